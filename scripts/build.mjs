@@ -1,0 +1,68 @@
+// Builds dist/. Each half is built again only when what it is made from has changed.
+import { createHash } from 'node:crypto';
+import { chmod, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { run } from './run.mjs';
+
+async function filesUnder(path) {
+  if (!(await stat(path)).isDirectory()) return [path];
+  const entries = await readdir(path, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+}
+
+async function whenChanged(name, inputs, make) {
+  const hash = createHash('sha256');
+  const files = (await Promise.all([...inputs, 'package-lock.json', 'scripts/build.mjs'].map(filesUnder))).flat();
+  for (const file of files.filter((path) => !path.includes('.test.')).sort())
+    hash.update(file).update(await readFile(file));
+  const stamp = join('dist', `.${name}`);
+  const digest = hash.digest('hex');
+  if ((await readFile(stamp, 'utf8').catch(() => '')) === digest) return;
+  console.error(`Building the ${name}…`);
+  await rm(stamp, { force: true });
+  await make();
+  await writeFile(stamp, digest);
+}
+
+async function buildServer() {
+  await rm('dist/chunks', { recursive: true, force: true });
+  await build({
+    entryPoints: {
+      taskproof: 'src/cli/main.ts',
+      'database-worker': 'src/server/db/database-worker.ts',
+      'demo-agent': 'src/server/demo/demo-agent.ts',
+    },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+  });
+  await chmod('dist/taskproof.js', 0o755);
+}
+
+async function buildPages() {
+  run('npx', ['next', 'build'], { NEXT_TELEMETRY_DISABLED: '1' });
+  for (const file of (await filesUnder('out')).filter((path) => /\.(html|js|css|txt|svg)$/.test(path))) {
+    const content = await readFile(file);
+    await writeFile(`${file}.gz`, gzipSync(content, { level: 9 }));
+    await writeFile(`${file}.br`, brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }));
+  }
+  await rm('dist/pages', { recursive: true, force: true });
+  await rename('out', 'dist/pages');
+}
+
+await mkdir('dist/pages', { recursive: true });
+await whenChanged('server', ['src/cli', 'src/server', 'src/domain'], buildServer);
+if (!process.argv.includes('--server')) {
+  await whenChanged(
+    'pages',
+    ['src/app', 'src/ui', 'src/store', 'src/domain', 'next.config.ts', 'postcss.config.mjs'],
+    buildPages,
+  );
+}

@@ -1,0 +1,79 @@
+import { Argument, type Command } from 'commander';
+import { limits } from '@/domain/limits';
+import { type Message, type PermissionKind, permissionKinds } from '@/domain/message';
+import { toPlain } from '@/domain/plain-transcript';
+import { type Api, callServer } from './client';
+
+interface ChatOptions {
+  session?: string;
+  requestKey?: string;
+}
+
+const describeChat = ({ sessionId, state }: { sessionId: string; state: string }) =>
+  `${sessionId} is ${state.replaceAll('_', ' ')}.`;
+
+async function readLog(api: Api, taskId: string, pinned: string | undefined) {
+  const limit = limits.largestPage;
+  const { sessionId, messages: last, queue } = await api.chat.transcript.query({ taskId, sessionId: pinned, limit });
+  let messages: Message[] = last;
+  while (sessionId && messages[0] && messages[0].position > 1) {
+    const earlier = await api.chat.transcript.query({ taskId, sessionId, limit, before: messages[0].position });
+    messages = [...earlier.messages, ...messages];
+  }
+  return {
+    sessionId,
+    messages: messages.map(toPlain).filter((plain) => plain !== null),
+    queue: queue.map(({ id, text }) => ({ id, text })),
+  };
+}
+
+export function addChatCommands(program: Command) {
+  const chat = program.command('chat').description('talk to a task’s agent');
+  const addressed = (usage: string, description: string) =>
+    chat
+      .command(usage)
+      .description(description)
+      .option('--session <id>', 'a session other than the task’s current one');
+
+  addressed('send <task> <text>', 'send a message, resuming the chat if it is completed')
+    .option('--request-key <key>', 'a retry with the same key is not sent again')
+    .action((taskId: string, text: string, { session: sessionId, requestKey }: ChatOptions, command) =>
+      callServer(command, (api) => api.chat.send.mutate({ taskId, sessionId, text, requestKey }), describeChat),
+    );
+
+  addressed('log <task>', 'print the transcript').action((taskId: string, { session }: ChatOptions, command) =>
+    callServer(
+      command,
+      (api) => readLog(api, taskId, session),
+      ({ messages, queue }) =>
+        [...messages.map(({ role, text }) => `${role}: ${text}`), ...queue.map(({ text }) => `queued: ${text}`)].join(
+          '\n\n',
+        ),
+    ),
+  );
+
+  addressed('answer <task>', 'answer the open permission request')
+    .addArgument(new Argument('<kind>').choices(permissionKinds))
+    .action((taskId: string, kind: PermissionKind, { session: sessionId }: ChatOptions, command) =>
+      callServer(command, (api) => api.chat.answer.mutate({ taskId, sessionId, kind }), describeChat),
+    );
+
+  chat
+    .command('new <task> <agent> [text]')
+    .description('start a new conversation in the task’s workspace')
+    .action((taskId: string, agentId: string, text: string | undefined, _options, command) =>
+      callServer(command, (api) => api.chat.newAgent.mutate({ taskId, agentId, text }), describeChat),
+    );
+
+  const actions = {
+    resume: 'resume a completed chat, with its memory',
+    restart: 'restart a failed or cancelled session',
+    stop: 'stop the running turn',
+    end: 'end the chat and its agent; it can be resumed',
+  };
+  for (const name of Object.keys(actions) as (keyof typeof actions)[]) {
+    addressed(`${name} <task>`, actions[name]).action((taskId: string, { session: sessionId }: ChatOptions, command) =>
+      callServer(command, (api) => api.chat[name].mutate({ taskId, sessionId }), describeChat),
+    );
+  }
+}

@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createTRPCClient, httpLink, type TRPCClient, TRPCClientError } from '@trpc/client';
+import type { Command } from 'commander';
+import { serverErrorIn } from '@/domain/api-error';
+import { AppError } from '@/domain/error';
+import {
+  LOCAL_API_FILE,
+  type LocalApi,
+  PROJECT_HEADER,
+  SESSION_TOKEN_VARIABLE,
+  SESSION_URL_VARIABLE,
+} from '@/domain/local-api';
+import type { AppRouter } from '@/server/api/trpc/router';
+import { commonOptions } from './command';
+import { print } from './output';
+
+export type Api = TRPCClient<AppRouter>;
+
+/** Inside an agent that we launched, that agent's session; anywhere else, the owner. */
+async function findServer(dataDir: string): Promise<LocalApi> {
+  const { [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token } = process.env;
+  if (url && token) return { url, token };
+  const announced = await readFile(join(dataDir, LOCAL_API_FILE), 'utf8').catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT') throw new AppError('unavailable', `Cannot read the data folder: ${error.message}`);
+    throw new AppError(
+      'unavailable',
+      `No server is running on ${dataDir}. Start one with "taskproof serve", or pass its --data-dir.`,
+    );
+  });
+  return JSON.parse(announced);
+}
+
+/** Calls the running server, and prints the result as JSON or for people. */
+export async function callServer<Result>(
+  command: Command,
+  call: (api: Api) => Promise<Result>,
+  describe: (result: Result) => string,
+) {
+  const options = commonOptions(command);
+  const { url, token } = await findServer(options.dataDir);
+  // Encoded, because a header cannot carry every name.
+  const project = options.project ? { [PROJECT_HEADER]: Buffer.from(options.project).toString('base64url') } : {};
+  const api = createTRPCClient<AppRouter>({
+    links: [httpLink({ url: `${url}/trpc`, headers: { authorization: `Bearer ${token}`, ...project } })],
+  });
+  const result = await call(api).catch((thrown) => {
+    const unanswered = new AppError(
+      'unavailable',
+      `The server at ${url} does not answer. Start it with "taskproof serve".`,
+    );
+    throw serverErrorIn(thrown) ?? (thrown instanceof TRPCClientError ? unanswered : thrown);
+  });
+  print(options, result, describe);
+}

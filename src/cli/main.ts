@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { AppError, messageOf } from '@/domain/error';
+import { installation } from '@/server/installation';
+import { addAgentCommands } from './agent';
+import { addChatCommands } from './chat';
+import { TaskproofCommand } from './command';
+import { printable } from './output';
+import { addServeCommand } from './serve';
+import { addTaskCommands } from './task';
+
+const program = new TaskproofCommand('taskproof')
+  .description('Hand tasks to coding agents and follow them live.')
+  .version(installation.version)
+  .exitOverride()
+  .configureOutput({ outputError() {} });
+
+for (const add of [addServeCommand, addAgentCommands, addTaskCommands, addChatCommands]) add(program);
+
+function asFailure(thrown: unknown) {
+  if (thrown instanceof AppError) return thrown;
+  if (!(thrown instanceof CommanderError)) return new AppError('internal', messageOf(thrown));
+  if (thrown.exitCode === 0) return null;
+  const cause = thrown.code === 'commander.help' ? 'name a command' : thrown.message.replace(/^error: /, '');
+  return new AppError('validation', `${cause} (see --help)`);
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit());
+
+await program.parseAsync().catch((thrown) => {
+  const failure = asFailure(thrown);
+  if (!failure) return;
+  const { code, message } = failure;
+  // Read from argv, because parsing may be the very thing that failed.
+  if (process.argv.includes('--json')) console.log(JSON.stringify({ error: { code, message } }));
+  else console.error(`taskproof: ${printable(message)}`);
+  process.exitCode = 1;
+});

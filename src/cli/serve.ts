@@ -1,0 +1,55 @@
+import { once } from 'node:events';
+import { type Command, InvalidArgumentError } from 'commander';
+import { commonOptions } from './command';
+import { print } from './output';
+
+interface ServeOptions {
+  port: number;
+  host: string;
+  publicUrl?: URL;
+  idleMinutes: number;
+}
+
+function port(value: string) {
+  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+function minutes(value: string) {
+  if (Number(value) > 0 && Number(value) <= 10_080) return Number(value);
+  throw new InvalidArgumentError('Give a number of minutes above 0, and at most 10080.');
+}
+
+function origin(value: string) {
+  const url = /^https?:/i.test(value) && URL.canParse(value) ? new URL(value) : null;
+  if (url?.pathname === '/') return url;
+  throw new InvalidArgumentError('Give an address without a path, such as https://tasks.example.com.');
+}
+
+export function addServeCommand(program: Command) {
+  program
+    .command('serve')
+    .description('run the server in the foreground')
+    .option('--port <n>', 'the port; 0 picks a free one', port, 8765)
+    .option('--host <host>', 'the address to listen on', '127.0.0.1')
+    .option('--public-url <url>', 'the address that browsers use, if it has a host name', origin)
+    .option('--idle-minutes <n>', 'how long an idle agent keeps running', minutes, 15)
+    .action(async (options: ServeOptions, command: Command) => {
+      const common = commonOptions(command);
+      // Loaded here, so that the other commands start without it.
+      const { startServer } = await import('@/server/main');
+      const { url, ownerLink, close } = await startServer({ ...options, dataDir: common.dataDir, env: process.env });
+      const stopRequested = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+      print(common, { url, ownerLink }, () =>
+        [
+          `Taskproof is running at ${options.publicUrl?.origin ?? url}`,
+          ownerLink && `\nOpen this link to create the owner’s account. It works once:\n\n  ${ownerLink}\n`,
+        ]
+          .filter(Boolean)
+          .join('\n'),
+      );
+      await stopRequested;
+      await close();
+      process.exit();
+    });
+}

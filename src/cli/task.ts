@@ -1,0 +1,116 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { limits } from '@/domain/limits';
+import { isBusy, type Task } from '@/domain/task';
+import { type Api, callServer } from './client';
+import { columns } from './output';
+
+interface CreateOptions {
+  repo: string[];
+  agent: string;
+  title: string;
+  prompt: string;
+  base?: string;
+  workflow?: string;
+  step?: string;
+  requestKey?: string;
+}
+
+const describeTask = (task: Task) =>
+  columns([
+    [task.id, task.title],
+    ['state', `${task.state}, in ${task.step}${task.archived ? ', archived' : ''}`],
+    ['execution', task.execution ?? 'not started'],
+    ['outcome', task.outcome],
+    ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
+    ...task.sessions.map(({ id, state, agentId, asking }) => [
+      'session',
+      `${id} ${agentId} ${asking ? 'asks permission' : state}`,
+    ]),
+  ]);
+
+async function listAll(api: Api, filter: { search?: string; archived?: boolean }) {
+  const items = new Map<string, Task>();
+  for (let offset: number | null = 0; offset !== null; ) {
+    const page: { items: Task[]; next: number | null } = await api.tasks.list.query({
+      ...filter,
+      offset,
+      limit: limits.largestPage,
+    });
+    for (const task of page.items) items.set(task.id, task);
+    offset = page.next;
+  }
+  return { items: [...items.values()] };
+}
+
+async function waitFor(api: Api, taskId: string) {
+  for (;;) {
+    const task = await api.tasks.wait.query({ taskId });
+    if (!isBusy(task)) return task;
+  }
+}
+
+export function addTaskCommands(program: Command) {
+  const task = program.command('task').description('create, inspect and move tasks');
+
+  task
+    .command('create')
+    .description('create a task, and start its agent')
+    .requiredOption('--repo <path...>', 'the git repositories to work in')
+    .requiredOption('--agent <id>', 'the agent to hand it to')
+    .requiredOption('--title <title>')
+    .requiredOption('--prompt <text>', 'what the agent is asked to do')
+    .option('--base <branch>', 'the branch to start from (default: the one checked out)')
+    .option('--workflow <name>')
+    .option('--step <name>', 'the step to create it in (default: the start step)')
+    .option('--request-key <key>', 'a retry with the same key returns the same task')
+    .action(({ repo, agent, title, prompt, base, workflow, step, requestKey }: CreateOptions, command) => {
+      const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
+      const input = { repositories, agentId: agent, title, prompt, workflow, step, requestKey };
+      return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
+    });
+
+  task
+    .command('list')
+    .description('list tasks, most recently moved first')
+    .option('--search <words>')
+    .option('--archived', 'list the archived ones')
+    .action(({ search, archived }: { search?: string; archived?: boolean }, command) =>
+      callServer(
+        command,
+        (api) => listAll(api, { search, archived }),
+        ({ items }) =>
+          columns([
+            ['ID', 'STATE', 'STEP', 'TITLE'],
+            ...items.map(({ id, state, step, title }) => [id, state, step, title]),
+          ]),
+      ),
+    );
+
+  task
+    .command('move <id> <step>')
+    .description('move a task; a move to a completing step is your sign-off')
+    .action((taskId: string, step: string, _options, command) =>
+      callServer(command, (api) => api.tasks.move.mutate({ taskId, step }), describeTask),
+    );
+
+  const byId = (name: string, description: string, call: (api: Api, taskId: string) => Promise<Task>) =>
+    task
+      .command(`${name} <id>`)
+      .description(description)
+      .action((taskId: string, _options, command) => callServer(command, (api) => call(api, taskId), describeTask));
+
+  byId('show', 'show a task', (api, taskId) => api.tasks.get.query({ taskId }));
+  byId('wait', 'wait until nothing of the task is running, then show it', waitFor);
+  const changes = {
+    cancel: 'cancel a task and its sessions',
+    fail: 'mark a task as failed',
+    reopen: 'make a failed or cancelled task active again',
+    archive: 'take a task off the board, and end its agents',
+    unarchive: 'put an archived task back on the board',
+    delete: 'delete a task with its chats and its folder; its branch stays',
+  };
+  for (const name of Object.keys(changes) as (keyof typeof changes)[]) {
+    byId(name, changes[name], (api, taskId) => api.tasks[name].mutate({ taskId }));
+  }
+}

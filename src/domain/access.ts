@@ -1,0 +1,41 @@
+import { AppError } from './error';
+
+const roles = ['viewer', 'member', 'owner'] as const;
+export type Role = (typeof roles)[number];
+
+export type Channel = 'browser' | 'cli';
+
+export interface Person {
+  kind: 'person';
+  projectId: string;
+  userId: string;
+  name: string;
+  role: Role;
+  channel: Channel;
+}
+
+/** An agent that we launched, holding its session's token. */
+export interface AgentActor {
+  kind: 'agent';
+  projectId: string;
+  taskId: string;
+  sessionId: string;
+}
+
+export type Actor = Person | AgentActor;
+
+export const hasRole = (held: Role, needed: Role) => roles.indexOf(held) >= roles.indexOf(needed);
+
+export function requireRole(actor: Actor, needed: Role): asserts actor is Person {
+  if (actor.kind === 'agent') {
+    throw new AppError('forbidden', 'An agent can only read its own task. Ask a person to do this.');
+  }
+  if (!hasRole(actor.role, needed)) {
+    throw new AppError('forbidden', `This needs the ${needed} role, and yours is ${actor.role}. Ask an owner.`);
+  }
+}
+
+export function requireReader(actor: Actor, taskId: string) {
+  if (actor.kind === 'agent' && actor.taskId === taskId) return;
+  requireRole(actor, 'viewer');
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { agentKinds } from './agent';
+import { identifier, requiredText, text } from './fields';
+
+/** Names that belong to the server. No child gets them, even when a profile asks. */
+export const isReservedVariable = (name: string) => /^(PORT|NODE_ENV|DATABASE_URL|TASKPROOF_.*)$/.test(name);
+
+const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,199}$/, 'must be a variable’s name, without a value')
+  .refine((name) => !isReservedVariable(name), {
+    error: (issue) => `${issue.input} belongs to the server and is never passed to an agent`,
+  });
+
+export const agentReference = z.object({ id: identifier });
+
+/** Omitted fields keep their stored value. */
+export const saveAgentInput = agentReference.extend({
+  name: requiredText(100).optional(),
+  kind: z.enum(agentKinds).optional(),
+  argv: z
+    .array(text(32_000))
+    .max(100)
+    .refine((argv) => Boolean(argv[0]), 'must begin with a program')
+    .nullish(),
+  envNames: z.array(variableName).max(100).optional(),
+  model: requiredText(500).nullish(),
+  mode: requiredText(500).nullish(),
+  enabled: z.boolean().optional(),
+});
+export type SaveAgentInput = z.infer<typeof saveAgentInput>;

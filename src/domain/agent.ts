@@ -1,0 +1,33 @@
+export const builtInKinds = ['claude', 'codex', 'gemini', 'opencode', 'qwen'] as const;
+export type BuiltInKind = (typeof builtInKinds)[number];
+
+export const agentKinds = [...builtInKinds, 'demo', 'custom'] as const;
+export type AgentKind = (typeof agentKinds)[number];
+
+/** What the last start, check or install found wrong. */
+export interface AgentProblem {
+  kind: 'needs_sign_in' | 'error';
+  message: string;
+}
+
+export type AgentState = 'ready' | 'missing' | 'installing' | 'needs_sign_in' | 'disabled' | 'error';
+
+/** A profile: an agent program with a model, a mode and the names of variables it may read. */
+export interface Agent {
+  id: string;
+  name: string;
+  kind: AgentKind;
+  revision: number;
+  /** Null runs the kind's own program. */
+  argv: string[] | null;
+  envNames: string[];
+  model: string | null;
+  mode: string | null;
+  enabled: boolean;
+  state: AgentState;
+  /** The cause of a state other than ready, or an install's latest progress. */
+  detail: string | null;
+  installable: boolean;
+  removable: boolean;
+  signInCommand: string | null;
+}

@@ -1,0 +1,53 @@
+export interface Hunk {
+  oldStart: number;
+  newStart: number;
+  /** Each begins with a space, `+`, `-`, or `\` for a remark. */
+  lines: string[];
+}
+
+export interface FileDiff {
+  path: string;
+  hunks: Hunk[];
+  /** Lines past the cap that were left out. */
+  omittedLines: number;
+}
+
+export function capDiff(path: string, hunks: Hunk[], mostLines: number): FileDiff {
+  const kept: Hunk[] = [];
+  let room = mostLines;
+  for (const { oldStart, newStart, lines } of hunks) {
+    if (room > 0) kept.push({ oldStart, newStart, lines: lines.slice(0, room) });
+    room -= lines.length;
+  }
+  return { path, hunks: kept, omittedLines: Math.max(0, -room) };
+}
+
+export interface DiffRow {
+  kind: 'context' | 'added' | 'removed';
+  text: string;
+  oldLine: number | null;
+  newLine: number | null;
+}
+
+export function numberLines({ oldStart, newStart, lines }: Hunk): DiffRow[] {
+  let oldLine = oldStart;
+  let newLine = newStart;
+  return lines
+    .filter((line) => !line.startsWith('\\'))
+    .map((line) => {
+      const text = line.slice(1);
+      if (line.startsWith('+')) return { kind: 'added', text, oldLine: null, newLine: newLine++ };
+      if (line.startsWith('-')) return { kind: 'removed', text, oldLine: oldLine++, newLine: null };
+      return { kind: 'context', text, oldLine: oldLine++, newLine: newLine++ };
+    });
+}
+
+export interface ChangedFile {
+  path: string;
+  previousPath: string | null;
+  status: 'added' | 'modified' | 'deleted' | 'renamed';
+  /** Null where lines were not counted: binary and untracked files. */
+  lines: { added: number; removed: number } | null;
+}
+
+export type FileChange = { kind: 'text'; diff: FileDiff } | { kind: 'binary' } | { kind: 'too_large' };

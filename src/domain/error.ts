@@ -1,0 +1,24 @@
+export const errorCodes = [
+  'validation',
+  'not_found',
+  'conflict',
+  'precondition',
+  'unauthorized',
+  'forbidden',
+  'unavailable',
+  'internal',
+] as const;
+export type ErrorCode = (typeof errorCodes)[number];
+
+/** The one error type at every door. Its message names the cause and the way out. */
+export class AppError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

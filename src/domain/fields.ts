@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { limits } from './limits';
+
+/** Text from a person. The database cannot hold NUL or half a surrogate pair. */
+export const text = (most: number) =>
+  z
+    .string()
+    .max(most, `is longer than the limit of ${most.toLocaleString('en')} characters`)
+    .refine((value) => !value.includes('\0'), 'contains a NUL character; remove it')
+    .transform((value) => value.toWellFormed());
+
+export const requiredText = (most: number) => text(most).pipe(z.string().trim().min(1, 'must not be empty'));
+
+export const identifier = z.string().regex(/^[\w.-]{1,100}$/, 'must be 1 to 100 letters, digits and ._-');
+
+export const requestKey = identifier.optional();
+
+export const pageSize = (usual: number) => z.number().int().min(1).max(limits.largestPage).default(usual);
+
+export const describeIssues = (error: z.ZodError) =>
+  error.issues.map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': ')).join('; ');

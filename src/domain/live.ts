@@ -1,0 +1,64 @@
+import type { Agent } from './agent';
+import type { Message, QueuedMessage } from './message';
+import type { Session } from './session';
+import type { Task } from './task';
+import type { Workflow } from './workflow';
+
+export interface Repository {
+  id: string;
+  name: string;
+  path: string;
+}
+
+export interface ProjectSnapshot {
+  workflows: Workflow[];
+  agents: Agent[];
+  repositories: Repository[];
+  /** The first page of each step. */
+  tasks: Task[];
+}
+
+export type ProjectEvent =
+  | { type: 'task.put'; task: Task }
+  | { type: 'task.deleted'; taskId: string }
+  | { type: 'agent.put'; agent: Agent }
+  | { type: 'agent.deleted'; agentId: string }
+  | { type: 'repository.put'; repository: Repository };
+
+export interface ChatSnapshot {
+  session: Session;
+  queue: QueuedMessage[];
+  /** The last page. */
+  messages: Message[];
+  /** Open permission requests, however far back they stand. */
+  requests: Message[];
+}
+
+/** Agent text, addressed by message and by UTF-16 offset within it. */
+export interface TextSpan {
+  messageId: string;
+  offset: number;
+  text: string;
+}
+
+export type ChatEvent =
+  | { type: 'session.put'; session: Session }
+  | { type: 'queue.put'; queue: QueuedMessage[] }
+  | { type: 'message.put'; message: Message }
+  | { type: 'message.extended'; span: TextSpan };
+
+/** What a subscriber receives. Only snapshots and events move its cursor. */
+export type Frame<Snapshot, Event> =
+  | { type: 'snapshot'; cursor: number; snapshot: Snapshot }
+  | { type: 'event'; cursor: number; event: Event }
+  /** Text that is not stored yet. */
+  | { type: 'text'; span: TextSpan }
+  /** All the text that is not stored yet, replacing what the subscriber holds. */
+  | { type: 'tails'; spans: TextSpan[] };
+
+export type ProjectFrame = Frame<ProjectSnapshot, ProjectEvent>;
+export type ChatFrame = Frame<ChatSnapshot, ChatEvent>;
+
+/** `text` with whatever the span adds to its end. A repeat, or a span past a gap, adds nothing. */
+export const extendText = (text: string, span: Pick<TextSpan, 'offset' | 'text'>) =>
+  span.offset > text.length ? text : text + span.text.slice(text.length - span.offset);

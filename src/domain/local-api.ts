@@ -1,0 +1,13 @@
+/** How the CLI finds the running server: this file, in the data folder. */
+export const LOCAL_API_FILE = 'local-api.json';
+
+export interface LocalApi {
+  url: string;
+  token: string;
+}
+
+/** Set for every agent that we launch, so that the CLI inside it acts as its session. */
+export const SESSION_URL_VARIABLE = 'TASKPROOF_URL';
+export const SESSION_TOKEN_VARIABLE = 'TASKPROOF_SESSION_TOKEN';
+
+export const PROJECT_HEADER = 'x-taskproof-project';

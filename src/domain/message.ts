@@ -1,0 +1,83 @@
+import type { FileDiff } from './diff';
+import type { NoticeCode } from './notice';
+
+export const permissionKinds = ['allow_once', 'allow_always', 'reject_once', 'reject_always'] as const;
+export type PermissionKind = (typeof permissionKinds)[number];
+
+export const imageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+
+export interface Attachment {
+  id: string;
+  name: string;
+}
+
+export interface PermissionOption {
+  optionId: string;
+  name: string;
+  kind: PermissionKind;
+}
+
+export interface ToolDetail {
+  input: string;
+  output: string;
+  diffs: FileDiff[];
+  /** Set when the above was cut to the cap: the stored file that holds all of it. */
+  overflow: { fileId: string; characters: number } | null;
+}
+
+export type ToolStatus = 'pending' | 'in_progress' | 'completed' | 'failed' | 'unfinished';
+
+export interface PlanEntry {
+  text: string;
+  status: 'pending' | 'in_progress' | 'completed';
+}
+
+export type PermissionAnswer =
+  { status: 'open' } | { status: 'expired' } | { status: 'answered'; option: PermissionOption; by: string };
+
+export type MessageBody =
+  /** `author` is null for a prompt that the workflow sent. */
+  | { kind: 'user'; author: string | null; attachments: Attachment[] }
+  | { kind: 'agent' }
+  | { kind: 'thought' }
+  | { kind: 'plan'; entries: PlanEntry[] }
+  | { kind: 'tool'; toolKind: string; status: ToolStatus; detail: ToolDetail }
+  | { kind: 'permission'; options: PermissionOption[]; answer: PermissionAnswer; detail: ToolDetail }
+  | { kind: 'notice'; code: NoticeCode };
+
+export interface MessageDraft {
+  id: string;
+  /** What was said; a tool call's or request's title; a notice's cause. */
+  text: string;
+  body: MessageBody;
+}
+
+export interface Message extends MessageDraft {
+  /** Counts from 1 within a session, without gaps. */
+  position: number;
+  createdAt: string;
+}
+
+export type MessageOf<Kind extends MessageBody['kind']> = Message & { body: Extract<MessageBody, { kind: Kind }> };
+
+export const isKind = <Kind extends MessageBody['kind']>(message: Message, kind: Kind): message is MessageOf<Kind> =>
+  message.body.kind === kind;
+
+export interface QueuedMessage {
+  id: string;
+  text: string;
+  author: string | null;
+  attachments: Attachment[];
+}
+
+/** Still waiting on the agent or on a person, and so to be closed when its turn or runtime ends. */
+export function isOpen(body: MessageBody) {
+  if (body.kind === 'permission') return body.answer.status === 'open';
+  return body.kind === 'tool' && (body.status === 'pending' || body.status === 'in_progress');
+}
+
+export function closed(body: MessageBody): MessageBody {
+  if (!isOpen(body)) return body;
+  if (body.kind === 'permission') return { ...body, answer: { status: 'expired' } };
+  return body.kind === 'tool' ? { ...body, status: 'unfinished' } : body;
+}

@@ -1,0 +1,16 @@
+/** Notices in English, for the CLI and as that part of the English catalogue. */
+export const noticeText = {
+  start_failed: 'The agent could not start.',
+  resume_failed: 'The chat could not be resumed.',
+  context_rebuilt: 'The agent no longer has this conversation. It gets the recent transcript with your next message.',
+  setting_refused: 'The agent did not take a setting.',
+  turn_failed: 'The agent could not finish this turn.',
+  turn_cut_short: 'The agent ended its turn early.',
+  interrupted: 'This turn was interrupted when the server stopped. It was not run again.',
+  agent_exited: 'The agent’s process ended. Your next message starts it again.',
+  stopped: 'Stopped.',
+  stop_forced: 'The agent ignored Stop, so its process was ended.',
+  agent_remark: 'From the agent:',
+} as const;
+
+export type NoticeCode = keyof typeof noticeText;

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { identifier, pageSize, requestKey, requiredText, text } from './fields';
+import { limits } from './limits';
+import { permissionKinds } from './message';
+
+/** With `sessionId` the call is pinned to that session; without, the task's best one is picked. */
+export const chatAddress = z.object({ taskId: identifier, sessionId: identifier.optional() });
+export type ChatAddress = z.infer<typeof chatAddress>;
+
+export const chatCommand = chatAddress.extend({ requestKey });
+export type ChatCommand = z.infer<typeof chatCommand>;
+
+export const sendInput = chatCommand
+  .extend({
+    text: text(limits.promptCharacters),
+    attachmentIds: z.array(identifier).max(limits.attachmentsPerMessage).default([]),
+  })
+  .refine((input) => input.text.trim() !== '' || input.attachmentIds.length > 0, {
+    path: ['text'],
+    message: 'must not be empty',
+  });
+export type SendInput = z.infer<typeof sendInput>;
+
+export const newAgentInput = z.object({
+  taskId: identifier,
+  agentId: identifier,
+  text: requiredText(limits.promptCharacters).optional(),
+  requestKey,
+});
+export type NewAgentInput = z.infer<typeof newAgentInput>;
+
+export const queuedInput = chatCommand.extend({ messageId: identifier });
+export type QueuedInput = z.infer<typeof queuedInput>;
+
+export const editQueuedInput = queuedInput.extend({ text: requiredText(limits.promptCharacters) });
+export type EditQueuedInput = z.infer<typeof editQueuedInput>;
+
+export const answerInput = chatCommand.extend({
+  /** Omitted answers the oldest open request. */
+  messageId: identifier.optional(),
+  kind: z.enum(permissionKinds),
+  /** Tells apart two options of one kind. */
+  name: text(1000).optional(),
+});
+export type AnswerInput = z.infer<typeof answerInput>;
+
+export const configureInput = chatAddress.extend({ setting: z.enum(['mode', 'model']), value: requiredText(500) });
+export type ConfigureInput = z.infer<typeof configureInput>;
+
+export const transcriptInput = chatAddress.extend({
+  before: z.int32().optional(),
+  limit: pageSize(limits.transcriptPage),
+});
+export type TranscriptInput = z.infer<typeof transcriptInput>;

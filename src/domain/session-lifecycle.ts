@@ -1,0 +1,84 @@
+import { isLive, type SessionState } from './session';
+import { isActive, type TaskState } from './task';
+
+export interface Lifecycle {
+  state: SessionState;
+  /** Changes whenever a runtime is claimed or let go. Whatever carries an older one is dropped. */
+  generation: number;
+  hasRuntime: boolean;
+  /** The state that the current claim was made from, and that a stopped or failed start returns to. */
+  claimedFrom: SessionState;
+  stopping: boolean;
+  followUp: boolean;
+}
+
+export type LifecycleEvent =
+  | 'wake'
+  | 'ready'
+  | 'start_failed'
+  | 'turn_started'
+  | 'turn_ended'
+  | 'runtime_gone'
+  | 'stop'
+  | 'end'
+  | 'cancel'
+  | 'task_completed';
+
+export const newLifecycle: Lifecycle = {
+  state: 'created',
+  generation: 0,
+  hasRuntime: false,
+  claimedFrom: 'created',
+  stopping: false,
+  followUp: false,
+};
+
+/** The session after an event, or null if the event does not apply to it as it stands. */
+export function advance(session: Lifecycle, event: LifecycleEvent, taskState: TaskState): Lifecycle | null {
+  const { state, claimedFrom } = session;
+  const atRest = taskState === 'completed' ? 'completed' : 'waiting_for_input';
+  const letGo = (next: SessionState) => ({
+    ...session,
+    state: next,
+    generation: session.generation + 1,
+    hasRuntime: false,
+    stopping: false,
+  });
+  const abandonStart = () => letGo(isLive(claimedFrom) ? atRest : claimedFrom);
+
+  switch (event) {
+    case 'wake':
+      if (state === 'starting' || session.hasRuntime) return null;
+      return {
+        ...letGo('starting'),
+        claimedFrom: state,
+        followUp: session.followUp || (state === 'completed' && isActive(taskState)),
+      };
+    case 'ready':
+      return state === 'starting' ? { ...session, state: 'waiting_for_input', hasRuntime: true } : null;
+    case 'start_failed':
+      if (state !== 'starting') return null;
+      return claimedFrom === 'created' ? letGo('failed') : abandonStart();
+    case 'turn_started':
+      return state === 'waiting_for_input' && session.hasRuntime ? { ...session, state: 'running' } : null;
+    case 'turn_ended':
+      return state === 'running' ? { ...session, state: 'waiting_for_input', stopping: false } : null;
+    case 'runtime_gone':
+      return session.hasRuntime ? letGo(atRest) : null;
+    case 'stop':
+      if (state === 'starting') return abandonStart();
+      return state === 'running' && !session.stopping ? { ...session, stopping: true } : null;
+    case 'end':
+      return isLive(state) ? letGo('completed') : null;
+    case 'cancel':
+      return isLive(state) ? letGo('cancelled') : null;
+    case 'task_completed':
+      return state === 'waiting_for_input' && !session.hasRuntime ? { ...session, state: 'completed' } : null;
+  }
+}
+
+/** The one answer to whether a session's turns may move its task. */
+export const drivesWorkflow = (
+  session: { id: string; followUp: boolean },
+  task: { state: TaskState; primarySessionId: string | null },
+) => isActive(task.state) && task.primarySessionId === session.id && !session.followUp;

@@ -1,0 +1,56 @@
+export type SessionState =
+  'created' | 'starting' | 'running' | 'waiting_for_input' | 'completed' | 'failed' | 'cancelled';
+
+export interface Choice {
+  id: string;
+  name: string;
+}
+
+export interface Selector {
+  current: string;
+  choices: Choice[];
+}
+
+export type Setting = 'mode' | 'model';
+
+/** What the agent offers, as it last told us. */
+export interface Controls {
+  mode: Selector | null;
+  model: Selector | null;
+  commands: { name: string; description: string }[];
+  images: boolean;
+}
+
+export interface ContextUse {
+  used: number;
+  size: number;
+}
+
+export interface Session {
+  id: string;
+  taskId: string;
+  agentId: string;
+  agentName: string;
+  state: SessionState;
+  hasRuntime: boolean;
+  /** Starting from completed: the banner stays, busy, until the agent is ready. */
+  resuming: boolean;
+  stopping: boolean;
+  silent: boolean;
+  followUp: boolean;
+  /** Null until the agent has started once. */
+  controls: Controls | null;
+  context: ContextUse | null;
+}
+
+export const isLive = (state: SessionState) => state !== 'completed' && !refusesSends(state);
+
+export const refusesSends = (state: SessionState) => state === 'failed' || state === 'cancelled';
+
+/** The session that a send addressed to a task reaches. `sessions` is oldest first. */
+export function pickSession<S extends { state: SessionState; primary: boolean }>(sessions: S[]): S | undefined {
+  const live = sessions.filter((session) => isLive(session.state));
+  const completed = sessions.filter((session) => session.state === 'completed');
+  const best = (group: S[]) => group.find((session) => session.primary) ?? group.at(-1);
+  return best(live) ?? best(completed) ?? best(sessions);
+}

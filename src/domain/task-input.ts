@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { identifier, pageSize, requestKey, requiredText, text } from './fields';
+import { limits } from './limits';
+import { taskStates } from './task';
+
+const title = requiredText(limits.titleCharacters);
+const prompt = requiredText(limits.promptCharacters);
+/** A step's or workflow's id, or its name in any letter case. */
+const reference = requiredText(200);
+
+export const repositoryPath = text(4096).pipe(z.string().min(1, 'must not be empty'));
+
+export const taskReference = z.object({ taskId: identifier });
+export const taskCommand = taskReference.extend({ requestKey });
+export type TaskCommand = z.infer<typeof taskCommand>;
+
+export const createTaskInput = z.object({
+  title,
+  prompt,
+  agentId: identifier,
+  repositories: z
+    .array(z.object({ path: repositoryPath, baseBranch: requiredText(250).optional() }))
+    .min(1, 'name at least one repository')
+    .max(limits.repositoriesPerTask),
+  workflow: reference.optional(),
+  step: reference.optional(),
+  requestKey,
+});
+export type CreateTaskInput = z.infer<typeof createTaskInput>;
+
+export const editTaskInput = taskCommand.extend({
+  title: title.optional(),
+  prompt: prompt.optional(),
+  agentId: identifier.optional(),
+});
+export type EditTaskInput = z.infer<typeof editTaskInput>;
+
+export const moveTaskInput = taskCommand.extend({ step: reference });
+export type MoveTaskInput = z.infer<typeof moveTaskInput>;
+
+export const listTasksInput = z.object({
+  search: text(200).optional(),
+  stepId: identifier.optional(),
+  agentId: identifier.optional(),
+  repositoryId: identifier.optional(),
+  state: z.enum(taskStates).optional(),
+  archived: z.boolean().default(false),
+  offset: z
+    .number()
+    .int()
+    .min(0)
+    .max(2 ** 31)
+    .default(0),
+  limit: pageSize(limits.taskPage),
+});
+export type ListTasksInput = z.infer<typeof listTasksInput>;

@@ -1,0 +1,192 @@
+import { Readable, Writable } from 'node:stream';
+import * as acp from '@agentclientprotocol/sdk';
+import { limits, megabytes } from '@/domain/limits';
+import type { Controls, Setting } from '@/domain/session';
+import { Alarm, type Clock, within } from '../clock';
+import { storable } from '../db/storable';
+import { installation } from '../installation';
+import { keepTail } from '../process/output-tail';
+import type { Supervised } from '../process/supervisor';
+import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
+import { type Offer, readOffers } from './offer';
+
+const REPLY_MS = 120_000;
+const REPLAY_QUIET_MS = 250;
+const EXIT_MS = 1000;
+
+export interface AgentHandlers {
+  /** Called in the order that the agent sent them, and never for replayed history. */
+  update(update: acp.SessionUpdate): void;
+  /** Resolves with the chosen option's id, or null if the request was not answered. */
+  requestPermission(request: acp.RequestPermissionRequest): Promise<string | null>;
+}
+
+export interface Opened {
+  providerSessionId: string;
+  /** Why the earlier conversation could not be continued, if there was one. */
+  lostBecause: string | null;
+}
+
+/** One ACP conversation with one agent process. Every call fails with an AgentFailure. */
+export class AgentConnection {
+  /** Resolves with the cause once the agent is gone, and everything that it sent has been handled. */
+  readonly gone: Promise<AgentFailure>;
+  private readonly connection: acp.ClientConnection;
+  private sessionId = '';
+  private offers: Partial<Record<Setting, Offer>> = {};
+  private commands: Controls['commands'] = [];
+  private images = false;
+  private isOpen = false;
+  private onReplay = () => {};
+
+  constructor(
+    child: Supervised,
+    private readonly clock: Clock,
+    private readonly handlers: AgentHandlers,
+  ) {
+    const lastWords = keepTail(child.stderr);
+    const output = Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>;
+    // Methods without a handler, such as fs/* and terminal/*, are answered -32601 by the SDK.
+    this.connection = acp
+      .client({ name: 'taskproof' })
+      .onNotification('session/update', ({ params }) => this.receive(params))
+      .onRequest('session/request_permission', async ({ params }) => {
+        const optionId = this.isOpen ? await handlers.requestPermission(params) : null;
+        return { outcome: optionId === null ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
+      })
+      .connect(acp.ndJsonStream(Writable.toWeb(child.stdin), output, { maxMessageBytes: limits.agentLineBytes }));
+
+    // A child that left the group can hold the pipe open after the agent has exited.
+    const drained = child.exited.then(() =>
+      within(clock, EXIT_MS, this.connection.closed, () => this.connection.close()),
+    );
+    this.gone = Promise.race([this.connection.closed, drained]).then(async () => {
+      if (this.connection.signal.reason instanceof acp.MessageTooLargeError) {
+        return new AgentFailure('gone', `It sent one message of more than ${megabytes(limits.agentLineBytes)}.`);
+      }
+      const code = await within(clock, EXIT_MS, child.exited, () => null);
+      return new AgentFailure(
+        'gone',
+        `${code === null ? 'It was killed.' : `It exited with code ${code}.`}\n${lastWords()}`.trim(),
+      );
+    });
+  }
+
+  get controls(): Controls {
+    const selector = (offer: Offer | undefined) => (offer ? { current: offer.current, choices: offer.choices } : null);
+    return storable({
+      mode: selector(this.offers.mode),
+      model: selector(this.offers.model),
+      commands: this.commands,
+      images: this.images,
+    });
+  }
+
+  /** Continues the earlier conversation by session/resume, else by session/load, else opens a new one. */
+  async open(cwd: string, earlierId: string | null): Promise<Opened> {
+    const { protocolVersion, agentCapabilities: can } = await this.ask<acp.InitializeResponse>('initialize', {
+      protocolVersion: acp.PROTOCOL_VERSION,
+      clientCapabilities: {},
+      clientInfo: { name: 'taskproof', version: installation.version },
+    });
+    if (protocolVersion !== acp.PROTOCOL_VERSION) {
+      throw new AgentFailure(
+        'refused',
+        `It speaks ACP version ${protocolVersion}, and Taskproof speaks ${acp.PROTOCOL_VERSION}.`,
+      );
+    }
+    this.images = can?.promptCapabilities?.image === true;
+
+    const place = { cwd, mcpServers: [] };
+    const methods = [can?.sessionCapabilities?.resume && 'session/resume', can?.loadSession && 'session/load'];
+    let lostBecause = earlierId && 'It cannot reopen conversations.';
+    for (const method of methods) {
+      if (!method || !earlierId) continue;
+      try {
+        this.adopt(await this.ask(method, { ...place, sessionId: earlierId }));
+        if (method === 'session/load') await this.replayEnded();
+        return this.opened(earlierId, null);
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        lostBecause = error.message;
+      }
+    }
+    const created = await this.ask<acp.NewSessionResponse>('session/new', place);
+    if (typeof created.sessionId !== 'string')
+      throw new AgentFailure('refused', 'Its reply to session/new has no session id.');
+    this.adopt(created);
+    return this.opened(created.sessionId, lostBecause);
+  }
+
+  async set(setting: Setting, value: string) {
+    const { sessionId } = this;
+    const offer = this.offers[setting];
+    if (!offer) throw new AgentFailure('refused', `It offers no choice of ${setting}.`);
+    const reply = offer.configId
+      ? await this.ask('session/set_config_option', { sessionId, configId: offer.configId, value })
+      : await this.ask(`session/set_${setting}`, { sessionId, [`${setting}Id`]: value });
+    offer.current = value;
+    this.adopt(reply);
+  }
+
+  async prompt(prompt: acp.ContentBlock[]) {
+    return (await this.request<acp.PromptResponse>('session/prompt', { sessionId: this.sessionId, prompt })).stopReason;
+  }
+
+  cancel() {
+    // If this cannot be written the agent is gone, which the open prompt reports.
+    this.connection.agent.notify('session/cancel', { sessionId: this.sessionId }).catch(() => {});
+  }
+
+  private opened(providerSessionId: string, lostBecause: string | null) {
+    this.sessionId = providerSessionId;
+    this.isOpen = true;
+    return { providerSessionId, lostBecause };
+  }
+
+  private adopt(reply: unknown) {
+    this.offers = { ...this.offers, ...readOffers(reply) };
+  }
+
+  private receive({ update }: acp.SessionNotification) {
+    if (update.sessionUpdate === 'config_option_update') this.adopt(update);
+    if (update.sessionUpdate === 'current_mode_update' && this.offers.mode)
+      this.offers.mode.current = update.currentModeId;
+    if (update.sessionUpdate === 'available_commands_update') {
+      this.commands = update.availableCommands.map(({ name, description }) => ({
+        name,
+        description: description.slice(0, 160),
+      }));
+    }
+    if (this.isOpen) this.handlers.update(update);
+    else this.onReplay();
+  }
+
+  /** Some agents go on replaying after they reply. Our transcript is the truth, so it is discarded until they are quiet. */
+  private replayEnded() {
+    const quiet = new Alarm(this.clock);
+    const ended = new Promise<void>((resolve) => {
+      this.onReplay = () => quiet.set(REPLAY_QUIET_MS, resolve);
+      this.onReplay();
+    });
+    return within(this.clock, REPLY_MS, ended, () => {});
+  }
+
+  /** A request that, unlike a prompt, must be answered soon. */
+  private ask<Reply>(method: string, params: object) {
+    return within(this.clock, REPLY_MS, this.request<Reply>(method, params), () => {
+      throw new AgentFailure(
+        'gone',
+        `It did not answer ${method} within ${REPLY_MS / 1000} seconds. Check that its command starts an ACP agent.`,
+      );
+    });
+  }
+
+  private async request<Reply>(method: string, params: object): Promise<Partial<Reply>> {
+    try {
+      return (await this.connection.agent.request<Reply | null>(method, params)) ?? {};
+    } catch (error) {
+      throw failureInReply(error) ?? (await this.gone);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { type Actor, requireRole } from '@/domain/access';
+import { AppError, messageOf } from '@/domain/error';
+import { AgentConnection } from '../acp/agent-connection';
+import { Alarm, type Clock } from '../clock';
+import type { Db } from '../db/database';
+import { keepTail } from '../process/output-tail';
+import type { Supervisor } from '../process/supervisor';
+import { type AgentRow, type Agents, findAgent } from './agents';
+import { builtInOf } from './catalogue';
+import { problemOf } from './problem';
+import type { Programs } from './programs';
+
+const PROGRESS_MS = 700;
+
+/** Gets an agent ready to use: installs it, and checks that it starts and is signed in. */
+export class AgentSetup {
+  constructor(
+    private readonly deps: { db: Db; agents: Agents; programs: Programs; supervisor: Supervisor; clock: Clock },
+  ) {}
+
+  /** Returns once the install has begun. Its progress and result arrive as events. */
+  async install(actor: Actor, id: string) {
+    requireRole(actor, 'owner');
+    const { db, agents } = this.deps;
+    const agent = await findAgent(db, { projectId: actor.projectId, id });
+    const builtIn = builtInOf(agent.kind);
+    if (!builtIn)
+      throw new AppError('precondition', `${agent.name} is not a built-in agent, so Taskproof cannot install it.`);
+    if (agents.installs.has(agent.kind)) return;
+
+    agents.installs.set(agent.kind, builtIn.package);
+    void this.download(agent, builtIn.package)
+      .then(
+        () => agents.report(agent, null),
+        (error) => agents.report(agent, { kind: 'error', message: `The install failed: ${messageOf(error)}` }),
+      )
+      .finally(() => agents.installs.delete(agent.kind))
+      .then(() => agents.republish(agent.projectId, agent.kind))
+      // The database is away, or the server is stopping: the next snapshot shows how things stand.
+      .catch(() => {});
+    await agents.republish(agent.projectId, agent.kind);
+  }
+
+  /** Opens an empty conversation in a scratch folder. No prompt is sent. */
+  async check(actor: Actor, id: string) {
+    requireRole(actor, 'owner');
+    const { db, agents, supervisor, clock } = this.deps;
+    const key = { projectId: actor.projectId, id };
+    const plan = await agents.launchPlan(key);
+    const cwd = await mkdtemp(join(tmpdir(), 'taskproof-check-'));
+    const child = await supervisor.launch({ projectId: key.projectId, argv: plan.argv, env: plan.env, cwd });
+    const problem = await new AgentConnection(child, clock, { update() {}, requestPermission: async () => null })
+      .open(cwd, null)
+      .then(
+        () => null,
+        (error) => problemOf(error, plan),
+      );
+    await child.end();
+    await rm(cwd, { recursive: true, force: true });
+    await agents.report(plan.agent, problem);
+    return agents.view(await findAgent(db, key));
+  }
+
+  /** Installs beside the final folder and then renames, so that half an install is never found. */
+  private async download(agent: AgentRow, npmPackage: string) {
+    const { agents, programs, supervisor, clock } = this.deps;
+    const folder = programs.installFolder(agent.kind);
+    const draft = `${folder}.new`;
+    await rm(draft, { recursive: true, force: true });
+    await mkdir(draft, { recursive: true });
+    const npm = await supervisor.launch({
+      projectId: agent.projectId,
+      argv: ['npm', 'install', '--prefix', draft, '--no-audit', '--no-fund', '--loglevel=http', npmPackage],
+      cwd: draft,
+      env: programs.environment({ kind: 'custom', envNames: ['npm_config_*', 'NPM_CONFIG_*'] }),
+    });
+    npm.stdout.resume();
+    const lastWords = keepTail(npm.stderr);
+    const nextReport = new Alarm(clock);
+    let downloads = 0;
+    createInterface({ input: npm.stderr }).on('line', (line) => {
+      if (!line.startsWith('npm http')) return;
+      agents.installs.set(agent.kind, `${npmPackage} · ${++downloads} fetched`);
+      if (nextReport.isSet) return;
+      nextReport.set(PROGRESS_MS, () => agents.republish(agent.projectId, agent.kind).catch(() => {}));
+    });
+    const code = await npm.exited;
+    nextReport.clear();
+    if (code !== 0) throw new Error(lastWords().replace(/^npm http.*\n?/gm, '') || 'npm was stopped.');
+    await rm(folder, { recursive: true, force: true });
+    await rename(draft, folder);
+  }
+}

@@ -1,0 +1,161 @@
+import { and, asc, eq, sql } from 'drizzle-orm';
+import { type Actor, requireRole } from '@/domain/access';
+import { type Agent, type AgentKind, type AgentProblem, builtInKinds } from '@/domain/agent';
+import type { SaveAgentInput } from '@/domain/agent-input';
+import { AppError } from '@/domain/error';
+import { type Db, only } from '../db/database';
+import { agents } from '../db/schema';
+import { storable } from '../db/storable';
+import type { EventLog, Tx } from '../live/event-log';
+import { projectStream } from '../live/stream';
+import { builtInOf, catalogue } from './catalogue';
+import type { Programs } from './programs';
+
+export type AgentRow = typeof agents.$inferSelect;
+export type AgentKey = Pick<AgentRow, 'projectId' | 'id'>;
+export type LaunchPlan = Awaited<ReturnType<Agents['launchPlan']>>;
+
+const withKey = ({ projectId, id }: AgentKey) => and(eq(agents.projectId, projectId), eq(agents.id, id));
+const isShipped = (agent: AgentRow) => agent.id === agent.kind && agent.kind !== 'custom';
+
+export async function addShippedAgents(db: Db, projectId: string) {
+  const builtIns = builtInKinds.map((kind) => ({ projectId, id: kind, kind, name: catalogue[kind].name }));
+  await db.insert(agents).values([...builtIns, { projectId, id: 'demo', kind: 'demo', name: 'Demo agent (scripted)' }]);
+}
+
+export async function findAgent(db: Db, key: AgentKey) {
+  const [agent] = await db.select().from(agents).where(withKey(key));
+  if (agent) return agent;
+  throw new AppError(
+    'not_found',
+    `There is no agent "${key.id}": it was deleted, or never added. Add it in Settings or with "taskproof agent add".`,
+  );
+}
+
+/** A project's agent profiles, and the state that each is in. */
+export class Agents {
+  /** The latest progress of each running install. */
+  readonly installs = new Map<AgentKind, string>();
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly programs: Programs,
+  ) {}
+
+  async list(actor: Actor, db = this.log.db) {
+    requireRole(actor, 'viewer');
+    const rows = await db
+      .select()
+      .from(agents)
+      .where(eq(agents.projectId, actor.projectId))
+      .orderBy(asc(agents.ordinal));
+    return rows.map((row) => this.view(row));
+  }
+
+  /** Adds a profile, or makes a new revision of it. */
+  save(actor: Actor, { id, kind, ...fields }: SaveAgentInput) {
+    requireRole(actor, 'owner');
+    return this.log.commit(async (tx) => {
+      const saved = await tx.db
+        .insert(agents)
+        .values({ ...fields, projectId: actor.projectId, id, name: fields.name ?? id, kind: kind ?? 'custom' })
+        .onConflictDoUpdate({
+          target: [agents.projectId, agents.id],
+          set: { ...fields, problem: null, revision: sql`${agents.revision} + 1` },
+        })
+        .returning()
+        .then(only);
+      if (kind && saved.kind !== kind)
+        throw new AppError('conflict', `An agent with the id "${id}" already exists. Pick another id.`);
+      if (saved.kind === 'custom' && !saved.argv)
+        throw new AppError('validation', 'argv: give the command that starts this agent.');
+      return this.publish(tx, saved);
+    });
+  }
+
+  async remove(actor: Actor, id: string) {
+    requireRole(actor, 'owner');
+    const key = { projectId: actor.projectId, id };
+    await this.log.commit(async (tx) => {
+      if (isShipped(await findAgent(tx.db, key))) {
+        throw new AppError('precondition', 'A built-in agent cannot be removed. Disable it instead.');
+      }
+      await tx.db.delete(agents).where(withKey(key));
+      tx.emit(projectStream(key.projectId), { type: 'agent.deleted', agentId: id });
+    });
+  }
+
+  /** Everything needed to start the profile as it now stands, or the reason why it cannot start. */
+  async launchPlan(key: AgentKey) {
+    const agent = await findAgent(this.log.db, key);
+    const { program, args } = this.programs.locate(agent);
+    if (!agent.enabled) throw new AppError('precondition', `${agent.name} is disabled. Enable it in Settings.`);
+    if (!program) throw new AppError('precondition', this.whyMissing(agent));
+    return {
+      agent,
+      argv: [program, ...args],
+      env: this.programs.environment(agent),
+      mode: agent.mode ?? builtInOf(agent.kind)?.askingMode ?? null,
+      signInCommand: this.programs.signInCommand(agent),
+    };
+  }
+
+  /** Stores what a start, turn, check or install found, unless the profile was edited meanwhile. */
+  report(agent: AgentRow, problem: AgentProblem | null) {
+    return this.log.commit(async (tx) => {
+      const [row] = await tx.db
+        .update(agents)
+        .set({ problem: problem && storable(problem) })
+        .where(and(withKey(agent), eq(agents.revision, agent.revision)))
+        .returning();
+      if (row) this.publish(tx, row);
+    });
+  }
+
+  /** Tells everyone of a change outside the database, such as an install. */
+  republish(projectId: string, kind: AgentKind) {
+    return this.log.commit(async (tx) => {
+      const rows = await tx.db
+        .select()
+        .from(agents)
+        .where(and(eq(agents.projectId, projectId), eq(agents.kind, kind)))
+        .for('update');
+      for (const row of rows) this.publish(tx, row);
+    });
+  }
+
+  view(agent: AgentRow): Agent {
+    const { id, name, kind, revision, argv, envNames, model, mode, enabled } = agent;
+    return {
+      ...{ id, name, kind, revision, argv, envNames, model, mode, enabled },
+      ...this.status(agent),
+      installable: !argv && builtInOf(kind) !== null,
+      removable: !isShipped(agent),
+      signInCommand: this.programs.signInCommand(agent),
+    };
+  }
+
+  private publish(tx: Tx, row: AgentRow) {
+    const agent = this.view(row);
+    tx.emit(projectStream(row.projectId), { type: 'agent.put', agent });
+    return agent;
+  }
+
+  private status(agent: AgentRow): Pick<Agent, 'state' | 'detail'> {
+    const progress = this.installs.get(agent.kind);
+    if (!agent.enabled) return { state: 'disabled', detail: null };
+    if (progress !== undefined) return { state: 'installing', detail: progress };
+    if (!this.programs.locate(agent).program) {
+      return { state: 'missing', detail: agent.problem?.message ?? (agent.argv && this.whyMissing(agent)) };
+    }
+    return agent.problem
+      ? { state: agent.problem.kind, detail: agent.problem.message }
+      : { state: 'ready', detail: null };
+  }
+
+  private whyMissing(agent: AgentRow) {
+    return agent.argv
+      ? `The program ${agent.argv[0]} was not found, or is not executable. Correct the command of ${agent.name} in Settings.`
+      : `${agent.name} is not installed. Install it in Settings, or with "taskproof agent install ${agent.id}".`;
+  }
+}

@@ -1,0 +1,59 @@
+import type { AgentKind, BuiltInKind } from '@/domain/agent';
+
+export interface BuiltIn {
+  name: string;
+  /** The npm package and version that one-click install fetches, and that the real-agent test covers. */
+  package: string;
+  argv: [string, ...string[]];
+  /** The mode in which it asks before it writes. Claude and Codex would otherwise start in one that does not. */
+  askingMode: string | null;
+  /** Variables of its own, passed on from the server's environment. */
+  variables: string[];
+  /** Arguments to its program that sign a person in. */
+  signIn: string[];
+}
+
+export const catalogue: Record<BuiltInKind, BuiltIn> = {
+  claude: {
+    name: 'Claude Code',
+    package: '@agentclientprotocol/claude-agent-acp@0.101.0',
+    argv: ['claude-agent-acp'],
+    askingMode: 'default',
+    variables: ['ANTHROPIC_*', 'CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_*'],
+    signIn: ['--cli', 'auth', 'login'],
+  },
+  codex: {
+    name: 'Codex',
+    package: '@agentclientprotocol/codex-acp@2.13.0',
+    argv: ['codex-acp'],
+    askingMode: 'read-only',
+    variables: ['OPENAI_*', 'CODEX_*'],
+    signIn: ['login'],
+  },
+  gemini: {
+    name: 'Gemini CLI',
+    package: '@google/gemini-cli@0.72.0',
+    argv: ['gemini', '--acp'],
+    askingMode: 'default',
+    variables: ['GEMINI_*', 'GOOGLE_*'],
+    signIn: [],
+  },
+  opencode: {
+    name: 'OpenCode',
+    package: 'opencode-ai@1.19.5',
+    argv: ['opencode', 'acp'],
+    askingMode: null,
+    variables: ['OPENCODE_*'],
+    signIn: ['auth', 'login'],
+  },
+  qwen: {
+    name: 'Qwen Code',
+    package: '@qwen-code/qwen-code@0.24.4',
+    argv: ['qwen', '--acp'],
+    askingMode: 'default',
+    variables: ['QWEN_*', 'DASHSCOPE_*', 'OPENAI_*'],
+    signIn: [],
+  },
+};
+
+export const builtInOf = (kind: AgentKind) => (kind === 'demo' || kind === 'custom' ? null : catalogue[kind]);

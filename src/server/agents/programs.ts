@@ -1,0 +1,45 @@
+import { delimiter, join } from 'node:path';
+import { join as commandLine } from 'shlex';
+import which from 'which';
+import type { AgentKind } from '@/domain/agent';
+import type { DataFolder } from '../data-folder';
+import { installation } from '../installation';
+import { childEnvironment, type Environment } from '../process/environment';
+import { builtInOf } from './catalogue';
+
+interface Profile {
+  kind: AgentKind;
+  argv: string[] | null;
+  envNames: string[];
+}
+
+/** Finds the program behind a profile: our own install first, then the server's PATH. */
+export class Programs {
+  constructor(
+    private readonly folder: Pick<DataFolder, 'agents' | 'demo'>,
+    private readonly serverEnvironment: Environment,
+  ) {}
+
+  installFolder(kind: AgentKind) {
+    return join(this.folder.agents, kind);
+  }
+
+  /** The profile's command line, and where its program is, or null if nowhere. */
+  locate({ kind, argv }: Profile) {
+    const demo = [process.execPath, installation.demoAgent, join(this.folder.demo, 'conversations')];
+    const [name = '', ...args] = argv ?? builtInOf(kind)?.argv ?? demo;
+    const path = [join(this.installFolder(kind), 'node_modules/.bin'), this.serverEnvironment.PATH].join(delimiter);
+    return { name, args, program: which.sync(name, { path, nothrow: true }) };
+  }
+
+  environment({ kind, envNames }: Omit<Profile, 'argv'>) {
+    return childEnvironment(this.serverEnvironment, [...(builtInOf(kind)?.variables ?? []), ...envNames]);
+  }
+
+  signInCommand(profile: Profile) {
+    const builtIn = builtInOf(profile.kind);
+    if (!builtIn) return null;
+    const { name, program } = this.locate({ ...profile, argv: null });
+    return commandLine([program ?? name, ...builtIn.signIn]);
+  }
+}

@@ -1,0 +1,76 @@
+import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { secureHeaders } from 'hono/secure-headers';
+import { AppError } from '@/domain/error';
+import { limits, megabytes } from '@/domain/limits';
+import type { Services } from '../../services';
+import { credentialsOf } from '../credentials';
+import { errorBody, httpStatus, toAppError } from '../errors';
+import type { RequestGuard } from '../request-guard';
+import type { Sockets } from '../sockets';
+import { appRouter } from '../trpc/router';
+import { authRoutes } from './auth';
+import { fileRoutes } from './files';
+import { pageRoutes } from './pages';
+import { v1Routes } from './v1';
+
+const SELF = ["'self'"];
+
+export function createApp(services: Services, guard: RequestGuard, sockets: Sockets) {
+  return new Hono()
+    .get('/healthz', (c) => c.json({ status: 'ok' }))
+    .use((c, next) => {
+      guard.check(c.req.header('host'), c.req.header('origin'));
+      return next();
+    })
+    .use(
+      secureHeaders({
+        strictTransportSecurity: false,
+        crossOriginOpenerPolicy: false,
+        originAgentCluster: false,
+        // With no-referrer, browsers may send "Origin: null" to our own server.
+        referrerPolicy: 'same-origin',
+        contentSecurityPolicy: {
+          defaultSrc: SELF,
+          // Next's exported pages start from inline scripts.
+          scriptSrc: [...SELF, "'unsafe-inline'"],
+          styleSrc: [...SELF, "'unsafe-inline'"],
+          imgSrc: [...SELF, 'data:'],
+          baseUri: ["'none'"],
+          frameAncestors: ["'none'"],
+        },
+      }),
+    )
+    .use(
+      bodyLimit({
+        maxSize: limits.requestBodyBytes,
+        onError() {
+          throw new AppError(
+            'validation',
+            `The request is larger than the limit of ${megabytes(limits.requestBodyBytes)}.`,
+          );
+        },
+      }),
+    )
+    .all('/trpc/*', (c) =>
+      fetchRequestHandler({
+        endpoint: '/trpc',
+        req: c.req.raw,
+        router: appRouter,
+        createContext: () => ({ services, credentials: credentialsOf((name) => c.req.header(name)) }),
+        responseMeta: () => ({ headers: new Headers({ 'cache-control': 'no-store' }) }),
+      }),
+    )
+    .route('/auth', authRoutes(services, guard, sockets))
+    .route('/files', fileRoutes(services))
+    .route('/v1', v1Routes(services))
+    .route('/', pageRoutes())
+    .notFound((c) => {
+      throw new AppError('not_found', `There is nothing at ${c.req.method} ${c.req.path}.`);
+    })
+    .onError((thrown, c) => {
+      const error = toAppError(thrown, services.logger);
+      return c.json(errorBody(error), httpStatus[error.code]);
+    });
+}

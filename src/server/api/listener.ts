@@ -1,0 +1,55 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { getRequestListener } from '@hono/node-server';
+import { AppError } from '@/domain/error';
+
+type Respond = (request: Request) => Response | Promise<Response>;
+type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => unknown;
+
+const REACHABLE_AS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+
+/** The one port. It is bound first and served later; what arrives in between waits. */
+export class Listener {
+  private start: (respond: Respond) => void = () => {};
+  private readonly ready = new Promise<Respond>((resolve) => {
+    this.start = resolve;
+  });
+  private readonly server: Server = createServer(
+    getRequestListener(async (request) => (await this.ready)(request), { overrideGlobalObjects: false }),
+  );
+
+  static async bind(host: string, port: number) {
+    const listener = new Listener();
+    await once(listener.server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
+      throw error.code === 'EADDRINUSE'
+        ? new AppError(
+            'conflict',
+            `Port ${port} on ${host} is already in use. Stop what holds it, or pass another --port.`,
+          )
+        : new AppError(
+            'unavailable',
+            `Cannot listen on ${host}, port ${port} (${error.message}). Check --host and --port.`,
+          );
+    });
+    return listener;
+  }
+
+  /** Where a program on this machine reaches the server. */
+  get url() {
+    const { address, port } = this.server.address() as AddressInfo;
+    const host = REACHABLE_AS[address] ?? address;
+    return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  }
+
+  serve(respond: Respond, upgrade: Upgrade) {
+    this.server.on('upgrade', upgrade);
+    this.start(respond);
+  }
+
+  close() {
+    if (this.server.listening) this.server.close();
+    this.server.closeAllConnections();
+  }
+}

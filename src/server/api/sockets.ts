@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { applyWSSHandler } from '@trpc/server/adapters/ws';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { AppError } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import type { Services } from '../services';
+import { credentialsOf } from './credentials';
+import { errorBody, httpStatus, toAppError } from './errors';
+import type { RequestGuard } from './request-guard';
+import type { Context } from './trpc/procedure';
+import { appRouter } from './trpc/router';
+
+export type Sockets = ReturnType<typeof createSockets>;
+
+const credentialsOfUpgrade = (request: IncomingMessage) => credentialsOf((name) => request.headers[name]?.toString());
+
+/** tRPC over WebSocket, at /trpc. */
+export function createSockets(services: Services, guard: RequestGuard) {
+  const server = new WebSocketServer({ noServer: true, maxPayload: limits.requestBodyBytes });
+  const cookies = new WeakMap<WebSocket, string | undefined>();
+
+  applyWSSHandler({
+    wss: server,
+    router: appRouter,
+    keepAlive: { enabled: true, pingMs: 30_000, pongWaitMs: 30_000 },
+    createContext: ({ req }): Context => ({
+      services,
+      credentials: credentialsOfUpgrade(req),
+      async writable(signal) {
+        if (req.socket.writableNeedDrain) await once(req.socket, 'drain', { signal });
+      },
+    }),
+  });
+
+  return {
+    async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer) {
+      socket.on('error', () => {});
+      try {
+        guard.check(request.headers.host, request.headers.origin);
+        if (request.url?.split('?')[0] !== '/trpc') throw new AppError('not_found', 'The WebSocket is at /trpc.');
+        const credentials = credentialsOfUpgrade(request);
+        await services.authenticator.identify(credentials);
+        server.handleUpgrade(request, socket, head, (client) => {
+          cookies.set(client, credentials.cookie);
+          server.emit('connection', client, request);
+        });
+      } catch (thrown) {
+        const error = toAppError(thrown, services.logger);
+        const status = httpStatus[error.code];
+        const headers = [
+          `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+          'Content-Type: application/json',
+          'Connection: close',
+        ];
+        socket.end(`${headers.join('\r\n')}\r\n\r\n${JSON.stringify(errorBody(error))}`);
+      }
+    },
+    endSignIn(cookie: string) {
+      for (const client of server.clients) if (cookies.get(client) === cookie) client.terminate();
+    },
+    close() {
+      for (const client of server.clients) client.terminate();
+      server.close();
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { identifier } from '@/domain/fields';
+import {
+  answerInput,
+  chatCommand,
+  configureInput,
+  editQueuedInput,
+  newAgentInput,
+  queuedInput,
+  sendInput,
+  transcriptInput,
+} from '@/domain/session-input';
+import { procedure, relay, resumable, router } from './procedure';
+
+const command = procedure.input(chatCommand);
+
+export const chatRouter = router({
+  transcript: procedure.input(transcriptInput).query(({ ctx, input }) => ctx.chatQueries.transcript(ctx.actor, input)),
+  follow: procedure
+    .input(resumable.extend({ taskId: identifier, sessionId: identifier }))
+    .subscription((call) => relay(call, (options) => call.ctx.chatQueries.follow(call.ctx.actor, call.input, options))),
+
+  send: procedure.input(sendInput).mutation(({ ctx, input }) => ctx.chatCommands.send(ctx.actor, input)),
+  newAgent: procedure.input(newAgentInput).mutation(({ ctx, input }) => ctx.chatCommands.newAgent(ctx.actor, input)),
+  resume: command.mutation(({ ctx, input }) => ctx.chatCommands.resume(ctx.actor, input)),
+  restart: command.mutation(({ ctx, input }) => ctx.chatCommands.restart(ctx.actor, input)),
+  stop: command.mutation(({ ctx, input }) => ctx.chatCommands.stop(ctx.actor, input)),
+  end: command.mutation(({ ctx, input }) => ctx.chatCommands.end(ctx.actor, input)),
+  editQueued: procedure
+    .input(editQueuedInput)
+    .mutation(({ ctx, input }) => ctx.chatCommands.reviseQueued(ctx.actor, input)),
+  removeQueued: procedure
+    .input(queuedInput)
+    .mutation(({ ctx, input }) => ctx.chatCommands.reviseQueued(ctx.actor, input)),
+  answer: procedure.input(answerInput).mutation(({ ctx, input }) => ctx.chatCommands.answer(ctx.actor, input)),
+  configure: procedure.input(configureInput).mutation(({ ctx, input }) => ctx.chatCommands.configure(ctx.actor, input)),
+});

@@ -1,0 +1,79 @@
+import { initTRPC, TRPCError, tracked } from '@trpc/server';
+import { ZodError, z } from 'zod';
+import { AppError, type ErrorCode } from '@/domain/error';
+import type { FollowOptions } from '../../live/follow';
+import type { Services } from '../../services';
+import type { Credentials } from '../../team/authenticator';
+import { toAppError } from '../errors';
+
+export interface Context {
+  services: Services;
+  credentials: Credentials;
+  /** Over a socket: resolves once the client has taken what was sent to it. */
+  writable?(signal: AbortSignal): Promise<void>;
+}
+
+const trpcCodes = {
+  validation: 'BAD_REQUEST',
+  not_found: 'NOT_FOUND',
+  conflict: 'CONFLICT',
+  precondition: 'PRECONDITION_FAILED',
+  unauthorized: 'UNAUTHORIZED',
+  forbidden: 'FORBIDDEN',
+  unavailable: 'SERVICE_UNAVAILABLE',
+  internal: 'INTERNAL_SERVER_ERROR',
+} as const satisfies Record<ErrorCode, TRPCError['code']>;
+
+const t = initTRPC.context<Context>().create({
+  isDev: false,
+  errorFormatter({ shape, error }) {
+    // Without a cause of ours, tRPC refused the request itself: an unknown path, or a body that does not parse.
+    const refusal: ErrorCode = error.code === 'NOT_FOUND' ? 'not_found' : 'validation';
+    return { ...shape, data: { ...shape.data, appCode: error.cause instanceof AppError ? error.cause.code : refusal } };
+  },
+});
+
+function asTrpcError(thrown: unknown, { services }: Context) {
+  const error = toAppError(thrown, services.logger);
+  return new TRPCError({ code: trpcCodes[error.code], message: error.message, cause: error });
+}
+
+export const router = t.router;
+
+/** The only kind of procedure: the caller is identified anew for each call, on an open socket too. */
+export const procedure = t.procedure
+  .use(async ({ ctx, next }) => {
+    const result = await next();
+    if (result.ok) return result;
+    const { code, cause } = result.error;
+    throw code === 'INTERNAL_SERVER_ERROR' || cause instanceof ZodError ? asTrpcError(cause, ctx) : result.error;
+  })
+  .use(async ({ ctx, next }) =>
+    next({ ctx: { ...ctx.services, actor: await ctx.services.authenticator.identify(ctx.credentials) } }),
+  );
+
+/** tRPC sends back the id of the last frame when it reconnects. That id is the cursor. */
+export const resumable = z.object({
+  lastEventId: z
+    .string()
+    .regex(/^\d{1,15}$/)
+    .nullish(),
+});
+
+/** Sends a stream's frames no faster than the client takes them. */
+export async function* relay<Frame extends { type: string; cursor?: number }>(
+  call: { ctx: Context; input: z.infer<typeof resumable>; signal: AbortSignal | undefined },
+  open: (options: FollowOptions) => AsyncIterable<Frame> | Promise<AsyncIterable<Frame>>,
+) {
+  const { ctx, input, signal = new AbortController().signal } = call;
+  let cursor = input.lastEventId ? Number(input.lastEventId) : undefined;
+  try {
+    for await (const frame of await open({ cursor, signal })) {
+      cursor = frame.cursor ?? cursor;
+      yield tracked(String(cursor), frame);
+      await ctx.writable?.(signal);
+    }
+  } catch (error) {
+    if (!signal.aborted) throw asTrpcError(error, ctx);
+  }
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { requireRole } from '@/domain/access';
+import { requestKey } from '@/domain/fields';
+import type { ProjectSnapshot } from '@/domain/live';
+import { repositoryPath } from '@/domain/task-input';
+import type { Db } from '../../db/database';
+import { follow } from '../../live/follow';
+import { projectStream } from '../../live/stream';
+import { readBoard } from '../../tasks/task-queries';
+import { listWorkflows } from '../../workflows/workflows';
+import { inspectRepository, listRepositories } from '../../workspaces/repositories';
+import { procedure, relay, resumable, router } from './procedure';
+
+export const projectRouter = router({
+  me: procedure.query(({ ctx: { actor } }) => {
+    requireRole(actor, 'viewer');
+    return { name: actor.name, role: actor.role };
+  }),
+
+  follow: procedure.input(resumable).subscription((call) => {
+    const { actor, agents, log } = call.ctx;
+    requireRole(actor, 'viewer');
+    const readSnapshot = async (db: Db): Promise<ProjectSnapshot> => {
+      const workflows = await listWorkflows(db, actor.projectId);
+      const repositories = await listRepositories(db, actor.projectId);
+      return { workflows, repositories, agents: await agents.list(actor, db), tasks: await readBoard(db, workflows) };
+    };
+    return relay(call, (options) => follow(log, projectStream(actor.projectId), readSnapshot, options));
+  }),
+
+  inspectRepository: procedure
+    .input(z.object({ path: repositoryPath }))
+    .query(({ ctx, input }) => inspectRepository(ctx.db, ctx.actor, input.path)),
+
+  startDemo: procedure
+    .input(z.object({ requestKey }))
+    .mutation(({ ctx, input }) => ctx.demo.start(ctx.actor, input.requestKey)),
+});

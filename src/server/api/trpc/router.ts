@@ -1,0 +1,16 @@
+import { agentsRouter } from './agents';
+import { chatRouter } from './chat';
+import { router } from './procedure';
+import { projectRouter } from './project';
+import { tasksRouter } from './tasks';
+import { workspaceRouter } from './workspace';
+
+export const appRouter = router({
+  project: projectRouter,
+  agents: agentsRouter,
+  tasks: tasksRouter,
+  chat: chatRouter,
+  workspace: workspaceRouter,
+});
+
+export type AppRouter = typeof appRouter;

@@ -1,0 +1,29 @@
+import {
+  createTaskInput,
+  editTaskInput,
+  listTasksInput,
+  moveTaskInput,
+  taskCommand,
+  taskReference,
+} from '@/domain/task-input';
+import { procedure, router } from './procedure';
+
+const read = procedure.input(taskReference);
+const command = procedure.input(taskCommand);
+
+export const tasksRouter = router({
+  list: procedure.input(listTasksInput).query(({ ctx, input }) => ctx.taskQueries.list(ctx.actor, input)),
+  get: read.query(({ ctx, input }) => ctx.taskQueries.get(ctx.actor, input.taskId)),
+  details: read.query(({ ctx, input }) => ctx.taskQueries.details(ctx.actor, input.taskId)),
+  wait: read.query(({ ctx, input }) => ctx.taskQueries.wait(ctx.actor, input.taskId)),
+
+  create: procedure.input(createTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.create(ctx.actor, input)),
+  edit: procedure.input(editTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.edit(ctx.actor, input)),
+  move: procedure.input(moveTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.move(ctx.actor, input)),
+  cancel: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'cancel', input)),
+  fail: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'fail', input)),
+  reopen: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'reopen', input)),
+  archive: command.mutation(({ ctx, input }) => ctx.taskCommands.setArchived(ctx.actor, true, input)),
+  unarchive: command.mutation(({ ctx, input }) => ctx.taskCommands.setArchived(ctx.actor, false, input)),
+  delete: command.mutation(({ ctx, input }) => ctx.taskCommands.delete(ctx.actor, input)),
+});

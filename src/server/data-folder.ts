@@ -1,0 +1,45 @@
+import { mkdir, open, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { tryLock } from 'fs-native-extensions';
+import { AppError, messageOf } from '@/domain/error';
+import { LOCAL_API_FILE, type LocalApi } from '@/domain/local-api';
+
+export type DataFolder = Awaited<ReturnType<typeof lockDataFolder>>;
+
+/** Takes the folder for this process. The kernel holds the lock, so a killed server leaves none behind. */
+export async function lockDataFolder(path: string) {
+  const lock = await mkdir(path, { recursive: true, mode: 0o700 })
+    .then(() => open(join(path, 'server.lock'), 'a', 0o600))
+    .catch((error) => {
+      throw new AppError(
+        'unavailable',
+        `Cannot use ${path} as the data folder (${messageOf(error)}). Pass another with --data-dir.`,
+      );
+    });
+  if (!tryLock(lock.fd)) {
+    await lock.close();
+    throw new AppError(
+      'conflict',
+      `Another Taskproof server is already using ${path}. Stop it, or pass another --data-dir.`,
+    );
+  }
+  const root = await realpath(path);
+  const localApi = join(root, LOCAL_API_FILE);
+  await rm(localApi, { force: true });
+
+  return {
+    root,
+    database: join(root, 'database'),
+    workspaces: join(root, 'workspaces'),
+    agents: join(root, 'agents'),
+    demo: join(root, 'demo'),
+    async announce(api: LocalApi) {
+      await writeFile(`${localApi}.new`, JSON.stringify(api), { mode: 0o600 });
+      await rename(`${localApi}.new`, localApi);
+    },
+    async release() {
+      await rm(localApi, { force: true });
+      await lock.close();
+    },
+  };
+}

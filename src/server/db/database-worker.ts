@@ -1,0 +1,51 @@
+import { existsSync, fsyncSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { parentPort, workerData } from 'node:worker_threads';
+import { PGlite } from '@electric-sql/pglite';
+import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
+
+export interface WorkerSettings {
+  folder: string;
+  socketPath: string;
+  /** One shared integer that counts the syncs to disk. */
+  syncs: Int32Array;
+}
+
+interface NodeFileSystem {
+  NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
+}
+
+const { folder, socketPath, syncs }: WorkerSettings = workerData;
+
+// Made under another name first: a kill during initdb must not leave half a database.
+if (!existsSync(folder)) {
+  const draft = `${folder}.new`;
+  await rm(draft, { recursive: true, force: true });
+  await (await PGlite.create(draft)).close();
+  await rename(draft, folder);
+}
+
+// PGlite turns fsync off (-F), and its file system has no fsync to call. NODEFS is an internal: the version is pinned.
+const database = await PGlite.create(folder, {
+  startParams: [
+    ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+    ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
+  ],
+});
+(database.Module as unknown as NodeFileSystem).NODEFS.stream_ops.fsync = ({ nfd }) => {
+  // Directories have no descriptor of their own here.
+  if (nfd === undefined) return 0;
+  fsyncSync(nfd);
+  Atomics.add(syncs, 0, 1);
+  return 0;
+};
+
+const server = new PGLiteSocketServer({ db: database, path: socketPath });
+await server.start();
+
+parentPort?.once('message', async () => {
+  await server.stop();
+  await database.close();
+  parentPort?.postMessage('closed');
+});
+parentPort?.postMessage('ready');

@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import postgres from 'postgres';
+import { AppError, messageOf } from '@/domain/error';
+import { installation } from '../installation';
+import type { WorkerSettings } from './database-worker';
+
+/** PGlite in a worker thread, so that its queries never stall the event loop. Lock the folder first. */
+export async function openEmbedded(folder: string) {
+  // Not in the data folder, whose path may pass the 100 bytes that a socket's can have. mkdtemp makes it 0700.
+  const socketFolder = await mkdtemp(join(tmpdir(), 'taskproof-'));
+  const settings: WorkerSettings = {
+    folder,
+    socketPath: join(socketFolder, 'db'),
+    syncs: new Int32Array(new SharedArrayBuffer(4)),
+  };
+  const worker = new Worker(installation.databaseWorker, { workerData: settings });
+  const discard = async () => {
+    await worker.terminate();
+    await rm(socketFolder, { recursive: true, force: true });
+  };
+  await once(worker, 'message').catch(async (error) => {
+    await discard();
+    throw new AppError('unavailable', `The database in ${folder} could not be opened: ${messageOf(error)}`);
+  });
+
+  const client = postgres({
+    path: settings.socketPath,
+    database: 'postgres',
+    username: 'postgres',
+    ssl: false,
+    max: 1,
+    max_lifetime: null,
+    onnotice: () => {},
+  });
+  return {
+    client,
+    syncCount: () => Atomics.load(settings.syncs, 0),
+    async close() {
+      await client.end({ timeout: 5 });
+      worker.postMessage('close');
+      await once(worker, 'message');
+      await discard();
+    },
+  };
+}

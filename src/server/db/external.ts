@@ -1,0 +1,59 @@
+import postgres from 'postgres';
+import { AppError, messageOf } from '@/domain/error';
+
+const SERVER_LOCK = 0x7461736b;
+const LOCK_NOT_AVAILABLE = '55P03';
+const OLDEST_VERSION = 15;
+
+/** PostgreSQL, with an advisory lock on a connection of its own that keeps a second server out. */
+export async function openExternal(url: string) {
+  if (!/^postgres(ql)?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new AppError('validation', 'DATABASE_URL must look like postgres://user:password@host:5432/database.');
+  }
+  const { host, pathname } = new URL(url);
+  const place = `${host}${pathname}`;
+  const options = { connect_timeout: 10, onnotice: () => {} };
+
+  let held = false;
+  // The wait covers a killed server whose connection PostgreSQL has not yet seen close.
+  const guard = postgres(url, {
+    ...options,
+    max: 1,
+    max_lifetime: null,
+    connection: { lock_timeout: 2000 },
+    onclose() {
+      if (held) setTimeout(() => held && lock().catch(() => {}), 1000).unref();
+    },
+  });
+  const lock = () =>
+    guard`select pg_advisory_lock(${SERVER_LOCK}), current_setting('server_version_num')::int / 10000 as version`;
+
+  try {
+    const [server] = await lock();
+    if (server?.version < OLDEST_VERSION) throw new Error(`version ${OLDEST_VERSION} or newer is needed`);
+    held = true;
+  } catch (error) {
+    await guard.end({ timeout: 0 });
+    if (error instanceof postgres.PostgresError && error.code === LOCK_NOT_AVAILABLE) {
+      throw new AppError(
+        'conflict',
+        `Another Taskproof server is already using the database at ${place}. Stop it first.`,
+      );
+    }
+    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    throw new AppError(
+      'unavailable',
+      `Cannot reach the database at ${place} (${cause}). Check DATABASE_URL, or unset it to use the embedded database.`,
+    );
+  }
+
+  const client = postgres(url, options);
+  return {
+    client,
+    async close() {
+      held = false;
+      await client.end({ timeout: 5 });
+      await guard.end({ timeout: 5 });
+    },
+  };
+}

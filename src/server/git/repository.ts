@@ -1,0 +1,53 @@
+import { stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
+import { AppError } from '@/domain/error';
+import { git, tryGit } from './git';
+
+/** The top folder of the repository at a path that a person typed. */
+export async function repositoryRoot(typed: string) {
+  const path = typed.replace(/^~(?=$|\/)/, homedir());
+  const refuse = (why: string) => new AppError('validation', `${typed} ${why}`);
+  if (!isAbsolute(path)) throw refuse('is not an absolute path. Give the full path of a git repository on the server.');
+  const found = await stat(path).catch(() => null);
+  if (!found) throw refuse('does not exist on the server. Give the path of a git repository.');
+  if (!found.isDirectory()) throw refuse('is a file, not a git repository. Give the repository’s folder.');
+
+  const top = await tryGit(path, ['rev-parse', '--show-toplevel']);
+  if (top.failed) {
+    throw refuse(
+      `is not a git repository that can be used. Run "git init" there, or pick another folder. (${top.stderr.trim()})`,
+    );
+  }
+  if (!(await commitOf(top.stdout, 'HEAD'))) throw refuse('has no commits yet. Make a first commit, then try again.');
+  return top.stdout;
+}
+
+export async function commitOf(repository: string, revision: string) {
+  const result = await tryGit(repository, [
+    'rev-parse',
+    '--verify',
+    '--quiet',
+    '--end-of-options',
+    `${revision}^{commit}`,
+  ]);
+  return result.failed ? null : result.stdout;
+}
+
+/** The checked-out branch, or the commit when HEAD is detached. */
+export const currentBranch = async (repository: string) =>
+  (await git(repository, 'branch', '--show-current')) || git(repository, 'rev-parse', 'HEAD');
+
+export async function recentBranches(repository: string, most: number) {
+  const listing = await git(
+    repository,
+    'for-each-ref',
+    '--sort=-committerdate',
+    '--format=%(refname:lstrip=2)',
+    'refs/heads',
+  );
+  return listing
+    .split('\n')
+    .filter((name) => name && !name.startsWith('taskproof/'))
+    .slice(0, most);
+}

@@ -1,0 +1,15 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+// The package names itself, so this holds in the bundle and in the source tree alike.
+const require = createRequire(import.meta.url);
+const root = dirname(require.resolve('taskproof/package.json'));
+const manifest: { version: string } = require('taskproof/package.json');
+
+export const installation = {
+  version: manifest.version,
+  migrations: join(root, 'drizzle'),
+  pages: join(root, 'dist/pages'),
+  databaseWorker: join(root, 'dist/database-worker.js'),
+  demoAgent: join(root, 'dist/demo-agent.js'),
+};

@@ -1,0 +1,110 @@
+import { and, eq, lte, sql } from 'drizzle-orm';
+import type { Clock } from '../clock';
+import { type Db, only } from '../db/database';
+import { events, streams } from '../db/schema';
+import { Hub } from './hub';
+import type { SignalName, Signals } from './signal';
+import type { Stream } from './stream';
+
+/** A subscriber further behind than this gets a snapshot. */
+export const RETAINED_EVENTS = 500;
+
+/** One change: its writes, events and signals commit together or not at all. */
+export interface Tx {
+  db: Db;
+  now: Date;
+  emit<Event>(stream: Stream<Event>, event: Event): void;
+  raise<Name extends SignalName>(name: Name, signal: Signals[Name]): void;
+  /** Runs once per key, after the work and its signals, however often it was asked for. */
+  beforeCommit(key: string, run: () => Promise<void>): void;
+}
+
+type Handlers<Extra extends unknown[], Result> = {
+  [Name in SignalName]?: ((signal: Signals[Name], ...extra: Extra) => Result)[];
+};
+
+interface Batch {
+  stream: Stream<unknown>;
+  payloads: unknown[];
+}
+
+export class EventLog {
+  readonly hub = new Hub();
+  private readonly duringHandlers: Handlers<[Tx], Promise<void>> = {};
+  private readonly afterHandlers: Handlers<[], void> = {};
+
+  constructor(
+    readonly db: Db,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Handles a signal inside the transaction that raised it, once that transaction's own work is done. */
+  during<Name extends SignalName>(name: Name, handler: (signal: Signals[Name], tx: Tx) => Promise<void>) {
+    Object.assign(this.duringHandlers, { [name]: [...(this.duringHandlers[name] ?? []), handler] });
+  }
+
+  /** Hears of a signal after its commit. A crash can lose this, so what it starts must follow from stored state. */
+  after<Name extends SignalName>(name: Name, handler: (signal: Signals[Name]) => void) {
+    Object.assign(this.afterHandlers, { [name]: [...(this.afterHandlers[name] ?? []), handler] });
+  }
+
+  async commit<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const batches = new Map<string, Batch>();
+    const reactions: (() => Promise<void>)[] = [];
+    const finishers = new Map<string, () => Promise<void>>();
+    const broadcasts: (() => void)[] = [];
+    const announcements: (() => void)[] = [];
+
+    const result = await this.db.transaction(async (db) => {
+      const tx: Tx = {
+        db,
+        now: this.clock.now(),
+        emit(stream, event) {
+          const batch = batches.get(stream.id) ?? { stream, payloads: [] };
+          batch.payloads.push(event);
+          batches.set(stream.id, batch);
+        },
+        raise: (name, signal) => {
+          for (const handle of this.duringHandlers[name] ?? []) reactions.push(() => handle(signal, tx));
+          for (const handle of this.afterHandlers[name] ?? []) announcements.push(() => handle(signal));
+        },
+        beforeCommit: (key, run) => void finishers.set(key, run),
+      };
+      const value = await work(tx);
+      for (const react of reactions) await react();
+      for (const finish of finishers.values()) await finish();
+
+      // Streams are locked last and in one order, so two changes cannot deadlock on them.
+      for (const [id, batch] of [...batches].sort(([a], [b]) => (a < b ? -1 : 1))) {
+        const first = await append(db, batch);
+        batch.payloads.forEach((event, index) => {
+          broadcasts.push(() => this.hub.broadcast(id, { type: 'event', cursor: first + index, event }));
+        });
+      }
+      return value;
+    });
+
+    for (const tell of [...broadcasts, ...announcements]) tell();
+    return result;
+  }
+}
+
+/** The row lock on the stream holds until commit, so sequence order is commit order. Returns the first sequence. */
+async function append(db: Db, { stream, payloads }: Batch) {
+  const { id: streamId, projectId } = stream;
+  const { head } = only(
+    await db
+      .insert(streams)
+      .values({ id: streamId, projectId, head: payloads.length })
+      .onConflictDoUpdate({ target: streams.id, set: { head: sql`${streams.head} + ${payloads.length}` } })
+      .returning({ head: streams.head }),
+  );
+  const first = head - payloads.length + 1;
+  await db
+    .insert(events)
+    .values(payloads.map((payload, index) => ({ projectId, streamId, sequence: first + index, payload })));
+  if (head % RETAINED_EVENTS < payloads.length) {
+    await db.delete(events).where(and(eq(events.streamId, streamId), lte(events.sequence, head - RETAINED_EVENTS)));
+  }
+  return first;
+}

@@ -1,0 +1,93 @@
+import { and, asc, eq, gt } from 'drizzle-orm';
+import type { Frame } from '@/domain/live';
+import type { Db } from '../db/database';
+import { events, streams } from '../db/schema';
+import { type EventLog, RETAINED_EVENTS } from './event-log';
+import type { Broadcast } from './hub';
+import type { Stream } from './stream';
+
+const BUFFERED_FRAMES = 1000;
+
+export interface FollowOptions {
+  cursor?: number;
+  signal: AbortSignal;
+}
+
+/**
+ * A snapshot or the backlog since the cursor, then whatever happens. Listening starts before the first read, so
+ * nothing falls between the two. A reader that is too slow, or that meets a gap, catches up from the database.
+ */
+export async function* follow<Snapshot, Event>(
+  log: EventLog,
+  stream: Stream<Event>,
+  readSnapshot: (db: Db) => Promise<Snapshot>,
+  options: FollowOptions,
+): AsyncGenerator<Frame<Snapshot, Event>> {
+  let { cursor } = options;
+  let buffer: Broadcast[] = [];
+  let behind = true;
+  let wake = () => {};
+  const onAbort = () => wake();
+  options.signal.addEventListener('abort', onAbort);
+  const stopListening = log.hub.listen(stream.id, (frame) => {
+    if (buffer.length >= BUFFERED_FRAMES) behind = true;
+    else buffer.push(frame);
+    wake();
+  });
+
+  try {
+    while (!options.signal.aborted) {
+      if (behind) {
+        behind = false;
+        buffer = [];
+        const spans = log.hub.tails(stream.id);
+        for (const frame of await catchUp(log.db, stream, readSnapshot, cursor)) {
+          cursor = frame.cursor;
+          yield frame;
+        }
+        yield { type: 'tails', spans };
+        continue;
+      }
+      const frame = buffer.shift();
+      if (!frame) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      } else if (frame.type !== 'event') {
+        yield frame;
+      } else if (frame.cursor === (cursor ?? 0) + 1) {
+        cursor = frame.cursor;
+        yield { ...frame, event: frame.event as Event };
+      } else if (frame.cursor > (cursor ?? 0)) {
+        behind = true;
+      }
+    }
+  } finally {
+    stopListening();
+    options.signal.removeEventListener('abort', onAbort);
+  }
+}
+
+function catchUp<Snapshot, Event>(
+  pool: Db,
+  stream: Stream<Event>,
+  readSnapshot: (db: Db) => Promise<Snapshot>,
+  cursor: number | undefined,
+) {
+  return pool.transaction(
+    async (db): Promise<Extract<Frame<Snapshot, Event>, { cursor: number }>[]> => {
+      const [row] = await db.select({ head: streams.head }).from(streams).where(eq(streams.id, stream.id));
+      const head = row?.head ?? 0;
+      if (cursor === undefined || cursor > head || head - cursor > RETAINED_EVENTS) {
+        return [{ type: 'snapshot', cursor: head, snapshot: await readSnapshot(db) }];
+      }
+      const backlog = await db
+        .select()
+        .from(events)
+        .where(and(eq(events.streamId, stream.id), gt(events.sequence, cursor)))
+        .orderBy(asc(events.sequence));
+      return backlog.map(({ sequence, payload }) => ({ type: 'event', cursor: sequence, event: payload as Event }));
+    },
+    { isolationLevel: 'repeatable read', accessMode: 'read only' },
+  );
+}

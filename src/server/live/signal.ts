@@ -1,0 +1,13 @@
+/** How a lower concept reaches a higher one without importing it. Signals stay inside the server. */
+export interface Signals {
+  project_created: { projectId: string };
+  /** A task entered a step that starts its agent. */
+  agent_due: { taskId: string };
+  task_ended: { taskId: string; how: 'completed' | 'failed' | 'cancelled' | 'archived' };
+  workspace_changed: { workspaceId: string };
+  /** Its state or generation changed, or it was deleted. */
+  session_changed: { sessionId: string };
+  permission_closed: { sessionId: string; messageId: string; optionId: string | null };
+}
+
+export type SignalName = keyof Signals;

@@ -1,0 +1,75 @@
+import { type Logger, pino } from 'pino';
+import { createApp } from './api/http/app';
+import { Listener } from './api/listener';
+import { RequestGuard } from './api/request-guard';
+import { createSockets } from './api/sockets';
+import { type Clock, systemClock } from './clock';
+import { lockDataFolder } from './data-folder';
+import { openDatabase } from './db/database';
+import type { Environment } from './process/environment';
+import { createServices } from './services';
+import { ensureDefaultProject } from './team/projects';
+
+export interface ServerOptions {
+  dataDir: string;
+  host: string;
+  port: number;
+  publicUrl?: URL;
+  idleMinutes: number;
+  env: Environment;
+  clock?: Clock;
+  logger?: Logger;
+}
+
+export async function startServer(options: ServerOptions) {
+  const { host, publicUrl, env, clock = systemClock, logger = pino(process.stderr) } = options;
+  const closers: (() => unknown)[] = [];
+  const close = async () => {
+    for (const closeOne of closers.splice(0).reverse()) await closeOne();
+  };
+
+  try {
+    const folder = await lockDataFolder(options.dataDir);
+    closers.push(folder.release);
+    // Before the database, so that a taken port is reported at once. Requests wait until all is ready.
+    const listener = await Listener.bind(host, options.port);
+    closers.push(() => listener.close());
+    const database = await openDatabase({ url: env.DATABASE_URL, folder: folder.database });
+    closers.push(database.close);
+
+    const { url } = listener;
+    const services = createServices({
+      db: database.db,
+      folder,
+      clock,
+      logger,
+      env,
+      url,
+      idleMs: options.idleMinutes * 60_000,
+    });
+    const { log, supervisor, workspaces, runtimes, accounts, authenticator } = services;
+    closers.push(
+      () => workspaces.drain(),
+      () => supervisor.close(),
+      () => runtimes.close(),
+    );
+    await log.commit(ensureDefaultProject);
+    await supervisor.recover();
+    await workspaces.recover();
+    await runtimes.recover();
+
+    const guard = new RequestGuard(host, publicUrl);
+    const sockets = createSockets(services, guard);
+    closers.push(sockets.close, () => listener.close());
+    listener.serve(createApp(services, guard, sockets).fetch, sockets.upgrade);
+
+    const claimToken = await accounts.issueClaimToken();
+    await folder.announce({ url, token: authenticator.localToken });
+    // In the fragment, the token reaches no proxy's log.
+    const ownerLink = claimToken && new URL(`/setup#${claimToken}`, publicUrl ?? url).href;
+    return { url, ownerLink, services, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,32 @@
+export const NONCE_VARIABLE = 'TASKPROOF_LAUNCH';
+
+/** What tells a process from a later one that was given the same pid. */
+export interface Fingerprint {
+  pid: number;
+  startTime: string;
+  group: number;
+  directory: string;
+  executable: string;
+  nonce: string | null;
+}
+
+export interface ProcessTable {
+  /** Null if the process is gone, a zombie, or not ours to read. */
+  inspect(pid: number): Promise<Fingerprint | null>;
+  groupMembers(group: number): Promise<number[]>;
+}
+
+const FIELDS = ['pid', 'startTime', 'group', 'directory', 'executable', 'nonce'] as const;
+
+/**
+ * The arguments for kill(2) that are provably ours: the whole group while its leader matches the record; with the
+ * leader gone, each survivor that carries the nonce; and nothing if another process now has the leader's pid.
+ */
+export async function provableTargets(table: ProcessTable, record: Fingerprint): Promise<number[]> {
+  const leader = await table.inspect(record.pid);
+  if (leader) return FIELDS.every((field) => leader[field] === record[field]) ? [-record.group] : [];
+  const survivors = await Promise.all((await table.groupMembers(record.group)).map(table.inspect));
+  return survivors.flatMap((survivor) =>
+    survivor?.nonce && survivor.nonce === record.nonce && survivor.group === record.group ? [survivor.pid] : [],
+  );
+}

@@ -1,0 +1,61 @@
+import { readdir, readFile, readlink } from 'node:fs/promises';
+import { execa } from 'execa';
+import { NONCE_VARIABLE, type ProcessTable } from './fingerprint';
+
+const nonceIn = (entries: string[]) =>
+  entries.findLast((entry) => entry.startsWith(`${NONCE_VARIABLE}=`))?.slice(NONCE_VARIABLE.length + 1) ?? null;
+
+/** Fields 3, 5 and 22 of proc_pid_stat(5). The name before them may itself hold spaces and brackets. */
+async function readStat(pid: number) {
+  const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { zombie: fields[0] === 'Z', group: Number(fields[2]), startTicks: fields[19] };
+}
+
+const linux: ProcessTable = {
+  async inspect(pid) {
+    try {
+      const [stat, boot, directory, executable, environment] = await Promise.all([
+        readStat(pid),
+        readFile('/proc/sys/kernel/random/boot_id', 'utf8'),
+        readlink(`/proc/${pid}/cwd`),
+        readlink(`/proc/${pid}/exe`),
+        readFile(`/proc/${pid}/environ`, 'utf8'),
+      ]);
+      if (stat.zombie) return null;
+      const startTime = `${boot.trim()}+${stat.startTicks}`;
+      return { pid, startTime, group: stat.group, directory, executable, nonce: nonceIn(environment.split('\0')) };
+    } catch {
+      return null;
+    }
+  },
+  async groupMembers(group) {
+    const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger);
+    const stats = await Promise.all(pids.map((pid) => readStat(pid).catch(() => null)));
+    return pids.filter((_pid, index) => stats[index]?.group === group);
+  },
+};
+
+const output = async (program: string, ...args: string[]) =>
+  (await execa(program, args, { reject: false, env: { LC_ALL: 'C', TZ: 'UTC' } })).stdout.trim();
+
+const macOS: ProcessTable = {
+  async inspect(pid) {
+    const column = (name: string, ...flags: string[]) => output('/bin/ps', ...flags, '-o', `${name}=`, '-p', `${pid}`);
+    const [state, startTime, group, executable, command, files] = await Promise.all([
+      column('state'),
+      column('lstart'),
+      column('pgid'),
+      column('comm'),
+      column('command', '-Eww'),
+      output('/usr/sbin/lsof', '-a', '-d', 'cwd', '-Fn', '-p', `${pid}`),
+    ]);
+    const directory = /^n(.*)$/m.exec(files)?.[1];
+    if (!state || state.startsWith('Z') || !directory) return null;
+    return { pid, startTime, group: Number(group), directory, executable, nonce: nonceIn(command.split(' ')) };
+  },
+  groupMembers: async (group) =>
+    (await output('/usr/bin/pgrep', '-g', `${group}`)).split('\n').filter(Boolean).map(Number),
+};
+
+export const processTable = process.platform === 'darwin' ? macOS : linux;

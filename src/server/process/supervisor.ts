@@ -1,0 +1,157 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Duplex, Readable, Writable } from 'node:stream';
+import { setTimeout as pause } from 'node:timers/promises';
+import { eq } from 'drizzle-orm';
+import type { Logger } from 'pino';
+import { AppError } from '@/domain/error';
+import type { Db } from '../db/database';
+import { newId } from '../db/id';
+import { processes } from '../db/schema';
+import { newSecret } from '../secret';
+import type { Environment } from './environment';
+import { type Fingerprint, NONCE_VARIABLE, provableTargets } from './fingerprint';
+import { processTable } from './process-table';
+
+/**
+ * The group's leader. It says that it is up, and runs nothing until we answer that its fingerprint is stored. It
+ * outlasts SIGTERM, so that the group stays provably ours. When the program ends, it reports the code and ends the rest.
+ */
+const WRAPPER = `
+trap : TERM PIPE
+echo up >&3
+read -r _ <&3 || exit
+(cd "$1" && shift && exec "$@") 3<&-
+echo $? >&3
+kill -s KILL 0`;
+
+const GRACE_MS = 2000;
+const RECHECK_MS = 25;
+
+export interface Launch {
+  projectId: string;
+  argv: string[];
+  cwd: string;
+  env: Environment;
+}
+
+export interface Supervised {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** Settles once the whole group is gone, with the program's exit code, or null if nobody saw one. */
+  exited: Promise<number | null>;
+  end(): Promise<void>;
+}
+
+/** Starts, signals and recovers every long-lived child of the server. */
+export class Supervisor {
+  private readonly running = new Set<Supervised>();
+  private closed = false;
+
+  constructor(
+    private readonly db: Db,
+    /** Where wrappers stand. Not the program's own folder, which a person may move or remove. */
+    private readonly home: string,
+    private readonly logger: Logger,
+  ) {}
+
+  async launch({ projectId, argv, cwd, env }: Launch): Promise<Supervised> {
+    const nonce = newSecret();
+    // The nonce is an argument as well, because macOS may hide the environment of a system program.
+    const child = spawn('/bin/sh', ['-c', WRAPPER, `${NONCE_VARIABLE}=${nonce}`, cwd, ...argv], {
+      cwd: this.home,
+      env: { ...env, [NONCE_VARIABLE]: nonce } as Environment as NodeJS.ProcessEnv,
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    });
+    await once(child, 'spawn');
+    const gone = once(child, 'exit');
+    const control = child.stdio[3] as Duplex;
+    const controlClosed = new Promise((resolve) => control.once('close', resolve));
+    let report = '';
+    control.on('data', (data) => {
+      report += data;
+    });
+    // A pipe to a dead process errors; `exited` is where callers learn of that.
+    for (const pipe of [child.stdin, control]) pipe.on('error', () => {});
+
+    const id = newId('process');
+    const fingerprint = await this.record(id, projectId, child.pid, Promise.race([once(control, 'data'), gone])).catch(
+      (error) => {
+        control.destroy();
+        throw error;
+      },
+    );
+    control.write('go\n');
+
+    const exited = gone.then(async () => {
+      await this.reap(id, fingerprint);
+      await controlClosed;
+      this.running.delete(supervised);
+      const code = report.split('\n')[1];
+      return code ? Number(code) : null;
+    });
+    const supervised: Supervised = {
+      stdin: child.stdin,
+      stdout: child.stdout,
+      stderr: child.stderr,
+      exited,
+      async end() {
+        await endGroup(fingerprint);
+        await exited;
+      },
+    };
+    this.running.add(supervised);
+    return supervised;
+  }
+
+  /** Ends what an earlier server left running. Nothing is adopted. */
+  async recover() {
+    const leftovers = await this.db.select().from(processes);
+    await Promise.all(leftovers.map(({ id, fingerprint }) => this.reap(id, fingerprint)));
+  }
+
+  async close() {
+    this.closed = true;
+    await Promise.all([...this.running].map((child) => child.end()));
+  }
+
+  private async record(id: string, projectId: string, pid: number | undefined, up: Promise<unknown>) {
+    await up;
+    const fingerprint = pid ? await processTable.inspect(pid) : null;
+    if (!fingerprint?.nonce)
+      throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
+    await this.db.insert(processes).values({ id, projectId, fingerprint });
+    if (this.closed) throw new AppError('unavailable', 'The server is shutting down.');
+    return fingerprint;
+  }
+
+  private async reap(id: string, fingerprint: Fingerprint) {
+    await endGroup(fingerprint);
+    await this.db
+      .delete(processes)
+      .where(eq(processes.id, id))
+      .catch((error) => this.logger.warn({ err: error }, 'An ended process stays on record until the next start'));
+  }
+}
+
+/** SIGTERM, then SIGKILL for whatever is left after the grace period. Ownership is proven anew before each signal. */
+async function endGroup(fingerprint: Fingerprint) {
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    const signalled = new Set<number>();
+    for (let waited = 0; waited < GRACE_MS; waited += RECHECK_MS) {
+      const targets = await provableTargets(processTable, fingerprint);
+      if (targets.length === 0) return;
+      for (const target of targets.filter((pid) => !signalled.has(pid))) {
+        signalled.add(target);
+        try {
+          process.kill(target, signal);
+        } catch {
+          // It ended between the look and the signal.
+        }
+      }
+      await pause(RECHECK_MS);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import type { Logger } from 'pino';
+import { AgentSetup } from './agents/agent-setup';
+import { Agents, addShippedAgents } from './agents/agents';
+import { Programs } from './agents/programs';
+import type { Clock } from './clock';
+import type { DataFolder } from './data-folder';
+import type { Db } from './db/database';
+import { Demo } from './demo/demo';
+import { EventLog } from './live/event-log';
+import type { Environment } from './process/environment';
+import { Supervisor } from './process/supervisor';
+import { ChatCommands } from './sessions/chat-commands';
+import { ChatQueries } from './sessions/chat-queries';
+import { Runtimes } from './sessions/runtimes';
+import { reactToTasks } from './sessions/task-reactions';
+import { TaskCommands } from './tasks/task-commands';
+import { TaskQueries } from './tasks/task-queries';
+import { Accounts } from './team/accounts';
+import { Authenticator } from './team/authenticator';
+import { addStandardWorkflow } from './workflows/workflows';
+import { WorkspaceReader } from './workspaces/workspace-reader';
+import { Workspaces } from './workspaces/workspaces';
+
+interface Foundations {
+  db: Db;
+  folder: DataFolder;
+  clock: Clock;
+  logger: Logger;
+  env: Environment;
+  url: string;
+  idleMs: number;
+}
+
+export type Services = ReturnType<typeof createServices>;
+
+/** The concepts, wired together. Every door calls these. */
+export function createServices({ db, folder, clock, logger, env, url, idleMs }: Foundations) {
+  const log = new EventLog(db, clock);
+  const supervisor = new Supervisor(db, folder.root, logger);
+  const accounts = new Accounts(db, clock);
+  const programs = new Programs(folder, env);
+  const agents = new Agents(log, programs);
+  const workspaces = new Workspaces(log, folder.workspaces);
+  const runtimes = new Runtimes({ log, clock, logger, agents, workspaces, supervisor, url, idleMs });
+  const taskCommands = new TaskCommands(log, workspaces);
+
+  reactToTasks(log);
+  log.during('project_created', async ({ projectId }, tx) => {
+    await addStandardWorkflow(tx.db, projectId);
+    await addShippedAgents(tx.db, projectId);
+  });
+
+  return {
+    ...{ db, log, logger, supervisor, accounts, agents, workspaces, runtimes, taskCommands },
+    authenticator: new Authenticator(db, accounts),
+    agentSetup: new AgentSetup({ db, agents, programs, supervisor, clock }),
+    workspaceReader: new WorkspaceReader(db, workspaces),
+    taskQueries: new TaskQueries(log, clock),
+    chatCommands: new ChatCommands(log, runtimes),
+    chatQueries: new ChatQueries(log),
+    demo: new Demo(folder.demo, taskCommands),
+  };
+}

@@ -1,0 +1,23 @@
+import { and, eq, inArray } from 'drizzle-orm';
+import type { Execution } from '@/domain/task';
+import { attempts } from '../db/schema';
+import { publishTask } from '../tasks/task-row';
+import type { Chat } from './chat';
+
+/** Records that the session's current launch has work. A launch that only resumes a chat is no attempt. */
+export async function openAttempt({ tx, session }: Chat, execution: 'queued' | 'running') {
+  const { id: sessionId, projectId, taskId, generation } = session;
+  await tx.db
+    .insert(attempts)
+    .values({ projectId, taskId, sessionId, generation, execution, createdAt: tx.now })
+    .onConflictDoUpdate({ target: [attempts.sessionId, attempts.generation], set: { execution } });
+  publishTask(tx, taskId);
+}
+
+/** Ends the session's open attempt, if it has one. An attempt that has ended keeps how it ended. */
+export async function closeAttempt({ tx, session }: Chat, execution: Exclude<Execution, 'queued' | 'running'>) {
+  await tx.db
+    .update(attempts)
+    .set({ execution })
+    .where(and(eq(attempts.sessionId, session.id), inArray(attempts.execution, ['queued', 'running'])));
+}

@@ -1,0 +1,156 @@
+import { type Actor, type Person, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import { refusesSends } from '@/domain/session';
+import type {
+  AnswerInput,
+  ChatCommand,
+  ConfigureInput,
+  NewAgentInput,
+  QueuedInput,
+  SendInput,
+} from '@/domain/session-input';
+import type { EventLog, Tx } from '../live/event-log';
+import { commitOnce } from '../live/request-key';
+import { lockTask, refuseArchived, type TaskRow } from '../tasks/task-row';
+import { type Chat, findSession, requireSession, updateSession } from './chat';
+import { findAttachments } from './files';
+import { enqueue, reviseQueued } from './queue';
+import type { Runtimes } from './runtimes';
+import { startChat } from './task-reactions';
+import { putMessage, readOpenRequests } from './transcript';
+import { interrupt, stop, wake } from './turns';
+
+const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: session.id, state: session.state });
+
+function refuseClosed({ session }: Chat) {
+  if (!refusesSends(session.state)) return;
+  const what = session.state === 'failed' ? 'has failed' : 'was cancelled';
+  throw new AppError(
+    'precondition',
+    `This session ${what}. Restart it ("taskproof chat restart"), or start a new agent.`,
+  );
+}
+
+/** What a person can do in a chat. Commands only write; the runtimes follow what was committed. */
+export class ChatCommands {
+  constructor(
+    private readonly log: EventLog,
+    private readonly runtimes: Runtimes,
+  ) {}
+
+  send(actor: Actor, input: SendInput) {
+    return this.inTask(actor, 'chat.send', input, async (tx, task, person) => {
+      const session = await findSession(tx.db, task.projectId, input);
+      const chat = session ? { tx, task, session } : await startChat(tx, task, task.agentId);
+      refuseClosed(chat);
+      const attachments = await findAttachments(chat, input.attachmentIds);
+      const messageId = await enqueue(chat, { text: input.text, author: person.name, attachments });
+      await wake(chat);
+      return { ...addressOf(chat), messageId };
+    });
+  }
+
+  newAgent(actor: Actor, input: NewAgentInput) {
+    return this.inTask(actor, 'chat.new', input, async (tx, task, person) => {
+      const chat = await startChat(tx, task, input.agentId);
+      if (input.text) await enqueue(chat, { text: input.text, author: person.name, attachments: [] });
+      await wake(chat);
+      return addressOf(chat);
+    });
+  }
+
+  resume(actor: Actor, input: ChatCommand) {
+    return this.inChat(actor, 'chat.resume', input, (chat) => {
+      refuseClosed(chat);
+      return wake(chat);
+    });
+  }
+
+  /** Resume for a failed or cancelled session, which a send alone never wakes. */
+  restart(actor: Actor, input: ChatCommand) {
+    return this.inChat(actor, 'chat.restart', input, wake);
+  }
+
+  stop(actor: Actor, input: ChatCommand) {
+    return this.inChat(actor, 'chat.stop', input, stop);
+  }
+
+  end(actor: Actor, input: ChatCommand) {
+    return this.inChat(actor, 'chat.end', input, (chat) => interrupt(chat, 'end'));
+  }
+
+  reviseQueued(actor: Actor, input: QueuedInput & { text?: string }) {
+    return this.inChat(actor, 'chat.queue', input, (chat) => reviseQueued(chat, input.messageId, input.text ?? null));
+  }
+
+  answer(actor: Actor, input: AnswerInput) {
+    return this.inChat(actor, 'chat.answer', input, async (chat, person) => {
+      const request = (await readOpenRequests(chat.tx.db, chat.session.id)).find(
+        ({ id }) => input.messageId === undefined || id === input.messageId,
+      );
+      if (!request)
+        throw new AppError('conflict', 'No such request is open: it was already answered, or its turn has ended.');
+      const { options } = request.body;
+      const option = options.find(
+        ({ kind, name }) => kind === input.kind && (input.name === undefined || name === input.name),
+      );
+      if (!option)
+        throw new AppError('validation', `The agent offers only: ${options.map(({ kind }) => kind).join(', ')}.`);
+      await putMessage(chat, {
+        ...request,
+        body: { ...request.body, answer: { status: 'answered', option, by: person.name } },
+      });
+    });
+  }
+
+  /** Sets the mode or model on the running agent, if there is one, and keeps it for every later start. */
+  async configure(actor: Actor, { setting, value, ...address }: ConfigureInput) {
+    requireRole(actor, 'member');
+    const before = await requireSession(this.log.db, actor.projectId, address);
+    const offered = before.controls?.[setting]?.choices.map(({ id }) => id) ?? [];
+    if (!offered.includes(value)) {
+      throw new AppError(
+        'validation',
+        `The agent has no ${setting} "${value}". It offers: ${offered.join(', ') || 'none'}.`,
+      );
+    }
+    if (before.hasRuntime) await this.runtimes.set(before, setting, value);
+    return this.inChat(actor, 'chat.configure', { ...address, sessionId: before.id }, async (chat) => {
+      const { controls, generation, state } = chat.session;
+      if (!controls || state === 'starting' || generation !== before.generation) {
+        throw new AppError('conflict', `The agent is starting. Set its ${setting} once it is ready.`);
+      }
+      await updateSession(chat, {
+        [setting]: value,
+        controls: { ...controls, [setting]: { ...controls[setting], current: value } },
+      });
+    });
+  }
+
+  private inChat(
+    actor: Actor,
+    operation: string,
+    input: ChatCommand,
+    work: (chat: Chat, person: Person) => Promise<void>,
+  ) {
+    return this.inTask(actor, operation, input, async (tx, task, person) => {
+      const chat = { tx, task, session: await requireSession(tx.db, task.projectId, input) };
+      await work(chat, person);
+      return addressOf(chat);
+    });
+  }
+
+  private inTask<Result extends object>(
+    actor: Actor,
+    operation: string,
+    input: ChatCommand,
+    work: (tx: Tx, task: TaskRow, person: Person) => Promise<Result>,
+  ) {
+    requireRole(actor, 'member');
+    return commitOnce(this.log, { projectId: actor.projectId, operation, input }, async (tx) => {
+      const task = await lockTask(tx, actor.projectId, input.taskId);
+      refuseArchived(task);
+      return work(tx, task, actor);
+    });
+  }
+}

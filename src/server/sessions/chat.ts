@@ -1,0 +1,107 @@
+import { and, asc, eq } from 'drizzle-orm';
+import { AppError } from '@/domain/error';
+import { pickSession, type Session } from '@/domain/session';
+import type { ChatAddress } from '@/domain/session-input';
+import { advance, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
+import type { AgentRow } from '../agents/agents';
+import { type Db, only } from '../db/database';
+import { newId } from '../db/id';
+import { sessions, tasks } from '../db/schema';
+import type { Tx } from '../live/event-log';
+import { chatStream } from '../live/stream';
+import { noSuchTask, publishTask, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
+
+export type SessionRow = typeof sessions.$inferSelect;
+
+/** A session and its task, locked within one change. Writes keep both rows up to date. */
+export interface Chat {
+  tx: Tx;
+  task: TaskRow;
+  session: SessionRow;
+}
+
+/** Names one runtime of one session. */
+export type Claim = Pick<SessionRow, 'id' | 'projectId' | 'taskId' | 'generation'>;
+
+export function sessionView(session: SessionRow): Session {
+  const { id, taskId, agentId, agentName, state, hasRuntime, stopping, silent, followUp, controls, context } = session;
+  const resuming = state === 'starting' && session.claimedFrom === 'completed';
+  return { id, taskId, agentId, agentName, state, hasRuntime, resuming, stopping, silent, followUp, controls, context };
+}
+
+export const listSessions = (db: Db, taskId: string) =>
+  db.select().from(sessions).where(eq(sessions.taskId, taskId)).orderBy(asc(sessions.ordinal));
+
+/** The session that an address names, or undefined if the task has none yet. */
+export async function findSession(db: Db, projectId: string, { taskId, sessionId }: ChatAddress) {
+  const [task] = await db.select({ primaryId: tasks.primarySessionId }).from(tasks).where(taskIn(projectId, taskId));
+  if (!task) throw noSuchTask(taskId);
+  const all = await listSessions(db, taskId);
+  if (!sessionId)
+    return pickSession(all.map((row) => ({ row, state: row.state, primary: row.id === task.primaryId })))?.row;
+  const pinned = all.find(({ id }) => id === sessionId);
+  if (!pinned) throw new AppError('not_found', `The task ${taskId} has no session ${sessionId}.`);
+  return pinned;
+}
+
+export async function requireSession(db: Db, projectId: string, address: ChatAddress) {
+  const session = await findSession(db, projectId, address);
+  if (!session) throw new AppError('precondition', 'This task has no chat yet. Send a message to start one.');
+  return session;
+}
+
+/** The chat, if the claim still holds. Everything that a runtime stores passes this guard. */
+export async function lockClaimed(tx: Tx, claim: Claim): Promise<Chat | null> {
+  const task = await tryLockTask(tx, claim.taskId);
+  const [session] = await tx.db
+    .select()
+    .from(sessions)
+    .where(and(eq(sessions.id, claim.id), eq(sessions.generation, claim.generation)));
+  return task && session ? { tx, task, session } : null;
+}
+
+export async function createChat(tx: Tx, task: TaskRow, agent: Pick<AgentRow, 'id' | 'name'>): Promise<Chat> {
+  const { id: taskId, projectId } = task;
+  const row = {
+    ...newLifecycle,
+    id: newId('session'),
+    projectId,
+    taskId,
+    agentId: agent.id,
+    agentName: agent.name,
+    createdAt: tx.now,
+  };
+  publishTask(tx, taskId);
+  return { tx, task, session: only(await tx.db.insert(sessions).values(row).returning()) };
+}
+
+export async function updateSession({ tx, session }: Chat, fields: Partial<SessionRow>) {
+  Object.assign(session, fields);
+  await tx.db.update(sessions).set(fields).where(eq(sessions.id, session.id));
+  tx.beforeCommit(`session ${session.id}`, async () => {
+    tx.emit(chatStream(session), { type: 'session.put', session: sessionView(session) });
+  });
+}
+
+/** The only way that a session's state changes. Returns false if the event does not apply. */
+export async function applyEvent(chat: Chat, event: LifecycleEvent) {
+  const { tx, task, session } = chat;
+  const next = advance(session, event, task.state);
+  if (!next) return false;
+  const { state, generation, hasRuntime, claimedFrom, stopping, followUp } = next;
+  // An agent's token ends with its generation.
+  const tokenHash = generation === session.generation ? session.tokenHash : null;
+  await updateSession(chat, {
+    state,
+    generation,
+    hasRuntime,
+    claimedFrom,
+    stopping,
+    followUp,
+    tokenHash,
+    silent: false,
+  });
+  publishTask(tx, task.id);
+  tx.raise('session_changed', { sessionId: session.id });
+  return true;
+}

@@ -1,0 +1,40 @@
+import { realpath } from 'node:fs/promises';
+import { resolve, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { ContentBlock } from '@agentclientprotocol/sdk';
+import { eq } from 'drizzle-orm';
+import { limits } from '@/domain/limits';
+import { mentionedPaths } from '@/domain/mention';
+import { rebuildContext } from '@/domain/plain-transcript';
+import { type Db, only } from '../db/database';
+import { files } from '../db/schema';
+import type { SessionRow } from './chat';
+import { readFirstRequest, readPage } from './transcript';
+
+const CONTEXT_MESSAGES = 400;
+const LINKED_FILES = 50;
+
+/** What the agent is sent for the session's current turn. */
+export async function buildPrompt(db: Db, session: SessionRow, cwd: string): Promise<ContentBlock[]> {
+  const { text, body } = only(await readPage(db, session.id, { before: session.turnPosition + 1, limit: 1 }));
+  const blocks: ContentBlock[] = [];
+  if (session.owesContext) blocks.push({ type: 'text', text: await earlierConversation(db, session) });
+  if (text.trim()) blocks.push({ type: 'text', text });
+
+  for (const name of mentionedPaths(text).slice(0, LINKED_FILES)) {
+    const path = await realpath(resolve(cwd, name)).catch(() => null);
+    if (path?.startsWith(cwd + sep)) blocks.push({ type: 'resource_link', name, uri: pathToFileURL(path).href });
+  }
+  for (const { id } of body.kind === 'user' ? body.attachments : []) {
+    const image = only(await db.select().from(files).where(eq(files.id, id)));
+    blocks.push({ type: 'image', mimeType: image.mediaType, data: image.content.toString('base64') });
+  }
+  return blocks;
+}
+
+async function earlierConversation(db: Db, session: SessionRow) {
+  const recent = await readPage(db, session.id, { before: session.turnPosition, limit: CONTEXT_MESSAGES });
+  const first = await readFirstRequest(db, session.id);
+  const afterFirst = recent.filter(({ position }) => position > (first[0]?.position ?? 0));
+  return rebuildContext([...first, ...afterFirst], limits.rebuiltContextCharacters);
+}

@@ -1,0 +1,130 @@
+import type { ContentChunk, RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { limits } from '@/domain/limits';
+import type { MessageBody, MessageDraft, ToolDetail } from '@/domain/message';
+import { describeToolCall, mergeToolCall } from '../acp/tool-call';
+import { newId } from '../db/id';
+import { storable, storableText } from '../db/storable';
+import { type Chat, updateSession } from './chat';
+import { storeToolOutput } from './files';
+import { noticeDraft, putMessage } from './transcript';
+import type { StreamingText, TranscriptWriter } from './transcript-writer';
+
+const TITLE_CHARACTERS = 500;
+const ENDS_IN_HALF_A_PAIR = /[\uD800-\uDBFF]$/;
+
+/** Turns what an agent sends into messages of the transcript. */
+export class Recorder {
+  private speaking: (StreamingText & { providerId: string | null }) | null = null;
+  private heldBack = '';
+  private planId: string | null = null;
+  private readonly toolCalls = new Map<string, { messageId: string; call: ToolCallUpdate }>();
+
+  constructor(
+    private readonly writer: TranscriptWriter,
+    private readonly cwd: string,
+  ) {}
+
+  /** Agents may use a tool call's id again in a later turn. */
+  beginTurn() {
+    this.speaking = null;
+    this.heldBack = '';
+    this.planId = null;
+    this.toolCalls.clear();
+  }
+
+  record(update: SessionUpdate) {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        return this.say('agent', update);
+      case 'agent_thought_chunk':
+        return this.say('thought', update);
+      case 'tool_call':
+      case 'tool_call_update':
+        return this.recordToolCall(update);
+      case 'plan': {
+        this.planId ??= this.newMessageId();
+        const entries = update.entries.map(({ content, status }) => ({ text: content, status }));
+        return this.put({ id: this.planId, text: '', body: { kind: 'plan', entries } });
+      }
+      case 'notice':
+        this.speaking = null;
+        return this.put(
+          noticeDraft({ code: 'agent_remark', cause: [update.title, update.description].filter(Boolean).join('\n') }),
+        );
+      case 'usage_update':
+        return this.writer.write('context', (chat) =>
+          updateSession(chat, { context: { used: update.used, size: update.size } }),
+        );
+    }
+  }
+
+  /** Returns the id of the message that asks. */
+  recordPermission({ toolCall, options }: RequestPermissionRequest) {
+    const call = mergeToolCall(this.toolCalls.get(toolCall.toolCallId)?.call, toolCall);
+    const id = this.newMessageId();
+    const offered = options.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
+    void this.writer.commit((chat) => {
+      // A request that crosses with Stop is history at once; the protocol wants it answered as cancelled.
+      const answer = { status: chat.session.stopping ? 'expired' : 'open' } as const;
+      return this.putCall(chat, id, call, (detail) => ({ kind: 'permission', options: offered, answer, detail }));
+    });
+    return id;
+  }
+
+  private say(kind: 'agent' | 'thought', { content, messageId: providerId = null }: ContentChunk) {
+    const piece =
+      content.type === 'text'
+        ? content.text
+        : `\n\n[${content.type === 'resource_link' ? content.uri : content.type}]\n\n`;
+    // A character can be split between two chunks.
+    const joined = this.heldBack + piece;
+    this.heldBack = ENDS_IN_HALF_A_PAIR.test(joined) ? joined.slice(-1) : '';
+    let text = storableText(this.heldBack ? joined.slice(0, -1) : joined);
+
+    while (text) {
+      const current = this.speaking;
+      const continues =
+        current?.draft.body.kind === kind &&
+        current.draft.text.length < limits.messageCharacters &&
+        (!providerId || !current.providerId || providerId === current.providerId);
+      if (!continues && !text.trim()) return;
+      const message = continues
+        ? current
+        : { draft: { id: newId('message'), text: '', body: { kind } }, stored: null, providerId };
+      const room = limits.messageCharacters - message.draft.text.length;
+      const end = ENDS_IN_HALF_A_PAIR.test(text.slice(0, room)) ? room + 1 : room;
+      this.speaking = message;
+      this.writer.append(message, text.slice(0, end));
+      text = text.slice(end);
+    }
+  }
+
+  private recordToolCall(update: ToolCallUpdate) {
+    const earlier = this.toolCalls.get(update.toolCallId);
+    const messageId = earlier?.messageId ?? this.newMessageId();
+    const call = mergeToolCall(earlier?.call, update);
+    this.toolCalls.set(update.toolCallId, { messageId, call });
+    const state = { toolKind: call.kind ?? 'other', status: call.status ?? 'pending' };
+    this.writer.write(messageId, (chat) =>
+      this.putCall(chat, messageId, call, (detail) => ({ kind: 'tool', ...state, detail })),
+    );
+  }
+
+  private async putCall(chat: Chat, id: string, call: ToolCallUpdate, bodyWith: (detail: ToolDetail) => MessageBody) {
+    const shorten = (text: string) => text.replaceAll(`${this.cwd}/`, '');
+    const { detail, whole } = describeToolCall(call, shorten, `${id}.txt`);
+    if (detail.overflow && whole) await storeToolOutput(chat, detail.overflow.fileId, whole);
+    const text = shorten(call.title ?? call.name ?? call.toolCallId).slice(0, TITLE_CHARACTERS);
+    await putMessage(chat, storable({ id, text, body: bodyWith(detail) }));
+  }
+
+  private put(draft: MessageDraft) {
+    this.writer.write(draft.id, (chat) => putMessage(chat, storable(draft)));
+  }
+
+  /** Any other message ends the text before it. */
+  private newMessageId() {
+    this.speaking = null;
+    return newId('message');
+  }
+}

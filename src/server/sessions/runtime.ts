@@ -1,0 +1,223 @@
+import type { RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { AgentProblem } from '@/domain/agent';
+import { messageOf } from '@/domain/error';
+import type { Setting } from '@/domain/session';
+import { AgentConnection } from '../acp/agent-connection';
+import { AgentFailure } from '../acp/agent-failure';
+import type { LaunchPlan } from '../agents/agents';
+import { problemOf } from '../agents/problem';
+import { Alarm } from '../clock';
+import type { Supervised } from '../process/supervisor';
+import { digest, newSecret } from '../secret';
+import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
+import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
+import { buildPrompt } from './prompt';
+import { hasQueued } from './queue';
+import { Recorder } from './recorder';
+import { type Notice, noticeDraft, putMessage } from './transcript';
+import { TranscriptWriter } from './transcript-writer';
+import { endTurn, letGo, startNextTurn, wake } from './turns';
+
+const STOP_GRACE_MS = 5000;
+const SILENCE_MS = 120_000;
+
+interface Running {
+  agent: AgentConnection;
+  recorder: Recorder;
+  plan: LaunchPlan;
+  cwd: string;
+}
+
+/** One agent process, serving one generation of a session. It acts on the stored session, and reports what it sees. */
+export class Runtime {
+  readonly generation: number;
+  private readonly writer: TranscriptWriter;
+  private readonly requests = new Map<string, (optionId: string | null) => void>();
+  private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
+  private readonly spawned: Promise<Supervised | null>;
+  private running: Running | null = null;
+  private promptedPosition: number;
+  private stoppedPosition = 0;
+  private isTurnOpen = false;
+  private isSilent = false;
+  private isDisposed = false;
+
+  constructor(
+    private readonly deps: RuntimeDeps,
+    session: SessionRow,
+  ) {
+    const { clock } = deps;
+    this.generation = session.generation;
+    this.promptedPosition = session.turnPosition;
+    this.writer = new TranscriptWriter(deps, session);
+    this.alarms = { idle: new Alarm(clock), silence: new Alarm(clock), stop: new Alarm(clock) };
+    this.spawned = this.spawn(session).catch((error) => this.failStart(messageOf(error)).then(() => null));
+  }
+
+  /** Does whatever the stored session asks for that has not been done yet. */
+  follow(session: SessionRow) {
+    if (!this.running || session.state !== 'running') return;
+    if (session.turnPosition > this.promptedPosition) void this.runTurn(this.running, session);
+    if (session.stopping && session.turnPosition > this.stoppedPosition)
+      this.cancelTurn(this.running, session.turnPosition);
+  }
+
+  settleRequest(messageId: string, optionId: string | null) {
+    this.requests.get(messageId)?.(optionId);
+    this.requests.delete(messageId);
+    this.heard();
+  }
+
+  async set(setting: Setting, value: string) {
+    await this.running?.agent.set(setting, value);
+  }
+
+  async dispose() {
+    this.isDisposed = true;
+    for (const alarm of Object.values(this.alarms)) alarm.clear();
+    await this.writer.close();
+    await (await this.spawned)?.end();
+  }
+
+  private async spawn(session: SessionRow) {
+    const token = newSecret();
+    await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
+    const { plan, launch } = await prepareLaunch(this.deps, session, token);
+    if (this.isDisposed) return null;
+    const child = await this.deps.supervisor.launch(launch);
+    const agent = new AgentConnection(child, this.deps.clock, {
+      update: (update) => this.receive(update),
+      requestPermission: (request) => this.ask(request),
+    });
+    this.running = { agent, plan, cwd: launch.cwd, recorder: new Recorder(this.writer, launch.cwd) };
+    void this.open(this.running, session);
+    return child;
+  }
+
+  private async open({ agent, plan, cwd }: Running, session: SessionRow) {
+    try {
+      const { notices, ...conversation } = await openConversation(agent, session, plan, cwd);
+      if (plan.agent.problem?.kind === 'error') await this.report(plan, null);
+      await this.writer.commit(async (chat) => {
+        if (!(await applyEvent(chat, 'ready'))) return;
+        await updateSession(chat, { ...conversation, controls: agent.controls });
+        for (const notice of notices) await putMessage(chat, noticeDraft(notice));
+        await startNextTurn(chat);
+      });
+      this.heard();
+      void agent.gone.then(({ message }) => this.lose('lost', { code: 'agent_exited', cause: message }));
+    } catch (error) {
+      const problem = problemOf(error, plan);
+      await this.report(plan, problem);
+      await this.failStart(problem.message);
+    }
+  }
+
+  /** The queue is kept, and nothing tries again until a person does. */
+  private failStart(cause: string) {
+    return this.writer.commit((chat) => {
+      const code = chat.session.claimedFrom === 'completed' ? 'resume_failed' : 'start_failed';
+      return letGo(chat, 'start_failed', 'finished', { code, cause });
+    });
+  }
+
+  private async runTurn(running: Running, session: SessionRow) {
+    const { agent, recorder, plan, cwd } = running;
+    this.promptedPosition = session.turnPosition;
+    let ending: (chat: Chat) => Promise<void>;
+    try {
+      const prompt = await buildPrompt(this.deps.log.db, session, cwd);
+      recorder.beginTurn();
+      this.isTurnOpen = true;
+      this.heard();
+      // A Stop that came while the prompt was being put together means that it is not sent at all.
+      const stopReason =
+        this.stoppedPosition === session.turnPosition || this.isDisposed ? 'cancelled' : await agent.prompt(prompt);
+      if (stopReason === 'end_turn' && plan.agent.problem) await this.report(plan, null);
+      ending = (chat) =>
+        endTurn(chat, stopReason === 'end_turn' ? null : { code: 'turn_cut_short', cause: String(stopReason) });
+    } catch (error) {
+      if (error instanceof AgentFailure && error.reason === 'gone') return;
+      const problem = problemOf(error, plan);
+      const notice: Notice = { code: 'turn_failed', cause: problem.message };
+      const isSignedOut = problem.kind === 'needs_sign_in';
+      if (isSignedOut) await this.report(plan, problem);
+      // Signed out, every queued message would fail too; and only a new process reads new credentials.
+      ending = (chat) => (isSignedOut ? letGo(chat, 'runtime_gone', 'finished', notice) : endTurn(chat, notice));
+    }
+    this.isTurnOpen = false;
+    this.heard();
+    await this.writer.commit(ending);
+  }
+
+  private cancelTurn({ agent }: Running, position: number) {
+    this.stoppedPosition = position;
+    if (this.isTurnOpen) agent.cancel();
+    const isIgnored = ({ session }: Chat) => session.stopping && session.turnPosition === position;
+    this.alarms.stop.set(STOP_GRACE_MS, () => this.lose('cancelled', { code: 'stop_forced' }, isIgnored));
+  }
+
+  /** The process is gone or must go. Messages that waited behind its turn get a new one. */
+  private lose(execution: 'lost' | 'cancelled', notice: Notice, applies: (chat: Chat) => boolean = () => true) {
+    return this.writer.commit(async (chat) => {
+      if (!applies(chat)) return;
+      await letGo(chat, 'runtime_gone', chat.session.stopping ? 'cancelled' : execution, notice);
+      if (await hasQueued(chat)) await wake(chat);
+    });
+  }
+
+  private receive(update: SessionUpdate) {
+    if (!this.running) return;
+    const { agent, recorder } = this.running;
+    this.heard();
+    recorder.record(update);
+    if (!['current_mode_update', 'config_option_update', 'available_commands_update'].includes(update.sessionUpdate))
+      return;
+    this.writer.write('controls', (chat) => {
+      const { controls } = agent;
+      const { hasRuntime, controls: known, mode } = chat.session;
+      // An agent can change its own mode, as when it leaves plan mode. It must come back in that one.
+      const switched = hasRuntime && controls.mode?.current !== known?.mode?.current;
+      return updateSession(chat, { controls, mode: switched ? controls.mode?.current : mode });
+    });
+  }
+
+  private ask(request: RequestPermissionRequest) {
+    return new Promise<string | null>((resolve) => {
+      if (!this.running || request.options.length === 0) return resolve(null);
+      this.requests.set(this.running.recorder.recordPermission(request), resolve);
+      this.heard();
+    });
+  }
+
+  /** Something happened, so the time to silence or to idle release counts from now. Neither runs while a person is asked. */
+  private heard() {
+    const { idle, silence } = this.alarms;
+    idle.clear();
+    silence.clear();
+    this.setSilent(false);
+    if (this.isDisposed || this.requests.size > 0) return;
+    if (this.isTurnOpen) return silence.set(SILENCE_MS, () => this.setSilent(true));
+    idle.set(this.deps.idleMs, () =>
+      this.writer.commit(async (chat) => {
+        if (chat.session.state === 'waiting_for_input' && !idle.isSet && this.requests.size === 0)
+          await letGo(chat, 'runtime_gone', 'finished');
+      }),
+    );
+  }
+
+  private setSilent(silent: boolean) {
+    if (this.isSilent === silent) return;
+    this.isSilent = silent;
+    void this.writer.commit((chat) => updateSession(chat, { silent }));
+  }
+
+  /** Keeps the agent's entry in Settings true. An agent that we are ending ourselves has no problem. */
+  private async report(plan: LaunchPlan, problem: AgentProblem | null) {
+    if (this.isDisposed) return;
+    plan.agent.problem = problem;
+    await this.deps.agents
+      .report(plan.agent, problem)
+      .catch((error) => this.deps.logger.warn({ err: error }, 'Could not store an agent’s state'));
+  }
+}

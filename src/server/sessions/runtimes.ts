@@ -1,0 +1,88 @@
+import { eq, or } from 'drizzle-orm';
+import type { Setting } from '@/domain/session';
+import { sessions } from '../db/schema';
+import { Lanes } from '../lanes';
+import { type Chat, type Claim, lockClaimed } from './chat';
+import type { RuntimeDeps } from './launch';
+import { hasQueued } from './queue';
+import { Runtime } from './runtime';
+import { letGo, wake } from './turns';
+
+const RETRY_MS = 1000;
+
+/** Keeps the running agents in line with the stored sessions: one runtime for each claim, and none without. */
+export class Runtimes {
+  private readonly bySession = new Map<string, Runtime>();
+  private readonly lanes = new Lanes();
+  private isClosed = false;
+
+  constructor(private readonly deps: RuntimeDeps) {
+    deps.log.after('session_changed', ({ sessionId }) => this.reconcile(sessionId));
+    deps.log.after('permission_closed', ({ sessionId, messageId, optionId }) => {
+      this.bySession.get(sessionId)?.settleRequest(messageId, optionId);
+    });
+  }
+
+  async set(claim: Claim, setting: Setting, value: string) {
+    const runtime = this.bySession.get(claim.id);
+    if (runtime?.generation === claim.generation) await runtime.set(setting, value);
+  }
+
+  /** Settles the sessions whose runtimes ended with the last server. */
+  async recover() {
+    const { log } = this.deps;
+    for (const claim of await log.db
+      .select()
+      .from(sessions)
+      .where(or(eq(sessions.hasRuntime, true), eq(sessions.state, 'starting')))) {
+      await log.commit(async (tx) => {
+        const chat = await lockClaimed(tx, claim);
+        if (chat) await recoverChat(chat);
+      });
+    }
+  }
+
+  drain() {
+    return this.lanes.drain();
+  }
+
+  /** Leaves the stored sessions as they are: the next start treats a shutdown and a crash alike. */
+  async close() {
+    this.isClosed = true;
+    await this.drain();
+    await Promise.all([...this.bySession.values()].map((runtime) => runtime.dispose()));
+  }
+
+  private reconcile(sessionId: string) {
+    if (this.isClosed) return;
+    const { log, clock, logger } = this.deps;
+    const read = async () => (await log.db.select().from(sessions).where(eq(sessions.id, sessionId)))[0];
+    this.lanes
+      .run(sessionId, async () => {
+        let session = await read();
+        const current = this.bySession.get(sessionId);
+        if (current && current.generation === session?.generation) return current.follow(session);
+        if (current) {
+          // The old process ends first: two must never hold one provider conversation.
+          this.bySession.delete(sessionId);
+          await current.dispose();
+          session = await read();
+        }
+        if (session?.state === 'starting' && !this.isClosed)
+          this.bySession.set(sessionId, new Runtime(this.deps, session));
+      })
+      .catch((error) => {
+        logger.error({ err: error, sessionId }, 'Could not read a session');
+        clock.after(RETRY_MS, () => this.reconcile(sessionId));
+      });
+  }
+}
+
+/** An open turn is never run again. Messages that were accepted but not yet delivered still go out. */
+async function recoverChat(chat: Chat) {
+  const { state } = chat.session;
+  if (state === 'starting') await letGo(chat, 'stop', 'lost');
+  else await letGo(chat, 'runtime_gone', 'lost', state === 'running' ? { code: 'interrupted' } : undefined);
+  // Start-up never resumes a completed session, unless a send was in the middle of doing so.
+  if ((await hasQueued(chat)) && (state === 'starting' || chat.session.state !== 'completed')) await wake(chat);
+}

@@ -1,0 +1,47 @@
+import { isLive } from '@/domain/session';
+import { drivesWorkflow } from '@/domain/session-lifecycle';
+import { isActive } from '@/domain/task';
+import { findAgent } from '../agents/agents';
+import type { EventLog, Tx } from '../live/event-log';
+import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
+import { applyEvent, type Chat, createChat, listSessions } from './chat';
+import { enqueue, hasQueued } from './queue';
+import { interrupt, wake } from './turns';
+
+/** What sessions do when their task changes. It commits with the change, so a crash cannot come between the two. */
+export function reactToTasks(log: EventLog) {
+  log.during('agent_due', async ({ taskId }, tx) => {
+    const task = await tryLockTask(tx, taskId);
+    if (!task) return;
+    const chat = (await drivingChat(tx, task)) ?? (await startChat(tx, task, task.agentId));
+    // An agent that already has work is not handed the task a second time.
+    if (chat.session.state !== 'running' && !(await hasQueued(chat))) {
+      await enqueue(chat, { text: task.prompt, author: null, attachments: [] });
+    }
+    await wake(chat);
+  });
+
+  log.during('task_ended', async ({ taskId, how }, tx) => {
+    const task = await tryLockTask(tx, taskId);
+    if (!task) return;
+    for (const session of await listSessions(tx.db, taskId)) {
+      const chat = { tx, task, session };
+      if (how === 'completed') await applyEvent(chat, 'task_completed');
+      else await interrupt(chat, how === 'archived' ? 'end' : 'cancel');
+    }
+  });
+}
+
+async function drivingChat(tx: Tx, task: TaskRow): Promise<Chat | undefined> {
+  const session = (await listSessions(tx.db, task.id)).find((row) => isLive(row.state) && drivesWorkflow(row, task));
+  return session && { tx, task, session };
+}
+
+/** A new conversation in the task's workspace. It becomes primary if the task is active and nobody drives it. */
+export async function startChat(tx: Tx, task: TaskRow, agentId: string) {
+  const agent = await findAgent(tx.db, { projectId: task.projectId, id: agentId });
+  const takesOver = task.primarySessionId === null || (isActive(task.state) && !(await drivingChat(tx, task)));
+  const chat = await createChat(tx, task, agent);
+  if (takesOver) await updateTask(tx, task, { primarySessionId: chat.session.id });
+  return chat;
+}

@@ -1,0 +1,92 @@
+import { and, asc, desc, eq, lt, sql } from 'drizzle-orm';
+import { closed, isKind, isOpen, type Message, type MessageBody, type MessageDraft } from '@/domain/message';
+import type { NoticeCode } from '@/domain/notice';
+import { type Db, only } from '../db/database';
+import { newId } from '../db/id';
+import { messages, sessions } from '../db/schema';
+import { storableText } from '../db/storable';
+import { chatStream } from '../live/stream';
+import { publishTask } from '../tasks/task-row';
+import type { Chat } from './chat';
+
+function messageView({ id, position, text, body, createdAt }: typeof messages.$inferSelect): Message {
+  return { id, position, text, body, createdAt: createdAt.toISOString() };
+}
+
+/** The messages just before a position, or the last ones, oldest first. */
+export async function readPage(db: Db, sessionId: string, page: { before?: number; limit: number }) {
+  const rows = await db
+    .select()
+    .from(messages)
+    .where(
+      and(
+        eq(messages.sessionId, sessionId),
+        page.before === undefined ? undefined : lt(messages.position, page.before),
+      ),
+    )
+    .orderBy(desc(messages.position))
+    .limit(page.limit);
+  return rows.reverse().map(messageView);
+}
+
+async function readOpenMessages(db: Db, sessionId: string) {
+  const open = and(eq(messages.sessionId, sessionId), sql`${messages.open}`);
+  return (await db.select().from(messages).where(open).orderBy(asc(messages.position))).map(messageView);
+}
+
+export const readOpenRequests = async (db: Db, sessionId: string) =>
+  (await readOpenMessages(db, sessionId)).filter((message) => isKind(message, 'permission'));
+
+export async function readFirstRequest(db: Db, sessionId: string) {
+  const byUser = and(eq(messages.sessionId, sessionId), sql`${messages.body}->>'kind' = 'user'`);
+  return (await db.select().from(messages).where(byUser).orderBy(asc(messages.position)).limit(1)).map(messageView);
+}
+
+/** Adds the message at the end of the transcript, or replaces it where it stands. */
+export async function putMessage(chat: Chat, { id, text, body }: MessageDraft) {
+  const { tx, task, session } = chat;
+  const content = { text, body, open: isOpen(body) };
+  const position = session.lastPosition + 1;
+  const row = only(
+    await tx.db
+      .insert(messages)
+      .values({ ...content, id, position, projectId: session.projectId, sessionId: session.id, createdAt: tx.now })
+      .onConflictDoUpdate({ target: messages.id, set: content })
+      .returning(),
+  );
+  if (row.position === position) {
+    session.lastPosition = position;
+    await tx.db.update(sessions).set({ lastPosition: position }).where(eq(sessions.id, session.id));
+  }
+  tx.emit(chatStream(session), { type: 'message.put', message: messageView(row) });
+  if (body.kind === 'permission') publishTask(tx, task.id);
+  if (body.kind === 'permission' && body.answer.status !== 'open') {
+    const optionId = body.answer.status === 'answered' ? body.answer.option.optionId : null;
+    tx.raise('permission_closed', { sessionId: session.id, messageId: id, optionId });
+  }
+  return row.position;
+}
+
+/** Stores a streaming message's longer text. Subscribers get only the part from `offset` on. */
+export async function extendMessage({ tx, session }: Chat, { id, text }: MessageDraft, offset: number) {
+  await tx.db.update(messages).set({ text }).where(eq(messages.id, id));
+  tx.emit(chatStream(session), { type: 'message.extended', span: { messageId: id, offset, text: text.slice(offset) } });
+}
+
+export interface Notice {
+  code: NoticeCode;
+  cause?: string;
+}
+
+export const noticeDraft = ({ code, cause = '' }: Notice): MessageDraft => ({
+  id: newId('message'),
+  text: storableText(cause),
+  body: { kind: 'notice', code },
+});
+
+/** Open requests become history, and open tool calls are marked unfinished. */
+export async function closeOpenMessages(chat: Chat, kind?: MessageBody['kind']) {
+  for (const message of await readOpenMessages(chat.tx.db, chat.session.id)) {
+    if (!kind || message.body.kind === kind) await putMessage(chat, { ...message, body: closed(message.body) });
+  }
+}

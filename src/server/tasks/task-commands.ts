@@ -1,0 +1,125 @@
+import { eq, inArray } from 'drizzle-orm';
+import { type Actor, type Person, requireRole } from '@/domain/access';
+import { branchName } from '@/domain/branch-name';
+import type { CreateTaskInput, EditTaskInput, MoveTaskInput, TaskCommand } from '@/domain/task-input';
+import { startIndex } from '@/domain/workflow';
+import { findAgent } from '../agents/agents';
+import { only } from '../db/database';
+import { newId } from '../db/id';
+import { sessions, streams, tasks } from '../db/schema';
+import type { EventLog, Tx } from '../live/event-log';
+import { commitOnce, earlierResult } from '../live/request-key';
+import { projectStream } from '../live/stream';
+import { findStep, findWorkflow } from '../workflows/workflows';
+import { resolveSources } from '../workspaces/repositories';
+import type { Workspaces } from '../workspaces/workspaces';
+import { lockTask, publishTask, readTask, type TaskRow, updateTask } from './task-row';
+import { transition } from './transition';
+
+/** What a person can do to a task. Each command returns the task as it then stands. */
+export class TaskCommands {
+  constructor(
+    private readonly log: EventLog,
+    private readonly workspaces: Workspaces,
+  ) {
+    log.during('workspace_changed', async ({ workspaceId }, tx) => {
+      const users = await tx.db.select({ id: tasks.id }).from(tasks).where(eq(tasks.workspaceId, workspaceId));
+      for (const { id } of users) publishTask(tx, id);
+    });
+  }
+
+  async create(actor: Actor, input: CreateTaskInput) {
+    requireRole(actor, 'member');
+    const { db } = this.log;
+    const { projectId } = actor;
+    const request = { projectId, operation: 'task.create', input };
+    // Looked up before git is asked: a retry succeeds even if the repository has moved since.
+    const earlier = await earlierResult<{ taskId: string }>(db, request);
+    if (earlier) return readTask(db, projectId, earlier.taskId);
+
+    const sources = await resolveSources(db, actor, input.repositories);
+    const { taskId } = await commitOnce(this.log, request, async (tx) => {
+      const { title, prompt, agentId } = input;
+      await findAgent(tx.db, { projectId, id: agentId });
+      const workflow = await findWorkflow(tx.db, projectId, input.workflow);
+      const step = input.step ? findStep(workflow, input.step) : only(workflow.steps.slice(startIndex(workflow)));
+      const id = newId('task');
+      const workspaceId = await this.workspaces.plan(tx, projectId, branchName(title, id), sources);
+      const place = { workflowId: workflow.id, stepId: step.id, state: 'todo' } as const;
+      const times = { createdAt: tx.now, updatedAt: tx.now, enteredStepAt: tx.now };
+      const task = only(
+        await tx.db
+          .insert(tasks)
+          .values({ id, projectId, title, prompt, agentId, workspaceId, ...place, ...times })
+          .returning(),
+      );
+      await transition(tx, workflow, task, { type: 'move', step }, { person: actor, creating: true });
+      return { taskId: id };
+    });
+    return readTask(db, projectId, taskId);
+  }
+
+  edit(actor: Actor, input: EditTaskInput) {
+    return this.change(actor, 'task.edit', input, async (tx, task) => {
+      const { title = task.title, prompt = task.prompt, agentId = task.agentId } = input;
+      if (agentId !== task.agentId) await findAgent(tx.db, { projectId: task.projectId, id: agentId });
+      await updateTask(tx, task, { title, prompt, agentId });
+    });
+  }
+
+  move(actor: Actor, input: MoveTaskInput) {
+    return this.change(actor, 'task.move', input, async (tx, task, person) => {
+      const workflow = await findWorkflow(tx.db, task.projectId, task.workflowId);
+      await transition(tx, workflow, task, { type: 'move', step: findStep(workflow, input.step) }, { person });
+    });
+  }
+
+  mark(actor: Actor, type: 'cancel' | 'fail' | 'reopen', input: TaskCommand) {
+    return this.change(actor, `task.${type}`, input, async (tx, task, person) => {
+      await transition(tx, await findWorkflow(tx.db, task.projectId, task.workflowId), task, { type }, { person });
+    });
+  }
+
+  setArchived(actor: Actor, archived: boolean, input: TaskCommand) {
+    return this.change(actor, archived ? 'task.archive' : 'task.unarchive', input, async (tx, task) => {
+      if (task.archived === archived) return;
+      await updateTask(tx, task, { archived });
+      if (archived) tx.raise('task_ended', { taskId: task.id, how: 'archived' });
+    });
+  }
+
+  /** Removes the task with its chats and its folder. The branch stays in the repository. */
+  async delete(actor: Actor, input: TaskCommand) {
+    requireRole(actor, 'member');
+    const { projectId } = actor;
+    const { taskId } = input;
+    const deleted = await commitOnce(this.log, { projectId, operation: 'task.delete', input }, async (tx) => {
+      await lockTask(tx, projectId, taskId);
+      const task = await readTask(tx.db, projectId, taskId);
+      const chats = await tx.db.delete(sessions).where(eq(sessions.taskId, taskId)).returning({ id: sessions.id });
+      const sessionIds = chats.map(({ id }) => id);
+      await tx.db.delete(streams).where(inArray(streams.id, sessionIds));
+      await tx.db.delete(tasks).where(eq(tasks.id, taskId));
+      for (const sessionId of sessionIds) tx.raise('session_changed', { sessionId });
+      tx.emit(projectStream(projectId), { type: 'task.deleted', taskId });
+      return task;
+    });
+    await this.workspaces.sweep();
+    return deleted;
+  }
+
+  private async change(
+    actor: Actor,
+    operation: string,
+    input: TaskCommand,
+    work: (tx: Tx, task: TaskRow, person: Person) => Promise<void>,
+  ) {
+    requireRole(actor, 'member');
+    const { projectId } = actor;
+    await commitOnce(this.log, { projectId, operation, input }, async (tx) => {
+      await work(tx, await lockTask(tx, projectId, input.taskId), actor);
+      return {};
+    });
+    return readTask(this.log.db, projectId, input.taskId);
+  }
+}

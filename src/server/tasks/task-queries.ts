@@ -1,0 +1,106 @@
+import { and, desc, eq, exists, ilike, or } from 'drizzle-orm';
+import { type Actor, requireReader, requireRole } from '@/domain/access';
+import { limits } from '@/domain/limits';
+import { type HistoryEntry, isBusy } from '@/domain/task';
+import type { ListTasksInput } from '@/domain/task-input';
+import type { Workflow } from '@/domain/workflow';
+import { type Clock, within } from '../clock';
+import type { Db } from '../db/database';
+import { checkouts, evidence, history, tasks, users } from '../db/schema';
+import type { EventLog } from '../live/event-log';
+import { projectStream } from '../live/stream';
+import { noSuchTask, readTask, taskIn } from './task-row';
+import { readTasks } from './task-view';
+
+const LONGEST_WAIT_MS = 60_000;
+
+/** The first page of every step, for a board. */
+export async function readBoard(db: Db, workflows: Workflow[]) {
+  const pages = [];
+  for (const step of workflows.flatMap((workflow) => workflow.steps)) {
+    pages.push(
+      await readTasks(db, and(eq(tasks.stepId, step.id), eq(tasks.archived, false)), {
+        offset: 0,
+        limit: limits.taskPage,
+      }),
+    );
+  }
+  return pages.flat();
+}
+
+export class TaskQueries {
+  constructor(
+    private readonly log: EventLog,
+    private readonly clock: Clock,
+  ) {}
+
+  get(actor: Actor, taskId: string) {
+    requireReader(actor, taskId);
+    return readTask(this.log.db, actor.projectId, taskId);
+  }
+
+  /** What is too large to travel with every change of the task. */
+  async details(actor: Actor, taskId: string) {
+    requireReader(actor, taskId);
+    const { db } = this.log;
+    const [task] = await db.select({ prompt: tasks.prompt }).from(tasks).where(taskIn(actor.projectId, taskId));
+    if (!task) throw noSuchTask(taskId);
+    const rows = await db
+      .select({ entry: history, by: users.name, signOff: evidence.id })
+      .from(history)
+      .leftJoin(users, eq(users.id, history.userId))
+      .leftJoin(evidence, and(eq(evidence.taskId, taskId), eq(evidence.historyId, history.id)))
+      .where(eq(history.taskId, taskId))
+      .orderBy(desc(history.ordinal))
+      .limit(limits.largestPage);
+    const entries = rows.map(({ entry: { step, state, channel, createdAt }, by, signOff }): HistoryEntry => {
+      return { step, state, by, channel, signOff: signOff !== null, at: createdAt.toISOString() };
+    });
+    return { prompt: task.prompt, history: entries };
+  }
+
+  async list(actor: Actor, { offset, limit, ...filter }: ListTasksInput) {
+    requireRole(actor, 'viewer');
+    const { db } = this.log;
+    const words = filter.search?.split(/\s+/).filter(Boolean) ?? [];
+    const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
+    const uses = (repositoryId: string) =>
+      exists(
+        db
+          .select()
+          .from(checkouts)
+          .where(and(eq(checkouts.workspaceId, tasks.workspaceId), eq(checkouts.repositoryId, repositoryId))),
+      );
+    const where = and(
+      eq(tasks.projectId, actor.projectId),
+      ...patterns.map((pattern) => or(ilike(tasks.title, pattern), ilike(tasks.prompt, pattern))),
+      filter.stepId ? eq(tasks.stepId, filter.stepId) : undefined,
+      filter.agentId ? eq(tasks.agentId, filter.agentId) : undefined,
+      filter.state ? eq(tasks.state, filter.state) : undefined,
+      filter.repositoryId ? uses(filter.repositoryId) : undefined,
+      eq(tasks.archived, filter.archived),
+    );
+    const found = await readTasks(db, where, { offset, limit: limit + 1 });
+    return { items: found.slice(0, limit), next: found.length > limit ? offset + limit : null };
+  }
+
+  /** The task once nothing of it is running. Returns early, still busy, before a proxy would cut the request off. */
+  async wait(actor: Actor, taskId: string) {
+    requireReader(actor, taskId);
+    const deadline = this.clock.now().getTime() + LONGEST_WAIT_MS;
+    for (;;) {
+      let stopListening = () => {};
+      const changed = new Promise((resolve) => {
+        stopListening = this.log.hub.listen(projectStream(actor.projectId).id, resolve);
+      });
+      try {
+        const task = await this.get(actor, taskId);
+        const remaining = deadline - this.clock.now().getTime();
+        if (!isBusy(task) || remaining <= 0) return task;
+        await within(this.clock, remaining, changed, () => {});
+      } finally {
+        stopListening();
+      }
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import { and, eq, sql } from 'drizzle-orm';
+import { AppError } from '@/domain/error';
+import type { Db } from '../db/database';
+import { tasks } from '../db/schema';
+import type { Tx } from '../live/event-log';
+import { projectStream } from '../live/stream';
+import { readTasks } from './task-view';
+
+export type TaskRow = typeof tasks.$inferSelect;
+
+export const taskIn = (projectId: string, taskId: string) => and(eq(tasks.projectId, projectId), eq(tasks.id, taskId));
+
+export const noSuchTask = (taskId: string) =>
+  new AppError('not_found', `There is no task ${taskId}. It may have been deleted.`);
+
+/** A task's row is the lock for everything that belongs to it. Take it before any other. */
+export async function tryLockTask(tx: Tx, taskId: string): Promise<TaskRow | undefined> {
+  const [task] = await tx.db.select().from(tasks).where(eq(tasks.id, taskId)).for('no key update');
+  return task;
+}
+
+export async function lockTask(tx: Tx, projectId: string, taskId: string) {
+  const [task] = await tx.db.select().from(tasks).where(taskIn(projectId, taskId)).for('no key update');
+  if (!task) throw noSuchTask(taskId);
+  return task;
+}
+
+export async function readTask(db: Db, projectId: string, taskId: string) {
+  const [task] = await readTasks(db, taskIn(projectId, taskId));
+  if (!task) throw noSuchTask(taskId);
+  return task;
+}
+
+export function refuseArchived(task: TaskRow) {
+  if (task.archived) throw new AppError('precondition', 'This task is archived. Unarchive it first.');
+}
+
+/** Writes the fields, and keeps the locked row in step with them. */
+export async function updateTask(tx: Tx, task: TaskRow, fields: Partial<TaskRow>) {
+  Object.assign(task, fields);
+  await tx.db.update(tasks).set(fields).where(eq(tasks.id, task.id));
+  publishTask(tx, task.id);
+}
+
+/** Has the task, as it stands at the end of this change, sent to everyone in its project. */
+export function publishTask(tx: Tx, taskId: string) {
+  tx.beforeCommit(`task ${taskId}`, async () => {
+    const [row] = await tx.db
+      .update(tasks)
+      .set({ revision: sql`${tasks.revision} + 1`, updatedAt: tx.now })
+      .where(eq(tasks.id, taskId))
+      .returning({ projectId: tasks.projectId });
+    if (row)
+      tx.emit(projectStream(row.projectId), { type: 'task.put', task: await readTask(tx.db, row.projectId, taskId) });
+  });
+}

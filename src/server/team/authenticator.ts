@@ -1,0 +1,65 @@
+import { and, asc, eq, or } from 'drizzle-orm';
+import type { Actor, Channel, Person } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import type { Db } from '../db/database';
+import { members, projects, sessions, users } from '../db/schema';
+import { digest, newSecret } from '../secret';
+import type { Accounts } from './accounts';
+
+export interface Credentials {
+  bearer?: string;
+  cookie?: string;
+  /** A project's id or name. Without one, the caller's first. */
+  project?: string;
+}
+
+/** Turns what a request carries into the actor that it speaks for. */
+export class Authenticator {
+  /** New at every start, and known only to whoever can read the data folder. */
+  readonly localToken = newSecret();
+
+  constructor(
+    private readonly db: Db,
+    private readonly accounts: Accounts,
+  ) {}
+
+  async identify({ bearer, cookie, project }: Credentials): Promise<Actor> {
+    if (bearer !== undefined) return this.identifyToken(bearer, project);
+    const userId = cookie && (await this.accounts.signedInUserId(cookie));
+    if (!userId) throw new AppError('unauthorized', 'Sign in, or send "Authorization: Bearer TOKEN".');
+    return this.member(userId, 'browser', project);
+  }
+
+  private async identifyToken(token: string, project: string | undefined): Promise<Actor> {
+    const tokenHash = digest(token);
+    if (tokenHash === digest(this.localToken))
+      return this.member((await this.accounts.firstOwner()).id, 'cli', project);
+    const [session] = await this.db
+      .select({ sessionId: sessions.id, taskId: sessions.taskId, projectId: sessions.projectId })
+      .from(sessions)
+      .where(eq(sessions.tokenHash, tokenHash));
+    if (!session) {
+      throw new AppError(
+        'unauthorized',
+        'This token is not valid. The current one is in local-api.json in the data folder.',
+      );
+    }
+    return { kind: 'agent', ...session };
+  }
+
+  private async member(userId: string, channel: Channel, project: string | undefined): Promise<Person> {
+    const chosen = project === undefined ? undefined : or(eq(projects.id, project), eq(projects.name, project));
+    const [member] = await this.db
+      .select({ projectId: members.projectId, role: members.role, name: users.name })
+      .from(members)
+      .innerJoin(users, eq(users.id, members.userId))
+      .innerJoin(projects, eq(projects.id, members.projectId))
+      .where(and(eq(members.userId, userId), chosen))
+      .orderBy(asc(projects.createdAt))
+      .limit(1);
+    if (member) return { kind: 'person', userId, channel, ...member };
+    throw project === undefined
+      ? new AppError('forbidden', 'You are not a member of any project. Ask an owner.')
+      : new AppError('not_found', `You are in no project named ${project}.`);
+  }
+}

@@ -1,0 +1,66 @@
+import { basename } from 'node:path';
+import { asc, eq } from 'drizzle-orm';
+import { type Actor, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import type { Repository } from '@/domain/live';
+import { type Db, only } from '../db/database';
+import { newId } from '../db/id';
+import { repositories } from '../db/schema';
+import { commitOf, currentBranch, recentBranches, repositoryRoot } from '../git/repository';
+import type { Tx } from '../live/event-log';
+import { projectStream } from '../live/stream';
+
+const LISTED_BRANCHES = 100;
+
+export interface Source {
+  root: string;
+  baseBranch: string;
+}
+
+export function listRepositories(db: Db, projectId: string): Promise<Repository[]> {
+  const { id, name, path } = repositories;
+  return db
+    .select({ id, name, path })
+    .from(repositories)
+    .where(eq(repositories.projectId, projectId))
+    .orderBy(asc(name));
+}
+
+/** A member may use a registered repository. Only an owner may point at any other folder of the server. */
+async function admittedRoot(db: Db, actor: Actor, path: string) {
+  const isRegistered = (await listRepositories(db, actor.projectId)).some((repository) => repository.path === path);
+  requireRole(actor, isRegistered ? 'member' : 'owner');
+  return repositoryRoot(path);
+}
+
+export async function inspectRepository(db: Db, actor: Actor, path: string) {
+  const root = await admittedRoot(db, actor, path);
+  return { root, currentBranch: await currentBranch(root), branches: await recentBranches(root, LISTED_BRANCHES) };
+}
+
+/** Asks git about the repositories that a new task names. */
+export async function resolveSources(db: Db, actor: Actor, named: { path: string; baseBranch?: string }[]) {
+  const sources = new Map<string, Source>();
+  for (const { path, baseBranch } of named) {
+    const root = await admittedRoot(db, actor, path);
+    if (baseBranch && !(await commitOf(root, baseBranch))) {
+      throw new AppError('validation', `${root} has no branch named ${baseBranch}.`);
+    }
+    sources.set(root, { root, baseBranch: baseBranch ?? (await currentBranch(root)) });
+  }
+  return [...sources.values()];
+}
+
+export async function registerRepository(tx: Tx, projectId: string, path: string): Promise<Repository> {
+  const newRow = { id: newId('repo'), projectId, path, name: basename(path) };
+  const { id, name } = only(
+    await tx.db
+      .insert(repositories)
+      .values(newRow)
+      .onConflictDoUpdate({ target: [repositories.projectId, repositories.path], set: { path } })
+      .returning(),
+  );
+  const repository = { id, name, path };
+  if (id === newRow.id) tx.emit(projectStream(projectId), { type: 'repository.put', repository });
+  return repository;
+}

@@ -1,0 +1,117 @@
+import { chmodSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect } from 'vitest';
+import { failureOf } from '../support/clients.js';
+import { TaskHandle, TestServer, test } from '../support/harness.js';
+import { Puppet, refuse } from '../support/puppet.js';
+import { writeFiles } from '../support/scratch.js';
+
+const entryOf = async (server, id) => (await server.api.agents.list.query()).find((agent) => agent.id === id);
+
+test('an agent that cannot start fails its session, and Restart delivers the kept prompt', async ({
+  newTask,
+  agent,
+  server,
+}) => {
+  await server.api.agents.save.mutate({ id: agent.id, argv: ['no-such-agent'] });
+  expect(await entryOf(server, agent.id)).toMatchObject({ state: 'missing', revision: 2 });
+  const task = await newTask();
+  expect(await task.settled()).toMatchObject({ state: 'in_progress', sessions: [{ state: 'failed' }] });
+  expect(await task.notices()).toEqual([['start_failed', expect.stringContaining('no-such-agent was not found')]]);
+  expect(await failureOf(task.chat('resume'))).toMatchObject({ code: 'precondition' });
+
+  await server.api.agents.save.mutate({ id: agent.id, argv: agent.argv });
+  await task.chat('restart');
+  (await agent.nextTurn()).end();
+  expect([(await task.settled()).step, agent.prompts]).toEqual(['Review', ['Do it']]);
+});
+
+test('an agent that exits at once is reported with its last words', async ({ newTask, agent, server }) => {
+  await server.api.agents.save.mutate({ id: agent.id, argv: ['sh', '-c', 'echo "bad config" >&2; exit 7'] });
+  const task = await newTask();
+  await task.settled();
+  expect(await task.notices()).toEqual([['start_failed', 'It exited with code 7.\nbad config']]);
+  expect((await entryOf(server, agent.id)).state).toBe('error');
+});
+
+test('a program that never answers is given up on', async ({ newTask, agent, server }) => {
+  const start = agent.hold('initialize');
+  const task = await newTask();
+  const peer = await start.reached;
+  server.clock.jump(120_000);
+  await peer.closed;
+  expect(await task.notices()).toEqual([['start_failed', expect.stringContaining('did not answer initialize')]]);
+});
+
+test('a signed-out agent is shown as such until a check passes', async ({ agent, server }) => {
+  const usual = agent.handlers['session/new'];
+  agent.handlers['session/new'] = refuse(-32000, 'Authentication required');
+  expect((await server.api.agents.check.mutate({ id: agent.id })).state).toBe('needs_sign_in');
+  agent.handlers['session/new'] = usual;
+  expect((await server.api.agents.check.mutate({ id: agent.id })).state).toBe('ready');
+  expect(agent.prompts).toEqual([]);
+});
+
+test('signed out at the prompt, the rest of the queue is kept', async ({ newTask, agent, server }) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  await task.send('Later');
+  turn.fail({ code: -32000, message: 'Authentication required' });
+  expect((await task.settled()).step).toBe('In progress');
+  expect(await task.queue()).toEqual(['Later']);
+  expect((await entryOf(server, agent.id)).state).toBe('needs_sign_in');
+});
+
+test('a disabled agent does not start, and a built-in one is not removed', async ({ newTask, agent, server }) => {
+  expect((await server.api.agents.save.mutate({ id: agent.id, enabled: false })).state).toBe('disabled');
+  const task = await newTask();
+  await task.settled();
+  expect(await task.notices()).toEqual([['start_failed', expect.stringContaining('is disabled')]]);
+  expect(await failureOf(server.api.agents.remove.mutate({ id: 'claude' }))).toMatchObject({ code: 'precondition' });
+});
+
+test('an agent gets an allowlisted environment, and its asking mode', async ({ scratch }) => {
+  const env = {
+    PORT: '1',
+    NODE_ENV: 'production',
+    SECRET: 's',
+    WANTED: 'w',
+    ANTHROPIC_API_KEY: 'a',
+    OPENAI_API_KEY: 'o',
+    LC_ALL: 'C',
+  };
+  const server = await TestServer.start(scratch, { env });
+  const puppet = await Puppet.start(scratch);
+  await server.api.agents.save.mutate({ id: 'claude', argv: puppet.argv, envNames: ['WANTED'] });
+  await TaskHandle.create(server, scratch, 'claude');
+  const names = Object.keys((await puppet.nextTurn()).peer.env);
+  expect(names.filter((name) => name in env || name === 'DATABASE_URL').sort()).toEqual([
+    'ANTHROPIC_API_KEY',
+    'LC_ALL',
+    'WANTED',
+  ]);
+  expect(puppet.paramsOf('session/set_mode')).toMatchObject([{ modeId: 'default' }]);
+  expect(await failureOf(server.api.agents.save.mutate({ id: 'claude', envNames: ['DATABASE_URL'] }))).toMatchObject({
+    message: expect.stringContaining('DATABASE_URL belongs to the server'),
+  });
+});
+
+test('a failed install says why, and leaves the agent missing', async ({ scratch }) => {
+  const bin = scratch.folder();
+  writeFiles(bin, { npm: '#!/bin/sh\necho "npm error no space left" >&2\nexit 1\n' });
+  chmodSync(join(bin, 'npm'), 0o755);
+  const server = await TestServer.start(scratch, { env: { PATH: [bin, scratch.folder()].join(delimiter) } });
+  await server.api.agents.install.mutate({ id: 'qwen' });
+  await expect
+    .poll(() => entryOf(server, 'qwen'))
+    .toMatchObject({ state: 'missing', detail: 'The install failed: npm error no space left' });
+});
+
+test('the demo agent fixes the sample once it is allowed to', async ({ server }) => {
+  const task = new TaskHandle(server, (await server.api.project.startDemo.mutate({})).id);
+  await expect.poll(async () => (await task.get()).sessions[0].asking).toBe(true);
+  await task.chat('answer', { kind: 'allow_once' });
+  expect((await task.settled()).step).toBe('Review');
+  expect((await task.log()).at(-1)).toContain('Both tests pass');
+  expect(await server.api.workspace.changes.query(task.ref)).toMatchObject([{ files: [{ path: 'cart.mjs' }] }]);
+});

@@ -1,0 +1,77 @@
+import { expect } from 'vitest';
+import { processTable } from '@/server/process/process-table';
+import { test as base, TaskHandle } from '../support/harness.js';
+import { Program } from '../support/program.js';
+import { Puppet } from '../support/puppet.js';
+
+const test = base.extend({
+  async world({ scratch }, use) {
+    const agent = await Puppet.start(scratch);
+    const program = await (await Program.create(scratch)).serve();
+    await program.api.agents.save.mutate({ id: 'puppet', argv: agent.argv });
+    await use({ agent, program, newTask: () => TaskHandle.create(program, scratch, 'puppet') });
+  },
+});
+
+test('a killed server loses nothing that it accepted, and repeats nothing', async ({
+  world: { agent, program, newTask },
+}) => {
+  const done = await newTask();
+  (await agent.nextTurn()).say('Did it').end();
+  await done.settled();
+  await done.move('Done');
+
+  const cutOff = await newTask();
+  (await agent.nextTurn()).say('Half').ask();
+  await expect.poll(async () => (await cutOff.get()).sessions[0].asking).toBe(true);
+
+  const queued = await newTask();
+  await agent.nextTurn();
+  await queued.send('Queued', { requestKey: 'k' });
+
+  const start = agent.hold('initialize');
+  const starting = await newTask();
+  await start.reached;
+
+  const orphans = [...agent.processes];
+  await program.kill();
+  await program.serve();
+  expect(await Promise.all(orphans.map(({ pid }) => processTable.inspect(pid)))).toEqual([null, null, null, null]);
+
+  expect(await done.get()).toMatchObject({
+    state: 'completed',
+    execution: 'finished',
+    sessions: [{ state: 'completed' }],
+  });
+  expect(await cutOff.get()).toMatchObject({
+    step: 'In progress',
+    execution: 'lost',
+    sessions: [{ state: 'waiting_for_input', asking: false }],
+  });
+  expect(await cutOff.log()).toEqual([
+    'user: Do it',
+    'agent: Half',
+    expect.stringContaining('(expired)'),
+    expect.stringContaining('interrupted'),
+  ]);
+
+  await queued.send('Queued', { requestKey: 'k' });
+  for (const _ of [queued, starting]) (await agent.nextTurn()).end();
+  expect([(await queued.settled()).step, (await starting.settled()).step]).toEqual(['Review', 'Review']);
+  expect(agent.prompts.slice(3).sort()).toEqual(['Do it', 'Queued']);
+  expect(agent.processes).toHaveLength(6);
+
+  await done.send('Still there?');
+  expect((await agent.nextTurn()).sessionId).toBe(agent.turns[0].sessionId);
+  expect((await done.get()).state).toBe('completed');
+});
+
+test('SIGTERM ends the agents, and keeps what they had said', async ({ world: { agent, program, newTask } }) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  await turn.say('One').say(' two').peer.request('x/barrier', {});
+  expect(await program.kill('SIGTERM')).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(await processTable.inspect(turn.peer.pid)).toBeNull();
+  await program.serve();
+  expect(await task.log()).toEqual(['user: Do it', 'agent: One two', expect.stringContaining('interrupted')]);
+});

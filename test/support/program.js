@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { execa } from 'execa';
+import { apiClient, bearer } from './clients.js';
+
+export const programPath = resolve('dist/taskproof.js');
+
+/** The built `taskproof` program, run as people run it, on one data folder. */
+export class Program {
+  static async create(scratch, extraEnv = {}) {
+    const { dataDir, env } = await scratch.storage();
+    const program = Object.assign(new Program(), { dataDir, cwd: scratch.root, env: { ...env, ...extraEnv } });
+    scratch.cleanups.push(() => program.kill('SIGTERM'));
+    return program;
+  }
+
+  run(args, env = {}) {
+    const options = {
+      cwd: this.cwd,
+      env: { TASKPROOF_HOME: this.dataDir, ...this.env, ...env },
+      extendEnv: false,
+      reject: false,
+    };
+    return execa(process.execPath, [programPath, ...args], options);
+  }
+
+  async json(...args) {
+    return JSON.parse((await this.run(['--json', ...args])).stdout);
+  }
+
+  /** Starts the server, on the port that it had before if it had one. */
+  async serve(...args) {
+    this.server = this.run(['serve', '--json', '--port', this.url ? new URL(this.url).port : '0', ...args]);
+    const failed = this.server.then(({ stdout, stderr }) => [JSON.stringify({ error: stdout + stderr })]);
+    const [line] = await Promise.race([once(createInterface({ input: this.server.stdout }), 'line'), failed]);
+    if (JSON.parse(line).error) throw new Error(line);
+    Object.assign(this, JSON.parse(line), JSON.parse(readFileSync(join(this.dataDir, 'local-api.json'), 'utf8')));
+    this.api = apiClient(this.url, bearer(this.token));
+    return this;
+  }
+
+  async kill(signal = 'SIGKILL') {
+    this.server?.kill(signal);
+    return await this.server;
+  }
+}

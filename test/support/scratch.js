@@ -1,0 +1,74 @@
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import postgres from 'postgres';
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+export const emptyDatabase = resolve('.cache', `empty-database-${dependencies['@electric-sql/pglite']}`);
+
+/** With this set, the server tests run on PostgreSQL, each server in a database of its own. */
+export const postgresUrl = process.env.TEST_DATABASE_URL;
+
+export const git = (cwd, ...args) =>
+  execFileSync(
+    'git',
+    ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgSign=false', ...args],
+    {
+      cwd,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    },
+  ).trim();
+
+export function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+}
+
+async function administer(statement) {
+  const sql = postgres(postgresUrl, { max: 1, onnotice() {} });
+  await sql.unsafe(statement).finally(() => sql.end());
+}
+
+/** A temporary folder, and everything that must be ended along with it. */
+export class Scratch {
+  root = realpathSync(mkdtempSync(join(tmpdir(), 'tp-')));
+  cleanups = [];
+
+  folder(name = randomUUID().slice(0, 8)) {
+    mkdirSync(join(this.root, name), { recursive: true });
+    return join(this.root, name);
+  }
+
+  repository(files = { 'README.md': 'hello\n' }, name = undefined) {
+    const path = this.folder(name);
+    git(path, 'init', '--initial-branch=main');
+    writeFiles(path, files);
+    git(path, 'add', '.');
+    git(path, 'commit', '--message=First');
+    return path;
+  }
+
+  /** A data folder, and the environment that goes with it. */
+  async storage() {
+    const dataDir = this.folder();
+    const env = { PATH: process.env.PATH, HOME: this.folder('home') };
+    if (!postgresUrl) {
+      if (existsSync(emptyDatabase)) cpSync(emptyDatabase, join(dataDir, 'database'), { recursive: true });
+      return { dataDir, env };
+    }
+    const name = `taskproof_${randomUUID().replaceAll('-', '')}`;
+    await administer(`create database ${name}`);
+    this.cleanups.push(() => administer(`drop database ${name} with (force)`));
+    return { dataDir, env: { ...env, DATABASE_URL: new URL(name, postgresUrl).href } };
+  }
+
+  async remove() {
+    for (const cleanup of this.cleanups.reverse()) await cleanup();
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
