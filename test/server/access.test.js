@@ -33,15 +33,13 @@ async function person(server, role) {
   const { db, log, authenticator } = server.services;
   const { projectId } = await authenticator.identify({ bearer: authenticator.localToken });
   const email = `${role}@example.com`;
-  await db
-    .insert(users)
-    .values({
-      id: role,
-      name: role,
-      email,
-      passwordHash: await hashPassword(account.password),
-      createdAt: server.clock.now(),
-    });
+  await db.insert(users).values({
+    id: role,
+    name: role,
+    email,
+    passwordHash: await hashPassword(account.password),
+    createdAt: server.clock.now(),
+  });
   if (role === 'outsider') await log.commit((tx) => createProject(tx, 'Other', role));
   else await db.insert(members).values({ projectId, userId: role, role });
   return apiClient(server.url, cookieOf(await post(server, '/auth/sign-in', { ...account, email })));

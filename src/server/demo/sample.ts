@@ -12,7 +12,10 @@ export const sampleFiles = {
   'package.json': `${JSON.stringify({ name: 'sample-shop', private: true, scripts: { test: 'node --test' } }, null, 2)}\n`,
   [SOURCE_FILE]: `/** The price of a cart, in cents. */
 export function total(items, discountPercent = 0) {
-  const subtotal = items.reduce((sum, item) => sum + item.cents * item.quantity, 0);
+  let subtotal = 0;
+  for (const item of items) {
+    subtotal += item.cents * item.quantity;
+  }
   ${BUG}
 }
 `,

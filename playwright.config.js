@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test';
+import { findChromium, screens } from './e2e/support/chromium.js';
+
+export default defineConfig({
+  testDir: 'e2e',
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: { launchOptions: { executablePath: findChromium() }, screenshot: 'only-on-failure' },
+  projects: Object.entries(screens).map(([name, use]) => ({ name, use })),
+});

@@ -1,0 +1,22 @@
+import '@fontsource-variable/inter';
+import '@/ui/kit/styles.css';
+import type { Metadata, Viewport } from 'next';
+import type { ReactNode } from 'react';
+import { Providers } from '@/ui/shell/providers';
+import { applyStoredThemeScript } from '@/ui/shell/theme';
+
+export const metadata: Metadata = { title: 'Taskproof' };
+export const viewport: Viewport = { viewportFit: 'cover', interactiveWidget: 'resizes-content' };
+
+export default function RootLayout({ children }: { children: ReactNode }) {
+  return (
+    <html lang="en" suppressHydrationWarning>
+      <head>
+        <script>{applyStoredThemeScript}</script>
+      </head>
+      <body>
+        <Providers>{children}</Providers>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,1 @@
+export { SignInScreen as default } from '@/ui/account/sign-in-screen';

@@ -1,0 +1,37 @@
+import { createTRPCClient, httpLink, retryLink } from '@trpc/client';
+import { nanoid } from 'nanoid';
+import { serverErrorIn } from '@/domain/api-error';
+import { AppError } from '@/domain/error';
+import type { AppRouter } from '@/server/api/trpc/router';
+
+const ATTEMPTS = 3;
+
+const hasRequestKey = (input: unknown) => typeof input === 'object' && input !== null && 'requestKey' in input;
+
+/** Calls that got no answer are tried again, if that is safe: reads, and writes with a request key. */
+export const api = createTRPCClient<AppRouter>({
+  links: [
+    retryLink({
+      retry: ({ op, error, attempts }) =>
+        attempts < ATTEMPTS && !serverErrorIn(error) && (op.type === 'query' || hasRequestKey(op.input)),
+      retryDelayMs: (attempt) => 400 * attempt,
+    }),
+    httpLink({ url: '/trpc' }),
+  ],
+});
+
+// Not crypto.randomUUID, which is absent over plain HTTP on a LAN.
+export const newRequestKey = () => nanoid();
+
+export const keyed = <Input extends object>(input: Input) => ({ ...input, requestKey: newRequestKey() });
+
+/** For the routes beside tRPC: signing in, and uploads. With a body it is a POST. */
+export async function callRoute<Reply>(path: string, body?: Blob | object): Promise<Reply> {
+  const response = await fetch(
+    path,
+    body && { method: 'POST', body: body instanceof Blob ? body : JSON.stringify(body) },
+  );
+  const reply = await response.json();
+  if (!response.ok) throw new AppError(reply.error.code, reply.error.message);
+  return reply;
+}

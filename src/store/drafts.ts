@@ -1,0 +1,44 @@
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { newRequestKey } from './api';
+
+interface Draft {
+  fields: object;
+  /** Changes with every edit. Sending an unchanged draft again, even after a reload, is a retry. */
+  requestKey: string;
+}
+
+const STORAGE_KEY = 'taskproof.drafts';
+
+const useDrafts = create<Record<string, Draft>>()(persist(() => ({}), { name: STORAGE_KEY }));
+
+// Tabs share the storage; without this, each would write back its stale copy of the other's drafts.
+globalThis.addEventListener?.('storage', ({ key, newValue }) => {
+  if (key === STORAGE_KEY && newValue) useDrafts.setState(JSON.parse(newValue).state, true);
+});
+
+/** What a person has typed and not yet sent. It survives reloads and failures. `empty` must keep its identity. */
+export function useDraft<Fields extends object>(name: string, empty: Fields) {
+  const draft = useDrafts((drafts) => drafts[name]);
+  const actions = useMemo(
+    () => ({
+      edit(change: Partial<Fields> | ((fields: Fields) => Partial<Fields>)) {
+        const fields = { ...empty, ...useDrafts.getState()[name]?.fields };
+        const changed = typeof change === 'function' ? change(fields) : change;
+        useDrafts.setState({ [name]: { fields: { ...fields, ...changed }, requestKey: newRequestKey() } });
+      },
+      /** Forgets the draft that was sent. Returns false, and keeps it, if it has been edited since. */
+      clear(sentKey: string | undefined) {
+        const { [name]: current, ...others } = useDrafts.getState();
+        if (current?.requestKey !== sentKey) return false;
+        useDrafts.setState(others, true);
+        return true;
+      },
+    }),
+    [name, empty],
+  );
+  return { fields: { ...empty, ...draft?.fields }, requestKey: draft?.requestKey, ...actions };
+}
+
+export const forgetDrafts = () => useDrafts.setState({}, true);

@@ -1,0 +1,64 @@
+import type { Agent } from '@/domain/agent';
+import type { ProjectEvent, ProjectFrame, Repository } from '@/domain/live';
+import type { Task } from '@/domain/task';
+import type { Workflow } from '@/domain/workflow';
+
+export interface ProjectState {
+  /** Null until the first snapshot. */
+  cursor: number | null;
+  /** Counts snapshots. Each drops the tasks that were fetched beside the stream, so their queries run again. */
+  epoch: number;
+  workflows: Workflow[];
+  agents: Agent[];
+  repositories: Repository[];
+  /** The tasks that this browser knows of. Null marks a deleted one, so that a late reply cannot bring it back. */
+  tasks: Record<string, Task | null>;
+}
+
+export const emptyProject: ProjectState = {
+  cursor: null,
+  epoch: 0,
+  workflows: [],
+  agents: [],
+  repositories: [],
+  tasks: {},
+};
+
+export function reduceProject(state: ProjectState, frame: ProjectFrame): ProjectState {
+  if (frame.type === 'snapshot') {
+    const tasks = Object.fromEntries(frame.snapshot.tasks.map((task) => [task.id, task]));
+    return { ...frame.snapshot, tasks, cursor: frame.cursor, epoch: state.epoch + 1 };
+  }
+  if (frame.type !== 'event' || state.cursor === null || frame.cursor <= state.cursor) return state;
+  return { ...applyEvent(state, frame.event), cursor: frame.cursor };
+}
+
+/** Takes in tasks from any source, keeping the newer copy of each. */
+export function mergeTasks(state: ProjectState, incoming: Task[]): ProjectState {
+  const newer = incoming.filter(({ id, revision }) => {
+    const known = state.tasks[id];
+    return known === undefined || (known !== null && known.revision < revision);
+  });
+  if (newer.length === 0) return state;
+  return { ...state, tasks: { ...state.tasks, ...Object.fromEntries(newer.map((task) => [task.id, task])) } };
+}
+
+function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
+  switch (event.type) {
+    case 'task.put':
+      return mergeTasks(state, [event.task]);
+    case 'task.deleted':
+      return { ...state, tasks: { ...state.tasks, [event.taskId]: null } };
+    case 'agent.put':
+      return { ...state, agents: put(state.agents, event.agent) };
+    case 'agent.deleted':
+      return { ...state, agents: state.agents.filter(({ id }) => id !== event.agentId) };
+    case 'repository.put':
+      return { ...state, repositories: put(state.repositories, event.repository) };
+  }
+}
+
+const put = <Item extends { id: string }>(items: Item[], item: Item) =>
+  items.some(({ id }) => id === item.id)
+    ? items.map((known) => (known.id === item.id ? item : known))
+    : [...items, item];

@@ -1,0 +1,25 @@
+import { create } from 'zustand';
+import type { Task } from '@/domain/task';
+import type { ChatState } from './chat-state';
+import { emptyProject, mergeTasks, type ProjectState } from './project-state';
+
+export interface RuntimeState {
+  connected: boolean;
+  project: ProjectState;
+  /** The chats on screen, by session. */
+  chats: Record<string, ChatState | undefined>;
+}
+
+/** The session-runtime store: everything that is live. Only pure reducers change it. */
+export const useRuntime = create<RuntimeState>(() => ({ connected: false, project: emptyProject, chats: {} }));
+
+export const rememberTasks = (tasks: Task[]) =>
+  useRuntime.setState(({ project }) => ({ project: mergeTasks(project, tasks) }));
+
+export function updateChat(
+  state: RuntimeState,
+  sessionId: string,
+  update: (chat: ChatState | undefined) => ChatState | undefined,
+) {
+  return { ...state, chats: { ...state.chats, [sessionId]: update(state.chats[sessionId]) } };
+}

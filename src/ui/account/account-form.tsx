@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { Button } from '../kit/button';
+import { ErrorNote } from '../kit/feedback';
+import { formText } from '../kit/field';
+import { Logo } from '../kit/logo';
+import { useAction } from '../kit/use-action';
+
+export function AccountCard({ title, hint, children }: { title: string; hint: string; children?: ReactNode }) {
+  return (
+    <main className="flex min-h-dvh flex-col items-center justify-center gap-6 p-4">
+      <Logo />
+      <div className="w-full max-w-sm rounded-xl border bg-surface p-6 shadow-card">
+        <h1 className="font-semibold text-lg tracking-tight">{title}</h1>
+        <p className="mt-1 text-muted">{hint}</p>
+        {children}
+      </div>
+    </main>
+  );
+}
+
+interface AccountFormProps {
+  submitLabel: string;
+  onSubmit(text: (name: string) => string): Promise<void>;
+  children: ReactNode;
+}
+
+export function AccountForm({ submitLabel, onSubmit, children }: AccountFormProps) {
+  const submit = useAction(onSubmit, { inline: true });
+  return (
+    // POST, so that a submit before the scripts have loaded cannot put the password in the address.
+    <form
+      method="post"
+      className="mt-5 flex flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void submit.run(formText(event.currentTarget));
+      }}
+    >
+      {children}
+      <ErrorNote error={submit.error} />
+      <Button type="submit" variant="primary" busy={submit.busy}>
+        {submitLabel}
+      </Button>
+    </form>
+  );
+}

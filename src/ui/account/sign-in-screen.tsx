@@ -1,0 +1,33 @@
+'use client';
+
+import { useTranslations } from 'use-intl';
+import { callRoute } from '@/store/api';
+import { QueryFallback } from '../kit/feedback';
+import { Field, Input } from '../kit/field';
+import { AccountCard, AccountForm } from './account-form';
+import { useHasOwner } from './use-has-owner';
+
+async function signIn(text: (name: string) => string) {
+  await callRoute('/auth/sign-in', { email: text('email'), password: text('password') });
+  const next = new URLSearchParams(location.search).get('next') ?? '';
+  location.replace(/^(\/[\w-]+)+$/.test(next) ? next : '/');
+}
+
+export function SignInScreen() {
+  const t = useTranslations('account');
+  const hasOwner = useHasOwner();
+  if (hasOwner.data === undefined) return <QueryFallback query={hasOwner} />;
+  if (!hasOwner.data) return <AccountCard title={t('noOwnerTitle')} hint={t('noOwnerHint')} />;
+  return (
+    <AccountCard title={t('signIn')} hint={t('signInHint')}>
+      <AccountForm submitLabel={t('signIn')} onSubmit={signIn}>
+        <Field label={t('email')}>
+          <Input name="email" type="email" autoComplete="username" required autoFocus />
+        </Field>
+        <Field label={t('password')}>
+          <Input name="password" type="password" autoComplete="current-password" required />
+        </Field>
+      </AccountForm>
+    </AccountCard>
+  );
+}

@@ -1,0 +1,39 @@
+import { create } from 'zustand';
+import type { Task, TaskState } from '@/domain/task';
+
+export interface BoardFilter {
+  search: string;
+  agentId: string;
+  repositoryId: string;
+  /** A task state, or the archive. */
+  show: TaskState | 'archived' | '';
+}
+
+export const noFilter: BoardFilter = { search: '', agentId: '', repositoryId: '', show: '' };
+
+/** Outside the screen, so that it is still there on coming back from a task. */
+export const useBoardFilter = create(() => noFilter);
+
+export const isFiltered = (filter: BoardFilter) => Object.values(filter).some(Boolean);
+
+export const toQuery = ({ search, agentId, repositoryId, show }: BoardFilter) => ({
+  search: search.trim() || undefined,
+  agentId: agentId || undefined,
+  repositoryId: repositoryId || undefined,
+  state: show === 'archived' ? undefined : show || undefined,
+  archived: show === 'archived',
+});
+
+/** The server's filter, applied to a live task. Only the server can search descriptions, so its hits count too. */
+export function passes(task: Task, filter: BoardFilter, hits: Set<string>) {
+  const { search = '', agentId, repositoryId, state, archived } = toQuery(filter);
+  const title = task.title.toLowerCase();
+  const words = search.toLowerCase().split(/\s+/);
+  return (
+    task.archived === archived &&
+    (!state || task.state === state) &&
+    (!agentId || task.agentId === agentId) &&
+    (!repositoryId || task.repositories.some(({ id }) => id === repositoryId)) &&
+    (hits.has(task.id) || words.every((word) => title.includes(word)))
+  );
+}

@@ -1,0 +1,31 @@
+import Link from 'next/link';
+import type { Workflow } from '@/domain/workflow';
+import { TaskMenu } from '../task/task-menu';
+import { StepTasks } from './step-tasks';
+import { TaskSummary } from './task-summary';
+
+/** The board on a phone: one list, grouped by step. */
+export function BoardList({ workflow }: { workflow: Workflow }) {
+  return (
+    <div className="flex-1 overflow-y-auto">
+      {workflow.steps.map((step) => (
+        <section key={step.id} aria-label={step.name}>
+          <StepTasks
+            workflow={workflow}
+            step={step}
+            headingClass="sticky top-0 z-10 h-9 bg-canvas px-4 text-sm"
+            listClass="flex flex-col divide-y"
+            renderTask={(task) => (
+              <article key={task.id} aria-label={task.title} className="relative">
+                <Link href={`/tasks/${task.id}`} prefetch={false} className="block px-4 py-3 active:bg-wash">
+                  <TaskSummary task={task} />
+                </Link>
+                <TaskMenu task={task} className="absolute top-0 right-0.5" />
+              </article>
+            )}
+          />
+        </section>
+      ))}
+    </div>
+  );
+}

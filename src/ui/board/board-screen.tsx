@@ -1,0 +1,30 @@
+'use client';
+
+import { lazy, Suspense } from 'react';
+import { useRuntime } from '@/store/runtime-store';
+import { Loading } from '../kit/feedback';
+import { useIsPhone } from '../kit/use-media';
+import { useHasRole } from '../shell/me';
+import { isFiltered, useBoardFilter } from './board-filter';
+import { BoardList } from './board-list';
+import { BoardToolbar } from './board-toolbar';
+import { Welcome } from './welcome';
+
+// A phone never needs the drag library.
+const BoardColumns = lazy(() => import('./board-columns'));
+
+export function BoardScreen() {
+  const Board = useIsPhone() ? BoardList : BoardColumns;
+  const workflow = useRuntime((state) => state.project.workflows[0]);
+  const isEmpty = useRuntime(({ project }) => !Object.values(project.tasks).some((task) => task && !task.archived));
+  const filtered = useBoardFilter(isFiltered);
+  const isOwner = useHasRole('owner');
+  return (
+    <>
+      <BoardToolbar />
+      <Suspense fallback={<Loading />}>
+        {isEmpty && !filtered && isOwner ? <Welcome /> : workflow && <Board workflow={workflow} />}
+      </Suspense>
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { ListFilter, Search, X } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { useRuntime } from '@/store/runtime-store';
+import { Button, IconButton } from '../kit/button';
+import { Input, Select } from '../kit/field';
+import { ScreenHeader } from '../kit/screen-header';
+import { useIsPhone } from '../kit/use-media';
+import { isFiltered, noFilter, useBoardFilter } from './board-filter';
+
+const shown = ['todo', 'in_progress', 'completed', 'failed', 'cancelled', 'archived'] as const;
+
+export function BoardToolbar() {
+  const t = useTranslations('board');
+  const isPhone = useIsPhone();
+  const filter = useBoardFilter();
+  const agents = useRuntime((state) => state.project.agents);
+  const repositories = useRuntime((state) => state.project.repositories);
+  const [showsFilters, setShowsFilters] = useState(isFiltered({ ...filter, search: '' }));
+
+  const choices = {
+    show: shown.map((id) => ({ id, name: t(`show.${id}`) })),
+    agentId: agents,
+    repositoryId: repositories,
+  };
+  const selects = (['show', 'agentId', 'repositoryId'] as const).map((field) => (
+    <Select
+      key={field}
+      quiet={!isPhone}
+      aria-label={t(`filter.${field}.label`)}
+      value={filter[field]}
+      onChange={(event) => useBoardFilter.setState({ [field]: event.target.value })}
+      className="md:max-w-40"
+    >
+      <option value="">{t(`filter.${field}.any`)}</option>
+      {choices[field].map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </Select>
+  ));
+  const clear = isFiltered(filter) && (
+    <Button variant="ghost" icon={X} onClick={() => useBoardFilter.setState(noFilter)}>
+      {t('clear')}
+    </Button>
+  );
+
+  return (
+    <>
+      <ScreenHeader title={t('title')}>
+        {!isPhone && clear}
+        {!isPhone && selects}
+        <div className="relative flex min-w-28 items-center max-md:flex-1 md:w-56">
+          <Search className="pointer-events-none absolute left-2.5 text-muted" />
+          <Input
+            type="search"
+            aria-label={t('search')}
+            placeholder={t('search')}
+            maxLength={200}
+            value={filter.search}
+            onChange={(event) => useBoardFilter.setState({ search: event.target.value })}
+            className="pl-8"
+          />
+        </div>
+        {isPhone && (
+          <IconButton
+            icon={ListFilter}
+            label={t('filters')}
+            aria-expanded={showsFilters}
+            onClick={() => setShowsFilters(!showsFilters)}
+            className="-mr-2"
+          />
+        )}
+      </ScreenHeader>
+      {isPhone && showsFilters && (
+        <div className="grid grid-cols-2 gap-2 border-b p-3">
+          {selects}
+          {clear}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import type { Task } from '@/domain/task';
+import { useRuntime } from '@/store/runtime-store';
+import { TimeAgo } from '../kit/time-ago';
+import { TaskStatusBadge } from '../task/task-status';
+
+/** What a card and a row both say about a task. */
+export function TaskSummary({ task }: { task: Task }) {
+  const agentName = useRuntime(({ project }) => project.agents.find(({ id }) => id === task.agentId)?.name);
+  return (
+    <>
+      <span className="wrap-anywhere line-clamp-2 pr-6 font-medium leading-snug">{task.title}</span>
+      <span className="mt-1 block truncate text-muted text-xs">
+        {[...task.repositories.map(({ name }) => name), agentName ?? task.agentId].join(' · ')}
+      </span>
+      <span className="mt-2.5 flex items-center justify-between gap-2">
+        <TaskStatusBadge task={task} />
+        <TimeAgo at={task.updatedAt} className="truncate text-muted text-xs" />
+      </span>
+    </>
+  );
+}

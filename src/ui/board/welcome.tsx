@@ -1,0 +1,80 @@
+import { FolderGit2, type LucideIcon, Play, Plus } from 'lucide-react';
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { api, keyed } from '@/store/api';
+import { rememberTasks, useRuntime } from '@/store/runtime-store';
+import { Button } from '../kit/button';
+import { useAction } from '../kit/use-action';
+import { openNewTask } from '../shell/new-task';
+
+/** The board before its first task. */
+export function Welcome() {
+  const t = useTranslations('welcome');
+  const router = useRouter();
+  const agents = useRuntime((state) => state.project.agents);
+  const ready = agents.filter(({ kind, state }) => kind !== 'demo' && state === 'ready').map(({ name }) => name);
+  const demo = useAction(async () => {
+    const task = await api.project.startDemo.mutate(keyed({}));
+    rememberTasks([task]);
+    router.push(`/tasks/${task.id}`);
+  });
+  const settings = (text: ReactNode) => (
+    <Link href="/settings" prefetch={false} className="text-accent underline underline-offset-2">
+      {text}
+    </Link>
+  );
+
+  return (
+    <div className="flex flex-1 overflow-y-auto p-5">
+      <div className="m-auto w-full max-w-2xl md:pb-16">
+        <h2 className="font-semibold text-2xl tracking-tight">{t('title')}</h2>
+        <p className="mt-2 max-w-lg text-[15px] text-muted">{t('intro')}</p>
+        <div className="mt-6 grid gap-3 md:grid-cols-2">
+          <Path icon={Play} title={t('demoTitle')} hint={t('demoHint')}>
+            <Button variant="primary" icon={Play} busy={demo.busy} onClick={() => demo.run()}>
+              {t('demoAction')}
+            </Button>
+          </Path>
+          <Path
+            icon={FolderGit2}
+            title={t('ownTitle')}
+            hint={
+              ready.length > 0 ? t('ownHint', { agents: ready.join(', ') }) : t.rich('ownHintNoAgent', { settings })
+            }
+          >
+            <Button icon={Plus} onClick={openNewTask}>
+              {t('ownAction')}
+            </Button>
+          </Path>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Path({
+  icon: Icon,
+  title,
+  hint,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  hint: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section className="flex flex-col rounded-xl border bg-raised p-5 shadow-card">
+      <h3 className="flex items-center gap-2.5 font-semibold">
+        <span className="grid size-8 place-items-center rounded-lg bg-accent-wash text-accent">
+          <Icon />
+        </span>
+        {title}
+      </h3>
+      <p className="mt-3 mb-5 flex-1 text-muted">{hint}</p>
+      {children}
+    </section>
+  );
+}

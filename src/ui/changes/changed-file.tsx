@@ -1,0 +1,70 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import clsx from 'clsx';
+import { ChevronRight } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { ChangedFile } from '@/domain/diff';
+import { limits, megabytes } from '@/domain/limits';
+import { api } from '@/store/api';
+import { Button } from '../kit/button';
+import { QueryFallback } from '../kit/feedback';
+import { DiffView } from './diff-view';
+
+interface FileProps {
+  taskId: string;
+  repositoryId: string;
+  file: ChangedFile;
+}
+
+export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpen: boolean }) {
+  const t = useTranslations('changes');
+  const [isOpen, setIsOpen] = useState(startsOpen);
+  const { path, previousPath, status, lines } = props.file;
+  return (
+    <div className="overflow-hidden rounded-lg border">
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setIsOpen(!isOpen)}
+        className="target flex min-h-9 w-full items-center gap-2 rounded-lg px-2.5 py-1 text-left text-xs -outline-offset-2 hover:bg-wash"
+      >
+        <ChevronRight className={clsx('size-3.5 text-muted transition-transform', isOpen && 'rotate-90')} />
+        <span className="wrap-anywhere flex-1 font-mono">{previousPath ? `${previousPath} → ${path}` : path}</span>
+        {status !== 'modified' && <span className="text-muted">{t(`status.${status}`)}</span>}
+        {lines && lines.added > 0 && <span className="text-good tabular-nums">+{lines.added}</span>}
+        {lines && lines.removed > 0 && <span className="text-bad tabular-nums">−{lines.removed}</span>}
+      </button>
+      {isOpen && (
+        <div className="flex flex-col border-t">
+          <FileBody {...props} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function FileBody({ taskId, repositoryId, file: { path } }: FileProps) {
+  const t = useTranslations('changes');
+  const [whole, setWhole] = useState(false);
+  const change = useQuery({
+    queryKey: ['changes', taskId, repositoryId, path, whole],
+    queryFn: () => api.workspace.fileChange.query({ taskId, repositoryId, path, whole }),
+    placeholderData: keepPreviousData,
+  });
+  const remark = (text: string) => <p className="px-3 py-2.5 text-muted text-xs">{text}</p>;
+  if (!change.data) return <QueryFallback query={change} />;
+  if (change.data.kind === 'binary') return remark(t('binary'));
+  if (change.data.kind === 'too_large') return remark(t('tooLarge', { limit: megabytes(limits.diffBytes) }));
+  const { diff } = change.data;
+  if (diff.hunks.length === 0) return remark(t('noLines'));
+  return (
+    <>
+      <DiffView diff={diff} />
+      {diff.omittedLines > 0 && (
+        <Button variant="ghost" busy={change.isPlaceholderData} onClick={() => setWhole(true)}>
+          {t('moreLines', { count: diff.omittedLines })}
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import { Hourglass } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import type { Session } from '@/domain/session';
+import { api, keyed } from '@/store/api';
+import { busyLook, StatusIcon } from '../kit/badge';
+import { Button } from '../kit/button';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+import { useChatAddress } from './chat-context';
+
+function activityOf({ state, stopping, silent }: Session, isPreparing: boolean) {
+  if (state === 'starting') return isPreparing ? 'preparing' : 'starting';
+  if (state !== 'running') return null;
+  if (stopping) return 'stopping';
+  return silent ? 'silent' : 'working';
+}
+
+/** The line beneath the transcript that says what the agent is doing. */
+export function Activity({ session, isPreparing }: { session: Session; isPreparing: boolean }) {
+  const t = useTranslations();
+  const address = useChatAddress();
+  const stop = useAction(() => api.chat.stop.mutate(keyed(address)));
+  const mayStop = useHasRole('member');
+  const activity = activityOf(session, isPreparing);
+  return (
+    <div role="status" className="flex min-h-8 items-center gap-2 text-muted">
+      {activity && <StatusIcon {...(activity === 'silent' ? { icon: Hourglass, tone: 'warn' } : busyLook)} />}
+      {activity && t(`chat.activity.${activity}`, { name: session.agentName })}
+      {/* Where the banner stands in for the composer, this is the only Stop. */}
+      {mayStop && (activity === 'silent' || session.resuming) && (
+        <Button busy={stop.busy} onClick={() => stop.run()} className="ml-auto text-ink">
+          {t('composer.stop')}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import { MessageSquare, Play } from 'lucide-react';
+import { useEffect, useMemo, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { pickSession } from '@/domain/session';
+import { isActive, type Task } from '@/domain/task';
+import { startsAgent } from '@/domain/workflow';
+import { followChat } from '@/store/feeds';
+import { useRuntime } from '@/store/runtime-store';
+import { Button } from '../kit/button';
+import { EmptyState, Loading } from '../kit/feedback';
+import { useHasRole } from '../shell/me';
+import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
+import { ChatContext } from './chat-context';
+import { ChatFooter } from './chat-footer';
+import { NewAgentDialog } from './new-agent-dialog';
+import { SessionBar } from './session-bar';
+import { Transcript } from './transcript';
+
+/** The chat on screen changes only when the person picks another, or when the workflow starts a new primary one. */
+function useShownSession({ sessions }: Task) {
+  const primaryId = sessions.find(({ primary }) => primary)?.id;
+  const [shown, setShown] = useState({ id: pickSession(sessions)?.id, primaryId });
+  if (shown.primaryId !== primaryId) setShown({ id: primaryId, primaryId });
+  return [shown.id, (id: string) => setShown((current) => ({ ...current, id }))] as const;
+}
+
+export function ChatPanel({ task }: { task: Task }) {
+  const [sessionId, showSession] = useShownSession(task);
+  const [isAdding, setIsAdding] = useState(false);
+  const newAgent = () => setIsAdding(true);
+  return (
+    <>
+      {sessionId ? (
+        <SessionChat key={sessionId} task={task} sessionId={sessionId} onShow={showSession} onNewAgent={newAgent} />
+      ) : (
+        <NotStarted task={task} />
+      )}
+      {isAdding && <NewAgentDialog task={task} onStarted={showSession} onClose={() => setIsAdding(false)} />}
+    </>
+  );
+}
+
+interface SessionChatProps {
+  task: Task;
+  sessionId: string;
+  onShow(sessionId: string): void;
+  onNewAgent(): void;
+}
+
+function SessionChat({ task, sessionId, onShow, onNewAgent }: SessionChatProps) {
+  const taskId = task.id;
+  const address = useMemo(() => ({ taskId, sessionId }), [taskId, sessionId]);
+  const session = useRuntime(({ chats }) => chats[sessionId]?.session);
+  useEffect(() => followChat(taskId, sessionId), [taskId, sessionId]);
+  return (
+    <ChatContext value={address}>
+      <SessionBar task={task} onShow={onShow} onNewAgent={onNewAgent} />
+      {session ? (
+        <>
+          <Transcript session={session} isPreparing={task.workspace.status === 'pending'} />
+          <ChatFooter task={task} session={session} onNewAgent={onNewAgent} />
+        </>
+      ) : (
+        <Loading />
+      )}
+    </ChatContext>
+  );
+}
+
+function NotStarted({ task }: { task: Task }) {
+  const t = useTranslations('chat');
+  const step = useWorkflowOf(task)?.steps.find(startsAgent);
+  const move = useMoveTask();
+  const mayStart = useHasRole('member') && !task.archived && isActive(task.state);
+  return (
+    <EmptyState
+      icon={MessageSquare}
+      title={t('notStartedTitle')}
+      hint={t('notStartedHint', { step: step?.name ?? '' })}
+    >
+      {step && mayStart && (
+        <Button variant="primary" icon={Play} busy={move.busy} onClick={() => move.run(task.id, step.id)}>
+          {t('start')}
+        </Button>
+      )}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,26 @@
+import { toJsxRuntime } from 'hast-util-to-jsx-runtime';
+import bash from 'highlight.js/lib/languages/bash';
+import c from 'highlight.js/lib/languages/c';
+import diff from 'highlight.js/lib/languages/diff';
+import go from 'highlight.js/lib/languages/go';
+import java from 'highlight.js/lib/languages/java';
+import json from 'highlight.js/lib/languages/json';
+import python from 'highlight.js/lib/languages/python';
+import rust from 'highlight.js/lib/languages/rust';
+import sql from 'highlight.js/lib/languages/sql';
+import typescript from 'highlight.js/lib/languages/typescript';
+import xml from 'highlight.js/lib/languages/xml';
+import yaml from 'highlight.js/lib/languages/yaml';
+import { createLowlight } from 'lowlight';
+import { memo } from 'react';
+import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
+
+const LONGEST_CHARACTERS = 50_000;
+
+const lowlight = createLowlight({ bash, c, diff, go, java, json, python, rust, sql, typescript, xml, yaml });
+lowlight.registerAlias({ typescript: ['javascript', 'js', 'jsx', 'mjs', 'cjs'], bash: ['shell'], c: ['cpp'] });
+
+export default memo(function Highlighted({ language, code }: { language: string; code: string }) {
+  if (!lowlight.registered(language) || code.length > LONGEST_CHARACTERS) return code;
+  return toJsxRuntime(lowlight.highlight(language, code), { Fragment, jsx, jsxs });
+});

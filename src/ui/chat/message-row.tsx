@@ -1,0 +1,113 @@
+import clsx from 'clsx';
+import { Brain, Circle, CircleCheck, CircleDot, ListChecks } from 'lucide-react';
+import { lazy, memo, Suspense, useDeferredValue } from 'react';
+import { useTranslations } from 'use-intl';
+import { isKind, type Message, type MessageOf } from '@/domain/message';
+import { textSoFar } from '@/store/chat-state';
+import { StatusIcon } from '../kit/badge';
+import { TimeAgo } from '../kit/time-ago';
+import { Thumbnail } from './attachments';
+import { useChat } from './chat-context';
+import { Disclosure } from './disclosure';
+import { NoticeRow } from './notice-row';
+import { PermissionRecord } from './permission';
+import { ToolCall } from './tool-call';
+
+const Markdown = lazy(() => import('./markdown'));
+
+export const MessageRow = memo(function MessageRow({ message, isLast }: { message: Message; isLast: boolean }) {
+  return (
+    <div data-kind={message.body.kind}>
+      {isKind(message, 'user') && <UserMessage message={message} />}
+      {isKind(message, 'agent') && <AgentText message={message} />}
+      {isKind(message, 'thought') && <Thought message={message} />}
+      {isKind(message, 'plan') && <Plan message={message} />}
+      {isKind(message, 'tool') && <ToolCall message={message} />}
+      {isKind(message, 'permission') && <PermissionRecord request={message} />}
+      {isKind(message, 'notice') && <NoticeRow notice={message} isLast={isLast} />}
+    </div>
+  );
+});
+
+const useStreamedText = (message: Message) =>
+  textSoFar(
+    message,
+    useChat(({ tails }) => tails[message.id]),
+  );
+
+function UserMessage({ message: { text, body, createdAt } }: { message: MessageOf<'user'> }) {
+  const t = useTranslations('chat');
+  return (
+    <div className="flex flex-col items-end gap-1 py-2.5 pl-8">
+      <span className="px-1 text-muted text-xs">
+        {body.author ?? t('taskDescription')} · <TimeAgo at={createdAt} />
+      </span>
+      {body.attachments.map((image) => (
+        <a key={image.id} href={`/files/${image.id}`} target="_blank" rel="noreferrer">
+          <Thumbnail image={image} className="h-32 rounded-lg border object-contain" />
+        </a>
+      ))}
+      {text.trim() && (
+        <p className="wrap-anywhere whitespace-pre-wrap rounded-xl rounded-tr-sm bg-accent-wash px-3.5 py-2">{text}</p>
+      )}
+    </div>
+  );
+}
+
+function AgentText({ message }: { message: Message }) {
+  // Deferred, so that parsing a long reply gives way to typing.
+  const text = useDeferredValue(useStreamedText(message));
+  return (
+    <div className="wrap-anywhere py-2 leading-relaxed">
+      <Suspense fallback={<p className="whitespace-pre-wrap">{text}</p>}>
+        <Markdown text={text} />
+      </Suspense>
+    </div>
+  );
+}
+
+function Thought({ message }: { message: Message }) {
+  const t = useTranslations('chat');
+  const text = useStreamedText(message);
+  const summary = (
+    <>
+      <Brain />
+      <span className="shrink-0">{t('thought')}</span>
+      <span className="truncate italic">{text.slice(0, 200)}</span>
+    </>
+  );
+  return (
+    <Disclosure summary={summary}>
+      <p className="wrap-anywhere whitespace-pre-wrap px-3 py-2 text-muted">{text}</p>
+    </Disclosure>
+  );
+}
+
+const entryLooks = {
+  pending: { icon: Circle, tone: 'neutral' },
+  in_progress: { icon: CircleDot, tone: 'accent' },
+  completed: { icon: CircleCheck, tone: 'good' },
+} as const;
+
+function Plan({ message: { body } }: { message: MessageOf<'plan'> }) {
+  const t = useTranslations('chat');
+  const done = body.entries.filter(({ status }) => status === 'completed').length;
+  return (
+    <div className="py-1.5">
+      <section className="rounded-lg border px-3 py-2.5">
+        <h3 className="mb-1.5 flex items-center gap-2 font-medium text-muted text-xs">
+          <ListChecks /> {t('plan', { done, total: body.entries.length })}
+        </h3>
+        <ol className="flex flex-col gap-1">
+          {body.entries.map(({ text, status }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a plan is replaced whole, and its entries have no ids
+            <li key={index} className={clsx('wrap-anywhere flex gap-2', status === 'completed' && 'text-muted')}>
+              <StatusIcon {...entryLooks[status]} className="mt-0.5 pointer-coarse:mt-1" />
+              {text}
+            </li>
+          ))}
+        </ol>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { Hand, ShieldCheck, ShieldOff, ShieldX } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import type { MessageOf, PermissionOption } from '@/domain/message';
+import { api, keyed } from '@/store/api';
+import { Button } from '../kit/button';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+import { useChatAddress } from './chat-context';
+import { Disclosure } from './disclosure';
+import { hasDetail, ToolDetailView } from './tool-call';
+
+/** An open request. It stands at the end of the chat, whatever the agent has said since. */
+export function PermissionRequest({ request: { id, text, body } }: { request: MessageOf<'permission'> }) {
+  const t = useTranslations('permission');
+  const address = useChatAddress();
+  const mayAnswer = useHasRole('member');
+  const answer = useAction(({ kind, name }: PermissionOption) =>
+    api.chat.answer.mutate(keyed({ ...address, messageId: id, kind, name })),
+  );
+  return (
+    <section
+      aria-label={t('title')}
+      className="my-2 divide-y overflow-hidden rounded-xl border border-warn/45 bg-raised shadow-card"
+    >
+      <div role="alert" className="bg-warn-wash px-3 py-2.5">
+        <h3 className="flex items-center gap-1.5 font-medium text-warn text-xs">
+          <Hand className="size-3.5" /> {t('title')}
+        </h3>
+        <p className="wrap-anywhere mt-0.5 font-medium">{text}</p>
+      </div>
+      <ToolDetailView detail={body.detail} />
+      {mayAnswer && (
+        <div className="flex flex-wrap gap-2 p-2.5 max-md:*:grow">
+          {body.options.map((option) => (
+            <Button
+              key={option.optionId}
+              variant={option.kind === 'allow_once' ? 'primary' : 'secondary'}
+              disabled={answer.busy}
+              busy={answer.args?.[0] === option}
+              onClick={() => answer.run(option)}
+              className="wrap-anywhere max-w-full py-1"
+            >
+              {option.name}
+            </Button>
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}
+
+/** A settled request, in its place in the transcript. */
+export function PermissionRecord({ request: { text, body } }: { request: MessageOf<'permission'> }) {
+  const t = useTranslations('permission');
+  const { answer, detail } = body;
+  // The virtualiser needs every row to have a height.
+  if (answer.status === 'open') return <div className="h-px" />;
+  const Icon = answer.status === 'expired' ? ShieldOff : answer.option.kind.startsWith('allow') ? ShieldCheck : ShieldX;
+  const summary = (
+    <>
+      <Icon />
+      <span className="truncate">
+        {answer.status === 'expired'
+          ? t('expired', { title: text })
+          : t(`answered.${answer.option.kind}`, { name: answer.by, title: text })}
+      </span>
+    </>
+  );
+  return <Disclosure summary={summary}>{hasDetail(detail) && <ToolDetailView detail={detail} />}</Disclosure>;
+}

@@ -1,0 +1,84 @@
+import { Bot, Plus, Power } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import { isLive } from '@/domain/session';
+import type { SessionSummary, Task } from '@/domain/task';
+import { api, keyed } from '@/store/api';
+import { IconButton } from '../kit/button';
+import { Select } from '../kit/field';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+import { useChat, useChatAddress } from './chat-context';
+
+interface SessionBarProps {
+  task: Task;
+  onShow(sessionId: string): void;
+  onNewAgent(): void;
+}
+
+/** Whose chat this is, and the way to the task's other ones. */
+export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
+  const t = useTranslations('chat');
+  const address = useChatAddress();
+  const mayAct = useHasRole('member') && !task.archived;
+  const end = useAction(() => api.chat.end.mutate(keyed(address)));
+  const shown = task.sessions.find(({ id }) => id === address.sessionId);
+  const label = ({ agentName, state, asking }: SessionSummary, index: number) =>
+    t('sessionOption', { number: index + 1, name: agentName, state: t(`state.${asking ? 'asking' : state}`) });
+
+  return (
+    <div className="flex min-h-11 shrink-0 items-center border-b pr-0.5 pl-4 md:pr-2">
+      <Bot className="text-muted" />
+      {task.sessions.length > 1 ? (
+        <Select
+          quiet
+          aria-label={t('session')}
+          value={address.sessionId}
+          onChange={(event) => onShow(event.target.value)}
+        >
+          {task.sessions.map((session, index) => (
+            <option key={session.id} value={session.id}>
+              {label(session, index)}
+            </option>
+          ))}
+        </Select>
+      ) : (
+        <h2 className="truncate px-2 font-medium text-[13.5px]">{shown?.agentName}</h2>
+      )}
+      {shown?.followUp && (
+        <span title={t('followUpHint')} className="shrink-0 rounded-full bg-wash px-2 py-0.5 text-muted text-xs">
+          {t('followUp')}
+        </span>
+      )}
+      <span className="flex-1" />
+      <ContextMeter />
+      {mayAct && shown && isLive(shown.state) && (
+        <>
+          <IconButton icon={Plus} label={t('newAgent')} onClick={onNewAgent} />
+          <IconButton icon={Power} label={t('end')} busy={end.busy} onClick={() => end.run()} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function ContextMeter() {
+  const t = useTranslations('chat');
+  const context = useChat(({ session }) => session.context);
+  if (!context?.size) return null;
+  const share = Math.min(1, context.used / context.size);
+  const description = t('contextUse', { ...context });
+  return (
+    <span
+      role="img"
+      aria-label={description}
+      title={description}
+      className="flex shrink-0 items-center gap-1.5 px-2 text-muted text-xs tabular-nums"
+    >
+      <svg viewBox="0 0 16 16" aria-hidden className="size-3.5 -rotate-90 fill-none stroke-[2.5]">
+        <circle cx="8" cy="8" r="6.5" className="stroke-line" />
+        <circle cx="8" cy="8" r="6.5" pathLength={1} strokeDasharray={`${share} 1`} className="stroke-accent" />
+      </svg>
+      {t('contextShare', { share })}
+    </span>
+  );
+}

@@ -1,0 +1,100 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type KeyboardEvent, type RefObject, useId, useState } from 'react';
+import { flushSync } from 'react-dom';
+import { useTranslations } from 'use-intl';
+import { formatMention } from '@/domain/mention';
+import type { Controls } from '@/domain/session';
+import { api } from '@/store/api';
+import { useDebounced } from '../kit/use-debounced';
+import { useChatAddress } from './chat-context';
+
+const SHOWN = 6;
+
+/** Completes the agent's slash commands at the start of a message, and `@file` mentions anywhere in it. */
+export function useSuggestions(
+  input: RefObject<HTMLTextAreaElement | null>,
+  text: string,
+  commands: Controls['commands'],
+  setText: (text: string) => void,
+) {
+  const t = useTranslations('composer');
+  const { taskId } = useChatAddress();
+  const listId = useId();
+  const [caret, setCaret] = useState(0);
+  const [choice, setChoice] = useState({ word: '', index: 0, dismissed: false });
+
+  const word = /^\/[^\s/]*$|(?<=^|\s)@\S{0,200}$/.exec(text.slice(0, caret))?.[0] ?? '';
+  const typed = word.slice(1).toLowerCase();
+  const query = useDebounced(word.startsWith('@') ? typed : null, 100);
+  const files = useQuery({
+    queryKey: ['files', taskId, query],
+    queryFn: () => api.workspace.findFiles.query({ taskId, query: query ?? '' }),
+    enabled: query !== null,
+    placeholderData: keepPreviousData,
+  });
+
+  const { index, dismissed } = choice.word === word ? choice : { index: 0, dismissed: false };
+  const candidates = word.startsWith('/')
+    ? commands.map(({ name, description }) => ({ value: `/${name}`, description }))
+    : (files.data ?? []).map((path) => ({ value: formatMention(path), description: '' }));
+  const items =
+    word && !dismissed ? candidates.filter(({ value }) => value.toLowerCase().includes(typed)).slice(0, SHOWN) : [];
+
+  function accept(value: string) {
+    const before = `${text.slice(0, caret - word.length)}${value} `;
+    flushSync(() => setText(before + text.slice(caret)));
+    input.current?.setSelectionRange(before.length, before.length);
+    setCaret(before.length);
+  }
+
+  /** True if the key was meant for the list. */
+  function handleKey(event: KeyboardEvent) {
+    const current = items[index];
+    if (!current) return false;
+    const step = { ArrowDown: 1, ArrowUp: items.length - 1 }[event.key];
+    if (step !== undefined) setChoice({ word, index: (index + step) % items.length, dismissed: false });
+    else if (event.key === 'Escape') setChoice({ word, index, dismissed: true });
+    else if (event.key === 'Tab' || (event.key === 'Enter' && current.value !== word)) accept(current.value);
+    else return false;
+    event.preventDefault();
+    return true;
+  }
+
+  const trackCaret = () => setCaret(input.current?.selectionStart ?? 0);
+  const isOpen = items.length > 0;
+  return {
+    handleKey,
+    inputProps: {
+      onSelect: trackCaret,
+      onInput: trackCaret,
+      'aria-controls': isOpen ? listId : undefined,
+      'aria-activedescendant': isOpen ? `${listId}-${index}` : undefined,
+    },
+    list: isOpen && (
+      <div
+        id={listId}
+        role="listbox"
+        aria-label={t('suggestions')}
+        className="absolute inset-x-0 bottom-full z-20 mb-1.5 rounded-lg border bg-raised p-1 shadow-float"
+      >
+        {items.map(({ value, description }, position) => (
+          <button
+            key={value}
+            id={`${listId}-${position}`}
+            type="button"
+            role="option"
+            tabIndex={-1}
+            aria-selected={position === index}
+            // Keeps the focus, and a phone's keyboard, in the composer.
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => accept(value)}
+            className="target flex min-h-8 w-full items-center gap-3 rounded-md px-2 text-left hover:bg-wash aria-selected:bg-accent-wash"
+          >
+            <span className="max-w-full shrink-0 truncate font-mono text-xs">{value}</span>
+            <span className="truncate text-muted text-xs">{description}</span>
+          </button>
+        ))}
+      </div>
+    ),
+  };
+}

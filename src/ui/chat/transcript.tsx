@@ -1,0 +1,83 @@
+import { ArrowDown, MessageSquare } from 'lucide-react';
+import { useLayoutEffect, useRef } from 'react';
+import { useTranslations } from 'use-intl';
+import { Virtualizer } from 'virtua';
+import { isKind } from '@/domain/message';
+import type { Session } from '@/domain/session';
+import { loadEarlierMessages } from '@/store/feeds';
+import { Button } from '../kit/button';
+import { EmptyState } from '../kit/feedback';
+import { useAction } from '../kit/use-action';
+import { Activity } from './activity';
+import { useChat, useChatAddress } from './chat-context';
+import { MessageRow } from './message-row';
+import { PermissionRequest } from './permission';
+import { useFollowBottom } from './use-follow-bottom';
+
+const LOAD_WITHIN_PX = 400;
+
+export function Transcript({ session, isPreparing }: { session: Session; isPreparing: boolean }) {
+  const t = useTranslations('chat');
+  const { taskId, sessionId } = useChatAddress();
+  const messages = useChat((chat) => chat.messages) ?? [];
+  const requests = useChat((chat) => chat.requests) ?? [];
+  const { scroller, content, isFollowing, jumpToBottom } = useFollowBottom();
+  const firstPosition = messages[0]?.position ?? 1;
+  const earlier = useAction(() => loadEarlierMessages(taskId, sessionId, firstPosition));
+
+  // The virtualiser keeps the reader's place only if it is told that rows were added at the start.
+  const renderedFirst = useRef(firstPosition);
+  const wasPrepended = firstPosition < renderedFirst.current;
+  useLayoutEffect(() => {
+    renderedFirst.current = firstPosition;
+  }, [firstPosition]);
+
+  function loadIfNearTop(offset: number) {
+    if (offset < LOAD_WITHIN_PX && firstPosition > 1 && !isFollowing && !earlier.error) void earlier.run();
+  }
+
+  return (
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      <div
+        ref={scroller}
+        role="log"
+        aria-label={t('transcript')}
+        aria-live="off"
+        className="flex-1 overflow-y-auto overflow-x-hidden [overflow-anchor:none]"
+      >
+        <div ref={content} className="mx-auto max-w-3xl px-4 pt-3 pb-2 md:px-5">
+          {firstPosition > 1 && (
+            <Button variant="ghost" busy={earlier.busy} onClick={() => earlier.run()} className="w-full">
+              {t('earlier')}
+            </Button>
+          )}
+          <Virtualizer
+            scrollRef={scroller}
+            data={messages}
+            shift={wasPrepended}
+            bufferSize={800}
+            onScroll={loadIfNearTop}
+          >
+            {(message) => <MessageRow key={message.id} message={message} isLast={message === messages.at(-1)} />}
+          </Virtualizer>
+          {requests.map(
+            (request) => isKind(request, 'permission') && <PermissionRequest key={request.id} request={request} />,
+          )}
+          {requests.length === 0 && <Activity session={session} isPreparing={isPreparing} />}
+          {messages.length === 0 && session.state === 'waiting_for_input' && (
+            <EmptyState icon={MessageSquare} title={t('emptyTitle')} hint={t('emptyHint')} />
+          )}
+        </div>
+      </div>
+      {!isFollowing && (
+        <Button
+          icon={ArrowDown}
+          onClick={jumpToBottom}
+          className="absolute bottom-2 left-1/2 -translate-x-1/2 animate-appear rounded-full! shadow-float"
+        >
+          {t(requests.length > 0 ? 'toRequest' : 'toLatest')}
+        </Button>
+      )}
+    </div>
+  );
+}

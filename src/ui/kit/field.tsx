@@ -1,0 +1,62 @@
+import clsx from 'clsx';
+import { ChevronDown } from 'lucide-react';
+import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useId } from 'react';
+
+// 16 px on touch screens, where iOS zooms in on anything smaller.
+const control =
+  'target min-h-8 w-full rounded-md pointer-coarse:text-base focus-visible:-outline-offset-1 disabled:opacity-55';
+const boxed = 'border border-edge bg-surface px-2.5';
+
+export function Input({ className, ...props }: ComponentProps<'input'>) {
+  return <input {...props} className={clsx(control, boxed, className)} />;
+}
+
+export function Textarea({ className, ...props }: ComponentProps<'textarea'>) {
+  return <textarea {...props} className={clsx(control, boxed, 'block resize-y py-2', className)} />;
+}
+
+/** The platform's own picker, which is the best one on a phone. `quiet` drops the box, for toolbars. */
+export function Select({ quiet, className, ...props }: ComponentProps<'select'> & { quiet?: boolean }) {
+  return (
+    <span className={clsx('relative flex min-w-0 items-center', className)}>
+      <select
+        {...props}
+        className={clsx(
+          control,
+          'appearance-none truncate pr-7',
+          quiet ? 'field-sizing-content pl-2 text-muted hover:bg-wash' : boxed,
+        )}
+      />
+      <ChevronDown className="pointer-events-none absolute right-2 size-3.5 text-muted" />
+    </span>
+  );
+}
+
+interface FieldProps {
+  label: string;
+  hint?: ReactNode;
+  children: ReactElement<{ id?: string; 'aria-describedby'?: string }>;
+}
+
+export function Field({ label, hint, children }: FieldProps) {
+  const id = useId();
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5">
+      <label htmlFor={id} className="font-medium">
+        {label}
+      </label>
+      {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {hint && (
+        <p id={`${id}-hint`} className="wrap-anywhere text-muted text-xs">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** A form's named controls, as text. */
+export function formText(form: HTMLFormElement) {
+  const data = new FormData(form);
+  return (name: string) => String(data.get(name) ?? '');
+}

@@ -1,0 +1,36 @@
+import { useRef, useState } from 'react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import { serverErrorIn } from '@/domain/api-error';
+
+export function useErrorText() {
+  const t = useTranslations('common');
+  return (error: unknown) => serverErrorIn(error)?.message ?? t('unreachable');
+}
+
+/**
+ * Something a person sets off. While it runs it is busy and ignores a second tap, even one in the same frame.
+ * A failure becomes a toast, or with `inline` is left for the caller to show.
+ */
+export function useAction<Args extends unknown[]>(work: (...args: Args) => Promise<unknown>, { inline = false } = {}) {
+  const [state, setState] = useState<{ args: Args | null; error: unknown }>({ args: null, error: null });
+  const isRunning = useRef(false);
+  const errorText = useErrorText();
+
+  async function run(...args: Args) {
+    if (isRunning.current) return;
+    isRunning.current = true;
+    setState({ args, error: null });
+    try {
+      await work(...args);
+      setState({ args: null, error: null });
+    } catch (error) {
+      setState({ args: null, error });
+      if (!inline) toast.error(errorText(error));
+    } finally {
+      isRunning.current = false;
+    }
+  }
+
+  return { run, busy: state.args !== null, ...state };
+}

@@ -1,0 +1,98 @@
+import { useState } from 'react';
+import { join, split } from 'shlex';
+import { useTranslations } from 'use-intl';
+import { type Agent, type AgentKind, builtInKinds } from '@/domain/agent';
+import { AppError } from '@/domain/error';
+import { api } from '@/store/api';
+import { useRuntime } from '@/store/runtime-store';
+import { Field, Input, Select } from '../kit/field';
+import { FormDialog } from '../kit/form-dialog';
+import { useAction } from '../kit/use-action';
+
+const verbatim = { autoCapitalize: 'off', autoComplete: 'off', spellCheck: false };
+
+/** Adds a profile, or with `agent` makes a new revision of it. */
+export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void }) {
+  const t = useTranslations('agentForm');
+  const agents = useRuntime((state) => state.project.agents);
+  const [kind, setKind] = useState<AgentKind>(agent?.kind ?? 'custom');
+
+  function splitCommand(line: string) {
+    try {
+      return line.trim() ? split(line) : null;
+    } catch {
+      throw new AppError('validation', t('unclosedQuote'));
+    }
+  }
+
+  const save = useAction(
+    async (text: (name: string) => string) => {
+      const id = agent?.id ?? text('id').trim();
+      if (!agent && agents.some((known) => known.id === id)) throw new AppError('conflict', t('idTaken', { id }));
+      await api.agents.save.mutate({
+        id,
+        kind,
+        name: text('name').trim() || id,
+        argv: splitCommand(text('command')),
+        envNames: text('variables')
+          .split(/[\s,]+/)
+          .filter(Boolean),
+        model: text('model').trim() || null,
+        mode: text('mode').trim() || null,
+      });
+      onClose();
+    },
+    { inline: true },
+  );
+
+  return (
+    <FormDialog
+      title={agent ? t('editTitle', { name: agent.name }) : t('addTitle')}
+      description={agent ? t('editHint', { revision: agent.revision + 1 }) : t('addHint')}
+      submitLabel={t('save')}
+      action={save}
+      onSubmit={save.run}
+      onClose={onClose}
+    >
+      {!agent && (
+        <div className="grid gap-4 md:grid-cols-2">
+          <Field label={t('id')}>
+            <Input name="id" required {...verbatim} />
+          </Field>
+          <Field label={t('kind')}>
+            <Select value={kind} onChange={(event) => setKind(event.target.value as AgentKind)}>
+              <option value="custom">{t('custom')}</option>
+              {builtInKinds.map((id) => (
+                <option key={id} value={id}>
+                  {agents.find((known) => known.id === id)?.name}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        </div>
+      )}
+      <Field label={t('name')}>
+        <Input name="name" defaultValue={agent?.name} />
+      </Field>
+      <Field label={t('command')} hint={t(kind === 'custom' ? 'commandHint' : 'commandHintBuiltIn')}>
+        <Input
+          name="command"
+          required={kind === 'custom'}
+          defaultValue={agent?.argv ? join(agent.argv) : ''}
+          className="font-mono"
+          {...verbatim}
+        />
+      </Field>
+      <div className="grid grid-cols-2 gap-4">
+        {(['model', 'mode'] as const).map((setting) => (
+          <Field key={setting} label={t(setting)}>
+            <Input name={setting} defaultValue={agent?.[setting] ?? ''} placeholder={t('usual')} {...verbatim} />
+          </Field>
+        ))}
+      </div>
+      <Field label={t('variables')} hint={t('variablesHint')}>
+        <Input name="variables" defaultValue={agent?.envNames.join(' ')} className="font-mono" {...verbatim} />
+      </Field>
+    </FormDialog>
+  );
+}

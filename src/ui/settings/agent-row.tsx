@@ -1,0 +1,117 @@
+import {
+  Ban,
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  Download,
+  Ellipsis,
+  KeyRound,
+  Pencil,
+  Power,
+  Trash2,
+} from 'lucide-react';
+import { useState } from 'react';
+import { join } from 'shlex';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import type { Agent, AgentState } from '@/domain/agent';
+import { api } from '@/store/api';
+import { Badge, busyLook, type Look } from '../kit/badge';
+import { Button, IconButton } from '../kit/button';
+import { FormDialog } from '../kit/form-dialog';
+import { Menu, MenuItem } from '../kit/menu';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+import { AgentDialog } from './agent-dialog';
+
+const looks: Record<AgentState, Look> = {
+  ready: { icon: CircleCheck, tone: 'good' },
+  missing: { icon: CircleDashed, tone: 'neutral' },
+  installing: busyLook,
+  needs_sign_in: { icon: KeyRound, tone: 'warn' },
+  disabled: { icon: Ban, tone: 'neutral' },
+  error: { icon: CircleAlert, tone: 'bad' },
+};
+
+export function AgentRow({ agent }: { agent: Agent }) {
+  const t = useTranslations('agents');
+  const { id, name, kind, state, detail, argv, model, mode } = agent;
+  const isOwner = useHasRole('owner');
+  const facts = kind === 'demo' ? t('demoHint') : [id, argv && join(argv), model, mode].filter(Boolean).join(' · ');
+  return (
+    <li aria-label={name} className="py-3 pr-2 pl-4">
+      <div className="flex items-center gap-1">
+        <div className="mr-2 min-w-0 flex-1">
+          <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
+            <h3 className="wrap-anywhere font-medium">{name}</h3>
+            <Badge {...looks[state]}>{t(`state.${state}`)}</Badge>
+          </div>
+          <p className="wrap-anywhere mt-0.5 line-clamp-2 text-muted text-xs">{facts}</p>
+        </div>
+        {isOwner && <AgentActions agent={agent} />}
+      </div>
+      {detail && (
+        <p
+          role="status"
+          className="wrap-anywhere mt-2 mr-2 whitespace-pre-wrap rounded-md bg-wash px-2.5 py-2 font-mono text-xs"
+        >
+          {detail}
+        </p>
+      )}
+    </li>
+  );
+}
+
+function AgentActions({ agent }: { agent: Agent }) {
+  const t = useTranslations('agents');
+  const { id, name, state, enabled } = agent;
+  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
+  const close = () => setDialog(null);
+  const install = useAction(() => api.agents.install.mutate({ id }));
+  const toggle = useAction(() => api.agents.save.mutate({ id, enabled: !enabled }));
+  const remove = useAction(() => api.agents.remove.mutate({ id }), { inline: true });
+  const check = useAction(async () => {
+    const checked = await api.agents.check.mutate({ id });
+    if (checked.state === 'ready') toast.success(t('checkPassed', { name }));
+    else toast.error(t('withState', { name, state: t(`state.${checked.state}`) }));
+  });
+  return (
+    <>
+      {agent.installable && (state === 'missing' || state === 'installing') && (
+        <Button icon={Download} busy={install.busy || state === 'installing'} onClick={() => install.run()}>
+          {t('install')}
+        </Button>
+      )}
+      {(state === 'ready' || state === 'needs_sign_in' || state === 'error') && (
+        <Button busy={check.busy} onClick={() => check.run()}>
+          {t('check')}
+        </Button>
+      )}
+      <Menu trigger={<IconButton icon={Ellipsis} label={t('actions', { name })} busy={toggle.busy} />}>
+        <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>
+          {t('edit')}
+        </MenuItem>
+        <MenuItem icon={Power} onSelect={() => toggle.run()}>
+          {t(enabled ? 'disable' : 'enable')}
+        </MenuItem>
+        {agent.removable && (
+          <MenuItem icon={Trash2} danger onSelect={() => setDialog('remove')}>
+            {t('remove')}
+          </MenuItem>
+        )}
+      </Menu>
+      {dialog === 'edit' && <AgentDialog agent={agent} onClose={close} />}
+      {dialog === 'remove' && (
+        <FormDialog
+          danger
+          title={t('removeTitle', { name })}
+          description={t('removeHint')}
+          submitLabel={t('remove')}
+          action={remove}
+          onSubmit={() => remove.run()}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}

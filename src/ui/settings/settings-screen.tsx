@@ -1,0 +1,103 @@
+'use client';
+
+import { LogOut, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { callRoute } from '@/store/api';
+import { forgetDrafts } from '@/store/drafts';
+import { useRuntime } from '@/store/runtime-store';
+import { Button } from '../kit/button';
+import { Select } from '../kit/field';
+import { ScreenHeader } from '../kit/screen-header';
+import { useAction } from '../kit/use-action';
+import { useHasRole, useMe } from '../shell/me';
+import { applyTheme, currentTheme, type Theme, themes } from '../shell/theme';
+import { AgentDialog } from './agent-dialog';
+import { AgentRow } from './agent-row';
+
+async function leave() {
+  await callRoute('/auth/sign-out', {});
+  forgetDrafts();
+  location.replace('/sign-in');
+}
+
+export function SettingsScreen() {
+  const t = useTranslations('settings');
+  const agents = useRuntime((state) => state.project.agents);
+  const me = useMe().data;
+  const isOwner = useHasRole('owner');
+  const [isAdding, setIsAdding] = useState(false);
+  const signOut = useAction(leave);
+  const add = isOwner && (
+    <Button icon={Plus} onClick={() => setIsAdding(true)}>
+      {t('addAgent')}
+    </Button>
+  );
+  return (
+    <>
+      <ScreenHeader title={t('title')} />
+      <div className="flex-1 overflow-y-auto">
+        <div className="mx-auto flex max-w-3xl flex-col gap-8 p-4 md:p-8">
+          <Section title={t('agents')} hint={t('agentsHint')} action={add}>
+            {agents.map((agent) => (
+              <AgentRow key={agent.id} agent={agent} />
+            ))}
+          </Section>
+          <Section title={t('device')} hint={t('deviceHint')}>
+            <Row label={t('theme')}>
+              <Select
+                aria-label={t('theme')}
+                defaultValue={currentTheme()}
+                onChange={(event) => applyTheme(event.target.value as Theme)}
+              >
+                {themes.map((theme) => (
+                  <option key={theme} value={theme}>
+                    {t(`themes.${theme}`)}
+                  </option>
+                ))}
+              </Select>
+            </Row>
+            <Row label={me ? t('signedInAs', me) : ''}>
+              <Button icon={LogOut} busy={signOut.busy} onClick={() => signOut.run()}>
+                {t('signOut')}
+              </Button>
+            </Row>
+          </Section>
+        </div>
+      </div>
+      {isAdding && <AgentDialog onClose={() => setIsAdding(false)} />}
+    </>
+  );
+}
+
+function Section({
+  title,
+  hint,
+  action,
+  children,
+}: {
+  title: string;
+  hint: string;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section>
+      <header className="mb-3 grid grid-cols-[1fr_auto] items-center gap-x-4 gap-y-1">
+        <h2 className="font-semibold text-base">{title}</h2>
+        <div>{action}</div>
+        <p className="col-span-2 text-muted">{hint}</p>
+      </header>
+      <ul className="divide-y rounded-xl border bg-raised shadow-card">{children}</ul>
+    </section>
+  );
+}
+
+function Row({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <li className="flex items-center justify-between gap-4 px-4 py-3">
+      <span className="wrap-anywhere">{label}</span>
+      {children}
+    </li>
+  );
+}

@@ -1,0 +1,97 @@
+import clsx from 'clsx';
+import { Settings, SquareKanban, SquarePen } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import { useTranslations } from 'use-intl';
+import { useShallow } from 'zustand/react/shallow';
+import type { Task } from '@/domain/task';
+import { useRuntime } from '@/store/runtime-store';
+import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
+import { Button } from '../kit/button';
+import { Logo } from '../kit/logo';
+import { TaskStatusIcon } from '../task/task-status';
+import { useHasRole } from './me';
+import { openNewTask } from './new-task';
+
+const LISTED_TASKS = 20;
+
+const destinations = [
+  { href: '/', name: 'board', icon: SquareKanban },
+  { href: '/settings', name: 'settings', icon: Settings },
+] as const;
+
+const isUnderWay = (task: Task | null): task is Task => task?.state === 'in_progress' && !task.archived;
+
+function useLink() {
+  const pathname = usePathname();
+  return (href: string) => ({ href, prefetch: false, 'aria-current': pathname === href && ('page' as const) });
+}
+
+const rowClass =
+  'target flex min-h-8 shrink-0 items-center gap-2 rounded-md px-2 text-muted -outline-offset-2 hover:bg-wash aria-[current=page]:bg-wash aria-[current=page]:text-ink';
+
+export function Sidebar() {
+  const t = useTranslations('shell');
+  const link = useLink();
+  const mayCreate = useHasRole('member');
+  const underWay = useRuntime(
+    useShallow(({ project }) =>
+      Object.values(project.tasks)
+        .filter(isUnderWay)
+        .sort((a, b) => b.createdAt.localeCompare(a.createdAt))
+        .slice(0, LISTED_TASKS),
+    ),
+  );
+  return (
+    <nav
+      aria-label={t('navigation')}
+      className="flex w-44 shrink-0 flex-col gap-0.5 overflow-y-auto border-r px-2.5 pb-3 xl:w-56"
+    >
+      <div className="flex h-13 shrink-0 items-center px-1.5">
+        <Logo />
+      </div>
+      {mayCreate && (
+        <Button icon={SquarePen} onClick={openNewTask} className="mb-2">
+          {t('newTask')}
+        </Button>
+      )}
+      {destinations.map(({ href, name, icon: Icon }) => (
+        <Link key={href} {...link(href)} className={clsx(rowClass, 'font-medium')}>
+          <Icon /> {t(name)}
+        </Link>
+      ))}
+      {underWay.length > 0 && <h2 className="mt-4 mb-1 px-2 font-medium text-muted text-xs">{t('underWay')}</h2>}
+      {underWay.map((task) => (
+        <Link key={task.id} {...link(`/tasks/${task.id}`)} className={rowClass}>
+          <TaskStatusIcon task={task} />
+          <span className="truncate">{task.title}</span>
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+export function PhoneNavigation() {
+  const t = useTranslations('shell');
+  const link = useLink();
+  const pathname = usePathname();
+  const mayCreate = useHasRole('member');
+  // A task has a bar of its own, for its panels.
+  if (pathname.startsWith('/tasks/')) return null;
+  const [board, settings] = destinations.map(({ href, name, icon: Icon }) => (
+    <Link key={href} {...link(href)} className={bottomItemClass(pathname === href)}>
+      <Icon /> {t(name)}
+    </Link>
+  ));
+  return (
+    <BottomBar label={t('navigation')}>
+      {board}
+      {mayCreate && (
+        <button type="button" onClick={openNewTask} className={bottomItemClass(false)}>
+          <SquarePen /> {t('newTask')}
+        </button>
+      )}
+      {settings}
+    </BottomBar>
+  );
+}

@@ -1,0 +1,62 @@
+import { Tabs } from 'radix-ui';
+import { useState } from 'react';
+import { Group, Panel as Pane, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { ChatPanel } from '../chat/chat-panel';
+import { panels } from './panels';
+import { StepBar } from './step-bar';
+import { TaskMenu } from './task-menu';
+import { TaskStatusBadge } from './task-status';
+
+const TAB_KEY = 'taskproof.task-tab';
+
+export default function DesktopTask({ task }: { task: Task }) {
+  const t = useTranslations('task');
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id: 'taskproof.task', storage: localStorage });
+  const [firstTab] = useState(
+    () => (panels.find(({ name }) => name === localStorage.getItem(TAB_KEY)) ?? panels[0]).name,
+  );
+  return (
+    <>
+      <header className="flex min-h-13 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b py-1.5 pr-2.5 pl-4">
+        <div className="flex min-w-0 flex-1 basis-72 items-center gap-3">
+          <h1 className="truncate font-semibold text-sm">{task.title}</h1>
+          <TaskStatusBadge task={task} />
+        </div>
+        <StepBar task={task} />
+        <TaskMenu task={task} />
+      </header>
+      <Group defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged} className="min-h-0 flex-1">
+        <Pane id="chat" defaultSize="58%" minSize={340} className="flex flex-col">
+          <ChatPanel task={task} />
+        </Pane>
+        <Separator aria-label={t('resize')} className="w-px bg-line transition-colors hover:bg-accent" />
+        <Pane id="side" minSize={240}>
+          <Tabs.Root
+            defaultValue={firstTab}
+            onValueChange={(name) => localStorage.setItem(TAB_KEY, name)}
+            className="flex h-full flex-col"
+          >
+            <Tabs.List aria-label={t('panels')} className="flex min-h-11 shrink-0 items-center gap-1 border-b px-2">
+              {panels.map(({ name, icon: Icon }) => (
+                <Tabs.Trigger
+                  key={name}
+                  value={name}
+                  className="target flex min-h-7 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-wash aria-selected:text-ink"
+                >
+                  <Icon /> {t(`panel.${name}`)}
+                </Tabs.Trigger>
+              ))}
+            </Tabs.List>
+            {panels.map(({ name, Panel }) => (
+              <Tabs.Content key={name} value={name} className="flex min-h-0 flex-1 flex-col -outline-offset-2">
+                <Panel task={task} />
+              </Tabs.Content>
+            ))}
+          </Tabs.Root>
+        </Pane>
+      </Group>
+    </>
+  );
+}

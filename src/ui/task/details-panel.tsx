@@ -1,0 +1,79 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { PenLine } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { api } from '@/store/api';
+import { Badge } from '../kit/badge';
+import { QueryFallback } from '../kit/feedback';
+import { TimeAgo } from '../kit/time-ago';
+
+/** Read again whenever the task changes. */
+export const useTaskDetails = ({ id: taskId, revision }: Task) =>
+  useQuery({
+    queryKey: ['details', taskId, revision],
+    queryFn: () => api.tasks.details.query({ taskId }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+
+export function DetailsPanel({ task }: { task: Task }) {
+  const t = useTranslations('details');
+  const details = useTaskDetails(task);
+  if (!details.data) return <QueryFallback query={details} />;
+  const code = (text: string | null) => text && <code className="whitespace-pre-line text-xs">{text}</code>;
+  const facts = {
+    state: t(`states.${task.state}`),
+    execution: t(`executions.${task.execution ?? 'none'}`),
+    repository: task.repositories.map(({ name }) => name).join(', '),
+    branch: code(task.workspace.branch),
+    folder: code(task.workspace.paths.join('\n')),
+    id: code(task.id),
+  };
+  return (
+    <div className="flex-1 divide-y overflow-y-auto">
+      <Section title={t('description')}>
+        <p className="wrap-anywhere whitespace-pre-wrap">{details.data.prompt}</p>
+      </Section>
+      <Section title={t('facts')}>
+        <dl className="grid grid-cols-[6rem_1fr] items-baseline gap-x-3 gap-y-2">
+          {(Object.keys(facts) as (keyof typeof facts)[]).map((name) => (
+            <div key={name} className="contents">
+              <dt className="text-muted">{t(`fact.${name}`)}</dt>
+              <dd className="wrap-anywhere">{facts[name] || <span className="text-muted">{t('notYet')}</span>}</dd>
+            </div>
+          ))}
+        </dl>
+      </Section>
+      <Section title={t('history')}>
+        <ol className="flex flex-col gap-2.5">
+          {details.data.history.map(({ step, state, by, channel, signOff, at }) => (
+            <li key={at + step + state} className="flex flex-wrap items-center gap-x-2">
+              <span className="font-medium">
+                {state === 'failed' || state === 'cancelled' ? t(`states.${state}`) : step}
+              </span>
+              <span className="text-muted">
+                {by === null ? t('byWorkflow') : t('byPerson', { name: by, channel: channel ?? 'browser' })}
+              </span>
+              {signOff && (
+                <Badge icon={PenLine} tone="good">
+                  {t('signedOff')}
+                </Badge>
+              )}
+              <TimeAgo at={at} className="ml-auto text-muted text-xs" />
+            </li>
+          ))}
+        </ol>
+      </Section>
+    </div>
+  );
+}
+
+function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section className="p-4">
+      <h2 className="mb-2.5 font-medium text-muted text-xs">{title}</h2>
+      {children}
+    </section>
+  );
+}

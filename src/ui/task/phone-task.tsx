@@ -1,0 +1,58 @@
+import clsx from 'clsx';
+import { ChevronLeft, MessageSquare } from 'lucide-react';
+import Link from 'next/link';
+import { useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { ChatPanel } from '../chat/chat-panel';
+import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
+import { buttonClass } from '../kit/button';
+import { panels } from './panels';
+import { StepPicker } from './step-bar';
+import { TaskMenu } from './task-menu';
+import { TaskStatusIcon } from './task-status';
+
+const tabs = [{ name: 'chat', icon: MessageSquare }, ...panels] as const;
+
+export function PhoneTask({ task }: { task: Task }) {
+  const t = useTranslations('task');
+  const [current, setCurrent] = useState<(typeof tabs)[number]['name']>('chat');
+  const Panel = panels.find(({ name }) => name === current)?.Panel;
+  return (
+    <>
+      <header className="flex min-h-13 shrink-0 items-center border-b px-0.5">
+        <Link href="/" prefetch={false} aria-label={t('back')} className={clsx(buttonClass('ghost'), 'min-w-8')}>
+          <ChevronLeft className="size-5" />
+        </Link>
+        <TaskStatusIcon task={task} />
+        <h1 className="wrap-anywhere mx-2 line-clamp-2 flex-1 font-semibold text-sm leading-tight">{task.title}</h1>
+        <StepPicker task={task} />
+        <TaskMenu task={task} />
+      </header>
+      <div className="relative flex min-h-0 flex-1 flex-col">
+        {/* The chat stays laid out beneath another panel, so that it keeps its place. */}
+        <div inert={current !== 'chat'} className="flex min-h-0 flex-1 flex-col inert:invisible">
+          <ChatPanel task={task} />
+        </div>
+        {Panel && (
+          <div className="absolute inset-0 flex flex-col bg-surface">
+            <Panel task={task} />
+          </div>
+        )}
+      </div>
+      <BottomBar label={t('panels')}>
+        {tabs.map(({ name, icon: Icon }) => (
+          <button
+            key={name}
+            type="button"
+            aria-current={name === current}
+            onClick={() => setCurrent(name)}
+            className={bottomItemClass(name === current)}
+          >
+            <Icon /> {t(`panel.${name}`)}
+          </button>
+        ))}
+      </BottomBar>
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import clsx from 'clsx';
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { Fragment } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { decideTransition } from '@/domain/transition';
+import type { Step, Workflow } from '@/domain/workflow';
+import { busyLook, StatusIcon } from '../kit/badge';
+import { Button } from '../kit/button';
+import { Menu, MenuItem, MenuLabel } from '../kit/menu';
+import { useHasRole } from '../shell/me';
+import { stepLook } from './task-status';
+import { useMoveTask, useWorkflowOf } from './use-move-task';
+
+const changesTask = (workflow: Workflow, task: Task, step: Step) =>
+  decideTransition(workflow, task, { type: 'move', step }, 'person') !== null;
+
+export function StepMenuItems({ task, onPick }: { task: Task; onPick(stepId: string): void }) {
+  const t = useTranslations('task');
+  const workflow = useWorkflowOf(task);
+  return (
+    <>
+      <MenuLabel>{t('moveTo')}</MenuLabel>
+      {workflow?.steps.map((step) => (
+        <MenuItem
+          key={step.id}
+          icon={stepLook(workflow, step).icon}
+          disabled={!changesTask(workflow, task, step)}
+          onSelect={() => onPick(step.id)}
+        >
+          {step.name}
+        </MenuItem>
+      ))}
+    </>
+  );
+}
+
+/** The workflow's steps, on a desktop. Choosing one moves the task. */
+export function StepBar({ task }: { task: Task }) {
+  const t = useTranslations('task');
+  const workflow = useWorkflowOf(task);
+  const move = useMoveTask();
+  const mayMove = useHasRole('member') && !task.archived;
+  return (
+    <nav aria-label={t('steps')} className="flex shrink-0 items-center">
+      {workflow?.steps.map((step, index) => {
+        const isCurrent = step.id === task.stepId;
+        const look = stepLook(workflow, step);
+        return (
+          <Fragment key={step.id}>
+            {index > 0 && <ChevronRight className="size-3.5 text-edge" />}
+            <button
+              type="button"
+              aria-current={isCurrent && 'step'}
+              title={isCurrent ? undefined : t('moveToStep', { step: step.name })}
+              disabled={!mayMove || move.busy || !changesTask(workflow, task, step)}
+              onClick={() => move.run(task.id, step.id)}
+              className={clsx(
+                'target flex min-h-7 items-center gap-1.5 rounded-full border px-2.5 font-medium',
+                isCurrent
+                  ? 'border-edge bg-raised shadow-card'
+                  : 'border-transparent text-muted enabled:hover:bg-wash enabled:hover:text-ink',
+              )}
+            >
+              <StatusIcon
+                {...(move.args?.[1] === step.id ? busyLook : { ...look, tone: isCurrent ? look.tone : 'neutral' })}
+                className="size-3.5"
+              />
+              {step.name}
+            </button>
+          </Fragment>
+        );
+      })}
+    </nav>
+  );
+}
+
+/** The step bar's place on a phone. */
+export function StepPicker({ task }: { task: Task }) {
+  const t = useTranslations('task');
+  const move = useMoveTask();
+  const mayMove = useHasRole('member') && !task.archived;
+  const trigger = (
+    <Button
+      variant="ghost"
+      aria-label={t('currentStep', { step: task.step })}
+      busy={move.busy}
+      disabled={!mayMove}
+      className="px-1.5! text-ink! text-sm"
+    >
+      {task.step} <ChevronDown className="size-3.5 text-muted" />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <StepMenuItems task={task} onPick={(stepId) => move.run(task.id, stepId)} />
+    </Menu>
+  );
+}

@@ -1,0 +1,96 @@
+import { Archive, ArchiveRestore, Ban, CircleX, Ellipsis, Pencil, RotateCcw, Trash2 } from 'lucide-react';
+import { usePathname, useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import { isActive, type Task } from '@/domain/task';
+import { api, keyed } from '@/store/api';
+import { rememberTasks } from '@/store/runtime-store';
+import { IconButton } from '../kit/button';
+import { FormDialog } from '../kit/form-dialog';
+import { Menu, MenuItem, MenuSeparator } from '../kit/menu';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+import { EditTaskDialog } from './edit-task-dialog';
+import { StepMenuItems } from './step-bar';
+import { useMoveTask } from './use-move-task';
+
+const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
+type Command = keyof typeof icons;
+
+function commandsFor({ archived, state }: Task): Command[] {
+  if (archived) return ['unarchive'];
+  if (isActive(state)) return ['cancel', 'fail', 'archive'];
+  return state === 'completed' ? ['archive'] : ['reopen', 'archive'];
+}
+
+export function useTaskCommand(taskId: string) {
+  const t = useTranslations('task');
+  return useAction(async (name: Command) => {
+    rememberTasks([await api.tasks[name].mutate(keyed({ taskId }))]);
+    toast.success(t(`done.${name}`));
+  });
+}
+
+export function TaskMenu({ task, className }: { task: Task; className?: string }) {
+  const t = useTranslations('task');
+  const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null);
+  const move = useMoveTask();
+  const command = useTaskCommand(task.id);
+  if (!useHasRole('member')) return null;
+  const close = () => setDialog(null);
+  return (
+    <>
+      <Menu
+        trigger={
+          <IconButton icon={Ellipsis} label={t('actions')} busy={move.busy || command.busy} className={className} />
+        }
+      >
+        {!task.archived && (
+          <>
+            <StepMenuItems task={task} onPick={(stepId) => move.run(task.id, stepId)} />
+            <MenuSeparator />
+          </>
+        )}
+        <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>
+          {t('edit')}
+        </MenuItem>
+        {commandsFor(task).map((name) => (
+          <MenuItem key={name} icon={icons[name]} onSelect={() => command.run(name)}>
+            {t(`command.${name}`)}
+          </MenuItem>
+        ))}
+        <MenuItem icon={Trash2} danger onSelect={() => setDialog('delete')}>
+          {t('delete')}
+        </MenuItem>
+      </Menu>
+      {dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}
+      {dialog === 'delete' && <DeleteTaskDialog task={task} onClose={close} />}
+    </>
+  );
+}
+
+function DeleteTaskDialog({ task, onClose }: { task: Task; onClose(): void }) {
+  const t = useTranslations('task');
+  const router = useRouter();
+  const pathname = usePathname();
+  const remove = useAction(
+    async () => {
+      await api.tasks.delete.mutate(keyed({ taskId: task.id }));
+      toast.success(t('done.delete'));
+      if (pathname !== '/' && location.pathname === pathname) router.replace('/');
+    },
+    { inline: true },
+  );
+  return (
+    <FormDialog
+      danger
+      title={t('deleteTitle')}
+      description={t('deleteHint', { title: task.title })}
+      submitLabel={t('deleteAction')}
+      action={remove}
+      onSubmit={() => remove.run()}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,69 @@
+import {
+  Archive,
+  Ban,
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CirclePause,
+  CircleX,
+  Contrast,
+  Hand,
+  MessageCircle,
+} from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import { pickSession } from '@/domain/session';
+import type { Task } from '@/domain/task';
+import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
+import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
+
+const looks = {
+  archived: { icon: Archive, tone: 'neutral' },
+  asking: { icon: Hand, tone: 'warn' },
+  completed: { icon: CircleCheck, tone: 'good' },
+  failed: { icon: CircleX, tone: 'bad' },
+  cancelled: { icon: Ban, tone: 'neutral' },
+  starting: busyLook,
+  running: busyLook,
+  agentFailed: { icon: CircleAlert, tone: 'bad' },
+  interrupted: { icon: CircleAlert, tone: 'warn' },
+  stopped: { icon: CirclePause, tone: 'neutral' },
+  yourTurn: { icon: MessageCircle, tone: 'neutral' },
+  todo: { icon: CircleDashed, tone: 'neutral' },
+} satisfies Record<string, Look>;
+
+/** The one thing most worth knowing about a task at a glance. */
+function statusOf({ archived, state, execution, sessions }: Task): keyof typeof looks {
+  if (archived) return 'archived';
+  if (sessions.some((session) => session.asking)) return 'asking';
+  if (state === 'completed' || state === 'failed' || state === 'cancelled') return state;
+  if (sessions.some((session) => session.state === 'running')) return 'running';
+  if (sessions.some((session) => session.state === 'starting')) return 'starting';
+  if (state === 'todo') return 'todo';
+  if (pickSession(sessions)?.state === 'failed') return 'agentFailed';
+  if (execution === 'lost') return 'interrupted';
+  return execution === 'cancelled' ? 'stopped' : 'yourTurn';
+}
+
+export function TaskStatusBadge({ task }: { task: Task }) {
+  const t = useTranslations('status');
+  const status = statusOf(task);
+  return <Badge {...looks[status]}>{t(status)}</Badge>;
+}
+
+export function TaskStatusIcon({ task }: { task: Task }) {
+  const t = useTranslations('status');
+  const status = statusOf(task);
+  return (
+    <span role="img" aria-label={t(status)} title={t(status)}>
+      <StatusIcon {...looks[status]} />
+    </span>
+  );
+}
+
+export function stepLook(workflow: Workflow, step: Step): Look {
+  const sinceStart = stepIndex(workflow, step.id) - startIndex(workflow);
+  if (completesTask(workflow, step)) return looks.completed;
+  if (sinceStart < 0) return looks.todo;
+  return sinceStart === 0 ? { icon: Contrast, tone: 'accent' } : { icon: CircleDot, tone: 'warn' };
+}
