@@ -128,7 +128,6 @@ test('what an older generation sends or does cannot touch the new one', async ({
 test('with only session/load, the replay is discarded, even what comes after the reply', async ({
   completed,
   agent,
-  server,
 }) => {
   agent.capabilities = { loadSession: true };
   const replay = (peer, sessionId) =>
@@ -142,7 +141,6 @@ test('with only session/load, the replay is discarded, even what comes after the
   (await agent.nextTurn()).end();
   await completed.settled();
   expect(await completed.log()).toEqual(['user: Do it', 'agent: Did it', 'user: Again']);
-  expect(server.clock.has(250)).toBe(false);
 });
 
 test('a refused session/resume falls back to session/load', async ({ completed, agent }) => {

@@ -1,7 +1,8 @@
-/** Runs in real time, and can also jump ahead, firing the timers that fall due. */
+/** Runs in real time, and can also stand still, or jump ahead and fire the timers that fall due. */
 export class JumpingClock {
   skipped = 0;
   timers = new Set();
+  isFrozen = false;
 
   now() {
     return new Date(Date.now() + this.skipped);
@@ -12,14 +13,19 @@ export class JumpingClock {
       clearTimeout(handle);
       return this.timers.delete(timer);
     };
-    const timer = { milliseconds, due: this.now().getTime() + milliseconds, fire: () => cancel() && run() };
-    const handle = setTimeout(timer.fire, milliseconds);
+    const timer = { due: this.now().getTime() + milliseconds, fire: () => cancel() && run() };
+    const handle = setTimeout(() => this.isFrozen || timer.fire(), milliseconds);
     this.timers.add(timer);
     return cancel;
   }
 
-  has(milliseconds) {
-    return [...this.timers].some((timer) => timer.milliseconds === milliseconds);
+  /** No timer fires by itself until the returned function is called. */
+  freeze() {
+    this.isFrozen = true;
+    return () => {
+      this.isFrozen = false;
+      this.jump(0);
+    };
   }
 
   jump(milliseconds) {

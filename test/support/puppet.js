@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { expect } from 'vitest';
 
 const selectable = (...ids) => ids.map((id) => ({ id, modelId: id, name: id }));
 const offer = {
@@ -20,6 +19,7 @@ export class Puppet {
   calls = [];
   turns = [];
   taken = 0;
+  events = new EventEmitter();
   capabilities = { loadSession: true, sessionCapabilities: { resume: {} }, promptCapabilities: { image: true } };
   handlers = {
     initialize: () => ({ protocolVersion: 1, agentCapabilities: this.capabilities }),
@@ -54,7 +54,7 @@ export class Puppet {
   }
 
   async nextTurn() {
-    await expect.poll(() => this.turns.length, { message: 'a prompt' }).toBeGreaterThan(this.taken);
+    while (this.turns.length <= this.taken) await once(this.events, 'call', { signal: AbortSignal.timeout(30_000) });
     return this.turns[this.taken++];
   }
 
@@ -87,6 +87,7 @@ class Peer {
       const { id, method, params } = message;
       if (!method) return this.replies.get(id)?.(message);
       puppet.calls.push({ method, params });
+      puppet.events.emit('call');
       const reply = await Promise.resolve(puppet.handlers[method](params, this)).then(
         (result) => ({ result }),
         (error) => ({ error }),

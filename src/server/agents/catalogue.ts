@@ -11,6 +11,8 @@ export interface BuiltIn {
   variables: string[];
   /** Arguments to its program that sign a person in. */
   signIn: string[];
+  /** It reports being signed out as an internal error, like any other. */
+  hidesSignOut?: true;
 }
 
 export const catalogue: Record<BuiltInKind, BuiltIn> = {
@@ -45,6 +47,7 @@ export const catalogue: Record<BuiltInKind, BuiltIn> = {
     askingMode: null,
     variables: ['OPENCODE_*'],
     signIn: ['auth', 'login'],
+    hidesSignOut: true,
   },
   qwen: {
     name: 'Qwen Code',

@@ -210,7 +210,7 @@ export const en = {
     closed: {
       completed: { title: 'This chat is completed', hint: 'Resume it with its memory. The task stays where it is.' },
       failed: {
-        title: 'The agent could not start',
+        title: 'This chat has failed',
         hint: 'Fix the cause above, then restart. Queued messages are kept.',
       },
       cancelled: { title: 'This chat was cancelled', hint: 'Restart it to go on with the same conversation.' },

@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { expect } from '@playwright/test';
+import { Puppet } from '../test/support/puppet.js';
+import { button, composer, send, test, transcript } from './support/fixtures.js';
+
+/** A task whose agent the test plays, open in the page, with its first turn running. */
+async function openPuppetTask({ scratch, program, app }, before = () => {}) {
+  const agent = await Puppet.start(scratch);
+  await program.api.agents.save.mutate({ id: 'puppet', argv: agent.argv });
+  const { id: taskId } = await app.create({ agentId: 'puppet' });
+  const turn = await agent.nextTurn();
+  await before(turn);
+  await app.open(`/tasks/${taskId}`);
+  return { agent, turn, taskId };
+}
+
+test('messages queue during a turn, can be edited, and go out after Stop', async ({ page, scratch, program, app }) => {
+  const { agent } = await openPuppetTask({ scratch, program, app });
+  await send(page, 'Drop me');
+  await send(page, 'Keep me');
+  const queue = page.getByRole('region', { name: 'Queue' });
+  await button(queue, 'Remove from queue').first().click();
+  await expect(queue).toContainText('1 message queued');
+  await button(queue, 'Edit queued message').click();
+  await page.getByRole('dialog').getByRole('textbox').fill('Keep me, edited');
+  await button(page, 'Save').click();
+  await expect(queue).toContainText('Keep me, edited');
+
+  await button(page, 'Stop').click();
+  await expect(transcript(page)).toContainText('Stopped.');
+  (await agent.nextTurn()).fail({ code: -32603, message: 'Out of quota' });
+  await button(page, 'Send again').click();
+  await agent.nextTurn();
+  expect(agent.prompts).toEqual(['Hello', 'Keep me, edited', 'Keep me, edited']);
+});
+
+test('Enter sends on a keyboard only, and never during composition', async ({ page, app, isMobile }) => {
+  await app.openTask();
+  await composer(page).fill('你好');
+  await composer(page).dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  await composer(page).press('Shift+Enter');
+  await composer(page).press('x');
+  await composer(page).press('Enter');
+  await expect(composer(page)).toHaveValue(isMobile ? '你好\nx\n' : '');
+  await expect(page.locator('[data-kind=user] p')).toHaveText(isMobile ? ['Hello'] : ['Hello', '你好 x']);
+});
+
+test('a draft survives a reload and a lost reply, and is sent once', async ({ page, app, program }) => {
+  const task = await app.openTask();
+  await composer(page).fill('Only once');
+  await page.route('**/trpc/chat.send*', (route) => route.fetch().then(() => route.abort()));
+  await button(page, 'Send').click();
+  await expect(page.getByText('The server did not answer')).toBeVisible();
+  await page.unrouteAll();
+  await program.api.tasks.wait.query(task);
+  await page.reload();
+  await expect(composer(page)).toHaveValue('Only once');
+  await button(page, 'Send').click();
+  await expect(composer(page)).toHaveValue('');
+  await program.api.tasks.wait.query(task);
+  await expect(page.locator('[data-kind=user] p')).toHaveText(['Hello', 'Only once']);
+});
+
+test('modes, models, commands, mentions and images are offered', async ({ page, app }) => {
+  await app.openTask();
+  for (const [name, value] of [
+    ['Mode', 'auto'],
+    ['Model', 'instant'],
+  ]) {
+    await page.getByLabel(name, { exact: true }).selectOption(value);
+    await expect(page.getByLabel(name, { exact: true })).toBeEnabled();
+  }
+  await composer(page).pressSequentially('/co');
+  await page.getByRole('option', { name: '/count' }).click();
+  await expect(composer(page)).toHaveValue('/count ');
+  await composer(page).fill('See @read');
+  await expect(page.getByRole('option', { name: '@README.md' })).toBeVisible();
+  await composer(page).press('Tab');
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'shot.png', mimeType: 'image/png', buffer: await page.screenshot() });
+  await expect(page.getByAltText('shot.png')).toBeVisible();
+
+  await page.reload();
+  await expect(page.getByLabel('Mode', { exact: true })).toHaveValue('auto');
+  await expect(composer(page)).toHaveValue('See @README.md ');
+  await button(page, 'Send').click();
+  await expect(transcript(page)).toContainText('I received your image');
+  await expect(transcript(page).getByAltText('shot.png')).toHaveJSProperty('naturalWidth', page.viewportSize().width);
+});
+
+test('New agent starts another chat, and each keeps its own transcript', async ({ page, app }) => {
+  await app.openTask();
+  await button(page, 'End chat').click();
+  await button(page.getByRole('region', { name: 'This chat is completed' }), 'New agent').click();
+  await page.getByLabel('First message').fill('A second opinion');
+  await button(page, 'Start agent').click();
+  await expect(page.locator('[data-kind=user] p')).toHaveText(['A second opinion']);
+  await page.getByRole('combobox', { name: 'Chat' }).selectOption({ index: 0 });
+  await expect(page.locator('[data-kind=user] p')).toHaveText(['Hello']);
+  await button(page, 'Resume').click();
+  await expect(page.getByText('Follow-up')).toBeVisible();
+});
+
+test('a long chat opens on its last page, and follows the stream only from the bottom', async ({
+  page,
+  scratch,
+  program,
+  app,
+}) => {
+  const { turn } = await openPuppetTask({ scratch, program, app }, async (first) => {
+    for (let n = 1; n <= 300; n++)
+      first.update('tool_call', { toolCallId: `${n}`, title: `Call ${n}.`, status: 'completed' });
+  });
+  await expect(page.getByText('Call 300.')).toBeInViewport();
+  await page.reload();
+  await expect(page.getByText('Call 300.')).toBeInViewport();
+  await expect(page.getByText('Call 200.')).toHaveCount(0);
+
+  await transcript(page).evaluate((box) => box.scrollBy(0, -500));
+  await expect(button(page, 'Latest')).toBeVisible();
+  turn.say(`${'A paragraph.\n\n'.repeat(30)}The end.`);
+  await expect(page.getByText('The end.')).toBeAttached();
+  await expect(page.getByText('The end.')).not.toBeInViewport();
+  await button(page, 'Latest').click();
+  await expect(page.getByText('The end.')).toBeInViewport();
+
+  await expect(async () => {
+    await transcript(page).evaluate((box) => box.scrollTo(0, 0));
+    await expect(page.getByText('Call 1.')).toBeInViewport({ timeout: 300 });
+  }).toPass();
+  expect(await page.locator('[data-kind]').count()).toBeLessThan(120);
+});
+
+test('an agent’s text stays text, loads no image, and never widens the page', async ({
+  page,
+  scratch,
+  program,
+  app,
+}) => {
+  const { turn } = await openPuppetTask({ scratch, program, app });
+  turn.say(
+    `<img src=x onerror="alert(1)"> ![pixel](${program.url}/pixel.png) [run](javascript:alert(1)) ${'wide'.repeat(200)}`,
+  );
+  await expect(transcript(page).getByRole('link')).toHaveText(['pixel']);
+  await expect(transcript(page)).toContainText('<img src=x onerror="alert(1)">');
+  await expect(transcript(page).locator('img')).toHaveCount(0);
+  expect(await transcript(page).evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+});
+
+test('the task page stays within 300 kB of scripts, and then asks for nothing', async ({ page, app }) => {
+  const requested = [];
+  page.on('request', (request) => requested.push(new URL(request.url()).pathname));
+  await page.clock.install();
+  await app.openTask();
+  await expect(page.locator('.markdown')).toBeVisible();
+  await expect(composer(page)).toBeEditable();
+  const scripts = [...new Set(requested)].filter((path) => path.endsWith('.js'));
+  const bytes = scripts.reduce((sum, path) => sum + gzipSync(readFileSync(`dist/pages${path}`)).length, 0);
+  console.log(`Task page scripts: ${Math.round(bytes / 1000)} kB gzipped`);
+  expect(bytes).toBeLessThan(300_000);
+
+  await page.waitForLoadState('networkidle');
+  requested.length = 0;
+  for (let seconds = 0; seconds < 90; seconds += 3) await page.clock.runFor(3000);
+  expect(requested.filter((path) => path.startsWith('/trpc'))).toEqual([]);
+});

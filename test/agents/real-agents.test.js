@@ -1,0 +1,101 @@
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { beforeAll, describe, expect } from 'vitest';
+import { builtInKinds } from '@/domain/agent';
+import { catalogue } from '@/server/agents/catalogue';
+import { digest } from '@/server/secret';
+import { TaskHandle, test } from '../support/harness.js';
+import { Program } from '../support/program.js';
+import { Scratch, writeFiles } from '../support/scratch.js';
+import { agentSettings } from './agent-settings.js';
+import { MODEL_KEY, startModel } from './scripted-model.js';
+
+const SLOW = { timeout: 120_000, interval: 100 };
+
+// Installs are kept between runs, for as long as the catalogue names the same versions.
+const installs = resolve(
+  '.cache',
+  `agents-${digest(builtInKinds.map((kind) => catalogue[kind].package).join()).slice(0, 8)}`,
+);
+
+async function programWithInstalls(scratch, env) {
+  const program = await Program.create(scratch, env);
+  mkdirSync(installs, { recursive: true });
+  symlinkSync(installs, join(program.dataDir, 'agents'));
+  return program;
+}
+
+/** Taskproof's own install, by a server that may reach the package registry. It starts no agent. */
+async function install(kind) {
+  if (existsSync(join(installs, kind))) return;
+  const scratch = new Scratch();
+  const program = await (
+    await programWithInstalls(scratch, { ...process.env, HOME: homedir(), DATABASE_URL: '' })
+  ).serve();
+  const installed = await program.json('agent', 'install', kind, '--data-dir', program.dataDir);
+  await scratch.remove();
+  expect(installed).toMatchObject({ state: 'ready' });
+}
+
+async function serveWithModel(scratch, kind, key) {
+  const model = await startModel(scratch);
+  const { env, files = {}, profile } = agentSettings[kind](model.url, key);
+  const proxy = { HTTP_PROXY: model.url, HTTPS_PROXY: model.url, NO_PROXY: '127.0.0.1,localhost' };
+  const program = await programWithInstalls(scratch, { ...env, ...proxy });
+  writeFiles(program.env.HOME, files);
+  await (await program.serve()).api.agents.save.mutate({ id: kind, ...profile });
+  return { model, program };
+}
+
+describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
+  beforeAll(() => install(kind));
+
+  test('asks, writes, is completed, and remembers after the server is killed', async ({ scratch }) => {
+    const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
+    const task = await TaskHandle.create(program, scratch, kind, { prompt: 'The code word is marzipan.' });
+    const { workspace } = await program.json('task', 'wait', task.id);
+    expect(await task.notices()).toEqual([]);
+    const firstReply = (await task.log()).at(-1).match(/REPLY-\d+/)[0];
+
+    const file = join(workspace.paths[0], 'greeting.txt');
+    await task.send(`WRITE ${file}`);
+    await expect.poll(async () => (await task.get()).sessions[0].asking, SLOW).toBe(true);
+    expect(existsSync(file)).toBe(false);
+    await program.json('chat', 'answer', task.id, 'allow_once');
+    expect((await program.json('task', 'wait', task.id)).step).toBe('Review');
+    expect(readFileSync(file, 'utf8')).toBe('hello\n');
+
+    const { sessions } = await task.move('Done');
+    const before = await task.log();
+    await program.kill();
+    await program.serve();
+    expect(await task.states()).toEqual(['completed']);
+
+    await task.chat('resume');
+    expect((await program.json('task', 'wait', task.id)).sessions).toEqual(sessions);
+    expect(await task.log()).toEqual(before);
+
+    await task.send('What was the code word?');
+    expect(await program.json('task', 'wait', task.id)).toMatchObject({ state: 'completed', step: 'Done', sessions });
+    const { history } = model.calls.find((call) => call.hasTools && call.history.includes('What was the code word?'));
+    expect([
+      history.includes('marzipan'),
+      history.includes(firstReply),
+      history.includes('<earlier-conversation>'),
+    ]).toEqual([true, true, false]);
+    expect(await task.log()).toEqual([
+      ...before,
+      'user: What was the code word?',
+      expect.stringMatching(/^agent: .*REPLY-\d+$/s),
+    ]);
+  });
+
+  test('says how to sign in when it is signed out, and keeps the prompt', async ({ scratch }) => {
+    const { program } = await serveWithModel(scratch, kind, undefined);
+    const task = await TaskHandle.create(program, scratch, kind);
+    expect((await program.json('task', 'wait', task.id)).step).toBe('In progress');
+    expect((await task.notices()).at(-1)[1]).toMatch(new RegExp(`run: \\S+/${catalogue[kind].argv[0]}`));
+    expect([...(await task.queue()), ...(await task.log())].join()).toContain('Do it');
+  });
+});

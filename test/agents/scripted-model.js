@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { dialects } from './model-dialects.js';
+
+export const MODEL_KEY = 'dummy-key';
+
+const writeArguments = (path) => ({
+  write: { filePath: path, content: 'hello\n' },
+  Write: { file_path: path, content: 'hello\n' },
+  write_file: { file_path: path, content: 'hello\n' },
+  exec_command: {
+    cmd: `echo hello > ${path}`,
+    sandbox_permissions: 'require_escalated',
+    justification: 'write the file',
+  },
+});
+
+/**
+ * A model on 127.0.0.1. "WRITE <path>" in a conversation gets one file-writing tool call; anything else gets
+ * "REPLY-<n>". It is the agents' proxy too, and refuses whatever they try to fetch from elsewhere.
+ */
+export async function startModel(scratch) {
+  const calls = [];
+  const written = new Set();
+
+  function answer(body) {
+    const tools = (body.tools ?? [])
+      .flatMap((tool) => tool.functionDeclarations ?? [tool.function ?? tool])
+      .map(({ name }) => name);
+    const history = JSON.stringify(body.messages ?? body.input ?? body.contents ?? '');
+    const number = calls.push({ history, hasTools: tools.length > 0 });
+    const path = [...history.matchAll(/WRITE (\/[\w./-]+\.txt)/g)].at(-1)?.[1];
+    const [name, input] = Object.entries(writeArguments(path)).find(([tool]) => tools.includes(tool)) ?? [];
+    if (!path || !name || written.has(path)) return { number, text: `REPLY-${number}` };
+    written.add(path);
+    return { number, call: { id: `call_${number}`, name, input } };
+  }
+
+  const server = createServer(async (request, response) => {
+    const raw = Buffer.concat(await request.toArray()).toString();
+    const json = (value, status = 200) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    const path = request.url.split('?')[0];
+    const dialect = request.method === 'POST' && dialects.find(({ route }) => route.test(path));
+    if (!dialect) return json({}, 404);
+    if (!JSON.stringify(request.headers).includes(MODEL_KEY)) {
+      return json(
+        { type: 'error', error: { type: 'authentication_error', code: 401, message: 'invalid api key' } },
+        401,
+      );
+    }
+    const body = JSON.parse(raw);
+    const { whole, events } = dialect.reply({ ...answer(body), model: body.model });
+    if (!body.stream && !path.includes('stream')) return json(whole);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const event of events) {
+      response.write(
+        `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`,
+      );
+    }
+    response.end();
+  });
+  server.on('connect', (_request, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  scratch.cleanups.push(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, calls };
+}

@@ -1,0 +1,149 @@
+import { expect } from 'vitest';
+import { RETAINED_EVENTS } from '@/server/live/event-log';
+import { follow } from '@/server/live/follow';
+import { reduceChat, textSoFar } from '@/store/chat-state';
+import { emptyProject, reduceProject } from '@/store/project-state';
+import { test as base } from '../support/harness.js';
+
+const test = base.extend({
+  /** A browser's view of a chat: the store's own reducer, over a real socket. */
+  async watch({ server, scratch }, use) {
+    await use(async (task) => {
+      const { api, sockets } = server.socket(scratch);
+      const viewer = {
+        sockets,
+        frames: [],
+        texts: () => viewer.chat?.messages.map((message) => textSoFar(message, viewer.chat.tails[message.id])),
+      };
+      const onData = ({ data }) => {
+        viewer.frames.push(data);
+        viewer.chat = reduceChat(viewer.chat, data);
+      };
+      api.chat.follow.subscribe({ ...task.ref, sessionId: (await task.transcript()).sessionId }, { onData });
+      await expect.poll(() => viewer.frames.some(({ type }) => type === 'tails')).toBe(true);
+      return viewer;
+    });
+  },
+  /** A stream of the test's own, on the server's log. */
+  async feed({ server: { services }, task: { id } }, use) {
+    const { log, authenticator } = services;
+    const stream = { id, projectId: (await authenticator.identify({ bearer: authenticator.localToken })).projectId };
+    const end = new AbortController();
+    await use({
+      log,
+      stream,
+      emit: (...events) => log.commit(async (tx) => events.map((event) => tx.emit(stream, event))),
+      open: (cursor) => follow(log, stream, async () => 'state', { cursor, signal: end.signal }),
+    });
+    end.abort();
+  },
+});
+
+const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+async function take(frames, count) {
+  const taken = [];
+  while (taken.length < count) {
+    const { value } = await frames.next();
+    if (value.type !== 'tails') taken.push(value);
+  }
+  return taken;
+}
+
+test('concurrent commits get a gapless sequence, and a rollback takes no number', async ({ feed }) => {
+  const frames = feed.open();
+  expect(await take(frames, 1)).toEqual([{ type: 'snapshot', cursor: 0, snapshot: 'state' }]);
+  const failing = () =>
+    feed.log.commit(async (tx) => {
+      tx.emit(feed.stream, 'rolled back');
+      throw new Error('no');
+    });
+  await Promise.allSettled(range(40).flatMap((n) => [feed.emit(n), failing()]));
+  const events = await take(frames, 40);
+  expect(events.map(({ cursor }) => cursor)).toEqual(range(40));
+  expect(events.map(({ event }) => event).sort((a, b) => a - b)).toEqual(range(40));
+});
+
+test('a cursor gets the backlog; one that is too old, or from the future, gets a snapshot', async ({ feed }) => {
+  const head = 2 * RETAINED_EVENTS;
+  await feed.emit(...range(head));
+  expect((await take(feed.open(head - RETAINED_EVENTS), RETAINED_EVENTS)).map(({ event }) => event)).toEqual(
+    range(head).slice(RETAINED_EVENTS),
+  );
+  for (const cursor of [head - RETAINED_EVENTS - 1, head + 1]) {
+    expect(await take(feed.open(cursor), 1)).toMatchObject([{ type: 'snapshot', cursor: head }]);
+  }
+});
+
+test('a reader that falls far behind is resynchronised, not buffered for', async ({ feed }) => {
+  const frames = feed.open();
+  await take(frames, 1);
+  await feed.emit(...range(1500));
+  expect(await take(frames, 1)).toMatchObject([{ type: 'snapshot', cursor: 1500 }]);
+});
+
+test('text is seen before it is stored, by a late joiner too', async ({ newTask, agent, watch, server }) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  const early = await watch(task);
+  turn.say('Stored');
+  await expect.poll(early.texts).toEqual(['Do it', 'Stored']);
+
+  const resume = server.clock.freeze();
+  turn.say(' and not yet');
+  await expect.poll(early.texts).toEqual(['Do it', 'Stored and not yet']);
+  expect((await watch(task)).texts()).toEqual(['Do it', 'Stored and not yet']);
+  expect(await task.log()).toEqual(['user: Do it', 'agent: Stored']);
+
+  // The claim goes before the text is stored, so viewers must lose it too.
+  await task.chat('end');
+  await expect.poll(early.texts).toEqual(['Do it', 'Stored', '']);
+  resume();
+});
+
+test('a socket that keeps dropping mid-stream ends equal to a fresh load', async ({ newTask, agent, watch }) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  const viewer = await watch(task);
+  for (const round of range(6)) {
+    for (const n of range(40)) turn.say(`${round}.${n} `);
+    viewer.sockets.at(-1).terminate();
+    if (round % 2) turn.update('tool_call', { toolCallId: `${round}`, title: 'Look' });
+    await expect.poll(() => viewer.texts().join('')).toContain(`${round}.40 `);
+  }
+  turn.end();
+  await task.settled();
+  const fresh = await watch(task);
+  await expect.poll(() => viewer.chat).toEqual(fresh.chat);
+  expect(viewer.frames.filter(({ type }) => type === 'snapshot')).toHaveLength(1);
+});
+
+test('a turn that is silent for two minutes says so, until the agent speaks', async ({
+  newTask,
+  agent,
+  watch,
+  server,
+}) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  const viewer = await watch(task);
+  server.clock.jump(120_000);
+  await expect.poll(() => viewer.chat.session.silent).toBe(true);
+  turn.say('Back');
+  await expect.poll(() => viewer.chat.session.silent).toBe(false);
+});
+
+test('the board follows a task from creation to deletion', async ({ server, scratch, newTask, agent }) => {
+  let project = emptyProject;
+  const onData = ({ data }) => {
+    project = reduceProject(project, data);
+  };
+  server.socket(scratch).api.project.follow.subscribe({}, { onData });
+  await expect.poll(() => project.epoch).toBe(1);
+  const task = await newTask();
+  (await agent.nextTurn()).end();
+  const settled = await task.settled();
+  await expect.poll(() => project.tasks[task.id]).toEqual(settled);
+  await task.do('delete');
+  await expect.poll(() => project.tasks[task.id]).toBeNull();
+});
