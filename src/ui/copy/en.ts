@@ -24,6 +24,9 @@ export const en = {
     newTask: 'New task',
     underWay: 'Under way',
     reconnecting: 'Reconnecting…',
+    crashTitle: 'This page has stopped',
+    crashHint: 'Reload it; your drafts are kept. The cause: {cause}',
+    reload: 'Reload',
   },
   account: {
     signIn: 'Sign in',

@@ -1,76 +1,13 @@
-import { X } from 'lucide-react';
-import { Dialog } from 'radix-ui';
-import type { ReactNode } from 'react';
-import { useTranslations } from 'use-intl';
-import { Button, IconButton } from './button';
-import { ErrorNote } from './feedback';
-import { formText } from './field';
+import { lazy, Suspense } from 'react';
+import type { FormDialogProps } from './form-dialog-view';
 
-interface FormDialogProps {
-  title: string;
-  description?: string;
-  submitLabel: string;
-  danger?: boolean;
-  action: { busy: boolean; error: unknown };
-  onSubmit(text: (name: string) => string): void;
-  onClose(): void;
-  children?: ReactNode;
-}
+const View = lazy(() => import('./form-dialog-view'));
 
 /** A centred dialog on a desktop, and a sheet from the bottom on a phone. Mounted means open. */
-export function FormDialog({
-  title,
-  description,
-  submitLabel,
-  danger,
-  action,
-  onSubmit,
-  onClose,
-  children,
-}: FormDialogProps) {
-  const t = useTranslations('common');
+export function FormDialog(props: FormDialogProps) {
   return (
-    <Dialog.Root open onOpenChange={onClose}>
-      <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-30 flex animate-appear items-end justify-center bg-scrim md:items-start md:pt-[10dvh]">
-          <Dialog.Content
-            {...(description ? {} : { 'aria-describedby': undefined })}
-            className="relative w-full rounded-t-2xl border bg-raised shadow-float outline-none md:max-w-xl md:rounded-xl"
-          >
-            <form
-              className="flex max-h-[94dvh] flex-col md:max-h-[84dvh]"
-              onSubmit={(event) => {
-                event.preventDefault();
-                event.stopPropagation();
-                if (!action.busy) onSubmit(formText(event.currentTarget));
-              }}
-            >
-              <header className="px-5 pt-4.5 pr-14 pb-3">
-                <Dialog.Title className="font-semibold text-base">{title}</Dialog.Title>
-                {description && (
-                  <Dialog.Description className="wrap-anywhere mt-1 text-muted">{description}</Dialog.Description>
-                )}
-              </header>
-              {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-4">{children}</div>}
-              <footer className="flex flex-col gap-3 border-t px-5 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))]">
-                <ErrorNote error={action.error} />
-                <div className="flex justify-end gap-2 max-md:*:flex-1">
-                  <Button onClick={onClose}>{t('cancel')}</Button>
-                  <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>
-                    {submitLabel}
-                  </Button>
-                </div>
-              </footer>
-            </form>
-            <IconButton
-              icon={X}
-              label={t('close')}
-              onClick={onClose}
-              className="absolute top-2 right-2 md:top-3.5 md:right-3.5"
-            />
-          </Dialog.Content>
-        </Dialog.Overlay>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <Suspense>
+      <View {...props} />
+    </Suspense>
   );
 }

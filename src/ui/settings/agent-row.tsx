@@ -19,7 +19,7 @@ import { api } from '@/store/api';
 import { Badge, busyLook, type Look } from '../kit/badge';
 import { Button, IconButton } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
-import { Menu, MenuItem } from '../kit/menu';
+import { Menu } from '../kit/menu';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { AgentDialog } from './agent-dialog';
@@ -75,6 +75,11 @@ function AgentActions({ agent }: { agent: Agent }) {
     if (checked.state === 'ready') toast.success(t('checkPassed', { name }));
     else toast.error(t('withState', { name, state: t(`state.${checked.state}`) }));
   });
+  const items = [
+    { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
+    { label: t(enabled ? 'disable' : 'enable'), icon: Power, onSelect: () => toggle.run() },
+    { label: t('remove'), icon: Trash2, danger: true, disabled: !agent.removable, onSelect: () => setDialog('remove') },
+  ];
   return (
     <>
       {agent.installable && (state === 'missing' || state === 'installing') && (
@@ -87,19 +92,10 @@ function AgentActions({ agent }: { agent: Agent }) {
           {t('check')}
         </Button>
       )}
-      <Menu trigger={<IconButton icon={Ellipsis} label={t('actions', { name })} busy={toggle.busy} />}>
-        <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>
-          {t('edit')}
-        </MenuItem>
-        <MenuItem icon={Power} onSelect={() => toggle.run()}>
-          {t(enabled ? 'disable' : 'enable')}
-        </MenuItem>
-        {agent.removable && (
-          <MenuItem icon={Trash2} danger onSelect={() => setDialog('remove')}>
-            {t('remove')}
-          </MenuItem>
-        )}
-      </Menu>
+      <Menu
+        trigger={<IconButton icon={Ellipsis} label={t('actions', { name })} busy={toggle.busy} />}
+        groups={[{ items }]}
+      />
       {dialog === 'edit' && <AgentDialog agent={agent} onClose={close} />}
       {dialog === 'remove' && (
         <FormDialog

@@ -1,6 +1,6 @@
 import { Tabs } from 'radix-ui';
 import { useState } from 'react';
-import { Group, Panel as Pane, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { Panel as Pane, PanelGroup, PanelResizeHandle } from 'react-resizable-panels';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { ChatPanel } from '../chat/chat-panel';
@@ -13,7 +13,6 @@ const TAB_KEY = 'taskproof.task-tab';
 
 export default function DesktopTask({ task }: { task: Task }) {
   const t = useTranslations('task');
-  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id: 'taskproof.task', storage: localStorage });
   const [firstTab] = useState(
     () => (panels.find(({ name }) => name === localStorage.getItem(TAB_KEY)) ?? panels[0]).name,
   );
@@ -27,12 +26,12 @@ export default function DesktopTask({ task }: { task: Task }) {
         <StepBar task={task} />
         <TaskMenu task={task} />
       </header>
-      <Group defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged} className="min-h-0 flex-1">
-        <Pane id="chat" defaultSize="58%" minSize={340} className="flex flex-col">
+      <PanelGroup autoSaveId="taskproof.task" direction="horizontal" className="min-h-0 flex-1">
+        <Pane id="chat" defaultSize={56} minSize={30} className="flex flex-col">
           <ChatPanel task={task} />
         </Pane>
-        <Separator aria-label={t('resize')} className="w-px bg-line transition-colors hover:bg-accent" />
-        <Pane id="side" minSize={240}>
+        <PanelResizeHandle aria-label={t('resize')} className="w-px bg-line transition-colors hover:bg-accent" />
+        <Pane id="side" minSize={22}>
           <Tabs.Root
             defaultValue={firstTab}
             onValueChange={(name) => localStorage.setItem(TAB_KEY, name)}
@@ -56,7 +55,7 @@ export default function DesktopTask({ task }: { task: Task }) {
             ))}
           </Tabs.Root>
         </Pane>
-      </Group>
+      </PanelGroup>
     </>
   );
 }

@@ -7,7 +7,7 @@ import { decideTransition } from '@/domain/transition';
 import type { Step, Workflow } from '@/domain/workflow';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
-import { Menu, MenuItem, MenuLabel } from '../kit/menu';
+import { Menu } from '../kit/menu';
 import { useHasRole } from '../shell/me';
 import { stepLook } from './task-status';
 import { useMoveTask, useWorkflowOf } from './use-move-task';
@@ -15,24 +15,18 @@ import { useMoveTask, useWorkflowOf } from './use-move-task';
 const changesTask = (workflow: Workflow, task: Task, step: Step) =>
   decideTransition(workflow, task, { type: 'move', step }, 'person') !== null;
 
-export function StepMenuItems({ task, onPick }: { task: Task; onPick(stepId: string): void }) {
+/** The part of a menu that moves a task. */
+export function useMoveMenu(task: Task) {
   const t = useTranslations('task');
   const workflow = useWorkflowOf(task);
-  return (
-    <>
-      <MenuLabel>{t('moveTo')}</MenuLabel>
-      {workflow?.steps.map((step) => (
-        <MenuItem
-          key={step.id}
-          icon={stepLook(workflow, step).icon}
-          disabled={!changesTask(workflow, task, step)}
-          onSelect={() => onPick(step.id)}
-        >
-          {step.name}
-        </MenuItem>
-      ))}
-    </>
-  );
+  const move = useMoveTask();
+  const items = workflow?.steps.map((step) => ({
+    label: step.name,
+    icon: stepLook(workflow, step).icon,
+    disabled: task.archived || !changesTask(workflow, task, step),
+    onSelect: () => move.run(task.id, step.id),
+  }));
+  return { label: t('moveTo'), items: items ?? [], busy: move.busy };
 }
 
 /** The workflow's steps, on a desktop. Choosing one moves the task. */
@@ -78,7 +72,7 @@ export function StepBar({ task }: { task: Task }) {
 /** The step bar's place on a phone. */
 export function StepPicker({ task }: { task: Task }) {
   const t = useTranslations('task');
-  const move = useMoveTask();
+  const move = useMoveMenu(task);
   const mayMove = useHasRole('member') && !task.archived;
   const trigger = (
     <Button
@@ -91,9 +85,5 @@ export function StepPicker({ task }: { task: Task }) {
       {task.step} <ChevronDown className="size-3.5 text-muted" />
     </Button>
   );
-  return (
-    <Menu trigger={trigger}>
-      <StepMenuItems task={task} onPick={(stepId) => move.run(task.id, stepId)} />
-    </Menu>
-  );
+  return <Menu trigger={trigger} groups={[move]} />;
 }

@@ -8,12 +8,11 @@ import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { IconButton } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
-import { Menu, MenuItem, MenuSeparator } from '../kit/menu';
+import { Menu } from '../kit/menu';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { EditTaskDialog } from './edit-task-dialog';
-import { StepMenuItems } from './step-bar';
-import { useMoveTask } from './use-move-task';
+import { useMoveMenu } from './step-bar';
 
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
 type Command = keyof typeof icons;
@@ -35,35 +34,27 @@ export function useTaskCommand(taskId: string) {
 export function TaskMenu({ task, className }: { task: Task; className?: string }) {
   const t = useTranslations('task');
   const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null);
-  const move = useMoveTask();
+  const move = useMoveMenu(task);
   const command = useTaskCommand(task.id);
   if (!useHasRole('member')) return null;
   const close = () => setDialog(null);
+  const items = [
+    { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
+    ...commandsFor(task).map((name) => ({
+      label: t(`command.${name}`),
+      icon: icons[name],
+      onSelect: () => command.run(name),
+    })),
+    { label: t('delete'), icon: Trash2, danger: true, onSelect: () => setDialog('delete') },
+  ];
   return (
     <>
       <Menu
         trigger={
           <IconButton icon={Ellipsis} label={t('actions')} busy={move.busy || command.busy} className={className} />
         }
-      >
-        {!task.archived && (
-          <>
-            <StepMenuItems task={task} onPick={(stepId) => move.run(task.id, stepId)} />
-            <MenuSeparator />
-          </>
-        )}
-        <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>
-          {t('edit')}
-        </MenuItem>
-        {commandsFor(task).map((name) => (
-          <MenuItem key={name} icon={icons[name]} onSelect={() => command.run(name)}>
-            {t(`command.${name}`)}
-          </MenuItem>
-        ))}
-        <MenuItem icon={Trash2} danger onSelect={() => setDialog('delete')}>
-          {t('delete')}
-        </MenuItem>
-      </Menu>
+        groups={[move, { items }]}
+      />
       {dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}
       {dialog === 'delete' && <DeleteTaskDialog task={task} onClose={close} />}
     </>

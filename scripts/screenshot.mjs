@@ -1,0 +1,42 @@
+// Retakes the README's picture from the built product: the demo task on a desktop and on a phone.
+import { chromium } from '@playwright/test';
+import { findChromium, screens } from '../e2e/support/chromium.js';
+import { Program } from '../test/support/program.js';
+import { Scratch } from '../test/support/scratch.js';
+
+const scratch = new Scratch();
+const browser = await chromium.launch({ executablePath: findChromium() });
+try {
+  const program = await (await Program.create(scratch)).serve();
+  const desktop = await (await browser.newContext({ viewport: { width: 1280, height: 844 } })).newPage();
+  const account = { name: 'You', email: 'you@example.com', password: 'a long password' };
+  await desktop.request.post(`${program.url}/auth/claim`, {
+    data: { ...account, token: new URL(program.ownerLink).hash.slice(1) },
+  });
+  const storageState = await desktop.context().storageState();
+  const phone = await (await browser.newContext({ ...screens.phone, colorScheme: 'dark', storageState })).newPage();
+
+  const { id: taskId } = await program.api.project.startDemo.mutate({});
+  await desktop.goto(`${program.url}/tasks/${taskId}`);
+  await desktop.getByRole('button', { name: 'Allow' }).click();
+  await program.api.tasks.wait.query({ taskId });
+  await desktop.locator('.hljs-keyword').first().waitFor();
+  const pictures = [await desktop.screenshot()];
+
+  await program.api.tasks.move.mutate({ taskId, step: 'Done' });
+  await program.api.chat.end.mutate({ taskId });
+  await phone.goto(desktop.url());
+  await phone.locator('.hljs-keyword').first().waitFor();
+  pictures.push(await phone.screenshot());
+
+  const frame = await browser.newPage({ viewport: { width: 1760, height: 896 } });
+  const style = 'border-radius:14px;border:1px solid #d3d4db';
+  const images = pictures.map(
+    (picture) => `<img style="${style}" src="data:image/png;base64,${picture.toString('base64')}">`,
+  );
+  await frame.setContent(`<body style="margin:24px;display:flex;justify-content:space-between">${images.join('')}`);
+  await frame.screenshot({ path: 'docs/screenshot.png', omitBackground: true });
+} finally {
+  await browser.close();
+  await scratch.remove();
+}

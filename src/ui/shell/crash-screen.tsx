@@ -1,0 +1,18 @@
+'use client';
+
+import { Unplug } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import { Button } from '../kit/button';
+import { EmptyState } from '../kit/feedback';
+
+/** Most often a script that was needed while the network was away, or that an upgrade has replaced. */
+export function CrashScreen({ error }: { error: Error }) {
+  const t = useTranslations('shell');
+  return (
+    <main className="flex h-dvh">
+      <EmptyState icon={Unplug} title={t('crashTitle')} hint={t('crashHint', { cause: error.message })}>
+        <Button onClick={() => location.reload()}>{t('reload')}</Button>
+      </EmptyState>
+    </main>
+  );
+}
