@@ -21,6 +21,12 @@ export type Api = TRPCClient<AppRouter>;
 async function findServer(dataDir: string): Promise<LocalApi> {
   const { [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token } = process.env;
   if (url && token) return { url, token };
+  if (url || token) {
+    throw new AppError(
+      'unauthorized',
+      `Inside an agent, both ${SESSION_URL_VARIABLE} and ${SESSION_TOKEN_VARIABLE} must be set.`,
+    );
+  }
   const announced = await readFile(join(dataDir, LOCAL_API_FILE), 'utf8').catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOENT') throw new AppError('unavailable', `Cannot read the data folder: ${error.message}`);
     throw new AppError(

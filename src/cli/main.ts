@@ -8,6 +8,7 @@ import { TaskproofCommand } from './command';
 import { printable } from './output';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
+import { addWorkspaceCommands } from './workspace';
 
 const program = new TaskproofCommand('taskproof')
   .description('Hand tasks to coding agents and follow them live.')
@@ -15,7 +16,8 @@ const program = new TaskproofCommand('taskproof')
   .exitOverride()
   .configureOutput({ outputError() {} });
 
-for (const add of [addServeCommand, addAgentCommands, addTaskCommands, addChatCommands]) add(program);
+for (const add of [addServeCommand, addAgentCommands, addTaskCommands, addChatCommands, addWorkspaceCommands])
+  add(program);
 
 function asFailure(thrown: unknown) {
   if (thrown instanceof AppError) return thrown;

@@ -38,7 +38,11 @@ export function addServeCommand(program: Command) {
       const common = commonOptions(command);
       // Loaded here, so that the other commands start without it.
       const { startServer } = await import('@/server/main');
-      const { url, ownerLink, close } = await startServer({ ...options, dataDir: common.dataDir, env: process.env });
+      const { url, ownerLink, close, fatal } = await startServer({
+        ...options,
+        dataDir: common.dataDir,
+        env: process.env,
+      });
       const stopRequested = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
       print(common, { url, ownerLink }, () =>
         [
@@ -48,8 +52,9 @@ export function addServeCommand(program: Command) {
           .filter(Boolean)
           .join('\n'),
       );
-      await stopRequested;
+      await Promise.race([stopRequested, once(fatal, 'abort')]);
       await close();
+      fatal.throwIfAborted();
       process.exit();
     });
 }

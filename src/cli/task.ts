@@ -4,9 +4,13 @@ import { limits } from '@/domain/limits';
 import { isBusy, type Task } from '@/domain/task';
 import { type Api, callServer } from './client';
 import { columns } from './output';
+import { describeDeliveries } from './workspace';
 
 interface CreateOptions {
-  repo: string[];
+  repo?: string[];
+  parent?: string;
+  borrow?: boolean;
+  from?: string;
   agent: string;
   title: string;
   prompt: string;
@@ -23,6 +27,7 @@ const describeTask = (task: Task) =>
     ['execution', task.execution ?? 'not started'],
     ['outcome', task.outcome],
     ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
+    ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
     ...task.sessions.map(({ id, state, agentId, asking }) => [
       'session',
       `${id} ${agentId} ${asking ? 'asks permission' : state}`,
@@ -56,19 +61,38 @@ export function addTaskCommands(program: Command) {
   task
     .command('create')
     .description('create a task, and start its agent')
-    .requiredOption('--repo <path...>', 'the git repositories to work in')
+    .option('--repo <path...>', 'the git repositories to work in')
     .requiredOption('--agent <id>', 'the agent to hand it to')
     .requiredOption('--title <title>')
     .requiredOption('--prompt <text>', 'what the agent is asked to do')
     .option('--base <branch>', 'the branch to start from (default: the one checked out)')
+    .option('--parent <id>', 'the task that this is a subtask of')
+    .option('--borrow', 'work in the parent’s workspace')
+    .option('--from <id>', 'begin with that task’s work, merged or not')
     .option('--workflow <name>')
     .option('--step <name>', 'the step to create it in (default: the start step)')
     .option('--request-key <key>', 'a retry with the same key returns the same task')
-    .action(({ repo, agent, title, prompt, base, workflow, step, requestKey }: CreateOptions, command) => {
-      const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
-      const input = { repositories, agentId: agent, title, prompt, workflow, step, requestKey };
-      return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
-    });
+    .action(
+      (
+        { repo = [], agent, parent, from, base, title, prompt, borrow, workflow, step, requestKey }: CreateOptions,
+        command,
+      ) => {
+        const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
+        const input = {
+          repositories,
+          agentId: agent,
+          parentId: parent,
+          fromTaskId: from,
+          borrow,
+          title,
+          prompt,
+          workflow,
+          step,
+          requestKey,
+        };
+        return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
+      },
+    );
 
   task
     .command('list')
@@ -94,6 +118,27 @@ export function addTaskCommands(program: Command) {
       callServer(command, (api) => api.tasks.move.mutate({ taskId, step }), describeTask),
     );
 
+  const deliveries = [
+    ['commit', 'commit', 'commit the task’s pending work'],
+    ['merge', 'merge', 'commit pending work, then merge it into the base branch'],
+    ['push', 'push', 'push the task’s commits'],
+    ['pull-request', 'pullRequest', 'commit, push, and open a pull request with gh'],
+  ] as const;
+  for (const [name, call, description] of deliveries) {
+    const command = task.command(`${name} <id>`).description(description);
+    if (name !== 'push') command.option('--message <text>', 'for the commit (default: the task’s title)');
+    command.action((taskId: string, { message }: { message?: string }) =>
+      callServer(
+        command,
+        async (api) => {
+          const results = await api.workspace[call].mutate({ taskId, message });
+          return { ...(await api.tasks.get.query({ taskId })), results };
+        },
+        ({ results }) => describeDeliveries(results),
+      ),
+    );
+  }
+
   const byId = (name: string, description: string, call: (api: Api, taskId: string) => Promise<Task>) =>
     task
       .command(`${name} <id>`)
@@ -106,8 +151,8 @@ export function addTaskCommands(program: Command) {
     cancel: 'cancel a task and its sessions',
     fail: 'mark a task as failed',
     reopen: 'make a failed or cancelled task active again',
-    archive: 'take a task off the board, and end its agents',
-    unarchive: 'put an archived task back on the board',
+    archive: 'end a task’s agents, save its files and free its folder',
+    unarchive: 'bring an archived task back, with its files',
     delete: 'delete a task with its chats and its folder; its branch stays',
   };
   for (const name of Object.keys(changes) as (keyof typeof changes)[]) {

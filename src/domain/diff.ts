@@ -51,3 +51,20 @@ export interface ChangedFile {
 }
 
 export type FileChange = { kind: 'text'; diff: FileDiff } | { kind: 'binary' } | { kind: 'too_large' };
+
+/** Rows for a side-by-side view: each run of removed lines stands beside the added ones that follow it. */
+export function pairRows(rows: DiffRow[]) {
+  const pairs: { left?: DiffRow; right?: DiffRow }[] = [];
+  let unmatched = 0;
+  for (const row of rows) {
+    const open = pairs[pairs.length - unmatched];
+    if (row.kind === 'added' && open) {
+      open.right = row;
+      unmatched--;
+      continue;
+    }
+    pairs.push({ left: row.kind === 'added' ? undefined : row, right: row.kind === 'removed' ? undefined : row });
+    unmatched = row.kind === 'removed' ? unmatched + 1 : 0;
+  }
+  return pairs;
+}

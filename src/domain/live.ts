@@ -3,11 +3,16 @@ import type { Message, QueuedMessage } from './message';
 import type { Session } from './session';
 import type { Task } from './task';
 import type { Workflow } from './workflow';
+import type { Workspace } from './workspace';
 
 export interface Repository {
   id: string;
   name: string;
   path: string;
+  /** Ignored files that a new checkout gets from the main one. */
+  copyPatterns: string[];
+  setupCommand: string;
+  submodules: boolean;
 }
 
 export interface ProjectSnapshot {
@@ -21,6 +26,7 @@ export interface ProjectSnapshot {
 export type ProjectEvent =
   | { type: 'task.put'; task: Task }
   | { type: 'task.deleted'; taskId: string }
+  | { type: 'workspace.put'; workspace: Workspace }
   | { type: 'agent.put'; agent: Agent }
   | { type: 'agent.deleted'; agentId: string }
   | { type: 'repository.put'; repository: Repository };

@@ -7,7 +7,8 @@ export interface LocalApi {
 }
 
 /** Set for every agent that we launch, so that the CLI inside it acts as its session. */
-export const SESSION_URL_VARIABLE = 'TASKPROOF_URL';
-export const SESSION_TOKEN_VARIABLE = 'TASKPROOF_SESSION_TOKEN';
+export const SESSION_URL_VARIABLE = 'TASKPROOF_SESSION_URL';
+/** Not named a token: some agents keep variables with such names from the commands that they run. */
+export const SESSION_TOKEN_VARIABLE = 'TASKPROOF_SESSION';
 
 export const PROJECT_HEADER = 'x-taskproof-project';

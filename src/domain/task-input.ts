@@ -20,8 +20,13 @@ export const createTaskInput = z.object({
   agentId: identifier,
   repositories: z
     .array(z.object({ path: repositoryPath, baseBranch: requiredText(250).optional() }))
-    .min(1, 'name at least one repository')
-    .max(limits.repositoriesPerTask),
+    .max(limits.repositoriesPerTask)
+    .default([]),
+  parentId: identifier.optional(),
+  /** Work in the parent's workspace, and so in its repositories. */
+  borrow: z.boolean().optional(),
+  /** Begin with this task's work, merged or not. Without `repositories`, in its repositories. */
+  fromTaskId: identifier.optional(),
   workflow: reference.optional(),
   step: reference.optional(),
   requestKey,
@@ -45,6 +50,8 @@ export const listTasksInput = z.object({
   repositoryId: identifier.optional(),
   state: z.enum(taskStates).optional(),
   archived: z.boolean().default(false),
+  /** Lists on from this task. Unlike an offset, it skips nothing when tasks leave the list between two pages. */
+  after: z.object({ enteredStepAt: z.iso.datetime(), id: identifier }).optional(),
   offset: z
     .number()
     .int()

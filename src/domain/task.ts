@@ -1,5 +1,6 @@
 import type { Channel } from './access';
 import type { SessionState } from './session';
+import type { Workspace } from './workspace';
 
 export const taskStates = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancelled'] as const;
 export type TaskState = (typeof taskStates)[number];
@@ -7,7 +8,6 @@ export type TaskState = (typeof taskStates)[number];
 export type Execution = 'queued' | 'running' | 'finished' | 'cancelled' | 'lost';
 export type Outcome = 'unknown' | 'reported' | 'verified' | 'finding' | 'blocked';
 export type Control = 'ready' | 'awaiting_approval' | 'policy_hold' | 'control_failure';
-export type WorkspaceStatus = 'none' | 'idle' | 'pending' | 'ready' | 'error' | 'archived';
 
 export interface SessionSummary {
   id: string;
@@ -36,7 +36,9 @@ export interface Task {
   agentId: string;
   archived: boolean;
   repositories: { id: string; name: string }[];
-  workspace: { status: WorkspaceStatus; paths: string[]; branch: string | null };
+  parentId: string | null;
+  borrowsWorkspace: boolean;
+  workspace: Workspace;
   sessions: SessionSummary[];
   createdAt: string;
   updatedAt: string;

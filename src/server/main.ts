@@ -23,6 +23,8 @@ export interface ServerOptions {
 
 export async function startServer(options: ServerOptions) {
   const { host, publicUrl, env, clock = systemClock, logger = pino(process.stderr) } = options;
+  /** Aborted, with the cause, if the server must not go on. */
+  const fatal = new AbortController();
   const closers: (() => unknown)[] = [];
   const close = async () => {
     for (const closeOne of closers.splice(0).reverse()) await closeOne();
@@ -34,7 +36,9 @@ export async function startServer(options: ServerOptions) {
     // Before the database, so that a taken port is reported at once. Requests wait until all is ready.
     const listener = await Listener.bind(host, options.port);
     closers.push(() => listener.close());
-    const database = await openDatabase({ url: env.DATABASE_URL, folder: folder.database });
+    const database = await openDatabase({ url: env.DATABASE_URL, folder: folder.database }, (error) =>
+      fatal.abort(error),
+    );
     closers.push(database.close);
 
     const { url } = listener;
@@ -47,15 +51,17 @@ export async function startServer(options: ServerOptions) {
       url,
       idleMs: options.idleMinutes * 60_000,
     });
-    const { log, supervisor, workspaces, runtimes, accounts, authenticator } = services;
+    const { log, supervisor, workspaces, cleanup, runtimes, accounts, authenticator } = services;
+    // Together: an agent that is starting may be waiting for its workspace's set-up.
     closers.push(
-      () => workspaces.drain(),
+      () => workspaces.lanes.drain(),
       () => supervisor.close(),
-      () => runtimes.close(),
+      () => Promise.all([runtimes.close(), workspaces.close()]),
     );
     await log.commit(ensureDefaultProject);
     await supervisor.recover();
     await workspaces.recover();
+    await cleanup.recover();
     await runtimes.recover();
 
     const guard = new RequestGuard(host, publicUrl);
@@ -67,7 +73,7 @@ export async function startServer(options: ServerOptions) {
     await folder.announce({ url, token: authenticator.localToken });
     // In the fragment, the token reaches no proxy's log.
     const ownerLink = claimToken && new URL(`/setup#${claimToken}`, publicUrl ?? url).href;
-    return { url, ownerLink, services, close };
+    return { url, ownerLink, services, close, fatal: fatal.signal };
   } catch (error) {
     await close();
     throw error;

@@ -7,6 +7,7 @@ import type { DataFolder } from './data-folder';
 import type { Db } from './db/database';
 import { Demo } from './demo/demo';
 import { EventLog } from './live/event-log';
+import { Commands } from './process/commands';
 import type { Environment } from './process/environment';
 import { Supervisor } from './process/supervisor';
 import { ChatCommands } from './sessions/chat-commands';
@@ -18,7 +19,12 @@ import { TaskQueries } from './tasks/task-queries';
 import { Accounts } from './team/accounts';
 import { Authenticator } from './team/authenticator';
 import { addStandardWorkflow } from './workflows/workflows';
-import { WorkspaceReader } from './workspaces/workspace-reader';
+import { Audience } from './workspaces/audience';
+import { CheckoutBuilder } from './workspaces/checkout-builder';
+import { Cleanup } from './workspaces/cleanup';
+import { Deliveries } from './workspaces/deliveries';
+import { Snapshots } from './workspaces/snapshots';
+import { createWorkspaceService } from './workspaces/workspace-service';
 import { Workspaces } from './workspaces/workspaces';
 
 interface Foundations {
@@ -40,9 +46,14 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
   const accounts = new Accounts(db, clock);
   const programs = new Programs(folder, env);
   const agents = new Agents(log, programs);
-  const workspaces = new Workspaces(log, folder.workspaces);
-  const runtimes = new Runtimes({ log, clock, logger, agents, workspaces, supervisor, url, idleMs });
-  const taskCommands = new TaskCommands(log, workspaces);
+  const commands = new Commands(supervisor, clock, env);
+  const audience = new Audience();
+  const basics = { db, log, clock, logger, supervisor, audience, env, idleMs, root: folder.workspaces };
+  const workspaces = new Workspaces({ ...basics, builder: new CheckoutBuilder(db, commands) });
+  const snapshots = new Snapshots(log, workspaces, audience);
+  const cleanup = new Cleanup({ ...basics, workspaces });
+  const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
+  const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
   reactToTasks(log);
   log.during('project_created', async ({ projectId }, tx) => {
@@ -51,10 +62,15 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
   });
 
   return {
-    ...{ db, log, logger, supervisor, accounts, agents, workspaces, runtimes, taskCommands },
+    ...{ db, log, logger, supervisor, accounts, agents, workspaces, snapshots, cleanup, runtimes, taskCommands },
     authenticator: new Authenticator(db, accounts),
     agentSetup: new AgentSetup({ db, agents, programs, supervisor, clock }),
-    workspaceReader: new WorkspaceReader(db, workspaces),
+    workspace: createWorkspaceService(
+      db,
+      workspaces,
+      snapshots,
+      new Deliveries({ db, workspaces, snapshots, commands }),
+    ),
     taskQueries: new TaskQueries(log, clock),
     chatCommands: new ChatCommands(log, runtimes),
     chatQueries: new ChatQueries(log),

@@ -1,3 +1,4 @@
+import type { TerminalFrame, WorkspaceFrame } from '@/domain/workspace';
 import { api } from './api';
 import { prependPage, reduceChat } from './chat-state';
 import { addFeed } from './connection';
@@ -31,4 +32,29 @@ export function followChat(taskId: string, sessionId: string) {
 export async function loadEarlierMessages(taskId: string, sessionId: string, before: number) {
   const { messages } = await api.chat.transcript.query({ taskId, sessionId, before });
   useRuntime.setState((state) => updateChat(state, sessionId, (chat) => chat && prependPage(chat, messages)));
+}
+
+/** Outside the store, like the terminal's: these frames are for one screen, and nothing else reads them. */
+export const watchWorkspace = (taskId: string, onFrame: (frame: WorkspaceFrame) => void) =>
+  addFeed((socket, { onError }) =>
+    socket.workspace.watch.subscribe({ taskId }, { onError, onData: ({ data }) => onFrame(data) }),
+  );
+
+/** A refusal is not retried: it shows as the workspace's state, and the panel follows again once that is ready. */
+export function followTerminal(
+  address: { taskId: string; repositoryId: string },
+  onFrame: (frame: TerminalFrame) => void,
+) {
+  let lastEventId: string | undefined;
+  return addFeed((socket) =>
+    socket.terminal.follow.subscribe(
+      { ...address, lastEventId },
+      {
+        onData({ id, data }) {
+          lastEventId = id;
+          onFrame(data);
+        },
+      },
+    ),
+  );
 }

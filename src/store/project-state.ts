@@ -2,6 +2,7 @@ import type { Agent } from '@/domain/agent';
 import type { ProjectEvent, ProjectFrame, Repository } from '@/domain/live';
 import type { Task } from '@/domain/task';
 import type { Workflow } from '@/domain/workflow';
+import type { Workspace } from '@/domain/workspace';
 
 export interface ProjectState {
   /** Null until the first snapshot. */
@@ -13,6 +14,8 @@ export interface ProjectState {
   repositories: Repository[];
   /** The tasks that this browser knows of. Null marks a deleted one, so that a late reply cannot bring it back. */
   tasks: Record<string, Task | null>;
+  /** By workspace, not by task or session: every task that uses one shows the same attempt. Read this, not a task's copy. */
+  workspaces: Record<string, Workspace>;
 }
 
 export const emptyProject: ProjectState = {
@@ -22,12 +25,13 @@ export const emptyProject: ProjectState = {
   agents: [],
   repositories: [],
   tasks: {},
+  workspaces: {},
 };
 
 export function reduceProject(state: ProjectState, frame: ProjectFrame): ProjectState {
   if (frame.type === 'snapshot') {
-    const tasks = Object.fromEntries(frame.snapshot.tasks.map((task) => [task.id, task]));
-    return { ...frame.snapshot, tasks, cursor: frame.cursor, epoch: state.epoch + 1 };
+    const { tasks, ...rest } = frame.snapshot;
+    return mergeTasks({ ...emptyProject, ...rest, cursor: frame.cursor, epoch: state.epoch + 1 }, tasks);
   }
   if (frame.type !== 'event' || state.cursor === null || frame.cursor <= state.cursor) return state;
   return { ...applyEvent(state, frame.event), cursor: frame.cursor };
@@ -39,8 +43,21 @@ export function mergeTasks(state: ProjectState, incoming: Task[]): ProjectState 
     const known = state.tasks[id];
     return known === undefined || (known !== null && known.revision < revision);
   });
+  const merged = mergeWorkspaces(
+    state,
+    incoming.map(({ workspace }) => workspace),
+  );
+  if (newer.length === 0) return merged;
+  return { ...merged, tasks: { ...state.tasks, ...Object.fromEntries(newer.map((task) => [task.id, task])) } };
+}
+
+export function mergeWorkspaces(state: ProjectState, incoming: Workspace[]): ProjectState {
+  const newer = incoming.filter(({ id, revision }) => (state.workspaces[id]?.revision ?? -1) < revision);
   if (newer.length === 0) return state;
-  return { ...state, tasks: { ...state.tasks, ...Object.fromEntries(newer.map((task) => [task.id, task])) } };
+  return {
+    ...state,
+    workspaces: { ...state.workspaces, ...Object.fromEntries(newer.map((workspace) => [workspace.id, workspace])) },
+  };
 }
 
 function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
@@ -49,6 +66,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return mergeTasks(state, [event.task]);
     case 'task.deleted':
       return { ...state, tasks: { ...state.tasks, [event.taskId]: null } };
+    case 'workspace.put':
+      return mergeWorkspaces(state, [event.workspace]);
     case 'agent.put':
       return { ...state, agents: put(state.agents, event.agent) };
     case 'agent.deleted':

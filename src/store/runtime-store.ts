@@ -16,6 +16,9 @@ export const useRuntime = create<RuntimeState>(() => ({ connected: false, projec
 export const rememberTasks = (tasks: Task[]) =>
   useRuntime.setState(({ project }) => ({ project: mergeTasks(project, tasks) }));
 
+export const useWorkspaceOf = ({ workspace }: Task) =>
+  useRuntime(({ project }) => project.workspaces[workspace.id] ?? workspace);
+
 export function updateChat(
   state: RuntimeState,
   sessionId: string,

@@ -137,7 +137,7 @@ test('an agent’s token reads its own task, does nothing else, and ends with it
   agent,
 }) => {
   const other = await newTask({ step: 'Backlog' });
-  const api = apiClient(server.url, bearer(agent.processes[0].env.TASKPROOF_SESSION_TOKEN));
+  const api = apiClient(server.url, bearer(agent.processes[0].env.TASKPROOF_SESSION));
   expect((await api.tasks.get.query(reviewed.ref)).id).toBe(reviewed.id);
   expect(await failureOf(api.tasks.get.query(other.ref))).toMatchObject({ code: 'forbidden' });
   expect(await failureOf(api.tasks.move.mutate({ ...reviewed.ref, step: 'Done' }))).toMatchObject({

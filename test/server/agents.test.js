@@ -1,10 +1,9 @@
-import { chmodSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
 import { TaskHandle, TestServer, test } from '../support/harness.js';
 import { Puppet, refuse } from '../support/puppet.js';
-import { writeFiles } from '../support/scratch.js';
+import { writeScript } from '../support/scratch.js';
 
 const entryOf = async (server, id) => (await server.api.agents.list.query()).find((agent) => agent.id === id);
 
@@ -16,7 +15,11 @@ test('an agent that cannot start fails its session, and Restart delivers the kep
   await server.api.agents.save.mutate({ id: agent.id, argv: ['no-such-agent'] });
   expect(await entryOf(server, agent.id)).toMatchObject({ state: 'missing', revision: 2 });
   const task = await newTask();
-  expect(await task.settled()).toMatchObject({ state: 'in_progress', sessions: [{ state: 'failed' }] });
+  expect(await task.settled()).toMatchObject({
+    state: 'in_progress',
+    execution: 'lost',
+    sessions: [{ state: 'failed' }],
+  });
   expect(await task.notices()).toEqual([['start_failed', expect.stringContaining('no-such-agent was not found')]]);
   expect(await failureOf(task.chat('resume'))).toMatchObject({ code: 'precondition' });
 
@@ -98,8 +101,7 @@ test('an agent gets an allowlisted environment, and its asking mode', async ({ s
 
 test('a failed install says why, and leaves the agent missing', async ({ scratch }) => {
   const bin = scratch.folder();
-  writeFiles(bin, { npm: '#!/bin/sh\necho "npm error no space left" >&2\nexit 1\n' });
-  chmodSync(join(bin, 'npm'), 0o755);
+  writeScript(bin, 'npm', 'echo "npm error no space left" >&2; exit 1');
   const server = await TestServer.start(scratch, { env: { PATH: [bin, scratch.folder()].join(delimiter) } });
   await server.api.agents.install.mutate({ id: 'qwen' });
   await expect
@@ -114,4 +116,21 @@ test('the demo agent fixes the sample once it is allowed to', async ({ server })
   expect((await task.settled()).step).toBe('Review');
   expect((await task.log()).at(-1)).toContain('Both tests pass');
   expect(await server.api.workspace.changes.query(task.ref)).toMatchObject([{ files: [{ path: 'cart.mjs' }] }]);
+});
+
+test('a new agent inherits what the one that could not start never got', async ({ newTask, agent, server }) => {
+  await server.api.agents.save.mutate({ id: 'absent', argv: ['no-such-agent'] });
+  const task = await newTask({ agentId: 'absent' });
+  await task.settled();
+  await task.chat('newAgent', { agentId: agent.id, text: 'Go ahead' });
+  (await agent.nextTurn()).end();
+  await agent.nextTurn();
+  expect(agent.prompts).toEqual(['Do it', 'Go ahead']);
+});
+
+test('a session id that cannot be stored fails the start', async ({ newTask, agent }) => {
+  agent.handlers['session/new'] = () => ({ sessionId: 'a\0b' });
+  const task = await newTask();
+  await task.settled();
+  expect(await task.notices()).toEqual([['start_failed', expect.stringContaining('no usable session id')]]);
 });

@@ -5,7 +5,7 @@ import { openEmbedded } from '@/server/db/embedded';
 import { test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { Puppet } from '../support/puppet.js';
-import { postgresUrl } from '../support/scratch.js';
+import { postgresUrl, writeFiles } from '../support/scratch.js';
 
 const error = (code, cause) => ({ error: { code, message: expect.stringContaining(cause) } });
 
@@ -60,7 +60,22 @@ test('a task goes from creation to a resumed chat, with no browser', async ({ sc
     turn.peer.env,
   );
   expect([asAgent.exitCode, JSON.parse(asAgent.stdout)]).toEqual([1, error('forbidden', 'Ask a person')]);
+  const { TASKPROOF_SESSION: _, ...stripped } = turn.peer.env;
+  expect(JSON.parse((await program.run(['task', 'move', id, 'Done', '--json'], stripped)).stdout).error.code).toBe(
+    'unauthorized',
+  );
   expect((await program.json('task', 'move', id, 'Done')).state).toBe('completed');
+
+  writeFiles(turn.peer.cwd, { 'fix.txt': 'fixed' });
+  expect(await program.json('workspace', 'restore', id)).toMatchObject({ status: 'ready', paths: [turn.peer.cwd] });
+  expect(await program.json('task', 'merge', id)).toMatchObject({
+    id,
+    results: [{ repository: 'shop', outcome: 'merged' }],
+  });
+  expect(await program.json('repo', 'shop', '--copy', '.env,certs', '--no-submodules')).toMatchObject({
+    copyPatterns: ['.env', 'certs'],
+    submodules: false,
+  });
 
   await program.json('chat', 'end', id);
   await program.json('chat', 'resume', id);
@@ -102,7 +117,7 @@ test('what keeps a server from starting is named', async ({ scratch }) => {
 test('a wrong command line fails with its cause', async ({ scratch }) => {
   const program = await Program.create(scratch);
   expect(await program.json('task', 'list')).toEqual(error('unavailable', 'No server is running'));
-  expect(await program.json('task', 'create')).toEqual(error('validation', '--repo'));
+  expect(await program.json('task', 'create')).toEqual(error('validation', '--agent'));
   expect(await program.json('serve', '--port', 'http')).toEqual(error('validation', 'from 0 to 65535'));
   expect(await program.run(['dance'])).toMatchObject({
     exitCode: 1,

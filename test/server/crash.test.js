@@ -70,7 +70,10 @@ test('SIGTERM ends the agents, and keeps what they had said', async ({ world: { 
   const task = await newTask();
   const turn = await agent.nextTurn();
   await turn.say('One').say(' two').peer.request('x/barrier', {});
-  expect(await program.kill('SIGTERM')).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(await program.kill('SIGTERM')).toMatchObject({
+    exitCode: 0,
+    stderr: expect.not.stringMatching(/"level":[456]0|Error/),
+  });
   expect(await processTable.inspect(turn.peer.pid)).toBeNull();
   await program.serve();
   expect(await task.log()).toEqual(['user: Do it', 'agent: One two', expect.stringContaining('interrupted')]);

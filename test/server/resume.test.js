@@ -203,7 +203,7 @@ test('a missing workspace and a deleted profile are named', async ({ completed, 
   await completed.chat('resume');
   expect(await completed.settled()).toMatchObject({ ...stillDone, sessions: [{ state: 'completed' }] });
   expect(await completed.notices()).toEqual([
-    ['resume_failed', expect.stringContaining(`no longer at ${path}`)],
+    ['resume_failed', expect.stringMatching(/The checkout of \w+ is missing/)],
     ['resume_failed', expect.stringContaining(`no agent "${agent.id}"`)],
   ]);
 });

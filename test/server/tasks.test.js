@@ -182,3 +182,37 @@ test('deleting a task removes its folder and keeps its branch', async ({ newTask
   expect(git(path, 'branch', '--list', workspace.branch)).toBe(workspace.branch);
   expect(await failureOf(task.get())).toMatchObject({ code: 'not_found' });
 });
+
+test('a task whose chat began in Backlog still gets its description when it starts', async ({ newTask, agent }) => {
+  const task = await newTask({ step: 'Backlog' });
+  await task.send('Hello');
+  const turn = await agent.nextTurn();
+  await task.move('In progress');
+  turn.end();
+  expect((await agent.nextTurn()).text).toBe('Do it');
+});
+
+test('execution follows whichever agent took up work last', async ({ reviewed, agent }) => {
+  await reviewed.chat('newAgent', { agentId: agent.id, text: 'Second opinion' });
+  (await agent.nextTurn()).end();
+  await reviewed.settled();
+  await reviewed.send('Back to the first');
+  expect((await reviewed.get()).execution).toBe('running');
+});
+
+test('tasks that name the same new repositories in opposite orders are all made', async ({ newTask, scratch }) => {
+  const pair = [1, 2].map(() => ({ path: scratch.repository() }));
+  const made = await Promise.all(
+    [0, 1, 0, 1, 0, 1].map((flip) => newTask({ step: 'Backlog', repositories: flip ? pair.toReversed() : pair })),
+  );
+  expect((await made[1].get()).repositories).toEqual((await made[0].get()).repositories.toReversed());
+});
+
+test('a page that follows a task skips nothing when others leave the list', async ({ newTask, server, agent }) => {
+  const tasks = [];
+  for (const title of ['a', 'b', 'c']) tasks.push(await newTask({ title, step: 'Backlog' }));
+  const list = async (fields) => (await server.api.tasks.list.query({ agentId: agent.id, limit: 2, ...fields })).items;
+  const [, { id, enteredStepAt }] = await list();
+  await tasks[2].do('archive');
+  expect(await list({ after: { id, enteredStepAt } })).toMatchObject([{ title: 'a' }]);
+});

@@ -22,6 +22,16 @@ export const git = (cwd, ...args) =>
     },
   ).trim();
 
+export function commitAll(path) {
+  git(path, 'add', '--all');
+  git(path, 'commit', '--message=Work');
+}
+
+export function writeScript(folder, name, body) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+}
+
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
@@ -48,8 +58,7 @@ export class Scratch {
     const path = this.folder(name);
     git(path, 'init', '--initial-branch=main');
     writeFiles(path, files);
-    git(path, 'add', '.');
-    git(path, 'commit', '--message=First');
+    commitAll(path);
     return path;
   }
 

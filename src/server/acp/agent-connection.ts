@@ -3,7 +3,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import { limits, megabytes } from '@/domain/limits';
 import type { Controls, Setting } from '@/domain/session';
 import { Alarm, type Clock, within } from '../clock';
-import { storable } from '../db/storable';
+import { storable, storableText } from '../db/storable';
 import { installation } from '../installation';
 import { keepTail } from '../process/output-tail';
 import type { Supervised } from '../process/supervisor';
@@ -112,8 +112,9 @@ export class AgentConnection {
       }
     }
     const created = await this.ask<acp.NewSessionResponse>('session/new', place);
-    if (typeof created.sessionId !== 'string')
-      throw new AgentFailure('refused', 'Its reply to session/new has no session id.');
+    if (typeof created.sessionId !== 'string' || storableText(created.sessionId) !== created.sessionId) {
+      throw new AgentFailure('refused', 'Its reply to session/new has no usable session id.');
+    }
     this.adopt(created);
     return this.opened(created.sessionId, lostBecause);
   }

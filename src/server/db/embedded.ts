@@ -8,6 +8,8 @@ import { AppError, messageOf } from '@/domain/error';
 import { installation } from '../installation';
 import type { WorkerSettings } from './database-worker';
 
+const VACUUM_MS = 5 * 60_000;
+
 /** PGlite in a worker thread, so that its queries never stall the event loop. Lock the folder first. */
 export async function openEmbedded(folder: string) {
   // Not in the data folder, whose path may pass the 100 bytes that a socket's can have. mkdtemp makes it 0700.
@@ -36,10 +38,13 @@ export async function openEmbedded(folder: string) {
     max_lifetime: null,
     onnotice: () => {},
   });
+  // PGlite has no autovacuum, and streaming rewrites rows all the time. A vacuum that fails is made up for by the next.
+  const vacuums = setInterval(() => client`vacuum (analyze)`.catch(() => {}), VACUUM_MS).unref();
   return {
     client,
     syncCount: () => Atomics.load(settings.syncs, 0),
     async close() {
+      clearInterval(vacuums);
       await client.end({ timeout: 5 });
       worker.postMessage('close');
       await once(worker, 'message');

@@ -6,7 +6,7 @@ const LOCK_NOT_AVAILABLE = '55P03';
 const OLDEST_VERSION = 15;
 
 /** PostgreSQL, with an advisory lock on a connection of its own that keeps a second server out. */
-export async function openExternal(url: string) {
+export async function openExternal(url: string, onLockLost: (error: AppError) => void) {
   if (!/^postgres(ql)?:\/\//.test(url) || !URL.canParse(url)) {
     throw new AppError('validation', 'DATABASE_URL must look like postgres://user:password@host:5432/database.');
   }
@@ -15,18 +15,29 @@ export async function openExternal(url: string) {
   const options = { connect_timeout: 10, onnotice: () => {} };
 
   let held = false;
+  let retry: NodeJS.Timeout | undefined;
   // The wait covers a killed server whose connection PostgreSQL has not yet seen close.
   const guard = postgres(url, {
     ...options,
     max: 1,
     max_lifetime: null,
     connection: { lock_timeout: 2000 },
-    onclose() {
-      if (held) setTimeout(() => held && lock().catch(() => {}), 1000).unref();
-    },
+    onclose: () => lockAgainSoon(),
   });
   const lock = () =>
     guard`select pg_advisory_lock(${SERVER_LOCK}), current_setting('server_version_num')::int / 10000 as version`;
+
+  const isTaken = (error: unknown) => error instanceof postgres.PostgresError && error.code === LOCK_NOT_AVAILABLE;
+  const taken = () =>
+    new AppError('conflict', `Another Taskproof server is already using the database at ${place}. Stop it first.`);
+  // The lock goes with its connection, as when PostgreSQL restarts.
+  function lockAgainSoon() {
+    clearTimeout(retry);
+    retry = setTimeout(
+      () => held && lock().catch((error) => (isTaken(error) ? onLockLost(taken()) : lockAgainSoon())),
+      1000,
+    ).unref();
+  }
 
   try {
     const [server] = await lock();
@@ -34,12 +45,7 @@ export async function openExternal(url: string) {
     held = true;
   } catch (error) {
     await guard.end({ timeout: 0 });
-    if (error instanceof postgres.PostgresError && error.code === LOCK_NOT_AVAILABLE) {
-      throw new AppError(
-        'conflict',
-        `Another Taskproof server is already using the database at ${place}. Stop it first.`,
-      );
-    }
+    if (isTaken(error)) throw taken();
     const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
     throw new AppError(
       'unavailable',

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import {
+  type AnyPgColumn,
   bigint,
   boolean,
   customType,
@@ -16,8 +17,10 @@ import type { Channel, Role } from '@/domain/access';
 import type { AgentKind, AgentProblem } from '@/domain/agent';
 import type { Attachment, MessageBody } from '@/domain/message';
 import type { ContextUse, Controls, SessionState } from '@/domain/session';
-import type { Control, Execution, Outcome, TaskState, WorkspaceStatus } from '@/domain/task';
+import type { Control, Execution, Outcome, TaskState } from '@/domain/task';
 import type { StepDefinition } from '@/domain/workflow';
+import type { SnapshotSummary, WorkspaceAttempt, WorkspaceStatus } from '@/domain/workspace';
+import type { CheckoutState } from '../git/snapshot';
 import type { Fingerprint } from '../process/fingerprint';
 
 const bytes = customType<{ data: Buffer }>({ dataType: () => 'bytea' });
@@ -124,7 +127,15 @@ export const agents = pgTable(
 
 export const repositories = pgTable(
   'repositories',
-  { id: id(), projectId: projectId(), name: text().notNull(), path: text().notNull() },
+  {
+    id: id(),
+    projectId: projectId(),
+    name: text().notNull(),
+    path: text().notNull(),
+    copyPatterns: jsonb().$type<string[]>().notNull().default(['.env*']),
+    setupCommand: text().notNull().default(''),
+    submodules: boolean().notNull().default(true),
+  },
   (table) => [unique().on(table.projectId, table.path)],
 );
 
@@ -168,6 +179,8 @@ export const tasks = pgTable(
     workspaceId: text()
       .notNull()
       .references(() => workspaces.id),
+    parentId: text().references((): AnyPgColumn => tasks.id, { onDelete: 'set null' }),
+    borrowsWorkspace: flag(),
     primarySessionId: text(),
     archived: flag(),
     createdAt: time(),
@@ -218,6 +231,16 @@ export const workspaces = pgTable('workspaces', {
   projectId: projectId(),
   status: text().$type<WorkspaceStatus>().notNull().default('none'),
   branch: text().notNull(),
+  revision: counter(),
+  /** Changes with every claim, release and cleanup. Whatever carries an older one is dropped. */
+  generation: counter(),
+  attempt: jsonb().$type<WorkspaceAttempt>(),
+  /** The barrier: a cleanup has been admitted, and nothing enters until it ends. */
+  cleaningUp: flag(),
+  keptBecause: text(),
+  /** The workspace whose work this one begins with. */
+  startsFromId: text(),
+  setupLog: text().notNull().default(''),
 });
 
 export const checkouts = pgTable(
@@ -233,10 +256,33 @@ export const checkouts = pgTable(
     position: integer().notNull(),
     path: text().notNull(),
     baseBranch: text().notNull(),
-    /** Null until the worktree has been made. */
+    /** These two are null until the worktree has been made. */
     baseCommit: text(),
+    gitDir: text(),
+    setup: text().$type<'due' | 'done' | 'failed'>().notNull().default('due'),
+    lastState: jsonb().$type<CheckoutState>(),
+    /** The folder has been given up, and is to be made again from `lastState`. */
+    stowed: flag(),
   },
   (table) => [primaryKey({ columns: [table.workspaceId, table.repositoryId] })],
+);
+
+export const snapshots = pgTable(
+  'snapshots',
+  {
+    id: id(),
+    projectId: projectId(),
+    workspaceId: text()
+      .notNull()
+      .references(() => workspaces.id, cascade),
+    ordinal: ordinal(),
+    kind: text().$type<SnapshotSummary['kind']>().notNull(),
+    label: text().notNull(),
+    /** Tree ids, by repository. */
+    trees: jsonb().$type<Record<string, { before: string; after: string }>>().notNull(),
+    createdAt: time(),
+  },
+  (table) => [index().on(table.workspaceId, table.ordinal)],
 );
 
 export const sessions = pgTable(

@@ -1,9 +1,9 @@
+import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Actor, requireRole } from '@/domain/access';
 import { git } from '../git/git';
 import { commitOf } from '../git/repository';
-import { isCheckout } from '../git/worktree';
 import { Lanes } from '../lanes';
 import type { TaskCommands } from '../tasks/task-commands';
 import { sampleFiles, sampleTask } from './sample';
@@ -33,7 +33,7 @@ export class Demo {
 }
 
 async function ensureSample(path: string) {
-  if ((await isCheckout(path)) && (await commitOf(path, 'HEAD'))) return;
+  if (existsSync(join(path, '.git')) && (await commitOf(path, 'HEAD'))) return;
   await mkdir(path, { recursive: true });
   for (const [name, content] of Object.entries(sampleFiles)) await writeFile(join(path, name), content);
   await git(path, 'init', '--initial-branch=main');

@@ -1,17 +1,60 @@
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { parsePatch } from 'diff';
 import { type ChangedFile, capDiff, type FileChange } from '@/domain/diff';
-import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import { fields, git, tryGit } from './git';
+import { fields, git, succeeds, tryGit } from './git';
+import { commitOf } from './repository';
 
-const PLAIN_DIFF = ['--no-ext-diff', '--no-textconv', '--no-color', '--find-renames'];
+// Past the threshold git treats a file as binary, and does not read it to count lines.
+const DIFF = [
+  '-c',
+  `core.bigFileThreshold=${limits.diffBytes}`,
+  'diff',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+  '--find-renames',
+  '--submodule=short',
+];
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
-/** Everything that differs from the base commit: committed, staged, modified or untracked. */
-export async function changedFiles(checkout: string, base: string): Promise<ChangedFile[]> {
+/** Two trees; or, without `to`, a commit and the files as they are: committed, staged, modified or untracked. */
+export interface Range {
+  from: string;
+  to?: string;
+}
+
+const ends = ({ from, to }: Range) => (to ? [from, to] : [from]);
+const literal = (path: string) => `:(literal)${path}`;
+const UNTRACKED = ['ls-files', '--others', '--exclude-standard', '-z'];
+
+/**
+ * Where the checkout's work leaves the base branch. It follows a rebase or a switch of branch. Only the base's first
+ * parents count, so work that has been merged into it still shows as the task's.
+ */
+export async function forkPoint(checkout: string, baseBranch: string, known: string) {
+  const walk = await tryGit(checkout, [
+    'rev-list',
+    '--first-parent',
+    '--parents',
+    '--end-of-options',
+    baseBranch,
+    '^HEAD',
+    '--',
+  ]);
+  if (walk.failed) return known;
+  const fork = walk.stdout ? walk.stdout.split('\n').at(-1)?.split(' ')[1] : await commitOf(checkout, baseBranch);
+  if (!fork || fork === known) return known;
+  // A task that began on another's unmerged work has a base of its own, past the fork.
+  const isAncestor = (older: string, newer: string) => succeeds(checkout, 'merge-base', '--is-ancestor', older, newer);
+  return (await isAncestor(fork, known)) && (await isAncestor(known, 'HEAD')) ? known : fork;
+}
+
+export async function changedFiles(checkout: string, range: Range): Promise<ChangedFile[]> {
   const [diff, untracked] = await Promise.all([
-    git(checkout, 'diff', ...PLAIN_DIFF, '--raw', '--numstat', '-z', base, '--'),
-    git(checkout, 'ls-files', '--others', '--exclude-standard', '-z'),
+    git(checkout, ...DIFF, '--raw', '--numstat', '-z', ...ends(range), '--'),
+    range.to ? '' : git(checkout, ...UNTRACKED),
   ]);
   const added = fields(untracked).map(
     (path): ChangedFile => ({ path, previousPath: null, status: 'added', lines: null }),
@@ -40,17 +83,25 @@ function parseChanges(output: string) {
   return files.values();
 }
 
-/** One file's diff. Only a path that git itself lists as changed is read, so none can climb out of the checkout. */
-export async function fileChange(checkout: string, base: string, path: string, mostLines: number): Promise<FileChange> {
-  const file = (await changedFiles(checkout, base)).find((changed) => changed.path === path);
-  if (!file) throw new AppError('not_found', `${path} has no changes.`);
-  const tracked = [base, '--', ...[file.previousPath ?? path, path].map((name) => `:(literal)${name}`)];
-  const run = (args: string[]) =>
-    tryGit(checkout, ['diff', ...PLAIN_DIFF, ...args], { maxBuffer: limits.diffBytes, stripFinalNewline: false });
+/** One file's diff. git reads only what it tracks or lists as untracked, so no path can lead out of the checkout. */
+export async function fileChange(
+  checkout: string,
+  range: Range,
+  file: Pick<ChangedFile, 'path' | 'previousPath'>,
+  mostLines: number,
+): Promise<FileChange> {
+  const { path, previousPath } = file;
+  const run = (...args: string[]) =>
+    tryGit(checkout, [...DIFF, ...args], { maxBuffer: limits.diffBytes, stripFinalNewline: false });
+  const now = range.to ? null : await lstat(join(checkout, path)).catch(() => null);
+  const isUntracked = async () => now && fields(await git(checkout, ...UNTRACKED, '--', literal(path))).includes(path);
 
-  let result = await run(tracked);
-  if (!result.stdout && file.status === 'added') result = await run(['--no-index', '--', '/dev/null', `./${path}`]);
-  if (result.isMaxBuffer) return { kind: 'too_large' };
+  let result = await run(...ends(range), '--', literal(previousPath ?? path), literal(path));
+  if (!result.stdout && (await isUntracked())) {
+    if (now && now.size > limits.diffBytes) return { kind: 'too_large' };
+    result = await run('--no-index', '--', '/dev/null', `./${path}`);
+  }
+  if (result.isMaxBuffer || (result.stdout && now && now.size > limits.diffBytes)) return { kind: 'too_large' };
   if (/^Binary files /m.test(result.stdout)) return { kind: 'binary' };
   const hunks = parsePatch(result.stdout).flatMap((patch) => patch.hunks);
   return { kind: 'text', diff: capDiff(path, hunks, mostLines) };
@@ -58,3 +109,7 @@ export async function fileChange(checkout: string, base: string, path: string, m
 
 export const listFiles = async (checkout: string) =>
   fields(await git(checkout, 'ls-files', '--cached', '--others', '--exclude-standard', '--deduplicate', '-z'));
+
+/** Ignored files, and ignored folders as one entry that ends in a slash. */
+export const ignoredEntries = async (checkout: string) =>
+  fields(await git(checkout, ...UNTRACKED, '--ignored', '--directory'));

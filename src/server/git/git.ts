@@ -1,36 +1,65 @@
 import { execa } from 'execa';
 import { AppError } from '@/domain/error';
 import { storableText } from '../db/storable';
-import { childEnvironment } from '../process/environment';
+import { childEnvironment, type Environment } from '../process/environment';
 
-/** Runs git and returns its result, whatever the exit code. Hooks and filters see only the allowlisted environment. */
-export async function tryGit(
-  directory: string,
-  args: string[],
-  options: { maxBuffer?: number; stripFinalNewline?: false } = {},
-) {
+/** Hooks and filters see only this. */
+export const gitEnvironment = (source: Environment): Environment => ({
+  ...childEnvironment(source, [
+    'GIT_CONFIG_*',
+    'GIT_AUTHOR_*',
+    'GIT_COMMITTER_*',
+    'GIT_SSH*',
+    'GIT_SSL_*',
+    'GNUPGHOME',
+  ]),
+  GIT_TERMINAL_PROMPT: '0',
+  // Reading never takes the index lock from under an agent.
+  GIT_OPTIONAL_LOCKS: '0',
+});
+
+export interface GitOptions {
+  env?: Environment;
+  input?: string;
+  maxBuffer?: number;
+  stripFinalNewline?: false;
+}
+
+/** Runs git and returns its result, whatever the exit code. */
+export async function tryGit(directory: string, args: string[], { env, ...options }: GitOptions = {}) {
   const result = await execa('git', ['-C', directory, ...args], {
     ...options,
     extendEnv: false,
-    env: {
-      ...childEnvironment(process.env, ['GIT_CONFIG_*', 'GIT_AUTHOR_*', 'GIT_COMMITTER_*']),
-      GIT_TERMINAL_PROMPT: '0',
-      // Reading never takes the index lock from under an agent.
-      GIT_OPTIONAL_LOCKS: '0',
-    },
-    stdin: 'ignore',
+    env: { ...gitEnvironment(process.env), ...env },
+    stdin: options.input === undefined ? 'ignore' : 'pipe',
     reject: false,
   });
-  if (result.code === 'ENOENT')
+  if (result.code === 'ENOENT') {
     throw new AppError('unavailable', 'git is not installed on the server. Install it and try again.');
+  }
   return result;
 }
 
-export async function git(directory: string, ...args: string[]) {
-  const { failed, stdout, stderr } = await tryGit(directory, args);
-  if (failed) throw new AppError('precondition', `git ${args[0]} failed: ${storableText(stderr.trim().slice(-1000))}`);
-  return stdout;
-}
+/** git in one folder, with fixed options. It returns the output, or fails with git's own words. */
+export const gitIn =
+  (directory: string, options?: GitOptions) =>
+  async (...args: string[]) => {
+    const { failed, stdout, stderr } = await tryGit(directory, args, options);
+    if (failed) throw new AppError('precondition', `git failed: ${storableText(stderr.trim().slice(-1000))}`);
+    return stdout;
+  };
+
+export const git = (directory: string, ...args: string[]) => gitIn(directory)(...args);
+
+export const succeeds = async (directory: string, ...args: string[]) => !(await tryGit(directory, args)).failed;
 
 /** The fields of output that was asked for with `-z`. */
 export const fields = (output: string) => output.split('\0').slice(0, -1);
+
+/** For commits that only ever serve as input to other git commands. */
+export const SCRATCH_IDENTITY: Environment = {
+  GIT_AUTHOR_NAME: 'Taskproof',
+  GIT_AUTHOR_EMAIL: 'taskproof@localhost',
+  GIT_COMMITTER_NAME: 'Taskproof',
+  GIT_COMMITTER_EMAIL: 'taskproof@localhost',
+};

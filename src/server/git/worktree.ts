@@ -1,36 +1,63 @@
-import { realpath, rm } from 'node:fs/promises';
-import { AppError } from '@/domain/error';
+import { existsSync } from 'node:fs';
+import { lstat, readFile, realpath, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+import type { FailureCause } from '@/domain/workspace';
 import { git, tryGit } from './git';
-import { commitOf } from './repository';
 
 export interface Worktree {
   repository: string;
   path: string;
 }
 
-/** Makes a worktree on a new branch and returns its base commit. Whatever an interrupted call left is replaced. */
-export async function addWorktree(worktree: Worktree, branch: string, base: string) {
-  const commit = await commitOf(worktree.repository, base);
-  if (!commit) {
-    throw new AppError(
-      'precondition',
-      `The base branch ${base} was not found in ${worktree.repository}. Restore it, then restart the agent.`,
-    );
-  }
-  await removeWorktree(worktree);
-  await git(worktree.repository, 'worktree', 'add', '--quiet', '-B', branch, worktree.path, commit);
-  return commit;
+/** A worktree that was made, with the folder inside its repository where git keeps its HEAD and index. */
+export interface MadeWorktree extends Worktree {
+  gitDir: string;
 }
 
-/** Keeps the branch. Succeeds too when the folder or the repository is already gone. */
+const readLink = async (folder: string, file: string) =>
+  resolve(folder, (await readFile(join(folder, file), 'utf8')).replace(/^gitdir: /, '').trimEnd());
+
+/** `target` is what `git worktree add` takes after the path. `run` runs git, whose hooks and filters may take any time. */
+export async function addWorktree(
+  worktree: Worktree,
+  target: string[],
+  run: (argv: string[]) => Promise<void>,
+): Promise<MadeWorktree> {
+  // Whatever an interrupted call left is replaced.
+  if (existsSync(worktree.path)) await removeWorktree(worktree);
+  await run(['git', '-c', 'checkout.workers=0', 'worktree', 'add', '--quiet', worktree.path, ...target]);
+  return { ...worktree, gitDir: await readLink(worktree.path, '.git') };
+}
+
+/** Tools such as Go leave read-only folders behind. */
+export async function removeFolder(path: string) {
+  const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
+  await remove().catch(() => execa('chmod', ['-R', 'u+rwX', path], { reject: false }).then(remove));
+}
+
+/** Keeps the branch. Succeeds too when the folder or the repository is already gone. A link is removed, not followed. */
 export async function removeWorktree({ repository, path }: Worktree) {
-  await rm(path, { recursive: true, force: true });
+  await removeFolder(path);
   // Forced twice, because git locks a worktree while making it.
   await tryGit(repository, ['worktree', 'remove', '--force', '--force', path]);
 }
 
-/** True if the folder is itself, not a link, and the top of a working checkout. */
-export async function isCheckout(path: string) {
-  if ((await realpath(path).catch(() => null)) !== path) return false;
-  return (await tryGit(path, ['rev-parse', '--show-toplevel'])).stdout === path;
+/** Why the folder is not the worktree that we made, or null if it is. Cheap enough to ask before every use. */
+export async function worktreeFault({ repository, path, gitDir }: MadeWorktree): Promise<FailureCause | null> {
+  if (!existsSync(join(repository, '.git'))) return 'repository_missing';
+  if (!(await lstat(path).catch(() => null))) return 'checkout_missing';
+  if ((await realpath(path).catch(() => null)) !== path) return 'checkout_linked';
+  const links = await Promise.all([readLink(path, '.git'), readLink(gitDir, 'gitdir')]).catch(() => []);
+  return links[0] === gitDir && links[1] === join(path, '.git') ? null : 'checkout_foreign';
+}
+
+/** The worktree, the main one included, that has a branch checked out. */
+export async function worktreeOn(repository: string, branch: string) {
+  const listing = await git(repository, 'worktree', 'list', '--porcelain', '-z');
+  const entry = listing
+    .split('\0\0')
+    .map((block) => block.split('\0'))
+    .find((lines) => lines.includes(`branch refs/heads/${branch}`));
+  return entry?.[0]?.slice('worktree '.length) ?? null;
 }

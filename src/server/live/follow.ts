@@ -1,6 +1,6 @@
 import { and, asc, eq, gt } from 'drizzle-orm';
 import type { Frame } from '@/domain/live';
-import type { Db } from '../db/database';
+import { type Db, readTogether } from '../db/database';
 import { events, streams } from '../db/schema';
 import { type EventLog, RETAINED_EVENTS } from './event-log';
 import type { Broadcast } from './hub';
@@ -74,20 +74,17 @@ function catchUp<Snapshot, Event>(
   readSnapshot: (db: Db) => Promise<Snapshot>,
   cursor: number | undefined,
 ) {
-  return pool.transaction(
-    async (db): Promise<Extract<Frame<Snapshot, Event>, { cursor: number }>[]> => {
-      const [row] = await db.select({ head: streams.head }).from(streams).where(eq(streams.id, stream.id));
-      const head = row?.head ?? 0;
-      if (cursor === undefined || cursor > head || head - cursor > RETAINED_EVENTS) {
-        return [{ type: 'snapshot', cursor: head, snapshot: await readSnapshot(db) }];
-      }
-      const backlog = await db
-        .select()
-        .from(events)
-        .where(and(eq(events.streamId, stream.id), gt(events.sequence, cursor)))
-        .orderBy(asc(events.sequence));
-      return backlog.map(({ sequence, payload }) => ({ type: 'event', cursor: sequence, event: payload as Event }));
-    },
-    { isolationLevel: 'repeatable read', accessMode: 'read only' },
-  );
+  return readTogether(pool, async (db): Promise<Extract<Frame<Snapshot, Event>, { cursor: number }>[]> => {
+    const [row] = await db.select({ head: streams.head }).from(streams).where(eq(streams.id, stream.id));
+    const head = row?.head ?? 0;
+    if (cursor === undefined || cursor > head || head - cursor > RETAINED_EVENTS) {
+      return [{ type: 'snapshot', cursor: head, snapshot: await readSnapshot(db) }];
+    }
+    const backlog = await db
+      .select()
+      .from(events)
+      .where(and(eq(events.streamId, stream.id), gt(events.sequence, cursor)))
+      .orderBy(asc(events.sequence));
+    return backlog.map(({ sequence, payload }) => ({ type: 'event', cursor: sequence, event: payload as Event }));
+  });
 }

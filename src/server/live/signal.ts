@@ -4,7 +4,8 @@ export interface Signals {
   /** A task entered a step that starts its agent. */
   agent_due: { taskId: string };
   task_ended: { taskId: string; how: 'completed' | 'failed' | 'cancelled' | 'archived' };
-  workspace_changed: { workspaceId: string };
+  /** Its folder was made anew, so a process that stands in the old one is of no use. */
+  workspace_replaced: { workspaceId: string };
   /** Its state or generation changed, or it was deleted. */
   session_changed: { sessionId: string };
   permission_closed: { sessionId: string; messageId: string; optionId: string | null };

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { setTimeout as pause } from 'node:timers/promises';
+import { type IPty, spawn as spawnPty } from '@lydell/node-pty';
 import { eq } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { AppError } from '@/domain/error';
@@ -25,8 +26,18 @@ read -r _ <&3 || exit
 echo $? >&3
 kill -s KILL 0`;
 
+/** The same gate for a terminal, whose only channel is the terminal itself. Its hang-up ends the shell's jobs. */
+const TERMINAL_WRAPPER = `
+stty -echo
+printf .
+read -r _ || exit
+stty echo
+(cd "$1" && shift && exec "$@")
+exit`;
+
 const GRACE_MS = 2000;
 const RECHECK_MS = 25;
+const END_OF_INPUT = '\x04';
 
 export interface Launch {
   projectId: string;
@@ -44,9 +55,22 @@ export interface Supervised {
   end(): Promise<void>;
 }
 
+export interface SupervisedTerminal {
+  pty: Pick<IPty, 'write' | 'resize' | 'pause' | 'resume'>;
+  exited: Promise<void>;
+  end(): Promise<void>;
+}
+
+/** The nonce is an argument as well as a variable, because macOS may hide the environment of a system program. */
+function wrapped(wrapper: string, { argv, cwd, env }: Launch) {
+  const nonce = newSecret();
+  const marked: Environment = { ...env, [NONCE_VARIABLE]: nonce };
+  return { args: ['-c', wrapper, `${NONCE_VARIABLE}=${nonce}`, cwd, ...argv], env: marked as NodeJS.ProcessEnv };
+}
+
 /** Starts, signals and recovers every long-lived child of the server. */
 export class Supervisor {
-  private readonly running = new Set<Supervised>();
+  private readonly running = new Set<{ end(): Promise<void> }>();
   private closed = false;
 
   constructor(
@@ -56,12 +80,12 @@ export class Supervisor {
     private readonly logger: Logger,
   ) {}
 
-  async launch({ projectId, argv, cwd, env }: Launch): Promise<Supervised> {
-    const nonce = newSecret();
-    // The nonce is an argument as well, because macOS may hide the environment of a system program.
-    const child = spawn('/bin/sh', ['-c', WRAPPER, `${NONCE_VARIABLE}=${nonce}`, cwd, ...argv], {
+  async launch(launch: Launch): Promise<Supervised> {
+    const { projectId } = launch;
+    const { args, env } = wrapped(WRAPPER, launch);
+    const child = spawn('/bin/sh', args, {
       cwd: this.home,
-      env: { ...env, [NONCE_VARIABLE]: nonce } as Environment as NodeJS.ProcessEnv,
+      env,
       detached: true,
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     });
@@ -104,6 +128,27 @@ export class Supervisor {
     };
     this.running.add(supervised);
     return supervised;
+  }
+
+  /** Like `launch`, on a pseudo-terminal. */
+  async launchTerminal(launch: Launch, onOutput: (text: string) => void): Promise<SupervisedTerminal> {
+    const { args, env } = wrapped(TERMINAL_WRAPPER, launch);
+    const pty = spawnPty('/bin/sh', args, { name: 'xterm-256color', cwd: this.home, env });
+    const gone = new Promise((resolve) => pty.onExit(resolve));
+    const up = new Promise((resolve) => {
+      const first = pty.onData(() => resolve(first.dispose()));
+    });
+    const id = newId('process');
+    const fingerprint = await this.record(id, launch.projectId, pty.pid, Promise.race([up, gone])).catch((error) => {
+      pty.write(END_OF_INPUT);
+      throw error;
+    });
+    pty.onData(onOutput);
+    pty.write('\n');
+    const exited = gone.then(() => this.reap(id, fingerprint)).finally(() => this.running.delete(terminal));
+    const terminal: SupervisedTerminal = { pty, exited, end: () => endGroup(fingerprint).then(() => exited) };
+    this.running.add(terminal);
+    return terminal;
   }
 
   /** Ends what an earlier server left running. Nothing is adopted. */

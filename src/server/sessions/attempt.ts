@@ -1,4 +1,4 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq, inArray, sql } from 'drizzle-orm';
 import type { Execution } from '@/domain/task';
 import { attempts } from '../db/schema';
 import { publishTask } from '../tasks/task-row';
@@ -10,7 +10,11 @@ export async function openAttempt({ tx, session }: Chat, execution: 'queued' | '
   await tx.db
     .insert(attempts)
     .values({ projectId, taskId, sessionId, generation, execution, createdAt: tx.now })
-    .onConflictDoUpdate({ target: [attempts.sessionId, attempts.generation], set: { execution } });
+    // Taking up work again makes it the task's newest attempt.
+    .onConflictDoUpdate({
+      target: [attempts.sessionId, attempts.generation],
+      set: { execution, ordinal: sql`default` },
+    });
   publishTask(tx, taskId);
 }
 

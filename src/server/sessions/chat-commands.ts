@@ -17,7 +17,7 @@ import { findAttachments } from './files';
 import { enqueue, reviseQueued } from './queue';
 import type { Runtimes } from './runtimes';
 import { startChat } from './task-reactions';
-import { putMessage, readOpenRequests } from './transcript';
+import { putMessage, readOpenRequests, readTurnMessage } from './transcript';
 import { interrupt, stop, wake } from './turns';
 
 const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: session.id, state: session.state });
@@ -69,6 +69,17 @@ export class ChatCommands {
   /** Resume for a failed or cancelled session, which a send alone never wakes. */
   restart(actor: Actor, input: ChatCommand) {
     return this.inChat(actor, 'chat.restart', input, wake);
+  }
+
+  /** A turn is never repeated by itself; this is how a person asks for it. */
+  sendAgain(actor: Actor, input: ChatCommand) {
+    return this.inChat(actor, 'chat.again', input, async (chat, person) => {
+      refuseClosed(chat);
+      const message = await readTurnMessage(chat.tx.db, chat.session);
+      if (!message) throw new AppError('precondition', 'Nothing has been sent in this chat yet.');
+      await enqueue(chat, { text: message.text, author: person.name, attachments: message.body.attachments });
+      await wake(chat);
+    });
   }
 
   stop(actor: Actor, input: ChatCommand) {

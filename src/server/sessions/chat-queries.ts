@@ -2,7 +2,7 @@ import { type Actor, requireReader } from '@/domain/access';
 import { limits } from '@/domain/limits';
 import type { ChatSnapshot } from '@/domain/live';
 import type { ChatAddress, TranscriptInput } from '@/domain/session-input';
-import type { Db } from '../db/database';
+import { type Db, readTogether } from '../db/database';
 import type { EventLog } from '../live/event-log';
 import { type FollowOptions, follow } from '../live/follow';
 import { chatStream } from '../live/stream';
@@ -16,14 +16,15 @@ export class ChatQueries {
 
   async transcript(actor: Actor, input: TranscriptInput) {
     requireReader(actor, input.taskId);
-    const { db } = this.log;
-    const session = await findSession(db, actor.projectId, input);
-    if (!session) return { sessionId: null, messages: [], queue: [] };
-    return {
-      sessionId: session.id,
-      messages: await readPage(db, session.id, input),
-      queue: await readQueue(db, session.id),
-    };
+    return readTogether(this.log.db, async (db) => {
+      const session = await findSession(db, actor.projectId, input);
+      if (!session) return { sessionId: null, messages: [], queue: [] };
+      return {
+        sessionId: session.id,
+        messages: await readPage(db, session.id, input),
+        queue: await readQueue(db, session.id),
+      };
+    });
   }
 
   async follow(actor: Actor, address: Required<ChatAddress>, options: FollowOptions) {

@@ -9,14 +9,16 @@ import { rebuildContext } from '@/domain/plain-transcript';
 import { type Db, only } from '../db/database';
 import { files } from '../db/schema';
 import type { SessionRow } from './chat';
-import { readFirstRequest, readPage } from './transcript';
+import { readFirstRequest, readPage, readTurnMessage } from './transcript';
 
 const CONTEXT_MESSAGES = 400;
 const LINKED_FILES = 50;
 
-/** What the agent is sent for the session's current turn. */
-export async function buildPrompt(db: Db, session: SessionRow, cwd: string): Promise<ContentBlock[]> {
-  const { text, body } = only(await readPage(db, session.id, { before: session.turnPosition + 1, limit: 1 }));
+/** The message that began the session's current turn, and what the agent is sent for it. */
+export async function buildPrompt(db: Db, session: SessionRow, cwd: string) {
+  const message = await readTurnMessage(db, session);
+  if (!message) throw new Error('The turn has no message.');
+  const { text, body } = message;
   const blocks: ContentBlock[] = [];
   if (session.owesContext) blocks.push({ type: 'text', text: await earlierConversation(db, session) });
   if (text.trim()) blocks.push({ type: 'text', text });
@@ -25,11 +27,11 @@ export async function buildPrompt(db: Db, session: SessionRow, cwd: string): Pro
     const path = await realpath(resolve(cwd, name)).catch(() => null);
     if (path?.startsWith(cwd + sep)) blocks.push({ type: 'resource_link', name, uri: pathToFileURL(path).href });
   }
-  for (const { id } of body.kind === 'user' ? body.attachments : []) {
+  for (const { id } of body.attachments) {
     const image = only(await db.select().from(files).where(eq(files.id, id)));
     blocks.push({ type: 'image', mimeType: image.mediaType, data: image.content.toString('base64') });
   }
-  return blocks;
+  return { text, blocks };
 }
 
 async function earlierConversation(db: Db, session: SessionRow) {

@@ -52,6 +52,14 @@ export async function takeNext(chat: Chat) {
   return next;
 }
 
+export async function inheritQueue(heir: Chat, from: Chat) {
+  await heir.tx.db
+    .update(queuedMessages)
+    .set({ sessionId: heir.session.id })
+    .where(eq(queuedMessages.sessionId, from.session.id));
+  for (const chat of [heir, from]) publishQueue(chat);
+}
+
 function publishQueue({ tx, session }: Chat) {
   tx.beforeCommit(`queue ${session.id}`, async () => {
     tx.emit(chatStream(session), { type: 'queue.put', queue: await readQueue(tx.db, session.id) });

@@ -9,6 +9,7 @@ import { problemOf } from '../agents/problem';
 import { Alarm } from '../clock';
 import type { Supervised } from '../process/supervisor';
 import { digest, newSecret } from '../secret';
+import type { OpenWorkspace } from '../workspaces/workspaces';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
 import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
 import { buildPrompt } from './prompt';
@@ -25,7 +26,7 @@ interface Running {
   agent: AgentConnection;
   recorder: Recorder;
   plan: LaunchPlan;
-  cwd: string;
+  workspace: OpenWorkspace;
 }
 
 /** One agent process, serving one generation of a session. It acts on the stored session, and reports what it sees. */
@@ -36,6 +37,7 @@ export class Runtime {
   private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
   private readonly spawned: Promise<Supervised | null>;
   private running: Running | null = null;
+  private leaveWorkspace = () => {};
   private promptedPosition: number;
   private stoppedPosition = 0;
   private isTurnOpen = false;
@@ -77,26 +79,28 @@ export class Runtime {
     for (const alarm of Object.values(this.alarms)) alarm.clear();
     await this.writer.close();
     await (await this.spawned)?.end();
+    this.leaveWorkspace();
   }
 
   private async spawn(session: SessionRow) {
     const token = newSecret();
     await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
-    const { plan, launch } = await prepareLaunch(this.deps, session, token);
+    const { plan, workspace, launch } = await prepareLaunch(this.deps, session, token);
     if (this.isDisposed) return null;
+    this.leaveWorkspace = this.deps.audience.seatAgent(workspace.id);
     const child = await this.deps.supervisor.launch(launch);
     const agent = new AgentConnection(child, this.deps.clock, {
       update: (update) => this.receive(update),
       requestPermission: (request) => this.ask(request),
     });
-    this.running = { agent, plan, cwd: launch.cwd, recorder: new Recorder(this.writer, launch.cwd) };
+    this.running = { agent, plan, workspace, recorder: new Recorder(this.writer, launch.cwd) };
     void this.open(this.running, session);
     return child;
   }
 
-  private async open({ agent, plan, cwd }: Running, session: SessionRow) {
+  private async open({ agent, plan, workspace }: Running, session: SessionRow) {
     try {
-      const { notices, ...conversation } = await openConversation(agent, session, plan, cwd);
+      const { notices, ...conversation } = await openConversation(agent, session, plan, workspace);
       if (plan.agent.problem?.kind === 'error') await this.report(plan, null);
       await this.writer.commit(async (chat) => {
         if (!(await applyEvent(chat, 'ready'))) return;
@@ -117,27 +121,31 @@ export class Runtime {
   private failStart(cause: string) {
     return this.writer.commit((chat) => {
       const code = chat.session.claimedFrom === 'completed' ? 'resume_failed' : 'start_failed';
-      return letGo(chat, 'start_failed', 'finished', { code, cause });
+      return letGo(chat, 'start_failed', 'lost', { code, cause });
     });
   }
 
   private async runTurn(running: Running, session: SessionRow) {
-    const { agent, recorder, plan, cwd } = running;
+    const { agent, recorder, plan, workspace } = running;
     this.promptedPosition = session.turnPosition;
     let ending: (chat: Chat) => Promise<void>;
+    let snapshot: () => Promise<unknown> = async () => {};
     try {
-      const prompt = await buildPrompt(this.deps.log.db, session, cwd);
+      const { text, blocks } = await buildPrompt(this.deps.log.db, session, workspace.folder);
+      // A turn goes ahead without a snapshot; the chat is told afterwards.
+      snapshot = await this.deps.snapshots.aroundTurn(workspace, text).catch((error) => () => Promise.reject(error));
       recorder.beginTurn();
       this.isTurnOpen = true;
       this.heard();
       // A Stop that came while the prompt was being put together means that it is not sent at all.
       const stopReason =
-        this.stoppedPosition === session.turnPosition || this.isDisposed ? 'cancelled' : await agent.prompt(prompt);
+        this.stoppedPosition === session.turnPosition || this.isDisposed ? 'cancelled' : await agent.prompt(blocks);
       if (stopReason === 'end_turn' && plan.agent.problem) await this.report(plan, null);
       ending = (chat) =>
         endTurn(chat, stopReason === 'end_turn' ? null : { code: 'turn_cut_short', cause: String(stopReason) });
     } catch (error) {
-      if (error instanceof AgentFailure && error.reason === 'gone') return;
+      if (error instanceof AgentFailure && error.reason === 'gone')
+        return this.isDisposed || snapshot().catch(() => {});
       const problem = problemOf(error, plan);
       const notice: Notice = { code: 'turn_failed', cause: problem.message };
       const isSignedOut = problem.kind === 'needs_sign_in';
@@ -147,13 +155,18 @@ export class Runtime {
     }
     this.isTurnOpen = false;
     this.heard();
+    await snapshot().catch((error) => {
+      this.writer.write('snapshot', (chat) =>
+        putMessage(chat, noticeDraft({ code: 'snapshot_failed', cause: messageOf(error) })),
+      );
+    });
     await this.writer.commit(ending);
   }
 
   private cancelTurn({ agent }: Running, position: number) {
     this.stoppedPosition = position;
     if (this.isTurnOpen) agent.cancel();
-    const isIgnored = ({ session }: Chat) => session.stopping && session.turnPosition === position;
+    const isIgnored = ({ session }: Chat) => this.isTurnOpen && session.turnPosition === position;
     this.alarms.stop.set(STOP_GRACE_MS, () => this.lose('cancelled', { code: 'stop_forced' }, isIgnored));
   }
 

@@ -2,11 +2,12 @@ import type { Logger } from 'pino';
 import type { TextSpan } from '@/domain/live';
 import type { MessageDraft } from '@/domain/message';
 import { Alarm, type Clock } from '../clock';
+import { isRejectedValue } from '../db/storable';
 import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { type Chat, type Claim, lockClaimed } from './chat';
-import { extendMessage, putMessage } from './transcript';
+import { extendMessage, noticeDraft, putMessage } from './transcript';
 
 const GROUP_COMMIT_MS = 200;
 const RETRY_MS = 1000;
@@ -80,6 +81,20 @@ export class TranscriptWriter {
     this.withdrawTails();
   }
 
+  /** A write that the database will never take must not hold up the rest: it alone gives way to a notice. */
+  private async store(writes: Write[]) {
+    try {
+      await this.deps.log.commit(async (tx) => {
+        const chat = await lockClaimed(tx, this.claim);
+        for (const write of writes) if (chat?.session.generation === this.claim.generation) await write(chat);
+      });
+    } catch (error) {
+      if (!isRejectedValue(error)) throw error;
+      if (writes.length > 1) for (const write of writes) await this.store([write]);
+      else await this.store([(chat) => putMessage(chat, noticeDraft({ code: 'output_dropped' }))]);
+    }
+  }
+
   private async commitGroup() {
     this.nextCommit.clear();
     const group = this.pending;
@@ -87,14 +102,12 @@ export class TranscriptWriter {
     this.pending = new Map();
     const lengths = [...this.unstored].map((message) => ({ message, length: message.draft.text.length }));
     try {
-      await this.deps.log.commit(async (tx) => {
-        const chat = await lockClaimed(tx, this.claim);
-        for (const write of group.values()) {
-          if (chat?.session.generation === this.claim.generation) await write(chat);
-        }
-      });
+      await this.store([...group.values()]);
     } catch (error) {
-      this.deps.logger.error({ err: error, sessionId: this.claim.id }, 'Could not store the agent’s output');
+      this.deps.logger.error(
+        { err: (error as Error).cause ?? error, sessionId: this.claim.id },
+        'Could not store the agent’s output',
+      );
       this.pending = new Map([...group, ...this.pending]);
       if (!this.isClosed) this.nextCommit.set(RETRY_MS, () => this.flush());
       return;

@@ -7,7 +7,7 @@ import { messages, sessions } from '../db/schema';
 import { storableText } from '../db/storable';
 import { chatStream } from '../live/stream';
 import { publishTask } from '../tasks/task-row';
-import type { Chat } from './chat';
+import type { Chat, SessionRow } from './chat';
 
 function messageView({ id, position, text, body, createdAt }: typeof messages.$inferSelect): Message {
   return { id, position, text, body, createdAt: createdAt.toISOString() };
@@ -41,6 +41,23 @@ export async function readFirstRequest(db: Db, sessionId: string) {
   const byUser = and(eq(messages.sessionId, sessionId), sql`${messages.body}->>'kind' = 'user'`);
   return (await db.select().from(messages).where(byUser).orderBy(asc(messages.position)).limit(1)).map(messageView);
 }
+
+export async function hasWorkflowPrompt(db: Db, sessionId: string) {
+  const byWorkflow = sql`${messages.body} @> '{"kind": "user", "author": null}'`;
+  return (
+    (
+      await db
+        .select({ id: messages.id })
+        .from(messages)
+        .where(and(eq(messages.sessionId, sessionId), byWorkflow))
+        .limit(1)
+    ).length > 0
+  );
+}
+
+/** The message that began the session's latest turn. */
+export const readTurnMessage = async (db: Db, { id, turnPosition }: Pick<SessionRow, 'id' | 'turnPosition'>) =>
+  (await readPage(db, id, { before: turnPosition + 1, limit: 1 })).find((message) => isKind(message, 'user'));
 
 /** Adds the message at the end of the transcript, or replaces it where it stands. */
 export async function putMessage(chat: Chat, { id, text, body }: MessageDraft) {

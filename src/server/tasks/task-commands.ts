@@ -1,6 +1,7 @@
 import { eq, inArray } from 'drizzle-orm';
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import { branchName } from '@/domain/branch-name';
+import { AppError } from '@/domain/error';
 import type { CreateTaskInput, EditTaskInput, MoveTaskInput, TaskCommand } from '@/domain/task-input';
 import { startIndex } from '@/domain/workflow';
 import { findAgent } from '../agents/agents';
@@ -11,6 +12,8 @@ import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
 import { projectStream } from '../live/stream';
 import { findStep, findWorkflow } from '../workflows/workflows';
+import { admitCleanup, type Cleanup } from '../workspaces/cleanup';
+import { planWorkspace } from '../workspaces/plan';
 import { resolveSources } from '../workspaces/repositories';
 import type { Workspaces } from '../workspaces/workspaces';
 import { lockTask, publishTask, readTask, type TaskRow, updateTask } from './task-row';
@@ -20,13 +23,8 @@ import { transition } from './transition';
 export class TaskCommands {
   constructor(
     private readonly log: EventLog,
-    private readonly workspaces: Workspaces,
-  ) {
-    log.during('workspace_changed', async ({ workspaceId }, tx) => {
-      const users = await tx.db.select({ id: tasks.id }).from(tasks).where(eq(tasks.workspaceId, workspaceId));
-      for (const { id } of users) publishTask(tx, id);
-    });
-  }
+    private readonly folders: { root: string; workspaces: Workspaces; cleanup: Cleanup },
+  ) {}
 
   async create(actor: Actor, input: CreateTaskInput) {
     requireRole(actor, 'member');
@@ -39,18 +37,34 @@ export class TaskCommands {
 
     const sources = await resolveSources(db, actor, input.repositories);
     const { taskId } = await commitOnce(this.log, request, async (tx) => {
-      const { title, prompt, agentId } = input;
+      const { title, prompt, agentId, parentId, borrow: borrowsWorkspace } = input;
       await findAgent(tx.db, { projectId, id: agentId });
       const workflow = await findWorkflow(tx.db, projectId, input.workflow);
       const step = input.step ? findStep(workflow, input.step) : only(workflow.steps.slice(startIndex(workflow)));
       const id = newId('task');
-      const workspaceId = await this.workspaces.plan(tx, projectId, branchName(title, id), sources);
+      const workspaceId = await planWorkspace(tx, this.folders.root, {
+        ...input,
+        projectId,
+        branch: branchName(title, id),
+        sources,
+      });
       const place = { workflowId: workflow.id, stepId: step.id, state: 'todo' } as const;
       const times = { createdAt: tx.now, updatedAt: tx.now, enteredStepAt: tx.now };
       const task = only(
         await tx.db
           .insert(tasks)
-          .values({ id, projectId, title, prompt, agentId, workspaceId, ...place, ...times })
+          .values({
+            id,
+            projectId,
+            title,
+            prompt,
+            agentId,
+            parentId,
+            workspaceId,
+            borrowsWorkspace,
+            ...place,
+            ...times,
+          })
           .returning(),
       );
       await transition(tx, workflow, task, { type: 'move', step }, { person: actor, creating: true });
@@ -80,15 +94,33 @@ export class TaskCommands {
     });
   }
 
-  setArchived(actor: Actor, archived: boolean, input: TaskCommand) {
-    return this.change(actor, archived ? 'task.archive' : 'task.unarchive', input, async (tx, task) => {
-      if (task.archived === archived) return;
-      await updateTask(tx, task, { archived });
-      if (archived) tx.raise('task_ended', { taskId: task.id, how: 'archived' });
+  /** Ends the task's agents, saves its files and frees its folder, unless another task still uses that. */
+  async archive(actor: Actor, input: TaskCommand) {
+    const { workspace } = await this.change(actor, 'task.archive', input, async (tx, task) => {
+      if (task.archived) return;
+      await updateTask(tx, task, { archived: true });
+      await admitCleanup(tx, task.workspaceId);
+      tx.raise('task_ended', { taskId: task.id, how: 'archived' });
     });
+    await this.folders.cleanup.settle(workspace.id);
+    return readTask(this.log.db, actor.projectId, input.taskId);
   }
 
-  /** Removes the task with its chats and its folder. The branch stays in the repository. */
+  async unarchive(actor: Actor, input: TaskCommand) {
+    requireRole(actor, 'member');
+    const { projectId, name: by } = actor;
+    const { workspace } = await this.change(actor, 'task.unarchive', input, async (tx, task) => {
+      if (task.archived) await updateTask(tx, task, { archived: false });
+    });
+    await this.folders.cleanup.settle(workspace.id);
+    // The task is back either way. A workspace that cannot follow shows why, with Retry.
+    await this.folders.workspaces.open({ projectId, taskId: input.taskId, by }, 'restore').catch((error) => {
+      if (!(error instanceof AppError)) throw error;
+    });
+    return readTask(this.log.db, projectId, input.taskId);
+  }
+
+  /** Removes the task with its chats, and its folder unless another task uses that. The branch stays. */
   async delete(actor: Actor, input: TaskCommand) {
     requireRole(actor, 'member');
     const { projectId } = actor;
@@ -99,12 +131,19 @@ export class TaskCommands {
       const chats = await tx.db.delete(sessions).where(eq(sessions.taskId, taskId)).returning({ id: sessions.id });
       const sessionIds = chats.map(({ id }) => id);
       await tx.db.delete(streams).where(inArray(streams.id, sessionIds));
+      const children = await tx.db
+        .update(tasks)
+        .set({ parentId: null })
+        .where(eq(tasks.parentId, taskId))
+        .returning({ id: tasks.id });
+      for (const { id } of children) publishTask(tx, id);
       await tx.db.delete(tasks).where(eq(tasks.id, taskId));
+      await admitCleanup(tx, task.workspace.id);
       for (const sessionId of sessionIds) tx.raise('session_changed', { sessionId });
       tx.emit(projectStream(projectId), { type: 'task.deleted', taskId });
       return task;
     });
-    await this.workspaces.sweep();
+    await this.folders.cleanup.settle(deleted.workspace.id);
     return deleted;
   }
 

@@ -1,4 +1,4 @@
-import { and, desc, eq, exists, ilike, or } from 'drizzle-orm';
+import { and, desc, eq, exists, ilike, or, sql } from 'drizzle-orm';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
 import { limits } from '@/domain/limits';
 import { type HistoryEntry, isBusy } from '@/domain/task';
@@ -79,6 +79,8 @@ export class TaskQueries {
       filter.state ? eq(tasks.state, filter.state) : undefined,
       filter.repositoryId ? uses(filter.repositoryId) : undefined,
       eq(tasks.archived, filter.archived),
+      filter.after &&
+        sql`(${tasks.enteredStepAt}, ${tasks.id}) < (${filter.after.enteredStepAt}::timestamptz, ${filter.after.id})`,
     );
     const found = await readTasks(db, where, { offset, limit: limit + 1 });
     return { items: found.slice(0, limit), next: found.length > limit ? offset + limit : null };

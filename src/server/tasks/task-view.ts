@@ -1,10 +1,14 @@
-import { and, asc, desc, eq, exists, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, exists, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
 import type { Execution, Task } from '@/domain/task';
-import type { Db } from '../db/database';
-import { attempts, checkouts, messages, repositories, sessions, steps, tasks, workspaces } from '../db/schema';
+import { type Db, readTogether } from '../db/database';
+import { attempts, messages, sessions, steps, tasks, workspaces } from '../db/schema';
+import { listCheckouts, workspaceView } from '../workspaces/workspace-row';
 
 /** Tasks as every door shows them, most recently moved first. */
-export async function readTasks(db: Db, where: SQL | undefined, page = { offset: 0, limit: 1 }): Promise<Task[]> {
+export const readTasks = (db: Db, where: SQL | undefined, page = { offset: 0, limit: 1 }) =>
+  readTogether(db, (together) => queryTasks(together, where, page));
+
+async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number; limit: number }): Promise<Task[]> {
   const newestAttempt = db
     .select({ execution: attempts.execution })
     .from(attempts)
@@ -12,15 +16,29 @@ export async function readTasks(db: Db, where: SQL | undefined, page = { offset:
     .orderBy(desc(attempts.ordinal))
     .limit(1);
   const { id, revision, title, state, workflowId, stepId, outcome, control, agentId, archived } = tasks;
-  const { createdAt, updatedAt, enteredStepAt, primarySessionId } = tasks;
+  const { createdAt, updatedAt, enteredStepAt, primarySessionId, parentId, borrowsWorkspace } = tasks;
+  const { setupLog: _, ...workspaceColumns } = getTableColumns(workspaces);
   const rows = await db
     .select({
-      task: { id, revision, title, state, workflowId, stepId, outcome, control, agentId, archived },
+      task: {
+        id,
+        revision,
+        title,
+        state,
+        workflowId,
+        stepId,
+        outcome,
+        control,
+        agentId,
+        archived,
+        parentId,
+        borrowsWorkspace,
+      },
       times: { createdAt, updatedAt, enteredStepAt },
       primarySessionId,
       step: steps.name,
       execution: sql<Execution | null>`${newestAttempt}`,
-      workspace: workspaces,
+      workspace: workspaceColumns,
     })
     .from(tasks)
     .innerJoin(steps, eq(steps.id, tasks.stepId))
@@ -35,19 +53,15 @@ export async function readTasks(db: Db, where: SQL | undefined, page = { offset:
     db,
     rows.map(({ task }) => task.id),
   );
-  const checkoutRows = await readCheckouts(
-    db,
-    rows.map(({ workspace }) => workspace.id),
-  );
+  const checkoutRows = await listCheckouts(db, ...rows.map(({ workspace }) => workspace.id));
   return rows.map(({ task, times, primarySessionId, step, execution, workspace }) => {
     const own = checkoutRows.filter((checkout) => checkout.workspaceId === workspace.id);
-    const paths = own.filter((checkout) => checkout.baseCommit).map((checkout) => checkout.path);
     return {
       ...task,
       step,
       execution,
-      repositories: own.map(({ id, name }) => ({ id, name })),
-      workspace: { status: workspace.status, paths, branch: paths.length > 0 ? workspace.branch : null },
+      repositories: own.map(({ repositoryId, name }) => ({ id: repositoryId, name })),
+      workspace: workspaceView(workspace, own),
       sessions: sessionRows
         .filter(({ taskId }) => taskId === task.id)
         .map(({ taskId: _, ...session }) => ({ ...session, primary: session.id === primarySessionId })),
@@ -71,14 +85,4 @@ function readSessions(db: Db, taskIds: string[]) {
     .from(sessions)
     .where(inArray(sessions.taskId, taskIds))
     .orderBy(asc(sessions.ordinal));
-}
-
-function readCheckouts(db: Db, workspaceIds: string[]) {
-  const { workspaceId, path, baseCommit } = checkouts;
-  return db
-    .select({ workspaceId, path, baseCommit, id: repositories.id, name: repositories.name })
-    .from(checkouts)
-    .innerJoin(repositories, eq(repositories.id, checkouts.repositoryId))
-    .where(inArray(checkouts.workspaceId, workspaceIds))
-    .orderBy(asc(checkouts.position));
 }

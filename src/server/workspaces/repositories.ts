@@ -3,11 +3,12 @@ import { asc, eq } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Repository } from '@/domain/live';
+import type { RepositorySettingsInput } from '@/domain/workspace-input';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { repositories } from '../db/schema';
 import { commitOf, currentBranch, recentBranches, repositoryRoot } from '../git/repository';
-import type { Tx } from '../live/event-log';
+import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 
 const LISTED_BRANCHES = 100;
@@ -17,13 +18,15 @@ export interface Source {
   baseBranch: string;
 }
 
-export function listRepositories(db: Db, projectId: string): Promise<Repository[]> {
-  const { id, name, path } = repositories;
-  return db
-    .select({ id, name, path })
+const repositoryView = ({ projectId: _, ...repository }: typeof repositories.$inferSelect): Repository => repository;
+
+export async function listRepositories(db: Db, projectId: string) {
+  const rows = await db
+    .select()
     .from(repositories)
     .where(eq(repositories.projectId, projectId))
-    .orderBy(asc(name));
+    .orderBy(asc(repositories.name));
+  return rows.map(repositoryView);
 }
 
 /** A member may use a registered repository. Only an owner may point at any other folder of the server. */
@@ -51,16 +54,26 @@ export async function resolveSources(db: Db, actor: Actor, named: { path: string
   return [...sources.values()];
 }
 
-export async function registerRepository(tx: Tx, projectId: string, path: string): Promise<Repository> {
-  const newRow = { id: newId('repo'), projectId, path, name: basename(path) };
-  const { id, name } = only(
-    await tx.db
-      .insert(repositories)
-      .values(newRow)
-      .onConflictDoUpdate({ target: [repositories.projectId, repositories.path], set: { path } })
-      .returning(),
-  );
-  const repository = { id, name, path };
-  if (id === newRow.id) tx.emit(projectStream(projectId), { type: 'repository.put', repository });
+/** Registers the repository if it is new, and stores the settings that are given. */
+export async function registerRepository(
+  tx: Tx,
+  projectId: string,
+  path: string,
+  settings?: Omit<RepositorySettingsInput, 'path'>,
+) {
+  const id = newId('repo');
+  const repository = await tx.db
+    .insert(repositories)
+    .values({ ...settings, id, projectId, path, name: basename(path) })
+    .onConflictDoUpdate({ target: [repositories.projectId, repositories.path], set: { ...settings, path } })
+    .returning()
+    .then((rows) => repositoryView(only(rows)));
+  if (settings || repository.id === id) tx.emit(projectStream(projectId), { type: 'repository.put', repository });
   return repository;
+}
+
+export async function saveRepository(log: EventLog, actor: Actor, { path, ...settings }: RepositorySettingsInput) {
+  requireRole(actor, 'owner');
+  const root = await repositoryRoot(path);
+  return log.commit((tx) => registerRepository(tx, actor.projectId, root, settings));
 }

@@ -1,139 +1,200 @@
-import { mkdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import { and, asc, eq, ne, notExists } from 'drizzle-orm';
+import { dirname } from 'node:path';
+import { inArray } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
-import type { WorkspaceStatus } from '@/domain/task';
-import type { Db } from '../db/database';
-import { newId } from '../db/id';
-import { checkouts, repositories, tasks, workspaces } from '../db/schema';
-import { addWorktree, isCheckout, removeWorktree } from '../git/worktree';
+import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
+import { workspaces } from '../db/schema';
+import { worktreeFault } from '../git/worktree';
 import { Lanes } from '../lanes';
-import type { EventLog, Tx } from '../live/event-log';
-import { registerRepository, type Source } from './repositories';
+import type { EventLog } from '../live/event-log';
+import { Attempt, beginAttempt, superseded } from './attempt';
+import type { CheckoutBuilder } from './checkout-builder';
+import {
+  admit,
+  type Entry,
+  findWorkspace,
+  isMade,
+  lockWorkspace,
+  type MadeCheckout,
+  updateWorkspace,
+  type WorkspaceRow,
+} from './workspace-row';
+import { WorkspaceRuntime, type WorkspaceRuntimeDeps } from './workspace-runtime';
 
-export type Checkout = Awaited<ReturnType<typeof listCheckouts>>[number];
+/**
+ * `use` attaches an idle workspace, and reports a failed one as it stands. `restore` also tries a failed one again.
+ * `create` also makes one that was never made. Only `recreate` replaces a broken checkout.
+ */
+type Purpose = 'use' | 'restore' | 'create' | 'recreate';
 
-export function listCheckouts(db: Db, workspaceId: string) {
-  return db
-    .select({
-      repositoryId: repositories.id,
-      name: repositories.name,
-      repository: repositories.path,
-      path: checkouts.path,
-      branch: workspaces.branch,
-      baseBranch: checkouts.baseBranch,
-      baseCommit: checkouts.baseCommit,
-    })
-    .from(checkouts)
-    .innerJoin(repositories, eq(repositories.id, checkouts.repositoryId))
-    .innerJoin(workspaces, eq(workspaces.id, checkouts.workspaceId))
-    .where(eq(checkouts.workspaceId, workspaceId))
-    .orderBy(asc(checkouts.position));
+export interface OpenWorkspace {
+  id: string;
+  projectId: string;
+  title: string;
+  checkouts: MadeCheckout[];
+  /** Where an agent starts: the checkout if there is one, otherwise the folder that holds them all. */
+  folder: string;
+  runtime: WorkspaceRuntime;
 }
 
-export async function requireCheckout({ name, path }: Checkout) {
-  if (await isCheckout(path)) return;
-  throw new AppError(
-    'precondition',
-    `The workspace is missing: the checkout of ${name} is no longer at ${path}. Put the folder back, then try again.`,
-  );
-}
+const unavailable = (failure: WorkspaceFailure) => new AppError('precondition', describeFailure(failure));
 
-/** Makes and removes the folders that agents work in: one git worktree per repository. */
+/** Opens workspaces. It never starts an agent, and never changes a task or a session. */
 export class Workspaces {
-  private readonly lanes = new Lanes();
+  /** Whatever changes a workspace's folders runs here, one thing at a time. */
+  readonly lanes = new Lanes();
+  private readonly claims = new Lanes();
+  private readonly attempts = new Map<string, { attempt: Attempt; done: Promise<void> }>();
+  private readonly runtimes = new Map<string, WorkspaceRuntime>();
+  private isClosed = false;
 
-  constructor(
-    private readonly log: EventLog,
-    private readonly root: string,
-  ) {}
+  constructor(private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder }) {}
 
-  /** Stores what a new task's workspace will be. Nothing is made until an agent needs it. */
-  async plan(tx: Tx, projectId: string, branch: string, sources: Source[]) {
-    const workspaceId = newId('workspace');
-    await tx.db.insert(workspaces).values({ id: workspaceId, projectId, branch });
-    const taken = new Set<string>();
-    for (const [position, { root, baseBranch }] of sources.entries()) {
-      const { id: repositoryId, name } = await registerRepository(tx, projectId, root);
-      let folder = name;
-      while (taken.has(folder.toLowerCase())) folder += `-${position + 1}`;
-      taken.add(folder.toLowerCase());
-      const path = join(this.folderOf(workspaceId), folder);
-      await tx.db.insert(checkouts).values({ projectId, workspaceId, repositoryId, position, baseBranch, path });
+  async open(entry: Entry, purpose: Purpose = 'use'): Promise<OpenWorkspace> {
+    const admitted = await admit(this.deps.log.db, entry);
+    const { id, generation, status, attempt } = admitted.workspace;
+    const checkouts = admitted.checkouts.filter(isMade);
+    const runtime = this.runtimes.get(id);
+    const [first] = checkouts;
+    if (
+      first &&
+      status === 'ready' &&
+      runtime?.claim.generation === generation &&
+      !(await Promise.all(checkouts.map(worktreeFault))).some(Boolean)
+    ) {
+      runtime.touch();
+      const folder = checkouts.length === 1 ? first.path : dirname(first.path);
+      return { id, projectId: entry.projectId, title: admitted.title, checkouts, folder, runtime };
     }
-    return workspaceId;
+    if (status === 'none' && purpose !== 'create')
+      throw new AppError('precondition', 'This task has no workspace yet. One is made when an agent starts.');
+    if (status === 'error' && purpose === 'use' && attempt?.failure) throw unavailable(attempt.failure);
+
+    const { done } = await this.claims.run(id, () => this.joinOrClaim(entry, admitted.workspace, purpose));
+    await done;
+    return this.open(entry, 'use');
   }
 
-  /** Makes what was never made, and returns the folder that an agent starts in. A lost checkout is never remade. */
-  prepare(workspaceId: string) {
-    return this.lanes.run(workspaceId, async () => {
-      const all = await listCheckouts(this.log.db, workspaceId);
-      if (all.length === 0) throw new AppError('not_found', 'The workspace was deleted.');
-      try {
-        for (const checkout of all)
-          await (checkout.baseCommit ? requireCheckout(checkout) : this.make(workspaceId, checkout));
-      } catch (error) {
-        await this.setStatus(workspaceId, 'error');
-        throw error;
-      }
-      await this.setStatus(workspaceId, 'ready');
-      return this.workingFolder(workspaceId, all);
+  /** Runs work that changes the folders, with admission checked again once its turn has come. */
+  async exclusively<Result>(entry: Entry, work: (workspace: OpenWorkspace) => Promise<Result>) {
+    const opened = await this.open(entry);
+    return this.lanes.run(opened.id, async () => {
+      const { workspace, checkouts } = await admit(this.deps.log.db, entry);
+      if (workspace.generation !== opened.runtime.claim.generation) throw superseded();
+      return work({ ...opened, checkouts: checkouts.filter(isMade) });
     });
   }
 
-  /** The checkout itself if there is one; otherwise the folder that holds them all. */
-  workingFolder(workspaceId: string, all: Checkout[]) {
-    return all.length === 1 && all[0] ? all[0].path : this.folderOf(workspaceId);
-  }
-
-  /** Removes the folders of deleted tasks, and keeps their branches. */
-  async sweep() {
-    const { db } = this.log;
-    const owners = db.select().from(tasks).where(eq(tasks.workspaceId, workspaces.id));
-    for (const { id } of await db.select().from(workspaces).where(notExists(owners))) {
-      await this.lanes.run(id, async () => {
-        for (const checkout of await listCheckouts(db, id)) await removeWorktree(checkout);
-        await rm(this.folderOf(id), { recursive: true, force: true, maxRetries: 5 });
-        await db.delete(workspaces).where(eq(workspaces.id, id));
-      });
+  /** Follows file changes and the set-up log, whatever state the workspace is in. It restores nothing. */
+  async *watch(entry: Entry, signal: AbortSignal): AsyncGenerator<WorkspaceFrame> {
+    const { audience, log } = this.deps;
+    const { id } = (await findWorkspace(log.db, entry)).workspace;
+    const frames = audience.watch(id, signal);
+    void this.runtimes.get(id)?.watchFiles();
+    const { setupLog } = (await findWorkspace(log.db, entry)).workspace;
+    yield { type: 'setup_log', text: this.attempts.get(id)?.attempt.setupLog || setupLog };
+    try {
+      yield* frames;
+    } finally {
+      this.runtimes.get(id)?.touch();
     }
   }
 
+  /** Ends whatever runs for a workspace under a generation before this one. */
+  async evict(id: string, generation = Infinity) {
+    const opening = this.attempts.get(id)?.attempt;
+    if (opening && opening.workspace.generation < generation) opening.abort.abort(superseded());
+    const runtime = this.runtimes.get(id);
+    if (!runtime || runtime.claim.generation >= generation) return;
+    this.runtimes.delete(id);
+    await runtime.dispose();
+  }
+
+  /** Runtimes and attempts ended with the last server. */
   async recover() {
-    const unfinished = await this.log.db.select().from(workspaces).where(eq(workspaces.status, 'pending'));
-    for (const { id } of unfinished) await this.setStatus(id, 'none');
-    await this.sweep();
+    const { log } = this.deps;
+    for (const row of await log.db
+      .select()
+      .from(workspaces)
+      .where(inArray(workspaces.status, ['pending', 'ready'])))
+      await this.rest(row);
   }
 
-  drain() {
-    return this.lanes.drain();
+  async close() {
+    this.isClosed = true;
+    await this.claims.drain();
+    await Promise.all([...this.attempts.keys(), ...this.runtimes.keys()].map((id) => this.evict(id)));
   }
 
-  private folderOf(workspaceId: string) {
-    return join(this.root, workspaceId);
-  }
+  /** Requests that come together share one attempt. `seen` is the workspace as this one found it. */
+  private async joinOrClaim(entry: Entry, seen: WorkspaceRow, purpose: Purpose) {
+    if (this.isClosed) throw new AppError('unavailable', 'The server is shutting down.');
+    const running = this.attempts.get(seen.id);
+    if (running && running.attempt.workspace.generation >= seen.generation) return { done: running.done };
 
-  private async make(workspaceId: string, checkout: Checkout) {
-    await this.setStatus(workspaceId, 'pending');
-    await mkdir(this.folderOf(workspaceId), { recursive: true });
-    // git reads every worktree's files while it adds one, and fails on another's half-written ones.
-    const baseCommit = await this.lanes.run(checkout.repository, () =>
-      addWorktree(checkout, checkout.branch, checkout.baseBranch),
-    );
-    await this.log.db
-      .update(checkouts)
-      .set({ baseCommit })
-      .where(and(eq(checkouts.workspaceId, workspaceId), eq(checkouts.repositoryId, checkout.repositoryId)));
-  }
-
-  private setStatus(workspaceId: string, status: WorkspaceStatus) {
-    return this.log.commit(async (tx) => {
-      const changed = await tx.db
-        .update(workspaces)
-        .set({ status })
-        .where(and(eq(workspaces.id, workspaceId), ne(workspaces.status, status)))
-        .returning({ id: workspaces.id });
-      if (changed.length > 0) tx.raise('workspace_changed', { workspaceId });
+    const claimed = await this.deps.log.commit(async (tx) => {
+      await lockWorkspace(tx, seen.id);
+      const { workspace, checkouts } = await admit(tx.db, entry);
+      // An attempt has come and gone since this request looked; its result stands for both.
+      if (workspace.revision !== seen.revision && (workspace.status === 'ready' || workspace.status === 'error'))
+        return null;
+      const state = beginAttempt(workspace, checkouts, entry, purpose === 'recreate', tx.now);
+      const fields = {
+        status: 'pending',
+        generation: workspace.generation + 1,
+        attempt: state,
+        keptBecause: null,
+      } as const;
+      const row = await updateWorkspace(tx, workspace, fields);
+      return row && { checkouts, attempt: new Attempt(this.deps, row, state) };
     });
+    if (!claimed) return { done: Promise.resolve() };
+
+    const { attempt, checkouts } = claimed;
+    const { id, generation } = attempt.workspace;
+    const done = this.evict(id, generation)
+      .then(() => this.lanes.run(id, () => attempt.run(checkouts)))
+      .then((failure) => this.conclude(entry, attempt, checkouts.filter(isMade), failure))
+      .finally(() => this.attempts.get(id)?.attempt === attempt && this.attempts.delete(id));
+    this.attempts.set(id, { attempt, done });
+    return { done };
+  }
+
+  private async conclude(
+    { taskId, sessionId }: Entry,
+    attempt: Attempt,
+    checkouts: MadeCheckout[],
+    failure: WorkspaceFailure | null,
+  ) {
+    const { log, logger, audience } = this.deps;
+    const { id, generation, attempt: began } = attempt.workspace;
+    const context = { taskId, sessionId, workspaceId: id, operation: began?.operation };
+    attempt.abort.signal.throwIfAborted();
+    if (failure) {
+      logger.warn({ ...context, outcome: failure.cause }, 'A workspace could not be opened');
+      await attempt.finish(failure);
+      throw unavailable(failure);
+    }
+
+    const runtime: WorkspaceRuntime = new WorkspaceRuntime(this.deps, { id, generation }, checkouts, () => {
+      this.rest(runtime.claim).catch((error) =>
+        logger.error({ err: error, workspaceId: id }, 'Could not release a workspace'),
+      );
+    });
+    this.runtimes.set(id, runtime);
+    await attempt.finish(null).catch(async (error) => {
+      // The claim was lost meanwhile. Only what this attempt made is removed.
+      await this.evict(id, generation + 1);
+      throw error;
+    });
+    logger.info({ ...context, outcome: 'ready' }, 'A workspace was opened');
+    if (audience.hasViewers(id)) void runtime.watchFiles();
+    if (began?.operation === 'recreate_workspace')
+      await log.commit(async (tx) => tx.raise('workspace_replaced', { workspaceId: id }));
+  }
+
+  private async rest(claim: Pick<WorkspaceRow, 'id' | 'generation'>) {
+    const generation = claim.generation + 1;
+    await this.deps.log.commit((tx) => updateWorkspace(tx, claim, { status: 'idle', generation, attempt: null }));
+    await this.evict(claim.id, generation);
   }
 }

@@ -1,53 +1,57 @@
-import { useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
-import { useId } from 'react';
 import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
+import type { Task } from '@/domain/task';
 import { startIndex } from '@/domain/workflow';
 import { api } from '@/store/api';
 import { useDraft } from '@/store/drafts';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { Field, Input, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
-import { useAction, useErrorText } from '../kit/use-action';
-import { useDebounced } from '../kit/use-debounced';
+import { useAction } from '../kit/use-action';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
+import { type RepositoryChoice, RepositoryFields } from './repository-fields';
 
 const TITLE_FROM_PROMPT = 80;
 
-const emptyForm = { title: '', prompt: '', path: null as string | null, baseBranch: '', agentId: '', stepId: '' };
+const emptyForm = {
+  title: '',
+  prompt: '',
+  repositories: null as RepositoryChoice[] | null,
+  borrow: false,
+  agentId: '',
+  stepId: '',
+};
 
-export default function NewTaskDialog({ onClose }: { onClose(): void }) {
+export default function NewTaskDialog({ origin, onClose }: { origin?: Task; onClose(): void }) {
   const t = useTranslations('newTask');
   const router = useRouter();
-  const errorText = useErrorText();
-  const listId = useId();
-  const { fields, edit, clear, requestKey } = useDraft('new-task', emptyForm);
+  const { fields, edit, clear, requestKey } = useDraft(`new-task ${origin?.id ?? ''}`, emptyForm);
   const repositories = useRuntime((state) => state.project.repositories);
   const workflow = useRuntime((state) => state.project.workflows[0]);
   const usualAgentId = useUsualAgentId();
 
-  const agentId = fields.agentId || usualAgentId;
-  const path = fields.path ?? (repositories.length === 1 ? (repositories[0]?.path ?? '') : '');
+  const agentId = fields.agentId || origin?.agentId || usualAgentId;
+  const onlyKnown = repositories.length === 1 ? repositories[0] : undefined;
+  const choices = fields.repositories ?? [{ key: 0, path: onlyKnown?.path ?? '', baseBranch: '' }];
   const startStepId = workflow?.steps[startIndex(workflow)]?.id;
   const stepId = fields.stepId || startStepId;
   const suggestedTitle = [...(fields.prompt.trim().split('\n')[0] ?? '')].slice(0, TITLE_FROM_PROMPT).join('');
 
-  const typedPath = useDebounced(path.trim(), 400);
-  const repository = useQuery({
-    queryKey: ['repository', typedPath],
-    queryFn: () => api.project.inspectRepository.query({ path: typedPath }),
-    enabled: typedPath !== '',
-  });
-  const otherBranches = repository.data?.branches.filter((name) => name !== repository.data.currentBranch) ?? [];
+  function workspaceFields() {
+    if (origin) return fields.borrow ? { parentId: origin.id, borrow: true } : { fromTaskId: origin.id };
+    return {
+      repositories: choices.map(({ path, baseBranch }) => ({ path: path.trim(), baseBranch: baseBranch || undefined })),
+    };
+  }
 
   const create = useAction(
     async () => {
       const task = await api.tasks.create.mutate({
         title: fields.title.trim() || suggestedTitle,
         prompt: fields.prompt,
-        repositories: [{ path: path.trim(), baseBranch: fields.baseBranch || undefined }],
+        ...workspaceFields(),
         agentId,
         step: stepId,
         requestKey,
@@ -86,39 +90,17 @@ export default function NewTaskDialog({ onClose }: { onClose(): void }) {
           onChange={(event) => edit({ title: event.target.value })}
         />
       </Field>
-      <div className="grid gap-4 md:grid-cols-[2fr_1fr]">
-        <Field
-          label={t('repository')}
-          hint={
-            repository.error && !create.error ? (
-              <span className="text-bad">{errorText(repository.error)}</span>
-            ) : (
-              t('repositoryHint')
-            )
-          }
-        >
-          <Input
-            required
-            list={listId}
-            autoCapitalize="off"
-            spellCheck={false}
-            placeholder={t('repositoryPlaceholder')}
-            value={path}
-            onChange={(event) => edit({ path: event.target.value, baseBranch: '' })}
-          />
-        </Field>
-        <Field label={t('base')}>
-          <Select
-            disabled={!repository.data}
-            value={fields.baseBranch}
-            onChange={(event) => edit({ baseBranch: event.target.value })}
-          >
-            <option value="">{repository.data?.currentBranch}</option>
-            {otherBranches.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
+      {origin ? (
+        <Field label={t('workspace')} hint={t('origin', { title: origin.title })}>
+          <Select value={String(fields.borrow)} onChange={(event) => edit({ borrow: event.target.value === 'true' })}>
+            <option value="false">{t('ownWorkspace')}</option>
+            <option value="true">{t('sharedWorkspace')}</option>
           </Select>
         </Field>
+      ) : (
+        <RepositoryFields choices={choices} onChange={(changed) => edit({ repositories: changed })} />
+      )}
+      <div className="grid gap-4 md:grid-cols-[2fr_1fr]">
         <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />
         <Field label={t('step')}>
           <Select value={stepId} onChange={(event) => edit({ stepId: event.target.value })}>
@@ -130,11 +112,6 @@ export default function NewTaskDialog({ onClose }: { onClose(): void }) {
           </Select>
         </Field>
       </div>
-      <datalist id={listId}>
-        {repositories.map(({ id, path: known }) => (
-          <option key={id} value={known} />
-        ))}
-      </datalist>
     </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { TimeAgo } from '../kit/time-ago';
-import { TaskStatusBadge } from '../task/task-status';
+import { TaskStatusBadge, WorkspaceBadge } from '../task/task-status';
 
 /** What a card and a row both say about a task. */
 export function TaskSummary({ task }: { task: Task }) {
@@ -12,9 +12,10 @@ export function TaskSummary({ task }: { task: Task }) {
       <span className="mt-1 block truncate text-muted text-xs">
         {[...task.repositories.map(({ name }) => name), agentName ?? task.agentId].join(' · ')}
       </span>
-      <span className="mt-2.5 flex items-center justify-between gap-2">
+      <span className="mt-2.5 flex flex-wrap items-center gap-1.5">
         <TaskStatusBadge task={task} />
-        <TimeAgo at={task.updatedAt} className="truncate text-muted text-xs" />
+        <WorkspaceBadge task={task} />
+        <TimeAgo at={task.updatedAt} className="ml-auto truncate text-muted text-xs" />
       </span>
     </>
   );

@@ -21,11 +21,12 @@ export function useStepTasks(stepId: string) {
     queryKey: ['tasks', stepId, settledFilter, epoch],
     enabled: startedFull || epoch > 1 || isFiltered(settledFilter),
     gcTime: 0,
-    initialPageParam: 0,
-    async queryFn({ pageParam: offset, signal }) {
-      const page = await api.tasks.list.query({ ...toQuery(settledFilter), stepId, offset }, { signal });
+    initialPageParam: undefined as Pick<Task, 'id' | 'enteredStepAt'> | undefined,
+    async queryFn({ pageParam: after, signal }) {
+      const page = await api.tasks.list.query({ ...toQuery(settledFilter), stepId, after }, { signal });
       rememberTasks(page.items);
-      return { ids: page.items.map(({ id }) => id), next: page.next };
+      const last = page.next === null ? undefined : page.items.at(-1);
+      return { ids: page.items.map(({ id }) => id), next: last && { id: last.id, enteredStepAt: last.enteredStepAt } };
     },
     getNextPageParam: (page) => page.next,
   });

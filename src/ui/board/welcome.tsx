@@ -44,7 +44,7 @@ export function Welcome() {
               ready.length > 0 ? t('ownHint', { agents: ready.join(', ') }) : t.rich('ownHintNoAgent', { settings })
             }
           >
-            <Button icon={Plus} onClick={openNewTask}>
+            <Button icon={Plus} onClick={() => openNewTask()}>
               {t('ownAction')}
             </Button>
           </Path>

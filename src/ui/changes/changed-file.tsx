@@ -8,11 +8,21 @@ import { limits, megabytes } from '@/domain/limits';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
+import { filesKey } from '../workspace/use-workspace-access';
 import { DiffView } from './diff-view';
+import { useLineComments } from './review';
+
+/** Which changes are on screen, and how. */
+export interface DiffScope {
+  taskId: string;
+  snapshotId: string | undefined;
+  isReady: boolean;
+  split: boolean;
+}
 
 interface FileProps {
-  taskId: string;
-  repositoryId: string;
+  scope: DiffScope;
+  repository: { id: string; name: string };
   file: ChangedFile;
 }
 
@@ -43,23 +53,30 @@ export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpe
   );
 }
 
-function FileBody({ taskId, repositoryId, file: { path } }: FileProps) {
+function FileBody({
+  scope: { taskId, snapshotId, isReady, split },
+  repository,
+  file: { path, previousPath },
+}: FileProps) {
   const t = useTranslations('changes');
   const [whole, setWhole] = useState(false);
+  const comments = useLineComments(taskId, repository.name, path);
+  const input = { taskId, snapshotId, repositoryId: repository.id, path, previousPath, whole };
   const change = useQuery({
-    queryKey: ['changes', taskId, repositoryId, path, whole],
-    queryFn: () => api.workspace.fileChange.query({ taskId, repositoryId, path, whole }),
+    queryKey: [...filesKey(taskId), 'change', input],
+    queryFn: () => api.workspace.fileChange.query(input),
     placeholderData: keepPreviousData,
+    enabled: isReady,
   });
   const remark = (text: string) => <p className="px-3 py-2.5 text-muted text-xs">{text}</p>;
-  if (!change.data) return <QueryFallback query={change} />;
+  if (!change.data) return isReady && <QueryFallback query={change} />;
   if (change.data.kind === 'binary') return remark(t('binary'));
   if (change.data.kind === 'too_large') return remark(t('tooLarge', { limit: megabytes(limits.diffBytes) }));
   const { diff } = change.data;
   if (diff.hunks.length === 0) return remark(t('noLines'));
   return (
     <>
-      <DiffView diff={diff} />
+      <DiffView diff={diff} split={split} {...comments} />
       {diff.omittedLines > 0 && (
         <Button variant="ghost" busy={change.isPlaceholderData} onClick={() => setWhole(true)}>
           {t('moreLines', { count: diff.omittedLines })}

@@ -1,78 +1,131 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query';
-import { FileDiff, RefreshCw } from 'lucide-react';
-import { useEffect, useState } from 'react';
-import { useTranslations } from 'use-intl';
+import { useQuery } from '@tanstack/react-query';
+import { Columns2, FileDiff } from 'lucide-react';
+import { useState } from 'react';
+import { useFormatter, useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
-import { useRuntime } from '@/store/runtime-store';
 import { Button, IconButton } from '../kit/button';
-import { EmptyState, QueryFallback } from '../kit/feedback';
-import { useDebounced } from '../kit/use-debounced';
-import { ChangedFileRow } from './changed-file';
+import { EmptyState, ErrorNote, QueryFallback } from '../kit/feedback';
+import { Select } from '../kit/field';
+import { useIsPhone } from '../kit/use-media';
+import { filesKey } from '../workspace/use-workspace-access';
+import { WorkspaceGate } from '../workspace/workspace-gate';
+import { ChangedFileRow, type DiffScope } from './changed-file';
+import { DeliveryButtons } from './delivery';
+import { ReviewBar } from './review';
+import { RewindBar } from './rewind';
 
 const OPEN_AT_FIRST = 5;
+const SPLIT_KEY = 'taskproof.split-diffs';
 
-/** Changes whenever the files may have: with the task, and with each tool call that ends in its open chat. */
-function useActivity(task: Task) {
-  const endedCalls = useRuntime(
-    ({ chats }) =>
-      task.sessions
-        .flatMap(({ id }) => chats[id]?.messages ?? [])
-        .filter(({ body }) => body.kind === 'tool' && body.status === 'completed').length,
-  );
-  return useDebounced(`${task.revision} ${endedCalls}`);
+export default function ChangesPanel({ task }: { task: Task }) {
+  return <WorkspaceGate task={task}>{(isReady) => <Changes task={task} isReady={isReady} />}</WorkspaceGate>;
 }
 
-export function ChangesPanel({ task }: { task: Task }) {
+function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
   const t = useTranslations('changes');
-  const queries = useQueryClient();
+  const format = useFormatter();
+  const isPhone = useIsPhone();
+  const taskId = task.id;
+  const [snapshotId, setSnapshotId] = useState('');
+  const [split, setSplit] = useState(localStorage.getItem(SPLIT_KEY) === 'true');
+  const snapshots = useQuery({
+    queryKey: [...filesKey(taskId), 'snapshots'],
+    queryFn: () => api.workspace.snapshots.query({ taskId }),
+    enabled: isReady,
+  });
+  const snapshot = snapshots.data?.find(({ id }) => id === snapshotId);
+
+  function toggleSplit() {
+    localStorage.setItem(SPLIT_KEY, String(!split));
+    setSplit(!split);
+  }
+
+  return (
+    <>
+      <div className="flex min-h-11 shrink-0 items-center gap-1 border-b px-2 py-1">
+        <Select
+          quiet
+          aria-label={t('scope')}
+          value={snapshotId}
+          onChange={(event) => setSnapshotId(event.target.value)}
+        >
+          <option value="">{t('all')}</option>
+          {snapshots.data?.map(({ id, kind, label, changed, createdAt }) => {
+            const time = format.dateTime(new Date(createdAt), { timeStyle: 'short' });
+            return (
+              <option key={id} value={id}>
+                {kind === 'turn' ? t('turn', { time, label, changed: String(changed) }) : t('beforeRestore', { time })}
+              </option>
+            );
+          })}
+        </Select>
+        <span className="flex-1" />
+        {!isPhone && (
+          <IconButton
+            icon={Columns2}
+            label={t('split')}
+            aria-pressed={split}
+            onClick={toggleSplit}
+            className="aria-pressed:bg-accent-wash aria-pressed:text-accent"
+          />
+        )}
+        <DeliveryButtons task={task} disabled={!isReady} />
+      </div>
+      <ChangeList key={snapshotId} scope={{ taskId, snapshotId: snapshot?.id, isReady, split: split && !isPhone }} />
+      {snapshot && isReady && <RewindBar taskId={taskId} snapshot={snapshot} onDone={() => setSnapshotId('')} />}
+      <ReviewBar task={task} />
+    </>
+  );
+}
+
+function ChangeList({ scope }: { scope: DiffScope }) {
+  const t = useTranslations('changes');
+  const { taskId, snapshotId, isReady } = scope;
   const [limit, setLimit] = useState<number>(limits.changedFilesPage);
   const changes = useQuery({
-    queryKey: ['changes', task.id, limit],
-    queryFn: () => api.workspace.changes.query({ taskId: task.id, limit }),
+    queryKey: [...filesKey(taskId), 'changes', snapshotId, limit],
+    queryFn: () => api.workspace.changes.query({ taskId, snapshotId, limit }),
     placeholderData: (earlier) => earlier,
+    enabled: isReady,
   });
-  const activity = useActivity(task);
-  useEffect(() => {
-    if (activity) void queries.invalidateQueries({ queryKey: ['changes', task.id] });
-  }, [activity, queries, task.id]);
-
-  if (!changes.data || changes.error) return <QueryFallback query={changes} />;
-  const refresh = {
-    icon: RefreshCw,
-    busy: changes.isFetching,
-    onClick: () => queries.invalidateQueries({ queryKey: ['changes', task.id] }),
-  };
+  if (!changes.data) return isReady && <QueryFallback query={changes} />;
   if (changes.data.every(({ total }) => total === 0)) {
     return (
-      <EmptyState icon={FileDiff} title={t('emptyTitle')} hint={t('emptyHint')}>
-        {changes.data.length > 0 && <Button {...refresh}>{t('refresh')}</Button>}
-      </EmptyState>
+      <EmptyState
+        icon={FileDiff}
+        title={t(snapshotId ? 'turnEmptyTitle' : 'emptyTitle')}
+        hint={t(snapshotId ? 'turnEmptyHint' : 'emptyHint')}
+      />
     );
   }
   return (
     <div className="flex-1 overflow-y-auto">
+      {isReady && <ErrorNote error={changes.error} />}
       {changes.data.map(({ repositoryId, name, baseBranch, total, files }) => (
         <section key={repositoryId} aria-label={name} className="flex flex-col gap-2 px-3 pb-3">
-          <header className="-mb-1.5 flex min-h-11 items-center gap-2 pl-1">
+          <header className="flex items-baseline gap-2 pt-3 pl-1">
             <h2 className="truncate font-medium">{name}</h2>
             <span className="flex-1 truncate text-muted text-xs">
-              {t('summary', { count: total, base: baseBranch })}
+              {t(snapshotId ? 'turnSummary' : 'summary', { count: total, base: baseBranch })}
             </span>
-            <IconButton {...refresh} label={t('refresh')} />
           </header>
           {files.map((file) => (
             <ChangedFileRow
               key={file.path}
-              taskId={task.id}
-              repositoryId={repositoryId}
+              scope={scope}
+              repository={{ id: repositoryId, name }}
               file={file}
               startsOpen={total <= OPEN_AT_FIRST}
             />
           ))}
           {total > files.length && (
-            <Button busy={changes.isPlaceholderData} onClick={() => setLimit(limit + limits.changedFilesPage)}>
+            <Button
+              disabled={!isReady}
+              busy={isReady && changes.isPlaceholderData}
+              onClick={() => setLimit(limit + limits.changedFilesPage)}
+            >
               {t('moreFiles', { count: total - files.length })}
             </Button>
           )}

@@ -1,39 +1,88 @@
 import clsx from 'clsx';
-import { Fragment } from 'react';
-import { type FileDiff, numberLines } from '@/domain/diff';
+import { Fragment, type ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { type DiffRow, type FileDiff, numberLines, pairRows } from '@/domain/diff';
+import { lineOf } from '@/domain/review';
 
-const rowLooks = {
-  context: { mark: ' ', className: '' },
-  added: { mark: '+', className: 'bg-good-wash' },
-  removed: { mark: '−', className: 'bg-bad-wash' },
-};
+const washes = { context: '', added: 'bg-good-wash', removed: 'bg-bad-wash' };
+const marks = { context: ' ', added: '+', removed: '−' };
+const gutter = 'w-px select-none whitespace-nowrap pl-2 text-right align-top text-muted';
 
-/** A unified diff. Long lines wrap, so that nothing scrolls sideways. */
-export function DiffView({ diff }: { diff: FileDiff }) {
-  const numberClass = 'w-px select-none whitespace-nowrap pl-2 text-right align-top text-muted';
+export const rowKey = ({ oldLine, newLine }: DiffRow) => `${oldLine} ${newLine}`;
+
+interface DiffViewProps {
+  diff: FileDiff;
+  split?: boolean;
+  /** With this, a line can be picked: by a button beside it, or by a finger anywhere on it. */
+  onPick?(row: DiffRow): void;
+  beneath?(rows: DiffRow[]): ReactNode;
+}
+
+/** Long lines wrap, so that nothing scrolls sideways. */
+export function DiffView({ diff, split = false, onPick, beneath }: DiffViewProps) {
+  const wide = (content: ReactNode, className?: string) => (
+    <tr className={className}>
+      <td colSpan={6}>{content}</td>
+    </tr>
+  );
   return (
     <table className="w-full font-mono text-xs/5">
       <tbody>
-        {diff.hunks.map((hunk, index) => (
-          <Fragment key={`${hunk.oldStart} ${hunk.newStart}`}>
-            {index > 0 && (
-              <tr className="bg-wash text-muted">
-                <td colSpan={4} className="select-none pl-3">
-                  ⋯
-                </td>
-              </tr>
-            )}
-            {numberLines(hunk).map(({ kind, text, oldLine, newLine }) => (
-              <tr key={`${oldLine} ${newLine}`} className={rowLooks[kind].className}>
-                <td className={numberClass}>{oldLine}</td>
-                <td className={numberClass}>{newLine}</td>
-                <td className={clsx(numberClass, 'pr-1')}>{rowLooks[kind].mark}</td>
-                <td className="wrap-anywhere whitespace-pre-wrap pr-2">{text}</td>
-              </tr>
-            ))}
-          </Fragment>
-        ))}
+        {diff.hunks.map((hunk, index) => {
+          const rows = numberLines(hunk);
+          const lines = split ? pairRows(rows).map(({ left, right }) => [left, right]) : rows.map((row) => [row]);
+          return (
+            <Fragment key={`${hunk.oldStart} ${hunk.newStart}`}>
+              {index > 0 && wide('⋯', 'select-none bg-wash indent-3 text-muted')}
+              {lines.map((sides) => {
+                const present = [...new Set(sides)].filter((row) => row !== undefined);
+                const extra = beneath?.(present);
+                return (
+                  <Fragment key={present.map(rowKey).join()}>
+                    <tr>
+                      {split && <Side row={sides[0]} line={sides[0]?.oldLine} half onPick={onPick} />}
+                      {!split && (
+                        <td className={clsx(gutter, sides[0] && washes[sides[0].kind])}>{sides[0]?.oldLine}</td>
+                      )}
+                      <Side row={sides.at(-1)} line={sides.at(-1)?.newLine} half={split} onPick={onPick} />
+                    </tr>
+                    {extra && wide(extra, 'font-sans')}
+                  </Fragment>
+                );
+              })}
+            </Fragment>
+          );
+        })}
       </tbody>
     </table>
+  );
+}
+
+function Side({
+  row,
+  line,
+  half,
+  onPick,
+}: { row?: DiffRow; line?: number | null; half: boolean } & Pick<DiffViewProps, 'onPick'>) {
+  const t = useTranslations('review');
+  const wash = row ? washes[row.kind] : 'bg-wash';
+  return (
+    <>
+      <td className={clsx(gutter, wash)}>{line}</td>
+      <td className={clsx(gutter, wash, 'pr-1')}>{row && marks[row.kind]}</td>
+      <td
+        className={clsx('group/line wrap-anywhere relative whitespace-pre-wrap pr-2 align-top', wash, half && 'w-1/2')}
+      >
+        {row?.text}
+        {row && onPick && (
+          <button
+            type="button"
+            aria-label={t('comment', { line: lineOf(row) })}
+            onClick={() => onPick(row)}
+            className="absolute top-0 -left-5 size-5 select-none rounded bg-accent-fill text-white opacity-0 before:content-['+'] focus-visible:opacity-100 pointer-fine:group-hover/line:opacity-100 pointer-coarse:left-0 pointer-coarse:size-full"
+          />
+        )}
+      </td>
+    </>
   );
 }

@@ -1,27 +1,34 @@
 import { Hourglass } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Session } from '@/domain/session';
+import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
+import { useWorkspaceOf } from '@/store/runtime-store';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
+import { AttemptProgress } from '../workspace/attempt-progress';
 import { useChatAddress } from './chat-context';
 
-function activityOf({ state, stopping, silent }: Session, isPreparing: boolean) {
-  if (state === 'starting') return isPreparing ? 'preparing' : 'starting';
+function activityOf({ state, stopping, silent }: Session) {
+  if (state === 'starting') return 'starting';
   if (state !== 'running') return null;
   if (stopping) return 'stopping';
   return silent ? 'silent' : 'working';
 }
 
 /** The line beneath the transcript that says what the agent is doing. */
-export function Activity({ session, isPreparing }: { session: Session; isPreparing: boolean }) {
+export function Activity({ session, task }: { session: Session; task: Task }) {
   const t = useTranslations();
   const address = useChatAddress();
   const stop = useAction(() => api.chat.stop.mutate(keyed(address)));
   const mayStop = useHasRole('member');
-  const activity = activityOf(session, isPreparing);
+  const { attempt } = useWorkspaceOf(task);
+  const activity = activityOf(session);
+  if (activity === 'starting' && attempt?.status === 'pending' && attempt.operation !== 'restore_workspace') {
+    return <AttemptProgress task={task} attempt={attempt} />;
+  }
   return (
     <div role="status" className="flex min-h-8 items-center gap-2 text-muted">
       {activity && <StatusIcon {...(activity === 'silent' ? { icon: Hourglass, tone: 'warn' } : busyLook)} />}

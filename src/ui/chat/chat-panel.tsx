@@ -57,7 +57,7 @@ function SessionChat({ task, sessionId, onShow, onNewAgent }: SessionChatProps) 
       <SessionBar task={task} onShow={onShow} onNewAgent={onNewAgent} />
       {session ? (
         <>
-          <Transcript session={session} isPreparing={task.workspace.status === 'pending'} />
+          <Transcript session={session} task={task} />
           <ChatFooter task={task} session={session} onNewAgent={onNewAgent} />
         </>
       ) : (

@@ -1,15 +1,23 @@
 import './markdown.css';
-import { lazy, memo, Suspense } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
+import { Lexer, type MarkedToken, type Token } from 'marked';
+import { createElement, Fragment, memo, type ReactNode } from 'react';
+import { Code } from '../kit/code';
 
-const Highlighted = lazy(() => import('./highlighted'));
+const decodeEntities = (text: string) =>
+  text.replace(
+    /&#?\w+;/g,
+    (entity) => new DOMParser().parseFromString(`<p>${entity}`, 'text/html').body.textContent ?? entity,
+  );
 
-const plugins = [remarkGfm];
+/** Children as arguments, because they have an order but no keys. */
+const element = (tag: string | typeof Fragment, children: ReactNode[], props?: object) =>
+  createElement(tag, props, ...children);
+
+const inside = (tag: string | typeof Fragment, tokens: Token[] = []) => element(tag, tokens.map(render));
 
 /** Agents also link to files by path, which would lead nowhere here. */
-const link = (address: unknown, text: React.ReactNode) =>
-  typeof address === 'string' && /^(https?|mailto):/i.test(address) ? (
+const link = (address: string, text: ReactNode) =>
+  /^(https?|mailto):/i.test(address) ? (
     <a href={address} target="_blank" rel="noreferrer">
       {text}
     </a>
@@ -17,33 +25,65 @@ const link = (address: unknown, text: React.ReactNode) =>
     text
   );
 
-const components: Components = {
-  a: ({ href, children }) => link(href, children),
-  // Loading an image would tell its host whatever the agent put in the address.
-  img: ({ src, alt }) => link(src, alt || String(src)),
-  code({ className, children }) {
-    const language = /language-(\S+)/.exec(className ?? '')?.[1];
-    return (
-      <code>
-        {language ? (
-          <Suspense fallback={children}>
-            <Highlighted language={language} code={String(children ?? '')} />
-          </Suspense>
-        ) : (
-          children
-        )}
-      </code>
-    );
-  },
-};
+/** Tokens become React elements and never HTML, so whatever the text holds, it stays text. */
+function render(generic: Token): ReactNode {
+  const token = generic as MarkedToken;
+  switch (token.type) {
+    case 'space':
+    case 'def':
+      return null;
+    case 'text':
+      return token.tokens ? inside(Fragment, token.tokens) : decodeEntities(token.text);
+    case 'paragraph':
+      return inside('p', token.tokens);
+    case 'heading':
+      return inside(`h${token.depth}`, token.tokens);
+    case 'blockquote':
+    case 'strong':
+    case 'em':
+    case 'del':
+      return inside(token.type, token.tokens);
+    case 'hr':
+    case 'br':
+      return createElement(token.type);
+    case 'codespan':
+      return <code>{token.text}</code>;
+    case 'code':
+      return (
+        <pre>
+          <Code language={token.lang?.split(/\s/)[0]} code={token.text} />
+        </pre>
+      );
+    case 'link':
+      return link(token.href, inside(Fragment, token.tokens));
+    case 'image':
+      // Loading it would tell its host whatever the agent put in the address.
+      return link(token.href, token.text || token.href);
+    case 'list':
+      return element(token.ordered ? 'ol' : 'ul', token.items.map(render), { start: token.start || undefined });
+    case 'list_item':
+      return element('li', [token.task && (token.checked ? '☑ ' : '☐ '), ...token.tokens.map(render)]);
+    case 'table': {
+      const rows = [token.header, ...token.rows].map((cells) =>
+        element(
+          'tr',
+          cells.map((cell) => inside(cell.header ? 'th' : 'td', cell.tokens)),
+        ),
+      );
+      return <table>{element('tbody', rows)}</table>;
+    }
+    default:
+      return token.text;
+  }
+}
 
-/** HTML in the text is shown as text. */
+/** While a reply streams, only its last block is rendered again. */
+const Block = memo(
+  ({ token }: { token: Token }) => render(token),
+  (before, after) => before.token.raw === after.token.raw,
+);
+
 export default memo(function Markdown({ text }: { text: string }) {
-  return (
-    <div className="markdown">
-      <ReactMarkdown remarkPlugins={plugins} components={components}>
-        {text}
-      </ReactMarkdown>
-    </div>
-  );
+  const blocks = Lexer.lex(text).map((token) => createElement(Block, { token }));
+  return element('div', blocks, { className: 'markdown' });
 });

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { CircleAlert, Info, RotateCcw } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import { isKind, type MessageOf } from '@/domain/message';
+import type { MessageOf } from '@/domain/message';
 import type { NoticeCode } from '@/domain/notice';
 import { api } from '@/store/api';
 import { StatusIcon } from '../kit/badge';
@@ -20,6 +20,10 @@ const tones: Record<NoticeCode, Tone> = {
   context_rebuilt: 'warn',
   setting_refused: 'warn',
   turn_cut_short: 'warn',
+  setup_failed: 'warn',
+  snapshot_failed: 'warn',
+  workspace_replaced: 'neutral',
+  output_dropped: 'warn',
   stop_forced: 'neutral',
   stopped: 'neutral',
   agent_remark: 'neutral',
@@ -45,27 +49,18 @@ export function NoticeRow({ notice, isLast }: { notice: MessageOf<'notice'>; isL
   );
 }
 
-/** A turn is never repeated by itself; this is how a person asks for it. */
 function SendAgain({ noticeId }: { noticeId: string }) {
   const t = useTranslations('chat');
   const address = useChatAddress();
-  const request = useChat(({ messages }) => messages.findLast((message) => isKind(message, 'user')));
   const isIdle = useChat(
     ({ session, queue }) =>
       queue.length === 0 && (session.state === 'waiting_for_input' || session.state === 'completed'),
   );
   // Keyed by the notice, so that two people who tap it send it once.
-  const send = useAction(({ text, body }: MessageOf<'user'>) =>
-    api.chat.send.mutate({
-      ...address,
-      text,
-      attachmentIds: body.attachments.map(({ id }) => id),
-      requestKey: noticeId,
-    }),
-  );
-  if (!useHasRole('member') || !request || !isIdle) return null;
+  const send = useAction(() => api.chat.sendAgain.mutate({ ...address, requestKey: noticeId }));
+  if (!useHasRole('member') || !isIdle) return null;
   return (
-    <Button icon={RotateCcw} busy={send.busy} onClick={() => send.run(request)} className="mt-2 mb-0.5">
+    <Button icon={RotateCcw} busy={send.busy} onClick={() => send.run()} className="mt-2 mb-0.5">
       {t('sendAgain')}
     </Button>
   );

@@ -36,7 +36,7 @@ export function useSuggestions(
   const { index, dismissed } = choice.word === word ? choice : { index: 0, dismissed: false };
   const candidates = word.startsWith('/')
     ? commands.map(({ name, description }) => ({ value: `/${name}`, description }))
-    : (files.data ?? []).map((path) => ({ value: formatMention(path), description: '' }));
+    : (files.data ?? []).map(({ mention }) => ({ value: formatMention(mention), description: '' }));
   const items =
     word && !dismissed ? candidates.filter(({ value }) => value.toLowerCase().includes(typed)).slice(0, SHOWN) : [];
 

@@ -4,6 +4,7 @@ import { useTranslations } from 'use-intl';
 import { Virtualizer } from 'virtua';
 import { isKind } from '@/domain/message';
 import type { Session } from '@/domain/session';
+import type { Task } from '@/domain/task';
 import { loadEarlierMessages } from '@/store/feeds';
 import { Button } from '../kit/button';
 import { EmptyState } from '../kit/feedback';
@@ -16,7 +17,7 @@ import { useFollowBottom } from './use-follow-bottom';
 
 const LOAD_WITHIN_PX = 400;
 
-export function Transcript({ session, isPreparing }: { session: Session; isPreparing: boolean }) {
+export function Transcript({ session, task }: { session: Session; task: Task }) {
   const t = useTranslations('chat');
   const { taskId, sessionId } = useChatAddress();
   const messages = useChat((chat) => chat.messages) ?? [];
@@ -63,7 +64,7 @@ export function Transcript({ session, isPreparing }: { session: Session; isPrepa
           {requests.map(
             (request) => isKind(request, 'permission') && <PermissionRequest key={request.id} request={request} />,
           )}
-          {requests.length === 0 && <Activity session={session} isPreparing={isPreparing} />}
+          {requests.length === 0 && <Activity session={session} task={task} />}
           {messages.length === 0 && session.state === 'waiting_for_input' && (
             <EmptyState icon={MessageSquare} title={t('emptyTitle')} hint={t('emptyHint')} />
           )}

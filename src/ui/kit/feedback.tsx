@@ -39,7 +39,7 @@ export function ErrorNote({ error }: { error: unknown }) {
   return (
     <p role="alert" className="flex gap-2 rounded-md bg-bad-wash px-3 py-2 text-bad">
       <CircleAlert className="mt-0.5" />
-      <span className="wrap-anywhere">{errorText(error)}</span>
+      <span className="wrap-anywhere max-h-56 flex-1 overflow-y-auto whitespace-pre-wrap">{errorText(error)}</span>
     </p>
   );
 }

@@ -12,6 +12,8 @@ export interface FormDialogProps {
   submitLabel: string;
   danger?: boolean;
   action: { busy: boolean; error: unknown };
+  /** A way out of the action's error, shown beneath it. */
+  remedy?: ReactNode;
   onSubmit(text: (name: string) => string): void;
   onClose(): void;
   children?: ReactNode;
@@ -23,6 +25,7 @@ export default function FormDialogView({
   submitLabel,
   danger,
   action,
+  remedy,
   onSubmit,
   onClose,
   children,
@@ -53,6 +56,7 @@ export default function FormDialogView({
               {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-4">{children}</div>}
               <footer className="flex flex-col gap-3 border-t px-5 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))]">
                 <ErrorNote error={action.error} />
+                {remedy}
                 <div className="flex justify-end gap-2 max-md:*:flex-1">
                   <Button onClick={onClose}>{t('cancel')}</Button>
                   <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>

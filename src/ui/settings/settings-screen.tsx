@@ -14,6 +14,7 @@ import { useHasRole, useMe } from '../shell/me';
 import { applyTheme, currentTheme, type Theme, themes } from '../shell/theme';
 import { AgentDialog } from './agent-dialog';
 import { AgentRow } from './agent-row';
+import { RepositoryRow } from './repository-row';
 
 async function leave() {
   await callRoute('/auth/sign-out', {});
@@ -24,6 +25,7 @@ async function leave() {
 export function SettingsScreen() {
   const t = useTranslations('settings');
   const agents = useRuntime((state) => state.project.agents);
+  const repositories = useRuntime((state) => state.project.repositories);
   const me = useMe().data;
   const isOwner = useHasRole('owner');
   const [isAdding, setIsAdding] = useState(false);
@@ -43,6 +45,13 @@ export function SettingsScreen() {
               <AgentRow key={agent.id} agent={agent} />
             ))}
           </Section>
+          {repositories.length > 0 && (
+            <Section title={t('repositories')} hint={t('repositoriesHint')}>
+              {repositories.map((repository) => (
+                <RepositoryRow key={repository.id} repository={repository} />
+              ))}
+            </Section>
+          )}
           <Section title={t('device')} hint={t('deviceHint')}>
             <Row label={t('theme')}>
               <Select

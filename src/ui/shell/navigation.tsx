@@ -51,7 +51,7 @@ export function Sidebar() {
         <Logo />
       </div>
       {mayCreate && (
-        <Button icon={SquarePen} onClick={openNewTask} className="mb-2">
+        <Button icon={SquarePen} onClick={() => openNewTask()} className="mb-2">
           {t('newTask')}
         </Button>
       )}
@@ -87,7 +87,7 @@ export function PhoneNavigation() {
     <BottomBar label={t('navigation')}>
       {board}
       {mayCreate && (
-        <button type="button" onClick={openNewTask} className={bottomItemClass(false)}>
+        <button type="button" onClick={() => openNewTask()} className={bottomItemClass(false)}>
           <SquarePen /> {t('newTask')}
         </button>
       )}

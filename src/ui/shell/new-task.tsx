@@ -1,13 +1,20 @@
 import { lazy, Suspense } from 'react';
 import { create } from 'zustand';
+import type { Task } from '@/domain/task';
 
 const NewTaskDialog = lazy(() => import('../board/new-task-dialog'));
 
-const useIsOpen = create(() => false);
+const useRequest = create<{ isOpen: boolean; origin?: Task }>(() => ({ isOpen: false }));
 
-export const openNewTask = () => useIsOpen.setState(true);
+/** With an origin, the new task shares that one's workspace or begins with its work. */
+export const openNewTask = (origin?: Task) => useRequest.setState({ isOpen: true, origin });
 
 /** The one New task dialog, which any screen can open. */
 export function NewTaskOutlet() {
-  return <Suspense>{useIsOpen() && <NewTaskDialog onClose={() => useIsOpen.setState(false)} />}</Suspense>;
+  const { isOpen, origin } = useRequest();
+  return (
+    <Suspense>
+      {isOpen && <NewTaskDialog origin={origin} onClose={() => useRequest.setState({ isOpen: false })} />}
+    </Suspense>
+  );
 }

@@ -1,9 +1,10 @@
 import { Tabs } from 'radix-ui';
-import { useState } from 'react';
+import { Suspense, useState } from 'react';
 import { Panel as Pane, PanelGroup, PanelResizeHandle } from 'react-resizable-panels';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { ChatPanel } from '../chat/chat-panel';
+import { Loading } from '../kit/feedback';
 import { panels } from './panels';
 import { StepBar } from './step-bar';
 import { TaskMenu } from './task-menu';
@@ -37,7 +38,10 @@ export default function DesktopTask({ task }: { task: Task }) {
             onValueChange={(name) => localStorage.setItem(TAB_KEY, name)}
             className="flex h-full flex-col"
           >
-            <Tabs.List aria-label={t('panels')} className="flex min-h-11 shrink-0 items-center gap-1 border-b px-2">
+            <Tabs.List
+              aria-label={t('panels')}
+              className="flex min-h-11 shrink-0 items-center gap-1 overflow-x-auto border-b px-2"
+            >
               {panels.map(({ name, icon: Icon }) => (
                 <Tabs.Trigger
                   key={name}
@@ -50,7 +54,9 @@ export default function DesktopTask({ task }: { task: Task }) {
             </Tabs.List>
             {panels.map(({ name, Panel }) => (
               <Tabs.Content key={name} value={name} className="flex min-h-0 flex-1 flex-col -outline-offset-2">
-                <Panel task={task} />
+                <Suspense fallback={<Loading />}>
+                  <Panel task={task} />
+                </Suspense>
               </Tabs.Content>
             ))}
           </Tabs.Root>

@@ -1,12 +1,15 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { PenLine } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
+import { useWorkspaceOf } from '@/store/runtime-store';
 import { Badge } from '../kit/badge';
 import { QueryFallback } from '../kit/feedback';
 import { TimeAgo } from '../kit/time-ago';
+import { SetupLog, useSetupLog } from '../workspace/setup-log';
 
 /** Read again whenever the task changes. */
 export const useTaskDetails = ({ id: taskId, revision }: Task) =>
@@ -20,14 +23,21 @@ export const useTaskDetails = ({ id: taskId, revision }: Task) =>
 export function DetailsPanel({ task }: { task: Task }) {
   const t = useTranslations('details');
   const details = useTaskDetails(task);
+  const workspace = useWorkspaceOf(task);
+  const setupLog = useSetupLog(task.id);
   if (!details.data) return <QueryFallback query={details} />;
   const code = (text: string | null) => text && <code className="whitespace-pre-line text-xs">{text}</code>;
   const facts = {
     state: t(`states.${task.state}`),
     execution: t(`executions.${task.execution ?? 'none'}`),
+    parent: task.parentId && (
+      <Link href={`/tasks/${task.parentId}`} prefetch={false} className="text-accent underline underline-offset-2">
+        {t(task.borrowsWorkspace ? 'parentShared' : 'parentOwn')}
+      </Link>
+    ),
     repository: task.repositories.map(({ name }) => name).join(', '),
-    branch: code(task.workspace.branch),
-    folder: code(task.workspace.paths.join('\n')),
+    branch: code(workspace.branch),
+    folder: code(workspace.paths.join('\n')) || (workspace.status === 'archived' && t('freed')),
     id: code(task.id),
   };
   return (
@@ -37,14 +47,21 @@ export function DetailsPanel({ task }: { task: Task }) {
       </Section>
       <Section title={t('facts')}>
         <dl className="grid grid-cols-[6rem_1fr] items-baseline gap-x-3 gap-y-2">
-          {(Object.keys(facts) as (keyof typeof facts)[]).map((name) => (
-            <div key={name} className="contents">
-              <dt className="text-muted">{t(`fact.${name}`)}</dt>
-              <dd className="wrap-anywhere">{facts[name] || <span className="text-muted">{t('notYet')}</span>}</dd>
-            </div>
-          ))}
+          {(Object.keys(facts) as (keyof typeof facts)[])
+            .filter((name) => name !== 'parent' || task.parentId)
+            .map((name) => (
+              <div key={name} className="contents">
+                <dt className="text-muted">{t(`fact.${name}`)}</dt>
+                <dd className="wrap-anywhere">{facts[name] || <span className="text-muted">{t('notYet')}</span>}</dd>
+              </div>
+            ))}
         </dl>
       </Section>
+      {setupLog && (
+        <Section title={t(workspace.setupFailed ? 'setupFailed' : 'setup')}>
+          <SetupLog text={setupLog} />
+        </Section>
+      )}
       <Section title={t('history')}>
         <ol className="flex flex-col gap-2.5">
           {details.data.history.map(({ step, state, by, channel, signOff, at }) => (

@@ -1,9 +1,11 @@
-import { FileDiff, Info } from 'lucide-react';
-import { ChangesPanel } from '../changes/changes-panel';
+import { FileDiff, FolderTree, Info, SquareTerminal } from 'lucide-react';
+import { lazy } from 'react';
 import { DetailsPanel } from './details-panel';
 
 /** What stands beside the chat on a desktop, and next to it in the bottom bar on a phone. */
 export const panels = [
-  { name: 'changes', icon: FileDiff, Panel: ChangesPanel },
+  { name: 'changes', icon: FileDiff, Panel: lazy(() => import('../changes/changes-panel')) },
+  { name: 'files', icon: FolderTree, Panel: lazy(() => import('../files/files-panel')) },
+  { name: 'terminal', icon: SquareTerminal, Panel: lazy(() => import('../terminal/terminal-panel')) },
   { name: 'details', icon: Info, Panel: DetailsPanel },
 ] as const;

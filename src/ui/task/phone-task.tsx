@@ -1,12 +1,13 @@
 import clsx from 'clsx';
 import { ChevronLeft, MessageSquare } from 'lucide-react';
 import Link from 'next/link';
-import { useState } from 'react';
+import { Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { ChatPanel } from '../chat/chat-panel';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { buttonClass } from '../kit/button';
+import { Loading } from '../kit/feedback';
 import { panels } from './panels';
 import { StepPicker } from './step-bar';
 import { TaskMenu } from './task-menu';
@@ -36,7 +37,9 @@ export function PhoneTask({ task }: { task: Task }) {
         </div>
         {Panel && (
           <div className="absolute inset-0 flex flex-col bg-surface">
-            <Panel task={task} />
+            <Suspense fallback={<Loading />}>
+              <Panel task={task} />
+            </Suspense>
           </div>
         )}
       </div>

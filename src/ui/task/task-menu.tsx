@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Ban, CircleX, Ellipsis, Pencil, RotateCcw, Trash2 } from 'lucide-react';
+import { Archive, ArchiveRestore, Ban, CircleX, Ellipsis, GitFork, Pencil, RotateCcw, Trash2 } from 'lucide-react';
 import { usePathname, useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { toast } from 'sonner';
@@ -11,6 +11,7 @@ import { FormDialog } from '../kit/form-dialog';
 import { Menu } from '../kit/menu';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
+import { openNewTask } from '../shell/new-task';
 import { EditTaskDialog } from './edit-task-dialog';
 import { useMoveMenu } from './step-bar';
 
@@ -26,8 +27,10 @@ function commandsFor({ archived, state }: Task): Command[] {
 export function useTaskCommand(taskId: string) {
   const t = useTranslations('task');
   return useAction(async (name: Command) => {
-    rememberTasks([await api.tasks[name].mutate(keyed({ taskId }))]);
-    toast.success(t(`done.${name}`));
+    const task = await api.tasks[name].mutate(keyed({ taskId }));
+    rememberTasks([task]);
+    const reason = name === 'archive' && task.workspace.keptBecause;
+    toast.success(t(`done.${name}`), { description: reason ? t('folderKept', { reason }) : undefined });
   });
 }
 
@@ -40,6 +43,7 @@ export function TaskMenu({ task, className }: { task: Task; className?: string }
   const close = () => setDialog(null);
   const items = [
     { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
+    { label: t('branchOff'), icon: GitFork, disabled: task.archived, onSelect: () => openNewTask(task) },
     ...commandsFor(task).map((name) => ({
       label: t(`command.${name}`),
       icon: icons[name],

@@ -10,11 +10,13 @@ import {
   Contrast,
   Hand,
   MessageCircle,
+  Unplug,
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { pickSession } from '@/domain/session';
 import type { Task } from '@/domain/task';
 import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
+import { useWorkspaceOf } from '@/store/runtime-store';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
 
 const looks = {
@@ -49,6 +51,19 @@ export function TaskStatusBadge({ task }: { task: Task }) {
   const t = useTranslations('status');
   const status = statusOf(task);
   return <Badge {...looks[status]}>{t(status)}</Badge>;
+}
+
+/** For a card: an attempt on the workspace that is under way, or that failed. */
+export function WorkspaceBadge({ task }: { task: Task }) {
+  const t = useTranslations('workspace');
+  const { status, attempt } = useWorkspaceOf(task);
+  if (status === 'error')
+    return (
+      <Badge icon={Unplug} tone="neutral">
+        {t('unavailable')}
+      </Badge>
+    );
+  return status === 'pending' && attempt && <Badge {...busyLook}>{t(`operation.${attempt.operation}`)}</Badge>;
 }
 
 export function TaskStatusIcon({ task }: { task: Task }) {

@@ -14,6 +14,7 @@ import { authRoutes } from './auth';
 import { fileRoutes } from './files';
 import { pageRoutes } from './pages';
 import { v1Routes } from './v1';
+import { workspaceFileRoutes } from './workspace-files';
 
 const SELF = ["'self'"];
 
@@ -64,6 +65,7 @@ export function createApp(services: Services, guard: RequestGuard, sockets: Sock
     )
     .route('/auth', authRoutes(services, guard, sockets))
     .route('/files', fileRoutes(services))
+    .route('/workspace-file', workspaceFileRoutes(services))
     .route('/v1', v1Routes(services))
     .route('/', pageRoutes())
     .notFound((c) => {

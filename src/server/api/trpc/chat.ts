@@ -23,6 +23,7 @@ export const chatRouter = router({
   newAgent: procedure.input(newAgentInput).mutation(({ ctx, input }) => ctx.chatCommands.newAgent(ctx.actor, input)),
   resume: command.mutation(({ ctx, input }) => ctx.chatCommands.resume(ctx.actor, input)),
   restart: command.mutation(({ ctx, input }) => ctx.chatCommands.restart(ctx.actor, input)),
+  sendAgain: command.mutation(({ ctx, input }) => ctx.chatCommands.sendAgain(ctx.actor, input)),
   stop: command.mutation(({ ctx, input }) => ctx.chatCommands.stop(ctx.actor, input)),
   end: command.mutation(({ ctx, input }) => ctx.chatCommands.end(ctx.actor, input)),
   editQueued: procedure

@@ -70,7 +70,7 @@ export async function* relay<Frame extends { type: string; cursor?: number }>(
   try {
     for await (const frame of await open({ cursor, signal })) {
       cursor = frame.cursor ?? cursor;
-      yield tracked(String(cursor), frame);
+      yield tracked(String(cursor ?? 0), frame);
       await ctx.writable?.(signal);
     }
   } catch (error) {

@@ -3,12 +3,13 @@ import { requireRole } from '@/domain/access';
 import { requestKey } from '@/domain/fields';
 import type { ProjectSnapshot } from '@/domain/live';
 import { repositoryPath } from '@/domain/task-input';
+import { repositorySettingsInput } from '@/domain/workspace-input';
 import type { Db } from '../../db/database';
 import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
 import { readBoard } from '../../tasks/task-queries';
 import { listWorkflows } from '../../workflows/workflows';
-import { inspectRepository, listRepositories } from '../../workspaces/repositories';
+import { inspectRepository, listRepositories, saveRepository } from '../../workspaces/repositories';
 import { procedure, relay, resumable, router } from './procedure';
 
 export const projectRouter = router({
@@ -31,6 +32,10 @@ export const projectRouter = router({
   inspectRepository: procedure
     .input(z.object({ path: repositoryPath }))
     .query(({ ctx, input }) => inspectRepository(ctx.db, ctx.actor, input.path)),
+
+  saveRepository: procedure
+    .input(repositorySettingsInput)
+    .mutation(({ ctx, input }) => saveRepository(ctx.log, ctx.actor, input)),
 
   startDemo: procedure
     .input(z.object({ requestKey }))

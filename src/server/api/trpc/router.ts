@@ -3,7 +3,7 @@ import { chatRouter } from './chat';
 import { router } from './procedure';
 import { projectRouter } from './project';
 import { tasksRouter } from './tasks';
-import { workspaceRouter } from './workspace';
+import { terminalRouter, workspaceRouter } from './workspace';
 
 export const appRouter = router({
   project: projectRouter,
@@ -11,6 +11,7 @@ export const appRouter = router({
   tasks: tasksRouter,
   chat: chatRouter,
   workspace: workspaceRouter,
+  terminal: terminalRouter,
 });
 
 export type AppRouter = typeof appRouter;

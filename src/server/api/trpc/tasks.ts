@@ -23,7 +23,7 @@ export const tasksRouter = router({
   cancel: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'cancel', input)),
   fail: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'fail', input)),
   reopen: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'reopen', input)),
-  archive: command.mutation(({ ctx, input }) => ctx.taskCommands.setArchived(ctx.actor, true, input)),
-  unarchive: command.mutation(({ ctx, input }) => ctx.taskCommands.setArchived(ctx.actor, false, input)),
+  archive: command.mutation(({ ctx, input }) => ctx.taskCommands.archive(ctx.actor, input)),
+  unarchive: command.mutation(({ ctx, input }) => ctx.taskCommands.unarchive(ctx.actor, input)),
   delete: command.mutation(({ ctx, input }) => ctx.taskCommands.delete(ctx.actor, input)),
 });

@@ -1,17 +1,52 @@
-import { z } from 'zod';
-import { identifier, text } from '@/domain/fields';
-import { limits } from '@/domain/limits';
-import { taskReference } from '@/domain/task-input';
-import { procedure, router } from './procedure';
+import {
+  changesInput,
+  checkoutAddress,
+  deliveryInput,
+  fileChangeInput,
+  findFilesInput,
+  folderInput,
+  pathInput,
+  rewindInput,
+  terminalInput,
+  workspaceAddress,
+} from '@/domain/workspace-input';
+import { procedure, relay, resumable, router } from './procedure';
+
+const addressed = procedure.input(workspaceAddress);
+const delivery = procedure.input(deliveryInput);
 
 export const workspaceRouter = router({
-  changes: procedure
-    .input(taskReference.extend({ limit: z.int().min(1).default(limits.changedFilesPage) }))
-    .query(({ ctx, input }) => ctx.workspaceReader.changes(ctx.actor, input)),
-  fileChange: procedure
-    .input(taskReference.extend({ repositoryId: identifier, path: text(4096), whole: z.boolean().default(false) }))
-    .query(({ ctx, input }) => ctx.workspaceReader.fileChange(ctx.actor, input)),
-  findFiles: procedure
-    .input(taskReference.extend({ query: text(200) }))
-    .query(({ ctx, input }) => ctx.workspaceReader.findFiles(ctx.actor, input)),
+  restore: addressed.mutation(({ ctx, input }) => ctx.workspace.restore(ctx.actor, input)),
+  recreate: addressed.mutation(({ ctx, input }) => ctx.workspace.recreate(ctx.actor, input)),
+  watch: addressed
+    .input(resumable)
+    .subscription((call) => relay(call, ({ signal }) => call.ctx.workspace.watch(call.ctx.actor, call.input, signal))),
+
+  changes: procedure.input(changesInput).query(({ ctx, input }) => ctx.workspace.changes(ctx.actor, input)),
+  fileChange: procedure.input(fileChangeInput).query(({ ctx, input }) => ctx.workspace.fileChange(ctx.actor, input)),
+  folder: procedure.input(folderInput).query(({ ctx, input }) => ctx.workspace.folder(ctx.actor, input)),
+  file: procedure.input(pathInput).query(({ ctx, input }) => ctx.workspace.file(ctx.actor, input)),
+  findFiles: procedure.input(findFilesInput).query(({ ctx, input }) => ctx.workspace.findFiles(ctx.actor, input)),
+
+  snapshots: addressed.query(({ ctx, input }) => ctx.workspace.snapshots(ctx.actor, input)),
+  rewind: procedure.input(rewindInput).mutation(({ ctx, input }) => ctx.workspace.rewind(ctx.actor, input)),
+  commit: delivery.mutation(({ ctx, input }) => ctx.workspace.commit(ctx.actor, input)),
+  merge: delivery.mutation(({ ctx, input }) => ctx.workspace.merge(ctx.actor, input)),
+  push: delivery.mutation(({ ctx, input }) => ctx.workspace.push(ctx.actor, input)),
+  pullRequest: delivery.mutation(({ ctx, input }) => ctx.workspace.pullRequest(ctx.actor, input)),
+});
+
+export const terminalRouter = router({
+  follow: procedure
+    .input(checkoutAddress)
+    .input(resumable)
+    .subscription((call) =>
+      relay(call, async (options) => (await call.ctx.workspace.terminal(call.ctx.actor, call.input)).follow(options)),
+    ),
+  type: procedure
+    .input(terminalInput)
+    .mutation(async ({ ctx, input }) => (await ctx.workspace.terminal(ctx.actor, input)).type(input.data, input.size)),
+  restart: procedure
+    .input(checkoutAddress)
+    .mutation(async ({ ctx, input }) => void (await ctx.workspace.terminal(ctx.actor, input, { restart: true }))),
 });

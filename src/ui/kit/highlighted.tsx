@@ -1,10 +1,13 @@
+import './highlighted.css';
 import { toJsxRuntime } from 'hast-util-to-jsx-runtime';
 import bash from 'highlight.js/lib/languages/bash';
 import c from 'highlight.js/lib/languages/c';
+import css from 'highlight.js/lib/languages/css';
 import diff from 'highlight.js/lib/languages/diff';
 import go from 'highlight.js/lib/languages/go';
 import java from 'highlight.js/lib/languages/java';
 import json from 'highlight.js/lib/languages/json';
+import markdown from 'highlight.js/lib/languages/markdown';
 import python from 'highlight.js/lib/languages/python';
 import rust from 'highlight.js/lib/languages/rust';
 import sql from 'highlight.js/lib/languages/sql';
@@ -17,7 +20,22 @@ import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 
 const LONGEST_CHARACTERS = 50_000;
 
-const lowlight = createLowlight({ bash, c, diff, go, java, json, python, rust, sql, typescript, xml, yaml });
+const lowlight = createLowlight({
+  bash,
+  c,
+  css,
+  diff,
+  go,
+  java,
+  json,
+  markdown,
+  python,
+  rust,
+  sql,
+  typescript,
+  xml,
+  yaml,
+});
 lowlight.registerAlias({ typescript: ['javascript', 'js', 'jsx', 'mjs', 'cjs'], bash: ['shell'], c: ['cpp'] });
 
 export default memo(function Highlighted({ language, code }: { language: string; code: string }) {

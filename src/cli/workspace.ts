@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { Repository } from '@/domain/live';
+import type { Delivery, Workspace } from '@/domain/workspace';
+import { callServer } from './client';
+import { columns } from './output';
+
+const describeWorkspace = ({ status, paths }: Workspace) => [status, ...paths].join('\n');
+
+export const describeDeliveries = (deliveries: Delivery[]) =>
+  columns(deliveries.map(({ repository, outcome, detail }) => [repository, outcome.replaceAll('_', ' '), detail]));
+
+const describeRepository = ({ path, copyPatterns, setupCommand, submodules }: Repository) =>
+  columns([
+    ['repository', path],
+    ['copies', copyPatterns.join(' ')],
+    ['set-up', setupCommand],
+    ['submodules', submodules ? 'yes' : 'no'],
+  ]);
+
+export function addWorkspaceCommands(program: Command) {
+  const workspace = program.command('workspace').description('open a task’s files without waking its agent');
+  const actions = {
+    restore: 'attach the kept checkouts',
+    recreate: 'make missing checkouts again, from the last snapshot',
+  };
+  for (const name of Object.keys(actions) as (keyof typeof actions)[]) {
+    workspace
+      .command(`${name} <task>`)
+      .description(actions[name])
+      .action((taskId: string, _options, command) =>
+        callServer(command, (api) => api.workspace[name].mutate({ taskId }), describeWorkspace),
+      );
+  }
+
+  program
+    .command('repo <path>')
+    .description('register a repository, and show or change how its new checkouts are set up')
+    .option('--copy <patterns>', 'ignored files to copy in, separated by commas; "" for none')
+    .option('--setup <line>', 'a shell command to run in each; "" for none')
+    .option('--submodules', 'check out its submodules')
+    .option('--no-submodules')
+    .action(
+      (path: string, { copy, setup, submodules }: { copy?: string; setup?: string; submodules?: boolean }, command) => {
+        const input = {
+          path: resolve(path),
+          copyPatterns: copy?.split(',').filter(Boolean),
+          setupCommand: setup,
+          submodules,
+        };
+        return callServer(command, (api) => api.project.saveRepository.mutate(input), describeRepository);
+      },
+    );
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { identifier, pageSize, requestKey, requiredText, text } from './fields';
+import { limits } from './limits';
+
+/** A workspace is reached through a task. With `sessionId`, that session must be one of the task's. */
+export const workspaceAddress = z.object({ taskId: identifier, sessionId: identifier.optional() });
+export type WorkspaceAddress = z.infer<typeof workspaceAddress>;
+
+export const checkoutAddress = workspaceAddress.extend({ repositoryId: identifier });
+export type CheckoutAddress = z.infer<typeof checkoutAddress>;
+
+const innerPath = text(4096).refine(
+  (path) => !path.startsWith('/') && !path.split('/').some((part) => part === '..' || part.toLowerCase() === '.git'),
+  'must stay inside the workspace',
+);
+
+export const pathInput = checkoutAddress.extend({ path: innerPath });
+export type PathInput = z.infer<typeof pathInput>;
+
+export const folderInput = pathInput.extend({ offset: z.int().min(0).default(0), limit: pageSize(limits.largestPage) });
+export type FolderInput = z.infer<typeof folderInput>;
+
+/** With `snapshotId`, what that turn changed; without, everything since the base. */
+export const changesInput = workspaceAddress.extend({
+  snapshotId: identifier.optional(),
+  limit: z.int().min(1).default(limits.changedFilesPage),
+});
+export type ChangesInput = z.infer<typeof changesInput>;
+
+export const fileChangeInput = pathInput.extend({
+  previousPath: innerPath.nullish(),
+  snapshotId: identifier.optional(),
+  whole: z.boolean().default(false),
+});
+export type FileChangeInput = z.infer<typeof fileChangeInput>;
+
+export const findFilesInput = workspaceAddress.extend({ query: text(200), limit: pageSize(8) });
+export type FindFilesInput = z.infer<typeof findFilesInput>;
+
+export const rewindInput = workspaceAddress.extend({
+  snapshotId: identifier,
+  to: z.enum(['before', 'after']).default('after'),
+  requestKey,
+});
+export type RewindInput = z.infer<typeof rewindInput>;
+
+/** The message is for pending work; without one, the task's title. */
+export const deliveryInput = workspaceAddress.extend({ message: requiredText(10_000).optional() });
+export type DeliveryInput = z.infer<typeof deliveryInput>;
+
+const cells = z.int().min(2).max(1000);
+export const terminalInput = checkoutAddress.extend({
+  data: z.string().max(limits.promptCharacters).default(''),
+  size: z.object({ cols: cells, rows: cells }).optional(),
+});
+export type TerminalInput = z.infer<typeof terminalInput>;
+
+export const repositorySettingsInput = z.object({
+  path: text(4096),
+  copyPatterns: z.array(requiredText(500)).max(100).optional(),
+  setupCommand: text(10_000).optional(),
+  submodules: z.boolean().optional(),
+});
+export type RepositorySettingsInput = z.infer<typeof repositorySettingsInput>;

@@ -1,0 +1,93 @@
+export type WorkspaceStatus = 'none' | 'idle' | 'pending' | 'ready' | 'error' | 'archived';
+
+export type WorkspaceOperation =
+  'create_workspace' | 'restore_workspace' | 'recreate_workspace' | 'unarchive_workspace';
+
+export type CheckoutStage = 'waiting' | 'checking' | 'checking_out' | 'submodules' | 'setting_up' | 'ready' | 'failed';
+
+/** Causes in English, for the CLI and as that part of the English catalogue. */
+export const failureText = {
+  checkout_missing: 'The checkout of {repository} is missing.',
+  checkout_linked: 'The checkout of {repository} was replaced by a link.',
+  checkout_foreign: 'The folder of {repository} is no longer this task’s worktree.',
+  repository_missing: 'The repository {repository} was moved or deleted.',
+  base_missing: 'The base branch of {repository} no longer exists.',
+  checkout_failed: 'git could not check out {repository}. The set-up log has its reason.',
+} as const;
+
+export type FailureCause = keyof typeof failureText;
+
+/** Made of known fields only, so that no host path, secret or program output can reach a viewer through it. */
+export interface WorkspaceFailure {
+  cause: FailureCause;
+  repository: string;
+  stage: CheckoutStage;
+  /** False when trying again cannot help unless someone first repairs the folder. */
+  retryable: boolean;
+  recreatable: boolean;
+}
+
+export interface WorkspaceAttempt {
+  operation: WorkspaceOperation;
+  status: 'pending' | 'ready' | 'error';
+  taskId: string;
+  /** Null when an agent's start, or the server, set it off. */
+  startedBy: string | null;
+  startedAt: string;
+  stages: { repositoryId: string; name: string; stage: CheckoutStage }[];
+  /** While a retry is pending this is still the failure before it: only success clears one. */
+  failure: WorkspaceFailure | null;
+}
+
+export interface Workspace {
+  id: string;
+  /** Grows with every change, so that a late copy never replaces a newer one. */
+  revision: number;
+  status: WorkspaceStatus;
+  attempt: WorkspaceAttempt | null;
+  paths: string[];
+  branch: string | null;
+  setupFailed: boolean;
+  /** Why archiving left the folder in place, if it did. */
+  keptBecause: string | null;
+}
+
+export function failureOf(cause: FailureCause, repository: string, stage: CheckoutStage): WorkspaceFailure {
+  const recreatable = cause === 'checkout_missing' || cause === 'checkout_linked' || cause === 'checkout_foreign';
+  return { cause, repository, stage, recreatable, retryable: cause === 'checkout_failed' };
+}
+
+export function describeFailure({ cause, repository, recreatable }: WorkspaceFailure) {
+  const wayOut = recreatable
+    ? 'Put the folder back and retry, or recreate the workspace.'
+    : 'Put that right, then retry.';
+  return `${failureText[cause].replace('{repository}', () => repository)} ${wayOut}`;
+}
+
+/** What someone with a panel open is told. */
+export type WorkspaceFrame =
+  | { type: 'files_changed' }
+  /** Files are not being watched, so changes show only on a refresh. */
+  | { type: 'unwatched' }
+  | { type: 'setup_log'; text: string };
+
+export type TerminalFrame =
+  /** With `reset`, this is the scrollback, and replaces what is on screen. */
+  { type: 'output'; cursor: number; text: string; reset: boolean } | { type: 'exit' };
+
+export interface SnapshotSummary {
+  id: string;
+  kind: 'turn' | 'before_restore';
+  /** The start of the turn's message. */
+  label: string;
+  changed: boolean;
+  createdAt: string;
+}
+
+/** What Commit, Merge, Push or a pull request did in one repository. */
+export interface Delivery {
+  repository: string;
+  outcome: 'committed' | 'merged' | 'pushed' | 'opened' | 'nothing_to_do';
+  /** The new commit, the branch merged into, the remote branch, or the pull request's address. */
+  detail: string;
+}

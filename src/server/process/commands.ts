@@ -1,0 +1,53 @@
+import { finished } from 'node:stream/promises';
+import { Alarm, type Clock, within } from '../clock';
+import type { Environment } from './environment';
+import { keepTail } from './output-tail';
+import type { Launch, Supervisor } from './supervisor';
+
+const DRAIN_MS = 1000;
+
+interface Command extends Launch {
+  minutes: number;
+  signal?: AbortSignal;
+  onOutput?(text: string): void;
+}
+
+/** Runs a program that may hang, prompt or fork (a hook, a set-up command, the network) to its end or its time limit. */
+export class Commands {
+  constructor(
+    private readonly supervisor: Supervisor,
+    private readonly clock: Clock,
+    /** The server's own, for callers to pick from. */
+    readonly env: Environment,
+  ) {}
+
+  async run({ minutes, signal, onOutput, ...launch }: Command) {
+    const child = await this.supervisor.launch(launch);
+    const pipes = [child.stdout, child.stderr];
+    const tails = pipes.map(keepTail);
+    if (onOutput) for (const pipe of pipes) pipe.on('data', onOutput);
+    child.stdin.end();
+
+    const end = () => void child.end();
+    const deadline = new Alarm(this.clock);
+    deadline.set(minutes * 60_000, end);
+    signal?.addEventListener('abort', end);
+    if (signal?.aborted) end();
+    const code = await child.exited;
+    const timedOut = !deadline.isSet;
+    deadline.clear();
+    signal?.removeEventListener('abort', end);
+    // A child that left the group can hold the pipes open.
+    await within(this.clock, DRAIN_MS, Promise.allSettled(pipes.map((pipe) => finished(pipe))), () => []);
+
+    const ending = timedOut ? `It was stopped after ${minutes} minutes.` : `It exited with code ${code ?? 'unknown'}.`;
+    return {
+      ok: code === 0,
+      output: tails
+        .map((tail) => tail())
+        .filter(Boolean)
+        .join('\n'),
+      ending,
+    };
+  }
+}

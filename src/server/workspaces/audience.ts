@@ -1,0 +1,58 @@
+import { EventEmitter } from 'node:events';
+import type { WorkspaceFrame } from '@/domain/workspace';
+
+/** Who is using each workspace right now: people with a panel open, and agents' processes. */
+export class Audience {
+  private readonly viewers = new EventEmitter().setMaxListeners(0);
+  private readonly agents = new Map<string, Set<Promise<void>>>();
+
+  tell(workspaceId: string, frame: WorkspaceFrame) {
+    this.viewers.emit(workspaceId, frame);
+  }
+
+  /** Frames from now on. A reader that falls behind gets only the latest of each type. */
+  watch(workspaceId: string, signal: AbortSignal): AsyncIterable<WorkspaceFrame> {
+    const unread = new Map<string, WorkspaceFrame>();
+    let wake = () => {};
+    const listener = (frame: WorkspaceFrame) => {
+      unread.set(frame.type, frame);
+      wake();
+    };
+    if (!signal.aborted) this.viewers.on(workspaceId, listener);
+    signal.addEventListener('abort', () => {
+      this.viewers.off(workspaceId, listener);
+      wake();
+    });
+    return (async function* () {
+      while (!signal.aborted) {
+        const [frame] = unread.values();
+        if (frame && unread.delete(frame.type)) yield frame;
+        else await new Promise<void>((resolve) => (wake = resolve));
+      }
+    })();
+  }
+
+  /** Marks an agent's process as standing in the workspace, until the returned function is called. */
+  seatAgent(workspaceId: string) {
+    const seats = this.agents.get(workspaceId) ?? new Set();
+    let leave = () => {};
+    const seat = new Promise<void>((resolve) => (leave = resolve));
+    this.agents.set(workspaceId, seats.add(seat));
+    return () => {
+      if (seats.delete(seat) && seats.size === 0) this.agents.delete(workspaceId);
+      leave();
+    };
+  }
+
+  agentsGone(workspaceId: string) {
+    return Promise.all(this.agents.get(workspaceId) ?? []);
+  }
+
+  hasViewers(workspaceId: string) {
+    return this.viewers.listenerCount(workspaceId) > 0;
+  }
+
+  isEmpty(workspaceId: string) {
+    return !this.hasViewers(workspaceId) && !this.agents.has(workspaceId);
+  }
+}

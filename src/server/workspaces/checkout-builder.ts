@@ -1,0 +1,167 @@
+import { existsSync } from 'node:fs';
+import { cp, lstat, rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import picomatch from 'picomatch';
+import type { CheckoutStage, FailureCause } from '@/domain/workspace';
+import type { Db } from '../db/database';
+import { ignoredEntries } from '../git/changes';
+import { git, gitEnvironment } from '../git/git';
+import { mergeTrees } from '../git/merge';
+import { commitOf } from '../git/repository';
+import { type CheckoutState, commitState, readState, treeOf } from '../git/snapshot';
+import { addWorktree, type MadeWorktree, removeWorktree, worktreeFault, worktreeOn } from '../git/worktree';
+import { Lanes } from '../lanes';
+import type { Commands } from '../process/commands';
+import { childEnvironment } from '../process/environment';
+import { type Checkout, isMade, listCheckouts, updateCheckout, type WorkspaceRow } from './workspace-row';
+
+const SETUP_MINUTES = 30;
+/** An add that was killed leaves its path registered and locked. */
+const OVER_LEFTOVERS = ['--force', '--force'];
+
+export interface Progress {
+  signal: AbortSignal;
+  enter(stage: CheckoutStage): Promise<void>;
+  log(text: string): void;
+}
+
+/** Makes one checkout, for the first time or again from its saved state, and sets it up. Each step can be repeated after a crash. */
+export class CheckoutBuilder {
+  /** git reads every worktree's files while it adds one, and fails on another's half-written ones. */
+  private readonly repositories = new Lanes();
+
+  constructor(
+    private readonly db: Db,
+    private readonly commands: Commands,
+  ) {}
+
+  /** Returns why it cannot be made, or null once it is. */
+  async make(workspace: WorkspaceRow, checkout: Checkout, { signal, log }: Progress): Promise<FailureCause | null> {
+    if (!existsSync(join(checkout.repository, '.git'))) return 'repository_missing';
+    const baseCommit = checkout.baseCommit ?? (await this.startingCommit(workspace, checkout));
+    if (!baseCommit) return 'base_missing';
+    const add = (target: string[]) =>
+      addWorktree(checkout, target, async (argv) => {
+        const launch = {
+          projectId: checkout.projectId,
+          argv,
+          cwd: checkout.repository,
+          env: gitEnvironment(this.commands.env),
+        };
+        const { ok, ending } = await this.commands.run({ ...launch, minutes: SETUP_MINUTES, signal, onOutput: log });
+        if (!ok) throw new Error(ending);
+      });
+    const [{ gitDir }, ignored] = await Promise.all([
+      this.repositories.run(checkout.repository, () =>
+        checkout.baseCommit
+          ? bringBack(checkout, workspace.branch, baseCommit, add)
+          : add([...OVER_LEFTOVERS, '-B', workspace.branch, baseCommit]),
+      ),
+      checkout.copyPatterns.length > 0 ? ignoredEntries(checkout.repository) : [],
+    ]);
+    await copyIgnored(checkout, ignored);
+    await updateCheckout(this.db, checkout, {
+      gitDir,
+      baseCommit,
+      stowed: false,
+      setup: setupSteps(checkout).length > 0 ? 'due' : 'done',
+    });
+    return null;
+  }
+
+  /** A step that fails does not fail the workspace: the agent, or a person in its terminal, may be able to mend it. */
+  async setUp(checkout: Checkout, { signal, enter, log }: Progress) {
+    let setup: Checkout['setup'] = 'done';
+    for (const { stage, line } of setupSteps(checkout)) {
+      await enter(stage);
+      log(`${checkout.name} $ ${line}\n`);
+      const env = (stage === 'submodules' ? gitEnvironment : childEnvironment)(this.commands.env);
+      const launch = { projectId: checkout.projectId, argv: ['/bin/sh', '-c', line], cwd: checkout.path, env };
+      const { ok, ending } = await this.commands.run({ ...launch, minutes: SETUP_MINUTES, signal, onOutput: log });
+      signal.throwIfAborted();
+      if (ok) continue;
+      log(`${ending}\n`);
+      setup = 'failed';
+    }
+    await updateCheckout(this.db, checkout, { setup });
+  }
+
+  /** Gives up a broken checkout, so that it is made again. A folder that stands in its place is moved aside, not deleted. */
+  async giveUp(checkout: Checkout) {
+    const occupant = await lstat(checkout.path).catch(() => null);
+    if (occupant && !occupant.isSymbolicLink()) await rename(checkout.path, `${checkout.path}.replaced-${Date.now()}`);
+    await updateCheckout(this.db, checkout, { stowed: true });
+  }
+
+  private async startingCommit({ startsFromId }: WorkspaceRow, { repository, repositoryId, baseBranch }: Checkout) {
+    const others = startsFromId ? await listCheckouts(this.db, startsFromId) : [];
+    const earlier = others.find((other) => other.repositoryId === repositoryId);
+    const isThere = earlier && isMade(earlier) && !(await worktreeFault(earlier));
+    const state = isThere ? (await readState(earlier)).state : earlier?.lastState;
+    if (!state) return commitOf(repository, baseBranch);
+    const isCommitted = state.tree === (await treeOf(repository, state.head));
+    return isCommitted ? state.head : commitState(repository, state, 'Uncommitted work of the task before');
+  }
+}
+
+function setupSteps({ path, submodules, setupCommand }: Checkout) {
+  const hasSubmodules = submodules && existsSync(join(path, '.gitmodules'));
+  const steps = [
+    { stage: 'submodules', line: hasSubmodules ? 'git submodule update --init --recursive' : '' },
+    { stage: 'setting_up', line: setupCommand },
+  ] as const;
+  return steps.filter(({ line }) => line);
+}
+
+/** A pattern without a slash matches at any depth. Ignored folders are not searched, but a plain path may lead into one. */
+async function copyIgnored({ repository, path, copyPatterns }: Checkout, ignored: string[]) {
+  const matches = picomatch(
+    copyPatterns.map((pattern) => (pattern.includes('/') ? pattern.replace(/^\.?\/|\/$/g, '') : `**/${pattern}`)),
+    { dot: true },
+  );
+  const folders = ignored.filter((entry) => entry.endsWith('/'));
+  const inside = copyPatterns.filter(
+    (name) => !name.includes('..') && folders.some((folder) => name.startsWith(folder)),
+  );
+  for (const name of [
+    ...ignored.map((entry) => entry.replace(/\/$/, '')).filter((entry) => matches(entry)),
+    ...inside,
+  ]) {
+    if (existsSync(join(repository, name)))
+      await cp(join(repository, name), join(path, name), { recursive: true, force: false });
+  }
+}
+
+async function bringBack(
+  checkout: Checkout,
+  taskBranch: string,
+  baseCommit: string,
+  add: (target: string[]) => Promise<MadeWorktree>,
+) {
+  const { repository, path } = checkout;
+  await removeWorktree(checkout);
+  const state = checkout.lastState ?? {
+    head: baseCommit,
+    branch: taskBranch,
+    tree: await treeOf(repository, baseCommit),
+  };
+  const { target, tree, index = 'HEAD' } = await placeFor(repository, state);
+  const worktree = await add(target);
+  await git(path, 'read-tree', '--reset', '-u', tree);
+  await git(path, 'read-tree', '--reset', index);
+  return worktree;
+}
+
+/** On its branch if that can be, with the saved work carried over whatever the branch has gained since. Else detached, as saved. */
+async function placeFor(
+  repository: string,
+  state: CheckoutState,
+): Promise<{ target: string[]; tree: string; index?: string }> {
+  const { branch, head } = state;
+  const detached = { ...state, target: ['--detach', head] };
+  if (!branch || (await worktreeOn(repository, branch))) return detached;
+  const tip = await commitOf(repository, `refs/heads/${branch}`);
+  if (!tip || tip === head) return { ...state, target: ['-B', branch, head] };
+  const { tree, conflicts } = await mergeTrees(repository, tip, await commitState(repository, state));
+  return conflicts.length > 0 ? detached : { tree, target: ['-B', branch, tip] };
+}

@@ -1,0 +1,153 @@
+import { existsSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { and, eq, notExists, or } from 'drizzle-orm';
+import type { Logger } from 'pino';
+import { messageOf } from '@/domain/error';
+import { tasks, workspaces } from '../db/schema';
+import { fields, git, gitIn } from '../git/git';
+import { type CheckoutState, dropStates, keepState, readState, withIndexCopy } from '../git/snapshot';
+import { removeFolder, removeWorktree, worktreeFault } from '../git/worktree';
+import type { EventLog, Tx } from '../live/event-log';
+import type { Audience } from './audience';
+import {
+  isMade,
+  listCheckouts,
+  lockWorkspace,
+  type MadeCheckout,
+  updateCheckout,
+  updateWorkspace,
+  type WorkspaceRow,
+} from './workspace-row';
+import type { Workspaces } from './workspaces';
+
+const GIT_OPERATIONS = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
+const GITLINK_MODE = '160000';
+
+/**
+ * Call in the change that archives or deletes a task. Once no task needs the workspace, its owner or a borrower, this
+ * raises the barrier: the generation moves on, and nothing is admitted until `Cleanup.settle` has run.
+ */
+export async function admitCleanup(tx: Tx, workspaceId: string) {
+  const workspace = await lockWorkspace(tx, workspaceId);
+  const needs = await tx.db.$count(tasks, and(eq(tasks.workspaceId, workspaceId), eq(tasks.archived, false)));
+  if (!workspace || needs > 0 || workspace.cleaningUp) return;
+  const status = workspace.status === 'none' || workspace.status === 'archived' ? workspace.status : 'idle';
+  await updateWorkspace(tx, workspace, {
+    cleaningUp: true,
+    generation: workspace.generation + 1,
+    status,
+    attempt: null,
+  });
+}
+
+/** Frees the folders of archived and deleted tasks. Branches always stay. */
+export class Cleanup {
+  constructor(
+    private readonly deps: { log: EventLog; logger: Logger; workspaces: Workspaces; audience: Audience; root: string },
+  ) {}
+
+  /** Carries out the cleanup that was admitted, if there is one. It can be repeated after a crash at any point. */
+  async settle(id: string) {
+    const { log, logger, workspaces: open, audience } = this.deps;
+    const admitted = async () =>
+      (
+        await log.db
+          .select()
+          .from(workspaces)
+          .where(and(eq(workspaces.id, id), this.isDue()))
+      )[0];
+    const first = await admitted();
+    if (!first) return;
+    await open.evict(id, first.generation);
+    await audience.agentsGone(id);
+    await open.lanes.run(id, async () => {
+      const workspace = await admitted();
+      if (!workspace) return;
+      const isDeleted = (await log.db.$count(tasks, eq(tasks.workspaceId, id))) === 0;
+      if (!isDeleted) return this.archive(workspace);
+      await this.remove(id).catch((error) =>
+        logger.warn({ err: error, workspaceId: id }, 'A deleted task’s folder stays until the next start'),
+      );
+    });
+  }
+
+  async recover() {
+    for (const { id } of await this.deps.log.db.select({ id: workspaces.id }).from(workspaces).where(this.isDue())) {
+      await this.settle(id);
+    }
+  }
+
+  private isDue() {
+    const users = this.deps.log.db.select().from(tasks).where(eq(tasks.workspaceId, workspaces.id));
+    return or(eq(workspaces.cleaningUp, true), notExists(users));
+  }
+
+  private async remove(id: string) {
+    const { log, root } = this.deps;
+    for (const checkout of await listCheckouts(log.db, id)) {
+      await removeWorktree(checkout);
+      await dropStates(checkout.repository, id);
+    }
+    await removeFolder(join(root, id));
+    await log.db.delete(workspaces).where(eq(workspaces.id, id));
+  }
+
+  /** No folder goes until every one is saved. */
+  private async archive(workspace: WorkspaceRow) {
+    const { log, logger, root } = this.deps;
+    const checkouts = await listCheckouts(log.db, workspace.id);
+    let keptBecause: string | null = null;
+    try {
+      const saved = await Promise.all(
+        checkouts.filter(isMade).map(async (checkout) => ({ checkout, lastState: await save(checkout) })),
+      );
+      await log.commit(async (tx) => {
+        for (const { checkout, lastState } of saved) await updateCheckout(tx.db, checkout, { lastState, stowed: true });
+      });
+      for (const checkout of checkouts.filter(({ stowed }) => stowed)) await removeWorktree(checkout);
+      // Only if empty: beside several checkouts, an agent may have left files of its own.
+      await rmdir(join(root, workspace.id)).catch(() => {});
+    } catch (error) {
+      keptBecause = messageOf(error);
+    }
+    logger.info({ workspaceId: workspace.id, outcome: keptBecause ? 'kept' : 'freed' }, 'A workspace was archived');
+    const status = workspace.status === 'none' ? 'none' : 'archived';
+    await log.commit((tx) => updateWorkspace(tx, workspace, { status, cleaningUp: false, keptBecause }));
+  }
+}
+
+/** The checkout's state, safe in its repository. Fails, with the reason, if removing the folder would lose anything. */
+async function save(checkout: MadeCheckout): Promise<CheckoutState | null> {
+  const { name, path, gitDir } = checkout;
+  const fault = await worktreeFault(checkout);
+  if (fault === 'checkout_linked' || !existsSync(path)) return checkout.lastState;
+  if (fault) throw new Error(`The folder of ${name} is no longer connected to its repository.`);
+  if (GIT_OPERATIONS.some((marker) => existsSync(join(gitDir, marker))))
+    throw new Error(`${name} is in the middle of a merge or rebase.`);
+
+  const { state, skipped } = await readState(checkout);
+  if (skipped) throw new Error(`git could not save every file of ${name}.`);
+  if (await hasNestedWork(checkout, state.tree))
+    throw new Error(`${name} has work inside a submodule or a nested repository.`);
+  const saved = { ...state, index: await withIndexCopy(checkout, (env) => gitIn(path, { env })('write-tree')) };
+  await keepState(checkout.repository, checkout.workspaceId, saved);
+  return saved;
+}
+
+/** A tree holds only a pointer to a nested repository, whose own files and commits go with the folder. */
+async function hasNestedWork({ path }: MadeCheckout, tree: string) {
+  const entries = fields(await git(path, 'ls-tree', '-r', '-z', tree)).filter((entry) =>
+    entry.startsWith(GITLINK_MODE),
+  );
+  const nested = entries
+    .map((entry) => join(path, entry.slice(entry.indexOf('\t') + 1)))
+    .filter((folder) => existsSync(join(folder, '.git')));
+  for (const folder of nested) {
+    const edits = await git(folder, 'status', '--porcelain', '--untracked-files=normal', '--ignore-submodules=none');
+    const unpublished = await git(folder, 'rev-list', '--max-count=1', '--all', '--not', '--remotes', '--tags');
+    // A submodule's .git is a file. A folder means a repository that nothing would fetch again.
+    if (edits || unpublished || existsSync(join(folder, '.git', 'HEAD'))) return true;
+  }
+  return false;
+}

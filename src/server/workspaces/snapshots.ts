@@ -1,0 +1,140 @@
+import { and, desc, eq } from 'drizzle-orm';
+import { AppError } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import { describeFailure, failureOf, type SnapshotSummary } from '@/domain/workspace';
+import type { RewindInput } from '@/domain/workspace-input';
+import type { Db } from '../db/database';
+import { newId } from '../db/id';
+import { snapshots } from '../db/schema';
+import { keepState, readState, replaceFiles } from '../git/snapshot';
+import { worktreeFault } from '../git/worktree';
+import type { EventLog } from '../live/event-log';
+import { commitOnce, earlierResult } from '../live/request-key';
+import type { Audience } from './audience';
+import {
+  type Entry,
+  findWorkspace,
+  isMade,
+  listCheckouts,
+  type MadeCheckout,
+  refuseWhileAgentWorks,
+  updateCheckout,
+} from './workspace-row';
+import type { Workspaces } from './workspaces';
+
+const LABEL_CHARACTERS = 80;
+
+/** Tree ids, by repository. */
+type Trees = Record<string, string>;
+
+export async function findSnapshot(db: Db, workspaceId: string, id: string) {
+  const [snapshot] = await db
+    .select()
+    .from(snapshots)
+    .where(and(eq(snapshots.workspaceId, workspaceId), eq(snapshots.id, id)));
+  if (!snapshot) throw new AppError('not_found', `This workspace has no snapshot ${id}.`);
+  return snapshot;
+}
+
+/** Keeps the whole tree of each checkout in hidden refs. The index and the branch are never touched. */
+export class Snapshots {
+  constructor(
+    private readonly log: EventLog,
+    private readonly workspaces: Workspaces,
+    private readonly audience: Audience,
+  ) {}
+
+  /**
+   * Call before a turn, and call what it returns after it. Looking before as well keeps a person's edits between turns
+   * out of the turn's diff.
+   */
+  async aroundTurn(workspace: { id: string; projectId: string }, message: string) {
+    const capture = () =>
+      this.workspaces.lanes.run(workspace.id, async () =>
+        this.capture((await listCheckouts(this.log.db, workspace.id)).filter(isMade)),
+      );
+    const before = await capture();
+    const label = [...(message.trim().split('\n')[0] ?? '')].slice(0, LABEL_CHARACTERS).join('');
+    return async () => this.record(workspace, 'turn', label, before, await capture());
+  }
+
+  /** Newest first. */
+  async list(entry: Entry): Promise<SnapshotSummary[]> {
+    const { db } = this.log;
+    const { workspace } = await findWorkspace(db, entry);
+    const rows = await db
+      .select()
+      .from(snapshots)
+      .where(eq(snapshots.workspaceId, workspace.id))
+      .orderBy(desc(snapshots.ordinal))
+      .limit(limits.largestPage);
+    return rows.map(({ id, kind, label, trees, createdAt }) => {
+      return {
+        id,
+        kind,
+        label,
+        changed: Object.values(trees).some(({ before, after }) => before !== after),
+        createdAt: createdAt.toISOString(),
+      };
+    });
+  }
+
+  /** "Restore to here". What it replaces is kept as a snapshot first, so it can itself be undone. */
+  rewind(entry: Entry, input: RewindInput) {
+    const { db } = this.log;
+    const request = { projectId: entry.projectId, operation: 'workspace.rewind', input };
+    return this.workspaces.exclusively(entry, async (workspace) => {
+      if (await earlierResult(db, request)) return;
+      await refuseWhileAgentWorks(db, workspace.id);
+      const { trees } = await findSnapshot(db, workspace.id, input.snapshotId);
+      const target = Object.fromEntries(
+        Object.entries(trees).map(([repositoryId, pair]) => [repositoryId, pair[input.to]]),
+      );
+      const current = await this.capture(workspace.checkouts);
+      await this.record(workspace, 'before_restore', '', target, current);
+      for (const checkout of workspace.checkouts) {
+        const [from, to] = [current[checkout.repositoryId], target[checkout.repositoryId]];
+        if (from && to) await replaceFiles(checkout, from, to);
+      }
+      await commitOnce(this.log, request, async () => ({}));
+    });
+  }
+
+  /** The caller holds the workspace's lane. */
+  async capture(checkouts: MadeCheckout[]): Promise<Trees> {
+    const trees: Trees = {};
+    for (const checkout of checkouts) {
+      const fault = await worktreeFault(checkout);
+      if (fault) throw new AppError('precondition', describeFailure(failureOf(fault, checkout.name, 'checking')));
+      const { state } = await readState(checkout);
+      const { lastState: last } = checkout;
+      if (last?.tree !== state.tree || last.head !== state.head || last.branch !== state.branch || last.index) {
+        await keepState(checkout.repository, checkout.workspaceId, state);
+        await updateCheckout(this.log.db, checkout, { lastState: state });
+      }
+      trees[checkout.repositoryId] = state.tree;
+    }
+    return trees;
+  }
+
+  private async record(
+    { id: workspaceId, projectId }: { id: string; projectId: string },
+    kind: SnapshotSummary['kind'],
+    label: string,
+    before: Trees,
+    after: Trees,
+  ) {
+    const trees = Object.fromEntries(
+      Object.entries(after).map(([repositoryId, tree]) => [
+        repositoryId,
+        { before: before[repositoryId] ?? tree, after: tree },
+      ]),
+    );
+    await this.log.commit((tx) =>
+      tx.db
+        .insert(snapshots)
+        .values({ id: newId('snapshot'), projectId, workspaceId, kind, label, trees, createdAt: tx.now }),
+    );
+    this.audience.tell(workspaceId, { type: 'files_changed' });
+  }
+}

@@ -1,0 +1,120 @@
+import { and, asc, eq, inArray, sql } from 'drizzle-orm';
+import { AppError } from '@/domain/error';
+import type { Workspace } from '@/domain/workspace';
+import type { WorkspaceAddress } from '@/domain/workspace-input';
+import type { Db } from '../db/database';
+import { checkouts, repositories, sessions, tasks, workspaces } from '../db/schema';
+import type { Tx } from '../live/event-log';
+import { projectStream } from '../live/stream';
+
+export type WorkspaceRow = typeof workspaces.$inferSelect;
+export type Checkout = Awaited<ReturnType<typeof listCheckouts>>[number];
+export type MadeCheckout = Checkout & { gitDir: string; baseCommit: string };
+
+/** Who asks for a workspace. The caller has checked the role. */
+export interface Entry extends WorkspaceAddress {
+  projectId: string;
+  /** A person's name; null for an agent's start. */
+  by: string | null;
+}
+
+export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
+  const rows = await db
+    .select()
+    .from(checkouts)
+    .innerJoin(repositories, eq(repositories.id, checkouts.repositoryId))
+    .where(inArray(checkouts.workspaceId, workspaceIds))
+    .orderBy(asc(checkouts.position));
+  return rows.map(({ checkouts: checkout, repositories: { name, path, copyPatterns, setupCommand, submodules } }) => {
+    return { ...checkout, name, repository: path, copyPatterns, setupCommand, submodules };
+  });
+}
+
+/** It has a folder, as far as we know. */
+export const isMade = (checkout: Checkout): checkout is MadeCheckout =>
+  checkout.gitDir !== null && checkout.baseCommit !== null && !checkout.stowed;
+
+export async function updateCheckout(db: Db, checkout: Checkout, fields: Partial<typeof checkouts.$inferSelect>) {
+  const { workspaceId, repositoryId } = checkout;
+  await db
+    .update(checkouts)
+    .set(fields)
+    .where(and(eq(checkouts.workspaceId, workspaceId), eq(checkouts.repositoryId, repositoryId)));
+  Object.assign(checkout, fields);
+}
+
+export function workspaceView(row: Omit<WorkspaceRow, 'setupLog'>, own: Checkout[]): Workspace {
+  const { id, revision, status, attempt, keptBecause } = row;
+  return {
+    ...{ id, revision, status, attempt, keptBecause },
+    paths: own.filter(isMade).map(({ path }) => path),
+    branch: own.some(({ baseCommit }) => baseCommit) ? row.branch : null,
+    setupFailed: own.some(({ setup }) => setup === 'failed'),
+  };
+}
+
+/** Writes and publishes, if the workspace is still in that generation. Returns the new row, or undefined if not. */
+export async function updateWorkspace(
+  tx: Tx,
+  { id, generation }: Pick<WorkspaceRow, 'id' | 'generation'>,
+  fields: Partial<WorkspaceRow>,
+) {
+  const [row] = await tx.db
+    .update(workspaces)
+    .set({ ...fields, revision: sql`${workspaces.revision} + 1` })
+    .where(and(eq(workspaces.id, id), eq(workspaces.generation, generation)))
+    .returning();
+  if (row)
+    tx.emit(projectStream(row.projectId), {
+      type: 'workspace.put',
+      workspace: workspaceView(row, await listCheckouts(tx.db, id)),
+    });
+  return row;
+}
+
+/** Take it after the task's lock, never before. */
+export async function lockWorkspace(tx: Tx, id: string): Promise<WorkspaceRow | undefined> {
+  return (await tx.db.select().from(workspaces).where(eq(workspaces.id, id)).for('no key update'))[0];
+}
+
+export async function findWorkspace(db: Db, { projectId, taskId }: Pick<Entry, 'projectId' | 'taskId'>) {
+  const [found] = await db
+    .select({ workspace: workspaces, task: { archived: tasks.archived, title: tasks.title } })
+    .from(tasks)
+    .innerJoin(workspaces, eq(workspaces.id, tasks.workspaceId))
+    .where(and(eq(tasks.id, taskId), eq(tasks.projectId, projectId)));
+  if (!found) throw new AppError('not_found', `There is no task ${taskId}. It may have been deleted.`);
+  return found;
+}
+
+/** The one admission rule. Every way into a workspace passes it first, even when the runtime is already there. */
+export async function admit(db: Db, entry: Entry) {
+  const { taskId, sessionId } = entry;
+  const { workspace, task } = await findWorkspace(db, entry);
+  if (sessionId && (await db.$count(sessions, and(eq(sessions.id, sessionId), eq(sessions.taskId, taskId)))) === 0) {
+    throw new AppError('not_found', `The task ${taskId} has no session ${sessionId}.`);
+  }
+  if (task.archived) throw new AppError('precondition', 'This task is archived. Unarchive it to open its workspace.');
+  if (workspace.cleaningUp)
+    throw new AppError('conflict', 'The workspace is still being archived. Try again in a moment.');
+  return { workspace, title: task.title, checkouts: await listCheckouts(db, workspace.id) };
+}
+
+export function checkoutOf<Found extends Checkout>(all: Found[], repositoryId: string) {
+  const checkout = all.find((candidate) => candidate.repositoryId === repositoryId);
+  if (!checkout) throw new AppError('not_found', 'That repository is not part of this task.');
+  return checkout;
+}
+
+export async function refuseWhileAgentWorks(db: Db, workspaceId: string) {
+  const [working] = await db
+    .select({ name: sessions.agentName })
+    .from(sessions)
+    .innerJoin(tasks, eq(tasks.id, sessions.taskId))
+    .where(and(eq(tasks.workspaceId, workspaceId), eq(sessions.state, 'running')));
+  if (working)
+    throw new AppError(
+      'conflict',
+      `${working.name} is working in this workspace. Wait for its turn to end, or stop it.`,
+    );
+}

@@ -1,0 +1,88 @@
+import type { Logger } from 'pino';
+import { AppError } from '@/domain/error';
+import { Alarm, type Clock } from '../clock';
+import { childEnvironment, type Environment } from '../process/environment';
+import type { Supervisor } from '../process/supervisor';
+import type { Audience } from './audience';
+import { watchCheckout } from './file-watcher';
+import { Terminal } from './terminal';
+import type { MadeCheckout } from './workspace-row';
+
+const SETTLE_MS = 150;
+
+export interface WorkspaceRuntimeDeps {
+  clock: Clock;
+  logger: Logger;
+  supervisor: Supervisor;
+  audience: Audience;
+  env: Environment;
+  idleMs: number;
+}
+
+/** What runs for an open workspace: its file watcher and its shells. Each starts when someone first needs it. */
+export class WorkspaceRuntime {
+  private readonly terminals = new Map<string, Terminal>();
+  private readonly idle: Alarm;
+  private readonly nextNotice: Alarm;
+  private watchers: Promise<PromiseSettledResult<() => Promise<void>>[]> | null = null;
+  private isDisposed = false;
+
+  constructor(
+    private readonly deps: WorkspaceRuntimeDeps,
+    readonly claim: { id: string; generation: number },
+    private readonly checkouts: MadeCheckout[],
+    private readonly onIdle: () => void,
+  ) {
+    this.idle = new Alarm(deps.clock);
+    this.nextNotice = new Alarm(deps.clock);
+    this.touch();
+  }
+
+  touch() {
+    if (this.isDisposed) return;
+    this.idle.set(this.deps.idleMs, () => (this.deps.audience.isEmpty(this.claim.id) ? this.onIdle() : this.touch()));
+  }
+
+  async watchFiles() {
+    const { audience, logger } = this.deps;
+    if (this.isDisposed) return;
+    this.watchers ??= Promise.allSettled(
+      this.checkouts.map((checkout) => watchCheckout(checkout, () => this.noticeChange())),
+    );
+    const failed = (await this.watchers).find((watcher) => watcher.status === 'rejected');
+    if (failed) {
+      logger.warn({ err: failed.reason, workspaceId: this.claim.id }, 'Could not watch a workspace');
+      audience.tell(this.claim.id, { type: 'unwatched' });
+    }
+    // For whatever changed before the watch, or this viewer, began.
+    this.noticeChange();
+  }
+
+  /** The checkout's shell. One that has exited stays, with its last output, until someone asks for a new one. */
+  terminal({ repositoryId, projectId, path }: MadeCheckout, { restart = false } = {}) {
+    if (this.isDisposed) throw new AppError('conflict', 'The workspace was just closed. Try again.');
+    const existing = this.terminals.get(repositoryId);
+    if (existing && !(restart && existing.hasExited)) return existing;
+    const { supervisor, env } = this.deps;
+    const launch = { projectId, argv: [env.SHELL || '/bin/sh'], cwd: path, env: childEnvironment(env) };
+    const terminal = new Terminal(supervisor, launch, () => this.touch());
+    this.terminals.set(repositoryId, terminal);
+    return terminal;
+  }
+
+  async dispose() {
+    this.isDisposed = true;
+    this.idle.clear();
+    this.nextNotice.clear();
+    const watchers = (await this.watchers) ?? [];
+    await Promise.all([
+      ...watchers.map((watcher) => watcher.status === 'fulfilled' && watcher.value()),
+      ...[...this.terminals.values()].map((terminal) => terminal.close()),
+    ]);
+  }
+
+  private noticeChange() {
+    if (this.isDisposed || this.nextNotice.isSet) return;
+    this.nextNotice.set(SETTLE_MS, () => this.deps.audience.tell(this.claim.id, { type: 'files_changed' }));
+  }
+}

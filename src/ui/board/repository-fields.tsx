@@ -1,0 +1,117 @@
+import { useQuery } from '@tanstack/react-query';
+import { Plus, X } from 'lucide-react';
+import { useId } from 'react';
+import { useTranslations } from 'use-intl';
+import { limits } from '@/domain/limits';
+import { api } from '@/store/api';
+import { useRuntime } from '@/store/runtime-store';
+import { Button, IconButton } from '../kit/button';
+import { Field, Input, Select } from '../kit/field';
+import { useErrorText } from '../kit/use-action';
+import { useDebounced } from '../kit/use-debounced';
+
+export interface RepositoryChoice {
+  /** Tells the rows apart while they are edited. */
+  key: number;
+  path: string;
+  baseBranch: string;
+}
+
+export function RepositoryFields({
+  choices,
+  onChange,
+}: {
+  choices: RepositoryChoice[];
+  onChange(choices: RepositoryChoice[]): void;
+}) {
+  const t = useTranslations('newTask');
+  const added = { key: (choices.at(-1)?.key ?? 0) + 1, path: '', baseBranch: '' };
+  return (
+    <>
+      {choices.map((choice) => (
+        <RepositoryRow
+          key={choice.key}
+          choice={choice}
+          onChange={(changed) => onChange(choices.map((other) => (other === choice ? changed : other)))}
+          onRemove={choices.length > 1 ? () => onChange(choices.filter((other) => other !== choice)) : undefined}
+        />
+      ))}
+      {choices.length < limits.repositoriesPerTask && (
+        <Button
+          variant="ghost"
+          icon={Plus}
+          onClick={() => onChange([...choices, added])}
+          className="-my-2.5 -ml-2.5 self-start text-xs"
+        >
+          {t('addRepository')}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function RepositoryRow({
+  choice,
+  onChange,
+  onRemove,
+}: {
+  choice: RepositoryChoice;
+  onChange(choice: RepositoryChoice): void;
+  onRemove?(): void;
+}) {
+  const t = useTranslations('newTask');
+  const errorText = useErrorText();
+  const listId = useId();
+  const known = useRuntime((state) => state.project.repositories);
+  const path = useDebounced(choice.path.trim(), 400);
+  const { data, error } = useQuery({
+    queryKey: ['repository', path],
+    queryFn: () => api.project.inspectRepository.query({ path }),
+    enabled: path !== '',
+  });
+  return (
+    <div className="relative grid gap-4 md:grid-cols-[2fr_1fr]">
+      <Field
+        label={t('repository')}
+        hint={error ? <span className="text-bad">{errorText(error)}</span> : !data && t('repositoryHint')}
+      >
+        <Input
+          required
+          list={listId}
+          autoCapitalize="off"
+          spellCheck={false}
+          placeholder={t('repositoryPlaceholder')}
+          value={choice.path}
+          onChange={(event) => onChange({ ...choice, path: event.target.value, baseBranch: '' })}
+        />
+      </Field>
+      <Field label={t('base')}>
+        <Select
+          disabled={!data}
+          value={choice.baseBranch}
+          onChange={(event) => onChange({ ...choice, baseBranch: event.target.value })}
+        >
+          <option value="">{data?.currentBranch}</option>
+          {data?.branches
+            .filter((name) => name !== data.currentBranch)
+            .map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+        </Select>
+      </Field>
+      {onRemove && (
+        <IconButton
+          icon={X}
+          label={t('removeRepository')}
+          onClick={onRemove}
+          className="absolute -top-2 right-0 pointer-coarse:-top-4"
+        />
+      )}
+      <datalist id={listId}>
+        {known.map((repository) => (
+          <option key={repository.id} value={repository.path} />
+        ))}
+      </datalist>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { File } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { api } from '@/store/api';
+import { QueryFallback } from '../kit/feedback';
+import { Input } from '../kit/field';
+import { useDebounced } from '../kit/use-debounced';
+import { useRepositoryPicker } from '../workspace/repository-picker';
+import { filesKey } from '../workspace/use-workspace-access';
+import { WorkspaceGate } from '../workspace/workspace-gate';
+import { type Browser, entryClass, type FileAddress, Folder } from './file-tree';
+import { FileViewer } from './file-viewer';
+
+const FOUND_FILES = 50;
+
+export default function FilesPanel({ task }: { task: Task }) {
+  return <WorkspaceGate task={task}>{(isReady) => <Files task={task} isReady={isReady} />}</WorkspaceGate>;
+}
+
+function Files({ task, isReady }: { task: Task; isReady: boolean }) {
+  const t = useTranslations('files');
+  const { repositoryId, picker } = useRepositoryPicker(task);
+  const [typed, setTyped] = useState('');
+  const [opened, setOpened] = useState<FileAddress | null>(null);
+  const query = useDebounced(typed.trim());
+  const browser = { taskId: task.id, isReady, onOpen: setOpened };
+  return (
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      {/* The tree stays beneath the viewer, so that going back finds it as it was. */}
+      <div inert={opened !== null} className="flex min-h-0 flex-1 flex-col inert:invisible">
+        <div className="flex min-h-11 shrink-0 items-center gap-1 border-b px-2 py-1">
+          {picker}
+          <Input
+            type="search"
+            aria-label={t('find')}
+            placeholder={t('find')}
+            maxLength={200}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+            className="flex-1"
+          />
+        </div>
+        <div className="flex flex-1 flex-col overflow-y-auto p-1.5">
+          {query ? (
+            <FoundFiles browser={browser} query={query} />
+          ) : (
+            <Folder key={repositoryId} browser={browser} address={{ repositoryId, path: '' }} />
+          )}
+        </div>
+      </div>
+      {opened && <FileViewer browser={browser} address={opened} onBack={() => setOpened(null)} />}
+    </div>
+  );
+}
+
+function FoundFiles({ browser: { taskId, isReady, onOpen }, query }: { browser: Browser; query: string }) {
+  const t = useTranslations('files');
+  const found = useQuery({
+    queryKey: [...filesKey(taskId), 'find', query],
+    queryFn: () => api.workspace.findFiles.query({ taskId, query, limit: FOUND_FILES }),
+    placeholderData: keepPreviousData,
+    enabled: isReady,
+  });
+  if (!found.data) return isReady && <QueryFallback query={found} />;
+  if (found.data.length === 0) return <p className="p-2.5 text-muted">{t('noMatch')}</p>;
+  return found.data.map(({ mention, ...address }) => (
+    <button key={mention} type="button" onClick={() => onOpen(address)} className={entryClass}>
+      <File className="text-muted" />
+      <span className="wrap-anywhere">{mention}</span>
+    </button>
+  ));
+}

@@ -1,0 +1,77 @@
+import { Pencil } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Repository } from '@/domain/live';
+import { api } from '@/store/api';
+import { IconButton } from '../kit/button';
+import { Field, Input, Select } from '../kit/field';
+import { FormDialog } from '../kit/form-dialog';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+
+export function RepositoryRow({ repository }: { repository: Repository }) {
+  const t = useTranslations('repositoryForm');
+  const { name, path, copyPatterns, setupCommand } = repository;
+  const [isEditing, setIsEditing] = useState(false);
+  const facts = [path, copyPatterns.length > 0 && t('copies', { patterns: copyPatterns.join(', ') }), setupCommand];
+  return (
+    <li aria-label={name} className="flex items-center gap-2 py-3 pr-2 pl-4">
+      <div className="wrap-anywhere flex-1">
+        <h3 className="font-medium">{name}</h3>
+        <p className="mt-0.5 text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
+      </div>
+      {useHasRole('owner') && (
+        <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setIsEditing(true)} />
+      )}
+      {isEditing && <RepositoryDialog repository={repository} onClose={() => setIsEditing(false)} />}
+    </li>
+  );
+}
+
+function RepositoryDialog({ repository, onClose }: { repository: Repository; onClose(): void }) {
+  const t = useTranslations();
+  const { name, path, copyPatterns, setupCommand, submodules } = repository;
+  const save = useAction(
+    async (text: (name: string) => string) => {
+      const patterns = text('copy')
+        .split(',')
+        .filter((pattern) => pattern.trim());
+      await api.project.saveRepository.mutate({
+        path,
+        copyPatterns: patterns,
+        setupCommand: text('setup').trim(),
+        submodules: text('submodules') === 'true',
+      });
+      onClose();
+    },
+    { inline: true },
+  );
+  return (
+    <FormDialog
+      title={t('repositoryForm.edit', { name })}
+      submitLabel={t('common.save')}
+      action={save}
+      onSubmit={save.run}
+      onClose={onClose}
+    >
+      <Field label={t('repositoryForm.setup')} hint={t('repositoryForm.setupHint')}>
+        <Input name="setup" defaultValue={setupCommand} autoCapitalize="off" spellCheck={false} className="font-mono" />
+      </Field>
+      <Field label={t('repositoryForm.copy')} hint={t('repositoryForm.copyHint')}>
+        <Input
+          name="copy"
+          defaultValue={copyPatterns.join(', ')}
+          autoCapitalize="off"
+          spellCheck={false}
+          className="font-mono"
+        />
+      </Field>
+      <Field label={t('repositoryForm.submodules')}>
+        <Select name="submodules" defaultValue={String(submodules)}>
+          <option value="true">{t('repositoryForm.withSubmodules')}</option>
+          <option value="false">{t('repositoryForm.withoutSubmodules')}</option>
+        </Select>
+      </Field>
+    </FormDialog>
+  );
+}

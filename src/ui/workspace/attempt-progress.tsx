@@ -1,0 +1,33 @@
+import { Circle, CircleCheck } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import type { CheckoutStage, WorkspaceAttempt } from '@/domain/workspace';
+import { busyLook, type Look, StatusIcon } from '../kit/badge';
+import { SetupLog, useSetupLog } from './setup-log';
+
+const looks: Partial<Record<CheckoutStage, Look>> = {
+  waiting: { icon: Circle, tone: 'neutral' },
+  ready: { icon: CircleCheck, tone: 'good' },
+};
+
+/** A pending attempt, stage by stage, as everyone with the task open sees it. */
+export function AttemptProgress({ task, attempt }: { task: Task; attempt: WorkspaceAttempt }) {
+  const t = useTranslations('workspace');
+  const log = useSetupLog(task.id);
+  return (
+    <div role="status" className="flex flex-col gap-2 py-2">
+      <p>
+        <span className="font-medium">{t(`operation.${attempt.operation}`)}</span>
+        {attempt.startedBy && <span className="text-muted"> · {attempt.startedBy}</span>}
+      </p>
+      {attempt.stages.map(({ repositoryId, name, stage }) => (
+        <p key={repositoryId} className="flex items-center gap-2">
+          <StatusIcon {...(looks[stage] ?? busyLook)} />
+          <span className="truncate">{name}</span>
+          <span className="shrink-0 text-muted">{t(`stage.${stage}`)}</span>
+        </p>
+      ))}
+      {attempt.operation !== 'restore_workspace' && <SetupLog text={log} />}
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import { RotateCcw, Unplug } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import type { Workspace, WorkspaceAttempt, WorkspaceFailure } from '@/domain/workspace';
+import { api } from '@/store/api';
+import { Button } from '../kit/button';
+import { ErrorNote } from '../kit/feedback';
+import { FormDialog } from '../kit/form-dialog';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+
+interface FailurePanelProps {
+  task: Task;
+  workspace: Workspace;
+  attempt: WorkspaceAttempt;
+  failure: WorkspaceFailure;
+  restore: { run(): unknown; busy: boolean; error: unknown };
+}
+
+export function FailurePanel({ task, workspace, attempt, failure, restore }: FailurePanelProps) {
+  const t = useTranslations('workspace');
+  const isMember = useHasRole('member');
+  const [isConfirming, setIsConfirming] = useState(false);
+  const recreate = useAction(() => api.workspace.recreate.mutate({ taskId: task.id }), { inline: true });
+  const isPending = attempt.status === 'pending' || restore.busy;
+  const { cause, repository, stage, retryable, recreatable } = failure;
+  const time = new Date(attempt.startedAt).toLocaleString();
+  const details = {
+    operation: attempt.operation,
+    repository,
+    stage: t(`stage.${stage}`),
+    cause,
+    started: attempt.startedBy ? t('startedBy', { time, name: attempt.startedBy }) : time,
+    id: workspace.id,
+  };
+
+  return (
+    <section aria-label={t('unavailable')} className="flex gap-3 p-4 pb-2">
+      <span className="grid size-9 shrink-0 place-items-center rounded-lg bg-wash text-muted">
+        <Unplug />
+      </span>
+      <div className="flex min-w-0 flex-1 flex-col gap-2">
+        <div role="status">
+          <h2 className="font-semibold">{t('unavailable')}</h2>
+          <p className="wrap-anywhere text-muted">
+            {t(`cause.${cause}`, { repository })} {!retryable && t('repairFirst')}
+          </p>
+        </div>
+        <ErrorNote error={restore.error} />
+        {isMember && (
+          <div className="flex flex-wrap gap-2">
+            <Button icon={RotateCcw} busy={isPending} onClick={() => restore.run()}>
+              {t('retry')}
+            </Button>
+            {recreatable && (
+              <Button variant="ghost" disabled={isPending} onClick={() => setIsConfirming(true)}>
+                {t('recreate')}
+              </Button>
+            )}
+          </div>
+        )}
+        <details className="text-muted text-xs">
+          <summary className="target content-center py-1">{t('details')}</summary>
+          <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 pb-2">
+            {(Object.keys(details) as (keyof typeof details)[]).map((name) => (
+              <div key={name} className="contents">
+                <dt>{t(`detail.${name}`)}</dt>
+                <dd className="wrap-anywhere text-ink">{details[name]}</dd>
+              </div>
+            ))}
+          </dl>
+        </details>
+      </div>
+      {isConfirming && (
+        <FormDialog
+          title={t('recreateTitle')}
+          description={t('recreateHint')}
+          submitLabel={t('recreateAction')}
+          action={recreate}
+          onSubmit={() => recreate.run()}
+          onClose={() => setIsConfirming(false)}
+        />
+      )}
+    </section>
+  );
+}

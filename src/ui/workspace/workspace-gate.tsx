@@ -1,0 +1,72 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { Archive, FolderOpen, Lock, RefreshCw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { Button } from '../kit/button';
+import { EmptyState, QueryFallback } from '../kit/feedback';
+import { useHasRole } from '../shell/me';
+import { AttemptProgress } from './attempt-progress';
+import { FailurePanel } from './failure-panel';
+import { filesKey, useWorkspaceAccess } from './use-workspace-access';
+
+/** What Changes, Files and Terminal share: the workspace is opened, and its progress or failure shows inside the panel. */
+export function WorkspaceGate({ task, children }: { task: Task; children(isReady: boolean): ReactNode }) {
+  const t = useTranslations('workspace');
+  const queries = useQueryClient();
+  const isMember = useHasRole('member');
+  const { workspace, isReady, isWatched, restore } = useWorkspaceAccess(task);
+  const { status, attempt, keptBecause } = workspace;
+  const [hasContent, setHasContent] = useState(false);
+  if (isReady && !hasContent) setHasContent(true);
+
+  if (task.archived)
+    return <EmptyState icon={Archive} title={t('archivedTitle')} hint={[t('archivedHint'), keptBecause].join(' ')} />;
+  if (status === 'none') return <EmptyState icon={FolderOpen} title={t('noneTitle')} hint={t('noneHint')} />;
+
+  const failure = attempt?.failure && (
+    <FailurePanel task={task} workspace={workspace} attempt={attempt} failure={attempt.failure} restore={restore} />
+  );
+  const progress = attempt?.status === 'pending' && (
+    <div className="px-4 py-2">
+      <AttemptProgress task={task} attempt={attempt} />
+    </div>
+  );
+  if (!hasContent) {
+    if (failure || progress)
+      return (
+        <div className="overflow-y-auto">
+          {failure}
+          {progress}
+        </div>
+      );
+    if (!isMember) return <EmptyState icon={Lock} title={t('viewerTitle')} hint={t('viewerHint')} />;
+    return <QueryFallback query={{ error: restore.error, isFetching: restore.busy, refetch: restore.run }} />;
+  }
+  return (
+    <>
+      {!isReady && (
+        <div className="max-h-[70%] shrink-0 overflow-y-auto border-b">
+          {failure ||
+            (restore.error !== null && (
+              <QueryFallback query={{ ...restore, isFetching: restore.busy, refetch: restore.run }} />
+            ))}
+          {progress}
+          <p className="bg-wash px-4 py-1.5 text-muted text-xs">{t('stale')}</p>
+        </div>
+      )}
+      {isReady && !isWatched && (
+        <Button
+          variant="ghost"
+          icon={RefreshCw}
+          onClick={() => queries.invalidateQueries({ queryKey: filesKey(task.id) })}
+        >
+          {t('unwatched')}
+        </Button>
+      )}
+      <div data-stale={!isReady} className="flex min-h-0 flex-1 flex-col data-[stale=true]:opacity-55">
+        {children(isReady)}
+      </div>
+    </>
+  );
+}
