@@ -11,6 +11,7 @@ export const failureText = {
   checkout_linked: 'The checkout of {repository} was replaced by a link.',
   checkout_foreign: 'The folder of {repository} is no longer this task’s worktree.',
   repository_missing: 'The repository {repository} was moved or deleted.',
+  snapshot_missing: 'The repository {repository} no longer holds this task’s saved files.',
   base_missing: 'The base branch of {repository} no longer exists.',
   checkout_failed: 'git could not check out {repository}. The set-up log has its reason.',
 } as const;
@@ -53,7 +54,7 @@ export interface Workspace {
 }
 
 export function failureOf(cause: FailureCause, repository: string, stage: CheckoutStage): WorkspaceFailure {
-  const recreatable = cause === 'checkout_missing' || cause === 'checkout_linked' || cause === 'checkout_foreign';
+  const recreatable = ['checkout_missing', 'checkout_linked', 'checkout_foreign', 'snapshot_missing'].includes(cause);
   return { cause, repository, stage, recreatable, retryable: cause === 'checkout_failed' };
 }
 

@@ -50,7 +50,7 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
   const audience = new Audience();
   const basics = { db, log, clock, logger, supervisor, audience, env, idleMs, root: folder.workspaces };
   const workspaces = new Workspaces({ ...basics, builder: new CheckoutBuilder(db, commands) });
-  const snapshots = new Snapshots(log, workspaces, audience);
+  const snapshots = new Snapshots(log, workspaces, audience, clock);
   const cleanup = new Cleanup({ ...basics, workspaces });
   const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });

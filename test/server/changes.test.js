@@ -158,3 +158,10 @@ test('viewers hear of an edit and of a commit', async ({ kept, server, scratch }
     await expect.poll(() => notices).toBeGreaterThan(0);
   }
 });
+
+test('work that the base was fast-forwarded onto still shows as the task’s', async ({ kept }) => {
+  writeFiles(kept.path, { 'mine.txt': '' });
+  commitAll(kept.path);
+  git(kept.repository, 'merge', '--ff-only', (await kept.state()).branch);
+  expect(await kept.changed()).toEqual(['mine.txt']);
+});

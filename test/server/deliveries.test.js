@@ -127,3 +127,25 @@ test('a pull request is pushed, then opened through gh', async ({ scratch }) => 
     '',
   ]);
 });
+
+const stopMidRebase = (path) => expect(() => git(path, 'rebase', '--root', '--exec', 'false')).toThrow();
+
+test.for([
+  ['the base branch is being rebased', ({ repository }) => stopMidRebase(repository), 'is being rebased'],
+  ['the task’s branch is being rebased', ({ path }) => stopMidRebase(path), 'middle of a rebase'],
+  [
+    'the work is in a nested repository',
+    ({ path }) => {
+      writeFiles(path, { 'app/index.js': '' });
+      git(join(path, 'app'), 'init');
+      commitAll(join(path, 'app'));
+    },
+    'app is a repository of its own',
+  ],
+])('Merge is refused while %s', async ([, spoil, cause], { kept }) => {
+  spoil(kept);
+  writeFiles(kept.path, { 'new.txt': '' });
+  const before = git(kept.repository, 'rev-parse', 'main');
+  expect(await failureOf(kept.do('merge'))).toEqual({ code: 'conflict', message: expect.stringContaining(cause) });
+  expect(git(kept.repository, 'rev-parse', 'main')).toBe(before);
+});

@@ -157,3 +157,23 @@ test('a borrowed workspace stays until neither its owner nor its borrower needs 
   expect(await (await workspaceOf(child)).changed()).toEqual([]);
   expect(await existsAfter(child, 'archive')).toBe(false);
 });
+
+test('a file that only the user’s checkout ignores is not copied, where it would be committed', async ({
+  newTask,
+  agent,
+  scratch,
+}) => {
+  const path = scratch.repository();
+  writeFiles(path, { '.gitignore': '.env\n', '.env': 'secret' });
+  await newTask({ repositories: [{ path }] });
+  expect(existsSync(join((await agent.nextTurn()).peer.cwd, '.env'))).toBe(false);
+});
+
+test('the base is the branch, not a tag of the same name', async ({ newTask, agent, scratch }) => {
+  const path = scratch.repository();
+  git(path, 'tag', 'main');
+  writeFiles(path, { 'later.txt': 'later' });
+  commitAll(path);
+  await newTask({ repositories: [{ path, baseBranch: 'main' }] });
+  expect(contentOf((await agent.nextTurn()).peer.cwd, 'later.txt')).toBe('later');
+});

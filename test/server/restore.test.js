@@ -191,3 +191,17 @@ test('Recreate rebuilds from the last snapshot, and keeps what stood in the way'
   expect(contentOf(dirname(path), aside, 'stranger.txt')).toBe('keep me');
   await turn.peer.closed;
 });
+
+test('in a repository that was cloned anew, only Recreate starts over', async ({ kept }) => {
+  const { path, repository, task } = kept;
+  writeFiles(path, { 'saved.txt': 'in the old clone' });
+  await task.do('archive');
+  renameSync(repository, `${repository}-old`);
+  git(dirname(repository), 'clone', '--no-local', `${repository}-old`, repository);
+  expect((await task.do('unarchive')).workspace.attempt.failure).toMatchObject({
+    cause: 'snapshot_missing',
+    recreatable: true,
+  });
+  expect((await kept.do('recreate')).status).toBe('ready');
+  expect(await kept.changed()).toEqual([]);
+});

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
 import { contentOf, test } from '../support/kept-workspace.js';
@@ -127,4 +127,68 @@ test('a folder removed by hand blocks neither archive nor delete', async ({ kept
   rmSync(path, { recursive: true });
   await task.do('delete');
   expect(git(repository, 'for-each-ref', 'refs/taskproof')).toBe('');
+});
+
+test.for([
+  ['outside a sparse checkout’s cone', (path) => git(path, 'sparse-checkout', 'set', '--no-cone', '/b.txt')],
+  ['in a file assumed unchanged', (path) => git(path, 'update-index', '--assume-unchanged', 'a.txt')],
+  ['in a file that git was told to skip', (path) => git(path, 'update-index', '--skip-worktree', 'a.txt')],
+])('an edit %s survives the archive', async ([, hide], { kept }) => {
+  git(kept.repository, 'sparse-checkout', 'set', '--no-cone', '/b.txt');
+  hide(kept.path);
+  writeFiles(kept.path, { 'a.txt': 'hidden edit' });
+  expect((await kept.task.do('archive')).workspace.paths).toEqual([]);
+  await kept.task.do('unarchive');
+  expect(contentOf(kept.path, 'a.txt')).toBe('hidden edit');
+});
+
+function breakFilter({ path, repository }) {
+  git(repository, 'config', 'filter.broken.clean', 'false');
+  git(repository, 'config', 'filter.broken.required', 'true');
+  writeFiles(path, { '.gitattributes': 'a.txt filter=broken\n' });
+}
+
+test.for([
+  ['git cannot read the files', breakFilter],
+  [
+    'a folder above is a link',
+    ({ path }) =>
+      renameSync(dirname(path), `${dirname(path)}-disk`) ?? symlinkSync(`${dirname(path)}-disk`, dirname(path)),
+  ],
+  [
+    'files lie in a submodule that was never checked out',
+    ({ path }) => {
+      git(path, 'update-index', '--add', '--cacheinfo', `160000,${git(path, 'rev-parse', 'HEAD')},lib`);
+      writeFiles(path, { 'lib/new.c': '' });
+    },
+  ],
+])('the folder is kept when %s', async ([, spoil], { kept }) => {
+  writeFiles(kept.path, { 'a.txt': 'by hand' });
+  spoil(kept);
+  expect((await kept.task.do('archive')).workspace.keptBecause).toEqual(expect.any(String));
+  expect(contentOf(kept.path, 'a.txt')).toBe('by hand');
+});
+
+test('restore to here replaces nothing that it could not save first', async ({ kept, agent }) => {
+  await playTurn(kept, agent, 'First', { 'data.db': 'old' });
+  const [{ id: snapshotId }] = await kept.read('snapshots');
+  writeFiles(kept.path, { '.gitignore': 'data.db\n', 'data.db': 'precious', 'a.txt': 'by hand' });
+  expect(await failureOf(kept.do('rewind', { snapshotId }))).toEqual({
+    code: 'conflict',
+    message: expect.stringMatching(/\ndata.db$/),
+  });
+  git(kept.path, 'checkout', '.gitignore');
+  breakFilter(kept);
+  expect(await failureOf(kept.do('rewind', { snapshotId }))).toMatchObject({ code: 'precondition' });
+  expect([contentOf(kept.path, 'data.db'), contentOf(kept.path, 'a.txt')]).toEqual(['precious', 'by hand']);
+  await playTurn(kept, agent, 'Second', {});
+  expect(await kept.task.notices()).toEqual([['snapshot_failed', expect.stringContaining('broken')]]);
+});
+
+test('a turn that is cancelled has its snapshot too', async ({ kept, agent }) => {
+  await kept.task.send('Cut off');
+  await agent.nextTurn();
+  writeFiles(kept.path, { 'half.txt': '' });
+  await kept.task.do('cancel');
+  await expect.poll(async () => (await kept.read('snapshots'))[0]).toMatchObject({ label: 'Cut off', changed: true });
 });

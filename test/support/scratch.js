@@ -11,16 +11,14 @@ export const emptyDatabase = resolve('.cache', `empty-database-${dependencies['@
 /** With this set, the server tests run on PostgreSQL, each server in a database of its own. */
 export const postgresUrl = process.env.TEST_DATABASE_URL;
 
+const SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgSign=false', 'gc.auto=0'];
+
 export const git = (cwd, ...args) =>
-  execFileSync(
-    'git',
-    ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgSign=false', ...args],
-    {
-      cwd,
-      encoding: 'utf8',
-      stdio: 'pipe',
-    },
-  ).trim();
+  execFileSync('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+    cwd,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trim();
 
 export function commitAll(path) {
   git(path, 'add', '--all');

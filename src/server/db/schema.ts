@@ -255,10 +255,13 @@ export const checkouts = pgTable(
       .references(() => repositories.id),
     position: integer().notNull(),
     path: text().notNull(),
-    baseBranch: text().notNull(),
+    /** A local branch is named in full, so that a tag of the same name cannot stand in for it. */
+    baseRef: text().notNull(),
     /** These two are null until the worktree has been made. */
     baseCommit: text(),
     gitDir: text(),
+    /** Where the work was last seen to leave the base, if that is no longer `baseCommit`. */
+    forkCommit: text(),
     setup: text().$type<'due' | 'done' | 'failed'>().notNull().default('due'),
     lastState: jsonb().$type<CheckoutState>(),
     /** The folder has been given up, and is to be made again from `lastState`. */

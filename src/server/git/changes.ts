@@ -33,22 +33,25 @@ const UNTRACKED = ['ls-files', '--others', '--exclude-standard', '-z'];
  * Where the checkout's work leaves the base branch. It follows a rebase or a switch of branch. Only the base's first
  * parents count, so work that has been merged into it still shows as the task's.
  */
-export async function forkPoint(checkout: string, baseBranch: string, known: string) {
+export async function forkPoint(checkout: string, baseRef: string, start: string, lastFork: string) {
   const walk = await tryGit(checkout, [
     'rev-list',
     '--first-parent',
     '--parents',
     '--end-of-options',
-    baseBranch,
+    baseRef,
     '^HEAD',
     '--',
   ]);
-  if (walk.failed) return known;
-  const fork = walk.stdout ? walk.stdout.split('\n').at(-1)?.split(' ')[1] : await commitOf(checkout, baseBranch);
-  if (!fork || fork === known) return known;
-  // A task that began on another's unmerged work has a base of its own, past the fork.
+  if (walk.failed) return lastFork;
+  const fork = walk.stdout ? walk.stdout.split('\n').at(-1)?.split(' ')[1] : await commitOf(checkout, baseRef);
+  if (!fork || fork === start) return start;
+  // The base was fast-forwarded onto a commit that was made here.
+  if (fork !== lastFork && (await git(checkout, 'log', '--walk-reflogs', '--format=%H %gs')).includes(`${fork} commit`))
+    return lastFork;
+  // A task that began on another's unmerged work has a start of its own, past the fork.
   const isAncestor = (older: string, newer: string) => succeeds(checkout, 'merge-base', '--is-ancestor', older, newer);
-  return (await isAncestor(fork, known)) && (await isAncestor(known, 'HEAD')) ? known : fork;
+  return (await isAncestor(fork, start)) && (await isAncestor(start, 'HEAD')) ? start : fork;
 }
 
 export async function changedFiles(checkout: string, range: Range): Promise<ChangedFile[]> {

@@ -40,12 +40,15 @@ export async function tryGit(directory: string, args: string[], { env, ...option
   return result;
 }
 
+export const gitFailure = (stderr: string) =>
+  new AppError('precondition', `git failed: ${storableText(stderr.trim().slice(-1000))}`);
+
 /** git in one folder, with fixed options. It returns the output, or fails with git's own words. */
 export const gitIn =
   (directory: string, options?: GitOptions) =>
   async (...args: string[]) => {
     const { failed, stdout, stderr } = await tryGit(directory, args, options);
-    if (failed) throw new AppError('precondition', `git failed: ${storableText(stderr.trim().slice(-1000))}`);
+    if (failed) throw gitFailure(stderr);
     return stdout;
   };
 
@@ -63,3 +66,12 @@ export const SCRATCH_IDENTITY: Environment = {
   GIT_COMMITTER_NAME: 'Taskproof',
   GIT_COMMITTER_EMAIL: 'taskproof@localhost',
 };
+
+const NAMED_PATHS = 20;
+
+/** Paths for an error message, one a line. */
+export const listPaths = (paths: string[]) =>
+  [
+    ...paths.slice(0, NAMED_PATHS),
+    ...(paths.length > NAMED_PATHS ? [`and ${paths.length - NAMED_PATHS} more`] : []),
+  ].join('\n');

@@ -13,13 +13,13 @@ export async function repositoryRoot(typed: string) {
   if (!found) throw refuse('does not exist on the server. Give the path of a git repository.');
   if (!found.isDirectory()) throw refuse('is a file, not a git repository. Give the repository’s folder.');
 
-  const top = await tryGit(path, ['rev-parse', '--show-toplevel']);
+  const [top, head] = await Promise.all([tryGit(path, ['rev-parse', '--show-toplevel']), commitOf(path, 'HEAD')]);
   if (top.failed) {
     throw refuse(
       `is not a git repository that can be used. Run "git init" there, or pick another folder. (${top.stderr.trim()})`,
     );
   }
-  if (!(await commitOf(top.stdout, 'HEAD'))) throw refuse('has no commits yet. Make a first commit, then try again.');
+  if (!head) throw refuse('has no commits yet. Make a first commit, then try again.');
   return top.stdout;
 }
 
@@ -34,9 +34,19 @@ export async function commitOf(repository: string, revision: string) {
   return result.failed ? null : result.stdout;
 }
 
-/** The checked-out branch, or the commit when HEAD is detached. */
-export const currentBranch = async (repository: string) =>
-  (await git(repository, 'branch', '--show-current')) || git(repository, 'rev-parse', 'HEAD');
+const HEADS = 'refs/heads/';
+
+export const branchOfRef = (ref: string) => (ref.startsWith(HEADS) ? ref.slice(HEADS.length) : ref);
+
+/** What a named base stands for: a local branch first, else any revision. Unnamed, what is checked out. */
+export async function resolveBase(repository: string, name?: string) {
+  if (!name)
+    return (
+      (await tryGit(repository, ['symbolic-ref', '--quiet', 'HEAD'])).stdout || git(repository, 'rev-parse', 'HEAD')
+    );
+  for (const ref of [HEADS + name, name]) if (await commitOf(repository, ref)) return ref;
+  throw new AppError('validation', `${repository} has no branch named ${name}.`);
+}
 
 export async function recentBranches(repository: string, most: number) {
   const listing = await git(

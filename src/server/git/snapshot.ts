@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { git, gitIn, SCRATCH_IDENTITY, tryGit } from './git';
+import type { Environment } from '../process/environment';
+import { fields, git, gitFailure, gitIn, SCRATCH_IDENTITY, tryGit } from './git';
 import type { MadeWorktree } from './worktree';
 
 /** All that is needed to bring a checkout back. */
@@ -33,25 +35,53 @@ export async function withIndexCopy<Result>(
   }
 }
 
-/** Writes the working tree into the repository. `skipped` is git's word on any file that it could not take. */
-export function readState(worktree: MadeWorktree) {
+/**
+ * Writes the working tree into the repository. `isPartial` means that git could not take some file. Before anything is
+ * removed, ask for `thorough`, which also reads the files that git was told to assume unchanged or to skip.
+ */
+export function readState(worktree: MadeWorktree, { thorough = false } = {}) {
+  const { path } = worktree;
   return withIndexCopy(worktree, async (env) => {
+    if (thorough) await clearPromises(path, env);
     const [added, position] = await Promise.all([
-      tryGit(worktree.path, ['-c', 'core.safecrlf=false', 'add', '--all', '--ignore-errors'], { env }),
-      git(worktree.path, 'rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'),
+      tryGit(path, ['-c', 'core.safecrlf=false', 'add', '--all', '--sparse', '--ignore-errors'], { env }),
+      git(path, 'rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'),
     ]);
+    // Exit code 1 is for files that it passed over. With any other, it has added nothing.
+    if (added.failed && added.exitCode !== 1) throw gitFailure(added.stderr);
     const [head = '', ref = ''] = position.split('\n');
     const branch = ref.startsWith('refs/heads/') ? ref.slice('refs/heads/'.length) : null;
-    const state: CheckoutState = { head, branch, tree: await gitIn(worktree.path, { env })('write-tree') };
-    return { state, skipped: added.failed ? added.stderr : null };
+    const state: CheckoutState = { head, branch, tree: await gitIn(path, { env })('write-tree') };
+    return { state, isPartial: added.failed };
   });
 }
+
+/** `ls-files -v` tags an ordinary entry H. A file that a sparse checkout leaves out is absent, and stays as it is. */
+async function clearPromises(checkout: string, env: Environment) {
+  const flagged = fields(await git(checkout, 'ls-files', '-v', '-z')).filter((entry) => /^[hsS]/.test(entry));
+  const present = flagged.map((entry) => entry.slice(2)).filter((name) => existsSync(join(checkout, name)));
+  if (present.length === 0) return;
+  for (const flag of ['--no-assume-unchanged', '--no-skip-worktree']) {
+    await gitIn(checkout, { env, input: present.join('\0') })('update-index', flag, '-z', '--stdin');
+  }
+}
+
+const pathsChanged = async (checkout: string, from: string, to: string, filter: string) =>
+  fields(await git(checkout, 'diff-tree', '-r', '--name-only', '-z', `--diff-filter=${filter}`, from, to));
+
+/** Files that going to `target` would overwrite although `current` does not hold them: they are ignored by now. */
+export const filesInTheWay = async (checkout: string, current: string, target: string) =>
+  (await pathsChanged(checkout, current, target, 'A')).filter((name) => existsSync(join(checkout, name)));
 
 /** Makes the working tree what `target` holds. `current` is its tree now: only files in that are ever removed. */
 export const replaceFiles = (worktree: MadeWorktree, current: string, target: string) =>
   withIndexCopy(worktree, async (env) => {
-    await gitIn(worktree.path, { env })('read-tree', '--reset', current);
-    await gitIn(worktree.path, { env })('read-tree', '--reset', '-u', target);
+    const { path } = worktree;
+    await gitIn(path, { env })('read-tree', '--reset', current);
+    await gitIn(path, { env })('read-tree', '--reset', '-u', target);
+    // read-tree leaves out what lies outside a sparse checkout's cone.
+    const input = (await pathsChanged(path, current, target, 'd')).join('\0');
+    await gitIn(path, { env, input })('checkout-index', '--force', '--ignore-skip-worktree-bits', '-z', '--stdin');
   });
 
 const refFolder = (workspaceId: string) => `refs/taskproof/${workspaceId}`;

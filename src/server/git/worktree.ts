@@ -5,6 +5,9 @@ import { execa } from 'execa';
 import type { FailureCause } from '@/domain/workspace';
 import { git, tryGit } from './git';
 
+/** Writing files waits on the disk, so more workers than cores still help. */
+const CHECKOUT_WORKERS = 4;
+
 export interface Worktree {
   repository: string;
   path: string;
@@ -26,7 +29,16 @@ export async function addWorktree(
 ): Promise<MadeWorktree> {
   // Whatever an interrupted call left is replaced.
   if (existsSync(worktree.path)) await removeWorktree(worktree);
-  await run(['git', '-c', 'checkout.workers=0', 'worktree', 'add', '--quiet', worktree.path, ...target]);
+  await run([
+    'git',
+    '-c',
+    `checkout.workers=${CHECKOUT_WORKERS}`,
+    'worktree',
+    'add',
+    '--quiet',
+    worktree.path,
+    ...target,
+  ]);
   return { ...worktree, gitDir: await readLink(worktree.path, '.git') };
 }
 

@@ -37,6 +37,7 @@ export class Runtime {
   private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
   private readonly spawned: Promise<Supervised | null>;
   private running: Running | null = null;
+  private turn: Promise<unknown> = Promise.resolve();
   private leaveWorkspace = () => {};
   private promptedPosition: number;
   private stoppedPosition = 0;
@@ -59,7 +60,7 @@ export class Runtime {
   /** Does whatever the stored session asks for that has not been done yet. */
   follow(session: SessionRow) {
     if (!this.running || session.state !== 'running') return;
-    if (session.turnPosition > this.promptedPosition) void this.runTurn(this.running, session);
+    if (session.turnPosition > this.promptedPosition) this.turn = this.runTurn(this.running, session);
     if (session.stopping && session.turnPosition > this.stoppedPosition)
       this.cancelTurn(this.running, session.turnPosition);
   }
@@ -79,6 +80,8 @@ export class Runtime {
     for (const alarm of Object.values(this.alarms)) alarm.clear();
     await this.writer.close();
     await (await this.spawned)?.end();
+    // A turn that was cut off still takes its snapshot.
+    await this.turn;
     this.leaveWorkspace();
   }
 
@@ -144,8 +147,7 @@ export class Runtime {
       ending = (chat) =>
         endTurn(chat, stopReason === 'end_turn' ? null : { code: 'turn_cut_short', cause: String(stopReason) });
     } catch (error) {
-      if (error instanceof AgentFailure && error.reason === 'gone')
-        return this.isDisposed || snapshot().catch(() => {});
+      if (error instanceof AgentFailure && error.reason === 'gone') return snapshot().catch(() => {});
       const problem = problemOf(error, plan);
       const notice: Notice = { code: 'turn_failed', cause: problem.message };
       const isSignedOut = problem.kind === 'needs_sign_in';

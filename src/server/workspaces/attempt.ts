@@ -90,13 +90,14 @@ export class Attempt {
   private async prepare(checkout: Checkout, enter: (stage: CheckoutStage) => Promise<void>) {
     const { builder } = this.deps;
     const progress = { signal: this.abort.signal, enter, log: (text: string) => this.log(text) };
+    const recreates = this.state.operation === 'recreate_workspace';
     await enter(firstStage(checkout));
     const fault = isMade(checkout) ? await worktreeFault(checkout) : null;
-    if (fault && (this.state.operation !== 'recreate_workspace' || fault === 'repository_missing')) return fault;
+    if (fault && (!recreates || fault === 'repository_missing')) return fault;
     if (fault) await builder.giveUp(checkout);
     if (!isMade(checkout)) {
       await enter('checking_out');
-      const cause = await builder.make(this.workspace, checkout, progress);
+      const cause = await builder.make(this.workspace, checkout, progress, recreates);
       if (cause) return cause;
     }
     if (checkout.setup === 'due') await builder.setUp(checkout, progress);

@@ -2,16 +2,17 @@ import { limits } from '@/domain/limits';
 import type { ChangesInput, FileChangeInput } from '@/domain/workspace-input';
 import type { Db } from '../db/database';
 import { changedFiles, fileChange, forkPoint, type Range } from '../git/changes';
+import { branchOfRef } from '../git/repository';
 import { findSnapshot } from './snapshots';
 import { checkoutOf, type MadeCheckout, updateCheckout } from './workspace-row';
 import type { OpenWorkspace } from './workspaces';
 
 async function rangeOf(
   db: Db,
-  { workspaceId, repositoryId, baseCommit }: MadeCheckout,
+  { workspaceId, repositoryId, baseCommit, forkCommit }: MadeCheckout,
   snapshotId: string | undefined,
 ): Promise<Range> {
-  if (!snapshotId) return { from: baseCommit };
+  if (!snapshotId) return { from: forkCommit ?? baseCommit };
   const { before = baseCommit, after = baseCommit } =
     (await findSnapshot(db, workspaceId, snapshotId)).trees[repositoryId] ?? {};
   return { from: before, to: after };
@@ -19,24 +20,31 @@ async function rangeOf(
 
 /** The base seldom moves, so the files are listed against the known one while git is asked whether it has. */
 async function changesSinceBase(db: Db, checkout: MadeCheckout) {
-  const { path, baseBranch, baseCommit: known } = checkout;
-  const [files, baseCommit] = await Promise.all([
+  const { path, baseRef, baseCommit } = checkout;
+  const known = checkout.forkCommit ?? baseCommit;
+  const [files, forkCommit] = await Promise.all([
     changedFiles(path, { from: known }),
-    forkPoint(path, baseBranch, known),
+    forkPoint(path, baseRef, baseCommit, known),
   ]);
-  if (baseCommit === known) return files;
-  await updateCheckout(db, checkout, { baseCommit });
-  return changedFiles(path, { from: baseCommit });
+  if (forkCommit === known) return files;
+  await updateCheckout(db, checkout, { forkCommit });
+  return changedFiles(path, { from: forkCommit });
 }
 
 export function listChanges(db: Db, { checkouts }: OpenWorkspace, { snapshotId, limit }: ChangesInput) {
   return Promise.all(
     checkouts.map(async (checkout) => {
-      const { repositoryId, name, baseBranch, path } = checkout;
+      const { repositoryId, name, path } = checkout;
       const files = await (snapshotId
         ? changedFiles(path, await rangeOf(db, checkout, snapshotId))
         : changesSinceBase(db, checkout));
-      return { repositoryId, name, baseBranch, total: files.length, files: files.slice(0, limit) };
+      return {
+        repositoryId,
+        name,
+        baseBranch: branchOfRef(checkout.baseRef),
+        total: files.length,
+        files: files.slice(0, limit),
+      };
     }),
   );
 }

@@ -5,10 +5,10 @@ import picomatch from 'picomatch';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
 import type { Db } from '../db/database';
 import { ignoredEntries } from '../git/changes';
-import { git, gitEnvironment } from '../git/git';
+import { fields, git, gitEnvironment, succeeds, tryGit } from '../git/git';
 import { mergeTrees } from '../git/merge';
 import { commitOf } from '../git/repository';
-import { type CheckoutState, commitState, readState, treeOf } from '../git/snapshot';
+import { type CheckoutState, commitState, readState, replaceFiles, treeOf } from '../git/snapshot';
 import { addWorktree, type MadeWorktree, removeWorktree, worktreeFault, worktreeOn } from '../git/worktree';
 import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
@@ -36,8 +36,22 @@ export class CheckoutBuilder {
   ) {}
 
   /** Returns why it cannot be made, or null once it is. */
-  async make(workspace: WorkspaceRow, checkout: Checkout, { signal, log }: Progress): Promise<FailureCause | null> {
+  async make(
+    workspace: WorkspaceRow,
+    checkout: Checkout,
+    { signal, log }: Progress,
+    mayStartOver: boolean,
+  ): Promise<FailureCause | null> {
     if (!existsSync(join(checkout.repository, '.git'))) return 'repository_missing';
+    if (checkout.baseCommit && !(await hasSavedObjects(checkout))) {
+      if (!mayStartOver) return 'snapshot_missing';
+      const head =
+        (await commitOf(checkout.repository, `refs/heads/${workspace.branch}`)) ??
+        (await commitOf(checkout.repository, checkout.baseRef));
+      if (!head) return 'base_missing';
+      log(`${checkout.name} no longer holds the last snapshot, so its checkout starts from ${head}.\n`);
+      await updateCheckout(this.db, checkout, { baseCommit: head, forkCommit: null, lastState: null });
+    }
     const baseCommit = checkout.baseCommit ?? (await this.startingCommit(workspace, checkout));
     if (!baseCommit) return 'base_missing';
     const add = (target: string[]) =>
@@ -59,7 +73,7 @@ export class CheckoutBuilder {
       ),
       checkout.copyPatterns.length > 0 ? ignoredEntries(checkout.repository) : [],
     ]);
-    await copyIgnored(checkout, ignored);
+    await copyIgnored(checkout, ignored, log);
     await updateCheckout(this.db, checkout, {
       gitDir,
       baseCommit,
@@ -93,16 +107,26 @@ export class CheckoutBuilder {
     await updateCheckout(this.db, checkout, { stowed: true });
   }
 
-  private async startingCommit({ startsFromId }: WorkspaceRow, { repository, repositoryId, baseBranch }: Checkout) {
+  private async startingCommit({ startsFromId }: WorkspaceRow, { repository, repositoryId, baseRef }: Checkout) {
     const others = startsFromId ? await listCheckouts(this.db, startsFromId) : [];
     const earlier = others.find((other) => other.repositoryId === repositoryId);
     const isThere = earlier && isMade(earlier) && !(await worktreeFault(earlier));
     const state = isThere ? (await readState(earlier)).state : earlier?.lastState;
-    if (!state) return commitOf(repository, baseBranch);
+    if (!state) return commitOf(repository, baseRef);
     const isCommitted = state.tree === (await treeOf(repository, state.head));
     return isCommitted ? state.head : commitState(repository, state, 'Uncommitted work of the task before');
   }
 }
+
+/** False in a repository that was cloned anew at the same path. */
+const hasSavedObjects = ({ repository, baseCommit, lastState }: Checkout) =>
+  succeeds(
+    repository,
+    'rev-list',
+    '--no-walk',
+    '--quiet',
+    ...[baseCommit, lastState?.head, lastState?.tree].filter((id) => typeof id === 'string'),
+  );
 
 function setupSteps({ path, submodules, setupCommand }: Checkout) {
   const hasSubmodules = submodules && existsSync(join(path, '.gitmodules'));
@@ -114,7 +138,7 @@ function setupSteps({ path, submodules, setupCommand }: Checkout) {
 }
 
 /** A pattern without a slash matches at any depth. Ignored folders are not searched, but a plain path may lead into one. */
-async function copyIgnored({ repository, path, copyPatterns }: Checkout, ignored: string[]) {
+async function copyIgnored({ repository, path, copyPatterns }: Checkout, ignored: string[], log: Progress['log']) {
   const matches = picomatch(
     copyPatterns.map((pattern) => (pattern.includes('/') ? pattern.replace(/^\.?\/|\/$/g, '') : `**/${pattern}`)),
     { dot: true },
@@ -123,12 +147,18 @@ async function copyIgnored({ repository, path, copyPatterns }: Checkout, ignored
   const inside = copyPatterns.filter(
     (name) => !name.includes('..') && folders.some((folder) => name.startsWith(folder)),
   );
-  for (const name of [
-    ...ignored.map((entry) => entry.replace(/\/$/, '')).filter((entry) => matches(entry)),
-    ...inside,
-  ]) {
-    if (existsSync(join(repository, name)))
+  const wanted = [...ignored.filter((entry) => matches(entry.replace(/\/$/, ''))), ...inside].filter((name) =>
+    existsSync(join(repository, name)),
+  );
+  if (wanted.length === 0) return;
+  // The task's branch may lack the rule that ignores a file, and would then commit the copy.
+  const ignoredHere = fields(
+    (await tryGit(path, ['check-ignore', '-z', '--stdin'], { input: wanted.join('\0') })).stdout,
+  );
+  for (const name of wanted) {
+    if (ignoredHere.includes(name))
       await cp(join(repository, name), join(path, name), { recursive: true, force: false });
+    else log(`${name} was not copied: the task’s branch does not ignore it.\n`);
   }
 }
 
@@ -145,10 +175,10 @@ async function bringBack(
     branch: taskBranch,
     tree: await treeOf(repository, baseCommit),
   };
-  const { target, tree, index = 'HEAD' } = await placeFor(repository, state);
+  const { target, tree, index } = await placeFor(repository, state);
   const worktree = await add(target);
-  await git(path, 'read-tree', '--reset', '-u', tree);
-  await git(path, 'read-tree', '--reset', index);
+  await replaceFiles(worktree, 'HEAD', tree);
+  if (index) await git(path, 'read-tree', '--reset', index);
   return worktree;
 }
 

@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs';
-import { rmdir } from 'node:fs/promises';
+import { lstat, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { and, eq, notExists, or } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { messageOf } from '@/domain/error';
 import { tasks, workspaces } from '../db/schema';
-import { fields, git, gitIn } from '../git/git';
+import { gitIn } from '../git/git';
 import { type CheckoutState, dropStates, keepState, readState, withIndexCopy } from '../git/snapshot';
+import { findNestedWork, isMidOperation } from '../git/unsaved-work';
 import { removeFolder, removeWorktree, worktreeFault } from '../git/worktree';
 import type { EventLog, Tx } from '../live/event-log';
 import type { Audience } from './audience';
@@ -20,9 +20,6 @@ import {
   type WorkspaceRow,
 } from './workspace-row';
 import type { Workspaces } from './workspaces';
-
-const GIT_OPERATIONS = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
-const GITLINK_MODE = '160000';
 
 /**
  * Call in the change that archives or deletes a task. Once no task needs the workspace, its owner or a borrower, this
@@ -119,35 +116,17 @@ export class Cleanup {
 
 /** The checkout's state, safe in its repository. Fails, with the reason, if removing the folder would lose anything. */
 async function save(checkout: MadeCheckout): Promise<CheckoutState | null> {
-  const { name, path, gitDir } = checkout;
-  const fault = await worktreeFault(checkout);
-  if (fault === 'checkout_linked' || !existsSync(path)) return checkout.lastState;
-  if (fault) throw new Error(`The folder of ${name} is no longer connected to its repository.`);
-  if (GIT_OPERATIONS.some((marker) => existsSync(join(gitDir, marker))))
-    throw new Error(`${name} is in the middle of a merge or rebase.`);
+  const { name, path } = checkout;
+  const found = await lstat(path).catch(() => null);
+  if (!found || found.isSymbolicLink()) return checkout.lastState;
+  if (await worktreeFault(checkout)) throw new Error(`The folder of ${name} is no longer the worktree that was made.`);
+  if (isMidOperation(checkout)) throw new Error(`${name} is in the middle of a merge or rebase.`);
 
-  const { state, skipped } = await readState(checkout);
-  if (skipped) throw new Error(`git could not save every file of ${name}.`);
-  if (await hasNestedWork(checkout, state.tree))
-    throw new Error(`${name} has work inside a submodule or a nested repository.`);
+  const { state, isPartial } = await readState(checkout, { thorough: true });
+  if (isPartial) throw new Error(`git could not save every file of ${name}.`);
+  const nested = await findNestedWork(path, state.tree);
+  if (nested) throw new Error(`${name} has work inside a submodule or a nested repository: ${nested}`);
   const saved = { ...state, index: await withIndexCopy(checkout, (env) => gitIn(path, { env })('write-tree')) };
   await keepState(checkout.repository, checkout.workspaceId, saved);
   return saved;
-}
-
-/** A tree holds only a pointer to a nested repository, whose own files and commits go with the folder. */
-async function hasNestedWork({ path }: MadeCheckout, tree: string) {
-  const entries = fields(await git(path, 'ls-tree', '-r', '-z', tree)).filter((entry) =>
-    entry.startsWith(GITLINK_MODE),
-  );
-  const nested = entries
-    .map((entry) => join(path, entry.slice(entry.indexOf('\t') + 1)))
-    .filter((folder) => existsSync(join(folder, '.git')));
-  for (const folder of nested) {
-    const edits = await git(folder, 'status', '--porcelain', '--untracked-files=normal', '--ignore-submodules=none');
-    const unpublished = await git(folder, 'rev-list', '--max-count=1', '--all', '--not', '--remotes', '--tags');
-    // A submodule's .git is a file. A folder means a repository that nothing would fetch again.
-    if (edits || unpublished || existsSync(join(folder, '.git', 'HEAD'))) return true;
-  }
-  return false;
 }

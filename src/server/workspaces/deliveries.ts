@@ -3,25 +3,17 @@ import { AppError } from '@/domain/error';
 import type { Delivery } from '@/domain/workspace';
 import type { Db } from '../db/database';
 import { git, gitEnvironment, gitIn, SCRATCH_IDENTITY, tryGit } from '../git/git';
-import { mergeTrees, overlappingEdits, unmergedPaths } from '../git/merge';
-import { commitOf } from '../git/repository';
-import { commitState, readState, treeOf, withIndexCopy } from '../git/snapshot';
-import { worktreeOn } from '../git/worktree';
+import { branchOfRef, commitOf } from '../git/repository';
+import { commitState, readState, withIndexCopy } from '../git/snapshot';
 import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
 import { childEnvironment, type Environment } from '../process/environment';
+import { planMerge, refuseUndeliverable } from './delivery-checks';
 import type { Snapshots } from './snapshots';
 import { type Entry, type MadeCheckout, refuseWhileAgentWorks } from './workspace-row';
 import type { OpenWorkspace, Workspaces } from './workspaces';
 
 const COMMAND_MINUTES = 10;
-const NAMED_PATHS = 20;
-
-const listed = (paths: string[]) =>
-  [
-    ...paths.slice(0, NAMED_PATHS),
-    ...(paths.length > NAMED_PATHS ? [`and ${paths.length - NAMED_PATHS} more`] : []),
-  ].join('\n');
 
 const delivered = ({ name }: MadeCheckout, outcome: Delivery['outcome'], detail = ''): Delivery => ({
   repository: name,
@@ -32,7 +24,7 @@ const delivered = ({ name }: MadeCheckout, outcome: Delivery['outcome'], detail 
 /** Commit, Merge, Push and pull requests. Each reports, for every repository, what git really did. */
 export class Deliveries {
   /** Merges move branches that every task of a repository shares. */
-  private readonly merges = new Lanes();
+  private readonly landings = new Lanes();
 
   constructor(private readonly deps: { db: Db; workspaces: Workspaces; snapshots: Snapshots; commands: Commands }) {}
 
@@ -44,21 +36,23 @@ export class Deliveries {
 
   /** Conflicts and overlaps are looked for in every repository, and every hook is run, before any branch moves. */
   merge(entry: Entry, message?: string) {
-    return this.withSettledFiles(entry, ({ checkouts, title }) =>
-      this.merges.run('merge', async () => {
-        for (const checkout of checkouts)
-          await planMerge(checkout, await commitState(checkout.repository, (await readState(checkout)).state));
-        const landings = new Map<MadeCheckout, () => Promise<Delivery>>();
-        for (const checkout of checkouts) {
-          await this.commitPending(checkout, entry, message ?? title);
-          landings.set(checkout, await this.prepareLanding(checkout, entry, title));
-        }
-        return inTurn(
-          checkouts,
-          async (checkout) => (await landings.get(checkout)?.()) ?? delivered(checkout, 'nothing_to_do'),
+    return this.withSettledFiles(entry, async ({ checkouts, title }) => {
+      const due: MadeCheckout[] = [];
+      for (const checkout of checkouts) {
+        const { isNeeded } = await planMerge(
+          checkout,
+          await commitState(checkout.repository, (await readState(checkout)).state),
         );
-      }),
-    );
+        if (isNeeded) due.push(checkout);
+      }
+      for (const checkout of due) {
+        await this.commitPending(checkout, entry, message ?? title);
+        await this.run(checkout, 'The merge', ['git', 'hook', 'run', '--ignore-missing', 'pre-merge-commit']);
+      }
+      return inTurn(checkouts, (checkout) =>
+        this.landings.run(checkout.repository, () => this.land(checkout, entry, title)),
+      );
+    });
   }
 
   /** Pushes commits only, and never by force. */
@@ -81,7 +75,7 @@ export class Deliveries {
         await this.commitPending(checkout, entry, message ?? title);
         if ((await this.pushBranch(checkout)).outcome === 'nothing_to_do') return delivered(checkout, 'nothing_to_do');
         const flags = [
-          `--base=${checkout.baseBranch}`,
+          `--base=${branchOfRef(checkout.baseRef)}`,
           `--head=${await branchOf(checkout)}`,
           `--title=${title}`,
           `--body=${message ?? ''}`,
@@ -96,6 +90,7 @@ export class Deliveries {
     const { db, workspaces, snapshots } = this.deps;
     return workspaces.exclusively(entry, async (workspace) => {
       await refuseWhileAgentWorks(db, workspace.id);
+      for (const checkout of workspace.checkouts) await refuseUndeliverable(checkout);
       const results = await work(workspace);
       // So that Recreate starts from the new HEAD.
       await snapshots.capture(workspace.checkouts);
@@ -105,12 +100,9 @@ export class Deliveries {
 
   /** It stages in a copy of the index, so a refusing hook leaves even that as it was. */
   private async commitPending(checkout: MadeCheckout, entry: Entry, message: string) {
-    const { path, name } = checkout;
-    const unmerged = await unmergedPaths(path);
-    if (unmerged.length > 0)
-      throw new AppError('conflict', `${name} has unresolved conflicts in:\n${listed(unmerged)}`);
+    const { path } = checkout;
     const committed = await withIndexCopy(checkout, async (env) => {
-      await gitIn(path, { env })('add', '--all');
+      await gitIn(path, { env })('add', '--all', '--sparse');
       const isMerging = await commitOf(path, 'MERGE_HEAD');
       if (!isMerging && !(await tryGit(path, ['diff', '--cached', '--quiet'], { env })).failed) return false;
       await this.run(checkout, 'The commit', ['git', 'commit', '--quiet', `--message=${message}`], {
@@ -124,14 +116,13 @@ export class Deliveries {
     return delivered(checkout, 'committed', await git(path, 'rev-parse', '--short', 'HEAD'));
   }
 
-  /** Makes the merge commit apart from any checkout, and returns the step that moves the base branch onto it. */
-  private async prepareLanding(checkout: MadeCheckout, entry: Entry, title: string) {
-    const { path, repository, baseBranch } = checkout;
+  /** Makes the merge commit apart from any checkout, then moves the base branch onto it. */
+  private async land(checkout: MadeCheckout, entry: Entry, title: string) {
+    const { path, baseRef } = checkout;
     const head = await git(path, 'rev-parse', 'HEAD');
-    const { base, tree, home } = await planMerge(checkout, head);
-    if (tree === (await treeOf(repository, base))) return async () => delivered(checkout, 'nothing_to_do');
+    const { base, tree, home, isNeeded } = await planMerge(checkout, head);
+    if (!isNeeded) return delivered(checkout, 'nothing_to_do');
 
-    await this.run(checkout, 'The merge', ['git', 'hook', 'run', '--ignore-missing', 'pre-merge-commit']);
     const signs = (await tryGit(path, ['config', '--bool', 'commit.gpgSign'])).stdout === 'true';
     const env = { ...gitEnvironment(this.deps.commands.env), ...(await this.identity(checkout, entry)) };
     const commit = await gitIn(path, { env })(
@@ -148,17 +139,17 @@ export class Deliveries {
     // A fast-forward keeps unrelated edits in that checkout, staged or not. Either way git refuses if the branch has moved.
     const move = home
       ? ['-C', home, 'merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', commit]
-      : ['update-ref', `refs/heads/${baseBranch}`, commit, base];
-    return () =>
-      this.run(checkout, 'The merge', ['git', ...move]).then(() => delivered(checkout, 'merged', baseBranch));
+      : ['update-ref', baseRef, commit, base];
+    await this.run(checkout, 'The merge', ['git', ...move]);
+    return delivered(checkout, 'merged', branchOfRef(baseRef));
   }
 
   private async pushBranch(checkout: MadeCheckout) {
-    const { path, name, baseBranch, baseCommit } = checkout;
+    const { path, name, baseRef, baseCommit } = checkout;
     if ((await git(path, 'rev-parse', 'HEAD')) === baseCommit) return delivered(checkout, 'nothing_to_do');
     const branch = await branchOf(checkout);
     const remotes = (await git(path, 'remote')).split('\n').filter(Boolean);
-    const ofBase = (await tryGit(path, ['config', `branch.${baseBranch}.remote`])).stdout;
+    const ofBase = (await tryGit(path, ['config', `branch.${branchOfRef(baseRef)}.remote`])).stdout;
     const remote = [ofBase, 'origin'].find((candidate) => remotes.includes(candidate)) ?? remotes[0];
     if (!remote) throw new AppError('precondition', `${name} has no remote to push to. Add one with "git remote add".`);
     await this.run(checkout, 'The push', ['git', 'push', '--set-upstream', '--', remote, `refs/heads/${branch}`]);
@@ -197,28 +188,6 @@ async function inTurn(checkouts: MadeCheckout[], work: (checkout: MadeCheckout) 
     results.push(result);
   }
   return results;
-}
-
-/** The tree that merging a commit into the base branch would give, and the checkout that has that branch, if any. */
-async function planMerge({ repository, name, baseBranch }: MadeCheckout, commit: string) {
-  const base = await commitOf(repository, `refs/heads/${baseBranch}`);
-  if (!base)
-    throw new AppError('precondition', `${name} has no local branch ${baseBranch} to merge into. Use Push instead.`);
-  const { tree, conflicts } = await mergeTrees(repository, base, commit);
-  if (conflicts.length > 0)
-    throw new AppError(
-      'conflict',
-      `Merging into ${baseBranch} of ${name} conflicts, so nothing was merged:\n${listed(conflicts)}`,
-    );
-  const home = await worktreeOn(repository, baseBranch);
-  const overlap = home ? await overlappingEdits(home, tree) : [];
-  if (overlap.length > 0) {
-    throw new AppError(
-      'conflict',
-      `Your checkout of ${name} has uncommitted edits in files that this merge changes. Commit or stash them first:\n${listed(overlap)}`,
-    );
-  }
-  return { base, tree, home };
 }
 
 async function branchOf({ path, name }: MadeCheckout) {

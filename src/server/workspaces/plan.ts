@@ -29,7 +29,7 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
   const sources =
     wish.sources.length > 0
       ? wish.sources
-      : inherited.map(({ repository, baseBranch }) => ({ root: repository, baseBranch }));
+      : inherited.map(({ repository, baseRef }) => ({ root: repository, baseRef }));
   if (sources.length === 0) throw new AppError('validation', 'repositories: name at least one (--repo PATH).');
 
   const workspaceId = newId('workspace');
@@ -44,7 +44,7 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
     const path = join(root, workspaceId, folder);
     await tx.db
       .insert(checkouts)
-      .values({ projectId, workspaceId, repositoryId, position, baseBranch: source.baseBranch, path });
+      .values({ projectId, workspaceId, repositoryId, position, baseRef: source.baseRef, path });
   }
   return workspaceId;
 }

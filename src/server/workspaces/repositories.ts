@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
 import { asc, eq } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
-import { AppError } from '@/domain/error';
 import type { Repository } from '@/domain/live';
 import type { RepositorySettingsInput } from '@/domain/workspace-input';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { repositories } from '../db/schema';
-import { commitOf, currentBranch, recentBranches, repositoryRoot } from '../git/repository';
+import { branchOfRef, recentBranches, repositoryRoot, resolveBase } from '../git/repository';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 
@@ -15,7 +14,7 @@ const LISTED_BRANCHES = 100;
 
 export interface Source {
   root: string;
-  baseBranch: string;
+  baseRef: string;
 }
 
 const repositoryView = ({ projectId: _, ...repository }: typeof repositories.$inferSelect): Repository => repository;
@@ -38,7 +37,11 @@ async function admittedRoot(db: Db, actor: Actor, path: string) {
 
 export async function inspectRepository(db: Db, actor: Actor, path: string) {
   const root = await admittedRoot(db, actor, path);
-  return { root, currentBranch: await currentBranch(root), branches: await recentBranches(root, LISTED_BRANCHES) };
+  return {
+    root,
+    currentBranch: branchOfRef(await resolveBase(root)),
+    branches: await recentBranches(root, LISTED_BRANCHES),
+  };
 }
 
 /** Asks git about the repositories that a new task names. */
@@ -46,10 +49,7 @@ export async function resolveSources(db: Db, actor: Actor, named: { path: string
   const sources = new Map<string, Source>();
   for (const { path, baseBranch } of named) {
     const root = await admittedRoot(db, actor, path);
-    if (baseBranch && !(await commitOf(root, baseBranch))) {
-      throw new AppError('validation', `${root} has no branch named ${baseBranch}.`);
-    }
-    sources.set(root, { root, baseBranch: baseBranch ?? (await currentBranch(root)) });
+    sources.set(root, { root, baseRef: await resolveBase(root, baseBranch) });
   }
   return [...sources.values()];
 }

@@ -3,10 +3,12 @@ import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { describeFailure, failureOf, type SnapshotSummary } from '@/domain/workspace';
 import type { RewindInput } from '@/domain/workspace-input';
+import type { Clock } from '../clock';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
 import { snapshots } from '../db/schema';
-import { keepState, readState, replaceFiles } from '../git/snapshot';
+import { listPaths } from '../git/git';
+import { filesInTheWay, keepState, readState, replaceFiles } from '../git/snapshot';
 import { worktreeFault } from '../git/worktree';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
@@ -42,6 +44,7 @@ export class Snapshots {
     private readonly log: EventLog,
     private readonly workspaces: Workspaces,
     private readonly audience: Audience,
+    private readonly clock: Clock,
   ) {}
 
   /**
@@ -90,27 +93,41 @@ export class Snapshots {
       const target = Object.fromEntries(
         Object.entries(trees).map(([repositoryId, pair]) => [repositoryId, pair[input.to]]),
       );
-      const current = await this.capture(workspace.checkouts);
-      await this.record(workspace, 'before_restore', '', target, current);
-      for (const checkout of workspace.checkouts) {
-        const [from, to] = [current[checkout.repositoryId], target[checkout.repositoryId]];
-        if (from && to) await replaceFiles(checkout, from, to);
+      const current = await this.capture(workspace.checkouts, { thorough: true });
+      const moves = workspace.checkouts.map((checkout) => {
+        const from = current[checkout.repositoryId] ?? 'HEAD';
+        return { checkout, from, to: target[checkout.repositoryId] ?? from };
+      });
+      const inTheWay = (
+        await Promise.all(moves.map(({ checkout, from, to }) => filesInTheWay(checkout.path, from, to)))
+      ).flat();
+      if (inTheWay.length > 0) {
+        throw new AppError(
+          'conflict',
+          `This would overwrite ignored files, which no snapshot holds. Move them away first:\n${listPaths(inTheWay)}`,
+        );
       }
+      await this.record(workspace, 'before_restore', '', target, current);
+      for (const { checkout, from, to } of moves) await replaceFiles(checkout, from, to);
       await commitOnce(this.log, request, async () => ({}));
     });
   }
 
   /** The caller holds the workspace's lane. */
-  async capture(checkouts: MadeCheckout[]): Promise<Trees> {
+  async capture(checkouts: MadeCheckout[], { thorough = false } = {}): Promise<Trees> {
     const trees: Trees = {};
     for (const checkout of checkouts) {
       const fault = await worktreeFault(checkout);
       if (fault) throw new AppError('precondition', describeFailure(failureOf(fault, checkout.name, 'checking')));
-      const { state } = await readState(checkout);
+      const { state, isPartial } = await readState(checkout, { thorough });
+      if (thorough && isPartial)
+        throw new AppError('precondition', `git could not save every file of ${checkout.name}, so none was replaced.`);
       const { lastState: last } = checkout;
       if (last?.tree !== state.tree || last.head !== state.head || last.branch !== state.branch || last.index) {
-        await keepState(checkout.repository, checkout.workspaceId, state);
-        await updateCheckout(this.log.db, checkout, { lastState: state });
+        await Promise.all([
+          keepState(checkout.repository, checkout.workspaceId, state),
+          updateCheckout(this.log.db, checkout, { lastState: state }),
+        ]);
       }
       trees[checkout.repositoryId] = state.tree;
     }
@@ -130,11 +147,9 @@ export class Snapshots {
         { before: before[repositoryId] ?? tree, after: tree },
       ]),
     );
-    await this.log.commit((tx) =>
-      tx.db
-        .insert(snapshots)
-        .values({ id: newId('snapshot'), projectId, workspaceId, kind, label, trees, createdAt: tx.now }),
-    );
+    await this.log.db
+      .insert(snapshots)
+      .values({ id: newId('snapshot'), projectId, workspaceId, kind, label, trees, createdAt: this.clock.now() });
     this.audience.tell(workspaceId, { type: 'files_changed' });
   }
 }
