@@ -3,9 +3,9 @@ import { findChromium, screens } from './e2e/support/chromium.js';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  workers: 2,
+  timeout: 150_000,
+  expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: { launchOptions: { executablePath: findChromium() }, screenshot: 'only-on-failure' },

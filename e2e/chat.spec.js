@@ -145,24 +145,30 @@ test('an agent’s text stays text, loads no image, and never widens the page', 
   );
   await expect(transcript(page).getByRole('link')).toHaveText(['pixel']);
   await expect(transcript(page)).toContainText('<img src=x onerror="alert(1)">');
+  turn.say('\n\n3. **a** &amp; `b &amp;`\n4. c\n\n| x | y |\n| - | - |\n| 1 | 2 |\n');
+  await expect(transcript(page).locator('ol[start="3"] li')).toHaveText(['a & b &amp;', 'c']);
+  await expect(transcript(page).getByRole('cell')).toHaveText(['1', '2']);
   await expect(transcript(page).locator('img')).toHaveCount(0);
   expect(await transcript(page).evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
 
-test('the task page stays within 300 kB of scripts, and then asks for nothing', async ({ page, app }) => {
+test('the task page stays within 300 kB of scripts, and then asks for nothing', async ({ page, app, isMobile }) => {
   const requested = [];
   page.on('request', (request) => requested.push(new URL(request.url()).pathname));
   await page.clock.install();
   await app.openTask();
   await expect(page.locator('.markdown')).toBeVisible();
   await expect(composer(page)).toBeEditable();
+  if (!isMobile) await expect(page.getByText('No changes yet')).toBeVisible();
   const scripts = [...new Set(requested)].filter((path) => path.endsWith('.js'));
   const bytes = scripts.reduce((sum, path) => sum + gzipSync(readFileSync(`dist/pages${path}`)).length, 0);
   console.log(`Task page scripts: ${Math.round(bytes / 1000)} kB gzipped`);
   expect(bytes).toBeLessThan(300_000);
 
-  await page.waitForLoadState('networkidle');
-  requested.length = 0;
-  for (let seconds = 0; seconds < 90; seconds += 3) await page.clock.runFor(3000);
-  expect(requested.filter((path) => path.startsWith('/trpc'))).toEqual([]);
+  // The page's last reads may still be on their way. One that polled would never have a quiet minute.
+  await expect(async () => {
+    requested.length = 0;
+    for (let seconds = 0; seconds < 63; seconds += 3) await page.clock.runFor(3000);
+    expect(requested).toEqual([]);
+  }).toPass({ timeout: 60_000 });
 });

@@ -30,7 +30,10 @@ test('Changes, Files and Terminal open for completed, failed and cancelled sessi
   app,
   program,
 }) => {
-  const tasks = await Promise.all([{}, { agentId: 'qwen' }, {}].map((fields) => editedTask({ app, program }, fields)));
+  await program.api.agents.save.mutate({ id: 'absent', argv: ['no-such-agent'] });
+  const tasks = await Promise.all(
+    [{}, { agentId: 'absent' }, {}].map((fields) => editedTask({ app, program }, fields)),
+  );
   await program.api.tasks.move.mutate({ ...tasks[0].ref, step: 'Done' });
   await program.api.tasks.cancel.mutate(tasks[2].ref);
   await restart(program);

@@ -1,8 +1,13 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { processTable } from '@/server/process/process-table';
 import { test as base, TaskHandle } from '../support/harness.js';
+import { contentOf, workspaceOf } from '../support/kept-workspace.js';
 import { Program } from '../support/program.js';
 import { Puppet } from '../support/puppet.js';
+import { holdNextCheck } from '../support/restore-barrier.js';
+import { writeFiles } from '../support/scratch.js';
 
 const test = base.extend({
   async world({ scratch }, use) {
@@ -77,4 +82,42 @@ test('SIGTERM ends the agents, and keeps what they had said', async ({ world: { 
   expect(await processTable.inspect(turn.peer.pid)).toBeNull();
   await program.serve();
   expect(await task.log()).toEqual(['user: Do it', 'agent: One two', expect.stringContaining('interrupted')]);
+});
+
+test('a killed server leaves no shell, and finishes the archive and the set-up that it had begun', async ({
+  world,
+  scratch,
+}) => {
+  const { agent, program, newTask } = world;
+  const archiving = await newTask();
+  const { cwd } = (await agent.nextTurn()).peer;
+  writeFiles(cwd, { 'work.txt': 'work' });
+
+  const path = scratch.repository();
+  await program.api.project.saveRepository.mutate({
+    path,
+    setupCommand: 'if [ -e begun ]; then touch ended; else touch begun; sleep 600; fi',
+  });
+  const settingUp = await TaskHandle.create(program, scratch, 'puppet', { repositories: [{ path }] });
+  await expect.poll(async () => existsSync(`${(await settingUp.get()).workspace.paths[0]}/begun`)).toBe(true);
+
+  const withShell = await newTask();
+  (await agent.nextTurn()).end();
+  await withShell.settled();
+  const shell = await workspaceOf(withShell);
+  await program.api.terminal.type.mutate({ ...shell.address, data: 'echo $$ > pid.new; mv pid.new pid\n' });
+  await expect.poll(() => existsSync(join(shell.path, 'pid'))).toBe(true);
+
+  const held = holdNextCheck(cwd);
+  archiving.do('archive').catch(() => {});
+  const release = await held;
+  await program.kill();
+  await release().catch(() => {});
+  await program.serve();
+
+  await expect.poll(() => processTable.inspect(Number(contentOf(shell.path, 'pid')))).toBeNull();
+  expect([(await archiving.get()).workspace.status, existsSync(cwd)]).toEqual(['archived', false]);
+  await archiving.do('unarchive');
+  expect(contentOf(cwd, 'work.txt')).toBe('work');
+  expect(existsSync(join((await agent.nextTurn()).peer.cwd, 'ended'))).toBe(true);
 });

@@ -16,8 +16,5 @@ export async function holdNextCheck(checkout) {
   const pipe = await open(file, 'w');
   writeFileSync(`${file}.new`, content);
   renameSync(`${file}.new`, file);
-  return async () => {
-    await pipe.write(content);
-    await pipe.close();
-  };
+  return () => pipe.write(content).finally(() => pipe.close());
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readlink, rm, rmdir, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
@@ -9,20 +9,33 @@ import { installation } from '../installation';
 import type { WorkerSettings } from './database-worker';
 
 const VACUUM_MS = 5 * 60_000;
+const SOCKET_NAME = 'db';
+
+async function removeSocket(link: string) {
+  const socketFolder = await readlink(link).catch(() => null);
+  if (!socketFolder) return;
+  await rm(join(socketFolder, SOCKET_NAME), { force: true });
+  await rmdir(socketFolder).catch(() => {});
+  await rm(link);
+}
 
 /** PGlite in a worker thread, so that its queries never stall the event loop. Lock the folder first. */
 export async function openEmbedded(folder: string) {
   // Not in the data folder, whose path may pass the 100 bytes that a socket's can have. mkdtemp makes it 0700.
   const socketFolder = await mkdtemp(join(tmpdir(), 'taskproof-'));
+  // A link remembers it, so that the next start can remove what a killed server left.
+  const link = `${folder}.socket`;
+  await removeSocket(link);
+  await symlink(socketFolder, link);
   const settings: WorkerSettings = {
     folder,
-    socketPath: join(socketFolder, 'db'),
+    socketPath: join(socketFolder, SOCKET_NAME),
     syncs: new Int32Array(new SharedArrayBuffer(4)),
   };
   const worker = new Worker(installation.databaseWorker, { workerData: settings });
   const discard = async () => {
     await worker.terminate();
-    await rm(socketFolder, { recursive: true, force: true });
+    await removeSocket(link);
   };
   await once(worker, 'message').catch(async (error) => {
     await discard();
