@@ -1,6 +1,10 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'vitest';
+import { newId } from '@/server/db/id';
+import { listSessions } from '@/server/sessions/chat';
+import { putMessage } from '@/server/sessions/transcript';
+import { TranscriptWriter } from '@/server/sessions/transcript-writer';
 import { failureOf } from '../support/clients.js';
 import { IDLE_MS, test } from '../support/harness.js';
 
@@ -227,5 +231,23 @@ test('images and mentioned files go with the prompt', async ({ reviewed, agent, 
     { type: 'text', text },
     { type: 'resource_link', name: 'README.md', uri: pathToFileURL(join(peer.cwd, 'README.md')).href },
     { type: 'image', mimeType: 'image/png', data: image.toString('base64') },
+  ]);
+});
+
+test('a write that the database rejects gives way to a notice, and the rest are stored', async ({
+  reviewed,
+  server,
+}) => {
+  const { db, log, logger } = server.services;
+  const [session] = await listSessions(db, reviewed.id);
+  const writer = new TranscriptWriter({ log, logger, clock: server.clock }, session);
+  for (const text of ['Before', 'not \0 storable', 'After']) {
+    writer.write(text, (chat) => putMessage(chat, { id: newId('message'), text, body: { kind: 'agent' } }));
+  }
+  await writer.close();
+  expect((await reviewed.log()).slice(2)).toEqual([
+    'agent: Before',
+    expect.stringContaining('could not be stored'),
+    'agent: After',
   ]);
 });

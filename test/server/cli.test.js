@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import postgres from 'postgres';
 import { expect } from 'vitest';
 import { openEmbedded } from '@/server/db/embedded';
 import { test } from '../support/harness.js';
@@ -135,4 +136,17 @@ test.skipIf(postgresUrl)('the embedded database syncs each commit to disk', asyn
     await client`insert into synced values (${n})`;
     expect(syncCount()).toBeGreaterThan(before);
   }
+});
+
+test.runIf(postgresUrl)('a server that loses its database lock to another stops, and says why', async ({ scratch }) => {
+  const program = await (await Program.create(scratch)).serve();
+  const rival = postgres(program.env.DATABASE_URL, { max: 1 });
+  scratch.cleanups.push(() => rival.end());
+  await rival`
+    select pg_terminate_backend(pid), pg_advisory_lock(objid::bigint) from pg_locks
+    where locktype = 'advisory' and database = (select oid from pg_database where datname = current_database())`;
+  expect(await program.server).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('already using the database'),
+  });
 });

@@ -48,7 +48,7 @@ export const en = {
     title: 'Hand over your first task',
     intro: 'An agent works on it in a git worktree of its own, while you follow along from here or from your phone.',
     demoTitle: 'See it work',
-    demoHint: 'A scripted demo agent fixes a bug in a sample repository. It needs no account and takes half a minute.',
+    demoHint: 'A scripted demo agent fixes a bug in a sample repository. It needs no account and takes seconds.',
     demoAction: 'Run the demo',
     ownTitle: 'Use your repository',
     ownHint: 'Ready on this server: {agents}. Your own checkout stays as it is.',
@@ -286,7 +286,7 @@ export const en = {
   },
   changes: {
     emptyTitle: 'No changes yet',
-    emptyHint: 'Whatever the agent changes shows up here, committed or not.',
+    emptyHint: 'The agent’s edits show up here as it works.',
     summary: '{count, plural, one {# file} other {# files}} changed from {base}',
     status: { added: 'Added', deleted: 'Deleted', renamed: 'Renamed' },
     moreFiles: 'Show more ({count, number} left)',
