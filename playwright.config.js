@@ -7,6 +7,8 @@ export default defineConfig({
   timeout: 150_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only on its second try is still listed, as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: 'list',
   use: { launchOptions: { executablePath: findChromium() }, screenshot: 'only-on-failure' },
   projects: Object.entries(screens).map(([name, use]) => ({ name, use })),

@@ -243,12 +243,13 @@ test('a task with two repositories is set up, browsed and shared with a subtask'
 
   const phone = isMobile ? page : other;
   for (const device of [page, other]) await showPanel(device, 'Terminal');
-  await runInTerminal(phone, 'echo shared $((1 + 1)); sleep 600');
+  await runInTerminal(phone, `sh -c 'echo shared $((1 + 1)); exec sleep 600'`);
   await expect(terminal(other)).toContainText('shared 2');
   await button(phone, 'Ctrl').click();
   await phone.keyboard.type('c');
   await runInTerminal(phone, 'exit');
   await button(page, 'New shell').click();
+  await expect(button(page, 'New shell')).toBeHidden();
   await runInTerminal(page, 'echo again $((1 + 1))');
   await expect(terminal(page)).toContainText('again 2');
 });

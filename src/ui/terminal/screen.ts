@@ -4,6 +4,7 @@ import { Terminal } from '@xterm/xterm';
 import { limits } from '@/domain/limits';
 import type { TerminalFrame } from '@/domain/workspace';
 import { api } from '@/store/api';
+import { isTerminalReply } from './replies';
 
 export interface ScreenEvents {
   onError(error: unknown): void;
@@ -45,7 +46,9 @@ export class Screen {
     this.xterm.loadAddon(fit);
     this.xterm.open(box);
     // Replayed output can hold old questions to the terminal, which must not be answered again.
-    this.xterm.onData((data) => this.replays === 0 && this.type(events.filter(data)));
+    this.xterm.onData((data) => {
+      if (this.replays === 0 || !isTerminalReply(data)) this.type(events.filter(data));
+    });
     this.xterm.onResize(() => this.type(''));
     this.resizes = new ResizeObserver(() => fit.fit());
     this.resizes.observe(box);
