@@ -78,6 +78,8 @@ test('a task is followed live on two devices, completed, and resumed after the s
 });
 
 test('a socket dropped mid-stream ends in the same transcript as a fresh load', async ({ page, app, program }) => {
+  // Tall enough for the whole transcript: rows out of view are not in the page.
+  await page.setViewportSize({ ...page.viewportSize(), height: 2400 });
   const sockets = [];
   await page.routeWebSocket('**/trpc', (socket) => sockets.push([socket, socket.connectToServer()]));
   const task = await app.openTask();
@@ -92,6 +94,7 @@ test('a socket dropped mid-stream ends in the same transcript as a fresh load', 
   expect(sockets).toHaveLength(3);
 
   const followed = await replies.allTextContents();
+  expect(followed).toHaveLength(2);
   await page.reload();
   await expect(replies).toHaveText(followed);
 });
