@@ -21,4 +21,10 @@ export class AppError extends Error {
   }
 }
 
+export const noSuchTask = (taskId: string) =>
+  new AppError('not_found', `There is no task ${taskId}. It may have been deleted.`);
+
+export const noSuchSession = (taskId: string, sessionId: string) =>
+  new AppError('not_found', `The task ${taskId} has no session ${sessionId}.`);
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

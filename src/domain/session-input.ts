@@ -33,7 +33,6 @@ export const queuedInput = chatCommand.extend({ messageId: identifier });
 export type QueuedInput = z.infer<typeof queuedInput>;
 
 export const editQueuedInput = queuedInput.extend({ text: requiredText(limits.promptCharacters) });
-export type EditQueuedInput = z.infer<typeof editQueuedInput>;
 
 export const answerInput = chatCommand.extend({
   /** Omitted answers the oldest open request. */

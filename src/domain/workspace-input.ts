@@ -53,7 +53,6 @@ export const terminalInput = checkoutAddress.extend({
   data: z.string().max(limits.promptCharacters).default(''),
   size: z.object({ cols: cells, rows: cells }).optional(),
 });
-export type TerminalInput = z.infer<typeof terminalInput>;
 
 export const repositorySettingsInput = z.object({
   path: text(4096),

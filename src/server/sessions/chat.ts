@@ -1,5 +1,5 @@
 import { and, asc, eq } from 'drizzle-orm';
-import { AppError } from '@/domain/error';
+import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
 import { pickSession, type Session } from '@/domain/session';
 import type { ChatAddress } from '@/domain/session-input';
 import { advance, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
@@ -9,7 +9,7 @@ import { newId } from '../db/id';
 import { sessions, tasks } from '../db/schema';
 import type { Tx } from '../live/event-log';
 import { chatStream } from '../live/stream';
-import { noSuchTask, publishTask, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
+import { publishTask, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
 
 export type SessionRow = typeof sessions.$inferSelect;
 
@@ -40,7 +40,7 @@ export async function findSession(db: Db, projectId: string, { taskId, sessionId
   if (!sessionId)
     return pickSession(all.map((row) => ({ row, state: row.state, primary: row.id === task.primaryId })))?.row;
   const pinned = all.find(({ id }) => id === sessionId);
-  if (!pinned) throw new AppError('not_found', `The task ${taskId} has no session ${sessionId}.`);
+  if (!pinned) throw noSuchSession(taskId, sessionId);
   return pinned;
 }
 

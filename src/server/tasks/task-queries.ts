@@ -1,5 +1,6 @@
 import { and, desc, eq, exists, ilike, or, sql } from 'drizzle-orm';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
+import { noSuchTask } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { type HistoryEntry, isBusy } from '@/domain/task';
 import type { ListTasksInput } from '@/domain/task-input';
@@ -9,7 +10,7 @@ import type { Db } from '../db/database';
 import { checkouts, evidence, history, tasks, users } from '../db/schema';
 import type { EventLog } from '../live/event-log';
 import { projectStream } from '../live/stream';
-import { noSuchTask, readTask, taskIn } from './task-row';
+import { readTask, taskIn } from './task-row';
 import { readTasks } from './task-view';
 
 const LONGEST_WAIT_MS = 60_000;

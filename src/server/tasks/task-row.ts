@@ -1,5 +1,5 @@
 import { and, eq, sql } from 'drizzle-orm';
-import { AppError } from '@/domain/error';
+import { AppError, noSuchTask } from '@/domain/error';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema';
 import type { Tx } from '../live/event-log';
@@ -9,9 +9,6 @@ import { readTasks } from './task-view';
 export type TaskRow = typeof tasks.$inferSelect;
 
 export const taskIn = (projectId: string, taskId: string) => and(eq(tasks.projectId, projectId), eq(tasks.id, taskId));
-
-export const noSuchTask = (taskId: string) =>
-  new AppError('not_found', `There is no task ${taskId}. It may have been deleted.`);
 
 /** A task's row is the lock for everything that belongs to it. Take it before any other. */
 export async function tryLockTask(tx: Tx, taskId: string): Promise<TaskRow | undefined> {

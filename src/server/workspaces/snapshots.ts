@@ -1,7 +1,8 @@
 import { and, desc, eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
+import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
-import { describeFailure, failureOf, type SnapshotSummary } from '@/domain/workspace';
+import { failureOf, type SnapshotSummary } from '@/domain/workspace';
 import type { RewindInput } from '@/domain/workspace-input';
 import type { Clock } from '../clock';
 import type { Db } from '../db/database';
@@ -22,9 +23,7 @@ import {
   refuseWhileAgentWorks,
   updateCheckout,
 } from './workspace-row';
-import type { Workspaces } from './workspaces';
-
-const LABEL_CHARACTERS = 80;
+import { unavailable, type Workspaces } from './workspaces';
 
 /** Tree ids, by repository. */
 type Trees = Record<string, string>;
@@ -57,8 +56,7 @@ export class Snapshots {
         this.capture((await listCheckouts(this.log.db, workspace.id)).filter(isMade)),
       );
     const before = await capture();
-    const label = [...(message.trim().split('\n')[0] ?? '')].slice(0, LABEL_CHARACTERS).join('');
-    return async () => this.record(workspace, 'turn', label, before, await capture());
+    return async () => this.record(workspace, 'turn', firstLine(message), before, await capture());
   }
 
   /** Newest first. */
@@ -118,7 +116,7 @@ export class Snapshots {
     const trees: Trees = {};
     for (const checkout of checkouts) {
       const fault = await worktreeFault(checkout);
-      if (fault) throw new AppError('precondition', describeFailure(failureOf(fault, checkout.name, 'checking')));
+      if (fault) throw unavailable(failureOf(fault, checkout.name, 'checking'));
       const { state, isPartial } = await readState(checkout, { thorough });
       if (thorough && isPartial)
         throw new AppError('precondition', `git could not save every file of ${checkout.name}, so none was replaced.`);

@@ -1,5 +1,5 @@
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
-import { AppError } from '@/domain/error';
+import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
 import type { Workspace } from '@/domain/workspace';
 import type { WorkspaceAddress } from '@/domain/workspace-input';
 import type { Db } from '../db/database';
@@ -83,7 +83,7 @@ export async function findWorkspace(db: Db, { projectId, taskId }: Pick<Entry, '
     .from(tasks)
     .innerJoin(workspaces, eq(workspaces.id, tasks.workspaceId))
     .where(and(eq(tasks.id, taskId), eq(tasks.projectId, projectId)));
-  if (!found) throw new AppError('not_found', `There is no task ${taskId}. It may have been deleted.`);
+  if (!found) throw noSuchTask(taskId);
   return found;
 }
 
@@ -92,7 +92,7 @@ export async function admit(db: Db, entry: Entry) {
   const { taskId, sessionId } = entry;
   const { workspace, task } = await findWorkspace(db, entry);
   if (sessionId && (await db.$count(sessions, and(eq(sessions.id, sessionId), eq(sessions.taskId, taskId)))) === 0) {
-    throw new AppError('not_found', `The task ${taskId} has no session ${sessionId}.`);
+    throw noSuchSession(taskId, sessionId);
   }
   if (task.archived) throw new AppError('precondition', 'This task is archived. Unarchive it to open its workspace.');
   if (workspace.cleaningUp)

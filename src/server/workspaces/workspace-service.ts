@@ -24,8 +24,6 @@ function entryOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): Entry {
   return { projectId: actor.projectId, taskId, sessionId, by: actor.name };
 }
 
-export type WorkspaceService = ReturnType<typeof createWorkspaceService>;
-
 /** What a person can do with a task's workspace. */
 export function createWorkspaceService(db: Db, workspaces: Workspaces, snapshots: Snapshots, deliveries: Deliveries) {
   const open = (actor: Actor, address: WorkspaceAddress) => workspaces.open(entryOf(actor, address));

@@ -36,7 +36,7 @@ export interface OpenWorkspace {
   runtime: WorkspaceRuntime;
 }
 
-const unavailable = (failure: WorkspaceFailure) => new AppError('precondition', describeFailure(failure));
+export const unavailable = (failure: WorkspaceFailure) => new AppError('precondition', describeFailure(failure));
 
 /** Opens workspaces. It never starts an agent, and never changes a task or a session. */
 export class Workspaces {

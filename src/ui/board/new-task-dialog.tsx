@@ -1,6 +1,7 @@
 import { useRouter } from 'next/navigation';
 import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
+import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { startIndex } from '@/domain/workflow';
@@ -12,8 +13,6 @@ import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
 import { type RepositoryChoice, RepositoryFields } from './repository-fields';
-
-const TITLE_FROM_PROMPT = 80;
 
 const emptyForm = {
   title: '',
@@ -37,7 +36,7 @@ export default function NewTaskDialog({ origin, onClose }: { origin?: Task; onCl
   const choices = fields.repositories ?? [{ key: 0, path: onlyKnown?.path ?? '', baseBranch: '' }];
   const startStepId = workflow?.steps[startIndex(workflow)]?.id;
   const stepId = fields.stepId || startStepId;
-  const suggestedTitle = [...(fields.prompt.trim().split('\n')[0] ?? '')].slice(0, TITLE_FROM_PROMPT).join('');
+  const suggestedTitle = firstLine(fields.prompt);
 
   function workspaceFields() {
     if (origin) return fields.borrow ? { parentId: origin.id, borrow: true } : { fromTaskId: origin.id };
