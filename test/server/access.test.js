@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { expect } from 'vitest';
 import { WebSocket } from 'ws';
 import { appRouter } from '@/server/api/trpc/router';
-import { members, signIns, users } from '@/server/db/schema';
+import { members, signIns, users } from '@/server/db/schema/team';
 import { hashPassword } from '@/server/team/password';
 import { createProject } from '@/server/team/projects';
 import { apiClient, bearer, failureOf } from '../support/clients.js';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { expect } from 'vitest';
-import { processes } from '@/server/db/schema';
+import { processes } from '@/server/db/schema/processes';
 import { processTable } from '@/server/process/process-table';
 import { test as base } from '../support/harness.js';
 

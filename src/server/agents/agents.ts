@@ -4,7 +4,7 @@ import { type Agent, type AgentKind, type AgentProblem, builtInKinds } from '@/d
 import type { SaveAgentInput } from '@/domain/agent-input';
 import { AppError } from '@/domain/error';
 import { type Db, only } from '../db/database';
-import { agents } from '../db/schema';
+import { agents } from '../db/schema/agents';
 import { storable } from '../db/storable';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';

@@ -1,7 +1,7 @@
 import { and, eq, lte, sql } from 'drizzle-orm';
 import type { Clock } from '../clock';
 import { type Db, only } from '../db/database';
-import { events, streams } from '../db/schema';
+import { events, streams } from '../db/schema/live';
 import { Hub } from './hub';
 import type { SignalName, Signals } from './signal';
 import type { Stream } from './stream';

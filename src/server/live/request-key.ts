@@ -1,7 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import type { Db } from '../db/database';
-import { requests } from '../db/schema';
+import { requests } from '../db/schema/live';
 import { digest } from '../secret';
 import type { EventLog, Tx } from './event-log';
 

@@ -8,7 +8,7 @@ import type { Logger } from 'pino';
 import { AppError } from '@/domain/error';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
-import { processes } from '../db/schema';
+import { processes } from '../db/schema/processes';
 import { newSecret } from '../secret';
 import type { Environment } from './environment';
 import { type Fingerprint, NONCE_VARIABLE, provableTargets } from './fingerprint';

@@ -1,6 +1,6 @@
 import { and, eq, inArray, sql } from 'drizzle-orm';
 import type { Execution } from '@/domain/task';
-import { attempts } from '../db/schema';
+import { attempts } from '../db/schema/sessions';
 import { publishTask } from '../tasks/task-row';
 import type { Chat } from './chat';
 

@@ -6,7 +6,8 @@ import { advance, type LifecycleEvent, newLifecycle } from '@/domain/session-lif
 import type { AgentRow } from '../agents/agents';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
-import { sessions, tasks } from '../db/schema';
+import { sessions } from '../db/schema/sessions';
+import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { publishTask, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';

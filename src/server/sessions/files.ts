@@ -6,7 +6,7 @@ import { type Attachment, imageTypes } from '@/domain/message';
 import type { ChatAddress } from '@/domain/session-input';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
-import { files, sessions } from '../db/schema';
+import { files, sessions } from '../db/schema/sessions';
 import { type Chat, requireSession } from './chat';
 
 export async function attachImage(db: Db, actor: Actor, address: ChatAddress, image: File): Promise<Attachment> {

@@ -7,7 +7,7 @@ import { limits } from '@/domain/limits';
 import { mentionedPaths } from '@/domain/mention';
 import { rebuildContext } from '@/domain/plain-transcript';
 import { type Db, only } from '../db/database';
-import { files } from '../db/schema';
+import { files } from '../db/schema/sessions';
 import type { SessionRow } from './chat';
 import { readFirstRequest, readPage, readTurnMessage } from './transcript';
 

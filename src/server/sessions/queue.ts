@@ -4,7 +4,7 @@ import { limits } from '@/domain/limits';
 import type { QueuedMessage } from '@/domain/message';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
-import { queuedMessages } from '../db/schema';
+import { queuedMessages } from '../db/schema/sessions';
 import { chatStream } from '../live/stream';
 import type { Chat } from './chat';
 

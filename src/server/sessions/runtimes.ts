@@ -1,6 +1,6 @@
 import { eq, or } from 'drizzle-orm';
 import type { Setting } from '@/domain/session';
-import { sessions } from '../db/schema';
+import { sessions } from '../db/schema/sessions';
 import { Lanes } from '../lanes';
 import { type Chat, type Claim, lockClaimed } from './chat';
 import type { RuntimeDeps } from './launch';

@@ -3,7 +3,7 @@ import { isLive } from '@/domain/session';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
 import { isActive } from '@/domain/task';
 import { findAgent } from '../agents/agents';
-import { tasks } from '../db/schema';
+import { tasks } from '../db/schema/tasks';
 import type { EventLog, Tx } from '../live/event-log';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import { applyEvent, type Chat, createChat, listSessions } from './chat';

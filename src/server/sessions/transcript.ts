@@ -3,7 +3,7 @@ import { closed, isKind, isOpen, type Message, type MessageBody, type MessageDra
 import type { NoticeCode } from '@/domain/notice';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
-import { messages, sessions } from '../db/schema';
+import { messages, sessions } from '../db/schema/sessions';
 import { storableText } from '../db/storable';
 import { chatStream } from '../live/stream';
 import { publishTask } from '../tasks/task-row';

@@ -1,7 +1,7 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { AppError, noSuchTask } from '@/domain/error';
 import type { Db } from '../db/database';
-import { tasks } from '../db/schema';
+import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { readTasks } from './task-view';

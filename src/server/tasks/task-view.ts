@@ -1,7 +1,10 @@
 import { and, asc, desc, eq, exists, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
 import type { Execution, Task } from '@/domain/task';
 import { type Db, readTogether } from '../db/database';
-import { attempts, messages, sessions, steps, tasks, workspaces } from '../db/schema';
+import { attempts, messages, sessions } from '../db/schema/sessions';
+import { tasks } from '../db/schema/tasks';
+import { steps } from '../db/schema/workflows';
+import { workspaces } from '../db/schema/workspaces';
 import { listCheckouts, workspaceView } from '../workspaces/workspace-row';
 
 /** Tasks as every door shows them, most recently moved first. */

@@ -2,7 +2,7 @@ import type { Person } from '@/domain/access';
 import { decideTransition, type Intent } from '@/domain/transition';
 import { startsAgent, type Trigger, triggeredMove, type Workflow } from '@/domain/workflow';
 import { newId } from '../db/id';
-import { evidence, history } from '../db/schema';
+import { evidence, history } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { findStep, findWorkflow } from '../workflows/workflows';
 import { refuseArchived, type TaskRow, updateTask } from './task-row';

@@ -3,7 +3,7 @@ import type { ClaimInput, SignInInput } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
 import type { Clock } from '../clock';
 import { type Db, only } from '../db/database';
-import { signIns, users } from '../db/schema';
+import { signIns, users } from '../db/schema/team';
 import { digest, newSecret } from '../secret';
 import { hashPassword, passwordMatches } from './password';
 

@@ -2,7 +2,8 @@ import { and, asc, eq, or } from 'drizzle-orm';
 import type { Actor, Channel, Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Db } from '../db/database';
-import { members, projects, sessions, users } from '../db/schema';
+import { sessions } from '../db/schema/sessions';
+import { members, projects, users } from '../db/schema/team';
 import { digest, newSecret } from '../secret';
 import type { Accounts } from './accounts';
 

@@ -1,6 +1,6 @@
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
-import { members, projects, users } from '../db/schema';
+import { members, projects, users } from '../db/schema/team';
 import type { Tx } from '../live/event-log';
 
 export async function createProject(tx: Tx, name: string, ownerId: string) {

@@ -3,7 +3,7 @@ import { AppError } from '@/domain/error';
 import { standardWorkflow, type Workflow } from '@/domain/workflow';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
-import { steps, workflows } from '../db/schema';
+import { steps, workflows } from '../db/schema/workflows';
 
 export async function addStandardWorkflow(db: Db, projectId: string) {
   const workflowId = newId('workflow');

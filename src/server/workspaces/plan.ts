@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { AppError } from '@/domain/error';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { newId } from '../db/id';
-import { checkouts, workspaces } from '../db/schema';
+import { checkouts, workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
 import { registerRepository, type Source } from './repositories';
 import { admit, findWorkspace, listCheckouts, lockWorkspace } from './workspace-row';

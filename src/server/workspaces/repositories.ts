@@ -5,7 +5,7 @@ import type { Repository } from '@/domain/live';
 import type { RepositorySettingsInput } from '@/domain/workspace-input';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
-import { repositories } from '../db/schema';
+import { repositories } from '../db/schema/workspaces';
 import { branchOfRef, recentBranches, repositoryRoot, resolveBase } from '../git/repository';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';

@@ -7,7 +7,7 @@ import type { RewindInput } from '@/domain/workspace-input';
 import type { Clock } from '../clock';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
-import { snapshots } from '../db/schema';
+import { snapshots } from '../db/schema/workspaces';
 import { listPaths } from '../git/git';
 import { filesInTheWay, keepState, readState, replaceFiles } from '../git/snapshot';
 import { worktreeFault } from '../git/worktree';

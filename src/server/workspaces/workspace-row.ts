@@ -3,7 +3,9 @@ import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
 import type { Workspace } from '@/domain/workspace';
 import type { WorkspaceAddress } from '@/domain/workspace-input';
 import type { Db } from '../db/database';
-import { checkouts, repositories, sessions, tasks, workspaces } from '../db/schema';
+import { sessions } from '../db/schema/sessions';
+import { tasks } from '../db/schema/tasks';
+import { checkouts, repositories, workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { inArray } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
-import { workspaces } from '../db/schema';
+import { workspaces } from '../db/schema/workspaces';
 import { worktreeFault } from '../git/worktree';
 import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';

@@ -1,0 +1,108 @@
+import { sql } from 'drizzle-orm';
+import { index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import type { Attachment, MessageBody } from '@/domain/message';
+import type { ContextUse, Controls, SessionState } from '@/domain/session';
+import type { Execution } from '@/domain/task';
+
+import { bytes, cascade, counter, flag, id, ordinal, time } from './columns';
+import { taskId } from './tasks';
+import { projectId } from './team';
+
+const sessionId = () =>
+  text()
+    .notNull()
+    .references(() => sessions.id, cascade);
+
+export const sessions = pgTable(
+  'sessions',
+  {
+    id: id(),
+    projectId: projectId(),
+    taskId: taskId(),
+    ordinal: ordinal(),
+    agentId: text().notNull(),
+    agentName: text().notNull(),
+    state: text().$type<SessionState>().notNull(),
+    generation: counter(),
+    hasRuntime: flag(),
+    claimedFrom: text().$type<SessionState>().notNull(),
+    stopping: flag(),
+    followUp: flag(),
+    silent: flag(),
+    providerSessionId: text(),
+    /** The provider's conversation is new, so the next prompt carries the transcript. */
+    owesContext: flag(),
+    /** The position of the message that began the latest turn. */
+    turnPosition: counter(),
+    lastPosition: counter(),
+    /** Chosen in this chat, and so set again after every start. */
+    mode: text(),
+    model: text(),
+    controls: jsonb().$type<Controls>(),
+    context: jsonb().$type<ContextUse>(),
+    tokenHash: text().unique(),
+    createdAt: time(),
+  },
+  (table) => [index().on(table.taskId, table.ordinal)],
+);
+
+/** One launch of an agent that was given work. Its execution is that of its latest turn. */
+export const attempts = pgTable(
+  'attempts',
+  {
+    projectId: projectId(),
+    taskId: taskId(),
+    sessionId: sessionId(),
+    generation: integer().notNull(),
+    ordinal: ordinal(),
+    execution: text().$type<Execution>().notNull(),
+    createdAt: time(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.generation] }), index().on(table.taskId, table.ordinal)],
+);
+
+export const messages = pgTable(
+  'messages',
+  {
+    id: id(),
+    projectId: projectId(),
+    sessionId: sessionId(),
+    position: integer().notNull(),
+    text: text().notNull(),
+    body: jsonb().$type<MessageBody>().notNull(),
+    open: flag(),
+    createdAt: time(),
+  },
+  (table) => [
+    unique().on(table.sessionId, table.position),
+    index('messages_open_index').on(table.sessionId).where(sql`${table.open}`),
+  ],
+);
+
+export const queuedMessages = pgTable(
+  'queued_messages',
+  {
+    id: id(),
+    projectId: projectId(),
+    sessionId: sessionId(),
+    ordinal: ordinal(),
+    text: text().notNull(),
+    author: text(),
+    attachments: jsonb().$type<Attachment[]>().notNull(),
+  },
+  (table) => [index().on(table.sessionId, table.ordinal)],
+);
+
+/** Attachments, and tool output past the cap. */
+export const files = pgTable(
+  'files',
+  {
+    id: id(),
+    projectId: projectId(),
+    sessionId: sessionId(),
+    name: text().notNull(),
+    mediaType: text().notNull(),
+    content: bytes().notNull(),
+  },
+  (table) => [index().on(table.sessionId)],
+);

@@ -1,0 +1,33 @@
+import { pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import type { Role } from '@/domain/access';
+
+import { cascade, id, time } from './columns';
+
+export const projectId = () =>
+  text()
+    .notNull()
+    .references(() => projects.id, cascade);
+const userId = () =>
+  text()
+    .notNull()
+    .references(() => users.id, cascade);
+
+export const projects = pgTable('projects', { id: id(), name: text().notNull().unique(), createdAt: time() });
+
+export const users = pgTable('users', {
+  id: id(),
+  name: text().notNull(),
+  /** The first owner exists from the first start, without these two until the link is used. */
+  email: text().unique(),
+  passwordHash: text(),
+  claimTokenHash: text(),
+  createdAt: time(),
+});
+
+export const members = pgTable(
+  'members',
+  { projectId: projectId(), userId: userId(), role: text().$type<Role>().notNull() },
+  (table) => [primaryKey({ columns: [table.projectId, table.userId] })],
+);
+
+export const signIns = pgTable('sign_ins', { tokenHash: id(), userId: userId(), createdAt: time(), expiresAt: time() });
