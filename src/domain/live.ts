@@ -26,6 +26,8 @@ export interface ProjectSnapshot {
 export type ProjectEvent =
   | { type: 'task.put'; task: Task }
   | { type: 'task.deleted'; taskId: string }
+  | { type: 'workflow.put'; workflow: Workflow }
+  | { type: 'workflow.deleted'; workflowId: string }
   | { type: 'workspace.put'; workspace: Workspace }
   | { type: 'agent.put'; agent: Agent }
   | { type: 'agent.deleted'; agentId: string }

@@ -1,65 +1,126 @@
-export type MoveAction = { type: 'move_to_next' } | { type: 'move_to_previous' };
-export type StepAction = MoveAction | { type: 'auto_start_agent' };
-export type Trigger = 'on_enter' | 'on_turn_start' | 'on_turn_complete';
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
-export interface StepDefinition {
+/** Keys of an imported file that mean nothing here. They are written back on export. */
+export type Kept = Record<string, Json>;
+
+export const triggers = ['on_enter', 'on_turn_start', 'on_turn_complete', 'on_exit', 'on_children_completed'] as const;
+export type Trigger = (typeof triggers)[number];
+
+export const moveTypes = ['move_to_next', 'move_to_previous', 'move_to_step'] as const;
+const modeTypes = ['enable_plan_mode', 'disable_plan_mode', 'set_session_mode'] as const;
+
+interface KeptInAction {
+  kept?: Kept;
+  /** Unknown keys of the action's `config`. */
+  keptConfig?: Kept;
+}
+
+export type MoveAction = KeptInAction & { requiresApproval?: boolean } & (
+    | { type: 'move_to_next' | 'move_to_previous' }
+    | { type: 'move_to_step'; stepId: string }
+  );
+
+export type SessionAction = KeptInAction &
+  (
+    | { type: 'auto_start_agent' | 'enable_plan_mode' | 'disable_plan_mode' | 'reset_agent_context' }
+    | { type: 'set_session_mode'; mode: string }
+  );
+
+export type Action = MoveAction | SessionAction | (KeptInAction & { type: 'unknown'; name: string });
+export type ActionType = (MoveAction | SessionAction)['type'];
+
+/** What each trigger can do. Any other action stays in its list, and does nothing. */
+export const actionsOf: Record<Trigger, readonly ActionType[]> = {
+  on_enter: ['auto_start_agent', 'reset_agent_context', ...modeTypes, ...moveTypes],
+  on_turn_start: [...moveTypes, 'reset_agent_context', ...modeTypes],
+  on_turn_complete: [...moveTypes, 'reset_agent_context', ...modeTypes],
+  on_exit: ['reset_agent_context', ...modeTypes],
+  on_children_completed: [...moveTypes, 'auto_start_agent', 'reset_agent_context', ...modeTypes],
+};
+
+/** Names an agent as a file does. `step-profile.ts` finds the agent that it stands for. */
+export interface ProfileWish {
+  agentName: string;
+  model: string;
+  mode: string;
+  kept?: Kept;
+}
+
+export interface Step {
+  id: string;
   name: string;
+  color: string;
+  prompt: string;
+  profile: ProfileWish | null;
   isStart: boolean;
+  allowManualMove: boolean;
+  showInCommandPanel: boolean;
+  /** 0 is never. */
+  autoArchiveAfterHours: number;
+  requiresSignal: boolean;
+  stopCompletesTurn: boolean;
+  /** 0 is no limit. */
+  wipLimit: number;
+  /** The feeder, which a freed slot takes from once this step's own queue is empty. */
+  pullFromStepId: string | null;
   completeTaskOnEnter: boolean;
-  events: Partial<Record<Trigger, StepAction[]>>;
+  /** By trigger. One that we do not know is kept, and never fires. */
+  events: Record<string, Action[]>;
+  kept: Kept;
 }
 
-export interface Step extends StepDefinition {
-  id: string;
-}
-
-export interface Workflow {
-  id: string;
+/** A workflow before it is stored. Its steps' ids need only tell them apart. */
+export interface WorkflowDraft {
   name: string;
-  /** In committed order. */
+  description: string;
+  prompt: string;
+  profile: ProfileWish | null;
+  kept: Kept;
+  /** In order. */
   steps: Step[];
 }
 
-export const standardWorkflow: { name: string; steps: StepDefinition[] } = {
-  name: 'Standard',
-  steps: [
-    { name: 'Backlog', isStart: false, completeTaskOnEnter: false, events: {} },
-    {
-      name: 'In progress',
-      isStart: true,
-      completeTaskOnEnter: false,
-      events: { on_enter: [{ type: 'auto_start_agent' }], on_turn_complete: [{ type: 'move_to_next' }] },
-    },
-    {
-      name: 'Review',
-      isStart: false,
-      completeTaskOnEnter: false,
-      events: { on_turn_start: [{ type: 'move_to_previous' }] },
-    },
-    { name: 'Done', isStart: false, completeTaskOnEnter: true, events: {} },
-  ],
+export interface Workflow extends WorkflowDraft {
+  id: string;
+  /** Grows with every save. */
+  revision: number;
+  /** Set for a workflow that a repository's file defines, which makes it read-only here. */
+  synced: { sourceId: string; file: string } | null;
+}
+
+export type Steps = Pick<WorkflowDraft, 'steps'>;
+
+export const blankStep: Omit<Step, 'id' | 'name'> = {
+  color: '',
+  prompt: '',
+  profile: null,
+  isStart: false,
+  allowManualMove: false,
+  showInCommandPanel: false,
+  autoArchiveAfterHours: 0,
+  requiresSignal: false,
+  stopCompletesTurn: false,
+  wipLimit: 0,
+  pullFromStepId: null,
+  completeTaskOnEnter: false,
+  events: {},
+  kept: {},
 };
 
-export const stepIndex = (workflow: Workflow, stepId: string) => workflow.steps.findIndex((step) => step.id === stepId);
+export const stepIndex = ({ steps }: Steps, stepId: string) => steps.findIndex((step) => step.id === stepId);
 
-export const startIndex = (workflow: Workflow) =>
+export const startIndex = ({ steps }: Steps) =>
   Math.max(
     0,
-    workflow.steps.findLastIndex((step) => step.isStart),
+    steps.findLastIndex((step) => step.isStart),
   );
 
 /** The flag is dormant on any step but the last. Names mean nothing. */
-export const completesTask = (workflow: Workflow, step: Step) =>
-  step.completeTaskOnEnter && workflow.steps.at(-1)?.id === step.id;
+export const completesTask = ({ steps }: Steps, step: Step) => step.completeTaskOnEnter && steps.at(-1)?.id === step.id;
 
 export const startsAgent = (step: Step) =>
   step.events.on_enter?.some((action) => action.type === 'auto_start_agent') ?? false;
 
-/** Where a trigger sends a task: its first move that leads to a step. */
-export function triggeredMove(workflow: Workflow, stepId: string, trigger: Trigger): Step | undefined {
-  const index = stepIndex(workflow, stepId);
-  const offsets = { move_to_next: 1, move_to_previous: -1 };
-  return (workflow.steps[index]?.events[trigger] ?? [])
-    .map((action) => (action.type === 'auto_start_agent' ? undefined : workflow.steps[index + offsets[action.type]]))
-    .find((step) => step !== undefined);
-}
+/** A rule of the screens only: a card can always go one step on or back. */
+export const offersMove = (workflow: Steps, fromId: string, step: Step) =>
+  step.allowManualMove || Math.abs(stepIndex(workflow, step.id) - stepIndex(workflow, fromId)) <= 1;

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { workflowTemplates } from '@/domain/workflow-templates';
 import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
@@ -18,7 +19,8 @@ import { TaskCommands } from './tasks/task-commands';
 import { TaskQueries } from './tasks/task-queries';
 import { Accounts } from './team/accounts';
 import { Authenticator } from './team/authenticator';
-import { addStandardWorkflow } from './workflows/workflows';
+import { WorkflowCommands } from './workflows/workflow-commands';
+import { addWorkflow } from './workflows/workflow-writes';
 import { Audience } from './workspaces/audience';
 import { CheckoutBuilder } from './workspaces/checkout-builder';
 import { Cleanup } from './workspaces/cleanup';
@@ -57,7 +59,7 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
 
   reactToTasks(log);
   log.during('project_created', async ({ projectId }, tx) => {
-    await addStandardWorkflow(tx.db, projectId);
+    await addWorkflow(tx, projectId, workflowTemplates.standard);
     await addShippedAgents(tx.db, projectId);
   });
 
@@ -71,6 +73,7 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
       snapshots,
       new Deliveries({ db, workspaces, snapshots, commands }),
     ),
+    workflows: new WorkflowCommands(log),
     taskQueries: new TaskQueries(log, clock),
     chatCommands: new ChatCommands(log, runtimes),
     chatQueries: new ChatQueries(log),

@@ -60,12 +60,24 @@ export function mergeWorkspaces(state: ProjectState, incoming: Workspace[]): Pro
   };
 }
 
+/** Keeps the newer copy. A step's field that the update leaves out keeps its value. */
+export function mergeWorkflow(state: ProjectState, incoming: Workflow): ProjectState {
+  const known = state.workflows.find(({ id }) => id === incoming.id);
+  if (known && known.revision >= incoming.revision) return state;
+  const steps = incoming.steps.map((step) => ({ ...known?.steps.find(({ id }) => id === step.id), ...step }));
+  return { ...state, workflows: put(state.workflows, { ...incoming, steps }) };
+}
+
 function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
   switch (event.type) {
     case 'task.put':
       return mergeTasks(state, [event.task]);
     case 'task.deleted':
       return { ...state, tasks: { ...state.tasks, [event.taskId]: null } };
+    case 'workflow.put':
+      return mergeWorkflow(state, event.workflow);
+    case 'workflow.deleted':
+      return { ...state, workflows: state.workflows.filter(({ id }) => id !== event.workflowId) };
     case 'workspace.put':
       return mergeWorkspaces(state, [event.workspace]);
     case 'agent.put':

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import type { Task } from '@/domain/task';
+import type { Workflow } from '@/domain/workflow';
 import type { ChatState } from './chat-state';
-import { emptyProject, mergeTasks, type ProjectState } from './project-state';
+import { emptyProject, mergeTasks, mergeWorkflow, type ProjectState } from './project-state';
 
 export interface RuntimeState {
   connected: boolean;
@@ -15,6 +16,9 @@ export const useRuntime = create<RuntimeState>(() => ({ connected: false, projec
 
 export const rememberTasks = (tasks: Task[]) =>
   useRuntime.setState(({ project }) => ({ project: mergeTasks(project, tasks) }));
+
+export const rememberWorkflow = (workflow: Workflow) =>
+  useRuntime.setState(({ project }) => ({ project: mergeWorkflow(project, workflow) }));
 
 export const useWorkspaceOf = ({ workspace }: Task) =>
   useRuntime(({ project }) => project.workspaces[workspace.id] ?? workspace);

@@ -1,6 +1,7 @@
 import type { Person } from '@/domain/access';
+import { fire } from '@/domain/step-rules';
 import { decideTransition, type Intent } from '@/domain/transition';
-import { startsAgent, type Trigger, triggeredMove, type Workflow } from '@/domain/workflow';
+import { startsAgent, type Trigger, type Workflow } from '@/domain/workflow';
 import { newId } from '../db/id';
 import { evidence, history } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
@@ -48,6 +49,6 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
 
 export async function fireTrigger(tx: Tx, task: TaskRow, trigger: Trigger) {
   const workflow = await findWorkflow(tx.db, task.projectId, task.workflowId);
-  const step = triggeredMove(workflow, task.stepId, trigger);
+  const step = fire(workflow, findStep(workflow, task.stepId), trigger).move?.step;
   if (step) await transition(tx, workflow, task, { type: 'move', step }, { trigger });
 }

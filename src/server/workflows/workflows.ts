@@ -1,36 +1,29 @@
-import { asc, eq } from 'drizzle-orm';
+import { and, asc, eq, getTableColumns, isNotNull, type SQL } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
-import { standardWorkflow, type Workflow } from '@/domain/workflow';
-import type { Db } from '../db/database';
-import { newId } from '../db/id';
+import type { Steps, Workflow } from '@/domain/workflow';
+import { type Db, readTogether } from '../db/database';
 import { steps, workflows } from '../db/schema/workflows';
+import type { Tx } from '../live/event-log';
 
-export async function addStandardWorkflow(db: Db, projectId: string) {
-  const workflowId = newId('workflow');
-  await db.insert(workflows).values({ id: workflowId, projectId, name: standardWorkflow.name });
-  await db
-    .insert(steps)
-    .values(
-      standardWorkflow.steps.map((step, position) => ({ ...step, id: newId('step'), projectId, workflowId, position })),
-    );
-}
+const { projectId: _project, ordinal: _ordinal, ...workflowColumns } = getTableColumns(workflows);
+const { projectId: _stepProject, position: _position, ...stepColumns } = getTableColumns(steps);
 
-export async function listWorkflows(db: Db, projectId: string): Promise<Workflow[]> {
-  const rows = await db
-    .select()
-    .from(workflows)
-    .innerJoin(steps, eq(steps.workflowId, workflows.id))
-    .where(eq(workflows.projectId, projectId))
-    .orderBy(asc(workflows.ordinal), asc(steps.position));
-  const byId = new Map<string, Workflow>();
-  for (const { workflows: row, steps: step } of rows) {
-    const workflow = byId.get(row.id) ?? { id: row.id, name: row.name, steps: [] };
-    const { id, name, isStart, completeTaskOnEnter, events } = step;
-    workflow.steps.push({ id, name, isStart, completeTaskOnEnter, events });
-    byId.set(row.id, workflow);
-  }
-  return [...byId.values()];
-}
+const readWorkflows = (pool: Db, where: SQL | undefined) =>
+  readTogether(pool, async (db): Promise<Workflow[]> => {
+    const rows = await db.select(workflowColumns).from(workflows).where(where).orderBy(asc(workflows.ordinal));
+    const stepRows = await db
+      .select(stepColumns)
+      .from(steps)
+      .innerJoin(workflows, eq(workflows.id, steps.workflowId))
+      .where(and(where, isNotNull(steps.position)))
+      .orderBy(asc(steps.position));
+    return rows.map((row) => ({
+      ...row,
+      steps: stepRows.filter(({ workflowId }) => workflowId === row.id).map(({ workflowId: _, ...step }) => step),
+    }));
+  });
+
+export const listWorkflows = (db: Db, projectId: string) => readWorkflows(db, eq(workflows.projectId, projectId));
 
 /** By id or by name; with neither, the project's first. */
 export async function findWorkflow(db: Db, projectId: string, reference: string | undefined) {
@@ -38,12 +31,23 @@ export async function findWorkflow(db: Db, projectId: string, reference: string 
   return pick(all, reference ?? all[0]?.id ?? '', 'workflow');
 }
 
-export const findStep = (workflow: Workflow, reference: string) => pick(workflow.steps, reference, 'step');
+/** Moves and edits both take this lock, so a move sees the committed order and a step's true number of tasks. */
+export async function lockWorkflow(tx: Tx, { projectId, workflowId }: { projectId: string; workflowId: string }) {
+  const where = and(eq(workflows.projectId, projectId), eq(workflows.id, workflowId));
+  await tx.db.select({ id: workflows.id }).from(workflows).where(where).for('no key update');
+  const [workflow] = await readWorkflows(tx.db, where);
+  if (!workflow) throw new AppError('not_found', `There is no workflow ${workflowId}. It may have been deleted.`);
+  return workflow;
+}
+
+export const findStep = (workflow: Steps, reference: string) => pick(workflow.steps, reference, 'step');
+
+export const isSameName = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
 
 function pick<Item extends { id: string; name: string }>(items: Item[], reference: string, noun: string) {
   const found =
     items.find(({ id, name }) => id === reference || name === reference) ??
-    items.find(({ name }) => name.toLowerCase() === reference.toLowerCase());
+    items.find(({ name }) => isSameName(name, reference));
   if (found) return found;
   throw new AppError(
     'not_found',

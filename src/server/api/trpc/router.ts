@@ -3,11 +3,13 @@ import { chatRouter } from './chat';
 import { router } from './procedure';
 import { projectRouter } from './project';
 import { tasksRouter } from './tasks';
+import { workflowsRouter } from './workflows';
 import { terminalRouter, workspaceRouter } from './workspace';
 
 export const appRouter = router({
   project: projectRouter,
   agents: agentsRouter,
+  workflows: workflowsRouter,
   tasks: tasksRouter,
   chat: chatRouter,
   workspace: workspaceRouter,

@@ -1,0 +1,136 @@
+import { count, eq, inArray, sql } from 'drizzle-orm';
+import type { Person } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import { withStepIds } from '@/domain/step-ids';
+import type { Step, Workflow, WorkflowDraft } from '@/domain/workflow';
+import { faultsOf, faultText } from '@/domain/workflow-faults';
+import type { Db } from '../db/database';
+import { newId } from '../db/id';
+import { tasks } from '../db/schema/tasks';
+import { projects } from '../db/schema/team';
+import { steps, workflows } from '../db/schema/workflows';
+import { storable } from '../db/storable';
+import type { Tx } from '../live/event-log';
+import { projectStream } from '../live/stream';
+import { isSameName, listWorkflows, lockWorkflow } from './workflows';
+
+/** Whatever adds, renames or removes a workflow takes this first. Returns the project's workflows. */
+export async function lockWorkflowList(tx: Tx, projectId: string) {
+  await tx.db.select().from(projects).where(eq(projects.id, projectId)).for('no key update');
+  return listWorkflows(tx.db, projectId);
+}
+
+/** How many tasks each step holds, archived ones included. A step without any is left out. */
+export async function countTasks(db: Db, workflowId: string): Promise<Partial<Record<string, number>>> {
+  const rows = await db
+    .select({ stepId: tasks.stepId, held: count() })
+    .from(tasks)
+    .where(eq(tasks.workflowId, workflowId))
+    .groupBy(tasks.stepId);
+  return Object.fromEntries(rows.map(({ stepId, held }) => [stepId, held]));
+}
+
+export async function addWorkflow(tx: Tx, projectId: string, draft: WorkflowDraft, synced: Workflow['synced'] = null) {
+  const others = await lockWorkflowList(tx, projectId);
+  if (others.length >= limits.workflowsPerProject) {
+    throw new AppError('precondition', `A project has at most ${limits.workflowsPerProject} workflows. Delete one.`);
+  }
+  refuseFaulty(draft, others);
+  const workflowId = newId('workflow');
+  await tx.db.insert(workflows).values({ ...columnsOf(draft), id: workflowId, projectId, synced });
+  await writeSteps(tx, { projectId, workflowId }, draft.steps, []);
+  return publishWorkflow(tx, projectId, workflowId);
+}
+
+/** Where the tasks of deleted steps go, by the ids of the stored step and of the draft's, and who says so. */
+export interface Relocations {
+  to: Partial<Record<string, string>>;
+  person: Person;
+}
+
+/** A draft's step that has a stored step's id is that step. The caller holds the list's lock, then the workflow's. */
+export async function replaceWorkflow(
+  tx: Tx,
+  projectId: string,
+  stored: Workflow,
+  draft: WorkflowDraft,
+  relocations?: Relocations,
+) {
+  const workflowId = stored.id;
+  refuseFaulty(
+    draft,
+    (await listWorkflows(tx.db, projectId)).filter(({ id }) => id !== workflowId),
+  );
+  await tx.db.update(workflows).set(columnsOf(draft)).where(eq(workflows.id, workflowId));
+  const ids = await writeSteps(tx, { projectId, workflowId }, draft.steps, stored.steps);
+
+  const dropped = stored.steps.filter(({ id }) => !ids.has(id));
+  const held = await countTasks(tx.db, workflowId);
+  for (const { id: stepId, name } of dropped.filter(({ id }) => held[id])) {
+    const toStepId = ids.get(relocations?.to[stepId] ?? '');
+    if (!relocations || !toStepId) {
+      throw new AppError(
+        'precondition',
+        `The step "${name}" holds tasks. Say which step they go to, or move them first.`,
+      );
+    }
+    tx.raise('step_dropped', { stepId, toStepId, person: relocations.person });
+  }
+  const leaving = inArray(
+    steps.id,
+    dropped.map(({ id }) => id),
+  );
+  await tx.db.update(steps).set({ position: null }).where(leaving);
+  tx.beforeCommit(`steps ${workflowId}`, async () => void (await tx.db.delete(steps).where(leaving)));
+  tx.raise('workflow_changed', { projectId, workflowId });
+  return publishWorkflow(tx, projectId, workflowId);
+}
+
+/** The caller holds the list's lock, then the workflow's. */
+export async function removeWorkflow(tx: Tx, projectId: string, { id: workflowId, name }: Workflow) {
+  if (Object.keys(await countTasks(tx.db, workflowId)).length > 0) {
+    throw new AppError('precondition', `"${name}" holds tasks, which may be archived ones. Delete them first.`);
+  }
+  if ((await tx.db.$count(workflows, eq(workflows.projectId, projectId))) === 1) {
+    throw new AppError('precondition', 'A project needs one workflow. Add another first.');
+  }
+  await tx.db.delete(workflows).where(eq(workflows.id, workflowId));
+  tx.emit(projectStream(projectId), { type: 'workflow.deleted', workflowId });
+}
+
+/** Makes a new revision of what is stored, and sends it to everyone. */
+export async function publishWorkflow(tx: Tx, projectId: string, workflowId: string) {
+  await tx.db
+    .update(workflows)
+    .set({ revision: sql`${workflows.revision} + 1` })
+    .where(eq(workflows.id, workflowId));
+  const workflow = await lockWorkflow(tx, { projectId, workflowId });
+  tx.emit(projectStream(projectId), { type: 'workflow.put', workflow });
+  return workflow;
+}
+
+const columnsOf = ({ name, description, prompt, profile, kept }: WorkflowDraft) =>
+  storable({ name, description, prompt, profile, kept });
+
+function refuseFaulty(draft: WorkflowDraft, others: Workflow[]) {
+  const [fault] = faultsOf(draft);
+  if (fault) {
+    const index = draft.steps.findIndex(({ id }) => id === fault.stepId);
+    const place = index < 0 ? '' : `, step "${draft.steps[index]?.name || index + 1}"`;
+    throw new AppError('validation', `Workflow "${draft.name}"${place}: ${faultText[fault.code]}`);
+  }
+  if (others.some(({ name }) => isSameName(name, draft.name))) {
+    throw new AppError('validation', `A workflow named "${draft.name}" already exists. Pick another name.`);
+  }
+}
+
+/** Returns each drafted step's stored id. */
+async function writeSteps(tx: Tx, owner: { projectId: string; workflowId: string }, drafted: Step[], stored: Step[]) {
+  const ids = new Map(drafted.map(({ id }) => [id, stored.some((step) => step.id === id) ? id : newId('step')]));
+  for (const [position, step] of drafted.entries()) {
+    const row = storable({ ...withStepIds(step, ids), ...owner, position });
+    await tx.db.insert(steps).values(row).onConflictDoUpdate({ target: steps.id, set: row });
+  }
+  return ids;
+}
