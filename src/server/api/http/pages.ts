@@ -3,9 +3,12 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { installation } from '../../installation';
 
-/** Every task has the same prerendered shell. A path without an extension names a page. */
+/** Every task has the same prerendered shell, as has every workflow. `__next.*` files belong to the list's page. */
+const itemPath = /^\/(tasks|workflows)\/(?!__next\.)[^/.]+/;
+
+/** A path without an extension names a page. */
 function exportedFile(path: string) {
-  const file = path.replace(/^\/tasks\/[^/.]+/, '/tasks/_').replace(/\/$/, '') || '/index';
+  const file = path.replace(itemPath, '/$1/_').replace(/\/$/, '') || '/index';
   return extname(file) ? file : `${file}.html`;
 }
 

@@ -1,0 +1,105 @@
+import { useRouter } from 'next/navigation';
+import { useState, useTransition } from 'react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import { stepIndex, type Workflow, type WorkflowDraft } from '@/domain/workflow';
+import { faultsOf } from '@/domain/workflow-faults';
+import { useIsPhone } from '../kit/use-media';
+import { useHasRole } from '../shell/me';
+import { deleteStep } from './draft';
+import { EditorContext, type Selection } from './editor-context';
+import { EditorHeader } from './editor-header';
+import { DesktopPanes, PhonePanes } from './editor-panes';
+import { LeaveWarning } from './leave-warning';
+import { ConflictNotice, DeletedNotice, ReadOnlyNotice } from './notices';
+import { RelocationDialog } from './relocation-dialog';
+import { SaveControls } from './save-controls';
+import { StepForm } from './step-form';
+import { useEdit } from './use-edit';
+import { useSave } from './use-save';
+import { WorkflowForm } from './workflow-form';
+
+interface EditorProps {
+  editKey: string;
+  /** What a clean draft shows. */
+  source: WorkflowDraft;
+  /** Undefined for a new workflow, and for one that was deleted under a draft. */
+  stored: Workflow | undefined;
+}
+
+export function Editor({ editKey, source, stored }: EditorProps) {
+  const t = useTranslations('editor');
+  const router = useRouter();
+  const isPhone = useIsPhone();
+  const isMember = useHasRole('member');
+  const [selection, select] = useState<Selection>(null);
+  const [isOpeningSaved, openSaved] = useTransition();
+  const { edit, isDirty, apply, discard } = useEdit(editKey, source);
+  const { draft, base } = edit;
+  const step = draft.steps.find(({ id }) => selection !== 'settings' && id === selection?.stepId);
+  const faults = faultsOf(draft);
+
+  const saving = useSave(stored, (saved) => {
+    toast.success(t('saved'));
+    discard();
+    // New steps have their real ids now.
+    const savedStep = step && saved.steps[stepIndex(draft, step.id)];
+    if (savedStep) select({ stepId: savedStep.id });
+    if (!stored) openSaved(() => router.replace(`/workflows/${saved.id}`));
+  });
+
+  function save(revision: number | null) {
+    const [fault] = faults;
+    if (!fault) return void saving.run(edit, revision);
+    select(fault.stepId ? { stepId: fault.stepId } : 'settings');
+    toast.error(t('fixFaults'));
+  }
+
+  const { stranded } = saving;
+  const busy = saving.busy || isOpeningSaved;
+  const isReadOnly = !isMember || Boolean(stored?.synced);
+  const isNew = base.revision === null;
+  const isDeleted = !isNew && !stored;
+  // The live update of our own save can come before its reply.
+  const isOvertaken = stored !== undefined && stored.revision !== base.revision && !busy;
+  const controls = !isReadOnly && (
+    <SaveControls
+      {...{ isNew, isDirty, busy }}
+      isBlocked={isDeleted || isOvertaken}
+      onSave={() => save(base.revision)}
+      onDiscard={discard}
+    />
+  );
+  const form = step ? <StepForm key={step.id} step={step} stored={stored} /> : <WorkflowForm />;
+  const showsForm = step !== undefined || selection === 'settings';
+
+  return (
+    <EditorContext
+      value={{ edit, faults, isReadOnly, isLocked: isReadOnly || busy, selectedStepId: step?.id, select, apply }}
+    >
+      <EditorHeader stored={stored} isDirty={isDirty} leadsToOverview={isPhone && showsForm}>
+        {!isPhone && controls}
+      </EditorHeader>
+      {isReadOnly && <ReadOnlyNotice syncedFile={stored?.synced?.file} />}
+      {isOvertaken && <ConflictNotice onLoadTheirs={discard} onKeepMine={() => save(stored.revision)} />}
+      {isDeleted && <DeletedNotice busy={busy} onSaveAsNew={() => save(null)} />}
+      {isPhone ? <PhonePanes form={showsForm && form} controls={controls} /> : <DesktopPanes form={form} />}
+      {isDirty && <LeaveWarning onLeave={discard} />}
+      {stranded && (
+        <RelocationDialog
+          key={stranded.step.id}
+          occasion="saving"
+          step={stranded.step}
+          count={stranded.count}
+          onChoose={(to) =>
+            saving.run(
+              apply((now) => deleteStep(now, stranded.step.id, to)),
+              stranded.revision,
+            )
+          }
+          onClose={saving.cancel}
+        />
+      )}
+    </EditorContext>
+  );
+}

@@ -1,0 +1,66 @@
+import { useTranslations } from 'use-intl';
+import { matchAgent, namesAnAgent, SECOND_AGENT, TASK_AGENT } from '@/domain/step-profile';
+import type { ProfileWish } from '@/domain/workflow';
+import { useRuntime } from '@/store/runtime-store';
+import { Field, Input, Select } from '../kit/field';
+
+interface ProfileFieldsProps {
+  profile: ProfileWish | null;
+  /** What having no profile is called. */
+  inherits: 'inheritWorkflow' | 'inheritCurrent';
+  onChange(profile: ProfileWish | null): void;
+}
+
+export function ProfileFields({ profile, inherits, onChange }: ProfileFieldsProps) {
+  const t = useTranslations('editorProfile');
+  const agents = useRuntime((state) => state.project.agents);
+  const names = new Set(agents.map(({ name }) => name));
+  if (profile && namesAnAgent(profile)) names.add(profile.agentName);
+
+  function hintFor(wish: ProfileWish) {
+    if (wish.agentName === SECOND_AGENT) return t('secondAgentHint');
+    if (!namesAnAgent(wish)) return t('handover');
+    const match = matchAgent(agents, wish);
+    if (!match) return <span className="text-warn">{t('unmatched', { name: wish.agentName })}</span>;
+    return match.name === wish.agentName ? t('handover') : t('matched', { name: match.name });
+  }
+
+  return (
+    <>
+      <Field label={t('label')} hint={profile && hintFor(profile)}>
+        <Select
+          value={profile?.agentName ?? ''}
+          onChange={({ target: { value } }) =>
+            onChange(value ? { model: '', mode: '', ...profile, agentName: value } : null)
+          }
+        >
+          <option value="">{t(inherits)}</option>
+          <option value={TASK_AGENT}>{t('taskAgent')}</option>
+          <option value={SECOND_AGENT}>{t('secondAgent')}</option>
+          <optgroup label={t('projectAgents')}>
+            {[...names].map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </optgroup>
+        </Select>
+      </Field>
+      {profile && (
+        <div className="grid grid-cols-2 gap-4">
+          {(['model', 'mode'] as const).map((setting) => (
+            <Field key={setting} label={t(setting)}>
+              <Input
+                value={profile[setting]}
+                placeholder={t('usual')}
+                autoCapitalize="off"
+                spellCheck={false}
+                onChange={({ target }) => onChange({ ...profile, [setting]: target.value })}
+              />
+            </Field>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
