@@ -41,7 +41,7 @@ test('a task is followed live on two devices, completed, and resumed after the s
   await app.open();
   await other.goto(program.url);
   await button(page, 'Run the demo').click();
-  await other.getByRole('article').filter({ hasText: 'Needs permission' }).getByRole('link').click();
+  await other.getByRole('article').filter({ hasText: 'Needs an answer' }).getByRole('link').click();
 
   await expect(button(other, 'Allow')).toBeVisible();
   await button(page, 'Allow').click();

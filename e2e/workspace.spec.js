@@ -236,7 +236,7 @@ test('a task with two repositories is set up, browsed and shared with a subtask'
 
   await chooseFromTaskMenu(page, 'New task from this…');
   await page.getByLabel('What should the agent do?').fill('A subtask');
-  await page.getByLabel('Workspace', { exact: true }).selectOption({ label: 'That task’s, as its subtask' });
+  await page.getByLabel('Relation').selectOption({ label: 'Its subtask, in the same workspace' });
   await other.goto(page.url());
   await button(page, 'Start task').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('A subtask');

@@ -18,7 +18,7 @@ import { print } from './output';
 export type Api = TRPCClient<AppRouter>;
 
 /** Inside an agent that we launched, that agent's session; anywhere else, the owner. */
-async function findServer(dataDir: string): Promise<LocalApi> {
+export async function findServer(dataDir: string): Promise<LocalApi> {
   const { [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token } = process.env;
   if (url && token) return { url, token };
   if (url || token) {

@@ -5,6 +5,7 @@ import { installation } from '@/server/installation';
 import { addAgentCommands } from './agent';
 import { addChatCommands } from './chat';
 import { TaskproofCommand } from './command';
+import { addMcpCommand } from './mcp';
 import { printable } from './output';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
@@ -16,7 +17,14 @@ const program = new TaskproofCommand('taskproof')
   .exitOverride()
   .configureOutput({ outputError() {} });
 
-for (const add of [addServeCommand, addAgentCommands, addTaskCommands, addChatCommands, addWorkspaceCommands])
+for (const add of [
+  addServeCommand,
+  addAgentCommands,
+  addTaskCommands,
+  addChatCommands,
+  addWorkspaceCommands,
+  addMcpCommand,
+])
   add(program);
 
 function asFailure(thrown: unknown) {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { limits } from '@/domain/limits';
-import { isBusy, type Task } from '@/domain/task';
+import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
 import { type Api, callServer } from './client';
 import { columns } from './output';
 import { describeDeliveries } from './workspace';
@@ -11,6 +11,7 @@ interface CreateOptions {
   parent?: string;
   borrow?: boolean;
   from?: string;
+  after?: string[];
   agent: string;
   title: string;
   prompt: string;
@@ -24,13 +25,15 @@ const describeTask = (task: Task) =>
   columns([
     [task.id, task.title],
     ['state', `${task.state}, in ${task.step}${task.archived ? ', archived' : ''}`],
+    ...(isWaiting(task) ? [['waits for', task.awaitsSlot ? 'a free slot in its step' : 'its dependencies']] : []),
+    ...(task.pendingMove ? [['pending move', holdText[task.pendingMove.reason]]] : []),
     ['execution', task.execution ?? 'not started'],
     ['outcome', task.outcome],
     ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
     ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
     ...task.sessions.map(({ id, state, agentId, asking }) => [
       'session',
-      `${id} ${agentId} ${asking ? 'asks permission' : state}`,
+      `${id} ${agentId} ${asking ? 'waits for an answer' : state}`,
     ]),
   ]);
 
@@ -69,12 +72,26 @@ export function addTaskCommands(program: Command) {
     .option('--parent <id>', 'the task that this is a subtask of')
     .option('--borrow', 'work in the parent’s workspace')
     .option('--from <id>', 'begin with that task’s work, merged or not')
+    .option('--after <id...>', 'wait until those tasks are completed, then begin with their work')
     .option('--workflow <name>')
     .option('--step <name>', 'the step to create it in (default: the start step)')
     .option('--request-key <key>', 'a retry with the same key returns the same task')
     .action(
       (
-        { repo = [], agent, parent, from, base, title, prompt, borrow, workflow, step, requestKey }: CreateOptions,
+        {
+          repo = [],
+          agent,
+          parent,
+          from,
+          after,
+          base,
+          title,
+          prompt,
+          borrow,
+          workflow,
+          step,
+          requestKey,
+        }: CreateOptions,
         command,
       ) => {
         const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
@@ -83,6 +100,7 @@ export function addTaskCommands(program: Command) {
           agentId: agent,
           parentId: parent,
           fromTaskId: from,
+          after,
           borrow,
           title,
           prompt,

@@ -24,6 +24,10 @@ export interface AgentActor {
 
 export type Actor = Person | AgentActor;
 
+/** Who asks for a change of a task. */
+export type Mover =
+  Pick<Person, 'kind' | 'userId' | 'channel'> | Pick<AgentActor, 'kind' | 'sessionId'> | { kind: 'rule' };
+
 export const hasRole = (held: Role, needed: Role) => roles.indexOf(held) >= roles.indexOf(needed);
 
 export function requireRole(actor: Actor, needed: Role): asserts actor is Person {

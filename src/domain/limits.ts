@@ -20,6 +20,7 @@ export const limits = {
   messageCharacters: 200_000,
   toolPreviewCharacters: 8_000,
   rebuiltContextCharacters: 48_000,
+  briefingCharacters: 16_000,
   diffLines: 1_500,
   diffBytes: 5 * MB,
   viewedFileBytes: MB / 4,

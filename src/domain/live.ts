@@ -15,7 +15,13 @@ export interface Repository {
   submodules: boolean;
 }
 
+export interface ProjectSettings {
+  /** A task without checks may complete on a change that Taskproof observed, in place of a sign-off. */
+  acceptsObservedChange: boolean;
+}
+
 export interface ProjectSnapshot {
+  settings: ProjectSettings;
   workflows: Workflow[];
   agents: Agent[];
   repositories: Repository[];
@@ -25,6 +31,7 @@ export interface ProjectSnapshot {
 
 export type ProjectEvent =
   | { type: 'task.put'; task: Task }
+  | { type: 'settings.put'; settings: ProjectSettings }
   | { type: 'task.deleted'; taskId: string }
   | { type: 'workflow.put'; workflow: Workflow }
   | { type: 'workflow.deleted'; workflowId: string }
@@ -38,7 +45,7 @@ export interface ChatSnapshot {
   queue: QueuedMessage[];
   /** The last page. */
   messages: Message[];
-  /** Open permission requests, however far back they stand. */
+  /** Open permission requests and questions, however far back they stand. */
   requests: Message[];
 }
 

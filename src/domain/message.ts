@@ -35,6 +35,8 @@ export interface PlanEntry {
 export type PermissionAnswer =
   { status: 'open' } | { status: 'expired' } | { status: 'answered'; option: PermissionOption; by: string };
 
+export type QuestionAnswer = { status: 'open' } | { status: 'expired' } | { status: 'answered'; by: string };
+
 export type MessageBody =
   /** `author` is null for a prompt that the workflow sent. */
   | { kind: 'user'; author: string | null; attachments: Attachment[] }
@@ -43,6 +45,8 @@ export type MessageBody =
   | { kind: 'plan'; entries: PlanEntry[] }
   | { kind: 'tool'; toolKind: string; status: ToolStatus; detail: ToolDetail }
   | { kind: 'permission'; options: PermissionOption[]; answer: PermissionAnswer; detail: ToolDetail }
+  /** The answer is the person's next message. */
+  | { kind: 'question'; choices: string[]; answer: QuestionAnswer }
   | { kind: 'notice'; code: NoticeCode };
 
 export interface MessageDraft {
@@ -70,14 +74,17 @@ export interface QueuedMessage {
   attachments: Attachment[];
 }
 
-/** Still waiting on the agent or on a person, and so to be closed when its turn or runtime ends. */
+/** Addressed to a person. */
+export const isRequest = (body: MessageBody) => body.kind === 'permission' || body.kind === 'question';
+
+/** Still waiting on the agent or on a person. */
 export function isOpen(body: MessageBody) {
-  if (body.kind === 'permission') return body.answer.status === 'open';
+  if (isRequest(body)) return body.answer.status === 'open';
   return body.kind === 'tool' && (body.status === 'pending' || body.status === 'in_progress');
 }
 
 export function closed(body: MessageBody): MessageBody {
   if (!isOpen(body)) return body;
-  if (body.kind === 'permission') return { ...body, answer: { status: 'expired' } };
+  if (isRequest(body)) return { ...body, answer: { status: 'expired' } };
   return body.kind === 'tool' ? { ...body, status: 'unfinished' } : body;
 }

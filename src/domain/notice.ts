@@ -14,6 +14,11 @@ export const noticeText = {
   agent_exited: 'The agent’s process ended. Your next message starts it again.',
   stopped: 'Stopped.',
   stop_forced: 'The agent ignored Stop, so its process was ended.',
+  step_signalled: 'The agent says that this step is complete.',
+  handed_over: 'The workflow handed the task to another agent.',
+  took_over: 'This agent took the task over. The one before it ended with:',
+  profile_unmatched: 'The step names an agent that this project does not have, so the task’s own is used.',
+  context_reset: 'The agent starts afresh here, without the conversation above.',
   agent_remark: 'From the agent:',
 } as const;
 

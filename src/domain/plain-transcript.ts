@@ -29,6 +29,8 @@ export function toPlain({ text, body }: Message): PlainMessage | null {
       const verdict = answer.status === 'answered' ? `${answer.option.name}, by ${answer.by}` : answer.status;
       return { role: 'notice', text: `Permission: ${text} (${verdict})` };
     }
+    case 'question':
+      return { role: 'agent', text: lines(text, ...body.choices.map((choice) => `- ${choice}`)) };
     case 'notice':
       return { role: 'notice', text: `${noticeText[body.code]} ${text}`.trim() };
   }

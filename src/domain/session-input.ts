@@ -43,6 +43,9 @@ export const answerInput = chatCommand.extend({
 });
 export type AnswerInput = z.infer<typeof answerInput>;
 
+export const replyInput = queuedInput.extend({ text: requiredText(limits.promptCharacters) });
+export type ReplyInput = z.infer<typeof replyInput>;
+
 export const configureInput = chatAddress.extend({ setting: z.enum(['mode', 'model']), value: requiredText(500) });
 export type ConfigureInput = z.infer<typeof configureInput>;
 

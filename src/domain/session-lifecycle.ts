@@ -1,4 +1,4 @@
-import { isLive, type SessionState } from './session';
+import { isLive, refusesSends, type SessionState } from './session';
 import { isActive, type TaskState } from './task';
 
 export interface Lifecycle {
@@ -22,6 +22,7 @@ export type LifecycleEvent =
   | 'stop'
   | 'end'
   | 'cancel'
+  | 'take_over'
   | 'task_completed';
 
 export const newLifecycle: Lifecycle = {
@@ -72,6 +73,14 @@ export function advance(session: Lifecycle, event: LifecycleEvent, taskState: Ta
       return isLive(state) ? letGo('completed') : null;
     case 'cancel':
       return isLive(state) ? letGo('cancelled') : null;
+    case 'take_over':
+      if (refusesSends(state)) return null;
+      return {
+        ...session,
+        followUp: false,
+        state: state === 'completed' ? 'waiting_for_input' : state,
+        claimedFrom: claimedFrom === 'completed' ? 'waiting_for_input' : claimedFrom,
+      };
     case 'task_completed':
       return state === 'waiting_for_input' && !session.hasRuntime ? { ...session, state: 'completed' } : null;
   }

@@ -27,6 +27,8 @@ export const createTaskInput = z.object({
   borrow: z.boolean().optional(),
   /** Begin with this task's work, merged or not. Without `repositories`, in its repositories. */
   fromTaskId: identifier.optional(),
+  /** Wait until these tasks are completed, then begin with their work. */
+  after: z.array(identifier).max(limits.dependenciesPerTask).default([]),
   workflow: reference.optional(),
   step: reference.optional(),
   requestKey,
@@ -43,9 +45,23 @@ export type EditTaskInput = z.infer<typeof editTaskInput>;
 export const moveTaskInput = taskCommand.extend({ step: reference });
 export type MoveTaskInput = z.infer<typeof moveTaskInput>;
 
+export const moveTasksInput = z.object({
+  taskIds: z.array(identifier).min(1).max(limits.largestPage),
+  step: reference,
+  requestKey,
+});
+export type MoveTasksInput = z.infer<typeof moveTasksInput>;
+
+export const addDependencyInput = taskCommand.extend({ onTaskId: identifier });
+export type AddDependencyInput = z.infer<typeof addDependencyInput>;
+
+export const removeDependencyInput = taskCommand.extend({ dependencyId: identifier });
+export type RemoveDependencyInput = z.infer<typeof removeDependencyInput>;
+
 export const listTasksInput = z.object({
   search: text(200).optional(),
   stepId: identifier.optional(),
+  parentId: identifier.optional(),
   agentId: identifier.optional(),
   repositoryId: identifier.optional(),
   state: z.enum(taskStates).optional(),

@@ -1,4 +1,5 @@
 import type { Channel } from './access';
+import { limits } from './limits';
 import type { SessionState } from './session';
 import type { Workspace } from './workspace';
 
@@ -9,6 +10,40 @@ export type Execution = 'queued' | 'running' | 'finished' | 'cancelled' | 'lost'
 export type Outcome = 'unknown' | 'reported' | 'verified' | 'finding' | 'blocked';
 export type Control = 'ready' | 'awaiting_approval' | 'policy_hold' | 'control_failure';
 
+/** Why a move waits for a person, in English, for the CLI and as that part of the English catalogue. */
+export const holdText = {
+  approval: 'The workflow leaves this move to you.',
+  signal: 'The agent ended its turn without saying that the step is complete.',
+  limit: `Rules have moved this task ${limits.automaticMoves} times in a row, so they stopped.`,
+  sign_off: 'No check proves this work, so it needs your sign-off.',
+} as const;
+export type HoldReason = keyof typeof holdText;
+
+/** Where a task stands in its workflow. Only the transition changes it. */
+export interface Place {
+  stepId: string;
+  state: TaskState;
+  /** Until these two are false, the task is in its step but has not entered it: no action runs, no message goes out. */
+  awaitsDependencies: boolean;
+  awaitsSlot: boolean;
+  pendingMove: { stepId: string; reason: HoldReason } | null;
+}
+
+/** Counts a task's unarchived subtasks. */
+export interface Rollup {
+  total: number;
+  completed: number;
+  open: number;
+}
+
+export type TaskLink = Pick<Task, 'id' | 'title' | 'state'>;
+
+export interface Dependency {
+  id: string;
+  /** Null once that task is deleted. It never completed, so it is still waited for. */
+  task: TaskLink | null;
+}
+
 export interface SessionSummary {
   id: string;
   state: SessionState;
@@ -16,18 +51,16 @@ export interface SessionSummary {
   agentName: string;
   primary: boolean;
   followUp: boolean;
-  /** A permission request is open. */
+  /** A permission request or a question is open. */
   asking: boolean;
 }
 
-export interface Task {
+export interface Task extends Place {
   id: string;
   /** Grows with every change, so that a late copy never replaces a newer one. */
   revision: number;
   title: string;
-  state: TaskState;
   workflowId: string;
-  stepId: string;
   step: string;
   /** That of the newest attempt; null before the first. */
   execution: Execution | null;
@@ -37,6 +70,7 @@ export interface Task {
   archived: boolean;
   repositories: { id: string; name: string }[];
   parentId: string | null;
+  subtasks: Rollup;
   borrowsWorkspace: boolean;
   workspace: Workspace;
   sessions: SessionSummary[];
@@ -55,7 +89,11 @@ export interface HistoryEntry {
   at: string;
 }
 
-export const isActive = (state: TaskState) => state === 'todo' || state === 'in_progress' || state === 'blocked';
+export const activeStates = ['todo', 'in_progress', 'blocked'] as const;
+export const isActive = (state: TaskState) => activeStates.some((active) => active === state);
+
+export const isWaiting = (place: Pick<Place, 'awaitsDependencies' | 'awaitsSlot'>) =>
+  place.awaitsDependencies || place.awaitsSlot;
 
 export const isBusy = (task: Task) =>
   task.sessions.some((session) => session.state === 'starting' || session.state === 'running');

@@ -1,53 +1,71 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { taskStates } from './task';
+import { judge } from './gate';
+import { isActive, taskStates } from './task';
 import { decideTransition } from './transition';
 
 const step = fc.record({
   name: fc.constantFrom('Done', 'Work'),
   isStart: fc.boolean(),
   completeTaskOnEnter: fc.boolean(),
-  events: fc.constant({}),
 });
 
 const moves = fc
   .record({
     steps: fc.array(step, { minLength: 1, maxLength: 4 }),
-    state: fc.option(fc.constantFrom(...taskStates)),
-    mover: fc.constantFrom('person', 'rule'),
+    state: fc.constantFrom(...taskStates),
+    awaitsDependencies: fc.boolean(),
+    type: fc.constantFrom('move', 'admit'),
+    byPerson: fc.boolean(),
+    hasRoom: fc.boolean(),
     from: fc.nat(),
     to: fc.nat(),
   })
-  .map(({ steps, state, mover, from, to }) => {
+  .map(({ steps, state, awaitsDependencies, type, byPerson, hasRoom, from, to }) => {
     const workflow = { steps: steps.map((fields, index) => ({ ...fields, id: `${index}` })) };
-    const place = state && { state, stepId: `${from % steps.length}` };
-    const target = workflow.steps[to % steps.length];
-    const decision = decideTransition(workflow, place, { type: 'move', step: target }, mover);
-    return { place, target, mover, decision, isLast: target === workflow.steps.at(-1) };
+    const place = { state, stepId: `${from % steps.length}`, awaitsDependencies, awaitsSlot: false, pendingMove: null };
+    const target = workflow.steps[(type === 'admit' ? from : to) % steps.length];
+    const verdict = judge({ byPerson, acceptedChange: false });
+    const decision = decideTransition(workflow, place, { type, step: target }, { hasRoom, verdict });
+    const isCompleting = target === workflow.steps.at(-1) && target.completeTaskOnEnter;
+    return { place, target, byPerson, hasRoom, decision, isCompleting };
   });
 
-test('only a person’s move to a flagged last step completes a task, and it is a sign-off', () => {
+test('only a move that passes the gate into a flagged last step with room completes a task', () => {
   fc.assert(
-    fc.property(moves, ({ place, target, mover, decision, isLast }) => {
-      const isClosed = place?.state === 'failed' || place?.state === 'cancelled';
-      const isRepeat = place?.state === 'completed' && place.stepId === target.id;
-      const completes = isLast && target.completeTaskOnEnter && mover === 'person' && !isClosed && !isRepeat;
-      expect([decision?.state === 'completed', decision?.signOff ?? false]).toEqual([completes, completes]);
+    fc.property(moves, ({ place, byPerson, hasRoom, decision, isCompleting }) => {
+      const completes = isCompleting && byPerson && hasRoom && isActive(place.state);
+      expect(Boolean(decision?.completion)).toBe(completes);
+      if (decision?.place.state === 'completed')
+        expect(completes || (isCompleting && place.state === 'completed')).toBe(true);
     }),
   );
 });
 
-test('a move never changes the state of a failed or cancelled task, or runs its actions', () => {
+test('a move that the gate refuses leaves the task blocked in its step, and shows the move', () => {
   fc.assert(
-    fc.property(moves, ({ place, decision }) => {
-      if (decision && ['failed', 'cancelled'].includes(place?.state))
-        expect(decision).toMatchObject({ state: place.state, enters: false });
+    fc.property(moves, ({ place, target, byPerson, decision, isCompleting }) => {
+      if (!isCompleting || byPerson || !isActive(place.state)) return;
+      expect(decision).toMatchObject({
+        enters: false,
+        place: { stepId: place.stepId, state: 'blocked', pendingMove: { stepId: target.id, reason: 'sign_off' } },
+      });
+    }),
+  );
+});
+
+test('entry actions never run for a task that failed, was cancelled, waits for others or finds no room', () => {
+  fc.assert(
+    fc.property(moves, ({ place, hasRoom, decision }) => {
+      const isClosed = ['failed', 'cancelled'].includes(place.state);
+      if (decision && isClosed) expect(decision.place.state).toBe(place.state);
+      if (isClosed || place.awaitsDependencies || !hasRoom) expect(decision?.enters ?? false).toBe(false);
     }),
   );
 });
 
 test('a completed task cannot be cancelled', () => {
-  expect(() =>
-    decideTransition({ steps: [] }, { state: 'completed', stepId: '0' }, { type: 'cancel' }, 'person'),
-  ).toThrow('already completed');
+  expect(() => decideTransition({ steps: [] }, { state: 'completed', stepId: '0' }, { type: 'cancel' }, {})).toThrow(
+    'already completed',
+  );
 });

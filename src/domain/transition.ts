@@ -1,56 +1,97 @@
+import type { Mover } from './access';
 import { AppError } from './error';
-import { isActive, type TaskState } from './task';
-import { completesTask, type Step, startIndex, stepIndex, type Workflow } from './workflow';
+import type { Verdict } from './gate';
+import { type HoldReason, isActive, isWaiting, type Place } from './task';
+import { completesTask, type Step, type Steps, startIndex, stepIndex } from './workflow';
 
-export type Intent = { type: 'move'; step: Step } | { type: 'cancel' } | { type: 'fail' } | { type: 'reopen' };
+export type Intent =
+  | { type: 'move'; step: Step }
+  /** What the task waited for in this, its own step, is over. */
+  | { type: 'admit'; step: Step }
+  /** A rule's move that is left for a person to make. */
+  | { type: 'propose'; step: Step; reason: HoldReason }
+  /** Work goes on, so the move that was pending is off. */
+  | { type: 'carry_on' }
+  | { type: 'cancel' | 'fail' | 'reopen' };
 
-export interface Place {
-  stepId: string;
-  state: TaskState;
+export interface Cause {
+  by: Mover;
+  /** `message`: the move comes before a person's message, which stands in for the step's prompt. */
+  occasion?: 'creation' | 'message' | 'step_dropped';
 }
 
-export interface Decision extends Place {
+/** What only the database knows about a move. */
+export interface Facts {
+  hasRoom: boolean;
+  /** The gate's answer, should the step complete the task. */
+  verdict: Verdict;
+}
+
+export interface Decision {
+  place: Place;
   /** The step's entry actions are due. */
   enters: boolean;
-  signOff: boolean;
+  /** Set when this very change completes the task. */
+  completion: Extract<Verdict, { passes: true }> | null;
 }
 
-const activeStateAt = (workflow: Workflow, stepId: string): TaskState =>
-  stepIndex(workflow, stepId) < startIndex(workflow) ? 'todo' : 'in_progress';
+const settle = (place: Place, enters = false): Decision => ({ place, enters, completion: null });
 
-/** What an intent does to a task, or null if nothing. `from` is null for a task being created. */
-export function decideTransition(
-  workflow: Workflow,
-  from: Place | null,
-  intent: Intent,
-  mover: 'person' | 'rule',
-): Decision | null {
-  if (intent.type === 'move') return decideMove(workflow, from, intent.step, mover);
-  if (!from) return null;
-  const stay = { stepId: from.stepId, enters: false, signOff: false };
-  if (intent.type === 'reopen') {
-    if (from.state === 'completed') {
-      throw new AppError('precondition', 'A completed task reopens when you move it to another step.');
-    }
-    return isActive(from.state) ? null : { ...stay, state: activeStateAt(workflow, from.stepId) };
+const activeStateAt = (workflow: Steps, { stepId, awaitsDependencies }: Place) =>
+  awaitsDependencies || stepIndex(workflow, stepId) < startIndex(workflow) ? 'todo' : 'in_progress';
+
+const active = (workflow: Steps, place: Place): Place => ({
+  ...place,
+  state: activeStateAt(workflow, place),
+  pendingMove: null,
+});
+
+/** A reopened task can stand in the completing step; moving it there again is its way to completion. */
+export const movesTask = (workflow: Steps, from: Place, step: Step) =>
+  from.stepId !== step.id || (completesTask(workflow, step) && isActive(from.state) && !from.awaitsSlot);
+
+/** What an intent does to a task, or null if nothing. */
+export function decideTransition(workflow: Steps, from: Place, intent: Intent, facts: Facts): Decision | null {
+  switch (intent.type) {
+    case 'move':
+      return movesTask(workflow, from, intent.step) ? arrive(workflow, from, intent.step, facts) : null;
+    case 'admit':
+      return isActive(from.state) ? arrive(workflow, from, intent.step, facts) : null;
+    case 'propose':
+      if (!isActive(from.state)) return null;
+      return settle({ ...active(workflow, from), pendingMove: { stepId: intent.step.id, reason: intent.reason } });
+    case 'carry_on':
+      return from.pendingMove && settle(active(workflow, from));
+    case 'reopen':
+      if (from.state === 'completed') {
+        throw new AppError('precondition', 'A completed task reopens when you move it to another step.');
+      }
+      return isActive(from.state) ? null : settle(active(workflow, from));
+    default:
+      return close(from, intent.type === 'cancel' ? 'cancelled' : 'failed');
   }
-  const state = intent.type === 'cancel' ? 'cancelled' : 'failed';
+}
+
+function close(from: Place, state: 'cancelled' | 'failed') {
   if (from.state === state) return null;
-  if (!isActive(from.state)) {
-    throw new AppError('precondition', `The task is already ${from.state}. Reopen it first.`);
-  }
-  return { ...stay, state };
+  if (!isActive(from.state)) throw new AppError('precondition', `The task is already ${from.state}. Reopen it first.`);
+  return settle({ ...from, state, pendingMove: null });
 }
 
-function decideMove(workflow: Workflow, from: Place | null, step: Step, mover: 'person' | 'rule'): Decision | null {
-  const completes = completesTask(workflow, step);
-  // A reopened task can stand in the completing step; moving it there again is its way to completion.
-  const awaitsCompletion = completes && from !== null && isActive(from.state);
-  if (from?.stepId === step.id && !awaitsCompletion) return null;
-  if (from?.state === 'failed' || from?.state === 'cancelled') {
-    return { stepId: step.id, state: from.state, enters: false, signOff: false };
+function arrive(workflow: Steps, from: Place, step: Step, { hasRoom, verdict }: Facts): Decision {
+  const there: Place = { ...from, stepId: step.id, awaitsSlot: false, pendingMove: null };
+  if (from.state === 'failed' || from.state === 'cancelled') return settle(there);
+  if (!completesTask(workflow, step)) {
+    const place = active(workflow, { ...there, awaitsSlot: !hasRoom && !from.awaitsDependencies });
+    return settle(place, !isWaiting(place));
   }
-  if (!completes) return { stepId: step.id, state: activeStateAt(workflow, step.id), enters: true, signOff: false };
-  if (mover === 'rule') return null;
-  return { stepId: step.id, state: 'completed', enters: true, signOff: true };
+  if (from.state === 'completed') return settle(there);
+  if (!verdict.passes) {
+    const stay = from.stepId === step.id ? there : from;
+    return settle({ ...stay, state: 'blocked', pendingMove: { stepId: step.id, reason: verdict.reason } });
+  }
+  // Completing a task by hand gives up on what it waited for, and must not start its agent.
+  const finishing = { ...there, awaitsDependencies: false };
+  if (!hasRoom) return settle(active(workflow, { ...finishing, awaitsSlot: true }));
+  return { place: { ...finishing, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };
 }

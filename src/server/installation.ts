@@ -9,6 +9,7 @@ const manifest: { version: string } = require('taskproof/package.json');
 export const installation = {
   version: manifest.version,
   migrations: join(root, 'drizzle'),
+  program: join(root, 'dist/taskproof.js'),
   pages: join(root, 'dist/pages'),
   databaseWorker: join(root, 'dist/database-worker.js'),
   demoAgent: join(root, 'dist/demo-agent.js'),

@@ -63,6 +63,8 @@ export async function startServer(options: ServerOptions) {
     await workspaces.recover();
     await cleanup.recover();
     await runtimes.recover();
+    services.autoArchive.start();
+    closers.push(() => services.autoArchive.close());
 
     const guard = new RequestGuard(host, publicUrl);
     const sockets = createSockets(services, guard);

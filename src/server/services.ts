@@ -11,10 +11,13 @@ import { EventLog } from './live/event-log';
 import { Commands } from './process/commands';
 import type { Environment } from './process/environment';
 import { Supervisor } from './process/supervisor';
+import { AgentCommands } from './sessions/agent-commands';
 import { ChatCommands } from './sessions/chat-commands';
 import { ChatQueries } from './sessions/chat-queries';
 import { Runtimes } from './sessions/runtimes';
 import { reactToTasks } from './sessions/task-reactions';
+import { AutoArchive } from './tasks/auto-archive';
+import { followOn } from './tasks/follow-ons';
 import { TaskCommands } from './tasks/task-commands';
 import { TaskQueries } from './tasks/task-queries';
 import { Accounts } from './team/accounts';
@@ -58,6 +61,7 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
   reactToTasks(log);
+  followOn(log);
   log.during('project_created', async ({ projectId }, tx) => {
     await addWorkflow(tx, projectId, workflowTemplates.standard);
     await addShippedAgents(tx.db, projectId);
@@ -74,6 +78,8 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
       new Deliveries({ db, workspaces, snapshots, commands }),
     ),
     workflows: new WorkflowCommands(log),
+    autoArchive: new AutoArchive({ ...basics, cleanup }),
+    agentCommands: new AgentCommands(log),
     taskQueries: new TaskQueries(log, clock),
     chatCommands: new ChatCommands(log, runtimes),
     chatQueries: new ChatQueries(log),

@@ -1,5 +1,5 @@
 import { type ChatEvent, type ChatFrame, type ChatSnapshot, extendText, type TextSpan } from '@/domain/live';
-import { isOpen, type Message } from '@/domain/message';
+import { isOpen, isRequest, type Message } from '@/domain/message';
 
 export interface ChatState extends ChatSnapshot {
   cursor: number;
@@ -56,7 +56,7 @@ function applyEvent(state: ChatState, event: ChatEvent): ChatState {
 }
 
 function trackRequest(state: ChatState, message: Message): ChatState {
-  if (message.body.kind !== 'permission') return state;
+  if (!isRequest(message.body)) return state;
   const others = state.requests.filter(({ id }) => id !== message.id);
   return { ...state, requests: isOpen(message.body) ? [...others, message] : others };
 }

@@ -1,5 +1,5 @@
 import type { Agent } from '@/domain/agent';
-import type { ProjectEvent, ProjectFrame, Repository } from '@/domain/live';
+import type { ProjectEvent, ProjectFrame, ProjectSettings, Repository } from '@/domain/live';
 import type { Task } from '@/domain/task';
 import type { Workflow } from '@/domain/workflow';
 import type { Workspace } from '@/domain/workspace';
@@ -9,6 +9,7 @@ export interface ProjectState {
   cursor: number | null;
   /** Counts snapshots. Each drops the tasks that were fetched beside the stream, so their queries run again. */
   epoch: number;
+  settings: ProjectSettings;
   workflows: Workflow[];
   agents: Agent[];
   repositories: Repository[];
@@ -21,6 +22,7 @@ export interface ProjectState {
 export const emptyProject: ProjectState = {
   cursor: null,
   epoch: 0,
+  settings: { acceptsObservedChange: false },
   workflows: [],
   agents: [],
   repositories: [],
@@ -72,6 +74,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
   switch (event.type) {
     case 'task.put':
       return mergeTasks(state, [event.task]);
+    case 'settings.put':
+      return { ...state, settings: event.settings };
     case 'task.deleted':
       return { ...state, tasks: { ...state.tasks, [event.taskId]: null } };
     case 'workflow.put':

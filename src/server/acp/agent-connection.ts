@@ -1,6 +1,7 @@
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { limits, megabytes } from '@/domain/limits';
+import type { LocalApi } from '@/domain/local-api';
 import type { Controls, Setting } from '@/domain/session';
 import { Alarm, type Clock, within } from '../clock';
 import { storable, storableText } from '../db/storable';
@@ -9,6 +10,7 @@ import { keepTail } from '../process/output-tail';
 import type { Supervised } from '../process/supervisor';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
 import { type Offer, readOffers } from './offer';
+import { toolServer } from './tool-server';
 
 const REPLY_MS = 120_000;
 const REPLAY_QUIET_MS = 250;
@@ -83,7 +85,7 @@ export class AgentConnection {
   }
 
   /** Continues the earlier conversation by session/resume, else by session/load, else opens a new one. */
-  async open(cwd: string, earlierId: string | null): Promise<Opened> {
+  async open(cwd: string, earlierId: string | null, tools: LocalApi | null): Promise<Opened> {
     const { protocolVersion, agentCapabilities: can } = await this.ask<acp.InitializeResponse>('initialize', {
       protocolVersion: acp.PROTOCOL_VERSION,
       clientCapabilities: {},
@@ -97,7 +99,7 @@ export class AgentConnection {
     }
     this.images = can?.promptCapabilities?.image === true;
 
-    const place = { cwd, mcpServers: [] };
+    const place = { cwd, mcpServers: tools ? [toolServer(tools, can?.mcpCapabilities?.http === true)] : [] };
     const methods = [can?.sessionCapabilities?.resume && 'session/resume', can?.loadSession && 'session/load'];
     let lostBecause = earlierId && 'It cannot reopen conversations.';
     for (const method of methods) {

@@ -54,7 +54,7 @@ export class AgentSetup {
     const cwd = await mkdtemp(join(tmpdir(), 'taskproof-check-'));
     const child = await supervisor.launch({ projectId: key.projectId, argv: plan.argv, env: plan.env, cwd });
     const problem = await new AgentConnection(child, clock, { update() {}, requestPermission: async () => null })
-      .open(cwd, null)
+      .open(cwd, null, null)
       .then(
         () => null,
         (error) => problemOf(error, plan),

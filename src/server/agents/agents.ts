@@ -23,6 +23,9 @@ export async function addShippedAgents(db: Db, projectId: string) {
   await db.insert(agents).values([...builtIns, { projectId, id: 'demo', kind: 'demo', name: 'Demo agent (scripted)' }]);
 }
 
+export const listAgentRows = (db: Db, projectId: string) =>
+  db.select().from(agents).where(eq(agents.projectId, projectId)).orderBy(asc(agents.ordinal));
+
 export async function findAgent(db: Db, key: AgentKey) {
   const [agent] = await db.select().from(agents).where(withKey(key));
   if (agent) return agent;
@@ -44,12 +47,7 @@ export class Agents {
 
   async list(actor: Actor, db = this.log.db) {
     requireRole(actor, 'viewer');
-    const rows = await db
-      .select()
-      .from(agents)
-      .where(eq(agents.projectId, actor.projectId))
-      .orderBy(asc(agents.ordinal));
-    return rows.map((row) => this.view(row));
+    return (await listAgentRows(db, actor.projectId)).map((row) => this.view(row));
   }
 
   /** Adds a profile, or makes a new revision of it. */

@@ -28,7 +28,13 @@ export class Demo {
     requireRole(actor, 'owner');
     const path = join(this.folder, 'sample-shop');
     await this.lane.run(path, () => ensureSample(path));
-    return this.tasks.create(actor, { ...sampleTask, agentId: 'demo', repositories: [{ path }], requestKey });
+    return this.tasks.create(actor, {
+      ...sampleTask,
+      agentId: 'demo',
+      repositories: [{ path }],
+      after: [],
+      requestKey,
+    });
   }
 }
 

@@ -1,6 +1,7 @@
 import { and, eq, lte, sql } from 'drizzle-orm';
 import type { Clock } from '../clock';
 import { type Db, only } from '../db/database';
+import { isDeadlock } from '../db/failure';
 import { events, streams } from '../db/schema/live';
 import { Hub } from './hub';
 import type { SignalName, Signals } from './signal';
@@ -8,6 +9,8 @@ import type { Stream } from './stream';
 
 /** A subscriber further behind than this gets a snapshot. */
 export const RETAINED_EVENTS = 500;
+
+const DEADLOCK_ATTEMPTS = 8;
 
 /** One change: its writes, events and signals commit together or not at all. */
 export interface Tx {
@@ -48,7 +51,18 @@ export class EventLog {
     Object.assign(this.afterHandlers, { [name]: [...(this.afterHandlers[name] ?? []), handler] });
   }
 
+  /** A change that reaches from one task to others can deadlock. It is then run again, so `work` only writes to `tx`. */
   async commit<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.tryCommit(work);
+      } catch (error) {
+        if (attempt === DEADLOCK_ATTEMPTS || !isDeadlock(error)) throw error;
+      }
+    }
+  }
+
+  private async tryCommit<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     const batches = new Map<string, Batch>();
     const reactions: (() => Promise<void>)[] = [];
     const finishers = new Map<string, () => Promise<void>>();

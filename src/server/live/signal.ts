@@ -1,4 +1,15 @@
 import type { Person } from '@/domain/access';
+import type { Place } from '@/domain/task';
+import type { ProfileWish, SessionAction } from '@/domain/workflow';
+
+/** All about a task that other tasks can depend on. */
+export interface Standing extends Place {
+  id: string;
+  projectId: string;
+  workflowId: string;
+  parentId: string | null;
+  archived: boolean;
+}
 
 /** How a lower concept reaches a higher one without importing it. Signals stay inside the server. */
 export interface Signals {
@@ -6,8 +17,12 @@ export interface Signals {
   workflow_changed: { projectId: string; workflowId: string };
   /** It is about to be deleted, and holds tasks. */
   step_dropped: { stepId: string; toStepId: string; person: Person };
-  /** A task entered a step that starts its agent. */
-  agent_due: { taskId: string };
+  /** `before` is null for a new task, and `after` for a deleted one. */
+  standing_changed: { before: Standing | null; after: Standing | null };
+  /** A step's trigger fired. `profile` and `prompt` are that step's. */
+  step_actions_due: { taskId: string; actions: SessionAction[]; profile: ProfileWish | null; prompt: string };
+  /** Messages that were held back for a trigger's actions may go out. */
+  delivery_due: { taskId: string };
   task_ended: { taskId: string; how: 'completed' | 'failed' | 'cancelled' | 'archived' };
   /** Its folder was made anew, so a process that stands in the old one is of no use. */
   workspace_replaced: { workspaceId: string };

@@ -1,5 +1,6 @@
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { isKind } from '@/domain/message';
 import { refusesSends } from '@/domain/session';
 import type {
   AnswerInput,
@@ -7,17 +8,20 @@ import type {
   ConfigureInput,
   NewAgentInput,
   QueuedInput,
+  ReplyInput,
   SendInput,
 } from '@/domain/session-input';
+import { isActive } from '@/domain/task';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { lockTask, refuseArchived, type TaskRow } from '../tasks/task-row';
 import { type Chat, findSession, requireSession, updateSession } from './chat';
 import { findAttachments } from './files';
+import { handOver, startChat, startStepChat } from './handoff';
+import { plainProfile } from './profile';
 import { enqueue, reviseQueued } from './queue';
 import type { Runtimes } from './runtimes';
-import { startChat } from './task-reactions';
-import { putMessage, readOpenRequests, readTurnMessage } from './transcript';
+import { putMessage, readOpenQuestions, readOpenRequests, readTurnMessage } from './transcript';
 import { interrupt, stop, wake } from './turns';
 
 const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: session.id, state: session.state });
@@ -41,7 +45,7 @@ export class ChatCommands {
   send(actor: Actor, input: SendInput) {
     return this.inTask(actor, 'chat.send', input, async (tx, task, person) => {
       const session = await findSession(tx.db, task.projectId, input);
-      const chat = session ? { tx, task, session } : await startChat(tx, task, task.agentId);
+      const chat = session ? { tx, task, session } : await startStepChat(tx, task);
       refuseClosed(chat);
       const attachments = await findAttachments(chat, input.attachmentIds);
       const messageId = await enqueue(chat, { text: input.text, author: person.name, attachments });
@@ -52,7 +56,7 @@ export class ChatCommands {
 
   newAgent(actor: Actor, input: NewAgentInput) {
     return this.inTask(actor, 'chat.new', input, async (tx, task, person) => {
-      const chat = await startChat(tx, task, input.agentId);
+      const chat = await startChat(tx, task, await plainProfile(tx.db, task.projectId, input.agentId));
       if (input.text) await enqueue(chat, { text: input.text, author: person.name, attachments: [] });
       await wake(chat);
       return addressOf(chat);
@@ -96,9 +100,9 @@ export class ChatCommands {
 
   answer(actor: Actor, input: AnswerInput) {
     return this.inChat(actor, 'chat.answer', input, async (chat, person) => {
-      const request = (await readOpenRequests(chat.tx.db, chat.session.id)).find(
-        ({ id }) => input.messageId === undefined || id === input.messageId,
-      );
+      const request = (await readOpenRequests(chat.tx.db, chat.session.id))
+        .filter((open) => isKind(open, 'permission'))
+        .find(({ id }) => input.messageId === undefined || id === input.messageId);
       if (!request)
         throw new AppError('conflict', 'No such request is open: it was already answered, or its turn has ended.');
       const { options } = request.body;
@@ -111,6 +115,31 @@ export class ChatCommands {
         ...request,
         body: { ...request.body, answer: { status: 'answered', option, by: person.name } },
       });
+    });
+  }
+
+  /** Answers the agent's question. It is settled once, and the answer goes out as a message. */
+  reply(actor: Actor, input: ReplyInput) {
+    return this.inChat(actor, 'chat.reply', input, async (chat, person) => {
+      const question = (await readOpenQuestions(chat.tx.db, chat.session.id)).find(({ id }) => id === input.messageId);
+      if (!question) throw new AppError('conflict', 'That question is closed: it was answered, or a newer turn began.');
+      await putMessage(chat, {
+        ...question,
+        body: { ...question.body, answer: { status: 'answered', by: person.name } },
+      });
+      await enqueue(chat, { text: input.text, author: person.name, attachments: [] });
+      await wake(chat);
+    });
+  }
+
+  /** A handoff that a person asks for. It is the one way in which a follow-up comes to drive the workflow. */
+  takeOver(actor: Actor, input: ChatCommand) {
+    return this.inChat(actor, 'chat.takeOver', input, async (chat) => {
+      refuseClosed(chat);
+      if (!isActive(chat.task.state))
+        throw new AppError('precondition', `The task is ${chat.task.state}. Reopen it first.`);
+      await handOver(chat);
+      chat.tx.raise('delivery_due', { taskId: chat.task.id });
     });
   }
 
@@ -133,6 +162,7 @@ export class ChatCommands {
       }
       await updateSession(chat, {
         [setting]: value,
+        planMode: chat.session.planMode && setting !== 'mode',
         controls: { ...controls, [setting]: { ...controls[setting], current: value } },
       });
     });

@@ -3,7 +3,6 @@ import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
 import { pickSession, type Session } from '@/domain/session';
 import type { ChatAddress } from '@/domain/session-input';
 import { advance, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
-import type { AgentRow } from '../agents/agents';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { sessions } from '../db/schema/sessions';
@@ -61,15 +60,17 @@ export async function lockClaimed(tx: Tx, claim: Claim): Promise<Chat | null> {
   return task && session ? { tx, task, session } : null;
 }
 
-export async function createChat(tx: Tx, task: TaskRow, agent: Pick<AgentRow, 'id' | 'name'>): Promise<Chat> {
+/** Who a session is: an agent, and what a step's profile sets apart from that agent's own settings. */
+export type Profile = Pick<SessionRow, 'agentId' | 'agentName' | 'variant' | 'model' | 'mode'>;
+
+export async function createChat(tx: Tx, task: TaskRow, profile: Profile): Promise<Chat> {
   const { id: taskId, projectId } = task;
   const row = {
     ...newLifecycle,
     id: newId('session'),
     projectId,
     taskId,
-    agentId: agent.id,
-    agentName: agent.name,
+    ...profile,
     createdAt: tx.now,
   };
   publishTask(tx, taskId);

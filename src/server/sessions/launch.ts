@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
+import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
 import type { Agents, LaunchPlan } from '../agents/agents';
@@ -32,7 +32,8 @@ export async function prepareLaunch({ agents, workspaces, url }: RuntimeDeps, se
   const workspace = await workspaces.open({ projectId, taskId, sessionId, by: null }, 'create');
   const plan = await agents.launchPlan({ projectId, id: session.agentId });
   const env = { ...plan.env, [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token };
-  return { plan, workspace, launch: { projectId, argv: plan.argv, cwd: workspace.folder, env } };
+  const tools = { url, token };
+  return { plan, workspace, tools, launch: { projectId, argv: plan.argv, cwd: workspace.folder, env } };
 }
 
 /** Opens the conversation and sets its model and mode, which agents forget. Returns what the chat must be told. */
@@ -41,10 +42,11 @@ export async function openConversation(
   session: SessionRow,
   plan: LaunchPlan,
   workspace: OpenWorkspace,
+  tools: LocalApi,
 ) {
   // A conversation without a turn has nothing to remember, and most agents never stored it.
-  const earlierId = session.turnPosition > 0 ? session.providerSessionId : null;
-  const { providerSessionId, lostBecause } = await agent.open(workspace.folder, earlierId);
+  const earlierId = session.turnPosition > session.contextStart ? session.providerSessionId : null;
+  const { providerSessionId, lostBecause } = await agent.open(workspace.folder, earlierId, tools);
   const notices: Notice[] = lostBecause ? [{ code: 'context_rebuilt', cause: lostBecause }] : [];
   if (!session.controls && workspace.checkouts.some(({ setup }) => setup === 'failed'))
     notices.push({ code: 'setup_failed' });

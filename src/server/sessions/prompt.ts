@@ -8,19 +8,28 @@ import { mentionedPaths } from '@/domain/mention';
 import { rebuildContext } from '@/domain/plain-transcript';
 import { type Db, only } from '../db/database';
 import { files } from '../db/schema/sessions';
+import { tasks } from '../db/schema/tasks';
+import { steps } from '../db/schema/workflows';
 import type { SessionRow } from './chat';
 import { readFirstRequest, readPage, readTurnMessage } from './transcript';
 
 const CONTEXT_MESSAGES = 400;
 const LINKED_FILES = 50;
+const SIGNAL_INSTRUCTION =
+  'The task moves on only if you call the taskproof tool step_complete in this turn. Call it once all the work is done, and not before.';
 
 /** The message that began the session's current turn, and what the agent is sent for it. */
-export async function buildPrompt(db: Db, session: SessionRow, cwd: string) {
+export async function buildPrompt(db: Db, session: SessionRow, cwd: string, instructions: string[]) {
   const message = await readTurnMessage(db, session);
   if (!message) throw new Error('The turn has no message.');
   const { text, body } = message;
   const blocks: ContentBlock[] = [];
   if (session.owesContext) blocks.push({ type: 'text', text: await earlierConversation(db, session) });
+  // An agent takes a slash command only at the very start of a prompt.
+  if (!text.startsWith('/')) {
+    const signal = (await owesSignal(db, session)) ? SIGNAL_INSTRUCTION : null;
+    for (const note of [session.briefing, ...instructions, signal]) if (note) blocks.push({ type: 'text', text: note });
+  }
   if (text.trim()) blocks.push({ type: 'text', text });
 
   for (const name of mentionedPaths(text).slice(0, LINKED_FILES)) {
@@ -36,7 +45,17 @@ export async function buildPrompt(db: Db, session: SessionRow, cwd: string) {
 
 async function earlierConversation(db: Db, session: SessionRow) {
   const recent = await readPage(db, session.id, { before: session.turnPosition, limit: CONTEXT_MESSAGES });
-  const first = await readFirstRequest(db, session.id);
-  const afterFirst = recent.filter(({ position }) => position > (first[0]?.position ?? 0));
-  return rebuildContext([...first, ...afterFirst], limits.rebuiltContextCharacters);
+  const first = await readFirstRequest(db, session);
+  const afterFirst = recent.filter(({ position }) => position > (first?.position ?? 0));
+  return rebuildContext([...(first ? [first] : []), ...afterFirst], limits.rebuiltContextCharacters);
+}
+
+async function owesSignal(db: Db, { taskId, turnEntry }: SessionRow) {
+  if (turnEntry === null) return false;
+  const [step] = await db
+    .select({ requiresSignal: steps.requiresSignal })
+    .from(tasks)
+    .innerJoin(steps, eq(steps.id, tasks.stepId))
+    .where(eq(tasks.id, taskId));
+  return step?.requiresSignal ?? false;
 }

@@ -28,6 +28,11 @@ export async function enqueue(chat: Chat, message: Omit<QueuedMessage, 'id'>) {
       `The queue is at its limit of ${limits.queuedMessages} messages. Remove one, or wait for the agent.`,
     );
   }
+  return append(chat, message);
+}
+
+async function append(chat: Chat, message: Omit<QueuedMessage, 'id'>) {
+  const { tx, session } = chat;
   const id = newId('message');
   await tx.db.insert(queuedMessages).values({ ...message, id, projectId: session.projectId, sessionId: session.id });
   publishQueue(chat);
@@ -44,6 +49,21 @@ export async function reviseQueued(chat: Chat, messageId: string, text: string |
     throw new AppError('conflict', 'That message is no longer in the queue: it was sent or removed.');
   }
   publishQueue(chat);
+}
+
+/** Marks the next message, and says whether it is a person's that had not been marked before. */
+export async function announceNext({ tx, session }: Chat) {
+  const [next] = await readQueue(tx.db, session.id);
+  if (!next || next.author === null) return false;
+  const unannounced = and(eq(queuedMessages.id, next.id), eq(queuedMessages.announced, false));
+  return (await tx.db.update(queuedMessages).set({ announced: true }).where(unannounced).returning()).length > 0;
+}
+
+/** A step's prompt takes the place of an earlier step's that has not gone out, and a full queue never refuses it. */
+export async function enqueuePrompt(chat: Chat, text: string) {
+  const earlier = (await readQueue(chat.tx.db, chat.session.id)).find(({ author }) => author === null);
+  if (earlier) await reviseQueued(chat, earlier.id, text);
+  else await append(chat, { text, author: null, attachments: [] });
 }
 
 export async function takeNext(chat: Chat) {

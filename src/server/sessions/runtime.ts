@@ -1,6 +1,7 @@
 import type { RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { AgentProblem } from '@/domain/agent';
 import { messageOf } from '@/domain/error';
+import type { LocalApi } from '@/domain/local-api';
 import type { Setting } from '@/domain/session';
 import { AgentConnection } from '../acp/agent-connection';
 import { AgentFailure } from '../acp/agent-failure';
@@ -15,6 +16,8 @@ import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
 import { buildPrompt } from './prompt';
 import { hasQueued } from './queue';
 import { Recorder } from './recorder';
+import { applyStepMode } from './step-mode';
+import { hasOpenQuestion } from './step-triggers';
 import { type Notice, noticeDraft, putMessage } from './transcript';
 import { TranscriptWriter } from './transcript-writer';
 import { endTurn, letGo, startNextTurn, wake } from './turns';
@@ -88,7 +91,7 @@ export class Runtime {
   private async spawn(session: SessionRow) {
     const token = newSecret();
     await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
-    const { plan, workspace, launch } = await prepareLaunch(this.deps, session, token);
+    const { plan, workspace, tools, launch } = await prepareLaunch(this.deps, session, token);
     if (this.isDisposed) return null;
     this.leaveWorkspace = this.deps.audience.seatAgent(workspace.id);
     const child = await this.deps.supervisor.launch(launch);
@@ -97,13 +100,13 @@ export class Runtime {
       requestPermission: (request) => this.ask(request),
     });
     this.running = { agent, plan, workspace, recorder: new Recorder(this.writer, launch.cwd) };
-    void this.open(this.running, session);
+    void this.open(this.running, session, tools);
     return child;
   }
 
-  private async open({ agent, plan, workspace }: Running, session: SessionRow) {
+  private async open({ agent, plan, workspace }: Running, session: SessionRow, tools: LocalApi) {
     try {
-      const { notices, ...conversation } = await openConversation(agent, session, plan, workspace);
+      const { notices, ...conversation } = await openConversation(agent, session, plan, workspace, tools);
       if (plan.agent.problem?.kind === 'error') await this.report(plan, null);
       await this.writer.commit(async (chat) => {
         if (!(await applyEvent(chat, 'ready'))) return;
@@ -134,9 +137,12 @@ export class Runtime {
     let ending: (chat: Chat) => Promise<void>;
     let snapshot: () => Promise<unknown> = async () => {};
     try {
-      const { text, blocks } = await buildPrompt(this.deps.log.db, session, workspace.folder);
+      const instructions = await applyStepMode(agent, session, plan, this.writer);
+      const { text, blocks } = await buildPrompt(this.deps.log.db, session, workspace.folder, instructions);
       // A turn goes ahead without a snapshot; the chat is told afterwards.
-      snapshot = await this.deps.snapshots.aroundTurn(workspace, text).catch((error) => () => Promise.reject(error));
+      snapshot = await this.deps.snapshots
+        .aroundTurn(workspace, session.taskId, text)
+        .catch((error) => () => Promise.reject(error));
       recorder.beginTurn();
       this.isTurnOpen = true;
       this.heard();
@@ -190,10 +196,10 @@ export class Runtime {
       return;
     this.writer.write('controls', (chat) => {
       const { controls } = agent;
-      const { hasRuntime, controls: known, mode } = chat.session;
+      const { hasRuntime, controls: known } = chat.session;
       // An agent can change its own mode, as when it leaves plan mode. It must come back in that one.
       const switched = hasRuntime && controls.mode?.current !== known?.mode?.current;
-      return updateSession(chat, { controls, mode: switched ? controls.mode?.current : mode });
+      return updateSession(chat, switched ? { controls, mode: controls.mode?.current, planMode: false } : { controls });
     });
   }
 
@@ -215,8 +221,8 @@ export class Runtime {
     if (this.isTurnOpen) return silence.set(SILENCE_MS, () => this.setSilent(true));
     idle.set(this.deps.idleMs, () =>
       this.writer.commit(async (chat) => {
-        if (chat.session.state === 'waiting_for_input' && !idle.isSet && this.requests.size === 0)
-          await letGo(chat, 'runtime_gone', 'finished');
+        if (chat.session.state !== 'waiting_for_input' || idle.isSet || this.requests.size > 0) return;
+        if (!(await hasOpenQuestion(chat))) await letGo(chat, 'runtime_gone', 'finished');
       }),
     );
   }

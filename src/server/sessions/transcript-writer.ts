@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { TextSpan } from '@/domain/live';
 import type { MessageDraft } from '@/domain/message';
 import { Alarm, type Clock } from '../clock';
-import { isRejectedValue } from '../db/storable';
+import { isRejectedValue } from '../db/failure';
 import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
 import { chatStream } from '../live/stream';

@@ -1,5 +1,5 @@
-import { and, asc, desc, eq, lt, sql } from 'drizzle-orm';
-import { closed, isKind, isOpen, type Message, type MessageBody, type MessageDraft } from '@/domain/message';
+import { and, asc, desc, eq, gt, lt, type SQL, sql } from 'drizzle-orm';
+import { closed, isKind, isOpen, isRequest, type Message, type MessageBody, type MessageDraft } from '@/domain/message';
 import type { NoticeCode } from '@/domain/notice';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
@@ -35,25 +35,28 @@ async function readOpenMessages(db: Db, sessionId: string) {
 }
 
 export const readOpenRequests = async (db: Db, sessionId: string) =>
-  (await readOpenMessages(db, sessionId)).filter((message) => isKind(message, 'permission'));
+  (await readOpenMessages(db, sessionId)).filter(({ body }) => isRequest(body));
 
-export async function readFirstRequest(db: Db, sessionId: string) {
-  const byUser = and(eq(messages.sessionId, sessionId), sql`${messages.body}->>'kind' = 'user'`);
-  return (await db.select().from(messages).where(byUser).orderBy(asc(messages.position)).limit(1)).map(messageView);
+export const readOpenQuestions = async (db: Db, sessionId: string) =>
+  (await readOpenMessages(db, sessionId)).filter((message) => isKind(message, 'question'));
+
+async function readOne(db: Db, sessionId: string, where: SQL | undefined, order: SQL) {
+  const [row] = await db
+    .select()
+    .from(messages)
+    .where(and(eq(messages.sessionId, sessionId), where))
+    .orderBy(order)
+    .limit(1);
+  return row && messageView(row);
 }
 
-export async function hasWorkflowPrompt(db: Db, sessionId: string) {
-  const byWorkflow = sql`${messages.body} @> '{"kind": "user", "author": null}'`;
-  return (
-    (
-      await db
-        .select({ id: messages.id })
-        .from(messages)
-        .where(and(eq(messages.sessionId, sessionId), byWorkflow))
-        .limit(1)
-    ).length > 0
-  );
-}
+const hasBody = (fields: Partial<MessageBody>) => sql`${messages.body} @> ${JSON.stringify(fields)}::text::jsonb`;
+
+export const readFirstRequest = (db: Db, { id, contextStart }: SessionRow) =>
+  readOne(db, id, and(hasBody({ kind: 'user' }), gt(messages.position, contextStart)), asc(messages.position));
+
+export const readLast = (db: Db, sessionId: string, fields: Partial<MessageBody>) =>
+  readOne(db, sessionId, hasBody(fields), desc(messages.position));
 
 /** The message that began the session's latest turn. */
 export const readTurnMessage = async (db: Db, { id, turnPosition }: Pick<SessionRow, 'id' | 'turnPosition'>) =>
@@ -76,7 +79,7 @@ export async function putMessage(chat: Chat, { id, text, body }: MessageDraft) {
     await tx.db.update(sessions).set({ lastPosition: position }).where(eq(sessions.id, session.id));
   }
   tx.emit(chatStream(session), { type: 'message.put', message: messageView(row) });
-  if (body.kind === 'permission') publishTask(tx, task.id);
+  if (isRequest(body)) publishTask(tx, task.id);
   if (body.kind === 'permission' && body.answer.status !== 'open') {
     const optionId = body.answer.status === 'answered' ? body.answer.option.optionId : null;
     tx.raise('permission_closed', { sessionId: session.id, messageId: id, optionId });
@@ -101,9 +104,11 @@ export const noticeDraft = ({ code, cause = '' }: Notice): MessageDraft => ({
   body: { kind: 'notice', code },
 });
 
+export const putNotice = (chat: Chat, notice: Notice) => putMessage(chat, noticeDraft(notice));
+
 /** Open requests become history, and open tool calls are marked unfinished. */
-export async function closeOpenMessages(chat: Chat, kind?: MessageBody['kind']) {
+export async function closeOpenMessages(chat: Chat, ...kinds: MessageBody['kind'][]) {
   for (const message of await readOpenMessages(chat.tx.db, chat.session.id)) {
-    if (!kind || message.body.kind === kind) await putMessage(chat, { ...message, body: closed(message.body) });
+    if (kinds.includes(message.body.kind)) await putMessage(chat, { ...message, body: closed(message.body) });
   }
 }

@@ -1,12 +1,15 @@
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
-import { fireTrigger } from '../tasks/transition';
+import { currentEntry } from '../tasks/task-row';
 import { closeAttempt, openAttempt } from './attempt';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { hasQueued, takeNext } from './queue';
-import { closeOpenMessages, type Notice, noticeDraft, putMessage } from './transcript';
+import { clearToDeliver, completeTurn, withdrawPendingMove } from './step-triggers';
+import { closeOpenMessages, type Notice, putMessage, putNotice } from './transcript';
 
 /** Gets the queue moving: claims a runtime if there is none, or starts a turn if the agent is idle. */
 export async function wake(chat: Chat) {
+  if (!(await clearToDeliver(chat))) return;
+  await resetIfDue(chat);
   await applyEvent(chat, 'wake');
   if (chat.session.state !== 'starting') return startNextTurn(chat);
   if (await hasQueued(chat)) await openAttempt(chat, 'queued');
@@ -16,32 +19,37 @@ export async function wake(chat: Chat) {
  * Moves the next queued message into the transcript and marks the session running. The agent is prompted only after
  * this commits, so a crash can interrupt a turn but never repeat one.
  */
-export async function startNextTurn(chat: Chat) {
-  const { tx, task, session } = chat;
+export async function startNextTurn(chat: Chat): Promise<void> {
+  const { task, session } = chat;
   if (session.state !== 'waiting_for_input' || !session.hasRuntime) return;
-  const next = await takeNext(chat);
+  if (session.resetDue && (await hasQueued(chat))) return wake(chat);
+  const next = (await clearToDeliver(chat)) && (await takeNext(chat));
   if (!next) return closeAttempt(chat, 'cancelled');
-
   const { id, text, author, attachments } = next;
+  const drives = drivesWorkflow(session, task);
   await applyEvent(chat, 'turn_started');
+  await closeOpenMessages(chat, 'question');
   await updateSession(chat, {
     turnPosition: await putMessage(chat, { id, text, body: { kind: 'user', author, attachments } }),
+    turnEntry: drives ? currentEntry(task) : null,
+    turnSummary: null,
   });
   await openAttempt(chat, 'running');
-  if (author !== null && drivesWorkflow(session, task)) await fireTrigger(tx, task, 'on_turn_start');
+  if (drives) await withdrawPendingMove(chat);
 }
 
 /** The agent answered the prompt. With a notice, the turn fell short, and the workflow does not move on. */
 export async function endTurn(chat: Chat, shortfall: Notice | null) {
-  const { tx, task, session } = chat;
-  const notice: Notice | null = session.stopping ? { code: 'stopped' } : shortfall;
+  const { session } = chat;
+  const wasStopped = session.stopping;
+  const notice: Notice | null = wasStopped ? { code: 'stopped' } : shortfall;
   if (!(await applyEvent(chat, 'turn_ended'))) return;
-  await closeOpenMessages(chat);
-  await closeAttempt(chat, notice?.code === 'stopped' ? 'cancelled' : 'finished');
-  if (notice) await putMessage(chat, noticeDraft(notice));
-  // A turn that fell short may never have reached the model, so the transcript goes with the next one too.
-  else if (session.owesContext) await updateSession(chat, { owesContext: false });
-  if (!notice && drivesWorkflow(session, task)) await fireTrigger(tx, task, 'on_turn_complete');
+  await closeOpenMessages(chat, 'tool', 'permission');
+  await closeAttempt(chat, wasStopped ? 'cancelled' : 'finished');
+  if (notice) await putNotice(chat, notice);
+  // A turn that fell short may never have reached the model, so these go with the next one too.
+  else if (session.owesContext || session.briefing) await updateSession(chat, { owesContext: false, briefing: null });
+  if (wasStopped || !notice) await completeTurn(chat, { wasStopped });
   await startNextTurn(chat);
 }
 
@@ -53,16 +61,28 @@ export async function letGo(
   notice?: Notice,
 ) {
   if (!(await applyEvent(chat, event))) return;
-  await closeOpenMessages(chat);
+  await closeOpenMessages(chat, 'tool', 'permission');
   await closeAttempt(chat, execution);
-  if (notice) await putMessage(chat, noticeDraft(notice));
+  if (notice) await putNotice(chat, notice);
 }
 
-/** A person or the task ends the session, whatever it is doing. */
-export const interrupt = (chat: Chat, event: 'end' | 'cancel') =>
-  letGo(chat, event, 'cancelled', chat.session.state === 'running' ? { code: 'stopped' } : undefined);
+/** A person, the task or a handoff ends the session, whatever it is doing. */
+export async function interrupt(chat: Chat, event: 'end' | 'cancel') {
+  await letGo(chat, event, 'cancelled', chat.session.state === 'running' ? { code: 'stopped' } : undefined);
+  await closeOpenMessages(chat, 'question');
+}
 
 export async function stop(chat: Chat) {
   if (chat.session.state === 'starting') return letGo(chat, 'stop', 'cancelled', { code: 'stopped' });
   if (await applyEvent(chat, 'stop')) await closeOpenMessages(chat, 'permission');
+}
+
+/** A new process, which opens a new conversation, is the one reset that every agent supports. */
+async function resetIfDue(chat: Chat) {
+  const { session } = chat;
+  if (!session.resetDue || session.state === 'running' || session.state === 'starting') return;
+  const hasMemory = session.turnPosition > session.contextStart;
+  if (hasMemory) await letGo(chat, 'runtime_gone', 'finished');
+  const contextStart = hasMemory ? await putNotice(chat, { code: 'context_reset' }) : session.contextStart;
+  await updateSession(chat, { resetDue: false, contextStart, owesContext: false, context: null });
 }

@@ -1,24 +1,31 @@
 import { eq, inArray } from 'drizzle-orm';
 import { type Actor, type Person, requireRole } from '@/domain/access';
-import { branchName } from '@/domain/branch-name';
-import { AppError } from '@/domain/error';
-import type { CreateTaskInput, EditTaskInput, MoveTaskInput, TaskCommand } from '@/domain/task-input';
-import { startIndex } from '@/domain/workflow';
+import { AppError, type ErrorCode } from '@/domain/error';
+import type { Task } from '@/domain/task';
+import type {
+  AddDependencyInput,
+  CreateTaskInput,
+  EditTaskInput,
+  MoveTaskInput,
+  MoveTasksInput,
+  RemoveDependencyInput,
+  TaskCommand,
+} from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
-import { only } from '../db/database';
-import { newId } from '../db/id';
 import { streams } from '../db/schema/live';
 import { sessions } from '../db/schema/sessions';
-import { tasks } from '../db/schema/tasks';
+import { dependencies, tasks } from '../db/schema/tasks';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
 import { projectStream } from '../live/stream';
-import { findStep, findWorkflow } from '../workflows/workflows';
+import { findStep, lockWorkflow } from '../workflows/workflows';
 import { admitCleanup, type Cleanup } from '../workspaces/cleanup';
-import { planWorkspace } from '../workspaces/plan';
 import { resolveSources } from '../workspaces/repositories';
 import type { Workspaces } from '../workspaces/workspaces';
-import { lockTask, publishTask, readTask, type TaskRow, updateTask } from './task-row';
+import { archiveTask, setArchived } from './archive';
+import { createTask } from './create-task';
+import { addLaterDependency, listDependants, removeDependency } from './dependencies';
+import { announceStanding, lockTask, publishTask, readTask, type TaskRow, updateTask } from './task-row';
 import { transition } from './transition';
 
 /** What a person can do to a task. Each command returns the task as it then stands. */
@@ -38,40 +45,9 @@ export class TaskCommands {
     if (earlier) return readTask(db, projectId, earlier.taskId);
 
     const sources = await resolveSources(db, actor, input.repositories);
-    const { taskId } = await commitOnce(this.log, request, async (tx) => {
-      const { title, prompt, agentId, parentId, borrow: borrowsWorkspace } = input;
-      await findAgent(tx.db, { projectId, id: agentId });
-      const workflow = await findWorkflow(tx.db, projectId, input.workflow);
-      const step = input.step ? findStep(workflow, input.step) : only(workflow.steps.slice(startIndex(workflow)));
-      const id = newId('task');
-      const workspaceId = await planWorkspace(tx, this.folders.root, {
-        ...input,
-        projectId,
-        branch: branchName(title, id),
-        sources,
-      });
-      const place = { workflowId: workflow.id, stepId: step.id, state: 'todo' } as const;
-      const times = { createdAt: tx.now, updatedAt: tx.now, enteredStepAt: tx.now };
-      const task = only(
-        await tx.db
-          .insert(tasks)
-          .values({
-            id,
-            projectId,
-            title,
-            prompt,
-            agentId,
-            parentId,
-            workspaceId,
-            borrowsWorkspace,
-            ...place,
-            ...times,
-          })
-          .returning(),
-      );
-      await transition(tx, workflow, task, { type: 'move', step }, { person: actor, creating: true });
-      return { taskId: id };
-    });
+    const { taskId } = await commitOnce(this.log, request, async (tx) => ({
+      taskId: await createTask(tx, actor, input, { root: this.folders.root, sources }),
+    }));
     return readTask(db, projectId, taskId);
   }
 
@@ -85,25 +61,50 @@ export class TaskCommands {
 
   move(actor: Actor, input: MoveTaskInput) {
     return this.change(actor, 'task.move', input, async (tx, task, person) => {
-      const workflow = await findWorkflow(tx.db, task.projectId, task.workflowId);
-      await transition(tx, workflow, task, { type: 'move', step: findStep(workflow, input.step) }, { person });
+      const workflow = await lockWorkflow(tx, task);
+      await transition(tx, workflow, task, { type: 'move', step: findStep(workflow, input.step) }, { by: person });
+    });
+  }
+
+  /** Each task moves by itself, in the order given, so one that is refused does not hold up the rest. */
+  async moveMany(actor: Actor, { taskIds, step, requestKey }: MoveTasksInput) {
+    requireRole(actor, 'member');
+    const moved: Task[] = [];
+    const refused: { taskId: string; code: ErrorCode; message: string }[] = [];
+    for (const taskId of new Set(taskIds)) {
+      try {
+        moved.push(await this.move(actor, { taskId, step, requestKey }));
+      } catch (error) {
+        if (!(error instanceof AppError)) throw error;
+        refused.push({ taskId, code: error.code, message: error.message });
+      }
+    }
+    return { tasks: moved, refused };
+  }
+
+  addDependency(actor: Actor, input: AddDependencyInput) {
+    return this.change(actor, 'task.depend', input, (tx, task) => {
+      publishTask(tx, task.id);
+      return addLaterDependency(tx, task, input.onTaskId);
+    });
+  }
+
+  removeDependency(actor: Actor, input: RemoveDependencyInput) {
+    return this.change(actor, 'task.undepend', input, (tx, task) => {
+      publishTask(tx, task.id);
+      return removeDependency(tx, task, input.dependencyId);
     });
   }
 
   mark(actor: Actor, type: 'cancel' | 'fail' | 'reopen', input: TaskCommand) {
     return this.change(actor, `task.${type}`, input, async (tx, task, person) => {
-      await transition(tx, await findWorkflow(tx.db, task.projectId, task.workflowId), task, { type }, { person });
+      await transition(tx, await lockWorkflow(tx, task), task, { type }, { by: person });
     });
   }
 
   /** Ends the task's agents, saves its files and frees its folder, unless another task still uses that. */
   async archive(actor: Actor, input: TaskCommand) {
-    const { workspace } = await this.change(actor, 'task.archive', input, async (tx, task) => {
-      if (task.archived) return;
-      await updateTask(tx, task, { archived: true });
-      await admitCleanup(tx, task.workspaceId);
-      tx.raise('task_ended', { taskId: task.id, how: 'archived' });
-    });
+    const { workspace } = await this.change(actor, 'task.archive', input, archiveTask);
     await this.folders.cleanup.settle(workspace.id);
     return readTask(this.log.db, actor.projectId, input.taskId);
   }
@@ -112,7 +113,7 @@ export class TaskCommands {
     requireRole(actor, 'member');
     const { projectId, name: by } = actor;
     const { workspace } = await this.change(actor, 'task.unarchive', input, async (tx, task) => {
-      if (task.archived) await updateTask(tx, task, { archived: false });
+      if (task.archived) await setArchived(tx, task, false);
     });
     await this.folders.cleanup.settle(workspace.id);
     // The task is back either way. A workspace that cannot follow shows why, with Retry.
@@ -128,7 +129,7 @@ export class TaskCommands {
     const { projectId } = actor;
     const { taskId } = input;
     const deleted = await commitOnce(this.log, { projectId, operation: 'task.delete', input }, async (tx) => {
-      await lockTask(tx, projectId, taskId);
+      announceStanding(tx, await lockTask(tx, projectId, taskId), null);
       const task = await readTask(tx.db, projectId, taskId);
       const chats = await tx.db.delete(sessions).where(eq(sessions.taskId, taskId)).returning({ id: sessions.id });
       const sessionIds = chats.map(({ id }) => id);
@@ -138,7 +139,9 @@ export class TaskCommands {
         .set({ parentId: null })
         .where(eq(tasks.parentId, taskId))
         .returning({ id: tasks.id });
-      for (const { id } of children) publishTask(tx, id);
+      for (const { id } of [...children, ...(await listDependants(tx.db, taskId))]) publishTask(tx, id);
+      // Whoever waited for it has had what it waited for.
+      if (task.state === 'completed') await tx.db.delete(dependencies).where(eq(dependencies.onTaskId, taskId));
       await tx.db.delete(tasks).where(eq(tasks.id, taskId));
       await admitCleanup(tx, task.workspace.id);
       for (const sessionId of sessionIds) tx.raise('session_changed', { sessionId });

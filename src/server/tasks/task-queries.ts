@@ -12,6 +12,7 @@ import { users } from '../db/schema/team';
 import { checkouts } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
 import { projectStream } from '../live/stream';
+import { listDependants, listDependencies } from './dependencies';
 import { readTask, taskIn } from './task-row';
 import { readTasks } from './task-view';
 
@@ -59,7 +60,12 @@ export class TaskQueries {
     const entries = rows.map(({ entry: { step, state, channel, createdAt }, by, signOff }): HistoryEntry => {
       return { step, state, by, channel, signOff: signOff !== null, at: createdAt.toISOString() };
     });
-    return { prompt: task.prompt, history: entries };
+    return {
+      prompt: task.prompt,
+      history: entries,
+      dependencies: await listDependencies(db, taskId),
+      dependants: await listDependants(db, taskId),
+    };
   }
 
   async list(actor: Actor, { offset, limit, ...filter }: ListTasksInput) {
@@ -78,6 +84,7 @@ export class TaskQueries {
       eq(tasks.projectId, actor.projectId),
       ...patterns.map((pattern) => or(ilike(tasks.title, pattern), ilike(tasks.prompt, pattern))),
       filter.stepId ? eq(tasks.stepId, filter.stepId) : undefined,
+      filter.parentId ? eq(tasks.parentId, filter.parentId) : undefined,
       filter.agentId ? eq(tasks.agentId, filter.agentId) : undefined,
       filter.state ? eq(tasks.state, filter.state) : undefined,
       filter.repositoryId ? uses(filter.repositoryId) : undefined,

@@ -1,5 +1,6 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { AppError, noSuchTask } from '@/domain/error';
+import type { Place } from '@/domain/task';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
@@ -26,6 +27,17 @@ export async function readTask(db: Db, projectId: string, taskId: string) {
   const [task] = await readTasks(db, taskIn(projectId, taskId));
   if (!task) throw noSuchTask(taskId);
   return task;
+}
+
+export function placeOf({ stepId, state, awaitsDependencies, awaitsSlot, pendingMove }: Place): Place {
+  return { stepId, state, awaitsDependencies, awaitsSlot, pendingMove };
+}
+
+/** Names the task's current stay in its step. A turn that began in an earlier one cannot move it. */
+export const currentEntry = ({ stepId, stepEntries }: TaskRow) => `${stepId} ${stepEntries[stepId] ?? 0}`;
+
+export function announceStanding(tx: Tx, before: TaskRow | null, after: TaskRow | null) {
+  tx.raise('standing_changed', { before, after: after && { ...after } });
 }
 
 export function refuseArchived(task: TaskRow) {

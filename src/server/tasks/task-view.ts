@@ -20,6 +20,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     .limit(1);
   const { id, revision, title, state, workflowId, stepId, outcome, control, agentId, archived } = tasks;
   const { createdAt, updatedAt, enteredStepAt, primarySessionId, parentId, borrowsWorkspace } = tasks;
+  const { awaitsDependencies, awaitsSlot, pendingMove, subtasks } = tasks;
   const { setupLog: _, ...workspaceColumns } = getTableColumns(workspaces);
   const rows = await db
     .select({
@@ -30,6 +31,10 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         state,
         workflowId,
         stepId,
+        awaitsDependencies,
+        awaitsSlot,
+        pendingMove,
+        subtasks,
         outcome,
         control,
         agentId,
@@ -80,7 +85,10 @@ function readSessions(db: Db, taskIds: string[]) {
     .select({ id: messages.id })
     .from(messages)
     .where(
-      and(eq(messages.sessionId, sessions.id), sql`${messages.open} and ${messages.body}->>'kind' = 'permission'`),
+      and(
+        eq(messages.sessionId, sessions.id),
+        sql`${messages.open} and ${messages.body}->>'kind' in ('permission', 'question')`,
+      ),
     );
   const { id, taskId, state, agentId, agentName, followUp } = sessions;
   return db

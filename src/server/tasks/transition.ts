@@ -1,54 +1,141 @@
-import type { Person } from '@/domain/access';
+import type { Mover } from '@/domain/access';
+import { limits } from '@/domain/limits';
+import { stepPrompt } from '@/domain/step-prompt';
 import { fire } from '@/domain/step-rules';
-import { decideTransition, type Intent } from '@/domain/transition';
-import { startsAgent, type Trigger, type Workflow } from '@/domain/workflow';
+import { type HoldReason, isActive, isWaiting, type Place } from '@/domain/task';
+import { type Cause, type Decision, decideTransition, type Intent } from '@/domain/transition';
+import { completesTask, type SessionAction, type Step, type Trigger, type Workflow } from '@/domain/workflow';
 import { newId } from '../db/id';
 import { evidence, history } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
-import { findStep, findWorkflow } from '../workflows/workflows';
-import { refuseArchived, type TaskRow, updateTask } from './task-row';
+import { findStep, lockWorkflow } from '../workflows/workflows';
+import { askGate } from './gate';
+import { freeSlots } from './occupancy';
+import { announceStanding, placeOf, refuseArchived, type TaskRow, updateTask } from './task-row';
 
-/** Who asks for a change: a person, or one of the workflow's triggers. */
-export type Cause = { person: Person; creating?: true } | { trigger: Trigger };
+export const byRule: Cause = { by: { kind: 'rule' } };
 
-/** Every change of a task's step or state goes through here. The caller holds the task's lock. */
+/** Every change of a task's step or state goes through here. The caller holds the task's lock, then the workflow's. */
 export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, intent: Intent, cause: Cause) {
-  refuseArchived(task);
-  const person = 'person' in cause ? cause.person : null;
-  const from = 'creating' in cause ? null : task;
-  const decision = decideTransition(workflow, from, intent, person ? 'person' : 'rule');
+  if (cause.occasion !== 'step_dropped') refuseArchived(task);
+  const before = { ...task };
+  const decision = await decide(tx, workflow, task, intent, cause.by);
   if (!decision) return;
 
-  const { id: taskId, projectId } = task;
-  const { stepId, state } = decision;
-  const step = findStep(workflow, stepId);
-  const changesState = from?.state !== state;
-  await updateTask(tx, task, {
-    stepId,
-    state,
-    // A sign-off is a person's word. It never verifies, and it does not outlive the completion that it was given for.
-    outcome: decision.signOff ? 'reported' : 'unknown',
-    enteredStepAt: stepId === task.stepId ? task.enteredStepAt : tx.now,
-  });
-
-  const historyId = newId('history');
-  const stamp = { projectId, taskId, createdAt: tx.now };
-  await tx.db
-    .insert(history)
-    .values({ ...stamp, id: historyId, step: step.name, state, userId: person?.userId, channel: person?.channel });
-  if (decision.signOff)
-    await tx.db.insert(evidence).values({ ...stamp, id: newId('evidence'), source: 'signed_off', historyId });
-
-  if (changesState && (state === 'completed' || state === 'failed' || state === 'cancelled')) {
-    tx.raise('task_ended', { taskId, how: state });
+  const { place, enters, completion } = decision;
+  const step = findStep(workflow, place.stepId);
+  const left = step.id === before.stepId ? undefined : workflow.steps.find(({ id }) => id === before.stepId);
+  const changesStep = step.id !== before.stepId;
+  if (left && !isWaiting(before) && before.state !== 'failed' && before.state !== 'cancelled') {
+    raiseActions(tx, workflow, task, left, fire(workflow, left, 'on_exit').sessionActions);
   }
-  // A move at turn start already has its prompt: the message that caused it.
-  const hasPrompt = 'trigger' in cause && cause.trigger === 'on_turn_start';
-  if (decision.enters && startsAgent(step) && !hasPrompt) tx.raise('agent_due', { taskId });
+  await updateTask(tx, task, {
+    ...place,
+    outcome: outcomeAfter(before, decision),
+    queuedBy: place.awaitsSlot ? (before.awaitsSlot && !changesStep ? task.queuedBy : forTheQueue(cause)) : null,
+    enteredStepAt: changesStep ? tx.now : task.enteredStepAt,
+    stepEntries: enters ? { ...task.stepEntries, [step.id]: (task.stepEntries[step.id] ?? 0) + 1 } : task.stepEntries,
+    automaticMoves: cause.by.kind === 'person' ? 0 : task.automaticMoves + Number(changesStep),
+  });
+  const isNew = cause.occasion === 'creation';
+  if (isNew || changesStep || place.state !== before.state) await record(tx, task, step, cause.by, completion);
+  announceStanding(tx, isNew ? null : before, task);
+
+  const entry = enters ? fire(workflow, step, 'on_enter') : null;
+  if (entry) {
+    const actions = entry.sessionActions.filter(
+      ({ type }) => type !== 'auto_start_agent' || cause.occasion !== 'message',
+    );
+    raiseActions(tx, workflow, task, step, actions, true);
+  }
+  const { state } = place;
+  if (state !== before.state && (state === 'completed' || state === 'failed' || state === 'cancelled')) {
+    tx.raise('task_ended', { taskId: task.id, how: state });
+  }
+  if (entry?.move && isActive(state)) {
+    await moveByRule(tx, workflow, task, entry.move, cause.occasion === 'message' ? 'message' : undefined);
+  }
 }
 
-export async function fireTrigger(tx: Tx, task: TaskRow, trigger: Trigger) {
-  const workflow = await findWorkflow(tx.db, task.projectId, task.workflowId);
-  const step = fire(workflow, findStep(workflow, task.stepId), trigger).move?.step;
-  if (step) await transition(tx, workflow, task, { type: 'move', step }, { trigger });
+/**
+ * Runs one of the current step's triggers, and returns whether it had anything to do. With `heldFor`, its move is only
+ * shown to a person, and its other actions do not run.
+ */
+export async function fireTrigger(
+  tx: Tx,
+  task: TaskRow,
+  trigger: Exclude<Trigger, 'on_enter' | 'on_exit'>,
+  heldFor?: HoldReason,
+) {
+  if (task.archived || !isActive(task.state) || isWaiting(task)) return false;
+  const workflow = await lockWorkflow(tx, task);
+  const step = findStep(workflow, task.stepId);
+  const { move, sessionActions } = fire(workflow, step, trigger);
+  if (heldFor) {
+    if (move) await transition(tx, workflow, task, { type: 'propose', step: move.step, reason: heldFor }, byRule);
+    return move !== undefined;
+  }
+  raiseActions(tx, workflow, task, step, sessionActions);
+  if (move) await moveByRule(tx, workflow, task, move, trigger === 'on_turn_start' ? 'message' : undefined);
+  return move !== undefined || sessionActions.length > 0;
+}
+
+export function moveByRule(
+  tx: Tx,
+  workflow: Workflow,
+  task: TaskRow,
+  { step, waitsForPerson }: { step: Step; waitsForPerson: boolean },
+  occasion?: Cause['occasion'],
+): Promise<void> {
+  const reason = waitsForPerson ? 'approval' : task.automaticMoves >= limits.automaticMoves ? 'limit' : null;
+  const intent: Intent = reason ? { type: 'propose', step, reason } : { type: 'move', step };
+  return transition(tx, workflow, task, intent, { ...byRule, occasion });
+}
+
+async function decide(tx: Tx, workflow: Workflow, task: TaskRow, intent: Intent, by: Mover): Promise<Decision | null> {
+  const from: Place = placeOf(task);
+  const step = intent.type === 'move' || intent.type === 'admit' ? intent.step : null;
+  // An archived task only follows its step out of the workflow.
+  if (step && task.archived) {
+    return { place: { ...from, stepId: step.id, pendingMove: null }, enters: false, completion: null };
+  }
+  return decideTransition(workflow, from, intent, {
+    hasRoom: !step || (await freeSlots(tx.db, step, task.id)) > 0,
+    verdict:
+      step && completesTask(workflow, step) ? await askGate(tx, task, by) : { passes: false, reason: 'sign_off' },
+  });
+}
+
+/** A sign-off is a person's word. It never verifies, and it does not outlive the completion that it was given for. */
+function outcomeAfter(before: TaskRow, { place, completion }: Decision) {
+  if (place.state === 'completed') return completion?.outcome ?? before.outcome;
+  return place.state === 'blocked' ? 'blocked' : 'unknown';
+}
+
+async function record(tx: Tx, task: TaskRow, step: Step, by: Mover, completion: Decision['completion']) {
+  const historyId = newId('history');
+  const stamp = { projectId: task.projectId, taskId: task.id, createdAt: tx.now };
+  const person = by.kind === 'person' ? { userId: by.userId, channel: by.channel } : {};
+  await tx.db.insert(history).values({ ...stamp, ...person, id: historyId, step: step.name, state: task.state });
+  if (completion?.signOff) {
+    await tx.db.insert(evidence).values({ ...stamp, id: newId('evidence'), source: 'signed_off', historyId });
+  }
+}
+
+/** Who moved a queued task, and why, but not the role that they had. A creation is over by the time that it is admitted. */
+function forTheQueue({ by, occasion }: Cause): Cause {
+  const mover = by.kind === 'person' ? { kind: by.kind, userId: by.userId, channel: by.channel } : by;
+  return occasion === 'message' ? { by: mover, occasion } : { by: mover };
+}
+
+/** The task may be in another step by the time that sessions hear of this, so the signal says all that they need. */
+function raiseActions(tx: Tx, workflow: Workflow, task: TaskRow, step: Step, actions: SessionAction[], enters = false) {
+  if (actions.length === 0 && !enters) return;
+  tx.raise('step_actions_due', {
+    taskId: task.id,
+    actions,
+    profile:
+      enters || actions.some(({ type }) => type === 'auto_start_agent') ? (step.profile ?? workflow.profile) : null,
+    prompt: stepPrompt(workflow, step, task, task.stepEntries[step.id] ?? 1),
+  });
 }

@@ -1,7 +1,11 @@
-import type { Db } from '../db/database';
+import { eq } from 'drizzle-orm';
+import { type Actor, requireRole } from '@/domain/access';
+import type { ProjectSettings } from '@/domain/live';
+import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { members, projects, users } from '../db/schema/team';
-import type { Tx } from '../live/event-log';
+import type { EventLog, Tx } from '../live/event-log';
+import { projectStream } from '../live/stream';
 
 export async function createProject(tx: Tx, name: string, ownerId: string) {
   const projectId = newId('project');
@@ -9,6 +13,30 @@ export async function createProject(tx: Tx, name: string, ownerId: string) {
   await tx.db.insert(members).values({ projectId, userId: ownerId, role: 'owner' });
   tx.raise('project_created', { projectId });
   return projectId;
+}
+
+/** For a rule that spans rows, such as that names differ or that dependencies form no cycle. */
+export async function lockProject(tx: Tx, projectId: string) {
+  await tx.db.select().from(projects).where(eq(projects.id, projectId)).for('no key update');
+}
+
+export async function readSettings(db: Db, projectId: string): Promise<ProjectSettings> {
+  const { acceptsObservedChange } = projects;
+  return only(await db.select({ acceptsObservedChange }).from(projects).where(eq(projects.id, projectId)));
+}
+
+export function saveSettings(log: EventLog, actor: Actor, changes: Partial<ProjectSettings>) {
+  requireRole(actor, 'owner');
+  const { projectId: id } = actor;
+  return log.commit(async (tx) => {
+    await tx.db
+      .update(projects)
+      .set({ ...changes, id })
+      .where(eq(projects.id, id));
+    const settings = await readSettings(tx.db, id);
+    tx.emit(projectStream(id), { type: 'settings.put', settings });
+    return settings;
+  });
 }
 
 const isEmpty = async (db: Db) => (await db.select().from(projects).limit(1)).length === 0;

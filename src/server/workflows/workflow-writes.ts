@@ -8,16 +8,16 @@ import { faultsOf, faultText } from '@/domain/workflow-faults';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
 import { tasks } from '../db/schema/tasks';
-import { projects } from '../db/schema/team';
 import { steps, workflows } from '../db/schema/workflows';
 import { storable } from '../db/storable';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
+import { lockProject } from '../team/projects';
 import { isSameName, listWorkflows, lockWorkflow } from './workflows';
 
 /** Whatever adds, renames or removes a workflow takes this first. Returns the project's workflows. */
 export async function lockWorkflowList(tx: Tx, projectId: string) {
-  await tx.db.select().from(projects).where(eq(projects.id, projectId)).for('no key update');
+  await lockProject(tx, projectId);
   return listWorkflows(tx.db, projectId);
 }
 

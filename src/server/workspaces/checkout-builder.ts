@@ -8,12 +8,13 @@ import { ignoredEntries } from '../git/changes';
 import { fields, git, gitEnvironment, succeeds, tryGit } from '../git/git';
 import { mergeTrees } from '../git/merge';
 import { commitOf } from '../git/repository';
-import { type CheckoutState, commitState, readState, replaceFiles, treeOf } from '../git/snapshot';
-import { addWorktree, type MadeWorktree, removeWorktree, worktreeFault, worktreeOn } from '../git/worktree';
+import { type CheckoutState, commitState, replaceFiles, treeOf } from '../git/snapshot';
+import { addWorktree, type MadeWorktree, removeWorktree, worktreeOn } from '../git/worktree';
 import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
 import { childEnvironment } from '../process/environment';
-import { type Checkout, isMade, listCheckouts, updateCheckout, type WorkspaceRow } from './workspace-row';
+import { startingCommit } from './starting-commit';
+import { type Checkout, updateCheckout, type WorkspaceRow } from './workspace-row';
 
 const SETUP_MINUTES = 30;
 /** An add that was killed leaves its path registered and locked. */
@@ -52,7 +53,7 @@ export class CheckoutBuilder {
       log(`${checkout.name} no longer holds the last snapshot, so its checkout starts from ${head}.\n`);
       await updateCheckout(this.db, checkout, { baseCommit: head, forkCommit: null, lastState: null });
     }
-    const baseCommit = checkout.baseCommit ?? (await this.startingCommit(workspace, checkout));
+    const baseCommit = checkout.baseCommit ?? (await startingCommit(this.db, workspace, checkout, log));
     if (!baseCommit) return 'base_missing';
     const add = (target: string[]) =>
       addWorktree(checkout, target, async (argv) => {
@@ -105,16 +106,6 @@ export class CheckoutBuilder {
     const occupant = await lstat(checkout.path).catch(() => null);
     if (occupant && !occupant.isSymbolicLink()) await rename(checkout.path, `${checkout.path}.replaced-${Date.now()}`);
     await updateCheckout(this.db, checkout, { stowed: true });
-  }
-
-  private async startingCommit({ startsFromId }: WorkspaceRow, { repository, repositoryId, baseRef }: Checkout) {
-    const others = startsFromId ? await listCheckouts(this.db, startsFromId) : [];
-    const earlier = others.find((other) => other.repositoryId === repositoryId);
-    const isThere = earlier && isMade(earlier) && !(await worktreeFault(earlier));
-    const state = isThere ? (await readState(earlier)).state : earlier?.lastState;
-    if (!state) return commitOf(repository, baseRef);
-    const isCommitted = state.tree === (await treeOf(repository, state.head));
-    return isCommitted ? state.head : commitState(repository, state, 'Uncommitted work of the task before');
   }
 }
 

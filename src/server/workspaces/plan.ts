@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { newId } from '../db/id';
@@ -7,7 +8,7 @@ import type { Tx } from '../live/event-log';
 import { registerRepository, type Source } from './repositories';
 import { admit, findWorkspace, listCheckouts, lockWorkspace } from './workspace-row';
 
-interface Wish extends Pick<CreateTaskInput, 'parentId' | 'borrow' | 'fromTaskId'> {
+interface Wish extends Pick<CreateTaskInput, 'parentId' | 'borrow' | 'fromTaskId' | 'after'> {
   projectId: string;
   branch: string;
   sources: Source[];
@@ -24,8 +25,10 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
     return (await admit(tx.db, { projectId, taskId: parentId, by: null })).workspace.id;
   }
 
-  const startsFromId = fromTaskId && (await findWorkspace(tx.db, { projectId, taskId: fromTaskId })).workspace.id;
-  const inherited = startsFromId ? await listCheckouts(tx.db, startsFromId) : [];
+  const workspaceOf = async (taskId: string) => (await findWorkspace(tx.db, { projectId, taskId })).workspace.id;
+  const startsFromIds = fromTaskId ? [await workspaceOf(fromTaskId)] : [];
+  const relativeId = fromTaskId ?? parentId ?? wish.after[0];
+  const inherited = relativeId ? await listCheckouts(tx.db, await workspaceOf(relativeId)) : [];
   const sources =
     wish.sources.length > 0
       ? wish.sources
@@ -33,7 +36,7 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
   if (sources.length === 0) throw new AppError('validation', 'repositories: name at least one (--repo PATH).');
 
   const workspaceId = newId('workspace');
-  await tx.db.insert(workspaces).values({ id: workspaceId, projectId, branch, startsFromId });
+  await tx.db.insert(workspaces).values({ id: workspaceId, projectId, branch, startsFromIds });
   const taken = new Set<string>();
   // In one order, so that two tasks registering the same repositories cannot deadlock.
   for (const [position, source] of [...sources.entries()].sort(([, a], [, b]) => (a.root < b.root ? -1 : 1))) {
@@ -47,4 +50,11 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
       .values({ projectId, workspaceId, repositoryId, position, baseRef: source.baseRef, path });
   }
   return workspaceId;
+}
+
+/** Has a workspace begin with the work of others too. A checkout that is already made stays as it is. */
+export async function inheritWork(tx: Tx, workspaceId: string, otherIds: string[]) {
+  const earlier = (await lockWorkspace(tx, workspaceId))?.startsFromIds ?? [];
+  const startsFromIds = [...new Set([...earlier, ...otherIds])];
+  await tx.db.update(workspaces).set({ startsFromIds }).where(eq(workspaces.id, workspaceId));
 }

@@ -14,7 +14,7 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import { useState } from 'react';
 import type { Task } from '@/domain/task';
-import type { Step, Workflow } from '@/domain/workflow';
+import { offersMove, type Step, type Workflow } from '@/domain/workflow';
 import { useRuntime } from '@/store/runtime-store';
 import { useHasRole } from '../shell/me';
 import { TaskMenu } from '../task/task-menu';
@@ -49,7 +49,13 @@ export default function BoardColumns({ workflow }: { workflow: Workflow }) {
     >
       <div className="flex min-h-0 flex-1 gap-3 overflow-x-auto p-3">
         {workflow.steps.map((step) => (
-          <Column key={step.id} workflow={workflow} step={step} movingId={draggedId ?? move.args?.[0]} />
+          <Column
+            key={step.id}
+            workflow={workflow}
+            step={step}
+            movingId={draggedId ?? move.args?.[0]}
+            isClosed={dragged ? !offersMove(workflow, dragged.stepId, step) : false}
+          />
         ))}
       </div>
       <DragOverlay dropAnimation={null}>
@@ -63,8 +69,16 @@ export default function BoardColumns({ workflow }: { workflow: Workflow }) {
   );
 }
 
-function Column({ workflow, step, movingId }: { workflow: Workflow; step: Step; movingId: string | undefined }) {
-  const { setNodeRef, isOver } = useDroppable({ id: step.id });
+interface ColumnProps {
+  workflow: Workflow;
+  step: Step;
+  movingId: string | undefined;
+  /** The card that is being dragged cannot go here. */
+  isClosed: boolean;
+}
+
+function Column({ workflow, step, movingId, isClosed }: ColumnProps) {
+  const { setNodeRef, isOver } = useDroppable({ id: step.id, disabled: isClosed });
   return (
     <section
       ref={setNodeRef}
@@ -72,12 +86,13 @@ function Column({ workflow, step, movingId }: { workflow: Workflow; step: Step; 
       className={clsx(
         'flex min-w-56 flex-1 basis-0 flex-col rounded-xl transition-colors',
         isOver ? 'bg-accent-wash' : 'bg-canvas',
+        isClosed && 'opacity-45',
       )}
     >
       <StepTasks
         workflow={workflow}
         step={step}
-        headingClass="h-10 px-3.5"
+        headingClass="min-h-10 pr-1.5 pl-3.5"
         listClass="flex flex-col gap-2 overflow-y-auto px-2 pt-0.5 pb-2"
         renderTask={(task) => <Card key={task.id} task={task} isMoving={task.id === movingId} />}
       />

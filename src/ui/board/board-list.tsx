@@ -13,7 +13,7 @@ export function BoardList({ workflow }: { workflow: Workflow }) {
           <StepTasks
             workflow={workflow}
             step={step}
-            headingClass="sticky top-0 z-10 h-9 bg-canvas px-4 text-sm"
+            headingClass="sticky top-0 z-10 h-11 bg-canvas pr-0.5 pl-4 text-sm"
             listClass="flex flex-col divide-y"
             renderTask={(task) => (
               <article key={task.id} aria-label={task.title} className="relative">

@@ -8,6 +8,7 @@ import { useHasRole } from '../shell/me';
 import { isFiltered, useBoardFilter } from './board-filter';
 import { BoardList } from './board-list';
 import { BoardToolbar } from './board-toolbar';
+import { useBoardWorkflow } from './board-workflow';
 import { Welcome } from './welcome';
 
 // A phone never needs the drag library.
@@ -15,7 +16,7 @@ const BoardColumns = lazy(() => import('./board-columns'));
 
 export function BoardScreen() {
   const Board = useIsPhone() ? BoardList : BoardColumns;
-  const workflow = useRuntime((state) => state.project.workflows[0]);
+  const workflow = useBoardWorkflow();
   const isEmpty = useRuntime(({ project }) => !Object.values(project.tasks).some((task) => task && !task.archived));
   const filtered = useBoardFilter(isFiltered);
   const isOwner = useHasRole('owner');

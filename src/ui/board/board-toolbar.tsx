@@ -7,8 +7,9 @@ import { Input, Select } from '../kit/field';
 import { ScreenHeader } from '../kit/screen-header';
 import { useIsPhone } from '../kit/use-media';
 import { isFiltered, noFilter, useBoardFilter } from './board-filter';
+import { WorkflowPicker } from './board-workflow';
 
-const shown = ['todo', 'in_progress', 'completed', 'failed', 'cancelled', 'archived'] as const;
+const shown = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancelled', 'archived'] as const;
 
 export function BoardToolbar() {
   const t = useTranslations('board');
@@ -48,7 +49,7 @@ export function BoardToolbar() {
 
   return (
     <>
-      <ScreenHeader title={t('title')}>
+      <ScreenHeader title={t('title')} beside={<WorkflowPicker />}>
         {!isPhone && clear}
         {!isPhone && selects}
         <div className="relative flex min-w-28 items-center max-md:flex-1 md:w-56">

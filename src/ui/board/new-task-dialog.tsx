@@ -12,34 +12,55 @@ import { Field, Input, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
+import { showOnBoard, useBoardWorkflow } from './board-workflow';
 import { type RepositoryChoice, RepositoryFields } from './repository-fields';
+
+const relations = {
+  from: (id: string) => ({ fromTaskId: id }),
+  after: (id: string) => ({ after: [id] }),
+  subtask: (id: string) => ({ parentId: id, fromTaskId: id }),
+  borrow: (id: string) => ({ parentId: id, borrow: true }),
+};
+type Relation = keyof typeof relations;
 
 const emptyForm = {
   title: '',
   prompt: '',
   repositories: null as RepositoryChoice[] | null,
-  borrow: false,
+  relation: null as Relation | null,
   agentId: '',
+  workflowId: '',
   stepId: '',
 };
 
-export default function NewTaskDialog({ origin, onClose }: { origin?: Task; onClose(): void }) {
+export default function NewTaskDialog({
+  origin,
+  asSubtask,
+  onClose,
+}: {
+  origin?: Task;
+  asSubtask?: boolean;
+  onClose(): void;
+}) {
   const t = useTranslations('newTask');
   const router = useRouter();
   const { fields, edit, clear, requestKey } = useDraft(`new-task ${origin?.id ?? ''}`, emptyForm);
   const repositories = useRuntime((state) => state.project.repositories);
-  const workflow = useRuntime((state) => state.project.workflows[0]);
+  const workflows = useRuntime((state) => state.project.workflows);
+  const onBoard = useBoardWorkflow();
+  const workflow = workflows.find(({ id }) => id === (fields.workflowId || origin?.workflowId)) ?? onBoard;
+  const relation = fields.relation ?? (asSubtask ? 'subtask' : 'from');
   const usualAgentId = useUsualAgentId();
 
   const agentId = fields.agentId || origin?.agentId || usualAgentId;
   const onlyKnown = repositories.length === 1 ? repositories[0] : undefined;
   const choices = fields.repositories ?? [{ key: 0, path: onlyKnown?.path ?? '', baseBranch: '' }];
   const startStepId = workflow?.steps[startIndex(workflow)]?.id;
-  const stepId = fields.stepId || startStepId;
+  const stepId = workflow?.steps.find(({ id }) => id === fields.stepId)?.id ?? startStepId;
   const suggestedTitle = firstLine(fields.prompt);
 
   function workspaceFields() {
-    if (origin) return fields.borrow ? { parentId: origin.id, borrow: true } : { fromTaskId: origin.id };
+    if (origin) return relations[relation](origin.id);
     return {
       repositories: choices.map(({ path, baseBranch }) => ({ path: path.trim(), baseBranch: baseBranch || undefined })),
     };
@@ -52,10 +73,12 @@ export default function NewTaskDialog({ origin, onClose }: { origin?: Task; onCl
         prompt: fields.prompt,
         ...workspaceFields(),
         agentId,
+        workflow: workflow?.id,
         step: stepId,
         requestKey,
       });
       rememberTasks([task]);
+      showOnBoard(task.workflowId);
       clear(requestKey);
       onClose();
       if (stepId === startStepId) router.push(`/tasks/${task.id}`);
@@ -67,7 +90,7 @@ export default function NewTaskDialog({ origin, onClose }: { origin?: Task; onCl
   return (
     <FormDialog
       title={t('title')}
-      submitLabel={t(stepId === startStepId ? 'start' : 'add')}
+      submitLabel={t(stepId === startStepId && relation !== 'after' ? 'start' : 'add')}
       action={create}
       onSubmit={() => create.run()}
       onClose={onClose}
@@ -90,14 +113,28 @@ export default function NewTaskDialog({ origin, onClose }: { origin?: Task; onCl
         />
       </Field>
       {origin ? (
-        <Field label={t('workspace')} hint={t('origin', { title: origin.title })}>
-          <Select value={String(fields.borrow)} onChange={(event) => edit({ borrow: event.target.value === 'true' })}>
-            <option value="false">{t('ownWorkspace')}</option>
-            <option value="true">{t('sharedWorkspace')}</option>
+        <Field label={t('relation')} hint={t('origin', { title: origin.title })}>
+          <Select value={relation} onChange={(event) => edit({ relation: event.target.value as Relation })}>
+            {(Object.keys(relations) as Relation[]).map((choice) => (
+              <option key={choice} value={choice}>
+                {t(`relations.${choice}`)}
+              </option>
+            ))}
           </Select>
         </Field>
       ) : (
         <RepositoryFields choices={choices} onChange={(changed) => edit({ repositories: changed })} />
+      )}
+      {workflows.length > 1 && (
+        <Field label={t('workflow')}>
+          <Select value={workflow?.id} onChange={(event) => edit({ workflowId: event.target.value })}>
+            {workflows.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </Select>
+        </Field>
       )}
       <div className="grid gap-4 md:grid-cols-[2fr_1fr]">
         <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />

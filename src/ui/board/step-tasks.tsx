@@ -6,8 +6,10 @@ import { completesTask, type Step, startsAgent, type Workflow } from '@/domain/w
 import { StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
+import { stepColour } from '../kit/step-colour';
 import { stepLook } from '../task/task-status';
 import { isFiltered, useBoardFilter } from './board-filter';
+import { BulkMove } from './bulk-move';
 import { useStepTasks } from './use-step-tasks';
 
 interface StepTasksProps {
@@ -23,16 +25,23 @@ export function StepTasks({ workflow, step, headingClass, listClass, renderTask 
   const t = useTranslations('board');
   const { tasks, pages } = useStepTasks(step.id);
   const filtered = useBoardFilter(isFiltered);
+  const colour = stepColour(step.color);
   const purpose = completesTask(workflow, step) ? 'completes' : startsAgent(step) ? 'starts' : 'holds';
   return (
     <>
-      <h2 className={clsx('flex shrink-0 items-center gap-2 font-medium', headingClass)}>
-        <StatusIcon {...stepLook(workflow, step)} />
-        {step.name}
-        <span className="font-normal text-muted tabular-nums">
-          {t('count', { count: tasks.length, more: String(pages.hasNextPage) })}
-        </span>
-      </h2>
+      <header className={clsx('group/step flex shrink-0 items-center gap-2', headingClass)}>
+        <h2 className="flex min-w-0 flex-1 items-center gap-2 font-medium">
+          <span style={{ color: colour }} className={clsx(colour && '*:text-inherit!')}>
+            <StatusIcon {...stepLook(workflow, step)} />
+          </span>
+          <span className="truncate">{step.name}</span>
+          <span className="shrink-0 font-normal text-muted tabular-nums">
+            {t('count', { count: tasks.length, more: String(pages.hasNextPage) })}
+            {step.wipLimit > 0 && t('limit', { limit: step.wipLimit })}
+          </span>
+        </h2>
+        <BulkMove workflow={workflow} step={step} tasks={tasks} />
+      </header>
       <div className={listClass}>
         {tasks.map(renderTask)}
         {tasks.length === 0 && (

@@ -1,11 +1,16 @@
+import { ListTree } from 'lucide-react';
+import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
+import { Badge } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 import { TaskStatusBadge, WorkspaceBadge } from '../task/task-status';
 
 /** What a card and a row both say about a task. */
 export function TaskSummary({ task }: { task: Task }) {
   const agentName = useRuntime(({ project }) => project.agents.find(({ id }) => id === task.agentId)?.name);
+  const t = useTranslations('relations');
+  const { completed, total } = task.subtasks;
   return (
     <>
       <span className="wrap-anywhere line-clamp-2 pr-6 font-medium leading-snug">{task.title}</span>
@@ -15,6 +20,12 @@ export function TaskSummary({ task }: { task: Task }) {
       <span className="mt-2.5 flex flex-wrap items-center gap-1.5">
         <TaskStatusBadge task={task} />
         <WorkspaceBadge task={task} />
+        {total > 0 && (
+          <Badge icon={ListTree} tone={completed === total ? 'good' : 'neutral'}>
+            <span aria-hidden>{`${completed}/${total}`}</span>
+            <span className="sr-only">{t('rollup', { completed, total })}</span>
+          </Badge>
+        )}
         <TimeAgo at={task.updatedAt} className="ml-auto truncate text-muted text-xs" />
       </span>
     </>

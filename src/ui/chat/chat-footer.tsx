@@ -1,13 +1,15 @@
 import { Archive, ArchiveRestore, Ban, CircleAlert, CircleCheck, Play, Plus, RotateCcw } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { isLive, type Session } from '@/domain/session';
-import type { Task } from '@/domain/task';
+import { isWaiting, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
-import { type Look, StatusIcon } from '../kit/badge';
+import type { Look } from '../kit/badge';
+import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
+import { HoldBanner } from '../task/hold-banner';
 import { useTaskCommand } from '../task/task-menu';
 import { useChatAddress } from './chat-context';
 import { Composer } from './composer';
@@ -22,12 +24,13 @@ interface ChatFooterProps {
 /** The composer, or in its place a banner with the ways to go on. */
 export function ChatFooter(props: ChatFooterProps) {
   const { task, session } = props;
-  if (!useHasRole('member')) return null;
+  const mayAct = useHasRole('member');
   const takesMessages = isLive(session.state) && !session.resuming;
   return (
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2.5 pt-1 pb-2.5 md:px-4 md:pb-4">
-      <Queue session={session} />
-      {task.archived ? (
+      <HoldBanner task={task} />
+      {mayAct && <Queue session={session} isHeld={isWaiting(task)} />}
+      {!mayAct ? null : task.archived ? (
         <ArchivedBanner task={task} />
       ) : takesMessages ? (
         <Composer session={session} />
@@ -78,23 +81,5 @@ function ArchivedBanner({ task }: { task: Task }) {
         {t('task.command.unarchive')}
       </Button>
     </Banner>
-  );
-}
-
-function Banner({ look, title, hint, children }: { look: Look; title: string; hint: string; children: ReactNode }) {
-  return (
-    <section
-      aria-label={title}
-      className="flex gap-3 rounded-xl border bg-canvas p-3 max-md:flex-col md:flex-wrap md:items-center"
-    >
-      <div className="flex flex-1 gap-2.5 md:basis-56">
-        <StatusIcon {...look} className="mt-0.5 pointer-coarse:mt-1" />
-        <div>
-          <h2 className="font-medium">{title}</h2>
-          <p className="text-muted text-xs">{hint}</p>
-        </div>
-      </div>
-      <div className="flex gap-2 max-md:flex-col max-md:*:min-h-11">{children}</div>
-    </section>
   );
 }

@@ -2,13 +2,14 @@ import { MessageSquare, Play } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { pickSession } from '@/domain/session';
-import { isActive, type Task } from '@/domain/task';
-import { startsAgent } from '@/domain/workflow';
+import { isActive, isWaiting, type Task } from '@/domain/task';
+import { startsAgent, stepIndex } from '@/domain/workflow';
 import { followChat } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { EmptyState, Loading } from '../kit/feedback';
 import { useHasRole } from '../shell/me';
+import { HoldBanner } from '../task/hold-banner';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
 import { ChatContext } from './chat-context';
 import { ChatFooter } from './chat-footer';
@@ -33,7 +34,7 @@ export function ChatPanel({ task }: { task: Task }) {
       {sessionId ? (
         <SessionChat key={sessionId} task={task} sessionId={sessionId} onShow={showSession} onNewAgent={newAgent} />
       ) : (
-        <NotStarted task={task} />
+        <NotStarted task={task} onNewAgent={newAgent} />
       )}
       {isAdding && <NewAgentDialog task={task} onStarted={showSession} onClose={() => setIsAdding(false)} />}
     </>
@@ -67,22 +68,33 @@ function SessionChat({ task, sessionId, onShow, onNewAgent }: SessionChatProps) 
   );
 }
 
-function NotStarted({ task }: { task: Task }) {
+function NotStarted({ task, onNewAgent }: { task: Task; onNewAgent(): void }) {
   const t = useTranslations('chat');
-  const step = useWorkflowOf(task)?.steps.find(startsAgent);
+  const workflow = useWorkflowOf(task);
+  const step = workflow?.steps.slice(stepIndex(workflow, task.stepId) + Number(!isWaiting(task))).find(startsAgent);
   const move = useMoveTask();
-  const mayStart = useHasRole('member') && !task.archived && isActive(task.state);
+  const mayStart = useHasRole('member') && !task.archived && isActive(task.state) && !isWaiting(task);
   return (
-    <EmptyState
-      icon={MessageSquare}
-      title={t('notStartedTitle')}
-      hint={t('notStartedHint', { step: step?.name ?? '' })}
-    >
-      {step && mayStart && (
-        <Button variant="primary" icon={Play} busy={move.busy} onClick={() => move.run(task.id, step.id)}>
-          {t('start')}
-        </Button>
-      )}
-    </EmptyState>
+    <>
+      <EmptyState
+        icon={MessageSquare}
+        title={t('notStartedTitle')}
+        hint={step ? t('notStartedHint', { step: step.name }) : t('notStartedManual')}
+      >
+        {mayStart && (
+          <Button
+            variant="primary"
+            icon={Play}
+            busy={move.busy}
+            onClick={() => (step ? move.run(task.id, step.id) : onNewAgent())}
+          >
+            {t('start')}
+          </Button>
+        )}
+      </EmptyState>
+      <div className="mx-auto w-full max-w-3xl p-2.5 empty:hidden md:p-4">
+        <HoldBanner task={task} />
+      </div>
+    </>
   );
 }

@@ -11,6 +11,7 @@ import { useChat } from './chat-context';
 import { Disclosure } from './disclosure';
 import { NoticeRow } from './notice-row';
 import { PermissionRecord } from './permission';
+import { QuestionRecord } from './question';
 import { ToolCall } from './tool-call';
 
 const Markdown = lazy(() => import('./markdown'));
@@ -24,6 +25,7 @@ export const MessageRow = memo(function MessageRow({ message, isLast }: { messag
       {isKind(message, 'plan') && <Plan message={message} />}
       {isKind(message, 'tool') && <ToolCall message={message} />}
       {isKind(message, 'permission') && <PermissionRecord request={message} />}
+      {isKind(message, 'question') && <QuestionRecord question={message} />}
       {isKind(message, 'notice') && <NoticeRow notice={message} isLast={isLast} />}
     </div>
   );
@@ -40,7 +42,7 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
   return (
     <div className="flex flex-col items-end gap-1 py-2.5 pl-8">
       <span className="px-1 text-muted text-xs">
-        {body.author ?? t('taskDescription')} · <TimeAgo at={createdAt} />
+        {body.author ?? t('workflowPrompt')} · <TimeAgo at={createdAt} />
       </span>
       {body.attachments.map((image) => (
         <a key={image.id} href={`/files/${image.id}`} target="_blank" rel="noreferrer">

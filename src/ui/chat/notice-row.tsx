@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { CircleAlert, Info, RotateCcw } from 'lucide-react';
+import { CircleAlert, CircleCheck, Info, RotateCcw } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { MessageOf } from '@/domain/message';
 import type { NoticeCode } from '@/domain/notice';
@@ -26,8 +26,15 @@ const tones: Record<NoticeCode, Tone> = {
   output_dropped: 'warn',
   stop_forced: 'neutral',
   stopped: 'neutral',
+  step_signalled: 'good',
+  handed_over: 'neutral',
+  took_over: 'neutral',
+  profile_unmatched: 'warn',
+  context_reset: 'neutral',
   agent_remark: 'neutral',
 };
+
+const icons = { neutral: Info, accent: Info, good: CircleCheck, warn: CircleAlert, bad: CircleAlert };
 
 export function NoticeRow({ notice, isLast }: { notice: MessageOf<'notice'>; isLast: boolean }) {
   const t = useTranslations('notice');
@@ -36,7 +43,7 @@ export function NoticeRow({ notice, isLast }: { notice: MessageOf<'notice'>; isL
   return (
     <div className="py-1.5">
       <div className={clsx('flex gap-2 rounded-lg px-3 py-2', toneWash[tone])}>
-        <StatusIcon icon={tone === 'neutral' ? Info : CircleAlert} tone={tone} className="mt-0.5 pointer-coarse:mt-1" />
+        <StatusIcon icon={icons[tone]} tone={tone} className="mt-0.5 pointer-coarse:mt-1" />
         <div className="min-w-0">
           <p>{t(code)}</p>
           {notice.text && (

@@ -10,7 +10,7 @@ import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { useChat, useChatAddress } from './chat-context';
 
-export function Queue({ session }: { session: Session }) {
+export function Queue({ session, isHeld }: { session: Session; isHeld: boolean }) {
   const t = useTranslations('queue');
   const address = useChatAddress();
   const queue = useChat((chat) => chat.queue) ?? [];
@@ -25,7 +25,7 @@ export function Queue({ session }: { session: Session }) {
           <header className="flex min-h-8 items-center gap-1.5 pl-3 text-muted text-xs">
             <Clock className="size-3.5" />
             <span className="flex-1">{t('count', { count: queue.length })}</span>
-            {session.state === 'waiting_for_input' && (
+            {session.state === 'waiting_for_input' && !isHeld && (
               <Button variant="ghost" busy={release.busy} onClick={() => release.run()}>
                 {t('sendNow')}
               </Button>

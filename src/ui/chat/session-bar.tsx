@@ -1,7 +1,7 @@
-import { Bot, Plus, Power } from 'lucide-react';
+import { Bot, Plus, Power, Workflow } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { isLive } from '@/domain/session';
-import type { SessionSummary, Task } from '@/domain/task';
+import { isActive, type SessionSummary, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { IconButton } from '../kit/button';
 import { Select } from '../kit/field';
@@ -21,6 +21,7 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
   const address = useChatAddress();
   const mayAct = useHasRole('member') && !task.archived;
   const end = useAction(() => api.chat.end.mutate(keyed(address)));
+  const takeOver = useAction(() => api.chat.takeOver.mutate(keyed(address)));
   const shown = task.sessions.find(({ id }) => id === address.sessionId);
   const label = ({ agentName, state, asking }: SessionSummary, index: number) =>
     t('sessionOption', { number: index + 1, name: agentName, state: t(`state.${asking ? 'asking' : state}`) });
@@ -53,6 +54,9 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
       <ContextMeter />
       {mayAct && shown && isLive(shown.state) && (
         <>
+          {(shown.followUp || !shown.primary) && isActive(task.state) && (
+            <IconButton icon={Workflow} label={t('takeOver')} busy={takeOver.busy} onClick={() => takeOver.run()} />
+          )}
           <IconButton icon={Plus} label={t('newAgent')} onClick={onNewAgent} />
           <IconButton icon={Power} label={t('end')} busy={end.busy} onClick={() => end.run()} />
         </>

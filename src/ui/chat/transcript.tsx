@@ -1,5 +1,5 @@
 import { ArrowDown, MessageSquare } from 'lucide-react';
-import { useLayoutEffect, useRef } from 'react';
+import { Fragment, useLayoutEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import { Virtualizer } from 'virtua';
 import { isKind } from '@/domain/message';
@@ -13,6 +13,7 @@ import { Activity } from './activity';
 import { useChat, useChatAddress } from './chat-context';
 import { MessageRow } from './message-row';
 import { PermissionRequest } from './permission';
+import { OpenQuestion } from './question';
 import { useFollowBottom } from './use-follow-bottom';
 
 const LOAD_WITHIN_PX = 400;
@@ -61,11 +62,14 @@ export function Transcript({ session, task }: { session: Session; task: Task }) 
           >
             {(message) => <MessageRow key={message.id} message={message} isLast={message === messages.at(-1)} />}
           </Virtualizer>
-          {requests.map(
-            (request) => isKind(request, 'permission') && <PermissionRequest key={request.id} request={request} />,
-          )}
+          {requests.map((request) => (
+            <Fragment key={request.id}>
+              {isKind(request, 'permission') && <PermissionRequest request={request} />}
+              {isKind(request, 'question') && <OpenQuestion question={request} />}
+            </Fragment>
+          ))}
           {requests.length === 0 && <Activity session={session} task={task} />}
-          {messages.length === 0 && session.state === 'waiting_for_input' && (
+          {messages.length === 0 && (session.state === 'waiting_for_input' || session.state === 'created') && (
             <EmptyState icon={MessageSquare} title={t('emptyTitle')} hint={t('emptyHint')} />
           )}
         </div>

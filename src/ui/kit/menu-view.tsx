@@ -18,9 +18,10 @@ export default function MenuView({ trigger, groups }: MenuProps) {
               {label && (
                 <DropdownMenu.Label className="px-2 pt-1.5 pb-1 text-muted text-xs">{label}</DropdownMenu.Label>
               )}
-              {items.map(({ label: text, icon: Icon, danger, ...item }) => (
+              {items.map(({ label: text, icon: Icon, danger, ...item }, index) => (
                 <DropdownMenu.Item
-                  key={text}
+                  // biome-ignore lint/suspicious/noArrayIndexKey: labels can repeat, and an open menu is never reordered
+                  key={index}
                   {...item}
                   className={clsx(
                     'target flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-disabled:cursor-default data-highlighted:bg-accent-wash data-disabled:opacity-50',

@@ -1,9 +1,12 @@
 import type { ReactNode } from 'react';
 
-export function ScreenHeader({ title, children }: { title: string; children?: ReactNode }) {
+export function ScreenHeader({ title, beside, children }: { title: string; beside?: ReactNode; children?: ReactNode }) {
   return (
     <header className="flex min-h-13 shrink-0 items-center gap-2 border-b bg-surface px-4 py-2">
-      <h1 className="mr-auto pr-2 font-semibold text-[17px] md:text-sm">{title}</h1>
+      <div className="mr-auto flex min-w-0 items-center gap-1 pr-2">
+        <h1 className="font-semibold text-[17px] md:text-sm">{title}</h1>
+        {beside}
+      </div>
       {children}
     </header>
   );

@@ -14,6 +14,7 @@ import { useHasRole, useMe } from '../shell/me';
 import { applyTheme, currentTheme, type Theme, themes } from '../shell/theme';
 import { AgentDialog } from './agent-dialog';
 import { AgentRow } from './agent-row';
+import { CompletionSettings } from './completion-settings';
 import { RepositoryRow } from './repository-row';
 
 async function leave() {
@@ -52,6 +53,9 @@ export function SettingsScreen() {
               ))}
             </Section>
           )}
+          <Section title={t('completion')} hint={t('completionHint')}>
+            <CompletionSettings />
+          </Section>
           <Section title={t('device')} hint={t('deviceHint')}>
             <Row label={t('theme')}>
               <Select

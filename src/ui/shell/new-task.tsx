@@ -4,17 +4,18 @@ import type { Task } from '@/domain/task';
 
 const NewTaskDialog = lazy(() => import('../board/new-task-dialog'));
 
-const useRequest = create<{ isOpen: boolean; origin?: Task }>(() => ({ isOpen: false }));
+const useRequest = create<{ isOpen: boolean; origin?: Task; asSubtask?: boolean }>(() => ({ isOpen: false }));
 
-/** With an origin, the new task shares that one's workspace or begins with its work. */
-export const openNewTask = (origin?: Task) => useRequest.setState({ isOpen: true, origin });
+/** With an origin, the new task is related to that one: it follows it, or is its subtask. */
+export const openNewTask = (origin?: Task, { asSubtask = false } = {}) =>
+  useRequest.setState({ isOpen: true, origin, asSubtask });
 
 /** The one New task dialog, which any screen can open. */
 export function NewTaskOutlet() {
-  const { isOpen, origin } = useRequest();
+  const { isOpen, ...request } = useRequest();
   return (
     <Suspense>
-      {isOpen && <NewTaskDialog origin={origin} onClose={() => useRequest.setState({ isOpen: false })} />}
+      {isOpen && <NewTaskDialog {...request} onClose={() => useRequest.setState({ isOpen: false })} />}
     </Suspense>
   );
 }

@@ -1,15 +1,18 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { PenLine } from 'lucide-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { lazy, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { Badge } from '../kit/badge';
 import { QueryFallback } from '../kit/feedback';
+import { Section } from '../kit/section';
 import { TimeAgo } from '../kit/time-ago';
 import { SetupLog, useSetupLog } from '../workspace/setup-log';
+
+const Relations = lazy(() => import('./relations'));
 
 /** Read again whenever the task changes. */
 export const useTaskDetails = ({ id: taskId, revision }: Task) =>
@@ -45,6 +48,9 @@ export function DetailsPanel({ task }: { task: Task }) {
       <Section title={t('description')}>
         <p className="wrap-anywhere whitespace-pre-wrap">{details.data.prompt}</p>
       </Section>
+      <Suspense>
+        <Relations task={task} {...details.data} />
+      </Suspense>
       <Section title={t('facts')}>
         <dl className="grid grid-cols-[6rem_1fr] items-baseline gap-x-3 gap-y-2">
           {(Object.keys(facts) as (keyof typeof facts)[])
@@ -83,14 +89,5 @@ export function DetailsPanel({ task }: { task: Task }) {
         </ol>
       </Section>
     </div>
-  );
-}
-
-function Section({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <section className="p-4">
-      <h2 className="mb-2.5 font-medium text-muted text-xs">{title}</h2>
-      {children}
-    </section>
   );
 }

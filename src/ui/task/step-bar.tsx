@@ -3,8 +3,8 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { Fragment } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import { decideTransition } from '@/domain/transition';
-import type { Step, Workflow } from '@/domain/workflow';
+import { movesTask } from '@/domain/transition';
+import { offersMove, type Step, type Workflow } from '@/domain/workflow';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { Menu } from '../kit/menu';
@@ -13,7 +13,7 @@ import { stepLook } from './task-status';
 import { useMoveTask, useWorkflowOf } from './use-move-task';
 
 const changesTask = (workflow: Workflow, task: Task, step: Step) =>
-  decideTransition(workflow, task, { type: 'move', step }, 'person') !== null;
+  movesTask(workflow, task, step) && offersMove(workflow, task.stepId, step);
 
 /** The part of a menu that moves a task. */
 export function useMoveMenu(task: Task) {
@@ -36,7 +36,7 @@ export function StepBar({ task }: { task: Task }) {
   const move = useMoveTask();
   const mayMove = useHasRole('member') && !task.archived;
   return (
-    <nav aria-label={t('steps')} className="flex shrink-0 items-center">
+    <nav aria-label={t('steps')} className="flex flex-wrap items-center">
       {workflow?.steps.map((step, index) => {
         const isCurrent = step.id === task.stepId;
         const look = stepLook(workflow, step);
@@ -60,7 +60,7 @@ export function StepBar({ task }: { task: Task }) {
                 {...(move.args?.[1] === step.id ? busyLook : { ...look, tone: isCurrent ? look.tone : 'neutral' })}
                 className="size-3.5"
               />
-              {step.name}
+              <span className="max-w-40 truncate">{step.name}</span>
             </button>
           </Fragment>
         );
@@ -74,15 +74,16 @@ export function StepPicker({ task }: { task: Task }) {
   const t = useTranslations('task');
   const move = useMoveMenu(task);
   const mayMove = useHasRole('member') && !task.archived;
+  const step = useWorkflowOf(task)?.steps.find(({ id }) => id === task.stepId)?.name ?? task.step;
   const trigger = (
     <Button
       variant="ghost"
-      aria-label={t('currentStep', { step: task.step })}
+      aria-label={t('currentStep', { step })}
       busy={move.busy}
       disabled={!mayMove}
       className="px-1.5! text-ink! text-sm"
     >
-      {task.step} <ChevronDown className="size-3.5 text-muted" />
+      <span className="max-w-28 truncate">{step}</span> <ChevronDown className="size-3.5 text-muted" />
     </Button>
   );
   return <Menu trigger={trigger} groups={[move]} />;

@@ -9,12 +9,15 @@ import {
   CircleX,
   Contrast,
   Hand,
+  Hourglass,
+  Link2,
   MessageCircle,
+  PenLine,
   Unplug,
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { pickSession } from '@/domain/session';
-import type { Task } from '@/domain/task';
+import type { Task, TaskState } from '@/domain/task';
 import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
@@ -27,6 +30,10 @@ const looks = {
   cancelled: { icon: Ban, tone: 'neutral' },
   starting: busyLook,
   running: busyLook,
+  signOff: { icon: PenLine, tone: 'warn' },
+  held: { icon: Hand, tone: 'warn' },
+  awaitsDependencies: { icon: Link2, tone: 'neutral' },
+  awaitsSlot: { icon: Hourglass, tone: 'neutral' },
   agentFailed: { icon: CircleAlert, tone: 'bad' },
   interrupted: { icon: CircleAlert, tone: 'warn' },
   stopped: { icon: CirclePause, tone: 'neutral' },
@@ -35,12 +42,16 @@ const looks = {
 } satisfies Record<string, Look>;
 
 /** The one thing most worth knowing about a task at a glance. */
-function statusOf({ archived, state, execution, sessions }: Task): keyof typeof looks {
+function statusOf(task: Task): keyof typeof looks {
+  const { archived, state, execution, sessions, pendingMove } = task;
   if (archived) return 'archived';
   if (sessions.some((session) => session.asking)) return 'asking';
   if (state === 'completed' || state === 'failed' || state === 'cancelled') return state;
   if (sessions.some((session) => session.state === 'running')) return 'running';
   if (sessions.some((session) => session.state === 'starting')) return 'starting';
+  if (pendingMove) return pendingMove.reason === 'sign_off' ? 'signOff' : 'held';
+  if (task.awaitsDependencies) return 'awaitsDependencies';
+  if (task.awaitsSlot) return 'awaitsSlot';
   if (state === 'todo') return 'todo';
   if (pickSession(sessions)?.state === 'failed') return 'agentFailed';
   if (execution === 'lost') return 'interrupted';
@@ -64,6 +75,18 @@ export function WorkspaceBadge({ task }: { task: Task }) {
       </Badge>
     );
   return status === 'pending' && attempt && <Badge {...busyLook}>{t(`operation.${attempt.operation}`)}</Badge>;
+}
+
+const stateLooks = { ...looks, in_progress: { icon: Contrast, tone: 'accent' }, blocked: looks.held } as const;
+
+/** For a task of which only the state is known. */
+export function StateIcon({ state }: { state: TaskState }) {
+  const label = useTranslations('details')(`states.${state}`);
+  return (
+    <span role="img" aria-label={label} title={label}>
+      <StatusIcon {...stateLooks[state]} />
+    </span>
+  );
 }
 
 export function TaskStatusIcon({ task }: { task: Task }) {

@@ -7,6 +7,7 @@ import { limits, megabytes } from '@/domain/limits';
 import type { Services } from '../../services';
 import { credentialsOf } from '../credentials';
 import { errorBody, httpStatus, toAppError } from '../errors';
+import { mcpRoutes } from '../mcp/routes';
 import type { RequestGuard } from '../request-guard';
 import type { Sockets } from '../sockets';
 import { appRouter } from '../trpc/router';
@@ -66,6 +67,7 @@ export function createApp(services: Services, guard: RequestGuard, sockets: Sock
     .route('/auth', authRoutes(services, guard, sockets))
     .route('/files', fileRoutes(services))
     .route('/workspace-file', workspaceFileRoutes(services))
+    .route('/mcp', mcpRoutes(services))
     .route('/v1', v1Routes(services))
     .route('/', pageRoutes())
     .notFound((c) => {

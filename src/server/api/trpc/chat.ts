@@ -6,6 +6,7 @@ import {
   editQueuedInput,
   newAgentInput,
   queuedInput,
+  replyInput,
   sendInput,
   transcriptInput,
 } from '@/domain/session-input';
@@ -33,5 +34,7 @@ export const chatRouter = router({
     .input(queuedInput)
     .mutation(({ ctx, input }) => ctx.chatCommands.reviseQueued(ctx.actor, input)),
   answer: procedure.input(answerInput).mutation(({ ctx, input }) => ctx.chatCommands.answer(ctx.actor, input)),
+  reply: procedure.input(replyInput).mutation(({ ctx, input }) => ctx.chatCommands.reply(ctx.actor, input)),
+  takeOver: command.mutation(({ ctx, input }) => ctx.chatCommands.takeOver(ctx.actor, input)),
   configure: procedure.input(configureInput).mutation(({ ctx, input }) => ctx.chatCommands.configure(ctx.actor, input)),
 });

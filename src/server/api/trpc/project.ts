@@ -8,6 +8,7 @@ import type { Db } from '../../db/database';
 import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
 import { readBoard } from '../../tasks/task-queries';
+import { readSettings, saveSettings } from '../../team/projects';
 import { listWorkflows } from '../../workflows/workflows';
 import { inspectRepository, listRepositories, saveRepository } from '../../workspaces/repositories';
 import { procedure, relay, resumable, router } from './procedure';
@@ -24,7 +25,14 @@ export const projectRouter = router({
     const readSnapshot = async (db: Db): Promise<ProjectSnapshot> => {
       const workflows = await listWorkflows(db, actor.projectId);
       const repositories = await listRepositories(db, actor.projectId);
-      return { workflows, repositories, agents: await agents.list(actor, db), tasks: await readBoard(db, workflows) };
+      const settings = await readSettings(db, actor.projectId);
+      return {
+        settings,
+        workflows,
+        repositories,
+        agents: await agents.list(actor, db),
+        tasks: await readBoard(db, workflows),
+      };
     };
     return relay(call, (options) => follow(log, projectStream(actor.projectId), readSnapshot, options));
   }),
@@ -36,6 +44,10 @@ export const projectRouter = router({
   saveRepository: procedure
     .input(repositorySettingsInput)
     .mutation(({ ctx, input }) => saveRepository(ctx.log, ctx.actor, input)),
+
+  saveSettings: procedure
+    .input(z.object({ acceptsObservedChange: z.boolean() }).partial())
+    .mutation(({ ctx, input }) => saveSettings(ctx.log, ctx.actor, input)),
 
   startDemo: procedure
     .input(z.object({ requestKey }))

@@ -1,8 +1,11 @@
 import {
+  addDependencyInput,
   createTaskInput,
   editTaskInput,
   listTasksInput,
   moveTaskInput,
+  moveTasksInput,
+  removeDependencyInput,
   taskCommand,
   taskReference,
 } from '@/domain/task-input';
@@ -20,6 +23,13 @@ export const tasksRouter = router({
   create: procedure.input(createTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.create(ctx.actor, input)),
   edit: procedure.input(editTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.edit(ctx.actor, input)),
   move: procedure.input(moveTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.move(ctx.actor, input)),
+  moveMany: procedure.input(moveTasksInput).mutation(({ ctx, input }) => ctx.taskCommands.moveMany(ctx.actor, input)),
+  addDependency: procedure
+    .input(addDependencyInput)
+    .mutation(({ ctx, input }) => ctx.taskCommands.addDependency(ctx.actor, input)),
+  removeDependency: procedure
+    .input(removeDependencyInput)
+    .mutation(({ ctx, input }) => ctx.taskCommands.removeDependency(ctx.actor, input)),
   cancel: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'cancel', input)),
   fail: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'fail', input)),
   reopen: command.mutation(({ ctx, input }) => ctx.taskCommands.mark(ctx.actor, 'reopen', input)),

@@ -28,16 +28,30 @@ export const sessions = pgTable(
     claimedFrom: text().$type<SessionState>().notNull(),
     stopping: flag(),
     followUp: flag(),
+    /** A handoff ended it, so a handoff back may take it up again. */
+    retired: flag(),
+    /** What the step's profile set apart from the agent's own. Sessions of one agent with the same variant are alike. */
+    variant: text().notNull().default(''),
     silent: flag(),
     providerSessionId: text(),
     /** The provider's conversation is new, so the next prompt carries the transcript. */
     owesContext: flag(),
+    /** What the next prompt says about the handoff that led to it. */
+    briefing: text(),
+    resetDue: flag(),
+    /** Messages up to this position came before the last reset of the agent's context. */
+    contextStart: counter(),
+    /** The entry into a step that the latest turn works for; null if it does not drive the workflow. */
+    turnEntry: text(),
+    /** What the agent said when it signalled, in the latest turn, that its step is complete. */
+    turnSummary: text(),
     /** The position of the message that began the latest turn. */
     turnPosition: counter(),
     lastPosition: counter(),
     /** Chosen in this chat, and so set again after every start. */
     mode: text(),
     model: text(),
+    planMode: flag(),
     controls: jsonb().$type<Controls>(),
     context: jsonb().$type<ContextUse>(),
     tokenHash: text().unique(),
@@ -88,6 +102,8 @@ export const queuedMessages = pgTable(
     ordinal: ordinal(),
     text: text().notNull(),
     author: text(),
+    /** Its turn-start trigger has fired. */
+    announced: flag(),
     attachments: jsonb().$type<Attachment[]>().notNull(),
   },
   (table) => [index().on(table.sessionId, table.ordinal)],

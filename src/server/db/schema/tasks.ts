@@ -1,7 +1,7 @@
-import { type AnyPgColumn, index, pgTable, text } from 'drizzle-orm/pg-core';
+import { type AnyPgColumn, index, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Channel } from '@/domain/access';
-import type { Control, Outcome, TaskState } from '@/domain/task';
-
+import type { Control, Outcome, Place, Rollup, TaskState } from '@/domain/task';
+import type { Cause } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { projectId, users } from './team';
 import { steps, workflows } from './workflows';
@@ -28,6 +28,16 @@ export const tasks = pgTable(
       .notNull()
       .references(() => steps.id),
     state: text().$type<TaskState>().notNull(),
+    awaitsDependencies: flag(),
+    awaitsSlot: flag(),
+    /** Whose move it is that waits for a slot. */
+    queuedBy: jsonb().$type<Cause>(),
+    pendingMove: jsonb().$type<Place['pendingMove']>(),
+    /** How often it has entered each step. */
+    stepEntries: jsonb().$type<Record<string, number>>().notNull().default({}),
+    /** Since a person last moved it or wrote to its agent. */
+    automaticMoves: counter(),
+    subtasks: jsonb().$type<Rollup>().notNull().default({ total: 0, completed: 0, open: 0 }),
     outcome: text().$type<Outcome>().notNull().default('unknown'),
     control: text().$type<Control>().notNull().default('ready'),
     workspaceId: text()
@@ -45,7 +55,20 @@ export const tasks = pgTable(
     index().on(table.stepId, table.archived, table.enteredStepAt, table.id),
     index().on(table.projectId, table.enteredStepAt, table.id),
     index().on(table.workspaceId),
+    index().on(table.parentId),
   ],
+);
+
+export const dependencies = pgTable(
+  'dependencies',
+  {
+    id: id(),
+    projectId: projectId(),
+    ordinal: ordinal(),
+    taskId: taskId(),
+    onTaskId: text().references(() => tasks.id, { onDelete: 'set null' }),
+  },
+  (table) => [unique().on(table.taskId, table.onTaskId), index().on(table.onTaskId)],
 );
 
 export const history = pgTable(

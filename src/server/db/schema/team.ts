@@ -1,7 +1,7 @@
 import { pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { Role } from '@/domain/access';
 
-import { cascade, id, time } from './columns';
+import { cascade, flag, id, time } from './columns';
 
 export const projectId = () =>
   text()
@@ -12,7 +12,12 @@ const userId = () =>
     .notNull()
     .references(() => users.id, cascade);
 
-export const projects = pgTable('projects', { id: id(), name: text().notNull().unique(), createdAt: time() });
+export const projects = pgTable('projects', {
+  id: id(),
+  name: text().notNull().unique(),
+  acceptsObservedChange: flag(),
+  createdAt: time(),
+});
 
 export const users = pgTable('users', {
   id: id(),

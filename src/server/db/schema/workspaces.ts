@@ -32,8 +32,8 @@ export const workspaces = pgTable('workspaces', {
   /** The barrier: a cleanup has been admitted, and nothing enters until it ends. */
   cleaningUp: flag(),
   keptBecause: text(),
-  /** The workspace whose work this one begins with. */
-  startsFromId: text(),
+  /** The workspaces whose work this one begins with. */
+  startsFromIds: jsonb().$type<string[]>().notNull().default([]),
   setupLog: text().notNull().default(''),
 });
 
@@ -73,6 +73,8 @@ export const snapshots = pgTable(
       .notNull()
       .references(() => workspaces.id, cascade),
     ordinal: ordinal(),
+    /** The task whose turn it was. Tasks can share a workspace. */
+    taskId: text(),
     kind: text().$type<SnapshotSummary['kind']>().notNull(),
     label: text().notNull(),
     /** Tree ids, by repository. */

@@ -1,3 +1,5 @@
+import { holdText } from '@/domain/task';
+
 export const tasks = {
   welcome: {
     title: 'Hand over your first task',
@@ -17,6 +19,8 @@ export const tasks = {
     filters: 'Filters',
     clear: 'Clear',
     count: '{count, number}{more, select, true {+} other {}}',
+    limit: ' · limit {limit, number}',
+    workflow: 'Workflow',
     showMore: 'Show more',
     filter: {
       show: { label: 'Filter by state', any: 'Any state' },
@@ -26,6 +30,7 @@ export const tasks = {
     show: {
       todo: 'To do',
       in_progress: 'Active',
+      blocked: 'Blocked',
       completed: 'Completed',
       failed: 'Failed',
       cancelled: 'Cancelled',
@@ -37,6 +42,46 @@ export const tasks = {
       starts: 'Move a task here to start its agent.',
       completes: 'Move a task here to sign it off.',
     },
+  },
+  bulkMove: {
+    open: 'Move tasks from {step}',
+    hint: 'Each task moves as if you had dragged it.',
+    to: 'Move to',
+    all: 'All {count, number}',
+    submit: 'Move {count, plural, one {# task} other {# tasks}}',
+    none: 'Choose at least one task.',
+    done: '{count, plural, one {# task} other {# tasks}} moved',
+  },
+  hold: {
+    title: {
+      sign_off: 'Needs sign-off',
+      approval: 'Waiting for your approval',
+      signal: 'Waiting for you',
+      limit: 'Waiting for you',
+    },
+    reason: holdText,
+    signOff: 'Sign off',
+    move: 'Move to {step}',
+    slotTitle: 'Queued in {step}',
+    slotHint: 'The step is at its limit of {limit, number}. This task goes on, with any messages, when a slot is free.',
+    dependenciesTitle: 'Waiting for other tasks',
+    dependenciesHint:
+      'It starts, with any messages, once all that it waits for is completed. They are listed in Details.',
+  },
+  relations: {
+    subtasks: 'Subtasks',
+    rollup: '{completed, number} of {total, number} completed',
+    addSubtask: 'Add a subtask',
+    more: 'Show more',
+    dependencies: 'Waits for',
+    addDependency: 'Wait for a task',
+    addHint: 'This task starts once that one is completed, and begins with its work.',
+    find: 'Find a task',
+    task: 'Task',
+    add: 'Wait for it',
+    remove: 'Stop waiting for {title}',
+    deleted: 'A deleted task',
+    dependants: 'Comes before',
   },
   newTask: {
     title: 'New task',
@@ -50,10 +95,15 @@ export const tasks = {
     base: 'Base branch',
     addRepository: 'Add a repository',
     removeRepository: 'Remove this repository',
-    workspace: 'Workspace',
-    origin: 'From “{title}”.',
-    ownWorkspace: 'Its own, beginning with that task’s work',
-    sharedWorkspace: 'That task’s, as its subtask',
+    relation: 'Relation',
+    origin: 'To “{title}”.',
+    relations: {
+      from: 'Starts now, from that task’s work',
+      after: 'Starts once that task is completed',
+      subtask: 'Its subtask, with a workspace of its own',
+      borrow: 'Its subtask, in the same workspace',
+    },
+    workflow: 'Workflow',
     step: 'Step',
     start: 'Start task',
     add: 'Add task',
@@ -61,7 +111,11 @@ export const tasks = {
   },
   status: {
     archived: 'Archived',
-    asking: 'Needs permission',
+    asking: 'Needs an answer',
+    signOff: 'Needs sign-off',
+    held: 'Waiting for you',
+    awaitsDependencies: 'Waits for others',
+    awaitsSlot: 'Queued',
     completed: 'Completed',
     failed: 'Failed',
     cancelled: 'Cancelled',

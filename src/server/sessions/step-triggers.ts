@@ -1,0 +1,46 @@
+import { isLive } from '@/domain/session';
+import { drivesWorkflow } from '@/domain/session-lifecycle';
+import { currentEntry, updateTask } from '../tasks/task-row';
+import { byRule, fireTrigger, transition } from '../tasks/transition';
+import { findStep, lockWorkflow } from '../workflows/workflows';
+import type { Chat } from './chat';
+import { announceNext, hasQueued } from './queue';
+import { readOpenQuestions } from './transcript';
+
+/** It is read inside the change that it guards, so a look-up that fails stops that change too. */
+export const hasOpenQuestion = async ({ tx, session }: Chat) => (await readOpenQuestions(tx.db, session.id)).length > 0;
+
+/** The session's latest turn is work on the step that the task is in now. */
+export const worksOnStep = ({ session, task }: Chat) =>
+  drivesWorkflow(session, task) && session.turnEntry === currentEntry(task);
+
+/**
+ * Whether the next message may go out now. A person's message first fires the step's turn-start trigger, which may
+ * hand it to another session; delivery is then taken up again after that trigger's actions.
+ */
+export async function clearToDeliver(chat: Chat) {
+  const { tx, task, session } = chat;
+  if (task.awaitsDependencies) return false;
+  if (!isLive(session.state) || !drivesWorkflow(session, task)) return true;
+  if (task.awaitsSlot) return false;
+  if (session.state === 'running' || !(await announceNext(chat))) return true;
+  await withdrawPendingMove(chat);
+  if (task.automaticMoves > 0) await updateTask(tx, task, { automaticMoves: 0 });
+  if (!(await fireTrigger(tx, task, 'on_turn_start'))) return true;
+  tx.raise('delivery_due', { taskId: task.id });
+  return false;
+}
+
+export async function withdrawPendingMove({ tx, task }: Chat) {
+  if (task.pendingMove) await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+}
+
+/** A turn ends its step only if nothing is left to say in it: no message waits behind it, and no question is open. */
+export async function completeTurn(chat: Chat, { wasStopped }: { wasStopped: boolean }) {
+  const { tx, task, session } = chat;
+  if (!worksOnStep(chat) || (await hasQueued(chat)) || (await hasOpenQuestion(chat))) return;
+  const step = findStep(await lockWorkflow(tx, task), task.stepId);
+  if (wasStopped && !step.stopCompletesTurn) return;
+  const lacksSignal = step.requiresSignal && !wasStopped && session.turnSummary === null;
+  await fireTrigger(tx, task, 'on_turn_complete', lacksSignal ? 'signal' : undefined);
+}

@@ -1,0 +1,69 @@
+import { and, eq, gt, inArray, notExists, sql } from 'drizzle-orm';
+import type { Logger } from 'pino';
+import { Alarm, type Clock } from '../clock';
+import type { Db } from '../db/database';
+import { sessions } from '../db/schema/sessions';
+import { tasks } from '../db/schema/tasks';
+import { steps } from '../db/schema/workflows';
+import type { EventLog } from '../live/event-log';
+import type { Cleanup } from '../workspaces/cleanup';
+import { archiveTask } from './archive';
+import { tryLockTask } from './task-row';
+
+const SWEEP_MS = 60_000;
+
+/** Archives the tasks that have stood unchanged for as long as their step allows. One whose agent works is spared. */
+export class AutoArchive {
+  private readonly alarm: Alarm;
+  private sweeping = Promise.resolve();
+  private isClosed = false;
+
+  constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; cleanup: Cleanup }) {
+    this.alarm = new Alarm(deps.clock);
+  }
+
+  start() {
+    this.alarm.set(SWEEP_MS, () => {
+      this.start();
+      this.sweeping = this.sweeping
+        .then(() => this.sweep())
+        .catch((error) => this.deps.logger.warn({ err: error }, 'Could not archive old tasks'));
+    });
+  }
+
+  close() {
+    this.isClosed = true;
+    this.alarm.clear();
+    return this.sweeping;
+  }
+
+  private async sweep() {
+    const { log, cleanup } = this.deps;
+    for (const { id, workspaceId } of await this.due(log.db)) {
+      if (this.isClosed) return;
+      await log.commit(async (tx) => {
+        const task = await tryLockTask(tx, id);
+        if (task && (await this.due(tx.db, id)).length > 0) await archiveTask(tx, task);
+      });
+      await cleanup.settle(workspaceId);
+    }
+  }
+
+  private due(db: Db, onlyId?: string) {
+    const now = this.deps.clock.now().toISOString();
+    const working = and(eq(sessions.taskId, tasks.id), inArray(sessions.state, ['starting', 'running']));
+    return db
+      .select({ id: tasks.id, workspaceId: tasks.workspaceId })
+      .from(steps)
+      .innerJoin(tasks, eq(tasks.stepId, steps.id))
+      .where(
+        and(
+          gt(steps.autoArchiveAfterHours, 0),
+          eq(tasks.archived, false),
+          sql`extract(epoch from ${now}::timestamptz - ${tasks.updatedAt}) / 3600 >= ${steps.autoArchiveAfterHours}`,
+          notExists(db.select().from(sessions).where(working)),
+          onlyId ? eq(tasks.id, onlyId) : undefined,
+        ),
+      );
+  }
+}

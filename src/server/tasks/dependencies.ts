@@ -1,0 +1,105 @@
+import { and, asc, eq, inArray } from 'drizzle-orm';
+import { AppError } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import { type Dependency, isActive } from '@/domain/task';
+import type { Db } from '../db/database';
+import { newId } from '../db/id';
+import { attempts } from '../db/schema/sessions';
+import { dependencies, tasks } from '../db/schema/tasks';
+import type { Tx } from '../live/event-log';
+import { lockProject } from '../team/projects';
+import { findStep, lockWorkflow } from '../workflows/workflows';
+import { inheritWork } from '../workspaces/plan';
+import { announceStanding, lockTask, type TaskRow, updateTask } from './task-row';
+import { byRule, transition } from './transition';
+
+const withTargets = (db: Db, taskId: string) =>
+  db
+    .select({
+      id: dependencies.id,
+      task: { id: tasks.id, title: tasks.title, state: tasks.state },
+      workspaceId: tasks.workspaceId,
+    })
+    .from(dependencies)
+    .leftJoin(tasks, eq(tasks.id, dependencies.onTaskId))
+    .where(eq(dependencies.taskId, taskId))
+    .orderBy(asc(dependencies.ordinal));
+
+export const listDependencies = async (db: Db, taskId: string): Promise<Dependency[]> =>
+  (await withTargets(db, taskId)).map(({ id, task }) => ({ id, task }));
+
+export const listDependants = (db: Db, taskId: string) =>
+  db
+    .select({ id: tasks.id, title: tasks.title, state: tasks.state })
+    .from(dependencies)
+    .innerJoin(tasks, eq(tasks.id, dependencies.taskId))
+    .where(eq(dependencies.onTaskId, taskId))
+    .orderBy(asc(dependencies.ordinal));
+
+/** Stores that the task comes after the others, and makes it wait if one of them is not completed. */
+export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]) {
+  const { id: taskId, projectId } = task;
+  for (const onTaskId of new Set(onTaskIds)) {
+    // Locked, so that it cannot complete unseen before this commits.
+    await lockTask(tx, projectId, onTaskId);
+    await tx.db
+      .insert(dependencies)
+      .values({ id: newId('dependency'), projectId, taskId, onTaskId })
+      .onConflictDoNothing();
+  }
+  const { all, areMet } = await review(tx, task);
+  if (all.length > limits.dependenciesPerTask) {
+    throw new AppError('validation', `A task can wait for at most ${limits.dependenciesPerTask} others.`);
+  }
+  if (!areMet) await updateTask(tx, task, { awaitsDependencies: true, awaitsSlot: false });
+}
+
+export async function addLaterDependency(tx: Tx, task: TaskRow, onTaskId: string) {
+  if (!isActive(task.state) || (await tx.db.$count(attempts, eq(attempts.taskId, task.id))) > 0) {
+    throw new AppError('precondition', 'This task has already started, so it cannot wait for another.');
+  }
+  await lockProject(tx, task.projectId);
+  if (await leadsTo(tx.db, onTaskId, task.id)) {
+    throw new AppError('validation', 'That would be a cycle: the task would end up waiting for itself.');
+  }
+  const before = { ...task };
+  await addDependencies(tx, task, [onTaskId]);
+  announceStanding(tx, before, task);
+}
+
+export async function removeDependency(tx: Tx, task: TaskRow, id: string) {
+  await tx.db.delete(dependencies).where(and(eq(dependencies.taskId, task.id), eq(dependencies.id, id)));
+  await releaseIfFree(tx, task);
+}
+
+/** Lets a task enter the step that it waits in, once all that it waits for is completed. */
+export async function releaseIfFree(tx: Tx, task: TaskRow) {
+  if (!task.awaitsDependencies || task.archived || !isActive(task.state) || !(await review(tx, task)).areMet) return;
+  await updateTask(tx, task, { awaitsDependencies: false });
+  const workflow = await lockWorkflow(tx, task);
+  await transition(tx, workflow, task, { type: 'admit', step: findStep(workflow, task.stepId) }, byRule);
+}
+
+/** Once the dependencies are met, the task is set to begin with their work. */
+async function review(tx: Tx, task: TaskRow) {
+  const all = await withTargets(tx.db, task.id);
+  const areMet = all.every((dependency) => dependency.task?.state === 'completed');
+  if (areMet && !task.borrowsWorkspace) {
+    await inheritWork(
+      tx,
+      task.workspaceId,
+      all.flatMap(({ workspaceId }) => workspaceId ?? []),
+    );
+  }
+  return { all, areMet };
+}
+
+async function leadsTo(db: Db, fromId: string, goalId: string) {
+  const seen = new Set([fromId]);
+  for (let frontier = [fromId]; frontier.length > 0; ) {
+    const edges = await db.select().from(dependencies).where(inArray(dependencies.taskId, frontier));
+    frontier = edges.flatMap(({ onTaskId }) => (onTaskId && !seen.has(onTaskId) ? [onTaskId] : []));
+    for (const id of frontier) seen.add(id);
+  }
+  return seen.has(goalId);
+}

@@ -1,0 +1,100 @@
+import { and, asc, eq, sql } from 'drizzle-orm';
+import { isActive } from '@/domain/task';
+import { completesTask } from '@/domain/workflow';
+import { tasks } from '../db/schema/tasks';
+import type { EventLog, Tx } from '../live/event-log';
+import type { Signals, Standing } from '../live/signal';
+import { findStep, lockWorkflow } from '../workflows/workflows';
+import { listDependants, releaseIfFree } from './dependencies';
+import { holdsSlot } from './occupancy';
+import { admitQueued, pullFromFeeder } from './slots';
+import { publishTask, tryLockTask, updateTask } from './task-row';
+import { byRule, fireTrigger, transition } from './transition';
+
+/** What other tasks do when a task or a workflow changes. It commits with the change, so it happens exactly once. */
+export function followOn(log: EventLog) {
+  log.during('standing_changed', async ({ before, after }, tx) => {
+    const task = after ?? before;
+    if (!task) return;
+    if (before && holdsSlot(before) && !(after && holdsSlot(after) && after.stepId === before.stepId)) {
+      await refill(tx, before);
+    }
+    if (before?.state === after?.state && before?.archived === after?.archived) return;
+    if (task.parentId) await rollUp(tx, task.parentId);
+    if (!before || !after) return;
+    if (!isOpen(before) && isOpen(after)) await rejoin(tx, after);
+    for (const { id } of await listDependants(tx.db, task.id)) {
+      const dependant = await tryLockTask(tx, id);
+      if (dependant && after.state === 'completed') await releaseIfFree(tx, dependant);
+      publishTask(tx, id);
+    }
+  });
+
+  log.during('step_dropped', relocate);
+
+  log.during('workflow_changed', async (changed, tx) => {
+    const workflow = await lockWorkflow(tx, changed);
+    const proposed = await tx.db
+      .select()
+      .from(tasks)
+      .where(and(eq(tasks.workflowId, workflow.id), eq(tasks.archived, false), sql`${tasks.pendingMove} is not null`))
+      .for('no key update');
+    for (const task of proposed) {
+      const { stepId, reason } = task.pendingMove ?? {};
+      const target = workflow.steps.find(({ id }) => id === stepId);
+      const stillHolds = target && (reason !== 'sign_off' || completesTask(workflow, target));
+      if (!stillHolds) await transition(tx, workflow, task, { type: 'carry_on' }, byRule);
+    }
+    for (const step of workflow.steps) await admitQueued(tx, workflow, step);
+  });
+}
+
+const isOpen = ({ archived, state }: Pick<Standing, 'archived' | 'state'>) => !archived && isActive(state);
+
+async function refill(tx: Tx, leaver: Standing) {
+  const workflow = await lockWorkflow(tx, leaver);
+  const step = workflow.steps.find(({ id }) => id === leaver.stepId);
+  if (!step?.wipLimit) return;
+  await admitQueued(tx, workflow, step);
+  await pullFromFeeder(tx, workflow, step, leaver.id);
+}
+
+/** What a reopened or unarchived task waited for may have come in the meantime. */
+async function rejoin(tx: Tx, standing: Standing) {
+  const task = await tryLockTask(tx, standing.id);
+  if (task?.awaitsDependencies) await releaseIfFree(tx, task);
+  if (!task?.awaitsSlot) return;
+  const workflow = await lockWorkflow(tx, task);
+  await admitQueued(tx, workflow, findStep(workflow, task.stepId));
+}
+
+async function rollUp(tx: Tx, parentId: string) {
+  const parent = await tryLockTask(tx, parentId);
+  if (!parent) return;
+  const children = await tx.db
+    .select({ state: tasks.state })
+    .from(tasks)
+    .where(and(eq(tasks.parentId, parentId), eq(tasks.archived, false)));
+  const subtasks = {
+    total: children.length,
+    completed: children.filter(({ state }) => state === 'completed').length,
+    open: children.filter(({ state }) => isActive(state)).length,
+  };
+  const allJustEnded = parent.subtasks.open > 0 && subtasks.open === 0 && subtasks.total > 0;
+  await updateTask(tx, parent, { subtasks });
+  if (allJustEnded) await fireTrigger(tx, parent, 'on_children_completed');
+}
+
+async function relocate({ stepId, toStepId, person }: Signals['step_dropped'], tx: Tx) {
+  const held = await tx.db
+    .select()
+    .from(tasks)
+    .where(eq(tasks.stepId, stepId))
+    .orderBy(asc(tasks.enteredStepAt))
+    .for('no key update');
+  for (const task of held) {
+    const workflow = await lockWorkflow(tx, task);
+    const step = findStep(workflow, toStepId);
+    await transition(tx, workflow, task, { type: 'move', step }, { by: person, occasion: 'step_dropped' });
+  }
+}

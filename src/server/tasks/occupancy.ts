@@ -1,0 +1,26 @@
+import { and, eq, ne, notInArray } from 'drizzle-orm';
+import { isWaiting } from '@/domain/task';
+import type { Step } from '@/domain/workflow';
+import type { Db } from '../db/database';
+import { tasks } from '../db/schema/tasks';
+import type { Standing } from '../live/signal';
+
+const GIVEN_UP = ['failed', 'cancelled'] as const;
+
+/** A task that waits for others holds none: they may need that very slot. */
+export const holdsSlot = (task: Standing) =>
+  !task.archived && !isWaiting(task) && !GIVEN_UP.some((state) => state === task.state);
+
+/** The caller holds the workflow's lock. */
+export async function freeSlots(db: Db, step: Step, forTaskId = '') {
+  if (step.wipLimit === 0) return Infinity;
+  const holders = and(
+    eq(tasks.stepId, step.id),
+    eq(tasks.archived, false),
+    eq(tasks.awaitsSlot, false),
+    eq(tasks.awaitsDependencies, false),
+    notInArray(tasks.state, [...GIVEN_UP]),
+    ne(tasks.id, forTaskId),
+  );
+  return step.wipLimit - (await db.$count(tasks, holders));
+}

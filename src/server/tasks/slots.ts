@@ -1,0 +1,40 @@
+import { and, asc, eq, inArray, ne, type SQL } from 'drizzle-orm';
+import { activeStates } from '@/domain/task';
+import type { Step, Workflow } from '@/domain/workflow';
+import { tasks } from '../db/schema/tasks';
+import type { Tx } from '../live/event-log';
+import { freeSlots } from './occupancy';
+import { byRule, moveByRule, transition } from './transition';
+
+/** Gives a step's free slots to the tasks that queue in it, longest waiting first. */
+export async function admitQueued(tx: Tx, workflow: Workflow, step: Step) {
+  for (const task of await nextInLine(tx, step, and(eq(tasks.stepId, step.id), eq(tasks.awaitsSlot, true)))) {
+    // The move stays that of whoever made it, so a person's is still a sign-off.
+    await transition(tx, workflow, task, { type: 'admit', step }, task.queuedBy ?? byRule);
+  }
+}
+
+/** The task that freed the slot is passed over: it may just have been put back in the feeder. */
+export async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, leaverId: string) {
+  if (!step.pullFromStepId) return;
+  for (const task of await nextInLine(tx, step, and(eq(tasks.stepId, step.pullFromStepId), ne(tasks.id, leaverId)))) {
+    await moveByRule(tx, workflow, task, { step, waitsForPerson: false });
+  }
+}
+
+async function nextInLine(tx: Tx, step: Step, among: SQL | undefined) {
+  const free = await freeSlots(tx.db, step);
+  if (free <= 0) return [];
+  const mayStart = and(
+    eq(tasks.archived, false),
+    eq(tasks.awaitsDependencies, false),
+    inArray(tasks.state, [...activeStates]),
+  );
+  return tx.db
+    .select()
+    .from(tasks)
+    .where(and(among, mayStart))
+    .orderBy(asc(tasks.enteredStepAt), asc(tasks.id))
+    .limit(Math.min(free, Number.MAX_SAFE_INTEGER))
+    .for('no key update');
+}

@@ -1,0 +1,91 @@
+import { MessageCircleQuestion } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import type { MessageOf } from '@/domain/message';
+import { api, keyed } from '@/store/api';
+import { useDraft } from '@/store/drafts';
+import { Button } from '../kit/button';
+import { Input } from '../kit/field';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+import { useChatAddress } from './chat-context';
+
+const noAnswer = { text: '' };
+
+/** An open question. Like a permission request, it stands at the end of the chat. */
+export function OpenQuestion({ question: { id, text, body } }: { question: MessageOf<'question'> }) {
+  const t = useTranslations('question');
+  const address = useChatAddress();
+  const mayAnswer = useHasRole('member');
+  const { fields, edit, clear, requestKey } = useDraft(`question ${id}`, noAnswer);
+  const reply = useAction(async (answer: string) => {
+    await api.chat.reply.mutate(keyed({ ...address, messageId: id, text: answer }));
+    clear(requestKey);
+  });
+  return (
+    <section
+      aria-label={t('title')}
+      className="my-2 divide-y overflow-hidden rounded-xl border border-warn/45 bg-raised shadow-card"
+    >
+      <div role="alert" className="bg-warn-wash px-3 py-2.5">
+        <h3 className="flex items-center gap-1.5 font-medium text-warn text-xs">
+          <MessageCircleQuestion className="size-3.5" /> {t('title')}
+        </h3>
+        <p className="wrap-anywhere mt-0.5 whitespace-pre-wrap font-medium">{text}</p>
+      </div>
+      {mayAnswer && (
+        <form
+          className="flex flex-wrap gap-2 p-2.5"
+          onSubmit={(event) => {
+            event.preventDefault();
+            void reply.run(fields.text);
+          }}
+        >
+          {body.choices.map((choice) => (
+            <Button
+              key={choice}
+              disabled={reply.busy}
+              busy={reply.args?.[0] === choice}
+              onClick={() => reply.run(choice)}
+              className="wrap-anywhere max-w-full py-1 max-md:grow"
+            >
+              {choice}
+            </Button>
+          ))}
+          <div className="flex w-full gap-2">
+            <Input
+              required
+              aria-label={t('own')}
+              placeholder={t('own')}
+              value={fields.text}
+              onChange={(event) => edit({ text: event.target.value })}
+            />
+            <Button type="submit" variant="primary" disabled={reply.busy} busy={reply.args?.[0] === fields.text}>
+              {t('send')}
+            </Button>
+          </div>
+        </form>
+      )}
+    </section>
+  );
+}
+
+/** A settled question, in its place in the transcript. */
+export function QuestionRecord({ question: { text, body } }: { question: MessageOf<'question'> }) {
+  const t = useTranslations('question');
+  const { answer } = body;
+  // The virtualiser needs every row to have a height.
+  if (answer.status === 'open') return <div className="h-px" />;
+  return (
+    <div className="py-1.5">
+      <div className="flex gap-2 rounded-lg border px-3 py-2">
+        <MessageCircleQuestion className="mt-0.5 pointer-coarse:mt-1 text-muted" />
+        <div className="min-w-0">
+          <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+          <p className="text-muted text-xs">
+            {answer.status === 'answered' ? t('answered', { name: answer.by }) : t('expired')}
+          </p>
+        </div>
+      </div>
+    </div>
+  );
+}
