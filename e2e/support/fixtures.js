@@ -1,5 +1,6 @@
 import { test as base, expect } from '@playwright/test';
 import { Program } from '../../test/support/program.js';
+import { addPuppet } from '../../test/support/puppet.js';
 import { Scratch } from '../../test/support/scratch.js';
 import { screens } from './chromium.js';
 
@@ -14,6 +15,8 @@ export const test = base.extend({
     await scratch.remove();
   },
   program: async ({ scratch }, use) => use(await (await Program.create(scratch)).serve()),
+
+  agent: async ({ program, scratch }, use) => use(await addPuppet(program, scratch)),
 
   async page({ page }, use) {
     const errors = [];

@@ -1,3 +1,6 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { createTRPCClient, createWSClient, httpLink, wsLink } from '@trpc/client';
 import { WebSocket } from 'ws';
 
@@ -19,6 +22,19 @@ export function socketClient(url, headers) {
     retryDelayMs: () => 10,
   });
   return { api: createTRPCClient({ links: [wsLink({ client })] }), sockets, close: () => client.close() };
+}
+
+const byName = (pairs) => Object.fromEntries(pairs.map(({ name, value }) => [name, value]));
+
+/** An MCP client for a server as ACP describes one. */
+export async function connectTools({ url, headers, command, args, env }) {
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(
+    url
+      ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: byName(headers) } })
+      : new StdioClientTransport({ command, args, env: byName(env) }),
+  );
+  return client;
 }
 
 /** What a call fails with, in the fields that a caller sees. */

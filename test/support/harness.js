@@ -4,7 +4,7 @@ import { toPlain } from '@/domain/plain-transcript';
 import { startServer } from '@/server/main';
 import { apiClient, bearer, socketClient } from './clients.js';
 import { JumpingClock } from './clock.js';
-import { Puppet } from './puppet.js';
+import { addPuppet } from './puppet.js';
 import { Scratch } from './scratch.js';
 
 export const IDLE_MS = 15 * 60_000;
@@ -73,8 +73,8 @@ export class TaskHandle {
   steps = async () => (await this.details()).history.map(({ step }) => step).reverse();
   states = async () => (await this.get()).sessions.map(({ state }) => state);
   queue = async () => (await this.transcript()).queue.map(({ text }) => text);
-  notices = async () =>
-    (await this.transcript()).messages
+  notices = async (fields) =>
+    (await this.transcript(fields)).messages
       .filter(({ body }) => body.kind === 'notice')
       .map(({ body, text }) => [body.code, text]);
   log = async (fields) =>
@@ -87,8 +87,6 @@ async function withScratch(use) {
   await scratch.remove();
 }
 
-let puppets = 0;
-
 /** The tests of a file share a server. Each has its own agent, and ends with no error in the server's log. */
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
@@ -97,10 +95,7 @@ export const test = base.extend({
   scratch: ({}, use) => withScratch(use),
 
   async agent({ server, scratch }, use) {
-    const puppet = await Puppet.start(scratch);
-    puppet.id = `puppet-${++puppets}`;
-    await server.api.agents.save.mutate({ id: puppet.id, argv: puppet.argv });
-    await use(puppet);
+    await use(await addPuppet(server, scratch));
     expect(server.loggedErrors.splice(0)).toEqual([]);
   },
 

@@ -3,10 +3,11 @@ import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { connectTools } from './clients.js';
 
 const selectable = (...ids) => ids.map((id) => ({ id, modelId: id, name: id }));
 const offer = {
-  modes: { currentModeId: 'ask', availableModes: selectable('ask', 'auto') },
+  modes: { currentModeId: 'ask', availableModes: selectable('ask', 'auto', 'plan') },
   models: { currentModelId: 'small', availableModels: selectable('small', 'large') },
 };
 
@@ -20,7 +21,12 @@ export class Puppet {
   turns = [];
   taken = 0;
   events = new EventEmitter();
-  capabilities = { loadSession: true, sessionCapabilities: { resume: {} }, promptCapabilities: { image: true } };
+  capabilities = {
+    loadSession: true,
+    sessionCapabilities: { resume: {} },
+    promptCapabilities: { image: true },
+    mcpCapabilities: { http: true },
+  };
   handlers = {
     initialize: () => ({ protocolVersion: 1, agentCapabilities: this.capabilities }),
     'session/new': () => ({ sessionId: randomUUID(), ...offer }),
@@ -74,6 +80,15 @@ export class Puppet {
   }
 }
 
+let puppets = 0;
+
+export async function addPuppet(host, scratch) {
+  const puppet = await Puppet.start(scratch);
+  puppet.id = `puppet-${++puppets}`;
+  await host.api.agents.save.mutate({ id: puppet.id, argv: puppet.argv });
+  return puppet;
+}
+
 class Peer {
   replies = new Map();
 
@@ -86,6 +101,7 @@ class Peer {
       if (message.pid) return puppet.processes.push(Object.assign(this, message));
       const { id, method, params } = message;
       if (!method) return this.replies.get(id)?.(message);
+      this.toolServer = params?.mcpServers?.[0] ?? this.toolServer;
       puppet.calls.push({ method, params });
       puppet.events.emit('call');
       const reply = await Promise.resolve(puppet.handlers[method](params, this)).then(
@@ -128,6 +144,12 @@ class Turn {
 
   say(text) {
     return this.update('agent_message_chunk', { content: { type: 'text', text } });
+  }
+
+  /** Calls one of the session's MCP tools, and returns its structured reply. */
+  async tool(name, input) {
+    const client = await connectTools(this.peer.toolServer);
+    return (await client.callTool({ name, arguments: input }).finally(() => client.close())).structuredContent;
   }
 
   async ask(title = 'Write a file') {
