@@ -36,7 +36,9 @@ export function InfoHelp({ label, children }: { label: string; children: string 
         <Info />
       </button>
       <span id={id} role="tooltip" hidden={!isOpen} className="absolute bottom-full left-0 z-10 max-w-sm pb-1.5">
-        <span className="block animate-appear rounded-lg border bg-raised px-3 py-2 shadow-float">{children}</span>
+        <span className="block animate-appear rounded-lg border border-edge bg-raised px-3 py-2 shadow-float">
+          {children}
+        </span>
       </span>
     </span>
   );

@@ -32,7 +32,7 @@ export function ActionRow({ step, trigger, action, onChange, children }: ActionR
   const note = remark();
   return (
     <li className="grid @lg:grid-cols-[auto_1fr_auto] grid-cols-[1fr_auto] items-center gap-x-3 rounded-md bg-wash pl-2">
-      <span className="wrap-anywhere flex min-h-8 items-center gap-2">
+      <span className="wrap-anywhere flex min-h-8 items-center gap-2 py-1">
         <Icon className="text-muted" />
         {action.type === 'unknown' ? <code>{action.name}</code> : t(`types.${action.type}`)}
       </span>

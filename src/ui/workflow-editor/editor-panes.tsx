@@ -7,7 +7,7 @@ export function DesktopPanes({ form }: { form: ReactNode }) {
   const { selectedStepId } = useEditor();
   return (
     <div className="flex min-h-0 flex-1">
-      <div className="flex w-74 shrink-0 flex-col gap-6 overflow-y-auto border-r p-3 xl:w-64">
+      <div className="flex w-78 shrink-0 flex-col gap-6 overflow-y-auto border-r p-3 xl:w-64">
         <Outline />
         <Diagram className="rounded-lg bg-canvas xl:hidden" />
       </div>
@@ -19,7 +19,7 @@ export function DesktopPanes({ form }: { form: ReactNode }) {
   );
 }
 
-/** The overview, or one form. The navigation bar beneath keeps the controls clear of the safe area. */
+/** The overview, or one form. */
 export function PhonePanes({ form, controls }: { form: ReactNode; controls: ReactNode }) {
   const { selectedStepId } = useEditor();
   return (
@@ -34,7 +34,11 @@ export function PhonePanes({ form, controls }: { form: ReactNode; controls: Reac
           <Diagram className="rounded-xl bg-canvas p-2" />
         </div>
       )}
-      {controls && <div className="flex shrink-0 items-center gap-2 border-t px-4 py-2">{controls}</div>}
+      {controls && (
+        <div className="flex shrink-0 items-center gap-2 border-t px-4 pt-2 pb-[max(0.5rem,env(safe-area-inset-bottom))]">
+          {controls}
+        </div>
+      )}
     </>
   );
 }

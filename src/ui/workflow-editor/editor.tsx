@@ -1,4 +1,3 @@
-import { useRouter } from 'next/navigation';
 import { useState, useTransition } from 'react';
 import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
@@ -29,7 +28,6 @@ interface EditorProps {
 
 export function Editor({ editKey, source, stored }: EditorProps) {
   const t = useTranslations('editor');
-  const router = useRouter();
   const isPhone = useIsPhone();
   const isMember = useHasRole('member');
   const [selection, select] = useState<Selection>(null);
@@ -45,7 +43,8 @@ export function Editor({ editKey, source, stored }: EditorProps) {
     // New steps have their real ids now.
     const savedStep = step && saved.steps[stepIndex(draft, step.id)];
     if (savedStep) select({ stepId: savedStep.id });
-    if (!stored) openSaved(() => router.replace(`/workflows/${saved.id}`));
+    // Every workflow has this same page, so the router has nothing to fetch.
+    if (!stored) openSaved(() => history.replaceState(null, '', `/workflows/${saved.id}`));
   });
 
   function save(revision: number | null) {

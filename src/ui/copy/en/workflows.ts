@@ -108,7 +108,7 @@ export const workflows = {
     wipLimitHint: 'Further tasks queue here.',
     noLimit: 'No limit',
     feeder: 'Feeder',
-    feederHint: 'Fills a free slot when no task queues.',
+    feederHint: 'Used when none queue.',
     noFeeder: 'None',
     autoArchive: 'Archive after (hours)',
     autoArchiveHint: 'From a task’s last update.',
