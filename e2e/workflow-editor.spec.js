@@ -23,7 +23,7 @@ async function save(page) {
   await expect(page.getByText(/^(Unsaved changes|Not saved yet)$/)).toBeHidden();
 }
 
-test('only the last step of the draft offers completion, and only there does it complete a task', async ({
+test('only the last step of the draft offers completion, and a dormant flag completes nothing', async ({
   page,
   app,
   program,
