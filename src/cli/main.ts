@@ -9,6 +9,7 @@ import { addMcpCommand } from './mcp';
 import { printable } from './output';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
+import { addWorkflowCommands } from './workflow';
 import { addWorkspaceCommands } from './workspace';
 
 const program = new TaskproofCommand('taskproof')
@@ -24,6 +25,7 @@ for (const add of [
   addChatCommands,
   addWorkspaceCommands,
   addMcpCommand,
+  addWorkflowCommands,
 ])
   add(program);
 

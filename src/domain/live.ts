@@ -3,6 +3,7 @@ import type { Message, QueuedMessage } from './message';
 import type { Session } from './session';
 import type { Task } from './task';
 import type { Workflow } from './workflow';
+import type { WorkflowSource } from './workflow-sync';
 import type { Workspace } from './workspace';
 
 export interface Repository {
@@ -23,6 +24,7 @@ export interface ProjectSettings {
 export interface ProjectSnapshot {
   settings: ProjectSettings;
   workflows: Workflow[];
+  workflowSource: WorkflowSource | null;
   agents: Agent[];
   repositories: Repository[];
   /** The first page of each step. */
@@ -35,6 +37,7 @@ export type ProjectEvent =
   | { type: 'task.deleted'; taskId: string }
   | { type: 'workflow.put'; workflow: Workflow }
   | { type: 'workflow.deleted'; workflowId: string }
+  | { type: 'workflow_source.put'; source: WorkflowSource | null }
   | { type: 'workspace.put'; workspace: Workspace }
   | { type: 'agent.put'; agent: Agent }
   | { type: 'agent.deleted'; agentId: string }

@@ -66,6 +66,9 @@ export async function startServer(options: ServerOptions) {
     services.autoArchive.start();
     closers.push(() => services.autoArchive.close());
 
+    services.workflowSync.start();
+    closers.push(() => services.workflowSync.close());
+
     const guard = new RequestGuard(host, publicUrl);
     const sockets = createSockets(services, guard);
     closers.push(sockets.close, () => listener.close());

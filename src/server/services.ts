@@ -22,6 +22,8 @@ import { TaskCommands } from './tasks/task-commands';
 import { TaskQueries } from './tasks/task-queries';
 import { Accounts } from './team/accounts';
 import { Authenticator } from './team/authenticator';
+import { WorkflowSync } from './workflow-files/sync/workflow-sync';
+import { WorkflowFiles } from './workflow-files/workflow-files';
 import { WorkflowCommands } from './workflows/workflow-commands';
 import { addWorkflow } from './workflows/workflow-writes';
 import { Audience } from './workspaces/audience';
@@ -80,6 +82,8 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),
     agentCommands: new AgentCommands(log),
+    workflowFiles: new WorkflowFiles(log),
+    workflowSync: new WorkflowSync(log, clock, logger),
     taskQueries: new TaskQueries(log, clock),
     chatCommands: new ChatCommands(log, runtimes),
     chatQueries: new ChatQueries(log),

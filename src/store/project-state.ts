@@ -2,6 +2,7 @@ import type { Agent } from '@/domain/agent';
 import type { ProjectEvent, ProjectFrame, ProjectSettings, Repository } from '@/domain/live';
 import type { Task } from '@/domain/task';
 import type { Workflow } from '@/domain/workflow';
+import type { WorkflowSource } from '@/domain/workflow-sync';
 import type { Workspace } from '@/domain/workspace';
 
 export interface ProjectState {
@@ -11,6 +12,7 @@ export interface ProjectState {
   epoch: number;
   settings: ProjectSettings;
   workflows: Workflow[];
+  workflowSource: WorkflowSource | null;
   agents: Agent[];
   repositories: Repository[];
   /** The tasks that this browser knows of. Null marks a deleted one, so that a late reply cannot bring it back. */
@@ -24,6 +26,7 @@ export const emptyProject: ProjectState = {
   epoch: 0,
   settings: { acceptsObservedChange: false },
   workflows: [],
+  workflowSource: null,
   agents: [],
   repositories: [],
   tasks: {},
@@ -82,6 +85,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return mergeWorkflow(state, event.workflow);
     case 'workflow.deleted':
       return { ...state, workflows: state.workflows.filter(({ id }) => id !== event.workflowId) };
+    case 'workflow_source.put':
+      return { ...state, workflowSource: event.source };
     case 'workspace.put':
       return mergeWorkspaces(state, [event.workspace]);
     case 'agent.put':

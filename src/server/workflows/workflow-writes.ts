@@ -99,6 +99,12 @@ export async function removeWorkflow(tx: Tx, projectId: string, { id: workflowId
   tx.emit(projectStream(projectId), { type: 'workflow.deleted', workflowId });
 }
 
+/** Binds a workflow to a repository's file, or with null makes it editable. The caller holds the list's lock. */
+export async function setSynced(tx: Tx, projectId: string, workflowId: string, synced: Workflow['synced']) {
+  await tx.db.update(workflows).set({ synced }).where(eq(workflows.id, workflowId));
+  return publishWorkflow(tx, projectId, workflowId);
+}
+
 /** Makes a new revision of what is stored, and sends it to everyone. */
 export async function publishWorkflow(tx: Tx, projectId: string, workflowId: string) {
   await tx.db

@@ -9,6 +9,7 @@ import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
 import { readBoard } from '../../tasks/task-queries';
 import { readSettings, saveSettings } from '../../team/projects';
+import { readSource } from '../../workflow-files/sync/workflow-sync';
 import { listWorkflows } from '../../workflows/workflows';
 import { inspectRepository, listRepositories, saveRepository } from '../../workspaces/repositories';
 import { procedure, relay, resumable, router } from './procedure';
@@ -29,6 +30,7 @@ export const projectRouter = router({
       return {
         settings,
         workflows,
+        workflowSource: await readSource(db, actor.projectId),
         repositories,
         agents: await agents.list(actor, db),
         tasks: await readBoard(db, workflows),

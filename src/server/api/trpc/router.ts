@@ -3,6 +3,7 @@ import { chatRouter } from './chat';
 import { router } from './procedure';
 import { projectRouter } from './project';
 import { tasksRouter } from './tasks';
+import { workflowFilesRouter, workflowSyncRouter } from './workflow-files';
 import { workflowsRouter } from './workflows';
 import { terminalRouter, workspaceRouter } from './workspace';
 
@@ -10,6 +11,8 @@ export const appRouter = router({
   project: projectRouter,
   agents: agentsRouter,
   workflows: workflowsRouter,
+  workflowFiles: workflowFilesRouter,
+  workflowSync: workflowSyncRouter,
   tasks: tasksRouter,
   chat: chatRouter,
   workspace: workspaceRouter,

@@ -1,0 +1,55 @@
+import { AppError } from './error';
+import { limits, megabytes } from './limits';
+import { completesTask, type Steps, startIndex } from './workflow';
+
+export const WORKFLOW_FILE_TYPE = 'kandev_workflow';
+export const KANDEV_DATABASE = '~/.kandev/data/kandev.db';
+
+/** Workflows by name, and sentences about them. */
+export interface ImportResult {
+  created: string[];
+  skipped: string[];
+  warnings: string[];
+}
+
+export interface StepOutline {
+  name: string;
+  starts: boolean;
+  completes: boolean;
+}
+
+export type SkipReason = 'name_taken' | 'imported_before' | 'built_in' | 'no_steps';
+
+export interface ImportPreview extends ImportResult {
+  workflows: { name: string; steps: StepOutline[]; skip: SkipReason | null }[];
+}
+
+/** In English, for the CLI and as that part of the English catalogue. */
+export const skipText = {
+  name_taken: 'A workflow with this name already exists.',
+  imported_before: 'It was imported from Kandev before.',
+  built_in: 'It is hidden in Kandev, or one of its built-in templates.',
+  no_steps: 'It has no steps.',
+} as const satisfies Record<SkipReason, string>;
+
+export const outlineOf = (workflow: Steps): StepOutline[] =>
+  workflow.steps.map((step, index) => ({
+    name: step.name,
+    starts: index === startIndex(workflow),
+    completes: completesTask(workflow, step),
+  }));
+
+export function refuseOversized(bytes: number) {
+  if (bytes <= limits.workflowFileBytes) return;
+  const limit = megabytes(limits.workflowFileBytes);
+  throw new AppError('validation', `The file is larger than the limit of ${limit}. Split it into several files.`);
+}
+
+export function decodeWorkflowFile(bytes: Uint8Array) {
+  refuseOversized(bytes.length);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new AppError('validation', 'The file is not UTF-8 text. Save it as UTF-8, then try again.');
+  }
+}

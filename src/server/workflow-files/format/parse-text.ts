@@ -1,0 +1,36 @@
+import { Composer, isScalar, Lexer, LineCounter, Parser } from 'yaml';
+import { refuseOversized } from '@/domain/workflow-file';
+import type { Located } from './located';
+import { DEEPEST, Locator, tooDeep } from './locator';
+import { refusalAt } from './place';
+
+/** YAML, and so JSON too. */
+export function parseText(text: string): Located {
+  refuseOversized(Buffer.byteLength(text));
+  const lines = new LineCounter();
+  const lineAt = (offset: number) => lines.linePos(offset).line;
+  // The library's own search for repeated keys takes quadratic time.
+  const documents = [...new Composer({ uniqueKeys: false, schema: 'core' }).compose(shallowTokens(text, lines), true)];
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) throw refusalAt({ line: lineAt(error.pos[0]) }, `This is not valid YAML or JSON. ${error.message}.`);
+
+  const [root, another] = documents.flatMap(({ contents }) =>
+    !contents || (isScalar(contents) && contents.value === null) ? [] : contents,
+  );
+  if (!root) throw refusalAt({}, 'The file is empty.');
+  if (another) {
+    throw refusalAt({ line: lineAt(another.range[0]) }, 'A second document begins. List all workflows in the first.');
+  }
+  return new Locator(lineAt).locate(root);
+}
+
+/** Stops at the first level too many, and not seconds later when the stack overflows. */
+function* shallowTokens(text: string, lines: LineCounter) {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > 2 * DEEPEST) throw tooDeep(lines.lineStarts.length);
+  }
+  yield* parser.end();
+}

@@ -1,0 +1,75 @@
+import { limits } from '@/domain/limits';
+import type { SkipReason } from '@/domain/workflow-file';
+import { isSameName } from '../../workflows/workflows';
+import { isMapping, withoutLines } from '../format/located';
+import { refusalAt, sayAt } from '../format/place';
+import type { KnownAgents } from '../format/read-profile';
+import { readWorkflow } from '../format/read-workflow';
+import type { Candidate, Offer } from '../import-plan';
+import { parseCell, portableSteps } from './portable-steps';
+import type { KandevTables, Row } from './tables';
+
+const nameOf = (row: Row) => String(row.name ?? '').trim();
+
+function templateSteps(template: Row) {
+  const place = { workflow: nameOf(template) };
+  const steps = parseCell(template.steps, 'steps', place) ?? [];
+  if (Array.isArray(steps) && steps.every(isMapping)) return steps;
+  throw refusalAt(place, 'steps must be a list of mappings.');
+}
+
+/** Kandev's names are not unique: each of its workspaces, and its templates, may use the same one. */
+function freeName(name: string, taken: string[]) {
+  for (let number = 1, candidate = name; ; ) {
+    if (!taken.some((other) => isSameName(other, candidate))) return candidate;
+    const suffix = ` (${++number})`;
+    candidate = name.slice(0, limits.nameCharacters - suffix.length).toWellFormed() + suffix;
+  }
+}
+
+/** A Kandev database's workflows, then its templates, which become workflows too. */
+export function offerKandevRows(tables: KandevTables, { agents, all }: { agents: KnownAgents; all: boolean }): Offer {
+  const entries = [
+    ...tables.workflows.map((row) => ({
+      row,
+      origin: `workflow ${row.id}`,
+      isBuiltIn: Boolean(row.hidden),
+      readSteps: () => tables.steps.filter((step) => step.workflow_id === row.id),
+    })),
+    ...tables.templates.map((row) => ({
+      row,
+      origin: `template ${row.id}`,
+      isBuiltIn: Boolean(row.is_system),
+      readSteps: () => templateSteps(row),
+    })),
+  ];
+
+  const taken: string[] = [];
+  // People's own come first, so that they keep their names whether or not the built-in ones are asked for.
+  const workflows = entries
+    .toSorted((a, b) => Number(a.isBuiltIn) - Number(b.isBuiltIn))
+    .map(({ row, origin, isBuiltIn, readSteps }, index): Candidate => {
+      const name = nameOf(row);
+      if (isBuiltIn && !all) return leftOut(name, origin, 'built_in');
+      const rows = readSteps();
+      if (rows.length === 0) return leftOut(name, origin, 'no_steps');
+
+      const steps = portableSteps(rows, name || index + 1);
+      const portable = { name, description: row.description ?? null, prompt: row.prompt ?? null, steps };
+      const { draft, warnings } = readWorkflow(withoutLines(portable), index + 1, { version: 2, agents });
+      const ownName = freeName(name, taken);
+      taken.push(ownName);
+      if (ownName !== name) {
+        warnings.push(sayAt({ workflow: name }, `The database has this name twice, so this one is "${ownName}".`));
+      }
+      return { draft: { ...draft, name: ownName }, warnings, origin };
+    });
+  return { workflows, warnings: [] };
+}
+
+const leftOut = (name: string, origin: string, skip: SkipReason): Candidate => ({
+  draft: { name, description: '', prompt: '', profile: null, kept: {}, steps: [] },
+  warnings: [],
+  origin,
+  skip,
+});

@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+import { execa } from 'execa';
+import { AppError } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import { decodeWorkflowFile, refuseOversized } from '@/domain/workflow-file';
+import type { WorkflowSource } from '@/domain/workflow-sync';
+import { fields, git, gitEnvironment, gitFailure, tryGit } from '../../git/git';
+import { repositoryRoot, resolveBase } from '../../git/repository';
+
+const SYMBOLIC_LINK = '120000';
+const TREE_ENTRY = /^(?<mode>\d+) blob (?<blob>\w+) +(?<size>\d+)\t(?<name>.*\.(?:ya?ml|json))$/is;
+
+/** The workflow files in the folder, all at one commit. The working tree plays no part. */
+export async function listBranchFiles({ repository, branch, folder }: WorkflowSource) {
+  await repositoryRoot(repository);
+  const ref = await resolveBase(repository, branch);
+  const commit = await git(repository, 'rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`);
+  const listing = await tryGit(repository, ['ls-tree', '-z', '--long', `${commit}:${folder === '.' ? '' : folder}`]);
+  if (listing.failed) {
+    throw new AppError('precondition', `${branch} has no folder ${folder}. Commit a workflow file there.`);
+  }
+
+  const files = fields(listing.stdout).flatMap((entry) => {
+    const { mode, blob, size, name } = TREE_ENTRY.exec(entry)?.groups ?? {};
+    if (!blob || !name) return [];
+    const read = async () => {
+      if (mode === SYMBOLIC_LINK) throw new AppError('validation', 'It is a symbolic link. Commit the file itself.');
+      refuseOversized(Number(size));
+      return decodeWorkflowFile(await readBlob(repository, blob));
+    };
+    return { path: posix.join(folder, name), read };
+  });
+  if (files.length > limits.workflowsPerProject) {
+    throw new AppError('precondition', `${folder} has more files than the limit of ${limits.workflowsPerProject}.`);
+  }
+  return { commit, files };
+}
+
+/** As bytes: `git` would decode them, and hide a wrong encoding. */
+async function readBlob(repository: string, blob: string) {
+  const { failed, stdout, stderr } = await execa('git', ['-C', repository, 'cat-file', 'blob', blob], {
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    extendEnv: false,
+    env: gitEnvironment(process.env),
+    stdin: 'ignore',
+    reject: false,
+  });
+  if (failed) throw gitFailure(new TextDecoder().decode(stderr));
+  return stdout;
+}

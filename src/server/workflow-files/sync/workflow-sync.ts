@@ -1,0 +1,137 @@
+import { eq, getTableColumns } from 'drizzle-orm';
+import type { Logger } from 'pino';
+import { type Actor, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import type { SetSourceInput } from '@/domain/workflow-file-input';
+import { SYNC_MINUTES, type WorkflowSource } from '@/domain/workflow-sync';
+import { Alarm, type Clock } from '../../clock';
+import { type Db, only } from '../../db/database';
+import { newId } from '../../db/id';
+import { workflowSources } from '../../db/schema/workflow-files';
+import { storable } from '../../db/storable';
+import { branchOfRef, repositoryRoot, resolveBase } from '../../git/repository';
+import { Lanes } from '../../lanes';
+import type { EventLog, Tx } from '../../live/event-log';
+import { projectStream } from '../../live/stream';
+import { knownAgents } from '../known-agents';
+import { release, runSync } from './run-sync';
+
+const { projectId: _project, ...sourceColumns } = getTableColumns(workflowSources);
+
+const ofProject = (projectId: string) => eq(workflowSources.projectId, projectId);
+
+export async function readSource(db: Db, projectId: string): Promise<WorkflowSource | null> {
+  const [source] = await db.select(sourceColumns).from(workflowSources).where(ofProject(projectId));
+  return source ?? null;
+}
+
+const publish = (tx: Tx, projectId: string, source: WorkflowSource | null) =>
+  tx.emit(projectStream(projectId), { type: 'workflow_source.put', source });
+
+/** Keeps workflows in step with a repository. All that touches a project's source runs in that project's lane. */
+export class WorkflowSync {
+  private readonly lanes = new Lanes();
+  private readonly alarm: Alarm;
+  private round: Promise<void> = Promise.resolve();
+  private isClosed = false;
+
+  constructor(
+    private readonly log: EventLog,
+    clock: Clock,
+    private readonly logger: Logger,
+  ) {
+    this.alarm = new Alarm(clock);
+  }
+
+  /** Syncs every project now, and again at intervals. */
+  start() {
+    this.round = this.syncAll()
+      .catch((error) => this.logger.error({ err: error }, 'The workflow sources could not be listed'))
+      .then(() => {
+        if (!this.isClosed) this.alarm.set(SYNC_MINUTES * 60_000, () => this.start());
+      });
+  }
+
+  async drain() {
+    await this.round;
+    await this.lanes.drain();
+  }
+
+  close() {
+    this.isClosed = true;
+    this.alarm.clear();
+    return this.drain();
+  }
+
+  get(actor: Actor) {
+    requireRole(actor, 'viewer');
+    return readSource(this.log.db, actor.projectId);
+  }
+
+  /** Sets the source up, or changes it, and syncs. */
+  async set(actor: Actor, input: SetSourceInput) {
+    requireRole(actor, 'owner');
+    const { projectId } = actor;
+    const repository = await repositoryRoot(input.repository);
+    const branch = branchOfRef(await resolveBase(repository, input.branch));
+    const settings = { repository, branch, folder: input.folder, report: null };
+    return this.lanes.run(projectId, async () => {
+      const source = await this.log.commit(async (tx) => {
+        const rows = await tx.db
+          .insert(workflowSources)
+          .values({ ...settings, id: newId('source'), projectId })
+          .onConflictDoUpdate({ target: workflowSources.projectId, set: settings })
+          .returning(sourceColumns);
+        publish(tx, projectId, only(rows));
+        return only(rows);
+      });
+      return this.sync(projectId, source);
+    });
+  }
+
+  run(actor: Actor) {
+    requireRole(actor, 'member');
+    const { projectId } = actor;
+    return this.lanes.run(projectId, async () => {
+      const source = await readSource(this.log.db, projectId);
+      if (!source) throw new AppError('precondition', 'This project syncs no workflows. Set up a source first.');
+      return this.sync(projectId, source);
+    });
+  }
+
+  /** Its workflows stay, and become editable. */
+  remove(actor: Actor) {
+    requireRole(actor, 'owner');
+    const { projectId } = actor;
+    return this.lanes.run(projectId, () =>
+      this.log.commit(async (tx) => {
+        const released = await release(tx, projectId, () => true);
+        await tx.db.delete(workflowSources).where(ofProject(projectId));
+        publish(tx, projectId, null);
+        return { released };
+      }),
+    );
+  }
+
+  private async syncAll() {
+    const projects = await this.log.db.select({ projectId: workflowSources.projectId }).from(workflowSources);
+    for (const { projectId } of projects) {
+      await this.lanes
+        .run(projectId, async () => {
+          const source = this.isClosed ? null : await readSource(this.log.db, projectId);
+          if (source) await this.sync(projectId, source);
+        })
+        .catch((error) => this.logger.error({ err: error, projectId }, 'A workflow sync failed'));
+    }
+  }
+
+  private async sync(projectId: string, source: WorkflowSource) {
+    const findings = await runSync(this.log, projectId, source, await knownAgents(this.log.db, projectId));
+    return this.log.commit(async (tx) => {
+      const synced = { ...source, report: storable({ ...findings, at: tx.now.toISOString() }) };
+      await tx.db.update(workflowSources).set({ report: synced.report }).where(ofProject(projectId));
+      publish(tx, projectId, synced);
+      return synced;
+    });
+  }
+}
