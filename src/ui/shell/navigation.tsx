@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Settings, SquareKanban, SquarePen } from 'lucide-react';
+import { Settings, SquareKanban, SquarePen, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'use-intl';
@@ -17,14 +17,17 @@ const LISTED_TASKS = 20;
 
 const destinations = [
   { href: '/', name: 'board', icon: SquareKanban },
+  { href: '/workflows', name: 'workflows', icon: Workflow },
   { href: '/settings', name: 'settings', icon: Settings },
 ] as const;
 
 const isUnderWay = (task: Task | null): task is Task => task?.state === 'in_progress' && !task.archived;
 
+const isWithin = (pathname: string, href: string) => pathname === href || pathname.startsWith(`${href}/`);
+
 function useLink() {
   const pathname = usePathname();
-  return (href: string) => ({ href, prefetch: false, 'aria-current': pathname === href && ('page' as const) });
+  return (href: string) => ({ href, prefetch: false, 'aria-current': isWithin(pathname, href) && ('page' as const) });
 }
 
 const rowClass =
@@ -76,9 +79,9 @@ export function PhoneNavigation() {
   const link = useLink();
   const pathname = usePathname();
   const mayCreate = useHasRole('member');
-  // A task has a bar of its own, for its panels.
-  if (pathname.startsWith('/tasks/')) return null;
-  const [board, settings] = destinations.map(({ href, name, icon: Icon }) => (
+  // A task has a bar of its own, for its panels, and the workflow editor has one for Save.
+  if (pathname.startsWith('/tasks/') || pathname.startsWith('/workflows/')) return null;
+  const [board, ...others] = destinations.map(({ href, name, icon: Icon }) => (
     <Link key={href} {...link(href)} className={bottomItemClass(pathname === href)}>
       <Icon /> {t(name)}
     </Link>
@@ -91,7 +94,7 @@ export function PhoneNavigation() {
           <SquarePen /> {t('newTask')}
         </button>
       )}
-      {settings}
+      {others}
     </BottomBar>
   );
 }

@@ -12,6 +12,7 @@ export const shell = {
   shell: {
     navigation: 'Main',
     board: 'Board',
+    workflows: 'Workflows',
     settings: 'Settings',
     newTask: 'New task',
     underWay: 'Under way',

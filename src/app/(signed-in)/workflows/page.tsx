@@ -1,0 +1,1 @@
+export { WorkflowsScreen as default } from '@/ui/workflows/workflows-screen';
