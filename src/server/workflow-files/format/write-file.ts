@@ -96,7 +96,8 @@ export function writeWorkflowFile(workflow: WorkflowDraft) {
   const tree = new Document(document, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
   visit(tree, {
     Scalar(_key, node) {
-      if (node.value === '<<') node.type = 'QUOTE_DOUBLE';
+      // Left to the library, these would read back as a merge, or without their leading spaces.
+      if (typeof node.value === 'string' && /^(<<$|\s)/.test(node.value)) node.type = 'QUOTE_DOUBLE';
     },
   });
   // The library puts these controls in double quotes, but leaves them unescaped, and the CLI would strip them.

@@ -55,21 +55,25 @@ async function copyDatabase(from: string, to: string) {
   }
 }
 
+/** Text is selected as bytes: libsql aborts the whole process on text that is not UTF-8. */
 function selectTables(select: (query: string) => Row[]): KandevTables {
-  const rowsOf = (table: string) => select(`select * from ${table} order by rowid`);
-  const hasTemplates = select(`select 1 from sqlite_master where name = 'workflow_templates'`).length > 0;
+  const columnsOf = (table: string) =>
+    select(`select cast(name as blob) as name from pragma_table_info('${table}')`).map(
+      ({ name }) => `"${String(name).replaceAll('"', '""')}"`,
+    );
+  const asBytes = (column: string) =>
+    `iif(typeof(${column}) = 'text', cast(${column} as blob), ${column}) as ${column}`;
+  const rowsOf = (table: string) =>
+    select(`select ${columnsOf(table).map(asBytes).join(', ') || '*'} from ${table} order by rowid`);
   return {
     workflows: rowsOf('workflows'),
     steps: rowsOf('workflow_steps'),
-    templates: hasTemplates ? rowsOf('workflow_templates') : [],
+    templates: columnsOf('workflow_templates').length > 0 ? rowsOf('workflow_templates') : [],
   };
 }
 
-/** JSON is sometimes stored as a blob. */
-function asCell(value: unknown): Json {
-  if (value === null || typeof value === 'number') return value;
-  return storableText(typeof value === 'string' ? value : new TextDecoder().decode(value as ArrayBuffer));
-}
+const asCell = (value: unknown): Json =>
+  value === null || typeof value === 'number' ? value : storableText(new TextDecoder().decode(value as ArrayBuffer));
 
 const asRow = (row: unknown): Row =>
   Object.fromEntries(Object.entries(row as object).map(([column, value]) => [column, asCell(value)]));

@@ -1,0 +1,104 @@
+import { readFileSync } from 'node:fs';
+import { eq } from 'drizzle-orm';
+import { expect, onTestFinished } from 'vitest';
+import { parse } from 'yaml';
+import { members } from '@/server/db/schema/team';
+import { failureOf } from '../support/clients.js';
+import { kandevDatabase } from '../support/kandev-database.js';
+import { Program } from '../support/program.js';
+import { writeFiles } from '../support/scratch.js';
+import { samplePath, test, workflowFile } from '../support/workflow-files.js';
+
+const sample = (name) => ({ text: readFileSync(samplePath(name), 'utf8') });
+
+test('a preview stores nothing, an import does what it said, and a name that exists is skipped', async ({
+  project,
+}) => {
+  const files = project.api.workflowFiles;
+  const text = workflowFile({ standard: ['A'], Ship: ['Build', { name: 'Done', extra: 1 }], SHIP: ['B'] });
+  const result = { created: ['Ship'], skipped: ['standard', 'SHIP'], warnings: [expect.stringContaining('"extra"')] };
+  expect(await files.preview.mutate({ text })).toMatchObject({
+    ...result,
+    workflows: [{ skip: 'name_taken' }, { skip: null, steps: [{ completes: false }, { completes: true }] }, {}],
+  });
+  expect(await project.names()).toEqual(['Standard']);
+
+  const twice = [1, 2].map(() => files.import.mutate({ text, requestKey: 'once' }));
+  expect(await Promise.all(twice)).toEqual([result, result]);
+  expect(await project.names()).toEqual(['Standard', 'Ship']);
+});
+
+test('two imports at once create each workflow once, and a refused file stores nothing', async ({ project }) => {
+  const files = project.api.workflowFiles;
+  expect(await failureOf(files.import.mutate(sample('v1-null-flag')))).toMatchObject({ code: 'validation' });
+  const results = await Promise.all([1, 2].map(() => files.import.mutate(sample('v1-mixed'))));
+  expect(results.map(({ created }) => created.length).sort()).toEqual([0, 3]);
+  expect(await project.names()).toEqual(['Standard', 'Ship', 'Escalate', 'Opt out']);
+});
+
+test('references and unknown keys pass through the database to the export', async ({ project }) => {
+  const move = { type: 'move_to_step', config: { step_position: 0, wait_for_quorum: { of: 2 } } };
+  const odd = JSON.parse('{"__proto__": {"a": 1}, "constructor": null}');
+  const step = { name: 'B', pull_from_step_position: 0, events: { on_vote: [move] }, ...odd };
+  await project.api.workflowFiles.import.mutate({ text: workflowFile({ Odd: ['A', step] }) });
+  const { document, yaml } = await project.api.workflowFiles.export.query({ workflow: 'odd' });
+  const exported = new Map(Object.entries(document.workflows[0].steps[1]));
+  for (const [key, value] of Object.entries(step)) expect(exported.get(key)).toEqual(value);
+  expect(JSON.stringify(parse(yaml))).toBe(JSON.stringify(document));
+});
+
+test('a viewer exports, a member imports and syncs, and only an owner names a path', async ({ server, project }) => {
+  const { db, authenticator } = server.services;
+  const { userId } = await authenticator.identify({ bearer: authenticator.localToken });
+  const become = (role) => db.update(members).set({ role }).where(eq(members.userId, userId));
+  onTestFinished(() => become('owner').then(() => {}));
+  const { workflowFiles: files, workflowSync: sync } = project.api;
+  const calls = {
+    export: () => files.export.query({ workflow: 'Standard' }),
+    status: () => sync.get.query(),
+    preview: () => files.preview.mutate(sample('v2-dormant')),
+    import: () => files.import.mutate(sample('v2-dormant')),
+    run: () => sync.run.mutate(),
+    previewKandev: () => files.previewKandev.query({ path: `${server.dataDir}/none` }),
+    importKandev: () => files.importKandev.mutate({ path: `${server.dataDir}/none` }),
+    set: () => sync.set.mutate({ repository: `${server.dataDir}/none` }),
+    remove: () => sync.remove.mutate(),
+  };
+  const allowed = async (role) => {
+    await become(role);
+    const failures = await Promise.all(Object.values(calls).map((call) => failureOf(call())));
+    return Object.keys(calls).filter((_, index) => failures[index]?.code !== 'forbidden');
+  };
+  expect(await allowed('viewer')).toEqual(['export', 'status']);
+  expect(await allowed('member')).toEqual(['export', 'status', 'preview', 'import', 'run']);
+});
+
+test('the CLI imports, exports, lists and syncs', async ({ server, scratch }) => {
+  const program = Object.assign(new Program(), { dataDir: server.dataDir, cwd: scratch.root, env: {} });
+  const say = async (...args) => (await program.run(['workflow', ...args])).stdout;
+  const json = (...args) => program.json('workflow', ...args);
+  writeFiles(scratch.root, { 'big.yml': '#'.repeat(2 ** 21), 'a.YML': workflowFile({ Mine: ['Done'] }) });
+  scratch.repository({ 'flows/a.yml': workflowFile({ Synced: ['A'] }) }, 'shop');
+  const { path } = kandevDatabase(scratch, { templates: [{ id: 't', name: 'Old', steps: [{ name: 'A' }] }] });
+
+  expect(
+    await Promise.all([
+      say('import', 'a.YML', '--preview'),
+      json('import', samplePath('v2-dormant')),
+      json('import', 'big.yml'),
+      json('import', '--kandev', path),
+      json('sync', 'set', 'shop', '--folder', './flows/'),
+    ]),
+  ).toMatchObject([
+    'would create Mine: Done (completes)\nNothing was stored.',
+    { created: ['Release'], skipped: [], warnings: [expect.stringContaining('queue_run')] },
+    { error: { code: 'validation', message: expect.stringContaining('1 MB') } },
+    { created: ['Old'] },
+    { branch: 'main', folder: 'flows', report: { created: ['Synced'] } },
+  ]);
+  const [yaml, document, list] = await Promise.all([say('export', 'Release'), json('export', 'Release'), say('list')]);
+  expect(parse(yaml)).toEqual(document);
+  expect(document).toMatchObject({ version: 2, workflows: [{ name: 'Release' }] });
+  expect(list).toMatch(/^Synced +A +flows\/a\.yml$/m);
+  expect(await json('sync', 'remove')).toEqual({ released: ['Synced'] });
+});
