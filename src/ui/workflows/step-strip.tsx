@@ -7,13 +7,13 @@ import type { StepOutline } from '@/domain/workflow-file';
 export function StepStrip({ steps }: { steps: StepOutline[] }) {
   const t = useTranslations('workflows');
   return (
-    <ol aria-label={t('steps')} className="flex flex-wrap gap-x-0.5 gap-y-1.5 text-xs">
+    <ol aria-label={t('steps')} className="flex flex-wrap gap-y-1.5 text-xs md:gap-x-0.5">
       {steps.map(({ name, starts, completes }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: names can repeat, and a step holds no state
-        <li key={index} className="flex max-w-full items-center gap-0.5">
+        <li key={index} className="flex max-w-full items-center md:gap-0.5">
           <span
             className={clsx(
-              'flex h-6 min-w-0 items-center gap-1 rounded-md px-2 font-medium',
+              'flex h-6 min-w-0 items-center gap-1 rounded-md px-1.5 font-medium md:px-2',
               completes ? 'bg-good-wash text-good' : 'bg-wash',
             )}
           >

@@ -2,17 +2,24 @@ import { Composer, isScalar, Lexer, LineCounter, Parser } from 'yaml';
 import { refuseOversized } from '@/domain/workflow-file';
 import type { Located } from './located';
 import { DEEPEST, Locator, tooDeep } from './locator';
-import { refusalAt } from './place';
+import { quoted, refusalAt } from './place';
 
 /** YAML, and so JSON too. */
-export function parseText(text: string): Located {
-  refuseOversized(Buffer.byteLength(text));
+export function parseText(given: string): Located {
+  refuseOversized(Buffer.byteLength(given));
+  // YAML counts a lone CR as a line break, and the library does not.
+  const text = given.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
   const lineAt = (offset: number) => lines.linePos(offset).line;
   // The library's own search for repeated keys takes quadratic time.
   const documents = [...new Composer({ uniqueKeys: false, schema: 'core' }).compose(shallowTokens(text, lines), true)];
   const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) throw refusalAt({ line: lineAt(error.pos[0]) }, `This is not valid YAML or JSON. ${error.message}.`);
+  if (error) {
+    const line = lineAt(error.pos[0]);
+    const excerpt = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]).trim();
+    const shown = excerpt && ` The line reads ${quoted(excerpt.replaceAll('\u00A0', '<no-break space>'))}.`;
+    throw refusalAt({ line }, `This is not valid YAML or JSON. ${error.message}.${shown}`);
+  }
 
   const [root, another] = documents.flatMap(({ contents }) =>
     !contents || (isScalar(contents) && contents.value === null) ? [] : contents,

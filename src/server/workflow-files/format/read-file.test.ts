@@ -101,6 +101,7 @@ describe('ordinary files', () => {
   test.each([
     ['a byte-order mark', `\uFEFF${plain}`],
     ['CRLF', plain.replaceAll('\n', '\r\n')],
+    ['CR', plain.replaceAll('\n', '\r')],
     ['document markers', `%YAML 1.1\n---\n${plain}---\n# the end\n`],
     ['quoted numbers', plain.replace(/(version|position): (\d+)/g, '$1: "$2"')],
     ['a word for true', plain.replace('is_start_step: true', 'is_start_step: Yes')],
@@ -148,6 +149,7 @@ describe('refusals', () => {
     [file(['{ name: "A\\0" }']), 'Line 6: The text contains a NUL'],
     [file(['{ name: A']), 'not valid YAML or JSON'],
     [`${sample('v1-mixed')}---\na: 1`, 'Line 23: A second document'],
+    [file(['{ name: A }']).replace(' 1', '\u00A01'), 'The line reads "version:<no-break space>1"'],
     ['# nothing', 'The file is empty'],
   ])('case %#', (text, message) => expect(() => read(text)).toThrow(message));
 

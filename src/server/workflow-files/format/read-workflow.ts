@@ -105,7 +105,7 @@ function readCompletion(fields: Fields, implied: boolean | undefined) {
   const flag = written ? written.value : implied;
   if (typeof flag === 'boolean') return flag;
   const sentence = written
-    ? 'must be true or false, without quotes.'
+    ? `must be true or false${typeof flag === 'string' ? ', without quotes' : ''}.`
     : 'is missing. From version 2 on, every step says true or false.';
   throw fields.refusal(`${COMPLETION_FLAG} ${sentence}`, COMPLETION_FLAG);
 }
