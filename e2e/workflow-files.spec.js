@@ -67,4 +67,12 @@ test('workflows are imported, exported, duplicated, deleted and synced', async (
     await button(dialog, 'Import 1 workflow').click();
     await expect(row('Old')).toContainText('Done completes the task');
   });
+
+  await test.step('a template opens in the editor', async () => {
+    await button(page, 'New').click();
+    await dialog.getByRole('radio', { name: 'Second opinion' }).check();
+    await button(dialog, 'Continue').click();
+    await expect(page).toHaveURL(/\/workflows\/new\?template=secondOpinion$/);
+    await expect(page.getByRole('heading', { level: 1 })).toContainText('Second opinion');
+  });
 });

@@ -8,7 +8,7 @@ export const workflowFiles = {
     newTitle: 'New workflow',
     newHint: 'Pick a starting point. You can change all of it before you save.',
     blank: 'Blank',
-    blankHint: 'Add the steps yourself.',
+    blankHint: 'Only a first and a last step.',
     continue: 'Continue',
     steps: 'Steps',
     starts: 'New tasks start here',
