@@ -169,6 +169,7 @@ CREATE TABLE "tasks" (
 	"step_entries" jsonb DEFAULT '{}'::jsonb NOT NULL,
 	"automatic_moves" integer DEFAULT 0 NOT NULL,
 	"subtasks" jsonb DEFAULT '{"total":0,"completed":0,"open":0}'::jsonb NOT NULL,
+	"subtasks_ended_unseen" boolean DEFAULT false NOT NULL,
 	"outcome" text DEFAULT 'unknown' NOT NULL,
 	"control" text DEFAULT 'ready' NOT NULL,
 	"workspace_id" text NOT NULL,

@@ -12,6 +12,8 @@ export type Intent =
   | { type: 'propose'; step: Step; reason: HoldReason }
   /** Work goes on, so the move that was pending is off. */
   | { type: 'carry_on' }
+  /** It is back in a step that has filled up meanwhile. */
+  | { type: 'queue' }
   | { type: 'cancel' | 'fail' | 'reopen' };
 
 export interface Cause {
@@ -62,6 +64,8 @@ export function decideTransition(workflow: Steps, from: Place, intent: Intent, f
       return settle({ ...active(workflow, from), pendingMove: { stepId: intent.step.id, reason: intent.reason } });
     case 'carry_on':
       return from.pendingMove && settle(active(workflow, from));
+    case 'queue':
+      return settle(active(workflow, { ...from, awaitsSlot: true }));
     case 'reopen':
       if (from.state === 'completed') {
         throw new AppError('precondition', 'A completed task reopens when you move it to another step.');
@@ -90,8 +94,6 @@ function arrive(workflow: Steps, from: Place, step: Step, { hasRoom, verdict }: 
     const stay = from.stepId === step.id ? there : from;
     return settle({ ...stay, state: 'blocked', pendingMove: { stepId: step.id, reason: verdict.reason } });
   }
-  // Completing a task by hand gives up on what it waited for, and must not start its agent.
-  const finishing = { ...there, awaitsDependencies: false };
-  if (!hasRoom) return settle(active(workflow, { ...finishing, awaitsSlot: true }));
-  return { place: { ...finishing, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };
+  if (!hasRoom) return settle(active(workflow, { ...there, awaitsSlot: !from.awaitsDependencies }));
+  return { place: { ...there, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };
 }

@@ -203,7 +203,7 @@ test('the chosen mode and model are set again after every start', async ({ revie
   await reviewed.chat('configure', { setting: 'model', value: 'large' });
   expect(await failureOf(reviewed.chat('configure', { setting: 'mode', value: 'wild' }))).toEqual({
     code: 'validation',
-    message: 'The agent has no mode "wild". It offers: ask, auto.',
+    message: 'The agent has no mode "wild". It offers: ask, auto, plan.',
   });
   server.clock.jump(IDLE_MS);
   await agent.processes[0].closed;

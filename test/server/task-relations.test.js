@@ -173,3 +173,47 @@ it('refuses a cycle, and keeps waiting for a deleted task until a person lets go
     state: 'in_progress',
   });
 });
+
+it('never completes a queued task on a sign-off that nobody gave, or that was withdrawn', async ({ board, server }) => {
+  const { add, workflow } = await board({ Work: {}, Last: { wipLimit: 1 } });
+  const [holder, early, failed] = [await add({ step: 'Last' }), await add({ step: 'Last' }), await add()];
+  await reshape(server, workflow, { Work: {}, Last: completes });
+  await failed.move('Last');
+  await failed.do('fail');
+  await holder.do('archive');
+  expect((await early.get()).state).toBe('blocked');
+  await early.do('archive');
+  expect((await failed.do('reopen')).state).toBe('blocked');
+});
+
+it.for([
+  ['cancel', 'reopen'],
+  ['archive', 'unarchive'],
+])('after %s and %s, a task queues for the slot that it gave up', async ([away, back], { board }) => {
+  const { add } = await board({ Work: { wipLimit: 1 } });
+  const [first, second] = [await add(), await add()];
+  await first.do(away);
+  await first.do(back);
+  expect(await placesOf(first, second)).toEqual(['Work, queued', 'Work']);
+});
+
+it('pulls no task that waits for an approval, and tells a queued parent of its subtasks later', async ({ board }) => {
+  const { add } = await board({
+    Plan: { events: on('on_enter', { type: 'move_to_next', requiresApproval: true }) },
+    Build: { wipLimit: 1, pullFromStepId: 'Plan', events: on('on_children_completed', 'move_to_next') },
+    Review: {},
+    Done: completes,
+  });
+  const [unapproved, holder, parent] = [await add(), await add({ step: 'Build' }), await add({ step: 'Build' })];
+  await add({ parentId: parent.id, step: 'Done' });
+  await (await add({ parentId: parent.id, step: 'Review' })).move('Done');
+  await holder.move('Review');
+  expect(await placesOf(unapproved, parent)).toEqual(['Plan', 'Review']);
+});
+
+it('does not start a dependant that is dragged to the end and back', async ({ board }) => {
+  const { add } = await board({ Backlog: {}, Work: works, Done: completes });
+  const next = await add({ after: [(await add()).id] });
+  await next.move('Done');
+  expect(await next.move('Work')).toMatchObject({ awaitsDependencies: true, sessions: [] });
+});

@@ -231,3 +231,57 @@ it('resets the agent’s context in the same chat, without handing it the old tr
     'user: Afresh',
   ]);
 });
+
+it('gives a step its own turn although its prompt is the same, and drops one that was left', async ({
+  taskIn,
+  agent,
+}) => {
+  const task = await taskIn({
+    Plan: works,
+    Build: { ...works, requiresSignal: true },
+    Ship: { ...works, prompt: 'Ship' },
+  });
+  const planning = await agent.nextTurn();
+  await planning.tool('step_complete', { summary: 'Planned' });
+  await task.move('Ship');
+  await task.move('Build');
+  planning.end();
+  const building = await agent.nextTurn();
+  await task.move('Ship');
+  await task.move('Plan');
+  expect([agent.prompts, await task.queue()]).toEqual([['Do it', 'Do it'], ['Do it']]);
+  building.end();
+});
+
+it('sends the completing step’s prompt to an agent that was released', async ({ taskIn, agent, server }) => {
+  const task = await taskIn({ Work: works, Review: {}, Done: { ...completes, events: starts, prompt: 'Wrap up' } });
+  const first = await agent.nextTurn();
+  first.end();
+  await task.settled();
+  server.clock.jump(IDLE_MS);
+  await first.peer.closed;
+  await task.move('Done');
+  expect(await agent.nextTurn()).toMatchObject({ text: 'Wrap up', sessionId: first.sessionId });
+});
+
+it('gives a new agent the step’s prompt along with the message that moved the task', async ({ taskIn, agent }) => {
+  const guarded = on('on_enter', 'auto_start_agent', { type: 'move_to_next', requiresApproval: true });
+  const task = await taskIn({
+    Backlog: { events: on('on_turn_start', 'move_to_next') },
+    Work: { events: guarded },
+    Next: {},
+  });
+  await task.send('Go ahead');
+  expect((await agent.nextTurn()).prompt.map(({ text }) => text)).toEqual(['Do it', 'Go ahead']);
+  expect(await task.get()).toMatchObject({ step: 'Work', pendingMove: { reason: 'approval' } });
+});
+
+it('counts a Stop that had to be forced as the end of a turn', async ({ taskIn, agent, server }) => {
+  const cancel = agent.hold('session/cancel');
+  const task = await taskIn({ Work: { ...works, stopCompletesTurn: true }, Review: {} });
+  await agent.nextTurn();
+  await task.chat('stop');
+  await cancel.reached;
+  server.clock.jump(5000);
+  expect((await task.settled()).step).toBe('Review');
+});

@@ -32,7 +32,9 @@ export class Puppet {
     'session/new': () => ({ sessionId: randomUUID(), ...offer }),
     'session/resume': () => offer,
     'session/load': () => offer,
-    'session/set_mode': () => ({}),
+    // It echoes the change, as Claude does.
+    'session/set_mode': ({ sessionId, modeId }, peer) =>
+      peer.update(sessionId, 'current_mode_update', { currentModeId: modeId }) ?? {},
     'session/set_model': () => ({}),
     'session/cancel': (_params, peer) => this.turns.findLast((turn) => turn.peer === peer)?.end('cancelled'),
     'session/prompt': (params, peer) => new Promise((end, fail) => this.turns.push(new Turn(peer, params, end, fail))),

@@ -37,6 +37,7 @@ export class AgentConnection {
   private sessionId = '';
   private offers: Partial<Record<Setting, Offer>> = {};
   private commands: Controls['commands'] = [];
+  private requestedMode: string | null = null;
   private images = false;
   private isOpen = false;
   private onReplay = () => {};
@@ -84,6 +85,11 @@ export class AgentConnection {
     });
   }
 
+  /** False while the mode is the one that we set. Some agents echo that as if it were news. */
+  get choseOwnMode() {
+    return this.offers.mode?.current !== this.requestedMode;
+  }
+
   /** Continues the earlier conversation by session/resume, else by session/load, else opens a new one. */
   async open(cwd: string, earlierId: string | null, tools: LocalApi | null): Promise<Opened> {
     const { protocolVersion, agentCapabilities: can } = await this.ask<acp.InitializeResponse>('initialize', {
@@ -125,6 +131,7 @@ export class AgentConnection {
     const { sessionId } = this;
     const offer = this.offers[setting];
     if (!offer) throw new AgentFailure('refused', `It offers no choice of ${setting}.`);
+    if (setting === 'mode') this.requestedMode = value;
     const reply = offer.configId
       ? await this.ask('session/set_config_option', { sessionId, configId: offer.configId, value })
       : await this.ask(`session/set_${setting}`, { sessionId, [`${setting}Id`]: value });
@@ -152,9 +159,11 @@ export class AgentConnection {
   }
 
   private receive({ update }: acp.SessionNotification) {
+    const modeBefore = this.offers.mode?.current;
     if (update.sessionUpdate === 'config_option_update') this.adopt(update);
     if (update.sessionUpdate === 'current_mode_update' && this.offers.mode)
       this.offers.mode.current = update.currentModeId;
+    if (this.offers.mode?.current !== modeBefore && this.choseOwnMode) this.requestedMode = null;
     if (update.sessionUpdate === 'available_commands_update') {
       this.commands = update.availableCommands.map(({ name, description }) => ({
         name,

@@ -20,7 +20,16 @@ export interface Signals {
   /** `before` is null for a new task, and `after` for a deleted one. */
   standing_changed: { before: Standing | null; after: Standing | null };
   /** A step's trigger fired. `profile` and `prompt` are that step's. */
-  step_actions_due: { taskId: string; actions: SessionAction[]; profile: ProfileWish | null; prompt: string };
+  step_actions_due: {
+    taskId: string;
+    actions: SessionAction[];
+    profile: ProfileWish | null;
+    prompt: string;
+    /** A person's message brought the task into the step. */
+    forMessage: boolean;
+  };
+  /** A person moved the task on, so a prompt that has not gone out yet is no longer wanted. */
+  step_left: { taskId: string };
   /** Messages that were held back for a trigger's actions may go out. */
   delivery_due: { taskId: string };
   task_ended: { taskId: string; how: 'completed' | 'failed' | 'cancelled' | 'archived' };

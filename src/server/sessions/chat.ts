@@ -51,8 +51,8 @@ export async function requireSession(db: Db, projectId: string, address: ChatAdd
 }
 
 /** The chat, if the claim still holds. Everything that a runtime stores passes this guard. */
-export async function lockClaimed(tx: Tx, claim: Claim): Promise<Chat | null> {
-  const task = await tryLockTask(tx, claim.taskId);
+export async function lockClaimed(tx: Tx, claim: Claim, options?: { mayMove: boolean }): Promise<Chat | null> {
+  const task = await tryLockTask(tx, claim.taskId, options);
   const [session] = await tx.db
     .select()
     .from(sessions)

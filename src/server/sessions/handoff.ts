@@ -48,15 +48,19 @@ export async function startStepChat(tx: Tx, task: TaskRow) {
  * again with its memory; one that a person ended or resumed is left to that person.
  */
 export async function chatFor(tx: Tx, task: TaskRow, wish: ProfileWish | null) {
-  const lead = await leadChat(tx, task);
   const { profile, unmatched } = await resolveProfile(tx.db, task, wish);
-  if (lead && (!wish || isSameProfile(lead.session, profile))) return lead;
-  const earlier = (await listSessions(tx.db, task.id)).findLast(
-    (session) => wish && session.retired && !session.followUp && isSameProfile(session, profile),
-  );
-  const chat = earlier ? { tx, task, session: earlier } : await createChat(tx, task, profile);
-  if (unmatched) await putNotice(chat, { code: 'profile_unmatched', cause: unmatched });
-  await handOver(chat);
+  let chat = await leadChat(tx, task);
+  if (!chat || (wish && !isSameProfile(chat.session, profile))) {
+    const earlier = (await listSessions(tx.db, task.id)).findLast(
+      (session) => wish && session.retired && !session.followUp && isSameProfile(session, profile),
+    );
+    chat = earlier ? { tx, task, session: earlier } : await createChat(tx, task, profile);
+    await handOver(chat);
+  }
+  const saidBefore =
+    unmatched && (await readLast(tx.db, chat.session.id, { kind: 'notice', code: 'profile_unmatched' }));
+  if (unmatched && (!saidBefore || saidBefore.text !== unmatched))
+    await putNotice(chat, { code: 'profile_unmatched', cause: unmatched });
   return chat;
 }
 

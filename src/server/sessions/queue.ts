@@ -61,10 +61,18 @@ export async function announceNext({ tx, session }: Chat) {
 
 /** A step's prompt takes the place of an earlier step's that has not gone out, and a full queue never refuses it. */
 export async function enqueuePrompt(chat: Chat, text: string) {
-  const earlier = (await readQueue(chat.tx.db, chat.session.id)).find(({ author }) => author === null);
+  const earlier = await findPrompt(chat);
   if (earlier) await reviseQueued(chat, earlier.id, text);
   else await append(chat, { text, author: null, attachments: [] });
 }
+
+export async function dropPrompt(chat: Chat) {
+  const prompt = await findPrompt(chat);
+  if (prompt) await reviseQueued(chat, prompt.id, null);
+}
+
+const findPrompt = async ({ tx, session }: Chat) =>
+  (await readQueue(tx.db, session.id)).find(({ author }) => author === null);
 
 export async function takeNext(chat: Chat) {
   const [next] = await readQueue(chat.tx.db, chat.session.id);

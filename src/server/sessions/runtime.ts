@@ -17,7 +17,7 @@ import { buildPrompt } from './prompt';
 import { hasQueued } from './queue';
 import { Recorder } from './recorder';
 import { applyStepMode } from './step-mode';
-import { hasOpenQuestion } from './step-triggers';
+import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { type Notice, noticeDraft, putMessage } from './transcript';
 import { TranscriptWriter } from './transcript-writer';
 import { endTurn, letGo, startNextTurn, wake } from './turns';
@@ -183,6 +183,7 @@ export class Runtime {
     return this.writer.commit(async (chat) => {
       if (!applies(chat)) return;
       await letGo(chat, 'runtime_gone', chat.session.stopping ? 'cancelled' : execution, notice);
+      if (notice.code === 'stop_forced') await completeTurn(chat, { wasStopped: true });
       if (await hasQueued(chat)) await wake(chat);
     });
   }
@@ -198,7 +199,7 @@ export class Runtime {
       const { controls } = agent;
       const { hasRuntime, controls: known } = chat.session;
       // An agent can change its own mode, as when it leaves plan mode. It must come back in that one.
-      const switched = hasRuntime && controls.mode?.current !== known?.mode?.current;
+      const switched = hasRuntime && agent.choseOwnMode && controls.mode?.current !== known?.mode?.current;
       return updateSession(chat, switched ? { controls, mode: controls.mode?.current, planMode: false } : { controls });
     });
   }

@@ -11,7 +11,10 @@ import { readLast } from './transcript';
 import { wake } from './turns';
 
 /** Whatever order a step lists them in: profile, reset, mode, prompt. */
-export async function runStepActions({ taskId, actions, profile, prompt }: Signals['step_actions_due'], tx: Tx) {
+export async function runStepActions(
+  { taskId, actions, profile, prompt, forMessage }: Signals['step_actions_due'],
+  tx: Tx,
+) {
   const task = await tryLockTask(tx, taskId);
   if (!task) return;
   const has = (type: (typeof actions)[number]['type']) => actions.some((action) => action.type === type);
@@ -21,19 +24,29 @@ export async function runStepActions({ taskId, actions, profile, prompt }: Signa
   if (!chat) return;
   if (has('reset_agent_context')) await updateSession(chat, { resetDue: true });
   await storeModes(chat, actions);
-  if (has('auto_start_agent')) await giveWork(chat, prompt);
+  if (has('auto_start_agent')) await giveWork(chat, prompt, forMessage);
   tx.raise('delivery_due', { taskId });
 }
 
-/** An agent that is at work on that very prompt is not handed it a second time: its turn counts for the new entry. */
-async function giveWork(chat: Chat, prompt: string) {
-  const { tx, task, session } = chat;
-  const isWorking = session.state === 'running' && !session.stopping && !session.resetDue;
-  if (isWorking && (await readLast(tx.db, session.id, { kind: 'user', author: null }))?.text === prompt) {
-    await updateSession(chat, { turnEntry: currentEntry(task) });
+async function giveWork(chat: Chat, prompt: string, forMessage: boolean) {
+  const { task, session } = chat;
+  if (forMessage && (await hasQueued(chat))) {
+    // The message stands in for the prompt. An agent that has not heard of the task yet gets both in one turn.
+    const knowsTask = session.turnPosition > session.contextStart && !session.resetDue;
+    if (!knowsTask) await updateSession(chat, { briefing: [session.briefing, prompt].filter(Boolean).join('\n\n') });
+  } else if (await isStillAtIt(chat, prompt)) {
+    await updateSession(chat, { turnEntry: currentEntry(task), turnSummary: null });
   } else {
     await enqueuePrompt(chat, prompt);
   }
+}
+
+/** The task left this step and came back within one turn, which then counts for the new entry. */
+async function isStillAtIt({ tx, task, session }: Chat, prompt: string) {
+  const { state, stopping, resetDue, turnEntry } = session;
+  const cameBack = turnEntry?.startsWith(task.stepId) && turnEntry !== currentEntry(task);
+  if (!cameBack || state !== 'running' || stopping || resetDue) return false;
+  return (await readLast(tx.db, session.id, { kind: 'user', author: null }))?.text === prompt;
 }
 
 /** Wakes the sessions whose messages waited for the task: the leading one, and any that has never been started. */

@@ -28,9 +28,8 @@ export async function applyStepMode(
   const offer = agent.controls.mode;
   const offered = offer?.choices.map(({ id }) => id) ?? [];
   const plans = session.planMode && offered.includes(PLAN);
-  const usual = [plan.mode, offer?.current, ...offered].find(
-    (id) => id && offered.includes(id) && (id !== PLAN || plan.mode === PLAN),
-  );
+  const leavesPlan = offer?.current === PLAN && plan.mode !== PLAN;
+  const usual = leavesPlan ? (plan.mode ?? offered.find((id) => id !== PLAN)) : undefined;
   const wanted = plans ? PLAN : (session.mode ?? usual);
   if (wanted && wanted !== offer?.current) {
     try {

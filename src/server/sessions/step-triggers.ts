@@ -1,5 +1,6 @@
 import { isLive } from '@/domain/session';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
+import { isActive } from '@/domain/task';
 import { currentEntry, updateTask } from '../tasks/task-row';
 import { byRule, fireTrigger, transition } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
@@ -20,7 +21,7 @@ export const worksOnStep = ({ session, task }: Chat) =>
  */
 export async function clearToDeliver(chat: Chat) {
   const { tx, task, session } = chat;
-  if (task.awaitsDependencies) return false;
+  if (task.awaitsDependencies && isActive(task.state)) return false;
   if (!isLive(session.state) || !drivesWorkflow(session, task)) return true;
   if (task.awaitsSlot) return false;
   if (session.state === 'running' || !(await announceNext(chat))) return true;
@@ -31,7 +32,7 @@ export async function clearToDeliver(chat: Chat) {
   return false;
 }
 
-export async function withdrawPendingMove({ tx, task }: Chat) {
+async function withdrawPendingMove({ tx, task }: Chat) {
   if (task.pendingMove) await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
 }
 

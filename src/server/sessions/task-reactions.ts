@@ -3,12 +3,18 @@ import { tasks } from '../db/schema/tasks';
 import type { EventLog } from '../live/event-log';
 import { tryLockTask } from '../tasks/task-row';
 import { applyEvent, listSessions } from './chat';
+import { dropPrompt } from './queue';
 import { deliverHeld, runStepActions } from './step-actions';
 import { interrupt, letGo } from './turns';
 
 /** What sessions do when their task changes. It commits with the change, so a crash cannot come between the two. */
 export function reactToTasks(log: EventLog) {
   log.during('step_actions_due', runStepActions);
+
+  log.during('step_left', async ({ taskId }, tx) => {
+    const task = await tryLockTask(tx, taskId);
+    if (task) for (const session of await listSessions(tx.db, taskId)) await dropPrompt({ tx, task, session });
+  });
 
   log.during('delivery_due', async ({ taskId }, tx) => {
     const task = await tryLockTask(tx, taskId);
@@ -37,6 +43,8 @@ export function reactToTasks(log: EventLog) {
   log.during('task_ended', async ({ taskId, how }, tx) => {
     const task = await tryLockTask(tx, taskId);
     if (!task) return;
+    // The completing step's own prompt goes out, even to an agent that was released.
+    if (how === 'completed') await deliverHeld(tx, task);
     for (const session of await listSessions(tx.db, taskId)) {
       const chat = { tx, task, session };
       if (how === 'completed') await applyEvent(chat, 'task_completed');

@@ -11,6 +11,7 @@ import { extendMessage, noticeDraft, putMessage } from './transcript';
 
 const GROUP_COMMIT_MS = 200;
 const RETRY_MS = 1000;
+const STEP = 'step ';
 
 type Write = (chat: Chat) => Promise<unknown>;
 
@@ -65,7 +66,7 @@ export class TranscriptWriter {
 
   /** Commits a change of state now, after everything written before it. */
   commit(write: Write) {
-    this.write(`step ${this.steps++}`, write);
+    this.write(`${STEP}${this.steps++}`, write);
     return this.flush();
   }
 
@@ -82,10 +83,10 @@ export class TranscriptWriter {
   }
 
   /** A write that the database will never take must not hold up the rest: it alone gives way to a notice. */
-  private async store(writes: Write[]) {
+  private async store(writes: Write[], mayMove = true) {
     try {
       await this.deps.log.commit(async (tx) => {
-        const chat = await lockClaimed(tx, this.claim);
+        const chat = await lockClaimed(tx, this.claim, { mayMove });
         for (const write of writes) if (chat?.session.generation === this.claim.generation) await write(chat);
       });
     } catch (error) {
@@ -102,7 +103,10 @@ export class TranscriptWriter {
     this.pending = new Map();
     const lengths = [...this.unstored].map((message) => ({ message, length: message.draft.text.length }));
     try {
-      await this.store([...group.values()]);
+      await this.store(
+        [...group.values()],
+        [...group.keys()].some((key) => key.startsWith(STEP)),
+      );
     } catch (error) {
       this.deps.logger.error(
         { err: (error as Error).cause ?? error, sessionId: this.claim.id },

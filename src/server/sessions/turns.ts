@@ -3,7 +3,7 @@ import { currentEntry } from '../tasks/task-row';
 import { closeAttempt, openAttempt } from './attempt';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { hasQueued, takeNext } from './queue';
-import { clearToDeliver, completeTurn, withdrawPendingMove } from './step-triggers';
+import { clearToDeliver, completeTurn } from './step-triggers';
 import { closeOpenMessages, type Notice, putMessage, putNotice } from './transcript';
 
 /** Gets the queue moving: claims a runtime if there is none, or starts a turn if the agent is idle. */
@@ -35,7 +35,6 @@ export async function startNextTurn(chat: Chat): Promise<void> {
     turnSummary: null,
   });
   await openAttempt(chat, 'running');
-  if (drives) await withdrawPendingMove(chat);
 }
 
 /** The agent answered the prompt. With a notice, the turn fell short, and the workflow does not move on. */

@@ -1,13 +1,13 @@
-import { and, eq, gt, inArray, notExists, sql } from 'drizzle-orm';
+import { and, eq, gt, not, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { Alarm, type Clock } from '../clock';
 import type { Db } from '../db/database';
-import { sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import type { EventLog } from '../live/event-log';
 import type { Cleanup } from '../workspaces/cleanup';
 import { archiveTask } from './archive';
+import { hasSession, isWorking } from './session-conditions';
 import { tryLockTask } from './task-row';
 
 const SWEEP_MS = 60_000;
@@ -51,7 +51,6 @@ export class AutoArchive {
 
   private due(db: Db, onlyId?: string) {
     const now = this.deps.clock.now().toISOString();
-    const working = and(eq(sessions.taskId, tasks.id), inArray(sessions.state, ['starting', 'running']));
     return db
       .select({ id: tasks.id, workspaceId: tasks.workspaceId })
       .from(steps)
@@ -61,7 +60,7 @@ export class AutoArchive {
           gt(steps.autoArchiveAfterHours, 0),
           eq(tasks.archived, false),
           sql`extract(epoch from ${now}::timestamptz - ${tasks.updatedAt}) / 3600 >= ${steps.autoArchiveAfterHours}`,
-          notExists(db.select().from(sessions).where(working)),
+          not(hasSession(db, isWorking)),
           onlyId ? eq(tasks.id, onlyId) : undefined,
         ),
       );

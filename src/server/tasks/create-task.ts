@@ -26,7 +26,6 @@ export async function createTask(
   const id = newId('task');
   await findAgent(tx.db, { projectId, id: agentId });
   const parent = parentId ? await lockTask(tx, projectId, parentId) : undefined;
-  for (const earlierId of input.after.toSorted()) await lockTask(tx, projectId, earlierId);
   const { id: workflowId } = await findWorkflow(tx.db, projectId, input.workflow ?? parent?.workflowId);
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
   const step = input.step ? findStep(workflow, input.step) : only(workflow.steps.slice(startIndex(workflow)));

@@ -6,10 +6,10 @@ import type { EventLog, Tx } from '../live/event-log';
 import type { Signals, Standing } from '../live/signal';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { listDependants, releaseIfFree } from './dependencies';
-import { holdsSlot } from './occupancy';
+import { freeSlots, holdsSlot } from './occupancy';
 import { admitQueued, pullFromFeeder } from './slots';
 import { publishTask, tryLockTask, updateTask } from './task-row';
-import { byRule, fireTrigger, transition } from './transition';
+import { byRule, fireSubtasksEnded, transition } from './transition';
 
 /** What other tasks do when a task or a workflow changes. It commits with the change, so it happens exactly once. */
 export function followOn(log: EventLog) {
@@ -22,7 +22,7 @@ export function followOn(log: EventLog) {
     if (before?.state === after?.state && before?.archived === after?.archived) return;
     if (task.parentId) await rollUp(tx, task.parentId);
     if (!before || !after) return;
-    if (!isOpen(before) && isOpen(after)) await rejoin(tx, after);
+    if (!isOpen(before) && isOpen(after)) await rejoin(tx, after, !holdsSlot(before));
     for (const { id } of await listDependants(tx.db, task.id)) {
       const dependant = await tryLockTask(tx, id);
       if (dependant && after.state === 'completed') await releaseIfFree(tx, dependant);
@@ -59,13 +59,16 @@ async function refill(tx: Tx, leaver: Standing) {
   await pullFromFeeder(tx, workflow, step, leaver.id);
 }
 
-/** What a reopened or unarchived task waited for may have come in the meantime. */
-async function rejoin(tx: Tx, standing: Standing) {
+/** What a reopened or unarchived task waited for may have come in the meantime, and its slot may have gone. */
+async function rejoin(tx: Tx, standing: Standing, gaveUpSlot: boolean) {
   const task = await tryLockTask(tx, standing.id);
-  if (task?.awaitsDependencies) await releaseIfFree(tx, task);
-  if (!task?.awaitsSlot) return;
+  if (!task) return;
+  if (task.awaitsDependencies) return releaseIfFree(tx, task);
   const workflow = await lockWorkflow(tx, task);
-  await admitQueued(tx, workflow, findStep(workflow, task.stepId));
+  const step = findStep(workflow, task.stepId);
+  if (task.awaitsSlot) await admitQueued(tx, workflow, step);
+  else if (gaveUpSlot && (await freeSlots(tx.db, step, task.id)) <= 0)
+    await transition(tx, workflow, task, { type: 'queue' }, byRule);
 }
 
 async function rollUp(tx: Tx, parentId: string) {
@@ -82,7 +85,7 @@ async function rollUp(tx: Tx, parentId: string) {
   };
   const allJustEnded = parent.subtasks.open > 0 && subtasks.open === 0 && subtasks.total > 0;
   await updateTask(tx, parent, { subtasks });
-  if (allJustEnded) await fireTrigger(tx, parent, 'on_children_completed');
+  if (allJustEnded) await fireSubtasksEnded(tx, parent);
 }
 
 async function relocate({ stepId, toStepId, person }: Signals['step_dropped'], tx: Tx) {

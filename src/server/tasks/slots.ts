@@ -1,9 +1,10 @@
-import { and, asc, eq, inArray, ne, type SQL } from 'drizzle-orm';
+import { and, asc, eq, inArray, isNull, ne, not, or, type SQL } from 'drizzle-orm';
 import { activeStates } from '@/domain/task';
 import type { Step, Workflow } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { freeSlots } from './occupancy';
+import { hasSession, isAsking, isWorking } from './session-conditions';
 import { byRule, moveByRule, transition } from './transition';
 
 /** Gives a step's free slots to the tasks that queue in it, longest waiting first. */
@@ -14,12 +15,22 @@ export async function admitQueued(tx: Tx, workflow: Workflow, step: Step) {
   }
 }
 
-/** The task that freed the slot is passed over: it may just have been put back in the feeder. */
+/**
+ * Only tasks that are at rest in the feeder are taken. The one that freed the slot is passed over: it may just have
+ * been put back there.
+ */
 export async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, leaverId: string) {
   if (!step.pullFromStepId) return;
-  for (const task of await nextInLine(tx, step, and(eq(tasks.stepId, step.pullFromStepId), ne(tasks.id, leaverId)))) {
+  const atRest = and(
+    eq(tasks.stepId, step.pullFromStepId),
+    ne(tasks.id, leaverId),
+    eq(tasks.awaitsSlot, false),
+    ne(tasks.state, 'blocked'),
+    isNull(tasks.pendingMove),
+    not(hasSession(tx.db, or(isWorking, isAsking(tx.db)))),
+  );
+  for (const task of await nextInLine(tx, step, atRest))
     await moveByRule(tx, workflow, task, { step, waitsForPerson: false });
-  }
 }
 
 async function nextInLine(tx: Tx, step: Step, among: SQL | undefined) {

@@ -3,6 +3,7 @@ import { AppError, noSuchTask } from '@/domain/error';
 import type { Place } from '@/domain/task';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
+import { workflows } from '../db/schema/workflows';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { readTasks } from './task-view';
@@ -11,15 +12,22 @@ export type TaskRow = typeof tasks.$inferSelect;
 
 export const taskIn = (projectId: string, taskId: string) => and(eq(tasks.projectId, projectId), eq(tasks.id, taskId));
 
-/** A task's row is the lock for everything that belongs to it. Take it before any other. */
-export async function tryLockTask(tx: Tx, taskId: string): Promise<TaskRow | undefined> {
-  const [task] = await tx.db.select().from(tasks).where(eq(tasks.id, taskId)).for('no key update');
-  return task;
+/**
+ * A task's row is the lock for everything that belongs to it. A move reaches other tasks of its workflow, so that
+ * is locked first, unless the change can move nothing.
+ */
+export async function tryLockTask({ db }: Tx, taskId: string, { mayMove = true } = {}): Promise<TaskRow | undefined> {
+  const byId = eq(tasks.id, taskId);
+  if (mayMove) {
+    const workflowId = db.select({ id: tasks.workflowId }).from(tasks).where(byId);
+    await db.select({ id: workflows.id }).from(workflows).where(eq(workflows.id, workflowId)).for('no key update');
+  }
+  return (await db.select().from(tasks).where(byId).for('no key update'))[0];
 }
 
 export async function lockTask(tx: Tx, projectId: string, taskId: string) {
-  const [task] = await tx.db.select().from(tasks).where(taskIn(projectId, taskId)).for('no key update');
-  if (!task) throw noSuchTask(taskId);
+  const task = await tryLockTask(tx, taskId);
+  if (task?.projectId !== projectId) throw noSuchTask(taskId);
   return task;
 }
 

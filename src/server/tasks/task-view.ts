@@ -1,11 +1,12 @@
-import { and, asc, desc, eq, exists, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
+import { asc, desc, eq, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
 import type { Execution, Task } from '@/domain/task';
 import { type Db, readTogether } from '../db/database';
-import { attempts, messages, sessions } from '../db/schema/sessions';
+import { attempts, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import { workspaces } from '../db/schema/workspaces';
 import { listCheckouts, workspaceView } from '../workspaces/workspace-row';
+import { isAsking } from './session-conditions';
 
 /** Tasks as every door shows them, most recently moved first. */
 export const readTasks = (db: Db, where: SQL | undefined, page = { offset: 0, limit: 1 }) =>
@@ -81,18 +82,9 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
 }
 
 function readSessions(db: Db, taskIds: string[]) {
-  const openRequests = db
-    .select({ id: messages.id })
-    .from(messages)
-    .where(
-      and(
-        eq(messages.sessionId, sessions.id),
-        sql`${messages.open} and ${messages.body}->>'kind' in ('permission', 'question')`,
-      ),
-    );
   const { id, taskId, state, agentId, agentName, followUp } = sessions;
   return db
-    .select({ id, taskId, state, agentId, agentName, followUp, asking: exists(openRequests).mapWith(Boolean) })
+    .select({ id, taskId, state, agentId, agentName, followUp, asking: isAsking(db).mapWith(Boolean) })
     .from(sessions)
     .where(inArray(sessions.taskId, taskIds))
     .orderBy(asc(sessions.ordinal));

@@ -15,7 +15,7 @@ import { announceStanding, placeOf, refuseArchived, type TaskRow, updateTask } f
 
 export const byRule: Cause = { by: { kind: 'rule' } };
 
-/** Every change of a task's step or state goes through here. The caller holds the task's lock, then the workflow's. */
+/** Every change of a task's step or state goes through here. The caller holds the task's lock. */
 export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, intent: Intent, cause: Cause) {
   if (cause.occasion !== 'step_dropped') refuseArchived(task);
   const before = { ...task };
@@ -26,13 +26,14 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   const step = findStep(workflow, place.stepId);
   const left = step.id === before.stepId ? undefined : workflow.steps.find(({ id }) => id === before.stepId);
   const changesStep = step.id !== before.stepId;
+  if (changesStep && cause.by.kind === 'person') tx.raise('step_left', { taskId: task.id });
   if (left && !isWaiting(before) && before.state !== 'failed' && before.state !== 'cancelled') {
     raiseActions(tx, workflow, task, left, fire(workflow, left, 'on_exit').sessionActions);
   }
   await updateTask(tx, task, {
     ...place,
     outcome: outcomeAfter(before, decision),
-    queuedBy: place.awaitsSlot ? (before.awaitsSlot && !changesStep ? task.queuedBy : forTheQueue(cause)) : null,
+    queuedBy: place.awaitsSlot && isActive(place.state) ? queuedCause(workflow, step, before, cause) : null,
     enteredStepAt: changesStep ? tx.now : task.enteredStepAt,
     stepEntries: enters ? { ...task.stepEntries, [step.id]: (task.stepEntries[step.id] ?? 0) + 1 } : task.stepEntries,
     automaticMoves: cause.by.kind === 'person' ? 0 : task.automaticMoves + Number(changesStep),
@@ -42,12 +43,7 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   announceStanding(tx, isNew ? null : before, task);
 
   const entry = enters ? fire(workflow, step, 'on_enter') : null;
-  if (entry) {
-    const actions = entry.sessionActions.filter(
-      ({ type }) => type !== 'auto_start_agent' || cause.occasion !== 'message',
-    );
-    raiseActions(tx, workflow, task, step, actions, true);
-  }
+  if (entry) raiseActions(tx, workflow, task, step, entry.sessionActions, cause);
   const { state } = place;
   if (state !== before.state && (state === 'completed' || state === 'failed' || state === 'cancelled')) {
     tx.raise('task_ended', { taskId: task.id, how: state });
@@ -55,6 +51,13 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   if (entry?.move && isActive(state)) {
     await moveByRule(tx, workflow, task, entry.move, cause.occasion === 'message' ? 'message' : undefined);
   }
+  if (enters && task.subtasksEndedUnseen) await fireSubtasksEnded(tx, task);
+}
+
+/** A parent that waits has not entered its step, so it hears of its subtasks once it does. */
+export async function fireSubtasksEnded(tx: Tx, parent: TaskRow) {
+  await updateTask(tx, parent, { subtasksEndedUnseen: isWaiting(parent) });
+  if (parent.subtasks.open === 0) await fireTrigger(tx, parent, 'on_children_completed');
 }
 
 /**
@@ -122,20 +125,22 @@ async function record(tx: Tx, task: TaskRow, step: Step, by: Mover, completion: 
   }
 }
 
-/** Who moved a queued task, and why, but not the role that they had. A creation is over by the time that it is admitted. */
-function forTheQueue({ by, occasion }: Cause): Cause {
-  const mover = by.kind === 'person' ? { kind: by.kind, userId: by.userId, channel: by.channel } : by;
-  return occasion === 'message' ? { by: mover, occasion } : { by: mover };
+/** What a queued task is admitted with. Only a move into a completing step is a sign-off, whatever the step becomes. */
+function queuedCause(workflow: Workflow, step: Step, before: TaskRow, { by, occasion }: Cause): Cause | null {
+  if (before.awaitsSlot && before.stepId === step.id) return before.queuedBy;
+  if (occasion === 'message') return { ...byRule, occasion };
+  return completesTask(workflow, step) ? { by } : null;
 }
 
 /** The task may be in another step by the time that sessions hear of this, so the signal says all that they need. */
-function raiseActions(tx: Tx, workflow: Workflow, task: TaskRow, step: Step, actions: SessionAction[], enters = false) {
-  if (actions.length === 0 && !enters) return;
+function raiseActions(tx: Tx, workflow: Workflow, task: TaskRow, step: Step, actions: SessionAction[], entry?: Cause) {
+  if (actions.length === 0 && !entry) return;
+  const needsAgent = entry || actions.some(({ type }) => type === 'auto_start_agent');
   tx.raise('step_actions_due', {
     taskId: task.id,
     actions,
-    profile:
-      enters || actions.some(({ type }) => type === 'auto_start_agent') ? (step.profile ?? workflow.profile) : null,
+    profile: needsAgent ? (step.profile ?? workflow.profile) : null,
     prompt: stepPrompt(workflow, step, task, task.stepEntries[step.id] ?? 1),
+    forMessage: entry?.occasion === 'message',
   });
 }

@@ -25,7 +25,7 @@ export function WorkflowPicker() {
       aria-label={t('workflow')}
       value={shown?.id}
       onChange={(event) => showOnBoard(event.target.value)}
-      className="max-w-28 md:max-w-56"
+      className="max-w-40 max-md:-ml-2 max-md:*:font-semibold max-md:*:text-ink md:max-w-56"
     >
       {workflows.map(({ id, name }) => (
         <option key={id} value={id}>

@@ -21,7 +21,8 @@ const destinations = [
   { href: '/settings', name: 'settings', icon: Settings },
 ] as const;
 
-const isUnderWay = (task: Task | null): task is Task => task?.state === 'in_progress' && !task.archived;
+const isUnderWay = (task: Task | null): task is Task =>
+  (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived;
 
 const isWithin = (pathname: string, href: string) => pathname === href || pathname.startsWith(`${href}/`);
 

@@ -73,7 +73,7 @@ export function DetailsPanel({ task }: { task: Task }) {
           {details.data.history.map(({ step, state, by, channel, signOff, at }) => (
             <li key={at + step + state} className="flex flex-wrap items-center gap-x-2">
               <span className="font-medium">
-                {state === 'failed' || state === 'cancelled' ? t(`states.${state}`) : step}
+                {state === 'failed' || state === 'cancelled' || state === 'blocked' ? t(`states.${state}`) : step}
               </span>
               <span className="text-muted">
                 {by === null ? t('byWorkflow') : t('byPerson', { name: by, channel: channel ?? 'browser' })}

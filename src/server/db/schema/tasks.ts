@@ -38,6 +38,7 @@ export const tasks = pgTable(
     /** Since a person last moved it or wrote to its agent. */
     automaticMoves: counter(),
     subtasks: jsonb().$type<Rollup>().notNull().default({ total: 0, completed: 0, open: 0 }),
+    subtasksEndedUnseen: flag(),
     outcome: text().$type<Outcome>().notNull().default('unknown'),
     control: text().$type<Control>().notNull().default('ready'),
     workspaceId: text()
