@@ -7,6 +7,7 @@ import { addChatCommands } from './chat';
 import { TaskproofCommand } from './command';
 import { addMcpCommand } from './mcp';
 import { printable } from './output';
+import { addProofCommands } from './proof';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
 import { addWorkflowCommands } from './workflow';
@@ -24,6 +25,7 @@ for (const add of [
   addTaskCommands,
   addChatCommands,
   addWorkspaceCommands,
+  addProofCommands,
   addMcpCommand,
   addWorkflowCommands,
 ])

@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { limits } from '@/domain/limits';
-import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
+import type { Task } from '@/domain/task';
 import { type Api, callServer } from './client';
 import { columns } from './output';
+import { collectCheck } from './proof';
+import { describeTask, waitFor } from './task-output';
 import { describeDeliveries } from './workspace';
 
 interface CreateOptions {
@@ -12,6 +14,8 @@ interface CreateOptions {
   borrow?: boolean;
   from?: string;
   after?: string[];
+  check?: ReturnType<typeof collectCheck>;
+  fixAttempts?: number;
   agent: string;
   title: string;
   prompt: string;
@@ -20,22 +24,6 @@ interface CreateOptions {
   step?: string;
   requestKey?: string;
 }
-
-const describeTask = (task: Task) =>
-  columns([
-    [task.id, task.title],
-    ['state', `${task.state}, in ${task.step}${task.archived ? ', archived' : ''}`],
-    ...(isWaiting(task) ? [['waits for', task.awaitsSlot ? 'a free slot in its step' : 'its dependencies']] : []),
-    ...(task.pendingMove ? [['pending move', holdText[task.pendingMove.reason]]] : []),
-    ['execution', task.execution ?? 'not started'],
-    ['outcome', task.outcome],
-    ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
-    ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
-    ...task.sessions.map(({ id, state, agentId, asking }) => [
-      'session',
-      `${id} ${agentId} ${asking ? 'waits for an answer' : state}`,
-    ]),
-  ]);
 
 async function listAll(api: Api, filter: { search?: string; archived?: boolean }) {
   const items = new Map<string, Task>();
@@ -49,13 +37,6 @@ async function listAll(api: Api, filter: { search?: string; archived?: boolean }
     offset = page.next;
   }
   return { items: [...items.values()] };
-}
-
-async function waitFor(api: Api, taskId: string) {
-  for (;;) {
-    const task = await api.tasks.wait.query({ taskId });
-    if (!isBusy(task)) return task;
-  }
 }
 
 export function addTaskCommands(program: Command) {
@@ -73,44 +54,20 @@ export function addTaskCommands(program: Command) {
     .option('--borrow', 'work in the parent’s workspace')
     .option('--from <id>', 'begin with that task’s work, merged or not')
     .option('--after <id...>', 'wait until those tasks are completed, then begin with their work')
+    .option(
+      '--check <argv-json>',
+      'a command that must pass, such as \'["npm","test"]\'; can be repeated',
+      collectCheck,
+    )
+    .option('--fix-attempts <number>', 'how often a failure goes back to the agent by itself', Number)
     .option('--workflow <name>')
     .option('--step <name>', 'the step to create it in (default: the start step)')
     .option('--request-key <key>', 'a retry with the same key returns the same task')
-    .action(
-      (
-        {
-          repo = [],
-          agent,
-          parent,
-          from,
-          after,
-          base,
-          title,
-          prompt,
-          borrow,
-          workflow,
-          step,
-          requestKey,
-        }: CreateOptions,
-        command,
-      ) => {
-        const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
-        const input = {
-          repositories,
-          agentId: agent,
-          parentId: parent,
-          fromTaskId: from,
-          after,
-          borrow,
-          title,
-          prompt,
-          workflow,
-          step,
-          requestKey,
-        };
-        return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
-      },
-    );
+    .action(({ repo = [], base, agent, parent, from, check, ...same }: CreateOptions, command) => {
+      const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
+      const input = { ...same, repositories, agentId: agent, parentId: parent, fromTaskId: from, checks: check };
+      return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
+    });
 
   task
     .command('list')
@@ -131,9 +88,10 @@ export function addTaskCommands(program: Command) {
 
   task
     .command('move <id> <step>')
-    .description('move a task; a move to a completing step is your sign-off')
-    .action((taskId: string, step: string, _options, command) =>
-      callServer(command, (api) => api.tasks.move.mutate({ taskId, step }), describeTask),
+    .description('move a task; a move to a completing step goes through the gate')
+    .option('--override <reason>', 'complete it although a check or a finding stands against that')
+    .action((taskId: string, step: string, { override }: { override?: string }, command) =>
+      callServer(command, (api) => api.tasks.move.mutate({ taskId, step, override }), describeTask),
     );
 
   const deliveries = [

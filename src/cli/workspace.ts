@@ -10,10 +10,11 @@ const describeWorkspace = ({ status, paths }: Workspace) => [status, ...paths].j
 export const describeDeliveries = (deliveries: Delivery[]) =>
   columns(deliveries.map(({ repository, outcome, detail }) => [repository, outcome.replaceAll('_', ' '), detail]));
 
-const describeRepository = ({ path, copyPatterns, setupCommand, submodules }: Repository) =>
+const describeRepository = ({ path, copyPatterns, protectedPaths, setupCommand, submodules }: Repository) =>
   columns([
     ['repository', path],
     ['copies', copyPatterns.join(' ')],
+    ['protects', protectedPaths.join(' ')],
     ['set-up', setupCommand],
     ['submodules', submodules ? 'yes' : 'no'],
   ]);
@@ -37,14 +38,20 @@ export function addWorkspaceCommands(program: Command) {
     .command('repo <path>')
     .description('register a repository, and show or change how its new checkouts are set up')
     .option('--copy <patterns>', 'ignored files to copy in, separated by commas; "" for none')
+    .option('--protect <patterns>', 'files whose change is a finding, separated by spaces; replaces the list')
     .option('--setup <line>', 'a shell command to run in each; "" for none')
     .option('--submodules', 'check out its submodules')
     .option('--no-submodules')
     .action(
-      (path: string, { copy, setup, submodules }: { copy?: string; setup?: string; submodules?: boolean }, command) => {
+      (
+        path: string,
+        { copy, protect, setup, submodules }: { copy?: string; protect?: string; setup?: string; submodules?: boolean },
+        command,
+      ) => {
         const input = {
           path: resolve(path),
           copyPatterns: copy?.split(',').filter(Boolean),
+          protectedPaths: protect?.split(' ').filter(Boolean),
           setupCommand: setup,
           submodules,
         };

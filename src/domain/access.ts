@@ -22,7 +22,14 @@ export interface AgentActor {
   sessionId: string;
 }
 
-export type Actor = Person | AgentActor;
+/** Whoever holds a CI token. */
+export interface CiActor {
+  kind: 'ci';
+  projectId: string;
+  name: string;
+}
+
+export type Actor = Person | AgentActor | CiActor;
 
 /** Who asks for a change of a task. */
 export type Mover =
@@ -32,8 +39,12 @@ export const hasRole = (held: Role, needed: Role) => roles.indexOf(held) >= role
 
 export function requireRole(actor: Actor, needed: Role): asserts actor is Person {
   if (actor.kind === 'agent') {
-    throw new AppError('forbidden', 'An agent can only read its own task. Ask a person to do this.');
+    throw new AppError(
+      'forbidden',
+      'An agent can only read its own task here. Use your taskproof tools, or ask a person.',
+    );
   }
+  if (actor.kind === 'ci') throw new AppError('forbidden', 'A CI token can only post to /v1/evidence.');
   if (!hasRole(actor.role, needed)) {
     throw new AppError('forbidden', `This needs the ${needed} role, and yours is ${actor.role}. Ask an owner.`);
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { agentKinds } from './agent';
-import { identifier, requiredText, text } from './fields';
+import { argv, identifier, requiredText } from './fields';
 
 /** Names that belong to the server. No child gets them, even when a profile asks. */
 export const isReservedVariable = (name: string) => /^(PORT|NODE_ENV|DATABASE_URL|TASKPROOF_.*)$/.test(name);
@@ -18,11 +18,7 @@ export const agentReference = z.object({ id: identifier });
 export const saveAgentInput = agentReference.extend({
   name: requiredText(100).optional(),
   kind: z.enum(agentKinds).optional(),
-  argv: z
-    .array(text(32_000))
-    .max(100)
-    .refine((argv) => Boolean(argv[0]), 'must begin with a program')
-    .nullish(),
+  argv: argv.nullish(),
   envNames: z.array(variableName).max(100).optional(),
   model: requiredText(500).nullish(),
   mode: requiredText(500).nullish(),

@@ -13,6 +13,16 @@ export const requiredText = (most: number) => text(most).pipe(z.string().trim().
 
 export const identifier = z.string().regex(/^[\w.-]{1,100}$/, 'must be 1 to 100 letters, digits and ._-');
 
+export const innerPath = text(4096).refine(
+  (path) => !path.startsWith('/') && !path.split('/').some((part) => part === '..' || part.toLowerCase() === '.git'),
+  'must stay inside the workspace',
+);
+
+export const argv = z
+  .array(text(32_000))
+  .max(100)
+  .refine((words) => Boolean(words[0]), 'must begin with a program');
+
 export const requestKey = identifier.optional();
 
 export const pageSize = (usual: number) => z.number().int().min(1).max(limits.largestPage).default(usual);

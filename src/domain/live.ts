@@ -1,4 +1,5 @@
 import type { Agent } from './agent';
+import type { AttentionTotals } from './attention';
 import type { Message, QueuedMessage } from './message';
 import type { Session } from './session';
 import type { Task } from './task';
@@ -12,6 +13,8 @@ export interface Repository {
   path: string;
   /** Ignored files that a new checkout gets from the main one. */
   copyPatterns: string[];
+  /** A change to one of these is a finding. */
+  protectedPaths: string[];
   setupCommand: string;
   submodules: boolean;
 }
@@ -19,10 +22,13 @@ export interface Repository {
 export interface ProjectSettings {
   /** A task without checks may complete on a change that Taskproof observed, in place of a sign-off. */
   acceptsObservedChange: boolean;
+  /** Sign-offs, overrides and approvals are taken from a signed-in browser only, which no agent has. */
+  decidesInBrowserOnly: boolean;
 }
 
 export interface ProjectSnapshot {
   settings: ProjectSettings;
+  attention: AttentionTotals;
   workflows: Workflow[];
   workflowSource: WorkflowSource | null;
   agents: Agent[];
@@ -34,6 +40,7 @@ export interface ProjectSnapshot {
 export type ProjectEvent =
   | { type: 'task.put'; task: Task }
   | { type: 'settings.put'; settings: ProjectSettings }
+  | { type: 'attention.put'; attention: AttentionTotals }
   | { type: 'task.deleted'; taskId: string }
   | { type: 'workflow.put'; workflow: Workflow }
   | { type: 'workflow.deleted'; workflowId: string }

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { identifier, pageSize, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
+import { checkInput } from './proof-input';
 import { taskStates } from './task';
 
 const title = requiredText(limits.titleCharacters);
 const prompt = requiredText(limits.promptCharacters);
+const fixAttempts = z.int().min(0).max(limits.fixAttempts);
 /** A step's or workflow's id, or its name in any letter case. */
 const reference = requiredText(200);
 
@@ -29,6 +31,8 @@ export const createTaskInput = z.object({
   fromTaskId: identifier.optional(),
   /** Wait until these tasks are completed, then begin with their work. */
   after: z.array(identifier).max(limits.dependenciesPerTask).default([]),
+  checks: z.array(checkInput).max(limits.checks).default([]),
+  fixAttempts: fixAttempts.default(0),
   workflow: reference.optional(),
   step: reference.optional(),
   requestKey,
@@ -39,10 +43,14 @@ export const editTaskInput = taskCommand.extend({
   title: title.optional(),
   prompt: prompt.optional(),
   agentId: identifier.optional(),
+  fixAttempts: fixAttempts.optional(),
 });
 export type EditTaskInput = z.infer<typeof editTaskInput>;
 
-export const moveTaskInput = taskCommand.extend({ step: reference });
+export const moveTaskInput = taskCommand.extend({
+  step: reference,
+  override: requiredText(limits.noteCharacters).optional(),
+});
 export type MoveTaskInput = z.infer<typeof moveTaskInput>;
 
 export const moveTasksInput = z.object({

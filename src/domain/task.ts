@@ -15,9 +15,15 @@ export const holdText = {
   approval: 'The workflow leaves this move to you.',
   signal: 'The agent ended its turn without saying that the step is complete.',
   limit: `Rules have moved this task ${limits.automaticMoves} times in a row, so they stopped.`,
+  checks: 'It moves once its checks have passed on the files that the agent leaves.',
+  proof: 'A check has not passed, or a finding is open.',
   sign_off: 'No check proves this work, so it needs your sign-off.',
 } as const;
 export type HoldReason = keyof typeof holdText;
+
+/** The gate holds the move, not one of the workflow's rules. */
+export const isAtGate = ({ pendingMove }: Pick<Place, 'pendingMove'>) =>
+  pendingMove?.reason === 'checks' || pendingMove?.reason === 'proof' || pendingMove?.reason === 'sign_off';
 
 /** Where a task stands in its workflow. Only the transition changes it. */
 export interface Place {
@@ -27,6 +33,28 @@ export interface Place {
   awaitsDependencies: boolean;
   awaitsSlot: boolean;
   pendingMove: { stepId: string; reason: HoldReason } | null;
+  /** What an agent, or a lack of progress, blocked the task with. A message or a move lifts it. */
+  blocker: string | null;
+}
+
+export interface ProofCounts {
+  checks: number;
+  /** On the files as they were last seen. */
+  passed: number;
+  failed: number;
+  findings: number;
+  evidence: number;
+}
+
+export interface ProofSummary extends ProofCounts {
+  /** What Taskproof is busy with: the task's own files, or the base commit. */
+  checking: 'tree' | 'base' | null;
+  runningCheckId: string | null;
+}
+
+/** A failed or lost attempt, with no success since. */
+export interface Failure {
+  summary: string;
 }
 
 /** Counts a task's unarchived subtasks. */
@@ -66,6 +94,9 @@ export interface Task extends Place {
   execution: Execution | null;
   outcome: Outcome;
   control: Control;
+  proof: ProofSummary;
+  /** How often a failure goes back to the agent by itself. */
+  fixAttempts: number;
   agentId: string;
   archived: boolean;
   repositories: { id: string; name: string }[];
@@ -96,4 +127,5 @@ export const isWaiting = (place: Pick<Place, 'awaitsDependencies' | 'awaitsSlot'
   place.awaitsDependencies || place.awaitsSlot;
 
 export const isBusy = (task: Task) =>
+  task.proof.checking !== null ||
   task.sessions.some((session) => session.state === 'starting' || session.state === 'running');

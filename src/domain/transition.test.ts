@@ -23,9 +23,16 @@ const moves = fc
   })
   .map(({ steps, state, awaitsDependencies, type, byPerson, hasRoom, from, to }) => {
     const workflow = { steps: steps.map((fields, index) => ({ ...fields, id: `${index}` })) };
-    const place = { state, stepId: `${from % steps.length}`, awaitsDependencies, awaitsSlot: false, pendingMove: null };
+    const place = {
+      state,
+      stepId: `${from % steps.length}`,
+      awaitsDependencies,
+      awaitsSlot: false,
+      pendingMove: null,
+      blocker: null,
+    };
     const target = workflow.steps[(type === 'admit' ? from : to) % steps.length];
-    const verdict = judge({ byPerson, acceptedChange: false });
+    const verdict = judge({ byPerson, assessment: { checks: [], findings: [] } });
     const decision = decideTransition(workflow, place, { type, step: target }, { hasRoom, verdict });
     const isCompleting = target === workflow.steps.at(-1) && target.completeTaskOnEnter;
     return { place, target, byPerson, hasRoom, decision, isCompleting };

@@ -10,16 +10,21 @@ export type Intent =
   | { type: 'admit'; step: Step }
   /** A rule's move that is left for a person to make. */
   | { type: 'propose'; step: Step; reason: HoldReason }
-  /** Work goes on, so the move that was pending is off. */
+  /** Work goes on, so the move that was pending is off, and a blocker is lifted. */
   | { type: 'carry_on' }
   /** It is back in a step that has filled up meanwhile. */
   | { type: 'queue' }
+  | { type: 'block'; blocker: string }
   | { type: 'cancel' | 'fail' | 'reopen' };
 
 export interface Cause {
   by: Mover;
   /** `message`: the move comes before a person's message, which stands in for the step's prompt. */
   occasion?: 'creation' | 'message' | 'step_dropped';
+  /** A person's reason to complete the task although the gate refuses. */
+  override?: string;
+  /** The task's files have just been read, and its due checks run, for this very move. */
+  isFresh?: boolean;
 }
 
 /** What only the database knows about a move. */
@@ -46,6 +51,7 @@ const active = (workflow: Steps, place: Place): Place => ({
   ...place,
   state: activeStateAt(workflow, place),
   pendingMove: null,
+  blocker: null,
 });
 
 /** A reopened task can stand in the completing step; moving it there again is its way to completion. */
@@ -63,7 +69,11 @@ export function decideTransition(workflow: Steps, from: Place, intent: Intent, f
       if (!isActive(from.state)) return null;
       return settle({ ...active(workflow, from), pendingMove: { stepId: intent.step.id, reason: intent.reason } });
     case 'carry_on':
-      return from.pendingMove && settle(active(workflow, from));
+      return from.pendingMove || from.blocker !== null ? settle(active(workflow, from)) : null;
+    case 'block': {
+      const pendingMove = from.pendingMove?.reason === 'checks' ? null : from.pendingMove;
+      return isActive(from.state) ? settle({ ...from, state: 'blocked', pendingMove, blocker: intent.blocker }) : null;
+    }
     case 'queue':
       return settle(active(workflow, { ...from, awaitsSlot: true }));
     case 'reopen':
@@ -79,11 +89,11 @@ export function decideTransition(workflow: Steps, from: Place, intent: Intent, f
 function close(from: Place, state: 'cancelled' | 'failed') {
   if (from.state === state) return null;
   if (!isActive(from.state)) throw new AppError('precondition', `The task is already ${from.state}. Reopen it first.`);
-  return settle({ ...from, state, pendingMove: null });
+  return settle({ ...from, state, pendingMove: null, blocker: null });
 }
 
 function arrive(workflow: Steps, from: Place, step: Step, { hasRoom, verdict }: Facts): Decision {
-  const there: Place = { ...from, stepId: step.id, awaitsSlot: false, pendingMove: null };
+  const there: Place = { ...from, stepId: step.id, awaitsSlot: false, pendingMove: null, blocker: null };
   if (from.state === 'failed' || from.state === 'cancelled') return settle(there);
   if (!completesTask(workflow, step)) {
     const place = active(workflow, { ...there, awaitsSlot: !hasRoom && !from.awaitsDependencies });
@@ -91,8 +101,13 @@ function arrive(workflow: Steps, from: Place, step: Step, { hasRoom, verdict }: 
   }
   if (from.state === 'completed') return settle(there);
   if (!verdict.passes) {
-    const stay = from.stepId === step.id ? there : from;
-    return settle({ ...stay, state: 'blocked', pendingMove: { stepId: step.id, reason: verdict.reason } });
+    const { reason } = verdict;
+    const stay = active(workflow, from.stepId === step.id ? there : from);
+    return settle({
+      ...stay,
+      state: reason === 'checks' ? stay.state : 'blocked',
+      pendingMove: { stepId: step.id, reason },
+    });
   }
   if (!hasRoom) return settle(active(workflow, { ...there, awaitsSlot: !from.awaitsDependencies }));
   return { place: { ...there, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { identifier, pageSize, requestKey, requiredText, text } from './fields';
+import { identifier, innerPath, pageSize, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
 
 /** A workspace is reached through a task. With `sessionId`, that session must be one of the task's. */
@@ -8,11 +8,6 @@ export type WorkspaceAddress = z.infer<typeof workspaceAddress>;
 
 export const checkoutAddress = workspaceAddress.extend({ repositoryId: identifier });
 export type CheckoutAddress = z.infer<typeof checkoutAddress>;
-
-const innerPath = text(4096).refine(
-  (path) => !path.startsWith('/') && !path.split('/').some((part) => part === '..' || part.toLowerCase() === '.git'),
-  'must stay inside the workspace',
-);
 
 export const pathInput = checkoutAddress.extend({ path: innerPath });
 export type PathInput = z.infer<typeof pathInput>;
@@ -57,6 +52,7 @@ export const terminalInput = checkoutAddress.extend({
 export const repositorySettingsInput = z.object({
   path: text(4096),
   copyPatterns: z.array(requiredText(500)).max(100).optional(),
+  protectedPaths: z.array(requiredText(500)).max(100).optional(),
   setupCommand: text(10_000).optional(),
   submodules: z.boolean().optional(),
 });

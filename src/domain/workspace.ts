@@ -70,7 +70,9 @@ export type WorkspaceFrame =
   | { type: 'files_changed' }
   /** Files are not being watched, so changes show only on a refresh. */
   | { type: 'unwatched' }
-  | { type: 'setup_log'; text: string };
+  | { type: 'setup_log'; text: string }
+  /** The end of a running check's output so far. */
+  | { type: 'check_output'; taskId: string; checkId: string; text: string };
 
 export type TerminalFrame =
   /** With `reset`, this is the scrollback, and replaces what is on screen. */

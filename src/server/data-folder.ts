@@ -31,6 +31,7 @@ export async function lockDataFolder(path: string) {
     root,
     database: join(root, 'database'),
     workspaces: join(root, 'workspaces'),
+    scratch: join(root, 'scratch'),
     agents: join(root, 'agents'),
     demo: join(root, 'demo'),
     async announce(api: LocalApi) {

@@ -56,12 +56,13 @@ export async function startServer(options: ServerOptions) {
     closers.push(
       () => workspaces.lanes.drain(),
       () => supervisor.close(),
-      () => Promise.all([runtimes.close(), workspaces.close()]),
+      () => Promise.all([runtimes.close(), services.prover.close(), workspaces.close()]),
     );
     await log.commit(ensureDefaultProject);
     await supervisor.recover();
     await workspaces.recover();
     await cleanup.recover();
+    await services.prover.recover();
     await runtimes.recover();
     services.autoArchive.start();
     closers.push(() => services.autoArchive.close());

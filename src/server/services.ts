@@ -11,6 +11,13 @@ import { EventLog } from './live/event-log';
 import { Commands } from './process/commands';
 import type { Environment } from './process/environment';
 import { Supervisor } from './process/supervisor';
+import { AgentRecords } from './proof/agent-records';
+import { AgentTasks } from './proof/agent-tasks';
+import { AttentionQueries } from './proof/attention';
+import { deriveAxes } from './proof/axes';
+import { ProofCommands } from './proof/proof-commands';
+import { Prover } from './proof/prover';
+import { Receipts } from './proof/receipts';
 import { AgentCommands } from './sessions/agent-commands';
 import { ChatCommands } from './sessions/chat-commands';
 import { ChatQueries } from './sessions/chat-queries';
@@ -22,6 +29,7 @@ import { TaskCommands } from './tasks/task-commands';
 import { TaskQueries } from './tasks/task-queries';
 import { Accounts } from './team/accounts';
 import { Authenticator } from './team/authenticator';
+import { CiTokens } from './team/ci-tokens';
 import { WorkflowSync } from './workflow-files/sync/workflow-sync';
 import { WorkflowFiles } from './workflow-files/workflow-files';
 import { WorkflowCommands } from './workflows/workflow-commands';
@@ -30,6 +38,7 @@ import { Audience } from './workspaces/audience';
 import { CheckoutBuilder } from './workspaces/checkout-builder';
 import { Cleanup } from './workspaces/cleanup';
 import { Deliveries } from './workspaces/deliveries';
+import { ScratchCheckouts } from './workspaces/scratch-checkouts';
 import { Snapshots } from './workspaces/snapshots';
 import { createWorkspaceService } from './workspaces/workspace-service';
 import { Workspaces } from './workspaces/workspaces';
@@ -56,14 +65,31 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
   const commands = new Commands(supervisor, clock, env);
   const audience = new Audience();
   const basics = { db, log, clock, logger, supervisor, audience, env, idleMs, root: folder.workspaces };
-  const workspaces = new Workspaces({ ...basics, builder: new CheckoutBuilder(db, commands) });
+  const builder = new CheckoutBuilder(db, commands);
+  const workspaces = new Workspaces({ ...basics, builder });
   const snapshots = new Snapshots(log, workspaces, audience, clock);
   const cleanup = new Cleanup({ ...basics, workspaces });
   const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
+  const chatCommands = new ChatCommands(log, runtimes);
+  const prover = new Prover({
+    ...basics,
+    commands,
+    workspaces,
+    scratch: new ScratchCheckouts(folder.scratch, builder),
+  });
+  const deliveries = new Deliveries({
+    db,
+    workspaces,
+    snapshots,
+    commands,
+    guardMerge: prover.guardMerge.bind(prover),
+  });
+
   reactToTasks(log);
   followOn(log);
+  deriveAxes(log);
   log.during('project_created', async ({ projectId }, tx) => {
     await addWorkflow(tx, projectId, workflowTemplates.standard);
     await addShippedAgents(tx.db, projectId);
@@ -73,19 +99,20 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
     ...{ db, log, logger, supervisor, accounts, agents, workspaces, snapshots, cleanup, runtimes, taskCommands },
     authenticator: new Authenticator(db, accounts),
     agentSetup: new AgentSetup({ db, agents, programs, supervisor, clock }),
-    workspace: createWorkspaceService(
-      db,
-      workspaces,
-      snapshots,
-      new Deliveries({ db, workspaces, snapshots, commands }),
-    ),
+    workspace: createWorkspaceService(db, workspaces, snapshots, deliveries),
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),
     agentCommands: new AgentCommands(log),
     workflowFiles: new WorkflowFiles(log),
     workflowSync: new WorkflowSync(log, clock, logger),
     taskQueries: new TaskQueries(log, clock),
-    chatCommands: new ChatCommands(log, runtimes),
+    ...{ chatCommands, prover },
+    proofCommands: new ProofCommands(log, chatCommands),
+    receipts: new Receipts(db, prover),
+    attention: new AttentionQueries(log),
+    agentTasks: new AgentTasks(basics),
+    agentRecords: new AgentRecords(log, workspaces),
+    ciTokens: new CiTokens(db, clock),
     chatQueries: new ChatQueries(log),
     demo: new Demo(folder.demo, taskCommands),
   };

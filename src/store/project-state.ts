@@ -1,4 +1,5 @@
 import type { Agent } from '@/domain/agent';
+import { type AttentionTotals, noAttention } from '@/domain/attention';
 import type { ProjectEvent, ProjectFrame, ProjectSettings, Repository } from '@/domain/live';
 import type { Task } from '@/domain/task';
 import type { Workflow } from '@/domain/workflow';
@@ -11,6 +12,7 @@ export interface ProjectState {
   /** Counts snapshots. Each drops the tasks that were fetched beside the stream, so their queries run again. */
   epoch: number;
   settings: ProjectSettings;
+  attention: AttentionTotals;
   workflows: Workflow[];
   workflowSource: WorkflowSource | null;
   agents: Agent[];
@@ -24,7 +26,8 @@ export interface ProjectState {
 export const emptyProject: ProjectState = {
   cursor: null,
   epoch: 0,
-  settings: { acceptsObservedChange: false },
+  settings: { acceptsObservedChange: false, decidesInBrowserOnly: false },
+  attention: noAttention,
   workflows: [],
   workflowSource: null,
   agents: [],
@@ -79,6 +82,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return mergeTasks(state, [event.task]);
     case 'settings.put':
       return { ...state, settings: event.settings };
+    case 'attention.put':
+      return { ...state, attention: event.attention };
     case 'task.deleted':
       return { ...state, tasks: { ...state.tasks, [event.taskId]: null } };
     case 'workflow.put':

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Actor, requireRole } from '@/domain/access';
+import { createTaskInput } from '@/domain/task-input';
 import { git } from '../git/git';
 import { commitOf } from '../git/repository';
 import { Lanes } from '../lanes';
@@ -28,13 +29,10 @@ export class Demo {
     requireRole(actor, 'owner');
     const path = join(this.folder, 'sample-shop');
     await this.lane.run(path, () => ensureSample(path));
-    return this.tasks.create(actor, {
-      ...sampleTask,
-      agentId: 'demo',
-      repositories: [{ path }],
-      after: [],
-      requestKey,
-    });
+    return this.tasks.create(
+      actor,
+      createTaskInput.parse({ ...sampleTask, agentId: 'demo', repositories: [{ path }], requestKey }),
+    );
   }
 }
 

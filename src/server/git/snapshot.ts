@@ -36,15 +36,19 @@ export async function withIndexCopy<Result>(
 }
 
 /**
- * Writes the working tree into the repository. `isPartial` means that git could not take some file. Before anything is
- * removed, ask for `thorough`, which also reads the files that git was told to assume unchanged or to skip.
+ * Writes the working tree into the repository. `isPartial` means that git could not take some file. `thorough` reads
+ * every file anew, whatever its size and date, and even if git was told to assume it unchanged or to skip it.
  */
 export function readState(worktree: MadeWorktree, { thorough = false } = {}) {
   const { path } = worktree;
   return withIndexCopy(worktree, async (env) => {
-    if (thorough) await clearPromises(path, env);
+    if (thorough) await forgetStats(path, env);
     const [added, position] = await Promise.all([
-      tryGit(path, ['-c', 'core.safecrlf=false', 'add', '--all', '--sparse', '--ignore-errors'], { env }),
+      tryGit(
+        path,
+        ['-c', 'core.safecrlf=false', '-c', 'core.fsmonitor=false', 'add', '--all', '--sparse', '--ignore-errors'],
+        { env },
+      ),
       git(path, 'rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'),
     ]);
     // Exit code 1 is for files that it passed over. With any other, it has added nothing.
@@ -56,14 +60,13 @@ export function readState(worktree: MadeWorktree, { thorough = false } = {}) {
   });
 }
 
-/** `ls-files -v` tags an ordinary entry H. A file that a sparse checkout leaves out is absent, and stays as it is. */
-async function clearPromises(checkout: string, env: Environment) {
-  const flagged = fields(await git(checkout, 'ls-files', '-v', '-z')).filter((entry) => /^[hsS]/.test(entry));
-  const present = flagged.map((entry) => entry.slice(2)).filter((name) => existsSync(join(checkout, name)));
-  if (present.length === 0) return;
-  for (const flag of ['--no-assume-unchanged', '--no-skip-worktree']) {
-    await gitIn(checkout, { env, input: present.join('\0') })('update-index', flag, '-z', '--stdin');
-  }
+/** An entry that is written anew has no flags and no date. A file that a sparse checkout leaves out (S) stays as it is. */
+async function forgetStats(checkout: string, env: Environment) {
+  const entries = fields(await gitIn(checkout, { env })('ls-files', '--stage', '-v', '-z'));
+  const isLeftOut = (entry: string) =>
+    /^s/i.test(entry) && !existsSync(join(checkout, entry.slice(entry.indexOf('\t') + 1)));
+  const input = entries.flatMap((entry) => (isLeftOut(entry) ? [] : [`${entry.slice(2)}\0`])).join('');
+  await gitIn(checkout, { env, input })('-c', 'core.ignoreStat=false', 'update-index', '-z', '--index-info');
 }
 
 const pathsChanged = async (checkout: string, from: string, to: string, filter: string) =>

@@ -32,6 +32,11 @@ export interface Signals {
   step_left: { taskId: string };
   /** Messages that were held back for a trigger's actions may go out. */
   delivery_due: { taskId: string };
+  /** Its evidence, checks or files changed, and so may its outcome. */
+  proof_changed: { taskId: string };
+  proof_due: { taskId: string };
+  proof_unwanted: { taskId: string };
+  attention_changed: { projectId: string };
   task_ended: { taskId: string; how: 'completed' | 'failed' | 'cancelled' | 'archived' };
   /** Its folder was made anew, so a process that stands in the old one is of no use. */
   workspace_replaced: { workspaceId: string };

@@ -7,7 +7,7 @@ import type { Launch, Supervisor } from './supervisor';
 const DRAIN_MS = 1000;
 
 interface Command extends Launch {
-  minutes: number;
+  seconds: number;
   signal?: AbortSignal;
   onOutput?(text: string): void;
 }
@@ -21,7 +21,7 @@ export class Commands {
     readonly env: Environment,
   ) {}
 
-  async run({ minutes, signal, onOutput, ...launch }: Command) {
+  async run({ seconds, signal, onOutput, ...launch }: Command) {
     const child = await this.supervisor.launch(launch);
     const pipes = [child.stdout, child.stderr];
     const tails = pipes.map(keepTail);
@@ -30,7 +30,7 @@ export class Commands {
 
     const end = () => void child.end();
     const deadline = new Alarm(this.clock);
-    deadline.set(minutes * 60_000, end);
+    deadline.set(seconds * 1000, end);
     signal?.addEventListener('abort', end);
     if (signal?.aborted) end();
     const code = await child.exited;
@@ -40,9 +40,12 @@ export class Commands {
     // A child that left the group can hold the pipes open.
     await within(this.clock, DRAIN_MS, Promise.allSettled(pipes.map((pipe) => finished(pipe))), () => []);
 
-    const ending = timedOut ? `It was stopped after ${minutes} minutes.` : `It exited with code ${code ?? 'unknown'}.`;
+    const limit = seconds > 60 && seconds % 60 === 0 ? `${seconds / 60} minutes` : `${seconds} s`;
+    const ending = timedOut ? `It was stopped after ${limit}.` : `It exited with code ${code ?? 'unknown'}.`;
     return {
-      ok: code === 0,
+      ok: code === 0 && !timedOut,
+      code,
+      timedOut,
       output: tails
         .map((tail) => tail())
         .filter(Boolean)

@@ -18,10 +18,12 @@ export async function openAttempt({ tx, session }: Chat, execution: 'queued' | '
   publishTask(tx, taskId);
 }
 
-/** Ends the session's open attempt, if it has one. An attempt that has ended keeps how it ended. */
+/** Ends the session's open attempt, and says whether it had one. An attempt that has ended keeps how it ended. */
 export async function closeAttempt({ tx, session }: Chat, execution: Exclude<Execution, 'queued' | 'running'>) {
-  await tx.db
+  const closed = await tx.db
     .update(attempts)
     .set({ execution })
-    .where(and(eq(attempts.sessionId, session.id), inArray(attempts.execution, ['queued', 'running'])));
+    .where(and(eq(attempts.sessionId, session.id), inArray(attempts.execution, ['queued', 'running'])))
+    .returning();
+  return closed.length > 0;
 }

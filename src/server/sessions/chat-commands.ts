@@ -1,7 +1,6 @@
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { isKind } from '@/domain/message';
-import { refusesSends } from '@/domain/session';
 import type {
   AnswerInput,
   ChatCommand,
@@ -14,10 +13,10 @@ import type {
 import { isActive } from '@/domain/task';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
-import { lockTask, refuseArchived, type TaskRow } from '../tasks/task-row';
-import { type Chat, findSession, requireSession, updateSession } from './chat';
-import { findAttachments } from './files';
-import { handOver, startChat, startStepChat } from './handoff';
+import { lockTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
+import { type Chat, requireSession, updateSession } from './chat';
+import { deliver, refuseClosed } from './deliver';
+import { handOver, startChat } from './handoff';
 import { plainProfile } from './profile';
 import { enqueue, reviseQueued } from './queue';
 import type { Runtimes } from './runtimes';
@@ -26,14 +25,9 @@ import { interrupt, stop, wake } from './turns';
 
 const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: session.id, state: session.state });
 
-function refuseClosed({ session }: Chat) {
-  if (!refusesSends(session.state)) return;
-  const what = session.state === 'failed' ? 'has failed' : 'was cancelled';
-  throw new AppError(
-    'precondition',
-    `This session ${what}. Restart it ("taskproof chat restart"), or start a new agent.`,
-  );
-}
+/** The limits on what happens without a person count from a person's last message. */
+const heardFromPerson = (tx: Tx, task: TaskRow) =>
+  updateTask(tx, task, { automaticMoves: 0, fixesSent: 0, agentMessages: 0 });
 
 /** What a person can do in a chat. Commands only write; the runtimes follow what was committed. */
 export class ChatCommands {
@@ -44,12 +38,8 @@ export class ChatCommands {
 
   send(actor: Actor, input: SendInput) {
     return this.inTask(actor, 'chat.send', input, async (tx, task, person) => {
-      const session = await findSession(tx.db, task.projectId, input);
-      const chat = session ? { tx, task, session } : await startStepChat(tx, task);
-      refuseClosed(chat);
-      const attachments = await findAttachments(chat, input.attachmentIds);
-      const messageId = await enqueue(chat, { text: input.text, author: person.name, attachments });
-      await wake(chat);
+      await heardFromPerson(tx, task);
+      const { chat, messageId } = await deliver(tx, task, input, { ...input, author: person.name });
       return { ...addressOf(chat), messageId };
     });
   }
@@ -127,6 +117,7 @@ export class ChatCommands {
         ...question,
         body: { ...question.body, answer: { status: 'answered', by: person.name } },
       });
+      await heardFromPerson(chat.tx, chat.task);
       await enqueue(chat, { text: input.text, author: person.name, attachments: [] });
       await wake(chat);
     });

@@ -2,13 +2,15 @@ import { and, asc, eq } from 'drizzle-orm';
 import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
 import { pickSession, type Session } from '@/domain/session';
 import type { ChatAddress } from '@/domain/session-input';
-import { advance, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
+import { advance, drivesWorkflow, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
+import { isAtGate } from '@/domain/task';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { chatStream } from '../live/stream';
+import { requestProof } from '../tasks/gate';
 import { publishTask, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
 
 export type SessionRow = typeof sessions.$inferSelect;
@@ -50,6 +52,10 @@ export async function requireSession(db: Db, projectId: string, address: ChatAdd
   return session;
 }
 
+export async function drivesTask(db: Db, sessionId: string, task: TaskRow) {
+  return drivesWorkflow(await requireSession(db, task.projectId, { taskId: task.id, sessionId }), task);
+}
+
 /** The chat, if the claim still holds. Everything that a runtime stores passes this guard. */
 export async function lockClaimed(tx: Tx, claim: Claim, options?: { mayMove: boolean }): Promise<Chat | null> {
   const task = await tryLockTask(tx, claim.taskId, options);
@@ -89,6 +95,7 @@ export async function updateSession({ tx, session }: Chat, fields: Partial<Sessi
 export async function applyEvent(chat: Chat, event: LifecycleEvent) {
   const { tx, task, session } = chat;
   const next = advance(session, event, task.state);
+  const stateBefore = session.state;
   if (!next) return false;
   const { state, generation, hasRuntime, claimedFrom, stopping, followUp } = next;
   // An agent's token ends with its generation.
@@ -104,6 +111,9 @@ export async function applyEvent(chat: Chat, event: LifecycleEvent) {
     silent: false,
   });
   publishTask(tx, task.id);
+  // A look that was put off for an agent's start is owed too, even if that start came to nothing.
+  const isOwed = stateBefore === 'running' || (stateBefore === 'starting' && (task.proof.checks > 0 || isAtGate(task)));
+  if (isOwed && state !== stateBefore && !task.archived) await requestProof(tx, task);
   tx.raise('session_changed', { sessionId: session.id });
   return true;
 }

@@ -85,7 +85,7 @@ export async function handOver(chat: Chat) {
 async function brief(chat: Chat, before: Chat) {
   const said = before.session.turnSummary ?? (await readLast(chat.tx.db, before.session.id, { kind: 'agent' }))?.text;
   if (!said) return;
-  const lastWords = said.slice(-limits.briefingCharacters).toWellFormed();
+  const lastWords = said.slice(-limits.noteCharacters).toWellFormed();
   const briefing = [
     `You take over the task "${chat.task.title}" from another agent, in the same workspace. It ended with:`,
     `<previous-agent>\n${lastWords}\n</previous-agent>`,

@@ -8,7 +8,7 @@ import type { EventLog } from '../live/event-log';
 import type { Supervisor } from '../process/supervisor';
 import type { Audience } from '../workspaces/audience';
 import type { Snapshots } from '../workspaces/snapshots';
-import type { OpenWorkspace, Workspaces } from '../workspaces/workspaces';
+import type { Footing, Workspaces } from '../workspaces/workspaces';
 import type { SessionRow } from './chat';
 import type { Notice } from './transcript';
 
@@ -29,7 +29,7 @@ export interface RuntimeDeps {
 /** The workspace comes first, by the same admission and attempt as for a person, so that it opens even if the agent cannot. */
 export async function prepareLaunch({ agents, workspaces, url }: RuntimeDeps, session: SessionRow, token: string) {
   const { id: sessionId, projectId, taskId } = session;
-  const workspace = await workspaces.open({ projectId, taskId, sessionId, by: null }, 'create');
+  const workspace = await workspaces.enter({ projectId, taskId, sessionId, by: null });
   const plan = await agents.launchPlan({ projectId, id: session.agentId });
   const env = { ...plan.env, [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token };
   const tools = { url, token };
@@ -41,7 +41,7 @@ export async function openConversation(
   agent: AgentConnection,
   session: SessionRow,
   plan: LaunchPlan,
-  workspace: OpenWorkspace,
+  workspace: Footing,
   tools: LocalApi,
 ) {
   // A conversation without a turn has nothing to remember, and most agents never stored it.

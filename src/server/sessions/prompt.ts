@@ -3,6 +3,7 @@ import { resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ContentBlock } from '@agentclientprotocol/sdk';
 import { eq } from 'drizzle-orm';
+import { ofKind } from '@/domain/evidence';
 import { limits } from '@/domain/limits';
 import { mentionedPaths } from '@/domain/mention';
 import { rebuildContext } from '@/domain/plain-transcript';
@@ -10,11 +11,13 @@ import { type Db, only } from '../db/database';
 import { files } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
+import { listEvidence } from '../evidence/evidence';
 import type { SessionRow } from './chat';
 import { readFirstRequest, readPage, readTurnMessage } from './transcript';
 
 const CONTEXT_MESSAGES = 400;
 const LINKED_FILES = 50;
+const RECALLED_SECTIONS = 5;
 const SIGNAL_INSTRUCTION =
   'The task moves on only if you call the taskproof tool step_complete in this turn. Call it once all the work is done, and not before.';
 
@@ -28,7 +31,8 @@ export async function buildPrompt(db: Db, session: SessionRow, cwd: string, inst
   // An agent takes a slash command only at the very start of a prompt.
   if (!text.startsWith('/')) {
     const signal = (await owesSignal(db, session)) ? SIGNAL_INSTRUCTION : null;
-    for (const note of [session.briefing, ...instructions, signal]) if (note) blocks.push({ type: 'text', text: note });
+    for (const note of [await recordedProgress(db, session), session.briefing, ...instructions, signal])
+      if (note) blocks.push({ type: 'text', text: note });
   }
   if (text.trim()) blocks.push({ type: 'text', text });
 
@@ -58,4 +62,18 @@ async function owesSignal(db: Db, { taskId, turnEntry }: SessionRow) {
     .innerJoin(steps, eq(steps.id, tasks.stepId))
     .where(eq(tasks.id, taskId));
   return step?.requiresSignal ?? false;
+}
+
+/** A conversation that has just begun is told what earlier ones put on record. */
+async function recordedProgress(db: Db, session: SessionRow) {
+  const isFirstTurn = (await readFirstRequest(db, session))?.position === session.turnPosition;
+  if (!isFirstTurn && !session.owesContext) return null;
+  const sections = ofKind(await listEvidence(db, session.taskId), 'section').slice(-RECALLED_SECTIONS);
+  const lines = sections.map(
+    ({ status, summary, nextStep }) =>
+      `- ${status}: ${summary}${nextStep ? ` Next, for ${nextStep.owner}: ${nextStep.text}` : ''}`,
+  );
+  return lines.length > 0
+    ? ['Progress that was recorded on this task earlier, oldest first:', ...lines].join('\n')
+    : null;
 }

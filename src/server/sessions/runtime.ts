@@ -10,7 +10,7 @@ import { problemOf } from '../agents/problem';
 import { Alarm } from '../clock';
 import type { Supervised } from '../process/supervisor';
 import { digest, newSecret } from '../secret';
-import type { OpenWorkspace } from '../workspaces/workspaces';
+import type { Footing } from '../workspaces/workspaces';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
 import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
 import { buildPrompt } from './prompt';
@@ -29,7 +29,7 @@ interface Running {
   agent: AgentConnection;
   recorder: Recorder;
   plan: LaunchPlan;
-  workspace: OpenWorkspace;
+  workspace: Footing;
 }
 
 /** One agent process, serving one generation of a session. It acts on the stored session, and reports what it sees. */
@@ -140,9 +140,7 @@ export class Runtime {
       const instructions = await applyStepMode(agent, session, plan, this.writer);
       const { text, blocks } = await buildPrompt(this.deps.log.db, session, workspace.folder, instructions);
       // A turn goes ahead without a snapshot; the chat is told afterwards.
-      snapshot = await this.deps.snapshots
-        .aroundTurn(workspace, session.taskId, text)
-        .catch((error) => () => Promise.reject(error));
+      snapshot = await this.deps.snapshots.aroundTurn(workspace, text).catch((error) => () => Promise.reject(error));
       recorder.beginTurn();
       this.isTurnOpen = true;
       this.heard();

@@ -1,7 +1,7 @@
 import { isLive } from '@/domain/session';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
-import { isActive } from '@/domain/task';
-import { currentEntry, updateTask } from '../tasks/task-row';
+import { isActive, isAtGate } from '@/domain/task';
+import { currentEntry } from '../tasks/task-row';
 import { byRule, fireTrigger, transition } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Chat } from './chat';
@@ -26,20 +26,21 @@ export async function clearToDeliver(chat: Chat) {
   if (task.awaitsSlot) return false;
   if (session.state === 'running' || !(await announceNext(chat))) return true;
   await withdrawPendingMove(chat);
-  if (task.automaticMoves > 0) await updateTask(tx, task, { automaticMoves: 0 });
   if (!(await fireTrigger(tx, task, 'on_turn_start'))) return true;
   tx.raise('delivery_due', { taskId: task.id });
   return false;
 }
 
 async function withdrawPendingMove({ tx, task }: Chat) {
-  if (task.pendingMove) await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+  if (task.pendingMove || task.blocker !== null)
+    await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
 }
 
 /** A turn ends its step only if nothing is left to say in it: no message waits behind it, and no question is open. */
 export async function completeTurn(chat: Chat, { wasStopped }: { wasStopped: boolean }) {
   const { tx, task, session } = chat;
   if (!worksOnStep(chat) || (await hasQueued(chat)) || (await hasOpenQuestion(chat))) return;
+  if (isAtGate(task) || task.blocker !== null) return;
   const step = findStep(await lockWorkflow(tx, task), task.stepId);
   if (wasStopped && !step.stopCompletesTurn) return;
   const lacksSignal = step.requiresSignal && !wasStopped && session.turnSummary === null;

@@ -9,7 +9,7 @@ import { chatStream } from '../live/stream';
 import { publishTask } from '../tasks/task-row';
 import type { Chat, SessionRow } from './chat';
 
-function messageView({ id, position, text, body, createdAt }: typeof messages.$inferSelect): Message {
+export function messageView({ id, position, text, body, createdAt }: typeof messages.$inferSelect): Message {
   return { id, position, text, body, createdAt: createdAt.toISOString() };
 }
 

@@ -1,5 +1,8 @@
+import { firstLine } from '@/domain/first-line';
+import { noticeText } from '@/domain/notice';
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
-import { currentEntry } from '../tasks/task-row';
+import { storableText } from '../db/storable';
+import { currentEntry, noteFailure } from '../tasks/task-row';
 import { closeAttempt, openAttempt } from './attempt';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { hasQueued, takeNext } from './queue';
@@ -24,7 +27,7 @@ export async function startNextTurn(chat: Chat): Promise<void> {
   if (session.state !== 'waiting_for_input' || !session.hasRuntime) return;
   if (session.resetDue && (await hasQueued(chat))) return wake(chat);
   const next = (await clearToDeliver(chat)) && (await takeNext(chat));
-  if (!next) return closeAttempt(chat, 'cancelled');
+  if (!next) return void (await closeAttempt(chat, 'cancelled'));
   const { id, text, author, attachments } = next;
   const drives = drivesWorkflow(session, task);
   await applyEvent(chat, 'turn_started');
@@ -45,12 +48,15 @@ export async function endTurn(chat: Chat, shortfall: Notice | null) {
   if (!(await applyEvent(chat, 'turn_ended'))) return;
   await closeOpenMessages(chat, 'tool', 'permission');
   await closeAttempt(chat, wasStopped ? 'cancelled' : 'finished');
+  if (!notice || notice.code === 'turn_failed') await noteFailure(chat.tx, chat.task, notice && summaryOf(notice));
   if (notice) await putNotice(chat, notice);
   // A turn that fell short may never have reached the model, so these go with the next one too.
   else if (session.owesContext || session.briefing) await updateSession(chat, { owesContext: false, briefing: null });
   if (wasStopped || !notice) await completeTurn(chat, { wasStopped });
   await startNextTurn(chat);
 }
+
+const summaryOf = ({ code, cause = '' }: Notice) => storableText(`${noticeText[code]} ${firstLine(cause)}`.trim());
 
 /** Applies an event that takes the session's runtime or claim away, and closes whatever that leaves open. */
 export async function letGo(
@@ -61,7 +67,8 @@ export async function letGo(
 ) {
   if (!(await applyEvent(chat, event))) return;
   await closeOpenMessages(chat, 'tool', 'permission');
-  await closeAttempt(chat, execution);
+  const hasFailed = (await closeAttempt(chat, execution)) && (execution === 'lost' || notice?.code === 'turn_failed');
+  if (hasFailed) await noteFailure(chat.tx, chat.task, summaryOf(notice ?? { code: 'start_failed' }));
   if (notice) await putNotice(chat, notice);
 }
 

@@ -1,5 +1,5 @@
 import { and, asc, eq, sql } from 'drizzle-orm';
-import { isActive } from '@/domain/task';
+import { isActive, isAtGate } from '@/domain/task';
 import { completesTask } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
 import type { EventLog, Tx } from '../live/event-log';
@@ -40,9 +40,8 @@ export function followOn(log: EventLog) {
       .where(and(eq(tasks.workflowId, workflow.id), eq(tasks.archived, false), sql`${tasks.pendingMove} is not null`))
       .for('no key update');
     for (const task of proposed) {
-      const { stepId, reason } = task.pendingMove ?? {};
-      const target = workflow.steps.find(({ id }) => id === stepId);
-      const stillHolds = target && (reason !== 'sign_off' || completesTask(workflow, target));
+      const target = workflow.steps.find(({ id }) => id === task.pendingMove?.stepId);
+      const stillHolds = target && (!isAtGate(task) || completesTask(workflow, target));
       if (!stillHolds) await transition(tx, workflow, task, { type: 'carry_on' }, byRule);
     }
     for (const step of workflow.steps) await admitQueued(tx, workflow, step);

@@ -1,28 +1,43 @@
-import { and, asc, eq } from 'drizzle-orm';
-import type { Mover } from '@/domain/access';
+import { and, eq } from 'drizzle-orm';
+import { ofKind } from '@/domain/evidence';
 import { judge } from '@/domain/gate';
+import { latestChange } from '@/domain/receipt';
+import type { Cause } from '@/domain/transition';
 import type { Db } from '../db/database';
-import { snapshots } from '../db/schema/workspaces';
+import { newId } from '../db/id';
+import { sessions } from '../db/schema/sessions';
+import { assessTask } from '../evidence/evidence';
 import type { Tx } from '../live/event-log';
-import { readSettings } from '../team/projects';
-import type { TaskRow } from './task-row';
+import { readSettings, requireTrustedChannel } from '../team/projects';
+import { isWorking } from './session-conditions';
+import { type TaskRow, updateTask } from './task-row';
 
-export async function askGate({ db }: Tx, task: TaskRow, by: Mover) {
-  const { acceptsObservedChange } = await readSettings(db, task.projectId);
+export const agentWorksOn = async (db: Db, taskId: string) =>
+  (await db.$count(sessions, and(eq(sessions.taskId, taskId), isWorking))) > 0;
+
+export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh = false }: Cause) {
+  const assessment = await assessTask(db, task);
+  const { evidence, checks } = assessment;
+  if (by.kind === 'person' && !isFresh && (override || checks.length === 0)) {
+    await requireTrustedChannel(db, task.projectId, by.channel);
+  }
+  // In a borrowed workspace a change may be the parent's.
+  const changedFiles = !task.borrowsWorkspace && (latestChange(evidence)?.files ?? 0) > 0;
+  const leftWork = changedFiles || ofKind(evidence, 'artifact').some(({ isNew }) => isNew);
   return judge({
+    assessment,
+    isFresh,
     byPerson: by.kind === 'person',
-    acceptedChange: acceptsObservedChange && (await changedFiles(db, task)),
+    overrides: override !== undefined,
+    hasUnseenWork: task.proofDue?.stage === 'tree',
+    agentWorks: await agentWorksOn(db, task.id),
+    acceptedChange: leftWork && (await readSettings(db, task.projectId)).acceptsObservedChange,
   });
 }
 
-/** Over all of its turns: a change that a later turn took back is none. */
-async function changedFiles(db: Db, { id, workspaceId }: TaskRow) {
-  const turns = await db
-    .select({ trees: snapshots.trees })
-    .from(snapshots)
-    .where(and(eq(snapshots.workspaceId, workspaceId), eq(snapshots.taskId, id)))
-    .orderBy(asc(snapshots.ordinal));
-  return Object.entries(turns.at(-1)?.trees ?? {}).some(([repository, { after }]) => {
-    return turns[0]?.trees[repository]?.before !== after;
-  });
+/** Has the task's files looked at, and its due checks run, after this commit. With `rerun`, every check is due. */
+export async function requestProof(tx: Tx, task: TaskRow, { rerun = false } = {}) {
+  const stillOwed = task.proofDue?.stage === 'tree' && task.proofDue.rerun;
+  await updateTask(tx, task, { proofDue: { ticket: newId('ticket'), stage: 'tree', rerun: rerun || stillOwed } });
+  tx.raise('proof_due', { taskId: task.id });
 }

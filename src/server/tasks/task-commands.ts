@@ -12,6 +12,7 @@ import type {
   TaskCommand,
 } from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
+import type { Clock } from '../clock';
 import { streams } from '../db/schema/live';
 import { sessions } from '../db/schema/sessions';
 import { dependencies, tasks } from '../db/schema/tasks';
@@ -23,16 +24,19 @@ import { admitCleanup, type Cleanup } from '../workspaces/cleanup';
 import { resolveSources } from '../workspaces/repositories';
 import type { Workspaces } from '../workspaces/workspaces';
 import { archiveTask, setArchived } from './archive';
+import { awaitTask } from './await-task';
 import { createTask } from './create-task';
 import { addLaterDependency, listDependants, removeDependency } from './dependencies';
 import { announceStanding, lockTask, publishTask, readTask, type TaskRow, updateTask } from './task-row';
 import { transition } from './transition';
 
+const GATE_MOMENT_MS = 3000;
+
 /** What a person can do to a task. Each command returns the task as it then stands. */
 export class TaskCommands {
   constructor(
     private readonly log: EventLog,
-    private readonly folders: { root: string; workspaces: Workspaces; cleanup: Cleanup },
+    private readonly deps: { root: string; workspaces: Workspaces; cleanup: Cleanup; clock: Clock },
   ) {}
 
   async create(actor: Actor, input: CreateTaskInput) {
@@ -46,24 +50,39 @@ export class TaskCommands {
 
     const sources = await resolveSources(db, actor, input.repositories);
     const { taskId } = await commitOnce(this.log, request, async (tx) => ({
-      taskId: await createTask(tx, actor, input, { root: this.folders.root, sources }),
+      taskId: await createTask(tx, actor, input, { root: this.deps.root, sources }),
     }));
     return readTask(db, projectId, taskId);
   }
 
   edit(actor: Actor, input: EditTaskInput) {
     return this.change(actor, 'task.edit', input, async (tx, task) => {
-      const { title = task.title, prompt = task.prompt, agentId = task.agentId } = input;
+      const {
+        title = task.title,
+        prompt = task.prompt,
+        agentId = task.agentId,
+        fixAttempts = task.fixAttempts,
+      } = input;
       if (agentId !== task.agentId) await findAgent(tx.db, { projectId: task.projectId, id: agentId });
-      await updateTask(tx, task, { title, prompt, agentId });
+      await updateTask(tx, task, { title, prompt, agentId, fixAttempts });
+      tx.raise('proof_changed', { taskId: task.id });
     });
   }
 
-  move(actor: Actor, input: MoveTaskInput) {
-    return this.change(actor, 'task.move', input, async (tx, task, person) => {
-      const workflow = await lockWorkflow(tx, task);
-      await transition(tx, workflow, task, { type: 'move', step: findStep(workflow, input.step) }, { by: person });
-    });
+  /** If the gate has to look first, it waits a moment: most answers come at once. */
+  async move(actor: Actor, input: MoveTaskInput) {
+    await this.askForMove(actor, input);
+    const {
+      log,
+      deps: { clock },
+    } = this;
+    const address = { projectId: actor.projectId, taskId: input.taskId };
+    return awaitTask(
+      { log, clock },
+      address,
+      GATE_MOMENT_MS,
+      ({ pendingMove, proof }) => pendingMove?.reason !== 'checks' || proof.checking !== 'tree',
+    );
   }
 
   /** Each task moves by itself, in the order given, so one that is refused does not hold up the rest. */
@@ -73,7 +92,7 @@ export class TaskCommands {
     const refused: { taskId: string; code: ErrorCode; message: string }[] = [];
     for (const taskId of new Set(taskIds)) {
       try {
-        moved.push(await this.move(actor, { taskId, step, requestKey }));
+        moved.push(await this.askForMove(actor, { taskId, step, requestKey }));
       } catch (error) {
         if (!(error instanceof AppError)) throw error;
         refused.push({ taskId, code: error.code, message: error.message });
@@ -105,7 +124,7 @@ export class TaskCommands {
   /** Ends the task's agents, saves its files and frees its folder, unless another task still uses that. */
   async archive(actor: Actor, input: TaskCommand) {
     const { workspace } = await this.change(actor, 'task.archive', input, archiveTask);
-    await this.folders.cleanup.settle(workspace.id);
+    await this.deps.cleanup.settle(workspace.id);
     return readTask(this.log.db, actor.projectId, input.taskId);
   }
 
@@ -115,9 +134,9 @@ export class TaskCommands {
     const { workspace } = await this.change(actor, 'task.unarchive', input, async (tx, task) => {
       if (task.archived) await setArchived(tx, task, false);
     });
-    await this.folders.cleanup.settle(workspace.id);
+    await this.deps.cleanup.settle(workspace.id);
     // The task is back either way. A workspace that cannot follow shows why, with Retry.
-    await this.folders.workspaces.open({ projectId, taskId: input.taskId, by }, 'restore').catch((error) => {
+    await this.deps.workspaces.open({ projectId, taskId: input.taskId, by }, 'restore').catch((error) => {
       if (!(error instanceof AppError)) throw error;
     });
     return readTask(this.log.db, projectId, input.taskId);
@@ -148,8 +167,16 @@ export class TaskCommands {
       tx.emit(projectStream(projectId), { type: 'task.deleted', taskId });
       return task;
     });
-    await this.folders.cleanup.settle(deleted.workspace.id);
+    await this.deps.cleanup.settle(deleted.workspace.id);
     return deleted;
+  }
+
+  private askForMove(actor: Actor, input: MoveTaskInput) {
+    return this.change(actor, 'task.move', input, async (tx, task, person) => {
+      const workflow = await lockWorkflow(tx, task);
+      const step = findStep(workflow, input.step);
+      await transition(tx, workflow, task, { type: 'move', step }, { by: person, override: input.override });
+    });
   }
 
   private async change(

@@ -5,15 +5,16 @@ import { limits } from '@/domain/limits';
 import { type HistoryEntry, isBusy } from '@/domain/task';
 import type { ListTasksInput } from '@/domain/task-input';
 import type { Workflow } from '@/domain/workflow';
-import { type Clock, within } from '../clock';
+import type { Clock } from '../clock';
 import type { Db } from '../db/database';
-import { evidence, history, tasks } from '../db/schema/tasks';
+import { sessions } from '../db/schema/sessions';
+import { history, tasks } from '../db/schema/tasks';
 import { users } from '../db/schema/team';
 import { checkouts } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
-import { projectStream } from '../live/stream';
+import { awaitTask } from './await-task';
 import { listDependants, listDependencies } from './dependencies';
-import { readTask, taskIn } from './task-row';
+import { taskIn } from './task-row';
 import { readTasks } from './task-view';
 
 const LONGEST_WAIT_MS = 60_000;
@@ -38,11 +39,6 @@ export class TaskQueries {
     private readonly clock: Clock,
   ) {}
 
-  get(actor: Actor, taskId: string) {
-    requireReader(actor, taskId);
-    return readTask(this.log.db, actor.projectId, taskId);
-  }
-
   /** What is too large to travel with every change of the task. */
   async details(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
@@ -50,15 +46,15 @@ export class TaskQueries {
     const [task] = await db.select({ prompt: tasks.prompt }).from(tasks).where(taskIn(actor.projectId, taskId));
     if (!task) throw noSuchTask(taskId);
     const rows = await db
-      .select({ entry: history, by: users.name, signOff: evidence.id })
+      .select({ entry: history, person: users.name, agent: sessions.agentName })
       .from(history)
       .leftJoin(users, eq(users.id, history.userId))
-      .leftJoin(evidence, and(eq(evidence.taskId, taskId), eq(evidence.historyId, history.id)))
+      .leftJoin(sessions, eq(sessions.id, history.sessionId))
       .where(eq(history.taskId, taskId))
       .orderBy(desc(history.ordinal))
       .limit(limits.largestPage);
-    const entries = rows.map(({ entry: { step, state, channel, createdAt }, by, signOff }): HistoryEntry => {
-      return { step, state, by, channel, signOff: signOff !== null, at: createdAt.toISOString() };
+    const entries = rows.map(({ entry: { step, state, channel, signOff, createdAt }, person, agent }): HistoryEntry => {
+      return { step, state, by: person ?? agent, channel, signOff, at: createdAt.toISOString() };
     });
     return {
       prompt: task.prompt,
@@ -99,20 +95,7 @@ export class TaskQueries {
   /** The task once nothing of it is running. Returns early, still busy, before a proxy would cut the request off. */
   async wait(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
-    const deadline = this.clock.now().getTime() + LONGEST_WAIT_MS;
-    for (;;) {
-      let stopListening = () => {};
-      const changed = new Promise((resolve) => {
-        stopListening = this.log.hub.listen(projectStream(actor.projectId).id, resolve);
-      });
-      try {
-        const task = await this.get(actor, taskId);
-        const remaining = deadline - this.clock.now().getTime();
-        if (!isBusy(task) || remaining <= 0) return task;
-        await within(this.clock, remaining, changed, () => {});
-      } finally {
-        stopListening();
-      }
-    }
+    const { log, clock } = this;
+    return awaitTask({ log, clock }, { projectId: actor.projectId, taskId }, LONGEST_WAIT_MS, (task) => !isBusy(task));
   }
 }

@@ -31,14 +31,27 @@ export async function lockTask(tx: Tx, projectId: string, taskId: string) {
   return task;
 }
 
+export async function findTaskRow(db: Db, projectId: string, taskId: string) {
+  const [task] = await db.select().from(tasks).where(taskIn(projectId, taskId));
+  if (!task) throw noSuchTask(taskId);
+  return task;
+}
+
+/** How the task's latest attempt or run went: with a summary it failed, and with null it succeeded. */
+export async function noteFailure(tx: Tx, task: TaskRow, summary: string | null) {
+  if (summary === null && task.failure === null) return;
+  await updateTask(tx, task, { failure: summary === null ? null : { summary } });
+  tx.raise('proof_changed', { taskId: task.id });
+}
+
 export async function readTask(db: Db, projectId: string, taskId: string) {
   const [task] = await readTasks(db, taskIn(projectId, taskId));
   if (!task) throw noSuchTask(taskId);
   return task;
 }
 
-export function placeOf({ stepId, state, awaitsDependencies, awaitsSlot, pendingMove }: Place): Place {
-  return { stepId, state, awaitsDependencies, awaitsSlot, pendingMove };
+export function placeOf({ stepId, state, awaitsDependencies, awaitsSlot, pendingMove, blocker }: Place): Place {
+  return { stepId, state, awaitsDependencies, awaitsSlot, pendingMove, blocker };
 }
 
 /** Names the task's current stay in its step. A turn that began in an earlier one cannot move it. */

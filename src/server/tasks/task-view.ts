@@ -21,7 +21,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     .limit(1);
   const { id, revision, title, state, workflowId, stepId, outcome, control, agentId, archived } = tasks;
   const { createdAt, updatedAt, enteredStepAt, primarySessionId, parentId, borrowsWorkspace } = tasks;
-  const { awaitsDependencies, awaitsSlot, pendingMove, subtasks } = tasks;
+  const { awaitsDependencies, awaitsSlot, pendingMove, blocker, subtasks, fixAttempts } = tasks;
   const { setupLog: _, ...workspaceColumns } = getTableColumns(workspaces);
   const rows = await db
     .select({
@@ -35,7 +35,9 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         awaitsDependencies,
         awaitsSlot,
         pendingMove,
+        blocker,
         subtasks,
+        fixAttempts,
         outcome,
         control,
         agentId,
@@ -45,6 +47,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
       },
       times: { createdAt, updatedAt, enteredStepAt },
       primarySessionId,
+      proof: { counts: tasks.proof, due: tasks.proofDue, runningCheckId: tasks.runningCheckId },
       step: steps.name,
       execution: sql<Execution | null>`${newestAttempt}`,
       workspace: workspaceColumns,
@@ -63,12 +66,13 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     rows.map(({ task }) => task.id),
   );
   const checkoutRows = await listCheckouts(db, ...rows.map(({ workspace }) => workspace.id));
-  return rows.map(({ task, times, primarySessionId, step, execution, workspace }) => {
+  return rows.map(({ task, times, proof, primarySessionId, step, execution, workspace }) => {
     const own = checkoutRows.filter((checkout) => checkout.workspaceId === workspace.id);
     return {
       ...task,
       step,
       execution,
+      proof: { ...proof.counts, checking: proof.due?.stage ?? null, runningCheckId: proof.runningCheckId },
       repositories: own.map(({ repositoryId, name }) => ({ id: repositoryId, name })),
       workspace: workspaceView(workspace, own),
       sessions: sessionRows

@@ -6,10 +6,11 @@ import { type HoldReason, isActive, isWaiting, type Place } from '@/domain/task'
 import { type Cause, type Decision, decideTransition, type Intent } from '@/domain/transition';
 import { completesTask, type SessionAction, type Step, type Trigger, type Workflow } from '@/domain/workflow';
 import { newId } from '../db/id';
-import { evidence, history } from '../db/schema/tasks';
+import { history } from '../db/schema/tasks';
+import { addEvidence } from '../evidence/evidence';
 import type { Tx } from '../live/event-log';
 import { findStep, lockWorkflow } from '../workflows/workflows';
-import { askGate } from './gate';
+import { askGate, requestProof } from './gate';
 import { freeSlots } from './occupancy';
 import { announceStanding, placeOf, refuseArchived, type TaskRow, updateTask } from './task-row';
 
@@ -19,7 +20,7 @@ export const byRule: Cause = { by: { kind: 'rule' } };
 export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, intent: Intent, cause: Cause) {
   if (cause.occasion !== 'step_dropped') refuseArchived(task);
   const before = { ...task };
-  const decision = await decide(tx, workflow, task, intent, cause.by);
+  const decision = await decide(tx, workflow, task, intent, cause);
   if (!decision) return;
 
   const { place, enters, completion } = decision;
@@ -32,14 +33,15 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   }
   await updateTask(tx, task, {
     ...place,
-    outcome: outcomeAfter(before, decision),
-    queuedBy: place.awaitsSlot && isActive(place.state) ? queuedCause(workflow, step, before, cause) : null,
+    ...(await basisOf(tx, before, decision, cause)),
+    queuedBy: waitingCause(workflow, before, place, cause),
     enteredStepAt: changesStep ? tx.now : task.enteredStepAt,
     stepEntries: enters ? { ...task.stepEntries, [step.id]: (task.stepEntries[step.id] ?? 0) + 1 } : task.stepEntries,
     automaticMoves: cause.by.kind === 'person' ? 0 : task.automaticMoves + Number(changesStep),
   });
   const isNew = cause.occasion === 'creation';
   if (isNew || changesStep || place.state !== before.state) await record(tx, task, step, cause.by, completion);
+  if (place.pendingMove?.reason === 'checks' && !cause.isFresh) await requestProof(tx, task);
   announceStanding(tx, isNew ? null : before, task);
 
   const entry = enters ? fire(workflow, step, 'on_enter') : null;
@@ -83,6 +85,10 @@ export async function fireTrigger(
   return move !== undefined || sessionActions.length > 0;
 }
 
+export async function blockTask(tx: Tx, task: TaskRow, blocker: string) {
+  await transition(tx, await lockWorkflow(tx, task), task, { type: 'block', blocker }, byRule);
+}
+
 export function moveByRule(
   tx: Tx,
   workflow: Workflow,
@@ -95,41 +101,59 @@ export function moveByRule(
   return transition(tx, workflow, task, intent, { ...byRule, occasion });
 }
 
-async function decide(tx: Tx, workflow: Workflow, task: TaskRow, intent: Intent, by: Mover): Promise<Decision | null> {
+async function decide(
+  tx: Tx,
+  workflow: Workflow,
+  task: TaskRow,
+  intent: Intent,
+  cause: Cause,
+): Promise<Decision | null> {
   const from: Place = placeOf(task);
   const step = intent.type === 'move' || intent.type === 'admit' ? intent.step : null;
   // An archived task only follows its step out of the workflow.
   if (step && task.archived) {
     return { place: { ...from, stepId: step.id, pendingMove: null }, enters: false, completion: null };
   }
+  const isDue = step && isActive(task.state) && completesTask(workflow, step);
   return decideTransition(workflow, from, intent, {
     hasRoom: !step || (await freeSlots(tx.db, step, task.id)) > 0,
-    verdict:
-      step && completesTask(workflow, step) ? await askGate(tx, task, by) : { passes: false, reason: 'sign_off' },
+    verdict: isDue ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
   });
 }
 
-/** A sign-off is a person's word. It never verifies, and it does not outlive the completion that it was given for. */
-function outcomeAfter(before: TaskRow, { place, completion }: Decision) {
-  if (place.state === 'completed') return completion?.outcome ?? before.outcome;
-  return place.state === 'blocked' ? 'blocked' : 'unknown';
+/** What a completion rests on. It does not outlive that completion, and never changes while it lasts. */
+async function basisOf(tx: Tx, task: TaskRow, { place, completion }: Decision, { by, override = '' }: Cause) {
+  if (!completion) return place.state === 'completed' ? {} : { provenTree: null, decisionId: null };
+  const { basis, outcome } = completion;
+  const isDecided = basis === 'sign_off' || basis === 'override';
+  const decision = basis === 'override' ? { kind: basis, text: override } : ({ kind: 'sign_off' } as const);
+  return { outcome, provenTree: task.tree, decisionId: isDecided ? await addEvidence(tx, task, by, decision) : null };
 }
 
 async function record(tx: Tx, task: TaskRow, step: Step, by: Mover, completion: Decision['completion']) {
-  const historyId = newId('history');
-  const stamp = { projectId: task.projectId, taskId: task.id, createdAt: tx.now };
-  const person = by.kind === 'person' ? { userId: by.userId, channel: by.channel } : {};
-  await tx.db.insert(history).values({ ...stamp, ...person, id: historyId, step: step.name, state: task.state });
-  if (completion?.signOff) {
-    await tx.db.insert(evidence).values({ ...stamp, id: newId('evidence'), source: 'signed_off', historyId });
-  }
+  await tx.db.insert(history).values({
+    ...{ id: newId('history'), projectId: task.projectId, taskId: task.id, createdAt: tx.now },
+    ...(by.kind === 'person' && { userId: by.userId, channel: by.channel }),
+    ...(by.kind === 'agent' && { sessionId: by.sessionId }),
+    ...{ step: step.name, state: task.state, signOff: completion?.basis === 'sign_off' },
+  });
 }
 
-/** What a queued task is admitted with. Only a move into a completing step is a sign-off, whatever the step becomes. */
-function queuedCause(workflow: Workflow, step: Step, before: TaskRow, { by, occasion }: Cause): Cause | null {
-  if (before.awaitsSlot && before.stepId === step.id) return before.queuedBy;
+/**
+ * What a move that waits for the checks, or for a slot, is later made with. Only a move into a completing step is a
+ * sign-off, whatever the step becomes.
+ */
+function waitingCause(
+  workflow: Workflow,
+  before: TaskRow,
+  place: Place,
+  { by, occasion, override }: Cause,
+): Cause | null {
+  if (place.pendingMove?.reason === 'checks') return { by, override };
+  if (!place.awaitsSlot || !isActive(place.state)) return null;
+  if (before.awaitsSlot && before.stepId === place.stepId) return before.queuedBy;
   if (occasion === 'message') return { ...byRule, occasion };
-  return completesTask(workflow, step) ? { by } : null;
+  return completesTask(workflow, findStep(workflow, place.stepId)) ? { by, override } : null;
 }
 
 /** The task may be in another step by the time that sessions hear of this, so the signal says all that they need. */

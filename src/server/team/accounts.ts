@@ -10,6 +10,9 @@ import { hashPassword, passwordMatches } from './password';
 export const SIGN_IN_SECONDS = 90 * 24 * 60 * 60;
 
 export class Accounts {
+  /** Grows whenever a name or a role changes. */
+  revision = 0;
+
   constructor(
     private readonly db: Db,
     private readonly clock: Clock,
@@ -44,6 +47,7 @@ export class Accounts {
         'This link was already used, or a newer one replaced it. Sign in, or use the link that the server printed last.',
       );
     }
+    this.revision++;
     return this.startSignIn(owner.id);
   }
 

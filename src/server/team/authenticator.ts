@@ -6,6 +6,7 @@ import { sessions } from '../db/schema/sessions';
 import { members, projects, users } from '../db/schema/team';
 import { digest, newSecret } from '../secret';
 import type { Accounts } from './accounts';
+import { findCiActor } from './ci-tokens';
 
 export interface Credentials {
   bearer?: string;
@@ -18,6 +19,7 @@ export interface Credentials {
 export class Authenticator {
   /** New at every start, and known only to whoever can read the data folder. */
   readonly localToken = newSecret();
+  private local: { revision: number; project: string | undefined; person: Person } | undefined;
 
   constructor(
     private readonly db: Db,
@@ -33,19 +35,28 @@ export class Authenticator {
 
   private async identifyToken(token: string, project: string | undefined): Promise<Actor> {
     const tokenHash = digest(token);
-    if (tokenHash === digest(this.localToken))
-      return this.member((await this.accounts.firstOwner()).id, 'cli', project);
+    if (tokenHash === digest(this.localToken)) return this.localOwner(project);
     const [session] = await this.db
       .select({ sessionId: sessions.id, taskId: sessions.taskId, projectId: sessions.projectId })
       .from(sessions)
       .where(eq(sessions.tokenHash, tokenHash));
-    if (!session) {
+    const actor = session ? ({ kind: 'agent', ...session } as const) : await findCiActor(this.db, tokenHash);
+    if (!actor) {
       throw new AppError(
         'unauthorized',
         'This token is not valid. The current one is in local-api.json in the data folder.',
       );
     }
-    return { kind: 'agent', ...session };
+    return actor;
+  }
+
+  /** Scripts poll with the local token, so who that is is remembered until some account changes. */
+  private async localOwner(project: string | undefined) {
+    const { revision } = this.accounts;
+    if (this.local?.revision === revision && this.local.project === project) return this.local.person;
+    const person = await this.member((await this.accounts.firstOwner()).id, 'cli', project);
+    this.local = { revision, project, person };
+    return person;
   }
 
   private async member(userId: string, channel: Channel, project: string | undefined): Promise<Person> {

@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
-import { type Actor, requireRole } from '@/domain/access';
+import { type Actor, type Channel, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
 import type { ProjectSettings } from '@/domain/live';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
@@ -21,14 +22,24 @@ export async function lockProject(tx: Tx, projectId: string) {
 }
 
 export async function readSettings(db: Db, projectId: string): Promise<ProjectSettings> {
-  const { acceptsObservedChange } = projects;
-  return only(await db.select({ acceptsObservedChange }).from(projects).where(eq(projects.id, projectId)));
+  const { acceptsObservedChange, decidesInBrowserOnly } = projects;
+  return only(
+    await db.select({ acceptsObservedChange, decidesInBrowserOnly }).from(projects).where(eq(projects.id, projectId)),
+  );
+}
+
+/** For a sign-off, an override or an approval. An agent could read the CLI's token from the data folder. */
+export async function requireTrustedChannel(db: Db, projectId: string, channel: Channel) {
+  if (channel !== 'browser' && (await readSettings(db, projectId)).decidesInBrowserOnly) {
+    throw new AppError('forbidden', 'This project takes that decision from a browser only. Open the task there.');
+  }
 }
 
 export function saveSettings(log: EventLog, actor: Actor, changes: Partial<ProjectSettings>) {
   requireRole(actor, 'owner');
   const { projectId: id } = actor;
   return log.commit(async (tx) => {
+    await requireTrustedChannel(tx.db, id, actor.channel);
     await tx.db
       .update(projects)
       .set({ ...changes, id })

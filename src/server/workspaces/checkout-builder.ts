@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { cp, lstat, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
+import { messageOf } from '@/domain/error';
+import { limits } from '@/domain/limits';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
 import type { Db } from '../db/database';
 import { ignoredEntries } from '../git/changes';
@@ -13,10 +15,11 @@ import { addWorktree, type MadeWorktree, removeWorktree, worktreeOn } from '../g
 import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
 import { childEnvironment } from '../process/environment';
+import { anywhere } from './path-pattern';
 import { startingCommit } from './starting-commit';
 import { type Checkout, updateCheckout, type WorkspaceRow } from './workspace-row';
 
-const SETUP_MINUTES = 30;
+const SETUP_SECONDS = 30 * 60;
 /** An add that was killed leaves its path registered and locked. */
 const OVER_LEFTOVERS = ['--force', '--force'];
 
@@ -55,17 +58,7 @@ export class CheckoutBuilder {
     }
     const baseCommit = checkout.baseCommit ?? (await startingCommit(this.db, workspace, checkout, log));
     if (!baseCommit) return 'base_missing';
-    const add = (target: string[]) =>
-      addWorktree(checkout, target, async (argv) => {
-        const launch = {
-          projectId: checkout.projectId,
-          argv,
-          cwd: checkout.repository,
-          env: gitEnvironment(this.commands.env),
-        };
-        const { ok, ending } = await this.commands.run({ ...launch, minutes: SETUP_MINUTES, signal, onOutput: log });
-        if (!ok) throw new Error(ending);
-      });
+    const add = (target: string[]) => this.addWorktree(checkout, target, { signal, log });
     const [{ gitDir }, ignored] = await Promise.all([
       this.repositories.run(checkout.repository, () =>
         checkout.baseCommit
@@ -85,20 +78,25 @@ export class CheckoutBuilder {
   }
 
   /** A step that fails does not fail the workspace: the agent, or a person in its terminal, may be able to mend it. */
-  async setUp(checkout: Checkout, { signal, enter, log }: Progress) {
-    let setup: Checkout['setup'] = 'done';
-    for (const { stage, line } of setupSteps(checkout)) {
-      await enter(stage);
-      log(`${checkout.name} $ ${line}\n`);
-      const env = (stage === 'submodules' ? gitEnvironment : childEnvironment)(this.commands.env);
-      const launch = { projectId: checkout.projectId, argv: ['/bin/sh', '-c', line], cwd: checkout.path, env };
-      const { ok, ending } = await this.commands.run({ ...launch, minutes: SETUP_MINUTES, signal, onOutput: log });
-      signal.throwIfAborted();
-      if (ok) continue;
-      log(`${ending}\n`);
-      setup = 'failed';
+  async setUp(checkout: Checkout, progress: Progress) {
+    await updateCheckout(this.db, checkout, { setup: (await this.runSetup(checkout, progress)) ? 'done' : 'failed' });
+  }
+
+  /** A checkout of one commit, on no branch and in no row. A failed set-up fails it, with the end of the log. */
+  async makeScratch(checkout: Checkout, commit: string, signal: AbortSignal) {
+    let output = '';
+    const log = (text: string) => {
+      output = (output + text).slice(-limits.setupLogCharacters);
+    };
+    try {
+      await this.repositories.run(checkout.repository, () =>
+        this.addWorktree(checkout, ['--detach', commit], { signal, log }),
+      );
+      await copyIgnored(checkout, await ignoredEntries(checkout.repository), log);
+      if (!(await this.runSetup(checkout, { signal, log, async enter() {} }))) throw new Error('Its set-up failed.');
+    } catch (error) {
+      throw new Error(`${output}\n${messageOf(error)}`);
     }
-    await updateCheckout(this.db, checkout, { setup });
   }
 
   /** Gives up a broken checkout, so that it is made again. A folder that stands in its place is moved aside, not deleted. */
@@ -106,6 +104,34 @@ export class CheckoutBuilder {
     const occupant = await lstat(checkout.path).catch(() => null);
     if (occupant && !occupant.isSymbolicLink()) await rename(checkout.path, `${checkout.path}.replaced-${Date.now()}`);
     await updateCheckout(this.db, checkout, { stowed: true });
+  }
+
+  private addWorktree(checkout: Checkout, target: string[], { signal, log }: Omit<Progress, 'enter'>) {
+    return addWorktree(checkout, target, async (argv) => {
+      const launch = {
+        projectId: checkout.projectId,
+        argv,
+        cwd: checkout.repository,
+        env: gitEnvironment(this.commands.env),
+      };
+      const { ok, ending } = await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal, onOutput: log });
+      if (!ok) throw new Error(ending);
+    });
+  }
+
+  private async runSetup(checkout: Checkout, { signal, enter, log }: Progress) {
+    let succeeded = true;
+    for (const { stage, line } of setupSteps(checkout)) {
+      await enter(stage);
+      log(`${checkout.name} $ ${line}\n`);
+      const env = (stage === 'submodules' ? gitEnvironment : childEnvironment)(this.commands.env);
+      const launch = { projectId: checkout.projectId, argv: ['/bin/sh', '-c', line], cwd: checkout.path, env };
+      const { ok, ending } = await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal, onOutput: log });
+      signal.throwIfAborted();
+      if (!ok) log(`${ending}\n`);
+      succeeded &&= ok;
+    }
+    return succeeded;
   }
 }
 
@@ -128,12 +154,9 @@ function setupSteps({ path, submodules, setupCommand }: Checkout) {
   return steps.filter(({ line }) => line);
 }
 
-/** A pattern without a slash matches at any depth. Ignored folders are not searched, but a plain path may lead into one. */
+/** Ignored folders are not searched, but a plain path may lead into one. */
 async function copyIgnored({ repository, path, copyPatterns }: Checkout, ignored: string[], log: Progress['log']) {
-  const matches = picomatch(
-    copyPatterns.map((pattern) => (pattern.includes('/') ? pattern.replace(/^\.?\/|\/$/g, '') : `**/${pattern}`)),
-    { dot: true },
-  );
+  const matches = picomatch(copyPatterns.map(anywhere), { dot: true });
   const folders = ignored.filter((entry) => entry.endsWith('/'));
   const inside = copyPatterns.filter(
     (name) => !name.includes('..') && folders.some((folder) => name.startsWith(folder)),

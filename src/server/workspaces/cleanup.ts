@@ -11,6 +11,7 @@ import { findNestedWork, isMidOperation } from '../git/unsaved-work';
 import { removeFolder, removeWorktree, worktreeFault } from '../git/worktree';
 import type { EventLog, Tx } from '../live/event-log';
 import type { Audience } from './audience';
+import { shadowOf } from './plain-folder';
 import {
   isMade,
   listCheckouts,
@@ -88,6 +89,7 @@ export class Cleanup {
       await dropStates(checkout.repository, id);
     }
     await removeFolder(join(root, id));
+    await removeFolder(shadowOf(root, id));
     await log.db.delete(workspaces).where(eq(workspaces.id, id));
   }
 

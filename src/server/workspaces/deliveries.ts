@@ -13,7 +13,23 @@ import type { Snapshots } from './snapshots';
 import { type Entry, type MadeCheckout, refuseWhileAgentWorks } from './workspace-row';
 import type { OpenWorkspace, Workspaces } from './workspaces';
 
-const COMMAND_MINUTES = 10;
+const COMMAND_SECONDS = 10 * 60;
+
+/** What a merge would leave on one repository's base branch. */
+export interface MergeResult {
+  checkout: MadeCheckout;
+  base: string;
+  tree: string;
+}
+
+interface DeliveryDeps {
+  db: Db;
+  workspaces: Workspaces;
+  snapshots: Snapshots;
+  commands: Commands;
+  /** Refuses a merge by failing. */
+  guardMerge(entry: Entry, results: MergeResult[]): Promise<void>;
+}
 
 const delivered = ({ name }: MadeCheckout, outcome: Delivery['outcome'], detail = ''): Delivery => ({
   repository: name,
@@ -26,7 +42,7 @@ export class Deliveries {
   /** Merges move branches that every task of a repository shares. */
   private readonly landings = new Lanes();
 
-  constructor(private readonly deps: { db: Db; workspaces: Workspaces; snapshots: Snapshots; commands: Commands }) {}
+  constructor(private readonly deps: DeliveryDeps) {}
 
   commit(entry: Entry, message?: string) {
     return this.withSettledFiles(entry, ({ checkouts, title }) =>
@@ -37,20 +53,25 @@ export class Deliveries {
   /** Conflicts and overlaps are looked for in every repository, and every hook is run, before any branch moves. */
   merge(entry: Entry, message?: string) {
     return this.withSettledFiles(entry, async ({ checkouts, title }) => {
-      const due: MadeCheckout[] = [];
+      const planned: (MergeResult & { isNeeded: boolean })[] = [];
       for (const checkout of checkouts) {
-        const { isNeeded } = await planMerge(
-          checkout,
-          await commitState(checkout.repository, (await readState(checkout)).state),
-        );
-        if (isNeeded) due.push(checkout);
+        const pending = await commitState(checkout.repository, (await readState(checkout)).state);
+        planned.push({ checkout, ...(await planMerge(checkout, pending)) });
       }
-      for (const checkout of due) {
+      const due = planned.filter(({ isNeeded }) => isNeeded);
+      if (due.length > 0) await this.deps.guardMerge(entry, planned);
+      for (const { checkout } of due) {
         await this.commitPending(checkout, entry, message ?? title);
         await this.run(checkout, 'The merge', ['git', 'hook', 'run', '--ignore-missing', 'pre-merge-commit']);
       }
       return inTurn(checkouts, (checkout) =>
-        this.landings.run(checkout.repository, () => this.land(checkout, entry, title)),
+        this.landings.run(checkout.repository, () =>
+          this.land(checkout, entry, title, async (result) => {
+            // A hook, or another merge, can change the result after it was checked.
+            const others = planned.map((each) => (each.checkout === checkout ? result : each));
+            if (!planned.some(({ tree }) => tree === result.tree)) await this.deps.guardMerge(entry, others);
+          }),
+        ),
       );
     });
   }
@@ -117,12 +138,18 @@ export class Deliveries {
   }
 
   /** Makes the merge commit apart from any checkout, then moves the base branch onto it. */
-  private async land(checkout: MadeCheckout, entry: Entry, title: string) {
+  private async land(
+    checkout: MadeCheckout,
+    entry: Entry,
+    title: string,
+    guard: (result: MergeResult) => Promise<void>,
+  ) {
     const { path, baseRef } = checkout;
     const head = await git(path, 'rev-parse', 'HEAD');
     const { base, tree, home, isNeeded } = await planMerge(checkout, head);
     if (!isNeeded) return delivered(checkout, 'nothing_to_do');
 
+    await guard({ checkout, base, tree });
     const signs = (await tryGit(path, ['config', '--bool', 'commit.gpgSign'])).stdout === 'true';
     const env = { ...gitEnvironment(this.deps.commands.env), ...(await this.identity(checkout, entry)) };
     const commit = await gitIn(path, { env })(
@@ -167,7 +194,7 @@ export class Deliveries {
   private async run({ projectId, path, name }: MadeCheckout, what: string, argv: string[], env: Environment = {}) {
     const { commands } = this.deps;
     const launch = { projectId, argv, cwd: path, env: { ...gitEnvironment(commands.env), ...env } };
-    const { ok, output, ending } = await commands.run({ ...launch, minutes: COMMAND_MINUTES });
+    const { ok, output, ending } = await commands.run({ ...launch, seconds: COMMAND_SECONDS });
     if (!ok) throw new AppError('precondition', `${what} was refused in ${name}. ${ending}\n${output}`.trim());
     return output;
   }

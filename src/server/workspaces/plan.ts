@@ -12,6 +12,8 @@ interface Wish extends Pick<CreateTaskInput, 'parentId' | 'borrow' | 'fromTaskId
   projectId: string;
   branch: string;
   sources: Source[];
+  /** Work in place, in this folder. */
+  folder?: string;
 }
 
 /** Stores what a new task's workspace will be, and returns its id. Nothing is made until an agent needs it. */
@@ -28,15 +30,14 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
   const workspaceOf = async (taskId: string) => (await findWorkspace(tx.db, { projectId, taskId })).workspace.id;
   const startsFromIds = fromTaskId ? [await workspaceOf(fromTaskId)] : [];
   const relativeId = fromTaskId ?? parentId ?? wish.after[0];
-  const inherited = relativeId ? await listCheckouts(tx.db, await workspaceOf(relativeId)) : [];
+  const inherited = relativeId && !wish.folder ? await listCheckouts(tx.db, await workspaceOf(relativeId)) : [];
   const sources =
     wish.sources.length > 0
       ? wish.sources
       : inherited.map(({ repository, baseRef }) => ({ root: repository, baseRef }));
-  if (sources.length === 0) throw new AppError('validation', 'repositories: name at least one (--repo PATH).');
 
   const workspaceId = newId('workspace');
-  await tx.db.insert(workspaces).values({ id: workspaceId, projectId, branch, startsFromIds });
+  await tx.db.insert(workspaces).values({ id: workspaceId, projectId, branch, startsFromIds, folder: wish.folder });
   const taken = new Set<string>();
   // In one order, so that two tasks registering the same repositories cannot deadlock.
   for (const [position, source] of [...sources.entries()].sort(([, a], [, b]) => (a.root < b.root ? -1 : 1))) {

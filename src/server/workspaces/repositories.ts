@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { asc, eq } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
 import type { Repository } from '@/domain/live';
 import type { RepositorySettingsInput } from '@/domain/workspace-input';
 import { type Db, only } from '../db/database';
@@ -26,6 +27,12 @@ export async function listRepositories(db: Db, projectId: string) {
     .where(eq(repositories.projectId, projectId))
     .orderBy(asc(repositories.name));
   return rows.map(repositoryView);
+}
+
+export async function findRepository(db: Db, projectId: string, id: string) {
+  const repository = (await listRepositories(db, projectId)).find((candidate) => candidate.id === id);
+  if (!repository) throw new AppError('not_found', `There is no repository ${id}.`);
+  return repository;
 }
 
 /** A member may use a registered repository. Only an owner may point at any other folder of the server. */

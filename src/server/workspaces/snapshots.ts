@@ -50,14 +50,13 @@ export class Snapshots {
    * Call before a turn, and call what it returns after it. Looking before as well keeps a person's edits between turns
    * out of the turn's diff.
    */
-  async aroundTurn(workspace: { id: string; projectId: string }, taskId: string, message: string) {
+  async aroundTurn(workspace: { id: string; projectId: string }, message: string) {
     const capture = () =>
       this.workspaces.lanes.run(workspace.id, async () =>
         this.capture((await listCheckouts(this.log.db, workspace.id)).filter(isMade)),
       );
     const before = await capture();
-    return async () =>
-      this.record(workspace, { kind: 'turn', label: firstLine(message), taskId }, before, await capture());
+    return async () => this.record(workspace, 'turn', firstLine(message), before, await capture());
   }
 
   /** Newest first. */
@@ -106,7 +105,7 @@ export class Snapshots {
           `This would overwrite ignored files, which no snapshot holds. Move them away first:\n${listPaths(inTheWay)}`,
         );
       }
-      await this.record(workspace, { kind: 'before_restore', label: '' }, target, current);
+      await this.record(workspace, 'before_restore', '', target, current);
       for (const { checkout, from, to } of moves) await replaceFiles(checkout, from, to);
       await commitOnce(this.log, request, async () => ({}));
     });
@@ -135,7 +134,8 @@ export class Snapshots {
 
   private async record(
     { id: workspaceId, projectId }: { id: string; projectId: string },
-    origin: Pick<SnapshotSummary, 'kind' | 'label'> & { taskId?: string },
+    kind: SnapshotSummary['kind'],
+    label: string,
     before: Trees,
     after: Trees,
   ) {
@@ -147,7 +147,7 @@ export class Snapshots {
     );
     await this.log.db
       .insert(snapshots)
-      .values({ id: newId('snapshot'), projectId, workspaceId, ...origin, trees, createdAt: this.clock.now() });
+      .values({ id: newId('snapshot'), projectId, workspaceId, kind, label, trees, createdAt: this.clock.now() });
     this.audience.tell(workspaceId, { type: 'files_changed' });
   }
 }

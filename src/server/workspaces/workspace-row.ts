@@ -27,8 +27,8 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
     .innerJoin(repositories, eq(repositories.id, checkouts.repositoryId))
     .where(inArray(checkouts.workspaceId, workspaceIds))
     .orderBy(asc(checkouts.position));
-  return rows.map(({ checkouts: checkout, repositories: { name, path, copyPatterns, setupCommand, submodules } }) => {
-    return { ...checkout, name, repository: path, copyPatterns, setupCommand, submodules };
+  return rows.map(({ checkouts: checkout, repositories: { id: _, projectId: __, path, ...settings } }) => {
+    return { ...checkout, ...settings, repository: path };
   });
 }
 

@@ -8,6 +8,7 @@ import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
 import { Attempt, beginAttempt, superseded } from './attempt';
 import type { CheckoutBuilder } from './checkout-builder';
+import { enterPlainFolder } from './plain-folder';
 import {
   admit,
   type Entry,
@@ -26,13 +27,17 @@ import { WorkspaceRuntime, type WorkspaceRuntimeDeps } from './workspace-runtime
  */
 type Purpose = 'use' | 'restore' | 'create' | 'recreate';
 
-export interface OpenWorkspace {
+/** Where a task's agents and checks stand. */
+export interface Footing {
   id: string;
   projectId: string;
-  title: string;
   checkouts: MadeCheckout[];
   /** Where an agent starts: the checkout if there is one, otherwise the folder that holds them all. */
   folder: string;
+}
+
+export interface OpenWorkspace extends Footing {
+  title: string;
   runtime: WorkspaceRuntime;
 }
 
@@ -47,7 +52,9 @@ export class Workspaces {
   private readonly runtimes = new Map<string, WorkspaceRuntime>();
   private isClosed = false;
 
-  constructor(private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder }) {}
+  constructor(
+    private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder; root: string },
+  ) {}
 
   async open(entry: Entry, purpose: Purpose = 'use'): Promise<OpenWorkspace> {
     const admitted = await admit(this.deps.log.db, entry);
@@ -65,6 +72,8 @@ export class Workspaces {
       const folder = checkouts.length === 1 ? first.path : dirname(first.path);
       return { id, projectId: entry.projectId, title: admitted.title, checkouts, folder, runtime };
     }
+    if (admitted.checkouts.length === 0)
+      throw new AppError('precondition', 'This task has no repository, and so no workspace.');
     if (status === 'none' && purpose !== 'create')
       throw new AppError('precondition', 'This task has no workspace yet. One is made when an agent starts.');
     if (status === 'error' && purpose === 'use' && attempt?.failure) throw unavailable(attempt.failure);
@@ -72,6 +81,14 @@ export class Workspaces {
     const { done } = await this.claims.run(id, () => this.joinOrClaim(entry, admitted.workspace, purpose));
     await done;
     return this.open(entry, 'use');
+  }
+
+  /** For a process that is about to start. A task without repositories has a plain folder, and no workspace to open. */
+  async enter(entry: Entry): Promise<Footing> {
+    const { workspace, checkouts } = await admit(this.deps.log.db, entry);
+    if (checkouts.length > 0) return this.open(entry, 'create');
+    const folder = await enterPlainFolder(this.deps.root, workspace);
+    return { id: workspace.id, projectId: entry.projectId, checkouts: [], folder };
   }
 
   /** Runs work that changes the folders, with admission checked again once its turn has come. */

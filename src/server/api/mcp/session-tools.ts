@@ -1,10 +1,18 @@
 import type { AgentActor } from '@/domain/access';
-import { askUserInput, stepCompleteInput } from '@/domain/agent-tool-input';
+import {
+  artifactInput,
+  askUserInput,
+  claimInput,
+  messageTaskInput,
+  sectionInput,
+  stepCompleteInput,
+  taskToolInput,
+} from '@/domain/agent-tool-input';
 import type { Services } from '../../services';
 import { type Tool, tool } from './tool';
 
 /** The tools of an agent that we launched. Each acts as its session, on its task. */
-export function sessionTools({ agentCommands }: Services, agent: AgentActor): Tool[] {
+export function sessionTools({ agentCommands, agentTasks, agentRecords }: Services, agent: AgentActor): Tool[] {
   const stepComplete = tool(
     'step_complete',
     'Say that all the work of the current workflow step is done. The task moves on when your turn ends.',
@@ -15,6 +23,36 @@ export function sessionTools({ agentCommands }: Services, agent: AgentActor): To
     },
   );
   return [
+    tool(
+      'task',
+      'Read and steer your task in Taskproof. Saying that it is done completes nothing: `complete` has Taskproof run the checks itself.',
+      taskToolInput,
+      (input) => agentTasks.act(agent, input),
+    ),
+    tool(
+      'message_task',
+      'Send a message to the agent of another task, such as your parent or a subtask.',
+      messageTaskInput,
+      (input) => agentTasks.message(agent, input),
+    ),
+    tool(
+      'record_section',
+      'Put progress on record. It outlasts this conversation, and whoever goes on is told of it.',
+      sectionInput,
+      (input) => agentRecords.section(agent, input),
+    ),
+    tool(
+      'record_check',
+      'Report a test or other check that you ran. It is shown as your claim, and verifies nothing.',
+      claimInput,
+      (input) => agentRecords.claim(agent, input),
+    ),
+    tool(
+      'record_artifact',
+      'Point at a file that you produced. Taskproof stores its hash, not a copy.',
+      artifactInput,
+      (input) => agentRecords.artifact(agent, input),
+    ),
     stepComplete,
     { ...stepComplete, name: 'step_complete_kandev', description: 'Another name for step_complete.' },
     tool(

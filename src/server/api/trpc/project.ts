@@ -7,6 +7,7 @@ import { repositorySettingsInput } from '@/domain/workspace-input';
 import type { Db } from '../../db/database';
 import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
+import { readTotals } from '../../proof/attention';
 import { readBoard } from '../../tasks/task-queries';
 import { readSettings, saveSettings } from '../../team/projects';
 import { readSource } from '../../workflow-files/sync/workflow-sync';
@@ -28,6 +29,7 @@ export const projectRouter = router({
       const repositories = await listRepositories(db, actor.projectId);
       const settings = await readSettings(db, actor.projectId);
       return {
+        attention: await readTotals(db, actor.projectId),
         settings,
         workflows,
         workflowSource: await readSource(db, actor.projectId),
@@ -48,7 +50,7 @@ export const projectRouter = router({
     .mutation(({ ctx, input }) => saveRepository(ctx.log, ctx.actor, input)),
 
   saveSettings: procedure
-    .input(z.object({ acceptsObservedChange: z.boolean() }).partial())
+    .input(z.object({ acceptsObservedChange: z.boolean(), decidesInBrowserOnly: z.boolean() }).partial())
     .mutation(({ ctx, input }) => saveSettings(ctx.log, ctx.actor, input)),
 
   startDemo: procedure

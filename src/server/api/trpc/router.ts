@@ -2,6 +2,7 @@ import { agentsRouter } from './agents';
 import { chatRouter } from './chat';
 import { router } from './procedure';
 import { projectRouter } from './project';
+import { attentionRouter, ciTokensRouter, proofRouter } from './proof';
 import { tasksRouter } from './tasks';
 import { workflowFilesRouter, workflowSyncRouter } from './workflow-files';
 import { workflowsRouter } from './workflows';
@@ -15,6 +16,9 @@ export const appRouter = router({
   workflowSync: workflowSyncRouter,
   tasks: tasksRouter,
   chat: chatRouter,
+  proof: proofRouter,
+  attention: attentionRouter,
+  ciTokens: ciTokensRouter,
   workspace: workspaceRouter,
   terminal: terminalRouter,
 });

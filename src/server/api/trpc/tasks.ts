@@ -16,7 +16,7 @@ const command = procedure.input(taskCommand);
 
 export const tasksRouter = router({
   list: procedure.input(listTasksInput).query(({ ctx, input }) => ctx.taskQueries.list(ctx.actor, input)),
-  get: read.query(({ ctx, input }) => ctx.taskQueries.get(ctx.actor, input.taskId)),
+  get: read.query(({ ctx, input }) => ctx.receipts.task(ctx.actor, input.taskId)),
   details: read.query(({ ctx, input }) => ctx.taskQueries.details(ctx.actor, input.taskId)),
   wait: read.query(({ ctx, input }) => ctx.taskQueries.wait(ctx.actor, input.taskId)),
 

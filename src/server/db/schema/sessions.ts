@@ -3,6 +3,7 @@ import { index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzl
 import type { Attachment, MessageBody } from '@/domain/message';
 import type { ContextUse, Controls, SessionState } from '@/domain/session';
 import type { Execution } from '@/domain/task';
+import type { SessionUsage } from '@/domain/usage';
 
 import { bytes, cascade, counter, flag, id, ordinal, time } from './columns';
 import { taskId } from './tasks';
@@ -54,6 +55,7 @@ export const sessions = pgTable(
     planMode: flag(),
     controls: jsonb().$type<Controls>(),
     context: jsonb().$type<ContextUse>(),
+    usage: jsonb().$type<SessionUsage>(),
     tokenHash: text().unique(),
     createdAt: time(),
   },

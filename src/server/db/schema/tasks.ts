@@ -1,6 +1,6 @@
 import { type AnyPgColumn, index, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Channel } from '@/domain/access';
-import type { Control, Outcome, Place, Rollup, TaskState } from '@/domain/task';
+import type { Control, Failure, Outcome, Place, ProofCounts, Rollup, TaskState } from '@/domain/task';
 import type { Cause } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { projectId, users } from './team';
@@ -30,9 +30,10 @@ export const tasks = pgTable(
     state: text().$type<TaskState>().notNull(),
     awaitsDependencies: flag(),
     awaitsSlot: flag(),
-    /** Whose move it is that waits for a slot. */
+    /** Whose move it is that waits for a slot, or for the checks. */
     queuedBy: jsonb().$type<Cause>(),
     pendingMove: jsonb().$type<Place['pendingMove']>(),
+    blocker: text(),
     /** How often it has entered each step. */
     stepEntries: jsonb().$type<Record<string, number>>().notNull().default({}),
     /** Since a person last moved it or wrote to its agent. */
@@ -41,6 +42,25 @@ export const tasks = pgTable(
     subtasksEndedUnseen: flag(),
     outcome: text().$type<Outcome>().notNull().default('unknown'),
     control: text().$type<Control>().notNull().default('ready'),
+    failure: jsonb().$type<Failure>(),
+    /** The files as Taskproof last saw them, and as they were when the task was completed. */
+    tree: text(),
+    provenTree: text(),
+    /** The sign-off or override that completed it. */
+    decisionId: text(),
+    proof: jsonb()
+      .$type<ProofCounts>()
+      .notNull()
+      .default({ checks: 0, passed: 0, failed: 0, findings: 0, evidence: 0 }),
+    /** Work for the prover. Each request has a new ticket, and only the latest is answered. */
+    proofDue: jsonb().$type<{ ticket: string; stage: 'tree' | 'base'; rerun: boolean }>(),
+    runningCheckId: text(),
+    fixAttempts: counter(),
+    /** These two count since a person last wrote to it. */
+    fixesSent: counter(),
+    agentMessages: counter(),
+    /** The tree that the last failure was sent back for. */
+    fixTree: text(),
     workspaceId: text()
       .notNull()
       .references(() => workspaces.id),
@@ -83,22 +103,10 @@ export const history = pgTable(
     state: text().$type<TaskState>().notNull(),
     userId: text().references(() => users.id),
     channel: text().$type<Channel>(),
+    /** Set when an agent asked for the change. */
+    sessionId: text(),
+    signOff: flag(),
     createdAt: time(),
   },
   (table) => [index().on(table.taskId, table.ordinal)],
-);
-
-/** Append-only. */
-export const evidence = pgTable(
-  'evidence',
-  {
-    id: id(),
-    projectId: projectId(),
-    taskId: taskId(),
-    source: text().$type<'signed_off'>().notNull(),
-    /** The move that was signed off, which names the person and the channel. */
-    historyId: text().references(() => history.id, cascade),
-    createdAt: time(),
-  },
-  (table) => [index().on(table.taskId)],
 );

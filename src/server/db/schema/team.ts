@@ -16,6 +16,7 @@ export const projects = pgTable('projects', {
   id: id(),
   name: text().notNull().unique(),
   acceptsObservedChange: flag(),
+  decidesInBrowserOnly: flag(),
   createdAt: time(),
 });
 

@@ -1,5 +1,6 @@
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
 import type { SnapshotSummary, WorkspaceAttempt, WorkspaceStatus } from '@/domain/workspace';
+import { defaultProtectedPaths } from '../../../domain/protected-paths';
 import type { CheckoutState } from '../../git/snapshot';
 
 import { cascade, counter, flag, id, ordinal, time } from './columns';
@@ -13,6 +14,7 @@ export const repositories = pgTable(
     name: text().notNull(),
     path: text().notNull(),
     copyPatterns: jsonb().$type<string[]>().notNull().default(['.env*']),
+    protectedPaths: jsonb().$type<string[]>().notNull().default(defaultProtectedPaths),
     setupCommand: text().notNull().default(''),
     submodules: boolean().notNull().default(true),
   },
@@ -25,6 +27,8 @@ export const workspaces = pgTable('workspaces', {
   projectId: projectId(),
   status: text().$type<WorkspaceStatus>().notNull().default('none'),
   branch: text().notNull(),
+  /** Set for a task that works in place, in a folder that is not ours. It then has no checkouts. */
+  folder: text(),
   revision: counter(),
   /** Changes with every claim, release and cleanup. Whatever carries an older one is dropped. */
   generation: counter(),
@@ -73,8 +77,6 @@ export const snapshots = pgTable(
       .notNull()
       .references(() => workspaces.id, cascade),
     ordinal: ordinal(),
-    /** The task whose turn it was. Tasks can share a workspace. */
-    taskId: text(),
     kind: text().$type<SnapshotSummary['kind']>().notNull(),
     label: text().notNull(),
     /** Tree ids, by repository. */

@@ -54,6 +54,8 @@ export const tasks = {
   },
   hold: {
     title: {
+      checks: 'Checking',
+      proof: 'Not proven',
       sign_off: 'Needs sign-off',
       approval: 'Waiting for your approval',
       signal: 'Waiting for you',

@@ -1,0 +1,29 @@
+import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
+import type { Api } from './client';
+import { columns } from './output';
+
+export const describeTask = (task: Task) =>
+  columns([
+    [task.id, task.title],
+    ['state', `${task.state}, in ${task.step}${task.archived ? ', archived' : ''}`],
+    ...(isWaiting(task) ? [['waits for', task.awaitsSlot ? 'a free slot in its step' : 'its dependencies']] : []),
+    ...(task.pendingMove ? [['pending move', holdText[task.pendingMove.reason]]] : []),
+    ['execution', task.execution ?? 'not started'],
+    ['outcome', task.outcome],
+    ['control', task.control],
+    ...(task.proof.checks > 0 ? [['checks', `${task.proof.passed} of ${task.proof.checks} passed`]] : []),
+    ...(task.blocker ? [['blocker', task.blocker]] : []),
+    ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
+    ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
+    ...task.sessions.map(({ id, state, agentId, asking }) => [
+      'session',
+      `${id} ${agentId} ${asking ? 'waits for an answer' : state}`,
+    ]),
+  ]);
+
+export async function waitFor(api: Api, taskId: string) {
+  for (;;) {
+    const task = await api.tasks.wait.query({ taskId });
+    if (!isBusy(task)) return task;
+  }
+}

@@ -1,0 +1,81 @@
+import type { Check, CheckResult } from './check';
+import { type Evidence, type EvidenceOf, type Finding, type NextStep, ofKind } from './evidence';
+
+type Result = EvidenceOf<'check'>;
+
+/** How the current result compares with that on the base commit. */
+export type Trend = 'red_to_green' | 'still_green' | 'newly_red' | 'still_red';
+
+export interface CheckStanding {
+  check: Check;
+  status: CheckResult | 'stale' | 'unrun';
+  /** That for the current tree; failing that, the latest. */
+  result: Result | null;
+  baseline: EvidenceOf<'baseline'> | null;
+  trend: Trend | null;
+}
+
+export interface Assessment {
+  checks: CheckStanding[];
+  findings: Finding[];
+  /** Something says that the work is done, although nothing may prove it. */
+  isReported: boolean;
+  nextStep: NextStep | null;
+}
+
+export const fails = ({ status }: CheckStanding) => status === 'failed' || status === 'error';
+
+export const isVerified = ({ checks, findings }: Assessment) =>
+  checks.length > 0 && checks.every(({ status }) => status === 'passed') && findings.length === 0;
+
+const nameKey = (name: string) => name.trim().toLowerCase();
+
+/** What a task's evidence, oldest first, says about its files as they are now. Claims decide nothing. */
+export function assess(checks: Check[], evidence: Evidence[], tree: string | null): Assessment {
+  const results = ofKind(evidence, 'check').filter((result) => result.source !== 'claimed' && !result.changedDuring);
+  const external = results.filter(({ source }) => source === 'external');
+  // CI tests one repository's commit.
+  const isCurrent = (result: Result) =>
+    result.source === 'external' ? tree?.split('+').includes(result.tree ?? '') === true : result.tree === tree;
+  const decisive = (group: Result[]) =>
+    group.findLast(isCurrent) ?? group.findLast((result) => result.source === 'observed' || result.wasCurrent);
+
+  const standings = checks.map((check): CheckStanding => {
+    const own = results.filter((result) =>
+      result.source === 'external' ? nameKey(result.name) === nameKey(check.name) : result.checkId === check.id,
+    );
+    const result = decisive(own) ?? null;
+    const status = result && isCurrent(result) ? result.status : own.length > 0 ? 'stale' : 'unrun';
+    const baseline = ofKind(evidence, 'baseline').findLast(({ checkId }) => checkId === check.id) ?? null;
+    return { check, status, result, baseline, trend: trendOf(baseline?.status, status) };
+  });
+
+  // A failure that CI reports under a name of its own is a finding too. Its pass proves nothing that anyone asked for.
+  const unlisted = new Set(external.map(({ name }) => nameKey(name)));
+  for (const { name } of checks) unlisted.delete(nameKey(name));
+  const failures = [
+    ...standings.map(({ result }) => result),
+    ...[...unlisted].map((key) => decisive(external.filter(({ name }) => nameKey(name) === key))),
+  ].flatMap((result) => (result && result.status !== 'passed' ? [result] : []));
+
+  const resolved = new Set(ofKind(evidence, 'resolution').map(({ findingId }) => findingId));
+  const findings = [
+    ...failures.map(({ id, name, detail, at }): Finding => ({ id, cause: 'failed_check', subject: name, detail, at })),
+    ...ofKind(evidence, 'finding').map(({ id, cause, subject, at }) => ({ id, cause, subject, detail: '', at })),
+  ].filter(({ id }) => !resolved.has(id));
+
+  const nextStep = ofKind(evidence, 'section').at(-1)?.nextStep ?? null;
+  return { checks: standings, findings, isReported: evidence.some(claimsSuccess), nextStep };
+}
+
+const claimsSuccess = (entry: Evidence) =>
+  entry.kind === 'completion_claim' ||
+  (entry.kind === 'section' && entry.status === 'completed') ||
+  (entry.kind === 'check' && entry.source === 'claimed' && entry.status === 'passed');
+
+/** A run that ended in an error says nothing about the code, on either side. */
+function trendOf(base: CheckResult | undefined, now: CheckStanding['status']): Trend | null {
+  if (base === 'failed') return now === 'passed' ? 'red_to_green' : now === 'failed' ? 'still_red' : null;
+  if (base === 'passed') return now === 'passed' ? 'still_green' : now === 'failed' ? 'newly_red' : null;
+  return null;
+}

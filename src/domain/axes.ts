@@ -1,0 +1,34 @@
+import { type Assessment, fails, isVerified } from './assessment';
+import type { Attention } from './attention';
+import { describeFinding } from './evidence';
+import { type Failure, holdText, type Outcome, type Place } from './task';
+
+/** The outcome of a task that is not completed. A completed one keeps the outcome that the gate gave it. */
+export function outcomeOf({ state, pendingMove }: Place, assessment: Assessment): Outcome {
+  const isRefused = pendingMove?.reason === 'proof' && assessment.checks.some(fails);
+  if (assessment.findings.length > 0 || isRefused) return 'finding';
+  if (state === 'blocked') return 'blocked';
+  if (isVerified(assessment)) return 'verified';
+  return assessment.isReported ? 'reported' : 'unknown';
+}
+
+/** A task's leading reason to need a person, if it has one. */
+export function attentionOf(
+  task: Place & { archived: boolean; failure: Failure | null },
+  { findings, nextStep }: Assessment,
+): Attention | null {
+  const { archived, state, failure, blocker, pendingMove } = task;
+  if (archived || state === 'completed' || state === 'cancelled') return null;
+  const because = (kind: Attention['kind'], summary: string) => ({
+    kind,
+    summary,
+    next_step: nextStep?.text ?? null,
+    owner: nextStep?.owner ?? null,
+  });
+  const failedCheck = findings.find(({ cause }) => cause === 'failed_check');
+  if (failedCheck) return because('failed_check', describeFinding(failedCheck));
+  if (failure) return because('failed_step', failure.summary);
+  if (blocker !== null) return because('blocker', blocker);
+  if (findings[0]) return because('blocker', describeFinding(findings[0]));
+  return pendingMove && pendingMove.reason !== 'checks' ? because('blocker', holdText[pendingMove.reason]) : null;
+}

@@ -1,0 +1,53 @@
+export type CheckSpec = { name: string; timeoutSeconds: number } & (
+  | { kind: 'command'; argv: string[] /** A JUnit report that the command writes. */; junit: string | null }
+  | {
+      kind: 'file';
+      path: string /** A regular expression; without one, the file need only exist. */;
+      pattern: string | null;
+    }
+  | { kind: 'http'; url: string /** Text that the reply must hold, besides a 2xx status. */; contains: string | null }
+  /** Only a result that CI posts under this name can pass it. */
+  | { kind: 'external' }
+);
+
+/** Results belong to a check's id, and an edit makes a new one, so no result outlives what it was a result of. */
+export type Check = CheckSpec & {
+  id: string;
+  /** Set for a check that every task of that repository has; null for a task's own. */
+  repositoryId: string | null;
+};
+
+/** `error`: it could not run to its end, which is never a pass. */
+export type CheckResult = 'passed' | 'failed' | 'error';
+
+export interface TestReport {
+  total: number;
+  failed: number;
+  skipped: number;
+  /** The first few. */
+  failures: { name: string; message: string }[];
+}
+
+export interface CheckRun {
+  status: CheckResult;
+  /** How it ended, in a sentence. */
+  detail: string;
+  durationMs?: number;
+  tests?: TestReport;
+}
+
+const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+/** What the check runs or looks at. */
+export function subjectOf(check: CheckSpec) {
+  switch (check.kind) {
+    case 'command':
+      return check.argv.map(quoted).join(' ');
+    case 'file':
+      return check.pattern ? `${check.path} ~ /${check.pattern}/` : check.path;
+    case 'http':
+      return check.url;
+    case 'external':
+      return check.name;
+  }
+}

@@ -1,0 +1,100 @@
+import type { Channel } from './access';
+import type { CheckRun } from './check';
+
+/** Set by the channel that the evidence came through, never by its sender. */
+export type Source = 'claimed' | 'observed' | 'external' | 'signed_off';
+
+export const sectionStatuses = ['started', 'checkpoint', 'completed', 'blocked', 'handed_off'] as const;
+
+export interface NextStep {
+  text: string;
+  owner: string;
+}
+
+/** What a task's files differ from their base by. */
+export interface Change {
+  files: number;
+  added: number;
+  removed: number;
+  /** The first few, of each. */
+  paths: string[];
+  changedTests: string[];
+  commits: { id: string; subject: string }[];
+}
+
+/** Findings in English, for the CLI, for agents and as that part of the English catalogue. */
+export const findingText = {
+  failed_check: 'A check did not pass',
+  protected_path: 'A protected file was changed',
+  test_deleted: 'A test file was deleted',
+  read_only_changed: 'A read-only attempt changed files',
+} as const;
+export type FindingCause = keyof typeof findingText;
+
+export type EvidenceBody =
+  | (CheckRun & {
+      kind: 'check';
+      name: string;
+      /** Set for Taskproof's own runs. */
+      checkId?: string;
+      /** The files changed under it, so it says nothing about any tree. */
+      changedDuring?: true;
+      /** These three are CI's. */
+      commit?: string;
+      url?: string;
+      wasCurrent?: boolean;
+    })
+  | (CheckRun & { kind: 'baseline' | 'merge_check'; name: string; checkId: string; commit: string })
+  | { kind: 'change'; change: Change }
+  | { kind: 'artifact'; path: string; sha256: string; bytes: number; description: string; isNew: boolean }
+  | {
+      kind: 'section';
+      status: (typeof sectionStatuses)[number];
+      summary: string;
+      files: string[];
+      blocker: string | null;
+      nextStep: NextStep | null;
+    }
+  | { kind: 'comment' | 'completion_claim' | 'closure' | 'override'; text: string }
+  /** `version` tells one state of the subject from another, so that a further change is a new finding. */
+  | { kind: 'finding'; cause: Exclude<FindingCause, 'failed_check'>; subject: string; version: string }
+  | { kind: 'resolution'; findingId: string; text: string }
+  | { kind: 'check_removed'; name: string }
+  | { kind: 'sign_off' };
+
+/** A person, an agent's session or a CI token. */
+export interface Witness {
+  name: string;
+  channel?: Channel;
+  agentId?: string;
+  sessionId?: string;
+}
+
+export type Evidence = EvidenceBody & {
+  id: string;
+  source: Source;
+  /** Null for what Taskproof saw itself. */
+  by: Witness | null;
+  /** The files that it is about: git's tree id, or with several repositories their ids joined by `+`. */
+  tree: string | null;
+  hasOutput: boolean;
+  at: string;
+};
+
+export type EvidenceOf<Kind extends Evidence['kind']> = Evidence & { kind: Kind };
+
+export const ofKind = <Kind extends Evidence['kind']>(all: Evidence[], kind: Kind) =>
+  all.filter((entry): entry is EvidenceOf<Kind> => entry.kind === kind);
+
+/** An open finding. Its id is that of the evidence behind it. */
+export interface Finding {
+  id: string;
+  cause: FindingCause;
+  /** The check's name, or the file. */
+  subject: string;
+  detail: string;
+  at: string;
+}
+
+export const describeFinding = ({ cause, subject, detail }: Finding) =>
+  `${findingText[cause]}: ${subject}.${detail && ` ${detail}`}`;

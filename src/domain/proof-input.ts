@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { type CheckSpec, subjectOf } from './check';
+import { argv, identifier, innerPath, pageSize, requestKey, requiredText, text } from './fields';
+import { firstLine } from './first-line';
+import { limits } from './limits';
+
+const name = requiredText(limits.nameCharacters);
+const note = requiredText(limits.noteCharacters);
+const filePath = innerPath.pipe(z.string().min(1, 'must not be empty'));
+const webAddress = text(2000).pipe(z.url({ protocol: /^https?$/, error: 'must be an http or https address' }));
+
+function isPattern(source: string) {
+  try {
+    return Boolean(new RegExp(source, 'm'));
+  } catch {
+    return false;
+  }
+}
+
+const common = z.object({
+  name: name.optional(),
+  timeoutSeconds: z.int().min(1).max(limits.longestCheckSeconds).default(limits.usualCheckSeconds),
+});
+
+/** Without a name, a check is called after what it runs. */
+export const checkInput = z
+  .discriminatedUnion('kind', [
+    common.extend({ kind: z.literal('command'), argv, junit: filePath.nullable().default(null) }),
+    common.extend({
+      kind: z.literal('file'),
+      path: filePath,
+      pattern: requiredText(1000).refine(isPattern, 'is not a regular expression').nullable().default(null),
+    }),
+    common.extend({ kind: z.literal('http'), url: webAddress, contains: requiredText(1000).nullable().default(null) }),
+    common.extend({ kind: z.literal('external'), name }),
+  ])
+  .transform((spec): CheckSpec => ({ ...spec, name: spec.name ?? firstLine(subjectOf({ ...spec, name: '' })) }));
+
+const onTask = z.object({ taskId: identifier, requestKey });
+
+/** With `replaces`, an edit. */
+const savedCheck = { check: checkInput, replaces: identifier.optional() };
+
+export const saveTaskCheckInput = onTask.extend(savedCheck);
+export type SaveTaskCheckInput = z.infer<typeof saveTaskCheckInput>;
+
+export const saveRepositoryCheckInput = z.object({ repositoryId: identifier, requestKey, ...savedCheck });
+export type SaveRepositoryCheckInput = z.infer<typeof saveRepositoryCheckInput>;
+
+export const removeCheckInput = z.object({ checkId: identifier, requestKey });
+export type RemoveCheckInput = z.infer<typeof removeCheckInput>;
+
+export const resolveFindingInput = onTask.extend({ findingId: identifier, note });
+export type ResolveFindingInput = z.infer<typeof resolveFindingInput>;
+
+export const receiptInput = z.object({ taskId: identifier, offset: z.int32().min(0).default(0), limit: pageSize(100) });
+export type ReceiptInput = z.infer<typeof receiptInput>;
+
+export const evidenceReference = z.object({ taskId: identifier, evidenceId: identifier });
+
+export const attentionInput = z.object({
+  limit: z.int().min(1).max(limits.largestAttentionPage).default(5),
+  offset: z.int32().min(0).default(0),
+});
+export type AttentionInput = z.infer<typeof attentionInput>;
+
+export const externalEvidenceInput = z.object({
+  commit: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .regex(/^[0-9a-f]{7,64}$/, 'must be a commit’s id'),
+  name,
+  status: z.enum(['passed', 'failed', 'error']),
+  summary: text(limits.noteCharacters).default(''),
+  url: webAddress.optional(),
+  /** Without it, every task whose work the commit is. */
+  task: identifier.optional(),
+  requestKey,
+});
+export type ExternalEvidenceInput = z.infer<typeof externalEvidenceInput>;
+
+export const ciTokenInput = z.object({ name });

@@ -1,0 +1,106 @@
+import { and, asc, eq, sql } from 'drizzle-orm';
+import type { Mover } from '@/domain/access';
+import { assess } from '@/domain/assessment';
+import { AppError } from '@/domain/error';
+import type { Evidence, EvidenceBody, Source, Witness } from '@/domain/evidence';
+import { type Db, only } from '../db/database';
+import { newId } from '../db/id';
+import { evidence } from '../db/schema/proof';
+import { sessions } from '../db/schema/sessions';
+import { users } from '../db/schema/team';
+import { storable, storableText } from '../db/storable';
+import type { Tx } from '../live/event-log';
+import { listChecks } from './checks';
+
+interface Subject {
+  id: string;
+  projectId: string;
+  workspaceId: string;
+  tree: string | null;
+}
+
+/** The channel that evidence came through, which alone decides its source. A rule's is what Taskproof saw itself. */
+export type Origin = Mover | { kind: 'ci'; name: string };
+
+export const observed: Origin = { kind: 'rule' };
+
+const sources: Record<Origin['kind'], Source> = {
+  person: 'signed_off',
+  agent: 'claimed',
+  rule: 'observed',
+  ci: 'external',
+};
+
+async function witnessOf(db: Db, origin: Origin): Promise<Witness | null> {
+  if (origin.kind === 'rule') return null;
+  if (origin.kind === 'ci') return { name: origin.name };
+  if (origin.kind === 'person') {
+    const { name } = only(await db.select({ name: users.name }).from(users).where(eq(users.id, origin.userId)));
+    return { name, channel: origin.channel };
+  }
+  const { agentName: name, agentId, id: sessionId } = sessions;
+  const [session] = await db
+    .select({ name, agentId, sessionId })
+    .from(sessions)
+    .where(eq(sessions.id, origin.sessionId));
+  return session ?? null;
+}
+
+/** The caller holds the task's lock. */
+export async function addEvidence(
+  tx: Tx,
+  task: Subject,
+  origin: Origin,
+  body: EvidenceBody,
+  { tree = task.tree, output }: { tree?: string | null; output?: string } = {},
+) {
+  const id = newId('evidence');
+  await tx.db.insert(evidence).values({
+    ...{ id, projectId: task.projectId, taskId: task.id, tree, createdAt: tx.now },
+    // An agent only points at an artifact; the hash is ours.
+    source: body.kind === 'artifact' ? 'observed' : sources[origin.kind],
+    body: storable(body),
+    by: await witnessOf(tx.db, origin),
+    output: output ? storableText(output) : null,
+  });
+  tx.raise('proof_changed', { taskId: task.id });
+  return id;
+}
+
+/** Oldest first, without the checks' output. */
+export async function listEvidence(db: Db, taskId: string): Promise<Evidence[]> {
+  const { id, source, body, by, tree, createdAt } = evidence;
+  const rows = await db
+    .select({ id, source, body, by, tree, createdAt, hasOutput: sql<boolean>`${evidence.output} is not null` })
+    .from(evidence)
+    .where(eq(evidence.taskId, taskId))
+    .orderBy(asc(evidence.ordinal));
+  return rows.map(({ body: fields, createdAt: at, ...row }) => ({ ...fields, ...row, at: at.toISOString() }));
+}
+
+export async function readOutput(db: Db, task: Pick<Subject, 'id' | 'projectId'>, evidenceId: string) {
+  const [row] = await db
+    .select({ output: evidence.output })
+    .from(evidence)
+    .where(and(eq(evidence.projectId, task.projectId), eq(evidence.taskId, task.id), eq(evidence.id, evidenceId)));
+  if (!row) throw new AppError('not_found', `This task has no evidence ${evidenceId}.`);
+  return row.output ?? '';
+}
+
+export async function assessTask(db: Db, task: Subject) {
+  const all = await listEvidence(db, task.id);
+  return { ...assess(await listChecks(db, task), all, task.tree), evidence: all };
+}
+
+/** A finding that is still open, or was resolved in that very state, is not raised again. */
+export async function addFinding(
+  tx: Tx,
+  task: Subject,
+  finding: Omit<Extract<EvidenceBody, { kind: 'finding' }>, 'kind'>,
+) {
+  const { findings, evidence: all } = await assessTask(tx.db, task);
+  const isSame = ({ cause, subject }: { cause: string; subject: string }) =>
+    cause === finding.cause && subject === finding.subject;
+  const isKnown = all.some((entry) => entry.kind === 'finding' && isSame(entry) && entry.version === finding.version);
+  if (!isKnown && !findings.some(isSame)) await addEvidence(tx, task, observed, { kind: 'finding', ...finding });
+}

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { basename, dirname, relative } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { AgentActor } from '@/domain/access';
+import type { ArtifactInput, ClaimInput, SectionInput } from '@/domain/agent-tool-input';
+import { AppError } from '@/domain/error';
+import type { EvidenceBody } from '@/domain/evidence';
+import { limits } from '@/domain/limits';
+import { addEvidence } from '../evidence/evidence';
+import { succeeds } from '../git/git';
+import type { EventLog, Tx } from '../live/event-log';
+import { drivesTask } from '../sessions/chat';
+import { lockTask, refuseArchived, type TaskRow } from '../tasks/task-row';
+import { blockTask, byRule, transition } from '../tasks/transition';
+import { lockWorkflow } from '../workflows/workflows';
+import type { Workspaces } from '../workspaces/workspaces';
+import { locateInside } from './checks/read-inside';
+
+/** The caller holds the task's lock. */
+export function addClaim(tx: Tx, task: TaskRow, agent: AgentActor, body: EvidenceBody) {
+  refuseArchived(task);
+  if (task.proof.evidence >= limits.evidencePerTask) {
+    throw new AppError(
+      'precondition',
+      `This task has ${limits.evidencePerTask} pieces of evidence, and takes no more from agents.`,
+    );
+  }
+  return addEvidence(tx, task, agent, body);
+}
+
+/** What an agent puts on record about its own task. It outlasts the conversation, and proves nothing by itself. */
+export class AgentRecords {
+  constructor(
+    private readonly log: EventLog,
+    private readonly workspaces: Workspaces,
+  ) {}
+
+  section(agent: AgentActor, { status, summary, files, blocker, next_step: text, owner }: SectionInput) {
+    const nextStep = text && owner ? { text, owner } : null;
+    return this.record(
+      agent,
+      { kind: 'section', status, summary, files, blocker: blocker ?? null, nextStep },
+      async (tx, task) => {
+        if (!(await drivesTask(tx.db, agent.sessionId, task))) return;
+        if (status === 'blocked') await blockTask(tx, task, blocker ?? summary);
+        else if (task.blocker !== null)
+          await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+      },
+    );
+  }
+
+  claim(agent: AgentActor, { name, status, summary = '' }: ClaimInput) {
+    return this.record(agent, { kind: 'check', name, status, detail: summary });
+  }
+
+  async artifact(agent: AgentActor, { path, description = '' }: ArtifactInput) {
+    const { folder } = await this.workspaces.enter({ ...agent, by: null });
+    const file = await locateInside(folder, path);
+    if (!file) throw new AppError('validation', `${path} is not a file inside your working directory.`);
+    const hash = createHash('sha256');
+    await pipeline(createReadStream(file.real), hash);
+    // A file that came with the repository is no work of this task. If it was changed, the change shows that.
+    const isNew = !(await succeeds(
+      dirname(file.real),
+      'ls-files',
+      '--error-unmatch',
+      '--',
+      `:(literal)${basename(file.real)}`,
+    ));
+    const fields = { path: relative(folder, file.real), sha256: hash.digest('hex'), bytes: file.bytes };
+    return { ...fields, ...(await this.record(agent, { kind: 'artifact', description, isNew, ...fields })) };
+  }
+
+  private record(agent: AgentActor, body: EvidenceBody, then?: (tx: Tx, task: TaskRow) => Promise<void>) {
+    return this.log.commit(async (tx) => {
+      const task = await lockTask(tx, agent.projectId, agent.taskId);
+      const evidenceId = await addClaim(tx, task, agent, body);
+      await then?.(tx, task);
+      return { evidenceId };
+    });
+  }
+}

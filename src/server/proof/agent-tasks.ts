@@ -1,0 +1,219 @@
+import { and, eq } from 'drizzle-orm';
+import type { AgentActor } from '@/domain/access';
+import type { MessageTaskInput, TaskToolInput } from '@/domain/agent-tool-input';
+import { subjectOf } from '@/domain/check';
+import { AppError } from '@/domain/error';
+import { describeFinding, ofKind } from '@/domain/evidence';
+import { limits } from '@/domain/limits';
+import { holdText, isActive, type Task } from '@/domain/task';
+import { createTaskInput } from '@/domain/task-input';
+import { completesTask } from '@/domain/workflow';
+import type { Clock } from '../clock';
+import { tasks } from '../db/schema/tasks';
+import { assessTask } from '../evidence/evidence';
+import type { EventLog, Tx } from '../live/event-log';
+import { drivesTask, requireSession } from '../sessions/chat';
+import { deliver } from '../sessions/deliver';
+import { awaitTask } from '../tasks/await-task';
+import { createTask } from '../tasks/create-task';
+import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
+import { readTasks } from '../tasks/task-view';
+import { blockTask, transition } from '../tasks/transition';
+import { lockWorkflow } from '../workflows/workflows';
+import { addClaim } from './agent-records';
+import { describeFailures } from './fixes';
+
+/** Less than the minute after which agents give up on a tool. */
+const VERDICT_MS = 50_000;
+const RECALLED = 20;
+
+const brief = ({ id, title, state, step, outcome, parentId }: Task) => ({ id, title, state, step, outcome, parentId });
+
+function needed(value: string | undefined, field: string) {
+  if (value === undefined) throw new AppError('validation', `${field}: this action needs it.`);
+  return value;
+}
+
+/** The `task` and `message_task` tools. An agent reads its whole project, and changes only its own task and its subtasks. */
+export class AgentTasks {
+  constructor(private readonly deps: { log: EventLog; clock: Clock; root: string }) {}
+
+  act(agent: AgentActor, { action, taskId = agent.taskId, title, text, offset }: TaskToolInput) {
+    const note = () => needed(text, 'text').slice(0, limits.noteCharacters);
+    switch (action) {
+      case 'read':
+        return this.read(agent, taskId);
+      case 'list':
+        return this.list(agent, offset);
+      case 'create_subtask':
+        return this.createSubtask(agent, needed(title, 'title'), needed(text, 'text'));
+      case 'comment':
+        return this.change(agent, taskId, (tx, task) => addClaim(tx, task, agent, { kind: 'comment', text: note() }), {
+          steers: false,
+        });
+      case 'complete':
+        return this.complete(agent, taskId, text?.slice(0, limits.noteCharacters) ?? '');
+      case 'block':
+        return this.change(agent, taskId, async (tx, task) => {
+          await addClaim(tx, task, agent, {
+            kind: 'section',
+            status: 'blocked',
+            summary: note(),
+            blocker: note(),
+            files: [],
+            nextStep: null,
+          });
+          await blockTask(tx, task, note());
+        });
+      case 'close':
+        return this.change(agent, taskId, async (tx, task) => {
+          await addClaim(tx, task, agent, { kind: 'closure', text: note() });
+          await transition(tx, await lockWorkflow(tx, task), task, { type: 'cancel' }, { by: agent });
+        });
+    }
+  }
+
+  message(agent: AgentActor, { taskId, text }: MessageTaskInput) {
+    const { projectId } = agent;
+    if (taskId === agent.taskId) throw new AppError('validation', 'taskId: that is your own task.');
+    return this.deps.log.commit(async (tx) => {
+      const task = await lockTask(tx, projectId, taskId);
+      refuseArchived(task);
+      if (task.agentMessages >= limits.agentMessages) {
+        throw new AppError(
+          'precondition',
+          `That task has had ${limits.agentMessages} messages from agents in a row. It takes more once a person has written to it.`,
+        );
+      }
+      await updateTask(tx, task, { agentMessages: task.agentMessages + 1 });
+      const { agentName } = await requireSession(tx.db, projectId, agent);
+      const from = `From the agent of task ${agent.taskId}, not from a person:\n\n${text}`;
+      const { messageId } = await deliver(tx, task, {}, { text: from, author: `${agentName} (agent)` });
+      return { taskId, messageId };
+    });
+  }
+
+  private async read({ projectId }: AgentActor, taskId: string) {
+    const { db } = this.deps.log;
+    const row = await findTaskRow(db, projectId, taskId);
+    const { checks, findings, evidence } = await assessTask(db, row);
+    const subtasks = await readTasks(db, eq(tasks.parentId, taskId), { offset: 0, limit: limits.taskPage });
+    return {
+      ...brief(await readTask(db, projectId, taskId)),
+      description: row.prompt,
+      blocker: row.blocker,
+      checks: checks.map(({ check, status }) => ({ name: check.name, subject: subjectOf(check), status })),
+      findings: findings.map(describeFinding),
+      progress: ofKind(evidence, 'section')
+        .slice(-RECALLED)
+        .map(({ status, summary, files, blocker, nextStep, by, at }) => ({
+          status,
+          summary,
+          files,
+          blocker,
+          nextStep,
+          by: by?.name,
+          at,
+        })),
+      comments: ofKind(evidence, 'comment')
+        .slice(-RECALLED)
+        .map(({ text, by, at }) => ({ text, by: by?.name, at })),
+      subtasks: subtasks.map(brief),
+    };
+  }
+
+  private async list({ projectId }: AgentActor, offset: number) {
+    const limit = limits.taskPage;
+    const found = await readTasks(this.deps.log.db, and(eq(tasks.projectId, projectId), eq(tasks.archived, false)), {
+      offset,
+      limit: limit + 1,
+    });
+    return { items: found.slice(0, limit).map(brief), next: found.length > limit ? offset + limit : null };
+  }
+
+  /** Each subtask starts an agent, so their number and depth are bounded. A repeat returns the first. */
+  private async createSubtask(agent: AgentActor, title: string, prompt: string) {
+    const { log, root } = this.deps;
+    const { projectId, taskId: parentId } = agent;
+    const id = await log.commit(async (tx) => {
+      const parent = await lockTask(tx, projectId, parentId);
+      const siblings = await tx.db.select().from(tasks).where(eq(tasks.parentId, parentId));
+      const same = siblings.find((task) => task.title === title && task.prompt === prompt);
+      if (same) return same.id;
+      const grandparent = parent.parentId ? await findTaskRow(tx.db, projectId, parent.parentId) : null;
+      if (grandparent?.parentId || siblings.length >= limits.subtasksByAgent) {
+        throw new AppError(
+          'precondition',
+          `An agent can make ${limits.subtasksByAgent} subtasks, two levels deep. Do the rest yourself, or ask a person.`,
+        );
+      }
+      const input = createTaskInput.parse({
+        title,
+        prompt,
+        agentId: parent.agentId,
+        parentId,
+        fromTaskId: parentId,
+        fixAttempts: parent.fixAttempts,
+      });
+      return createTask(tx, agent, input, { root, sources: [] });
+    });
+    return brief(await readTask(log.db, projectId, id));
+  }
+
+  private async complete(agent: AgentActor, taskId: string, summary: string) {
+    const { projectId } = agent;
+    await this.change(agent, taskId, async (tx, task) => {
+      const workflow = await lockWorkflow(tx, task);
+      const step = workflow.steps.find((candidate) => completesTask(workflow, candidate));
+      if (!step)
+        throw new AppError(
+          'precondition',
+          'No step of this task’s workflow completes it. End your turn, and a person will go on.',
+        );
+      await addClaim(tx, task, agent, { kind: 'completion_claim', text: summary });
+      await transition(tx, workflow, task, { type: 'move', step }, { by: agent });
+    });
+    const task = await awaitTask(
+      this.deps,
+      { projectId, taskId },
+      VERDICT_MS,
+      ({ proof }) => proof.checking !== 'tree',
+    );
+    const failures = await describeFailures(this.deps.log.db, await findTaskRow(this.deps.log.db, projectId, taskId));
+    return { ...verdictOn(task, failures), task: brief(task) };
+  }
+
+  private async change(
+    agent: AgentActor,
+    taskId: string,
+    work: (tx: Tx, task: TaskRow) => Promise<unknown>,
+    { steers = true } = {},
+  ) {
+    const { log } = this.deps;
+    await log.commit(async (tx) => {
+      const task = await lockTask(tx, agent.projectId, taskId);
+      const isOwn = task.id === agent.taskId;
+      if (!isOwn && task.parentId !== agent.taskId)
+        throw new AppError('forbidden', 'You can change only your own task and its subtasks.');
+      if (steers && !isActive(task.state)) throw new AppError('precondition', `The task is already ${task.state}.`);
+      if (steers && isOwn && !(await drivesTask(tx.db, agent.sessionId, task))) {
+        throw new AppError('forbidden', 'This chat does not drive the task, so it cannot complete, block or close it.');
+      }
+      await work(tx, task);
+    });
+    return brief(await readTask(log.db, agent.projectId, taskId));
+  }
+}
+
+function verdictOn({ state, outcome, pendingMove, proof, awaitsSlot }: Task, failures: string | null) {
+  if (state === 'completed') return { verdict: 'completed', reason: `The task is completed, as ${outcome}.` };
+  if (awaitsSlot)
+    return { verdict: 'pending', reason: 'The last step is full. The task is checked again once it has room.' };
+  if (pendingMove?.reason !== 'checks')
+    return { verdict: 'refused', reason: failures ?? holdText[pendingMove?.reason ?? 'proof'] };
+  const now = proof.checking === 'tree' ? 'The checks are still running.' : 'The gate passes now.';
+  return {
+    verdict: 'pending',
+    reason: `${now} The task completes when your turn ends, if it passes on the files as you leave them.`,
+  };
+}

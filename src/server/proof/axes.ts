@@ -1,0 +1,42 @@
+import { isDeepStrictEqual } from 'node:util';
+import { fails } from '@/domain/assessment';
+import { attentionOf, outcomeOf } from '@/domain/axes';
+import { assessTask } from '../evidence/evidence';
+import type { EventLog, Tx } from '../live/event-log';
+import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
+import { byRule, transition } from '../tasks/transition';
+import { lockWorkflow } from '../workflows/workflows';
+import { storeAttention } from './attention';
+
+/** Keeps what cards and lists show of a task's proof in step with its evidence, in the change that alters either. */
+export function deriveAxes(log: EventLog) {
+  log.during('proof_changed', ({ taskId }, tx) => derive(tx, taskId));
+  log.during('standing_changed', async ({ before, after }, tx) => {
+    if (after) await derive(tx, after.id);
+    else if (before) await storeAttention(tx, { ...before, title: '' }, null);
+  });
+}
+
+async function derive(tx: Tx, taskId: string) {
+  const task = await tryLockTask(tx, taskId);
+  if (!task) return;
+  const assessment = await assessTask(tx.db, task);
+  const { checks, findings } = assessment;
+  const passed = checks.filter(({ status }) => status === 'passed').length;
+  // The block is lifted, but the move that was refused stays over.
+  if (task.pendingMove?.reason === 'proof' && !task.archived && findings.length === 0 && passed === checks.length) {
+    await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+  }
+  const fields: Partial<TaskRow> = {
+    proof: {
+      checks: checks.length,
+      passed,
+      failed: checks.filter(fails).length,
+      findings: findings.length,
+      evidence: assessment.evidence.length,
+    },
+    outcome: task.state === 'completed' ? task.outcome : outcomeOf(task, assessment),
+  };
+  if (!isDeepStrictEqual(fields, { proof: task.proof, outcome: task.outcome })) await updateTask(tx, task, fields);
+  await storeAttention(tx, task, attentionOf(task, assessment));
+}

@@ -1,0 +1,50 @@
+import { fails } from '@/domain/assessment';
+import { subjectOf } from '@/domain/check';
+import { describeFinding } from '@/domain/evidence';
+import { limits } from '@/domain/limits';
+import { isActive, isWaiting } from '@/domain/task';
+import type { Db } from '../db/database';
+import { assessTask, readOutput } from '../evidence/evidence';
+import type { Tx } from '../live/event-log';
+import { leadChat } from '../sessions/handoff';
+import { enqueue, hasQueued } from '../sessions/queue';
+import { hasOpenQuestion } from '../sessions/step-triggers';
+import { wake } from '../sessions/turns';
+import { type TaskRow, updateTask } from '../tasks/task-row';
+import { blockTask } from '../tasks/transition';
+
+const OUTPUT_CHARACTERS = 4000;
+
+/** What an agent needs to put the open findings right, or null if there are none. */
+export async function describeFailures(db: Db, task: TaskRow) {
+  const { checks, findings } = await assessTask(db, task);
+  const parts: string[] = [];
+  for (const finding of findings) {
+    const standing = checks.find(({ result }) => result?.id === finding.id);
+    const tests = standing?.result?.tests?.failures.map(({ name, message }) => `- ${name}: ${message}`) ?? [];
+    const output = (await readOutput(db, task, finding.id)).slice(-OUTPUT_CHARACTERS).trim();
+    const command = standing?.check.kind === 'command' ? [`$ ${subjectOf(standing.check)}`] : [];
+    parts.push([describeFinding(finding), ...tests, ...command, output].filter(Boolean).join('\n'));
+  }
+  if (parts.length === 0) return null;
+  const opening =
+    'Taskproof checked your work, and it is not done yet. Fix the cause; do not weaken the checks or the tests.';
+  return [opening, ...parts].join('\n\n').slice(0, limits.promptCharacters).toWellFormed();
+}
+
+/** Sends a failure back while the task has fix attempts left. An attempt that changed nothing ends them. */
+export async function sendBackIfAllowed(tx: Tx, task: TaskRow, { ranChecks }: { ranChecks: boolean }) {
+  if (!isActive(task.state) || isWaiting(task) || task.fixAttempts === 0 || task.blocker !== null) return;
+  const chat = await leadChat(tx, task);
+  const isIdle =
+    chat?.session.state === 'waiting_for_input' && !(await hasQueued(chat)) && !(await hasOpenQuestion(chat));
+  if (!chat || !isIdle || !(await assessTask(tx.db, task)).checks.some(fails)) return;
+  if (task.fixesSent > 0 && task.fixTree === task.tree) {
+    return blockTask(tx, task, 'No progress: the agent was sent the failure, and changed nothing.');
+  }
+  const text = ranChecks && task.fixesSent < task.fixAttempts && (await describeFailures(tx.db, task));
+  if (!text) return;
+  await updateTask(tx, task, { fixesSent: task.fixesSent + 1, fixTree: task.tree });
+  await enqueue(chat, { text, author: 'Taskproof', attachments: [] });
+  await wake(chat);
+}

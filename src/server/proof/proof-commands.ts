@@ -1,0 +1,152 @@
+import { and, eq, inArray } from 'drizzle-orm';
+import { type Actor, type Person, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import type {
+  RemoveCheckInput,
+  ResolveFindingInput,
+  SaveRepositoryCheckInput,
+  SaveTaskCheckInput,
+} from '@/domain/proof-input';
+import { activeStates } from '@/domain/task';
+import type { TaskCommand } from '@/domain/task-input';
+import { checks } from '../db/schema/proof';
+import { tasks } from '../db/schema/tasks';
+import { checkouts } from '../db/schema/workspaces';
+import { addCheck, type CheckOwner, listChecks, ownedBy, readChecks } from '../evidence/checks';
+import { addEvidence, assessTask } from '../evidence/evidence';
+import type { EventLog, Tx } from '../live/event-log';
+import { commitOnce } from '../live/request-key';
+import type { ChatCommands } from '../sessions/chat-commands';
+import { requestProof } from '../tasks/gate';
+import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow } from '../tasks/task-row';
+import { requireTrustedChannel } from '../team/projects';
+import { findRepository } from '../workspaces/repositories';
+import { suggestChecks } from './checks/suggestions';
+import { describeFailures } from './fixes';
+import { isRunnable } from './proof-run';
+
+/** What a person can do about a task's proof. No agent passes `requireRole`, so none can change a check. */
+export class ProofCommands {
+  constructor(
+    private readonly log: EventLog,
+    private readonly chats: ChatCommands,
+  ) {}
+
+  async repositoryChecks(actor: Actor, repositoryId: string) {
+    requireRole(actor, 'viewer');
+    const { path } = await findRepository(this.log.db, actor.projectId, repositoryId);
+    const own = await readChecks(this.log.db, ownedBy({ repositoryId }));
+    const isAdded = (argv: string[]) =>
+      own.some((check) => check.kind === 'command' && check.argv.join() === argv.join());
+    // A repository that has gone suggests nothing; its checks can still be edited.
+    return { checks: own, suggestions: (await suggestChecks(path).catch(() => [])).filter((argv) => !isAdded(argv)) };
+  }
+
+  saveTaskCheck(actor: Actor, input: SaveTaskCheckInput) {
+    return this.inTask(actor, 'check.save', input, async (tx, task, person) => {
+      if (input.replaces) await dropCheck(tx, person, input.replaces, { taskId: task.id });
+      await addCheck(tx.db, task.projectId, { taskId: task.id }, input.check);
+      await reassess(tx, { taskId: task.id });
+    });
+  }
+
+  saveRepositoryCheck(actor: Actor, input: SaveRepositoryCheckInput) {
+    requireRole(actor, 'owner');
+    const { projectId } = actor;
+    const owner = { repositoryId: input.repositoryId };
+    return commitOnce(this.log, { projectId, operation: 'check.save', input }, async (tx) => {
+      await findRepository(tx.db, projectId, owner.repositoryId);
+      if (input.replaces) await dropCheck(tx, actor, input.replaces, owner);
+      await reassess(tx, owner);
+      return { checkId: await addCheck(tx.db, projectId, owner, input.check) };
+    });
+  }
+
+  removeCheck(actor: Actor, input: RemoveCheckInput) {
+    requireRole(actor, 'member');
+    const { projectId } = actor;
+    const { checkId } = input;
+    return commitOnce(this.log, { projectId, operation: 'check.remove', input }, async (tx) => {
+      const [row] = await tx.db
+        .select()
+        .from(checks)
+        .where(and(eq(checks.projectId, projectId), eq(checks.id, checkId)));
+      if (!row) throw noSuchCheck(checkId);
+      if (row.repositoryId) requireRole(actor, 'owner');
+      const owner = row.repositoryId ? { repositoryId: row.repositoryId } : { taskId: row.taskId ?? '' };
+      await dropCheck(tx, actor, checkId, owner);
+      await reassess(tx, owner);
+      return { checkId };
+    });
+  }
+
+  run(actor: Actor, input: TaskCommand) {
+    return this.inTask(actor, 'check.run', input, async (tx, task) => {
+      if (!(await listChecks(tx.db, task)).some(isRunnable))
+        throw new AppError('precondition', 'This task has no check that Taskproof can run. Add one first.');
+      if (task.awaitsDependencies)
+        throw new AppError('precondition', 'This task has no files until the tasks that it waits for are completed.');
+      await requestProof(tx, task, { rerun: true });
+    });
+  }
+
+  resolveFinding(actor: Actor, input: ResolveFindingInput) {
+    return this.inTask(actor, 'finding.resolve', input, async (tx, task, person) => {
+      const { findingId, note: text } = input;
+      await requireTrustedChannel(tx.db, task.projectId, person.channel);
+      if (!(await assessTask(tx.db, task)).findings.some(({ id }) => id === findingId)) {
+        throw new AppError('conflict', 'That finding is not open: it was resolved, or a later result replaced it.');
+      }
+      await addEvidence(tx, task, person, { kind: 'resolution', findingId, text });
+    });
+  }
+
+  async sendFailure(actor: Actor, input: TaskCommand) {
+    requireRole(actor, 'member');
+    const task = await findTaskRow(this.log.db, actor.projectId, input.taskId);
+    const text = await describeFailures(this.log.db, task);
+    if (!text) throw new AppError('precondition', 'This task has no open finding to send.');
+    return this.chats.send(actor, { ...input, text, attachmentIds: [] });
+  }
+
+  private async inTask(
+    actor: Actor,
+    operation: string,
+    input: TaskCommand,
+    work: (tx: Tx, task: TaskRow, person: Person) => Promise<void>,
+  ) {
+    requireRole(actor, 'member');
+    const { projectId } = actor;
+    await commitOnce(this.log, { projectId, operation, input }, async (tx) => {
+      const task = await lockTask(tx, projectId, input.taskId);
+      refuseArchived(task);
+      await work(tx, task, actor);
+      return {};
+    });
+    return readTask(this.log.db, projectId, input.taskId);
+  }
+}
+
+const noSuchCheck = (id: string) =>
+  new AppError('not_found', `There is no check ${id}. It may have been edited or removed.`);
+
+/** A task's receipt shows that one of its checks was taken away, and by whom. */
+async function dropCheck(tx: Tx, person: Person, checkId: string, owner: CheckOwner) {
+  const task = 'taskId' in owner ? await lockTask(tx, person.projectId, owner.taskId) : null;
+  const [row] = await tx.db
+    .delete(checks)
+    .where(and(eq(checks.id, checkId), ownedBy(owner)))
+    .returning();
+  if (!row) throw noSuchCheck(checkId);
+  if (task) await addEvidence(tx, task, person, { kind: 'check_removed', name: row.spec.name });
+}
+
+async function reassess(tx: Tx, owner: CheckOwner) {
+  if ('taskId' in owner) return tx.raise('proof_changed', owner);
+  const users = await tx.db
+    .select({ taskId: tasks.id })
+    .from(tasks)
+    .innerJoin(checkouts, eq(checkouts.workspaceId, tasks.workspaceId))
+    .where(and(eq(checkouts.repositoryId, owner.repositoryId), inArray(tasks.state, [...activeStates])));
+  for (const user of users) tx.raise('proof_changed', user);
+}

@@ -1,0 +1,33 @@
+import { AppError } from '@/domain/error';
+import { refusesSends } from '@/domain/session';
+import type { Tx } from '../live/event-log';
+import type { TaskRow } from '../tasks/task-row';
+import { type Chat, findSession } from './chat';
+import { findAttachments } from './files';
+import { startStepChat } from './handoff';
+import { enqueue } from './queue';
+import { wake } from './turns';
+
+export function refuseClosed({ session }: Chat) {
+  if (!refusesSends(session.state)) return;
+  const what = session.state === 'failed' ? 'has failed' : 'was cancelled';
+  throw new AppError(
+    'precondition',
+    `This session ${what}. Restart it ("taskproof chat restart"), or start a new agent.`,
+  );
+}
+
+/** Queues a message for one of a task's sessions, by default its best one, and gets that session going. */
+export async function deliver(
+  tx: Tx,
+  task: TaskRow,
+  { sessionId }: { sessionId?: string },
+  { text, author, attachmentIds = [] }: { text: string; author: string; attachmentIds?: string[] },
+) {
+  const session = await findSession(tx.db, task.projectId, { taskId: task.id, sessionId });
+  const chat = session ? { tx, task, session } : await startStepChat(tx, task);
+  refuseClosed(chat);
+  const messageId = await enqueue(chat, { text, author, attachments: await findAttachments(chat, attachmentIds) });
+  await wake(chat);
+  return { chat, messageId };
+}
