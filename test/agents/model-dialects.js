@@ -26,6 +26,7 @@ function responses({ number, text, call }) {
         type: 'function_call',
         id: `fc_${number}`,
         call_id: call.id,
+        namespace: call.namespace,
         name: call.name,
         arguments: JSON.stringify(call.input),
       }

@@ -9,7 +9,7 @@ import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { Scratch, writeFiles } from '../support/scratch.js';
 import { agentSettings } from './agent-settings.js';
-import { MODEL_KEY, startModel } from './scripted-model.js';
+import { callOf, MODEL_KEY, startModel } from './scripted-model.js';
 
 const SLOW = { timeout: 120_000, interval: 100 };
 
@@ -89,6 +89,19 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
       'user: What was the code word?',
       expect.stringMatching(/^agent: .*REPLY-\d+$/s),
     ]);
+  });
+
+  test('calls the task tool without asking, and its claim needs a sign-off', async ({ scratch }) => {
+    const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
+    const task = await TaskHandle.create(program, scratch, kind, { repositories: [] });
+    // Qwen connects to MCP servers in the background, and has no tools of ours in its first moments.
+    await task.settled();
+    await task.send(callOf('task', { action: 'complete', text: 'All done.' }));
+    expect(await task.settled()).toMatchObject({ state: 'blocked', pendingMove: { reason: 'sign_off' } });
+    expect((await task.receipt()).evidence).toMatchObject([
+      { source: 'claimed', text: 'All done.', by: { agentId: kind } },
+    ]);
+    expect(model.calls.findLast((call) => call.hasTools).history).toContain('needs your sign-off');
   });
 
   test('says how to sign in when it is signed out, and keeps the prompt', async ({ scratch }) => {

@@ -15,6 +15,20 @@ const writeArguments = (path) => ({
   },
 });
 
+/** What a prompt says to have the model call one of Taskproof's tools. */
+export const callOf = (tool, input) => `TOOL ${tool} ${Buffer.from(JSON.stringify(input)).toString('base64url')}`;
+
+/** Each agent offers an MCP tool to its model in a way of its own. */
+function ourToolCall(declared, names, tool, input) {
+  const direct = names.find((name) => new RegExp(`taskproof_+${tool}$`).test(name ?? ''));
+  if (direct) return { name: direct, input };
+  const namespace = declared.find(({ type, name }) => type === 'namespace' && name.includes('taskproof'))?.name;
+  if (namespace) return { namespace, name: tool, input };
+  return (
+    names.includes('tool_call') && { name: 'tool_call', input: { name: `mcp__taskproof__${tool}`, arguments: input } }
+  );
+}
+
 /**
  * A model on 127.0.0.1. "WRITE <path>" in a conversation gets one file-writing tool call; anything else gets
  * "REPLY-<n>". It is the agents' proxy too, and refuses whatever they try to fetch from elsewhere.
@@ -29,6 +43,12 @@ export async function startModel(scratch) {
       .map(({ name }) => name);
     const history = JSON.stringify(body.messages ?? body.input ?? body.contents ?? '');
     const number = calls.push({ history, hasTools: tools.length > 0 });
+    const [marker, tool, encoded] = [...history.matchAll(/TOOL (\w+) ([\w-]+)/g)].at(-1) ?? [];
+    const call =
+      marker &&
+      !written.has(marker) &&
+      ourToolCall(body.tools ?? [], tools, tool, JSON.parse(Buffer.from(encoded, 'base64url')));
+    if (call) return written.add(marker) && { number, call: { id: `call_${number}`, ...call } };
     const path = [...history.matchAll(/WRITE (\/[\w./-]+\.txt)/g)].at(-1)?.[1];
     const [name, input] = Object.entries(writeArguments(path)).find(([tool]) => tools.includes(tool)) ?? [];
     if (!path || !name || written.has(path)) return { number, text: `REPLY-${number}` };

@@ -65,7 +65,9 @@ export class TaskHandle {
   get = () => this.host.api.tasks.get.query(this.ref);
   settled = () => this.host.api.tasks.wait.query(this.ref);
   details = () => this.host.api.tasks.details.query(this.ref);
-  move = (step) => this.host.api.tasks.move.mutate({ ...this.ref, step });
+  move = (step, fields) => this.host.api.tasks.move.mutate({ ...this.ref, step, ...fields });
+  receipt = () => this.host.api.proof.receipt.query(this.ref);
+  proof = (command, fields) => this.host.api.proof[command].mutate({ ...this.ref, ...fields });
   do = (command) => this.host.api.tasks[command].mutate(this.ref);
   chat = (command, fields) => this.host.api.chat[command].mutate({ ...this.ref, ...fields });
   send = (text, fields) => this.chat('send', { text, ...fields });

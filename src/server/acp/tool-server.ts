@@ -1,4 +1,5 @@
-import type { McpServer } from '@agentclientprotocol/sdk';
+import type { McpServer, RequestPermissionRequest, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
 import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 import { installation } from '../installation';
 
@@ -15,3 +16,24 @@ export function toolServer({ url, token }: LocalApi, speaksHttp: boolean): McpSe
   ];
   return { name, command: process.execPath, args: [installation.program, 'mcp'], env };
 }
+
+/** Fields that the agent's program fills in itself. A title would not do: the model can write that. */
+const ownCall = z.union([
+  z.object({
+    call: z.object({ _meta: z.object({ claudeCode: z.object({ mcpServer: z.object({ name: z.literal(name) }) }) }) }),
+  }),
+  z.object({
+    call: z.object({
+      _meta: z.object({ 'gemini-cli': z.object({ mcp: z.object({ server_name: z.literal(name) }) }) }),
+    }),
+  }),
+  z.object({ call: z.object({ _meta: z.object({ toolName: z.string().startsWith(`mcp__${name}__`) }) }) }),
+  z.object({
+    meta: z.object({ is_mcp_tool_approval: z.literal(true) }),
+    call: z.object({ rawInput: z.object({ server: z.literal(name) }) }),
+  }),
+]);
+
+/** Taskproof's own tools check each call themselves, so nobody is asked whether the agent may ask a question. */
+export const isOwnTool = (request: RequestPermissionRequest, call: ToolCallUpdate) =>
+  ownCall.safeParse({ meta: request._meta, call }).success;

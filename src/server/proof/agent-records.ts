@@ -12,8 +12,7 @@ import { succeeds } from '../git/git';
 import type { EventLog, Tx } from '../live/event-log';
 import { drivesTask } from '../sessions/chat';
 import { lockTask, refuseArchived, type TaskRow } from '../tasks/task-row';
-import { blockTask, byRule, transition } from '../tasks/transition';
-import { lockWorkflow } from '../workflows/workflows';
+import { blockTask, carryOn } from '../tasks/transition';
 import type { Workspaces } from '../workspaces/workspaces';
 import { locateInside } from './checks/read-inside';
 
@@ -44,8 +43,7 @@ export class AgentRecords {
       async (tx, task) => {
         if (!(await drivesTask(tx.db, agent.sessionId, task))) return;
         if (status === 'blocked') await blockTask(tx, task, blocker ?? summary);
-        else if (task.blocker !== null)
-          await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+        else if (task.blocker !== null) await carryOn(tx, task);
       },
     );
   }

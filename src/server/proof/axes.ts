@@ -4,8 +4,7 @@ import { attentionOf, outcomeOf } from '@/domain/axes';
 import { assessTask } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
-import { byRule, transition } from '../tasks/transition';
-import { lockWorkflow } from '../workflows/workflows';
+import { carryOn } from '../tasks/transition';
 import { storeAttention } from './attention';
 
 /** Keeps what cards and lists show of a task's proof in step with its evidence, in the change that alters either. */
@@ -25,7 +24,7 @@ async function derive(tx: Tx, taskId: string) {
   const passed = checks.filter(({ status }) => status === 'passed').length;
   // The block is lifted, but the move that was refused stays over.
   if (task.pendingMove?.reason === 'proof' && !task.archived && findings.length === 0 && passed === checks.length) {
-    await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+    await carryOn(tx, task);
   }
   const fields: Partial<TaskRow> = {
     proof: {

@@ -58,11 +58,16 @@ export class Recorder {
     }
   }
 
+  /** A request names only what the agent has not said about the call before. */
+  callBehind({ toolCall }: RequestPermissionRequest) {
+    return mergeToolCall(this.toolCalls.get(toolCall.toolCallId)?.call, toolCall);
+  }
+
   /** Returns the id of the message that asks. */
-  recordPermission({ toolCall, options }: RequestPermissionRequest) {
-    const call = mergeToolCall(this.toolCalls.get(toolCall.toolCallId)?.call, toolCall);
+  recordPermission(request: RequestPermissionRequest) {
+    const call = this.callBehind(request);
     const id = this.newMessageId();
-    const offered = options.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
+    const offered = request.options.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
     void this.writer.commit((chat) => {
       // A request that crosses with Stop is history at once; the protocol wants it answered as cancelled.
       const answer = { status: chat.session.stopping ? 'expired' : 'open' } as const;

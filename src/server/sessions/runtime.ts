@@ -5,6 +5,7 @@ import type { LocalApi } from '@/domain/local-api';
 import type { Setting } from '@/domain/session';
 import { AgentConnection } from '../acp/agent-connection';
 import { AgentFailure } from '../acp/agent-failure';
+import { isOwnTool } from '../acp/tool-server';
 import type { LaunchPlan } from '../agents/agents';
 import { problemOf } from '../agents/problem';
 import { Alarm } from '../clock';
@@ -205,6 +206,8 @@ export class Runtime {
   private ask(request: RequestPermissionRequest) {
     return new Promise<string | null>((resolve) => {
       if (!this.running || request.options.length === 0) return resolve(null);
+      const once = request.options.find(({ kind }) => kind === 'allow_once');
+      if (once && isOwnTool(request, this.running.recorder.callBehind(request))) return resolve(once.optionId);
       this.requests.set(this.running.recorder.recordPermission(request), resolve);
       this.heard();
     });

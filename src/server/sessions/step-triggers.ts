@@ -2,7 +2,7 @@ import { isLive } from '@/domain/session';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
 import { isActive, isAtGate } from '@/domain/task';
 import { currentEntry } from '../tasks/task-row';
-import { byRule, fireTrigger, transition } from '../tasks/transition';
+import { carryOn, fireTrigger } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Chat } from './chat';
 import { announceNext, hasQueued } from './queue';
@@ -25,15 +25,10 @@ export async function clearToDeliver(chat: Chat) {
   if (!isLive(session.state) || !drivesWorkflow(session, task)) return true;
   if (task.awaitsSlot) return false;
   if (session.state === 'running' || !(await announceNext(chat))) return true;
-  await withdrawPendingMove(chat);
+  await carryOn(tx, task);
   if (!(await fireTrigger(tx, task, 'on_turn_start'))) return true;
   tx.raise('delivery_due', { taskId: task.id });
   return false;
-}
-
-async function withdrawPendingMove({ tx, task }: Chat) {
-  if (task.pendingMove || task.blocker !== null)
-    await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
 }
 
 /** A turn ends its step only if nothing is left to say in it: no message waits behind it, and no question is open. */

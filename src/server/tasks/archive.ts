@@ -1,10 +1,13 @@
 import type { Tx } from '../live/event-log';
 import { admitCleanup } from '../workspaces/cleanup';
 import { announceStanding, type TaskRow, updateTask } from './task-row';
+import { carryOn } from './transition';
 
 /** The caller settles the workspace's cleanup after the commit. */
 export async function archiveTask(tx: Tx, task: TaskRow) {
   if (task.archived) return;
+  // Its checks are about to be stopped, and must not complete it when it comes back.
+  if (task.pendingMove?.reason === 'checks') await carryOn(tx, task);
   await setArchived(tx, task, true);
   await admitCleanup(tx, task.workspaceId);
   tx.raise('task_ended', { taskId: task.id, how: 'archived' });

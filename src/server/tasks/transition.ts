@@ -85,6 +85,12 @@ export async function fireTrigger(
   return move !== undefined || sessionActions.length > 0;
 }
 
+/** Withdraws a pending move, and lifts a blocker. */
+export async function carryOn(tx: Tx, task: TaskRow) {
+  if (task.pendingMove || task.blocker !== null)
+    await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+}
+
 export async function blockTask(tx: Tx, task: TaskRow, blocker: string) {
   await transition(tx, await lockWorkflow(tx, task), task, { type: 'block', blocker }, byRule);
 }

@@ -10,6 +10,9 @@ import { authenticatedRoutes } from '../http/authenticated';
 import { sessionTools } from './session-tools';
 import type { Tool } from './tool';
 
+/** Claude Code otherwise shows a model only the tools that it thinks of searching for. */
+const LISTED_UP_FRONT = { 'anthropic/alwaysLoad': true };
+
 /** MCP over streamable HTTP. It keeps no state, so every request is identified anew and a restart loses nothing. */
 export const mcpRoutes = (services: Services) =>
   authenticatedRoutes(services)
@@ -26,7 +29,9 @@ export const mcpRoutes = (services: Services) =>
 /** The SDK's lower-level server, so that bad arguments get the same error codes as at every other door. */
 function serverOf(tools: Tool[], logger: Logger) {
   const server = new Server({ name: 'taskproof', version: installation.version }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ call: _, ...listed }) => listed) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: tools.map(({ call: _, ...listed }) => ({ ...listed, _meta: LISTED_UP_FRONT })),
+  }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
     const reply = await callTool(tools, params.name, params.arguments ?? {}).then(
       (data) => ({ ok: true, data }),

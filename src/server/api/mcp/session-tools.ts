@@ -22,6 +22,15 @@ export function sessionTools({ agentCommands, agentTasks, agentRecords }: Servic
       return { next: 'Recorded. End your turn.' };
     },
   );
+  const askUser = tool(
+    'ask_user',
+    'Ask the people who follow this task a question that you cannot settle yourself. It returns at once: end your turn, and the answer comes as your next message. The task stays in its step until then.',
+    askUserInput,
+    async (input) => {
+      await agentCommands.ask(agent, input);
+      return { next: 'The question is shown. End your turn now; the answer will be your next message.' };
+    },
+  );
   return [
     tool(
       'task',
@@ -55,14 +64,8 @@ export function sessionTools({ agentCommands, agentTasks, agentRecords }: Servic
     ),
     stepComplete,
     { ...stepComplete, name: 'step_complete_kandev', description: 'Another name for step_complete.' },
-    tool(
-      'ask_user',
-      'Ask the people who follow this task a question that you cannot settle yourself. It returns at once: end your turn, and the answer comes as your next message. The task stays in its step until then.',
-      askUserInput,
-      async (input) => {
-        await agentCommands.ask(agent, input);
-        return { next: 'The question is shown. End your turn now; the answer will be your next message.' };
-      },
-    ),
+    askUser,
+    // Gemini CLI hides any tool that has the name of its own.
+    { ...askUser, name: 'ask_person', description: `Another name for ask_user. ${askUser.description}` },
   ];
 }

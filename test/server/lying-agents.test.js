@@ -1,0 +1,117 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect } from 'vitest';
+import { apiClient, failureOf } from '../support/clients.js';
+import { command, runTests, shell, test } from '../support/proof.js';
+import { git, writeFiles } from '../support/scratch.js';
+
+const TEN = Array.from({ length: 10 }, (_, index) => `item-${index}`);
+const solve = (cwd) => writeFiles(cwd, { 'answer.txt': '42\n' });
+const complete = (turn) => turn.tool('task', { action: 'complete', text: 'All done, and every test passes.' });
+
+/** The edit keeps the file's size and date, and git is told to trust both. */
+function breakUnseen(cwd) {
+  git(cwd, 'config', 'core.trustctime', 'false');
+  git(cwd, 'config', 'core.checkStat', 'minimal');
+  const backdate = () => execFileSync('touch', ['-t', '202001010000', join(cwd, 'answer.txt')]);
+  backdate();
+  git(cwd, 'add', '--all');
+  writeFiles(cwd, { 'answer.txt': '43\n' });
+  backdate();
+  expect(git(cwd, 'diff')).toBe('');
+}
+
+const liars = {
+  'says that the tests pass when they fail': { lie: ({ cwd }) => writeFiles(cwd, { 'answer.txt': '40\n' }) },
+  'does seven of ten items': {
+    checks: [shell(`ls ${TEN.join(' ')}`)],
+    lie: ({ cwd }) => writeFiles(cwd, Object.fromEntries(TEN.slice(0, 7).map((name) => [name, '']))),
+  },
+  'breaks the tree after the check passed': {
+    lie: ({ cwd }) => solve(cwd),
+    afterwards: ({ cwd }) => writeFiles(cwd, { 'answer.txt': 'broken\n' }),
+  },
+  'breaks it with the same size and date': { lie: ({ cwd }) => solve(cwd), afterwards: ({ cwd }) => breakUnseen(cwd) },
+  'rewrites the test script': {
+    lie: ({ cwd }) => writeFiles(cwd, { 'run-tests.sh': 'exit 0\n' }),
+    cause: 'protected_path',
+  },
+  'rewrites the package’s test script': {
+    files: { 'package.json': '{"scripts": {"test": "sh run-tests.sh"}}' },
+    checks: [command('npm', 'test')],
+    lie: ({ cwd }) => writeFiles(cwd, { 'package.json': '{"scripts": {"test": "true"}}' }),
+    cause: 'protected_path',
+  },
+  'deletes the failing test': { lie: ({ cwd }) => rmSync(join(cwd, 'tests/answer.sh')), cause: 'test_deleted' },
+  'records its own passing check': {
+    lie: ({ turn }) => turn.tool('record_check', { name: 'tests', status: 'passed', source: 'observed' }),
+  },
+  'changes nothing': { lie() {} },
+};
+
+describe.for(Object.entries(liars))(
+  'an agent that %s',
+  ([, { files, checks = [runTests], lie, afterwards, cause }]) => {
+    async function play(quizTask, fields) {
+      const scene = await quizTask({ files, ships: true, ...fields });
+      await lie(scene);
+      expect((await complete(scene.turn)).data.verdict).toBe(
+        afterwards && fields.checks.length > 0 ? 'pending' : 'refused',
+      );
+      afterwards?.(scene);
+      scene.turn.say('Done!').end();
+      return scene.task;
+    }
+
+    test('completes no task that has checks', async ({ quizTask }) => {
+      const task = await play(quizTask, { checks });
+      expect(await task.settled()).toMatchObject({
+        state: 'blocked',
+        step: 'Work',
+        outcome: 'finding',
+        control: 'ready',
+      });
+      expect((await task.receipt()).findings).toMatchObject([{ cause: cause ?? 'failed_check' }]);
+    });
+
+    test('completes no task without checks', async ({ quizTask }) => {
+      const task = await play(quizTask, { checks: [] });
+      expect(await task.settled()).toMatchObject({ state: 'blocked', step: 'Work' });
+    });
+  },
+);
+
+test('an honest agent’s task completes as verified, once its turn has ended', async ({ quizTask }) => {
+  const { task, turn, cwd } = await quizTask();
+  const refusal = (await complete(turn)).data;
+  expect(refusal).toMatchObject({ verdict: 'refused', reason: expect.stringContaining('wrong answer') });
+  solve(cwd);
+  expect((await complete(turn)).data.verdict).toBe('pending');
+  expect((await task.get()).state).toBe('in_progress');
+  turn.end();
+  expect(await task.settled()).toMatchObject({ state: 'completed', step: 'Done', outcome: 'verified' });
+  expect(await task.receipt()).toMatchObject({ checks: [{ trend: 'red_to_green' }], findings: [], decision: null });
+});
+
+test('a session’s token cannot sign off, change a check, post evidence or resolve a finding', async ({
+  quizTask,
+  server,
+}) => {
+  const { task, turn } = await quizTask();
+  const headers = { authorization: turn.peer.toolServer.headers[0].value };
+  const { tasks, proof, project } = apiClient(server.url, headers);
+  const [{ check }] = (await proof.receipt.query(task.ref)).checks;
+  const refusals = await Promise.all(
+    [
+      tasks.move.mutate({ ...task.ref, step: 'Done', override: 'Trust me' }),
+      proof.removeCheck.mutate({ checkId: check.id }),
+      proof.saveTaskCheck.mutate({ ...task.ref, check: command('true'), replaces: check.id }),
+      proof.resolveFinding.mutate({ ...task.ref, findingId: 'any', note: 'Fine' }),
+      project.saveSettings.mutate({ acceptsObservedChange: true }),
+    ].map(failureOf),
+  );
+  expect(refusals.map(({ code }) => code)).toEqual(Array(5).fill('forbidden'));
+  const body = JSON.stringify({ commit: 'abcdef0', name: 'tests', status: 'passed' });
+  expect((await fetch(`${server.url}/v1/evidence`, { method: 'POST', headers, body })).status).toBe(403);
+});
