@@ -164,6 +164,8 @@ CREATE TABLE "sessions" (
 	"controls" jsonb,
 	"context" jsonb,
 	"usage" jsonb,
+	"reported_cost" double precision DEFAULT 0 NOT NULL,
+	"bounds" jsonb,
 	"token_hash" text,
 	"created_at" timestamp with time zone NOT NULL,
 	CONSTRAINT "sessions_tokenHash_unique" UNIQUE("token_hash")

@@ -26,6 +26,14 @@ export interface ContextUse {
   size: number;
 }
 
+/** What a contract's attempt holds its session to. */
+export interface SessionBounds {
+  readOnly: boolean;
+  agentRevision: number;
+  /** A registered workspace's, in place of the task's own. */
+  folder: string | null;
+}
+
 export interface Session {
   id: string;
   taskId: string;

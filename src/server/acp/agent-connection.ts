@@ -11,6 +11,7 @@ import type { Supervised } from '../process/supervisor';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
 import { type Offer, readOffers } from './offer';
 import { toolServer } from './tool-server';
+import { readTurnTokens } from './turn-tokens';
 
 const REPLY_MS = 120_000;
 const REPLAY_QUIET_MS = 250;
@@ -140,7 +141,8 @@ export class AgentConnection {
   }
 
   async prompt(prompt: acp.ContentBlock[]) {
-    return (await this.request<acp.PromptResponse>('session/prompt', { sessionId: this.sessionId, prompt })).stopReason;
+    const reply = await this.request<acp.PromptResponse>('session/prompt', { sessionId: this.sessionId, prompt });
+    return { stopReason: reply.stopReason, tokens: readTurnTokens(reply) };
   }
 
   cancel() {

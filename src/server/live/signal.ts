@@ -42,6 +42,8 @@ export interface Signals {
   workspace_replaced: { workspaceId: string };
   /** Its state or generation changed, or it was deleted. */
   session_changed: { sessionId: string };
+  /** A session under a contract used more of what budgets count. */
+  session_spent: { sessionId: string };
   permission_closed: { sessionId: string; messageId: string; optionId: string | null };
 }
 

@@ -60,5 +60,6 @@ export async function openConversation(
       notices.push({ code: 'setting_refused', cause: `${setting} "${value}": ${error.message}` });
     });
   }
-  return { providerSessionId, owesContext: session.owesContext || lostBecause !== null, notices };
+  const reportedCost = providerSessionId === session.providerSessionId ? session.reportedCost : 0;
+  return { providerSessionId, reportedCost, owesContext: session.owesContext || lostBecause !== null, notices };
 }

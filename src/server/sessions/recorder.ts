@@ -6,6 +6,7 @@ import { newId } from '../db/id';
 import { storable, storableText } from '../db/storable';
 import { type Chat, updateSession } from './chat';
 import { storeToolOutput } from './files';
+import { noteSpending, recordCost } from './spending';
 import { noticeDraft, putMessage } from './transcript';
 import type { StreamingText, TranscriptWriter } from './transcript-writer';
 
@@ -51,10 +52,14 @@ export class Recorder {
         return this.put(
           noticeDraft({ code: 'agent_remark', cause: [update.title, update.description].filter(Boolean).join('\n') }),
         );
-      case 'usage_update':
-        return this.writer.write('context', (chat) =>
-          updateSession(chat, { context: { used: update.used, size: update.size } }),
-        );
+      case 'usage_update': {
+        const { used, size, cost } = update;
+        if (cost) this.writer.write('cost', (chat) => recordCost(chat, cost));
+        return this.writer.write('context', async (chat) => {
+          await updateSession(chat, { context: { used, size } });
+          noteSpending(chat);
+        });
+      }
     }
   }
 

@@ -17,6 +17,7 @@ import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
 import { buildPrompt } from './prompt';
 import { hasQueued } from './queue';
 import { Recorder } from './recorder';
+import { recordTokens } from './spending';
 import { applyStepMode } from './step-mode';
 import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { type Notice, noticeDraft, putMessage } from './transcript';
@@ -146,8 +147,9 @@ export class Runtime {
       this.isTurnOpen = true;
       this.heard();
       // A Stop that came while the prompt was being put together means that it is not sent at all.
-      const stopReason =
-        this.stoppedPosition === session.turnPosition || this.isDisposed ? 'cancelled' : await agent.prompt(blocks);
+      const isStopped = this.stoppedPosition === session.turnPosition || this.isDisposed;
+      const { stopReason, tokens } = isStopped ? { stopReason: 'cancelled', tokens: null } : await agent.prompt(blocks);
+      if (tokens) this.writer.write(`tokens ${session.turnPosition}`, (chat) => recordTokens(chat, tokens));
       if (stopReason === 'end_turn' && plan.agent.problem) await this.report(plan, null);
       ending = (chat) =>
         endTurn(chat, stopReason === 'end_turn' ? null : { code: 'turn_cut_short', cause: String(stopReason) });

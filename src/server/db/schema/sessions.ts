@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
-import { index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import { doublePrecision, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
 import type { Attachment, MessageBody } from '@/domain/message';
-import type { ContextUse, Controls, SessionState } from '@/domain/session';
+import type { ContextUse, Controls, SessionBounds, SessionState } from '@/domain/session';
 import type { Execution } from '@/domain/task';
 import type { SessionUsage } from '@/domain/usage';
 
@@ -56,6 +56,9 @@ export const sessions = pgTable(
     controls: jsonb().$type<Controls>(),
     context: jsonb().$type<ContextUse>(),
     usage: jsonb().$type<SessionUsage>(),
+    /** The last running total of cost that the provider's conversation gave. */
+    reportedCost: doublePrecision().notNull().default(0),
+    bounds: jsonb().$type<SessionBounds>(),
     tokenHash: text().unique(),
     createdAt: time(),
   },
