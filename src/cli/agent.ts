@@ -36,21 +36,23 @@ export function addAgentCommands(program: Command) {
       name,
     ])
     .option('--name <name>', 'the name that people see')
+    .option('--allow-unattended', 'in scheduled runs, grant its permission requests instead of refusing them')
+    .option('--no-allow-unattended')
     .option('--model <id>', 'the model to select after each start')
     .option('--mode <id>', 'the mode to select after each start')
     .action(
       (
         id: string,
         [first, ...args]: string[],
-        options: { env?: string[]; name?: string; model?: string; mode?: string },
+        options: { env?: string[]; name?: string; model?: string; mode?: string; allowUnattended?: boolean },
         command,
       ) => {
         // The agent starts in a task's workspace, where a relative path would mean something else.
         const argv = first === undefined ? undefined : [first.includes('/') ? resolve(first) : first, ...args];
-        const { env: envNames, name, model, mode } = options;
+        const { env: envNames, name, model, mode, allowUnattended: allowsUnattended } = options;
         return callServer(
           command,
-          (api) => api.agents.save.mutate({ id, argv, envNames, name, model, mode }),
+          (api) => api.agents.save.mutate({ id, argv, envNames, name, model, mode, allowsUnattended }),
           describeAgent,
         );
       },

@@ -12,13 +12,13 @@ import {
   SESSION_URL_VARIABLE,
 } from '@/domain/local-api';
 import type { AppRouter } from '@/server/api/trpc/router';
-import { commonOptions } from './command';
+import { type CommonOptions, commonOptions } from './command';
 import { print } from './output';
 
 export type Api = TRPCClient<AppRouter>;
 
 /** Inside an agent that we launched, that agent's session; anywhere else, the owner. */
-export async function findServer(dataDir: string): Promise<LocalApi> {
+async function readLocalApi(dataDir: string): Promise<LocalApi> {
   const { [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token } = process.env;
   if (url && token) return { url, token };
   if (url || token) {
@@ -37,6 +37,17 @@ export async function findServer(dataDir: string): Promise<LocalApi> {
   return JSON.parse(announced);
 }
 
+/** Encoded, because a header cannot carry every name. */
+export const inHeader = (text: string) => Buffer.from(text).toString('base64url');
+
+export async function findServer({ dataDir, project }: CommonOptions) {
+  const { url, token } = await readLocalApi(dataDir);
+  return {
+    url,
+    headers: { authorization: `Bearer ${token}`, ...(project && { [PROJECT_HEADER]: inHeader(project) }) },
+  };
+}
+
 /** Calls the running server, and prints the result as JSON or for people. */
 export async function callServer<Result>(
   command: Command,
@@ -44,12 +55,8 @@ export async function callServer<Result>(
   describe: (result: Result) => string,
 ) {
   const options = commonOptions(command);
-  const { url, token } = await findServer(options.dataDir);
-  // Encoded, because a header cannot carry every name.
-  const project = options.project ? { [PROJECT_HEADER]: Buffer.from(options.project).toString('base64url') } : {};
-  const api = createTRPCClient<AppRouter>({
-    links: [httpLink({ url: `${url}/trpc`, headers: { authorization: `Bearer ${token}`, ...project } })],
-  });
+  const { url, headers } = await findServer(options);
+  const api = createTRPCClient<AppRouter>({ links: [httpLink({ url: `${url}/trpc`, headers })] });
   const result = await call(api).catch((thrown) => {
     const unanswered = new AppError(
       'unavailable',

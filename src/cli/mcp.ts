@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
 import { messageOf } from '@/domain/error';
-import type { LocalApi } from '@/domain/local-api';
-import { findServer } from './client';
-import { commonOptions } from './command';
+import { DIRECTORY_HEADER } from '@/domain/local-api';
+import { findServer, inHeader } from './client';
+import { type CommonOptions, commonOptions } from './command';
 
 export function addMcpCommand(program: Command) {
   program
     .command('mcp')
-    .description('serve MCP on stdio; inside an agent, with that session’s tools')
-    .action(async (_options, command) => bridge(await findServer(commonOptions(command).dataDir)));
+    .description('serve the operator’s MCP tools on stdio; inside an agent, that session’s')
+    .action(async (_options, command) => bridge(commonOptions(command)));
 }
 
 /** Passes messages between stdio and the running server, which is the one place where tools are defined. */
-async function bridge({ url, token }: LocalApi) {
+async function bridge(options: CommonOptions) {
   const [{ StdioServerTransport }, { StreamableHTTPClientTransport }, { ErrorCode, isJSONRPCRequest }] =
     await Promise.all([
       import('@modelcontextprotocol/sdk/server/stdio.js'),
@@ -20,14 +20,23 @@ async function bridge({ url, token }: LocalApi) {
       import('@modelcontextprotocol/sdk/types.js'),
     ]);
   const local = new StdioServerTransport();
-  const remote = new StreamableHTTPClientTransport(new URL('/mcp', url), {
-    requestInit: { headers: { authorization: `Bearer ${token}` } },
+  // The server is looked up for each message: it may start, or restart with a new port and token, while a client runs.
+  const remote = new StreamableHTTPClientTransport(new URL('http://localhost/mcp'), {
+    async fetch(_url, init) {
+      const { url, headers: own } = await findServer(options);
+      const headers = {
+        ...Object.fromEntries(new Headers(init?.headers)),
+        ...own,
+        [DIRECTORY_HEADER]: inHeader(process.cwd()),
+      };
+      return fetch(`${url}/mcp`, { ...init, headers });
+    },
   });
   remote.onmessage = (message) => void local.send(message);
   local.onmessage = (message) =>
     void remote.send(message).catch((failure) => {
       if (!isJSONRPCRequest(message)) return;
-      const error = { code: ErrorCode.InternalError, message: `Taskproof at ${url}: ${messageOf(failure)}` };
+      const error = { code: ErrorCode.InternalError, message: `Taskproof: ${messageOf(failure)}` };
       return local.send({ jsonrpc: '2.0', id: message.id, error });
     });
   await remote.start();

@@ -20,6 +20,11 @@ function minutes(value: string) {
   throw new InvalidArgumentError('Give a number of minutes above 0, and at most 10080.');
 }
 
+function count(value: string) {
+  if (/^[1-9]\d{0,5}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number above 0.');
+}
+
 function origin(value: string) {
   const url = /^https?:/i.test(value) && URL.canParse(value) ? new URL(value) : null;
   if (url?.pathname === '/') return url;
@@ -34,6 +39,9 @@ export function addServeCommand(program: Command) {
     .option('--host <host>', 'the address to listen on', '127.0.0.1')
     .option('--public-url <url>', 'the address that browsers use, if it has a host name', origin)
     .option('--idle-minutes <n>', 'how long an idle agent keeps running', minutes, 15)
+    .option('--max-runs <n>', 'scheduled runs at a time (default: 4)', count)
+    .option('--max-node-sessions <n>', 'their nodes’ sessions at a time (default: 8)', count)
+    .option('--max-schedules <n>', 'schedules with slots left (default: 1000)', count)
     .action(async (options: ServeOptions, command: Command) => {
       const common = commonOptions(command);
       // Loaded here, so that the other commands start without it.

@@ -1,9 +1,10 @@
 import { AppError } from './error';
+import type { RunSeat } from './session';
 
 const roles = ['viewer', 'member', 'owner'] as const;
 export type Role = (typeof roles)[number];
 
-export type Channel = 'browser' | 'cli';
+export type Channel = 'browser' | 'cli' | 'token';
 
 export interface Person {
   kind: 'person';
@@ -12,6 +13,8 @@ export interface Person {
   name: string;
   role: Role;
   channel: Channel;
+  /** The call comes from the person's own agent, over MCP. */
+  throughAgent?: boolean;
 }
 
 /** An agent that we launched, holding its session's token. */
@@ -20,6 +23,7 @@ export interface AgentActor {
   projectId: string;
   taskId: string;
   sessionId: string;
+  seat: RunSeat | null;
 }
 
 /** Whoever holds a CI token. */

@@ -22,6 +22,7 @@ export const saveAgentInput = agentReference.extend({
   envNames: z.array(variableName).max(100).optional(),
   model: requiredText(500).nullish(),
   mode: requiredText(500).nullish(),
+  allowsUnattended: z.boolean().optional(),
   enabled: z.boolean().optional(),
 });
 export type SaveAgentInput = z.infer<typeof saveAgentInput>;

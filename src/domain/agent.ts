@@ -24,6 +24,8 @@ export interface Agent {
   model: string | null;
   mode: string | null;
   enabled: boolean;
+  /** In a scheduled run, where nobody watches, its permission requests are granted instead of refused. */
+  allowsUnattended: boolean;
   state: AgentState;
   /** The cause of a state other than ready, or an install's latest progress. */
   detail: string | null;

@@ -12,3 +12,5 @@ export const SESSION_URL_VARIABLE = 'TASKPROOF_SESSION_URL';
 export const SESSION_TOKEN_VARIABLE = 'TASKPROOF_SESSION';
 
 export const PROJECT_HEADER = 'x-taskproof-project';
+/** Where the stdio MCP server was launched. Like the project, it is in base64url. */
+export const DIRECTORY_HEADER = 'x-taskproof-directory';

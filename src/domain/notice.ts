@@ -19,6 +19,7 @@ export const noticeText = {
   took_over: 'This agent took the task over. The one before it ended with:',
   profile_unmatched: 'The step names an agent that this project does not have, so the task’s own is used.',
   context_reset: 'The agent starts afresh here, without the conversation above.',
+  output_limit: 'The agent was stopped at the limit for one node:',
   agent_remark: 'From the agent:',
 } as const;
 

@@ -36,6 +36,12 @@ export const checkInput = z
   ])
   .transform((spec): CheckSpec => ({ ...spec, name: spec.name ?? firstLine(subjectOf({ ...spec, name: '' })) }));
 
+/** A command can be just its argv. */
+export const checksInput = z
+  .array(z.union([argv.transform((words) => checkInput.parse({ kind: 'command', argv: words })), checkInput]))
+  .max(limits.checks)
+  .default([]);
+
 const onTask = z.object({ taskId: identifier, requestKey });
 
 /** With `replaces`, an edit. */
@@ -79,5 +85,3 @@ export const externalEvidenceInput = z.object({
   requestKey,
 });
 export type ExternalEvidenceInput = z.infer<typeof externalEvidenceInput>;
-
-export const ciTokenInput = z.object({ name });

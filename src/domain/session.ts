@@ -34,6 +34,19 @@ export interface SessionBounds {
   folder: string | null;
 }
 
+/** The place of a session in a scheduled run. */
+export interface RunSeat {
+  runId: string;
+  /** Null for the coordinator. */
+  nodeId: string | null;
+  /** While it is, only the run sends to the session. Afterwards it is an ordinary chat. */
+  isOpen: boolean;
+  /** Where it starts, within the run's worktree. */
+  subfolder: string;
+  /** The deliveries of the nodes before it. */
+  readable: string[];
+}
+
 export interface Session {
   id: string;
   taskId: string;

@@ -1,6 +1,7 @@
 import type { Channel } from './access';
 import { limits } from './limits';
-import type { SessionState } from './session';
+import type { ScheduleSummary } from './run';
+import type { RunSeat, SessionState } from './session';
 import type { Workspace } from './workspace';
 
 export const taskStates = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancelled'] as const;
@@ -79,6 +80,7 @@ export interface SessionSummary {
   agentName: string;
   primary: boolean;
   followUp: boolean;
+  seat: Pick<RunSeat, 'runId' | 'nodeId' | 'isOpen'> | null;
   /** A permission request or a question is open. */
   asking: boolean;
 }
@@ -101,6 +103,9 @@ export interface Task extends Place {
   archived: boolean;
   repositories: { id: string; name: string }[];
   parentId: string | null;
+  schedule: ScheduleSummary | null;
+  /** Set for a task that only carries one run of that repeating task. It is on no board and in no list. */
+  runOfId: string | null;
   subtasks: Rollup;
   borrowsWorkspace: boolean;
   workspace: Workspace;
@@ -127,5 +132,6 @@ export const isWaiting = (place: Pick<Place, 'awaitsDependencies' | 'awaitsSlot'
   place.awaitsDependencies || place.awaitsSlot;
 
 export const isBusy = (task: Task) =>
+  task.schedule?.lastRun?.status === 'running' ||
   task.proof.checking !== null ||
   task.sessions.some((session) => session.state === 'starting' || session.state === 'running');

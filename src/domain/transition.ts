@@ -25,6 +25,8 @@ export interface Cause {
   override?: string;
   /** The task's files have just been read, and its due checks run, for this very move. */
   isFresh?: boolean;
+  /** The step's entry actions and its limit are passed over. */
+  idle?: boolean;
 }
 
 /** What only the database knows about a move. */

@@ -26,7 +26,7 @@ const action = z.discriminatedUnion('type', [
 ]) satisfies z.ZodType<Action>;
 
 /** An id that the workflow does not have makes a new step. An omitted field keeps its value, or has its default. */
-const stepInput = z
+export const stepInput = z
   .object({
     name,
     color: text(limits.nameCharacters),

@@ -32,6 +32,7 @@ export async function lockDataFolder(path: string) {
     database: join(root, 'database'),
     workspaces: join(root, 'workspaces'),
     scratch: join(root, 'scratch'),
+    deliveries: join(root, 'deliveries'),
     agents: join(root, 'agents'),
     demo: join(root, 'demo'),
     async announce(api: LocalApi) {

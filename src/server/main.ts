@@ -16,6 +16,9 @@ export interface ServerOptions {
   port: number;
   publicUrl?: URL;
   idleMinutes: number;
+  maxRuns?: number;
+  maxNodeSessions?: number;
+  maxSchedules?: number;
   env: Environment;
   clock?: Clock;
   logger?: Logger;
@@ -49,6 +52,11 @@ export async function startServer(options: ServerOptions) {
       logger,
       env,
       url,
+      capacity: {
+        activeRuns: options.maxRuns ?? 4,
+        nodeSessions: options.maxNodeSessions ?? 8,
+        liveSchedules: options.maxSchedules ?? 1000,
+      },
       idleMs: options.idleMinutes * 60_000,
     });
     const { log, supervisor, workspaces, cleanup, runtimes, accounts, authenticator } = services;
@@ -63,7 +71,10 @@ export async function startServer(options: ServerOptions) {
     await workspaces.recover();
     await cleanup.recover();
     await services.prover.recover();
+    await services.scheduler.recover();
     await runtimes.recover();
+    services.scheduler.start();
+    closers.push(() => services.scheduler.close());
     services.autoArchive.start();
     closers.push(() => services.autoArchive.close());
 

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import type { AgentActor } from '@/domain/access';
 import { workflowTemplates } from '@/domain/workflow-templates';
 import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
@@ -18,6 +19,13 @@ import { deriveAxes } from './proof/axes';
 import { ProofCommands } from './proof/proof-commands';
 import { Prover } from './proof/prover';
 import { Receipts } from './proof/receipts';
+import type { Capacity } from './runs/capacity';
+import { Coordinator } from './runs/coordinator';
+import { RunCommands } from './runs/run-commands';
+import { RunQueries } from './runs/run-queries';
+import { reactToRuns } from './runs/run-reactions';
+import { ScheduleCommands } from './runs/schedule-commands';
+import { Scheduler } from './runs/scheduler';
 import { AgentCommands } from './sessions/agent-commands';
 import { ChatCommands } from './sessions/chat-commands';
 import { ChatQueries } from './sessions/chat-queries';
@@ -29,7 +37,7 @@ import { TaskCommands } from './tasks/task-commands';
 import { TaskQueries } from './tasks/task-queries';
 import { Accounts } from './team/accounts';
 import { Authenticator } from './team/authenticator';
-import { CiTokens } from './team/ci-tokens';
+import { Tokens } from './team/tokens';
 import { WorkflowSync } from './workflow-files/sync/workflow-sync';
 import { WorkflowFiles } from './workflow-files/workflow-files';
 import { WorkflowCommands } from './workflows/workflow-commands';
@@ -51,12 +59,13 @@ interface Foundations {
   env: Environment;
   url: string;
   idleMs: number;
+  capacity: Capacity;
 }
 
 export type Services = ReturnType<typeof createServices>;
 
 /** The concepts, wired together. Every door calls these. */
-export function createServices({ db, folder, clock, logger, env, url, idleMs }: Foundations) {
+export function createServices({ db, folder, clock, logger, env, url, idleMs, capacity }: Foundations) {
   const log = new EventLog(db, clock);
   const supervisor = new Supervisor(db, folder.root, logger);
   const accounts = new Accounts(db, clock);
@@ -73,12 +82,9 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
   const chatCommands = new ChatCommands(log, runtimes);
-  const prover = new Prover({
-    ...basics,
-    commands,
-    workspaces,
-    scratch: new ScratchCheckouts(folder.scratch, builder),
-  });
+  const proving = { ...basics, commands, workspaces, scratch: new ScratchCheckouts(folder.scratch, builder) };
+  const prover = new Prover(proving);
+  const running = { ...proving, capacity, deliveries: folder.deliveries };
   const deliveries = new Deliveries({
     db,
     workspaces,
@@ -87,6 +93,8 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
     guardMerge: prover.guardMerge.bind(prover),
   });
 
+  // Before sessions: a run closes its own when its task ends.
+  reactToRuns(log, running);
   reactToTasks(log);
   followOn(log);
   deriveAxes(log);
@@ -112,7 +120,14 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs }: 
     attention: new AttentionQueries(log),
     agentTasks: new AgentTasks(basics),
     agentRecords: new AgentRecords(log, workspaces),
-    ciTokens: new CiTokens(db, clock),
+    ciTokens: new Tokens(db, clock, 'ci'),
+    personalTokens: new Tokens(db, clock, 'personal'),
+    dataDir: folder.root,
+    scheduler: new Scheduler(running),
+    schedules: new ScheduleCommands(running),
+    runCommands: new RunCommands(running),
+    runQueries: new RunQueries(db, capacity),
+    coordinator: (agent: AgentActor, runId: string) => new Coordinator(running, agent, runId),
     chatQueries: new ChatQueries(log),
     demo: new Demo(folder.demo, taskCommands),
   };

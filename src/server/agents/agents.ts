@@ -123,9 +123,9 @@ export class Agents {
   }
 
   view(agent: AgentRow): Agent {
-    const { id, name, kind, revision, argv, envNames, model, mode, enabled } = agent;
+    const { id, name, kind, revision, argv, envNames, model, mode, enabled, allowsUnattended } = agent;
     return {
-      ...{ id, name, kind, revision, argv, envNames, model, mode, enabled },
+      ...{ id, name, kind, revision, argv, envNames, model, mode, enabled, allowsUnattended },
       ...this.status(agent),
       installable: !argv && builtInOf(kind) !== null,
       removable: !isShipped(agent),

@@ -37,6 +37,20 @@ export interface Signals {
   proof_due: { taskId: string };
   proof_unwanted: { taskId: string };
   attention_changed: { projectId: string };
+  /** Archived or deleted by a change that nobody waits on. */
+  cleanup_due: { workspaceId: string };
+  /** A slot, a limit or a free place of some run changed. */
+  timetable_changed: Record<string, never>;
+  run_due: { runId: string };
+  run_ended: { runId: string };
+  node_checks_due: { runId: string; nodeId: string };
+  /** A run's session is no longer at work. `problem` is null if its turn ended normally. */
+  seated_turn_over: {
+    runId: string;
+    sessionId: string;
+    how: 'ended' | 'stopped' | 'failed' | 'lost';
+    problem: string | null;
+  };
   task_ended: { taskId: string; how: 'completed' | 'failed' | 'cancelled' | 'archived' };
   /** Its folder was made anew, so a process that stands in the old one is of no use. */
   workspace_replaced: { workspaceId: string };

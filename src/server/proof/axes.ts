@@ -37,5 +37,7 @@ async function derive(tx: Tx, taskId: string) {
     outcome: task.state === 'completed' ? task.outcome : outcomeOf(task, assessment),
   };
   if (!isDeepStrictEqual(fields, { proof: task.proof, outcome: task.outcome })) await updateTask(tx, task, fields);
-  await storeAttention(tx, task, attentionOf(task, assessment));
+  const reason = attentionOf(task, assessment);
+  // A failed run is listed under the task that it is a run of.
+  await storeAttention(tx, task, task.runOfId !== null && reason?.kind === 'failed_step' ? null : reason);
 }

@@ -15,7 +15,7 @@ import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { lockTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
 import { type Chat, requireSession, updateSession } from './chat';
-import { deliver, refuseClosed } from './deliver';
+import { deliver, refuseClosed, refuseSeated } from './deliver';
 import { handOver, startChat } from './handoff';
 import { plainProfile } from './profile';
 import { enqueue, reviseQueued } from './queue';
@@ -167,6 +167,7 @@ export class ChatCommands {
   ) {
     return this.inTask(actor, operation, input, async (tx, task, person) => {
       const chat = { tx, task, session: await requireSession(tx.db, task.projectId, input) };
+      if (operation !== 'chat.stop') refuseSeated(chat);
       await work(chat, person);
       return addressOf(chat);
     });

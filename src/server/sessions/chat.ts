@@ -1,6 +1,6 @@
 import { and, asc, eq } from 'drizzle-orm';
 import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
-import { pickSession, type Session } from '@/domain/session';
+import { pickSession, type RunSeat, type Session } from '@/domain/session';
 import type { ChatAddress } from '@/domain/session-input';
 import { advance, drivesWorkflow, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
 import { isAtGate } from '@/domain/task';
@@ -69,7 +69,7 @@ export async function lockClaimed(tx: Tx, claim: Claim, options?: { mayMove: boo
 /** Who a session is: an agent, and what a step's profile sets apart from that agent's own settings. */
 export type Profile = Pick<SessionRow, 'agentId' | 'agentName' | 'variant' | 'model' | 'mode'>;
 
-export async function createChat(tx: Tx, task: TaskRow, profile: Profile): Promise<Chat> {
+export async function createChat(tx: Tx, task: TaskRow, profile: Profile & { seat?: RunSeat }): Promise<Chat> {
   const { id: taskId, projectId } = task;
   const row = {
     ...newLifecycle,
@@ -98,8 +98,8 @@ export async function applyEvent(chat: Chat, event: LifecycleEvent) {
   const stateBefore = session.state;
   if (!next) return false;
   const { state, generation, hasRuntime, claimedFrom, stopping, followUp } = next;
-  // An agent's token ends with its generation.
-  const tokenHash = generation === session.generation ? session.tokenHash : null;
+  // An agent's token ends with its generation. A coordinator's only loses its power, so that it is told why.
+  const tokenHash = generation === session.generation || session.seat?.nodeId === null ? session.tokenHash : null;
   await updateSession(chat, {
     state,
     generation,
@@ -113,7 +113,9 @@ export async function applyEvent(chat: Chat, event: LifecycleEvent) {
   publishTask(tx, task.id);
   // A look that was put off for an agent's start is owed too, even if that start came to nothing.
   const isOwed = stateBefore === 'running' || (stateBefore === 'starting' && (task.proof.checks > 0 || isAtGate(task)));
-  if (isOwed && state !== stateBefore && !task.archived) await requestProof(tx, task);
+  // A run's work is looked at once, when the run is over.
+  const isMidRun = session.seat?.isOpen === true;
+  if (isOwed && state !== stateBefore && !task.archived && !isMidRun) await requestProof(tx, task);
   tx.raise('session_changed', { sessionId: session.id });
   return true;
 }

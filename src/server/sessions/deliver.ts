@@ -8,6 +8,15 @@ import { startStepChat } from './handoff';
 import { enqueue } from './queue';
 import { wake } from './turns';
 
+export function refuseSeated({ session }: Chat) {
+  if (session.seat?.isOpen) {
+    throw new AppError(
+      'precondition',
+      'A scheduled run is using this chat. You can go on with it once the run is done with it.',
+    );
+  }
+}
+
 export function refuseClosed({ session }: Chat) {
   if (!refusesSends(session.state)) return;
   const what = session.state === 'failed' ? 'has failed' : 'was cancelled';
@@ -26,6 +35,7 @@ export async function deliver(
 ) {
   const session = await findSession(tx.db, task.projectId, { taskId: task.id, sessionId });
   const chat = session ? { tx, task, session } : await startStepChat(tx, task);
+  refuseSeated(chat);
   refuseClosed(chat);
   const messageId = await enqueue(chat, { text, author, attachments: await findAttachments(chat, attachmentIds) });
   await wake(chat);

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 import type { AgentConnection } from '../acp/agent-connection';
@@ -29,7 +30,8 @@ export interface RuntimeDeps {
 /** The workspace comes first, by the same admission and attempt as for a person, so that it opens even if the agent cannot. */
 export async function prepareLaunch({ agents, workspaces, url }: RuntimeDeps, session: SessionRow, token: string) {
   const { id: sessionId, projectId, taskId } = session;
-  const workspace = await workspaces.enter({ projectId, taskId, sessionId, by: null });
+  const footing = await workspaces.enter({ projectId, taskId, sessionId, by: null });
+  const workspace = { ...footing, folder: join(footing.folder, session.seat?.subfolder ?? '') };
   const plan = await agents.launchPlan({ projectId, id: session.agentId });
   const env = { ...plan.env, [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token };
   const tools = { url, token };

@@ -66,6 +66,8 @@ async function owesSignal(db: Db, { taskId, turnEntry }: SessionRow) {
 
 /** A conversation that has just begun is told what earlier ones put on record. */
 async function recordedProgress(db: Db, session: SessionRow) {
+  // A node is told its own prompt and its parents' deliveries, and nothing else.
+  if (session.seat) return null;
   const isFirstTurn = (await readFirstRequest(db, session))?.position === session.turnPosition;
   if (!isFirstTurn && !session.owesContext) return null;
   const sections = ofKind(await listEvidence(db, session.taskId), 'section').slice(-RECALLED_SECTIONS);

@@ -1,6 +1,6 @@
 import type { ContentChunk, RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { limits } from '@/domain/limits';
-import type { MessageBody, MessageDraft, ToolDetail } from '@/domain/message';
+import type { MessageBody, MessageDraft, PermissionAnswer, ToolDetail } from '@/domain/message';
 import { describeToolCall, mergeToolCall } from '../acp/tool-call';
 import { newId } from '../db/id';
 import { storable, storableText } from '../db/storable';
@@ -69,13 +69,13 @@ export class Recorder {
   }
 
   /** Returns the id of the message that asks. */
-  recordPermission(request: RequestPermissionRequest) {
+  recordPermission(request: RequestPermissionRequest, settled?: PermissionAnswer) {
     const call = this.callBehind(request);
     const id = this.newMessageId();
     const offered = request.options.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
     void this.writer.commit((chat) => {
       // A request that crosses with Stop is history at once; the protocol wants it answered as cancelled.
-      const answer = { status: chat.session.stopping ? 'expired' : 'open' } as const;
+      const answer: PermissionAnswer = settled ?? { status: chat.session.stopping ? 'expired' : 'open' };
       return this.putCall(chat, id, call, (detail) => ({ kind: 'permission', options: offered, answer, detail }));
     });
     return id;

@@ -2,7 +2,7 @@ import type { RequestPermissionRequest, SessionUpdate } from '@agentclientprotoc
 import type { AgentProblem } from '@/domain/agent';
 import { messageOf } from '@/domain/error';
 import type { LocalApi } from '@/domain/local-api';
-import type { Setting } from '@/domain/session';
+import type { RunSeat, Setting } from '@/domain/session';
 import { AgentConnection } from '../acp/agent-connection';
 import { AgentFailure } from '../acp/agent-failure';
 import { isOwnTool } from '../acp/tool-server';
@@ -23,6 +23,7 @@ import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { type Notice, noticeDraft, putMessage } from './transcript';
 import { TranscriptWriter } from './transcript-writer';
 import { endTurn, letGo, startNextTurn, wake } from './turns';
+import { answerUnattended, OutputMeter } from './unattended';
 
 const STOP_GRACE_MS = 5000;
 const SILENCE_MS = 120_000;
@@ -41,6 +42,8 @@ export class Runtime {
   private readonly requests = new Map<string, (optionId: string | null) => void>();
   private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
   private readonly spawned: Promise<Supervised | null>;
+  private readonly seat: RunSeat | null;
+  private readonly meter = new OutputMeter();
   private running: Running | null = null;
   private turn: Promise<unknown> = Promise.resolve();
   private leaveWorkspace = () => {};
@@ -56,6 +59,7 @@ export class Runtime {
   ) {
     const { clock } = deps;
     this.generation = session.generation;
+    this.seat = session.seat?.isOpen ? session.seat : null;
     this.promptedPosition = session.turnPosition;
     this.writer = new TranscriptWriter(deps, session);
     this.alarms = { idle: new Alarm(clock), silence: new Alarm(clock), stop: new Alarm(clock) };
@@ -142,7 +146,9 @@ export class Runtime {
       const instructions = await applyStepMode(agent, session, plan, this.writer);
       const { text, blocks } = await buildPrompt(this.deps.log.db, session, workspace.folder, instructions);
       // A turn goes ahead without a snapshot; the chat is told afterwards.
-      snapshot = await this.deps.snapshots.aroundTurn(workspace, text).catch((error) => () => Promise.reject(error));
+      // A run's nodes share their worktree, so what one turn changed cannot be told.
+      if (!this.seat)
+        snapshot = await this.deps.snapshots.aroundTurn(workspace, text).catch((error) => () => Promise.reject(error));
       recorder.beginTurn();
       this.isTurnOpen = true;
       this.heard();
@@ -193,6 +199,8 @@ export class Runtime {
     if (!this.running) return;
     const { agent, recorder } = this.running;
     this.heard();
+    const exceeded = this.seat?.nodeId && this.meter.count(update);
+    if (exceeded) return void this.lose('cancelled', { code: 'output_limit', cause: exceeded });
     recorder.record(update);
     if (!['current_mode_update', 'config_option_update', 'available_commands_update'].includes(update.sessionUpdate))
       return;
@@ -209,8 +217,18 @@ export class Runtime {
     return new Promise<string | null>((resolve) => {
       if (!this.running || request.options.length === 0) return resolve(null);
       const once = request.options.find(({ kind }) => kind === 'allow_once');
-      if (once && isOwnTool(request, this.running.recorder.callBehind(request))) return resolve(once.optionId);
-      this.requests.set(this.running.recorder.recordPermission(request), resolve);
+      const { recorder, plan } = this.running;
+      const call = recorder.callBehind(request);
+      if (once && isOwnTool(request, call)) return resolve(once.optionId);
+      if (this.seat) {
+        const option = answerUnattended(request, call, this.seat, plan.agent.allowsUnattended);
+        recorder.recordPermission(
+          request,
+          option ? { status: 'answered', option, by: 'The profile' } : { status: 'expired' },
+        );
+        return resolve(option?.optionId ?? null);
+      }
+      this.requests.set(recorder.recordPermission(request), resolve);
       this.heard();
     });
   }

@@ -1,7 +1,8 @@
 import { firstLine } from '@/domain/first-line';
-import { noticeText } from '@/domain/notice';
+import { type NoticeCode, noticeText } from '@/domain/notice';
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
 import { storableText } from '../db/storable';
+import type { Signals } from '../live/signal';
 import { currentEntry, noteFailure } from '../tasks/task-row';
 import { closeAttempt, openAttempt } from './attempt';
 import { applyEvent, type Chat, updateSession } from './chat';
@@ -52,11 +53,28 @@ export async function endTurn(chat: Chat, shortfall: Notice | null) {
   if (notice) await putNotice(chat, notice);
   // A turn that fell short may never have reached the model, so these go with the next one too.
   else if (session.owesContext || session.briefing) await updateSession(chat, { owesContext: false, briefing: null });
+  tellRun(chat, wasStopped ? 'stopped' : 'ended', notice);
   if (wasStopped || !notice) await completeTurn(chat, { wasStopped });
   await startNextTurn(chat);
 }
 
 const summaryOf = ({ code, cause = '' }: Notice) => storableText(`${noticeText[code]} ${firstLine(cause)}`.trim());
+
+const endingsOfRun: Partial<Record<NoticeCode, Signals['seated_turn_over']['how']>> = {
+  agent_exited: 'lost',
+  workspace_replaced: 'lost',
+  stopped: 'stopped',
+  stop_forced: 'stopped',
+};
+
+function tellRun(
+  { tx, session: { id: sessionId, seat } }: Chat,
+  how: Signals['seated_turn_over']['how'],
+  notice: Notice | null,
+) {
+  if (seat?.isOpen)
+    tx.raise('seated_turn_over', { runId: seat.runId, sessionId, how, problem: notice && summaryOf(notice) });
+}
 
 /** Applies an event that takes the session's runtime or claim away, and closes whatever that leaves open. */
 export async function letGo(
@@ -68,6 +86,7 @@ export async function letGo(
   if (!(await applyEvent(chat, event))) return;
   await closeOpenMessages(chat, 'tool', 'permission');
   const hasFailed = (await closeAttempt(chat, execution)) && (execution === 'lost' || notice?.code === 'turn_failed');
+  if (notice) tellRun(chat, endingsOfRun[notice.code] ?? 'failed', notice);
   if (hasFailed) await noteFailure(chat.tx, chat.task, summaryOf(notice ?? { code: 'start_failed' }));
   if (notice) await putNotice(chat, notice);
 }

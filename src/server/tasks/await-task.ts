@@ -4,12 +4,26 @@ import type { EventLog } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { readTask } from './task-row';
 
+interface Waiter {
+  log: EventLog;
+  clock: Clock;
+}
+
 /** The task once `isOver` holds, or as it stands when the time is up. */
-export async function awaitTask(
-  { log, clock }: { log: EventLog; clock: Clock },
+export const awaitTask = (
+  waiter: Waiter,
   { projectId, taskId }: { projectId: string; taskId: string },
   milliseconds: number,
   isOver: (task: Task) => boolean,
+) => awaitRead(waiter, projectId, milliseconds, () => readTask(waiter.log.db, projectId, taskId), isOver);
+
+/** Reads again at every change in the project. */
+export async function awaitRead<Value>(
+  { log, clock }: Waiter,
+  projectId: string,
+  milliseconds: number,
+  read: () => Promise<Value>,
+  isOver: (value: Value) => boolean,
 ) {
   const deadline = clock.now().getTime() + milliseconds;
   for (;;) {
@@ -18,9 +32,9 @@ export async function awaitTask(
       stopListening = log.hub.listen(projectStream(projectId).id, resolve);
     });
     try {
-      const task = await readTask(log.db, projectId, taskId);
+      const value = await read();
       const remaining = deadline - clock.now().getTime();
-      if (isOver(task) || remaining <= 0) return task;
+      if (isOver(value) || remaining <= 0) return value;
       await within(clock, remaining, changed, () => {});
     } finally {
       stopListening();

@@ -1,4 +1,4 @@
-import type { AgentActor, Person } from '@/domain/access';
+import type { Mover } from '@/domain/access';
 import { branchName } from '@/domain/branch-name';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { startIndex } from '@/domain/workflow';
@@ -15,36 +15,47 @@ import { addDependencies } from './dependencies';
 import { lockTask } from './task-row';
 import { transition } from './transition';
 
+interface Placement {
+  root: string;
+  sources: Source[];
+  /** Work in place, in this folder. */
+  folder?: string;
+  /** Something other than its workflow starts its work, so its first step's actions do not run. */
+  idle?: boolean;
+  runOfId?: string;
+}
+
 /** Returns the new task's id. A subtask follows its parent's workflow, unless it names another. */
 export async function createTask(
   tx: Tx,
-  actor: Person | AgentActor,
+  actor: Mover & { projectId: string },
   input: CreateTaskInput,
-  folders: { root: string; sources: Source[]; folder?: string },
+  { root, idle, runOfId, ...place }: Placement,
 ) {
   const { projectId } = actor;
   const { title, prompt, agentId, parentId, fixAttempts, borrow: borrowsWorkspace } = input;
   const id = newId('task');
-  await findAgent(tx.db, { projectId, id: agentId });
+  // A run finds out for itself, and says so, that its agent was removed.
+  if (!runOfId) await findAgent(tx.db, { projectId, id: agentId });
   const parent = parentId ? await lockTask(tx, projectId, parentId) : undefined;
   const { id: workflowId } = await findWorkflow(tx.db, projectId, input.workflow ?? parent?.workflowId);
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
   const step = input.step ? findStep(workflow, input.step) : only(workflow.steps.slice(startIndex(workflow)));
   const branch = branchName(title, id);
-  const workspaceId = await planWorkspace(tx, folders.root, { ...input, projectId, branch, ...folders });
+  const workspaceId = await planWorkspace(tx, root, { ...input, projectId, branch, ...place });
 
   const task = only(
     await tx.db
       .insert(tasks)
       .values({
         ...{ id, projectId, title, prompt, agentId, parentId, workspaceId, borrowsWorkspace, workflowId },
-        ...{ stepId: step.id, state: 'todo', fixAttempts },
+        ...{ stepId: step.id, state: 'todo', fixAttempts, runOfId },
         ...{ createdAt: tx.now, updatedAt: tx.now, enteredStepAt: tx.now },
       })
       .returning(),
   );
   for (const spec of input.checks) await addCheck(tx.db, projectId, { taskId: id }, spec);
   if (input.after.length > 0) await addDependencies(tx, task, input.after);
-  await transition(tx, workflow, task, { type: 'admit', step }, { by: actor, occasion: 'creation' });
+  await transition(tx, workflow, task, { type: 'admit', step }, { by: actor, occasion: 'creation', idle });
   return id;
 }

@@ -1,4 +1,4 @@
-import { and, eq, ne, notInArray } from 'drizzle-orm';
+import { and, eq, isNull, ne, notInArray } from 'drizzle-orm';
 import { isWaiting } from '@/domain/task';
 import type { Step } from '@/domain/workflow';
 import type { Db } from '../db/database';
@@ -20,6 +20,7 @@ export async function freeSlots(db: Db, step: Step, forTaskId = '') {
     eq(tasks.awaitsSlot, false),
     eq(tasks.awaitsDependencies, false),
     notInArray(tasks.state, [...GIVEN_UP]),
+    isNull(tasks.runOfId),
     ne(tasks.id, forTaskId),
   );
   return step.wipLimit - (await db.$count(tasks, holders));

@@ -27,6 +27,8 @@ export async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, lea
     eq(tasks.awaitsSlot, false),
     ne(tasks.state, 'blocked'),
     isNull(tasks.pendingMove),
+    isNull(tasks.schedule),
+    isNull(tasks.runOfId),
     not(hasSession(tx.db, or(isWorking, isAsking(tx.db)))),
   );
   for (const task of await nextInLine(tx, step, atRest))

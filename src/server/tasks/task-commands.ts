@@ -1,5 +1,4 @@
-import { eq, inArray } from 'drizzle-orm';
-import { type Actor, type Person, requireRole } from '@/domain/access';
+import { type Actor, type Mover, type Person, requireRole } from '@/domain/access';
 import { AppError, type ErrorCode } from '@/domain/error';
 import type { Task } from '@/domain/task';
 import type {
@@ -13,24 +12,24 @@ import type {
 } from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
 import type { Clock } from '../clock';
-import { streams } from '../db/schema/live';
-import { sessions } from '../db/schema/sessions';
-import { dependencies, tasks } from '../db/schema/tasks';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
-import { projectStream } from '../live/stream';
 import { findStep, lockWorkflow } from '../workflows/workflows';
-import { admitCleanup, type Cleanup } from '../workspaces/cleanup';
+import type { Cleanup } from '../workspaces/cleanup';
 import { resolveSources } from '../workspaces/repositories';
 import type { Workspaces } from '../workspaces/workspaces';
 import { archiveTask, setArchived } from './archive';
 import { awaitTask } from './await-task';
 import { createTask } from './create-task';
-import { addLaterDependency, listDependants, removeDependency } from './dependencies';
-import { announceStanding, lockTask, publishTask, readTask, type TaskRow, updateTask } from './task-row';
+import { deleteTask } from './delete-task';
+import { addLaterDependency, removeDependency } from './dependencies';
+import { lockTask, publishTask, readTask, type TaskRow, updateTask } from './task-row';
 import { transition } from './transition';
 
 const GATE_MOMENT_MS = 3000;
+
+/** Over MCP it is the person's agent that speaks, and an agent's word is no sign-off. */
+const moverOf = (person: Person): Mover => (person.throughAgent ? { kind: 'rule' } : person);
 
 /** What a person can do to a task. Each command returns the task as it then stands. */
 export class TaskCommands {
@@ -50,7 +49,7 @@ export class TaskCommands {
 
     const sources = await resolveSources(db, actor, input.repositories);
     const { taskId } = await commitOnce(this.log, request, async (tx) => ({
-      taskId: await createTask(tx, actor, input, { root: this.deps.root, sources }),
+      taskId: await createTask(tx, { ...moverOf(actor), projectId }, input, { root: this.deps.root, sources }),
     }));
     return readTask(db, projectId, taskId);
   }
@@ -148,24 +147,7 @@ export class TaskCommands {
     const { projectId } = actor;
     const { taskId } = input;
     const deleted = await commitOnce(this.log, { projectId, operation: 'task.delete', input }, async (tx) => {
-      announceStanding(tx, await lockTask(tx, projectId, taskId), null);
-      const task = await readTask(tx.db, projectId, taskId);
-      const chats = await tx.db.delete(sessions).where(eq(sessions.taskId, taskId)).returning({ id: sessions.id });
-      const sessionIds = chats.map(({ id }) => id);
-      await tx.db.delete(streams).where(inArray(streams.id, sessionIds));
-      const children = await tx.db
-        .update(tasks)
-        .set({ parentId: null })
-        .where(eq(tasks.parentId, taskId))
-        .returning({ id: tasks.id });
-      for (const { id } of [...children, ...(await listDependants(tx.db, taskId))]) publishTask(tx, id);
-      // Whoever waited for it has had what it waited for.
-      if (task.state === 'completed') await tx.db.delete(dependencies).where(eq(dependencies.onTaskId, taskId));
-      await tx.db.delete(tasks).where(eq(tasks.id, taskId));
-      await admitCleanup(tx, task.workspace.id);
-      for (const sessionId of sessionIds) tx.raise('session_changed', { sessionId });
-      tx.emit(projectStream(projectId), { type: 'task.deleted', taskId });
-      return task;
+      return deleteTask(tx, await lockTask(tx, projectId, taskId));
     });
     await this.deps.cleanup.settle(deleted.workspace.id);
     return deleted;
@@ -175,7 +157,7 @@ export class TaskCommands {
     return this.change(actor, 'task.move', input, async (tx, task, person) => {
       const workflow = await lockWorkflow(tx, task);
       const step = findStep(workflow, input.step);
-      await transition(tx, workflow, task, { type: 'move', step }, { by: person, override: input.override });
+      await transition(tx, workflow, task, { type: 'move', step }, { by: moverOf(person), override: input.override });
     });
   }
 

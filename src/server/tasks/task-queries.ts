@@ -1,4 +1,4 @@
-import { and, desc, eq, exists, ilike, or, sql } from 'drizzle-orm';
+import { and, desc, eq, exists, ilike, isNull, or, sql } from 'drizzle-orm';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
 import { noSuchTask } from '@/domain/error';
 import { limits } from '@/domain/limits';
@@ -24,7 +24,7 @@ export async function readBoard(db: Db, workflows: Workflow[]) {
   const pages = [];
   for (const step of workflows.flatMap((workflow) => workflow.steps)) {
     pages.push(
-      await readTasks(db, and(eq(tasks.stepId, step.id), eq(tasks.archived, false)), {
+      await readTasks(db, and(eq(tasks.stepId, step.id), eq(tasks.archived, false), isNull(tasks.runOfId)), {
         offset: 0,
         limit: limits.taskPage,
       }),
@@ -85,6 +85,7 @@ export class TaskQueries {
       filter.state ? eq(tasks.state, filter.state) : undefined,
       filter.repositoryId ? uses(filter.repositoryId) : undefined,
       eq(tasks.archived, filter.archived),
+      isNull(tasks.runOfId),
       filter.after &&
         sql`(${tasks.enteredStepAt}, ${tasks.id}) < (${filter.after.enteredStepAt}::timestamptz, ${filter.after.id})`,
     );

@@ -21,7 +21,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     .limit(1);
   const { id, revision, title, state, workflowId, stepId, outcome, control, agentId, archived } = tasks;
   const { createdAt, updatedAt, enteredStepAt, primarySessionId, parentId, borrowsWorkspace } = tasks;
-  const { awaitsDependencies, awaitsSlot, pendingMove, blocker, subtasks, fixAttempts } = tasks;
+  const { awaitsDependencies, awaitsSlot, pendingMove, blocker, subtasks, fixAttempts, schedule, runOfId } = tasks;
   const { setupLog: _, ...workspaceColumns } = getTableColumns(workspaces);
   const rows = await db
     .select({
@@ -38,6 +38,8 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         blocker,
         subtasks,
         fixAttempts,
+        schedule,
+        runOfId,
         outcome,
         control,
         agentId,
@@ -77,7 +79,11 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
       workspace: workspaceView(workspace, own),
       sessions: sessionRows
         .filter(({ taskId }) => taskId === task.id)
-        .map(({ taskId: _, ...session }) => ({ ...session, primary: session.id === primarySessionId })),
+        .map(({ taskId: _, seat, ...session }) => ({
+          ...session,
+          seat: seat && { runId: seat.runId, nodeId: seat.nodeId, isOpen: seat.isOpen },
+          primary: session.id === primarySessionId,
+        })),
       createdAt: times.createdAt.toISOString(),
       updatedAt: times.updatedAt.toISOString(),
       enteredStepAt: times.enteredStepAt.toISOString(),
@@ -86,9 +92,9 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
 }
 
 function readSessions(db: Db, taskIds: string[]) {
-  const { id, taskId, state, agentId, agentName, followUp } = sessions;
+  const { id, taskId, state, agentId, agentName, followUp, seat } = sessions;
   return db
-    .select({ id, taskId, state, agentId, agentName, followUp, asking: isAsking(db).mapWith(Boolean) })
+    .select({ id, taskId, state, agentId, agentName, followUp, seat, asking: isAsking(db).mapWith(Boolean) })
     .from(sessions)
     .where(inArray(sessions.taskId, taskIds))
     .orderBy(asc(sessions.ordinal));

@@ -44,7 +44,7 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   if (place.pendingMove?.reason === 'checks' && !cause.isFresh) await requestProof(tx, task);
   announceStanding(tx, isNew ? null : before, task);
 
-  const entry = enters ? fire(workflow, step, 'on_enter') : null;
+  const entry = enters && !cause.idle ? fire(workflow, step, 'on_enter') : null;
   if (entry) raiseActions(tx, workflow, task, step, entry.sessionActions, cause);
   const { state } = place;
   if (state !== before.state && (state === 'completed' || state === 'failed' || state === 'cancelled')) {
@@ -122,7 +122,7 @@ async function decide(
   }
   const isDue = step && isActive(task.state) && completesTask(workflow, step);
   return decideTransition(workflow, from, intent, {
-    hasRoom: !step || (await freeSlots(tx.db, step, task.id)) > 0,
+    hasRoom: !step || cause.idle || task.runOfId !== null || (await freeSlots(tx.db, step, task.id)) > 0,
     verdict: isDue ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
   });
 }

@@ -3,10 +3,9 @@ import type { Actor, Channel, Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Db } from '../db/database';
 import { sessions } from '../db/schema/sessions';
-import { members, projects, users } from '../db/schema/team';
+import { members, projects, tokens, users } from '../db/schema/team';
 import { digest, newSecret } from '../secret';
 import type { Accounts } from './accounts';
-import { findCiActor } from './ci-tokens';
 
 export interface Credentials {
   bearer?: string;
@@ -37,17 +36,18 @@ export class Authenticator {
     const tokenHash = digest(token);
     if (tokenHash === digest(this.localToken)) return this.localOwner(project);
     const [session] = await this.db
-      .select({ sessionId: sessions.id, taskId: sessions.taskId, projectId: sessions.projectId })
+      .select({ sessionId: sessions.id, taskId: sessions.taskId, projectId: sessions.projectId, seat: sessions.seat })
       .from(sessions)
       .where(eq(sessions.tokenHash, tokenHash));
-    const actor = session ? ({ kind: 'agent', ...session } as const) : await findCiActor(this.db, tokenHash);
-    if (!actor) {
+    if (session) return { kind: 'agent', ...session };
+    const [issued] = await this.db.select().from(tokens).where(eq(tokens.tokenHash, tokenHash));
+    if (!issued)
       throw new AppError(
         'unauthorized',
-        'This token is not valid. The current one is in local-api.json in the data folder.',
+        'This token is not valid. Make one in Settings, or use the one in local-api.json in the data folder.',
       );
-    }
-    return actor;
+    const { userId, projectId, name } = issued;
+    return userId ? this.member(userId, 'token', projectId) : { kind: 'ci', projectId, name };
   }
 
   /** Scripts poll with the local token, so who that is is remembered until some account changes. */

@@ -1,4 +1,5 @@
 import { type Actor, requireRole } from '@/domain/access';
+import type { StepUpdateInput } from '@/domain/board-tool-input';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { blankStep, type Step, type Workflow } from '@/domain/workflow';
@@ -6,7 +7,7 @@ import type { CreateWorkflowInput, UpdateWorkflowInput, WorkflowCommand } from '
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { addWorkflow, countTasks, lockWorkflowList, removeWorkflow, replaceWorkflow } from './workflow-writes';
-import { findWorkflow, isSameName, listWorkflows, lockWorkflow } from './workflows';
+import { findStep, findWorkflow, isSameName, listWorkflows, lockWorkflow } from './workflows';
 
 const filledIn = (given: CreateWorkflowInput['steps'], stored: Step[]) =>
   given.map((step): Step => ({ ...blankStep, name: '', ...stored.find(({ id }) => id === step.id), ...step }));
@@ -58,6 +59,14 @@ export class WorkflowCommands {
       const draft = { ...stored, ...input, steps: filledIn(input.steps ?? stored.steps, stored.steps) };
       return replaceWorkflow(tx, actor.projectId, stored, draft, { to: input.relocations, person: actor });
     });
+  }
+
+  async updateStep(actor: Actor, { workflow, step, changes }: StepUpdateInput) {
+    requireRole(actor, 'member');
+    const stored = await findWorkflow(this.log.db, actor.projectId, workflow);
+    const target = findStep(stored, step);
+    const steps = stored.steps.map(({ id }) => (id === target.id ? { ...changes, id } : { id }));
+    return this.update(actor, { workflowId: stored.id, revision: stored.revision, steps, relocations: {} });
   }
 
   duplicate(actor: Actor, input: WorkflowCommand) {

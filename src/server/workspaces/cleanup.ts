@@ -44,7 +44,13 @@ export async function admitCleanup(tx: Tx, workspaceId: string) {
 export class Cleanup {
   constructor(
     private readonly deps: { log: EventLog; logger: Logger; workspaces: Workspaces; audience: Audience; root: string },
-  ) {}
+  ) {
+    deps.log.after('cleanup_due', ({ workspaceId }) => {
+      this.settle(workspaceId).catch((error) =>
+        deps.logger.warn({ err: error, workspaceId }, 'A folder stays until the next start'),
+      );
+    });
+  }
 
   /** Carries out the cleanup that was admitted, if there is one. It can be repeated after a crash at any point. */
   async settle(id: string) {

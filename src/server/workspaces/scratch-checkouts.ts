@@ -1,4 +1,4 @@
-import { mkdir, readdir } from 'node:fs/promises';
+import { constants, cp, mkdir, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { newId } from '../db/id';
 import { tryGit } from '../git/git';
@@ -31,6 +31,22 @@ export class ScratchCheckouts {
       return await work(made, folder);
     } finally {
       await this.remove(folder);
+    }
+  }
+
+  /** For a folder that is no checkout of ours. */
+  async lendCopy<Result>(original: string, work: (copy: string) => Promise<Result>) {
+    const folder = join(this.root, newId('scratch'));
+    try {
+      await cp(original, folder, {
+        recursive: true,
+        verbatimSymlinks: true,
+        mode: constants.COPYFILE_FICLONE,
+        filter: (path) => basename(path) !== '.git',
+      });
+      return await work(folder);
+    } finally {
+      await removeFolder(folder);
     }
   }
 

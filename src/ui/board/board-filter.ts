@@ -30,6 +30,7 @@ export function passes(task: Task, filter: BoardFilter, hits: Set<string>) {
   const title = task.title.toLowerCase();
   const words = search.toLowerCase().split(/\s+/);
   return (
+    task.runOfId === null &&
     task.archived === archived &&
     (!state || task.state === state) &&
     (!agentId || task.agentId === agentId) &&

@@ -31,6 +31,7 @@ const tones: Record<NoticeCode, Tone> = {
   took_over: 'neutral',
   profile_unmatched: 'warn',
   context_reset: 'neutral',
+  output_limit: 'bad',
   agent_remark: 'neutral',
 };
 

@@ -2,11 +2,16 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { Logger } from 'pino';
+import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { DIRECTORY_HEADER } from '@/domain/local-api';
 import { installation } from '../../installation';
 import type { Services } from '../../services';
 import { toAppError } from '../errors';
 import { authenticatedRoutes } from '../http/authenticated';
+import { boardTools } from './board-tools';
+import { coordinatorTools } from './coordinator-tools';
+import { runTools } from './run-tools';
 import { sessionTools } from './session-tools';
 import type { Tool } from './tool';
 
@@ -17,14 +22,26 @@ const LISTED_UP_FRONT = { 'anthropic/alwaysLoad': true };
 export const mcpRoutes = (services: Services) =>
   authenticatedRoutes(services)
     .post('/', async (c) => {
-      const { actor } = c.var;
-      if (actor.kind !== 'agent')
-        throw new AppError('forbidden', 'These tools are for an agent that Taskproof started.');
+      const directory = c.req.header(DIRECTORY_HEADER);
+      const tools = toolsOf(services, c.var.actor, directory && Buffer.from(directory, 'base64url').toString());
       const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-      await serverOf(sessionTools(services, actor), services.logger).connect(transport);
+      await serverOf(tools, services.logger).connect(transport);
       return transport.handleRequest(c.req.raw);
     })
     .all('/', (c) => c.body(null, 405, { allow: 'POST' }));
+
+function toolsOf(services: Services, actor: Actor, directory: string | undefined) {
+  if (actor.kind !== 'agent') {
+    requireRole(actor, 'viewer');
+    const person = { ...actor, throughAgent: true };
+    return [...runTools(services, person, directory), ...boardTools(services, person)];
+  }
+  const { seat } = actor;
+  if (seat?.nodeId === null) return coordinatorTools(services.coordinator(actor, seat.runId));
+  const all = sessionTools(services, actor);
+  // A node can put things on record. It steers nothing, and nobody is there to ask.
+  return seat?.isOpen ? all.filter(({ name }) => name === 'record_check' || name === 'record_artifact') : all;
+}
 
 /** The SDK's lower-level server, so that bad arguments get the same error codes as at every other door. */
 function serverOf(tools: Tool[], logger: Logger) {

@@ -5,6 +5,7 @@ import type { ProjectSnapshot } from '@/domain/live';
 import { repositoryPath } from '@/domain/task-input';
 import { repositorySettingsInput } from '@/domain/workspace-input';
 import type { Db } from '../../db/database';
+import { installation } from '../../installation';
 import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
 import { readTotals } from '../../proof/attention';
@@ -52,6 +53,12 @@ export const projectRouter = router({
   saveSettings: procedure
     .input(z.object({ acceptsObservedChange: z.boolean(), decidesInBrowserOnly: z.boolean() }).partial())
     .mutation(({ ctx, input }) => saveSettings(ctx.log, ctx.actor, input)),
+
+  /** How a client on the server's machine starts the stdio MCP server. */
+  mcpCommand: procedure.query(({ ctx: { actor, dataDir } }) => {
+    requireRole(actor, 'owner');
+    return { command: process.execPath, args: [installation.program, 'mcp', '--data-dir', dataDir] };
+  }),
 
   startDemo: procedure
     .input(z.object({ requestKey }))

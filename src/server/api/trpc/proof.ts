@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { identifier } from '@/domain/fields';
 import {
   attentionInput,
-  ciTokenInput,
   evidenceReference,
   receiptInput,
   removeCheckInput,
@@ -40,12 +39,4 @@ export const proofRouter = router({
 export const attentionRouter = router({
   page: procedure.input(attentionInput).query(({ ctx, input }) => ctx.attention.page(ctx.actor, input)),
   requests: procedure.query(({ ctx }) => ctx.attention.requests(ctx.actor)),
-});
-
-export const ciTokensRouter = router({
-  list: procedure.query(({ ctx }) => ctx.ciTokens.list(ctx.actor)),
-  create: procedure.input(ciTokenInput).mutation(({ ctx, input }) => ctx.ciTokens.create(ctx.actor, input.name)),
-  revoke: procedure
-    .input(z.object({ id: identifier }))
-    .mutation(({ ctx, input }) => ctx.ciTokens.revoke(ctx.actor, input.id)),
 });

@@ -2,8 +2,10 @@ import { agentsRouter } from './agents';
 import { chatRouter } from './chat';
 import { router } from './procedure';
 import { projectRouter } from './project';
-import { attentionRouter, ciTokensRouter, proofRouter } from './proof';
+import { attentionRouter, proofRouter } from './proof';
+import { runsRouter, schedulesRouter } from './runs';
 import { tasksRouter } from './tasks';
+import { tokensRouter } from './tokens';
 import { workflowFilesRouter, workflowSyncRouter } from './workflow-files';
 import { workflowsRouter } from './workflows';
 import { terminalRouter, workspaceRouter } from './workspace';
@@ -18,7 +20,10 @@ export const appRouter = router({
   chat: chatRouter,
   proof: proofRouter,
   attention: attentionRouter,
-  ciTokens: ciTokensRouter,
+  schedules: schedulesRouter,
+  runs: runsRouter,
+  ciTokens: tokensRouter('ciTokens'),
+  personalTokens: tokensRouter('personalTokens'),
   workspace: workspaceRouter,
   terminal: terminalRouter,
 });

@@ -1,7 +1,7 @@
 import { boolean, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { AgentKind, AgentProblem } from '@/domain/agent';
 
-import { ordinal } from './columns';
+import { flag, ordinal } from './columns';
 import { projectId } from './team';
 
 export const agents = pgTable(
@@ -18,6 +18,7 @@ export const agents = pgTable(
     model: text(),
     mode: text(),
     enabled: boolean().notNull().default(true),
+    allowsUnattended: flag(),
     problem: jsonb().$type<AgentProblem>(),
   },
   (table) => [primaryKey({ columns: [table.projectId, table.id] })],

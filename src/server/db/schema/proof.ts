@@ -60,11 +60,3 @@ export const attentionTotals = pgTable('attention_totals', {
   projectId: projectId().primaryKey(),
   totals: jsonb().$type<AttentionTotals>().notNull(),
 });
-
-export const ciTokens = pgTable('ci_tokens', {
-  id: id(),
-  projectId: projectId(),
-  name: text().notNull(),
-  tokenHash: text().notNull().unique(),
-  createdAt: time(),
-});

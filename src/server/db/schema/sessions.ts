@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { doublePrecision, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
 import type { Attachment, MessageBody } from '@/domain/message';
-import type { ContextUse, Controls, SessionBounds, SessionState } from '@/domain/session';
+import type { ContextUse, Controls, RunSeat, SessionBounds, SessionState } from '@/domain/session';
 import type { Execution } from '@/domain/task';
 import type { SessionUsage } from '@/domain/usage';
 
@@ -59,6 +59,7 @@ export const sessions = pgTable(
     /** The last running total of cost that the provider's conversation gave. */
     reportedCost: doublePrecision().notNull().default(0),
     bounds: jsonb().$type<SessionBounds>(),
+    seat: jsonb().$type<RunSeat>(),
     tokenHash: text().unique(),
     createdAt: time(),
   },

@@ -1,5 +1,6 @@
 import { type AnyPgColumn, index, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Channel } from '@/domain/access';
+import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, Place, ProofCounts, Rollup, TaskState } from '@/domain/task';
 import type { Cause } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
@@ -65,6 +66,8 @@ export const tasks = pgTable(
       .notNull()
       .references(() => workspaces.id),
     parentId: text().references((): AnyPgColumn => tasks.id, { onDelete: 'set null' }),
+    schedule: jsonb().$type<ScheduleSummary>(),
+    runOfId: text(),
     borrowsWorkspace: flag(),
     primarySessionId: text(),
     archived: flag(),
@@ -77,6 +80,7 @@ export const tasks = pgTable(
     index().on(table.projectId, table.enteredStepAt, table.id),
     index().on(table.workspaceId),
     index().on(table.parentId),
+    index().on(table.runOfId, table.archived),
   ],
 );
 

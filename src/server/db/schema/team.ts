@@ -37,3 +37,13 @@ export const members = pgTable(
 );
 
 export const signIns = pgTable('sign_ins', { tokenHash: id(), userId: userId(), createdAt: time(), expiresAt: time() });
+
+/** Without a user, a CI token. */
+export const tokens = pgTable('tokens', {
+  id: id(),
+  projectId: projectId(),
+  userId: text().references(() => users.id, cascade),
+  name: text().notNull(),
+  tokenHash: text().notNull().unique(),
+  createdAt: time(),
+});

@@ -203,7 +203,7 @@ export const tasks = {
       lost: 'Lost',
     },
     byWorkflow: 'by the workflow',
-    byPerson: 'by {name}{channel, select, cli {, from the CLI} other {}}',
+    byPerson: 'by {name}{channel, select, cli {, from the CLI} token {, with a token} other {}}',
     signedOff: 'Signed off',
   },
 };

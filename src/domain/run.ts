@@ -1,0 +1,161 @@
+import type { CheckSpec } from './check';
+import type { Outcome } from './task';
+
+/** Times are ISO 8601, in UTC. */
+export type Schedule =
+  | { type: 'now' }
+  | { type: 'once'; at: string }
+  | { type: 'interval'; startAt: string; seconds: number }
+  | { type: 'cron'; expression: string; timezone: string };
+
+export const repeats = ({ type }: Schedule) => type === 'interval' || type === 'cron';
+
+/** `completed`: no slot is left, whatever the runs came to. */
+export type ScheduleStatus = 'active' | 'paused' | 'cancelled' | 'completed' | 'expired';
+
+export interface NodeDefinition {
+  id: string;
+  prompt: string;
+  executorId: string;
+  dependsOn: string[];
+  /** For its whole session, reviews included. */
+  maxRunSeconds: number;
+  checks: CheckSpec[];
+}
+
+export interface Budgets {
+  /** Waits for a person do not count. */
+  maxRunSeconds: number;
+  /** A coordinating agent's tool calls. */
+  maxSteps: number;
+  maxNodeTurns: number;
+  inputWaitSeconds: number;
+}
+
+/** Fixed when the task is created. Nothing can change it, the coordinator included. */
+export interface Plan extends Budgets {
+  nodes: NodeDefinition[];
+  /** An agent's id; null for the built-in rules. */
+  coordinator: string | null;
+  checks: CheckSpec[];
+  inPlace: boolean;
+}
+
+export interface ScheduledTask extends Plan {
+  id: string;
+  name: string;
+  prompt: string;
+  workspace: string;
+  schedule: Schedule;
+  status: ScheduleStatus;
+  nextRunAt: string | null;
+  expiresAt: string | null;
+  createdAt: string;
+}
+
+export const runStatuses = [
+  'running',
+  'waiting_input',
+  'succeeded',
+  'failed',
+  'interrupted',
+  'skipped',
+  'cancelled',
+  'timed_out',
+] as const;
+export type RunStatus = (typeof runStatuses)[number];
+
+export const openRunStatuses = ['running', 'waiting_input'] as const;
+export const isRunOpen = (status: RunStatus) => status === 'running' || status === 'waiting_input';
+
+export type NodeStatus = 'pending' | 'running' | 'awaiting_review' | 'succeeded' | 'blocked' | 'interrupted';
+
+export const openNodeStatuses = ['running', 'awaiting_review'] as const;
+export const isNodeOpen = ({ status }: { status: NodeStatus }) => status === 'running' || status === 'awaiting_review';
+
+export interface NodeTurn {
+  /** Counts from 1. */
+  turn: number;
+  /** Only a `completed` turn ended normally. */
+  status: 'running' | 'completed' | 'failed' | 'interrupted';
+  error: string | null;
+  /** All that the agent said, and where in that its last message begins. */
+  output: string;
+  finalMessageAt: number;
+  checks: { passed: boolean; report: string } | null;
+}
+
+export interface RunNode {
+  definition: NodeDefinition;
+  status: NodeStatus;
+  /** Its chat, which belongs to the run's `workTaskId`. */
+  sessionId: string | null;
+  result: string | null;
+  resultFile: string | null;
+  /** Why its delivery was accepted. With no check and no coordinating agent, nobody reviewed it. */
+  reason: string | null;
+  unreviewed: boolean;
+  turns: NodeTurn[];
+}
+
+export interface RunQuestion {
+  id: string;
+  question: string;
+  askedAt: string;
+  expiresAt: string;
+  /** Set if node sessions were open: they cannot wait that long. */
+  sessionExpiresAt: string | null;
+  answer: string | null;
+  answeredBy: string | null;
+}
+
+export interface RunSummary {
+  id: string;
+  taskId: string;
+  /** The task that holds its workspace, chats and receipt: for a one-off the scheduled task itself. Null if skipped. */
+  workTaskId: string | null;
+  status: RunStatus;
+  outcome: Outcome | null;
+  scheduledAt: string;
+  /** Null while it is queued. */
+  startedAt: string | null;
+  endedAt: string | null;
+  /** The slots that were not run, this one included if it was skipped. */
+  skippedCount: number;
+  /** What it came to, or why it ended early. */
+  summary: string | null;
+  /** It left a node with unknown effects, and nobody has looked yet. */
+  needsReconciling: boolean;
+  reconciliation: { note: string; by: string; at: string } | null;
+  questions: RunQuestion[];
+}
+
+export interface Run extends RunSummary {
+  coordinatorSessionId: string | null;
+  steps: number;
+  nodes: RunNode[];
+}
+
+/** What a card shows of a scheduled task. */
+export interface ScheduleSummary {
+  status: ScheduleStatus;
+  nextRunAt: string | null;
+  /** The newest that was not skipped. */
+  lastRun: { id: string; status: RunStatus } | null;
+}
+
+/** The ids of one cycle among the nodes, first and last the same, or null if there is none. */
+export function findCycle(nodes: Pick<NodeDefinition, 'id' | 'dependsOn'>[]) {
+  const cleared = new Set<string>();
+  function visit(id: string, path: string[]): string[] | null {
+    if (path.includes(id)) return [...path.slice(path.indexOf(id)), id];
+    if (cleared.has(id)) return null;
+    for (const parent of nodes.find((node) => node.id === id)?.dependsOn ?? []) {
+      const cycle = visit(parent, [...path, id]);
+      if (cycle) return cycle;
+    }
+    cleared.add(id);
+    return null;
+  }
+  return nodes.reduce<string[] | null>((found, { id }) => found ?? visit(id, []), null);
+}

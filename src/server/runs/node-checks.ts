@@ -1,0 +1,66 @@
+import { join, relative } from 'node:path';
+import { subjectOf } from '@/domain/check';
+import { messageOf } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import type { NodeTurn } from '@/domain/run';
+import { git } from '../git/git';
+import { commitState } from '../git/snapshot';
+import { type RunnableCheck, runCheck } from '../proof/checks/run-check';
+import type { ProofDeps } from '../proof/proof-run';
+import { look } from '../proof/sight';
+import { advanceRun } from './advance-run';
+import type { RunSettings } from './coordination';
+import { findNode, lockRun, updateNode } from './run-row';
+
+const OUTPUT_CHARACTERS = 4000;
+
+/** Runs a node's checks on a copy of the files as its turn left them, which its siblings cannot disturb. */
+export async function checkNode(
+  deps: ProofDeps & RunSettings,
+  { runId, nodeId }: { runId: string; nodeId: string },
+  signal: AbortSignal,
+) {
+  const before = await deps.log.commit((tx) => lockRun(tx, runId));
+  if (!before?.workTask) return;
+  const { definition } = findNode(before, nodeId);
+  const { source, workspace } = before.schedule;
+  const subfolder = source ? relative(source.root, workspace) : '';
+  const { projectId } = before.run;
+  const runAll = async (folder: string) => {
+    const reports: string[] = [];
+    for (const check of definition.checks.filter((spec): spec is RunnableCheck => spec.kind !== 'external')) {
+      const { run, output } = await runCheck(deps, check, { projectId, cwd: join(folder, subfolder), signal });
+      if (run.status !== 'passed')
+        reports.push(`${subjectOf(check)}\n${run.detail}\n${output.slice(-OUTPUT_CHARACTERS)}`.trim());
+    }
+    return { passed: reports.length === 0, report: reports.join('\n\n').slice(0, limits.noteCharacters) };
+  };
+
+  const onSnapshot = async (task: { id: string; projectId: string }): Promise<NodeTurn['checks']> => {
+    if (!source) return deps.scratch.lendCopy(workspace, runAll);
+    const [site] = (await look(deps.log.db, deps.root, task))?.sites ?? [];
+    if (!site?.checkout) throw new Error('The run’s worktree cannot be read.');
+    const commit = await commitState(site.path, {
+      head: await git(site.path, 'rev-parse', 'HEAD'),
+      branch: null,
+      tree: site.tree,
+    });
+    return deps.scratch.lend([{ checkout: site.checkout, commit }], signal, ([copy], holder) =>
+      runAll(copy?.path ?? holder),
+    );
+  };
+  const checks = await onSnapshot(before.workTask).catch((error) => ({
+    passed: false,
+    report: `The checks could not run. ${messageOf(error)}`,
+  }));
+  if (signal.aborted) return;
+
+  await deps.log.commit(async (tx) => {
+    const locked = await lockRun(tx, runId);
+    const node = locked && findNode(locked, nodeId);
+    if (!locked || node?.status !== 'running') return;
+    const turns = node.turns.map((turn) => (turn === node.turns.at(-1) ? { ...turn, checks } : turn));
+    await updateNode(locked, node, { status: 'awaiting_review', turns });
+    await advanceRun(locked, deps);
+  });
+}

@@ -1,0 +1,49 @@
+import { realpath } from 'node:fs/promises';
+import { relative } from 'node:path';
+import { eq } from 'drizzle-orm';
+import { AppError } from '@/domain/error';
+import type { RunSeat } from '@/domain/session';
+import { findAgent } from '../agents/agents';
+import type { Db } from '../db/database';
+import { sessions } from '../db/schema/sessions';
+import { type Chat, createChat, updateSession } from '../sessions/chat';
+import { plainProfile } from '../sessions/profile';
+import { dropPrompt } from '../sessions/queue';
+import { interrupt } from '../sessions/turns';
+import type { LockedRun } from './run-row';
+
+/** Asked again before every turn: an agent can be disabled or removed while a task waits for its slot. */
+export async function authoriseExecutor(db: Db, projectId: string, id: string) {
+  const { enabled, name } = await findAgent(db, { projectId, id });
+  if (!enabled) throw new AppError('precondition', `${name} is disabled. Enable it in Settings.`);
+}
+
+/** An ordinary session, on the run's task, that the run alone sends to until it is closed. */
+export async function openRunChat(
+  { tx, run, workTask, schedule: { workspace, source } }: LockedRun,
+  agentId: string,
+  seat: Pick<RunSeat, 'nodeId' | 'readable'>,
+) {
+  if (!workTask) throw new AppError('precondition', 'The task that held this run’s workspace was deleted.');
+  if ((await realpath(workspace).catch(() => null)) !== workspace) {
+    throw new AppError('precondition', `The workspace ${workspace} was moved, deleted or replaced by a link.`);
+  }
+  await authoriseExecutor(tx.db, run.projectId, agentId);
+  const subfolder = source ? relative(source.root, workspace) : '';
+  const profile = await plainProfile(tx.db, run.projectId, agentId);
+  return createChat(tx, workTask, { ...profile, seat: { ...seat, runId: run.id, subfolder, isOpen: true } });
+}
+
+export async function runChat({ tx, workTask }: Pick<LockedRun, 'tx' | 'workTask'>, sessionId: string | null) {
+  const [session] = sessionId ? await tx.db.select().from(sessions).where(eq(sessions.id, sessionId)) : [];
+  return session && workTask && ({ tx, task: workTask, session } satisfies Chat);
+}
+
+/** From here on it is a completed chat like any other. A prompt that never went out must not go out on Resume. */
+export async function closeRunChat(chat: Chat | undefined) {
+  const seat = chat?.session.seat;
+  if (!chat || !seat?.isOpen) return;
+  await updateSession(chat, { seat: { ...seat, isOpen: false } });
+  await dropPrompt(chat);
+  await interrupt(chat, 'end');
+}

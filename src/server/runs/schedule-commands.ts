@@ -1,0 +1,174 @@
+import { realpath, stat } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { and, eq, inArray } from 'drizzle-orm';
+import { type Actor, type Person, requireRole } from '@/domain/access';
+import { AppError, messageOf } from '@/domain/error';
+import type { Plan } from '@/domain/run';
+import type { CreateScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
+import { createTaskInput } from '@/domain/task-input';
+import type { Db } from '../db/database';
+import { runs, schedules } from '../db/schema/runs';
+import { succeeds } from '../git/git';
+import { repositoryRoot, resolveBase } from '../git/repository';
+import type { EventLog, Tx } from '../live/event-log';
+import { digest } from '../secret';
+import { createTask } from '../tasks/create-task';
+import { lockProject } from '../team/projects';
+import { listRepositories } from '../workspaces/repositories';
+import type { RunSettings } from './coordination';
+import { fireDueSlot } from './fire-slot';
+import { authoriseExecutor } from './run-sessions';
+import {
+  hasSlotsLeft,
+  lockScheduled,
+  noSuchSchedule,
+  type Scheduled,
+  scheduleView,
+  updateSchedule,
+} from './schedule-row';
+import { firstSlot, slotsUntil } from './slots';
+
+const invalid = (message: string) => new AppError('validation', message);
+
+/** Creating a scheduled task, and pausing, resuming or cancelling its future slots. */
+export class ScheduleCommands {
+  constructor(private readonly deps: RunSettings & { log: EventLog; root: string }) {}
+
+  async create(actor: Actor, input: CreateScheduleInput) {
+    requireRole(actor, 'member');
+    const { log, root, capacity } = this.deps;
+    const { projectId } = actor;
+    const {
+      requestKey,
+      name: title,
+      prompt,
+      schedule,
+      expiresAt: expiry,
+      workspace: _,
+      coordinator = null,
+      ...rest
+    } = input;
+    const workspace = await admitWorkspace(log.db, actor, input.workspace);
+    const plan: Plan = { ...rest, coordinator };
+    const sorted = plan.nodes.map((node) => ({ ...node, dependsOn: node.dependsOn.toSorted() }));
+    const inputHash = digest(JSON.stringify([title, prompt, schedule, expiry, { ...plan, nodes: sorted }]));
+    const source = plan.inPlace ? null : await sourceOf(workspace);
+
+    return log.commit(async (tx) => {
+      await lockProject(tx, projectId);
+      const sameKey = and(
+        eq(schedules.projectId, projectId),
+        eq(schedules.workspace, workspace),
+        eq(schedules.requestKey, requestKey),
+      );
+      const [earlier] = await tx.db.select().from(schedules).where(sameKey);
+      if (earlier && earlier.inputHash !== inputHash) {
+        throw new AppError(
+          'conflict',
+          `requestKey: ${requestKey} was already used in this workspace with different input. Use a new key.`,
+        );
+      }
+      if (earlier) return viewOf(await requireScheduled(tx, projectId, earlier.taskId));
+
+      const nextAt = firstSlot(schedule, tx.now);
+      const expiresAt = expiry ? new Date(expiry) : null;
+      if (expiresAt && expiresAt <= nextAt)
+        throw invalid(`expiresAt: must follow the first slot, which is ${nextAt.toISOString()}.`);
+      await refuseUnknownExecutors(tx.db, projectId, plan);
+      if ((await tx.db.$count(schedules, inArray(schedules.status, ['active', 'paused']))) >= capacity.liveSchedules) {
+        throw new AppError(
+          'unavailable',
+          `The server has its limit of ${capacity.liveSchedules} live schedules. Cancel one.`,
+        );
+      }
+      const task = createTaskInput.parse({
+        title,
+        prompt,
+        agentId: coordinator ?? plan.nodes[0]?.executorId,
+        checks: plan.checks,
+      });
+      const place = source ? { sources: [source] } : { sources: [], folder: workspace };
+      const taskId = await createTask(tx, actor, task, { root, ...place, idle: true });
+      await tx.db.insert(schedules).values({
+        ...{ taskId, projectId, workspace, source, requestKey, inputHash, plan, schedule },
+        ...{ status: 'active', nextAt, expiresAt, createdAt: tx.now },
+      });
+      const scheduled = await requireScheduled(tx, projectId, taskId);
+      await fireDueSlot(scheduled, root);
+      return viewOf(scheduled);
+    });
+  }
+
+  update(actor: Actor, { id, action }: UpdateScheduleInput) {
+    requireRole(actor, 'member');
+    return this.deps.log.commit(async (tx) => {
+      const scheduled = await requireScheduled(tx, actor.projectId, id);
+      const { schedule } = scheduled;
+      if (!hasSlotsLeft(schedule)) {
+        if (action === 'cancel') return viewOf(scheduled);
+        throw new AppError('precondition', `The task is ${schedule.status}, so it has no slot left to ${action}.`);
+      }
+      if (action === 'resume') await resume(scheduled);
+      else await updateSchedule(scheduled, { status: action === 'pause' ? 'paused' : 'cancelled' });
+      return viewOf(scheduled);
+    });
+  }
+}
+
+const viewOf = ({ task, schedule }: Scheduled) => scheduleView(task, schedule);
+
+async function requireScheduled(tx: Tx, projectId: string, taskId: string) {
+  const scheduled = await lockScheduled(tx, taskId);
+  if (scheduled?.task.projectId !== projectId) throw noSuchSchedule(taskId);
+  return scheduled;
+}
+
+/** The slots that passed during the pause leave no record. */
+async function resume(scheduled: Scheduled) {
+  const { tx, schedule } = scheduled;
+  if (schedule.status === 'active') return;
+  const [unknown] = await tx.db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.taskId, schedule.taskId), eq(runs.needsReconciling, true)));
+  if (unknown) {
+    throw new AppError(
+      'precondition',
+      `The run ${unknown.id} left a node with unknown effects. Look at its work, reconcile it, then resume.`,
+    );
+  }
+  const { next } = slotsUntil(schedule.schedule, schedule.nextAt, tx.now);
+  await updateSchedule(scheduled, { nextAt: next, status: next ? 'active' : 'completed' });
+}
+
+/** The role is checked before the disk is, so that a member learns nothing about the server's other folders. */
+async function admitWorkspace(db: Db, person: Person, typed: string | undefined) {
+  if (!typed || !isAbsolute(typed)) throw invalid('workspace: must be an absolute directory.');
+  const path = await realpath(typed).catch(() => null);
+  const isRegistered = (await listRepositories(db, person.projectId)).some((repository) => repository.path === path);
+  if (!isRegistered) requireRole(person, 'owner');
+  if (!path || !(await stat(path)).isDirectory())
+    throw invalid(`workspace: ${typed} is not a directory on the server.`);
+  return path;
+}
+
+async function sourceOf(workspace: string) {
+  if (!(await succeeds(workspace, 'rev-parse', '--show-toplevel'))) return null;
+  const root = await repositoryRoot(workspace).catch((error) => {
+    throw invalid(`workspace: ${messageOf(error)} Or pass inPlace.`);
+  });
+  return { root, baseRef: await resolveBase(root) };
+}
+
+async function refuseUnknownExecutors(db: Db, projectId: string, { nodes, coordinator }: Plan) {
+  const named = [
+    ...nodes.map(({ executorId }, index) => [`nodes.${index}.executorId`, executorId]),
+    ['coordinator', coordinator],
+  ];
+  for (const [field, id] of named) {
+    if (!id) continue;
+    await authoriseExecutor(db, projectId, id).catch((error) => {
+      throw error instanceof AppError ? invalid(`${field}: ${error.message}`) : error;
+    });
+  }
+}

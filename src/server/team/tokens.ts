@@ -1,0 +1,52 @@
+import { and, asc, eq, isNull } from 'drizzle-orm';
+import { type Actor, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import type { Clock } from '../clock';
+import type { Db } from '../db/database';
+import { newId } from '../db/id';
+import { tokens } from '../db/schema/team';
+import { digest, newSecret } from '../secret';
+
+/** A `ci` token can only post to `/v1/evidence`, and owners manage those. A `personal` one acts as whoever made it. */
+export class Tokens {
+  constructor(
+    private readonly db: Db,
+    private readonly clock: Clock,
+    private readonly kind: 'ci' | 'personal',
+  ) {}
+
+  async list(actor: Actor) {
+    const rows = await this.db.select().from(tokens).where(this.heldBy(actor).where).orderBy(asc(tokens.createdAt));
+    return rows.map(({ id, name, createdAt }) => ({ id, name, createdAt: createdAt.toISOString() }));
+  }
+
+  /** The token is in this reply alone; only its hash is stored. */
+  async create(actor: Actor, name: string) {
+    const { projectId, userId } = this.heldBy(actor);
+    const [id, token] = [newId('token'), newSecret()];
+    await this.db
+      .insert(tokens)
+      .values({ id, name, projectId, userId, tokenHash: digest(token), createdAt: this.clock.now() });
+    return { id, name, token };
+  }
+
+  async revoke(actor: Actor, id: string) {
+    const revoked = await this.db
+      .delete(tokens)
+      .where(and(this.heldBy(actor).where, eq(tokens.id, id)))
+      .returning();
+    if (revoked.length === 0) throw new AppError('not_found', `There is no token ${id}.`);
+    return { id };
+  }
+
+  private heldBy(actor: Actor) {
+    requireRole(actor, this.kind === 'ci' ? 'owner' : 'viewer');
+    const { projectId } = actor;
+    const userId = this.kind === 'ci' ? null : actor.userId;
+    return {
+      projectId,
+      userId,
+      where: and(eq(tokens.projectId, projectId), userId ? eq(tokens.userId, userId) : isNull(tokens.userId)),
+    };
+  }
+}
