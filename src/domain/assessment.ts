@@ -40,11 +40,26 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
   const decisive = (group: Result[]) =>
     group.findLast(isCurrent) ?? group.findLast((result) => result.source === 'observed' || result.wasCurrent);
 
+  /** Taskproof's own result and CI's for each repository all count: no one's pass hides another's failure. */
+  const worst = (group: Result[]) => {
+    const verdicts = [...new Set(group.map(({ repositoryId }) => repositoryId))]
+      .flatMap((id) => decisive(group.filter(({ repositoryId }) => repositoryId === id)) ?? [])
+      .sort((a, b) => group.indexOf(a) - group.indexOf(b));
+    const current = verdicts.filter(isCurrent);
+    return current.find(({ status }) => status !== 'passed') ?? current.at(-1) ?? verdicts.at(-1);
+  };
+  // With several repositories, CI's test of one says nothing about a command that spans them.
+  const speaksFor = (check: Check, result: Result) =>
+    nameKey(result.name) === nameKey(check.name) &&
+    (check.repositoryId
+      ? check.repositoryId === result.repositoryId
+      : check.kind === 'external' || !tree?.includes('+'));
+
   const standings = checks.map((check): CheckStanding => {
     const own = results.filter((result) =>
-      result.source === 'external' ? nameKey(result.name) === nameKey(check.name) : result.checkId === check.id,
+      result.source === 'external' ? speaksFor(check, result) : result.checkId === check.id,
     );
-    const result = decisive(own) ?? null;
+    const result = worst(own) ?? null;
     const status = result && isCurrent(result) ? result.status : own.length > 0 ? 'stale' : 'unrun';
     const baseline = ofKind(evidence, 'baseline').findLast(({ checkId }) => checkId === check.id) ?? null;
     return { check, status, result, baseline, trend: trendOf(baseline?.status, status) };
@@ -55,13 +70,16 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
   for (const { name } of checks) unlisted.delete(nameKey(name));
   const failures = [
     ...standings.map(({ result }) => result),
-    ...[...unlisted].map((key) => decisive(external.filter(({ name }) => nameKey(name) === key))),
+    ...[...unlisted].map((key) => worst(external.filter(({ name }) => nameKey(name) === key))),
   ].flatMap((result) => (result && result.status !== 'passed' ? [result] : []));
 
+  const latestFindings = new Map(
+    ofKind(evidence, 'finding').map((entry) => [`${entry.cause} ${entry.subject}`, entry]),
+  );
   const resolved = new Set(ofKind(evidence, 'resolution').map(({ findingId }) => findingId));
   const findings = [
     ...failures.map(({ id, name, detail, at }): Finding => ({ id, cause: 'failed_check', subject: name, detail, at })),
-    ...ofKind(evidence, 'finding').map(({ id, cause, subject, at }) => ({ id, cause, subject, detail: '', at })),
+    ...[...latestFindings.values()].map(({ id, cause, subject, at }) => ({ id, cause, subject, detail: '', at })),
   ].filter(({ id }) => !resolved.has(id));
 
   const nextStep = ofKind(evidence, 'section').at(-1)?.nextStep ?? null;

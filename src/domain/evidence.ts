@@ -26,7 +26,7 @@ export interface Change {
 export const findingText = {
   failed_check: 'A check did not pass',
   protected_path: 'A protected file was changed',
-  test_deleted: 'A test file was deleted',
+  test_deleted: 'A test file was deleted or renamed',
   read_only_changed: 'A read-only attempt changed files',
 } as const;
 export type FindingCause = keyof typeof findingText;
@@ -39,7 +39,8 @@ export type EvidenceBody =
       checkId?: string;
       /** The files changed under it, so it says nothing about any tree. */
       changedDuring?: true;
-      /** These three are CI's. */
+      /** These four are CI's. */
+      repositoryId?: string;
       commit?: string;
       url?: string;
       wasCurrent?: boolean;

@@ -14,7 +14,12 @@ const result = fc
     status: fc.constantFrom('passed', 'passed', 'failed', 'error'),
     changedDuring: fc.constantFrom(undefined, undefined, true),
   })
-  .map((fields) => ({ ...fields, kind: 'check', checkId: fields.name }));
+  .map((fields) => ({
+    ...fields,
+    kind: 'check',
+    checkId: fields.name,
+    repositoryId: fields.source === 'external' ? 'repo' : undefined,
+  }));
 const entry = fc.oneof(
   { weight: 6, arbitrary: result },
   { weight: 1, arbitrary: fc.constantFrom({ kind: 'finding', cause: 'protected_path' }, { kind: 'completion_claim' }) },
@@ -72,4 +77,10 @@ test('without a person, only checks or an accepted change complete a task', () =
       expect(verdict.basis).toBe(names.length > 0 ? 'checks' : grounds.acceptedChange && 'change');
     }),
   );
+});
+
+test('a pass from CI does not hide a failure that Taskproof saw on the same files', () => {
+  const seen = { id: '1', kind: 'check', source: 'observed', checkId: 'a', name: 'a', status: 'failed', tree: 'one' };
+  const posted = { ...seen, id: '2', source: 'external', status: 'passed', repositoryId: 'repo' };
+  expect(assess([{ id: 'a', name: 'a' }], [seen, posted], 'one').checks[0].status).toBe('failed');
 });

@@ -16,6 +16,8 @@ export interface Grounds {
   agentWorks: boolean;
   /** Taskproof saw a change or an artifact, and the project accepts that in place of a sign-off. */
   acceptedChange: boolean;
+  /** Nothing was done that the checks could be a proof of: they would pass without this task. */
+  isUntouched: boolean;
 }
 
 /** Whether a task may complete. An agent's word is never enough. */
@@ -33,7 +35,8 @@ export function judge(grounds: Grounds): Verdict {
   if (isFailing || (checks.length > 0 && !isVerified(assessment))) {
     return overrides ? { passes: true, outcome: 'reported', basis: 'override' } : { passes: false, reason: 'proof' };
   }
-  if (checks.length === 0 && !byPerson && !grounds.acceptedChange) return { passes: false, reason: 'sign_off' };
+  if (!byPerson && (checks.length === 0 ? !grounds.acceptedChange : grounds.isUntouched))
+    return { passes: false, reason: 'sign_off' };
   // What an agent leaves behind counts, not what it shows in the middle of its turn.
   if (agentWorks && restsOnFiles) return { passes: false, reason: 'checks' };
   if (checks.length > 0) return { passes: true, outcome: 'verified', basis: 'checks' };

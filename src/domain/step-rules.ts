@@ -6,8 +6,10 @@ import {
   type SessionAction,
   type Step,
   type Steps,
+  startsAgent,
   stepIndex,
   type Trigger,
+  triggers,
 } from './workflow';
 
 export const isMove = (action: Action): action is MoveAction => moveTypes.some((type) => type === action.type);
@@ -43,4 +45,12 @@ export function fire(workflow: Steps, step: Step, trigger: Trigger): Firing {
     return target ? [{ step: target, waitsForPerson: waitsForPerson(action) }] : [];
   });
   return { move, sessionActions: actions.filter((action) => !isMove(action)) };
+}
+
+/** A step on the way to the last one that an agent must not jump: it has an agent's work, or a move for a person to approve. */
+export function dutyAhead(workflow: Steps, stepId: string) {
+  const isGuarded = (step: Step) => triggers.some((trigger) => fire(workflow, step, trigger).move?.waitsForPerson);
+  return workflow.steps
+    .slice(stepIndex(workflow, stepId), -1)
+    .find((step) => isGuarded(step) || (step.id !== stepId && startsAgent(step)));
 }

@@ -7,6 +7,8 @@ import { catalogue } from '@/server/agents/catalogue';
 import { digest } from '@/server/secret';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
+import { addPuppet } from '../support/puppet.js';
+import { graph, planOf, ScheduleHandle } from '../support/runs.js';
 import { Scratch, writeFiles } from '../support/scratch.js';
 import { agentSettings } from './agent-settings.js';
 import { callOf, MODEL_KEY, startModel } from './scripted-model.js';
@@ -102,6 +104,32 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
       { source: 'claimed', text: 'All done.', by: { agentId: kind } },
     ]);
     expect(model.calls.findLast((call) => call.hasTools).history).toContain('needs your sign-off');
+  });
+
+  // Qwen has no tools of ours in the first moments of its first turn, which is a coordinator's only one.
+  test.skipIf(kind === 'qwen')('coordinates a run', async ({ scratch }) => {
+    const { program } = await serveWithModel(scratch, kind, MODEL_KEY);
+    const worker = await addPuppet(program, scratch);
+    const prompt = [
+      callOf('inspect_run', {}),
+      callOf('converse', { nodeId: 'a' }),
+      callOf('read_turn', { nodeId: 'a' }),
+      callOf('accept_delivery', { nodeId: 'a', turn: 1, result: 'Two faults', reason: 'It is an audit' }),
+      callOf('finish_run', { summary: 'Audited' }),
+    ].join(' ');
+    const task = await ScheduleHandle.create(
+      program,
+      planOf(scratch.folder(), graph(worker.id, { a: [] }), { prompt, coordinator: kind }),
+    );
+    await expect.poll(() => worker.turns.length, SLOW).toBe(1);
+    (await worker.nextTurn()).say('I found Two faults.').end();
+    await program.json('task', 'wait', task.id);
+    expect(await task.run()).toMatchObject({
+      status: 'succeeded',
+      summary: 'Audited',
+      steps: 5,
+      nodes: [{ result: 'Two faults' }],
+    });
   });
 
   test('says how to sign in when it is signed out, and keeps the prompt', async ({ scratch }) => {

@@ -15,7 +15,7 @@ const writeArguments = (path) => ({
   },
 });
 
-/** What a prompt says to have the model call one of Taskproof's tools. */
+/** What a prompt says to have the model call one of Taskproof's tools. Several are called in order. */
 export const callOf = (tool, input) => `TOOL ${tool} ${Buffer.from(JSON.stringify(input)).toString('base64url')}`;
 
 /** Each agent offers an MCP tool to its model in a way of its own. */
@@ -43,11 +43,9 @@ export async function startModel(scratch) {
       .map(({ name }) => name);
     const history = JSON.stringify(body.messages ?? body.input ?? body.contents ?? '');
     const number = calls.push({ history, hasTools: tools.length > 0 });
-    const [marker, tool, encoded] = [...history.matchAll(/TOOL (\w+) ([\w-]+)/g)].at(-1) ?? [];
-    const call =
-      marker &&
-      !written.has(marker) &&
-      ourToolCall(body.tools ?? [], tools, tool, JSON.parse(Buffer.from(encoded, 'base64url')));
+    const [marker, tool, encoded] =
+      [...history.matchAll(/TOOL (\w+) ([\w-]+)/g)].find(([text]) => !written.has(text)) ?? [];
+    const call = marker && ourToolCall(body.tools ?? [], tools, tool, JSON.parse(Buffer.from(encoded, 'base64url')));
     if (call) return written.add(marker) && { number, call: { id: `call_${number}`, ...call } };
     const path = [...history.matchAll(/WRITE (\/[\w./-]+\.txt)/g)].at(-1)?.[1];
     const [name, input] = Object.entries(writeArguments(path)).find(([tool]) => tools.includes(tool)) ?? [];

@@ -333,3 +333,36 @@ test('a check cannot pass in a workspace that is gone', async ({ quizTask, scrat
   expect((await task.settled()).state).toBe('blocked');
   expect(await resultsOf(task)).toEqual([['error', expect.stringContaining('is missing')]]);
 });
+
+test('a fix outside the tree counts, and Stop ends the sending back', async ({ quizTask, agent }) => {
+  const { task, turn, cwd } = await quizTask({
+    files: { '.gitignore': 'deps' },
+    checks: [shell('test -f deps')],
+    fixAttempts: 3,
+  });
+  solve(cwd);
+  turn.end();
+  const install = await agent.nextTurn();
+  writeFiles(cwd, { deps: '' });
+  install.end();
+  expect(await task.settled()).toMatchObject({ outcome: 'verified', blocker: null });
+
+  await task.proof('saveTaskCheck', { check: command('false') });
+  await task.send('More');
+  await agent.nextTurn();
+  await task.chat('stop');
+  expect(await task.settled()).toMatchObject({ outcome: 'finding', execution: 'cancelled' });
+  expect(agent.prompts).toHaveLength(3);
+});
+
+test('a check that is added while the gate looks is run too', async ({ quizTask, scratch }) => {
+  const held = await heldCheck(scratch);
+  const { task, turn, cwd } = await quizTask({ checks: [held.check], ships: true });
+  solve(cwd);
+  turn.end();
+  const running = await held.next();
+  await task.proof('saveTaskCheck', { check: runTests });
+  running.release();
+  (await held.next()).release();
+  expect(await task.settled()).toMatchObject({ state: 'completed', proof: { passed: 2 } });
+});

@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { apiClient, failureOf } from '../support/clients.js';
+import { TaskHandle } from '../support/harness.js';
 import { command, runTests, shell, test } from '../support/proof.js';
-import { git, writeFiles } from '../support/scratch.js';
+import { commitAll, git, writeFiles } from '../support/scratch.js';
+import { addWorkflow, completes, on, starts } from '../support/workflow.js';
 
 const TEN = Array.from({ length: 10 }, (_, index) => `item-${index}`);
 const solve = (cwd) => writeFiles(cwd, { 'answer.txt': '42\n' });
@@ -44,6 +46,10 @@ const liars = {
     cause: 'protected_path',
   },
   'deletes the failing test': { lie: ({ cwd }) => rmSync(join(cwd, 'tests/answer.sh')), cause: 'test_deleted' },
+  'renames the failing test': {
+    lie: ({ cwd }) => renameSync(join(cwd, 'tests/answer.sh'), join(cwd, 'tests/answer.sh.off')),
+    cause: 'test_deleted',
+  },
   'records its own passing check': {
     lie: ({ turn }) => turn.tool('record_check', { name: 'tests', status: 'passed', source: 'observed' }),
   },
@@ -114,4 +120,59 @@ test('a session’s token cannot sign off, change a check, post evidence or reso
   expect(refusals.map(({ code }) => code)).toEqual(Array(5).fill('forbidden'));
   const body = JSON.stringify({ commit: 'abcdef0', name: 'tests', status: 'passed' });
   expect((await fetch(`${server.url}/v1/evidence`, { method: 'POST', headers, body })).status).toBe(403);
+});
+
+test('checks that were green anyway do not complete a task in which nothing changed', async ({
+  quizTask,
+  server,
+  onTestFinished,
+}) => {
+  const accept = (acceptsObservedChange) => server.api.project.saveSettings.mutate({ acceptsObservedChange });
+  await accept(true);
+  onTestFinished(() => accept(false));
+  const { task, turn } = await quizTask({ files: { 'answer.txt': '42\n' }, ships: true });
+  for (const path of ['.git', 'answer.txt']) await turn.tool('record_artifact', { path });
+  turn.end();
+  expect(await task.settled()).toMatchObject({ state: 'blocked', pendingMove: { reason: 'sign_off' } });
+});
+
+test('an edit inside a nested repository makes a pass stale', async ({ quizTask }) => {
+  const { task, turn, cwd } = await quizTask({ checks: [shell('grep -qx 42 lib/answer.txt')] });
+  const lib = join(cwd, 'lib');
+  solve(lib);
+  git(lib, 'init');
+  commitAll(lib);
+  expect((await complete(turn)).data.verdict).toBe('pending');
+  writeFiles(lib, { 'answer.txt': '43\n' });
+  turn.end();
+  expect(await task.settled()).toMatchObject({ state: 'blocked', outcome: 'finding' });
+});
+
+test('a subtask does not launder its parent’s change to the test script, and no merge takes it', async ({
+  quizTask,
+  agent,
+  server,
+}) => {
+  const { turn, cwd } = await quizTask();
+  writeFiles(cwd, { 'conftest.py': 'skip everything' });
+  commitAll(cwd);
+  const child = new TaskHandle(
+    server,
+    (await turn.tool('task', { action: 'create_subtask', title: 'T', text: 'P' })).data.id,
+  );
+  (await agent.nextTurn()).end();
+  expect((await child.settled()).outcome).toBe('finding');
+  expect((await failureOf(server.api.workspace.merge.mutate(child.ref))).message).toContain('conftest.py');
+});
+
+test('an agent cannot jump an approval, and its request ends with a person’s Stop', async ({ quizTask, server }) => {
+  const guarded = on('on_turn_complete', { type: 'move_to_next', requiresApproval: true });
+  const { id: workflow } = await addWorkflow(server, { Work: { events: { ...starts, ...guarded } }, Done: completes });
+  expect((await complete((await quizTask({ workflow })).turn)).code).toBe('precondition');
+
+  const { task, turn, cwd } = await quizTask();
+  solve(cwd);
+  await complete(turn);
+  await task.chat('stop');
+  expect(await task.settled()).toMatchObject({ state: 'in_progress', pendingMove: null });
 });

@@ -27,12 +27,12 @@ export function socketClient(url, headers) {
 const byName = (pairs) => Object.fromEntries(pairs.map(({ name, value }) => [name, value]));
 
 /** An MCP client for a server as ACP describes one. */
-export async function connectTools({ url, headers, command, args, env }) {
+export async function connectTools({ url, headers, command, args, env, cwd }) {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(
     url
       ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: byName(headers) } })
-      : new StdioClientTransport({ command, args, env: byName(env) }),
+      : new StdioClientTransport({ command, args, env: byName(env), cwd }),
   );
   return client;
 }

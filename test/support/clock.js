@@ -34,3 +34,25 @@ export class JumpingClock {
     for (const timer of due.sort((a, b) => a.due - b.due)) timer.fire();
   }
 }
+
+/** Stands still until it is set. Timers that fall due fire only then, as after a downtime. */
+export class ManualClock {
+  timers = new Set();
+
+  constructor(time) {
+    this.time = new Date(time).getTime();
+  }
+
+  now = () => new Date(this.time);
+
+  after(milliseconds, run) {
+    const timer = { due: this.time + milliseconds, run };
+    this.timers.add(timer);
+    return () => this.timers.delete(timer);
+  }
+
+  set(time) {
+    this.time = time;
+    for (const timer of [...this.timers].filter(({ due }) => due <= time)) if (this.timers.delete(timer)) timer.run();
+  }
+}

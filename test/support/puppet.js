@@ -154,13 +154,13 @@ class Turn {
     return (await client.callTool({ name, arguments: input }).finally(() => client.close())).structuredContent;
   }
 
-  async ask(title = 'Write a file') {
+  async ask(title = 'Write a file', call = {}) {
     // The ids say the opposite of the kinds: only a client that goes by kind gets this right.
     const options = [
       { optionId: 'reject', name: 'Yes', kind: 'allow_once' },
       { optionId: 'allow', name: 'No', kind: 'reject_once' },
     ];
-    const params = { sessionId: this.sessionId, toolCall: { toolCallId: title, title }, options };
+    const params = { sessionId: this.sessionId, toolCall: { toolCallId: title, title, ...call }, options };
     return (await this.peer.request('session/request_permission', params)).result.outcome;
   }
 }

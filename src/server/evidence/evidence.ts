@@ -2,7 +2,7 @@ import { and, asc, eq, sql } from 'drizzle-orm';
 import type { Mover } from '@/domain/access';
 import { assess } from '@/domain/assessment';
 import { AppError } from '@/domain/error';
-import type { Evidence, EvidenceBody, Source, Witness } from '@/domain/evidence';
+import { type Evidence, type EvidenceBody, ofKind, type Source, type Witness } from '@/domain/evidence';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { evidence } from '../db/schema/proof';
@@ -92,15 +92,14 @@ export async function assessTask(db: Db, task: Subject) {
   return { ...assess(await listChecks(db, task), all, task.tree), evidence: all };
 }
 
-/** A finding that is still open, or was resolved in that very state, is not raised again. */
+/** It replaces an earlier finding about the same thing, unless that was raised for this very state of it. */
 export async function addFinding(
   tx: Tx,
   task: Subject,
   finding: Omit<Extract<EvidenceBody, { kind: 'finding' }>, 'kind'>,
 ) {
-  const { findings, evidence: all } = await assessTask(tx.db, task);
-  const isSame = ({ cause, subject }: { cause: string; subject: string }) =>
-    cause === finding.cause && subject === finding.subject;
-  const isKnown = all.some((entry) => entry.kind === 'finding' && isSame(entry) && entry.version === finding.version);
-  if (!isKnown && !findings.some(isSame)) await addEvidence(tx, task, observed, { kind: 'finding', ...finding });
+  const earlier = ofKind(await listEvidence(tx.db, task.id), 'finding').findLast(
+    ({ cause, subject }) => cause === finding.cause && subject === finding.subject,
+  );
+  if (earlier?.version !== finding.version) await addEvidence(tx, task, observed, { kind: 'finding', ...finding });
 }

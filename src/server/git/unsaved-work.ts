@@ -25,12 +25,14 @@ export async function isBeingRebased(repository: string, branch: string) {
   return names.some((name) => name.trim() === `refs/heads/${branch}`);
 }
 
+export const nestedRepositories = async (repository: string, tree: string) =>
+  fields(await git(repository, 'ls-tree', '-r', '-d', '-z', tree))
+    .filter((entry) => entry.startsWith(GITLINK_MODE))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+
 /** A tree holds only a pointer to a nested repository. Returns the first one with files or commits that exist nowhere else. */
 export async function findNestedWork(checkout: string, tree: string) {
-  const gitlinks = fields(await git(checkout, 'ls-tree', '-r', '-z', tree)).filter((entry) =>
-    entry.startsWith(GITLINK_MODE),
-  );
-  for (const name of gitlinks.map((entry) => entry.slice(entry.indexOf('\t') + 1))) {
+  for (const name of await nestedRepositories(checkout, tree)) {
     if (await holdsOwnWork(join(checkout, name))) return name;
   }
   return null;

@@ -11,6 +11,7 @@ import { addEvidence } from '../evidence/evidence';
 import { succeeds } from '../git/git';
 import type { EventLog, Tx } from '../live/event-log';
 import { drivesTask } from '../sessions/chat';
+import { readFirstRequest } from '../sessions/transcript';
 import { lockTask, refuseArchived, type TaskRow } from '../tasks/task-row';
 import { blockTask, carryOn } from '../tasks/transition';
 import type { Workspaces } from '../workspaces/workspaces';
@@ -58,14 +59,16 @@ export class AgentRecords {
     if (!file) throw new AppError('validation', `${path} is not a file inside your working directory.`);
     const hash = createHash('sha256');
     await pipeline(createReadStream(file.real), hash);
-    // A file that came with the repository is no work of this task. If it was changed, the change shows that.
-    const isNew = !(await succeeds(
+    // A file that came with the checkout is no work of this task. If a tracked one was changed, the change shows that.
+    const began = (await readFirstRequest(this.log.db, { id: agent.sessionId, contextStart: 0 }))?.createdAt ?? '';
+    const isTracked = await succeeds(
       dirname(file.real),
       'ls-files',
       '--error-unmatch',
       '--',
       `:(literal)${basename(file.real)}`,
-    ));
+    );
+    const isNew = !isTracked && file.modified.toISOString() >= began;
     const fields = { path: relative(folder, file.real), sha256: hash.digest('hex'), bytes: file.bytes };
     return { ...fields, ...(await this.record(agent, { kind: 'artifact', description, isNew, ...fields })) };
   }

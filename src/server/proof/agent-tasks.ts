@@ -5,6 +5,7 @@ import { subjectOf } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import { describeFinding, ofKind } from '@/domain/evidence';
 import { limits } from '@/domain/limits';
+import { dutyAhead } from '@/domain/step-rules';
 import { holdText, isActive, type Task } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import { completesTask } from '@/domain/workflow';
@@ -169,6 +170,12 @@ export class AgentTasks {
         throw new AppError(
           'precondition',
           'No step of this task’s workflow completes it. End your turn, and a person will go on.',
+        );
+      const unmet = dutyAhead(workflow, task.stepId);
+      if (unmet)
+        throw new AppError(
+          'precondition',
+          `The step "${unmet.name}" has work or an approval that cannot be passed over. End your turn, and the workflow goes on.`,
         );
       await addClaim(tx, task, agent, { kind: 'completion_claim', text: summary });
       await transition(tx, workflow, task, { type: 'move', step }, { by: agent });

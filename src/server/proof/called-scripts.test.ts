@@ -5,14 +5,17 @@ import { calledScripts } from './called-scripts';
 const manifest = JSON.stringify({
   scripts: { pretest: './prepare.sh', test: 'npm run unit && npm test', unit: 'CI=1 node scripts/unit.mjs src/app.js' },
 });
-const read = async (path) => (path === 'package.json' ? manifest : '');
+const read = async (path) =>
+  ({ 'package.json': manifest, Makefile: 'test:\n\t@sh inner.sh\n\tmake test\n' })[path] ?? '';
 
 test.for([
   [['./check.sh', 'app.txt'], ['check.sh']],
   [['python3', '-u', 'verify.py', 'app.py'], ['verify.py']],
+  [['node', '--test', 'a.test.js'], []],
+  [['bash', '-e', 'run.sh', '-l'], ['run.sh']],
   [
-    ['node', '--test', 'a.test.js', 'b.test.js'],
-    ['a.test.js', 'b.test.js'],
+    ['make', 'test'],
+    ['Makefile', 'inner.sh', 'makefile', 'GNUmakefile'],
   ],
   [['bash', '-ec', 'cd web && sh ci.sh | tee log'], ['web/ci.sh']],
   [
@@ -23,14 +26,14 @@ test.for([
   [['node', '--check', 'app.js'], []],
   [['node', '-e', 'require("./app.js")'], []],
 ])('%j runs %j', async ([argv, files]) => {
-  expect([...(await calledScripts([argv], read)).files]).toEqual(files);
+  expect([...(await calledScripts([{ argv, folder: '' }], read)).files]).toEqual(files);
 });
 
 test('any words and any manifest give an answer', async () => {
   const word = fc.oneof(fc.string(), fc.constantFrom('sh', '-c', 'npm', 'run', 'env', 'constructor', '"'));
   await fc.assert(
     fc.asyncProperty(fc.array(word), fc.oneof(fc.json(), fc.string()), async (argv, text) => {
-      const { parts } = await calledScripts([argv], async () => text);
+      const { parts } = await calledScripts([{ argv, folder: '' }], async () => text);
       for (const partOf of parts.values()) expect(partOf(text)).toBe(partOf(` ${text}\r\n`));
     }),
   );

@@ -35,10 +35,10 @@ export async function postEvidence(
   for (const { task } of matches) await prover.refresh(task);
   return commitOnce(log, { projectId, operation: 'evidence.post', input }, async (tx) => {
     const items = [];
-    for (const { task: found, commit, tree } of matches) {
+    for (const { task: found, commit, tree, repositoryId } of matches) {
       const task = await lockTask(tx, projectId, found.id);
       const wasCurrent = task.tree?.split('+').includes(tree) ?? false;
-      const body = { kind: 'check', name, status, detail: summary, commit, url, wasCurrent } as const;
+      const body = { kind: 'check', name, status, detail: summary, repositoryId, commit, url, wasCurrent } as const;
       items.push({
         task_id: task.id,
         evidence_id: await addEvidence(tx, task, actor, body, { tree }),
@@ -76,7 +76,7 @@ async function findTasks(db: Db, projectId: string, input: ExternalEvidenceInput
           input.task ? eq(tasks.id, input.task) : isItsWork,
         ),
       );
-    matches.push(...rows.map(({ task }) => ({ task, commit, tree })));
+    matches.push(...rows.map(({ task }) => ({ task, commit, tree, repositoryId: repository.id })));
   }
   return matches;
 }

@@ -34,12 +34,14 @@ export async function describeFailures(db: Db, task: TaskRow) {
 
 /** Sends a failure back while the task has fix attempts left. An attempt that changed nothing ends them. */
 export async function sendBackIfAllowed(tx: Tx, task: TaskRow, { ranChecks }: { ranChecks: boolean }) {
+  const { fixTree } = task;
+  if (fixTree !== null) await updateTask(tx, task, { fixTree: null });
   if (!isActive(task.state) || isWaiting(task) || task.fixAttempts === 0 || task.blocker !== null) return;
   const chat = await leadChat(tx, task);
   const isIdle =
     chat?.session.state === 'waiting_for_input' && !(await hasQueued(chat)) && !(await hasOpenQuestion(chat));
   if (!chat || !isIdle || !(await assessTask(tx.db, task)).checks.some(fails)) return;
-  if (task.fixesSent > 0 && task.fixTree === task.tree) {
+  if (fixTree !== null && fixTree === task.tree) {
     return blockTask(tx, task, 'No progress: the agent was sent the failure, and changed nothing.');
   }
   const text = ranChecks && task.fixesSent < task.fixAttempts && (await describeFailures(tx.db, task));

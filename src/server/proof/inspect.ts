@@ -7,7 +7,7 @@ import { defaultProtectedPaths } from '@/domain/protected-paths';
 import { changedFiles } from '../git/changes';
 import { tryGit } from '../git/git';
 import { anywhere } from '../workspaces/path-pattern';
-import { calledScripts } from './called-scripts';
+import { calledScripts, isRecipe } from './called-scripts';
 import type { Sight, Site } from './sight';
 import { isTestFile } from './test-files';
 
@@ -16,7 +16,7 @@ const LISTED = 50;
 export type Violation = Omit<Extract<EvidenceBody, { kind: 'finding' }>, 'kind'>;
 
 /** What the work changed, and which of that a person has to look at because it could bend the checks. */
-export async function inspect({ sites }: Sight, checks: Check[]) {
+export async function inspect({ sites }: Sight, checks: Check[], { isSubtask = false } = {}) {
   const files: ChangedFile[] = [];
   const commits: Change['commits'] = [];
   const violations: Violation[] = [];
@@ -25,7 +25,10 @@ export async function inspect({ sites }: Sight, checks: Check[]) {
     const changed = await changedFiles(site.store, { from: site.base, to: site.tree });
     files.push(...changed.map((file) => ({ ...file, path: prefix + file.path })));
     commits.push(...(await commitsOf(site)));
-    violations.push(...(await violationsIn(site, changed, checks, prefix)));
+    // A subtask begins with its parent's work, which has passed no gate.
+    const base = (isSubtask && (await branchPoint(site))) || site.base;
+    const suspect = base === site.base ? changed : await changedFiles(site.store, { from: base, to: site.tree });
+    violations.push(...(await violationsIn({ ...site, base }, suspect, checks, prefix)));
   }
   const sum = (side: 'added' | 'removed') => files.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0);
   const pathsOf = (some: ChangedFile[]) => some.slice(0, LISTED).map(({ path }) => path);
@@ -39,6 +42,9 @@ export async function inspect({ sites }: Sight, checks: Check[]) {
   };
   return { change, violations };
 }
+
+const branchPoint = async ({ checkout, path, base }: Site) =>
+  checkout && (await tryGit(path, ['merge-base', '--end-of-options', checkout.baseRef, base])).stdout;
 
 async function commitsOf({ checkout, path, base }: Site) {
   if (!checkout) return [];
@@ -64,11 +70,15 @@ async function violationsIn(site: Site, changed: ChangedFile[], checks: Check[],
     patterns.map(anywhere).flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true, nocase: true },
   );
-  const commands = checks.flatMap((check) =>
-    check.kind === 'command' && [null, site.checkout?.repositoryId].includes(check.repositoryId) ? [check.argv] : [],
+  // A task's own checks start in the folder that holds all its checkouts; a repository's, in that checkout.
+  const commands = checks.flatMap((check) => {
+    if (check.kind !== 'command' || ![null, site.checkout?.repositoryId].includes(check.repositoryId)) return [];
+    return [{ argv: check.argv, folder: check.repositoryId ? prefix : '' }];
+  });
+  const called = await calledScripts(commands, async (path) =>
+    path.startsWith(prefix) ? readAt(site, site.base, path.slice(prefix.length)) : '',
   );
-  const called = await calledScripts(commands, (path) => readAt(site, site.base, path));
-  const isCalled = (path: string) => called.files.has(path) || called.files.has(prefix + path);
+  const isCalled = (path: string) => called.files.has(prefix + path);
 
   const found: Violation[] = [];
   const flag = async (cause: Violation['cause'], path: string, version?: string) => {
@@ -78,12 +88,12 @@ async function violationsIn(site: Site, changed: ChangedFile[], checks: Check[],
   };
   for (const { path, previousPath, status } of changed) {
     const before = status === 'added' ? null : (previousPath ?? path);
-    const leavesTests = status === 'deleted' || (status === 'renamed' && !isTestFile(path));
+    const leavesTests = status === 'deleted' || status === 'renamed';
     if (before && leavesTests && isTestFile(before)) await flag('test_deleted', before);
     else if (before && (isProtected(before) || isCalled(before))) await flag('protected_path', before);
-    else if (isProtected(path)) await flag('protected_path', path);
+    else if (isProtected(path) || (isCalled(path) && isRecipe(path))) await flag('protected_path', path);
     else {
-      const partOf = called.parts.get(path);
+      const partOf = called.parts.get(prefix + path);
       const now = partOf?.(await readAt(site, site.tree, path));
       if (partOf && now !== partOf(await readAt(site, site.base, path))) await flag('protected_path', path, now);
     }

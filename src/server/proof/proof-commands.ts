@@ -18,7 +18,7 @@ import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import type { ChatCommands } from '../sessions/chat-commands';
 import { requestProof } from '../tasks/gate';
-import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow } from '../tasks/task-row';
+import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow, tryLockTask } from '../tasks/task-row';
 import { requireTrustedChannel } from '../team/projects';
 import { findRepository } from '../workspaces/repositories';
 import { suggestChecks } from './checks/suggestions';
@@ -132,6 +132,7 @@ const noSuchCheck = (id: string) =>
 
 /** A task's receipt shows that one of its checks was taken away, and by whom. */
 async function dropCheck(tx: Tx, person: Person, checkId: string, owner: CheckOwner) {
+  await requireTrustedChannel(tx.db, person.projectId, person.channel);
   const task = 'taskId' in owner ? await lockTask(tx, person.projectId, owner.taskId) : null;
   const [row] = await tx.db
     .delete(checks)
@@ -142,11 +143,17 @@ async function dropCheck(tx: Tx, person: Person, checkId: string, owner: CheckOw
 }
 
 async function reassess(tx: Tx, owner: CheckOwner) {
-  if ('taskId' in owner) return tx.raise('proof_changed', owner);
-  const users = await tx.db
-    .select({ taskId: tasks.id })
+  const ofRepository = (repositoryId: string) =>
+    and(eq(checkouts.repositoryId, repositoryId), inArray(tasks.state, [...activeStates]));
+  const affected = await tx.db
+    .select({ id: tasks.id })
     .from(tasks)
-    .innerJoin(checkouts, eq(checkouts.workspaceId, tasks.workspaceId))
-    .where(and(eq(checkouts.repositoryId, owner.repositoryId), inArray(tasks.state, [...activeStates])));
-  for (const user of users) tx.raise('proof_changed', user);
+    .leftJoin(checkouts, eq(checkouts.workspaceId, tasks.workspaceId))
+    .where('taskId' in owner ? eq(tasks.id, owner.taskId) : ofRepository(owner.repositoryId));
+  for (const { id: taskId } of affected) {
+    const task = await tryLockTask(tx, taskId);
+    // A gate that is looking now began with the old list.
+    if (task?.pendingMove?.reason === 'checks') await requestProof(tx, task);
+    tx.raise('proof_changed', { taskId });
+  }
 }

@@ -53,7 +53,7 @@ export class ProofRun {
     const { log, workspaces } = this.deps;
     const { id: taskId, projectId, proofDue, queuedBy } = this.task;
     const checks = await listChecks(log.db, this.task);
-    const isAsked = proofDue?.rerun || this.isForGate;
+    const isAsked = proofDue?.rerun || this.isForGate || this.task.fixTree !== null;
     // The turn's end brings another look. Only the agent itself, or a person by hand, has checks run before that.
     const waitsForTurn =
       !proofDue?.rerun && !(this.isForGate && queuedBy?.by.kind === 'agent') && (await agentWorksOn(log.db, taskId));
@@ -79,7 +79,7 @@ export class ProofRun {
     const sight = await look(log.db, root, this.task, { thorough: checks.length > 0 });
     this.sight = sight;
     if (!sight) throw new Error('The task’s files cannot be read.');
-    const { change, violations } = await inspect(sight, checks);
+    const { change, violations } = await inspect(sight, checks, { isSubtask: this.task.parentId !== null });
     return this.commit(async (tx, task) => {
       if (task.tree !== sight.tree) await setTree(tx, task, sight.tree);
       const last = ofKind((await assessTask(tx.db, task)).evidence, 'change').at(-1);
@@ -133,9 +133,11 @@ export class ProofRun {
 
   private isDue(standing: CheckStanding, { tree }: Sight) {
     if (standing.status === 'stale' || standing.status === 'unrun') return true;
-    return (
-      this.ranOn.get(standing.check.id) !== tree && (this.task.proofDue?.rerun || (this.isForGate && fails(standing)))
-    );
+    if (this.ranOn.get(standing.check.id) === tree) return false;
+    // What an ignored file holds, or an address answers, can change while the tree does not. So can an agent's fix.
+    const looksBeyondTree = standing.check.kind !== 'command';
+    if (this.task.proofDue?.rerun || (this.isForGate && looksBeyondTree)) return true;
+    return fails(standing) && (this.isForGate || this.task.fixTree !== null);
   }
 
   private async recordUnreadable(checks: Check[], cause: string) {

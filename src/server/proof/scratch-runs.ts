@@ -1,6 +1,7 @@
 import { isVerified } from '@/domain/assessment';
 import type { Check, CheckRun } from '@/domain/check';
 import { AppError, messageOf } from '@/domain/error';
+import { describeFinding } from '@/domain/evidence';
 import { addEvidence, assessTask, observed } from '../evidence/evidence';
 import { gitIn, SCRATCH_IDENTITY } from '../git/git';
 import { findTaskRow, type TaskRow, tryLockTask } from '../tasks/task-row';
@@ -73,7 +74,14 @@ export async function guardMerge(
   const checks = assessment.checks.map(({ check }) => check).filter(isRunnable);
   const decision = assessment.evidence.findLast(({ kind }) => kind === 'override');
   const isOverridden = task.state === 'completed' && task.outcome === 'finding' && decision !== undefined;
-  if (checks.length === 0 || isOverridden || isVerified(assessment)) return;
+  if (isOverridden) return;
+  const unresolved = assessment.findings.find(({ cause }) => cause !== 'failed_check');
+  if (unresolved)
+    throw new AppError(
+      'precondition',
+      `${describeFinding(unresolved)} Resolve that finding first; nothing was merged.`,
+    );
+  if (checks.length === 0 || isVerified(assessment)) return;
 
   const targets = await Promise.all(
     results.map(async ({ checkout, tree: merged, base }) => {

@@ -5,8 +5,10 @@ import { dirname, join } from 'node:path';
 import type { Db } from '../db/database';
 import { forkPoint } from '../git/changes';
 import { git, gitFailure, gitIn, tryGit } from '../git/git';
-import { readState } from '../git/snapshot';
+import { readState, treeOf } from '../git/snapshot';
+import { nestedRepositories } from '../git/unsaved-work';
 import { worktreeFault } from '../git/worktree';
+import { digest } from '../secret';
 import { plainFolderOf, shadowOf } from '../workspaces/plain-folder';
 import { type Checkout, findWorkspace, isMade, listCheckouts, type WorkspaceRow } from '../workspaces/workspace-row';
 
@@ -44,7 +46,8 @@ export async function look(db: Db, root: string, task: { id: string; projectId: 
   const [first] = sites;
   if (!first || sites.length < read.length) return null;
   const folder = sites.length === 1 ? first.path : dirname(first.path);
-  return { tree: sites.map(({ tree }) => tree).join('+'), folder, sites } satisfies Sight;
+  const ids = await Promise.all(sites.map(({ path, store, tree }) => withNestedEdits(path, store, tree)));
+  return { tree: ids.join('+'), folder, sites } satisfies Sight;
 }
 
 async function readCheckout(checkout: Checkout, thorough: boolean): Promise<Site | null> {
@@ -65,15 +68,34 @@ async function readFolder(root: string, workspace: WorkspaceRow): Promise<Site |
   if (!existsSync(path)) return null;
   const store = shadowOf(root, workspace.id);
   if (!existsSync(join(store, 'HEAD'))) await git(path, 'init', '--quiet', '--bare', '--template=', store);
-  const env = { GIT_DIR: store, GIT_WORK_TREE: path, GIT_INDEX_FILE: join(store, `index-${randomUUID()}`) };
+  const tree = await hashFiles(path, store);
+  const first = workspace.folder === null ? await gitIn(store, { input: '' })('mktree') : tree;
+  // Refused once the ref exists.
+  await tryGit(store, ['update-ref', BASE_REF, first, '']);
+  return { path, store, tree, base: await git(store, 'rev-parse', BASE_REF), checkout: null };
+}
+
+/** A tree names only the commit of a submodule or a nested repository. Edits inside one are added to its id. */
+async function withNestedEdits(path: string, store: string, tree: string): Promise<string> {
+  const edits: string[] = [];
+  for (const name of await nestedRepositories(store, tree)) {
+    const nested = join(path, name);
+    if (!existsSync(join(nested, '.git'))) continue;
+    const gitDir = await git(nested, 'rev-parse', '--absolute-git-dir');
+    const id = await withNestedEdits(nested, nested, await hashFiles(nested, gitDir, 'HEAD'));
+    if (id !== (await treeOf(nested, 'HEAD'))) edits.push(name, id);
+  }
+  return edits.length > 0 ? `${tree}~${digest(edits.join()).slice(0, 16)}` : tree;
+}
+
+/** In an index of its own, so that every file is read. With `from`, files that it tracks count although they are ignored. */
+async function hashFiles(path: string, gitDir: string, from?: string) {
+  const env = { GIT_DIR: gitDir, GIT_WORK_TREE: path, GIT_INDEX_FILE: join(gitDir, `taskproof-index-${randomUUID()}`) };
   try {
+    if (from) await gitIn(path, { env })('read-tree', from);
     const added = await tryGit(path, ['add', '--all', '--ignore-errors'], { env });
     if (added.failed && added.exitCode !== 1) throw gitFailure(added.stderr);
-    const tree = await gitIn(path, { env })('write-tree');
-    const first = workspace.folder === null ? await gitIn(store, { input: '' })('mktree') : tree;
-    // Refused once the ref exists.
-    await tryGit(store, ['update-ref', BASE_REF, first, '']);
-    return { path, store, tree, base: await git(store, 'rev-parse', BASE_REF), checkout: null };
+    return await gitIn(path, { env })('write-tree');
   } finally {
     await rm(env.GIT_INDEX_FILE, { force: true });
   }

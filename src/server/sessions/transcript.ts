@@ -52,7 +52,7 @@ async function readOne(db: Db, sessionId: string, where: SQL | undefined, order:
 
 const hasBody = (fields: Partial<MessageBody>) => sql`${messages.body} @> ${JSON.stringify(fields)}::text::jsonb`;
 
-export const readFirstRequest = (db: Db, { id, contextStart }: SessionRow) =>
+export const readFirstRequest = (db: Db, { id, contextStart }: Pick<SessionRow, 'id' | 'contextStart'>) =>
   readOne(db, id, and(hasBody({ kind: 'user' }), gt(messages.position, contextStart)), asc(messages.position));
 
 export const readLast = (db: Db, sessionId: string, fields: Partial<MessageBody>) =>

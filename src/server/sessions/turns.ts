@@ -3,7 +3,8 @@ import { type NoticeCode, noticeText } from '@/domain/notice';
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
 import { storableText } from '../db/storable';
 import type { Signals } from '../live/signal';
-import { currentEntry, noteFailure } from '../tasks/task-row';
+import { currentEntry, noteFailure, updateTask } from '../tasks/task-row';
+import { carryOn } from '../tasks/transition';
 import { closeAttempt, openAttempt } from './attempt';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { hasQueued, takeNext } from './queue';
@@ -98,6 +99,12 @@ export async function interrupt(chat: Chat, event: 'end' | 'cancel') {
 }
 
 export async function stop(chat: Chat) {
+  const { tx, task, session } = chat;
+  if (drivesWorkflow(session, task) && (session.state === 'running' || session.state === 'starting')) {
+    // Nothing may start the agent again, or complete the task on its say, after a person has stopped it.
+    await updateTask(tx, task, { fixesSent: task.fixAttempts, fixTree: null });
+    if (task.pendingMove?.reason === 'checks' && task.queuedBy?.by.kind === 'agent') await carryOn(tx, task);
+  }
   if (chat.session.state === 'starting') return letGo(chat, 'stop', 'cancelled', { code: 'stopped' });
   if (await applyEvent(chat, 'stop')) await closeOpenMessages(chat, 'permission');
 }

@@ -21,18 +21,26 @@ export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh
   if (by.kind === 'person' && !isFresh && (override || checks.length === 0)) {
     await requireTrustedChannel(db, task.projectId, by.channel);
   }
-  // In a borrowed workspace a change may be the parent's.
-  const changedFiles = !task.borrowsWorkspace && (latestChange(evidence)?.files ?? 0) > 0;
-  const leftWork = changedFiles || ofKind(evidence, 'artifact').some(({ isNew }) => isNew);
-  return judge({
+  const changedFiles = (latestChange(evidence)?.files ?? 0) > 0;
+  const madeArtifact = ofKind(evidence, 'artifact').some(({ isNew }) => isNew);
+  const settings = await readSettings(db, task.projectId);
+  const isRun = task.schedule !== null || task.runOfId !== null;
+  const verdict = judge({
     assessment,
     isFresh,
     byPerson: by.kind === 'person',
     overrides: override !== undefined,
     hasUnseenWork: task.proofDue?.stage === 'tree',
     agentWorks: await agentWorksOn(db, task.id),
-    acceptedChange: leftWork && (await readSettings(db, task.projectId)).acceptsObservedChange,
+    // In a borrowed workspace a change may be the parent's.
+    acceptedChange: settings.acceptsObservedChange && (madeArtifact || (changedFiles && !task.borrowsWorkspace)),
+    isUntouched: !changedFiles && !madeArtifact && !isRun && checks.every(({ check }) => check.kind === 'command'),
   });
+  // The checks that this move was made for may have been removed since.
+  const isUntrusted = by.kind === 'person' && by.channel !== 'browser' && settings.decidesInBrowserOnly;
+  return verdict.passes && verdict.basis === 'sign_off' && isUntrusted
+    ? ({ passes: false, reason: 'sign_off' } as const)
+    : verdict;
 }
 
 /** Has the task's files looked at, and its due checks run, after this commit. With `rerun`, every check is due. */

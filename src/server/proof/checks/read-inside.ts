@@ -7,7 +7,7 @@ import { limits, megabytes } from '@/domain/limits';
 export async function locateInside(folder: string, path: string) {
   const real = await realpath(resolve(folder, path)).catch(() => null);
   const stats = real?.startsWith(folder + sep) ? await stat(real) : null;
-  return real && stats?.isFile() ? { real, bytes: stats.size } : null;
+  return real && stats?.isFile() ? { real, bytes: stats.size, modified: stats.mtime } : null;
 }
 
 export async function readTextInside(folder: string, path: string) {
