@@ -95,10 +95,8 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
 
   test('calls the task tool without asking, and its claim needs a sign-off', async ({ scratch }) => {
     const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
-    const task = await TaskHandle.create(program, scratch, kind, { repositories: [] });
-    // Qwen connects to MCP servers in the background, and has no tools of ours in its first moments.
-    await task.settled();
-    await task.send(callOf('task', { action: 'complete', text: 'All done.' }));
+    const prompt = callOf('task', { action: 'complete', text: 'All done.' });
+    const task = await TaskHandle.create(program, scratch, kind, { prompt, repositories: [] });
     expect(await task.settled()).toMatchObject({ state: 'blocked', pendingMove: { reason: 'sign_off' } });
     expect((await task.receipt()).evidence).toMatchObject([
       { source: 'claimed', text: 'All done.', by: { agentId: kind } },
@@ -106,8 +104,7 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     expect(model.calls.findLast((call) => call.hasTools).history).toContain('needs your sign-off');
   });
 
-  // Qwen has no tools of ours in the first moments of its first turn, which is a coordinator's only one.
-  test.skipIf(kind === 'qwen')('coordinates a run', async ({ scratch }) => {
+  test('coordinates a run', async ({ scratch }) => {
     const { program } = await serveWithModel(scratch, kind, MODEL_KEY);
     const worker = await addPuppet(program, scratch);
     const prompt = [

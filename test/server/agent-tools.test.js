@@ -213,7 +213,9 @@ test('a check that a crash cut off runs again, and the task completes once', asy
     JSON.stringify(held.check.argv),
   ];
   const { id } = await program.json('task', 'create', ...flags);
-  (await agent.nextTurn()).end();
+  const turn = await agent.nextTurn();
+  writeFiles(turn.peer.cwd, { 'work.txt': '' });
+  turn.end();
   const cutOff = await held.next();
   await program.kill();
   await program.serve();
@@ -222,7 +224,7 @@ test('a check that a crash cut off runs again, and the task completes once', asy
   expect(await program.json('task', 'wait', id)).toMatchObject({ state: 'completed', outcome: 'verified' });
   expect(await program.json('receipt', id)).toMatchObject({
     task_id: id,
-    evidence: [{ kind: 'check', status: 'passed' }],
+    evidence: [{ kind: 'check', status: 'passed' }, { kind: 'change' }],
   });
   expect((await program.run(['receipt', id])).stdout).toContain('Outcome: **verified**');
   expect((await program.json('task', 'create', ...flags, '--check', 'npm test')).error.message).toContain('JSON array');

@@ -9,6 +9,8 @@ export interface BuiltIn {
   askingMode: string | null;
   /** Variables of its own, passed on from the server's environment. */
   variables: string[];
+  /** Variables that we set for it. */
+  settings?: Record<string, string>;
   /** Arguments to its program that sign a person in. */
   signIn: string[];
   /** It reports being signed out as an internal error, like any other. */
@@ -55,6 +57,8 @@ export const catalogue: Record<BuiltInKind, BuiltIn> = {
     argv: ['qwen', '--acp'],
     askingMode: 'default',
     variables: ['QWEN_*', 'DASHSCOPE_*', 'OPENAI_*'],
+    // It would otherwise begin its first turn before it has connected to its tools.
+    settings: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
     signIn: [],
   },
 };

@@ -33,7 +33,8 @@ export class Programs {
   }
 
   environment({ kind, envNames }: Omit<Profile, 'argv'>) {
-    return childEnvironment(this.serverEnvironment, [...(builtInOf(kind)?.variables ?? []), ...envNames]);
+    const { variables = [], settings } = builtInOf(kind) ?? {};
+    return { ...settings, ...childEnvironment(this.serverEnvironment, [...variables, ...envNames]) };
   }
 
   signInCommand(profile: Profile) {
