@@ -5,6 +5,7 @@ import { installation } from '@/server/installation';
 import { addAgentCommands } from './agent';
 import { addChatCommands } from './chat';
 import { TaskproofCommand } from './command';
+import { addControlCommands } from './control';
 import { addMcpCommand } from './mcp';
 import { printable } from './output';
 import { addProofCommands } from './proof';
@@ -26,6 +27,7 @@ for (const add of [
   addChatCommands,
   addWorkspaceCommands,
   addProofCommands,
+  addControlCommands,
   addMcpCommand,
   addWorkflowCommands,
 ])

@@ -5,7 +5,7 @@ import { argv, identifier, requiredText } from './fields';
 /** Names that belong to the server. No child gets them, even when a profile asks. */
 export const isReservedVariable = (name: string) => /^(PORT|NODE_ENV|DATABASE_URL|TASKPROOF_.*)$/.test(name);
 
-const variableName = z
+export const variableName = z
   .string()
   .regex(/^[A-Za-z_]\w{0,199}$/, 'must be a variable’s name, without a value')
   .refine((name) => !isReservedVariable(name), {

@@ -29,6 +29,7 @@ export interface ProjectSettings {
 export interface ProjectSnapshot {
   settings: ProjectSettings;
   attention: AttentionTotals;
+  openApprovals: number;
   workflows: Workflow[];
   workflowSource: WorkflowSource | null;
   agents: Agent[];
@@ -41,6 +42,7 @@ export type ProjectEvent =
   | { type: 'task.put'; task: Task }
   | { type: 'settings.put'; settings: ProjectSettings }
   | { type: 'attention.put'; attention: AttentionTotals }
+  | { type: 'approvals.put'; open: number }
   | { type: 'task.deleted'; taskId: string }
   | { type: 'workflow.put'; workflow: Workflow }
   | { type: 'workflow.deleted'; workflowId: string }

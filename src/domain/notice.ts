@@ -12,6 +12,7 @@ export const noticeText = {
   turn_cut_short: 'The agent ended its turn early.',
   interrupted: 'This turn was interrupted when the server stopped. It was not run again.',
   agent_exited: 'The agent’s process ended. Your next message starts it again.',
+  budget_exhausted: 'The attempt’s budget ran out, so its agent was stopped.',
   stopped: 'Stopped.',
   stop_forced: 'The agent ignored Stop, so its process was ended.',
   step_signalled: 'The agent says that this step is complete.',

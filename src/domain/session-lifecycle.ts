@@ -22,6 +22,7 @@ export type LifecycleEvent =
   | 'stop'
   | 'end'
   | 'cancel'
+  | 'fail'
   | 'take_over'
   | 'task_completed';
 
@@ -73,6 +74,8 @@ export function advance(session: Lifecycle, event: LifecycleEvent, taskState: Ta
       return isLive(state) ? letGo('completed') : null;
     case 'cancel':
       return isLive(state) ? letGo('cancelled') : null;
+    case 'fail':
+      return isLive(state) ? letGo('failed') : null;
     case 'take_over':
       if (refusesSends(state)) return null;
       return {

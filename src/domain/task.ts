@@ -96,6 +96,8 @@ export interface Task extends Place {
   execution: Execution | null;
   outcome: Outcome;
   control: Control;
+  /** An attempt under a contract is running. */
+  runsAttempt: boolean;
   proof: ProofSummary;
   /** How often a failure goes back to the agent by itself. */
   fixAttempts: number;
@@ -134,4 +136,5 @@ export const isWaiting = (place: Pick<Place, 'awaitsDependencies' | 'awaitsSlot'
 export const isBusy = (task: Task) =>
   task.schedule?.lastRun?.status === 'running' ||
   task.proof.checking !== null ||
+  task.runsAttempt ||
   task.sessions.some((session) => session.state === 'starting' || session.state === 'running');

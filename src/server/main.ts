@@ -64,7 +64,7 @@ export async function startServer(options: ServerOptions) {
     closers.push(
       () => workspaces.lanes.drain(),
       () => supervisor.close(),
-      () => Promise.all([runtimes.close(), services.prover.close(), workspaces.close()]),
+      () => Promise.all([runtimes.close(), services.prover.close(), services.control.close(), workspaces.close()]),
     );
     await log.commit(ensureDefaultProject);
     await supervisor.recover();
@@ -73,6 +73,7 @@ export async function startServer(options: ServerOptions) {
     await services.prover.recover();
     await services.scheduler.recover();
     await runtimes.recover();
+    await services.control.recover();
     services.scheduler.start();
     closers.push(() => services.scheduler.close());
     services.autoArchive.start();

@@ -5,6 +5,7 @@ import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
 import type { Clock } from './clock';
+import { createControl } from './control/control';
 import type { DataFolder } from './data-folder';
 import type { Db } from './db/database';
 import { Demo } from './demo/demo';
@@ -120,6 +121,7 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs, ca
     attention: new AttentionQueries(log),
     agentTasks: new AgentTasks(basics),
     agentRecords: new AgentRecords(log, workspaces),
+    control: createControl({ ...basics, commands, workspaces, runtimes, programs, url, dataFolder: folder.root }),
     ciTokens: new Tokens(db, clock, 'ci'),
     personalTokens: new Tokens(db, clock, 'personal'),
     dataDir: folder.root,

@@ -13,6 +13,7 @@ export interface ProjectState {
   epoch: number;
   settings: ProjectSettings;
   attention: AttentionTotals;
+  openApprovals: number;
   workflows: Workflow[];
   workflowSource: WorkflowSource | null;
   agents: Agent[];
@@ -28,6 +29,7 @@ export const emptyProject: ProjectState = {
   epoch: 0,
   settings: { acceptsObservedChange: false, decidesInBrowserOnly: false },
   attention: noAttention,
+  openApprovals: 0,
   workflows: [],
   workflowSource: null,
   agents: [],
@@ -84,6 +86,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return { ...state, settings: event.settings };
     case 'attention.put':
       return { ...state, attention: event.attention };
+    case 'approvals.put':
+      return { ...state, openApprovals: event.open };
     case 'task.deleted':
       return { ...state, tasks: { ...state.tasks, [event.taskId]: null } };
     case 'workflow.put':

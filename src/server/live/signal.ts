@@ -1,5 +1,5 @@
 import type { Person } from '@/domain/access';
-import type { Place } from '@/domain/task';
+import type { Control, Place } from '@/domain/task';
 import type { ProfileWish, SessionAction } from '@/domain/workflow';
 
 /** All about a task that other tasks can depend on. */
@@ -9,6 +9,7 @@ export interface Standing extends Place {
   workflowId: string;
   parentId: string | null;
   archived: boolean;
+  control: Control;
 }
 
 /** How a lower concept reaches a higher one without importing it. Signals stay inside the server. */
@@ -36,6 +37,9 @@ export interface Signals {
   proof_changed: { taskId: string };
   proof_due: { taskId: string };
   proof_unwanted: { taskId: string };
+  /** How a contract's attempt ends is settled, and its processes must go. */
+  attempt_ending: { attemptId: string };
+  approval_requested: Record<string, never>;
   attention_changed: { projectId: string };
   /** Archived or deleted by a change that nobody waits on. */
   cleanup_due: { workspaceId: string };

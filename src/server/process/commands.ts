@@ -8,6 +8,7 @@ const DRAIN_MS = 1000;
 
 interface Command extends Launch {
   seconds: number;
+  input?: string;
   signal?: AbortSignal;
   onOutput?(text: string): void;
 }
@@ -21,12 +22,12 @@ export class Commands {
     readonly env: Environment,
   ) {}
 
-  async run({ seconds, signal, onOutput, ...launch }: Command) {
+  async run({ seconds, input, signal, onOutput, ...launch }: Command) {
     const child = await this.supervisor.launch(launch);
     const pipes = [child.stdout, child.stderr];
     const tails = pipes.map(keepTail);
     if (onOutput) for (const pipe of pipes) pipe.on('data', onOutput);
-    child.stdin.end();
+    child.stdin.end(input);
 
     const end = () => void child.end();
     const deadline = new Alarm(this.clock);

@@ -63,7 +63,7 @@ async function readCheckout(checkout: Checkout, thorough: boolean): Promise<Site
 const BASE_REF = 'refs/taskproof/base';
 
 /** A folder that the task was given is measured from the first look at it; one of its own, from empty. */
-async function readFolder(root: string, workspace: WorkspaceRow): Promise<Site | null> {
+export async function readFolder(root: string, workspace: Pick<WorkspaceRow, 'id' | 'folder'>): Promise<Site | null> {
   const path = plainFolderOf(root, workspace);
   if (!existsSync(path)) return null;
   const store = shadowOf(root, workspace.id);

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import { endingText } from '@/domain/attempt-lifecycle';
+import { AppError } from '@/domain/error';
 import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
@@ -30,9 +32,12 @@ export interface RuntimeDeps {
 /** The workspace comes first, by the same admission and attempt as for a person, so that it opens even if the agent cannot. */
 export async function prepareLaunch({ agents, workspaces, url }: RuntimeDeps, session: SessionRow, token: string) {
   const { id: sessionId, projectId, taskId } = session;
-  const footing = await workspaces.enter({ projectId, taskId, sessionId, by: null });
+  const { bounds } = session;
+  const footing = await workspaces.enter({ projectId, taskId, sessionId, by: null }, bounds?.folder);
   const workspace = { ...footing, folder: join(footing.folder, session.seat?.subfolder ?? '') };
   const plan = await agents.launchPlan({ projectId, id: session.agentId });
+  if (bounds && session.claimedFrom === 'created' && bounds.agentRevision !== plan.agent.revision)
+    throw new AppError('precondition', endingText.agent_changed);
   const env = { ...plan.env, [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token };
   const tools = { url, token };
   return { plan, workspace, tools, launch: { projectId, argv: plan.argv, cwd: workspace.folder, env } };

@@ -6,6 +6,8 @@ import { newId } from '../db/id';
 import { storable, storableText } from '../db/storable';
 import { type Chat, updateSession } from './chat';
 import { storeToolOutput } from './files';
+import { blockForRepeats, RepeatWatch } from './progress';
+import { mayWrite, refusal } from './read-only';
 import { noteSpending, recordCost } from './spending';
 import { noticeDraft, putMessage } from './transcript';
 import type { StreamingText, TranscriptWriter } from './transcript-writer';
@@ -18,6 +20,7 @@ export class Recorder {
   private speaking: (StreamingText & { providerId: string | null }) | null = null;
   private heldBack = '';
   private planId: string | null = null;
+  private repeats = new RepeatWatch();
   private readonly toolCalls = new Map<string, { messageId: string; call: ToolCallUpdate }>();
 
   constructor(
@@ -30,6 +33,7 @@ export class Recorder {
     this.speaking = null;
     this.heldBack = '';
     this.planId = null;
+    this.repeats = new RepeatWatch();
     this.toolCalls.clear();
   }
 
@@ -75,7 +79,8 @@ export class Recorder {
     const offered = request.options.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
     void this.writer.commit((chat) => {
       // A request that crosses with Stop is history at once; the protocol wants it answered as cancelled.
-      const answer: PermissionAnswer = settled ?? { status: chat.session.stopping ? 'expired' : 'open' };
+      const usual: PermissionAnswer = settled ?? { status: chat.session.stopping ? 'expired' : 'open' };
+      const answer = chat.session.bounds?.readOnly && mayWrite(call) ? refusal(offered) : usual;
       return this.putCall(chat, id, call, (detail) => ({ kind: 'permission', options: offered, answer, detail }));
     });
     return id;
@@ -118,6 +123,8 @@ export class Recorder {
     this.writer.write(messageId, (chat) =>
       this.putCall(chat, messageId, call, (detail) => ({ kind: 'tool', ...state, detail })),
     );
+    if (!earlier) this.writer.write('spending', async (chat) => noteSpending(chat));
+    if (this.repeats.see(call, !earlier)) void this.writer.commit(blockForRepeats);
   }
 
   private async putCall(chat: Chat, id: string, call: ToolCallUpdate, bodyWith: (detail: ToolDetail) => MessageBody) {

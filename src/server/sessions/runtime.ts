@@ -14,6 +14,7 @@ import { digest, newSecret } from '../secret';
 import type { Footing } from '../workspaces/workspaces';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
 import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
+import { countIdleTurn } from './progress';
 import { buildPrompt } from './prompt';
 import { hasQueued } from './queue';
 import { Recorder } from './recorder';
@@ -141,7 +142,7 @@ export class Runtime {
     const { agent, recorder, plan, workspace } = running;
     this.promptedPosition = session.turnPosition;
     let ending: (chat: Chat) => Promise<void>;
-    let snapshot: () => Promise<unknown> = async () => {};
+    let snapshot: () => Promise<{ changed: boolean } | undefined> = async () => undefined;
     try {
       const instructions = await applyStepMode(agent, session, plan, this.writer);
       const { text, blocks } = await buildPrompt(this.deps.log.db, session, workspace.folder, instructions);
@@ -170,12 +171,15 @@ export class Runtime {
     }
     this.isTurnOpen = false;
     this.heard();
-    await snapshot().catch((error) => {
+    const files = await snapshot().catch((error) => {
       this.writer.write('snapshot', (chat) =>
         putMessage(chat, noticeDraft({ code: 'snapshot_failed', cause: messageOf(error) })),
       );
     });
-    await this.writer.commit(ending);
+    await this.writer.commit(async (chat) => {
+      if (files) await countIdleTurn(chat, files.changed);
+      await ending(chat);
+    });
   }
 
   private cancelTurn({ agent }: Running, position: number) {

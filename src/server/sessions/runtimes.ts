@@ -42,6 +42,11 @@ export class Runtimes {
     }
   }
 
+  /** Resolves once the session's process matches what has been committed so far. */
+  settled(sessionId: string) {
+    return this.lanes.run(sessionId, async () => {});
+  }
+
   drain() {
     return this.lanes.drain();
   }

@@ -61,6 +61,7 @@ export class AutoArchive {
           eq(tasks.archived, false),
           sql`extract(epoch from ${now}::timestamptz - ${tasks.updatedAt}) / 3600 >= ${steps.autoArchiveAfterHours}`,
           not(hasSession(db, isWorking)),
+          not(tasks.runsAttempt),
           onlyId ? eq(tasks.id, onlyId) : undefined,
         ),
       );

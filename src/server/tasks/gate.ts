@@ -6,6 +6,7 @@ import type { Cause } from '@/domain/transition';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
 import { sessions } from '../db/schema/sessions';
+import { tasks } from '../db/schema/tasks';
 import { assessTask } from '../evidence/evidence';
 import type { Tx } from '../live/event-log';
 import { readSettings, requireTrustedChannel } from '../team/projects';
@@ -13,7 +14,8 @@ import { isWorking } from './session-conditions';
 import { type TaskRow, updateTask } from './task-row';
 
 export const agentWorksOn = async (db: Db, taskId: string) =>
-  (await db.$count(sessions, and(eq(sessions.taskId, taskId), isWorking))) > 0;
+  (await db.$count(sessions, and(eq(sessions.taskId, taskId), isWorking))) > 0 ||
+  (await db.$count(tasks, and(eq(tasks.id, taskId), eq(tasks.runsAttempt, true)))) > 0;
 
 export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh = false }: Cause) {
   const assessment = await assessTask(db, task);

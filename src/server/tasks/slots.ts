@@ -27,6 +27,7 @@ export async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, lea
     eq(tasks.awaitsSlot, false),
     ne(tasks.state, 'blocked'),
     isNull(tasks.pendingMove),
+    not(tasks.runsAttempt),
     isNull(tasks.schedule),
     isNull(tasks.runOfId),
     not(hasSession(tx.db, or(isWorking, isAsking(tx.db)))),

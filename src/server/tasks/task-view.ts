@@ -20,7 +20,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     .orderBy(desc(attempts.ordinal))
     .limit(1);
   const { id, revision, title, state, workflowId, stepId, outcome, control, agentId, archived } = tasks;
-  const { createdAt, updatedAt, enteredStepAt, primarySessionId, parentId, borrowsWorkspace } = tasks;
+  const { createdAt, updatedAt, enteredStepAt, primarySessionId, parentId, borrowsWorkspace, runsAttempt } = tasks;
   const { awaitsDependencies, awaitsSlot, pendingMove, blocker, subtasks, fixAttempts, schedule, runOfId } = tasks;
   const { setupLog: _, ...workspaceColumns } = getTableColumns(workspaces);
   const rows = await db
@@ -42,6 +42,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         runOfId,
         outcome,
         control,
+        runsAttempt,
         agentId,
         archived,
         parentId,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { and, desc, eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
@@ -56,7 +57,11 @@ export class Snapshots {
         this.capture((await listCheckouts(this.log.db, workspace.id)).filter(isMade)),
       );
     const before = await capture();
-    return async () => this.record(workspace, 'turn', firstLine(message), before, await capture());
+    return async () => {
+      const after = await capture();
+      await this.record(workspace, 'turn', firstLine(message), before, after);
+      return Object.keys(after).length > 0 ? { changed: !isDeepStrictEqual(before, after) } : undefined;
+    };
   }
 
   /** Newest first. */

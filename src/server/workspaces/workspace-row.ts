@@ -119,4 +119,6 @@ export async function refuseWhileAgentWorks(db: Db, workspaceId: string) {
       'conflict',
       `${working.name} is working in this workspace. Wait for its turn to end, or stop it.`,
     );
+  if ((await db.$count(tasks, and(eq(tasks.workspaceId, workspaceId), eq(tasks.runsAttempt, true)))) > 0)
+    throw new AppError('conflict', 'An attempt is running on this workspace’s task. Wait for it, or cancel it.');
 }

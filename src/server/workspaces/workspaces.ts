@@ -84,10 +84,10 @@ export class Workspaces {
   }
 
   /** For a process that is about to start. A task without repositories has a plain folder, and no workspace to open. */
-  async enter(entry: Entry): Promise<Footing> {
+  async enter(entry: Entry, elsewhere: string | null = null): Promise<Footing> {
     const { workspace, checkouts } = await admit(this.deps.log.db, entry);
-    if (checkouts.length > 0) return this.open(entry, 'create');
-    const folder = await enterPlainFolder(this.deps.root, workspace);
+    if (checkouts.length > 0 && !elsewhere) return this.open(entry, 'create');
+    const folder = await enterPlainFolder(this.deps.root, { ...workspace, folder: elsewhere ?? workspace.folder });
     return { id: workspace.id, projectId: entry.projectId, checkouts: [], folder };
   }
 

@@ -15,6 +15,7 @@ const tones: Record<NoticeCode, Tone> = {
   start_failed: 'bad',
   resume_failed: 'bad',
   turn_failed: 'bad',
+  budget_exhausted: 'bad',
   agent_exited: 'warn',
   interrupted: 'warn',
   context_rebuilt: 'warn',

@@ -1,4 +1,5 @@
 import { chat } from './en/chat';
+import { control } from './en/control';
 import { settings } from './en/settings';
 import { shell } from './en/shell';
 import { tasks } from './en/tasks';
@@ -12,4 +13,13 @@ declare module 'use-intl' {
   }
 }
 
-export const en = { ...shell, ...tasks, ...chat, ...workspace, ...workflows, ...workflowFiles, ...settings };
+export const en = {
+  ...shell,
+  ...tasks,
+  ...chat,
+  ...control,
+  ...workspace,
+  ...workflows,
+  ...workflowFiles,
+  ...settings,
+};

@@ -12,6 +12,7 @@ import type { RequestGuard } from '../request-guard';
 import type { Sockets } from '../sockets';
 import { appRouter } from '../trpc/router';
 import { authRoutes } from './auth';
+import { controlRoutes } from './control';
 import { fileRoutes } from './files';
 import { pageRoutes } from './pages';
 import { v1Routes } from './v1';
@@ -68,6 +69,7 @@ export function createApp(services: Services, guard: RequestGuard, sockets: Sock
     .route('/files', fileRoutes(services))
     .route('/workspace-file', workspaceFileRoutes(services))
     .route('/mcp', mcpRoutes(services))
+    .route('/api/control', controlRoutes(services))
     .route('/v1', v1Routes(services))
     .route('/', pageRoutes())
     .notFound((c) => {

@@ -4,6 +4,7 @@ import { requestKey } from '@/domain/fields';
 import type { ProjectSnapshot } from '@/domain/live';
 import { repositoryPath } from '@/domain/task-input';
 import { repositorySettingsInput } from '@/domain/workspace-input';
+import { countOpenApprovals } from '../../control/attempt-row';
 import type { Db } from '../../db/database';
 import { installation } from '../../installation';
 import { follow } from '../../live/follow';
@@ -31,6 +32,7 @@ export const projectRouter = router({
       const settings = await readSettings(db, actor.projectId);
       return {
         attention: await readTotals(db, actor.projectId),
+        openApprovals: await countOpenApprovals(db, actor.projectId),
         settings,
         workflows,
         workflowSource: await readSource(db, actor.projectId),

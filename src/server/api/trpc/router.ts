@@ -1,5 +1,6 @@
 import { agentsRouter } from './agents';
 import { chatRouter } from './chat';
+import { controlRouter } from './control';
 import { router } from './procedure';
 import { projectRouter } from './project';
 import { attentionRouter, proofRouter } from './proof';
@@ -20,6 +21,7 @@ export const appRouter = router({
   chat: chatRouter,
   proof: proofRouter,
   attention: attentionRouter,
+  control: controlRouter,
   schedules: schedulesRouter,
   runs: runsRouter,
   ciTokens: tokensRouter('ciTokens'),

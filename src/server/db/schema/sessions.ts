@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { doublePrecision, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import { doublePrecision, index, integer, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Attachment, MessageBody } from '@/domain/message';
 import type { ContextUse, Controls, RunSeat, SessionBounds, SessionState } from '@/domain/session';
 import type { Execution } from '@/domain/task';
@@ -66,19 +66,20 @@ export const sessions = pgTable(
   (table) => [index().on(table.taskId, table.ordinal)],
 );
 
-/** One launch of an agent that was given work. Its execution is that of its latest turn. */
+/** One launch that was given work: a session's, whose execution is that of its latest turn, or one under a contract. */
 export const attempts = pgTable(
   'attempts',
   {
     projectId: projectId(),
     taskId: taskId(),
-    sessionId: sessionId(),
-    generation: integer().notNull(),
+    sessionId: text().references(() => sessions.id, cascade),
+    generation: integer(),
+    governedId: text().unique(),
     ordinal: ordinal(),
     execution: text().$type<Execution>().notNull(),
     createdAt: time(),
   },
-  (table) => [primaryKey({ columns: [table.sessionId, table.generation] }), index().on(table.taskId, table.ordinal)],
+  (table) => [unique().on(table.sessionId, table.generation), index().on(table.taskId, table.ordinal)],
 );
 
 export const messages = pgTable(

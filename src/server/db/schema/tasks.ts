@@ -43,6 +43,9 @@ export const tasks = pgTable(
     subtasksEndedUnseen: flag(),
     outcome: text().$type<Outcome>().notNull().default('unknown'),
     control: text().$type<Control>().notNull().default('ready'),
+    runsAttempt: flag(),
+    /** Automatic turns in a row that changed no file. */
+    idleTurns: counter(),
     failure: jsonb().$type<Failure>(),
     /** The files as Taskproof last saw them, and as they were when the task was completed. */
     tree: text(),

@@ -1,0 +1,117 @@
+import { and, eq, inArray, lte, min } from 'drizzle-orm';
+import type { Logger } from 'pino';
+import type { ApprovalOutcome } from '@/domain/control';
+import type { DecideApprovalInput } from '@/domain/control-input';
+import { AppError } from '@/domain/error';
+import { Alarm, type Clock } from '../clock';
+import { newId } from '../db/id';
+import { approvalOutcomes, approvals, contractAttempts } from '../db/schema/control';
+import { Lanes } from '../lanes';
+import type { EventLog } from '../live/event-log';
+import { requireTrustedChannel } from '../team/projects';
+import { applyToAttempt, type Held, isUnfinished, tryHoldAttempt, updateAttempt } from './attempt-row';
+import type { Author } from './records';
+
+const RETRY_MS = 1000;
+
+export async function requestApproval(held: Held, seconds: number, author: Author) {
+  const { tx, attempt } = held;
+  await expireIfDue(held);
+  if (attempt.approval === 'requested') return;
+  if (!(await applyToAttempt(held, { type: 'request' }, author)))
+    throw new AppError('conflict', `${whyNotOpen(held)} It takes no new approval.`);
+  const approvalId = newId('approval');
+  await tx.db.insert(approvals).values({
+    ...{ id: approvalId, projectId: attempt.projectId, attemptId: attempt.id, requestedBy: author.person.name },
+    ...{ createdAt: tx.now, expiresAt: new Date(tx.now.getTime() + seconds * 1000) },
+  });
+  await updateAttempt(held, { approvalId });
+  tx.raise('approval_requested', {});
+}
+
+/** Approving, consuming the approval and releasing the attempt are this one change. */
+export async function decideApproval(held: Held, { id, decision, note }: DecideApprovalInput, author: Author) {
+  const { tx, attempt } = held;
+  await requireTrustedChannel(tx.db, attempt.projectId, author.person.channel);
+  const isSuperseded = id.startsWith('approval_') && id !== attempt.approvalId;
+  if (isSuperseded || (await expireIfDue(held))) throw expired();
+  if (!(await applyToAttempt(held, { type: decision }, author))) throw new AppError('conflict', whyNotOpen(held));
+  await settleApproval(held, decision === 'approve' ? 'consumed' : 'rejected', author, note);
+  if (decision === 'approve') await applyToAttempt(held, { type: 'consume' }, author);
+}
+
+const expired = () => new AppError('conflict', 'That approval has expired. Request a new one.');
+
+function whyNotOpen({ attempt: { stage, approval, approvalId } }: Held) {
+  if (stage !== 'planned') return `The attempt ${stage === 'ended' ? 'has ended' : 'is already running'}.`;
+  if (approval === 'consumed') return 'The attempt is already approved.';
+  if (approval === 'rejected') return 'The attempt was rejected. Retry it to ask again.';
+  return approvalId ? expired().message : 'No approval was requested for the attempt. Request one first.';
+}
+
+export async function settleApproval({ tx, attempt }: Held, outcome: ApprovalOutcome, author?: Author, note = '') {
+  const { approvalId, projectId } = attempt;
+  const { name: by, channel } = author?.person ?? {};
+  if (approvalId) await tx.db.insert(approvalOutcomes).values({ approvalId, projectId, outcome, by, channel, note });
+}
+
+/** An approval that was given lapses too, if the attempt has not been launched in time. */
+export async function expireIfDue(held: Held) {
+  const { tx, attempt } = held;
+  const wasOpen = attempt.approval === 'requested';
+  const isDue = and(eq(approvals.id, attempt.approvalId ?? ''), lte(approvals.expiresAt, tx.now));
+  if ((await tx.db.$count(approvals, isDue)) === 0 || !(await applyToAttempt(held, { type: 'expire' }))) return false;
+  if (wasOpen) await settleApproval(held, 'expired');
+  return true;
+}
+
+/** Takes approvals off the screen as they expire. Deciding and launching look at the time for themselves. */
+export class ApprovalExpiry {
+  private readonly alarm: Alarm;
+  private readonly lane = new Lanes();
+  private isClosed = false;
+
+  constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger }) {
+    this.alarm = new Alarm(deps.clock);
+    deps.log.after('approval_requested', () => this.sweep());
+  }
+
+  sweep() {
+    if (this.isClosed) return;
+    this.lane
+      .run('sweep', () => this.expireDue())
+      .catch((error) => {
+        this.deps.logger.error({ err: error }, 'Could not expire approvals');
+        this.alarm.set(RETRY_MS, () => this.sweep());
+      });
+  }
+
+  async close() {
+    this.isClosed = true;
+    await this.lane.drain();
+    this.alarm.clear();
+  }
+
+  private async expireDue() {
+    const { log, clock } = this.deps;
+    const { id, taskId, stage, approval, approvalId } = contractAttempts;
+    const canExpire = and(isUnfinished, eq(stage, 'planned'), inArray(approval, ['requested', 'consumed']));
+    const due = await log.db
+      .select({ id, taskId })
+      .from(contractAttempts)
+      .innerJoin(approvals, eq(approvals.id, approvalId))
+      .where(and(canExpire, lte(approvals.expiresAt, clock.now())));
+    for (const attempt of due) {
+      await log.commit(async (tx) => {
+        const held = await tryHoldAttempt(tx, attempt);
+        if (held) await expireIfDue(held);
+      });
+    }
+    const [next] = await log.db
+      .select({ at: min(approvals.expiresAt) })
+      .from(contractAttempts)
+      .innerJoin(approvals, eq(approvals.id, approvalId))
+      .where(canExpire);
+    if (next?.at) this.alarm.set(Math.max(0, next.at.getTime() - clock.now().getTime()), () => this.sweep());
+  }
+}

@@ -1,0 +1,78 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Logger } from 'pino';
+import { messageOf } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
+import { Alarm, type Clock } from '../clock';
+import { storableText } from '../db/storable';
+import type { EventLog } from '../live/event-log';
+import type { Commands } from '../process/commands';
+import { type AttemptRow, type Held, tryHoldAttempt, updateAttempt } from './attempt-row';
+import { endAttempt, exhaust } from './endings';
+
+const STORE_OUTPUT_MS = 1000;
+const CUT = '[Earlier output was left out.]\n';
+/** What a shell exits with when it cannot find, or cannot start, a program. */
+const NOT_RUNNABLE = [126, 127];
+
+export interface CommandDeps {
+  log: EventLog;
+  clock: Clock;
+  logger: Logger;
+  commands: Commands;
+  url: string;
+}
+
+/** Runs an attempt's plain command, with the objective on its standard input, and stores how it ended. */
+export async function runCommandAttempt(
+  { log, clock, logger, commands, url }: CommandDeps,
+  attempt: AttemptRow,
+  cwd: string,
+  signals: { stop: AbortSignal; closing: AbortSignal },
+) {
+  const { id, projectId, terms, frozen } = attempt;
+  const nextStore = new Alarm(clock);
+  let tail = '';
+  let printed = 0;
+  const store = (then?: (held: Held) => Promise<unknown>) =>
+    log.commit(async (tx) => {
+      const held = await tryHoldAttempt(tx, attempt);
+      if (!held) return;
+      const output = storableText((printed > tail.length ? CUT : '') + stripVTControlCharacters(tail));
+      await updateAttempt(held, { output });
+      await then?.(held);
+    });
+  const onOutput = (text: string) => {
+    printed += text.length;
+    tail = (tail + text).slice(-limits.attemptOutputCharacters);
+    if (nextStore.isSet) return;
+    nextStore.set(STORE_OUTPUT_MS, () =>
+      store().catch((error) => logger.warn({ err: error, attemptId: id }, 'Could not store an attempt’s output')),
+    );
+  };
+
+  const result = await commands
+    .run({
+      ...{ projectId, cwd, onOutput, argv: frozen.agent.argv ?? [], input: terms.objective },
+      seconds: terms.budget.wallClockSeconds,
+      signal: AbortSignal.any([signals.stop, signals.closing]),
+      env: {
+        ...Object.fromEntries(frozen.variables.map((name) => [name, commands.env[name]])),
+        // It has no session, and with these the CLI does not fall back on the owner's token.
+        ...{ [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: 'none' },
+      },
+    })
+    .catch((error) => onOutput(messageOf(error)));
+  nextStore.clear();
+
+  await store(async (held) => {
+    // A shutdown is left to the next start, which treats it as a crash.
+    if (signals.closing.aborted || held.attempt.stage !== 'running') return;
+    if (!result) return endAttempt(held, 'could_not_start');
+    const { code, timedOut } = result;
+    if (timedOut) return exhaust(held, 'wallClockSeconds');
+    if (code === null) return endAttempt(held, 'lost');
+    await updateAttempt(held, { exitCode: code });
+    return endAttempt(held, code === 0 ? 'succeeded' : NOT_RUNNABLE.includes(code) ? 'could_not_start' : 'failed');
+  });
+}

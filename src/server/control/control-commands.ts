@@ -1,0 +1,129 @@
+import { type Actor, requireRole } from '@/domain/access';
+import { canRetry } from '@/domain/attempt-lifecycle';
+import type { AttemptCommand, DecideApprovalInput, PlanInput, RequestApprovalInput } from '@/domain/control-input';
+import { AppError } from '@/domain/error';
+import type { Programs } from '../agents/programs';
+import { newId } from '../db/id';
+import type { EventLog } from '../live/event-log';
+import { commitOnce, earlierResult } from '../live/request-key';
+import { findTaskRow, lockTask } from '../tasks/task-row';
+import { decideApproval, requestApproval } from './approvals';
+import { findAttempt, type Held, holdAttempt } from './attempt-row';
+import type { ControlQueries } from './control-queries';
+import { endAttempt } from './endings';
+import { freeze } from './freeze';
+import { createContractTask, planAttempt } from './plan';
+import { type Author, requireRevision } from './records';
+import type { AttemptRunner } from './runner';
+
+/** What a person can do with contracts. Each command returns the attempt as it then stands. */
+export class ControlCommands {
+  constructor(
+    private readonly log: EventLog,
+    private readonly deps: { root: string; programs: Programs; runner: AttemptRunner; queries: ControlQueries },
+  ) {}
+
+  async plan(actor: Actor, input: PlanInput) {
+    requireRole(actor, 'member');
+    const { root, programs, queries } = this.deps;
+    const { db } = this.log;
+    const { projectId } = actor;
+    const { objective, agentId, workspaceId = null, taskId, budget, requestKey } = input;
+    const request = { projectId, operation: 'control.plan', input };
+    const earlier = await earlierResult<{ id: string }>(db, request);
+    if (earlier) return queries.attempt(actor, earlier.id);
+
+    const terms = { objective, agentId, workspaceId, budget, mode: input.envelope.mutation_mode };
+    const frozen = await freeze(
+      db,
+      programs,
+      projectId,
+      terms,
+      taskId ? await findTaskRow(db, projectId, taskId) : null,
+    );
+    const { id } = await commitOnce(this.log, request, async (tx) => {
+      const task = taskId
+        ? await lockTask(tx, projectId, taskId)
+        : await createContractTask(tx, actor, terms, { root, folder: frozen.root ?? undefined });
+      const plan = {
+        contractId: newId('contract'),
+        number: 1,
+        terms,
+        frozen,
+        needsApproval: terms.mode !== 'read_only',
+      };
+      return { id: await planAttempt(tx, task, plan, { person: actor, requestKey }) };
+    });
+    return queries.attempt(actor, id);
+  }
+
+  requestApproval(actor: Actor, input: RequestApprovalInput) {
+    return this.change(actor, 'control.request', input, (held, author) =>
+      requestApproval(held, input.expiresInSeconds, author),
+    );
+  }
+
+  decideApproval(actor: Actor, input: DecideApprovalInput) {
+    return this.change(actor, 'control.decide', input, (held, author) => decideApproval(held, input, author));
+  }
+
+  async launch(actor: Actor, input: AttemptCommand) {
+    requireRole(actor, 'member');
+    const attempt = await findAttempt(this.log.db, actor.projectId, input.id);
+    await this.deps.runner.launch(attempt, input, { person: actor, requestKey: input.requestKey });
+    return this.deps.queries.attempt(actor, attempt.id);
+  }
+
+  cancel(actor: Actor, input: AttemptCommand) {
+    return this.change(actor, 'control.cancel', input, async (held, author) => {
+      await endAttempt(held, 'cancelled', { author });
+      if (held.attempt.ending !== 'cancelled') throw new AppError('conflict', 'The attempt has already ended.');
+    });
+  }
+
+  /** A new attempt under the same contract, frozen anew. It starts nothing, and no approval carries over. */
+  async retry(actor: Actor, input: AttemptCommand) {
+    requireRole(actor, 'member');
+    const { db } = this.log;
+    const { projectId } = actor;
+    const earlier = await earlierResult<{ id: string }>(db, { projectId, operation: 'control.retry', input });
+    if (earlier) return this.deps.queries.attempt(actor, earlier.id);
+    const { id, terms, taskId, contractId, number } = await findAttempt(db, projectId, input.id);
+    const frozen = await freeze(db, this.deps.programs, projectId, terms, await findTaskRow(db, projectId, taskId));
+
+    return this.change(actor, 'control.retry', input, async (held, author) => {
+      const { tx, task, attempt } = held;
+      const newest = await findAttempt(tx.db, projectId, contractId);
+      if (newest.id !== id || attempt.id !== id)
+        throw new AppError('conflict', `It was already retried, as ${newest.id}.`);
+      if (!canRetry(attempt))
+        throw new AppError('precondition', 'The attempt has not ended. Wait for it, or cancel it.');
+      await endAttempt(held, 'cancelled', { author });
+      const needsApproval = attempt.approval !== 'unneeded';
+      return {
+        id: await planAttempt(tx, task, { contractId, number: number + 1, terms, frozen, needsApproval }, author),
+      };
+    });
+  }
+
+  async reconcile(actor: Actor) {
+    requireRole(actor, 'member');
+    return { lost: await this.deps.runner.reconcile(actor.projectId) };
+  }
+
+  private async change(
+    actor: Actor,
+    operation: string,
+    input: AttemptCommand,
+    work: (held: Held, author: Author) => Promise<{ id: string }> | Promise<void>,
+  ) {
+    requireRole(actor, 'member');
+    const { projectId } = actor;
+    const { id } = await commitOnce(this.log, { projectId, operation, input }, async (tx) => {
+      const held = await holdAttempt(tx, projectId, input.id);
+      requireRevision(held.attempt, input.expectedRevision);
+      return (await work(held, { person: actor, requestKey: input.requestKey })) ?? { id: held.attempt.id };
+    });
+    return this.deps.queries.attempt(actor, id);
+  }
+}

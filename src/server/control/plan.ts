@@ -1,0 +1,67 @@
+import type { Person } from '@/domain/access';
+import { plannedState } from '@/domain/attempt-lifecycle';
+import type { Terms } from '@/domain/control';
+import { AppError } from '@/domain/error';
+import { firstLine } from '@/domain/first-line';
+import { isActive } from '@/domain/task';
+import { createTaskInput } from '@/domain/task-input';
+import { completesTask } from '@/domain/workflow';
+import { only } from '../db/database';
+import { newId } from '../db/id';
+import { contractAttempts } from '../db/schema/control';
+import type { Tx } from '../live/event-log';
+import { createTask } from '../tasks/create-task';
+import { lockTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
+import { findWorkflow } from '../workflows/workflows';
+import { type AttemptRow, showOnTask } from './attempt-row';
+import { type Author, appendRecord } from './records';
+
+export function refuseClosedTask(task: TaskRow) {
+  refuseArchived(task);
+  if (!isActive(task.state)) throw new AppError('precondition', `The task is ${task.state}. Reopen it first.`);
+}
+
+/** A task for a contract that names none. It stands in a step that starts no agent. */
+export async function createContractTask(
+  tx: Tx,
+  person: Person,
+  terms: Terms,
+  folders: { root: string; folder?: string },
+) {
+  const workflow = await findWorkflow(tx.db, person.projectId, undefined);
+  const step = workflow.steps.find((one) => !one.events.on_enter?.length && !completesTask(workflow, one));
+  if (!step)
+    throw new AppError('precondition', `Every step of ${workflow.name} starts something. Plan on an existing task.`);
+  const { objective, agentId } = terms;
+  // A task is created with an ACP profile, which a plain command is not; a shipped one stands in until the next line.
+  const input = createTaskInput.parse({
+    title: firstLine(objective),
+    prompt: objective,
+    agentId: 'demo',
+    step: step.id,
+  });
+  const task = await lockTask(tx, person.projectId, await createTask(tx, person, input, { ...folders, sources: [] }));
+  await updateTask(tx, task, { agentId });
+  return task;
+}
+
+export async function planAttempt(
+  tx: Tx,
+  task: TaskRow,
+  {
+    needsApproval,
+    ...plan
+  }: Pick<AttemptRow, 'contractId' | 'number' | 'terms' | 'frozen'> & { needsApproval: boolean },
+  author: Author,
+) {
+  refuseClosedTask(task);
+  const row = {
+    ...{ id: newId('attempt'), projectId: task.projectId, taskId: task.id, revision: 1, createdAt: tx.now },
+    ...plan,
+    ...plannedState(needsApproval),
+  };
+  const attempt = only(await tx.db.insert(contractAttempts).values(row).returning());
+  await appendRecord(tx, 'attempt', attempt, plan.number === 1 ? 'plan' : 'retry', author);
+  await showOnTask({ tx, task, attempt });
+  return attempt.id;
+}

@@ -1,0 +1,57 @@
+import { isDeepStrictEqual } from 'node:util';
+import { and, eq } from 'drizzle-orm';
+import { canLaunch, type Ending } from '@/domain/attempt-lifecycle';
+import { AppError } from '@/domain/error';
+import { isWaiting } from '@/domain/task';
+import { contractAttempts } from '../db/schema/control';
+import { listChecks } from '../evidence/checks';
+import { agentWorksOn } from '../tasks/gate';
+import { expireIfDue } from './approvals';
+import { type Held, isUnderWay } from './attempt-row';
+import { currentAgent } from './freeze';
+import { refuseClosedTask } from './plan';
+import { findRegisteredWorkspace, lockProject } from './registry';
+
+/** Refusals that leave the attempt as it is: it may launch later. */
+export async function requireReady(held: Held) {
+  const { tx, task, attempt } = held;
+  await expireIfDue(held);
+  if (attempt.stage !== 'planned')
+    throw new AppError('conflict', 'The attempt was already launched or ended. Retry makes a new one.');
+  if (!canLaunch(attempt)) throw new AppError('precondition', whyHeld(held));
+  refuseClosedTask(task);
+  if (isWaiting(task)) throw new AppError('precondition', 'The task is waiting for another task, or for a free slot.');
+  if (await agentWorksOn(tx.db, task.id))
+    throw new AppError('conflict', 'An agent is working on this task. Wait for it, or stop it.');
+}
+
+function whyHeld({ attempt: { approval, approvalId } }: Held) {
+  if (approval === 'rejected')
+    return 'The attempt is on policy hold: its approval was rejected. Retry it to ask again.';
+  if (approval !== 'needed') return 'The attempt is awaiting approval. Decide that first.';
+  return approvalId
+    ? 'The attempt’s approval has expired. Request a new one.'
+    : 'An attempt that may write needs an approval. Request one first.';
+}
+
+/** Only readers share a directory: a writer's changes would be blamed on them. */
+export async function requireFreePlace({ tx, attempt }: Held, place: string) {
+  await lockProject(tx, attempt.projectId);
+  const others = await tx.db
+    .select({ id: contractAttempts.id, terms: contractAttempts.terms })
+    .from(contractAttempts)
+    .where(and(eq(contractAttempts.projectId, attempt.projectId), isUnderWay, eq(contractAttempts.place, place)));
+  const rival = others.find(({ terms }) => terms.mode !== 'read_only' || attempt.terms.mode !== 'read_only');
+  if (rival) throw new AppError('conflict', `${rival.id} is running in that workspace. Wait for it, or cancel it.`);
+}
+
+/** What is no longer as the attempt froze it. Such an attempt can never launch. */
+export async function findDrift({ tx: { db }, task, attempt }: Held): Promise<Ending | null> {
+  const { projectId, terms, frozen } = attempt;
+  if (!isDeepStrictEqual((await currentAgent(db, projectId, terms.agentId))?.agent, frozen.agent))
+    return 'agent_changed';
+  if (terms.workspaceId && (await findRegisteredWorkspace(db, projectId, terms.workspaceId))?.root !== frozen.root)
+    return 'workspace_changed';
+  const checkIds = new Set((await listChecks(db, task)).map(({ id }) => id));
+  return frozen.checks.every(({ id }) => checkIds.has(id)) ? null : 'checks_changed';
+}

@@ -1,0 +1,28 @@
+import type { Person } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import { controlRecords } from '../db/schema/control';
+import type { Tx } from '../live/event-log';
+
+/** Who asked for a change. Without one, Taskproof made it by itself. */
+export interface Author {
+  person: Person;
+  requestKey?: string;
+}
+
+export async function appendRecord(
+  tx: Tx,
+  subject: (typeof controlRecords.$inferInsert)['subject'],
+  { projectId, id: subjectId, revision }: { projectId: string; id: string; revision: number },
+  action: string,
+  author?: Author,
+) {
+  await tx.db.insert(controlRecords).values({
+    ...{ projectId, subject, subjectId, revision, action, createdAt: tx.now },
+    ...{ by: author?.person.name, channel: author?.person.channel, requestKey: author?.requestKey },
+  });
+}
+
+export function requireRevision({ id, revision }: { id: string; revision: number }, expected: number | undefined) {
+  if (expected === undefined || expected === revision) return;
+  throw new AppError('conflict', `${id} is at revision ${revision}, not ${expected}. Look at it again first.`);
+}

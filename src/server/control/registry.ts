@@ -1,0 +1,91 @@
+import { realpath, stat } from 'node:fs/promises';
+import { isAbsolute, join, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { and, eq } from 'drizzle-orm';
+import { type Actor, requireRole } from '@/domain/access';
+import type { RegisterCommandInput, RegisterWorkspaceInput } from '@/domain/control-input';
+import { AppError } from '@/domain/error';
+import type { Db } from '../db/database';
+import { commandAgents, registeredWorkspaces } from '../db/schema/control';
+import { projects } from '../db/schema/team';
+import type { EventLog, Tx } from '../live/event-log';
+import { commitOnce } from '../live/request-key';
+import { appendRecord, requireRevision } from './records';
+
+export async function findRegisteredWorkspace(db: Db, projectId: string, id: string) {
+  const { projectId: project, id: key } = registeredWorkspaces;
+  return (
+    await db
+      .select()
+      .from(registeredWorkspaces)
+      .where(and(eq(project, projectId), eq(key, id)))
+  )[0];
+}
+
+export async function findCommandAgent(db: Db, projectId: string, id: string) {
+  const { projectId: project, id: key } = commandAgents;
+  return (
+    await db
+      .select()
+      .from(commandAgents)
+      .where(and(eq(project, projectId), eq(key, id)))
+  )[0];
+}
+
+/** For what no one task's lock covers: registrations, who holds a directory, and the count of open approvals. */
+export async function lockProject(tx: Tx, projectId: string) {
+  await tx.db.select({ id: projects.id }).from(projects).where(eq(projects.id, projectId)).for('no key update');
+}
+
+export const isDirectory = async (path: string) => (await stat(path).catch(() => null))?.isDirectory() === true;
+
+/** The directories and plain commands that contracts may name. Registering the same again makes no new revision. */
+export class Registry {
+  constructor(
+    private readonly log: EventLog,
+    private readonly dataFolder: string,
+  ) {}
+
+  async registerWorkspace(actor: Actor, input: RegisterWorkspaceInput) {
+    requireRole(actor, 'owner');
+    const { projectId } = actor;
+    const { workspaceId: id, requestKey } = input;
+    if (!isAbsolute(input.root) || !(await isDirectory(input.root)))
+      throw new AppError('validation', `root: ${input.root} is not the full path of a directory.`);
+    const root = await realpath(input.root);
+    if (join(await realpath(this.dataFolder), sep).startsWith(join(root, sep)))
+      throw new AppError('validation', 'root: it holds Taskproof’s own data folder. Name a directory that does not.');
+
+    return commitOnce(this.log, { projectId, operation: 'control.workspace', input }, async (tx) => {
+      await lockProject(tx, projectId);
+      const { revision = 0, root: before } = (await findRegisteredWorkspace(tx.db, projectId, id)) ?? {};
+      requireRevision({ id, revision }, input.expectedRevision);
+      if (before === root) return { id, revision };
+      const row = { projectId, id, root, revision: revision + 1 };
+      const target = [registeredWorkspaces.projectId, registeredWorkspaces.id];
+      await tx.db.insert(registeredWorkspaces).values(row).onConflictDoUpdate({ target, set: row });
+      await appendRecord(tx, 'workspace', row, 'register', { person: actor, requestKey });
+      return { id, revision: row.revision };
+    });
+  }
+
+  registerCommand(actor: Actor, input: RegisterCommandInput) {
+    requireRole(actor, 'owner');
+    const { projectId } = actor;
+    const { agentId: id, argv, envNames, requestKey } = input;
+    return commitOnce(this.log, { projectId, operation: 'control.agent', input }, async (tx) => {
+      await lockProject(tx, projectId);
+      const before = await findCommandAgent(tx.db, projectId, id);
+      const row = { projectId, id, name: input.displayName ?? before?.name ?? id, argv, envNames };
+      let revision = before?.revision ?? 0;
+      requireRevision({ id, revision }, input.expectedRevision);
+      if (!isDeepStrictEqual(before, { ...row, revision })) {
+        const next = { ...row, revision: ++revision };
+        const target = [commandAgents.projectId, commandAgents.id];
+        await tx.db.insert(commandAgents).values(next).onConflictDoUpdate({ target, set: next });
+        await appendRecord(tx, 'agent', next, 'register', { person: actor, requestKey });
+      }
+      return { id, name: row.name, revision };
+    });
+  }
+}

@@ -1,0 +1,218 @@
+import { and, eq } from 'drizzle-orm';
+import { type Ending, endingText } from '@/domain/attempt-lifecycle';
+import type { AttemptCommand } from '@/domain/control-input';
+import { AppError } from '@/domain/error';
+import { Alarm } from '../clock';
+import { contractAttempts } from '../db/schema/control';
+import { Lanes } from '../lanes';
+import { commitOnce, earlierResult } from '../live/request-key';
+import { look } from '../proof/sight';
+import type { Runtimes } from '../sessions/runtimes';
+import type { TaskRow } from '../tasks/task-row';
+import { byRule, transition } from '../tasks/transition';
+import { lockWorkflow } from '../workflows/workflows';
+import type { Audience } from '../workspaces/audience';
+import { findWorkspace } from '../workspaces/workspace-row';
+import type { Workspaces } from '../workspaces/workspaces';
+import { describeChange, forgetFiles, readSites, treeOf } from './attempt-files';
+import {
+  type AttemptRow,
+  applyToAttempt,
+  type Held,
+  holdAttempt,
+  isUnderWay,
+  readAttempt,
+  tryHoldAttempt,
+  updateAttempt,
+} from './attempt-row';
+import { type CommandDeps, runCommandAttempt } from './command-attempt';
+import { endAttempt, exhaust, finishAttempt } from './endings';
+import { readGit } from './freeze';
+import { findDrift, requireFreePlace, requireReady } from './preflight';
+import { type Author, requireRevision } from './records';
+import { isDirectory } from './registry';
+import { startSession } from './session-attempt';
+
+const RETRY_MS = 1000;
+
+export interface RunnerDeps extends CommandDeps {
+  root: string;
+  workspaces: Workspaces;
+  audience: Audience;
+  runtimes: Runtimes;
+}
+
+interface Watch {
+  taskId: string;
+  stop: AbortController;
+  deadline: Alarm;
+  /** Settles once a command is gone and its ending stored. A session sees to its own process. */
+  done?: Promise<void>;
+  leave(): void;
+}
+
+/** Launches attempts, and sees each to its end. One that is running with no watch here is lost. */
+export class AttemptRunner {
+  private readonly watches = new Map<string, Watch>();
+  /** By attempt: its launch, finish and reconciliation never overlap. */
+  private readonly lanes = new Lanes();
+  private readonly closing = new AbortController();
+
+  constructor(private readonly deps: RunnerDeps) {
+    deps.log.after('attempt_ending', ({ attemptId }) => this.schedule(attemptId));
+    deps.log.after('standing_changed', ({ before, after }) => {
+      if (after) return;
+      for (const [id, { taskId }] of this.watches) if (taskId === before?.id) this.schedule(id);
+    });
+  }
+
+  async launch({ id, projectId }: AttemptRow, input: AttemptCommand, author: Author) {
+    const { log } = this.deps;
+    const request = { projectId, operation: 'control.launch', input };
+    const { refusal } = await this.lanes.run(id, async () => {
+      const earlier = await earlierResult<{ refusal: Ending | null }>(log.db, request);
+      if (earlier) return earlier;
+      const vet = async (held: Held) => {
+        requireRevision(held.attempt, input.expectedRevision);
+        await requireReady(held);
+        return { ...held, drift: await findDrift(held) };
+      };
+      // Vetted once before any workspace is made, and again in the change that launches.
+      const first = await log.commit(async (tx) => vet(await holdAttempt(tx, projectId, id)));
+      const site = first.drift ? null : await this.prepare(first.task, first.attempt);
+
+      let hasBegun = false;
+      const result = await commitOnce(log, request, async (tx) => {
+        const held = await vet(await holdAttempt(tx, projectId, id));
+        const drift = first.drift ?? held.drift;
+        if (drift || !site) {
+          await endAttempt(held, drift ?? 'workspace_changed', { author });
+          return { refusal: held.attempt.ending };
+        }
+        await requireFreePlace(held, site.folder);
+        await begin(held, site, author);
+        hasBegun = true;
+        return { refusal: null };
+      });
+      if (site && hasBegun && !result.refusal) this.watch(first.task, first.attempt, site.folder);
+      return result;
+    });
+    if (refusal) throw new AppError('precondition', `Preflight refused. ${endingText[refusal]} Retry plans it anew.`);
+  }
+
+  /** Settles the attempts that are on record as running, but that this server is not running. Returns their ids. */
+  async reconcile(projectId?: string) {
+    const { log } = this.deps;
+    const { id, taskId } = contractAttempts;
+    const inProject = projectId === undefined ? undefined : eq(contractAttempts.projectId, projectId);
+    const lost: string[] = [];
+    for (const attempt of await log.db
+      .select({ id, taskId })
+      .from(contractAttempts)
+      .where(and(isUnderWay, inProject))) {
+      await this.lanes.run(attempt.id, async () => {
+        if (this.watches.has(attempt.id)) return;
+        if (await this.change(attempt, (held) => endAttempt(held, 'lost'))) lost.push(attempt.id);
+        await this.finish(attempt.id);
+      });
+    }
+    return lost;
+  }
+
+  async close() {
+    this.closing.abort();
+    await this.lanes.drain();
+    await Promise.all([...this.watches.keys()].map((id) => this.unwatch(id)));
+  }
+
+  /** Where it will run, and the files there. Null if that place is no longer the one that was frozen. */
+  private async prepare(task: TaskRow, attempt: AttemptRow) {
+    const { log, root, workspaces } = this.deps;
+    const { projectId, id: taskId } = task;
+    const { frozen, terms } = attempt;
+    if (frozen.root !== null && !(await isDirectory(frozen.root))) return null;
+    const folder = frozen.root ?? (await workspaces.enter({ projectId, taskId, by: null })).folder;
+    // An approval was given for the commit that it showed.
+    if (attempt.approval === 'consumed' && frozen.git.length > 0) {
+      const now = await readGit(log.db, frozen.root, task);
+      if (frozen.git.some(({ commit }, index) => now[index]?.commit !== commit)) return null;
+    }
+    // A task's change in a given folder is measured from the first look at it, which must come before the work.
+    if ((await findWorkspace(log.db, { projectId, taskId })).workspace.folder) await look(log.db, root, task);
+    if (terms.mode !== 'read_only') return { folder, tree: null };
+    const sites = await readSites(log.db, root, attempt);
+    if (!sites) throw new AppError('precondition', 'The files cannot be read, so read-only could not be checked.');
+    return { folder, tree: treeOf(sites) };
+  }
+
+  private watch(task: TaskRow, attempt: AttemptRow, folder: string) {
+    const { clock, audience, logger } = this.deps;
+    const watch: Watch = {
+      ...{ taskId: task.id, stop: new AbortController(), deadline: new Alarm(clock) },
+      leave: audience.seatAgent(task.workspaceId),
+    };
+    this.watches.set(attempt.id, watch);
+    const settleAs = (end: (held: Held) => Promise<unknown>) =>
+      this.change(attempt, end).catch((error) => {
+        logger.error({ err: error, attemptId: attempt.id }, 'Could not end an attempt');
+        watch.deadline.set(RETRY_MS, () => settleAs(end));
+      });
+    watch.deadline.set(attempt.terms.budget.wallClockSeconds * 1000, () =>
+      settleAs((held) => exhaust(held, 'wallClockSeconds')),
+    );
+    if (attempt.frozen.agent.kind !== 'command') return;
+    const signals = { stop: watch.stop.signal, closing: this.closing.signal };
+    watch.done = runCommandAttempt(this.deps, attempt, folder, signals).catch(async (error) => {
+      logger.error({ err: error, attemptId: attempt.id }, 'Could not store how an attempt ended');
+      await settleAs((held) => endAttempt(held, 'lost'));
+    });
+  }
+
+  private async unwatch(id: string) {
+    const watch = this.watches.get(id);
+    watch?.stop.abort();
+    await watch?.done;
+    watch?.deadline.clear();
+    watch?.leave();
+    this.watches.delete(id);
+  }
+
+  private schedule(id: string) {
+    if (this.closing.signal.aborted) return;
+    this.lanes
+      .run(id, () => this.finish(id))
+      .catch((error) => {
+        this.deps.logger.error({ err: error, attemptId: id }, 'Could not finish an attempt');
+        this.deps.clock.after(RETRY_MS, () => this.schedule(id));
+      });
+  }
+
+  /** The files are compared only once no process of the attempt is left to change them. */
+  private async finish(id: string) {
+    const { log, root, runtimes } = this.deps;
+    await this.unwatch(id);
+    const attempt = await readAttempt(log.db, id);
+    if (attempt?.stage === 'ending') {
+      if (attempt.sessionId) await runtimes.settled(attempt.sessionId);
+      const change = attempt.treeBefore === null ? null : await describeChange(log.db, root, attempt);
+      await this.change(attempt, (held) => finishAttempt(held, change));
+    }
+    await forgetFiles(root, id);
+  }
+
+  private change<Result>(attempt: Pick<AttemptRow, 'id' | 'taskId'>, work: (held: Held) => Promise<Result>) {
+    return this.deps.log.commit(async (tx) => {
+      const held = await tryHoldAttempt(tx, attempt);
+      return held && work(held);
+    });
+  }
+}
+
+async function begin(held: Held, site: { folder: string; tree: string | null }, author: Author) {
+  const { tx, task, attempt } = held;
+  await applyToAttempt(held, { type: 'launch' }, author);
+  await updateAttempt(held, { place: site.folder, treeBefore: site.tree });
+  // Like a person's message, new work lifts a blocker and withdraws a pending move.
+  await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+  if (attempt.frozen.agent.kind === 'acp') await startSession(held, author.person.name);
+}

@@ -1,0 +1,65 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { Check, type LucideIcon, Play, RotateCcw, ShieldQuestion, X } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import type { Attempt } from '@/domain/control';
+import { api, keyed } from '@/store/api';
+import { Button } from '../kit/button';
+import { ErrorNote } from '../kit/feedback';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+
+type Target = { id: string; expectedRevision: number; requestKey: string };
+
+const actions = {
+  requestApproval: { icon: ShieldQuestion, send: (target) => api.control.requestApproval.mutate(target) },
+  approve: { icon: Check, send: (target) => api.control.decideApproval.mutate({ ...target, decision: 'approve' }) },
+  reject: { icon: X, send: (target) => api.control.decideApproval.mutate({ ...target, decision: 'reject' }) },
+  launch: { icon: Play, send: (target) => api.control.launch.mutate(target) },
+  retry: { icon: RotateCcw, send: (target) => api.control.retry.mutate(target) },
+  cancel: { icon: undefined, send: (target) => api.control.cancel.mutate(target) },
+} satisfies Record<string, { icon: LucideIcon | undefined; send(target: Target): Promise<Attempt> }>;
+type ActionName = keyof typeof actions;
+
+/** The likeliest first. */
+function offered({ stage, approvalState }: Attempt, canRetry: boolean): ActionName[] {
+  if (stage === 'ended') return canRetry ? ['retry'] : [];
+  if (stage !== 'planned') return stage === 'running' ? ['cancel'] : [];
+  if (approvalState === 'requested') return ['approve', 'reject', 'cancel'];
+  if (approvalState === 'rejected') return ['retry', 'cancel'];
+  return [approvalState === 'needed' ? 'requestApproval' : 'launch', 'cancel'];
+}
+
+export function AttemptActions({ attempt, canRetry = false }: { attempt: Attempt; canRetry?: boolean }) {
+  const t = useTranslations('contracts');
+  const queries = useQueryClient();
+  const action = useAction(
+    (name: ActionName) =>
+      actions[name]
+        .send(keyed({ id: attempt.id, expectedRevision: attempt.revision }))
+        // Busy until the new state is on screen, so that no tap meets the old buttons.
+        .finally(() => queries.invalidateQueries({ queryKey: ['control'] })),
+    { inline: true },
+  );
+  const names = offered(attempt, canRetry);
+  if (!useHasRole('member') || names.length === 0) return null;
+  const isPlanned = attempt.stage === 'planned';
+  return (
+    <>
+      <ErrorNote error={action.error} />
+      <div className="flex flex-wrap gap-2 max-md:*:grow">
+        {names.map((name, index) => (
+          <Button
+            key={name}
+            variant={!isPlanned || name === 'reject' ? 'secondary' : index === 0 ? 'primary' : 'ghost'}
+            icon={actions[name].icon}
+            busy={action.args?.[0] === name}
+            disabled={action.busy}
+            onClick={() => action.run(name)}
+          >
+            {t(name)}
+          </Button>
+        ))}
+      </div>
+    </>
+  );
+}
