@@ -31,8 +31,8 @@ export const control = {
       commandBudgets: 'A command gives no figures, so only its time can be limited.',
       submit: 'Plan',
     },
-    attempt: 'Attempt {number}: {objective}',
-    number: 'Attempt {number}',
+    attempt: 'Attempt {number, number}: {objective}',
+    number: 'Attempt {number, number}',
     ownWorkspace: 'This task’s own',
     mode: { read_only: 'Read-only', workspace_write: 'May write' },
     status: {
@@ -55,7 +55,7 @@ export const control = {
     },
     ending: endingText,
     exhausted: 'Its budget ran out: {budget}.',
-    exitCode: 'Exit code {code}.',
+    exitCode: 'Exit code {code, number}.',
     budget: budgetText,
     spentOf: '{spent} of {limit}',
     budgetStatus: {
@@ -85,7 +85,7 @@ export const control = {
       records: 'Records',
       id: 'Id',
     },
-    revision: '{name}, revision {revision}',
+    revision: '{name}, revision {revision, number}',
     launcher: { local: 'A process on this server' },
     gitState: '{branch} at {commit}{dirty, select, true {, with uncommitted changes} other {}}',
     detached: 'Detached',
