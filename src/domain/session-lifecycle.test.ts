@@ -14,6 +14,7 @@ const events = [
   'stop',
   'end',
   'cancel',
+  'fail',
   'task_completed',
 ];
 const lives = fc.array(fc.tuple(fc.constantFrom(...events, 'wake', 'ready'), fc.constantFrom(...taskStates)), {
@@ -39,7 +40,7 @@ test(
   'the generation changes exactly when a claim is taken or a live session is let go',
   always(({ before, after, event }) => {
     if (holdsClaim(before) !== holdsClaim(after)) expect(after.generation).toBe(before.generation + 1);
-    else if (event !== 'end' && event !== 'cancel') expect(after.generation).toBe(before.generation);
+    else if (!['end', 'cancel', 'fail'].includes(event)) expect(after.generation).toBe(before.generation);
   }),
 );
 

@@ -136,7 +136,14 @@ class Peer {
 class Turn {
   constructor(peer, { sessionId, prompt }, end, fail) {
     const text = prompt.findLast((block) => block.type === 'text')?.text;
-    Object.assign(this, { peer, sessionId, prompt, text, fail, end: (stopReason = 'end_turn') => end({ stopReason }) });
+    Object.assign(this, {
+      peer,
+      sessionId,
+      prompt,
+      text,
+      fail,
+      end: (stopReason = 'end_turn', usage) => end({ stopReason, usage }),
+    });
   }
 
   update(kind, fields) {

@@ -9,8 +9,7 @@ import { commitOnce, earlierResult } from '../live/request-key';
 import { look } from '../proof/sight';
 import type { Runtimes } from '../sessions/runtimes';
 import type { TaskRow } from '../tasks/task-row';
-import { byRule, transition } from '../tasks/transition';
-import { lockWorkflow } from '../workflows/workflows';
+import { carryOn } from '../tasks/transition';
 import type { Audience } from '../workspaces/audience';
 import { findWorkspace } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
@@ -213,6 +212,6 @@ async function begin(held: Held, site: { folder: string; tree: string | null }, 
   await applyToAttempt(held, { type: 'launch' }, author);
   await updateAttempt(held, { place: site.folder, treeBefore: site.tree });
   // Like a person's message, new work lifts a blocker and withdraws a pending move.
-  await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
+  await carryOn(tx, task);
   if (attempt.frozen.agent.kind === 'acp') await startSession(held, author.person.name);
 }

@@ -3,11 +3,8 @@ import type { PermissionAnswer, PermissionOption } from '@/domain/message';
 
 const READING_KINDS = ['read', 'search', 'think', 'fetch'];
 
-/** Only what is known to read is left for a person to decide, and our own task tools, which touch no file. */
-export function mayWrite({ kind, title, name }: ToolCallUpdate) {
-  if (kind && kind !== 'other') return !READING_KINDS.includes(kind);
-  return !/taskproof/i.test(`${name} ${title}`);
-}
+/** Only what is known to read is left for a person to decide. */
+export const mayWrite = ({ kind }: ToolCallUpdate) => !READING_KINDS.includes(kind ?? 'other');
 
 /** With no option that refuses, the request is answered as cancelled. */
 export function refusal(options: PermissionOption[]): PermissionAnswer {
