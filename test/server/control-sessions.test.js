@@ -104,6 +104,14 @@ test('an agent that cannot start is a control failure', async ({ site, agent }) 
   expect(attempt).toMatchObject({ ending: 'could_not_start', control: 'control_failure' });
 });
 
+test('an attempt cannot hand work to an agent outside its contract', async ({ site, start, newTask }) => {
+  const { attempt, turn } = await start();
+  const { id: taskId } = await newTask({ step: 'Backlog' });
+  expect((await turn.tool('task', { action: 'create_subtask', title: 'Write', text: 'It' })).code).toBe('forbidden');
+  expect((await turn.tool('message_task', { taskId, text: 'Write it' })).code).toBe('forbidden');
+  await site.ended(await site.do('cancel', attempt));
+});
+
 test('an attempt waits for the answer to its question', async ({ site, start, agent }) => {
   const { attempt, turn, task } = await start();
   await turn.tool('ask_user', { question: 'Which?' });

@@ -35,6 +35,12 @@ function needed(value: string | undefined, field: string) {
   return value;
 }
 
+/** Another agent would work outside the contract's permissions and budget. */
+async function refuseUnderContract({ db }: Tx, agent: AgentActor) {
+  if ((await requireSession(db, agent.projectId, agent)).bounds)
+    throw new AppError('forbidden', 'Under a contract you cannot hand work to another agent. Do it, or ask a person.');
+}
+
 /** The `task` and `message_task` tools. An agent reads its whole project, and changes only its own task and its subtasks. */
 export class AgentTasks {
   constructor(private readonly deps: { log: EventLog; clock: Clock; root: string }) {}
@@ -78,6 +84,7 @@ export class AgentTasks {
     const { projectId } = agent;
     if (taskId === agent.taskId) throw new AppError('validation', 'taskId: that is your own task.');
     return this.deps.log.commit(async (tx) => {
+      await refuseUnderContract(tx, agent);
       const task = await lockTask(tx, projectId, taskId);
       refuseArchived(task);
       if (task.agentMessages >= limits.agentMessages) {
@@ -137,6 +144,7 @@ export class AgentTasks {
     const { log, root } = this.deps;
     const { projectId, taskId: parentId } = agent;
     const id = await log.commit(async (tx) => {
+      await refuseUnderContract(tx, agent);
       const parent = await lockTask(tx, projectId, parentId);
       const siblings = await tx.db.select().from(tasks).where(eq(tasks.parentId, parentId));
       const same = siblings.find((task) => task.title === title && task.prompt === prompt);

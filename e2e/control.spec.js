@@ -1,0 +1,44 @@
+import { expect } from '@playwright/test';
+import { button, showPanel, test } from './support/fixtures.js';
+
+test('an attempt is planned, approved on another device, launched, cancelled and retried', async ({
+  page,
+  app,
+  program,
+  other,
+}) => {
+  const argv = ['sh', '-c', 'cat; exec sleep 600'];
+  await program.api.control.registerAgent.mutate({ agentId: 'echo', displayName: 'Echo', argv });
+  const { id } = await app.create({ step: 'Backlog' });
+  await other.goto(`${program.url}/needs-you`);
+  await app.open(`/tasks/${id}`);
+  await showPanel(page, 'Proof');
+
+  await button(page, 'Plan attempt').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Objective').fill('Say <b>this</b>');
+  await dialog.getByLabel('Agent').selectOption('echo');
+  await dialog.getByLabel('Permissions').selectOption('workspace_write');
+  await dialog.getByLabel('Minutes').fill('5');
+  await button(dialog, 'Plan').click();
+  const first = page.getByRole('listitem', { name: 'Attempt 1' });
+  await button(first, 'Request approval').click();
+
+  const approvals = other.getByRole('list', { name: 'Approvals' });
+  await expect(approvals).toContainText('Say <b>this</b>');
+  await button(approvals, 'Approve').click();
+  await expect(approvals).toBeHidden();
+
+  await expect(first).toContainText('Approved by Owner');
+  await button(first, 'Launch').click();
+  await expect(first.locator('pre')).toHaveText('Say <b>this</b>');
+  await expect(first).toContainText('of 5m');
+  await button(first, 'Cancel attempt').click();
+  await expect(first).toContainText('Cancelled');
+  await first.getByText('What it froze').click();
+  await expect(first).toContainText('Echo, revision 1');
+
+  await button(first, 'Retry').click();
+  await expect(page.getByRole('listitem', { name: 'Attempt 2' })).toContainText('Needs approval');
+  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+});
