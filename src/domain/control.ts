@@ -1,5 +1,5 @@
 import type { Channel } from './access';
-import { type AttemptState, type Ending, endingText } from './attempt-lifecycle';
+import { type AttemptEvent, type AttemptState, type Ending, endingText } from './attempt-lifecycle';
 import { type Budget, type BudgetName, type BudgetStanding, budgetText } from './budget';
 import type { Control, Execution } from './task';
 
@@ -40,6 +40,9 @@ export interface Frozen {
   /** The names of the variables that the process gets from the server's environment. */
   variables: string[];
 }
+
+/** What a control record says was done. */
+export type ControlAction = 'register' | 'plan' | 'retry' | AttemptEvent['type'];
 
 export type ApprovalOutcome = 'consumed' | 'rejected' | 'expired' | 'withdrawn';
 

@@ -88,15 +88,7 @@ test('an approval is consumed once, and its attempt runs once, under a race', as
   expect(await race(() => site.launch(attempt))).toEqual(oneWinner);
   await site.ended(attempt);
   expect(readFileSync(join(site.root, 'runs'), 'utf8')).toBe('ran\n');
-  expect(await site.actions(attempt)).toEqual([
-    'plan',
-    'request',
-    'approve',
-    'consume',
-    'launch',
-    'end:succeeded',
-    'finish',
-  ]);
+  expect(await site.actions(attempt)).toEqual(['plan', 'request', 'approve', 'consume', 'launch', 'end', 'finish']);
   expect(await codeOf(site.launch(await site.do('retry', attempt)))).toBe('precondition');
 });
 

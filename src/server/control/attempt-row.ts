@@ -74,7 +74,7 @@ export async function applyToAttempt(held: Held, event: AttemptEvent, author?: A
     startedAt: event.type === 'launch' ? tx.now : attempt.startedAt,
     endedAt: next.ending ? (attempt.endedAt ?? tx.now) : null,
   });
-  await appendRecord(tx, 'attempt', attempt, event.type === 'end' ? `end:${event.ending}` : event.type, author);
+  await appendRecord(tx, 'attempt', attempt, event.type, author);
   await showOnTask(held);
   return true;
 }

@@ -1,4 +1,5 @@
 import type { Person } from '@/domain/access';
+import type { ControlAction } from '@/domain/control';
 import { AppError } from '@/domain/error';
 import { controlRecords } from '../db/schema/control';
 import type { Tx } from '../live/event-log';
@@ -13,7 +14,7 @@ export async function appendRecord(
   tx: Tx,
   subject: (typeof controlRecords.$inferInsert)['subject'],
   { projectId, id: subjectId, revision }: { projectId: string; id: string; revision: number },
-  action: string,
+  action: ControlAction,
   author?: Author,
 ) {
   await tx.db.insert(controlRecords).values({

@@ -24,7 +24,7 @@ type ActionName = keyof typeof actions;
 function offered({ stage, approvalState }: Attempt, canRetry: boolean): ActionName[] {
   if (stage === 'ended') return canRetry ? ['retry'] : [];
   if (stage !== 'planned') return stage === 'running' ? ['cancel'] : [];
-  if (approvalState === 'requested') return ['approve', 'reject', 'cancel'];
+  if (approvalState === 'requested') return ['approve', 'reject'];
   if (approvalState === 'rejected') return ['retry', 'cancel'];
   return [approvalState === 'needed' ? 'requestApproval' : 'launch', 'cancel'];
 }

@@ -22,9 +22,9 @@ export function AttemptCard({ attempt, task, isNewest }: { attempt: Attempt; tas
     >
       <div className="flex flex-col gap-2.5 p-3">
         <header className="flex items-center gap-2">
-          <h3 className="font-medium">{t('number', { number })}</h3>
+          <h3 className="truncate font-medium">{attempt.agent.name}</h3>
           <AttemptStatus attempt={attempt} />
-          <TimeAgo at={endedAt ?? startedAt ?? plannedAt} className="ml-auto text-muted text-xs" />
+          <TimeAgo at={endedAt ?? startedAt ?? plannedAt} className="ml-auto shrink-0 text-muted text-xs" />
         </header>
         <AttemptTerms attempt={attempt} />
         {needsWords && (

@@ -82,7 +82,12 @@ function FrozenFacts(props: DetailProps) {
     ['git', gitLines.join('\n')],
     ['checks', data?.checks.join('\n') ?? String(checks)],
     ['variables', data?.variables.join(', ')],
-    ['records', data?.records.map(({ action, by }) => t('record', { action, name: by ?? t('itself') })).join('\n')],
+    [
+      'records',
+      data?.records
+        .map(({ action, by }) => t('record', { action: t(`action.${action}`), name: by ?? t('itself') }))
+        .join('\n'),
+    ],
     ['id', id],
   ] as const;
   return (

@@ -29,7 +29,7 @@ export function Budgets({ attempt: { budgets, stage, startedAt } }: { attempt: A
             <dt className="text-muted">{t(`budget.${name}`)}</dt>
             <dd className={clsx('tabular-nums', isOut && 'font-medium text-bad')}>
               {spent === null
-                ? amount(name, limit)
+                ? t('upTo', { limit: amount(name, limit) })
                 : t('spentOf', { spent: amount(name, spent), limit: amount(name, limit) })}
               {lacksFigures && (
                 <span className={clsx('block', status === 'unenforceable' ? 'text-warn' : 'text-muted')}>

@@ -6,7 +6,6 @@ import { useRuntime } from '@/store/runtime-store';
 import { ErrorNote } from '../kit/feedback';
 import { ApprovalLine } from './approval-line';
 import { AttemptActions } from './attempt-actions';
-import { AttemptStatus } from './attempt-status';
 import { AttemptTerms } from './attempt-terms';
 import { Budgets } from './budgets';
 
@@ -31,29 +30,29 @@ export default function OpenApprovals() {
   });
   if (data.length === 0) return <ErrorNote error={error} />;
   return (
-    <ul aria-label={t('approvals')} className="flex flex-col gap-2.5">
-      {data.map((attempt) => (
-        <li
-          key={attempt.id}
-          aria-label={attempt.taskTitle}
-          className="flex flex-col gap-2.5 rounded-xl border bg-raised p-3 shadow-card"
-        >
-          <header className="flex items-center justify-between gap-3">
+    <section className="flex flex-col gap-2">
+      <h2 className="font-semibold text-base">{t('approvals')}</h2>
+      <ul aria-label={t('approvals')} className="flex flex-col gap-2.5">
+        {data.map((attempt) => (
+          <li
+            key={attempt.id}
+            aria-label={attempt.taskTitle}
+            className="flex flex-col gap-2.5 rounded-xl border bg-raised p-3 shadow-card"
+          >
             <Link
               href={`/tasks/${attempt.taskId}`}
               prefetch={false}
-              className="target flex min-w-0 items-center font-medium hover:underline"
+              className="target flex min-w-0 items-center font-medium pointer-coarse:-my-2.5 hover:underline"
             >
               <span className="truncate">{attempt.taskTitle}</span>
             </Link>
-            <AttemptStatus attempt={attempt} />
-          </header>
-          <AttemptTerms attempt={attempt} />
-          <Budgets attempt={attempt} />
-          <ApprovalLine attempt={attempt} />
-          <AttemptActions attempt={attempt} />
-        </li>
-      ))}
-    </ul>
+            <AttemptTerms attempt={attempt} namesAgent />
+            <Budgets attempt={attempt} />
+            <ApprovalLine attempt={attempt} />
+            <AttemptActions attempt={attempt} />
+          </li>
+        ))}
+      </ul>
+    </section>
   );
 }

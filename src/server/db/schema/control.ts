@@ -3,7 +3,7 @@ import { index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } f
 import type { Channel } from '@/domain/access';
 import type { AttemptState, Ending } from '@/domain/attempt-lifecycle';
 import type { BudgetName, Spent } from '@/domain/budget';
-import type { ApprovalOutcome, Frozen, Terms } from '@/domain/control';
+import type { ApprovalOutcome, ControlAction, Frozen, Terms } from '@/domain/control';
 import { cascade, counter, id, ordinal, time } from './columns';
 import { taskId } from './tasks';
 import { projectId } from './team';
@@ -105,7 +105,7 @@ export const controlRecords = pgTable(
     subject: text().$type<'workspace' | 'agent' | 'attempt'>().notNull(),
     subjectId: text().notNull(),
     revision: integer().notNull(),
-    action: text().notNull(),
+    action: text().$type<ControlAction>().notNull(),
     /** Null when Taskproof acted by itself. */
     by: text(),
     channel: text().$type<Channel>(),
