@@ -33,7 +33,7 @@ test('planning freezes and starts nothing; a launch runs in place with the objec
 
   expect(await site.run(planned)).toMatchObject({ ending: 'succeeded', execution: 'finished', exitCode: 0 });
   expect((await site.read('details', planned)).output).toBe(`Look around\n${site.root}\n[]\n`);
-  expect(await site.task(planned)).toMatchObject({ execution: 'finished', outcome: 'unknown', state: 'todo' });
+  expect(await site.task(planned)).toMatchObject({ execution: 'finished', outcome: 'unknown', state: 'in_progress' });
   expect(await codeOf(site.launch(planned))).toBe('conflict');
 });
 

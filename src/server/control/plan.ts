@@ -5,14 +5,12 @@ import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
-import { completesTask } from '@/domain/workflow';
 import { only } from '../db/database';
 import { newId } from '../db/id';
 import { contractAttempts } from '../db/schema/control';
 import type { Tx } from '../live/event-log';
 import { createTask } from '../tasks/create-task';
 import { lockTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
-import { findWorkflow } from '../workflows/workflows';
 import { type AttemptRow, showOnTask } from './attempt-row';
 import { type Author, appendRecord } from './records';
 
@@ -21,26 +19,25 @@ export function refuseClosedTask(task: TaskRow) {
   if (!isActive(task.state)) throw new AppError('precondition', `The task is ${task.state}. Reopen it first.`);
 }
 
-/** A task for a contract that names none. It stands in a step that starts no agent. */
+/** A task for a contract that names none. Its workflow starts no agent for it. */
 export async function createContractTask(
   tx: Tx,
   person: Person,
   terms: Terms,
   folders: { root: string; folder?: string },
 ) {
-  const workflow = await findWorkflow(tx.db, person.projectId, undefined);
-  const step = workflow.steps.find((one) => !one.events.on_enter?.length && !completesTask(workflow, one));
-  if (!step)
-    throw new AppError('precondition', `Every step of ${workflow.name} starts something. Plan on an existing task.`);
   const { objective, agentId } = terms;
   // A task is created with an ACP profile, which a plain command is not; a shipped one stands in until the next line.
   const input = createTaskInput.parse({
     title: firstLine(objective),
     prompt: objective,
     agentId: 'demo',
-    step: step.id,
   });
-  const task = await lockTask(tx, person.projectId, await createTask(tx, person, input, { ...folders, sources: [] }));
+  const task = await lockTask(
+    tx,
+    person.projectId,
+    await createTask(tx, person, input, { ...folders, sources: [], idle: true }),
+  );
   await updateTask(tx, task, { agentId });
   return task;
 }
