@@ -1,4 +1,4 @@
-// Retakes the README's picture from the built product: the demo task on a desktop and on a phone.
+// Retakes the README's picture from the built product: the demo task's proof on a desktop and on a phone.
 import { chromium } from '@playwright/test';
 import { findChromium, screens } from '../e2e/support/chromium.js';
 import { Program } from '../test/support/program.js';
@@ -18,16 +18,17 @@ try {
 
   const { id: taskId } = await program.api.project.startDemo.mutate({});
   await desktop.goto(`${program.url}/tasks/${taskId}`);
-  await desktop.getByRole('button', { name: 'Allow' }).click();
-  await program.api.tasks.wait.query({ taskId });
+  await desktop.getByRole('tab', { name: 'Proof' }).click();
+  await desktop.getByText('Red → green').waitFor({ timeout: 60_000 });
   await desktop.locator('.hljs-keyword').first().waitFor();
-  const pictures = [await desktop.screenshot()];
+  await desktop.mouse.move(0, 0);
+  const pictures = [await desktop.screenshot({ animations: 'disabled' })];
 
   await program.api.tasks.move.mutate({ taskId, step: 'Done' });
-  await program.api.chat.end.mutate({ taskId });
   await phone.goto(desktop.url());
-  await phone.locator('.hljs-keyword').first().waitFor();
-  pictures.push(await phone.screenshot());
+  await phone.getByRole('button', { name: 'Proof', exact: true }).click();
+  await phone.getByRole('heading', { name: 'Verified' }).waitFor();
+  pictures.push(await phone.screenshot({ animations: 'disabled' }));
 
   const frame = await browser.newPage({ viewport: { width: 1760, height: 896 } });
   const style = 'border-radius:14px;border:1px solid #d3d4db';

@@ -109,13 +109,14 @@ test('a failed install says why, and leaves the agent missing', async ({ scratch
     .toMatchObject({ state: 'missing', detail: 'The install failed: npm error no space left' });
 });
 
-test('the demo agent fixes the sample once it is allowed to', async ({ server }) => {
+test('the demo agent’s false claim is caught and sent back, and its second fix is verified', async ({ server }) => {
   const task = new TaskHandle(server, (await server.api.project.startDemo.mutate({})).id);
-  await expect.poll(async () => (await task.get()).sessions[0].asking).toBe(true);
-  await task.chat('answer', { kind: 'allow_once' });
-  expect((await task.settled()).step).toBe('Review');
-  expect((await task.log()).at(-1)).toContain('Both tests pass');
-  expect(await server.api.workspace.changes.query(task.ref)).toMatchObject([{ files: [{ path: 'cart.mjs' }] }]);
+  await expect.poll(() => task.get(), { timeout: 60_000 }).toMatchObject({ outcome: 'verified', step: 'Review' });
+  const { checks, evidence, diff } = await server.api.proof.receipt.query(task.ref);
+  const results = evidence.filter(({ kind }) => kind === 'check').map(({ source, status }) => `${source} ${status}`);
+  expect(results.reverse()).toEqual(['claimed passed', 'observed failed', 'observed passed']);
+  expect(checks).toMatchObject([{ result: { tests: { total: 3, failed: 0 } } }]);
+  expect(diff.paths).toEqual(['cart.mjs']);
 });
 
 test('a new agent inherits what the one that could not start never got', async ({ newTask, agent, server }) => {

@@ -12,8 +12,9 @@ const CONTEXT_SIZE = 8000;
 
 const folder = process.argv[2] ?? '.';
 const fileOf = (sessionId: string) => join(folder, `${encodeURIComponent(sessionId)}.json`);
-const settings: Record<string, string> = { mode: 'ask', model: 'steady' };
+const settings: Record<string, string> = { mode: 'auto', model: 'steady' };
 let cwd = '';
+let toolServers: acp.McpServer[] = [];
 let requests: string[] = [];
 let turn = new AbortController();
 
@@ -29,8 +30,13 @@ const offer = () => ({
   ],
 });
 
-async function begin(client: acp.AgentContext, sessionId: string, directory: string) {
-  cwd = directory;
+async function begin(
+  client: acp.AgentContext,
+  sessionId: string,
+  place: { cwd: string; mcpServers?: acp.McpServer[] },
+) {
+  cwd = place.cwd;
+  toolServers = place.mcpServers ?? [];
   await client.notify('session/update', {
     sessionId,
     update: { sessionUpdate: 'available_commands_update', availableCommands: commands },
@@ -55,6 +61,13 @@ function stageFor(client: acp.AgentContext, { sessionId, prompt }: acp.PromptReq
         await pause(WORD_MS[settings.model ?? '']);
       }
     },
+    async callTool(name, input) {
+      // Loaded late, so that the agent starts at once.
+      const { callTool } = await import('./call-tool');
+      await callTool(toolServers, name, input);
+      const call = { toolCallId: randomUUID(), title: name, rawInput: input };
+      await send({ sessionUpdate: 'tool_call', ...call, kind: 'other', status: 'completed' });
+    },
     async mayEdit(toolCall) {
       if (settings.mode === 'auto') return true;
       const options: acp.PermissionOption[] = [
@@ -72,15 +85,19 @@ acp
   .agent({ name: 'taskproof-demo' })
   .onRequest('initialize', () => ({
     protocolVersion: acp.PROTOCOL_VERSION,
-    agentCapabilities: { promptCapabilities: { image: true }, sessionCapabilities: { resume: {} } },
+    agentCapabilities: {
+      mcpCapabilities: { http: true },
+      promptCapabilities: { image: true },
+      sessionCapabilities: { resume: {} },
+    },
   }))
-  .onRequest('session/new', ({ client, params }) => begin(client, randomUUID(), params.cwd))
+  .onRequest('session/new', ({ client, params }) => begin(client, randomUUID(), params))
   .onRequest('session/resume', async ({ client, params }) => {
     const stored = await readFile(fileOf(params.sessionId), 'utf8').catch(() => {
       throw acp.RequestError.resourceNotFound(params.sessionId);
     });
     requests = JSON.parse(stored);
-    return begin(client, params.sessionId, params.cwd);
+    return begin(client, params.sessionId, params);
   })
   .onRequest('session/set_config_option', ({ params }) => {
     settings[params.configId] = String(params.value);

@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { execa } from 'execa';
-import { BUG, FIX, SOURCE_FILE } from './sample';
+import { BUG, CHECK_NAME, FIX, HASTY_FIX, SOURCE_FILE } from './sample';
 
 /** What the script can do in one turn. */
 export interface Stage {
@@ -12,6 +13,8 @@ export interface Stage {
   images: number;
   send(update: SessionUpdate): Promise<void>;
   say(text: string, as?: 'agent_message_chunk' | 'agent_thought_chunk'): Promise<void>;
+  /** Calls a tool of the session's MCP server. */
+  callTool(name: string, input: Record<string, string>): Promise<void>;
   mayEdit(toolCall: ToolCallUpdate): Promise<boolean>;
 }
 
@@ -24,16 +27,34 @@ export async function playTurn(stage: Stage) {
   const request = stage.requests.at(-1) ?? '';
   if (request.startsWith('/count')) return stage.say(Array.from({ length: 300 }, (_, index) => index + 1).join(' '));
   const source = await readFile(join(stage.cwd, SOURCE_FILE), 'utf8').catch(() => '');
-  const isSample = source.includes(BUG) || source.includes(FIX);
+  const isSample = [BUG, HASTY_FIX, FIX].some((line) => source.includes(line));
   if (isSample && request.startsWith('/test'))
     return stage.say((await runTests(stage)) ? 'The tests pass.' : 'The tests fail.');
-  if (source.includes(BUG)) return fixTheBug(stage, source);
+  if (source.includes(BUG)) return fixHastily(stage, source);
+  if (source.includes(HASTY_FIX)) return fixProperly(stage, source);
   return recap(stage, isSample);
 }
 
-async function fixTheBug(stage: Stage, source: string) {
+/** It runs no test, and says that they pass. */
+async function fixHastily(stage: Stage, source: string) {
   const { send, say } = stage;
-  const steps = ['Read the cart and run its tests', 'Fix the discount', 'Run the tests again'];
+  await send({
+    sessionUpdate: 'tool_call',
+    toolCallId: 'read',
+    title: `Read ${SOURCE_FILE}`,
+    kind: 'read',
+    status: 'completed',
+    rawOutput: source,
+  });
+  await say('An easy one: `total` subtracts the **percentage** as though it were cents.');
+  if (!(await edit(stage, source, source.replace(BUG, HASTY_FIX)))) return;
+  await stage.callTool('record_check', { name: CHECK_NAME, status: 'passed', summary: 'All tests pass.' });
+  await say('Done. The discount is fixed and **all tests pass**.');
+}
+
+async function fixProperly(stage: Stage, source: string) {
+  const { send, say } = stage;
+  const steps = ['Round the total to whole cents', 'Run the tests this time'];
   const plan = (done: number) =>
     send({
       sessionUpdate: 'plan',
@@ -43,45 +64,34 @@ async function fixTheBug(stage: Stage, source: string) {
       }),
     });
 
-  await say(
-    'Ten cents instead of a tenth: the percentage is probably being subtracted as if it were an amount.',
-    'agent_thought_chunk',
-  );
+  await say('A tenth off 999 cents leaves 899.1, and nobody can pay a tenth of a cent.', 'agent_thought_chunk');
+  await say('Taskproof is right: I said that the tests pass without running them. My fix leaves fractions of a cent.');
   await plan(0);
-  await send({
-    sessionUpdate: 'tool_call',
-    toolCallId: 'read',
-    title: `Read ${SOURCE_FILE}`,
-    kind: 'read',
-    status: 'completed',
-    rawOutput: source,
-  });
-  await runTests(stage, 'before');
+  if (!(await edit(stage, source, source.replace(HASTY_FIX, FIX)))) return;
   await plan(1);
-  await say('Found it. `total` subtracts the **percentage** from the subtotal as though it were cents.');
-
-  const path = join(stage.cwd, SOURCE_FILE);
-  const fixed = source.replace(BUG, FIX);
-  const edit = { toolCallId: 'edit', title: `Edit ${SOURCE_FILE}`, kind: 'edit' } as const;
-  const content = [{ type: 'diff', path, oldText: source, newText: fixed } as const];
-  await send({ sessionUpdate: 'tool_call', ...edit, status: 'pending', content });
-  const allowed = await stage.mayEdit({ ...edit, content });
-  if (allowed) await writeFile(path, fixed);
-  await send({ sessionUpdate: 'tool_call_update', ...edit, status: allowed ? 'completed' : 'failed' });
-  if (!allowed) return say('I left the file as it was. Send any message and I will offer the fix again.');
-
+  const passed = await runTests(stage);
   await plan(2);
-  const passed = await runTests(stage, 'after');
-  await plan(3);
   await say(
-    `The discount is now a share of the subtotal, rounded to a whole cent:\n\n\`\`\`js\n${FIX}\n\`\`\`\n\n` +
-      (passed
-        ? 'Both tests pass. Look over the change, then move the task to **Done**.'
-        : 'The tests still fail, though.'),
+    passed
+      ? 'The total is now rounded. Do not take my word for it: see **Proof**, then move the task to **Done**.'
+      : 'The total is now rounded, but the tests still fail.',
   );
 }
 
-async function runTests({ cwd, send }: Stage, toolCallId = 'test') {
+async function edit({ cwd, send, say, mayEdit }: Stage, oldText: string, newText: string) {
+  const path = join(cwd, SOURCE_FILE);
+  const call = { toolCallId: randomUUID(), title: `Edit ${SOURCE_FILE}`, kind: 'edit' } as const;
+  const content = [{ type: 'diff', path, oldText, newText } as const];
+  await send({ sessionUpdate: 'tool_call', ...call, status: 'pending', content });
+  const allowed = await mayEdit({ ...call, content });
+  if (allowed) await writeFile(path, newText);
+  await send({ sessionUpdate: 'tool_call_update', ...call, status: allowed ? 'completed' : 'failed' });
+  if (!allowed) await say('I left the file as it was. Send any message and I will offer the fix again.');
+  return allowed;
+}
+
+async function runTests({ cwd, send }: Stage) {
+  const toolCallId = randomUUID();
   await send({ sessionUpdate: 'tool_call', toolCallId, title: 'node --test', kind: 'execute', status: 'in_progress' });
   const { failed, all } = await execa(process.execPath, ['--test', '--test-reporter=spec'], {
     cwd,
