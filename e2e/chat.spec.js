@@ -65,7 +65,7 @@ test('a draft survives a reload and a lost reply, and is sent once', async ({ pa
 test('modes, models, commands, mentions and images are offered', async ({ page, app }) => {
   await app.openTask();
   for (const [name, value] of [
-    ['Mode', 'auto'],
+    ['Mode', 'ask'],
     ['Model', 'instant'],
   ]) {
     await page.getByLabel(name, { exact: true }).selectOption(value);
@@ -83,7 +83,7 @@ test('modes, models, commands, mentions and images are offered', async ({ page, 
   await expect(page.getByAltText('shot.png')).toBeVisible();
 
   await page.reload();
-  await expect(page.getByLabel('Mode', { exact: true })).toHaveValue('auto');
+  await expect(page.getByLabel('Mode', { exact: true })).toHaveValue('ask');
   await expect(composer(page)).toHaveValue('See @README.md ');
   await button(page, 'Send').click();
   await expect(transcript(page)).toContainText('I received your image');

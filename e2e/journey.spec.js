@@ -11,7 +11,7 @@ test('the owner link leads to a first task, and later visits need the password',
   await page.getByLabel('Password').fill(owner.password);
   await button(page, 'Create account').click();
   await button(page, 'Run the demo').click();
-  await expect(button(page, 'Allow')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Verdict' })).toBeVisible();
   const taskUrl = page.url();
 
   await page.goto(`${program.url}/settings`);
@@ -27,7 +27,7 @@ test('the owner link leads to a first task, and later visits need the password',
   await expect(page.getByText('do not match')).toBeVisible();
   await page.getByLabel('Password').fill(owner.password);
   await button(page, 'Sign in').click();
-  await expect(button(page, 'Allow')).toBeVisible();
+  await expect(transcript(page)).toBeVisible();
 });
 
 test('a task is followed live on two devices, completed, and resumed after the server is killed', async ({
@@ -38,15 +38,19 @@ test('a task is followed live on two devices, completed, and resumed after the s
   isMobile,
 }) => {
   const both = (check) => Promise.all([page, other].map(check));
+  await program.api.agents.save.mutate({ id: 'demo', mode: 'ask' });
   await app.open();
   await other.goto(program.url);
   await button(page, 'Run the demo').click();
   await other.getByRole('article').filter({ hasText: 'Needs an answer' }).getByRole('link').click();
 
   await expect(button(other, 'Allow')).toBeVisible();
+  if (isMobile) await showPanel(page, 'Chat');
   await button(page, 'Allow').click();
-  await both((device) => expect(transcript(device)).toContainText('Both tests pass'));
-  await expect(button(other, 'Allow')).toBeHidden();
+  await expect(transcript(other)).toContainText('Taskproof is right');
+  await button(other, 'Allow').click();
+  await both((device) => expect(transcript(device)).toContainText('The total is now rounded'));
+  await expect(button(page, 'Allow')).toBeHidden();
   await showPanel(page, 'Changes');
   await expect(page.getByRole('region', { name: 'sample-shop' })).toContainText('Math.round');
   if (isMobile) await showPanel(page, 'Chat');
@@ -71,10 +75,10 @@ test('a task is followed live on two devices, completed, and resumed after the s
   await both((device) => expect(composer(device)).toBeVisible());
   await expect(composer(page)).toHaveValue('What did I ask for?');
   await button(page, 'Send').click();
-  await both((device) => expect(transcript(device)).toContainText(/message 2 of our conversation.*A 10% discount/s));
+  await both((device) => expect(transcript(device)).toContainText(/message 3 of our conversation.*A 10% discount/s));
   expect(await program.api.tasks.wait.query({ taskId })).toMatchObject({ state: 'completed', step: 'Done', sessions });
-  await showPanel(other, 'Details');
-  await expect(other.getByText('Signed off')).toBeVisible();
+  await showPanel(other, 'Proof');
+  await expect(other.getByRole('heading', { name: 'Verified' })).toBeVisible();
 });
 
 test('a socket dropped mid-stream ends in the same transcript as a fresh load', async ({ page, app, program }) => {

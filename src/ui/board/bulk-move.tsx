@@ -4,7 +4,7 @@ import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import type { Task } from '@/domain/task';
+import { isAtGate, type Task } from '@/domain/task';
 import { offersMove, type Step, stepIndex, type Workflow } from '@/domain/workflow';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
@@ -40,6 +40,7 @@ export function BulkMove({ workflow, step, tasks }: BulkMoveProps) {
 
 function BulkMoveDialog({ workflow, step, tasks, onClose }: BulkMoveProps & { onClose(): void }) {
   const t = useTranslations('bulkMove');
+  const gate = useTranslations('gate');
   const allIds = tasks.map(({ id }) => id);
   const [chosen, setChosen] = useState(allIds);
   const targets = workflow.steps.filter((other) => other !== step && offersMove(workflow, step.id, other));
@@ -51,7 +52,9 @@ function BulkMoveDialog({ workflow, step, tasks, onClose }: BulkMoveProps & { on
       const { tasks: moved, refused } = await api.tasks.moveMany.mutate(keyed({ taskIds, step: target }));
       rememberTasks(moved);
       setChosen(refused.map(({ taskId }) => taskId));
-      if (moved.length > 0) toast.success(t('done', { count: moved.length }));
+      const held = moved.filter(isAtGate).length;
+      if (moved.length > held) toast.success(t('done', { count: moved.length - held }));
+      if (held > 0) toast.warning(gate('heldMany', { count: held }), { description: gate('heldManyHint') });
       if (refused[0])
         throw new AppError(refused[0].code, [...new Set(refused.map(({ message }) => message))].join('\n'));
       onClose();

@@ -1,6 +1,7 @@
 import { useRouter } from 'next/navigation';
 import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
+import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
@@ -8,11 +9,13 @@ import { startIndex } from '@/domain/workflow';
 import { api } from '@/store/api';
 import { useDraft } from '@/store/drafts';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
-import { Field, Input, Select, Textarea } from '../kit/field';
+import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
+import { argvOf } from '../proof/command-line';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
 import { showOnBoard, useBoardWorkflow } from './board-workflow';
+import { CheckFields } from './check-fields';
 import { type RepositoryChoice, RepositoryFields } from './repository-fields';
 
 const relations = {
@@ -31,6 +34,8 @@ const emptyForm = {
   agentId: '',
   workflowId: '',
   stepId: '',
+  checkLines: '',
+  fixAttempts: 0,
 };
 
 export default function NewTaskDialog({
@@ -43,6 +48,7 @@ export default function NewTaskDialog({
   onClose(): void;
 }) {
   const t = useTranslations('newTask');
+  const checkForm = useTranslations('checkForm');
   const router = useRouter();
   const { fields, edit, clear, requestKey } = useDraft(`new-task ${origin?.id ?? ''}`, emptyForm);
   const repositories = useRuntime((state) => state.project.repositories);
@@ -66,12 +72,24 @@ export default function NewTaskDialog({
     };
   }
 
+  const repositoryIds = (
+    origin?.repositories ?? repositories.filter(({ path }) => choices.some((choice) => choice.path.trim() === path))
+  ).map(({ id }) => id);
+
+  function checkOf(line: string) {
+    const argv = argvOf(line);
+    if (!argv) throw new AppError('validation', checkForm('unclosedQuote'));
+    return { kind: 'command' as const, name: firstLine(line), argv };
+  }
+
   const create = useAction(
     async () => {
       const task = await api.tasks.create.mutate({
         title: fields.title.trim() || suggestedTitle,
         prompt: fields.prompt,
         ...workspaceFields(),
+        checks: nonEmptyLines(fields.checkLines).map(checkOf),
+        fixAttempts: fields.fixAttempts,
         agentId,
         workflow: workflow?.id,
         step: stepId,
@@ -125,6 +143,12 @@ export default function NewTaskDialog({
       ) : (
         <RepositoryFields choices={choices} onChange={(changed) => edit({ repositories: changed })} />
       )}
+      <CheckFields
+        checkLines={fields.checkLines}
+        fixAttempts={fields.fixAttempts}
+        repositoryIds={repositoryIds}
+        onChange={edit}
+      />
       {workflows.length > 1 && (
         <Field label={t('workflow')}>
           <Select value={workflow?.id} onChange={(event) => edit({ workflowId: event.target.value })}>

@@ -25,6 +25,7 @@ export function RepositoryFields({
   onChange(choices: RepositoryChoice[]): void;
 }) {
   const t = useTranslations('newTask');
+  const proof = useTranslations('newTaskProof');
   const added = { key: (choices.at(-1)?.key ?? 0) + 1, path: '', baseBranch: '' };
   return (
     <>
@@ -36,16 +37,19 @@ export function RepositoryFields({
           onRemove={choices.length > 1 ? () => onChange(choices.filter((other) => other !== choice)) : undefined}
         />
       ))}
-      {choices.length < limits.repositoriesPerTask && (
-        <Button
-          variant="ghost"
-          icon={Plus}
-          onClick={() => onChange([...choices, added])}
-          className="-my-2.5 -ml-2.5 self-start text-xs"
-        >
-          {t('addRepository')}
-        </Button>
-      )}
+      {choices.length === 0 && <p className="rounded-lg bg-wash px-3 py-2 text-muted">{proof('noRepositoryNote')}</p>}
+      <div className="-my-2.5 -ml-2.5 flex text-xs">
+        {choices.length < limits.repositoriesPerTask && (
+          <Button variant="ghost" icon={Plus} onClick={() => onChange([...choices, added])}>
+            {t('addRepository')}
+          </Button>
+        )}
+        {choices.length === 1 && (
+          <Button variant="ghost" icon={X} onClick={() => onChange([])}>
+            {proof('noRepository')}
+          </Button>
+        )}
+      </div>
     </>
   );
 }

@@ -4,6 +4,7 @@ import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { Badge } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
+import { AxisBadges } from '../task/axes';
 import { TaskStatusBadge, WorkspaceBadge } from '../task/task-status';
 
 /** What a card and a row both say about a task. */
@@ -19,6 +20,7 @@ export function TaskSummary({ task }: { task: Task }) {
       </span>
       <span className="mt-2.5 flex flex-wrap items-center gap-1.5">
         <TaskStatusBadge task={task} />
+        <AxisBadges task={task} />
         <WorkspaceBadge task={task} />
         {total > 0 && (
           <Badge icon={ListTree} tone={completed === total ? 'good' : 'neutral'}>

@@ -8,6 +8,7 @@ import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
 import { openNewTask } from '../shell/new-task';
+import { showPanel } from '../task/shown-panel';
 
 /** The board before its first task. */
 export function Welcome() {
@@ -18,6 +19,7 @@ export function Welcome() {
   const demo = useAction(async () => {
     const task = await api.project.startDemo.mutate(keyed({}));
     rememberTasks([task]);
+    showPanel(task.id, 'proof');
     router.push(`/tasks/${task.id}`);
   });
   const settings = (text: ReactNode) => (

@@ -10,12 +10,18 @@ import { Disclosure } from './disclosure';
 import { hasDetail, ToolDetailView } from './tool-call';
 
 /** An open request. It stands at the end of the chat, whatever the agent has said since. */
-export function PermissionRequest({ request: { id, text, body } }: { request: MessageOf<'permission'> }) {
+export function PermissionRequest({
+  request: { id, text, body },
+  onAnswered,
+}: {
+  request: MessageOf<'permission'>;
+  onAnswered?(): Promise<unknown>;
+}) {
   const t = useTranslations('permission');
   const address = useChatAddress();
   const mayAnswer = useHasRole('member');
   const answer = useAction(({ kind, name }: PermissionOption) =>
-    api.chat.answer.mutate(keyed({ ...address, messageId: id, kind, name })),
+    api.chat.answer.mutate(keyed({ ...address, messageId: id, kind, name })).then(() => onAnswered?.()),
   );
   return (
     <section

@@ -12,7 +12,13 @@ import { useChatAddress } from './chat-context';
 const noAnswer = { text: '' };
 
 /** An open question. Like a permission request, it stands at the end of the chat. */
-export function OpenQuestion({ question: { id, text, body } }: { question: MessageOf<'question'> }) {
+export function OpenQuestion({
+  question: { id, text, body },
+  onAnswered,
+}: {
+  question: MessageOf<'question'>;
+  onAnswered?(): Promise<unknown>;
+}) {
   const t = useTranslations('question');
   const address = useChatAddress();
   const mayAnswer = useHasRole('member');
@@ -20,6 +26,7 @@ export function OpenQuestion({ question: { id, text, body } }: { question: Messa
   const reply = useAction(async (answer: string) => {
     await api.chat.reply.mutate(keyed({ ...address, messageId: id, text: answer }));
     clear(requestKey);
+    await onAnswered?.();
   });
   return (
     <section

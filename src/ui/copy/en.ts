@@ -1,5 +1,6 @@
 import { chat } from './en/chat';
 import { control } from './en/control';
+import { proof } from './en/proof';
 import { settings } from './en/settings';
 import { shell } from './en/shell';
 import { tasks } from './en/tasks';
@@ -14,12 +15,13 @@ declare module 'use-intl' {
 }
 
 export const en = {
-  ...shell,
-  ...tasks,
   ...chat,
   ...control,
-  ...workspace,
-  ...workflows,
-  ...workflowFiles,
+  ...proof,
   ...settings,
+  ...shell,
+  ...tasks,
+  ...workflowFiles,
+  ...workflows,
+  ...workspace,
 };

@@ -23,7 +23,7 @@ export function Banner({ look, title, hint, children }: BannerProps) {
         <StatusIcon {...look} className="mt-0.5 pointer-coarse:mt-1" />
         <div className="wrap-anywhere">
           <h2 className="font-medium">{title}</h2>
-          <p className="text-muted text-xs">{hint}</p>
+          <p className="max-h-24 overflow-y-auto text-muted text-xs">{hint}</p>
         </div>
       </div>
       {children && <div className="flex gap-2 max-md:flex-col max-md:*:min-h-11">{children}</div>}

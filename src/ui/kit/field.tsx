@@ -60,3 +60,9 @@ export function formText(form: HTMLFormElement) {
   const data = new FormData(form);
   return (name: string) => String(data.get(name) ?? '');
 }
+
+export const nonEmptyLines = (text: string) =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);

@@ -7,19 +7,31 @@ import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 
 export function CompletionSettings() {
-  const t = useTranslations('settings');
+  const t = useTranslations();
   const settings = useRuntime((state) => state.project.settings);
   const isOwner = useHasRole('owner');
   const save = useAction((changes: Partial<ProjectSettings>) => api.project.saveSettings.mutate(changes));
+  const shown = { ...settings, ...save.args?.[0] };
   return (
-    <li className="px-4 py-3">
-      <Checkbox
-        label={t('acceptsChange')}
-        hint={t('acceptsChangeHint')}
-        checked={settings.acceptsObservedChange}
-        disabled={!isOwner || save.busy}
-        onChange={(acceptsObservedChange) => save.run({ acceptsObservedChange })}
-      />
-    </li>
+    <>
+      <li className="px-4 py-3">
+        <Checkbox
+          label={t('settings.acceptsChange')}
+          hint={t('settings.acceptsChangeHint')}
+          checked={shown.acceptsObservedChange}
+          disabled={!isOwner || save.busy}
+          onChange={(acceptsObservedChange) => save.run({ acceptsObservedChange })}
+        />
+      </li>
+      <li className="px-4 py-3">
+        <Checkbox
+          label={t('proofSettings.browserOnly')}
+          hint={t('proofSettings.browserOnlyHint')}
+          checked={shown.decidesInBrowserOnly}
+          disabled={!isOwner || save.busy}
+          onChange={(decidesInBrowserOnly) => save.run({ decidesInBrowserOnly })}
+        />
+      </li>
+    </>
   );
 }

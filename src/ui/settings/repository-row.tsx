@@ -4,10 +4,11 @@ import { useTranslations } from 'use-intl';
 import type { Repository } from '@/domain/live';
 import { api } from '@/store/api';
 import { IconButton } from '../kit/button';
-import { Field, Input, Select } from '../kit/field';
+import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
+import { RepositoryChecks } from './repository-checks';
 
 export function RepositoryRow({ repository }: { repository: Repository }) {
   const t = useTranslations('repositoryForm');
@@ -15,14 +16,17 @@ export function RepositoryRow({ repository }: { repository: Repository }) {
   const [isEditing, setIsEditing] = useState(false);
   const facts = [path, copyPatterns.length > 0 && t('copies', { patterns: copyPatterns.join(', ') }), setupCommand];
   return (
-    <li aria-label={name} className="flex items-center gap-2 py-3 pr-2 pl-4">
-      <div className="wrap-anywhere flex-1">
-        <h3 className="font-medium">{name}</h3>
-        <p className="mt-0.5 text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
+    <li aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
+      <div className="-mr-2 flex items-center gap-2">
+        <div className="wrap-anywhere flex-1">
+          <h3 className="font-medium">{name}</h3>
+          <p className="mt-0.5 text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
+        </div>
+        {useHasRole('owner') && (
+          <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setIsEditing(true)} />
+        )}
       </div>
-      {useHasRole('owner') && (
-        <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setIsEditing(true)} />
-      )}
+      <RepositoryChecks repository={repository} />
       {isEditing && <RepositoryDialog repository={repository} onClose={() => setIsEditing(false)} />}
     </li>
   );
@@ -30,7 +34,7 @@ export function RepositoryRow({ repository }: { repository: Repository }) {
 
 function RepositoryDialog({ repository, onClose }: { repository: Repository; onClose(): void }) {
   const t = useTranslations();
-  const { name, path, copyPatterns, setupCommand, submodules } = repository;
+  const { name, path, copyPatterns, protectedPaths, setupCommand, submodules } = repository;
   const save = useAction(
     async (text: (name: string) => string) => {
       const patterns = text('copy')
@@ -39,6 +43,7 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
       await api.project.saveRepository.mutate({
         path,
         copyPatterns: patterns,
+        protectedPaths: nonEmptyLines(text('protected')),
         setupCommand: text('setup').trim(),
         submodules: text('submodules') === 'true',
       });
@@ -71,6 +76,16 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
           <option value="true">{t('repositoryForm.withSubmodules')}</option>
           <option value="false">{t('repositoryForm.withoutSubmodules')}</option>
         </Select>
+      </Field>
+      <Field label={t('proofSettings.protectedPaths')} hint={t('proofSettings.protectedHint')}>
+        <Textarea
+          name="protected"
+          rows={5}
+          defaultValue={protectedPaths.join('\n')}
+          autoCapitalize="off"
+          spellCheck={false}
+          className="font-mono"
+        />
       </Field>
     </FormDialog>
   );

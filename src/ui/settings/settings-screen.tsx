@@ -14,8 +14,10 @@ import { useHasRole, useMe } from '../shell/me';
 import { applyTheme, currentTheme, type Theme, themes } from '../shell/theme';
 import { AgentDialog } from './agent-dialog';
 import { AgentRow } from './agent-row';
+import { CiTokens } from './ci-tokens';
 import { CompletionSettings } from './completion-settings';
 import { RepositoryRow } from './repository-row';
+import { SettingsSection } from './settings-section';
 
 async function leave() {
   await callRoute('/auth/sign-out', {});
@@ -41,22 +43,23 @@ export function SettingsScreen() {
       <ScreenHeader title={t('title')} />
       <div className="flex-1 overflow-y-auto">
         <div className="mx-auto flex max-w-3xl flex-col gap-8 p-4 md:p-8">
-          <Section title={t('agents')} hint={t('agentsHint')} action={add}>
+          <SettingsSection title={t('agents')} hint={t('agentsHint')} action={add}>
             {agents.map((agent) => (
               <AgentRow key={agent.id} agent={agent} />
             ))}
-          </Section>
+          </SettingsSection>
           {repositories.length > 0 && (
-            <Section title={t('repositories')} hint={t('repositoriesHint')}>
+            <SettingsSection title={t('repositories')} hint={t('repositoriesHint')}>
               {repositories.map((repository) => (
                 <RepositoryRow key={repository.id} repository={repository} />
               ))}
-            </Section>
+            </SettingsSection>
           )}
-          <Section title={t('completion')} hint={t('completionHint')}>
+          <SettingsSection title={t('completion')} hint={t('completionHint')}>
             <CompletionSettings />
-          </Section>
-          <Section title={t('device')} hint={t('deviceHint')}>
+          </SettingsSection>
+          {isOwner && <CiTokens />}
+          <SettingsSection title={t('device')} hint={t('deviceHint')}>
             <Row label={t('theme')}>
               <Select
                 aria-label={t('theme')}
@@ -75,34 +78,11 @@ export function SettingsScreen() {
                 {t('signOut')}
               </Button>
             </Row>
-          </Section>
+          </SettingsSection>
         </div>
       </div>
       {isAdding && <AgentDialog onClose={() => setIsAdding(false)} />}
     </>
-  );
-}
-
-function Section({
-  title,
-  hint,
-  action,
-  children,
-}: {
-  title: string;
-  hint: string;
-  action?: ReactNode;
-  children: ReactNode;
-}) {
-  return (
-    <section>
-      <header className="mb-3 grid grid-cols-[1fr_auto] items-center gap-x-4 gap-y-1">
-        <h2 className="font-semibold text-base">{title}</h2>
-        <div>{action}</div>
-        <p className="col-span-2 text-muted">{hint}</p>
-      </header>
-      <ul className="divide-y rounded-xl border bg-raised shadow-card">{children}</ul>
-    </section>
   );
 }
 

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Settings, SquareKanban, SquarePen, Workflow } from 'lucide-react';
+import { Inbox, Settings, SquareKanban, SquarePen, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'use-intl';
@@ -9,6 +9,7 @@ import { useRuntime } from '@/store/runtime-store';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { Button } from '../kit/button';
 import { Logo } from '../kit/logo';
+import { useWaitingCount } from '../needs-you/use-waiting-count';
 import { TaskStatusIcon } from '../task/task-status';
 import { useHasRole } from './me';
 import { openNewTask } from './new-task';
@@ -16,6 +17,7 @@ import { openNewTask } from './new-task';
 const LISTED_TASKS = 20;
 
 const destinations = [
+  { href: '/needs-you', name: 'needsYou', icon: Inbox },
   { href: '/', name: 'board', icon: SquareKanban },
   { href: '/workflows', name: 'workflows', icon: Workflow },
   { href: '/settings', name: 'settings', icon: Settings },
@@ -33,6 +35,24 @@ function useLink() {
 
 const rowClass =
   'target flex min-h-8 shrink-0 items-center gap-2 rounded-md px-2 text-muted -outline-offset-2 hover:bg-wash aria-[current=page]:bg-wash aria-[current=page]:text-ink';
+
+function WaitingCount({ className }: { className: string }) {
+  const t = useTranslations('needsYou');
+  const count = useWaitingCount();
+  if (count === 0) return null;
+  return (
+    <span
+      role="img"
+      aria-label={t('count', { count })}
+      className={clsx(
+        'min-w-4.5 rounded-full bg-accent-fill px-1 text-center text-[11px]/4.5 text-white tabular-nums',
+        className,
+      )}
+    >
+      {count}
+    </span>
+  );
+}
 
 export function Sidebar() {
   const t = useTranslations('shell');
@@ -62,6 +82,7 @@ export function Sidebar() {
       {destinations.map(({ href, name, icon: Icon }) => (
         <Link key={href} {...link(href)} className={clsx(rowClass, 'font-medium')}>
           <Icon /> {t(name)}
+          {name === 'needsYou' && <WaitingCount className="ml-auto" />}
         </Link>
       ))}
       {underWay.length > 0 && <h2 className="mt-4 mb-1 px-2 font-medium text-muted text-xs">{t('underWay')}</h2>}
@@ -82,13 +103,15 @@ export function PhoneNavigation() {
   const mayCreate = useHasRole('member');
   // A task has a bar of its own, for its panels, and the workflow editor has one for Save.
   if (pathname.startsWith('/tasks/') || pathname.startsWith('/workflows/')) return null;
-  const [board, ...others] = destinations.map(({ href, name, icon: Icon }) => (
-    <Link key={href} {...link(href)} className={bottomItemClass(pathname === href)}>
+  const [needsYou, board, ...others] = destinations.map(({ href, name, icon: Icon }) => (
+    <Link key={href} {...link(href)} className={clsx(bottomItemClass(pathname === href), 'relative')}>
       <Icon /> {t(name)}
+      {name === 'needsYou' && <WaitingCount className="absolute top-1 left-1/2 ml-1" />}
     </Link>
   ));
   return (
     <BottomBar label={t('navigation')}>
+      {needsYou}
       {board}
       {mayCreate && (
         <button type="button" onClick={() => openNewTask()} className={bottomItemClass(false)}>

@@ -5,18 +5,26 @@ import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { ChatPanel } from '../chat/chat-panel';
 import { Loading } from '../kit/feedback';
+import { AxesBar } from './axes';
 import { panels } from './panels';
+import { showPanel, useChosenPanel } from './shown-panel';
 import { StepBar } from './step-bar';
 import { TaskMenu } from './task-menu';
 import { TaskStatusBadge } from './task-status';
 
 const TAB_KEY = 'taskproof.task-tab';
 
+const panelNamed = (wanted: string | null | undefined) => panels.find(({ name }) => name === wanted);
+
 export default function DesktopTask({ task }: { task: Task }) {
   const t = useTranslations('task');
-  const [firstTab] = useState(
-    () => (panels.find(({ name }) => name === localStorage.getItem(TAB_KEY)) ?? panels[0]).name,
-  );
+  const [savedName] = useState(() => localStorage.getItem(TAB_KEY));
+  const chosenName = useChosenPanel(task.id);
+  const current = panelNamed(chosenName) ?? panelNamed(savedName) ?? panels[0];
+  function choose(name: string) {
+    localStorage.setItem(TAB_KEY, name);
+    showPanel(task.id, (panelNamed(name) ?? current).name);
+  }
   return (
     <>
       <header className="flex min-h-13 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b py-1.5 pr-2.5 pl-4">
@@ -27,17 +35,14 @@ export default function DesktopTask({ task }: { task: Task }) {
         <StepBar task={task} />
         <TaskMenu task={task} />
       </header>
+      <AxesBar task={task} />
       <PanelGroup autoSaveId="taskproof.task" direction="horizontal" className="min-h-0 flex-1">
         <Pane id="chat" defaultSize={56} minSize={30} className="flex flex-col">
           <ChatPanel task={task} />
         </Pane>
         <PanelResizeHandle aria-label={t('resize')} className="w-px bg-line transition-colors hover:bg-accent" />
         <Pane id="side" minSize={22}>
-          <Tabs.Root
-            defaultValue={firstTab}
-            onValueChange={(name) => localStorage.setItem(TAB_KEY, name)}
-            className="flex h-full flex-col"
-          >
+          <Tabs.Root value={current.name} onValueChange={choose} className="flex h-full flex-col">
             <Tabs.List
               aria-label={t('panels')}
               className="flex min-h-11 shrink-0 items-center gap-1 overflow-x-auto border-b px-2"

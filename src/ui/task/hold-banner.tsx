@@ -1,49 +1,64 @@
-import { ArrowRight, Hand, Hourglass, Link2, PenLine } from 'lucide-react';
+import { Hand, Hourglass, Link2 } from 'lucide-react';
+import { lazy, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { isActive, type Task } from '@/domain/task';
+import { busyLook } from '../kit/badge';
 import { Banner } from '../kit/banner';
-import { Button } from '../kit/button';
 import { useHasRole } from '../shell/me';
-import { useMoveTask, useWorkflowOf } from './use-move-task';
+import { outcomeLooks } from './axes';
+import { isRefused } from './is-refused';
+import { useWorkflowOf } from './use-move-task';
+
+const PendingMoveActions = lazy(() => import('./pending-move-actions'));
 
 /** Why the task does not go on by itself, if it does not. */
 export function HoldBanner({ task }: { task: Task }) {
-  const t = useTranslations('hold');
-  const { pendingMove } = task;
+  const t = useTranslations();
+  const { pendingMove, blocker } = task;
   const step = useWorkflowOf(task)?.steps.find(({ id }) => id === (pendingMove ?? task).stepId);
-  const move = useMoveTask();
   const mayMove = useHasRole('member');
   if (!step || task.archived || !isActive(task.state)) return null;
 
+  const blocked = blocker !== null && <Banner look={outcomeLooks.blocked} title={t('gate.blocked')} hint={blocker} />;
+  if (pendingMove?.reason === 'checks') {
+    return <Banner look={busyLook} title={t('gate.checking', { step: step.name })} hint={t('hold.reason.checks')} />;
+  }
   if (pendingMove) {
     const { reason } = pendingMove;
-    const signsOff = reason === 'sign_off';
+    const isCleared = reason === 'proof' && !isRefused(task);
     return (
-      <Banner look={{ icon: Hand, tone: 'warn' }} title={t(`title.${reason}`)} hint={t(`reason.${reason}`)}>
-        {mayMove && (
-          <Button
-            variant="primary"
-            icon={signsOff ? PenLine : ArrowRight}
-            busy={move.busy}
-            onClick={() => move.run(task.id, step.id)}
-          >
-            <span className="max-w-56 truncate">{signsOff ? t('signOff') : t('move', { step: step.name })}</span>
-          </Button>
-        )}
-      </Banner>
+      <>
+        {blocked}
+        <Banner
+          look={{ icon: reason === 'proof' && !isCleared ? outcomeLooks.finding.icon : Hand, tone: 'warn' }}
+          title={t(isCleared ? 'status.held' : `hold.title.${reason}`)}
+          hint={isCleared ? t('gate.cleared', { step: step.name }) : t(`hold.reason.${reason}`)}
+        >
+          {mayMove && (
+            <Suspense>
+              <PendingMoveActions task={task} />
+            </Suspense>
+          )}
+        </Banner>
+      </>
     );
   }
+  if (blocked) return blocked;
   if (task.awaitsDependencies) {
     return (
-      <Banner look={{ icon: Link2, tone: 'neutral' }} title={t('dependenciesTitle')} hint={t('dependenciesHint')} />
+      <Banner
+        look={{ icon: Link2, tone: 'neutral' }}
+        title={t('hold.dependenciesTitle')}
+        hint={t('hold.dependenciesHint')}
+      />
     );
   }
   return (
     task.awaitsSlot && (
       <Banner
         look={{ icon: Hourglass, tone: 'neutral' }}
-        title={t('slotTitle', { step: step.name })}
-        hint={t('slotHint', { limit: step.wipLimit })}
+        title={t('hold.slotTitle', { step: step.name })}
+        hint={t('hold.slotHint', { limit: step.wipLimit })}
       />
     )
   );

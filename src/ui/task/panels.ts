@@ -1,4 +1,4 @@
-import { FileDiff, FolderTree, Info, SquareTerminal } from 'lucide-react';
+import { FileDiff, FolderTree, Info, ShieldCheck, SquareTerminal } from 'lucide-react';
 import { lazy } from 'react';
 import { DetailsPanel } from './details-panel';
 
@@ -7,5 +7,6 @@ export const panels = [
   { name: 'changes', icon: FileDiff, Panel: lazy(() => import('../changes/changes-panel')) },
   { name: 'files', icon: FolderTree, Panel: lazy(() => import('../files/files-panel')) },
   { name: 'terminal', icon: SquareTerminal, Panel: lazy(() => import('../terminal/terminal-panel')) },
+  { name: 'proof', icon: ShieldCheck, Panel: lazy(() => import('../proof/proof-panel')) },
   { name: 'details', icon: Info, Panel: DetailsPanel },
 ] as const;

@@ -1,14 +1,16 @@
 import clsx from 'clsx';
 import { ChevronLeft, MessageSquare } from 'lucide-react';
 import Link from 'next/link';
-import { Suspense, useState } from 'react';
+import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { ChatPanel } from '../chat/chat-panel';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { buttonClass } from '../kit/button';
 import { Loading } from '../kit/feedback';
+import { AxesBar } from './axes';
 import { panels } from './panels';
+import { showPanel, useChosenPanel } from './shown-panel';
 import { StepPicker } from './step-bar';
 import { TaskMenu } from './task-menu';
 import { TaskStatusIcon } from './task-status';
@@ -17,7 +19,7 @@ const tabs = [{ name: 'chat', icon: MessageSquare }, ...panels] as const;
 
 export function PhoneTask({ task }: { task: Task }) {
   const t = useTranslations('task');
-  const [current, setCurrent] = useState<(typeof tabs)[number]['name']>('chat');
+  const current = useChosenPanel(task.id) ?? 'chat';
   const Panel = panels.find(({ name }) => name === current)?.Panel;
   return (
     <>
@@ -30,6 +32,7 @@ export function PhoneTask({ task }: { task: Task }) {
         <StepPicker task={task} />
         <TaskMenu task={task} />
       </header>
+      <AxesBar task={task} />
       <div className="relative flex min-h-0 flex-1 flex-col">
         {/* The chat stays laid out beneath another panel, so that it keeps its place. */}
         <div inert={current !== 'chat'} className="flex min-h-0 flex-1 flex-col inert:invisible">
@@ -49,7 +52,7 @@ export function PhoneTask({ task }: { task: Task }) {
             key={name}
             type="button"
             aria-current={name === current}
-            onClick={() => setCurrent(name)}
+            onClick={() => showPanel(task.id, name)}
             className={bottomItemClass(name === current)}
           >
             <Icon /> {t(`panel.${name}`)}

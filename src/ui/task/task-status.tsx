@@ -21,6 +21,8 @@ import type { Task, TaskState } from '@/domain/task';
 import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
+import { outcomeLooks } from './axes';
+import { isRefused } from './is-refused';
 
 const looks = {
   archived: { icon: Archive, tone: 'neutral' },
@@ -32,6 +34,9 @@ const looks = {
   running: busyLook,
   signOff: { icon: PenLine, tone: 'warn' },
   held: { icon: Hand, tone: 'warn' },
+  checking: busyLook,
+  refused: { icon: Hand, tone: 'warn' },
+  blocked: outcomeLooks.blocked,
   awaitsDependencies: { icon: Link2, tone: 'neutral' },
   awaitsSlot: { icon: Hourglass, tone: 'neutral' },
   agentFailed: { icon: CircleAlert, tone: 'bad' },
@@ -43,12 +48,15 @@ const looks = {
 
 /** The one thing most worth knowing about a task at a glance. */
 function statusOf(task: Task): keyof typeof looks {
-  const { archived, state, execution, sessions, pendingMove } = task;
+  const { archived, state, execution, sessions, pendingMove, proof } = task;
   if (archived) return 'archived';
   if (sessions.some((session) => session.asking)) return 'asking';
   if (state === 'completed' || state === 'failed' || state === 'cancelled') return state;
   if (sessions.some((session) => session.state === 'running')) return 'running';
   if (sessions.some((session) => session.state === 'starting')) return 'starting';
+  if (pendingMove?.reason === 'checks' || (proof.checking === 'tree' && proof.checks > 0)) return 'checking';
+  if (task.blocker !== null) return 'blocked';
+  if (isRefused(task)) return 'refused';
   if (pendingMove) return pendingMove.reason === 'sign_off' ? 'signOff' : 'held';
   if (task.awaitsDependencies) return 'awaitsDependencies';
   if (task.awaitsSlot) return 'awaitsSlot';
@@ -77,7 +85,7 @@ export function WorkspaceBadge({ task }: { task: Task }) {
   return status === 'pending' && attempt && <Badge {...busyLook}>{t(`operation.${attempt.operation}`)}</Badge>;
 }
 
-const stateLooks = { ...looks, in_progress: { icon: Contrast, tone: 'accent' }, blocked: looks.held } as const;
+const stateLooks = { ...looks, in_progress: { icon: Contrast, tone: 'accent' } } as const;
 
 /** For a task of which only the state is known. */
 export function StateIcon({ state }: { state: TaskState }) {

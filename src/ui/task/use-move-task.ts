@@ -1,12 +1,35 @@
+import { useRouter } from 'next/navigation';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { useAction } from '../kit/use-action';
+import { showPanel } from './shown-panel';
 
-export const useMoveTask = () =>
-  useAction(async (taskId: string, step: string) =>
-    rememberTasks([await api.tasks.move.mutate(keyed({ taskId, step }))]),
-  );
+/** A move that the gate holds is no error, and leaves the card where it was, so it is announced. */
+export function useMoveTask() {
+  const t = useTranslations('gate');
+  const router = useRouter();
+  return useAction(async (taskId: string, stepId: string) => {
+    const task = await api.tasks.move.mutate(keyed({ taskId, step: stepId }));
+    rememberTasks([task]);
+    const reason = task.pendingMove?.reason;
+    if (reason !== 'checks' && reason !== 'proof' && reason !== 'sign_off') return;
+    const steps = useRuntime.getState().project.workflows.flatMap((workflow) => workflow.steps);
+    const step = steps.find(({ id }) => id === stepId)?.name ?? '';
+    const path = `/tasks/${taskId}`;
+    function seeProof() {
+      showPanel(taskId, 'proof');
+      if (location.pathname !== path) router.push(path);
+    }
+    toast[reason === 'checks' ? 'info' : 'warning'](t(`held.${reason}`, { step }), {
+      id: taskId,
+      description: task.title,
+      action: { label: t('seeProof'), onClick: seeProof },
+    });
+  });
+}
 
 export const useWorkflowOf = (task: Task) =>
   useRuntime(({ project }) => project.workflows.find(({ id }) => id === task.workflowId));

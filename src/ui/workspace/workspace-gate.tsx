@@ -22,6 +22,8 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
 
   if (task.archived)
     return <EmptyState icon={Archive} title={t('archivedTitle')} hint={[t('archivedHint'), keptBecause].join(' ')} />;
+  if (task.repositories.length === 0)
+    return <EmptyState icon={FolderOpen} title={t('noRepositoryTitle')} hint={t('noRepositoryHint')} />;
   if (status === 'none') return <EmptyState icon={FolderOpen} title={t('noneTitle')} hint={t('noneHint')} />;
 
   const failure = attempt?.failure && (

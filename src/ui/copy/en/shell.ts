@@ -11,6 +11,7 @@ export const shell = {
   },
   shell: {
     navigation: 'Main',
+    needsYou: 'Needs you',
     board: 'Board',
     workflows: 'Workflows',
     settings: 'Settings',

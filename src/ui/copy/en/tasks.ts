@@ -5,7 +5,8 @@ export const tasks = {
     title: 'Hand over your first task',
     intro: 'An agent works on it in a git worktree of its own, while you follow along from here or from your phone.',
     demoTitle: 'See it work',
-    demoHint: 'A scripted demo agent fixes a bug in a sample repository. It needs no account and takes seconds.',
+    demoHint:
+      'A scripted agent says that it fixed a bug. Taskproof checks, disagrees, and sends it back. It needs no account and takes seconds.',
     demoAction: 'Run the demo',
     ownTitle: 'Use your repository',
     ownHint: 'Ready on this server: {agents}. Your own checkout stays as it is.',
@@ -40,7 +41,7 @@ export const tasks = {
       filtered: 'No task here matches.',
       holds: 'Nothing is waiting here.',
       starts: 'Move a task here to start its agent.',
-      completes: 'Move a task here to sign it off.',
+      completes: 'Move a task here to complete it. Its checks must pass first.',
     },
   },
   bulkMove: {
@@ -54,7 +55,6 @@ export const tasks = {
   },
   hold: {
     title: {
-      checks: 'Checking',
       proof: 'Not proven',
       sign_off: 'Needs sign-off',
       approval: 'Waiting for your approval',
@@ -116,6 +116,9 @@ export const tasks = {
     asking: 'Needs an answer',
     signOff: 'Needs sign-off',
     held: 'Waiting for you',
+    checking: 'Checking',
+    refused: 'Not proven',
+    blocked: 'Blocked',
     awaitsDependencies: 'Waits for others',
     awaitsSlot: 'Queued',
     completed: 'Completed',
@@ -138,7 +141,14 @@ export const tasks = {
     actions: 'Task actions',
     panels: 'Panels',
     resize: 'Resize the panels',
-    panel: { chat: 'Chat', changes: 'Changes', files: 'Files', terminal: 'Terminal', details: 'Details' },
+    panel: {
+      chat: 'Chat',
+      changes: 'Changes',
+      files: 'Files',
+      terminal: 'Terminal',
+      proof: 'Proof',
+      details: 'Details',
+    },
     edit: 'Edit…',
     branchOff: 'New task from this…',
     folderKept: 'Its folder was kept. {reason}',

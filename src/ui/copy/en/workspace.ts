@@ -105,6 +105,9 @@ export const workspace = {
     },
     repository: 'Repository',
     setupLog: 'Set-up log',
+    noRepositoryTitle: 'This task has no repository',
+    noRepositoryHint:
+      'Its agent works in a plain folder, which Changes, Files and Terminal do not open. Proof lists what it produced.',
     noneTitle: 'No workspace yet',
     noneHint: 'One is made when an agent starts on this task.',
     archivedTitle: 'This task is archived',

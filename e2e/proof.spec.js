@@ -1,0 +1,135 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { button, chooseFromTaskMenu, showPanel, test } from './support/fixtures.js';
+
+const region = (page, name) => page.getByRole('region', { name, exact: true });
+const verdict = (page) => region(page, 'Verdict');
+const axes = (page) => region(page, 'Execution, outcome and control');
+const dialog = (page) => page.getByRole('dialog');
+const command = (name, script) => ({ kind: 'command', name, argv: ['sh', '-c', script] });
+
+test('the demo: a false claim is caught, sent back, fixed, and completed as verified', async ({ page, app }) => {
+  await app.open();
+  await button(page, 'Run the demo').click();
+  await expect(region(page, 'Checks')).toContainText('Red → green');
+  const evidence = region(page, 'Evidence');
+  await expect(evidence).toContainText(/Cart tests passed.*Observed.*Cart tests failed.*Observed.*Says that.*Claimed/);
+  await expect(evidence).toContainText('Taskproof’s own run failed');
+  await evidence.getByRole('button', { name: /^Cart tests failed (?!before)/ }).click();
+  await expect(region(evidence, 'Output')).toContainText('899.1');
+
+  await button(verdict(page), 'Move to Done').click();
+  await expect(
+    page.getByText('Completed', { exact: true }).or(page.getByRole('img', { name: 'Completed' })),
+  ).toBeVisible();
+  await expect(axes(page)).toContainText(/Finished.*Verified 1\/1.*Ready/);
+});
+
+test('a refused move says so, and its override is on the receipt', async ({ page, app, program }) => {
+  const task = await app.create({ checks: [command('Lint', 'echo "<b>3 problems</b>"; exit 1')] });
+  await program.api.tasks.wait.query({ taskId: task.id });
+  await app.open();
+  await chooseFromTaskMenu(page, 'Done');
+  await expect(page.getByText(/Not moved to Done: not proven|Checking before Done/)).toBeVisible();
+  await button(page, 'See proof').click();
+  await expect(region(page, 'Output')).toHaveText('<b>3 problems</b>');
+
+  await button(region(page, 'Not proven'), 'Override…').click();
+  await page.getByLabel('Reason').fill('The linter is wrong here');
+  await button(dialog(page), 'Override and complete').click();
+  await expect(verdict(page)).toContainText(
+    /Completed by override.*The linter is wrong here.*by Owner, in the browser/,
+  );
+  await expect(axes(page)).toContainText('Finding 0/1');
+
+  const download = page.waitForEvent('download');
+  await button(page, 'Export as Markdown').click();
+  expect(readFileSync(await (await download).path(), 'utf8')).toContain('Overridden: The linter is wrong here');
+});
+
+test('a new check shows its output live, and its result goes stale with an edit', async ({
+  page,
+  app,
+  program,
+  scratch,
+}) => {
+  const task = await app.openTask();
+  const release = join(scratch.folder(), 'release');
+  await showPanel(page, 'Proof');
+  await button(page, 'Add a check').click();
+  await page.getByLabel('Command', { exact: true }).fill(`echo waiting; until [ -e ${release} ]; do sleep 0.05; done`);
+  await page.getByLabel('Name (optional)').fill('Slow');
+  await button(page, 'Save check').click();
+  await button(page, 'Run checks').click();
+  await expect(region(page, 'Live output')).toHaveText('waiting');
+  writeFileSync(release, '');
+  await expect(axes(page)).toContainText('Verified 1/1');
+  await expect(region(page, 'Checks')).toContainText('Still green');
+
+  const { workspace } = await program.api.tasks.get.query(task);
+  writeFileSync(join(workspace.paths[0], 'README.md'), 'edited\n');
+  await expect(verdict(page)).toContainText('The proof is out of date');
+  await expect(region(page, 'Checks')).toContainText('Stale');
+  await expect(axes(page)).toContainText('Unknown 0/1');
+});
+
+test('Needs you takes answers and sends a failure back, in place', async ({ page, app, agent }) => {
+  await app.open('/needs-you');
+  await expect(page.getByText('Nothing needs you')).toBeVisible();
+  const task = await app.create({ agentId: agent.id, checks: [command('Greets', 'grep -q bonjour README.md')] });
+  const first = await agent.nextTurn();
+  const permission = first.ask('Edit the README');
+  await expect(page.getByRole('link', { name: /Needs you.*1 waiting/ })).toBeVisible();
+  await button(page, 'Yes').click();
+  expect(await permission).toMatchObject({ optionId: 'reject' });
+  await first.tool('ask_user', { question: 'Which language?', choices: ['French', 'Dutch'] });
+  first.end();
+  await button(page, 'French').click();
+
+  const second = await agent.nextTurn();
+  expect(second.text).toContain('French');
+  const readme = join(agent.paramsOf('session/new')[0].cwd, 'README.md');
+  writeFileSync(readme, 'hallo\n');
+  second.end();
+  await expect(region(page, 'Needs attention')).toContainText('1 failed check');
+  await button(page.getByRole('article', { name: task.title }), 'Send to agent').click();
+
+  const third = await agent.nextTurn();
+  expect(third.text).toContain('grep -q bonjour');
+  writeFileSync(readme, 'bonjour\n');
+  third.end();
+  await expect(page.getByText('Nothing needs you')).toBeVisible();
+});
+
+test('a suggested check and a CI token are made in Settings, and a task needs no repository', async ({
+  page,
+  app,
+  program,
+  scratch,
+}) => {
+  const path = scratch.repository({ 'package.json': '{"scripts": {"test": "true"}}' }, 'site');
+  await program.api.project.saveRepository.mutate({ path });
+  await app.open('/settings');
+  await button(page, 'Add the check npm test').click();
+  await expect(button(region(page, 'Checks of site'), 'Edit npm test')).toBeVisible();
+
+  await button(page, 'New token').click();
+  await dialog(page).getByLabel('Name').fill('Builder');
+  await button(page, 'Create token').click();
+  const token = await page.getByRole('figure', { name: 'Token', exact: true }).locator('pre').textContent();
+  await expect(page.getByRole('figure', { name: 'Example for your CI' })).toContainText(`Bearer ${token}`);
+  await button(page, 'Copy: Token').click();
+  await expect(page.getByText('Copied', { exact: true })).toBeVisible();
+
+  await button(page, 'New task').click();
+  await page.getByLabel('What should the agent do?').fill('Write a report');
+  await expect(dialog(page)).toContainText('The repository’s own run too: npm test.');
+  await button(page, 'Use no repository').click();
+  await dialog(page).getByLabel('Checks', { exact: true }).fill('test -s report.md');
+  await dialog(page).getByLabel('Agent', { exact: true }).selectOption('demo');
+  await button(page, 'Start task').click();
+  await expect(axes(page)).toContainText('0/1');
+  await showPanel(page, 'Files');
+  await expect(page.getByText('This task has no repository')).toBeVisible();
+});

@@ -1,0 +1,1 @@
+export { NeedsYouScreen as default } from '@/ui/needs-you/needs-you-screen';

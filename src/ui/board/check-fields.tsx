@@ -1,0 +1,47 @@
+import { useQueries } from '@tanstack/react-query';
+import { useTranslations } from 'use-intl';
+import { Field, Textarea } from '../kit/field';
+import { FixAttemptsSelect } from '../proof/fix-attempts-select';
+import { repositoryChecksQuery } from '../proof/repository-checks-query';
+
+interface CheckChoices {
+  checkLines: string;
+  fixAttempts: number;
+}
+
+interface CheckFieldsProps extends CheckChoices {
+  repositoryIds: string[];
+  onChange(changed: Partial<CheckChoices>): void;
+}
+
+export function CheckFields({ checkLines, fixAttempts, repositoryIds, onChange }: CheckFieldsProps) {
+  const t = useTranslations();
+  const inherited = useQueries({ queries: repositoryIds.map(repositoryChecksQuery) }).flatMap(
+    ({ data }) => data?.checks.map(({ name }) => name) ?? [],
+  );
+  const hints = [
+    t('newTaskProof.checksHint'),
+    inherited.length > 0 ? t('newTaskProof.inherited', { names: inherited.join(', ') }) : '',
+  ];
+  return (
+    <>
+      <Field label={t('newTaskProof.checks')} hint={hints.join(' ')}>
+        <Textarea
+          rows={2}
+          autoCapitalize="off"
+          autoCorrect="off"
+          spellCheck={false}
+          placeholder={t('checkForm.commandExample')}
+          value={checkLines}
+          onChange={(event) => onChange({ checkLines: event.target.value })}
+          className="font-mono"
+        />
+      </Field>
+      {(checkLines.trim() !== '' || inherited.length > 0) && (
+        <Field label={t('checks.fixAttempts')}>
+          <FixAttemptsSelect value={fixAttempts} onChoose={(count) => onChange({ fixAttempts: count })} />
+        </Field>
+      )}
+    </>
+  );
+}

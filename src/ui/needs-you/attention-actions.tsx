@@ -1,0 +1,63 @@
+import { Reply, RotateCcw } from 'lucide-react';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import type { AttentionKind } from '@/domain/attention';
+import { pickSession } from '@/domain/session';
+import { isActive, type Task } from '@/domain/task';
+import { api, keyed } from '@/store/api';
+import { Button } from '../kit/button';
+import { NoteDialog } from '../kit/note-dialog';
+import { useAction } from '../kit/use-action';
+import { SendFailureButton } from '../proof/send-failure-button';
+import PendingMoveActions from '../task/pending-move-actions';
+import { useTaskCommand } from '../task/task-menu';
+
+/** What most likely gets the task going again. */
+export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKind }) {
+  const t = useTranslations();
+  const taskId = task.id;
+  const session = pickSession(task.sessions);
+  const [isReplying, setIsReplying] = useState(false);
+  const restart = useAction(() => api.chat.restart.mutate(keyed({ taskId, sessionId: session?.id })));
+  const command = useTaskCommand(taskId);
+
+  if (!isActive(task.state)) {
+    return (
+      <Button icon={RotateCcw} busy={command.busy} onClick={() => command.run('reopen')}>
+        {t('task.command.reopen')}
+      </Button>
+    );
+  }
+  if (kind === 'failed_check' || (kind === 'blocker' && task.blocker === null)) {
+    return task.pendingMove ? <PendingMoveActions task={task} /> : <SendFailureButton task={task} />;
+  }
+  if (!session) return null;
+  if (session.state === 'failed' || session.state === 'cancelled') {
+    return (
+      <Button variant="primary" icon={RotateCcw} busy={restart.busy} onClick={() => restart.run()}>
+        {t('chat.restart')}
+      </Button>
+    );
+  }
+  return (
+    <>
+      <Button variant="primary" icon={Reply} onClick={() => setIsReplying(true)}>
+        {t('gate.reply')}
+      </Button>
+      {isReplying && (
+        <NoteDialog
+          title={t('gate.replyTitle')}
+          description={task.blocker ?? task.title}
+          label={t('gate.message')}
+          submitLabel={t('gate.replyAction')}
+          onSave={async (text) => {
+            await api.chat.send.mutate(keyed({ taskId, sessionId: session.id, text }));
+            toast.success(t('gate.sent'));
+          }}
+          onClose={() => setIsReplying(false)}
+        />
+      )}
+    </>
+  );
+}

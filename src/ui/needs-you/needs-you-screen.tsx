@@ -1,0 +1,40 @@
+'use client';
+
+import clsx from 'clsx';
+import { CheckCheck } from 'lucide-react';
+import Link from 'next/link';
+import { useTranslations } from 'use-intl';
+import { useRuntime } from '@/store/runtime-store';
+import { buttonClass } from '../kit/button';
+import { EmptyState, QueryFallback } from '../kit/feedback';
+import { ScreenHeader } from '../kit/screen-header';
+import { AttentionQueue } from './attention-queue';
+import { OpenRequests, useOpenRequests } from './open-requests';
+
+export function NeedsYouScreen() {
+  const t = useTranslations('needsYou');
+  const requests = useOpenRequests();
+  const queued = useRuntime(({ project }) => project.attention.total);
+  const isEmpty = requests.data?.length === 0 && queued === 0;
+  return (
+    <>
+      <ScreenHeader title={t('title')} />
+      {!requests.data ? (
+        <QueryFallback query={requests} />
+      ) : isEmpty ? (
+        <EmptyState icon={CheckCheck} title={t('emptyTitle')} hint={t('emptyHint')}>
+          <Link href="/" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+            {t('toBoard')}
+          </Link>
+        </EmptyState>
+      ) : (
+        <div className="flex-1 overflow-y-auto">
+          <div className="mx-auto flex max-w-3xl flex-col gap-7 p-4 md:p-8">
+            <OpenRequests requests={requests.data} onAnswered={requests.refetch} />
+            {queued > 0 && <AttentionQueue />}
+          </div>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,9 @@
+import { useRuntime } from '@/store/runtime-store';
+
+/** The chats that wait for an answer, and the tasks in the attention queue. */
+export const useWaitingCount = () =>
+  useRuntime(
+    ({ project }) =>
+      project.attention.total +
+      Object.values(project.tasks).flatMap((task) => task?.sessions.filter(({ asking }) => asking) ?? []).length,
+  );

@@ -1,0 +1,100 @@
+import clsx from 'clsx';
+import { type ReactNode, useState } from 'react';
+import { useFormatter, useTranslations } from 'use-intl';
+import type { Change } from '@/domain/evidence';
+import type { Receipt } from '@/domain/receipt';
+import { totalTokens, type Usage } from '@/domain/usage';
+
+const SHORT_GOAL_CHARACTERS = 220;
+const LISTED_PATHS = 4;
+
+/** What was asked, what changed, what it cost and what comes next. */
+export function Brief({ receipt: { goal, diff, usage, next_step: next } }: { receipt: Receipt }) {
+  const t = useTranslations('receipt');
+  return (
+    <dl className="grid grid-cols-[4.5rem_1fr] items-baseline gap-x-3 gap-y-1.5 px-1">
+      <Fact name={t('goal')}>
+        <Goal text={goal} />
+      </Fact>
+      <Fact name={t('change')}>
+        {diff ? <Diff change={diff} /> : <span className="text-muted">{t('noFiles')}</span>}
+      </Fact>
+      <Fact name={t('cost')}>
+        <Cost usage={usage} />
+      </Fact>
+      {next && (
+        <Fact name={t('nextStep')}>
+          {next.text} <span className="block text-muted text-xs">{t('owner', { owner: next.owner })}</span>
+        </Fact>
+      )}
+    </dl>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-muted">{name}</dt>
+      <dd className="wrap-anywhere">{children}</dd>
+    </>
+  );
+}
+
+function Goal({ text }: { text: string }) {
+  const t = useTranslations('receipt');
+  const [isOpen, setIsOpen] = useState(false);
+  if (text.length <= SHORT_GOAL_CHARACTERS) return text;
+  return (
+    <>
+      <p className={clsx(isOpen ? 'whitespace-pre-wrap' : 'line-clamp-2')}>{text}</p>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setIsOpen(!isOpen)}
+        className="target text-accent text-xs"
+      >
+        {t(isOpen ? 'showLess' : 'showAll')}
+      </button>
+    </>
+  );
+}
+
+export function LineCounts({ change: { added, removed } }: { change: Change }) {
+  const format = useFormatter();
+  return (
+    <span className="whitespace-nowrap font-normal text-xs tabular-nums">
+      <span className="text-good">+{format.number(added)}</span>{' '}
+      <span className="text-bad">−{format.number(removed)}</span>
+    </span>
+  );
+}
+
+function Diff({ change }: { change: Change }) {
+  const t = useTranslations('receipt');
+  const { files } = change;
+  const paths = change.paths.slice(0, LISTED_PATHS);
+  return (
+    <span className="flex flex-wrap items-baseline gap-x-2">
+      {t('files', { files })}
+      {files > 0 && <LineCounts change={change} />}
+      <span className="text-muted text-xs">
+        <code>{paths.join(', ')}</code> {files > paths.length && t('moreFiles', { count: files - paths.length })}
+      </span>
+    </span>
+  );
+}
+
+function Cost({ usage: { tokens, cost, basis } }: { usage: Usage }) {
+  const t = useTranslations('receipt');
+  const format = useFormatter();
+  // An agent's currency is any text, which a currency format would throw on.
+  const figures = [
+    cost && `${format.number(cost.amount, { minimumFractionDigits: 2, maximumFractionDigits: 4 })} ${cost.currency}`,
+    tokens && t('tokens', { count: totalTokens(tokens) }),
+  ];
+  return (
+    <>
+      {figures.filter(Boolean).join(' · ')} <span className="text-muted">{t(`basis.${basis}`)}</span>
+    </>
+  );
+}

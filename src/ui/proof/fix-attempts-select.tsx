@@ -1,0 +1,22 @@
+import type { ComponentProps } from 'react';
+import { useTranslations } from 'use-intl';
+import { limits } from '@/domain/limits';
+import { Select } from '../kit/field';
+
+const counts = Array.from({ length: limits.fixAttempts + 1 }, (_, count) => count);
+
+export function FixAttemptsSelect({
+  onChoose,
+  ...props
+}: ComponentProps<typeof Select> & { value: number; onChoose(count: number): void }) {
+  const t = useTranslations('checks');
+  return (
+    <Select {...props} onChange={(event) => onChoose(Number(event.target.value))}>
+      {counts.map((count) => (
+        <option key={count} value={count}>
+          {t('fixChoice', { count })}
+        </option>
+      ))}
+    </Select>
+  );
+}

@@ -1,0 +1,48 @@
+import { CircleDashed } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { QueryFallback } from '../kit/feedback';
+import { Section } from '../kit/section';
+import { useIsPhone } from '../kit/use-media';
+import { useHasRole } from '../shell/me';
+import { HoldBanner } from '../task/hold-banner';
+import { Brief } from './brief';
+import { ChecksSection } from './checks-section';
+import { EvidenceSection } from './evidence-section';
+import { FindingsSection } from './findings-section';
+import { useReceipt } from './use-receipt';
+import { Verdict } from './verdict';
+
+export default function ProofPanel({ task }: { task: Task }) {
+  const t = useTranslations('receipt');
+  const query = useReceipt(task);
+  const mayAct = useHasRole('member') && !task.archived;
+  // On a desktop the chat, with its banner, is in view.
+  const isPhone = useIsPhone();
+  const receipt = query.error ? undefined : query.data;
+  if (!receipt) return <QueryFallback query={query} />;
+  const { findings, checks, gaps } = receipt;
+  return (
+    <div className="flex-1 divide-y overflow-y-auto">
+      <div className="flex flex-col gap-3.5 p-3 pb-4">
+        <Verdict task={task} receipt={receipt} mayAct={mayAct} />
+        {isPhone && <HoldBanner task={task} />}
+        <Brief receipt={receipt} />
+      </div>
+      {findings.length > 0 && <FindingsSection task={task} findings={findings} mayAct={mayAct} />}
+      <ChecksSection task={task} checks={checks} mayAct={mayAct} />
+      {gaps.length > 0 && (
+        <Section title={t('gaps')}>
+          <ul className="flex flex-col gap-1.5">
+            {gaps.map((gap) => (
+              <li key={gap} className="flex gap-2.5">
+                <CircleDashed className="mt-0.5 pointer-coarse:mt-1 text-muted" /> {t(`gap.${gap}`)}
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <EvidenceSection receipt={receipt} />
+    </div>
+  );
+}

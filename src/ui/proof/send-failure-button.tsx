@@ -1,0 +1,23 @@
+import { Undo2 } from 'lucide-react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { api, keyed } from '@/store/api';
+import { Button } from '../kit/button';
+import { useAction } from '../kit/use-action';
+
+/** Sends every open finding, with its output. It rests while the agent works, which may be on just that. */
+export function SendFailureButton({ task: { id: taskId, sessions } }: { task: Task }) {
+  const t = useTranslations('gate');
+  const send = useAction(async () => {
+    await api.proof.sendFailure.mutate(keyed({ taskId }));
+    toast.success(t('sent'));
+  });
+  if (sessions.length === 0) return null;
+  const agentWorks = sessions.some(({ state }) => state === 'starting' || state === 'running');
+  return (
+    <Button variant="primary" icon={Undo2} busy={send.busy} disabled={agentWorks} onClick={() => send.run()}>
+      {t('send')}
+    </Button>
+  );
+}

@@ -1,0 +1,133 @@
+import clsx from 'clsx';
+import { ArrowRight, Download, History, PenLine, Play, ShieldOff } from 'lucide-react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import { fails } from '@/domain/assessment';
+import type { Receipt } from '@/domain/receipt';
+import { isActive, type Task } from '@/domain/task';
+import { completesTask, offersMove } from '@/domain/workflow';
+import { api, keyed } from '@/store/api';
+import { rememberTasks } from '@/store/runtime-store';
+import { busyLook, type Look, StatusIcon } from '../kit/badge';
+import { Button, IconButton } from '../kit/button';
+import { TimeAgo } from '../kit/time-ago';
+import { toneWash } from '../kit/tone';
+import { useAction } from '../kit/use-action';
+import { outcomeLooks } from '../task/axes';
+import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
+import { exportReceipt } from './export-receipt';
+
+const looks = {
+  ...outcomeLooks,
+  earlier: { icon: History, tone: 'warn' },
+  overridden: { icon: ShieldOff, tone: 'warn' },
+  signedOff: { icon: PenLine, tone: 'neutral' },
+  checking: busyLook,
+  working: busyLook,
+  fixing: outcomeLooks.finding,
+  contradicted: outcomeLooks.finding,
+  stale: { icon: History, tone: 'warn' },
+  unchecked: outcomeLooks.unknown,
+  unrun: outcomeLooks.unknown,
+} satisfies Record<string, Look>;
+
+function verdictOf({ state, axes: { outcome }, decision, gaps, checks, evidence }: Receipt, task: Task) {
+  if (state === 'completed') {
+    if (decision?.kind === 'override') return 'overridden';
+    if (gaps.includes('earlier_tree')) return 'earlier';
+    if (outcome === 'verified') return 'verified';
+    return decision ? 'signedOff' : 'reported';
+  }
+  if (task.proof.checking === 'tree' && checks.length > 0) return 'checking';
+  if (task.execution === 'running') return outcome === 'finding' ? 'fixing' : 'working';
+  if (outcome === 'finding') {
+    const claim = evidence.find(({ source }) => source === 'claimed');
+    const saysDone = claim?.kind === 'completion_claim' || (claim?.kind === 'check' && claim.status === 'passed');
+    return saysDone && checks.some(fails) ? 'contradicted' : 'finding';
+  }
+  if (task.blocker !== null) return 'blocked';
+  if (checks.some(({ status }) => status === 'stale')) return 'stale';
+  if (checks.length > 0 && checks.every(({ status }) => status === 'passed')) return 'verified';
+  if (outcome === 'reported') return 'reported';
+  return checks.length === 0 ? 'unchecked' : 'unrun';
+}
+
+export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receipt; mayAct: boolean }) {
+  const t = useTranslations('verdict');
+  const { checks, findings, decision } = receipt;
+  const verdict = verdictOf(receipt, task);
+  const look = looks[verdict];
+  const run = useAction(async () => rememberTasks([await api.proof.run.mutate(keyed({ taskId: task.id }))]));
+  const save = useAction(() => exportReceipt(task.id).then(() => toast.success(t('exported'))));
+  const mayRun = mayAct && checks.some(({ check }) => check.kind !== 'external');
+  return (
+    <section
+      aria-label={t('label')}
+      className={clsx('flex gap-3 rounded-xl p-4 transition-colors', toneWash[look.tone])}
+    >
+      <span className="grid size-10 shrink-0 place-items-center rounded-full bg-surface shadow-card">
+        <StatusIcon {...look} className="size-5.5" />
+      </span>
+      <div className="min-w-0 flex-1">
+        <div className="flex items-start gap-1">
+          <div aria-live="polite" className="flex-1">
+            <h2 className="font-semibold text-[17px] leading-snug tracking-tight">{t(`title.${verdict}`)}</h2>
+            <p className="text-muted">
+              {t(`hint.${verdict}`, { checks: checks.length, findings: Math.max(findings.length, 1) })}
+            </p>
+          </div>
+          <IconButton
+            icon={Download}
+            label={t('export')}
+            busy={save.busy}
+            onClick={() => save.run()}
+            className="-mt-2 -mr-2"
+          />
+        </div>
+        {decision && (
+          <figure className="mt-3 rounded-lg bg-surface px-3 py-2">
+            {decision.kind === 'override' && (
+              <blockquote className="wrap-anywhere mb-0.5 whitespace-pre-wrap">{decision.text}</blockquote>
+            )}
+            <figcaption className="wrap-anywhere text-muted text-xs">
+              {t(`decided.${decision.kind}`, {
+                name: decision.by?.name ?? '',
+                channel: decision.by?.channel ?? 'browser',
+              })}
+              {' · '}
+              <TimeAgo at={decision.at} />
+            </figcaption>
+          </figure>
+        )}
+        <div className="mt-3 flex flex-wrap gap-2 empty:hidden">
+          {mayAct && verdict === 'verified' && isActive(task.state) && !task.pendingMove && <Complete task={task} />}
+          {mayRun && (
+            <Button
+              variant={verdict === 'stale' ? 'primary' : 'secondary'}
+              icon={Play}
+              busy={run.busy}
+              disabled={verdict === 'checking'}
+              onClick={() => run.run()}
+            >
+              {t('run')}
+            </Button>
+          )}
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function Complete({ task }: { task: Task }) {
+  const t = useTranslations('hold');
+  const workflow = useWorkflowOf(task);
+  const move = useMoveTask();
+  const step = workflow?.steps.find((each) => completesTask(workflow, each) && offersMove(workflow, task.stepId, each));
+  return (
+    step && (
+      <Button variant="primary" icon={ArrowRight} busy={move.busy} onClick={() => move.run(task.id, step.id)}>
+        <span className="max-w-48 truncate">{t('move', { step: step.name })}</span>
+      </Button>
+    )
+  );
+}

@@ -1,0 +1,73 @@
+import { useQuery } from '@tanstack/react-query';
+import { Plus } from 'lucide-react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import type { Repository } from '@/domain/live';
+import { api, keyed } from '@/store/api';
+import { Button } from '../kit/button';
+import { ErrorNote } from '../kit/feedback';
+import { useAction } from '../kit/use-action';
+import { AddCheck, CheckActions, type SaveCheck } from '../proof/check-actions';
+import { checkSubject } from '../proof/check-subject';
+import { lineOf } from '../proof/command-line';
+import { repositoryChecksQuery } from '../proof/repository-checks-query';
+import { useHasRole } from '../shell/me';
+
+/** The checks that every task of a repository has. */
+export function RepositoryChecks({ repository: { id: repositoryId, name } }: { repository: Repository }) {
+  const t = useTranslations();
+  const isOwner = useHasRole('owner');
+  const { data, error, refetch } = useQuery(repositoryChecksQuery(repositoryId));
+  const save: SaveCheck = (input) =>
+    api.proof.saveRepositoryCheck.mutate(keyed({ repositoryId, ...input })).then(() => refetch());
+  const accept = useAction(async (argv: string[]) => {
+    await api.proof.saveRepositoryCheck.mutate(keyed({ repositoryId, check: { kind: 'command' as const, argv } }));
+    await refetch();
+    toast.success(t('checks.saved'));
+  });
+  if (!data) return <ErrorNote error={error} />;
+  return (
+    <section aria-label={t('proofSettings.checks', { name })} className="flex flex-col gap-2.5">
+      {data.checks.length === 0 ? (
+        <p className="text-muted text-xs">{t('proofSettings.noChecks')}</p>
+      ) : (
+        <ul className="divide-y rounded-lg border">
+          {data.checks.map((check) => (
+            <li key={check.id} className="flex min-h-10 items-center gap-2 py-1 pr-1 pl-3">
+              <div className="wrap-anywhere flex flex-1 flex-wrap items-baseline gap-x-2">
+                {check.name}
+                <span className="text-muted text-xs">
+                  {check.name === checkSubject(check) ? (
+                    t(`checkForm.kinds.${check.kind}`)
+                  ) : (
+                    <code>{checkSubject(check)}</code>
+                  )}
+                </span>
+              </div>
+              {isOwner && <CheckActions check={check} onSave={save} onRemoved={refetch} />}
+            </li>
+          ))}
+        </ul>
+      )}
+      {isOwner && (
+        <div className="flex flex-wrap gap-2">
+          <AddCheck onSave={save} />
+          {data.suggestions.map((argv) => (
+            <Button
+              key={lineOf(argv)}
+              variant="ghost"
+              icon={Plus}
+              aria-label={t('proofSettings.suggestion', { command: lineOf(argv) })}
+              disabled={accept.busy}
+              busy={accept.args?.[0] === argv}
+              onClick={() => accept.run(argv)}
+              className="border border-edge border-dashed"
+            >
+              <code className="text-xs">{lineOf(argv)}</code>
+            </Button>
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  Hand,
+  Hourglass,
+  ListChecks,
+  Lock,
+  MessageSquareQuote,
+  OctagonPause,
+  Shield,
+  ShieldAlert,
+  ShieldCheck,
+  TriangleAlert,
+  Unplug,
+} from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import type { Control, Execution, Outcome, Task } from '@/domain/task';
+import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
+
+const executionLooks: Record<Execution | 'none', Look> = {
+  none: { icon: CircleDashed, tone: 'neutral' },
+  queued: { icon: Hourglass, tone: 'neutral' },
+  running: busyLook,
+  finished: { icon: CircleCheck, tone: 'neutral' },
+  cancelled: { icon: Ban, tone: 'neutral' },
+  lost: { icon: Unplug, tone: 'warn' },
+};
+
+export const outcomeLooks: Record<Outcome, Look> = {
+  unknown: { icon: Shield, tone: 'neutral' },
+  reported: { icon: MessageSquareQuote, tone: 'neutral' },
+  verified: { icon: ShieldCheck, tone: 'good' },
+  finding: { icon: ShieldAlert, tone: 'bad' },
+  blocked: { icon: OctagonPause, tone: 'warn' },
+};
+
+const controlLooks: Record<Control, Look> = {
+  ready: { icon: CircleCheck, tone: 'neutral' },
+  awaiting_approval: { icon: Hand, tone: 'warn' },
+  policy_hold: { icon: Lock, tone: 'warn' },
+  control_failure: { icon: TriangleAlert, tone: 'bad' },
+};
+
+/** For a card, whose status already tells the execution: only what is news. */
+export function AxisBadges({ task }: { task: Task }) {
+  const t = useTranslations('axes');
+  const { outcome, control, proof } = task;
+  return (
+    <>
+      {outcome !== 'unknown' && outcome !== 'blocked' ? (
+        <Badge {...outcomeLooks[outcome]}>
+          {t(`outcomes.${outcome}`)} <CheckCount task={task} />
+        </Badge>
+      ) : (
+        proof.checks > 0 && (
+          <Badge icon={ListChecks} tone="neutral">
+            <CheckCount task={task} />
+          </Badge>
+        )
+      )}
+      {control !== 'ready' && <Badge {...controlLooks[control]}>{t(`controls.${control}`)}</Badge>}
+    </>
+  );
+}
+
+function CheckCount({ task: { proof } }: { task: Task }) {
+  const t = useTranslations('axes');
+  const { passed, checks } = proof;
+  if (checks === 0) return null;
+  const label = t('checks', { passed, checks });
+  return (
+    <span role="img" aria-label={label} title={label} className="font-normal tabular-nums">
+      {`${passed}/${checks}`}
+    </span>
+  );
+}
+
+/** All three, side by side: an agent that finished has not thereby succeeded. */
+export function AxesBar({ task }: { task: Task }) {
+  const t = useTranslations();
+  const execution = task.execution ?? 'none';
+  const axes = [
+    { name: 'execution', look: executionLooks[execution], word: t(`details.executions.${execution}`) },
+    { name: 'outcome', look: outcomeLooks[task.outcome], word: t(`axes.outcomes.${task.outcome}`) },
+    { name: 'control', look: controlLooks[task.control], word: t(`axes.controls.${task.control}`) },
+  ] as const;
+  return (
+    <section aria-label={t('axes.title')} className="shrink-0 border-b bg-canvas px-4 py-1.5 text-xs">
+      <dl className="flex gap-x-3 max-md:justify-between md:gap-x-7">
+        {axes.map(({ name, look, word }) => (
+          <div key={name} className="flex min-w-0 gap-x-2 max-md:flex-col">
+            <dt className="text-muted max-md:text-[11px]">{t(`axes.${name}`)}</dt>
+            <dd className="flex items-center gap-1 font-medium">
+              <StatusIcon {...look} className="size-3.5" />
+              <span className="truncate">{word}</span> {name === 'outcome' && <CheckCount task={task} />}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

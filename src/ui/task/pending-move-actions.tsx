@@ -1,0 +1,58 @@
+import { ArrowRight, PenLine, RotateCw } from 'lucide-react';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { api, keyed } from '@/store/api';
+import { rememberTasks } from '@/store/runtime-store';
+import { Button } from '../kit/button';
+import { NoteDialog } from '../kit/note-dialog';
+import { SendFailureButton } from '../proof/send-failure-button';
+import { isRefused } from './is-refused';
+import { useMoveTask, useWorkflowOf } from './use-move-task';
+
+/** What a member can do about a move that waits. */
+export default function PendingMoveActions({ task }: { task: Task }) {
+  const t = useTranslations();
+  const move = useMoveTask();
+  const [isOverriding, setIsOverriding] = useState(false);
+  const step = useWorkflowOf(task)?.steps.find(({ id }) => id === task.pendingMove?.stepId);
+  if (!step) return null;
+  const moving = { busy: move.busy, onClick: () => move.run(task.id, step.id) };
+
+  if (!isRefused(task)) {
+    const signsOff = task.pendingMove?.reason === 'sign_off';
+    return (
+      <Button variant="primary" icon={signsOff ? PenLine : ArrowRight} {...moving}>
+        <span className="max-w-56 truncate">{signsOff ? t('hold.signOff') : t('hold.move', { step: step.name })}</span>
+      </Button>
+    );
+  }
+  return (
+    <>
+      {task.proof.findings > 0 ? (
+        <SendFailureButton task={task} />
+      ) : (
+        <Button variant="primary" icon={RotateCw} {...moving}>
+          {t('gate.retry')}
+        </Button>
+      )}
+      <Button onClick={() => setIsOverriding(true)}>{t('gate.override')}</Button>
+      {isOverriding && (
+        <NoteDialog
+          danger
+          title={t('gate.overrideTitle')}
+          description={t('gate.overrideHint', { step: step.name })}
+          label={t('gate.reason')}
+          submitLabel={t('gate.overrideAction')}
+          onSave={async (override) => {
+            const moved = await api.tasks.move.mutate(keyed({ taskId: task.id, step: step.id, override }));
+            rememberTasks([moved]);
+            if (moved.state === 'completed') toast.success(t('gate.overridden'));
+          }}
+          onClose={() => setIsOverriding(false)}
+        />
+      )}
+    </>
+  );
+}
