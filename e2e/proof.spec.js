@@ -13,10 +13,11 @@ test('the demo: a false claim is caught, sent back, fixed, and completed as veri
   await app.open();
   await button(page, 'Run the demo').click();
   await expect(region(page, 'Checks')).toContainText('Red → green');
+  await expect(verdict(page)).toContainText(/Agent said.*Passed.*Taskproof saw.*Failed.*Latest run.*Passed/);
   const evidence = region(page, 'Evidence');
   await expect(evidence).toContainText(/Cart tests passed.*Observed.*Cart tests failed.*Observed.*Says that.*Claimed/);
   await expect(evidence).toContainText('Taskproof’s own run failed');
-  await evidence.getByRole('button', { name: /^Cart tests failed (?!before)/ }).click();
+  await evidence.getByRole('button', { name: /^Cart tests failed (?!on the base)/ }).click();
   await expect(region(evidence, 'Output')).toContainText('899.1');
 
   await button(verdict(page), 'Move to Done').click();

@@ -53,24 +53,11 @@ async function fixHastily(stage: Stage, source: string) {
 }
 
 async function fixProperly(stage: Stage, source: string) {
-  const { send, say } = stage;
-  const steps = ['Round the total to whole cents', 'Run the tests this time'];
-  const plan = (done: number) =>
-    send({
-      sessionUpdate: 'plan',
-      entries: steps.map((content, index) => {
-        const status = index < done ? 'completed' : index === done ? 'in_progress' : 'pending';
-        return { content, priority: 'medium', status };
-      }),
-    });
-
+  const { say } = stage;
   await say('A tenth off 999 cents leaves 899.1, and nobody can pay a tenth of a cent.', 'agent_thought_chunk');
   await say('Taskproof is right: I said that the tests pass without running them. My fix leaves fractions of a cent.');
-  await plan(0);
   if (!(await edit(stage, source, source.replace(HASTY_FIX, FIX)))) return;
-  await plan(1);
   const passed = await runTests(stage);
-  await plan(2);
   await say(
     passed
       ? 'The total is now rounded. Do not take my word for it: see **Proof**, then move the task to **Done**.'

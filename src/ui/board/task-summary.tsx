@@ -15,8 +15,11 @@ export function TaskSummary({ task }: { task: Task }) {
   return (
     <>
       <span className="wrap-anywhere line-clamp-2 pr-6 font-medium leading-snug">{task.title}</span>
-      <span className="mt-1 block truncate text-muted text-xs">
-        {[...task.repositories.map(({ name }) => name), agentName ?? task.agentId].join(' · ')}
+      <span className="mt-1 flex justify-between gap-2 text-muted text-xs">
+        <span className="truncate">
+          {[...task.repositories.map(({ name }) => name), agentName ?? task.agentId].join(' · ')}
+        </span>
+        <TimeAgo at={task.updatedAt} className="shrink-0" />
       </span>
       <span className="mt-2.5 flex flex-wrap items-center gap-1.5">
         <TaskStatusBadge task={task} />
@@ -28,7 +31,6 @@ export function TaskSummary({ task }: { task: Task }) {
             <span className="sr-only">{t('rollup', { completed, total })}</span>
           </Badge>
         )}
-        <TimeAgo at={task.updatedAt} className="ml-auto truncate text-muted text-xs" />
       </span>
     </>
   );

@@ -5,6 +5,7 @@ import { useTranslations } from 'use-intl';
 import { isKind, type Message, type MessageOf } from '@/domain/message';
 import { textSoFar } from '@/store/chat-state';
 import { StatusIcon } from '../kit/badge';
+import { FoldedText } from '../kit/folded-text';
 import { TimeAgo } from '../kit/time-ago';
 import { Thumbnail } from './attachments';
 import { useChat } from './chat-context';
@@ -50,7 +51,9 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
         </a>
       ))}
       {text.trim() && (
-        <p className="wrap-anywhere whitespace-pre-wrap rounded-xl rounded-tr-sm bg-accent-wash px-3.5 py-2">{text}</p>
+        <div className="rounded-xl rounded-tr-sm bg-accent-wash px-3.5 py-2">
+          <FoldedText text={text} maxLines={20} />
+        </div>
       )}
     </div>
   );

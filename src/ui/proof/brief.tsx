@@ -1,11 +1,10 @@
-import clsx from 'clsx';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Change } from '@/domain/evidence';
 import type { Receipt } from '@/domain/receipt';
 import { totalTokens, type Usage } from '@/domain/usage';
+import { FoldedText } from '../kit/folded-text';
 
-const SHORT_GOAL_CHARACTERS = 220;
 const LISTED_PATHS = 4;
 
 /** What was asked, what changed, what it cost and what comes next. */
@@ -14,7 +13,7 @@ export function Brief({ receipt: { goal, diff, usage, next_step: next } }: { rec
   return (
     <dl className="grid grid-cols-[4.5rem_1fr] items-baseline gap-x-3 gap-y-1.5 px-1">
       <Fact name={t('goal')}>
-        <Goal text={goal} />
+        <FoldedText text={goal} maxLines={5} />
       </Fact>
       <Fact name={t('change')}>
         {diff ? <Diff change={diff} /> : <span className="text-muted">{t('noFiles')}</span>}
@@ -36,25 +35,6 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
     <>
       <dt className="text-muted">{name}</dt>
       <dd className="wrap-anywhere">{children}</dd>
-    </>
-  );
-}
-
-function Goal({ text }: { text: string }) {
-  const t = useTranslations('receipt');
-  const [isOpen, setIsOpen] = useState(false);
-  if (text.length <= SHORT_GOAL_CHARACTERS) return text;
-  return (
-    <>
-      <p className={clsx(isOpen ? 'whitespace-pre-wrap' : 'line-clamp-2')}>{text}</p>
-      <button
-        type="button"
-        aria-expanded={isOpen}
-        onClick={() => setIsOpen(!isOpen)}
-        className="target text-accent text-xs"
-      >
-        {t(isOpen ? 'showLess' : 'showAll')}
-      </button>
     </>
   );
 }

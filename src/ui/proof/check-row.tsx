@@ -64,8 +64,10 @@ export function CheckRow({ taskId, standing, live, actions }: CheckRowProps) {
           {shown && <RunDetails taskId={taskId} run={shown} />}
           <div className="flex items-center gap-2 text-muted text-xs">
             <p className="wrap-anywhere flex-1">
-              <code>{checkSubject(check)}</code>
-              {shown && <TimeAgo at={shown.at} className="ml-2 whitespace-nowrap" />}
+              <code title={checkSubject(check)} className="line-clamp-3">
+                {checkSubject(check)}
+              </code>
+              {shown && <TimeAgo at={shown.at} />}
               {check.repositoryId && <span className="block">{t('fromRepository')}</span>}
             </p>
             {actions}

@@ -1,16 +1,21 @@
-import { type Evidence, ofKind } from '@/domain/evidence';
+import { type Evidence, type EvidenceOf, ofKind } from '@/domain/evidence';
 
-/** The ids of claimed passes after which Taskproof's next run of that check failed. Evidence comes newest first. */
-export function contradictedClaims(evidence: Evidence[]) {
-  const failsNext = new Map<string, boolean>();
-  const ids = new Set<string>();
-  for (const { id, name, source, status, changedDuring } of ofKind(evidence, 'check')) {
-    const key = name.trim().toLowerCase();
-    if (source === 'observed' && !changedDuring) failsNext.set(key, status === 'failed');
-    if (source !== 'claimed') continue;
-    if (status === 'passed' && failsNext.get(key)) ids.add(id);
+type Result = EvidenceOf<'check'>;
+
+const sameName = (a: Result, b: Result) => a.name.trim().toLowerCase() === b.name.trim().toLowerCase();
+
+export const isRunOf = (claim: Result, result: Result) =>
+  result.source === 'observed' && !result.changedDuring && sameName(claim, result);
+
+/** Claimed passes after which Taskproof's next run of that check failed. Newest first, like the evidence. */
+export function contradictions(evidence: Evidence[]) {
+  const results = ofKind(evidence, 'check');
+  return results.flatMap((claim, index) => {
+    if (claim.source !== 'claimed' || claim.status !== 'passed') return [];
     // A run answers only the last claim before it.
-    failsNext.delete(key);
-  }
-  return ids;
+    const run = results
+      .slice(0, index)
+      .findLast((later) => isRunOf(claim, later) || (later.source === 'claimed' && sameName(claim, later)));
+    return run?.source === 'observed' && run.status === 'failed' ? [{ claim, run }] : [];
+  });
 }

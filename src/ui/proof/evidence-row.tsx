@@ -43,7 +43,9 @@ export function EvidenceRow({
     <>
       <span className="flex items-start gap-1.5">
         {result && <StatusIcon {...result} className="mt-0.5 pointer-coarse:mt-1" />}
-        <span className={clsx('wrap-anywhere font-medium', result && toneText[result.tone])}>
+        <span
+          className={clsx('wrap-anywhere font-medium', result && entry.kind !== 'baseline' && toneText[result.tone])}
+        >
           {headline} {entry.kind === 'change' && entry.change.files > 0 && <LineCounts change={entry.change} />}
         </span>
         {opens && (

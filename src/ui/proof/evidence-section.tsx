@@ -6,7 +6,7 @@ import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { Section } from '../kit/section';
 import { useAction } from '../kit/use-action';
-import { contradictedClaims } from './claims';
+import { contradictions } from './claims';
 import { EvidenceRow } from './evidence-row';
 
 const FIRST_SHOWN = 10;
@@ -19,7 +19,7 @@ export function EvidenceSection({ receipt }: { receipt: Receipt }) {
   // Evidence is only ever added, so what was fetched stays true.
   const [fetched, setFetched] = useState<Evidence[]>([]);
   const known = [...new Map([...newest, ...fetched].map((entry) => [entry.id, entry])).values()];
-  const contradicted = contradictedClaims(known);
+  const contradicted = new Set(contradictions(known).map(({ claim }) => claim.id));
   const showMore = useAction(async () => {
     if (known.length < Math.min(count + SHOWN_PER_TAP, total)) {
       setFetched([...known, ...(await api.proof.receipt.query({ taskId, offset: known.length })).evidence]);

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Finding } from '@/domain/evidence';
-import type { Task } from '@/domain/task';
+import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { StatusIcon } from '../kit/badge';
@@ -10,13 +10,16 @@ import { Button } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
 import { Section } from '../kit/section';
 import { outcomeLooks } from '../task/axes';
+import { isRefused } from '../task/is-refused';
 import { SendFailureButton } from './send-failure-button';
 
 export function FindingsSection({ task, findings, mayAct }: { task: Task; findings: Finding[]; mayAct: boolean }) {
   const t = useTranslations('findings');
   const [resolvingId, setResolvingId] = useState<string | null>(null);
+  // The banner of a refused move has this button already.
+  const maySend = mayAct && isActive(task.state) && !isRefused(task);
   return (
-    <Section title={t('title')} aside={mayAct && task.state !== 'completed' && <SendFailureButton task={task} />}>
+    <Section title={t('title')} aside={maySend && <SendFailureButton task={task} />}>
       <ul className="flex flex-col gap-2">
         {findings.map(({ id, cause, subject, detail }) => (
           <li key={id} className="flex items-start gap-2.5">

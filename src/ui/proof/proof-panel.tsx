@@ -1,4 +1,4 @@
-import { CircleDashed } from 'lucide-react';
+import { Info } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { QueryFallback } from '../kit/feedback';
@@ -21,7 +21,9 @@ export default function ProofPanel({ task }: { task: Task }) {
   const isPhone = useIsPhone();
   const receipt = query.error ? undefined : query.data;
   if (!receipt) return <QueryFallback query={query} />;
-  const { findings, checks, gaps } = receipt;
+  const { findings, checks, usage } = receipt;
+  // With no figures at all, the cost already says so.
+  const gaps = receipt.gaps.filter((gap) => gap !== 'usage_unknown' || usage.basis !== 'unknown');
   return (
     <div className="flex-1 divide-y overflow-y-auto">
       <div className="flex flex-col gap-3.5 p-3 pb-4">
@@ -36,7 +38,7 @@ export default function ProofPanel({ task }: { task: Task }) {
           <ul className="flex flex-col gap-1.5">
             {gaps.map((gap) => (
               <li key={gap} className="flex gap-2.5">
-                <CircleDashed className="mt-0.5 pointer-coarse:mt-1 text-muted" /> {t(`gap.${gap}`)}
+                <Info className="mt-0.5 pointer-coarse:mt-1 text-muted" /> {t(`gap.${gap}`)}
               </li>
             ))}
           </ul>

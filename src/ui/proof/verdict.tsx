@@ -15,6 +15,7 @@ import { toneWash } from '../kit/tone';
 import { useAction } from '../kit/use-action';
 import { outcomeLooks } from '../task/axes';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
+import { ClaimStory } from './claim-story';
 import { exportReceipt } from './export-receipt';
 
 const looks = {
@@ -63,56 +64,49 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
   return (
     <section
       aria-label={t('label')}
-      className={clsx('flex gap-3 rounded-xl p-4 transition-colors', toneWash[look.tone])}
+      className={clsx('flex flex-col gap-3 rounded-xl p-3.5 transition-colors', toneWash[look.tone])}
     >
-      <span className="grid size-10 shrink-0 place-items-center rounded-full bg-surface shadow-card">
-        <StatusIcon {...look} className="size-5.5" />
-      </span>
-      <div className="min-w-0 flex-1">
-        <div className="flex items-start gap-1">
-          <div aria-live="polite" className="flex-1">
-            <h2 className="font-semibold text-[17px] leading-snug tracking-tight">{t(`title.${verdict}`)}</h2>
-            <p className="text-muted">
-              {t(`hint.${verdict}`, { checks: checks.length, findings: Math.max(findings.length, 1) })}
-            </p>
-          </div>
-          <IconButton
-            icon={Download}
-            label={t('export')}
-            busy={save.busy}
-            onClick={() => save.run()}
-            className="-mt-2 -mr-2"
-          />
+      <div className="flex items-start gap-3">
+        <span className="grid size-10 shrink-0 place-items-center rounded-full bg-surface shadow-card">
+          <StatusIcon {...look} className="size-5.5" />
+        </span>
+        <div aria-live="polite" className="min-w-0 flex-1">
+          <h2 className="font-semibold text-[17px] leading-snug tracking-tight">{t(`title.${verdict}`)}</h2>
+          <p className="text-muted">
+            {t(`hint.${verdict}`, { checks: checks.length, findings: Math.max(findings.length, 1) })}
+          </p>
         </div>
-        {decision && (
-          <figure className="mt-3 rounded-lg bg-surface px-3 py-2">
-            {decision.kind === 'override' && (
-              <blockquote className="wrap-anywhere mb-0.5 whitespace-pre-wrap">{decision.text}</blockquote>
-            )}
-            <figcaption className="wrap-anywhere text-muted text-xs">
-              {t(`decided.${decision.kind}`, {
-                name: decision.by?.name ?? '',
-                channel: decision.by?.channel ?? 'browser',
-              })}
-              {' · '}
-              <TimeAgo at={decision.at} />
-            </figcaption>
-          </figure>
-        )}
-        <div className="mt-3 flex flex-wrap gap-2 empty:hidden">
-          {mayAct && verdict === 'verified' && isActive(task.state) && !task.pendingMove && <Complete task={task} />}
-          {mayRun && (
-            <Button
-              variant={verdict === 'stale' ? 'primary' : 'secondary'}
-              icon={Play}
-              busy={run.busy}
-              disabled={verdict === 'checking'}
-              onClick={() => run.run()}
-            >
-              {t('run')}
-            </Button>
+        <IconButton icon={Download} label={t('export')} busy={save.busy} onClick={() => save.run()} className="-m-2" />
+      </div>
+      <ClaimStory evidence={receipt.evidence} />
+      {decision && (
+        <figure className="rounded-lg bg-surface px-3 py-2">
+          {decision.kind === 'override' && (
+            <blockquote className="wrap-anywhere mb-0.5 whitespace-pre-wrap">{decision.text}</blockquote>
           )}
-        </div>
+          <figcaption className="wrap-anywhere text-muted text-xs">
+            {t(`decided.${decision.kind}`, {
+              name: decision.by?.name ?? '',
+              channel: decision.by?.channel ?? 'browser',
+            })}
+            {' · '}
+            <TimeAgo at={decision.at} />
+          </figcaption>
+        </figure>
+      )}
+      <div className="flex flex-wrap gap-2 empty:hidden max-md:*:grow">
+        {mayAct && verdict === 'verified' && isActive(task.state) && !task.pendingMove && <Complete task={task} />}
+        {mayRun && (
+          <Button
+            variant={verdict === 'stale' ? 'primary' : 'secondary'}
+            icon={Play}
+            busy={run.busy}
+            disabled={verdict === 'checking'}
+            onClick={() => run.run()}
+          >
+            {t('run')}
+          </Button>
+        )}
       </div>
     </section>
   );

@@ -90,6 +90,13 @@ export const proof = {
     export: 'Export as Markdown',
     exported: 'Receipt exported',
   },
+  story: {
+    label: 'What became of the claim that {name} passed',
+    claimed: 'Agent said',
+    observed: 'Taskproof saw',
+    later: 'Latest run',
+    status: '{status, select, passed {Passed} other {Failed}}',
+  },
   receipt: {
     goal: 'Goal',
     change: 'Change',
@@ -101,9 +108,7 @@ export const proof = {
     noFiles: 'No files seen yet',
     tokens: '{count, number} tokens',
     basis: { agent_reported: 'as the agent reported', unknown: 'Unknown: no agent gave figures' },
-    showAll: 'Show all',
-    showLess: 'Show less',
-    gaps: 'What this does not prove',
+    gaps: 'Gaps',
     gap: gapText,
   },
   findings: {
@@ -188,7 +193,7 @@ export const proof = {
     more: 'Show earlier evidence',
     result: '{name} {status, select, passed {passed} failed {failed} other {could not run}}',
     claim: 'Says that {name} {status, select, passed {passed} other {failed}}',
-    baseline: '{result} before the change',
+    baseline: '{result} on the base commit',
     merge_check: '{result} on the merge result',
     changedDuring: 'The files changed while it ran, so it does not count.',
     contradicted: 'Taskproof’s own run failed',

@@ -7,6 +7,8 @@ export const shell = {
     loading: 'Loading',
     loadFailed: 'This could not be loaded',
     unreachable: 'The server did not answer. Check your connection, then try again.',
+    showAll: 'Show all',
+    showLess: 'Show less',
     justNow: 'just now',
   },
   shell: {
