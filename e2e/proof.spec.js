@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { button, chooseFromTaskMenu, showPanel, test } from './support/fixtures.js';
@@ -101,6 +101,47 @@ test('Needs you takes answers and sends a failure back, in place', async ({ page
   writeFileSync(readme, 'bonjour\n');
   third.end();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
+});
+
+test('a blocker gets a reply, a finding a note, and a check is edited and removed', async ({
+  page,
+  app,
+  agent,
+  scratch,
+}) => {
+  const repositories = [{ path: scratch.repository({ 'cart.test.js': '' }) }];
+  await app.create({ agentId: agent.id, repositories, checks: [{ kind: 'file', path: 'notes.md' }] });
+  const first = await agent.nextTurn();
+  await first.tool('record_section', { status: 'blocked', summary: 'Stuck', blocker: 'May the old test go?' });
+  first.end();
+  await app.open('/needs-you');
+  await button(page, 'Reply…').click();
+  await page.getByLabel('Your reply').fill('It may');
+  await button(page, 'Send reply').click();
+  const second = await agent.nextTurn();
+  expect(second.text).toBe('It may');
+  const { cwd } = agent.paramsOf('session/new')[0];
+  renameSync(join(cwd, 'cart.test.js'), join(cwd, 'notes.md'));
+  writeFileSync(join(cwd, 'notes.md'), 'Gone');
+  second.end();
+
+  const row = page.getByRole('article').filter({ hasText: 'A test file was deleted' });
+  await row.getByRole('link').click();
+  await button(page, 'Resolve…').click();
+  await page.getByLabel('Note', { exact: true }).fill('I allowed it');
+  await button(dialog(page), 'Resolve').click();
+  await expect(region(page, 'Evidence')).toContainText(/Resolved a finding.*Owner · I allowed it/);
+
+  const checks = region(page, 'Checks');
+  await checks.getByRole('button', { name: /^notes.md/ }).click();
+  await button(page, 'Edit notes.md').click();
+  await page.getByLabel('Kind').selectOption('external');
+  await page.getByLabel('Name', { exact: true }).fill('Builder');
+  await button(page, 'Save check').click();
+  await checks.getByRole('button', { name: 'Waits for CI' }).click();
+  await button(page, 'Remove Builder').click();
+  await button(dialog(page), 'Remove').click();
+  await expect(region(page, 'Gaps')).toContainText('The task has no checks');
 });
 
 test('a suggested check and a CI token are made in Settings, and a task needs no repository', async ({

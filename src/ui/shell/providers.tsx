@@ -21,7 +21,11 @@ export function Providers({ children }: { children: ReactNode }) {
   return (
     <IntlProvider locale="en" messages={en} timeZone={Intl.DateTimeFormat().resolvedOptions().timeZone}>
       <QueryClientProvider client={queries}>{children}</QueryClientProvider>
-      <Toaster position="top-center" style={toastColours} />
+      <Toaster
+        position="top-center"
+        style={toastColours}
+        toastOptions={{ classNames: { description: 'text-muted! line-clamp-3' } }}
+      />
     </IntlProvider>
   );
 }
