@@ -16,18 +16,18 @@ try {
   const storageState = await desktop.context().storageState();
   const phone = await (await browser.newContext({ ...screens.phone, colorScheme: 'dark', storageState })).newPage();
 
-  const { id: taskId } = await program.api.project.startDemo.mutate({});
-  await desktop.goto(`${program.url}/tasks/${taskId}`);
-  await desktop.getByRole('tab', { name: 'Proof' }).click();
+  await desktop.goto(program.url);
+  await desktop.getByRole('button', { name: 'Run the demo' }).click();
   await desktop.getByText('Red → green').waitFor({ timeout: 60_000 });
-  await desktop.locator('.hljs-keyword').first().waitFor();
   await desktop.mouse.move(0, 0);
   const pictures = [await desktop.screenshot({ animations: 'disabled' })];
 
+  const [{ id: taskId }] = (await program.api.tasks.list.query({})).items;
   await program.api.tasks.move.mutate({ taskId, step: 'Done' });
   await phone.goto(desktop.url());
   await phone.getByRole('button', { name: 'Proof', exact: true }).click();
   await phone.getByRole('heading', { name: 'Verified' }).waitFor();
+  await phone.getByText('Says that').evaluate((claim) => claim.closest('li').scrollIntoView({ block: 'end' }));
   pictures.push(await phone.screenshot({ animations: 'disabled' }));
 
   const frame = await browser.newPage({ viewport: { width: 1760, height: 896 } });
