@@ -55,6 +55,8 @@ export interface ProofSummary extends ProofCounts {
 
 /** A failed or lost attempt, with no success since. */
 export interface Failure {
+  /** Each has its own way to try again. */
+  of: 'chat' | 'attempt' | 'run';
   summary: string;
 }
 
@@ -99,6 +101,7 @@ export interface Task extends Place {
   /** An attempt under a contract is running. */
   runsAttempt: boolean;
   proof: ProofSummary;
+  failure: Failure | null;
   /** How often a failure goes back to the agent by itself. */
   fixAttempts: number;
   agentId: string;

@@ -62,5 +62,5 @@ async function noteEnding({ tx, task, attempt: { ending, exhausted, number, froz
   // A changed file is a finding, and resolving that settles it.
   const hasFailed = ending !== 'succeeded' && ending !== 'read_only_changed';
   const summary = `Attempt ${number} by ${frozen.agent.name} failed. ${describeEnding(ending, exhausted)}`;
-  await noteFailure(tx, task, hasFailed ? summary : null);
+  await noteFailure(tx, task, 'attempt', hasFailed ? summary : null);
 }

@@ -44,6 +44,7 @@ export async function endRun(locked: LockedRun, status: Ending, summary: string)
     await noteFailure(
       tx,
       task,
+      'run',
       hasFailed ? storableText(`A run ended as ${status.replace('_', ' ')}. ${firstLine(summary)}`) : null,
     );
   await settleWork(locked, status);

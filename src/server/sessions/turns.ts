@@ -50,7 +50,8 @@ export async function endTurn(chat: Chat, shortfall: Notice | null) {
   if (!(await applyEvent(chat, 'turn_ended'))) return;
   await closeOpenMessages(chat, 'tool', 'permission');
   await closeAttempt(chat, wasStopped ? 'cancelled' : 'finished');
-  if (!notice || notice.code === 'turn_failed') await noteFailure(chat.tx, chat.task, notice && summaryOf(notice));
+  if (!notice || notice.code === 'turn_failed')
+    await noteFailure(chat.tx, chat.task, 'chat', notice && summaryOf(notice));
   if (notice) await putNotice(chat, notice);
   // A turn that fell short may never have reached the model, so these go with the next one too.
   else if (session.owesContext || session.briefing) await updateSession(chat, { owesContext: false, briefing: null });
@@ -88,7 +89,7 @@ export async function letGo(
   await closeOpenMessages(chat, 'tool', 'permission');
   const hasFailed = (await closeAttempt(chat, execution)) && (execution === 'lost' || notice?.code === 'turn_failed');
   if (notice) tellRun(chat, endingsOfRun[notice.code] ?? 'failed', notice);
-  if (hasFailed) await noteFailure(chat.tx, chat.task, summaryOf(notice ?? { code: 'start_failed' }));
+  if (hasFailed) await noteFailure(chat.tx, chat.task, 'chat', summaryOf(notice ?? { code: 'start_failed' }));
   if (notice) await putNotice(chat, notice);
 }
 

@@ -1,6 +1,6 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { AppError, noSuchTask } from '@/domain/error';
-import type { Place } from '@/domain/task';
+import type { Failure, Place } from '@/domain/task';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { workflows } from '../db/schema/workflows';
@@ -38,9 +38,9 @@ export async function findTaskRow(db: Db, projectId: string, taskId: string) {
 }
 
 /** How the task's latest attempt or run went: with a summary it failed, and with null it succeeded. */
-export async function noteFailure(tx: Tx, task: TaskRow, summary: string | null) {
+export async function noteFailure(tx: Tx, task: TaskRow, of: Failure['of'], summary: string | null) {
   if (summary === null && task.failure === null) return;
-  await updateTask(tx, task, { failure: summary === null ? null : { summary } });
+  await updateTask(tx, task, { failure: summary === null ? null : { of, summary } });
   tx.raise('proof_changed', { taskId: task.id });
 }
 

@@ -43,6 +43,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         outcome,
         control,
         runsAttempt,
+        failure: tasks.failure,
         agentId,
         archived,
         parentId,

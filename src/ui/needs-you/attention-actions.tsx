@@ -1,4 +1,6 @@
+import clsx from 'clsx';
 import { Reply, RotateCcw } from 'lucide-react';
+import Link from 'next/link';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
@@ -6,11 +8,12 @@ import type { AttentionKind } from '@/domain/attention';
 import { pickSession } from '@/domain/session';
 import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
-import { Button } from '../kit/button';
+import { Button, buttonClass } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
 import { useAction } from '../kit/use-action';
 import { SendFailureButton } from '../proof/send-failure-button';
 import PendingMoveActions from '../task/pending-move-actions';
+import { showPanel } from '../task/shown-panel';
 import { useTaskCommand } from '../task/task-menu';
 
 /** What most likely gets the task going again. */
@@ -22,6 +25,19 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
   const restart = useAction(() => api.chat.restart.mutate(keyed({ taskId, sessionId: session?.id })));
   const command = useTaskCommand(taskId);
 
+  const failedIn = kind === 'failed_step' && task.failure?.of;
+  if (failedIn === 'attempt' || failedIn === 'run') {
+    return (
+      <Link
+        href={`/tasks/${taskId}`}
+        prefetch={false}
+        onClick={() => failedIn === 'attempt' && showPanel(taskId, 'proof')}
+        className={clsx(buttonClass('secondary'), 'px-3 max-md:grow')}
+      >
+        {t(`needsYou.open.${failedIn}`)}
+      </Link>
+    );
+  }
   if (!isActive(task.state)) {
     return (
       <Button icon={RotateCcw} busy={command.busy} onClick={() => command.run('reopen')}>

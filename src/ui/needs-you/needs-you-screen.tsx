@@ -5,6 +5,7 @@ import { CheckCheck } from 'lucide-react';
 import Link from 'next/link';
 import { useTranslations } from 'use-intl';
 import { useRuntime } from '@/store/runtime-store';
+import OpenApprovals from '../control/open-approvals';
 import { buttonClass } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
 import { ScreenHeader } from '../kit/screen-header';
@@ -15,7 +16,8 @@ export function NeedsYouScreen() {
   const t = useTranslations('needsYou');
   const requests = useOpenRequests();
   const queued = useRuntime(({ project }) => project.attention.total);
-  const isEmpty = requests.data?.length === 0 && queued === 0;
+  const approvals = useRuntime(({ project }) => project.openApprovals);
+  const isEmpty = requests.data?.length === 0 && queued + approvals === 0;
   return (
     <>
       <ScreenHeader title={t('title')} />
@@ -31,6 +33,7 @@ export function NeedsYouScreen() {
         <div className="flex-1 overflow-y-auto">
           <div className="mx-auto flex max-w-3xl flex-col gap-7 p-4 md:p-8">
             <OpenRequests requests={requests.data} onAnswered={requests.refetch} />
+            <OpenApprovals />
             {queued > 0 && <AttentionQueue />}
           </div>
         </div>

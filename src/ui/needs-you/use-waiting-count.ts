@@ -1,9 +1,10 @@
 import { useRuntime } from '@/store/runtime-store';
 
-/** The chats that wait for an answer, and the tasks in the attention queue. */
+/** The chats that wait for an answer, the open approvals, and the tasks in the attention queue. */
 export const useWaitingCount = () =>
   useRuntime(
     ({ project }) =>
       project.attention.total +
+      project.openApprovals +
       Object.values(project.tasks).flatMap((task) => task?.sessions.filter(({ asking }) => asking) ?? []).length,
   );

@@ -1,6 +1,7 @@
 import { Info } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
+import ControlSection from '../control/control-section';
 import { QueryFallback } from '../kit/feedback';
 import { Section } from '../kit/section';
 import { useIsPhone } from '../kit/use-media';
@@ -33,6 +34,7 @@ export default function ProofPanel({ task }: { task: Task }) {
       </div>
       {findings.length > 0 && <FindingsSection task={task} findings={findings} mayAct={mayAct} />}
       <ChecksSection task={task} checks={checks} mayAct={mayAct} />
+      <ControlSection task={task} />
       {gaps.length > 0 && (
         <Section title={t('gaps')}>
           <ul className="flex flex-col gap-1.5">

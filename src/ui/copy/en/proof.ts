@@ -220,6 +220,7 @@ export const proof = {
     count: '{count, number} waiting',
     emptyTitle: 'Nothing needs you',
     emptyHint: 'Questions, permission requests, failed checks and blockers appear here the moment they come up.',
+    open: { attempt: 'Open the attempt', run: 'Open the run' },
     toBoard: 'Go to the board',
     requests: 'Waiting for an answer',
     queue: 'Needs attention',
