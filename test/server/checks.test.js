@@ -366,3 +366,13 @@ test('a check that is added while the gate looks is run too', async ({ quizTask,
   (await held.next()).release();
   expect(await task.settled()).toMatchObject({ state: 'completed', proof: { passed: 2 } });
 });
+
+test('someone who joins late sees what a running check has printed', async ({ quizTask, scratch, server }) => {
+  const held = await heldCheck(scratch);
+  const { task, turn } = await quizTask({ checks: [held.check], ships: true });
+  turn.end();
+  await held.next();
+  const frames = [];
+  server.socket(scratch).api.workspace.watch.subscribe(task.ref, { onData: ({ data }) => frames.push(data) });
+  await expect.poll(() => frames.find(({ type }) => type === 'check_output')?.text).toBe('waiting\n');
+});

@@ -23,7 +23,10 @@ export async function heldCheck(scratch) {
   await once(server, 'listening');
   scratch.cleanups.push(() => server.close());
   return {
-    check: { ...command(process.execPath, '-e', 'net.connect(process.argv[1]).resume()', path), name: 'held' },
+    check: {
+      ...command(process.execPath, '-e', 'console.log("waiting"); net.connect(process.argv[1]).resume()', path),
+      name: 'held',
+    },
     async next() {
       if (waiting.length === 0) await once(server, 'connection');
       const socket = waiting.shift().resume();

@@ -108,8 +108,13 @@ export class ProofRun {
       const { id: checkId, name, repositoryId } = check;
       const cwd = sight.sites.find(({ checkout }) => checkout?.repositoryId === repositoryId)?.path ?? sight.folder;
       await this.commit((tx, task) => updateTask(tx, task, { runningCheckId: checkId }));
-      const onOutput = (text: string) => audience.tell(workspaceId, { type: 'check_output', taskId, checkId, text });
-      const { run, output } = await runCheck(this.deps, check, { projectId, cwd, signal: this.signal, onOutput });
+      const onOutput = (text: string) => audience.show(workspaceId, { type: 'check_output', taskId, checkId, text });
+      const { run, output } = await runCheck(this.deps, check, {
+        projectId,
+        cwd,
+        signal: this.signal,
+        onOutput,
+      }).finally(() => audience.show(workspaceId, null));
       const after = await look(log.db, root, this.task);
       const heldStill = after?.tree === sight.tree;
       this.ranChecks = true;

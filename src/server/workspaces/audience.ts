@@ -5,9 +5,17 @@ import type { WorkspaceFrame } from '@/domain/workspace';
 export class Audience {
   private readonly viewers = new EventEmitter().setMaxListeners(0);
   private readonly agents = new Map<string, Set<Promise<void>>>();
+  private readonly standing = new Map<string, WorkspaceFrame>();
 
   tell(workspaceId: string, frame: WorkspaceFrame) {
     this.viewers.emit(workspaceId, frame);
+  }
+
+  /** Tells those who join later too, until it is called with null. */
+  show(workspaceId: string, frame: WorkspaceFrame | null) {
+    if (!frame) return void this.standing.delete(workspaceId);
+    this.standing.set(workspaceId, frame);
+    this.tell(workspaceId, frame);
   }
 
   /** Frames from now on. A reader that falls behind gets only the latest of each type. */
@@ -18,6 +26,8 @@ export class Audience {
       unread.set(frame.type, frame);
       wake();
     };
+    const shown = this.standing.get(workspaceId);
+    if (shown) listener(shown);
     if (!signal.aborted) this.viewers.on(workspaceId, listener);
     signal.addEventListener('abort', () => {
       this.viewers.off(workspaceId, listener);
