@@ -144,6 +144,12 @@ export interface ScheduleSummary {
   lastRun: { id: string; status: RunStatus } | null;
 }
 
+/** Its schedule, not its workflow, says when agents start on it. */
+export function followsSchedule({ schedule, runOfId }: { schedule: ScheduleSummary | null; runOfId: string | null }) {
+  const isLive = schedule?.status === 'active' || schedule?.status === 'paused';
+  return runOfId !== null || isLive || (schedule?.lastRun ? isRunOpen(schedule.lastRun.status) : false);
+}
+
 /** The ids of one cycle among the nodes, first and last the same, or null if there is none. */
 export function findCycle(nodes: Pick<NodeDefinition, 'id' | 'dependsOn'>[]) {
   const cleared = new Set<string>();

@@ -7,6 +7,7 @@ import { heldCheck, shell } from '../support/proof.js';
 import { addPuppet } from '../support/puppet.js';
 import { DIAMOND, graph, planOf, ScheduleHandle, test } from '../support/runs.js';
 import { git, writeFiles } from '../support/scratch.js';
+import { reshape } from '../support/workflow.js';
 
 const HOUR_MS = 3_600_000;
 
@@ -278,4 +279,65 @@ test('runs and nodes queue for the server’s capacity', async ({ scratch }) => 
   for (let turns = 0; turns < 3; turns++) (await agent.nextTurn()).say('Done').end();
   await second.reaches('succeeded');
   expect([agent.prompts, server.loggedErrors]).toEqual([['a', 'b', 'c'], []]);
+});
+
+test('the gate answers once the coordinator has ended its turn, and waiting costs it no step', async ({
+  schedule,
+  agent,
+  boss,
+  server,
+}) => {
+  const task = await schedule({ a: [] }, { coordinator: boss.id, checks: [['true']] });
+  const coordinator = await boss.nextTurn();
+  await coordinator.tool('converse', { nodeId: 'a' });
+  const turn = await agent.nextTurn();
+  let waited;
+  coordinator.tool('read_turn', { nodeId: 'a' }).then((reply) => (waited = reply.data));
+  await expect.poll(async () => (await task.run()).steps).toBe(2);
+  await expect.poll(() => server.clock.jump(5000) ?? waited?.status, { interval: 100 }).toBe('running');
+  expect((await task.run()).steps).toBe(1);
+
+  turn.say('Done').end();
+  await coordinator.tool('read_turn', { nodeId: 'a' });
+  await coordinator.tool('accept_delivery', { nodeId: 'a', turn: 1, result: 'Done', reason: 'Good' });
+  await coordinator.tool('finish_run', { summary: 'Done' });
+  await expect
+    .poll(async () => (await server.api.tasks.get.query({ taskId: task.id })).proof)
+    .toMatchObject({ passed: 1, checking: null });
+  coordinator.end();
+  await expect.poll(async () => (await server.api.tasks.get.query({ taskId: task.id })).state).toBe('completed');
+});
+
+test('the board’s rules leave a schedule alone', async ({ scratch }) => {
+  const server = await TestServer.start(scratch);
+  const { tasks, workflows, attention } = server.api;
+  const [standard] = await workflows.list.query();
+  await reshape(server, standard, {
+    Backlog: {},
+    'In progress': { wipLimit: 1, autoArchiveAfterHours: 1 },
+    Review: {},
+    Done: {},
+  });
+  const at = (hours) => ({ schedule: { type: 'once', at: new Date(Date.now() + hours * HOUR_MS).toISOString() } });
+  const create = (fields, folder = scratch.folder()) =>
+    ScheduleHandle.create(server, planOf(folder, graph('demo', { a: [] }), fields));
+  const [missed, later] = [await create(at(1)), await create(at(9))];
+  for (const step of ['Backlog', 'In progress']) await tasks.move.mutate({ taskId: later.id, step });
+  expect(await tasks.get.query({ taskId: later.id })).toMatchObject({ awaitsSlot: false, sessions: [] });
+  expect((await failureOf(tasks.addDependency.mutate({ taskId: later.id, onTaskId: missed.id }))).code).toBe(
+    'precondition',
+  );
+
+  server.clock.jump(2 * HOUR_MS);
+  await server.services.scheduler.drain();
+  await server.services.autoArchive.close();
+  expect([(await later.get()).status, (await missed.runs())[0].status]).toEqual(['active', 'skipped']);
+  await later.do('cancel');
+  expect((await tasks.get.query({ taskId: later.id })).state).toBe('cancelled');
+  await tasks.unarchive.mutate({ taskId: missed.id });
+  expect((await attention.page.query({})).items).toMatchObject([{ task_id: missed.id }]);
+
+  const repository = scratch.repository();
+  writeFiles(repository, { 'new/file': '' });
+  expect((await failureOf(create(at(9), join(repository, 'new')))).message).toContain('not committed');
 });

@@ -47,7 +47,7 @@ export interface Signals {
   timetable_changed: Record<string, never>;
   run_due: { runId: string };
   run_ended: { runId: string };
-  node_checks_due: { runId: string; nodeId: string };
+  node_checks_due: { taskId: string; runId: string; nodeId: string };
   /** A run's session is no longer at work. `problem` is null if its turn ended normally. */
   seated_turn_over: {
     runId: string;

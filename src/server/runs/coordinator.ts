@@ -65,6 +65,13 @@ export class Coordinator {
       (await readRun(this.deps.log.db, projectId, this.runId)).nodes.find(({ definition }) => definition.id === nodeId);
     const isOver = (node: Awaited<ReturnType<typeof read>>) => node?.status !== 'running' || node.turns.length > number;
     const node = await awaitRead(this.deps, projectId, READ_WAIT_MS, read, isOver);
+    // Waiting is bounded by the node's own time limit, so a call that only waited costs no step.
+    if (!isOver(node)) {
+      await this.deps.log.commit(async (tx) => {
+        const locked = await this.current(tx);
+        await updateRun(locked, { steps: locked.run.steps - 1 });
+      });
+    }
     return { nodeId, ...node?.turns[number - 1], ...(isOver(node) ? {} : { status: 'running' }) };
   }
 

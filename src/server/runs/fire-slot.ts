@@ -7,6 +7,7 @@ import { tasks } from '../db/schema/tasks';
 import { ownedBy, readChecks } from '../evidence/checks';
 import { archiveTask } from '../tasks/archive';
 import { createTask } from '../tasks/create-task';
+import { noteFailure } from '../tasks/task-row';
 import { byRule } from '../tasks/transition';
 import { hasSlotsLeft, type Scheduled, summarise, updateSchedule } from './schedule-row';
 import { LATENESS_MS, slotsUntil } from './slots';
@@ -41,6 +42,8 @@ export async function fireDueSlot(scheduled: Scheduled, root: string) {
       ? 'The run before it had not ended.'
       : 'Its time had passed when the server could start it.';
     await tx.db.insert(runs).values({ ...record, status: 'skipped', skippedCount: count, summary, endedAt: tx.now });
+    if (!repeats(schedule.schedule))
+      await noteFailure(tx, scheduled.task, 'run', `Its only run was skipped. ${summary}`);
     return;
   }
   const workTaskId = repeats(schedule.schedule) ? await addWorkTask(scheduled, root, newest) : schedule.taskId;

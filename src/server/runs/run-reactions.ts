@@ -81,7 +81,8 @@ async function nodeTurnOver(
       turns: [...node.turns.slice(0, -1), turn],
       status: awaitsChecks ? 'running' : 'awaiting_review',
     });
-    if (awaitsChecks) return locked.tx.raise('node_checks_due', { runId: locked.run.id, nodeId: id });
+    if (awaitsChecks)
+      return locked.tx.raise('node_checks_due', { taskId: locked.task.id, runId: locked.run.id, nodeId: id });
   }
   if (how === 'lost') await endRun(locked, 'interrupted', `The session of "${id}" was lost. ${problem}`);
   else if (how === 'stopped') await endRun(locked, 'cancelled', `A person stopped "${id}".`);

@@ -10,6 +10,7 @@ import { type Chat, createChat, updateSession } from '../sessions/chat';
 import { plainProfile } from '../sessions/profile';
 import { dropPrompt } from '../sessions/queue';
 import { interrupt } from '../sessions/turns';
+import { requestProof } from '../tasks/gate';
 import type { LockedRun } from './run-row';
 
 /** Asked again before every turn: an agent can be disabled or removed while a task waits for its slot. */
@@ -46,4 +47,6 @@ export async function closeRunChat(chat: Chat | undefined) {
   await updateSession(chat, { seat: { ...seat, isOpen: false } });
   await dropPrompt(chat);
   await interrupt(chat, 'end');
+  // The gate waits for a coordinator that is still saying its last words.
+  if (chat.task.pendingMove?.reason === 'checks') await requestProof(chat.tx, chat.task);
 }

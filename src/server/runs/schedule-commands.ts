@@ -1,10 +1,11 @@
 import { realpath, stat } from 'node:fs/promises';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, relative } from 'node:path';
 import { and, eq, inArray } from 'drizzle-orm';
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import { AppError, messageOf } from '@/domain/error';
-import type { Plan } from '@/domain/run';
+import { followsSchedule, type Plan } from '@/domain/run';
 import type { CreateScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
+import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import type { Db } from '../db/database';
 import { runs, schedules } from '../db/schema/runs';
@@ -13,7 +14,9 @@ import { repositoryRoot, resolveBase } from '../git/repository';
 import type { EventLog, Tx } from '../live/event-log';
 import { digest } from '../secret';
 import { createTask } from '../tasks/create-task';
+import { transition } from '../tasks/transition';
 import { lockProject } from '../team/projects';
+import { lockWorkflow } from '../workflows/workflows';
 import { listRepositories } from '../workspaces/repositories';
 import type { RunSettings } from './coordination';
 import { fireDueSlot } from './fire-slot';
@@ -26,7 +29,7 @@ import {
   scheduleView,
   updateSchedule,
 } from './schedule-row';
-import { firstSlot, slotsUntil } from './slots';
+import { firstSlot, slotAfter } from './slots';
 
 const invalid = (message: string) => new AppError('validation', message);
 
@@ -104,12 +107,18 @@ export class ScheduleCommands {
     return this.deps.log.commit(async (tx) => {
       const scheduled = await requireScheduled(tx, actor.projectId, id);
       const { schedule } = scheduled;
-      if (!hasSlotsLeft(schedule)) {
-        if (action === 'cancel') return viewOf(scheduled);
-        throw new AppError('precondition', `The task is ${schedule.status}, so it has no slot left to ${action}.`);
+      const { nextAt, expiresAt } = schedule;
+      if (action === 'cancel' && !hasSlotsLeft(schedule)) return viewOf(scheduled);
+      if (action !== 'cancel' && (!hasSlotsLeft(schedule) || (nextAt && expiresAt && nextAt >= expiresAt))) {
+        throw new AppError('precondition', `The task is ${schedule.status}, with no slot left to ${action}.`);
       }
       if (action === 'resume') await resume(scheduled);
       else await updateSchedule(scheduled, { status: action === 'pause' ? 'paused' : 'cancelled' });
+      const { task } = scheduled;
+      // With no slot left and no run open, its card would stay in progress for good.
+      if (action === 'cancel' && !followsSchedule(task) && isActive(task.state) && !task.archived) {
+        await transition(tx, await lockWorkflow(tx, task), task, { type: 'cancel' }, { by: actor });
+      }
       return viewOf(scheduled);
     });
   }
@@ -137,7 +146,7 @@ async function resume(scheduled: Scheduled) {
       `The run ${unknown.id} left a node with unknown effects. Look at its work, reconcile it, then resume.`,
     );
   }
-  const { next } = slotsUntil(schedule.schedule, schedule.nextAt, tx.now);
+  const next = slotAfter(schedule.schedule, schedule.nextAt, tx.now);
   await updateSchedule(scheduled, { nextAt: next, status: next ? 'active' : 'completed' });
 }
 
@@ -157,7 +166,13 @@ async function sourceOf(workspace: string) {
   const root = await repositoryRoot(workspace).catch((error) => {
     throw invalid(`workspace: ${messageOf(error)} Or pass inPlace.`);
   });
-  return { root, baseRef: await resolveBase(root) };
+  const baseRef = await resolveBase(root);
+  if (!(await succeeds(root, 'cat-file', '-e', `${baseRef}:${relative(root, workspace)}`))) {
+    throw invalid(
+      `workspace: ${workspace} is not committed, so no worktree would have it. Commit it, or pass inPlace.`,
+    );
+  }
+  return { root, baseRef };
 }
 
 async function refuseUnknownExecutors(db: Db, projectId: string, { nodes, coordinator }: Plan) {

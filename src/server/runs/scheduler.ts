@@ -29,7 +29,7 @@ const BATCH = 100;
 export class Scheduler {
   private readonly alarm: Alarm;
   private readonly lanes = new Lanes();
-  private readonly checking = new Map<AbortController, string>();
+  private readonly checking = new Map<AbortController, { runId: string; taskId: string }>();
   private isTickQueued = false;
   private isRunning = false;
 
@@ -38,18 +38,20 @@ export class Scheduler {
     this.alarm = new Alarm(clock);
     log.after('timetable_changed', () => this.wake());
     log.after('run_ended', ({ runId }) => {
-      for (const [abort, id] of this.checking) if (id === runId) abort.abort();
+      for (const [abort, node] of this.checking) if (node.runId === runId) abort.abort();
     });
     log.after('node_checks_due', (node) => {
       const abort = new AbortController();
-      this.checking.set(abort, node.runId);
+      this.checking.set(abort, node);
       this.lanes
         .run(`${node.runId} ${node.nodeId}`, () => checkNode(deps, node, abort.signal))
         .catch((error) => logger.error({ err: error, ...node }, 'Could not check a node'))
         .finally(() => this.checking.delete(abort));
     });
     log.after('standing_changed', ({ before, after }) => {
-      if (before && !after) void removeFolder(join(deps.deliveries, before.id)).catch(() => {});
+      if (!before || after) return;
+      for (const [abort, { taskId }] of this.checking) if (taskId === before.id) abort.abort();
+      void removeFolder(join(deps.deliveries, before.id)).catch(() => {});
     });
   }
 

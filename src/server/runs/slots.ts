@@ -4,6 +4,7 @@ import type { Schedule } from '@/domain/run';
 
 /** A slot that is older than this is skipped. There is no catch-up. */
 export const LATENESS_MS = 30_000;
+const TWO_DAYS_MS = 2 * 86_400_000;
 
 type Cron = Extract<Schedule, { type: 'cron' }>;
 
@@ -61,4 +62,11 @@ export function slotsUntil(schedule: Schedule, cursor: Date | null, until: Date)
     if (next > until) return { count, newest, next };
     newest = next;
   }
+}
+
+/** The first slot after `now`. With nothing to count, cron need only be walked from before any change of the clocks. */
+export function slotAfter(schedule: Schedule, cursor: Date | null, now: Date) {
+  const recent = new Date(now.getTime() - TWO_DAYS_MS);
+  const from = schedule.type === 'cron' && cursor && cursor < recent ? recent : cursor;
+  return slotsUntil(schedule, from, now).next;
 }

@@ -1,3 +1,4 @@
+import { followsSchedule } from '@/domain/run';
 import { isLive } from '@/domain/session';
 import { isActive } from '@/domain/task';
 import type { Tx } from '../live/event-log';
@@ -16,7 +17,7 @@ export async function runStepActions(
   tx: Tx,
 ) {
   const task = await tryLockTask(tx, taskId);
-  if (!task) return;
+  if (!task || followsSchedule(task)) return;
   const has = (type: (typeof actions)[number]['type']) => actions.some((action) => action.type === type);
   const lead = await leadChat(tx, task);
   // A task that has no agent gets none from a profile alone, and completing one leaves its conversation as it is.

@@ -1,5 +1,6 @@
 import { and, eq, gt, not, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import { followsSchedule } from '@/domain/run';
 import { Alarm, type Clock } from '../clock';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
@@ -43,7 +44,7 @@ export class AutoArchive {
       if (this.isClosed) return;
       await log.commit(async (tx) => {
         const task = await tryLockTask(tx, id);
-        if (task && (await this.due(tx.db, id)).length > 0) await archiveTask(tx, task);
+        if (task && !followsSchedule(task) && (await this.due(tx.db, id)).length > 0) await archiveTask(tx, task);
       });
       await cleanup.settle(workspaceId);
     }

@@ -1,6 +1,7 @@
 import { and, asc, eq, inArray } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { followsSchedule } from '@/domain/run';
 import { type Dependency, isActive } from '@/domain/task';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
@@ -58,6 +59,8 @@ export async function addLaterDependency(tx: Tx, task: TaskRow, onTaskId: string
   if (!isActive(task.state) || (await tx.db.$count(attempts, eq(attempts.taskId, task.id))) > 0) {
     throw new AppError('precondition', 'This task has already started, so it cannot wait for another.');
   }
+  if (followsSchedule(task))
+    throw new AppError('precondition', 'This task starts by its schedule, so it cannot wait for another.');
   await lockProject(tx, task.projectId);
   if (await leadsTo(tx.db, onTaskId, task.id)) {
     throw new AppError('validation', 'That would be a cycle: the task would end up waiting for itself.');

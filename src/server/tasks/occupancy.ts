@@ -20,6 +20,7 @@ export async function freeSlots(db: Db, step: Step, forTaskId = '') {
     eq(tasks.awaitsSlot, false),
     eq(tasks.awaitsDependencies, false),
     notInArray(tasks.state, [...GIVEN_UP]),
+    isNull(tasks.schedule),
     isNull(tasks.runOfId),
     ne(tasks.id, forTaskId),
   );

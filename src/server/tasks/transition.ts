@@ -122,7 +122,12 @@ async function decide(
   }
   const isDue = step && isActive(task.state) && completesTask(workflow, step);
   return decideTransition(workflow, from, intent, {
-    hasRoom: !step || cause.idle || task.runOfId !== null || (await freeSlots(tx.db, step, task.id)) > 0,
+    hasRoom:
+      !step ||
+      cause.idle ||
+      task.schedule !== null ||
+      task.runOfId !== null ||
+      (await freeSlots(tx.db, step, task.id)) > 0,
     verdict: isDue ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
   });
 }

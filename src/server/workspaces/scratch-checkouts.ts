@@ -1,4 +1,4 @@
-import { constants, cp, mkdir, readdir } from 'node:fs/promises';
+import { constants, cp, lstat, mkdir, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { newId } from '../db/id';
 import { tryGit } from '../git/git';
@@ -34,7 +34,7 @@ export class ScratchCheckouts {
     }
   }
 
-  /** For a folder that is no checkout of ours. */
+  /** For a folder that is no checkout of ours. A `.git` that only points elsewhere would lead back to the original. */
   async lendCopy<Result>(original: string, work: (copy: string) => Promise<Result>) {
     const folder = join(this.root, newId('scratch'));
     try {
@@ -42,7 +42,7 @@ export class ScratchCheckouts {
         recursive: true,
         verbatimSymlinks: true,
         mode: constants.COPYFILE_FICLONE,
-        filter: (path) => basename(path) !== '.git',
+        filter: async (path) => basename(path) !== '.git' || (await lstat(path)).isDirectory(),
       });
       return await work(folder);
     } finally {
