@@ -1,0 +1,1 @@
+export { NewScheduleScreen as default } from '@/ui/runs/form/new-schedule-screen';

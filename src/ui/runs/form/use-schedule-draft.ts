@@ -1,0 +1,40 @@
+import { toast } from 'sonner';
+import { useTimeZone, useTranslations } from 'use-intl';
+import { useDraft } from '@/store/drafts';
+import { useRuntime } from '@/store/runtime-store';
+import { useUsualAgentId } from '../../task/agent-field';
+import { emptyDraft, type FilledDraft, newNode, type ScheduleDraft } from './schedule-draft';
+
+export interface DraftProps {
+  draft: FilledDraft;
+  edit(change: Partial<ScheduleDraft>): void;
+}
+
+export function useScheduleDraft() {
+  const t = useTranslations('scheduleForm');
+  const { fields, edit, clear, requestKey } = useDraft('new schedule', emptyDraft);
+  const usualAgentId = useUsualAgentId();
+  const firstRepository = useRuntime(({ project }) => project.repositories[0]?.path ?? '');
+  const localZone = useTimeZone() ?? 'UTC';
+  const draft: FilledDraft = {
+    ...fields,
+    workspace: fields.workspace ?? firstRepository,
+    timezone: fields.timezone ?? localZone,
+    nodes: fields.nodes.map((node) => ({ ...node, executorId: node.executorId || usualAgentId })),
+  };
+  const isBlank = !fields.name && !fields.prompt && fields.nodes.every(({ prompt }) => !prompt);
+
+  function replace(next: Partial<ScheduleDraft>) {
+    edit({ ...emptyDraft, workspace: fields.workspace, ...next });
+    if (!isBlank) toast(t('replaced'), { action: { label: t('undo'), onClick: () => edit(fields) } });
+  }
+
+  function fillInExample() {
+    const node = (id: 'audit' | 'fix' | 'document' | 'summarise', ...dependsOn: string[]) =>
+      newNode(id, { prompt: t(`sample.${id}`), dependsOn });
+    const nodes = [node('audit'), node('fix', 'audit'), node('document', 'audit'), node('summarise', 'fix', 'document')];
+    replace({ name: t('sample.name'), prompt: t('sample.goal'), type: 'cron', nodes });
+  }
+
+  return { draft, edit, clear, requestKey, isBlank, fillInExample, startOver: () => replace({}) };
+}

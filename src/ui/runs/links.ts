@@ -1,0 +1,16 @@
+import type { Task } from '@/domain/task';
+
+export const runHref = (taskId: string, runId: string) => `/tasks/${taskId}?run=${runId}`;
+
+/** The ordinary page of the task that holds a run's work. A one-off is its own, so the query tells the two apart. */
+export const workHref = (workTaskId: string) => `/tasks/${workTaskId}?work`;
+
+export const chatHref = (workTaskId: string, sessionId: string) => `${workHref(workTaskId)}&chat=${sessionId}`;
+
+/** The run whose work a task holds; null for an ordinary task. */
+export function hrefOfItsRun({ id, runOfId, schedule, sessions }: Task) {
+  if (schedule) return `/tasks/${id}`;
+  if (!runOfId) return null;
+  const runId = sessions.find(({ seat }) => seat)?.seat?.runId;
+  return runId ? runHref(runOfId, runId) : `/tasks/${runOfId}`;
+}

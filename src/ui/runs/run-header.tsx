@@ -1,0 +1,104 @@
+import clsx from 'clsx';
+import { FileDiff, MessageSquare, ShieldCheck, Square } from 'lucide-react';
+import Link from 'next/link';
+import { useState } from 'react';
+import { toast } from 'sonner';
+import { useTranslations } from 'use-intl';
+import { isRunOpen, type Run } from '@/domain/run';
+import { api } from '@/store/api';
+import { Button, buttonClass } from '../kit/button';
+import { FormDialog } from '../kit/form-dialog';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+import { RunBadge } from './badges';
+import { OutcomeBadge } from './outcome-badge';
+import { useDuration } from './use-duration';
+import { useSlotTime } from './use-slot-time';
+import { WorkLink } from './work-link';
+
+const linkClass = clsx(buttonClass('secondary'), 'px-3 hover:bg-canvas');
+
+export function RunHeader({ run, isLatest }: { run: Run; isLatest: boolean }) {
+  const t = useTranslations('run');
+  const slotTime = useSlotTime();
+  const duration = useDuration();
+  const mayAct = useHasRole('member');
+  const { nodes, workTaskId, startedAt, endedAt, coordinatorSessionId } = run;
+  const notes = [
+    run.status === 'running' && !startedAt
+      ? t('queued')
+      : t('progress', { done: nodes.filter(({ status }) => status === 'succeeded').length, total: nodes.length }),
+    startedAt && endedAt && t('took', { duration: duration((Date.parse(endedAt) - Date.parse(startedAt)) / 1000) }),
+  ];
+  return (
+    <header className="flex flex-wrap items-center justify-between gap-3">
+      <div>
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <h2 className="font-semibold text-base">{t('title', { time: slotTime(run.scheduledAt) })}</h2>
+          <span role="status" className="flex gap-1.5">
+            <RunBadge run={run} />
+            {endedAt && <OutcomeBadge run={run} />}
+          </span>
+        </div>
+        <p className="mt-0.5 flex flex-wrap items-center gap-x-3 text-muted text-xs">
+          {notes.filter(Boolean).join(' · ')}
+          {!isLatest && (
+            <Link href={`/tasks/${run.taskId}`} prefetch={false} className="target flex items-center text-accent hover:underline">
+              {t('latest')}
+            </Link>
+          )}
+        </p>
+      </div>
+      <div className="flex flex-wrap gap-2 max-md:w-full max-md:*:grow">
+        {workTaskId && coordinatorSessionId && (
+          <WorkLink workTaskId={workTaskId} sessionId={coordinatorSessionId} className={linkClass}>
+            <MessageSquare /> {t('coordinatorChat')}
+          </WorkLink>
+        )}
+        {workTaskId && endedAt && (
+          <>
+            <WorkLink workTaskId={workTaskId} panel="changes" className={linkClass}>
+              <FileDiff /> {t('changes')}
+            </WorkLink>
+            <WorkLink workTaskId={workTaskId} panel="proof" className={linkClass}>
+              <ShieldCheck /> {t('receipt')}
+            </WorkLink>
+          </>
+        )}
+        {mayAct && isRunOpen(run.status) && <CancelRun id={run.id} />}
+      </div>
+    </header>
+  );
+}
+
+function CancelRun({ id }: { id: string }) {
+  const t = useTranslations();
+  const [isAsking, setIsAsking] = useState(false);
+  const cancel = useAction(
+    async () => {
+      const { status } = await api.runs.cancel.mutate({ id });
+      toast.success(t(status === 'cancelled' ? 'run.cancelled' : 'run.endedFirst'));
+      setIsAsking(false);
+    },
+    { inline: true },
+  );
+  return (
+    <>
+      <Button icon={Square} onClick={() => setIsAsking(true)}>
+        {t('run.cancel')}
+      </Button>
+      {isAsking && (
+        <FormDialog
+          danger
+          title={t('run.cancelTitle')}
+          description={t('run.cancelHint')}
+          submitLabel={t('run.cancel')}
+          closeLabel={t('schedule.keep')}
+          action={cancel}
+          onSubmit={() => cancel.run()}
+          onClose={() => setIsAsking(false)}
+        />
+      )}
+    </>
+  );
+}
