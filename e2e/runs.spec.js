@@ -12,7 +12,11 @@ const schedule = (program, app, agent, fields) =>
     ...fields,
   });
 
-test('a diamond is drawn in the form, runs its middle together, and opens a node’s chat', async ({ page, app, agent }) => {
+test('a diamond is drawn in the form, runs its middle together, and opens a node’s chat', async ({
+  page,
+  app,
+  agent,
+}) => {
   const node = (number) => page.getByRole('group', { name: `Node ${number}` });
   await app.open();
   await link(page, 'Runs').click();
@@ -23,10 +27,19 @@ test('a diamond is drawn in the form, runs its middle together, and opens a node
   const diamond = { audit: [], fix: ['audit'], document: ['audit'], summarise: ['fix', 'document'] };
   for (const [index, [id, parents]] of Object.entries(diamond).entries()) {
     if (index > 0) await button(page, 'Add node').click();
-    await node(index + 1).getByLabel('Id', { exact: true }).fill(id);
-    await node(index + 1).getByLabel('Prompt').fill(`Please ${id}`);
-    await node(index + 1).getByLabel('Agent').selectOption(agent.id);
-    for (const name of parents) await node(index + 1).getByRole('checkbox', { name }).check();
+    await node(index + 1)
+      .getByLabel('Id', { exact: true })
+      .fill(id);
+    await node(index + 1)
+      .getByLabel('Prompt')
+      .fill(`Please ${id}`);
+    await node(index + 1)
+      .getByLabel('Agent')
+      .selectOption(agent.id);
+    for (const name of parents)
+      await node(index + 1)
+        .getByRole('checkbox', { name })
+        .check();
   }
   await expect(node(1).getByRole('checkbox', { name: 'summarise' })).toBeDisabled();
   await expect(page.getByRole('region', { name: 'Permission requests will be refused' })).toContainText(agent.id);
@@ -56,7 +69,12 @@ test('a diamond is drawn in the form, runs its middle together, and opens a node
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText('All is tidy');
 });
 
-test('a coordinator’s question is answered from Needs you, and the cancelled run is reconciled', async ({ page, app, agent, program }) => {
+test('a coordinator’s question is answered from Needs you, and the cancelled run is reconciled', async ({
+  page,
+  app,
+  agent,
+  program,
+}) => {
   await app.open('/needs-you');
   const { id } = await schedule(program, app, agent, { coordinator: agent.id });
   const asking = await agent.nextTurn();
@@ -83,7 +101,12 @@ test('a coordinator’s question is answered from Needs you, and the cancelled r
   await expect(page.getByText('Reconciled by Owner')).toBeVisible();
 });
 
-test('a schedule pauses and resumes, and Settings guards its agent and connects a client', async ({ page, app, agent, program }) => {
+test('a schedule pauses and resumes, and Settings guards its agent and connects a client', async ({
+  page,
+  app,
+  agent,
+  program,
+}) => {
   await schedule(program, app, agent, { schedule: { type: 'cron', expression: '0 9 1 * *', timezone: 'Asia/Tokyo' } });
   await app.open('/runs');
   await page.getByText('On day 1 of every month at 09:00').click();

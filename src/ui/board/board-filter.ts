@@ -32,6 +32,7 @@ export function passes(task: Task, filter: BoardFilter, hits: Set<string>) {
   return (
     task.runOfId === null &&
     task.archived === archived &&
+    !task.runOfId &&
     (!state || task.state === state) &&
     (!agentId || task.agentId === agentId) &&
     (!repositoryId || task.repositories.some(({ id }) => id === repositoryId)) &&

@@ -17,7 +17,9 @@ const BoardColumns = lazy(() => import('./board-columns'));
 export function BoardScreen() {
   const Board = useIsPhone() ? BoardList : BoardColumns;
   const workflow = useBoardWorkflow();
-  const isEmpty = useRuntime(({ project }) => !Object.values(project.tasks).some((task) => task && !task.archived));
+  const isEmpty = useRuntime(
+    ({ project }) => !Object.values(project.tasks).some((task) => task && !task.archived && !task.runOfId),
+  );
   const filtered = useBoardFilter(isFiltered);
   const isOwner = useHasRole('owner');
   return (

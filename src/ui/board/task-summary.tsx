@@ -23,7 +23,8 @@ export function TaskSummary({ task }: { task: Task }) {
       </span>
       <span className="mt-2.5 flex flex-wrap items-center gap-1.5">
         <TaskStatusBadge task={task} />
-        <AxisBadges task={task} />
+        {/* A repeating task is never checked itself: each of its runs is. */}
+        {(!task.schedule || task.sessions.length > 0) && <AxisBadges task={task} />}
         <WorkspaceBadge task={task} />
         {total > 0 && (
           <Badge icon={ListTree} tone={completed === total ? 'good' : 'neutral'}>

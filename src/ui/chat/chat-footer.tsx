@@ -8,6 +8,7 @@ import type { Look } from '../kit/badge';
 import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
+import { SeatBanner } from '../runs/seat-banner';
 import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
 import { useTaskCommand } from '../task/task-menu';
@@ -25,13 +26,16 @@ interface ChatFooterProps {
 export function ChatFooter(props: ChatFooterProps) {
   const { task, session } = props;
   const mayAct = useHasRole('member');
+  const seat = task.sessions.find(({ id }) => id === session.id)?.seat;
   const takesMessages = isLive(session.state) && !session.resuming;
   return (
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2.5 pt-1 pb-2.5 md:px-4 md:pb-4">
       <HoldBanner task={task} />
-      {mayAct && <Queue session={session} isHeld={isWaiting(task)} />}
+      {mayAct && !seat?.isOpen && <Queue session={session} isHeld={isWaiting(task)} />}
       {!mayAct ? null : task.archived ? (
         <ArchivedBanner task={task} />
+      ) : seat?.isOpen ? (
+        <SeatBanner session={session} isCoordinator={seat.nodeId === null} />
       ) : takesMessages ? (
         <Composer session={session} />
       ) : (

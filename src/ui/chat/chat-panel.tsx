@@ -1,4 +1,5 @@
 import { MessageSquare, Play } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
 import { useEffect, useMemo, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { pickSession } from '@/domain/session';
@@ -20,8 +21,12 @@ import { Transcript } from './transcript';
 /** The chat on screen changes only when the person picks another, or when the workflow starts a new primary one. */
 function useShownSession({ sessions }: Task) {
   const primaryId = sessions.find(({ primary }) => primary)?.id;
-  const [shown, setShown] = useState({ id: pickSession(sessions)?.id, primaryId });
-  if (shown.primaryId !== primaryId) setShown({ id: primaryId, primaryId });
+  const linkedId = useSearchParams().get('chat');
+  const first = sessions.find(({ id }) => id === linkedId) ?? pickSession(sessions);
+  const [shown, setShown] = useState({ id: first?.id, primaryId });
+  // A run starts one chat after another, which must not pull the reader away.
+  const staysPut = sessions.some(({ id, seat }) => id === shown.id && seat);
+  if (shown.primaryId !== primaryId) setShown({ id: staysPut ? shown.id : primaryId, primaryId });
   return [shown.id, (id: string) => setShown((current) => ({ ...current, id }))] as const;
 }
 

@@ -23,8 +23,15 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
   const end = useAction(() => api.chat.end.mutate(keyed(address)));
   const takeOver = useAction(() => api.chat.takeOver.mutate(keyed(address)));
   const shown = task.sessions.find(({ id }) => id === address.sessionId);
-  const label = ({ agentName, state, asking }: SessionSummary, index: number) =>
-    t('sessionOption', { number: index + 1, name: agentName, state: t(`state.${asking ? 'asking' : state}`) });
+  const nodes = useTranslations('node');
+  const nameOf = ({ agentName: name, seat }: SessionSummary) =>
+    seat ? nodes('chatName', { node: seat.nodeId ?? nodes('coordinator'), name }) : name;
+  const label = (session: SessionSummary, index: number) =>
+    t('sessionOption', {
+      number: index + 1,
+      name: nameOf(session),
+      state: t(`state.${session.asking ? 'asking' : session.state}`),
+    });
 
   return (
     <div className="flex min-h-11 shrink-0 items-center border-b pr-0.5 pl-4 md:pr-2">
@@ -43,7 +50,7 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
           ))}
         </Select>
       ) : (
-        <h2 className="truncate px-2 font-medium text-[13.5px]">{shown?.agentName}</h2>
+        <h2 className="truncate px-2 font-medium text-[13.5px]">{shown && nameOf(shown)}</h2>
       )}
       {shown?.followUp && (
         <span title={t('followUpHint')} className="shrink-0 rounded-full bg-wash px-2 py-0.5 text-muted text-xs">
@@ -52,7 +59,7 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
       )}
       <span className="flex-1" />
       <ContextMeter />
-      {mayAct && shown && isLive(shown.state) && (
+      {mayAct && shown && isLive(shown.state) && !shown.seat?.isOpen && (
         <>
           {(shown.followUp || !shown.primary) && isActive(task.state) && (
             <IconButton icon={Workflow} label={t('takeOver')} busy={takeOver.busy} onClick={() => takeOver.run()} />

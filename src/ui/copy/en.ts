@@ -1,6 +1,7 @@
 import { chat } from './en/chat';
 import { control } from './en/control';
 import { proof } from './en/proof';
+import { runs } from './en/runs';
 import { settings } from './en/settings';
 import { shell } from './en/shell';
 import { tasks } from './en/tasks';
@@ -18,6 +19,7 @@ export const en = {
   ...chat,
   ...control,
   ...proof,
+  ...runs,
   ...settings,
   ...shell,
   ...tasks,

@@ -10,6 +10,8 @@ export interface FormDialogProps {
   title: string;
   description?: string;
   submitLabel: string;
+  /** For an action that is itself called Cancel. */
+  closeLabel?: string;
   danger?: boolean;
   action: { busy: boolean; error: unknown };
   /** A way out of the action's error, shown beneath it. */
@@ -23,6 +25,7 @@ export default function FormDialogView({
   title,
   description,
   submitLabel,
+  closeLabel,
   danger,
   action,
   remedy,
@@ -58,7 +61,7 @@ export default function FormDialogView({
                 <ErrorNote error={action.error} />
                 {remedy}
                 <div className="flex justify-end gap-2 max-md:*:flex-1">
-                  <Button onClick={onClose}>{t('cancel')}</Button>
+                  <Button onClick={onClose}>{closeLabel ?? t('cancel')}</Button>
                   <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>
                     {submitLabel}
                   </Button>

@@ -11,7 +11,11 @@ export function AffectedTasks({ tasks }: { tasks: { id: string; title: string }[
       <ul>
         {tasks.map(({ id, title }) => (
           <li key={id}>
-            <Link href={`/tasks/${id}`} prefetch={false} className="target wrap-anywhere mt-1 flex items-center gap-2 hover:underline">
+            <Link
+              href={`/tasks/${id}`}
+              prefetch={false}
+              className="target wrap-anywhere mt-1 flex items-center gap-2 hover:underline"
+            >
               <CalendarClock className="text-warn" /> {title}
             </Link>
           </li>

@@ -7,7 +7,9 @@ const shape = { direction: 'right', width: 100, height: 40 } as const;
 const graphs = fc
   .array(fc.uniqueArray(fc.nat(19), { maxLength: 4 }), { minLength: 1, maxLength: 20 })
   .map((rows) =>
-    rows.map((parents, index) => ({ id: `${index}`, dependsOn: parents.filter((n) => n < index).map(String) })).reverse(),
+    rows
+      .map((parents, index) => ({ id: `${index}`, dependsOn: parents.filter((n) => n < index).map(String) }))
+      .reverse(),
   );
 
 test('boxes stay in the picture and apart, and no edge runs behind one', () => {

@@ -37,7 +37,7 @@ const centreIn = (layer: Cell[] | undefined, id: string) => layer?.find((cell) =
 
 function layersOf(nodes: GraphNode[], breadth: number) {
   const depthOf = depthsOf(nodes);
-  const sizeOf = ({ isLane }: Cell) => (isLane ? 0 : breadth) + SIBLING_GAP;
+  const sizeOf = ({ isLane }: Cell) => (isLane ? SIBLING_GAP : breadth) + SIBLING_GAP;
   const layers: Cell[][] = [];
   let widest = 0;
   for (let depth = 0; nodes.some(({ id }) => depthOf(id) === depth); depth++) {

@@ -16,7 +16,10 @@ export function NodeDetails({ node: { definition, turns, reason, unreviewed, res
           [t('prompt'), <FoldedText key="prompt" text={definition.prompt} maxLines={6} />],
           [t('plannedChecks'), definition.checks.map(({ name }) => name).join(', ')],
           [t('limit'), duration(definition.maxRunSeconds)],
-          ...turns.map((turn): [string, ReactNode] => [t('turn', { turn: turn.turn }), <Turn key={turn.turn} turn={turn} />]),
+          ...turns.map((turn): [string, ReactNode] => [
+            t('turn', { turn: turn.turn }),
+            <Turn key={turn.turn} turn={turn} />,
+          ]),
           [t('accepted'), unreviewed ? t('unreviewedHint') : reason],
           [
             t('file'),

@@ -1,11 +1,12 @@
 import clsx from 'clsx';
-import { FileDiff, MessageSquare, ShieldCheck, Square } from 'lucide-react';
+import { CircleStop, FileDiff, MessageSquare, ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { isRunOpen, type Run } from '@/domain/run';
 import { api } from '@/store/api';
+import { useRuntime } from '@/store/runtime-store';
 import { Button, buttonClass } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
@@ -23,7 +24,12 @@ export function RunHeader({ run, isLatest }: { run: Run; isLatest: boolean }) {
   const slotTime = useSlotTime();
   const duration = useDuration();
   const mayAct = useHasRole('member');
-  const { nodes, workTaskId, startedAt, endedAt, coordinatorSessionId } = run;
+  const { nodes, workTaskId, startedAt, endedAt } = run;
+  // A run that waits for an answer has no coordinator, but the chat of the one that asked is still there.
+  const lastCoordinatorId = useRuntime(
+    ({ project }) => project.tasks[workTaskId ?? '']?.sessions.findLast(({ seat }) => seat?.nodeId === null)?.id,
+  );
+  const coordinatorSessionId = run.coordinatorSessionId ?? lastCoordinatorId;
   const notes = [
     run.status === 'running' && !startedAt
       ? t('queued')
@@ -43,7 +49,11 @@ export function RunHeader({ run, isLatest }: { run: Run; isLatest: boolean }) {
         <p className="mt-0.5 flex flex-wrap items-center gap-x-3 text-muted text-xs">
           {notes.filter(Boolean).join(' · ')}
           {!isLatest && (
-            <Link href={`/tasks/${run.taskId}`} prefetch={false} className="target flex items-center text-accent hover:underline">
+            <Link
+              href={`/tasks/${run.taskId}`}
+              prefetch={false}
+              className="target flex items-center text-accent hover:underline"
+            >
               {t('latest')}
             </Link>
           )}
@@ -84,7 +94,7 @@ function CancelRun({ id }: { id: string }) {
   );
   return (
     <>
-      <Button icon={Square} onClick={() => setIsAsking(true)}>
+      <Button icon={CircleStop} onClick={() => setIsAsking(true)}>
         {t('run.cancel')}
       </Button>
       {isAsking && (

@@ -79,7 +79,9 @@ export function SettledQuestion({ question: { question, answer, answeredBy } }: 
       <MessageCircleQuestion className="mt-0.5 pointer-coarse:mt-1 text-muted" />
       <div className="min-w-0">
         <FoldedText text={question} maxLines={6} />
-        <p className="mt-1.5 text-muted text-xs">{answeredBy ? t('answeredBy', { name: answeredBy }) : t('unanswered')}</p>
+        <p className="mt-1.5 text-muted text-xs">
+          {answeredBy ? t('answeredBy', { name: answeredBy }) : t('unanswered')}
+        </p>
         {answer && <FoldedText text={answer} maxLines={6} />}
       </div>
     </div>

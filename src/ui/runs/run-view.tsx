@@ -4,6 +4,8 @@ import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { QueryFallback } from '../kit/feedback';
 import { FoldedText } from '../kit/folded-text';
+import { HoldBanner } from '../task/hold-banner';
+import { useTask } from '../task/use-task';
 import { Reconciliation } from './reconciliation';
 import { RunHeader } from './run-header';
 import { RunNodes } from './run-nodes';
@@ -13,6 +15,7 @@ import { useLiveQuery } from './use-live-query';
 export function RunView({ task, runId }: { task: Task; runId: string }) {
   const t = useTranslations('run');
   const query = useLiveQuery(['run', runId, task.revision], () => api.runs.get.query({ id: runId }));
+  const workTask = useTask(query.data?.workTaskId ?? task.id).task;
   const top = useRef<HTMLDivElement>(null);
   const isLatest = runId === task.schedule?.lastRun?.id;
   // On a narrow screen the history, where a run is chosen, is far beneath it.
@@ -28,6 +31,7 @@ export function RunView({ task, runId }: { task: Task; runId: string }) {
           <RunHeader run={run} isLatest={isLatest} />
           {open && <OpenRunQuestion key={open.id} runId={run.id} question={open} />}
           <Reconciliation run={run} />
+          {run.endedAt && workTask?.id === run.workTaskId && <HoldBanner task={workTask} />}
           {run.summary && (
             <section aria-label={summaryTitle} className="rounded-xl border bg-raised px-4 py-3 shadow-card">
               <h3 className="mb-0.5 font-medium text-muted text-xs">{summaryTitle}</h3>

@@ -69,7 +69,11 @@ function WaysToStart() {
   return (
     <div className="flex flex-col items-center gap-2">
       <Button onClick={start}>{t('example')}</Button>
-      <Link href="/settings#mcp" prefetch={false} className="target flex items-center text-accent text-xs hover:underline">
+      <Link
+        href="/settings#mcp"
+        prefetch={false}
+        className="target flex items-center text-accent text-xs hover:underline"
+      >
         {t('connect')}
       </Link>
     </div>

@@ -1,15 +1,12 @@
-import clsx from 'clsx';
-import { ChevronLeft } from 'lucide-react';
-import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
-import { buttonClass } from '../kit/button';
+import { BackLink } from '../kit/back-link';
 import { QueryFallback } from '../kit/feedback';
+import { useIsPhone } from '../kit/use-media';
 import { TaskMenu } from '../task/task-menu';
-import { TaskStatusBadge } from '../task/task-status';
-import { BackLink } from './back-link';
+import { TaskStatusBadge, TaskStatusIcon } from '../task/task-status';
 import { PlanView } from './plan-view';
 import { RunHistory } from './run-history';
 import { RunView } from './run-view';
@@ -19,6 +16,7 @@ import { useLiveQuery } from './use-live-query';
 /** The page of a task that has a schedule: one run, the latest unless another is chosen, beside all the others. */
 export default function ScheduledTask({ task }: { task: Task }) {
   const t = useTranslations('runs');
+  const isPhone = useIsPhone();
   const runId = useSearchParams().get('run') ?? task.schedule?.lastRun?.id;
   const query = useLiveQuery(['schedule', task.id, task.title, JSON.stringify(task.schedule)], () =>
     api.schedules.get.query({ id: task.id }),
@@ -28,8 +26,11 @@ export default function ScheduledTask({ task }: { task: Task }) {
     <>
       <header className="flex min-h-13 shrink-0 items-center gap-1 border-b px-0.5 md:gap-3 md:px-2.5">
         <BackLink href="/runs" label={t('back')} className="md:-mr-2" />
-        <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight max-md:flex-1">{task.title}</h1>
-        <TaskStatusBadge task={task} />
+        {isPhone && <TaskStatusIcon task={task} />}
+        <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight max-md:ml-1 max-md:flex-1">
+          {task.title}
+        </h1>
+        {!isPhone && <TaskStatusBadge task={task} />}
         <TaskMenu task={task} className="ml-auto" />
       </header>
       {scheduled ? (

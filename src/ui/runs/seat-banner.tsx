@@ -1,4 +1,4 @@
-import { Network, Square } from 'lucide-react';
+import { CircleStop, Network } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Session } from '@/domain/session';
 import { api, keyed } from '@/store/api';
@@ -19,7 +19,7 @@ export function SeatBanner({ session, isCoordinator }: { session: Session; isCoo
       hint={t(isCoordinator ? 'node.coordinatorSeatHint' : 'node.seatHint')}
     >
       {(session.state === 'running' || session.state === 'starting') && (
-        <Button icon={Square} busy={stop.busy || session.stopping} onClick={() => stop.run()}>
+        <Button icon={CircleStop} busy={stop.busy || session.stopping} onClick={() => stop.run()}>
           {t('composer.stop')}
         </Button>
       )}

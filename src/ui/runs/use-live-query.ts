@@ -8,8 +8,10 @@ export function useLiveQuery<Data>(key: (string | number)[], read: () => Promise
   return useQuery({ queryKey: [...key, epoch], queryFn: read, placeholderData: keepPreviousData, gcTime: 0 });
 }
 
-/** A key that changes with what `describe` says of any scheduled task. */
+/** A key that changes with what `describe` says of any scheduled task, and when a task is deleted. */
 export const useSchedulesVersion = (describe: (task: Task) => unknown) =>
   useRuntime(({ project }) =>
-    JSON.stringify(Object.entries(project.tasks).flatMap(([id, task]) => (task?.schedule ? [id, describe(task)] : task ? [] : id))),
+    JSON.stringify(
+      Object.entries(project.tasks).flatMap(([id, task]) => (task?.schedule ? [id, describe(task)] : task ? [] : id)),
+    ),
   );

@@ -6,7 +6,9 @@ import { OpenRunQuestion } from './run-question';
 import { useLiveQuery, useSchedulesVersion } from './use-live-query';
 
 export function useWaitingRuns() {
-  const version = useSchedulesVersion(({ schedule, revision }) => schedule?.lastRun?.status === 'waiting_input' && revision);
+  const version = useSchedulesVersion(
+    ({ schedule, revision }) => schedule?.lastRun?.status === 'waiting_input' && revision,
+  );
   return useLiveQuery(['run-questions', version], () => api.runs.questions.query());
 }
 

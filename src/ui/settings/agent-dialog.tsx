@@ -5,6 +5,7 @@ import { type Agent, type AgentKind, builtInKinds } from '@/domain/agent';
 import { AppError } from '@/domain/error';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
+import { Checkbox } from '../kit/checkbox';
 import { Field, Input, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
@@ -15,6 +16,8 @@ const verbatim = { autoCapitalize: 'off', autoComplete: 'off', spellCheck: false
 export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void }) {
   const t = useTranslations('agentForm');
   const agents = useRuntime((state) => state.project.agents);
+  const runs = useTranslations('agentRuns');
+  const [allowsUnattended, setAllowsUnattended] = useState(agent?.allowsUnattended ?? false);
   const [kind, setKind] = useState<AgentKind>(agent?.kind ?? 'custom');
 
   function splitCommand(line: string) {
@@ -32,6 +35,7 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
       await api.agents.save.mutate({
         id,
         kind,
+        allowsUnattended,
         name: text('name').trim() || id,
         argv: splitCommand(text('command')),
         envNames: text('variables')
@@ -93,6 +97,12 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
       <Field label={t('variables')} hint={t('variablesHint')}>
         <Input name="variables" defaultValue={agent?.envNames.join(' ')} className="font-mono" {...verbatim} />
       </Field>
+      <Checkbox
+        label={runs('unattended')}
+        hint={runs('unattendedHint')}
+        checked={allowsUnattended}
+        onChange={setAllowsUnattended}
+      />
     </FormDialog>
   );
 }

@@ -21,6 +21,7 @@ import { Button, IconButton } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
 import { Menu } from '../kit/menu';
 import { useAction } from '../kit/use-action';
+import { AffectedTasks } from '../runs/affected-tasks';
 import { useHasRole } from '../shell/me';
 import { AgentDialog } from './agent-dialog';
 
@@ -65,10 +66,19 @@ export function AgentRow({ agent }: { agent: Agent }) {
 function AgentActions({ agent }: { agent: Agent }) {
   const t = useTranslations('agents');
   const { id, name, state, enabled } = agent;
-  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
+  const [dialog, setDialog] = useState<'edit' | 'disable' | 'remove' | null>(null);
+  const runs = useTranslations('agentRuns');
+  const [affected, setAffected] = useState<{ id: string; title: string }[]>([]);
   const close = () => setDialog(null);
   const install = useAction(() => api.agents.install.mutate({ id }));
-  const toggle = useAction(() => api.agents.save.mutate({ id, enabled: !enabled }));
+  const enable = useAction(() => api.agents.save.mutate({ id, enabled: true }));
+  const disable = useAction(() => api.agents.save.mutate({ id, enabled: false }).then(close), { inline: true });
+  const withdraw = useAction(async (how: 'disable' | 'remove') => {
+    const tasks = await api.schedules.affectedBy.query({ id });
+    if (how === 'disable' && tasks.length === 0) return api.agents.save.mutate({ id, enabled: false });
+    setAffected(tasks);
+    setDialog(how);
+  });
   const remove = useAction(() => api.agents.remove.mutate({ id }), { inline: true });
   const check = useAction(async () => {
     const checked = await api.agents.check.mutate({ id });
@@ -77,8 +87,18 @@ function AgentActions({ agent }: { agent: Agent }) {
   });
   const items = [
     { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
-    { label: t(enabled ? 'disable' : 'enable'), icon: Power, onSelect: () => toggle.run() },
-    { label: t('remove'), icon: Trash2, danger: true, disabled: !agent.removable, onSelect: () => setDialog('remove') },
+    {
+      label: t(enabled ? 'disable' : 'enable'),
+      icon: Power,
+      onSelect: () => (enabled ? withdraw.run('disable') : enable.run()),
+    },
+    {
+      label: t('remove'),
+      icon: Trash2,
+      danger: true,
+      disabled: !agent.removable,
+      onSelect: () => withdraw.run('remove'),
+    },
   ];
   return (
     <>
@@ -93,10 +113,23 @@ function AgentActions({ agent }: { agent: Agent }) {
         </Button>
       )}
       <Menu
-        trigger={<IconButton icon={Ellipsis} label={t('actions', { name })} busy={toggle.busy} />}
+        trigger={<IconButton icon={Ellipsis} label={t('actions', { name })} busy={enable.busy || withdraw.busy} />}
         groups={[{ items }]}
       />
       {dialog === 'edit' && <AgentDialog agent={agent} onClose={close} />}
+      {dialog === 'disable' && (
+        <FormDialog
+          danger
+          title={runs('disableTitle', { name })}
+          description={runs('disableHint')}
+          submitLabel={t('disable')}
+          action={disable}
+          onSubmit={() => disable.run()}
+          onClose={close}
+        >
+          <AffectedTasks tasks={affected} />
+        </FormDialog>
+      )}
       {dialog === 'remove' && (
         <FormDialog
           danger
@@ -106,7 +139,9 @@ function AgentActions({ agent }: { agent: Agent }) {
           action={remove}
           onSubmit={() => remove.run()}
           onClose={close}
-        />
+        >
+          {affected.length > 0 && <AffectedTasks tasks={affected} />}
+        </FormDialog>
       )}
     </>
   );

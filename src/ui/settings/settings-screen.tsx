@@ -10,6 +10,7 @@ import { Button } from '../kit/button';
 import { Select } from '../kit/field';
 import { ScreenHeader } from '../kit/screen-header';
 import { useAction } from '../kit/use-action';
+import { McpSettings } from '../runs/mcp/mcp-settings';
 import { useHasRole, useMe } from '../shell/me';
 import { applyTheme, currentTheme, type Theme, themes } from '../shell/theme';
 import { AgentDialog } from './agent-dialog';
@@ -58,6 +59,7 @@ export function SettingsScreen() {
           <SettingsSection title={t('completion')} hint={t('completionHint')}>
             <CompletionSettings />
           </SettingsSection>
+          <McpSettings />
           {isOwner && <CiTokens />}
           <SettingsSection title={t('device')} hint={t('deviceHint')}>
             <Row label={t('theme')}>

@@ -12,7 +12,7 @@ export function SettingsSection({
   children: ReactNode;
 }) {
   return (
-    <section>
+    <section aria-label={title}>
       <header className="mb-3 grid grid-cols-[1fr_auto] items-center gap-x-4 gap-y-1">
         <h2 className="font-semibold text-base">{title}</h2>
         <div>{action}</div>

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Inbox, Settings, SquareKanban, SquarePen, Workflow } from 'lucide-react';
+import { CalendarClock, Inbox, Settings, SquareKanban, SquarePen, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'use-intl';
@@ -19,12 +19,13 @@ const LISTED_TASKS = 20;
 const destinations = [
   { href: '/needs-you', name: 'needsYou', icon: Inbox },
   { href: '/', name: 'board', icon: SquareKanban },
+  { href: '/runs', name: 'runs', icon: CalendarClock },
   { href: '/workflows', name: 'workflows', icon: Workflow },
   { href: '/settings', name: 'settings', icon: Settings },
 ] as const;
 
 const isUnderWay = (task: Task | null): task is Task =>
-  (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived;
+  (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived && !task.runOfId;
 
 const isWithin = (pathname: string, href: string) => pathname === href || pathname.startsWith(`${href}/`);
 
@@ -101,8 +102,8 @@ export function PhoneNavigation() {
   const link = useLink();
   const pathname = usePathname();
   const mayCreate = useHasRole('member');
-  // A task has a bar of its own, for its panels, and the workflow editor has one for Save.
-  if (pathname.startsWith('/tasks/') || pathname.startsWith('/workflows/')) return null;
+  // A task has a bar of its own, for its panels, and the editors have one for Save.
+  if (['/tasks/', '/workflows/', '/runs/'].some((start) => pathname.startsWith(start))) return null;
   const [needsYou, board, ...others] = destinations.map(({ href, name, icon: Icon }) => (
     <Link key={href} {...link(href)} className={clsx(bottomItemClass(pathname === href), 'relative')}>
       <Icon /> {t(name)}

@@ -4,7 +4,9 @@ import { Panel as Pane, PanelGroup, PanelResizeHandle } from 'react-resizable-pa
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { ChatPanel } from '../chat/chat-panel';
+import { BackLink } from '../kit/back-link';
 import { Loading } from '../kit/feedback';
+import { hrefOfItsRun } from '../runs/links';
 import { AxesBar } from './axes';
 import { panels } from './panels';
 import { showPanel, useChosenPanel } from './shown-panel';
@@ -18,6 +20,8 @@ const panelNamed = (wanted: string | null | undefined) => panels.find(({ name })
 
 export default function DesktopTask({ task }: { task: Task }) {
   const t = useTranslations('task');
+  const backToRun = useTranslations('run')('backToRun');
+  const runHref = hrefOfItsRun(task);
   const [savedName] = useState(() => localStorage.getItem(TAB_KEY));
   const chosenName = useChosenPanel(task.id);
   const current = panelNamed(chosenName) ?? panelNamed(savedName) ?? panels[0];
@@ -29,6 +33,7 @@ export default function DesktopTask({ task }: { task: Task }) {
     <>
       <header className="flex min-h-13 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b py-1.5 pr-2.5 pl-4">
         <div className="flex min-w-0 flex-1 basis-72 items-center gap-3">
+          {runHref && <BackLink href={runHref} label={backToRun} className="-mr-2 -ml-1.5" />}
           <h1 className="truncate font-semibold text-sm">{task.title}</h1>
           <TaskStatusBadge task={task} />
         </div>

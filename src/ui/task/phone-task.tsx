@@ -1,13 +1,12 @@
-import clsx from 'clsx';
-import { ChevronLeft, MessageSquare } from 'lucide-react';
-import Link from 'next/link';
+import { MessageSquare } from 'lucide-react';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { ChatPanel } from '../chat/chat-panel';
+import { BackLink } from '../kit/back-link';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
-import { buttonClass } from '../kit/button';
 import { Loading } from '../kit/feedback';
+import { hrefOfItsRun } from '../runs/links';
 import { AxesBar } from './axes';
 import { panels } from './panels';
 import { showPanel, useChosenPanel } from './shown-panel';
@@ -19,14 +18,14 @@ const tabs = [{ name: 'chat', icon: MessageSquare }, ...panels] as const;
 
 export function PhoneTask({ task }: { task: Task }) {
   const t = useTranslations('task');
+  const backToRun = useTranslations('run')('backToRun');
+  const runHref = hrefOfItsRun(task);
   const current = useChosenPanel(task.id) ?? 'chat';
   const Panel = panels.find(({ name }) => name === current)?.Panel;
   return (
     <>
       <header className="flex min-h-13 shrink-0 items-center border-b px-0.5">
-        <Link href="/" prefetch={false} aria-label={t('back')} className={clsx(buttonClass('ghost'), 'min-w-8')}>
-          <ChevronLeft className="size-5" />
-        </Link>
+        <BackLink href={runHref ?? '/'} label={runHref ? backToRun : t('back')} />
         <TaskStatusIcon task={task} />
         <h1 className="wrap-anywhere mx-2 line-clamp-2 flex-1 font-semibold text-sm leading-tight">{task.title}</h1>
         <StepPicker task={task} />

@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
 import Link from 'next/link';
-import { usePathname } from 'next/navigation';
+import { usePathname, useSearchParams } from 'next/navigation';
 import { lazy, Suspense, useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
@@ -14,13 +14,16 @@ import { PhoneTask } from './phone-task';
 import { useTask } from './use-task';
 
 const DesktopTask = lazy(() => import('./desktop-task'));
+const ScheduledTask = lazy(() => import('../runs/scheduled-task'));
 
 export function TaskScreen() {
   const t = useTranslations('task');
   // The page is one prerendered shell, so its params hold only a placeholder.
   const taskId = usePathname().split('/')[2] ?? '';
-  const Composition = useIsPhone() ? PhoneTask : DesktopTask;
   const { task, fetched } = useTask(taskId);
+  const Ordinary = useIsPhone() ? PhoneTask : DesktopTask;
+  const showsWork = useSearchParams().has('work');
+  const Composition = task?.schedule && !showsWork ? ScheduledTask : Ordinary;
 
   const title = task?.title;
   useEffect(() => {

@@ -1,6 +1,9 @@
 import {
   Archive,
   Ban,
+  CalendarCheck,
+  CalendarClock,
+  CalendarX,
   CircleAlert,
   CircleCheck,
   CircleDashed,
@@ -16,11 +19,12 @@ import {
   Unplug,
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import { pickSession } from '@/domain/session';
+import { isLive, pickSession } from '@/domain/session';
 import type { Task, TaskState } from '@/domain/task';
 import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
+import { useSlotTime } from '../runs/use-slot-time';
 import { outcomeLooks } from './axes';
 import { isRefused } from './is-refused';
 
@@ -42,15 +46,23 @@ const looks = {
   agentFailed: { icon: CircleAlert, tone: 'bad' },
   interrupted: { icon: CircleAlert, tone: 'warn' },
   stopped: { icon: CirclePause, tone: 'neutral' },
+  scheduled: { icon: CalendarClock, tone: 'accent' },
+  paused: { icon: CirclePause, tone: 'warn' },
+  scheduleCancelled: { icon: Ban, tone: 'neutral' },
+  expired: { icon: CalendarX, tone: 'neutral' },
+  noSlot: { icon: CalendarCheck, tone: 'neutral' },
+  runEnded: { icon: CircleCheck, tone: 'neutral' },
   yourTurn: { icon: MessageCircle, tone: 'neutral' },
   todo: { icon: CircleDashed, tone: 'neutral' },
 } satisfies Record<string, Look>;
 
 /** The one thing most worth knowing about a task at a glance. */
 function statusOf(task: Task): keyof typeof looks {
-  const { archived, state, execution, sessions, pendingMove, proof } = task;
+  const { archived, state, execution, sessions, pendingMove, proof, schedule } = task;
   if (archived) return 'archived';
   if (sessions.some((session) => session.asking)) return 'asking';
+  if (schedule?.lastRun?.status === 'waiting_input') return 'asking';
+  if (schedule?.lastRun?.status === 'running' || sessions.some(({ seat }) => seat?.isOpen)) return 'running';
   if (state === 'completed' || state === 'failed' || state === 'cancelled') return state;
   if (sessions.some((session) => session.state === 'running')) return 'running';
   if (sessions.some((session) => session.state === 'starting')) return 'starting';
@@ -60,16 +72,36 @@ function statusOf(task: Task): keyof typeof looks {
   if (pendingMove) return pendingMove.reason === 'sign_off' ? 'signOff' : 'held';
   if (task.awaitsDependencies) return 'awaitsDependencies';
   if (task.awaitsSlot) return 'awaitsSlot';
+  const resting = restingStatusOf(task);
+  if (resting) return resting;
   if (state === 'todo') return 'todo';
   if (pickSession(sessions)?.state === 'failed') return 'agentFailed';
   if (execution === 'lost') return 'interrupted';
   return execution === 'cancelled' ? 'stopped' : 'yourTurn';
 }
 
-export function TaskStatusBadge({ task }: { task: Task }) {
+const scheduleStatuses = { paused: 'paused', cancelled: 'scheduleCancelled', expired: 'expired' } as const;
+
+/** Scheduled work between runs is nobody's turn, unless a person has taken up one of its chats. */
+function restingStatusOf({ schedule, runOfId, sessions }: Task) {
+  if (sessions.some(({ state }) => isLive(state))) return null;
+  if (!schedule) return runOfId && sessions.length > 0 ? 'runEnded' : null;
+  if (schedule.nextRunAt) return 'scheduled';
+  const { status } = schedule;
+  return status === 'active' || status === 'completed' ? 'noSlot' : scheduleStatuses[status];
+}
+
+function useStatus(task: Task) {
   const t = useTranslations('status');
+  const slotTime = useSlotTime();
   const status = statusOf(task);
-  return <Badge {...looks[status]}>{t(status)}</Badge>;
+  const nextRunAt = task.schedule?.nextRunAt;
+  return { look: looks[status], word: t(status, { time: nextRunAt ? slotTime(nextRunAt) : '' }) };
+}
+
+export function TaskStatusBadge({ task }: { task: Task }) {
+  const { look, word } = useStatus(task);
+  return <Badge {...look}>{word}</Badge>;
 }
 
 /** For a card: an attempt on the workspace that is under way, or that failed. */
@@ -98,11 +130,10 @@ export function StateIcon({ state }: { state: TaskState }) {
 }
 
 export function TaskStatusIcon({ task }: { task: Task }) {
-  const t = useTranslations('status');
-  const status = statusOf(task);
+  const { look, word } = useStatus(task);
   return (
-    <span role="img" aria-label={t(status)} title={t(status)}>
-      <StatusIcon {...looks[status]} />
+    <span role="img" aria-label={word} title={word}>
+      <StatusIcon {...look} />
     </span>
   );
 }

@@ -15,6 +15,7 @@ export const shell = {
     navigation: 'Main',
     needsYou: 'Needs you',
     board: 'Board',
+    runs: 'Runs',
     workflows: 'Workflows',
     settings: 'Settings',
     newTask: 'New task',

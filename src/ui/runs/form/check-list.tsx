@@ -27,7 +27,12 @@ export function CheckList({ checks, onChange }: { checks: CheckSpec[]; onChange(
         </ul>
       )}
       {checks.length < limits.checks && (
-        <Button variant="ghost" icon={Plus} onClick={() => setEditedIndex(checks.length)} className="-ml-2 self-start px-2!">
+        <Button
+          variant="ghost"
+          icon={Plus}
+          onClick={() => setEditedIndex(checks.length)}
+          className="-ml-2 self-start px-2!"
+        >
           {t('add')}
         </Button>
       )}

@@ -6,12 +6,12 @@ import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import { api, newRequestKey } from '@/store/api';
+import { BackLink } from '../../kit/back-link';
 import { Button } from '../../kit/button';
 import { EmptyState, ErrorNote } from '../../kit/feedback';
 import { Field, Input, Textarea } from '../../kit/field';
 import { useAction } from '../../kit/use-action';
 import { useHasRole } from '../../shell/me';
-import { BackLink } from '../back-link';
 import { GraphPreview } from './graph-preview';
 import { NodesSection } from './nodes-section';
 import { ReviewSection } from './review-section';
@@ -29,7 +29,10 @@ export function NewScheduleScreen() {
   const isNow = draft.type === 'now';
   const create = useAction(
     async () => {
-      const { id } = await api.schedules.create.mutate({ ...inputOf(draft), requestKey: requestKey ?? newRequestKey() });
+      const { id } = await api.schedules.create.mutate({
+        ...inputOf(draft),
+        requestKey: requestKey ?? newRequestKey(),
+      });
       router.push(`/tasks/${id}`);
       clear(requestKey);
       toast.success(t(isNow ? 'started' : 'created'));
@@ -57,18 +60,28 @@ export function NewScheduleScreen() {
           <div className="flex min-w-0 flex-1 flex-col gap-6">
             <div className="flex flex-col gap-4">
               <Field label={t('name')}>
-                <Input required maxLength={limits.nameCharacters} value={draft.name} onChange={(event) => edit({ name: event.target.value })} />
+                <Input
+                  required
+                  maxLength={limits.nameCharacters}
+                  value={draft.name}
+                  onChange={(event) => edit({ name: event.target.value })}
+                />
               </Field>
               <Field label={t('goal')} hint={t('goalHint')}>
-                <Textarea required rows={2} value={draft.prompt} onChange={(event) => edit({ prompt: event.target.value })} />
+                <Textarea
+                  required
+                  rows={2}
+                  value={draft.prompt}
+                  onChange={(event) => edit({ prompt: event.target.value })}
+                />
               </Field>
               <WorkspaceFields draft={draft} edit={edit} />
             </div>
             <NodesSection draft={draft} edit={edit} />
             <GraphPreview nodes={draft.nodes} className="xl:hidden" />
-            <UnattendedWarning draft={draft} />
             <WhenSection draft={draft} edit={edit} />
             <ReviewSection draft={draft} edit={edit} />
+            <UnattendedWarning draft={draft} />
           </div>
           <GraphPreview nodes={draft.nodes} className="sticky top-8 w-96 shrink-0 max-xl:hidden" />
         </div>

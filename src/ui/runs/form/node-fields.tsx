@@ -38,16 +38,33 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
           </Field>
         </div>
         {nodes.length > 1 && (
-          <IconButton icon={Trash2} label={t('removeNode', { number })} onClick={onRemove} className="mt-[calc(1lh+0.375rem)]" />
+          <IconButton
+            icon={Trash2}
+            label={t('removeNode', { number })}
+            onClick={onRemove}
+            className="mt-[calc(1lh+0.375rem)]"
+          />
         )}
       </div>
       <Field label={t('prompt')}>
-        <Textarea required rows={3} value={node.prompt} onChange={(event) => onChange({ prompt: event.target.value })} />
+        <Textarea
+          required
+          rows={3}
+          value={node.prompt}
+          onChange={(event) => onChange({ prompt: event.target.value })}
+        />
       </Field>
       <div className="grid gap-3.5 sm:grid-cols-[1fr_10rem]">
         <AgentField value={node.executorId} onChange={(executorId) => onChange({ executorId })} />
         <Field label={t('minutes')}>
-          <Input required type="number" min={1} max={60} value={node.minutes} onChange={(event) => onChange({ minutes: event.target.value })} />
+          <Input
+            required
+            type="number"
+            min={1}
+            max={60}
+            value={node.minutes}
+            onChange={(event) => onChange({ minutes: event.target.value })}
+          />
         </Field>
       </div>
       {nodes.length > 1 && <Parents node={node} nodes={nodes} onChange={onChange} />}

@@ -21,7 +21,9 @@ export function NodesSection({ draft: { nodes }, edit }: DraftProps) {
           key={node.key}
           node={node}
           nodes={nodes}
-          onChange={(change) => edit({ nodes: nodes.map((other) => (other === node ? { ...node, ...change } : other)) })}
+          onChange={(change) =>
+            edit({ nodes: nodes.map((other) => (other === node ? { ...node, ...change } : other)) })
+          }
           onRemove={() => remove(node)}
         />
       ))}

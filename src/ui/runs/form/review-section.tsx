@@ -18,7 +18,8 @@ export function ReviewSection({ draft, edit }: DraftProps) {
   const builtIn = useTranslations('schedule')('builtIn');
   // The demo follows a script, and cannot coordinate.
   const agents = useRuntime((state) => state.project.agents).filter(
-    ({ id, kind, state }) => id === draft.coordinator || (kind !== 'demo' && state !== 'missing' && state !== 'disabled'),
+    ({ id, kind, state }) =>
+      id === draft.coordinator || (kind !== 'demo' && state !== 'missing' && state !== 'disabled'),
   );
   return (
     <FormSection title={t('review')}>
@@ -30,7 +31,9 @@ export function ReviewSection({ draft, edit }: DraftProps) {
               {name}
             </option>
           ))}
-          {draft.coordinator && !agents.some(({ id }) => id === draft.coordinator) && <option>{draft.coordinator}</option>}
+          {draft.coordinator && !agents.some(({ id }) => id === draft.coordinator) && (
+            <option>{draft.coordinator}</option>
+          )}
         </Select>
       </Field>
       <fieldset className="min-w-0">
@@ -46,7 +49,14 @@ export function ReviewSection({ draft, edit }: DraftProps) {
         <div className="mt-2 grid gap-4 sm:grid-cols-2">
           {budgets.map(({ name, most }) => (
             <Field key={name} label={t(`budget.${name}`)}>
-              <Input required type="number" min={1} max={most} value={draft[name]} onChange={(event) => edit({ [name]: event.target.value })} />
+              <Input
+                required
+                type="number"
+                min={1}
+                max={most}
+                value={draft[name]}
+                onChange={(event) => edit({ [name]: event.target.value })}
+              />
             </Field>
           ))}
         </div>

@@ -7,11 +7,12 @@ import { Banner } from '../../kit/banner';
 import { buttonClass } from '../../kit/button';
 import type { FilledDraft } from './schedule-draft';
 
-export function UnattendedWarning({ draft: { nodes } }: { draft: FilledDraft }) {
+export function UnattendedWarning({ draft: { nodes, coordinator } }: { draft: FilledDraft }) {
   const t = useTranslations('scheduleForm');
   const format = useFormatter();
+  const chosen = [coordinator, ...nodes.map(({ executorId }) => executorId)];
   const names = useRuntime((state) => state.project.agents)
-    .filter(({ id, allowsUnattended }) => !allowsUnattended && nodes.some(({ executorId }) => executorId === id))
+    .filter(({ id, allowsUnattended }) => !allowsUnattended && chosen.includes(id))
     .map(({ name }) => name);
   if (names.length === 0) return null;
   return (

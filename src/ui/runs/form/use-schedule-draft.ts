@@ -32,7 +32,12 @@ export function useScheduleDraft() {
   function fillInExample() {
     const node = (id: 'audit' | 'fix' | 'document' | 'summarise', ...dependsOn: string[]) =>
       newNode(id, { prompt: t(`sample.${id}`), dependsOn });
-    const nodes = [node('audit'), node('fix', 'audit'), node('document', 'audit'), node('summarise', 'fix', 'document')];
+    const nodes = [
+      node('audit'),
+      node('fix', 'audit'),
+      node('document', 'audit'),
+      node('summarise', 'fix', 'document'),
+    ];
     replace({ name: t('sample.name'), prompt: t('sample.goal'), type: 'cron', nodes });
   }
 

@@ -34,13 +34,24 @@ export function WhenSection({ draft, edit }: DraftProps) {
         {type === 'interval' && <IntervalFields draft={draft} edit={edit} />}
         {(type === 'once' || type === 'interval') && (
           <Field label={t(type === 'once' ? 'at' : 'startAt')} hint={localHint}>
-            <Input required type="datetime-local" max={LATEST} value={draft.at} onChange={(event) => edit({ at: event.target.value })} />
+            <Input
+              required
+              type="datetime-local"
+              max={LATEST}
+              value={draft.at}
+              onChange={(event) => edit({ at: event.target.value })}
+            />
           </Field>
         )}
         {type === 'cron' && <CronFields draft={draft} edit={edit} />}
         {type !== 'now' && (
           <Field label={t('expiresAt')} hint={`${t('expiresHint')} ${localHint}`}>
-            <Input type="datetime-local" max={LATEST} value={draft.expiresAt} onChange={(event) => edit({ expiresAt: event.target.value })} />
+            <Input
+              type="datetime-local"
+              max={LATEST}
+              value={draft.expiresAt}
+              onChange={(event) => edit({ expiresAt: event.target.value })}
+            />
           </Field>
         )}
       </div>
@@ -84,17 +95,27 @@ function CronFields({ draft: { expression, timezone }, edit }: DraftProps) {
   return (
     <>
       <Field label={t('preset')}>
-        <Select value={presets.includes(expression) ? expression : ''} onChange={(event) => edit({ expression: event.target.value })}>
+        <Select
+          value={presets.includes(expression) ? expression : ''}
+          onChange={(event) => edit({ expression: event.target.value })}
+        >
           {presets.map((preset) => (
             <option key={preset} value={preset}>
               {cronWords(preset)}
             </option>
           ))}
-          <option value="">{cronPattern(expression) && !presets.includes(expression) ? cronWords(expression) : t('custom')}</option>
+          <option value="">
+            {cronPattern(expression) && !presets.includes(expression) ? cronWords(expression) : t('custom')}
+          </option>
         </Select>
       </Field>
       <Field label={t('expression')} hint={t('expressionHint')}>
-        <Input required {...verbatim} value={expression} onChange={(event) => edit({ expression: event.target.value })} />
+        <Input
+          required
+          {...verbatim}
+          value={expression}
+          onChange={(event) => edit({ expression: event.target.value })}
+        />
       </Field>
       <Field label={t('timezone')}>
         <Select value={timezone} onChange={(event) => edit({ timezone: event.target.value })}>

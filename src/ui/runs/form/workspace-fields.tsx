@@ -4,8 +4,8 @@ import { useRuntime } from '@/store/runtime-store';
 import { Checkbox } from '../../kit/checkbox';
 import { Field, Input, Select } from '../../kit/field';
 import { useHasRole } from '../../shell/me';
-import { verbatim } from './verbatim';
 import type { DraftProps } from './use-schedule-draft';
+import { verbatim } from './verbatim';
 
 export function WorkspaceFields({ draft: { workspace, inPlace }, edit }: DraftProps) {
   const t = useTranslations('scheduleForm');
@@ -43,7 +43,12 @@ export function WorkspaceFields({ draft: { workspace, inPlace }, edit }: DraftPr
           />
         </Field>
       )}
-      <Checkbox label={t('inPlace')} hint={t('inPlaceHint')} checked={inPlace} onChange={(checked) => edit({ inPlace: checked })} />
+      <Checkbox
+        label={t('inPlace')}
+        hint={t('inPlaceHint')}
+        checked={inPlace}
+        onChange={(checked) => edit({ inPlace: checked })}
+      />
     </>
   );
 }

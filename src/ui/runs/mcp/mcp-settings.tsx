@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { Copyable } from '../../kit/copyable';
@@ -18,6 +18,10 @@ export function McpSettings() {
   const transports: Transport[] = useHasRole('owner') ? ['stdio', 'http'] : ['http'];
   const [client, setClient] = useState<Client>('claude');
   const [transport, setTransport] = useState(transports[0]);
+  // The screen appears after the browser has looked for the anchor.
+  useEffect(() => {
+    if (location.hash === '#mcp') document.getElementById('mcp')?.scrollIntoView();
+  }, []);
   const overHttp = (token: string) => (
     <Copyable label={t(`place.${client}`)} text={httpSettings(client, `${location.origin}/mcp`, token)} />
   );
