@@ -111,10 +111,11 @@ test('a schedule pauses and resumes, and Settings guards its agent and connects 
   await app.open('/runs');
   await page.getByText('On day 1 of every month at 09:00').click();
   const header = page.getByRole('main').locator('header').first();
+  const status = (name) => header.getByText(name).or(header.getByRole('img', { name }));
   await button(page, 'Pause').click();
-  await expect(header).toContainText('Paused');
+  await expect(status('Paused')).toBeVisible();
   await button(page, 'Resume').click();
-  await expect(header).toContainText('Next run');
+  await expect(status('Next run')).toBeVisible();
 
   await app.open('/settings');
   await button(page, `Actions for ${agent.id}`).click();
