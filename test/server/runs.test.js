@@ -105,7 +105,7 @@ test('nobody watches, so the profile answers requests', async ({ schedule, agent
 });
 
 test.for([
-  ['uses up its turns', 'failed', 'used up its 1 turns', ({ turn }) => turn.end('refusal')],
+  ['uses up its turns', 'failed', 'has no turn left', ({ turn }) => turn.end('refusal')],
   ['dies', 'interrupted', 'was lost', ({ turn }) => turn.peer.exit()],
   ['runs too long', 'timed_out', 'ran past its 600 seconds', ({ server }) => server.clock.jump(600_000)],
   ['says too much', 'failed', '262144 bytes', ({ turn }) => turn.say('é'.repeat(131_073))],

@@ -48,7 +48,7 @@ async function review(locked: LockedRun, settings: RunSettings, node: NodeRow) {
   } else if (latest.turn < locked.schedule.plan.maxNodeTurns) {
     await converse(locked, settings, { nodeId, message: fault });
   } else {
-    throw new AppError('precondition', `"${nodeId}" used up its ${latest.turn} turns.\n${fault}`);
+    throw new AppError('precondition', `"${nodeId}" has no turn left (maxNodeTurns is ${latest.turn}).\n${fault}`);
   }
 }
 
