@@ -364,6 +364,7 @@ CREATE TABLE "tasks" (
 	"run_of_id" text,
 	"borrows_workspace" boolean DEFAULT false NOT NULL,
 	"primary_session_id" text,
+	"observed" boolean DEFAULT false NOT NULL,
 	"archived" boolean DEFAULT false NOT NULL,
 	"created_at" timestamp with time zone NOT NULL,
 	"updated_at" timestamp with time zone NOT NULL,
@@ -411,6 +412,71 @@ CREATE TABLE "users" (
 	"claim_token_hash" text,
 	"created_at" timestamp with time zone NOT NULL,
 	CONSTRAINT "users_email_unique" UNIQUE("email")
+);
+--> statement-breakpoint
+CREATE TABLE "conversations" (
+	"project_id" text NOT NULL,
+	"session_id" text NOT NULL,
+	"provider_id" text NOT NULL,
+	CONSTRAINT "conversations_session_id_provider_id_pk" PRIMARY KEY("session_id","provider_id")
+);
+--> statement-breakpoint
+CREATE TABLE "logs" (
+	"project_id" text NOT NULL,
+	"key" text NOT NULL,
+	"path" text NOT NULL,
+	"stamp" text NOT NULL,
+	"observed_id" text,
+	"marks" "bytea" NOT NULL,
+	"sealed_marks" "bytea" NOT NULL,
+	"subagents" integer DEFAULT 0 NOT NULL,
+	"malformed_lines" integer DEFAULT 0 NOT NULL,
+	"is_uncertain" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "logs_key_project_id_pk" PRIMARY KEY("key","project_id")
+);
+--> statement-breakpoint
+CREATE TABLE "observed_sessions" (
+	"id" text PRIMARY KEY NOT NULL,
+	"project_id" text NOT NULL,
+	"client" text NOT NULL,
+	"provider_id" text NOT NULL,
+	"title" text,
+	"directory" text,
+	"started_at" timestamp with time zone NOT NULL,
+	"last_active_at" timestamp with time zone NOT NULL,
+	"task_id" text,
+	"home_task_id" text,
+	"chat_id" text,
+	CONSTRAINT "observed_sessions_providerId_client_projectId_unique" UNIQUE("provider_id","client","project_id")
+);
+--> statement-breakpoint
+CREATE TABLE "prices" (
+	"project_id" text NOT NULL,
+	"model" text NOT NULL,
+	"price" jsonb NOT NULL,
+	CONSTRAINT "prices_project_id_model_pk" PRIMARY KEY("project_id","model")
+);
+--> statement-breakpoint
+CREATE TABLE "rollups" (
+	"project_id" text NOT NULL,
+	"log_key" text NOT NULL,
+	"day" text NOT NULL,
+	"model" text NOT NULL,
+	"is_sealed" boolean DEFAULT false NOT NULL,
+	"is_unattributed" boolean DEFAULT false NOT NULL,
+	"input" bigint NOT NULL,
+	"cache_write" bigint NOT NULL,
+	"long_cache_write" bigint NOT NULL,
+	"cache_read" bigint NOT NULL,
+	"output" bigint NOT NULL,
+	"cost" double precision
+);
+--> statement-breakpoint
+CREATE TABLE "usage_settings" (
+	"project_id" text PRIMARY KEY NOT NULL,
+	"is_on" boolean DEFAULT false NOT NULL,
+	"variables" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"onboarded_at" timestamp with time zone
 );
 --> statement-breakpoint
 CREATE TABLE "kandev_imports" (
@@ -576,6 +642,16 @@ ALTER TABLE "members" ADD CONSTRAINT "members_user_id_users_id_fk" FOREIGN KEY (
 ALTER TABLE "sign_ins" ADD CONSTRAINT "sign_ins_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "logs" ADD CONSTRAINT "logs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "observed_sessions" ADD CONSTRAINT "observed_sessions_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "observed_sessions" ADD CONSTRAINT "observed_sessions_task_id_tasks_id_fk" FOREIGN KEY ("task_id") REFERENCES "public"."tasks"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "observed_sessions" ADD CONSTRAINT "observed_sessions_home_task_id_tasks_id_fk" FOREIGN KEY ("home_task_id") REFERENCES "public"."tasks"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "observed_sessions" ADD CONSTRAINT "observed_sessions_chat_id_sessions_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."sessions"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "prices" ADD CONSTRAINT "prices_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "rollups" ADD CONSTRAINT "rollups_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "usage_settings" ADD CONSTRAINT "usage_settings_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "kandev_imports" ADD CONSTRAINT "kandev_imports_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "workflow_sources" ADD CONSTRAINT "workflow_sources_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "steps" ADD CONSTRAINT "steps_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -609,10 +685,16 @@ CREATE INDEX "queued_messages_session_id_ordinal_index" ON "queued_messages" USI
 CREATE INDEX "sessions_task_id_ordinal_index" ON "sessions" USING btree ("task_id","ordinal");--> statement-breakpoint
 CREATE INDEX "dependencies_on_task_id_index" ON "dependencies" USING btree ("on_task_id");--> statement-breakpoint
 CREATE INDEX "history_task_id_ordinal_index" ON "history" USING btree ("task_id","ordinal");--> statement-breakpoint
-CREATE INDEX "tasks_step_id_archived_entered_step_at_id_index" ON "tasks" USING btree ("step_id","archived","entered_step_at","id");--> statement-breakpoint
+CREATE INDEX "tasks_step_id_observed_archived_entered_step_at_id_index" ON "tasks" USING btree ("step_id","observed","archived","entered_step_at","id");--> statement-breakpoint
 CREATE INDEX "tasks_project_id_entered_step_at_id_index" ON "tasks" USING btree ("project_id","entered_step_at","id");--> statement-breakpoint
 CREATE INDEX "tasks_workspace_id_index" ON "tasks" USING btree ("workspace_id");--> statement-breakpoint
 CREATE INDEX "tasks_parent_id_index" ON "tasks" USING btree ("parent_id");--> statement-breakpoint
 CREATE INDEX "tasks_run_of_id_archived_index" ON "tasks" USING btree ("run_of_id","archived");--> statement-breakpoint
+CREATE INDEX "conversations_provider_id_index" ON "conversations" USING btree ("provider_id");--> statement-breakpoint
+CREATE INDEX "logs_observed_id_index" ON "logs" USING btree ("observed_id");--> statement-breakpoint
+CREATE INDEX "observed_sessions_task_id_index" ON "observed_sessions" USING btree ("task_id");--> statement-breakpoint
+CREATE INDEX "observed_sessions_home_task_id_index" ON "observed_sessions" USING btree ("home_task_id");--> statement-breakpoint
+CREATE INDEX "observed_sessions_chat_id_index" ON "observed_sessions" USING btree ("chat_id");--> statement-breakpoint
+CREATE INDEX "rollups_log_key_index" ON "rollups" USING btree ("log_key");--> statement-breakpoint
 CREATE INDEX "steps_workflow_id_index" ON "steps" USING btree ("workflow_id");--> statement-breakpoint
 CREATE INDEX "snapshots_workspace_id_ordinal_index" ON "snapshots" USING btree ("workspace_id","ordinal");

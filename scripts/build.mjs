@@ -32,6 +32,7 @@ async function buildServer() {
     entryPoints: {
       taskproof: 'src/cli/main.ts',
       'database-worker': 'src/server/db/database-worker.ts',
+      'import-worker': 'src/server/usage/import-worker.ts',
       'demo-agent': 'src/server/demo/demo-agent.ts',
     },
     outdir: 'dist',

@@ -31,7 +31,7 @@ async function readLocalApi(dataDir: string): Promise<LocalApi> {
     if (error.code !== 'ENOENT') throw new AppError('unavailable', `Cannot read the data folder: ${error.message}`);
     throw new AppError(
       'unavailable',
-      `No server is running on ${dataDir}. Start one with "taskproof serve", or pass its --data-dir.`,
+      `No server is running on ${dataDir}. Start one with "taskproof start" or "taskproof serve", or pass its --data-dir.`,
     );
   });
   return JSON.parse(announced);
@@ -55,14 +55,17 @@ export async function callServer<Result>(
   describe: (result: Result) => string,
 ) {
   const options = commonOptions(command);
+  print(options, await connect(options, call), describe);
+}
+
+export async function connect<Result>(options: CommonOptions, call: (api: Api) => Promise<Result>) {
   const { url, headers } = await findServer(options);
   const api = createTRPCClient<AppRouter>({ links: [httpLink({ url: `${url}/trpc`, headers })] });
-  const result = await call(api).catch((thrown) => {
+  return call(api).catch((thrown) => {
     const unanswered = new AppError(
       'unavailable',
-      `The server at ${url} does not answer. Start it with "taskproof serve".`,
+      `The server at ${url} does not answer. Start it with "taskproof start" or "taskproof serve".`,
     );
     throw serverErrorIn(thrown) ?? (thrown instanceof TRPCClientError ? unanswered : thrown);
   });
-  print(options, result, describe);
 }

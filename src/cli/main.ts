@@ -6,11 +6,15 @@ import { addAgentCommands } from './agent';
 import { addChatCommands } from './chat';
 import { TaskproofCommand } from './command';
 import { addControlCommands } from './control';
+import { addManagedCommands } from './managed/commands';
 import { addMcpCommand } from './mcp';
+import { addOnboardCommand } from './onboard/command';
+import { addHookCommand } from './onboard/hook';
 import { printable } from './output';
 import { addProofCommands } from './proof';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
+import { addUsageCommands } from './usage';
 import { addWorkflowCommands } from './workflow';
 import { addWorkspaceCommands } from './workspace';
 
@@ -21,6 +25,8 @@ const program = new TaskproofCommand('taskproof')
   .configureOutput({ outputError() {} });
 
 for (const add of [
+  addOnboardCommand,
+  addManagedCommands,
   addServeCommand,
   addAgentCommands,
   addTaskCommands,
@@ -28,6 +34,8 @@ for (const add of [
   addWorkspaceCommands,
   addProofCommands,
   addControlCommands,
+  addUsageCommands,
+  addHookCommand,
   addMcpCommand,
   addWorkflowCommands,
 ])

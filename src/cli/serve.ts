@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { commonOptions } from './command';
 import { print } from './output';
 
@@ -31,17 +31,26 @@ function origin(value: string) {
   throw new InvalidArgumentError('Give an address without a path, such as https://tasks.example.com.');
 }
 
-export function addServeCommand(program: Command) {
-  program
-    .command('serve')
-    .description('run the server in the foreground')
+export const withServeOptions = (command: Command) =>
+  command
     .option('--port <n>', 'the port; 0 picks a free one', port, 8765)
     .option('--host <host>', 'the address to listen on', '127.0.0.1')
     .option('--public-url <url>', 'the address that browsers use, if it has a host name', origin)
     .option('--idle-minutes <n>', 'how long an idle agent keeps running', minutes, 15)
     .option('--max-runs <n>', 'scheduled runs at a time (default: 4)', count)
     .option('--max-node-sessions <n>', 'their nodes’ sessions at a time (default: 8)', count)
-    .option('--max-schedules <n>', 'schedules with slots left (default: 1000)', count)
+    .option('--max-schedules <n>', 'schedules with slots left (default: 1000)', count);
+/** Those that were typed, by flag, to be passed on to `serve`. */
+export const givenServeOptions = (command: Command) =>
+  Object.fromEntries(
+    withServeOptions(new Command())
+      .options.filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli')
+      .map((option) => [`--${option.name()}`, `${command.getOptionValue(option.attributeName())}`]),
+  );
+
+export function addServeCommand(program: Command) {
+  withServeOptions(program.command('serve'))
+    .description('run the server in the foreground')
     .action(async (options: ServeOptions, command: Command) => {
       const common = commonOptions(command);
       // Loaded here, so that the other commands start without it.

@@ -1,11 +1,12 @@
 import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
+import { describeUsage } from '@/domain/usage';
 import type { Api } from './client';
 import { columns } from './output';
 
 export const describeTask = (task: Task) =>
   columns([
     [task.id, task.title],
-    ['state', `${task.state}, in ${task.step}${task.archived ? ', archived' : ''}`],
+    ['state', `${task.observed ? 'observed' : `${task.state}, in ${task.step}`}${task.archived ? ', archived' : ''}`],
     ...(isWaiting(task) ? [['waits for', task.awaitsSlot ? 'a free slot in its step' : 'its dependencies']] : []),
     ...(task.pendingMove ? [['pending move', holdText[task.pendingMove.reason]]] : []),
     ['execution', task.execution ?? 'not started'],
@@ -13,6 +14,7 @@ export const describeTask = (task: Task) =>
     ['control', task.control],
     ...(task.proof.checks > 0 ? [['checks', `${task.proof.passed} of ${task.proof.checks} passed`]] : []),
     ...(task.blocker ? [['blocker', task.blocker]] : []),
+    ...(task.usage.basis === 'unknown' ? [] : [['usage', describeUsage(task.usage)]]),
     ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
     ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
     ...task.sessions.map(({ id, state, agentId, asking }) => [

@@ -81,7 +81,11 @@ export function addTaskCommands(program: Command) {
         ({ items }) =>
           columns([
             ['ID', 'STATE', 'STEP', 'TITLE'],
-            ...items.map(({ id, state, step, title }) => [id, state, step, title]),
+            ...items.map(({ id, state, step, title, observed }) => [
+              id,
+              ...(observed ? ['observed', ''] : [state, step]),
+              title,
+            ]),
           ]),
       ),
     );

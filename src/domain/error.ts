@@ -27,4 +27,10 @@ export const noSuchTask = (taskId: string) =>
 export const noSuchSession = (taskId: string, sessionId: string) =>
   new AppError('not_found', `The task ${taskId} has no session ${sessionId}.`);
 
+export const onlyObserved = () =>
+  new AppError(
+    'precondition',
+    'That task was only seen in a log. Choose Continue here ("taskproof usage continue") to take it over.',
+  );
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

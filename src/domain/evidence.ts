@@ -1,8 +1,8 @@
 import type { Channel } from './access';
 import type { CheckRun } from './check';
 
-/** Set by the channel that the evidence came through, never by its sender. */
-export type Source = 'claimed' | 'observed' | 'external' | 'signed_off';
+/** Set by the channel that the evidence came through, never by its sender. A client's `hook` proves nothing. */
+export type Source = 'claimed' | 'hook' | 'observed' | 'external' | 'signed_off';
 
 export const sectionStatuses = ['started', 'checkpoint', 'completed', 'blocked', 'handed_off'] as const;
 

@@ -42,6 +42,8 @@ export const limits = {
   attemptOutputCharacters: 64_000,
   repeatedToolCalls: 5,
   idleTurns: 4,
+  logLineBytes: 16 * MB,
+  listedLogProblems: 20,
   diffLines: 1_500,
   diffBytes: 5 * MB,
   viewedFileBytes: MB / 4,

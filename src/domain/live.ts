@@ -43,6 +43,8 @@ export type ProjectEvent =
   | { type: 'settings.put'; settings: ProjectSettings }
   | { type: 'attention.put'; attention: AttentionTotals }
   | { type: 'approvals.put'; open: number }
+  /** Figures, observed tasks or an import's progress. Whoever shows them reads them again. */
+  | { type: 'usage.changed' }
   | { type: 'task.deleted'; taskId: string }
   | { type: 'workflow.put'; workflow: Workflow }
   | { type: 'workflow.deleted'; workflowId: string }

@@ -21,6 +21,7 @@ export const noticeText = {
   profile_unmatched: 'The step names an agent that this project does not have, so the task’s own is used.',
   context_reset: 'The agent starts afresh here, without the conversation above.',
   output_limit: 'The agent was stopped at the limit for one node:',
+  continued_here: 'This session began outside Taskproof. The agent remembers it, but its messages are not shown here.',
   agent_remark: 'From the agent:',
 } as const;
 

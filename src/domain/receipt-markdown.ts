@@ -1,7 +1,7 @@
 import type { CheckStanding, Trend } from './assessment';
 import { describeFinding, type Evidence } from './evidence';
 import { gapText, type Receipt } from './receipt';
-import { totalTokens, type Usage } from './usage';
+import { describeUsage } from './usage';
 
 export const trendText: Record<Trend, string> = {
   red_to_green: 'red → green',
@@ -51,12 +51,6 @@ export function receiptMarkdown(receipt: Receipt, { plain = false } = {}) {
 function describeCheck({ check, status, result, trend }: CheckStanding) {
   const notes = [trend && trendText[trend], result?.source === 'external' && 'by CI'].filter(Boolean).join(', ');
   return `${check.name}: ${status}${notes && ` (${notes})`}. ${status === 'stale' ? '' : (result?.detail ?? '')}`.trim();
-}
-
-function describeUsage({ tokens, cost, basis }: Usage) {
-  if (basis === 'unknown') return 'Unknown: no agent gave figures.';
-  const figures = [tokens && count(totalTokens(tokens), 'token'), cost && `${cost.amount.toFixed(2)} ${cost.currency}`];
-  return `${figures.filter(Boolean).join(', ')}, as the agent reported.`;
 }
 
 function describeEvidence(entry: Evidence): string {

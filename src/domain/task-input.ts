@@ -74,6 +74,8 @@ export const listTasksInput = z.object({
   repositoryId: identifier.optional(),
   state: z.enum(taskStates).optional(),
   archived: z.boolean().default(false),
+  /** Without it, both kinds are listed, except within a step. */
+  observed: z.boolean().optional(),
   /** Lists on from this task. Unlike an offset, it skips nothing when tasks leave the list between two pages. */
   after: z.object({ enteredStepAt: z.iso.datetime(), id: identifier }).optional(),
   offset: z

@@ -2,6 +2,7 @@ import type { Channel } from './access';
 import { limits } from './limits';
 import type { ScheduleSummary } from './run';
 import type { RunSeat, SessionState } from './session';
+import type { Usage } from './usage';
 import type { Workspace } from './workspace';
 
 export const taskStates = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancelled'] as const;
@@ -106,6 +107,9 @@ export interface Task extends Place {
   fixAttempts: number;
   agentId: string;
   archived: boolean;
+  /** Seen in a client's log. It is off the board, and nothing moves or runs it. */
+  observed: boolean;
+  usage: Usage;
   repositories: { id: string; name: string }[];
   parentId: string | null;
   schedule: ScheduleSummary | null;

@@ -12,12 +12,61 @@ export interface SessionUsage {
   cost: { amount: number; currency: string } | null;
 }
 
+/** How tokens and cost are known, in English, for the CLI and as that part of the English catalogue. */
+export const basisText = {
+  logs: 'from the agent’s logs',
+  agent_reported: 'as the agent reported',
+  mixed: 'partly from logs, partly as the agent reported',
+  unknown: 'unknown',
+} as const;
+
+export const costBasisText = {
+  client: 'the client’s own figure',
+  estimate: 'estimated from the price table',
+  mixed: 'partly the client’s figure, partly estimated',
+  unpriced: 'unpriced',
+} as const;
+
 export interface Usage extends SessionUsage {
-  /** How the figures are known. */
-  basis: 'agent_reported' | 'unknown';
+  basis: keyof typeof basisText;
+  costBasis: keyof typeof costBasisText;
+  /** Tokens that the cost leaves out. */
+  unpricedTokens: number;
+  /** Tokens that a client counted and no message shows, such as those of side calls. */
+  unattributedTokens: number;
+  /** Some of it may be history that a fork replayed. */
+  isUncertain: boolean;
   /** Sessions that had a turn and gave no figures, so that these leave them out. */
   sessionsWithoutFigures: number;
 }
+
+/** US dollars for a million tokens. `longCacheWrite` is for a cache that lasts an hour. */
+export interface Price extends Tokens {
+  longCacheWrite?: number;
+}
+
+export interface UsageGroup extends Usage {
+  /** A day, a model, an agent's name or a task's id. It is empty for usage that belongs to no task. */
+  key: string;
+  label: string;
+}
+
+export interface UsageReport extends Omit<Usage, 'tokens'> {
+  totals: Tokens;
+  byDay: UsageGroup[];
+  byModel: UsageGroup[];
+  byAgent: UsageGroup[];
+  /** One page, the most tokens first. */
+  byTask: UsageGroup[];
+  tasks: number;
+  /** The mean is over the `priced` ones: those whose whole cost is known. */
+  verified: { tasks: number; priced: number; costPerTask: number | null; costBasis: Usage['costBasis'] };
+  pricesDated: string;
+}
+
+export const tokenKinds = ['input', 'cacheWrite', 'cacheRead', 'output'] as const;
+
+export const noTokens: Tokens = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
 
 export const totalTokens = ({ input, cacheWrite, cacheRead, output }: Tokens) =>
   input + cacheWrite + cacheRead + output;
@@ -28,3 +77,28 @@ export const addTokens = (a: Tokens, b: Tokens): Tokens => ({
   cacheRead: a.cacheRead + b.cacheRead,
   output: a.output + b.output,
 });
+
+/** What `a` exceeds `b` by, in each kind. */
+export const excessTokens = (a: Tokens, b: Tokens): Tokens => ({
+  input: Math.max(0, a.input - b.input),
+  cacheWrite: Math.max(0, a.cacheWrite - b.cacheWrite),
+  cacheRead: Math.max(0, a.cacheRead - b.cacheRead),
+  output: Math.max(0, a.output - b.output),
+});
+
+export const describeCost = ({ cost }: SessionUsage) =>
+  cost ? `${cost.amount.toFixed(cost.amount > 0 && cost.amount < 0.01 ? 4 : 2)} ${cost.currency}` : 'unpriced';
+
+export function describeUsage(usage: Usage) {
+  const { tokens, cost, basis, costBasis, unpricedTokens, isUncertain } = usage;
+  if (basis === 'unknown') return 'Unknown: no agent gave figures.';
+  const count = (amount: number) => `${amount.toLocaleString('en')} token${amount === 1 ? '' : 's'}`;
+  return [
+    tokens && `${count(totalTokens(tokens))}, ${basisText[basis]}.`,
+    cost ? `${describeCost(usage)}, ${costBasisText[costBasis]}.` : 'Unpriced.',
+    cost && unpricedTokens > 0 && `That leaves out ${count(unpricedTokens)} without a price.`,
+    isUncertain && 'Some of it may be history that a fork replayed.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

@@ -12,5 +12,6 @@ export const installation = {
   program: join(root, 'dist/taskproof.js'),
   pages: join(root, 'dist/pages'),
   databaseWorker: join(root, 'dist/database-worker.js'),
+  importWorker: join(root, 'dist/import-worker.js'),
   demoAgent: join(root, 'dist/demo-agent.js'),
 };

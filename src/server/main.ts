@@ -82,6 +82,9 @@ export async function startServer(options: ServerOptions) {
     services.workflowSync.start();
     closers.push(() => services.workflowSync.close());
 
+    services.importer.start();
+    closers.push(() => services.importer.close());
+
     const guard = new RequestGuard(host, publicUrl);
     const sockets = createSockets(services, guard);
     closers.push(sockets.close, () => listener.close());

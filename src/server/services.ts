@@ -10,6 +10,10 @@ import type { DataFolder } from './data-folder';
 import type { Db } from './db/database';
 import { Demo } from './demo/demo';
 import { EventLog } from './live/event-log';
+import { Importer } from './observed/importer';
+import { ObservedCommands } from './observed/observed-commands';
+import { OutsideRecords } from './observed/outside-records';
+import { reactForLogs } from './observed/reactions';
 import { Commands } from './process/commands';
 import type { Environment } from './process/environment';
 import { Supervisor } from './process/supervisor';
@@ -39,6 +43,7 @@ import { TaskQueries } from './tasks/task-queries';
 import { Accounts } from './team/accounts';
 import { Authenticator } from './team/authenticator';
 import { Tokens } from './team/tokens';
+import { UsageReports } from './usage/usage-reports';
 import { WorkflowSync } from './workflow-files/sync/workflow-sync';
 import { WorkflowFiles } from './workflow-files/workflow-files';
 import { WorkflowCommands } from './workflows/workflow-commands';
@@ -99,6 +104,7 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs, ca
   reactToTasks(log);
   followOn(log);
   deriveAxes(log);
+  reactForLogs(log);
   log.during('project_created', async ({ projectId }, tx) => {
     await addWorkflow(tx, projectId, workflowTemplates.standard);
     await addShippedAgents(tx.db, projectId);
@@ -131,6 +137,10 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs, ca
     runQueries: new RunQueries(db, capacity),
     coordinator: (agent: AgentActor, runId: string) => new Coordinator(running, agent, runId),
     chatQueries: new ChatQueries(log),
+    importer: new Importer(basics),
+    observed: new ObservedCommands(log),
+    outsideRecords: new OutsideRecords(log),
+    usageReports: new UsageReports(db),
     demo: new Demo(folder.demo, taskCommands),
   };
 }

@@ -11,6 +11,8 @@ export interface ProjectState {
   cursor: number | null;
   /** Counts snapshots. Each drops the tasks that were fetched beside the stream, so their queries run again. */
   epoch: number;
+  /** Counts `usage.changed` events, for the queries that follow them. */
+  usageChanges: number;
   settings: ProjectSettings;
   attention: AttentionTotals;
   openApprovals: number;
@@ -27,6 +29,7 @@ export interface ProjectState {
 export const emptyProject: ProjectState = {
   cursor: null,
   epoch: 0,
+  usageChanges: 0,
   settings: { acceptsObservedChange: false, decidesInBrowserOnly: false },
   attention: noAttention,
   openApprovals: 0,
@@ -88,6 +91,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return { ...state, attention: event.attention };
     case 'approvals.put':
       return { ...state, openApprovals: event.open };
+    case 'usage.changed':
+      return { ...state, usageChanges: state.usageChanges + 1 };
     case 'task.deleted':
       return { ...state, tasks: { ...state.tasks, [event.taskId]: null } };
     case 'workflow.put':

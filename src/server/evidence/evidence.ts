@@ -20,13 +20,15 @@ interface Subject {
 }
 
 /** The channel that evidence came through, which alone decides its source. A rule's is what Taskproof saw itself. */
-export type Origin = Mover | { kind: 'ci'; name: string };
+export type Origin = Mover | { kind: 'ci'; name: string } | { kind: 'outside' | 'hook'; name: string; agentId: string };
 
 export const observed: Origin = { kind: 'rule' };
 
 const sources: Record<Origin['kind'], Source> = {
   person: 'signed_off',
   agent: 'claimed',
+  outside: 'claimed',
+  hook: 'hook',
   rule: 'observed',
   ci: 'external',
 };
@@ -34,6 +36,7 @@ const sources: Record<Origin['kind'], Source> = {
 async function witnessOf(db: Db, origin: Origin): Promise<Witness | null> {
   if (origin.kind === 'rule') return null;
   if (origin.kind === 'ci') return { name: origin.name };
+  if ('agentId' in origin) return { name: origin.name, agentId: origin.agentId };
   if (origin.kind === 'person') {
     const { name } = only(await db.select({ name: users.name }).from(users).where(eq(users.id, origin.userId)));
     return { name, channel: origin.channel };

@@ -10,6 +10,7 @@ export interface Standing extends Place {
   parentId: string | null;
   archived: boolean;
   control: Control;
+  observed: boolean;
 }
 
 /** How a lower concept reaches a higher one without importing it. Signals stay inside the server. */
@@ -62,6 +63,8 @@ export interface Signals {
   session_changed: { sessionId: string };
   /** A session under a contract used more of what budgets count. */
   session_spent: { sessionId: string };
+  conversation_opened: { projectId: string; sessionId: string; providerId: string };
+  price_changed: { projectId: string; model: string };
   permission_closed: { sessionId: string; messageId: string; optionId: string | null };
 }
 

@@ -18,13 +18,15 @@ export interface ProcessTable {
 
 const FIELDS = ['pid', 'startTime', 'group', 'directory', 'executable', 'nonce'] as const;
 
+export const isSameProcess = (a: Fingerprint, b: Fingerprint) => FIELDS.every((field) => a[field] === b[field]);
+
 /**
  * The arguments for kill(2) that are provably ours: the whole group while its leader matches the record; with the
  * leader gone, each survivor that carries the nonce; and nothing if another process now has the leader's pid.
  */
 export async function provableTargets(table: ProcessTable, record: Fingerprint): Promise<number[]> {
   const leader = await table.inspect(record.pid);
-  if (leader) return FIELDS.every((field) => leader[field] === record[field]) ? [-record.group] : [];
+  if (leader) return isSameProcess(leader, record) ? [-record.group] : [];
   const survivors = await Promise.all((await table.groupMembers(record.group)).map(table.inspect));
   return survivors.flatMap((survivor) =>
     survivor?.nonce && survivor.nonce === record.nonce && survivor.group === record.group ? [survivor.pid] : [],

@@ -7,7 +7,7 @@ import type { ArtifactInput, ClaimInput, SectionInput } from '@/domain/agent-too
 import { AppError } from '@/domain/error';
 import type { EvidenceBody } from '@/domain/evidence';
 import { limits } from '@/domain/limits';
-import { addEvidence } from '../evidence/evidence';
+import { addEvidence, type Origin } from '../evidence/evidence';
 import { succeeds } from '../git/git';
 import type { EventLog, Tx } from '../live/event-log';
 import { drivesTask } from '../sessions/chat';
@@ -18,7 +18,7 @@ import type { Workspaces } from '../workspaces/workspaces';
 import { locateInside } from './checks/read-inside';
 
 /** The caller holds the task's lock. */
-export function addClaim(tx: Tx, task: TaskRow, agent: AgentActor, body: EvidenceBody) {
+export function addClaim(tx: Tx, task: TaskRow, origin: Origin, body: EvidenceBody) {
   refuseArchived(task);
   if (task.proof.evidence >= limits.evidencePerTask) {
     throw new AppError(
@@ -26,8 +26,17 @@ export function addClaim(tx: Tx, task: TaskRow, agent: AgentActor, body: Evidenc
       `This task has ${limits.evidencePerTask} pieces of evidence, and takes no more from agents.`,
     );
   }
-  return addEvidence(tx, task, agent, body);
+  return addEvidence(tx, task, origin, body);
 }
+
+export function sectionBody({ status, summary, files, blocker, next_step: text, owner }: SectionInput): EvidenceBody {
+  const nextStep = text && owner ? { text, owner } : null;
+  return { kind: 'section', status, summary, files, blocker: blocker ?? null, nextStep };
+}
+
+export const claimBody = ({ name, status, summary = '' }: ClaimInput): EvidenceBody => {
+  return { kind: 'check', name, status, detail: summary };
+};
 
 /** What an agent puts on record about its own task. It outlasts the conversation, and proves nothing by itself. */
 export class AgentRecords {
@@ -36,21 +45,17 @@ export class AgentRecords {
     private readonly workspaces: Workspaces,
   ) {}
 
-  section(agent: AgentActor, { status, summary, files, blocker, next_step: text, owner }: SectionInput) {
-    const nextStep = text && owner ? { text, owner } : null;
-    return this.record(
-      agent,
-      { kind: 'section', status, summary, files, blocker: blocker ?? null, nextStep },
-      async (tx, task) => {
-        if (!(await drivesTask(tx.db, agent.sessionId, task))) return;
-        if (status === 'blocked') await blockTask(tx, task, blocker ?? summary);
-        else if (task.blocker !== null) await carryOn(tx, task);
-      },
-    );
+  section(agent: AgentActor, input: SectionInput) {
+    const { status, summary, blocker } = input;
+    return this.record(agent, sectionBody(input), async (tx, task) => {
+      if (!(await drivesTask(tx.db, agent.sessionId, task))) return;
+      if (status === 'blocked') await blockTask(tx, task, blocker ?? summary);
+      else if (task.blocker !== null) await carryOn(tx, task);
+    });
   }
 
-  claim(agent: AgentActor, { name, status, summary = '' }: ClaimInput) {
-    return this.record(agent, { kind: 'check', name, status, detail: summary });
+  claim(agent: AgentActor, input: ClaimInput) {
+    return this.record(agent, claimBody(input));
   }
 
   async artifact(agent: AgentActor, { path, description = '' }: ArtifactInput) {

@@ -11,7 +11,7 @@ import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { requestProof } from '../tasks/gate';
-import { publishTask, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
+import { publishTask, refuseObserved, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
 
 export type SessionRow = typeof sessions.$inferSelect;
 
@@ -70,6 +70,7 @@ export async function lockClaimed(tx: Tx, claim: Claim, options?: { mayMove: boo
 export type Profile = Pick<SessionRow, 'agentId' | 'agentName' | 'variant' | 'model' | 'mode'>;
 
 export async function createChat(tx: Tx, task: TaskRow, profile: Profile & { seat?: RunSeat }): Promise<Chat> {
+  refuseObserved(task);
   const { id: taskId, projectId } = task;
   const row = {
     ...newLifecycle,

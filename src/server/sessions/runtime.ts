@@ -118,6 +118,8 @@ export class Runtime {
       await this.writer.commit(async (chat) => {
         if (!(await applyEvent(chat, 'ready'))) return;
         await updateSession(chat, { ...conversation, controls: agent.controls });
+        const { projectId, id: sessionId } = session;
+        chat.tx.raise('conversation_opened', { projectId, sessionId, providerId: conversation.providerSessionId });
         for (const notice of notices) await putMessage(chat, noticeDraft(notice));
         await startNextTurn(chat);
       });

@@ -60,6 +60,7 @@ export class AutoArchive {
         and(
           gt(steps.autoArchiveAfterHours, 0),
           eq(tasks.archived, false),
+          eq(tasks.observed, false),
           sql`extract(epoch from ${now}::timestamptz - ${tasks.updatedAt}) / 3600 >= ${steps.autoArchiveAfterHours}`,
           not(hasSession(db, isWorking)),
           not(tasks.runsAttempt),

@@ -12,7 +12,7 @@ import { findStep, findWorkflow, lockWorkflow } from '../workflows/workflows';
 import { planWorkspace } from '../workspaces/plan';
 import type { Source } from '../workspaces/repositories';
 import { addDependencies } from './dependencies';
-import { lockTask } from './task-row';
+import { lockTask, refuseObserved } from './task-row';
 import { transition } from './transition';
 
 interface Placement {
@@ -38,6 +38,7 @@ export async function createTask(
   // A run finds out for itself, and says so, that its agent was removed.
   if (!runOfId) await findAgent(tx.db, { projectId, id: agentId });
   const parent = parentId ? await lockTask(tx, projectId, parentId) : undefined;
+  if (parent) refuseObserved(parent);
   const { id: workflowId } = await findWorkflow(tx.db, projectId, input.workflow ?? parent?.workflowId);
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
   const step = input.step ? findStep(workflow, input.step) : only(workflow.steps.slice(startIndex(workflow)));

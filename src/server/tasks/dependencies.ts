@@ -11,7 +11,7 @@ import type { Tx } from '../live/event-log';
 import { lockProject } from '../team/projects';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { inheritWork } from '../workspaces/plan';
-import { announceStanding, lockTask, type TaskRow, updateTask } from './task-row';
+import { announceStanding, lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
 import { byRule, transition } from './transition';
 
 const withTargets = (db: Db, taskId: string) =>
@@ -42,7 +42,7 @@ export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]
   const { id: taskId, projectId } = task;
   for (const onTaskId of new Set(onTaskIds)) {
     // Locked, so that it cannot complete unseen before this commits.
-    await lockTask(tx, projectId, onTaskId);
+    refuseObserved(await lockTask(tx, projectId, onTaskId));
     await tx.db
       .insert(dependencies)
       .values({ id: newId('dependency'), projectId, taskId, onTaskId })
@@ -56,6 +56,7 @@ export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]
 }
 
 export async function addLaterDependency(tx: Tx, task: TaskRow, onTaskId: string) {
+  refuseObserved(task);
   if (!isActive(task.state) || (await tx.db.$count(attempts, eq(attempts.taskId, task.id))) > 0) {
     throw new AppError('precondition', 'This task has already started, so it cannot wait for another.');
   }

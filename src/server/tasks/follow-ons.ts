@@ -15,7 +15,7 @@ import { byRule, fireSubtasksEnded, transition } from './transition';
 export function followOn(log: EventLog) {
   log.during('standing_changed', async ({ before, after }, tx) => {
     const task = after ?? before;
-    if (!task) return;
+    if (!task || task.observed) return;
     if (before && holdsSlot(before) && !(after && holdsSlot(after) && after.stepId === before.stepId)) {
       await refill(tx, before);
     }

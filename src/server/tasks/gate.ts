@@ -11,7 +11,7 @@ import { assessTask } from '../evidence/evidence';
 import type { Tx } from '../live/event-log';
 import { readSettings, requireTrustedChannel } from '../team/projects';
 import { isWorking } from './session-conditions';
-import { type TaskRow, updateTask } from './task-row';
+import { refuseObserved, type TaskRow, updateTask } from './task-row';
 
 export const agentWorksOn = async (db: Db, taskId: string) =>
   (await db.$count(sessions, and(eq(sessions.taskId, taskId), isWorking))) > 0 ||
@@ -47,6 +47,7 @@ export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh
 
 /** Has the task's files looked at, and its due checks run, after this commit. With `rerun`, every check is due. */
 export async function requestProof(tx: Tx, task: TaskRow, { rerun = false } = {}) {
+  refuseObserved(task);
   const stillOwed = task.proofDue?.stage === 'tree' && task.proofDue.rerun;
   await updateTask(tx, task, { proofDue: { ticket: newId('ticket'), stage: 'tree', rerun: rerun || stillOwed } });
   tx.raise('proof_due', { taskId: task.id });

@@ -9,7 +9,7 @@ const GIVEN_UP = ['failed', 'cancelled'] as const;
 
 /** A task that waits for others holds none: they may need that very slot. */
 export const holdsSlot = (task: Standing) =>
-  !task.archived && !isWaiting(task) && !GIVEN_UP.some((state) => state === task.state);
+  !task.archived && !task.observed && !isWaiting(task) && !GIVEN_UP.some((state) => state === task.state);
 
 /** The caller holds the workflow's lock. */
 export async function freeSlots(db: Db, step: Step, forTaskId = '') {
@@ -17,6 +17,7 @@ export async function freeSlots(db: Db, step: Step, forTaskId = '') {
   const holders = and(
     eq(tasks.stepId, step.id),
     eq(tasks.archived, false),
+    eq(tasks.observed, false),
     eq(tasks.awaitsSlot, false),
     eq(tasks.awaitsDependencies, false),
     notInArray(tasks.state, [...GIVEN_UP]),

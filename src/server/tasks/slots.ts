@@ -41,6 +41,7 @@ async function nextInLine(tx: Tx, step: Step, among: SQL | undefined) {
   if (free <= 0) return [];
   const mayStart = and(
     eq(tasks.archived, false),
+    eq(tasks.observed, false),
     eq(tasks.awaitsDependencies, false),
     inArray(tasks.state, [...activeStates]),
   );

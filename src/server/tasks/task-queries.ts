@@ -24,10 +24,14 @@ export async function readBoard(db: Db, workflows: Workflow[]) {
   const pages = [];
   for (const step of workflows.flatMap((workflow) => workflow.steps)) {
     pages.push(
-      await readTasks(db, and(eq(tasks.stepId, step.id), eq(tasks.archived, false), isNull(tasks.runOfId)), {
-        offset: 0,
-        limit: limits.taskPage,
-      }),
+      await readTasks(
+        db,
+        and(eq(tasks.stepId, step.id), eq(tasks.observed, false), eq(tasks.archived, false), isNull(tasks.runOfId)),
+        {
+          offset: 0,
+          limit: limits.taskPage,
+        },
+      ),
     );
   }
   return pages.flat();
@@ -76,6 +80,7 @@ export class TaskQueries {
           .from(checkouts)
           .where(and(eq(checkouts.workspaceId, tasks.workspaceId), eq(checkouts.repositoryId, repositoryId))),
       );
+    const observed = filter.observed ?? (filter.stepId ? false : undefined);
     const where = and(
       eq(tasks.projectId, actor.projectId),
       ...patterns.map((pattern) => or(ilike(tasks.title, pattern), ilike(tasks.prompt, pattern))),
@@ -86,6 +91,7 @@ export class TaskQueries {
       filter.repositoryId ? uses(filter.repositoryId) : undefined,
       eq(tasks.archived, filter.archived),
       isNull(tasks.runOfId),
+      observed === undefined ? undefined : eq(tasks.observed, observed),
       filter.after &&
         sql`(${tasks.enteredStepAt}, ${tasks.id}) < (${filter.after.enteredStepAt}::timestamptz, ${filter.after.id})`,
     );

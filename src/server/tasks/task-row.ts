@@ -1,5 +1,5 @@
 import { and, eq, sql } from 'drizzle-orm';
-import { AppError, noSuchTask } from '@/domain/error';
+import { AppError, noSuchTask, onlyObserved } from '@/domain/error';
 import type { Failure, Place } from '@/domain/task';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
@@ -65,6 +65,10 @@ export function refuseArchived(task: TaskRow) {
   if (task.archived) throw new AppError('precondition', 'This task is archived. Unarchive it first.');
 }
 
+export function refuseObserved({ observed }: Pick<TaskRow, 'observed'>) {
+  if (observed) throw onlyObserved();
+}
+
 /** Writes the fields, and keeps the locked row in step with them. */
 export async function updateTask(tx: Tx, task: TaskRow, fields: Partial<TaskRow>) {
   Object.assign(task, fields);
@@ -73,11 +77,11 @@ export async function updateTask(tx: Tx, task: TaskRow, fields: Partial<TaskRow>
 }
 
 /** Has the task, as it stands at the end of this change, sent to everyone in its project. */
-export function publishTask(tx: Tx, taskId: string) {
+export function publishTask(tx: Tx, taskId: string, { isChange = true } = {}) {
   tx.beforeCommit(`task ${taskId}`, async () => {
     const [row] = await tx.db
       .update(tasks)
-      .set({ revision: sql`${tasks.revision} + 1`, updatedAt: tx.now })
+      .set({ revision: sql`${tasks.revision} + 1`, updatedAt: isChange ? tx.now : undefined })
       .where(eq(tasks.id, taskId))
       .returning({ projectId: tasks.projectId });
     if (row)

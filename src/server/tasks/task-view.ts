@@ -5,6 +5,7 @@ import { attempts, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import { workspaces } from '../db/schema/workspaces';
+import { readUsages } from '../usage/task-usage';
 import { listCheckouts, workspaceView } from '../workspaces/workspace-row';
 import { isAsking } from './session-conditions';
 
@@ -46,6 +47,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         failure: tasks.failure,
         agentId,
         archived,
+        observed: tasks.observed,
         parentId,
         borrowsWorkspace,
       },
@@ -69,6 +71,10 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     db,
     rows.map(({ task }) => task.id),
   );
+  const usageOf = await readUsages(
+    db,
+    rows.map(({ task }) => task.id),
+  );
   const checkoutRows = await listCheckouts(db, ...rows.map(({ workspace }) => workspace.id));
   return rows.map(({ task, times, proof, primarySessionId, step, execution, workspace }) => {
     const own = checkoutRows.filter((checkout) => checkout.workspaceId === workspace.id);
@@ -76,6 +82,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
       ...task,
       step,
       execution,
+      usage: usageOf(task.id),
       proof: { ...proof.counts, checking: proof.due?.stage ?? null, runningCheckId: proof.runningCheckId },
       repositories: own.map(({ repositoryId, name }) => ({ id: repositoryId, name })),
       workspace: workspaceView(workspace, own),

@@ -12,13 +12,14 @@ import type { Tx } from '../live/event-log';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { askGate, requestProof } from './gate';
 import { freeSlots } from './occupancy';
-import { announceStanding, placeOf, refuseArchived, type TaskRow, updateTask } from './task-row';
+import { announceStanding, placeOf, refuseArchived, refuseObserved, type TaskRow, updateTask } from './task-row';
 
 export const byRule: Cause = { by: { kind: 'rule' } };
 
 /** Every change of a task's step or state goes through here. The caller holds the task's lock. */
 export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, intent: Intent, cause: Cause) {
   if (cause.occasion !== 'step_dropped') refuseArchived(task);
+  refuseObserved(task);
   const before = { ...task };
   const decision = await decide(tx, workflow, task, intent, cause);
   if (!decision) return;

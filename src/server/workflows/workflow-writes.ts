@@ -1,11 +1,13 @@
-import { count, eq, inArray, sql } from 'drizzle-orm';
+import { and, count, eq, inArray, sql } from 'drizzle-orm';
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { withStepIds } from '@/domain/step-ids';
 import type { Step, Workflow, WorkflowDraft } from '@/domain/workflow';
+import { startIndex } from '@/domain/workflow';
 import { faultsOf, faultText } from '@/domain/workflow-faults';
 import type { Db } from '../db/database';
+import { only } from '../db/database';
 import { newId } from '../db/id';
 import { tasks } from '../db/schema/tasks';
 import { steps, workflows } from '../db/schema/workflows';
@@ -13,7 +15,7 @@ import { storable } from '../db/storable';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { lockProject } from '../team/projects';
-import { isSameName, listWorkflows, lockWorkflow } from './workflows';
+import { findWorkflow, isSameName, listWorkflows, lockWorkflow } from './workflows';
 
 /** Whatever adds, renames or removes a workflow takes this first. Returns the project's workflows. */
 export async function lockWorkflowList(tx: Tx, projectId: string) {
@@ -21,12 +23,12 @@ export async function lockWorkflowList(tx: Tx, projectId: string) {
   return listWorkflows(tx.db, projectId);
 }
 
-/** How many tasks each step holds, archived ones included. A step without any is left out. */
+/** How many tasks each step holds, archived ones included and observed ones not. A step without any is left out. */
 export async function countTasks(db: Db, workflowId: string): Promise<Partial<Record<string, number>>> {
   const rows = await db
     .select({ stepId: tasks.stepId, held: count() })
     .from(tasks)
-    .where(eq(tasks.workflowId, workflowId))
+    .where(and(eq(tasks.workflowId, workflowId), eq(tasks.observed, false)))
     .groupBy(tasks.stepId);
   return Object.fromEntries(rows.map(({ stepId, held }) => [stepId, held]));
 }
@@ -82,19 +84,21 @@ export async function replaceWorkflow(
     dropped.map(({ id }) => id),
   );
   await tx.db.update(steps).set({ position: null }).where(leaving);
+  await parkObserved(tx, dropped, await findWorkflow(tx.db, projectId, workflowId));
   tx.beforeCommit(`steps ${workflowId}`, async () => void (await tx.db.delete(steps).where(leaving)));
   tx.raise('workflow_changed', { projectId, workflowId });
   return publishWorkflow(tx, projectId, workflowId);
 }
 
 /** The caller holds the list's lock, then the workflow's. */
-export async function removeWorkflow(tx: Tx, projectId: string, { id: workflowId, name }: Workflow) {
+export async function removeWorkflow(tx: Tx, projectId: string, { id: workflowId, name, steps: own }: Workflow) {
   if (Object.keys(await countTasks(tx.db, workflowId)).length > 0) {
     throw new AppError('precondition', `"${name}" holds tasks, which may be archived ones. Delete them first.`);
   }
   if ((await tx.db.$count(workflows, eq(workflows.projectId, projectId))) === 1) {
     throw new AppError('precondition', 'A project needs one workflow. Add another first.');
   }
+  await parkObserved(tx, own, only((await listWorkflows(tx.db, projectId)).filter(({ id }) => id !== workflowId)));
   await tx.db.delete(workflows).where(eq(workflows.id, workflowId));
   tx.emit(projectStream(projectId), { type: 'workflow.deleted', workflowId });
 }
@@ -114,6 +118,15 @@ export async function publishWorkflow(tx: Tx, projectId: string, workflowId: str
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
   tx.emit(projectStream(projectId), { type: 'workflow.put', workflow });
   return workflow;
+}
+
+/** Observed tasks stand in a step only because every task must, so they never keep one from being deleted. */
+async function parkObserved(tx: Tx, leaving: Step[], to: Workflow) {
+  const stepIds = leaving.map(({ id }) => id);
+  await tx.db
+    .update(tasks)
+    .set({ workflowId: to.id, stepId: only(to.steps.slice(startIndex(to))).id })
+    .where(and(inArray(tasks.stepId, stepIds), eq(tasks.observed, true)));
 }
 
 const columnsOf = ({ name, description, prompt, profile, kept }: WorkflowDraft) =>

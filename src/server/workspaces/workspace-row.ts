@@ -1,5 +1,5 @@
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
-import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
+import { AppError, noSuchSession, noSuchTask, onlyObserved } from '@/domain/error';
 import type { Workspace } from '@/domain/workspace';
 import type { WorkspaceAddress } from '@/domain/workspace-input';
 import type { Db } from '../db/database';
@@ -81,7 +81,7 @@ export async function lockWorkspace(tx: Tx, id: string): Promise<WorkspaceRow | 
 
 export async function findWorkspace(db: Db, { projectId, taskId }: Pick<Entry, 'projectId' | 'taskId'>) {
   const [found] = await db
-    .select({ workspace: workspaces, task: { archived: tasks.archived, title: tasks.title } })
+    .select({ workspace: workspaces, task: { archived: tasks.archived, observed: tasks.observed, title: tasks.title } })
     .from(tasks)
     .innerJoin(workspaces, eq(workspaces.id, tasks.workspaceId))
     .where(and(eq(tasks.id, taskId), eq(tasks.projectId, projectId)));
@@ -96,6 +96,7 @@ export async function admit(db: Db, entry: Entry) {
   if (sessionId && (await db.$count(sessions, and(eq(sessions.id, sessionId), eq(sessions.taskId, taskId)))) === 0) {
     throw noSuchSession(taskId, sessionId);
   }
+  if (task.observed) throw onlyObserved();
   if (task.archived) throw new AppError('precondition', 'This task is archived. Unarchive it to open its workspace.');
   if (workspace.cleaningUp)
     throw new AppError('conflict', 'The workspace is still being archived. Try again in a moment.');

@@ -33,6 +33,7 @@ const tones: Record<NoticeCode, Tone> = {
   profile_unmatched: 'warn',
   context_reset: 'neutral',
   output_limit: 'bad',
+  continued_here: 'neutral',
   agent_remark: 'neutral',
 };
 

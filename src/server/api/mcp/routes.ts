@@ -11,6 +11,7 @@ import { toAppError } from '../errors';
 import { authenticatedRoutes } from '../http/authenticated';
 import { boardTools } from './board-tools';
 import { coordinatorTools } from './coordinator-tools';
+import { outsideTools } from './outside-tools';
 import { runTools } from './run-tools';
 import { sessionTools } from './session-tools';
 import type { Tool } from './tool';
@@ -34,7 +35,11 @@ function toolsOf(services: Services, actor: Actor, directory: string | undefined
   if (actor.kind !== 'agent') {
     requireRole(actor, 'viewer');
     const person = { ...actor, throughAgent: true };
-    return [...runTools(services, person, directory), ...boardTools(services, person)];
+    return [
+      ...runTools(services, person, directory),
+      ...boardTools(services, person),
+      ...outsideTools(services, person),
+    ];
   }
   const { seat } = actor;
   if (seat?.nodeId === null) return coordinatorTools(services.coordinator(actor, seat.runId));

@@ -7,6 +7,7 @@ import { attentionRouter, proofRouter } from './proof';
 import { runsRouter, schedulesRouter } from './runs';
 import { tasksRouter } from './tasks';
 import { tokensRouter } from './tokens';
+import { observedRouter, usageRouter } from './usage';
 import { workflowFilesRouter, workflowSyncRouter } from './workflow-files';
 import { workflowsRouter } from './workflows';
 import { terminalRouter, workspaceRouter } from './workspace';
@@ -28,6 +29,8 @@ export const appRouter = router({
   personalTokens: tokensRouter('personalTokens'),
   workspace: workspaceRouter,
   terminal: terminalRouter,
+  usage: usageRouter,
+  observed: observedRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -73,13 +73,15 @@ export const tasks = pgTable(
     runOfId: text(),
     borrowsWorkspace: flag(),
     primarySessionId: text(),
+    /** Seen in a client's log, and not ours to move or run until a person adopts it. */
+    observed: flag(),
     archived: flag(),
     createdAt: time(),
     updatedAt: time(),
     enteredStepAt: time(),
   },
   (table) => [
-    index().on(table.stepId, table.archived, table.enteredStepAt, table.id),
+    index().on(table.stepId, table.observed, table.archived, table.enteredStepAt, table.id),
     index().on(table.projectId, table.enteredStepAt, table.id),
     index().on(table.workspaceId),
     index().on(table.parentId),

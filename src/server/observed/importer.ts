@@ -1,0 +1,168 @@
+import { on } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import { Worker } from 'node:worker_threads';
+import { eq, sql } from 'drizzle-orm';
+import type { Logger } from 'pino';
+import { type Actor, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import type { ImportStatus } from '@/domain/observed';
+import type { ImportInput } from '@/domain/usage-input';
+import { Alarm, type Clock } from '../clock';
+import { usageSettings } from '../db/schema/usage';
+import { installation } from '../installation';
+import { Lanes } from '../lanes';
+import type { EventLog, Tx } from '../live/event-log';
+import { projectStream } from '../live/stream';
+import type { Environment } from '../process/environment';
+import type { ImportJob, ImportMessage } from '../usage/import-worker';
+import { type KnownLog, readKnownLogs } from '../usage/log-store';
+import type { Survey } from '../usage/logs/scan';
+import { readStatus } from './import-status';
+import { storeBatch } from './store-batch';
+
+const REFRESH_MS = 15_000;
+
+/** A small young generation: what a reader parses is garbage at once, and would otherwise pile up. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 8 };
+
+interface ProjectImport {
+  /** Nothing else writes these rows, so they are read once. */
+  known?: Map<string, KnownLog>;
+  survey: Survey;
+  progress: ImportStatus['progress'];
+}
+
+const announce = (tx: Tx, projectId: string) => tx.emit(projectStream(projectId), { type: 'usage.changed' });
+
+/** Reads the clients' logs for each project that has turned that on: when asked, and then every few seconds. */
+export class Importer {
+  private readonly lanes = new Lanes();
+  private readonly projects = new Map<string, ProjectImport>();
+  private readonly alarm: Alarm;
+  private readonly closing = new AbortController();
+  private refreshing = Promise.resolve();
+
+  constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; env: Environment }) {
+    this.alarm = new Alarm(deps.clock);
+  }
+
+  start(afterMs = 0) {
+    if (this.closing.signal.aborted) return;
+    this.alarm.set(afterMs, () => {
+      this.refreshing = this.refresh()
+        .catch(
+          (error) => this.closing.signal.aborted || this.deps.logger.warn({ err: error }, 'Could not read the logs'),
+        )
+        .then(() => this.start(REFRESH_MS));
+    });
+  }
+
+  async close() {
+    this.closing.abort(new AppError('unavailable', 'The server is stopping. The import goes on at its next start.'));
+    this.alarm.clear();
+    await Promise.all([this.refreshing, this.lanes.drain()]);
+  }
+
+  /** Turns reading on, and returns once all that has changed is stored. */
+  async import(actor: Actor, { variables, isOnboarding }: ImportInput) {
+    requireRole(actor, 'owner');
+    const { projectId } = actor;
+    await this.deps.log.commit(async (tx) => {
+      const onboardedAt = isOnboarding ? tx.now : null;
+      await tx.db
+        .insert(usageSettings)
+        .values({ projectId, isOn: true, variables, onboardedAt })
+        .onConflictDoUpdate({
+          target: usageSettings.projectId,
+          set: {
+            isOn: true,
+            variables: sql`${usageSettings.variables} || excluded.variables`,
+            onboardedAt: sql`coalesce(${usageSettings.onboardedAt}, excluded.onboarded_at)`,
+          },
+        });
+      announce(tx, projectId);
+    });
+    const read = await this.lanes.run(projectId, () => this.run(projectId));
+    return { read, ...(await this.status(actor)) };
+  }
+
+  /** What was imported stays. */
+  async turnOff(actor: Actor) {
+    requireRole(actor, 'owner');
+    const { projectId } = actor;
+    await this.deps.log.commit(async (tx) => {
+      const off = { isOn: false, variables: {}, onboardedAt: null };
+      await tx.db.update(usageSettings).set(off).where(eq(usageSettings.projectId, projectId));
+      announce(tx, projectId);
+    });
+    await this.lanes.run(projectId, async () => this.projects.delete(projectId));
+    return this.status(actor);
+  }
+
+  status(actor: Actor) {
+    requireRole(actor, 'viewer');
+    const { survey, progress } = this.stateOf(actor.projectId);
+    return readStatus(this.deps.log.db, actor, survey, progress);
+  }
+
+  private stateOf(projectId: string) {
+    const state = this.projects.get(projectId) ?? { survey: { sources: [], problems: [] }, progress: null };
+    this.projects.set(projectId, state);
+    return state;
+  }
+
+  private async refresh() {
+    for (const { projectId } of await this.deps.log.db.select().from(usageSettings).where(eq(usageSettings.isOn, true)))
+      await this.lanes.run(projectId, () => this.run(projectId));
+  }
+
+  /** Returns how many logs it read. When nothing has changed, it writes nothing. */
+  private async run(projectId: string) {
+    const { log, env } = this.deps;
+    const [settings] = await log.db.select().from(usageSettings).where(eq(usageSettings.projectId, projectId));
+    if (!settings?.isOn) return 0;
+    const state = this.stateOf(projectId);
+    state.known ??= await readKnownLogs(log.db, projectId);
+    const { known, survey: surveyBefore } = state;
+    const workerData: ImportJob = {
+      environments: [{ ...env }, { ...env, ...settings.variables }],
+      stamps: new Map([...known].map(([key, { stamp }]) => [key, stamp])),
+    };
+    const worker = new Worker(installation.importWorker, { workerData, resourceLimits: WORKER_LIMITS });
+    const survey: Survey = { sources: [], problems: [] };
+    const progress = { done: 0, total: 0 };
+    let read = 0;
+    try {
+      for await (const [sent] of on(worker, 'message', { signal: this.closing.signal })) {
+        const message: ImportMessage = sent;
+        if (message.type === 'survey') {
+          Object.assign(survey, { sources: message.sources, problems: message.problems });
+          progress.total = message.changed;
+          if (progress.total > 0) worker.postMessage(new Map([...known].map(([key, { tally }]) => [key, tally])));
+        } else {
+          const summaries = message.results.filter((result) => 'key' in result);
+          survey.problems.push(...message.results.filter((result) => 'error' in result));
+          progress.done += message.results.length;
+          state.progress = progress;
+          await log.commit(async (tx) => {
+            await storeBatch(tx, projectId, summaries);
+            if (progress.done < progress.total) announce(tx, projectId);
+          });
+          for (const { key, stamp, tally } of summaries) known.set(key, { stamp, tally });
+          read += summaries.length;
+        }
+        if (progress.done === progress.total) break;
+      }
+    } catch (error) {
+      // A commit that seemed to fail may have gone through.
+      state.known = undefined;
+      throw this.closing.signal.reason ?? error;
+    } finally {
+      state.progress = null;
+      await worker.terminate();
+    }
+    state.survey = survey;
+    if (read > 0 || !isDeepStrictEqual(survey, surveyBefore)) await log.commit(async (tx) => announce(tx, projectId));
+    return read;
+  }
+}

@@ -1,0 +1,125 @@
+import { basename } from 'node:path';
+import { and, eq, inArray, sql } from 'drizzle-orm';
+import { branchName } from '@/domain/branch-name';
+import { groupBy } from '@/domain/group-by';
+import { limits } from '@/domain/limits';
+import { type Client, clientNames } from '@/domain/observed';
+import { startIndex } from '@/domain/workflow';
+import { only } from '../db/database';
+import { newId } from '../db/id';
+import { insertMany } from '../db/insert-many';
+import { tasks } from '../db/schema/tasks';
+import { observedSessions } from '../db/schema/usage';
+import { workspaces } from '../db/schema/workspaces';
+import type { Tx } from '../live/event-log';
+import { lockProject } from '../team/projects';
+import { localTime } from '../usage/day';
+import { labelOf } from '../usage/logs/values';
+import { findWorkflow } from '../workflows/workflows';
+import { findChats, rejoin } from './join';
+
+export type ObservedRow = typeof observedSessions.$inferSelect;
+
+/** What a log, a hook or an outside agent says of a session. */
+export interface Sighting extends Pick<ObservedRow, 'client' | 'providerId' | 'title' | 'directory'> {
+  startedAt: number;
+  lastActiveAt: number;
+  /** A subagent's folder counts only if no other is known. */
+  isChild: boolean;
+}
+
+const keyOf = ({ client, providerId }: { client: Client; providerId: string }) => `${client} ${providerId}`;
+
+export const titleOf = ({ title, directory, client, startedAt }: ObservedRow) =>
+  title ??
+  `${labelOf(basename(directory ?? ''), limits.nameCharacters) || clientNames[client]}, ${localTime(startedAt.getTime())}`;
+
+/**
+ * Stores the sessions, and makes a task for each new one that is no chat of ours. It sends no event for those, as there
+ * may be thousands. Returns a look-up of their rows.
+ */
+export async function noteSightings(tx: Tx, projectId: string, sightings: Sighting[]) {
+  // Hooks, tools and imports may all see a session first, and its workflow must stay until the task is in it.
+  await lockProject(tx, projectId);
+  const providerIds = sightings.map(({ providerId }) => providerId);
+  const stored = await tx.db
+    .select()
+    .from(observedSessions)
+    .where(and(eq(observedSessions.projectId, projectId), inArray(observedSessions.providerId, providerIds)));
+  const rows = new Map(stored.map((row) => [keyOf(row), row]));
+  const added: ObservedRow[] = [];
+  for (const [key, group] of groupBy(sightings, keyOf)) {
+    const before = rows.get(key);
+    const row = group.reduce(withSighting, before ?? blankRow(projectId, group[0]));
+    rows.set(key, row);
+    if (before) await revise(tx, before, row);
+    else added.push(row);
+  }
+
+  const ours = new Set((await findChats(tx.db, projectId, providerIds)).map(({ providerId }) => providerId));
+  await addHomeTasks(
+    tx,
+    projectId,
+    added.filter(({ providerId }) => !ours.has(providerId)),
+  );
+  await insertMany(tx.db, observedSessions, added);
+  for (const providerId of new Set(added.map((row) => row.providerId).filter((id) => ours.has(id)))) {
+    for (const row of await rejoin(tx, projectId, providerId)) rows.set(keyOf(row), row);
+  }
+  return (session: Pick<Sighting, 'client' | 'providerId'>) => rows.get(keyOf(session));
+}
+
+const blankRow = (projectId: string, { client, providerId, startedAt, lastActiveAt }: Sighting): ObservedRow => ({
+  ...{ id: newId('observed'), projectId, client, providerId, title: null, directory: null },
+  ...{ startedAt: new Date(startedAt), lastActiveAt: new Date(lastActiveAt) },
+  ...{ taskId: null, homeTaskId: null, chatId: null },
+});
+
+const withSighting = (row: ObservedRow, seen: Sighting): ObservedRow => ({
+  ...row,
+  title: seen.title ?? row.title,
+  directory: seen.isChild ? (row.directory ?? seen.directory) : (seen.directory ?? row.directory),
+  startedAt: new Date(Math.min(row.startedAt.getTime(), seen.startedAt)),
+  lastActiveAt: new Date(Math.max(row.lastActiveAt.getTime(), seen.lastActiveAt)),
+});
+
+async function revise({ db }: Tx, before: ObservedRow, row: ObservedRow) {
+  const { id, title, directory, startedAt, lastActiveAt, homeTaskId } = row;
+  await db
+    .update(observedSessions)
+    .set({ title, directory, startedAt, lastActiveAt })
+    .where(eq(observedSessions.id, id));
+  if (!homeTaskId) return;
+  await db
+    .update(tasks)
+    .set({
+      // A title that a person gave it stays.
+      title: sql`case when ${tasks.title} = ${titleOf(before)} then ${titleOf(row)} else ${tasks.title} end`,
+      ...{ createdAt: startedAt, updatedAt: lastActiveAt, enteredStepAt: lastActiveAt },
+      revision: sql`${tasks.revision} + 1`,
+    })
+    .where(and(eq(tasks.id, homeTaskId), eq(tasks.observed, true)));
+}
+
+/** Each stands in the start step without having entered it, and its workspace has no folder until it is continued. */
+export async function addHomeTasks({ db }: Tx, projectId: string, rows: ObservedRow[]) {
+  if (rows.length === 0) return;
+  const workflow = await findWorkflow(db, projectId, undefined);
+  const step = only(workflow.steps.slice(startIndex(workflow)));
+  const made = rows.map((row) => {
+    const id = newId('task');
+    Object.assign(row, { taskId: id, homeTaskId: id });
+    return {
+      ...{ id, projectId, title: titleOf(row), prompt: '', agentId: row.client, observed: true },
+      ...{ workflowId: workflow.id, stepId: step.id, state: 'in_progress' as const, workspaceId: newId('workspace') },
+      ...{ createdAt: row.startedAt, updatedAt: row.lastActiveAt, enteredStepAt: row.lastActiveAt },
+    };
+  });
+  const folders = made.map(({ id, title, workspaceId }) => ({
+    id: workspaceId,
+    projectId,
+    branch: branchName(title, id),
+  }));
+  await insertMany(db, workspaces, folders);
+  await insertMany(db, tasks, made);
+}

@@ -1,0 +1,38 @@
+import { and, eq, inArray, sql } from 'drizzle-orm';
+import { tasks } from '../db/schema/tasks';
+import type { Tx } from '../live/event-log';
+import { publishTask } from '../tasks/task-row';
+import { storeLogs } from '../usage/log-store';
+import type { LogSummary } from '../usage/logs/scan';
+import { noteSightings } from './observed-sessions';
+
+/** A log's rollups, its marks and its stamp commit together, so a crash neither loses nor repeats any of it. */
+export async function storeBatch(tx: Tx, projectId: string, read: LogSummary[]) {
+  if (read.length === 0) return;
+  const sightings = read.flatMap(({ session, client, isChild }) => (session ? { ...session, client, isChild } : []));
+  const rowOf = await noteSightings(tx, projectId, sightings);
+  const rows = read.map(({ session, client }) => session && rowOf({ ...session, client }));
+  await storeLogs(
+    tx.db,
+    projectId,
+    read.map((summary, index) => ({ ...summary, observedId: rows[index]?.id ?? null })),
+  );
+  await publishUnobserved(
+    tx,
+    rows.flatMap((row) => row?.taskId ?? []),
+  );
+}
+
+/** Screens that show observed tasks read them again on `usage.changed`, so those only get a new revision. */
+export async function publishUnobserved(tx: Tx, taskIds: string[]) {
+  const among = inArray(tasks.id, [...new Set(taskIds)]);
+  await tx.db
+    .update(tasks)
+    .set({ revision: sql`${tasks.revision} + 1` })
+    .where(and(among, eq(tasks.observed, true)));
+  const ours = await tx.db
+    .select({ id: tasks.id })
+    .from(tasks)
+    .where(and(among, eq(tasks.observed, false)));
+  for (const { id } of ours) publishTask(tx, id, { isChange: false });
+}

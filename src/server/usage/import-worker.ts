@@ -1,0 +1,37 @@
+// Finds and reads logs, so that the server's own thread only stores what they add up to.
+import { once } from 'node:events';
+import { parentPort, workerData } from 'node:worker_threads';
+import type { LogProblem } from '@/domain/observed';
+import type { Environment } from '../process/environment';
+import { findLogs, type LogSummary, readLogs, type Survey } from './logs/scan';
+
+/** Small enough that storing one does not keep a chat's commit waiting. */
+const BATCH = 100;
+
+export interface ImportJob {
+  environments: Environment[];
+  /** By log, as it was last read. */
+  stamps: Map<string, string>;
+}
+
+/** A survey that finds changes is answered with the known tallies, which are too large to send for nothing. */
+export type ImportMessage =
+  ({ type: 'survey'; changed: number } & Survey) | { type: 'batch'; results: (LogSummary | LogProblem)[] };
+
+const port = parentPort;
+if (!port) throw new Error('This runs as a worker thread.');
+const send = (message: ImportMessage) => port.postMessage(message);
+
+const { environments, stamps }: ImportJob = workerData;
+const { logs, ...survey } = findLogs(environments);
+const changed = logs.filter(({ key, stamp }) => stamps.get(key) !== stamp);
+send({ type: 'survey', changed: changed.length, ...survey });
+
+if (changed.length > 0) {
+  const [known] = await once(port, 'message');
+  const results = [];
+  for (const result of readLogs(changed, known)) {
+    if (results.push(result) === BATCH) send({ type: 'batch', results: results.splice(0) });
+  }
+  if (results.length > 0) send({ type: 'batch', results });
+}

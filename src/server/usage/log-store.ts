@@ -1,0 +1,66 @@
+import { and, eq, inArray, sql } from 'drizzle-orm';
+import { groupBy } from '@/domain/group-by';
+import type { Db } from '../db/database';
+import { insertMany } from '../db/insert-many';
+import { logs, rollups } from '../db/schema/usage';
+import type { LogSummary } from './logs/scan';
+import type { Rollup, Tally } from './logs/tally';
+
+const toBytes = ({ buffer, byteOffset, byteLength }: Float64Array) => Buffer.from(buffer, byteOffset, byteLength);
+const toMarks = (bytes: Buffer) => new Float64Array(Uint8Array.from(bytes).buffer);
+
+export interface KnownLog {
+  stamp: string;
+  tally: Tally;
+}
+
+export async function readKnownLogs(db: Db, projectId: string) {
+  const rows = await db.select().from(logs).where(eq(logs.projectId, projectId));
+  const byLog = groupBy(await db.select().from(rollups).where(eq(rollups.projectId, projectId)), (row) => row.logKey);
+  const rollupsOf = (key: string, sealed: boolean) =>
+    (byLog.get(key) ?? [])
+      .filter(({ isSealed }) => isSealed === sealed)
+      .map(({ day, model, cost, longCacheWrite, isUnattributed, input, cacheWrite, cacheRead, output }): Rollup => {
+        return { day, model, cost, longCacheWrite, isUnattributed, tokens: { input, cacheWrite, cacheRead, output } };
+      });
+  return new Map(
+    rows.map(({ key, stamp, marks, sealedMarks }): [string, KnownLog] => {
+      const current = { marks: toMarks(marks), rollups: rollupsOf(key, false) };
+      return [
+        key,
+        { stamp, tally: { current, sealed: { marks: toMarks(sealedMarks), rollups: rollupsOf(key, true) } } },
+      ];
+    }),
+  );
+}
+
+/** Replaces what is stored for these logs. One that no longer names a session keeps the one that it had. */
+export async function storeLogs(db: Db, projectId: string, read: (LogSummary & { observedId: string | null })[]) {
+  const rows = read.map(({ key, path, stamp, observedId, subagents, malformedLines, isUncertain, tally }) => ({
+    ...{ projectId, key, path, stamp, observedId, subagents, malformedLines, isUncertain },
+    ...{ marks: toBytes(tally.current.marks), sealedMarks: toBytes(tally.sealed.marks) },
+  }));
+  await db
+    .insert(logs)
+    .values(rows)
+    .onConflictDoUpdate({
+      target: [logs.key, logs.projectId],
+      set: {
+        ...{ path: sql`excluded.path`, stamp: sql`excluded.stamp`, subagents: sql`excluded.subagents` },
+        ...{ marks: sql`excluded.marks`, sealedMarks: sql`excluded.sealed_marks` },
+        ...{ malformedLines: sql`excluded.malformed_lines`, isUncertain: sql`excluded.is_uncertain` },
+        observedId: sql`coalesce(excluded.observed_id, ${logs.observedId})`,
+      },
+    });
+  const keys = read.map(({ key }) => key);
+  await db.delete(rollups).where(and(eq(rollups.projectId, projectId), inArray(rollups.logKey, keys)));
+  await insertMany(
+    db,
+    rollups,
+    read.flatMap(({ key: logKey, tally: { current, sealed } }) =>
+      [current, sealed].flatMap((part) =>
+        part.rollups.map(({ tokens, ...row }) => ({ ...row, ...tokens, projectId, logKey, isSealed: part === sealed })),
+      ),
+    ),
+  );
+}

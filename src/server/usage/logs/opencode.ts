@@ -1,0 +1,91 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type Sqlite from 'libsql';
+import { findFiles } from './files';
+import { markOf } from './marks';
+import { blankReading, type LogReader, type Reading, UNKNOWN_MODEL } from './reader';
+import { costOf, countOf, type Fields, textOf, timeOf } from './values';
+
+const BUSY_MS = 2000;
+
+interface Row {
+  path: string;
+  fields: Fields;
+}
+
+export const opencodeReader: LogReader = {
+  client: 'opencode',
+
+  homes: ({ XDG_DATA_HOME }, userHome) => [join(XDG_DATA_HOME || join(userHome, '.local/share'), 'opencode')],
+
+  list(homes, report) {
+    const found = homes
+      .flatMap((home) => findFiles(home, /^opencode.*\.db$/, report, 0))
+      .flatMap(({ path }): Row[] => {
+        try {
+          return selectSessions(path).map((fields) => ({ path, fields }));
+        } catch (error) {
+          report(path, error);
+          return [];
+        }
+      });
+    // Each release channel has its own database, and may have begun as a copy of another.
+    found.sort((a, b) => Number(a.fields.time_updated) - Number(b.fields.time_updated));
+    const rows = new Map(found.map((row) => [String(row.fields.id), row]));
+    return [...rows].map(([key, { path, fields }]) => ({
+      key,
+      path,
+      stamp: `${markOf(JSON.stringify(fields))}`,
+      read: () => readSession(key, fields, rows),
+    }));
+  },
+};
+
+/** Text is selected as bytes: libsql aborts the whole process on text that is not UTF-8. */
+function selectSessions(path: string) {
+  // Loaded here, so that those without OpenCode never load it.
+  const Database: typeof Sqlite = createRequire(import.meta.url)('libsql');
+  const database = new Database(`${pathToFileURL(path)}?mode=ro`, { timeout: BUSY_MS });
+  try {
+    const model = "iif(json_valid(model), json_extract(model, '$.id'), null)";
+    const texts = ['id', 'parent_id', 'directory', 'title'].map((name) => `cast(${name} as blob) as ${name}`);
+    const numbers = ['input', 'output', 'reasoning', 'cache_read', 'cache_write']
+      .map((kind) => `tokens_${kind}`)
+      .concat('cost', 'time_updated')
+      .map((name) => `${name} + 0.0 as ${name}`);
+    const rows = database.prepare(`select ${[...texts, ...numbers]}, cast(${model} as blob) as model from session`);
+    const decode = (value: unknown) =>
+      typeof value === 'object' && value !== null ? new TextDecoder().decode(value as ArrayBuffer) : value;
+    return rows
+      .all()
+      .map(
+        (row): Fields => Object.fromEntries(Object.entries(row as Fields).map(([key, cell]) => [key, decode(cell)])),
+      );
+  } finally {
+    database.close();
+  }
+}
+
+function readSession(id: string, row: Fields, rows: Map<string, Row>): Reading {
+  const line = [id];
+  for (let next = textOf(row.parent_id); next && !line.includes(next); next = textOf(rows.get(next)?.fields.parent_id))
+    line.push(next);
+  const tokens = {
+    input: countOf(row.tokens_input),
+    cacheWrite: countOf(row.tokens_cache_write),
+    cacheRead: countOf(row.tokens_cache_read),
+    output: countOf(row.tokens_output) + countOf(row.tokens_reasoning),
+  };
+  const at = timeOf(row.time_updated);
+  if (!at) throw new TypeError(`The session ${id} has no valid time.`);
+  const models = [{ model: textOf(row.model) ?? UNKNOWN_MODEL, tokens, cost: costOf(row.cost) }];
+  const isChild = line.length > 1;
+  return {
+    ...blankReading(),
+    ...{ sessionId: line.at(-1) ?? id, isChild, subagents: Number(isChild) },
+    ...{ title: textOf(row.title) ?? null, directory: textOf(row.directory) ?? null },
+    // Each total replaces the last, so what that one counted keeps its day and its model.
+    statement: { at, models, marks: [markOf(JSON.stringify([id, models]))], isItemised: false, includes: () => true },
+  };
+}

@@ -1,0 +1,77 @@
+import type { Client } from '@/domain/observed';
+import type { Tokens } from '@/domain/usage';
+import type { Environment } from '../../process/environment';
+
+export const UNKNOWN_MODEL = 'unknown';
+
+export interface Spending {
+  model: string;
+  tokens: Tokens;
+  /** The client's own figure, in US dollars. */
+  cost: number | null;
+}
+
+/** One call of a model. Its marks (see marks.ts) are all that is kept of it. */
+export interface Response extends Spending {
+  at: number;
+  /** The part of `cacheWrite` that lasts an hour, and costs more. */
+  longCacheWrite: number;
+  /** Names it within its log, the same at every reading. */
+  mark: number;
+  /** What a copy of it in another log would bear. */
+  sharedMark: number;
+  /** What its original bears, if it says that it is a copy. */
+  originalMark?: number;
+}
+
+/** A client's running total for a session. */
+export interface Statement {
+  at: number;
+  models: Spending[];
+  /** Of this statement, last, and of those before it. */
+  marks: number[];
+  /** The client logs responses too, so what the total exceeds them by is unattributed. */
+  isItemised: boolean;
+  includes(response: Response, isCopy: boolean): boolean;
+}
+
+export interface Reading {
+  /** The provider's id of the root session. Null for a file that is no session. */
+  sessionId: string | null;
+  /** A subagent's own log, whose title and folder are not the session's. */
+  isChild: boolean;
+  subagents: number;
+  title: string | null;
+  directory: string | null;
+  startedAt: number | null;
+  responses: Response[];
+  statement: Statement | null;
+  isUncertain: boolean;
+  malformedLines: number;
+}
+
+/** What is read as a whole: a file, a session's files, or a row. */
+export interface Log {
+  /** Stays the same when its file is moved or compressed. */
+  key: string;
+  path: string;
+  /** Changes whenever its content may have. */
+  stamp: string;
+  /** Logs with lower numbers are read first, and so keep the responses that later ones repeat. */
+  rank?(): number[];
+  read(): Reading;
+}
+
+export type ReportFailure = (path: string, error: unknown) => void;
+
+export interface LogReader {
+  client: Client;
+  /** Where the client keeps its files. They need not exist. */
+  homes(env: Environment, userHome: string): string[];
+  list(homes: string[], report: ReportFailure): Log[];
+}
+
+export const blankReading = (): Reading => ({
+  ...{ sessionId: null, isChild: false, subagents: 0, title: null, directory: null, startedAt: null },
+  ...{ responses: [], statement: null, isUncertain: false, malformedLines: 0 },
+});

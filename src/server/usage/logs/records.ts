@@ -1,0 +1,104 @@
+import { Decompress } from 'fzstd';
+import { limits } from '@/domain/limits';
+import { readChunks } from './files';
+import type { Fields } from './values';
+
+const NEWLINE = 0x0a;
+const OPEN = 0x7b;
+const CLOSE = 0x7d;
+
+const chunk = Buffer.allocUnsafe(1024 * 1024);
+
+/** `before` gives some of the bytes that precede the line. A visitor that throws makes its line malformed. */
+export type Visitor = (record: Fields, before: () => Buffer) => void;
+
+/**
+ * Visits the JSON lines that hold one of the words, and returns how many lines were malformed. Other lines, which are
+ * most of a log, are not decoded: they count as malformed only if they are not enclosed in braces.
+ */
+export function readRecords(path: string, words: string[], visit: Visitor) {
+  const lines = new LineScanner(words, visit);
+  const push = (bytes: Uint8Array) => lines.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const zstd = path.endsWith('.zst') ? new Decompress(push) : null;
+  readChunks(path, chunk, (bytes) => {
+    if (zstd) zstd.push(Uint8Array.from(bytes));
+    else push(bytes);
+    return true;
+  });
+  zstd?.push(new Uint8Array(), true);
+  return lines.end();
+}
+
+export class LineScanner {
+  private readonly words: Buffer[];
+  private malformed = 0;
+  /** The start of a line that the next chunk goes on with. It is dropped once it is too long. */
+  private pieces: Buffer[] = [];
+  private carried = 0;
+
+  constructor(
+    words: string[],
+    private readonly visit: Visitor,
+  ) {
+    this.words = words.map((word) => Buffer.from(word));
+  }
+
+  push(bytes: Buffer) {
+    const firstEnd = bytes.indexOf(NEWLINE) + 1;
+    if (firstEnd === 0) return this.carry(bytes);
+    const lastEnd = bytes.lastIndexOf(NEWLINE) + 1;
+    this.carry(bytes.subarray(0, firstEnd));
+    this.flush();
+    this.scan(bytes.subarray(0, lastEnd), firstEnd);
+    this.carry(bytes.subarray(lastEnd));
+  }
+
+  /** A last line without its newline counts if it is whole. If not, it is still being written, which is no fault. */
+  end() {
+    const { malformed, carried } = this;
+    this.carry(Buffer.of(NEWLINE));
+    this.flush();
+    return carried > limits.logLineBytes ? this.malformed : malformed;
+  }
+
+  private carry(bytes: Buffer) {
+    this.carried += bytes.length;
+    if (this.carried > limits.logLineBytes) this.pieces = [];
+    else this.pieces.push(Buffer.from(bytes));
+  }
+
+  private flush() {
+    if (this.carried > limits.logLineBytes) this.malformed++;
+    else this.scan(Buffer.concat(this.pieces), 0);
+    this.pieces = [];
+    this.carried = 0;
+  }
+
+  private scan(bytes: Buffer, from: number) {
+    const searches = this.words.map((word) => ({ word, next: bytes.indexOf(word, from) }));
+    let start = from;
+    const before = () => bytes.subarray(0, start);
+    while (start < bytes.length) {
+      const end = bytes.indexOf(NEWLINE, start);
+      let isWanted = false;
+      for (const search of searches) {
+        if (search.next < 0 || search.next > end) continue;
+        isWanted = true;
+        search.next = bytes.indexOf(search.word, end);
+      }
+      if (isWanted || bytes[start] !== OPEN || bytes[end - 1] !== CLOSE)
+        this.decode(bytes.toString('utf8', start, end).trim(), isWanted, before);
+      start = end + 1;
+    }
+  }
+
+  private decode(line: string, isWanted: boolean, before: () => Buffer) {
+    if (line === '') return;
+    if (!line.startsWith('{') || !line.endsWith('}')) return void this.malformed++;
+    try {
+      if (isWanted) this.visit(JSON.parse(line), before);
+    } catch {
+      this.malformed++;
+    }
+  }
+}

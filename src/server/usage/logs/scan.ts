@@ -1,0 +1,114 @@
+import { messageOf } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import type { Client, ImportStatus, LogProblem } from '@/domain/observed';
+import { storableText } from '../../db/storable';
+import type { Environment } from '../../process/environment';
+import { markOf } from './marks';
+import type { Log, Reading } from './reader';
+import { findHomes, readers } from './readers';
+import { emptyTally, type Tally, tally } from './tally';
+import { labelOf } from './values';
+
+const PATH_CHARACTERS = 4096;
+
+export interface FoundLog extends Log {
+  client: Client;
+}
+
+export interface Survey {
+  sources: ImportStatus['sources'];
+  problems: LogProblem[];
+}
+
+/** All that leaves the reader of a log. It holds no message. */
+export interface LogSummary extends Pick<Reading, 'isChild' | 'subagents' | 'isUncertain' | 'malformedLines'> {
+  key: string;
+  path: string;
+  stamp: string;
+  client: Client;
+  tally: Tally;
+  /** Null if the log has no usage of its own. */
+  session: {
+    providerId: string;
+    title: string | null;
+    directory: string | null;
+    startedAt: number;
+    lastActiveAt: number;
+  } | null;
+}
+
+export const failureAt = (path: string, error: unknown): LogProblem => ({
+  path,
+  malformedLines: 0,
+  error: messageOf(error),
+});
+
+export function findLogs(environments: Environment[]): Survey & { logs: FoundLog[] } {
+  const problems: LogProblem[] = [];
+  const found = readers.map((reader) => {
+    const { client } = reader;
+    const folders = findHomes(reader, environments);
+    const logs = reader
+      .list(folders, (path, error) => problems.push(failureAt(path, error)))
+      .map((log) => ({ ...log, client, key: labelOf(`${client} ${log.key}`, 600), stamp: `${markOf(log.stamp)}` }));
+    return { client, folders, logs };
+  });
+  return {
+    sources: found.map(({ logs, ...source }) => ({ ...source, logs: logs.length })),
+    logs: found.flatMap(({ logs }) => logs),
+    problems,
+  };
+}
+
+/** Reads the logs, originals first, and counts each response for the first log that has it. */
+export function* readLogs(logs: FoundLog[], known: Map<string, Tally>): Generator<LogSummary | LogProblem> {
+  const owners = new Map<number, string>();
+  const take = (key: string, { current, sealed }: Tally) => {
+    for (const { marks } of [current, sealed]) for (const mark of marks) owners.set(mark, key);
+  };
+  for (const [key, counted] of known) take(key, counted);
+
+  for (const log of inOrder(logs)) {
+    const { key } = log;
+    try {
+      const reading = log.read();
+      const counted = tally(known.get(key) ?? emptyTally, reading, (mark) => (owners.get(mark) ?? key) !== key);
+      take(key, counted);
+      yield summarise(log, reading, counted);
+    } catch (error) {
+      yield failureAt(log.path, error);
+    }
+  }
+}
+
+function inOrder(logs: FoundLog[]) {
+  const ranked = logs.map((log) => {
+    try {
+      return { log, rank: log.rank?.() ?? [] };
+    } catch {
+      // Reading it fails too, and is reported.
+      return { log, rank: [] };
+    }
+  });
+  const compare = (a: number[], b: number[]) =>
+    a.map((value, index) => value - (b[index] ?? 0)).find(Boolean) ?? a.length - b.length;
+  return ranked.sort((a, b) => compare(a.rank, b.rank)).map(({ log }) => log);
+}
+
+function summarise({ key, path, stamp, client }: FoundLog, reading: Reading, counted: Tally): LogSummary {
+  const { sessionId, title, directory, responses, statement, isChild, subagents, isUncertain, malformedLines } =
+    reading;
+  const times = [...responses.map(({ at }) => at), statement?.at ?? [], reading.startedAt ?? []].flat();
+  const hasUsage = counted.current.rollups.length + counted.sealed.rollups.length > 0;
+  const session =
+    sessionId && hasUsage && times.length > 0
+      ? {
+          providerId: labelOf(sessionId),
+          title: (!isChild && title && labelOf(title, limits.titleCharacters)) || null,
+          directory: directory && storableText(directory.slice(0, PATH_CHARACTERS)),
+          startedAt: times.reduce((a, b) => Math.min(a, b)),
+          lastActiveAt: times.reduce((a, b) => Math.max(a, b)),
+        }
+      : null;
+  return { key, path, stamp, client, session, tally: counted, isChild, subagents, isUncertain, malformedLines };
+}

@@ -1,0 +1,111 @@
+import { groupBy } from '@/domain/group-by';
+import { addTokens, excessTokens, noTokens, totalTokens } from '@/domain/usage';
+import { dayOf } from '../day';
+import { type Reading, type Response, type Spending, type Statement, UNKNOWN_MODEL } from './reader';
+import { labelOf } from './values';
+
+export interface Rollup extends Spending {
+  day: string;
+  longCacheWrite: number;
+  isUnattributed: boolean;
+}
+
+export interface Counted {
+  /** Two for each response or statement: its own, then its shared one. */
+  marks: Float64Array;
+  rollups: Rollup[];
+}
+
+/** What has been counted for one log. Tokens stay spent when their lines are gone, so that part is `sealed`. */
+export interface Tally {
+  current: Counted;
+  sealed: Counted;
+}
+
+const nothing: Counted = { marks: new Float64Array(), rollups: [] };
+export const emptyTally: Tally = { current: nothing, sealed: nothing };
+
+const sum = (all: Spending[]) => all.map(({ tokens }) => tokens).reduce(addTokens, noTokens);
+const sumCosts = (all: Spending[]) => all.reduce((total, { cost }) => total + (cost ?? 0), 0);
+
+/** The log's tally after this reading. `isTaken` says whether another log has counted a mark. */
+export function tally(before: Tally, reading: Reading, isTaken: (mark: number) => boolean): Tally {
+  const sealed = hasLostLines(before.current, reading) ? seal(before) : before.sealed;
+  const sealedMarks = new Set(sealed.marks);
+  const own: Response[] = [];
+  const copies: Response[] = [];
+  for (const response of reading.responses) {
+    const { mark, sharedMark, originalMark, tokens } = response;
+    if (totalTokens(tokens) === 0 || sealedMarks.has(mark)) continue;
+    const isCopy = isTaken(sharedMark) || isTaken(mark) || (originalMark !== undefined && isTaken(originalMark));
+    (isCopy ? copies : own).push(response);
+  }
+
+  const rowOf = ({ at, model, tokens, cost, longCacheWrite }: Response): Rollup => {
+    return { day: dayOf(at), model, tokens, cost, longCacheWrite, isUnattributed: false };
+  };
+  const marks = own.flatMap(({ mark, sharedMark }) => [mark, sharedMark]);
+  const { statement } = reading;
+  const isCopied = copies.length > 0 && isTaken(statement?.marks.at(-1) ?? 0);
+  if (!statement || isCopied)
+    return { sealed, current: { marks: Float64Array.from(marks), rollups: merge(own.map(rowOf)) } };
+
+  for (const mark of statement.marks) if (!sealedMarks.has(mark) && !isTaken(mark)) marks.push(mark, mark);
+  const stated = settle(statement, merge(own.filter((response) => statement.includes(response, false)).map(rowOf)), [
+    ...sealed.rollups,
+    ...copies.filter((response) => statement.includes(response, true)),
+  ]);
+  const later = own.filter((response) => !statement.includes(response, false)).map(rowOf);
+  return { sealed, current: { marks: Float64Array.from(marks), rollups: merge([...stated, ...later]) } };
+}
+
+function hasLostLines({ marks }: Counted, { responses, statement }: Reading) {
+  if (marks.length === 0) return false;
+  const present = new Set([...responses.map(({ mark }) => mark), ...(statement?.marks ?? [])]);
+  return marks.some((mark, index) => index % 2 === 0 && !present.has(mark));
+}
+
+const seal = ({ sealed, current }: Tally): Counted => ({
+  marks: Float64Array.from([...sealed.marks, ...current.marks]),
+  rollups: merge([...sealed.rollups, ...current.rollups]),
+});
+
+/**
+ * The rows that a running total includes, with what it exceeds them by, all at the client's own cost. `elsewhere` is
+ * in the total too, and is already counted.
+ */
+function settle(statement: Statement, rows: Rollup[], elsewhere: Spending[]): Rollup[] {
+  // A gateway may answer under another model's name. Matching by model would then count its calls twice.
+  const named = new Set(statement.models.map(({ model }) => model));
+  const isByModel = [...rows, ...elsewhere].every(({ model }) => named.has(model));
+  const onlyModel = named.size === 1 ? statement.models[0]?.model : undefined;
+  const poolOf = ({ model }: Spending) => (isByModel ? model : (onlyModel ?? UNKNOWN_MODEL));
+
+  return [...groupBy(statement.models, poolOf)].flatMap(([model, stated]) => {
+    const own = rows.filter((row) => poolOf(row) === model);
+    const others = elsewhere.filter((row) => poolOf(row) === model);
+    const tokens = excessTokens(sum(stated), sum([...own, ...others]));
+    const day = dayOf(statement.at);
+    const excess = { day, model, tokens, cost: null, longCacheWrite: 0, isUnattributed: statement.isItemised };
+    const all: Rollup[] = totalTokens(tokens) > 0 ? [...own, excess] : own;
+    const cost = sumCosts(stated) - sumCosts(others);
+    if (cost <= 0 || stated.some((part) => part.cost === null)) return all;
+    // The client gives one figure for the session. Its days share that by their tokens.
+    const sharing = totalTokens(sum([...all, ...others.filter((row) => row.cost === null)]));
+    return all.map((row) => ({ ...row, cost: (cost * totalTokens(row.tokens)) / sharing }));
+  });
+}
+
+function merge(rows: Rollup[]): Rollup[] {
+  const groups = groupBy(
+    rows,
+    (row) => `${row.day}${Number(row.isUnattributed)}${Number(row.cost === null)}${row.model}`,
+  );
+  return [...groups.values()].map((group) => ({
+    ...group[0],
+    model: labelOf(group[0].model),
+    tokens: sum(group),
+    cost: group[0].cost === null ? null : sumCosts(group),
+    longCacheWrite: group.reduce((total, { longCacheWrite }) => total + longCacheWrite, 0),
+  }));
+}

@@ -1,0 +1,137 @@
+import { and, eq, exists, gt, inArray, type SQL, sql } from 'drizzle-orm';
+import type { PgColumn } from 'drizzle-orm/pg-core';
+import { clientNames } from '@/domain/observed';
+import { addTokens, type Price, type SessionUsage, type Tokens, totalTokens, type Usage } from '@/domain/usage';
+import type { Db } from '../db/database';
+import { sessions } from '../db/schema/sessions';
+import { conversations, logs, observedSessions, prices, rollups } from '../db/schema/usage';
+import { dayOf } from './day';
+import { UNKNOWN_MODEL } from './logs/reader';
+import { estimate, listPrice } from './prices';
+
+/** What one task spent on one day with one agent and model, known in one way. Every figure shown is a sum of these. */
+export interface UsageLine extends SessionUsage {
+  taskId: string | null;
+  day: string;
+  agent: string;
+  model: string;
+  basis: 'logs' | 'agent_reported' | 'unknown';
+  costBasis: 'client' | 'estimate' | 'unpriced';
+  isUnattributed: boolean;
+  isUncertain: boolean;
+}
+
+type Scope = { taskIds: string[] } | { projectId: string };
+
+const within = (scope: Scope, table: { taskId: PgColumn; projectId: PgColumn }) =>
+  'taskIds' in scope ? inArray(table.taskId, scope.taskIds) : eq(table.projectId, scope.projectId);
+
+const total = (column: PgColumn) => sql`sum(${column})`.mapWith(Number);
+
+export async function readLines(db: Db, scope: Scope) {
+  return [...(await readLogged(db, scope)), ...(await readReported(db, scope))];
+}
+
+function priced(own: SessionUsage, model: string, override: Price | null, longCacheWrite = 0) {
+  const price = override ?? listPrice(model);
+  if (own.cost) return { ...own, costBasis: 'client' } as const;
+  if (!own.tokens || !price) return { ...own, costBasis: 'unpriced' } as const;
+  const cost = { amount: estimate(price, own.tokens, longCacheWrite), currency: 'USD' };
+  return { ...own, cost, costBasis: 'estimate' } as const;
+}
+
+async function readLogged(db: Db, scope: Scope): Promise<UsageLine[]> {
+  const { day, model, isUnattributed } = rollups;
+  const { taskId, client } = observedSessions;
+  const keys = { taskId, client, day, model, isUnattributed, isUncertain: logs.isUncertain, override: prices.price };
+  const rows = await db
+    .select({
+      ...keys,
+      tokens: {
+        ...{ input: total(rollups.input), cacheWrite: total(rollups.cacheWrite) },
+        ...{ cacheRead: total(rollups.cacheRead), output: total(rollups.output) },
+      },
+      longCacheWrite: total(rollups.longCacheWrite),
+      amount: sql<number | null>`sum(${rollups.cost})`,
+    })
+    .from(observedSessions)
+    .innerJoin(logs, eq(logs.observedId, observedSessions.id))
+    .innerJoin(rollups, and(eq(rollups.projectId, logs.projectId), eq(rollups.logKey, logs.key)))
+    .leftJoin(prices, and(eq(prices.projectId, rollups.projectId), eq(prices.model, model)))
+    .where(within(scope, observedSessions))
+    .groupBy(...Object.values(keys), sql`${rollups.cost} is null`);
+  return rows.map(({ client: id, tokens, amount, override, longCacheWrite, ...line }) => ({
+    ...line,
+    ...priced(
+      { tokens, cost: amount === null ? null : { amount, currency: 'USD' } },
+      line.model,
+      override,
+      longCacheWrite,
+    ),
+    agent: clientNames[id],
+    basis: 'logs',
+  }));
+}
+
+/** What agents said over ACP stands in for each chat until a log has its usage. */
+async function readReported(db: Db, scope: Scope): Promise<UsageLine[]> {
+  const model = sql<string>`coalesce(${sessions.controls}->'model'->>'current', ${sessions.model}, ${UNKNOWN_MODEL})`;
+  const isLogged = (where: SQL | undefined) =>
+    exists(
+      db
+        .select({ key: logs.key })
+        .from(conversations)
+        .innerJoin(observedSessions, eq(observedSessions.providerId, conversations.providerId))
+        .innerJoin(logs, eq(logs.observedId, observedSessions.id))
+        .where(
+          and(eq(conversations.sessionId, sessions.id), eq(observedSessions.projectId, sessions.projectId), where),
+        ),
+    );
+  // An ambiguous log counts for no task, but it is in the project's total, where a stand-in would count twice.
+  const isCounted = isLogged('taskIds' in scope ? eq(observedSessions.chatId, sessions.id) : undefined);
+  const { taskId, agentName: agent, usage, createdAt } = sessions;
+  const rows = await db
+    .select({ taskId, agent, usage, createdAt, model, override: prices.price })
+    .from(sessions)
+    .leftJoin(prices, and(eq(prices.projectId, sessions.projectId), eq(prices.model, model)))
+    .where(and(within(scope, sessions), gt(sessions.turnPosition, 0), sql`not ${isCounted}`));
+  return rows.map(({ usage: said, createdAt: at, override, ...line }) => ({
+    ...line,
+    ...priced({ tokens: said?.tokens ?? null, cost: said?.cost ?? null }, line.model, override),
+    ...{ day: dayOf(at.getTime()), isUnattributed: false, isUncertain: false },
+    basis: said?.tokens || said?.cost ? 'agent_reported' : 'unknown',
+  }));
+}
+
+function commonOf<Value, Fallback>(values: Value[], none: Fallback) {
+  const [first = none, another] = new Set(values);
+  return another ? 'mixed' : first;
+}
+
+const tokensIn = (lines: UsageLine[]): Tokens[] => lines.flatMap(({ tokens }) => tokens ?? []);
+const countIn = (lines: UsageLine[]) => tokensIn(lines).reduce((sum, tokens) => sum + totalTokens(tokens), 0);
+
+/** Amounts in two currencies are not added: beside others, only dollars count, and the rest is unpriced. */
+export function sumLines(lines: UsageLine[], inCurrency?: string): Usage {
+  const common = commonOf(
+    lines.flatMap(({ cost }) => cost?.currency ?? []),
+    'USD',
+  );
+  const currency = inCurrency ?? (common === 'mixed' ? 'USD' : common);
+  const paid = lines.filter(({ cost }) => cost?.currency === currency);
+  const tokens = tokensIn(lines);
+  const bases = lines.flatMap(({ basis }) => (basis === 'unknown' ? [] : [basis]));
+  return {
+    tokens: tokens.length > 0 ? tokens.reduce(addTokens) : null,
+    cost: paid.length > 0 ? { amount: paid.reduce((sum, { cost }) => sum + (cost?.amount ?? 0), 0), currency } : null,
+    basis: commonOf(bases, 'unknown' as const),
+    costBasis: commonOf(
+      paid.map(({ costBasis }) => costBasis),
+      'unpriced' as const,
+    ),
+    unpricedTokens: countIn(lines) - countIn(paid),
+    unattributedTokens: countIn(lines.filter(({ isUnattributed }) => isUnattributed)),
+    isUncertain: lines.some(({ isUncertain }) => isUncertain),
+    sessionsWithoutFigures: lines.length - bases.length,
+  };
+}

@@ -1,0 +1,81 @@
+import { stringify } from 'csv-stringify/sync';
+import { eq } from 'drizzle-orm';
+import { type Actor, requireRole } from '@/domain/access';
+import { groupBy } from '@/domain/group-by';
+import { noTokens, totalTokens, type UsageGroup, type UsageReport } from '@/domain/usage';
+import type { Period, ReportInput } from '@/domain/usage-input';
+import { type Db, readTogether } from '../db/database';
+import { tasks } from '../db/schema/tasks';
+import { PRICES_DATED } from './prices';
+import { readLines, sumLines, type UsageLine } from './usage-lines';
+
+const CSV_COLUMNS = [
+  ...['day', 'task_id', 'task', 'agent', 'model', 'input', 'cache_write', 'cache_read', 'output'],
+  ...['cost', 'currency', 'cost_basis', 'basis', 'unattributed', 'uncertain'],
+];
+
+const sumDollars = (lines: UsageLine[]) => sumLines(lines, 'USD');
+
+const groupsOf = (lines: UsageLine[], keyOf: (line: UsageLine) => string): UsageGroup[] =>
+  [...groupBy(lines, keyOf)]
+    .map(([key, own]) => ({ key, label: key, ...sumDollars(own) }))
+    .sort((a, b) => totalTokens(b.tokens ?? noTokens) - totalTokens(a.tokens ?? noTokens) || (a.key < b.key ? -1 : 1));
+
+export class UsageReports {
+  constructor(private readonly db: Db) {}
+
+  async report(actor: Actor, { offset, limit, ...period }: ReportInput): Promise<UsageReport> {
+    const { all, lines, taskOf } = await this.read(actor, period);
+    const { tokens, ...whole } = sumDollars(lines);
+    const known = lines.filter(({ basis }) => basis !== 'unknown');
+    const byTask = groupsOf(known, ({ taskId }) => taskId ?? '');
+    // A task that was worked on in the period counts with all that it cost.
+    const verifiedIds = new Set(lines.map(({ taskId }) => taskId).filter((id) => taskOf(id)?.outcome === 'verified'));
+    return {
+      totals: tokens ?? noTokens,
+      ...whole,
+      byDay: groupsOf(known, ({ day }) => day).sort((a, b) => (a.key < b.key ? -1 : 1)),
+      byModel: groupsOf(known, ({ model }) => model),
+      byAgent: groupsOf(known, ({ agent }) => agent),
+      byTask: byTask
+        .slice(offset, offset + limit)
+        .map((group) => ({ ...group, label: taskOf(group.key)?.title ?? '' })),
+      tasks: byTask.length,
+      verified: meanCost(all.filter(({ taskId }) => verifiedIds.has(taskId))),
+      pricesDated: PRICES_DATED,
+    };
+  }
+
+  async csv(actor: Actor, period: Period) {
+    const { lines, taskOf } = await this.read(actor, period);
+    const rows = lines
+      .sort((a, b) => a.day.localeCompare(b.day))
+      .map(({ day, taskId, agent, model, tokens, cost, costBasis, basis, isUnattributed, isUncertain }) => [
+        ...[day, taskId, taskOf(taskId)?.title, agent, model],
+        ...[tokens?.input, tokens?.cacheWrite, tokens?.cacheRead, tokens?.output],
+        ...[cost?.amount.toFixed(6), cost?.currency, costBasis, basis, `${isUnattributed}`, `${isUncertain}`],
+      ]);
+    return stringify([CSV_COLUMNS, ...rows], { escape_formulas: true, quoted_match: /[;\t\r]/ });
+  }
+
+  private read(actor: Actor, { from = '', to = '9999' }: Period) {
+    requireRole(actor, 'viewer');
+    const { projectId } = actor;
+    return readTogether(this.db, async (db) => {
+      const all = await readLines(db, { projectId });
+      const { id, title, outcome } = tasks;
+      const rows = await db.select({ id, title, outcome }).from(tasks).where(eq(tasks.projectId, projectId));
+      const byId = new Map(rows.map((task) => [task.id, task]));
+      const lines = all.filter(({ day }) => day >= from && day <= to);
+      return { all, lines, taskOf: (taskId: string | null) => byId.get(taskId ?? '') };
+    });
+  }
+}
+
+/** A task whose cost is known only in part would pull the mean down, so it is left out. */
+function meanCost(lines: UsageLine[]): UsageReport['verified'] {
+  const byTask = [...groupBy(lines, ({ taskId }) => taskId).values()];
+  const priced = byTask.filter((own) => own.every(({ cost }) => cost?.currency === 'USD'));
+  const { cost, costBasis } = sumDollars(priced.flat());
+  return { tasks: byTask.length, priced: priced.length, costPerTask: cost && cost.amount / priced.length, costBasis };
+}
