@@ -1,6 +1,6 @@
 // One scripted answer, text or a tool call, in each provider's wire format: whole, and as server-sent events.
-const INPUT = 1000;
-const OUTPUT = 10;
+export const INPUT = 1000;
+export const OUTPUT = 10;
 
 function chatCompletions({ number, model, text, call }) {
   const head = { id: `chatcmpl-${number}`, object: 'chat.completion.chunk', created: 1, model };

@@ -15,6 +15,10 @@ const writeArguments = (path) => ({
   },
 });
 
+const testArguments = Object.fromEntries(
+  ['Bash', 'bash', 'run_shell_command'].map((name) => [name, { command: 'npm test', description: 'Run the tests' }]),
+);
+
 /** What a prompt says to have the model call one of Taskproof's tools. Several are called in order. */
 export const callOf = (tool, input) => `TOOL ${tool} ${Buffer.from(JSON.stringify(input)).toString('base64url')}`;
 
@@ -30,7 +34,8 @@ function ourToolCall(declared, names, tool, input) {
 }
 
 /**
- * A model on 127.0.0.1. "WRITE <path>" in a conversation gets one file-writing tool call; anything else gets
+ * A model on 127.0.0.1. "WRITE <path>" in a conversation gets one file-writing tool call, and "RUN-TESTS" one
+ * `npm test`; anything else gets
  * "REPLY-<n>". It is the agents' proxy too, and refuses whatever they try to fetch from elsewhere.
  */
 export async function startModel(scratch) {
@@ -47,6 +52,8 @@ export async function startModel(scratch) {
       [...history.matchAll(/TOOL (\w+) ([\w-]+)/g)].find(([text]) => !written.has(text)) ?? [];
     const call = marker && ourToolCall(body.tools ?? [], tools, tool, JSON.parse(Buffer.from(encoded, 'base64url')));
     if (call) return written.add(marker) && { number, call: { id: `call_${number}`, ...call } };
+    const shell = history.includes('RUN-TESTS') && !written.has('tests') && tools.find((name) => name in testArguments);
+    if (shell) return written.add('tests') && { number, call: { id: `call_${number}`, name: shell, input: testArguments[shell] } };
     const path = [...history.matchAll(/WRITE (\/[\w./-]+\.txt)/g)].at(-1)?.[1];
     const [name, input] = Object.entries(writeArguments(path)).find(([tool]) => tools.includes(tool)) ?? [];
     if (!path || !name || written.has(path)) return { number, text: `REPLY-${number}` };
