@@ -36,7 +36,12 @@ function writeSession(home, number) {
       return { ...record, message: { ...record.message, content: [{ type: 'text', text: source.repeat(lines) }] } };
     };
     const content = [{ type: 'tool_result', content: source.repeat(20 + (turn % 9) * 20) }];
-    text += jsonl(reply(10, 4), reply(200, 10), { type: 'user', sessionId: id, timestamp, message: { role: 'user', content } });
+    text += jsonl(reply(10, 4), reply(200, 10), {
+      type: 'user',
+      sessionId: id,
+      timestamp,
+      message: { role: 'user', content },
+    });
     total += 5 + 300 + 20_000 + turn + 200;
   }
   writeFiles(home, { [claude.path(id)]: text });
@@ -56,12 +61,19 @@ const megabytesOf = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${
 /** A chat that streams until `stop`, which returns the longest silence that its reader saw. */
 async function streamChat(program, scratch) {
   const agent = await addPuppet(program, scratch);
-  const { id: taskId, sessions } = await program.api.tasks.create.mutate({ title: 'Bench', prompt: 'Go', agentId: agent.id });
+  const { id: taskId, sessions } = await program.api.tasks.create.mutate({
+    title: 'Bench',
+    prompt: 'Go',
+    agentId: agent.id,
+  });
   const turn = await agent.nextTurn();
   const socket = socketClient(program.url, bearer(program.token));
   const heard = [];
   await new Promise((ready) =>
-    socket.api.chat.follow.subscribe({ taskId, sessionId: sessions[0].id }, { onData: () => ready(heard.push(performance.now())) }),
+    socket.api.chat.follow.subscribe(
+      { taskId, sessionId: sessions[0].id },
+      { onData: () => ready(heard.push(performance.now())) },
+    ),
   );
   const timer = setInterval(() => turn.say('word '), CHUNK_MS);
   return {
@@ -118,7 +130,9 @@ try {
     return { work, 'ours, ms': of(name), 'ccusage, ms': of('theirs'), ratio, target, met: ratio <= target };
   };
   console.table([row('First import', 'first', 1.5), row('Second import', 'second', 0.2)]);
-  console.log(`Extra memory: ${of('memory')} MB (target: 300). Longest pause in a streaming chat: ${of('silence')} ms.`);
+  console.log(
+    `Extra memory: ${of('memory')} MB (target: 300). Longest pause in a streaming chat: ${of('silence')} ms.`,
+  );
 } finally {
   await logs.remove();
 }

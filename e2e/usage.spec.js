@@ -3,7 +3,11 @@ import { expect } from '@playwright/test';
 import { copySamples } from '../test/support/agent-logs.js';
 import { button, test } from './support/fixtures.js';
 
-test('logs are turned on, charted, priced and exported, and a session is renamed and linked', async ({ page, app, program }) => {
+test('logs are turned on, charted, priced and exported, and a session is renamed and linked', async ({
+  page,
+  app,
+  program,
+}) => {
   const region = (name) => page.getByRole('region', { name, exact: true });
   copySamples(program.env.HOME);
   await app.open('/usage');
@@ -14,11 +18,17 @@ test('logs are turned on, charted, priced and exported, and a session is renamed
   await expect(region('By day').locator('.recharts-bar-rectangle path').first()).toBeVisible();
 
   await button(page, 'Set the price of mock-model').click();
-  for (const kind of ['Input', 'Cache write', 'Cache read', 'Output']) await page.getByLabel(kind, { exact: true }).fill('100');
+  for (const kind of ['Input', 'Cache write', 'Cache read', 'Output'])
+    await page.getByLabel(kind, { exact: true }).fill('100');
   await button(page, 'Save').click();
   await expect(region('Cost')).toContainText('$2.34');
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name: 'Export CSV' }).click()]);
-  expect(readFileSync(await download.path(), 'utf8')).toContain('Codex,mock-model,18000,0,2000,200,2.020000,USD,estimate');
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: 'Export CSV' }).click(),
+  ]);
+  expect(readFileSync(await download.path(), 'utf8')).toContain(
+    'Codex,mock-model,18000,0,2000,200,2.020000,USD,estimate',
+  );
 
   await region('By task').getByRole('link').first().click();
   await expect(region('Usage')).toContainText('78,780 tokens from the agent’s logs');

@@ -1,19 +1,19 @@
-import { execa } from 'execa';
-import { INPUT, OUTPUT } from './model-dialects.js';
-import { tokens } from '../support/agent-logs.js';
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { execa } from 'execa';
 import { beforeAll, describe, expect } from 'vitest';
 import { builtInKinds } from '@/domain/agent';
 import { catalogue } from '@/server/agents/catalogue';
 import { digest } from '@/server/secret';
+import { tokens } from '../support/agent-logs.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { addPuppet } from '../support/puppet.js';
 import { graph, planOf, ScheduleHandle } from '../support/runs.js';
 import { Scratch, writeFiles } from '../support/scratch.js';
 import { agentSettings } from './agent-settings.js';
+import { INPUT, OUTPUT } from './model-dialects.js';
 import { callOf, MODEL_KEY, startModel } from './scripted-model.js';
 
 const SLOW = { timeout: 120_000, interval: 100 };
@@ -140,38 +140,45 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     });
   });
 
-  test.runIf(terminals[kind])('its logs add up, from a terminal, continued here and started here', async ({ scratch }) => {
-    const { argv, logsSideCalls, hasNoExitCodes } = terminals[kind];
-    const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
-    const cwd = scratch.repository({ 'package.json': '{"scripts": {"test": "exit 3"}}', [`.${kind}/.keep`]: '' });
-    Object.assign(program, { cwd });
-    await program.json('onboard');
-    const prompt = 'The code word is marzipan. RUN-TESTS';
-    const options = { cwd, env: { ...program.env, PWD: cwd }, extendEnv: false, stdin: 'ignore' };
-    await execa(join(installs, kind, 'node_modules/.bin', argv[0]), [...argv.slice(1), prompt], options);
+  test.runIf(terminals[kind])(
+    'its logs add up, from a terminal, continued here and started here',
+    async ({ scratch }) => {
+      const { argv, logsSideCalls, hasNoExitCodes } = terminals[kind];
+      const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
+      const cwd = scratch.repository({ 'package.json': '{"scripts": {"test": "exit 3"}}', [`.${kind}/.keep`]: '' });
+      Object.assign(program, { cwd });
+      await program.json('onboard');
+      const prompt = 'The code word is marzipan. RUN-TESTS';
+      const options = { cwd, env: { ...program.env, PWD: cwd }, extendEnv: false, stdin: 'ignore' };
+      await execa(join(installs, kind, 'node_modules/.bin', argv[0]), [...argv.slice(1), prompt], options);
 
-    await program.json('usage', 'import');
-    const { items } = await program.json('task', 'list');
-    expect(items).toMatchObject([{ observed: true, agentId: kind }]);
-    const observed = new TaskHandle(program, items[0].id);
-    const receipt = await observed.receipt();
-    expect(receipt.evidence).toMatchObject(hasNoExitCodes ? [] : [{ source: 'hook', detail: 'Exit code 3.' }]);
-    expect(JSON.stringify([items, receipt])).not.toContain('marzipan');
+      await program.json('usage', 'import');
+      const { items } = await program.json('task', 'list');
+      expect(items).toMatchObject([{ observed: true, agentId: kind }]);
+      const observed = new TaskHandle(program, items[0].id);
+      const receipt = await observed.receipt();
+      expect(receipt.evidence).toMatchObject(hasNoExitCodes ? [] : [{ source: 'hook', detail: 'Exit code 3.' }]);
+      expect(JSON.stringify([items, receipt])).not.toContain('marzipan');
 
-    await program.json('usage', 'continue', observed.id);
-    await observed.send('What was the code word?');
-    await observed.settled();
-    expect(model.calls.findLast((call) => call.hasTools).history).toMatch(/marzipan.*What was the code word/);
-    const ours = await TaskHandle.create(program, scratch, kind);
-    await ours.settled();
-    // Claude Code writes its running total as it ends.
-    for (const task of [observed, ours]) await task.do('archive');
+      await program.json('usage', 'continue', observed.id);
+      await observed.send('What was the code word?');
+      await observed.settled();
+      expect(model.calls.findLast((call) => call.hasTools).history).toMatch(/marzipan.*What was the code word/);
+      const ours = await TaskHandle.create(program, scratch, kind);
+      await ours.settled();
+      // Claude Code writes its running total as it ends.
+      for (const task of [observed, ours]) await task.do('archive');
 
-    const { totals, sessions, basis, byTask } = await program.json('usage', 'import');
-    const logged = model.calls.filter((call) => logsSideCalls || call.hasTools).length;
-    expect({ totals, sessions, basis }).toEqual({ totals: tokens(logged * INPUT, logged * OUTPUT), sessions: 2, basis: 'logs' });
-    expect(byTask.map(({ key }) => key).sort()).toEqual([observed.id, ours.id].sort());
-  });
+      const { totals, sessions, basis, byTask } = await program.json('usage', 'import');
+      const logged = model.calls.filter((call) => logsSideCalls || call.hasTools).length;
+      expect({ totals, sessions, basis }).toEqual({
+        totals: tokens(logged * INPUT, logged * OUTPUT),
+        sessions: 2,
+        basis: 'logs',
+      });
+      expect(byTask.map(({ key }) => key).sort()).toEqual([observed.id, ours.id].sort());
+    },
+  );
 
   test('says how to sign in when it is signed out, and keeps the prompt', async ({ scratch }) => {
     const { program } = await serveWithModel(scratch, kind, undefined);

@@ -53,7 +53,10 @@ export async function startModel(scratch) {
     const call = marker && ourToolCall(body.tools ?? [], tools, tool, JSON.parse(Buffer.from(encoded, 'base64url')));
     if (call) return written.add(marker) && { number, call: { id: `call_${number}`, ...call } };
     const shell = history.includes('RUN-TESTS') && !written.has('tests') && tools.find((name) => name in testArguments);
-    if (shell) return written.add('tests') && { number, call: { id: `call_${number}`, name: shell, input: testArguments[shell] } };
+    if (shell)
+      return (
+        written.add('tests') && { number, call: { id: `call_${number}`, name: shell, input: testArguments[shell] } }
+      );
     const path = [...history.matchAll(/WRITE (\/[\w./-]+\.txt)/g)].at(-1)?.[1];
     const [name, input] = Object.entries(writeArguments(path)).find(([tool]) => tools.includes(tool)) ?? [];
     if (!path || !name || written.has(path)) return { number, text: `REPLY-${number}` };

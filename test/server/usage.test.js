@@ -286,3 +286,17 @@ test('an outside session records through MCP, as a claim that moves nothing', as
     evidence: [{ source: 'claimed', by: { name: 'Claude Code' } }, { kind: 'section' }],
   });
 });
+
+test('a contract takes an observed task over, in the workspace that it names', async ({
+  observe,
+  server: { api },
+  scratch,
+}) => {
+  const task = await observe();
+  await api.agents.save.mutate({ id: 'plain', argv: ['true'] });
+  const terms = { ...task.ref, objective: 'Look', agentId: 'plain', envelope: { mutation_mode: 'read_only' } };
+  await expect(api.control.plan.mutate(terms)).rejects.toThrow('no workspace of its own');
+  await api.control.registerWorkspace.mutate({ workspaceId: 'shop', root: scratch.repository() });
+  await api.control.plan.mutate({ ...terms, workspaceId: 'shop' });
+  expect(await task.get()).toMatchObject({ observed: false, usage: { tokens: tokens(100, 10) } });
+});

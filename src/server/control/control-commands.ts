@@ -6,6 +6,7 @@ import type { Programs } from '../agents/programs';
 import { newId } from '../db/id';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
+import { adoptTask } from '../tasks/adopt';
 import { findTaskRow, lockTask } from '../tasks/task-row';
 import { decideApproval, requestApproval } from './approvals';
 import { findAttempt, type Held, holdAttempt } from './attempt-row';
@@ -45,6 +46,7 @@ export class ControlCommands {
       const task = taskId
         ? await lockTask(tx, projectId, taskId)
         : await createContractTask(tx, actor, terms, { root, folder: frozen.root ?? undefined });
+      await adoptTask(tx, task, frozen.root);
       const plan = {
         contractId: newId('contract'),
         number: 1,

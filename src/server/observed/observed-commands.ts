@@ -9,7 +9,6 @@ import type { TaskCommand } from '@/domain/task-input';
 import type { LinkInput, UnlinkInput } from '@/domain/usage-input';
 import type { Db } from '../db/database';
 import { logs, observedSessions } from '../db/schema/usage';
-import { workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { projectStream } from '../live/stream';
@@ -104,8 +103,7 @@ export class ObservedCommands {
     await this.change(actor, 'observed.continue', input, async (tx, task) => {
       if (!task.observed) return;
       const profile = await plainProfile(tx.db, projectId, latest.client);
-      await tx.db.update(workspaces).set({ folder }).where(eq(workspaces.id, task.workspaceId));
-      await adoptTask(tx, task);
+      await adoptTask(tx, task, folder);
       const chat = await startChat(tx, task, profile);
       // The notice stands for the turns before it, which makes the agent resume and not begin anew.
       const turnPosition = await putNotice(chat, { code: 'continued_here' });

@@ -1,12 +1,18 @@
+import { eq } from 'drizzle-orm';
+import { AppError } from '@/domain/error';
+import { workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { freeSlots } from './occupancy';
 import { announceStanding, type TaskRow, updateTask } from './task-row';
 import { byRule, transition } from './transition';
 
-/** Makes an observed task one that Taskproof controls. Its step's entry actions do not run: the work is under way. */
-export async function adoptTask(tx: Tx, task: TaskRow) {
+/** Makes an observed task one that Taskproof controls, in that folder. Its step's entry actions do not run. */
+export async function adoptTask(tx: Tx, task: TaskRow, folder: string | null) {
   if (!task.observed) return;
+  if (folder === null)
+    throw new AppError('precondition', 'An observed task has no workspace of its own. Name one to work in.');
+  await tx.db.update(workspaces).set({ folder }).where(eq(workspaces.id, task.workspaceId));
   const before = { ...task };
   await updateTask(tx, task, { observed: false, enteredStepAt: tx.now });
   announceStanding(tx, before, task);

@@ -102,7 +102,7 @@ function Column({ workflow, step, movingId, isClosed }: ColumnProps) {
 
 function Card({ task, isMoving }: { task: Task; isMoving: boolean }) {
   const mayMove = useHasRole('member') && !task.archived;
-  const { setNodeRef, listeners } = useDraggable({ id: task.id, disabled: !mayMove });
+  const { setNodeRef, listeners } = useDraggable({ id: task.id, disabled: !mayMove || task.observed });
   return (
     <article aria-label={task.title} aria-busy={isMoving} className="group relative aria-busy:opacity-40">
       <Link

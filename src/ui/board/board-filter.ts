@@ -5,8 +5,8 @@ export interface BoardFilter {
   search: string;
   agentId: string;
   repositoryId: string;
-  /** A task state, or the archive. */
-  show: TaskState | 'archived' | '';
+  /** A task state, the archive, or the tasks that were only seen in logs. */
+  show: TaskState | 'archived' | 'observed' | '';
 }
 
 export const noFilter: BoardFilter = { search: '', agentId: '', repositoryId: '', show: '' };
@@ -20,19 +20,20 @@ export const toQuery = ({ search, agentId, repositoryId, show }: BoardFilter) =>
   search: search.trim() || undefined,
   agentId: agentId || undefined,
   repositoryId: repositoryId || undefined,
-  state: show === 'archived' ? undefined : show || undefined,
+  state: show === 'archived' || show === 'observed' ? undefined : show || undefined,
   archived: show === 'archived',
+  observed: show === 'observed',
 });
 
 /** The server's filter, applied to a live task. Only the server can search descriptions, so its hits count too. */
 export function passes(task: Task, filter: BoardFilter, hits: Set<string>) {
-  const { search = '', agentId, repositoryId, state, archived } = toQuery(filter);
+  const { search = '', agentId, repositoryId, state, archived, observed } = toQuery(filter);
   const title = task.title.toLowerCase();
   const words = search.toLowerCase().split(/\s+/);
   return (
     task.runOfId === null &&
     task.archived === archived &&
-    !task.runOfId &&
+    task.observed === observed &&
     (!state || task.state === state) &&
     (!agentId || task.agentId === agentId) &&
     (!repositoryId || task.repositories.some(({ id }) => id === repositoryId)) &&

@@ -9,7 +9,7 @@ import { useIsPhone } from '../kit/use-media';
 import { isFiltered, noFilter, useBoardFilter } from './board-filter';
 import { WorkflowPicker } from './board-workflow';
 
-const shown = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancelled', 'archived'] as const;
+const shown = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancelled', 'archived', 'observed'] as const;
 
 export function BoardToolbar() {
   const t = useTranslations('board');

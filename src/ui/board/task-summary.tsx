@@ -6,6 +6,7 @@ import { Badge } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 import { AxisBadges } from '../task/axes';
 import { TaskStatusBadge, WorkspaceBadge } from '../task/task-status';
+import { UsageChip } from '../usage/usage-figures';
 
 /** What a card and a row both say about a task. */
 export function TaskSummary({ task }: { task: Task }) {
@@ -32,6 +33,7 @@ export function TaskSummary({ task }: { task: Task }) {
             <span className="sr-only">{t('rollup', { completed, total })}</span>
           </Badge>
         )}
+        <UsageChip usage={task.usage} />
       </span>
     </>
   );

@@ -5,6 +5,7 @@ import { runs } from './en/runs';
 import { settings } from './en/settings';
 import { shell } from './en/shell';
 import { tasks } from './en/tasks';
+import { usage } from './en/usage';
 import { workflowFiles } from './en/workflow-files';
 import { workflows } from './en/workflows';
 import { workspace } from './en/workspace';
@@ -21,6 +22,7 @@ export const en = {
   ...proof,
   ...runs,
   ...settings,
+  ...usage,
   ...shell,
   ...tasks,
   ...workflowFiles,

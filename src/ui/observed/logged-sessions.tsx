@@ -36,7 +36,12 @@ export default function LoggedSessions({ task: { id: taskId, archived } }: { tas
             <div className="wrap-anywhere">
               {title}
               <p className="text-muted text-xs">
-                {[clientNames[client], directory, subagents > 0 && t('subagents', { count: subagents }), tie === 'linked' && t('linked')]
+                {[
+                  clientNames[client],
+                  directory,
+                  subagents > 0 && t('subagents', { count: subagents }),
+                  tie === 'linked' && t('linked'),
+                ]
                   .filter(Boolean)
                   .join(' · ')}
                 {' · '}

@@ -47,7 +47,13 @@ function RenameDialog({ task, onClose }: DialogProps) {
     { inline: true },
   );
   return (
-    <FormDialog title={t('observed.rename')} submitLabel={t('common.save')} action={rename} onSubmit={(text) => rename.run(text('title'))} onClose={onClose}>
+    <FormDialog
+      title={t('observed.rename')}
+      submitLabel={t('common.save')}
+      action={rename}
+      onSubmit={(text) => rename.run(text('title'))}
+      onClose={onClose}
+    >
       <Field label={t('observed.name')}>
         <Input name="title" required maxLength={limits.titleCharacters} defaultValue={task.title} />
       </Field>
@@ -74,7 +80,14 @@ function LinkDialog({ task, onClose }: DialogProps) {
     { inline: true },
   );
   return (
-    <FormDialog title={t('link')} description={t('linkHint')} submitLabel={t('linkAction')} action={link} onSubmit={(text) => link.run(text('task'))} onClose={onClose}>
+    <FormDialog
+      title={t('link')}
+      description={t('linkHint')}
+      submitLabel={t('linkAction')}
+      action={link}
+      onSubmit={(text) => link.run(text('task'))}
+      onClose={onClose}
+    >
       <Field label={t('find')}>
         <Input type="search" maxLength={200} value={typed} onChange={(event) => setTyped(event.target.value)} />
       </Field>

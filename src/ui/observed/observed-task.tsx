@@ -17,8 +17,8 @@ import { useHasRole } from '../shell/me';
 import { TaskMenu } from '../task/task-menu';
 import { UsageFacts } from '../usage/usage-figures';
 import { useUsageVersion } from '../usage/use-usage';
-import { ObservedActions } from './observed-actions';
 import LoggedSessions from './logged-sessions';
+import { ObservedActions } from './observed-actions';
 
 /** The page of a task that has no chat, files or steps: one column, on a phone and a desktop alike. */
 export default function ObservedTask({ task }: { task: Task }) {
@@ -39,7 +39,12 @@ export default function ObservedTask({ task }: { task: Task }) {
   return (
     <>
       <header className="flex min-h-13 shrink-0 items-center gap-2 border-b px-0.5 md:px-3">
-        <Link href="/usage" prefetch={false} aria-label={t('usage.title')} className={clsx(buttonClass('ghost'), 'min-w-8')}>
+        <Link
+          href="/usage"
+          prefetch={false}
+          aria-label={t('usage.title')}
+          className={clsx(buttonClass('ghost'), 'min-w-8')}
+        >
           <ChevronLeft className="size-5" />
         </Link>
         <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1>
@@ -52,7 +57,11 @@ export default function ObservedTask({ task }: { task: Task }) {
         <div className="mx-auto max-w-3xl divide-y md:pt-4">
           <div className="flex flex-col gap-3 p-4">
             {archived ? (
-              <Banner look={{ icon: Archive, tone: 'neutral' }} title={t('observed.awayTitle')} hint={t('observed.awayHint')} />
+              <Banner
+                look={{ icon: Archive, tone: 'neutral' }}
+                title={t('observed.awayTitle')}
+                hint={t('observed.awayHint')}
+              />
             ) : (
               <Banner look={{ icon: Eye, tone: 'neutral' }} title={t('observed.title')} hint={t('observed.hint')}>
                 {mayAct && (

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Change } from '@/domain/evidence';
 import type { Receipt } from '@/domain/receipt';
-import { totalTokens, type Usage } from '@/domain/usage';
 import { FoldedText } from '../kit/folded-text';
+import { UsageFacts } from '../usage/usage-figures';
 
 const LISTED_PATHS = 4;
 
@@ -19,7 +19,7 @@ export function Brief({ receipt: { goal, diff, usage, next_step: next } }: { rec
         {diff ? <Diff change={diff} /> : <span className="text-muted">{t('noFiles')}</span>}
       </Fact>
       <Fact name={t('cost')}>
-        <Cost usage={usage} />
+        <UsageFacts usage={usage} />
       </Fact>
       {next && (
         <Fact name={t('nextStep')}>
@@ -61,20 +61,5 @@ function Diff({ change }: { change: Change }) {
         <code>{paths.join(', ')}</code> {files > paths.length && t('moreFiles', { count: files - paths.length })}
       </span>
     </span>
-  );
-}
-
-function Cost({ usage: { tokens, cost, basis } }: { usage: Usage }) {
-  const t = useTranslations('receipt');
-  const format = useFormatter();
-  // An agent's currency is any text, which a currency format would throw on.
-  const figures = [
-    cost && `${format.number(cost.amount, { minimumFractionDigits: 2, maximumFractionDigits: 4 })} ${cost.currency}`,
-    tokens && t('tokens', { count: totalTokens(tokens) }),
-  ];
-  return (
-    <>
-      {figures.filter(Boolean).join(' · ')} <span className="text-muted">{t(`basis.${basis}`)}</span>
-    </>
   );
 }

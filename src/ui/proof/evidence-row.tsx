@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { ChevronRight, Eye, MessageSquareQuote, PenLine, Server, X } from 'lucide-react';
+import { ChevronRight, Eye, MessageSquareQuote, PenLine, Server, Webhook, X } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Evidence, Source } from '@/domain/evidence';
@@ -16,6 +16,7 @@ const SHORT_NOTE_CHARACTERS = 160;
 /** A claim is only an outline: it has no colour of its own, whatever it says. */
 const sources = {
   claimed: { icon: MessageSquareQuote, mark: 'border border-muted border-dashed text-muted' },
+  hook: { icon: Webhook, mark: 'border border-muted text-muted' },
   observed: { icon: Eye, mark: 'bg-accent-wash text-accent' },
   external: { icon: Server, mark: 'bg-accent-wash text-accent' },
   signed_off: { icon: PenLine, mark: 'bg-wash text-ink' },

@@ -13,6 +13,7 @@ import { useAction } from '../kit/use-action';
 import { McpSettings } from '../runs/mcp/mcp-settings';
 import { useHasRole, useMe } from '../shell/me';
 import { applyTheme, currentTheme, type Theme, themes } from '../shell/theme';
+import { LogSettings } from '../usage/log-settings';
 import { AgentDialog } from './agent-dialog';
 import { AgentRow } from './agent-row';
 import { CiTokens } from './ci-tokens';
@@ -60,6 +61,7 @@ export function SettingsScreen() {
             <CompletionSettings />
           </SettingsSection>
           <McpSettings />
+          <LogSettings />
           {isOwner && <CiTokens />}
           <SettingsSection title={t('device')} hint={t('deviceHint')}>
             <Row label={t('theme')}>

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { CalendarClock, Inbox, Settings, SquareKanban, SquarePen, Workflow } from 'lucide-react';
+import { CalendarClock, ChartColumn, Inbox, Settings, SquareKanban, SquarePen, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'use-intl';
@@ -20,12 +20,13 @@ const destinations = [
   { href: '/needs-you', name: 'needsYou', icon: Inbox },
   { href: '/', name: 'board', icon: SquareKanban },
   { href: '/runs', name: 'runs', icon: CalendarClock },
+  { href: '/usage', name: 'usage', icon: ChartColumn },
   { href: '/workflows', name: 'workflows', icon: Workflow },
   { href: '/settings', name: 'settings', icon: Settings },
 ] as const;
 
 const isUnderWay = (task: Task | null): task is Task =>
-  (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived && !task.runOfId;
+  (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived && !task.runOfId && !task.observed;
 
 const isWithin = (pathname: string, href: string) => pathname === href || pathname.startsWith(`${href}/`);
 

@@ -16,7 +16,7 @@ export function DependencyDialog({ task, onClose }: { task: Task; onClose(): voi
   const search = useDebounced(typed);
   const found = useQuery({
     queryKey: ['task search', search],
-    queryFn: () => api.tasks.list.query({ search }),
+    queryFn: () => api.tasks.list.query({ search, observed: false }),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

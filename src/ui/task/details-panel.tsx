@@ -12,6 +12,7 @@ import { Section } from '../kit/section';
 import { TimeAgo } from '../kit/time-ago';
 import { SetupLog, useSetupLog } from '../workspace/setup-log';
 
+const LoggedSessions = lazy(() => import('../observed/logged-sessions'));
 const Relations = lazy(() => import('./relations'));
 
 /** Read again whenever the task changes. */
@@ -50,6 +51,7 @@ export function DetailsPanel({ task }: { task: Task }) {
       </Section>
       <Suspense>
         <Relations task={task} {...details.data} />
+        <LoggedSessions task={task} />
       </Suspense>
       <Section title={t('facts')}>
         <dl className="grid grid-cols-[6rem_1fr] items-baseline gap-x-3 gap-y-2">

@@ -18,8 +18,9 @@ import { useMoveMenu } from './step-bar';
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
 type Command = keyof typeof icons;
 
-function commandsFor({ archived, state }: Task): Command[] {
+function commandsFor({ archived, observed, state }: Task): Command[] {
   if (archived) return ['unarchive'];
+  if (observed) return ['archive'];
   if (isActive(state)) return ['cancel', 'fail', 'archive'];
   return state === 'completed' ? ['archive'] : ['reopen', 'archive'];
 }
@@ -41,9 +42,12 @@ export function TaskMenu({ task, className }: { task: Task; className?: string }
   const command = useTaskCommand(task.id);
   if (!useHasRole('member')) return null;
   const close = () => setDialog(null);
-  const items = [
+  const workItems = [
     { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
     { label: t('branchOff'), icon: GitFork, disabled: task.archived, onSelect: () => openNewTask(task) },
+  ];
+  const items = [
+    ...(task.observed ? [] : workItems),
     ...commandsFor(task).map((name) => ({
       label: t(`command.${name}`),
       icon: icons[name],
@@ -57,7 +61,7 @@ export function TaskMenu({ task, className }: { task: Task; className?: string }
         trigger={
           <IconButton icon={Ellipsis} label={t('actions')} busy={move.busy || command.busy} className={className} />
         }
-        groups={[move, { items }]}
+        groups={task.observed ? [{ items }] : [move, { items }]}
       />
       {dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}
       {dialog === 'delete' && <DeleteTaskDialog task={task} onClose={close} />}

@@ -15,6 +15,7 @@ import { useTask } from './use-task';
 
 const DesktopTask = lazy(() => import('./desktop-task'));
 const ScheduledTask = lazy(() => import('../runs/scheduled-task'));
+const ObservedTask = lazy(() => import('../observed/observed-task'));
 
 export function TaskScreen() {
   const t = useTranslations('task');
@@ -36,7 +37,7 @@ export function TaskScreen() {
   if (task) {
     return (
       <Suspense fallback={<Loading />}>
-        <Composition key={task.id} task={task} />
+        {task.observed ? <ObservedTask key={task.id} task={task} /> : <Composition key={task.id} task={task} />}
       </Suspense>
     );
   }

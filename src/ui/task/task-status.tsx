@@ -11,6 +11,7 @@ import {
   CirclePause,
   CircleX,
   Contrast,
+  Eye,
   Hand,
   Hourglass,
   Link2,
@@ -30,6 +31,7 @@ import { isRefused } from './is-refused';
 
 const looks = {
   archived: { icon: Archive, tone: 'neutral' },
+  observed: { icon: Eye, tone: 'neutral' },
   asking: { icon: Hand, tone: 'warn' },
   completed: { icon: CircleCheck, tone: 'good' },
   failed: { icon: CircleX, tone: 'bad' },
@@ -60,6 +62,7 @@ const looks = {
 function statusOf(task: Task): keyof typeof looks {
   const { archived, state, execution, sessions, pendingMove, proof, schedule } = task;
   if (archived) return 'archived';
+  if (task.observed) return 'observed';
   if (sessions.some((session) => session.asking)) return 'asking';
   if (schedule?.lastRun?.status === 'waiting_input') return 'asking';
   if (schedule?.lastRun?.status === 'running' || sessions.some(({ seat }) => seat?.isOpen)) return 'running';

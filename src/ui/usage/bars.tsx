@@ -27,7 +27,10 @@ export function Bars({ groups, measure, label, action }: BarsProps) {
               </span>
             </div>
             <div className="mt-1 h-1.5 rounded-full bg-wash">
-              <div className="h-full rounded-full bg-accent-fill" style={{ width: `${(100 * amountOf(group, measure)) / most}%` }} />
+              <div
+                className="h-full rounded-full bg-accent-fill"
+                style={{ width: `${(100 * amountOf(group, measure)) / most}%` }}
+              />
             </div>
           </div>
           <div className="w-22 shrink-0 text-right tabular-nums leading-tight">

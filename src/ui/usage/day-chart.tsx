@@ -25,16 +25,31 @@ function everyDay(days: UsageGroup[], from: string | undefined) {
   return [...new Set([...filled, ...used])].sort();
 }
 
-export default function DayChart({ days, from, measure }: { days: UsageGroup[]; from: string | undefined; measure: Measure }) {
+export default function DayChart({
+  days,
+  from,
+  measure,
+}: {
+  days: UsageGroup[];
+  from: string | undefined;
+  measure: Measure;
+}) {
   const t = useTranslations('usage');
   const format = useFormatter();
   const { count, money } = useFigures();
   const byDay = new Map(days.map((day) => [day.key, day]));
-  const data = everyDay(days, from).map((day) => ({ day, ...byDay.get(day)?.tokens, cost: byDay.get(day)?.cost?.amount }));
+  const data = everyDay(days, from).map((day) => ({
+    day,
+    ...byDay.get(day)?.tokens,
+    cost: byDay.get(day)?.cost?.amount,
+  }));
   const series =
-    measure === 'cost' ? [{ key: 'cost' as const, name: t('cost') }] : tokenKinds.map((key) => ({ key, name: t(`kinds.${key}`) }));
+    measure === 'cost'
+      ? [{ key: 'cost' as const, name: t('cost') }]
+      : tokenKinds.map((key) => ({ key, name: t(`kinds.${key}`) }));
   const figure = (value: unknown) => (measure === 'cost' ? money : count)(Number(value));
-  const dayName = (day: unknown) => format.dateTime(new Date(`${day}`), { month: 'short', day: 'numeric', timeZone: 'UTC' });
+  const dayName = (day: unknown) =>
+    format.dateTime(new Date(`${day}`), { month: 'short', day: 'numeric', timeZone: 'UTC' });
   const dayAndBasis = (day: unknown) => {
     const basis = measure === 'cost' && byDay.get(`${day}`)?.costBasis;
     return basis ? `${dayName(day)}, ${t(`shortBasis.${basis}`)}` : dayName(day);
@@ -45,7 +60,14 @@ export default function DayChart({ days, from, measure }: { days: UsageGroup[]; 
         <ResponsiveContainer>
           <BarChart data={data} margin={{ top: 8, right: 4 }} title={t('byDay')}>
             <CartesianGrid vertical={false} stroke="var(--color-line)" />
-            <XAxis dataKey="day" tickFormatter={dayName} tick={tick} tickLine={false} axisLine={false} minTickGap={28} />
+            <XAxis
+              dataKey="day"
+              tickFormatter={dayName}
+              tick={tick}
+              tickLine={false}
+              axisLine={false}
+              minTickGap={28}
+            />
             <YAxis tickFormatter={figure} tick={tick} tickLine={false} axisLine={false} width="auto" />
             <Tooltip
               formatter={figure}
@@ -55,7 +77,15 @@ export default function DayChart({ days, from, measure }: { days: UsageGroup[]; 
               contentStyle={{ background: 'var(--color-raised)', borderColor: 'var(--color-edge)', borderRadius: 8 }}
             />
             {series.map(({ key, name }) => (
-              <Bar key={key} dataKey={key} name={name} stackId="day" fill={colours[key]} maxBarSize={36} isAnimationActive={false} />
+              <Bar
+                key={key}
+                dataKey={key}
+                name={name}
+                stackId="day"
+                fill={colours[key]}
+                maxBarSize={36}
+                isAnimationActive={false}
+              />
             ))}
           </BarChart>
         </ResponsiveContainer>

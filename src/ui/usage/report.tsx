@@ -48,8 +48,18 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
   const pager = report.tasks > TASKS_PER_PAGE && (
     <span className="flex items-center gap-1 text-muted text-xs tabular-nums">
       {t('range', { first: offset + 1, last, total: report.tasks })}
-      <IconButton icon={ChevronLeft} label={t('previous')} disabled={offset === 0} onClick={() => onPage(offset - TASKS_PER_PAGE)} />
-      <IconButton icon={ChevronRight} label={t('next')} disabled={last >= report.tasks} onClick={() => onPage(offset + TASKS_PER_PAGE)} />
+      <IconButton
+        icon={ChevronLeft}
+        label={t('previous')}
+        disabled={offset === 0}
+        onClick={() => onPage(offset - TASKS_PER_PAGE)}
+      />
+      <IconButton
+        icon={ChevronRight}
+        label={t('next')}
+        disabled={last >= report.tasks}
+        onClick={() => onPage(offset + TASKS_PER_PAGE)}
+      />
     </span>
   );
 
@@ -69,7 +79,14 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
             groups={report.byModel}
             measure={measure}
             action={({ key: model }) =>
-              isOwner && <IconButton icon={Pencil} label={t('setPrice', { model })} onClick={() => setPricedModel(model)} className="-mr-2" />
+              isOwner && (
+                <IconButton
+                  icon={Pencil}
+                  label={t('setPrice', { model })}
+                  onClick={() => setPricedModel(model)}
+                  className="-mr-2"
+                />
+              )
             }
           />
         </Card>
@@ -98,9 +115,22 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
   );
 }
 
-function Card({ title, aside, className, children }: { title: string; aside?: ReactNode; className?: string; children: ReactNode }) {
+function Card({
+  title,
+  aside,
+  className,
+  children,
+}: {
+  title: string;
+  aside?: ReactNode;
+  className?: string;
+  children: ReactNode;
+}) {
   return (
-    <section aria-label={title} className={clsx('min-w-0 rounded-xl border bg-raised px-4 pt-2.5 pb-4 shadow-card', className)}>
+    <section
+      aria-label={title}
+      className={clsx('min-w-0 rounded-xl border bg-raised px-4 pt-2.5 pb-4 shadow-card', className)}
+    >
       <header className="mb-2 flex min-h-8 items-center justify-between gap-3">
         <h2 className="font-semibold">{title}</h2>
         {aside}

@@ -6,7 +6,8 @@ import { useFigures } from './use-figures';
 export function Totals({ report }: { report: UsageReport }) {
   const t = useTranslations('usage');
   const { count, money } = useFigures();
-  const { totals, cost, basis, costBasis, unpricedTokens, unattributedTokens, sessionsWithoutFigures, verified } = report;
+  const { totals, cost, basis, costBasis, unpricedTokens, unattributedTokens, sessionsWithoutFigures, verified } =
+    report;
   const tiles = [
     {
       name: t('tokens'),
@@ -28,15 +29,25 @@ export function Totals({ report }: { report: UsageReport }) {
       name: t('perVerified'),
       figure: verified.costPerTask === null ? t('unknown') : money(verified.costPerTask),
       basis: verified.costPerTask !== null && t(`costBasis.${verified.costBasis}`),
-      notes: [verified.tasks === 0 ? t('noneVerified') : t('overVerified', { priced: verified.priced, tasks: verified.tasks })],
+      notes: [
+        verified.tasks === 0
+          ? t('noneVerified')
+          : t('overVerified', { priced: verified.priced, tasks: verified.tasks }),
+      ],
     },
   ];
   return (
     <div className="grid grid-cols-2 gap-3 md:grid-cols-3 md:gap-4">
       {tiles.map((tile) => (
-        <section key={tile.name} aria-label={tile.name} className="rounded-xl border bg-raised p-4 shadow-card max-md:last:col-span-2">
+        <section
+          key={tile.name}
+          aria-label={tile.name}
+          className="rounded-xl border bg-raised p-4 shadow-card max-md:last:col-span-2"
+        >
           <h2 className="font-medium text-muted text-xs">{tile.name}</h2>
-          <p className={clsx('my-1 font-semibold text-2xl tabular-nums tracking-tight', !tile.basis && 'text-muted')}>{tile.figure}</p>
+          <p className={clsx('my-1 font-semibold text-2xl tabular-nums tracking-tight', !tile.basis && 'text-muted')}>
+            {tile.figure}
+          </p>
           <p className="text-xs first-letter:uppercase">{tile.basis}</p>
           <p className="text-muted text-xs">{tile.notes.filter(Boolean).join(' ')}</p>
         </section>

@@ -9,7 +9,10 @@ export function UsageChip({ usage }: { usage: Usage }) {
   const { tokens, cost, basis, costBasis, unpricedTokens } = usage;
   if (!cost && !tokens) return null;
   return (
-    <span title={`${t(`basis.${basis}`)}; ${t(`costBasis.${costBasis}`)}`} className="ml-auto text-muted text-xs tabular-nums">
+    <span
+      title={`${t(`basis.${basis}`)}; ${t(`costBasis.${costBasis}`)}`}
+      className="ml-auto text-muted text-xs tabular-nums"
+    >
       {cost
         ? `${money(cost.amount, cost.currency)}${unpricedTokens > 0 ? '+' : ''} ${t(`shortBasis.${costBasis}`)}`
         : tokens && t('tokenCount', { count: count(totalTokens(tokens)) })}

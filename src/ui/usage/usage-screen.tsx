@@ -23,7 +23,9 @@ function firstDayOf(period: Period) {
   const days = periods[period];
   if (!days) return undefined;
   const today = new Date();
-  return new Date(Date.UTC(today.getFullYear(), today.getMonth(), today.getDate() - days + 1)).toISOString().slice(0, 10);
+  return new Date(Date.UTC(today.getFullYear(), today.getMonth(), today.getDate() - days + 1))
+    .toISOString()
+    .slice(0, 10);
 }
 
 export function UsageScreen() {
@@ -56,7 +58,11 @@ export function UsageScreen() {
             </option>
           ))}
         </Select>
-        <a download href={`/v1/usage.csv${from ? `?from=${from}` : ''}`} className={clsx(buttonClass('secondary'), 'px-3')}>
+        <a
+          download
+          href={`/v1/usage.csv${from ? `?from=${from}` : ''}`}
+          className={clsx(buttonClass('secondary'), 'px-3')}
+        >
           <Download /> <span className="max-md:sr-only">{t('export')}</span>
         </a>
       </ScreenHeader>
@@ -66,7 +72,11 @@ export function UsageScreen() {
           {!report ? (
             <QueryFallback query={query} />
           ) : report.basis === 'unknown' ? (
-            <EmptyState icon={ChartColumn} title={t(mayTurnOn ? 'offTitle' : 'emptyTitle')} hint={t(mayTurnOn ? 'offHint' : 'emptyHint')}>
+            <EmptyState
+              icon={ChartColumn}
+              title={t(mayTurnOn ? 'offTitle' : 'emptyTitle')}
+              hint={t(mayTurnOn ? 'offHint' : 'emptyHint')}
+            >
               {turnOnButton}
             </EmptyState>
           ) : (
@@ -76,7 +86,12 @@ export function UsageScreen() {
                   {turnOnButton}
                 </Banner>
               )}
-              <Report report={report} from={from} offset={offset} onPage={(next) => setView({ period, offset: next })} />
+              <Report
+                report={report}
+                from={from}
+                offset={offset}
+                onPage={(next) => setView({ period, offset: next })}
+              />
             </>
           )}
         </div>

@@ -21,15 +21,7 @@ export const codexReader: LogReader = {
       for (const file of found.sort((a, b) => b.path.length - a.path.length)) files.set(threadIdIn(file.path), file);
     }
     const titles = readTitles(homes, report);
-    const findThread: FindThread = (id) => {
-      const file = files.get(id) ?? [...files].find(([name]) => name.endsWith(`-${id}`))?.[1];
-      try {
-        return file && readRollout(file);
-      } catch {
-        // That log is reported when its own turn comes.
-        return undefined;
-      }
-    };
+    const findThread = threadFinder(files);
     return [...files].map(([key, file]) => ({
       key,
       path: file.path,
@@ -38,6 +30,22 @@ export const codexReader: LogReader = {
     }));
   },
 };
+
+/** Each parent is read once, however many children it has. */
+function threadFinder(files: Map<string, LogFile>): FindThread {
+  const read = new Map<string, Rollout | undefined>();
+  return (id) => {
+    if (read.has(id)) return read.get(id);
+    const file = files.get(id) ?? [...files].find(([name]) => name.endsWith(`-${id}`))?.[1];
+    try {
+      read.set(id, file && readRollout(file));
+    } catch {
+      // That log is reported when its own turn comes.
+      read.set(id, undefined);
+    }
+    return read.get(id);
+  };
+}
 
 function threadIdIn(path: string) {
   const stem = basename(path).replace(/\.jsonl(\.zst)?$/, '');

@@ -51,7 +51,8 @@ export function findLogs(environments: Environment[]): Survey & { logs: FoundLog
     const logs = reader
       .list(folders, (path, error) => problems.push(failureAt(path, error)))
       .map((log) => ({ ...log, client, key: labelOf(`${client} ${log.key}`, 600), stamp: `${markOf(log.stamp)}` }));
-    return { client, folders, logs };
+    // Two of a client's folders may hold the same log.
+    return { client, folders, logs: [...new Map(logs.map((log) => [log.key, log])).values()] };
   });
   return {
     sources: found.map(({ logs, ...source }) => ({ ...source, logs: logs.length })),

@@ -16,6 +16,7 @@ export const shell = {
     needsYou: 'Needs you',
     board: 'Board',
     runs: 'Runs',
+    usage: 'Usage',
     workflows: 'Workflows',
     settings: 'Settings',
     newTask: 'New task',

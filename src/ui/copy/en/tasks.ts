@@ -29,6 +29,7 @@ export const tasks = {
       repositoryId: { label: 'Filter by repository', any: 'Any repository' },
     },
     show: {
+      observed: 'Observed in logs',
       todo: 'To do',
       in_progress: 'Active',
       blocked: 'Blocked',
@@ -112,6 +113,7 @@ export const tasks = {
     added: 'Added to {step}',
   },
   status: {
+    observed: 'Observed',
     archived: 'Archived',
     asking: 'Needs an answer',
     signOff: 'Needs sign-off',

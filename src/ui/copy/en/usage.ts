@@ -36,7 +36,8 @@ export const usage = {
     emptyTitle: 'No usage in this period',
     emptyHint: 'Pick a longer period, or hand a task to an agent.',
     offTitle: 'See what your agents cost',
-    offHint: 'Taskproof can read the logs of Claude Code, Codex, Gemini CLI and OpenCode on this machine. It needs no key, and stores no prompts or replies.',
+    offHint:
+      'Taskproof can read the logs of Claude Code, Codex, Gemini CLI and OpenCode on this machine. It needs no key, and stores no prompts or replies.',
     turnOn: 'Read the logs',
     setPrice: 'Set the price of {model}',
     priceHint: 'US dollars for a million tokens. It applies where the client gives no figure of its own.',
@@ -51,7 +52,8 @@ export const usage = {
     progress: 'Reading logs: {done, number} of {total, number}',
     found: '{logs, number} logged',
     notFound: 'Not found',
-    skipped: 'Skipped: {malformedLines, plural, one {# malformed line} other {# malformed lines}}, {unreadable, plural, one {# unreadable log} other {# unreadable logs}}',
+    skipped:
+      'Skipped: {malformedLines, plural, one {# malformed line} other {# malformed lines}}, {unreadable, plural, one {# unreadable log} other {# unreadable logs}}',
     malformed: '{count, plural, one {# line} other {# lines}} skipped',
   },
   observed: {
