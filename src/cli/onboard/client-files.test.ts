@@ -23,7 +23,7 @@ const theirs = fc.constant('{"hooks": [{"command": "mine"}]}');
 const settings = object({
   theme: fc.constant('"// no comment"'),
   mcpServers: object({ other: theirs }),
-  hooks: object({ SessionStart: wrap('[', fc.array(theirs, { maxLength: 2 }), ']'), Other: fc.constant('[1]') }),
+  hooks: object({ BeforeAgent: wrap('[', fc.array(theirs, { maxLength: 2 }), ']'), Other: fc.constant('[1]') }),
 });
 
 const commentsIn = (text: string) => text.match(/\/\/ a, "b" }|\/\* c, ] \*\//g);
@@ -54,7 +54,7 @@ test.for([
   ['{"a": ', 'Line 1 is not valid JSON'],
   ['[]', 'not hold a JSON object'],
   ['{"mcpServers": []}', 'mcpServers is not an object'],
-  ['{"hooks": {"SessionStart": {}}}', 'is not a list'],
+  ['{"hooks": {"BeforeAgent": {}}}', 'is not a list'],
   ['{"hooks": {}, "hooks": {}}', 'twice'],
   ['{"mcpServers": {"taskproof": {"url": "x"}}}', 'already has another'],
 ])('%s is refused', ([text = '', why]) => {

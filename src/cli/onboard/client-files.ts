@@ -50,8 +50,9 @@ export function clientFiles(client: Client, repository: string, invoke: Invocati
         jsonFile('.codex/hooks.json', [hook('SessionStart')]),
       ];
     case 'gemini':
+      // Not SessionStart: its context goes before the first prompt, which Gemini then drops when it resumes.
       return [
-        jsonFile('.gemini/settings.json', [server, hook('SessionStart'), hook('AfterTool', 'run_shell_command')]),
+        jsonFile('.gemini/settings.json', [server, hook('BeforeAgent'), hook('AfterTool', 'run_shell_command')]),
       ];
     case 'opencode':
       return [

@@ -27,9 +27,10 @@ async function handle(client: Client, options: CommonOptions) {
   // An agent that we launched has its own tools, and its checks are run for it.
   if (!session || process.env[SESSION_TOKEN_VARIABLE]) return;
 
-  if (event.hook_event_name === 'SessionStart') {
+  const hookEventName = event.hook_event_name;
+  if (hookEventName === 'SessionStart' || hookEventName === 'BeforeAgent') {
     const additionalContext = `Taskproof follows this session. To put progress or a check on record, call its record_section or record_check tool with client "${client}" and session "${session}".`;
-    return console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } }));
+    return console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } }));
   }
   const name = checkNameIn(textOf(fieldsOf(event.tool_input)?.command) ?? '');
   const exitCode = exitCodeIn(event);

@@ -22,8 +22,8 @@ export function Welcome() {
     showPanel(task.id, 'proof');
     router.push(`/tasks/${task.id}`);
   });
-  const settings = (text: ReactNode) => (
-    <Link href="/settings" prefetch={false} className="text-accent underline underline-offset-2">
+  const linkTo = (href: string) => (text: ReactNode) => (
+    <Link href={href} prefetch={false} className="text-accent underline underline-offset-2">
       {text}
     </Link>
   );
@@ -43,7 +43,7 @@ export function Welcome() {
             icon={FolderGit2}
             title={t('ownTitle')}
             hint={
-              ready.length > 0 ? t('ownHint', { agents: ready.join(', ') }) : t.rich('ownHintNoAgent', { settings })
+              ready.length > 0 ? t('ownHint', { agents: ready.join(', ') }) : t.rich('ownHintNoAgent', { settings: linkTo('/settings') })
             }
           >
             <Button icon={Plus} onClick={() => openNewTask()}>
@@ -51,6 +51,7 @@ export function Welcome() {
             </Button>
           </Path>
         </div>
+<p className="mt-4 text-muted">{t.rich('ownTerminal', { usage: linkTo('/usage') })}</p>
       </div>
     </div>
   );

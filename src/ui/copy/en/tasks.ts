@@ -12,6 +12,7 @@ export const tasks = {
     ownHint: 'Ready on this server: {agents}. Your own checkout stays as it is.',
     ownHintNoAgent:
       'First install Claude Code, Codex, Gemini or another agent, with one click in <settings>Settings</settings>.',
+    ownTerminal: 'Already run agents in your terminal? <usage>See those sessions, and what they cost</usage>.',
     ownAction: 'Create a task',
   },
   board: {

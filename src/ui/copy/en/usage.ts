@@ -52,8 +52,8 @@ export const usage = {
     progress: 'Reading logs: {done, number} of {total, number}',
     found: '{logs, number} logged',
     notFound: 'Not found',
-    skipped:
-      'Skipped: {malformedLines, plural, one {# malformed line} other {# malformed lines}}, {unreadable, plural, one {# unreadable log} other {# unreadable logs}}',
+    skippedLines: '{count, plural, one {# malformed line was} other {# malformed lines were}} skipped.',
+    skippedLogs: '{count, plural, one {# log} other {# logs}} could not be read.',
     malformed: '{count, plural, one {# line} other {# lines}} skipped',
   },
   observed: {
