@@ -51,9 +51,7 @@ export function clientFiles(client: Client, repository: string, invoke: Invocati
       ];
     case 'gemini':
       // Not SessionStart: its context goes before the first prompt, which Gemini then drops when it resumes.
-      return [
-        jsonFile('.gemini/settings.json', [server, hook('BeforeAgent'), hook('AfterTool', 'run_shell_command')]),
-      ];
+      return [jsonFile('.gemini/settings.json', [server, hook('BeforeAgent'), hook('AfterTool', 'run_shell_command')])];
     case 'opencode':
       return [
         jsonFile(existsSync(join(repository, 'opencode.jsonc')) ? 'opencode.jsonc' : 'opencode.json', [

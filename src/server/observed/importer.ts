@@ -22,9 +22,6 @@ import { storeBatch } from './store-batch';
 
 const REFRESH_MS = 15_000;
 
-/** A small young generation: what a reader parses is garbage at once, and would otherwise pile up. */
-const WORKER_LIMITS = { maxYoungGenerationSizeMb: 8 };
-
 interface ProjectImport {
   /** Nothing else writes these rows, so they are read once. */
   known?: Map<string, KnownLog>;
@@ -128,7 +125,7 @@ export class Importer {
       environments: [{ ...env }, { ...env, ...settings.variables }],
       stamps: new Map([...known].map(([key, { stamp }]) => [key, stamp])),
     };
-    const worker = new Worker(installation.importWorker, { workerData, resourceLimits: WORKER_LIMITS });
+    const worker = new Worker(installation.importWorker, { workerData });
     const survey: Survey = { sources: [], problems: [] };
     const progress = { done: 0, total: 0 };
     let read = 0;

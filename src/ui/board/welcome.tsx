@@ -43,7 +43,9 @@ export function Welcome() {
             icon={FolderGit2}
             title={t('ownTitle')}
             hint={
-              ready.length > 0 ? t('ownHint', { agents: ready.join(', ') }) : t.rich('ownHintNoAgent', { settings: linkTo('/settings') })
+              ready.length > 0
+                ? t('ownHint', { agents: ready.join(', ') })
+                : t.rich('ownHintNoAgent', { settings: linkTo('/settings') })
             }
           >
             <Button icon={Plus} onClick={() => openNewTask()}>
@@ -51,7 +53,7 @@ export function Welcome() {
             </Button>
           </Path>
         </div>
-<p className="mt-4 text-muted">{t.rich('ownTerminal', { usage: linkTo('/usage') })}</p>
+        <p className="mt-4 text-muted">{t.rich('ownTerminal', { usage: linkTo('/usage') })}</p>
       </div>
     </div>
   );

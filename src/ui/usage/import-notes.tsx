@@ -17,8 +17,11 @@ export function ImportNotes({ status: { progress, malformedLines, unreadable, pr
         <details className="group rounded-lg bg-warn-wash px-3">
           <summary className="target flex min-h-8 items-center gap-2 py-1">
             <StatusIcon icon={TriangleAlert} tone="warn" />
-<span className="flex-1">{malformedLines > 0 && t('skippedLines', { count: malformedLines })} {unreadable > 0 && t('skippedLogs', { count: unreadable })}</span>
-<ChevronDown className="text-muted group-open:rotate-180" />
+            <span className="flex-1">
+              {malformedLines > 0 && t('skippedLines', { count: malformedLines })}{' '}
+              {unreadable > 0 && t('skippedLogs', { count: unreadable })}
+            </span>
+            <ChevronDown className="text-muted group-open:rotate-180" />
           </summary>
           <ul className="wrap-anywhere flex flex-col gap-1 pb-2 text-xs">
             {problems.map(({ path, error, malformedLines: count }) => (

@@ -5,8 +5,8 @@ import { blankReading, type Reading, type Response, type Spending, type Statemen
 import { readRecords } from './records';
 import { costOf, countOf, type Fields, fieldsOf, textOf, timeOf } from './values';
 
-/** The ends of `usage`, `modelUsage`, `customTitle` and `aiTitle`. A search that begins with a quote is slow in JSON. */
-const WORDS = ['usage"', 'Usage"', 'Title"'];
+/** The ends of `input_tokens`, `modelUsage`, `customTitle` and `aiTitle`. A search that begins with a quote is slow in JSON. */
+const WORDS = ['_tokens"', 'Usage"', 'Title"'];
 const TIMESTAMP = '"timestamp":"';
 
 interface Seen extends Response {
@@ -14,6 +14,11 @@ interface Seen extends Response {
   /** Where it was first seen. */
   path: string;
   order: number;
+}
+
+interface Place extends Pick<Seen, 'at' | 'path' | 'isSidechain'> {
+  /** The session that the line says it came from. */
+  original: string;
 }
 
 /** Gathers one Claude Code session from its own file and its subagents'. */
@@ -45,7 +50,7 @@ export class ClaudeSession {
       if (line?.message) {
         const isSidechain = isChild || line !== record || record.isSidechain === true;
         const original = textOf(fieldsOf(record.forkedFrom)?.sessionId) ?? named;
-        this.addMessage(line, original, { at: latest ?? changedAt, path, isSidechain });
+        this.addMessage(line, { at: latest ?? changedAt, path, isSidechain, original });
         this.reading.directory ??= textOf(record.cwd) ?? null;
       }
       if (isChild || (this.isNameTheId && named !== this.name)) return;
@@ -66,46 +71,56 @@ export class ClaudeSession {
     };
   }
 
-  private addMessage(line: Fields, original: string, place: Pick<Seen, 'at' | 'path' | 'isSidechain'>) {
+  private addMessage(line: Fields, place: Place) {
     const message = fieldsOf(line.message);
     const usage = fieldsOf(message?.usage);
     if (!message || !usage) return;
     const messageId = textOf(message.id) ?? textOf(line.uuid) ?? `${place.at}`;
 
-    const add = (id: string, counts: Fields, model: unknown, cost: number | null) => {
-      const tokens = {
-        input: countOf(counts.input_tokens),
-        cacheWrite: countOf(counts.cache_creation_input_tokens),
-        cacheRead: countOf(counts.cache_read_input_tokens),
-        output: countOf(counts.output_tokens),
-      };
-      const long = countOf(fieldsOf(counts.cache_creation)?.ephemeral_1h_input_tokens);
-      const longCacheWrite = Math.min(long, tokens.cacheWrite);
-      const { at, path, isSidechain } = place;
-      const earlier = this.seen.get(id);
-      if (earlier) {
-        const isBetter =
-          earlier.isSidechain === isSidechain ? totalTokens(tokens) > totalTokens(earlier.tokens) : !isSidechain;
-        if (isBetter) Object.assign(earlier, { tokens, longCacheWrite, cost, isSidechain });
-        return;
-      }
-      const mark = markOf(id, this.scope);
-      // Without a request id, only the line's own id shows that two sessions hold the same response.
-      const uuid = textOf(line.uuid);
-      const sharedMark = line.requestId ? markOf(id) : uuid ? markOf(id, markOf(uuid)) : mark;
-      const originalMark = original === this.name ? undefined : markOf(id, markOf(original));
-      this.seen.set(id, {
-        ...{ at, path, isSidechain, order: this.seen.size, mark, sharedMark, originalMark },
-        ...{ model: textOf(model) ?? UNKNOWN_MODEL, tokens, longCacheWrite, cost },
-      });
-    };
-
-    add(messageId, usage, message.model, costOf(line.costUSD));
+    this.addResponse(line, place, messageId, usage, message.model, costOf(line.costUSD));
     if (!Array.isArray(usage.iterations)) return;
     // The other iterations are already in the message's own figures.
     const advice = usage.iterations.map(fieldsOf).filter((iteration) => iteration?.type === 'advisor_message');
     for (const [index, counts = {}] of advice.entries())
-      add(`${messageId} advisor ${index}`, counts, counts.model ?? message.model, null);
+      this.addResponse(line, place, `${messageId} advisor ${index}`, counts, counts.model ?? message.model, null);
+  }
+
+  private addResponse(line: Fields, place: Place, id: string, counts: Fields, model: unknown, cost: number | null) {
+    const tokens = {
+      input: countOf(counts.input_tokens),
+      cacheWrite: countOf(counts.cache_creation_input_tokens),
+      cacheRead: countOf(counts.cache_read_input_tokens),
+      output: countOf(counts.output_tokens),
+    };
+    const long = countOf(fieldsOf(counts.cache_creation)?.ephemeral_1h_input_tokens);
+    const longCacheWrite = Math.min(long, tokens.cacheWrite);
+    const { at, path, isSidechain, original } = place;
+    const earlier = this.seen.get(id);
+    if (earlier) {
+      const isBetter =
+        earlier.isSidechain === isSidechain ? totalTokens(tokens) > totalTokens(earlier.tokens) : !isSidechain;
+      if (isBetter) Object.assign(earlier, { tokens, longCacheWrite, cost, isSidechain });
+      return;
+    }
+    const mark = markOf(id, this.scope);
+    // Without a request id, only the line's own id shows that two sessions hold the same response.
+    const uuid = textOf(line.uuid);
+    const sharedMark = line.requestId ? markOf(id) : uuid ? markOf(id, markOf(uuid)) : mark;
+    const originalMark = original === this.name ? undefined : markOf(id, markOf(original));
+    // One plain literal: spreading here would take a fifth of the whole import.
+    this.seen.set(id, {
+      at,
+      path,
+      isSidechain,
+      order: this.seen.size,
+      mark,
+      sharedMark,
+      originalMark,
+      model: textOf(model) ?? UNKNOWN_MODEL,
+      tokens,
+      longCacheWrite,
+      cost,
+    });
   }
 
   private addStatement(record: Fields, path: string, at: number) {

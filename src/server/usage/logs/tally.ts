@@ -34,17 +34,18 @@ export function tally(before: Tally, reading: Reading, isTaken: (mark: number) =
   const sealedMarks = new Set(sealed.marks);
   const own: Response[] = [];
   const copies: Response[] = [];
+  const marks: number[] = [];
   for (const response of reading.responses) {
     const { mark, sharedMark, originalMark, tokens } = response;
     if (totalTokens(tokens) === 0 || sealedMarks.has(mark)) continue;
     const isCopy = isTaken(sharedMark) || isTaken(mark) || (originalMark !== undefined && isTaken(originalMark));
     (isCopy ? copies : own).push(response);
+    if (!isCopy) marks.push(mark, sharedMark);
   }
 
   const rowOf = ({ at, model, tokens, cost, longCacheWrite }: Response): Rollup => {
     return { day: dayOf(at), model, tokens, cost, longCacheWrite, isUnattributed: false };
   };
-  const marks = own.flatMap(({ mark, sharedMark }) => [mark, sharedMark]);
   const { statement } = reading;
   const isCopied = copies.length > 0 && isTaken(statement?.marks.at(-1) ?? 0);
   if (!statement || isCopied)
