@@ -18,7 +18,8 @@ export function BoardScreen() {
   const Board = useIsPhone() ? BoardList : BoardColumns;
   const workflow = useBoardWorkflow();
   const isEmpty = useRuntime(
-    ({ project }) => !Object.values(project.tasks).some((task) => task && !task.archived && !task.runOfId && !task.observed),
+    ({ project }) =>
+      !Object.values(project.tasks).some((task) => task && !task.archived && !task.runOfId && !task.observed),
   );
   const filtered = useBoardFilter(isFiltered);
   const isOwner = useHasRole('owner');
