@@ -60,7 +60,7 @@ test('a task goes from creation to a resumed chat, with no browser', async ({ sc
     ['task', 'move', id, 'Done', '--json', '--data-dir', program.dataDir],
     turn.peer.env,
   );
-  expect([asAgent.exitCode, JSON.parse(asAgent.stdout)]).toEqual([1, error('forbidden', 'Ask a person')]);
+  expect([asAgent.exitCode, JSON.parse(asAgent.stdout)]).toEqual([1, error('forbidden', 'ask a person')]);
   const { TASKPROOF_SESSION: _, ...stripped } = turn.peer.env;
   expect(JSON.parse((await program.run(['task', 'move', id, 'Done', '--json'], stripped)).stdout).error.code).toBe(
     'unauthorized',

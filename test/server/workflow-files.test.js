@@ -48,10 +48,13 @@ test('references and unknown keys pass through the database to the export', asyn
 });
 
 test('a viewer exports, a member imports and syncs, and only an owner names a path', async ({ server, project }) => {
-  const { db, authenticator } = server.services;
+  const { db, accounts, authenticator } = server.services;
   const { userId } = await authenticator.identify({ bearer: authenticator.localToken });
-  const become = (role) => db.update(members).set({ role }).where(eq(members.userId, userId));
-  onTestFinished(() => become('owner').then(() => {}));
+  const become = async (role) => {
+    await db.update(members).set({ role }).where(eq(members.userId, userId));
+    accounts.revision++;
+  };
+  onTestFinished(() => become('owner'));
   const { workflowFiles: files, workflowSync: sync } = project.api;
   const calls = {
     export: () => files.export.query({ workflow: 'Standard' }),
