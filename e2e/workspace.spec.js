@@ -223,7 +223,7 @@ test('a task with two repositories is set up, browsed and shared with a subtask'
   await button(page, 'Start task').click();
   await expect(transcript(page)).toContainText('I changed nothing here');
   await showPanel(page, 'Details');
-  await expect(page.getByRole('region', { name: 'Set-up log' })).toContainText('made 42');
+  await expect(page.getByRole('region', { name: 'Set-up log' }).last()).toContainText('made 42');
 
   await showPanel(page, 'Files');
   await button(page, 'src').click();

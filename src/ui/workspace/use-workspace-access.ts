@@ -7,6 +7,7 @@ import { watchWorkspace } from '@/store/feeds';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
+import { refresher } from './refresher';
 
 /** Every query that reads a task's files begins with this, so that one change refreshes them all. */
 export const filesKey = (taskId: string) => ['workspace', taskId];
@@ -40,17 +41,7 @@ export function useWorkspaceAccess(task: Task) {
   const isReady = mayOpen && status === 'ready';
   useEffect(() => {
     if (!isReady) return;
-    // A read that is under way may predate the change, and cancelling it could starve a busy workspace: read again after it.
-    const state = { isReading: false, isStale: false };
-    async function refresh() {
-      state.isStale = true;
-      if (state.isReading) return;
-      for (state.isReading = true; state.isStale; ) {
-        state.isStale = queries.isFetching({ queryKey: filesKey(taskId) }) > 0;
-        await queries.invalidateQueries({ queryKey: filesKey(taskId) }, { cancelRefetch: false });
-      }
-      state.isReading = false;
-    }
+    const refresh = refresher(queries, filesKey(taskId));
     return watchWorkspace(taskId, ({ type }) => {
       if (type === 'files_changed') void refresh();
       if (type === 'unwatched') setIsWatched(false);
