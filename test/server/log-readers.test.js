@@ -238,6 +238,13 @@ describe('Codex', () => {
     expect([home.total(), home.sessions()]).toEqual([tokens(912, 102), [A]]);
   });
 
+  test('4: a parent that turns up later takes its replayed calls back', ({ home }) => {
+    home.read({ [path(B)]: jsonl(meta(B, { forked_from_id: A }), replay.slice(1), count(20, [305, 35])) });
+    expect(home.total()).toEqual(tokens(305, 35));
+    appendFileSync(join(home.path, path(B)), jsonl(count(21, [306, 36])));
+    expect(home.read({ [path(A)]: jsonl(parent) }).total()).toEqual(tokens(306, 36));
+  });
+
   test('4: else at the first turn that was logged as it began; otherwise it is uncertain', ({ home }) => {
     const started = (second, began) =>
       event(second, { type: 'task_started', started_at: Date.parse(at(began)) / 1000 });

@@ -74,6 +74,7 @@ function readThread(rollout: Rollout, findThread: FindThread): Reading {
     ...{ sessionId: rootOf(meta, findThread), isChild: meta.parentId !== undefined },
     ...{ subagents: meta.parentId ? 1 : 0, directory: meta.directory, startedAt: meta.startedAt },
     ...{ isUncertain: start === undefined, malformedLines },
+    replayedMarks: calls.slice(0, start ?? 0).map(({ name }) => markOf(name, scope)),
     responses: calls.slice(start).map(({ at, model, tokens, name }) => {
       const mark = markOf(name, scope);
       return { at, model, tokens, mark, sharedMark: mark, cost: null, longCacheWrite: 0 };

@@ -86,6 +86,12 @@ function readSession(id: string, row: Fields, rows: Map<string, Row>): Reading {
     ...{ sessionId: line.at(-1) ?? id, isChild, subagents: Number(isChild) },
     ...{ title: textOf(row.title) ?? null, directory: textOf(row.directory) ?? null },
     // Each total replaces the last, so what that one counted keeps its day and its model.
-    statement: { at, models, marks: [markOf(JSON.stringify([id, models]))], isItemised: false, includes: () => true },
+    statement: {
+      at,
+      models,
+      marks: [markOf(JSON.stringify([id, at, models]))],
+      isItemised: false,
+      includes: () => true,
+    },
   };
 }

@@ -45,6 +45,8 @@ export interface Reading {
   directory: string | null;
   startedAt: number | null;
   responses: Response[];
+  /** Marks of history that it replays. An earlier reading, without the parent's log, may have counted them. */
+  replayedMarks?: number[];
   statement: Statement | null;
   isUncertain: boolean;
   malformedLines: number;

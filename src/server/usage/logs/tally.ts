@@ -60,9 +60,9 @@ export function tally(before: Tally, reading: Reading, isTaken: (mark: number) =
   return { sealed, current: { marks: Float64Array.from(marks), rollups: merge([...stated, ...later]) } };
 }
 
-function hasLostLines({ marks }: Counted, { responses, statement }: Reading) {
+function hasLostLines({ marks }: Counted, { responses, replayedMarks = [], statement }: Reading) {
   if (marks.length === 0) return false;
-  const present = new Set([...responses.map(({ mark }) => mark), ...(statement?.marks ?? [])]);
+  const present = new Set([...responses.map(({ mark }) => mark), ...replayedMarks, ...(statement?.marks ?? [])]);
   return marks.some((mark, index) => index % 2 === 0 && !present.has(mark));
 }
 
