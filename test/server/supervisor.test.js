@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { copyFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect } from 'vitest';
 import { processes } from '@/server/db/schema/processes';
@@ -80,4 +82,15 @@ test('with the leader gone, only survivors that carry the nonce are ended', asyn
   await once(leftover.leader, 'exit');
   await recover(leftover.fingerprint);
   expect(await Promise.all([leftover.heir, leftover.stranger].map(isAlive))).toEqual([false, true]);
+});
+
+test('a program is still recognised after an upgrade has removed its file', async ({ launch, scratch }) => {
+  const program = join(scratch.root, 'sh');
+  copyFileSync('/bin/sh', program);
+  const child = await launch(program, '-c', 'echo $$; read line');
+  const pid = Number(await firstLine(child.stdout));
+  const before = await processTable.inspect(pid);
+  rmSync(program);
+  expect(await processTable.inspect(pid)).toEqual({ ...before, pid });
+  await child.end();
 });

@@ -19,7 +19,8 @@ const linux: ProcessTable = {
         readStat(pid),
         readFile('/proc/sys/kernel/random/boot_id', 'utf8'),
         readlink(`/proc/${pid}/cwd`),
-        readlink(`/proc/${pid}/exe`),
+        // An upgrade replaces the file of a program that still runs.
+        readlink(`/proc/${pid}/exe`).then((path) => path.replace(/ \(deleted\)$/, '')),
         readFile(`/proc/${pid}/environ`, 'utf8'),
       ]);
       if (stat.zombie) return null;
