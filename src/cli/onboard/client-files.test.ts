@@ -3,10 +3,14 @@ import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import type { Client } from '@/domain/observed';
-import { type ClientFile, clientFiles } from './client-files';
+import { clientFiles } from './client-files';
 
-const fileOf = (client: Client, program = '/opt/taskproof.js') =>
-  clientFiles(client, '/nowhere', (...words) => ['node', program, ...words, '--data-dir', '/my data'])[0] as ClientFile;
+const filesOf = (client: Client, program = '/opt/taskproof.js') =>
+  clientFiles(client, '/nowhere', (...words) => ['node', program, ...words, '--data-dir', '/my data']);
+const fileOf = (client: Client, program?: string, index = 0) => ({
+  add: (text: string) => filesOf(client, program)[index]?.add(text) ?? '',
+  remove: (text: string) => filesOf(client, program)[index]?.remove(text),
+});
 
 const gap = fc.constantFrom('', ' ', '\n  ', '\r\n\t', ' // a, "b" }\n', ' /* c, ] */ ');
 const wrap = (open: string, items: fc.Arbitrary<string[]>, close: string) =>
@@ -72,4 +76,20 @@ test('TOML gets a table at its end, and what a person adds after that stays', ()
   expect(file.remove(`${file.add('a = 1\n')}enabled = false\n${later}`)).toBe(`a = 1\n\n${later}`);
   expect(() => file.add('mcp_servers = { other = { command = "x" } }')).toThrow('inline table');
   expect(() => file.add('a = ')).toThrow('Line 1');
+});
+
+test('what a person added to our server survives a move of the program', () => {
+  const json = fileOf('claude').add('').replace('"command"', '"env": {"A": "1"}, "command"');
+  const toml = `${fileOf('codex').add('')}enabled = false\n[mcp_servers.taskproof.env]\nA = "1"\n`;
+  expect([fileOf('claude').add(json), fileOf('codex').add(toml)]).toEqual([json, toml]);
+  const kept = { env: { A: '1' }, args: expect.arrayContaining(['/new/taskproof.js']) };
+  expect(parse(fileOf('claude', '/new/taskproof.js').add(json)).mcpServers.taskproof).toMatchObject(kept);
+  expect(parseToml(fileOf('codex', '/new/taskproof.js').add(toml))).toMatchObject({
+    mcp_servers: { taskproof: { ...kept, enabled: false } },
+  });
+});
+
+test('OpenCode’s other file gets nothing, and is cleaned by an undo', () => {
+  const [used, other] = [0, 1].map((index) => fileOf('opencode', undefined, index));
+  expect([other?.add('{"a": 1}'), other?.remove(used?.add('{"a": 1}') ?? '')]).toEqual(['{"a": 1}', '{"a": 1}']);
 });

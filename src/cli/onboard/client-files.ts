@@ -8,7 +8,7 @@ import { addToToml, removeFromToml } from './toml-edits';
 /** One project-local file. Null stands for a file that does not exist. */
 export interface ClientFile {
   name: string;
-  add(text: string | null): string;
+  add(text: string | null): string | null;
   remove(text: string): string | null;
 }
 
@@ -52,11 +52,13 @@ export function clientFiles(client: Client, repository: string, invoke: Invocati
     case 'gemini':
       // Not SessionStart: its context goes before the first prompt, which Gemini then drops when it resumes.
       return [jsonFile('.gemini/settings.json', [server, hook('BeforeAgent'), hook('AfterTool', 'run_shell_command')])];
-    case 'opencode':
+    case 'opencode': {
+      const entry = { path: ['mcp', 'taskproof'], value: { type: 'local', command: [command, ...args] } };
+      const [used, unused] = existsSync(join(repository, 'opencode.jsonc')) ? ['jsonc', 'json'] : ['json', 'jsonc'];
       return [
-        jsonFile(existsSync(join(repository, 'opencode.jsonc')) ? 'opencode.jsonc' : 'opencode.json', [
-          { path: ['mcp', 'taskproof'], value: { type: 'local', command: [command, ...args] } },
-        ]),
+        jsonFile(`opencode.${used}`, [entry]),
+        // It may have been the one in use at an earlier onboarding.
+        { ...jsonFile(`opencode.${unused}`, [entry]), add: (text) => text },
         {
           name: '.opencode/plugins/taskproof.js',
           add(text) {
@@ -66,6 +68,7 @@ export function clientFiles(client: Client, repository: string, invoke: Invocati
           remove: (text) => (isOurs(text) ? null : text),
         },
       ];
+    }
   }
 }
 

@@ -56,7 +56,8 @@ export async function configure(repository: string, options: CommonOptions, foun
   const changes = await editFiles(repository, filesOf(found, repository, options), (file, text) => {
     const after = file.add(text);
     const earlier = files[file.name];
-    if (after !== text) files[file.name] = { before: earlier?.after === text ? earlier.before : text, after };
+    if (after !== null && after !== text)
+      files[file.name] = { before: earlier?.after === text ? earlier.before : text, after };
     return after;
   });
   await writeJson(options.dataDir, JOURNAL, journal);

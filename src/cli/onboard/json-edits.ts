@@ -45,10 +45,11 @@ export function addToJson(original: string, entries: JsonEntry[], isOurs: Recogn
   const start = withoutComments(original).trim() === '' ? `${original.replace(/[^\n\uFEFF]$/, '$&\n')}{}\n` : original;
   const edited = entries.reduce((text, entry) => {
     const found = findEntries(text, entry).map(plainValue);
-    if (found.some((value) => isDeepStrictEqual(value, entry.value))) return text;
-    if (!entry.isListItem && found.some((value) => !isOurs(value)))
-      throw new Error(`It already has another ${entry.path.join('.')}.`);
-    return insertEntry(removeFromJson(text, [entry], isOurs), entry);
+    // What a person added to our server, such as its environment, stays.
+    const value = entry.isListItem ? entry.value : Object.assign({}, ...found, entry.value);
+    if (found.some((present) => isDeepStrictEqual(present, value))) return text;
+    if (!entry.isListItem && !found.every(isOurs)) throw new Error(`It already has another ${entry.path.join('.')}.`);
+    return insertEntry(removeFromJson(text, [entry], isOurs), { ...entry, value });
   }, start);
   parse(edited);
   return edited;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 
 const NOTE = '# Added by "taskproof onboard".';
@@ -17,8 +18,11 @@ function requireValid(text: string, why: (line: number) => string) {
 /** Appends a table, so that nothing before it is written anew. */
 export function addToToml(original: string, server: { command: string; args: string[] }) {
   requireValid(original, (line) => `Line ${line} is not valid TOML.`);
-  const table = `${NOTE}\n${stringify({ mcp_servers: { taskproof: server } }).trim()}\n`;
-  if (original.replaceAll('\r\n', '\n').includes(table)) return original;
+  // What a person added to our server, such as its environment, stays.
+  const { taskproof: present } = (parse(OURS.exec(original)?.[0] ?? '').mcp_servers ?? {}) as { taskproof?: object };
+  const wanted = { ...present, ...server };
+  if (isDeepStrictEqual({ ...present }, wanted)) return original;
+  const table = `${NOTE}\n${stringify({ mcp_servers: { taskproof: wanted } }).trim()}\n`;
   const rest = removeFromToml(original);
   const edited = rest + `${rest && '\n'}${table}`.replaceAll('\n', original.includes('\r\n') ? '\r\n' : '\n');
   requireValid(edited, () => 'It has its own mcp_servers.taskproof, or mcp_servers is an inline table.');
