@@ -138,8 +138,10 @@ test('live changes take line comments, and a conflict goes to the agent before t
 }) => {
   const { ref, path, url } = await editedTask({ app, program });
   const lastSent = async () => {
+    const { messages } = await program.api.chat.transcript.query(ref);
+    // After the read, so that the turn of the message it saw is over.
     await program.api.tasks.wait.query(ref);
-    return (await program.api.chat.transcript.query(ref)).messages.findLast(({ body }) => body.kind === 'user').text;
+    return messages.findLast(({ body }) => body.kind === 'user').text;
   };
   await page.goto(url);
   await showPanel(page, 'Changes');

@@ -24,7 +24,10 @@ export function Providers({ children }: { children: ReactNode }) {
       <Toaster
         position="top-center"
         style={toastColours}
-        toastOptions={{ classNames: { description: 'text-muted! line-clamp-3' } }}
+        // On a phone they lie over the header, whose buttons must stay within reach.
+        toastOptions={{
+          classNames: { toast: 'not-has-[button]:pointer-events-none', description: 'text-muted! line-clamp-3' },
+        }}
       />
     </IntlProvider>
   );
