@@ -75,6 +75,23 @@ test('a new check shows its output live, and its result goes stale with an edit'
   await expect(axes(page)).toContainText('Unknown 0/1');
 });
 
+test('an HTTP probe and a file check are added from the form, and pass', async ({ page, app, program }) => {
+  await app.openTask();
+  await showPanel(page, 'Proof');
+  for (const [kind, field, value] of [
+    ['http', 'Address', `${program.url}/healthz`],
+    ['file', 'Path', 'README.md'],
+  ]) {
+    await button(page, 'Add a check').click();
+    await dialog(page).getByLabel('Kind').selectOption(kind);
+    await dialog(page).getByLabel(field, { exact: true }).fill(value);
+    await button(page, 'Save check').click();
+    await expect(dialog(page)).toBeHidden();
+  }
+  await button(page, 'Run checks').click();
+  await expect(axes(page)).toContainText('2/2');
+});
+
 test('Needs you takes answers and sends a failure back, in place', async ({ page, app, agent }) => {
   await app.open('/needs-you');
   await expect(page.getByText('Nothing needs you')).toBeVisible();

@@ -142,3 +142,43 @@ test('a schedule pauses and resumes, and Settings guards its agent and connects 
   await expect(tokens).toContainText('No tokens yet');
   expect((await listTools()).status).toBe(401);
 });
+
+test('the form schedules for later, at an interval and by the calendar, and a schedule is cancelled', async ({
+  page,
+  app,
+}) => {
+  const choose = (name, value) => page.getByRole('combobox', { name, exact: true }).selectOption(value);
+  async function submit(type, fill, words) {
+    await app.open('/runs');
+    await link(page, 'Schedule a task').click();
+    await page.getByLabel('Name').fill(type);
+    await page.getByLabel('Goal').fill('Keep it tidy');
+    await choose('Workspace', app.repository);
+    await page.getByLabel('Prompt').fill('Tidy up');
+    await page.getByRole('group', { name: 'Node 1' }).getByLabel('Agent').selectOption('demo');
+    await choose('Runs', type);
+    await fill();
+    await button(page, 'Schedule').click();
+    await expect(button(page, 'Pause')).toBeVisible();
+    await expect(page.getByRole('main')).toContainText(words);
+  }
+  await app.create();
+  const later = `${new Date().getFullYear() + 2}-03-04T05:06`;
+  const interval = async () => {
+    await choose('Unit', 'hours');
+    await page.getByRole('spinbutton', { name: 'Every' }).fill('6');
+    await page.getByLabel('First run').fill(later);
+  };
+  const calendar = async () => {
+    await page.getByRole('textbox', { name: 'Cron expression' }).fill('0 9 * * 1-5');
+    await choose('Time zone', 'Asia/Tokyo');
+  };
+  await submit('once', () => page.getByLabel('Time', { exact: true }).fill(later), /Once, on Mar 4.*5:06/);
+  await submit('interval', interval, 'Every 6 hours');
+  await submit('cron', calendar, 'Every weekday at 09:00 (Asia/Tokyo)');
+
+  await button(page, 'Cancel schedule').click();
+  await button(page.getByRole('dialog'), 'Cancel schedule').click();
+  await expect(page.getByText('Schedule cancelled')).toBeVisible();
+  await expect(button(page, 'Pause')).toBeHidden();
+});

@@ -49,6 +49,10 @@ test('workflows are imported, exported, duplicated, deleted and synced', async (
     await dialog.getByLabel('Repository').fill(app.repository);
     await button(dialog, 'Save and sync').click();
     await expect(row('Ship')).toContainText('Synced from .taskproof/workflows/team.yml');
+    await row('Ship').getByRole('link').click();
+    await expect(page.getByText('Edit that file, or duplicate the workflow')).toBeVisible();
+    await expect(button(page, 'Save')).toBeHidden();
+    await page.goBack();
     commit('v1-null-flag');
     await button(page, 'Sync now').click();
     await expect(page.getByText('team.yml was skipped')).toBeVisible();
