@@ -45,6 +45,13 @@ test('however chunks, commits, repeats and reconnects interleave, the text shown
   );
 });
 
+test.each([
+  { type: 'tails', spans: [{ messageId: 'm1', offset: 4, text: 'two' }] },
+  { type: 'text', span: { messageId: 'm1', offset: 4, text: 'two' } },
+])('a $type frame that its own commit overtook leaves no tail', (frame) => {
+  expect(reduceChat(reduceChat(undefined, snapshot(message(1, 'one two'))), frame).tails).toEqual({});
+});
+
 test('an older page joins on only where it fits, with changes that overtook it', () => {
   const loaded = reduceChat(undefined, snapshot(message(3)));
   const chat = reduceChat(loaded, {

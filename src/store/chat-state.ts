@@ -16,13 +16,20 @@ export function reduceChat(state: ChatState | undefined, frame: ChatFrame): Chat
     case 'event':
       return frame.cursor <= state.cursor ? state : { ...applyEvent(state, frame.event), cursor: frame.cursor };
     case 'tails':
-      return { ...state, tails: Object.fromEntries(frame.spans.map((span) => [span.messageId, span])) };
+      return frame.spans.reduce(addSpan, { ...state, tails: {} });
     case 'text':
-      return {
-        ...state,
-        tails: { ...state.tails, [frame.span.messageId]: joinSpans(state.tails[frame.span.messageId], frame.span) },
-      };
+      return addSpan(state, frame.span);
   }
+}
+
+const isStored = (span: TextSpan, message: Message | undefined) =>
+  message !== undefined && span.offset + span.text.length <= message.text.length;
+
+/** A backlog read during a reconnect can overtake the text that was sent beside it. */
+function addSpan(state: ChatState, span: TextSpan): ChatState {
+  const message = state.messages.findLast(({ id }) => id === span.messageId);
+  if (isStored(span, message)) return state;
+  return { ...state, tails: { ...state.tails, [span.messageId]: joinSpans(state.tails[span.messageId], span) } };
 }
 
 /** Adds a page of older messages, if it still joins on to the loaded ones. */
@@ -65,10 +72,9 @@ function putMessage(state: ChatState, message: Message): ChatState {
   const index = message.position - (state.messages[0]?.position ?? message.position);
   if (index < 0) return { ...state, earlier: { ...state.earlier, [message.id]: message } };
   const { [message.id]: tail, ...otherTails } = state.tails;
-  const isStored = tail && tail.offset + tail.text.length <= message.text.length;
   return {
     ...state,
     messages: state.messages.toSpliced(index, 1, message),
-    tails: isStored ? otherTails : state.tails,
+    tails: tail && isStored(tail, message) ? otherTails : state.tails,
   };
 }
