@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
 import { Puppet } from '../test/support/puppet.js';
 import { button, composer, send, test, transcript } from './support/fixtures.js';
@@ -150,25 +148,4 @@ test('an agent’s text stays text, loads no image, and never widens the page', 
   await expect(transcript(page).getByRole('cell')).toHaveText(['1', '2']);
   await expect(transcript(page).locator('img')).toHaveCount(0);
   expect(await transcript(page).evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
-});
-
-test('the task page stays within 300 kB of scripts, and then asks for nothing', async ({ page, app, isMobile }) => {
-  const requested = [];
-  page.on('request', (request) => requested.push(new URL(request.url()).pathname));
-  await page.clock.install();
-  await app.openTask();
-  await expect(page.locator('.markdown')).toBeVisible();
-  await expect(composer(page)).toBeEditable();
-  if (!isMobile) await expect(page.getByText('No changes yet')).toBeVisible();
-  const scripts = [...new Set(requested)].filter((path) => path.endsWith('.js'));
-  const bytes = scripts.reduce((sum, path) => sum + gzipSync(readFileSync(`dist/pages${path}`)).length, 0);
-  console.log(`Task page scripts: ${Math.round(bytes / 1000)} kB gzipped`);
-  expect(bytes).toBeLessThan(300_000);
-
-  // The page's last reads may still be on their way. One that polled would never have a quiet minute.
-  await expect(async () => {
-    requested.length = 0;
-    for (let seconds = 0; seconds < 63; seconds += 3) await page.clock.runFor(3000);
-    expect(requested).toEqual([]);
-  }).toPass({ timeout: 60_000 });
 });

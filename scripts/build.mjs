@@ -63,7 +63,15 @@ await whenChanged('server', ['src/cli', 'src/server', 'src/domain'], buildServer
 if (!process.argv.includes('--server')) {
   await whenChanged(
     'pages',
-    ['src/app', 'src/ui', 'src/store', 'src/domain', 'next.config.ts', 'postcss.config.mjs'],
+    [
+      'src/app',
+      'src/ui',
+      'src/store',
+      'src/domain',
+      'next.config.ts',
+      'postcss.config.mjs',
+      'scripts/precompile-messages.cjs',
+    ],
     buildPages,
   );
 }

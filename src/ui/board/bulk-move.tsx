@@ -1,6 +1,5 @@
 import { ArrowRightToLine } from 'lucide-react';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
@@ -12,6 +11,7 @@ import { IconButton } from '../kit/button';
 import { Checkbox } from '../kit/checkbox';
 import { Field, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 

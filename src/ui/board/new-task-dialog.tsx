@@ -1,5 +1,4 @@
 import { useRouter } from 'next/navigation';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
@@ -11,6 +10,7 @@ import { useDraft } from '@/store/drafts';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { argvOf } from '../proof/command-line';
 import { AgentField, useUsualAgentId } from '../task/agent-field';

@@ -1,6 +1,5 @@
 import { ChevronDown, GitCommitHorizontal, GitMerge, GitPullRequest, Send, Upload } from 'lucide-react';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
 import type { Task } from '@/domain/task';
@@ -9,6 +8,7 @@ import { Button, IconButton } from '../kit/button';
 import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { Menu } from '../kit/menu';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 
 const icons = { commit: GitCommitHorizontal, push: Upload, pullRequest: GitPullRequest };

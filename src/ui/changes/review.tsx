@@ -1,6 +1,5 @@
 import { MessageSquare, Send, X } from 'lucide-react';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { DiffRow } from '@/domain/diff';
 import { type LineComment, reviewMessage } from '@/domain/review';
@@ -9,6 +8,7 @@ import { api } from '@/store/api';
 import { useDraft } from '@/store/drafts';
 import { Button, IconButton } from '../kit/button';
 import { Textarea } from '../kit/field';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { rowKey } from './diff-view';
 

@@ -1,11 +1,11 @@
 import { History, Undo2 } from 'lucide-react';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { SnapshotSummary } from '@/domain/workspace';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 
 const icons = { after: History, before: Undo2 };

@@ -1,8 +1,8 @@
 import { Copy } from 'lucide-react';
 import { useRef } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { IconButton } from './button';
+import { toast } from './toast';
 
 export function Copyable({ label, text }: { label: string; text: string }) {
   const t = useTranslations('copyable');

@@ -8,7 +8,11 @@ export function TimeAgo({ at, className }: { at: string; className?: string }) {
   const now = useNow({ updateInterval: MINUTE_MS });
   const date = new Date(at);
   return (
-    <time dateTime={at} title={date.toLocaleString()} className={className}>
+    <time
+      dateTime={at}
+      title={format.dateTime(date, { dateStyle: 'medium', timeStyle: 'medium' })}
+      className={className}
+    >
       {now.getTime() - date.getTime() < MINUTE_MS ? t('justNow') : format.relativeTime(date, { now, style: 'narrow' })}
     </time>
   );

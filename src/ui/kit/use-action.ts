@@ -1,7 +1,7 @@
 import { useRef, useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
+import { toast } from './toast';
 
 export function useErrorText() {
   const t = useTranslations('common');

@@ -1,6 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Unlink } from 'lucide-react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { clientNames } from '@/domain/observed';
 import type { Task } from '@/domain/task';
@@ -9,6 +8,7 @@ import { Button } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { Section } from '../kit/section';
 import { TimeAgo } from '../kit/time-ago';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { useUsageVersion } from '../usage/use-usage';

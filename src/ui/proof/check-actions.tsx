@@ -1,11 +1,11 @@
 import { Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Check, CheckSpec } from '@/domain/check';
 import { api, keyed } from '@/store/api';
 import { Button, IconButton } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { CheckDialog } from './check-dialog';
 

@@ -1,5 +1,4 @@
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { CheckSpec } from '@/domain/check';
 import { AppError } from '@/domain/error';
@@ -7,6 +6,7 @@ import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
 import { Field, Input, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { checkSubject } from './check-subject';
 import { argvOf } from './command-line';

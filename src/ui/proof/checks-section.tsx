@@ -1,10 +1,10 @@
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { CheckStanding } from '@/domain/assessment';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { Section } from '../kit/section';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { AddCheck, CheckActions, type SaveCheck } from './check-actions';
 import { CheckRow } from './check-row';

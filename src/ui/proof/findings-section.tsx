@@ -1,5 +1,4 @@
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Finding } from '@/domain/evidence';
 import { isActive, type Task } from '@/domain/task';
@@ -9,6 +8,7 @@ import { StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
 import { Section } from '../kit/section';
+import { toast } from '../kit/toast';
 import { outcomeLooks } from '../task/axes';
 import { isRefused } from '../task/is-refused';
 import { SendFailureButton } from './send-failure-button';

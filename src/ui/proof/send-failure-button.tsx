@@ -1,9 +1,9 @@
 import { Undo2 } from 'lucide-react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 
 /** Sends every open finding, with its output. It rests while the agent works, which may be on just that. */

@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import { ArrowRight, Download, History, PenLine, Play, ShieldOff } from 'lucide-react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { fails } from '@/domain/assessment';
 import type { Receipt } from '@/domain/receipt';
@@ -11,6 +10,7 @@ import { rememberTasks } from '@/store/runtime-store';
 import { busyLook, type Look, StatusIcon } from '../kit/badge';
 import { Button, IconButton } from '../kit/button';
 import { TimeAgo } from '../kit/time-ago';
+import { toast } from '../kit/toast';
 import { toneWash } from '../kit/tone';
 import { useAction } from '../kit/use-action';
 import { outcomeLooks } from '../task/axes';

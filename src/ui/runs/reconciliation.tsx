@@ -1,6 +1,5 @@
 import { CircleAlert, ClipboardCheck } from 'lucide-react';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Run } from '@/domain/run';
 import { api } from '@/store/api';
@@ -9,6 +8,7 @@ import { Button } from '../kit/button';
 import { FoldedText } from '../kit/folded-text';
 import { NoteDialog } from '../kit/note-dialog';
 import { TimeAgo } from '../kit/time-ago';
+import { toast } from '../kit/toast';
 import { useHasRole } from '../shell/me';
 
 /** Asks for a person's note on an interrupted run, and then shows it. */

@@ -1,5 +1,4 @@
 import { MessageCircleQuestion } from 'lucide-react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import type { RunQuestion } from '@/domain/run';
@@ -9,6 +8,7 @@ import { Button } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { Textarea } from '../kit/field';
 import { FoldedText } from '../kit/folded-text';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { useSlotTime } from './use-slot-time';

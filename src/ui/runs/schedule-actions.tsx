@@ -1,11 +1,11 @@
 import { Ban, Pause, Play } from 'lucide-react';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { UpdateScheduleInput } from '@/domain/run-input';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 
 export function ScheduleActions({ id, status }: { id: string; status: 'active' | 'paused' }) {

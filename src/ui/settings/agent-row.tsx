@@ -12,7 +12,6 @@ import {
 } from 'lucide-react';
 import { useState } from 'react';
 import { join } from 'shlex';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Agent, AgentState } from '@/domain/agent';
 import { api } from '@/store/api';
@@ -20,6 +19,7 @@ import { Badge, busyLook, type Look } from '../kit/badge';
 import { Button, IconButton } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
 import { Menu } from '../kit/menu';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { AffectedTasks } from '../runs/affected-tasks';
 import { useHasRole } from '../shell/me';

@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Repository } from '@/domain/live';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { AddCheck, CheckActions, type SaveCheck } from '../proof/check-actions';
 import { checkSubject } from '../proof/check-subject';

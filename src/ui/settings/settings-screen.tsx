@@ -11,8 +11,10 @@ import { Select } from '../kit/field';
 import { ScreenHeader } from '../kit/screen-header';
 import { useAction } from '../kit/use-action';
 import { McpSettings } from '../runs/mcp/mcp-settings';
+import { chooseLanguage, type LanguageChoice, languageChoices, useLanguage } from '../shell/language';
 import { useHasRole, useMe } from '../shell/me';
 import { applyTheme, currentTheme, type Theme, themes } from '../shell/theme';
+import { useLanguageName } from '../shell/use-language-name';
 import { LogSettings } from '../usage/log-settings';
 import { AgentDialog } from './agent-dialog';
 import { AgentRow } from './agent-row';
@@ -35,6 +37,9 @@ export function SettingsScreen() {
   const isOwner = useHasRole('owner');
   const [isAdding, setIsAdding] = useState(false);
   const signOut = useAction(leave);
+  const language = useLanguage((current) => current?.choice);
+  const languageName = useLanguageName();
+  const choose = useAction(chooseLanguage);
   const add = isOwner && (
     <Button icon={Plus} onClick={() => setIsAdding(true)}>
       {t('addAgent')}
@@ -73,6 +78,19 @@ export function SettingsScreen() {
                 {themes.map((theme) => (
                   <option key={theme} value={theme}>
                     {t(`themes.${theme}`)}
+                  </option>
+                ))}
+              </Select>
+            </Row>
+            <Row label={t('language')}>
+              <Select
+                aria-label={t('language')}
+                value={choose.args?.[0] ?? language}
+                onChange={(event) => choose.run(event.target.value as LanguageChoice)}
+              >
+                {languageChoices.map((choice) => (
+                  <option key={choice} value={choice}>
+                    {languageName(choice)}
                   </option>
                 ))}
               </Select>

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import { api } from '@/store/api';
@@ -11,6 +10,7 @@ import { QueryFallback } from '../kit/feedback';
 import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { TimeAgo } from '../kit/time-ago';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { SettingsSection } from './settings-section';
 

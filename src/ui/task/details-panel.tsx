@@ -24,7 +24,7 @@ export const useTaskDetails = ({ id: taskId, revision }: Task) =>
     gcTime: 0,
   });
 
-export function DetailsPanel({ task }: { task: Task }) {
+export default function DetailsPanel({ task }: { task: Task }) {
   const t = useTranslations('details');
   const details = useTaskDetails(task);
   const workspace = useWorkspaceOf(task);

@@ -1,12 +1,12 @@
 import { ArrowRight, PenLine, RotateCw } from 'lucide-react';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
+import { toast } from '../kit/toast';
 import { SendFailureButton } from '../proof/send-failure-button';
 import { isRefused } from './is-refused';
 import { useMoveTask, useWorkflowOf } from './use-move-task';

@@ -1,7 +1,6 @@
 import { Archive, ArchiveRestore, Ban, CircleX, Ellipsis, GitFork, Pencil, RotateCcw, Trash2 } from 'lucide-react';
 import { usePathname, useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
@@ -9,6 +8,7 @@ import { rememberTasks } from '@/store/runtime-store';
 import { IconButton } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
 import { Menu } from '../kit/menu';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { openNewTask } from '../shell/new-task';

@@ -1,9 +1,9 @@
 import { useRouter } from 'next/navigation';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { showPanel } from './shown-panel';
 

@@ -1,11 +1,11 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { followTerminal } from '@/store/feeds';
 import { Button } from '../kit/button';
+import { toast } from '../kit/toast';
 import { useAction, useErrorText } from '../kit/use-action';
 import { useIsTouch } from '../kit/use-media';
 import { useRepositoryPicker } from '../workspace/repository-picker';

@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { type Price, tokenKinds } from '@/domain/usage';
 import { api } from '@/store/api';
@@ -7,6 +6,7 @@ import { Button } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
 import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 
 export function PriceDialog({ model, onClose }: { model: string; onClose(): void }) {

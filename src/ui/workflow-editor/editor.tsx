@@ -1,8 +1,8 @@
 import { useState, useTransition } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { stepIndex, type Workflow, type WorkflowDraft } from '@/domain/workflow';
 import { faultsOf } from '@/domain/workflow-faults';
+import { toast } from '../kit/toast';
 import { useIsPhone } from '../kit/use-media';
 import { useHasRole } from '../shell/me';
 import { deleteStep } from './draft';

@@ -1,10 +1,10 @@
 import { ArrowLeft } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { ImportPreview, ImportResult } from '@/domain/workflow-file';
 import { Button } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { ImportPreviewList } from './import-preview';
 

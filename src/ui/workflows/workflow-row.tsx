@@ -2,7 +2,6 @@ import { Copy, Download, Ellipsis, Eye, GitBranch, Pencil, Trash2 } from 'lucide
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import type { Workflow } from '@/domain/workflow';
 import { outlineOf } from '@/domain/workflow-file';
@@ -11,6 +10,7 @@ import { rememberWorkflow } from '@/store/runtime-store';
 import { IconButton } from '../kit/button';
 import { FormDialog } from '../kit/form-dialog';
 import { Menu, type MenuItem } from '../kit/menu';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { downloadWorkflow } from './download-workflow';

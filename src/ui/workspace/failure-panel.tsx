@@ -1,6 +1,6 @@
 import { RotateCcw, Unplug } from 'lucide-react';
 import { useState } from 'react';
-import { useTranslations } from 'use-intl';
+import { useFormatter, useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import type { Workspace, WorkspaceAttempt, WorkspaceFailure } from '@/domain/workspace';
 import { api } from '@/store/api';
@@ -25,7 +25,7 @@ export function FailurePanel({ task, workspace, attempt, failure, restore }: Fai
   const recreate = useAction(() => api.workspace.recreate.mutate({ taskId: task.id }), { inline: true });
   const isPending = attempt.status === 'pending' || restore.busy;
   const { cause, repository, stage, retryable, recreatable } = failure;
-  const time = new Date(attempt.startedAt).toLocaleString();
+  const time = useFormatter().dateTime(new Date(attempt.startedAt), { dateStyle: 'medium', timeStyle: 'medium' });
   const details = {
     operation: attempt.operation,
     repository,

@@ -99,4 +99,12 @@ export const chat = {
     remove: 'Remove from queue',
     text: 'Text',
   },
+  outbox: {
+    title: 'Not sent yet',
+    waiting: '{count, plural, one {# message is} other {# messages are}} waiting for the network',
+    sending: 'Sending…',
+    takeBack: 'Take back',
+    refused: 'A message could not be sent',
+    retry: 'Try again',
+  },
 };

@@ -25,7 +25,9 @@ export const settings = {
     deviceHint: 'Kept in this browser only.',
     theme: 'Theme',
     themes: { system: 'Match the system', light: 'Light', dark: 'Dark' },
-    signedInAs: 'Signed in as {name} ({role})',
+    language: 'Language',
+    browserLanguage: 'Match the browser',
+    signedInAs: 'Signed in as {name} ({role, select, owner {owner} member {member} other {viewer}})',
     signOut: 'Sign out',
   },
   agents: {

@@ -88,6 +88,8 @@ export const workflows = {
     isStartHint: 'With no start step, they begin in the first.',
     allowManualMove: 'Offer this step from any step',
     allowManualMoveHint: 'Its neighbours always offer it.',
+    showInPalette: 'List its tasks in the command palette',
+    showInPaletteHint: 'Before anything is typed. A search finds every task.',
     completes: 'Complete the task on entering',
     completesAbout: 'About completing the task',
     completesHelp:

@@ -2,7 +2,6 @@
 
 import { Eraser, Lock, Sparkles } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import { api, newRequestKey } from '@/store/api';
@@ -10,6 +9,7 @@ import { BackLink } from '../../kit/back-link';
 import { Button } from '../../kit/button';
 import { EmptyState, ErrorNote } from '../../kit/feedback';
 import { Field, Input, Textarea } from '../../kit/field';
+import { toast } from '../../kit/toast';
 import { useAction } from '../../kit/use-action';
 import { useHasRole } from '../../shell/me';
 import { GraphPreview } from './graph-preview';

@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react';
-import { toast } from 'sonner';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import { Button } from '../../kit/button';
+import { toast } from '../../kit/toast';
 import { FormSection } from './form-section';
 import { NodeFields } from './node-fields';
 import { type NodeDraft, withNodeAdded, withoutNode } from './schedule-draft';
@@ -12,7 +12,7 @@ export function NodesSection({ draft: { nodes }, edit }: DraftProps) {
   const t = useTranslations('scheduleForm');
   function remove({ key, prompt }: NodeDraft) {
     edit({ nodes: withoutNode(nodes, key) });
-    if (prompt) toast(t('nodeRemoved'), { action: { label: t('undo'), onClick: () => edit({ nodes }) } });
+    if (prompt) toast.info(t('nodeRemoved'), { action: { label: t('undo'), onClick: () => edit({ nodes }) } });
   }
   return (
     <FormSection title={t('nodes')} hint={t('nodesHint')}>

@@ -1,7 +1,7 @@
-import { toast } from 'sonner';
 import { useTimeZone, useTranslations } from 'use-intl';
 import { useDraft } from '@/store/drafts';
 import { useRuntime } from '@/store/runtime-store';
+import { toast } from '../../kit/toast';
 import { useUsualAgentId } from '../../task/agent-field';
 import { emptyDraft, type FilledDraft, newNode, type ScheduleDraft } from './schedule-draft';
 
@@ -26,7 +26,7 @@ export function useScheduleDraft() {
 
   function replace(next: Partial<ScheduleDraft>) {
     edit({ ...emptyDraft, workspace: fields.workspace, ...next });
-    if (!isBlank) toast(t('replaced'), { action: { label: t('undo'), onClick: () => edit(fields) } });
+    if (!isBlank) toast.info(t('replaced'), { action: { label: t('undo'), onClick: () => edit(fields) } });
   }
 
   function fillInExample() {

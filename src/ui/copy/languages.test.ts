@@ -1,0 +1,66 @@
+import compile from '@eloqnt/icu-minify/compile';
+import { describe, expect, test } from 'vitest';
+import { en } from './en';
+import { languages, preferredLanguage } from './languages';
+
+const [SELECT, PLURAL, NUMBER] = [1, 2, 4];
+
+const flatten = (messages, path = []) =>
+  typeof messages === 'string'
+    ? [[path.join('.'), messages]]
+    : Object.entries(messages).flatMap(([key, inner]) => flatten(inner, [...path, key]));
+
+/** What a compiled message asks of its caller. A plural and a number ask the same, as not every language has plurals. */
+function needs(nodes) {
+  if (!Array.isArray(nodes)) return [];
+  return nodes.filter(Array.isArray).flatMap(([name, type, ...rest]) => {
+    if (type === undefined) return [name];
+    if (type === NUMBER) return [`${name}: number`];
+    if (type === PLURAL) return [`${name}: number`, ...Object.values(rest[0]).flatMap(needs)];
+    if (type === SELECT) return [`${name}: ${Object.keys(rest[0]).sort()}`, ...Object.values(rest[0]).flatMap(needs)];
+    return typeof type === 'number' && type > 0 ? [`${name}: date`] : [`<${name}>`, ...needs([type, ...rest])];
+  });
+}
+
+const argumentsOf = (message) => [...new Set(needs(compile(message)))].sort();
+const english = new Map(flatten(en));
+
+test('arguments are found at any depth', () => {
+  expect(argumentsOf('{a, plural, one {<b>{c}</b>} other {{d, select, x {#} other {{e, date}}}}}')).toEqual([
+    '<b>',
+    'a: number',
+    'c',
+    'd: other,x',
+    'e: date',
+  ]);
+});
+
+describe.each(Object.keys(languages).filter((code) => code !== 'en'))('the catalogue %s', async (code) => {
+  const translated = new Map(flatten(await languages[code].load()));
+
+  test('has the keys of the English one, and no others', () => {
+    const missing = [...english.keys()].filter((key) => !translated.has(key));
+    const extra = [...translated.keys()].filter((key) => !english.has(key));
+    expect({ missing, extra }).toEqual({ missing: [], extra: [] });
+  });
+
+  test('takes the same arguments in each message', () => {
+    const shared = [...english.keys()].filter((key) => translated.has(key));
+    const argumentsIn = (messages) => Object.fromEntries(shared.map((key) => [key, argumentsOf(messages.get(key))]));
+    expect(argumentsIn(translated)).toEqual(argumentsIn(english));
+  });
+
+  test('leaves no sentence in English', () => {
+    expect(
+      [...translated].filter(([key, text]) => text === english.get(key) && /^[\w’]+( [\w’]+){2}/.test(text)),
+    ).toEqual([]);
+  });
+});
+
+test.each([
+  [['zh-CN', 'en'], 'zh'],
+  [['fr', 'zh-TW', 'en'], 'zh'],
+  [['en-GB', 'zh'], 'en'],
+  [['fr'], 'en'],
+  [[], 'en'],
+])('a browser that prefers %j gets %s', (tags, language) => expect(preferredLanguage(tags)).toBe(language));

@@ -1,0 +1,13 @@
+/** Each is named in itself, so that it can be found by someone who cannot read the current one. */
+export const languages = {
+  en: { name: 'English', tag: 'en', load: async () => (await import('./en')).en },
+  zh: { name: '简体中文', tag: 'zh-CN', load: async () => (await import('./zh')).zh },
+};
+
+export type Language = keyof typeof languages;
+
+export const isLanguage = (code: string | null | undefined): code is Language => Object.hasOwn(languages, code ?? '');
+
+/** The first of a browser's preferences that has a catalogue, whatever its region. */
+export const preferredLanguage = (tags: readonly string[]) =>
+  tags.map((tag) => tag.split('-')[0]).find(isLanguage) ?? 'en';

@@ -1,0 +1,25 @@
+import { chat } from './zh/chat';
+import { control } from './zh/control';
+import { proof } from './zh/proof';
+import { runs } from './zh/runs';
+import { settings } from './zh/settings';
+import { shell } from './zh/shell';
+import { tasks } from './zh/tasks';
+import { usage } from './zh/usage';
+import { workflowFiles } from './zh/workflow-files';
+import { workflows } from './zh/workflows';
+import { workspace } from './zh/workspace';
+
+export const zh = {
+  ...chat,
+  ...control,
+  ...proof,
+  ...runs,
+  ...settings,
+  ...usage,
+  ...shell,
+  ...tasks,
+  ...workflowFiles,
+  ...workflows,
+  ...workspace,
+};
