@@ -1,37 +1,31 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const withRealParts = {
-  globalSetup: 'test/support/global-setup.js',
-  expect: { poll: { timeout: 20_000, interval: 15 } },
-};
+const withRealParts = (name: string, timeout: number) => ({
+  extends: true as const,
+  test: {
+    name,
+    include: [`test/${name}/*.test.js`],
+    globalSetup: 'test/support/global-setup.js',
+    expect: { poll: { timeout: 20_000, interval: 15 } },
+    testTimeout: timeout,
+    hookTimeout: timeout,
+  },
+});
 
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('./src', import.meta.url)) } },
   test: {
     maxWorkers: 2,
     projects: [
-      { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts'], setupFiles: 'test/support/seed.js' } },
       {
         extends: true,
-        test: {
-          ...withRealParts,
-          name: 'server',
-          include: ['test/server/*.test.js'],
-          testTimeout: 90_000,
-          hookTimeout: 90_000,
-        },
+        test: { name: 'unit', include: ['src/**/*.test.ts', 'test/*.test.js'], setupFiles: 'test/support/seed.js' },
       },
-      {
-        extends: true,
-        test: {
-          ...withRealParts,
-          name: 'agents',
-          include: ['test/agents/*.test.js'],
-          testTimeout: 600_000,
-          hookTimeout: 600_000,
-        },
-      },
+      withRealParts('server', 90_000),
+      withRealParts('agents', 600_000),
+      withRealParts('package', 1_200_000),
+      withRealParts('faults', 3_600_000),
     ],
   },
 });

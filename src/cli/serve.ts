@@ -1,7 +1,11 @@
 import { once } from 'node:events';
 import { Command, InvalidArgumentError } from 'commander';
+import { AppError } from '@/domain/error';
+import { systemClock, within } from '@/server/clock';
 import { commonOptions } from './command';
 import { print } from './output';
+
+const SHUTDOWN_MS = 20_000;
 
 interface ServeOptions {
   port: number;
@@ -60,7 +64,8 @@ export function addServeCommand(program: Command) {
         dataDir: common.dataDir,
         env: process.env,
       });
-      const stopRequested = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+      // The handlers stay: under npm, one Ctrl-C arrives twice, and the second must not cut the shutdown short.
+      const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
       print(common, { url, ownerLink }, () =>
         [
           `Taskproof is running at ${options.publicUrl?.origin ?? url}`,
@@ -69,9 +74,20 @@ export function addServeCommand(program: Command) {
           .filter(Boolean)
           .join('\n'),
       );
-      await Promise.race([stopRequested, once(fatal, 'abort')]);
-      await close();
+      if (!fatal.aborted) await Promise.race([stopRequested, once(fatal, 'abort')]);
+      const isClosed = await within(
+        systemClock,
+        SHUTDOWN_MS,
+        close().then(() => true),
+        () => false,
+      );
+      // What is stuck would keep the process alive. By the next turn of the loop, the failure has been printed.
+      setImmediate(() => process.exit());
       fatal.throwIfAborted();
-      process.exit();
+      if (!isClosed)
+        throw new AppError(
+          'unavailable',
+          `The server did not close within ${SHUTDOWN_MS / 1000} seconds. The next start tidies up.`,
+        );
     });
 }

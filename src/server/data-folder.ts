@@ -6,10 +6,20 @@ import { LOCAL_API_FILE, type LocalApi } from '@/domain/local-api';
 
 export type DataFolder = Awaited<ReturnType<typeof lockDataFolder>>;
 
+export const DATABASE_FOLDER = 'database';
+const LOCK_FILE = 'server.lock';
+
+export async function isDataFolderInUse(path: string) {
+  const lock = await open(join(path, LOCK_FILE), 'r+').catch(() => null);
+  const isHeld = lock !== null && !tryLock(lock.fd);
+  await lock?.close();
+  return isHeld;
+}
+
 /** Takes the folder for this process. The kernel holds the lock, so a killed server leaves none behind. */
 export async function lockDataFolder(path: string) {
   const lock = await mkdir(path, { recursive: true, mode: 0o700 })
-    .then(() => open(join(path, 'server.lock'), 'a', 0o600))
+    .then(() => open(join(path, LOCK_FILE), 'a', 0o600))
     .catch((error) => {
       throw new AppError(
         'unavailable',
@@ -29,7 +39,8 @@ export async function lockDataFolder(path: string) {
 
   return {
     root,
-    database: join(root, 'database'),
+    database: join(root, DATABASE_FOLDER),
+    backups: join(root, 'backups'),
     workspaces: join(root, 'workspaces'),
     scratch: join(root, 'scratch'),
     deliveries: join(root, 'deliveries'),

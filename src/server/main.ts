@@ -3,6 +3,7 @@ import { createApp } from './api/http/app';
 import { Listener } from './api/listener';
 import { RequestGuard } from './api/request-guard';
 import { createSockets } from './api/sockets';
+import { upgrade } from './backup/backup';
 import { type Clock, systemClock } from './clock';
 import { lockDataFolder } from './data-folder';
 import { openDatabase } from './db/database';
@@ -30,7 +31,14 @@ export async function startServer(options: ServerOptions) {
   const fatal = new AbortController();
   const closers: (() => unknown)[] = [];
   const close = async () => {
-    for (const closeOne of closers.splice(0).reverse()) await closeOne();
+    // One part that fails to close must not leave the agents running.
+    for (const closeOne of closers.splice(0).reverse()) {
+      try {
+        await closeOne();
+      } catch (error) {
+        logger.error({ err: error }, 'A part of the server did not close cleanly');
+      }
+    }
   };
 
   try {
@@ -43,6 +51,8 @@ export async function startServer(options: ServerOptions) {
       fatal.abort(error),
     );
     closers.push(database.close);
+    const backup = await upgrade(database.client, folder.backups);
+    if (backup) logger.info({ backup }, 'The database was backed up, and then upgraded');
 
     const { url } = listener;
     const services = createServices({
@@ -87,7 +97,7 @@ export async function startServer(options: ServerOptions) {
 
     const guard = new RequestGuard(host, publicUrl);
     const sockets = createSockets(services, guard);
-    closers.push(sockets.close, () => listener.close());
+    closers.push(() => Promise.all([sockets.close(), listener.finish()]));
     listener.serve(createApp(services, guard, sockets).fetch, sockets.upgrade);
 
     const claimToken = await accounts.issueClaimToken();

@@ -9,8 +9,10 @@ export const programPath = resolve('dist/taskproof.js');
 
 /** The built `taskproof` program, run as people run it, on one data folder. */
 export class Program {
-  static async create(scratch, extraEnv = {}) {
-    const { dataDir, env } = await scratch.storage();
+  path = programPath;
+
+  static async create(scratch, extraEnv = {}, storage = undefined) {
+    const { dataDir, env } = await scratch.storage(storage);
     const program = Object.assign(new Program(), { dataDir, cwd: scratch.root, env: { ...env, ...extraEnv } });
     scratch.cleanups.push(() => program.kill('SIGTERM'));
     return program;
@@ -23,7 +25,7 @@ export class Program {
       extendEnv: false,
       reject: false,
     };
-    return execa(process.execPath, [programPath, ...args], options);
+    return execa(process.execPath, [this.path, ...args], options);
   }
 
   async json(...args) {

@@ -37,8 +37,8 @@ export function writeFiles(folder, files) {
   }
 }
 
-async function administer(statement) {
-  const sql = postgres(postgresUrl, { max: 1, onnotice() {} });
+async function administer(url, statement) {
+  const sql = postgres(url, { max: 1, onnotice() {} });
   await sql.unsafe(statement).finally(() => sql.end());
 }
 
@@ -60,18 +60,18 @@ export class Scratch {
     return path;
   }
 
-  /** A data folder, and the environment that goes with it. */
-  async storage() {
-    const dataDir = this.folder();
+  /** A data folder, and the environment that goes with it. With `isNew`, the server makes its own embedded database. */
+  async storage({ postgresUrl: url = postgresUrl, isNew = false, dataDir = this.folder() } = {}) {
     const env = { PATH: process.env.PATH, HOME: this.folder('home') };
-    if (!postgresUrl) {
-      if (existsSync(emptyDatabase)) cpSync(emptyDatabase, join(dataDir, 'database'), { recursive: true });
+    if (!url) {
+      if (!isNew && existsSync(emptyDatabase))
+        cpSync(emptyDatabase, join(dataDir, 'database'), { recursive: true, dereference: true });
       return { dataDir, env };
     }
     const name = `taskproof_${randomUUID().replaceAll('-', '')}`;
-    await administer(`create database ${name}`);
-    this.cleanups.push(() => administer(`drop database ${name} with (force)`));
-    return { dataDir, env: { ...env, DATABASE_URL: new URL(name, postgresUrl).href } };
+    await administer(url, `create database ${name}`);
+    this.cleanups.push(() => administer(url, `drop database ${name} with (force)`));
+    return { dataDir, env: { ...env, DATABASE_URL: new URL(name, url).href } };
   }
 
   async remove() {

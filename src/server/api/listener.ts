@@ -4,10 +4,13 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { AppError } from '@/domain/error';
+import { systemClock, within } from '../clock';
 
 type Respond = (request: Request) => Response | Promise<Response>;
 type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => unknown;
 
+const FINISH_MS = 3000;
+const SWEEP_MS = 20;
 const REACHABLE_AS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** The one port. It is bound first and served later; what arrives in between waits. */
@@ -46,6 +49,15 @@ export class Listener {
   serve(respond: Respond, upgrade: Upgrade) {
     this.server.on('upgrade', upgrade);
     this.start(respond);
+  }
+
+  /** Takes no new connection, and gives the requests that have begun a moment to be answered. */
+  async finish() {
+    const closed = new Promise((resolve) => this.server.close(resolve));
+    // A connection that is kept alive goes idle only once its answer is out.
+    const sweep = setInterval(() => this.server.closeIdleConnections(), SWEEP_MS);
+    await within(systemClock, FINISH_MS, closed, () => this.close());
+    clearInterval(sweep);
   }
 
   close() {

@@ -1,29 +1,26 @@
 import { is } from 'drizzle-orm';
 import { type PgDatabase, PgTransaction } from 'drizzle-orm/pg-core';
 import { drizzle, type PostgresJsQueryResultHKT } from 'drizzle-orm/postgres-js';
-import { migrate } from 'drizzle-orm/postgres-js/migrator';
+import type { Sql } from 'postgres';
 import type { AppError } from '@/domain/error';
-import { installation } from '../installation';
 import { openEmbedded } from './embedded';
 import { openExternal } from './external';
 
 /** The pool or a transaction. Inside a transaction use only its own: the embedded database has one connection. */
 export type Db = PgDatabase<PostgresJsQueryResultHKT>;
 
+/** Leaves the schema as it finds it. `onFatal` hears of a failure that the server cannot outlive. */
 export async function openDatabase(
   source: { url: string | undefined; folder: string },
-  onLockLost: (error: AppError) => void,
+  onFatal: (error: AppError) => void,
 ) {
-  const { client, close } = source.url ? await openExternal(source.url, onLockLost) : await openEmbedded(source.folder);
+  const { client, close } = source.url ? await openExternal(source.url, onFatal) : await openEmbedded(source.folder);
   const db: Db = drizzle(client, { casing: 'snake_case' });
-  try {
-    await migrate(drizzle(client), { migrationsFolder: installation.migrations });
-  } catch (error) {
-    await close();
-    throw error;
-  }
-  return { db, close };
+  return { db, client, close };
 }
+
+/** The driver beneath the pool, for work that goes by the database's own catalogue and not by our schema. */
+export const clientOf = (pool: Db) => (pool as Db & { $client: Sql }).$client;
 
 /** Several reads that must agree with each other. A transaction is left to its own locks. */
 export const readTogether = <Result>(db: Db, read: (db: Db) => Promise<Result>) =>

@@ -61,3 +61,9 @@ export async function recentBranches(repository: string, most: number) {
     .filter((name) => name && !name.startsWith('taskproof/'))
     .slice(0, most);
 }
+
+/** A repository, and the ref that work in it starts from. */
+export interface Source {
+  root: string;
+  baseRef: string;
+}

@@ -4,8 +4,9 @@ import { AppError } from '@/domain/error';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { newId } from '../db/id';
 import { checkouts, workspaces } from '../db/schema/workspaces';
+import type { Source } from '../git/repository';
 import type { Tx } from '../live/event-log';
-import { registerRepository, type Source } from './repositories';
+import { registerRepository } from './repositories';
 import { admit, findWorkspace, listCheckouts, lockWorkspace } from './workspace-row';
 
 interface Wish extends Pick<CreateTaskInput, 'parentId' | 'borrow' | 'fromTaskId' | 'after'> {

@@ -7,16 +7,13 @@ import type { RepositorySettingsInput } from '@/domain/workspace-input';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { repositories } from '../db/schema/workspaces';
-import { branchOfRef, recentBranches, repositoryRoot, resolveBase } from '../git/repository';
+import { branchOfRef, recentBranches, repositoryRoot, resolveBase, type Source } from '../git/repository';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 
 const LISTED_BRANCHES = 100;
 
-export interface Source {
-  root: string;
-  baseRef: string;
-}
+export type { Source };
 
 const repositoryView = ({ projectId: _, ...repository }: typeof repositories.$inferSelect): Repository => repository;
 
