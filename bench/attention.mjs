@@ -1,16 +1,13 @@
-// The attention queue through the built server. docs/performance.md has the method.
+// The attention queue through the built server.
 import { bearer } from '../test/support/clients.js';
 import { Program } from '../test/support/program.js';
-import { Scratch } from '../test/support/scratch.js';
+import { median, row } from './measure.mjs';
 
 const FIRST_PAGES = 41;
 const POLLS = 1001;
 const BATCH = 50;
 
-const median = (samples) => samples.sort((a, b) => a - b)[Math.floor(samples.length / 2)];
-
-const scratch = new Scratch();
-try {
+export default async function measure(scratch) {
   const program = await (await Program.create(scratch)).serve();
   const { api } = program;
   const get = async (path) => {
@@ -51,14 +48,8 @@ try {
     health.push((await get('/healthz')).ms);
   }
 
-  const row = (work, ours, beside, target) => {
-    const [ms, besideMs, ratio] = [ours, beside, ours / beside].map((figure) => Number(figure.toFixed(2)));
-    return { work, ms, 'beside, ms': besideMs, ratio, target, met: ratio <= target };
-  };
-  console.table([
-    row('First page, 10,000 tasks beside 1,000', large, small, 3),
-    row('Unchanged poll beside /healthz', median(polls), median(health), 2),
-  ]);
-} finally {
-  await scratch.remove();
+  return [
+    row('First page with 10,000 tasks', large, ['with 1,000', small], 3),
+    row('Unchanged poll', median(polls), ['`/healthz`', median(health)], 2),
+  ];
 }

@@ -1,4 +1,4 @@
-// Scheduled runs through the built server, beside the same agent driven directly. docs/performance.md has the method.
+// Scheduled runs through the built server, beside the same agent driven directly.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
@@ -6,20 +6,12 @@ import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { bearer, socketClient } from '../test/support/clients.js';
 import { Program } from '../test/support/program.js';
-import { Scratch } from '../test/support/scratch.js';
+import { median, row, time } from './measure.mjs';
 
 const NODES = 20;
 const ROUNDS = 5;
 const ENDED_RUNS = 1000;
 const argv = [process.execPath, resolve('bench/instant-agent.mjs')];
-
-const median = (samples) => samples.sort((a, b) => a - b)[Math.floor(samples.length / 2)];
-
-async function time(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 async function promptDirectly(cwd) {
   const child = spawn(argv[0], argv.slice(1), { cwd });
@@ -33,8 +25,7 @@ async function promptDirectly(cwd) {
   child.kill();
 }
 
-const scratch = new Scratch();
-try {
+export default async function measure(scratch) {
   const workspace = scratch.folder();
   const program = await (await Program.create(scratch)).serve();
   const { api } = program;
@@ -82,22 +73,9 @@ try {
   const bare = [];
   for (let count = 0; count < ENDED_RUNS + 200; count++) bare.push(await time(() => run('absent', 1, 'failed')));
 
-  const row = (work, ms, beside, target) => ({
-    work,
-    ms: Math.round(ms),
-    'beside, ms': Math.round(beside),
-    ratio: Number((ms / beside).toFixed(2)),
-    target,
-  });
-  console.table([
-    row(`A chain of ${NODES} nodes, beside prompting directly`, median(ours), median(direct), 1.5),
-    row(
-      `One run after ${ENDED_RUNS} more have ended`,
-      median(bare.slice(-100)),
-      median(bare.slice(100, 200)),
-      'no growth',
-    ),
-  ]);
-} finally {
-  await scratch.remove();
+  const [before, after] = [bare.slice(100, 200), bare.slice(-100)].map(median);
+  return [
+    row(`A chain of ${NODES} nodes`, median(ours), ['directly', median(direct)], 1.5),
+    row('One run, after 1,000 more have ended', after, ['before them', before], 'no growth'),
+  ];
 }

@@ -1,6 +1,6 @@
-// Imports 1 GB of generated Claude Code logs through the built server, beside ccusage. docs/performance.md has the method.
+// Imports 1 GB of generated Claude Code logs through the built server, beside ccusage.
 import { randomUUID } from 'node:crypto';
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { at, claude, jsonl } from '../test/support/agent-logs.js';
@@ -8,19 +8,12 @@ import { bearer, socketClient } from '../test/support/clients.js';
 import { Program } from '../test/support/program.js';
 import { addPuppet } from '../test/support/puppet.js';
 import { Scratch, writeFiles } from '../test/support/scratch.js';
+import { figure, median, megabytesOf, range, row, time } from './measure.mjs';
 
 const FILES = 1000;
 const FILE_BYTES = 1_000_000;
 const ROUNDS = 3;
 const CHUNK_MS = 20;
-
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-
-async function time(work) {
-  const start = performance.now();
-  const result = await work();
-  return { result, ms: performance.now() - start };
-}
 
 /** Turns as a session has them: a response over two lines, then a tool's long output. Returns its tokens. */
 function writeSession(home, number) {
@@ -55,8 +48,6 @@ async function installCcusage() {
   chmodSync(program, 0o755);
   return program;
 }
-
-const megabytesOf = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
 /** A chat that streams until `stop`, which returns the longest silence that its reader saw. */
 async function streamChat(program, scratch) {
@@ -105,34 +96,33 @@ async function runOurs(home, expected) {
     const { totals } = await program.api.usage.report.query({});
     const counted = Object.values(totals).reduce((sum, count) => sum + count);
     if (counted !== expected) throw new Error(`Expected ${expected} tokens, and counted ${counted}.`);
-    return { first: first.ms, second: second.ms, memory: most - before, silence };
+    return { first, second, memory: most - before, silence };
   } finally {
     await scratch.remove();
   }
 }
 
-const logs = new Scratch();
-try {
+export default async function measure(logs) {
   const ccusage = await installCcusage();
   const home = logs.folder();
-  const expected = Array.from({ length: FILES }, (_, number) => writeSession(home, number)).reduce((a, b) => a + b);
+  const expected = range(FILES)
+    .map((number) => writeSession(home, number))
+    .reduce((a, b) => a + b);
   await execa('sync');
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     const options = { env: { HOME: home }, extendEnv: false, cwd: home };
-    const { result, ms } = await time(() => execa(ccusage, ['claude', 'daily', '--offline', '--json'], options));
-    if (!(JSON.parse(result.stdout).totals.totalTokens > 0)) throw new Error('ccusage read nothing.');
-    rounds.push({ theirs: ms, ...(await runOurs(home, expected)) });
+    const theirs = await time(async () => {
+      const { stdout } = await execa(ccusage, ['claude', 'daily', '--offline', '--json'], options);
+      if (!(JSON.parse(stdout).totals.totalTokens > 0)) throw new Error('ccusage read nothing.');
+    });
+    rounds.push({ theirs, ...(await runOurs(home, expected)) });
   }
-  const of = (name) => Math.round(median(rounds.map((round) => round[name])));
-  const row = (work, name, target) => {
-    const ratio = Number((of(name) / of('theirs')).toFixed(2));
-    return { work, 'ours, ms': of(name), 'ccusage, ms': of('theirs'), ratio, target, met: ratio <= target };
-  };
-  console.table([row('First import', 'first', 1.5), row('Second import', 'second', 0.2)]);
-  console.log(
-    `Extra memory: ${of('memory')} MB (target: 300). Longest pause in a streaming chat: ${of('silence')} ms.`,
-  );
-} finally {
-  await logs.remove();
+  const of = (name) => median(rounds.map((round) => round[name]));
+  return [
+    row('First import', of('first'), ['ccusage', of('theirs')], 1.5),
+    row('Second import, with nothing changed', of('second'), ['ccusage', of('theirs')], 0.2),
+    `| Extra memory | ${figure(of('memory'), 'MB')} | | | 300 MB${of('memory') > 300 ? ', not met' : ''} |`,
+    `| Longest pause in the chat | ${figure(of('silence'))} | | | |`,
+  ];
 }

@@ -1,4 +1,4 @@
-// Workspace operations through the built server, beside plain git in the same run. docs/performance.md has the method.
+// Workspace operations through the built server, beside plain git in the same run.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,14 +6,15 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { bearer, socketClient } from '../test/support/clients.js';
 import { Program } from '../test/support/program.js';
 import { Puppet } from '../test/support/puppet.js';
-import { git, Scratch } from '../test/support/scratch.js';
+import { git } from '../test/support/scratch.js';
+import { median, row } from './measure.mjs';
 
 const FILES = 20_000;
 const ROUNDS = 9;
 const WARM_UP_ROUNDS = 2;
 
 const samples = {};
-const median = (name) => samples[name].slice(WARM_UP_ROUNDS).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
+const typical = (name) => median(samples[name].slice(WARM_UP_ROUNDS));
 
 async function time(name, work) {
   const start = performance.now();
@@ -29,8 +30,7 @@ async function settle(checkout) {
   if (checkout) git(checkout, 'status');
 }
 
-const scratch = new Scratch();
-try {
+export default async function measure(scratch) {
   const source = (n) => [`src/${n % 40}/${n % 1000}/file-${n}.ts`, `export const value${n} = ${n};\n`.repeat(30)];
   const repository = scratch.repository(Object.fromEntries(Array.from({ length: FILES }, (_, n) => source(n))));
   git(repository, 'gc', '--quiet');
@@ -84,22 +84,9 @@ try {
     if (total !== 1) throw new Error(`Expected one changed file, and got ${total}.`);
   }
 
-  const row = (work, ours, plain, target) => {
-    const ratio = Number((median(ours) / median(plain)).toFixed(2));
-    return {
-      work,
-      'ours, ms': Math.round(median(ours)),
-      'git, ms': Math.round(median(plain)),
-      ratio,
-      target,
-      met: ratio <= target,
-    };
-  };
-  console.table([
-    row('Create a workspace', 'create', 'worktree', 1.3),
-    row('Restore to the first Changes list', 'restore', 'status again', 3),
-    row('Snapshot after one edit', 'snapshot', 'status', 3),
-  ]);
-} finally {
-  await scratch.remove();
+  return [
+    row('Create a workspace', typical('create'), ['`git worktree add`', typical('worktree')], 1.3),
+    row('Restore', typical('restore'), ['`git status`', typical('status again')], 3),
+    row('Snapshot after one edit', typical('snapshot'), ['`git status`', typical('status')], 3),
+  ];
 }

@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+
+const CLOCK_TICK_MS = 10;
+
+export const percentile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.floor(samples.length * share)];
+export const median = (samples) => percentile(samples, 0.5);
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+export async function time(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Of all its threads, and none of its children. */
+export function cpuMsOf(pid) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
+  return (Number(user) + Number(system)) * CLOCK_TICK_MS;
+}
+
+export const megabytesOf = (pid) =>
+  Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+
+export const figure = (value, unit = 'ms') =>
+  `${value.toLocaleString('en', value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 })} ${unit}`.trim();
+
+export const TABLE_HEAD = '| Work | Taskproof | Beside | Ratio | Target |\n| --- | --- | --- | --- | --- |';
+
+/** A row of docs/performance.md. A target in words is left for the reader to judge. */
+export function row(work, ours, [baseline, theirs], target, unit = 'ms') {
+  const ratio = (ours / theirs).toFixed(2);
+  const verdict = Number(ratio) > target ? ', not met' : '';
+  return `| ${work} | ${figure(ours, unit)} | ${baseline}, ${figure(theirs, unit)} | ${ratio} | ${target}${verdict} |`;
+}
