@@ -1,6 +1,10 @@
+import { eq } from 'drizzle-orm';
 import { expect } from 'vitest';
+import { requests, events as storedEvents } from '@/server/db/schema/live';
 import { RETAINED_EVENTS } from '@/server/live/event-log';
 import { follow } from '@/server/live/follow';
+import { EVENTS_BETWEEN_PRUNINGS, KEPT_EVENTS, REQUEST_KEY_MS } from '@/server/live/pruner';
+import { commitOnce } from '@/server/live/request-key';
 import { reduceChat, textSoFar } from '@/store/chat-state';
 import { emptyProject, reduceProject } from '@/store/project-state';
 import { test as base } from '../support/harness.js';
@@ -73,6 +77,41 @@ test('a cursor gets the backlog; one that is too old, or from the future, gets a
   for (const cursor of [head - RETAINED_EVENTS - 1, head + 1]) {
     expect(await take(feed.open(cursor), 1)).toMatchObject([{ type: 'snapshot', cursor: head }]);
   }
+});
+
+test('the events of a quiet stream give way to newer ones, and its late reader gets a snapshot', async ({ feed }) => {
+  const { log, stream } = feed;
+  await feed.emit(1, 2, 3);
+  const busy = { ...stream, id: 'busy' };
+  await log.commit(async (tx) => range(KEPT_EVENTS + 10).map((event) => tx.emit(busy, event)));
+  expect(await log.db.$count(storedEvents, eq(storedEvents.streamId, stream.id))).toBe(0);
+  expect(await log.db.$count(storedEvents, eq(storedEvents.streamId, busy.id))).toBeLessThanOrEqual(KEPT_EVENTS);
+  await feed.emit(4);
+  expect(await take(feed.open(2), 1)).toMatchObject([{ type: 'snapshot', cursor: 4 }]);
+  expect(await take(feed.open(3), 1)).toEqual([{ type: 'event', cursor: 4, event: 4 }]);
+});
+
+test('a request key is kept for 30 days, and then forgotten', async ({ feed }) => {
+  const { log, stream } = feed;
+  const request = (requestKey, result) =>
+    commitOnce(log, { projectId: stream.projectId, operation: 'test', input: { requestKey } }, async () => ({
+      result,
+    }));
+  for (const [key, age] of [
+    ['old', REQUEST_KEY_MS + 60_000],
+    ['recent', REQUEST_KEY_MS - 60_000],
+  ]) {
+    await request(key, 'first');
+    await log.commit(({ db, now }) =>
+      db
+        .update(requests)
+        .set({ createdAt: new Date(now - age) })
+        .where(eq(requests.key, key)),
+    );
+  }
+  await feed.emit(...range(EVENTS_BETWEEN_PRUNINGS + 1));
+  expect(await request('recent', 'second')).toEqual({ result: 'first' });
+  expect(await request('old', 'second')).toEqual({ result: 'second' });
 });
 
 test('a reader that falls far behind is resynchronised, not buffered for', async ({ feed }) => {

@@ -25,11 +25,22 @@ if (!existsSync(folder)) {
   await rename(draft, folder);
 }
 
+const SETTINGS = [
+  'fsync=on',
+  'wal_sync_method=fsync',
+  // A plan that was prepared while its table was small must not go on reading all of it.
+  'enable_seqscan=off',
+  // The system caches the files too, and WebAssembly never gives memory back.
+  'shared_buffers=16MB',
+  'min_wal_size=32MB',
+  'max_wal_size=64MB',
+];
+
 // PGlite turns fsync off (-F), and its file system has no fsync to call. NODEFS is an internal: the version is pinned.
 const database = await PGlite.create(folder, {
   startParams: [
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
-    ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
+    ...SETTINGS.flatMap((setting) => ['-c', setting]),
   ],
 });
 (database.Module as unknown as NodeFileSystem).NODEFS.stream_ops.fsync = ({ nfd }) => {
@@ -38,6 +49,16 @@ const database = await PGlite.create(folder, {
   fsyncSync(nfd);
   Atomics.add(syncs, 0, 1);
   return 0;
+};
+
+// Replies to Parse, Bind, Describe and Execute wait for the Sync or Flush after them, as PostgreSQL's own do. PGlite
+// would wake the client for each.
+const STEPS = Buffer.from('PBDE');
+const execute = database.execProtocolRawStream.bind(database);
+const replies: Uint8Array[] = [];
+database.execProtocolRawStream = async (message, { onRawData }) => {
+  await execute(message, { syncToFs: false, onRawData: (reply) => replies.push(reply.slice()) });
+  if (!STEPS.includes(message[0] ?? 0)) onRawData(Buffer.concat(replies.splice(0)));
 };
 
 const server = new PGLiteSocketServer({ db: database, path: socketPath });

@@ -7,8 +7,10 @@ import postgres from 'postgres';
 import { AppError, messageOf } from '@/domain/error';
 import { installation } from '../installation';
 import type { WorkerSettings } from './database-worker';
+import { prepareAll } from './prepared';
+import { keepUp } from './upkeep';
 
-const VACUUM_MS = 5 * 60_000;
+const UPKEEP_MS = 10_000;
 const SOCKET_NAME = 'db';
 
 async function removeSocket(link: string) {
@@ -51,13 +53,14 @@ export async function openEmbedded(folder: string) {
     max_lifetime: null,
     onnotice: () => {},
   });
-  // PGlite has no autovacuum, and streaming rewrites rows all the time. A vacuum that fails is made up for by the next.
-  const vacuums = setInterval(() => client`vacuum (analyze)`.catch(() => {}), VACUUM_MS).unref();
+  prepareAll(client);
+  // A round that fails is made up for by the next.
+  const upkeep = setInterval(() => keepUp(client).catch(() => {}), UPKEEP_MS).unref();
   return {
     client,
     syncCount: () => Atomics.load(settings.syncs, 0),
     async close() {
-      clearInterval(vacuums);
+      clearInterval(upkeep);
       await client.end({ timeout: 5 });
       worker.postMessage('close');
       await once(worker, 'message');

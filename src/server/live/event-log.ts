@@ -1,9 +1,10 @@
-import { and, eq, lte, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import type { Clock } from '../clock';
 import { type Db, only } from '../db/database';
 import { isDeadlock } from '../db/failure';
 import { events, streams } from '../db/schema/live';
 import { Hub } from './hub';
+import { Pruner } from './pruner';
 import type { SignalName, Signals } from './signal';
 import type { Stream } from './stream';
 
@@ -35,11 +36,14 @@ export class EventLog {
   readonly hub = new Hub();
   private readonly duringHandlers: Handlers<[Tx], Promise<void>> = {};
   private readonly afterHandlers: Handlers<[], void> = {};
+  private readonly pruner: Pruner;
 
   constructor(
     readonly db: Db,
     private readonly clock: Clock,
-  ) {}
+  ) {
+    this.pruner = new Pruner(db, clock);
+  }
 
   /** Handles a signal inside the transaction that raised it, once that transaction's own work is done. */
   during<Name extends SignalName>(name: Name, handler: (signal: Signals[Name], tx: Tx) => Promise<void>) {
@@ -99,26 +103,26 @@ export class EventLog {
     });
 
     for (const tell of [...broadcasts, ...announcements]) tell();
+    await this.pruner.count(broadcasts.length);
     return result;
   }
 }
 
 /** The row lock on the stream holds until commit, so sequence order is commit order. Returns the first sequence. */
-async function append(db: Db, { stream, payloads }: Batch) {
-  const { id: streamId, projectId } = stream;
-  const { head } = only(
-    await db
-      .insert(streams)
-      .values({ id: streamId, projectId, head: payloads.length })
-      .onConflictDoUpdate({ target: streams.id, set: { head: sql`${streams.head} + ${payloads.length}` } })
-      .returning({ head: streams.head }),
+async function append(db: Db, { stream: { id, projectId }, payloads }: Batch) {
+  const { last } = only(
+    await db.execute<{ last: string }>(sql`
+      with stream as (
+        insert into ${streams} (id, project_id, head) values (${id}, ${projectId}, ${payloads.length})
+        on conflict (id) do update set head = streams.head + excluded.head
+        returning id, project_id, head - ${payloads.length} as last
+      ), added as (
+        insert into ${events} (project_id, stream_id, sequence, payload)
+        select project_id, id, last + place, payload
+        from stream, jsonb_array_elements(${JSON.stringify(payloads)}::jsonb) with ordinality as given(payload, place)
+      )
+      select last from stream
+    `),
   );
-  const first = head - payloads.length + 1;
-  await db
-    .insert(events)
-    .values(payloads.map((payload, index) => ({ projectId, streamId, sequence: first + index, payload })));
-  if (head % RETAINED_EVENTS < payloads.length) {
-    await db.delete(events).where(and(eq(events.streamId, streamId), lte(events.sequence, head - RETAINED_EVENTS)));
-  }
-  return first;
+  return Number(last) + 1;
 }

@@ -77,14 +77,15 @@ function catchUp<Snapshot, Event>(
   return readTogether(pool, async (db): Promise<Extract<Frame<Snapshot, Event>, { cursor: number }>[]> => {
     const [row] = await db.select({ head: streams.head }).from(streams).where(eq(streams.id, stream.id));
     const head = row?.head ?? 0;
-    if (cursor === undefined || cursor > head || head - cursor > RETAINED_EVENTS) {
-      return [{ type: 'snapshot', cursor: head, snapshot: await readSnapshot(db) }];
-    }
+    const afresh = async () => [{ type: 'snapshot' as const, cursor: head, snapshot: await readSnapshot(db) }];
+    if (cursor === undefined || cursor > head || head - cursor > RETAINED_EVENTS) return afresh();
     const backlog = await db
       .select()
       .from(events)
       .where(and(eq(events.streamId, stream.id), gt(events.sequence, cursor)))
       .orderBy(asc(events.sequence));
+    // Some of it has been pruned.
+    if (backlog.length < head - cursor) return afresh();
     return backlog.map(({ sequence, payload }) => ({ type: 'event', cursor: sequence, event: payload as Event }));
   });
 }

@@ -1,6 +1,6 @@
-import { bigint, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { bigint, index, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 
-import { cascade, id, time } from './columns';
+import { cascade, id, ordinal, time } from './columns';
 import { projectId } from './team';
 
 export const streams = pgTable('streams', {
@@ -17,6 +17,8 @@ export const events = pgTable(
       .notNull()
       .references(() => streams.id, cascade),
     sequence: bigint({ mode: 'number' }).notNull(),
+    /** Its age among the events of all streams. */
+    ordinal: ordinal(),
     payload: jsonb().notNull(),
   },
   (table) => [primaryKey({ columns: [table.streamId, table.sequence] })],
@@ -32,5 +34,5 @@ export const requests = pgTable(
     result: jsonb(),
     createdAt: time(),
   },
-  (table) => [primaryKey({ columns: [table.projectId, table.scope, table.key] })],
+  (table) => [primaryKey({ columns: [table.projectId, table.scope, table.key] }), index().on(table.createdAt)],
 );
