@@ -14,6 +14,7 @@ import { printable } from './output';
 import { addProofCommands } from './proof';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
+import { addTeamCommands } from './team';
 import { addUsageCommands } from './usage';
 import { addWorkflowCommands } from './workflow';
 import { addWorkspaceCommands } from './workspace';
@@ -29,6 +30,7 @@ for (const add of [
   addManagedCommands,
   addServeCommand,
   addAgentCommands,
+  addTeamCommands,
   addTaskCommands,
   addChatCommands,
   addWorkspaceCommands,

@@ -98,6 +98,13 @@ export function addTaskCommands(program: Command) {
       callServer(command, (api) => api.tasks.move.mutate({ taskId, step, override }), describeTask),
     );
 
+  task
+    .command('assign <id> [email]')
+    .description('make it someone’s task; without an email, nobody’s')
+    .action((taskId: string, person: string | undefined, _options, command) =>
+      callServer(command, (api) => api.tasks.assign.mutate({ taskId, person: person ?? null }), describeTask),
+    );
+
   const deliveries = [
     ['commit', 'commit', 'commit the task’s pending work'],
     ['merge', 'merge', 'commit pending work, then merge it into the base branch'],

@@ -1,7 +1,7 @@
 import { AppError } from './error';
 import type { RunSeat } from './session';
 
-const roles = ['viewer', 'member', 'owner'] as const;
+export const roles = ['viewer', 'member', 'owner'] as const;
 export type Role = (typeof roles)[number];
 
 export type Channel = 'browser' | 'cli' | 'token';
@@ -13,6 +13,8 @@ export interface Person {
   name: string;
   role: Role;
   channel: Channel;
+  /** Set for a browser. */
+  deviceId?: string;
   /** The call comes from the person's own agent, over MCP. */
   throughAgent?: boolean;
 }
@@ -52,6 +54,12 @@ export function requireRole(actor: Actor, needed: Role): asserts actor is Person
   if (!hasRole(actor.role, needed)) {
     throw new AppError('forbidden', `This needs the ${needed} role, and yours is ${actor.role}. Ask an owner.`);
   }
+}
+
+/** For what belongs to a person's account and not to a project, which no token reaches. */
+export function requireBrowser(actor: Actor): asserts actor is Person & { deviceId: string } {
+  requireRole(actor, 'viewer');
+  if (actor.deviceId === undefined) throw new AppError('forbidden', 'Only a signed-in browser can do this.');
 }
 
 export function requireReader(actor: Actor, taskId: string) {

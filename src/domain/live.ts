@@ -3,6 +3,7 @@ import type { AttentionTotals } from './attention';
 import type { Message, QueuedMessage } from './message';
 import type { Session } from './session';
 import type { Task } from './task';
+import type { Teammate } from './team';
 import type { Workflow } from './workflow';
 import type { WorkflowSource } from './workflow-sync';
 import type { Workspace } from './workspace';
@@ -28,6 +29,7 @@ export interface ProjectSettings {
 
 export interface ProjectSnapshot {
   settings: ProjectSettings;
+  people: Teammate[];
   attention: AttentionTotals;
   openApprovals: number;
   workflows: Workflow[];
@@ -41,6 +43,7 @@ export interface ProjectSnapshot {
 export type ProjectEvent =
   | { type: 'task.put'; task: Task }
   | { type: 'settings.put'; settings: ProjectSettings }
+  | { type: 'people.put'; people: Teammate[] }
   | { type: 'attention.put'; attention: AttentionTotals }
   | { type: 'approvals.put'; open: number }
   /** Figures, observed tasks or an import's progress. Whoever shows them reads them again. */

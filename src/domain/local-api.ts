@@ -12,5 +12,7 @@ export const SESSION_URL_VARIABLE = 'TASKPROOF_SESSION_URL';
 export const SESSION_TOKEN_VARIABLE = 'TASKPROOF_SESSION';
 
 export const PROJECT_HEADER = 'x-taskproof-project';
+/** For a browser's sockets and images, which can carry no header. */
+export const PROJECT_PARAMETER = 'project';
 /** Where the stdio MCP server was launched. Like the project, it is in base64url. */
 export const DIRECTORY_HEADER = 'x-taskproof-directory';

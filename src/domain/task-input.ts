@@ -47,6 +47,10 @@ export const editTaskInput = taskCommand.extend({
 });
 export type EditTaskInput = z.infer<typeof editTaskInput>;
 
+/** A person's id or email, or null for nobody. */
+export const assignTaskInput = taskCommand.extend({ person: requiredText(254).nullable() });
+export type AssignTaskInput = z.infer<typeof assignTaskInput>;
+
 export const moveTaskInput = taskCommand.extend({
   step: reference,
   override: requiredText(limits.noteCharacters).optional(),
@@ -71,6 +75,7 @@ export const listTasksInput = z.object({
   stepId: identifier.optional(),
   parentId: identifier.optional(),
   agentId: identifier.optional(),
+  assigneeId: identifier.optional(),
   repositoryId: identifier.optional(),
   state: z.enum(taskStates).optional(),
   archived: z.boolean().default(false),

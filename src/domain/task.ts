@@ -106,6 +106,8 @@ export interface Task extends Place {
   /** How often a failure goes back to the agent by itself. */
   fixAttempts: number;
   agentId: string;
+  /** Whose turn it is when the task needs a person. */
+  assigneeId: string | null;
   archived: boolean;
   /** Seen in a client's log. It is off the board, and nothing moves or runs it. */
   observed: boolean;

@@ -61,7 +61,7 @@ export async function startServer(options: ServerOptions) {
       clock,
       logger,
       env,
-      url,
+      address: { url, host, publicUrl },
       capacity: {
         activeRuns: options.maxRuns ?? 4,
         nodeSessions: options.maxNodeSessions ?? 8,
@@ -76,7 +76,10 @@ export async function startServer(options: ServerOptions) {
       () => supervisor.close(),
       () => Promise.all([runtimes.close(), services.prover.close(), services.control.close(), workspaces.close()]),
     );
+    // Closed before the agents are, whose end is then no news.
+    closers.push(() => services.turnWatcher.close());
     await log.commit(ensureDefaultProject);
+    await services.turnWatcher.recover();
     await supervisor.recover();
     await workspaces.recover();
     await cleanup.recover();
@@ -98,7 +101,7 @@ export async function startServer(options: ServerOptions) {
     const guard = new RequestGuard(host, publicUrl);
     const sockets = createSockets(services, guard);
     closers.push(() => Promise.all([sockets.close(), listener.finish()]));
-    listener.serve(createApp(services, guard, sockets).fetch, sockets.upgrade);
+    listener.serve(createApp(services, guard).fetch, sockets.upgrade);
 
     const claimToken = await accounts.issueClaimToken();
     await folder.announce({ url, token: authenticator.localToken });

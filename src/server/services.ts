@@ -10,6 +10,9 @@ import type { DataFolder } from './data-folder';
 import type { Db } from './db/database';
 import { Demo } from './demo/demo';
 import { EventLog } from './live/event-log';
+import { Presence } from './notify/presence';
+import { Push } from './notify/push';
+import { TurnWatcher } from './notify/turn-watcher';
 import { Importer } from './observed/importer';
 import { ObservedCommands } from './observed/observed-commands';
 import { OutsideRecords } from './observed/outside-records';
@@ -36,12 +39,19 @@ import { ChatCommands } from './sessions/chat-commands';
 import { ChatQueries } from './sessions/chat-queries';
 import { Runtimes } from './sessions/runtimes';
 import { reactToTasks } from './sessions/task-reactions';
+import { trackPeople } from './tasks/activity';
 import { AutoArchive } from './tasks/auto-archive';
 import { followOn } from './tasks/follow-ons';
 import { TaskCommands } from './tasks/task-commands';
 import { TaskQueries } from './tasks/task-queries';
+import { AccountLinks } from './team/account-links';
 import { Accounts } from './team/accounts';
 import { Authenticator } from './team/authenticator';
+import { Devices } from './team/devices';
+import { Invitations } from './team/invitations';
+import { Members } from './team/members';
+import { type Address, reachableOrigins } from './team/origins';
+import { ProjectCommands } from './team/project-commands';
 import { Tokens } from './team/tokens';
 import { UsageReports } from './usage/usage-reports';
 import { WorkflowSync } from './workflow-files/sync/workflow-sync';
@@ -63,7 +73,7 @@ interface Foundations {
   clock: Clock;
   logger: Logger;
   env: Environment;
-  url: string;
+  address: Address;
   idleMs: number;
   capacity: Capacity;
 }
@@ -71,10 +81,15 @@ interface Foundations {
 export type Services = ReturnType<typeof createServices>;
 
 /** The concepts, wired together. Every door calls these. */
-export function createServices({ db, folder, clock, logger, env, url, idleMs, capacity }: Foundations) {
+export function createServices({ db, folder, clock, logger, env, address, idleMs, capacity }: Foundations) {
+  const { url, publicUrl } = address;
+  const origins = () => reachableOrigins(address);
   const log = new EventLog(db, clock);
   const supervisor = new Supervisor(db, folder.root, logger);
-  const accounts = new Accounts(db, clock);
+  const accounts = new Accounts(log, clock);
+  const devices = new Devices(log, clock);
+  const presence = new Presence(db, clock);
+  const push = new Push({ db, clock, logger, env, publicUrl });
   const programs = new Programs(folder, env);
   const agents = new Agents(log, programs);
   const commands = new Commands(supervisor, clock, env);
@@ -103,6 +118,7 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs, ca
   reactToRuns(log, running);
   reactToTasks(log);
   followOn(log);
+  trackPeople(log);
   deriveAxes(log);
   reactForLogs(log);
   log.during('project_created', async ({ projectId }, tx) => {
@@ -112,9 +128,15 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs, ca
 
   return {
     ...{ db, log, logger, supervisor, accounts, agents, workspaces, snapshots, cleanup, runtimes, taskCommands },
-    authenticator: new Authenticator(db, accounts),
+    ...{ devices, presence, push },
+    authenticator: new Authenticator(log, devices),
+    accountLinks: new AccountLinks(log, accounts, origins),
+    invitations: new Invitations(log, clock, origins),
+    members: new Members(log),
+    projects: new ProjectCommands(log),
+    turnWatcher: new TurnWatcher({ log, logger, presence, push }),
     agentSetup: new AgentSetup({ db, agents, programs, supervisor, clock }),
-    workspace: createWorkspaceService(db, workspaces, snapshots, deliveries),
+    workspace: createWorkspaceService(log, workspaces, snapshots, deliveries),
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),
     agentCommands: new AgentCommands(log),
@@ -128,8 +150,8 @@ export function createServices({ db, folder, clock, logger, env, url, idleMs, ca
     agentTasks: new AgentTasks(basics),
     agentRecords: new AgentRecords(log, workspaces),
     control: createControl({ ...basics, commands, workspaces, runtimes, programs, url, dataFolder: folder.root }),
-    ciTokens: new Tokens(db, clock, 'ci'),
-    personalTokens: new Tokens(db, clock, 'personal'),
+    ciTokens: new Tokens(log, clock, 'ci'),
+    personalTokens: new Tokens(log, clock, 'personal'),
     dataDir: folder.root,
     scheduler: new Scheduler(running),
     schedules: new ScheduleCommands(running),

@@ -2,6 +2,7 @@ import type { Agent } from '@/domain/agent';
 import { type AttentionTotals, noAttention } from '@/domain/attention';
 import type { ProjectEvent, ProjectFrame, ProjectSettings, Repository } from '@/domain/live';
 import type { Task } from '@/domain/task';
+import type { Teammate } from '@/domain/team';
 import type { Workflow } from '@/domain/workflow';
 import type { WorkflowSource } from '@/domain/workflow-sync';
 import type { Workspace } from '@/domain/workspace';
@@ -14,6 +15,7 @@ export interface ProjectState {
   /** Counts `usage.changed` events, for the queries that follow them. */
   usageChanges: number;
   settings: ProjectSettings;
+  people: Teammate[];
   attention: AttentionTotals;
   openApprovals: number;
   workflows: Workflow[];
@@ -31,6 +33,7 @@ export const emptyProject: ProjectState = {
   epoch: 0,
   usageChanges: 0,
   settings: { acceptsObservedChange: false, decidesInBrowserOnly: false },
+  people: [],
   attention: noAttention,
   openApprovals: 0,
   workflows: [],
@@ -87,6 +90,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return mergeTasks(state, [event.task]);
     case 'settings.put':
       return { ...state, settings: event.settings };
+    case 'people.put':
+      return { ...state, people: event.people };
     case 'attention.put':
       return { ...state, attention: event.attention };
     case 'approvals.put':

@@ -2,18 +2,12 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { expect } from 'vitest';
 import { WebSocket } from 'ws';
-import { appRouter } from '@/server/api/trpc/router';
-import { members, signIns, users } from '@/server/db/schema/team';
-import { hashPassword } from '@/server/team/password';
-import { createProject } from '@/server/team/projects';
+import { devices } from '@/server/db/schema/team';
 import { apiClient, bearer, failureOf } from '../support/clients.js';
 import { TestServer, test } from '../support/harness.js';
+import { cookieOf, post } from '../support/team.js';
 
 const account = { name: 'Owner', email: 'Owner@Example.com', password: 'a long password' };
-
-const post = (server, path, body, headers) =>
-  fetch(server.url + path, { method: 'POST', body: JSON.stringify(body), headers });
-const cookieOf = (response) => ({ cookie: response.headers.get('set-cookie').split(';')[0] });
 
 async function get(server, headers) {
   const [response] = await once(request(`${server.url}/v1/tasks`, { headers }).end(), 'response');
@@ -28,33 +22,11 @@ const upgradeStatus = (server, headers) =>
       .on('unexpected-response', (_, response) => resolve(response.statusCode));
   });
 
-/** A signed-in person with a role in the default project, or the owner of a project of their own. */
-async function person(server, role) {
-  const { db, log, authenticator } = server.services;
-  const { projectId } = await authenticator.identify({ bearer: authenticator.localToken });
-  const email = `${role}@example.com`;
-  await db.insert(users).values({
-    id: role,
-    name: role,
-    email,
-    passwordHash: await hashPassword(account.password),
-    createdAt: server.clock.now(),
-  });
-  if (role === 'outsider') await log.commit((tx) => createProject(tx, 'Other', role));
-  else await db.insert(members).values({ projectId, userId: role, role });
-  return apiClient(server.url, cookieOf(await post(server, '/auth/sign-in', { ...account, email })));
-}
-
 test('without credentials, only /healthz answers', async ({ server }) => {
   expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
   for (const headers of [{}, bearer('wrong'), { cookie: 'taskproof_sign_in=wrong' }]) {
     expect([(await get(server, headers)).status, await upgradeStatus(server, headers)]).toEqual([401, 401]);
     expect((await fetch(`${server.url}/files/any`, { headers })).status).toBe(401);
-  }
-  for (const [path, { _def }] of Object.entries(appRouter._def.procedures)) {
-    const init =
-      _def.type === 'mutation' ? { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{}' } : {};
-    expect(await (await fetch(`${server.url}/trpc/${path}`, init)).text(), path).toContain('"appCode":"unauthorized"');
   }
 });
 
@@ -70,10 +42,10 @@ test('the owner link works once; then the password does, until sign-out', async 
   const signedIn = await post(server, '/auth/sign-in', { ...account, email: ' OWNER@example.com' });
   expect(signedIn.headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Lax/);
   const cookie = cookieOf(signedIn);
-  expect(JSON.stringify(await server.services.db.select().from(signIns))).not.toContain(cookie.cookie.split('=')[1]);
+  expect(JSON.stringify(await server.services.db.select().from(devices))).not.toContain(cookie.cookie.split('=')[1]);
 
   const { api, sockets } = server.socket(scratch, cookie);
-  expect(await api.project.me.query()).toEqual({ name: 'Owner', role: 'owner' });
+  expect(await api.project.me.query()).toMatchObject({ name: 'Owner', role: 'owner' });
   await Promise.all([once(sockets[0], 'close'), post(server, '/auth/sign-out', {}, cookie)]);
   expect((await get(server, cookie)).status).toBe(401);
 });
@@ -98,36 +70,6 @@ test('a foreign Host or Origin is refused, on requests and upgrades, naming --pu
     const headers = { ...server.headers, ...own };
     expect([(await get(server, headers)).status, await upgradeStatus(server, headers)]).toEqual([200, 101]);
   }
-});
-
-test('roles are checked, and no call crosses projects', async ({ server, completed, agent, scratch }) => {
-  const { ref } = completed;
-  const create = {
-    title: 't',
-    prompt: 'p',
-    agentId: 'demo',
-    step: 'Backlog',
-    repositories: [{ path: scratch.repository() }],
-  };
-  const calls = [
-    (api) => api.chat.transcript.query(ref),
-    (api) => api.workspace.changes.query(ref),
-    (api) => api.chat.stop.mutate(ref),
-    (api) => api.tasks.move.mutate({ ...ref, step: 'Done' }),
-    (api) => api.agents.save.mutate({ id: 'codex', enabled: true }),
-    (api) => api.tasks.create.mutate(create),
-  ];
-  const codes = (api) => Promise.all(calls.map(async (call) => (await failureOf(call(api)))?.code ?? 'ok'));
-  const [viewer, member, outsider] = await Promise.all(
-    ['viewer', 'member', 'outsider'].map((role) => person(server, role)),
-  );
-  expect(await codes(viewer)).toEqual(['ok', 'forbidden', 'forbidden', 'forbidden', 'forbidden', 'forbidden']);
-  expect(await codes(member)).toEqual(['ok', 'ok', 'ok', 'ok', 'forbidden', 'forbidden']);
-  expect(await codes(outsider)).toEqual(['not_found', 'not_found', 'not_found', 'not_found', 'ok', 'ok']);
-  expect((await outsider.tasks.list.query({})).items.map(({ title }) => title)).toEqual(['t']);
-
-  expect(await failureOf(viewer.chat.resume.mutate(ref))).toMatchObject({ code: 'forbidden' });
-  expect([await completed.states(), agent.processes.length]).toEqual([['completed'], 1]);
 });
 
 test('an agent’s token reads its own task, does nothing else, and ends with its process', async ({

@@ -1,14 +1,26 @@
+import type { IncomingMessage } from 'node:http';
+import type { HonoRequest } from 'hono';
 import { parse } from 'hono/utils/cookie';
-import { PROJECT_HEADER } from '@/domain/local-api';
+import { PROJECT_HEADER, PROJECT_PARAMETER } from '@/domain/local-api';
 import type { Credentials } from '../team/authenticator';
 
 export const SIGN_IN_COOKIE = 'taskproof_sign_in';
 
-export function credentialsOf(header: (name: string) => string | undefined): Credentials {
-  const project = header(PROJECT_HEADER);
+function readCredentials(header: (name: string) => string | undefined, projectInUrl: string | undefined): Credentials {
+  const encoded = header(PROJECT_HEADER);
+  const project = encoded ? Buffer.from(encoded, 'base64url').toString() : projectInUrl;
   return {
     bearer: header('authorization')?.match(/^Bearer +(.*)$/i)?.[1],
     cookie: parse(header('cookie') ?? '')[SIGN_IN_COOKIE],
-    project: project && Buffer.from(project, 'base64url').toString().replaceAll('\0', ''),
+    project: project?.replaceAll('\0', '') || undefined,
   };
 }
+
+export const credentialsOf = (request: HonoRequest) =>
+  readCredentials((name) => request.header(name), request.query(PROJECT_PARAMETER));
+
+export const credentialsOfUpgrade = ({ headers, url = '' }: IncomingMessage) =>
+  readCredentials(
+    (name) => headers[name]?.toString(),
+    new URLSearchParams(url.split('?')[1]).get(PROJECT_PARAMETER) ?? undefined,
+  );

@@ -6,20 +6,20 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { Services } from '../services';
-import { credentialsOf } from './credentials';
+import { credentialsOfUpgrade } from './credentials';
 import { errorBody, httpStatus, toAppError } from './errors';
 import type { RequestGuard } from './request-guard';
 import type { Context } from './trpc/procedure';
 import { appRouter } from './trpc/router';
 
-export type Sockets = ReturnType<typeof createSockets>;
-
-const credentialsOfUpgrade = (request: IncomingMessage) => credentialsOf((name) => request.headers[name]?.toString());
-
 /** tRPC over WebSocket, at /trpc. */
 export function createSockets(services: Services, guard: RequestGuard) {
   const server = new WebSocketServer({ noServer: true, maxPayload: limits.requestBodyBytes });
-  const cookies = new WeakMap<WebSocket, string | undefined>();
+  const users = new WeakMap<WebSocket, string>();
+  // Those that are still welcome come back at once, with their cursors.
+  services.log.after('access_changed', ({ userId }) => {
+    for (const client of server.clients) if (users.get(client) === userId) client.terminate();
+  });
 
   applyWSSHandler({
     wss: server,
@@ -40,10 +40,9 @@ export function createSockets(services: Services, guard: RequestGuard) {
       try {
         guard.check(request.headers.host, request.headers.origin);
         if (request.url?.split('?')[0] !== '/trpc') throw new AppError('not_found', 'The WebSocket is at /trpc.');
-        const credentials = credentialsOfUpgrade(request);
-        await services.authenticator.identify(credentials);
+        const actor = await services.authenticator.identify(credentialsOfUpgrade(request));
         server.handleUpgrade(request, socket, head, (client) => {
-          cookies.set(client, credentials.cookie);
+          if (actor.kind === 'person') users.set(client, actor.userId);
           server.emit('connection', client, request);
         });
       } catch (thrown) {
@@ -56,9 +55,6 @@ export function createSockets(services: Services, guard: RequestGuard) {
         ];
         socket.end(`${headers.join('\r\n')}\r\n\r\n${JSON.stringify(errorBody(error))}`);
       }
-    },
-    endSignIn(cookie: string) {
-      for (const client of server.clients) if (cookies.get(client) === cookie) client.terminate();
     },
     close() {
       for (const client of server.clients) client.terminate();

@@ -38,6 +38,8 @@ export async function decideApproval(held: Held, { id, decision, note }: DecideA
   if (!(await applyToAttempt(held, { type: decision }, author))) throw new AppError('conflict', whyNotOpen(held));
   await settleApproval(held, decision === 'approve' ? 'consumed' : 'rejected', author, note);
   if (decision === 'approve') await applyToAttempt(held, { type: 'consume' }, author);
+  const action = decision === 'approve' ? 'approved' : 'rejected';
+  tx.raise('person_acted', { person: author.person, taskId: attempt.taskId, action, subject: note });
 }
 
 const expired = () => new AppError('conflict', 'That approval has expired. Request a new one.');

@@ -1,5 +1,6 @@
 import type { Person } from '@/domain/access';
-import type { Control, Place } from '@/domain/task';
+import type { Control, Place, Task } from '@/domain/task';
+import type { Action } from '@/domain/team';
 import type { ProfileWish, SessionAction } from '@/domain/workflow';
 
 /** All about a task that other tasks can depend on. */
@@ -16,6 +17,15 @@ export interface Standing extends Place {
 /** How a lower concept reaches a higher one without importing it. Signals stay inside the server. */
 export interface Signals {
   project_created: { projectId: string };
+  /** A name or a role changed, or someone came or went. */
+  people_changed: Record<string, never>;
+  /** A role, a device or a token of theirs changed or went, so what they have open must be let in anew. */
+  access_changed: { userId: string };
+  /** They were removed from the project, or made a viewer. */
+  stopped_working: { projectId: string; userId: string };
+  person_acted: { person: Person; taskId: string; action: Action; subject?: string };
+  /** Raised as the change closes, so only `after` handlers hear it. */
+  task_published: { projectId: string; task: Task };
   workflow_changed: { projectId: string; workflowId: string };
   /** It is about to be deleted, and holds tasks. */
   step_dropped: { stepId: string; toStepId: string; person: Person };

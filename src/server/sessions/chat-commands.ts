@@ -26,8 +26,10 @@ import { interrupt, stop, wake } from './turns';
 const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: session.id, state: session.state });
 
 /** The limits on what happens without a person count from a person's last message. */
-const heardFromPerson = (tx: Tx, task: TaskRow) =>
-  updateTask(tx, task, { automaticMoves: 0, fixesSent: 0, agentMessages: 0 });
+function heardFromPerson(tx: Tx, task: TaskRow, person: Person, text: string) {
+  tx.raise('person_acted', { person, taskId: task.id, action: 'wrote', subject: text });
+  return updateTask(tx, task, { automaticMoves: 0, fixesSent: 0, agentMessages: 0 });
+}
 
 /** What a person can do in a chat. Commands only write; the runtimes follow what was committed. */
 export class ChatCommands {
@@ -38,7 +40,7 @@ export class ChatCommands {
 
   send(actor: Actor, input: SendInput) {
     return this.inTask(actor, 'chat.send', input, async (tx, task, person) => {
-      await heardFromPerson(tx, task);
+      await heardFromPerson(tx, task, person, input.text);
       const { chat, messageId } = await deliver(tx, task, input, { ...input, author: person.name });
       return { ...addressOf(chat), messageId };
     });
@@ -77,7 +79,11 @@ export class ChatCommands {
   }
 
   stop(actor: Actor, input: ChatCommand) {
-    return this.inChat(actor, 'chat.stop', input, stop);
+    return this.inChat(actor, 'chat.stop', input, (chat, person) => {
+      const { tx, task, session } = chat;
+      if (session.state === 'running') tx.raise('person_acted', { person, taskId: task.id, action: 'stopped' });
+      return stop(chat);
+    });
   }
 
   end(actor: Actor, input: ChatCommand) {
@@ -105,6 +111,8 @@ export class ChatCommands {
         ...request,
         body: { ...request.body, answer: { status: 'answered', option, by: person.name } },
       });
+      const action = option.kind.startsWith('allow') ? 'allowed' : 'refused';
+      chat.tx.raise('person_acted', { person, taskId: chat.task.id, action, subject: request.text });
     });
   }
 
@@ -117,7 +125,7 @@ export class ChatCommands {
         ...question,
         body: { ...question.body, answer: { status: 'answered', by: person.name } },
       });
-      await heardFromPerson(chat.tx, chat.task);
+      await heardFromPerson(chat.tx, chat.task, person, input.text);
       await enqueue(chat, { text: input.text, author: person.name, attachments: [] });
       await wake(chat);
     });

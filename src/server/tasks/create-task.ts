@@ -23,6 +23,8 @@ interface Placement {
   /** Something other than its workflow starts its work, so its first step's actions do not run. */
   idle?: boolean;
   runOfId?: string;
+  /** By default whoever makes it, else its parent's. */
+  assigneeId?: string;
 }
 
 /** Returns the new task's id. A subtask follows its parent's workflow, unless it names another. */
@@ -30,7 +32,7 @@ export async function createTask(
   tx: Tx,
   actor: Mover & { projectId: string },
   input: CreateTaskInput,
-  { root, idle, runOfId, ...place }: Placement,
+  { root, idle, runOfId, assigneeId, ...place }: Placement,
 ) {
   const { projectId } = actor;
   const { title, prompt, agentId, parentId, fixAttempts, borrow: borrowsWorkspace } = input;
@@ -51,6 +53,7 @@ export async function createTask(
       .values({
         ...{ id, projectId, title, prompt, agentId, parentId, workspaceId, borrowsWorkspace, workflowId },
         ...{ stepId: step.id, state: 'todo', fixAttempts, runOfId },
+        assigneeId: assigneeId ?? (actor.kind === 'person' ? actor.userId : parent?.assigneeId),
         ...{ createdAt: tx.now, updatedAt: tx.now, enteredStepAt: tx.now },
       })
       .returning(),

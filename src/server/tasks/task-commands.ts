@@ -3,6 +3,7 @@ import { AppError, type ErrorCode } from '@/domain/error';
 import type { Task } from '@/domain/task';
 import type {
   AddDependencyInput,
+  AssignTaskInput,
   CreateTaskInput,
   EditTaskInput,
   MoveTaskInput,
@@ -14,6 +15,7 @@ import { findAgent } from '../agents/agents';
 import type { Clock } from '../clock';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
+import { holdMember } from '../team/members';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Cleanup } from '../workspaces/cleanup';
 import { resolveSources } from '../workspaces/repositories';
@@ -49,13 +51,17 @@ export class TaskCommands {
 
     const sources = await resolveSources(db, actor, input.repositories);
     const { taskId } = await commitOnce(this.log, request, async (tx) => ({
-      taskId: await createTask(tx, { ...moverOf(actor), projectId }, input, { root: this.deps.root, sources }),
+      taskId: await createTask(tx, { ...moverOf(actor), projectId }, input, {
+        root: this.deps.root,
+        sources,
+        assigneeId: actor.userId,
+      }),
     }));
     return readTask(db, projectId, taskId);
   }
 
   edit(actor: Actor, input: EditTaskInput) {
-    return this.change(actor, 'task.edit', input, async (tx, task) => {
+    return this.change(actor, 'task.edit', input, async (tx, task, person) => {
       const {
         title = task.title,
         prompt = task.prompt,
@@ -65,6 +71,23 @@ export class TaskCommands {
       if (agentId !== task.agentId) await findAgent(tx.db, { projectId: task.projectId, id: agentId });
       await updateTask(tx, task, { title, prompt, agentId, fixAttempts });
       tx.raise('proof_changed', { taskId: task.id });
+      tx.raise('person_acted', { person, taskId: task.id, action: 'edited' });
+    });
+  }
+
+  assign(actor: Actor, input: AssignTaskInput) {
+    return this.change(actor, 'task.assign', input, async (tx, task, person) => {
+      const assignee = input.person === null ? null : await holdMember(tx, task.projectId, input.person);
+      if (assignee?.role === 'viewer') {
+        throw new AppError(
+          'precondition',
+          `${assignee.name} is a viewer, and could not act on it. Make them a member first.`,
+        );
+      }
+      if (task.assigneeId === (assignee?.id ?? null)) return;
+      await updateTask(tx, task, { assigneeId: assignee?.id ?? null });
+      const action = assignee ? 'assigned' : 'unassigned';
+      tx.raise('person_acted', { person, taskId: task.id, action, subject: assignee?.name });
     });
   }
 
@@ -122,7 +145,10 @@ export class TaskCommands {
 
   /** Ends the task's agents, saves its files and frees its folder, unless another task still uses that. */
   async archive(actor: Actor, input: TaskCommand) {
-    const { workspace } = await this.change(actor, 'task.archive', input, archiveTask);
+    const { workspace } = await this.change(actor, 'task.archive', input, (tx, task, person) => {
+      if (!task.archived) tx.raise('person_acted', { person, taskId: task.id, action: 'archived' });
+      return archiveTask(tx, task);
+    });
     await this.deps.cleanup.settle(workspace.id);
     return readTask(this.log.db, actor.projectId, input.taskId);
   }
@@ -130,8 +156,10 @@ export class TaskCommands {
   async unarchive(actor: Actor, input: TaskCommand) {
     requireRole(actor, 'member');
     const { projectId, name: by } = actor;
-    const { workspace } = await this.change(actor, 'task.unarchive', input, async (tx, task) => {
-      if (task.archived) await setArchived(tx, task, false);
+    const { workspace } = await this.change(actor, 'task.unarchive', input, async (tx, task, person) => {
+      if (!task.archived) return;
+      await setArchived(tx, task, false);
+      tx.raise('person_acted', { person, taskId: task.id, action: 'unarchived' });
     });
     await this.deps.cleanup.settle(workspace.id);
     // The task is back either way. A workspace that cannot follow shows why, with Retry.

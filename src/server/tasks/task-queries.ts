@@ -12,6 +12,7 @@ import { history, tasks } from '../db/schema/tasks';
 import { users } from '../db/schema/team';
 import { checkouts } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
+import { listActivity } from './activity';
 import { awaitTask } from './await-task';
 import { listDependants, listDependencies } from './dependencies';
 import { taskIn } from './task-row';
@@ -63,6 +64,7 @@ export class TaskQueries {
     return {
       prompt: task.prompt,
       history: entries,
+      activity: await listActivity(db, taskId),
       dependencies: await listDependencies(db, taskId),
       dependants: await listDependants(db, taskId),
     };
@@ -87,6 +89,7 @@ export class TaskQueries {
       filter.stepId ? eq(tasks.stepId, filter.stepId) : undefined,
       filter.parentId ? eq(tasks.parentId, filter.parentId) : undefined,
       filter.agentId ? eq(tasks.agentId, filter.agentId) : undefined,
+      filter.assigneeId ? eq(tasks.assigneeId, filter.assigneeId) : undefined,
       filter.state ? eq(tasks.state, filter.state) : undefined,
       filter.repositoryId ? uses(filter.repositoryId) : undefined,
       eq(tasks.archived, filter.archived),

@@ -84,7 +84,9 @@ export function publishTask(tx: Tx, taskId: string, { isChange = true } = {}) {
       .set({ revision: sql`${tasks.revision} + 1`, updatedAt: isChange ? tx.now : undefined })
       .where(eq(tasks.id, taskId))
       .returning({ projectId: tasks.projectId });
-    if (row)
-      tx.emit(projectStream(row.projectId), { type: 'task.put', task: await readTask(tx.db, row.projectId, taskId) });
+    if (!row) return;
+    const task = await readTask(tx.db, row.projectId, taskId);
+    tx.emit(projectStream(row.projectId), { type: 'task.put', task });
+    tx.raise('task_published', { ...row, task });
   });
 }

@@ -46,6 +46,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         runsAttempt,
         failure: tasks.failure,
         agentId,
+        assigneeId: tasks.assigneeId,
         archived,
         observed: tasks.observed,
         parentId,

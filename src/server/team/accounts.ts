@@ -1,81 +1,113 @@
-import { and, asc, eq, gt, isNull } from 'drizzle-orm';
-import type { ClaimInput, SignInInput } from '@/domain/account-input';
+import { and, asc, eq, isNull, ne } from 'drizzle-orm';
+import { type Actor, requireBrowser } from '@/domain/access';
+import type { ChangePasswordInput, ClaimInput, SignInInput } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
 import type { Clock } from '../clock';
 import { type Db, only } from '../db/database';
-import { signIns, users } from '../db/schema/team';
+import { devices, members, users } from '../db/schema/team';
+import type { EventLog, Tx } from '../live/event-log';
 import { digest, newSecret } from '../secret';
+import { addDevice, removeDevices } from './devices';
+import { voidLinks } from './links';
+import { publishPeople } from './members';
 import { hashPassword, passwordMatches } from './password';
+import { PasswordAttempts } from './password-attempts';
 
-export const SIGN_IN_SECONDS = 90 * 24 * 60 * 60;
+export const firstOwner = async (db: Db) => only(await db.select().from(users).orderBy(asc(users.createdAt)).limit(1));
 
+/** Whoever knew the old password is out: every device but `keep` is signed out, and no pairing code is left. */
+export async function replacePassword(tx: Tx, userId: string, passwordHash: string, keep = '') {
+  await tx.db.update(users).set({ passwordHash }).where(eq(users.id, userId));
+  await voidLinks(tx.db, userId, 'pairing');
+  await removeDevices(tx, and(eq(devices.userId, userId), ne(devices.id, keep)));
+}
+
+async function announceName(tx: Tx, userId: string) {
+  for (const { projectId } of await tx.db.select().from(members).where(eq(members.userId, userId))) {
+    await publishPeople(tx, projectId);
+  }
+}
+
+/** People's names and passwords. Whatever signs a browser in returns its cookie's token. */
 export class Accounts {
-  /** Grows whenever a name or a role changes. */
-  revision = 0;
+  readonly attempts: PasswordAttempts;
 
   constructor(
-    private readonly db: Db,
-    private readonly clock: Clock,
-  ) {}
+    private readonly log: EventLog,
+    clock: Clock,
+  ) {
+    this.attempts = new PasswordAttempts(clock);
+  }
 
-  /** Whom the local token acts as. */
-  async firstOwner() {
-    return only(await this.db.select().from(users).orderBy(asc(users.createdAt)).limit(1));
+  async hasOwner() {
+    return (await firstOwner(this.log.db)).passwordHash !== null;
+  }
+
+  async nameOf(userId = '') {
+    return (await this.log.db.select().from(users).where(eq(users.id, userId)))[0]?.name ?? null;
   }
 
   /** A fresh token for the one-time link, which voids the last one; null once the owner has an account. */
   async issueClaimToken() {
+    const { db } = this.log;
     const token = newSecret();
-    const unclaimed = await this.db
+    const unclaimed = await db
       .update(users)
       .set({ claimTokenHash: digest(token) })
-      .where(and(eq(users.id, (await this.firstOwner()).id), isNull(users.passwordHash)))
+      .where(and(eq(users.id, (await firstOwner(db)).id), isNull(users.passwordHash)))
       .returning({ id: users.id });
     return unclaimed.length > 0 ? token : null;
   }
 
-  /** Uses up the link, and returns a cookie token. */
-  async claim({ token, name, email, password }: ClaimInput) {
-    const [owner] = await this.db
-      .update(users)
-      .set({ name, email, passwordHash: await hashPassword(password), claimTokenHash: null })
-      .where(eq(users.claimTokenHash, digest(token)))
-      .returning({ id: users.id });
-    if (!owner) {
-      throw new AppError(
-        'unauthorized',
-        'This link was already used, or a newer one replaced it. Sign in, or use the link that the server printed last.',
-      );
+  async claim({ token, name, email, password }: ClaimInput, userAgent: string) {
+    const passwordHash = await hashPassword(password);
+    return this.log.commit(async (tx) => {
+      const [owner] = await tx.db
+        .update(users)
+        .set({ name, email, passwordHash, claimTokenHash: null })
+        .where(eq(users.claimTokenHash, digest(token)))
+        .returning({ id: users.id });
+      if (!owner) {
+        throw new AppError(
+          'unauthorized',
+          'This link was already used, or a newer one replaced it. Sign in, or use the link that the server printed last.',
+        );
+      }
+      await announceName(tx, owner.id);
+      return addDevice(tx, owner.id, userAgent);
+    });
+  }
+
+  async signIn({ email, password }: SignInInput, userAgent: string) {
+    const user = await this.authenticate(email, password);
+    if (!user) throw new AppError('unauthorized', 'That email and password do not match. Try again.');
+    return this.log.commit((tx) => addDevice(tx, user.id, userAgent));
+  }
+
+  rename(actor: Actor, name: string) {
+    requireBrowser(actor);
+    return this.log.commit(async (tx) => {
+      await tx.db.update(users).set({ name }).where(eq(users.id, actor.userId));
+      await announceName(tx, actor.userId);
+      return { name };
+    });
+  }
+
+  async changePassword(actor: Actor, { current, password }: ChangePasswordInput) {
+    requireBrowser(actor);
+    const { email } = only(await this.log.db.select().from(users).where(eq(users.id, actor.userId)));
+    if (!(await this.authenticate(email ?? '', current))) {
+      throw new AppError('validation', 'That is not your current password.');
     }
-    this.revision++;
-    return this.startSignIn(owner.id);
+    const passwordHash = await hashPassword(password);
+    await this.log.commit((tx) => replacePassword(tx, actor.userId, passwordHash, actor.deviceId));
   }
 
-  async signIn({ email, password }: SignInInput) {
-    const [user] = await this.db.select().from(users).where(eq(users.email, email));
-    if (!(await passwordMatches(password, user?.passwordHash)) || !user) {
-      throw new AppError('unauthorized', 'That email and password do not match. Try again.');
-    }
-    return this.startSignIn(user.id);
-  }
-
-  async signOut(token: string) {
-    await this.db.delete(signIns).where(eq(signIns.tokenHash, digest(token)));
-  }
-
-  async signedInUserId(token: string) {
-    const [signIn] = await this.db
-      .select({ userId: signIns.userId })
-      .from(signIns)
-      .where(and(eq(signIns.tokenHash, digest(token)), gt(signIns.expiresAt, this.clock.now())));
-    return signIn?.userId;
-  }
-
-  private async startSignIn(userId: string) {
-    const token = newSecret();
-    const createdAt = this.clock.now();
-    const expiresAt = new Date(createdAt.getTime() + SIGN_IN_SECONDS * 1000);
-    await this.db.insert(signIns).values({ tokenHash: digest(token), userId, createdAt, expiresAt });
-    return token;
+  private async authenticate(email: string, password: string) {
+    this.attempts.admit(email);
+    const [user] = await this.log.db.select().from(users).where(eq(users.email, email));
+    if (!(await passwordMatches(password, user?.passwordHash))) return undefined;
+    this.attempts.forget(email);
+    return user;
   }
 }

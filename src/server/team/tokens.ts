@@ -2,21 +2,21 @@ import { and, asc, eq, isNull } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Clock } from '../clock';
-import type { Db } from '../db/database';
 import { newId } from '../db/id';
 import { tokens } from '../db/schema/team';
+import type { EventLog } from '../live/event-log';
 import { digest, newSecret } from '../secret';
 
 /** A `ci` token can only post to `/v1/evidence`, and owners manage those. A `personal` one acts as whoever made it. */
 export class Tokens {
   constructor(
-    private readonly db: Db,
+    private readonly log: EventLog,
     private readonly clock: Clock,
     private readonly kind: 'ci' | 'personal',
   ) {}
 
   async list(actor: Actor) {
-    const rows = await this.db.select().from(tokens).where(this.heldBy(actor).where).orderBy(asc(tokens.createdAt));
+    const rows = await this.log.db.select().from(tokens).where(this.heldBy(actor).where).orderBy(asc(tokens.createdAt));
     return rows.map(({ id, name, createdAt }) => ({ id, name, createdAt: createdAt.toISOString() }));
   }
 
@@ -24,19 +24,20 @@ export class Tokens {
   async create(actor: Actor, name: string) {
     const { projectId, userId } = this.heldBy(actor);
     const [id, token] = [newId('token'), newSecret()];
-    await this.db
+    await this.log.db
       .insert(tokens)
       .values({ id, name, projectId, userId, tokenHash: digest(token), createdAt: this.clock.now() });
     return { id, name, token };
   }
 
   async revoke(actor: Actor, id: string) {
-    const revoked = await this.db
-      .delete(tokens)
-      .where(and(this.heldBy(actor).where, eq(tokens.id, id)))
-      .returning();
-    if (revoked.length === 0) throw new AppError('not_found', `There is no token ${id}.`);
-    return { id };
+    const held = and(this.heldBy(actor).where, eq(tokens.id, id));
+    return this.log.commit(async (tx) => {
+      const [revoked] = await tx.db.delete(tokens).where(held).returning();
+      if (!revoked) throw new AppError('not_found', `There is no token ${id}.`);
+      if (revoked.userId) tx.raise('access_changed', { userId: revoked.userId });
+      return { id };
+    });
   }
 
   private heldBy(actor: Actor) {

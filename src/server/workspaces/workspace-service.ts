@@ -1,4 +1,5 @@
 import { type Actor, requireRole } from '@/domain/access';
+import type { Action } from '@/domain/team';
 import type {
   ChangesInput,
   CheckoutAddress,
@@ -10,11 +11,12 @@ import type {
   RewindInput,
   WorkspaceAddress,
 } from '@/domain/workspace-input';
-import type { Db } from '../db/database';
+import type { EventLog } from '../live/event-log';
 import { listChanges, readChange } from './changes';
 import type { Deliveries } from './deliveries';
 import { findFiles, listFolder, locateFile, viewFile } from './file-browser';
 import type { Snapshots } from './snapshots';
+import { TerminalUsers } from './terminal-users';
 import { admit, checkoutOf, type Entry, workspaceView } from './workspace-row';
 import type { Workspaces } from './workspaces';
 
@@ -25,7 +27,14 @@ function entryOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): Entry {
 }
 
 /** What a person can do with a task's workspace. */
-export function createWorkspaceService(db: Db, workspaces: Workspaces, snapshots: Snapshots, deliveries: Deliveries) {
+export function createWorkspaceService(
+  log: EventLog,
+  workspaces: Workspaces,
+  snapshots: Snapshots,
+  deliveries: Deliveries,
+) {
+  const { db } = log;
+  const terminalUsers = new TerminalUsers(log);
   const open = (actor: Actor, address: WorkspaceAddress) => workspaces.open(entryOf(actor, address));
 
   /** A task that never had a workspace has none to bring back. */
@@ -34,6 +43,16 @@ export function createWorkspaceService(db: Db, workspaces: Workspaces, snapshots
     const { workspace, checkouts } = await admit(db, entry);
     return workspaceView(workspace, checkouts);
   }
+
+  /** Once it has been done, it goes on the task's trail. */
+  const recorded =
+    <Input extends WorkspaceAddress, Result>(action: Action, run: (entry: Entry, input: Input) => Promise<Result>) =>
+    async (person: Actor, input: Input) => {
+      requireRole(person, 'member');
+      const result = await run(entryOf(person, input), input);
+      await log.commit(async (tx) => tx.raise('person_acted', { person, taskId: input.taskId, action }));
+      return result;
+    };
 
   return {
     restore: (actor: Actor, address: WorkspaceAddress) => reopen(entryOf(actor, address), 'restore'),
@@ -48,16 +67,18 @@ export function createWorkspaceService(db: Db, workspaces: Workspaces, snapshots
     rawFile: async (actor: Actor, input: PathInput) => locateFile(await open(actor, input), input),
     findFiles: async (actor: Actor, input: FindFilesInput) => findFiles(await open(actor, input), input),
     async terminal(actor: Actor, address: CheckoutAddress, options?: { restart: boolean }) {
+      requireRole(actor, 'member');
       const { runtime, checkouts } = await open(actor, address);
-      return runtime.terminal(checkoutOf(checkouts, address.repositoryId), options);
+      return terminalUsers.add(runtime.terminal(checkoutOf(checkouts, address.repositoryId), options), actor);
     },
 
     snapshots: (actor: Actor, address: WorkspaceAddress) => snapshots.list(entryOf(actor, address)),
-    rewind: (actor: Actor, input: RewindInput) => snapshots.rewind(entryOf(actor, input), input),
-    commit: (actor: Actor, input: DeliveryInput) => deliveries.commit(entryOf(actor, input), input.message),
-    merge: (actor: Actor, input: DeliveryInput) => deliveries.merge(entryOf(actor, input), input.message),
-    push: (actor: Actor, input: DeliveryInput) => deliveries.push(entryOf(actor, input)),
-    pullRequest: (actor: Actor, input: DeliveryInput) =>
-      deliveries.openPullRequest(entryOf(actor, input), input.message),
+    rewind: recorded('rewound', (entry, input: RewindInput) => snapshots.rewind(entry, input)),
+    commit: recorded('committed', (entry, { message }: DeliveryInput) => deliveries.commit(entry, message)),
+    merge: recorded('merged', (entry, { message }: DeliveryInput) => deliveries.merge(entry, message)),
+    push: recorded('pushed', (entry) => deliveries.push(entry)),
+    pullRequest: recorded('proposed', (entry, { message }: DeliveryInput) =>
+      deliveries.openPullRequest(entry, message),
+    ),
   };
 }

@@ -9,7 +9,6 @@ import { credentialsOf } from '../credentials';
 import { errorBody, httpStatus, toAppError } from '../errors';
 import { mcpRoutes } from '../mcp/routes';
 import type { RequestGuard } from '../request-guard';
-import type { Sockets } from '../sockets';
 import { appRouter } from '../trpc/router';
 import { authRoutes } from './auth';
 import { controlRoutes } from './control';
@@ -20,7 +19,7 @@ import { workspaceFileRoutes } from './workspace-files';
 
 const SELF = ["'self'"];
 
-export function createApp(services: Services, guard: RequestGuard, sockets: Sockets) {
+export function createApp(services: Services, guard: RequestGuard) {
   return new Hono()
     .get('/healthz', (c) => c.json({ status: 'ok' }))
     .use((c, next) => {
@@ -61,11 +60,11 @@ export function createApp(services: Services, guard: RequestGuard, sockets: Sock
         endpoint: '/trpc',
         req: c.req.raw,
         router: appRouter,
-        createContext: () => ({ services, credentials: credentialsOf((name) => c.req.header(name)) }),
+        createContext: () => ({ services, credentials: credentialsOf(c.req) }),
         responseMeta: () => ({ headers: new Headers({ 'cache-control': 'no-store' }) }),
       }),
     )
-    .route('/auth', authRoutes(services, guard, sockets))
+    .route('/auth', authRoutes(services, guard))
     .route('/files', fileRoutes(services))
     .route('/workspace-file', workspaceFileRoutes(services))
     .route('/mcp', mcpRoutes(services))

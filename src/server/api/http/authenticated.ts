@@ -6,6 +6,6 @@ import { credentialsOf } from '../credentials';
 /** A group of routes that only an identified caller reaches. */
 export const authenticatedRoutes = ({ authenticator }: Services) =>
   new Hono<{ Variables: { actor: Actor } }>().use(async (c, next) => {
-    c.set('actor', await authenticator.identify(credentialsOf((name) => c.req.header(name))));
+    c.set('actor', await authenticator.identify(credentialsOf(c.req)));
     await next();
   });

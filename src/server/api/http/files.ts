@@ -17,6 +17,6 @@ export const fileRoutes = (services: Services) =>
       const { content, mediaType } = await readFile(services.db, c.var.actor, identifier.parse(c.req.param('id')));
       return c.body(new Uint8Array(content), 200, {
         'content-type': mediaType,
-        'cache-control': 'private, max-age=60',
+        'cache-control': 'private, no-cache',
       });
     });

@@ -3,6 +3,7 @@ import { requireRole } from '@/domain/access';
 import { requestKey } from '@/domain/fields';
 import type { ProjectSnapshot } from '@/domain/live';
 import { repositoryPath } from '@/domain/task-input';
+import { projectNameInput, whoAmIInput } from '@/domain/team-input';
 import { repositorySettingsInput } from '@/domain/workspace-input';
 import { countOpenApprovals } from '../../control/attempt-row';
 import type { Db } from '../../db/database';
@@ -11,6 +12,7 @@ import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
 import { readTotals } from '../../proof/attention';
 import { readBoard } from '../../tasks/task-queries';
+import { listTeammates } from '../../team/members';
 import { readSettings, saveSettings } from '../../team/projects';
 import { readSource } from '../../workflow-files/sync/workflow-sync';
 import { listWorkflows } from '../../workflows/workflows';
@@ -18,10 +20,9 @@ import { inspectRepository, listRepositories, saveRepository } from '../../works
 import { procedure, relay, resumable, router } from './procedure';
 
 export const projectRouter = router({
-  me: procedure.query(({ ctx: { actor } }) => {
-    requireRole(actor, 'viewer');
-    return { name: actor.name, role: actor.role };
-  }),
+  me: procedure.input(whoAmIInput).query(({ ctx, input }) => ctx.projects.whoAmI(ctx.actor, input)),
+  create: procedure.input(projectNameInput).mutation(({ ctx, input }) => ctx.projects.create(ctx.actor, input.name)),
+  rename: procedure.input(projectNameInput).mutation(({ ctx, input }) => ctx.projects.rename(ctx.actor, input.name)),
 
   follow: procedure.input(resumable).subscription((call) => {
     const { actor, agents, log } = call.ctx;
@@ -34,6 +35,7 @@ export const projectRouter = router({
         attention: await readTotals(db, actor.projectId),
         openApprovals: await countOpenApprovals(db, actor.projectId),
         settings,
+        people: await listTeammates(db, actor.projectId),
         workflows,
         workflowSource: await readSource(db, actor.projectId),
         repositories,

@@ -1,11 +1,13 @@
 import { agentsRouter } from './agents';
 import { chatRouter } from './chat';
 import { controlRouter } from './control';
+import { presenceRouter, pushRouter } from './notify';
 import { router } from './procedure';
 import { projectRouter } from './project';
 import { attentionRouter, proofRouter } from './proof';
 import { runsRouter, schedulesRouter } from './runs';
 import { tasksRouter } from './tasks';
+import { accountRouter, teamRouter } from './team';
 import { tokensRouter } from './tokens';
 import { observedRouter, usageRouter } from './usage';
 import { workflowFilesRouter, workflowSyncRouter } from './workflow-files';
@@ -14,6 +16,10 @@ import { terminalRouter, workspaceRouter } from './workspace';
 
 export const appRouter = router({
   project: projectRouter,
+  team: teamRouter,
+  account: accountRouter,
+  presence: presenceRouter,
+  push: pushRouter,
   agents: agentsRouter,
   workflows: workflowsRouter,
   workflowFiles: workflowFilesRouter,

@@ -1,5 +1,6 @@
 import {
   addDependencyInput,
+  assignTaskInput,
   createTaskInput,
   editTaskInput,
   listTasksInput,
@@ -24,6 +25,7 @@ export const tasksRouter = router({
 
   create: procedure.input(createTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.create(ctx.actor, input)),
   edit: procedure.input(editTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.edit(ctx.actor, input)),
+  assign: procedure.input(assignTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.assign(ctx.actor, input)),
   move: procedure.input(moveTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.move(ctx.actor, input)),
   moveMany: procedure.input(moveTasksInput).mutation(({ ctx, input }) => ctx.taskCommands.moveMany(ctx.actor, input)),
   addDependency: procedure

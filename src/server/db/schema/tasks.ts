@@ -2,6 +2,7 @@ import { type AnyPgColumn, index, jsonb, pgTable, text, unique } from 'drizzle-o
 import type { Channel } from '@/domain/access';
 import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, Place, ProofCounts, Rollup, TaskState } from '@/domain/task';
+import type { Action } from '@/domain/team';
 import type { Cause } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { projectId, users } from './team';
@@ -22,6 +23,7 @@ export const tasks = pgTable(
     title: text().notNull(),
     prompt: text().notNull(),
     agentId: text().notNull(),
+    assigneeId: text().references(() => users.id),
     workflowId: text()
       .notNull()
       .references(() => workflows.id),
@@ -115,6 +117,23 @@ export const history = pgTable(
     /** Set when an agent asked for the change. */
     sessionId: text(),
     signOff: flag(),
+    createdAt: time(),
+  },
+  (table) => [index().on(table.taskId, table.ordinal)],
+);
+
+export const activity = pgTable(
+  'activity',
+  {
+    id: id(),
+    projectId: projectId(),
+    taskId: taskId(),
+    ordinal: ordinal(),
+    userId: text()
+      .notNull()
+      .references(() => users.id),
+    action: text().$type<Action>().notNull(),
+    subject: text().notNull(),
     createdAt: time(),
   },
   (table) => [index().on(table.taskId, table.ordinal)],

@@ -1,6 +1,6 @@
-import { pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { index, jsonb, pgTable, primaryKey, text, timestamp } from 'drizzle-orm/pg-core';
 import type { Role } from '@/domain/access';
-
+import type { LinkKind } from '@/domain/team';
 import { cascade, flag, id, time } from './columns';
 
 export const projectId = () =>
@@ -36,7 +36,44 @@ export const members = pgTable(
   (table) => [primaryKey({ columns: [table.projectId, table.userId] })],
 );
 
-export const signIns = pgTable('sign_ins', { tokenHash: id(), userId: userId(), createdAt: time(), expiresAt: time() });
+/** A signed-in browser. */
+export const devices = pgTable(
+  'devices',
+  {
+    id: id(),
+    tokenHash: text().notNull().unique(),
+    userId: userId(),
+    name: text().notNull(),
+    createdAt: time(),
+    seenAt: time(),
+    expiresAt: time(),
+  },
+  (table) => [index().on(table.userId)],
+);
+
+/** One-time links. The user is who invites, or whose account the link opens. */
+export const links = pgTable('links', {
+  id: id(),
+  tokenHash: text().notNull().unique(),
+  kind: text().$type<LinkKind>().notNull(),
+  userId: userId(),
+  /** These three are an invitation's. */
+  projectId: text().references(() => projects.id, cascade),
+  role: text().$type<Role>().notNull().default('viewer'),
+  note: text().notNull().default(''),
+  createdAt: time(),
+  expiresAt: time(),
+  usedAt: timestamp({ withTimezone: true }),
+});
+
+export const pushSubscriptions = pgTable('push_subscriptions', {
+  deviceId: id().references(() => devices.id, cascade),
+  endpoint: text().notNull().unique(),
+  keys: jsonb().$type<{ p256dh: string; auth: string }>().notNull(),
+  locale: text().notNull(),
+});
+
+export const pushKeys = pgTable('push_keys', { id: id(), publicKey: text().notNull(), privateKey: text().notNull() });
 
 /** Without a user, a CI token. */
 export const tokens = pgTable('tokens', {

@@ -1,0 +1,77 @@
+import { eq } from 'drizzle-orm';
+import { type Actor, requireRole } from '@/domain/access';
+import type { RecoverInput } from '@/domain/account-input';
+import { AppError } from '@/domain/error';
+import type { IssuedLink } from '@/domain/team';
+import { type Db, only } from '../db/database';
+import { members, users } from '../db/schema/team';
+import type { EventLog } from '../live/event-log';
+import { type Accounts, replacePassword } from './accounts';
+import { addDevice } from './devices';
+import { describeLink, issueLink, spendLink } from './links';
+import { hashPassword } from './password';
+import { requireTrustedChannel } from './projects';
+
+export async function requireAccount(db: Db, userId: string) {
+  const user = only(await db.select().from(users).where(eq(users.id, userId)));
+  if (user.email !== null) return { ...user, email: user.email };
+  throw new AppError(
+    'precondition',
+    'The owner has no account yet. Open the link that the server printed when it started.',
+  );
+}
+
+/** The two ways into an account without its password: pairing a device, and recovery from the server's machine. */
+export class AccountLinks {
+  constructor(
+    private readonly log: EventLog,
+    private readonly accounts: Accounts,
+    private readonly origins: () => string[],
+  ) {}
+
+  describe(token: string) {
+    return this.log.commit((tx) => describeLink(tx, token));
+  }
+
+  /** A paired device is a browser in all of its person's projects, so the caller must be no less than that. */
+  async issuePairing(actor: Actor): Promise<IssuedLink> {
+    requireRole(actor, 'viewer');
+    const { userId, channel } = actor;
+    if (channel === 'token') throw new AppError('forbidden', 'A token cannot pair a device. Use Settings.');
+    return this.log.commit(async (tx) => {
+      await requireAccount(tx.db, userId);
+      for (const { projectId } of await tx.db.select().from(members).where(eq(members.userId, userId))) {
+        await requireTrustedChannel(tx.db, projectId, channel);
+      }
+      return { ...(await issueLink(tx, { kind: 'pairing', userId })), origins: this.origins() };
+    });
+  }
+
+  pair(token: string, userAgent: string) {
+    return this.log.commit(async (tx) => addDevice(tx, (await spendLink(tx, token, 'pairing')).userId, userAgent));
+  }
+
+  /** An account spans projects, so a project's owner cannot take one over; whoever holds the data folder can. */
+  async issueRecovery(actor: Actor, email: string | undefined) {
+    requireRole(actor, 'owner');
+    if (actor.channel !== 'cli') throw new AppError('forbidden', 'Run "taskproof recover" on the server’s machine.');
+    return this.log.commit(async (tx) => {
+      const [user] = email
+        ? await tx.db.select().from(users).where(eq(users.email, email))
+        : [await requireAccount(tx.db, actor.userId)];
+      if (!user) throw new AppError('not_found', `Nobody has the email ${email}. See "taskproof team list".`);
+      const link = await issueLink(tx, { kind: 'recovery', userId: user.id });
+      return { ...link, origins: this.origins(), email: user.email };
+    });
+  }
+
+  async recover({ token, password }: RecoverInput, userAgent: string) {
+    const passwordHash = await hashPassword(password);
+    return this.log.commit(async (tx) => {
+      const { userId } = await spendLink(tx, token, 'recovery');
+      await replacePassword(tx, userId, passwordHash);
+      this.accounts.attempts.forget((await requireAccount(tx.db, userId)).email);
+      return addDevice(tx, userId, userAgent);
+    });
+  }
+}

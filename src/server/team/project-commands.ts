@@ -1,0 +1,71 @@
+import { and, asc, eq, ne, sql } from 'drizzle-orm';
+import { type Actor, requireRole } from '@/domain/access';
+import { AppError } from '@/domain/error';
+import type { WhoAmIInput } from '@/domain/team-input';
+import { only } from '../db/database';
+import { tasks } from '../db/schema/tasks';
+import { members, projects, users } from '../db/schema/team';
+import type { EventLog, Tx } from '../live/event-log';
+import { createProject } from './projects';
+
+/** The CLI picks a project by name, so no two may differ in letter case alone. */
+async function refuseTakenName({ db }: Tx, name: string, ownId = '') {
+  await db.select().from(projects).orderBy(asc(projects.createdAt), asc(projects.id)).limit(1).for('no key update');
+  if ((await db.$count(projects, and(sql`lower(${projects.name}) = lower(${name})`, ne(projects.id, ownId)))) > 0) {
+    throw new AppError('conflict', `A project named ${name} exists. Choose another name.`);
+  }
+}
+
+export class ProjectCommands {
+  constructor(private readonly log: EventLog) {}
+
+  /** The caller's projects. The CLI reaches every project, and a token only its own. */
+  async list(actor: Actor) {
+    requireRole(actor, 'viewer');
+    const { id, name } = projects;
+    const rows = await this.log.db
+      .select({ id, name, role: members.role })
+      .from(projects)
+      .leftJoin(members, and(eq(members.projectId, id), eq(members.userId, actor.userId)))
+      .where(actor.channel === 'token' ? eq(id, actor.projectId) : undefined)
+      .orderBy(asc(projects.createdAt));
+    return rows.flatMap((row) => {
+      const role = actor.channel === 'cli' ? 'owner' : row.role;
+      return role ? { ...row, role } : [];
+    });
+  }
+
+  /** Who is calling, and the project that their page should open: the task's, else the one that they chose last. */
+  async whoAmI(actor: Actor, wish: WhoAmIInput) {
+    requireRole(actor, 'viewer');
+    const { db } = this.log;
+    const own = await this.list(actor);
+    const [task] = wish.taskId
+      ? await db.select({ projectId: tasks.projectId }).from(tasks).where(eq(tasks.id, wish.taskId))
+      : [];
+    const wished = [task?.projectId, wish.projectId, actor.projectId];
+    const project = only(wished.flatMap((projectId) => own.filter(({ id }) => id === projectId)));
+    const { id, name, email } = only(await db.select().from(users).where(eq(users.id, actor.userId)));
+    return { id, name, email, role: project.role, project, projects: own };
+  }
+
+  /** A project's owner can run any command on this machine, so only an owner makes one. */
+  create(actor: Actor, name: string) {
+    requireRole(actor, 'owner');
+    return this.log.commit(async (tx) => {
+      await refuseTakenName(tx, name);
+      return { id: await createProject(tx, name, actor.userId), name };
+    });
+  }
+
+  rename(actor: Actor, name: string) {
+    requireRole(actor, 'owner');
+    const { projectId: id } = actor;
+    return this.log.commit(async (tx) => {
+      await refuseTakenName(tx, name, id);
+      await tx.db.update(projects).set({ name }).where(eq(projects.id, id));
+      tx.raise('people_changed', {});
+      return { id, name };
+    });
+  }
+}

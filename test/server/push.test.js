@@ -1,0 +1,197 @@
+import { expect } from 'vitest';
+import { failureOf } from '../support/clients.js';
+import { Site, WRITE } from '../support/contracts.js';
+import { TaskHandle, TestServer } from '../support/harness.js';
+import { Program } from '../support/program.js';
+import { addPuppet } from '../support/puppet.js';
+import { PushReceiver } from '../support/push-receiver.js';
+import { test as base } from '../support/runs.js';
+import { Scratch, writeFiles } from '../support/scratch.js';
+import { claimOwner, invite, post } from '../support/team.js';
+
+const test = base.extend({
+  server: [
+    // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const scratch = new Scratch();
+      const receiver = await PushReceiver.start(scratch);
+      const server = await TestServer.start(scratch, { env: { TASKPROOF_PUSH_ORIGINS: receiver.origin } });
+      await use(Object.assign(server, { receiver, owner: await claimOwner(server) }));
+      await scratch.remove();
+    },
+    { scope: 'file' },
+  ],
+  /** Turns notifications on. `take` gives what has arrived since, once nothing more is on its way. */
+  subscribe: ({ server }, use) =>
+    use(async (browser) => {
+      const inbox = server.receiver.addInbox();
+      await browser.api.push.subscribe.mutate({ ...inbox.subscription, locale: 'en' });
+      inbox.take = () => server.services.turnWatcher.lanes.drain().then(() => inbox.messages.splice(0));
+      return inbox;
+    }),
+  inbox: async ({ server, subscribe }, use) => use(await subscribe(server.owner)),
+});
+
+const isAsking = (task) => expect.poll(async () => (await task.get()).sessions[0].asking).toBe(true);
+const reasons = async (inbox) => (await inbox.take()).map(({ reason }) => reason);
+
+async function finishTurn(task, agent) {
+  await task.send('More');
+  (await agent.nextTurn()).say('Done').end();
+  await task.settled();
+}
+
+test('a permission, a question and the end each push once, encrypted and signed', async ({
+  inbox,
+  newTask,
+  agent,
+  server,
+}) => {
+  const task = await newTask({ title: '<b>Tidy</b> up' });
+  const turn = await agent.nextTurn();
+  const asked = turn.ask('Delete the cache');
+  await isAsking(task);
+  await server.api.tasks.edit.mutate({ ...task.ref, prompt: 'Changed meanwhile' });
+  const path = `/tasks/${task.id}?chat=${(await task.get()).sessions[0].id}`;
+  expect(await inbox.take()).toEqual([
+    { reason: 'permission', title: '<b>Tidy</b> up', detail: 'Delete the cache', path, locale: 'en' },
+  ]);
+  expect(inbox.signer).toBe((await server.owner.api.push.status.query()).publicKey);
+
+  await task.chat('answer', { kind: 'allow_once' });
+  await asked;
+  await turn.tool('ask_user', { question: 'Which one?' });
+  turn.end();
+  await task.settled();
+  expect(await inbox.take()).toMatchObject([{ reason: 'question', detail: 'Which one?', path }]);
+
+  await finishTurn(task, agent);
+  await task.move('Done');
+  await task.settled();
+  expect(await reasons(inbox)).toEqual(['finished']);
+});
+
+test('a failed check pushes once its fix attempts are over', async ({ inbox, newTask, agent }) => {
+  const task = await newTask({ checks: [{ kind: 'command', name: 'tests', argv: ['false'] }], fixAttempts: 1 });
+  const turn = await agent.nextTurn();
+  writeFiles((await task.get()).workspace.paths[0], { 'work.txt': 'work' });
+  turn.say('They pass').end();
+  const fixing = await agent.nextTurn();
+  expect(await reasons(inbox)).toEqual([]);
+  fixing.end();
+  await task.settled();
+  expect(await inbox.take()).toMatchObject([{ reason: 'failed_check', detail: expect.stringContaining('tests') }]);
+});
+
+test('an agent’s death pushes; a person’s Stop and a bare Resume do not', async ({ reviewed, inbox, agent }) => {
+  await inbox.take();
+  await reviewed.send('More');
+  await agent.nextTurn();
+  await reviewed.chat('stop');
+  await reviewed.settled();
+  await reviewed.chat('end');
+  await reviewed.chat('resume');
+  await reviewed.settled();
+  expect(await reasons(inbox)).toEqual([]);
+  await reviewed.send('Again');
+  (await agent.nextTurn()).peer.exit();
+  await reviewed.settled();
+  expect(await reasons(inbox)).toEqual(['failed']);
+});
+
+test('a run pushes at its end, not after each node; an approval pushes when asked for', async ({
+  inbox,
+  schedule,
+  agent,
+  server,
+  scratch,
+}) => {
+  const scheduled = await schedule({ first: [], second: ['first'] });
+  for (const _ of [1, 2]) (await agent.nextTurn()).say('Done').end();
+  await scheduled.reaches('succeeded');
+  await server.api.tasks.wait.query({ taskId: scheduled.id });
+  expect(await reasons(inbox)).toEqual(['finished']);
+
+  const site = await Site.register(server, scratch.folder());
+  await site.do('requestApproval', await site.planScript('true', WRITE));
+  expect(await reasons(inbox)).toEqual(['approval']);
+});
+
+test('it goes to the assignee, else to all who can act, and not to one who is looking', async ({
+  reviewed,
+  inbox,
+  subscribe,
+  agent,
+  server,
+  scratch,
+}) => {
+  const member = await invite(server, 'Member', 'member');
+  const inboxes = [inbox, await subscribe(member), await subscribe(await invite(server, 'Viewer', 'viewer'))];
+  await inbox.take();
+  async function countsAfterTurn(person) {
+    await server.api.tasks.assign.mutate({ ...reviewed.ref, person });
+    await finishTurn(reviewed, agent);
+    return Promise.all(inboxes.map(async (each) => (await each.take()).length));
+  }
+  expect(await countsAfterTurn(member.id)).toEqual([0, 1, 0]);
+  expect(await countsAfterTurn(null)).toEqual([1, 1, 0]);
+  await new Promise((onData) =>
+    server.socket(scratch, server.owner.headers).api.presence.follow.subscribe(reviewed.ref, { onData }),
+  );
+  expect(await countsAfterTurn(null)).toEqual([0, 1, 0]);
+  await post(server, '/auth/sign-out', {}, member.headers);
+  expect(await countsAfterTurn(null)).toEqual([0, 0, 0]);
+});
+
+test('a busy push service is tried again, and a subscription that it has dropped is forgotten', async ({
+  reviewed,
+  inbox,
+  agent,
+  server,
+}) => {
+  await inbox.take();
+  const resume = server.clock.freeze();
+  inbox.statuses.push(503);
+  await finishTurn(reviewed, agent);
+  expect(await reasons(inbox)).toEqual([]);
+  server.clock.jump(10_000);
+  resume();
+  await expect.poll(() => inbox.messages).toMatchObject([{ reason: 'finished' }]);
+
+  inbox.statuses.push(410);
+  expect((await failureOf(server.owner.api.push.test.mutate())).message).toContain('410');
+  expect((await server.owner.api.push.status.query()).endpoint).toBeNull();
+});
+
+test('an endpoint that is no push service is refused', async ({ server }) => {
+  const { keys } = server.receiver.addInbox().subscription;
+  for (const endpoint of [
+    `${server.url}/healthz`,
+    'https://fcm.googleapis.com.example/x',
+    'http://fcm.googleapis.com/x',
+  ]) {
+    expect(
+      (await failureOf(server.owner.api.push.subscribe.mutate({ endpoint, keys, locale: 'en' }))).message,
+    ).toContain('TASKPROOF_PUSH_ORIGINS');
+  }
+});
+
+test('after a crash, the turn that was cut short is news, and an old question is not', async ({ scratch }) => {
+  const receiver = await PushReceiver.start(scratch);
+  const program = await (await Program.create(scratch, { TASKPROOF_PUSH_ORIGINS: receiver.origin })).serve();
+  const [owner, agent, inbox] = [await claimOwner(program), await addPuppet(program, scratch), receiver.addInbox()];
+  await owner.api.push.subscribe.mutate({ ...inbox.subscription, locale: 'zh' });
+  const asking = await TaskHandle.create(program, scratch, agent.id, { title: 'Asking' });
+  const turn = await agent.nextTurn();
+  await turn.tool('ask_user', { question: 'Which one?' });
+  turn.end();
+  await asking.settled();
+  await expect.poll(() => inbox.messages).toHaveLength(1);
+  await TaskHandle.create(program, scratch, agent.id, { title: 'Working' });
+  await agent.nextTurn();
+
+  await program.kill();
+  await program.serve();
+  await expect.poll(() => inbox.messages.at(-1).title).toBe('Working');
+  expect(inbox.messages).toMatchObject([{ reason: 'question' }, { reason: 'failed', locale: 'zh' }]);
+});
