@@ -245,7 +245,15 @@ export function doorsOf(ours) {
     },
     agent: Object.fromEntries(
       [
-        ...['step_complete', 'ask_user', 'ask_person', 'task', 'message_task', 'record_artifact'],
+        ...[
+          'step_complete',
+          'step_complete_kandev',
+          'ask_user',
+          'ask_person',
+          'task',
+          'message_task',
+          'record_artifact',
+        ],
         ...['inspect_run', 'converse', 'read_turn', 'accept_delivery', 'request_input', 'finish_run', 'stop_run'],
       ].map((name) => [name, task]),
     ),

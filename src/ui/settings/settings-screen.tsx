@@ -95,7 +95,7 @@ export function SettingsScreen() {
                 ))}
               </Select>
             </Row>
-            <Row label={me ? t('signedInAs', me) : ''}>
+            <Row label={me ? t('signedInAs', { name: me.name, role: me.role }) : ''}>
               <Button icon={LogOut} busy={signOut.busy} onClick={() => signOut.run()}>
                 {t('signOut')}
               </Button>
