@@ -182,7 +182,7 @@ export function doorsOf(ours) {
       'usage.turnOff': undefined,
       'usage.savePrice': { model: 'a-model', price: null },
     },
-    cli: { 'account.recover': {} },
+    cli: { 'backup.create': { file: `${path}/backup` }, 'account.recover': {} },
   };
 
   const link = { token: 'a guess' };

@@ -1,4 +1,5 @@
 import { agentsRouter } from './agents';
+import { backupRouter } from './backup';
 import { chatRouter } from './chat';
 import { controlRouter } from './control';
 import { presenceRouter, pushRouter } from './notify';
@@ -21,6 +22,7 @@ export const appRouter = router({
   presence: presenceRouter,
   push: pushRouter,
   agents: agentsRouter,
+  backup: backupRouter,
   workflows: workflowsRouter,
   workflowFiles: workflowFilesRouter,
   workflowSync: workflowSyncRouter,

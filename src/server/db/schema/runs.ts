@@ -10,7 +10,7 @@ import type {
   Schedule,
   ScheduleStatus,
 } from '@/domain/run';
-import type { Source } from '../../workspaces/repositories';
+import type { Source } from '../../git/repository';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { taskId, tasks } from './tasks';
 import { projectId } from './team';
