@@ -10,6 +10,11 @@ export default defineConfig({
   // A test that passes only on its second try is still listed, as flaky.
   retries: process.env.CI ? 1 : 0,
   reporter: 'list',
-  use: { launchOptions: { executablePath: findChromium() }, screenshot: 'only-on-failure' },
+  use: {
+    launchOptions: { executablePath: findChromium() },
+    screenshot: 'only-on-failure',
+    // A test cannot intercept what a service worker answers. Those about the worker allow it.
+    serviceWorkers: 'block',
+  },
   projects: Object.entries(screens).map(([name, use]) => ({ name, use })),
 });

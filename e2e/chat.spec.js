@@ -44,18 +44,19 @@ test('Enter sends on a keyboard only, and never during composition', async ({ pa
   await expect(page.locator('[data-kind=user] p')).toHaveText(isMobile ? ['Hello'] : ['Hello', '你好 x']);
 });
 
-test('a draft survives a reload and a lost reply, and is sent once', async ({ page, app, program }) => {
+test('a message whose reply was lost waits, across a reload, and is sent once', async ({ page, app, program }) => {
   const task = await app.openTask();
+  const outbox = page.getByRole('region', { name: 'Not sent yet' });
   await composer(page).fill('Only once');
-  await page.route('**/trpc/chat.send*', (route) => route.fetch().then(() => route.abort()));
-  await button(page, 'Send').click();
-  await expect(page.getByText('The server did not answer')).toBeVisible();
-  await page.unrouteAll();
-  await program.api.tasks.wait.query(task);
   await page.reload();
   await expect(composer(page)).toHaveValue('Only once');
+  await page.route('**/trpc/chat.send*', (route) => route.fetch().then(() => route.abort()));
   await button(page, 'Send').click();
-  await expect(composer(page)).toHaveValue('');
+  await expect(outbox).toContainText('Only once');
+  await page.reload();
+  await expect(outbox).toContainText('Only once');
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+  await expect(outbox).toBeHidden();
   await program.api.tasks.wait.query(task);
   await expect(page.locator('[data-kind=user] p')).toHaveText(['Hello', 'Only once']);
 });

@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test';
 import { button, chooseFromTaskMenu, composer, owner, send, showPanel, test, transcript } from './support/fixtures.js';
 
+test.use({ serviceWorkers: 'allow' });
+
 test('the owner link leads to a first task, and later visits need the password', async ({ page, program }) => {
   await page.goto(program.url);
   await expect(page.getByText('This server has no owner yet')).toBeVisible();

@@ -47,8 +47,27 @@ async function buildServer() {
   await chmod('dist/taskproof.js', 0o755);
 }
 
+/** It lists the exported files and holds their digest, so browsers replace it whenever one of them changes. */
+async function buildServiceWorker() {
+  const version = createHash('sha256');
+  const files = [];
+  for (const file of (await filesUnder('out')).filter((path) => !path.endsWith('.woff2')).sort()) {
+    const content = await readFile(file);
+    version.update(file).update(content);
+    files.push({ path: file.slice('out'.length), language: /"catalogue:(\w+)"/.exec(content)?.[1] });
+  }
+  await build({
+    entryPoints: ['src/service-worker/main.ts'],
+    outfile: 'out/sw.js',
+    bundle: true,
+    minify: true,
+    define: { SHELL: JSON.stringify({ version: version.digest('hex').slice(0, 16), files }) },
+  });
+}
+
 async function buildPages() {
   run('npx', ['next', 'build'], { NEXT_TELEMETRY_DISABLED: '1' });
+  await buildServiceWorker();
   for (const file of (await filesUnder('out')).filter((path) => /\.(html|js|css|txt|svg)$/.test(path))) {
     const content = await readFile(file);
     await writeFile(`${file}.gz`, gzipSync(content, { level: 9 }));
@@ -68,6 +87,8 @@ if (!process.argv.includes('--server')) {
       'src/ui',
       'src/store',
       'src/domain',
+      'src/service-worker',
+      'public',
       'next.config.ts',
       'postcss.config.mjs',
       'scripts/precompile-messages.cjs',

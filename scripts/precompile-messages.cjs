@@ -17,7 +17,11 @@ module.exports = async function precompileMessages() {
     typeof messages === 'string'
       ? compile(messages)
       : Object.fromEntries(Object.entries(messages).map(([key, inner]) => [key, compileAll(inner)]));
+  // The mark tells the service worker's build which script holds which language.
   return Object.entries(exported)
-    .map(([name, messages]) => `export const ${name} = ${JSON.stringify(compileAll(messages))};`)
+    .map(
+      ([name, messages]) =>
+        `export const ${name} = ${JSON.stringify({ ...compileAll(messages), _: `catalogue:${name}` })};`,
+    )
     .join('\n');
 };

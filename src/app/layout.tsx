@@ -5,8 +5,15 @@ import type { ReactNode } from 'react';
 import { Providers } from '@/ui/shell/providers';
 import { applyStoredThemeScript } from '@/ui/shell/theme';
 
-export const metadata: Metadata = { title: 'Taskproof' };
-export const viewport: Viewport = { viewportFit: 'cover', interactiveWidget: 'resizes-content' };
+export const metadata: Metadata = { title: 'Taskproof', appleWebApp: { title: 'Taskproof' } };
+export const viewport: Viewport = {
+  viewportFit: 'cover',
+  interactiveWidget: 'resizes-content',
+  themeColor: [
+    { media: '(prefers-color-scheme: light)', color: '#ffffff' },
+    { media: '(prefers-color-scheme: dark)', color: '#15161a' },
+  ],
+};
 
 export default function RootLayout({ children }: { children: ReactNode }) {
   return (

@@ -76,7 +76,7 @@ function dial() {
   };
 }
 
-/** Opens the one socket. A phone that slept may hold a dead one, so it is replaced on waking: with cursors, that is cheap. */
+/** Opens the one socket. A phone that slept may hold a dead one, so it is replaced on waking and when the network changes: with cursors, that is cheap. */
 export function connect() {
   let hangUp = dial();
   const redial = () => {
@@ -88,6 +88,7 @@ export function connect() {
   const listeners = new AbortController();
   document.addEventListener('visibilitychange', redial, listeners);
   window.addEventListener('online', redial, listeners);
+  window.addEventListener('offline', redial, listeners);
   return () => {
     listeners.abort();
     hangUp();

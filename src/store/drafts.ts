@@ -41,4 +41,17 @@ export function useDraft<Fields extends object>(name: string, empty: Fields) {
   return { fields: { ...empty, ...draft?.fields }, requestKey: draft?.requestKey, ...actions };
 }
 
+/** Puts back what was sent under a key. Alone in the draft it keeps that key, in case it did arrive. */
+export function restoreDraft<Fields extends object>(
+  name: string,
+  fields: Fields,
+  sentKey: string,
+  merge: (typed: Fields) => Fields,
+) {
+  const typed = useDrafts.getState()[name]?.fields as Fields | undefined;
+  const merged = typed ? merge(typed) : fields;
+  const isAlone = JSON.stringify(merged) === JSON.stringify(fields);
+  useDrafts.setState({ [name]: { fields: merged, requestKey: isAlone ? sentKey : newRequestKey() } });
+}
+
 export const forgetDrafts = () => useDrafts.setState({}, true);

@@ -14,6 +14,7 @@ import { HoldBanner } from '../task/hold-banner';
 import { useTaskCommand } from '../task/task-menu';
 import { useChatAddress } from './chat-context';
 import { Composer } from './composer';
+import { Outbox } from './outbox';
 import { Queue } from './queue';
 
 interface ChatFooterProps {
@@ -32,6 +33,7 @@ export function ChatFooter(props: ChatFooterProps) {
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2.5 pt-1 pb-2.5 md:px-4 md:pb-4">
       <HoldBanner task={task} />
       {mayAct && !seat?.isOpen && <Queue session={session} isHeld={isWaiting(task)} />}
+      <Outbox sessionId={session.id} />
       {!mayAct ? null : task.archived ? (
         <ArchivedBanner task={task} />
       ) : seat?.isOpen ? (

@@ -5,11 +5,13 @@ import type { Attachment } from '@/domain/message';
 import type { Session } from '@/domain/session';
 import { api, keyed } from '@/store/api';
 import { useDraft } from '@/store/drafts';
+import { sendMessage } from '@/store/outbox';
 import { IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { Select } from '../kit/field';
 import { useAction } from '../kit/use-action';
 import { useIsTouch } from '../kit/use-media';
+import { useMe } from '../shell/me';
 import { AttachButton, AttachmentTray, useUpload } from './attachments';
 import { useChatAddress } from './chat-context';
 import { useSuggestions } from './suggestions';
@@ -22,6 +24,7 @@ const IME_KEY_CODE = 229;
 export function Composer({ session }: { session: Session }) {
   const t = useTranslations('composer');
   const address = useChatAddress();
+  const author = useMe().data?.name ?? '';
   const isTouch = useIsTouch();
   const input = useRef<HTMLTextAreaElement>(null);
   const { fields, edit, clear, requestKey } = useDraft(session.id, emptyDraft);
@@ -31,7 +34,8 @@ export function Composer({ session }: { session: Session }) {
   const stop = useAction(() => api.chat.stop.mutate(keyed(address)));
   const send = useAction(
     async () => {
-      await api.chat.send.mutate({ ...address, text, attachmentIds: attachments.map(({ id }) => id), requestKey });
+      if (!requestKey) return;
+      await sendMessage({ ...address, text, attachments, requestKey, author });
       if (clear(requestKey)) return;
       // The person typed on while it was being sent: only what went out is taken away.
       edit((draft) => ({
@@ -64,6 +68,7 @@ export function Composer({ session }: { session: Session }) {
         />
         <textarea
           ref={input}
+          data-composer
           aria-label={t('label')}
           {...suggestions.inputProps}
           placeholder={t(isBusy ? 'placeholderBusy' : 'placeholder')}

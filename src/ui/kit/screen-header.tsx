@@ -1,6 +1,9 @@
 import type { ReactNode } from 'react';
+import { PaletteButton } from '../palette/palette-button';
+import { useIsPhone } from './use-media';
 
 export function ScreenHeader({ title, beside, children }: { title: string; beside?: ReactNode; children?: ReactNode }) {
+  const isPhone = useIsPhone();
   return (
     <header className="flex min-h-13 shrink-0 items-center gap-2 border-b bg-surface px-4 py-2">
       <div className="mr-auto flex min-w-0 items-center gap-1 pr-2">
@@ -8,6 +11,7 @@ export function ScreenHeader({ title, beside, children }: { title: string; besid
         {beside}
       </div>
       {children}
+      {isPhone && <PaletteButton className="-mr-2" />}
     </header>
   );
 }

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { callRoute } from '@/store/api';
 import { forgetDrafts } from '@/store/drafts';
+import { forgetOutbox } from '@/store/outbox';
 import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { Select } from '../kit/field';
@@ -13,8 +14,9 @@ import { useAction } from '../kit/use-action';
 import { McpSettings } from '../runs/mcp/mcp-settings';
 import { chooseLanguage, type LanguageChoice, languageChoices, useLanguage } from '../shell/language';
 import { useHasRole, useMe } from '../shell/me';
-import { applyTheme, currentTheme, type Theme, themes } from '../shell/theme';
+import { applyTheme, type Theme, themes } from '../shell/theme';
 import { useLanguageName } from '../shell/use-language-name';
+import { useTheme } from '../shell/use-theme';
 import { LogSettings } from '../usage/log-settings';
 import { AgentDialog } from './agent-dialog';
 import { AgentRow } from './agent-row';
@@ -26,6 +28,7 @@ import { SettingsSection } from './settings-section';
 async function leave() {
   await callRoute('/auth/sign-out', {});
   forgetDrafts();
+  forgetOutbox();
   location.replace('/sign-in');
 }
 
@@ -37,6 +40,7 @@ export function SettingsScreen() {
   const isOwner = useHasRole('owner');
   const [isAdding, setIsAdding] = useState(false);
   const signOut = useAction(leave);
+  const shownTheme = useTheme();
   const language = useLanguage((current) => current?.choice);
   const languageName = useLanguageName();
   const choose = useAction(chooseLanguage);
@@ -72,7 +76,7 @@ export function SettingsScreen() {
             <Row label={t('theme')}>
               <Select
                 aria-label={t('theme')}
-                defaultValue={currentTheme()}
+                value={shownTheme}
                 onChange={(event) => applyTheme(event.target.value as Theme)}
               >
                 {themes.map((theme) => (

@@ -9,13 +9,17 @@ export const languageChoices = ['browser', ...Object.keys(languages)] as Languag
 const STORAGE_KEY = 'taskproof.language';
 
 /** Null until the catalogue has arrived. */
-export const useLanguage = create<{ choice: LanguageChoice; tag: string; messages: AbstractIntlMessages } | null>(
-  () => null,
-);
+export const useLanguage = create<{
+  choice: LanguageChoice;
+  code: Language;
+  tag: string;
+  messages: AbstractIntlMessages;
+} | null>(() => null);
 
 async function show(choice: LanguageChoice) {
-  const { tag, load } = languages[choice === 'browser' ? preferredLanguage(navigator.languages) : choice];
-  useLanguage.setState({ choice, tag, messages: await load() }, true);
+  const code = choice === 'browser' ? preferredLanguage(navigator.languages) : choice;
+  const { tag, load } = languages[code];
+  useLanguage.setState({ choice, code, tag, messages: await load() }, true);
   document.documentElement.lang = tag;
 }
 

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { CalendarClock, ChartColumn, Inbox, Settings, SquareKanban, SquarePen, Workflow } from 'lucide-react';
+import { Search, SquarePen } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'use-intl';
@@ -10,20 +10,14 @@ import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { Button } from '../kit/button';
 import { Logo } from '../kit/logo';
 import { useWaitingCount } from '../needs-you/use-waiting-count';
+import { Key, paletteChord } from '../palette/keys';
+import { openOverlay } from '../palette/overlay';
 import { TaskStatusIcon } from '../task/task-status';
+import { destinations } from './destinations';
 import { useHasRole } from './me';
 import { openNewTask } from './new-task';
 
 const LISTED_TASKS = 20;
-
-const destinations = [
-  { href: '/needs-you', name: 'needsYou', icon: Inbox },
-  { href: '/', name: 'board', icon: SquareKanban },
-  { href: '/runs', name: 'runs', icon: CalendarClock },
-  { href: '/usage', name: 'usage', icon: ChartColumn },
-  { href: '/workflows', name: 'workflows', icon: Workflow },
-  { href: '/settings', name: 'settings', icon: Settings },
-] as const;
 
 const isUnderWay = (task: Task | null): task is Task =>
   (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived && !task.runOfId && !task.observed;
@@ -58,6 +52,7 @@ function WaitingCount({ className }: { className: string }) {
 
 export function Sidebar() {
   const t = useTranslations('shell');
+  const palette = useTranslations('palette');
   const link = useLink();
   const mayCreate = useHasRole('member');
   const underWay = useRuntime(
@@ -81,6 +76,14 @@ export function Sidebar() {
           {t('newTask')}
         </Button>
       )}
+      <button
+        type="button"
+        aria-label={palette('title')}
+        onClick={() => openOverlay('palette')}
+        className={clsx(rowClass, 'font-medium')}
+      >
+        <Search /> <span className="flex-1 text-left">{palette('open')}</span> <Key name={paletteChord()} />
+      </button>
       {destinations.map(({ href, name, icon: Icon }) => (
         <Link key={href} {...link(href)} className={clsx(rowClass, 'font-medium')}>
           <Icon /> {t(name)}

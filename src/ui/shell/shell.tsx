@@ -1,31 +1,34 @@
 'use client';
 
-import { WifiOff } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
 import { connect } from '@/store/connection';
 import { followProject } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
 import { QueryFallback } from '../kit/feedback';
 import { useIsPhone } from '../kit/use-media';
+import { OverlayOutlet } from '../palette/overlay-outlet';
+import { ConnectionNotice, OutOfReach, useCatchUp } from './connection-state';
 import { useMe } from './me';
 import { PhoneNavigation, Sidebar } from './navigation';
 import { NewTaskOutlet } from './new-task';
+import { useServiceWorker } from './use-service-worker';
 
 /** Everything behind the sign-in: it holds the live connection, and shows a screen once the project has arrived. */
 export function Shell({ children }: { children: ReactNode }) {
-  const t = useTranslations('shell');
   const me = useMe();
   const isPhone = useIsPhone();
   const connected = useRuntime((state) => state.connected);
   const hasProject = useRuntime((state) => state.project.cursor !== null);
   const isSignedIn = me.data !== undefined;
   const isSignedOut = serverErrorIn(me.error)?.code === 'unauthorized';
+  const isOutOfReach = !isSignedIn && me.errorUpdateCount > 0 && !serverErrorIn(me.error);
   const { refetch } = me;
 
   useEffect(() => (isSignedIn ? connect() : undefined), [isSignedIn]);
   useEffect(followProject, []);
+  useCatchUp(connected, me.data?.name);
+  useServiceWorker(hasProject);
   // A refused socket does not say why it closed, so ask.
   useEffect(() => {
     if (hasProject && !connected) void refetch();
@@ -36,22 +39,18 @@ export function Shell({ children }: { children: ReactNode }) {
 
   return (
     <div className="flex h-dvh flex-col overflow-hidden pt-[env(safe-area-inset-top)] pr-[env(safe-area-inset-right)] pl-[env(safe-area-inset-left)]">
-      {isSignedIn && !connected && (
-        <p
-          role="status"
-          className="pointer-events-none fixed top-2 left-1/2 z-50 flex -translate-x-1/2 animate-appear-late items-center gap-2 rounded-full border bg-raised px-3 py-1.5 text-warn shadow-float"
-        >
-          <WifiOff /> {t('reconnecting')}
-        </p>
-      )}
-      {hasProject ? (
+      {isSignedIn && !connected && <ConnectionNotice />}
+      {hasProject || isOutOfReach ? (
         <>
           <div className="flex min-h-0 flex-1">
             {!isPhone && <Sidebar />}
-            <main className="flex min-w-0 flex-1 flex-col bg-surface">{children}</main>
+            <main className="flex min-w-0 flex-1 flex-col bg-surface">
+              {hasProject ? children : <OutOfReach retry={refetch} />}
+            </main>
           </div>
           {isPhone && <PhoneNavigation />}
           <NewTaskOutlet />
+          <OverlayOutlet />
         </>
       ) : (
         <QueryFallback query={{ ...me, error: isSignedOut ? null : me.error }} />

@@ -29,7 +29,7 @@ export function PhoneTask({ task }: { task: Task }) {
         <TaskStatusIcon task={task} />
         <h1 className="wrap-anywhere mx-2 line-clamp-2 flex-1 font-semibold text-sm leading-tight">{task.title}</h1>
         <StepPicker task={task} />
-        <TaskMenu task={task} />
+        <TaskMenu task={task} offersPalette />
       </header>
       <AxesBar task={task} />
       <div className="relative flex min-h-0 flex-1 flex-col">

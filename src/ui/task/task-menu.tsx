@@ -1,4 +1,15 @@
-import { Archive, ArchiveRestore, Ban, CircleX, Ellipsis, GitFork, Pencil, RotateCcw, Trash2 } from 'lucide-react';
+import {
+  Archive,
+  ArchiveRestore,
+  Ban,
+  CircleX,
+  Ellipsis,
+  GitFork,
+  Pencil,
+  RotateCcw,
+  Search,
+  Trash2,
+} from 'lucide-react';
 import { usePathname, useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
@@ -10,6 +21,8 @@ import { FormDialog } from '../kit/form-dialog';
 import { Menu } from '../kit/menu';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { openOverlay } from '../palette/overlay';
+import { PaletteButton } from '../palette/palette-button';
 import { useHasRole } from '../shell/me';
 import { openNewTask } from '../shell/new-task';
 import { EditTaskDialog } from './edit-task-dialog';
@@ -35,13 +48,22 @@ export function useTaskCommand(taskId: string) {
   });
 }
 
-export function TaskMenu({ task, className }: { task: Task; className?: string }) {
+interface TaskMenuProps {
+  task: Task;
+  /** For a header that has no room for the palette's own button. */
+  offersPalette?: boolean;
+  className?: string;
+}
+
+export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
+  const paletteText = useTranslations('palette');
   const t = useTranslations('task');
   const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null);
   const move = useMoveMenu(task);
   const command = useTaskCommand(task.id);
-  if (!useHasRole('member')) return null;
+  if (!useHasRole('member')) return offersPalette && <PaletteButton />;
   const close = () => setDialog(null);
+  const palette = { label: paletteText('title'), icon: Search, onSelect: () => openOverlay('palette') };
   const workItems = [
     { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
     { label: t('branchOff'), icon: GitFork, disabled: task.archived, onSelect: () => openNewTask(task) },
@@ -61,7 +83,7 @@ export function TaskMenu({ task, className }: { task: Task; className?: string }
         trigger={
           <IconButton icon={Ellipsis} label={t('actions')} busy={move.busy || command.busy} className={className} />
         }
-        groups={task.observed ? [{ items }] : [move, { items }]}
+        groups={[...(offersPalette ? [{ items: [palette] }] : []), ...(task.observed ? [] : [move]), { items }]}
       />
       {dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}
       {dialog === 'delete' && <DeleteTaskDialog task={task} onClose={close} />}

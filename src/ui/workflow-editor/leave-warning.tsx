@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useTranslations } from 'use-intl';
 import { FormDialog } from '../kit/form-dialog';
+import { LEAVE_EVENT } from '../shell/use-go';
 
 /** Where a click would take this tab within the app, if anywhere. */
 function destinationOf(event: MouseEvent) {
@@ -12,7 +13,7 @@ function destinationOf(event: MouseEvent) {
   return link.origin === location.origin && link.href !== location.href ? link.href : undefined;
 }
 
-/** While mounted, asks before the tab closes, a link is followed, or Back or Forward leaves the page. */
+/** While mounted, asks before the tab closes, a link or a command is followed, or Back or Forward leaves the page. */
 export function LeaveWarning({ onLeave }: { onLeave(): void }) {
   const t = useTranslations('editor');
   const router = useRouter();
@@ -27,6 +28,10 @@ export function LeaveWarning({ onLeave }: { onLeave(): void }) {
       event.preventDefault();
       setHeld({ proceed: () => router.push(href) });
     }
+    function holdCommand(event: Event) {
+      event.preventDefault();
+      setHeld({ proceed: () => router.push((event as CustomEvent<string>).detail) });
+    }
     function holdTraversal(event: NavigateEvent) {
       if (event.navigationType !== 'traverse' || !event.cancelable) return;
       const { key } = event.destination;
@@ -35,6 +40,7 @@ export function LeaveWarning({ onLeave }: { onLeave(): void }) {
     }
     addEventListener('beforeunload', (event) => event.preventDefault(), { signal });
     addEventListener('click', holdLink, { signal, capture: true });
+    addEventListener(LEAVE_EVENT, holdCommand, { signal });
     if ('navigation' in window) navigation.addEventListener('navigate', holdTraversal, { signal });
     return () => listening.abort();
   }, [router]);

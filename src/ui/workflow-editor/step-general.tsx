@@ -49,6 +49,12 @@ export function StepGeneral({ step, change }: StepSectionProps) {
           checked={step.allowManualMove}
           onChange={(allowManualMove) => change({ allowManualMove })}
         />
+        <Checkbox
+          label={t('showInPalette')}
+          hint={t('showInPaletteHint')}
+          checked={step.showInCommandPanel}
+          onChange={(showInCommandPanel) => change({ showInCommandPanel })}
+        />
       </div>
     </Section>
   );

@@ -1,16 +1,7 @@
-import { extname } from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
+import { exportedFile } from '@/domain/exported-file';
 import { installation } from '../../installation';
-
-/** Every task has the same prerendered shell, as has every workflow. `__next.*` files belong to the list's page. */
-const itemPath = /^\/(tasks|workflows)\/(?!__next\.)[^/.]+/;
-
-/** A path without an extension names a page. */
-function exportedFile(path: string) {
-  const file = path.replace(itemPath, '/$1/_').replace(/\/$/, '') || '/index';
-  return extname(file) ? file : `${file}.html`;
-}
 
 /** The exported pages. They hold no data, so they are open. */
 export const pageRoutes = () =>

@@ -47,7 +47,7 @@ export const shell = {
   },
   shortcuts: {
     title: 'Keyboard shortcuts',
-    hint: 'None of them fires while you type in a field or the terminal.',
+    hint: 'In a field, only the search works. The terminal keeps every key.',
     sequence: '<first></first> then <second></second>',
     onTask: 'On a task',
     write: 'Write a message',

@@ -47,7 +47,7 @@ export const shell = {
   },
   shortcuts: {
     title: '键盘快捷键',
-    hint: '在输入框或终端中输入时，快捷键不会触发。',
+    hint: '在输入框中只有搜索快捷键生效；在终端中均不生效。',
     sequence: '<first></first> 然后 <second></second>',
     onTask: '任务页面',
     write: '撰写消息',

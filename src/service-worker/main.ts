@@ -1,0 +1,5 @@
+import { keepOfflineShell } from './offline-shell';
+
+declare const self: ServiceWorkerGlobalScope;
+
+keepOfflineShell(self);

@@ -1,0 +1,173 @@
+import { Command as Cmdk } from 'cmdk';
+import { CalendarPlus, Check, Languages, Search, SunMoon, X } from 'lucide-react';
+import { Dialog } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { IconButton } from '../kit/button';
+import { ErrorNote } from '../kit/feedback';
+import { useAction } from '../kit/use-action';
+import { useIsTouch } from '../kit/use-media';
+import { chooseLanguage, languageChoices, useLanguage } from '../shell/language';
+import { useHasRole } from '../shell/me';
+import { applyTheme, themes } from '../shell/theme';
+import { useGo } from '../shell/use-go';
+import { useLanguageName } from '../shell/use-language-name';
+import { useTheme } from '../shell/use-theme';
+import { useMoveMenu } from '../task/step-bar';
+import { TaskStatusIcon } from '../task/task-status';
+import { type Command, useKeyedCommands, useOpenTask } from './commands';
+import { KeySequence } from './key-sequence';
+import { closeOverlay } from './overlay';
+import { OverlayFrame } from './overlay-frame';
+import { hasEveryWord, useFoundTasks } from './use-found-tasks';
+
+const LONGEST_SEARCH = 200;
+
+export default function Palette() {
+  const task = useOpenTask();
+  const mayMove = useHasRole('member');
+  return <OverlayFrame>{task && mayMove ? <WithMoves task={task} /> : <Choices moves={[]} />}</OverlayFrame>;
+}
+
+function WithMoves({ task }: { task: Task }) {
+  const t = useTranslations('task');
+  const moves = useMoveMenu(task).items.flatMap(({ label, icon, disabled, onSelect }, index) =>
+    disabled ? [] : { id: `move ${index}`, label: t('moveToStep', { step: label }), icon, run: onSelect },
+  );
+  return <Choices moves={moves} />;
+}
+
+function usePreferences(): Command[] {
+  const t = useTranslations();
+  const theme = useTheme();
+  const language = useLanguage((current) => current?.choice);
+  const languageName = useLanguageName();
+  const choose = useAction(chooseLanguage);
+  return [
+    ...themes.map((name) => ({
+      id: `theme ${name}`,
+      label: t('palette.theme', { name: t(`settings.themes.${name}`) }),
+      icon: SunMoon,
+      isCurrent: name === theme,
+      run: () => applyTheme(name),
+    })),
+    ...languageChoices.map((choice) => ({
+      id: `language ${choice}`,
+      label: t('palette.language', { name: languageName(choice) }),
+      icon: Languages,
+      isCurrent: choice === language,
+      run: () => choose.run(choice),
+    })),
+  ];
+}
+
+function Choices({ moves }: { moves: Command[] }) {
+  const t = useTranslations();
+  const go = useGo();
+  const [text, setText] = useState('');
+  const typed = text.trim();
+  const openTask = useOpenTask();
+  const { general, goTo, onTask } = useKeyedCommands();
+  const preferences = usePreferences();
+  const found = useFoundTasks(typed);
+  const schedule = useHasRole('member')
+    ? [{ id: 'schedule', label: t('runs.new'), icon: CalendarPlus, run: () => go('/runs/new') }]
+    : [];
+
+  const rows = (commands: Command[]) =>
+    commands
+      .filter(({ label }) => hasEveryWord(label, typed))
+      .map((command) => <CommandRow key={command.id} command={command} />);
+  const taskRows = found.tasks
+    .filter(({ id }) => typed !== '' || id !== openTask?.id)
+    .map((task) => (
+      <Row key={task.id} id={task.id} onChoose={() => go(`/tasks/${task.id}`)}>
+        <TaskStatusIcon task={task} />
+        <span className="flex-1 truncate">{task.title}</span>
+        <span className="max-w-28 truncate text-muted text-xs">{task.archived ? t('status.archived') : task.step}</span>
+      </Row>
+    ));
+  const tasks = { heading: t('palette.tasks'), rows: taskRows };
+  const commands = [
+    { heading: t('palette.goTo'), rows: rows([...goTo, ...schedule]) },
+    { heading: t('palette.general'), rows: rows([...general, ...preferences]) },
+  ];
+  const groups = [
+    // Panels come before moves, so that a hasty Enter changes nothing.
+    { heading: t('palette.thisTask'), rows: rows(openTask ? [...onTask, ...moves] : []) },
+    ...(typed ? [...commands, tasks] : [tasks, ...commands]),
+  ].filter((group) => group.rows.length > 0);
+
+  return (
+    <Cmdk label={t('palette.title')} shouldFilter={false} vimBindings={false} loop className="flex min-h-0 flex-col">
+      <Dialog.Title className="sr-only">{t('palette.title')}</Dialog.Title>
+      <div className="flex shrink-0 items-center gap-2.5 border-b pr-1.5 pl-4">
+        <Search className="text-muted" />
+        <Cmdk.Input
+          value={text}
+          onValueChange={setText}
+          maxLength={LONGEST_SEARCH}
+          placeholder={t('palette.placeholder')}
+          className="h-12 min-w-0 flex-1 pointer-coarse:text-base outline-none"
+        />
+        <IconButton
+          icon={X}
+          label={t('common.close')}
+          onClick={closeOverlay}
+          // Or the list would take this Enter as a choice.
+          onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
+        />
+      </div>
+      <Cmdk.List label={t('composer.suggestions')} className="scroll-py-8 overflow-y-auto md:max-h-[26rem]">
+        {groups.map(({ heading, rows }) => (
+          <Cmdk.Group
+            key={heading}
+            heading={<span className="block px-2.5 pt-1.5 pb-1 text-muted text-xs">{heading}</span>}
+            className="p-1.5"
+          >
+            {rows}
+          </Cmdk.Group>
+        ))}
+      </Cmdk.List>
+      {found.error ? (
+        <div className="p-1.5">
+          <ErrorNote error={found.error} />
+        </div>
+      ) : (
+        groups.length === 0 && (
+          <p role="status" className="p-6 text-center text-muted">
+            {t(found.isSearching ? 'palette.searching' : 'palette.empty')}
+          </p>
+        )
+      )}
+    </Cmdk>
+  );
+}
+
+function CommandRow({ command: { id, label, icon: Icon, keys, isCurrent, run } }: { command: Command }) {
+  const isTouch = useIsTouch();
+  return (
+    <Row id={id} onChoose={run}>
+      <Icon className="text-muted" />
+      <span className="flex-1 truncate">{label}</span>
+      {isCurrent && <Check className="text-accent" />}
+      {keys && !isTouch && <KeySequence keys={keys} />}
+    </Row>
+  );
+}
+
+function Row({ id, onChoose, children }: { id: string; onChoose(): void; children: ReactNode }) {
+  return (
+    <Cmdk.Item
+      value={id}
+      onSelect={() => {
+        closeOverlay();
+        onChoose();
+      }}
+      className="target flex min-h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 aria-selected:bg-accent-wash"
+    >
+      {children}
+    </Cmdk.Item>
+  );
+}
