@@ -3,6 +3,7 @@ import { CommanderError } from 'commander';
 import { AppError, messageOf } from '@/domain/error';
 import { installation } from '@/server/installation';
 import { addAgentCommands } from './agent';
+import { addBackupCommands } from './backup';
 import { addChatCommands } from './chat';
 import { TaskproofCommand } from './command';
 import { addControlCommands } from './control';
@@ -40,6 +41,7 @@ for (const add of [
   addHookCommand,
   addMcpCommand,
   addWorkflowCommands,
+  addBackupCommands,
 ])
   add(program);
 

@@ -13,8 +13,6 @@ import { projectStream } from '../live/stream';
 
 const LISTED_BRANCHES = 100;
 
-export type { Source };
-
 const repositoryView = ({ projectId: _, ...repository }: typeof repositories.$inferSelect): Repository => repository;
 
 export async function listRepositories(db: Db, projectId: string) {

@@ -1,0 +1,41 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { connect } from './client';
+import { commonOptions } from './command';
+import { refuseInsideAgent } from './managed/record';
+import { print } from './output';
+
+const counted = (rows: number) => `${rows.toLocaleString('en')} rows`;
+
+export function addBackupCommands(program: Command) {
+  program
+    .command('backup <file>')
+    .description('write a consistent copy of the database, whether or not the server runs')
+    .action(async (path: string, _options, command: Command) => {
+      refuseInsideAgent();
+      const options = commonOptions(command);
+      const file = resolve(path);
+      const { isDataFolderInUse } = await import('@/server/data-folder');
+      const storage = { dataDir: options.dataDir, url: process.env.DATABASE_URL };
+      const made = (await isDataFolderInUse(options.dataDir))
+        ? await connect(options, (api) => api.backup.create.mutate({ file }))
+        : await (await import('@/server/backup/offline')).backUpOffline(storage, file);
+      print(options, made, ({ rows }) => `Backed up ${counted(rows)} to ${file}.`);
+    });
+
+  program
+    .command('restore <file>')
+    .description('load a backup into the embedded database, or into DATABASE_URL; stop the server first')
+    .option('--replace', 'replace the data that is there, after backing it up')
+    .action(async (path: string, { replace = false }: { replace?: boolean }, command: Command) => {
+      refuseInsideAgent();
+      const options = commonOptions(command);
+      const { restoreOffline } = await import('@/server/backup/offline');
+      const storage = { dataDir: options.dataDir, url: process.env.DATABASE_URL };
+      print(options, await restoreOffline(storage, resolve(path), replace), ({ rows, createdAt, replaced }) =>
+        [`Restored ${counted(rows)}, as of ${createdAt}.`, replaced && `The data that was there is in ${replaced}.`]
+          .filter(Boolean)
+          .join('\n'),
+      );
+    });
+}
