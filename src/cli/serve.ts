@@ -64,6 +64,8 @@ export function addServeCommand(program: Command) {
         dataDir: common.dataDir,
         env: process.env,
       });
+      // A write past a file-size limit then only fails. execa would take the signal as a reason to die.
+      process.on('SIGXFSZ', () => {});
       // The handlers stay: under npm, one Ctrl-C arrives twice, and the second must not cut the shutdown short.
       const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
       print(common, { url, ownerLink }, () =>

@@ -1,4 +1,4 @@
-import { type Logger, pino } from 'pino';
+import { type Logger, pino, stdSerializers } from 'pino';
 import { createApp } from './api/http/app';
 import { Listener } from './api/listener';
 import { RequestGuard } from './api/request-guard';
@@ -7,6 +7,7 @@ import { upgrade } from './backup/backup';
 import { type Clock, systemClock } from './clock';
 import { lockDataFolder } from './data-folder';
 import { openDatabase } from './db/database';
+import { withoutQuery } from './db/failure';
 import type { Environment } from './process/environment';
 import { createServices } from './services';
 import { ensureDefaultProject } from './team/projects';
@@ -25,8 +26,15 @@ export interface ServerOptions {
   logger?: Logger;
 }
 
+/** A log that cannot be written, as on a full disk, must not end the server. */
+const createLogger = () =>
+  pino(
+    { serializers: { err: (error) => stdSerializers.err(withoutQuery(error) as Error) } },
+    process.stderr.on('error', () => {}),
+  );
+
 export async function startServer(options: ServerOptions) {
-  const { host, publicUrl, env, clock = systemClock, logger = pino(process.stderr) } = options;
+  const { host, publicUrl, env, clock = systemClock, logger = createLogger() } = options;
   /** Aborted, with the cause, if the server must not go on. */
   const fatal = new AbortController();
   const closers: (() => unknown)[] = [];

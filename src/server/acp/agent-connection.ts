@@ -142,7 +142,8 @@ export class AgentConnection {
 
   async prompt(prompt: acp.ContentBlock[]) {
     const reply = await this.request<acp.PromptResponse>('session/prompt', { sessionId: this.sessionId, prompt });
-    return { stopReason: reply.stopReason, tokens: readTurnTokens(reply) };
+    const stopReason = typeof reply.stopReason === 'string' ? reply.stopReason : 'no reason given';
+    return { stopReason, tokens: readTurnTokens(reply) };
   }
 
   cancel() {

@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import type { Db } from '../db/database';
+import { outageOf } from '../db/failure';
 import { changedFiles } from '../git/changes';
 import { look, readFolder, type Site } from '../proof/sight';
 import { shadowOf } from '../workspaces/plain-folder';
@@ -30,7 +31,8 @@ export async function describeChange(db: Db, root: string, attempt: AttemptRow) 
     const paths = (await Promise.all(changes)).flat().map(({ path }) => path);
     const more = paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : '';
     return paths.slice(0, NAMED_FILES).join(', ') + more;
-  } catch {
+  } catch (error) {
+    if (outageOf(error)) throw error;
     return unreadable;
   }
 }

@@ -1,5 +1,6 @@
 import postgres from 'postgres';
 import { AppError, messageOf } from '@/domain/error';
+import { makeCommitsSure } from './sure-commits';
 
 const SERVER_LOCK = 0x7461736b;
 const LOCK_NOT_AVAILABLE = '55P03';
@@ -54,12 +55,16 @@ export async function openExternal(url: string, onLockLost: (error: AppError) =>
   }
 
   const client = postgres(url, options);
-  return {
-    client,
-    async close() {
-      held = false;
-      await client.end({ timeout: 5 });
-      await guard.end({ timeout: 5 });
-    },
-  };
+  const closing = new AbortController();
+  async function close() {
+    held = false;
+    closing.abort();
+    await client.end({ timeout: 5 });
+    await guard.end({ timeout: 5 });
+  }
+  await makeCommitsSure(client, closing.signal).catch(async (error) => {
+    await close();
+    throw new AppError('unavailable', `Cannot write to the database at ${place} (${messageOf(error)}).`);
+  });
+  return { client, close };
 }

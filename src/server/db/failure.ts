@@ -1,10 +1,48 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { DrizzleQueryError } from 'drizzle-orm';
 import postgres from 'postgres';
 
-const sqlState = (error: unknown) =>
-  error instanceof DrizzleQueryError && error.cause instanceof postgres.PostgresError ? error.cause.code : '';
+const RETRY_MS = 500;
+/** Socket errors, postgres.js's own, and SQLSTATE classes 08 (connection), 53 (resources), 57P (shutdown), 58 (I/O). */
+const OUTAGE = /^(E[A-Z_]+|CONNECT.*|(08|53|58)...|57P..)$/;
 
-/** Classes 22 (bad data) and 54 (too large): trying the same statement again cannot help. */
-export const isRejectedValue = (error: unknown) => /^(22|54)/.test(sqlState(error));
+/** A failed query's own message holds its parameters, which are users' text. */
+export const withoutQuery = (error: unknown) => (error instanceof DrizzleQueryError ? error.cause : error);
+
+function sqlState(error: unknown) {
+  const cause = withoutQuery(error);
+  return cause instanceof postgres.PostgresError ? cause.code : '';
+}
+
+/** Classes 22 (bad data) and 54 (too large), or too deep to be turned into JSON: trying again cannot help. */
+export const isRejectedValue = (error: unknown) =>
+  /^(22|54)/.test(sqlState(error)) || withoutQuery(error) instanceof RangeError;
 
 export const isDeadlock = (error: unknown) => sqlState(error) === '40P01';
+
+/** The code, if the database is away or its disk is full. That says nothing about the work that it cut short. */
+export function outageOf(error: unknown) {
+  const cause = withoutQuery(error);
+  if (!(cause instanceof Error)) return null;
+  const { code = '', syscall } = cause as NodeJS.ErrnoException;
+  // postgres.js adds `query` to whatever a statement fails with, a socket's error included.
+  const isFromDatabase =
+    cause !== error ||
+    cause instanceof postgres.PostgresError ||
+    'query' in cause ||
+    syscall === 'connect' ||
+    /^CONNECT/.test(code);
+  return isFromDatabase && OUTAGE.test(code) ? code : null;
+}
+
+/** For work that nobody would ask for again: it is repeated until the database is back, or the signal ends it. */
+export async function outlast<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!outageOf(error)) throw error;
+      await pause(RETRY_MS, null, { signal }).catch(() => Promise.reject(error));
+    }
+  }
+}

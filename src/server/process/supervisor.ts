@@ -7,6 +7,7 @@ import { eq } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { AppError } from '@/domain/error';
 import type { Db } from '../db/database';
+import { outlast } from '../db/failure';
 import { newId } from '../db/id';
 import { processes } from '../db/schema/processes';
 import { newSecret } from '../secret';
@@ -71,7 +72,7 @@ function wrapped(wrapper: string, { argv, cwd, env }: Launch) {
 /** Starts, signals and recovers every long-lived child of the server. */
 export class Supervisor {
   private readonly running = new Set<{ end(): Promise<void> }>();
-  private closed = false;
+  private readonly closing = new AbortController();
 
   constructor(
     private readonly db: Db,
@@ -158,7 +159,7 @@ export class Supervisor {
   }
 
   async close() {
-    this.closed = true;
+    this.closing.abort();
     await Promise.all([...this.running].map((child) => child.end()));
   }
 
@@ -167,8 +168,11 @@ export class Supervisor {
     const fingerprint = pid ? await processTable.inspect(pid) : null;
     if (!fingerprint?.nonce)
       throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
-    await this.db.insert(processes).values({ id, projectId, fingerprint });
-    if (this.closed) throw new AppError('unavailable', 'The server is shutting down.');
+    // Otherwise an outage would pass for a program that cannot be run.
+    await outlast(this.closing.signal, () =>
+      this.db.insert(processes).values({ id, projectId, fingerprint }).onConflictDoNothing(),
+    );
+    if (this.closing.signal.aborted) throw new AppError('unavailable', 'The server is shutting down.');
     return fingerprint;
   }
 

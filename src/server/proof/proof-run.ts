@@ -3,6 +3,7 @@ import type { Check } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { ofKind } from '@/domain/evidence';
 import type { Clock } from '../clock';
+import { outageOf } from '../db/failure';
 import { listChecks } from '../evidence/checks';
 import { addEvidence, addFinding, assessTask, observed } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
@@ -68,6 +69,8 @@ export class ProofRun {
       }
     } catch (error) {
       this.signal.throwIfAborted();
+      // The prover tries again. It is no result of a check.
+      if (outageOf(error)) throw error;
       await this.recordUnreadable(isAsked ? checks.filter(isRunnable) : [], messageOf(error));
     }
     return 'looked';

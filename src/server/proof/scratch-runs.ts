@@ -2,6 +2,7 @@ import { isVerified } from '@/domain/assessment';
 import type { Check, CheckRun } from '@/domain/check';
 import { AppError, messageOf } from '@/domain/error';
 import { describeFinding } from '@/domain/evidence';
+import { outageOf } from '../db/failure';
 import { addEvidence, assessTask, observed } from '../evidence/evidence';
 import { gitIn, SCRATCH_IDENTITY } from '../git/git';
 import { findTaskRow, type TaskRow, tryLockTask } from '../tasks/task-row';
@@ -44,6 +45,7 @@ async function runOnCommits(
     });
   } catch (error) {
     signal.throwIfAborted();
+    if (outageOf(error)) throw error;
     const run: CheckRun = { status: 'error', detail: 'No scratch checkout could be set up.' };
     for (const check of checks.slice(results.length)) await record(check, run, messageOf(error));
   }

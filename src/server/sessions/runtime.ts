@@ -9,6 +9,7 @@ import { isOwnTool } from '../acp/tool-server';
 import type { LaunchPlan } from '../agents/agents';
 import { problemOf } from '../agents/problem';
 import { Alarm } from '../clock';
+import { outlast } from '../db/failure';
 import type { Supervised } from '../process/supervisor';
 import { digest, newSecret } from '../secret';
 import type { Footing } from '../workspaces/workspaces';
@@ -52,7 +53,7 @@ export class Runtime {
   private stoppedPosition = 0;
   private isTurnOpen = false;
   private isSilent = false;
-  private isDisposed = false;
+  private readonly disposal = new AbortController();
 
   constructor(
     private readonly deps: RuntimeDeps,
@@ -65,6 +66,10 @@ export class Runtime {
     this.writer = new TranscriptWriter(deps, session);
     this.alarms = { idle: new Alarm(clock), silence: new Alarm(clock), stop: new Alarm(clock) };
     this.spawned = this.spawn(session).catch((error) => this.failStart(messageOf(error)).then(() => null));
+  }
+
+  private get isDisposed() {
+    return this.disposal.signal.aborted;
   }
 
   /** Does whatever the stored session asks for that has not been done yet. */
@@ -86,7 +91,7 @@ export class Runtime {
   }
 
   async dispose() {
-    this.isDisposed = true;
+    this.disposal.abort();
     for (const alarm of Object.values(this.alarms)) alarm.clear();
     await this.writer.close();
     await (await this.spawned)?.end();
@@ -95,10 +100,14 @@ export class Runtime {
     this.leaveWorkspace();
   }
 
+  private outlast<Result>(work: () => Promise<Result>) {
+    return outlast(this.disposal.signal, work);
+  }
+
   private async spawn(session: SessionRow) {
     const token = newSecret();
     await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
-    const { plan, workspace, tools, launch } = await prepareLaunch(this.deps, session, token);
+    const { plan, workspace, tools, launch } = await this.outlast(() => prepareLaunch(this.deps, session, token));
     if (this.isDisposed) return null;
     this.leaveWorkspace = this.deps.audience.seatAgent(workspace.id);
     const child = await this.deps.supervisor.launch(launch);
@@ -147,11 +156,15 @@ export class Runtime {
     let snapshot: () => Promise<{ changed: boolean } | undefined> = async () => undefined;
     try {
       const instructions = await applyStepMode(agent, session, plan, this.writer);
-      const { text, blocks } = await buildPrompt(this.deps.log.db, session, workspace.folder, instructions);
+      const { text, blocks } = await this.outlast(() =>
+        buildPrompt(this.deps.log.db, session, workspace.folder, instructions),
+      );
       // A turn goes ahead without a snapshot; the chat is told afterwards.
       // A run's nodes share their worktree, so what one turn changed cannot be told.
       if (!this.seat)
-        snapshot = await this.deps.snapshots.aroundTurn(workspace, text).catch((error) => () => Promise.reject(error));
+        snapshot = await this.outlast(() => this.deps.snapshots.aroundTurn(workspace, text)).catch(
+          (error) => () => Promise.reject(error),
+        );
       recorder.beginTurn();
       this.isTurnOpen = true;
       this.heard();
@@ -161,7 +174,7 @@ export class Runtime {
       if (tokens) this.writer.write(`tokens ${session.turnPosition}`, (chat) => recordTokens(chat, tokens));
       if (stopReason === 'end_turn' && plan.agent.problem) await this.report(plan, null);
       ending = (chat) =>
-        endTurn(chat, stopReason === 'end_turn' ? null : { code: 'turn_cut_short', cause: String(stopReason) });
+        endTurn(chat, stopReason === 'end_turn' ? null : { code: 'turn_cut_short', cause: stopReason });
     } catch (error) {
       if (error instanceof AgentFailure && error.reason === 'gone') return snapshot().catch(() => {});
       const problem = problemOf(error, plan);
@@ -173,7 +186,7 @@ export class Runtime {
     }
     this.isTurnOpen = false;
     this.heard();
-    const files = await snapshot().catch((error) => {
+    const files = await this.outlast(snapshot).catch((error) => {
       this.writer.write('snapshot', (chat) =>
         putMessage(chat, noticeDraft({ code: 'snapshot_failed', cause: messageOf(error) })),
       );

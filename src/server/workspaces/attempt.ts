@@ -9,6 +9,7 @@ import {
   type WorkspaceFailure,
   type WorkspaceOperation,
 } from '@/domain/workspace';
+import { outlast } from '../db/failure';
 import { storableText } from '../db/storable';
 import { worktreeFault } from '../git/worktree';
 import type { EventLog } from '../live/event-log';
@@ -68,11 +69,13 @@ export class Attempt {
         line.stage = stage;
         await this.publish({});
       };
-      const cause = await this.prepare(checkout, enter).catch((error): FailureCause => {
-        this.abort.signal.throwIfAborted();
-        this.log(`${messageOf(error)}\n`);
-        return 'checkout_failed';
-      });
+      const cause = await outlast(this.abort.signal, () => this.prepare(checkout, enter)).catch(
+        (error): FailureCause => {
+          this.abort.signal.throwIfAborted();
+          this.log(`${messageOf(error)}\n`);
+          return 'checkout_failed';
+        },
+      );
       const failure = cause && failureOf(cause, checkout.name, line.stage);
       line.stage = failure ? 'failed' : 'ready';
       if (failure) return failure;
@@ -105,8 +108,9 @@ export class Attempt {
   }
 
   private async publish(fields: Partial<WorkspaceRow>) {
-    if (await this.deps.log.commit((tx) => updateWorkspace(tx, this.workspace, { ...fields, attempt: this.state })))
-      return;
+    const store = () =>
+      this.deps.log.commit((tx) => updateWorkspace(tx, this.workspace, { ...fields, attempt: this.state }));
+    if (await outlast(this.abort.signal, store)) return;
     this.abort.abort(superseded());
     throw superseded();
   }

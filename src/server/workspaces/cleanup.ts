@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { and, eq, notExists, or } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { messageOf } from '@/domain/error';
+import { outageOf, outlast } from '../db/failure';
 import { tasks } from '../db/schema/tasks';
 import { workspaces } from '../db/schema/workspaces';
 import { gitIn } from '../git/git';
@@ -52,8 +53,13 @@ export class Cleanup {
     });
   }
 
-  /** Carries out the cleanup that was admitted, if there is one. It can be repeated after a crash at any point. */
-  async settle(id: string) {
+  /** Carries out the cleanup that was admitted, if there is one. */
+  settle(id: string) {
+    return outlast(this.deps.workspaces.closing, () => this.carryOut(id));
+  }
+
+  /** It can be repeated after a crash at any point. */
+  private async carryOut(id: string) {
     const { log, logger, workspaces: open, audience } = this.deps;
     const admitted = async () =>
       (
@@ -79,7 +85,7 @@ export class Cleanup {
 
   async recover() {
     for (const { id } of await this.deps.log.db.select({ id: workspaces.id }).from(workspaces).where(this.isDue())) {
-      await this.settle(id);
+      await this.carryOut(id);
     }
   }
 
@@ -115,6 +121,7 @@ export class Cleanup {
       // Only if empty: beside several checkouts, an agent may have left files of its own.
       await rmdir(join(root, workspace.id)).catch(() => {});
     } catch (error) {
+      if (outageOf(error)) throw error;
       keptBecause = messageOf(error);
     }
     logger.info({ workspaceId: workspace.id, outcome: keptBecause ? 'kept' : 'freed' }, 'A workspace was archived');

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { inArray } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
+import { outlast } from '../db/failure';
 import { workspaces } from '../db/schema/workspaces';
 import { worktreeFault } from '../git/worktree';
 import { Lanes } from '../lanes';
@@ -50,7 +51,8 @@ export class Workspaces {
   private readonly claims = new Lanes();
   private readonly attempts = new Map<string, { attempt: Attempt; done: Promise<void> }>();
   private readonly runtimes = new Map<string, WorkspaceRuntime>();
-  private isClosed = false;
+  private readonly closer = new AbortController();
+  readonly closing = this.closer.signal;
 
   constructor(
     private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder; root: string },
@@ -137,14 +139,14 @@ export class Workspaces {
   }
 
   async close() {
-    this.isClosed = true;
+    this.closer.abort();
     await this.claims.drain();
     await Promise.all([...this.attempts.keys(), ...this.runtimes.keys()].map((id) => this.evict(id)));
   }
 
   /** Requests that come together share one attempt. `seen` is the workspace as this one found it. */
   private async joinOrClaim(entry: Entry, seen: WorkspaceRow, purpose: Purpose) {
-    if (this.isClosed) throw new AppError('unavailable', 'The server is shutting down.');
+    if (this.closing.aborted) throw new AppError('unavailable', 'The server is shutting down.');
     const running = this.attempts.get(seen.id);
     if (running && running.attempt.workspace.generation >= seen.generation) return { done: running.done };
 
@@ -193,7 +195,7 @@ export class Workspaces {
     }
 
     const runtime: WorkspaceRuntime = new WorkspaceRuntime(this.deps, { id, generation }, checkouts, () => {
-      this.rest(runtime.claim).catch((error) =>
+      outlast(this.closing, () => this.rest(runtime.claim)).catch((error) =>
         logger.error({ err: error, workspaceId: id }, 'Could not release a workspace'),
       );
     });
@@ -206,7 +208,7 @@ export class Workspaces {
     logger.info({ ...context, outcome: 'ready' }, 'A workspace was opened');
     if (audience.hasViewers(id)) void runtime.watchFiles();
     if (began?.operation === 'recreate_workspace')
-      await log.commit(async (tx) => tx.raise('workspace_replaced', { workspaceId: id }));
+      await outlast(this.closing, () => log.commit(async (tx) => tx.raise('workspace_replaced', { workspaceId: id })));
   }
 
   private async rest(claim: Pick<WorkspaceRow, 'id' | 'generation'>) {
