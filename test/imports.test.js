@@ -5,11 +5,12 @@ import { expect, test } from 'vitest';
 
 const INFRASTRUCTURE = ['db', 'live', 'process', 'acp', 'git'];
 const WIRING = ['main', 'services'];
-const BROWSER = ['app', 'ui', 'store'];
+const BROWSER = ['app', 'ui', 'store', 'service-worker'];
 const MAY_IMPORT = {
   app: ['ui', 'store', 'domain'],
   ui: ['store', 'domain'],
   store: ['domain'],
+  'service-worker': ['domain'],
   cli: ['wiring', 'concept', 'infrastructure', 'domain'],
   wiring: ['api', 'concept', 'infrastructure', 'domain'],
   api: ['concept', 'infrastructure', 'domain'],
@@ -46,7 +47,7 @@ const describe = ({ file, name }) => `${file} imports ${name}`;
 test('imports point one way, and across the wire only types do', () => {
   const isAllowed = ({ from, to, path, isType }) =>
     from.layer === to.layer ||
-    MAY_IMPORT[from.layer].includes(to.layer) ||
+    MAY_IMPORT[from.layer]?.includes(to.layer) ||
     (isType && path.startsWith('server/') && [...BROWSER, 'cli'].includes(from.layer)) ||
     // A door is handed the services, and so names their type.
     (isType && from.layer === 'api' && to.layer === 'wiring');

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { processTable } from '@/server/process/process-table';
 import { apiClient, bearer, failureOf } from '../support/clients.js';
 import { TaskHandle, test } from '../support/harness.js';
@@ -9,6 +9,9 @@ import { Program } from '../support/program.js';
 import { addPuppet } from '../support/puppet.js';
 import { owner, PICTURE, post, summarise } from '../support/sample-data.js';
 import { writeFiles } from '../support/scratch.js';
+
+// Each of these opens a database many times.
+vi.setConfig({ testTimeout: 300_000 });
 
 const STORED = resolve('test/samples/backups');
 const releases = readdirSync(STORED).flatMap((name) => name.match(/^(.*)\.backup$/)?.[1] ?? []);
