@@ -1,6 +1,6 @@
 import { MessageSquare, Play } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
-import { useEffect, useMemo, useState } from 'react';
+import { lazy, Suspense, useEffect, useMemo, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { pickSession } from '@/domain/session';
 import { isActive, isWaiting, type Task } from '@/domain/task';
@@ -14,9 +14,10 @@ import { HoldBanner } from '../task/hold-banner';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
 import { ChatContext } from './chat-context';
 import { ChatFooter } from './chat-footer';
-import { NewAgentDialog } from './new-agent-dialog';
 import { SessionBar } from './session-bar';
 import { Transcript } from './transcript';
+
+const NewAgentDialog = lazy(() => import('./new-agent-dialog'));
 
 /** The chat on screen changes only when the person picks another, or when the workflow starts a new primary one. */
 function useShownSession({ sessions }: Task) {
@@ -41,7 +42,9 @@ export function ChatPanel({ task }: { task: Task }) {
       ) : (
         <NotStarted task={task} onNewAgent={newAgent} />
       )}
-      {isAdding && <NewAgentDialog task={task} onStarted={showSession} onClose={() => setIsAdding(false)} />}
+      <Suspense>
+        {isAdding && <NewAgentDialog task={task} onStarted={showSession} onClose={() => setIsAdding(false)} />}
+      </Suspense>
     </>
   );
 }

@@ -16,7 +16,7 @@ interface NewAgentDialogProps {
   onClose(): void;
 }
 
-export function NewAgentDialog({ task, onStarted, onClose }: NewAgentDialogProps) {
+export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDialogProps) {
   const t = useTranslations('chat');
   const { fields, edit, clear, requestKey } = useDraft(`new-agent ${task.id}`, emptyForm);
   const agentId = fields.agentId || task.agentId;

@@ -11,7 +11,7 @@ import { useAction } from '../kit/use-action';
 import { AgentField } from './agent-field';
 import { useTaskDetails } from './details-panel';
 
-export function EditTaskDialog({ task, onClose }: { task: Task; onClose(): void }) {
+export default function EditTaskDialog({ task, onClose }: { task: Task; onClose(): void }) {
   const t = useTranslations();
   const details = useTaskDetails(task);
   // Only what was touched is sent, so a colleague's edit of another field stands.

@@ -11,7 +11,7 @@ import {
   Trash2,
 } from 'lucide-react';
 import { usePathname, useRouter } from 'next/navigation';
-import { useState } from 'react';
+import { lazy, Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
@@ -25,8 +25,9 @@ import { openOverlay } from '../palette/overlay';
 import { PaletteButton } from '../palette/palette-button';
 import { useHasRole } from '../shell/me';
 import { openNewTask } from '../shell/new-task';
-import { EditTaskDialog } from './edit-task-dialog';
 import { useMoveMenu } from './step-bar';
+
+const EditTaskDialog = lazy(() => import('./edit-task-dialog'));
 
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
 type Command = keyof typeof icons;
@@ -85,7 +86,7 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
         }
         groups={[...(offersPalette ? [{ items: [palette] }] : []), ...(task.observed ? [] : [move]), { items }]}
       />
-      {dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}
+      <Suspense>{dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}</Suspense>
       {dialog === 'delete' && <DeleteTaskDialog task={task} onClose={close} />}
     </>
   );
