@@ -1,5 +1,6 @@
 import { defineConfig } from '@playwright/test';
 import { findChromium, screens } from './e2e/support/chromium.js';
+import { PROXY_HOST } from './e2e/support/proxy.js';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -11,7 +12,10 @@ export default defineConfig({
   retries: process.env.CI ? 1 : 0,
   reporter: 'list',
   use: {
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: {
+      executablePath: findChromium(),
+      args: [`--host-resolver-rules=MAP ${PROXY_HOST} 127.0.0.1`, '--no-proxy-server'],
+    },
     screenshot: 'only-on-failure',
     // A test cannot intercept what a service worker answers. Those about the worker allow it.
     serviceWorkers: 'block',

@@ -16,7 +16,7 @@ test('the owner link leads to a first task, and later visits need the password',
   await expect(page.getByRole('region', { name: 'Verdict' })).toBeVisible();
   const taskUrl = page.url();
 
-  await page.goto(`${program.url}/settings`);
+  await page.goto(`${program.url}/settings/account`);
   await button(page, 'Sign out').click();
   await expect(page).toHaveURL(/sign-in/);
   await page.goto(program.ownerLink);

@@ -6,7 +6,7 @@ test.use({ locale: 'zh-CN' });
 const heading = (page) => page.getByRole('heading', { level: 1 });
 
 test('the language follows the browser until one is chosen, and the choice is kept', async ({ page, app }) => {
-  await app.open('/settings');
+  await app.open('/settings/account');
   await expect(heading(page)).toHaveText('设置');
   await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN');
   await page.getByRole('combobox', { name: '语言' }).selectOption('English');

@@ -112,7 +112,7 @@ test('the app can be installed, stores no data, and opens while its server is do
 
   await program.kill();
   await expect(page.getByText('Reconnecting…')).toBeVisible();
-  await app.open('/settings');
+  await app.open('/settings/account');
   await expect(page.getByRole('heading', { name: 'The server cannot be reached' })).toBeVisible();
   await expect(page.getByRole('navigation', { name: 'Main' })).toBeVisible();
   await program.serve();

@@ -48,7 +48,7 @@ test('the palette finds any task, acts on the open one, and changes screen, them
   await choose(page, isMobile, 'under way', 'Under way now');
   await expect(heading(page)).toHaveText('Under way now');
   await choose(page, isMobile, 'details', 'Show Details');
-  await expect(page.getByRole('heading', { name: 'History' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Activity' })).toBeVisible();
   await choose(page, isMobile, 'move backlog', 'Move to Backlog');
   await expect.poll(async () => (await program.api.tasks.get.query({ taskId })).step).toBe('Backlog');
   await choose(page, isMobile, 'usage', 'Usage');

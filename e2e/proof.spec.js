@@ -173,6 +173,7 @@ test('a suggested check and a CI token are made in Settings, and a task needs no
   await button(page, 'Add the check npm test').click();
   await expect(button(region(page, 'Checks of site'), 'Edit npm test')).toBeVisible();
 
+  await page.getByRole('link', { name: 'Connections' }).click();
   await button(page.getByRole('region', { name: 'CI tokens' }), 'New token').click();
   await dialog(page).getByLabel('Name').fill('Builder');
   await button(page, 'Create token').click();

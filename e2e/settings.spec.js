@@ -49,7 +49,7 @@ test('an agent is added, found missing, corrected and checked, and its failed ch
 test('the theme follows the system until one is chosen', async ({ page, app }) => {
   const expectCanvas = (colour) => expect(page.locator('body')).toHaveCSS('background-color', colour);
   await page.emulateMedia({ colorScheme: 'dark' });
-  await app.open('/settings');
+  await app.open('/settings/account');
   await expectCanvas('rgb(14, 15, 18)');
   await page.getByLabel('Theme').selectOption('light');
   await page.reload();

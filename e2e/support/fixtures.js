@@ -6,6 +6,13 @@ import { screens } from './chromium.js';
 
 export const owner = { name: 'Owner', email: 'owner@example.com', password: 'a long password' };
 
+async function useOtherKind(browser, isMobile, storageState, use) {
+  const screen = isMobile ? { ...screens.desktop, isMobile: false, hasTouch: false } : screens.phone;
+  const context = await browser.newContext({ ...screen, storageState });
+  await use(await context.newPage());
+  await context.close();
+}
+
 /** Each test has the built program to itself, on a fresh data folder. A script error in a page fails it. */
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -47,13 +54,12 @@ export const test = base.extend({
     });
   },
 
-  /** A second browser, of the other kind. */
-  async other({ browser, page, isMobile, app: _signedIn }, use) {
-    const screen = isMobile ? { ...screens.desktop, isMobile: false, hasTouch: false } : screens.phone;
-    const context = await browser.newContext({ ...screen, storageState: await page.context().storageState() });
-    await use(await context.newPage());
-    await context.close();
-  },
+  /** A second browser, of the other kind, signed in as the owner too. */
+  other: async ({ browser, page, isMobile, app: _signedIn }, use) =>
+    useOtherKind(browser, isMobile, await page.context().storageState(), use),
+
+  /** A second browser, of the other kind, that is not signed in. */
+  guest: ({ browser, isMobile }, use) => useOtherKind(browser, isMobile, undefined, use),
 });
 
 export const transcript = (page) => page.getByRole('log');

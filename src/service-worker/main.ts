@@ -1,5 +1,7 @@
+import { showPushes } from './notifications';
 import { keepOfflineShell } from './offline-shell';
 
 declare const self: ServiceWorkerGlobalScope;
 
 keepOfflineShell(self);
+showPushes(self);

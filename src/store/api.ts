@@ -3,6 +3,7 @@ import { nanoid } from 'nanoid';
 import { serverErrorIn } from '@/domain/api-error';
 import { AppError } from '@/domain/error';
 import type { AppRouter } from '@/server/api/trpc/router';
+import { inProject } from './open-project';
 
 const ATTEMPTS = 3;
 
@@ -16,7 +17,7 @@ export const api = createTRPCClient<AppRouter>({
         attempts < ATTEMPTS && !serverErrorIn(error) && (op.type === 'query' || hasRequestKey(op.input)),
       retryDelayMs: (attempt) => 400 * attempt,
     }),
-    httpLink({ url: '/trpc' }),
+    httpLink({ url: '/trpc', fetch: (url, init) => fetch(inProject(String(url)), init) }),
   ],
 });
 
@@ -28,7 +29,7 @@ export const keyed = <Input extends object>(input: Input) => ({ ...input, reques
 /** For the routes beside tRPC: signing in, and uploads. With a body it is a POST. */
 export async function callRoute<Reply>(path: string, body?: Blob | object): Promise<Reply> {
   const response = await fetch(
-    path,
+    inProject(path),
     body && { method: 'POST', body: body instanceof Blob ? body : JSON.stringify(body) },
   );
   const reply = await response.json();

@@ -1,6 +1,7 @@
 import { createTRPCClient, createWSClient, type TRPCClient, wsLink } from '@trpc/client';
 import { serverErrorIn } from '@/domain/api-error';
 import type { AppRouter } from '@/server/api/trpc/router';
+import { inProject } from './open-project';
 import { type RuntimeState, useRuntime } from './runtime-store';
 
 const REOPEN_MS = 2000;
@@ -60,7 +61,7 @@ export function addFeed(feed: Feed) {
 
 function dial() {
   const client = createWSClient({
-    url: `${location.origin.replace(/^http/, 'ws')}/trpc`,
+    url: inProject(`${location.origin.replace(/^http/, 'ws')}/trpc`),
     keepAlive: { enabled: true, intervalMs: 10_000, pongTimeoutMs: 5000 },
     retryDelayMs: (attempt) => Math.min(250 * 2 ** attempt, 4000),
   });

@@ -13,6 +13,14 @@ export const followProject = () =>
     ),
   );
 
+export const followPresence = (taskId: string | null) =>
+  addFeed((socket, { apply, onError }) =>
+    socket.presence.follow.subscribe(
+      { taskId },
+      { onError, onData: ({ data: { visits } }) => apply((state) => ({ ...state, visits })) },
+    ),
+  );
+
 export function followChat(taskId: string, sessionId: string) {
   const stop = addFeed((socket, { apply, onError }) =>
     socket.chat.follow.subscribe(

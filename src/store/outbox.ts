@@ -16,8 +16,8 @@ export interface Outgoing {
   text: string;
   attachments: Attachment[];
   requestKey: string;
-  /** Whoever signs in next on this browser must not send it as their own. */
-  author: string;
+  /** Its person and project. Whoever signs in next on this browser must not send it as their own. */
+  sender: string;
   /** Why the server refused it. It then holds back the later messages of its chat. */
   refusal?: string;
 }
@@ -76,18 +76,18 @@ export function takeBack(message: Outgoing) {
 
 export const forgetOutbox = () => change(() => []);
 
-function nextDue(author: string) {
-  const own = useOutbox.getState().messages.filter((message) => message.author === author);
+function nextDue(sender: string) {
+  const own = useOutbox.getState().messages.filter((message) => message.sender === sender);
   return own.find(({ sessionId }) => !own.find((first) => first.sessionId === sessionId)?.refusal);
 }
 
-/** Sends the author's waiting messages one at a time, until the returned function is called. */
-export function deliverOutbox(author: string, onRefused: (cause: string) => void) {
+/** Sends the sender's waiting messages one at a time, until the returned function is called. */
+export function deliverOutbox(sender: string, onRefused: (cause: string) => void) {
   let isStopped = false;
   let retry: ReturnType<typeof setTimeout> | undefined;
 
   async function sendNext() {
-    const message = nextDue(author);
+    const message = nextDue(sender);
     if (!message || isStopped || useSendingKey.getState()) return;
     clearTimeout(retry);
     useSendingKey.setState(message.requestKey, true);

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Task } from '@/domain/task';
+import type { Visit } from '@/domain/team';
 import type { Workflow } from '@/domain/workflow';
 import type { ChatState } from './chat-state';
 import { emptyProject, mergeTasks, mergeWorkflow, type ProjectState } from './project-state';
@@ -7,12 +8,18 @@ import { emptyProject, mergeTasks, mergeWorkflow, type ProjectState } from './pr
 export interface RuntimeState {
   connected: boolean;
   project: ProjectState;
+  visits: Visit[];
   /** The chats on screen, by session. */
   chats: Record<string, ChatState | undefined>;
 }
 
 /** The session-runtime store: everything that is live. Only pure reducers change it. */
-export const useRuntime = create<RuntimeState>(() => ({ connected: false, project: emptyProject, chats: {} }));
+export const useRuntime = create<RuntimeState>(() => ({
+  connected: false,
+  project: emptyProject,
+  visits: [],
+  chats: {},
+}));
 
 export const rememberTasks = (tasks: Task[]) =>
   useRuntime.setState(({ project }) => ({ project: mergeTasks(project, tasks) }));

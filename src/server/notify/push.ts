@@ -59,7 +59,7 @@ export class Push {
 
   async test(actor: Actor) {
     requireBrowser(actor);
-    const message = { reason: 'test', title: 'Taskproof', detail: '', path: '/settings' } as const;
+    const message = { reason: 'test', title: 'Taskproof', detail: '', path: '/settings/account' } as const;
     const status = await this.post(actor.deviceId, message).catch((error) => {
       throw new AppError('unavailable', `The server cannot reach this browser’s push service (${messageOf(error)}).`);
     });

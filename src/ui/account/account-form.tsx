@@ -1,5 +1,7 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { Button } from '../kit/button';
+import { useTranslations } from 'use-intl';
+import { Button, buttonClass } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { formText } from '../kit/field';
 import { Logo } from '../kit/logo';
@@ -10,11 +12,21 @@ export function AccountCard({ title, hint, children }: { title: string; hint: st
     <main className="flex min-h-dvh flex-col items-center justify-center gap-6 p-4">
       <Logo />
       <div className="w-full max-w-sm rounded-xl border bg-surface p-6 shadow-card">
-        <h1 className="font-semibold text-lg tracking-tight">{title}</h1>
-        <p className="mt-1 text-muted">{hint}</p>
+        <h1 className="wrap-anywhere font-semibold text-lg tracking-tight">{title}</h1>
+        <p className="wrap-anywhere mt-1 text-muted">{hint}</p>
         {children}
       </div>
     </main>
+  );
+}
+
+/** The way on from a link that has nothing left to do. */
+export function EnterLink() {
+  const t = useTranslations('account');
+  return (
+    <a href="/" className={clsx(buttonClass('primary'), 'mt-5 w-full')}>
+      {t('signIn')}
+    </a>
   );
 }
 

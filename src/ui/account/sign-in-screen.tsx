@@ -3,8 +3,8 @@
 import { useTranslations } from 'use-intl';
 import { callRoute } from '@/store/api';
 import { QueryFallback } from '../kit/feedback';
-import { Field, Input } from '../kit/field';
 import { AccountCard, AccountForm } from './account-form';
+import { SignInFields } from './fields';
 import { useHasOwner } from './use-has-owner';
 
 async function signIn(text: (name: string) => string) {
@@ -21,13 +21,9 @@ export function SignInScreen() {
   return (
     <AccountCard title={t('signIn')} hint={t('signInHint')}>
       <AccountForm submitLabel={t('signIn')} onSubmit={signIn}>
-        <Field label={t('email')}>
-          <Input name="email" type="email" autoComplete="username" required autoFocus />
-        </Field>
-        <Field label={t('password')}>
-          <Input name="password" type="password" autoComplete="current-password" required />
-        </Field>
+        <SignInFields />
       </AccountForm>
+      <p className="mt-4 text-muted text-xs">{t.rich('forgot', { code: (command) => <code>{command}</code> })}</p>
     </AccountCard>
   );
 }

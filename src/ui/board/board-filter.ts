@@ -4,21 +4,23 @@ import type { Task, TaskState } from '@/domain/task';
 export interface BoardFilter {
   search: string;
   agentId: string;
+  assigneeId: string;
   repositoryId: string;
   /** A task state, the archive, or the tasks that were only seen in logs. */
   show: TaskState | 'archived' | 'observed' | '';
 }
 
-export const noFilter: BoardFilter = { search: '', agentId: '', repositoryId: '', show: '' };
+export const noFilter: BoardFilter = { search: '', agentId: '', assigneeId: '', repositoryId: '', show: '' };
 
 /** Outside the screen, so that it is still there on coming back from a task. */
 export const useBoardFilter = create(() => noFilter);
 
 export const isFiltered = (filter: BoardFilter) => Object.values(filter).some(Boolean);
 
-export const toQuery = ({ search, agentId, repositoryId, show }: BoardFilter) => ({
+export const toQuery = ({ search, agentId, assigneeId, repositoryId, show }: BoardFilter) => ({
   search: search.trim() || undefined,
   agentId: agentId || undefined,
+  assigneeId: assigneeId || undefined,
   repositoryId: repositoryId || undefined,
   state: show === 'archived' || show === 'observed' ? undefined : show || undefined,
   archived: show === 'archived',
@@ -27,7 +29,7 @@ export const toQuery = ({ search, agentId, repositoryId, show }: BoardFilter) =>
 
 /** The server's filter, applied to a live task. Only the server can search descriptions, so its hits count too. */
 export function passes(task: Task, filter: BoardFilter, hits: Set<string>) {
-  const { search = '', agentId, repositoryId, state, archived, observed } = toQuery(filter);
+  const { search = '', agentId, assigneeId, repositoryId, state, archived, observed } = toQuery(filter);
   const title = task.title.toLowerCase();
   const words = search.toLowerCase().split(/\s+/);
   return (
@@ -36,6 +38,7 @@ export function passes(task: Task, filter: BoardFilter, hits: Set<string>) {
     task.observed === observed &&
     (!state || task.state === state) &&
     (!agentId || task.agentId === agentId) &&
+    (!assigneeId || task.assigneeId === assigneeId) &&
     (!repositoryId || task.repositories.some(({ id }) => id === repositoryId)) &&
     (hits.has(task.id) || words.every((word) => title.includes(word)))
   );

@@ -6,6 +6,7 @@ import { Button, IconButton } from '../kit/button';
 import { Input, Select } from '../kit/field';
 import { ScreenHeader } from '../kit/screen-header';
 import { useIsPhone } from '../kit/use-media';
+import { Viewers } from '../team/presence';
 import { isFiltered, noFilter, useBoardFilter } from './board-filter';
 import { WorkflowPicker } from './board-workflow';
 
@@ -17,14 +18,17 @@ export function BoardToolbar() {
   const filter = useBoardFilter();
   const agents = useRuntime((state) => state.project.agents);
   const repositories = useRuntime((state) => state.project.repositories);
+  const people = useRuntime((state) => state.project.people);
   const [showsFilters, setShowsFilters] = useState(isFiltered({ ...filter, search: '' }));
 
   const choices = {
     show: shown.map((id) => ({ id, name: t(`show.${id}`) })),
     agentId: agents,
     repositoryId: repositories,
+    assigneeId: people.filter(({ role }) => role !== 'viewer'),
   };
-  const selects = (['show', 'agentId', 'repositoryId'] as const).map((field) => (
+  const fields = ['show', 'agentId', 'repositoryId', ...(people.length > 1 ? (['assigneeId'] as const) : [])] as const;
+  const selects = fields.map((field) => (
     <Select
       key={field}
       quiet={!isPhone}
@@ -50,6 +54,7 @@ export function BoardToolbar() {
   return (
     <>
       <ScreenHeader title={t('title')} beside={<WorkflowPicker />}>
+        <Viewers />
         {!isPhone && clear}
         {!isPhone && selects}
         <div className="relative flex min-w-28 items-center max-md:flex-1 md:w-56">

@@ -6,6 +6,8 @@ import { Badge } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 import { AxisBadges } from '../task/axes';
 import { TaskStatusBadge, WorkspaceBadge } from '../task/task-status';
+import { Assignee } from '../team/assignee';
+import { Viewers } from '../team/presence';
 import { UsageChip } from '../usage/usage-figures';
 
 /** What a card and a row both say about a task. */
@@ -34,6 +36,10 @@ export function TaskSummary({ task }: { task: Task }) {
           </Badge>
         )}
         <UsageChip usage={task.usage} />
+        <span className="ml-auto flex items-center gap-2 empty:hidden">
+          <Viewers taskId={task.id} />
+          <Assignee task={task} />
+        </span>
       </span>
     </>
   );

@@ -5,6 +5,7 @@ import { AppError } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
 import { type Attachment, imageTypes } from '@/domain/message';
 import { callRoute } from '@/store/api';
+import { inProject } from '@/store/open-project';
 import { IconButton } from '../kit/button';
 import { useAction } from '../kit/use-action';
 import { useChatAddress } from './chat-context';
@@ -46,7 +47,7 @@ export function AttachButton({ upload }: { upload: ReturnType<typeof useUpload> 
 
 export function Thumbnail({ image, className }: { image: Attachment; className: string }) {
   // biome-ignore lint/performance/noImgElement: exported pages have no image optimiser
-  return <img src={`/files/${image.id}`} alt={image.name} className={className} />;
+  return <img src={inProject(`/files/${image.id}`)} alt={image.name} className={className} />;
 }
 
 export function AttachmentTray({ attachments, onRemove }: { attachments: Attachment[]; onRemove(id: string): void }) {

@@ -12,6 +12,7 @@ import { SeatBanner } from '../runs/seat-banner';
 import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
 import { useTaskCommand } from '../task/task-menu';
+import { Typists } from '../team/presence';
 import { useChatAddress } from './chat-context';
 import { Composer } from './composer';
 import { Outbox } from './outbox';
@@ -31,6 +32,7 @@ export function ChatFooter(props: ChatFooterProps) {
   const takesMessages = isLive(session.state) && !session.resuming;
   return (
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2.5 pt-1 pb-2.5 md:px-4 md:pb-4">
+      <Typists taskId={task.id} />
       <HoldBanner task={task} />
       {mayAct && !seat?.isOpen && <Queue session={session} isHeld={isWaiting(task)} />}
       <Outbox sessionId={session.id} />

@@ -11,7 +11,8 @@ import { ErrorNote } from '../kit/feedback';
 import { Select } from '../kit/field';
 import { useAction } from '../kit/use-action';
 import { useIsTouch } from '../kit/use-media';
-import { useMe } from '../shell/me';
+import { useSender } from '../shell/me';
+import { useTypingReport } from '../team/use-presence';
 import { AttachButton, AttachmentTray, useUpload } from './attachments';
 import { useChatAddress } from './chat-context';
 import { useSuggestions } from './suggestions';
@@ -24,7 +25,8 @@ const IME_KEY_CODE = 229;
 export function Composer({ session }: { session: Session }) {
   const t = useTranslations('composer');
   const address = useChatAddress();
-  const author = useMe().data?.name ?? '';
+  const sender = useSender() ?? '';
+  const reportTyping = useTypingReport(address.taskId);
   const isTouch = useIsTouch();
   const input = useRef<HTMLTextAreaElement>(null);
   const { fields, edit, clear, requestKey } = useDraft(session.id, emptyDraft);
@@ -35,7 +37,8 @@ export function Composer({ session }: { session: Session }) {
   const send = useAction(
     async () => {
       if (!requestKey) return;
-      await sendMessage({ ...address, text, attachments, requestKey, author });
+      reportTyping(false);
+      await sendMessage({ ...address, text, attachments, requestKey, sender });
       if (clear(requestKey)) return;
       // The person typed on while it was being sent: only what went out is taken away.
       edit((draft) => ({
@@ -73,7 +76,10 @@ export function Composer({ session }: { session: Session }) {
           {...suggestions.inputProps}
           placeholder={t(isBusy ? 'placeholderBusy' : 'placeholder')}
           value={text}
-          onChange={(event) => edit({ text: event.target.value })}
+          onChange={({ target }) => {
+            edit({ text: target.value });
+            reportTyping(target.value !== '');
+          }}
           onKeyDown={onKeyDown}
           onPaste={({ clipboardData }) =>
             takesImages && clipboardData.files.length > 0 && upload.run([...clipboardData.files])

@@ -4,6 +4,7 @@ import { lazy, memo, Suspense, useDeferredValue } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type Message, type MessageOf } from '@/domain/message';
 import { textSoFar } from '@/store/chat-state';
+import { inProject } from '@/store/open-project';
 import { StatusIcon } from '../kit/badge';
 import { FoldedText } from '../kit/folded-text';
 import { TimeAgo } from '../kit/time-ago';
@@ -46,7 +47,7 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
         {body.author ?? t('workflowPrompt')} · <TimeAgo at={createdAt} />
       </span>
       {body.attachments.map((image) => (
-        <a key={image.id} href={`/files/${image.id}`} target="_blank" rel="noreferrer">
+        <a key={image.id} href={inProject(`/files/${image.id}`)} target="_blank" rel="noreferrer">
           <Thumbnail image={image} className="h-32 rounded-lg border object-contain" />
         </a>
       ))}

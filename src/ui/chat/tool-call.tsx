@@ -12,6 +12,7 @@ import {
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { MessageOf, ToolDetail } from '@/domain/message';
+import { inProject } from '@/store/open-project';
 import { DiffView } from '../changes/diff-view';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Disclosure } from './disclosure';
@@ -65,7 +66,7 @@ export function ToolDetailView({ detail: { input, output, diffs, overflow } }: {
       {block(output)}
       {overflow && (
         <a
-          href={`/files/${overflow.fileId}`}
+          href={inProject(`/files/${overflow.fileId}`)}
           target="_blank"
           rel="noreferrer"
           className="target flex items-center px-3 py-2 text-accent text-xs hover:underline"

@@ -5,6 +5,7 @@ import { runs } from './en/runs';
 import { settings } from './en/settings';
 import { shell } from './en/shell';
 import { tasks } from './en/tasks';
+import { team } from './en/team';
 import { usage } from './en/usage';
 import { workflowFiles } from './en/workflow-files';
 import { workflows } from './en/workflows';
@@ -25,6 +26,7 @@ export const en = {
   ...usage,
   ...shell,
   ...tasks,
+  ...team,
   ...workflowFiles,
   ...workflows,
   ...workspace,

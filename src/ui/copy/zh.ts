@@ -5,6 +5,7 @@ import { runs } from './zh/runs';
 import { settings } from './zh/settings';
 import { shell } from './zh/shell';
 import { tasks } from './zh/tasks';
+import { team } from './zh/team';
 import { usage } from './zh/usage';
 import { workflowFiles } from './zh/workflow-files';
 import { workflows } from './zh/workflows';
@@ -19,6 +20,7 @@ export const zh = {
   ...usage,
   ...shell,
   ...tasks,
+  ...team,
   ...workflowFiles,
   ...workflows,
   ...workspace,

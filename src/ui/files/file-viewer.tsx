@@ -3,6 +3,7 @@ import clsx from 'clsx';
 import { ArrowLeft, Binary, Download } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
+import { inProject } from '@/store/open-project';
 import { buttonClass, IconButton } from '../kit/button';
 import { Code } from '../kit/code';
 import { EmptyState, QueryFallback } from '../kit/feedback';
@@ -26,7 +27,7 @@ export function FileViewer({
     enabled: isReady,
   });
   const file = isReady && query.error ? undefined : query.data;
-  const url = `/workspace-file?${new URLSearchParams({ taskId, ...address })}`;
+  const url = inProject(`/workspace-file?${new URLSearchParams({ taskId, ...address })}`);
   return (
     <section aria-label={path} className="absolute inset-0 flex flex-col">
       <header className="flex min-h-11 shrink-0 items-center gap-1 border-b px-1.5">

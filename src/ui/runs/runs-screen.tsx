@@ -70,7 +70,7 @@ function WaysToStart() {
     <div className="flex flex-col items-center gap-2">
       <Button onClick={start}>{t('example')}</Button>
       <Link
-        href="/settings#mcp"
+        href="/settings/connections"
         prefetch={false}
         className="target flex items-center text-accent text-xs hover:underline"
       >

@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
+import { QueryFallback } from '../kit/feedback';
 
 export function SettingsSection({
   title,
@@ -20,5 +21,32 @@ export function SettingsSection({
       </header>
       <ul className="divide-y rounded-xl border bg-raised shadow-card">{children}</ul>
     </section>
+  );
+}
+
+export function SettingsRow({ label, hint, children }: { label: string; hint?: ReactNode; children?: ReactNode }) {
+  return (
+    <li className="flex min-h-14 flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5">
+      <div className="wrap-anywhere min-w-0 flex-auto basis-20">
+        <p className="font-medium">{label}</p>
+        {hint && <p className="text-muted text-xs">{hint}</p>}
+      </div>
+      {children && <div className="flex items-center gap-2">{children}</div>}
+    </li>
+  );
+}
+
+interface ListFallbackProps {
+  query: ComponentProps<typeof QueryFallback>['query'] & { data: unknown[] | undefined };
+  empty?: string;
+}
+
+/** In place of a section's rows, while they load or when there are none. */
+export function ListFallback({ query, empty }: ListFallbackProps) {
+  if (query.data) return query.data.length === 0 && <li className="px-4 py-3 text-muted">{empty}</li>;
+  return (
+    <li>
+      <QueryFallback query={query} />
+    </li>
   );
 }

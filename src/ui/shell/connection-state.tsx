@@ -68,12 +68,12 @@ export function OutOfReach({ retry }: { retry(options: { cancelRefetch: boolean 
 }
 
 /** Each time the connection is up, waiting messages go out and reads that failed are made again. */
-export function useCatchUp(connected: boolean, author: string | undefined) {
+export function useCatchUp(connected: boolean, sender: string | undefined) {
   const refused = useTranslations('outbox')('refused');
   const queries = useQueryClient();
   useEffect(() => {
-    if (!connected || author === undefined) return;
+    if (!connected || sender === undefined) return;
     void queries.refetchQueries({ type: 'active', predicate: ({ state }) => state.status === 'error' });
-    return deliverOutbox(author, (description) => toast.error(refused, { description }));
-  }, [connected, author, queries, refused]);
+    return deliverOutbox(sender, (description) => toast.error(refused, { description }));
+  }, [connected, sender, queries, refused]);
 }

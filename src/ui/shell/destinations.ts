@@ -9,3 +9,10 @@ export const destinations = [
   { href: '/workflows', name: 'workflows', icon: Workflow, key: 'w' },
   { href: '/settings', name: 'settings', icon: Settings, key: 's' },
 ] as const;
+
+export const settingsTabs = [
+  { href: '/settings', name: 'project' },
+  { href: '/settings/team', name: 'team' },
+  { href: '/settings/connections', name: 'connections' },
+  { href: '/settings/account', name: 'account' },
+] as const;

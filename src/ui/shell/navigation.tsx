@@ -13,6 +13,7 @@ import { useWaitingCount } from '../needs-you/use-waiting-count';
 import { Key, paletteChord } from '../palette/keys';
 import { openOverlay } from '../palette/overlay';
 import { TaskStatusIcon } from '../task/task-status';
+import { ProjectMenu } from '../team/project-menu';
 import { destinations } from './destinations';
 import { useHasRole } from './me';
 import { openNewTask } from './new-task';
@@ -76,6 +77,7 @@ export function Sidebar() {
           {t('newTask')}
         </Button>
       )}
+      <ProjectMenu />
       <button
         type="button"
         aria-label={palette('title')}
@@ -109,7 +111,7 @@ export function PhoneNavigation() {
   // A task has a bar of its own, for its panels, and the editors have one for Save.
   if (['/tasks/', '/workflows/', '/runs/'].some((start) => pathname.startsWith(start))) return null;
   const [needsYou, board, ...others] = destinations.map(({ href, name, icon: Icon }) => (
-    <Link key={href} {...link(href)} className={clsx(bottomItemClass(pathname === href), 'relative')}>
+    <Link key={href} {...link(href)} className={clsx(bottomItemClass(isWithin(pathname, href)), 'relative')}>
       <Icon /> {t(name)}
       {name === 'needsYou' && <WaitingCount className="absolute top-1 left-1/2 ml-1" />}
     </Link>

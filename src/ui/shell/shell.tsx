@@ -1,6 +1,6 @@
 'use client';
 
-import { type ReactNode, useEffect } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { serverErrorIn } from '@/domain/api-error';
 import { connect } from '@/store/connection';
 import { followProject } from '@/store/feeds';
@@ -8,11 +8,15 @@ import { useRuntime } from '@/store/runtime-store';
 import { QueryFallback } from '../kit/feedback';
 import { useIsPhone } from '../kit/use-media';
 import { OverlayOutlet } from '../palette/overlay-outlet';
+import { usePushRenewal } from '../push/use-push-renewal';
+import { usePresence } from '../team/use-presence';
 import { ConnectionNotice, OutOfReach, useCatchUp } from './connection-state';
-import { useMe } from './me';
+import { useMe, useSender } from './me';
 import { PhoneNavigation, Sidebar } from './navigation';
 import { NewTaskOutlet } from './new-task';
 import { useServiceWorker } from './use-service-worker';
+
+const RemovedScreen = lazy(() => import('../account/removed-screen'));
 
 /** Everything behind the sign-in: it holds the live connection, and shows a screen once the project has arrived. */
 export function Shell({ children }: { children: ReactNode }) {
@@ -20,14 +24,18 @@ export function Shell({ children }: { children: ReactNode }) {
   const isPhone = useIsPhone();
   const connected = useRuntime((state) => state.connected);
   const hasProject = useRuntime((state) => state.project.cursor !== null);
-  const isSignedIn = me.data !== undefined;
-  const isSignedOut = serverErrorIn(me.error)?.code === 'unauthorized';
+  const refusal = serverErrorIn(me.error)?.code;
+  const isSignedOut = refusal === 'unauthorized';
+  const isRemoved = refusal === 'forbidden' || refusal === 'not_found';
+  const isSignedIn = me.data !== undefined && !isRemoved;
   const isOutOfReach = !isSignedIn && me.errorUpdateCount > 0 && !serverErrorIn(me.error);
   const { refetch } = me;
 
   useEffect(() => (isSignedIn ? connect() : undefined), [isSignedIn]);
   useEffect(followProject, []);
-  useCatchUp(connected, me.data?.name);
+  useCatchUp(connected, useSender());
+  usePresence();
+  usePushRenewal(isSignedIn);
   useServiceWorker(hasProject);
   // A refused socket does not say why it closed, so ask.
   useEffect(() => {
@@ -37,6 +45,13 @@ export function Shell({ children }: { children: ReactNode }) {
     if (isSignedOut) location.replace(`/sign-in?${new URLSearchParams({ next: location.pathname })}`);
   }, [isSignedOut]);
 
+  if (isRemoved) {
+    return (
+      <Suspense>
+        <RemovedScreen hasOthers={(me.data?.projects.length ?? 0) > 1} />
+      </Suspense>
+    );
+  }
   return (
     <div className="flex h-dvh flex-col overflow-hidden pt-[env(safe-area-inset-top)] pr-[env(safe-area-inset-right)] pl-[env(safe-area-inset-left)]">
       {isSignedIn && !connected && <ConnectionNotice />}

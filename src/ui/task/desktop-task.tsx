@@ -7,6 +7,8 @@ import { ChatPanel } from '../chat/chat-panel';
 import { BackLink } from '../kit/back-link';
 import { Loading } from '../kit/feedback';
 import { hrefOfItsRun } from '../runs/links';
+import { Assignee } from '../team/assignee';
+import { Viewers } from '../team/presence';
 import { AxesBar } from './axes';
 import { panels } from './panels';
 import { showPanel, useChosenPanel } from './shown-panel';
@@ -36,6 +38,8 @@ export default function DesktopTask({ task }: { task: Task }) {
           {runHref && <BackLink href={runHref} label={backToRun} className="-mr-2 -ml-1.5" />}
           <h1 className="truncate font-semibold text-sm">{task.title}</h1>
           <TaskStatusBadge task={task} />
+          <Assignee task={task} />
+          <Viewers taskId={task.id} className="ml-auto" />
         </div>
         <StepBar task={task} />
         <TaskMenu task={task} />

@@ -1,16 +1,15 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { PenLine } from 'lucide-react';
 import Link from 'next/link';
 import { lazy, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { useWorkspaceOf } from '@/store/runtime-store';
-import { Badge } from '../kit/badge';
 import { QueryFallback } from '../kit/feedback';
 import { Section } from '../kit/section';
-import { TimeAgo } from '../kit/time-ago';
+import { AssigneeSelect } from '../team/assignee-select';
 import { SetupLog, useSetupLog } from '../workspace/setup-log';
+import { Trail } from './trail';
 
 const LoggedSessions = lazy(() => import('../observed/logged-sessions'));
 const Relations = lazy(() => import('./relations'));
@@ -33,6 +32,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
   const code = (text: string | null) => text && <code className="whitespace-pre-line text-xs">{text}</code>;
   const facts = {
     state: t(`states.${task.state}`),
+    assignee: <AssigneeSelect task={task} />,
     execution: t(`executions.${task.execution ?? 'none'}`),
     parent: task.parentId && (
       <Link href={`/tasks/${task.parentId}`} prefetch={false} className="text-accent underline underline-offset-2">
@@ -71,24 +71,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
         </Section>
       )}
       <Section title={t('history')}>
-        <ol className="flex flex-col gap-2.5">
-          {details.data.history.map(({ step, state, by, channel, signOff, at }) => (
-            <li key={at + step + state} className="flex flex-wrap items-center gap-x-2">
-              <span className="font-medium">
-                {state === 'failed' || state === 'cancelled' || state === 'blocked' ? t(`states.${state}`) : step}
-              </span>
-              <span className="text-muted">
-                {by === null ? t('byWorkflow') : t('byPerson', { name: by, channel: channel ?? 'browser' })}
-              </span>
-              {signOff && (
-                <Badge icon={PenLine} tone="good">
-                  {t('signedOff')}
-                </Badge>
-              )}
-              <TimeAgo at={at} className="ml-auto text-muted text-xs" />
-            </li>
-          ))}
-        </ol>
+        <Trail {...details.data} />
       </Section>
     </div>
   );

@@ -7,6 +7,7 @@ import { BackLink } from '../kit/back-link';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { Loading } from '../kit/feedback';
 import { hrefOfItsRun } from '../runs/links';
+import { Viewers } from '../team/presence';
 import { AxesBar } from './axes';
 import { panels } from './panels';
 import { showPanel, useChosenPanel } from './shown-panel';
@@ -28,6 +29,7 @@ export function PhoneTask({ task }: { task: Task }) {
         <BackLink href={runHref ?? '/'} label={runHref ? backToRun : t('back')} />
         <TaskStatusIcon task={task} />
         <h1 className="wrap-anywhere mx-2 line-clamp-2 flex-1 font-semibold text-sm leading-tight">{task.title}</h1>
+        <Viewers taskId={task.id} />
         <StepPicker task={task} />
         <TaskMenu task={task} offersPalette />
       </header>

@@ -34,7 +34,7 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
       <AttemptProgress task={task} attempt={attempt} />
     </div>
   );
-  if (!hasContent) {
+  if (!hasContent || !isMember) {
     if (failure || progress)
       return (
         <div className="overflow-y-auto">
@@ -42,7 +42,7 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
           {progress}
         </div>
       );
-    if (!isMember) return <EmptyState icon={Lock} title={t('viewerTitle')} hint={t('viewerHint')} />;
+    if (!isMember) return <EmptyState icon={Lock} title={t('viewerTitle')} hint={t('viewerHint', { status })} />;
     return <QueryFallback query={{ error: restore.error, isFetching: restore.busy, refetch: restore.run }} />;
   }
   return (

@@ -1,1 +1,1 @@
-export { SettingsScreen as default } from '@/ui/settings/settings-screen';
+export { ProjectSettings as default } from '@/ui/settings/project-settings';

@@ -27,7 +27,7 @@ export const settings = {
     themes: { system: 'Match the system', light: 'Light', dark: 'Dark' },
     language: 'Language',
     browserLanguage: 'Match the browser',
-    signedInAs: 'Signed in as {name} ({role, select, owner {owner} member {member} other {viewer}})',
+    tabs: { project: 'Project', team: 'Team', connections: 'Connections', account: 'Account' },
     signOut: 'Sign out',
   },
   agents: {

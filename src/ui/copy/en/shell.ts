@@ -55,6 +55,7 @@ export const shell = {
   account: {
     signIn: 'Sign in',
     signInHint: 'Use the account that you made on this server.',
+    forgot: 'Lost your password? Whoever runs the server can reset it with <code>taskproof recover</code>.',
     setupTitle: 'Create the owner’s account',
     setupHint: 'It lives on this server only. You sign in with it on your other devices.',
     createAccount: 'Create account',

@@ -27,6 +27,7 @@ export const tasks = {
     filter: {
       show: { label: 'Filter by state', any: 'Any state' },
       agentId: { label: 'Filter by agent', any: 'Any agent' },
+      assigneeId: { label: 'Filter by assignee', any: 'Anyone’s' },
       repositoryId: { label: 'Filter by repository', any: 'Any repository' },
     },
     show: {
@@ -189,8 +190,9 @@ export const tasks = {
   details: {
     description: 'Description',
     facts: 'About',
-    history: 'History',
+    history: 'Activity',
     fact: {
+      assignee: 'Assignee',
       state: 'State',
       execution: 'Execution',
       parent: 'Parent',

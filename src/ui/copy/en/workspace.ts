@@ -113,7 +113,8 @@ export const workspace = {
     archivedTitle: 'This task is archived',
     archivedHint: 'Unarchive it to bring its files back.',
     viewerTitle: 'Files are for members',
-    viewerHint: 'Ask an owner for the member role to see changes, files and the terminal.',
+    viewerHint:
+      '{status, select, ready {The workspace is ready.} other {The workspace is not open.}} Ask an owner for the member role to see changes, files and the terminal.',
   },
   files: {
     find: 'Find a file by name',

@@ -27,7 +27,7 @@ export const settings = {
     themes: { system: '跟随系统', light: '浅色', dark: '深色' },
     language: '语言',
     browserLanguage: '跟随浏览器',
-    signedInAs: '已登录：{name}（{role, select, owner {所有者} member {成员} other {查看者}}）',
+    tabs: { project: '项目', team: '团队', connections: '连接', account: '账户' },
     signOut: '退出登录',
   },
   agents: {

@@ -55,6 +55,7 @@ export const shell = {
   account: {
     signIn: '登录',
     signInHint: '请使用你在此服务器上创建的账户。',
+    forgot: '忘记密码？服务器的管理者可以用 <code>taskproof recover</code> 重置。',
     setupTitle: '创建所有者账户',
     setupHint: '账户只保存在此服务器上。你可以用它在其他设备上登录。',
     createAccount: '创建账户',

@@ -25,6 +25,7 @@ export const tasks = {
     filter: {
       show: { label: '按状态筛选', any: '全部状态' },
       agentId: { label: '按智能体筛选', any: '全部智能体' },
+      assigneeId: { label: '按负责人筛选', any: '全部负责人' },
       repositoryId: { label: '按仓库筛选', any: '全部仓库' },
     },
     show: {
@@ -179,8 +180,9 @@ export const tasks = {
   details: {
     description: '描述',
     facts: '概况',
-    history: '历史',
+    history: '动态',
     fact: {
+      assignee: '负责人',
       state: '状态',
       execution: '执行',
       parent: '父任务',

@@ -106,7 +106,8 @@ export const workspace = {
     archivedTitle: '此任务已归档',
     archivedHint: '取消归档即可取回其文件。',
     viewerTitle: '文件仅对成员开放',
-    viewerHint: '请向所有者申请成员角色，以查看变更、文件和终端。',
+    viewerHint:
+      '{status, select, ready {工作区已就绪。} other {工作区未打开。}}请向所有者申请成员角色，以查看变更、文件和终端。',
   },
   files: {
     find: '按名称查找文件',

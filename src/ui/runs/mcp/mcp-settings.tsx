@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { Copyable } from '../../kit/copyable';
@@ -18,15 +18,11 @@ export function McpSettings() {
   const transports: Transport[] = useHasRole('owner') ? ['stdio', 'http'] : ['http'];
   const [client, setClient] = useState<Client>('claude');
   const [transport, setTransport] = useState(transports[0]);
-  // The screen appears after the browser has looked for the anchor.
-  useEffect(() => {
-    if (location.hash === '#mcp') document.getElementById('mcp')?.scrollIntoView();
-  }, []);
   const overHttp = (token: string) => (
     <Copyable label={t(`place.${client}`)} text={httpSettings(client, `${location.origin}/mcp`, token)} />
   );
   return (
-    <div id="mcp" className="flex scroll-mt-4 flex-col gap-8">
+    <>
       <SettingsSection title={t('title')} hint={t('hint')}>
         <li className="flex flex-col gap-3 p-4">
           <div className="grid gap-4 md:grid-cols-2">
@@ -54,7 +50,7 @@ export function McpSettings() {
         </li>
       </SettingsSection>
       <TokenList service="personalTokens" example={overHttp} />
-    </div>
+    </>
   );
 }
 

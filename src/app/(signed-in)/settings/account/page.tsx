@@ -1,0 +1,1 @@
+export { AccountSettings as default } from '@/ui/account/account-settings';

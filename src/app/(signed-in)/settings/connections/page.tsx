@@ -1,0 +1,1 @@
+export { ConnectionSettings as default } from '@/ui/settings/connection-settings';

@@ -1,0 +1,1 @@
+export { TeamSettings as default } from '@/ui/team/team-settings';

@@ -1,0 +1,1 @@
+export { JoinScreen as default } from '@/ui/account/join-screen';

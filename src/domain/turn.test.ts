@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { atRest, followTurn } from './turn';
+
+const anyTask = fc.record({
+  state: fc.constantFrom('in_progress', 'completed', 'cancelled'),
+  archived: fc.constantFrom(false, false, false, true),
+  execution: fc.constantFrom('running', 'finished', 'cancelled', 'lost'),
+  control: fc.constantFrom('ready', 'ready', 'awaiting_approval'),
+  failure: fc.constantFrom(null, { summary: 'It died' }),
+  runsAttempt: fc.constant(false),
+  runOfId: fc.constant(null),
+  schedule: fc.constant(null),
+  proof: fc.constantFrom(
+    { failed: 0, checking: null, runningCheckId: null },
+    { failed: 1, checking: null, runningCheckId: null },
+    { failed: 0, checking: 'tree', runningCheckId: 'check' },
+  ),
+  sessions: fc.array(
+    fc.record({ state: fc.constantFrom('starting', 'running', 'waiting_for_input'), asking: fc.boolean() }),
+    { maxLength: 2 },
+  ),
+});
+
+test('a state that is published again is no news, and each ending follows work of its own', () => {
+  fc.assert(
+    fc.property(fc.array(anyTask, { size: 'medium' }), (states) => {
+      let [spell, hasWorked] = [atRest, false];
+      for (const task of states) {
+        const step = followTurn(spell, task);
+        spell = step.spell;
+        expect(followTurn(spell, task)).toEqual({ spell, reason: null });
+        hasWorked ||= task.sessions.some(({ state }) => state === 'running') || task.proof.runningCheckId !== null;
+        if (!['finished', 'failed', 'failed_check'].includes(step.reason)) continue;
+        expect([hasWorked, task.sessions.some(({ asking }) => asking)]).toEqual([true, false]);
+        hasWorked = false;
+      }
+    }),
+  );
+});

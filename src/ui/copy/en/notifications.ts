@@ -1,0 +1,10 @@
+/** For the service worker, which has no formatter: plain text only. */
+export const notifications = {
+  permission: 'Asks for permission',
+  question: 'Has a question',
+  approval: 'An attempt needs approval',
+  failed_check: 'A check failed',
+  failed: 'Stopped with an error',
+  finished: 'Finished. It is your turn.',
+  test: 'Notifications work on this device.',
+};

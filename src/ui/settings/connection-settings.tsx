@@ -1,0 +1,17 @@
+'use client';
+
+import { McpSettings } from '../runs/mcp/mcp-settings';
+import { useHasRole } from '../shell/me';
+import { LogSettings } from '../usage/log-settings';
+import { CiTokens } from './ci-tokens';
+
+export function ConnectionSettings() {
+  const isOwner = useHasRole('owner');
+  return (
+    <>
+      <McpSettings />
+      <LogSettings />
+      {isOwner && <CiTokens />}
+    </>
+  );
+}

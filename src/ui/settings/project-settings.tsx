@@ -1,0 +1,45 @@
+'use client';
+
+import { Plus } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslations } from 'use-intl';
+import { useRuntime } from '@/store/runtime-store';
+import { Button } from '../kit/button';
+import { useHasRole } from '../shell/me';
+import { AgentDialog } from './agent-dialog';
+import { AgentRow } from './agent-row';
+import { CompletionSettings } from './completion-settings';
+import { RepositoryRow } from './repository-row';
+import { SettingsSection } from './settings-section';
+
+export function ProjectSettings() {
+  const t = useTranslations('settings');
+  const agents = useRuntime((state) => state.project.agents);
+  const repositories = useRuntime((state) => state.project.repositories);
+  const [isAdding, setIsAdding] = useState(false);
+  const add = useHasRole('owner') && (
+    <Button icon={Plus} onClick={() => setIsAdding(true)}>
+      {t('addAgent')}
+    </Button>
+  );
+  return (
+    <>
+      <SettingsSection title={t('agents')} hint={t('agentsHint')} action={add}>
+        {agents.map((agent) => (
+          <AgentRow key={agent.id} agent={agent} />
+        ))}
+      </SettingsSection>
+      {repositories.length > 0 && (
+        <SettingsSection title={t('repositories')} hint={t('repositoriesHint')}>
+          {repositories.map((repository) => (
+            <RepositoryRow key={repository.id} repository={repository} />
+          ))}
+        </SettingsSection>
+      )}
+      <SettingsSection title={t('completion')} hint={t('completionHint')}>
+        <CompletionSettings />
+      </SettingsSection>
+      {isAdding && <AgentDialog onClose={() => setIsAdding(false)} />}
+    </>
+  );
+}

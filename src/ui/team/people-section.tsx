@@ -1,0 +1,84 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { LogOut, UserMinus } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import { type Role, roles } from '@/domain/access';
+import type { Teammate } from '@/domain/team';
+import { api } from '@/store/api';
+import { useRuntime } from '@/store/runtime-store';
+import { ConfirmButton } from '../kit/confirm-button';
+import { Select } from '../kit/field';
+import { useAction } from '../kit/use-action';
+import { SettingsSection } from '../settings/settings-section';
+import { useHasRole, useMe } from '../shell/me';
+import { Avatar } from './avatar';
+
+export function RoleOptions() {
+  const t = useTranslations('people');
+  return roles.map((role) => (
+    <option key={role} value={role}>
+      {t(`roles.${role}`)}
+    </option>
+  ));
+}
+
+export function PeopleSection() {
+  const t = useTranslations('people');
+  const people = useRuntime((state) => state.project.people);
+  const emails = useQuery({
+    queryKey: ['emails', people.map(({ id }) => id)],
+    queryFn: async () => new Map((await api.team.list.query()).map(({ id, email }) => [id, email])),
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <SettingsSection title={t('title')} hint={t('hint')}>
+      {people.map((person) => (
+        <PersonRow key={person.id} person={person} email={emails.data?.get(person.id)} />
+      ))}
+    </SettingsSection>
+  );
+}
+
+function PersonRow({ person, email }: { person: Teammate; email: string | null | undefined }) {
+  const t = useTranslations('people');
+  const { id, name, role } = person;
+  const isOwner = useHasRole('owner');
+  const isMe = useMe().data?.id === id;
+  const isHere = useRuntime(({ visits }) => visits.some(({ userId }) => userId === id));
+  const setRole = useAction((next: Role) => api.team.setRole.mutate({ person: id, role: next }));
+  const going = isMe ? 'leave' : 'remove';
+  return (
+    <li aria-label={name} className="flex items-center gap-3 py-2.5 pr-2 pl-4">
+      <Avatar person={person} className="size-8 text-sm" />
+      <div className="min-w-0 flex-1">
+        <p className="truncate font-medium">{name}</p>
+        <p className="min-h-4 truncate text-muted text-xs">
+          {[isMe ? t('you') : isHere && t('online'), email].filter(Boolean).join(' · ')}
+        </p>
+      </div>
+      {isOwner ? (
+        <Select
+          quiet
+          aria-label={t('roleOf', { name })}
+          value={setRole.args?.[0] ?? role}
+          disabled={setRole.busy}
+          onChange={(event) => setRole.run(event.target.value as Role)}
+          className="-mr-2 shrink-0"
+        >
+          <RoleOptions />
+        </Select>
+      ) : (
+        <span className="text-muted last:mr-2">{t(`roles.${role}`)}</span>
+      )}
+      {(isOwner || isMe) && (
+        <ConfirmButton
+          icon={isMe ? LogOut : UserMinus}
+          label={t(`${going}.label`, { name })}
+          title={t(`${going}.title`, { name })}
+          description={t(`${going}.hint`)}
+          submitLabel={t(`${going}.action`)}
+          onConfirm={() => api.team.remove.mutate({ person: id })}
+        />
+      )}
+    </li>
+  );
+}

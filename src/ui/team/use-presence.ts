@@ -1,0 +1,34 @@
+import { usePathname } from 'next/navigation';
+import { useEffect, useRef, useSyncExternalStore } from 'react';
+import { TYPING_MS } from '@/domain/team';
+import { api } from '@/store/api';
+import { followPresence } from '@/store/feeds';
+import { useRuntime } from '@/store/runtime-store';
+import { taskIdIn } from '../shell/me';
+
+function onVisibility(notify: () => void) {
+  document.addEventListener('visibilitychange', notify);
+  return () => document.removeEventListener('visibilitychange', notify);
+}
+
+/** Tells the server what this page shows. A hidden page shows nothing, and so its person gets pushes again. */
+export function usePresence() {
+  const taskId = taskIdIn(usePathname()) ?? null;
+  const isHidden = useSyncExternalStore(
+    onVisibility,
+    () => document.hidden,
+    () => true,
+  );
+  useEffect(() => (isHidden ? undefined : followPresence(taskId)), [taskId, isHidden]);
+}
+
+/** Returns what to call with each change of the draft. A report that gets lost only lets the last one run out. */
+export function useTypingReport(taskId: string) {
+  const reportedAt = useRef(0);
+  return (isTyping: boolean) => {
+    const isShown = Date.now() - reportedAt.current < (isTyping ? TYPING_MS / 2 : TYPING_MS);
+    if (isShown === isTyping || useRuntime.getState().project.people.length < 2) return;
+    reportedAt.current = isTyping ? Date.now() : 0;
+    api.presence.type.mutate({ taskId, isTyping }).catch(() => {});
+  };
+}
