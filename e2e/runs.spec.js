@@ -123,6 +123,7 @@ test('a schedule pauses and resumes, and Settings guards its agent and connects 
   await expect(link(page.getByRole('dialog'), 'Release')).toBeVisible();
   await button(page, 'Cancel').click();
 
+  await link(page, 'Connections').click();
   const tokens = page.getByRole('region', { name: 'Personal tokens' });
   await page.getByRole('combobox', { name: 'Client' }).selectOption('json');
   await button(tokens, 'New token').click();

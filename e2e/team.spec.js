@@ -157,7 +157,7 @@ test('behind a proxy, under another name and over plain HTTP: set-up, pairing, a
   await expect(page.getByText('Browsers allow them over HTTPS only')).toBeVisible();
   await button(page, 'Pair a phone').click();
   await expect(page.getByRole('img', { name: 'QR code of the link' })).toBeVisible();
-  await button(page, 'Copy Link').click();
+  await button(page, 'Copy: Link').click();
   await expect(page.getByText('Copied')).toBeVisible();
   await phone.goto(await shownLink(page));
   await button(phone, 'Sign in here').click();

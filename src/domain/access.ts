@@ -56,6 +56,11 @@ export function requireRole(actor: Actor, needed: Role): asserts actor is Person
   }
 }
 
+/** A token is held to its project, and makes no way in that would outlive it. */
+export function refuseToken({ channel }: Person, what: string) {
+  if (channel === 'token') throw new AppError('forbidden', `A token cannot ${what}. Use Settings, or the CLI.`);
+}
+
 /** For what belongs to a person's account and not to a project, which no token reaches. */
 export function requireBrowser(actor: Actor): asserts actor is Person & { deviceId: string } {
   requireRole(actor, 'viewer');

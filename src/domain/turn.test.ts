@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isBusy } from './task';
 import { atRest, followTurn } from './turn';
 
 const anyTask = fc.record({
@@ -8,6 +9,7 @@ const anyTask = fc.record({
   execution: fc.constantFrom('running', 'finished', 'cancelled', 'lost'),
   control: fc.constantFrom('ready', 'ready', 'awaiting_approval'),
   failure: fc.constantFrom(null, { summary: 'It died' }),
+  blocker: fc.constantFrom(null, null, 'Stuck'),
   runsAttempt: fc.constant(false),
   runOfId: fc.constant(null),
   schedule: fc.constant(null),
@@ -17,7 +19,11 @@ const anyTask = fc.record({
     { failed: 0, checking: 'tree', runningCheckId: 'check' },
   ),
   sessions: fc.array(
-    fc.record({ state: fc.constantFrom('starting', 'running', 'waiting_for_input'), asking: fc.boolean() }),
+    fc.record({
+      id: fc.constantFrom('first', 'second'),
+      state: fc.constantFrom('starting', 'running', 'waiting_for_input'),
+      asking: fc.boolean(),
+    }),
     { maxLength: 2 },
   ),
 });
@@ -31,8 +37,8 @@ test('a state that is published again is no news, and each ending follows work o
         spell = step.spell;
         expect(followTurn(spell, task)).toEqual({ spell, reason: null });
         hasWorked ||= task.sessions.some(({ state }) => state === 'running') || task.proof.runningCheckId !== null;
-        if (!['finished', 'failed', 'failed_check'].includes(step.reason)) continue;
-        expect([hasWorked, task.sessions.some(({ asking }) => asking)]).toEqual([true, false]);
+        if (!['finished', 'failed', 'blocked', 'failed_check'].includes(step.reason)) continue;
+        expect([hasWorked, isBusy(task)]).toEqual([true, false]);
         hasWorked = false;
       }
     }),

@@ -1,7 +1,7 @@
 import { isBusy, type Task } from './task';
 
 /** Why it has become a person's turn. */
-export type TurnReason = 'permission' | 'question' | 'approval' | 'failed_check' | 'failed' | 'finished';
+export type TurnReason = 'permission' | 'question' | 'approval' | 'failed_check' | 'failed' | 'blocked' | 'finished';
 
 export interface PushMessage {
   reason: TurnReason | 'test';
@@ -16,38 +16,43 @@ export interface PushMessage {
 export interface Spell {
   worked: boolean;
   checked: boolean;
-  asking: boolean;
+  /** The sessions with an open request, and `run` or `approval` while those wait. */
+  askers: string[];
 }
 
-export const atRest: Spell = { worked: false, checked: false, asking: false };
+export const atRest: Spell = { worked: false, checked: false, askers: [] };
 
-function askedBy({ sessions, schedule, control }: Task): TurnReason | null {
-  if (sessions.some(({ asking }) => asking) || schedule?.lastRun?.status === 'waiting_input') return 'question';
-  return control === 'awaiting_approval' ? 'approval' : null;
-}
+const askersOf = ({ sessions, schedule, control }: Task) => [
+  ...sessions.filter(({ asking }) => asking).map(({ id }) => id),
+  ...(schedule?.lastRun?.status === 'waiting_input' ? ['run'] : []),
+  ...(control === 'awaiting_approval' ? ['approval'] : []),
+];
 
-function endOf({ worked, checked }: Spell, task: Task): TurnReason | null {
+const isWorking = ({ runsAttempt, schedule, sessions }: Task) =>
+  runsAttempt || schedule?.lastRun?.status === 'running' || sessions.some(({ state }) => state === 'running');
+
+function endOf({ worked, checked, askers }: Spell, task: Task): TurnReason | null {
   const wasStopped = task.schedule ? task.schedule.lastRun?.status === 'cancelled' : task.execution === 'cancelled';
-  if (task.proof.failed > 0 && (checked || (worked && !wasStopped))) return 'failed_check';
+  if (worked ? wasStopped : !checked) return null;
+  if (task.proof.failed > 0) return 'failed_check';
   // The task that it is a run of tells how the run ended.
-  if (!worked || wasStopped || task.runOfId !== null) return null;
-  return task.failure ? 'failed' : 'finished';
+  if (!worked || task.runOfId !== null) return null;
+  if (task.failure) return 'failed';
+  if (task.blocker !== null) return 'blocked';
+  return askers.length > 0 ? null : 'finished';
 }
 
 /** Follows a task from one state to the next. It gives a reason once: as a request opens, or as the work comes to rest. */
 export function followTurn(before: Spell, task: Task): { spell: Spell; reason: TurnReason | null } {
   if (task.archived || task.state === 'cancelled') return { spell: atRest, reason: null };
-  const asked = askedBy(task);
-  const works =
-    task.runsAttempt ||
-    task.schedule?.lastRun?.status === 'running' ||
-    task.sessions.some(({ state }) => state === 'running');
+  const askers = askersOf(task);
   const spell = {
-    worked: before.worked || works,
+    worked: before.worked || isWorking(task),
     checked: before.checked || task.proof.runningCheckId !== null,
-    asking: asked !== null,
+    askers,
   };
-  const newlyAsked = before.asking ? null : asked;
-  if (isBusy(task)) return { spell, reason: newlyAsked };
-  return { spell: { ...atRest, asking: spell.asking }, reason: asked ? newlyAsked : endOf(spell, task) };
+  const newAsker = askers.find((asker) => !before.askers.includes(asker));
+  const asked = newAsker === undefined ? null : newAsker === 'approval' ? 'approval' : 'question';
+  if (isBusy(task)) return { spell, reason: asked };
+  return { spell: { ...atRest, askers }, reason: asked ?? endOf(spell, task) };
 }

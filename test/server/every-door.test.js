@@ -4,7 +4,7 @@ import { createApp } from '@/server/api/http/app';
 import { coordinatorTools } from '@/server/api/mcp/coordinator-tools';
 import { sessionTools } from '@/server/api/mcp/session-tools';
 import { appRouter } from '@/server/api/trpc/router';
-import { failureOf } from '../support/clients.js';
+import { bearer, failureOf } from '../support/clients.js';
 import { Site } from '../support/contracts.js';
 import { doorsOf } from '../support/doors.js';
 import { test } from '../support/runs.js';
@@ -13,8 +13,11 @@ import { claimOwner, inProject, invite, outsider } from '../support/team.js';
 /** In every name and text of the project, and in no input. */
 const OURS = 'OURS';
 const RANKS = ['viewer', 'member', 'owner'];
-/** Beneath these two, each procedure and tool is a door of its own. */
-const CARRIERS = ['ALL /trpc/*', 'POST /mcp', 'ALL /mcp'];
+/** Guards, and the two routes beneath which each procedure and tool is a door of its own. */
+const CARRIERS = [
+  ...['', '/files', '/workspace-file', '/mcp', '/api/control', '/v1'].map((group) => `ALL ${group}/*`),
+  ...['ALL /trpc/*', 'POST /mcp', 'ALL /mcp'],
+];
 
 async function request(server, headers, method, path, { query, body, type = 'application/json' } = {}) {
   const response = await fetch(`${server.url}${path}?${new URLSearchParams(query)}`, {
@@ -47,7 +50,7 @@ const knockers = {
     if (type === 'mutation') return request(server, headers, 'POST', `/trpc/${name}`, { body: input });
     if (type === 'query') return request(server, headers, 'GET', `/trpc/${name}`, { query });
     // Those who get no socket can still ask for a subscription over HTTP.
-    if (!socket) return subscribeOverHttp(server, headers, name, query);
+    if (!socket) return request(server, headers, 'GET', `/trpc/${name}`, { query });
     const [group, member] = name.split('.');
     return new Promise((resolve) => {
       const subscription = socket[group][member].subscribe(input, {
@@ -57,11 +60,6 @@ const knockers = {
     });
   },
 };
-
-async function subscribeOverHttp(server, headers, name, query) {
-  const text = await (await fetch(`${server.url}/trpc/${name}?${new URLSearchParams(query)}`, { headers })).text();
-  return { code: text.match(/"appCode":"(\w+)"/)?.[1] ?? 'ok', text };
-}
 
 /** Every row of one project. */
 async function contentsOf({ services: { db } }, projectId) {
@@ -114,11 +112,10 @@ async function furnish({ server, scratch, agent, newTask, schedule }) {
 async function existingDoors(server) {
   const { services } = server;
   const handlers = createApp(services).routes.map(({ method, path }) => `${method} ${path}`);
-  const isMiddleware = (route) => /^ALL .*\*$/.test(route);
   const operator = JSON.parse((await mcp(server, server.headers, 'tools/list')).text).result.tools;
   const tools = [...operator, ...sessionTools(services, {}), ...coordinatorTools({})];
   return new Set([
-    ...handlers.filter((route) => !isMiddleware(route) && !CARRIERS.includes(route)).map((route) => `route ${route}`),
+    ...handlers.filter((route) => !CARRIERS.includes(route)).map((route) => `route ${route}`),
     ...tools.map(({ name }) => `tool ${name}`),
     ...Object.keys(appRouter._def.procedures).map((name) => `procedure ${name}`),
   ]);
@@ -158,6 +155,10 @@ test('every door is listed, and lets in only whom it should', { timeout: 240_000
   const namesOurs = ({ input }) => idsOfOurs.some((id) => JSON.stringify(input ?? '').includes(`${id}"`));
   const filters = ['project.me', 'tasks.list', 'tasks.moveMany', 'runs.list', 'task_run_list', 'schedules.affectedBy'];
 
+  const ci = connect({ headers: bearer((await server.api.ciTokens.create.mutate({ name: 'CI' })).token) });
+  const removed = await invite(server, 'Removed', 'owner');
+  await server.api.team.remove.mutate({ person: removed.id });
+
   const before = await contentsOf(server, ours.projectId);
   const stranger = { server, headers: {} };
   const intruder = { server, headers: { ...other.headers, ...inProject(ours.projectId) } };
@@ -177,13 +178,15 @@ test('every door is listed, and lets in only whom it should', { timeout: 240_000
         !text.includes(OURS) &&
         (code !== 'ok' || !namesOurs(door) || filters.includes(door.name)),
     ),
-    viewer: await surprises(viewer, beyond('viewer'), isRefused),
+    removed: await surprises({ ...removed, server }, guarded, (code) => code === 'forbidden'),
+      ci: await surprises(ci, guarded.filter(({ needs }) => needs !== 'ci'), (code) => code === 'forbidden'),
+      viewer: await surprises(viewer, beyond('viewer'), isRefused),
     member: await surprises(member, beyond('member'), isRefused),
   }).toEqual({
     strangerAtOpenDoors: [],
     stranger: [],
     namingOurProject: [],
-    fromTheirProject: [],
+    fromTheirProject: [], removed: [], ci: [],
     viewer: [],
     member: [],
   });

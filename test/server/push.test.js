@@ -99,6 +99,55 @@ test('an agent’s death pushes; a person’s Stop and a bare Resume do not', as
   expect(await reasons(inbox)).toEqual(['failed']);
 });
 
+test('an open question in one chat hides nothing that happens in another', async ({ inbox, newTask, agent }) => {
+  const task = await newTask();
+  const first = await agent.nextTurn();
+  await first.tool('ask_user', { question: 'Which one?' });
+  first.end();
+  await task.settled();
+  await task.chat('newAgent', { agentId: agent.id, text: 'Second' });
+  const second = await agent.nextTurn();
+  void second.ask();
+  await expect.poll(() => inbox.messages).toHaveLength(2);
+  second.peer.exit();
+  await task.settled();
+  expect(await reasons(inbox)).toEqual(['question', 'permission', 'failed']);
+});
+
+test('a blocked task says so, and a stopped one says nothing of its failing check', async ({
+  inbox,
+  newTask,
+  agent,
+}) => {
+  const blocked = await newTask();
+  const turn = await agent.nextTurn();
+  await turn.tool('task', { action: 'block', text: 'No key' });
+  turn.end();
+  await blocked.settled();
+  const stopped = await newTask({ checks: [{ kind: 'command', argv: ['false'] }] });
+  await agent.nextTurn();
+  writeFiles((await stopped.get()).workspace.paths[0], { 'half.txt': 'done' });
+  await stopped.chat('stop');
+  expect((await stopped.settled()).proof.failed).toBe(1);
+  expect(await inbox.take()).toMatchObject([{ reason: 'blocked', detail: 'No key' }]);
+});
+
+test('a push that waits to be tried again gives way to a newer one', async ({ inbox, newTask, agent, server }) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  inbox.statuses.push(503);
+  const asked = turn.ask();
+  await expect.poll(() => inbox.statuses).toEqual([]);
+  await task.chat('answer', { kind: 'allow_once' });
+  await asked;
+  turn.end();
+  await task.settled();
+  expect((await reasons(inbox)).at(-1)).toBe('finished');
+  server.clock.jump(60_000);
+  await server.owner.api.push.test.mutate();
+  expect(await reasons(inbox)).toEqual(['test']);
+});
+
 test('a run pushes at its end, not after each node; an approval pushes when asked for', async ({
   inbox,
   schedule,

@@ -4,9 +4,14 @@ import { limits } from '@/domain/limits';
 import { TYPING_MS } from '@/domain/team';
 import { links } from '@/server/db/schema/team';
 import { processTable } from '@/server/process/process-table';
+import { replacePassword } from '@/server/team/accounts';
+import { hashPassword } from '@/server/team/password';
 import { apiClient, bearer, failureOf } from '../support/clients.js';
+import { Site, WRITE } from '../support/contracts.js';
 import { test as base, TestServer } from '../support/harness.js';
+import { releaseRuntimes, workspaceOf } from '../support/kept-workspace.js';
 import { Program } from '../support/program.js';
+import { holdNextCheck } from '../support/restore-barrier.js';
 import {
   accountOf,
   browserOf,
@@ -104,13 +109,46 @@ test('one account joins several projects, and a page opens the one that its task
   expect(await codeOf(home.team.remove.mutate({ person: other.id }))).toBe('precondition');
 });
 
-test('two owners who demote each other at once leave one', async ({ server }) => {
+test('an owner whose call was let in before they were demoted changes nobody’s role', async ({ server }) => {
   const first = await outsider(server, 'Rivals');
   const second = await invite(server, 'Rival', 'owner', first.api);
-  await first.api.team.remove.mutate({ person: 'owner@example.com' });
-  const demote = (by, { id }) => by.api.team.setRole.mutate({ person: id, role: 'member' });
-  await Promise.allSettled([demote(first, second), demote(second, first)]);
-  expect((await first.api.team.list.query()).map(({ role }) => role).sort()).toEqual(['member', 'owner']);
+  const { authenticator, members, invitations } = server.services;
+  const letIn = await authenticator.identify({ cookie: second.headers.cookie.split('=')[1] });
+  await first.api.team.setRole.mutate({ person: second.id, role: 'member' });
+  await expect(members.change(letIn, second.id, 'owner')).rejects.toMatchObject({ code: 'forbidden' });
+  await expect(invitations.create(letIn, { role: 'owner', note: '' })).rejects.toMatchObject({ code: 'forbidden' });
+});
+
+test('a terminal that was asked for before a removal does not start after it', async ({ server, reviewed }) => {
+  const leaver = await invite(server, 'Slow', 'member');
+  const { address, path } = await workspaceOf(reviewed);
+  await releaseRuntimes(reviewed);
+  const held = holdNextCheck(path);
+  const typed = codeOf(leaver.api.terminal.type.mutate({ ...address, data: 'true\n' }));
+  const release = await held;
+  await server.api.team.remove.mutate({ person: leaver.id });
+  await release();
+  expect(await typed).toBe('forbidden');
+});
+
+test('no stream runs over HTTP, where a removal could not end it', async ({ server }) => {
+  const reply = await fetch(`${server.url}/trpc/project.follow?input={}`, { headers: server.headers });
+  expect([reply.ok, reply.headers.get('content-type')]).toEqual([false, 'application/json']);
+});
+
+test('two projects do not write in one directory at once', async ({ server, scratch }) => {
+  const root = scratch.folder();
+  const [ours, theirs] = [
+    await Site.register(server, root),
+    await Site.register(await outsider(server, 'Neighbour'), root),
+  ];
+  const [running, waiting] = [await ours.planScript('exec sleep 600', WRITE), await theirs.planScript('true')];
+  await ours.approve(running);
+  await ours.launch(running);
+  expect((await failureOf(theirs.launch(waiting))).message).toBe(
+    'Another project is running an attempt in that directory. Wait for it.',
+  );
+  await ours.do('cancel', running);
 });
 
 test('removing someone ends their sockets, tokens and terminals, and frees their tasks', async ({
@@ -143,7 +181,10 @@ test('a revoked device or token loses its open socket', async ({ server, scratch
   const { id: tokenId, token } = await desk.api.personalTokens.create.mutate({ name: 'Script' });
   const device = (await desk.api.account.devices.query()).find(({ isThis }) => !isThis);
   expect(device.name).toBe('Safari · iPhone');
-  expect(await codeOf(apiClient(server.url, bearer(token)).account.pair.mutate())).toBe('forbidden');
+  const script = apiClient(server.url, bearer(token));
+  const waysIn = [script.account.pair.mutate(), script.personalTokens.create.mutate({ name: 'Spare' })];
+  expect(await Promise.all(waysIn.map(codeOf))).toEqual(['forbidden', 'forbidden']);
+  const code = await phone.api.account.pair.mutate();
 
   for (const [headers, revoke] of [
     [phone.headers, () => desk.api.account.revokeDevice.mutate({ id: device.id })],
@@ -154,6 +195,7 @@ test('a revoked device or token loses its open socket', async ({ server, scratch
     await Promise.all([once(sockets[0], 'close'), revoke()]);
     expect(await codeOf(apiClient(server.url, headers).team.list.query())).toBe('unauthorized');
   }
+  expect((await post(server, '/auth/pair', code)).status).toBe(401);
 });
 
 test('a pairing code works once, for minutes, and a newer one replaces it', async ({ server }) => {
@@ -203,6 +245,16 @@ test('a new password signs the other devices out', async ({ server }) => {
     false,
     true,
   ]);
+});
+
+test('a sign-in that a new password overtakes leaves no device', async ({ server }) => {
+  const { id } = await invite(server, 'Overtaken', 'member');
+  const { accounts, log } = server.services;
+  const replacement = await hashPassword('another password');
+  // Its lookup is queued first, and the slow hash follows that.
+  const signingIn = accounts.signIn(accountOf('Overtaken'), '').catch(({ code }) => code);
+  await log.commit((tx) => replacePassword(tx, id, replacement));
+  expect(await server.services.devices.find(await signingIn)).toBeUndefined();
 });
 
 test('a task is its maker’s until assigned, and its trail says who did what', async ({

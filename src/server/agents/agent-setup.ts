@@ -39,10 +39,10 @@ export class AgentSetup {
         (error) => agents.report(agent, { kind: 'error', message: `The install failed: ${messageOf(error)}` }),
       )
       .finally(() => agents.installs.delete(agent.kind))
-      .then(() => agents.republish(agent.projectId, agent.kind))
+      .then(() => agents.republish(agent.kind))
       // The database is away, or the server is stopping: the next snapshot shows how things stand.
       .catch(() => {});
-    await agents.republish(agent.projectId, agent.kind);
+    await agents.republish(agent.kind);
   }
 
   /** Opens an empty conversation in a scratch folder. No prompt is sent. */
@@ -86,7 +86,7 @@ export class AgentSetup {
       if (!line.startsWith('npm http')) return;
       agents.installs.set(agent.kind, `${npmPackage} · ${++downloads} fetched`);
       if (nextReport.isSet) return;
-      nextReport.set(PROGRESS_MS, () => agents.republish(agent.projectId, agent.kind).catch(() => {}));
+      nextReport.set(PROGRESS_MS, () => agents.republish(agent.kind).catch(() => {}));
     });
     const code = await npm.exited;
     nextReport.clear();

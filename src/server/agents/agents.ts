@@ -110,14 +110,10 @@ export class Agents {
     });
   }
 
-  /** Tells everyone of a change outside the database, such as an install. */
-  republish(projectId: string, kind: AgentKind) {
+  /** Tells every project of a change outside the database, such as an install. */
+  republish(kind: AgentKind) {
     return this.log.commit(async (tx) => {
-      const rows = await tx.db
-        .select()
-        .from(agents)
-        .where(and(eq(agents.projectId, projectId), eq(agents.kind, kind)))
-        .for('update');
+      const rows = await tx.db.select().from(agents).where(eq(agents.kind, kind)).for('update');
       for (const row of rows) this.publish(tx, row);
     });
   }

@@ -6,11 +6,12 @@ import { isWaiting } from '@/domain/task';
 import { contractAttempts } from '../db/schema/control';
 import { listChecks } from '../evidence/checks';
 import { agentWorksOn } from '../tasks/gate';
+import { lockServer } from '../team/projects';
 import { expireIfDue } from './approvals';
 import { type Held, isUnderWay } from './attempt-row';
 import { currentAgent } from './freeze';
 import { refuseClosedTask } from './plan';
-import { findRegisteredWorkspace, lockProject } from './registry';
+import { findRegisteredWorkspace } from './registry';
 
 /** Refusals that leave the attempt as it is: it may launch later. */
 export async function requireReady(held: Held) {
@@ -34,15 +35,18 @@ function whyHeld({ attempt: { approval, approvalId } }: Held) {
     : 'An attempt that may write needs an approval. Request one first.';
 }
 
-/** Only readers share a directory: a writer's changes would be blamed on them. */
+/** Only readers share a directory, whatever their projects: a writer's changes would be blamed on them. */
 export async function requireFreePlace({ tx, attempt }: Held, place: string) {
-  await lockProject(tx, attempt.projectId);
+  await lockServer(tx);
   const others = await tx.db
-    .select({ id: contractAttempts.id, terms: contractAttempts.terms })
+    .select({ id: contractAttempts.id, projectId: contractAttempts.projectId, terms: contractAttempts.terms })
     .from(contractAttempts)
-    .where(and(eq(contractAttempts.projectId, attempt.projectId), isUnderWay, eq(contractAttempts.place, place)));
+    .where(and(isUnderWay, eq(contractAttempts.place, place)));
   const rival = others.find(({ terms }) => terms.mode !== 'read_only' || attempt.terms.mode !== 'read_only');
-  if (rival) throw new AppError('conflict', `${rival.id} is running in that workspace. Wait for it, or cancel it.`);
+  if (!rival) return;
+  if (rival.projectId !== attempt.projectId)
+    throw new AppError('conflict', 'Another project is running an attempt in that directory. Wait for it.');
+  throw new AppError('conflict', `${rival.id} is running in that workspace. Wait for it, or cancel it.`);
 }
 
 /** What is no longer as the attempt froze it. Such an attempt can never launch. */

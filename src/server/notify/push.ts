@@ -17,6 +17,8 @@ const RETRY_MS = [10_000, 60_000];
 
 type Message = Omit<PushMessage, 'locale'>;
 
+type Subscription = typeof pushSubscriptions.$inferSelect;
+
 interface Deps {
   db: Db;
   clock: Clock;
@@ -60,18 +62,20 @@ export class Push {
   async test(actor: Actor) {
     requireBrowser(actor);
     const message = { reason: 'test', title: 'Taskproof', detail: '', path: '/settings/account' } as const;
-    const status = await this.post(actor.deviceId, message).catch((error) => {
+    const [own] = await this.subscriptions(eq(devices.id, actor.deviceId));
+    if (!own) throw new AppError('precondition', 'Turn notifications on for this device first.');
+    const status = await this.post(own, 'test', message).catch((error) => {
       throw new AppError('unavailable', `The server cannot reach this browser’s push service (${messageOf(error)}).`);
     });
-    if (status === null) throw new AppError('precondition', 'Turn notifications on for this device first.');
     if (status >= 300) {
       throw new AppError('unavailable', `The push service answered ${status}. Turn notifications off and on again.`);
     }
   }
 
-  async send(userIds: string[], message: Message) {
-    const found = await this.subscriptions(inArray(devices.userId, userIds));
-    await Promise.all(found.map(({ deviceId }) => this.deliver(deviceId, message, RETRY_MS)));
+  /** A message replaces an older one on the same topic, whether that waits here to be tried again or at the push service. */
+  send(topic: string, recipients: () => Promise<string[]>, message: Message) {
+    const find = async () => this.subscriptions(inArray(devices.userId, await recipients()));
+    return this.deliver(topic, find, message, RETRY_MS);
   }
 
   close() {
@@ -79,26 +83,37 @@ export class Push {
     for (const retry of this.retries.values()) retry.clear();
   }
 
-  /** A newer message about the same page replaces one that waits to be tried again, here and at the push service. */
-  private async deliver(deviceId: string, message: Message, [wait, ...later]: number[]) {
-    const { clock, logger } = this.deps;
-    const key = `${deviceId} ${message.path}`;
-    this.retries.get(key)?.clear();
-    this.retries.delete(key);
-    const outcome = await this.post(deviceId, message).catch(messageOf);
-    if (outcome === null || Number(outcome) < 300 || this.closing.signal.aborted) return;
-    logger.warn({ deviceId, outcome }, 'A push was not taken');
-    if (wait === undefined || (Number(outcome) < 500 && outcome !== 429)) return;
-    const retry = new Alarm(clock);
-    this.retries.set(key, retry);
-    retry.set(wait, () => this.deliver(deviceId, message, later));
+  /** Each try asks anew who should get it: someone may have been removed, or have opened the task. */
+  private async deliver(
+    topic: string,
+    find: () => Promise<Subscription[]>,
+    message: Message,
+    [wait, ...later]: number[],
+  ) {
+    this.retries.get(topic)?.clear();
+    this.retries.delete(topic);
+    const owed = new Set<string>();
+    const tryOne = async (subscription: Subscription) => {
+      const { deviceId } = subscription;
+      const outcome = await this.post(subscription, topic, message).catch(messageOf);
+      if (Number(outcome) < 300) return;
+      this.deps.logger.warn({ deviceId, outcome }, 'A push was not taken');
+      if (typeof outcome === 'string' || outcome === 429 || outcome >= 500) owed.add(deviceId);
+    };
+    await Promise.all((await find()).map(tryOne));
+    if (owed.size === 0 || wait === undefined || this.closing.signal.aborted) return;
+    const findOwed = async () => (await find()).filter(({ deviceId }) => owed.has(deviceId));
+    const retry = new Alarm(this.deps.clock);
+    this.retries.set(topic, retry);
+    retry.set(wait, () =>
+      this.deliver(topic, findOwed, message, later).catch((error) =>
+        this.deps.logger.warn({ err: error.cause ?? error }, 'Could not send a push'),
+      ),
+    );
   }
 
-  /** Null if the device has no subscription, or no longer. */
-  private async post(deviceId: string, message: Message) {
+  private async post(subscription: Subscription, topic: string, message: Message) {
     const { db, publicUrl } = this.deps;
-    const [subscription] = await this.subscriptions(eq(devices.id, deviceId));
-    if (!subscription) return null;
     // Push services want a way to reach whoever runs the server.
     const subject = publicUrl?.protocol === 'https:' ? publicUrl.origin : `mailto:${(await firstOwner(db)).email}`;
     const status = await postPush(
@@ -106,7 +121,7 @@ export class Push {
       { ...message, locale: subscription.locale },
       {
         vapidDetails: { ...(await this.keys()), subject },
-        topic: digest(message.path).slice(0, 32),
+        topic: digest(topic).slice(0, 32),
         signal: this.closing.signal,
       },
     );

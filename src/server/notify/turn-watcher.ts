@@ -62,26 +62,29 @@ export class TurnWatcher {
 
   private async tell(projectId: string, task: Task, reason: TurnReason) {
     const { presence, push } = this.deps;
-    const people = (await this.subscribers(projectId, task)).filter((userId) => !presence.isLookingAt(userId, task.id));
-    if (people.length === 0) return;
+    const recipients = async () =>
+      (await this.subscribers(projectId, task)).filter((userId) => !presence.isLookingAt(userId, task.id));
+    if ((await recipients()).length === 0) return;
     const { sessionId, detail = '', ...cause } = await this.explain(task, reason);
-    await push.send(people, {
-      ...cause,
-      title: task.title,
-      detail: firstLine(detail),
-      path: `/tasks/${task.id}${sessionId ? `?chat=${sessionId}` : ''}`,
-    });
+    const path = `/tasks/${task.id}${sessionId ? `?chat=${sessionId}` : ''}`;
+    await push.send(task.id, recipients, { ...cause, title: task.title, detail: firstLine(detail), path });
   }
 
   /** Its assignee; without one, everyone who can act on it. A run's task goes by the task that it is a run of. */
   private async subscribers(projectId: string, { id, runOfId }: Task) {
-    const assignee = sql`(select ${tasks.assigneeId} from ${tasks} where ${tasks.id} = ${runOfId ?? id})`;
-    const rows = await this.deps.log.db
+    const { db } = this.deps.log;
+    const canAct = and(eq(members.projectId, projectId), ne(members.role, 'viewer'));
+    const [assignee] = await db
+      .select({ userId: members.userId })
+      .from(tasks)
+      .innerJoin(members, and(eq(members.userId, tasks.assigneeId), canAct))
+      .where(eq(tasks.id, runOfId ?? id));
+    const rows = await db
       .selectDistinct({ userId: members.userId })
       .from(pushSubscriptions)
       .innerJoin(devices, eq(devices.id, pushSubscriptions.deviceId))
-      .innerJoin(members, and(eq(members.userId, devices.userId), eq(members.projectId, projectId)))
-      .where(and(ne(members.role, 'viewer'), eq(members.userId, sql`coalesce(${assignee}, ${members.userId})`)));
+      .innerJoin(members, and(eq(members.userId, devices.userId), canAct))
+      .where(assignee && eq(members.userId, assignee.userId));
     return rows.map(({ userId }) => userId);
   }
 
@@ -94,6 +97,7 @@ export class TurnWatcher {
       const [row] = await db.select().from(attention).where(eq(attention.taskId, task.id));
       return { reason, detail: row?.reason.summary ?? task.failure?.summary };
     }
+    if (reason === 'blocked') return { reason, detail: task.blocker ?? '' };
     if (reason !== 'question') return { reason };
     const [request] = await db
       .select({ text: messages.text, body: messages.body, sessionId: messages.sessionId })

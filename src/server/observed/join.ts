@@ -1,4 +1,4 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq, inArray, ne } from 'drizzle-orm';
 import type { Db } from '../db/database';
 import { sessions } from '../db/schema/sessions';
 import { conversations, observedSessions } from '../db/schema/usage';
@@ -12,6 +12,12 @@ export const findChats = (db: Db, projectId: string, providerIds: string[]) =>
     .from(conversations)
     .innerJoin(sessions, eq(sessions.id, conversations.sessionId))
     .where(and(eq(conversations.projectId, projectId), inArray(conversations.providerId, providerIds)));
+
+/** Logs are the machine's, so they also hold other projects' chats, which must not become tasks here. */
+export async function findOtherProjectsChats(db: Db, projectId: string, providerIds: string[]) {
+  const elsewhere = and(ne(conversations.projectId, projectId), inArray(conversations.providerId, providerIds));
+  return new Set((await db.select().from(conversations).where(elsewhere)).map(({ providerId }) => providerId));
+}
 
 /**
  * Joins the log and the chat that bear this id. If several logs or several chats do, nothing says which is whose, and

@@ -16,7 +16,7 @@ import { lockProject } from '../team/projects';
 import { localTime } from '../usage/day';
 import { labelOf } from '../usage/logs/values';
 import { findWorkflow } from '../workflows/workflows';
-import { findChats, rejoin } from './join';
+import { findChats, findOtherProjectsChats, rejoin } from './join';
 
 export type ObservedRow = typeof observedSessions.$inferSelect;
 
@@ -57,10 +57,11 @@ export async function noteSightings(tx: Tx, projectId: string, sightings: Sighti
   }
 
   const ours = new Set((await findChats(tx.db, projectId, providerIds)).map(({ providerId }) => providerId));
+  const theirs = await findOtherProjectsChats(tx.db, projectId, providerIds);
   await addHomeTasks(
     tx,
     projectId,
-    added.filter(({ providerId }) => !ours.has(providerId)),
+    added.filter(({ providerId }) => !ours.has(providerId) && !theirs.has(providerId)),
   );
   await insertMany(tx.db, observedSessions, added);
   for (const providerId of new Set(added.map((row) => row.providerId).filter((id) => ours.has(id)))) {

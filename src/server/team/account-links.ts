@@ -1,10 +1,10 @@
 import { eq } from 'drizzle-orm';
-import { type Actor, requireRole } from '@/domain/access';
+import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { RecoverInput } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
 import type { IssuedLink } from '@/domain/team';
 import { type Db, only } from '../db/database';
-import { members, users } from '../db/schema/team';
+import { members, tokens, users } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
 import { type Accounts, replacePassword } from './accounts';
 import { addDevice } from './devices';
@@ -37,7 +37,7 @@ export class AccountLinks {
   async issuePairing(actor: Actor): Promise<IssuedLink> {
     requireRole(actor, 'viewer');
     const { userId, channel } = actor;
-    if (channel === 'token') throw new AppError('forbidden', 'A token cannot pair a device. Use Settings.');
+    refuseToken(actor, 'pair a device');
     return this.log.commit(async (tx) => {
       await requireAccount(tx.db, userId);
       for (const { projectId } of await tx.db.select().from(members).where(eq(members.userId, userId))) {
@@ -70,6 +70,8 @@ export class AccountLinks {
     return this.log.commit(async (tx) => {
       const { userId } = await spendLink(tx, token, 'recovery');
       await replacePassword(tx, userId, passwordHash);
+      await tx.db.delete(tokens).where(eq(tokens.userId, userId));
+      tx.raise('access_changed', { userId });
       this.accounts.attempts.forget((await requireAccount(tx.db, userId)).email);
       return addDevice(tx, userId, userAgent);
     });

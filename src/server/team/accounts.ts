@@ -80,8 +80,14 @@ export class Accounts {
 
   async signIn({ email, password }: SignInInput, userAgent: string) {
     const user = await this.authenticate(email, password);
-    if (!user) throw new AppError('unauthorized', 'That email and password do not match. Try again.');
-    return this.log.commit((tx) => addDevice(tx, user.id, userAgent));
+    return this.log.commit(async (tx) => {
+      // The password may have been replaced while it was being checked.
+      const [current] = await tx.db.select().from(users).where(eq(users.email, email)).for('share');
+      if (!user || current?.passwordHash !== user.passwordHash) {
+        throw new AppError('unauthorized', 'That email and password do not match. Try again.');
+      }
+      return addDevice(tx, user.id, userAgent);
+    });
   }
 
   rename(actor: Actor, name: string) {

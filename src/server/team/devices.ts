@@ -8,6 +8,7 @@ import { newId } from '../db/id';
 import { devices } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
 import { digest, newSecret } from '../secret';
+import { voidLinks } from './links';
 
 export const SIGN_IN_SECONDS = 90 * 24 * 60 * 60;
 const SEEN_EVERY_MS = 10 * 60_000;
@@ -26,7 +27,11 @@ export async function addDevice(tx: Tx, userId: string, userAgent: string) {
 
 export async function removeDevices(tx: Tx, where: SQL | undefined) {
   const removed = await tx.db.delete(devices).where(where).returning({ userId: devices.userId });
-  for (const { userId } of removed) tx.raise('access_changed', { userId });
+  for (const { userId } of removed) {
+    // A code that it showed would let it back in.
+    await voidLinks(tx.db, userId, 'pairing');
+    tx.raise('access_changed', { userId });
+  }
   return removed.length;
 }
 

@@ -11,9 +11,8 @@ import type { EventLog, Tx } from '../live/event-log';
 import { requireAccount } from './account-links';
 import { addDevice } from './devices';
 import { issueLink, isUsable, spendLink } from './links';
-import { publishPeople } from './members';
+import { admitManager, publishPeople } from './members';
 import { hashPassword } from './password';
-import { requireTrustedChannel } from './projects';
 
 async function addUser({ db, now }: Tx, { name, email }: NewAccount, passwordHash: string) {
   const [user] = await db
@@ -46,9 +45,9 @@ export class Invitations {
 
   create(actor: Actor, input: InviteInput) {
     requireRole(actor, 'owner');
-    const { projectId, userId, channel } = actor;
+    const { projectId, userId } = actor;
     return this.log.commit(async (tx) => {
-      await requireTrustedChannel(tx.db, projectId, channel);
+      await admitManager(tx, actor, 'owner');
       await requireAccount(tx.db, userId);
       const link = await issueLink(tx, { ...input, kind: 'invitation', projectId, userId });
       return { ...link, origins: this.origins(), role: input.role };

@@ -1,5 +1,5 @@
 import { and, asc, eq, isNull, ne, or } from 'drizzle-orm';
-import { type Actor, type Role, requireRole } from '@/domain/access';
+import { type Actor, type Person, type Role, refuseToken, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Teammate } from '@/domain/team';
 import type { Db } from '../db/database';
@@ -35,6 +35,15 @@ export async function holdMember({ db }: Tx, projectId: string, person: string) 
   return found;
 }
 
+/** Begins a change of who is in the project. The role is read again, since it may have gone while the call waited. */
+export async function admitManager(tx: Tx, person: Person, needed: Role) {
+  const { projectId, userId, channel } = person;
+  refuseToken(person, 'change who is in a project');
+  await lockProject(tx, projectId);
+  requireRole({ ...person, role: (await holdMember(tx, projectId, userId)).role }, needed);
+  await requireTrustedChannel(tx.db, projectId, channel);
+}
+
 /** Who is in a project, and as what. */
 export class Members {
   constructor(private readonly log: EventLog) {}
@@ -47,14 +56,12 @@ export class Members {
   /** With a null role, the person is removed. Anyone can remove themselves. */
   change(actor: Actor, person: string, role: Role | null) {
     const isLeaving = role === null && actor.kind === 'person' && actor.userId === person;
-    requireRole(actor, isLeaving ? 'viewer' : 'owner');
-    if (actor.channel === 'token' && isLeaving)
-      throw new AppError('forbidden', 'A token cannot leave a project. Use Settings.');
+    const needed = isLeaving ? 'viewer' : 'owner';
+    requireRole(actor, needed);
     const { projectId } = actor;
     return this.log.commit(async (tx) => {
       const { db } = tx;
-      await lockProject(tx, projectId);
-      await requireTrustedChannel(db, projectId, actor.channel);
+      await admitManager(tx, actor, needed);
       const { id: userId, name, email } = await holdMember(tx, projectId, person);
       const inProject = eq(members.projectId, projectId);
       if (role !== 'owner') {

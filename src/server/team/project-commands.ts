@@ -1,17 +1,17 @@
 import { and, asc, eq, ne, sql } from 'drizzle-orm';
-import { type Actor, requireRole } from '@/domain/access';
+import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { WhoAmIInput } from '@/domain/team-input';
 import { only } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { members, projects, users } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
-import { createProject } from './projects';
+import { createProject, lockServer } from './projects';
 
 /** The CLI picks a project by name, so no two may differ in letter case alone. */
-async function refuseTakenName({ db }: Tx, name: string, ownId = '') {
-  await db.select().from(projects).orderBy(asc(projects.createdAt), asc(projects.id)).limit(1).for('no key update');
-  if ((await db.$count(projects, and(sql`lower(${projects.name}) = lower(${name})`, ne(projects.id, ownId)))) > 0) {
+async function refuseTakenName(tx: Tx, name: string, ownId = '') {
+  await lockServer(tx);
+  if ((await tx.db.$count(projects, and(sql`lower(${projects.name}) = lower(${name})`, ne(projects.id, ownId)))) > 0) {
     throw new AppError('conflict', `A project named ${name} exists. Choose another name.`);
   }
 }
@@ -52,6 +52,7 @@ export class ProjectCommands {
   /** A project's owner can run any command on this machine, so only an owner makes one. */
   create(actor: Actor, name: string) {
     requireRole(actor, 'owner');
+    refuseToken(actor, 'create a project');
     return this.log.commit(async (tx) => {
       await refuseTakenName(tx, name);
       return { id: await createProject(tx, name, actor.userId), name };

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import { asc, eq } from 'drizzle-orm';
 import { type Actor, type Channel, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { ProjectSettings } from '@/domain/live';
@@ -19,6 +19,11 @@ export async function createProject(tx: Tx, name: string, ownerId: string) {
 /** For a rule that spans rows, such as that names differ or that dependencies form no cycle. */
 export async function lockProject(tx: Tx, projectId: string) {
   await tx.db.select().from(projects).where(eq(projects.id, projectId)).for('no key update');
+}
+
+/** For a rule that spans projects. The first project's row stands for them all. */
+export async function lockServer(tx: Tx) {
+  await tx.db.select().from(projects).orderBy(asc(projects.createdAt), asc(projects.id)).limit(1).for('no key update');
 }
 
 export async function readSettings(db: Db, projectId: string): Promise<ProjectSettings> {

@@ -1,5 +1,5 @@
 import { and, asc, eq, isNull } from 'drizzle-orm';
-import { type Actor, requireRole } from '@/domain/access';
+import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Clock } from '../clock';
 import { newId } from '../db/id';
@@ -22,6 +22,8 @@ export class Tokens {
 
   /** The token is in this reply alone; only its hash is stored. */
   async create(actor: Actor, name: string) {
+    requireRole(actor, 'viewer');
+    refuseToken(actor, 'make another');
     const { projectId, userId } = this.heldBy(actor);
     const [id, token] = [newId('token'), newSecret()];
     await this.log.db

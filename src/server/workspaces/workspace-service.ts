@@ -68,8 +68,10 @@ export function createWorkspaceService(
     findFiles: async (actor: Actor, input: FindFilesInput) => findFiles(await open(actor, input), input),
     async terminal(actor: Actor, address: CheckoutAddress, options?: { restart: boolean }) {
       requireRole(actor, 'member');
-      const { runtime, checkouts } = await open(actor, address);
-      return terminalUsers.add(runtime.terminal(checkoutOf(checkouts, address.repositoryId), options), actor);
+      return terminalUsers.admit(actor, async () => {
+        const { runtime, checkouts } = await open(actor, address);
+        return () => runtime.terminal(checkoutOf(checkouts, address.repositoryId), options);
+      });
     },
 
     snapshots: (actor: Actor, address: WorkspaceAddress) => snapshots.list(entryOf(actor, address)),

@@ -26,6 +26,8 @@ const trpcCodes = {
 
 const t = initTRPC.context<Context>().create({
   isDev: false,
+  // Subscriptions go over the socket alone, which is closed when its person loses access.
+  sse: { enabled: false },
   errorFormatter({ shape, error }) {
     // Without a cause of ours, tRPC refused the request itself: an unknown path, or a body that does not parse.
     const refusal: ErrorCode = error.code === 'NOT_FOUND' ? 'not_found' : 'validation';

@@ -5,6 +5,7 @@ export const notifications = {
   approval: 'An attempt needs approval',
   failed_check: 'A check failed',
   failed: 'Stopped with an error',
+  blocked: 'Is blocked',
   finished: 'Finished. It is your turn.',
   test: 'Notifications work on this device.',
 };

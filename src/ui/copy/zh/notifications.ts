@@ -6,6 +6,7 @@ export const notifications: typeof english = {
   approval: '有一次尝试等待批准',
   failed_check: '检查未通过',
   failed: '出错并已停止',
+  blocked: '已受阻',
   finished: '已结束，轮到你了。',
   test: '此设备可以接收通知。',
 };
