@@ -56,8 +56,17 @@ const database = await PGlite.create(folder, {
 const STEPS = Buffer.from('PBDE');
 const execute = database.execProtocolRawStream.bind(database);
 const replies: Uint8Array[] = [];
+const PANIC = Buffer.from('SPANIC\0VPANIC\0');
+function keep(reply: Uint8Array) {
+  const copy = Buffer.from(reply);
+  replies.push(copy);
+  if (!copy.includes(PANIC)) return;
+  // PostgreSQL would abort now, as when it cannot write its log. PGlite would never return.
+  parentPort?.postMessage({ panic: copy.toString().split('\0M').at(-1)?.split('\0')[0] });
+  process.exit(1);
+}
 database.execProtocolRawStream = async (message, { onRawData }) => {
-  await execute(message, { syncToFs: false, onRawData: (reply) => replies.push(reply.slice()) });
+  await execute(message, { syncToFs: false, onRawData: keep });
   if (!STEPS.includes(message[0] ?? 0)) onRawData(Buffer.concat(replies.splice(0)));
 };
 

@@ -14,7 +14,9 @@ export async function openDatabase(
   source: { url: string | undefined; folder: string },
   onFatal: (error: AppError) => void,
 ) {
-  const { client, close } = source.url ? await openExternal(source.url, onFatal) : await openEmbedded(source.folder);
+  const { client, close } = source.url
+    ? await openExternal(source.url, onFatal)
+    : await openEmbedded(source.folder, onFatal);
   const db: Db = drizzle(client, { casing: 'snake_case' });
   return { db, client, close };
 }

@@ -22,7 +22,7 @@ async function removeSocket(link: string) {
 }
 
 /** PGlite in a worker thread, so that its queries never stall the event loop. Lock the folder first. */
-export async function openEmbedded(folder: string) {
+export async function openEmbedded(folder: string, onFailure: (error: AppError) => void = () => {}) {
   // Not in the data folder, whose path may pass the 100 bytes that a socket's can have. mkdtemp makes it 0700.
   const socketFolder = await mkdtemp(join(tmpdir(), 'taskproof-'));
   // A link remembers it, so that the next start can remove what a killed server left.
@@ -44,6 +44,16 @@ export async function openEmbedded(folder: string) {
     throw new AppError('unavailable', `The database in ${folder} could not be opened: ${messageOf(error)}`);
   });
 
+  const fail = (cause: string) =>
+    onFailure(
+      new AppError(
+        'unavailable',
+        `The database in ${folder} stopped (${cause}). Check that its disk has room, and start the server again.`,
+      ),
+    );
+  worker.on('message', ({ panic }) => panic && fail(panic)).on('error', (error) => fail(messageOf(error)));
+  const exited = new Promise((resolve) => worker.once('exit', resolve));
+
   const client = postgres({
     path: settings.socketPath,
     database: 'postgres',
@@ -63,7 +73,7 @@ export async function openEmbedded(folder: string) {
       clearInterval(upkeep);
       await client.end({ timeout: 5 });
       worker.postMessage('close');
-      await once(worker, 'message');
+      await Promise.race([once(worker, 'message'), exited]);
       await discard();
     },
   };

@@ -3,6 +3,7 @@ import { subjectOf } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { NodeTurn } from '@/domain/run';
+import { outageOf } from '../db/failure';
 import { git } from '../git/git';
 import { commitState } from '../git/snapshot';
 import { type RunnableCheck, runCheck } from '../proof/checks/run-check';
@@ -49,10 +50,10 @@ export async function checkNode(
       runAll(copy?.path ?? holder),
     );
   };
-  const checks = await onSnapshot(before.workTask).catch((error) => ({
-    passed: false,
-    report: `The checks could not run. ${messageOf(error)}`,
-  }));
+  const checks = await onSnapshot(before.workTask).catch((error) => {
+    if (outageOf(error)) throw error;
+    return { passed: false, report: `The checks could not run. ${messageOf(error)}` };
+  });
   if (signal.aborted) return;
 
   await deps.log.commit(async (tx) => {

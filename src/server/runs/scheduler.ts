@@ -3,6 +3,7 @@ import { asc, isNotNull, isNull, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { isNodeOpen } from '@/domain/run';
 import { Alarm } from '../clock';
+import { outlast } from '../db/failure';
 import { runs, schedules } from '../db/schema/runs';
 import { sessions } from '../db/schema/sessions';
 import { removeFolder } from '../git/worktree';
@@ -44,7 +45,7 @@ export class Scheduler {
       const abort = new AbortController();
       this.checking.set(abort, node);
       this.lanes
-        .run(`${node.runId} ${node.nodeId}`, () => checkNode(deps, node, abort.signal))
+        .run(`${node.runId} ${node.nodeId}`, () => outlast(abort.signal, () => checkNode(deps, node, abort.signal)))
         .catch((error) => logger.error({ err: error, ...node }, 'Could not check a node'))
         .finally(() => this.checking.delete(abort));
     });
