@@ -26,8 +26,9 @@ async function request(server, headers, method, path, { query, body, type = 'app
     body: body && JSON.stringify(body),
   });
   const text = await response.text();
-  const { error } = response.ok ? {} : JSON.parse(text);
-  return { code: error?.data?.appCode ?? error?.code ?? 'ok', text };
+  // A subscription's refusal comes as an event, under status 200.
+  const trpcCode = text.match(/"appCode":"(\w+)"/)?.[1];
+  return { code: trpcCode ?? (response.ok ? 'ok' : JSON.parse(text).error.code), text };
 }
 
 const mcp = (server, headers, method, params) =>
@@ -179,14 +180,20 @@ test('every door is listed, and lets in only whom it should', { timeout: 240_000
         (code !== 'ok' || !namesOurs(door) || filters.includes(door.name)),
     ),
     removed: await surprises({ ...removed, server }, guarded, (code) => code === 'forbidden'),
-      ci: await surprises(ci, guarded.filter(({ needs }) => needs !== 'ci'), (code) => code === 'forbidden'),
-      viewer: await surprises(viewer, beyond('viewer'), isRefused),
+    ci: await surprises(
+      ci,
+      guarded.filter(({ needs }) => needs !== 'ci'),
+      (code) => code === 'forbidden',
+    ),
+    viewer: await surprises(viewer, beyond('viewer'), isRefused),
     member: await surprises(member, beyond('member'), isRefused),
   }).toEqual({
     strangerAtOpenDoors: [],
     stranger: [],
     namingOurProject: [],
-    fromTheirProject: [], removed: [], ci: [],
+    fromTheirProject: [],
+    removed: [],
+    ci: [],
     viewer: [],
     member: [],
   });

@@ -133,7 +133,7 @@ test('a terminal that was asked for before a removal does not start after it', a
 
 test('no stream runs over HTTP, where a removal could not end it', async ({ server }) => {
   const reply = await fetch(`${server.url}/trpc/project.follow?input={}`, { headers: server.headers });
-  expect([reply.ok, reply.headers.get('content-type')]).toEqual([false, 'application/json']);
+  expect(await reply.text()).toContain('METHOD_NOT_SUPPORTED');
 });
 
 test('two projects do not write in one directory at once', async ({ server, scratch }) => {

@@ -9,6 +9,7 @@ import { connectTools } from '../support/clients.js';
 import { test as base, TaskHandle, TestServer } from '../support/harness.js';
 import { Puppet } from '../support/puppet.js';
 import { writeFiles } from '../support/scratch.js';
+import { claimOwner, outsider } from '../support/team.js';
 
 const REFRESH_MS = 15_000;
 
@@ -221,6 +222,17 @@ test('our own chat joins its log and counts once; until then the agent’s figur
   const after = await api.usage.report.query({});
   expect([after.tasks, after.totals]).toEqual([before.tasks + 1, addTokens(before.totals, tokens(1e6, 0))]);
   expect(after.verified).toEqual({ tasks: 1, priced: 1, costPerTask: 4, costBasis: 'estimate' });
+});
+
+test('another project’s chat does not become an observed task', async ({ server, agent, newTask }) => {
+  const { log } = await chatWithFigures({ server, agent, newTask });
+  const { api } = await claimOwner(server).then(() => outsider(server, 'Neighbour'));
+  const count = async () => (await api.usage.import.mutate({}).then(() => api.tasks.list.query({}))).items.length;
+  const before = await count();
+  log();
+  expect(await count()).toBe(before);
+  await api.usage.turnOff.mutate();
+  await server.api.usage.import.mutate({});
 });
 
 test('a log that two chats could have written counts for neither, and once in the total', async ({
