@@ -6,7 +6,7 @@ import Sqlite from 'libsql';
 import { test as base, describe, expect } from 'vitest';
 import { addTokens, noTokens } from '@/domain/usage';
 import { LineScanner } from '@/server/usage/logs/records';
-import { findLogs, readLogs } from '@/server/usage/logs/scan';
+import { findLogs, guess, inOrder, readLogs } from '@/server/usage/logs/scan';
 import { at, claude, codex, copySamples, gemini, jsonl, sampleTotals, tokens } from '../support/agent-logs.js';
 import { Scratch, writeFiles } from '../support/scratch.js';
 import '../support/seed.js';
@@ -25,7 +25,14 @@ class Home {
     const { logs, problems } = findLogs([{ HOME: this.path, ...this.env }]);
     const changed = logs.filter(({ key, stamp }) => this.counted.get(key)?.stamp !== stamp);
     this.problems = problems;
-    for (const result of readLogs(changed, new Map([...this.counted].map(([key, { tally }]) => [key, tally])))) {
+    const ordered = inOrder(changed);
+    const known = new Map([...this.counted].map(([key, { tally }]) => [key, tally]));
+    const results = [...readLogs(ordered, known, () => undefined)];
+    // Every case also shows that guesses, as other threads make them, change nothing.
+    expect([...readLogs(ordered, known, (place) => guess(ordered[place], known.get(ordered[place].key)))]).toEqual(
+      results,
+    );
+    for (const result of results) {
       if (result.key) this.counted.set(result.key, result);
       else problems.push(result);
     }

@@ -111,6 +111,20 @@ test('hundreds of sessions stay off the board, the event stream and the limits',
   expect(server.loggedErrors).toEqual([]);
 });
 
+test('logs that are read on several threads count each response once, for its first session', async ({ scratch }) => {
+  const { api, env } = await TestServer.start(scratch);
+  const ids = Array.from({ length: 120 }, () => randomUUID());
+  const own = (n) => claude.reply(ids[n], `msg_${n}`, n + 1, 0, { timestamp: at(n) });
+  // Long enough that the other threads start before the first is done.
+  const filler = `${JSON.stringify({ input_tokens: 0 })}\n`.repeat(5000);
+  // Each odd one is a fork of the one before it.
+  const logOf = (n) => (n % 2 ? jsonl(own(n - 1), own(n)) : jsonl(own(n))) + filler;
+  writeFiles(env.HOME, Object.fromEntries(ids.map((id, n) => [claude.path(id), logOf(n)])));
+  expect(await api.usage.import.mutate({})).toMatchObject({ read: 120, sessions: 120, malformedLines: 0 });
+  const { items } = await api.tasks.list.query({ observed: true, limit: 200 });
+  expect(items.map(({ usage }) => usage.tokens.input).sort((a, b) => a - b)).toEqual(ids.map((_, n) => n + 1));
+});
+
 test('an observed task cannot be moved, written to, opened or built on', async ({ observe, server, newTask }) => {
   const task = await observe();
   for (const attempt of [

@@ -1,4 +1,5 @@
-import { and, eq, inArray, ne } from 'drizzle-orm';
+import { and, eq, ne } from 'drizzle-orm';
+import { among } from '../db/among';
 import type { Db } from '../db/database';
 import { sessions } from '../db/schema/sessions';
 import { conversations, observedSessions } from '../db/schema/usage';
@@ -11,11 +12,11 @@ export const findChats = (db: Db, projectId: string, providerIds: string[]) =>
     .select({ providerId: conversations.providerId, chatId: sessions.id, taskId: sessions.taskId })
     .from(conversations)
     .innerJoin(sessions, eq(sessions.id, conversations.sessionId))
-    .where(and(eq(conversations.projectId, projectId), inArray(conversations.providerId, providerIds)));
+    .where(and(eq(conversations.projectId, projectId), among(conversations.providerId, providerIds)));
 
 /** Logs are the machine's, so they also hold other projects' chats, which must not become tasks here. */
 export async function findOtherProjectsChats(db: Db, projectId: string, providerIds: string[]) {
-  const elsewhere = and(ne(conversations.projectId, projectId), inArray(conversations.providerId, providerIds));
+  const elsewhere = and(ne(conversations.projectId, projectId), among(conversations.providerId, providerIds));
   return new Set((await db.select().from(conversations).where(elsewhere)).map(({ providerId }) => providerId));
 }
 

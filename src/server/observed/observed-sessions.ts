@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
-import { and, eq, inArray, sql } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { branchName } from '@/domain/branch-name';
 import { groupBy } from '@/domain/group-by';
 import { limits } from '@/domain/limits';
 import { type Client, clientNames } from '@/domain/observed';
 import { startIndex } from '@/domain/workflow';
+import { among } from '../db/among';
 import { only } from '../db/database';
 import { newId } from '../db/id';
 import { insertMany } from '../db/insert-many';
@@ -36,7 +37,7 @@ export const titleOf = ({ title, directory, client, startedAt }: ObservedRow) =>
 
 /**
  * Stores the sessions, and makes a task for each new one that is no chat of ours. It sends no event for those, as there
- * may be thousands. Returns a look-up of their rows.
+ * may be thousands. Returns a look-up of their rows, each with whether its task was made just now.
  */
 export async function noteSightings(tx: Tx, projectId: string, sightings: Sighting[]) {
   // Hooks, tools and imports may all see a session first, and its workflow must stay until the task is in it.
@@ -45,7 +46,7 @@ export async function noteSightings(tx: Tx, projectId: string, sightings: Sighti
   const stored = await tx.db
     .select()
     .from(observedSessions)
-    .where(and(eq(observedSessions.projectId, projectId), inArray(observedSessions.providerId, providerIds)));
+    .where(and(eq(observedSessions.projectId, projectId), among(observedSessions.providerId, providerIds)));
   const rows = new Map(stored.map((row) => [keyOf(row), row]));
   const added: ObservedRow[] = [];
   for (const [key, group] of groupBy(sightings, keyOf)) {
@@ -67,7 +68,11 @@ export async function noteSightings(tx: Tx, projectId: string, sightings: Sighti
   for (const providerId of new Set(added.map((row) => row.providerId).filter((id) => ours.has(id)))) {
     for (const row of await rejoin(tx, projectId, providerId)) rows.set(keyOf(row), row);
   }
-  return (session: Pick<Sighting, 'client' | 'providerId'>) => rows.get(keyOf(session));
+  const madeTasks = new Set(added.flatMap(({ homeTaskId }) => homeTaskId ?? []));
+  return (session: Pick<Sighting, 'client' | 'providerId'>) => {
+    const row = rows.get(keyOf(session));
+    return row && { ...row, hasNewTask: madeTasks.has(row.taskId ?? '') };
+  };
 }
 
 const blankRow = (projectId: string, { client, providerId, startedAt, lastActiveAt }: Sighting): ObservedRow => ({

@@ -1,4 +1,5 @@
-import { and, eq, inArray, sql } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
+import { among } from '../db/among';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { publishTask } from '../tasks/task-row';
@@ -19,20 +20,21 @@ export async function storeBatch(tx: Tx, projectId: string, read: LogSummary[]) 
   );
   await publishUnobserved(
     tx,
-    rows.flatMap((row) => row?.taskId ?? []),
+    rows.flatMap((row) => (row?.taskId && !row.hasNewTask ? row.taskId : [])),
   );
 }
 
 /** Screens that show observed tasks read them again on `usage.changed`, so those only get a new revision. */
 export async function publishUnobserved(tx: Tx, taskIds: string[]) {
-  const among = inArray(tasks.id, [...new Set(taskIds)]);
+  if (taskIds.length === 0) return;
+  const named = among(tasks.id, taskIds);
   await tx.db
     .update(tasks)
     .set({ revision: sql`${tasks.revision} + 1` })
-    .where(and(among, eq(tasks.observed, true)));
+    .where(and(named, eq(tasks.observed, true)));
   const ours = await tx.db
     .select({ id: tasks.id })
     .from(tasks)
-    .where(and(among, eq(tasks.observed, false)));
+    .where(and(named, eq(tasks.observed, false)));
   for (const { id } of ours) publishTask(tx, id, { isChange: false });
 }

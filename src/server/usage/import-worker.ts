@@ -1,9 +1,10 @@
 // Finds and reads logs, so that the server's own thread only stores what they add up to.
 import { once } from 'node:events';
-import { parentPort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { LogProblem } from '@/domain/observed';
 import type { Environment } from '../process/environment';
-import { findLogs, type LogSummary, readLogs, type Survey } from './logs/scan';
+import { type HelperJob, help, readAhead } from './logs/read-ahead';
+import { findLogs, inOrder, type LogSummary, readLogs, type Survey } from './logs/scan';
 
 /** Small enough that storing one does not keep a chat's commit waiting. */
 const BATCH = 100;
@@ -18,20 +19,23 @@ export interface ImportJob {
 export type ImportMessage =
   ({ type: 'survey'; changed: number } & Survey) | { type: 'batch'; results: (LogSummary | LogProblem)[] };
 
-const port = parentPort;
-if (!port) throw new Error('This runs as a worker thread.');
-const send = (message: ImportMessage) => port.postMessage(message);
+async function lead({ environments, stamps }: ImportJob, port: MessagePort) {
+  const send = (message: ImportMessage) => port.postMessage(message);
+  const { logs, ...survey } = findLogs(environments);
+  const changed = logs.filter(({ key, stamp }) => stamps.get(key) !== stamp);
+  send({ type: 'survey', changed: changed.length, ...survey });
+  if (changed.length === 0) return;
 
-const { environments, stamps }: ImportJob = workerData;
-const { logs, ...survey } = findLogs(environments);
-const changed = logs.filter(({ key, stamp }) => stamps.get(key) !== stamp);
-send({ type: 'survey', changed: changed.length, ...survey });
-
-if (changed.length > 0) {
+  const ordered = inOrder(changed);
   const [known] = await once(port, 'message');
   const results = [];
-  for (const result of readLogs(changed, known)) {
+  for (const result of readLogs(ordered, known, readAhead(environments, ordered, known))) {
     if (results.push(result) === BATCH) send({ type: 'batch', results: results.splice(0) });
   }
   if (results.length > 0) send({ type: 'batch', results });
 }
+
+if (!parentPort) throw new Error('This runs as a worker thread.');
+const job: ImportJob | HelperJob = workerData;
+if ('queue' in job) help(job);
+else await lead(job, parentPort);

@@ -1,5 +1,6 @@
-import { and, eq, inArray, sql } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { groupBy } from '@/domain/group-by';
+import { among } from '../db/among';
 import type { Db } from '../db/database';
 import { insertMany } from '../db/insert-many';
 import { logs, rollups } from '../db/schema/usage';
@@ -40,20 +41,17 @@ export async function storeLogs(db: Db, projectId: string, read: (LogSummary & {
     ...{ projectId, key, path, stamp, observedId, subagents, malformedLines, isUncertain },
     ...{ marks: toBytes(tally.current.marks), sealedMarks: toBytes(tally.sealed.marks) },
   }));
-  await db
-    .insert(logs)
-    .values(rows)
-    .onConflictDoUpdate({
-      target: [logs.key, logs.projectId],
-      set: {
-        ...{ path: sql`excluded.path`, stamp: sql`excluded.stamp`, subagents: sql`excluded.subagents` },
-        ...{ marks: sql`excluded.marks`, sealedMarks: sql`excluded.sealed_marks` },
-        ...{ malformedLines: sql`excluded.malformed_lines`, isUncertain: sql`excluded.is_uncertain` },
-        observedId: sql`coalesce(excluded.observed_id, ${logs.observedId})`,
-      },
-    });
+  await insertMany(
+    db,
+    logs,
+    rows,
+    sql`on conflict (key, project_id) do update set
+      path = excluded.path, stamp = excluded.stamp, subagents = excluded.subagents, marks = excluded.marks,
+      sealed_marks = excluded.sealed_marks, malformed_lines = excluded.malformed_lines,
+      is_uncertain = excluded.is_uncertain, observed_id = coalesce(excluded.observed_id, logs.observed_id)`,
+  );
   const keys = read.map(({ key }) => key);
-  await db.delete(rollups).where(and(eq(rollups.projectId, projectId), inArray(rollups.logKey, keys)));
+  await db.delete(rollups).where(and(eq(rollups.projectId, projectId), among(rollups.logKey, keys)));
   await insertMany(
     db,
     rollups,

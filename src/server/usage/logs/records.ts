@@ -7,7 +7,8 @@ const NEWLINE = 0x0a;
 const OPEN = 0x7b;
 const CLOSE = 0x7d;
 
-const chunk = Buffer.allocUnsafe(1024 * 1024);
+/** Small enough to stay in the processor's cache between the read and the searches. */
+const chunk = Buffer.allocUnsafe(128 * 1024);
 
 /** `before` gives some of the bytes that precede the line. A visitor that throws makes its line malformed. */
 export type Visitor = (record: Fields, before: () => Buffer) => void;

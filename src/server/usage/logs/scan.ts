@@ -4,6 +4,7 @@ import type { Client, ImportStatus, LogProblem } from '@/domain/observed';
 import { storableText } from '../../db/storable';
 import type { Environment } from '../../process/environment';
 import { markOf } from './marks';
+import { Owners } from './owners';
 import type { Log, Reading } from './reader';
 import { findHomes, readers } from './readers';
 import { emptyTally, type Tally, tally } from './tally';
@@ -61,28 +62,55 @@ export function findLogs(environments: Environment[]): Survey & { logs: FoundLog
   };
 }
 
-/** Reads the logs, originals first, and counts each response for the first log that has it. */
-export function* readLogs(logs: FoundLog[], known: Map<string, Tally>): Generator<LogSummary | LogProblem> {
-  const owners = new Map<number, string>();
-  const take = (key: string, { current, sealed }: Tally) => {
-    for (const { marks } of [current, sealed]) for (const mark of marks) owners.set(mark, key);
-  };
-  for (const [key, counted] of known) take(key, counted);
+/** What a log comes to if no other log has counted any of the `assumed` marks. */
+export interface Guess {
+  result: LogSummary | LogProblem;
+  assumed: Float64Array;
+}
 
-  for (const log of inOrder(logs)) {
-    const { key } = log;
-    try {
-      const reading = log.read();
-      const counted = tally(known.get(key) ?? emptyTally, reading, (mark) => (owners.get(mark) ?? key) !== key);
-      take(key, counted);
-      yield summarise(log, reading, counted);
-    } catch (error) {
-      yield failureAt(log.path, error);
-    }
+function readLog(log: FoundLog, before: Tally | undefined, isTaken: (mark: number) => boolean) {
+  try {
+    const reading = log.read();
+    return summarise(log, reading, tally(before ?? emptyTally, reading, isTaken));
+  } catch (error) {
+    return failureAt(log.path, error);
   }
 }
 
-function inOrder(logs: FoundLog[]) {
+/** Needs nothing of the logs before it, so any thread can make it. Most logs repeat no other, and it holds. */
+export function guess(log: FoundLog, before: Tally | undefined): Guess {
+  const assumed: number[] = [];
+  const result = readLog(log, before, (mark) => {
+    assumed.push(mark);
+    return false;
+  });
+  return { result, assumed: new Float64Array(assumed) };
+}
+
+/** Counts each response for the first of the logs that has it. A log whose guess does not hold is read again. */
+export function* readLogs(
+  logs: FoundLog[],
+  known: Map<string, Tally>,
+  guessAt: (place: number) => Guess | undefined,
+): Generator<LogSummary | LogProblem> {
+  const owners = new Owners();
+  const take = (key: string, { current, sealed }: Tally) => {
+    for (const { marks } of [current, sealed]) owners.take(key, marks);
+  };
+  for (const [key, counted] of known) take(key, counted);
+
+  for (const [place, log] of logs.entries()) {
+    const isTaken = owners.besides(log.key);
+    const guessed = guessAt(place);
+    const result =
+      guessed && !guessed.assumed.some(isTaken) ? guessed.result : readLog(log, known.get(log.key), isTaken);
+    if ('tally' in result) take(log.key, result.tally);
+    yield result;
+  }
+}
+
+/** Originals first. */
+export function inOrder(logs: FoundLog[]) {
   const ranked = logs.map((log) => {
     try {
       return { log, rank: log.rank?.() ?? [] };
@@ -99,7 +127,7 @@ function inOrder(logs: FoundLog[]) {
 function summarise({ key, path, stamp, client }: FoundLog, reading: Reading, counted: Tally): LogSummary {
   const { sessionId, title, directory, responses, statement, isChild, subagents, isUncertain, malformedLines } =
     reading;
-  const times = [...responses.map(({ at }) => at), statement?.at ?? [], reading.startedAt ?? []].flat();
+  const times = responses.map(({ at }) => at).concat(statement?.at ?? [], reading.startedAt ?? []);
   const hasUsage = counted.current.rollups.length + counted.sealed.rollups.length > 0;
   const session =
     sessionId && hasUsage && times.length > 0

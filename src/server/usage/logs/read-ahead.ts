@@ -1,0 +1,58 @@
+import { availableParallelism } from 'node:os';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { installation } from '../../installation';
+import type { Environment } from '../../process/environment';
+import { type FoundLog, findLogs, type Guess, guess } from './scan';
+import type { Tally } from './tally';
+
+const MOST_THREADS = 4;
+/** Fewer are read before another thread has started. */
+const LOGS_FOR_A_THREAD = 40;
+
+export interface HelperJob {
+  environments: Environment[];
+  /** The logs to read, in order. */
+  queue: { key: string; before: Tally | undefined }[];
+  /** One shared integer: the first place in the queue that no thread has taken. */
+  next: Int32Array;
+  port: MessagePort;
+}
+
+/** Has other threads guess at the logs ahead. The function that it returns is asked about each log in turn. */
+export function readAhead(environments: Environment[], logs: FoundLog[], known: Map<string, Tally>) {
+  const queue = logs.map(({ key }) => ({ key, before: known.get(key) }));
+  const next = new Int32Array(new SharedArrayBuffer(4));
+  const threads = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(logs.length / LOGS_FOR_A_THREAD));
+  const ports = Array.from({ length: threads - 1 }, () => {
+    const { port1, port2: port } = new MessageChannel();
+    const workerData: HelperJob = { environments, queue, next, port };
+    // Nothing waits for a helper: what it does not deliver is read by this thread.
+    new Worker(installation.importWorker, { workerData, transferList: [port] }).on('error', () => {}).unref();
+    return port1;
+  });
+
+  const guesses = new Map<number, Guess>();
+  return (wanted: number) => {
+    for (;;) {
+      for (const port of ports) {
+        for (let got = receiveMessageOnPort(port); got; got = receiveMessageOnPort(port))
+          guesses.set(got.message.place, got.message.guessed);
+      }
+      const guessed = guesses.get(wanted);
+      if (guesses.delete(wanted)) return guessed;
+      const place = Atomics.add(next, 0, 1);
+      const log = logs[place];
+      if (!log || place === wanted) return undefined;
+      guesses.set(place, guess(log, known.get(log.key)));
+    }
+  };
+}
+
+export function help({ environments, queue, next, port }: HelperJob) {
+  const logs = new Map(findLogs(environments).logs.map((log) => [log.key, log]));
+  for (let place = Atomics.add(next, 0, 1); queue[place]; place = Atomics.add(next, 0, 1)) {
+    const { key = '', before } = queue[place] ?? {};
+    const log = logs.get(key);
+    if (log) port.postMessage({ place, guessed: guess(log, before) });
+  }
+}
