@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import type { Clock } from '../clock';
-import { type Db, only } from '../db/database';
+import type { Db } from '../db/database';
 import { isDeadlock } from '../db/failure';
 import { events, streams } from '../db/schema/live';
 import { Hub } from './hub';
@@ -92,10 +92,10 @@ export class EventLog {
       for (const react of reactions) await react();
       for (const finish of finishers.values()) await finish();
 
-      // Streams are locked last and in one order, so two changes cannot deadlock on them.
-      for (const [id, batch] of [...batches].sort(([a], [b]) => (a < b ? -1 : 1))) {
-        const first = await append(db, batch);
-        batch.payloads.forEach((event, index) => {
+      const heads = await append(db, [...batches.values()]);
+      for (const [id, { payloads }] of batches) {
+        const first = (heads.get(id) ?? 0) - payloads.length + 1;
+        payloads.forEach((event, index) => {
           broadcasts.push(() => this.hub.broadcast(id, { type: 'event', cursor: first + index, event }));
         });
       }
@@ -108,21 +108,27 @@ export class EventLog {
   }
 }
 
-/** The row lock on the stream holds until commit, so sequence order is commit order. Returns the first sequence. */
-async function append(db: Db, { stream: { id, projectId }, payloads }: Batch) {
-  const { last } = only(
-    await db.execute<{ last: string }>(sql`
-      with stream as (
-        insert into ${streams} (id, project_id, head) values (${id}, ${projectId}, ${payloads.length})
-        on conflict (id) do update set head = streams.head + excluded.head
-        returning id, project_id, head - ${payloads.length} as last
-      ), added as (
-        insert into ${events} (project_id, stream_id, sequence, payload)
-        select project_id, id, last + place, payload
-        from stream, jsonb_array_elements(${JSON.stringify(payloads)}::jsonb) with ordinality as given(payload, place)
-      )
-      select last from stream
-    `),
-  );
-  return Number(last) + 1;
+/**
+ * The row lock on a stream holds until commit, so sequence order is commit order. Streams are locked last and in one
+ * order, so two changes cannot deadlock on them. Returns their new heads.
+ */
+async function append(db: Db, batches: Batch[]) {
+  if (batches.length === 0) return new Map<string, number>();
+  const given = batches.map(({ stream: { id, projectId }, payloads }) => ({ id, project_id: projectId, payloads }));
+  const heads = await db.execute<{ id: string; head: string }>(sql`
+    with given as (
+      select *, jsonb_array_length(payloads) as count
+      from jsonb_to_recordset(${JSON.stringify(given)}::text::jsonb) as given(id text, project_id text, payloads jsonb)
+    ), moved as (
+      insert into ${streams} (id, project_id, head) select id, project_id, count from given order by id
+      on conflict (id) do update set head = streams.head + excluded.head
+      returning id, head
+    ), added as (
+      insert into ${events} (project_id, stream_id, sequence, payload)
+      select project_id, id, head - count + place, payload
+      from moved join given using (id), jsonb_array_elements(payloads) with ordinality as each(payload, place)
+    )
+    select * from moved
+  `);
+  return new Map(heads.map(({ id, head }) => [id, Number(head)]));
 }

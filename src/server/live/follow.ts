@@ -2,8 +2,8 @@ import { and, asc, eq, gt } from 'drizzle-orm';
 import type { Frame } from '@/domain/live';
 import { type Db, readTogether } from '../db/database';
 import { events, streams } from '../db/schema/live';
+import type { Broadcast } from './channel';
 import { type EventLog, RETAINED_EVENTS } from './event-log';
-import type { Broadcast } from './hub';
 import type { Stream } from './stream';
 
 const BUFFERED_FRAMES = 1000;

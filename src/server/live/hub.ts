@@ -1,23 +1,23 @@
-import type { Frame, TextSpan } from '@/domain/live';
-
-export type Broadcast = Exclude<Frame<never, unknown>, { type: 'snapshot' }>;
-type Listener = (frame: Broadcast) => void;
+import type { TextSpan } from '@/domain/live';
+import { type Broadcast, Channel, type Listener } from './channel';
 
 /** Fans frames out to this process's subscribers, and knows who holds each stream's unstored text. */
 export class Hub {
-  private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly channels = new Map<string, Channel>();
   private readonly tailSources = new Map<string, () => TextSpan[]>();
 
   listen(streamId: string, listener: Listener) {
-    const group = this.listeners.get(streamId) ?? new Set();
-    this.listeners.set(streamId, group.add(listener));
+    const channel = this.channels.get(streamId) ?? new Channel();
+    const { listeners } = channel;
+    listeners.add(listener);
+    this.channels.set(streamId, channel);
     return () => {
-      if (group.delete(listener) && group.size === 0) this.listeners.delete(streamId);
+      if (listeners.delete(listener) && listeners.size === 0) this.channels.delete(streamId);
     };
   }
 
   broadcast(streamId: string, frame: Broadcast) {
-    for (const listener of this.listeners.get(streamId) ?? []) listener(frame);
+    this.channels.get(streamId)?.send(frame);
   }
 
   tails(streamId: string): TextSpan[] {

@@ -7,9 +7,9 @@ import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { type Chat, type Claim, lockClaimed } from './chat';
+import { GrowingText } from './growing-text';
 import { extendMessage, noticeDraft, putMessage } from './transcript';
 
-const GROUP_COMMIT_MS = 200;
 const RETRY_MS = 1000;
 const STEP = 'step ';
 
@@ -31,6 +31,7 @@ export class TranscriptWriter {
   private readonly unstored = new Set<StreamingText>();
   private readonly lane = new Lanes();
   private readonly nextCommit: Alarm;
+  private readonly growing: GrowingText;
   private readonly withdrawTails: () => void;
   private isClosed = false;
   private steps = 0;
@@ -40,6 +41,7 @@ export class TranscriptWriter {
     private readonly claim: Claim,
   ) {
     this.nextCommit = new Alarm(deps.clock);
+    this.growing = GrowingText.of(deps);
     this.withdrawTails = deps.log.hub.provideTails(chatStream(claim).id, () => [...this.unstored].map(tailOf));
   }
 
@@ -47,7 +49,7 @@ export class TranscriptWriter {
   write(key: string, write: Write) {
     if (this.isClosed) return;
     this.pending.set(key, write);
-    if (!this.nextCommit.isSet) this.nextCommit.set(GROUP_COMMIT_MS, () => this.flush());
+    if (!this.nextCommit.isSet) this.nextCommit.set(this.growing.msUntilDue(), () => this.flush());
   }
 
   append(message: StreamingText, text: string) {
@@ -102,11 +104,13 @@ export class TranscriptWriter {
     if (group.size === 0) return;
     this.pending = new Map();
     const lengths = [...this.unstored].map((message) => ({ message, length: message.draft.text.length }));
+    const extensions = [...this.unstored].flatMap(({ draft, stored }) =>
+      stored !== null && group.has(draft.id) ? { claim: this.claim, draft, offset: stored } : [],
+    );
+    const mayMove = [...group.keys()].some((key) => key.startsWith(STEP));
     try {
-      await this.store(
-        [...group.values()],
-        [...group.keys()].some((key) => key.startsWith(STEP)),
-      );
+      if (extensions.length === group.size) await this.growing.store(extensions);
+      else await this.store([...group.values()], mayMove);
     } catch (error) {
       this.deps.logger.error(
         { err: (error as Error).cause ?? error, sessionId: this.claim.id },
