@@ -12,6 +12,15 @@ export async function time(work) {
   return performance.now() - start;
 }
 
+/** The median of each side's figures. They take turns, so that a slow moment of the machine falls on all. */
+export async function inTurns(rounds, ...sides) {
+  const samples = sides.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, side] of sides.entries()) samples[index].push(await side());
+  }
+  return samples.map(median);
+}
+
 /** Of all its threads, and none of its children. */
 export function cpuMsOf(pid) {
   const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
@@ -32,3 +41,6 @@ export function row(work, ours, [baseline, theirs], target, unit = 'ms') {
   const verdict = Number(ratio) > target ? ', not met' : '';
   return `| ${work} | ${figure(ours, unit)} | ${baseline}, ${figure(theirs, unit)} | ${ratio} | ${target}${verdict} |`;
 }
+
+/** Monotonic, and the same in every process of the machine. */
+export const clockMs = () => Number(process.hrtime.bigint() / 1000n) / 1000;

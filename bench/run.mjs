@@ -2,7 +2,7 @@
 import { Scratch } from '../test/support/scratch.js';
 import { TABLE_HEAD, time } from './measure.mjs';
 
-const NAMES = ['workspaces', 'attention', 'runs', 'usage'];
+const NAMES = ['workspaces', 'attention', 'runs', 'usage', 'streaming', 'resume', 'opening', 'typing', 'load'];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !NAMES.includes(name));

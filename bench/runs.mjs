@@ -6,7 +6,7 @@ import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { bearer, socketClient } from '../test/support/clients.js';
 import { Program } from '../test/support/program.js';
-import { median, row, time } from './measure.mjs';
+import { inTurns, median, row, time } from './measure.mjs';
 
 const NODES = 20;
 const ROUNDS = 5;
@@ -59,15 +59,14 @@ export default async function measure(scratch) {
     if ((await ended) !== status) throw new Error(`Expected the run to end as ${status}, and it is ${await ended}.`);
   }
 
-  const [ours, direct] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    ours.push(await time(() => run('instant', NODES, 'succeeded')));
-    direct.push(
-      await time(async () => {
+  const [ours, direct] = await inTurns(
+    ROUNDS,
+    () => time(() => run('instant', NODES, 'succeeded')),
+    () =>
+      time(async () => {
         for (let node = 0; node < NODES; node++) await promptDirectly(workspace);
       }),
-    );
-  }
+  );
 
   // A run whose agent cannot start is the scheduler's and the database's work alone.
   const bare = [];
@@ -75,7 +74,7 @@ export default async function measure(scratch) {
 
   const [before, after] = [bare.slice(100, 200), bare.slice(-100)].map(median);
   return [
-    row(`A chain of ${NODES} nodes`, median(ours), ['directly', median(direct)], 1.5),
+    row(`A chain of ${NODES} nodes`, ours, ['directly', direct], 1.5),
     row('One run, after 1,000 more have ended', after, ['before them', before], 'no growth'),
   ];
 }

@@ -1,0 +1,70 @@
+// The server's memory and its database after one usual load, and after ten.
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { bearer, socketClient } from '../test/support/clients.js';
+import { median, megabytesOf, range, row } from './measure.mjs';
+import { withDatabase } from './seed.mjs';
+import { openChat, serveStreamer } from './streamer.mjs';
+
+const LOADS = 10;
+const TASKS = 20;
+const AT_ONCE = 5;
+const TURN = { chunks: 500, perSecond: 1000, prose: true, toolEvery: 25 };
+/** Longer than the gap between two rounds of the database's upkeep. */
+const REST_SECONDS = 11;
+
+const megabytesIn = (folder) =>
+  readdirSync(folder, { recursive: true }).reduce(
+    (sum, name) => sum + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0) / 2 ** 20,
+    0,
+  );
+
+/** Tasks that are worked on for two turns while somebody watches, and are then archived. */
+async function applyLoad(program) {
+  const socket = socketClient(program.url, bearer(program.token));
+  socket.api.project.follow.subscribe({}, {});
+  async function work() {
+    const { address, stream } = await openChat(program, TURN);
+    const viewer = socket.api.chat.follow.subscribe(address, {});
+    await stream(TURN);
+    viewer.unsubscribe();
+    await program.api.tasks.archive.mutate({ taskId: address.taskId });
+  }
+  await Promise.all(
+    range(AT_ONCE).map(async () => {
+      for (const _ of range(TASKS / AT_ONCE)) await work();
+    }),
+  ).finally(socket.close);
+}
+
+async function sizesAtRest({ server, dataDir }) {
+  const memory = [];
+  for (const _ of range(REST_SECONDS)) memory.push(await pause(1000).then(() => megabytesOf(server.pid)));
+  const [tables, log] = ['base', 'pg_wal'].map((name) => megabytesIn(join(dataDir, 'database', name)));
+  return { memory: median(memory), tables, log };
+}
+
+async function countRows(db) {
+  const { rows } = await db.query(`
+    select (select count(*) from events)::int as kept, (select max(ordinal) from events)::int as written,
+      sum(n_dead_tup)::int as dead, sum(n_tup_upd + n_tup_del)::int as replaced
+    from pg_stat_user_tables`);
+  return rows[0];
+}
+
+export default async function measure(scratch) {
+  const program = await serveStreamer(scratch);
+  await applyLoad(program);
+  const one = await sizesAtRest(program);
+  for (const _ of range(LOADS - 1)) await applyLoad(program);
+  const ten = await sizesAtRest(program);
+  const { kept, written, dead, replaced } = await withDatabase(program, countRows);
+  return [
+    row('Memory after ten loads', ten.memory, ['after one', one.memory], 1.3, 'MB'),
+    row('Tables and indexes', ten.tables, ['after one', one.tables], 'none', 'MB'),
+    row('Write-ahead log', ten.log, ['after one', one.log], 'none', 'MB'),
+    row('Events kept', kept, ['written', written], 'pruned', ''),
+    row('Dead rows', dead, ['updated or deleted', replaced], 'vacuumed', ''),
+  ];
+}
