@@ -118,6 +118,6 @@ export async function startServer(options: ServerOptions) {
     return { url, ownerLink, services, close, fatal: fatal.signal };
   } catch (error) {
     await close();
-    throw error;
+    throw fatal.signal.reason ?? error;
   }
 }

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { processTable } from '@/server/process/process-table';
@@ -82,6 +84,19 @@ test('SIGTERM ends the agents, and keeps what they had said', async ({ world: { 
   expect(await processTable.inspect(turn.peer.pid)).toBeNull();
   await program.serve();
   expect(await task.log()).toEqual(['user: Do it', 'agent: One two', expect.stringContaining('interrupted')]);
+});
+
+test('a shutdown answers the request that has begun, and a second signal does not cut it short', async ({
+  world: { program },
+}) => {
+  const begun = request(`${program.url}/auth/sign-in`, { method: 'POST', headers: { expect: '100-continue' } });
+  await once(begun, 'continue');
+  program.server.kill('SIGINT');
+  await expect.poll(() => fetch(`${program.url}/healthz`).catch(() => 'refused')).toBe('refused');
+  const ended = program.kill('SIGINT');
+  const [response] = await once(begun.end('not JSON'), 'response');
+  expect(response.resume().statusCode).toBe(400);
+  expect((await ended).exitCode).toBe(0);
 });
 
 test('a killed server leaves no shell, and finishes the archive and the set-up that it had begun', async ({

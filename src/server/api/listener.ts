@@ -13,6 +13,14 @@ const FINISH_MS = 3000;
 const SWEEP_MS = 20;
 const REACHABLE_AS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
+/** The body limit copies a request that comes in chunks, which Node can do only with a Request of its own. */
+function copyable(request: Request) {
+  if (!request.headers.has('transfer-encoding')) return request;
+  const { url, method, headers, body, signal } = request;
+  const streamed = { method, headers, body, signal, duplex: 'half' };
+  return new Request(url, streamed);
+}
+
 /** The one port. It is bound first and served later; what arrives in between waits. */
 export class Listener {
   private start: (respond: Respond) => void = () => {};
@@ -20,7 +28,7 @@ export class Listener {
     this.start = resolve;
   });
   private readonly server: Server = createServer(
-    getRequestListener(async (request) => (await this.ready)(request), { overrideGlobalObjects: false }),
+    getRequestListener(async (request) => (await this.ready)(copyable(request)), { overrideGlobalObjects: false }),
   );
 
   static async bind(host: string, port: number) {

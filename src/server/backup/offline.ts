@@ -18,9 +18,12 @@ async function withDatabase<Result>(
   work: (client: Sql, folder: DataFolder) => Promise<Result>,
 ) {
   const folder = await lockDataFolder(dataDir);
+  const fatal = new AbortController();
   try {
-    const { client, close } = await openDatabase({ url, folder: folder.database }, () => {});
+    const { client, close } = await openDatabase({ url, folder: folder.database }, (error) => fatal.abort(error));
     return await work(client, folder).finally(close);
+  } catch (error) {
+    throw fatal.signal.reason ?? error;
   } finally {
     await folder.release();
   }
