@@ -1,0 +1,35 @@
+import { chownSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { freePort } from './proxy.js';
+
+const DEBIAN = '/usr/lib/postgresql';
+
+/** PostgreSQL refuses to run as root. */
+async function account() {
+  if (process.getuid() !== 0) return { uid: process.getuid(), gid: process.getgid() };
+  const id = async (flag) => Number((await execa('id', [flag, 'postgres'])).stdout);
+  return { uid: await id('-u'), gid: await id('-g') };
+}
+
+/** A PostgreSQL of the test's own, to stop and start. `POSTGRES_BIN` names its programs' folder outside Debian. */
+export async function startCluster(scratch, parent = tmpdir()) {
+  const bin = process.env.POSTGRES_BIN ?? join(DEBIAN, `${Math.max(...readdirSync(DEBIAN).map(Number))}`, 'bin');
+  const [cwd, port, user] = [mkdtempSync(join(parent, 'tp-cluster-')), await freePort(), await account()];
+  chownSync(cwd, user.uid, user.gid);
+  const run = (program, ...args) => execa(join(bin, program), ['--pgdata=data', ...args], { cwd, ...user });
+  const cluster = {
+    port,
+    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    start: () => run('pg_ctl', '--log=/dev/null', '--wait', `--options=-h 127.0.0.1 -p ${port} -k ''`, 'start'),
+    stop: (mode) => run('pg_ctl', `--mode=${mode}`, '--wait', 'stop'),
+  };
+  scratch.cleanups.push(async () => {
+    await cluster.stop('immediate').catch(() => {});
+    rmSync(cwd, { recursive: true, force: true });
+  });
+  await run('initdb', '--username=postgres', '--auth=trust', '--encoding=UTF8', '--locale=C', '--no-sync');
+  await cluster.start();
+  return cluster;
+}

@@ -1,0 +1,145 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { expect } from 'vitest';
+import { isBusy } from '@/domain/task';
+import { markIn, replyTo } from './agent.js';
+import { seed } from './random.js';
+import { Viewer } from './viewer.js';
+
+/** Far longer than anything takes: it only tells stuck from slow. */
+export const patiently = { timeout: 120_000, interval: 200 };
+
+const repeated = (items) => items.filter((item, index) => items.indexOf(item) !== index);
+
+async function allTasks({ api }) {
+  const tasks = [];
+  for (;;) {
+    const { items } = await api.tasks.list.query({ offset: tasks.length, limit: 100 });
+    tasks.push(...items);
+    if (items.length < 100) return tasks;
+  }
+}
+
+async function chatsOf({ api }, { id: taskId, sessions }) {
+  const chats = await Promise.all(sessions.map(({ id }) => api.chat.transcript.query({ taskId, sessionId: id })));
+  return { messages: chats.flatMap(({ messages }) => messages), queue: chats.flatMap(({ queue }) => queue) };
+}
+
+async function comesToRest(world) {
+  const isMoving = (task) =>
+    isBusy(task) ||
+    task.workspace.status === 'pending' ||
+    task.pendingMove?.reason === 'checks' ||
+    task.schedule?.status === 'active';
+  await expect.poll(async () => (await allTasks(world)).filter(isMoving), patiently).toEqual([]);
+}
+
+async function nothingIsLostOrRepeated(world) {
+  const { api, agent, people } = world;
+  const tasks = await allTasks(world);
+  expect(repeated(tasks.map(({ title }) => title)), 'tasks made twice').toEqual([]);
+  expect(repeated(agent.prompts.map(markIn).filter(Boolean)), 'prompts sent twice').toEqual([]);
+
+  for (const { ref, title, sent, moves, wasCompleted } of people.flatMap((person) => person.tasks)) {
+    const task = await api.tasks.get.query(ref);
+    const { messages, queue } = await chatsOf(world, task);
+    const stored = [...messages.filter(({ body }) => body.kind === 'user'), ...queue].map(({ text }) => markIn(text));
+    expect(
+      stored.filter((mark) => mark !== title),
+      `the messages of ${title}`,
+    ).toEqual(sent);
+    const history = (await api.tasks.details.query(ref)).history.toReversed();
+    const byPerson = history.filter(({ by, step }) => by && ['Left', 'Right'].includes(step));
+    expect(
+      byPerson.map(({ step }) => step),
+      `the moves of ${title}`,
+    ).toEqual(moves);
+    const completions = history.filter(({ state }) => state === 'completed').length;
+    expect(completions, `the completions of ${title}`).toBe(task.state === 'completed' ? 1 : 0);
+    if (wasCompleted)
+      expect(task.state === 'completed' || task.pendingMove, `the move of ${title} to Done`).toBeTruthy();
+  }
+  for (const taskId of people.flatMap((person) => person.runs))
+    expect((await api.runs.list.query({ taskId })).items).toMatchObject([{ endedAt: expect.any(String) }]);
+  for (const { id, counter } of people.flatMap((person) => person.attempts)) {
+    const { execution } = await api.control.details.query({ id });
+    const launches = existsSync(counter) ? readFileSync(counter, 'utf8').split('\n').length - 1 : 0;
+    expect(execution === 'finished' ? [1] : [0, 1], `the launches of ${id}`).toContain(launches);
+    expect(execution).not.toBe('running');
+  }
+}
+
+/** With only the buttons that its page shows, a task gets its files back, takes a message and completes. */
+async function hasAWayOut(world, { ref, title }) {
+  const { api } = world;
+  const before = await api.tasks.get.query(ref);
+  const { messages } = await chatsOf(world, before);
+  if (before.sessions.some(({ state }) => state === 'failed')) await api.chat.restart.mutate(ref);
+  const mark = `last-${title}`;
+  await api.chat.send.mutate({ ...ref, text: `<<${mark}>>` });
+  const texts = async () => (await chatsOf(world, await api.tasks.get.query(ref))).messages.map(({ text }) => text);
+  await expect.poll(texts, patiently).toContain(replyTo(mark));
+
+  const [folder] = (await api.workspace.restore.mutate(ref)).paths;
+  const written = messages.flatMap(({ text }) => text.match(/^Wrote ([\w-]+),/)?.[1] ?? []);
+  expect(
+    written.filter((name) => !existsSync(join(folder, `${name}.txt`))),
+    `files lost from ${title}`,
+  ).toEqual([]);
+  await api.tasks.wait.query(ref);
+  await api.tasks.move.mutate({ ...ref, step: 'Done' });
+  await expect.poll(() => api.tasks.get.query(ref), patiently).toMatchObject({ state: 'completed' });
+  await api.chat.end.mutate(ref);
+}
+
+async function viewerEqualsAFreshLoad({ viewer, program, headers }) {
+  await expect.poll(() => Object.values(viewer.chats).every(Boolean), patiently).toBe(true);
+  const fresh = new Viewer(program.url, headers);
+  try {
+    for (const [id, { session }] of Object.entries(viewer.chats)) fresh.watch(session.taskId, id);
+    await expect
+      .poll(() => fresh.project.cursor !== null && Object.values(fresh.chats).every(Boolean), patiently)
+      .toBe(true);
+    await expect.poll(() => expect(viewer.shown(fresh)).toEqual(fresh.shown(fresh)) && true, patiently).toBe(true);
+  } finally {
+    fresh.close();
+  }
+}
+
+/** Lets the people work through the faults, and then holds the server to every promise, without restarting it. */
+export async function survives(world, faults) {
+  try {
+    const { finished } = await world.endure(faults);
+    const stuck = pause(patiently.timeout, 'Somebody’s request is never answered.', { ref: false });
+    expect(await Promise.race([finished.then(() => null), stuck])).toBeNull();
+    await comesToRest(world);
+    await nothingIsLostOrRepeated(world);
+    await viewerEqualsAFreshLoad(world);
+    await Promise.all(
+      world.people.map(async ({ tasks }) => {
+        for (const task of tasks) await hasAWayOut(world, task);
+      }),
+    );
+    expect(repeated(world.agent.prompts.map(markIn).filter(Boolean)), 'prompts sent twice').toEqual([]);
+    expect(world.unexplained, 'requests that failed without a cause').toEqual([]);
+    expect((await world.program.kill('SIGTERM')).exitCode).toBe(0);
+    await expect.poll(() => world.processes(), patiently).toEqual([]);
+  } catch (error) {
+    const lines = world.log.split('\n').filter((line) => !line.startsWith('{"level":30'));
+    const distinct = new Set(lines.map((line) => line.replace(/"time".*?"hostname":".*?",|"stack":".*?[^\\]",/g, '')));
+    console.error(`SEED=${seed}. The server’s log:\n${[...distinct].slice(-40).join('\n')}`);
+    throw error;
+  }
+  const counts = {};
+  for (const [action, count] of world.people.flatMap(({ acknowledged }) => Object.entries(acknowledged)))
+    counts[action] = (counts[action] ?? 0) + count;
+  console.log(`SEED=${seed}`, { prompts: world.agent.turns.length, ...counts }, new Set(world.refusals));
+}
+
+/** Resolves once the people have got some more done, so that a slow machine meets the same faults in as much work. */
+export async function afterMoreWork({ people }, requests) {
+  const done = () => people.flatMap(({ acknowledged }) => Object.values(acknowledged)).reduce((a, b) => a + b, 0);
+  const wanted = done() + requests;
+  await expect.poll(done, { ...patiently, interval: 5 }).toBeGreaterThanOrEqual(wanted);
+}
