@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import type { Agent } from '@/domain/agent';
 import { AppError } from '@/domain/error';
 import { type Api, callServer } from './client';
+import { repeated } from './option-values';
 import { columns } from './output';
 
 const RECHECK_MS = 500;
@@ -31,10 +32,7 @@ export function addAgentCommands(program: Command) {
   agent
     .command('add <id> [argv...]')
     .description('register any ACP agent, or revise one: add ID [--env NAME]… -- ARGV…')
-    .option('--env <name>', 'pass on this variable of the server’s (repeatable)', (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option('--env <name>', 'pass on this variable of the server’s (repeatable)', repeated)
     .option('--name <name>', 'the name that people see')
     .option('--allow-unattended', 'in scheduled runs, grant its permission requests instead of refusing them')
     .option('--no-allow-unattended')

@@ -42,6 +42,7 @@ export function describeStatus(status: {
   workspaces: { id: string }[];
   agents: { id: string }[];
   attempts: Attempt[];
+  next: number | null;
 }) {
   const ids = (items: { id: string }[]) => items.map(({ id }) => id).join(', ') || 'none';
   const rows = status.attempts.map(({ id, execution, control, ending, agent, taskTitle }) => [
@@ -49,5 +50,6 @@ export function describeStatus(status: {
   ]);
   const table = columns([['ATTEMPT', 'EXECUTION', 'CONTROL', 'ENDING', 'AGENT', 'TASK'], ...rows]);
   const attempts = rows.length > 0 ? table : 'No attempts. Plan one with "taskproof control plan".';
-  return `Workspaces: ${ids(status.workspaces)}\nCommands: ${ids(status.agents)}\n\n${attempts}`;
+  const more = status.next === null ? '' : `\nThere are older ones: --offset ${status.next}`;
+  return `Workspaces: ${ids(status.workspaces)}\nCommands: ${ids(status.agents)}\n\n${attempts}${more}`;
 }

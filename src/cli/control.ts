@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { type Attempt, describeEnding } from '@/domain/control';
 import { AppError } from '@/domain/error';
 import { type Api, callServer } from './client';
 import { describeAttempt, describeStatus, withIds } from './control-output';
+import { json, number, repeated } from './option-values';
 
 interface Mutation {
   requestKey?: string;
@@ -11,19 +12,6 @@ interface Mutation {
 }
 
 type PlanRequest = Parameters<Api['control']['plan']['mutate']>[0];
-
-function json(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new InvalidArgumentError('It is not JSON.');
-  }
-}
-
-function number(text: string) {
-  if (!text.trim() || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It is not a number.');
-  return Number(text);
-}
 
 const keyed = (command: Command) => command.option('--request-key <key>', 'a repeat with this key does nothing new');
 
@@ -96,10 +84,7 @@ function addRegistration(control: Command) {
     .requiredOption('--agent-id <id>', 'what contracts call it')
     .option('--display-name <name>', 'the name that people see')
     .requiredOption('--argv-json <json>', 'its command line, such as ["npm","test"]', json)
-    .option('--env <name>', 'pass on this variable of the server’s (repeatable)', (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option('--env <name>', 'pass on this variable of the server’s (repeatable)', repeated)
     .action((options: { agentId: string; displayName?: string; argvJson: string[]; env?: string[] }, command) => {
       const { agentId, displayName, argvJson: argv, env: envNames } = options;
       return callServer(

@@ -1,171 +1,10 @@
-import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
-import { AppError } from '@/domain/error';
+import type { Command } from 'commander';
 import { receiptMarkdown } from '@/domain/receipt-markdown';
-import { type Api, callServer } from './client';
+import { addCheckCommands } from './check';
+import { addCiTokenCommands } from './ci-token';
+import { callServer } from './client';
+import { number } from './option-values';
 import { columns } from './output';
-import { describeTask, waitFor } from './task-output';
-
-interface CheckOptions {
-  task?: string;
-  repo?: string;
-  name?: string;
-  timeout?: number;
-  junit?: string;
-  file?: string;
-  pattern?: string;
-  url?: string;
-  contains?: string;
-  external?: boolean;
-}
-
-/** For `--check`, which can be repeated. */
-export function collectCheck(json: string, earlier: { kind: 'command'; argv: string[] }[] = []) {
-  try {
-    return [...earlier, { kind: 'command', argv: JSON.parse(json) as string[] } as const];
-  } catch {
-    throw new InvalidArgumentError('Give the command as a JSON array, such as \'["npm","test"]\'.');
-  }
-}
-
-function checkFrom(
-  argv: string[],
-  { name, timeout: timeoutSeconds, junit, file, pattern, url, contains, external }: CheckOptions,
-) {
-  if ([argv.length > 0, file, url, external].filter(Boolean).length !== 1) {
-    throw new AppError('validation', 'Give one of: a command after --, --file, --url or --external.');
-  }
-  if (file) return { kind: 'file', name, timeoutSeconds, path: file, pattern } as const;
-  if (url) return { kind: 'http', name, timeoutSeconds, url, contains } as const;
-  return external
-    ? ({ kind: 'external', name: name ?? '' } as const)
-    : ({ kind: 'command', name, timeoutSeconds, argv, junit } as const);
-}
-
-function ownerFrom({ task, repo }: CheckOptions) {
-  if (task && !repo) return { taskId: task };
-  if (repo && !task) return { path: resolve(repo) };
-  throw new AppError('validation', 'Give either --task or --repo.');
-}
-
-const repositoryAt = async (api: Api, path: string) => ({
-  repositoryId: (await api.project.saveRepository.mutate({ path })).id,
-});
-
-async function listChecks(api: Api, owner: ReturnType<typeof ownerFrom>) {
-  if (owner.path === undefined) {
-    const { checks } = await api.proof.receipt.query(owner);
-    return { items: checks.map(({ check, status }) => ({ ...check, status })) };
-  }
-  const { checks, suggestions } = await api.proof.repositoryChecks.query(await repositoryAt(api, owner.path));
-  return { items: checks, suggestions };
-}
-
-const describeChecks = ({ items, suggestions = [] }: Awaited<ReturnType<typeof listChecks>>) =>
-  columns([
-    ['ID', 'KIND', 'NAME', 'STATUS'],
-    ...items.map((check) => [check.id, check.kind, check.name, 'status' in check ? check.status : '']),
-    ...suggestions.map((argv) => ['(suggested)', 'command', argv.join(' '), '']),
-  ]);
-
-function addCheckCommands(program: Command) {
-  const check = program.command('check').description('the checks that prove a task');
-  const owned = (usage: string, description: string) =>
-    check
-      .command(usage)
-      .description(description)
-      .option('--task <id>')
-      .option('--repo <path>', 'for every task of that repository');
-
-  owned('add [argv...]', 'add a check: a command after --, a file, an address, or a result from CI')
-    .option('--name <name>')
-    .option('--timeout <seconds>', 'its time limit', Number)
-    .option('--junit <path>', 'a JUnit report that the command writes')
-    .option('--file <path>', 'a file that must exist')
-    .option('--pattern <regex>', 'what that file must match')
-    .option('--url <url>', 'an address that must answer with 2xx')
-    .option('--contains <text>', 'what that answer must hold')
-    .option('--external', 'passed only by CI, under --name')
-    .action((argv: string[], options: CheckOptions, command) => {
-      const [owner, spec] = [ownerFrom(options), checkFrom(argv, options)];
-      const add = async (api: Api) => {
-        if (owner.path === undefined) await api.proof.saveTaskCheck.mutate({ ...owner, check: spec });
-        else await api.proof.saveRepositoryCheck.mutate({ ...(await repositoryAt(api, owner.path)), check: spec });
-        return listChecks(api, owner);
-      };
-      return callServer(command, add, describeChecks);
-    });
-
-  owned('list', 'list checks; for a repository, also those that its manifests suggest').action(
-    (options: CheckOptions, command) =>
-      callServer(command, (api) => listChecks(api, ownerFrom(options)), describeChecks),
-  );
-
-  check
-    .command('remove <id>')
-    .description('remove a check')
-    .action((checkId: string, _options, command) =>
-      callServer(
-        command,
-        (api) => api.proof.removeCheck.mutate({ checkId }),
-        () => 'Removed.',
-      ),
-    );
-
-  check
-    .command('run <task>')
-    .description('run a task’s checks now, and wait for them')
-    .action((taskId: string, _options, command) =>
-      callServer(command, (api) => api.proof.run.mutate({ taskId }).then(() => waitFor(api, taskId)), describeTask),
-    );
-
-  check
-    .command('send <task>')
-    .description('send the open findings to the task’s agent')
-    .action((taskId: string, _options, command) =>
-      callServer(
-        command,
-        (api) => api.proof.sendFailure.mutate({ taskId }),
-        () => 'Sent.',
-      ),
-    );
-
-  check
-    .command('resolve <task> <finding> <note>')
-    .description('resolve a finding by hand; its id is in the receipt’s JSON')
-    .action((taskId: string, findingId: string, note: string, _options, command) =>
-      callServer(command, (api) => api.proof.resolveFinding.mutate({ taskId, findingId, note }), describeTask),
-    );
-}
-
-function addTokenCommands(program: Command) {
-  const tokens = program.command('ci-token').description('tokens with which CI posts results');
-  tokens
-    .command('create <name>')
-    .description('make one; it is shown only now')
-    .action((name: string, _options, command) =>
-      callServer(
-        command,
-        (api) => api.ciTokens.create.mutate({ name }),
-        ({ token }) => token,
-      ),
-    );
-  tokens.command('list').action((_options, command) =>
-    callServer(
-      command,
-      async (api) => ({ items: await api.ciTokens.list.query() }),
-      ({ items }) =>
-        columns([['ID', 'NAME', 'CREATED'], ...items.map(({ id, name, createdAt }) => [id, name, createdAt])]),
-    ),
-  );
-  tokens.command('revoke <id>').action((id: string, _options, command) =>
-    callServer(
-      command,
-      (api) => api.ciTokens.revoke.mutate({ id }),
-      () => 'Revoked.',
-    ),
-  );
-}
 
 export function addProofCommands(program: Command) {
   program
@@ -183,8 +22,8 @@ export function addProofCommands(program: Command) {
   program
     .command('attention')
     .description('the tasks that need a person')
-    .option('--limit <number>', 'at most 50 (default: 5)', Number)
-    .option('--offset <number>', 'how many to skip', Number)
+    .option('--limit <number>', 'at most 50 (default: 5)', number)
+    .option('--offset <number>', 'how many to skip', number)
     .action(({ limit, offset }: { limit?: number; offset?: number }, command) =>
       callServer(
         command,
@@ -197,5 +36,5 @@ export function addProofCommands(program: Command) {
     );
 
   addCheckCommands(program);
-  addTokenCommands(program);
+  addCiTokenCommands(program);
 }

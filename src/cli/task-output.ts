@@ -1,5 +1,6 @@
 import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
 import { describeUsage } from '@/domain/usage';
+import type { Delivery } from '@/domain/workspace';
 import type { Api } from './client';
 import { columns } from './output';
 
@@ -23,6 +24,10 @@ export const describeTask = (task: Task) =>
     ]),
   ]);
 
+export const describeDeliveries = (deliveries: Delivery[]) =>
+  columns(deliveries.map(({ repository, outcome, detail }) => [repository, outcome.replaceAll('_', ' '), detail]));
+
+/** The server answers within a minute, busy or not, so it is asked until the task is at rest. */
 export async function waitFor(api: Api, taskId: string) {
   for (;;) {
     const task = await api.tasks.wait.query({ taskId });

@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { type Api, callServer } from './client';
+import { number } from './option-values';
 import { columns } from './output';
-import { collectCheck } from './proof';
-import { describeTask, waitFor } from './task-output';
-import { describeDeliveries } from './workspace';
+import { describeDeliveries, describeTask, waitFor } from './task-output';
 
 interface CreateOptions {
   repo?: string[];
@@ -23,6 +22,15 @@ interface CreateOptions {
   workflow?: string;
   step?: string;
   requestKey?: string;
+}
+
+/** For `--check`, which can be repeated. */
+function collectCheck(json: string, earlier: { kind: 'command'; argv: string[] }[] = []) {
+  try {
+    return [...earlier, { kind: 'command', argv: JSON.parse(json) as string[] } as const];
+  } catch {
+    throw new InvalidArgumentError('Give the command as a JSON array, such as \'["npm","test"]\'.');
+  }
 }
 
 async function listAll(api: Api, filter: { search?: string; archived?: boolean }) {
@@ -59,7 +67,7 @@ export function addTaskCommands(program: Command) {
       'a command that must pass, such as \'["npm","test"]\'; can be repeated',
       collectCheck,
     )
-    .option('--fix-attempts <number>', 'how often a failure goes back to the agent by itself', Number)
+    .option('--fix-attempts <number>', 'how often a failure goes back to the agent by itself', number)
     .option('--workflow <name>')
     .option('--step <name>', 'the step to create it in (default: the start step)')
     .option('--request-key <key>', 'a retry with the same key returns the same task')

@@ -64,6 +64,7 @@ export function describeImport(imported: UsageReport & ImportStatus) {
 function describeReport(report: UsageReport, by: keyof typeof groupings) {
   if (report.basis === 'unknown') return 'No usage yet. "taskproof usage import" reads your agents’ logs.';
   const { costPerTask, costBasis, priced } = report.verified;
+  const unlisted = report.tasks - report.byTask.length;
   return [
     columns([
       [by.toUpperCase(), 'INPUT', 'CACHE WRITE', 'CACHE READ', 'OUTPUT', 'COST', 'BASIS'],
@@ -73,6 +74,7 @@ function describeReport(report: UsageReport, by: keyof typeof groupings) {
         ...[describeCost(group), group.cost ? group.costBasis : ''],
       ]),
     ]),
+    by === 'task' && unlisted > 0 && `And ${count(unlisted)} more. "taskproof usage export" has them all.`,
     `\n${describeUsage({ ...report, tokens: report.totals })}`,
     costPerTask !== null &&
       `A verified task costs ${costPerTask.toFixed(2)} USD, over ${priced} of them: ${costBasisText[costBasis]}.`,

@@ -1,14 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Repository } from '@/domain/live';
-import type { Delivery, Workspace } from '@/domain/workspace';
+import type { Workspace } from '@/domain/workspace';
 import { callServer } from './client';
 import { columns } from './output';
 
 const describeWorkspace = ({ status, paths }: Workspace) => [status, ...paths].join('\n');
-
-export const describeDeliveries = (deliveries: Delivery[]) =>
-  columns(deliveries.map(({ repository, outcome, detail }) => [repository, outcome.replaceAll('_', ' '), detail]));
 
 const describeRepository = ({ path, copyPatterns, protectedPaths, setupCommand, submodules }: Repository) =>
   columns([
@@ -38,7 +35,10 @@ export function addWorkspaceCommands(program: Command) {
     .command('repo <path>')
     .description('register a repository, and show or change how its new checkouts are set up')
     .option('--copy <patterns>', 'ignored files to copy in, separated by commas; "" for none')
-    .option('--protect <patterns>', 'files whose change is a finding, separated by spaces; replaces the list')
+    .option(
+      '--protect <patterns>',
+      'files whose change is a finding, separated by spaces; !FILE exempts one; replaces the list',
+    )
     .option('--setup <line>', 'a shell command to run in each; "" for none')
     .option('--submodules', 'check out its submodules')
     .option('--no-submodules')

@@ -120,6 +120,9 @@ test('a wrong command line fails with its cause', async ({ scratch }) => {
   expect(await program.json('task', 'list')).toEqual(error('unavailable', 'No server is running'));
   expect(await program.json('task', 'create')).toEqual(error('validation', '--agent'));
   expect(await program.json('serve', '--port', 'http')).toEqual(error('validation', 'from 0 to 65535'));
+  const addCheck = (...flags) => program.json('check', 'add', '--task', 'task_1', ...flags);
+  expect(await addCheck('--file', 'a', '--contains', 'b')).toEqual(error('validation', 'goes only with --url'));
+  expect(await addCheck('--file', 'a', '--timeout', 'soon')).toEqual(error('validation', 'not a number'));
   expect(await program.run(['dance'])).toMatchObject({
     exitCode: 1,
     stdout: '',
