@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { sectionStatuses } from './evidence';
-import { identifier, requiredText } from './fields';
+import { identifier, pageOffset, requiredText } from './fields';
 import { limits } from './limits';
 
 const note = requiredText(limits.noteCharacters);
@@ -25,7 +25,7 @@ export const taskToolInput = z.object({
   action: z
     .enum(['read', 'list', 'create_subtask', 'comment', 'complete', 'block', 'close'])
     .describe(
-      'read: the goal, checks, findings and recorded progress. list: the project’s tasks. create_subtask: needs title and text. ' +
+      'read: the goal, checks, findings and recorded progress. list: the project’s tasks. create_subtask: of your own task; needs title and text. ' +
         'comment: needs text. complete: asks Taskproof to run the checks, and returns its verdict. ' +
         'block: text says what stops you. close: cancels the task; text is the reason.',
     ),
@@ -36,9 +36,12 @@ export const taskToolInput = z.object({
   text: requiredText(limits.promptCharacters)
     .optional()
     .describe('The subtask’s description, the comment, your summary, the blocker or the reason.'),
-  offset: z.int32().min(0).default(0).describe('For list: the `next` of the page before.'),
+  offset: pageOffset.describe('For list: the `next` of the page before.'),
 });
 export type TaskToolInput = z.infer<typeof taskToolInput>;
+
+/** The tool's `text`, where it is not a subtask's description, has a lower limit. */
+export const noteInput = z.object({ text: note });
 
 export const messageTaskInput = z.object({
   taskId: identifier.describe('The task whose agent gets the message.'),

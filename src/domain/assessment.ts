@@ -9,7 +9,7 @@ export type Trend = 'red_to_green' | 'still_green' | 'newly_red' | 'still_red';
 export interface CheckStanding {
   check: Check;
   status: CheckResult | 'stale' | 'unrun';
-  /** That for the current tree; failing that, the latest. */
+  /** The result for the current tree; failing that, the latest. */
   result: Result | null;
   baseline: EvidenceOf<'baseline'> | null;
   trend: Trend | null;
@@ -34,9 +34,10 @@ const nameKey = (name: string) => name.trim().toLowerCase();
 export function assess(checks: Check[], evidence: Evidence[], tree: string | null): Assessment {
   const results = ofKind(evidence, 'check').filter((result) => result.source !== 'claimed' && !result.changedDuring);
   const external = results.filter(({ source }) => source === 'external');
-  // CI tests one repository's commit.
+  // CI tests one repository's commit, so its tree is one part of the task's.
   const isCurrent = (result: Result) =>
     result.source === 'external' ? tree?.split('+').includes(result.tree ?? '') === true : result.tree === tree;
+  /** The result for these files; failing that, the latest that ever was for the task's own. */
   const decisive = (group: Result[]) =>
     group.findLast(isCurrent) ?? group.findLast((result) => result.source === 'observed' || result.wasCurrent);
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { identifier, requiredText, text } from './fields';
+import { identifier, pageOffset, requiredText, text } from './fields';
 import { limits } from './limits';
 import { checksInput } from './proof-input';
 import { taskStates } from './task';
@@ -30,7 +30,7 @@ export const boardCreateInput = z.strictObject({
 export const boardListInput = z.strictObject({
   search: text(200).optional().describe('Words in the title or description.'),
   state: z.enum(taskStates).optional().describe('Only tasks in this state.'),
-  after: z.int32().min(0).default(0).describe('How many to skip: the `next` of the page before.'),
+  after: pageOffset.describe('How many to skip: the `next` of the page before.'),
   limit: z.int().min(1).max(100).default(20).describe('The size of the page.'),
 });
 

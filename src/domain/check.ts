@@ -1,11 +1,13 @@
-export type CheckSpec = { name: string; timeoutSeconds: number } & (
-  | { kind: 'command'; argv: string[] /** A JUnit report that the command writes. */; junit: string | null }
-  | {
-      kind: 'file';
-      path: string /** A regular expression; without one, the file need only exist. */;
-      pattern: string | null;
-    }
-  | { kind: 'http'; url: string /** Text that the reply must hold, besides a 2xx status. */; contains: string | null }
+export type CheckSpec = {
+  name: string;
+  timeoutSeconds: number;
+} & /** `junit` names a report that the command writes. */
+(
+  | { kind: 'command'; argv: string[]; junit: string | null }
+  /** `pattern` is a regular expression; without one, the file need only exist. */
+  | { kind: 'file'; path: string; pattern: string | null }
+  /** `contains` is text that the reply must hold, besides a 2xx status. */
+  | { kind: 'http'; url: string; contains: string | null }
   /** Only a result that CI posts under this name can pass it. */
   | { kind: 'external' }
 );

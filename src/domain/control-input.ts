@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { variableName } from './agent-input';
 import { mutationModes } from './control';
-import { argv, identifier, pageSize, requestKey, requiredText, text } from './fields';
+import { argv, identifier, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
 
 const mutation = z.object({ requestKey, expectedRevision: z.int32().min(0).optional() });
@@ -57,7 +57,7 @@ export type DecideApprovalInput = z.infer<typeof decideApprovalInput>;
 
 export const controlStatusInput = z.object({
   taskId: identifier.optional(),
-  offset: z.int32().min(0).default(0),
+  offset: pageOffset,
   limit: pageSize(50),
 });
 export type ControlStatusInput = z.infer<typeof controlStatusInput>;

@@ -1,14 +1,5 @@
-export const errorCodes = [
-  'validation',
-  'not_found',
-  'conflict',
-  'precondition',
-  'unauthorized',
-  'forbidden',
-  'unavailable',
-  'internal',
-] as const;
-export type ErrorCode = (typeof errorCodes)[number];
+export type ErrorCode =
+  'validation' | 'not_found' | 'conflict' | 'precondition' | 'unauthorized' | 'forbidden' | 'unavailable' | 'internal';
 
 /** The one error type at every door. Its message names the cause and the way out. */
 export class AppError extends Error {

@@ -39,7 +39,7 @@ export type EvidenceBody =
       checkId?: string;
       /** The files changed under it, so it says nothing about any tree. */
       changedDuring?: true;
-      /** These four are CI's. */
+      /** These four are set for CI's results. `wasCurrent`: the commit held the task's files when it was posted. */
       repositoryId?: string;
       commit?: string;
       url?: string;
@@ -62,6 +62,9 @@ export type EvidenceBody =
   | { kind: 'resolution'; findingId: string; text: string }
   | { kind: 'check_removed'; name: string }
   | { kind: 'sign_off' };
+
+/** A finding that Taskproof raises about the files themselves, and that only a person closes. */
+export type Violation = Omit<Extract<EvidenceBody, { kind: 'finding' }>, 'kind'>;
 
 /** A person, an agent's session or a CI token. */
 export interface Witness {

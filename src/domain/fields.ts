@@ -25,6 +25,8 @@ export const argv = z
 
 export const requestKey = identifier.optional();
 
+export const pageOffset = z.int32().min(0).default(0);
+
 export const pageSize = (usual: number) => z.number().int().min(1).max(limits.largestPage).default(usual);
 
 export const describeIssues = (error: z.ZodError) =>

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type CheckSpec, subjectOf } from './check';
-import { argv, identifier, innerPath, pageSize, requestKey, requiredText, text } from './fields';
+import { argv, identifier, innerPath, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
 import { firstLine } from './first-line';
 import { limits } from './limits';
 
@@ -59,14 +59,14 @@ export type RemoveCheckInput = z.infer<typeof removeCheckInput>;
 export const resolveFindingInput = onTask.extend({ findingId: identifier, note });
 export type ResolveFindingInput = z.infer<typeof resolveFindingInput>;
 
-export const receiptInput = z.object({ taskId: identifier, offset: z.int32().min(0).default(0), limit: pageSize(100) });
+export const receiptInput = z.object({ taskId: identifier, offset: pageOffset, limit: pageSize(100) });
 export type ReceiptInput = z.infer<typeof receiptInput>;
 
 export const evidenceReference = z.object({ taskId: identifier, evidenceId: identifier });
 
 export const attentionInput = z.object({
   limit: z.int().min(1).max(limits.largestAttentionPage).default(5),
-  offset: z.int32().min(0).default(0),
+  offset: pageOffset,
 });
 export type AttentionInput = z.infer<typeof attentionInput>;
 

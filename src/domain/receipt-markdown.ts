@@ -3,7 +3,7 @@ import { describeFinding, type Evidence } from './evidence';
 import { gapText, type Receipt } from './receipt';
 import { describeUsage } from './usage';
 
-export const trendText: Record<Trend, string> = {
+const trendText: Record<Trend, string> = {
   red_to_green: 'red → green',
   still_green: 'still green',
   newly_red: 'newly red',
@@ -14,6 +14,15 @@ export const trendText: Record<Trend, string> = {
 const escaped = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|~&#@]/g, '\\$&');
 
 const count = (number: number, noun: string) => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+
+/** A list that was cut says so. */
+const withRest = (listed: string[], total: number) =>
+  total > listed.length ? [...listed, `and ${(total - listed.length).toLocaleString('en')} more`] : listed;
+
+function evidenceLine(entry: Evidence) {
+  const source = [entry.source.replace('_', ' '), entry.by?.name].filter(Boolean).join(', ');
+  return `${entry.at} (${source}) ${describeEvidence(entry)}`;
+}
 
 /** The receipt as a document. With `plain` it is for a terminal, and nothing is escaped. */
 export function receiptMarkdown(receipt: Receipt, { plain = false } = {}) {
@@ -27,7 +36,12 @@ export function receiptMarkdown(receipt: Receipt, { plain = false } = {}) {
     `Outcome: **${axes.outcome}** · execution: ${axes.execution ?? 'not started'} · control: ${text(axes.control)}`,
     `${text(`${receipt.task_id}: ${receipt.state}, in ${receipt.step}`)}${receipt.tree ? `, at tree ${receipt.tree}` : ''}`,
     section('Goal', [receipt.goal]),
-    section('Change', diff ? [`${count(diff.files, 'file')}, +${diff.added} −${diff.removed}`, ...diff.paths] : []),
+    section(
+      'Change',
+      diff
+        ? [`${count(diff.files, 'file')}, +${diff.added} −${diff.removed}`, ...withRest(diff.paths, diff.files)]
+        : [],
+    ),
     section('Proof', [...receipt.checks.map(describeCheck), ...(decided ? [decided] : [])]),
     section('Open findings', receipt.findings.map(describeFinding)),
     section(
@@ -36,13 +50,7 @@ export function receiptMarkdown(receipt: Receipt, { plain = false } = {}) {
     ),
     section('Next step', next ? [`${next.text} (${next.owner})`] : []),
     section('Cost', [describeUsage(receipt.usage)]),
-    section(
-      'Evidence',
-      receipt.evidence.map((entry) => {
-        const source = [entry.source.replace('_', ' '), entry.by?.name].filter(Boolean).join(', ');
-        return `${entry.at} (${source}) ${describeEvidence(entry)}`;
-      }),
-    ),
+    section('Evidence', withRest(receipt.evidence.map(evidenceLine), receipt.evidence_total)),
   ]
     .filter(Boolean)
     .join('\n\n')}\n`;

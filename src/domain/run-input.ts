@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { identifier, requiredText, text } from './fields';
+import { identifier, pageOffset, requiredText, text } from './fields';
 import { limits } from './limits';
 import { checksInput } from './proof-input';
 import { findCycle, type NodeDefinition, runStatuses } from './run';
@@ -87,7 +87,7 @@ export const createScheduleInput = z.strictObject({
 export type CreateScheduleInput = z.infer<typeof createScheduleInput>;
 
 export const pageInput = z.strictObject({
-  after: z.int32().min(0).default(0).describe('How many to skip: the `next` of the page before.'),
+  after: pageOffset.describe('How many to skip: the `next` of the page before.'),
   limit: upTo(100, 20).describe('The size of the page.'),
   newestFirst: z.boolean().default(false).describe('By default the oldest come first.'),
 });

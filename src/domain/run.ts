@@ -65,7 +65,6 @@ export const runStatuses = [
 ] as const;
 export type RunStatus = (typeof runStatuses)[number];
 
-export const openRunStatuses = ['running', 'waiting_input'] as const;
 export const isRunOpen = (status: RunStatus) => status === 'running' || status === 'waiting_input';
 
 export type NodeStatus = 'pending' | 'running' | 'awaiting_review' | 'succeeded' | 'blocked' | 'interrupted';

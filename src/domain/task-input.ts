@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { identifier, pageSize, requestKey, requiredText, text } from './fields';
+import { identifier, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
 import { checkInput } from './proof-input';
 import { taskStates } from './task';
@@ -83,12 +83,7 @@ export const listTasksInput = z.object({
   observed: z.boolean().optional(),
   /** Lists on from this task. Unlike an offset, it skips nothing when tasks leave the list between two pages. */
   after: z.object({ enteredStepAt: z.iso.datetime(), id: identifier }).optional(),
-  offset: z
-    .number()
-    .int()
-    .min(0)
-    .max(2 ** 31)
-    .default(0),
+  offset: pageOffset,
   limit: pageSize(limits.taskPage),
 });
 export type ListTasksInput = z.infer<typeof listTasksInput>;

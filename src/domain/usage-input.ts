@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { claimInput, sectionInput } from './agent-tool-input';
-import { identifier, pageSize, requiredText, text } from './fields';
+import { identifier, pageOffset, pageSize, requiredText, text } from './fields';
 import { limits } from './limits';
 import { clients, logVariables } from './observed';
 import { taskCommand } from './task-input';
@@ -10,7 +10,7 @@ export const periodInput = z.object({ from: z.iso.date().optional(), to: z.iso.d
 export type Period = z.infer<typeof periodInput>;
 
 export const reportInput = periodInput.extend({
-  offset: z.int32().min(0).default(0),
+  offset: pageOffset,
   limit: pageSize(limits.taskPage),
 });
 export type ReportInput = z.infer<typeof reportInput>;

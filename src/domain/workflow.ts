@@ -118,6 +118,8 @@ export const startIndex = ({ steps }: Steps) =>
 /** The flag is dormant on any step but the last. Names mean nothing. */
 export const completesTask = ({ steps }: Steps, step: Step) => step.completeTaskOnEnter && steps.at(-1)?.id === step.id;
 
+export const completingStep = (workflow: Steps) => workflow.steps.find((step) => completesTask(workflow, step));
+
 export const startsAgent = (step: Step) =>
   step.events.on_enter?.some((action) => action.type === 'auto_start_agent') ?? false;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { identifier, innerPath, pageSize, requestKey, requiredText, text } from './fields';
+import { identifier, innerPath, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
 
 /** A workspace is reached through a task. With `sessionId`, that session must be one of the task's. */
@@ -12,7 +12,7 @@ export type CheckoutAddress = z.infer<typeof checkoutAddress>;
 export const pathInput = checkoutAddress.extend({ path: innerPath });
 export type PathInput = z.infer<typeof pathInput>;
 
-export const folderInput = pathInput.extend({ offset: z.int().min(0).default(0), limit: pageSize(limits.largestPage) });
+export const folderInput = pathInput.extend({ offset: pageOffset, limit: pageSize(limits.largestPage) });
 export type FolderInput = z.infer<typeof folderInput>;
 
 /** With `snapshotId`, what that turn changed; without, everything since the base. */

@@ -85,6 +85,10 @@ test('an agent makes subtasks once, talks to them, and changes no other task', a
 
   expect((await turn.tool('task', { action: 'close', taskId: stranger.id, text: 'No' })).code).toBe('forbidden');
   expect((await turn.tool('task', { action: 'close', taskId: child.id })).code).toBe('validation');
+  expect(await turn.tool('task', { action: 'comment', text: 'x'.repeat(16_001) })).toMatchObject({
+    code: 'validation',
+    error: expect.stringContaining('16,000'),
+  });
   expect((await turn.tool('task', { action: 'close', taskId: child.id, text: 'Not needed' })).data.state).toBe(
     'cancelled',
   );

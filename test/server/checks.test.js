@@ -226,6 +226,66 @@ test('a resolved finding stays resolved until the file changes again', async ({ 
   expect(await task.settled()).toMatchObject({ state: 'blocked', outcome: 'finding' });
 });
 
+test('the script that a check runs is protected, unless the repository exempts it', async ({
+  scratch,
+  server,
+  newTask,
+  agent,
+}) => {
+  const path = scratch.repository({ 'bin/cli.js': 'process.exit(1)', 'verify.js': '' });
+  await server.api.project.saveRepository.mutate({ path, protectedPaths: ['!bin/cli.js', '*.ini', '!own.ini', '!'] });
+  const task = await newTask({
+    repositories: [{ path }],
+    checks: [command(process.execPath, 'bin/cli.js'), command(process.execPath, 'verify.js')],
+  });
+  const turn = await agent.nextTurn();
+  writeFiles(turn.peer.cwd, { 'bin/cli.js': '', 'verify.js': ';', 'own.ini': '', 'tox.ini': '', 'notes.md': '' });
+  turn.end();
+  await task.settled();
+  expect((await task.receipt()).findings.map(({ subject }) => subject)).toEqual(['tox.ini', 'verify.js']);
+});
+
+test('a receipt’s document says how much it leaves out', async ({ quizTask, server }) => {
+  const { task, turn, cwd } = await quizTask({ checks: [] });
+  writeFiles(cwd, Object.fromEntries(Array.from({ length: 53 }, (_, index) => [`${index}.txt`, ''])));
+  for (const name of ['a', 'b']) await turn.tool('record_check', { name, status: 'passed' });
+  turn.end();
+  await task.settled();
+  const url = `${server.url}/v1/receipt?task=${task.id}&format=markdown&limit=1`;
+  const document = await (await fetch(url, { headers: server.headers })).text();
+  expect(document.match(/and \d+ more/g)).toEqual(['and 3 more', 'and 2 more']);
+});
+
+test('everyone hears when a repository’s checks change', async ({ scratch, server }) => {
+  const { id: repositoryId } = await server.api.project.saveRepository.mutate({ path: scratch.repository() });
+  const heard = [];
+  await new Promise((started) => {
+    const onData = ({ data }) => started() ?? (data.event?.repository && heard.push(data.event.repository.id));
+    server.socket(scratch).api.project.follow.subscribe({}, { onData });
+  });
+  const { checkId } = await server.api.proof.saveRepositoryCheck.mutate({ repositoryId, check: command('true') });
+  await server.api.proof.removeCheck.mutate({ checkId });
+  await expect.poll(() => heard).toEqual([repositoryId, repositoryId]);
+});
+
+test.for([
+  ['Send again', (task) => task.chat('sendAgain')],
+  [
+    'a new agent with a message',
+    (task, agentId) => task.chat('end').then(() => task.chat('newAgent', { agentId, text: 'Try' })),
+  ],
+])('after Stop, %s gives the task its fix attempts back', async ([, goOn], { quizTask, agent }) => {
+  const { task, turn, cwd } = await quizTask({ fixAttempts: 1 });
+  await task.chat('stop');
+  turn.end('cancelled');
+  await task.settled();
+  await goOn(task, agent.id);
+  const next = await agent.nextTurn();
+  writeFiles(cwd, { 'answer.txt': '1\n' });
+  next.end();
+  expect((await agent.nextTurn()).text).toContain('wrong answer');
+});
+
 test('a failure goes back by itself up to the task’s attempts, and stops when nothing changes', async ({
   quizTask,
   agent,

@@ -153,3 +153,12 @@ test('a loop of automatic turns that change nothing is blocked; first visits do 
   expect(await task.settled()).toMatchObject({ state: 'blocked', blocker: expect.stringContaining('No progress') });
   expect(agent.turns).toHaveLength(3 + 2 * limits.idleTurns);
 });
+
+test('an artifact is looked for in the directory that the contract names', async ({ site, start, newTask }) => {
+  const { id: taskId } = await newTask({ step: 'Backlog' });
+  writeFiles(site.root, { 'report.md': 'All well' });
+  const { attempt, turn } = await start({ taskId });
+  expect((await turn.tool('record_artifact', { path: 'report.md' })).data).toMatchObject({ bytes: 8 });
+  turn.end();
+  await site.ended(attempt);
+});

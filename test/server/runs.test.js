@@ -39,6 +39,7 @@ test('the built-in rules run a diamond, and hand each node its direct parents’
     'precondition',
   );
   writeFiles(audit.peer.cwd, { fixed: '' });
+  expect((await middle[0].tool('record_artifact', { path: 'fixed' })).data.path).toBe('web/fixed');
   for (const turn of middle) turn.say('Done').end();
   const last = await agent.nextTurn();
   last.say('All well').end();
@@ -340,4 +341,15 @@ test('the board’s rules leave a schedule alone', async ({ scratch }) => {
   const repository = scratch.repository();
   writeFiles(repository, { 'new/file': '' });
   expect((await failureOf(create(at(9), join(repository, 'new')))).message).toContain('not committed');
+});
+
+test('an agent’s list of tasks leaves out those that only hold a run', async ({ schedule, server, agent, newTask }) => {
+  const task = await schedule({ only: [] }, { schedule: hourly(server) });
+  await server.services.scheduler.drain();
+  server.clock.jump(10_000);
+  (await agent.nextTurn()).say('Done').end();
+  const { workTaskId } = await task.reaches('succeeded');
+  await newTask();
+  const { items } = (await (await agent.nextTurn()).tool('task', { action: 'list' })).data;
+  expect(items.map(({ id }) => id).filter((id) => id === task.id || id === workTaskId)).toEqual([task.id]);
 });

@@ -96,3 +96,10 @@ test('every template can be stored, and only the one for pull requests does not 
   }
   expect(lastFlags).toEqual({ standard: true, planThenBuild: true, secondOpinion: true, pullRequest: false });
 });
+
+test('copies of a workflow get names of their own, wherever its name must be cut', async ({ server }) => {
+  const name = `${'a'.repeat(194)}😀😀😀`;
+  const { id: workflowId } = await server.api.workflows.create.mutate({ name, steps: [{ id: 'a', name: 'A' }] });
+  const copy = async () => (await server.api.workflows.duplicate.mutate({ workflowId })).name.slice(-7);
+  expect([await copy(), await copy()]).toEqual([expect.stringMatching(/ copy$/), ' copy 2']);
+});

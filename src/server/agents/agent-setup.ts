@@ -9,7 +9,7 @@ import { Alarm, type Clock } from '../clock';
 import type { Db } from '../db/database';
 import { keepTail } from '../process/output-tail';
 import type { Supervisor } from '../process/supervisor';
-import { type AgentRow, type Agents, findAgent } from './agents';
+import { type AgentRow, type Agents, findAgent, type LaunchPlan } from './agents';
 import { builtInOf } from './catalogue';
 import { problemOf } from './problem';
 import type { Programs } from './programs';
@@ -48,21 +48,27 @@ export class AgentSetup {
   /** Opens an empty conversation in a scratch folder. No prompt is sent. */
   async check(actor: Actor, id: string) {
     requireRole(actor, 'owner');
-    const { db, agents, supervisor, clock } = this.deps;
+    const { db, agents } = this.deps;
     const key = { projectId: actor.projectId, id };
     const plan = await agents.launchPlan(key);
     const cwd = await mkdtemp(join(tmpdir(), 'taskproof-check-'));
-    const child = await supervisor.launch({ projectId: key.projectId, argv: plan.argv, env: plan.env, cwd });
-    const problem = await new AgentConnection(child, clock, { update() {}, requestPermission: async () => null })
-      .open(cwd, null, null)
-      .then(
-        () => null,
-        (error) => problemOf(error, plan),
-      );
-    await child.end();
-    await rm(cwd, { recursive: true, force: true });
+    const problem = await this.tryStart(plan, cwd).finally(() => rm(cwd, { recursive: true, force: true }));
     await agents.report(plan.agent, problem);
     return agents.view(await findAgent(db, key));
+  }
+
+  private async tryStart(plan: LaunchPlan, cwd: string) {
+    const { supervisor, clock } = this.deps;
+    const child = await supervisor.launch({ projectId: plan.agent.projectId, argv: plan.argv, env: plan.env, cwd });
+    const connection = new AgentConnection(child, clock, { update() {}, requestPermission: async () => null });
+    try {
+      await connection.open(cwd, null, null);
+      return null;
+    } catch (error) {
+      return problemOf(error, plan);
+    } finally {
+      await child.end();
+    }
   }
 
   /** Installs beside the final folder and then renames, so that half an install is never found. */

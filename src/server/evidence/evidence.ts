@@ -2,7 +2,7 @@ import { and, asc, eq, sql } from 'drizzle-orm';
 import type { Mover } from '@/domain/access';
 import { assess } from '@/domain/assessment';
 import { AppError } from '@/domain/error';
-import { type Evidence, type EvidenceBody, ofKind, type Source, type Witness } from '@/domain/evidence';
+import { type Evidence, type EvidenceBody, ofKind, type Source, type Violation, type Witness } from '@/domain/evidence';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { evidence } from '../db/schema/proof';
@@ -96,11 +96,7 @@ export async function assessTask(db: Db, task: Subject) {
 }
 
 /** It replaces an earlier finding about the same thing, unless that was raised for this very state of it. */
-export async function addFinding(
-  tx: Tx,
-  task: Subject,
-  finding: Omit<Extract<EvidenceBody, { kind: 'finding' }>, 'kind'>,
-) {
+export async function addFinding(tx: Tx, task: Subject, finding: Violation) {
   const earlier = ofKind(await listEvidence(tx.db, task.id), 'finding').findLast(
     ({ cause, subject }) => cause === finding.cause && subject === finding.subject,
   );

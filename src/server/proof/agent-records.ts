@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { basename, dirname, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { AgentActor } from '@/domain/access';
 import type { ArtifactInput, ClaimInput, SectionInput } from '@/domain/agent-tool-input';
@@ -10,7 +10,7 @@ import { limits } from '@/domain/limits';
 import { addEvidence, type Origin } from '../evidence/evidence';
 import { succeeds } from '../git/git';
 import type { EventLog, Tx } from '../live/event-log';
-import { drivesTask } from '../sessions/chat';
+import { drivesTask, requireSession } from '../sessions/chat';
 import { readFirstRequest } from '../sessions/transcript';
 import { lockTask, refuseArchived, type TaskRow } from '../tasks/task-row';
 import { blockTask, carryOn } from '../tasks/transition';
@@ -34,9 +34,9 @@ export function sectionBody({ status, summary, files, blocker, next_step: text, 
   return { kind: 'section', status, summary, files, blocker: blocker ?? null, nextStep };
 }
 
-export const claimBody = ({ name, status, summary = '' }: ClaimInput): EvidenceBody => {
+export function claimBody({ name, status, summary = '' }: ClaimInput): EvidenceBody {
   return { kind: 'check', name, status, detail: summary };
-};
+}
 
 /** What an agent puts on record about its own task. It outlasts the conversation, and proves nothing by itself. */
 export class AgentRecords {
@@ -59,7 +59,10 @@ export class AgentRecords {
   }
 
   async artifact(agent: AgentActor, { path, description = '' }: ArtifactInput) {
-    const { folder } = await this.workspaces.enter({ ...agent, by: null });
+    const { bounds, seat } = await requireSession(this.log.db, agent.projectId, agent);
+    const { folder: top } = await this.workspaces.enter({ ...agent, by: null }, bounds?.folder);
+    // Where the agent was started, which under a contract or in a run need not be the top of the task's workspace.
+    const folder = join(top, seat?.subfolder ?? '');
     const file = await locateInside(folder, path);
     if (!file) throw new AppError('validation', `${path} is not a file inside your working directory.`);
     const hash = createHash('sha256');
@@ -74,7 +77,7 @@ export class AgentRecords {
       `:(literal)${basename(file.real)}`,
     );
     const isNew = !isTracked && file.modified.toISOString() >= began;
-    const fields = { path: relative(folder, file.real), sha256: hash.digest('hex'), bytes: file.bytes };
+    const fields = { path: relative(top, file.real), sha256: hash.digest('hex'), bytes: file.bytes };
     return { ...fields, ...(await this.record(agent, { kind: 'artifact', description, isNew, ...fields })) };
   }
 

@@ -1,6 +1,6 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, isNull } from 'drizzle-orm';
 import type { AgentActor } from '@/domain/access';
-import type { MessageTaskInput, TaskToolInput } from '@/domain/agent-tool-input';
+import { type MessageTaskInput, noteInput, type TaskToolInput } from '@/domain/agent-tool-input';
 import { subjectOf } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import { describeFinding, ofKind } from '@/domain/evidence';
@@ -8,24 +8,23 @@ import { limits } from '@/domain/limits';
 import { dutyAhead } from '@/domain/step-rules';
 import { holdText, isActive, type Task } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
-import { completesTask } from '@/domain/workflow';
+import { completingStep } from '@/domain/workflow';
 import type { Clock } from '../clock';
 import { tasks } from '../db/schema/tasks';
 import { assessTask } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
 import { drivesTask, requireSession } from '../sessions/chat';
 import { deliver } from '../sessions/deliver';
-import { awaitTask } from '../tasks/await-task';
+import { awaitTask, TOOL_WAIT_MS } from '../tasks/await-task';
 import { createTask } from '../tasks/create-task';
 import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
-import { readTasks } from '../tasks/task-view';
+import { readTaskPage, readTasks } from '../tasks/task-view';
 import { blockTask, transition } from '../tasks/transition';
 import { lockWorkflow } from '../workflows/workflows';
 import { addClaim } from './agent-records';
 import { describeFailures } from './fixes';
 
-/** Less than the minute after which agents give up on a tool. */
-const VERDICT_MS = 50_000;
+/** How many sections, and how many comments, `read` returns. */
 const RECALLED = 20;
 
 const brief = ({ id, title, state, step, outcome, parentId }: Task) => ({ id, title, state, step, outcome, parentId });
@@ -46,7 +45,7 @@ export class AgentTasks {
   constructor(private readonly deps: { log: EventLog; clock: Clock; root: string }) {}
 
   act(agent: AgentActor, { action, taskId = agent.taskId, title, text, offset }: TaskToolInput) {
-    const note = () => needed(text, 'text').slice(0, limits.noteCharacters);
+    const note = () => noteInput.parse({ text: needed(text, 'text') }).text;
     switch (action) {
       case 'read':
         return this.read(agent, taskId);
@@ -59,7 +58,7 @@ export class AgentTasks {
           steers: false,
         });
       case 'complete':
-        return this.complete(agent, taskId, text?.slice(0, limits.noteCharacters) ?? '');
+        return this.complete(agent, taskId, text === undefined ? '' : note());
       case 'block':
         return this.change(agent, taskId, async (tx, task) => {
           await addClaim(tx, task, agent, {
@@ -131,12 +130,9 @@ export class AgentTasks {
   }
 
   private async list({ projectId }: AgentActor, offset: number) {
-    const limit = limits.taskPage;
-    const found = await readTasks(this.deps.log.db, and(eq(tasks.projectId, projectId), eq(tasks.archived, false)), {
-      offset,
-      limit: limit + 1,
-    });
-    return { items: found.slice(0, limit).map(brief), next: found.length > limit ? offset + limit : null };
+    const isListed = and(eq(tasks.projectId, projectId), eq(tasks.archived, false), isNull(tasks.runOfId));
+    const { items, next } = await readTaskPage(this.deps.log.db, isListed, { offset, limit: limits.taskPage });
+    return { items: items.map(brief), next };
   }
 
   /** Each subtask starts an agent, so their number and depth are bounded. A repeat returns the first. */
@@ -173,7 +169,7 @@ export class AgentTasks {
     const { projectId } = agent;
     await this.change(agent, taskId, async (tx, task) => {
       const workflow = await lockWorkflow(tx, task);
-      const step = workflow.steps.find((candidate) => completesTask(workflow, candidate));
+      const step = completingStep(workflow);
       if (!step)
         throw new AppError(
           'precondition',
@@ -191,13 +187,14 @@ export class AgentTasks {
     const task = await awaitTask(
       this.deps,
       { projectId, taskId },
-      VERDICT_MS,
+      TOOL_WAIT_MS,
       ({ proof }) => proof.checking !== 'tree',
     );
     const failures = await describeFailures(this.deps.log.db, await findTaskRow(this.deps.log.db, projectId, taskId));
     return { ...verdictOn(task, failures), task: brief(task) };
   }
 
+  /** `steers`: the change affects the task's state, which only the chat that drives it, or its parent's agent, may do. */
   private async change(
     agent: AgentActor,
     taskId: string,

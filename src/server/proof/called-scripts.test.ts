@@ -6,7 +6,7 @@ const manifest = JSON.stringify({
   scripts: { pretest: './prepare.sh', test: 'npm run unit && npm test', unit: 'CI=1 node scripts/unit.mjs src/app.js' },
 });
 const read = async (path) =>
-  ({ 'package.json': manifest, Makefile: 'test:\n\t@sh inner.sh\n\tmake test\n' })[path] ?? '';
+  ({ 'package.json': manifest, Makefile: 'test:\n\t@sh inner.sh\n\tmake test\n' })[path.replace('web/', '')] ?? '';
 
 test.for([
   [['./check.sh', 'app.txt'], ['check.sh']],
@@ -22,6 +22,27 @@ test.for([
     ['npm', 'test'],
     ['prepare.sh', 'scripts/unit.mjs'],
   ],
+  [['/usr/bin/env', '-i', 'CI=1', 'sh', 'run.sh'], ['run.sh']],
+  [['timeout', '-k', '5', '60s', './check.sh'], ['check.sh']],
+  [['npx', '--yes', 'tsx', 'verify.ts'], ['verify.ts']],
+  [['uv', 'run', 'python', '-W', 'error', 'verify.py'], ['verify.py']],
+  [['deno', 'run', '-A', 'verify.ts'], ['verify.ts']],
+  [
+    ['node', '--import', 'tsx', '-r', './setup.js', 'verify.ts'],
+    ['setup.js', 'verify.ts'],
+  ],
+  [['node', '--import', './setup.js', '--test'], ['setup.js']],
+  [['bash', '-o', 'pipefail', '-c', 'sh ci.sh | tee log'], ['ci.sh']],
+  [
+    ['npm', '--prefix', 'web', 'test'],
+    ['web/prepare.sh', 'web/scripts/unit.mjs'],
+  ],
+  [
+    ['make', '--directory=web', 'test'],
+    ['web/Makefile', 'web/inner.sh', 'web/makefile', 'web/GNUmakefile'],
+  ],
+  [['bash', '-euo', 'pipefail', 'ci.sh'], ['ci.sh']],
+  [['perl', '-W', 'verify.pl'], ['verify.pl']],
   [['grep', '-q', 'fixed', 'app.txt'], []],
   [['node', '--check', 'app.js'], []],
   [['node', '-e', 'require("./app.js")'], []],
@@ -30,7 +51,7 @@ test.for([
 });
 
 test('any words and any manifest give an answer', async () => {
-  const word = fc.oneof(fc.string(), fc.constantFrom('sh', '-c', 'npm', 'run', 'env', 'constructor', '"'));
+  const word = fc.oneof(fc.string(), fc.constantFrom('sh', '-c', 'npm', 'run', 'env', '-C', '-r', 'constructor', '"'));
   await fc.assert(
     fc.asyncProperty(fc.array(word), fc.oneof(fc.json(), fc.string()), async (argv, text) => {
       const { parts } = await calledScripts([{ argv, folder: '' }], async () => text);

@@ -5,7 +5,14 @@ import { z } from 'zod';
 const SHELLS = /^(ba|z|da)?sh$/;
 const INTERPRETERS = /^((ba|z|da)?sh|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php)$/;
 const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|bun)$/;
-const WRAPPERS = /^(env|exec|time|npx|cross-env|\w+=.*)$/;
+/** Programs that run the rest of their command line, and those that do so after `run` or `exec`. */
+const WRAPPERS = /^(env|exec|time|timeout|nice|npx|bunx|cross-env|xvfb-run)$/;
+const LAUNCHERS = /^((uv|poetry|pipenv) run|(bundle|npm|pnpm|yarn) exec)$/;
+const ASSIGNMENT = /^\w+=/;
+/** The flags with which make, just and package managers work in another folder. */
+const FOLDER_FLAG = /^(-C|--directory|--prefix|--cwd|--dir)(?:=(.*))?$/;
+/** An interpreter's flags whose value is the next word, which is then not the script. */
+const TAKES_VALUE = /^(-[rWX]|-[a-z]*o|--require|--import|--loader)$/;
 /** With one of these, what follows is code, a module, tests or a file that is only parsed. */
 const RUNS_NO_SCRIPT = /^(-[cempl]|--eval|--print|--check|--test)$/;
 const RECIPES: Record<string, string[]> = {
@@ -38,6 +45,32 @@ function commandsIn(line: string) {
   });
 }
 
+/** Without a wrapper's own flags and durations, as in `timeout -k 5 60s`. */
+function wrappedCommand(args: string[]) {
+  const start = args.findIndex((word) => !/^(-|[\d.]+[smhd]?$)/.test(word));
+  return start < 0 ? [] : args.slice(start);
+}
+
+/** The folder that a command names for itself, and its other arguments. */
+function splitFolder(args: string[]) {
+  const index = args.findIndex((word) => FOLDER_FLAG.test(word));
+  if (index < 0) return { subfolder: '', rest: args };
+  const inline = FOLDER_FLAG.exec(args[index] ?? '')?.[2];
+  return { subfolder: inline ?? args[index + 1] ?? '', rest: args.toSpliced(index, inline === undefined ? 2 : 1) };
+}
+
+const operandsOf = (args: string[]) => args.filter((word) => !word.startsWith('-'));
+
+/** The script that an interpreter is given, after any modules that it is told to load first. */
+function scriptsOf(interpreter: string, args: string[]) {
+  const words = /^(deno|bun)$/.test(interpreter) && args[0] === 'run' ? args.slice(1) : args;
+  const index = words.findIndex((word, at) => !word.startsWith('-') && !TAKES_VALUE.test(words[at - 1] ?? ''));
+  const flags = index < 0 ? words : words.slice(0, index);
+  const preloaded = flags.filter((word) => !word.startsWith('-') && word.includes('.'));
+  const runsScript = SHELLS.test(interpreter) || !flags.some((flag) => RUNS_NO_SCRIPT.test(flag));
+  return runsScript && index >= 0 ? [...preloaded, ...words.slice(index, index + 1)] : preloaded;
+}
+
 /**
  * What decides the result of these commands, besides the code under test: the `files` that they run, and the `parts`
  * of files, such as one script of a package.json. A file that a command only reads, as grep does, is neither.
@@ -52,17 +85,19 @@ export async function calledScripts(
   async function visit(argv: string[], folder: string): Promise<void> {
     const [program = '', ...args] = argv;
     const name = posix.basename(program);
-    const operands = args.filter((word) => !word.startsWith('-'));
     const add = (path: string) => files.add(posix.join(folder, path));
-    if (WRAPPERS.test(program)) return visit(args, folder);
-    if (program.includes('/')) add(program);
-    for (const recipe of Object.hasOwn(RECIPES, name) ? (RECIPES[name] ?? []) : []) await visitRecipe(recipe, folder);
-    if (SHELLS.test(name) && args.some((word) => /^-\w*c$/.test(word))) return visitLine(operands[0] ?? '', folder);
-    if (PACKAGE_MANAGERS.test(name)) await visitScripts(operands, folder);
-    const [script] = operands;
-    if (!script || !INTERPRETERS.test(name)) return;
-    const flags = args.slice(0, args.indexOf(script));
-    if (SHELLS.test(name) || !flags.some((flag) => RUNS_NO_SCRIPT.test(flag))) add(script);
+    if (ASSIGNMENT.test(program)) return visit(args, folder);
+    if (program.includes('/') && !program.startsWith('/')) add(program);
+    if (WRAPPERS.test(name)) return visit(wrappedCommand(args), folder);
+    if (LAUNCHERS.test(`${name} ${args[0]}`)) return visit(wrappedCommand(args.slice(1)), folder);
+    const lineAt = SHELLS.test(name) ? args.findIndex((word) => /^-\w*c$/.test(word)) : -1;
+    if (lineAt >= 0) return visitLine(operandsOf(args.slice(lineAt))[0] ?? '', folder);
+
+    const { subfolder, rest } = splitFolder(args);
+    const place = posix.join(folder, subfolder);
+    for (const recipe of Object.hasOwn(RECIPES, name) ? (RECIPES[name] ?? []) : []) await visitRecipe(recipe, place);
+    if (PACKAGE_MANAGERS.test(name)) await visitScripts(operandsOf(rest), place);
+    if (INTERPRETERS.test(name)) for (const script of scriptsOf(name, args)) add(script);
   }
 
   async function visitLine(line: string, start: string) {

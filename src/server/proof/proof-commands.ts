@@ -16,9 +16,11 @@ import { addCheck, type CheckOwner, listChecks, ownedBy, readChecks } from '../e
 import { addEvidence, assessTask } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
+import { projectStream } from '../live/stream';
 import type { ChatCommands } from '../sessions/chat-commands';
+import { changeTask, type TaskWork } from '../tasks/change-task';
 import { requestProof } from '../tasks/gate';
-import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow, tryLockTask } from '../tasks/task-row';
+import { findTaskRow, lockTask, refuseArchived, tryLockTask } from '../tasks/task-row';
 import { requireTrustedChannel } from '../team/projects';
 import { findRepository } from '../workspaces/repositories';
 import { suggestChecks } from './checks/suggestions';
@@ -46,7 +48,7 @@ export class ProofCommands {
     return this.inTask(actor, 'check.save', input, async (tx, task, person) => {
       if (input.replaces) await dropCheck(tx, person, input.replaces, { taskId: task.id });
       await addCheck(tx.db, task.projectId, { taskId: task.id }, input.check);
-      await reassess(tx, { taskId: task.id });
+      await checksChanged(tx, task.projectId, { taskId: task.id });
     });
   }
 
@@ -57,8 +59,9 @@ export class ProofCommands {
     return commitOnce(this.log, { projectId, operation: 'check.save', input }, async (tx) => {
       await findRepository(tx.db, projectId, owner.repositoryId);
       if (input.replaces) await dropCheck(tx, actor, input.replaces, owner);
-      await reassess(tx, owner);
-      return { checkId: await addCheck(tx.db, projectId, owner, input.check) };
+      const checkId = await addCheck(tx.db, projectId, owner, input.check);
+      await checksChanged(tx, projectId, owner);
+      return { checkId };
     });
   }
 
@@ -75,7 +78,7 @@ export class ProofCommands {
       if (row.repositoryId) requireRole(actor, 'owner');
       const owner = row.repositoryId ? { repositoryId: row.repositoryId } : { taskId: row.taskId ?? '' };
       await dropCheck(tx, actor, checkId, owner);
-      await reassess(tx, owner);
+      await checksChanged(tx, projectId, owner);
       return { checkId };
     });
   }
@@ -109,21 +112,11 @@ export class ProofCommands {
     return this.chats.send(actor, { ...input, text, attachmentIds: [] });
   }
 
-  private async inTask(
-    actor: Actor,
-    operation: string,
-    input: TaskCommand,
-    work: (tx: Tx, task: TaskRow, person: Person) => Promise<void>,
-  ) {
-    requireRole(actor, 'member');
-    const { projectId } = actor;
-    await commitOnce(this.log, { projectId, operation, input }, async (tx) => {
-      const task = await lockTask(tx, projectId, input.taskId);
+  private inTask(actor: Actor, operation: string, input: TaskCommand, work: TaskWork) {
+    return changeTask(this.log, actor, operation, input, (tx, task, person) => {
       refuseArchived(task);
-      await work(tx, task, actor);
-      return {};
+      return work(tx, task, person);
     });
-    return readTask(this.log.db, projectId, input.taskId);
   }
 }
 
@@ -142,7 +135,12 @@ async function dropCheck(tx: Tx, person: Person, checkId: string, owner: CheckOw
   if (task) await addEvidence(tx, task, person, { kind: 'check_removed', name: row.spec.name });
 }
 
-async function reassess(tx: Tx, owner: CheckOwner) {
+/** Has every task that the checks bind assessed anew. A repository is sent out again, so that screens reread its checks. */
+async function checksChanged(tx: Tx, projectId: string, owner: CheckOwner) {
+  if ('repositoryId' in owner) {
+    const repository = await findRepository(tx.db, projectId, owner.repositoryId);
+    tx.emit(projectStream(projectId), { type: 'repository.put', repository });
+  }
   const ofRepository = (repositoryId: string) =>
     and(eq(checkouts.repositoryId, repositoryId), inArray(tasks.state, [...activeStates]));
   const affected = await tx.db

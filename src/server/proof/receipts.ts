@@ -25,18 +25,14 @@ export class Receipts {
     return readTask(this.db, actor.projectId, taskId);
   }
 
-  receipt(actor: Actor, input: ReceiptInput) {
-    requireReader(actor, input.taskId);
-    return this.read(actor.projectId, input);
-  }
-
   output(actor: Actor, { taskId, evidenceId }: { taskId: string; evidenceId: string }) {
     requireReader(actor, taskId);
     return readOutput(this.db, { id: taskId, projectId: actor.projectId }, evidenceId);
   }
 
-  /** The caller has checked access. */
-  async read(projectId: string, { taskId, offset, limit }: ReceiptInput): Promise<Receipt> {
+  async receipt(actor: Actor, { taskId, offset, limit }: ReceiptInput): Promise<Receipt> {
+    requireReader(actor, taskId);
+    const { projectId } = actor;
     const seen = await findTaskRow(this.db, projectId, taskId);
     const sight = await this.prover.refresh(seen, { thorough: seen.proof.checks > 0 });
     const liveChange = sight && (await inspect(sight, [])).change;

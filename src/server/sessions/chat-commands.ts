@@ -1,6 +1,6 @@
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
-import { isKind } from '@/domain/message';
+import { type Attachment, isKind } from '@/domain/message';
 import type {
   AnswerInput,
   ChatCommand,
@@ -12,8 +12,8 @@ import type {
 } from '@/domain/session-input';
 import { isActive } from '@/domain/task';
 import type { EventLog, Tx } from '../live/event-log';
-import { commitOnce } from '../live/request-key';
-import { lockTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
+import { commitOnTask, type TaskWork } from '../tasks/change-task';
+import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
 import { type Chat, requireSession, updateSession } from './chat';
 import { deliver, refuseClosed, refuseSeated } from './deliver';
 import { handOver, startChat } from './handoff';
@@ -29,6 +29,11 @@ const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: s
 function heardFromPerson(tx: Tx, task: TaskRow, person: Person, text: string) {
   tx.raise('person_acted', { person, taskId: task.id, action: 'wrote', subject: text });
   return updateTask(tx, task, { automaticMoves: 0, fixesSent: 0, agentMessages: 0 });
+}
+
+async function enqueueFrom(chat: Chat, person: Person, text: string, attachments: Attachment[] = []) {
+  await heardFromPerson(chat.tx, chat.task, person, text);
+  await enqueue(chat, { text, author: person.name, attachments });
 }
 
 /** What a person can do in a chat. Commands only write; the runtimes follow what was committed. */
@@ -49,7 +54,7 @@ export class ChatCommands {
   newAgent(actor: Actor, input: NewAgentInput) {
     return this.inTask(actor, 'chat.new', input, async (tx, task, person) => {
       const chat = await startChat(tx, task, await plainProfile(tx.db, task.projectId, input.agentId));
-      if (input.text) await enqueue(chat, { text: input.text, author: person.name, attachments: [] });
+      if (input.text) await enqueueFrom(chat, person, input.text);
       await wake(chat);
       return addressOf(chat);
     });
@@ -73,7 +78,7 @@ export class ChatCommands {
       refuseClosed(chat);
       const message = await readTurnMessage(chat.tx.db, chat.session);
       if (!message) throw new AppError('precondition', 'Nothing has been sent in this chat yet.');
-      await enqueue(chat, { text: message.text, author: person.name, attachments: message.body.attachments });
+      await enqueueFrom(chat, person, message.text, message.body.attachments);
       await wake(chat);
     });
   }
@@ -125,8 +130,7 @@ export class ChatCommands {
         ...question,
         body: { ...question.body, answer: { status: 'answered', by: person.name } },
       });
-      await heardFromPerson(chat.tx, chat.task, person, input.text);
-      await enqueue(chat, { text: input.text, author: person.name, attachments: [] });
+      await enqueueFrom(chat, person, input.text);
       await wake(chat);
     });
   }
@@ -175,23 +179,17 @@ export class ChatCommands {
   ) {
     return this.inTask(actor, operation, input, async (tx, task, person) => {
       const chat = { tx, task, session: await requireSession(tx.db, task.projectId, input) };
+      // A chat that a run is using takes nothing from a person but Stop.
       if (operation !== 'chat.stop') refuseSeated(chat);
       await work(chat, person);
       return addressOf(chat);
     });
   }
 
-  private inTask<Result extends object>(
-    actor: Actor,
-    operation: string,
-    input: ChatCommand,
-    work: (tx: Tx, task: TaskRow, person: Person) => Promise<Result>,
-  ) {
-    requireRole(actor, 'member');
-    return commitOnce(this.log, { projectId: actor.projectId, operation, input }, async (tx) => {
-      const task = await lockTask(tx, actor.projectId, input.taskId);
+  private inTask<Result extends object>(actor: Actor, operation: string, input: ChatCommand, work: TaskWork<Result>) {
+    return commitOnTask(this.log, actor, operation, input, (tx, task, person) => {
       refuseArchived(task);
-      return work(tx, task, actor);
+      return work(tx, task, person);
     });
   }
 }

@@ -4,6 +4,11 @@ import type { EventLog } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { readTask } from './task-row';
 
+/** Before a proxy would cut the request off. */
+export const REQUEST_WAIT_MS = 60_000;
+/** Less than the minute after which agents give up on a tool. */
+export const TOOL_WAIT_MS = 50_000;
+
 interface Waiter {
   log: EventLog;
   clock: Clock;

@@ -1,7 +1,6 @@
 import type { Mover } from '@/domain/access';
 import { branchName } from '@/domain/branch-name';
 import type { CreateTaskInput } from '@/domain/task-input';
-import { startIndex } from '@/domain/workflow';
 import { findAgent } from '../agents/agents';
 import { only } from '../db/database';
 import { newId } from '../db/id';
@@ -9,7 +8,7 @@ import { tasks } from '../db/schema/tasks';
 import { addCheck } from '../evidence/checks';
 import type { Source } from '../git/repository';
 import type { Tx } from '../live/event-log';
-import { findStep, findWorkflow, lockWorkflow } from '../workflows/workflows';
+import { findStep, findWorkflow, lockWorkflow, startStep } from '../workflows/workflows';
 import { planWorkspace } from '../workspaces/plan';
 import { addDependencies } from './dependencies';
 import { lockTask, refuseObserved } from './task-row';
@@ -43,7 +42,7 @@ export async function createTask(
   if (parent) refuseObserved(parent);
   const { id: workflowId } = await findWorkflow(tx.db, projectId, input.workflow ?? parent?.workflowId);
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
-  const step = input.step ? findStep(workflow, input.step) : only(workflow.steps.slice(startIndex(workflow)));
+  const step = input.step ? findStep(workflow, input.step) : startStep(workflow);
   const branch = branchName(title, id);
   const workspaceId = await planWorkspace(tx, root, { ...input, projectId, branch, ...place });
 

@@ -48,7 +48,7 @@ export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]
       .values({ id: newId('dependency'), projectId, taskId, onTaskId })
       .onConflictDoNothing();
   }
-  const { all, areMet } = await review(tx, task);
+  const { all, areMet } = await inheritIfMet(tx, task);
   if (all.length > limits.dependenciesPerTask) {
     throw new AppError('validation', `A task can wait for at most ${limits.dependenciesPerTask} others.`);
   }
@@ -78,14 +78,15 @@ export async function removeDependency(tx: Tx, task: TaskRow, id: string) {
 
 /** Lets a task enter the step that it waits in, once all that it waits for is completed. */
 export async function releaseIfFree(tx: Tx, task: TaskRow) {
-  if (!task.awaitsDependencies || task.archived || !isActive(task.state) || !(await review(tx, task)).areMet) return;
+  if (!task.awaitsDependencies || task.archived || !isActive(task.state) || !(await inheritIfMet(tx, task)).areMet)
+    return;
   await updateTask(tx, task, { awaitsDependencies: false });
   const workflow = await lockWorkflow(tx, task);
   await transition(tx, workflow, task, { type: 'admit', step: findStep(workflow, task.stepId) }, byRule);
 }
 
 /** Once the dependencies are met, the task is set to begin with their work. */
-async function review(tx: Tx, task: TaskRow) {
+async function inheritIfMet(tx: Tx, task: TaskRow) {
   const all = await withTargets(tx.db, task.id);
   const areMet = all.every((dependency) => dependency.task?.state === 'completed');
   if (areMet && !task.borrowsWorkspace) {

@@ -11,12 +11,13 @@ import { assessTask } from '../evidence/evidence';
 import type { Tx } from '../live/event-log';
 import { readSettings, requireTrustedChannel } from '../team/projects';
 import { isWorking } from './session-conditions';
-import { refuseObserved, type TaskRow, updateTask } from './task-row';
+import { hasRuns, refuseObserved, type TaskRow, updateTask } from './task-row';
 
 export const agentWorksOn = async (db: Db, taskId: string) =>
   (await db.$count(sessions, and(eq(sessions.taskId, taskId), isWorking))) > 0 ||
   (await db.$count(tasks, and(eq(tasks.id, taskId), eq(tasks.runsAttempt, true)))) > 0;
 
+/** Gathers what `judge` needs to know, and returns its verdict on a move to the completing step. */
 export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh = false }: Cause) {
   const assessment = await assessTask(db, task);
   const { evidence, checks } = assessment;
@@ -26,7 +27,7 @@ export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh
   const changedFiles = (latestChange(evidence)?.files ?? 0) > 0;
   const madeArtifact = ofKind(evidence, 'artifact').some(({ isNew }) => isNew);
   const settings = await readSettings(db, task.projectId);
-  const isRun = task.schedule !== null || task.runOfId !== null;
+  const isRun = hasRuns(task);
   const verdict = judge({
     assessment,
     isFresh,

@@ -13,7 +13,7 @@ import type {
 } from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
 import type { Clock } from '../clock';
-import type { EventLog, Tx } from '../live/event-log';
+import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
 import { holdMember } from '../team/members';
 import { findStep, lockWorkflow } from '../workflows/workflows';
@@ -22,10 +22,11 @@ import { resolveSources } from '../workspaces/repositories';
 import type { Workspaces } from '../workspaces/workspaces';
 import { archiveTask, setArchived } from './archive';
 import { awaitTask } from './await-task';
+import { changeTask, commitOnTask } from './change-task';
 import { createTask } from './create-task';
 import { deleteTask } from './delete-task';
 import { addLaterDependency, removeDependency } from './dependencies';
-import { lockTask, publishTask, readTask, type TaskRow, updateTask } from './task-row';
+import { publishTask, readTask, updateTask } from './task-row';
 import { transition } from './transition';
 
 const GATE_MOMENT_MS = 3000;
@@ -61,7 +62,7 @@ export class TaskCommands {
   }
 
   edit(actor: Actor, input: EditTaskInput) {
-    return this.change(actor, 'task.edit', input, async (tx, task, person) => {
+    return changeTask(this.log, actor, 'task.edit', input, async (tx, task, person) => {
       const {
         title = task.title,
         prompt = task.prompt,
@@ -70,13 +71,14 @@ export class TaskCommands {
       } = input;
       if (agentId !== task.agentId) await findAgent(tx.db, { projectId: task.projectId, id: agentId });
       await updateTask(tx, task, { title, prompt, agentId, fixAttempts });
+      // The attention queue holds a copy of the title.
       tx.raise('proof_changed', { taskId: task.id });
       tx.raise('person_acted', { person, taskId: task.id, action: 'edited' });
     });
   }
 
   assign(actor: Actor, input: AssignTaskInput) {
-    return this.change(actor, 'task.assign', input, async (tx, task, person) => {
+    return changeTask(this.log, actor, 'task.assign', input, async (tx, task, person) => {
       const assignee = input.person === null ? null : await holdMember(tx, task.projectId, input.person);
       if (assignee?.role === 'viewer') {
         throw new AppError(
@@ -94,13 +96,9 @@ export class TaskCommands {
   /** If the gate has to look first, it waits a moment: most answers come at once. */
   async move(actor: Actor, input: MoveTaskInput) {
     await this.askForMove(actor, input);
-    const {
-      log,
-      deps: { clock },
-    } = this;
     const address = { projectId: actor.projectId, taskId: input.taskId };
     return awaitTask(
-      { log, clock },
+      { log: this.log, clock: this.deps.clock },
       address,
       GATE_MOMENT_MS,
       ({ pendingMove, proof }) => pendingMove?.reason !== 'checks' || proof.checking !== 'tree',
@@ -124,28 +122,28 @@ export class TaskCommands {
   }
 
   addDependency(actor: Actor, input: AddDependencyInput) {
-    return this.change(actor, 'task.depend', input, (tx, task) => {
+    return changeTask(this.log, actor, 'task.depend', input, (tx, task) => {
       publishTask(tx, task.id);
       return addLaterDependency(tx, task, input.onTaskId);
     });
   }
 
   removeDependency(actor: Actor, input: RemoveDependencyInput) {
-    return this.change(actor, 'task.undepend', input, (tx, task) => {
+    return changeTask(this.log, actor, 'task.undepend', input, (tx, task) => {
       publishTask(tx, task.id);
       return removeDependency(tx, task, input.dependencyId);
     });
   }
 
   mark(actor: Actor, type: 'cancel' | 'fail' | 'reopen', input: TaskCommand) {
-    return this.change(actor, `task.${type}`, input, async (tx, task, person) => {
+    return changeTask(this.log, actor, `task.${type}`, input, async (tx, task, person) => {
       await transition(tx, await lockWorkflow(tx, task), task, { type }, { by: person });
     });
   }
 
   /** Ends the task's agents, saves its files and frees its folder, unless another task still uses that. */
   async archive(actor: Actor, input: TaskCommand) {
-    const { workspace } = await this.change(actor, 'task.archive', input, (tx, task, person) => {
+    const { workspace } = await changeTask(this.log, actor, 'task.archive', input, (tx, task, person) => {
       if (!task.archived) tx.raise('person_acted', { person, taskId: task.id, action: 'archived' });
       return archiveTask(tx, task);
     });
@@ -156,7 +154,7 @@ export class TaskCommands {
   async unarchive(actor: Actor, input: TaskCommand) {
     requireRole(actor, 'member');
     const { projectId, name: by } = actor;
-    const { workspace } = await this.change(actor, 'task.unarchive', input, async (tx, task, person) => {
+    const { workspace } = await changeTask(this.log, actor, 'task.unarchive', input, async (tx, task, person) => {
       if (!task.archived) return;
       await setArchived(tx, task, false);
       tx.raise('person_acted', { person, taskId: task.id, action: 'unarchived' });
@@ -171,36 +169,16 @@ export class TaskCommands {
 
   /** Removes the task with its chats, and its folder unless another task uses that. The branch stays. */
   async delete(actor: Actor, input: TaskCommand) {
-    requireRole(actor, 'member');
-    const { projectId } = actor;
-    const { taskId } = input;
-    const deleted = await commitOnce(this.log, { projectId, operation: 'task.delete', input }, async (tx) => {
-      return deleteTask(tx, await lockTask(tx, projectId, taskId));
-    });
+    const deleted = await commitOnTask(this.log, actor, 'task.delete', input, deleteTask);
     await this.deps.cleanup.settle(deleted.workspace.id);
     return deleted;
   }
 
   private askForMove(actor: Actor, input: MoveTaskInput) {
-    return this.change(actor, 'task.move', input, async (tx, task, person) => {
+    return changeTask(this.log, actor, 'task.move', input, async (tx, task, person) => {
       const workflow = await lockWorkflow(tx, task);
       const step = findStep(workflow, input.step);
       await transition(tx, workflow, task, { type: 'move', step }, { by: moverOf(person), override: input.override });
     });
-  }
-
-  private async change(
-    actor: Actor,
-    operation: string,
-    input: TaskCommand,
-    work: (tx: Tx, task: TaskRow, person: Person) => Promise<void>,
-  ) {
-    requireRole(actor, 'member');
-    const { projectId } = actor;
-    await commitOnce(this.log, { projectId, operation, input }, async (tx) => {
-      await work(tx, await lockTask(tx, projectId, input.taskId), actor);
-      return {};
-    });
-    return readTask(this.log.db, projectId, input.taskId);
   }
 }

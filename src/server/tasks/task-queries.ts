@@ -13,12 +13,10 @@ import { users } from '../db/schema/team';
 import { checkouts } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
 import { listActivity } from './activity';
-import { awaitTask } from './await-task';
+import { awaitTask, REQUEST_WAIT_MS } from './await-task';
 import { listDependants, listDependencies } from './dependencies';
 import { taskIn } from './task-row';
-import { readTasks } from './task-view';
-
-const LONGEST_WAIT_MS = 60_000;
+import { readTaskPage, readTasks } from './task-view';
 
 /** The first page of every step, for a board. */
 export async function readBoard(db: Db, workflows: Workflow[]) {
@@ -98,14 +96,13 @@ export class TaskQueries {
       filter.after &&
         sql`(${tasks.enteredStepAt}, ${tasks.id}) < (${filter.after.enteredStepAt}::timestamptz, ${filter.after.id})`,
     );
-    const found = await readTasks(db, where, { offset, limit: limit + 1 });
-    return { items: found.slice(0, limit), next: found.length > limit ? offset + limit : null };
+    return readTaskPage(db, where, { offset, limit });
   }
 
-  /** The task once nothing of it is running. Returns early, still busy, before a proxy would cut the request off. */
+  /** The task once nothing of it is running. After a minute it returns the task still busy. */
   async wait(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
     const { log, clock } = this;
-    return awaitTask({ log, clock }, { projectId: actor.projectId, taskId }, LONGEST_WAIT_MS, (task) => !isBusy(task));
+    return awaitTask({ log, clock }, { projectId: actor.projectId, taskId }, REQUEST_WAIT_MS, (task) => !isBusy(task));
   }
 }

@@ -57,6 +57,10 @@ export function placeOf({ stepId, state, awaitsDependencies, awaitsSlot, pending
 /** Names the task's current stay in its step. A turn that began in an earlier one cannot move it. */
 export const currentEntry = ({ stepId, stepEntries }: TaskRow) => `${stepId} ${stepEntries[stepId] ?? 0}`;
 
+/** It is a scheduled task, or holds one run of one. */
+export const hasRuns = ({ schedule, runOfId }: TaskRow) => schedule !== null || runOfId !== null;
+
+/** Tells parents, dependants, slots and the attention queue of a change. Null stands for no task, before or after. */
 export function announceStanding(tx: Tx, before: TaskRow | null, after: TaskRow | null) {
   tx.raise('standing_changed', { before, after: after && { ...after } });
 }

@@ -1,6 +1,7 @@
 import { asc, desc, eq, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
 import type { Execution, Task } from '@/domain/task';
 import { type Db, readTogether } from '../db/database';
+import { pageOf } from '../db/page';
 import { attempts, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
@@ -12,6 +13,9 @@ import { isAsking } from './session-conditions';
 /** Tasks as every door shows them, most recently moved first. */
 export const readTasks = (db: Db, where: SQL | undefined, page = { offset: 0, limit: 1 }) =>
   readTogether(db, (together) => queryTasks(together, where, page));
+
+export const readTaskPage = async (db: Db, where: SQL | undefined, page: { offset: number; limit: number }) =>
+  pageOf(await readTasks(db, where, { ...page, limit: page.limit + 1 }), page);
 
 async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number; limit: number }): Promise<Task[]> {
   const newestAttempt = db

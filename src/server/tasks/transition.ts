@@ -12,7 +12,15 @@ import type { Tx } from '../live/event-log';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { askGate, requestProof } from './gate';
 import { freeSlots } from './occupancy';
-import { announceStanding, placeOf, refuseArchived, refuseObserved, type TaskRow, updateTask } from './task-row';
+import {
+  announceStanding,
+  hasRuns,
+  placeOf,
+  refuseArchived,
+  refuseObserved,
+  type TaskRow,
+  updateTask,
+} from './task-row';
 
 export const byRule: Cause = { by: { kind: 'rule' } };
 
@@ -26,8 +34,9 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
 
   const { place, enters, completion } = decision;
   const step = findStep(workflow, place.stepId);
-  const left = step.id === before.stepId ? undefined : workflow.steps.find(({ id }) => id === before.stepId);
   const changesStep = step.id !== before.stepId;
+  // A step that is being deleted is no longer in the workflow, and so has no exit actions.
+  const left = changesStep ? workflow.steps.find(({ id }) => id === before.stepId) : undefined;
   if (changesStep && cause.by.kind === 'person') tx.raise('step_left', { taskId: task.id });
   if (left && !isWaiting(before) && before.state !== 'failed' && before.state !== 'cancelled') {
     raiseActions(tx, workflow, task, left, fire(workflow, left, 'on_exit').sessionActions);
@@ -41,7 +50,7 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
     automaticMoves: cause.by.kind === 'person' ? 0 : task.automaticMoves + Number(changesStep),
   });
   const isNew = cause.occasion === 'creation';
-  if (isNew || changesStep || place.state !== before.state) await record(tx, task, step, cause.by, completion);
+  if (isNew || changesStep || place.state !== before.state) await addHistory(tx, task, step, cause.by, completion);
   if (place.pendingMove?.reason === 'checks' && !cause.isFresh) await requestProof(tx, task);
   announceStanding(tx, isNew ? null : before, task);
 
@@ -123,12 +132,7 @@ async function decide(
   }
   const isDue = step && isActive(task.state) && completesTask(workflow, step);
   return decideTransition(workflow, from, intent, {
-    hasRoom:
-      !step ||
-      cause.idle ||
-      task.schedule !== null ||
-      task.runOfId !== null ||
-      (await freeSlots(tx.db, step, task.id)) > 0,
+    hasRoom: !step || cause.idle || hasRuns(task) || (await freeSlots(tx.db, step, task.id)) > 0,
     verdict: isDue ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
   });
 }
@@ -142,7 +146,7 @@ async function basisOf(tx: Tx, task: TaskRow, { place, completion }: Decision, {
   return { outcome, provenTree: task.tree, decisionId: isDecided ? await addEvidence(tx, task, by, decision) : null };
 }
 
-async function record(tx: Tx, task: TaskRow, step: Step, by: Mover, completion: Decision['completion']) {
+async function addHistory(tx: Tx, task: TaskRow, step: Step, by: Mover, completion: Decision['completion']) {
   await tx.db.insert(history).values({
     ...{ id: newId('history'), projectId: task.projectId, taskId: task.id, createdAt: tx.now },
     ...(by.kind === 'person' && { userId: by.userId, channel: by.channel }),

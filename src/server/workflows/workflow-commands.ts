@@ -1,13 +1,12 @@
 import { type Actor, requireRole } from '@/domain/access';
 import type { StepUpdateInput } from '@/domain/board-tool-input';
 import { AppError } from '@/domain/error';
-import { limits } from '@/domain/limits';
 import { blankStep, type Step, type Workflow } from '@/domain/workflow';
 import type { CreateWorkflowInput, UpdateWorkflowInput, WorkflowCommand } from '@/domain/workflow-input';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { addWorkflow, countTasks, lockWorkflowList, removeWorkflow, replaceWorkflow } from './workflow-writes';
-import { findStep, findWorkflow, isSameName, listWorkflows, lockWorkflow } from './workflows';
+import { findStep, findWorkflow, freeName, listWorkflows, lockWorkflow } from './workflows';
 
 const filledIn = (given: CreateWorkflowInput['steps'], stored: Step[]) =>
   given.map((step): Step => ({ ...blankStep, name: '', ...stored.find(({ id }) => id === step.id), ...step }));
@@ -18,13 +17,12 @@ function refuseSynced({ name, synced }: Workflow) {
   }
 }
 
-function nameOfCopy(name: string, others: Workflow[]) {
-  for (let number = 1; ; number++) {
-    const suffix = number === 1 ? ' copy' : ` copy ${number}`;
-    const candidate = name.slice(0, limits.nameCharacters - suffix.length) + suffix;
-    if (!others.some((other) => isSameName(other.name, candidate))) return candidate;
-  }
-}
+const nameOfCopy = (name: string, others: Workflow[]) =>
+  freeName(
+    name,
+    others.map((other) => other.name),
+    (number) => (number === 1 ? ' copy' : ` copy ${number}`),
+  );
 
 /** What a person can do to a workflow. */
 export class WorkflowCommands {

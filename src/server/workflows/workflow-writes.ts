@@ -4,7 +4,6 @@ import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { withStepIds } from '@/domain/step-ids';
 import type { Step, Workflow, WorkflowDraft } from '@/domain/workflow';
-import { startIndex } from '@/domain/workflow';
 import { faultsOf, faultText } from '@/domain/workflow-faults';
 import type { Db } from '../db/database';
 import { only } from '../db/database';
@@ -15,7 +14,7 @@ import { storable } from '../db/storable';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { lockProject } from '../team/projects';
-import { findWorkflow, isSameName, listWorkflows, lockWorkflow } from './workflows';
+import { findWorkflow, isSameName, listWorkflows, lockWorkflow, startStep } from './workflows';
 
 /** Whatever adds, renames or removes a workflow takes this first. Returns the project's workflows. */
 export async function lockWorkflowList(tx: Tx, projectId: string) {
@@ -110,7 +109,7 @@ export async function setSynced(tx: Tx, projectId: string, workflowId: string, s
 }
 
 /** Makes a new revision of what is stored, and sends it to everyone. */
-export async function publishWorkflow(tx: Tx, projectId: string, workflowId: string) {
+async function publishWorkflow(tx: Tx, projectId: string, workflowId: string) {
   await tx.db
     .update(workflows)
     .set({ revision: sql`${workflows.revision} + 1` })
@@ -125,7 +124,7 @@ async function parkObserved(tx: Tx, leaving: Step[], to: Workflow) {
   const stepIds = leaving.map(({ id }) => id);
   await tx.db
     .update(tasks)
-    .set({ workflowId: to.id, stepId: only(to.steps.slice(startIndex(to))).id })
+    .set({ workflowId: to.id, stepId: startStep(to).id })
     .where(and(inArray(tasks.stepId, stepIds), eq(tasks.observed, true)));
 }
 

@@ -1,7 +1,8 @@
 import { and, asc, eq, getTableColumns, isNotNull, type SQL } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
-import type { Steps, Workflow } from '@/domain/workflow';
-import { type Db, readTogether } from '../db/database';
+import { limits } from '@/domain/limits';
+import { type Steps, startIndex, type Workflow } from '@/domain/workflow';
+import { type Db, only, readTogether } from '../db/database';
 import { steps, workflows } from '../db/schema/workflows';
 import type { Tx } from '../live/event-log';
 
@@ -42,7 +43,18 @@ export async function lockWorkflow(tx: Tx, { projectId, workflowId }: { projectI
 
 export const findStep = (workflow: Steps, reference: string) => pick(workflow.steps, reference, 'step');
 
+export const startStep = (workflow: Steps) => only(workflow.steps.slice(startIndex(workflow)));
+
 export const isSameName = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
+
+/** The name with the first suffix that makes it differ from all that are taken, cut so that the two fit the limit. */
+export function freeName(name: string, taken: string[], suffixOf: (number: number) => string) {
+  for (let number = 1; ; number++) {
+    const suffix = suffixOf(number);
+    const candidate = name.slice(0, limits.nameCharacters - suffix.length).toWellFormed() + suffix;
+    if (!taken.some((other) => isSameName(other, candidate))) return candidate;
+  }
+}
 
 function pick<Item extends { id: string; name: string }>(items: Item[], reference: string, noun: string) {
   const found =

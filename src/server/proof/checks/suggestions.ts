@@ -25,7 +25,7 @@ export async function suggestChecks(repository: string) {
     .catch(() => scriptsIn.parse({ scripts: {} }));
   const makefile = await read('Makefile');
 
-  const commands = [
+  return [
     ...SCRIPTS.filter((name) => scripts[name] && !scripts[name].includes('no test specified')).map((name) =>
       name === 'test' && manager !== 'bun' ? [manager, name] : [manager, 'run', name],
     ),
@@ -33,5 +33,4 @@ export async function suggestChecks(repository: string) {
     ...(!names.includes('pytest.ini') && (await read('pyproject.toml')).includes('pytest') ? [['pytest']] : []),
     ...SCRIPTS.filter((name) => new RegExp(`^${name}:`, 'm').test(makefile)).map((name) => ['make', name]),
   ];
-  return commands;
 }

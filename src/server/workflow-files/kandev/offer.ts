@@ -1,6 +1,5 @@
-import { limits } from '@/domain/limits';
 import type { SkipReason } from '@/domain/workflow-file';
-import { isSameName } from '../../workflows/workflows';
+import { freeName } from '../../workflows/workflows';
 import { isMapping, withoutLines } from '../format/located';
 import { refusalAt, sayAt } from '../format/place';
 import type { KnownAgents } from '../format/read-profile';
@@ -19,13 +18,7 @@ function templateSteps(template: Row) {
 }
 
 /** Kandev's names are not unique: each of its workspaces, and its templates, may use the same one. */
-function freeName(name: string, taken: string[]) {
-  for (let number = 1, candidate = name; ; ) {
-    if (!taken.some((other) => isSameName(other, candidate))) return candidate;
-    const suffix = ` (${++number})`;
-    candidate = name.slice(0, limits.nameCharacters - suffix.length).toWellFormed() + suffix;
-  }
-}
+const numbered = (number: number) => (number === 1 ? '' : ` (${number})`);
 
 /** A Kandev database's workflows, then its templates, which become workflows too. */
 export function offerKandevRows(tables: KandevTables, { agents, all }: { agents: KnownAgents; all: boolean }): Offer {
@@ -57,7 +50,7 @@ export function offerKandevRows(tables: KandevTables, { agents, all }: { agents:
       const steps = portableSteps(rows, name || index + 1);
       const portable = { name, description: row.description ?? null, prompt: row.prompt ?? null, steps };
       const { draft, warnings } = readWorkflow(withoutLines(portable), index + 1, { version: 2, agents });
-      const ownName = freeName(name, taken);
+      const ownName = freeName(name, taken, numbered);
       taken.push(ownName);
       if (ownName !== name) {
         warnings.push(sayAt({ workflow: name }, `The database has this name twice, so this one is "${ownName}".`));

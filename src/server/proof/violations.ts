@@ -1,0 +1,64 @@
+import picomatch from 'picomatch';
+import type { Check } from '@/domain/check';
+import type { ChangedFile } from '@/domain/diff';
+import type { Violation } from '@/domain/evidence';
+import { defaultProtectedPaths } from '@/domain/protected-paths';
+import { tryGit } from '../git/git';
+import { anywhere } from '../workspaces/path-pattern';
+import { calledScripts, isRecipe } from './called-scripts';
+import type { Site } from './sight';
+import { isTestFile } from './test-files';
+
+const MOST_FINDINGS = 50;
+
+const readAt = async ({ store }: Site, tree: string, path: string) =>
+  (await tryGit(store, ['cat-file', 'blob', `${tree}:${path}`])).stdout;
+
+const matcherOf = (patterns: string[]) =>
+  picomatch(
+    patterns
+      .map(anywhere)
+      .filter(Boolean)
+      .flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true, nocase: true },
+  );
+
+/**
+ * The changes that could bend the checks. Nothing tells a script that tests (`node verify.js`) from one that is the
+ * work itself (`node cli.js`), so every script that a check runs is protected until a `!pattern` exempts it.
+ */
+export async function violationsIn(site: Site, changed: ChangedFile[], checks: Check[], prefix: string) {
+  const patterns = site.checkout?.protectedPaths ?? defaultProtectedPaths;
+  const isListed = matcherOf(patterns.filter((pattern) => !pattern.startsWith('!')));
+  const isExempt = matcherOf(patterns.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? []));
+  // A task's own checks start in the folder that holds all its checkouts; a repository's, in that checkout.
+  const commands = checks.flatMap((check) => {
+    if (check.kind !== 'command' || ![null, site.checkout?.repositoryId].includes(check.repositoryId)) return [];
+    return [{ argv: check.argv, folder: check.repositoryId ? prefix : '' }];
+  });
+  const called = await calledScripts(commands, async (path) =>
+    path.startsWith(prefix) ? readAt(site, site.base, path.slice(prefix.length)) : '',
+  );
+  const isProtected = (path: string) => isListed(path) && !isExempt(path);
+  const isCalled = (path: string) => called.files.has(prefix + path) && !isExempt(path);
+
+  const found: Violation[] = [];
+  const flag = async (cause: Violation['cause'], path: string, version?: string) => {
+    const blob =
+      version ?? (await tryGit(site.store, ['rev-parse', '--verify', '--quiet', `${site.tree}:${path}`])).stdout;
+    if (found.length < MOST_FINDINGS) found.push({ cause, subject: prefix + path, version: blob });
+  };
+  for (const { path, previousPath, status } of changed) {
+    const before = status === 'added' ? null : (previousPath ?? path);
+    const leavesTests = status === 'deleted' || status === 'renamed';
+    if (before && leavesTests && isTestFile(before)) await flag('test_deleted', before);
+    else if (before && (isProtected(before) || isCalled(before))) await flag('protected_path', before);
+    else if (isProtected(path) || (isCalled(path) && isRecipe(path))) await flag('protected_path', path);
+    else if (!isExempt(path)) {
+      const partOf = called.parts.get(prefix + path);
+      const now = partOf?.(await readAt(site, site.tree, path));
+      if (partOf && now !== partOf(await readAt(site, site.base, path))) await flag('protected_path', path, now);
+    }
+  }
+  return found;
+}
