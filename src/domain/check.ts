@@ -1,8 +1,7 @@
 export type CheckSpec = {
   name: string;
   timeoutSeconds: number;
-} & /** `junit` names a report that the command writes. */
-(
+} /** `junit` names a report that the command writes. */ & (
   | { kind: 'command'; argv: string[]; junit: string | null }
   /** `pattern` is a regular expression; without one, the file need only exist. */
   | { kind: 'file'; path: string; pattern: string | null }

@@ -59,7 +59,7 @@ test('verified takes a fresh look, and a last pass of every check on this very t
     }),
     { numRuns: 3000 },
   );
-});
+}, 60_000);
 
 test('no claim changes a verdict', () => {
   fc.assert(

@@ -3,6 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { PROJECT_HEADER } from '@/domain/local-api';
+import { firstOwner } from '@/server/team/accounts';
 import { createProject } from '@/server/team/projects';
 import { apiClient, failureOf } from '../support/clients.js';
 import { TaskHandle, TestServer } from '../support/harness.js';
@@ -97,7 +98,7 @@ test('an agent makes subtasks once, talks to them, and changes no other task', a
 });
 
 test('an agent reaches no other project', async ({ newTask, agent, server, scratch }) => {
-  const { id: ownerId } = await server.services.accounts.firstOwner();
+  const { id: ownerId } = await firstOwner(server.services.db);
   await server.services.log.commit((tx) => createProject(tx, 'Other', ownerId));
   const api = apiClient(server.url, {
     ...server.headers,

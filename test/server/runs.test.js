@@ -345,8 +345,7 @@ test('the board’s rules leave a schedule alone', async ({ scratch }) => {
 
 test('an agent’s list of tasks leaves out those that only hold a run', async ({ schedule, server, agent, newTask }) => {
   const task = await schedule({ only: [] }, { schedule: hourly(server) });
-  await server.services.scheduler.drain();
-  server.clock.jump(10_000);
+  await nextSlot(server, task);
   (await agent.nextTurn()).say('Done').end();
   const { workTaskId } = await task.reaches('succeeded');
   await newTask();
