@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   app: ['ui', 'store', 'domain'],
   ui: ['store', 'domain'],
   store: ['domain'],
-  'service-worker': ['domain'],
+  'service-worker': ['ui', 'domain'],
   cli: ['wiring', 'concept', 'infrastructure', 'domain'],
   wiring: ['api', 'concept', 'infrastructure', 'domain'],
   api: ['concept', 'infrastructure', 'domain'],
