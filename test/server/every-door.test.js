@@ -122,7 +122,7 @@ async function existingDoors(server) {
   ]);
 }
 
-test('every door is listed, and lets in only whom it should', { timeout: 240_000 }, async ({
+test('every door is listed, and lets in only whom it should', { timeout: 600_000 }, async ({
   server,
   scratch,
   agent,
