@@ -1,11 +1,10 @@
-export type CheckSpec = {
-  name: string;
-  timeoutSeconds: number;
-} /** `junit` names a report that the command writes. */ & (
+/**
+ * `junit` names a report that the command writes. `pattern` is a regular expression; without one, the file need only
+ * exist. `contains` is text that the reply must hold, besides a 2xx status.
+ */
+export type CheckSpec = { name: string; timeoutSeconds: number } & (
   | { kind: 'command'; argv: string[]; junit: string | null }
-  /** `pattern` is a regular expression; without one, the file need only exist. */
   | { kind: 'file'; path: string; pattern: string | null }
-  /** `contains` is text that the reply must hold, besides a 2xx status. */
   | { kind: 'http'; url: string; contains: string | null }
   /** Only a result that CI posts under this name can pass it. */
   | { kind: 'external' }
