@@ -184,8 +184,9 @@ test('a project can take sign-offs and overrides from a browser only', async ({ 
     task.move('Done'),
     task.move('Done', { override: 'x' }),
     server.api.project.saveSettings.mutate({ decidesInBrowserOnly: false }),
+    server.api.project.saveRepository.mutate({ path: scratch.repository(), protectedPaths: [] }),
   ];
-  expect((await Promise.all(refusals.map(failureOf))).map(({ code }) => code)).toEqual(Array(3).fill('forbidden'));
+  expect((await Promise.all(refusals.map(failureOf))).map(({ code }) => code)).toEqual(Array(4).fill('forbidden'));
 
   const account = {
     token: new URL(server.ownerLink).hash.slice(1),

@@ -10,6 +10,7 @@ import { repositories } from '../db/schema/workspaces';
 import { branchOfRef, recentBranches, repositoryRoot, resolveBase, type Source } from '../git/repository';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
+import { requireTrustedChannel } from '../team/projects';
 
 const LISTED_BRANCHES = 100;
 
@@ -77,5 +78,9 @@ export async function registerRepository(
 export async function saveRepository(log: EventLog, actor: Actor, { path, ...settings }: RepositorySettingsInput) {
   requireRole(actor, 'owner');
   const root = await repositoryRoot(path);
-  return log.commit((tx) => registerRepository(tx, actor.projectId, root, settings));
+  return log.commit(async (tx) => {
+    // To unprotect a path is as good as to resolve its findings.
+    if (settings.protectedPaths) await requireTrustedChannel(tx.db, actor.projectId, actor.channel);
+    return registerRepository(tx, actor.projectId, root, settings);
+  });
 }
