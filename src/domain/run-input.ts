@@ -18,9 +18,12 @@ const node = z.strictObject({
   executorId: identifier.describe('An id from executor_list.'),
   dependsOn: z.array(identifier).max(limits.nodes).default([]).describe('The nodes that must succeed first.'),
   maxRunSeconds: upTo(3600, 600).describe('The limit for this node’s whole session.'),
-  checks: checksInput.describe(
-    'Must pass before its delivery is accepted. A command can be just its argv, such as ["npm","test"].',
-  ),
+  checks: checksInput
+    .refine(
+      (checks) => checks.every(({ kind }) => kind !== 'external'),
+      'a node cannot wait for CI; give that check to the task',
+    )
+    .describe('Must pass before its delivery is accepted. A command can be just its argv, such as ["npm","test"].'),
 });
 
 function refuseBadGraph(nodes: NodeDefinition[], context: z.RefinementCtx) {

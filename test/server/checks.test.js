@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect } from 'vitest';
@@ -132,6 +132,24 @@ test('a check that hangs, floods, forks or is not installed ends with a clear re
   ]);
   const isAlive = (pid) => existsSync(`/proc/${pid}/cwd`);
   expect(readFileSync(pids, 'utf8').trim().split('\n').filter(isAlive)).toEqual([]);
+});
+
+test('a report that git tracks is refused and kept, and a flood of findings hides none', async ({
+  newTask,
+  agent,
+  scratch,
+}) => {
+  const tests = Array.from({ length: 52 }, (_, index) => `test/${index + 10}.test.js`);
+  const path = scratch.repository({ 'out.xml': 'kept', ...Object.fromEntries(tests.map((name) => [name, name])) });
+  const task = await newTask({ repositories: [{ path }], checks: [shell('true', { junit: 'out.xml' })] });
+  const turn = await agent.nextTurn();
+  const [cwd] = (await task.get()).workspace.paths;
+  rmSync(join(cwd, 'test'), { recursive: true });
+  turn.end();
+  await task.settled();
+  expect(await resultsOf(task)).toEqual([['error', expect.stringContaining('git tracks')]]);
+  expect(existsSync(join(cwd, 'out.xml'))).toBe(true);
+  expect(JSON.stringify((await task.receipt()).findings)).toContain('test/59.test.js and 2 more');
 });
 
 test('a JUnit report must agree with the exit code, and is no change of the files', async ({ quizTask }) => {

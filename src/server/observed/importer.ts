@@ -47,9 +47,7 @@ export class Importer {
     if (this.closing.signal.aborted) return;
     this.alarm.set(afterMs, () => {
       this.refreshing = this.refresh()
-        .catch(
-          (error) => this.closing.signal.aborted || this.deps.logger.warn({ err: error }, 'Could not read the logs'),
-        )
+        .catch(this.warn)
         .then(() => this.start(REFRESH_MS));
     });
   }
@@ -110,8 +108,11 @@ export class Importer {
 
   private async refresh() {
     for (const { projectId } of await this.deps.log.db.select().from(usageSettings).where(eq(usageSettings.isOn, true)))
-      await this.lanes.run(projectId, () => this.run(projectId));
+      await this.lanes.run(projectId, () => this.run(projectId)).catch(this.warn);
   }
+
+  private readonly warn = (error: unknown) =>
+    this.closing.signal.aborted || this.deps.logger.warn({ err: error }, 'Could not read the logs');
 
   /** Returns how many logs it read. When nothing has changed, it writes nothing. */
   private async run(projectId: string) {

@@ -4,6 +4,7 @@ import type { ChangedFile } from '@/domain/diff';
 import type { Violation } from '@/domain/evidence';
 import { defaultProtectedPaths } from '@/domain/protected-paths';
 import { tryGit } from '../git/git';
+import { digest } from '../secret';
 import { anywhere } from '../workspaces/path-pattern';
 import { calledScripts, isRecipe } from './called-scripts';
 import type { Site } from './sight';
@@ -46,7 +47,7 @@ export async function violationsIn(site: Site, changed: ChangedFile[], checks: C
   const flag = async (cause: Violation['cause'], path: string, version?: string) => {
     const blob =
       version ?? (await tryGit(site.store, ['rev-parse', '--verify', '--quiet', `${site.tree}:${path}`])).stdout;
-    if (found.length < MOST_FINDINGS) found.push({ cause, subject: prefix + path, version: blob });
+    found.push({ cause, subject: prefix + path, version: blob });
   };
   for (const { path, previousPath, status } of changed) {
     const before = status === 'added' ? null : (previousPath ?? path);
@@ -60,5 +61,9 @@ export async function violationsIn(site: Site, changed: ChangedFile[], checks: C
       if (partOf && now !== partOf(await readAt(site, site.base, path))) await flag('protected_path', path, now);
     }
   }
-  return found;
+  if (found.length <= MOST_FINDINGS) return found;
+  // The rest stand as one, so that none passes unseen and any change among them raises it again.
+  const rest = found.splice(MOST_FINDINGS - 1);
+  const subject = `${rest[0]?.subject} and ${rest.length - 1} more`;
+  return [...found, { cause: rest[0]?.cause ?? 'protected_path', subject, version: digest(JSON.stringify(rest)) }];
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
+import { succeeds } from '../../git/git';
 import type { Commands } from '../../process/commands';
 import { childEnvironment } from '../../process/environment';
 import { readJunit } from './junit';
@@ -17,6 +18,12 @@ export async function runCommand(
   { argv, junit, timeoutSeconds }: Extract<CheckSpec, { kind: 'command' }>,
   { projectId, cwd, signal, onOutput }: Place,
 ): Promise<CheckRun> {
+  if (junit && (await succeeds(cwd, '--literal-pathspecs', 'ls-files', '--error-unmatch', '--', junit))) {
+    return {
+      status: 'error',
+      detail: `The report ${junit} is a file that git tracks. Remove it from git, or name another.`,
+    };
+  }
   // An old report must not pass for this run's, and a new one must not count as a change of the files.
   const removeReport = async () => {
     if (junit && (await locateInside(cwd, junit))) await rm(join(cwd, junit), { force: true });
