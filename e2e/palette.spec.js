@@ -41,6 +41,7 @@ test('the palette finds any task, acts on the open one, and changes screen, them
   await expect(palette(page)).toContainText('Nothing matches.');
   await button(palette(page), 'Close').click();
 
+  await choose(page, isMobile, 'account', 'Settings: Account');
   await choose(page, isMobile, 'dark', 'Theme: Dark');
   await expect(page.getByRole('combobox', { name: 'Theme' })).toHaveValue('dark');
   await choose(page, isMobile, 'invoice old', 'An <b>old</b> invoice');

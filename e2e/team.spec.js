@@ -180,7 +180,6 @@ test('behind a proxy, under another name and over plain HTTP: set-up, pairing, a
   await phone.keyboard.type(`printf '<b>%s</b>' $((6 * 7))\n`);
   await expect(terminal).toContainText('<b>42</b>');
 
-  await button(page, 'Done').click();
   await page
     .getByRole('region', { name: 'Devices' })
     .getByRole('button', { name: /^Sign out / })

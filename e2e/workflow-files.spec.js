@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { kandevDatabase } from '../test/support/kandev-database.js';
 import { commitAll, writeFiles } from '../test/support/scratch.js';
-import { button, test } from './support/fixtures.js';
+import { button, goTo, test } from './support/fixtures.js';
 
 const sample = (name) => `test/samples/workflows/${name}.yml`;
 
@@ -14,7 +14,7 @@ test('workflows are imported, exported, duplicated, deleted and synced', async (
     await page.getByRole('menuitem', { name: item }).click();
   };
   await app.open();
-  await page.getByRole('link', { name: 'Workflows' }).click();
+  await goTo(page, 'Workflows');
 
   await test.step('a refused file, then a previewed one', async () => {
     await choose('Import', 'From a file');

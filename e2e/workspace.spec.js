@@ -148,7 +148,7 @@ test('live changes take line comments, and a conflict goes to the agent before t
   await expect(page.getByText('kept edit')).toBeVisible();
   writeFiles(path, { 'new.txt': 'written just now\n' });
   await expect(page.getByText('written just now')).toBeVisible();
-  if (!isMobile) await button(page, 'Side by side').click();
+  await button(page, isMobile ? 'Comment on lines' : 'Side by side').click();
 
   for (const [line, text] of [
     ['kept edit', 'Why this?'],

@@ -78,3 +78,12 @@ export async function chooseFromTaskMenu(page, item, within = page) {
 }
 
 export const showPanel = (page, name) => page.getByRole('tab', { name }).or(button(page, name)).click();
+
+/** To a screen that a phone keeps in its More menu. */
+export async function goTo(page, name) {
+  const navigation = page.getByRole('navigation', { name: 'Main' });
+  const entry = navigation.getByRole('link', { name }).or(button(navigation, 'More'));
+  const isMenu = (await entry.getAttribute('href')) === null;
+  await entry.click();
+  if (isMenu) await page.getByRole('menuitem', { name }).click();
+}

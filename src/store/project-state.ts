@@ -67,7 +67,7 @@ export function mergeTasks(state: ProjectState, incoming: Task[]): ProjectState 
   return { ...merged, tasks: { ...state.tasks, ...Object.fromEntries(newer.map((task) => [task.id, task])) } };
 }
 
-export function mergeWorkspaces(state: ProjectState, incoming: Workspace[]): ProjectState {
+function mergeWorkspaces(state: ProjectState, incoming: Workspace[]): ProjectState {
   const newer = incoming.filter(({ id, revision }) => (state.workspaces[id]?.revision ?? -1) < revision);
   if (newer.length === 0) return state;
   return {

@@ -12,10 +12,17 @@ import { useAction } from '../kit/use-action';
 import { ListFallback, SettingsRow, SettingsSection } from '../settings/settings-section';
 import { SharedLink } from '../team/shared-link';
 
+const PAIRING_CHECK_MS = 2000;
+
 export function DevicesSection() {
   const t = useTranslations('devices');
-  const devices = useQuery({ queryKey: ['devices'], queryFn: () => api.account.devices.query() });
   const [link, setLink] = useState<IssuedLink | null>(null);
+  const devices = useQuery({
+    queryKey: ['devices'],
+    queryFn: () => api.account.devices.query(),
+    // Devices belong to no project, so no stream tells of a new one.
+    refetchInterval: link ? PAIRING_CHECK_MS : false,
+  });
   const pair = useAction(async () => setLink(await api.account.pair.mutate()));
   function finishPairing() {
     setLink(null);

@@ -1,8 +1,9 @@
 'use client';
 
-import { lazy, Suspense } from 'react';
+import { Suspense } from 'react';
 import { useRuntime } from '@/store/runtime-store';
 import { Loading } from '../kit/feedback';
+import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { useHasRole } from '../shell/me';
 import { isFiltered, useBoardFilter } from './board-filter';
@@ -12,7 +13,7 @@ import { useBoardWorkflow } from './board-workflow';
 import { Welcome } from './welcome';
 
 // A phone never needs the drag library.
-const BoardColumns = lazy(() => import('./board-columns'));
+const BoardColumns = onDemand(() => import('./board-columns'));
 
 export function BoardScreen() {
   const Board = useIsPhone() ? BoardList : BoardColumns;

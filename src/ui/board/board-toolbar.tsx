@@ -5,7 +5,7 @@ import { useRuntime } from '@/store/runtime-store';
 import { Button, IconButton } from '../kit/button';
 import { Input, Select } from '../kit/field';
 import { ScreenHeader } from '../kit/screen-header';
-import { useIsPhone } from '../kit/use-media';
+import { useIsWide } from '../kit/use-media';
 import { Viewers } from '../team/presence';
 import { isFiltered, noFilter, useBoardFilter } from './board-filter';
 import { WorkflowPicker } from './board-workflow';
@@ -14,7 +14,7 @@ const shown = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancell
 
 export function BoardToolbar() {
   const t = useTranslations('board');
-  const isPhone = useIsPhone();
+  const isWide = useIsWide();
   const filter = useBoardFilter();
   const agents = useRuntime((state) => state.project.agents);
   const repositories = useRuntime((state) => state.project.repositories);
@@ -31,11 +31,11 @@ export function BoardToolbar() {
   const selects = fields.map((field) => (
     <Select
       key={field}
-      quiet={!isPhone}
+      quiet={isWide}
       aria-label={t(`filter.${field}.label`)}
       value={filter[field]}
       onChange={(event) => useBoardFilter.setState({ [field]: event.target.value })}
-      className="md:max-w-40"
+      className="xl:max-w-40"
     >
       <option value="">{t(`filter.${field}.any`)}</option>
       {choices[field].map(({ id, name }) => (
@@ -55,8 +55,8 @@ export function BoardToolbar() {
     <>
       <ScreenHeader title={t('title')} beside={<WorkflowPicker />}>
         <Viewers />
-        {!isPhone && clear}
-        {!isPhone && selects}
+        {isWide && clear}
+        {isWide && selects}
         <div className="relative flex min-w-28 items-center max-md:flex-1 md:w-56">
           <Search className="pointer-events-none absolute left-2.5 text-muted" />
           <Input
@@ -69,18 +69,18 @@ export function BoardToolbar() {
             className="pl-8"
           />
         </div>
-        {isPhone && (
+        {!isWide && (
           <IconButton
             icon={ListFilter}
             label={t('filters')}
             aria-expanded={showsFilters}
             onClick={() => setShowsFilters(!showsFilters)}
-            className="-mr-2"
+            className="-mr-2 aria-expanded:text-accent"
           />
         )}
       </ScreenHeader>
-      {isPhone && showsFilters && (
-        <div className="grid grid-cols-2 gap-2 border-b p-3">
+      {!isWide && showsFilters && (
+        <div className="grid grid-cols-2 gap-2 border-b p-3 md:auto-cols-fr md:grid-flow-col md:grid-cols-none">
           {selects}
           {clear}
         </div>

@@ -7,6 +7,7 @@ import { StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { stepColour } from '../kit/step-colour';
+import { useHasRole } from '../shell/me';
 import { stepLook } from '../task/task-status';
 import { isFiltered, useBoardFilter } from './board-filter';
 import { BulkMove } from './bulk-move';
@@ -25,6 +26,7 @@ export function StepTasks({ workflow, step, headingClass, listClass, renderTask 
   const t = useTranslations('board');
   const { tasks, pages } = useStepTasks(step.id);
   const filtered = useBoardFilter(isFiltered);
+  const mayMove = useHasRole('member');
   const colour = stepColour(step.color);
   const purpose = completesTask(workflow, step) ? 'completes' : startsAgent(step) ? 'starts' : 'holds';
   return (
@@ -46,7 +48,7 @@ export function StepTasks({ workflow, step, headingClass, listClass, renderTask 
         {tasks.map(renderTask)}
         {tasks.length === 0 && (
           <p className="px-2 py-2.5 text-muted text-xs max-md:px-4">
-            {t(filtered ? 'empty.filtered' : `empty.${purpose}`)}
+            {t(filtered ? 'empty.filtered' : `empty.${mayMove ? purpose : 'holds'}`)}
           </p>
         )}
         <ErrorNote error={pages.error} />

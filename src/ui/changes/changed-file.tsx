@@ -18,6 +18,7 @@ export interface DiffScope {
   snapshotId: string | undefined;
   isReady: boolean;
   split: boolean;
+  picksLines: boolean;
 }
 
 interface FileProps {
@@ -54,13 +55,13 @@ export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpe
 }
 
 function FileBody({
-  scope: { taskId, snapshotId, isReady, split },
+  scope: { taskId, snapshotId, isReady, split, picksLines },
   repository,
   file: { path, previousPath },
 }: FileProps) {
   const t = useTranslations('changes');
   const [whole, setWhole] = useState(false);
-  const comments = useLineComments(taskId, repository.name, path);
+  const { beneath, onPick } = useLineComments(taskId, repository.name, path);
   const input = { taskId, snapshotId, repositoryId: repository.id, path, previousPath, whole };
   const change = useQuery({
     queryKey: [...filesKey(taskId), 'change', input],
@@ -76,7 +77,7 @@ function FileBody({
   if (diff.hunks.length === 0) return remark(t('noLines'));
   return (
     <>
-      <DiffView diff={diff} split={split} {...comments} />
+      <DiffView diff={diff} split={split} beneath={beneath} onPick={picksLines ? onPick : undefined} />
       {diff.omittedLines > 0 && (
         <Button variant="ghost" busy={change.isPlaceholderData} onClick={() => setWhole(true)}>
           {t('moreLines', { count: diff.omittedLines })}

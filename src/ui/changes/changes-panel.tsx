@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Columns2, FileDiff } from 'lucide-react';
+import { Columns2, FileDiff, MessageSquarePlus } from 'lucide-react';
 import { useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
@@ -8,7 +8,7 @@ import { api } from '@/store/api';
 import { Button, IconButton } from '../kit/button';
 import { EmptyState, ErrorNote, QueryFallback } from '../kit/feedback';
 import { Select } from '../kit/field';
-import { useIsPhone } from '../kit/use-media';
+import { useIsPhone, useIsTouch } from '../kit/use-media';
 import { filesKey } from '../workspace/use-workspace-access';
 import { WorkspaceGate } from '../workspace/workspace-gate';
 import { ChangedFileRow, type DiffScope } from './changed-file';
@@ -18,6 +18,7 @@ import { RewindBar } from './rewind';
 
 const OPEN_AT_FIRST = 5;
 const SPLIT_KEY = 'taskproof.split-diffs';
+const toggleClass = 'aria-pressed:bg-accent-wash aria-pressed:text-accent';
 
 export default function ChangesPanel({ task }: { task: Task }) {
   return <WorkspaceGate task={task}>{(isReady) => <Changes task={task} isReady={isReady} />}</WorkspaceGate>;
@@ -27,6 +28,9 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
   const t = useTranslations('changes');
   const format = useFormatter();
   const isPhone = useIsPhone();
+  const isTouch = useIsTouch();
+  // Lines are too close together for a finger, until it asks for them.
+  const [isCommenting, setIsCommenting] = useState(false);
   const taskId = task.id;
   const [snapshotId, setSnapshotId] = useState('');
   const [split, setSplit] = useState(localStorage.getItem(SPLIT_KEY) === 'true');
@@ -62,18 +66,41 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
           })}
         </Select>
         <span className="flex-1" />
+        {isTouch && (
+          <IconButton
+            icon={MessageSquarePlus}
+            label={t('comment')}
+            aria-pressed={isCommenting}
+            onClick={() => setIsCommenting(!isCommenting)}
+            className={toggleClass}
+          />
+        )}
         {!isPhone && (
           <IconButton
             icon={Columns2}
             label={t('split')}
             aria-pressed={split}
             onClick={toggleSplit}
-            className="aria-pressed:bg-accent-wash aria-pressed:text-accent"
+            className={toggleClass}
           />
         )}
         <DeliveryButtons task={task} disabled={!isReady} />
       </div>
-      <ChangeList key={snapshotId} scope={{ taskId, snapshotId: snapshot?.id, isReady, split: split && !isPhone }} />
+      {isCommenting && (
+        <p role="status" className="shrink-0 border-b bg-accent-wash px-4 py-1.5 text-accent text-xs">
+          {t('commentHint')}
+        </p>
+      )}
+      <ChangeList
+        key={snapshotId}
+        scope={{
+          taskId,
+          snapshotId: snapshot?.id,
+          isReady,
+          split: split && !isPhone,
+          picksLines: isCommenting || !isTouch,
+        }}
+      />
       {snapshot && isReady && <RewindBar taskId={taskId} snapshot={snapshot} onDone={() => setSnapshotId('')} />}
       <ReviewBar task={task} />
     </>

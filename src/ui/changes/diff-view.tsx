@@ -13,7 +13,7 @@ export const rowKey = ({ oldLine, newLine }: DiffRow) => `${oldLine} ${newLine}`
 interface DiffViewProps {
   diff: FileDiff;
   split?: boolean;
-  /** With this, a line can be picked: by a button beside it, or by a finger anywhere on it. */
+  /** With this, a line can be picked: by a button beside it, or by a finger anywhere on it, for which it grows. */
   onPick?(row: DiffRow): void;
   beneath?(rows: DiffRow[]): ReactNode;
 }
@@ -39,7 +39,7 @@ export function DiffView({ diff, split = false, onPick, beneath }: DiffViewProps
                 const extra = beneath?.(present);
                 return (
                   <Fragment key={present.map(rowKey).join()}>
-                    <tr>
+                    <tr className={clsx(onPick && 'pointer-coarse:h-11 pointer-coarse:border-t pointer-coarse:*:py-3')}>
                       {split && <Side row={sides[0]} line={sides[0]?.oldLine} half onPick={onPick} />}
                       {!split && (
                         <td className={clsx(gutter, sides[0] && washes[sides[0].kind])}>{sides[0]?.oldLine}</td>
@@ -79,7 +79,7 @@ function Side({
             type="button"
             aria-label={t('comment', { line: lineOf(row) })}
             onClick={() => onPick(row)}
-            className="absolute top-0 -left-5 size-5 select-none rounded bg-accent-fill text-white opacity-0 before:content-['+'] focus-visible:opacity-100 pointer-fine:group-hover/line:opacity-100 pointer-coarse:left-0 pointer-coarse:size-full"
+            className="absolute top-0 -left-5 size-5 select-none rounded bg-accent-fill text-white opacity-0 before:content-['+'] focus-visible:opacity-100 pointer-fine:group-hover/line:opacity-100 pointer-coarse:left-0 pointer-coarse:size-full pointer-coarse:min-h-11"
           />
         )}
       </td>

@@ -4,9 +4,8 @@ import { useTranslations } from 'use-intl';
 import type { SnapshotSummary } from '@/domain/workspace';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
-import { FormDialog } from '../kit/form-dialog';
+import { ConfirmDialog } from '../kit/confirm-dialog';
 import { toast } from '../kit/toast';
-import { useAction } from '../kit/use-action';
 
 const icons = { after: History, before: Undo2 };
 type Side = keyof typeof icons;
@@ -15,14 +14,11 @@ type Side = keyof typeof icons;
 export function RewindBar({ taskId, snapshot, onDone }: { taskId: string; snapshot: SnapshotSummary; onDone(): void }) {
   const t = useTranslations('changes.rewind');
   const [side, setSide] = useState<Side | null>(null);
-  const rewind = useAction(
-    async (to: Side) => {
-      await api.workspace.rewind.mutate(keyed({ taskId, snapshotId: snapshot.id, to }));
-      toast.success(t('done'));
-      onDone();
-    },
-    { inline: true },
-  );
+  async function rewind(to: Side) {
+    await api.workspace.rewind.mutate(keyed({ taskId, snapshotId: snapshot.id, to }));
+    toast.success(t('done'));
+    onDone();
+  }
   const sides: Side[] = snapshot.kind === 'turn' && snapshot.changed ? ['before', 'after'] : ['after'];
   return (
     <div className="flex shrink-0 flex-wrap justify-end gap-2 border-t p-2">
@@ -32,12 +28,12 @@ export function RewindBar({ taskId, snapshot, onDone }: { taskId: string; snapsh
         </Button>
       ))}
       {side && (
-        <FormDialog
+        <ConfirmDialog
+          danger={false}
           title={t(`${side}.title`)}
           description={t('hint')}
           submitLabel={t('submit')}
-          action={rewind}
-          onSubmit={() => rewind.run(side)}
+          onConfirm={() => rewind(side)}
           onClose={() => setSide(null)}
         />
       )}

@@ -1,6 +1,6 @@
 import { MessageSquare, Play } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
-import { lazy, Suspense, useEffect, useMemo, useState } from 'react';
+import { Suspense, useEffect, useMemo, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { pickSession } from '@/domain/session';
 import { isActive, isWaiting, type Task } from '@/domain/task';
@@ -9,6 +9,7 @@ import { followChat } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { EmptyState, Loading } from '../kit/feedback';
+import { dialogOnDemand } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
@@ -17,7 +18,7 @@ import { ChatFooter } from './chat-footer';
 import { SessionBar } from './session-bar';
 import { Transcript } from './transcript';
 
-const NewAgentDialog = lazy(() => import('./new-agent-dialog'));
+const NewAgentDialog = dialogOnDemand(() => import('./new-agent-dialog'));
 
 /** The chat on screen changes only when the person picks another, or when the workflow starts a new primary one. */
 function useShownSession({ sessions }: Task) {

@@ -1,12 +1,13 @@
 import clsx from 'clsx';
 import { Brain, Circle, CircleCheck, CircleDot, ListChecks } from 'lucide-react';
-import { lazy, memo, Suspense, useDeferredValue } from 'react';
+import { memo, Suspense, useDeferredValue } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type Message, type MessageOf } from '@/domain/message';
 import { textSoFar } from '@/store/chat-state';
 import { inProject } from '@/store/open-project';
 import { StatusIcon } from '../kit/badge';
 import { FoldedText } from '../kit/folded-text';
+import { onDemand } from '../kit/on-demand';
 import { TimeAgo } from '../kit/time-ago';
 import { Thumbnail } from './attachments';
 import { useChat } from './chat-context';
@@ -16,7 +17,8 @@ import { PermissionRecord } from './permission';
 import { QuestionRecord } from './question';
 import { ToolCall } from './tool-call';
 
-const Markdown = lazy(() => import('./markdown'));
+const plain = ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>;
+const Markdown = onDemand(() => import('./markdown'), plain);
 
 export const MessageRow = memo(function MessageRow({ message, isLast }: { message: Message; isLast: boolean }) {
   return (
@@ -65,7 +67,7 @@ function AgentText({ message }: { message: Message }) {
   const text = useDeferredValue(useStreamedText(message));
   return (
     <div className="wrap-anywhere py-2 leading-relaxed">
-      <Suspense fallback={<p className="whitespace-pre-wrap">{text}</p>}>
+      <Suspense fallback={plain({ text })}>
         <Markdown text={text} />
       </Suspense>
     </div>

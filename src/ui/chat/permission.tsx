@@ -4,6 +4,7 @@ import type { MessageOf, PermissionOption } from '@/domain/message';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
+import { WaitingCard } from '../kit/waiting-card';
 import { useHasRole } from '../shell/me';
 import { useChatAddress } from './chat-context';
 import { Disclosure } from './disclosure';
@@ -24,16 +25,7 @@ export function PermissionRequest({
     api.chat.answer.mutate(keyed({ ...address, messageId: id, kind, name })).then(() => onAnswered?.()),
   );
   return (
-    <section
-      aria-label={t('title')}
-      className="my-2 divide-y overflow-hidden rounded-xl border border-warn/45 bg-raised shadow-card"
-    >
-      <div role="alert" className="bg-warn-wash px-3 py-2.5">
-        <h3 className="flex items-center gap-1.5 font-medium text-warn text-xs">
-          <Hand className="size-3.5" /> {t('title')}
-        </h3>
-        <p className="wrap-anywhere mt-0.5 font-medium">{text}</p>
-      </div>
+    <WaitingCard icon={Hand} title={t('title')} text={text} className="my-2">
       <ToolDetailView detail={body.detail} />
       {mayAnswer && (
         <div className="flex flex-wrap gap-2 p-2.5 max-md:*:grow">
@@ -51,7 +43,7 @@ export function PermissionRequest({
           ))}
         </div>
       )}
-    </section>
+    </WaitingCard>
   );
 }
 

@@ -6,6 +6,7 @@ import { useDraft } from '@/store/drafts';
 import { Button } from '../kit/button';
 import { Input } from '../kit/field';
 import { useAction } from '../kit/use-action';
+import { WaitingCard } from '../kit/waiting-card';
 import { useHasRole } from '../shell/me';
 import { useChatAddress } from './chat-context';
 
@@ -29,16 +30,7 @@ export function OpenQuestion({
     await onAnswered?.();
   });
   return (
-    <section
-      aria-label={t('title')}
-      className="my-2 divide-y overflow-hidden rounded-xl border border-warn/45 bg-raised shadow-card"
-    >
-      <div role="alert" className="bg-warn-wash px-3 py-2.5">
-        <h3 className="flex items-center gap-1.5 font-medium text-warn text-xs">
-          <MessageCircleQuestion className="size-3.5" /> {t('title')}
-        </h3>
-        <p className="wrap-anywhere mt-0.5 whitespace-pre-wrap font-medium">{text}</p>
-      </div>
+    <WaitingCard icon={MessageCircleQuestion} title={t('title')} text={text} className="my-2">
       {mayAnswer && (
         <form
           className="flex flex-wrap gap-2 p-2.5"
@@ -72,7 +64,7 @@ export function OpenQuestion({
           </div>
         </form>
       )}
-    </section>
+    </WaitingCard>
   );
 }
 

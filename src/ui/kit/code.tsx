@@ -1,6 +1,10 @@
-import { lazy, Suspense } from 'react';
+import { Suspense } from 'react';
+import { onDemand } from './on-demand';
 
-const Highlighted = lazy(() => import('./highlighted'));
+const Highlighted = onDemand(
+  () => import('./highlighted'),
+  ({ code }) => code,
+);
 
 /** Plain at once, and coloured when the highlighter has loaded. `language` is a name or a file extension. */
 export function Code({ language, code }: { language: string | undefined; code: string }) {

@@ -1,27 +1,23 @@
 import type { LucideIcon } from 'lucide-react';
 import { useState } from 'react';
-import { IconButton } from './button';
-import { FormDialog } from './form-dialog';
-import { useAction } from './use-action';
+import { Button, IconButton } from './button';
+import { ConfirmDialog, type ConfirmDialogProps } from './confirm-dialog';
 
-interface ConfirmButtonProps {
+interface ConfirmButtonProps extends Omit<ConfirmDialogProps, 'onClose'> {
   icon: LucideIcon;
   label: string;
-  title: string;
-  description: string;
-  submitLabel: string;
-  onConfirm(): Promise<unknown>;
+  /** Otherwise only the icon shows. */
+  showsLabel?: boolean;
 }
 
-/** For what cannot be undone: it asks first, and shows a refusal in the dialog. */
-export function ConfirmButton({ icon, label, onConfirm, ...texts }: ConfirmButtonProps) {
+/** For what cannot be undone. */
+export function ConfirmButton({ icon, label, showsLabel, ...dialog }: ConfirmButtonProps) {
   const [isAsking, setIsAsking] = useState(false);
-  const close = () => setIsAsking(false);
-  const action = useAction(() => onConfirm().then(close), { inline: true });
+  const button = { icon, onClick: () => setIsAsking(true) };
   return (
     <>
-      <IconButton icon={icon} label={label} onClick={() => setIsAsking(true)} />
-      {isAsking && <FormDialog danger {...texts} action={action} onSubmit={() => action.run()} onClose={close} />}
+      {showsLabel ? <Button {...button}>{label}</Button> : <IconButton {...button} label={label} />}
+      {isAsking && <ConfirmDialog {...dialog} onClose={() => setIsAsking(false)} />}
     </>
   );
 }

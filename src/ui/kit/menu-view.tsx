@@ -11,7 +11,7 @@ export default function MenuView({ trigger, groups }: MenuProps) {
           align="end"
           sideOffset={4}
           collisionPadding={8}
-          className="z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-48 animate-appear divide-y overflow-y-auto rounded-lg border bg-raised shadow-float outline-none"
+          className="z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-48 max-w-[min(22rem,100vw-1rem)] animate-appear divide-y overflow-y-auto rounded-lg border bg-raised shadow-float outline-none"
         >
           {groups.map(({ label, items }) => (
             <DropdownMenu.Group key={label ?? items[0]?.label} className="p-1">
@@ -29,7 +29,7 @@ export default function MenuView({ trigger, groups }: MenuProps) {
                   )}
                 >
                   <Icon className={clsx(!danger && 'text-muted')} />
-                  {text}
+                  <span className="truncate">{text}</span>
                 </DropdownMenu.Item>
               ))}
             </DropdownMenu.Group>

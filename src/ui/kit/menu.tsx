@@ -1,7 +1,16 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ComponentProps, cloneElement, lazy, type ReactElement, Suspense, useState } from 'react';
+import { type ComponentProps, cloneElement, type ReactElement, Suspense, useState } from 'react';
+import { FailedPopup, onDemand } from './on-demand';
 
-const View = lazy(() => import('./menu-view'));
+const View = onDemand<MenuProps & { onGiveUp(): void }>(
+  () => import('./menu-view'),
+  ({ trigger, onGiveUp }, retry) => (
+    <>
+      {cloneElement(trigger, { onClick: retry })}
+      <FailedPopup retry={retry} onClose={onGiveUp} />
+    </>
+  ),
+);
 
 export interface MenuItem {
   label: string;
@@ -20,5 +29,9 @@ export interface MenuProps {
 export function Menu(props: MenuProps) {
   const [wasOpened, setWasOpened] = useState(false);
   const trigger = cloneElement(props.trigger, { 'aria-haspopup': 'menu', onClick: () => setWasOpened(true) });
-  return <Suspense fallback={trigger}>{wasOpened ? <View {...props} /> : trigger}</Suspense>;
+  return (
+    <Suspense fallback={trigger}>
+      {wasOpened ? <View {...props} onGiveUp={() => setWasOpened(false)} /> : trigger}
+    </Suspense>
+  );
 }

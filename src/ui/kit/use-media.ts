@@ -19,4 +19,7 @@ function useMedia(query: string) {
 /** Narrower than Tailwind's `md`, or a phone on its side. */
 export const useIsPhone = () => useMedia('(width < 48rem), (height < 30rem) and (pointer: coarse)');
 
+/** Tailwind's `xl` and up. */
+export const useIsWide = () => useMedia('(width >= 80rem)');
+
 export const useIsTouch = () => useMedia('(pointer: coarse)');

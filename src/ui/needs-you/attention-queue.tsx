@@ -1,13 +1,12 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { attentionKinds } from '@/domain/attention';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Badge } from '../kit/badge';
-import { IconButton } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
+import { PageRange } from '../kit/page-range';
 import { AttentionRow, attentionLooks } from './attention-row';
 
 const PAGE = 10;
@@ -45,23 +44,7 @@ export function AttentionQueue() {
       ) : (
         <QueryFallback query={page} />
       )}
-      {total > PAGE && (
-        <footer className="flex items-center justify-end gap-1 text-muted text-xs tabular-nums">
-          {t('range', { from: offset + 1, to: Math.min(offset + PAGE, total), total })}
-          <IconButton
-            icon={ChevronLeft}
-            label={t('previous')}
-            disabled={offset === 0}
-            onClick={() => setWanted(offset - PAGE)}
-          />
-          <IconButton
-            icon={ChevronRight}
-            label={t('next')}
-            disabled={offset + PAGE >= total}
-            onClick={() => setWanted(offset + PAGE)}
-          />
-        </footer>
-      )}
+      <PageRange offset={offset} size={PAGE} total={total} onTurn={setWanted} />
     </section>
   );
 }

@@ -1,14 +1,13 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import clsx from 'clsx';
-import { Archive, ChevronLeft, Eye, Play } from 'lucide-react';
-import Link from 'next/link';
+import { Archive, Eye, Play } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
+import { BackLink } from '../kit/back-link';
 import { Badge } from '../kit/badge';
 import { Banner } from '../kit/banner';
-import { Button, buttonClass } from '../kit/button';
+import { Button } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
 import { Section } from '../kit/section';
 import { useAction } from '../kit/use-action';
@@ -39,14 +38,7 @@ export default function ObservedTask({ task }: { task: Task }) {
   return (
     <>
       <header className="flex min-h-13 shrink-0 items-center gap-2 border-b px-0.5 md:px-3">
-        <Link
-          href="/usage"
-          prefetch={false}
-          aria-label={t('usage.title')}
-          className={clsx(buttonClass('ghost'), 'min-w-8')}
-        >
-          <ChevronLeft className="size-5" />
-        </Link>
+        <BackLink href="/usage" label={t('usage.title')} />
         <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1>
         <Badge icon={Eye} tone="neutral">
           {t('observed.badge')}

@@ -1,8 +1,13 @@
-import { lazy, Suspense } from 'react';
-import { useOverlay } from './overlay';
+import { Suspense } from 'react';
+import { FailedPopup, onDemand } from '../kit/on-demand';
+import { closeOverlay, useOverlay } from './overlay';
 import { useShortcutKeys } from './use-shortcut-keys';
 
-const views = { palette: lazy(() => import('./palette')), shortcuts: lazy(() => import('./shortcut-sheet')) };
+const failed = (_props: object, retry: () => void) => <FailedPopup retry={retry} onClose={closeOverlay} />;
+const views = {
+  palette: onDemand(() => import('./palette'), failed),
+  shortcuts: onDemand(() => import('./shortcut-sheet'), failed),
+};
 
 /** Listens for the shortcuts, and shows the palette or their list. */
 export function OverlayOutlet() {

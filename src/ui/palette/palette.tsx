@@ -1,15 +1,17 @@
 import { Command as Cmdk } from 'cmdk';
-import { CalendarPlus, Check, Languages, Search, SunMoon, X } from 'lucide-react';
+import { CalendarPlus, Check, Folder, Languages, Search, Settings, SunMoon, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
+import { switchProject } from '@/store/open-project';
 import { IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { useAction } from '../kit/use-action';
 import { useIsTouch } from '../kit/use-media';
+import { settingsTabs } from '../shell/destinations';
 import { chooseLanguage, languageChoices, useLanguage } from '../shell/language';
-import { useHasRole } from '../shell/me';
+import { useHasRole, useMe } from '../shell/me';
 import { applyTheme, themes } from '../shell/theme';
 import { useGo } from '../shell/use-go';
 import { useLanguageName } from '../shell/use-language-name';
@@ -62,6 +64,28 @@ function usePreferences(): Command[] {
   ];
 }
 
+function usePlaces(): Command[] {
+  const t = useTranslations();
+  const go = useGo();
+  const me = useMe().data;
+  return [
+    ...settingsTabs.map(({ href, name }) => ({
+      id: href,
+      label: t('palette.settingsTab', { name: t(`settings.tabs.${name}`) }),
+      icon: Settings,
+      run: () => go(href),
+    })),
+    ...(me?.projects ?? [])
+      .filter(({ id }) => id !== me?.project.id)
+      .map(({ id, name }) => ({
+        id,
+        label: t('palette.switchProject', { name }),
+        icon: Folder,
+        run: () => switchProject(id),
+      })),
+  ];
+}
+
 function Choices({ moves }: { moves: Command[] }) {
   const t = useTranslations();
   const go = useGo();
@@ -70,6 +94,7 @@ function Choices({ moves }: { moves: Command[] }) {
   const openTask = useOpenTask();
   const { general, goTo, onTask } = useKeyedCommands();
   const preferences = usePreferences();
+  const places = usePlaces();
   const found = useFoundTasks(typed);
   const schedule = useHasRole('member')
     ? [{ id: 'schedule', label: t('runs.new'), icon: CalendarPlus, run: () => go('/runs/new') }]
@@ -90,7 +115,7 @@ function Choices({ moves }: { moves: Command[] }) {
     ));
   const tasks = { heading: t('palette.tasks'), rows: taskRows };
   const commands = [
-    { heading: t('palette.goTo'), rows: rows([...goTo, ...schedule]) },
+    { heading: t('palette.goTo'), rows: rows([...goTo, ...schedule, ...places]) },
     { heading: t('palette.general'), rows: rows([...general, ...preferences]) },
   ];
   const groups = [

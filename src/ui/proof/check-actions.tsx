@@ -4,9 +4,8 @@ import { useTranslations } from 'use-intl';
 import type { Check, CheckSpec } from '@/domain/check';
 import { api, keyed } from '@/store/api';
 import { Button, IconButton } from '../kit/button';
-import { FormDialog } from '../kit/form-dialog';
+import { ConfirmButton } from '../kit/confirm-button';
 import { toast } from '../kit/toast';
-import { useAction } from '../kit/use-action';
 import { CheckDialog } from './check-dialog';
 
 export type SaveCheck = (input: { check: CheckSpec; replaces?: string }) => Promise<unknown>;
@@ -35,33 +34,28 @@ export function CheckActions({
 }) {
   const t = useTranslations('checks');
   const { id, name } = check;
-  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
-  const close = () => setDialog(null);
-  const remove = useAction(
-    async () => {
-      await api.proof.removeCheck.mutate(keyed({ checkId: id }));
-      await onRemoved?.();
-      toast.success(t('removed'));
-      close();
-    },
-    { inline: true },
-  );
+  const [isEditing, setIsEditing] = useState(false);
+  async function remove() {
+    await api.proof.removeCheck.mutate(keyed({ checkId: id }));
+    await onRemoved?.();
+    toast.success(t('removed'));
+  }
   return (
     <div className="flex shrink-0">
-      <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setDialog('edit')} />
-      <IconButton icon={Trash2} label={t('remove', { name })} onClick={() => setDialog('remove')} />
-      {dialog === 'edit' && (
-        <CheckDialog check={check} onSave={(edited) => onSave({ check: edited, replaces: id })} onClose={close} />
-      )}
-      {dialog === 'remove' && (
-        <FormDialog
-          danger
-          title={t('removeTitle')}
-          description={t('removeHint', { name })}
-          submitLabel={t('removeShort')}
-          action={remove}
-          onSubmit={() => remove.run()}
-          onClose={close}
+      <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setIsEditing(true)} />
+      <ConfirmButton
+        icon={Trash2}
+        label={t('remove', { name })}
+        title={t('removeTitle')}
+        description={t('removeHint', { name })}
+        submitLabel={t('removeShort')}
+        onConfirm={remove}
+      />
+      {isEditing && (
+        <CheckDialog
+          check={check}
+          onSave={(edited) => onSave({ check: edited, replaces: id })}
+          onClose={() => setIsEditing(false)}
         />
       )}
     </div>

@@ -1,15 +1,13 @@
 import clsx from 'clsx';
 import { CircleStop, FileDiff, MessageSquare, ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
-import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { isRunOpen, type Run } from '@/domain/run';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
-import { Button, buttonClass } from '../kit/button';
-import { FormDialog } from '../kit/form-dialog';
+import { buttonClass } from '../kit/button';
+import { ConfirmButton } from '../kit/confirm-button';
 import { toast } from '../kit/toast';
-import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { RunBadge } from './badges';
 import { OutcomeBadge } from './outcome-badge';
@@ -83,32 +81,20 @@ export function RunHeader({ run, isLatest }: { run: Run; isLatest: boolean }) {
 
 function CancelRun({ id }: { id: string }) {
   const t = useTranslations();
-  const [isAsking, setIsAsking] = useState(false);
-  const cancel = useAction(
-    async () => {
-      const { status } = await api.runs.cancel.mutate({ id });
-      toast.success(t(status === 'cancelled' ? 'run.cancelled' : 'run.endedFirst'));
-      setIsAsking(false);
-    },
-    { inline: true },
-  );
+  async function cancel() {
+    const { status } = await api.runs.cancel.mutate({ id });
+    toast.success(t(status === 'cancelled' ? 'run.cancelled' : 'run.endedFirst'));
+  }
   return (
-    <>
-      <Button icon={CircleStop} onClick={() => setIsAsking(true)}>
-        {t('run.cancel')}
-      </Button>
-      {isAsking && (
-        <FormDialog
-          danger
-          title={t('run.cancelTitle')}
-          description={t('run.cancelHint')}
-          submitLabel={t('run.cancel')}
-          closeLabel={t('schedule.keep')}
-          action={cancel}
-          onSubmit={() => cancel.run()}
-          onClose={() => setIsAsking(false)}
-        />
-      )}
-    </>
+    <ConfirmButton
+      showsLabel
+      icon={CircleStop}
+      label={t('run.cancel')}
+      title={t('run.cancelTitle')}
+      description={t('run.cancelHint')}
+      submitLabel={t('run.cancel')}
+      closeLabel={t('schedule.keep')}
+      onConfirm={cancel}
+    />
   );
 }

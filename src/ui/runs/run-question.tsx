@@ -10,6 +10,7 @@ import { Textarea } from '../kit/field';
 import { FoldedText } from '../kit/folded-text';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { WaitingCard } from '../kit/waiting-card';
 import { useHasRole } from '../shell/me';
 import { useSlotTime } from './use-slot-time';
 
@@ -29,22 +30,12 @@ export function OpenRunQuestion({ runId, question }: { runId: string; question: 
     },
     { inline: true },
   );
+  const deadline =
+    sessionExpiresAt && sessionExpiresAt <= expiresAt
+      ? t('sessionDeadline', { time: slotTime(sessionExpiresAt) })
+      : t('deadline', { time: slotTime(expiresAt) });
   return (
-    <section
-      aria-label={t('title')}
-      className="divide-y overflow-hidden rounded-xl border border-warn/45 bg-raised shadow-card"
-    >
-      <div role="alert" className="bg-warn-wash px-3 py-2.5">
-        <h3 className="flex items-center gap-1.5 font-medium text-warn text-xs">
-          <MessageCircleQuestion className="size-3.5" /> {t('title')}
-        </h3>
-        <p className="wrap-anywhere mt-0.5 whitespace-pre-wrap font-medium">{question.question}</p>
-        <p className="mt-1 text-muted text-xs">
-          {sessionExpiresAt && sessionExpiresAt <= expiresAt
-            ? t('sessionDeadline', { time: slotTime(sessionExpiresAt) })
-            : t('deadline', { time: slotTime(expiresAt) })}
-        </p>
-      </div>
+    <WaitingCard icon={MessageCircleQuestion} title={t('title')} text={question.question} note={deadline}>
       {mayAnswer && (
         <form
           className="flex flex-col gap-2 p-2.5"
@@ -68,7 +59,7 @@ export function OpenRunQuestion({ runId, question }: { runId: string; question: 
           </Button>
         </form>
       )}
-    </section>
+    </WaitingCard>
   );
 }
 

@@ -9,8 +9,7 @@ import { Checkbox } from '../kit/checkbox';
 import { Field, Input, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
-
-const verbatim = { autoCapitalize: 'off', autoComplete: 'off', spellCheck: false };
+import { verbatim } from '../kit/verbatim';
 
 /** Adds a profile, or with `agent` makes a new revision of it. */
 export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void }) {
@@ -83,7 +82,6 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
           name="command"
           required={kind === 'custom'}
           defaultValue={agent?.argv ? join(agent.argv) : ''}
-          className="font-mono"
           {...verbatim}
         />
       </Field>
@@ -95,7 +93,7 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
         ))}
       </div>
       <Field label={t('variables')} hint={t('variablesHint')}>
-        <Input name="variables" defaultValue={agent?.envNames.join(' ')} className="font-mono" {...verbatim} />
+        <Input name="variables" defaultValue={agent?.envNames.join(' ')} {...verbatim} />
       </Field>
       <Checkbox
         label={runs('unattended')}

@@ -17,7 +17,7 @@ import type { Agent, AgentState } from '@/domain/agent';
 import { api } from '@/store/api';
 import { Badge, busyLook, type Look } from '../kit/badge';
 import { Button, IconButton } from '../kit/button';
-import { FormDialog } from '../kit/form-dialog';
+import { ConfirmDialog } from '../kit/confirm-dialog';
 import { Menu } from '../kit/menu';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
@@ -72,14 +72,13 @@ function AgentActions({ agent }: { agent: Agent }) {
   const close = () => setDialog(null);
   const install = useAction(() => api.agents.install.mutate({ id }));
   const enable = useAction(() => api.agents.save.mutate({ id, enabled: true }));
-  const disable = useAction(() => api.agents.save.mutate({ id, enabled: false }).then(close), { inline: true });
+  const disable = () => api.agents.save.mutate({ id, enabled: false });
   const withdraw = useAction(async (how: 'disable' | 'remove') => {
     const tasks = await api.schedules.affectedBy.query({ id });
-    if (how === 'disable' && tasks.length === 0) return api.agents.save.mutate({ id, enabled: false });
+    if (how === 'disable' && tasks.length === 0) return disable();
     setAffected(tasks);
     setDialog(how);
   });
-  const remove = useAction(() => api.agents.remove.mutate({ id }), { inline: true });
   const check = useAction(async () => {
     const checked = await api.agents.check.mutate({ id });
     if (checked.state === 'ready') toast.success(t('checkPassed', { name }));
@@ -118,30 +117,26 @@ function AgentActions({ agent }: { agent: Agent }) {
       />
       {dialog === 'edit' && <AgentDialog agent={agent} onClose={close} />}
       {dialog === 'disable' && (
-        <FormDialog
-          danger
+        <ConfirmDialog
           title={runs('disableTitle', { name })}
           description={runs('disableHint')}
           submitLabel={t('disable')}
-          action={disable}
-          onSubmit={() => disable.run()}
+          onConfirm={disable}
           onClose={close}
         >
           <AffectedTasks tasks={affected} />
-        </FormDialog>
+        </ConfirmDialog>
       )}
       {dialog === 'remove' && (
-        <FormDialog
-          danger
+        <ConfirmDialog
           title={t('removeTitle', { name })}
           description={t('removeHint')}
           submitLabel={t('remove')}
-          action={remove}
-          onSubmit={() => remove.run()}
+          onConfirm={() => api.agents.remove.mutate({ id })}
           onClose={close}
         >
           {affected.length > 0 && <AffectedTasks tasks={affected} />}
-        </FormDialog>
+        </ConfirmDialog>
       )}
     </>
   );

@@ -7,6 +7,7 @@ import { IconButton } from '../kit/button';
 import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
+import { verbatim } from '../kit/verbatim';
 import { useHasRole } from '../shell/me';
 import { RepositoryChecks } from './repository-checks';
 
@@ -60,16 +61,10 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
       onClose={onClose}
     >
       <Field label={t('repositoryForm.setup')} hint={t('repositoryForm.setupHint')}>
-        <Input name="setup" defaultValue={setupCommand} autoCapitalize="off" spellCheck={false} className="font-mono" />
+        <Input name="setup" defaultValue={setupCommand} {...verbatim} />
       </Field>
       <Field label={t('repositoryForm.copy')} hint={t('repositoryForm.copyHint')}>
-        <Input
-          name="copy"
-          defaultValue={copyPatterns.join(', ')}
-          autoCapitalize="off"
-          spellCheck={false}
-          className="font-mono"
-        />
+        <Input name="copy" defaultValue={copyPatterns.join(', ')} {...verbatim} />
       </Field>
       <Field label={t('repositoryForm.submodules')}>
         <Select name="submodules" defaultValue={String(submodules)}>
@@ -78,14 +73,7 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
         </Select>
       </Field>
       <Field label={t('proofSettings.protectedPaths')} hint={t('proofSettings.protectedHint')}>
-        <Textarea
-          name="protected"
-          rows={5}
-          defaultValue={protectedPaths.join('\n')}
-          autoCapitalize="off"
-          spellCheck={false}
-          className="font-mono"
-        />
+        <Textarea name="protected" rows={5} defaultValue={protectedPaths.join('\n')} {...verbatim} />
       </Field>
     </FormDialog>
   );

@@ -5,7 +5,7 @@ import { useTranslations } from 'use-intl';
 import { Button } from '../kit/button';
 import { EmptyState } from '../kit/feedback';
 
-/** Most often a script that was needed while the network was away, or that an upgrade has replaced. */
+/** The last resort, for an error that no screen expects. */
 export function CrashScreen({ error }: { error: Error }) {
   const t = useTranslations('shell');
   return (

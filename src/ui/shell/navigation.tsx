@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Search, SquarePen } from 'lucide-react';
+import { Ellipsis, Search, SquarePen } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'use-intl';
@@ -9,14 +9,16 @@ import { useRuntime } from '@/store/runtime-store';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { Button } from '../kit/button';
 import { Logo } from '../kit/logo';
+import { Menu } from '../kit/menu';
 import { useWaitingCount } from '../needs-you/use-waiting-count';
 import { Key, paletteChord } from '../palette/keys';
 import { openOverlay } from '../palette/overlay';
 import { TaskStatusIcon } from '../task/task-status';
-import { ProjectMenu } from '../team/project-menu';
+import { ProjectMenu, useProjectItems } from '../team/project-menu';
 import { destinations } from './destinations';
 import { useHasRole } from './me';
 import { openNewTask } from './new-task';
+import { useGo } from './use-go';
 
 const LISTED_TASKS = 20;
 
@@ -72,12 +74,12 @@ export function Sidebar() {
       <div className="flex h-13 shrink-0 items-center px-1.5">
         <Logo />
       </div>
+      <ProjectMenu />
       {mayCreate && (
-        <Button icon={SquarePen} onClick={() => openNewTask()} className="mb-2">
+        <Button icon={SquarePen} onClick={() => openNewTask()} className="mt-1 mb-2">
           {t('newTask')}
         </Button>
       )}
-      <ProjectMenu />
       <button
         type="button"
         aria-label={palette('title')}
@@ -103,6 +105,9 @@ export function Sidebar() {
   );
 }
 
+/** The rest are in the More menu. */
+const BAR_DESTINATIONS = 3;
+
 export function PhoneNavigation() {
   const t = useTranslations('shell');
   const link = useLink();
@@ -110,7 +115,7 @@ export function PhoneNavigation() {
   const mayCreate = useHasRole('member');
   // A task has a bar of its own, for its panels, and the editors have one for Save.
   if (['/tasks/', '/workflows/', '/runs/'].some((start) => pathname.startsWith(start))) return null;
-  const [needsYou, board, ...others] = destinations.map(({ href, name, icon: Icon }) => (
+  const [needsYou, board, runs] = destinations.slice(0, BAR_DESTINATIONS).map(({ href, name, icon: Icon }) => (
     <Link key={href} {...link(href)} className={clsx(bottomItemClass(isWithin(pathname, href)), 'relative')}>
       <Icon /> {t(name)}
       {name === 'needsYou' && <WaitingCount className="absolute top-1 left-1/2 ml-1" />}
@@ -125,7 +130,27 @@ export function PhoneNavigation() {
           <SquarePen /> {t('newTask')}
         </button>
       )}
-      {others}
+      {runs}
+      <MoreMenu />
     </BottomBar>
+  );
+}
+
+function MoreMenu() {
+  const t = useTranslations();
+  const go = useGo();
+  const pathname = usePathname();
+  const projects = useProjectItems();
+  const others = destinations.slice(BAR_DESTINATIONS);
+  const items = others.map(({ href, name, icon }) => ({ label: t(`shell.${name}`), icon, onSelect: () => go(href) }));
+  return (
+    <Menu
+      groups={[...(projects.length > 1 ? [{ label: t('projects.title'), items: projects }] : []), { items }]}
+      trigger={
+        <button type="button" className={bottomItemClass(others.some(({ href }) => isWithin(pathname, href)))}>
+          <Ellipsis /> {t('shell.more')}
+        </button>
+      }
+    />
   );
 }

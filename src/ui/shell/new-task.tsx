@@ -1,8 +1,9 @@
-import { lazy, Suspense } from 'react';
+import { Suspense } from 'react';
 import { create } from 'zustand';
 import type { Task } from '@/domain/task';
+import { dialogOnDemand } from '../kit/on-demand';
 
-const NewTaskDialog = lazy(() => import('../board/new-task-dialog'));
+const NewTaskDialog = dialogOnDemand(() => import('../board/new-task-dialog'));
 
 const useRequest = create<{ isOpen: boolean; origin?: Task; asSubtask?: boolean }>(() => ({ isOpen: false }));
 

@@ -1,11 +1,12 @@
 'use client';
 
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactNode, Suspense, useEffect } from 'react';
 import { serverErrorIn } from '@/domain/api-error';
 import { connect } from '@/store/connection';
 import { followProject } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
 import { QueryFallback } from '../kit/feedback';
+import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { OverlayOutlet } from '../palette/overlay-outlet';
 import { usePushRenewal } from '../push/use-push-renewal';
@@ -16,7 +17,7 @@ import { PhoneNavigation, Sidebar } from './navigation';
 import { NewTaskOutlet } from './new-task';
 import { useServiceWorker } from './use-service-worker';
 
-const RemovedScreen = lazy(() => import('../account/removed-screen'));
+const RemovedScreen = onDemand(() => import('../account/removed-screen'));
 
 /** Everything behind the sign-in: it holds the live connection, and shows a screen once the project has arrived. */
 export function Shell({ children }: { children: ReactNode }) {

@@ -1,27 +1,18 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
-import { lazy, Suspense } from 'react';
+import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import { api } from '@/store/api';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { QueryFallback } from '../kit/feedback';
+import { onDemand } from '../kit/on-demand';
 import { Section } from '../kit/section';
 import { AssigneeSelect } from '../team/assignee-select';
 import { SetupLog, useSetupLog } from '../workspace/setup-log';
 import { Trail } from './trail';
+import { useTaskDetails } from './use-task-details';
 
-const LoggedSessions = lazy(() => import('../observed/logged-sessions'));
-const Relations = lazy(() => import('./relations'));
-
-/** Read again whenever the task changes. */
-export const useTaskDetails = ({ id: taskId, revision }: Task) =>
-  useQuery({
-    queryKey: ['details', taskId, revision],
-    queryFn: () => api.tasks.details.query({ taskId }),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+const LoggedSessions = onDemand(() => import('../observed/logged-sessions'));
+const Relations = onDemand(() => import('./relations'));
 
 export default function DetailsPanel({ task }: { task: Task }) {
   const t = useTranslations('details');
@@ -35,7 +26,11 @@ export default function DetailsPanel({ task }: { task: Task }) {
     assignee: <AssigneeSelect task={task} />,
     execution: t(`executions.${task.execution ?? 'none'}`),
     parent: task.parentId && (
-      <Link href={`/tasks/${task.parentId}`} prefetch={false} className="text-accent underline underline-offset-2">
+      <Link
+        href={`/tasks/${task.parentId}`}
+        prefetch={false}
+        className="target inline-flex items-center text-accent underline underline-offset-2"
+      >
         {t(task.borrowsWorkspace ? 'parentShared' : 'parentOwn')}
       </Link>
     ),

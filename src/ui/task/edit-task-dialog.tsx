@@ -9,7 +9,7 @@ import { Field, Input, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { AgentField } from './agent-field';
-import { useTaskDetails } from './details-panel';
+import { useTaskDetails } from './use-task-details';
 
 export default function EditTaskDialog({ task, onClose }: { task: Task; onClose(): void }) {
   const t = useTranslations();

@@ -1,15 +1,19 @@
 import { Hand, Hourglass, Link2 } from 'lucide-react';
-import { lazy, Suspense } from 'react';
+import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { isActive, type Task } from '@/domain/task';
 import { busyLook } from '../kit/badge';
 import { Banner } from '../kit/banner';
+import { onDemand, RetryButton } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
 import { outcomeLooks } from './axes';
 import { isRefused } from './is-refused';
 import { useWorkflowOf } from './use-move-task';
 
-const PendingMoveActions = lazy(() => import('./pending-move-actions'));
+const PendingMoveActions = onDemand(
+  () => import('./pending-move-actions'),
+  (_props, retry) => <RetryButton retry={retry} />,
+);
 
 /** Why the task does not go on by itself, if it does not. */
 export function HoldBanner({ task }: { task: Task }) {

@@ -75,12 +75,12 @@ export function StepPicker({ task }: { task: Task }) {
   const move = useMoveMenu(task);
   const mayMove = useHasRole('member') && !task.archived;
   const step = useWorkflowOf(task)?.steps.find(({ id }) => id === task.stepId)?.name ?? task.step;
+  if (!mayMove) return <span className="max-w-28 shrink-0 truncate px-1.5 text-muted text-sm">{step}</span>;
   const trigger = (
     <Button
       variant="ghost"
       aria-label={t('currentStep', { step })}
       busy={move.busy}
-      disabled={!mayMove}
       className="px-1.5! text-ink! text-sm"
     >
       <span className="max-w-28 truncate">{step}</span> <ChevronDown className="size-3.5 text-muted" />

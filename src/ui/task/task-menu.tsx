@@ -11,14 +11,15 @@ import {
   Trash2,
 } from 'lucide-react';
 import { usePathname, useRouter } from 'next/navigation';
-import { lazy, Suspense, useState } from 'react';
+import { Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { IconButton } from '../kit/button';
-import { FormDialog } from '../kit/form-dialog';
+import { ConfirmDialog } from '../kit/confirm-dialog';
 import { Menu } from '../kit/menu';
+import { dialogOnDemand } from '../kit/on-demand';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { openOverlay } from '../palette/overlay';
@@ -27,7 +28,7 @@ import { useHasRole } from '../shell/me';
 import { openNewTask } from '../shell/new-task';
 import { useMoveMenu } from './step-bar';
 
-const EditTaskDialog = lazy(() => import('./edit-task-dialog'));
+const EditTaskDialog = dialogOnDemand(() => import('./edit-task-dialog'));
 
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
 type Command = keyof typeof icons;
@@ -96,22 +97,17 @@ function DeleteTaskDialog({ task, onClose }: { task: Task; onClose(): void }) {
   const t = useTranslations('task');
   const router = useRouter();
   const pathname = usePathname();
-  const remove = useAction(
-    async () => {
-      await api.tasks.delete.mutate(keyed({ taskId: task.id }));
-      toast.success(t('done.delete'));
-      if (pathname !== '/' && location.pathname === pathname) router.replace('/');
-    },
-    { inline: true },
-  );
+  async function remove() {
+    await api.tasks.delete.mutate(keyed({ taskId: task.id }));
+    toast.success(t('done.delete'));
+    if (pathname !== '/' && location.pathname === pathname) router.replace('/');
+  }
   return (
-    <FormDialog
-      danger
+    <ConfirmDialog
       title={t('deleteTitle')}
       description={t('deleteHint', { title: task.title })}
       submitLabel={t('deleteAction')}
-      action={remove}
-      onSubmit={() => remove.run()}
+      onConfirm={remove}
       onClose={onClose}
     />
   );

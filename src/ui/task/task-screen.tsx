@@ -4,18 +4,19 @@ import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname, useSearchParams } from 'next/navigation';
-import { lazy, Suspense, useEffect } from 'react';
+import { Suspense, useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
 import { buttonClass } from '../kit/button';
 import { EmptyState, Loading, QueryFallback } from '../kit/feedback';
+import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { PhoneTask } from './phone-task';
 import { useTask } from './use-task';
 
-const DesktopTask = lazy(() => import('./desktop-task'));
-const ScheduledTask = lazy(() => import('../runs/scheduled-task'));
-const ObservedTask = lazy(() => import('../observed/observed-task'));
+const DesktopTask = onDemand(() => import('./desktop-task'));
+const ScheduledTask = onDemand(() => import('../runs/scheduled-task'));
+const ObservedTask = onDemand(() => import('../observed/observed-task'));
 
 export function TaskScreen() {
   const t = useTranslations('task');

@@ -1,18 +1,20 @@
 import clsx from 'clsx';
-import { ChevronLeft, ChevronRight, Pencil } from 'lucide-react';
+import { Pencil } from 'lucide-react';
 import Link from 'next/link';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { UsageReport } from '@/domain/usage';
 import { IconButton } from '../kit/button';
 import { Loading } from '../kit/feedback';
+import { onDemand } from '../kit/on-demand';
+import { PageRange } from '../kit/page-range';
 import { useHasRole } from '../shell/me';
 import { Bars } from './bars';
 import { PriceDialog } from './price-dialog';
 import { Totals } from './totals';
 import type { Measure } from './use-figures';
 
-const DayChart = lazy(() => import('./day-chart'));
+const DayChart = onDemand(() => import('./day-chart'));
 
 export const TASKS_PER_PAGE = 10;
 
@@ -28,7 +30,6 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
   const [measure, setMeasure] = useState<Measure>('tokens');
   const [pricedModel, setPricedModel] = useState<string | null>(null);
   const isOwner = useHasRole('owner');
-  const last = offset + report.byTask.length;
 
   const measures = (
     <fieldset aria-label={t('measure')} className="flex rounded-lg bg-wash p-0.5">
@@ -45,23 +46,7 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
       ))}
     </fieldset>
   );
-  const pager = report.tasks > TASKS_PER_PAGE && (
-    <span className="flex items-center gap-1 text-muted text-xs tabular-nums">
-      {t('range', { first: offset + 1, last, total: report.tasks })}
-      <IconButton
-        icon={ChevronLeft}
-        label={t('previous')}
-        disabled={offset === 0}
-        onClick={() => onPage(offset - TASKS_PER_PAGE)}
-      />
-      <IconButton
-        icon={ChevronRight}
-        label={t('next')}
-        disabled={last >= report.tasks}
-        onClick={() => onPage(offset + TASKS_PER_PAGE)}
-      />
-    </span>
-  );
+  const pager = <PageRange offset={offset} size={TASKS_PER_PAGE} total={report.tasks} onTurn={onPage} />;
 
   return (
     <>

@@ -6,8 +6,7 @@ import { useRuntime } from '@/store/runtime-store';
 import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
-
-const verbatim = { autoCapitalize: 'off', spellCheck: false };
+import { verbatim } from '../kit/verbatim';
 
 export function SyncDialog({ source, onClose }: { source: WorkflowSource | null; onClose(): void }) {
   const t = useTranslations('workflowSync');

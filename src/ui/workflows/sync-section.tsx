@@ -5,7 +5,7 @@ import type { WorkflowSource } from '@/domain/workflow-sync';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Button, IconButton } from '../kit/button';
-import { FormDialog } from '../kit/form-dialog';
+import { ConfirmDialog } from '../kit/confirm-dialog';
 import { Menu } from '../kit/menu';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
@@ -47,7 +47,6 @@ function Source({ source, onEdit }: { source: WorkflowSource; onEdit(): void }) 
   const isOwner = useHasRole('owner');
   const [isStopping, setIsStopping] = useState(false);
   const sync = useAction(() => api.workflowSync.run.mutate());
-  const stop = useAction(() => api.workflowSync.remove.mutate().then(() => setIsStopping(false)), { inline: true });
   const items = [
     { label: t('change'), icon: Pencil, onSelect: onEdit },
     { label: t('stopItem'), icon: Unlink, danger: true, onSelect: () => setIsStopping(true) },
@@ -70,13 +69,11 @@ function Source({ source, onEdit }: { source: WorkflowSource; onEdit(): void }) 
         {report ? <SyncReportView report={report} /> : <p className="text-muted">{t('noReport')}</p>}
       </div>
       {isStopping && (
-        <FormDialog
-          danger
+        <ConfirmDialog
           title={t('stopTitle')}
           description={t('stopHint')}
           submitLabel={t('stop')}
-          action={stop}
-          onSubmit={() => stop.run()}
+          onConfirm={() => api.workflowSync.remove.mutate()}
           onClose={() => setIsStopping(false)}
         />
       )}

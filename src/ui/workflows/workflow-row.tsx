@@ -8,7 +8,7 @@ import { outlineOf } from '@/domain/workflow-file';
 import { api, keyed } from '@/store/api';
 import { rememberWorkflow } from '@/store/runtime-store';
 import { IconButton } from '../kit/button';
-import { FormDialog } from '../kit/form-dialog';
+import { ConfirmDialog } from '../kit/confirm-dialog';
 import { Menu, type MenuItem } from '../kit/menu';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
@@ -72,25 +72,15 @@ function WorkflowMenu({ workflow }: { workflow: Workflow }) {
         trigger={<IconButton icon={Ellipsis} label={t('actions', { name })} busy={download.busy || duplicate.busy} />}
         groups={mayEdit ? [{ items }, { items: [remove] }] : [{ items }]}
       />
-      {isDeleting && <DeleteDialog workflow={workflow} onClose={() => setIsDeleting(false)} />}
+      {isDeleting && (
+        <ConfirmDialog
+          title={t('deleteTitle', { name })}
+          description={t('deleteHint')}
+          submitLabel={t('delete')}
+          onConfirm={() => api.workflows.delete.mutate(keyed({ workflowId }))}
+          onClose={() => setIsDeleting(false)}
+        />
+      )}
     </>
-  );
-}
-
-function DeleteDialog({ workflow: { id, name }, onClose }: { workflow: Workflow; onClose(): void }) {
-  const t = useTranslations('workflows');
-  const remove = useAction(() => api.workflows.delete.mutate(keyed({ workflowId: id })).then(onClose), {
-    inline: true,
-  });
-  return (
-    <FormDialog
-      danger
-      title={t('deleteTitle', { name })}
-      description={t('deleteHint')}
-      submitLabel={t('delete')}
-      action={remove}
-      onSubmit={() => remove.run()}
-      onClose={onClose}
-    />
   );
 }

@@ -5,9 +5,8 @@ import type { Task } from '@/domain/task';
 import type { Workspace, WorkspaceAttempt, WorkspaceFailure } from '@/domain/workspace';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
+import { ConfirmDialog } from '../kit/confirm-dialog';
 import { ErrorNote } from '../kit/feedback';
-import { FormDialog } from '../kit/form-dialog';
-import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 
 interface FailurePanelProps {
@@ -22,7 +21,6 @@ export function FailurePanel({ task, workspace, attempt, failure, restore }: Fai
   const t = useTranslations('workspace');
   const isMember = useHasRole('member');
   const [isConfirming, setIsConfirming] = useState(false);
-  const recreate = useAction(() => api.workspace.recreate.mutate({ taskId: task.id }), { inline: true });
   const isPending = attempt.status === 'pending' || restore.busy;
   const { cause, repository, stage, retryable, recreatable } = failure;
   const time = useFormatter().dateTime(new Date(attempt.startedAt), { dateStyle: 'medium', timeStyle: 'medium' });
@@ -73,12 +71,12 @@ export function FailurePanel({ task, workspace, attempt, failure, restore }: Fai
         </details>
       </div>
       {isConfirming && (
-        <FormDialog
+        <ConfirmDialog
+          danger={false}
           title={t('recreateTitle')}
           description={t('recreateHint')}
           submitLabel={t('recreateAction')}
-          action={recreate}
-          onSubmit={() => recreate.run()}
+          onConfirm={() => api.workspace.recreate.mutate({ taskId: task.id })}
           onClose={() => setIsConfirming(false)}
         />
       )}

@@ -235,9 +235,6 @@ export const proof = {
       blocker: '{count, plural, one {# blocker} other {# blockers}}',
     },
     nextStep: 'Next, for {owner}: {step}',
-    range: '{from, number}–{to, number} of {total, number}',
-    previous: 'Previous page',
-    next: 'Next page',
   },
   newTaskProof: {
     checks: 'Checks',

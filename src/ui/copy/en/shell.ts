@@ -1,5 +1,9 @@
 export const shell = {
   common: {
+    range: '{from, number}–{to, number} of {total, number}',
+    previousPage: 'Previous page',
+    nextPage: 'Next page',
+    scriptMissing: 'Check your connection, then try again. If the server was upgraded, reload the page.',
     cancel: 'Cancel',
     close: 'Close',
     save: 'Save',
@@ -13,6 +17,7 @@ export const shell = {
     notifications: 'Notifications',
   },
   shell: {
+    more: 'More',
     navigation: 'Main',
     needsYou: 'Needs you',
     board: 'Board',
@@ -32,6 +37,8 @@ export const shell = {
     reload: 'Reload',
   },
   palette: {
+    switchProject: 'Switch project: {name}',
+    settingsTab: 'Settings: {name}',
     title: 'Search and commands',
     open: 'Search',
     placeholder: 'Find a task, or type a command',

@@ -29,9 +29,6 @@ export const usage = {
     byAgent: 'By agent',
     byTask: 'By task',
     noTask: 'No task: deleted, or not joined',
-    previous: 'Previous',
-    next: 'Next',
-    range: '{first, number}–{last, number} of {total, number}',
     pricesDated: 'Estimates use list prices of {date}, or your own. A subscription’s bill differs.',
     emptyTitle: 'No usage in this period',
     emptyHint: 'Pick a longer period, or hand a task to an agent.',
@@ -73,7 +70,5 @@ export const usage = {
     link: 'Link to a task',
     linkHint: 'Its usage then counts for the task that it continues. You can unlink it there.',
     linkAction: 'Link',
-    find: 'Find a task',
-    task: 'Task',
   },
 };

@@ -2,6 +2,8 @@ import { failureText } from '@/domain/workspace';
 
 export const workspace = {
   changes: {
+    commentHint: 'Tap a line to comment on it.',
+    comment: 'Comment on lines',
     emptyTitle: 'No changes yet',
     emptyHint: 'The agent’s edits show up here as it works.',
     summary: '{count, plural, one {# file} other {# files}} changed from {base}',

@@ -224,9 +224,6 @@ export const proof = {
       blocker: '{count, number} 个阻碍',
     },
     nextStep: '下一步（{owner}）：{step}',
-    range: '第 {from, number}–{to, number} 项，共 {total, number} 项',
-    previous: '上一页',
-    next: '下一页',
   },
   newTaskProof: {
     checks: '检查',

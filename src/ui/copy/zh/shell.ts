@@ -1,5 +1,9 @@
 export const shell = {
   common: {
+    range: '第 {from, number}–{to, number} 项，共 {total, number} 项',
+    previousPage: '上一页',
+    nextPage: '下一页',
+    scriptMissing: '请检查网络连接后重试。如果服务器已升级，请重新加载页面。',
     cancel: '取消',
     close: '关闭',
     save: '保存',
@@ -13,6 +17,7 @@ export const shell = {
     notifications: '通知',
   },
   shell: {
+    more: '更多',
     navigation: '主导航',
     needsYou: '待你处理',
     board: '看板',
@@ -32,6 +37,8 @@ export const shell = {
     reload: '重新加载',
   },
   palette: {
+    switchProject: '切换项目：{name}',
+    settingsTab: '设置：{name}',
     title: '搜索与命令',
     open: '搜索',
     placeholder: '查找任务或输入命令',

@@ -37,9 +37,6 @@ export const usage = {
     byAgent: '按智能体',
     byTask: '按任务',
     noTask: '无任务：已删除或未关联',
-    previous: '上一页',
-    next: '下一页',
-    range: '第 {first, number}–{last, number} 项，共 {total, number} 项',
     pricesDated: '估算采用 {date} 的公开价格或你自定的价格，与订阅账单会有出入。',
     emptyTitle: '此时间范围内没有用量',
     emptyHint: '请选择更长的时间范围，或把任务交给智能体。',
@@ -81,7 +78,5 @@ export const usage = {
     link: '关联到任务',
     linkHint: '其用量将计入它所延续的任务。你可以在该任务中取消关联。',
     linkAction: '关联',
-    find: '查找任务',
-    task: '任务',
   },
 };

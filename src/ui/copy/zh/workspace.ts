@@ -1,5 +1,7 @@
 export const workspace = {
   changes: {
+    commentHint: '点按一行即可评论。',
+    comment: '评论代码行',
     emptyTitle: '还没有变更',
     emptyHint: '智能体工作时，它的改动会显示在这里。',
     summary: '相对 {base} 有 {count, number} 个文件变更',

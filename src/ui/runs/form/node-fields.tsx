@@ -2,10 +2,10 @@ import { Trash2 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { IconButton } from '../../kit/button';
 import { Field, Input, Textarea } from '../../kit/field';
+import { verbatim } from '../../kit/verbatim';
 import { AgentField } from '../../task/agent-field';
 import { CheckList } from './check-list';
 import { type NodeDraft, wouldCycle } from './schedule-draft';
-import { verbatim } from './verbatim';
 
 interface NodeProps {
   node: NodeDraft;

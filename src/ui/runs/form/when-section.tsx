@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import { useTimeZone, useTranslations } from 'use-intl';
 import { Field, Input, Select } from '../../kit/field';
+import { verbatim } from '../../kit/verbatim';
 import { cronPattern } from '../cron-pattern';
 import { unitSeconds, useCronWords } from '../use-schedule-words';
 import { FormSection } from './form-section';
 import type { ScheduleDraft } from './schedule-draft';
 import type { DraftProps } from './use-schedule-draft';
-import { verbatim } from './verbatim';
 
 const types = ['now', 'once', 'interval', 'cron'] as const;
 const units = ['minutes', 'hours', 'days'] as const;

@@ -3,9 +3,9 @@ import { useTranslations } from 'use-intl';
 import { useRuntime } from '@/store/runtime-store';
 import { Checkbox } from '../../kit/checkbox';
 import { Field, Input, Select } from '../../kit/field';
+import { verbatim } from '../../kit/verbatim';
 import { useHasRole } from '../../shell/me';
 import type { DraftProps } from './use-schedule-draft';
-import { verbatim } from './verbatim';
 
 export function WorkspaceFields({ draft: { workspace, inPlace }, edit }: DraftProps) {
   const t = useTranslations('scheduleForm');
