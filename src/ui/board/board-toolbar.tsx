@@ -54,7 +54,7 @@ export function BoardToolbar() {
   return (
     <>
       <ScreenHeader title={t('title')} beside={<WorkflowPicker />}>
-        <Viewers />
+        <Viewers className="max-md:hidden" />
         {isWide && clear}
         {isWide && selects}
         <div className="relative flex min-w-28 items-center max-md:flex-1 md:w-56">
@@ -62,11 +62,11 @@ export function BoardToolbar() {
           <Input
             type="search"
             aria-label={t('search')}
-            placeholder={t('search')}
+            placeholder={t('searchShort')}
             maxLength={200}
             value={filter.search}
             onChange={(event) => useBoardFilter.setState({ search: event.target.value })}
-            className="pl-8"
+            className="pl-8 placeholder-shown:[&::-webkit-search-cancel-button]:hidden"
           />
         </div>
         {!isWide && (

@@ -8,6 +8,7 @@ import { api } from '@/store/api';
 import { useDraft } from '@/store/drafts';
 import { Button, IconButton } from '../kit/button';
 import { Textarea } from '../kit/field';
+import { reveal } from '../kit/reveal';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { rowKey } from './diff-view';
@@ -54,7 +55,7 @@ export function useLineComments(taskId: string, repository: string, path: string
               value={editor.text}
               onChange={(event) => setWriting({ ...editor, text: event.target.value })}
             />
-            <div className="flex justify-end gap-2">
+            <div ref={reveal} className="flex scroll-mb-2 justify-end gap-2">
               <Button onClick={() => setWriting(null)}>{t('discard')}</Button>
               <Button variant="primary" disabled={!editor.text.trim()} onClick={() => add(editor)}>
                 {t('add')}

@@ -5,6 +5,7 @@ import { useTranslations } from 'use-intl';
 import type { Attempt } from '@/domain/control';
 import { api } from '@/store/api';
 import { ErrorNote } from '../kit/feedback';
+import { LogView } from '../kit/log-view';
 import { useHasRole } from '../shell/me';
 
 interface DetailProps {
@@ -60,12 +61,7 @@ function Output(props: DetailProps) {
   const t = useTranslations('contracts');
   const { data, error } = useDetails(props);
   if (!data) return <ErrorNote error={error} />;
-  // A reversed column stays scrolled to its end as it grows.
-  return (
-    <div className="flex max-h-56 flex-col-reverse overflow-y-auto rounded-lg border bg-canvas px-3 py-2">
-      <pre className="wrap-anywhere whitespace-pre-wrap text-xs/5">{data.output.trimEnd() || t('none')}</pre>
-    </div>
-  );
+  return <LogView label={t('output')} text={data.output.trimEnd() || t('none')} />;
 }
 
 function FrozenFacts(props: DetailProps) {

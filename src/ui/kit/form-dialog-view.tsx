@@ -50,17 +50,19 @@ export default function FormDialogView({
                 if (!action.busy) onSubmit(formText(event.currentTarget));
               }}
             >
-              <header className="px-5 pt-4.5 pr-14 pb-3">
-                <Dialog.Title className="font-semibold text-base">{title}</Dialog.Title>
+              <header className="px-5 pt-4.5 pb-3">
+                <Dialog.Title className="wrap-anywhere pr-9 font-semibold text-base">{title}</Dialog.Title>
                 {description && (
-                  <Dialog.Description className="wrap-anywhere mt-1 text-muted">{description}</Dialog.Description>
+                  <Dialog.Description className="wrap-anywhere mt-1 pointer-coarse:mt-2 text-muted">
+                    {description}
+                  </Dialog.Description>
                 )}
               </header>
               {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-4">{children}</div>}
               <footer className="flex flex-col gap-3 border-t px-5 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))]">
                 <ErrorNote error={action.error} />
                 {remedy}
-                <div className="flex justify-end gap-2 max-md:*:flex-1">
+                <div className="flex justify-end gap-2 max-md:*:flex-1 max-md:*:whitespace-nowrap">
                   <Button onClick={onClose}>{closeLabel ?? t('cancel')}</Button>
                   <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>
                     {submitLabel}

@@ -8,10 +8,11 @@ export default function MenuView({ trigger, groups }: MenuProps) {
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content
+          tabIndex={0}
           align="end"
           sideOffset={4}
           collisionPadding={8}
-          className="z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-48 max-w-[min(22rem,100vw-1rem)] animate-appear divide-y overflow-y-auto rounded-lg border bg-raised shadow-float outline-none"
+          className="z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-48 max-w-[min(22rem,100vw-1rem)] animate-appear divide-y overflow-y-auto rounded-lg border border-edge bg-raised shadow-float outline-none"
         >
           {groups.map(({ label, items }) => (
             <DropdownMenu.Group key={label ?? items[0]?.label} className="p-1">

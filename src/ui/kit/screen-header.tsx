@@ -5,7 +5,7 @@ import { useIsPhone } from './use-media';
 export function ScreenHeader({ title, beside, children }: { title: string; beside?: ReactNode; children?: ReactNode }) {
   const isPhone = useIsPhone();
   return (
-    <header className="flex min-h-13 shrink-0 items-center gap-2 border-b bg-surface px-4 py-2">
+    <header className="flex min-h-13 shrink-0 items-center gap-2 border-b bg-surface px-4 py-1">
       <div className="mr-auto flex min-w-0 items-center gap-1 pr-2">
         <h1 className="font-semibold text-[17px] max-md:not-last:sr-only md:text-sm">{title}</h1>
         {beside}

@@ -9,7 +9,7 @@ export function TaskLink({ taskId, panel, title }: { taskId: string; panel: Pane
       onClick={() => showPanel(taskId, panel)}
       className="target wrap-anywhere flex items-center font-medium underline-offset-2 hover:underline"
     >
-      {title}
+      <span className="line-clamp-2 pointer-coarse:py-2.5">{title}</span>
     </Link>
   );
 }

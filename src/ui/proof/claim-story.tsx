@@ -22,11 +22,11 @@ export function ClaimStory({ evidence }: { evidence: Evidence[] }) {
   return (
     <ol aria-label={t('label', { name: claim.name })} className="flex">
       {steps.map(({ name, look, status }) => (
-        <li key={name} className="group flex min-w-0 flex-1 items-center first:flex-[0.9]">
+        <li key={name} className="group flex min-w-0 flex-auto items-center">
           <ChevronRight className="size-3.5 text-muted group-first:hidden" />
           <div
             className={clsx(
-              'min-w-0 flex-1 rounded-lg border px-2 py-1.5 md:px-2.5',
+              'min-w-0 flex-1 rounded-lg border px-1.5 py-1.5 md:px-2.5',
               name === 'claimed' ? 'border-muted/60 border-dashed' : 'border-transparent bg-surface shadow-card',
             )}
           >

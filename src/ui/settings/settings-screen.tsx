@@ -26,7 +26,8 @@ export function SettingsScreen({ children }: { children: ReactNode }) {
           </Link>
         ))}
       </nav>
-      <div key={pathname} className="flex-1 overflow-y-auto">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and for a viewer holds nothing else that takes the focus */}
+      <div key={pathname} tabIndex={0} className="flex-1 overflow-y-auto -outline-offset-2">
         <div className="mx-auto flex max-w-3xl flex-col gap-8 p-4 md:p-8">{children}</div>
       </div>
     </>

@@ -9,6 +9,7 @@ import { ConfirmButton } from '../kit/confirm-button';
 import { Copyable } from '../kit/copyable';
 import { Field, Input } from '../kit/field';
 import { FormButton } from '../kit/form-button';
+import { reveal } from '../kit/reveal';
 import { TimeAgo } from '../kit/time-ago';
 import { toast } from '../kit/toast';
 import { ListFallback, SettingsSection } from './settings-section';
@@ -55,7 +56,7 @@ export function TokenList({ service, example }: { service: Service; example(toke
             />
           </div>
           {created?.id === id && (
-            <div className="mx-2 mb-2 flex flex-col gap-3 rounded-lg bg-accent-wash p-3">
+            <div ref={reveal} className="mx-2 mb-2 flex flex-col gap-3 rounded-lg bg-accent-wash p-3">
               <p role="status" className="wrap-anywhere font-medium">
                 {t('created', { name })}
               </p>

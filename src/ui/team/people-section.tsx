@@ -48,10 +48,10 @@ function PersonRow({ person, email }: { person: Teammate; email: string | null |
   const going = isMe ? 'leave' : 'remove';
   return (
     <li aria-label={name} className="flex items-center gap-3 py-2.5 pr-2 pl-4">
-      <Avatar person={person} className="size-8 text-sm" />
+      <Avatar person={person} className="size-8 text-sm max-sm:hidden" />
       <div className="min-w-0 flex-1">
-        <p className="truncate font-medium">{name}</p>
-        <p className="min-h-4 truncate text-muted text-xs">
+        <p className="wrap-anywhere font-medium">{name}</p>
+        <p className="wrap-anywhere min-h-4 text-muted text-xs">
           {[isMe ? t('you') : isHere && t('online'), email].filter(Boolean).join(' · ')}
         </p>
       </div>

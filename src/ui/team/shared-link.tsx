@@ -2,6 +2,7 @@ import { useTranslations } from 'use-intl';
 import { type IssuedLink, isLoopback, linkUrl } from '@/domain/team';
 import { Button } from '../kit/button';
 import { Copyable } from '../kit/copyable';
+import { reveal } from '../kit/reveal';
 import { QrCode } from './qr-code';
 
 interface SharedLinkProps {
@@ -17,7 +18,7 @@ export function SharedLink({ link, title, hint, onDone }: SharedLinkProps) {
   const [origin, ...others] = isLoopback(location.hostname) ? link.origins : [location.origin];
   const url = linkUrl(origin ?? location.origin, link.token);
   return (
-    <li className="p-2">
+    <li ref={reveal} className="p-2">
       <div className="flex gap-4 rounded-lg bg-accent-wash p-3 max-md:flex-col max-md:items-center">
         {origin && <QrCode text={url} label={t('qr')} />}
         <div className="flex w-full min-w-0 flex-col gap-3">

@@ -21,7 +21,7 @@ export function Bars({ groups, measure, label, action }: BarsProps) {
         <li key={group.key} className="target relative flex min-h-9 items-center gap-3">
           <div className="min-w-0 flex-1">
             <div className="flex items-baseline justify-between gap-3">
-              <span className="truncate">{label?.(group) ?? group.label}</span>
+              <span className="wrap-anywhere line-clamp-2">{label?.(group) ?? group.label}</span>
               <span className="shrink-0 text-muted text-xs tabular-nums">
                 {group.tokens ? count(amountOf(group, 'tokens')) : t('unknown')}
               </span>

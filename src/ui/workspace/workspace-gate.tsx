@@ -66,7 +66,10 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
           {t('unwatched')}
         </Button>
       )}
-      <div data-stale={!isReady} className="flex min-h-0 flex-1 flex-col data-[stale=true]:opacity-55">
+      <div
+        data-stale={!isReady}
+        className="flex min-h-0 flex-1 flex-col data-[stale=true]:bg-canvas data-[stale=true]:grayscale"
+      >
         {children(isReady)}
       </div>
     </>

@@ -16,6 +16,7 @@ export const tasks = {
     ownAction: 'Create a task',
   },
   board: {
+    searchShort: 'Search',
     title: 'Board',
     search: 'Search tasks',
     filters: 'Filters',
@@ -49,7 +50,7 @@ export const tasks = {
   },
   bulkMove: {
     open: 'Move tasks from {step}',
-    hint: 'Each task moves as if you had dragged it.',
+    hint: 'Each task moves as it would if you moved it alone.',
     to: 'Move to',
     all: 'All {count, number}',
     submit: 'Move {count, plural, one {# task} other {# tasks}}',

@@ -14,6 +14,7 @@ export const tasks = {
     ownAction: '创建任务',
   },
   board: {
+    searchShort: '搜索',
     title: '看板',
     search: '搜索任务',
     filters: '筛选',
