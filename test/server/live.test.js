@@ -121,6 +121,32 @@ test('a reader that falls far behind is resynchronised, not buffered for', async
   expect(await take(frames, 1)).toMatchObject([{ type: 'snapshot', cursor: 1500 }]);
 });
 
+test('chats that stream together are stored together, each only while its claim holds', async ({
+  newTask,
+  agent,
+  watch,
+  server,
+}) => {
+  const chats = [];
+  for (const name of ['One', 'Two', 'Ended']) {
+    const task = await newTask();
+    const turn = (await agent.nextTurn()).say(name);
+    await expect.poll(task.log).toEqual(['user: Do it', `agent: ${name}`]);
+    chats.push({ task, turn, viewer: await watch(task) });
+  }
+  const resume = server.clock.freeze();
+  for (const { turn } of chats) for (const piece of [' "grows', '\\ on', ' 😀']) turn.say(piece);
+  for (const { viewer } of chats) await expect.poll(() => viewer.texts()[1]).toMatch(/ "grows\\ on 😀$/);
+  await chats[2].task.chat('end');
+  resume();
+  server.clock.jump(200);
+  await expect
+    .poll(() => Promise.all(chats.map(async ({ task }) => (await task.log())[1])))
+    .toEqual(['agent: One "grows\\ on 😀', 'agent: Two "grows\\ on 😀', 'agent: Ended']);
+  await expect.poll(() => chats[1].viewer.chat.messages[1].text).toBe('Two "grows\\ on 😀');
+  expect(server.loggedErrors).toEqual([]);
+});
+
 test('text is seen before it is stored, by a late joiner too', async ({ newTask, agent, watch, server }) => {
   const task = await newTask();
   const turn = await agent.nextTurn();

@@ -1,7 +1,10 @@
 import './markdown.css';
-import { Lexer, type MarkedToken, type Token } from 'marked';
-import { createElement, Fragment, memo, type ReactNode } from 'react';
+import type { MarkedToken, Token } from 'marked';
+import { createElement, Fragment, memo, type ReactNode, useState } from 'react';
 import { Code } from '../kit/code';
+import { createBlockReader } from './markdown-blocks';
+
+const BLOCKS_IN_A_GROUP = 32;
 
 const decodeEntities = (text: string) =>
   text.replace(
@@ -83,7 +86,21 @@ const Block = memo(
   (before, after) => before.token.raw === after.token.raw,
 );
 
+/** So that React need not look at each block of a long reply. */
+const Group = memo(
+  ({ tokens }: { tokens: Token[] }) =>
+    element(
+      Fragment,
+      tokens.map((token) => createElement(Block, { token })),
+    ),
+  ({ tokens: before }, { tokens: after }) => before.length === after.length && before.at(-1) === after.at(-1),
+);
+
 export default memo(function Markdown({ text }: { text: string }) {
-  const blocks = Lexer.lex(text).map((token) => createElement(Block, { token }));
-  return element('div', blocks, { className: 'markdown' });
+  const [read] = useState(createBlockReader);
+  const blocks = read(text);
+  const groups = Array.from({ length: Math.ceil(blocks.length / BLOCKS_IN_A_GROUP) }, (_, index) =>
+    createElement(Group, { tokens: blocks.slice(index * BLOCKS_IN_A_GROUP, (index + 1) * BLOCKS_IN_A_GROUP) }),
+  );
+  return element('div', groups, { className: 'markdown' });
 });

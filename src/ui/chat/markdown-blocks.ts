@@ -1,0 +1,24 @@
+import { Lexer, type Token } from 'marked';
+
+/** More text can still change the last block, or join it to the one before, as a further item does to a list. */
+const OPEN_BLOCKS = 2;
+
+/** Returns a function that splits Markdown into blocks. Given a longer text, it reads only the end of the last one again. */
+export function createBlockReader() {
+  let settled = { text: '', blocks: [] as Token[] };
+  return function read(text: string): Token[] {
+    if (!text.startsWith(settled.text)) settled = { text: '', blocks: [] };
+    const fresh = Lexer.lex(text.slice(settled.text.length));
+    // A link's definition counts in every block.
+    if (Object.keys(fresh.links).length > 0) return settled.text ? Lexer.lex(text) : fresh;
+
+    const blocks = [...settled.blocks, ...fresh];
+    const starts = fresh.flatMap((_, index) => (fresh[index - 1]?.type === 'space' ? index : []));
+    const open = fresh.slice(starts.at(-OPEN_BLOCKS) ?? 0);
+    const openText = open.map(({ raw }) => raw).join('');
+    // The lexer tidies some line ends, and then its blocks do not tell where they began.
+    if (open.length < fresh.length && text.endsWith(openText))
+      settled = { text: text.slice(0, -openText.length), blocks: blocks.slice(0, -open.length) };
+    return blocks;
+  };
+}
