@@ -54,15 +54,16 @@ export default function DesktopTask({ task }: { task: Task }) {
           <Tabs.Root value={current.name} onValueChange={choose} className="flex h-full flex-col">
             <Tabs.List
               aria-label={t('panels')}
-              className="flex min-h-11 shrink-0 items-center gap-1 overflow-x-auto border-b px-2"
+              className="@container flex min-h-11 shrink-0 items-center gap-1 overflow-x-auto border-b px-2"
             >
               {panels.map(({ name, icon: Icon }) => (
                 <Tabs.Trigger
                   key={name}
                   value={name}
-                  className="target flex min-h-7 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-wash aria-selected:text-ink"
+                  title={t(`panel.${name}`)}
+                  className="target group relative flex min-h-7 items-center gap-1.5 whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-wash aria-selected:text-ink"
                 >
-                  <Icon /> {t(`panel.${name}`)}
+                  <Icon /> <span className="@max-md:group-aria-[selected=false]:sr-only">{t(`panel.${name}`)}</span>
                 </Tabs.Trigger>
               ))}
             </Tabs.List>

@@ -42,15 +42,18 @@ export function Viewers({ taskId, className }: { taskId?: string; className?: st
       role="img"
       aria-label={label}
       title={label}
-      className={clsx('flex shrink-0 animate-appear items-center gap-1 text-muted text-xs', className)}
+      className={clsx(
+        'flex shrink-0 animate-appear items-center gap-1 rounded-full bg-wash p-px pl-1.5 text-muted text-xs',
+        className,
+      )}
     >
       {isTyping ? <PencilLine className="size-3.5 text-accent" /> : <Eye className="size-3.5" />}
-      <span className="flex -space-x-1 *:ring-2 *:ring-surface">
+      <span className="flex -space-x-1 *:ring-1 *:ring-surface">
         {viewers.slice(0, SHOWN_FACES).map((person) => (
           <Avatar key={person.id} person={person} />
         ))}
       </span>
-      {viewers.length > SHOWN_FACES && `+${viewers.length - SHOWN_FACES}`}
+      {viewers.length > SHOWN_FACES && <span className="pr-1.5">+{viewers.length - SHOWN_FACES}</span>}
     </span>
   );
 }
