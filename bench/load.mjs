@@ -23,10 +23,10 @@ const megabytesIn = (folder) =>
 /** Tasks that are worked on for two turns while somebody watches, and are then archived. */
 async function applyLoad(program) {
   const socket = socketClient(program.url, bearer(program.token));
-  socket.api.project.follow.subscribe({}, {});
+  socket.api.project.follow.subscribe({}, { onData() {} });
   async function work() {
     const { address, stream } = await openChat(program, TURN);
-    const viewer = socket.api.chat.follow.subscribe(address, {});
+    const viewer = socket.api.chat.follow.subscribe(address, { onData() {} });
     await stream(TURN);
     viewer.unsubscribe();
     await program.api.tasks.archive.mutate({ taskId: address.taskId });

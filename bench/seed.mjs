@@ -35,7 +35,11 @@ export async function copyTask(db, taskId, count) {
     ...numbered('id', 'title', 'workspace_id', 'primary_session_id'),
     ...earlier('entered_step_at'),
   });
-  await copyRows(db, 'sessions', ofTask, count, numbered('id', 'task_id', 'token_hash'));
+  await copyRows(db, 'sessions', ofTask, count, {
+    ...numbered('id', 'task_id'),
+    token_hash: 'null',
+    has_runtime: 'false',
+  });
   await copyRows(db, 'attention', ofTask, count, { ...numbered('task_id'), ...earlier('since') });
   await db.exec(`
     update attention_totals set totals = totals || jsonb_build_object(

@@ -1,7 +1,8 @@
-import { and, eq, exists, gt, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, eq, exists, gt, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { clientNames } from '@/domain/observed';
 import { addTokens, type Price, type SessionUsage, type Tokens, totalTokens, type Usage } from '@/domain/usage';
+import { among } from '../db/among';
 import type { Db } from '../db/database';
 import { sessions } from '../db/schema/sessions';
 import { conversations, logs, observedSessions, prices, rollups } from '../db/schema/usage';
@@ -24,7 +25,7 @@ export interface UsageLine extends SessionUsage {
 type Scope = { taskIds: string[] } | { projectId: string };
 
 const within = (scope: Scope, table: { taskId: PgColumn; projectId: PgColumn }) =>
-  'taskIds' in scope ? inArray(table.taskId, scope.taskIds) : eq(table.projectId, scope.projectId);
+  'taskIds' in scope ? among(table.taskId, scope.taskIds) : eq(table.projectId, scope.projectId);
 
 const total = (column: PgColumn) => sql`sum(${column})`.mapWith(Number);
 
