@@ -45,7 +45,9 @@ export function Transcript({ session, task }: { session: Session; task: Task }) 
         role="log"
         aria-label={t('transcript')}
         aria-live="off"
-        className="flex-1 overflow-y-auto overflow-x-hidden [overflow-anchor:none]"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else that takes the focus
+        tabIndex={0}
+        className="flex-1 overflow-y-auto overflow-x-hidden -outline-offset-2 [overflow-anchor:none]"
       >
         <div ref={content} className="mx-auto max-w-3xl px-4 pt-3 pb-2 md:px-5">
           {firstPosition > 1 && (

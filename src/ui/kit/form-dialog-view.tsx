@@ -62,7 +62,7 @@ export default function FormDialogView({
               <footer className="flex flex-col gap-3 border-t px-5 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))]">
                 <ErrorNote error={action.error} />
                 {remedy}
-                <div className="flex justify-end gap-2 max-md:*:flex-1 max-md:*:whitespace-nowrap">
+                <div className="flex justify-end gap-2 max-md:*:flex-1 max-md:*:whitespace-nowrap max-md:*:min-w-fit!">
                   <Button onClick={onClose}>{closeLabel ?? t('cancel')}</Button>
                   <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>
                     {submitLabel}

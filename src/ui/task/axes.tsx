@@ -14,6 +14,7 @@ import {
   TriangleAlert,
   Unplug,
 } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Control, Execution, Outcome, Task } from '@/domain/task';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
@@ -77,7 +78,7 @@ function CheckCount({ task: { proof } }: { task: Task }) {
 }
 
 /** All three, side by side: an agent that finished has not thereby succeeded. */
-export function AxesBar({ task }: { task: Task }) {
+export function AxesBar({ task, children }: { task: Task; children?: ReactNode }) {
   const t = useTranslations();
   const execution = task.execution ?? 'none';
   const axes = [
@@ -86,8 +87,11 @@ export function AxesBar({ task }: { task: Task }) {
     { name: 'control', look: controlLooks[task.control], word: t(`axes.controls.${task.control}`) },
   ] as const;
   return (
-    <section aria-label={t('axes.title')} className="shrink-0 border-b bg-canvas px-4 py-1.5 text-xs">
-      <dl className="flex gap-x-3 max-md:justify-between md:gap-x-7">
+    <section
+      aria-label={t('axes.title')}
+      className="flex shrink-0 items-center gap-4 border-b bg-canvas px-4 py-1.5 text-xs"
+    >
+      <dl className="flex min-w-0 flex-1 gap-x-3 max-md:justify-between md:gap-x-7">
         {axes.map(({ name, look, word }) => (
           <div key={name} className="flex min-w-0 gap-x-2 max-md:flex-col">
             <dt className="text-muted max-md:text-[11px]">{t(`axes.${name}`)}</dt>
@@ -98,6 +102,7 @@ export function AxesBar({ task }: { task: Task }) {
           </div>
         ))}
       </dl>
+      {children}
     </section>
   );
 }

@@ -35,7 +35,7 @@ export function HoldBanner({ task }: { task: Task }) {
         {blocked}
         <Banner
           look={{ icon: reason === 'proof' && !isCleared ? outcomeLooks.finding.icon : Hand, tone: 'warn' }}
-          title={t(isCleared ? 'status.held' : `hold.title.${reason}`)}
+          title={t(isCleared ? 'status.held' : `hold.title.${reason}`, { step: step.name })}
           hint={isCleared ? t('gate.cleared', { step: step.name }) : t(`hold.reason.${reason}`)}
         >
           {mayMove && (

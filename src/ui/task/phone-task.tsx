@@ -29,11 +29,12 @@ export function PhoneTask({ task }: { task: Task }) {
         <BackLink href={runHref ?? '/'} label={runHref ? backToRun : t('back')} />
         <TaskStatusIcon task={task} />
         <h1 className="wrap-anywhere mx-2 line-clamp-2 flex-1 font-semibold text-sm leading-tight">{task.title}</h1>
-        <Viewers taskId={task.id} />
         <StepPicker task={task} />
         <TaskMenu task={task} offersPalette />
       </header>
-      <AxesBar task={task} />
+      <AxesBar task={task}>
+        <Viewers taskId={task.id} />
+      </AxesBar>
       <div className="relative flex min-h-0 flex-1 flex-col">
         {/* The chat stays laid out beneath another panel, so that it keeps its place. */}
         <div inert={current !== 'chat'} className="flex min-h-0 flex-1 flex-col inert:invisible">

@@ -59,7 +59,7 @@ export const tasks = {
   },
   hold: {
     title: {
-      proof: 'Not proven',
+      proof: 'Cannot move to {step} yet',
       sign_off: 'Needs sign-off',
       approval: 'Waiting for your approval',
       signal: 'Waiting for you',

@@ -57,7 +57,7 @@ export const tasks = {
   },
   hold: {
     title: {
-      proof: '尚未证实',
+      proof: '暂时无法移到“{step}”',
       sign_off: '需要签核',
       approval: '等待你批准',
       signal: '等待你处理',

@@ -1,0 +1,99 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { expect } from '@playwright/test';
+import { button } from '../support/fixtures.js';
+import { layoutFaults } from './layout-faults.js';
+
+/** With this folder named, each stop leaves a picture in it. */
+const { SCREENSHOTS } = process.env;
+
+const POPUPS = '[role=dialog], [role=menu]';
+
+/** A fade would be measured as poor contrast. */
+function stopMotion() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('*, ::before, ::after { animation: none !important; transition: none !important }');
+  document.adoptedStyleSheets = [sheet];
+}
+
+const routes = readdirSync('src/app', { recursive: true })
+  .filter((file) => file.endsWith('page.tsx'))
+  .map((file) => `/${file}`.replace(/\/\(.+?\)|\/page\.tsx/g, '') || '/');
+
+/** Looks at one screen after another, and keeps what is wrong with them. */
+export class Tour {
+  /** The stops at which each fault was seen. */
+  faults = new Map();
+  paths = new Set();
+  stops = 0;
+
+  static async start(page, url, isPhone) {
+    await page.addInitScript(stopMotion);
+    if (isPhone) await page.setViewportSize({ width: 360, height: 740 });
+    return Object.assign(new Tour(), { page, url, isPhone });
+  }
+
+  open = (path) => this.page.goto(this.url + path);
+
+  /** `sign` is the text or the locator that shows that the screen has arrived. */
+  async stop(name, sign) {
+    const { page, isPhone } = this;
+    const shown = typeof sign === 'string' ? page.getByText(sign) : sign;
+    await expect(shown.filter({ visible: true }).first(), name).toBeVisible();
+    await expect(page.locator('[role=status].animate-appear-late:visible'), `${name} has loaded`).toHaveCount(0);
+    this.paths.add(new URL(page.url()).pathname);
+    const file = `${isPhone ? 'phone' : 'desktop'}-${String(++this.stops).padStart(3, '0')}-${name.replace(/\W+/g, '-')}`;
+
+    const found = await page.evaluate(layoutFaults, isPhone);
+    // What lies beneath a dialog or a menu has had a stop of its own.
+    const scope = (await page.locator(POPUPS).count()) > 0 ? POPUPS : 'html';
+    // Only colours differ between the themes, so the second needs only the rules about them.
+    const schemes = this.stops % 2 ? ['light', 'dark'] : ['dark', 'light'];
+    for (const colorScheme of schemes) {
+      await page.emulateMedia({ colorScheme });
+      const isFirst = colorScheme === schemes[0];
+      if (SCREENSHOTS && isFirst) await page.screenshot({ path: join(SCREENSHOTS, `${file}.png`) });
+      const axe = new AxeBuilder({ page })
+        .include(scope)
+        .setLegacyMode()
+        .options({ resultTypes: ['violations'] });
+      const { violations } = await (isFirst ? axe : axe.withRules(['color-contrast', 'link-in-text-block'])).analyze();
+      for (const { id, nodes } of violations.filter(({ impact }) => impact === 'serious' || impact === 'critical'))
+        found.push(...nodes.map(({ html, any }) => `${id}: ${html.slice(0, 160)} ${any[0]?.message ?? ''}`));
+    }
+    for (const fault of new Set(found)) this.faults.set(fault, [...(this.faults.get(fault) ?? []), name]);
+  }
+
+  /** Opens a dialog by a button's name or by a locator, stops there, and closes it. */
+  async dialog(opener, sign) {
+    const dialog = this.page.getByRole('dialog');
+    await (typeof opener === 'string' ? button(this.page, opener).first() : opener).click();
+    await this.stop(await dialog.getByRole('heading').first().textContent(), sign ? dialog.getByText(sign) : dialog);
+    await button(dialog, 'Close').click();
+    await expect(dialog).toBeHidden();
+  }
+
+  /** Stops at a button's menu, and then at the dialog of each of the named items. */
+  async menu(name, ...items) {
+    const { page } = this;
+    const trigger = button(page, name).first();
+    await trigger.click();
+    await this.stop(`${name} menu`, page.getByRole('menu'));
+    await page.keyboard.press('Escape');
+    await expect(page.getByRole('menu')).toBeHidden();
+    for (const item of items) {
+      await trigger.click();
+      await this.dialog(page.getByRole('menuitem', { name: item }));
+    }
+  }
+
+  report() {
+    const isVisited = (route) =>
+      [...this.paths].some((path) => new RegExp(`^${route.replace(/\[\w+\]/g, '[^/]+')}$`).test(path));
+    return [
+      ...[...this.faults].map(([fault, stops]) => `${fault} (at ${stops.join('; ')})`),
+      ...routes.filter((route) => !isVisited(route)).map((route) => `not visited: ${route}`),
+    ];
+  }
+}
