@@ -36,7 +36,7 @@ test('a refused move says so, and its override is on the receipt', async ({ page
   await button(page, 'See proof').click();
   await expect(region(page, 'Output')).toHaveText('<b>3 problems</b>');
 
-  await button(region(page, 'Not proven'), 'Override…').click();
+  await button(region(page, 'Cannot move to Done yet'), 'Override…').click();
   await page.getByLabel('Reason').fill('The linter is wrong here');
   await button(dialog(page), 'Override and complete').click();
   await expect(verdict(page)).toContainText(
@@ -168,10 +168,15 @@ test('a suggested check and a CI token are made in Settings, and a task needs no
   scratch,
 }) => {
   const path = scratch.repository({ 'package.json': '{"scripts": {"test": "true"}}' }, 'site');
-  await program.api.project.saveRepository.mutate({ path });
+  const repository = await program.api.project.saveRepository.mutate({ path });
   await app.open('/settings');
   await button(page, 'Add the check npm test').click();
   await expect(button(region(page, 'Checks of site'), 'Edit npm test')).toBeVisible();
+  const elsewhere = { repositoryId: repository.id, check: { kind: 'file', name: 'Notes', path: 'notes.md' } };
+  const { checkId } = await program.api.proof.saveRepositoryCheck.mutate(elsewhere);
+  await expect(button(page, 'Edit Notes')).toBeVisible();
+  await program.api.proof.removeCheck.mutate({ checkId });
+  await expect(button(page, 'Edit Notes')).toBeHidden();
 
   await page.getByRole('link', { name: 'Connections' }).click();
   await button(page.getByRole('region', { name: 'CI tokens' }), 'New token').click();

@@ -23,21 +23,12 @@ export function AddCheck({ onSave }: { onSave: SaveCheck }) {
   );
 }
 
-export function CheckActions({
-  check,
-  onSave,
-  onRemoved,
-}: {
-  check: Check;
-  onSave: SaveCheck;
-  onRemoved?(): Promise<unknown>;
-}) {
+export function CheckActions({ check, onSave }: { check: Check; onSave: SaveCheck }) {
   const t = useTranslations('checks');
   const { id, name } = check;
   const [isEditing, setIsEditing] = useState(false);
   async function remove() {
     await api.proof.removeCheck.mutate(keyed({ checkId: id }));
-    await onRemoved?.();
     toast.success(t('removed'));
   }
   return (

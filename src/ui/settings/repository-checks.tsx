@@ -1,5 +1,6 @@
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
+import { useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Repository } from '@/domain/live';
 import { api, keyed } from '@/store/api';
@@ -14,15 +15,17 @@ import { repositoryChecksQuery } from '../proof/repository-checks-query';
 import { useHasRole } from '../shell/me';
 
 /** The checks that every task of a repository has. */
-export function RepositoryChecks({ repository: { id: repositoryId, name } }: { repository: Repository }) {
+export function RepositoryChecks({ repository }: { repository: Repository }) {
+  const { id: repositoryId, name } = repository;
   const t = useTranslations();
   const isOwner = useHasRole('owner');
-  const { data, error, refetch } = useQuery(repositoryChecksQuery(repositoryId));
-  const save: SaveCheck = (input) =>
-    api.proof.saveRepositoryCheck.mutate(keyed({ repositoryId, ...input })).then(() => refetch());
+  const queries = useQueryClient();
+  const { data, error } = useQuery(repositoryChecksQuery(repositoryId));
+  // The server sends the repository anew whenever somebody changes its checks.
+  useEffect(() => void queries.invalidateQueries(repositoryChecksQuery(repository.id)), [queries, repository]);
+  const save: SaveCheck = (input) => api.proof.saveRepositoryCheck.mutate(keyed({ repositoryId, ...input }));
   const accept = useAction(async (argv: string[]) => {
     await api.proof.saveRepositoryCheck.mutate(keyed({ repositoryId, check: { kind: 'command' as const, argv } }));
-    await refetch();
     toast.success(t('checks.saved'));
   });
   if (!data) return <ErrorNote error={error} />;
@@ -44,7 +47,7 @@ export function RepositoryChecks({ repository: { id: repositoryId, name } }: { r
                   )}
                 </span>
               </div>
-              {isOwner && <CheckActions check={check} onSave={save} onRemoved={refetch} />}
+              {isOwner && <CheckActions check={check} onSave={save} />}
             </li>
           ))}
         </ul>

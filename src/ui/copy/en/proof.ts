@@ -248,7 +248,8 @@ export const proof = {
     noChecks: 'No checks yet, so its tasks can be signed off but not verified.',
     suggestion: 'Add the check {command}',
     protectedPaths: 'Protected paths',
-    protectedHint: 'Patterns, one on each line. A change to one is a finding that a person must resolve.',
+    protectedHint:
+      'Patterns, one on each line. A change to one is a finding that a person must resolve. !FILE exempts a file.',
     browserOnly: 'Take decisions from a browser only',
     browserOnlyHint:
       'Sign-offs, overrides and approvals from the CLI are refused, since an agent on the server could run it.',

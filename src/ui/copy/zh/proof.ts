@@ -237,7 +237,7 @@ export const proof = {
     noChecks: '还没有检查，因此其任务只能签核，无法验证。',
     suggestion: '添加检查 {command}',
     protectedPaths: '受保护的路径',
-    protectedHint: '匹配模式，每行一个。改动这些路径会记为问题，必须由人工解决。',
+    protectedHint: '匹配模式，每行一个。改动这些路径会记为问题，必须由人工解决。用 !FILE 可豁免某个文件。',
     browserOnly: '只接受在浏览器中做出的决定',
     browserOnlyHint: '来自命令行的签核、强制完成和批准都会被拒绝，因为服务器上的智能体也能运行命令行。',
   },
