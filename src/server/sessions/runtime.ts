@@ -15,6 +15,7 @@ import { digest, newSecret } from '../secret';
 import type { Footing } from '../workspaces/workspaces';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
 import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
+import { OutputMeter } from './output-meter';
 import { countIdleTurn } from './progress';
 import { buildPrompt } from './prompt';
 import { hasQueued } from './queue';
@@ -25,7 +26,7 @@ import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { type Notice, noticeDraft, putMessage } from './transcript';
 import { TranscriptWriter } from './transcript-writer';
 import { endTurn, letGo, startNextTurn, wake } from './turns';
-import { answerUnattended, OutputMeter } from './unattended';
+import { answerUnattended } from './unattended';
 
 const STOP_GRACE_MS = 5000;
 const SILENCE_MS = 120_000;
