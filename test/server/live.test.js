@@ -37,7 +37,7 @@ const test = base.extend({
       log,
       stream,
       emit: (...events) => log.commit(async (tx) => events.map((event) => tx.emit(stream, event))),
-      open: (cursor) => follow(log, stream, async () => 'state', { cursor, signal: end.signal }),
+      open: (cursor, sendNow) => follow(log, stream, async () => 'state', { cursor, sendNow, signal: end.signal }),
     });
     end.abort();
   },
@@ -66,6 +66,48 @@ test('concurrent commits get a gapless sequence, and a rollback takes no number'
   const events = await take(frames, 40);
   expect(events.map(({ cursor }) => cursor)).toEqual(range(40));
   expect(events.map(({ event }) => event).sort((a, b) => a - b)).toEqual(range(40));
+});
+
+test('a frame that is sent at once is not yielded too, and overtakes none that was declined', async ({ feed }) => {
+  const seen = [];
+  const frames = feed.open(0, ({ event }) => event % 3 !== 0 && seen.push(`sent ${event}`) > 0);
+  await frames.next();
+  const declined = frames.next();
+  await feed.emit(1, 2, 3, 4);
+  for (const { event } of [(await declined).value, ...(await take(frames, 1))]) seen.push(`yielded ${event}`);
+  void frames.next();
+  await feed.emit(5);
+  expect(seen).toEqual(['sent 1', 'sent 2', 'yielded 3', 'yielded 4', 'sent 5']);
+});
+
+test('subscriptions that share a socket each get their own frames, until they stop', async ({
+  newTask,
+  agent,
+  server,
+  scratch,
+}) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  const { api, sockets } = server.socket(scratch);
+  const address = { ...task.ref, sessionId: (await task.transcript()).sessionId };
+  const heard = [[], []];
+  const [first] = heard.map((frames) => api.chat.follow.subscribe(address, { onData: (frame) => frames.push(frame) }));
+  const spoken = () =>
+    heard.map((frames) => frames.flatMap(({ data }) => (data.type === 'text' ? data.span.text : [])));
+  await expect.poll(() => heard.every((frames) => frames.some(({ data }) => data.type === 'tails'))).toBe(true);
+  turn.say('Both');
+  await expect.poll(task.log).toContain('agent: Both');
+  await expect.poll(spoken).toEqual([['Both'], ['Both']]);
+
+  first.unsubscribe();
+  await api.project.me.query();
+  const onTheWire = [];
+  sockets.at(-1).on('message', (message) => onTheWire.push(`${message}`));
+  turn.say(' and one').end();
+  await task.settled();
+  await expect.poll(spoken).toEqual([['Both'], ['Both', ' and one']]);
+  expect(onTheWire.filter((message) => /"type":"text"/.test(message))).toHaveLength(1);
+  for (const { id, data } of heard[1].filter(({ data }) => data.cursor)) expect(id).toBe(`${data.cursor}`);
 });
 
 test('a cursor gets the backlog; one that is too old, or from the future, gets a snapshot', async ({ feed }) => {

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { applyWSSHandler } from '@trpc/server/adapters/ws';
@@ -9,6 +8,7 @@ import type { Services } from '../services';
 import { credentialsOfUpgrade } from './credentials';
 import { errorBody, httpStatus, toAppError } from './errors';
 import type { RequestGuard } from './request-guard';
+import { encoder, Outlet } from './trpc/outlet';
 import type { Context } from './trpc/procedure';
 import { appRouter } from './trpc/router';
 
@@ -25,12 +25,11 @@ export function createSockets(services: Services, guard: RequestGuard) {
     wss: server,
     router: appRouter,
     keepAlive: { enabled: true, pingMs: 30_000, pongWaitMs: 30_000 },
-    createContext: ({ req }): Context => ({
+    experimental_encoder: encoder,
+    createContext: ({ req, res }): Context => ({
       services,
       credentials: credentialsOfUpgrade(req),
-      async writable(signal) {
-        if (req.socket.writableNeedDrain) await once(req.socket, 'drain', { signal });
-      },
+      outlet: new Outlet(res, req.socket),
     }),
   });
 

@@ -11,6 +11,8 @@ const BUFFERED_FRAMES = 1000;
 export interface FollowOptions {
   cursor?: number;
   signal: AbortSignal;
+  /** Offered each frame that comes while the reader waits for one. A frame that it takes is not yielded. */
+  sendNow?(frame: Broadcast): boolean;
 }
 
 /**
@@ -26,10 +28,18 @@ export async function* follow<Snapshot, Event>(
   let { cursor } = options;
   let buffer: Broadcast[] = [];
   let behind = true;
-  let wake = () => {};
-  const onAbort = () => wake();
-  options.signal.addEventListener('abort', onAbort);
+  let waiting: (() => void) | null = null;
+  function wake() {
+    waiting?.();
+    waiting = null;
+  }
+  const isNext = (frame: Broadcast) => frame.type !== 'event' || frame.cursor === (cursor ?? 0) + 1;
+  options.signal.addEventListener('abort', wake);
   const stopListening = log.hub.listen(stream.id, (frame) => {
+    if (waiting && isNext(frame) && options.sendNow?.(frame)) {
+      if (frame.type === 'event') cursor = frame.cursor;
+      return;
+    }
     if (buffer.length >= BUFFERED_FRAMES) behind = true;
     else buffer.push(frame);
     wake();
@@ -51,11 +61,11 @@ export async function* follow<Snapshot, Event>(
       const frame = buffer.shift();
       if (!frame) {
         await new Promise<void>((resolve) => {
-          wake = resolve;
+          waiting = resolve;
         });
       } else if (frame.type !== 'event') {
         yield frame;
-      } else if (frame.cursor === (cursor ?? 0) + 1) {
+      } else if (isNext(frame)) {
         cursor = frame.cursor;
         yield { ...frame, event: frame.event as Event };
       } else if (frame.cursor > (cursor ?? 0)) {
@@ -64,7 +74,7 @@ export async function* follow<Snapshot, Event>(
     }
   } finally {
     stopListening();
-    options.signal.removeEventListener('abort', onAbort);
+    options.signal.removeEventListener('abort', wake);
   }
 }
 

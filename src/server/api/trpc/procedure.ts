@@ -5,12 +5,13 @@ import type { FollowOptions } from '../../live/follow';
 import type { Services } from '../../services';
 import type { Credentials } from '../../team/authenticator';
 import { toAppError } from '../errors';
+import type { Outlet } from './outlet';
 
 export interface Context {
   services: Services;
   credentials: Credentials;
-  /** Over a socket: resolves once the client has taken what was sent to it. */
-  writable?(signal: AbortSignal): Promise<void>;
+  /** Only over a socket. */
+  outlet?: Outlet;
 }
 
 const trpcCodes = {
@@ -69,11 +70,20 @@ export async function* relay<Frame extends { type: string; cursor?: number }>(
 ) {
   const { ctx, input, signal = new AbortController().signal } = call;
   let cursor = input.lastEventId ? Number(input.lastEventId) : undefined;
+  let send: ReturnType<Outlet['after']> | undefined;
+  function sendNow(frame: { type: string; cursor?: number }) {
+    if (!send?.(String(frame.cursor ?? cursor ?? 0), frame)) return false;
+    cursor = frame.cursor ?? cursor;
+    return true;
+  }
   try {
-    for await (const frame of await open({ cursor, signal })) {
+    for await (const frame of await open({ cursor, signal, sendNow })) {
       cursor = frame.cursor ?? cursor;
-      yield tracked(String(cursor ?? 0), frame);
-      await ctx.writable?.(signal);
+      // A copy, by which the outlet knows this subscription from others that got the same frame.
+      const sent = { ...frame };
+      yield tracked(String(cursor ?? 0), sent);
+      send ??= ctx.outlet?.after(sent);
+      await ctx.outlet?.drained(signal);
     }
   } catch (error) {
     if (!signal.aborted) throw asTrpcError(error, ctx);
