@@ -45,12 +45,19 @@ async function sizesAtRest({ server, dataDir }) {
   return { memory: median(memory), tables, log };
 }
 
+/** PGlite forgets its statistics when it stops, so the dead rows are those that a further vacuum reports. */
 async function countRows(db) {
-  const { rows } = await db.query(`
-    select (select count(*) from events)::int as kept, (select max(ordinal) from events)::int as written,
-      sum(n_dead_tup)::int as dead, sum(n_tup_upd + n_tup_del)::int as replaced
-    from pg_stat_user_tables`);
-  return rows[0];
+  const { rows } = await db.query('select count(*)::int as kept, max(ordinal)::int as written from events');
+  const counts = { ...rows[0], dead: 0, live: 0 };
+  function onNotice({ message }) {
+    const [, removed = 0, remaining = 0] =
+      /finished vacuuming "postgres\.public\..*tuples: (\d+) removed, (\d+) remain/s.exec(message) ?? [];
+    counts.dead += Number(removed);
+    counts.live += Number(remaining);
+  }
+  await db.exec('vacuum (verbose, disable_page_skipping)', { onNotice });
+  if (counts.live === 0) throw new Error('The vacuum reported no rows.');
+  return counts;
 }
 
 export default async function measure(scratch) {
@@ -59,12 +66,12 @@ export default async function measure(scratch) {
   const one = await sizesAtRest(program);
   for (const _ of range(LOADS - 1)) await applyLoad(program);
   const ten = await sizesAtRest(program);
-  const { kept, written, dead, replaced } = await withDatabase(program, countRows);
+  const { kept, written, dead, live } = await withDatabase(program, countRows);
   return [
     row('Memory after ten loads', ten.memory, ['after one', one.memory], 1.3, 'MB'),
     row('Tables and indexes', ten.tables, ['after one', one.tables], 'none', 'MB'),
     row('Write-ahead log', ten.log, ['after one', one.log], 'none', 'MB'),
     row('Events kept', kept, ['written', written], 'pruned', ''),
-    row('Dead rows', dead, ['updated or deleted', replaced], 'vacuumed', ''),
+    row('Dead rows', dead, ['live', live], 'vacuumed', ''),
   ];
 }
