@@ -1,4 +1,4 @@
-import { mkdir, open, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 import { AppError, messageOf } from '@/domain/error';
@@ -8,6 +8,10 @@ export type DataFolder = Awaited<ReturnType<typeof lockDataFolder>>;
 
 export const DATABASE_FOLDER = 'database';
 const LOCK_FILE = 'server.lock';
+const PLACE_FILE = 'postgresql';
+
+/** The PostgreSQL database that holds this folder's data; null if the embedded one does. */
+export const notedPlace = (path: string) => readFile(join(path, PLACE_FILE), 'utf8').catch(() => null);
 
 export async function isDataFolderInUse(path: string) {
   const lock = await open(join(path, LOCK_FILE), 'r+').catch(() => null);
@@ -49,6 +53,10 @@ export async function lockDataFolder(path: string) {
     async announce(api: LocalApi) {
       await writeFile(`${localApi}.new`, JSON.stringify(api), { mode: 0o600 });
       await rename(`${localApi}.new`, localApi);
+    },
+    async notePlace(place: string | null) {
+      if (place === (await notedPlace(root))) return;
+      await (place ? writeFile(join(root, PLACE_FILE), place) : rm(join(root, PLACE_FILE)));
     },
     async release() {
       await rm(localApi, { force: true });

@@ -59,6 +59,7 @@ export async function startServer(options: ServerOptions) {
       fatal.abort(error),
     );
     closers.push(database.close);
+    await folder.notePlace(database.place);
     const backup = await upgrade(database.client, folder.backups);
     if (backup) logger.info({ backup }, 'The database was backed up, and then upgraded');
 
@@ -109,6 +110,8 @@ export async function startServer(options: ServerOptions) {
     const guard = new RequestGuard(host, publicUrl);
     const sockets = createSockets(services, guard);
     closers.push(() => Promise.all([sockets.close(), listener.finish()]));
+    // First of all, or a database that is away would keep the agents from being ended.
+    closers.push(database.stopWaiting);
     listener.serve(createApp(services, guard).fetch, sockets.upgrade);
 
     const claimToken = await accounts.issueClaimToken();

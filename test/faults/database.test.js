@@ -1,10 +1,11 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import postgres from 'postgres';
 import { expect } from 'vitest';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { addPuppet } from '../support/puppet.js';
 import { startCluster } from './support/cluster.js';
-import { afterMoreWork, survives } from './support/invariants.js';
+import { afterMoreWork, patiently, survives } from './support/invariants.js';
 import { FaultyProxy } from './support/proxy.js';
 import { randomFor } from './support/random.js';
 import { rounds, World } from './support/world.js';
@@ -34,11 +35,69 @@ test('PostgreSQL is restarted, crashes, and loses its answers to commits', async
   });
 });
 
-test('a commit whose answer is lost counts once, and what follows from it happens', async ({ scratch }) => {
+async function behindAProxy(scratch) {
   const cluster = await startCluster(scratch);
   const link = await FaultyProxy.start(scratch, cluster.port);
   const program = await Program.create(scratch, {}, { postgresUrl: cluster.url.replace(cluster.port, link.port) });
-  const agent = await addPuppet(await program.serve(), scratch);
+  return { cluster, link, program, agent: await addPuppet(await program.serve(), scratch) };
+}
+
+test('what an agent says while PostgreSQL is away is stored once it is back', async ({ scratch }) => {
+  const { cluster, program, agent } = await behindAProxy(scratch);
+  const task = await TaskHandle.create(program, scratch, agent.id);
+  const turn = (await agent.nextTurn()).say('Before');
+  await expect.poll(task.log).toContain('agent: Before');
+  await cluster.stop('immediate');
+  const refused = new Promise((seen) =>
+    program.server.stderr.on('data', (line) => /Could not store/.test(line) && seen()),
+  );
+  turn.say(' and during').end();
+  await refused;
+  await cluster.start();
+  await expect.poll(task.get, patiently).toMatchObject({ step: 'Review' });
+  expect(await task.log()).toEqual(['user: Do it', 'agent: Before and during']);
+});
+
+test('a server that is stopped while a commit’s fate is unknown still ends its agents', async ({ scratch }) => {
+  const { link, program, agent } = await behindAProxy(scratch);
+  await TaskHandle.create(program, scratch, agent.id);
+  const turn = await agent.nextTurn();
+  await new Promise((isAway) => {
+    link.cutsAt = (reply, { lastSent }) => {
+      if (!reply.includes('COMMIT\0') || !lastSent.includes('Unsure')) return false;
+      link.cutsAt = () => true;
+      isAway();
+      return true;
+    };
+    turn.say('Unsure');
+  });
+  expect((await program.kill('SIGTERM')).exitCode).toBe(0);
+  await turn.peer.closed;
+});
+
+test('a server whose connection is cut on its side only takes its lock again', async ({ scratch }) => {
+  const { cluster, link, program } = await behindAProxy(scratch);
+  const sql = postgres(cluster.url);
+  scratch.cleanups.push(() => sql.end());
+  const holder = async () => (await sql`select pid from pg_locks where locktype = 'advisory' and granted`)[0]?.pid;
+  const before = await holder();
+  link.dropNearEnds();
+  await expect.poll(async () => ![before, undefined].includes(await holder()), patiently).toBe(true);
+  expect((await program.api.tasks.list.query({})).items).toEqual([]);
+});
+
+test('after a move to PostgreSQL, the embedded data does not pass for a backup', async ({ scratch }) => {
+  const { program } = await behindAProxy(scratch);
+  await program.kill('SIGTERM');
+  const embedded = async (...args) => JSON.parse((await program.run(['--json', ...args], { DATABASE_URL: '' })).stdout);
+  expect((await embedded('backup', 'nightly')).error.message).toMatch(/in PostgreSQL, at 127.*Set DATABASE_URL/);
+  const { file, rows } = await program.json('backup', 'nightly');
+  await embedded('restore', file);
+  expect(await embedded('backup', 'nightly')).toMatchObject({ rows });
+});
+
+test('a commit whose answer is lost counts once, and what follows from it happens', async ({ scratch }) => {
+  const { link, program, agent } = await behindAProxy(scratch);
   let lost = 0;
   link.cutsAt = (reply, { lastSent }) => reply.includes('COMMIT\0') && /insert into "/.test(lastSent) && ++lost;
 

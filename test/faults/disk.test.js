@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, statfsSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -30,12 +30,9 @@ test.for(databases)('the disk fills up and is freed, on %s', async (database, { 
     for (let round = rounds({ short: 1, long: 8 }); round > 0; round--) {
       await afterMoreWork(world, 4 + random.below(6));
       await pause(random.below(600));
-      const { bavail, bsize } = statfsSync(disk);
-      // Some room may be left, so that not always the same write is the first to fail.
-      await execa('fallocate', ['-l', `${(bavail - random.below(8)) * bsize}`, ballast], { reject: false });
-      await execa('dd', ['if=/dev/zero', `of=${ballast}.rest`, 'bs=4k', 'count=64'], { reject: false });
+      await expect(execa('dd', ['if=/dev/zero', `of=${ballast}`, 'bs=64k'])).rejects.toThrow('No space left');
       await pause(2000 + random.below(2000));
-      for (const file of [ballast, `${ballast}.rest`]) rmSync(file, { force: true });
+      rmSync(ballast);
 
       // A database that cannot write its log shuts down. Whoever freed the disk starts it again.
       await world.cluster?.start().catch(() => {});

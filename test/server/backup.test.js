@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, vi } from 'vitest';
 import { processTable } from '@/server/process/process-table';
-import { apiClient, bearer, failureOf } from '../support/clients.js';
+import { apiClient, bearer, failureOf, socketClient } from '../support/clients.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { addPuppet } from '../support/puppet.js';
@@ -87,7 +87,36 @@ test('every value survives the way from the embedded database to the one under t
     }
     return tables;
   };
-  expect(tablesOf(file)).toMatchObject(tablesOf(sample));
+  const { streams, ...others } = tablesOf(sample);
+  expect(tablesOf(file)).toMatchObject({ ...others, streams: streams.map(({ head, ...stream }) => stream) });
+});
+
+test('a restore ends what a killed server left, and gives an open page a snapshot', async ({ scratch }) => {
+  const program = await (await Program.create(scratch)).serve();
+  const title = 'Line\u2028and paragraph\u2029separators';
+  await addTask(program, title);
+  const { file } = await program.json('backup', 'earlier');
+  expect(linesOf(file).join()).not.toMatch(/[\u2028\u2029]/);
+  const firstFrame = (lastEventId) => {
+    const socket = socketClient(program.url, bearer(program.token));
+    return new Promise((onData) => socket.api.project.follow.subscribe({ lastEventId }, { onData })).finally(
+      socket.close,
+    );
+  };
+  const agent = await addPuppet(program, scratch);
+  agent.argv = ['sh', '-c', 'trap "" HUP; "$@"; sleep 600', 'agent', ...agent.argv];
+  await program.api.agents.save.mutate({ id: agent.id, argv: agent.argv });
+  await TaskHandle.create(program, scratch, agent.id);
+  const { group } = await processTable.inspect((await agent.nextTurn()).peer.pid);
+  const { id: cursor } = await firstFrame();
+  await program.kill('SIGKILL');
+  expect(await processTable.inspect(group)).not.toBeNull();
+
+  await program.json('restore', file, '--replace');
+  expect(await processTable.inspect(group)).toBeNull();
+  expect(await titlesOn(await program.serve())).toEqual([title]);
+  for (let count = 0; count < Number(cursor); count++) await addTask(program, 'Later');
+  expect((await firstFrame(cursor)).data.type).toBe('snapshot');
 });
 
 test('a backup amid changes is of one moment, and its copy leaves the running agents alone', async ({ scratch }) => {

@@ -199,7 +199,7 @@ test('every door is listed, and lets in only whom it should', { timeout: 600_000
   });
   expect(await contentsOf(server, ours.projectId)).toEqual(before);
 
-  const isLetIn = (code) => ['ok', 'not_found', 'conflict', 'precondition'].includes(code);
+  const isLetIn = (code) => ['ok', 'not_found', 'conflict', 'precondition', 'unavailable'].includes(code);
   expect({
     viewer: await surprises(viewer, within('viewer'), isLetIn),
     member: await surprises(member, within('member'), isLetIn),

@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { eq } from 'drizzle-orm';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { parse } from 'yaml';
-import { members } from '@/server/db/schema/team';
 import { failureOf } from '../support/clients.js';
 import { kandevDatabase } from '../support/kandev-database.js';
 import { Program } from '../support/program.js';
@@ -45,35 +43,6 @@ test('references and unknown keys pass through the database to the export', asyn
   const exported = new Map(Object.entries(document.workflows[0].steps[1]));
   for (const [key, value] of Object.entries(step)) expect(exported.get(key)).toEqual(value);
   expect(JSON.stringify(parse(yaml))).toBe(JSON.stringify(document));
-});
-
-test('a viewer exports, a member imports and syncs, and only an owner names a path', async ({ server, project }) => {
-  const { db, accounts, authenticator } = server.services;
-  const { userId } = await authenticator.identify({ bearer: authenticator.localToken });
-  const become = async (role) => {
-    await db.update(members).set({ role }).where(eq(members.userId, userId));
-    accounts.revision++;
-  };
-  onTestFinished(() => become('owner'));
-  const { workflowFiles: files, workflowSync: sync } = project.api;
-  const calls = {
-    export: () => files.export.query({ workflow: 'Standard' }),
-    status: () => sync.get.query(),
-    preview: () => files.preview.mutate(sample('v2-dormant')),
-    import: () => files.import.mutate(sample('v2-dormant')),
-    run: () => sync.run.mutate(),
-    previewKandev: () => files.previewKandev.query({ path: `${server.dataDir}/none` }),
-    importKandev: () => files.importKandev.mutate({ path: `${server.dataDir}/none` }),
-    set: () => sync.set.mutate({ repository: `${server.dataDir}/none` }),
-    remove: () => sync.remove.mutate(),
-  };
-  const allowed = async (role) => {
-    await become(role);
-    const failures = await Promise.all(Object.values(calls).map((call) => failureOf(call())));
-    return Object.keys(calls).filter((_, index) => failures[index]?.code !== 'forbidden');
-  };
-  expect(await allowed('viewer')).toEqual(['export', 'status']);
-  expect(await allowed('member')).toEqual(['export', 'status', 'preview', 'import', 'run']);
 });
 
 test('the CLI imports, exports, lists and syncs', async ({ server, scratch }) => {

@@ -70,6 +70,10 @@ export async function* readEntries(path: string) {
   if (stated !== rows) throw damaged(path, 'rows are missing');
 }
 
+/** From Node 24 on, readline also ends a line at these two separators, which JSON leaves as they are. */
+const asLine = (value: Header | Entry) =>
+  `${JSON.stringify(value).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`;
+
 async function sync(path: string) {
   const file = await open(path, 'r');
   await file.sync().finally(() => file.close());
@@ -82,7 +86,7 @@ export async function writeEntries(path: string, groups: AsyncIterable<(Header |
     throw new AppError('conflict', `${path} exists, and is not a Taskproof backup. Name another file.`);
 
   async function* text() {
-    for await (const group of groups) yield group.map((line) => `${JSON.stringify(line)}\n`).join('');
+    for await (const group of groups) yield group.map(asLine).join('');
   }
   const draft = `${path}.${newId('draft')}`;
   try {

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Sql } from 'postgres';
+import { pino } from 'pino';
 import { AppError } from '@/domain/error';
-import { DATABASE_FOLDER, type DataFolder, lockDataFolder } from '../data-folder';
+import { DATABASE_FOLDER, type DataFolder, lockDataFolder, notedPlace } from '../data-folder';
 import { openDatabase } from '../db/database';
+import { schemaVersion } from '../db/migrations';
+import { Supervisor } from '../process/supervisor';
 import { writeBackup } from './backup';
 import { checkBackup, restoreBackup } from './restore';
 
@@ -15,13 +17,13 @@ interface Storage {
 /** Takes the same locks as a server, and so fails with a conflict while one runs. */
 async function withDatabase<Result>(
   { dataDir, url }: Storage,
-  work: (client: Sql, folder: DataFolder) => Promise<Result>,
+  work: (database: Awaited<ReturnType<typeof openDatabase>>, folder: DataFolder) => Promise<Result>,
 ) {
   const folder = await lockDataFolder(dataDir);
   const fatal = new AbortController();
   try {
-    const { client, close } = await openDatabase({ url, folder: folder.database }, (error) => fatal.abort(error));
-    return await work(client, folder).finally(close);
+    const database = await openDatabase({ url, folder: folder.database }, (error) => fatal.abort(error));
+    return await work(database, folder).finally(database.close);
   } catch (error) {
     throw fatal.signal.reason ?? error;
   } finally {
@@ -30,14 +32,22 @@ async function withDatabase<Result>(
 }
 
 export async function backUpOffline(storage: Storage, file: string) {
+  // The embedded database stays after a move, and a copy of it must not replace a backup of the data in use.
+  const place = storage.url ? null : await notedPlace(storage.dataDir);
+  if (place)
+    throw new AppError('precondition', `The data is in PostgreSQL, at ${place}. Set DATABASE_URL to back it up.`);
   if (!storage.url && !existsSync(join(storage.dataDir, DATABASE_FOLDER)))
     throw new AppError('not_found', `There is no database in ${storage.dataDir}. Check --data-dir and DATABASE_URL.`);
-  return withDatabase(storage, (client) => writeBackup(client, file));
+  return withDatabase(storage, ({ client }) => writeBackup(client, file));
 }
 
 export async function restoreOffline(storage: Storage, file: string, replace: boolean) {
   const header = await checkBackup(file);
-  return withDatabase(storage, (client, { backups }) =>
-    restoreBackup(client, { ...header, file }, { replace, backups }),
-  );
+  return withDatabase(storage, async ({ db, client, place }, folder) => {
+    // What a killed server left running is on record only in the data that is about to go.
+    if ((await schemaVersion(client)) > 0) await new Supervisor(db, folder.root, pino(process.stderr)).recover();
+    const restored = await restoreBackup(client, { ...header, file }, { replace, backups: folder.backups });
+    await folder.notePlace(place);
+    return restored;
+  });
 }

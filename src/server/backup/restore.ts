@@ -40,7 +40,10 @@ export async function restoreBackup(
       await dropSchema(sql, present);
       await migrate(sql, 0, schema);
       const tables = await tableNames(schema);
-      return withoutForeignKeys(sql, tables, () => load(sql, file, tables));
+      const loaded = await withoutForeignKeys(sql, tables, () => load(sql, file, tables));
+      // An open page holds a cursor into the history that is being undone. Past every such cursor, it gets a snapshot.
+      await sql`update streams set head = ${Date.now()}`;
+      return loaded;
     })
     .catch((error) => {
       if (!(error instanceof postgres.PostgresError)) throw error;

@@ -14,11 +14,16 @@ export async function openDatabase(
   source: { url: string | undefined; folder: string },
   onFatal: (error: AppError) => void,
 ) {
-  const { client, close } = source.url
-    ? await openExternal(source.url, onFatal)
-    : await openEmbedded(source.folder, onFatal);
+  const external = source.url ? await openExternal(source.url, onFatal) : null;
+  const { client, close } = external ?? (await openEmbedded(source.folder, onFatal));
   const db: Db = drizzle(client, { casing: 'snake_case' });
-  return { db, client, close };
+  return {
+    ...{ db, client, close },
+    /** PostgreSQL's host and database; null for the embedded one. */
+    place: external?.place ?? null,
+    /** From now on, a commit whose answer is lost does not wait for the database to come back. */
+    stopWaiting: () => external?.stopWaiting(),
+  };
 }
 
 /** The driver beneath the pool, for work that goes by the database's own catalogue and not by our schema. */

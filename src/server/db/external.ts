@@ -1,5 +1,6 @@
 import postgres from 'postgres';
 import { AppError, messageOf } from '@/domain/error';
+import { newId } from './id';
 import { makeCommitsSure } from './sure-commits';
 
 const SERVER_LOCK = 0x7461736b;
@@ -15,6 +16,7 @@ export async function openExternal(url: string, onLockLost: (error: AppError) =>
   const place = `${host}${pathname}`;
   const options = { connect_timeout: 10, onnotice: () => {} };
 
+  const name = newId('taskproof');
   let held = false;
   let retry: NodeJS.Timeout | undefined;
   // The wait covers a killed server whose connection PostgreSQL has not yet seen close.
@@ -22,11 +24,17 @@ export async function openExternal(url: string, onLockLost: (error: AppError) =>
     ...options,
     max: 1,
     max_lifetime: null,
-    connection: { lock_timeout: 2000 },
+    connection: { lock_timeout: 2000, application_name: name },
     onclose: () => lockAgainSoon(),
   });
   const lock = () =>
     guard`select pg_advisory_lock(${SERVER_LOCK}), current_setting('server_version_num')::int / 10000 as version`;
+
+  /** A connection that was cut on our side only, as by a router, still holds the lock on the other. */
+  const lockAgain = () =>
+    guard`select pg_terminate_backend(pid) from pg_stat_activity where application_name = ${name} and pid <> pg_backend_pid()`.then(
+      lock,
+    );
 
   const isTaken = (error: unknown) => error instanceof postgres.PostgresError && error.code === LOCK_NOT_AVAILABLE;
   const taken = () =>
@@ -35,7 +43,7 @@ export async function openExternal(url: string, onLockLost: (error: AppError) =>
   function lockAgainSoon() {
     clearTimeout(retry);
     retry = setTimeout(
-      () => held && lock().catch((error) => (isTaken(error) ? onLockLost(taken()) : lockAgainSoon())),
+      () => held && lockAgain().catch((error) => (isTaken(error) ? onLockLost(taken()) : lockAgainSoon())),
       1000,
     ).unref();
   }
@@ -66,5 +74,5 @@ export async function openExternal(url: string, onLockLost: (error: AppError) =>
     await close();
     throw new AppError('unavailable', `Cannot write to the database at ${place} (${messageOf(error)}).`);
   });
-  return { client, close };
+  return { client, close, place, stopWaiting: () => closing.abort() };
 }

@@ -4,8 +4,10 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { isBusy } from '@/domain/task';
 import { markIn, replyTo } from './agent.js';
+import { acts } from './person.js';
 import { seed } from './random.js';
 import { Viewer } from './viewer.js';
+import { rounds } from './world.js';
 
 /** Far longer than anything takes: it only tells stuck from slow. */
 export const patiently = { timeout: 120_000, interval: 200 };
@@ -45,10 +47,7 @@ async function nothingIsLostOrRepeated(world) {
     const task = await api.tasks.get.query(ref);
     const { messages, queue } = await chatsOf(world, task);
     const stored = [...messages.filter(({ body }) => body.kind === 'user'), ...queue].map(({ text }) => markIn(text));
-    expect(
-      stored.filter((mark) => mark !== title),
-      `the messages of ${title}`,
-    ).toEqual(sent);
+    expect(stored, `the messages of ${title}`).toEqual([title, ...sent]);
     const history = (await api.tasks.details.query(ref)).history.toReversed();
     const byPerson = history.filter(({ by, step }) => by && ['Left', 'Right'].includes(step));
     expect(
@@ -122,7 +121,9 @@ export async function survives(world, faults) {
       }),
     );
     expect(repeated(world.agent.prompts.map(markIn).filter(Boolean)), 'prompts sent twice').toEqual([]);
-    expect(world.unexplained, 'requests that failed without a cause').toEqual([]);
+    expect(world.unexplained, 'requests that were malformed, or failed without a cause').toEqual([]);
+    await world.api.chat.resume.mutate(world.people[0].tasks[0].ref);
+    await expect.poll(() => world.processes().join(), patiently).toContain('sleep');
     expect((await world.program.kill('SIGTERM')).exitCode).toBe(0);
     await expect.poll(() => world.processes(), patiently).toEqual([]);
   } catch (error) {
@@ -135,6 +136,9 @@ export async function survives(world, faults) {
   for (const [action, count] of world.people.flatMap(({ acknowledged }) => Object.entries(acknowledged)))
     counts[action] = (counts[action] ?? 0) + count;
   console.log(`SEED=${seed}`, { prompts: world.agent.turns.length, ...counts }, new Set(world.refusals));
+  expect(Object.keys(counts), 'what was tried').toEqual(
+    expect.arrayContaining(rounds({ short: ['create'], long: acts })),
+  );
 }
 
 /** Resolves once the people have got some more done, so that a slow machine meets the same faults in as much work. */

@@ -44,9 +44,10 @@ export class Person {
         this.acknowledged[action] = (this.acknowledged[action] ?? 0) + 1;
         return result;
       } catch (error) {
+        if (['validation', 'internal'].includes(error.data?.appCode))
+          this.world.unexplained.push(`${action}: ${error.message}`);
         if (REFUSALS.includes(error.data?.appCode))
           return this.world.refusals.push(`${action}: ${error.message}`) && null;
-        if (error.data?.appCode === 'internal') this.world.unexplained.push(action);
         await pause(100);
       }
     }

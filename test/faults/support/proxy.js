@@ -34,8 +34,9 @@ export class FaultyProxy {
   join(near, far) {
     const link = { flowing: Promise.resolve(), isSlow: false, lastSent: '' };
     link.cut = () => {
-      this.links.delete(link);
       near.destroy();
+      if (link.keepsFarEnd) return;
+      this.links.delete(link);
       far.destroy();
     };
     this.links.add(link);
@@ -56,7 +57,12 @@ export class FaultyProxy {
   }
 
   drop() {
-    for (const link of this.links) link.cut();
+    for (const link of this.links) Object.assign(link, { keepsFarEnd: false }).cut();
+  }
+
+  /** As a router does that has forgotten a connection: the far end never hears of it. */
+  dropNearEnds() {
+    for (const link of this.links) Object.assign(link, { keepsFarEnd: true }).cut();
   }
 
   /** The open connections carry nothing for a while, and are not closed. */

@@ -16,7 +16,7 @@ export const rounds = ({ short, long }) => (process.env.FAULTS === 'short' ? sho
 /** A server, with people who work on it and a browser that watches, all through a network that can fail. */
 export class World {
   refusals = [];
-  /** Requests that failed with no cause named. */
+  /** Requests that were malformed, or failed with no cause named. */
   unexplained = [];
   log = '';
   cues = [];
