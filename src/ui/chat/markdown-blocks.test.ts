@@ -45,3 +45,8 @@ test('earlier blocks are not read again, unless the text is replaced', () => {
   expect(read('one\n\ntwo\n\nthree\n\nfour and five')[0]).toBe(first);
   expect(read('other')).toMatchObject([{ text: 'other' }]);
 });
+
+test.for([200, 5000])('%i nested quotes are shown as they are', (depth) => {
+  const text = `${'>'.repeat(depth)} deep`;
+  expect([...createBlockReader()(text)]).toEqual([{ type: 'code', raw: text, text }]);
+});

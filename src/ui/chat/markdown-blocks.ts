@@ -1,16 +1,35 @@
-import { Lexer, type Token } from 'marked';
+import { Lexer, type Token, type TokensList } from 'marked';
 
 /** More text can still change the last block, or join it to the one before, as a further item does to a list. */
 const OPEN_BLOCKS = 2;
+
+const DEEPEST = 100;
+
+const fitsIn = (levels: number, tokens: Token[]): boolean =>
+  levels > 0 &&
+  tokens.every((token) =>
+    fitsIn(levels - 1, 'items' in token ? token.items : 'tokens' in token ? (token.tokens ?? []) : []),
+  );
+
+/** Text that nests without end would overflow the stack of the lexer, or the browser's own. It is shown as it is. */
+function lex(text: string) {
+  const asItIs: TokensList = Object.assign([{ type: 'code', raw: text, text }], { links: {} });
+  try {
+    const blocks = Lexer.lex(text);
+    return fitsIn(DEEPEST, blocks) ? blocks : asItIs;
+  } catch {
+    return asItIs;
+  }
+}
 
 /** Returns a function that splits Markdown into blocks. Given a longer text, it reads only the end of the last one again. */
 export function createBlockReader() {
   let settled = { text: '', blocks: [] as Token[] };
   return function read(text: string): Token[] {
     if (!text.startsWith(settled.text)) settled = { text: '', blocks: [] };
-    const fresh = Lexer.lex(text.slice(settled.text.length));
+    const fresh = lex(text.slice(settled.text.length));
     // A link's definition counts in every block.
-    if (Object.keys(fresh.links).length > 0) return settled.text ? Lexer.lex(text) : fresh;
+    if (Object.keys(fresh.links).length > 0) return settled.text ? lex(text) : fresh;
 
     const blocks = [...settled.blocks, ...fresh];
     const starts = fresh.flatMap((_, index) => (fresh[index - 1]?.type === 'space' ? index : []));
