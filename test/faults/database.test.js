@@ -71,7 +71,9 @@ test('a server that is stopped while a commit’s fate is unknown still ends its
     };
     turn.say('Unsure');
   });
-  expect((await program.kill('SIGTERM')).exitCode).toBe(0);
+  const { exitCode } = await program.kill('SIGTERM');
+  link.cutsAt = () => false;
+  expect(exitCode).toBe(0);
   await turn.peer.closed;
 });
 

@@ -24,6 +24,7 @@ export class Program {
       env: { TASKPROOF_HOME: this.dataDir, ...this.env, ...env },
       extendEnv: false,
       reject: false,
+      forceKillAfterDelay: 30_000,
     };
     return execa(process.execPath, [this.path, ...args], options);
   }

@@ -21,7 +21,7 @@ export async function openDatabase(
     ...{ db, client, close },
     /** PostgreSQL's host and database; null for the embedded one. */
     place: external?.place ?? null,
-    /** From now on, a commit whose answer is lost does not wait for the database to come back. */
+    /** For a shutdown: from now on, nothing waits long for a database that is away. */
     stopWaiting: () => external?.stopWaiting(),
   };
 }

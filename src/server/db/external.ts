@@ -6,6 +6,7 @@ import { makeCommitsSure } from './sure-commits';
 const SERVER_LOCK = 0x7461736b;
 const LOCK_NOT_AVAILABLE = '55P03';
 const OLDEST_VERSION = 15;
+const LAST_WRITES_MS = 10_000;
 
 /** PostgreSQL, with an advisory lock on a connection of its own that keeps a second server out. */
 export async function openExternal(url: string, onLockLost: (error: AppError) => void) {
@@ -74,5 +75,10 @@ export async function openExternal(url: string, onLockLost: (error: AppError) =>
     await close();
     throw new AppError('unavailable', `Cannot write to the database at ${place} (${messageOf(error)}).`);
   });
-  return { client, close, place, stopWaiting: () => closing.abort() };
+  function stopWaiting() {
+    closing.abort();
+    // Behind a proxy that accepts and then hangs up, postgres.js dials again for ever, and its queries never fail.
+    setTimeout(() => client.end({ timeout: 0 }), LAST_WRITES_MS).unref();
+  }
+  return { client, close, place, stopWaiting };
 }
