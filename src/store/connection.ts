@@ -5,6 +5,7 @@ import { inProject } from './open-project';
 import { type RuntimeState, useRuntime } from './runtime-store';
 
 const REOPEN_MS = 2000;
+const TYPING_PAUSE_MS = 250;
 
 type Update = (state: RuntimeState) => RuntimeState;
 
@@ -17,12 +18,22 @@ export type Feed = (
 const feeds = new Map<Feed, () => void>();
 let socket: TRPCClient<AppRouter> | null = null;
 let pending: Update[] = [];
+let typingUntil = 0;
+let flushTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** However many frames arrive, the store changes once per painted frame. A hidden tab paints none. */
 function apply(update: Update) {
   if (pending.push(update) > 1) return;
-  if (document.hidden) setTimeout(flush);
+  const wait = typingUntil - performance.now();
+  if (document.hidden || wait > 0) flushTimer = setTimeout(flush, wait);
   else requestAnimationFrame(flush);
+}
+
+/** While a person types, changes are shown just after a key has been painted, when the next is furthest off. */
+function makeWayForTyping() {
+  typingUntil = performance.now() + TYPING_PAUSE_MS;
+  clearTimeout(flushTimer);
+  requestAnimationFrame(() => setTimeout(flush));
 }
 
 function flush() {
@@ -89,6 +100,7 @@ export function connect() {
   const listeners = new AbortController();
   document.addEventListener('visibilitychange', redial, listeners);
   window.addEventListener('online', redial, listeners);
+  document.addEventListener('input', makeWayForTyping, listeners);
   window.addEventListener('offline', redial, listeners);
   return () => {
     listeners.abort();

@@ -80,18 +80,16 @@ function render(generic: Token): ReactNode {
   }
 }
 
-/** While a reply streams, only its last block is rendered again. */
-const Block = memo(
-  ({ token }: { token: Token }) => render(token),
-  (before, after) => before.token.raw === after.token.raw,
-);
+/** While a reply streams, only its last blocks are rendered again. */
+const Block = memo(({ token }: { token: Token }) => render(token));
 
-/** So that React need not look at each block of a long reply. */
+/** So that neither React nor the browser need look at each block of a long reply. */
 const Group = memo(
   ({ tokens }: { tokens: Token[] }) =>
     element(
-      Fragment,
+      'div',
       tokens.map((token) => createElement(Block, { token })),
+      { className: '-mx-1 px-1 contain-content' },
     ),
   ({ tokens: before }, { tokens: after }) => before.length === after.length && before.at(-1) === after.at(-1),
 );
@@ -102,5 +100,5 @@ export default memo(function Markdown({ text }: { text: string }) {
   const groups = Array.from({ length: Math.ceil(blocks.length / BLOCKS_IN_A_GROUP) }, (_, index) =>
     createElement(Group, { tokens: blocks.slice(index * BLOCKS_IN_A_GROUP, (index + 1) * BLOCKS_IN_A_GROUP) }),
   );
-  return element('div', groups, { className: 'markdown' });
+  return element('div', groups, { className: 'markdown flex flex-col gap-2.5' });
 });

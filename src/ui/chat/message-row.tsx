@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Brain, Circle, CircleCheck, CircleDot, ListChecks } from 'lucide-react';
-import { memo, Suspense, useDeferredValue } from 'react';
+import { memo, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type Message, type MessageOf } from '@/domain/message';
 import { textSoFar } from '@/store/chat-state';
@@ -63,8 +63,7 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
 }
 
 function AgentText({ message }: { message: Message }) {
-  // Deferred, so that parsing a long reply gives way to typing.
-  const text = useDeferredValue(useStreamedText(message));
+  const text = useStreamedText(message);
   return (
     <div className="wrap-anywhere py-2 leading-relaxed">
       <Suspense fallback={plain({ text })}>
