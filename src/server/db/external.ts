@@ -77,7 +77,7 @@ export async function openExternal(url: string, onLockLost: (error: AppError) =>
   });
   function stopWaiting() {
     closing.abort();
-    // Behind a proxy that accepts and then hangs up, postgres.js dials again for ever, and its queries never fail.
+    // postgres.js waits ever longer between attempts to connect, and holds its queries meanwhile.
     setTimeout(() => client.end({ timeout: 0 }), LAST_WRITES_MS).unref();
   }
   return { client, close, place, stopWaiting };
