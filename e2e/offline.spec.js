@@ -86,6 +86,37 @@ test('a waiting message that the server refuses is kept, with the cause', async 
   expect(await page.evaluate(() => localStorage.getItem('taskproof.drafts'))).toContain('Too late');
 });
 
+test('a message that waited for a task which is gone can still be copied', async ({ page, app, program }) => {
+  const task = await app.openTask();
+  await goOffline(page);
+  await send(page, 'Worth keeping');
+  await program.api.tasks.delete.mutate(task);
+  await page.context().setOffline(false);
+  const kept = page.getByRole('figure', { name: 'Not sent yet' });
+  await expect(kept).toContainText('Worth keeping');
+  await button(page, 'Discard').click();
+  await expect(kept).toBeHidden();
+});
+
+test('a tab that was busy does not undo what was typed in another', async ({ page, context, app }) => {
+  await app.openTask();
+  const twin = await context.newPage();
+  await twin.goto(page.url());
+  await expect(composer(twin)).toBeVisible();
+  await page.evaluate(() => {
+    window.writtenBack = [];
+    addEventListener('storage', ({ key, newValue }) => key === 'taskproof.drafts' && window.writtenBack.push(newValue));
+  });
+  const held = twin.waitForEvent('dialog');
+  const resumed = twin.evaluate(() => alert('Busy'));
+  const dialog = await held;
+  await composer(page).pressSequentially('Hello');
+  await dialog.dismiss();
+  await resumed;
+  for (const tab of [twin, page]) await expect(composer(tab)).toHaveValue('Hello');
+  expect(await page.evaluate(() => window.writtenBack)).toEqual([]);
+});
+
 test('the app can be installed, stores no data, and opens while its server is down', async ({ page, app, program }) => {
   await app.openTask();
   await shellIsStored(page);

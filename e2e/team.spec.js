@@ -117,6 +117,32 @@ test('teammates see each other view and type, and who did what; names and titles
   await expect(card.getByRole('img', { name: /is viewing/ })).toHaveCount(0);
 });
 
+test('one who is removed while offline hears of it, and leaves nothing to the next on that browser', async ({
+  page,
+  guest,
+  app,
+  program,
+}) => {
+  await app.open();
+  await bringIn(page, guest, 'Gus', 'member');
+  const { taskId } = await app.openTask();
+  const address = `${program.url}/tasks/${taskId}`;
+  await guest.goto(address);
+  await expect(composer(guest)).toBeVisible();
+  await guest.context().setOffline(true);
+  await expect(guest.getByText('Offline', { exact: true })).toBeVisible();
+  await send(guest, 'Waiting');
+  await composer(guest).fill('Private');
+  await program.api.team.remove.mutate({ person: 'guest@example.com' });
+  await guest.context().setOffline(false);
+  await expect(guest.getByText('You are no longer in this project')).toBeVisible();
+
+  await guest.context().addCookies(await page.context().cookies());
+  await guest.goto(address);
+  await expect(composer(guest)).toHaveValue('');
+  await expect(guest.getByText('Waiting', { exact: true })).toHaveCount(0);
+});
+
 test('two tabs stay in two projects, and a task’s link opens its own', async ({ page, app, program }) => {
   const { taskId } = await app.openTask({ title: 'In the first' });
   const second = await page.context().newPage();

@@ -1,7 +1,6 @@
 import { useMemo } from 'react';
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import { newRequestKey } from './api';
+import { createBrowserStore } from './browser-store';
 
 interface Draft {
   fields: object;
@@ -9,14 +8,7 @@ interface Draft {
   requestKey: string;
 }
 
-const STORAGE_KEY = 'taskproof.drafts';
-
-const useDrafts = create<Record<string, Draft>>()(persist(() => ({}), { name: STORAGE_KEY }));
-
-// Tabs share the storage; without this, each would write back its stale copy of the other's drafts.
-globalThis.addEventListener?.('storage', ({ key, newValue }) => {
-  if (key === STORAGE_KEY && newValue) useDrafts.setState(JSON.parse(newValue).state, true);
-});
+const useDrafts = createBrowserStore<Record<string, Draft>>('taskproof.drafts', {});
 
 /** What a person has typed and not yet sent. It survives reloads and failures. `empty` must keep its identity. */
 export function useDraft<Fields extends object>(name: string, empty: Fields) {

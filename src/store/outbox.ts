@@ -1,12 +1,11 @@
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import { serverErrorIn } from '@/domain/api-error';
 import type { Attachment } from '@/domain/message';
 import { api } from './api';
+import { createBrowserStore } from './browser-store';
 import { restoreDraft } from './drafts';
 import { useRuntime } from './runtime-store';
 
-const STORAGE_KEY = 'taskproof.outbox';
 const RETRY_MS = 3000;
 const PATIENCE_MS = 20_000;
 
@@ -22,23 +21,17 @@ export interface Outgoing {
   refusal?: string;
 }
 
-/** Chat messages that wait for the network, oldest first. */
-export const useOutbox = create<{ messages: Outgoing[] }>()(
-  persist(() => ({ messages: [] as Outgoing[] }), { name: STORAGE_KEY }),
-);
+/** Chat messages that wait for the network, oldest first. Every tab delivers them, and the request keys make that once. */
+export const useOutbox = createBrowserStore<{ messages: Outgoing[] }>('taskproof.outbox', { messages: [] });
 
 /** The request key of the one that is on its way. */
 export const useSendingKey = create<string | null>(() => null);
 
-// Every tab delivers the same list in the same order, and the request keys make that once.
-globalThis.addEventListener?.('storage', ({ key, newValue }) => {
-  if (key === STORAGE_KEY && newValue) useOutbox.setState(JSON.parse(newValue).state, true);
-});
-
 const change = (update: (messages: Outgoing[]) => Outgoing[]) =>
   useOutbox.setState(({ messages }) => ({ messages: update(messages) }));
 
-const remove = ({ requestKey }: Outgoing) => change((all) => all.filter((each) => each.requestKey !== requestKey));
+export const discardMessage = ({ requestKey }: Outgoing) =>
+  change((all) => all.filter((each) => each.requestKey !== requestKey));
 
 const setRefusal = ({ requestKey }: Outgoing, refusal: string | undefined) =>
   change((all) => all.map((each) => (each.requestKey === requestKey ? { ...each, refusal } : each)));
@@ -71,7 +64,7 @@ export function takeBack(message: Outgoing) {
     text: [text, typed.text].filter(Boolean).join('\n'),
     attachments: [...attachments, ...typed.attachments],
   }));
-  remove(message);
+  discardMessage(message);
 }
 
 export const forgetOutbox = () => change(() => []);
@@ -94,7 +87,7 @@ export function deliverOutbox(sender: string, onRefused: (cause: string) => void
     let pause = 0;
     try {
       await post(message);
-      remove(message);
+      discardMessage(message);
     } catch (error) {
       const refusal = serverErrorIn(error);
       if (!refusal || refusal.code === 'unauthorized') pause = RETRY_MS;

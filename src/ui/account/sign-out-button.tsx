@@ -1,18 +1,13 @@
 import { LogOut } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { callRoute } from '@/store/api';
-import { forgetDrafts } from '@/store/drafts';
-import { forgetOutbox } from '@/store/outbox';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
-import { ownSubscription } from '../push/subscription';
+import { forgetPerson } from './forget-person';
 
-/** Nothing of one person's is left for whoever signs in next. */
 async function leave() {
-  await (await ownSubscription())?.unsubscribe();
   await callRoute('/auth/sign-out', {});
-  forgetDrafts();
-  forgetOutbox();
+  await forgetPerson();
   location.replace('/sign-in');
 }
 

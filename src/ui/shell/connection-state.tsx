@@ -20,6 +20,18 @@ function onNetworkChange(notify: () => void) {
 /** Only chooses the words: a server on this machine answers without any network. */
 const useIsOffline = () => useSyncExternalStore(onNetworkChange, () => !navigator.onLine);
 
+export function useRetries(isDue: boolean, retry: (options: { cancelRefetch: boolean }) => unknown) {
+  useEffect(() => {
+    if (!isDue) return;
+    const timer = setInterval(() => retry({ cancelRefetch: false }), RETRY_MS);
+    const stopListening = onNetworkChange(() => retry({ cancelRefetch: true }));
+    return () => {
+      clearInterval(timer);
+      stopListening();
+    };
+  }, [isDue, retry]);
+}
+
 /** Mounted while the socket is down. Most breaks are over before anyone needs to hear of them. */
 export function ConnectionNotice() {
   const t = useTranslations('shell');
@@ -42,17 +54,9 @@ export function ConnectionNotice() {
 }
 
 /** In place of a screen, when the app was opened out of the server's reach. */
-export function OutOfReach({ retry }: { retry(options: { cancelRefetch: boolean }): unknown }) {
+export function OutOfReach() {
   const t = useTranslations('shell');
   const isOffline = useIsOffline();
-  useEffect(() => {
-    const timer = setInterval(() => retry({ cancelRefetch: false }), RETRY_MS);
-    const stopListening = onNetworkChange(() => retry({ cancelRefetch: true }));
-    return () => {
-      clearInterval(timer);
-      stopListening();
-    };
-  }, [retry]);
   return (
     <>
       <EmptyState

@@ -3,6 +3,7 @@ import { hasRole, type Role } from '@/domain/access';
 import { api } from '@/store/api';
 import { lastProjectId, openProject, openProjectId } from '@/store/open-project';
 import { useRuntime } from '@/store/runtime-store';
+import { forgetAllBut } from '../account/forget-person';
 
 export const taskIdIn = (pathname: string) => pathname.match(/^\/tasks\/([\w.-]{1,100})/)?.[1];
 
@@ -12,6 +13,7 @@ async function askWhoAmI() {
   const me = await api.project.me.query(
     known ? {} : { taskId: taskIdIn(location.pathname), projectId: lastProjectId() },
   );
+  await forgetAllBut(me.id);
   if (!known) openProject(me.project.id);
   return me;
 }

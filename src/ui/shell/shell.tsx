@@ -11,7 +11,7 @@ import { useIsPhone } from '../kit/use-media';
 import { OverlayOutlet } from '../palette/overlay-outlet';
 import { usePushRenewal } from '../push/use-push-renewal';
 import { usePresence } from '../team/use-presence';
-import { ConnectionNotice, OutOfReach, useCatchUp } from './connection-state';
+import { ConnectionNotice, OutOfReach, useCatchUp, useRetries } from './connection-state';
 import { useMe, useSender } from './me';
 import { PhoneNavigation, Sidebar } from './navigation';
 import { NewTaskOutlet } from './new-task';
@@ -42,6 +42,7 @@ export function Shell({ children }: { children: ReactNode }) {
   useEffect(() => {
     if (hasProject && !connected) void refetch();
   }, [hasProject, connected, refetch]);
+  useRetries(isOutOfReach || (isSignedIn && !connected), refetch);
   useEffect(() => {
     if (isSignedOut) location.replace(`/sign-in?${new URLSearchParams({ next: location.pathname })}`);
   }, [isSignedOut]);
@@ -60,9 +61,7 @@ export function Shell({ children }: { children: ReactNode }) {
         <>
           <div className="flex min-h-0 flex-1">
             {!isPhone && <Sidebar />}
-            <main className="flex min-w-0 flex-1 flex-col bg-surface">
-              {hasProject ? children : <OutOfReach retry={refetch} />}
-            </main>
+            <main className="flex min-w-0 flex-1 flex-col bg-surface">{hasProject ? children : <OutOfReach />}</main>
           </div>
           {isPhone && <PhoneNavigation />}
           <NewTaskOutlet />

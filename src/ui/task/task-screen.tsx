@@ -17,6 +17,7 @@ import { useTask } from './use-task';
 const DesktopTask = onDemand(() => import('./desktop-task'));
 const ScheduledTask = onDemand(() => import('../runs/scheduled-task'));
 const ObservedTask = onDemand(() => import('../observed/observed-task'));
+const StrandedMessages = onDemand(() => import('../chat/stranded-messages'));
 
 export function TaskScreen() {
   const t = useTranslations('task');
@@ -45,10 +46,15 @@ export function TaskScreen() {
   if (task === undefined && serverErrorIn(fetched.error)?.code !== 'not_found')
     return <QueryFallback query={fetched} />;
   return (
-    <EmptyState icon={SearchX} title={t('goneTitle')} hint={t('goneHint')}>
-      <Link href="/" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
-        {t('back')}
-      </Link>
-    </EmptyState>
+    <>
+      <EmptyState icon={SearchX} title={t('goneTitle')} hint={t('goneHint')}>
+        <Link href="/" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+          {t('back')}
+        </Link>
+      </EmptyState>
+      <Suspense>
+        <StrandedMessages taskId={taskId} />
+      </Suspense>
+    </>
   );
 }

@@ -104,6 +104,7 @@ export const chat = {
     waiting: '{count, plural, one {# message is} other {# messages are}} waiting for the network',
     sending: 'Sending…',
     takeBack: 'Take back',
+    discard: 'Discard',
     refused: 'A message could not be sent',
     retry: 'Try again',
   },

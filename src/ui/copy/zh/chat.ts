@@ -117,6 +117,7 @@ export const chat = {
     waiting: '{count, number} 条消息正在等待网络',
     sending: '正在发送…',
     takeBack: '撤回',
+    discard: '放弃',
     refused: '一条消息未能发送',
     retry: '重试',
   },
