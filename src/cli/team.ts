@@ -9,7 +9,7 @@ import { commonOptions } from './command';
 import { columns } from './output';
 
 /** With no address that other devices reach, the link is for a browser on this machine. */
-async function withUrl<Link extends IssuedLink>(command: Command, { token, origins, ...link }: Link) {
+async function withUrl<Link extends IssuedLink>(command: Command, { token, origins, isPublic: _, ...link }: Link) {
   return { ...link, url: linkUrl(origins[0] ?? (await findServer(commonOptions(command))).url, token) };
 }
 

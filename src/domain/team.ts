@@ -8,11 +8,16 @@ export interface Teammate {
 
 export type LinkKind = 'invitation' | 'pairing' | 'recovery';
 
-/** A one-time link, as whoever made it gets it. */
-export interface IssuedLink {
-  token: string;
+export interface Reach {
   /** Where other devices reach the server, best first. Empty if it listens on loopback only. */
   origins: string[];
+  /** Given with `--public-url`, and so no guess. */
+  isPublic: boolean;
+}
+
+/** A one-time link, as whoever made it gets it. */
+export interface IssuedLink extends Reach {
+  token: string;
   expiresAt: string;
 }
 

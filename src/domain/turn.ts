@@ -16,11 +16,13 @@ export interface PushMessage {
 export interface Spell {
   worked: boolean;
   checked: boolean;
+  /** The chat that was last seen at work. A run's many chats are not told apart. */
+  workerId: string | null;
   /** The sessions with an open request, and `run` or `approval` while those wait. */
   askers: string[];
 }
 
-export const atRest: Spell = { worked: false, checked: false, askers: [] };
+export const atRest: Spell = { worked: false, checked: false, workerId: null, askers: [] };
 
 const askersOf = ({ sessions, schedule, control }: Task) => [
   ...sessions.filter(({ asking }) => asking).map(({ id }) => id),
@@ -31,7 +33,10 @@ const askersOf = ({ sessions, schedule, control }: Task) => [
 const isWorking = ({ runsAttempt, schedule, sessions }: Task) =>
   runsAttempt || schedule?.lastRun?.status === 'running' || sessions.some(({ state }) => state === 'running');
 
-function endOf({ worked, checked, askers }: Spell, task: Task): TurnReason | null {
+const workerOf = ({ schedule, runOfId, sessions }: Task) =>
+  schedule || runOfId ? undefined : sessions.findLast(({ state }) => state === 'running');
+
+function endOf({ worked, checked, workerId, askers }: Spell, task: Task): TurnReason | null {
   const wasStopped = task.schedule ? task.schedule.lastRun?.status === 'cancelled' : task.execution === 'cancelled';
   if (worked ? wasStopped : !checked) return null;
   if (task.proof.failed > 0) return 'failed_check';
@@ -39,7 +44,9 @@ function endOf({ worked, checked, askers }: Spell, task: Task): TurnReason | nul
   if (!worked || task.runOfId !== null) return null;
   if (task.failure) return 'failed';
   if (task.blocker !== null) return 'blocked';
-  return askers.length > 0 ? null : 'finished';
+  const isAnotherChat = (asker: string) =>
+    workerId !== null && asker !== workerId && task.sessions.some(({ id }) => id === asker);
+  return askers.every(isAnotherChat) ? 'finished' : null;
 }
 
 /** Follows a task from one state to the next. It gives a reason once: as a request opens, or as the work comes to rest. */
@@ -49,6 +56,7 @@ export function followTurn(before: Spell, task: Task): { spell: Spell; reason: T
   const spell = {
     worked: before.worked || isWorking(task),
     checked: before.checked || task.proof.runningCheckId !== null,
+    workerId: workerOf(task)?.id ?? before.workerId,
     askers,
   };
   const newAsker = askers.find((asker) => !before.askers.includes(asker));

@@ -83,7 +83,7 @@ export type Services = ReturnType<typeof createServices>;
 /** The concepts, wired together. Every door calls these. */
 export function createServices({ db, folder, clock, logger, env, address, idleMs, capacity }: Foundations) {
   const { url, publicUrl } = address;
-  const origins = () => reachableOrigins(address);
+  const reach = () => ({ origins: reachableOrigins(address), isPublic: address.publicUrl !== undefined });
   const log = new EventLog(db, clock);
   const supervisor = new Supervisor(db, folder.root, logger);
   const accounts = new Accounts(log, clock);
@@ -130,11 +130,11 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     ...{ db, log, logger, supervisor, accounts, agents, workspaces, snapshots, cleanup, runtimes, taskCommands },
     ...{ devices, presence, push },
     authenticator: new Authenticator(log, devices),
-    accountLinks: new AccountLinks(log, accounts, origins),
-    invitations: new Invitations(log, clock, origins),
+    accountLinks: new AccountLinks(log, accounts, reach),
+    invitations: new Invitations(log, clock, reach),
     members: new Members(log),
     projects: new ProjectCommands(log),
-    turnWatcher: new TurnWatcher({ log, logger, presence, push }),
+    turnWatcher: new TurnWatcher({ log, clock, logger, presence, push }),
     agentSetup: new AgentSetup({ db, agents, programs, supervisor, clock }),
     workspace: createWorkspaceService(log, workspaces, snapshots, deliveries),
     workflows: new WorkflowCommands(log),

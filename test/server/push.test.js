@@ -114,6 +114,57 @@ test('an open question in one chat hides nothing that happens in another', async
   expect(await reasons(inbox)).toEqual(['question', 'permission', 'failed']);
 });
 
+test('the end of a chat is told, and opens it, whatever happened in another', async ({ inbox, newTask, agent }) => {
+  const task = await newTask();
+  const first = await agent.nextTurn();
+  const { sessionId } = await task.chat('newAgent', { agentId: agent.id, text: 'Second' });
+  await agent.nextTurn();
+  await task.chat('stop', { sessionId });
+  await expect.poll(task.states).toEqual(['running', 'waiting_for_input']);
+  expect((await task.get()).execution).toBe('running');
+  first.end();
+  const { sessions, execution } = await task.settled();
+  expect(execution).toBe('finished');
+  expect(await inbox.take()).toMatchObject([{ reason: 'finished', path: `/tasks/${task.id}?chat=${sessions[0].id}` }]);
+
+  await task.send('Ask', { sessionId: sessions[0].id });
+  const asking = await agent.nextTurn();
+  await asking.tool('ask_user', { question: 'Which one?' });
+  asking.end();
+  await task.settled();
+  await task.send('More', { sessionId });
+  (await agent.nextTurn()).end();
+  await task.settled();
+  expect(await inbox.take()).toMatchObject([
+    { reason: 'question' },
+    { reason: 'finished', path: `/tasks/${task.id}?chat=${sessionId}` },
+  ]);
+});
+
+test('a request that is left unanswered follows one who was looking, once', async ({
+  inbox,
+  newTask,
+  agent,
+  server,
+  scratch,
+}) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  const { api } = server.socket(scratch, server.owner.headers);
+  const page = await new Promise((open) => {
+    const subscription = api.presence.follow.subscribe(task.ref, { onData: () => open(subscription) });
+  });
+  void turn.ask();
+  await isAsking(task);
+  expect(await reasons(inbox)).toEqual([]);
+  page.unsubscribe();
+  await api.project.me.query();
+  for (const expected of [['permission'], []]) {
+    server.clock.jump(75_000);
+    expect(await reasons(inbox)).toEqual(expected);
+  }
+});
+
 test('a blocked task says so, and a stopped one says nothing of its failing check', async ({
   inbox,
   newTask,

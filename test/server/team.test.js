@@ -182,8 +182,12 @@ test('a revoked device or token loses its open socket', async ({ server, scratch
   const device = (await desk.api.account.devices.query()).find(({ isThis }) => !isThis);
   expect(device.name).toBe('Safari · iPhone');
   const script = apiClient(server.url, bearer(token));
-  const waysIn = [script.account.pair.mutate(), script.personalTokens.create.mutate({ name: 'Spare' })];
-  expect(await Promise.all(waysIn.map(codeOf))).toEqual(['forbidden', 'forbidden']);
+  const managing = [
+    script.account.pair.mutate(),
+    script.personalTokens.create.mutate({ name: 'Spare' }),
+    script.personalTokens.revoke.mutate({ id: tokenId }),
+  ];
+  expect(await Promise.all(managing.map(codeOf))).toEqual(['forbidden', 'forbidden', 'forbidden']);
   const code = await phone.api.account.pair.mutate();
 
   for (const [headers, revoke] of [
@@ -315,7 +319,7 @@ test('links name the public address, if there is one', async ({ scratch }) => {
   const server = await TestServer.start(scratch, { publicUrl: new URL('https://tasks.example') });
   expect((await failureOf(server.api.account.pair.mutate())).message).toContain('no account yet');
   await claimOwner(server);
-  expect((await server.api.account.pair.mutate()).origins).toEqual(['https://tasks.example']);
+  expect(await server.api.account.pair.mutate()).toMatchObject({ origins: ['https://tasks.example'], isPublic: true });
 });
 
 test('the CLI invites, pairs, and lets an owner who forgot the password back in', async ({ scratch }) => {

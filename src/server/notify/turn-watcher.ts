@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import { firstLine } from '@/domain/first-line';
 import type { Task } from '@/domain/task';
 import { atRest, followTurn, type Spell, type TurnReason } from '@/domain/turn';
+import type { CancelTimer, Clock } from '../clock';
 import { attention } from '../db/schema/proof';
 import { messages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
@@ -15,20 +16,31 @@ import { readTasks } from '../tasks/task-view';
 import type { Presence } from './presence';
 import type { Push } from './push';
 
+/** Longer than a page that has lost its network goes on counting as open. */
+const SECOND_LOOK_MS = 75_000;
+
+interface News {
+  projectId: string;
+  task: Task;
+  reason: TurnReason;
+  workerId: string | null;
+  /** Those who were passed over the first time, because they were looking. */
+  only?: string[];
+}
+
 /** Tells a task's people when it becomes their turn. A crash can lose a push, but never repeat one. */
 export class TurnWatcher {
   readonly lanes = new Lanes();
   private isClosed = false;
   /** Only of tasks that are not at rest. */
   private readonly spells = new Map<string, { revision: number; spell: Spell }>();
+  private readonly secondLooks = new Map<string, CancelTimer>();
 
-  constructor(private readonly deps: { log: EventLog; logger: Logger; presence: Presence; push: Push }) {
+  constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; presence: Presence; push: Push }) {
     deps.log.after('task_published', ({ projectId, task }) => {
+      const workerId = this.spells.get(task.id)?.spell.workerId ?? null;
       const reason = this.follow(task);
-      if (!reason || this.isClosed) return;
-      this.lanes
-        .run(task.id, () => this.tell(projectId, task, reason))
-        .catch((error) => deps.logger.warn({ err: error.cause ?? error, taskId: task.id }, 'Could not send a push'));
+      if (reason) this.queue({ projectId, task, reason, workerId });
     });
     deps.log.after('standing_changed', ({ before, after }) => before && !after && this.spells.delete(before.id));
   }
@@ -47,6 +59,7 @@ export class TurnWatcher {
 
   close() {
     this.isClosed = true;
+    for (const cancel of this.secondLooks.values()) cancel();
     this.deps.push.close();
     return this.lanes.drain();
   }
@@ -60,12 +73,41 @@ export class TurnWatcher {
     return reason;
   }
 
-  private async tell(projectId: string, task: Task, reason: TurnReason) {
+  private queue(news: News) {
+    if (this.isClosed) return;
+    const taskId = news.task.id;
+    this.lanes
+      .run(taskId, () => this.tell(news))
+      .catch((error) => this.deps.logger.warn({ err: error.cause ?? error, taskId }, 'Could not send a push'));
+  }
+
+  /** Someone who seemed to be looking may have been out of reach already, and the agent would wait for ever. */
+  private lookAgainLater(news: News, lookers: string[]) {
+    const { id } = news.task;
+    const cancel = this.deps.clock.after(SECOND_LOOK_MS, () => {
+      this.secondLooks.delete(id);
+      if (this.spells.get(id)?.spell.askers.length) this.queue({ ...news, only: lookers });
+    });
+    this.secondLooks.set(id, cancel);
+  }
+
+  private async tell(news: News) {
+    const { projectId, task, reason, workerId, only } = news;
     const { presence, push } = this.deps;
+    this.secondLooks.get(task.id)?.();
+    this.secondLooks.delete(task.id);
+    const concerned = async () =>
+      (await this.subscribers(projectId, task)).filter((userId) => only?.includes(userId) ?? true);
+    const isLooking = (userId: string) => presence.isLookingAt(userId, task.id);
+    const people = await concerned();
+    const lookers = people.filter(isLooking);
+    if (lookers.length > 0 && !only && ['question', 'approval'].includes(reason) && !this.isClosed)
+      this.lookAgainLater(news, lookers);
+    if (lookers.length === people.length) return;
+
     const recipients = async () =>
-      (await this.subscribers(projectId, task)).filter((userId) => !presence.isLookingAt(userId, task.id));
-    if ((await recipients()).length === 0) return;
-    const { sessionId, detail = '', ...cause } = await this.explain(task, reason);
+      (await concerned()).filter((userId) => !lookers.includes(userId) && !isLooking(userId));
+    const { sessionId = workerId, detail = '', ...cause } = await this.explain(task, reason);
     const path = `/tasks/${task.id}${sessionId ? `?chat=${sessionId}` : ''}`;
     await push.send(task.id, recipients, { ...cause, title: task.title, detail: firstLine(detail), path });
   }

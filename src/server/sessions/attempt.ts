@@ -22,7 +22,7 @@ export async function openAttempt({ tx, session }: Chat, execution: 'queued' | '
 export async function closeAttempt({ tx, session }: Chat, execution: Exclude<Execution, 'queued' | 'running'>) {
   const closed = await tx.db
     .update(attempts)
-    .set({ execution })
+    .set({ execution, ordinal: sql`default` })
     .where(and(eq(attempts.sessionId, session.id), inArray(attempts.execution, ['queued', 'running'])))
     .returning();
   return closed.length > 0;

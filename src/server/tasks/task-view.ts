@@ -22,7 +22,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     .select({ execution: attempts.execution })
     .from(attempts)
     .where(eq(attempts.taskId, tasks.id))
-    .orderBy(desc(attempts.ordinal))
+    .orderBy(desc(inArray(attempts.execution, ['queued', 'running'])), desc(attempts.ordinal))
     .limit(1);
   const { id, revision, title, state, workflowId, stepId, outcome, control, agentId, archived } = tasks;
   const { createdAt, updatedAt, enteredStepAt, primarySessionId, parentId, borrowsWorkspace, runsAttempt } = tasks;

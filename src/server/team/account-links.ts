@@ -2,7 +2,7 @@ import { eq } from 'drizzle-orm';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { RecoverInput } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
-import type { IssuedLink } from '@/domain/team';
+import type { IssuedLink, Reach } from '@/domain/team';
 import { type Db, only } from '../db/database';
 import { members, tokens, users } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
@@ -26,7 +26,7 @@ export class AccountLinks {
   constructor(
     private readonly log: EventLog,
     private readonly accounts: Accounts,
-    private readonly origins: () => string[],
+    private readonly reach: () => Reach,
   ) {}
 
   describe(token: string) {
@@ -43,7 +43,7 @@ export class AccountLinks {
       for (const { projectId } of await tx.db.select().from(members).where(eq(members.userId, userId))) {
         await requireTrustedChannel(tx.db, projectId, channel);
       }
-      return { ...(await issueLink(tx, { kind: 'pairing', userId })), origins: this.origins() };
+      return { ...(await issueLink(tx, { kind: 'pairing', userId })), ...this.reach() };
     });
   }
 
@@ -61,7 +61,7 @@ export class AccountLinks {
         : [await requireAccount(tx.db, actor.userId)];
       if (!user) throw new AppError('not_found', `Nobody has the email ${email}. See "taskproof team list".`);
       const link = await issueLink(tx, { kind: 'recovery', userId: user.id });
-      return { ...link, origins: this.origins(), email: user.email };
+      return { ...link, ...this.reach(), email: user.email };
     });
   }
 

@@ -1,8 +1,9 @@
 import { and, desc, eq } from 'drizzle-orm';
-import { type Actor, requireRole } from '@/domain/access';
+import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { JoinInput, NewAccount } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import type { Reach } from '@/domain/team';
 import type { InviteInput } from '@/domain/team-input';
 import type { Clock } from '../clock';
 import { newId } from '../db/id';
@@ -29,7 +30,7 @@ export class Invitations {
   constructor(
     private readonly log: EventLog,
     private readonly clock: Clock,
-    private readonly origins: () => string[],
+    private readonly reach: () => Reach,
   ) {}
 
   async list(actor: Actor) {
@@ -50,12 +51,13 @@ export class Invitations {
       await admitManager(tx, actor, 'owner');
       await requireAccount(tx.db, userId);
       const link = await issueLink(tx, { ...input, kind: 'invitation', projectId, userId });
-      return { ...link, origins: this.origins(), role: input.role };
+      return { ...link, ...this.reach(), role: input.role };
     });
   }
 
   async revoke(actor: Actor, id: string) {
     requireRole(actor, 'owner');
+    refuseToken(actor, 'withdraw an invitation');
     const revoked = await this.log.db
       .delete(links)
       .where(and(eq(links.id, id), eq(links.projectId, actor.projectId), isUsable(this.clock.now())))

@@ -33,6 +33,8 @@ export class Tokens {
   }
 
   async revoke(actor: Actor, id: string) {
+    requireRole(actor, 'viewer');
+    refuseToken(actor, 'revoke one');
     const held = and(this.heldBy(actor).where, eq(tokens.id, id));
     return this.log.commit(async (tx) => {
       const [revoked] = await tx.db.delete(tokens).where(held).returning();

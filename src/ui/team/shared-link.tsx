@@ -12,10 +12,10 @@ interface SharedLinkProps {
   onDone(): void;
 }
 
-/** A one-time link for another device. The address that this browser uses is the best guess, unless it is loopback. */
+/** A one-time link for another device. Without a public address, the one that this browser uses is the best guess. */
 export function SharedLink({ link, title, hint, onDone }: SharedLinkProps) {
   const t = useTranslations('link');
-  const [origin, ...others] = isLoopback(location.hostname) ? link.origins : [location.origin];
+  const [origin, ...others] = link.isPublic || isLoopback(location.hostname) ? link.origins : [location.origin];
   const url = linkUrl(origin ?? location.origin, link.token);
   return (
     <li ref={reveal} className="p-2">
