@@ -87,7 +87,7 @@ test('a socket dropped mid-stream ends in the same transcript as a fresh load', 
   // Tall enough for the whole transcript: rows out of view are not in the page.
   await page.setViewportSize({ ...page.viewportSize(), height: 2400 });
   const sockets = [];
-  await page.routeWebSocket('**/trpc', (socket) => sockets.push([socket, socket.connectToServer()]));
+  await page.routeWebSocket('**/trpc*', (socket) => sockets.push([socket, socket.connectToServer()]));
   const task = await app.openTask();
   await send(page, '/count');
   for (const reached of [' 20 ', ' 110 ']) {
@@ -111,7 +111,7 @@ test('a socket that goes silent is replaced when the page is shown again, or by 
   program,
 }) => {
   const servers = [];
-  await page.routeWebSocket('**/trpc', (socket) => servers.push(socket.connectToServer()));
+  await page.routeWebSocket('**/trpc*', (socket) => servers.push(socket.connectToServer()));
   const task = await app.openTask();
   for (const [text, notice] of [
     ['Seen on waking', () => page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')))],

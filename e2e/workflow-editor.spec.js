@@ -135,7 +135,7 @@ test('a draft outlasts leaving, a failed save and a colleague, and a deleted ste
     await nameField(page).fill('');
     await expect(page.getByText('The step needs a name.')).toBeVisible();
     await nameField(page).fill('Mine');
-    await page.route('**/workflows.update', (route) => route.abort());
+    await page.route('**/workflows.update*', (route) => route.abort());
     await button(page, 'Save').click();
     await expect(page.getByText('The server did not answer')).toBeVisible();
     await page.unrouteAll();
