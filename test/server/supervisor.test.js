@@ -62,6 +62,18 @@ test('a program that ignores SIGTERM is killed, and nobody claims to know its ex
   expect([await isAlive(pid), await child.exited]).toEqual([false, null]);
 });
 
+test('a child that is saving its state when the ended program exits may finish', async ({ launch }) => {
+  const saver = 'trap "read _ <&4; echo saved; exit" TERM; echo $PPID; while :; do sleep 1; done';
+  const child = await launch('sh', '-c', 'exec 4<&0; trap "exit 5" TERM; sh -c "$0" & wait', saver);
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const program = Number((await lines.next()).value);
+  const ended = child.end();
+  await expect.poll(() => isAlive(program)).toBe(false);
+  child.stdin.write('\n');
+  await ended;
+  expect([(await lines.next()).value, await child.exited]).toEqual(['saved', 5]);
+});
+
 test('a leftover group whose leader matches is ended whole', async ({ leftover, recover }) => {
   await recover(leftover.fingerprint);
   await expect

@@ -20,6 +20,12 @@ const FIELDS = ['pid', 'startTime', 'group', 'directory', 'executable', 'nonce']
 
 export const isSameProcess = (a: Fingerprint, b: Fingerprint) => FIELDS.every((field) => a[field] === b[field]);
 
+const inspectGroup = async (table: ProcessTable, { group }: Fingerprint) =>
+  Promise.all((await table.groupMembers(group)).map(table.inspect));
+
+export const hasFollowers = async (table: ProcessTable, leader: Fingerprint) =>
+  (await inspectGroup(table, leader)).some((member) => member && member.pid !== leader.pid);
+
 /**
  * The arguments for kill(2) that are provably ours: the whole group while its leader matches the record; with the
  * leader gone, each survivor that carries the nonce; and nothing if another process now has the leader's pid.
@@ -27,8 +33,7 @@ export const isSameProcess = (a: Fingerprint, b: Fingerprint) => FIELDS.every((f
 export async function provableTargets(table: ProcessTable, record: Fingerprint): Promise<number[]> {
   const leader = await table.inspect(record.pid);
   if (leader) return isSameProcess(leader, record) ? [-record.group] : [];
-  const survivors = await Promise.all((await table.groupMembers(record.group)).map(table.inspect));
-  return survivors.flatMap((survivor) =>
+  return (await inspectGroup(table, record)).flatMap((survivor) =>
     survivor?.nonce && survivor.nonce === record.nonce && survivor.group === record.group ? [survivor.pid] : [],
   );
 }

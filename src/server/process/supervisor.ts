@@ -12,12 +12,13 @@ import { newId } from '../db/id';
 import { processes } from '../db/schema/processes';
 import { newSecret } from '../secret';
 import type { Environment } from './environment';
-import { type Fingerprint, NONCE_VARIABLE, provableTargets } from './fingerprint';
+import { type Fingerprint, hasFollowers, NONCE_VARIABLE, provableTargets } from './fingerprint';
 import { processTable } from './process-table';
 
 /**
  * The group's leader. It says that it is up, and runs nothing until we answer that its fingerprint is stored. It
- * outlasts SIGTERM, so that the group stays provably ours. When the program ends, it reports the code and ends the rest.
+ * outlasts SIGTERM, so that the group stays provably ours. When the program ends, it reports the code, and kills the rest
+ * once we hang up or die.
  */
 const WRAPPER = `
 trap : TERM PIPE
@@ -25,6 +26,7 @@ echo up >&3
 read -r _ <&3 || exit
 (cd "$1" && shift && exec "$@") 3<&-
 echo $? >&3
+read -r _ <&3
 kill -s KILL 0`;
 
 /** The same gate for a terminal, whose only channel is the terminal itself. Its hang-up ends the shell's jobs. */
@@ -95,9 +97,12 @@ export class Supervisor {
     const control = child.stdio[3] as Duplex;
     const controlClosed = new Promise((resolve) => control.once('close', resolve));
     let report = '';
-    control.on('data', (data) => {
-      report += data;
-    });
+    const reported = new Promise<void>((resolve) =>
+      control.on('data', (data) => {
+        report += data;
+        if (/^up\n\d+\n/.test(report)) resolve();
+      }),
+    );
     // A pipe to a dead process errors; `exited` is where callers learn of that.
     for (const pipe of [child.stdin, control]) pipe.on('error', () => {});
 
@@ -109,6 +114,16 @@ export class Supervisor {
       },
     );
     control.write('go\n');
+
+    let isEnding = false;
+    // An agent's adapter exits at once on SIGTERM, while the agent behind it still writes its log.
+    const followersGone = async () => {
+      while (isEnding && !control.destroyed && (await hasFollowers(processTable, fingerprint))) await pause(RECHECK_MS);
+    };
+    void reported
+      .then(followersGone)
+      .catch((error) => this.logger.warn({ err: error }, 'The children of an ended program get no time to finish'))
+      .finally(() => control.end());
 
     const exited = gone.then(async () => {
       await this.reap(id, fingerprint);
@@ -123,6 +138,7 @@ export class Supervisor {
       stderr: child.stderr,
       exited,
       async end() {
+        isEnding = true;
         await endGroup(fingerprint);
         await exited;
       },
