@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { QUICK_START_FLAGS } from './test/support/quick-start.js';
 
 const withRealParts = (name: string, timeout: number) => ({
   extends: true as const,
@@ -7,6 +8,7 @@ const withRealParts = (name: string, timeout: number) => ({
     name,
     include: [`test/${name}/*.test.js`],
     globalSetup: 'test/support/global-setup.js',
+    execArgv: QUICK_START_FLAGS,
     expect: { poll: { timeout: 20_000, interval: 15 } },
     testTimeout: timeout,
     hookTimeout: timeout,

@@ -1,8 +1,12 @@
 // Runs the named benchmarks, or all, and prints the tables of docs/performance.md, which has the methods.
+import { Program } from '../test/support/program.js';
 import { Scratch } from '../test/support/scratch.js';
 import { TABLE_HEAD, time } from './measure.mjs';
 
 const NAMES = ['workspaces', 'attention', 'runs', 'usage', 'streaming', 'resume', 'opening', 'typing', 'load'];
+
+// Figures are of the server as people start it.
+Program.nodeFlags = [];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !NAMES.includes(name));

@@ -22,7 +22,7 @@ test(`installed from ${from}, outside the checkout, it runs the demo task to ver
   writeFiles(cwd, { 'package.json': '{}' });
   await execa('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', await sources[from](scratch)], { cwd });
 
-  const program = await Program.create(scratch, {}, { postgresUrl: null, isNew: true });
+  const program = await Program.create(scratch, {}, { postgresUrl: null, template: null });
   program.path = join(cwd, 'node_modules/.bin/taskproof');
   await program.serve();
   expect(await runDemo(program)).toMatchObject({ outcome: 'verified', step: 'Review' });

@@ -7,6 +7,7 @@ import { apiClient, bearer, failureOf, socketClient } from '../support/clients.j
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { addPuppet } from '../support/puppet.js';
+import { templates } from '../support/quick-start.js';
 import { owner, PICTURE, post, summarise } from '../support/sample-data.js';
 import { writeFiles } from '../support/scratch.js';
 
@@ -16,6 +17,8 @@ vi.setConfig({ testTimeout: 300_000 });
 const STORED = resolve('test/samples/backups');
 const releases = readdirSync(STORED).flatMap((name) => name.match(/^(.*)\.backup$/)?.[1] ?? []);
 const sample = join(STORED, `${releases[0]}.backup`);
+
+const withEmptyDatabase = (scratch, storage) => Program.create(scratch, {}, { template: templates.empty, ...storage });
 
 const error = (code, cause) => ({ error: { code, message: expect.stringContaining(cause) } });
 const linesOf = (file) => gunzipSync(readFileSync(file)).toString().trimEnd().split('\n');
@@ -48,7 +51,7 @@ function laterRelease(scratch, statements) {
 
 test.for(releases)('the data of release %s opens, and takes new work', async (release, { scratch }) => {
   const { tasks, pictureId, embeddedFormat } = JSON.parse(readFileSync(join(STORED, `${release}.json`), 'utf8'));
-  const program = await Program.create(scratch);
+  const program = await withEmptyDatabase(scratch);
   expect(await program.json('restore', join(STORED, `${release}.backup`))).toMatchObject({ replaced: null });
   await program.serve();
   expect(await summarise(program)).toEqual(tasks);
@@ -67,9 +70,9 @@ test.for(releases)('the data of release %s opens, and takes new work', async (re
 });
 
 test('every value survives the way from the embedded database to the one under test, and back', async ({ scratch }) => {
-  const embedded = () => Program.create(scratch, {}, { postgresUrl: null });
+  const embedded = () => withEmptyDatabase(scratch, { postgresUrl: null });
   let file = sample;
-  for (const program of [await Program.create(scratch), await embedded()]) {
+  for (const program of [await withEmptyDatabase(scratch), await embedded()]) {
     await program.json('restore', file);
     ({ file } = await program.json('backup', join(scratch.folder(), 'copy')));
   }
@@ -136,7 +139,7 @@ test('a backup amid changes is of one moment, and its copy leaves the running ag
   const remote = apiClient(program.url, bearer(token));
   expect((await failureOf(remote.backup.create.mutate({ file }))).code).toBe('forbidden');
 
-  const copy = await Program.create(scratch);
+  const copy = await withEmptyDatabase(scratch);
   await copy.json('restore', file);
   await copy.serve();
   const titles = (await copy.api.tasks.list.query({ limit: 200 })).items.map(({ title }) => title);

@@ -4,11 +4,13 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { apiClient, bearer } from './clients.js';
+import { QUICK_START_FLAGS } from './quick-start.js';
 
 export const programPath = resolve('dist/taskproof.js');
 
 /** The built `taskproof` program, run as people run it, on one data folder. */
 export class Program {
+  static nodeFlags = QUICK_START_FLAGS;
   path = programPath;
 
   static async create(scratch, extraEnv = {}, storage = undefined) {
@@ -26,7 +28,7 @@ export class Program {
       reject: false,
       forceKillAfterDelay: 30_000,
     };
-    return execa(process.execPath, [this.path, ...args], options);
+    return execa(process.execPath, [...Program.nodeFlags, this.path, ...args], options);
   }
 
   async json(...args) {

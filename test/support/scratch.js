@@ -1,12 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import postgres from 'postgres';
-
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-export const emptyDatabase = resolve('.cache', `empty-database-${dependencies['@electric-sql/pglite']}`);
+import { templates } from './quick-start.js';
 
 /** With this set, the server tests run on PostgreSQL, each server in a database of its own. */
 export const postgresUrl = process.env.TEST_DATABASE_URL;
@@ -60,12 +58,12 @@ export class Scratch {
     return path;
   }
 
-  /** A data folder, and the environment that goes with it. With `isNew`, the server makes its own embedded database. */
-  async storage({ postgresUrl: url = postgresUrl, isNew = false, dataDir = this.folder() } = {}) {
+  /** A data folder, and the environment that goes with it. With `template: null`, the server makes its own embedded database. */
+  async storage({ postgresUrl: url = postgresUrl, template = templates.migrated, dataDir = this.folder() } = {}) {
     const env = { PATH: process.env.PATH, HOME: this.folder('home') };
     if (!url) {
-      if (!isNew && existsSync(emptyDatabase))
-        cpSync(emptyDatabase, join(dataDir, 'database'), { recursive: true, dereference: true });
+      if (template && existsSync(template))
+        cpSync(template, join(dataDir, 'database'), { recursive: true, dereference: true });
       return { dataDir, env };
     }
     const name = `taskproof_${randomUUID().replaceAll('-', '')}`;
