@@ -2,8 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { QUICK_START_FLAGS } from './test/support/quick-start.js';
 
-const withRealParts = (name: string, timeout: number) => ({
-  extends: true as const,
+const withRealParts = (name, timeout) => ({
+  extends: true,
   test: {
     name,
     include: [`test/${name}/*.test.js`],
