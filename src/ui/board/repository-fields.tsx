@@ -77,7 +77,8 @@ function RepositoryRow({
     <div className="relative grid gap-4 md:grid-cols-[2fr_1fr]">
       <Field
         label={t('repository')}
-        hint={error ? <span className="text-bad">{errorText(error)}</span> : !data && t('repositoryHint')}
+        // A hint that left when the path was found would move the buttons below from under a finger.
+        hint={error ? <span className="text-bad">{errorText(error)}</span> : !choice.path && t('repositoryHint')}
       >
         <Input
           required
