@@ -51,7 +51,9 @@ async function nothingIsLostOrRepeated(world) {
     const isTakenBack = stored[0] !== title && (moves.length > 0 || wasCompleted !== undefined);
     expect(stored, `the messages of ${title}`).toEqual(isTakenBack ? sent : [title, ...sent]);
     const history = (await api.tasks.details.query(ref)).history.toReversed();
-    const byPerson = history.filter(({ by, step }) => by && ['Left', 'Right'].includes(step));
+    // A move to Done that the gate refuses is an entry too: the same step, blocked.
+    const arrivals = history.filter(({ step }, index) => step !== history[index - 1]?.step);
+    const byPerson = arrivals.filter(({ by, step }) => by && ['Left', 'Right'].includes(step));
     expect(
       byPerson.map(({ step }) => step),
       `the moves of ${title}`,
