@@ -455,18 +455,15 @@ test('someone who joins late sees what a running check has printed', async ({ qu
   await expect.poll(() => frames.find(({ type }) => type === 'check_output')?.text).toBe('waiting\n');
 });
 
-test('a refused completion is one entry in the history, in the step where the task stays', async ({
-  quizTask,
-  server,
-}) => {
+test('a refused completion is one entry in the history, in the step where the task stays', async ({ quizTask }) => {
   const { task, turn } = await quizTask();
   turn.end();
-  const taskId = (await task.settled()).id;
+  await task.settled();
   for (const _ of ['asked', 'repeated']) {
-    await server.api.tasks.move.mutate({ taskId, step: 'Done', requestKey: 'once' });
+    await task.move('Done', { requestKey: 'once' });
     await expect.poll(task.get).toMatchObject({ state: 'blocked', step: 'Review' });
   }
-  const { history } = await server.api.tasks.details.query({ taskId });
+  const { history } = await task.details();
   expect(history.slice(0, 2)).toMatchObject([
     { step: 'Review', state: 'blocked', by: expect.any(String) },
     { step: 'Review', state: 'in_progress', by: null },
