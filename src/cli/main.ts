@@ -1,49 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { AppError, messageOf } from '@/domain/error';
-import { installation } from '@/server/installation';
-import { addAgentCommands } from './agent';
-import { addBackupCommands } from './backup';
-import { addChatCommands } from './chat';
-import { TaskproofCommand } from './command';
-import { addControlCommands } from './control';
-import { addManagedCommands } from './managed/commands';
-import { addMcpCommand } from './mcp';
-import { addOnboardCommand } from './onboard/command';
-import { addHookCommand } from './onboard/hook';
 import { printable } from './output';
-import { addProofCommands } from './proof';
-import { addServeCommand } from './serve';
-import { addTaskCommands } from './task';
-import { addTeamCommands } from './team';
-import { addUsageCommands } from './usage';
-import { addWorkflowCommands } from './workflow';
-import { addWorkspaceCommands } from './workspace';
-
-const program = new TaskproofCommand('taskproof')
-  .description('Hand tasks to coding agents and follow them live.')
-  .version(installation.version)
-  .exitOverride()
-  .configureOutput({ outputError() {} });
-
-for (const add of [
-  addOnboardCommand,
-  addManagedCommands,
-  addServeCommand,
-  addAgentCommands,
-  addTeamCommands,
-  addTaskCommands,
-  addChatCommands,
-  addWorkspaceCommands,
-  addProofCommands,
-  addControlCommands,
-  addUsageCommands,
-  addHookCommand,
-  addMcpCommand,
-  addWorkflowCommands,
-  addBackupCommands,
-])
-  add(program);
+import { createProgram } from './program';
 
 function asFailure(thrown: unknown) {
   if (thrown instanceof AppError) return thrown;
@@ -56,6 +15,7 @@ function asFailure(thrown: unknown) {
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());
 
+const program = createProgram();
 await program.parseAsync().catch((thrown) => {
   const failure = asFailure(thrown);
   if (!failure) return;

@@ -44,7 +44,7 @@ async function refuseUnderContract({ db }: Tx, agent: AgentActor) {
 export class AgentTasks {
   constructor(private readonly deps: { log: EventLog; clock: Clock; root: string }) {}
 
-  act(agent: AgentActor, { action, taskId = agent.taskId, title, text, offset }: TaskToolInput) {
+  async act(agent: AgentActor, { action, taskId = agent.taskId, title, text, offset }: TaskToolInput) {
     const note = () => noteInput.parse({ text: needed(text, 'text') }).text;
     switch (action) {
       case 'read':

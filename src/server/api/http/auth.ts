@@ -1,19 +1,11 @@
 import { type Context, Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
-import type { ZodType } from 'zod';
 import { claimInput, joinInput, linkInput, recoverInput, signInInput } from '@/domain/account-input';
-import { AppError } from '@/domain/error';
 import type { Services } from '../../services';
 import { SIGN_IN_SECONDS } from '../../team/devices';
 import { SIGN_IN_COOKIE } from '../credentials';
 import type { RequestGuard } from '../request-guard';
-
-const bodyOf = async <Input>(c: Context, schema: ZodType<Input>) =>
-  schema.parse(
-    await c.req.json().catch(() => {
-      throw new AppError('validation', 'The request body is not JSON.');
-    }),
-  );
+import { jsonInput } from './input';
 
 const userAgentOf = (c: Context) => c.req.header('user-agent') ?? '';
 
@@ -31,25 +23,27 @@ export function authRoutes({ accounts, accountLinks, devices, invitations }: Ser
 
   return new Hono()
     .get('/status', async (c) => c.json({ hasOwner: await accounts.hasOwner() }))
-    .post('/claim', async (c) => signedIn(c, await accounts.claim(await bodyOf(c, claimInput), userAgentOf(c))))
-    .post('/sign-in', async (c) => signedIn(c, await accounts.signIn(await bodyOf(c, signInInput), userAgentOf(c))))
+    .post('/claim', jsonInput(claimInput), async (c) => signedIn(c, await accounts.claim(c.var.input, userAgentOf(c))))
+    .post('/sign-in', jsonInput(signInInput), async (c) =>
+      signedIn(c, await accounts.signIn(c.var.input, userAgentOf(c))),
+    )
     .post('/sign-out', async (c) => {
       await devices.signOut(deleteCookie(c, SIGN_IN_COOKIE) ?? '');
       return c.json({});
     })
-    .post('/link', async (c) => {
-      const offer = await accountLinks.describe((await bodyOf(c, linkInput)).token);
+    .post('/link', jsonInput(linkInput), async (c) => {
+      const offer = await accountLinks.describe(c.var.input.token);
       return c.json({ ...offer, signedInAs: await accounts.nameOf((await deviceOf(c))?.userId) });
     })
-    .post('/join', async (c) => {
+    .post('/join', jsonInput(joinInput), async (c) => {
       const browser = { userId: (await deviceOf(c))?.userId, userAgent: userAgentOf(c) };
-      const { cookie, projectId } = await invitations.accept(await bodyOf(c, joinInput), browser);
+      const { cookie, projectId } = await invitations.accept(c.var.input, browser);
       return cookie ? signedIn(c, cookie, { projectId }) : c.json({ projectId });
     })
-    .post('/pair', async (c) =>
-      signedIn(c, await accountLinks.pair((await bodyOf(c, linkInput)).token, userAgentOf(c))),
+    .post('/pair', jsonInput(linkInput), async (c) =>
+      signedIn(c, await accountLinks.pair(c.var.input.token, userAgentOf(c))),
     )
-    .post('/recover', async (c) =>
-      signedIn(c, await accountLinks.recover(await bodyOf(c, recoverInput), userAgentOf(c))),
+    .post('/recover', jsonInput(recoverInput), async (c) =>
+      signedIn(c, await accountLinks.recover(c.var.input, userAgentOf(c))),
     );
 }

@@ -1,16 +1,13 @@
-import { z } from 'zod';
 import { controlStatusInput } from '@/domain/control-input';
+import { identifier } from '@/domain/fields';
 import type { Services } from '../../services';
 import { authenticatedRoutes } from './authenticated';
+import { queryInput } from './input';
 
-const query = z.object({
-  task: z.string().optional(),
-  limit: z.coerce.number().optional(),
-  offset: z.coerce.number().optional(),
-});
+const statusQuery = controlStatusInput.omit({ taskId: true }).extend({ task: identifier.optional() });
 
 export const controlRoutes = (services: Services) =>
-  authenticatedRoutes(services).get('/', async (c) => {
-    const { task: taskId, ...page } = query.parse(c.req.query());
-    return c.json(await services.control.queries.status(c.var.actor, controlStatusInput.parse({ ...page, taskId })));
+  authenticatedRoutes(services).get('/', queryInput(statusQuery), async (c) => {
+    const { task: taskId, ...page } = c.var.input;
+    return c.json(await services.control.queries.status(c.var.actor, { ...page, taskId }));
   });

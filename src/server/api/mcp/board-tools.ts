@@ -11,13 +11,10 @@ import {
 import { receiptInput } from '@/domain/proof-input';
 import { createTaskInput, listTasksInput } from '@/domain/task-input';
 import type { Services } from '../../services';
-import { type Tool, tool } from './tool';
+import { tool } from './tool';
 
 /** The board, for a person's own agent. It acts with that person's role, but cannot give their sign-off. */
-export function boardTools(
-  { taskCommands, taskQueries, chatCommands, receipts, workflows }: Services,
-  person: Person,
-): Tool[] {
+export function boardTools({ taskCommands, taskQueries, chatCommands, receipts, workflows }: Services, person: Person) {
   return [
     tool(
       'board_task_create',

@@ -8,9 +8,9 @@ import {
   stopInput,
 } from '@/domain/run-input';
 import type { Coordinator } from '../../runs/coordinator';
-import { type Tool, tool } from './tool';
+import { tool } from './tool';
 
-export const coordinatorTools = (run: Coordinator): Tool[] => [
+export const coordinatorTools = (run: Coordinator) => [
   tool(
     'inspect_run',
     'The goal, each node with its status and whether it is ready, and the answers so far.',

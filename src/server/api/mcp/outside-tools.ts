@@ -1,10 +1,10 @@
 import type { Actor } from '@/domain/access';
 import { outsideClaimInput, outsideSectionInput } from '@/domain/usage-input';
 import type { Services } from '../../services';
-import { type Tool, tool } from './tool';
+import { tool } from './tool';
 
 /** For an agent in a person's own terminal. Each writes to the observed task of the session that it names. */
-export const outsideTools = ({ outsideRecords }: Services, actor: Actor): Tool[] => [
+export const outsideTools = ({ outsideRecords }: Services, actor: Actor) => [
   tool(
     'record_section',
     'Put your own session’s progress on record in Taskproof. It outlasts this conversation.',

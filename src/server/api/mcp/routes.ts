@@ -31,7 +31,7 @@ export const mcpRoutes = (services: Services) =>
     })
     .all('/', (c) => c.body(null, 405, { allow: 'POST' }));
 
-function toolsOf(services: Services, actor: Actor, directory: string | undefined) {
+export function toolsOf(services: Services, actor: Actor, directory: string | undefined): Tool[] {
   if (actor.kind !== 'agent') {
     requireRole(actor, 'viewer');
     const person = { ...actor, throughAgent: true };

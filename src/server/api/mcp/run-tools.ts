@@ -11,7 +11,7 @@ import {
   updateScheduleInput,
 } from '@/domain/run-input';
 import type { Services } from '../../services';
-import { type Tool, tool } from './tool';
+import { tool } from './tool';
 
 const nothing = z.strictObject({});
 
@@ -20,7 +20,7 @@ export function runTools(
   { agents, schedules, runCommands, runQueries }: Services,
   person: Person,
   directory: string | undefined,
-): Tool[] {
+) {
   return [
     tool('service_status', 'Whether Taskproof is up, what it is running, and its limits.', nothing, () =>
       runQueries.status(person),

@@ -9,10 +9,10 @@ import {
   taskToolInput,
 } from '@/domain/agent-tool-input';
 import type { Services } from '../../services';
-import { type Tool, tool } from './tool';
+import { alias, tool } from './tool';
 
 /** The tools of an agent that we launched. Each acts as its session, on its task. */
-export function sessionTools({ agentCommands, agentTasks, agentRecords }: Services, agent: AgentActor): Tool[] {
+export function sessionTools({ agentCommands, agentTasks, agentRecords }: Services, agent: AgentActor) {
   const stepComplete = tool(
     'step_complete',
     'Say that all the work of the current workflow step is done. The task moves on when your turn ends.',
@@ -63,9 +63,9 @@ export function sessionTools({ agentCommands, agentTasks, agentRecords }: Servic
       (input) => agentRecords.artifact(agent, input),
     ),
     stepComplete,
-    { ...stepComplete, name: 'step_complete_kandev', description: 'Another name for step_complete.' },
+    alias('step_complete_kandev', 'Another name for step_complete.', stepComplete),
     askUser,
     // Gemini CLI hides any tool that has the name of its own.
-    { ...askUser, name: 'ask_person', description: `Another name for ask_user. ${askUser.description}` },
+    alias('ask_person', `Another name for ask_user. ${askUser.description}`, askUser),
   ];
 }

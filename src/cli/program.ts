@@ -1,0 +1,46 @@
+import { installation } from '@/server/installation';
+import { addAgentCommands } from './agent';
+import { addBackupCommands } from './backup';
+import { addChatCommands } from './chat';
+import { TaskproofCommand } from './command';
+import { addControlCommands } from './control';
+import { addManagedCommands } from './managed/commands';
+import { addMcpCommand } from './mcp';
+import { addOnboardCommand } from './onboard/command';
+import { addHookCommand } from './onboard/hook';
+import { addProofCommands } from './proof';
+import { addServeCommand } from './serve';
+import { addTaskCommands } from './task';
+import { addTeamCommands } from './team';
+import { addUsageCommands } from './usage';
+import { addWorkflowCommands } from './workflow';
+import { addWorkspaceCommands } from './workspace';
+
+/** In the order that the help lists them. */
+const commandGroups = [
+  addOnboardCommand,
+  addManagedCommands,
+  addServeCommand,
+  addAgentCommands,
+  addTeamCommands,
+  addTaskCommands,
+  addChatCommands,
+  addWorkspaceCommands,
+  addProofCommands,
+  addControlCommands,
+  addUsageCommands,
+  addHookCommand,
+  addMcpCommand,
+  addWorkflowCommands,
+  addBackupCommands,
+];
+
+export function createProgram() {
+  const program = new TaskproofCommand('taskproof')
+    .description('Hand tasks to coding agents and follow them live.')
+    .version(installation.version)
+    .exitOverride()
+    .configureOutput({ outputError() {} });
+  for (const add of commandGroups) add(program);
+  return program;
+}

@@ -1,0 +1,34 @@
+import type { Context } from 'hono';
+import { createMiddleware } from 'hono/factory';
+import { z } from 'zod';
+import { AppError } from '@/domain/error';
+
+/** Parses a request into `c.var.input`. It shows its schema, so that a test can hold a route to what was released. */
+function inputFrom<Schema extends z.ZodType>(source: 'query' | 'body', schema: Schema, read: (c: Context) => unknown) {
+  const middleware = createMiddleware<{ Variables: { input: z.output<Schema> } }>(async (c, next) => {
+    c.set('input', schema.parse(await read(c)));
+    await next();
+  });
+  return Object.assign(middleware, { source, schema });
+}
+
+/** A query holds only text. These fields are converted first. */
+const conversions = {
+  limit: z.coerce.number(),
+  offset: z.coerce.number(),
+  archived: z.stringbool(),
+  observed: z.stringbool(),
+};
+
+export function queryInput<Schema extends z.ZodObject>(schema: Schema) {
+  const needed = Object.entries(conversions).filter(([name]) => name in schema.shape);
+  const converted = z.looseObject(Object.fromEntries(needed)).partial();
+  return inputFrom('query', schema, (c) => converted.parse(c.req.query()));
+}
+
+export const jsonInput = <Schema extends z.ZodType>(schema: Schema, refusal = 'The request body is not JSON.') =>
+  inputFrom('body', schema, (c) =>
+    c.req.json().catch(() => {
+      throw new AppError('validation', refusal);
+    }),
+  );
