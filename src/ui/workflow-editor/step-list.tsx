@@ -2,19 +2,19 @@ import {
   type Active,
   closestCenter,
   DndContext,
-  KeyboardSensor,
   type Modifier,
   type Over,
   PointerSensor,
   useSensor,
   useSensors,
 } from '@dnd-kit/core';
-import { SortableContext, sortableKeyboardCoordinates, verticalListSortingStrategy } from '@dnd-kit/sortable';
+import { SortableContext, verticalListSortingStrategy } from '@dnd-kit/sortable';
 import { useTranslations } from 'use-intl';
 import { stepIndex } from '@/domain/workflow';
 import { moveStep } from './draft';
 import { useEditor, useNameOf } from './editor-context';
 import { StepRow } from './step-row';
+import { useKeyboardReorder } from './use-keyboard-reorder';
 
 const upAndDownOnly: Modifier = ({ transform }) => ({ ...transform, x: 0 });
 
@@ -23,10 +23,8 @@ export function StepList() {
   const nameOf = useNameOf();
   const { edit, apply } = useEditor();
   const { steps } = edit.draft;
-  const sensors = useSensors(
-    useSensor(PointerSensor, { activationConstraint: { distance: 3 } }),
-    useSensor(KeyboardSensor, { coordinateGetter: sortableKeyboardCoordinates }),
-  );
+  const sensors = useSensors(useSensor(PointerSensor, { activationConstraint: { distance: 3 } }));
+  const keyboard = useKeyboardReorder();
   const indexOf = ({ id }: Active | Over) => stepIndex(edit.draft, String(id));
   const announce =
     (key: 'dragOver' | 'dropped' | 'dragCancelled') =>
@@ -52,10 +50,13 @@ export function StepList() {
       <SortableContext items={steps} strategy={verticalListSortingStrategy}>
         <ol aria-label={t('title')} className="flex flex-col gap-0.5">
           {steps.map((step, index) => (
-            <StepRow key={step.id} step={step} index={index} />
+            <StepRow key={step.id} step={step} index={index} keyboard={keyboard} />
           ))}
         </ol>
       </SortableContext>
+      <p aria-live="assertive" className="sr-only">
+        {keyboard.announcement}
+      </p>
     </DndContext>
   );
 }

@@ -9,14 +9,16 @@ import { useIsPhone } from '../kit/use-media';
 import { moveStep } from './draft';
 import { useEditor, useNameOf } from './editor-context';
 import { FaultMark, RoleMarks, StepDot } from './step-marks';
+import type { KeyboardReorder } from './use-keyboard-reorder';
 
-export function StepRow({ step, index }: { step: Step; index: number }) {
+export function StepRow({ step, index, keyboard }: { step: Step; index: number; keyboard: KeyboardReorder }) {
   const t = useTranslations('editorSteps');
   const { edit, selectedStepId, isReadOnly, isLocked, apply, select } = useEditor();
   const isPhone = useIsPhone();
   const name = useNameOf()(step);
   const sortable = useSortable({ id: step.id, disabled: isLocked });
   const isSelected = step.id === selectedStepId;
+  const isLifted = sortable.isDragging || keyboard.liftedStepId === step.id;
   const moveTo = (to: number) => ({
     disabled: isLocked || !edit.draft.steps[to],
     className: 'disabled:opacity-25!',
@@ -28,7 +30,7 @@ export function StepRow({ step, index }: { step: Step; index: number }) {
       style={{ transform: CSS.Translate.toString(sortable.transform), transition: sortable.transition }}
       className={clsx(
         'relative flex items-center rounded-md',
-        sortable.isDragging ? 'z-10 bg-raised shadow-float' : isSelected ? 'bg-accent-wash' : 'hover:bg-wash',
+        isLifted ? 'z-10 bg-raised shadow-float' : isSelected ? 'bg-accent-wash' : 'hover:bg-wash',
       )}
     >
       <button
@@ -56,6 +58,7 @@ export function StepRow({ step, index }: { step: Step; index: number }) {
           className="cursor-grab! touch-none"
           {...sortable.attributes}
           {...sortable.listeners}
+          {...keyboard.handleProps(step, index)}
         />
       )}
     </li>
