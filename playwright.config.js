@@ -1,24 +1,54 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium, screens } from './e2e/support/chromium.js';
+import { findChromium, findHeadlessShell, screens } from './e2e/support/chromium.js';
 import { PROXY_HOST } from './e2e/support/proxy.js';
+
+const launchOptions = (executablePath) => ({
+  executablePath,
+  args: [`--host-resolver-rules=MAP ${PROXY_HOST} 127.0.0.1`, '--no-proxy-server', '--disable-gpu'],
+});
+
+/**
+ * A test runs on a desktop, unless it is tagged `@phone`, or `@both` because the device matters to it.
+ * `DEVICES=other` runs each on the device that it otherwise leaves out, and `DEVICES=all` on both.
+ */
+const selections = {
+  usual: { desktop: { grepInvert: /@phone/ }, phone: { grep: /@phone|@both/ } },
+  other: { desktop: { grep: /@phone/ }, phone: { grepInvert: /@phone|@both/ } },
+  all: {},
+};
+const selection = selections[process.env.DEVICES ?? 'usual'];
+if (!selection) throw new Error(`DEVICES must be one of: ${Object.keys(selections).join(', ')}.`);
+
+const onEachDevice = (suffix, settings) =>
+  Object.entries(screens).map(([device, screen]) => ({
+    ...selection[device],
+    ...settings,
+    name: `${device}${suffix}`,
+    use: { ...screen, ...settings.use },
+  }));
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 2,
+  // A test often waits for an agent or a socket. With a third worker, two cores stay busy.
+  workers: 3,
+  fullyParallel: true,
   timeout: 150_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only on its second try is still listed, as flaky.
-  retries: process.env.CI ? 1 : 0,
   reporter: 'list',
   use: {
-    launchOptions: {
-      executablePath: findChromium(),
-      args: [`--host-resolver-rules=MAP ${PROXY_HOST} 127.0.0.1`, '--no-proxy-server'],
-    },
+    launchOptions: launchOptions(findHeadlessShell() ?? findChromium()),
     screenshot: 'only-on-failure',
+    // Without a graphics card, a spinner keeps a core busy.
+    reducedMotion: 'reduce',
     // A test cannot intercept what a service worker answers. Those about the worker allow it.
     serviceWorkers: 'block',
   },
-  projects: Object.entries(screens).map(([name, use]) => ({ name, use })),
+  projects: [
+    ...onEachDevice('', { testIgnore: 'push.spec.js' }),
+    ...onEachDevice(' with notifications', {
+      testMatch: 'push.spec.js',
+      use: { launchOptions: launchOptions(findChromium()) },
+    }),
+  ],
 });

@@ -4,7 +4,11 @@ import { button, chooseFromTaskMenu, test, transcript } from './support/fixtures
 const step = (page, name) => page.getByRole('region', { name, exact: true });
 const card = (within, name) => within.getByRole('article', { name });
 
-test('a new task is refused with the cause, keeps what was typed, and then starts', async ({ page, app, scratch }) => {
+test('a new task is refused with the cause, keeps what was typed, and then starts', { tag: '@phone' }, async ({
+  page,
+  app,
+  scratch,
+}) => {
   await app.open();
   await button(page, 'New task').click();
   await page.getByLabel('What should the agent do?').fill('<b>Tidy</b> the shop\nin detail');
@@ -21,7 +25,7 @@ test('a new task is refused with the cause, keeps what was typed, and then start
   await expect(transcript(page)).toContainText('I changed nothing here');
 });
 
-test('moving a card starts its agent, and another device sees every step', async ({
+test('moving a card starts its agent, and another device sees every step', { tag: '@both' }, async ({
   page,
   other,
   app,
@@ -45,7 +49,7 @@ test('moving a card starts its agent, and another device sees every step', async
   await expect(page).toHaveURL(`${program.url}/`);
 });
 
-test('search and filters reach past the first page', async ({ page, app, isMobile }) => {
+test('search and filters reach past the first page', { tag: '@phone' }, async ({ page, app, isMobile }) => {
   await app.create({ title: 'Oldest', prompt: 'about walruses', step: 'Backlog', agentId: 'codex' });
   for (let n = 1; n <= 50; n++) await app.create({ title: `Filler ${n}`, step: 'Backlog' });
   await app.open();

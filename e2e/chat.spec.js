@@ -13,7 +13,12 @@ async function openPuppetTask({ scratch, program, app }, before = () => {}) {
   return { agent, turn, taskId };
 }
 
-test('messages queue during a turn, can be edited, and go out after Stop', async ({ page, scratch, program, app }) => {
+test('messages queue during a turn, can be edited, and go out after Stop', { tag: '@phone' }, async ({
+  page,
+  scratch,
+  program,
+  app,
+}) => {
   const { agent } = await openPuppetTask({ scratch, program, app });
   await send(page, 'Drop me');
   await send(page, 'Keep me');
@@ -33,7 +38,11 @@ test('messages queue during a turn, can be edited, and go out after Stop', async
   expect(agent.prompts).toEqual(['Hello', 'Keep me, edited', 'Keep me, edited']);
 });
 
-test('Enter sends on a keyboard only, and never during composition', async ({ page, app, isMobile }) => {
+test('Enter sends on a keyboard only, and never during composition', { tag: '@both' }, async ({
+  page,
+  app,
+  isMobile,
+}) => {
   await app.openTask();
   await composer(page).fill('你好');
   await composer(page).dispatchEvent('keydown', { key: 'Enter', isComposing: true });
@@ -44,7 +53,11 @@ test('Enter sends on a keyboard only, and never during composition', async ({ pa
   await expect(page.locator('[data-kind=user] p')).toHaveText(isMobile ? ['Hello'] : ['Hello', '你好 x']);
 });
 
-test('a message whose reply was lost waits, across a reload, and is sent once', async ({ page, app, program }) => {
+test('a message whose reply was lost waits, across a reload, and is sent once', { tag: '@phone' }, async ({
+  page,
+  app,
+  program,
+}) => {
   const task = await app.openTask();
   const outbox = page.getByRole('region', { name: 'Not sent yet' });
   await composer(page).fill('Only once');
@@ -89,7 +102,7 @@ test('modes, models, commands, mentions and images are offered', async ({ page, 
   await expect(transcript(page).getByAltText('shot.png')).toHaveJSProperty('naturalWidth', page.viewportSize().width);
 });
 
-test('New agent starts another chat, and each keeps its own transcript', async ({ page, app }) => {
+test('New agent starts another chat, and each keeps its own transcript', { tag: '@phone' }, async ({ page, app }) => {
   await app.openTask();
   await button(page, 'End chat').click();
   await button(page.getByRole('region', { name: 'This chat is completed' }), 'New agent').click();
@@ -102,7 +115,7 @@ test('New agent starts another chat, and each keeps its own transcript', async (
   await expect(page.getByText('Follow-up')).toBeVisible();
 });
 
-test('a long chat opens on its last page, and follows the stream only from the bottom', async ({
+test('a long chat opens on its last page, and follows the stream only from the bottom', { tag: '@phone' }, async ({
   page,
   scratch,
   program,
@@ -132,7 +145,7 @@ test('a long chat opens on its last page, and follows the stream only from the b
   expect(await page.locator('[data-kind]').count()).toBeLessThan(120);
 });
 
-test('an agent’s text stays text, loads no image, and never widens the page', async ({
+test('an agent’s text stays text, loads no image, and never widens the page', { tag: '@phone' }, async ({
   page,
   scratch,
   program,

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { button, showPanel, test } from './support/fixtures.js';
 
-test('an attempt is planned, approved on another device, launched, cancelled and retried', async ({
+test('an attempt is planned, approved on another device, launched, cancelled and retried', { tag: '@phone' }, async ({
   page,
   app,
   program,

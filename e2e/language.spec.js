@@ -18,7 +18,7 @@ test('the language follows the browser until one is chosen, and the choice is ke
   await expect(heading(page)).toHaveText('设置');
 });
 
-test('dates and notices are in Chinese', async ({ page, app, program }) => {
+test('dates and notices are in Chinese', { tag: '@phone' }, async ({ page, app, program }) => {
   await program.api.tasks.wait.query({ taskId: (await app.create()).id });
   await page.clock.setFixedTime(Date.now() + 3.2 * 3_600_000);
   await app.open();

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { expect } from '@playwright/test';
-import { button, composer, send, test, transcript } from './support/fixtures.js';
+import { button, composer, send, test, testWithOwnServer, transcript } from './support/fixtures.js';
 
 test.use({ serviceWorkers: 'allow' });
 
@@ -15,7 +15,7 @@ async function goOffline(page) {
   await expect(page.getByText('Offline', { exact: true })).toBeVisible();
 }
 
-test('a phone that was offline catches up, and its own messages go out once, in order', async ({
+test('a phone that was offline catches up, and its own messages go out once, in order', { tag: '@phone' }, async ({
   page,
   app,
   agent,
@@ -73,7 +73,11 @@ test('opened offline, the app says so, keeps what waits, and recovers by itself 
   await expect(sent(page)).toHaveText(['Hello', 'One', 'Two']);
 });
 
-test('a waiting message that the server refuses is kept, with the cause', async ({ page, app, program }) => {
+test('a waiting message that the server refuses is kept, with the cause', { tag: '@phone' }, async ({
+  page,
+  app,
+  program,
+}) => {
   const task = await app.openTask();
   await goOffline(page);
   await send(page, 'Too late');
@@ -86,7 +90,11 @@ test('a waiting message that the server refuses is kept, with the cause', async 
   expect(await page.evaluate(() => localStorage.getItem('taskproof.drafts'))).toContain('Too late');
 });
 
-test('a message that waited for a task which is gone can still be copied', async ({ page, app, program }) => {
+test('a message that waited for a task which is gone can still be copied', { tag: '@phone' }, async ({
+  page,
+  app,
+  program,
+}) => {
   const task = await app.openTask();
   await goOffline(page);
   await send(page, 'Worth keeping');
@@ -117,38 +125,42 @@ test('a tab that was busy does not undo what was typed in another', async ({ pag
   expect(await page.evaluate(() => window.writtenBack)).toEqual([]);
 });
 
-test('the app can be installed, stores no data, and opens while its server is down', async ({ page, app, program }) => {
-  await app.openTask();
-  await shellIsStored(page);
-  const href = (rel) => page.locator(`link[rel=${rel}]`).getAttribute('href');
-  const manifest = await (await page.request.get(program.url + (await href('manifest')))).json();
-  expect(manifest).toMatchObject({ name: 'Taskproof', display: 'standalone', start_url: '/' });
-  const widths = [];
-  for (const path of [...manifest.icons.map(({ src }) => src), await href('apple-touch-icon')])
-    widths.push((await (await page.request.get(program.url + path)).body()).readUInt32BE(16));
-  expect(widths).toEqual([192, 512, 512, 180]);
+testWithOwnServer(
+  'the app can be installed, stores no data, and opens while its server is down',
+  { tag: '@phone' },
+  async ({ page, app, program }) => {
+    await app.openTask();
+    await shellIsStored(page);
+    const href = (rel) => page.locator(`link[rel=${rel}]`).getAttribute('href');
+    const manifest = await (await page.request.get(program.url + (await href('manifest')))).json();
+    expect(manifest).toMatchObject({ name: 'Taskproof', display: 'standalone', start_url: '/' });
+    const widths = [];
+    for (const path of [...manifest.icons.map(({ src }) => src), await href('apple-touch-icon')])
+      widths.push((await (await page.request.get(program.url + path)).body()).readUInt32BE(16));
+    expect(widths).toEqual([192, 512, 512, 180]);
 
-  await page.reload();
-  await expect(composer(page)).toBeVisible();
-  const stored = await page.evaluate(async () => {
-    const cache = await caches.open((await caches.keys())[0]);
-    const read = async (key) => [new URL(key.url).pathname, await (await cache.match(key)).text()];
-    const files = await Promise.all((await cache.keys()).map(read));
-    return files.map(([path, text]) => ({ path, isChinese: text.includes('还没有变更') }));
-  });
-  expect(stored.map(({ path }) => path)).toContain('/tasks/_.html');
-  expect(
-    stored.filter(({ path, isChinese }) => isChinese || !/\.(html|txt|js|css|png|svg|webmanifest)$/.test(path)),
-  ).toEqual([]);
+    await page.reload();
+    await expect(composer(page)).toBeVisible();
+    const stored = await page.evaluate(async () => {
+      const cache = await caches.open((await caches.keys())[0]);
+      const read = async (key) => [new URL(key.url).pathname, await (await cache.match(key)).text()];
+      const files = await Promise.all((await cache.keys()).map(read));
+      return files.map(([path, text]) => ({ path, isChinese: text.includes('还没有变更') }));
+    });
+    expect(stored.map(({ path }) => path)).toContain('/tasks/_.html');
+    expect(
+      stored.filter(({ path, isChinese }) => isChinese || !/\.(html|txt|js|css|png|svg|webmanifest)$/.test(path)),
+    ).toEqual([]);
 
-  await program.kill();
-  await expect(page.getByText('Reconnecting…')).toBeVisible();
-  await app.open('/settings/account');
-  await expect(page.getByRole('heading', { name: 'The server cannot be reached' })).toBeVisible();
-  await expect(page.getByRole('navigation', { name: 'Main' })).toBeVisible();
-  await program.serve();
-  await expect(page.getByRole('heading', { name: 'This device' })).toBeVisible();
-});
+    await program.kill();
+    await expect(page.getByText('Reconnecting…')).toBeVisible();
+    await app.open('/settings/account');
+    await expect(page.getByRole('heading', { name: 'The server cannot be reached' })).toBeVisible();
+    await expect(page.getByRole('navigation', { name: 'Main' })).toBeVisible();
+    await program.serve();
+    await expect(page.getByRole('heading', { name: 'This device' })).toBeVisible();
+  },
+);
 
 test('an upgrade replaces the stored shell', async ({ page, program, scratch }) => {
   let upgrade = (script) => script;
@@ -172,7 +184,10 @@ test('an upgrade replaces the stored shell', async ({ page, program, scratch }) 
   await expect.poll(() => cacheNames(page)).toEqual(['shell-next']);
 });
 
-test('without a service worker, as over plain HTTP on a LAN, sends still wait', async ({ page, app }) => {
+test('without a service worker, as over plain HTTP on a LAN, sends still wait', { tag: '@phone' }, async ({
+  page,
+  app,
+}) => {
   await page.addInitScript(() => delete Navigator.prototype.serviceWorker);
   await app.openTask();
   await goOffline(page);

@@ -21,12 +21,9 @@ async function choose(page, isMobile, typed, option) {
   await expect(palette(page)).toBeHidden();
 }
 
-test('the palette finds any task, acts on the open one, and changes screen, theme and language', async ({
-  page,
-  app,
-  program,
-  isMobile,
-}) => {
+test('the palette finds any task, acts on the open one, and changes screen, theme and language', {
+  tag: '@both',
+}, async ({ page, app, program, isMobile }) => {
   const { id: oldId } = await app.create({ title: 'An <b>old</b> invoice', step: 'Backlog' });
   await program.api.tasks.archive.mutate({ taskId: oldId });
   await app.create({ title: 'Some day', step: 'Backlog' });

@@ -9,7 +9,10 @@ const axes = (page) => region(page, 'Execution, outcome and control');
 const dialog = (page) => page.getByRole('dialog');
 const command = (name, script) => ({ kind: 'command', name, argv: ['sh', '-c', script] });
 
-test('the demo: a false claim is caught, sent back, fixed, and completed as verified', async ({ page, app }) => {
+test('the demo: a false claim is caught, sent back, fixed, and completed as verified', { tag: '@phone' }, async ({
+  page,
+  app,
+}) => {
   await app.open();
   await button(page, 'Run the demo').click();
   await expect(region(page, 'Checks')).toContainText('Red → green');
@@ -27,7 +30,11 @@ test('the demo: a false claim is caught, sent back, fixed, and completed as veri
   await expect(axes(page)).toContainText(/Finished.*Verified 1\/1.*Ready/);
 });
 
-test('a refused move says so, and its override is on the receipt', async ({ page, app, program }) => {
+test('a refused move says so, and its override is on the receipt', { tag: '@phone' }, async ({
+  page,
+  app,
+  program,
+}) => {
   const task = await app.create({ checks: [command('Lint', 'echo "<b>3 problems</b>"; exit 1')] });
   await program.api.tasks.wait.query({ taskId: task.id });
   await app.open();
@@ -92,7 +99,7 @@ test('an HTTP probe and a file check are added from the form, and pass', async (
   await expect(axes(page)).toContainText('2/2');
 });
 
-test('Needs you takes answers and sends a failure back, in place', async ({ page, app, agent }) => {
+test('Needs you takes answers and sends a failure back, in place', { tag: '@phone' }, async ({ page, app, agent }) => {
   await app.open('/needs-you');
   await expect(page.getByText('Nothing needs you')).toBeVisible();
   const task = await app.create({ agentId: agent.id, checks: [command('Greets', 'grep -q bonjour README.md')] });

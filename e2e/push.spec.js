@@ -1,9 +1,9 @@
 import { expect } from '@playwright/test';
 import { Program } from '../test/support/program.js';
 import { PushReceiver } from '../test/support/push-receiver.js';
-import { test as base, button, transcript } from './support/fixtures.js';
+import { button, testWithOwnServer, transcript } from './support/fixtures.js';
 
-const test = base.extend({
+const test = testWithOwnServer.extend({
   receiver: async ({ scratch }, use) => use(await PushReceiver.start(scratch)),
   program: async ({ scratch, receiver }, use) =>
     use(await (await Program.create(scratch, { TASKPROOF_PUSH_ORIGINS: receiver.origin })).serve()),
@@ -22,7 +22,7 @@ function subscribeTo(details) {
   PushManager.prototype.subscribe = async () => localStorage.setItem('subscribed', 'yes') ?? subscription;
 }
 
-test('a request is pushed unless it is on screen, and its notification opens that chat', async ({
+test('a request is pushed unless it is on screen, and its notification opens that chat', { tag: '@phone' }, async ({
   page,
   context,
   app,

@@ -69,12 +69,9 @@ test('a diamond is drawn in the form, runs its middle together, and opens a node
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText('All is tidy');
 });
 
-test('a coordinator’s question is answered from Needs you, and the cancelled run is reconciled', async ({
-  page,
-  app,
-  agent,
-  program,
-}) => {
+test('a coordinator’s question is answered from Needs you, and the cancelled run is reconciled', {
+  tag: '@phone',
+}, async ({ page, app, agent, program }) => {
   await app.open('/needs-you');
   const { id } = await schedule(program, app, agent, { coordinator: agent.id });
   const asking = await agent.nextTurn();

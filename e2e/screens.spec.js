@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { test } from './support/fixtures.js';
+import { test, testWithOwnServer } from './support/fixtures.js';
 import { PROXY_HOST } from './support/proxy.js';
 import { asViewer, firstVisit, links } from './tour/entry-legs.js';
 import { furnish } from './tour/furnish.js';
@@ -15,30 +15,29 @@ const legs = [
 
 test.use({ actionTimeout: 30_000 });
 
-test('every screen is accessible in both themes, and fits a phone and a finger', async ({
-  page,
-  program,
-  scratch,
-  isMobile,
-}) => {
-  test.setTimeout(20 * 60_000);
-  const dialogs = [];
-  page.on('dialog', (dialog) => dialogs.push(dialog.message()) && dialog.accept());
-  // A link has a QR code only if another device could open it.
-  await program.kill('SIGTERM');
-  await program.serve('--public-url', `http://${PROXY_HOST}:${new URL(program.url).port}`);
-  const tour = await Tour.start(page, program.url, isMobile);
-  const scene = { tour, page, program, api: program.api, isPhone: isMobile };
+testWithOwnServer(
+  'every screen is accessible in both themes, and fits a phone and a finger',
+  { tag: ['@screens', '@both'] },
+  async ({ page, program, scratch, isMobile }) => {
+    test.setTimeout(20 * 60_000);
+    const dialogs = [];
+    page.on('dialog', (dialog) => dialogs.push(dialog.message()) && dialog.accept());
+    // A link has a QR code only if another device could open it.
+    await program.kill('SIGTERM');
+    await program.serve('--public-url', `http://${PROXY_HOST}:${new URL(program.url).port}`);
+    const tour = await Tour.start(page, program.url, isMobile);
+    const scene = { tour, page, program, api: program.api, isPhone: isMobile };
 
-  await firstVisit(scene);
-  Object.assign(scene, await furnish(program, scratch));
-  for (const leg of legs) await test.step(leg.name, () => leg(scene));
+    await firstVisit(scene);
+    Object.assign(scene, await furnish(program, scratch));
+    for (const leg of legs) await test.step(leg.name, () => leg(scene));
 
-  expect(tour.report()).toEqual([]);
-  expect(dialogs, 'markup that ran').toEqual([]);
-});
+    expect(tour.report()).toEqual([]);
+    expect(dialogs, 'markup that ran').toEqual([]);
+  },
+);
 
-test('the tour notices each kind of fault', async ({ page }) => {
+test('the tour notices each kind of fault', { tag: '@screens' }, async ({ page }) => {
   const tour = await Tour.start(page, '', true);
   await page.setContent(`<html lang="en"><title>Faults</title><meta name="viewport" content="width=device-width">
     <button style="width: 44px; height: 43px">Low</button>

@@ -12,7 +12,11 @@ for (const { locale, message, noChanges, foreign } of languages) {
   test.describe(locale, () => {
     test.use({ locale });
 
-    test('the task page stays within 300 kB of scripts, and then asks for nothing', async ({ page, app, isMobile }) => {
+    test('the task page stays within 300 kB of scripts, and then asks for nothing', { tag: '@both' }, async ({
+      page,
+      app,
+      isMobile,
+    }) => {
       const requested = [];
       page.on('request', (request) => requested.push(new URL(request.url()).pathname));
       await page.clock.install();

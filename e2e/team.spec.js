@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { holdNextCheck } from '../test/support/restore-barrier.js';
 import { accountOf, PASSWORD } from '../test/support/team.js';
-import { button, composer, owner, send, showPanel, test, transcript } from './support/fixtures.js';
+import { button, composer, owner, send, showPanel, testWithOwnServer as test, transcript } from './support/fixtures.js';
 import { startProxy } from './support/proxy.js';
 
 const shownLink = (page) => page.getByRole('figure', { name: 'Link', exact: true }).locator('pre').innerText();
@@ -117,12 +117,9 @@ test('teammates see each other view and type, and who did what; names and titles
   await expect(card.getByRole('img', { name: /is viewing/ })).toHaveCount(0);
 });
 
-test('one who is removed while offline hears of it, and leaves nothing to the next on that browser', async ({
-  page,
-  guest,
-  app,
-  program,
-}) => {
+test('one who is removed while offline hears of it, and leaves nothing to the next on that browser', {
+  tag: '@phone',
+}, async ({ page, guest, app, program }) => {
   await app.open();
   await bringIn(page, guest, 'Gus', 'member');
   const { taskId } = await app.openTask();

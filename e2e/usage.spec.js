@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { copySamples } from '../test/support/agent-logs.js';
-import { button, test } from './support/fixtures.js';
+import { button, testWithOwnServer as test } from './support/fixtures.js';
 
 test('logs are turned on, charted, priced and exported, and a session is renamed and linked', async ({
   page,

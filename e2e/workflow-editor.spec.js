@@ -23,12 +23,9 @@ async function save(page) {
   await expect(page.getByText(/^(Unsaved changes|Not saved yet)$/)).toBeHidden();
 }
 
-test('only the last step of the draft offers completion, and a dormant flag completes nothing', async ({
-  page,
-  app,
-  program,
-  isMobile,
-}) => {
+test('only the last step of the draft offers completion, and a dormant flag completes nothing', {
+  tag: '@both',
+}, async ({ page, app, program, isMobile }) => {
   await app.open('/workflows/new?template=pullRequest');
   await openStep(page, 'Review');
   await expect(completion(page)).toBeHidden();
@@ -207,4 +204,30 @@ test('a draft outlasts leaving, a failed save and a colleague, and a deleted ste
     await expect(page.getByText('Unsaved changes')).toBeHidden();
     for (const { id } of [early, late]) expect((await program.api.tasks.get.query({ taskId: id })).step).toBe('Mine');
   });
+});
+
+test('a step is moved by keys that come before the page has had a moment, and Escape puts it back', async ({
+  page,
+  app,
+}) => {
+  await page.clock.install();
+  await app.open('/workflows/new?template=pullRequest');
+  await button(page, 'Reorder Backlog').focus();
+  // A busy page takes keys ahead of its timers and frames. With the clock stopped, it gets none of those.
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const moved = ['In progress', 'Review', 'Backlog', 'Pull request'];
+
+  await press('Space', 'ArrowUp', 'ArrowDown', 'ArrowDown', 'Space');
+  await expect(steps(page)).toContainText(moved);
+  await expect(page.getByText('Backlog was dropped at position 3 of 4.')).toBeAttached();
+
+  await press('ArrowUp', 'Enter', 'ArrowUp', 'ArrowUp');
+  await expect(steps(page).first()).toContainText('Backlog');
+  await press('Escape');
+  await expect(page.getByText('Backlog stays where it was.')).toBeAttached();
+  await expect(steps(page)).toContainText(moved);
+  await expect(button(page, 'Reorder Backlog')).toBeFocused();
 });

@@ -5,7 +5,12 @@ import { button, chooseFromTaskMenu, send, showPanel, test, transcript } from '.
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 
-test('a retired session resumes without moving the task or becoming primary', async ({ page, app, program, agent }) => {
+test('a retired session resumes without moving the task or becoming primary', { tag: '@phone' }, async ({
+  page,
+  app,
+  program,
+  agent,
+}) => {
   const { id: workflow } = await program.api.workflows.create.mutate(workflowTemplates.secondOpinion);
   const { id: taskId } = await app.create({ agentId: agent.id, workflow });
   await app.open(`/tasks/${taskId}`);

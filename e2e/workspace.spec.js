@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { holdNextCheck } from '../test/support/restore-barrier.js';
 import { commitAll, git, writeFiles } from '../test/support/scratch.js';
-import { button, chooseFromTaskMenu, composer, send, showPanel, test, transcript } from './support/fixtures.js';
+import {
+  button,
+  chooseFromTaskMenu,
+  composer,
+  send,
+  showPanel,
+  test,
+  testWithOwnServer,
+  transcript,
+} from './support/fixtures.js';
 
 const failure = (page) => page.getByRole('region', { name: 'Workspace unavailable' });
 const terminal = (page) => page.getByRole('region', { name: 'Terminal' });
@@ -25,92 +34,90 @@ async function runInTerminal(page, line) {
   await page.keyboard.type(`${line}\n`);
 }
 
-test('Changes, Files and Terminal open for completed, failed and cancelled sessions, and wake nothing', async ({
-  page,
-  app,
-  program,
-}) => {
-  await program.api.agents.save.mutate({ id: 'absent', argv: ['no-such-agent'] });
-  const tasks = await Promise.all(
-    [{}, { agentId: 'absent' }, {}].map((fields) => editedTask({ app, program }, fields)),
-  );
-  await program.api.tasks.move.mutate({ ...tasks[0].ref, step: 'Done' });
-  await program.api.tasks.cancel.mutate(tasks[2].ref);
-  await restart(program);
+testWithOwnServer(
+  'Changes, Files and Terminal open for completed, failed and cancelled sessions, and wake nothing',
+  { tag: '@phone' },
+  async ({ page, app, program }) => {
+    await program.api.agents.save.mutate({ id: 'absent', argv: ['no-such-agent'] });
+    const tasks = await Promise.all(
+      [{}, { agentId: 'absent' }, {}].map((fields) => editedTask({ app, program }, fields)),
+    );
+    await program.api.tasks.move.mutate({ ...tasks[0].ref, step: 'Done' });
+    await program.api.tasks.cancel.mutate(tasks[2].ref);
+    await restart(program);
 
-  for (const [index, state] of ['completed', 'failed', 'cancelled'].entries()) {
-    const { ref, url } = tasks[index];
-    const { workspace, ...before } = await program.api.tasks.get.query(ref);
-    expect([workspace.status, before.sessions[0].state]).toEqual(['idle', state]);
-    await page.goto(url);
-    await showPanel(page, 'Changes');
-    await expect(page.getByRole('region', { name: 'shop' })).toContainText('kept edit');
-    await showPanel(page, 'Files');
-    await button(page, 'README.md').click();
-    await expect(page.getByRole('region', { name: 'README.md' })).toContainText('kept edit');
-    await showPanel(page, 'Terminal');
-    await runInTerminal(page, 'tail -1 README.md');
-    await expect(terminal(page)).toContainText('kept edit');
-    expect(await program.api.tasks.get.query(ref)).toMatchObject(before);
-  }
-});
+    for (const [index, state] of ['completed', 'failed', 'cancelled'].entries()) {
+      const { ref, url } = tasks[index];
+      const { workspace, ...before } = await program.api.tasks.get.query(ref);
+      expect([workspace.status, before.sessions[0].state]).toEqual(['idle', state]);
+      await page.goto(url);
+      await showPanel(page, 'Changes');
+      await expect(page.getByRole('region', { name: 'shop' })).toContainText('kept edit');
+      await showPanel(page, 'Files');
+      await button(page, 'README.md').click();
+      await expect(page.getByRole('region', { name: 'README.md' })).toContainText('kept edit');
+      await showPanel(page, 'Terminal');
+      await runInTerminal(page, 'tail -1 README.md');
+      await expect(terminal(page)).toContainText('kept edit');
+      expect(await program.api.tasks.get.query(ref)).toMatchObject(before);
+    }
+  },
+);
 
-test('two browsers see pending, error, one Retry and ready; after a restart, Resume still remembers', async ({
-  page,
-  other,
-  app,
-  program,
-}) => {
-  const both = (check) => Promise.all([page, other].map(check));
-  const { ref, path, url } = await editedTask({ app, program });
-  await program.api.tasks.move.mutate({ ...ref, step: 'Done' });
-  await restart(program);
-  const attempts = [];
-  page.on('websocket', (socket) =>
-    socket.on('framereceived', ({ payload }) =>
-      attempts.push(...(/"workspace.put".*?"status":"(\w+)"/.exec(payload)?.slice(1) ?? [])),
-    ),
-  );
+testWithOwnServer(
+  'two browsers see pending, error, one Retry and ready; after a restart, Resume still remembers',
+  async ({ page, other, app, program }) => {
+    const both = (check) => Promise.all([page, other].map(check));
+    const { ref, path, url } = await editedTask({ app, program });
+    await program.api.tasks.move.mutate({ ...ref, step: 'Done' });
+    await restart(program);
+    const attempts = [];
+    page.on('websocket', (socket) =>
+      socket.on('framereceived', ({ payload }) =>
+        attempts.push(...(/"workspace.put".*?"status":"(\w+)"/.exec(payload)?.slice(1) ?? [])),
+      ),
+    );
 
-  const firstCheck = holdNextCheck(path);
-  await both((device) => device.goto(url).then(() => showPanel(device, 'Files')));
-  const releaseFirst = await firstCheck;
-  await both((device) => expect(device.getByText('Checking the checkout')).toBeVisible());
-  await releaseFirst();
-  await both((device) => expect(button(device, 'README.md')).toBeVisible());
+    const firstCheck = holdNextCheck(path);
+    await both((device) => device.goto(url).then(() => showPanel(device, 'Files')));
+    const releaseFirst = await firstCheck;
+    await both((device) => expect(device.getByText('Checking the checkout')).toBeVisible());
+    await releaseFirst();
+    await both((device) => expect(button(device, 'README.md')).toBeVisible());
 
-  attempts.length = 0;
-  renameSync(path, `${path}-moved`);
-  await both((device) => expect(failure(device)).toContainText('The checkout of shop is missing.'));
-  await both((device) => expect(device.locator('[data-stale=true]')).toContainText('README.md'));
-  await failure(page).getByText('Details').click();
-  await expect(failure(page)).toContainText('restore_workspace');
-  await expect(failure(page)).not.toContainText(program.dataDir);
-  for (const panel of ['Changes', 'Terminal']) {
-    await showPanel(other, panel);
-    await expect(failure(other)).toBeVisible();
-  }
-  await showPanel(other, 'Files');
+    attempts.length = 0;
+    renameSync(path, `${path}-moved`);
+    await both((device) => expect(failure(device)).toContainText('The checkout of shop is missing.'));
+    await both((device) => expect(device.locator('[data-stale=true]')).toContainText('README.md'));
+    await failure(page).getByText('Details').click();
+    await expect(failure(page)).toContainText('restore_workspace');
+    await expect(failure(page)).not.toContainText(program.dataDir);
+    for (const panel of ['Changes', 'Terminal']) {
+      await showPanel(other, panel);
+      await expect(failure(other)).toBeVisible();
+    }
+    await showPanel(other, 'Files');
 
-  renameSync(`${path}-moved`, path);
-  const retryCheck = holdNextCheck(path);
-  await button(page, 'Retry').click();
-  const releaseRetry = await retryCheck;
-  await both((device) => expect(button(failure(device), 'Retry')).toBeDisabled());
-  await releaseRetry();
-  await both((device) => expect(failure(device)).toBeHidden());
-  await both((device) => expect(button(device, 'README.md')).toBeVisible());
-  expect(attempts).toEqual(['pending', 'error', 'pending', 'ready']);
+    renameSync(`${path}-moved`, path);
+    const retryCheck = holdNextCheck(path);
+    await button(page, 'Retry').click();
+    const releaseRetry = await retryCheck;
+    await both((device) => expect(button(failure(device), 'Retry')).toBeDisabled());
+    await releaseRetry();
+    await both((device) => expect(failure(device)).toBeHidden());
+    await both((device) => expect(button(device, 'README.md')).toBeVisible());
+    expect(attempts).toEqual(['pending', 'error', 'pending', 'ready']);
 
-  await restart(program);
-  await page.reload();
-  await button(page, 'Resume').click();
-  await send(page, 'Remember?');
-  await expect(transcript(page)).toContainText('This is message 2 of our conversation');
-  await expect(transcript(page).locator('[data-kind=notice]')).toHaveCount(0);
-});
+    await restart(program);
+    await page.reload();
+    await button(page, 'Resume').click();
+    await send(page, 'Remember?');
+    await expect(transcript(page)).toContainText('This is message 2 of our conversation');
+    await expect(transcript(page).locator('[data-kind=notice]')).toHaveCount(0);
+  },
+);
 
-test('a lost checkout shows on the board, and Recreate brings back its last snapshot', async ({
+test('a lost checkout shows on the board, and Recreate brings back its last snapshot', { tag: '@phone' }, async ({
   page,
   app,
   program,
@@ -130,7 +137,7 @@ test('a lost checkout shows on the board, and Recreate brings back its last snap
   await expect(page.getByRole('region', { name: 'shop' })).toContainText('kept edit');
 });
 
-test('live changes take line comments, and a conflict goes to the agent before the merge', async ({
+test('live changes take line comments, and a conflict goes to the agent before the merge', { tag: '@both' }, async ({
   page,
   app,
   program,

@@ -2,26 +2,55 @@ import { test as base, expect } from '@playwright/test';
 import { Program } from '../../test/support/program.js';
 import { addPuppet } from '../../test/support/puppet.js';
 import { Scratch } from '../../test/support/scratch.js';
+import { claimOwner } from '../../test/support/team.js';
 import { screens } from './chromium.js';
+import { SharedServer } from './shared-server.js';
 
 export const owner = { name: 'Owner', email: 'owner@example.com', password: 'a long password' };
 
-async function useOtherKind(browser, isMobile, storageState, use) {
+async function withScratch(use) {
+  const scratch = new Scratch();
+  await use(scratch);
+  await scratch.remove();
+}
+
+async function withOtherKindOfDevice(browser, isMobile, use) {
   const screen = isMobile ? { ...screens.desktop, isMobile: false, hasTouch: false } : screens.phone;
-  const context = await browser.newContext({ ...screen, storageState });
+  const context = await browser.newContext(screen);
   await use(await context.newPage());
   await context.close();
 }
 
-/** Each test has the built program to itself, on a fresh data folder. A script error in a page fails it. */
+function addCookie(context, url, { cookie }) {
+  const [name, value] = cookie.split('=');
+  return context.addCookies([{ name, value, url, httpOnly: true }]);
+}
+
+/** Each test has a new project, on the built program that its worker keeps running. A script error in a page fails it. */
 export const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  async scratch({}, use) {
-    const scratch = new Scratch();
-    await use(scratch);
-    await scratch.remove();
+  sharedServer: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    ({}, use) => withScratch(async (scratch) => use(await SharedServer.start(scratch))),
+    { scope: 'worker' },
+  ],
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  scratch: ({}, use) => withScratch(use),
+
+  async program({ sharedServer, scratch }, use) {
+    const project = await sharedServer.addProject();
+    scratch.cleanups.push(project.endWork);
+    await use(project);
   },
-  program: async ({ scratch }, use) => use(await (await Program.create(scratch)).serve()),
+
+  /** Signs a browser in as the owner, with the test's project as the one that it had open last. */
+  signIn: ({ sharedServer, program }, use) =>
+    use(async (context) => {
+      await addCookie(context, program.url, sharedServer.ownerHeaders);
+      await context.addInitScript(
+        ({ url, id }) => location.origin === url && localStorage.setItem('taskproof.project', id),
+        { url: program.url, id: program.projectId },
+      );
+    }),
 
   agent: async ({ program, scratch }, use) => use(await addPuppet(program, scratch)),
 
@@ -33,10 +62,8 @@ export const test = base.extend({
   },
 
   /** Signs the page in as the owner, and gives ways to reach a screen. */
-  async app({ page, program, scratch }, use) {
-    await page.request.post(`${program.url}/auth/claim`, {
-      data: { ...owner, token: new URL(program.ownerLink).hash.slice(1) },
-    });
+  async app({ page, program, scratch, signIn }, use) {
+    await signIn(page.context());
     const repositories = [{ path: scratch.repository(undefined, 'shop') }];
     const create = (fields) =>
       program.api.tasks.create.mutate({ title: 'A task', prompt: 'Hello', agentId: 'demo', repositories, ...fields });
@@ -55,11 +82,24 @@ export const test = base.extend({
   },
 
   /** A second browser, of the other kind, signed in as the owner too. */
-  other: async ({ browser, page, isMobile, app: _signedIn }, use) =>
-    useOtherKind(browser, isMobile, await page.context().storageState(), use),
+  other: ({ browser, isMobile, signIn }, use) =>
+    withOtherKindOfDevice(browser, isMobile, async (page) => {
+      await signIn(page.context());
+      await use(page);
+    }),
 
   /** A second browser, of the other kind, that is not signed in. */
-  guest: ({ browser, isMobile }, use) => useOtherKind(browser, isMobile, undefined, use),
+  guest: ({ browser, isMobile }, use) => withOtherKindOfDevice(browser, isMobile, use),
+});
+
+/** For a test that stops the server, or changes what its projects share: accounts, or the logs in its home folder. */
+export const testWithOwnServer = test.extend({
+  program: async ({ scratch }, use) => use(await (await Program.create(scratch)).serve()),
+
+  async signIn({ program }, use) {
+    const { headers } = await claimOwner(program);
+    await use((context) => addCookie(context, program.url, headers));
+  },
 });
 
 export const transcript = (page) => page.getByRole('log');

@@ -1,14 +1,15 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect } from '@playwright/test';
+import { pageRoutes } from '../../test/support/page-routes.js';
 import { button } from '../support/fixtures.js';
+import { accessibilityFaults } from './accessibility-faults.js';
 import { layoutFaults } from './layout-faults.js';
 
 /** With this folder named, each stop leaves a picture in it. */
 const { SCREENSHOTS } = process.env;
 
 const POPUPS = '[role=dialog], [role=menu]';
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
 
 /** A fade would be measured as poor contrast. */
 function stopMotion() {
@@ -16,10 +17,6 @@ function stopMotion() {
   sheet.replaceSync('*, ::before, ::after { animation: none !important; transition: none !important }');
   document.adoptedStyleSheets = [sheet];
 }
-
-const routes = readdirSync('src/app', { recursive: true })
-  .filter((file) => file.endsWith('page.tsx'))
-  .map((file) => `/${file}`.replace(/\/\(.+?\)|\/page\.tsx/g, '') || '/');
 
 /** Looks at one screen after another, and keeps what is wrong with them. */
 export class Tour {
@@ -54,13 +51,7 @@ export class Tour {
       await page.emulateMedia({ colorScheme });
       const isFirst = colorScheme === schemes[0];
       if (SCREENSHOTS && isFirst) await page.screenshot({ path: join(SCREENSHOTS, `${file}.png`) });
-      const axe = new AxeBuilder({ page })
-        .include(scope)
-        .setLegacyMode()
-        .options({ resultTypes: ['violations'] });
-      const { violations } = await (isFirst ? axe : axe.withRules(['color-contrast', 'link-in-text-block'])).analyze();
-      for (const { id, nodes } of violations.filter(({ impact }) => impact === 'serious' || impact === 'critical'))
-        found.push(...nodes.map(({ html, any }) => `${id}: ${html.slice(0, 160)} ${any[0]?.message ?? ''}`));
+      found.push(...(await accessibilityFaults(page, scope, isFirst ? undefined : COLOUR_RULES)));
     }
     for (const fault of new Set(found)) this.faults.set(fault, [...(this.faults.get(fault) ?? []), name]);
   }
@@ -93,7 +84,7 @@ export class Tour {
       [...this.paths].some((path) => new RegExp(`^${route.replace(/\[\w+\]/g, '[^/]+')}$`).test(path));
     return [
       ...[...this.faults].map(([fault, stops]) => `${fault} (at ${stops.join('; ')})`),
-      ...routes.filter((route) => !isVisited(route)).map((route) => `not visited: ${route}`),
+      ...pageRoutes.filter((route) => !isVisited(route)).map((route) => `not visited: ${route}`),
     ];
   }
 }
