@@ -11,14 +11,12 @@ export const IDLE_MS = 15 * 60_000;
 
 /** A whole server in this process, on a clock that the test can move. */
 export class TestServer {
-  clock = new JumpingClock();
   loggedErrors = [];
 
-  static async start(scratch, { env, ...options } = {}) {
-    const storage = await scratch.storage();
-    const server = Object.assign(new TestServer(), storage);
+  static async start(scratch, { env, storage: where, clock = new JumpingClock(), ...options } = {}) {
+    const storage = await scratch.storage(where);
+    const server = Object.assign(new TestServer(), storage, { clock });
     const logger = pino({ level: 'error' }, { write: (line) => server.loggedErrors.push(line) });
-    const { clock } = server;
     const settings = {
       ...storage,
       env: { ...storage.env, ...env },

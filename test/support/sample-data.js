@@ -7,6 +7,12 @@ export const AWKWARD = 'Tab\t, line\n, \\N, "quotes", \'; drop table tasks; --, 
 
 export const post = (host, path, body) => fetch(host.url + path, { method: 'POST', body: JSON.stringify(body) });
 
+/** For code that also runs outside the test runner, whose polling it cannot use. */
+export async function waitUntil(isSo) {
+  const deadline = AbortSignal.timeout(60_000);
+  while (!(await isSo())) await pause(20, undefined, { signal: deadline });
+}
+
 export async function runDemo({ api }) {
   const { id: taskId } = await api.project.startDemo.mutate({});
   for (const deadline = Date.now() + 80_000; ; await pause(50)) {
@@ -39,7 +45,7 @@ export async function fill(program, scratch) {
     ...{ requestKey: 'sample', name: 'Nightly', prompt: 'The goal', schedule: { type: 'now' } },
     ...{ workspace: scratch.folder(), nodes: [{ id: 'look', prompt: 'Look', executorId: 'demo', dependsOn: [] }] },
   });
-  while (!(await api.runs.list.query({ taskId: schedule.id })).items[0]?.endedAt) await pause(50);
+  await waitUntil(async () => (await api.runs.list.query({ taskId: schedule.id })).items[0]?.endedAt);
   await api.tasks.wait.query({ taskId: schedule.id });
 
   await api.control.registerWorkspace.mutate({ root: scratch.folder(), workspaceId: 'site' });

@@ -42,8 +42,11 @@ async function administer(url, statement) {
 
 /** A temporary folder, and everything that must be ended along with it. */
 export class Scratch {
-  root = realpathSync(mkdtempSync(join(tmpdir(), 'tp-')));
   cleanups = [];
+
+  constructor(root = mkdtempSync(join(tmpdir(), 'tp-'))) {
+    this.root = realpathSync(root);
+  }
 
   folder(name = randomUUID().slice(0, 8)) {
     mkdirSync(join(this.root, name), { recursive: true });
