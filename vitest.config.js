@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
-import { QUICK_START_FLAGS } from './test/support/quick-start.js';
+import { QUICK_FORK_ENV, WORKER_FLAGS } from './test/support/quick-start.js';
 
 const withRealParts = (name, timeout) => ({
   extends: true,
@@ -8,7 +8,9 @@ const withRealParts = (name, timeout) => ({
     name,
     include: [`test/${name}/*.test.js`],
     globalSetup: 'test/support/global-setup.js',
-    execArgv: QUICK_START_FLAGS,
+    setupFiles: 'test/support/share-database-code.js',
+    execArgv: WORKER_FLAGS,
+    env: QUICK_FORK_ENV,
     expect: { poll: { timeout: 20_000, interval: 15 } },
     testTimeout: timeout,
     hookTimeout: timeout,
@@ -19,11 +21,18 @@ export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('./src', import.meta.url)) } },
   test: {
     maxWorkers: 2,
+    // A worker loads the server's code once for all its files. No test mocks a module, so none leaves a trace there.
+    isolate: false,
+    tags: [
+      { name: 'postgres', description: 'Has races, or SQL and errors, that only PostgreSQL shows.' },
+      { name: 'smoke', description: 'The part of a slow suite that CI runs.' },
+    ],
     projects: [
       {
         extends: true,
         test: { name: 'unit', include: ['src/**/*.test.ts', 'test/*.test.js'], setupFiles: 'test/support/seed.js' },
       },
+      withRealParts('releases', 120_000),
       withRealParts('server', 90_000),
       withRealParts('agents', 600_000),
       withRealParts('package', 1_200_000),

@@ -6,7 +6,7 @@ import { TABLE_HEAD, time } from './measure.mjs';
 const NAMES = ['workspaces', 'attention', 'runs', 'usage', 'streaming', 'resume', 'opening', 'typing', 'load'];
 
 // Figures are of the server as people start it.
-Program.nodeFlags = [];
+Program.tuning = { flags: [], env: {} };
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !NAMES.includes(name));

@@ -64,7 +64,9 @@ const terminals = {
 describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
   beforeAll(() => install(kind));
 
-  test('asks, writes, is completed, and remembers after the server is killed', async ({ scratch }) => {
+  test('asks, writes, is completed, and remembers after the server is killed', { tags: 'smoke' }, async ({
+    scratch,
+  }) => {
     const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
     const task = await TaskHandle.create(program, scratch, kind, { prompt: 'The code word is marzipan.' });
     const { workspace } = await program.json('task', 'wait', task.id);

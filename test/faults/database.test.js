@@ -1,10 +1,10 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import postgres from 'postgres';
 import { expect } from 'vitest';
+import { startCluster } from '../support/cluster.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { addPuppet } from '../support/puppet.js';
-import { startCluster } from './support/cluster.js';
 import { afterMoreWork, patiently, survives } from './support/invariants.js';
 import { FaultyProxy } from './support/proxy.js';
 import { randomFor } from './support/random.js';
@@ -98,7 +98,9 @@ test('after a move to PostgreSQL, the embedded data does not pass for a backup',
   expect(await embedded('backup', 'nightly')).toMatchObject({ rows });
 });
 
-test('a commit whose answer is lost counts once, and what follows from it happens', async ({ scratch }) => {
+test('a commit whose answer is lost counts once, and what follows from it happens', { tags: 'smoke' }, async ({
+  scratch,
+}) => {
   const { link, program, agent } = await behindAProxy(scratch);
   let lost = 0;
   link.cutsAt = (reply, { lastSent }) => reply.includes('COMMIT\0') && /insert into "/.test(lastSent) && ++lost;

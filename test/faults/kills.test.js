@@ -8,7 +8,7 @@ import { databases, rounds, World } from './support/world.js';
 
 const kills = rounds({ short: 6, long: 200 });
 
-test.for(databases)(`${kills} SIGKILLs at random points, on %s`, async (database, { scratch }) => {
+test.for(databases)(`${kills} SIGKILLs at random points, on %s`, { tags: 'smoke' }, async (database, { scratch }) => {
   const world = await World.start(scratch, database);
   const random = randomFor('kills');
   await survives(world, async () => {

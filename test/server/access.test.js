@@ -30,7 +30,7 @@ test('without credentials, only /healthz answers', async ({ server }) => {
   }
 });
 
-test('the owner link works once; then the password does, until sign-out', async ({ scratch }) => {
+test('the owner link works once; then the password does, until sign-out', { tags: 'postgres' }, async ({ scratch }) => {
   const server = await TestServer.start(scratch);
   const claim = (fields) =>
     post(server, '/auth/claim', { ...account, token: new URL(server.ownerLink).hash.slice(1), ...fields });

@@ -97,7 +97,7 @@ test('an agent makes subtasks once, talks to them, and changes no other task', a
   expect((await parent.get()).subtasks).toEqual({ total: 1, completed: 0, open: 0 });
 });
 
-test('an agent reaches no other project', async ({ newTask, agent, server, scratch }) => {
+test('an agent reaches no other project', { tags: 'postgres' }, async ({ newTask, agent, server, scratch }) => {
   const { id: ownerId } = await firstOwner(server.services.db);
   await server.services.log.commit((tx) => createProject(tx, 'Other', ownerId));
   const api = apiClient(server.url, {
@@ -176,7 +176,7 @@ test('attention counts each task once, failures first, and its snapshot follows 
   expect(await attentionOf(server)).toEqual(empty);
 });
 
-test('a project can take sign-offs and overrides from a browser only', async ({ scratch }) => {
+test('a project can take sign-offs and overrides from a browser only', { tags: 'postgres' }, async ({ scratch }) => {
   const server = await TestServer.start(scratch);
   const task = await TaskHandle.create(server, scratch, 'demo', { step: 'Backlog' });
   await server.api.project.saveSettings.mutate({ decidesInBrowserOnly: true });

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, vi } from 'vitest';
 import { processTable } from '@/server/process/process-table';
+import { readSample, releases, samplePath } from '../releases/support/samples.js';
 import { apiClient, bearer, failureOf, socketClient } from '../support/clients.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
@@ -14,9 +15,7 @@ import { writeFiles } from '../support/scratch.js';
 // Each of these opens a database many times.
 vi.setConfig({ testTimeout: 300_000 });
 
-const STORED = resolve('test/samples/backups');
-const releases = readdirSync(STORED).flatMap((name) => name.match(/^(.*)\.backup$/)?.[1] ?? []);
-const sample = join(STORED, `${releases[0]}.backup`);
+const sample = samplePath(releases[0], 'database.backup');
 
 const withEmptyDatabase = (scratch, storage) => Program.create(scratch, {}, { template: templates.empty, ...storage });
 
@@ -49,27 +48,33 @@ function laterRelease(scratch, statements) {
   return join(root, 'dist/taskproof.js');
 }
 
-test.for(releases)('the data of release %s opens, and takes new work', async (release, { scratch }) => {
-  const { tasks, pictureId, embeddedFormat } = JSON.parse(readFileSync(join(STORED, `${release}.json`), 'utf8'));
-  const program = await withEmptyDatabase(scratch);
-  expect(await program.json('restore', join(STORED, `${release}.backup`))).toMatchObject({ replaced: null });
-  await program.serve();
-  expect(await summarise(program)).toEqual(tasks);
-  expect((await post(program, '/auth/sign-in', owner)).status).toBe(200);
-  const picture = await fetch(`${program.url}/files/${pictureId}`, { headers: bearer(program.token) });
-  expect(Buffer.from(await picture.arrayBuffer())).toEqual(PICTURE);
+test.for(releases)(
+  'the backup of release %s opens, and takes new work',
+  { tags: 'postgres' },
+  async (release, { scratch }) => {
+    const { tasks, pictureId, embeddedFormat } = readSample(release, 'database.json');
+    const program = await withEmptyDatabase(scratch);
+    expect(await program.json('restore', samplePath(release, 'database.backup'))).toMatchObject({ replaced: null });
+    await program.serve();
+    expect(await summarise(program)).toEqual(tasks);
+    expect((await post(program, '/auth/sign-in', owner)).status).toBe(200);
+    const picture = await fetch(`${program.url}/files/${pictureId}`, { headers: bearer(program.token) });
+    expect(Buffer.from(await picture.arrayBuffer())).toEqual(PICTURE);
 
-  const agent = await addPuppet(program, scratch);
-  expect((await program.json('agent', 'list')).items.at(-1).id).toBe(agent.id);
-  const task = await TaskHandle.create(program, scratch, agent.id);
-  (await agent.nextTurn()).end();
-  expect((await task.settled()).step).toBe('Review');
-  // A PGlite with another major version of PostgreSQL cannot open that release's data folders.
-  if (!program.env.DATABASE_URL)
-    expect(readFileSync(join(program.dataDir, 'database/PG_VERSION'), 'utf8').trim()).toBe(embeddedFormat);
-});
+    const agent = await addPuppet(program, scratch);
+    expect((await program.json('agent', 'list')).items.at(-1).id).toBe(agent.id);
+    const task = await TaskHandle.create(program, scratch, agent.id);
+    (await agent.nextTurn()).end();
+    expect((await task.settled()).step).toBe('Review');
+    // A PGlite with another major version of PostgreSQL cannot open that release's data folders.
+    if (!program.env.DATABASE_URL)
+      expect(readFileSync(join(program.dataDir, 'database/PG_VERSION'), 'utf8').trim()).toBe(embeddedFormat);
+  },
+);
 
-test('every value survives the way from the embedded database to the one under test, and back', async ({ scratch }) => {
+test('every value survives the way from the embedded database to the one under test, and back', {
+  tags: 'postgres',
+}, async ({ scratch }) => {
   const embedded = () => withEmptyDatabase(scratch, { postgresUrl: null });
   let file = sample;
   for (const program of [await withEmptyDatabase(scratch), await embedded()]) {
@@ -122,7 +127,9 @@ test('a restore ends what a killed server left, and gives an open page a snapsho
   expect((await firstFrame(cursor)).data.type).toBe('snapshot');
 });
 
-test('a backup amid changes is of one moment, and its copy leaves the running agents alone', async ({ scratch }) => {
+test('a backup amid changes is of one moment, and its copy leaves the running agents alone', {
+  tags: 'postgres',
+}, async ({ scratch }) => {
   const program = await (await Program.create(scratch)).serve();
   const agent = await addPuppet(program, scratch);
   const working = await TaskHandle.create(program, scratch, agent.id, { title: 'Working' });
@@ -189,7 +196,9 @@ test('a bad file, or data in the way, is refused and nothing is lost', async ({ 
   expect(await titlesOn(await program.serve())).not.toContain('Mine');
 });
 
-test('an upgrade is backed up first, and the older release then refuses the database', async ({ scratch }) => {
+test('an upgrade is backed up first, and the older release then refuses the database', { tags: 'postgres' }, async ({
+  scratch,
+}) => {
   const program = await (await Program.create(scratch)).serve();
   await addTask(program, 'Mine');
   await program.kill('SIGTERM');

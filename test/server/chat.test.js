@@ -72,7 +72,7 @@ test('a method that was not advertised is answered with -32601', async ({ newTas
   expect((await peer.request('fs/read_text_file', { sessionId, path: '/nowhere' })).error.code).toBe(-32601);
 });
 
-test('a permission request is settled once, by kind', async ({ newTask, agent }) => {
+test('a permission request is settled once, by kind', { tags: 'postgres' }, async ({ newTask, agent }) => {
   const task = await newTask();
   const outcome = (await agent.nextTurn()).ask();
   await expect.poll(isAsking(task)).toBe(true);
@@ -101,7 +101,10 @@ test('an open request holds off idle release', async ({ reviewed, agent, server 
   expect(await outcome).toEqual({ outcome: 'selected', optionId: 'allow' });
 });
 
-test('messages sent during a turn wait, can be edited, and go out in order, once', async ({ newTask, agent }) => {
+test('messages sent during a turn wait, can be edited, and go out in order, once', { tags: 'postgres' }, async ({
+  newTask,
+  agent,
+}) => {
   const task = await newTask();
   const turn = await agent.nextTurn();
   const first = await task.send('first');
@@ -138,11 +141,9 @@ test('Stop cancels the turn and its request, and does not move the task', async 
   expect(await task.notices()).toEqual([['stopped', '']]);
 });
 
-test('an agent that ignores Stop for 5 s is ended, and the queue goes on in a new process', async ({
-  newTask,
-  agent,
-  server,
-}) => {
+test('an agent that ignores Stop for 5 s is ended, and the queue goes on in a new process', {
+  tags: 'postgres',
+}, async ({ newTask, agent, server }) => {
   const task = await newTask();
   const turn = await agent.nextTurn();
   await task.send('next');

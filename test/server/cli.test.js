@@ -93,7 +93,7 @@ test('a task goes from creation to a resumed chat, with no browser', async ({ sc
   expect(await program.json('task', 'show', 'task_none')).toEqual(error('not_found', 'task_none'));
 });
 
-test('what keeps a server from starting is named', async ({ scratch }) => {
+test('what keeps a server from starting is named', { tags: 'postgres' }, async ({ scratch }) => {
   const first = await (await Program.create(scratch)).serve();
   const second = await Program.create(scratch);
   const { port } = new URL(first.url);
@@ -141,15 +141,19 @@ test.skipIf(postgresUrl)('the embedded database syncs each commit to disk', asyn
   }
 });
 
-test.runIf(postgresUrl)('a server that loses its database lock to another stops, and says why', async ({ scratch }) => {
-  const program = await (await Program.create(scratch)).serve();
-  const rival = postgres(program.env.DATABASE_URL, { max: 1 });
-  scratch.cleanups.push(() => rival.end());
-  await rival`
+test.runIf(postgresUrl)(
+  'a server that loses its database lock to another stops, and says why',
+  { tags: 'postgres' },
+  async ({ scratch }) => {
+    const program = await (await Program.create(scratch)).serve();
+    const rival = postgres(program.env.DATABASE_URL, { max: 1 });
+    scratch.cleanups.push(() => rival.end());
+    await rival`
     select pg_terminate_backend(pid), pg_advisory_lock(objid::bigint) from pg_locks
     where locktype = 'advisory' and database = (select oid from pg_database where datname = current_database())`;
-  expect(await program.server).toMatchObject({
-    exitCode: 1,
-    stdout: expect.stringContaining('already using the database'),
-  });
-});
+    expect(await program.server).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining('already using the database'),
+    });
+  },
+);

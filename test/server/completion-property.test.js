@@ -1,3 +1,4 @@
+// @module-tag postgres
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';

@@ -37,7 +37,10 @@ test('planning freezes and starts nothing; a launch runs in place with the objec
   expect(await codeOf(site.launch(planned))).toBe('conflict');
 });
 
-test('a failure needs a person until a retry succeeds, and a contract is retried once', async ({ site, server }) => {
+test('a failure needs a person until a retry succeeds, and a contract is retried once', { tags: 'postgres' }, async ({
+  site,
+  server,
+}) => {
   const first = await site.planScript('test -e ready');
   const attention = async () =>
     (await server.api.attention.page.query({ limit: 50 })).items.find((item) => item.task_id === first.taskId)
@@ -74,7 +77,9 @@ test('on a board task it uses that task’s workspace, and its checks run when i
   expect(existsSync(join(workspace.paths[0], 'made.txt'))).toBe(true);
 });
 
-test('an approval is consumed once, and its attempt runs once, under a race', async ({ site }) => {
+test('an approval is consumed once, and its attempt runs once, under a race', { tags: 'postgres' }, async ({
+  site,
+}) => {
   const attempt = await site.planScript('echo ran >> runs', WRITE);
   expect(await codeOf(site.launch(attempt))).toBe('precondition');
   const { approval } = await site.do('requestApproval', attempt);
@@ -92,7 +97,7 @@ test('an approval is consumed once, and its attempt runs once, under a race', as
   expect(await codeOf(site.launch(await site.do('retry', attempt)))).toBe('precondition');
 });
 
-test('a request key repeats nothing, and a stale revision is refused', async ({ site }) => {
+test('a request key repeats nothing, and a stale revision is refused', { tags: 'postgres' }, async ({ site }) => {
   const attempt = await site.approve(await site.planScript('echo ran >> runs', WRITE));
   expect(await codeOf(site.launch(attempt, { expectedRevision: 1 }))).toBe('conflict');
   const launch = () => site.launch(attempt, { expectedRevision: attempt.revision, requestKey: attempt.id });

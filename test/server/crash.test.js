@@ -20,7 +20,7 @@ const test = base.extend({
   },
 });
 
-test('a killed server loses nothing that it accepted, and repeats nothing', async ({
+test('a killed server loses nothing that it accepted, and repeats nothing', { tags: 'postgres' }, async ({
   world: { agent, program, newTask },
 }) => {
   const done = await newTask();
@@ -99,10 +99,9 @@ test('a shutdown answers the request that has begun, and a second signal does no
   expect((await ended).exitCode).toBe(0);
 });
 
-test('a killed server leaves no shell, and finishes the archive and the set-up that it had begun', async ({
-  world,
-  scratch,
-}) => {
+test('a killed server leaves no shell, and finishes the archive and the set-up that it had begun', {
+  tags: 'postgres',
+}, async ({ world, scratch }) => {
   const { agent, program, newTask } = world;
   const archiving = await newTask();
   const { cwd } = (await agent.nextTurn()).peer;

@@ -122,7 +122,7 @@ async function existingDoors(server) {
   ]);
 }
 
-test('every door is listed, and lets in only whom it should', { timeout: 600_000 }, async ({
+test('every door is listed, and lets in only whom it should', { timeout: 300_000 }, async ({
   server,
   scratch,
   agent,
@@ -130,6 +130,8 @@ test('every door is listed, and lets in only whom it should', { timeout: 600_000
   schedule,
 }) => {
   const ours = await furnish({ server, scratch, agent, newTask, schedule });
+  // Some doors start a turn, and others wait for its end.
+  agent.handlers['session/prompt'] = () => ({ stopReason: 'end_turn' });
   const doors = doorsOf(ours);
   expect(new Set(doors.map(({ kind, name }) => `${kind} ${name}`))).toEqual(await existingDoors(server));
 

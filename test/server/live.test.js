@@ -1,3 +1,4 @@
+// @module-tag postgres
 import { eq } from 'drizzle-orm';
 import { expect } from 'vitest';
 import { requests, events as storedEvents } from '@/server/db/schema/live';

@@ -23,6 +23,7 @@ async function operator(server, scratch, transport, cwd) {
 
 test.for(['http', 'stdio'])(
   'over %s, a diamond runs its middle together, asks, takes one reply and succeeds',
+  { tags: 'postgres' },
   async (transport, { server, scratch, agent, boss }) => {
     const workspace = scratch.repository();
     const { call } = await operator(server, scratch, transport, workspace);

@@ -1,3 +1,4 @@
+// @module-tag postgres
 import { existsSync } from 'node:fs';
 import { sql } from 'drizzle-orm';
 import { expect } from 'vitest';

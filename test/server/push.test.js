@@ -217,7 +217,7 @@ test('a run pushes at its end, not after each node; an approval pushes when aske
   expect(await reasons(inbox)).toEqual(['approval']);
 });
 
-test('it goes to the assignee, else to all who can act, and not to one who is looking', async ({
+test('it goes to the assignee, else to all who can act, and not to one who is looking', { tags: 'postgres' }, async ({
   reviewed,
   inbox,
   subscribe,

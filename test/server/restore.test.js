@@ -17,7 +17,10 @@ async function watchAttempts(server, scratch) {
   return (id) => seen.filter((workspace) => workspace.id === id);
 }
 
-test('restoring starts no agent, sends no queue, and changes nothing but the workspace', async ({ cold, agent }) => {
+test('restoring starts no agent, sends no queue, and changes nothing but the workspace', { tags: 'postgres' }, async ({
+  cold,
+  agent,
+}) => {
   const start = agent.hold('initialize');
   await cold.task.send('Queued');
   await start.reached;
@@ -41,7 +44,7 @@ test('an idle workspace comes back on the next access, and Resume keeps the conv
   expect((await agent.nextTurn()).sessionId).toBe(agent.turns[0].sessionId);
 });
 
-test('restores that race share one attempt', async ({ cold, server, scratch }) => {
+test('restores that race share one attempt', { tags: 'postgres' }, async ({ cold, server, scratch }) => {
   const attempts = await watchAttempts(server, scratch);
   const held = holdNextCheck(cold.path);
   const first = cold.do('restore');
@@ -53,7 +56,12 @@ test('restores that race share one attempt', async ({ cold, server, scratch }) =
   await expect.poll(() => attempts(id).map(({ status }) => status)).toEqual(['pending', 'ready']);
 });
 
-test('a Resume joins a restore, and only it starts an agent', async ({ cold, agent, server, scratch }) => {
+test('a Resume joins a restore, and only it starts an agent', { tags: 'postgres' }, async ({
+  cold,
+  agent,
+  server,
+  scratch,
+}) => {
   const attempts = await watchAttempts(server, scratch);
   const held = holdNextCheck(cold.path);
   const restored = cold.do('restore');
@@ -67,7 +75,11 @@ test('a Resume joins a restore, and only it starts an agent', async ({ cold, age
   expect([agent.processes.length, attempts(id).map(({ status }) => status)]).toEqual([2, ['pending', 'ready']]);
 });
 
-test('an archive wins over a restore, which never publishes ready', async ({ cold, server, scratch }) => {
+test('an archive wins over a restore, which never publishes ready', { tags: 'postgres' }, async ({
+  cold,
+  server,
+  scratch,
+}) => {
   const attempts = await watchAttempts(server, scratch);
   const held = holdNextCheck(cold.path);
   const restored = failureOf(cold.do('restore'));
@@ -82,7 +94,9 @@ test('an archive wins over a restore, which never publishes ready', async ({ col
   expect(existsSync(cold.path)).toBe(false);
 });
 
-test('an attempt from before an archive cannot touch the workspace that was unarchived', async ({ cold }) => {
+test('an attempt from before an archive cannot touch the workspace that was unarchived', { tags: 'postgres' }, async ({
+  cold,
+}) => {
   writeFiles(cold.path, { 'work.txt': 'work' });
   const held = holdNextCheck(cold.path);
   const stale = failureOf(cold.do('restore'));

@@ -61,7 +61,7 @@ test('Resume keeps the session and conversation, sends no prompt, and leaves the
   expect(await completed.steps()).toEqual(['In progress', 'Review', 'Done']);
 });
 
-test('Resumes and sends that race share one start', async ({ completed, agent }) => {
+test('Resumes and sends that race share one start', { tags: 'postgres' }, async ({ completed, agent }) => {
   const start = agent.hold('session/resume');
   await Promise.all([completed.chat('resume'), completed.chat('resume'), completed.send('Hi')]);
   await start.reached;
@@ -76,23 +76,27 @@ test.for([
   ['stop', (task) => task.chat('stop')],
   ['end', (task) => task.chat('end')],
   ['archive', (task) => task.do('archive')],
-])('a later %s wins over a Resume, and keeps the queue', async ([, interfere], { completed, agent, server }) => {
-  const start = agent.hold('session/resume');
-  await completed.send('Hi');
-  const peer = await start.reached;
-  await interfere(completed);
-  start.release();
-  await peer.closed;
-  await server.services.runtimes.drain();
-  expect(await completed.get()).toMatchObject({
-    ...stillDone,
-    execution: 'cancelled',
-    sessions: [{ state: 'completed' }],
-  });
-  expect([agent.prompts, await completed.queue()]).toEqual([['Do it'], ['Hi']]);
-});
+])(
+  'a later %s wins over a Resume, and keeps the queue',
+  { tags: 'postgres' },
+  async ([, interfere], { completed, agent, server }) => {
+    const start = agent.hold('session/resume');
+    await completed.send('Hi');
+    const peer = await start.reached;
+    await interfere(completed);
+    start.release();
+    await peer.closed;
+    await server.services.runtimes.drain();
+    expect(await completed.get()).toMatchObject({
+      ...stillDone,
+      execution: 'cancelled',
+      sessions: [{ state: 'completed' }],
+    });
+    expect([agent.prompts, await completed.queue()]).toEqual([['Do it'], ['Hi']]);
+  },
+);
 
-test('a later delete wins over a Resume', async ({ completed, agent }) => {
+test('a later delete wins over a Resume', { tags: 'postgres' }, async ({ completed, agent }) => {
   const start = agent.hold('session/resume');
   await completed.send('Hi');
   const peer = await start.reached;

@@ -23,12 +23,9 @@ async function nextSlot(server, task) {
   await server.services.scheduler.drain();
 }
 
-test('the built-in rules run a diamond, and hand each node its direct parents’ last messages', async ({
-  schedule,
-  agent,
-  scratch,
-  server,
-}) => {
+test('the built-in rules run a diamond, and hand each node its direct parents’ last messages', {
+  tags: 'postgres',
+}, async ({ schedule, agent, scratch, server }) => {
   const workspace = scratch.repository({ 'web/index.html': '' });
   const task = await schedule(DIAMOND, { workspace: join(workspace, 'web'), checks: [['test', '-f', 'web/fixed']] });
   const audit = await agent.nextTurn();

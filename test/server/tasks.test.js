@@ -36,7 +36,9 @@ test('a message in Review moves the task back, without sending the description a
   expect(await reviewed.steps()).toEqual(['In progress', 'Review', 'In progress', 'Review']);
 });
 
-test('a move to Done completes the task once, as a sign-off, and leaves the chat open', async ({ reviewed }) => {
+test('a move to Done completes the task once, as a sign-off, and leaves the chat open', { tags: 'postgres' }, async ({
+  reviewed,
+}) => {
   await Promise.all([reviewed.move('done'), reviewed.move('Done')]);
   expect(await reviewed.get()).toMatchObject({
     state: 'completed',
@@ -94,14 +96,21 @@ test('a cancelled task ends its agent, never completes, and can be reopened', as
   expect((await task.move('Done')).state).toBe('completed');
 });
 
-test('a request key makes one task, however often and however fast it is sent', async ({ newTask, scratch }) => {
+test('a request key makes one task, however often and however fast it is sent', { tags: 'postgres' }, async ({
+  newTask,
+  scratch,
+}) => {
   const fields = { repositories: [{ path: scratch.repository() }], step: 'Backlog', requestKey: 'create-once' };
   const tasks = await Promise.all([newTask(fields), newTask(fields), newTask(fields)]);
   expect(new Set([...tasks, await newTask(fields)].map(({ id }) => id)).size).toBe(1);
   expect(await failureOf(newTask({ ...fields, title: 'Another' }))).toMatchObject({ code: 'conflict' });
 });
 
-test('tasks made together in one repository each get a worktree', async ({ newTask, agent, scratch }) => {
+test('tasks made together in one repository each get a worktree', { tags: 'postgres' }, async ({
+  newTask,
+  agent,
+  scratch,
+}) => {
   const repositories = [{ path: scratch.repository() }];
   await Promise.all([1, 2, 3, 4].map(() => newTask({ repositories })));
   await expect.poll(() => new Set(agent.turns.map((turn) => turn.peer.cwd)).size).toBe(4);
@@ -200,7 +209,10 @@ test('execution follows whichever agent took up work last', async ({ reviewed, a
   expect((await reviewed.get()).execution).toBe('running');
 });
 
-test('tasks that name the same new repositories in opposite orders are all made', async ({ newTask, scratch }) => {
+test('tasks that name the same new repositories in opposite orders are all made', { tags: 'postgres' }, async ({
+  newTask,
+  scratch,
+}) => {
   const pair = [1, 2].map(() => ({ path: scratch.repository() }));
   const made = await Promise.all(
     [0, 1, 0, 1, 0, 1].map((flip) => newTask({ step: 'Backlog', repositories: flip ? pair.toReversed() : pair })),

@@ -33,7 +33,9 @@ const test = base.extend({
 const codeOf = async (call) => (await failureOf(call))?.code;
 const signIn = (server, name, password = PASSWORD) => post(server, '/auth/sign-in', { ...accountOf(name), password });
 
-test('an invitation lets one person in, with its role, however many race for it', async ({ server }) => {
+test('an invitation lets one person in, with its role, however many race for it', { tags: 'postgres' }, async ({
+  server,
+}) => {
   const { token } = await server.api.team.invite.mutate({ role: 'viewer' });
   expect(await (await post(server, '/auth/link', { token })).json()).toEqual({
     kind: 'invitation',
@@ -119,7 +121,10 @@ test('an owner whose call was let in before they were demoted changes nobody’s
   await expect(invitations.create(letIn, { role: 'owner', note: '' })).rejects.toMatchObject({ code: 'forbidden' });
 });
 
-test('a terminal that was asked for before a removal does not start after it', async ({ server, reviewed }) => {
+test('a terminal that was asked for before a removal does not start after it', { tags: 'postgres' }, async ({
+  server,
+  reviewed,
+}) => {
   const leaver = await invite(server, 'Slow', 'member');
   const { address, path } = await workspaceOf(reviewed);
   await releaseRuntimes(reviewed);
@@ -151,7 +156,7 @@ test('two projects do not write in one directory at once', async ({ server, scra
   await ours.do('cancel', running);
 });
 
-test('removing someone ends their sockets, tokens and terminals, and frees their tasks', async ({
+test('removing someone ends their sockets, tokens and terminals, and frees their tasks', { tags: 'postgres' }, async ({
   server,
   scratch,
   reviewed,
@@ -173,7 +178,7 @@ test('removing someone ends their sockets, tokens and terminals, and frees their
   expect((await reviewed.get()).assigneeId).toBeNull();
 });
 
-test('a revoked device or token loses its open socket', async ({ server, scratch }) => {
+test('a revoked device or token loses its open socket', { tags: 'postgres' }, async ({ server, scratch }) => {
   const desk = await invite(server, 'Devices', 'member');
   const iPhone =
     'Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Version/18.0 Mobile Safari/604.1';
@@ -214,14 +219,19 @@ test('a pairing code works once, for minutes, and a newer one replaces it', asyn
   expect((await errorOf(pair(late))).message).toContain('has expired');
 });
 
-test('where only a browser decides, the CLI cannot make itself one', async ({ server, owner }) => {
+test('where only a browser decides, the CLI cannot make itself one', { tags: 'postgres' }, async ({
+  server,
+  owner,
+}) => {
   await owner.api.project.saveSettings.mutate({ decidesInBrowserOnly: true });
   const calls = [server.api.account.pair.mutate(), server.api.team.invite.mutate({ role: 'member' })];
   expect(await Promise.all(calls.map(codeOf))).toEqual(['forbidden', 'forbidden']);
   await owner.api.project.saveSettings.mutate({ decidesInBrowserOnly: false });
 });
 
-test('repeated wrong passwords shut an email out for a while, known or not, and nobody else', async ({ server }) => {
+test('repeated wrong passwords shut an email out for a while, known or not, and nobody else', {
+  tags: 'postgres',
+}, async ({ server }) => {
   await invite(server, 'Guessed', 'member');
   for (const name of ['Guessed', 'Nobody']) {
     const guesses = await Promise.all(

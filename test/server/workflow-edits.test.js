@@ -1,3 +1,4 @@
+// @module-tag postgres
 import { expect } from 'vitest';
 import { workflowTemplates } from '@/domain/workflow-templates';
 import { failureOf } from '../support/clients.js';

@@ -9,9 +9,9 @@ import { samplePath, test, workflowFile } from '../support/workflow-files.js';
 
 const sample = (name) => ({ text: readFileSync(samplePath(name), 'utf8') });
 
-test('a preview stores nothing, an import does what it said, and a name that exists is skipped', async ({
-  project,
-}) => {
+test('a preview stores nothing, an import does what it said, and a name that exists is skipped', {
+  tags: 'postgres',
+}, async ({ project }) => {
   const files = project.api.workflowFiles;
   const text = workflowFile({ standard: ['A'], Ship: ['Build', { name: 'Done', extra: 1 }], SHIP: ['B'] });
   const result = { created: ['Ship'], skipped: ['standard', 'SHIP'], warnings: [expect.stringContaining('"extra"')] };
@@ -26,7 +26,9 @@ test('a preview stores nothing, an import does what it said, and a name that exi
   expect(await project.names()).toEqual(['Standard', 'Ship']);
 });
 
-test('two imports at once create each workflow once, and a refused file stores nothing', async ({ project }) => {
+test('two imports at once create each workflow once, and a refused file stores nothing', { tags: 'postgres' }, async ({
+  project,
+}) => {
   const files = project.api.workflowFiles;
   expect(await failureOf(files.import.mutate(sample('v1-null-flag')))).toMatchObject({ code: 'validation' });
   const results = await Promise.all([1, 2].map(() => files.import.mutate(sample('v1-mixed'))));
@@ -45,7 +47,7 @@ test('references and unknown keys pass through the database to the export', asyn
   expect(JSON.stringify(parse(yaml))).toBe(JSON.stringify(document));
 });
 
-test('the CLI imports, exports, lists and syncs', async ({ server, scratch }) => {
+test('the CLI imports, exports, lists and syncs', { tags: 'postgres' }, async ({ server, scratch }) => {
   const program = Object.assign(new Program(), { dataDir: server.dataDir, cwd: scratch.root, env: {} });
   const say = async (...args) => (await program.run(['workflow', ...args])).stdout;
   const json = (...args) => program.json('workflow', ...args);

@@ -19,7 +19,7 @@ const twoWorkflows = {
   steps: ['a', 'b'].flatMap((id) => stepsOf(id, { name: 'Build' }, { name: 'Done' })),
 };
 
-test('workflows and templates arrive with their references, and the files are untouched', async ({
+test('workflows and templates arrive with their references, and the files are untouched', { tags: 'postgres' }, async ({
   project,
   scratch,
 }) => {
@@ -84,7 +84,11 @@ test('a column for the flag is believed', async ({ project, scratch }) => {
   expect(flags(await project.workflow('New')).join(' ')).toBe('A,true Done,false');
 });
 
-test('a failure leaves neither rows nor markers, so a retry imports it all', async ({ server, project, scratch }) => {
+test('a failure leaves neither rows nor markers, so a retry imports it all', { tags: 'postgres' }, async ({
+  server,
+  project,
+  scratch,
+}) => {
   const { path, database } = kandevDatabase(scratch, twoWorkflows);
   const run = () => project.api.workflowFiles.importKandev.mutate({ path });
   const execute = (statement) => server.services.db.execute(sql.raw(statement));

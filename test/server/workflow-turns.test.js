@@ -133,7 +133,7 @@ it.for([
   },
 );
 
-it('holds the step and the runtime while a question is open, and takes one answer', async ({
+it('holds the step and the runtime while a question is open, and takes one answer', { tags: 'postgres' }, async ({
   newTask,
   agent,
   server,

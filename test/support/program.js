@@ -4,13 +4,14 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { apiClient, bearer } from './clients.js';
-import { QUICK_START_FLAGS } from './quick-start.js';
+import { QUICK_FORK_ENV, QUICK_START_FLAGS } from './quick-start.js';
 
 export const programPath = resolve('dist/taskproof.js');
 
 /** The built `taskproof` program, run as people run it, on one data folder. */
 export class Program {
-  static nodeFlags = QUICK_START_FLAGS;
+  /** These change only how fast it runs. A benchmark goes without them. */
+  static tuning = { flags: QUICK_START_FLAGS, env: QUICK_FORK_ENV };
   path = programPath;
 
   static async create(scratch, extraEnv = {}, storage = undefined) {
@@ -23,12 +24,12 @@ export class Program {
   run(args, env = {}) {
     const options = {
       cwd: this.cwd,
-      env: { TASKPROOF_HOME: this.dataDir, ...this.env, ...env },
+      env: { ...Program.tuning.env, TASKPROOF_HOME: this.dataDir, ...this.env, ...env },
       extendEnv: false,
       reject: false,
       forceKillAfterDelay: 30_000,
     };
-    return execa(process.execPath, [...Program.nodeFlags, this.path, ...args], options);
+    return execa(process.execPath, [...Program.tuning.flags, this.path, ...args], options);
   }
 
   async json(...args) {
@@ -40,8 +41,9 @@ export class Program {
     this.server = this.run(['serve', '--json', '--port', this.url ? new URL(this.url).port : '0', ...args]);
     const failed = this.server.then(({ stdout, stderr }) => [JSON.stringify({ error: stdout + stderr })]);
     const [line] = await Promise.race([once(createInterface({ input: this.server.stdout }), 'line'), failed]);
-    if (JSON.parse(line).error) throw new Error(line);
-    Object.assign(this, JSON.parse(line), JSON.parse(readFileSync(join(this.dataDir, 'local-api.json'), 'utf8')));
+    this.announced = JSON.parse(line);
+    if (this.announced.error) throw new Error(line);
+    Object.assign(this, this.announced, JSON.parse(readFileSync(join(this.dataDir, 'local-api.json'), 'utf8')));
     this.api = apiClient(this.url, bearer(this.token));
     return this;
   }

@@ -1,11 +1,17 @@
-// Tests start hundreds of embedded databases. These make each start cheap.
+// Tests start hundreds of embedded databases, and thousands of processes. These make each start cheap.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 
-/** Otherwise V8 spends half of a start on optimising WebAssembly that a short-lived server hardly runs again. */
-export const QUICK_START_FLAGS = ['--wasm-tiering-budget=100000000'];
+/** Otherwise V8 spends half of a short-lived program's time on optimising code that it hardly runs again. */
+export const QUICK_START_FLAGS = ['--liftoff-only', '--no-opt'];
+
+/** A test worker lives longer, so it optimises what is hot. Threads that collect garbage only compete with other tests. */
+export const WORKER_FLAGS = ['--wasm-tiering-budget=100000000', '--single-threaded-gc'];
+
+/** Starting a child copies the parent's page tables. With one heap for all threads, glibc needs fewer. */
+export const QUICK_FORK_ENV = { MALLOC_ARENA_MAX: '1' };
 
 const pglite = JSON.parse(readFileSync('package.json', 'utf8')).dependencies['@electric-sql/pglite'];
 const migrations = readMigrationFiles({ migrationsFolder: 'drizzle' }).map(({ hash }) => hash);

@@ -1,16 +1,17 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { apiClient, bearer } from '../../support/clients.js';
+import { startCluster } from '../../support/cluster.js';
+import { freePort } from '../../support/free-port.js';
 import { Program } from '../../support/program.js';
 import { addWorkflow, completes, works } from '../../support/workflow.js';
 import { startAgent } from './agent.js';
-import { startCluster } from './cluster.js';
 import { Person } from './person.js';
-import { FaultyProxy, freePort } from './proxy.js';
+import { FaultyProxy } from './proxy.js';
 import { Viewer } from './viewer.js';
 
 export const databases = ['embedded', 'PostgreSQL'];
 
-/** `FAULTS=short` is the version that CI runs. */
+/** `FAULTS=short` runs each fault only a few times. */
 export const rounds = ({ short, long }) => (process.env.FAULTS === 'short' ? short : long);
 
 /** A server, with people who work on it and a browser that watches, all through a network that can fail. */

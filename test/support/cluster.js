@@ -1,8 +1,8 @@
-import { chownSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { freePort } from './proxy.js';
+import { freePort } from './free-port.js';
 
 const DEBIAN = '/usr/lib/postgresql';
 
@@ -13,9 +13,16 @@ async function account() {
   return { uid: await id('-u'), gid: await id('-g') };
 }
 
-/** A PostgreSQL of the test's own, to stop and start. `POSTGRES_BIN` names its programs' folder outside Debian. */
+/** The folder of PostgreSQL's programs: `POSTGRES_BIN`, else Debian's newest. */
+export function findPostgres() {
+  const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
+  const folders = [process.env.POSTGRES_BIN ?? versions.map((version) => join(DEBIAN, version, 'bin'))].flat();
+  return folders.find((folder) => existsSync(join(folder, 'initdb')));
+}
+
+/** A PostgreSQL of the test's own, to stop and start. */
 export async function startCluster(scratch, parent = tmpdir()) {
-  const bin = process.env.POSTGRES_BIN ?? join(DEBIAN, `${Math.max(...readdirSync(DEBIAN).map(Number))}`, 'bin');
+  const bin = findPostgres();
   const [cwd, port, user] = [mkdtempSync(join(parent, 'tp-cluster-')), await freePort(), await account()];
   chownSync(cwd, user.uid, user.gid);
   const run = (program, ...args) => execa(join(bin, program), ['--pgdata=data', ...args], { cwd, ...user });
@@ -29,7 +36,7 @@ export async function startCluster(scratch, parent = tmpdir()) {
     await cluster.stop('immediate').catch(() => {});
     rmSync(cwd, { recursive: true, force: true });
   });
-  await run('initdb', '--username=postgres', '--auth=trust', '--encoding=UTF8', '--locale=C', '--no-sync');
+  await run('initdb', '--username=postgres', '--auth=trust', '--encoding=UTF8', '--locale=C.UTF-8', '--no-sync');
   await cluster.start();
   return cluster;
 }
