@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { screens } from './support/chromium.js';
 import { button, composer, test } from './support/fixtures.js';
 
 const steps = (page) => page.getByRole('list', { name: 'Steps' }).getByRole('listitem');
@@ -210,6 +211,8 @@ test('a step is moved by keys that come before the page has had a moment, and Es
   page,
   app,
 }) => {
+  // A phone has buttons in place of the handle.
+  await page.setViewportSize(screens.desktop.viewport);
   await page.clock.install();
   await app.open('/workflows/new?template=pullRequest');
   await button(page, 'Reorder Backlog').focus();
@@ -230,4 +233,17 @@ test('a step is moved by keys that come before the page has had a moment, and Es
   await expect(page.getByText('Backlog stays where it was.')).toBeAttached();
   await expect(steps(page)).toContainText(moved);
   await expect(button(page, 'Reorder Backlog')).toBeFocused();
+});
+
+test('a step that is moved by keys stays in view, and Tab drops it', async ({ page, app, program }) => {
+  const many = Array.from({ length: 40 }, (_, index) => ({ id: `s${index}`, name: `Step ${index + 1}` }));
+  const { id } = await program.api.workflows.create.mutate({ name: 'Long', steps: many });
+  await page.setViewportSize({ width: 1440, height: 500 });
+  await app.open(`/workflows/${id}`);
+  const handle = button(page, 'Reorder Step 25');
+  await handle.press('Space');
+  for (let moves = 0; moves < 20; moves++) await page.keyboard.press('ArrowUp');
+  await expect(handle).toBeInViewport();
+  await page.keyboard.press('Tab');
+  await expect(page.getByText('Step 25 was dropped at position 5 of 40.')).toBeAttached();
 });

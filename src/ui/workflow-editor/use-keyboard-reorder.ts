@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useState } from 'react';
+import { type KeyboardEvent, useLayoutEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Step } from '@/domain/workflow';
 import { moveStep } from './draft';
@@ -20,6 +20,12 @@ export function useKeyboardReorder() {
   const [lifted, setLifted] = useState<{ stepId: string; from: number } | null>(null);
   const [announcement, setAnnouncement] = useState('');
 
+  // The focus is on the lifted step's handle, which a long list would carry out of view.
+  const liftedIndex = edit.draft.steps.findIndex(({ id }) => id === lifted?.stepId);
+  useLayoutEffect(() => {
+    if (liftedIndex >= 0) document.activeElement?.scrollIntoView({ block: 'nearest' });
+  }, [liftedIndex]);
+
   function handleProps(step: Step, index: number) {
     const isLifted = lifted?.stepId === step.id;
     const announce = (key: 'dragOver' | 'dropped' | 'dragCancelled', position: number) =>
@@ -30,6 +36,7 @@ export function useKeyboardReorder() {
       if (isLocked) return;
       const offset = OFFSETS[event.key];
       if (event.key === ' ' || event.key === 'Enter') {
+        if (event.repeat) return event.preventDefault();
         setLifted(isLifted ? null : { stepId: step.id, from: index });
         announce(isLifted ? 'dropped' : 'dragOver', index);
       } else if (isLifted && offset) {
@@ -46,7 +53,13 @@ export function useKeyboardReorder() {
       event.preventDefault();
     }
 
-    return { 'aria-pressed': isLifted, onKeyDown, onBlur: () => setLifted(null) };
+    function onBlur() {
+      if (!isLifted) return;
+      setLifted(null);
+      announce('dropped', index);
+    }
+
+    return { 'aria-pressed': isLifted, onKeyDown, onBlur };
   }
 
   return { liftedStepId: lifted?.stepId, announcement, handleProps };
