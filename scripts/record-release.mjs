@@ -1,5 +1,5 @@
 // Records this version's surface and stored data in test/samples/releases. The tests of later ones hold to them.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { runnerImport } from 'vite';
 import { runEveryCommand } from '../test/releases/support/command-script.js';
@@ -51,6 +51,8 @@ async function recordData() {
 }
 
 mkdirSync(folder);
+// Half a record would fail the tests, and stand in the way of the next try.
+process.on('exit', (code) => code !== 0 && rmSync(folder, { recursive: true }));
 write('migrations.json', readMigrations());
 await recordSurface();
 await recordData();

@@ -12,6 +12,7 @@ const kinds = (...variants) => z.discriminatedUnion('kind', variants);
 
 test('an entry that is gone, changes its kind or begins to need an input is a break', () => {
   expect(surfaceBreaks([{ name: 'old' }], [{ name: 'new' }])).toEqual(['old: is gone']);
+  expect(surfaceBreaks([{ name: 'GET /files/:id' }], [{ name: 'GET /files/:fileId' }])).toEqual([]);
   expect(breaksBetween({ kind: 'query' }, { kind: 'mutation' })).toEqual(['was query, and is now mutation']);
   expect(breaksBetween({ needsInput: false }, { needsInput: true })).toEqual(['now needs an input']);
 });
@@ -28,6 +29,8 @@ describe('an input', () => {
     ['input.a no longer takes number', { a: z.number() }, { a: z.int() }],
     ['input.a no longer takes string', { a: text }, { a: z.enum(['x']) }],
     ['input.a no longer takes "y"', { a: z.enum(['x', 'y']) }, { a: z.enum(['x']) }],
+    ['input.a no longer takes "long"', { a: z.enum(['x', 'long']) }, { a: text.max(3) }],
+    ['input.a has a stricter minimum: 1', { a: z.number().positive() }, { a: z.number().min(1) }],
     ['input.a no longer defaults to 5', { a: z.int().default(5) }, { a: z.int().default(6) }],
     ['input.a has a stricter maxLength: 9', { a: text.max(10) }, { a: text.max(9) }],
     ['input.a has a stricter minLength: 2', { a: text.pipe(text.min(1)) }, { a: text.pipe(text.min(2)) }],
@@ -47,13 +50,14 @@ describe('an input', () => {
   });
 
   test('can take more', () => {
-    const before = { a: text.max(5), b: z.int(), c: z.enum(['x']), d: kinds(kind('x')) };
+    const before = { a: text.max(5), b: z.int(), c: z.enum(['x']), d: kinds(kind('x')), g: z.number().positive() };
     const after = {
       a: text.max(6).nullish(),
       b: z.number(),
-      c: text,
+      c: text.max(9),
       d: kinds(kind('y'), kind('x', { e: text.optional() })),
       f: text.default(''),
+      g: z.number().min(0),
     };
     expect(breaksOf(before, after)).toEqual([]);
   });
@@ -69,6 +73,11 @@ describe('an output', () => {
     ['output.a can now be null', { a: text }, { a: text.nullable() }],
     ['output.a is never "y" any more', { a: z.enum(['x', 'y']) }, { a: z.enum(['x', 'z']) }],
     ['output.a[].b is gone', { a: z.array(z.object({ b: text })) }, { a: z.array(z.object({ c: text })) }],
+    [
+      'output.a.b can now be null',
+      { a: kind('x', { b: text }) },
+      { a: kinds(kind('x', { b: text }), kind('y', { b: z.null() })) },
+    ],
     ['output.a.b can now be absent', { a: kind('x', { b: text }) }, { a: kinds(kind('x', { b: text }), kind('y')) }],
   ])('breaks when %s', ([expected, before, after]) => {
     expect(breaksOf(before, after)).toEqual([expected]);

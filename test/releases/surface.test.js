@@ -3,13 +3,20 @@ import { readSampleLines, releases } from './support/samples.js';
 import { readSurface } from './support/surface.js';
 import { surfaceBreaks } from './support/surface-breaks.js';
 
+/**
+ * Reported differences that break no program, such as a rewritten pattern that takes more. Each is the reported line,
+ * with the reason in a comment.
+ */
+const HARMLESS = [];
+
 let surface;
 beforeAll(() => {
   surface = readSurface();
 });
 
 test.for(releases)('no command, route, procedure, tool or field of release %s is gone or narrower', (release) => {
-  expect(surfaceBreaks(readSampleLines(release, 'surface.jsonl'), surface)).toEqual([]);
+  const breaks = surfaceBreaks(readSampleLines(release, 'surface.jsonl'), surface);
+  expect(breaks.filter((line) => !HARMLESS.includes(line))).toEqual([]);
 });
 
 test('every procedure and tool has an output type, without which its fields could not be guarded', () => {

@@ -228,3 +228,18 @@ test('a page that follows a task skips nothing when others leave the list', asyn
   await tasks[2].do('archive');
   expect(await list({ after: { id, enteredStepAt } })).toMatchObject([{ title: 'a' }]);
 });
+
+test('a query’s numbers and yes-or-no values are read from their text', async ({ server, newTask, agent }) => {
+  const [archived, open] = [await newTask({ step: 'Backlog' }), await newTask({ step: 'Backlog' })];
+  await archived.do('archive');
+  const list = async (query) =>
+    (await fetch(`${server.url}/v1/tasks?agentId=${agent.id}&${query}`, { headers: server.headers })).json();
+
+  expect((await list('archived=true&limit=1')).items).toMatchObject([{ id: archived.id }]);
+  expect((await list('archived=false&observed=false')).items).toMatchObject([{ id: open.id }]);
+  expect((await list('observed=true')).items).toEqual([]);
+  expect((await list('archived=perhaps')).error).toMatchObject({
+    code: 'validation',
+    message: expect.stringContaining('archived'),
+  });
+});

@@ -1,5 +1,15 @@
 // A sample of everything that a team keeps on disk: the data folder, and a repository that its tasks work on.
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { waitForLock } from 'fs-native-extensions';
@@ -8,13 +18,21 @@ import { commitAll, git, Scratch, writeFiles } from '../../support/scratch.js';
 import { invite } from '../../support/team.js';
 import { addWorkflow, completes, works } from '../../support/workflow.js';
 
+/** In /tmp, another user's file can be opened only without asking to create it. */
+async function openForEveryone(path) {
+  if (existsSync(path)) return open(path, 'r+');
+  const file = await open(path, 'a');
+  await file.chmod(0o666);
+  return file;
+}
+
 /**
  * The database and git record full paths, so a sample is unpacked where it was written, and nothing in it is rewritten.
  * Test runs on one machine take turns there.
  */
 export async function occupySamplePlace(release) {
   const root = `/tmp/taskproof-sample-${release}`;
-  const lock = await open(`${root}.lock`, 'a');
+  const lock = await openForEveryone(`${root}.lock`);
   await waitForLock(lock.fd);
   rmSync(root, { recursive: true, force: true });
   mkdirSync(root);

@@ -4,7 +4,9 @@ import { join, resolve } from 'node:path';
 const FOLDER = resolve('test/samples/releases');
 
 /** Every released version, oldest first. `npm run record-release` gives each its folder of samples. */
-export const releases = readdirSync(FOLDER).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+export const releases = readdirSync(FOLDER)
+  .filter((name) => /^\d/.test(name))
+  .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
 
 export const samplePath = (release, name) => join(FOLDER, release, name);
 

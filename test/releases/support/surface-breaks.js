@@ -1,8 +1,9 @@
 // Says where a later surface would break a program that was written against a released one. Additions break nothing.
 import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
 
-const LOWER_BOUNDS = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems'];
-const UPPER_BOUNDS = ['maximum', 'exclusiveMaximum', 'maxLength', 'maxItems'];
+const LOWER_BOUNDS = ['minimum', 'minLength', 'minItems'];
+const UPPER_BOUNDS = ['maximum', 'maxLength', 'maxItems'];
 const RULES = ['pattern', 'format', 'multipleOf', 'allOf', 'not', 'prefixItems'];
 
 const typeOf = (value) => (value === null ? 'null' : typeof value);
@@ -25,6 +26,13 @@ function closest(before, variants, breaksAgainst) {
   return (alike.length > 0 ? alike : variants).map(breaksAgainst).sort((a, b) => a.length - b.length)[0] ?? null;
 }
 
+/** A bound that leaves out its own value counts as one that lies just within it. */
+function boundOf(schema, name) {
+  if (name === 'minimum' && 'exclusiveMinimum' in schema) return schema.exclusiveMinimum + 1e-6;
+  if (name === 'maximum' && 'exclusiveMaximum' in schema) return schema.exclusiveMaximum - 1e-6;
+  return schema[name];
+}
+
 function inputBreaks(released, now, path) {
   const breaks = variantsOf(released).flatMap((before) => {
     const takesIt = (after) =>
@@ -40,12 +48,16 @@ function inputBreaks(released, now, path) {
 
 function inputVariantBreaks(before, after, path) {
   if (!after.type) return [];
+  if ('const' in before) {
+    const isTaken = 'const' in after || z.fromJSONSchema(after).safeParse(before.const).success;
+    return isTaken ? [] : [`${path} no longer takes ${describe(before)}`];
+  }
   const stricter = [
-    ...LOWER_BOUNDS.filter((bound) => after[bound] > (before[bound] ?? -Infinity)),
-    ...UPPER_BOUNDS.filter((bound) => after[bound] < (before[bound] ?? Infinity)),
+    ...LOWER_BOUNDS.filter((bound) => boundOf(after, bound) > (boundOf(before, bound) ?? -Infinity)),
+    ...UPPER_BOUNDS.filter((bound) => boundOf(after, bound) < (boundOf(before, bound) ?? Infinity)),
     ...RULES.filter((rule) => rule in after && !isDeepStrictEqual(before[rule], after[rule])),
   ];
-  const breaks = stricter.map((rule) => `${path} has a stricter ${rule}: ${JSON.stringify(after[rule])}`);
+  const breaks = stricter.map((rule) => `${path} has a stricter ${rule}: ${JSON.stringify(boundOf(after, rule))}`);
   if (after.refinements > (before.refinements ?? 0)) breaks.push(`${path} has a new refinement`);
 
   for (const [name, field] of Object.entries(before.properties ?? {})) {
@@ -77,14 +89,22 @@ function outputBreaks(released, now, path) {
   const strange = later
     .filter(({ type }) => !earlier.some((before) => before.type === type))
     .map(({ type = 'any value' }) => `${path} can now be ${type}`);
-  // A reader does not ask which kind it has before it reads what every kind had.
-  const objectsOf = (variants) => variants.filter(({ type }) => type === 'object');
-  const isInAll = (variants, name) => objectsOf(variants).every(({ required }) => required?.includes(name));
-  const unsure = (objectsOf(earlier)[0]?.required ?? [])
-    .filter((name) => isInAll(earlier, name) && !isInAll(later, name))
-    .filter((name) => objectsOf(later).some(({ properties }) => name in properties))
-    .map((name) => `${path}.${name} can now be absent`);
-  return [...lost, ...strange, ...unsure];
+  return [...lost, ...strange, ...sharedFieldBreaks(earlier, later, path)];
+}
+
+/** A reader does not ask which kind of object it has before it reads what every kind had. New kinds must have that too. */
+function sharedFieldBreaks(earlier, later, path) {
+  const [before, after] = [earlier, later].map((variants) => variants.filter(({ type }) => type === 'object'));
+  if (before.length === 0 || after.length < 2) return [];
+  const isInAll = (variants, name) => variants.every(({ required }) => required?.includes(name));
+  const fieldOf = (variants, name) => ({ anyOf: variants.map(({ properties }) => properties[name]) });
+  return (before[0].required ?? [])
+    .filter((name) => isInAll(before, name))
+    .flatMap((name) =>
+      isInAll(after, name)
+        ? outputBreaks(fieldOf(before, name), fieldOf(after, name), `${path}.${name}`)
+        : `${path}.${name} can now be absent`,
+    );
 }
 
 function outputVariantBreaks(before, after, path) {
@@ -110,9 +130,12 @@ function entryBreaks(released, now) {
   return [...new Set(breaks)];
 }
 
+/** What a path's parameter is called is nothing to a caller. */
+const addressOf = ({ name }) => name.replace(/\/(:\w+|\[\w+\])/g, '/:');
+
 export function surfaceBreaks(released, now) {
-  const byName = new Map(now.map((entry) => [entry.name, entry]));
+  const byAddress = new Map(now.map((entry) => [addressOf(entry), entry]));
   return released.flatMap((entry) =>
-    entryBreaks(entry, byName.get(entry.name)).map((text) => `${entry.name}: ${text}`),
+    entryBreaks(entry, byAddress.get(addressOf(entry))).map((text) => `${entry.name}: ${text}`),
   );
 }

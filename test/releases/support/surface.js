@@ -50,7 +50,13 @@ function routes() {
     const readers = handlers.filter((one) => nameOf(one) === name && one.handler.schema).map(({ handler }) => handler);
     return {
       name,
-      input: objectOf(readers.map(({ source, schema }) => ({ name: source, schema: inputSchemaOf(schema) }))),
+      input: objectOf(
+        readers.map(({ source, schema }) => ({
+          name: source,
+          schema: inputSchemaOf(schema),
+          isRequired: source === 'body' || !schema.safeParse({}).success,
+        })),
+      ),
     };
   });
 }
@@ -79,9 +85,9 @@ const toolCallers = {
 
 const tools = () =>
   Object.entries(toolCallers).flatMap(([caller, actor]) =>
-    toolsOf({ coordinator() {} }, actor).map(({ name, inputSchema }) => ({
+    toolsOf({ coordinator() {} }, actor).map(({ name, schema }) => ({
       name: `${caller} tool ${name}`,
-      input: inputSchema,
+      input: inputSchemaOf(schema),
     })),
   );
 

@@ -12,17 +12,19 @@ function inputFrom<Schema extends z.ZodType>(source: 'query' | 'body', schema: S
   return Object.assign(middleware, { source, schema });
 }
 
-/** A query holds only text. These fields are converted first. */
-const conversions = {
-  limit: z.coerce.number(),
-  offset: z.coerce.number(),
-  archived: z.stringbool(),
-  observed: z.stringbool(),
+/** A query holds only text, so a field of one of these types is converted first. */
+const conversions: Partial<Record<string, z.ZodType>> = {
+  integer: z.coerce.number(),
+  number: z.coerce.number(),
+  boolean: z.stringbool(),
 };
 
 export function queryInput<Schema extends z.ZodObject>(schema: Schema) {
-  const needed = Object.entries(conversions).filter(([name]) => name in schema.shape);
-  const converted = z.looseObject(Object.fromEntries(needed)).partial();
+  const needed = Object.entries(schema.shape).flatMap(([name, field]) => {
+    const conversion = conversions[String(z.toJSONSchema(field, { io: 'input' }).type)];
+    return conversion ? [[name, conversion.optional()]] : [];
+  });
+  const converted = z.looseObject(Object.fromEntries(needed));
   return inputFrom('query', schema, (c) => converted.parse(c.req.query()));
 }
 

@@ -14,7 +14,7 @@ import { coordinatorTools } from './coordinator-tools';
 import { outsideTools } from './outside-tools';
 import { runTools } from './run-tools';
 import { sessionTools } from './session-tools';
-import type { Tool } from './tool';
+import { listingOf, type Tool } from './tool';
 
 /** Claude Code otherwise shows a model only the tools that it thinks of searching for. */
 const LISTED_UP_FRONT = { 'anthropic/alwaysLoad': true };
@@ -52,7 +52,7 @@ export function toolsOf(services: Services, actor: Actor, directory: string | un
 function serverOf(tools: Tool[], logger: Logger) {
   const server = new Server({ name: 'taskproof', version: installation.version }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: tools.map(({ call: _, ...listed }) => ({ ...listed, _meta: LISTED_UP_FRONT })),
+    tools: tools.map((tool) => ({ ...listingOf(tool), _meta: LISTED_UP_FRONT })),
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
     const reply = await callTool(tools, params.name, params.arguments ?? {}).then(

@@ -3,7 +3,7 @@ import { z } from 'zod';
 export interface Tool<Name extends string = string, Result = unknown> {
   name: Name;
   description: string;
-  inputSchema: { type: 'object' };
+  schema: z.ZodObject;
   call(input: unknown): Promise<Result>;
 }
 
@@ -13,14 +13,14 @@ export function tool<Name extends string, Schema extends z.ZodObject, Result>(
   schema: Schema,
   run: (input: z.output<Schema>) => Promise<Result>,
 ): Tool<Name, Result> {
+  return { name, description, schema, call: async (input) => run(schema.parse(input)) };
+}
+
+/** A tool as `tools/list` gives it. */
+export function listingOf({ name, description, schema }: Tool) {
   // Some model providers refuse a schema that names its dialect.
   const { $schema: _, ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });
-  return {
-    name,
-    description,
-    inputSchema: { ...inputSchema, type: 'object' },
-    call: async (input) => run(schema.parse(input)),
-  };
+  return { name, description, inputSchema: { ...inputSchema, type: 'object' } };
 }
 
 export function alias<Name extends string, Result>(
