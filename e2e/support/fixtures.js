@@ -1,18 +1,12 @@
 import { test as base, expect } from '@playwright/test';
 import { Program } from '../../test/support/program.js';
 import { addPuppet } from '../../test/support/puppet.js';
-import { Scratch } from '../../test/support/scratch.js';
+import { withScratch } from '../../test/support/scratch.js';
 import { claimOwner } from '../../test/support/team.js';
 import { screens } from './chromium.js';
 import { SharedServer } from './shared-server.js';
 
 export const owner = { name: 'Owner', email: 'owner@example.com', password: 'a long password' };
-
-async function withScratch(use) {
-  const scratch = new Scratch();
-  await use(scratch);
-  await scratch.remove();
-}
 
 async function withOtherKindOfDevice(browser, isMobile, use) {
   const screen = isMobile ? { ...screens.desktop, isMobile: false, hasTouch: false } : screens.phone;

@@ -5,7 +5,7 @@ import { startServer } from '@/server/main';
 import { apiClient, bearer, socketClient } from './clients.js';
 import { JumpingClock } from './clock.js';
 import { addPuppet } from './puppet.js';
-import { Scratch } from './scratch.js';
+import { withScratch } from './scratch.js';
 
 export const IDLE_MS = 15 * 60_000;
 
@@ -79,12 +79,6 @@ export class TaskHandle {
       .map(({ body, text }) => [body.code, text]);
   log = async (fields) =>
     (await this.transcript(fields)).messages.map(toPlain).map((plain) => `${plain?.role}: ${plain?.text}`);
-}
-
-async function withScratch(use) {
-  const scratch = new Scratch();
-  await use(scratch);
-  await scratch.remove();
 }
 
 /** The tests of a file share a server. Each has its own agent, and ends with no error in the server's log. */

@@ -80,3 +80,10 @@ export class Scratch {
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }
+
+/** For a fixture of either test runner. */
+export async function withScratch(use) {
+  const scratch = new Scratch();
+  await use(scratch);
+  await scratch.remove();
+}
