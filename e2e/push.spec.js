@@ -22,6 +22,14 @@ function subscribeTo(details) {
   PushManager.prototype.subscribe = async () => localStorage.setItem('subscribed', 'yes') ?? subscription;
 }
 
+/** Listing notifications makes Chromium forget one that is stored but not yet on screen, so a test must not poll. */
+function noteWhenShown() {
+  const show = registration.showNotification.bind(registration);
+  self.notificationShown = new Promise((resolve) => {
+    registration.showNotification = (...args) => show(...args).then(resolve);
+  });
+}
+
 test('a request is pushed unless it is on screen, and its notification opens that chat', { tag: '@phone' }, async ({
   page,
   context,
@@ -51,17 +59,18 @@ test('a request is pushed unless it is on screen, and its notification opens tha
   );
   await devtools.send('ServiceWorker.enable');
   const { registrationId } = await registered;
+  const [worker] = context.serviceWorkers();
+  await worker.evaluate(noteWhenShown);
   await devtools.send('ServiceWorker.deliverPushMessage', {
     origin: program.url,
     registrationId,
     data: JSON.stringify(inbox.messages[1]),
   });
-  const [worker] = context.serviceWorkers();
-  await expect
-    .poll(() =>
-      worker.evaluate(async () => (await registration.getNotifications()).map(({ title, body }) => [title, body])),
-    )
-    .toEqual([['Tidy up', 'Asks for permission\nDelete the cache']]);
+  const shown = await worker.evaluate(async () => {
+    await self.notificationShown;
+    return (await registration.getNotifications()).map(({ title, body }) => [title, body]);
+  });
+  expect(shown).toEqual([['Tidy up', 'Asks for permission\nDelete the cache']]);
 
   await app.open(`/tasks/${taskId}`);
   await expect(transcript(page)).toBeVisible();
