@@ -20,7 +20,8 @@ const withRealParts = (name, timeout) => ({
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('./src', import.meta.url)) } },
   test: {
-    maxWorkers: 2,
+    // A test often waits for git or an agent. With a third worker, two cores stay busy.
+    maxWorkers: 3,
     // A worker loads the server's code once for all its files. No test mocks a module, so none leaves a trace there.
     isolate: false,
     tags: [

@@ -33,6 +33,7 @@ async function buildServer() {
       taskproof: 'src/cli/main.ts',
       'database-worker': 'src/server/db/database-worker.ts',
       'import-worker': 'src/server/usage/import-worker.ts',
+      spawner: 'src/server/process/spawner-process.ts',
       'demo-agent': 'src/server/demo/demo-agent.ts',
     },
     outdir: 'dist',

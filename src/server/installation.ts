@@ -13,5 +13,6 @@ export const installation = {
   pages: join(root, 'dist/pages'),
   databaseWorker: join(root, 'dist/database-worker.js'),
   importWorker: join(root, 'dist/import-worker.js'),
+  spawner: join(root, 'dist/spawner.js'),
   demoAgent: join(root, 'dist/demo-agent.js'),
 };

@@ -7,8 +7,14 @@ import { readMigrationFiles } from 'drizzle-orm/migrator';
 /** Otherwise V8 spends half of a short-lived program's time on optimising code that it hardly runs again. */
 export const QUICK_START_FLAGS = ['--liftoff-only', '--no-opt'];
 
-/** A test worker lives longer, so it optimises what is hot. Threads that collect garbage only compete with other tests. */
-export const WORKER_FLAGS = ['--wasm-tiering-budget=100000000', '--single-threaded-gc'];
+export const WORKER_FLAGS = [
+  // A test worker lives longer, so it optimises what is hot.
+  '--wasm-tiering-budget=100000000',
+  // Threads that collect garbage only compete with other tests. With more room, there are fewer collections.
+  '--single-threaded-gc',
+  '--min-semi-space-size=64',
+  '--max-semi-space-size=64',
+];
 
 /** Starting a child copies the parent's page tables. With one heap for all threads, glibc needs fewer. */
 export const QUICK_FORK_ENV = { MALLOC_ARENA_MAX: '1' };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parsePatch } from 'diff';
 import { type ChangedFile, capDiff, type FileChange } from '@/domain/diff';
 import { limits } from '@/domain/limits';
-import { fields, git, succeeds, tryGit } from './git';
+import { fields, git, runGit, succeeds, tryGit } from './git';
 import { commitOf } from './repository';
 
 // Past the threshold git treats a file as binary, and does not read it to count lines.
@@ -94,8 +94,10 @@ export async function fileChange(
   mostLines: number,
 ): Promise<FileChange> {
   const { path, previousPath } = file;
-  const run = (...args: string[]) =>
-    tryGit(checkout, [...DIFF, ...args], { maxBuffer: limits.diffBytes, stripFinalNewline: false });
+  const run = async (...args: string[]) => {
+    const { stdout, isTooLarge } = await runGit(checkout, [...DIFF, ...args], { maxBytes: limits.diffBytes });
+    return { stdout: stdout.toString(), isTooLarge };
+  };
   const now = range.to ? null : await lstat(join(checkout, path)).catch(() => null);
   const isUntracked = async () => now && fields(await git(checkout, ...UNTRACKED, '--', literal(path))).includes(path);
 
@@ -104,7 +106,7 @@ export async function fileChange(
     if (now && now.size > limits.diffBytes) return { kind: 'too_large' };
     result = await run('--no-index', '--', '/dev/null', `./${path}`);
   }
-  if (result.isMaxBuffer || (result.stdout && now && now.size > limits.diffBytes)) return { kind: 'too_large' };
+  if (result.isTooLarge || (result.stdout && now && now.size > limits.diffBytes)) return { kind: 'too_large' };
   if (/^Binary files /m.test(result.stdout)) return { kind: 'binary' };
   const hunks = parsePatch(result.stdout).flatMap((patch) => patch.hunks);
   return { kind: 'text', diff: capDiff(path, hunks, mostLines) };

@@ -1,7 +1,7 @@
-import { execa } from 'execa';
 import { AppError } from '@/domain/error';
 import { storableText } from '../db/storable';
 import { childEnvironment, type Environment } from '../process/environment';
+import { runToEnd } from '../process/spawner';
 
 /** Hooks and filters see only this. */
 export const gitEnvironment = (source: Environment): Environment => ({
@@ -21,23 +21,36 @@ export const gitEnvironment = (source: Environment): Environment => ({
 export interface GitOptions {
   env?: Environment;
   input?: string;
-  maxBuffer?: number;
-  stripFinalNewline?: false;
+  maxBytes?: number;
 }
 
-/** Runs git and returns its result, whatever the exit code. */
-export async function tryGit(directory: string, args: string[], { env, ...options }: GitOptions = {}) {
-  const result = await execa('git', ['-C', directory, ...args], {
-    ...options,
-    extendEnv: false,
-    env: { ...gitEnvironment(process.env), ...env },
-    stdin: options.input === undefined ? 'ignore' : 'pipe',
-    reject: false,
+const MAX_OUTPUT_BYTES = 100_000_000;
+
+/** Runs git and returns its output as bytes, whatever the exit code. */
+export async function runGit(directory: string, args: string[], options: GitOptions = {}) {
+  const { stdout, stderr, exitCode, errorCode } = await runToEnd({
+    program: 'git',
+    args: ['-C', directory, ...args],
+    env: { ...gitEnvironment(process.env), ...options.env },
+    input: options.input,
+    maxBytes: options.maxBytes ?? MAX_OUTPUT_BYTES,
   });
-  if (result.code === 'ENOENT') {
+  if (errorCode === 'ENOENT') {
     throw new AppError('unavailable', 'git is not installed on the server. Install it and try again.');
   }
-  return result;
+  return {
+    stdout,
+    stderr: stderr.toString(),
+    exitCode,
+    failed: exitCode !== 0,
+    isTooLarge: errorCode === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER',
+  };
+}
+
+/** Like `runGit`, with the output as text that lacks its final newline. */
+export async function tryGit(directory: string, args: string[], options?: GitOptions) {
+  const result = await runGit(directory, args, options);
+  return { ...result, stdout: result.stdout.toString().replace(/\r?\n$/, '') };
 }
 
 export const gitFailure = (stderr: string) =>

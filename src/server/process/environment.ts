@@ -15,9 +15,8 @@ const matches = (name: string, pattern: string) =>
 /** The allowlisted part of the server's environment. A name that ends in `*` is a prefix. */
 export function childEnvironment(source: Environment, extraNames: readonly string[] = []): Environment {
   const allowed = [...BASE_NAMES, ...extraNames];
-  return Object.fromEntries(
-    Object.entries(source).filter(
-      ([name]) => !isReservedVariable(name) && allowed.some((pattern) => matches(name, pattern)),
-    ),
+  const names = Object.keys(source).filter(
+    (name) => allowed.some((pattern) => matches(name, pattern)) && !isReservedVariable(name),
   );
+  return Object.fromEntries(names.map((name) => [name, source[name]]));
 }

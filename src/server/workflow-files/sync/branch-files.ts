@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import { execa } from 'execa';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { decodeWorkflowFile, refuseOversized } from '@/domain/workflow-file';
 import type { WorkflowSource } from '@/domain/workflow-sync';
-import { fields, git, gitEnvironment, gitFailure, tryGit } from '../../git/git';
+import { fields, git, gitFailure, runGit, tryGit } from '../../git/git';
 import { repositoryRoot, resolveBase } from '../../git/repository';
 
 const SYMBOLIC_LINK = '120000';
@@ -38,14 +37,7 @@ export async function listBranchFiles({ repository, branch, folder }: WorkflowSo
 
 /** As bytes: `git` would decode them, and hide a wrong encoding. */
 async function readBlob(repository: string, blob: string) {
-  const { failed, stdout, stderr } = await execa('git', ['-C', repository, 'cat-file', 'blob', blob], {
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    extendEnv: false,
-    env: gitEnvironment(process.env),
-    stdin: 'ignore',
-    reject: false,
-  });
-  if (failed) throw gitFailure(new TextDecoder().decode(stderr));
+  const { failed, stdout, stderr } = await runGit(repository, ['cat-file', 'blob', blob]);
+  if (failed) throw gitFailure(stderr);
   return stdout;
 }
