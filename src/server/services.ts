@@ -4,7 +4,8 @@ import { workflowTemplates } from '@/domain/workflow-templates';
 import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
-import type { Clock } from './clock';
+import { CallQueue } from './api/call-queue';
+import { type Clock, systemClock } from './clock';
 import { createControl } from './control/control';
 import type { DataFolder } from './data-folder';
 import type { Db } from './db/database';
@@ -129,6 +130,8 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
   return {
     ...{ db, log, logger, supervisor, accounts, agents, workspaces, snapshots, cleanup, runtimes, taskCommands },
     ...{ devices, presence, push },
+    // It paces requests and decides nothing, so it goes by real time.
+    calls: new CallQueue(systemClock),
     authenticator: new Authenticator(log, devices),
     accountLinks: new AccountLinks(log, accounts, reach),
     invitations: new Invitations(log, clock, reach),

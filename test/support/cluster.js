@@ -1,13 +1,13 @@
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { freePort } from './free-port.js';
 
 const DEBIAN = '/usr/lib/postgresql';
 
-/** PostgreSQL refuses to run as root. */
-async function account() {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export async function unprivilegedAccount() {
   if (process.getuid() !== 0) return { uid: process.getuid(), gid: process.getgid() };
   const id = async (flag) => Number((await execa('id', [flag, 'postgres'])).stdout);
   return { uid: await id('-u'), gid: await id('-g') };
@@ -20,10 +20,13 @@ export function findPostgres() {
   return folders.find((folder) => existsSync(join(folder, 'initdb')));
 }
 
+export const findPgBouncer = () =>
+  [...process.env.PATH.split(delimiter), '/usr/sbin'].map((folder) => join(folder, 'pgbouncer')).find(existsSync);
+
 /** A PostgreSQL of the test's own, to stop and start. */
 export async function startCluster(scratch, parent = tmpdir()) {
   const bin = findPostgres();
-  const [cwd, port, user] = [mkdtempSync(join(parent, 'tp-cluster-')), await freePort(), await account()];
+  const [cwd, port, user] = [mkdtempSync(join(parent, 'tp-cluster-')), await freePort(), await unprivilegedAccount()];
   chownSync(cwd, user.uid, user.gid);
   const run = (program, ...args) => execa(join(bin, program), ['--pgdata=data', ...args], { cwd, ...user });
   const cluster = {

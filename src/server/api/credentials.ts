@@ -16,6 +16,9 @@ function readCredentials(header: (name: string) => string | undefined, projectIn
   };
 }
 
+/** Tells callers apart before they are identified, which itself costs a query. */
+export const callerKeyOf = ({ bearer, cookie }: Credentials) => bearer ?? cookie ?? '';
+
 export const credentialsOf = (request: HonoRequest) =>
   readCredentials((name) => request.header(name), request.query(PROJECT_PARAMETER));
 

@@ -6,7 +6,8 @@ import { getRequestListener } from '@hono/node-server';
 import { AppError } from '@/domain/error';
 import { systemClock, within } from '../clock';
 
-type Respond = (request: Request) => Response | Promise<Response>;
+/** `bindings` holds Node's own request, whose socket knows the peer's address. */
+type Respond = (request: Request, bindings: object) => Response | Promise<Response>;
 type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => unknown;
 
 const FINISH_MS = 3000;
@@ -28,7 +29,9 @@ export class Listener {
     this.start = resolve;
   });
   private readonly server: Server = createServer(
-    getRequestListener(async (request) => (await this.ready)(copyable(request)), { overrideGlobalObjects: false }),
+    getRequestListener(async (request, bindings) => (await this.ready)(copyable(request), bindings), {
+      overrideGlobalObjects: false,
+    }),
   );
 
   static async bind(host: string, port: number) {

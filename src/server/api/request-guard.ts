@@ -29,6 +29,11 @@ export class RequestGuard {
     return this.publicUrl?.protocol === 'https:' && origin === this.publicUrl.origin;
   }
 
+  /** With a public address there is a proxy in front, which appends the client's own address to `X-Forwarded-For`. */
+  clientAddress(peer = '', forwardedFor?: string) {
+    return (this.publicUrl && forwardedFor?.split(',').at(-1)?.trim()) || peer;
+  }
+
   /** Only a name can be rebound, so every address passes. */
   private answersTo(hostname: string) {
     const names = ['localhost', this.boundHost.toLowerCase(), this.publicUrl?.hostname];

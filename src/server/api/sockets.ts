@@ -14,7 +14,12 @@ import { appRouter } from './trpc/router';
 
 /** tRPC over WebSocket, at /trpc. */
 export function createSockets(services: Services, guard: RequestGuard) {
-  const server = new WebSocketServer({ noServer: true, maxPayload: limits.requestBodyBytes });
+  const server = new WebSocketServer({
+    noServer: true,
+    maxPayload: limits.requestBodyBytes,
+    // One message in each round of the event loop, so that other clients are served in between.
+    allowSynchronousEvents: false,
+  });
   const users = new WeakMap<WebSocket, string>();
   // Those that are still welcome come back at once, with their cursors.
   services.log.after('access_changed', ({ userId }) => {
@@ -25,6 +30,7 @@ export function createSockets(services: Services, guard: RequestGuard) {
     wss: server,
     router: appRouter,
     keepAlive: { enabled: true, pingMs: 30_000, pongWaitMs: 30_000 },
+    maxBatchSize: limits.openCalls,
     experimental_encoder: encoder,
     createContext: ({ req, res }): Context => ({
       services,

@@ -20,16 +20,20 @@ export async function openExternal(url: string, onLockLost: (error: AppError) =>
   const name = newId('taskproof');
   let held = false;
   let retry: NodeJS.Timeout | undefined;
-  // The wait covers a killed server whose connection PostgreSQL has not yet seen close.
   const guard = postgres(url, {
     ...options,
     max: 1,
     max_lifetime: null,
-    connection: { lock_timeout: 2000, application_name: name },
+    connection: { application_name: name },
     onclose: () => lockAgainSoon(),
   });
   const lock = () =>
-    guard`select pg_advisory_lock(${SERVER_LOCK}), current_setting('server_version_num')::int / 10000 as version`;
+    guard.begin(async (sql) => {
+      // The wait covers a killed server whose connection PostgreSQL has not yet seen close. It is no start-up
+      // parameter, because PgBouncer refuses those that it does not know.
+      await sql`set local lock_timeout = 2000`;
+      return sql`select pg_advisory_lock(${SERVER_LOCK}), current_setting('server_version_num')::int / 10000 as version`;
+    });
 
   /** A connection that was cut on our side only, as by a router, still holds the lock on the other. */
   const lockAgain = () =>

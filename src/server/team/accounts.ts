@@ -78,8 +78,8 @@ export class Accounts {
     });
   }
 
-  async signIn({ email, password }: SignInInput, userAgent: string) {
-    const user = await this.authenticate(email, password);
+  async signIn({ email, password }: SignInInput, userAgent: string, address: string) {
+    const user = await this.authenticate(email, password, address);
     return this.log.commit(async (tx) => {
       // The password may have been replaced while it was being checked.
       const [current] = await tx.db.select().from(users).where(eq(users.email, email)).for('share');
@@ -102,15 +102,15 @@ export class Accounts {
   async changePassword(actor: Actor, { current, password }: ChangePasswordInput) {
     requireBrowser(actor);
     const { email } = only(await this.log.db.select().from(users).where(eq(users.id, actor.userId)));
-    if (!(await this.authenticate(email ?? '', current))) {
+    if (!(await this.authenticate(email ?? '', current, actor.deviceId ?? ''))) {
       throw new AppError('validation', 'That is not your current password.');
     }
     const passwordHash = await hashPassword(password);
     await this.log.commit((tx) => replacePassword(tx, actor.userId, passwordHash, actor.deviceId));
   }
 
-  private async authenticate(email: string, password: string) {
-    this.attempts.admit(email);
+  private async authenticate(email: string, password: string, source: string) {
+    this.attempts.admit(email, source);
     const [user] = await this.log.db.select().from(users).where(eq(users.email, email));
     if (!(await passwordMatches(password, user?.passwordHash))) return undefined;
     this.attempts.forget(email);

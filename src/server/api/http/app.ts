@@ -1,9 +1,7 @@
 import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
 import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { AppError } from '@/domain/error';
-import { limits, megabytes } from '@/domain/limits';
 import type { Services } from '../../services';
 import { credentialsOf } from '../credentials';
 import { errorBody, httpStatus, toAppError } from '../errors';
@@ -11,6 +9,7 @@ import { mcpRoutes } from '../mcp/routes';
 import type { RequestGuard } from '../request-guard';
 import { appRouter } from '../trpc/router';
 import { authRoutes } from './auth';
+import { bodyLimits } from './body-limits';
 import { controlRoutes } from './control';
 import { fileRoutes } from './files';
 import { pageRoutes } from './pages';
@@ -44,17 +43,7 @@ export function createApp(services: Services, guard: RequestGuard) {
         },
       }),
     )
-    .use(
-      bodyLimit({
-        maxSize: limits.requestBodyBytes,
-        onError() {
-          throw new AppError(
-            'validation',
-            `The request is larger than the limit of ${megabytes(limits.requestBodyBytes)}.`,
-          );
-        },
-      }),
-    )
+    .route('/', bodyLimits(services))
     .all('/trpc/*', (c) =>
       fetchRequestHandler({
         endpoint: '/trpc',

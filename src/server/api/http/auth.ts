@@ -1,3 +1,4 @@
+import { getConnInfo } from '@hono/node-server/conninfo';
 import { type Context, Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { claimInput, joinInput, linkInput, recoverInput, signInInput } from '@/domain/account-input';
@@ -6,12 +7,15 @@ import { SIGN_IN_SECONDS } from '../../team/devices';
 import { SIGN_IN_COOKIE } from '../credentials';
 import type { RequestGuard } from '../request-guard';
 import { jsonInput } from './input';
+import { passwordQueue } from './password-queue';
 
 const userAgentOf = (c: Context) => c.req.header('user-agent') ?? '';
 
 /** The ways in. Each takes a password or a one-time token, and answers with a cookie. */
 export function authRoutes({ accounts, accountLinks, devices, invitations }: Services, guard: RequestGuard) {
   const deviceOf = async (c: Context) => devices.find(getCookie(c, SIGN_IN_COOKIE) ?? '');
+  const addressOf = (c: Context) => guard.clientAddress(getConnInfo(c).remote.address, c.req.header('x-forwarded-for'));
+  const inTurn = passwordQueue(addressOf);
 
   /** A browser holds one sign-in, so the one that it had ends. */
   async function signedIn(c: Context, token: string, reply = {}) {
@@ -23,9 +27,11 @@ export function authRoutes({ accounts, accountLinks, devices, invitations }: Ser
 
   return new Hono()
     .get('/status', async (c) => c.json({ hasOwner: await accounts.hasOwner() }))
-    .post('/claim', jsonInput(claimInput), async (c) => signedIn(c, await accounts.claim(c.var.input, userAgentOf(c))))
-    .post('/sign-in', jsonInput(signInInput), async (c) =>
-      signedIn(c, await accounts.signIn(c.var.input, userAgentOf(c))),
+    .post('/claim', jsonInput(claimInput), inTurn, async (c) =>
+      signedIn(c, await accounts.claim(c.var.input, userAgentOf(c))),
+    )
+    .post('/sign-in', jsonInput(signInInput), inTurn, async (c) =>
+      signedIn(c, await accounts.signIn(c.var.input, userAgentOf(c), addressOf(c))),
     )
     .post('/sign-out', async (c) => {
       await devices.signOut(deleteCookie(c, SIGN_IN_COOKIE) ?? '');
@@ -35,7 +41,7 @@ export function authRoutes({ accounts, accountLinks, devices, invitations }: Ser
       const offer = await accountLinks.describe(c.var.input.token);
       return c.json({ ...offer, signedInAs: await accounts.nameOf((await deviceOf(c))?.userId) });
     })
-    .post('/join', jsonInput(joinInput), async (c) => {
+    .post('/join', jsonInput(joinInput), inTurn, async (c) => {
       const browser = { userId: (await deviceOf(c))?.userId, userAgent: userAgentOf(c) };
       const { cookie, projectId } = await invitations.accept(c.var.input, browser);
       return cookie ? signedIn(c, cookie, { projectId }) : c.json({ projectId });
@@ -43,7 +49,7 @@ export function authRoutes({ accounts, accountLinks, devices, invitations }: Ser
     .post('/pair', jsonInput(linkInput), async (c) =>
       signedIn(c, await accountLinks.pair(c.var.input.token, userAgentOf(c))),
     )
-    .post('/recover', jsonInput(recoverInput), async (c) =>
+    .post('/recover', jsonInput(recoverInput), inTurn, async (c) =>
       signedIn(c, await accountLinks.recover(c.var.input, userAgentOf(c))),
     );
 }

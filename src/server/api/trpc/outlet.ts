@@ -1,6 +1,6 @@
-import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import type { WebSocket } from 'ws';
+import { refuseHugeJson } from '../json-size';
 
 type RequestId = number | string;
 
@@ -13,19 +13,43 @@ export const encoder = {
     if (result?.id !== undefined) requestIds.set(result.data.data, id);
     return JSON.stringify(message);
   },
-  decode: (text: unknown): unknown => JSON.parse(String(text)),
+  decode(data: unknown): unknown {
+    const json = data instanceof Buffer ? data : Buffer.from(String(data));
+    refuseHugeJson(json);
+    return JSON.parse(json.toString());
+  },
 };
 
 /** The way out to one client's socket. */
 export class Outlet {
+  private draining: Promise<void> | null = null;
+
   constructor(
     private readonly client: WebSocket,
     private readonly socket: Socket,
   ) {}
 
-  /** Resolves once the client has taken what was sent to it. */
-  async drained(signal: AbortSignal) {
-    if (this.socket.writableNeedDrain) await once(this.socket, 'drain', { signal });
+  get isClosed() {
+    return this.client.readyState !== this.client.OPEN;
+  }
+
+  /** The client has not taken what was sent to it. */
+  get isFull() {
+    return this.socket.writableNeedDrain;
+  }
+
+  /** Resolves once the socket has room again, or has closed. All who wait share one pair of listeners. */
+  async drained() {
+    if (!this.isFull) return;
+    this.draining ??= new Promise((resolve) => {
+      const done = () => {
+        this.socket.off('drain', done).off('close', done);
+        this.draining = null;
+        resolve();
+      };
+      this.socket.on('drain', done).on('close', done);
+    });
+    await this.draining;
   }
 
   /**
@@ -35,7 +59,7 @@ export class Outlet {
   after(sent: object) {
     const id = requestIds.get(sent);
     return (cursor: string, frame: object) => {
-      if (id === undefined || this.socket.writableNeedDrain) return false;
+      if (id === undefined || this.isFull) return false;
       this.client.send(JSON.stringify({ id, result: { type: 'data', id: cursor, data: { id: cursor, data: frame } } }));
       return true;
     };

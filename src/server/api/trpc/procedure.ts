@@ -4,6 +4,8 @@ import { AppError, type ErrorCode } from '@/domain/error';
 import type { FollowOptions } from '../../live/follow';
 import type { Services } from '../../services';
 import type { Credentials } from '../../team/authenticator';
+import type { Call } from '../call-queue';
+import { callerKeyOf } from '../credentials';
 import { toAppError } from '../errors';
 import type { Outlet } from './outlet';
 
@@ -43,6 +45,16 @@ function asTrpcError(thrown: unknown, { services }: Context) {
 
 export const router = t.router;
 
+/** No answer is made for a client that is not reading, or it would pile up in the server's memory. */
+async function awaitTurnAndRoom(call: Call, outlet: Outlet | undefined) {
+  await call.awaitTurn();
+  while (outlet?.isFull) {
+    call.endTurn();
+    await outlet.drained();
+    await call.awaitTurn();
+  }
+}
+
 /** The only kind of procedure: the caller is identified anew for each call, on an open socket too. */
 export const procedure = t.procedure
   .use(async ({ ctx, next }) => {
@@ -50,6 +62,21 @@ export const procedure = t.procedure
     if (result.ok) return result;
     const { code, cause } = result.error;
     throw code === 'INTERNAL_SERVER_ERROR' || cause instanceof ZodError ? asTrpcError(cause, ctx) : result.error;
+  })
+  .use(async ({ ctx, type, signal, next }) => {
+    const call = ctx.services.calls.open(callerKeyOf(ctx.credentials));
+    let isSubscribed = false;
+    try {
+      await awaitTurnAndRoom(call, ctx.outlet);
+      if (type !== 'mutation' && ctx.outlet?.isClosed) throw new AppError('unavailable', 'The socket has closed.');
+      const result = await next({ ctx: { call } });
+      // `relay` closes it, unless it is stopped before its first frame is asked for.
+      isSubscribed = result.ok && type === 'subscription' && ctx.outlet !== undefined && !signal?.aborted;
+      if (isSubscribed) signal?.addEventListener('abort', call.close);
+      return result;
+    } finally {
+      if (!isSubscribed) call.close();
+    }
   })
   .use(async ({ ctx, next }) =>
     next({ ctx: { ...ctx.services, actor: await ctx.services.authenticator.identify(ctx.credentials) } }),
@@ -65,10 +92,10 @@ export const resumable = z.object({
 
 /** Sends a stream's frames no faster than the client takes them. */
 export async function* relay<Frame extends { type: string; cursor?: number }>(
-  call: { ctx: Context; input: z.infer<typeof resumable>; signal: AbortSignal | undefined },
+  request: { ctx: Context & { call: Call }; input: z.infer<typeof resumable>; signal: AbortSignal | undefined },
   open: (options: FollowOptions) => AsyncIterable<Frame> | Promise<AsyncIterable<Frame>>,
 ) {
-  const { ctx, input, signal = new AbortController().signal } = call;
+  const { ctx, input, signal = new AbortController().signal } = request;
   let cursor = input.lastEventId ? Number(input.lastEventId) : undefined;
   let send: ReturnType<Outlet['after']> | undefined;
   function sendNow(frame: { type: string; cursor?: number }) {
@@ -83,9 +110,12 @@ export async function* relay<Frame extends { type: string; cursor?: number }>(
       const sent = { ...frame };
       yield tracked(String(cursor ?? 0), sent);
       send ??= ctx.outlet?.after(sent);
-      await ctx.outlet?.drained(signal);
+      ctx.call.endTurn();
+      await ctx.outlet?.drained();
     }
   } catch (error) {
     if (!signal.aborted) throw asTrpcError(error, ctx);
+  } finally {
+    ctx.call.close();
   }
 }
