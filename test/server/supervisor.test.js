@@ -96,6 +96,13 @@ test('with the leader gone, only survivors that carry the nonce are ended', asyn
   expect(await Promise.all([leftover.heir, leftover.stranger].map(isAlive))).toEqual([false, true]);
 });
 
+test('with a terminal’s shell gone, all that was started in it is ended', async ({ leftover, recover }) => {
+  leftover.leader.kill('SIGKILL');
+  await once(leftover.leader, 'exit');
+  await recover({ ...leftover.fingerprint, isTerminal: true });
+  expect(await Promise.all([leftover.heir, leftover.stranger].map(isAlive))).toEqual([false, false]);
+});
+
 test('a program is still recognised after an upgrade has removed its file', async ({ launch, scratch }) => {
   const program = join(scratch.root, 'sh');
   copyFileSync('/bin/sh', program);

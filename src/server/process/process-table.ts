@@ -5,12 +5,14 @@ import { NONCE_VARIABLE, type ProcessTable } from './fingerprint';
 const nonceIn = (entries: string[]) =>
   entries.findLast((entry) => entry.startsWith(`${NONCE_VARIABLE}=`))?.slice(NONCE_VARIABLE.length + 1) ?? null;
 
-/** Fields 3, 5 and 22 of proc_pid_stat(5). The name before them may itself hold spaces and brackets. */
+/** Fields 3 to 6 and 22 of proc_pid_stat(5). The name before them may itself hold spaces and brackets. */
 async function readStat(pid: number) {
   const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { zombie: fields[0] === 'Z', group: Number(fields[2]), startTicks: fields[19] };
+  return { zombie: fields[0] === 'Z', parent: Number(fields[1]), group: Number(fields[2]), session: fields[3] ?? null, startTicks: fields[19] };
 }
+
+const listPids = async () => (await readdir('/proc')).map(Number).filter(Number.isInteger);
 
 const linux: ProcessTable = {
   async inspect(pid) {
@@ -31,14 +33,27 @@ const linux: ProcessTable = {
     }
   },
   async groupMembers(group) {
-    const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger);
+    const pids = await listPids();
     const stats = await Promise.all(pids.map((pid) => readStat(pid).catch(() => null)));
     return pids.filter((_pid, index) => stats[index]?.group === group);
+  },
+  async list() {
+    const describe = async (pid: number) => {
+      const stat = await readStat(pid).catch(() => null);
+      if (!stat || stat.zombie) return [];
+      const environment = await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
+      const { parent, session, startTicks } = stat;
+      return [{ pid, parent, session, startTime: `${startTicks}`, nonce: nonceIn(environment.split('\0')) }];
+    };
+    return (await Promise.all((await listPids()).map(describe))).flat();
   },
 };
 
 const output = async (program: string, ...args: string[]) =>
   (await execa(program, args, { reject: false, env: { LC_ALL: 'C', TZ: 'UTC' } })).stdout.trim();
+
+/** As in "Mon Jan 5 10:00:00 2026". */
+const LSTART_WORDS = 5;
 
 const macOS: ProcessTable = {
   async inspect(pid) {
@@ -57,6 +72,21 @@ const macOS: ProcessTable = {
   },
   groupMembers: async (group) =>
     (await output('/usr/bin/pgrep', '-g', `${group}`)).split('\n').filter(Boolean).map(Number),
+  async list() {
+    const lines = await output('/bin/ps', '-axEww', '-o', 'pid=,ppid=,state=,tty=,lstart=,command=');
+    return lines.split('\n').flatMap((line) => {
+      const [pid, parent, state, terminal, ...rest] = line.trim().split(/\s+/);
+      if (!terminal || state?.startsWith('Z') || !/^\d+$/.test(`${pid}${parent}`)) return [];
+      return {
+        pid: Number(pid),
+        parent: Number(parent),
+        // This ps shows no session ids, but a controlling terminal belongs to one session.
+        session: terminal === '??' ? null : terminal,
+        startTime: rest.slice(0, LSTART_WORDS).join(' '),
+        nonce: nonceIn(rest),
+      };
+    });
+  },
 };
 
 export const processTable = process.platform === 'darwin' ? macOS : linux;

@@ -12,7 +12,7 @@ import { newId } from '../db/id';
 import { processes } from '../db/schema/processes';
 import { newSecret } from '../secret';
 import type { Environment } from './environment';
-import { type Fingerprint, hasFollowers, NONCE_VARIABLE, provableTargets } from './fingerprint';
+import { hasFollowers, type LaunchRecord, NONCE_VARIABLE, provableTargets, trackTerminalProcesses } from './fingerprint';
 import { processTable } from './process-table';
 
 /**
@@ -29,7 +29,7 @@ echo $? >&3
 read -r _ <&3
 kill -s KILL 0`;
 
-/** The same gate for a terminal, whose only channel is the terminal itself. Its hang-up ends the shell's jobs. */
+/** The same gate for a terminal, whose only channel is the terminal itself. */
 const TERMINAL_WRAPPER = `
 stty -echo
 printf .
@@ -107,7 +107,7 @@ export class Supervisor {
     for (const pipe of [child.stdin, control]) pipe.on('error', () => {});
 
     const id = newId('process');
-    const fingerprint = await this.record(id, projectId, child.pid, Promise.race([once(control, 'data'), gone])).catch(
+    const fingerprint = await this.record(id, { projectId }, child.pid, Promise.race([once(control, 'data'), gone])).catch(
       (error) => {
         control.destroy();
         throw error;
@@ -156,7 +156,8 @@ export class Supervisor {
       const first = pty.onData(() => resolve(first.dispose()));
     });
     const id = newId('process');
-    const fingerprint = await this.record(id, launch.projectId, pty.pid, Promise.race([up, gone])).catch((error) => {
+    const owner = { projectId: launch.projectId, isTerminal: true };
+    const fingerprint = await this.record(id, owner, pty.pid, Promise.race([up, gone])).catch((error) => {
       pty.write(END_OF_INPUT);
       throw error;
     });
@@ -179,11 +180,11 @@ export class Supervisor {
     await Promise.all([...this.running].map((child) => child.end()));
   }
 
-  private async record(id: string, projectId: string, pid: number | undefined, up: Promise<unknown>) {
+  private async record(id: string, { projectId, isTerminal }: { projectId: string; isTerminal?: boolean }, pid: number | undefined, up: Promise<unknown>) {
     await up;
-    const fingerprint = pid ? await processTable.inspect(pid) : null;
-    if (!fingerprint?.nonce)
-      throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
+    const leader = pid ? await processTable.inspect(pid) : null;
+    if (!leader?.nonce) throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
+    const fingerprint: LaunchRecord = isTerminal ? { ...leader, isTerminal } : leader;
     // Otherwise an outage would pass for a program that cannot be run.
     await outlast(this.closing.signal, () =>
       this.db.insert(processes).values({ id, projectId, fingerprint }).onConflictDoNothing(),
@@ -192,7 +193,7 @@ export class Supervisor {
     return fingerprint;
   }
 
-  private async reap(id: string, fingerprint: Fingerprint) {
+  private async reap(id: string, fingerprint: LaunchRecord) {
     await endGroup(fingerprint);
     await this.db
       .delete(processes)
@@ -202,16 +203,22 @@ export class Supervisor {
 }
 
 /** SIGTERM, then SIGKILL for whatever is left after the grace period. Ownership is proven anew before each signal. */
-async function endGroup(fingerprint: Fingerprint) {
+async function endGroup(fingerprint: LaunchRecord) {
+  const { isTerminal } = fingerprint;
+  const findTargets = isTerminal
+    ? trackTerminalProcesses(processTable, fingerprint)
+    : () => provableTargets(processTable, fingerprint);
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     const signalled = new Set<number>();
     for (let waited = 0; waited < GRACE_MS; waited += RECHECK_MS) {
-      const targets = await provableTargets(processTable, fingerprint);
+      const targets = await findTargets();
       if (targets.length === 0) return;
       for (const target of targets.filter((pid) => !signalled.has(pid))) {
         signalled.add(target);
         try {
           process.kill(target, signal);
+          // An interactive shell ignores SIGTERM.
+          if (isTerminal) process.kill(target, 'SIGHUP');
         } catch {
           // It ended between the look and the signal.
         }
