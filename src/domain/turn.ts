@@ -64,3 +64,15 @@ export function followTurn(before: Spell, task: Task): { spell: Spell; reason: T
   if (isBusy(task)) return { spell, reason: asked };
   return { spell: { ...atRest, askers }, reason: asked ?? endOf(spell, task) };
 }
+
+/** What a task waits for a person to do, told from the task alone: for someone who has just been handed it. */
+export function waitingReason(task: Task): TurnReason | null {
+  if (task.archived || task.state === 'cancelled') return null;
+  const [asker] = askersOf(task);
+  if (asker !== undefined) return asker === 'approval' ? 'approval' : 'question';
+  if (isBusy(task) || task.state === 'completed') return null;
+  if (task.proof.failed > 0) return 'failed_check';
+  if (task.failure) return 'failed';
+  if (task.blocker !== null) return 'blocked';
+  return task.sessions.length > 0 ? 'finished' : null;
+}

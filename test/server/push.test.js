@@ -230,6 +230,7 @@ test('it goes to the assignee, else to all who can act, and not to one who is lo
   await inbox.take();
   async function countsAfterTurn(person) {
     await server.api.tasks.assign.mutate({ ...reviewed.ref, person });
+    await Promise.all(inboxes.map((each) => each.take()));
     await finishTurn(reviewed, agent);
     return Promise.all(inboxes.map(async (each) => (await each.take()).length));
   }
@@ -241,6 +242,39 @@ test('it goes to the assignee, else to all who can act, and not to one who is lo
   expect(await countsAfterTurn(null)).toEqual([0, 1, 0]);
   await post(server, '/auth/sign-out', {}, member.headers);
   expect(await countsAfterTurn(null)).toEqual([0, 0, 0]);
+});
+
+test('handing over a waiting task tells its new assignee, but not one who takes it, and not while it runs', async ({
+  inbox,
+  subscribe,
+  newTask,
+  agent,
+  server,
+}) => {
+  const heir = await invite(server, 'Heir', 'member');
+  const heirInbox = await subscribe(heir);
+  const task = await newTask();
+  const assign = (by, person) => by.api.tasks.assign.mutate({ ...task.ref, person });
+  const turn = await agent.nextTurn();
+  await assign(server.owner, heir.id);
+  expect(await reasons(heirInbox)).toEqual([]);
+  await assign(server.owner, server.owner.id);
+  const asked = turn.ask('Delete the cache');
+  await isAsking(task);
+  await inbox.take();
+
+  await assign(server.owner, heir.id);
+  expect(await heirInbox.take()).toMatchObject([{ reason: 'permission', detail: 'Delete the cache' }]);
+  await assign(server.owner, server.owner.id);
+  expect(await reasons(inbox)).toEqual([]);
+
+  await task.chat('answer', { kind: 'allow_once' });
+  await asked;
+  turn.end();
+  await task.settled();
+  await inbox.take();
+  await assign(server.owner, null);
+  expect([await reasons(inbox), await reasons(heirInbox)]).toEqual([[], ['finished']]);
 });
 
 test('a busy push service is tried again, and a subscription that it has dropped is forgotten', async ({

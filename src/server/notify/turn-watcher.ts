@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { and, desc, eq, ne, or, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import type { Person } from '@/domain/access';
 import { firstLine } from '@/domain/first-line';
 import type { Task } from '@/domain/task';
-import { atRest, followTurn, type Spell, type TurnReason } from '@/domain/turn';
+import { atRest, followTurn, type Spell, type TurnReason, waitingReason } from '@/domain/turn';
 import type { CancelTimer, Clock } from '../clock';
 import { attention } from '../db/schema/proof';
 import { messages, sessions } from '../db/schema/sessions';
@@ -26,6 +27,8 @@ interface News {
   workerId: string | null;
   /** Those who were passed over the first time, because they were looking. */
   only?: string[];
+  /** Whoever handed the task over, and so knows already. */
+  except?: string;
 }
 
 /** Tells a task's people when it becomes their turn. A crash can lose a push, but never repeat one. */
@@ -41,6 +44,9 @@ export class TurnWatcher {
       const workerId = this.spells.get(task.id)?.spell.workerId ?? null;
       const reason = this.follow(task);
       if (reason) this.queue({ projectId, task, reason, workerId });
+    });
+    deps.log.after('person_acted', ({ person, taskId, action }) => {
+      if (action === 'assigned' || action === 'unassigned') this.inLane(taskId, () => this.tellOfHandover(person, taskId));
     });
     deps.log.after('standing_changed', ({ before, after }) => before && !after && this.spells.delete(before.id));
   }
@@ -74,11 +80,21 @@ export class TurnWatcher {
   }
 
   private queue(news: News) {
+    this.inLane(news.task.id, () => this.tell(news));
+  }
+
+  private inLane(taskId: string, work: () => Promise<void>) {
     if (this.isClosed) return;
-    const taskId = news.task.id;
     this.lanes
-      .run(taskId, () => this.tell(news))
+      .run(taskId, work)
       .catch((error) => this.deps.logger.warn({ err: error.cause ?? error, taskId }, 'Could not send a push'));
+  }
+
+  /** The task's new people were not told when it began to wait. */
+  private async tellOfHandover({ projectId, userId }: Person, taskId: string) {
+    const [task] = await readTasks(this.deps.log.db, eq(tasks.id, taskId));
+    const reason = task && waitingReason(task);
+    if (reason) await this.tell({ projectId, task, reason, workerId: null, except: userId });
   }
 
   /** Someone who seemed to be looking may have been out of reach already, and the agent would wait for ever. */
@@ -92,12 +108,12 @@ export class TurnWatcher {
   }
 
   private async tell(news: News) {
-    const { projectId, task, reason, workerId, only } = news;
+    const { projectId, task, reason, workerId, only, except } = news;
     const { presence, push } = this.deps;
     this.secondLooks.get(task.id)?.();
     this.secondLooks.delete(task.id);
     const concerned = async () =>
-      (await this.subscribers(projectId, task)).filter((userId) => only?.includes(userId) ?? true);
+      (await this.subscribers(projectId, task)).filter((userId) => userId !== except && (only?.includes(userId) ?? true));
     const isLooking = (userId: string) => presence.isLookingAt(userId, task.id);
     const people = await concerned();
     const lookers = people.filter(isLooking);
