@@ -43,6 +43,7 @@ test('moving a card starts its agent, and another device sees every step', { tag
     await card(page, 'A task').hover();
     await page.mouse.down();
     await page.mouse.move(x + 100, y + 200, { steps: 8 });
+    await expect(page.getByText('A task is over In progress.')).toBeAttached();
     await page.mouse.up();
   }
   for (const device of [page, other]) await expect(card(step(device, 'Review'), 'A task')).toContainText('Your turn');
@@ -62,6 +63,9 @@ test('search and filters reach past the first page', { tag: '@phone' }, async ({
   await expect(page.getByRole('article')).toHaveText([/Oldest/]);
 
   await page.reload();
+  await expect(page.getByLabel('Filter by agent')).toHaveValue('codex');
+  await expect(page.getByRole('article')).toHaveText([/Oldest/]);
+  await page.getByLabel('Filter by agent').selectOption('');
   await button(page, 'Show more').click();
   await expect(page.getByRole('article')).toHaveCount(51);
 });

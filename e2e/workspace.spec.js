@@ -109,7 +109,8 @@ testWithOwnServer(
     expect(attempts).toEqual(['pending', 'error', 'pending', 'ready']);
 
     await restart(program);
-    await page.reload();
+    await page.goto(`${program.url}/`);
+    await page.goto(url);
     await button(page, 'Resume').click();
     await send(page, 'Remember?');
     await expect(transcript(page)).toContainText('This is message 2 of our conversation');

@@ -1,6 +1,7 @@
-import { useMemo } from 'react';
+import { useLayoutEffect, useMemo } from 'react';
 import { newRequestKey } from './api';
 import { createBrowserStore } from './browser-store';
+import { projectKey } from './open-project';
 
 interface Draft {
   fields: object;
@@ -31,6 +32,17 @@ export function useDraft<Fields extends object>(name: string, empty: Fields) {
     [name, empty],
   );
   return { fields: { ...empty, ...draft?.fields }, requestKey: draft?.requestKey, ...actions };
+}
+
+/** For a draft that belongs to no task or chat, such as a new task's: each project has its own. */
+export function useProjectDraft<Fields extends object>(name: string, empty: Fields) {
+  const key = projectKey(name);
+  // Release 0.1.0 kept one for all projects. The first project to ask for it gets it.
+  useLayoutEffect(() => {
+    const { [name]: shared, ...others } = useDrafts.getState();
+    if (shared) useDrafts.setState({ [key]: shared, ...others }, true);
+  }, [name, key]);
+  return useDraft(key, empty);
 }
 
 /** Puts back what was sent under a key. Alone in the draft it keeps that key, in case it did arrive. */

@@ -7,17 +7,33 @@ let current: string | undefined;
 
 export const openProjectId = () => current;
 
-export const lastProjectId = () => localStorage.getItem(STORAGE_KEY) ?? undefined;
+/** This tab's, so that a reload keeps it. A new tab starts in the project that was used last. */
+export const lastProjectId = () =>
+  sessionStorage.getItem(STORAGE_KEY) ?? localStorage.getItem(STORAGE_KEY) ?? undefined;
+
+function remember(id: string) {
+  sessionStorage.setItem(STORAGE_KEY, id);
+  localStorage.setItem(STORAGE_KEY, id);
+}
 
 export function openProject(id: string) {
   current = id;
-  localStorage.setItem(STORAGE_KEY, id);
+  remember(id);
 }
 
 export function switchProject(id: string) {
-  localStorage.setItem(STORAGE_KEY, id);
+  remember(id);
   location.assign('/');
 }
 
+// A link that is opened in a new tab must land in the project of the tab that it came from.
+globalThis.addEventListener?.('focus', () => current && localStorage.setItem(STORAGE_KEY, current));
+// Back after a switch can bring the earlier page out of the browser's cache, still in its own project.
+globalThis.addEventListener?.('pageshow', () => current && remember(current));
+
+/** Every URL of the server's that the page fetches or links to goes through this. */
 export const inProject = (url: string) =>
   current === undefined ? url : `${url}${url.includes('?') ? '&' : '?'}${PROJECT_PARAMETER}=${current}`;
+
+/** Everything that the browser keeps about a project, and not under a task's or a chat's id, is named by this. */
+export const projectKey = (name: string) => `${current ?? lastProjectId()} ${name}`;

@@ -5,6 +5,7 @@ import type { WhoAmIInput } from '@/domain/team-input';
 import { only } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { members, projects, users } from '../db/schema/team';
+import { workflows } from '../db/schema/workflows';
 import type { EventLog, Tx } from '../live/event-log';
 import { createProject, lockServer } from './projects';
 
@@ -35,7 +36,7 @@ export class ProjectCommands {
     });
   }
 
-  /** Who is calling, and the project that their page should open: the task's, else the one that they chose last. */
+  /** Who is calling, and the project that their page should open: the task's or workflow's, else their last. */
   async whoAmI(actor: Actor, wish: WhoAmIInput) {
     requireRole(actor, 'viewer');
     const { db } = this.log;
@@ -43,7 +44,10 @@ export class ProjectCommands {
     const [task] = wish.taskId
       ? await db.select({ projectId: tasks.projectId }).from(tasks).where(eq(tasks.id, wish.taskId))
       : [];
-    const wished = [task?.projectId, wish.projectId, actor.projectId];
+    const [workflow] = wish.workflowId
+      ? await db.select({ projectId: workflows.projectId }).from(workflows).where(eq(workflows.id, wish.workflowId))
+      : [];
+    const wished = [task?.projectId, workflow?.projectId, wish.projectId, actor.projectId];
     const project = only(wished.flatMap((projectId) => own.filter(({ id }) => id === projectId)));
     const { id, name, email } = only(await db.select().from(users).where(eq(users.id, actor.userId)));
     return { id, name, email, role: project.role, project, projects: own };

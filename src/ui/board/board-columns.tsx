@@ -21,6 +21,8 @@ import { TaskMenu } from '../task/task-menu';
 import { useMoveTask } from '../task/use-move-task';
 import { StepTasks } from './step-tasks';
 import { TaskSummary } from './task-summary';
+import { useCardFocus } from './use-card-focus';
+import { useDragAnnouncements } from './use-drag-announcements';
 
 const cardClass = 'block rounded-lg border bg-raised p-3';
 
@@ -29,6 +31,7 @@ export default function BoardColumns({ workflow }: { workflow: Workflow }) {
   const [draggedId, setDraggedId] = useState<string | null>(null);
   const dragged = useRuntime(({ project }) => (draggedId ? project.tasks[draggedId] : null));
   const move = useMoveTask();
+  const announcements = useDragAnnouncements(workflow);
   const sensors = useSensors(
     useSensor(MouseSensor, { activationConstraint: { distance: 6 } }),
     useSensor(TouchSensor, { activationConstraint: { delay: 250, tolerance: 8 } }),
@@ -42,6 +45,7 @@ export default function BoardColumns({ workflow }: { workflow: Workflow }) {
   return (
     <DndContext
       sensors={sensors}
+      accessibility={{ announcements }}
       collisionDetection={pointerWithin}
       onDragStart={({ active }) => setDraggedId(String(active.id))}
       onDragEnd={drop}
@@ -103,8 +107,9 @@ function Column({ workflow, step, movingId, isClosed }: ColumnProps) {
 function Card({ task, isMoving }: { task: Task; isMoving: boolean }) {
   const mayMove = useHasRole('member') && !task.archived;
   const { setNodeRef, listeners } = useDraggable({ id: task.id, disabled: !mayMove || task.observed });
+  const focus = useCardFocus(task);
   return (
-    <article aria-label={task.title} aria-busy={isMoving} className="group relative aria-busy:opacity-40">
+    <article {...focus} aria-label={task.title} aria-busy={isMoving} className="group relative aria-busy:opacity-40">
       <Link
         ref={setNodeRef}
         {...listeners}

@@ -1,5 +1,6 @@
-import { create } from 'zustand';
 import type { Task, TaskState } from '@/domain/task';
+import { projectKey } from '@/store/open-project';
+import { createTabStore } from '@/store/tab-store';
 
 export interface BoardFilter {
   search: string;
@@ -12,8 +13,14 @@ export interface BoardFilter {
 
 export const noFilter: BoardFilter = { search: '', agentId: '', assigneeId: '', repositoryId: '', show: '' };
 
-/** Outside the screen, so that it is still there on coming back from a task. */
-export const useBoardFilter = create(() => noFilter);
+const useFilters = createTabStore<BoardFilter>('taskproof.board-filter');
+
+const ownFilter = (filters: Record<string, BoardFilter>) => filters[projectKey('filter')] ?? noFilter;
+
+export const useBoardFilter = () => useFilters(ownFilter);
+
+export const changeBoardFilter = (change: Partial<BoardFilter>) =>
+  useFilters.setState((filters) => ({ [projectKey('filter')]: { ...ownFilter(filters), ...change } }));
 
 export const isFiltered = (filter: BoardFilter) => Object.values(filter).some(Boolean);
 

@@ -1,8 +1,10 @@
 import Link from 'next/link';
+import type { Task } from '@/domain/task';
 import type { Workflow } from '@/domain/workflow';
 import { TaskMenu } from '../task/task-menu';
 import { StepTasks } from './step-tasks';
 import { TaskSummary } from './task-summary';
+import { useCardFocus } from './use-card-focus';
 
 /** The board on a phone: one list, grouped by step. */
 export function BoardList({ workflow }: { workflow: Workflow }) {
@@ -15,17 +17,22 @@ export function BoardList({ workflow }: { workflow: Workflow }) {
             step={step}
             headingClass="sticky top-0 z-10 h-11 bg-canvas pr-0.5 pl-4 text-sm"
             listClass="flex flex-col divide-y"
-            renderTask={(task) => (
-              <article key={task.id} aria-label={task.title} className="relative">
-                <Link href={`/tasks/${task.id}`} prefetch={false} className="block px-4 py-3 active:bg-wash">
-                  <TaskSummary task={task} />
-                </Link>
-                <TaskMenu task={task} className="absolute top-0 right-0.5" />
-              </article>
-            )}
+            renderTask={(task) => <Row key={task.id} task={task} />}
           />
         </section>
       ))}
     </div>
+  );
+}
+
+function Row({ task }: { task: Task }) {
+  const focus = useCardFocus(task);
+  return (
+    <article {...focus} aria-label={task.title} className="relative">
+      <Link href={`/tasks/${task.id}`} prefetch={false} className="block px-4 py-3 active:bg-wash">
+        <TaskSummary task={task} />
+      </Link>
+      <TaskMenu task={task} className="absolute top-0 right-0.5" />
+    </article>
   );
 }

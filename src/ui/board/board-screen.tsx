@@ -22,7 +22,7 @@ export function BoardScreen() {
     ({ project }) =>
       !Object.values(project.tasks).some((task) => task && !task.archived && !task.runOfId && !task.observed),
   );
-  const filtered = useBoardFilter(isFiltered);
+  const filtered = isFiltered(useBoardFilter());
   const isOwner = useHasRole('owner');
   return (
     <>

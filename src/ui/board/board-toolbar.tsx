@@ -7,7 +7,7 @@ import { Input, Select } from '../kit/field';
 import { ScreenHeader } from '../kit/screen-header';
 import { useIsWide } from '../kit/use-media';
 import { Viewers } from '../team/presence';
-import { isFiltered, noFilter, useBoardFilter } from './board-filter';
+import { changeBoardFilter, isFiltered, noFilter, useBoardFilter } from './board-filter';
 import { WorkflowPicker } from './board-workflow';
 
 const shown = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancelled', 'archived', 'observed'] as const;
@@ -34,7 +34,7 @@ export function BoardToolbar() {
       quiet={isWide}
       aria-label={t(`filter.${field}.label`)}
       value={filter[field]}
-      onChange={(event) => useBoardFilter.setState({ [field]: event.target.value })}
+      onChange={(event) => changeBoardFilter({ [field]: event.target.value })}
       className="xl:max-w-40"
     >
       <option value="">{t(`filter.${field}.any`)}</option>
@@ -46,7 +46,7 @@ export function BoardToolbar() {
     </Select>
   ));
   const clear = isFiltered(filter) && (
-    <Button variant="ghost" icon={X} onClick={() => useBoardFilter.setState(noFilter)}>
+    <Button variant="ghost" icon={X} onClick={() => changeBoardFilter(noFilter)}>
       {t('clear')}
     </Button>
   );
@@ -65,7 +65,7 @@ export function BoardToolbar() {
             placeholder={t('searchShort')}
             maxLength={200}
             value={filter.search}
-            onChange={(event) => useBoardFilter.setState({ search: event.target.value })}
+            onChange={(event) => changeBoardFilter({ search: event.target.value })}
             className="pl-8 placeholder-shown:[&::-webkit-search-cancel-button]:hidden"
           />
         </div>

@@ -1,16 +1,17 @@
 import { useTranslations } from 'use-intl';
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import { createBrowserStore } from '@/store/browser-store';
+import { projectKey } from '@/store/open-project';
 import { useRuntime } from '@/store/runtime-store';
 import { Select } from '../kit/field';
 
-const useChoice = create(persist(() => ({ workflowId: '' }), { name: 'taskproof.board' }));
+const useChoice = createBrowserStore<Record<string, string>>('taskproof.board', {});
 
-export const showOnBoard = (workflowId: string) => useChoice.setState({ workflowId });
+export const showOnBoard = (workflowId: string) => useChoice.setState({ [projectKey('workflowId')]: workflowId });
 
-/** The workflow that this browser's board shows. */
+/** The workflow that this browser shows on the project's board. */
 export function useBoardWorkflow() {
-  const { workflowId } = useChoice();
+  // Release 0.1.0 kept one choice for all projects.
+  const workflowId = useChoice((choices) => choices[projectKey('workflowId')] ?? choices.workflowId);
   return useRuntime(({ project }) => project.workflows.find(({ id }) => id === workflowId) ?? project.workflows[0]);
 }
 

@@ -14,6 +14,7 @@ import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
+import { confirmEarlyCompletion } from '../task/early-completion';
 
 interface BulkMoveProps {
   workflow: Workflow;
@@ -49,6 +50,7 @@ function BulkMoveDialog({ workflow, step, tasks, onClose }: BulkMoveProps & { on
       if (chosen.length === 0) throw new AppError('validation', t('none'));
       // Longest waiting first, which is their order in a full step's queue too.
       const taskIds = allIds.filter((id) => chosen.includes(id)).reverse();
+      if (!(await confirmEarlyCompletion(taskIds, target))) return;
       const { tasks: moved, refused } = await api.tasks.moveMany.mutate(keyed({ taskIds, step: target }));
       rememberTasks(moved);
       setChosen(refused.map(({ taskId }) => taskId));

@@ -25,14 +25,14 @@ interface StepTasksProps {
 export function StepTasks({ workflow, step, headingClass, listClass, renderTask }: StepTasksProps) {
   const t = useTranslations('board');
   const { tasks, pages } = useStepTasks(step.id);
-  const filtered = useBoardFilter(isFiltered);
+  const filtered = isFiltered(useBoardFilter());
   const mayMove = useHasRole('member');
   const colour = stepColour(step.color);
   const purpose = completesTask(workflow, step) ? 'completes' : startsAgent(step) ? 'starts' : 'holds';
   return (
     <>
       <header className={clsx('group/step flex shrink-0 items-center gap-2', headingClass)}>
-        <h2 className="flex min-w-0 flex-1 items-center gap-2 font-medium">
+        <h2 tabIndex={-1} data-step-heading={step.id} className="flex min-w-0 flex-1 items-center gap-2 font-medium">
           <span style={{ color: colour }} className={clsx(colour && '*:text-inherit!')}>
             <StatusIcon {...stepLook(workflow, step)} />
           </span>

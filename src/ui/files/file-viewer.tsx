@@ -1,9 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { ArrowLeft, Binary, Download } from 'lucide-react';
+import { useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { inProject } from '@/store/open-project';
+import { useReturnFocus } from '../kit/use-return-focus';
 import { buttonClass, IconButton } from '../kit/button';
 import { Code } from '../kit/code';
 import { EmptyState, QueryFallback } from '../kit/feedback';
@@ -21,6 +23,8 @@ export function FileViewer({
 }) {
   const t = useTranslations('files');
   const { path } = address;
+  const returnFocus = useReturnFocus();
+  useEffect(() => returnFocus, [returnFocus]);
   const query = useQuery({
     queryKey: [...filesKey(taskId), 'file', address],
     queryFn: () => api.workspace.file.query({ taskId, ...address }),

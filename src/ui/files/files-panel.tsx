@@ -6,6 +6,7 @@ import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { QueryFallback } from '../kit/feedback';
 import { Input } from '../kit/field';
+import { useCloseOnBack } from '../kit/use-close-on-back';
 import { useDebounced } from '../kit/use-debounced';
 import { useRepositoryPicker } from '../workspace/repository-picker';
 import { filesKey } from '../workspace/use-workspace-access';
@@ -24,6 +25,7 @@ function Files({ task, isReady }: { task: Task; isReady: boolean }) {
   const { repositoryId, picker } = useRepositoryPicker(task);
   const [typed, setTyped] = useState('');
   const [opened, setOpened] = useState<FileAddress | null>(null);
+  useCloseOnBack(opened !== null, () => setOpened(null));
   const query = useDebounced(typed.trim());
   const browser = { taskId: task.id, isReady, onOpen: setOpened };
   return (

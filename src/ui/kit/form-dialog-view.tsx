@@ -5,6 +5,8 @@ import { useTranslations } from 'use-intl';
 import { Button, IconButton } from './button';
 import { ErrorNote } from './feedback';
 import { formText } from './field';
+import { useCloseOnBack } from './use-close-on-back';
+import { useReturnFocus } from './use-return-focus';
 
 export interface FormDialogProps {
   title: string;
@@ -13,6 +15,8 @@ export interface FormDialogProps {
   /** For an action that is itself called Cancel. */
   closeLabel?: string;
   danger?: boolean;
+  /** For a dialog that asks about Back or Forward itself, and so must leave the history as it is. */
+  ignoresBack?: boolean;
   action: { busy: boolean; error: unknown };
   /** A way out of the action's error, shown beneath it. */
   remedy?: ReactNode;
@@ -27,6 +31,7 @@ export default function FormDialogView({
   submitLabel,
   closeLabel,
   danger,
+  ignoresBack,
   action,
   remedy,
   onSubmit,
@@ -34,12 +39,15 @@ export default function FormDialogView({
   children,
 }: FormDialogProps) {
   const t = useTranslations('common');
+  const returnFocus = useReturnFocus();
+  useCloseOnBack(!ignoresBack, onClose);
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="fixed inset-0 z-30 flex animate-appear items-end justify-center bg-scrim md:items-start md:pt-[10dvh]">
           <Dialog.Content
             {...(description ? {} : { 'aria-describedby': undefined })}
+            onCloseAutoFocus={returnFocus}
             className="relative w-full rounded-t-2xl border bg-raised shadow-float outline-none md:max-w-xl md:rounded-xl"
           >
             <form

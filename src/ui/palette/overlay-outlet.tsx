@@ -1,5 +1,6 @@
 import { Suspense } from 'react';
 import { FailedPopup, onDemand } from '../kit/on-demand';
+import { useCloseOnBack } from '../kit/use-close-on-back';
 import { closeOverlay, useOverlay } from './overlay';
 import { useShortcutKeys } from './use-shortcut-keys';
 
@@ -13,6 +14,7 @@ const views = {
 export function OverlayOutlet() {
   useShortcutKeys();
   const overlay = useOverlay();
+  useCloseOnBack(overlay !== null, closeOverlay);
   const View = overlay && views[overlay];
   return <Suspense>{View && <View />}</Suspense>;
 }

@@ -1,7 +1,7 @@
 import { Command as Cmdk } from 'cmdk';
 import { CalendarPlus, Check, Folder, Languages, Search, Settings, SunMoon, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { switchProject } from '@/store/open-project';
@@ -20,11 +20,9 @@ import { useMoveMenu } from '../task/step-bar';
 import { TaskStatusIcon } from '../task/task-status';
 import { type Command, useKeyedCommands, useOpenTask } from './commands';
 import { KeySequence } from './key-sequence';
-import { closeOverlay } from './overlay';
+import { closeOverlay, LONGEST_SEARCH, usePaletteInput } from './overlay';
 import { OverlayFrame } from './overlay-frame';
 import { hasEveryWord, useFoundTasks } from './use-found-tasks';
-
-const LONGEST_SEARCH = 200;
 
 export default function Palette() {
   const task = useOpenTask();
@@ -89,7 +87,7 @@ function usePlaces(): Command[] {
 function Choices({ moves }: { moves: Command[] }) {
   const t = useTranslations();
   const go = useGo();
-  const [text, setText] = useState('');
+  const { text, wasEntered } = usePaletteInput();
   const typed = text.trim();
   const openTask = useOpenTask();
   const { general, goTo, onTask } = useKeyedCommands();
@@ -124,14 +122,26 @@ function Choices({ moves }: { moves: Command[] }) {
     ...(typed ? [...commands, tasks] : [tasks, ...commands]),
   ].filter((group) => group.rows.length > 0);
 
+  // An Enter that came before the palette did takes the first row, as soon as there is one.
+  const list = useRef<HTMLDivElement>(null);
+  const isAnswered = groups.length > 0 || !found.isSearching;
+  useEffect(() => {
+    if (!wasEntered || !isAnswered) return;
+    usePaletteInput.setState({ wasEntered: false });
+    list.current?.querySelector<HTMLElement>('[role=option]')?.click();
+  }, [wasEntered, isAnswered]);
+
   return (
     <Cmdk label={t('palette.title')} shouldFilter={false} vimBindings={false} loop className="flex min-h-0 flex-col">
       <Dialog.Title className="sr-only">{t('palette.title')}</Dialog.Title>
       <div className="flex shrink-0 items-center gap-2.5 border-b pr-1.5 pl-4">
         <Search className="text-muted" />
         <Cmdk.Input
+          // Left to the dialog, it would be focused with its text selected, and the next key would replace that.
+          autoFocus
+          onFocus={({ target }) => target.setSelectionRange(target.value.length, target.value.length)}
           value={text}
-          onValueChange={setText}
+          onValueChange={(next) => usePaletteInput.setState({ text: next, wasEntered: false })}
           maxLength={LONGEST_SEARCH}
           placeholder={t('palette.placeholder')}
           className="h-12 min-w-0 flex-1 pointer-coarse:text-base outline-none"
@@ -144,7 +154,7 @@ function Choices({ moves }: { moves: Command[] }) {
           onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
         />
       </div>
-      <Cmdk.List label={t('composer.suggestions')} className="scroll-py-8 overflow-y-auto md:max-h-[26rem]">
+      <Cmdk.List ref={list} label={t('composer.suggestions')} className="scroll-py-8 overflow-y-auto md:max-h-[26rem]">
         {groups.map(({ heading, rows }) => (
           <Cmdk.Group
             key={heading}

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { useKeyedCommands } from './commands';
 import { isApple } from './keys';
-import { closeOverlay, openOverlay, useOverlay } from './overlay';
+import { closeOverlay, openOverlay, typeAhead, useOverlay } from './overlay';
 
 /** How long the first key of two waits for the second. */
 const SEQUENCE_MS = 2000;
@@ -25,6 +25,10 @@ export function useShortcutKeys() {
       event.preventDefault();
       if (overlay === 'palette') closeOverlay();
       else if (overlay || !isCovered) openOverlay('palette');
+      return;
+    }
+    if (overlay === 'palette' && target === document.body && !ctrlKey && !metaKey) {
+      if (typeAhead(event.key)) event.preventDefault();
       return;
     }
     if (isCovered || ctrlKey || metaKey || altKey || target.closest(FIELDS)) return;

@@ -7,11 +7,14 @@ import { forgetAllBut } from '../account/forget-person';
 
 export const taskIdIn = (pathname: string) => pathname.match(/^\/tasks\/([\w.-]{1,100})/)?.[1];
 
+const workflowIdIn = (pathname: string) => pathname.match(/^\/workflows\/([\w.-]{1,100})/)?.[1];
+
 /** The first answer settles the page's project. */
 async function askWhoAmI() {
   const known = openProjectId();
+  const { pathname } = location;
   const me = await api.project.me.query(
-    known ? {} : { taskId: taskIdIn(location.pathname), projectId: lastProjectId() },
+    known ? {} : { taskId: taskIdIn(pathname), workflowId: workflowIdIn(pathname), projectId: lastProjectId() },
   );
   await forgetAllBut(me.id);
   if (!known) openProject(me.project.id);

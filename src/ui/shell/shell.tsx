@@ -7,9 +7,11 @@ import { followProject } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
 import { QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
+import { useLayerHistory } from '../kit/use-close-on-back';
 import { useIsPhone } from '../kit/use-media';
 import { OverlayOutlet } from '../palette/overlay-outlet';
 import { usePushRenewal } from '../push/use-push-renewal';
+import { EarlyCompletionOutlet } from '../task/early-completion';
 import { usePresence } from '../team/use-presence';
 import { ConnectionNotice, OutOfReach, useCatchUp, useRetries } from './connection-state';
 import { useMe, useSender } from './me';
@@ -35,6 +37,7 @@ export function Shell({ children }: { children: ReactNode }) {
   useEffect(() => (isSignedIn ? connect() : undefined), [isSignedIn]);
   useEffect(followProject, []);
   useCatchUp(connected, useSender());
+  useLayerHistory();
   usePresence();
   usePushRenewal(isSignedIn);
   useServiceWorker(hasProject);
@@ -65,6 +68,7 @@ export function Shell({ children }: { children: ReactNode }) {
           </div>
           {isPhone && <PhoneNavigation />}
           <NewTaskOutlet />
+          <EarlyCompletionOutlet />
           <OverlayOutlet />
         </>
       ) : (

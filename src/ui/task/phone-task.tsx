@@ -7,7 +7,8 @@ import { BackLink } from '../kit/back-link';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { Loading } from '../kit/feedback';
 import { hrefOfItsRun } from '../runs/links';
-import { Viewers } from '../team/presence';
+import { ViewersButton } from '../team/presence';
+import { ProjectName } from '../team/project-name';
 import { AxesBar } from './axes';
 import { panels } from './panels';
 import { showPanel, useChosenPanel } from './shown-panel';
@@ -28,12 +29,12 @@ export function PhoneTask({ task }: { task: Task }) {
       <header className="flex min-h-13 shrink-0 items-center border-b px-0.5">
         <BackLink href={runHref ?? '/'} label={runHref ? backToRun : t('back')} />
         <TaskStatusIcon task={task} />
-        <h1 className="wrap-anywhere mx-2 line-clamp-2 flex-1 font-semibold text-sm leading-tight">{task.title}</h1>
+        <div className="mx-2 min-w-0 flex-1"><ProjectName /><h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1></div>
         <StepPicker task={task} />
         <TaskMenu task={task} offersPalette />
       </header>
       <AxesBar task={task}>
-        <Viewers taskId={task.id} />
+        <ViewersButton taskId={task.id} />
       </AxesBar>
       <div className="relative flex min-h-0 flex-1 flex-col">
         {/* The chat stays laid out beneath another panel, so that it keeps its place. */}

@@ -40,6 +40,7 @@ export function StepBar({ task }: { task: Task }) {
       {workflow?.steps.map((step, index) => {
         const isCurrent = step.id === task.stepId;
         const look = stepLook(workflow, step);
+        const isOffered = !move.busy && changesTask(workflow, task, step);
         return (
           <Fragment key={step.id}>
             {index > 0 && <ChevronRight className="size-3.5 text-edge" />}
@@ -47,13 +48,15 @@ export function StepBar({ task }: { task: Task }) {
               type="button"
               aria-current={isCurrent && 'step'}
               title={isCurrent ? undefined : t('moveToStep', { step: step.name })}
-              disabled={!mayMove || move.busy || !changesTask(workflow, task, step)}
-              onClick={() => move.run(task.id, step.id)}
+              disabled={!mayMove}
+              // Not `disabled`, which would drop the focus from the step that was just chosen.
+              aria-disabled={!mayMove || !isOffered}
+              onClick={() => isOffered && move.run(task.id, step.id)}
               className={clsx(
                 'target flex min-h-7 items-center gap-1.5 rounded-full border px-2.5 font-medium',
                 isCurrent
                   ? 'border-edge bg-raised shadow-card'
-                  : 'border-transparent text-muted enabled:hover:bg-wash enabled:hover:text-ink',
+                  : 'border-transparent text-muted aria-[disabled=false]:hover:bg-wash aria-[disabled=false]:hover:text-ink',
               )}
             >
               <StatusIcon

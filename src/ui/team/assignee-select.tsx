@@ -2,7 +2,7 @@ import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
-import { Select } from '../kit/field';
+import { ActionSelect } from '../kit/action-select';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 
@@ -14,11 +14,11 @@ export function AssigneeSelect({ task }: { task: Task }) {
   );
   if (!useHasRole('member')) return people.find(({ id }) => id === task.assigneeId)?.name ?? t('nobody');
   return (
-    <Select
+    <ActionSelect
       aria-label={t('label')}
       value={assign.args?.[0] ?? task.assigneeId ?? ''}
-      disabled={assign.busy}
-      onChange={(event) => assign.run(event.target.value)}
+      busy={assign.busy}
+      onChoose={assign.run}
       className="max-w-56"
     >
       <option value="">{t('nobody')}</option>
@@ -29,6 +29,6 @@ export function AssigneeSelect({ task }: { task: Task }) {
             {name}
           </option>
         ))}
-    </Select>
+    </ActionSelect>
   );
 }

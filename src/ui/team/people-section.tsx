@@ -1,13 +1,14 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { LogOut, UserMinus } from 'lucide-react';
+import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type Role, roles } from '@/domain/access';
 import type { Teammate } from '@/domain/team';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
+import { ActionSelect } from '../kit/action-select';
 import { ConfirmButton } from '../kit/confirm-button';
-import { Select } from '../kit/field';
-import { useAction } from '../kit/use-action';
+import { ConfirmDialog } from '../kit/confirm-dialog';
 import { SettingsSection } from '../settings/settings-section';
 import { useHasRole, useMe } from '../shell/me';
 import { Avatar } from './avatar';
@@ -38,13 +39,41 @@ export function PeopleSection() {
   );
 }
 
+/** It asks first: a viewer's work is ended, and an owner who steps down cannot undo it. */
+function RoleSelect({ person: { id, name, role } }: { person: Teammate }) {
+  const t = useTranslations('people');
+  const [wanted, setWanted] = useState<Role | null>(null);
+  return (
+    <>
+      <ActionSelect
+        quiet
+        aria-label={t('roleOf', { name })}
+        value={role}
+        onChoose={(chosen) => setWanted(chosen as Role)}
+        className="-mr-2 shrink-0"
+      >
+        <RoleOptions />
+      </ActionSelect>
+      {wanted && (
+        <ConfirmDialog
+          danger={wanted === 'viewer'}
+          title={t('changeRole.title', { name, role: t(`roles.${wanted}`) })}
+          description={wanted === 'viewer' ? `${t('can.viewer')} ${t('changeRole.workEnds')}` : t(`can.${wanted}`)}
+          submitLabel={t('changeRole.action')}
+          onConfirm={() => api.team.setRole.mutate({ person: id, role: wanted })}
+          onClose={() => setWanted(null)}
+        />
+      )}
+    </>
+  );
+}
+
 function PersonRow({ person, email }: { person: Teammate; email: string | null | undefined }) {
   const t = useTranslations('people');
   const { id, name, role } = person;
   const isOwner = useHasRole('owner');
   const isMe = useMe().data?.id === id;
   const isHere = useRuntime(({ visits }) => visits.some(({ userId }) => userId === id));
-  const setRole = useAction((next: Role) => api.team.setRole.mutate({ person: id, role: next }));
   const going = isMe ? 'leave' : 'remove';
   return (
     <li aria-label={name} className="flex items-center gap-3 py-2.5 pr-2 pl-4">
@@ -56,16 +85,7 @@ function PersonRow({ person, email }: { person: Teammate; email: string | null |
         </p>
       </div>
       {isOwner ? (
-        <Select
-          quiet
-          aria-label={t('roleOf', { name })}
-          value={setRole.args?.[0] ?? role}
-          disabled={setRole.busy}
-          onChange={(event) => setRole.run(event.target.value as Role)}
-          className="-mr-2 shrink-0"
-        >
-          <RoleOptions />
-        </Select>
+        <RoleSelect person={person} />
       ) : (
         <span className="text-muted last:mr-2">{t(`roles.${role}`)}</span>
       )}

@@ -3,6 +3,7 @@ import { Eye, PencilLine } from 'lucide-react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { useShallow } from 'zustand/react/shallow';
 import { useRuntime } from '@/store/runtime-store';
+import { toast } from '../kit/toast';
 import { useMe } from '../shell/me';
 import { Avatar } from './avatar';
 
@@ -55,6 +56,23 @@ export function Viewers({ taskId, className }: { taskId?: string; className?: st
       </span>
       {viewers.length > SHOWN_FACES && <span className="pr-1.5">+{viewers.length - SHOWN_FACES}</span>}
     </span>
+  );
+}
+
+/** For a touch screen, where no pointer can rest on an initial: a tap gives the names. */
+export function ViewersButton({ taskId }: { taskId: string }) {
+  const t = useTranslations('presence');
+  const namesOf = useNames();
+  const viewers = useOthers(taskId);
+  if (viewers.length === 0) return null;
+  return (
+    <button
+      type="button"
+      onClick={() => toast.info(t('viewing', namesOf(viewers)), { id: 'viewers' })}
+      className="target -my-1.5 flex shrink-0 items-center"
+    >
+      <Viewers taskId={taskId} />
+    </button>
   );
 }
 

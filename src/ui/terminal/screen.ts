@@ -45,6 +45,10 @@ export class Screen {
     const fit = new FitAddon();
     this.xterm.loadAddon(fit);
     this.xterm.open(box);
+    // The browser gets Shift+Tab, as the keyboard's way out, and Tab too when there is no shell to take it.
+    this.xterm.attachCustomKeyEventHandler(
+      ({ key, shiftKey }) => !(key === 'Tab' && (shiftKey || this.xterm.options.disableStdin)),
+    );
     // Replayed output can hold old questions to the terminal, which must not be answered again.
     this.xterm.onData((data) => {
       if (this.replays === 0 || !isTerminalReply(data)) this.type(events.filter(data));

@@ -31,6 +31,7 @@ export default function TerminalPanel({ task }: { task: Task }) {
 
 function Shell({ taskId, repositoryId, isReady }: { taskId: string; repositoryId: string; isReady: boolean }) {
   const t = useTranslations('terminal');
+  const leaveHint = useTranslations('shortcuts')('leaveTerminal');
   const errorText = useErrorText();
   const isTouch = useIsTouch();
   const box = useRef<HTMLDivElement>(null);
@@ -86,12 +87,13 @@ function Shell({ taskId, repositoryId, isReady }: { taskId: string; repositoryId
 
   return (
     <>
-      <section aria-label={t('label')} className="relative min-h-0 flex-1">
+      <section aria-label={t('label')} className="peer relative min-h-0 flex-1">
         <div
           ref={box}
           className="absolute inset-y-2 right-0 left-3 overflow-hidden bg-surface font-mono [&_.xterm-viewport]:bg-surface!"
         />
       </section>
+      {!isTouch && <p className="invisible shrink-0 px-3 pb-1 text-muted text-xs peer-focus-within:visible">{leaveHint}</p>}
       {hasExited && (
         <div className="flex shrink-0 items-center justify-between border-t p-2 pl-4 text-muted">
           {t('exited')}

@@ -6,6 +6,7 @@ export const shell = {
     scriptMissing: 'Check your connection, then try again. If the server was upgraded, reload the page.',
     cancel: 'Cancel',
     close: 'Close',
+    apply: 'Apply',
     save: 'Save',
     retry: 'Retry',
     loading: 'Loading',
@@ -54,10 +55,11 @@ export const shell = {
   },
   shortcuts: {
     title: 'Keyboard shortcuts',
-    hint: 'In a field, only the search works. The terminal keeps every key.',
+    hint: 'In a field, only the search works. The terminal keeps every key but Shift+Tab.',
     sequence: '<first></first> then <second></second>',
     onTask: 'On a task',
     write: 'Write a message',
+    leaveTerminal: 'Shift+Tab leaves the terminal',
   },
   account: {
     signIn: 'Sign in',

@@ -25,6 +25,12 @@ export const tasks = {
     limit: ' · limit {limit, number}',
     workflow: 'Workflow',
     showMore: 'Show more',
+    drag: {
+      lifted: 'Picked up {title}.',
+      over: '{title} is over {step}.',
+      dropped: 'Dropped {title} on {step}.',
+      cancelled: '{title} stays where it was.',
+    },
     filter: {
       show: { label: 'Filter by state', any: 'Any state' },
       agentId: { label: 'Filter by agent', any: 'Any agent' },

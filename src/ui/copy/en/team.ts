@@ -11,10 +11,15 @@ export const team = {
     you: 'You',
     online: 'Here now',
     roleOf: 'Role of {name}',
+    changeRole: {
+      title: 'Change the role of {name} to {role}?',
+      workEnds: 'Their terminals end, with all that runs in them, and their queued messages are dropped.',
+      action: 'Change role',
+    },
     remove: {
       label: 'Remove {name}',
       title: 'Remove {name}?',
-      hint: 'Their pages, terminals and tokens stop working at once. What they did stays on record.',
+      hint: 'Their pages, terminals and tokens stop working at once, and their queued messages are dropped. What they did stays on record.',
       action: 'Remove',
     },
     leave: {

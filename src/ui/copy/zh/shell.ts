@@ -6,6 +6,7 @@ export const shell = {
     scriptMissing: '请检查网络连接后重试。如果服务器已升级，请重新加载页面。',
     cancel: '取消',
     close: '关闭',
+    apply: '应用',
     save: '保存',
     retry: '重试',
     loading: '加载中',
@@ -54,10 +55,11 @@ export const shell = {
   },
   shortcuts: {
     title: '键盘快捷键',
-    hint: '在输入框中只有搜索快捷键生效；在终端中均不生效。',
+    hint: '在输入框中只有搜索快捷键生效；在终端中均不生效，按 Shift+Tab 可离开终端。',
     sequence: '<first></first> 然后 <second></second>',
     onTask: '任务页面',
     write: '撰写消息',
+    leaveTerminal: '按 Shift+Tab 离开终端',
   },
   account: {
     signIn: '登录',

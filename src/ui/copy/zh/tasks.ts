@@ -23,6 +23,12 @@ export const tasks = {
     limit: ' · 上限 {limit, number}',
     workflow: '工作流',
     showMore: '显示更多',
+    drag: {
+      lifted: '已拿起{title}。',
+      over: '{title}位于{step}上方。',
+      dropped: '已将{title}放到{step}。',
+      cancelled: '{title}留在原处。',
+    },
     filter: {
       show: { label: '按状态筛选', any: '全部状态' },
       agentId: { label: '按智能体筛选', any: '全部智能体' },

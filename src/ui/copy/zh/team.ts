@@ -11,10 +11,15 @@ export const team = {
     you: '你',
     online: '在线',
     roleOf: '{name} 的角色',
+    changeRole: {
+      title: '将 {name} 的角色改为{role}？',
+      workEnds: '对方的终端及其中运行的程序都会结束，排队中的消息会被丢弃。',
+      action: '更改角色',
+    },
     remove: {
       label: '移除 {name}',
       title: '移除 {name}？',
-      hint: '对方的页面、终端和令牌会立即失效，操作记录会保留。',
+      hint: '对方的页面、终端和令牌会立即失效，排队中的消息会被丢弃，操作记录会保留。',
       action: '移除',
     },
     leave: { label: '退出项目', title: '退出此项目？', hint: '再次加入需要新的邀请。', action: '退出' },
