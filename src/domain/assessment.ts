@@ -25,7 +25,7 @@ export interface Assessment {
 
 export const fails = ({ status }: CheckStanding) => status === 'failed' || status === 'error';
 
-export const isVerified = ({ checks, findings }: Assessment) =>
+export const isVerified = ({ checks, findings }: Pick<Assessment, 'checks' | 'findings'>) =>
   checks.length > 0 && checks.every(({ status }) => status === 'passed') && findings.length === 0;
 
 const nameKey = (name: string) => name.trim().toLowerCase();

@@ -30,10 +30,12 @@ export function receiptMarkdown(receipt: Receipt, { plain = false } = {}) {
   const { axes, diff, decision, next_step: next } = receipt;
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? `## ${title}\n\n${lines.map((line) => `- ${text(line)}`).join('\n')}` : '';
+  const isOutdated =
+    axes.outcome === 'verified' && receipt.gaps.some((gap) => gap === 'verified_earlier' || gap === 'earlier_tree');
   const decided = decision && `${describeEvidence(decision)} (${decision.by?.name}, ${decision.by?.channel})`;
   return `${[
     `# ${text(receipt.title)}`,
-    `Outcome: **${axes.outcome}** · execution: ${axes.execution ?? 'not started'} · control: ${text(axes.control)}`,
+    `Outcome: **${axes.outcome}**${isOutdated ? ' (at completion only)' : ''} · execution: ${axes.execution ?? 'not started'} · control: ${text(axes.control)}`,
     `${text(`${receipt.task_id}: ${receipt.state}, in ${receipt.step}`)}${receipt.tree ? `, at tree ${receipt.tree}` : ''}`,
     section('Goal', [receipt.goal]),
     section(

@@ -1,4 +1,4 @@
-import type { Assessment, CheckStanding } from './assessment';
+import { type Assessment, type CheckStanding, isVerified } from './assessment';
 import { type Change, type Evidence, type EvidenceOf, type Finding, type NextStep, ofKind } from './evidence';
 import type { SessionSummary, Task } from './task';
 import type { Usage } from './usage';
@@ -8,6 +8,7 @@ export const gapText = {
   no_checks: 'The task has no checks, so nothing can verify it.',
   unproven: 'Some checks have no result for the files as they are now.',
   earlier_tree: 'The files changed after the task was completed. Its proof is for an earlier tree.',
+  verified_earlier: 'The task was verified when it was completed. Its checks and findings no longer say so.',
   no_change: 'No file differs from the base.',
   nothing_turned_green: 'Every check passed before the change too, so none shows that it works.',
   tests_changed: 'Existing tests were edited. Read those edits before you trust the checks.',
@@ -41,7 +42,8 @@ export interface Receipt {
 }
 
 export function gapsOf(
-  { checks }: Assessment,
+  { checks, findings }: Assessment,
+  outcome: Task['outcome'],
   { state, tree, proven_tree, diff, usage }: Pick<Receipt, 'state' | 'tree' | 'proven_tree' | 'diff' | 'usage'>,
 ) {
   const isOutdated = state === 'completed' && proven_tree !== null && tree !== null && proven_tree !== tree;
@@ -50,6 +52,7 @@ export function gapsOf(
     no_checks: checks.length === 0,
     unproven: !isOutdated && checks.some(({ status }) => status === 'stale' || status === 'unrun'),
     earlier_tree: isOutdated,
+    verified_earlier: state === 'completed' && outcome === 'verified' && !isOutdated && !isVerified({ checks, findings }),
     no_change: diff?.files === 0,
     nothing_turned_green:
       commands.length === checks.length &&

@@ -4,6 +4,7 @@ import { useTranslations } from 'use-intl';
 import { fails } from '@/domain/assessment';
 import type { Receipt } from '@/domain/receipt';
 import { isActive, type Task } from '@/domain/task';
+import { verdictOf } from '@/domain/verdict';
 import { completesTask, offersMove } from '@/domain/workflow';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
@@ -30,34 +31,24 @@ const looks = {
   stale: { icon: History, tone: 'warn' },
   unchecked: outcomeLooks.unknown,
   unrun: outcomeLooks.unknown,
+  partlyRun: outcomeLooks.unknown,
+  failing: outcomeLooks.finding,
+  failedSince: outcomeLooks.finding,
+  verifiedEarlier: { icon: History, tone: 'warn' },
+  passedSince: outcomeLooks.reported,
 } satisfies Record<string, Look>;
-
-function verdictOf({ state, axes: { outcome }, decision, gaps, checks, evidence }: Receipt, task: Task) {
-  if (state === 'completed') {
-    if (decision?.kind === 'override') return 'overridden';
-    if (gaps.includes('earlier_tree')) return 'earlier';
-    if (outcome === 'verified') return 'verified';
-    return decision ? 'signedOff' : 'reported';
-  }
-  if (task.proof.checking === 'tree' && checks.length > 0) return 'checking';
-  if (task.execution === 'running') return outcome === 'finding' ? 'fixing' : 'working';
-  if (outcome === 'finding') {
-    const claim = evidence.find(({ source }) => source === 'claimed');
-    const saysDone = claim?.kind === 'completion_claim' || (claim?.kind === 'check' && claim.status === 'passed');
-    return saysDone && checks.some(fails) ? 'contradicted' : 'finding';
-  }
-  if (task.blocker !== null) return 'blocked';
-  if (checks.some(({ status }) => status === 'stale')) return 'stale';
-  if (checks.length > 0 && checks.every(({ status }) => status === 'passed')) return 'verified';
-  if (outcome === 'reported') return 'reported';
-  return checks.length === 0 ? 'unchecked' : 'unrun';
-}
 
 export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receipt; mayAct: boolean }) {
   const t = useTranslations('verdict');
   const { checks, findings, decision } = receipt;
   const verdict = verdictOf(receipt, task);
   const look = looks[verdict];
+  const counts = {
+    checks: checks.length,
+    passed: checks.filter(({ status }) => status === 'passed').length,
+    failed: checks.filter(fails).length,
+    findings: findings.length,
+  };
   const run = useAction(async () => rememberTasks([await api.proof.run.mutate(keyed({ taskId: task.id }))]));
   const save = useAction(() => exportReceipt(task.id).then(() => toast.success(t('exported'))));
   const mayRun = mayAct && checks.some(({ check }) => check.kind !== 'external');
@@ -73,7 +64,7 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
         <div aria-live="polite" className="min-w-0 flex-1">
           <h2 className="font-semibold text-[17px] leading-snug tracking-tight">{t(`title.${verdict}`)}</h2>
           <p className="text-muted">
-            {t(`hint.${verdict}`, { checks: checks.length, findings: Math.max(findings.length, 1) })}
+            {t(`hint.${verdict}`, counts)}
           </p>
         </div>
         <IconButton icon={Download} label={t('export')} busy={save.busy} onClick={() => save.run()} className="-m-2" />

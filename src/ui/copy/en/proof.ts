@@ -20,6 +20,7 @@ export const proof = {
       policy_hold: 'Policy hold',
       control_failure: 'Control failure',
     },
+    verifiedEarlier: 'Verified earlier',
     checks: '{passed, number} of {checks, plural, one {# check} other {# checks}} passed',
   },
   gate: {
@@ -65,6 +66,11 @@ export const proof = {
       reported: 'Reported, not verified',
       unchecked: 'Nothing checks this task yet',
       unrun: 'Not checked yet',
+      partlyRun: 'Partly checked',
+      failing: 'Not proven',
+      failedSince: 'Completed, but not proven now',
+      verifiedEarlier: 'Completed on earlier checks',
+      passedSince: 'Completed first, checked later',
     },
     hint: {
       verified: '{checks, plural, one {The check} other {All # checks}} passed on exactly these files.',
@@ -81,6 +87,15 @@ export const proof = {
       reported: 'The work is said to be done, but no check has proven it.',
       unchecked: 'Add a check, and Taskproof tests the agent’s “done” for itself.',
       unrun: 'Checks run after each turn that changes a file, and before the task completes.',
+      partlyRun: '{passed, number} of {checks, number} checks passed. The rest have not run yet.',
+      failing:
+        '{failed, plural, one {A check still fails} other {# checks still fail}}. Resolving a finding does not make its check pass.',
+      failedSince:
+        '{failed, plural, =0 {A finding was raised} one {A check has failed} other {# checks have failed}} since the task was completed.',
+      verifiedEarlier:
+        '{checks, plural, =0 {The checks that verified it have been removed.} other {It was verified when it was completed. Of the checks that it has now, {passed, number} of # passed on these files.}}',
+      passedSince:
+        'It was completed without proof. {checks, plural, one {The check has} other {All # checks have}} passed on these files since.',
     },
     decided: {
       sign_off: 'Signed off by {name}, {channel, select, cli {from the CLI} other {in the browser}}',

@@ -6,6 +6,7 @@ export const proof = {
     control: '管控',
     outcomes: { unknown: '未知', reported: '已报告', verified: '已验证', finding: '有问题', blocked: '受阻' },
     controls: { ready: '就绪', awaiting_approval: '等待批准', policy_hold: '策略拦截', control_failure: '管控失效' },
+    verifiedEarlier: '此前已验证',
     checks: '{checks, number} 项检查中 {passed, number} 项通过',
   },
   gate: {
@@ -47,6 +48,11 @@ export const proof = {
       reported: '已报告，未验证',
       unchecked: '此任务还没有任何检查',
       unrun: '尚未检查',
+      partlyRun: '已部分检查',
+      failing: '尚未证实',
+      failedSince: '已完成，但目前未获证实',
+      verifiedEarlier: '基于较早的检查完成',
+      passedSince: '先完成，后检查',
     },
     hint: {
       verified: '{checks, plural, =1 {检查} other {全部 # 项检查}}已在当前这些文件上通过。',
@@ -63,6 +69,12 @@ export const proof = {
       reported: '工作据称已完成，但还没有检查加以证实。',
       unchecked: '添加一项检查，Taskproof 就会亲自验证智能体所说的“完成”。',
       unrun: '每轮改动文件之后，以及任务完成之前，都会运行检查。',
+      partlyRun: '{checks, number} 项检查中 {passed, number} 项通过，其余尚未运行。',
+      failing: '仍有 {failed, number} 项检查未通过。解决问题并不会让对应的检查通过。',
+      failedSince: '任务完成后，{failed, plural, =0 {出现了新的问题} other {有 # 项检查未通过}}。',
+      verifiedEarlier:
+        '{checks, plural, =0 {当初验证它的检查已被移除。} other {任务完成时已通过验证。现有的 # 项检查中，{passed, number} 项在这些文件上通过。}}',
+      passedSince: '任务完成时未经证实。此后，{checks, plural, =1 {检查} other {全部 # 项检查}}已在这些文件上通过。',
     },
     decided: {
       sign_off: '由 {name} {channel, select, cli {通过命令行} other {在浏览器中}}签核',
@@ -93,6 +105,7 @@ export const proof = {
       no_checks: '此任务没有检查，因此无法验证。',
       unproven: '部分检查还没有针对当前文件的结果。',
       earlier_tree: '任务完成后文件又有变动，其证明针对的是较早的版本。',
+      verified_earlier: '任务完成时已通过验证，但现有的检查和问题已不再支持这一结论。',
       no_change: '没有文件与基准不同。',
       nothing_turned_green: '所有检查在变更之前就已通过，因此都不能说明变更有效。',
       tests_changed: '已有的测试被修改过。请先查看这些修改，再采信检查结果。',
