@@ -11,7 +11,7 @@ import type { Entry } from '../workspaces/workspace-row';
 import { sendBackIfAllowed } from './fixes';
 import { type ProofDeps, ProofRun, setTree } from './proof-run';
 import { guardMerge, runBaselines } from './scratch-runs';
-import { look } from './sight';
+import { filesDigest, look } from './sight';
 
 const RETRY_MS = 1000;
 
@@ -20,6 +20,8 @@ export class Prover {
   /** By workspace: two suites in one folder would disturb each other. */
   private readonly lanes = new Lanes();
   private readonly running = new Map<string, { abort: AbortController; stage: 'tree' | 'base' }>();
+  /** By task: the tree that its files had when they were last read whole for a reader, and their digest before that. */
+  private readonly lastRead = new Map<string, { digest: string; tree: string }>();
   private readonly closing = new AbortController();
 
   constructor(private readonly deps: ProofDeps & { logger: Logger }) {
@@ -38,6 +40,7 @@ export class Prover {
       const task = await tryLockTask(tx, taskId);
       if (task?.proofDue) await updateTask(tx, task, { proofDue: null, runningCheckId: null });
     });
+    log.after('task_ended', ({ taskId }) => void this.lastRead.delete(taskId));
     log.after('proof_unwanted', ({ taskId }) => this.abort(taskId));
     log.after('standing_changed', ({ before, after }) => before && !after && this.abort(before.id));
   }
@@ -69,6 +72,15 @@ export class Prover {
       });
     }
     return sight;
+  }
+
+  /** Like `refresh`, for what is asked often. It reads the files only if they were touched since it last did. */
+  async refreshIfTouched(seen: TaskRow) {
+    const digest = await filesDigest(this.deps.log.db, seen.workspaceId).catch(() => null);
+    const last = this.lastRead.get(seen.id);
+    if (last?.digest === digest && last.tree === seen.tree) return;
+    const sight = await this.refresh(seen);
+    if (digest && sight) this.lastRead.set(seen.id, { digest, tree: sight.tree });
   }
 
   private abort(taskId: string) {

@@ -21,7 +21,7 @@ export class Receipts {
   async task(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
     const row = await findTaskRow(this.db, actor.projectId, taskId);
-    if (row.outcome === 'verified' && isActive(row.state)) await this.prover.refresh(row);
+    if (row.outcome === 'verified' && isActive(row.state)) await this.prover.refreshIfTouched(row);
     return readTask(this.db, actor.projectId, taskId);
   }
 
@@ -58,7 +58,7 @@ export class Receipts {
           checks,
           findings,
           decision: decision ?? null,
-          gaps: gapsOf(assessment, facts),
+          gaps: gapsOf(assessment, outcome, facts),
           next_step: nextStep,
           sessions,
         },

@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Db } from '../db/database';
-import { forkPoint } from '../git/changes';
+import { forkPoint } from '../git/fork-point';
 import { git, gitFailure, gitIn, tryGit } from '../git/git';
 import { readState, treeOf } from '../git/snapshot';
+import { statusDigest } from '../git/status-digest';
 import { nestedRepositories } from '../git/unsaved-work';
 import { worktreeFault } from '../git/worktree';
 import { digest } from '../secret';
@@ -48,6 +49,16 @@ export async function look(db: Db, root: string, task: { id: string; projectId: 
   const folder = sites.length === 1 ? first.path : dirname(first.path);
   const ids = await Promise.all(sites.map(({ path, store, tree }) => withNestedEdits(path, store, tree)));
   return { tree: ids.join('+'), folder, sites } satisfies Sight;
+}
+
+/** Far cheaper than `look`: it stays the same while nobody touches the task's files. Null if that cannot be told. */
+export async function filesDigest(db: Db, workspaceId: string) {
+  const digests = await Promise.all(
+    (await listCheckouts(db, workspaceId)).map(async (checkout) =>
+      isMade(checkout) && !(await worktreeFault(checkout)) ? statusDigest(checkout) : null,
+    ),
+  );
+  return digests.length > 0 && !digests.includes(null) ? digests.join('+') : null;
 }
 
 async function readCheckout(checkout: Checkout, thorough: boolean): Promise<Site | null> {

@@ -1,14 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
-import { runInNewContext } from 'node:vm';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { Alarm, type Clock } from '../../clock';
 import type { Commands } from '../../process/commands';
 import { runCommand } from './command-check';
+import { matchPattern } from './match-pattern';
 import { locateInside, readTextInside } from './read-inside';
-
-const MATCH_MS = 1000;
 
 export type RunnableCheck = Exclude<CheckSpec, { kind: 'external' }>;
 
@@ -44,12 +42,13 @@ export async function runCheck(
 
 const result = (passed: boolean, detail: string): CheckRun => ({ status: passed ? 'passed' : 'failed', detail });
 
-async function lookAtFile({ path, pattern }: Extract<CheckSpec, { kind: 'file' }>, cwd: string) {
+async function lookAtFile({ path, pattern }: Extract<CheckSpec, { kind: 'file' }>, cwd: string): Promise<CheckRun> {
   if (!(await locateInside(cwd, path))) return result(false, `There is no file ${path}.`);
   if (pattern === null) return result(true, `${path} exists.`);
-  const context = { pattern, text: (await readTextInside(cwd, path))?.replaceAll('\r\n', '\n') };
-  // A regular expression can take forever, and only a context's timeout can stop one.
-  const matches: boolean = runInNewContext('new RegExp(pattern, "m").test(text)', context, { timeout: MATCH_MS });
+  const text = (await readTextInside(cwd, path)) ?? '';
+  const matches = await matchPattern(pattern, text.replaceAll('\r\n', '\n'));
+  if (matches === null)
+    return { status: 'error', detail: `The pattern took more than ${limits.patternSeconds} s to match. Simplify it.` };
   return result(matches, `${path} ${matches ? 'matches' : 'does not match'}.`);
 }
 

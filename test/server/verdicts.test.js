@@ -1,0 +1,75 @@
+import { readFileSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { receiptMarkdown } from '@/domain/receipt-markdown';
+import { verdictOf } from '@/domain/verdict';
+import { matchPattern } from '@/server/proof/checks/match-pattern';
+import { command, test } from '../support/proof.js';
+import { git, writeFiles } from '../support/scratch.js';
+
+const verdict = async (task) => verdictOf(await task.receipt(), await task.get());
+
+async function verifiedTask(quizTask, fields) {
+  const scene = await quizTask(fields);
+  writeFiles(scene.cwd, { 'answer.txt': '42\n' });
+  scene.turn.end();
+  expect(await scene.task.settled()).toMatchObject({ outcome: 'verified' });
+  return scene;
+}
+
+test('a completed task is called verified only while all its checks say so', async ({ quizTask, server }) => {
+  const { task } = await verifiedTask(quizTask, { ships: true });
+  expect(await verdict(task)).toBe('verified');
+
+  const [{ id: repositoryId }] = (await task.get()).repositories;
+  await server.api.proof.saveRepositoryCheck.mutate({ repositoryId, check: command('false') });
+  expect(await verdict(task)).toBe('verifiedEarlier');
+  const receipt = await task.receipt();
+  expect(receipt.gaps).toContain('verified_earlier');
+  expect(receiptMarkdown(receipt)).toContain('**verified** (at completion only)');
+
+  await task.proof('run');
+  expect(await task.settled()).toMatchObject({ state: 'completed', outcome: 'verified', proof: { failed: 1 } });
+  expect(await verdict(task)).toBe('failedSince');
+});
+
+test('a check that has run is never called unchecked', async ({ quizTask, server }) => {
+  const { task } = await verifiedTask(quizTask);
+  await server.api.proof.saveTaskCheck.mutate({ ...task.ref, check: command('false') });
+  expect(await verdict(task)).toBe('partlyRun');
+
+  await task.proof('run');
+  await task.settled();
+  expect(await verdict(task)).toBe('finding');
+  const [{ id: findingId }] = (await task.receipt()).findings;
+  await task.proof('resolveFinding', { findingId, note: 'Known flake' });
+  expect(await verdict(task)).toBe('failing');
+});
+
+test('reading a verified task reads its files again only once they were touched', async ({ quizTask, scratch }) => {
+  const { task, cwd } = await verifiedTask(quizTask, {
+    files: { '.gitattributes': 'watched.txt filter=count\n', 'watched.txt': 'text\n' },
+  });
+  // git passes a file through its filter whenever it reads it, and always reads one that is as new as the index.
+  const log = join(scratch.folder(), 'reads');
+  git(cwd, 'config', 'filter.count.clean', `echo >> ${log}; cat`);
+  utimesSync(join(cwd, 'watched.txt'), 1e9, 1e9);
+  git(cwd, 'status');
+  const reads = () => readFileSync(log).length;
+
+  await task.get();
+  const before = reads();
+  expect(await task.get()).toMatchObject({ outcome: 'verified' });
+  expect(reads()).toBe(before);
+
+  // It was modified already, so `git status` says what it said before.
+  writeFiles(cwd, { 'answer.txt': '43\n' });
+  expect(await task.get()).toMatchObject({ outcome: 'unknown' });
+});
+
+test('a pattern that takes forever holds up no other', async () => {
+  const slow = matchPattern('^(a+)+$', `${'a'.repeat(60)}!`);
+  const nextTick = new Promise((resolve) => setImmediate(resolve, 'free'));
+  expect(await Promise.race([slow, nextTick])).toBe('free');
+  expect([await matchPattern('^a+!$', 'aa!'), await slow]).toEqual([true, null]);
+});
