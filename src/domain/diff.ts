@@ -46,9 +46,12 @@ export interface ChangedFile {
   path: string;
   previousPath: string | null;
   status: 'added' | 'modified' | 'deleted' | 'renamed';
-  /** Null where lines were not counted: binary and untracked files. */
+  /** Null where lines were not counted: binary and very large files. */
   lines: { added: number; removed: number } | null;
 }
+
+/** Stands in for a repository's id, to address the files that lie beside a task's checkouts. */
+export const LOOSE_FILES = 'loose-files';
 
 export type FileChange = { kind: 'text'; diff: FileDiff } | { kind: 'binary' } | { kind: 'too_large' };
 

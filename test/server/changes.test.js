@@ -3,7 +3,7 @@ import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
-import { test } from '../support/kept-workspace.js';
+import { test, workspaceOf } from '../support/kept-workspace.js';
 import { commitAll, git, writeFiles } from '../support/scratch.js';
 
 test('changes are listed against the base, committed or not, and each has its diff', async ({
@@ -164,4 +164,53 @@ test('work that the base was fast-forwarded onto still shows as the task’s', a
   commitAll(kept.path);
   git(kept.repository, 'merge', '--ff-only', (await kept.state()).branch);
   expect(await kept.changed()).toEqual(['mine.txt']);
+});
+
+test('a plain move is a rename, new files are counted, and large text is not binary', async ({
+  newTask,
+  agent,
+  scratch,
+}) => {
+  const text = 'one\ntwo\nthree\nfour\n';
+  const repository = scratch.repository({ 'old.txt': text, 'large.txt': 'y\n'.repeat(3e6) });
+  const task = await newTask({ repositories: [{ path: repository }] });
+  const turn = await agent.nextTurn();
+  const { cwd } = turn.peer;
+  rmSync(join(cwd, 'old.txt'));
+  writeFiles(cwd, { 'moved.txt': `${text}five\n`, 'large.txt': 'small\n', 'new.txt': 'a\nb', 'new.bin': '\0\n' });
+  turn.end();
+  await task.settled();
+  const { read } = await workspaceOf(task);
+
+  const [{ files }] = await read('changes');
+  expect(files).toEqual([
+    { path: 'large.txt', previousPath: null, status: 'modified', lines: null },
+    { path: 'moved.txt', previousPath: 'old.txt', status: 'renamed', lines: { added: 1, removed: 0 } },
+    { path: 'new.bin', previousPath: null, status: 'added', lines: null },
+    { path: 'new.txt', previousPath: null, status: 'added', lines: { added: 2, removed: 0 } },
+  ]);
+  const { diff } = await read('fileChange', { path: 'moved.txt', previousPath: 'old.txt' });
+  expect(diff.hunks.flatMap(({ lines }) => lines)).toEqual([' two', ' three', ' four', '+five']);
+  expect(git(cwd, 'status', '--short')).toContain('?? moved.txt');
+  const [{ id: turnId }] = await read('snapshots');
+  for (const snapshotId of [undefined, turnId])
+    expect(await read('fileChange', { path: 'large.txt', snapshotId })).toEqual({ kind: 'too_large' });
+});
+
+test('files beside several checkouts are listed, found and read', async ({ newTask, agent, scratch }) => {
+  const task = await newTask({ repositories: [{ path: scratch.repository() }, { path: scratch.repository() }] });
+  const { cwd } = (await agent.nextTurn()).peer;
+  const { read, changed } = await workspaceOf(task);
+  expect(await read('changes')).toHaveLength(2);
+  writeFiles(cwd, { 'notes/plan.md': 'First\n' });
+  symlinkSync(scratch.root, join(cwd, 'out'));
+  writeFiles(scratch.root, { secret: 'outside\n' });
+
+  expect(await changed()).toEqual(['notes/plan.md', 'out']);
+  const [{ repositoryId, path }] = await read('findFiles', { query: 'plan' });
+  expect(await read('file', { repositoryId, path })).toMatchObject({ text: 'First\n' });
+  expect((await read('fileChange', { repositoryId, path })).diff.hunks[0].lines).toEqual(['+First']);
+  const outside = { repositoryId, path: 'out/secret' };
+  expect(await failureOf(read('file', outside))).toMatchObject({ code: 'forbidden' });
+  expect(await failureOf(read('fileChange', outside))).toMatchObject({ code: 'not_found' });
 });

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { parsePatch } from 'diff';
 import { type ChangedFile, capDiff, type FileChange } from '@/domain/diff';
 import { limits } from '@/domain/limits';
-import { fields, git, runGit, succeeds, tryGit } from './git';
-import { commitOf } from './repository';
+import { fields, type GitOptions, git, gitIn, runGit, tryGit } from './git';
 
 // Past the threshold git treats a file as binary, and does not read it to count lines.
 const DIFF = [
@@ -29,41 +28,18 @@ const ends = ({ from, to }: Range) => (to ? [from, to] : [from]);
 const literal = (path: string) => `:(literal)${path}`;
 const UNTRACKED = ['ls-files', '--others', '--exclude-standard', '-z'];
 
-/**
- * Where the checkout's work leaves the base branch. It follows a rebase or a switch of branch. Only the base's first
- * parents count, so work that has been merged into it still shows as the task's.
- */
-export async function forkPoint(checkout: string, baseRef: string, start: string, lastFork: string) {
-  const walk = await tryGit(checkout, [
-    'rev-list',
-    '--first-parent',
-    '--parents',
-    '--end-of-options',
-    baseRef,
-    '^HEAD',
-    '--',
-  ]);
-  if (walk.failed) return lastFork;
-  const fork = walk.stdout ? walk.stdout.split('\n').at(-1)?.split(' ')[1] : await commitOf(checkout, baseRef);
-  if (!fork || fork === start) return start;
-  // The base was fast-forwarded onto a commit that was made here.
-  if (fork !== lastFork && (await git(checkout, 'log', '--walk-reflogs', '--format=%H %gs')).includes(`${fork} commit`))
-    return lastFork;
-  // A task that began on another's unmerged work has a start of its own, past the fork.
-  const isAncestor = (older: string, newer: string) => succeeds(checkout, 'merge-base', '--is-ancestor', older, newer);
-  return (await isAncestor(fork, start)) && (await isAncestor(start, 'HEAD')) ? start : fork;
-}
+export const byPath = (a: ChangedFile, b: ChangedFile) => (a.path < b.path ? -1 : 1);
 
-export async function changedFiles(checkout: string, range: Range): Promise<ChangedFile[]> {
-  const [diff, untracked] = await Promise.all([
-    git(checkout, ...DIFF, '--raw', '--numstat', '-z', ...ends(range), '--'),
-    range.to ? '' : git(checkout, ...UNTRACKED),
-  ]);
-  const added = fields(untracked).map(
-    (path): ChangedFile => ({ path, previousPath: null, status: 'added', lines: null }),
-  );
-  return [...parseChanges(diff), ...added].sort((a, b) => (a.path < b.path ? -1 : 1));
-}
+/** What `git diff` lists for these arguments. */
+export const diffFiles = async (checkout: string, args: string[], options?: GitOptions) => [
+  ...parseChanges(await gitIn(checkout, options)(...DIFF, '--raw', '--numstat', '-z', ...args, '--')),
+];
+
+export const changedFiles = async (checkout: string, range: Required<Range>) =>
+  (await diffFiles(checkout, ends(range))).sort(byPath);
+
+export const untrackedFiles = async (checkout: string, ...paths: string[]) =>
+  fields(await git(checkout, ...UNTRACKED, '--', ...paths.map(literal)));
 
 /** `--raw` records come first, then `--numstat` ones. A rename has two paths in each. */
 function parseChanges(output: string) {
@@ -94,21 +70,41 @@ export async function fileChange(
   mostLines: number,
 ): Promise<FileChange> {
   const { path, previousPath } = file;
-  const run = async (...args: string[]) => {
-    const { stdout, isTooLarge } = await runGit(checkout, [...DIFF, ...args], { maxBytes: limits.diffBytes });
-    return { stdout: stdout.toString(), isTooLarge };
-  };
+  const oldPath = previousPath ?? path;
+  const old = `${range.from}:${oldPath}`;
   const now = range.to ? null : await lstat(join(checkout, path)).catch(() => null);
-  const isUntracked = async () => now && fields(await git(checkout, ...UNTRACKED, '--', literal(path))).includes(path);
+  const isUntracked = async () => now !== null && (await untrackedFiles(checkout, path)).includes(path);
 
-  let result = await run(...ends(range), '--', literal(previousPath ?? path), literal(path));
-  if (!result.stdout && (await isUntracked())) {
-    if (now && now.size > limits.diffBytes) return { kind: 'too_large' };
-    result = await run('--no-index', '--', '/dev/null', `./${path}`);
-  }
-  if (result.isTooLarge || (result.stdout && now && now.size > limits.diffBytes)) return { kind: 'too_large' };
-  if (/^Binary files /m.test(result.stdout)) return { kind: 'binary' };
-  const hunks = parsePatch(result.stdout).flatMap((patch) => patch.hunks);
+  // A file that was moved without git's knowledge is compared with the blob that it was.
+  const isMoved = previousPath !== null && (await isUntracked());
+  const args = isMoved ? [old, '--', literal(path)] : [...ends(range), '--', literal(oldPath), literal(path)];
+  const change = await readDiff(checkout, args, path, mostLines);
+  if (!change) return !isMoved && (await isUntracked()) ? newFileChange(checkout, path, mostLines) : noLines(path);
+  if (change.kind !== 'binary') return change;
+
+  // git also says "binary" of any file past the threshold, on either side.
+  const sizeOf = async (blob: string) => Number((await tryGit(checkout, ['cat-file', '-s', blob])).stdout);
+  const sizes = [await sizeOf(old), range.to ? await sizeOf(`${range.to}:${path}`) : (now?.size ?? 0)];
+  return sizes.some((size) => size > limits.diffBytes) ? { kind: 'too_large' } : change;
+}
+
+/** A file that git does not track, as all added. The caller has made sure that the path stays inside the folder. */
+export async function newFileChange(folder: string, path: string, mostLines: number): Promise<FileChange> {
+  const stats = await lstat(join(folder, path)).catch(() => null);
+  if (stats && stats.size > limits.diffBytes) return { kind: 'too_large' };
+  return (await readDiff(folder, ['--no-index', '--', '/dev/null', `./${path}`], path, mostLines)) ?? noLines(path);
+}
+
+const noLines = (path: string): FileChange => ({ kind: 'text', diff: { path, hunks: [], omittedLines: 0 } });
+
+/** Null if git sees no difference. */
+async function readDiff(folder: string, args: string[], path: string, mostLines: number): Promise<FileChange | null> {
+  const { stdout, isTooLarge } = await runGit(folder, [...DIFF, ...args], { maxBytes: limits.diffBytes });
+  if (isTooLarge) return { kind: 'too_large' };
+  const patch = stdout.toString();
+  if (!patch) return null;
+  if (/^Binary files /m.test(patch)) return { kind: 'binary' };
+  const hunks = parsePatch(patch).flatMap((file) => file.hunks);
   return { kind: 'text', diff: capDiff(path, hunks, mostLines) };
 }
 

@@ -3,6 +3,7 @@ import type { Check } from '@/domain/check';
 import type { ChangedFile } from '@/domain/diff';
 import type { Change, Violation } from '@/domain/evidence';
 import { changedFiles } from '../git/changes';
+import { baseTips } from '../git/fork-point';
 import { tryGit } from '../git/git';
 import type { Sight, Site } from './sight';
 import { isTestFile } from './test-files';
@@ -39,7 +40,7 @@ export async function inspect({ sites }: Sight, checks: Check[], { isSubtask = f
 }
 
 const branchPoint = async ({ checkout, path, base }: Site) =>
-  checkout && (await tryGit(path, ['merge-base', '--end-of-options', checkout.baseRef, base])).stdout;
+  checkout && (await tryGit(path, ['merge-base', base, ...(await baseTips(path, checkout.baseRef))])).stdout;
 
 async function commitsOf({ checkout, path, base }: Site) {
   if (!checkout) return [];

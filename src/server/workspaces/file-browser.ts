@@ -2,10 +2,12 @@ import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, extname, join, relative, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { LOOSE_FILES } from '@/domain/diff';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { FindFilesInput, FolderInput, PathInput } from '@/domain/workspace-input';
 import { listFiles } from '../git/changes';
+import { looseFiles } from './loose-files';
 import { checkoutOf } from './workspace-row';
 import type { OpenWorkspace } from './workspaces';
 
@@ -23,8 +25,8 @@ const IMAGE_TYPES: Record<string, string> = {
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Where a path really leads, with every link followed, provided that this is inside its checkout. */
-async function locate({ checkouts }: OpenWorkspace, { repositoryId, path }: PathInput) {
-  const root = checkoutOf(checkouts, repositoryId).path;
+async function locate({ checkouts, folder }: OpenWorkspace, { repositoryId, path }: PathInput) {
+  const root = repositoryId === LOOSE_FILES ? folder : checkoutOf(checkouts, repositoryId).path;
   const real = await realpath(join(root, path)).catch(() => {
     throw new AppError('not_found', `${path} does not exist, or is a link to nothing.`);
   });
@@ -72,9 +74,13 @@ export async function viewFile(workspace: OpenWorkspace, input: PathInput) {
 export async function findFiles({ checkouts, folder }: OpenWorkspace, { query, limit }: FindFilesInput) {
   const wanted = query.toLowerCase();
   const found = [];
-  for (const { repositoryId, path: root } of checkouts) {
+  const places = await Promise.all(
+    checkouts.map(async ({ repositoryId, path: root }) => ({ repositoryId, root, paths: await listFiles(root) })),
+  );
+  places.push({ repositoryId: LOOSE_FILES, root: folder, paths: await looseFiles({ checkouts, folder }) });
+  for (const { repositoryId, root, paths } of places) {
     const prefix = root === folder ? '' : `${relative(folder, root)}/`;
-    for (const path of await listFiles(root)) {
+    for (const path of paths) {
       const mention = prefix + path;
       const lowered = mention.toLowerCase();
       if (lowered.includes(wanted))
