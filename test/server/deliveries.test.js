@@ -149,3 +149,61 @@ test.for([
   expect(await failureOf(kept.do('merge'))).toEqual({ code: 'conflict', message: expect.stringContaining(cause) });
   expect(git(kept.repository, 'rev-parse', 'main')).toBe(before);
 });
+
+test('hooks in an ignored folder run, and missing ones are not skipped silently', async ({ kept, scratch }) => {
+  const { path, repository } = kept;
+  const log = join(scratch.folder(), 'hooks');
+  const hooks = ['pre-commit', 'pre-merge-commit', 'pre-push'];
+  // As husky lays them out: tracked scripts, which an ignored folder of stubs calls.
+  for (const hook of hooks) writeFiles(repository, { [`.husky/${hook}`]: `echo ${hook} "$(cat a.txt)" >> ${log}` });
+  commitAll(repository);
+  git(path, 'merge', 'main');
+  git(repository, 'config', 'core.hooksPath', '.husky/_');
+  writeFiles(path, { 'a.txt': 'A\n' });
+  for (const command of ['commit', 'merge'])
+    expect((await failureOf(kept.do(command))).message).toContain('The hook .husky/pre-commit cannot run');
+
+  writeFiles(repository, { '.husky/_/.gitignore': '*' });
+  for (const hook of hooks) writeScript(join(repository, '.husky/_'), hook, `sh "$(dirname "$0")/../${hook}"`);
+  addRemote(scratch, repository);
+  await kept.do('merge');
+  await kept.do('push');
+  expect(contentOf(log)).toBe('pre-commit A\npre-merge-commit A\npre-push A\n');
+});
+
+test('only what was really done reaches Activity, and Changes says when all is merged', async ({ kept, scratch }) => {
+  const commands = ['commit', 'push', 'merge'];
+  const delivered = async () =>
+    (await kept.task.details()).activity
+      .map(({ action }) => action)
+      .filter((action) => ['committed', 'pushed', 'merged'].includes(action));
+  const isMerged = async () => (await kept.read('changes'))[0].isMerged;
+  addRemote(scratch, kept.repository);
+  for (const command of commands) await kept.do(command);
+  expect([await delivered(), await isMerged()]).toEqual([[], false]);
+
+  writeFiles(kept.path, { 'a.txt': 'A\n' });
+  for (const command of commands) {
+    expect(await isMerged()).toBe(false);
+    await kept.do(command);
+    expect(await kept.do(command)).toMatchObject([{ outcome: 'nothing_to_do' }]);
+  }
+  expect([await delivered(), await isMerged()]).toEqual([['merged', 'pushed', 'committed'], true]);
+  writeFiles(kept.path, { 'later.txt': '' });
+  expect(await isMerged()).toBe(false);
+});
+
+test('a conflict that is resolved and staged is committed, and merged', async ({ kept }) => {
+  const { path, repository } = kept;
+  writeFiles(path, { 'a.txt': 'mine\n' });
+  writeFiles(repository, { 'a.txt': 'theirs\n', 'theirs.txt': '' });
+  for (const checkout of [path, repository]) commitAll(checkout);
+  expect(() => git(path, 'merge', 'main')).toThrow();
+  writeFiles(path, { 'a.txt': 'both\n' });
+  expect((await failureOf(kept.do('merge'))).message).toContain('git add');
+
+  git(path, 'add', 'a.txt');
+  expect(await kept.changed()).toEqual(['a.txt']);
+  expect(await kept.do('merge')).toMatchObject([{ outcome: 'merged' }]);
+  expect(contentOf(repository, 'a.txt')).toBe('both\n');
+});

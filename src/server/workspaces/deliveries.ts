@@ -3,8 +3,11 @@ import { AppError } from '@/domain/error';
 import type { Delivery } from '@/domain/workspace';
 import type { Db } from '../db/database';
 import { git, gitEnvironment, gitIn, SCRATCH_IDENTITY, tryGit } from '../git/git';
+import { hookOptions } from '../git/hooks';
+import { pendingCommit } from '../git/merge';
+import { ownerOfRemote, pushRemote, remoteBranchOf } from '../git/remotes';
 import { branchOfRef, commitOf } from '../git/repository';
-import { commitState, readState, withIndexCopy } from '../git/snapshot';
+import { readState, withIndexCopy } from '../git/snapshot';
 import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
 import { childEnvironment, type Environment } from '../process/environment';
@@ -14,6 +17,9 @@ import { type Entry, type MadeCheckout, refuseWhileAgentWorks } from './workspac
 import type { OpenWorkspace, Workspaces } from './workspaces';
 
 const COMMAND_SECONDS = 10 * 60;
+const NO_CREDENTIALS = /terminal prompts disabled|Authentication failed|Permission denied \(publickey/;
+const CREDENTIALS_HINT =
+  'Taskproof cannot ask for a password. Give the account that runs the server a git credential helper or an SSH key for this remote.';
 
 /** What a merge would leave on one repository's base branch. */
 export interface MergeResult {
@@ -37,6 +43,8 @@ const delivered = ({ name }: MadeCheckout, outcome: Delivery['outcome'], detail 
   detail,
 });
 
+export const didAnything = (results: Delivery[]) => results.some(({ outcome }) => outcome !== 'nothing_to_do');
+
 /** Commit, Merge, Push and pull requests. Each reports, for every repository, what git really did. */
 export class Deliveries {
   /** Merges move branches that every task of a repository shares. */
@@ -55,14 +63,14 @@ export class Deliveries {
     return this.withSettledFiles(entry, async ({ checkouts, title }) => {
       const planned: (MergeResult & { isNeeded: boolean })[] = [];
       for (const checkout of checkouts) {
-        const pending = await commitState(checkout.repository, (await readState(checkout)).state);
+        const pending = await pendingCommit(checkout, (await readState(checkout)).state);
         planned.push({ checkout, ...(await planMerge(checkout, pending)) });
       }
       const due = planned.filter(({ isNeeded }) => isNeeded);
       if (due.length > 0) await this.deps.guardMerge(entry, planned);
       for (const { checkout } of due) {
         await this.commitPending(checkout, entry, message ?? title);
-        await this.run(checkout, 'The merge', ['git', 'hook', 'run', '--ignore-missing', 'pre-merge-commit']);
+        await this.runWithHooks(checkout, 'The merge', ['hook', 'run', '--ignore-missing', 'pre-merge-commit']);
       }
       return inTurn(checkouts, (checkout) =>
         this.landings.run(checkout.repository, () =>
@@ -93,11 +101,19 @@ export class Deliveries {
       );
     return this.withSettledFiles(entry, ({ checkouts, title }) =>
       inTurn(checkouts, async (checkout) => {
+        const base = await remoteBranchOf(checkout.path, checkout.baseRef);
+        if (!base) {
+          throw new AppError(
+            'precondition',
+            `A pull request needs a branch as its base, and ${checkout.baseRef} of ${checkout.name} is none. Use Push instead.`,
+          );
+        }
         await this.commitPending(checkout, entry, message ?? title);
-        if ((await this.pushBranch(checkout)).outcome === 'nothing_to_do') return delivered(checkout, 'nothing_to_do');
+        if (await hasNoCommits(checkout)) return delivered(checkout, 'nothing_to_do');
+        await this.pushBranch(checkout);
         const flags = [
-          `--base=${branchOfRef(checkout.baseRef)}`,
-          `--head=${await branchOf(checkout)}`,
+          `--base=${base.branch}`,
+          `--head=${await pullRequestHead(checkout, base.remote)}`,
           `--title=${title}`,
           `--body=${message ?? ''}`,
         ];
@@ -126,7 +142,7 @@ export class Deliveries {
       await gitIn(path, { env })('add', '--all', '--sparse');
       const isMerging = await commitOf(path, 'MERGE_HEAD');
       if (!isMerging && !(await tryGit(path, ['diff', '--cached', '--quiet'], { env })).failed) return false;
-      await this.run(checkout, 'The commit', ['git', 'commit', '--quiet', `--message=${message}`], {
+      await this.runWithHooks(checkout, 'The commit', ['commit', '--quiet', `--message=${message}`], {
         ...env,
         ...(await this.identity(checkout, entry)),
       });
@@ -172,15 +188,18 @@ export class Deliveries {
   }
 
   private async pushBranch(checkout: MadeCheckout) {
-    const { path, name, baseRef, baseCommit } = checkout;
-    if ((await git(path, 'rev-parse', 'HEAD')) === baseCommit) return delivered(checkout, 'nothing_to_do');
-    const branch = await branchOf(checkout);
-    const remotes = (await git(path, 'remote')).split('\n').filter(Boolean);
-    const ofBase = (await tryGit(path, ['config', `branch.${branchOfRef(baseRef)}.remote`])).stdout;
-    const remote = [ofBase, 'origin'].find((candidate) => remotes.includes(candidate)) ?? remotes[0];
-    if (!remote) throw new AppError('precondition', `${name} has no remote to push to. Add one with "git remote add".`);
-    await this.run(checkout, 'The push', ['git', 'push', '--set-upstream', '--', remote, `refs/heads/${branch}`]);
-    return delivered(checkout, 'pushed', `${remote}/${branch}`);
+    if (await hasNoCommits(checkout)) return delivered(checkout, 'nothing_to_do');
+    const { remote, branch } = await pushTarget(checkout);
+    // Both sides are named. Otherwise push.default or the remote's own refspecs could send it to another branch.
+    const refspec = `refs/heads/${branch}:refs/heads/${branch}`;
+    const args = ['push', '--porcelain', '--set-upstream', '--', remote, refspec];
+    const output = await this.runWithHooks(checkout, 'The push', args).catch((error) => {
+      throw error instanceof AppError && NO_CREDENTIALS.test(error.message)
+        ? new AppError(error.code, `${error.message}\n${CREDENTIALS_HINT}`)
+        : error;
+    });
+    const wasUpToDate = output.includes(`=\t${refspec}\t`);
+    return wasUpToDate ? delivered(checkout, 'nothing_to_do') : delivered(checkout, 'pushed', `${remote}/${branch}`);
   }
 
   /** git's own identity if it has one; otherwise the name of the person who asked. */
@@ -189,6 +208,10 @@ export class Deliveries {
     if (!(await tryGit(path, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'], { env })).failed)
       return {};
     return { ...SCRATCH_IDENTITY, ...(by ? { GIT_AUTHOR_NAME: by, GIT_COMMITTER_NAME: by } : {}) };
+  }
+
+  private async runWithHooks(checkout: MadeCheckout, what: string, args: string[], env?: Environment) {
+    return this.run(checkout, what, ['git', ...(await hookOptions(checkout)), ...args], env);
   }
 
   private async run({ projectId, path, name }: MadeCheckout, what: string, argv: string[], env: Environment = {}) {
@@ -217,8 +240,19 @@ async function inTurn(checkouts: MadeCheckout[], work: (checkout: MadeCheckout) 
   return results;
 }
 
-async function branchOf({ path, name }: MadeCheckout) {
+const hasNoCommits = async ({ path, baseCommit }: MadeCheckout) => (await git(path, 'rev-parse', 'HEAD')) === baseCommit;
+
+/** gh looks for a bare branch name in the base's repository. A branch in a fork is named with the fork's owner. */
+async function pullRequestHead(checkout: MadeCheckout, baseRemote: string | null) {
+  const { remote, branch } = await pushTarget(checkout);
+  const owner = baseRemote && baseRemote !== remote && (await ownerOfRemote(checkout.path, remote));
+  return owner ? `${owner}:${branch}` : branch;
+}
+
+async function pushTarget({ path, name, baseRef }: MadeCheckout) {
   const branch = await git(path, 'branch', '--show-current');
   if (!branch) throw new AppError('precondition', `${name} is on no branch. Switch to one in the terminal first.`);
-  return branch;
+  const remote = await pushRemote(path, branch, baseRef);
+  if (!remote) throw new AppError('precondition', `${name} has no remote to push to. Add one with "git remote add".`);
+  return { remote, branch };
 }

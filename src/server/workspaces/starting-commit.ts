@@ -1,6 +1,6 @@
 import type { Db } from '../db/database';
 import { gitIn, listPaths, SCRATCH_IDENTITY, succeeds } from '../git/git';
-import { mergeTrees } from '../git/merge';
+import { mergeTrees, pendingCommit } from '../git/merge';
 import { commitOf } from '../git/repository';
 import { commitState, readState, treeOf } from '../git/snapshot';
 import { worktreeFault } from '../git/worktree';
@@ -28,7 +28,9 @@ async function workIn(checkout: Checkout) {
   const state = isThere ? (await readState(checkout)).state : checkout.lastState;
   if (!state) return null;
   const isCommitted = state.tree === (await treeOf(repository, state.head));
-  return isCommitted ? state.head : commitState(repository, state, 'Uncommitted work of the task before');
+  if (isCommitted) return state.head;
+  const message = 'Uncommitted work of the task before';
+  return isThere ? pendingCommit(checkout, state, message) : commitState(repository, state, message);
 }
 
 /** A conflict keeps both sides, between git's markers, for the agent to settle. */
