@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Columns2, FileDiff, MessageSquarePlus } from 'lucide-react';
 import { useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
+import { LOOSE_FILES } from '@/domain/diff';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
@@ -15,6 +16,7 @@ import { ChangedFileRow, type DiffScope } from './changed-file';
 import { DeliveryButtons } from './delivery';
 import { ReviewBar } from './review';
 import { RewindBar } from './rewind';
+import { useChanges } from './use-changes';
 
 const OPEN_AT_FIRST = 5;
 const SPLIT_KEY = 'taskproof.split-diffs';
@@ -64,6 +66,9 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
               </option>
             );
           })}
+          {snapshots.data?.length === limits.snapshots && (
+            <option disabled>{t('oldestDropped', { count: limits.snapshots })}</option>
+          )}
         </Select>
         <span className="flex-1" />
         {isTouch && (
@@ -84,7 +89,7 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
             className={toggleClass}
           />
         )}
-        <DeliveryButtons task={task} disabled={!isReady} />
+        <DeliveryButtons task={task} isReady={isReady} />
       </div>
       {isCommenting && (
         <p role="status" className="shrink-0 border-b bg-accent-wash px-4 py-1.5 text-accent text-xs">
@@ -111,12 +116,7 @@ function ChangeList({ scope }: { scope: DiffScope }) {
   const t = useTranslations('changes');
   const { taskId, snapshotId, isReady } = scope;
   const [limit, setLimit] = useState<number>(limits.changedFilesPage);
-  const changes = useQuery({
-    queryKey: [...filesKey(taskId), 'changes', snapshotId, limit],
-    queryFn: () => api.workspace.changes.query({ taskId, snapshotId, limit }),
-    placeholderData: (earlier) => earlier,
-    enabled: isReady,
-  });
+  const changes = useChanges({ taskId, isReady, snapshotId, limit });
   if (!changes.data) return isReady && <QueryFallback query={changes} />;
   if (changes.data.every(({ total }) => total === 0)) {
     return (
@@ -131,13 +131,24 @@ function ChangeList({ scope }: { scope: DiffScope }) {
     <div className="flex-1 overflow-y-auto">
       {isReady && <ErrorNote error={changes.error} />}
       {changes.data.map(({ repositoryId, name, baseBranch, total, files }) => (
-        <section key={repositoryId} aria-label={name} className="flex flex-col gap-2 px-3 pb-3">
-          <header className="flex items-baseline gap-2 pt-3 pl-1">
-            <h2 className="truncate font-medium">{name}</h2>
-            <span className="flex-1 truncate text-muted text-xs">
-              {t(snapshotId ? 'turnSummary' : 'summary', { count: total, base: baseBranch })}
-            </span>
-          </header>
+        <section
+          key={repositoryId}
+          aria-label={repositoryId === LOOSE_FILES ? t('looseTitle') : name}
+          className="flex flex-col gap-2 px-3 pb-3"
+        >
+          {repositoryId === LOOSE_FILES ? (
+            <header className="pt-3 pl-1">
+              <h2 className="font-medium">{t('looseTitle')}</h2>
+              <p className="text-muted text-xs">{t('looseHint')}</p>
+            </header>
+          ) : (
+            <header className="flex items-baseline gap-2 pt-3 pl-1">
+              <h2 className="truncate font-medium">{name}</h2>
+              <span className="flex-1 truncate text-muted text-xs">
+                {t(snapshotId ? 'turnSummary' : 'summary', { count: total, base: baseBranch })}
+              </span>
+            </header>
+          )}
           {files.map((file) => (
             <ChangedFileRow
               key={file.path}

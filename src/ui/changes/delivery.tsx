@@ -1,7 +1,9 @@
-import { ChevronDown, GitCommitHorizontal, GitMerge, GitPullRequest, Send, Upload } from 'lucide-react';
+import { useQueryClient } from '@tanstack/react-query';
+import { Check, ChevronDown, GitCommitHorizontal, GitMerge, GitPullRequest, Send, Upload } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
+import { LOOSE_FILES } from '@/domain/diff';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { Button, IconButton } from '../kit/button';
@@ -10,13 +12,18 @@ import { FormDialog } from '../kit/form-dialog';
 import { Menu } from '../kit/menu';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { filesKey } from '../workspace/use-workspace-access';
+import { useChanges } from './use-changes';
 
 const icons = { commit: GitCommitHorizontal, push: Upload, pullRequest: GitPullRequest };
 type Kind = keyof typeof icons | 'merge';
 
-export function DeliveryButtons({ task, disabled }: { task: Task; disabled: boolean }) {
+export function DeliveryButtons({ task, isReady }: { task: Task; isReady: boolean }) {
   const t = useTranslations('delivery');
   const [kind, setKind] = useState<Kind | null>(null);
+  const groups = useChanges({ taskId: task.id, isReady }).data ?? [];
+  const changed = groups.filter(({ repositoryId, total }) => repositoryId !== LOOSE_FILES && total > 0);
+  const isMerged = changed.length > 0 && changed.every((group) => group.isMerged);
   const items = (Object.keys(icons) as (keyof typeof icons)[]).map((name) => ({
     label: t(`${name}.action`),
     icon: icons[name],
@@ -24,8 +31,15 @@ export function DeliveryButtons({ task, disabled }: { task: Task; disabled: bool
   }));
   return (
     <div className="flex shrink-0">
-      <Button icon={GitMerge} disabled={disabled} onClick={() => setKind('merge')} className="rounded-r-none">
-        {t('merge.action')}
+      {/* Not `disabled` once merged: the focus comes back here when the dialog closes. */}
+      <Button
+        icon={isMerged ? Check : GitMerge}
+        disabled={!isReady}
+        aria-disabled={isMerged || undefined}
+        onClick={isMerged ? undefined : () => setKind('merge')}
+        className="rounded-r-none aria-disabled:cursor-default aria-disabled:text-muted"
+      >
+        {t(isMerged ? 'merged' : 'merge.action')}
       </Button>
       <Menu
         trigger={
@@ -33,7 +47,7 @@ export function DeliveryButtons({ task, disabled }: { task: Task; disabled: bool
             variant="secondary"
             icon={ChevronDown}
             label={t('more')}
-            disabled={disabled}
+            disabled={!isReady}
             className="-ml-px rounded-l-none"
           />
         }
@@ -46,6 +60,7 @@ export function DeliveryButtons({ task, disabled }: { task: Task; disabled: bool
 
 function DeliveryDialog({ task, kind, onClose }: { task: Task; kind: Kind; onClose(): void }) {
   const t = useTranslations();
+  const queries = useQueryClient();
   const deliver = useAction(
     async (message: string) => {
       for (const result of await api.workspace[kind].mutate({
@@ -59,6 +74,8 @@ function DeliveryDialog({ task, kind, onClose }: { task: Task; kind: Kind; onClo
           options,
         );
       }
+      // A merge can move the base branch without touching a watched file.
+      void queries.invalidateQueries({ queryKey: filesKey(task.id) });
       onClose();
     },
     { inline: true },

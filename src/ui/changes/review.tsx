@@ -7,6 +7,7 @@ import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { useDraft } from '@/store/drafts';
 import { Button, IconButton } from '../kit/button';
+import { ConfirmDialog } from '../kit/confirm-dialog';
 import { Textarea } from '../kit/field';
 import { reveal } from '../kit/reveal';
 import { toast } from '../kit/toast';
@@ -29,6 +30,12 @@ export function useLineComments(taskId: string, repository: string, path: string
     setWriting(null);
   }
 
+  function remove(comment: LineComment) {
+    edit({ comments: fields.comments.filter((other) => other !== comment) });
+    const putBack = () => edit(({ comments }) => ({ comments: [...comments, comment] }));
+    toast.info(t('removed'), { action: { label: t('undo'), onClick: putBack } });
+  }
+
   function beneath(rows: DiffRow[]) {
     const isHere = ({ row }: { row: DiffRow }) => rows.some((shown) => rowKey(shown) === rowKey(row));
     const comments = own.filter(isHere);
@@ -43,7 +50,7 @@ export function useLineComments(taskId: string, repository: string, path: string
             <IconButton
               icon={X}
               label={t('remove')}
-              onClick={() => edit({ comments: fields.comments.filter((other) => other !== comment) })}
+              onClick={() => remove(comment)}
             />
           </div>
         ))}
@@ -74,6 +81,7 @@ export function useLineComments(taskId: string, repository: string, path: string
 export function ReviewBar({ task }: { task: Task }) {
   const t = useTranslations('review');
   const { fields, clear, requestKey } = useReview(task.id);
+  const [isDiscarding, setIsDiscarding] = useState(false);
   const send = useAction(async () => {
     await api.chat.send.mutate({
       taskId: task.id,
@@ -87,12 +95,21 @@ export function ReviewBar({ task }: { task: Task }) {
   return (
     <div className="flex shrink-0 items-center justify-end gap-2 border-t p-2 pl-4">
       <span className="flex-1 truncate text-muted text-xs max-md:hidden">{t('pending')}</span>
-      <Button variant="ghost" onClick={() => clear(requestKey)}>
+      <Button variant="ghost" onClick={() => setIsDiscarding(true)}>
         {t('discard')}
       </Button>
       <Button variant="primary" icon={Send} busy={send.busy} onClick={() => send.run()}>
         {t('send', { count: fields.comments.length })}
       </Button>
+      {isDiscarding && (
+        <ConfirmDialog
+          title={t('discardTitle', { count: fields.comments.length })}
+          description={t('discardHint')}
+          submitLabel={t('discard')}
+          onConfirm={async () => clear(requestKey)}
+          onClose={() => setIsDiscarding(false)}
+        />
+      )}
     </div>
   );
 }

@@ -3,12 +3,13 @@ import type { CheckStanding } from '@/domain/assessment';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
+import { ActionSelect } from '../kit/action-select';
 import { Section } from '../kit/section';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { AddCheck, CheckActions, type SaveCheck } from './check-actions';
 import { CheckRow } from './check-row';
-import { FixAttemptsSelect } from './fix-attempts-select';
+import { FixAttemptsOptions } from './fix-attempts-select';
 import { useLiveOutput } from './use-live-output';
 
 export function ChecksSection({ task, checks, mayAct }: { task: Task; checks: CheckStanding[]; mayAct: boolean }) {
@@ -49,14 +50,17 @@ export function ChecksSection({ task, checks, mayAct }: { task: Task; checks: Ch
             <span aria-hidden className="shrink-0 text-muted">
               {t('fixAttempts')}
             </span>
-            <FixAttemptsSelect
+            <ActionSelect
               quiet
               aria-label={t('fixAttempts')}
-              disabled={!mayAct || setAttempts.busy}
-              value={setAttempts.args?.[0] ?? task.fixAttempts}
-              onChoose={setAttempts.run}
-              className="*:first:text-ink"
-            />
+              disabled={!mayAct}
+              busy={setAttempts.busy}
+              value={String(setAttempts.args?.[0] ?? task.fixAttempts)}
+              onChoose={(count) => setAttempts.run(Number(count))}
+              className="[&_select]:text-ink"
+            >
+              <FixAttemptsOptions />
+            </ActionSelect>
           </div>
         )}
       </div>
