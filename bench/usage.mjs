@@ -1,6 +1,6 @@
 // Imports 1 GB of generated Claude Code logs through the built server, beside ccusage.
 import { randomUUID } from 'node:crypto';
-import { chmodSync, existsSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { at, claude, jsonl } from '../test/support/agent-logs.js';
@@ -12,16 +12,16 @@ import { figure, median, megabytesOf, range, row, time } from './measure.mjs';
 
 const FILES = 1000;
 const FILE_BYTES = 1_000_000;
+const LONG_FILE_BYTES = 200_000_000;
 const ROUNDS = 3;
 const CHUNK_MS = 20;
 
 /** Turns as a session has them: a response over two lines, then a tool's long output. Returns its tokens. */
-function writeSession(home, number) {
-  const id = randomUUID();
+function writeSession(home, number, id = randomUUID(), bytes = FILE_BYTES) {
   const source = 'const label = "a line of \\"source\\" that a tool has read";\n';
   let text = '';
   let total = 0;
-  for (let turn = 0; text.length < FILE_BYTES; turn++) {
+  for (let turn = 0; text.length < bytes; turn++) {
     const timestamp = at(turn * 20, 1 + (number % 28));
     const usage = { cache_creation_input_tokens: 300, cache_read_input_tokens: 20_000 + turn };
     const reply = (output, lines) => {
@@ -79,6 +79,45 @@ async function streamChat(program, scratch) {
   };
 }
 
+async function checkTotal(program, expected) {
+  const { totals } = await program.api.usage.report.query({});
+  const counted = Object.values(totals).reduce((sum, count) => sum + count);
+  if (counted !== expected) throw new Error(`Expected ${expected} tokens, and counted ${counted}.`);
+}
+
+/** By all its threads, from files and sockets alike. */
+const megabytesReadBy = (pid) => Number(/rchar: (\d+)/.exec(readFileSync(`/proc/${pid}/io`, 'utf8'))[1]) / 1e6;
+
+/** Imports one long log, and again each time that it has grown by a reply. */
+async function growLog() {
+  const scratch = new Scratch();
+  try {
+    const [home, id] = [scratch.folder(), randomUUID()];
+    const expected = writeSession(home, 0, id, LONG_FILE_BYTES);
+    const program = await (await Program.create(scratch, { HOME: home })).serve();
+    const importLog = async (change) => {
+      const before = megabytesReadBy(program.server.pid);
+      change?.();
+      const ms = await time(() => program.api.usage.import.mutate({}));
+      return { ms, megabytes: megabytesReadBy(program.server.pid) - before };
+    };
+    const whole = await importLog();
+    const rounds = [];
+    for (const round of range(ROUNDS)) {
+      const line = jsonl(claude.reply(id, `msg_late_${round}`, 1, 0));
+      rounds.push(await importLog(() => appendFileSync(join(home, claude.path(id)), line)));
+    }
+    await checkTotal(program, expected + ROUNDS);
+    const of = (name) => median(rounds.map((round) => round[name]));
+    return [
+      row('A 200 MB log that grew by a reply', of('ms'), ['its first import', whole.ms], 0.5),
+      row('Read for that', of('megabytes'), ['its first import', whole.megabytes], 0.05, 'MB'),
+    ];
+  } finally {
+    await scratch.remove();
+  }
+}
+
 async function runOurs(home, expected) {
   const scratch = new Scratch();
   try {
@@ -93,9 +132,7 @@ async function runOurs(home, expected) {
     clearInterval(sampler);
     const silence = await chat.stop();
     const second = await time(() => program.api.usage.import.mutate({}));
-    const { totals } = await program.api.usage.report.query({});
-    const counted = Object.values(totals).reduce((sum, count) => sum + count);
-    if (counted !== expected) throw new Error(`Expected ${expected} tokens, and counted ${counted}.`);
+    await checkTotal(program, expected);
     return { first, second, memory: most - before, silence };
   } finally {
     await scratch.remove();
@@ -120,8 +157,9 @@ export default async function measure(logs) {
   }
   const of = (name) => median(rounds.map((round) => round[name]));
   return [
-    row('First import', of('first'), ['ccusage', of('theirs')], 1.5),
+    row('First import', of('first'), ['ccusage', of('theirs')], 1.3),
     row('Second import, with nothing changed', of('second'), ['ccusage', of('theirs')], 0.2),
+    ...(await growLog()),
     `| Extra memory | ${figure(of('memory'), 'MB')} | | | 300 MB${of('memory') > 300 ? ', not met' : ''} |`,
     `| Longest pause in the chat | ${figure(of('silence'))} | | | |`,
   ];

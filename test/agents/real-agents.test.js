@@ -6,6 +6,7 @@ import { beforeAll, describe, expect } from 'vitest';
 import { builtInKinds } from '@/domain/agent';
 import { catalogue } from '@/server/agents/catalogue';
 import { digest } from '@/server/secret';
+import { listPrice, PRICES_DATED } from '@/server/usage/prices';
 import { tokens } from '../support/agent-logs.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
@@ -14,6 +15,7 @@ import { graph, planOf, ScheduleHandle } from '../support/runs.js';
 import { Scratch, writeFiles } from '../support/scratch.js';
 import { agentSettings } from './agent-settings.js';
 import { INPUT, OUTPUT } from './model-dialects.js';
+import { modelLists } from './model-lists.js';
 import { callOf, MODEL_KEY, startModel } from './scripted-model.js';
 
 const SLOW = { timeout: 120_000, interval: 100 };
@@ -181,6 +183,14 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
       expect(byTask.map(({ key }) => key).sort()).toEqual([observed.id, ours.id].sort());
     },
   );
+
+  test.runIf(modelLists[kind])('every model that it offers has a price, or is known to have none', async ({ scratch }) => {
+    const { read, unpriced } = modelLists[kind];
+    const options = { env: { HOME: scratch.folder(), PATH: process.env.PATH }, extendEnv: false };
+    const models = await read(join(installs, kind, 'node_modules'), options);
+    expect(models.length).toBeGreaterThan(unpriced.length);
+    expect(models.filter((model) => !listPrice(model, PRICES_DATED)).sort()).toEqual(unpriced);
+  });
 
   test('says how to sign in when it is signed out, and keeps the prompt', async ({ scratch }) => {
     const { program } = await serveWithModel(scratch, kind, undefined);

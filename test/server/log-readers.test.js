@@ -3,63 +3,12 @@ import { appendFileSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSy
 import { join } from 'node:path';
 import fc from 'fast-check';
 import Sqlite from 'libsql';
-import { test as base, describe, expect } from 'vitest';
-import { addTokens, noTokens } from '@/domain/usage';
+import { describe, expect } from 'vitest';
 import { LineScanner } from '@/server/usage/logs/records';
-import { findLogs, guess, inOrder, readLogs } from '@/server/usage/logs/scan';
 import { at, claude, codex, copySamples, gemini, jsonl, sampleTotals, tokens } from '../support/agent-logs.js';
-import { Scratch, writeFiles } from '../support/scratch.js';
+import { Home, test } from '../support/log-home.js';
+import { writeFiles } from '../support/scratch.js';
 import '../support/seed.js';
-
-/** A home folder, and what has been counted in it so far. */
-class Home {
-  counted = new Map();
-  env = {};
-
-  constructor(path) {
-    this.path = path;
-  }
-
-  read(files = {}) {
-    writeFiles(this.path, files);
-    const { logs, problems } = findLogs([{ HOME: this.path, ...this.env }]);
-    const changed = logs.filter(({ key, stamp }) => this.counted.get(key)?.stamp !== stamp);
-    this.problems = problems;
-    const ordered = inOrder(changed);
-    const known = new Map([...this.counted].map(([key, { tally }]) => [key, tally]));
-    const results = [...readLogs(ordered, known, () => undefined)];
-    // Every case also shows that guesses, as other threads make them, change nothing.
-    expect([...readLogs(ordered, known, (place) => guess(ordered[place], known.get(ordered[place].key)))]).toEqual(
-      results,
-    );
-    for (const result of results) {
-      if (result.key) this.counted.set(result.key, result);
-      else problems.push(result);
-    }
-    return this;
-  }
-
-  logs = (sessionId) =>
-    [...this.counted.values()].filter(({ session }) => !sessionId || session?.providerId === sessionId);
-  rollups = (sessionId) =>
-    this.logs(sessionId).flatMap(({ tally }) => [...tally.sealed.rollups, ...tally.current.rollups]);
-  total = (sessionId) =>
-    this.rollups(sessionId)
-      .map((row) => row.tokens)
-      .reduce(addTokens, noTokens);
-  cost = () => this.rollups().reduce((sum, { cost }) => sum + cost, 0);
-  sessions = () => [...new Set(this.logs().flatMap(({ session }) => session?.providerId ?? []))].sort();
-  malformed = () => this.logs().reduce((sum, { malformedLines }) => sum + malformedLines, 0);
-}
-
-const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
-  async home({}, use) {
-    const scratch = new Scratch();
-    await use(new Home(scratch.root));
-    await scratch.remove();
-  },
-});
 
 const [A, B, C] = [randomUUID(), randomUUID(), randomUUID()].sort();
 
@@ -178,29 +127,10 @@ describe('Claude Code', () => {
     home.read({ [path(A)]: jsonl(reply(A, 'm4', 10, 10), costState(A, 400, 50, 4)) });
     expect(home.total()).toEqual(tokens(400, 50));
   });
-
-  test('however a log is cut into imports, it adds up to the same', ({ home }) => {
-    const responses = fc.array(fc.tuple(fc.nat(5), fc.nat(1000), fc.boolean()), { minLength: 1, maxLength: 12 });
-    fc.assert(
-      fc.property(responses, fc.array(fc.nat(), { maxLength: 4 }), (calls, cuts) => {
-        const text = jsonl(
-          calls.flatMap(([id, output, states], index) => [
-            reply(A, `m${id}`, 10, output),
-            ...(states ? [costState(A, 100 * (index + 1), 1000 * (index + 1), index + 1)] : []),
-          ]),
-        );
-        const [whole, pieces] = [new Home(home.path), new Home(home.path)];
-        for (const cut of cuts.map((n) => n % text.length).sort((a, b) => a - b))
-          pieces.read({ [path(A)]: text.slice(0, cut) });
-        expect(pieces.read({ [path(A)]: text }).rollups()).toEqual(whole.read().rollups());
-        expect(pieces.malformed()).toBe(0);
-      }),
-    );
-  });
 });
 
 describe('Codex', () => {
-  const { path, meta, turn, count, record, event, childOf } = codex;
+  const { path, meta, turn, count, record, event, childOf, started } = codex;
   const parent = [meta(A), turn('gpt-5'), count(1, [100, 10]), count(2, [300, 30])];
   const replay = [meta(A), turn('gpt-5'), count(11, [100, 10]), count(13, [300, 30])];
 
@@ -248,13 +178,34 @@ describe('Codex', () => {
   test('4: a parent that turns up later takes its replayed calls back', ({ home }) => {
     home.read({ [path(B)]: jsonl(meta(B, { forked_from_id: A }), replay.slice(1), count(20, [305, 35])) });
     expect(home.total()).toEqual(tokens(305, 35));
+    expect(home.read({ [path(A)]: jsonl(parent) }).total()).toEqual(tokens(305, 35));
+
+    // They stay the parent's once its log is gone again.
+    rmSync(join(home.path, path(A)));
     appendFileSync(join(home.path, path(B)), jsonl(count(21, [306, 36])));
-    expect(home.read({ [path(A)]: jsonl(parent) }).total()).toEqual(tokens(306, 36));
+    expect(home.read().total()).toEqual(tokens(306, 36));
+  });
+
+  test.for([
+    ['every call', []],
+    ['their true figures', [count(1, [7, 0])]],
+    ['its first call', [count(2, [9000, 0], [5000, 0])]],
+    ['its last call', [count(1, [4000, 0], [4000, 0])]],
+  ])('4: a fork counts only its own work when its parent’s log lacks %s', ([, calls], { home }) => {
+    const history = [meta(A), started(10, 0), count(11, [4000, 0], [4000, 0]), count(12, [9000, 0], [5000, 0])];
+    home.read({
+      [path(A)]: jsonl(meta(A), calls),
+      [path(B)]: jsonl(meta(B, { forked_from_id: A }), history, started(20, 20), count(21, [9300, 0], [300, 0])),
+    });
+    expect([home.total(B), home.logs(B)[0].isUncertain]).toEqual([tokens(300, 0), false]);
+  });
+
+  test('4: a parent’s log that shares no call with its fork leaves it uncertain', ({ home }) => {
+    home.read({ [path(A)]: jsonl(meta(A)), [path(B)]: jsonl(meta(B, { forked_from_id: A }), replay) });
+    expect(home.logs(B)[0].isUncertain).toBe(true);
   });
 
   test('4: else at the first turn that was logged as it began; otherwise it is uncertain', ({ home }) => {
-    const started = (second, began) =>
-      event(second, { type: 'task_started', started_at: Date.parse(at(began)) / 1000 });
     home.read({
       [path(B)]: jsonl(meta(B, { forked_from_id: A }), started(10, 0), replay, started(20, 20), count(21, [305, 35])),
       [path(C)]: jsonl(meta(C, { forked_from_id: A }), count(11, [100, 10])),

@@ -1,6 +1,6 @@
 // @module-tag postgres
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'drizzle-orm';
 import { expect } from 'vitest';
@@ -8,6 +8,7 @@ import { addTokens } from '@/domain/usage';
 import { at, claude, copySamples, jsonl, sampleTotals, tokens } from '../support/agent-logs.js';
 import { connectTools } from '../support/clients.js';
 import { test as base, TaskHandle, TestServer } from '../support/harness.js';
+import { Program } from '../support/program.js';
 import { Puppet } from '../support/puppet.js';
 import { writeFiles } from '../support/scratch.js';
 import { claimOwner, outsider } from '../support/team.js';
@@ -79,6 +80,41 @@ test('reads nothing until asked, then each sample once, and stores no message', 
   const again = await TestServer.start({ ...scratch, storage: () => ({ dataDir: server.dataDir, env: server.env }) });
   expect(await again.api.usage.import.mutate({})).toMatchObject({ read: 1, sessions: 4 });
   expect((await again.api.usage.report.query({})).totals).toEqual(addTokens(report.totals, tokens(1, 1)));
+});
+
+test('after a restart in another time zone, days and titles follow it, and a log goes on where it ended', async ({
+  scratch,
+}) => {
+  const program = await (await Program.create(scratch, { TZ: 'UTC' })).serve();
+  const [gone, kept] = [randomUUID(), randomUUID()];
+  const fileOf = (id) => join(program.env.HOME, claude.path(id));
+  const reply = (id, input) => claude.reply(id, randomUUID(), input, 0, { timestamp: '2026-03-10T18:20:00Z' });
+  const padding = { type: 'user', text: 'x'.repeat(5000) };
+  const start = jsonl(padding, reply(kept, 10), padding);
+  writeFiles(program.env.HOME, { [claude.path(gone)]: jsonl(reply(gone, 1)), [claude.path(kept)]: start });
+  const days = async () => {
+    await program.api.usage.import.mutate({});
+    return (await program.api.usage.report.query({})).byDay.map(({ key, tokens }) => [key, tokens.input]);
+  };
+  expect(await days()).toEqual([['2026-03-10', 11]]);
+
+  await program.kill();
+  rmSync(fileOf(gone));
+  // Only a reading from the start would see the changed count.
+  const changed = start.replace('"input_tokens":10', '"input_tokens":90');
+  writeFileSync(fileOf(kept), changed + jsonl(reply(kept, 100), { aiTitle: 'Named' }));
+  program.env.TZ = 'Asia/Kathmandu';
+  await program.serve();
+  expect(await days()).toEqual([['2026-03-11', 111]]);
+  expect((await program.api.tasks.list.query({ search: 'Named' })).items).toHaveLength(1);
+});
+
+test('an announced price applies from its day on', async ({ observe }) => {
+  const costOn = async (day) => {
+    const task = await observe(1e6, { model: 'gemini-3.8-flash', timestamp: `${day}T12:00:00Z`, usage: { output_tokens: 0 } });
+    return (await task.get()).usage.cost.amount;
+  };
+  expect([await costOn('2026-12-30'), await costOn('2027-01-02')]).toEqual([0.75, 1.5]);
 });
 
 test('hundreds of sessions stay off the board, the event stream and the limits', async ({ scratch }) => {

@@ -50,6 +50,7 @@ export const codex = {
   childOf: (id) => ({ source: { subagent: { thread_spawn: { parent_thread_id: id } } } }),
   turn: (model) => ({ timestamp: at(0), type: 'turn_context', payload: { model } }),
   event: (second, payload) => ({ timestamp: at(second), type: 'event_msg', payload }),
+  started: (second, began) => codex.event(second, { type: 'task_started', started_at: Date.parse(at(began)) / 1000 }),
   count: (second, total, last) =>
     codex.event(second, {
       type: 'token_count',

@@ -1,4 +1,6 @@
 import { on } from 'node:events';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import { eq, sql } from 'drizzle-orm';
@@ -39,7 +41,7 @@ export class Importer {
   private readonly closing = new AbortController();
   private refreshing = Promise.resolve();
 
-  constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; env: Environment }) {
+  constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; env: Environment; dataDir: string }) {
     this.alarm = new Alarm(deps.clock);
   }
 
@@ -90,7 +92,10 @@ export class Importer {
       await tx.db.update(usageSettings).set(off).where(eq(usageSettings.projectId, projectId));
       announce(tx, projectId);
     });
-    await this.lanes.run(projectId, async () => this.projects.delete(projectId));
+    await this.lanes.run(projectId, async () => {
+      this.projects.delete(projectId);
+      await rm(this.checkpointFolder(projectId), { recursive: true, force: true });
+    });
     return this.status(actor);
   }
 
@@ -98,6 +103,10 @@ export class Importer {
     requireRole(actor, 'viewer');
     const { survey, progress } = this.stateOf(actor.projectId);
     return readStatus(this.deps.log.db, actor, survey, progress);
+  }
+
+  private checkpointFolder(projectId: string) {
+    return join(this.deps.dataDir, 'log-checkpoints', projectId);
   }
 
   private stateOf(projectId: string) {
@@ -123,8 +132,11 @@ export class Importer {
     state.known ??= await readKnownLogs(log.db, projectId);
     const { known, survey: surveyBefore } = state;
     const workerData: ImportJob = {
-      environments: [{ ...env }, { ...env, ...settings.variables }],
-      stamps: new Map([...known].map(([key, { stamp }]) => [key, stamp])),
+      places: {
+        environments: [{ ...env }, { ...env, ...settings.variables }],
+        checkpointFolder: this.checkpointFolder(projectId),
+      },
+      lastRead: new Map([...known].map(([key, { stamp, isUncertain }]) => [key, { stamp, isUncertain }])),
     };
     const worker = new Worker(installation.importWorker, { workerData });
     const survey: Survey = { sources: [], problems: [] };
@@ -146,7 +158,7 @@ export class Importer {
             await storeBatch(tx, projectId, summaries);
             if (progress.done < progress.total) announce(tx, projectId);
           });
-          for (const { key, stamp, tally } of summaries) known.set(key, { stamp, tally });
+          for (const { key, stamp, isUncertain, tally } of summaries) known.set(key, { stamp, isUncertain, tally });
           read += summaries.length;
         }
         if (progress.done === progress.total) break;

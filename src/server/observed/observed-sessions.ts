@@ -31,9 +31,16 @@ export interface Sighting extends Pick<ObservedRow, 'client' | 'providerId' | 't
 
 const keyOf = ({ client, providerId }: { client: Client; providerId: string }) => `${client} ${providerId}`;
 
-export const titleOf = ({ title, directory, client, startedAt }: ObservedRow) =>
-  title ??
-  `${labelOf(basename(directory ?? ''), limits.nameCharacters) || clientNames[client]}, ${localTime(startedAt.getTime())}`;
+const placeOf = ({ directory, client }: ObservedRow) =>
+  labelOf(basename(directory ?? ''), limits.nameCharacters) || clientNames[client];
+
+export const titleOf = (row: ObservedRow) => row.title ?? `${placeOf(row)}, ${localTime(row.startedAt.getTime())}`;
+
+/** Whether the task still bears the title that we gave it. The time in one may be that of another time zone. */
+const hasTitleOf = (row: ObservedRow) =>
+  row.title === null
+    ? sql`substring(${tasks.title} from '^(.*), [0-9-]{10} [0-9:]{5}$') = ${placeOf(row)}`
+    : eq(tasks.title, row.title);
 
 /**
  * Stores the sessions, and makes a task for each new one that is no chat of ours. It sends no event for those, as there
@@ -100,7 +107,7 @@ async function revise({ db }: Tx, before: ObservedRow, row: ObservedRow) {
     .update(tasks)
     .set({
       // A title that a person gave it stays.
-      title: sql`case when ${tasks.title} = ${titleOf(before)} then ${titleOf(row)} else ${tasks.title} end`,
+      title: sql`case when ${hasTitleOf(before)} then ${titleOf(row)} else ${tasks.title} end`,
       ...{ createdAt: startedAt, updatedAt: lastActiveAt, enteredStepAt: lastActiveAt },
       revision: sql`${tasks.revision} + 1`,
     })

@@ -1,7 +1,7 @@
-/** No time zone begins a day within a quarter of an hour. */
+/** No time zone begins a day within a quarter of an hour, so a slot lies in one day wherever the server is. */
 const SLOT_MS = 15 * 60_000;
 
-let last = { slot: Number.NaN, day: '' };
+export const slotOf = (time: number) => Math.floor(time / SLOT_MS);
 
 /** The date and the minute in the server's time zone, as in 2026-01-31 09:05. */
 export function localTime(time: number) {
@@ -9,8 +9,6 @@ export function localTime(time: number) {
   return shifted.toISOString().slice(0, 16).replace('T', ' ');
 }
 
-export function dayOf(time: number) {
-  const slot = Math.floor(time / SLOT_MS);
-  if (slot !== last.slot) last = { slot, day: localTime(time).slice(0, 10) };
-  return last.day;
-}
+export const dayOf = (time: number) => localTime(time).slice(0, 10);
+
+export const dayOfSlot = (slot: number) => dayOf(slot * SLOT_MS);

@@ -2,34 +2,34 @@
 import { once } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { LogProblem } from '@/domain/observed';
-import type { Environment } from '../process/environment';
 import { type HelperJob, help, readAhead } from './logs/read-ahead';
-import { findLogs, inOrder, type LogSummary, readLogs, type Survey } from './logs/scan';
+import { findLogs, inOrder, type LastRead, type LogSummary, logsToRead, type Places, readLogs, type Survey, tidyCheckpoints } from './logs/scan';
 
 /** Small enough that storing one does not keep a chat's commit waiting. */
 const BATCH = 100;
 
 export interface ImportJob {
-  environments: Environment[];
-  /** By log, as it was last read. */
-  stamps: Map<string, string>;
+  places: Places;
+  /** By log. */
+  lastRead: Map<string, LastRead>;
 }
 
 /** A survey that finds changes is answered with the known tallies, which are too large to send for nothing. */
 export type ImportMessage =
   ({ type: 'survey'; changed: number } & Survey) | { type: 'batch'; results: (LogSummary | LogProblem)[] };
 
-async function lead({ environments, stamps }: ImportJob, port: MessagePort) {
+async function lead({ places, lastRead }: ImportJob, port: MessagePort) {
   const send = (message: ImportMessage) => port.postMessage(message);
-  const { logs, ...survey } = findLogs(environments);
-  const changed = logs.filter(({ key, stamp }) => stamps.get(key) !== stamp);
+  const { logs, ...survey } = findLogs(places);
+  const changed = logsToRead(logs, lastRead);
   send({ type: 'survey', changed: changed.length, ...survey });
   if (changed.length === 0) return;
 
+  tidyCheckpoints(places, logs);
   const ordered = inOrder(changed);
   const [known] = await once(port, 'message');
   const results = [];
-  for (const result of readLogs(ordered, known, readAhead(environments, ordered, known))) {
+  for (const result of readLogs(ordered, known, readAhead(places, ordered, known))) {
     if (results.push(result) === BATCH) send({ type: 'batch', results: results.splice(0) });
   }
   if (results.length > 0) send({ type: 'batch', results });

@@ -4,14 +4,13 @@ import { among } from '../db/among';
 import type { Db } from '../db/database';
 import { insertMany } from '../db/insert-many';
 import { logs, rollups } from '../db/schema/usage';
-import type { LogSummary } from './logs/scan';
+import type { LastRead, LogSummary } from './logs/scan';
 import type { Rollup, Tally } from './logs/tally';
 
 const toBytes = ({ buffer, byteOffset, byteLength }: Float64Array) => Buffer.from(buffer, byteOffset, byteLength);
 const toMarks = (bytes: Buffer) => new Float64Array(Uint8Array.from(bytes).buffer);
 
-export interface KnownLog {
-  stamp: string;
+export interface KnownLog extends LastRead {
   tally: Tally;
 }
 
@@ -21,16 +20,15 @@ export async function readKnownLogs(db: Db, projectId: string) {
   const rollupsOf = (key: string, sealed: boolean) =>
     (byLog.get(key) ?? [])
       .filter(({ isSealed }) => isSealed === sealed)
-      .map(({ day, model, cost, longCacheWrite, isUnattributed, input, cacheWrite, cacheRead, output }): Rollup => {
-        return { day, model, cost, longCacheWrite, isUnattributed, tokens: { input, cacheWrite, cacheRead, output } };
+      .map(({ slot, day, model, cost, longCacheWrite, isUnattributed, input, cacheWrite, cacheRead, output }): Rollup => {
+        const tokens = { input, cacheWrite, cacheRead, output };
+        return { slot, day, model, cost, longCacheWrite, isUnattributed, tokens };
       });
   return new Map(
-    rows.map(({ key, stamp, marks, sealedMarks }): [string, KnownLog] => {
+    rows.map(({ key, stamp, isUncertain, marks, sealedMarks }): [string, KnownLog] => {
       const current = { marks: toMarks(marks), rollups: rollupsOf(key, false) };
-      return [
-        key,
-        { stamp, tally: { current, sealed: { marks: toMarks(sealedMarks), rollups: rollupsOf(key, true) } } },
-      ];
+      const sealed = { marks: toMarks(sealedMarks), rollups: rollupsOf(key, true) };
+      return [key, { stamp, isUncertain, tally: { current, sealed } }];
     }),
   );
 }

@@ -1,12 +1,12 @@
-import { and, eq, exists, gt, type SQL, sql } from 'drizzle-orm';
+import { and, eq, exists, gt, isNotNull, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn } from 'drizzle-orm/pg-core';
 import { clientNames } from '@/domain/observed';
 import { addTokens, type Price, type SessionUsage, type Tokens, totalTokens, type Usage } from '@/domain/usage';
 import { among } from '../db/among';
-import type { Db } from '../db/database';
+import { type Db, only } from '../db/database';
 import { sessions } from '../db/schema/sessions';
 import { conversations, logs, observedSessions, prices, rollups } from '../db/schema/usage';
-import { dayOf } from './day';
+import { dayOf, dayOfSlot } from './day';
 import { UNKNOWN_MODEL } from './logs/reader';
 import { estimate, listPrice } from './prices';
 
@@ -33,21 +33,37 @@ export async function readLines(db: Db, scope: Scope) {
   return [...(await readLogged(db, scope)), ...(await readReported(db, scope))];
 }
 
-function priced(own: SessionUsage, model: string, override: Price | null, longCacheWrite = 0) {
-  const price = override ?? listPrice(model);
+function priced(own: SessionUsage, price: Price | null, longCacheWrite = 0) {
   if (own.cost) return { ...own, costBasis: 'client' } as const;
   if (!own.tokens || !price) return { ...own, costBasis: 'unpriced' } as const;
   const cost = { amount: estimate(price, own.tokens, longCacheWrite), currency: 'USD' };
   return { ...own, cost, costBasis: 'estimate' } as const;
 }
 
+/** What to group rollups by, so that no group spans two days. A project has too many slots to return each. */
+async function dayGroup(db: Db, scope: Scope) {
+  const { slot } = rollups;
+  if ('taskIds' in scope) return slot;
+  const used = await db
+    .select({ slots: sql<string | null>`string_agg(distinct ${slot}::text, ',')` })
+    .from(rollups)
+    .where(and(eq(rollups.projectId, scope.projectId), isNotNull(slot)));
+  const slots = (only(used).slots?.split(',') ?? []).map(Number).sort((a, b) => a - b);
+  const days = slots.map(dayOfSlot);
+  const firsts = slots.filter((_, index) => days[index] !== days[index - 1]);
+  return sql`width_bucket(${slot}, ${`{${firsts}}`}::text::integer[])`;
+}
+
 async function readLogged(db: Db, scope: Scope): Promise<UsageLine[]> {
-  const { day, model, isUnattributed } = rollups;
+  const { slot, model, isUnattributed } = rollups;
   const { taskId, client } = observedSessions;
-  const keys = { taskId, client, day, model, isUnattributed, isUncertain: logs.isUncertain, override: prices.price };
+  const keys = { taskId, client, model, isUnattributed, isUncertain: logs.isUncertain, override: prices.price };
+  const byDay = await dayGroup(db, scope);
   const rows = await db
     .select({
       ...keys,
+      firstSlot: sql<number | null>`min(${slot})`,
+      storedDay: sql<string>`min(${rollups.day})`,
       tokens: {
         ...{ input: total(rollups.input), cacheWrite: total(rollups.cacheWrite) },
         ...{ cacheRead: total(rollups.cacheRead), output: total(rollups.output) },
@@ -60,18 +76,13 @@ async function readLogged(db: Db, scope: Scope): Promise<UsageLine[]> {
     .innerJoin(rollups, and(eq(rollups.projectId, logs.projectId), eq(rollups.logKey, logs.key)))
     .leftJoin(prices, and(eq(prices.projectId, rollups.projectId), eq(prices.model, model)))
     .where(within(scope, observedSessions))
-    .groupBy(...Object.values(keys), sql`${rollups.cost} is null`);
-  return rows.map(({ client: id, tokens, amount, override, longCacheWrite, ...line }) => ({
-    ...line,
-    ...priced(
-      { tokens, cost: amount === null ? null : { amount, currency: 'USD' } },
-      line.model,
-      override,
-      longCacheWrite,
-    ),
-    agent: clientNames[id],
-    basis: 'logs',
-  }));
+    .groupBy(...Object.values(keys), sql`${rollups.cost} is null`, byDay, sql`case when ${slot} is null then ${rollups.day} end`);
+  return rows.map(({ client: id, tokens, amount, override, longCacheWrite, firstSlot, storedDay, ...line }) => {
+    const day = firstSlot === null ? storedDay : dayOfSlot(firstSlot);
+    const cost = amount === null ? null : { amount, currency: 'USD' };
+    const price = override ?? listPrice(line.model, day);
+    return { ...line, ...priced({ tokens, cost }, price, longCacheWrite), day, agent: clientNames[id], basis: 'logs' };
+  });
 }
 
 /** What agents said over ACP stands in for each chat until a log has its usage. */
@@ -96,12 +107,15 @@ async function readReported(db: Db, scope: Scope): Promise<UsageLine[]> {
     .from(sessions)
     .leftJoin(prices, and(eq(prices.projectId, sessions.projectId), eq(prices.model, model)))
     .where(and(within(scope, sessions), gt(sessions.turnPosition, 0), sql`not ${isCounted}`));
-  return rows.map(({ usage: said, createdAt: at, override, ...line }) => ({
-    ...line,
-    ...priced({ tokens: said?.tokens ?? null, cost: said?.cost ?? null }, line.model, override),
-    ...{ day: dayOf(at.getTime()), isUnattributed: false, isUncertain: false },
-    basis: said?.tokens || said?.cost ? 'agent_reported' : 'unknown',
-  }));
+  return rows.map(({ usage: said, createdAt: at, override, ...line }) => {
+    const day = dayOf(at.getTime());
+    return {
+      ...line,
+      ...priced({ tokens: said?.tokens ?? null, cost: said?.cost ?? null }, override ?? listPrice(line.model, day)),
+      ...{ day, isUnattributed: false, isUncertain: false },
+      basis: said?.tokens || said?.cost ? 'agent_reported' : 'unknown',
+    };
+  });
 }
 
 function commonOf<Value, Fallback>(values: Value[], none: Fallback) {

@@ -5,6 +5,7 @@ import { ChartColumn, Download } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
+import { inProject } from '@/store/open-project';
 import { Banner } from '../kit/banner';
 import { Button, buttonClass } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
@@ -60,7 +61,7 @@ export function UsageScreen() {
         </Select>
         <a
           download
-          href={`/v1/usage.csv${from ? `?from=${from}` : ''}`}
+          href={inProject(`/v1/usage.csv${from ? `?from=${from}` : ''}`)}
           className={clsx(buttonClass('secondary'), 'px-3')}
         >
           <Download /> <span className="max-md:sr-only">{t('export')}</span>

@@ -19,7 +19,7 @@ export const usageRouter = router({
   csv: procedure.input(periodInput).query(({ ctx, input }) => ctx.usageReports.csv(ctx.actor, input)),
   price: procedure
     .input(priceInput.pick({ model: true }))
-    .query(({ ctx, input }) => readPrice(ctx.db, ctx.actor, input.model)),
+    .query(({ ctx, input }) => readPrice(ctx.db, ctx.actor, input.model, ctx.clock.now())),
   savePrice: procedure.input(priceInput).mutation(({ ctx, input }) => savePrice(ctx.log, ctx.actor, input)),
 });
 

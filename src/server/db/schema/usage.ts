@@ -2,6 +2,7 @@ import {
   bigint,
   doublePrecision,
   index,
+  integer,
   jsonb,
   pgTable,
   primaryKey,
@@ -92,12 +93,15 @@ export const logs = pgTable(
   (table) => [primaryKey({ columns: [table.key, table.projectId] }), index().on(table.observedId)],
 );
 
-/** What one log spent on one day with one model. */
+/** What one log spent in one quarter of an hour with one model. */
 export const rollups = pgTable(
   'rollups',
   {
     projectId: projectId(),
     logKey: text().notNull(),
+    /** Quarters of an hour since 1970. Days are made from it when read, so that they follow the server's time zone. */
+    slot: integer(),
+    /** Counts only without a slot, which release 0.1.0 did not store. */
     day: text().notNull(),
     model: text().notNull(),
     isSealed: flag(),

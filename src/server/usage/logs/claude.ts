@@ -1,17 +1,13 @@
 import { basename, join, relative, sep } from 'node:path';
 import { groupBy } from '@/domain/group-by';
-import { ClaudeSession } from './claude-session';
+import type { Checkpoints } from './checkpoints';
+import { ClaudeFile, type SavedClaudeFile, type SessionFile } from './claude-file';
+import { joinSession } from './claude-session';
 import { findFiles, type LogFile, readHead } from './files';
 import type { Log, LogReader } from './reader';
 import { timeOf } from './values';
 
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/;
-
-interface SessionFile extends LogFile {
-  /** The session that its path names. */
-  name: string;
-  isChild: boolean;
-}
 
 export const claudeReader: LogReader = {
   client: 'claude',
@@ -21,11 +17,11 @@ export const claudeReader: LogReader = {
     return named.length > 0 ? named : [join(userHome, '.config/claude'), join(userHome, '.claude')];
   },
 
-  list(homes, report) {
+  list(homes, report, checkpoints) {
     const files = homes.flatMap((home) =>
       findFiles(join(home, 'projects'), /\.jsonl$/, report).flatMap((file) => placeFile(home, file)),
     );
-    return [...groupBy(files, ({ name }) => name)].map(([name, own]) => logOf(name, own));
+    return [...groupBy(files, ({ name }) => name)].map(([name, own]) => logOf(name, own, checkpoints));
   },
 };
 
@@ -40,7 +36,7 @@ function placeFile(home: string, file: LogFile): SessionFile[] {
 }
 
 /** A session's files are read together, because its running total includes its subagents. */
-function logOf(name: string, files: SessionFile[]): Log {
+function logOf(name: string, files: SessionFile[], checkpoints: Checkpoints): Log {
   files.sort((a, b) => Number(a.isChild) - Number(b.isChild) || a.changedAt - b.changedAt);
   const [{ path, bornAt, changedAt }] = files as [SessionFile];
   const readStart = () => {
@@ -51,6 +47,7 @@ function logOf(name: string, files: SessionFile[]): Log {
   return {
     key: name,
     path,
+    paths: files.map((file) => file.path),
     stamp: files.map(({ stamp }) => stamp).join(),
     // A resumed file begins no earlier than its original, and may begin with the very same lines.
     rank() {
@@ -58,10 +55,17 @@ function logOf(name: string, files: SessionFile[]): Log {
       return [startedAt, Number(namesAnother), bornAt, changedAt];
     },
     read() {
-      const session = new ClaudeSession(name, UUID.test(name));
-      for (const file of files) session.readFile(file);
+      const parsed = files.map((file) =>
+        checkpoints.parse(file, (saved?: SavedClaudeFile) => new ClaudeFile(file, UUID.test(name), saved)),
+      );
       const children = files.filter(({ isChild }) => isChild).length;
-      return { ...session.finish(), subagents: children, isChild: children === files.length };
+      const parsers = parsed.map(({ parser }) => parser);
+      return {
+        ...joinSession(name, parsers),
+        subagents: children,
+        isChild: children === files.length,
+        malformedLines: parsed.reduce((sum, { malformedLines }) => sum + malformedLines, 0),
+      };
     },
   };
 }

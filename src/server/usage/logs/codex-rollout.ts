@@ -1,116 +1,172 @@
-import { excessTokens, noTokens, type Tokens, totalTokens } from '@/domain/usage';
+import { addTokens, excessTokens, noTokens, type Tokens, totalTokens } from '@/domain/usage';
+import type { Checkpoints, LineParser } from './checkpoints';
 import type { LogFile } from './files';
 import { UNKNOWN_MODEL } from './reader';
-import { readRecords } from './records';
 import { countOf, type Fields, fieldsOf, textOf, timeOf } from './values';
 
-const WORDS = ['session_meta', 'turn_context', 'token_count', 'token_usage_record', 'task_started', 'thread_id'];
-
 interface Call {
-  at: number;
+  /** Undefined until a line has a time. */
+  at: number | undefined;
   model: string;
   tokens: Tokens;
-  /** Tells it from the file's other calls. */
-  name: string;
   /** Its own and the running figures, which a replay keeps although it changes the time. */
   figures: string;
 }
 
-export interface Rollout {
-  meta: {
-    id: string;
-    parentId: string | undefined;
-    forkedFromId: string | undefined;
-    directory: string | null;
-    startedAt: number;
-  } | null;
+interface Meta {
+  id: string;
+  parentId?: string;
+  forkedFromId?: string;
+  directory?: string;
+}
+
+interface Findings {
+  meta?: Meta;
+  firstTime?: number;
   /** Replayed ones included. */
   calls: Call[];
   /** The thread that the second `session_meta` names. */
   replayedId?: string;
-  /** The calls before the first record that names this thread, and before the first turn that was logged as it began. */
+  /** The calls before the first record that names this thread. */
   beforeOwnId?: number;
+  /** The calls before the first turn that was logged in the second when it began. */
   beforeLiveTurn?: number;
+  /** The calls before the first turn that is not plainly replayed: logged well after it began. */
+  beforePossiblyLiveTurn?: number;
+}
+
+export interface Rollout extends Findings {
+  startedAt: number;
   malformedLines: number;
 }
 
-function tokensOf(value: unknown): Tokens | undefined {
+interface State extends Findings {
+  model: string;
+  latestTime?: number;
+  lastTotal: Tokens;
+  lastRecordedTotal: string;
+  responseIds: Set<string>;
+  /** The calls that only one of the two kinds of line has shown so far. */
+  unpaired: Record<'record' | 'count', Map<string, number>>;
+}
+
+/** A count that the line lacks is taken from `earlier`. Without any, it says nothing. */
+function tokensOf(value: unknown, earlier = noTokens): Tokens | undefined {
   const counts = fieldsOf(value);
-  if (!counts) return undefined;
-  const cacheRead = countOf(counts.cached_input_tokens);
-  const cacheWrite = countOf(counts.cache_write_input_tokens);
-  const input = Math.max(0, countOf(counts.input_tokens) - cacheRead - cacheWrite);
-  return { input, cacheWrite, cacheRead, output: countOf(counts.output_tokens) };
+  if (!counts || (counts.input_tokens ?? counts.output_tokens ?? null) === null) return undefined;
+  const withCache = countOf(counts.input_tokens ?? earlier.input + earlier.cacheRead + earlier.cacheWrite);
+  const cacheRead = countOf(counts.cached_input_tokens ?? Math.min(earlier.cacheRead, withCache));
+  const cacheWrite = countOf(counts.cache_write_input_tokens ?? Math.min(earlier.cacheWrite, withCache));
+  const input = Math.max(0, withCache - cacheRead - cacheWrite);
+  return { input, cacheWrite, cacheRead, output: countOf(counts.output_tokens ?? earlier.output) };
 }
 
 const spell = (tokens: Tokens | undefined) => Object.values(tokens ?? {}).join();
 
-export function readRollout({ path, changedAt }: LogFile): Rollout {
-  const rollout: Rollout = { meta: null, calls: [], malformedLines: 0 };
-  const { calls } = rollout;
-  const responseIds = new Set<unknown>();
-  /** The calls that only one of the two kinds of line has shown so far. */
-  const unpaired = { record: new Map<string, number>(), count: new Map<string, number>() };
-  let model = UNKNOWN_MODEL;
-  let at = changedAt;
-  let lastTotal = noTokens;
-  let lastRecordedTotal = '';
+class RolloutParser implements LineParser<State> {
+  readonly words = ['session_meta', 'turn_context', 'token_count', 'token_usage_record', 'task_started', 'thread_id'];
 
-  function addCall(kind: keyof typeof unpaired, tokens: Tokens, total: Tokens | undefined) {
+  constructor(
+    private readonly idInName: string | undefined,
+    readonly state: State = {
+      ...{ calls: [], model: UNKNOWN_MODEL, lastTotal: noTokens, lastRecordedTotal: '', responseIds: new Set() },
+      unpaired: { record: new Map(), count: new Map() },
+    },
+  ) {}
+
+  save() {
+    return this.state;
+  }
+
+  visit({ type, timestamp, payload: value }: Fields, position: number) {
+    const { state } = this;
+    const payload = fieldsOf(value) ?? {};
+    state.latestTime = timeOf(timestamp) ?? state.latestTime ?? timeOf(payload.timestamp);
+    state.firstTime ??= state.latestTime;
+    if (type === 'session_meta') return this.addMeta(payload, position);
+    const ownId = state.meta?.id ?? this.idInName;
+    if (ownId && payload.thread_id === ownId) state.beforeOwnId ??= state.calls.length;
+    if (type === 'turn_context') state.model = textOf(payload.model) ?? state.model;
+    else if (type === 'token_usage_record') this.addRecord(payload);
+    else if (payload.type === 'token_count') this.addCount(fieldsOf(payload.info) ?? {});
+    else if (payload.type === 'task_started') this.addTurn(payload.started_at, timeOf(timestamp));
+  }
+
+  private addMeta(payload: Fields, position: number) {
+    const { state, idInName } = this;
+    const id = textOf(payload.id);
+    // After a torn first line, the first one that can be read may be the parent's.
+    if (position > 0 && id && idInName && id !== idInName) state.meta ??= { id: idInName, forkedFromId: id };
+    if (state.meta) {
+      state.replayedId ??= id;
+      return;
+    }
+    const ownId = id ?? idInName;
+    if (!ownId) throw new TypeError('A session has no id.');
+    const spawn = fieldsOf(fieldsOf(fieldsOf(payload.source)?.subagent)?.thread_spawn);
+    state.meta = {
+      id: ownId,
+      parentId: textOf(spawn?.parent_thread_id),
+      forkedFromId: textOf(payload.forked_from_id),
+      directory: textOf(payload.cwd),
+    };
+  }
+
+  private addTurn(startedAt: unknown, loggedAt: number | undefined) {
+    const { state } = this;
+    const secondsLate = typeof startedAt === 'number' && loggedAt ? Math.floor(loggedAt / 1000) - startedAt : undefined;
+    if (secondsLate === 0) state.beforeLiveTurn ??= state.calls.length;
+    if ((secondsLate ?? 0) <= 1) state.beforePossiblyLiveTurn ??= state.calls.length;
+  }
+
+  private addCount(info: Fields) {
+    const { state } = this;
+    const { lastTotal } = state;
+    const total = tokensOf(info.total_token_usage);
+    const continued = tokensOf(info.total_token_usage, lastTotal);
+    const delta = tokensOf(info.last_token_usage);
+    if (!total || !continued) {
+      if (!delta) return;
+      // The next total includes this call.
+      state.lastTotal = addTokens(lastTotal, delta);
+      return this.addCall('count', delta, undefined);
+    }
+    if (spell(continued) === spell(lastTotal)) return;
+    const hasRestarted = totalTokens(continued) < totalTokens(lastTotal);
+    state.lastTotal = hasRestarted ? total : continued;
+    this.addCall('count', delta ?? (hasRestarted ? total : excessTokens(continued, lastTotal)), total);
+  }
+
+  private addRecord(payload: Fields) {
+    const { responseIds } = this.state;
+    const tokens = tokensOf(payload.usage);
+    const total = tokensOf(payload.thread_token_usage);
+    const id = textOf(payload.response_id);
+    if (!tokens || (id && responseIds.has(id))) return;
+    if (id) responseIds.add(id);
+    this.addCall('record', tokens, total);
+  }
+
+  private addCall(kind: 'record' | 'count', tokens: Tokens, total: Tokens | undefined) {
+    const { state } = this;
+    const { unpaired } = state;
     const own = spell(tokens);
     const others = unpaired[kind === 'record' ? 'count' : 'record'];
     const waiting = others.get(own) ?? 0;
     if (waiting > 0) return void others.set(own, waiting - 1);
     // One count may sum up several records.
-    if (kind === 'count' && total && spell(total) === lastRecordedTotal) return;
-    if (kind === 'record' && total) lastRecordedTotal = spell(total);
+    if (kind === 'count' && total && spell(total) === state.lastRecordedTotal) return;
+    if (kind === 'record' && total) state.lastRecordedTotal = spell(total);
     unpaired[kind].set(own, (unpaired[kind].get(own) ?? 0) + 1);
-    const figures = `${own} ${spell(total)}`;
-    calls.push({ at, model, tokens, figures, name: `${at} ${figures}` });
+    state.calls.push({ at: state.latestTime, model: state.model, tokens, figures: `${own} ${spell(total)}` });
   }
+}
 
-  function addCount(info: Fields | undefined) {
-    const total = tokensOf(info?.total_token_usage);
-    const delta = tokensOf(info?.last_token_usage);
-    if (!total) return delta && addCall('count', delta, undefined);
-    if (spell(total) === spell(lastTotal)) return;
-    const hasRestarted = totalTokens(total) < totalTokens(lastTotal);
-    addCall('count', delta ?? (hasRestarted ? total : excessTokens(total, lastTotal)), total);
-    lastTotal = total;
-  }
-
-  function addRecord(payload: Fields) {
-    const tokens = tokensOf(payload.usage);
-    const total = tokensOf(payload.thread_token_usage);
-    if (!tokens || responseIds.has(payload.response_id)) return;
-    if (payload.response_id) responseIds.add(payload.response_id);
-    addCall('record', tokens, total);
-  }
-
-  function addMeta(payload: Fields) {
-    const id = textOf(payload.id);
-    if (!id) throw new TypeError('A session has no id.');
-    if (rollout.meta) rollout.replayedId ??= id;
-    const spawn = fieldsOf(fieldsOf(fieldsOf(payload.source)?.subagent)?.thread_spawn);
-    rollout.meta ??= {
-      ...{ id, parentId: textOf(spawn?.parent_thread_id), forkedFromId: textOf(payload.forked_from_id) },
-      ...{ directory: textOf(payload.cwd) ?? null, startedAt: at },
-    };
-  }
-
-  rollout.malformedLines = readRecords(path, WORDS, ({ type, timestamp, payload: value }) => {
-    const payload = fieldsOf(value) ?? {};
-    at = timeOf(timestamp) ?? at;
-    if (type === 'session_meta') return addMeta(payload);
-    if (rollout.meta && payload.thread_id === rollout.meta.id) rollout.beforeOwnId ??= calls.length;
-    if (type === 'turn_context') model = textOf(payload.model) ?? model;
-    else if (type === 'token_usage_record') addRecord(payload);
-    else if (payload.type === 'token_count') addCount(fieldsOf(payload.info));
-    else if (payload.type === 'task_started' && payload.started_at === Math.floor(at / 1000))
-      rollout.beforeLiveTurn ??= calls.length;
-  });
+export function readRollout(file: LogFile, checkpoints: Checkpoints): Rollout {
+  const idInName = /([\da-f-]{36})\.jsonl/.exec(file.path)?.[1];
+  const { parser, malformedLines } = checkpoints.parse(file, (saved?: State) => new RolloutParser(idInName, saved));
+  const { state } = parser;
   // With its first line torn, the file's name still says whose it is.
-  const named = /([\da-f-]{36})\.jsonl/.exec(path)?.[1];
-  if (!rollout.meta && named) addMeta({ id: named });
-  return rollout;
+  const meta = state.meta ?? (idInName ? { id: idInName } : undefined);
+  return { ...state, meta, startedAt: state.firstTime ?? file.begunAt, malformedLines };
 }

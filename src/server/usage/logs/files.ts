@@ -9,8 +9,12 @@ const HEAD_BYTES = 16_384;
 export interface LogFile {
   path: string;
   stamp: string;
+  inode: number;
+  size: number;
   bornAt: number;
   changedAt: number;
+  /** Stands in where no line has a time. Unlike `changedAt`, it stays as the file grows. */
+  begunAt: number;
 }
 
 /** A folder that does not exist has no files. Any other failure is reported, and the search goes on. */
@@ -31,28 +35,38 @@ export function findFiles(folder: string, name: RegExp, report: ReportFailure, d
         const stats = statSync(path);
         if (stats.isDirectory()) return depth > 0 ? findFiles(path, name, report, depth - 1) : [];
         if (!stats.isFile() || !name.test(entry.name)) return [];
-        const { size, ino, ctimeMs, mtimeMs, birthtimeMs } = stats;
-        return [{ path, stamp: `${ino} ${size} ${ctimeMs}`, bornAt: birthtimeMs, changedAt: mtimeMs }];
+        const { size, ino: inode, ctimeMs, mtimeMs: changedAt, birthtimeMs: bornAt } = stats;
+        const begunAt = Math.min(bornAt || changedAt, changedAt);
+        return [{ path, stamp: `${inode} ${size} ${ctimeMs}`, inode, size, bornAt, changedAt, begunAt }];
       });
     }),
   );
 }
 
-/** Fills the buffer again for each chunk, until the file ends or `take` returns false. */
-export function readChunks(path: string, buffer: Buffer, take: (chunk: Buffer) => boolean) {
+/** Fills the buffer again for each chunk, from `start` until the file ends. */
+export function readChunks(path: string, start: number, buffer: Buffer, take: (chunk: Buffer) => void) {
   const file = openSync(path, 'r');
   try {
-    for (let size = readSync(file, buffer); size > 0 && take(buffer.subarray(0, size)); ) size = readSync(file, buffer);
+    for (let position = start; ; ) {
+      const size = readSync(file, buffer, 0, buffer.length, position);
+      if (size === 0) return;
+      position += size;
+      take(buffer.subarray(0, size));
+    }
   } finally {
     closeSync(file);
   }
 }
 
-export function readHead(path: string) {
-  let head = '';
-  readChunks(path, Buffer.allocUnsafe(HEAD_BYTES), (chunk) => {
-    head = chunk.toString();
-    return false;
-  });
-  return head;
+/** Returns fewer if the file ends first. */
+export function readBytes(path: string, start: number, end: number) {
+  const buffer = Buffer.allocUnsafe(end - start);
+  const file = openSync(path, 'r');
+  try {
+    return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, start));
+  } finally {
+    closeSync(file);
+  }
 }
+
+export const readHead = (path: string) => readBytes(path, 0, HEAD_BYTES).toString('latin1');

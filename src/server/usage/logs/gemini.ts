@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
+import { noTokens } from '@/domain/usage';
+import type { Checkpoints, LineParser } from './checkpoints';
 import { findFiles, type LogFile } from './files';
 import { markOf } from './marks';
 import { blankReading, type LogReader, type Reading, type Response, UNKNOWN_MODEL } from './reader';
-import { readRecords } from './records';
 import { countOf, type Fields, fieldsOf, textOf, timeOf } from './values';
 
 export const geminiReader: LogReader = {
@@ -11,7 +12,7 @@ export const geminiReader: LogReader = {
 
   homes: ({ GEMINI_CLI_HOME }, userHome) => [join(GEMINI_CLI_HOME || userHome, '.gemini')],
 
-  list: (homes, report) =>
+  list: (homes, report, checkpoints) =>
     homes.flatMap((home) => {
       const root = join(home, 'tmp');
       return findFiles(root, /\.jsonl?$/, report, 3).flatMap((file) => {
@@ -26,7 +27,7 @@ export const geminiReader: LogReader = {
           stamp: file.stamp,
           // Resuming copies a .json file into a .jsonl one, which then goes on.
           rank: () => [Number(key.endsWith('.json'))],
-          read: () => ({ ...readChat(file, parentId), directory: readProjectRoot(join(root, project)) }),
+          read: () => ({ ...readChat(file, parentId, checkpoints), directory: readProjectRoot(join(root, project)) }),
         };
       });
     }),
@@ -34,55 +35,90 @@ export const geminiReader: LogReader = {
 
 function readProjectRoot(folder: string) {
   const path = join(folder, '.project_root');
-  return existsSync(path) ? readFileSync(path, 'utf8').trim() : null;
+  return existsSync(path) ? readFileSync(path, 'utf8').trim() || null : null;
 }
 
-function readChat({ path, changedAt }: LogFile, parentId: string | undefined): Reading {
-  const reading = { ...blankReading(), isChild: parentId !== undefined, subagents: parentId ? 1 : 0 };
-  const byId = new Map<string, Omit<Response, 'mark' | 'sharedMark'>>();
+interface Chat {
+  sessionId?: string;
+  title?: string;
+  startedAt?: number;
+  latestTime?: number;
+  replies: Map<string, Pick<Response, 'model' | 'tokens'> & { at: number | undefined }>;
+  formerIds: string[];
+}
 
-  function visit(record: Fields) {
-    reading.sessionId ??= textOf(record.sessionId) ?? null;
-    if (record.sessionId) {
-      reading.startedAt ??= timeOf(record.startTime) ?? null;
-      reading.title = textOf(record.summary) ?? reading.title;
-    }
-    const counts = fieldsOf(record.tokens);
-    if (record.type !== 'gemini' || !counts) return;
-    const at = timeOf(record.timestamp) ?? reading.startedAt ?? changedAt;
-    const cacheRead = countOf(counts.cached);
-    const input = Math.max(0, countOf(counts.input) - cacheRead);
-    const tokens = { input, cacheWrite: 0, cacheRead, output: countOf(counts.output) + countOf(counts.thoughts) };
-    const model = textOf(record.model) ?? UNKNOWN_MODEL;
-    byId.set(textOf(record.id) ?? `${at}`, { at, model, tokens, cost: null, longCacheWrite: 0 });
+class ChatParser implements LineParser<Chat> {
+  readonly words = ['sessionId"', 'tokens"'];
+
+  constructor(readonly chat: Chat = { replies: new Map(), formerIds: [] }) {}
+
+  save() {
+    return this.chat;
   }
 
-  reading.malformedLines = path.endsWith('.jsonl')
-    ? readRecords(path, ['sessionId"', 'tokens"'], visit)
-    : readDocument(path, visit);
-  const ownId = reading.sessionId ?? path;
-  const responses = [...byId].map(([id, response]) => {
-    const mark = markOf(id, markOf(ownId));
-    return { ...response, mark, sharedMark: mark };
-  });
-  return { ...reading, sessionId: parentId ?? ownId, responses };
+  visit(record: Fields, position: number) {
+    const { chat } = this;
+    chat.sessionId ??= textOf(record.sessionId);
+    if (record.sessionId) {
+      chat.startedAt ??= timeOf(record.startTime);
+      chat.title = textOf(record.summary) ?? chat.title;
+    }
+    const counts = fieldsOf(record.tokens);
+    if ((record.type ?? 'gemini') !== 'gemini' || !counts) return;
+    const time = timeOf(record.timestamp);
+    const id = textOf(record.id) ?? `${time ?? `place ${position}`}`;
+    const earlier = chat.replies.get(id);
+    // The last record wins, but what it lacks stays as it was.
+    const before = earlier?.tokens ?? noTokens;
+    const cacheRead = countOf(counts.cached ?? before.cacheRead);
+    const input = Math.max(0, countOf(counts.input ?? before.input + before.cacheRead) - cacheRead);
+    const hasOutput = (counts.output ?? counts.thoughts ?? null) !== null;
+    const output = hasOutput ? countOf(counts.output) + countOf(counts.thoughts) : before.output;
+    // Release 0.1.0 named such a reply after the chat's start.
+    if (!time && !textOf(record.id)) chat.formerIds = [`${chat.startedAt}`];
+    chat.latestTime = time ?? chat.latestTime;
+    chat.replies.set(id, {
+      at: time ?? earlier?.at ?? chat.latestTime,
+      model: textOf(record.model) ?? earlier?.model ?? UNKNOWN_MODEL,
+      tokens: { input, cacheWrite: 0, cacheRead, output },
+    });
+  }
 }
 
-/** The older form: one document that holds the messages. Returns how many parts of it are malformed. */
-function readDocument(path: string, visit: (record: Fields) => void) {
+function readChat(file: LogFile, parentId: string | undefined, checkpoints: Checkpoints): Reading {
+  const { parser, malformedLines } = file.path.endsWith('.jsonl')
+    ? checkpoints.parse(file, (saved?: Chat) => new ChatParser(saved))
+    : parseDocument(file.path);
+  const { sessionId = file.path, title = null, startedAt = null, replies, formerIds } = parser.chat;
+  const scope = markOf(sessionId);
+  const responses = [...replies].map(([id, { at = startedAt ?? file.begunAt, model, tokens }]) => {
+    const mark = markOf(id, scope);
+    return { at, model, tokens, mark, sharedMark: mark, cost: null, longCacheWrite: 0 };
+  });
+  return {
+    ...blankReading(),
+    ...{ sessionId: parentId ?? sessionId, isChild: parentId !== undefined, subagents: parentId ? 1 : 0 },
+    ...{ title, startedAt, responses, malformedLines, formerMarks: formerIds.map((id) => markOf(id, scope)) },
+  };
+}
+
+/** The older form: one document that holds the messages, and is written anew for each. */
+function parseDocument(path: string) {
+  const parser = new ChatParser();
   const text = new TextDecoder().decode(readFileSync(path));
-  let malformed = 0;
+  let malformedLines = 0;
   const attempt = (work: () => void) => {
     try {
       work();
     } catch {
-      malformed++;
+      malformedLines++;
     }
   };
   attempt(() => {
     const chat = fieldsOf(JSON.parse(text)) ?? {};
-    visit(chat);
-    if (Array.isArray(chat.messages)) for (const message of chat.messages) attempt(() => visit(message));
+    parser.visit(chat, 0);
+    const messages = Array.isArray(chat.messages) ? chat.messages : [];
+    for (const [index, message] of messages.entries()) attempt(() => parser.visit(message, index));
   });
-  return malformed;
+  return { parser, malformedLines };
 }

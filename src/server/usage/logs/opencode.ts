@@ -8,9 +8,13 @@ import { blankReading, type LogReader, type Reading, UNKNOWN_MODEL } from './rea
 import { costOf, countOf, type Fields, textOf, timeOf } from './values';
 
 const BUSY_MS = 2000;
+const TEXT_COLUMNS = ['id', 'parent_id', 'directory', 'title'];
+const TOKEN_COLUMNS = ['input', 'output', 'reasoning', 'cache_read', 'cache_write'].map((kind) => `tokens_${kind}`);
+const NUMBER_COLUMNS = [...TOKEN_COLUMNS, 'cost', 'time_updated', 'time_created'];
 
 interface Row {
   path: string;
+  changedAt: number;
   fields: Fields;
 }
 
@@ -22,9 +26,9 @@ export const opencodeReader: LogReader = {
   list(homes, report) {
     const found = homes
       .flatMap((home) => findFiles(home, /^opencode.*\.db$/, report, 0))
-      .flatMap(({ path }): Row[] => {
+      .flatMap(({ path, changedAt }): Row[] => {
         try {
-          return selectSessions(path).map((fields) => ({ path, fields }));
+          return selectSessions(path).map((fields) => ({ path, changedAt, fields }));
         } catch (error) {
           report(path, error);
           return [];
@@ -33,11 +37,11 @@ export const opencodeReader: LogReader = {
     // Each release channel has its own database, and may have begun as a copy of another.
     found.sort((a, b) => Number(a.fields.time_updated) - Number(b.fields.time_updated));
     const rows = new Map(found.map((row) => [String(row.fields.id), row]));
-    return [...rows].map(([key, { path, fields }]) => ({
+    return [...rows].map(([key, { path, changedAt, fields }]) => ({
       key,
       path,
       stamp: `${markOf(JSON.stringify(fields))}`,
-      read: () => readSession(key, fields, rows),
+      read: () => readSession(key, fields, rows, changedAt),
     }));
   },
 };
@@ -48,13 +52,18 @@ function selectSessions(path: string) {
   const Database: typeof Sqlite = createRequire(import.meta.url)('libsql');
   const database = new Database(`${pathToFileURL(path)}?mode=ro`, { timeout: BUSY_MS });
   try {
-    const model = "iif(json_valid(model), json_extract(model, '$.id'), null)";
-    const texts = ['id', 'parent_id', 'directory', 'title'].map((name) => `cast(${name} as blob) as ${name}`);
-    const numbers = ['input', 'output', 'reasoning', 'cache_read', 'cache_write']
-      .map((kind) => `tokens_${kind}`)
-      .concat('cost', 'time_updated')
-      .map((name) => `${name} + 0.0 as ${name}`);
-    const rows = database.prepare(`select ${[...texts, ...numbers]}, cast(${model} as blob) as model from session`);
+    // Its columns differ from release to release.
+    const columns = database.prepare("select name from pragma_table_info('session')").all() as { name: string }[];
+    const present = new Set(columns.map(({ name }) => name));
+    if (!TOKEN_COLUMNS.some((name) => present.has(name)))
+      throw new Error('Its sessions have no token counts. A newer OpenCode adds them.');
+    const column = (name: string) => (present.has(name) ? name : 'null');
+    const model = `iif(json_valid(${column('model')}), json_extract(${column('model')}, '$.id'), null)`;
+    const texts = TEXT_COLUMNS.map((name) => `cast(${column(name)} as blob) as ${name}`);
+    const numbers = NUMBER_COLUMNS.map((name) => `${column(name)} + 0.0 as ${name}`);
+    const rows = database.prepare(
+      `select ${[...texts, ...numbers]}, cast(${model} as blob) as model from session where id is not null`,
+    );
     const decode = (value: unknown) =>
       typeof value === 'object' && value !== null ? new TextDecoder().decode(value as ArrayBuffer) : value;
     return rows
@@ -67,7 +76,7 @@ function selectSessions(path: string) {
   }
 }
 
-function readSession(id: string, row: Fields, rows: Map<string, Row>): Reading {
+function readSession(id: string, row: Fields, rows: Map<string, Row>, changedAt: number): Reading {
   const line = [id];
   for (let next = textOf(row.parent_id); next && !line.includes(next); next = textOf(rows.get(next)?.fields.parent_id))
     line.push(next);
@@ -77,8 +86,7 @@ function readSession(id: string, row: Fields, rows: Map<string, Row>): Reading {
     cacheRead: countOf(row.tokens_cache_read),
     output: countOf(row.tokens_output) + countOf(row.tokens_reasoning),
   };
-  const at = timeOf(row.time_updated);
-  if (!at) throw new TypeError(`The session ${id} has no valid time.`);
+  const at = timeOf(row.time_updated) ?? timeOf(row.time_created) ?? changedAt;
   const models = [{ model: textOf(row.model) ?? UNKNOWN_MODEL, tokens, cost: costOf(row.cost) }];
   const isChild = line.length > 1;
   return {

@@ -1,8 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { installation } from '../../installation';
-import type { Environment } from '../../process/environment';
-import { type FoundLog, findLogs, type Guess, guess } from './scan';
+import { type FoundLog, findLogs, type Guess, guess, type Places } from './scan';
 import type { Tally } from './tally';
 
 const MOST_THREADS = 4;
@@ -10,7 +9,7 @@ const MOST_THREADS = 4;
 const LOGS_FOR_A_THREAD = 40;
 
 export interface HelperJob {
-  environments: Environment[];
+  places: Places;
   /** The logs to read, in order. */
   queue: { key: string; before: Tally | undefined }[];
   /** One shared integer: the first place in the queue that no thread has taken. */
@@ -19,13 +18,13 @@ export interface HelperJob {
 }
 
 /** Has other threads guess at the logs ahead. The function that it returns is asked about each log in turn. */
-export function readAhead(environments: Environment[], logs: FoundLog[], known: Map<string, Tally>) {
+export function readAhead(places: Places, logs: FoundLog[], known: Map<string, Tally>) {
   const queue = logs.map(({ key }) => ({ key, before: known.get(key) }));
   const next = new Int32Array(new SharedArrayBuffer(4));
   const threads = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(logs.length / LOGS_FOR_A_THREAD));
   const ports = Array.from({ length: threads - 1 }, () => {
     const { port1, port2: port } = new MessageChannel();
-    const workerData: HelperJob = { environments, queue, next, port };
+    const workerData: HelperJob = { places, queue, next, port };
     // Nothing waits for a helper: what it does not deliver is read by this thread.
     new Worker(installation.importWorker, { workerData, transferList: [port] }).on('error', () => {}).unref();
     return port1;
@@ -48,8 +47,8 @@ export function readAhead(environments: Environment[], logs: FoundLog[], known: 
   };
 }
 
-export function help({ environments, queue, next, port }: HelperJob) {
-  const logs = new Map(findLogs(environments).logs.map((log) => [log.key, log]));
+export function help({ places, queue, next, port }: HelperJob) {
+  const logs = new Map(findLogs(places).logs.map((log) => [log.key, log]));
   for (let place = Atomics.add(next, 0, 1); queue[place]; place = Atomics.add(next, 0, 1)) {
     const { key = '', before } = queue[place] ?? {};
     const log = logs.get(key);

@@ -1,6 +1,10 @@
 import type { Client } from '@/domain/observed';
 import type { Tokens } from '@/domain/usage';
 import type { Environment } from '../../process/environment';
+import type { Checkpoints } from './checkpoints';
+
+/** Raise it when a reader counts differently, or saves something else. Every log is then read once more. */
+export const READERS_VERSION = 2;
 
 export const UNKNOWN_MODEL = 'unknown';
 
@@ -45,8 +49,8 @@ export interface Reading {
   directory: string | null;
   startedAt: number | null;
   responses: Response[];
-  /** Marks of history that it replays. An earlier reading, without the parent's log, may have counted them. */
-  replayedMarks?: number[];
+  /** What an earlier reading may have counted, and is not lost: replayed history, or a response under another name. */
+  formerMarks?: number[];
   statement: Statement | null;
   isUncertain: boolean;
   malformedLines: number;
@@ -57,6 +61,8 @@ export interface Log {
   /** Stays the same when its file is moved or compressed. */
   key: string;
   path: string;
+  /** Its files, if it has several. */
+  paths?: string[];
   /** Changes whenever its content may have. */
   stamp: string;
   /** Logs with lower numbers are read first, and so keep the responses that later ones repeat. */
@@ -70,7 +76,7 @@ export interface LogReader {
   client: Client;
   /** Where the client keeps its files. They need not exist. */
   homes(env: Environment, userHome: string): string[];
-  list(homes: string[], report: ReportFailure): Log[];
+  list(homes: string[], report: ReportFailure, checkpoints: Checkpoints): Log[];
 }
 
 export const blankReading = (): Reading => ({

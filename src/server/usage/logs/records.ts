@@ -10,29 +10,33 @@ const CLOSE = 0x7d;
 /** Small enough to stay in the processor's cache between the read and the searches. */
 const chunk = Buffer.allocUnsafe(128 * 1024);
 
-/** `before` gives some of the bytes that precede the line. A visitor that throws makes its line malformed. */
-export type Visitor = (record: Fields, before: () => Buffer) => void;
+/** `position` is where the line begins. A visitor that throws makes its line malformed. */
+export type Visitor = (record: Fields, position: number) => void;
 
-/**
- * Visits the JSON lines that hold one of the words, and returns how many lines were malformed. Other lines, which are
- * most of a log, are not decoded: they count as malformed only if they are not enclosed in braces.
- */
+/** Scans a whole file, and returns how many lines were malformed. */
 export function readRecords(path: string, words: string[], visit: Visitor) {
   const lines = new LineScanner(words, visit);
-  const push = (bytes: Uint8Array) => lines.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  const zstd = path.endsWith('.zst') ? new Decompress(push) : null;
-  readChunks(path, chunk, (bytes) => {
-    if (zstd) zstd.push(Uint8Array.from(bytes));
-    else push(bytes);
-    return true;
-  });
-  zstd?.push(new Uint8Array(), true);
+  pushFile(path, lines);
   return lines.end();
 }
 
+/** Gives the scanner the file from its offset on. A compressed file can only be read from its start. */
+export function pushFile(path: string, lines: LineScanner) {
+  if (!path.endsWith('.zst')) return readChunks(path, lines.offset, chunk, (bytes) => lines.push(bytes));
+  const zstd = new Decompress((bytes) => lines.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
+  readChunks(path, 0, chunk, (bytes) => zstd.push(Uint8Array.from(bytes)));
+  zstd.push(new Uint8Array(), true);
+}
+
+/**
+ * Visits the JSON lines that hold one of the words. Other lines, which are most of a log, are not decoded: they count as
+ * malformed only if they are not enclosed in braces.
+ */
 export class LineScanner {
+  /** Where the last whole line ended. */
+  offset: number;
+  malformedLines: number;
   private readonly words: Buffer[];
-  private malformed = 0;
   /** The start of a line that the next chunk goes on with. It is dropped once it is too long. */
   private pieces: Buffer[] = [];
   private carried = 0;
@@ -40,7 +44,10 @@ export class LineScanner {
   constructor(
     words: string[],
     private readonly visit: Visitor,
+    from = { offset: 0, malformedLines: 0 },
   ) {
+    this.offset = from.offset;
+    this.malformedLines = from.malformedLines;
     this.words = words.map((word) => Buffer.from(word));
   }
 
@@ -56,10 +63,10 @@ export class LineScanner {
 
   /** A last line without its newline counts if it is whole. If not, it is still being written, which is no fault. */
   end() {
-    const { malformed, carried } = this;
+    const { malformedLines, carried } = this;
     this.carry(Buffer.of(NEWLINE));
     this.flush();
-    return carried > limits.logLineBytes ? this.malformed : malformed;
+    return carried > limits.logLineBytes ? this.malformedLines : malformedLines;
   }
 
   private carry(bytes: Buffer) {
@@ -69,8 +76,10 @@ export class LineScanner {
   }
 
   private flush() {
-    if (this.carried > limits.logLineBytes) this.malformed++;
-    else this.scan(Buffer.concat(this.pieces), 0);
+    if (this.carried > limits.logLineBytes) {
+      this.malformedLines++;
+      this.offset += this.carried;
+    } else this.scan(Buffer.concat(this.pieces), 0);
     this.pieces = [];
     this.carried = 0;
   }
@@ -78,7 +87,6 @@ export class LineScanner {
   private scan(bytes: Buffer, from: number) {
     const searches = this.words.map((word) => ({ word, next: bytes.indexOf(word, from) }));
     let start = from;
-    const before = () => bytes.subarray(0, start);
     while (start < bytes.length) {
       const end = bytes.indexOf(NEWLINE, start);
       let isWanted = false;
@@ -88,18 +96,19 @@ export class LineScanner {
         search.next = bytes.indexOf(search.word, end);
       }
       if (isWanted || bytes[start] !== OPEN || bytes[end - 1] !== CLOSE)
-        this.decode(bytes.toString('utf8', start, end).trim(), isWanted, before);
+        this.decode(bytes.toString('utf8', start, end).trim(), isWanted);
+      this.offset += end + 1 - start;
       start = end + 1;
     }
   }
 
-  private decode(line: string, isWanted: boolean, before: () => Buffer) {
+  private decode(line: string, isWanted: boolean) {
     if (line === '') return;
-    if (!line.startsWith('{') || !line.endsWith('}')) return void this.malformed++;
+    if (!line.startsWith('{') || !line.endsWith('}')) return void this.malformedLines++;
     try {
-      if (isWanted) this.visit(JSON.parse(line), before);
+      if (isWanted) this.visit(JSON.parse(line), this.offset);
     } catch {
-      this.malformed++;
+      this.malformedLines++;
     }
   }
 }

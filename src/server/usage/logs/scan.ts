@@ -3,9 +3,10 @@ import { limits } from '@/domain/limits';
 import type { Client, ImportStatus, LogProblem } from '@/domain/observed';
 import { storableText } from '../../db/storable';
 import type { Environment } from '../../process/environment';
+import { Checkpoints } from './checkpoints';
 import { markOf } from './marks';
 import { Owners } from './owners';
-import type { Log, Reading } from './reader';
+import { type Log, READERS_VERSION, type Reading } from './reader';
 import { findHomes, readers } from './readers';
 import { emptyTally, type Tally, tally } from './tally';
 import { labelOf } from './values';
@@ -44,14 +45,23 @@ export const failureAt = (path: string, error: unknown): LogProblem => ({
   error: messageOf(error),
 });
 
-export function findLogs(environments: Environment[]): Survey & { logs: FoundLog[] } {
+/** Where to look for logs, and where to keep checkpoints. */
+export interface Places {
+  environments: Environment[];
+  checkpointFolder: string;
+}
+
+export type LastRead = Pick<LogSummary, 'stamp' | 'isUncertain'>;
+
+export function findLogs({ environments, checkpointFolder }: Places): Survey & { logs: FoundLog[] } {
+  const checkpoints = new Checkpoints(checkpointFolder);
   const problems: LogProblem[] = [];
   const found = readers.map((reader) => {
     const { client } = reader;
     const folders = findHomes(reader, environments);
     const logs = reader
-      .list(folders, (path, error) => problems.push(failureAt(path, error)))
-      .map((log) => ({ ...log, client, key: labelOf(`${client} ${log.key}`, 600), stamp: `${markOf(log.stamp)}` }));
+      .list(folders, (path, error) => problems.push(failureAt(path, error)), checkpoints)
+      .map((log) => ({ ...log, client, key: labelOf(`${client} ${log.key}`, 600), stamp: `${markOf(log.stamp, READERS_VERSION)}` }));
     // Two of a client's folders may hold the same log.
     return { client, folders, logs: [...new Map(logs.map((log) => [log.key, log])).values()] };
   });
@@ -60,6 +70,19 @@ export function findLogs(environments: Environment[]): Survey & { logs: FoundLog
     logs: found.flatMap(({ logs }) => logs),
     problems,
   };
+}
+
+/** Those that have changed, and the uncertain ones when a new log may be the parent that settles them. */
+export function logsToRead(logs: FoundLog[], lastRead: Map<string, LastRead>) {
+  const withNewLogs = new Set(logs.filter(({ key }) => !lastRead.has(key)).map(({ client }) => client));
+  return logs.filter(({ key, stamp, client }) => {
+    const last = lastRead.get(key);
+    return last?.stamp !== stamp || (last.isUncertain && withNewLogs.has(client));
+  });
+}
+
+export function tidyCheckpoints({ checkpointFolder }: Places, logs: FoundLog[]) {
+  new Checkpoints(checkpointFolder).keepOnly(logs.flatMap(({ path, paths }) => paths ?? path));
 }
 
 /** What a log comes to if no other log has counted any of the `assumed` marks. */

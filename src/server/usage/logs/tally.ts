@@ -1,10 +1,13 @@
 import { groupBy } from '@/domain/group-by';
 import { addTokens, excessTokens, noTokens, totalTokens } from '@/domain/usage';
-import { dayOf } from '../day';
+import { dayOfSlot, slotOf } from '../day';
 import { type Reading, type Response, type Spending, type Statement, UNKNOWN_MODEL } from './reader';
 import { labelOf } from './values';
 
 export interface Rollup extends Spending {
+  /** Its quarter of an hour. Release 0.1.0 kept only the day. */
+  slot: number | null;
+  /** In the time zone that the server had when it was counted. */
   day: string;
   longCacheWrite: number;
   isUnattributed: boolean;
@@ -35,7 +38,7 @@ export function tally(before: Tally, reading: Reading, isTaken: (mark: number) =
   const own: Response[] = [];
   const copies: Response[] = [];
   const marks: number[] = [];
-  for (const response of reading.responses) {
+  for (const response of withoutKnownReplay(reading, before.current)) {
     const { mark, sharedMark, originalMark, tokens } = response;
     if (totalTokens(tokens) === 0 || sealedMarks.has(mark)) continue;
     const isCopy = isTaken(sharedMark) || isTaken(mark) || (originalMark !== undefined && isTaken(originalMark));
@@ -43,26 +46,29 @@ export function tally(before: Tally, reading: Reading, isTaken: (mark: number) =
     if (!isCopy) marks.push(mark, sharedMark);
   }
 
-  const rowOf = ({ at, model, tokens, cost, longCacheWrite }: Response): Rollup => {
-    return { day: dayOf(at), model, tokens, cost, longCacheWrite, isUnattributed: false };
-  };
   const { statement } = reading;
   const isCopied = copies.length > 0 && isTaken(statement?.marks.at(-1) ?? 0);
   if (!statement || isCopied)
-    return { sealed, current: { marks: Float64Array.from(marks), rollups: merge(own.map(rowOf)) } };
+    return { sealed, current: { marks: Float64Array.from(marks), rollups: rollUp(own) } };
 
   for (const mark of statement.marks) if (!sealedMarks.has(mark) && !isTaken(mark)) marks.push(mark, mark);
-  const stated = settle(statement, merge(own.filter((response) => statement.includes(response, false)).map(rowOf)), [
+  const stated = settle(statement, rollUp(own.filter((response) => statement.includes(response, false))), [
     ...sealed.rollups,
     ...copies.filter((response) => statement.includes(response, true)),
   ]);
-  const later = own.filter((response) => !statement.includes(response, false)).map(rowOf);
+  const later = rollUp(own.filter((response) => !statement.includes(response, false)));
   return { sealed, current: { marks: Float64Array.from(marks), rollups: merge([...stated, ...later]) } };
 }
 
-function hasLostLines({ marks }: Counted, { responses, replayedMarks = [], statement }: Reading) {
+/** A fork becomes uncertain when its parent's log goes. Its own work still begins where it did. */
+function withoutKnownReplay({ responses, isUncertain }: Reading, { marks }: Counted) {
+  const start = isUncertain ? responses.findIndex(({ mark }) => mark === marks[0]) : 0;
+  return start > 0 ? responses.slice(start) : responses;
+}
+
+function hasLostLines({ marks }: Counted, { responses, formerMarks = [], statement }: Reading) {
   if (marks.length === 0) return false;
-  const present = new Set([...responses.map(({ mark }) => mark), ...replayedMarks, ...(statement?.marks ?? [])]);
+  const present = new Set([...responses.map(({ mark }) => mark), ...formerMarks, ...(statement?.marks ?? [])]);
   return marks.some((mark, index) => index % 2 === 0 && !present.has(mark));
 }
 
@@ -86,8 +92,7 @@ function settle(statement: Statement, rows: Rollup[], elsewhere: Spending[]): Ro
     const own = rows.filter((row) => poolOf(row) === model);
     const others = elsewhere.filter((row) => poolOf(row) === model);
     const tokens = excessTokens(sum(stated), sum([...own, ...others]));
-    const day = dayOf(statement.at);
-    const excess = { day, model, tokens, cost: null, longCacheWrite: 0, isUnattributed: statement.isItemised };
+    const excess = { ...whenOf(statement.at), model, tokens, cost: null, longCacheWrite: 0, isUnattributed: statement.isItemised };
     const all: Rollup[] = totalTokens(tokens) > 0 ? [...own, excess] : own;
     const cost = sumCosts(stated) - sumCosts(others);
     if (cost <= 0 || stated.some((part) => part.cost === null)) return all;
@@ -97,10 +102,32 @@ function settle(statement: Statement, rows: Rollup[], elsewhere: Spending[]): Ro
   });
 }
 
+function whenOf(time: number) {
+  const slot = slotOf(time);
+  return { slot, day: dayOfSlot(slot) };
+}
+
+/** Neighbours mostly share a row, so they are added up before the rows are grouped. */
+function rollUp(responses: Response[]) {
+  const rows: Rollup[] = [];
+  let row: Rollup | undefined;
+  for (const { at, model, tokens, cost, longCacheWrite } of responses) {
+    if (row?.slot === slotOf(at) && row.model === model && (row.cost === null) === (cost === null)) {
+      row.tokens = addTokens(row.tokens, tokens);
+      row.longCacheWrite += longCacheWrite;
+      if (cost !== null) row.cost = (row.cost ?? 0) + cost;
+    } else {
+      row = { ...whenOf(at), model, tokens, cost, longCacheWrite, isUnattributed: false };
+      rows.push(row);
+    }
+  }
+  return merge(rows);
+}
+
 function merge(rows: Rollup[]): Rollup[] {
   const groups = groupBy(
     rows,
-    (row) => `${row.day}${Number(row.isUnattributed)}${Number(row.cost === null)}${row.model}`,
+    (row) => `${row.slot ?? row.day} ${Number(row.isUnattributed)}${Number(row.cost === null)}${row.model}`,
   );
   return [...groups.values()].map((group) => ({
     ...group[0],

@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { type LogFile, readBytes } from './files';
+import { markOf } from './marks';
+import { READERS_VERSION } from './reader';
+import { LineScanner, pushFile, type Visitor } from './records';
+
+/** How much of each end of the part that was read must be unchanged. */
+const END_BYTES = 4096;
+const DIGEST_BYTES = 32;
+
+/** Gathers what a file's lines say. `save` returns plain data, from which another parser can go on. */
+export interface LineParser<Saved> {
+  /** Only lines that hold one of these are visited. */
+  words: string[];
+  visit: Visitor;
+  save(): Saved;
+}
+
+interface Checkpoint<Saved> extends Pick<LogFile, 'stamp' | 'inode' | 'size'> {
+  /** Where the last whole line ended. */
+  offset: number;
+  ends: string;
+  malformedLines: number;
+  saved: Saved;
+}
+
+const nameOf = (path: string) => `${READERS_VERSION}-${markOf(path)}`;
+const digestOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest();
+
+function endsOf(path: string, offset: number) {
+  const length = Math.min(END_BYTES, offset);
+  return digestOf(Buffer.concat([readBytes(path, 0, length), readBytes(path, offset - length, offset)])).toString('hex');
+}
+
+/** A file that changed without growing was rewritten, whatever its ends say. */
+const isContinued = (file: LogFile, { stamp, inode, size, offset, ends }: Checkpoint<unknown>) =>
+  (file.stamp === stamp || (file.inode === inode && file.size > size)) && endsOf(file.path, offset) === ends;
+
+/**
+ * Remembers how far each file was parsed, and with what result. It is only a cache: what has been counted is in the
+ * database, and a file without a sound checkpoint is read from its start.
+ */
+export class Checkpoints {
+  constructor(private readonly folder: string) {}
+
+  /** Returns a parser that has seen the whole file, having read only what is new. */
+  parse<Saved, Parser extends LineParser<Saved>>(file: LogFile, start: (saved: Saved | undefined) => Parser) {
+    const { path, stamp, inode, size } = file;
+    const found = this.load<Saved>(path);
+    const from = found && isContinued(file, found) ? found : undefined;
+    const parser = start(from?.saved);
+    const lines = new LineScanner(parser.words, (record, position) => parser.visit(record, position), from);
+    pushFile(path, lines);
+    // Saved before a last line without its newline is tried, as that one is read again.
+    const { offset, malformedLines } = lines;
+    if (from?.stamp !== stamp && !path.endsWith('.zst'))
+      this.store(path, { stamp, inode, size, offset, ends: endsOf(path, offset), malformedLines, saved: parser.save() });
+    return { parser, malformedLines: lines.end() };
+  }
+
+  /** Forgets every other file. */
+  keepOnly(paths: string[]) {
+    const kept = new Set(paths.map(nameOf));
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    for (const name of readdirSync(this.folder)) if (!kept.has(name)) rmSync(join(this.folder, name), { force: true });
+  }
+
+  private load<Saved>(path: string): Checkpoint<Saved> | undefined {
+    const stored = join(this.folder, nameOf(path));
+    if (!existsSync(stored)) return undefined;
+    try {
+      const bytes = readFileSync(stored);
+      const content = bytes.subarray(DIGEST_BYTES);
+      // A crash, or another thread, may have left it half written.
+      return digestOf(content).equals(bytes.subarray(0, DIGEST_BYTES)) ? deserialize(content) : undefined;
+    } catch {
+      // Another version of Node may have written it.
+      return undefined;
+    }
+  }
+
+  private store(path: string, checkpoint: Checkpoint<unknown>) {
+    const content = serialize(checkpoint);
+    try {
+      writeFileSync(join(this.folder, nameOf(path)), Buffer.concat([digestOf(content), content]));
+    } catch {
+      // The figures are right without it, and the next reading only takes longer.
+    }
+  }
+}
