@@ -132,7 +132,9 @@ test('a lost checkout shows on the board, and Recreate brings back its last snap
   await expect(page.getByRole('article')).toContainText('Workspace unavailable');
   await page.goto(url);
   await expect(composer(page)).toBeEditable();
-  await showPanel(page, 'Changes');
+  await expect(page.getByRole('status').filter({ hasText: 'Workspace unavailable' }).first()).toBeVisible();
+  await button(page, 'See why').first().click();
+  await expect(failure(page).getByRole('button')).toHaveText(['Recreate…', 'Retry']);
   await button(page, 'Recreate…').click();
   await button(page, 'Recreate').click();
   await expect(page.getByRole('region', { name: 'shop' })).toContainText('kept edit');

@@ -3,6 +3,7 @@ import {
   CircleCheck,
   CircleDashed,
   Hand,
+  History,
   Hourglass,
   ListChecks,
   Lock,
@@ -43,15 +44,24 @@ const controlLooks: Record<Control, Look> = {
   control_failure: { icon: TriangleAlert, tone: 'bad' },
 };
 
+/** A completed task keeps the outcome that the gate gave it, although its checks may no longer bear that out. */
+function shownOutcome({ outcome, proof }: Task) {
+  const isOutdated = outcome === 'verified' && (proof.checks === 0 || proof.passed < proof.checks || proof.findings > 0);
+  return isOutdated
+    ? ({ look: { icon: History, tone: 'warn' }, key: 'verifiedEarlier' } as const)
+    : ({ look: outcomeLooks[outcome], key: `outcomes.${outcome}` } as const);
+}
+
 /** For a card, whose status already tells the execution: only what is news. */
 export function AxisBadges({ task }: { task: Task }) {
   const t = useTranslations('axes');
   const { outcome, control, proof } = task;
+  const shown = shownOutcome(task);
   return (
     <>
       {outcome !== 'unknown' && outcome !== 'blocked' ? (
-        <Badge {...outcomeLooks[outcome]}>
-          {t(`outcomes.${outcome}`)} <CheckCount task={task} />
+        <Badge {...shown.look}>
+          {t(shown.key)} <CheckCount task={task} />
         </Badge>
       ) : (
         proof.checks > 0 && (
@@ -81,9 +91,10 @@ function CheckCount({ task: { proof } }: { task: Task }) {
 export function AxesBar({ task, children }: { task: Task; children?: ReactNode }) {
   const t = useTranslations();
   const execution = task.execution ?? 'none';
+  const outcome = shownOutcome(task);
   const axes = [
     { name: 'execution', look: executionLooks[execution], word: t(`details.executions.${execution}`) },
-    { name: 'outcome', look: outcomeLooks[task.outcome], word: t(`axes.outcomes.${task.outcome}`) },
+    { name: 'outcome', look: outcome.look, word: t(`axes.${outcome.key}`) },
     { name: 'control', look: controlLooks[task.control], word: t(`axes.controls.${task.control}`) },
   ] as const;
   return (
