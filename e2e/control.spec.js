@@ -1,21 +1,35 @@
 import { expect } from '@playwright/test';
 import { button, showPanel, test } from './support/fixtures.js';
 
-test('an attempt is planned, approved on another device, launched, cancelled and retried', { tag: '@phone' }, async ({
+test('a command is registered; its attempt is planned, approved on another device, launched, cancelled and retried', { tag: '@phone' }, async ({
   page,
   app,
   program,
   other,
 }) => {
-  const argv = ['sh', '-c', 'cat; exec sleep 600'];
-  await program.api.control.registerAgent.mutate({ agentId: 'echo', displayName: 'Echo', argv });
+  const dialog = page.getByRole('dialog');
+  await app.open('/settings');
+  await button(page, 'Register folder').click();
+  await dialog.getByLabel('Id', { exact: true }).fill('shop');
+  await dialog.getByLabel('Folder', { exact: true }).fill('/no/such/folder');
+  await button(dialog, 'Save').click();
+  await expect(dialog).toContainText('is not the full path of a directory');
+  await dialog.getByLabel('Folder', { exact: true }).fill(app.repository);
+  await button(dialog, 'Save').click();
+  await expect(button(page, 'Edit shop')).toBeVisible();
+  await button(page, 'Register command').click();
+  await dialog.getByLabel('Id', { exact: true }).fill('echo');
+  await dialog.getByLabel('Name', { exact: true }).fill('Echo');
+  await dialog.getByLabel('Command', { exact: true }).fill('cat; exec sleep 600');
+  await button(dialog, 'Save').click();
+  await expect(page.getByRole('region', { name: 'Commands for attempts' })).toContainText('cat; exec sleep 600');
+
   const { id } = await app.create({ step: 'Backlog' });
   await other.goto(`${program.url}/needs-you`);
   await app.open(`/tasks/${id}`);
   await showPanel(page, 'Proof');
 
   await button(page, 'Plan attempt').click();
-  const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Objective').fill('Say <b>this</b>');
   await dialog.getByLabel('Agent').selectOption('echo');
   await dialog.getByLabel('Permissions').selectOption('workspace_write');

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { identifier, pageOffset, requiredText, text } from './fields';
 import { limits } from './limits';
 import { checksInput } from './proof-input';
-import { findCycle, type NodeDefinition, runStatuses } from './run';
+import { findCycle, type NodeDefinition, runStatuses, warningPolicies } from './run';
 
 const note = requiredText(limits.noteCharacters);
 const prompt = requiredText(limits.promptCharacters);
@@ -76,7 +76,7 @@ export const createScheduleInput = z.strictObject({
   expiresAt: time.optional().describe('No run or node starts after this. It must follow the first slot.'),
   coordinator: identifier
     .optional()
-    .describe('An executor that reviews deliveries and can ask questions. By default, built-in rules.'),
+    .describe('An executor that reviews deliveries. By default, built-in rules.'),
   checks: checksInput.describe('Run on the result of a run that succeeded. Only these can verify it.'),
   inPlace: z
     .boolean()
@@ -86,6 +86,12 @@ export const createScheduleInput = z.strictObject({
   maxSteps: upTo(200, 40).describe('The most tool calls that a coordinating agent can make in one run.'),
   maxNodeTurns: upTo(10, 3).describe('The most turns that one node gets.'),
   inputWaitSeconds: upTo(604_800, 86_400).describe('How long a question waits for its answer.'),
+  onWarning: z
+    .enum(warningPolicies)
+    .optional()
+    .describe(
+      'What the built-in rules do when a node was refused a permission, or only replies with a question: accept it with a warning (the default), ask a person, or fail the run.',
+    ),
 });
 export type CreateScheduleInput = z.infer<typeof createScheduleInput>;
 
@@ -110,11 +116,25 @@ export const updateScheduleInput = scheduleReference.extend({
 });
 export type UpdateScheduleInput = z.infer<typeof updateScheduleInput>;
 
+export const editScheduleInput = createScheduleInput.omit({ workspace: true, inPlace: true, checks: true }).extend({
+  ...scheduleReference.shape,
+  expectedRevision: z.int32().min(0).describe('The `revision` that you read. If it has moved on, the edit is refused.'),
+});
+export type EditScheduleInput = z.infer<typeof editScheduleInput>;
+
+export const retryRunInput = runReference.extend({
+  from: z
+    .enum(['failed', 'start'])
+    .default('failed')
+    .describe('failed: keep the accepted deliveries and the files, and run the other nodes. start: run every node.'),
+});
+export type RetryRunInput = z.infer<typeof retryRunInput>;
+
 export const answerRunInput = z.strictObject({
   runId: identifier.describe('The run that waits for input.'),
   questionId: identifier.describe('The id of its latest question.'),
   requestKey: key,
-  answer: note.describe('The person’s answer. It is a fact for the coordinator, and permits nothing.'),
+  answer: note.describe('The person’s answer. It is a fact for whoever asked, and permits nothing.'),
 });
 export type AnswerRunInput = z.infer<typeof answerRunInput>;
 

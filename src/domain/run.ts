@@ -32,13 +32,18 @@ export interface Budgets {
   inputWaitSeconds: number;
 }
 
-/** Fixed when the task is created. Nothing can change it, the coordinator included. */
+export const warningPolicies = ['accept', 'ask', 'fail'] as const;
+export type WarningPolicy = (typeof warningPolicies)[number];
+
+/** A run keeps the plan that it started with. Nothing can change that, the coordinator included. */
 export interface Plan extends Budgets {
   nodes: NodeDefinition[];
   /** An agent's id; null for the built-in rules. */
   coordinator: string | null;
   checks: CheckSpec[];
   inPlace: boolean;
+  /** What the built-in rules do with a reply that has a warning. By default they accept it. */
+  onWarning?: WarningPolicy;
 }
 
 export interface ScheduledTask extends Plan {
@@ -51,6 +56,8 @@ export interface ScheduledTask extends Plan {
   nextRunAt: string | null;
   expiresAt: string | null;
   createdAt: string;
+  /** Counts its edits. */
+  revision: number;
 }
 
 export const runStatuses = [
@@ -67,7 +74,15 @@ export type RunStatus = (typeof runStatuses)[number];
 
 export const isRunOpen = (status: RunStatus) => status === 'running' || status === 'waiting_input';
 
-export type NodeStatus = 'pending' | 'running' | 'awaiting_review' | 'succeeded' | 'blocked' | 'interrupted';
+/** A node that is `waiting_input` has no process, so it takes up no session and outlasts a restart. */
+export type NodeStatus =
+  | 'pending'
+  | 'running'
+  | 'awaiting_review'
+  | 'waiting_input'
+  | 'succeeded'
+  | 'blocked'
+  | 'interrupted';
 
 export const openNodeStatuses = ['running', 'awaiting_review'] as const;
 export const isNodeOpen = ({ status }: { status: NodeStatus }) => status === 'running' || status === 'awaiting_review';
@@ -82,7 +97,16 @@ export interface NodeTurn {
   output: string;
   finalMessageAt: number;
   checks: { passed: boolean; report: string } | null;
+  /** The titles of the permission requests that were refused. */
+  refused?: string[];
+  /** Its last message reads as nothing but a question. */
+  onlyAsks?: boolean;
+  /** What a person is to be asked before the node goes on. */
+  question?: string;
 }
+
+/** A reason to doubt that a node did its work, although its turn ended normally. */
+export type NodeWarning = { kind: 'refused'; requests: string[] } | { kind: 'question' };
 
 export interface RunNode {
   definition: NodeDefinition;
@@ -94,12 +118,19 @@ export interface RunNode {
   /** Why its delivery was accepted. With no check and no coordinating agent, nobody reviewed it. */
   reason: string | null;
   unreviewed: boolean;
+  warnings: NodeWarning[];
+  /** Why it failed, if it did. Its status is `interrupted` all the same, or `blocked` if it could not start. */
+  failure: string | null;
+  /** Its delivery is that of the run which this one retries. */
+  carriedOver: boolean;
   turns: NodeTurn[];
 }
 
 export interface RunQuestion {
   id: string;
   question: string;
+  /** The node and turn that it comes from, unless a coordinating agent asks. */
+  from?: { nodeId: string; turn: number };
   askedAt: string;
   expiresAt: string;
   /** Set if node sessions were open: they cannot wait that long. */
@@ -127,11 +158,20 @@ export interface RunSummary {
   needsReconciling: boolean;
   reconciliation: { note: string; by: string; at: string } | null;
   questions: RunQuestion[];
+  /** A delivery was accepted in spite of a warning. */
+  hasWarnings: boolean;
+  /** The run that this one retries. */
+  retryOfId: string | null;
 }
+
+export const canBeRetried = ({ status, hasWarnings }: Pick<RunSummary, 'status' | 'hasWarnings'>) =>
+  status === 'succeeded' ? hasWarnings : status !== 'skipped' && !isRunOpen(status);
 
 export interface Run extends RunSummary {
   coordinatorSessionId: string | null;
   steps: number;
+  /** The run that retries this one. */
+  retryId: string | null;
   nodes: RunNode[];
 }
 
@@ -140,7 +180,7 @@ export interface ScheduleSummary {
   status: ScheduleStatus;
   nextRunAt: string | null;
   /** The newest that was not skipped. */
-  lastRun: { id: string; status: RunStatus } | null;
+  lastRun: { id: string; status: RunStatus; hasWarnings?: boolean } | null;
 }
 
 /** Its schedule, not its workflow, says when agents start on it. */

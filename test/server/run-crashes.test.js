@@ -24,6 +24,13 @@ test('a crash in any state of a node never runs it twice', { tags: 'postgres' },
     return scene;
   }
 
+  const asking = await begin();
+  asking.task = await asking.create();
+  const question = await asking.agent.nextTurn();
+  await question.tool('ask_user', { question: 'Which branch?' });
+  question.end();
+  await asking.task.reaches('waiting_input');
+
   const starting = await begin();
   const barrier = starting.agent.hold('session/new');
   starting.task = await starting.create();
@@ -54,6 +61,10 @@ test('a crash in any state of a node never runs it twice', { tags: 'postgres' },
   for (let turns = 0; turns < 2; turns++) (await queued.agent.nextTurn()).say('Done').end();
   await queued.task.reaches('succeeded');
 
+  await asking.task.answer('main');
+  for (let turns = 0; turns < 2; turns++) (await asking.agent.nextTurn()).say('Done').end();
+  await asking.task.reaches('succeeded');
+
   const successor = await between.boss.nextTurn();
   expect((await between.coordinator.tool('converse', { nodeId: 'b' })).code).toBe('conflict');
   expect((await successor.tool('converse', { nodeId: 'a' })).code).toBe('validation');
@@ -64,4 +75,12 @@ test('a crash in any state of a node never runs it twice', { tags: 'postgres' },
   await program.api.chat.resume.mutate({ taskId: starting.task.id, sessionId });
   await program.api.tasks.wait.query({ taskId: starting.task.id });
   expect([...cutOff, between, queued].map(({ agent }) => agent.turns.length)).toEqual([0, 1, 1, 1, 2, 2]);
+
+  const { id } = await running.task.run();
+  const retry = await running.task.retry(id);
+  await running.agent.nextTurn();
+  await program.kill();
+  await program.serve();
+  expect(await running.task.retry(id)).toMatchObject({ id: retry.id, status: 'interrupted' });
+  expect(running.agent.turns).toHaveLength(2);
 });

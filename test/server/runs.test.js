@@ -5,23 +5,11 @@ import { failureOf } from '../support/clients.js';
 import { TestServer } from '../support/harness.js';
 import { heldCheck, shell } from '../support/proof.js';
 import { addPuppet } from '../support/puppet.js';
-import { DIAMOND, graph, planOf, ScheduleHandle, test } from '../support/runs.js';
+import { DIAMOND, graph, hourly, nextSlot, planOf, ScheduleHandle, test } from '../support/runs.js';
 import { git, writeFiles } from '../support/scratch.js';
 import { reshape } from '../support/workflow.js';
 
 const HOUR_MS = 3_600_000;
-
-/** Its first slot comes with `clock.jump(10_000)`, and one every hour after. */
-const hourly = ({ clock }) => ({
-  type: 'interval',
-  startAt: new Date(clock.now().getTime() + 10_000).toISOString(),
-  seconds: 3600,
-});
-
-async function nextSlot(server, task) {
-  server.clock.jump(new Date((await task.get()).nextRunAt) - server.clock.now());
-  await server.services.scheduler.drain();
-}
 
 test('the built-in rules run a diamond, and hand each node its direct parents’ last messages', {
   tags: 'postgres',
@@ -123,7 +111,10 @@ test.for([
     const run = await task.reaches(status);
     expect(run).toMatchObject({
       summary: expect.stringContaining(cause),
-      nodes: [{ status: 'interrupted' }, { status: 'blocked' }],
+      nodes: [
+        { status: 'interrupted', failure: status === 'interrupted' ? null : expect.stringContaining(cause) },
+        { status: 'blocked', failure: null },
+      ],
     });
     await turn.peer.closed;
     expect((await server.api.attention.page.query({})).items).toMatchObject([

@@ -19,6 +19,18 @@ export const planOf = (workspace, nodes, fields) => ({
   ...fields,
 });
 
+/** Its first slot comes with `clock.jump(10_000)`, and one every hour after. */
+export const hourly = ({ clock }) => ({
+  type: 'interval',
+  startAt: new Date(clock.now().getTime() + 10_000).toISOString(),
+  seconds: 3600,
+});
+
+export async function nextSlot(server, task) {
+  server.clock.jump(new Date((await task.get()).nextRunAt) - server.clock.now());
+  await server.services.scheduler.drain();
+}
+
 /** One scheduled task, as a person would follow it. */
 export class ScheduleHandle {
   constructor(host, id) {
@@ -33,6 +45,22 @@ export class ScheduleHandle {
   run = async () =>
     this.host.api.runs.get.query({ id: (await this.runs()).findLast(({ workTaskId }) => workTaskId).id });
   nodeStates = async () => (await this.run()).nodes.map(({ status }) => status);
+
+  retry = (id, from) => this.host.api.runs.retry.mutate({ id, from });
+
+  /** Answers the question that its run waits on, and returns that question. */
+  async answer(answer) {
+    const { id: runId, questions } = await this.reaches('waiting_input');
+    const question = questions.at(-1);
+    await this.host.api.runs.reply.mutate({ runId, questionId: question.id, requestKey: randomUUID(), answer });
+    return question;
+  }
+
+  async edit(change) {
+    const { id, name, prompt, nodes, schedule, maxNodeTurns, revision: expectedRevision } = await this.get();
+    const unchanged = { id, name, prompt, nodes, schedule, maxNodeTurns, expectedRevision };
+    return this.host.api.schedules.edit.mutate({ ...unchanged, requestKey: randomUUID(), ...change });
+  }
 
   async reaches(status) {
     await expect.poll(async () => (await this.run()).status).toBe(status);

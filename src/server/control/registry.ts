@@ -1,7 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { and, eq } from 'drizzle-orm';
+import { and, asc, eq } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import type { RegisterCommandInput, RegisterWorkspaceInput } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
@@ -45,6 +45,25 @@ export class Registry {
     private readonly log: EventLog,
     private readonly dataFolder: string,
   ) {}
+
+  /** With paths and argv, and so only for those who may register them. */
+  async list(actor: Actor) {
+    requireRole(actor, 'owner');
+    const { db } = this.log;
+    const { id, name, argv, envNames, revision } = commandAgents;
+    return {
+      workspaces: await db
+        .select({ id: registeredWorkspaces.id, root: registeredWorkspaces.root, revision: registeredWorkspaces.revision })
+        .from(registeredWorkspaces)
+        .where(eq(registeredWorkspaces.projectId, actor.projectId))
+        .orderBy(asc(registeredWorkspaces.id)),
+      commands: await db
+        .select({ id, name, argv, envNames, revision })
+        .from(commandAgents)
+        .where(eq(commandAgents.projectId, actor.projectId))
+        .orderBy(asc(id)),
+    };
+  }
 
   async registerWorkspace(actor: Actor, input: RegisterWorkspaceInput) {
     requireRole(actor, 'owner');

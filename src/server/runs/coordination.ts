@@ -2,8 +2,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import { isNodeOpen, type NodeTurn } from '@/domain/run';
+import { isNodeOpen, type NodeTurn, type RunQuestion } from '@/domain/run';
 import type { AcceptInput, ConverseInput } from '@/domain/run-input';
+import { warningsOf } from '@/domain/run-warnings';
 import { newId } from '../db/id';
 import { addEvidence } from '../evidence/evidence';
 import { enqueuePrompt } from '../sessions/queue';
@@ -31,6 +32,10 @@ export const isReady = (locked: LockedRun, node: NodeRow) =>
   node.status === 'pending' && parentsOf(locked, node).every(({ status }) => status === 'succeeded');
 
 export const hasExpired = ({ tx, schedule: { expiresAt } }: LockedRun) => expiresAt !== null && expiresAt <= tx.now;
+
+/** Under the built-in rules a turn that ended in a question is free: the run's limit on questions bounds those. */
+export const hasTurnLeft = ({ plan }: LockedRun, { turns }: NodeRow) =>
+  turns.filter(({ question }) => question === undefined || plan.coordinator !== null).length < plan.maxNodeTurns;
 
 /** Starts a node's next turn, and returns its number. The node is stored as running before any process starts. */
 export async function converse(locked: LockedRun, { capacity }: RunSettings, { nodeId, message }: ConverseInput) {
@@ -87,11 +92,12 @@ async function firstTurn(locked: LockedRun, node: NodeRow, capacity: Capacity) {
 
 async function laterTurn(locked: LockedRun, node: NodeRow) {
   const { id, executorId } = node.definition;
-  const { maxNodeTurns } = locked.schedule.plan;
-  const chat = node.status === 'awaiting_review' && (await runChat(locked, node.sessionId));
+  const { maxNodeTurns } = locked.plan;
+  const takesMessage = node.status === 'awaiting_review' || node.status === 'waiting_input';
+  const chat = takesMessage && (await runChat(locked, node.sessionId));
   if (!chat)
     throw new AppError('conflict', `"${id}" is ${node.status}. It takes a message only while it awaits review.`);
-  if (node.turns.length >= maxNodeTurns) throw refuse(`"${id}" has had its ${maxNodeTurns} turns (maxNodeTurns).`);
+  if (!hasTurnLeft(locked, node)) throw refuse(`"${id}" has had its ${maxNodeTurns} turns (maxNodeTurns).`);
   await authoriseExecutor(locked.tx.db, locked.run.projectId, executorId);
   return chat;
 }
@@ -102,7 +108,7 @@ export async function acceptDelivery(
   { deliveries }: RunSettings,
   { nodeId, turn, result, reason }: AcceptInput,
 ) {
-  const { tx, run, workTask, schedule } = locked;
+  const { tx, run, workTask, plan } = locked;
   const node = findNode(locked, nodeId);
   const latest = node.turns.at(-1);
   if (node.status !== 'awaiting_review')
@@ -119,8 +125,10 @@ export async function acceptDelivery(
   const resultFile = join(folder, `${node.position + 1}-${nodeId}.md`);
   await mkdir(folder, { recursive: true });
   await writeFile(resultFile, result, { flush: true });
-  const unreviewed = schedule.plan.coordinator === null && latest.checks === null;
-  await updateNode(locked, node, { status: 'succeeded', result, resultFile, reason, unreviewed });
+  const unreviewed = plan.coordinator === null && latest.checks === null;
+  const warnings = warningsOf(node.turns);
+  await updateNode(locked, node, { status: 'succeeded', result, resultFile, reason, unreviewed, warnings });
+  if (warnings.length > 0) await updateRun(locked, { hasWarnings: true });
   await closeRunChat(await runChat(locked, node.sessionId));
   if (workTask && node.sessionId) {
     const summary = `${nodeId}: ${result}`.slice(0, limits.noteCharacters);
@@ -130,8 +138,8 @@ export async function acceptDelivery(
   return resultFile;
 }
 
-export async function requestInput(locked: LockedRun, question: string) {
-  const { tx, run, schedule } = locked;
+export async function requestInput(locked: LockedRun, question: string, from?: RunQuestion['from']) {
+  const { tx, run, plan } = locked;
   if (locked.nodes.some(({ status }) => status === 'running'))
     throw refuse('A node is in the middle of a turn. Wait for it with read_turn.');
   if (run.questions.length >= limits.questionsPerRun)
@@ -140,8 +148,9 @@ export async function requestInput(locked: LockedRun, question: string) {
   const lifetimes = locked.nodes.filter(isNodeOpen).map(({ deadline }) => deadline?.getTime() ?? now);
   const asked = {
     ...{ id: newId('question'), question, answer: null, answeredBy: null },
+    from,
     askedAt: tx.now.toISOString(),
-    expiresAt: new Date(now + schedule.plan.inputWaitSeconds * 1000).toISOString(),
+    expiresAt: new Date(now + plan.inputWaitSeconds * 1000).toISOString(),
     sessionExpiresAt:
       lifetimes.length > 0 ? new Date(Math.min(now + OPEN_SESSION_WAIT_MS, ...lifetimes)).toISOString() : null,
   };

@@ -25,8 +25,8 @@ export class Coordinator {
 
   inspect() {
     return this.act(async (locked) => {
-      const { task, run, schedule, nodes } = locked;
-      const { maxSteps, maxNodeTurns } = schedule.plan;
+      const { task, run, plan, nodes } = locked;
+      const { maxSteps, maxNodeTurns } = plan;
       return {
         ...{ id: run.id, goal: task.prompt, status: run.status, stepsLeft: maxSteps - run.steps, maxNodeTurns },
         questions: run.questions.map(({ id, question, answer }) => ({ id, question, answer })),
@@ -122,7 +122,7 @@ export class Coordinator {
     await log.commit(async (tx) => {
       const locked = await this.current(tx);
       const { steps } = locked.run;
-      const { maxSteps } = locked.schedule.plan;
+      const { maxSteps } = locked.plan;
       if (steps >= maxSteps) await stopRun(locked, `The coordinator used up its ${maxSteps} tool calls (maxSteps).`);
       else if (!(await endIfOverdue(locked))) await updateRun(locked, { steps: steps + 1 });
     });

@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull } from 'drizzle-orm';
+import { and, desc, eq } from 'drizzle-orm';
 import { repeats } from '@/domain/run';
 import { createTaskInput } from '@/domain/task-input';
 import { newId } from '../db/id';
@@ -9,6 +9,7 @@ import { archiveTask } from '../tasks/archive';
 import { createTask } from '../tasks/create-task';
 import { noteFailure } from '../tasks/task-row';
 import { byRule } from '../tasks/transition';
+import { findOpenRun } from './run-row';
 import { hasSlotsLeft, type Scheduled, summarise, updateSchedule } from './schedule-row';
 import { LATENESS_MS, slotsUntil } from './slots';
 
@@ -35,7 +36,7 @@ export async function fireDueSlot(scheduled: Scheduled, root: string) {
   if (!newest) return;
 
   const record = { id: newId('run'), projectId: schedule.projectId, taskId: schedule.taskId, scheduledAt: newest };
-  const overlaps = (await tx.db.$count(runs, and(eq(runs.taskId, schedule.taskId), isNull(runs.endedAt)))) > 0;
+  const overlaps = (await findOpenRun(tx.db, schedule.taskId)) !== undefined;
   const isLate = isExpired || tx.now.getTime() - newest.getTime() > LATENESS_MS;
   if (overlaps || isLate) {
     const summary = overlaps
@@ -57,7 +58,7 @@ export async function fireDueSlot(scheduled: Scheduled, root: string) {
 }
 
 /** Each run of a repeating task has a task of its own behind it, and so its own worktree, chats and receipt. */
-async function addWorkTask({ tx, task, schedule: { source, workspace } }: Scheduled, root: string, slot: Date) {
+export async function addWorkTask({ tx, task, schedule: { source, workspace } }: Scheduled, root: string, slot: Date) {
   const old = await tx.db
     .select()
     .from(tasks)

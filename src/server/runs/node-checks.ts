@@ -11,7 +11,7 @@ import type { ProofDeps } from '../proof/proof-run';
 import { look } from '../proof/sight';
 import { advanceRun } from './advance-run';
 import type { RunSettings } from './coordination';
-import { findNode, lockRun, updateNode } from './run-row';
+import { findNode, lockRun, updateNode, withLatestTurn } from './run-row';
 
 const OUTPUT_CHARACTERS = 4000;
 
@@ -60,8 +60,7 @@ export async function checkNode(
     const locked = await lockRun(tx, runId);
     const node = locked && findNode(locked, nodeId);
     if (!locked || node?.status !== 'running') return;
-    const turns = node.turns.map((turn) => (turn === node.turns.at(-1) ? { ...turn, checks } : turn));
-    await updateNode(locked, node, { status: 'awaiting_review', turns });
+    await updateNode(locked, node, { status: 'awaiting_review', turns: withLatestTurn(node, { checks }) });
     await advanceRun(locked, deps);
   });
 }

@@ -1,28 +1,54 @@
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import { isNodeOpen, type NodeTurn } from '@/domain/run';
+import { isNodeOpen, isRunOpen, type NodeTurn, type NodeWarning } from '@/domain/run';
+import { warningsOf } from '@/domain/run-warnings';
 import { hasFreeSession } from './capacity';
-import { acceptDelivery, converse, finishRun, hasExpired, isReady, type RunSettings, stopRun } from './coordination';
-import { endRun } from './end-run';
+import {
+  acceptDelivery,
+  converse,
+  finishRun,
+  hasExpired,
+  hasTurnLeft,
+  isReady,
+  type RunSettings,
+} from './coordination';
+import { endRun, failNode } from './end-run';
+import { answerTo, askPerson, suspendForAnswer } from './node-questions';
 import { type LockedRun, type NodeRow, updateRun } from './run-row';
 
-/** The built-in coordinator: accept what passes, send back what does not, and start what is ready. */
+/** The built-in coordinator: accept what passes, send back what does not, start what is ready, and pass questions on. */
 export async function followRules(locked: LockedRun, settings: RunSettings) {
-  const { tx, nodes } = locked;
+  const { tx, run, nodes } = locked;
+  for (const node of nodes) {
+    if (node.status === 'awaiting_review') await orFail(locked, node, () => review(locked, settings, node));
+  }
+  if (nodes.every(({ status }) => status === 'succeeded')) return finishRun(locked, summaryOf(nodes));
+
+  const isExpired = hasExpired(locked);
+  for (const node of nodes) {
+    const message = answerTo(locked, node);
+    if (message === undefined && (isExpired || !isReady(locked, node))) continue;
+    if (await hasFreeSession(tx.db, settings.capacity)) {
+      await orFail(locked, node, () => converse(locked, settings, { nodeId: node.definition.id, message }));
+    } else if (!isExpired) {
+      return updateRun(locked, { starved: true });
+    }
+  }
+
+  // A question stops the whole run, so it is put once nothing else can be done.
+  if (!isRunOpen(run.status) || nodes.some(isNodeOpen)) return;
+  const asking = nodes.find((node) => node.status === 'waiting_input' && answerTo(locked, node) === undefined);
+  if (asking) await orFail(locked, asking, () => askPerson(locked, asking));
+  else if (isExpired) await endRun(locked, 'timed_out', 'The task expired before every node had started.');
+}
+
+/** A move that is refused fails its node, and so the run. */
+async function orFail(locked: LockedRun, node: NodeRow, move: () => Promise<unknown>) {
   try {
-    for (const node of nodes) if (node.status === 'awaiting_review') await review(locked, settings, node);
-    if (nodes.every(({ status }) => status === 'succeeded')) return await finishRun(locked, summaryOf(nodes));
-    if (hasExpired(locked)) {
-      if (!nodes.some(isNodeOpen)) await endRun(locked, 'timed_out', 'The task expired before every node had started.');
-      return;
-    }
-    for (const node of nodes.filter((candidate) => isReady(locked, candidate))) {
-      if (!(await hasFreeSession(tx.db, settings.capacity))) return await updateRun(locked, { starved: true });
-      await converse(locked, settings, { nodeId: node.definition.id });
-    }
+    await move();
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
-    await stopRun(locked, error.message);
+    await failNode(locked, node, 'failed', error.message);
   }
 }
 
@@ -32,23 +58,40 @@ function faultOf({ status, error, checks, output }: NodeTurn) {
   return output.trim() ? null : 'You ended your turn without a message. Reply with what you deliver.';
 }
 
+function describeWarnings(nodeId: string, warnings: NodeWarning[], reply: string) {
+  const refusal = warnings.find((warning) => warning.kind === 'refused');
+  if (!refusal) return `"${nodeId}" replied only with a question:\n\n${reply}`;
+  return [
+    `"${nodeId}" was refused permission for: ${refusal.requests.join('; ')}.`,
+    'An owner can grant its agent’s requests in Settings.',
+    `It replied:\n\n${reply}`,
+  ].join(' ');
+}
+
 async function review(locked: LockedRun, settings: RunSettings, node: NodeRow) {
+  const { onWarning = 'accept', maxNodeTurns } = locked.plan;
   const nodeId = node.definition.id;
   const latest = node.turns.at(-1);
   if (!latest) return;
+  if (latest.question) return suspendForAnswer(locked, node, latest.question);
+
+  const reply = latest.output.slice(latest.finalMessageAt);
+  const warnings = latest.status === 'completed' ? warningsOf(node.turns) : [];
+  if (warnings.length > 0 && onWarning !== 'accept') {
+    const description = describeWarnings(nodeId, warnings, reply);
+    if (onWarning === 'ask') return suspendForAnswer(locked, node, description);
+    return failNode(locked, node, 'failed', description.slice(0, limits.noteCharacters));
+  }
+
   const fault = faultOf(latest);
   if (fault === null) {
     const reason = latest.checks ? 'Its checks passed.' : 'It has no checks.';
-    await acceptDelivery(locked, settings, {
-      nodeId,
-      turn: latest.turn,
-      result: latest.output.slice(latest.finalMessageAt),
-      reason,
-    });
-  } else if (latest.turn < locked.schedule.plan.maxNodeTurns) {
+    await acceptDelivery(locked, settings, { nodeId, turn: latest.turn, result: reply, reason });
+  } else if (hasTurnLeft(locked, node)) {
     await converse(locked, settings, { nodeId, message: fault });
   } else {
-    throw new AppError('precondition', `"${nodeId}" has no turn left (maxNodeTurns is ${latest.turn}).\n${fault}`);
+    const cause = `"${nodeId}" has no turn left (maxNodeTurns is ${maxNodeTurns}).\n${fault}`;
+    await failNode(locked, node, 'failed', cause);
   }
 }
 

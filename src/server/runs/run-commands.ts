@@ -1,18 +1,21 @@
-import { type Actor, type Person, requireRole } from '@/domain/access';
+import { type Actor, type AgentActor, type Person, requireRole } from '@/domain/access';
+import type { AskUserInput } from '@/domain/agent-tool-input';
 import { AppError } from '@/domain/error';
-import type { AnswerRunInput, ReconcileInput } from '@/domain/run-input';
+import type { AnswerRunInput, ReconcileInput, RetryRunInput } from '@/domain/run-input';
 import type { EventLog } from '../live/event-log';
 import { advanceRun } from './advance-run';
 import type { RunSettings } from './coordination';
 import { endRun } from './end-run';
+import { noteQuestion } from './node-questions';
+import { retryRun } from './retry-run';
 import { readRun } from './run-queries';
 import { type LockedRun, openQuestion, requireRun, updateRun } from './run-row';
 
 const conflict = (message: string) => new AppError('conflict', message);
 
-/** What a person can do to a run. Each command returns the run as it then stands. */
+/** What a person, or a node, can do to a run. Each of a person's commands returns the run as it then stands. */
 export class RunCommands {
-  constructor(private readonly deps: RunSettings & { log: EventLog }) {}
+  constructor(private readonly deps: RunSettings & { log: EventLog; root: string }) {}
 
   reply(actor: Actor, { runId, questionId, requestKey, answer }: AnswerRunInput) {
     return this.change(actor, runId, async (locked, person) => {
@@ -53,6 +56,19 @@ export class RunCommands {
         reconciliation: { note, by: person.name, at: tx.now.toISOString() },
       });
     });
+  }
+
+  /** Returns the new run. */
+  async retry(actor: Actor, { id, from }: RetryRunInput) {
+    requireRole(actor, 'member');
+    const { log, root } = this.deps;
+    const { projectId } = actor;
+    const retryId = await log.commit(async (tx) => retryRun(await requireRun(tx, projectId, id), actor, from, root));
+    return readRun(log.db, projectId, retryId);
+  }
+
+  askFromNode(agent: AgentActor, runId: string, input: AskUserInput) {
+    return this.deps.log.commit(async (tx) => noteQuestion(await requireRun(tx, agent.projectId, runId), agent, input));
   }
 
   private async change(actor: Actor, runId: string, work: (locked: LockedRun, person: Person) => Promise<void>) {

@@ -1,13 +1,13 @@
 import { and, asc, desc, eq, inArray, isNull, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { limits } from '@/domain/limits';
-import type { Run, RunSummary } from '@/domain/run';
+import type { Run, RunNode, RunSummary } from '@/domain/run';
 import type { ListRunsInput, PageInput } from '@/domain/run-input';
 import { type Db, readTogether } from '../db/database';
 import { nodes, runs, schedules } from '../db/schema/runs';
 import { tasks } from '../db/schema/tasks';
 import { type Capacity, isOpenNode } from './capacity';
-import { noSuchRun, type RunRow, readNodes } from './run-row';
+import { findRetryId, noSuchRun, type NodeRow, type RunRow, readNodes } from './run-row';
 import { noSuchSchedule, scheduleView } from './schedule-row';
 
 const iso = (time: Date | null) => time?.toISOString() ?? null;
@@ -17,9 +17,25 @@ function summaryOf({ run, outcome }: { run: RunRow; outcome: RunSummary['outcome
   return {
     ...{ id, taskId, workTaskId, status, outcome, skippedCount, summary, needsReconciling, reconciliation },
     ...{ scheduledAt: run.scheduledAt.toISOString(), startedAt: iso(run.startedAt), endedAt: iso(run.endedAt) },
+    hasWarnings: run.hasWarnings,
+    retryOfId: run.retryOfId,
     questions: run.questions.map(({ requestKey: _, ...question }) => question),
   };
 }
+
+const nodeView = (node: NodeRow): RunNode => ({
+  definition: node.definition,
+  status: node.status,
+  sessionId: node.sessionId,
+  result: node.result,
+  resultFile: node.resultFile,
+  reason: node.reason,
+  unreviewed: node.unreviewed,
+  warnings: node.warnings,
+  failure: node.failure,
+  carriedOver: node.carriedOver,
+  turns: node.turns,
+});
 
 const selectRuns = (db: Db, projectId: string, where: SQL | undefined) =>
   db
@@ -49,14 +65,13 @@ export const readRun = (pool: Db, projectId: string, id: string) =>
     const [found] = await selectRuns(db, projectId, eq(runs.id, id));
     const [scheduled] = found ? await selectSchedules(db, projectId, eq(schedules.taskId, found.run.taskId)) : [];
     if (!found || !scheduled) throw noSuchRun(id);
-    const rows = await readNodes(db, id, scheduled.schedule.plan);
+    const rows = await readNodes(db, id, found.run.plan ?? scheduled.schedule.plan);
     return {
       ...summaryOf(found),
       coordinatorSessionId: found.run.coordinatorSessionId,
       steps: found.run.steps,
-      nodes: rows.map(({ definition, status, sessionId, result, resultFile, reason, unreviewed, turns }) => {
-        return { definition, status, sessionId, result, resultFile, reason, unreviewed, turns };
-      }),
+      retryId: await findRetryId(db, id),
+      nodes: rows.map(nodeView),
     };
   });
 

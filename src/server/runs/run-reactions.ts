@@ -1,8 +1,6 @@
-import { and, asc, eq, gt, isNull, type SQL, sql } from 'drizzle-orm';
-import { limits } from '@/domain/limits';
+import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import type { NodeTurn } from '@/domain/run';
 import { runs } from '../db/schema/runs';
-import { messages } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import type { EventLog, Tx } from '../live/event-log';
 import type { Signals } from '../live/signal';
@@ -10,10 +8,11 @@ import type { Chat } from '../sessions/chat';
 import { deleteTask } from '../tasks/delete-task';
 import { advanceRun } from './advance-run';
 import { type RunSettings, stopRun } from './coordination';
-import { endRun } from './end-run';
+import { endRun, failNode } from './end-run';
 import { type LockedRun, lockRun, type NodeRow, updateNode } from './run-row';
 import { closeRunChat, runChat } from './run-sessions';
 import { hasSlotsLeft, lockScheduled, updateSchedule } from './schedule-row';
+import { readTurnResult } from './turn-result';
 
 /** What runs do when a session or a task changes. It commits with the change. */
 export function reactToRuns(log: EventLog, settings: RunSettings) {
@@ -75,7 +74,7 @@ async function nodeTurnOver(
   const latest = node.turns.at(-1);
   if (latest?.status === 'running') {
     const status = how === 'ended' ? (problem === null ? 'completed' : 'failed') : 'interrupted';
-    const turn: NodeTurn = { ...latest, ...(await outputOf(chat)), status, error: problem };
+    const turn: NodeTurn = { ...latest, ...(await readTurnResult(chat)), status, error: problem };
     const awaitsChecks = status === 'completed' && checks.some(({ kind }) => kind !== 'external');
     await updateNode(locked, node, {
       turns: [...node.turns.slice(0, -1), turn],
@@ -86,30 +85,6 @@ async function nodeTurnOver(
   }
   if (how === 'lost') await endRun(locked, 'interrupted', `The session of "${id}" was lost. ${problem}`);
   else if (how === 'stopped') await endRun(locked, 'cancelled', `A person stopped "${id}".`);
-  else if (how === 'failed') await stopRun(locked, `"${id}" could not go on. ${problem}`);
+  else if (how === 'failed') await failNode(locked, node, 'failed', `"${id}" could not go on. ${problem}`);
   else await advanceRun(locked, settings);
-}
-
-async function outputOf({ tx, session }: Chat) {
-  const said = await tx.db
-    .select({ text: messages.text })
-    .from(messages)
-    .where(
-      and(
-        eq(messages.sessionId, session.id),
-        gt(messages.position, session.turnPosition),
-        sql`${messages.body}->>'kind' = 'agent'`,
-      ),
-    )
-    .orderBy(asc(messages.position));
-  // A message that follows a full one is that one's continuation.
-  return said.reduce(
-    ({ output, finalMessageAt }, { text }, index) => {
-      const continues = index === 0 || (said[index - 1]?.text.length ?? 0) >= limits.messageCharacters;
-      return continues
-        ? { output: output + text, finalMessageAt }
-        : { output: `${output}\n\n${text}`, finalMessageAt: output.length + 2 };
-    },
-    { output: '', finalMessageAt: 0 },
-  );
 }

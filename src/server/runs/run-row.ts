@@ -1,6 +1,6 @@
-import { and, asc, eq } from 'drizzle-orm';
+import { and, asc, eq, isNull } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
-import { isNodeOpen, isRunOpen, type NodeDefinition, type Plan, type RunQuestion } from '@/domain/run';
+import { isNodeOpen, isRunOpen, type NodeDefinition, type NodeTurn, type Plan, type RunQuestion } from '@/domain/run';
 import type { Db } from '../db/database';
 import { nodes, runs } from '../db/schema/runs';
 import { storable } from '../db/storable';
@@ -14,6 +14,8 @@ export type NodeRow = typeof nodes.$inferSelect & { definition: NodeDefinition }
 /** A run with all that belongs to it, locked within one change. Writes keep these copies up to date. */
 export interface LockedRun extends Scheduled {
   run: RunRow;
+  /** The run's own. The schedule's may have been edited since. */
+  plan: Plan;
   nodes: NodeRow[];
   /** The task whose workspace and chats the run uses; undefined once that is deleted. */
   workTask: TaskRow | undefined;
@@ -36,13 +38,35 @@ export async function lockRun(tx: Tx, runId: string): Promise<LockedRun | undefi
   if (!scheduled || !run) return undefined;
   const { workTaskId } = run;
   const workTask = workTaskId === taskId ? scheduled.task : workTaskId ? await tryLockTask(tx, workTaskId) : undefined;
-  return { ...scheduled, run, workTask, nodes: await readNodes(tx.db, runId, scheduled.schedule.plan) };
+  const plan = run.plan ?? scheduled.schedule.plan;
+  return { ...scheduled, run, plan, workTask, nodes: await readNodes(tx.db, runId, plan) };
 }
 
 export async function requireRun(tx: Tx, projectId: string, runId: string) {
   const locked = await lockRun(tx, runId);
   if (locked?.run.projectId !== projectId) throw noSuchRun(runId);
   return locked;
+}
+
+export async function findOpenRun(db: Db, taskId: string) {
+  const [run] = await db
+    .select()
+    .from(runs)
+    .where(and(eq(runs.taskId, taskId), isNull(runs.endedAt)));
+  return run;
+}
+
+export async function findRetryId(db: Db, runId: string) {
+  const [retry] = await db.select({ id: runs.id }).from(runs).where(eq(runs.retryOfId, runId));
+  return retry?.id ?? null;
+}
+
+export async function findUnreconciledId(db: Db, taskId: string) {
+  const [run] = await db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.taskId, taskId), eq(runs.needsReconciling, true)));
+  return run?.id ?? null;
 }
 
 export function findNode({ nodes: all }: Pick<LockedRun, 'nodes'>, nodeId: string) {
@@ -61,7 +85,7 @@ export async function updateRun(locked: LockedRun, fields: Partial<RunRow>) {
     .update(runs)
     .set({ ...fields, wakeAt: earliestLimit(locked) })
     .where(eq(runs.id, run.id));
-  if (fields.status) await summarise(locked, { id: run.id, status: run.status });
+  if (fields.status) await summarise(locked, { id: run.id, status: run.status, hasWarnings: run.hasWarnings });
   else publishTask(tx, task.id);
   tx.raise('timetable_changed', {});
 }
@@ -75,6 +99,10 @@ export async function updateNode(locked: LockedRun, node: NodeRow, fields: Parti
     .where(and(eq(nodes.runId, node.runId), eq(nodes.position, node.position)));
   await updateRun(locked, {});
 }
+
+/** The node's turns, with a change to the latest. */
+export const withLatestTurn = ({ turns }: NodeRow, change: Partial<NodeTurn>) =>
+  turns.map((turn, index) => (index === turns.length - 1 ? { ...turn, ...change } : turn));
 
 function earliestLimit({ run, nodes: all, schedule }: LockedRun) {
   if (!isRunOpen(run.status)) return null;

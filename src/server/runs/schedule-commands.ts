@@ -1,17 +1,18 @@
 import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, relative } from 'node:path';
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import { AppError, messageOf } from '@/domain/error';
 import { followsSchedule, type Plan } from '@/domain/run';
-import type { CreateScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
+import type { CreateScheduleInput, EditScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import type { Db } from '../db/database';
-import { runs, schedules } from '../db/schema/runs';
+import { schedules } from '../db/schema/runs';
 import { succeeds } from '../git/git';
 import { repositoryRoot, resolveBase } from '../git/repository';
 import type { EventLog, Tx } from '../live/event-log';
+import { commitOnce } from '../live/request-key';
 import { digest } from '../secret';
 import { createTask } from '../tasks/create-task';
 import { transition } from '../tasks/transition';
@@ -19,8 +20,10 @@ import { lockProject } from '../team/projects';
 import { lockWorkflow } from '../workflows/workflows';
 import { listRepositories } from '../workspaces/repositories';
 import type { RunSettings } from './coordination';
+import { editSchedule } from './edit-schedule';
 import { fireDueSlot } from './fire-slot';
-import { authoriseExecutor } from './run-sessions';
+import { findUnreconciledId } from './run-row';
+import { refuseEarlyExpiry, refuseTooManySchedules, refuseUnknownExecutors } from './schedule-refusals';
 import {
   hasSlotsLeft,
   lockScheduled,
@@ -33,7 +36,7 @@ import { firstSlot, slotAfter } from './slots';
 
 const invalid = (message: string) => new AppError('validation', message);
 
-/** Creating a scheduled task, and pausing, resuming or cancelling its future slots. */
+/** Creating and editing a scheduled task, and pausing, resuming or cancelling its future slots. */
 export class ScheduleCommands {
   constructor(private readonly deps: RunSettings & { log: EventLog; root: string }) {}
 
@@ -75,15 +78,9 @@ export class ScheduleCommands {
 
       const nextAt = firstSlot(schedule, tx.now);
       const expiresAt = expiry ? new Date(expiry) : null;
-      if (expiresAt && expiresAt <= nextAt)
-        throw invalid(`expiresAt: must follow the first slot, which is ${nextAt.toISOString()}.`);
+      refuseEarlyExpiry(expiresAt, nextAt);
       await refuseUnknownExecutors(tx.db, projectId, plan);
-      if ((await tx.db.$count(schedules, inArray(schedules.status, ['active', 'paused']))) >= capacity.liveSchedules) {
-        throw new AppError(
-          'unavailable',
-          `The server has its limit of ${capacity.liveSchedules} live schedules. Cancel one.`,
-        );
-      }
+      await refuseTooManySchedules(tx.db, capacity);
       const task = createTaskInput.parse({
         title,
         prompt,
@@ -97,6 +94,18 @@ export class ScheduleCommands {
         ...{ status: 'active', nextAt, expiresAt, createdAt: tx.now },
       });
       const scheduled = await requireScheduled(tx, projectId, taskId);
+      await fireDueSlot(scheduled, root);
+      return viewOf(scheduled);
+    });
+  }
+
+  edit(actor: Actor, input: EditScheduleInput) {
+    requireRole(actor, 'member');
+    const { log, root, capacity } = this.deps;
+    const { projectId } = actor;
+    return commitOnce(log, { projectId, operation: `schedule.edit ${input.id}`, input }, async (tx) => {
+      const scheduled = await requireScheduled(tx, projectId, input.id);
+      await editSchedule(scheduled, actor, input, capacity);
       await fireDueSlot(scheduled, root);
       return viewOf(scheduled);
     });
@@ -136,14 +145,11 @@ async function requireScheduled(tx: Tx, projectId: string, taskId: string) {
 async function resume(scheduled: Scheduled) {
   const { tx, schedule } = scheduled;
   if (schedule.status === 'active') return;
-  const [unknown] = await tx.db
-    .select({ id: runs.id })
-    .from(runs)
-    .where(and(eq(runs.taskId, schedule.taskId), eq(runs.needsReconciling, true)));
-  if (unknown) {
+  const unreconciledId = await findUnreconciledId(tx.db, schedule.taskId);
+  if (unreconciledId) {
     throw new AppError(
       'precondition',
-      `The run ${unknown.id} left a node with unknown effects. Look at its work, reconcile it, then resume.`,
+      `The run ${unreconciledId} left a node with unknown effects. Look at its work, reconcile it, then resume.`,
     );
   }
   const next = slotAfter(schedule.schedule, schedule.nextAt, tx.now);
@@ -173,17 +179,4 @@ async function sourceOf(workspace: string) {
     );
   }
   return { root, baseRef };
-}
-
-async function refuseUnknownExecutors(db: Db, projectId: string, { nodes, coordinator }: Plan) {
-  const named = [
-    ...nodes.map(({ executorId }, index) => [`nodes.${index}.executorId`, executorId]),
-    ['coordinator', coordinator],
-  ];
-  for (const [field, id] of named) {
-    if (!id) continue;
-    await authoriseExecutor(db, projectId, id).catch((error) => {
-      throw error instanceof AppError ? invalid(`${field}: ${error.message}`) : error;
-    });
-  }
 }

@@ -30,6 +30,7 @@ export function scheduleView(task: Pick<TaskRow, 'id' | 'title' | 'prompt'>, row
     nextRunAt: nextRunAt(row)?.toISOString() ?? null,
     expiresAt: expiresAt?.toISOString() ?? null,
     createdAt: createdAt.toISOString(),
+    revision: row.revision,
   };
 }
 
@@ -38,7 +39,9 @@ const nextRunAt = ({ status, nextAt, expiresAt }: ScheduleRow) =>
 
 export const hasSlotsLeft = ({ status }: ScheduleRow) => status === 'active' || status === 'paused';
 
-export async function updateSchedule(scheduled: Scheduled, fields: Partial<Pick<ScheduleRow, 'status' | 'nextAt'>>) {
+type Changeable = 'status' | 'nextAt' | 'expiresAt' | 'schedule' | 'plan' | 'revision';
+
+export async function updateSchedule(scheduled: Scheduled, fields: Partial<Pick<ScheduleRow, Changeable>>) {
   const { tx, schedule } = scheduled;
   Object.assign(schedule, fields);
   const wakeAt = hasSlotsLeft(schedule) ? (nextRunAt(schedule) ?? schedule.expiresAt) : null;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { asc, isNotNull, isNull, sql } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, isNull, notExists, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { isNodeOpen } from '@/domain/run';
 import { Alarm } from '../clock';
 import { outlast } from '../db/failure';
-import { runs, schedules } from '../db/schema/runs';
+import { nodes, runs, schedules } from '../db/schema/runs';
 import { sessions } from '../db/schema/sessions';
 import { removeFolder } from '../git/worktree';
 import { Lanes } from '../lanes';
@@ -67,7 +67,12 @@ export class Scheduler {
         else if (locked) await updateRun(locked, { coordinatorSessionId: null, starved: true });
       });
     }
-    for (const session of await log.db.select().from(sessions).where(sql`${sessions.seat}->>'isOpen' = 'true'`)) {
+    const waitingNode = log.db
+      .select({ runId: nodes.runId })
+      .from(nodes)
+      .where(and(eq(nodes.sessionId, sessions.id), eq(nodes.status, 'waiting_input')));
+    const isLeftOpen = and(sql`${sessions.seat}->>'isOpen' = 'true'`, notExists(waitingNode));
+    for (const session of await log.db.select().from(sessions).where(isLeftOpen)) {
       await log.commit(async (tx) => closeRunChat((await lockClaimed(tx, session)) ?? undefined));
     }
   }

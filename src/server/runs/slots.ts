@@ -4,7 +4,11 @@ import type { Schedule } from '@/domain/run';
 
 /** A slot that is older than this is skipped. There is no catch-up. */
 export const LATENESS_MS = 30_000;
-const TWO_DAYS_MS = 2 * 86_400_000;
+const MINUTE_MS = 60_000;
+const DAY_MINUTES = 24 * 60;
+const TWO_DAYS_MS = 2 * DAY_MINUTES * MINUTE_MS;
+/** No zone changes its clocks by more. */
+const LONGEST_CLOCK_CHANGE_MINUTES = 120;
 
 type Cron = Extract<Schedule, { type: 'cron' }>;
 
@@ -43,10 +47,7 @@ export interface DueSlots {
   next: Date | null;
 }
 
-/**
- * The slots from the cursor up to and including `until`. Cron is walked slot by slot: asked from an arbitrary moment,
- * it would find a time twice on the night that the clocks go back.
- */
+/** The slots from the cursor, which is itself one, up to and including `until`. */
 export function slotsUntil(schedule: Schedule, cursor: Date | null, until: Date): DueSlots {
   if (cursor === null || cursor > until) return { count: 0, newest: null, next: cursor };
   if (schedule.type === 'interval') {
@@ -56,17 +57,53 @@ export function slotsUntil(schedule: Schedule, cursor: Date | null, until: Date)
     return { count, newest: at(count - 1), next: at(count) };
   }
   if (schedule.type !== 'cron') return { count: 1, newest: cursor, next: null };
-  const slots = cronFrom(schedule, cursor);
-  for (let [count, newest] = [1, cursor]; ; count++) {
+  return cronSlotsUntil(schedule, cursor, until);
+}
+
+/**
+ * Cron is walked from the cursor: asked from an arbitrary moment, it would find a time twice on the night that the clocks
+ * go back. Each step of the library is slow, so the rest of a day is counted in one, unless the clocks change nearby.
+ */
+function cronSlotsUntil(cron: Cron, cursor: Date, until: Date): DueSlots {
+  const slots = cronFrom(cron, cursor);
+  const { hour: hours, minute: minutes } = slots.fields;
+  const timesOfDay = hours.values.flatMap((hour) => minutes.values.map((minute) => hour * 60 + minute));
+  const timeOfDayAt = minutesSinceMidnightIn(cron.timezone);
+  let count = 1;
+  let newest = cursor;
+  for (;;) {
+    const timeOfDay = timeOfDayAt(newest);
+    const minutesLeft = (until.getTime() - newest.getTime()) / MINUTE_MS;
+    const later = timesOfDay.map((time) => time - timeOfDay).filter((ahead) => ahead > 0 && ahead <= minutesLeft);
+    const leap = later.at(-1);
+    const isClockSteady = (ahead: number) =>
+      timeOfDayAt(addMinutes(newest, ahead)) === (timeOfDay + ahead + DAY_MINUTES) % DAY_MINUTES;
+    if (leap && isClockSteady(leap) && isClockSteady(-LONGEST_CLOCK_CHANGE_MINUTES)) {
+      count += later.length;
+      newest = addMinutes(newest, leap);
+      slots.reset(newest);
+    }
     const next = slots.next().toDate();
     if (next > until) return { count, newest, next };
+    count++;
     newest = next;
   }
+}
+
+const addMinutes = (time: Date, minutes: number) => new Date(time.getTime() + minutes * MINUTE_MS);
+
+function minutesSinceMidnightIn(timeZone: string) {
+  const format = new Intl.DateTimeFormat('en', { timeZone, hour: 'numeric', minute: 'numeric', hourCycle: 'h23' });
+  return (time: Date) => {
+    const [hour = 0, minute = 0] = format.format(time).split(':').map(Number);
+    return hour * 60 + minute;
+  };
 }
 
 /** The first slot after `now`. With nothing to count, cron need only be walked from before any change of the clocks. */
 export function slotAfter(schedule: Schedule, cursor: Date | null, now: Date) {
   const recent = new Date(now.getTime() - TWO_DAYS_MS);
-  const from = schedule.type === 'cron' && cursor && cursor < recent ? recent : cursor;
+  const isFarBehind = schedule.type === 'cron' && cursor !== null && cursor < recent;
+  const from = isFarBehind ? cronFrom(schedule, recent).next().toDate() : cursor;
   return slotsUntil(schedule, from, now).next;
 }

@@ -2,6 +2,10 @@ import type { Task } from '@/domain/task';
 
 export const runHref = (taskId: string, runId: string) => `/tasks/${taskId}?run=${runId}`;
 
+export const editHref = (taskId: string) => `/runs/new?edit=${taskId}`;
+
+export const copyHref = (taskId: string) => `/runs/new?copy=${taskId}`;
+
 /** The ordinary page of the task that holds a run's work. A one-off is its own, so the query tells the two apart. */
 export const workHref = (workTaskId: string) => `/tasks/${workTaskId}?work`;
 
@@ -11,6 +15,6 @@ export const chatHref = (workTaskId: string, sessionId: string) => `${workHref(w
 export function hrefOfItsRun({ id, runOfId, schedule, sessions }: Task) {
   if (schedule) return `/tasks/${id}`;
   if (!runOfId) return null;
-  const runId = sessions.find(({ seat }) => seat)?.seat?.runId;
+  const runId = sessions.findLast(({ seat }) => seat)?.seat?.runId;
   return runId ? runHref(runOfId, runId) : `/tasks/${runOfId}`;
 }

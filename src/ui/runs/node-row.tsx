@@ -6,8 +6,9 @@ import type { RunNode } from '@/domain/run';
 import { Badge } from '../kit/badge';
 import { buttonClass } from '../kit/button';
 import { FoldedText } from '../kit/folded-text';
-import { nodeLooks } from './badges';
+import { nodeLooks, shownStatusOf } from './badges';
 import { NodeDetails } from './node-details';
+import { NodeProblems } from './node-problems';
 import { useAgentName } from './use-agent-name';
 import { WorkLink } from './work-link';
 
@@ -15,13 +16,15 @@ export function NodeRow({ node, workTaskId }: { node: RunNode; workTaskId: strin
   const t = useTranslations('node');
   const agentName = useAgentName();
   const [isOpen, setIsOpen] = useState(false);
-  const { definition, status, sessionId, turns, result } = node;
+  const { definition, sessionId, turns, result } = node;
+  const status = shownStatusOf(node);
   const { id, dependsOn } = definition;
   const checks = turns.at(-1)?.checks;
   const notes = [
     agentName(definition.executorId),
     dependsOn.length > 0 && t('after', { parents: dependsOn.join(', ') }),
     turns.length > 0 && t('turns', { count: turns.length }),
+    node.carriedOver && t('carriedOver'),
   ];
   return (
     <li aria-label={id}>
@@ -63,6 +66,7 @@ export function NodeRow({ node, workTaskId }: { node: RunNode; workTaskId: strin
           </WorkLink>
         )}
       </div>
+      <NodeProblems node={node} />
       {result && (
         <div className="-mt-1 pr-4 pb-3 pl-8">
           <FoldedText text={result} maxLines={4} />

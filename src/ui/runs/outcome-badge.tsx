@@ -8,6 +8,7 @@ import { outcomeLooks } from '../task/axes';
 export function OutcomeBadge({ run }: { run: RunSummary }) {
   const t = useTranslations('axes.outcomes');
   const outcome = useRuntime(({ project }) => project.tasks[run.workTaskId ?? '']?.outcome) ?? run.outcome;
-  if (!outcome || outcome === 'unknown') return null;
+  // Work that waits for a sign-off or for CI is `blocked`, which beside "Succeeded" would read as a failure.
+  if (!outcome || outcome === 'unknown' || outcome === 'blocked') return null;
   return <Badge {...outcomeLooks[outcome]}>{t(outcome)}</Badge>;
 }

@@ -4,8 +4,16 @@ import { RunNodes } from './run-nodes';
 import { useSlotTime } from './use-slot-time';
 
 const unstarted: Omit<RunNode, 'definition'> = {
-  ...{ status: 'pending', sessionId: null, turns: [] },
-  ...{ result: null, resultFile: null, reason: null, unreviewed: false },
+  status: 'pending',
+  sessionId: null,
+  turns: [],
+  result: null,
+  resultFile: null,
+  reason: null,
+  unreviewed: false,
+  warnings: [],
+  failure: null,
+  carriedOver: false,
 };
 
 /** In place of a run, before the first. */

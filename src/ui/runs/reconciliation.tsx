@@ -12,7 +12,7 @@ import { toast } from '../kit/toast';
 import { useHasRole } from '../shell/me';
 
 /** Asks for a person's note on an interrupted run, and then shows it. */
-export function Reconciliation({ run: { id, needsReconciling, reconciliation } }: { run: Run }) {
+export function Reconciliation({ run: { id, needsReconciling, reconciliation, nodes } }: { run: Run }) {
   const t = useTranslations('run');
   const mayAct = useHasRole('member');
   const [isNoting, setIsNoting] = useState(false);
@@ -28,10 +28,11 @@ export function Reconciliation({ run: { id, needsReconciling, reconciliation } }
     );
   }
   if (!needsReconciling) return null;
+  const onlyFailed = nodes.every(({ status, failure }) => status !== 'interrupted' || failure !== null);
   return (
-    <Banner look={{ icon: CircleAlert, tone: 'warn' }} title={t('reconcileTitle')} hint={t('reconcileHint')}>
+    <Banner look={{ icon: CircleAlert, tone: 'warn' }} title={t(onlyFailed ? 'failedTitle' : 'reconcileTitle')} hint={t(onlyFailed ? 'failedHint' : 'reconcileHint')}>
       {mayAct && (
-        <Button variant="primary" onClick={() => setIsNoting(true)}>
+        <Button onClick={() => setIsNoting(true)}>
           {t('reconcile')}
         </Button>
       )}

@@ -25,10 +25,11 @@ export function RunHeader({ run, isLatest }: { run: Run; isLatest: boolean }) {
   const { nodes, workTaskId, startedAt, endedAt } = run;
   // A run that waits for an answer has no coordinator, but the chat of the one that asked is still there.
   const lastCoordinatorId = useRuntime(
-    ({ project }) => project.tasks[workTaskId ?? '']?.sessions.findLast(({ seat }) => seat?.nodeId === null)?.id,
+    ({ project }) => project.tasks[workTaskId ?? '']?.sessions.findLast(({ seat }) => seat?.runId === run.id && seat.nodeId === null)?.id,
   );
   const coordinatorSessionId = run.coordinatorSessionId ?? lastCoordinatorId;
   const notes = [
+    run.retryOfId && t('isRetry'),
     run.status === 'running' && !startedAt
       ? t('queued')
       : t('progress', { done: nodes.filter(({ status }) => status === 'succeeded').length, total: nodes.length }),
@@ -41,7 +42,7 @@ export function RunHeader({ run, isLatest }: { run: Run; isLatest: boolean }) {
           <h2 className="font-semibold text-base">{t('title', { time: slotTime(run.scheduledAt) })}</h2>
           <span role="status" className="flex gap-1.5">
             <RunBadge run={run} />
-            {endedAt && <OutcomeBadge run={run} />}
+            {run.status === 'succeeded' && <OutcomeBadge run={run} />}
           </span>
         </div>
         <p className="mt-0.5 flex flex-wrap items-center gap-x-3 text-muted text-xs">

@@ -48,6 +48,7 @@ function HistoryRow({ run, isShown }: { run: RunSummary; isShown: boolean }) {
   const count = run.skippedCount;
   const isSkipped = run.status === 'skipped';
   const notes = [
+    run.retryOfId && t('isRetry'),
     count > 0 && t(isSkipped ? 'skippedSlots' : 'skippedBefore', { count }),
     isSkipped && run.summary,
     run.needsReconciling && t('unreconciled'),

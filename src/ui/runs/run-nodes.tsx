@@ -4,7 +4,7 @@ import { isNodeOpen, type RunNode } from '@/domain/run';
 import { StatusIcon } from '../kit/badge';
 import { toneText } from '../kit/tone';
 import { useIsPhone } from '../kit/use-media';
-import { nodeLooks } from './badges';
+import { nodeLooks, shownStatusOf } from './badges';
 import { Graph } from './graph';
 import { depthsOf } from './graph-layout';
 import { NodeRow } from './node-row';
@@ -40,7 +40,8 @@ export function RunNodes({ nodes, workTaskId }: { nodes: RunNode[]; workTaskId: 
 function NodeBox({ node, workTaskId }: { node: RunNode; workTaskId: string | null }) {
   const t = useTranslations('node');
   const agentName = useAgentName();
-  const { definition, status, sessionId, turns, unreviewed } = node;
+  const { definition, sessionId, turns, unreviewed } = node;
+  const status = shownStatusOf(node);
   const look = nodeLooks[status];
   const checks = turns.at(-1)?.checks;
   const className = clsx(

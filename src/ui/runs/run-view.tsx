@@ -7,6 +7,7 @@ import { FoldedText } from '../kit/folded-text';
 import { HoldBanner } from '../task/hold-banner';
 import { useTask } from '../task/use-task';
 import { Reconciliation } from './reconciliation';
+import { RetryBanner } from './retry-banner';
 import { RunHeader } from './run-header';
 import { RunNodes } from './run-nodes';
 import { OpenRunQuestion, SettledQuestion } from './run-question';
@@ -30,8 +31,9 @@ export function RunView({ task, runId }: { task: Task; runId: string }) {
         <>
           <RunHeader run={run} isLatest={isLatest} />
           {open && <OpenRunQuestion key={open.id} runId={run.id} question={open} />}
+          {!task.archived && <RetryBanner run={run} />}
           <Reconciliation run={run} />
-          {run.endedAt && workTask?.id === run.workTaskId && <HoldBanner task={workTask} />}
+          {run.endedAt && !run.retryId && workTask?.id === run.workTaskId && <HoldBanner task={workTask} />}
           {run.summary && (
             <section aria-label={summaryTitle} className="rounded-xl border bg-raised px-4 py-3 shadow-card">
               <h3 className="mb-0.5 font-medium text-muted text-xs">{summaryTitle}</h3>

@@ -17,7 +17,7 @@ export function ScheduleActions({ id, status }: { id: string; status: 'active' |
   const toggle = useAction(update);
   const action = status === 'active' ? 'pause' : 'resume';
   return (
-    <div className="mt-3.5 flex gap-2 *:grow">
+    <div className="mt-2 flex gap-2 *:grow">
       <Button icon={action === 'pause' ? Pause : Play} busy={toggle.busy} onClick={() => toggle.run(action)}>
         {t(`action.${action}`)}
       </Button>

@@ -7,6 +7,7 @@ import { useHasRole } from '../shell/me';
 import { ScheduleBadge } from './badges';
 import { Facts } from './facts';
 import { ScheduleActions } from './schedule-actions';
+import { ScheduleLinks } from './schedule-links';
 import { useAgentName } from './use-agent-name';
 import { useDuration } from './use-duration';
 import { useScheduleWords } from './use-schedule-words';
@@ -18,7 +19,8 @@ export function ScheduleDetails({ task, scheduled }: { task: Task; scheduled: Sc
   const slotTime = useSlotTime();
   const duration = useDuration();
   const agentName = useAgentName();
-  const mayAct = useHasRole('member') && !task.archived;
+  const isMember = useHasRole('member');
+  const mayAct = isMember && !task.archived;
   const { status, nextRunAt, expiresAt, coordinator } = scheduled;
   const budgets = [
     t('budgets', { run: duration(scheduled.maxRunSeconds), turns: scheduled.maxNodeTurns }),
@@ -40,10 +42,12 @@ export function ScheduleDetails({ task, scheduled }: { task: Task; scheduled: Sc
           [t('goal'), <FoldedText key="goal" text={scheduled.prompt} maxLines={4} />],
           [t('fact.workspace'), workspace],
           [t('fact.coordinator'), coordinator ? agentName(coordinator) : t('builtIn')],
+          [t('fact.onWarning'), !coordinator && t(`onWarning.${scheduled.onWarning ?? 'accept'}`)],
           [t('fact.checks'), scheduled.checks.map(({ name }) => name).join(', ')],
           [t('fact.budgets'), budgets.filter(Boolean).join(', ')],
         ]}
       />
+      {isMember && <ScheduleLinks id={task.id} mayEdit={mayAct && status !== 'cancelled'} />}
       {mayAct && (status === 'active' || status === 'paused') && <ScheduleActions id={task.id} status={status} />}
     </Section>
   );

@@ -4,6 +4,7 @@ import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useRuntime } from '@/store/runtime-store';
+import { RegistrySettings } from '../control/registry-settings';
 import { Button } from '../kit/button';
 import { useHasRole } from '../shell/me';
 import { AgentDialog } from './agent-dialog';
@@ -17,7 +18,8 @@ export function ProjectSettings() {
   const agents = useRuntime((state) => state.project.agents);
   const repositories = useRuntime((state) => state.project.repositories);
   const [isAdding, setIsAdding] = useState(false);
-  const add = useHasRole('owner') && (
+  const isOwner = useHasRole('owner');
+  const add = isOwner && (
     <Button icon={Plus} onClick={() => setIsAdding(true)}>
       {t('addAgent')}
     </Button>
@@ -39,6 +41,7 @@ export function ProjectSettings() {
       <SettingsSection title={t('completion')} hint={t('completionHint')}>
         <CompletionSettings />
       </SettingsSection>
+      {isOwner && <RegistrySettings />}
       {isAdding && <AgentDialog onClose={() => setIsAdding(false)} />}
     </>
   );

@@ -25,7 +25,7 @@ export const coordinatorTools = (run: Coordinator) => [
   ),
   tool(
     'read_turn',
-    'A turn’s output and checks. It waits up to 50 seconds for the turn to end; if its status is still running, call it again.',
+    'A turn’s output and checks, the permissions that it was refused, and any question that it has for a person. It waits up to 50 seconds for the turn to end; if its status is still running, call it again.',
     readTurnInput,
     (input) => run.readTurn(input),
   ),

@@ -3,9 +3,11 @@ import type { Person } from '@/domain/access';
 import {
   answerRunInput,
   createScheduleInput,
+  editScheduleInput,
   listRunsInput,
   pageInput,
   reconcileInput,
+  retryRunInput,
   runReference,
   scheduleReference,
   updateScheduleInput,
@@ -35,13 +37,19 @@ export function runTools(
     ),
     tool(
       'task_create',
-      'Create a task that runs a fixed DAG of agent work now, later or repeatedly. Its plan cannot be changed afterwards.',
+      'Create a task that runs a fixed DAG of agent work now, later or repeatedly.',
       createScheduleInput,
       (input) => schedules.create(person, { ...input, workspace: input.workspace ?? directory }),
     ),
     tool('task_list', 'The scheduled tasks.', pageInput, (input) => runQueries.schedules(person, input)),
     tool('task_get', 'One scheduled task, with its plan and its next slot.', scheduleReference, ({ id }) =>
       runQueries.schedule(person, id),
+    ),
+    tool(
+      'task_edit',
+      'Replace a task’s graph, time and budgets. Read it with task_get first: a field that you leave out returns to its default. Runs that have started keep their graph.',
+      editScheduleInput,
+      (input) => schedules.edit(person, input),
     ),
     tool(
       'task_update',
@@ -60,6 +68,12 @@ export function runTools(
     ),
     tool('task_run_cancel', 'End a run now. One that has ended is left as it is.', runReference, ({ id }) =>
       runCommands.cancel(person, id),
+    ),
+    tool(
+      'task_run_retry',
+      'Start a new run in place of one that ended early or has warnings, and return it. An interrupted node is done again, so have the person look at its effects first. Asking twice returns the same new run.',
+      retryRunInput,
+      (input) => runCommands.retry(person, input),
     ),
     tool(
       'task_run_reconcile',

@@ -19,6 +19,7 @@ export const controlRouter = router({
   attempt: read.query(({ ctx, input }) => ctx.control.queries.attempt(ctx.actor, input.id)),
   details: read.query(({ ctx, input }) => ctx.control.queries.details(ctx.actor, input.id)),
   wait: read.query(({ ctx, input }) => ctx.control.queries.wait(ctx.actor, input.id)),
+  registered: procedure.query(({ ctx }) => ctx.control.registry.list(ctx.actor)),
   registerWorkspace: procedure
     .input(registerWorkspaceInput)
     .mutation(({ ctx, input }) => ctx.control.registry.registerWorkspace(ctx.actor, input)),

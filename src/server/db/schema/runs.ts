@@ -3,6 +3,7 @@ import { index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } f
 import type {
   NodeStatus,
   NodeTurn,
+  NodeWarning,
   Plan,
   RunQuestion,
   RunStatus,
@@ -38,6 +39,7 @@ export const schedules = pgTable(
     /** When the scheduler must next look at it; null if never. */
     wakeAt: moment(),
     createdAt: time(),
+    revision: counter(),
   },
   (table) => [unique().on(table.projectId, table.workspace, table.requestKey), index().on(table.wakeAt)],
 );
@@ -67,9 +69,14 @@ export const runs = pgTable(
     questions: jsonb().$type<(RunQuestion & { requestKey: string | null })[]>().notNull().default([]),
     needsReconciling: flag(),
     reconciliation: jsonb().$type<RunSummary['reconciliation']>(),
+    /** The plan that it ran, stored when its schedule is edited. Until then the schedule has it. */
+    plan: jsonb().$type<Plan>(),
+    hasWarnings: flag(),
+    retryOfId: text(),
   },
   (table) => [
     unique().on(table.taskId, table.scheduledAt),
+    unique().on(table.retryOfId),
     index().on(table.projectId, table.ordinal),
     index().on(table.workTaskId),
     index('runs_open_index').on(table.taskId).where(sql`${table.endedAt} is null`),
@@ -92,6 +99,9 @@ export const nodes = pgTable(
     resultFile: text(),
     reason: text(),
     unreviewed: flag(),
+    warnings: jsonb().$type<NodeWarning[]>().notNull().default([]),
+    failure: text(),
+    carriedOver: flag(),
   },
   (table) => [
     primaryKey({ columns: [table.runId, table.position] }),

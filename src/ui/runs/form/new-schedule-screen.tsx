@@ -1,97 +1,52 @@
 'use client';
 
-import { Eraser, Lock, Sparkles } from 'lucide-react';
-import { useRouter } from 'next/navigation';
+import { useSearchParams } from 'next/navigation';
+import { Suspense, useMemo } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
-import { api, newRequestKey } from '@/store/api';
-import { BackLink } from '../../kit/back-link';
-import { Button } from '../../kit/button';
-import { EmptyState, ErrorNote } from '../../kit/feedback';
-import { Field, Input, Textarea } from '../../kit/field';
-import { toast } from '../../kit/toast';
-import { useAction } from '../../kit/use-action';
-import { useHasRole } from '../../shell/me';
-import { GraphPreview } from './graph-preview';
-import { NodesSection } from './nodes-section';
-import { ReviewSection } from './review-section';
-import { inputOf } from './schedule-draft';
-import { UnattendedWarning } from './unattended-warning';
-import { useScheduleDraft } from './use-schedule-draft';
-import { WhenSection } from './when-section';
-import { WorkspaceFields } from './workspace-fields';
+import { api } from '@/store/api';
+import { useRuntime } from '@/store/runtime-store';
+import { QueryFallback } from '../../kit/feedback';
+import { useLiveQuery } from '../use-live-query';
+import { ScheduleForm } from './schedule-form';
+import { copyOf, draftOf } from './stored-schedule';
 
+/** The form, empty or with the schedule that `?edit=` or `?copy=` names. */
 export function NewScheduleScreen() {
-  const t = useTranslations('scheduleForm');
-  const back = useTranslations('runs')('back');
-  const router = useRouter();
-  const { draft, edit, clear, requestKey, isBlank, fillInExample, startOver } = useScheduleDraft();
-  const isNow = draft.type === 'now';
-  const create = useAction(
-    async () => {
-      const { id } = await api.schedules.create.mutate({
-        ...inputOf(draft),
-        requestKey: requestKey ?? newRequestKey(),
-      });
-      router.push(`/tasks/${id}`);
-      clear(requestKey);
-      toast.success(t(isNow ? 'started' : 'created'));
-    },
-    { inline: true },
-  );
-  if (!useHasRole('member')) return <EmptyState icon={Lock} title={t('forbiddenTitle')} hint={t('forbiddenHint')} />;
   return (
-    <form
-      className="flex min-h-0 flex-1 flex-col"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void create.run();
-      }}
-    >
-      <header className="flex min-h-13 shrink-0 items-center gap-1 border-b pr-2.5 pl-0.5 md:pl-2.5">
-        <BackLink href="/runs" label={back} />
-        <h1 className="mr-auto truncate font-semibold text-sm">{t('title')}</h1>
-        <Button variant="ghost" icon={isBlank ? Sparkles : Eraser} onClick={isBlank ? fillInExample : startOver}>
-          {t(isBlank ? 'example' : 'clear')}
-        </Button>
-      </header>
-      <div className="flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-5xl items-start gap-8 p-4 md:p-8">
-          <div className="flex min-w-0 flex-1 flex-col gap-6">
-            <div className="flex flex-col gap-4">
-              <Field label={t('name')}>
-                <Input
-                  required
-                  maxLength={limits.nameCharacters}
-                  value={draft.name}
-                  onChange={(event) => edit({ name: event.target.value })}
-                />
-              </Field>
-              <Field label={t('goal')} hint={t('goalHint')}>
-                <Textarea
-                  required
-                  rows={2}
-                  value={draft.prompt}
-                  onChange={(event) => edit({ prompt: event.target.value })}
-                />
-              </Field>
-              <WorkspaceFields draft={draft} edit={edit} />
-            </div>
-            <NodesSection draft={draft} edit={edit} />
-            <GraphPreview nodes={draft.nodes} className="xl:hidden" />
-            <WhenSection draft={draft} edit={edit} />
-            <ReviewSection draft={draft} edit={edit} />
-            <UnattendedWarning draft={draft} />
-          </div>
-          <GraphPreview nodes={draft.nodes} className="sticky top-8 w-96 shrink-0 max-xl:hidden" />
-        </div>
-      </div>
-      <footer className="flex shrink-0 justify-end gap-x-4 gap-y-2 border-t px-4 pt-2.5 pb-[max(0.625rem,env(safe-area-inset-bottom))] max-md:flex-col md:items-center">
-        <ErrorNote error={create.error} />
-        <Button type="submit" variant="primary" busy={create.busy} className="min-w-28">
-          {t(isNow ? 'submitNow' : 'submit')}
-        </Button>
-      </footer>
-    </form>
+    <Suspense>
+      <FormByQuery />
+    </Suspense>
+  );
+}
+
+function FormByQuery() {
+  const t = useTranslations('scheduleForm');
+  const query = useSearchParams();
+  const mode = query.has('edit') ? 'edit' : 'copy';
+  const id = query.get(mode);
+  if (id) return <StoredScheduleForm key={`${mode} ${id}`} id={id} mode={mode} />;
+  return <ScheduleForm title={t('title')} backHref="/runs" />;
+}
+
+function StoredScheduleForm({ id, mode }: { id: string; mode: 'edit' | 'copy' }) {
+  const t = useTranslations('scheduleForm');
+  const taskRevision = useRuntime(({ project }) => project.tasks[id]?.revision ?? 0);
+  const query = useLiveQuery(['schedule', id, taskRevision], () => api.schedules.get.query({ id }));
+  const stored = query.data;
+  const copyName = t('copyName', { name: stored?.name ?? '' }).slice(0, limits.nameCharacters);
+  const initial = useMemo(
+    () => stored && (mode === 'edit' ? draftOf(stored) : copyOf(stored, copyName)),
+    [stored, mode, copyName],
+  );
+  if (!initial) return <QueryFallback query={query} />;
+  return (
+    <ScheduleForm
+      title={t(mode === 'edit' ? 'editTitle' : 'copyTitle')}
+      draftName={`${mode} schedule ${id}`}
+      initial={initial}
+      edited={mode === 'edit' ? stored : undefined}
+      backHref={`/tasks/${id}`}
+    />
   );
 }

@@ -60,7 +60,8 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
           <Input
             required
             type="number"
-            min={1}
+            min={0}
+            step="any"
             max={60}
             value={node.minutes}
             onChange={(event) => onChange({ minutes: event.target.value })}

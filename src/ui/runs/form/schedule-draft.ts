@@ -1,5 +1,5 @@
 import type { CheckSpec } from '@/domain/check';
-import { findCycle, type Schedule } from '@/domain/run';
+import { findCycle, type Schedule, type WarningPolicy } from '@/domain/run';
 import { unitSeconds } from '../use-schedule-words';
 
 /** Numbers are kept as typed, and times as a `datetime-local` control gives them. */
@@ -32,11 +32,14 @@ export interface ScheduleDraft {
   expiresAt: string;
   /** Empty for the built-in rules. */
   coordinator: string;
+  onWarning: WarningPolicy;
   checks: CheckSpec[];
   runMinutes: string;
   maxNodeTurns: string;
   maxSteps: string;
   waitHours: string;
+  /** When a schedule is edited: the revision that the draft began from. */
+  revision: number;
 }
 
 export const newNode = (key: string, fields?: Partial<NodeDraft>): NodeDraft => ({
@@ -48,6 +51,8 @@ export const emptyDraft: ScheduleDraft = {
   ...{ name: '', prompt: '', workspace: null, inPlace: false, nodes: [newNode('node-1')] },
   ...{ type: 'now', at: '', every: '1', unit: 'hours', expression: '0 2 * * *', timezone: null, expiresAt: '' },
   ...{ coordinator: '', checks: [], runMinutes: '30', maxNodeTurns: '3', maxSteps: '40', waitHours: '24' },
+  onWarning: 'ask',
+  revision: 0,
 };
 
 export function withNodeAdded(nodes: NodeDraft[]) {
@@ -71,11 +76,13 @@ export type FilledDraft = ScheduleDraft & { workspace: string; timezone: string 
 
 const instant = (local: string) => new Date(local).toISOString();
 
+const toSeconds = (typed: string, unit: keyof typeof unitSeconds) => Math.round(Number(typed) * unitSeconds[unit]);
+
 function scheduleOf({ type, at, every, unit, expression, timezone }: FilledDraft): Schedule {
   if (type === 'now') return { type };
   if (type === 'once') return { type, at: instant(at) };
   if (type === 'cron') return { type, expression, timezone };
-  return { type, startAt: instant(at), seconds: Number(every) * unitSeconds[unit] };
+  return { type, startAt: instant(at), seconds: toSeconds(every, unit) };
 }
 
 export function inputOf(draft: FilledDraft) {
@@ -85,14 +92,15 @@ export function inputOf(draft: FilledDraft) {
     nodes: nodes.map(({ key: _, minutes, dependsOn, ...node }) => ({
       ...node,
       dependsOn: nodes.filter(({ key }) => dependsOn.includes(key)).map(({ id }) => id),
-      maxRunSeconds: Number(minutes) * unitSeconds.minutes,
+      maxRunSeconds: toSeconds(minutes, 'minutes'),
     })),
     schedule: scheduleOf(draft),
     expiresAt: type !== 'now' && expiresAt ? instant(expiresAt) : undefined,
     coordinator: draft.coordinator || undefined,
-    maxRunSeconds: Number(draft.runMinutes) * unitSeconds.minutes,
+    onWarning: draft.onWarning,
+    maxRunSeconds: toSeconds(draft.runMinutes, 'minutes'),
     maxNodeTurns: Number(draft.maxNodeTurns),
     maxSteps: Number(draft.maxSteps),
-    inputWaitSeconds: Number(draft.waitHours) * unitSeconds.hours,
+    inputWaitSeconds: toSeconds(draft.waitHours, 'hours'),
   };
 }

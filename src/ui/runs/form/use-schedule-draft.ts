@@ -1,5 +1,5 @@
 import { useTimeZone, useTranslations } from 'use-intl';
-import { useDraft } from '@/store/drafts';
+import { useProjectDraft } from '@/store/drafts';
 import { useRuntime } from '@/store/runtime-store';
 import { toast } from '../../kit/toast';
 import { useUsualAgentId } from '../../task/agent-field';
@@ -10,9 +10,10 @@ export interface DraftProps {
   edit(change: Partial<ScheduleDraft>): void;
 }
 
-export function useScheduleDraft() {
+/** `initial` is what the form shows until something is typed, and must keep its identity. */
+export function useScheduleDraft(name = 'new schedule', initial = emptyDraft) {
   const t = useTranslations('scheduleForm');
-  const { fields, edit, clear, requestKey } = useDraft('new schedule', emptyDraft);
+  const { fields, edit, clear, requestKey } = useProjectDraft(name, initial);
   const usualAgentId = useUsualAgentId();
   const firstRepository = useRuntime(({ project }) => project.repositories[0]?.path ?? '');
   const localZone = useTimeZone() ?? 'UTC';
@@ -25,7 +26,7 @@ export function useScheduleDraft() {
   const isBlank = !fields.name && !fields.prompt && fields.nodes.every(({ prompt }) => !prompt);
 
   function replace(next: Partial<ScheduleDraft>) {
-    edit({ ...emptyDraft, workspace: fields.workspace, ...next });
+    edit({ ...initial, workspace: fields.workspace, ...next });
     if (!isBlank) toast.info(t('replaced'), { action: { label: t('undo'), onClick: () => edit(fields) } });
   }
 

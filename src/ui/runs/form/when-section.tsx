@@ -68,6 +68,7 @@ function IntervalFields({ draft: { every, unit }, edit }: DraftProps) {
           required
           type="number"
           min={1}
+          step="any"
           max={LONGEST_INTERVAL_SECONDS / unitSeconds[unit]}
           value={every}
           onChange={(event) => edit({ every: event.target.value })}

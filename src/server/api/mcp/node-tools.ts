@@ -1,0 +1,24 @@
+import type { AgentActor } from '@/domain/access';
+import { askUserInput } from '@/domain/agent-tool-input';
+import type { Services } from '../../services';
+import { sessionTools } from './session-tools';
+import { alias, tool } from './tool';
+
+/** A node of a run can put things on record, and ask. It steers nothing. */
+export function nodeTools(services: Services, agent: AgentActor, runId: string) {
+  const askUser = tool(
+    'ask_user',
+    'Ask a person a question that you cannot settle yourself. This is a scheduled run, so the answer may take hours. It returns at once: end your turn, and the answer comes as your next message.',
+    askUserInput,
+    async (input) => {
+      await services.runCommands.askFromNode(agent, runId, input);
+      return { next: 'The question is recorded. End your turn now; the answer will be your next message.' };
+    },
+  );
+  return [
+    ...sessionTools(services, agent).filter(({ name }) => name === 'record_check' || name === 'record_artifact'),
+    askUser,
+    // Gemini CLI hides any tool that has the name of its own.
+    alias('ask_person', `Another name for ask_user. ${askUser.description}`, askUser),
+  ];
+}
