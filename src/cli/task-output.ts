@@ -1,8 +1,14 @@
 import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
 import { describeUsage } from '@/domain/usage';
-import type { Delivery } from '@/domain/workspace';
+import { type Delivery, describeNote, type WorkspaceNote } from '@/domain/workspace';
 import type { Api } from './client';
 import { columns } from './output';
+
+export const listNotedPaths = ({ paths, more }: WorkspaceNote) =>
+  [...paths, ...(more > 0 ? [`and ${more} more`] : [])].join(', ');
+
+export const describeNotes = (notes: WorkspaceNote[]) =>
+  notes.map((note) => `${describeNote(note)} (${listNotedPaths(note)})`);
 
 export const describeTask = (task: Task) =>
   columns([
@@ -18,6 +24,8 @@ export const describeTask = (task: Task) =>
     ...(task.usage.basis === 'unknown' ? [] : [['usage', describeUsage(task.usage)]]),
     ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
     ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
+    ...task.workspace.detached.map((repository) => ['detached HEAD', repository]),
+    ...describeNotes(task.workspace.notes).map((note) => ['note', note]),
     ...task.sessions.map(({ id, state, agentId, asking }) => [
       'session',
       `${id} ${agentId} ${asking ? 'waits for an answer' : state}`,

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
+import { archiveTask } from './archive';
 import { type Api, callServer } from './client';
 import { number } from './option-values';
 import { columns } from './output';
@@ -146,11 +147,17 @@ export function addTaskCommands(program: Command) {
     cancel: 'cancel a task and its sessions',
     fail: 'mark a task as failed',
     reopen: 'make a failed or cancelled task active again',
-    archive: 'end a task’s agents, save its files and free its folder',
     unarchive: 'bring an archived task back, with its files',
     delete: 'delete a task with its chats and its folder; its branch stays',
   };
   for (const name of Object.keys(changes) as (keyof typeof changes)[]) {
     byId(name, changes[name], (api, taskId) => api.tasks[name].mutate({ taskId }));
   }
+  task
+    .command('archive <id>')
+    .description('end a task’s agents, save its files and free its folder')
+    .option('--yes', 'do not ask before deleting ignored files that cannot be saved')
+    .action((taskId: string, options: { yes?: boolean }, command) =>
+      callServer(command, (api) => archiveTask(api, taskId, options), describeTask),
+    );
 }

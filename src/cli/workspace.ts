@@ -4,8 +4,9 @@ import type { Repository } from '@/domain/live';
 import type { Workspace } from '@/domain/workspace';
 import { callServer } from './client';
 import { columns } from './output';
+import { describeNotes } from './task-output';
 
-const describeWorkspace = ({ status, paths }: Workspace) => [status, ...paths].join('\n');
+const describeWorkspace = ({ status, paths, notes }: Workspace) => [status, ...paths, ...describeNotes(notes)].join('\n');
 
 const describeRepository = ({ path, copyPatterns, protectedPaths, setupCommand, submodules }: Repository) =>
   columns([
@@ -30,6 +31,12 @@ export function addWorkspaceCommands(program: Command) {
         callServer(command, (api) => api.workspace[name].mutate({ taskId }), describeWorkspace),
       );
   }
+  workspace
+    .command('skip-setup <task>')
+    .description('end a set-up that is running, and go on without it')
+    .action((taskId: string, _options, command) =>
+      callServer(command, (api) => api.workspace.skipSetup.mutate({ taskId }), describeWorkspace),
+    );
 
   program
     .command('repo <path>')

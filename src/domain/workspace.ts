@@ -3,6 +3,8 @@ export type WorkspaceStatus = 'none' | 'idle' | 'pending' | 'ready' | 'error' | 
 export type WorkspaceOperation =
   'create_workspace' | 'restore_workspace' | 'recreate_workspace' | 'unarchive_workspace';
 
+export const isSetupStage = (stage: CheckoutStage) => stage === 'submodules' || stage === 'setting_up';
+
 export type CheckoutStage = 'waiting' | 'checking' | 'checking_out' | 'submodules' | 'setting_up' | 'ready' | 'failed';
 
 /** Causes in English, for the CLI and as that part of the English catalogue. */
@@ -40,6 +42,27 @@ export interface WorkspaceAttempt {
   failure: WorkspaceFailure | null;
 }
 
+/** Notes in English, for the CLI and as that part of the English catalogue. */
+export const noteText = {
+  moved_aside: 'Files of {repository} were moved aside. They stay there until the task is deleted.',
+  unconverted:
+    'A git filter, such as Git LFS, failed on files of {repository}. They were written as git stores them: a pointer or ciphertext.',
+  not_brought_back: 'Saved files of {repository} could not be put back. The set-up log has the reasons.',
+  ignored_deleted: 'Archiving deleted ignored files of {repository} that it could not keep.',
+} as const;
+
+/** Files that did not end up where a person would look for them. */
+export interface WorkspaceNote {
+  kind: keyof typeof noteText;
+  repository: string;
+  paths: string[];
+  /** How many more paths there are. */
+  more: number;
+}
+
+export const describeNote = ({ kind, repository }: WorkspaceNote) =>
+  noteText[kind].replace('{repository}', () => repository);
+
 export interface Workspace {
   id: string;
   /** Grows with every change, so that a late copy never replaces a newer one. */
@@ -47,7 +70,11 @@ export interface Workspace {
   status: WorkspaceStatus;
   attempt: WorkspaceAttempt | null;
   paths: string[];
+  /** The branch that its checkouts were last seen on. Null before they are made, and if none is on a branch. */
   branch: string | null;
+  /** The repositories whose checkout was last seen on a detached HEAD. */
+  detached: string[];
+  notes: WorkspaceNote[];
   setupFailed: boolean;
   /** Why archiving left the folder in place, if it did. */
   keptBecause: string | null;

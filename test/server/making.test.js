@@ -117,7 +117,8 @@ test('submodules are checked out, and edits inside one keep the folder from bein
   await task.do('unarchive');
   expect(contentOf(cwd, 'vendor/lib.txt')).toBe('lib');
 
-  writeFiles(cwd, { 'vendor/lib.txt': 'edited' });
+  writeFiles(cwd, { 'vendor/lib.txt': 'edited', 'vendor/.gitignore': '*.db\n', 'vendor/dev.db': '' });
+  expect(await server.api.workspace.archivePreview.query(task.ref)).toMatchObject([{ paths: ['vendor/dev.db'] }]);
   expect((await task.do('archive')).workspace).toMatchObject({
     paths: [cwd],
     keptBecause: expect.stringContaining('inside a submodule'),

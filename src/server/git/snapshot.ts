@@ -1,20 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Environment } from '../process/environment';
+import { writeDespiteFilters } from './filters';
 import { fields, git, gitFailure, gitIn, SCRATCH_IDENTITY, tryGit } from './git';
+import type { Position } from './position';
 import type { MadeWorktree } from './worktree';
 
 /** All that is needed to bring a checkout back. */
-export interface CheckoutState {
-  head: string;
-  /** Null on a detached HEAD. */
-  branch: string | null;
+export interface CheckoutState extends Position {
   /** Every file but the ignored ones. */
   tree: string;
   /** What was staged; recorded only by an archive. */
   index?: string;
+  /** The files and folders of which an archive kept plain copies, outside git. */
+  copies?: string[];
 }
 
 /** Lends a copy of the index, so that the work neither changes the real one nor waits for its lock. */
@@ -69,22 +70,28 @@ async function forgetStats(checkout: string, env: Environment) {
   await gitIn(checkout, { env, input })('-c', 'core.ignoreStat=false', 'update-index', '-z', '--index-info');
 }
 
-const pathsChanged = async (checkout: string, from: string, to: string, filter: string) =>
+export const pathsChanged = async (checkout: string, from: string, to: string, filter: string) =>
   fields(await git(checkout, 'diff-tree', '-r', '--name-only', '-z', `--diff-filter=${filter}`, from, to));
 
 /** Files that going to `target` would overwrite although `current` does not hold them: they are ignored by now. */
 export const filesInTheWay = async (checkout: string, current: string, target: string) =>
   (await pathsChanged(checkout, current, target, 'A')).filter((name) => existsSync(join(checkout, name)));
 
-/** Makes the working tree what `target` holds. `current` is its tree now: only files in that are ever removed. */
+/**
+ * Makes the working tree what `target` holds. `current` is its tree now: only files in that are ever removed. Returns
+ * whether a filter failed on some file, which is then written as git stores it.
+ */
 export const replaceFiles = (worktree: MadeWorktree, current: string, target: string) =>
   withIndexCopy(worktree, async (env) => {
     const { path } = worktree;
-    await gitIn(path, { env })('read-tree', '--reset', current);
-    await gitIn(path, { env })('read-tree', '--reset', '-u', target);
-    // read-tree leaves out what lies outside a sparse checkout's cone.
     const input = (await pathsChanged(path, current, target, 'd')).join('\0');
-    await gitIn(path, { env, input })('checkout-index', '--force', '--ignore-skip-worktree-bits', '-z', '--stdin');
+    return writeDespiteFilters(path, async (options) => {
+      await gitIn(path, { env })('read-tree', '--reset', current);
+      await gitIn(path, { env })(...options, 'read-tree', '--reset', '-u', target);
+      // read-tree leaves out what lies outside a sparse checkout's cone.
+      const writeListed = ['checkout-index', '--force', '--ignore-skip-worktree-bits', '-z', '--stdin'];
+      await gitIn(path, { env, input })(...options, ...writeListed);
+    });
   });
 
 const refFolder = (workspaceId: string) => `refs/taskproof/${workspaceId}`;
@@ -97,9 +104,15 @@ export async function keepState(repository: string, workspaceId: string, { head,
   await gitIn(repository, { input })('update-ref', '--stdin');
 }
 
-export async function dropStates(repository: string, workspaceId: string) {
-  const listed = await tryGit(repository, ['for-each-ref', '--format=delete %(refname)', refFolder(workspaceId)]);
-  if (listed.stdout) await tryGit(repository, ['update-ref', '--stdin'], { input: `${listed.stdout}\n` });
+/** Deletes a workspace's hidden refs, except those that point to one of `needed`. */
+export async function dropStates(repository: string, workspaceId: string, needed: ReadonlySet<unknown> = new Set()) {
+  const listed = await tryGit(repository, ['for-each-ref', '--format=%(refname)', refFolder(workspaceId)]);
+  const input = listed.stdout
+    .split('\n')
+    .filter((ref) => ref && !needed.has(basename(ref)))
+    .map((ref) => `delete ${ref}\n`)
+    .join('');
+  if (input) await tryGit(repository, ['update-ref', '--stdin'], { input });
 }
 
 /** A state's files as a commit on its HEAD, on no branch. */

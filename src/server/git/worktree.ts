@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { lstat, readFile, realpath, rm } from 'node:fs/promises';
+import { lstat, readFile, realpath, rm, symlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import type { FailureCause } from '@/domain/workspace';
@@ -21,25 +21,30 @@ export interface MadeWorktree extends Worktree {
 const readLink = async (folder: string, file: string) =>
   resolve(folder, (await readFile(join(folder, file), 'utf8')).replace(/^gitdir: /, '').trimEnd());
 
-/** `target` is what `git worktree add` takes after the path. `run` runs git, whose hooks and filters may take any time. */
-export async function addWorktree(
-  worktree: Worktree,
-  target: string[],
-  run: (argv: string[]) => Promise<void>,
-): Promise<MadeWorktree> {
+/** git's arguments for writing the files of an empty worktree. */
+export const WRITE_FILES = [
+  '-c',
+  `checkout.workers=${CHECKOUT_WORKERS}`,
+  'reset',
+  '--hard',
+  '--quiet',
+  '--no-recurse-submodules',
+];
+
+/**
+ * Adds a worktree without its files, because filters need their keys first. `target` is what `git worktree add` takes
+ * after the path, and `run` runs git in the repository. `hooks` is where the repository keeps its hooks.
+ */
+export async function addEmptyWorktree(worktree: Worktree, target: string[], run: (args: string[]) => Promise<void>) {
   // Whatever an interrupted call left is replaced.
   if (existsSync(worktree.path)) await removeWorktree(worktree);
-  await run([
-    'git',
-    '-c',
-    `checkout.workers=${CHECKOUT_WORKERS}`,
-    'worktree',
-    'add',
-    '--quiet',
-    worktree.path,
-    ...target,
-  ]);
-  return { ...worktree, gitDir: await readLink(worktree.path, '.git') };
+  const gitPath = (name: string) => git(worktree.repository, 'rev-parse', '--path-format=absolute', '--git-path', name);
+  const [hooks, keys] = await Promise.all([gitPath('hooks'), gitPath('git-crypt')]);
+  await run(['worktree', 'add', '--quiet', '--no-checkout', worktree.path, ...target]);
+  const gitDir = await readLink(worktree.path, '.git');
+  // git-crypt looks in each worktree's own git directory. A link, so that locking the repository leaves no key behind.
+  if (existsSync(keys)) await symlink(keys, join(gitDir, 'git-crypt'));
+  return { gitDir, hooks };
 }
 
 /** Tools such as Go leave read-only folders behind. */

@@ -3,13 +3,13 @@ import { admitCleanup } from '../workspaces/cleanup';
 import { announceStanding, type TaskRow, updateTask } from './task-row';
 import { carryOn } from './transition';
 
-/** The caller settles the workspace's cleanup after the commit. */
-export async function archiveTask(tx: Tx, task: TaskRow) {
+/** The caller settles the workspace's cleanup after the commit. `unattended` means that no person was asked. */
+export async function archiveTask(tx: Tx, task: TaskRow, { unattended = false } = {}) {
   if (task.archived) return;
   // Its checks are about to be stopped, and must not complete it when it comes back.
   if (task.pendingMove?.reason === 'checks') await carryOn(tx, task);
   await setArchived(tx, task, true);
-  await admitCleanup(tx, task.workspaceId);
+  await admitCleanup(tx, task.workspaceId, { unattended });
   tx.raise('task_ended', { taskId: task.id, how: 'archived' });
 }
 

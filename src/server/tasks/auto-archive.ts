@@ -44,7 +44,8 @@ export class AutoArchive {
       if (this.isClosed) return;
       await log.commit(async (tx) => {
         const task = await tryLockTask(tx, id);
-        if (task && !followsSchedule(task) && (await this.due(tx.db, id)).length > 0) await archiveTask(tx, task);
+        if (task && !followsSchedule(task) && (await this.due(tx.db, id)).length > 0)
+          await archiveTask(tx, task, { unattended: true });
       });
       await cleanup.settle(workspaceId);
     }

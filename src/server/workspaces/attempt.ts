@@ -5,6 +5,7 @@ import {
   type CheckoutStage,
   type FailureCause,
   failureOf,
+  isSetupStage,
   type WorkspaceAttempt,
   type WorkspaceFailure,
   type WorkspaceOperation,
@@ -19,6 +20,10 @@ import { type Checkout, type Entry, isMade, updateWorkspace, type WorkspaceRow }
 
 export const superseded = () => new AppError('conflict', 'The workspace was archived or closed while it was opening.');
 
+/** A set-up that was stopped runs again for an agent or a check, but not for someone who only looks. */
+export const needsSetup = ({ setup }: Checkout, { signal }: Pick<Entry, 'signal'>) =>
+  setup === 'due' || (setup === 'stopped' && signal !== undefined);
+
 /** The attempt as it is first published. */
 export function beginAttempt(
   workspace: WorkspaceRow,
@@ -27,7 +32,8 @@ export function beginAttempt(
   recreates: boolean,
   now: Date,
 ): WorkspaceAttempt {
-  let operation: WorkspaceOperation = checkouts.every(isMade) ? 'restore_workspace' : 'create_workspace';
+  const isComplete = checkouts.every((checkout) => isMade(checkout) && !needsSetup(checkout, entry));
+  let operation: WorkspaceOperation = isComplete ? 'restore_workspace' : 'create_workspace';
   if (checkouts.some(({ stowed }) => stowed)) operation = 'unarchive_workspace';
   return {
     operation: recreates ? 'recreate_workspace' : operation,
@@ -52,12 +58,49 @@ const firstStage = (checkout: Checkout): CheckoutStage => (isMade(checkout) ? 'c
 export class Attempt {
   readonly abort = new AbortController();
   setupLog = '';
+  private readonly setupAbort = new AbortController();
+  private isSetupSkipped = false;
+  private waiters = 0;
+  private announceSetup = () => {};
+  /** Resolves when a set-up begins, which can take many minutes. */
+  readonly setupBegun = new Promise<void>((resolve) => {
+    this.announceSetup = resolve;
+  });
 
   constructor(
     private readonly deps: { log: EventLog; builder: CheckoutBuilder; audience: Audience },
     readonly workspace: WorkspaceRow,
     private readonly state: WorkspaceAttempt,
-  ) {}
+    private readonly entry: Entry,
+  ) {
+    this.abort.signal.addEventListener('abort', () => this.setupAbort.abort());
+  }
+
+  /** Waits for `done` on behalf of an agent or a check. When the last of them gives up, the set-up is stopped. */
+  waitFor(done: Promise<void>, signal: AbortSignal) {
+    this.waiters++;
+    return new Promise<void>((resolve, reject) => {
+      const giveUp = () => {
+        this.waiters--;
+        this.stopUnwantedSetup();
+        reject(signal.reason);
+      };
+      if (signal.aborted) giveUp();
+      else signal.addEventListener('abort', giveUp);
+      void done.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+    });
+  }
+
+  /** Ends the set-up, unless an agent or a check still waits for it. The workspace opens without it. */
+  stopUnwantedSetup() {
+    if (this.waiters === 0) this.setupAbort.abort();
+  }
+
+  /** Ends the set-up for good. Whatever waits for it goes ahead, as after one that failed. */
+  skipSetup() {
+    this.isSetupSkipped = true;
+    this.setupAbort.abort();
+  }
 
   /** Returns the first failure, or null when every checkout is present and safe. */
   async run(checkouts: Checkout[]): Promise<WorkspaceFailure | null> {
@@ -68,6 +111,7 @@ export class Attempt {
         if (line.stage === stage) return;
         line.stage = stage;
         await this.publish({});
+        if (isSetupStage(stage)) this.announceSetup();
       };
       const cause = await outlast(this.abort.signal, () => this.prepare(checkout, enter)).catch(
         (error): FailureCause => {
@@ -92,7 +136,12 @@ export class Attempt {
 
   private async prepare(checkout: Checkout, enter: (stage: CheckoutStage) => Promise<void>) {
     const { builder } = this.deps;
-    const progress = { signal: this.abort.signal, enter, log: (text: string) => this.log(text) };
+    const progress = {
+      signal: this.abort.signal,
+      setupSignal: this.setupAbort.signal,
+      enter,
+      log: (text: string) => this.log(text),
+    };
     const recreates = this.state.operation === 'recreate_workspace';
     await enter(firstStage(checkout));
     const fault = isMade(checkout) ? await worktreeFault(checkout) : null;
@@ -103,7 +152,8 @@ export class Attempt {
       const cause = await builder.make(this.workspace, checkout, progress, recreates);
       if (cause) return cause;
     }
-    if (checkout.setup === 'due') await builder.setUp(checkout, progress);
+    if (needsSetup(checkout, this.entry))
+      await builder.setUp(checkout, progress, () => (this.isSetupSkipped ? 'failed' : 'stopped'));
     return null;
   }
 

@@ -1,21 +1,22 @@
 import { existsSync } from 'node:fs';
-import { cp, lstat, rename } from 'node:fs/promises';
+import { lstat, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import picomatch from 'picomatch';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
 import type { Db } from '../db/database';
-import { ignoredEntries } from '../git/changes';
-import { fields, git, gitEnvironment, succeeds, tryGit } from '../git/git';
-import { mergeTrees } from '../git/merge';
+import { unconvertedFiles, writeDespiteFilters } from '../git/filters';
+import { git, gitEnvironment, succeeds } from '../git/git';
 import { commitOf } from '../git/repository';
-import { type CheckoutState, commitState, replaceFiles, treeOf } from '../git/snapshot';
-import { addWorktree, type MadeWorktree, removeWorktree, worktreeOn } from '../git/worktree';
+import { type CheckoutState, keepState, replaceFiles, treeOf } from '../git/snapshot';
+import { addEmptyWorktree, removeWorktree, WRITE_FILES } from '../git/worktree';
 import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
 import { childEnvironment } from '../process/environment';
-import { anywhere } from './path-pattern';
+import { stateToBringBack } from './bring-back';
+import { copyIgnored } from './copy-ignored';
+import { lastingNotes, notesOf } from './notes';
+import { dropCopies, moveCopiesAside, putCopiesBack } from './saved-copies';
 import { startingCommit } from './starting-commit';
 import { type Checkout, updateCheckout, type WorkspaceRow } from './workspace-row';
 
@@ -24,7 +25,10 @@ const SETUP_SECONDS = 30 * 60;
 const OVER_LEFTOVERS = ['--force', '--force'];
 
 export interface Progress {
+  /** Ends everything, and fails the work. */
   signal: AbortSignal;
+  /** Ends only the post-checkout hook and the set-up. The checkout is still made. */
+  setupSignal: AbortSignal;
   enter(stage: CheckoutStage): Promise<void>;
   log(text: string): void;
 }
@@ -43,43 +47,37 @@ export class CheckoutBuilder {
   async make(
     workspace: WorkspaceRow,
     checkout: Checkout,
-    { signal, log }: Progress,
+    progress: Progress,
     mayStartOver: boolean,
   ): Promise<FailureCause | null> {
     if (!existsSync(join(checkout.repository, '.git'))) return 'repository_missing';
     if (checkout.baseCommit && !(await hasSavedObjects(checkout))) {
       if (!mayStartOver) return 'snapshot_missing';
-      const head =
-        (await commitOf(checkout.repository, `refs/heads/${workspace.branch}`)) ??
-        (await commitOf(checkout.repository, checkout.baseRef));
-      if (!head) return 'base_missing';
-      log(`${checkout.name} no longer holds the last snapshot, so its checkout starts from ${head}.\n`);
-      await updateCheckout(this.db, checkout, { baseCommit: head, forkCommit: null, lastState: null });
+      if (!(await this.startOver(workspace, checkout, progress))) return 'base_missing';
     }
-    const baseCommit = checkout.baseCommit ?? (await startingCommit(this.db, workspace, checkout, log));
+    const baseCommit = checkout.baseCommit ?? (await startingCommit(this.db, workspace, checkout, progress.log));
     if (!baseCommit) return 'base_missing';
-    const add = (target: string[]) => this.addWorktree(checkout, target, { signal, log });
-    const [{ gitDir }, ignored] = await Promise.all([
-      this.repositories.run(checkout.repository, () =>
-        checkout.baseCommit
-          ? bringBack(checkout, workspace.branch, baseCommit, add)
-          : add([...OVER_LEFTOVERS, '-B', workspace.branch, baseCommit]),
-      ),
-      checkout.copyPatterns.length > 0 ? ignoredEntries(checkout.repository) : [],
-    ]);
-    await copyIgnored(checkout, ignored, log);
+    const made = checkout.baseCommit
+      ? await this.bringBack(checkout, workspace.branch, baseCommit, progress)
+      : await this.makeFirst(checkout, [...OVER_LEFTOVERS, '-B', workspace.branch, baseCommit], baseCommit, progress);
+    await copyIgnored(checkout, progress.log);
     await updateCheckout(this.db, checkout, {
-      gitDir,
+      ...made,
       baseCommit,
       stowed: false,
       setup: setupSteps(checkout).length > 0 ? 'due' : 'done',
+      notes: [...lastingNotes(checkout), ...made.notes],
     });
+    if (made.notes.some(({ kind }) => kind === 'not_brought_back')) await this.setCopiesAside(checkout);
+    else await dropCopies(checkout);
     return null;
   }
 
   /** A step that fails does not fail the workspace: the agent, or a person in its terminal, may be able to mend it. */
-  async setUp(checkout: Checkout, progress: Progress) {
-    await updateCheckout(this.db, checkout, { setup: (await this.runSetup(checkout, progress)) ? 'done' : 'failed' });
+  async setUp(checkout: Checkout, progress: Progress, whenStopped: () => Checkout['setup']) {
+    const hasSucceeded = await this.runSetup(checkout, progress);
+    const unfinished = progress.setupSignal.aborted ? whenStopped() : 'failed';
+    await updateCheckout(this.db, checkout, { setup: hasSucceeded ? 'done' : unfinished });
   }
 
   /** A checkout of one commit, on no branch and in no row. A failed set-up fails it, with the end of the log. */
@@ -88,12 +86,11 @@ export class CheckoutBuilder {
     const log = (text: string) => {
       output = (output + text).slice(-limits.setupLogCharacters);
     };
+    const progress = { signal, setupSignal: signal, log, async enter() {} };
     try {
-      await this.repositories.run(checkout.repository, () =>
-        this.addWorktree(checkout, ['--detach', commit], { signal, log }),
-      );
-      await copyIgnored(checkout, await ignoredEntries(checkout.repository), log);
-      if (!(await this.runSetup(checkout, { signal, log, async enter() {} }))) throw new Error('Its set-up failed.');
+      await this.makeFirst(checkout, ['--detach', commit], commit, progress);
+      await copyIgnored(checkout, log);
+      if (!(await this.runSetup(checkout, progress))) throw new Error('Its set-up failed.');
     } catch (error) {
       throw new Error(`${output}\n${messageOf(error)}`);
     }
@@ -102,34 +99,129 @@ export class CheckoutBuilder {
   /** Gives up a broken checkout, so that it is made again. A folder that stands in its place is moved aside, not deleted. */
   async giveUp(checkout: Checkout) {
     const occupant = await lstat(checkout.path).catch(() => null);
-    if (occupant && !occupant.isSymbolicLink()) await rename(checkout.path, `${checkout.path}.replaced-${Date.now()}`);
+    if (occupant && !occupant.isSymbolicLink()) {
+      const aside = `${checkout.path}.replaced-${Date.now()}`;
+      // Noted first, so that a crash cannot leave it unnamed.
+      await this.noteMovedAside(checkout, aside);
+      await rename(checkout.path, aside);
+    }
     await updateCheckout(this.db, checkout, { stowed: true });
   }
 
-  private addWorktree(checkout: Checkout, target: string[], { signal, log }: Omit<Progress, 'enter'>) {
-    return addWorktree(checkout, target, async (argv) => {
-      const launch = {
-        projectId: checkout.projectId,
-        argv,
-        cwd: checkout.repository,
-        env: gitEnvironment(this.commands.env),
-      };
-      const { ok, ending } = await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal, onOutput: log });
-      if (!ok) throw new Error(ending);
-    });
+  private noteMovedAside(checkout: Checkout, folder: string) {
+    const notes = [...checkout.notes, ...notesOf('moved_aside', checkout, [folder])];
+    return updateCheckout(this.db, checkout, { notes });
   }
 
-  private async runSetup(checkout: Checkout, { signal, enter, log }: Progress) {
+  private async setCopiesAside(checkout: Checkout) {
+    const aside = await moveCopiesAside(checkout);
+    if (aside) await this.noteMovedAside(checkout, aside);
+  }
+
+  /** Forgets a saved state that the repository no longer holds. Returns false if there is no commit to start from. */
+  private async startOver({ branch }: WorkspaceRow, checkout: Checkout, { log }: Progress) {
+    const { repository, baseRef, name } = checkout;
+    const head = (await commitOf(repository, `refs/heads/${branch}`)) ?? (await commitOf(repository, baseRef));
+    if (!head) return false;
+    log(`${name} no longer holds the last snapshot, so its checkout starts from ${head}.\n`);
+    await this.setCopiesAside(checkout);
+    await updateCheckout(this.db, checkout, { baseCommit: head, forkCommit: null, lastState: null });
+    return true;
+  }
+
+  private async makeFirst(checkout: Checkout, target: string[], commit: string, progress: Progress) {
+    const { gitDir, hooks } = await this.repositories.run(checkout.repository, () =>
+      this.addWorktree(checkout, target, progress),
+    );
+    const hasFilterFailed = await this.writeFiles(checkout, commit, hooks, progress);
+    const unconverted = hasFilterFailed ? await unconvertedFiles(checkout.path, commit) : [];
+    return { gitDir, notes: notesOf('unconverted', checkout, unconverted) };
+  }
+
+  private async bringBack(checkout: Checkout, taskBranch: string, baseCommit: string, progress: Progress) {
+    const { repository, path } = checkout;
+    const saved: CheckoutState = checkout.lastState ?? {
+      head: baseCommit,
+      branch: taskBranch,
+      tree: await treeOf(repository, baseCommit),
+    };
+    const { state, gitDir, hooks } = await this.repositories.run(repository, async () => {
+      await removeWorktree(checkout);
+      const state = await stateToBringBack(repository, saved);
+      const target = state.branch ? ['-B', state.branch, state.head] : ['--detach', state.head];
+      return { state, ...(await this.addWorktree(checkout, target, progress)) };
+    });
+    const filterFailures = [
+      await this.writeFiles(checkout, state.head, hooks, progress),
+      await replaceFiles({ repository, path, gitDir }, 'HEAD', state.tree),
+    ];
+    if (state.index) await git(path, 'read-tree', '--reset', state.index);
+    const notBroughtBack = await putCopiesBack(checkout, saved, state.tree, progress.log);
+    const unconverted = filterFailures.includes(true) ? await unconvertedFiles(path, state.tree) : [];
+    await keepState(repository, checkout.workspaceId, state);
+    return {
+      gitDir,
+      lastState: state,
+      notes: [
+        ...notesOf('not_brought_back', checkout, notBroughtBack),
+        ...notesOf('unconverted', checkout, unconverted),
+      ],
+    };
+  }
+
+  private addWorktree(checkout: Checkout, target: string[], progress: Progress) {
+    return addEmptyWorktree(checkout, target, (args) => this.runGit(checkout, checkout.repository, args, progress));
+  }
+
+  /** The rest of what `git worktree add` does. Returns whether a filter failed on some file. */
+  private async writeFiles(checkout: Checkout, head: string, hooks: string, progress: Progress) {
+    const { path } = checkout;
+    const { signal, setupSignal, log } = progress;
+    const hasFilterFailed = await writeDespiteFilters(path, (options) =>
+      this.runGit(checkout, path, [...options, ...WRITE_FILES], progress),
+    );
+    if (!existsSync(join(hooks, 'post-checkout'))) return hasFilterFailed;
+
+    const hook = ['hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(head.length), head, '1'];
+    await this.runGit(checkout, path, ['-c', `core.hooksPath=${hooks}`, ...hook], { signal: setupSignal, log }).catch(
+      (error) => {
+        if (signal.aborted || !setupSignal.aborted) throw error;
+        log('The post-checkout hook was stopped.\n');
+      },
+    );
+    return hasFilterFailed;
+  }
+
+  /** For git commands whose hooks and filters may take any time. */
+  private async runGit(
+    { projectId }: Checkout,
+    cwd: string,
+    args: string[],
+    { signal, log }: Pick<Progress, 'signal' | 'log'>,
+  ) {
+    signal.throwIfAborted();
+    const launch = { projectId, argv: ['git', ...args], cwd, env: gitEnvironment(this.commands.env) };
+    const { ok, ending } = await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal, onOutput: log });
+    if (!ok) throw new Error(ending);
+  }
+
+  private async runSetup(checkout: Checkout, { signal, setupSignal, enter, log }: Progress) {
     let succeeded = true;
     for (const { stage, line } of setupSteps(checkout)) {
       await enter(stage);
       log(`${checkout.name} $ ${line}\n`);
       const env = (stage === 'submodules' ? gitEnvironment : childEnvironment)(this.commands.env);
       const launch = { projectId: checkout.projectId, argv: ['/bin/sh', '-c', line], cwd: checkout.path, env };
-      const { ok, ending } = await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal, onOutput: log });
+      const result = setupSignal.aborted
+        ? null
+        : await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal: setupSignal, onOutput: log });
       signal.throwIfAborted();
-      if (!ok) log(`${ending}\n`);
-      succeeded &&= ok;
+      if (!result || setupSignal.aborted) {
+        log('The set-up was stopped.\n');
+        return false;
+      }
+      if (!result.ok) log(`${result.ending}\n`);
+      succeeded &&= result.ok;
     }
     return succeeded;
   }
@@ -152,60 +244,4 @@ function setupSteps({ path, submodules, setupCommand }: Checkout) {
     { stage: 'setting_up', line: setupCommand },
   ] as const;
   return steps.filter(({ line }) => line);
-}
-
-/** Ignored folders are not searched, but a plain path may lead into one. */
-async function copyIgnored({ repository, path, copyPatterns }: Checkout, ignored: string[], log: Progress['log']) {
-  const matches = picomatch(copyPatterns.map(anywhere), { dot: true });
-  const folders = ignored.filter((entry) => entry.endsWith('/'));
-  const inside = copyPatterns.filter(
-    (name) => !name.includes('..') && folders.some((folder) => name.startsWith(folder)),
-  );
-  const wanted = [...ignored.filter((entry) => matches(entry.replace(/\/$/, ''))), ...inside].filter((name) =>
-    existsSync(join(repository, name)),
-  );
-  if (wanted.length === 0) return;
-  // The task's branch may lack the rule that ignores a file, and would then commit the copy.
-  const ignoredHere = fields(
-    (await tryGit(path, ['check-ignore', '-z', '--stdin'], { input: wanted.join('\0') })).stdout,
-  );
-  for (const name of wanted) {
-    if (ignoredHere.includes(name))
-      await cp(join(repository, name), join(path, name), { recursive: true, force: false });
-    else log(`${name} was not copied: the task’s branch does not ignore it.\n`);
-  }
-}
-
-async function bringBack(
-  checkout: Checkout,
-  taskBranch: string,
-  baseCommit: string,
-  add: (target: string[]) => Promise<MadeWorktree>,
-) {
-  const { repository, path } = checkout;
-  await removeWorktree(checkout);
-  const state = checkout.lastState ?? {
-    head: baseCommit,
-    branch: taskBranch,
-    tree: await treeOf(repository, baseCommit),
-  };
-  const { target, tree, index } = await placeFor(repository, state);
-  const worktree = await add(target);
-  await replaceFiles(worktree, 'HEAD', tree);
-  if (index) await git(path, 'read-tree', '--reset', index);
-  return worktree;
-}
-
-/** On its branch if that can be, with the saved work carried over whatever the branch has gained since. Else detached, as saved. */
-async function placeFor(
-  repository: string,
-  state: CheckoutState,
-): Promise<{ target: string[]; tree: string; index?: string }> {
-  const { branch, head } = state;
-  const detached = { ...state, target: ['--detach', head] };
-  if (!branch || (await worktreeOn(repository, branch))) return detached;
-  const tip = await commitOf(repository, `refs/heads/${branch}`);
-  if (!tip || tip === head) return { ...state, target: ['-B', branch, head] };
-  const { tree, conflicts } = await mergeTrees(repository, tip, await commitState(repository, state));
-  return conflicts.length > 0 ? detached : { tree, target: ['-B', branch, tip] };
 }

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
-import { and, desc, eq } from 'drizzle-orm';
+import { and, desc, eq, inArray } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
@@ -8,26 +7,31 @@ import type { RewindInput } from '@/domain/workspace-input';
 import type { Clock } from '../clock';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
-import { snapshots } from '../db/schema/workspaces';
+import { type SnapshotTrees, snapshots } from '../db/schema/workspaces';
+import { unconvertedFiles } from '../git/filters';
 import { listPaths } from '../git/git';
-import { filesInTheWay, keepState, readState, replaceFiles } from '../git/snapshot';
+import { differInOthersWork, returnTo } from '../git/position';
+import { type CheckoutState, dropStates, filesInTheWay, keepState, readState, replaceFiles } from '../git/snapshot';
+import { isMerging, isRebasing } from '../git/unsaved-work';
 import { worktreeFault } from '../git/worktree';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
 import type { Audience } from './audience';
+import { notesOf } from './notes';
 import {
   type Entry,
   findWorkspace,
   isMade,
   listCheckouts,
   type MadeCheckout,
+  publishWorkspace,
   refuseWhileAgentWorks,
   updateCheckout,
 } from './workspace-row';
 import { unavailable, type Workspaces } from './workspaces';
 
-/** Tree ids, by repository. */
-type Trees = Record<string, string>;
+/** By repository. */
+type States = Record<string, CheckoutState>;
 
 export async function findSnapshot(db: Db, workspaceId: string, id: string) {
   const [snapshot] = await db
@@ -38,8 +42,14 @@ export async function findSnapshot(db: Db, workspaceId: string, id: string) {
   return snapshot;
 }
 
-/** Keeps the whole tree of each checkout in hidden refs. The index and the branch are never touched. */
+const hasChanged = (trees: Record<string, SnapshotTrees>) =>
+  Object.values(trees).some(({ before, after }) => before !== after);
+
+/** Keeps the whole tree of each checkout in hidden refs. Taking a snapshot touches neither index nor branch. */
 export class Snapshots {
+  /** How the files stood before each turn that is still running. No row holds that yet, and pruning must spare it. */
+  private readonly openTurns = new Set<States>();
+
   constructor(
     private readonly log: EventLog,
     private readonly workspaces: Workspaces,
@@ -52,16 +62,18 @@ export class Snapshots {
    * out of the turn's diff.
    */
   async aroundTurn(workspace: { id: string; projectId: string }, message: string) {
-    const capture = () =>
-      this.workspaces.lanes.run(workspace.id, async () =>
-        this.capture((await listCheckouts(this.log.db, workspace.id)).filter(isMade)),
-      );
-    const before = await capture();
-    return async () => {
-      const after = await capture();
-      await this.record(workspace, 'turn', firstLine(message), before, after);
-      return Object.keys(after).length > 0 ? { changed: !isDeepStrictEqual(before, after) } : undefined;
-    };
+    const { lanes } = this.workspaces;
+    const capture = async () => this.capture((await listCheckouts(this.log.db, workspace.id)).filter(isMade));
+    const before = await lanes.run(workspace.id, capture);
+    this.openTurns.add(before);
+    return () =>
+      lanes.run(workspace.id, async () => {
+        this.openTurns.delete(before);
+        const after = await capture();
+        const trees = await this.record(workspace, 'turn', firstLine(message), before, after);
+        await this.prune(workspace.id);
+        return Object.keys(after).length > 0 ? { changed: hasChanged(trees) } : undefined;
+      });
   }
 
   /** Newest first. */
@@ -73,13 +85,13 @@ export class Snapshots {
       .from(snapshots)
       .where(eq(snapshots.workspaceId, workspace.id))
       .orderBy(desc(snapshots.ordinal))
-      .limit(limits.largestPage);
+      .limit(limits.snapshots);
     return rows.map(({ id, kind, label, trees, createdAt }) => {
       return {
         id,
         kind,
         label,
-        changed: Object.values(trees).some(({ before, after }) => before !== after),
+        changed: hasChanged(trees),
         createdAt: createdAt.toISOString(),
       };
     });
@@ -93,16 +105,20 @@ export class Snapshots {
       if (await earlierResult(db, request)) return;
       await refuseWhileAgentWorks(db, workspace.id);
       const { trees } = await findSnapshot(db, workspace.id, input.snapshotId);
-      const target = Object.fromEntries(
-        Object.entries(trees).map(([repositoryId, pair]) => [repositoryId, pair[input.to]]),
-      );
+      const { branch } = (await findWorkspace(db, entry)).workspace;
       const current = await this.capture(workspace.checkouts, { thorough: true });
-      const moves = workspace.checkouts.map((checkout) => {
-        const from = current[checkout.repositoryId] ?? 'HEAD';
-        return { checkout, from, to: target[checkout.repositoryId] ?? from };
+      const moves = workspace.checkouts.flatMap((checkout) => {
+        const [from, saved] = [current[checkout.repositoryId], trees[checkout.repositoryId]];
+        if (!from || !saved) return [];
+        // Where the snapshot does not say, the start is safe: every snapshot's files build on it.
+        const position = saved.positions?.[input.to] ?? { head: checkout.baseCommit, branch };
+        return [{ checkout, from, to: { ...position, tree: saved[input.to] } }];
       });
+      const rebasing = workspace.checkouts.find(isRebasing);
+      if (rebasing)
+        throw new AppError('precondition', `${rebasing.name} is in the middle of a rebase. Finish or abort it first.`);
       const inTheWay = (
-        await Promise.all(moves.map(({ checkout, from, to }) => filesInTheWay(checkout.path, from, to)))
+        await Promise.all(moves.map(({ checkout, from, to }) => filesInTheWay(checkout.path, from.tree, to.tree)))
       ).flat();
       if (inTheWay.length > 0) {
         throw new AppError(
@@ -110,15 +126,38 @@ export class Snapshots {
           `This would overwrite ignored files, which no snapshot holds. Move them away first:\n${listPaths(inTheWay)}`,
         );
       }
+      const target = Object.fromEntries(moves.map(({ checkout, to }) => [checkout.repositoryId, to]));
       await this.record(workspace, 'before_restore', '', target, current);
-      for (const { checkout, from, to } of moves) await replaceFiles(checkout, from, to);
-      await commitOnce(this.log, request, async () => ({}));
+      for (const { checkout, from, to } of moves) await this.restoreCheckout(checkout, from, to);
+      // So that Recreate brings back what was restored, and not what was undone.
+      await this.capture(workspace.checkouts);
+      await this.prune(workspace.id);
+      await commitOnce(this.log, request, async (tx) => {
+        await publishWorkspace(tx, workspace.id);
+        return {};
+      });
     });
   }
 
+  /** Commits stay, unless the old files on top of them would undo other people's work. */
+  private async restoreCheckout(checkout: MadeCheckout, from: CheckoutState, to: CheckoutState) {
+    const { path, baseRef } = checkout;
+    const crossesOthersWork = await differInOthersWork(path, baseRef, from.head, to.head);
+    if (crossesOthersWork || isMerging(checkout)) {
+      await returnTo(path, from, crossesOthersWork ? to : from);
+      await updateCheckout(this.log.db, checkout, { forkCommit: null });
+    }
+    const hasFilterFailed = await replaceFiles(checkout, from.tree, to.tree);
+    const notes = checkout.notes.filter(({ kind }) => kind !== 'unconverted');
+    if (hasFilterFailed || notes.length < checkout.notes.length) {
+      notes.push(...notesOf('unconverted', checkout, await unconvertedFiles(path, to.tree)));
+      await updateCheckout(this.log.db, checkout, { notes });
+    }
+  }
+
   /** The caller holds the workspace's lane. */
-  async capture(checkouts: MadeCheckout[], { thorough = false } = {}): Promise<Trees> {
-    const trees: Trees = {};
+  async capture(checkouts: MadeCheckout[], { thorough = false } = {}): Promise<States> {
+    const states: States = {};
     for (const checkout of checkouts) {
       const fault = await worktreeFault(checkout);
       if (fault) throw unavailable(failureOf(fault, checkout.name, 'checking'));
@@ -132,27 +171,58 @@ export class Snapshots {
           updateCheckout(this.log.db, checkout, { lastState: state }),
         ]);
       }
-      trees[checkout.repositoryId] = state.tree;
+      if (last && last.branch !== state.branch)
+        await this.log.commit((tx) => publishWorkspace(tx, checkout.workspaceId));
+      states[checkout.repositoryId] = state;
     }
-    return trees;
+    return states;
   }
 
   private async record(
     { id: workspaceId, projectId }: { id: string; projectId: string },
     kind: SnapshotSummary['kind'],
     label: string,
-    before: Trees,
-    after: Trees,
+    before: States,
+    after: States,
   ) {
-    const trees = Object.fromEntries(
-      Object.entries(after).map(([repositoryId, tree]) => [
-        repositoryId,
-        { before: before[repositoryId] ?? tree, after: tree },
-      ]),
-    );
+    const positionOf = ({ head, branch }: CheckoutState) => ({ head, branch });
+    const trees: Record<string, SnapshotTrees> = {};
+    for (const [repositoryId, end] of Object.entries(after)) {
+      const start = before[repositoryId] ?? end;
+      const positions = { before: positionOf(start), after: positionOf(end) };
+      trees[repositoryId] = { before: start.tree, after: end.tree, positions };
+    }
     await this.log.db
       .insert(snapshots)
       .values({ id: newId('snapshot'), projectId, workspaceId, kind, label, trees, createdAt: this.clock.now() });
     this.audience.tell(workspaceId, { type: 'files_changed' });
+    return trees;
+  }
+
+  /** Drops the snapshots past the limit, and the hidden refs that only they needed. The caller holds the lane. */
+  private async prune(workspaceId: string) {
+    const { db } = this.log;
+    const isOwn = eq(snapshots.workspaceId, workspaceId);
+    const oldest = db
+      .select({ id: snapshots.id })
+      .from(snapshots)
+      .where(isOwn)
+      .orderBy(desc(snapshots.ordinal))
+      .offset(limits.snapshots);
+    const dropped = await db.delete(snapshots).where(inArray(snapshots.id, oldest)).returning({ id: snapshots.id });
+    if (dropped.length === 0) return;
+
+    const kept = await db.select({ trees: snapshots.trees }).from(snapshots).where(isOwn);
+    for (const { repository, repositoryId, baseCommit, lastState } of await listCheckouts(db, workspaceId)) {
+      const states = [lastState, ...[...this.openTurns].map((before) => before[repositoryId])];
+      const saved = kept.map(({ trees }) => trees[repositoryId]);
+      const needed = new Set([
+        baseCommit,
+        ...states.flatMap((state) => [state?.head, state?.tree, state?.index]),
+        ...saved.flatMap((pair) => [pair?.before, pair?.after]),
+        ...saved.flatMap((pair) => [pair?.positions?.before.head, pair?.positions?.after.head]),
+      ]);
+      await dropStates(repository, workspaceId, needed);
+    }
   }
 }

@@ -1,3 +1,5 @@
+import { lstat, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
 import { AppError, noSuchSession, noSuchTask, onlyObserved } from '@/domain/error';
 import type { Workspace } from '@/domain/workspace';
@@ -18,6 +20,8 @@ export interface Entry extends WorkspaceAddress {
   projectId: string;
   /** A person's name; null for an agent's start. */
   by: string | null;
+  /** Given by an agent or a check that needs the set-up. Aborting it ends the wait, and a set-up that no other needs. */
+  signal?: AbortSignal;
 }
 
 export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
@@ -36,6 +40,20 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
 export const isMade = (checkout: Checkout): checkout is MadeCheckout =>
   checkout.gitDir !== null && checkout.baseCommit !== null && !checkout.stowed;
 
+/**
+ * Whether a checkout's folder is gone, is plainly something else, or is being made anew. It opens no file, so it may be
+ * asked inside a change. Whenever it says yes, opening the workspace fails or waits for the new folder.
+ */
+export async function hasLostCheckout(db: Db, workspaceId: string) {
+  const [row] = await db.select({ attempt: workspaces.attempt }).from(workspaces).where(eq(workspaces.id, workspaceId));
+  if (row?.attempt?.operation === 'recreate_workspace' && row.attempt.status === 'pending') return true;
+  for (const { path } of (await listCheckouts(db, workspaceId)).filter(isMade)) {
+    const link = await lstat(join(path, '.git')).catch(() => null);
+    if (!link || link.isDirectory() || (await realpath(path).catch(() => null)) !== path) return true;
+  }
+  return false;
+}
+
 export async function updateCheckout(db: Db, checkout: Checkout, fields: Partial<typeof checkouts.$inferSelect>) {
   const { workspaceId, repositoryId } = checkout;
   await db
@@ -47,11 +65,20 @@ export async function updateCheckout(db: Db, checkout: Checkout, fields: Partial
 
 export function workspaceView(row: Omit<WorkspaceRow, 'setupLog'>, own: Checkout[]): Workspace {
   const { id, revision, status, attempt, keptBecause } = row;
+  const branches = own
+    .filter(({ baseCommit }) => baseCommit)
+    .map(({ name, lastState }) => ({ name, branch: lastState ? lastState.branch : row.branch }));
   return {
-    ...{ id, revision, status, attempt, keptBecause },
+    id,
+    revision,
+    status,
+    attempt,
+    keptBecause,
     paths: own.filter(isMade).map(({ path }) => path),
-    branch: own.some(({ baseCommit }) => baseCommit) ? row.branch : null,
-    setupFailed: own.some(({ setup }) => setup === 'failed'),
+    branch: branches.find(({ branch }) => branch)?.branch ?? null,
+    detached: branches.filter(({ branch }) => !branch).map(({ name }) => name),
+    notes: own.flatMap(({ notes }) => notes),
+    setupFailed: own.some(({ setup }) => setup === 'failed' || setup === 'stopped'),
   };
 }
 
@@ -72,6 +99,12 @@ export async function updateWorkspace(
       workspace: workspaceView(row, await listCheckouts(tx.db, id)),
     });
   return row;
+}
+
+/** For a change to its checkouts alone. */
+export async function publishWorkspace(tx: Tx, id: string) {
+  const workspace = await lockWorkspace(tx, id);
+  if (workspace) await updateWorkspace(tx, workspace, {});
 }
 
 /** Take it after the task's lock, never before. */

@@ -13,7 +13,8 @@ import type {
 } from '@/domain/workspace-input';
 import type { EventLog } from '../live/event-log';
 import { listChanges, readChange } from './changes';
-import type { Deliveries } from './deliveries';
+import { previewArchive } from './cleanup';
+import { type Deliveries, didAnything } from './deliveries';
 import { findFiles, listFolder, locateFile, viewFile } from './file-browser';
 import type { Snapshots } from './snapshots';
 import { TerminalUsers } from './terminal-users';
@@ -35,7 +36,7 @@ export function createWorkspaceService(
 ) {
   const { db } = log;
   const terminalUsers = new TerminalUsers(log);
-  const open = (actor: Actor, address: WorkspaceAddress) => workspaces.open(entryOf(actor, address));
+  const open = (actor: Actor, address: WorkspaceAddress) => workspaces.open(entryOf(actor, address), 'view');
 
   /** A task that never had a workspace has none to bring back. */
   async function reopen(entry: Entry, purpose: 'restore' | 'recreate') {
@@ -46,17 +47,29 @@ export function createWorkspaceService(
 
   /** Once it has been done, it goes on the task's trail. */
   const recorded =
-    <Input extends WorkspaceAddress, Result>(action: Action, run: (entry: Entry, input: Input) => Promise<Result>) =>
+    <Input extends WorkspaceAddress, Result>(
+      action: Action,
+      run: (entry: Entry, input: Input) => Promise<Result>,
+      isNews: (result: Result) => boolean = () => true,
+    ) =>
     async (person: Actor, input: Input) => {
       requireRole(person, 'member');
       const result = await run(entryOf(person, input), input);
-      await log.commit(async (tx) => tx.raise('person_acted', { person, taskId: input.taskId, action }));
+      if (isNews(result))
+        await log.commit(async (tx) => tx.raise('person_acted', { person, taskId: input.taskId, action }));
       return result;
     };
 
   return {
     restore: (actor: Actor, address: WorkspaceAddress) => reopen(entryOf(actor, address), 'restore'),
     recreate: (actor: Actor, address: WorkspaceAddress) => reopen(entryOf(actor, address), 'recreate'),
+    async skipSetup(actor: Actor, address: WorkspaceAddress) {
+      const entry = entryOf(actor, address);
+      await workspaces.skipSetup(entry);
+      const { workspace, checkouts } = await admit(db, entry);
+      return workspaceView(workspace, checkouts);
+    },
+    archivePreview: (actor: Actor, address: WorkspaceAddress) => previewArchive(db, entryOf(actor, address)),
     watch: (actor: Actor, address: WorkspaceAddress, signal: AbortSignal) =>
       workspaces.watch(entryOf(actor, address), signal),
 
@@ -76,11 +89,11 @@ export function createWorkspaceService(
 
     snapshots: (actor: Actor, address: WorkspaceAddress) => snapshots.list(entryOf(actor, address)),
     rewind: recorded('rewound', (entry, input: RewindInput) => snapshots.rewind(entry, input)),
-    commit: recorded('committed', (entry, { message }: DeliveryInput) => deliveries.commit(entry, message)),
-    merge: recorded('merged', (entry, { message }: DeliveryInput) => deliveries.merge(entry, message)),
-    push: recorded('pushed', (entry) => deliveries.push(entry)),
+    commit: recorded('committed', (entry, { message }: DeliveryInput) => deliveries.commit(entry, message), didAnything),
+    merge: recorded('merged', (entry, { message }: DeliveryInput) => deliveries.merge(entry, message), didAnything),
+    push: recorded('pushed', (entry) => deliveries.push(entry), didAnything),
     pullRequest: recorded('proposed', (entry, { message }: DeliveryInput) =>
-      deliveries.openPullRequest(entry, message),
+      deliveries.openPullRequest(entry, message), didAnything,
     ),
   };
 }

@@ -1,13 +1,14 @@
 import { dirname } from 'node:path';
-import { inArray } from 'drizzle-orm';
+import { eq, inArray } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
 import { outlast } from '../db/failure';
+import { tasks } from '../db/schema/tasks';
 import { workspaces } from '../db/schema/workspaces';
 import { worktreeFault } from '../git/worktree';
 import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
-import { Attempt, beginAttempt, superseded } from './attempt';
+import { Attempt, beginAttempt, needsSetup, superseded } from './attempt';
 import type { CheckoutBuilder } from './checkout-builder';
 import { enterPlainFolder } from './plain-folder';
 import {
@@ -24,9 +25,10 @@ import { WorkspaceRuntime, type WorkspaceRuntimeDeps } from './workspace-runtime
 
 /**
  * `use` attaches an idle workspace, and reports a failed one as it stands. `restore` also tries a failed one again.
- * `create` also makes one that was never made. Only `recreate` replaces a broken checkout.
+ * `create` also makes one that was never made. Only `recreate` replaces a broken checkout. `view` is `use` for a
+ * panel, which is refused rather than kept waiting for a set-up.
  */
-type Purpose = 'use' | 'restore' | 'create' | 'recreate';
+type Purpose = 'view' | 'use' | 'restore' | 'create' | 'recreate';
 
 /** Where a task's agents and checks stand. */
 export interface Footing {
@@ -44,21 +46,41 @@ export interface OpenWorkspace extends Footing {
 
 export const unavailable = (failure: WorkspaceFailure) => new AppError('precondition', describeFailure(failure));
 
+interface Opening {
+  attempt: Attempt;
+  done: Promise<void>;
+}
+
+function waitFor({ attempt, done }: Opening, { signal }: Entry, purpose: Purpose) {
+  if (signal) return attempt.waitFor(done, signal);
+  if (purpose !== 'view') return done;
+  const refusal = attempt.setupBegun.then(() => {
+    throw new AppError('conflict', 'The workspace’s set-up is still running. Wait for it, or skip it.');
+  });
+  return Promise.race([done, refusal]);
+}
+
 /** Opens workspaces. It never starts an agent, and never changes a task or a session. */
 export class Workspaces {
   /** Whatever changes a workspace's folders runs here, one thing at a time. */
   readonly lanes = new Lanes();
   private readonly claims = new Lanes();
-  private readonly attempts = new Map<string, { attempt: Attempt; done: Promise<void> }>();
+  private readonly attempts = new Map<string, Opening>();
   private readonly runtimes = new Map<string, WorkspaceRuntime>();
   private readonly closer = new AbortController();
   readonly closing = this.closer.signal;
 
   constructor(
     private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder; root: string },
-  ) {}
+  ) {
+    deps.log.after('task_ended', ({ taskId, how }) => {
+      if (how === 'completed' || this.attempts.size === 0) return;
+      this.stopSetupOf(taskId).catch((error) => deps.logger.warn({ err: error, taskId }, 'Could not stop a set-up'));
+    });
+  }
 
   async open(entry: Entry, purpose: Purpose = 'use'): Promise<OpenWorkspace> {
+    entry.signal?.throwIfAborted();
     const admitted = await admit(this.deps.log.db, entry);
     const { id, generation, status, attempt } = admitted.workspace;
     const checkouts = admitted.checkouts.filter(isMade);
@@ -68,6 +90,7 @@ export class Workspaces {
       first &&
       status === 'ready' &&
       runtime?.claim.generation === generation &&
+      !checkouts.some((checkout) => needsSetup(checkout, entry)) &&
       !(await Promise.all(checkouts.map(worktreeFault))).some(Boolean)
     ) {
       runtime.touch();
@@ -78,11 +101,18 @@ export class Workspaces {
       throw new AppError('precondition', 'This task has no repository, and so no workspace.');
     if (status === 'none' && purpose !== 'create')
       throw new AppError('precondition', 'This task has no workspace yet. One is made when an agent starts.');
-    if (status === 'error' && purpose === 'use' && attempt?.failure) throw unavailable(attempt.failure);
+    if (status === 'error' && (purpose === 'use' || purpose === 'view') && attempt?.failure) throw unavailable(attempt.failure);
 
-    const { done } = await this.claims.run(id, () => this.joinOrClaim(entry, admitted.workspace, purpose));
-    await done;
-    return this.open(entry, 'use');
+    const opening = await this.claims.run(id, () => this.joinOrClaim(entry, admitted.workspace, purpose));
+    if (opening) await waitFor(opening, entry, purpose);
+    return this.open(entry, purpose === 'view' ? 'view' : 'use');
+  }
+
+  /** Ends a set-up that is under way, and resolves once the workspace has opened without it. */
+  async skipSetup(entry: Entry) {
+    const opening = this.attempts.get((await admit(this.deps.log.db, entry)).workspace.id);
+    opening?.attempt.skipSetup();
+    await opening?.done;
   }
 
   /** For a process that is about to start. A task without repositories has a plain folder, and no workspace to open. */
@@ -144,11 +174,17 @@ export class Workspaces {
     await Promise.all([...this.attempts.keys(), ...this.runtimes.keys()].map((id) => this.evict(id)));
   }
 
+  /** A set-up that an unarchive or a Recreate began has no agent whose end would stop it. */
+  private async stopSetupOf(taskId: string) {
+    const [task] = await this.deps.log.db.select({ id: tasks.workspaceId }).from(tasks).where(eq(tasks.id, taskId));
+    if (task) this.attempts.get(task.id)?.attempt.stopUnwantedSetup();
+  }
+
   /** Requests that come together share one attempt. `seen` is the workspace as this one found it. */
-  private async joinOrClaim(entry: Entry, seen: WorkspaceRow, purpose: Purpose) {
+  private async joinOrClaim(entry: Entry, seen: WorkspaceRow, purpose: Purpose): Promise<Opening | null> {
     if (this.closing.aborted) throw new AppError('unavailable', 'The server is shutting down.');
     const running = this.attempts.get(seen.id);
-    if (running && running.attempt.workspace.generation >= seen.generation) return { done: running.done };
+    if (running && running.attempt.workspace.generation >= seen.generation) return running;
 
     const claimed = await this.deps.log.commit(async (tx) => {
       await lockWorkspace(tx, seen.id);
@@ -164,9 +200,9 @@ export class Workspaces {
         keptBecause: null,
       } as const;
       const row = await updateWorkspace(tx, workspace, fields);
-      return row && { checkouts, attempt: new Attempt(this.deps, row, state) };
+      return row && { checkouts, attempt: new Attempt(this.deps, row, state, entry) };
     });
-    if (!claimed) return { done: Promise.resolve() };
+    if (!claimed) return null;
 
     const { attempt, checkouts } = claimed;
     const { id, generation } = attempt.workspace;
@@ -175,7 +211,7 @@ export class Workspaces {
       .then((failure) => this.conclude(entry, attempt, checkouts.filter(isMade), failure))
       .finally(() => this.attempts.get(id)?.attempt === attempt && this.attempts.delete(id));
     this.attempts.set(id, { attempt, done });
-    return { done };
+    return { attempt, done };
   }
 
   private async conclude(

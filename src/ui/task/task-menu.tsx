@@ -14,6 +14,7 @@ import { usePathname, useRouter } from 'next/navigation';
 import { Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { isActive, type Task } from '@/domain/task';
+import type { WorkspaceNote } from '@/domain/workspace';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { IconButton } from '../kit/button';
@@ -29,6 +30,7 @@ import { openNewTask } from '../shell/new-task';
 import { useMoveMenu } from './step-bar';
 
 const EditTaskDialog = dialogOnDemand(() => import('./edit-task-dialog'));
+const ArchiveDialog = dialogOnDemand(() => import('../workspace/archive-dialog'));
 
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
 type Command = keyof typeof icons;
@@ -40,15 +42,17 @@ function commandsFor({ archived, observed, state }: Task): Command[] {
   return state === 'completed' ? ['archive'] : ['reopen', 'archive'];
 }
 
-export function useTaskCommand(taskId: string) {
+function useSendCommand(taskId: string) {
   const t = useTranslations('task');
-  return useAction(async (name: Command) => {
+  return async (name: Command) => {
     const task = await api.tasks[name].mutate(keyed({ taskId }));
     rememberTasks([task]);
     const reason = name === 'archive' && task.workspace.keptBecause;
     toast.success(t(`done.${name}`), { description: reason ? t('folderKept', { reason }) : undefined });
-  });
+  };
 }
+
+export const useTaskCommand = (taskId: string) => useAction(useSendCommand(taskId));
 
 interface TaskMenuProps {
   task: Task;
@@ -62,7 +66,13 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
   const t = useTranslations('task');
   const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null);
   const move = useMoveMenu(task);
-  const command = useTaskCommand(task.id);
+  const [losses, setLosses] = useState<WorkspaceNote[]>([]);
+  const send = useSendCommand(task.id);
+  const command = useAction(async (name: Command) => {
+    const found = name === 'archive' ? await api.workspace.archivePreview.query({ taskId: task.id }) : [];
+    if (found.length > 0) setLosses(found);
+    else await send(name);
+  });
   if (!useHasRole('member')) return offersPalette && <PaletteButton />;
   const close = () => setDialog(null);
   const palette = { label: paletteText('title'), icon: Search, onSelect: () => openOverlay('palette') };
@@ -88,6 +98,11 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
         groups={[...(offersPalette ? [{ items: [palette] }] : []), ...(task.observed ? [] : [move]), { items }]}
       />
       <Suspense>{dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}</Suspense>
+      <Suspense>
+        {losses.length > 0 && (
+          <ArchiveDialog losses={losses} onConfirm={() => send('archive')} onClose={() => setLosses([])} />
+        )}
+      </Suspense>
       {dialog === 'delete' && <DeleteTaskDialog task={task} onClose={close} />}
     </>
   );

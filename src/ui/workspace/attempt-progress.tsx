@@ -1,8 +1,12 @@
 import { Circle, CircleCheck } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import type { CheckoutStage, WorkspaceAttempt } from '@/domain/workspace';
+import { type CheckoutStage, isSetupStage, type WorkspaceAttempt } from '@/domain/workspace';
+import { api } from '@/store/api';
 import { busyLook, type Look, StatusIcon } from '../kit/badge';
+import { Button } from '../kit/button';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
 import { SetupLog, useSetupLog } from './setup-log';
 
 const looks: Partial<Record<CheckoutStage, Look>> = {
@@ -14,6 +18,8 @@ const looks: Partial<Record<CheckoutStage, Look>> = {
 export function AttemptProgress({ task, attempt }: { task: Task; attempt: WorkspaceAttempt }) {
   const t = useTranslations('workspace');
   const log = useSetupLog(task.id);
+  const skip = useAction(() => api.workspace.skipSetup.mutate({ taskId: task.id }));
+  const maySkip = useHasRole('member') && attempt.stages.some(({ stage }) => isSetupStage(stage));
   return (
     <div role="status" className="flex flex-col gap-2 py-2">
       <p>
@@ -28,6 +34,11 @@ export function AttemptProgress({ task, attempt }: { task: Task; attempt: Worksp
         </p>
       ))}
       {attempt.operation !== 'restore_workspace' && <SetupLog text={log} />}
+      {maySkip && (
+        <Button busy={skip.busy} onClick={() => skip.run()} className="self-start">
+          {t('skipSetup')}
+        </Button>
+      )}
     </div>
   );
 }

@@ -42,20 +42,25 @@ export function FailurePanel({ task, workspace, attempt, failure, restore }: Fai
         <div role="status">
           <h2 className="font-semibold">{t('unavailable')}</h2>
           <p className="wrap-anywhere text-muted">
-            {t(`cause.${cause}`, { repository })} {!retryable && t('repairFirst')}
+            {t(`cause.${cause}`, { repository })} {!retryable && t(recreatable ? 'recreateOrRepair' : 'repairFirst')}
           </p>
         </div>
         <ErrorNote error={restore.error} />
         {isMember && (
           <div className="flex flex-wrap gap-2">
-            <Button icon={RotateCcw} busy={isPending} onClick={() => restore.run()}>
-              {t('retry')}
-            </Button>
             {recreatable && (
-              <Button variant="ghost" disabled={isPending} onClick={() => setIsConfirming(true)}>
+              <Button variant="primary" disabled={isPending} onClick={() => setIsConfirming(true)}>
                 {t('recreate')}
               </Button>
             )}
+            <Button
+              variant={recreatable ? 'ghost' : 'secondary'}
+              icon={RotateCcw}
+              busy={isPending}
+              onClick={() => restore.run()}
+            >
+              {t('retry')}
+            </Button>
           </div>
         )}
         <details className="text-muted text-xs">

@@ -9,6 +9,7 @@ import { useHasRole } from '../shell/me';
 import { AttemptProgress } from './attempt-progress';
 import { FailurePanel } from './failure-panel';
 import { filesKey, useWorkspaceAccess } from './use-workspace-access';
+import { WorkspaceNotes } from './workspace-notes';
 
 /** What Changes, Files and Terminal share: the workspace is opened, and its progress or failure shows inside the panel. */
 export function WorkspaceGate({ task, children }: { task: Task; children(isReady: boolean): ReactNode }) {
@@ -16,12 +17,17 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
   const queries = useQueryClient();
   const isMember = useHasRole('member');
   const { workspace, isReady, isWatched, restore } = useWorkspaceAccess(task);
-  const { status, attempt, keptBecause } = workspace;
+  const { status, attempt, keptBecause, notes } = workspace;
   const [hasContent, setHasContent] = useState(false);
   if (isReady && !hasContent) setHasContent(true);
 
   if (task.archived)
-    return <EmptyState icon={Archive} title={t('archivedTitle')} hint={[t('archivedHint'), keptBecause].join(' ')} />;
+    return (
+      <>
+        <WorkspaceNotes notes={notes} />
+        <EmptyState icon={Archive} title={t('archivedTitle')} hint={[t('archivedHint'), keptBecause].join(' ')} />
+      </>
+    );
   if (task.repositories.length === 0)
     return <EmptyState icon={FolderOpen} title={t('noRepositoryTitle')} hint={t('noRepositoryHint')} />;
   if (status === 'none') return <EmptyState icon={FolderOpen} title={t('noneTitle')} hint={t('noneHint')} />;
@@ -47,6 +53,7 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
   }
   return (
     <>
+      <WorkspaceNotes notes={notes} />
       {!isReady && (
         <div className="max-h-[70%] shrink-0 overflow-y-auto border-b">
           {failure ||

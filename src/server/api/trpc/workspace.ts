@@ -18,6 +18,8 @@ const delivery = procedure.input(deliveryInput);
 export const workspaceRouter = router({
   restore: addressed.mutation(({ ctx, input }) => ctx.workspace.restore(ctx.actor, input)),
   recreate: addressed.mutation(({ ctx, input }) => ctx.workspace.recreate(ctx.actor, input)),
+  skipSetup: addressed.mutation(({ ctx, input }) => ctx.workspace.skipSetup(ctx.actor, input)),
+  archivePreview: addressed.query(({ ctx, input }) => ctx.workspace.archivePreview(ctx.actor, input)),
   watch: addressed
     .input(resumable)
     .subscription((call) => relay(call, ({ signal }) => call.ctx.workspace.watch(call.ctx.actor, call.input, signal))),

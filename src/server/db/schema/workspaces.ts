@@ -1,6 +1,7 @@
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
-import type { SnapshotSummary, WorkspaceAttempt, WorkspaceStatus } from '@/domain/workspace';
+import type { SnapshotSummary, WorkspaceAttempt, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
 import { defaultProtectedPaths } from '../../../domain/protected-paths';
+import type { Position } from '../../git/position';
 import type { CheckoutState } from '../../git/snapshot';
 
 import { cascade, counter, flag, id, ordinal, time } from './columns';
@@ -35,6 +36,8 @@ export const workspaces = pgTable('workspaces', {
   attempt: jsonb().$type<WorkspaceAttempt>(),
   /** The barrier: a cleanup has been admitted, and nothing enters until it ends. */
   cleaningUp: flag(),
+  /** Nobody was asked before that cleanup, so it deletes no ignored file that may be someone's work. */
+  archivedUnattended: flag(),
   keptBecause: text(),
   /** The workspaces whose work this one begins with. */
   startsFromIds: jsonb().$type<string[]>().notNull().default([]),
@@ -60,13 +63,22 @@ export const checkouts = pgTable(
     gitDir: text(),
     /** Where the work was last seen to leave the base, if that is no longer `baseCommit`. */
     forkCommit: text(),
-    setup: text().$type<'due' | 'done' | 'failed'>().notNull().default('due'),
+    /** A set-up that was `stopped` runs again before the next agent or check. One that `failed` does not. */
+    setup: text().$type<'due' | 'done' | 'failed' | 'stopped'>().notNull().default('due'),
     lastState: jsonb().$type<CheckoutState>(),
     /** The folder has been given up, and is to be made again from `lastState`. */
     stowed: flag(),
+    notes: jsonb().$type<WorkspaceNote[]>().notNull().default([]),
   },
   (table) => [primaryKey({ columns: [table.workspaceId, table.repositoryId] })],
 );
+
+/** One repository's part of a snapshot: two tree ids, and where HEAD stood for each. Release 0.1.0 kept only the trees. */
+export interface SnapshotTrees {
+  before: string;
+  after: string;
+  positions?: { before: Position; after: Position };
+}
 
 export const snapshots = pgTable(
   'snapshots',
@@ -79,8 +91,8 @@ export const snapshots = pgTable(
     ordinal: ordinal(),
     kind: text().$type<SnapshotSummary['kind']>().notNull(),
     label: text().notNull(),
-    /** Tree ids, by repository. */
-    trees: jsonb().$type<Record<string, { before: string; after: string }>>().notNull(),
+    /** By repository. */
+    trees: jsonb().$type<Record<string, SnapshotTrees>>().notNull(),
     createdAt: time(),
   },
   (table) => [index().on(table.workspaceId, table.ordinal)],

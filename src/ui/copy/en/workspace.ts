@@ -1,4 +1,4 @@
-import { failureText } from '@/domain/workspace';
+import { failureText, noteText } from '@/domain/workspace';
 
 export const workspace = {
   changes: {
@@ -20,11 +20,14 @@ export const workspace = {
     turnSummary: '{count, plural, one {# file} other {# files}} changed',
     turnEmptyTitle: 'This turn changed no files',
     turnEmptyHint: 'You can still restore the workspace to how it stood then.',
+    oldestDropped: 'Only the newest {count, number} snapshots are kept',
+    looseTitle: 'Beside the repositories',
+    looseHint: 'These files are in no repository. Commit, Merge, Push and snapshots leave them out.',
     split: 'Side by side',
     rewind: {
       after: { action: 'Restore to here', title: 'Restore the files to here?' },
       before: { action: 'Restore to before', title: 'Restore the files to before this turn?' },
-      hint: 'The files as they are now are kept as a snapshot first, so you can come back. Commits and the chat stay as they are.',
+      hint: 'The files as they are now are kept as a snapshot first, so you can come back. The chat stays as it is. So do commits, unless a merge or rebase lies in between: then the branch goes back too.',
       submit: 'Restore files',
       done: 'Files restored',
     },
@@ -37,6 +40,10 @@ export const workspace = {
     send: 'Send {count, plural, one {# comment} other {# comments}}',
     pending: 'They go to the agent as one message.',
     sent: 'Sent to the agent',
+    discardTitle: 'Discard {count, plural, one {the comment} other {# comments}}?',
+    discardHint: 'Nothing has been sent to the agent. This cannot be undone.',
+    removed: 'Comment removed',
+    undo: 'Undo',
   },
   delivery: {
     more: 'Commit, push or open a pull request',
@@ -64,6 +71,7 @@ export const workspace = {
       opened: '{repository}: pull request opened',
       nothing_to_do: '{repository}: nothing to do',
     },
+    merged: 'Merged',
     view: 'View',
     sendToAgent: 'Send this to the agent',
     toAgent: 'This went wrong when I tried to deliver your work. Please put it right.\n\n{problem}',
@@ -73,6 +81,18 @@ export const workspace = {
     cause: failureText,
     retry: 'Retry',
     repairFirst: 'Retry helps once that has been put right.',
+    recreateOrRepair: 'Recreate makes it again. Retry helps only if you have put it back yourself.',
+    seeWhy: 'See why',
+    seeProgress: 'See progress',
+    skipSetup: 'Skip set-up',
+    detached: 'Detached HEAD in {repositories}',
+    note: noteText,
+    morePaths: 'and {count, number} more',
+    archive: {
+      title: 'Delete these ignored files?',
+      hint: 'An archive cannot keep ignored files that are large or inside a submodule. Everything else is saved.',
+      submit: 'Delete and archive',
+    },
     details: 'Details',
     detail: {
       operation: 'Operation',
@@ -88,7 +108,7 @@ export const workspace = {
     recreate: 'Recreate…',
     recreateTitle: 'Recreate the workspace?',
     recreateHint:
-      'The missing checkout is made again from its last snapshot, without edits made since. A folder that stands in its place is moved aside.',
+      'The missing checkout is made again from its last snapshot, without edits made since. A folder that stands in its place is moved aside, and named here. Messages that waited for the workspace are then sent.',
     recreateAction: 'Recreate',
     operation: {
       create_workspace: 'Making the workspace',

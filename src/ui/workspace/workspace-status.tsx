@@ -1,0 +1,29 @@
+import { Unplug } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { useWorkspaceOf } from '@/store/runtime-store';
+import { busyLook, StatusIcon } from '../kit/badge';
+import { Button } from '../kit/button';
+import { showPanel } from '../task/shown-panel';
+
+/** One quiet line for panels that do not open the workspace themselves. It leads to Changes, which has the rest. */
+export function WorkspaceStatus({ task }: { task: Task }) {
+  const t = useTranslations('workspace');
+  const { attempt } = useWorkspaceOf(task);
+  if (task.archived || !attempt || attempt.status === 'ready') return null;
+  const isPending = attempt.status === 'pending';
+  // The chat shows the making of a workspace in full while its agent waits for that.
+  const isAwaited = task.sessions.some(({ state }) => state === 'starting');
+  if (isPending && isAwaited) return null;
+
+  const operation = [t(`operation.${attempt.operation}`), attempt.startedBy].filter(Boolean).join(' · ');
+  return (
+    <div role="status" className="flex min-h-10 shrink-0 items-center gap-2 border-b bg-canvas pr-2 pl-4 text-muted">
+      <StatusIcon {...(isPending ? busyLook : { icon: Unplug, tone: 'neutral' })} />
+      <span className="min-w-0 flex-1 truncate">{isPending ? operation : t('unavailable')}</span>
+      <Button variant="ghost" onClick={() => showPanel(task.id, 'changes')}>
+        {t(isPending ? 'seeProgress' : 'seeWhy')}
+      </Button>
+    </div>
+  );
+}
