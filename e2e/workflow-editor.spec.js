@@ -140,15 +140,10 @@ test('a draft outlasts leaving, a failed save and a colleague, and a deleted ste
     await expect(nameField(page)).toHaveValue('Mine');
   });
 
-  await test.step('a conflict has two ways out', async () => {
+  await test.step('a colleague’s save is merged, and what the editor does not know survives', async () => {
     await colleagueRenames('Theirs');
-    await button(page, 'Load theirs').click();
     await expect(title).toHaveText('Theirs');
-    await expect(nameField(page)).toHaveValue('Doing');
-    await nameField(page).fill('Mine');
-    await colleagueRenames('Overwritten');
-    await button(page, 'Save mine over it').click();
-    await expect(page.getByText('Unsaved changes')).toBeHidden();
+    await save(page);
     expect(await lastWorkflow(program)).toMatchObject({
       name: 'Theirs',
       steps: [{}, {}, { name: 'Mine', kept, events, showInCommandPanel: true }],

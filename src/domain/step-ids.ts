@@ -14,3 +14,20 @@ export function withStepIds(step: Step, ids: Map<string, string>): Step {
     events: Object.fromEntries(events),
   };
 }
+
+/** The steps that this one moves to, or is fed by. */
+export const referencesOf = ({ events, pullFromStepId }: Step) => [
+  ...Object.values(events)
+    .flat()
+    .flatMap((action) => (action.type === 'move_to_step' ? [action.stepId] : [])),
+  ...(pullFromStepId === null ? [] : [pullFromStepId]),
+];
+
+export function withoutReferencesTo(stepId: string, step: Step): Step {
+  const events = Object.entries(step.events).map(([trigger, actions]) => [
+    trigger,
+    actions.filter((action) => action.type !== 'move_to_step' || action.stepId !== stepId),
+  ]);
+  const pullFromStepId = step.pullFromStepId === stepId ? null : step.pullFromStepId;
+  return { ...step, pullFromStepId, events: Object.fromEntries(events) };
+}

@@ -26,6 +26,7 @@ export function ActionRow({ step, trigger, action, onChange, children }: ActionR
   function remark() {
     if (!takesEffect(trigger, action)) return t('inert');
     if (isMove(action) && !targetOf(draft, step, action)) return t('leadsNowhere');
+    if (isMove(action) && action.onlyIfAllCompleted && !keys) return t('onlyIfAllCompletedHint');
     return keys && t(isMove(action) ? 'guarded' : 'keptKeys', { keys });
   }
 
@@ -56,6 +57,15 @@ export function ActionRow({ step, trigger, action, onChange, children }: ActionR
             onChange={({ target }) => onChange({ ...action, mode: target.value })}
             className="my-1"
           />
+        )}
+        {isMove(action) && (trigger === 'on_children_completed' || action.onlyIfAllCompleted) && (
+          <div className="text-muted">
+            <Checkbox
+              label={t('onlyIfAllCompleted')}
+              checked={action.onlyIfAllCompleted === true}
+              onChange={(checked) => onChange({ ...action, onlyIfAllCompleted: checked || undefined })}
+            />
+          </div>
         )}
         {isMove(action) && (
           <div className="@lg:ml-auto text-muted">

@@ -8,6 +8,7 @@ import {
   changeStep,
   deleteStep,
   type Edit,
+  endsCompletion,
   isDirty,
   moveStep,
   newStep,
@@ -15,6 +16,7 @@ import {
   tasksBoundFor,
 } from './draft';
 import { freeName } from './free-name';
+import { usualTarget } from './relocation-target';
 
 const { standard, secondOpinion } = workflowTemplates;
 const clean = beginEdit(standard);
@@ -35,8 +37,19 @@ test('the completion flag stays on its step, and is never handed on', () => {
   const moved = moveStep(clean, 3, 2);
   expect(completing(moved)).toEqual([]);
   expect(completing(moveStep(moved, 2, 3))).toEqual(['done']);
-  expect(completing(addStep(clean, newStep('after', 'After')))).toEqual([]);
   expect(completing(deleteStep(clean, 'done'))).toEqual([]);
+});
+
+test('a new step goes ahead of the completing one, and a draft that ends completion is noticed', () => {
+  const added = addStep(clean, newStep('new', 'New'));
+  expect(added.draft.steps.slice(-2).map(({ id }) => id)).toEqual(['new', 'done']);
+  expect([added, moveStep(clean, 3, 2), deleteStep(clean, 'done')].map(endsCompletion)).toEqual([false, true, true]);
+});
+
+test('a deleted step’s tasks are offered a step that starts no agent and completes nothing, or none', () => {
+  expect(usualTarget(standard, 'backlog')?.id).toBe('review');
+  expect(usualTarget(standard, 'review')?.id).toBe('backlog');
+  expect(usualTarget(deleteStep(clean, 'backlog').draft, 'review')).toBeUndefined();
 });
 
 test('a draft has one start step', () => {

@@ -1,4 +1,6 @@
-import { blankStep, type Step, type Workflow, type WorkflowDraft } from '@/domain/workflow';
+import { withoutReferencesTo } from '@/domain/step-ids';
+import { blankStep, completingStep, type Step, type Workflow, type WorkflowDraft } from '@/domain/workflow';
+import { isSame, mergeWorkflows, type Side } from '@/domain/workflow-merge';
 
 /** Unsaved work on one workflow. */
 export interface Edit {
@@ -21,15 +23,18 @@ export function beginEdit(source: WorkflowDraft | Workflow): Edit {
   };
 }
 
-/** Ignores the order of keys, which the database does not keep. */
-function isSame(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
-  const [left, right] = [new Map(Object.entries(a)), new Map(Object.entries(b))];
-  return [...new Set([...left.keys(), ...right.keys()])].every((key) => isSame(left.get(key), right.get(key)));
-}
-
 export const isDirty = ({ base, draft }: Edit) => !isSame(base.content, draft);
+
+/** The edit as if it had begun from a later save, and what clashes with that save. */
+export function rebase(edit: Edit, latest: Workflow, winner: Side = 'mine') {
+  const { base } = beginEdit(latest);
+  const versions = { base: edit.base.content, mine: edit.draft, theirs: base.content };
+  const { merged, clashes } = mergeWorkflows(versions, winner);
+  const has = (stepId: string) => merged.steps.some(({ id }) => id === stepId);
+  const relocations = Object.entries(edit.relocations).filter(([from, to]) => !has(from) && has(to));
+  const rebased: Edit = { base, draft: merged, relocations: Object.fromEntries(relocations) };
+  return { rebased, clashes };
+}
 
 export const changeWorkflow = (edit: Edit, fields: Partial<WorkflowDraft>): Edit => ({
   ...edit,
@@ -47,22 +52,20 @@ export function changeStep(edit: Edit, stepId: string, fields: Partial<Step>) {
 
 export const newStep = (id: string, name: string): Step => ({ ...blankStep, id, name, allowManualMove: true });
 
-export const addStep = (edit: Edit, step: Step) => changeWorkflow(edit, { steps: [...edit.draft.steps, step] });
+/** It goes last, but ahead of a completing step, which would otherwise stop completing tasks. */
+export function addStep(edit: Edit, step: Step) {
+  const { steps } = edit.draft;
+  const index = completingStep(edit.draft) ? steps.length - 1 : steps.length;
+  return changeWorkflow(edit, { steps: steps.toSpliced(index, 0, step) });
+}
+
+export const endsCompletion = ({ base, draft }: Edit) => Boolean(completingStep(base.content) && !completingStep(draft));
 
 export const reordered = <Item>(items: Item[], from: number, to: number) =>
   items.toSpliced(from, 1).toSpliced(to, 0, ...items.slice(from, from + 1));
 
 export const moveStep = (edit: Edit, from: number, to: number) =>
   changeWorkflow(edit, { steps: reordered(edit.draft.steps, from, to) });
-
-function withoutReferencesTo(stepId: string, step: Step): Step {
-  const events = Object.entries(step.events).map(([trigger, actions]) => [
-    trigger,
-    actions.filter((action) => action.type !== 'move_to_step' || action.stepId !== stepId),
-  ]);
-  const pullFromStepId = step.pullFromStepId === stepId ? null : step.pullFromStepId;
-  return { ...step, pullFromStepId, events: Object.fromEntries(events) };
-}
 
 /** Its tasks, and those that were bound for it, go to `toStepId`. Without one, saving asks about any that there are. */
 export function deleteStep(edit: Edit, stepId: string, toStepId?: string): Edit {

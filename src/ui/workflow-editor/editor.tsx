@@ -3,14 +3,16 @@ import { useTranslations } from 'use-intl';
 import { stepIndex, type Workflow, type WorkflowDraft } from '@/domain/workflow';
 import { faultsOf } from '@/domain/workflow-faults';
 import { toast } from '../kit/toast';
+import { useCloseOnBack } from '../kit/use-close-on-back';
 import { useIsPhone } from '../kit/use-media';
 import { useHasRole } from '../shell/me';
-import { deleteStep } from './draft';
+import { ConflictNotice } from './conflict-notice';
+import { deleteStep, endsCompletion, rebase } from './draft';
 import { EditorContext, type Selection } from './editor-context';
 import { EditorHeader } from './editor-header';
 import { DesktopPanes, PhonePanes } from './editor-panes';
 import { LeaveWarning } from './leave-warning';
-import { ConflictNotice, DeletedNotice, ReadOnlyNotice } from './notices';
+import { DeletedNotice, NoCompletionNotice, ReadOnlyNotice } from './notices';
 import { RelocationDialog } from './relocation-dialog';
 import { SaveControls } from './save-controls';
 import { StepForm } from './step-form';
@@ -32,45 +34,51 @@ export function Editor({ editKey, source, stored }: EditorProps) {
   const isMember = useHasRole('member');
   const [selection, select] = useState<Selection>(null);
   const [isOpeningSaved, openSaved] = useTransition();
-  const { edit, isDirty, apply, discard } = useEdit(editKey, source);
+  const saving = useSave(stored, showSaved);
+  const busy = saving.busy || isOpeningSaved;
+  // The live update of our own save can come before its reply, and is nobody else's to merge.
+  const { edit, clashes, isDirty, apply, discard } = useEdit(editKey, source, busy ? undefined : stored);
   const { draft, base } = edit;
   const step = draft.steps.find(({ id }) => selection !== 'settings' && id === selection?.stepId);
   const faults = faultsOf(draft);
 
-  const saving = useSave(stored, (saved) => {
+  function showSaved(saved: Workflow) {
     toast.success(t('saved'));
     discard();
     // New steps have their real ids now.
-    const savedStep = step && saved.steps[stepIndex(draft, step.id)];
+    const savedStep = step && (saved.steps.find(({ id }) => id === step.id) ?? saved.steps[stepIndex(draft, step.id)]);
     if (savedStep) select({ stepId: savedStep.id });
     // Every workflow has this same page, so the router has nothing to fetch.
     if (!stored) openSaved(() => history.replaceState(null, '', `/workflows/${saved.id}`));
-  });
+  }
 
-  function save(revision: number | null) {
+  function discardWithUndo() {
+    discard();
+    toast.info(t('discarded'), { id: editKey, action: { label: t('undo'), onClick: () => apply(() => edit) } });
+  }
+
+  function save() {
     const [fault] = faults;
-    if (!fault) return void saving.run(edit, revision);
+    if (!fault) return void saving.run(edit);
     select(fault.stepId ? { stepId: fault.stepId } : 'settings');
     toast.error(t('fixFaults'));
   }
 
   const { stranded } = saving;
-  const busy = saving.busy || isOpeningSaved;
   const isReadOnly = !isMember || Boolean(stored?.synced);
   const isNew = base.revision === null;
   const isDeleted = !isNew && !stored;
-  // The live update of our own save can come before its reply.
-  const isOvertaken = stored !== undefined && stored.revision !== base.revision && !busy;
   const controls = !isReadOnly && (
     <SaveControls
       {...{ isNew, isDirty, busy }}
-      isBlocked={isDeleted || isOvertaken}
-      onSave={() => save(base.revision)}
-      onDiscard={discard}
+      isBlocked={isDeleted || clashes.length > 0}
+      onSave={save}
+      onDiscard={discardWithUndo}
     />
   );
   const form = step ? <StepForm key={step.id} step={step} stored={stored} /> : <WorkflowForm />;
   const showsForm = step !== undefined || selection === 'settings';
+  useCloseOnBack(isPhone && showsForm, () => select(null));
 
   return (
     <EditorContext
@@ -80,8 +88,15 @@ export function Editor({ editKey, source, stored }: EditorProps) {
         {!isPhone && controls}
       </EditorHeader>
       {isReadOnly && <ReadOnlyNotice syncedFile={stored?.synced?.file} />}
-      {isOvertaken && <ConflictNotice onLoadTheirs={discard} onKeepMine={() => save(stored.revision)} />}
-      {isDeleted && <DeletedNotice busy={busy} onSaveAsNew={() => save(null)} />}
+      {stored && clashes.length > 0 && (
+        <ConflictNotice
+          clashes={clashes}
+          versions={{ mine: draft, theirs: stored }}
+          onChoose={(winner) => apply((now) => rebase(now, stored, winner).rebased)}
+        />
+      )}
+      {isDeleted && <DeletedNotice busy={busy} onSaveAsNew={save} />}
+      {endsCompletion(edit) && <NoCompletionNotice />}
       {isPhone ? <PhonePanes form={showsForm && form} controls={controls} /> : <DesktopPanes form={form} />}
       {isDirty && <LeaveWarning onLeave={discard} />}
       {stranded && (
@@ -90,12 +105,7 @@ export function Editor({ editKey, source, stored }: EditorProps) {
           occasion="saving"
           step={stranded.step}
           count={stranded.count}
-          onChoose={(to) =>
-            saving.run(
-              apply((now) => deleteStep(now, stranded.step.id, to)),
-              stranded.revision,
-            )
-          }
+          onChoose={(to) => saving.run(apply((now) => deleteStep(now, stranded.step.id, to)))}
           onClose={saving.cancel}
         />
       )}

@@ -34,6 +34,8 @@ export function LeaveWarning({ onLeave }: { onLeave(): void }) {
     }
     function holdTraversal(event: NavigateEvent) {
       if (event.navigationType !== 'traverse' || !event.cancelable) return;
+      // Back within the page only closes a dialog or a step.
+      if (event.destination.url === location.href) return;
       const { key } = event.destination;
       event.preventDefault();
       setHeld({ proceed: () => navigation.traverseTo(key) });
@@ -48,6 +50,7 @@ export function LeaveWarning({ onLeave }: { onLeave(): void }) {
   if (!held) return null;
   return (
     <FormDialog
+      ignoresBack
       danger
       title={t('leaveTitle')}
       description={t('leaveHint')}

@@ -19,14 +19,8 @@ export function ReadOnlyNotice({ syncedFile }: { syncedFile: string | undefined 
   );
 }
 
-export function ConflictNotice({ onLoadTheirs, onKeepMine }: { onLoadTheirs(): void; onKeepMine(): void }) {
-  const t = useTranslations('editor');
-  return (
-    <Warning text={t('conflict')}>
-      <Button onClick={onLoadTheirs}>{t('loadTheirs')}</Button>
-      <Button onClick={onKeepMine}>{t('keepMine')}</Button>
-    </Warning>
-  );
+export function NoCompletionNotice() {
+  return <Warning text={useTranslations('editor')('endsCompletion')} />;
 }
 
 export function DeletedNotice({ busy, onSaveAsNew }: { busy: boolean; onSaveAsNew(): void }) {
@@ -40,7 +34,7 @@ export function DeletedNotice({ busy, onSaveAsNew }: { busy: boolean; onSaveAsNe
   );
 }
 
-function Warning({ text, children }: { text: string; children: ReactNode }) {
+export function Warning({ text, children }: { text: string; children?: ReactNode }) {
   return (
     <div role="alert" className={clsx(bannerClass, 'flex-wrap items-center justify-end bg-warn-wash')}>
       <p className="flex grow basis-72 gap-2">

@@ -1,8 +1,10 @@
+import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Step } from '@/domain/workflow';
 import { Field, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
-import { useNameOf } from './editor-context';
+import { useEditor, useNameOf } from './editor-context';
+import { effectOfEntering, usualTarget } from './relocation-target';
 import { StepOptions } from './step-options';
 
 interface RelocationDialogProps {
@@ -17,6 +19,10 @@ export function RelocationDialog({ occasion, step, count, onChoose, onClose }: R
   const t = useTranslations('editorRelocation');
   const stepsText = useTranslations('editorSteps');
   const nameOf = useNameOf();
+  const { draft } = useEditor().edit;
+  const [targetId, setTargetId] = useState(usualTarget(draft, step.id)?.id ?? '');
+  const remaining = { steps: draft.steps.filter(({ id }) => id !== step.id) };
+  const target = remaining.steps.find(({ id }) => id === targetId);
   const isDeleting = occasion === 'deleting';
   return (
     <FormDialog
@@ -25,11 +31,12 @@ export function RelocationDialog({ occasion, step, count, onChoose, onClose }: R
       description={t(isDeleting ? 'held' : 'stranded', { name: nameOf(step), count })}
       submitLabel={isDeleting ? stepsText('delete') : t('moveAndSave')}
       action={{ busy: false, error: null }}
-      onSubmit={(text) => onChoose(text('target'))}
+      onSubmit={() => onChoose(targetId)}
       onClose={onClose}
     >
-      <Field label={t('target')} hint={t('consequence')}>
-        <Select name="target">
+      <Field label={t('target')} hint={t(`effects.${target ? effectOfEntering(remaining, target) : 'unchosen'}`)}>
+        <Select required value={targetId} onChange={(event) => setTargetId(event.target.value)}>
+          {!target && <option value="">{t('choose')}</option>}
           <StepOptions except={step.id} />
         </Select>
       </Field>
