@@ -53,6 +53,10 @@ test('workflows are imported, exported, duplicated, deleted and synced', async (
     await expect(page.getByText('Edit that file, or duplicate the workflow')).toBeVisible();
     await expect(button(page, 'Save')).toBeHidden();
     await page.goBack();
+    writeFiles(app.repository, { '.taskproof/workflows/team.yml': '# being edited' });
+    await button(page, 'Sync now').click();
+    await expect(page.getByText('team.yml has changes that are not committed')).toBeVisible();
+    await expect(page.getByText('Matches the last commit')).toBeHidden();
     commit('v1-null-flag');
     await button(page, 'Sync now').click();
     await expect(page.getByText('team.yml was skipped')).toBeVisible();

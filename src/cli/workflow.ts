@@ -5,7 +5,6 @@ import type { Command } from 'commander';
 import { AppError, messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import {
-  decodeWorkflowFile,
   type ImportPreview,
   type ImportResult,
   KANDEV_DATABASE,
@@ -13,6 +12,7 @@ import {
   type StepOutline,
   skipText,
 } from '@/domain/workflow-file';
+import { decodeWorkflowFile } from '@/domain/workflow-file-text';
 import { SYNC_FOLDER, syncOutcomes, type WorkflowSource } from '@/domain/workflow-sync';
 import { callServer } from './client';
 import { commonOptions } from './command';
@@ -23,18 +23,21 @@ const labelled = (label: string, lines: string[]) => lines.map((line) => `${labe
 const describeSteps = (steps: StepOutline[]) =>
   steps.map(({ name, completes }) => (completes ? `${name} (completes)` : name)).join(' → ');
 
-const describeImport = ({ created, skipped, warnings }: ImportResult) =>
+const describeImport = ({ created, replaced, skipped, warnings }: ImportResult) =>
   [
     ...(created.length > 0 ? labelled('created', created) : ['Nothing was created.']),
+    ...labelled('replaced', replaced),
     ...labelled('skipped', skipped),
     ...labelled('warning', warnings),
-    ...(skipped.length > 0 ? ['With --preview, this says why a workflow is skipped.'] : []),
+    ...(skipped.length > 0 ? ['With --preview, this says why a workflow is skipped. --replace updates one that exists.'] : []),
   ].join('\n');
 
 const describePreview = ({ workflows, warnings }: ImportPreview) =>
   [
-    ...workflows.map(({ name, steps, skip }) =>
-      skip ? `would skip ${name}: ${skipText[skip]}` : `would create ${name}: ${describeSteps(steps)}`,
+    ...workflows.map(({ name, steps, skip, replaces }) =>
+      skip
+        ? `would skip ${name}: ${skipText[skip]}`
+        : `would ${replaces ? 'replace' : 'create'} ${name}: ${describeSteps(steps)}`,
     ),
     ...labelled('warning', warnings),
     'Nothing was stored.',
@@ -47,6 +50,8 @@ function describeSource(source: WorkflowSource | null) {
   if (!report) return where;
   return [
     `${where}, read at ${report.at}`,
+    ...(report.commit ? [`Sync reads commits only. It read ${report.commit.slice(0, 7)}.`] : []),
+    ...labelled('not committed, so not synced', report.uncommitted ?? []),
     ...syncOutcomes.flatMap((outcome) => labelled(outcome, report[outcome])),
     ...labelled('problem', report.problems),
     ...labelled('warning', report.warnings),
@@ -66,16 +71,19 @@ interface ImportOptions {
   preview?: boolean;
   kandev?: boolean;
   all?: boolean;
+  replace?: boolean;
 }
 
-async function importWorkflows(file: string | undefined, { preview, kandev, all }: ImportOptions, command: Command) {
+async function importWorkflows(file: string | undefined, options: ImportOptions, command: Command) {
+  const { preview, kandev, all, replace } = options;
   if (kandev) {
+    if (replace) throw new AppError('validation', '--replace is for a YAML or JSON file, not for --kandev.');
     const input = { path: file && resolve(file), all };
     return preview
       ? callServer(command, (api) => api.workflowFiles.previewKandev.query(input), describePreview)
       : callServer(command, (api) => api.workflowFiles.importKandev.mutate(input), describeImport);
   }
-  const input = { text: await readText(file) };
+  const input = { text: await readText(file), replace };
   return preview
     ? callServer(command, (api) => api.workflowFiles.preview.mutate(input), describePreview)
     : callServer(command, (api) => api.workflowFiles.import.mutate(input), describeImport);
@@ -103,6 +111,7 @@ export function addWorkflowCommands(program: Command) {
     .command('import [file]')
     .description('add the workflows of a YAML or JSON file; a name that exists is skipped')
     .option('--preview', 'say what would happen, and store nothing')
+    .option('--replace', 'a workflow whose name exists replaces that one; its tasks stay in their steps')
     .option('--kandev', `the file is Kandev’s SQLite database (default: ${KANDEV_DATABASE})`)
     .option('--all', 'with --kandev, hidden workflows and built-in templates too')
     .action(importWorkflows);
@@ -122,7 +131,7 @@ export function addWorkflowCommands(program: Command) {
       ),
     );
 
-  addSyncCommands(workflow.command('sync').description('keep workflows in step with a folder of a repository'));
+  addSyncCommands(workflow.command('sync').description('keep workflows in step with a committed folder of a repository'));
 }
 
 function addSyncCommands(sync: Command) {

@@ -5,7 +5,12 @@ import { repositoryPath } from './task-input';
 import { KANDEV_DATABASE } from './workflow-file';
 import { SYNC_FOLDER } from './workflow-sync';
 
-export const importFileInput = z.object({ text: z.string(), requestKey });
+export const importFileInput = z.object({
+  text: z.string(),
+  /** A workflow whose name exists replaces that one, and is not skipped. */
+  replace: z.boolean().default(false),
+  requestKey,
+});
 
 export const importKandevInput = z.object({
   /** On the server. */

@@ -8,6 +8,7 @@ export const KANDEV_DATABASE = '~/.kandev/data/kandev.db';
 /** Workflows by name, and sentences about them. */
 export interface ImportResult {
   created: string[];
+  replaced: string[];
   skipped: string[];
   warnings: string[];
 }
@@ -18,15 +19,16 @@ export interface StepOutline {
   completes: boolean;
 }
 
-export type SkipReason = 'name_taken' | 'imported_before' | 'built_in' | 'no_steps';
+export type SkipReason = 'name_taken' | 'synced' | 'imported_before' | 'built_in' | 'no_steps';
 
 export interface ImportPreview extends ImportResult {
-  workflows: { name: string; steps: StepOutline[]; skip: SkipReason | null }[];
+  workflows: { name: string; steps: StepOutline[]; skip: SkipReason | null; replaces: boolean }[];
 }
 
 /** In English, for the CLI and as that part of the English catalogue. */
 export const skipText = {
   name_taken: 'A workflow with this name already exists.',
+  synced: 'The workflow with this name is synced from a repository. Edit its file there.',
   imported_before: 'It was imported from Kandev before.',
   built_in: 'It is hidden in Kandev, or one of its built-in templates.',
   no_steps: 'It has no steps.',
@@ -43,13 +45,4 @@ export function refuseOversized(bytes: number) {
   if (bytes <= limits.workflowFileBytes) return;
   const limit = megabytes(limits.workflowFileBytes);
   throw new AppError('validation', `The file is larger than the limit of ${limit}. Split it into several files.`);
-}
-
-export function decodeWorkflowFile(bytes: Uint8Array) {
-  refuseOversized(bytes.length);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new AppError('validation', 'The file is not UTF-8 text. Save it as UTF-8, then try again.');
-  }
 }

@@ -12,6 +12,8 @@ export interface SyncReport extends Record<SyncOutcome, string[]> {
   /** What was left as it is, and why. */
   problems: string[];
   warnings: string[];
+  /** Workflow files with changes that are not committed, and so were not read. Release 0.1.0 stored none. */
+  uncommitted?: string[];
 }
 
 /** The folder that a project's synced workflows come from. */

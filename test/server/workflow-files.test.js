@@ -14,7 +14,7 @@ test('a preview stores nothing, an import does what it said, and a name that exi
 }, async ({ project }) => {
   const files = project.api.workflowFiles;
   const text = workflowFile({ standard: ['A'], Ship: ['Build', { name: 'Done', extra: 1 }], SHIP: ['B'] });
-  const result = { created: ['Ship'], skipped: ['standard', 'SHIP'], warnings: [expect.stringContaining('"extra"')] };
+  const result = { created: ['Ship'], replaced: [], skipped: ['standard', 'SHIP'], warnings: [expect.stringContaining('"extra"')] };
   expect(await files.preview.mutate({ text })).toMatchObject({
     ...result,
     workflows: [{ skip: 'name_taken' }, { skip: null, steps: [{ completes: false }, { completes: true }] }, {}],
@@ -36,6 +36,32 @@ test('two imports at once create each workflow once, and a refused file stores n
   expect(await project.names()).toEqual(['Standard', 'Ship', 'Escalate', 'Opt out']);
 });
 
+test('an edited export replaces its workflow when asked to, and tasks stay in their steps', async ({
+  project,
+  scratch,
+}) => {
+  const { workflowFiles: files, tasks } = project.api;
+  await files.import.mutate({ text: workflowFile({ Ship: ['Spare', 'Build', 'Done'] }) });
+  const before = await project.workflow('Ship');
+  const fields = { title: 'T', prompt: 'P', agentId: 'demo', repositories: [{ path: scratch.repository() }] };
+  const { id: taskId } = await tasks.create.mutate({ ...fields, workflow: 'Ship', step: 'Build' });
+  const { yaml } = await files.export.query({ workflow: 'Ship' });
+
+  const dropsTasks = { text: yaml.replace('name: Build', 'name: Make'), replace: true };
+  expect((await failureOf(files.import.mutate(dropsTasks))).message).toContain('drops the step "Build"');
+  const text = yaml.replace('name: Spare', 'name: Plan');
+  expect(await files.import.mutate({ text })).toMatchObject({ replaced: [], skipped: ['Ship'] });
+  expect(await files.preview.mutate({ text, replace: true })).toMatchObject({
+    workflows: [{ replaces: true }],
+    warnings: [expect.stringContaining('deletes the step "Spare"')],
+  });
+  expect(await project.workflow('Ship')).toEqual(before);
+
+  expect(await files.import.mutate({ text, replace: true })).toMatchObject({ created: [], replaced: ['Ship'] });
+  expect(await project.workflow('Ship')).toMatchObject({ id: before.id, steps: [{ name: 'Plan' }, {}, {}] });
+  expect((await tasks.get.query({ taskId })).stepId).toBe(before.steps[1].id);
+});
+
 test('references and unknown keys pass through the database to the export', async ({ project }) => {
   const move = { type: 'move_to_step', config: { step_position: 0, wait_for_quorum: { of: 2 } } };
   const odd = JSON.parse('{"__proto__": {"a": 1}, "constructor": null}');
@@ -51,8 +77,9 @@ test('the CLI imports, exports, lists and syncs', { tags: 'postgres' }, async ({
   const program = Object.assign(new Program(), { dataDir: server.dataDir, cwd: scratch.root, env: {} });
   const say = async (...args) => (await program.run(['workflow', ...args])).stdout;
   const json = (...args) => program.json('workflow', ...args);
-  writeFiles(scratch.root, { 'big.yml': '#'.repeat(2 ** 21), 'a.YML': workflowFile({ Mine: ['Done'] }) });
-  scratch.repository({ 'flows/a.yml': workflowFile({ Synced: ['A'] }) }, 'shop');
+  const utf16 = (workflows) => Buffer.from(`\uFEFF${workflowFile(workflows)}`, 'utf16le');
+  writeFiles(scratch.root, { 'big.yml': '#'.repeat(2 ** 21), 'a.YML': utf16({ Mine: ['Done'] }) });
+  scratch.repository({ 'flows/a.yml': utf16({ Synced: ['A'] }) }, 'shop');
   const { path } = kandevDatabase(scratch, { templates: [{ id: 't', name: 'Old', steps: [{ name: 'A' }] }] });
 
   expect(
@@ -74,5 +101,7 @@ test('the CLI imports, exports, lists and syncs', { tags: 'postgres' }, async ({
   expect(parse(yaml)).toEqual(document);
   expect(document).toMatchObject({ version: 2, workflows: [{ name: 'Release' }] });
   expect(list).toMatch(/^Synced +A +flows\/a\.yml$/m);
+  writeFiles(scratch.root, { 'edited.yml': workflowFile({ Release: ['A'], Synced: ['B'] }) });
+  expect(await json('import', 'edited.yml', '--replace')).toMatchObject({ replaced: ['Release'], skipped: ['Synced'] });
   expect(await json('sync', 'remove')).toEqual({ released: ['Synced'] });
 });

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { sql } from 'drizzle-orm';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
-import { kandevDatabase } from '../support/kandev-database.js';
+import { kandevDatabase, releasedKandevDatabase } from '../support/kandev-database.js';
 import { writeFiles } from '../support/scratch.js';
 import { test } from '../support/workflow-files.js';
 
@@ -35,7 +35,7 @@ test('workflows and templates arrive with their references, and the files are un
         'w',
         { name: ' done ', position: 9, pull_from_step_id: 'w-1', wip_limit: 2, created_at: 'then' },
         { name: 'Build', is_start_step: 1, events: Buffer.from(JSON.stringify(moveTo('w-0'))), pull_from_step_id: '' },
-        { name: 'Parked', position: 9, events: '', stage_type: 'custom' },
+        { name: 'Parked', position: 9, events: '', stage_type: 'review' },
       ),
       ...stepsOf('h', { name: 'A' }),
     ],
@@ -59,6 +59,7 @@ test('workflows and templates arrive with their references, and the files are un
 
   expect(await project.api.workflowFiles.importKandev.mutate({ path })).toEqual({
     created: ['Dev', 'Dev (2)'],
+    replaced: [],
     skipped: ['Empty', 'Internal', 'Shipped'],
     warnings: [expect.stringContaining('stage_type'), expect.stringContaining('this name twice')],
   });
@@ -73,6 +74,50 @@ test('workflows and templates arrive with their references, and the files are un
   const { created } = await project.api.workflowFiles.importKandev.mutate({ path, all: true });
   expect(created).toEqual(['Internal', 'Shipped']);
   expect(files()).toEqual(before);
+});
+
+test('a database with all of Kandev’s own columns, types and defaults is read', async ({ project, scratch }) => {
+  const events = {
+    on_enter: [{ type: 'auto_start_agent' }],
+    on_turn_complete: [{ type: 'move_to_step', config: { step_id: 'w-2' } }],
+  };
+  const prompt = 'Follow get_task_plan_kandev, and use ask_user_question_kandev if in doubt.';
+  const { path, database } = releasedKandevDatabase(scratch, {
+    workflows: [
+      { id: 'w', name: 'Dev', workspace_id: 'home', workflow_template_id: 'simple', agent_profile_id: 'p' },
+      { id: 'o', name: 'Office', is_system: 1 },
+    ],
+    steps: [
+      ...stepsOf(
+        'w',
+        { name: 'Backlog' },
+        { name: 'Build', prompt, events, is_start_step: 1, wip_limit: 2, pull_from_step_id: 'w-0' },
+        { name: 'Done', color: 'bg-green-500', events: {}, auto_archive_after_hours: 24, show_in_command_panel: 0 },
+      ),
+      ...stepsOf('o', { name: 'Work' }),
+    ],
+    templates: [{ id: 'simple', name: 'Kanban', is_system: 1, steps: [{ id: 'a', name: 'Done', position: 0 }] }],
+  });
+  expect(await project.api.workflowFiles.importKandev.mutate({ path })).toEqual({
+    created: ['Dev'],
+    replaced: [],
+    skipped: ['Office', 'Kanban'],
+    warnings: [expect.stringContaining('"ask_user_question_kandev"'), expect.stringContaining('agent profile')],
+  });
+  const { steps } = await project.workflow('Dev');
+  expect(steps).toMatchObject([
+    { name: 'Backlog', allowManualMove: true, showInCommandPanel: true, pullFromStepId: null, wipLimit: 0 },
+    { prompt, isStart: true, pullFromStepId: steps[0].id, events: { on_turn_complete: [{ stepId: steps[2].id }] } },
+    { completeTaskOnEnter: true, color: 'bg-green-500', autoArchiveAfterHours: 24, showInCommandPanel: false },
+  ]);
+  expect(steps.map(({ kept }) => kept)).toEqual([{}, {}, {}]);
+
+  // Later versions of Kandev add the flag's column, and then a name implies nothing.
+  database.exec('alter table workflow_steps add complete_task_on_enter integer not null default 0');
+  database.exec(`update workflows set id = 'w2', name = 'Later' where id = 'w'`);
+  database.exec(`update workflow_steps set workflow_id = 'w2' where workflow_id = 'w'`);
+  await project.api.workflowFiles.importKandev.mutate({ path });
+  expect(flags(await project.workflow('Later')).at(-1)).toEqual(['Done', false]);
 });
 
 test('a column for the flag is believed', async ({ project, scratch }) => {
@@ -111,7 +156,7 @@ test('a failure leaves neither rows nor markers, so a retry imports it all', { t
 test('a second run turns no flag back on, even after a rename or a deletion', async ({ project, scratch }) => {
   const { workflows, workflowFiles } = project.api;
   const replay = () => workflowFiles.importKandev.mutate({ path: kandevDatabase(scratch, twoWorkflows).path });
-  const nothingNew = { created: [], skipped: ['First', 'Second'], warnings: [] };
+  const nothingNew = { created: [], replaced: [], skipped: ['First', 'Second'], warnings: [] };
   await replay();
   const { id: workflowId, revision, steps } = await project.workflow('First');
   expect(steps[1].completeTaskOnEnter).toBe(true);

@@ -59,6 +59,16 @@ test('only a committed change of meaning, on the branch, makes a revision', asyn
   });
 });
 
+test('files with changes that are not committed are named until they are', async ({ source }) => {
+  const edits = { 'a.yml': workflowFile({ Ship: ['Build'] }), 'né w.yml': workflowFile({ New: ['A'] }) };
+  writeFiles(source.folder, { ...edits, 'README.md': 'Edited', 'old/b.yml': ship });
+  expect(await source.run()).toMatchObject({
+    unchanged: ['Ship'],
+    uncommitted: [`${SYNC_FOLDER}/a.yml`, `${SYNC_FOLDER}/né w.yml`],
+  });
+  expect(await source.sync({})).toMatchObject({ updated: ['Ship'], created: ['New'], uncommitted: [] });
+});
+
 test('tasks stay put, and an update that drops their step waits until they leave', async ({ project, source }) => {
   const { tasks } = project.api;
   const repositories = [{ path: source.repository }];

@@ -1,5 +1,6 @@
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import type { Workflow } from '@/domain/workflow';
 import type { ImportResult, SkipReason } from '@/domain/workflow-file';
 import { isSameName } from '../workflows/workflows';
 import type { ReadWorkflow } from './format/read-workflow';
@@ -16,28 +17,44 @@ export interface Offer {
   warnings: string[];
 }
 
-/** Says which workflows are skipped, and why. A preview and an import decide alike. */
-export function planImport(offer: Offer, existing: { name: string }[], markers: Set<string>) {
-  const names = existing.map(({ name }) => name);
-  const reasonToSkip = ({ draft, origin, skip }: Candidate): SkipReason | undefined => {
-    if (origin !== undefined && markers.has(origin)) return 'imported_before';
-    return skip ?? (names.some((name) => isSameName(name, draft.name)) ? 'name_taken' : undefined);
+interface Destination {
+  existing: Workflow[];
+  markers: Set<string>;
+  /** A workflow whose name exists replaces that one. */
+  replace: boolean;
+}
+
+/** Says which workflows are added, replace another or are skipped, and why. A preview and an import decide alike. */
+export function planImport(offer: Offer, { existing, markers, replace }: Destination) {
+  const taken: string[] = [];
+  const decide = ({ draft, origin, skip }: Candidate): { skip?: SkipReason; replaces?: Workflow } => {
+    if (origin !== undefined && markers.has(origin)) return { skip: 'imported_before' };
+    if (skip) return { skip };
+    if (taken.some((name) => isSameName(name, draft.name))) return { skip: 'name_taken' };
+    const namesake = existing.find(({ name }) => isSameName(name, draft.name));
+    if (!namesake) return {};
+    if (!replace) return { skip: 'name_taken' };
+    return namesake.synced ? { skip: 'synced' } : { replaces: namesake };
   };
   const all = offer.workflows.map((candidate) => {
-    const skip = reasonToSkip(candidate);
-    if (!skip) names.push(candidate.draft.name);
-    return { ...candidate, skip };
+    const { skip, replaces } = decide(candidate);
+    if (!skip) taken.push(candidate.draft.name);
+    return { ...candidate, skip, replaces };
   });
-  if (names.length > limits.workflowsPerProject) {
+
+  const accepted = all.filter(({ skip }) => !skip);
+  const added = accepted.filter(({ replaces }) => !replaces);
+  if (existing.length + added.length > limits.workflowsPerProject) {
     const limit = limits.workflowsPerProject;
     throw new AppError('precondition', `This would pass the limit of ${limit} workflows in a project. Delete some.`);
   }
 
-  const added = all.filter(({ skip }) => !skip);
+  const namesOf = (candidates: Candidate[]) => candidates.map(({ draft }) => draft.name);
   const result: ImportResult = {
-    created: added.map(({ draft }) => draft.name),
-    skipped: all.filter(({ skip }) => skip).map(({ draft }) => draft.name),
-    warnings: capped([...offer.warnings, ...added.flatMap(({ warnings }) => warnings)]),
+    created: namesOf(added),
+    replaced: namesOf(accepted.filter(({ replaces }) => replaces)),
+    skipped: namesOf(all.filter(({ skip }) => skip)),
+    warnings: capped([...offer.warnings, ...accepted.flatMap(({ warnings }) => warnings)]),
   };
-  return { all, added, result };
+  return { all, accepted, result };
 }

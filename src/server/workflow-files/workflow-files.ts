@@ -6,19 +6,23 @@ import type { Db } from '../db/database';
 import { kandevImports } from '../db/schema/workflow-files';
 import type { EventLog } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
-import { addWorkflow, lockWorkflowList } from '../workflows/workflow-writes';
-import { findWorkflow, listWorkflows } from '../workflows/workflows';
+import { addWorkflow, lockWorkflowList, replaceWorkflow } from '../workflows/workflow-writes';
+import { findWorkflow, listWorkflows, lockWorkflow } from '../workflows/workflows';
+import { quoted, sayAt } from './format/place';
 import { readWorkflowFile } from './format/read-file';
 import { writeWorkflowFile } from './format/write-file';
 import { type Offer, planImport } from './import-plan';
 import { offerKandevRows } from './kandev/offer';
 import { readKandevTables } from './kandev/tables';
 import { knownAgents } from './known-agents';
+import { matchSteps } from './match-steps';
 
 async function readMarkers(db: Db, projectId: string) {
   const rows = await db.select().from(kandevImports).where(eq(kandevImports.projectId, projectId));
   return new Set(rows.map(({ origin }) => origin));
 }
+
+const asksToReplace = (input: ImportInput) => 'replace' in input && input.replace;
 
 /** Import, from a file's text or a Kandev database, and export. */
 export class WorkflowFiles {
@@ -33,19 +37,42 @@ export class WorkflowFiles {
     const { db } = this.log;
     const { projectId } = actor;
     const offer = await this.read(actor, input);
-    const { all, result } = planImport(offer, await listWorkflows(db, projectId), await readMarkers(db, projectId));
-    const workflows = all.map(({ draft, skip }) => ({ name: draft.name, steps: outlineOf(draft), skip: skip ?? null }));
-    return { ...result, workflows };
+    const { all, result } = planImport(offer, {
+      existing: await listWorkflows(db, projectId),
+      markers: await readMarkers(db, projectId),
+      replace: asksToReplace(input),
+    });
+    const losses: string[] = [];
+    for (const { draft, replaces } of all) {
+      const dropped = replaces ? (await matchSteps(db, replaces, draft)).dropped : [];
+      const sentences = dropped.map(({ name }) => `Replacing it deletes the step ${quoted(name)}.`);
+      losses.push(...sentences.map((sentence) => sayAt({ workflow: draft.name }, sentence)));
+    }
+    const workflows = all.map(({ draft, skip, replaces }) => ({
+      name: draft.name,
+      steps: outlineOf(draft),
+      skip: skip ?? null,
+      replaces: replaces !== undefined,
+    }));
+    return { ...result, warnings: [...losses, ...result.warnings], workflows };
   }
 
   async import(actor: Actor, input: ImportInput) {
     const { projectId } = actor;
     const offer = await this.read(actor, input);
     return commitOnce(this.log, { projectId, operation: 'workflow.import', input }, async (tx) => {
-      const existing = await lockWorkflowList(tx, projectId);
-      const { added, result } = planImport(offer, existing, await readMarkers(tx.db, projectId));
-      for (const { draft, origin } of added) {
-        await addWorkflow(tx, projectId, draft);
+      const { accepted, result } = planImport(offer, {
+        existing: await lockWorkflowList(tx, projectId),
+        markers: await readMarkers(tx.db, projectId),
+        replace: asksToReplace(input),
+      });
+      for (const { draft, origin, replaces } of accepted) {
+        if (replaces) {
+          const stored = await lockWorkflow(tx, { projectId, workflowId: replaces.id });
+          await replaceWorkflow(tx, projectId, stored, (await matchSteps(tx.db, stored, draft)).matched);
+        } else {
+          await addWorkflow(tx, projectId, draft);
+        }
         if (origin !== undefined) await tx.db.insert(kandevImports).values({ projectId, origin, importedAt: tx.now });
       }
       return result;

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { ImportPreview, ImportResult } from '@/domain/workflow-file';
 import { Button } from '../kit/button';
+import { Checkbox } from '../kit/checkbox';
 import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
@@ -12,6 +13,8 @@ import { ImportPreviewList } from './import-preview';
 export interface Proposal {
   preview: ImportPreview;
   confirm(): Promise<ImportResult>;
+  /** For a source whose workflows can replace those of the same name. */
+  replacing?: { isOn: boolean; turn(on: boolean): Promise<Proposal> };
 }
 
 type Propose = () => Promise<Proposal>;
@@ -40,7 +43,9 @@ export function ImportDialog({ title, hint, propose, onClose, children }: Import
       onClose();
     });
 
-  const count = proposal?.preview.created.length ?? 0;
+  const count = proposal?.preview.workflows.filter(({ skip }) => !skip).length ?? 0;
+  const hasNamesake = proposal?.preview.workflows.some(({ skip }) => skip === 'name_taken');
+  const replacing = proposal?.replacing;
   const submit = !proposal
     ? { submitLabel: t('preview'), onSubmit: (text: (name: string) => string) => preview(() => propose(text)) }
     : count > 0
@@ -58,6 +63,14 @@ export function ImportDialog({ title, hint, propose, onClose, children }: Import
       <fieldset hidden={proposal !== null} disabled={proposal !== null} className="flex min-w-0 flex-col gap-4">
         {children(preview)}
       </fieldset>
+      {replacing && (replacing.isOn || hasNamesake) && (
+        <Checkbox
+          label={t('replace')}
+          hint={t('replaceHint')}
+          checked={replacing.isOn}
+          onChange={(on) => preview(() => replacing.turn(on))}
+        />
+      )}
       {proposal && <ImportPreviewList preview={proposal.preview} />}
       {count > 0 && (
         <Button variant="ghost" icon={ArrowLeft} onClick={back} className="-my-2 -ml-2.5 self-start">
@@ -68,4 +81,8 @@ export function ImportDialog({ title, hint, propose, onClose, children }: Import
   );
 }
 
-const counts = ({ created, skipped }: ImportResult) => ({ created: created.length, skipped: skipped.length });
+const counts = ({ created, replaced, skipped }: ImportResult) => ({
+  created: created.length,
+  replaced: replaced.length,
+  skipped: skipped.length,
+});

@@ -1,16 +1,18 @@
 import { FileUp } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { limits, megabytes } from '@/domain/limits';
-import { decodeWorkflowFile, refuseOversized } from '@/domain/workflow-file';
+import { refuseOversized } from '@/domain/workflow-file';
+import { decodeWorkflowFile } from '@/domain/workflow-file-text';
 import { api, keyed } from '@/store/api';
 import { Field, Textarea } from '../kit/field';
 import { ImportDialog, type Proposal } from './import-dialog';
 
-async function proposeText(text: string): Promise<Proposal> {
-  const input = keyed({ text });
+async function proposeText(text: string, replace = false): Promise<Proposal> {
+  const input = keyed({ text, replace });
   return {
     preview: await api.workflowFiles.preview.mutate(input),
     confirm: () => api.workflowFiles.import.mutate(input),
+    replacing: { isOn: replace, turn: (on) => proposeText(text, on) },
   };
 }
 

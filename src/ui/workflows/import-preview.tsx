@@ -1,23 +1,32 @@
-import { CircleMinus, CirclePlus } from 'lucide-react';
+import { CircleMinus, CirclePlus, Replace } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { ImportPreview } from '@/domain/workflow-file';
 import { Badge } from '../kit/badge';
 import { Completion, StepStrip } from './step-strip';
 import { Warnings } from './warnings';
 
+const looks = {
+  willCreate: { icon: CirclePlus, tone: 'accent' },
+  willReplace: { icon: Replace, tone: 'warn' },
+  willSkip: { icon: CircleMinus, tone: 'neutral' },
+} as const;
+
+function Outcome({ outcome }: { outcome: keyof typeof looks }) {
+  const t = useTranslations('workflowFiles');
+  return <Badge {...looks[outcome]}>{t(outcome)}</Badge>;
+}
+
 export function ImportPreviewList({ preview }: { preview: ImportPreview }) {
   const t = useTranslations('workflowFiles');
   return (
     <>
       <ul className="divide-y rounded-lg border empty:hidden">
-        {preview.workflows.map(({ name, steps, skip }, index) => (
+        {preview.workflows.map(({ name, steps, skip, replaces }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a file can have a name twice
           <li key={index} aria-label={name} className="flex flex-col gap-2 p-3">
             <div className="flex justify-between gap-3">
               <h3 className="wrap-anywhere font-medium">{name}</h3>
-              <Badge icon={skip ? CircleMinus : CirclePlus} tone={skip ? 'neutral' : 'accent'}>
-                {t(skip ? 'willSkip' : 'willCreate')}
-              </Badge>
+              <Outcome outcome={skip ? 'willSkip' : replaces ? 'willReplace' : 'willCreate'} />
             </div>
             {!skip && <StepStrip steps={steps} />}
             <p className="wrap-anywhere text-muted text-xs">

@@ -9,20 +9,34 @@ import { Warnings } from './warnings';
 export function SyncReportView({ report }: { report: SyncReport }) {
   const t = useTranslations('workflowSync');
   const format = useFormatter();
-  const { at, commit, problems, warnings } = report;
+  const { at, commit, problems, warnings, uncommitted = [] } = report;
   const hasProblems = problems.length > 0;
+  const hasUncommitted = uncommitted.length > 0;
   return (
     <>
       <p role="status" className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
-        <Badge icon={hasProblems ? CircleAlert : CircleCheck} tone={hasProblems ? 'bad' : 'good'}>
-          {hasProblems ? t('problems', { count: problems.length }) : t('upToDate')}
-        </Badge>
+        {hasProblems && (
+          <Badge icon={CircleAlert} tone="bad">
+            {t('problems', { count: problems.length })}
+          </Badge>
+        )}
+        {hasUncommitted && (
+          <Badge icon={CircleAlert} tone="warn">
+            {t('uncommitted', { count: uncommitted.length })}
+          </Badge>
+        )}
+        {!hasProblems && !hasUncommitted && (
+          <Badge icon={CircleCheck} tone="good">
+            {t('upToDate')}
+          </Badge>
+        )}
         <span className="text-muted text-xs">
           {t.rich('checked', { time: () => <TimeAgo at={at} /> })}{' '}
           {commit && t('commit', { commit: commit.slice(0, 7) })}
         </span>
       </p>
       {hasProblems && <Notes tone="bad" notes={problems} />}
+      {hasUncommitted && <Notes tone="warn" notes={uncommitted.map((file) => t('uncommittedFile', { file }))} />}
       <dl className="wrap-anywhere flex flex-col gap-1 empty:hidden">
         {syncOutcomes
           .filter((outcome) => report[outcome].length > 0)

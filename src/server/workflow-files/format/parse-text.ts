@@ -1,4 +1,5 @@
 import { Composer, isScalar, Lexer, LineCounter, Parser } from 'yaml';
+import { limits } from '@/domain/limits';
 import { refuseOversized } from '@/domain/workflow-file';
 import type { Located } from './located';
 import { DEEPEST, Locator, tooDeep } from './locator';
@@ -12,7 +13,7 @@ export function parseText(given: string): Located {
   const lines = new LineCounter();
   const lineAt = (offset: number) => lines.linePos(offset).line;
   // The library's own search for repeated keys takes quadratic time.
-  const documents = [...new Composer({ uniqueKeys: false, schema: 'core' }).compose(shallowTokens(text, lines), true)];
+  const documents = [...new Composer({ uniqueKeys: false, schema: 'core' }).compose(boundedTokens(text, lines), true)];
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     const line = lineAt(error.pos[0]);
@@ -31,11 +32,21 @@ export function parseText(given: string): Located {
   return new Locator(lineAt).locate(root);
 }
 
-/** Stops at the first level too many, and not seconds later when the stack overflows. */
-function* shallowTokens(text: string, lines: LineCounter) {
+function tooManyTokens(line: number) {
+  const limit = limits.workflowFileTokens.toLocaleString('en');
+  return refusalAt(
+    { line },
+    `The file has more than the limit of ${limit} tokens (keys, values and punctuation). Split it into several files.`,
+  );
+}
+
+/** Stops at the first token or level too many. Parsing blocks the server, for a time that grows with their number. */
+function* boundedTokens(text: string, lines: LineCounter) {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
+  let tokens = 0;
   for (const lexeme of new Lexer().lex(text)) {
+    if (++tokens > limits.workflowFileTokens) throw tooManyTokens(lines.lineStarts.length);
     yield* parser.next(lexeme);
     if (parser.stack.length > 2 * DEEPEST) throw tooDeep(lines.lineStarts.length);
   }

@@ -67,18 +67,21 @@ function readAction(node: Located, trigger: Trigger | null, scope: Scope, findSt
 
 function readCore(fields: Fields, config: Fields, findStep: FindStep): Action {
   const type = fields.text('type', limits.nameCharacters).trim();
-  const approval = () =>
-    [fields, config].map((place) => place.flag('requires_approval')).includes(true) ? { requiresApproval: true } : {};
+  const isSet = (key: string) => [fields, config].map((place) => place.flag(key)).includes(true);
+  const guards = () => ({
+    ...(isSet('requires_approval') && { requiresApproval: true }),
+    ...(isSet('only_if_all_completed') && { onlyIfAllCompleted: true }),
+  });
   switch (type) {
     case '':
       throw fields.refusal('An action needs a type.');
     case 'move_to_next':
     case 'move_to_previous':
-      return { type, ...approval() };
+      return { type, ...guards() };
     case 'move_to_step': {
       const stepId = findStep(config, 'step_position');
       if (stepId === null) throw fields.refusal('move_to_step needs a step_position in its config.');
-      return { type, stepId, ...approval() };
+      return { type, stepId, ...guards() };
     }
     case 'set_session_mode': {
       const mode = config.text('mode', SETTING_CHARACTERS);

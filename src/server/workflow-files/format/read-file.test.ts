@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { waitsForPerson } from '@/domain/step-rules';
-import { decodeWorkflowFile, outlineOf } from '@/domain/workflow-file';
+import { outlineOf } from '@/domain/workflow-file';
+import { decodeWorkflowFile } from '@/domain/workflow-file-text';
 import { readWorkflowFile } from './read-file';
 import { writeWorkflowFile } from './write-file';
 
@@ -65,6 +66,21 @@ test('approval stands in either place, and an unknown guard waits for a person',
   expect(warnings).toEqual([expect.stringMatching(/wait_for_quorum.*waits for a person/)]);
 });
 
+test('a move can need all subtasks completed', () => {
+  const move = '{ type: move_to_next, config: { only_if_all_completed: true } }';
+  const { draft, warnings } = only(`{ name: A, events: { on_children_completed: [${move}] } }`);
+  expect(draft.steps[0].events.on_children_completed).toEqual([{ type: 'move_to_next', onlyIfAllCompleted: true }]);
+  expect(warnings).toEqual([]);
+  expect(writeWorkflowFile(draft).yaml).toContain('only_if_all_completed: true');
+});
+
+test('a prompt that names a tool of Kandev’s that is missing here is one warning', () => {
+  const prompt = 'Call mcp__kandev__move_task_kandev, or show_walkthrough_kandev. Then `show_walkthrough_kandev`.';
+  expect(only(`{ name: A, prompt: "${prompt}" }`).warnings).toEqual([
+    expect.stringContaining('step "A", line 6: The prompt names the tool "show_walkthrough_kandev"'),
+  ]);
+});
+
 test('what is unknown is one warning each, and is exported again', () => {
   const text = `version: 3
 type: kandev_workflow
@@ -100,6 +116,8 @@ describe('ordinary files', () => {
 
   test.each([
     ['a byte-order mark', `\uFEFF${plain}`],
+    ['UTF-16, as PowerShell writes it', decodeWorkflowFile(Buffer.from(`\uFEFF${plain}`, 'utf16le'))],
+    ['big-endian UTF-16', decodeWorkflowFile(Buffer.from(`\uFEFF${plain}`, 'utf16le').swap16())],
     ['CRLF', plain.replaceAll('\n', '\r\n')],
     ['CR', plain.replaceAll('\n', '\r')],
     ['document markers', `%YAML 1.1\n---\n${plain}---\n# the end\n`],
@@ -159,6 +177,8 @@ describe('refusals', () => {
     ['size', 'é'.repeat(600_000), 'limit of 1 MB'],
     ['aliases', `a0: &a0 []\n${levels((n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`)}`, 'aliases'],
     ['merges', `a0: &a0 { k: v }\n${levels((n) => `a${n + 1}: &a${n + 1} { <<: [*a${n}, *a${n}] }`)}`, 'aliases'],
+    ['one long list', `[${'a,'.repeat(500_000)}]`, 'limit of 100,000 tokens'],
+    ['one long block', '- a\n'.repeat(250_000), 'limit of 100,000 tokens'],
     ['a circle', 'a: &a [*a]', 'names no anchor'],
     ['nesting', '['.repeat(1_000_000), 'nested deeper'],
     ['nested blocks', '- '.repeat(500_000), 'nested deeper'],

@@ -1,3 +1,4 @@
+import { missingKandevTools } from '@/domain/kandev-tools';
 import { limits } from '@/domain/limits';
 import type { Step, WorkflowDraft } from '@/domain/workflow';
 import { faultsOf, faultText } from '@/domain/workflow-faults';
@@ -36,7 +37,7 @@ export function readWorkflow(node: Located, number: number, context: Context): R
   const head = {
     name: fields.text('name', limits.nameCharacters).trim(),
     description: fields.text('description', limits.promptCharacters),
-    prompt: fields.text('prompt', limits.promptCharacters),
+    prompt: readPrompt(fields),
     profile: readProfile(fields, context.agents),
   };
   const listed = listSteps(fields);
@@ -82,7 +83,7 @@ function readSteps(listed: Listed[], { version, agents }: Context): Step[] {
       id,
       name,
       color: fields.text('color', limits.nameCharacters),
-      prompt: fields.text('prompt', limits.promptCharacters),
+      prompt: readPrompt(fields),
       profile: readProfile(fields, agents),
       isStart: entry === start,
       allowManualMove: fields.flag('allow_manual_move'),
@@ -97,6 +98,14 @@ function readSteps(listed: Listed[], { version, agents }: Context): Step[] {
       kept: { ...fields.rest(), ...unlessEmpty('events', shapeless) },
     };
   });
+}
+
+function readPrompt(fields: Fields) {
+  const prompt = fields.text('prompt', limits.promptCharacters);
+  for (const name of missingKandevTools(prompt)) {
+    fields.warn(`The prompt names the tool ${quoted(name)}, which agents do not have here. Reword it.`, 'prompt');
+  }
+  return prompt;
 }
 
 /** Stricter than the other flags: a guess here would complete tasks, or fail to. */

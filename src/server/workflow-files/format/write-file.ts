@@ -38,6 +38,7 @@ function portableAction(workflow: Steps, action: Action) {
       step_position: action.type === 'move_to_step' ? stepIndex(workflow, action.stepId) : undefined,
       mode: action.type === 'set_session_mode' ? action.mode : undefined,
       requires_approval: (isMove(action) && action.requiresApproval) || undefined,
+      only_if_all_completed: (isMove(action) && action.onlyIfAllCompleted) || undefined,
     },
     action.keptConfig,
   );

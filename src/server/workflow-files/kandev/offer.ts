@@ -26,7 +26,7 @@ export function offerKandevRows(tables: KandevTables, { agents, all }: { agents:
     ...tables.workflows.map((row) => ({
       row,
       origin: `workflow ${row.id}`,
-      isBuiltIn: Boolean(row.hidden),
+      isBuiltIn: Boolean(row.hidden || row.is_system),
       readSteps: () => tables.steps.filter((step) => step.workflow_id === row.id),
     })),
     ...tables.templates.map((row) => ({
@@ -50,6 +50,9 @@ export function offerKandevRows(tables: KandevTables, { agents, all }: { agents:
       const steps = portableSteps(rows, name || index + 1);
       const portable = { name, description: row.description ?? null, prompt: row.prompt ?? null, steps };
       const { draft, warnings } = readWorkflow(withoutLines(portable), index + 1, { version: 2, agents });
+      if (row.agent_profile_id) {
+        warnings.push(sayAt({ workflow: name }, 'Its agent profile is not imported. Choose an agent in the editor.'));
+      }
       const ownName = freeName(name, taken, numbered);
       taken.push(ownName);
       if (ownName !== name) {

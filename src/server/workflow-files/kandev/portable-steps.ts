@@ -17,6 +17,9 @@ const FLAGS = [
 const JSON_COLUMNS = ['events', 'agent_profile'];
 const BOOKKEEPING = ['id', 'workflow_id', 'pull_from_step_id', 'created_at', 'updated_at'];
 
+/** Kandev gives this stage to every step that has no other. */
+const isUsualStage = (column: string, cell: Json) => column === 'stage_type' && cell === 'custom';
+
 export function parseCell(cell: Json | undefined, column: string, place: Place): Json {
   if (typeof cell !== 'string') return cell ?? null;
   if (['', 'null'].includes(cell.trim())) return null;
@@ -71,7 +74,7 @@ function portableCells(row: Row, place: Place): Row {
   const cells = Object.entries(row).flatMap(([column, cell]): [string, Json][] => {
     if (FLAGS.includes(column)) return [[column, cell === 0 || cell === 1 ? cell === 1 : cell]];
     if (JSON_COLUMNS.includes(column)) return [[column, parseCell(cell, column, place)]];
-    return BOOKKEEPING.includes(column) || !cell ? [] : [[column, cell]];
+    return BOOKKEEPING.includes(column) || !cell || isUsualStage(column, cell) ? [] : [[column, cell]];
   });
   return Object.fromEntries(cells);
 }

@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AppError } from '@/domain/error';
-import { withStepIds } from '@/domain/step-ids';
 import type { Workflow, WorkflowDraft } from '@/domain/workflow';
 import type { SyncOutcome } from '@/domain/workflow-sync';
 import { storable } from '../../db/storable';
 import type { Tx } from '../../live/event-log';
-import { addWorkflow, countTasks, lockWorkflowList, replaceWorkflow, setSynced } from '../../workflows/workflow-writes';
+import { addWorkflow, lockWorkflowList, replaceWorkflow, setSynced } from '../../workflows/workflow-writes';
 import { isSameName, lockWorkflow } from '../../workflows/workflows';
-import { quoted } from '../format/place';
 import { portableWorkflow } from '../format/write-file';
+import { matchSteps } from '../match-steps';
 
 export interface Definition {
   draft: WorkflowDraft;
@@ -44,33 +43,7 @@ export async function applyWorkflow(
     throw new AppError('conflict', `It is already synced from ${stored.synced.file}. Rename one of them.`);
   }
 
-  if (!isUnchanged) {
-    const matched = withStoredSteps(draft, stored);
-    await refuseDroppingTasks(tx, stored, matched);
-    await replaceWorkflow(tx, projectId, stored, matched);
-  }
+  if (!isUnchanged) await replaceWorkflow(tx, projectId, stored, (await matchSteps(tx.db, stored, draft)).matched);
   if (!isBound) await setSynced(tx, projectId, stored.id, synced);
   return isUnchanged && isBound ? 'unchanged' : 'updated';
-}
-
-/** A step is the stored one of the same name. Several of one name pair up in order. */
-function withStoredSteps(draft: WorkflowDraft, stored: Workflow): WorkflowDraft {
-  const unmatched = [...stored.steps];
-  const ids = new Map<string, string>();
-  for (const step of draft.steps) {
-    const index = unmatched.findIndex(({ name }) => isSameName(name, step.name));
-    const [match] = index < 0 ? [] : unmatched.splice(index, 1);
-    if (match) ids.set(step.id, match.id);
-  }
-  return { ...draft, steps: draft.steps.map((step) => withStepIds(step, ids)) };
-}
-
-async function refuseDroppingTasks(tx: Tx, stored: Workflow, draft: WorkflowDraft) {
-  const held = await countTasks(tx.db, stored.id);
-  const dropped = stored.steps.find(({ id }) => held[id] && !draft.steps.some((step) => step.id === id));
-  if (!dropped) return;
-  throw new AppError(
-    'precondition',
-    `The file drops the step ${quoted(dropped.name)}, which holds tasks, archived or not. Move them, or put it back.`,
-  );
 }

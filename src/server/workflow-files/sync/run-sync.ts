@@ -9,7 +9,7 @@ import { readWorkflowFile } from '../format/read-file';
 import type { KnownAgents } from '../format/read-profile';
 import { capped } from '../warnings';
 import { applyWorkflow, type Definition, type Holds } from './apply-workflow';
-import { listBranchFiles } from './branch-files';
+import { listBranchFiles, listUncommittedFiles } from './branch-files';
 
 type Findings = Omit<SyncReport, 'at'>;
 
@@ -67,5 +67,6 @@ export async function runSync(log: EventLog, projectId: string, source: Workflow
   const hasLeft = ({ name }: Workflow, file: string) =>
     !frozen.has(file) && !definitions.some(({ draft }) => isSameName(draft.name, name));
   const released = await log.commit((tx) => release(tx, projectId, hasLeft));
-  return { ...findings, commit: listing.commit, released, warnings: capped(findings.warnings) };
+  const uncommitted = await listUncommittedFiles(source);
+  return { ...findings, commit: listing.commit, released, uncommitted, warnings: capped(findings.warnings) };
 }
