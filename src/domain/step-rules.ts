@@ -1,3 +1,4 @@
+import type { Rollup } from './task';
 import {
   type Action,
   actionsOf,
@@ -37,20 +38,29 @@ export interface Firing {
   sessionActions: SessionAction[];
 }
 
-/** What a trigger does to a task in a step. */
-export function fire(workflow: Steps, step: Step, trigger: Trigger): Firing {
+/**
+ * What a trigger does to a task in a step. A move that needs all subtasks completed gives way to a later one while
+ * some are not. With no later one it is left to a person, so that the task is not stuck.
+ */
+export function fire(workflow: Steps, step: Step, trigger: Trigger, subtasks?: Rollup): Firing {
   const actions = (step.events[trigger] ?? []).filter((action) => takesEffect(trigger, action));
-  const [move] = actions.filter(isMove).flatMap((action) => {
+  const allCompleted = !subtasks || subtasks.completed === subtasks.total;
+  const moves = actions.filter(isMove).flatMap((action) => {
     const target = targetOf(workflow, step, action);
-    return target ? [{ step: target, waitsForPerson: waitsForPerson(action) }] : [];
+    return target ? [{ action, target, isMet: allCompleted || !action.onlyIfAllCompleted }] : [];
   });
-  return { move, sessionActions: actions.filter((action) => !isMove(action)) };
+  const chosen = moves.find(({ isMet }) => isMet) ?? moves[0];
+  return {
+    move: chosen && { step: chosen.target, waitsForPerson: !chosen.isMet || waitsForPerson(chosen.action) },
+    sessionActions: actions.filter((action) => !isMove(action)),
+  };
 }
 
-/** A step on the way to the last one that an agent must not jump: it has an agent's work, or a move for a person to approve. */
-export function dutyAhead(workflow: Steps, stepId: string) {
-  const isGuarded = (step: Step) => triggers.some((trigger) => fire(workflow, step, trigger).move?.waitsForPerson);
+/** A step on a task's way to `target` that an agent must not jump: it has an agent's work, or a move for a person. */
+export function dutyAhead(workflow: Steps, task: { stepId: string; subtasks: Rollup }, target: Step) {
+  const isGuarded = (step: Step) =>
+    triggers.some((trigger) => fire(workflow, step, trigger, task.subtasks).move?.waitsForPerson);
   return workflow.steps
-    .slice(stepIndex(workflow, stepId), -1)
-    .find((step) => isGuarded(step) || (step.id !== stepId && startsAgent(step)));
+    .slice(stepIndex(workflow, task.stepId), stepIndex(workflow, target.id))
+    .find((step) => isGuarded(step) || (step.id !== task.stepId && startsAgent(step)));
 }

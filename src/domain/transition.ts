@@ -27,6 +27,14 @@ export interface Cause {
   isFresh?: boolean;
   /** The step's entry actions and its limit are passed over. */
   idle?: boolean;
+  /** What the agent that asked for the move says to the next one. It follows the step's prompt. */
+  handoff?: string;
+}
+
+/** A move that an agent asked for during its turn. It is made when the turn ends. */
+export interface RequestedMove {
+  stepId: string;
+  cause: Pick<Cause, 'by' | 'handoff'>;
 }
 
 /** What only the database knows about a move. */
@@ -104,7 +112,9 @@ function arrive(workflow: Steps, from: Place, step: Step, { hasRoom, verdict }: 
   if (from.state === 'completed') return settle(there);
   if (!verdict.passes) {
     const { reason } = verdict;
-    const stay = active(workflow, from.stepId === step.id ? there : from);
+    // A task whose own step is being deleted cannot stay there, so it waits for the gate in the completing step.
+    const waitsThere = from.stepId === step.id || stepIndex(workflow, from.stepId) < 0;
+    const stay = active(workflow, waitsThere ? there : from);
     return settle({
       ...stay,
       state: reason === 'checks' ? stay.state : 'blocked',

@@ -13,7 +13,7 @@ const profile = z
   .nullable() satisfies z.ZodType<ProfileWish | null>;
 
 const plain = z.object({ kept: kept.optional(), keptConfig: kept.optional() });
-const move = plain.extend({ requiresApproval: z.boolean().optional() });
+const move = plain.extend({ requiresApproval: z.boolean().optional(), onlyIfAllCompleted: z.boolean().optional() });
 
 const action = z.discriminatedUnion('type', [
   move.extend({ type: z.literal(['move_to_next', 'move_to_previous']) }),

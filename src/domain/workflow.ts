@@ -15,10 +15,15 @@ interface KeptInAction {
   keptConfig?: Kept;
 }
 
-export type MoveAction = KeptInAction & { requiresApproval?: boolean } & (
-    | { type: 'move_to_next' | 'move_to_previous' }
-    | { type: 'move_to_step'; stepId: string }
-  );
+interface MoveGuards {
+  requiresApproval?: boolean;
+  /** Every unarchived subtask must be completed, and not merely ended. */
+  onlyIfAllCompleted?: boolean;
+}
+
+export type MoveAction = KeptInAction &
+  MoveGuards &
+  ({ type: 'move_to_next' | 'move_to_previous' } | { type: 'move_to_step'; stepId: string });
 
 export type SessionAction = KeptInAction &
   (
@@ -61,7 +66,7 @@ export interface Step {
   stopCompletesTurn: boolean;
   /** 0 is no limit. */
   wipLimit: number;
-  /** The feeder, which a freed slot takes from once this step's own queue is empty. */
+  /** The feeder, which a free slot takes from once this step's own queue is empty. */
   pullFromStepId: string | null;
   completeTaskOnEnter: boolean;
   /** By trigger. One that we do not know is kept, and never fires. */
@@ -122,6 +127,10 @@ export const completingStep = (workflow: Steps) => workflow.steps.find((step) =>
 
 export const startsAgent = (step: Step) =>
   step.events.on_enter?.some((action) => action.type === 'auto_start_agent') ?? false;
+
+/** The steps whose free slots are filled from this one. A step without a limit has no slots. */
+export const stepsFedBy = ({ steps }: Steps, stepId: string) =>
+  steps.filter(({ pullFromStepId, wipLimit }) => pullFromStepId === stepId && wipLimit > 0);
 
 /** A rule of the screens only: a card can always go one step on or back. */
 export const offersMove = (workflow: Steps, fromId: string, step: Step) =>

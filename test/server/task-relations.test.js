@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
 import { test } from '../support/harness.js';
 import { writeFiles } from '../support/scratch.js';
-import { addWorkflow, completes, on, reshape, starts, works } from '../support/workflow.js';
+import { addWorkflow, completes, moveTo, on, reshape, starts, works } from '../support/workflow.js';
 
 const HOUR_MS = 3_600_000;
 
@@ -30,9 +30,9 @@ it('queues a card in a full step, and fills a freed slot from the queue, then th
     Work: { events: starts, wipLimit: 1, pullFromStepId: 'Ready' },
     Review: {},
   });
-  const ready = await add({ prompt: 'ready' });
   const first = await add({ step: 'Work', prompt: 'first' });
   const queued = await add({ step: 'Work', prompt: 'queued' });
+  const ready = await add({ prompt: 'ready' });
   await agent.nextTurn();
   await queued.send('early');
   expect(await queued.settled()).toMatchObject({ awaitsSlot: true, execution: null });
@@ -46,6 +46,29 @@ it('queues a card in a full step, and fills a freed slot from the queue, then th
   expect(agent.prompts).toEqual(['first', 'early', 'queued', 'ready']);
   await ready.move('Ready');
   expect(await placesOf(ready)).toEqual(['Ready']);
+});
+
+it('fills slots that are free already: when a feeder is set, when a task arrives, and when a limit is raised', async ({
+  board,
+  server,
+}) => {
+  const { add, workflow } = await board({ Ready: {}, Work: { wipLimit: 2 } });
+  const first = await add();
+  await reshape(server, workflow, { Ready: {}, Work: { pullFromStepId: workflow.steps[0].id } });
+  expect(await placesOf(first)).toEqual(['Work']);
+  const [second, third] = [await add(), await add()];
+  expect(await placesOf(second, third)).toEqual(['Work', 'Ready']);
+  await reshape(server, workflow, { Ready: {}, Work: { wipLimit: 3 } });
+  expect(await placesOf(third)).toEqual(['Work']);
+});
+
+it('lets a feeder’s own agent end its turn before a free slot takes the task', async ({ board, agent }) => {
+  const { add } = await board({ Plan: { events: starts }, Build: { wipLimit: 1, pullFromStepId: 'Plan' } });
+  const task = await add();
+  const turn = await agent.nextTurn();
+  expect(await placesOf(task)).toEqual(['Plan']);
+  turn.end();
+  expect((await task.settled()).step).toBe('Build');
 });
 
 it('never lets moves that race exceed a limit, and admits more when it is raised', async ({ board, server }) => {
@@ -117,6 +140,36 @@ it('rolls subtasks up, and moves the parent once when the last ones end together
   await Promise.all([a.move('Done'), b.move('Done'), c.do('fail')]);
   await a.do('archive');
   expect(await parent.get()).toMatchObject({ step: 'Review', subtasks: { total: 2, completed: 1, open: 0 } });
+});
+
+it('tells a parent, once, of subtasks that ended before it reached its waiting step', async ({ board }) => {
+  const waits = { events: on('on_children_completed', 'move_to_next') };
+  const { add } = await board({ Work: {}, Draft: {}, Wait: waits, Review: {}, Done: completes });
+  const parent = await add();
+  await (await add({ parentId: parent.id })).move('Done');
+  await parent.move('Draft');
+  expect((await parent.move('Wait')).step).toBe('Review');
+  expect((await parent.move('Wait')).step).toBe('Wait');
+});
+
+it('moves a parent only if all subtasks completed, else by its next move, else by a person', async ({ board }) => {
+  const ifAll = { ...moveTo('Review'), onlyIfAllCompleted: true };
+  const { add } = await board({
+    Strict: { events: on('on_children_completed', ifAll) },
+    Either: { events: on('on_children_completed', ifAll, moveTo('Rework')) },
+    Rework: {},
+    Review: {},
+    Done: completes,
+  });
+  const [strict, either] = [await add(), await add({ step: 'Either' })];
+  const [child, other] = [await add({ parentId: strict.id }), await add({ parentId: either.id })];
+  await child.do('fail');
+  await other.do('cancel');
+  expect(await strict.get()).toMatchObject({ step: 'Strict', pendingMove: { reason: 'approval' } });
+  expect(await placesOf(either)).toEqual(['Rework']);
+  await child.do('reopen');
+  await child.move('Done');
+  expect(await placesOf(strict)).toEqual(['Review']);
 });
 
 it('starts a dependant once all it waits for is completed, from their work', async ({ board, agent }) => {

@@ -74,6 +74,15 @@ test('a step that holds tasks goes only once they have somewhere to go', async (
   expect((await failureOf(server.api.workflows.delete.mutate({ workflowId: workflow.id }))).code).toBe('precondition');
 });
 
+test('a deleted step’s tasks that have checks wait for the gate in the completing step', async ({ server, newTask }) => {
+  const workflow = await addWorkflow(server, { Work: {}, Review: {}, Done: completes });
+  const checkedBy = (program) => newTask({ workflow: workflow.id, step: 'Review', checks: [[program]] });
+  const [passing, failing] = [await checkedBy('true'), await checkedBy('false')];
+  await reshape(server, workflow, { Work: {}, Done: {} }, { Review: 'Done' });
+  expect(await passing.settled()).toMatchObject({ step: 'Done', state: 'completed', outcome: 'verified' });
+  expect(await failing.settled()).toMatchObject({ step: 'Done', state: 'blocked', pendingMove: { reason: 'proof' } });
+});
+
 test.for([
   [{ A: { events: on('on_enter', moveTo('Nowhere')) } }, 'step "A": A move leads'],
   [{ A: { pullFromStepId: 'B' }, B: { pullFromStepId: 'A' } }, 'cycle'],

@@ -4,11 +4,12 @@ import { type MessageTaskInput, noteInput, type TaskToolInput } from '@/domain/a
 import { subjectOf } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import { describeFinding, ofKind } from '@/domain/evidence';
+import type { KandevMoveInput } from '@/domain/kandev-tool-input';
 import { limits } from '@/domain/limits';
 import { dutyAhead } from '@/domain/step-rules';
 import { holdText, isActive, type Task } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
-import { completingStep } from '@/domain/workflow';
+import { completesTask, completingStep } from '@/domain/workflow';
 import type { Clock } from '../clock';
 import { tasks } from '../db/schema/tasks';
 import { assessTask } from '../evidence/evidence';
@@ -17,10 +18,12 @@ import { drivesTask, requireSession } from '../sessions/chat';
 import { deliver } from '../sessions/deliver';
 import { awaitTask, TOOL_WAIT_MS } from '../tasks/await-task';
 import { createTask } from '../tasks/create-task';
+import { deletePlan, type PlanText, readPlan, savePlan } from '../tasks/plans';
 import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
 import { readTaskPage, readTasks } from '../tasks/task-view';
 import { blockTask, transition } from '../tasks/transition';
-import { lockWorkflow } from '../workflows/workflows';
+import { findStep, findWorkflow, lockWorkflow } from '../workflows/workflows';
+import { askForMove } from './agent-move';
 import { addClaim } from './agent-records';
 import { describeFailures } from './fixes';
 
@@ -40,7 +43,7 @@ async function refuseUnderContract({ db }: Tx, agent: AgentActor) {
     throw new AppError('forbidden', 'Under a contract you cannot hand work to another agent. Do it, or ask a person.');
 }
 
-/** The `task` and `message_task` tools. An agent reads its whole project, and changes only its own task and its subtasks. */
+/** What an agent's tools do to tasks. An agent reads its whole project, and changes only its own task and its subtasks. */
 export class AgentTasks {
   constructor(private readonly deps: { log: EventLog; clock: Clock; root: string }) {}
 
@@ -98,6 +101,58 @@ export class AgentTasks {
       const { messageId } = await deliver(tx, task, {}, { text: from, author: `${agentName} (agent)` });
       return { taskId, messageId };
     });
+  }
+
+  /** A move to the completing step is a `complete`, and gets the gate's verdict. */
+  async move(agent: AgentActor, input: KandevMoveInput) {
+    const { db } = this.deps.log;
+    const { projectId } = agent;
+    const taskId = input.task_id ?? agent.taskId;
+    const handoff = [input.prompt, input.entry_options?.instructions].filter(Boolean).join('\n\n').trim();
+    const { workflowId } = await findTaskRow(db, projectId, taskId);
+    const named = await findWorkflow(db, projectId, input.workflow_id ?? workflowId);
+    if (named.id !== workflowId) {
+      throw new AppError('precondition', 'A task stays in its own workflow. Leave workflow_id out.');
+    }
+    const target = findStep(named, input.workflow_step_id);
+    if (completesTask(named, target)) return this.complete(agent, taskId, handoff);
+
+    const answer = await this.commitChange(agent, taskId, async (tx, task) => {
+      const workflow = await lockWorkflow(tx, task);
+      return askForMove(tx, agent, task, { workflow, step: findStep(workflow, target.id), handoff });
+    });
+    return { ...answer, task: brief(await readTask(db, projectId, taskId)) };
+  }
+
+  async listSteps({ projectId, taskId }: AgentActor, reference: string | undefined) {
+    const { db } = this.deps.log;
+    const { workflowId } = await findTaskRow(db, projectId, taskId);
+    const workflow = await findWorkflow(db, projectId, reference ?? workflowId);
+    const steps = workflow.steps.map((step, position) => ({
+      id: step.id,
+      name: step.name,
+      position,
+      completes_task: completesTask(workflow, step),
+    }));
+    return { workflow_id: workflow.id, steps };
+  }
+
+  async readPlan(agent: AgentActor, taskId = agent.taskId) {
+    const { db } = this.deps.log;
+    const task = await findTaskRow(db, agent.projectId, taskId);
+    return { plan: await readPlan(db, task.id) };
+  }
+
+  /** Null deletes the plan. */
+  async writePlan(agent: AgentActor, plan: PlanText | null, taskId = agent.taskId) {
+    const write = async (tx: Tx, task: TaskRow) => {
+      refuseArchived(task);
+      if (!plan) return deletePlan(tx, task);
+      const { agentName } = await requireSession(tx.db, agent.projectId, agent);
+      await savePlan(tx, task, plan, agentName);
+    };
+    await this.commitChange(agent, taskId, write, { steers: false });
+    return { next: plan ? 'Saved. People can read it under the task’s Details.' : 'The task has no plan now.' };
   }
 
   private async read({ projectId }: AgentActor, taskId: string) {
@@ -175,7 +230,7 @@ export class AgentTasks {
           'precondition',
           'No step of this task’s workflow completes it. End your turn, and a person will go on.',
         );
-      const unmet = dutyAhead(workflow, task.stepId);
+      const unmet = dutyAhead(workflow, task, step);
       if (unmet)
         throw new AppError(
           'precondition',
@@ -194,26 +249,34 @@ export class AgentTasks {
     return { ...verdictOn(task, failures), task: brief(task) };
   }
 
-  /** `steers`: the change affects the task's state, which only the chat that drives it, or its parent's agent, may do. */
   private async change(
     agent: AgentActor,
     taskId: string,
     work: (tx: Tx, task: TaskRow) => Promise<unknown>,
+    options?: { steers: boolean },
+  ) {
+    await this.commitChange(agent, taskId, work, options);
+    return brief(await readTask(this.deps.log.db, agent.projectId, taskId));
+  }
+
+  /** `steers`: the change affects the task's state, which only the chat that drives it, or its parent's agent, may do. */
+  private commitChange<Result>(
+    agent: AgentActor,
+    taskId: string,
+    work: (tx: Tx, task: TaskRow) => Promise<Result>,
     { steers = true } = {},
   ) {
-    const { log } = this.deps;
-    await log.commit(async (tx) => {
+    return this.deps.log.commit(async (tx) => {
       const task = await lockTask(tx, agent.projectId, taskId);
       const isOwn = task.id === agent.taskId;
       if (!isOwn && task.parentId !== agent.taskId)
         throw new AppError('forbidden', 'You can change only your own task and its subtasks.');
       if (steers && !isActive(task.state)) throw new AppError('precondition', `The task is already ${task.state}.`);
       if (steers && isOwn && !(await drivesTask(tx.db, agent.sessionId, task))) {
-        throw new AppError('forbidden', 'This chat does not drive the task, so it cannot complete, block or close it.');
+        throw new AppError('forbidden', 'This chat does not drive the task, so it cannot move, complete, block or close it.');
       }
-      await work(tx, task);
+      return work(tx, task);
     });
-    return brief(await readTask(log.db, agent.projectId, taskId));
   }
 }
 

@@ -1,13 +1,14 @@
 import { and, asc, eq, sql } from 'drizzle-orm';
 import { isActive, isAtGate } from '@/domain/task';
-import { completesTask } from '@/domain/workflow';
+import { completesTask, startsAgent, stepsFedBy } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
+import { steps } from '../db/schema/workflows';
 import type { EventLog, Tx } from '../live/event-log';
 import type { Signals, Standing } from '../live/signal';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { listDependants, releaseIfFree } from './dependencies';
 import { freeSlots, holdsSlot } from './occupancy';
-import { admitQueued, pullFromFeeder } from './slots';
+import { admitQueued, fillSlots } from './slots';
 import { publishTask, tryLockTask, updateTask } from './task-row';
 import { byRule, fireSubtasksEnded, transition } from './transition';
 
@@ -19,6 +20,7 @@ export function followOn(log: EventLog) {
     if (before && holdsSlot(before) && !(after && holdsSlot(after) && after.stepId === before.stepId)) {
       await refill(tx, before);
     }
+    if (after && isOpen(after)) await offerToFedSteps(tx, before, after);
     if (before?.state === after?.state && before?.archived === after?.archived) return;
     if (task.parentId) await rollUp(tx, task.parentId);
     if (!before || !after) return;
@@ -44,7 +46,7 @@ export function followOn(log: EventLog) {
       const stillHolds = target && (!isAtGate(task) || completesTask(workflow, target));
       if (!stillHolds) await transition(tx, workflow, task, { type: 'carry_on' }, byRule);
     }
-    for (const step of workflow.steps) await admitQueued(tx, workflow, step);
+    for (const step of workflow.steps) await fillSlots(tx, workflow, step);
   });
 }
 
@@ -54,8 +56,23 @@ async function refill(tx: Tx, leaver: Standing) {
   const workflow = await lockWorkflow(tx, leaver);
   const step = workflow.steps.find(({ id }) => id === leaver.stepId);
   if (!step?.wipLimit) return;
-  await admitQueued(tx, workflow, step);
-  await pullFromFeeder(tx, workflow, step, leaver.id);
+  // The task that freed the slot may just have been put back in the feeder.
+  await fillSlots(tx, workflow, step, leaver.id);
+}
+
+/** A task that has come to rest in a feeder takes a slot that was free already. */
+async function offerToFedSteps(tx: Tx, before: Standing | null, after: Standing) {
+  const isFed = and(eq(steps.workflowId, after.workflowId), eq(steps.pullFromStepId, after.stepId));
+  if ((await tx.db.$count(steps, isFed)) === 0) return;
+  const workflow = await lockWorkflow(tx, after);
+  const feeder = workflow.steps.find(({ id }) => id === after.stepId);
+  if (!feeder) return;
+  // The feeder's entry actions run after this, so a task whose agent is about to start still looks at rest.
+  const mayBeEntering = !before || before.stepId !== after.stepId || !holdsSlot(before);
+  for (const step of stepsFedBy(workflow, feeder.id)) {
+    const isPassedOver = before?.stepId === step.id || (mayBeEntering && startsAgent(feeder));
+    await fillSlots(tx, workflow, step, isPassedOver ? after.id : undefined);
+  }
 }
 
 /** What a reopened or unarchived task waited for may have come in the meantime, and its slot may have gone. */
@@ -68,6 +85,7 @@ async function rejoin(tx: Tx, standing: Standing, gaveUpSlot: boolean) {
   if (task.awaitsSlot) await admitQueued(tx, workflow, step);
   else if (gaveUpSlot && (await freeSlots(tx.db, step, task.id)) <= 0)
     await transition(tx, workflow, task, { type: 'queue' }, byRule);
+  else await fireSubtasksEnded(tx, task);
 }
 
 async function rollUp(tx: Tx, parentId: string) {
@@ -83,7 +101,7 @@ async function rollUp(tx: Tx, parentId: string) {
     open: children.filter(({ state }) => isActive(state)).length,
   };
   const allJustEnded = parent.subtasks.open > 0 && subtasks.open === 0 && subtasks.total > 0;
-  await updateTask(tx, parent, { subtasks });
+  await updateTask(tx, parent, { subtasks, subtasksEndedUnseen: allJustEnded || parent.subtasksEndedUnseen });
   if (allJustEnded) await fireSubtasksEnded(tx, parent);
 }
 

@@ -1,6 +1,6 @@
-import { and, eq, exists, inArray, type SQL, sql } from 'drizzle-orm';
+import { and, eq, exists, inArray, notInArray, type SQL, sql } from 'drizzle-orm';
 import type { Db } from '../db/database';
-import { messages, sessions } from '../db/schema/sessions';
+import { messages, queuedMessages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 
 export const isWorking = inArray(sessions.state, ['starting', 'running']);
@@ -13,6 +13,13 @@ export const isAsking = (db: Db) =>
       .select({ id: messages.id })
       .from(messages)
       .where(and(eq(messages.sessionId, sessions.id), isOpenRequest)),
+  );
+
+/** A message is about to start its next turn. */
+export const hasMessageDue = (db: Db) =>
+  and(
+    notInArray(sessions.state, ['failed', 'cancelled']),
+    exists(db.select({ id: queuedMessages.id }).from(queuedMessages).where(eq(queuedMessages.sessionId, sessions.id))),
   );
 
 /** For a query over tasks. */

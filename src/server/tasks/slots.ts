@@ -4,7 +4,7 @@ import type { Step, Workflow } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { freeSlots } from './occupancy';
-import { hasSession, isAsking, isWorking } from './session-conditions';
+import { hasMessageDue, hasSession, isAsking, isWorking } from './session-conditions';
 import { byRule, moveByRule, transition } from './transition';
 
 /** Gives a step's free slots to the tasks that queue in it, longest waiting first. */
@@ -15,22 +15,26 @@ export async function admitQueued(tx: Tx, workflow: Workflow, step: Step) {
   }
 }
 
-/**
- * Only tasks that are at rest in the feeder are taken. The one that freed the slot is passed over: it may just have
- * been put back there.
- */
-export async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, leaverId: string) {
-  if (!step.pullFromStepId) return;
+/** Fills a step's free slots from its own queue, then from its feeder. The task with `passedOverId` is not pulled. */
+export async function fillSlots(tx: Tx, workflow: Workflow, step: Step, passedOverId = '') {
+  await admitQueued(tx, workflow, step);
+  await pullFromFeeder(tx, workflow, step, passedOverId);
+}
+
+/** Only tasks that are at rest in the feeder are taken. */
+async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, passedOverId: string) {
+  if (!step.pullFromStepId || step.wipLimit === 0) return;
   const atRest = and(
     eq(tasks.stepId, step.pullFromStepId),
-    ne(tasks.id, leaverId),
+    ne(tasks.id, passedOverId),
     eq(tasks.awaitsSlot, false),
     ne(tasks.state, 'blocked'),
     isNull(tasks.pendingMove),
     not(tasks.runsAttempt),
+    ne(tasks.control, 'awaiting_approval'),
     isNull(tasks.schedule),
     isNull(tasks.runOfId),
-    not(hasSession(tx.db, or(isWorking, isAsking(tx.db)))),
+    not(hasSession(tx.db, or(isWorking, isAsking(tx.db), hasMessageDue(tx.db)))),
   );
   for (const task of await nextInLine(tx, step, atRest))
     await moveByRule(tx, workflow, task, { step, waitsForPerson: false });

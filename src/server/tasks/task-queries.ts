@@ -15,6 +15,7 @@ import type { EventLog } from '../live/event-log';
 import { listActivity } from './activity';
 import { awaitTask, REQUEST_WAIT_MS } from './await-task';
 import { listDependants, listDependencies } from './dependencies';
+import { readPlan } from './plans';
 import { taskIn } from './task-row';
 import { readTaskPage, readTasks } from './task-view';
 
@@ -61,6 +62,7 @@ export class TaskQueries {
     });
     return {
       prompt: task.prompt,
+      plan: await readPlan(db, taskId),
       history: entries,
       activity: await listActivity(db, taskId),
       dependencies: await listDependencies(db, taskId),

@@ -1,10 +1,10 @@
 import type { Mover } from '@/domain/access';
 import { limits } from '@/domain/limits';
 import { stepPrompt } from '@/domain/step-prompt';
-import { fire } from '@/domain/step-rules';
+import { dutyAhead, fire } from '@/domain/step-rules';
 import { type HoldReason, isActive, isWaiting, type Place } from '@/domain/task';
-import { type Cause, type Decision, decideTransition, type Intent } from '@/domain/transition';
-import { completesTask, type SessionAction, type Step, type Trigger, type Workflow } from '@/domain/workflow';
+import { type Cause, type Decision, decideTransition, type Intent, type RequestedMove } from '@/domain/transition';
+import { completesTask, type SessionAction, type Step, stepsFedBy, type Trigger, type Workflow } from '@/domain/workflow';
 import { newId } from '../db/id';
 import { history } from '../db/schema/tasks';
 import { addEvidence } from '../evidence/evidence';
@@ -45,6 +45,7 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
     ...place,
     ...(await basisOf(tx, before, decision, cause)),
     queuedBy: waitingCause(workflow, before, place, cause),
+    requestedMove: changesStep || !isActive(place.state) ? null : task.requestedMove,
     enteredStepAt: changesStep ? tx.now : task.enteredStepAt,
     stepEntries: enters ? { ...task.stepEntries, [step.id]: (task.stepEntries[step.id] ?? 0) + 1 } : task.stepEntries,
     automaticMoves: cause.by.kind === 'person' ? 0 : task.automaticMoves + Number(changesStep),
@@ -54,23 +55,29 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   if (place.pendingMove?.reason === 'checks' && !cause.isFresh) await requestProof(tx, task);
   announceStanding(tx, isNew ? null : before, task);
 
-  const entry = enters && !cause.idle ? fire(workflow, step, 'on_enter') : null;
+  const entry = enters && !cause.idle ? fire(workflow, step, 'on_enter', task.subtasks) : null;
   if (entry) raiseActions(tx, workflow, task, step, entry.sessionActions, cause);
   const { state } = place;
   if (state !== before.state && (state === 'completed' || state === 'failed' || state === 'cancelled')) {
     tx.raise('task_ended', { taskId: task.id, how: state });
   }
   if (entry?.move && isActive(state)) {
-    await moveByRule(tx, workflow, task, entry.move, cause.occasion === 'message' ? 'message' : undefined);
+    await moveByRule(tx, workflow, task, entry.move, cause.occasion === 'message' ? { occasion: 'message' } : {});
   }
-  if (enters && task.subtasksEndedUnseen) await fireSubtasksEnded(tx, task);
+  if (enters) await fireSubtasksEnded(tx, task);
 }
 
-/** A parent that waits has not entered its step, so it hears of its subtasks once it does. */
+/** The end of a parent's subtasks is remembered until the parent has entered a step that acts on it, and fires once. */
 export async function fireSubtasksEnded(tx: Tx, parent: TaskRow) {
-  await updateTask(tx, parent, { subtasksEndedUnseen: isWaiting(parent) });
-  if (parent.subtasks.open === 0) await fireTrigger(tx, parent, 'on_children_completed');
+  if (!parent.subtasksEndedUnseen || parent.subtasks.open > 0 || !firesTriggers(parent)) return;
+  const workflow = await lockWorkflow(tx, parent);
+  const { move, sessionActions } = fire(workflow, findStep(workflow, parent.stepId), 'on_children_completed');
+  if (!move && sessionActions.length === 0) return;
+  await updateTask(tx, parent, { subtasksEndedUnseen: false });
+  await fireTrigger(tx, parent, 'on_children_completed');
 }
+
+const firesTriggers = (task: TaskRow) => !task.archived && isActive(task.state) && !isWaiting(task);
 
 /**
  * Runs one of the current step's triggers, and returns whether it had anything to do. With `heldFor`, its move is only
@@ -82,17 +89,41 @@ export async function fireTrigger(
   trigger: Exclude<Trigger, 'on_enter' | 'on_exit'>,
   heldFor?: HoldReason,
 ) {
-  if (task.archived || !isActive(task.state) || isWaiting(task)) return false;
+  if (!firesTriggers(task)) return false;
   const workflow = await lockWorkflow(tx, task);
   const step = findStep(workflow, task.stepId);
-  const { move, sessionActions } = fire(workflow, step, trigger);
+  const { move, sessionActions } = fire(workflow, step, trigger, task.subtasks);
+  const requested = await takeRequestedMove(tx, workflow, task, trigger);
+  if (requested) {
+    raiseActions(tx, workflow, task, step, sessionActions);
+    await moveForAgent(tx, workflow, task, requested.step, requested.cause);
+    return true;
+  }
   if (heldFor) {
     if (move) await transition(tx, workflow, task, { type: 'propose', step: move.step, reason: heldFor }, byRule);
     return move !== undefined;
   }
   raiseActions(tx, workflow, task, step, sessionActions);
-  if (move) await moveByRule(tx, workflow, task, move, trigger === 'on_turn_start' ? 'message' : undefined);
+  if (move) await moveByRule(tx, workflow, task, move, trigger === 'on_turn_start' ? { occasion: 'message' } : {});
+  // The task has come to rest in a feeder, so a free slot may take it.
+  if (!move && trigger === 'on_turn_complete' && stepsFedBy(workflow, step.id).length > 0) {
+    announceStanding(tx, { ...task }, task);
+  }
   return move !== undefined || sessionActions.length > 0;
+}
+
+/** The move that the agent asked for takes the place of the step's own at the turn's end. A person's message voids it. */
+async function takeRequestedMove(tx: Tx, workflow: Workflow, task: TaskRow, trigger: Trigger) {
+  const requested = task.requestedMove;
+  if (!requested || trigger === 'on_children_completed') return null;
+  await updateTask(tx, task, { requestedMove: null });
+  const step = workflow.steps.find(({ id }) => id === requested.stepId);
+  return step && trigger === 'on_turn_complete' ? { step, cause: requested.cause } : null;
+}
+
+/** An agent's move that would jump another agent's work, or an approval, is left for a person to make. */
+export function moveForAgent(tx: Tx, workflow: Workflow, task: TaskRow, step: Step, cause: RequestedMove['cause']) {
+  return moveByRule(tx, workflow, task, { step, waitsForPerson: dutyAhead(workflow, task, step) !== undefined }, cause);
 }
 
 /** Withdraws a pending move, and lifts a blocker. */
@@ -110,11 +141,11 @@ export function moveByRule(
   workflow: Workflow,
   task: TaskRow,
   { step, waitsForPerson }: { step: Step; waitsForPerson: boolean },
-  occasion?: Cause['occasion'],
+  cause: Partial<Cause> = {},
 ): Promise<void> {
   const reason = waitsForPerson ? 'approval' : task.automaticMoves >= limits.automaticMoves ? 'limit' : null;
   const intent: Intent = reason ? { type: 'propose', step, reason } : { type: 'move', step };
-  return transition(tx, workflow, task, intent, { ...byRule, occasion });
+  return transition(tx, workflow, task, intent, { ...byRule, ...cause });
 }
 
 async function decide(
@@ -163,12 +194,13 @@ function waitingCause(
   workflow: Workflow,
   before: TaskRow,
   place: Place,
-  { by, occasion, override }: Cause,
+  { by, occasion, override, handoff }: Cause,
 ): Cause | null {
   if (place.pendingMove?.reason === 'checks') return { by, override };
   if (!place.awaitsSlot || !isActive(place.state)) return null;
   if (before.awaitsSlot && before.stepId === place.stepId) return before.queuedBy;
   if (occasion === 'message') return { ...byRule, occasion };
+  if (handoff) return { by, handoff };
   return completesTask(workflow, findStep(workflow, place.stepId)) ? { by, override } : null;
 }
 
@@ -176,11 +208,12 @@ function waitingCause(
 function raiseActions(tx: Tx, workflow: Workflow, task: TaskRow, step: Step, actions: SessionAction[], entry?: Cause) {
   if (actions.length === 0 && !entry) return;
   const needsAgent = entry || actions.some(({ type }) => type === 'auto_start_agent');
+  const prompt = stepPrompt(workflow, step, task, task.stepEntries[step.id] ?? 1);
   tx.raise('step_actions_due', {
     taskId: task.id,
     actions,
     profile: needsAgent ? (step.profile ?? workflow.profile) : null,
-    prompt: stepPrompt(workflow, step, task, task.stepEntries[step.id] ?? 1),
+    prompt: entry?.handoff ? `${prompt}\n\nFrom the agent that moved the task here:\n\n${entry.handoff}` : prompt,
     forMessage: entry?.occasion === 'message',
   });
 }

@@ -8,14 +8,18 @@ import { onDemand } from '../kit/on-demand';
 import { Section } from '../kit/section';
 import { AssigneeSelect } from '../team/assignee-select';
 import { SetupLog, useSetupLog } from '../workspace/setup-log';
+import { WorkspaceNotes } from '../workspace/workspace-notes';
+import { WorkspaceStatus } from '../workspace/workspace-status';
 import { Trail } from './trail';
 import { useTaskDetails } from './use-task-details';
 
 const LoggedSessions = onDemand(() => import('../observed/logged-sessions'));
+const TaskPlan = onDemand(() => import('./task-plan'));
 const Relations = onDemand(() => import('./relations'));
 
 export default function DetailsPanel({ task }: { task: Task }) {
   const t = useTranslations('details');
+  const workspaceText = useTranslations('workspace');
   const details = useTaskDetails(task);
   const workspace = useWorkspaceOf(task);
   const setupLog = useSetupLog(task.id);
@@ -35,15 +39,25 @@ export default function DetailsPanel({ task }: { task: Task }) {
       </Link>
     ),
     repository: task.repositories.map(({ name }) => name).join(', '),
-    branch: code(workspace.branch),
+    branch:
+      workspace.detached.length > 0 ? (
+        <>
+          {code(workspace.branch)} {workspaceText('detached', { repositories: workspace.detached.join(', ') })}
+        </>
+      ) : (
+        code(workspace.branch)
+      ),
     folder: code(workspace.paths.join('\n')) || (workspace.status === 'archived' && t('freed')),
     id: code(task.id),
   };
   return (
     <div className="flex-1 divide-y overflow-y-auto">
+      <WorkspaceStatus task={task} />
+      <WorkspaceNotes notes={workspace.notes} />
       <Section title={t('description')}>
         <p className="wrap-anywhere whitespace-pre-wrap">{details.data.prompt}</p>
       </Section>
+      <Suspense>{details.data.plan && <TaskPlan {...details.data.plan} />}</Suspense>
       <Suspense>
         <Relations task={task} {...details.data} />
         <LoggedSessions task={task} />

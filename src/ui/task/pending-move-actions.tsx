@@ -8,6 +8,7 @@ import { Button } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
 import { toast } from '../kit/toast';
 import { SendFailureButton } from '../proof/send-failure-button';
+import { confirmEarlyCompletion } from './early-completion';
 import { isRefused } from './is-refused';
 import { useMoveTask, useWorkflowOf } from './use-move-task';
 
@@ -46,6 +47,7 @@ export default function PendingMoveActions({ task }: { task: Task }) {
           label={t('gate.reason')}
           submitLabel={t('gate.overrideAction')}
           onSave={async (override) => {
+            if (!(await confirmEarlyCompletion([task.id], step.id))) return;
             const moved = await api.tasks.move.mutate(keyed({ taskId: task.id, step: step.id, override }));
             rememberTasks([moved]);
             if (moved.state === 'completed') toast.success(t('gate.overridden'));

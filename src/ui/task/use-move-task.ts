@@ -5,6 +5,7 @@ import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { confirmEarlyCompletion } from './early-completion';
 import { showPanel } from './shown-panel';
 
 /** A move that the gate holds is no error, and leaves the card where it was, so it is announced. */
@@ -12,6 +13,7 @@ export function useMoveTask() {
   const t = useTranslations('gate');
   const router = useRouter();
   return useAction(async (taskId: string, stepId: string) => {
+    if (!(await confirmEarlyCompletion([taskId], stepId))) return;
     const task = await api.tasks.move.mutate(keyed({ taskId, step: stepId }));
     rememberTasks([task]);
     const reason = task.pendingMove?.reason;

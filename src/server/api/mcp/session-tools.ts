@@ -9,10 +9,12 @@ import {
   taskToolInput,
 } from '@/domain/agent-tool-input';
 import type { Services } from '../../services';
+import { kandevTools } from './kandev-tools';
 import { alias, tool } from './tool';
 
 /** The tools of an agent that we launched. Each acts as its session, on its task. */
-export function sessionTools({ agentCommands, agentTasks, agentRecords }: Services, agent: AgentActor) {
+export function sessionTools(services: Services, agent: AgentActor) {
+  const { agentCommands, agentTasks, agentRecords } = services;
   const stepComplete = tool(
     'step_complete',
     'Say that all the work of the current workflow step is done. The task moves on when your turn ends.',
@@ -67,5 +69,6 @@ export function sessionTools({ agentCommands, agentTasks, agentRecords }: Servic
     askUser,
     // Gemini CLI hides any tool that has the name of its own.
     alias('ask_person', `Another name for ask_user. ${askUser.description}`, askUser),
+    ...kandevTools(services, agent),
   ];
 }

@@ -3,7 +3,7 @@ import type { Channel } from '@/domain/access';
 import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, Place, ProofCounts, Rollup, TaskState } from '@/domain/task';
 import type { Action } from '@/domain/team';
-import type { Cause } from '@/domain/transition';
+import type { Cause, RequestedMove } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { projectId, users } from './team';
 import { steps, workflows } from './workflows';
@@ -36,12 +36,14 @@ export const tasks = pgTable(
     /** Whose move it is that waits for a slot, or for the checks. */
     queuedBy: jsonb().$type<Cause>(),
     pendingMove: jsonb().$type<Place['pendingMove']>(),
+    requestedMove: jsonb().$type<RequestedMove>(),
     blocker: text(),
     /** How often it has entered each step. */
     stepEntries: jsonb().$type<Record<string, number>>().notNull().default({}),
     /** Since a person last moved it or wrote to its agent. */
     automaticMoves: counter(),
     subtasks: jsonb().$type<Rollup>().notNull().default({ total: 0, completed: 0, open: 0 }),
+    /** Its subtasks have all ended, and no step of its has acted on that yet. */
     subtasksEndedUnseen: flag(),
     outcome: text().$type<Outcome>().notNull().default('unknown'),
     control: text().$type<Control>().notNull().default('ready'),
@@ -102,6 +104,16 @@ export const dependencies = pgTable(
   },
   (table) => [unique().on(table.taskId, table.onTaskId), index().on(table.onTaskId)],
 );
+
+/** What an agent means to do for a task. A task has at most one. */
+export const taskPlans = pgTable('task_plans', {
+  taskId: taskId().primaryKey(),
+  projectId: projectId(),
+  title: text().notNull(),
+  content: text().notNull(),
+  author: text().notNull(),
+  updatedAt: time(),
+});
 
 export const history = pgTable(
   'history',
