@@ -37,6 +37,19 @@ test('planning freezes and starts nothing; a launch runs in place with the objec
   expect(await codeOf(site.launch(planned))).toBe('conflict');
 });
 
+test('cancelling an attempt ends the set-up that its launch waits for', async ({ site, server, scratch, newTask }) => {
+  const path = scratch.repository();
+  const pidFile = join(scratch.folder(), 'pid');
+  await server.api.project.saveRepository.mutate({ path, setupCommand: `echo $$ > ${pidFile}; exec sleep 777` });
+  const task = await newTask({ step: 'Backlog', repositories: [{ path }] });
+  const planned = await site.planScript('true', { taskId: task.id, workspaceId: undefined });
+  const launch = failureOf(site.launch(planned));
+  await expect.poll(() => readFileSync(pidFile, 'utf8')).toMatch(/\d\n/);
+  await site.do('cancel', { id: planned.id });
+  expect((await launch).code).toBe('conflict');
+  await expect.poll(() => isAlive(readFileSync(pidFile, 'utf8'))).toBe(false);
+});
+
 test('a failure needs a person until a retry succeeds, and a contract is retried once', { tags: 'postgres' }, async ({
   site,
   server,

@@ -55,10 +55,15 @@ export class AttemptRunner {
   private readonly watches = new Map<string, Watch>();
   /** By attempt: its launch, finish and reconciliation never overlap. */
   private readonly lanes = new Lanes();
+  /** By attempt: ends the workspace's set-up that its launch waits for. */
+  private readonly preparations = new Map<string, AbortController>();
   private readonly closing = new AbortController();
 
   constructor(private readonly deps: RunnerDeps) {
-    deps.log.after('attempt_ending', ({ attemptId }) => this.schedule(attemptId));
+    deps.log.after('attempt_ending', ({ attemptId }) => {
+      this.preparations.get(attemptId)?.abort(new AppError('conflict', 'The attempt was ended before it launched.'));
+      this.schedule(attemptId);
+    });
     deps.log.after('standing_changed', ({ before, after }) => {
       if (after) return;
       for (const [id, { taskId }] of this.watches) if (taskId === before?.id) this.schedule(id);
@@ -77,8 +82,10 @@ export class AttemptRunner {
         return { ...held, drift: await findDrift(held) };
       };
       // Vetted once before any workspace is made, and again in the change that launches.
-      const first = await log.commit(async (tx) => vet(await holdAttempt(tx, projectId, id)));
-      const site = first.drift ? null : await this.prepare(first.task, first.attempt);
+      const { first, site } = await this.untilEnded(id, async (signal) => {
+        const held = await log.commit(async (tx) => vet(await holdAttempt(tx, projectId, id)));
+        return { first: held, site: held.drift ? null : await this.prepare(held.task, held.attempt, signal) };
+      });
 
       let hasBegun = false;
       const result = await commitOnce(log, request, async (tx) => {
@@ -124,13 +131,19 @@ export class AttemptRunner {
     await Promise.all([...this.watches.keys()].map((id) => this.unwatch(id)));
   }
 
+  private untilEnded<Result>(id: string, work: (signal: AbortSignal) => Promise<Result>) {
+    const preparation = new AbortController();
+    this.preparations.set(id, preparation);
+    return work(preparation.signal).finally(() => this.preparations.delete(id));
+  }
+
   /** Where it will run, and the files there. Null if that place is no longer the one that was frozen. */
-  private async prepare(task: TaskRow, attempt: AttemptRow) {
+  private async prepare(task: TaskRow, attempt: AttemptRow, signal: AbortSignal) {
     const { log, root, workspaces } = this.deps;
     const { projectId, id: taskId } = task;
     const { frozen, terms } = attempt;
     if (frozen.root !== null && !(await isDirectory(frozen.root))) return null;
-    const folder = frozen.root ?? (await workspaces.enter({ projectId, taskId, by: null })).folder;
+    const folder = frozen.root ?? (await workspaces.enter({ projectId, taskId, by: null, signal })).folder;
     // An approval was given for the commit that it showed.
     if (attempt.approval === 'consumed' && frozen.git.length > 0) {
       const now = await readGit(log.db, frozen.root, task);

@@ -32,29 +32,30 @@ function offered({ stage, approvalState }: Attempt, canRetry: boolean): ActionNa
 export function AttemptActions({ attempt, canRetry = false }: { attempt: Attempt; canRetry?: boolean }) {
   const t = useTranslations('contracts');
   const queries = useQueryClient();
-  const action = useAction(
-    (name: ActionName) =>
-      actions[name]
-        .send(keyed({ id: attempt.id, expectedRevision: attempt.revision }))
-        // Busy until the new state is on screen, so that no tap meets the old buttons.
-        .finally(() => queries.invalidateQueries({ queryKey: ['control'] })),
-    { inline: true },
-  );
+  const send = (name: ActionName) =>
+    actions[name]
+      .send(keyed({ id: attempt.id, expectedRevision: attempt.revision }))
+      // Busy until the new state is on screen, so that no tap meets the old buttons.
+      .finally(() => queries.invalidateQueries({ queryKey: ['control'] }));
+  const action = useAction(send, { inline: true });
+  // A launch can wait long for the workspace's set-up, and Cancel must work meanwhile.
+  const cancel = useAction(send, { inline: true });
+  const actionOf = (name: ActionName) => (name === 'cancel' ? cancel : action);
   const names = offered(attempt, canRetry);
   if (!useHasRole('member') || names.length === 0) return null;
   const isPlanned = attempt.stage === 'planned';
   return (
     <>
-      <ErrorNote error={action.error} />
+      <ErrorNote error={cancel.error ?? action.error} />
       <div className="flex flex-wrap gap-2 max-md:*:grow">
         {names.map((name, index) => (
           <Button
             key={name}
             variant={!isPlanned || name === 'reject' ? 'secondary' : index === 0 ? 'primary' : 'ghost'}
             icon={actions[name].icon}
-            busy={action.args?.[0] === name}
-            disabled={action.busy}
-            onClick={() => action.run(name)}
+            busy={actionOf(name).args?.[0] === name}
+            disabled={actionOf(name).busy || cancel.busy}
+            onClick={() => actionOf(name).run(name)}
           >
             {t(name)}
           </Button>
