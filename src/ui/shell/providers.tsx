@@ -3,6 +3,7 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, use, useState } from 'react';
 import { IntlProvider } from 'use-intl';
+import { StrayTapGuard } from '../kit/stray-tap-guard';
 import { Toaster } from '../kit/toaster';
 import { showStoredLanguage, useLanguage } from './language';
 
@@ -25,6 +26,7 @@ export function Providers({ children }: { children: ReactNode }) {
     >
       <QueryClientProvider client={queries}>{children}</QueryClientProvider>
       <Toaster />
+      <StrayTapGuard />
     </IntlProvider>
   );
 }

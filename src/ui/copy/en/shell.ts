@@ -55,7 +55,7 @@ export const shell = {
   },
   shortcuts: {
     title: 'Keyboard shortcuts',
-    hint: 'In a field, only the search works. The terminal keeps every key but Shift+Tab.',
+    hint: 'In a field, only the search works. Escape leaves the message field, and Shift+Tab the terminal.',
     sequence: '<first></first> then <second></second>',
     onTask: 'On a task',
     write: 'Write a message',

@@ -228,6 +228,7 @@ export const tasks = {
       running: 'Running',
       finished: 'Finished',
       cancelled: 'Cancelled',
+      failed: 'Failed',
       lost: 'Lost',
     },
     byWorkflow: 'by the workflow',

@@ -55,7 +55,7 @@ export const shell = {
   },
   shortcuts: {
     title: '键盘快捷键',
-    hint: '在输入框中只有搜索快捷键生效；在终端中均不生效，按 Shift+Tab 可离开终端。',
+    hint: '在输入框中只有搜索快捷键生效。按 Esc 离开消息输入框，按 Shift+Tab 离开终端。',
     sequence: '<first></first> 然后 <second></second>',
     onTask: '任务页面',
     write: '撰写消息',

@@ -218,6 +218,7 @@ export const tasks = {
       running: '运行中',
       finished: '已结束',
       cancelled: '已取消',
+      failed: '已失败',
       lost: '已失联',
     },
     byWorkflow: '由工作流操作',
