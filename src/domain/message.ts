@@ -38,8 +38,8 @@ export type PermissionAnswer =
 export type QuestionAnswer = { status: 'open' } | { status: 'expired' } | { status: 'answered'; by: string };
 
 export type MessageBody =
-  /** `author` is null for a prompt that the workflow sent. */
-  | { kind: 'user'; author: string | null; attachments: Attachment[] }
+  /** `author` is null for a prompt that the workflow sent. If that is just the task's description, `requester` made the task. */
+  | { kind: 'user'; author: string | null; requester?: string; attachments: Attachment[] }
   | { kind: 'agent' }
   | { kind: 'thought' }
   | { kind: 'plan'; entries: PlanEntry[] }
@@ -72,6 +72,8 @@ export interface QueuedMessage {
   text: string;
   author: string | null;
   attachments: Attachment[];
+  /** Who is editing it. Meanwhile neither it nor those behind it go out. */
+  editor: string | null;
 }
 
 /** Addressed to a person. */

@@ -10,6 +10,12 @@ export type ChatAddress = z.infer<typeof chatAddress>;
 export const chatCommand = chatAddress.extend({ requestKey });
 export type ChatCommand = z.infer<typeof chatCommand>;
 
+export const stopInput = chatCommand.extend({
+  /** The session's `turn`. If another has begun since, nothing is stopped. Omitted stops whichever is running. */
+  turn: z.int32().min(0).optional(),
+});
+export type StopInput = z.infer<typeof stopInput>;
+
 export const sendInput = chatCommand
   .extend({
     text: text(limits.promptCharacters),
@@ -33,6 +39,9 @@ export const queuedInput = chatCommand.extend({ messageId: identifier });
 export type QueuedInput = z.infer<typeof queuedInput>;
 
 export const editQueuedInput = queuedInput.extend({ text: requiredText(limits.promptCharacters) });
+
+export const holdQueuedInput = queuedInput.extend({ held: z.boolean() });
+export type HoldQueuedInput = z.infer<typeof holdQueuedInput>;
 
 export const answerInput = chatCommand.extend({
   /** Omitted answers the oldest open request. */

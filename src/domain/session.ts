@@ -56,6 +56,8 @@ export interface Session {
   hasRuntime: boolean;
   /** Starting from completed: the banner stays, busy, until the agent is ready. */
   resuming: boolean;
+  /** The number of the turn that the agent is starting for, is in, or last had. */
+  turn: number;
   stopping: boolean;
   silent: boolean;
   followUp: boolean;

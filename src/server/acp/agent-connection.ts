@@ -1,4 +1,4 @@
-import { Readable, Writable } from 'node:stream';
+import { Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { limits, megabytes } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
@@ -10,6 +10,7 @@ import { keepTail } from '../process/output-tail';
 import type { Supervised } from '../process/supervisor';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
 import { type Offer, readOffers } from './offer';
+import { pacedOutput } from './paced-output';
 import { toolServer } from './tool-server';
 import { readTurnTokens } from './turn-tokens';
 
@@ -22,6 +23,8 @@ export interface AgentHandlers {
   update(update: acp.SessionUpdate): void;
   /** Resolves with the chosen option's id, or null if the request was not answered. */
   requestPermission(request: acp.RequestPermissionRequest): Promise<string | null>;
+  /** More output is read only once this resolves. */
+  caughtUp?(): Promise<void>;
 }
 
 export interface Opened {
@@ -49,7 +52,7 @@ export class AgentConnection {
     private readonly handlers: AgentHandlers,
   ) {
     const lastWords = keepTail(child.stderr);
-    const output = Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>;
+    const output = pacedOutput(child, async () => handlers.caughtUp?.());
     // Methods without a handler, such as fs/* and terminal/*, are answered -32601 by the SDK.
     this.connection = acp
       .client({ name: 'taskproof' })

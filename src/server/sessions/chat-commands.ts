@@ -5,23 +5,25 @@ import type {
   AnswerInput,
   ChatCommand,
   ConfigureInput,
+  HoldQueuedInput,
   NewAgentInput,
   QueuedInput,
   ReplyInput,
   SendInput,
+  StopInput,
 } from '@/domain/session-input';
 import { isActive } from '@/domain/task';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnTask, type TaskWork } from '../tasks/change-task';
 import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
-import { type Chat, requireSession, updateSession } from './chat';
+import { type Chat, currentTurn, requireSession, updateSession } from './chat';
 import { deliver, refuseClosed, refuseSeated } from './deliver';
 import { handOver, startChat } from './handoff';
 import { plainProfile } from './profile';
-import { enqueue, reviseQueued } from './queue';
+import { enqueue, isNextBeingEdited, type Revision, releaseHolds, reviseQueued } from './queue';
 import type { Runtimes } from './runtimes';
 import { putMessage, readOpenQuestions, readOpenRequests, readTurnMessage } from './transcript';
-import { interrupt, stop, wake } from './turns';
+import { interrupt, startNextTurn, stop, wake } from './turns';
 
 const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: session.id, state: session.state });
 
@@ -33,7 +35,14 @@ function heardFromPerson(tx: Tx, task: TaskRow, person: Person, text: string) {
 
 async function enqueueFrom(chat: Chat, person: Person, text: string, attachments: Attachment[] = []) {
   await heardFromPerson(chat.tx, chat.task, person, text);
-  await enqueue(chat, { text, author: person.name, attachments });
+  await enqueue(chat, { text, author: person.name, authorId: person.userId, attachments });
+}
+
+/** Changes a queued message. If an idle agent was waiting for that edit to end, the queue goes on. */
+async function revise(chat: Chat, messageId: string, revision: Revision | null) {
+  const wasHeld = await isNextBeingEdited(chat);
+  await reviseQueued(chat, messageId, revision);
+  if (wasHeld) await startNextTurn(chat);
 }
 
 /** What a person can do in a chat. Commands only write; the runtimes follow what was committed. */
@@ -46,7 +55,8 @@ export class ChatCommands {
   send(actor: Actor, input: SendInput) {
     return this.inTask(actor, 'chat.send', input, async (tx, task, person) => {
       await heardFromPerson(tx, task, person, input.text);
-      const { chat, messageId } = await deliver(tx, task, input, { ...input, author: person.name });
+      const message = { ...input, author: person.name, authorId: person.userId };
+      const { chat, messageId } = await deliver(tx, task, input, message);
       return { ...addressOf(chat), messageId };
     });
   }
@@ -61,9 +71,10 @@ export class ChatCommands {
   }
 
   resume(actor: Actor, input: ChatCommand) {
-    return this.inChat(actor, 'chat.resume', input, (chat) => {
+    return this.inChat(actor, 'chat.resume', input, async (chat) => {
       refuseClosed(chat);
-      return wake(chat);
+      await releaseHolds(chat);
+      await wake(chat);
     });
   }
 
@@ -83,11 +94,12 @@ export class ChatCommands {
     });
   }
 
-  stop(actor: Actor, input: ChatCommand) {
-    return this.inChat(actor, 'chat.stop', input, (chat, person) => {
+  stop(actor: Actor, input: StopInput) {
+    return this.inChat(actor, 'chat.stop', input, async (chat, person) => {
       const { tx, task, session } = chat;
+      if (input.turn !== undefined && input.turn !== currentTurn(session)) return;
       if (session.state === 'running') tx.raise('person_acted', { person, taskId: task.id, action: 'stopped' });
-      return stop(chat);
+      await stop(chat);
     });
   }
 
@@ -96,7 +108,17 @@ export class ChatCommands {
   }
 
   reviseQueued(actor: Actor, input: QueuedInput & { text?: string }) {
-    return this.inChat(actor, 'chat.queue', input, (chat) => reviseQueued(chat, input.messageId, input.text ?? null));
+    const { messageId, text } = input;
+    return this.inChat(actor, 'chat.queue', input, (chat, person) =>
+      revise(chat, messageId, text === undefined ? null : { text, authorId: person.userId, editor: null }),
+    );
+  }
+
+  /** Keeps a queued message from going out while it is being edited, or lets it go unchanged. */
+  holdQueued(actor: Actor, input: HoldQueuedInput) {
+    return this.inChat(actor, 'chat.hold', input, (chat, person) =>
+      revise(chat, input.messageId, { editor: input.held ? person.name : null }),
+    );
   }
 
   answer(actor: Actor, input: AnswerInput) {

@@ -25,10 +25,26 @@ export interface Chat {
 /** Names one runtime of one session. */
 export type Claim = Pick<SessionRow, 'id' | 'projectId' | 'taskId' | 'generation'>;
 
+/** An agent's start counts as part of the turn that it starts for. */
+export const currentTurn = ({ state, turns }: SessionRow) => (state === 'starting' ? turns + 1 : turns);
+
 export function sessionView(session: SessionRow): Session {
   const { id, taskId, agentId, agentName, state, hasRuntime, stopping, silent, followUp, controls, context } = session;
-  const resuming = state === 'starting' && session.claimedFrom === 'completed';
-  return { id, taskId, agentId, agentName, state, hasRuntime, resuming, stopping, silent, followUp, controls, context };
+  return {
+    id,
+    taskId,
+    agentId,
+    agentName,
+    state,
+    hasRuntime,
+    resuming: state === 'starting' && session.claimedFrom === 'completed',
+    turn: currentTurn(session),
+    stopping,
+    silent,
+    followUp,
+    controls,
+    context,
+  };
 }
 
 export const listSessions = (db: Db, taskId: string) =>

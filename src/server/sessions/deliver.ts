@@ -26,18 +26,27 @@ export function refuseClosed({ session }: Chat) {
   );
 }
 
+interface Delivery {
+  text: string;
+  author: string;
+  /** Set if a person wrote it. */
+  authorId?: string;
+  attachmentIds?: string[];
+}
+
 /** Queues a message for one of a task's sessions, by default its best one, and gets that session going. */
 export async function deliver(
   tx: Tx,
   task: TaskRow,
   { sessionId }: { sessionId?: string },
-  { text, author, attachmentIds = [] }: { text: string; author: string; attachmentIds?: string[] },
+  { text, author, authorId, attachmentIds = [] }: Delivery,
 ) {
   const session = await findSession(tx.db, task.projectId, { taskId: task.id, sessionId });
   const chat = session ? { tx, task, session } : await startStepChat(tx, task);
   refuseSeated(chat);
   refuseClosed(chat);
-  const messageId = await enqueue(chat, { text, author, attachments: await findAttachments(chat, attachmentIds) });
+  const attachments = await findAttachments(chat, attachmentIds);
+  const messageId = await enqueue(chat, { text, author, authorId, attachments });
   await wake(chat);
   return { chat, messageId };
 }

@@ -30,10 +30,15 @@ export interface RuntimeDeps {
 }
 
 /** The workspace comes first, by the same admission and attempt as for a person, so that it opens even if the agent cannot. */
-export async function prepareLaunch({ agents, workspaces, url }: RuntimeDeps, session: SessionRow, token: string) {
+export async function prepareLaunch(
+  { agents, workspaces, url }: RuntimeDeps,
+  session: SessionRow,
+  token: string,
+  signal: AbortSignal,
+) {
   const { id: sessionId, projectId, taskId } = session;
   const { bounds } = session;
-  const footing = await workspaces.enter({ projectId, taskId, sessionId, by: null }, bounds?.folder);
+  const footing = await workspaces.enter({ projectId, taskId, sessionId, by: null, signal }, bounds?.folder);
   const workspace = { ...footing, folder: join(footing.folder, session.seat?.subfolder ?? '') };
   const plan = await agents.launchPlan({ projectId, id: session.agentId });
   if (bounds && session.claimedFrom === 'created' && bounds.agentRevision !== plan.agent.revision)

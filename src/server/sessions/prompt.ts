@@ -16,6 +16,7 @@ import type { SessionRow } from './chat';
 import { readFirstRequest, readPage, readTurnMessage } from './transcript';
 
 const CONTEXT_MESSAGES = 400;
+const CONTEXT_BYTES = 8 * limits.transcriptPageBytes;
 const LINKED_FILES = 50;
 const RECALLED_SECTIONS = 5;
 const SIGNAL_INSTRUCTION =
@@ -48,7 +49,8 @@ export async function buildPrompt(db: Db, session: SessionRow, cwd: string, inst
 }
 
 async function earlierConversation(db: Db, session: SessionRow) {
-  const recent = await readPage(db, session.id, { before: session.turnPosition, limit: CONTEXT_MESSAGES });
+  const page = { before: session.turnPosition, limit: CONTEXT_MESSAGES, bytes: CONTEXT_BYTES };
+  const recent = await readPage(db, session.id, page);
   const first = await readFirstRequest(db, session);
   const afterFirst = recent.filter(({ position }) => position > (first?.position ?? 0));
   return rebuildContext([...(first ? [first] : []), ...afterFirst], limits.rebuiltContextCharacters);

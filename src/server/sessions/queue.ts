@@ -1,4 +1,4 @@
-import { and, asc, eq } from 'drizzle-orm';
+import { and, asc, eq, isNotNull } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { QueuedMessage } from '@/domain/message';
@@ -8,10 +8,13 @@ import { queuedMessages } from '../db/schema/sessions';
 import { chatStream } from '../live/stream';
 import type { Chat } from './chat';
 
+type NewMessage = Pick<QueuedMessage, 'text' | 'author' | 'attachments'> & { authorId?: string };
+export type Revision = Partial<Pick<typeof queuedMessages.$inferSelect, 'text' | 'authorId' | 'editor'>>;
+
 export function readQueue(db: Db, sessionId: string): Promise<QueuedMessage[]> {
-  const { id, text, author, attachments } = queuedMessages;
+  const { id, text, author, attachments, editor } = queuedMessages;
   return db
-    .select({ id, text, author, attachments })
+    .select({ id, text, author, attachments, editor })
     .from(queuedMessages)
     .where(eq(queuedMessages.sessionId, sessionId))
     .orderBy(asc(queuedMessages.ordinal));
@@ -19,8 +22,11 @@ export function readQueue(db: Db, sessionId: string): Promise<QueuedMessage[]> {
 
 export const hasQueued = async ({ tx, session }: Chat) => (await readQueue(tx.db, session.id)).length > 0;
 
+export const isNextBeingEdited = async ({ tx, session }: Chat) =>
+  Boolean((await readQueue(tx.db, session.id))[0]?.editor);
+
 /** The message keeps its id when it moves to the transcript. */
-export async function enqueue(chat: Chat, message: Omit<QueuedMessage, 'id'>) {
+export async function enqueue(chat: Chat, message: NewMessage) {
   const { tx, session } = chat;
   if ((await readQueue(tx.db, session.id)).length >= limits.queuedMessages) {
     throw new AppError(
@@ -31,7 +37,7 @@ export async function enqueue(chat: Chat, message: Omit<QueuedMessage, 'id'>) {
   return append(chat, message);
 }
 
-async function append(chat: Chat, message: Omit<QueuedMessage, 'id'>) {
+async function append(chat: Chat, message: NewMessage) {
   const { tx, session } = chat;
   const id = newId('message');
   await tx.db.insert(queuedMessages).values({ ...message, id, projectId: session.projectId, sessionId: session.id });
@@ -39,22 +45,29 @@ async function append(chat: Chat, message: Omit<QueuedMessage, 'id'>) {
   return id;
 }
 
-/** Changes a waiting message's text, or with null removes it. */
-export async function reviseQueued(chat: Chat, messageId: string, text: string | null) {
+/** Changes a waiting message, or with null removes it. */
+export async function reviseQueued(chat: Chat, messageId: string, revision: Revision | null) {
   const { db } = chat.tx;
   const waiting = and(eq(queuedMessages.sessionId, chat.session.id), eq(queuedMessages.id, messageId));
   const statement =
-    text === null ? db.delete(queuedMessages).where(waiting) : db.update(queuedMessages).set({ text }).where(waiting);
+    revision === null ? db.delete(queuedMessages).where(waiting) : db.update(queuedMessages).set(revision).where(waiting);
   if ((await statement.returning()).length === 0) {
     throw new AppError('conflict', 'That message is no longer in the queue: it was sent or removed.');
   }
   publishQueue(chat);
 }
 
+/** For edits that were never finished, as when a tab was closed. */
+export async function releaseHolds(chat: Chat) {
+  const held = and(eq(queuedMessages.sessionId, chat.session.id), isNotNull(queuedMessages.editor));
+  const released = await chat.tx.db.update(queuedMessages).set({ editor: null }).where(held).returning();
+  if (released.length > 0) publishQueue(chat);
+}
+
 /** Marks the next message, and says whether it is a person's that had not been marked before. */
 export async function announceNext({ tx, session }: Chat) {
   const [next] = await readQueue(tx.db, session.id);
-  if (!next || next.author === null) return false;
+  if (!next || next.author === null || next.editor) return false;
   const unannounced = and(eq(queuedMessages.id, next.id), eq(queuedMessages.announced, false));
   return (await tx.db.update(queuedMessages).set({ announced: true }).where(unannounced).returning()).length > 0;
 }
@@ -62,7 +75,7 @@ export async function announceNext({ tx, session }: Chat) {
 /** A step's prompt takes the place of an earlier step's that has not gone out, and a full queue never refuses it. */
 export async function enqueuePrompt(chat: Chat, text: string) {
   const earlier = await findPrompt(chat);
-  if (earlier) await reviseQueued(chat, earlier.id, text);
+  if (earlier) await reviseQueued(chat, earlier.id, { text });
   else await append(chat, { text, author: null, attachments: [] });
 }
 
@@ -88,7 +101,7 @@ export async function inheritQueue(heir: Chat, from: Chat) {
   for (const chat of [heir, from]) publishQueue(chat);
 }
 
-function publishQueue({ tx, session }: Chat) {
+export function publishQueue({ tx, session }: Chat) {
   tx.beforeCommit(`queue ${session.id}`, async () => {
     tx.emit(chatStream(session), { type: 'queue.put', queue: await readQueue(tx.db, session.id) });
   });

@@ -1,6 +1,6 @@
 import type { ContentChunk, RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { limits } from '@/domain/limits';
-import type { MessageBody, MessageDraft, PermissionAnswer, ToolDetail } from '@/domain/message';
+import type { MessageBody, MessageDraft, PermissionAnswer, ToolDetail, ToolStatus } from '@/domain/message';
 import { describeToolCall, mergeToolCall } from '../acp/tool-call';
 import { newId } from '../db/id';
 import { storable, storableText } from '../db/storable';
@@ -15,13 +15,20 @@ import type { StreamingText, TranscriptWriter } from './transcript-writer';
 const TITLE_CHARACTERS = 500;
 const ENDS_IN_HALF_A_PAIR = /[\uD800-\uDBFF]$/;
 
+interface RecordedCall {
+  messageId: string;
+  call: ToolCallUpdate;
+}
+
 /** Turns what an agent sends into messages of the transcript. */
 export class Recorder {
   private speaking: (StreamingText & { providerId: string | null }) | null = null;
   private heldBack = '';
   private planId: string | null = null;
   private repeats = new RepeatWatch();
-  private readonly toolCalls = new Map<string, { messageId: string; call: ToolCallUpdate }>();
+  private readonly toolCalls = new Map<string, RecordedCall>();
+  /** Those that have not ended, oldest first. */
+  private readonly openCalls = new Map<string, RecordedCall>();
 
   constructor(
     private readonly writer: TranscriptWriter,
@@ -35,6 +42,7 @@ export class Recorder {
     this.planId = null;
     this.repeats = new RepeatWatch();
     this.toolCalls.clear();
+    this.openCalls.clear();
   }
 
   record(update: SessionUpdate) {
@@ -119,12 +127,30 @@ export class Recorder {
     const messageId = earlier?.messageId ?? this.newMessageId();
     const call = mergeToolCall(earlier?.call, update);
     this.toolCalls.set(update.toolCallId, { messageId, call });
-    const state = { toolKind: call.kind ?? 'other', status: call.status ?? 'pending' };
-    this.writer.write(messageId, (chat) =>
-      this.putCall(chat, messageId, call, (detail) => ({ kind: 'tool', ...state, detail })),
-    );
+    this.writeCall({ messageId, call }, call.status ?? 'pending');
+    this.limitOpenCalls({ messageId, call });
     if (!earlier) this.writer.write('spending', async (chat) => noteSpending(chat));
     if (this.repeats.see(call, !earlier)) void this.writer.commit(blockForRepeats);
+  }
+
+  /** The end of a turn closes all its open calls in one transaction, so there must never be many. */
+  private limitOpenCalls(latest: RecordedCall) {
+    const { status } = latest.call;
+    if (status === 'completed' || status === 'failed') this.openCalls.delete(latest.messageId);
+    else this.openCalls.set(latest.messageId, latest);
+    const [oldest] = this.openCalls.values();
+    if (!oldest || this.openCalls.size <= limits.openToolCalls) return;
+    this.openCalls.delete(oldest.messageId);
+    this.writeCall(oldest, 'unfinished');
+  }
+
+  private writeCall({ messageId, call }: RecordedCall, status: ToolStatus) {
+    const toolKind = call.kind ?? 'other';
+    this.writer.write(
+      messageId,
+      (chat) => this.putCall(chat, messageId, call, (detail) => ({ kind: 'tool', toolKind, status, detail })),
+      JSON.stringify(call).length,
+    );
   }
 
   private async putCall(chat: Chat, id: string, call: ToolCallUpdate, bodyWith: (detail: ToolDetail) => MessageBody) {

@@ -1,6 +1,7 @@
 import type { RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { AgentProblem } from '@/domain/agent';
 import { messageOf } from '@/domain/error';
+import { limits } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
 import type { RunSeat, Setting } from '@/domain/session';
 import { AgentConnection } from '../acp/agent-connection';
@@ -108,13 +109,16 @@ export class Runtime {
   private async spawn(session: SessionRow) {
     const token = newSecret();
     await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
-    const { plan, workspace, tools, launch } = await this.outlast(() => prepareLaunch(this.deps, session, token));
+    const { plan, workspace, tools, launch } = await this.outlast(() =>
+      prepareLaunch(this.deps, session, token, this.disposal.signal),
+    );
     if (this.isDisposed) return null;
     this.leaveWorkspace = this.deps.audience.seatAgent(workspace.id);
     const child = await this.deps.supervisor.launch(launch);
     const agent = new AgentConnection(child, this.deps.clock, {
       update: (update) => this.receive(update),
       requestPermission: (request) => this.ask(request),
+      caughtUp: () => this.writer.caughtUp(),
     });
     this.running = { agent, plan, workspace, recorder: new Recorder(this.writer, launch.cwd) };
     void this.open(this.running, session, tools);
@@ -247,6 +251,10 @@ export class Runtime {
           option ? { status: 'answered', option, by: 'The profile' } : { status: 'expired' },
         );
         return resolve(option?.optionId ?? null);
+      }
+      if (this.requests.size >= limits.openPermissions) {
+        recorder.recordPermission(request, { status: 'expired' });
+        return resolve(null);
       }
       this.requests.set(recorder.recordPermission(request), resolve);
       this.heard();

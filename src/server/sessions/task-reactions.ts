@@ -1,15 +1,18 @@
 import { eq } from 'drizzle-orm';
+import { refusesSends } from '@/domain/session';
 import { tasks } from '../db/schema/tasks';
 import type { EventLog } from '../live/event-log';
 import { tryLockTask } from '../tasks/task-row';
 import { applyEvent, listSessions } from './chat';
-import { dropPrompt } from './queue';
+import { dropMessagesOf } from './departed-author';
+import { dropPrompt, hasQueued } from './queue';
 import { deliverHeld, runStepActions } from './step-actions';
-import { interrupt, letGo } from './turns';
+import { interrupt, letGo, wake } from './turns';
 
 /** What sessions do when their task changes. It commits with the change, so a crash cannot come between the two. */
 export function reactToTasks(log: EventLog) {
   log.during('step_actions_due', runStepActions);
+  log.during('stopped_working', dropMessagesOf);
 
   log.during('step_left', async ({ taskId }, tx) => {
     const task = await tryLockTask(tx, taskId);
@@ -30,12 +33,16 @@ export function reactToTasks(log: EventLog) {
       .for('no key update');
     for (const task of users) {
       for (const session of await listSessions(tx.db, task.id)) {
+        const chat = { tx, task, session };
         await letGo(
-          { tx, task, session },
+          chat,
           'runtime_gone',
           'cancelled',
           session.state === 'running' ? { code: 'workspace_replaced' } : undefined,
         );
+        // A message that could not go out for want of the workspace goes now. A queue that a person stopped stays.
+        const mayGoOn = !task.archived && !refusesSends(session.state) && !session.seat?.isOpen;
+        if (task.failure?.of === 'chat' && mayGoOn && (await hasQueued(chat))) await wake(chat);
       }
     }
   });

@@ -1,4 +1,5 @@
-import { and, asc, desc, eq, gt, lt, type SQL, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, gt, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import { limits } from '@/domain/limits';
 import { closed, isKind, isOpen, isRequest, type Message, type MessageBody, type MessageDraft } from '@/domain/message';
 import type { NoticeCode } from '@/domain/notice';
 import { type Db, only } from '../db/database';
@@ -13,20 +14,38 @@ export function messageView({ id, position, text, body, createdAt }: typeof mess
   return { id, position, text, body, createdAt: createdAt.toISOString() };
 }
 
-/** The messages just before a position, or the last ones, oldest first. */
-export async function readPage(db: Db, sessionId: string, page: { before?: number; limit: number }) {
+interface Page {
+  before?: number;
+  limit: number;
+  bytes?: number;
+}
+
+/** The messages just before a position, or the last ones, oldest first: as many as fit the bytes, and at least one. */
+export async function readPage(db: Db, sessionId: string, { before, limit, bytes = limits.transcriptPageBytes }: Page) {
+  const inRange = and(
+    eq(messages.sessionId, sessionId),
+    before === undefined ? undefined : lt(messages.position, before),
+  );
+  const size = sql`octet_length(${messages.text}) + octet_length(${messages.body}::text)`.mapWith(Number);
+  const candidates = await db
+    .select({ position: messages.position, size })
+    .from(messages)
+    .where(inRange)
+    .orderBy(desc(messages.position))
+    .limit(limit);
+  const positions: number[] = [];
+  let total = 0;
+  for (const candidate of candidates) {
+    total += candidate.size;
+    if (total > bytes && positions.length > 0) break;
+    positions.push(candidate.position);
+  }
   const rows = await db
     .select()
     .from(messages)
-    .where(
-      and(
-        eq(messages.sessionId, sessionId),
-        page.before === undefined ? undefined : lt(messages.position, page.before),
-      ),
-    )
-    .orderBy(desc(messages.position))
-    .limit(page.limit);
-  return rows.reverse().map(messageView);
+    .where(and(inRange, inArray(messages.position, positions)))
+    .orderBy(asc(messages.position));
+  return rows.map(messageView);
 }
 
 async function readOpenMessages(db: Db, sessionId: string) {
@@ -59,8 +78,10 @@ export const readLast = (db: Db, sessionId: string, fields: Partial<MessageBody>
   readOne(db, sessionId, hasBody(fields), desc(messages.position));
 
 /** The message that began the session's latest turn. */
-export const readTurnMessage = async (db: Db, { id, turnPosition }: Pick<SessionRow, 'id' | 'turnPosition'>) =>
-  (await readPage(db, id, { before: turnPosition + 1, limit: 1 })).find((message) => isKind(message, 'user'));
+export async function readTurnMessage(db: Db, { id, turnPosition }: Pick<SessionRow, 'id' | 'turnPosition'>) {
+  const message = await readOne(db, id, eq(messages.position, turnPosition), asc(messages.position));
+  return message && isKind(message, 'user') ? message : undefined;
+}
 
 /** Adds the message at the end of the transcript, or replaces it where it stands. */
 export async function putMessage(chat: Chat, { id, text, body }: MessageDraft) {

@@ -5,9 +5,11 @@ import { storableText } from '../db/storable';
 import type { Signals } from '../live/signal';
 import { currentEntry, noteFailure, updateTask } from '../tasks/task-row';
 import { carryOn } from '../tasks/transition';
+import { hasLostCheckout } from '../workspaces/workspace-row';
 import { closeAttempt, openAttempt } from './attempt';
 import { applyEvent, type Chat, updateSession } from './chat';
-import { hasQueued, takeNext } from './queue';
+import { hasQueued, isNextBeingEdited, takeNext } from './queue';
+import { requesterOf } from './requester';
 import { clearToDeliver, completeTurn } from './step-triggers';
 import { closeOpenMessages, type Notice, putMessage, putNotice } from './transcript';
 
@@ -27,15 +29,23 @@ export async function wake(chat: Chat) {
 export async function startNextTurn(chat: Chat): Promise<void> {
   const { task, session } = chat;
   if (session.state !== 'waiting_for_input' || !session.hasRuntime) return;
+  if (await isNextBeingEdited(chat)) return;
   if (session.resetDue && (await hasQueued(chat))) return wake(chat);
+  if (!session.bounds?.folder && (await hasQueued(chat)) && (await hasLostCheckout(chat.tx.db, task.workspaceId))) {
+    // The agent stands in a folder that is gone. A new start reports that, and the message stays queued.
+    await letGo(chat, 'runtime_gone', 'finished');
+    return wake(chat);
+  }
   const next = (await clearToDeliver(chat)) && (await takeNext(chat));
   if (!next) return void (await closeAttempt(chat, 'cancelled'));
   const { id, text, author, attachments } = next;
+  const requester = author === null ? await requesterOf(chat, text) : undefined;
   const drives = drivesWorkflow(session, task);
   await applyEvent(chat, 'turn_started');
   await closeOpenMessages(chat, 'question');
   await updateSession(chat, {
-    turnPosition: await putMessage(chat, { id, text, body: { kind: 'user', author, attachments } }),
+    turns: session.turns + 1,
+    turnPosition: await putMessage(chat, { id, text, body: { kind: 'user', author, requester, attachments } }),
     turnEntry: drives ? currentEntry(task) : null,
     turnSummary: null,
   });

@@ -4,10 +4,12 @@ import {
   chatCommand,
   configureInput,
   editQueuedInput,
+  holdQueuedInput,
   newAgentInput,
   queuedInput,
   replyInput,
   sendInput,
+  stopInput,
   transcriptInput,
 } from '@/domain/session-input';
 import { procedure, relay, resumable, router } from './procedure';
@@ -25,8 +27,11 @@ export const chatRouter = router({
   resume: command.mutation(({ ctx, input }) => ctx.chatCommands.resume(ctx.actor, input)),
   restart: command.mutation(({ ctx, input }) => ctx.chatCommands.restart(ctx.actor, input)),
   sendAgain: command.mutation(({ ctx, input }) => ctx.chatCommands.sendAgain(ctx.actor, input)),
-  stop: command.mutation(({ ctx, input }) => ctx.chatCommands.stop(ctx.actor, input)),
+  stop: procedure.input(stopInput).mutation(({ ctx, input }) => ctx.chatCommands.stop(ctx.actor, input)),
   end: command.mutation(({ ctx, input }) => ctx.chatCommands.end(ctx.actor, input)),
+  holdQueued: procedure
+    .input(holdQueuedInput)
+    .mutation(({ ctx, input }) => ctx.chatCommands.holdQueued(ctx.actor, input)),
   editQueued: procedure
     .input(editQueuedInput)
     .mutation(({ ctx, input }) => ctx.chatCommands.reviseQueued(ctx.actor, input)),

@@ -46,6 +46,8 @@ export const sessions = pgTable(
     turnEntry: text(),
     /** What the agent said when it signalled, in the latest turn, that its step is complete. */
     turnSummary: text(),
+    /** How many turns have begun. */
+    turns: counter(),
     /** The position of the message that began the latest turn. */
     turnPosition: counter(),
     lastPosition: counter(),
@@ -109,6 +111,10 @@ export const queuedMessages = pgTable(
     ordinal: ordinal(),
     text: text().notNull(),
     author: text(),
+    /** The person who wrote it or last edited it, if one did. */
+    authorId: text(),
+    /** The name of the person who is editing it. Meanwhile neither it nor those behind it go out. */
+    editor: text(),
     /** Its turn-start trigger has fired. */
     announced: flag(),
     attachments: jsonb().$type<Attachment[]>().notNull(),
