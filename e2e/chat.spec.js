@@ -33,6 +33,9 @@ test('messages queue during a turn, can be edited, and go out after Stop', { tag
   await button(page, 'Stop').click();
   await expect(transcript(page)).toContainText('Stopped.');
   (await agent.nextTurn()).fail({ code: -32603, message: 'Out of quota' });
+  await expect(page.getByText(/^(Agent failed|Failed)$/).first()).toBeAttached();
+  await expect(page.getByText(/^(Your turn|Finished)$/)).toHaveCount(0);
+  await expect(page.locator('[data-kind=user]').first()).toContainText('Owner');
   await button(page, 'Send again').click();
   await agent.nextTurn();
   expect(agent.prompts).toEqual(['Hello', 'Keep me, edited', 'Keep me, edited']);
@@ -51,6 +54,8 @@ test('Enter sends on a keyboard only, and never during composition', { tag: '@bo
   await composer(page).press('Enter');
   await expect(composer(page)).toHaveValue(isMobile ? '你好\nx\n' : '');
   await expect(page.locator('[data-kind=user] p')).toHaveText(isMobile ? ['Hello'] : ['Hello', '你好 x']);
+  await composer(page).press('Escape');
+  await expect(transcript(page)).toBeFocused();
 });
 
 test('a message whose reply was lost waits, across a reload, and is sent once', { tag: '@phone' }, async ({
@@ -74,6 +79,70 @@ test('a message whose reply was lost waits, across a reload, and is sent once', 
   await expect(page.locator('[data-kind=user] p')).toHaveText(['Hello', 'Only once']);
 });
 
+test('after a lost reply, an edit and a retry make no second task and send nothing twice', async ({
+  page,
+  app,
+  program,
+}) => {
+  const loseReplies = (name) => page.route(`**/trpc/${name}*`, (route) => route.fetch().then(() => route.abort()));
+  const arrived = page.getByText('Your earlier try did arrive');
+  const task = await app.openTask();
+  await loseReplies('chat.send');
+  await send(page, 'Frist');
+  await button(page, 'Take back').click();
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+  await composer(page).fill('First');
+  await composer(page).press('Enter');
+  await expect(arrived).toBeVisible();
+  await expect(composer(page)).toHaveValue('First');
+  await program.api.tasks.wait.query(task);
+  await expect(page.locator('[data-kind=user] p')).toHaveText(['Hello', 'Frist']);
+
+  await app.open();
+  await page.getByRole('button', { name: 'New task' }).first().click();
+  const dialog = page.getByRole('dialog');
+  const submit = dialog.locator('button[type=submit]');
+  await dialog.getByRole('textbox').first().fill('Fix teh cart');
+  await loseReplies('tasks.create');
+  await submit.click();
+  await expect(dialog.getByRole('alert')).toBeVisible();
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+  await dialog.getByRole('textbox').first().fill('Fix the cart');
+  await submit.click();
+  await expect(arrived).toBeVisible();
+  const { items } = await program.api.tasks.list.query({});
+  expect(items.map(({ title }) => title).sort()).toEqual(['A task', 'Fix teh cart']);
+});
+
+test('a card names the agent that has the task, and opens the chat that asks, offline too', async ({
+  page,
+  app,
+  agent,
+  program,
+}) => {
+  const { taskId } = await app.openTask();
+  const chat = await program.api.chat.newAgent.mutate({ taskId, agentId: agent.id, text: 'A second opinion' });
+    void (await agent.nextTurn()).ask('rm -rf build');
+    await app.open();
+    const card = page.getByRole('link', { name: /A task/ });
+    await expect(card).toContainText('Needs an answer');
+    await card.click();
+    await expect(transcript(page)).toContainText('rm -rf build');
+
+    await program.api.chat.takeOver.mutate({ taskId, sessionId: chat.sessionId });
+    await page.goBack();
+    await expect(card).toContainText(agent.id);
+    await card.click();
+  await expect(transcript(page)).toContainText('rm -rf build');
+  await page.context().setOffline(true);
+  await expect(page.getByText('Offline', { exact: true })).toBeVisible();
+  const chats = page.getByRole('combobox', { name: 'Chat' });
+  await chats.selectOption({ index: 0 });
+  await expect(page.getByRole('heading', { name: 'You are offline' })).toBeVisible();
+  await chats.selectOption({ index: 1 });
+  await expect(transcript(page)).toContainText('rm -rf build');
+});
+
 test('modes, models, commands, mentions and images are offered', async ({ page, app }) => {
   await app.openTask();
   for (const [name, value] of [
@@ -81,7 +150,7 @@ test('modes, models, commands, mentions and images are offered', async ({ page, 
     ['Model', 'instant'],
   ]) {
     await page.getByLabel(name, { exact: true }).selectOption(value);
-    await expect(page.getByLabel(name, { exact: true })).toBeEnabled();
+    await expect(page.getByLabel(name, { exact: true })).toHaveAttribute('aria-busy', 'false');
   }
   await composer(page).pressSequentially('/co');
   await page.getByRole('option', { name: '/count' }).click();
@@ -105,6 +174,7 @@ test('modes, models, commands, mentions and images are offered', async ({ page, 
 test('New agent starts another chat, and each keeps its own transcript', { tag: '@phone' }, async ({ page, app }) => {
   await app.openTask();
   await button(page, 'End chat').click();
+  await button(page.getByRole('dialog', { name: 'End this chat?' }), 'End chat').click();
   await button(page.getByRole('region', { name: 'This chat is completed' }), 'New agent').click();
   await page.getByLabel('First message').fill('A second opinion');
   await button(page, 'Start agent').click();
@@ -130,7 +200,22 @@ test('a long chat opens on its last page, and follows the stream only from the b
   await expect(page.getByText('Call 300.')).toBeInViewport();
   await expect(page.getByText('Call 200.')).toHaveCount(0);
 
-  await transcript(page).evaluate((box) => box.scrollBy(0, -500));
+  // As on a slow device: content shrinks, which pulls the scroller up, and has grown again before that is reported.
+  await transcript(page).evaluate((box) => {
+    const { style } = box.firstElementChild;
+    style.paddingBottom = '300px';
+    box.scrollTop = box.scrollHeight;
+    box.dispatchEvent(new Event('scroll'));
+    style.paddingBottom = '';
+    box.getBoundingClientRect();
+    style.paddingBottom = '100px';
+    box.dispatchEvent(new Event('scroll'));
+  });
+  turn.say(`${'A line.\n\n'.repeat(30)}Still followed.\n\n`);
+  await expect(page.getByText('Still followed.')).toBeInViewport();
+
+  await transcript(page).hover();
+  await page.mouse.wheel(0, -500);
   await expect(button(page, 'Latest')).toBeVisible();
   turn.say(`${'A paragraph.\n\n'.repeat(30)}The end.`);
   await expect(page.getByText('The end.')).toBeAttached();

@@ -34,6 +34,7 @@ test('a retired session resumes without moving the task or becoming primary', { 
   });
 
   await button(page, 'Hand the workflow to this chat').click();
+  await button(page, 'Hand over').click();
   await expect(page.getByText('Follow-up')).toBeHidden();
 });
 

@@ -79,6 +79,7 @@ export async function workspace({ tour, page, pages, isPhone }) {
 export async function proof({ tour, page, pages }) {
   await tour.open(pages.proven);
   await button(page, 'End chat').click();
+  await button(page.getByRole('dialog', { name: 'End this chat?' }), 'End chat').click();
   await tour.stop('completed chat', 'This chat is completed');
   await showPanel(page, 'Proof');
   await tour.stop('verified', 'Red → green');

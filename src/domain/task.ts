@@ -142,6 +142,12 @@ export const isActive = (state: TaskState) => activeStates.some((active) => acti
 export const isWaiting = (place: Pick<Place, 'awaitsDependencies' | 'awaitsSlot'>) =>
   place.awaitsDependencies || place.awaitsSlot;
 
+export type ShownExecution = Execution | 'none' | 'failed';
+
+/** A turn that the agent answered with an error is stored as `finished`, which on screen would read as a success. */
+export const shownExecution = ({ execution, failure }: Pick<Task, 'execution' | 'failure'>): ShownExecution =>
+  execution === 'finished' && failure?.of === 'chat' ? 'failed' : (execution ?? 'none');
+
 export const isBusy = (task: Task) =>
   task.schedule?.lastRun?.status === 'running' ||
   task.proof.checking !== null ||

@@ -5,6 +5,11 @@ import { addFeed } from './connection';
 import { reduceProject } from './project-state';
 import { updateChat, useRuntime } from './runtime-store';
 
+const KEPT_CHATS = 5;
+
+/** Chats that were left, oldest first. They stay in the store, so that they open again without a connection. */
+const leftChats = new Set<string>();
+
 export const followProject = () =>
   addFeed((socket, { apply, onError }) =>
     socket.project.follow.subscribe(
@@ -22,6 +27,7 @@ export const followPresence = (taskId: string | null) =>
   );
 
 export function followChat(taskId: string, sessionId: string) {
+  leftChats.delete(sessionId);
   const stop = addFeed((socket, { apply, onError }) =>
     socket.chat.follow.subscribe(
       { taskId, sessionId, lastEventId: useRuntime.getState().chats[sessionId]?.cursor.toString() },
@@ -33,7 +39,11 @@ export function followChat(taskId: string, sessionId: string) {
   );
   return () => {
     stop();
-    useRuntime.setState(({ chats: { [sessionId]: _closed, ...chats } }) => ({ chats }));
+    leftChats.add(sessionId);
+    const [oldest] = leftChats;
+    if (oldest === undefined || leftChats.size <= KEPT_CHATS) return;
+    leftChats.delete(oldest);
+    useRuntime.setState(({ chats: { [oldest]: _forgotten, ...chats } }) => ({ chats }));
   };
 }
 

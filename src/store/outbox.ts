@@ -1,10 +1,11 @@
 import { create } from 'zustand';
 import { serverErrorIn } from '@/domain/api-error';
 import type { Attachment } from '@/domain/message';
-import { api } from './api';
+import { api, newRequestKey } from './api';
 import { createBrowserStore } from './browser-store';
 import { restoreDraft } from './drafts';
 import { useRuntime } from './runtime-store';
+import { arrivedBefore, rememberUnanswered } from './unanswered';
 
 const RETRY_MS = 3000;
 const PATIENCE_MS = 20_000;
@@ -19,6 +20,8 @@ export interface Outgoing {
   sender: string;
   /** Why the server refused it. It then holds back the later messages of its chat. */
   refusal?: string;
+  /** The refusal was that it had already arrived, before it was taken back and edited. */
+  arrivedBefore?: boolean;
 }
 
 /** Chat messages that wait for the network, oldest first. Every tab delivers them, and the request keys make that once. */
@@ -33,8 +36,8 @@ const change = (update: (messages: Outgoing[]) => Outgoing[]) =>
 export const discardMessage = ({ requestKey }: Outgoing) =>
   change((all) => all.filter((each) => each.requestKey !== requestKey));
 
-const setRefusal = ({ requestKey }: Outgoing, refusal: string | undefined) =>
-  change((all) => all.map((each) => (each.requestKey === requestKey ? { ...each, refusal } : each)));
+const revise = ({ requestKey }: Outgoing, fields: Partial<Outgoing>) =>
+  change((all) => all.map((each) => (each.requestKey === requestKey ? { ...each, ...fields } : each)));
 
 const post = ({ taskId, sessionId, text, attachments, requestKey }: Outgoing) =>
   api.chat.send.mutate(
@@ -55,11 +58,19 @@ export async function sendMessage(message: Outgoing) {
   change((all) => (all.some(({ requestKey }) => requestKey === message.requestKey) ? all : [...all, message]));
 }
 
-export const retryMessage = (message: Outgoing) => setRefusal(message, undefined);
+export const retryMessage = (message: Outgoing) =>
+  revise(message, {
+    refusal: undefined,
+    arrivedBefore: false,
+    requestKey: message.arrivedBefore ? newRequestKey() : message.requestKey,
+  });
 
 /** Returns a message to its chat's draft, ahead of anything typed since. */
 export function takeBack(message: Outgoing) {
   const { sessionId, text, attachments, requestKey } = message;
+  // Only a chat's first waiting message has been tried, and so may have arrived.
+  const first = useOutbox.getState().messages.find((each) => each.sessionId === sessionId);
+  if (first?.requestKey === requestKey && !message.refusal) rememberUnanswered(sessionId, requestKey);
   restoreDraft(sessionId, { text, attachments }, requestKey, (typed) => ({
     text: [text, typed.text].filter(Boolean).join('\n'),
     attachments: [...attachments, ...typed.attachments],
@@ -75,7 +86,7 @@ function nextDue(sender: string) {
 }
 
 /** Sends the sender's waiting messages one at a time, until the returned function is called. */
-export function deliverOutbox(sender: string, onRefused: (cause: string) => void) {
+export function deliverOutbox(sender: string, onRefused: (cause: string | undefined) => void) {
   let isStopped = false;
   let retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -92,8 +103,9 @@ export function deliverOutbox(sender: string, onRefused: (cause: string) => void
       const refusal = serverErrorIn(error);
       if (!refusal || refusal.code === 'unauthorized') pause = RETRY_MS;
       else {
-        setRefusal(message, refusal.message);
-        onRefused(refusal.message);
+        const isRepeat = arrivedBefore(error, message.requestKey);
+        revise(message, { refusal: refusal.message, arrivedBefore: isRepeat });
+        onRefused(isRepeat ? undefined : refusal.message);
       }
     }
     useSendingKey.setState(null, true);

@@ -6,12 +6,13 @@ import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { startIndex } from '@/domain/workflow';
 import { api } from '@/store/api';
-import { useDraft } from '@/store/drafts';
+import { useProjectDraft } from '@/store/drafts';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { useSendOnce } from '../kit/use-send-once';
 import { argvOf } from '../proof/command-line';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
 import { showOnBoard, useBoardWorkflow } from './board-workflow';
@@ -50,7 +51,9 @@ export default function NewTaskDialog({
   const t = useTranslations('newTask');
   const checkForm = useTranslations('checkForm');
   const router = useRouter();
-  const { fields, edit, clear, requestKey } = useDraft(`new-task ${origin?.id ?? ''}`, emptyForm);
+  const formName = `new-task ${origin?.id ?? ''}`;
+  const { fields, edit, clear, requestKey } = useProjectDraft(formName, emptyForm);
+  const sendOnce = useSendOnce(formName);
   const repositories = useRuntime((state) => state.project.repositories);
   const workflows = useRuntime((state) => state.project.workflows);
   const onBoard = useBoardWorkflow();
@@ -84,7 +87,7 @@ export default function NewTaskDialog({
 
   const create = useAction(
     async () => {
-      const task = await api.tasks.create.mutate({
+      const input = {
         title: fields.title.trim() || suggestedTitle,
         prompt: fields.prompt,
         ...workspaceFields(),
@@ -93,8 +96,8 @@ export default function NewTaskDialog({
         agentId,
         workflow: workflow?.id,
         step: stepId,
-        requestKey,
-      });
+      };
+      const task = await sendOnce((key) => api.tasks.create.mutate({ ...input, requestKey: key }));
       rememberTasks([task]);
       showOnBoard(task.workflowId);
       clear(requestKey);

@@ -12,7 +12,9 @@ import { UsageChip } from '../usage/usage-figures';
 
 /** What a card and a row both say about a task. */
 export function TaskSummary({ task }: { task: Task }) {
-  const agentName = useRuntime(({ project }) => project.agents.find(({ id }) => id === task.agentId)?.name);
+  const ownAgentName = useRuntime(({ project }) => project.agents.find(({ id }) => id === task.agentId)?.name);
+  // A handoff gives the task to another agent than its own. A run's chats are only its nodes'.
+  const agentName = task.sessions.find(({ primary, seat }) => primary && !seat)?.agentName ?? ownAgentName;
   const t = useTranslations('relations');
   const { completed, total } = task.subtasks;
   return (

@@ -2,14 +2,12 @@ import { Hourglass } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Session } from '@/domain/session';
 import type { Task } from '@/domain/task';
-import { api, keyed } from '@/store/api';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
-import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { AttemptProgress } from '../workspace/attempt-progress';
-import { useChatAddress } from './chat-context';
+import { useStop } from './use-stop';
 
 function activityOf({ state, stopping, silent }: Session) {
   if (state === 'starting') return 'starting';
@@ -21,8 +19,7 @@ function activityOf({ state, stopping, silent }: Session) {
 /** The line beneath the transcript that says what the agent is doing. */
 export function Activity({ session, task }: { session: Session; task: Task }) {
   const t = useTranslations();
-  const address = useChatAddress();
-  const stop = useAction(() => api.chat.stop.mutate(keyed(address)));
+  const stop = useStop(session);
   const mayStop = useHasRole('member');
   const { attempt } = useWorkspaceOf(task);
   const activity = activityOf(session);
@@ -35,7 +32,7 @@ export function Activity({ session, task }: { session: Session; task: Task }) {
       {activity && t(`chat.activity.${activity}`, { name: session.agentName })}
       {/* Where the banner stands in for the composer, this is the only Stop. */}
       {mayStop && (activity === 'silent' || session.resuming) && (
-        <Button busy={stop.busy} onClick={() => stop.run()} className="ml-auto text-ink">
+        <Button key={session.turn} busy={stop.busy} onClick={() => stop.run()} className="ml-auto text-ink">
           {t('composer.stop')}
         </Button>
       )}

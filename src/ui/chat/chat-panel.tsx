@@ -10,9 +10,11 @@ import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { EmptyState, Loading } from '../kit/feedback';
 import { dialogOnDemand } from '../kit/on-demand';
+import { OutOfReach } from '../shell/connection-state';
 import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
+import { WorkspaceStatus } from '../workspace/workspace-status';
 import { ChatContext } from './chat-context';
 import { ChatFooter } from './chat-footer';
 import { SessionBar } from './session-bar';
@@ -24,7 +26,7 @@ const NewAgentDialog = dialogOnDemand(() => import('./new-agent-dialog'));
 function useShownSession({ sessions }: Task) {
   const primaryId = sessions.find(({ primary }) => primary)?.id;
   const linkedId = useSearchParams().get('chat');
-  const first = sessions.find(({ id }) => id === linkedId) ?? pickSession(sessions);
+  const first = sessions.find(({ id }) => id === linkedId) ?? sessions.find(({ asking }) => asking) ?? pickSession(sessions);
   const [shown, setShown] = useState({ id: first?.id, primaryId });
   // A run starts one chat after another, which must not pull the reader away.
   const staysPut = sessions.some(({ id, seat }) => id === shown.id && seat);
@@ -38,6 +40,7 @@ export function ChatPanel({ task }: { task: Task }) {
   const newAgent = () => setIsAdding(true);
   return (
     <>
+      <WorkspaceStatus task={task} />
       {sessionId ? (
         <SessionChat key={sessionId} task={task} sessionId={sessionId} onShow={showSession} onNewAgent={newAgent} />
       ) : (
@@ -61,6 +64,7 @@ function SessionChat({ task, sessionId, onShow, onNewAgent }: SessionChatProps) 
   const taskId = task.id;
   const address = useMemo(() => ({ taskId, sessionId }), [taskId, sessionId]);
   const session = useRuntime(({ chats }) => chats[sessionId]?.session);
+  const connected = useRuntime((state) => state.connected);
   useEffect(() => followChat(taskId, sessionId), [taskId, sessionId]);
   return (
     <ChatContext value={address}>
@@ -70,8 +74,10 @@ function SessionChat({ task, sessionId, onShow, onNewAgent }: SessionChatProps) 
           <Transcript session={session} task={task} />
           <ChatFooter task={task} session={session} onNewAgent={onNewAgent} />
         </>
-      ) : (
+      ) : connected ? (
         <Loading />
+      ) : (
+        <OutOfReach />
       )}
     </ChatContext>
   );

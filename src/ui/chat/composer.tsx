@@ -3,19 +3,21 @@ import { type KeyboardEvent, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Attachment } from '@/domain/message';
 import type { Session } from '@/domain/session';
-import { api, keyed } from '@/store/api';
+import { api } from '@/store/api';
 import { useDraft } from '@/store/drafts';
 import { sendMessage } from '@/store/outbox';
+import { ActionSelect } from '../kit/action-select';
 import { IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
-import { Select } from '../kit/field';
 import { useAction } from '../kit/use-action';
 import { useIsTouch } from '../kit/use-media';
+import { useSendOnce } from '../kit/use-send-once';
 import { useSender } from '../shell/me';
 import { useTypingReport } from '../team/use-presence';
 import { AttachButton, AttachmentTray, useUpload } from './attachments';
 import { useChatAddress } from './chat-context';
 import { useSuggestions } from './suggestions';
+import { useStop } from './use-stop';
 
 const emptyDraft = { text: '', attachments: [] as Attachment[] };
 
@@ -33,12 +35,13 @@ export function Composer({ session }: { session: Session }) {
   const { text, attachments } = fields;
   const suggestions = useSuggestions(input, text, session.controls?.commands ?? [], (next) => edit({ text: next }));
   const upload = useUpload((image) => edit((draft) => ({ attachments: [...draft.attachments, image] })));
-  const stop = useAction(() => api.chat.stop.mutate(keyed(address)));
+  const stop = useStop(session);
+  const sendOnce = useSendOnce(session.id);
   const send = useAction(
     async () => {
       if (!requestKey) return;
       reportTyping(false);
-      await sendMessage({ ...address, text, attachments, requestKey, sender });
+      await sendOnce((key) => sendMessage({ ...address, text, attachments, requestKey: key, sender }));
       if (clear(requestKey)) return;
       // The person typed on while it was being sent: only what went out is taken away.
       edit((draft) => ({
@@ -55,6 +58,7 @@ export function Composer({ session }: { session: Session }) {
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE || suggestions.handleKey(event)) return;
+    if (event.key === 'Escape') return document.querySelector<HTMLElement>('[data-transcript]')?.focus();
     if (event.key !== 'Enter' || event.shiftKey || (isTouch && !event.metaKey && !event.ctrlKey)) return;
     event.preventDefault();
     if (maySend) void send.run();
@@ -93,6 +97,7 @@ export function Composer({ session }: { session: Session }) {
           <span className="flex-1" />
           {isBusy && (
             <IconButton
+              key={session.turn}
               variant="secondary"
               icon={Square}
               label={t('stop')}
@@ -123,12 +128,13 @@ function SettingSelect({ session, setting }: { session: Session; setting: 'mode'
   if (!selector) return null;
   const { current, choices } = selector;
   return (
-    <Select
+    <ActionSelect
       quiet
       aria-label={t(setting)}
       value={configure.args?.[0] ?? current}
-      disabled={configure.busy || session.state === 'starting'}
-      onChange={(event) => configure.run(event.target.value)}
+      disabled={session.state === 'starting'}
+      busy={configure.busy}
+      onChoose={configure.run}
       className="max-w-48 text-xs"
     >
       {!choices.some(({ id }) => id === current) && <option>{current}</option>}
@@ -137,6 +143,6 @@ function SettingSelect({ session, setting }: { session: Session; setting: 'mode'
           {name}
         </option>
       ))}
-    </Select>
+    </ActionSelect>
   );
 }

@@ -46,7 +46,7 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
   return (
     <div className="flex flex-col items-end gap-1 py-2.5 pl-8">
       <span className="px-1 text-muted text-xs">
-        {body.author ?? t('workflowPrompt')} · <TimeAgo at={createdAt} />
+        {body.author ?? body.requester ?? t('workflowPrompt')} · <TimeAgo at={createdAt} />
       </span>
       {body.attachments.map((image) => (
         <a key={image.id} href={inProject(`/files/${image.id}`)} target="_blank" rel="noreferrer">

@@ -1,11 +1,12 @@
 import { useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import { api, newRequestKey } from '@/store/api';
+import { api } from '@/store/api';
 import { useDraft } from '@/store/drafts';
 import { Field, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
+import { useSendOnce } from '../kit/use-send-once';
 import { AgentField } from '../task/agent-field';
 
 const emptyForm = { agentId: '', text: '' };
@@ -28,15 +29,13 @@ export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDia
     };
   }, []);
 
+  const sendOnce = useSendOnce(`new-agent ${task.id}`);
   const start = useAction(
     async () => {
       const text = fields.text.trim() || undefined;
-      const { sessionId } = await api.chat.newAgent.mutate({
-        taskId: task.id,
-        agentId,
-        text,
-        requestKey: requestKey ?? newRequestKey(),
-      });
+      const { sessionId } = await sendOnce((key) =>
+        api.chat.newAgent.mutate({ taskId: task.id, agentId, text, requestKey: key }),
+      );
       clear(requestKey);
       // A reply that comes after the dialog was closed must not take the person out of the chat they are in.
       if (!isOpen.current) return;

@@ -26,7 +26,11 @@ export function Outbox({ sessionId }: { sessionId?: string }) {
             {message.attachments.length > 0 && <Paperclip className="mr-1.5 size-3.5 text-muted" />}
             <div className="min-w-0 flex-1">
               <p className="truncate">{message.text || message.attachments[0]?.name}</p>
-              {message.refusal && <p className="wrap-anywhere pb-1 text-bad text-xs">{message.refusal}</p>}
+              {message.refusal && (
+                <p className="wrap-anywhere pb-1 text-bad text-xs">
+                  {message.arrivedBefore ? t('arrivedBefore') : message.refusal}
+                </p>
+              )}
             </div>
             {message.refusal && (
               <IconButton icon={RotateCcw} label={t('retry')} onClick={() => retryMessage(message)} />

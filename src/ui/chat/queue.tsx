@@ -1,12 +1,14 @@
-import { Clock, Paperclip, Pencil, X } from 'lucide-react';
+import { ChevronDown, ChevronUp, Clock, Paperclip, Pencil, X } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { firstLine } from '@/domain/first-line';
 import type { QueuedMessage } from '@/domain/message';
 import type { Session } from '@/domain/session';
 import { api, keyed } from '@/store/api';
 import { Button, IconButton } from '../kit/button';
 import { Field, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useChat, useChatAddress } from './chat-context';
 
@@ -14,9 +16,20 @@ export function Queue({ session, isHeld }: { session: Session; isHeld: boolean }
   const t = useTranslations('queue');
   const address = useChatAddress();
   const queue = useChat((chat) => chat.queue) ?? [];
-  // Held here and not in the row: if the message goes out mid-edit, the typed text stays on screen.
+  // An open request needs the room, so the list folds away for each one until the person unfolds it.
+  const requestId = useChat((chat) => chat.requests.at(-1)?.id);
+  const [unfoldedFor, setUnfoldedFor] = useState<string>();
+  const isFolded = requestId !== undefined && requestId !== unfoldedFor;
+  // Kept here and not in the row: if someone else removes the message mid-edit, the typed text stays on screen.
   const [editing, setEditing] = useState<QueuedMessage | null>(null);
-  const remove = useAction((messageId: string) => api.chat.removeQueued.mutate(keyed({ ...address, messageId })));
+  const setHeld = ({ id }: QueuedMessage, held: boolean) =>
+    api.chat.holdQueued.mutate(keyed({ ...address, messageId: id, held }));
+  const beginEdit = useAction((message: QueuedMessage) => setHeld(message, true).then(() => setEditing(message)));
+  const cancelEdit = useAction(async (message: QueuedMessage) => {
+    setEditing(null);
+    if (queue.some(({ id }) => id === message.id)) await setHeld(message, false);
+  });
+  const remove = useRemoveQueued();
   const release = useAction(() => api.chat.resume.mutate(keyed(address)));
   return (
     <>
@@ -30,39 +43,83 @@ export function Queue({ session, isHeld }: { session: Session; isHeld: boolean }
                 {t('sendNow')}
               </Button>
             )}
+            {requestId && (
+              <IconButton
+                icon={isFolded ? ChevronUp : ChevronDown}
+                label={t('show')}
+                aria-expanded={!isFolded}
+                onClick={() => setUnfoldedFor(isFolded ? requestId : undefined)}
+                className="mr-1"
+              />
+            )}
           </header>
-          <ol className="max-h-[22dvh] overflow-y-auto">
+          <ol hidden={isFolded} className="max-h-[22dvh] overflow-y-auto">
             {queue.map((message) => (
               <li key={message.id} className="flex items-center border-t py-0.5 pr-1 pl-3">
                 {message.attachments.length > 0 && <Paperclip className="mr-1.5 size-3.5 text-muted" />}
-                <span className="flex-1 truncate">{message.text || message.attachments[0]?.name}</span>
-                <IconButton icon={Pencil} label={t('edit')} onClick={() => setEditing(message)} />
+                <div className="min-w-0 flex-1">
+                  <p className="truncate">{summaryOf(message)}</p>
+                  {message.editor && <p className="text-warn text-xs">{t('beingEdited', { name: message.editor })}</p>}
+                </div>
+                <IconButton
+                  icon={Pencil}
+                  label={t('edit')}
+                  busy={beginEdit.args?.[0].id === message.id}
+                  onClick={() => beginEdit.run(message)}
+                />
                 <IconButton
                   icon={X}
                   label={t('remove')}
-                  busy={remove.args?.[0] === message.id}
-                  onClick={() => remove.run(message.id)}
+                  busy={remove.args?.[0].id === message.id}
+                  onClick={() => remove.run(message)}
                 />
               </li>
             ))}
           </ol>
         </section>
       )}
-      {editing && <EditQueuedDialog message={editing} onClose={() => setEditing(null)} />}
+      {editing && (
+        <EditQueuedDialog message={editing} onSaved={() => setEditing(null)} onClose={() => cancelEdit.run(editing)} />
+      )}
     </>
   );
 }
 
-function EditQueuedDialog({ message, onClose }: { message: QueuedMessage; onClose(): void }) {
+const summaryOf = ({ text, attachments }: QueuedMessage) => text || (attachments[0]?.name ?? '');
+
+/** Removes a message, and offers to put it back at the end of the queue. */
+function useRemoveQueued() {
+  const t = useTranslations('queue');
+  const address = useChatAddress();
+  const putBack = useAction(({ id, text, attachments }: QueuedMessage) =>
+    api.chat.send.mutate({ ...address, text, attachmentIds: attachments.map((image) => image.id), requestKey: id }),
+  );
+  return useAction(async (message: QueuedMessage) => {
+    await api.chat.removeQueued.mutate(keyed({ ...address, messageId: message.id }));
+    toast.info(t('removed'), {
+      description: firstLine(summaryOf(message)),
+      action: { label: t('putBack'), onClick: () => putBack.run(message) },
+    });
+  });
+}
+
+interface EditQueuedDialogProps {
+  message: QueuedMessage;
+  onSaved(): void;
+  onClose(): void;
+}
+
+function EditQueuedDialog({ message, onSaved, onClose }: EditQueuedDialogProps) {
   const t = useTranslations();
   const address = useChatAddress();
   const save = useAction(
-    (text: string) => api.chat.editQueued.mutate(keyed({ ...address, messageId: message.id, text })).then(onClose),
+    (text: string) => api.chat.editQueued.mutate(keyed({ ...address, messageId: message.id, text })).then(onSaved),
     { inline: true },
   );
   return (
     <FormDialog
       title={t('queue.edit')}
+      description={t('queue.editHint')}
       submitLabel={t('common.save')}
       action={save}
       onSubmit={(text) => save.run(text('text'))}

@@ -4,8 +4,8 @@ import { isLive } from '@/domain/session';
 import { isActive, type SessionSummary, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { IconButton } from '../kit/button';
+import { ConfirmButton } from '../kit/confirm-button';
 import { Select } from '../kit/field';
-import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { useChat, useChatAddress } from './chat-context';
 
@@ -20,8 +20,6 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
   const t = useTranslations('chat');
   const address = useChatAddress();
   const mayAct = useHasRole('member') && !task.archived;
-  const end = useAction(() => api.chat.end.mutate(keyed(address)));
-  const takeOver = useAction(() => api.chat.takeOver.mutate(keyed(address)));
   const shown = task.sessions.find(({ id }) => id === address.sessionId);
   const nodes = useTranslations('node');
   const nameOf = ({ agentName: name, seat }: SessionSummary) =>
@@ -62,10 +60,25 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
       {mayAct && shown && isLive(shown.state) && !shown.seat?.isOpen && (
         <>
           {(shown.followUp || !shown.primary) && isActive(task.state) && (
-            <IconButton icon={Workflow} label={t('takeOver')} busy={takeOver.busy} onClick={() => takeOver.run()} />
+            <ConfirmButton
+              icon={Workflow}
+              label={t('takeOver')}
+              title={t('takeOverTitle')}
+              description={t('takeOverHint')}
+              submitLabel={t('takeOverAction')}
+              danger={false}
+              onConfirm={() => api.chat.takeOver.mutate(keyed(address))}
+            />
           )}
           <IconButton icon={Plus} label={t('newAgent')} onClick={onNewAgent} />
-          <IconButton icon={Power} label={t('end')} busy={end.busy} onClick={() => end.run()} />
+          <ConfirmButton
+            icon={Power}
+            label={t('end')}
+            title={t('endTitle')}
+            description={t(isActive(task.state) ? 'endHintActive' : 'endHint')}
+            submitLabel={t('end')}
+            onConfirm={() => api.chat.end.mutate(keyed(address))}
+          />
         </>
       )}
     </div>

@@ -50,7 +50,7 @@ export function useSuggestions(
   /** True if the key was meant for the list. */
   function handleKey(event: KeyboardEvent) {
     const current = items[index];
-    if (!current) return false;
+    if (!current || (event.key === 'Tab' && event.shiftKey)) return false;
     const step = { ArrowDown: 1, ArrowUp: items.length - 1 }[event.key];
     if (step !== undefined) setChoice({ word, index: (index + step) % items.length, dismissed: false });
     else if (event.key === 'Escape') setChoice({ word, index, dismissed: true });

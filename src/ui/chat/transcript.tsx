@@ -42,6 +42,7 @@ export function Transcript({ session, task }: { session: Session; task: Task }) 
     <div className="relative flex min-h-0 flex-1 flex-col">
       <div
         ref={scroller}
+        data-transcript
         role="log"
         aria-label={t('transcript')}
         aria-live="off"

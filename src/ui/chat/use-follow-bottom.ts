@@ -1,6 +1,9 @@
 import { useLayoutEffect, useRef, useState } from 'react';
 
 const NEAR_BOTTOM_PX = 32;
+/** How long after a gesture a slow device may report the scroll that it caused. */
+const GESTURE_MS = 1000;
+const UPWARD_KEYS = ['ArrowUp', 'PageUp', 'Home'];
 
 /** Keeps a scroller at its end while its content grows, until the reader scrolls up. */
 export function useFollowBottom() {
@@ -12,25 +15,42 @@ export function useFollowBottom() {
   useLayoutEffect(() => {
     const box = scroller.current;
     if (!box || !content.current) return;
-    let lastTop = box.scrollTop;
-    // Growing content also moves the end away, so distance alone does not mean that the reader left.
+    const measure = () => ({ top: box.scrollTop, range: box.scrollHeight - box.clientHeight });
+    let last = measure();
+    let gestureUntil = 0;
+
+    const pin = () => {
+      if (follows.current) box.scrollTop = box.scrollHeight;
+      last = measure();
+    };
     const onScroll = () => {
-      const isNearBottom = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_BOTTOM_PX;
-      if (isNearBottom || box.scrollTop < lastTop) follows.current = isNearBottom;
-      lastTop = box.scrollTop;
+      const { top, range } = measure();
+      // The browser and the virtualiser also scroll up, when content changes size. That is not the reader leaving.
+      const isByReader = range === last.range || performance.now() < gestureUntil;
+      if (range - top < NEAR_BOTTOM_PX) follows.current = true;
+      else if (top < last.top && isByReader) follows.current = false;
+      else if (top < last.top) pin();
+      last = measure();
       setIsFollowing(follows.current);
     };
-    const resizes = new ResizeObserver(() => {
-      if (!follows.current) return;
-      box.scrollTop = box.scrollHeight;
-      lastTop = box.scrollTop;
-    });
+    const noteGesture = () => {
+      gestureUntil = performance.now() + GESTURE_MS;
+    };
+
+    const resizes = new ResizeObserver(pin);
     resizes.observe(box);
     resizes.observe(content.current);
-    box.addEventListener('scroll', onScroll, { passive: true });
+    const listeners = new AbortController();
+    const options = { passive: true, signal: listeners.signal };
+    box.addEventListener('scroll', onScroll, options);
+    box.addEventListener('touchmove', noteGesture, options);
+    box.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && noteGesture(), options);
+    box.addEventListener('keydown', ({ key }) => UPWARD_KEYS.includes(key) && noteGesture(), options);
+    // A press on the scroller itself is one on its scrollbar.
+    box.addEventListener('pointerdown', ({ target }) => target === box && noteGesture(), options);
     return () => {
       resizes.disconnect();
-      box.removeEventListener('scroll', onScroll);
+      listeners.abort();
     };
   }, []);
 

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import type { ComponentProps, SyntheticEvent } from 'react';
 
 const variants = {
   primary: 'bg-accent-fill text-white shadow-card enabled:hover:brightness-110',
@@ -11,7 +11,7 @@ const variants = {
 
 export const buttonClass = (variant: keyof typeof variants) =>
   clsx(
-    'target inline-flex min-h-8 shrink-0 items-center justify-center gap-1.5 rounded-md font-medium transition disabled:opacity-55',
+    'target inline-flex min-h-8 shrink-0 items-center justify-center gap-1.5 rounded-md font-medium transition disabled:opacity-55 aria-disabled:opacity-55',
     variants[variant],
   );
 
@@ -21,6 +21,14 @@ interface ButtonProps extends ComponentProps<'button'> {
   /** Shows a spinner, and takes no second tap. */
   busy?: boolean;
 }
+
+/** Unlike `disabled`, this leaves the button its keyboard focus. The last two would open a menu. */
+const whileBusy = {
+  'aria-disabled': true,
+  onClick: (event: SyntheticEvent) => event.preventDefault(),
+  onPointerDown: undefined,
+  onKeyDown: undefined,
+};
 
 export function Button({
   variant = 'secondary',
@@ -35,7 +43,8 @@ export function Button({
     <button
       type="button"
       {...props}
-      disabled={disabled || busy}
+      {...(busy && whileBusy)}
+      disabled={disabled && !busy}
       aria-busy={busy}
       className={clsx(buttonClass(variant), children ? 'px-3' : 'min-w-8', className)}
     >

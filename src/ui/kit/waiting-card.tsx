@@ -2,6 +2,9 @@ import clsx from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+/** A longer text would cover the ways to answer it. */
+const PINNED_CHARACTERS = 200;
+
 interface WaitingCardProps {
   icon: LucideIcon;
   title: string;
@@ -11,14 +14,20 @@ interface WaitingCardProps {
   children: ReactNode;
 }
 
-/** What an agent asks of a person, above the ways to answer. */
+/** What an agent asks of a person, above the ways to answer. It stays in view with them, past details of any length. */
 export function WaitingCard({ icon: Icon, title, text, note, className, children }: WaitingCardProps) {
   return (
     <section
       aria-label={title}
-      className={clsx('divide-y overflow-hidden rounded-xl border border-warn/45 bg-raised shadow-card', className)}
+      className={clsx('divide-y overflow-clip rounded-xl border border-warn/45 bg-raised shadow-card', className)}
     >
-      <div role="alert" className="bg-warn-wash px-3 py-2.5">
+      <div
+        role="alert"
+        className={clsx(
+          'bg-linear-to-b bg-raised from-warn-wash to-warn-wash px-3 py-2.5',
+          text.length <= PINNED_CHARACTERS && 'sticky top-0 z-10',
+        )}
+      >
         <h3 className="flex items-center gap-1.5 font-medium text-warn text-xs">
           <Icon className="size-3.5" /> {title}
         </h3>

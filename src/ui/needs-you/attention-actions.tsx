@@ -11,6 +11,7 @@ import { Button, buttonClass } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { useSendOnce } from '../kit/use-send-once';
 import { SendFailureButton } from '../proof/send-failure-button';
 import PendingMoveActions from '../task/pending-move-actions';
 import { showPanel } from '../task/shown-panel';
@@ -24,6 +25,7 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
   const [isReplying, setIsReplying] = useState(false);
   const restart = useAction(() => api.chat.restart.mutate(keyed({ taskId, sessionId: session?.id })));
   const command = useTaskCommand(taskId);
+  const sendOnce = useSendOnce(`reply ${taskId}`);
 
   const failedIn = kind === 'failed_step' && task.failure?.of;
   if (failedIn === 'attempt' || failedIn === 'run') {
@@ -68,7 +70,7 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
           label={t('gate.message')}
           submitLabel={t('gate.replyAction')}
           onSave={async (text) => {
-            await api.chat.send.mutate(keyed({ taskId, sessionId: session.id, text }));
+            await sendOnce((requestKey) => api.chat.send.mutate({ taskId, sessionId: session.id, text, requestKey }));
             toast.success(t('gate.sent'));
           }}
           onClose={() => setIsReplying(false)}

@@ -34,7 +34,7 @@ export function OpenRequests({ requests, onAnswered }: { requests: OpenRequest[]
       {requests.map(({ taskId, sessionId, title, agentName, message }) => (
         <article key={message.id} aria-label={title}>
           <header className="flex items-center justify-between gap-3 pointer-coarse:-mb-2">
-            <TaskLink taskId={taskId} panel="chat" title={title} />
+            <TaskLink taskId={taskId} sessionId={sessionId} panel="chat" title={title} />
             <span className="max-w-1/2 shrink-0 truncate text-muted text-xs">
               {agentName} · <TimeAgo at={message.createdAt} />
             </span>

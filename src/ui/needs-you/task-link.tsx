@@ -1,10 +1,18 @@
 import Link from 'next/link';
 import { type PanelName, showPanel } from '../task/shown-panel';
 
-export function TaskLink({ taskId, panel, title }: { taskId: string; panel: PanelName; title: string }) {
+interface TaskLinkProps {
+  taskId: string;
+  /** The chat to open, of a task that may have several. */
+  sessionId?: string;
+  panel: PanelName;
+  title: string;
+}
+
+export function TaskLink({ taskId, sessionId, panel, title }: TaskLinkProps) {
   return (
     <Link
-      href={`/tasks/${taskId}`}
+      href={sessionId ? `/tasks/${taskId}?chat=${sessionId}` : `/tasks/${taskId}`}
       prefetch={false}
       onClick={() => showPanel(taskId, panel)}
       className="target wrap-anywhere flex items-center font-medium underline-offset-2 hover:underline"

@@ -21,7 +21,7 @@ import {
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { isLive, pickSession } from '@/domain/session';
-import type { Task, TaskState } from '@/domain/task';
+import { shownExecution, type Task, type TaskState } from '@/domain/task';
 import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
@@ -78,7 +78,7 @@ function statusOf(task: Task): keyof typeof looks {
   const resting = restingStatusOf(task);
   if (resting) return resting;
   if (state === 'todo') return 'todo';
-  if (pickSession(sessions)?.state === 'failed') return 'agentFailed';
+  if (pickSession(sessions)?.state === 'failed' || shownExecution(task) === 'failed') return 'agentFailed';
   if (execution === 'lost') return 'interrupted';
   return execution === 'cancelled' ? 'stopped' : 'yourTurn';
 }

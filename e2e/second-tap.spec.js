@@ -1,0 +1,59 @@
+import { expect } from '@playwright/test';
+import { button, test, transcript } from './support/fixtures.js';
+
+/** Taps a control, and the same spot again as soon as the page has put a control of the same name in its place. */
+async function tapTwice(page, control) {
+  const first = await control.elementHandle();
+  const { x, y, width, height } = await first.boundingBox();
+  const spot = { x: x + width / 2, y: y + height / 2 };
+  await control.tap();
+  await page.waitForFunction(
+    ([old, { x, y }]) => {
+      const under = document.elementsFromPoint(x, y).find((element) => element.matches('button'));
+      if (!under || under === old || under.ariaLabel !== old.ariaLabel || under.textContent !== old.textContent)
+        return false;
+      // The moment is held, so that a slow machine cannot make the second tap a late and deliberate one.
+      for (const animation of document.getAnimations()) animation.pause();
+      return true;
+    },
+    [first, spot],
+  );
+  await page.touchscreen.tap(spot.x, spot.y);
+  await page.evaluate(() => {
+    for (const animation of document.getAnimations()) animation.cancel();
+  });
+}
+
+test.use({ hasTouch: true, viewport: { width: 360, height: 640 } });
+
+test('a second tap does not hit what took the first one’s place', { tag: '@phone' }, async ({
+  page,
+  app,
+  agent,
+  program,
+}) => {
+  const { id: taskId } = await app.create({ agentId: agent.id });
+  const turn = await agent.nextTurn();
+  turn.say('A paragraph.\n\n'.repeat(30));
+  for (const text of ['One', 'Two', 'Three']) await program.api.chat.send.mutate({ taskId, text });
+  await app.open(`/tasks/${taskId}`);
+  const queued = page.getByRole('region', { name: 'Queue' }).getByRole('listitem');
+  await expect(queued).toHaveCount(3);
+
+  // The list stands on the composer, so the row above comes down into the place of the last.
+  await queued.last().scrollIntoViewIfNeeded();
+  await tapTwice(page, button(queued.last(), 'Remove from queue'));
+  await button(page, 'Put back').click();
+  await expect(queued).toHaveText(['One', 'Two', 'Three']);
+
+  const script = { rawInput: { command: 'echo step\n'.repeat(40) } };
+  const second = turn.ask('npm test', script).then(() => turn.ask('rm -rf build', script));
+  const request = transcript(page).getByRole('region', { name: 'Permission needed' });
+  await expect(button(request, 'Yes')).toBeInViewport();
+  await expect(request.getByText('npm test')).toBeInViewport({ ratio: 1 });
+  await tapTwice(page, button(request, 'Yes'));
+  await expect(request).toContainText('rm -rf build');
+  await button(request, 'No').click();
+  // The test agent's option for "No" has this id.
+  expect(await second).toEqual({ outcome: 'selected', optionId: 'allow' });
+});
