@@ -1,12 +1,9 @@
 import { expect } from '@playwright/test';
 import { button, showPanel, test } from './support/fixtures.js';
 
-test('a command is registered; its attempt is planned, approved on another device, launched, cancelled and retried', { tag: '@phone' }, async ({
-  page,
-  app,
-  program,
-  other,
-}) => {
+test('a command is registered; its attempt is planned, approved on another device, launched, cancelled and retried', {
+  tag: '@phone',
+}, async ({ page, app, program, other }) => {
   const dialog = page.getByRole('dialog');
   await app.open('/settings');
   await button(page, 'Register folder').click();

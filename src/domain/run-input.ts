@@ -74,9 +74,7 @@ export const createScheduleInput = z.strictObject({
     .describe('The DAG. Independent nodes run together.'),
   schedule: schedule.describe('When it runs.'),
   expiresAt: time.optional().describe('No run or node starts after this. It must follow the first slot.'),
-  coordinator: identifier
-    .optional()
-    .describe('An executor that reviews deliveries. By default, built-in rules.'),
+  coordinator: identifier.optional().describe('An executor that reviews deliveries. By default, built-in rules.'),
   checks: checksInput.describe('Run on the result of a run that succeeded. Only these can verify it.'),
   inPlace: z
     .boolean()

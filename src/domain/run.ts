@@ -76,13 +76,7 @@ export const isRunOpen = (status: RunStatus) => status === 'running' || status =
 
 /** A node that is `waiting_input` has no process, so it takes up no session and outlasts a restart. */
 export type NodeStatus =
-  | 'pending'
-  | 'running'
-  | 'awaiting_review'
-  | 'waiting_input'
-  | 'succeeded'
-  | 'blocked'
-  | 'interrupted';
+  'pending' | 'running' | 'awaiting_review' | 'waiting_input' | 'succeeded' | 'blocked' | 'interrupted';
 
 export const openNodeStatuses = ['running', 'awaiting_review'] as const;
 export const isNodeOpen = ({ status }: { status: NodeStatus }) => status === 'running' || status === 'awaiting_review';

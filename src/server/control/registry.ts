@@ -53,7 +53,11 @@ export class Registry {
     const { id, name, argv, envNames, revision } = commandAgents;
     return {
       workspaces: await db
-        .select({ id: registeredWorkspaces.id, root: registeredWorkspaces.root, revision: registeredWorkspaces.revision })
+        .select({
+          id: registeredWorkspaces.id,
+          root: registeredWorkspaces.root,
+          revision: registeredWorkspaces.revision,
+        })
         .from(registeredWorkspaces)
         .where(eq(registeredWorkspaces.projectId, actor.projectId))
         .orderBy(asc(registeredWorkspaces.id)),

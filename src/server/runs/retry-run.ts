@@ -52,9 +52,7 @@ export async function retryRun(locked: LockedRun, person: Person, from: From, ro
   });
   await tx.db
     .insert(nodes)
-    .values(
-      kept.map((node, position) => ({ projectId, runId, position, ...(node ? carryOver(node) : pending) })),
-    );
+    .values(kept.map((node, position) => ({ projectId, runId, position, ...(node ? carryOver(node) : pending) })));
   await summarise(locked, { id: runId, status: 'running' });
   tx.raise('run_due', { runId });
   return runId;
@@ -85,7 +83,11 @@ const workOf = ({ prompt, executorId, checks, dependsOn }: NodeDefinition) => ({
 });
 
 /** The ended run's node, if its delivery still stands: neither it nor anything before it has to be done again. */
-function keptDelivery(locked: LockedRun, id: string, known = new Map<string, NodeRow | undefined>()): NodeRow | undefined {
+function keptDelivery(
+  locked: LockedRun,
+  id: string,
+  known = new Map<string, NodeRow | undefined>(),
+): NodeRow | undefined {
   if (known.has(id)) return known.get(id);
   const planned = locked.schedule.plan.nodes.find((definition) => definition.id === id);
   const node = locked.nodes.find(({ definition }) => definition.id === id);

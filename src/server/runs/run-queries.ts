@@ -7,7 +7,7 @@ import { type Db, readTogether } from '../db/database';
 import { nodes, runs, schedules } from '../db/schema/runs';
 import { tasks } from '../db/schema/tasks';
 import { type Capacity, isOpenNode } from './capacity';
-import { findRetryId, noSuchRun, type NodeRow, type RunRow, readNodes } from './run-row';
+import { findRetryId, type NodeRow, noSuchRun, type RunRow, readNodes } from './run-row';
 import { noSuchSchedule, scheduleView } from './schedule-row';
 
 const iso = (time: Date | null) => time?.toISOString() ?? null;

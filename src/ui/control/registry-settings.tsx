@@ -9,8 +9,7 @@ import { ListFallback, SettingsRow, SettingsSection } from '../settings/settings
 import { CommandDialog, type RegisteredCommand, type RegisteredWorkspace, WorkspaceDialog } from './registry-dialogs';
 
 type OpenDialog =
-  | { kind: 'workspace'; workspace?: RegisteredWorkspace }
-  | { kind: 'command'; command?: RegisteredCommand };
+  { kind: 'workspace'; workspace?: RegisteredWorkspace } | { kind: 'command'; command?: RegisteredCommand };
 
 /** The folders and commands that attempts may name. For owners. */
 export function RegistrySettings() {

@@ -30,12 +30,12 @@ export function Reconciliation({ run: { id, needsReconciling, reconciliation, no
   if (!needsReconciling) return null;
   const onlyFailed = nodes.every(({ status, failure }) => status !== 'interrupted' || failure !== null);
   return (
-    <Banner look={{ icon: CircleAlert, tone: 'warn' }} title={t(onlyFailed ? 'failedTitle' : 'reconcileTitle')} hint={t(onlyFailed ? 'failedHint' : 'reconcileHint')}>
-      {mayAct && (
-        <Button onClick={() => setIsNoting(true)}>
-          {t('reconcile')}
-        </Button>
-      )}
+    <Banner
+      look={{ icon: CircleAlert, tone: 'warn' }}
+      title={t(onlyFailed ? 'failedTitle' : 'reconcileTitle')}
+      hint={t(onlyFailed ? 'failedHint' : 'reconcileHint')}
+    >
+      {mayAct && <Button onClick={() => setIsNoting(true)}>{t('reconcile')}</Button>}
       {isNoting && (
         <NoteDialog
           title={t('reconcileDialog')}

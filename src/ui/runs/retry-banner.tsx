@@ -23,7 +23,11 @@ export function RetryBanner({ run }: { run: Run }) {
   if (run.retryId) {
     return (
       <Banner look={look} title={t('retriedTitle')} hint={t('retriedHint')}>
-        <Link href={runHref(run.taskId, run.retryId)} prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+        <Link
+          href={runHref(run.taskId, run.retryId)}
+          prefetch={false}
+          className={clsx(buttonClass('secondary'), 'px-3')}
+        >
           {t('show')}
         </Link>
       </Banner>

@@ -25,7 +25,9 @@ export function RunHeader({ run, isLatest }: { run: Run; isLatest: boolean }) {
   const { nodes, workTaskId, startedAt, endedAt } = run;
   // A run that waits for an answer has no coordinator, but the chat of the one that asked is still there.
   const lastCoordinatorId = useRuntime(
-    ({ project }) => project.tasks[workTaskId ?? '']?.sessions.findLast(({ seat }) => seat?.runId === run.id && seat.nodeId === null)?.id,
+    ({ project }) =>
+      project.tasks[workTaskId ?? '']?.sessions.findLast(({ seat }) => seat?.runId === run.id && seat.nodeId === null)
+        ?.id,
   );
   const coordinatorSessionId = run.coordinatorSessionId ?? lastCoordinatorId;
   const notes = [

@@ -35,7 +35,12 @@ export function OpenRunQuestion({ runId, question }: { runId: string; question: 
       ? t('sessionDeadline', { time: slotTime(sessionExpiresAt) })
       : t('deadline', { time: slotTime(expiresAt) });
   return (
-    <WaitingCard icon={MessageCircleQuestion} title={question.from ? t('nodeTitle', { id: question.from.nodeId }) : t('title')} text={question.question} note={deadline}>
+    <WaitingCard
+      icon={MessageCircleQuestion}
+      title={question.from ? t('nodeTitle', { id: question.from.nodeId }) : t('title')}
+      text={question.question}
+      note={deadline}
+    >
       {mayAnswer && (
         <form
           className="flex flex-col gap-2 p-2.5"

@@ -18,9 +18,7 @@ export default function ScheduledTask({ task }: { task: Task }) {
   const t = useTranslations('runs');
   const isPhone = useIsPhone();
   const runId = useSearchParams().get('run') ?? task.schedule?.lastRun?.id;
-  const query = useLiveQuery(['schedule', task.id, task.revision], () =>
-    api.schedules.get.query({ id: task.id }),
-  );
+  const query = useLiveQuery(['schedule', task.id, task.revision], () => api.schedules.get.query({ id: task.id }));
   const scheduled = query.data;
   return (
     <>

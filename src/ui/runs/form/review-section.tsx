@@ -39,7 +39,10 @@ export function ReviewSection({ draft, edit, hasChecks }: DraftProps & { hasChec
       </Field>
       {!draft.coordinator && (
         <Field label={t('onWarning')} hint={t('onWarningHint')}>
-          <Select value={draft.onWarning} onChange={(event) => edit({ onWarning: event.target.value as WarningPolicy })}>
+          <Select
+            value={draft.onWarning}
+            onChange={(event) => edit({ onWarning: event.target.value as WarningPolicy })}
+          >
             {warningPolicies.map((policy) => (
               <option key={policy} value={policy}>
                 {schedule(`onWarning.${policy}`)}
@@ -49,11 +52,11 @@ export function ReviewSection({ draft, edit, hasChecks }: DraftProps & { hasChec
         </Field>
       )}
       {hasChecks && (
-      <fieldset className="min-w-0">
-        <legend className="font-medium">{t('checks')}</legend>
-        <p className="mb-2 text-muted text-xs">{t('checksHint')}</p>
-        <CheckList checks={draft.checks} onChange={(checks) => edit({ checks })} />
-      </fieldset>
+        <fieldset className="min-w-0">
+          <legend className="font-medium">{t('checks')}</legend>
+          <p className="mb-2 text-muted text-xs">{t('checksHint')}</p>
+          <CheckList checks={draft.checks} onChange={(checks) => edit({ checks })} />
+        </fieldset>
       )}
       {/* A browser cannot point at a bad value that is folded away. */}
       <details className="group" onInvalidCapture={(event) => event.currentTarget.setAttribute('open', '')}>
