@@ -1,16 +1,16 @@
 import { Eraser, Lock, Sparkles } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import type { ScheduledTask } from '@/domain/run';
-import { api, newRequestKey } from '@/store/api';
+import { api } from '@/store/api';
 import { BackLink } from '../../kit/back-link';
 import { Button } from '../../kit/button';
 import { EmptyState, ErrorNote } from '../../kit/feedback';
 import { Field, Input, Textarea } from '../../kit/field';
 import { toast } from '../../kit/toast';
 import { useAction } from '../../kit/use-action';
+import { useSendOnce } from '../../kit/use-send-once';
 import { useHasRole } from '../../shell/me';
 import { GraphPreview } from './graph-preview';
 import { NodesSection } from './nodes-section';
@@ -37,15 +37,15 @@ export function ScheduleForm({ title, draftName, initial, edited, backHref }: Sc
   const back = useTranslations('runs')('back');
   const router = useRouter();
   const { draft, edit, clear, requestKey, isBlank, fillInExample, startOver } = useScheduleDraft(draftName, initial);
-  // A draft that was never touched has no key of its own.
-  const [untouchedKey] = useState(newRequestKey);
+  const sendOnce = useSendOnce(draftName ?? 'new schedule');
   const isNow = draft.type === 'now';
   const save = useAction(
     async () => {
-      const key = { requestKey: requestKey ?? untouchedKey };
-      const { id } = edited
-        ? await api.schedules.edit.mutate({ ...editOf(draft, edited), ...key })
-        : await api.schedules.create.mutate({ ...inputOf(draft), ...key });
+      const { id } = await sendOnce((key) =>
+        edited
+          ? api.schedules.edit.mutate({ ...editOf(draft, edited), requestKey: key })
+          : api.schedules.create.mutate({ ...inputOf(draft), requestKey: key }),
+      );
       router.push(`/tasks/${id}`);
       clear(requestKey);
       toast.success(t(edited ? 'saved' : isNow ? 'started' : 'created'));
