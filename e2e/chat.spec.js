@@ -122,17 +122,17 @@ test('a card names the agent that has the task, and opens the chat that asks, of
 }) => {
   const { taskId } = await app.openTask();
   const chat = await program.api.chat.newAgent.mutate({ taskId, agentId: agent.id, text: 'A second opinion' });
-    void (await agent.nextTurn()).ask('rm -rf build');
-    await app.open();
-    const card = page.getByRole('link', { name: /A task/ });
-    await expect(card).toContainText('Needs an answer');
-    await card.click();
-    await expect(transcript(page)).toContainText('rm -rf build');
+  void (await agent.nextTurn()).ask('rm -rf build');
+  await app.open();
+  const card = page.getByRole('link', { name: /A task/ });
+  await expect(card).toContainText('Needs an answer');
+  await card.click();
+  await expect(transcript(page)).toContainText('rm -rf build');
 
-    await program.api.chat.takeOver.mutate({ taskId, sessionId: chat.sessionId });
-    await page.goBack();
-    await expect(card).toContainText(agent.id);
-    await card.click();
+  await program.api.chat.takeOver.mutate({ taskId, sessionId: chat.sessionId });
+  await page.goBack();
+  await expect(card).toContainText(agent.id);
+  await card.click();
   await expect(transcript(page)).toContainText('rm -rf build');
   await page.context().setOffline(true);
   await expect(page.getByText('Offline', { exact: true })).toBeVisible();

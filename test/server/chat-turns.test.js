@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { sessionView, listSessions } from '@/server/sessions/chat';
+import { listSessions, sessionView } from '@/server/sessions/chat';
 import { test } from '../support/harness.js';
 
 const shownTurn = async (server, task) => sessionView((await listSessions(server.services.db, task.id))[0]).turn;

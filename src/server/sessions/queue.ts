@@ -50,7 +50,9 @@ export async function reviseQueued(chat: Chat, messageId: string, revision: Revi
   const { db } = chat.tx;
   const waiting = and(eq(queuedMessages.sessionId, chat.session.id), eq(queuedMessages.id, messageId));
   const statement =
-    revision === null ? db.delete(queuedMessages).where(waiting) : db.update(queuedMessages).set(revision).where(waiting);
+    revision === null
+      ? db.delete(queuedMessages).where(waiting)
+      : db.update(queuedMessages).set(revision).where(waiting);
   if ((await statement.returning()).length === 0) {
     throw new AppError('conflict', 'That message is no longer in the queue: it was sent or removed.');
   }

@@ -26,7 +26,8 @@ const NewAgentDialog = dialogOnDemand(() => import('./new-agent-dialog'));
 function useShownSession({ sessions }: Task) {
   const primaryId = sessions.find(({ primary }) => primary)?.id;
   const linkedId = useSearchParams().get('chat');
-  const first = sessions.find(({ id }) => id === linkedId) ?? sessions.find(({ asking }) => asking) ?? pickSession(sessions);
+  const first =
+    sessions.find(({ id }) => id === linkedId) ?? sessions.find(({ asking }) => asking) ?? pickSession(sessions);
   const [shown, setShown] = useState({ id: first?.id, primaryId });
   // A run starts one chat after another, which must not pull the reader away.
   const staysPut = sessions.some(({ id, seat }) => id === shown.id && seat);

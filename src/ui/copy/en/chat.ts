@@ -32,7 +32,8 @@ export const chat = {
     end: 'End chat',
     endTitle: 'End this chat?',
     endHint: 'Its agent stops at once, even mid-turn. You can resume the chat later.',
-    endHintActive: 'Its agent stops at once, even mid-turn. You can resume the chat, as a follow-up that does not move the task.',
+    endHintActive:
+      'Its agent stops at once, even mid-turn. You can resume the chat, as a follow-up that does not move the task.',
     resume: 'Resume',
     restart: 'Restart',
     resuming: 'Resuming…',
@@ -118,6 +119,7 @@ export const chat = {
     discard: 'Discard',
     refused: 'A message could not be sent',
     retry: 'Try again',
-    arrivedBefore: 'Your earlier try did arrive, without the changes that you made since. Send again only if you want both.',
+    arrivedBefore:
+      'Your earlier try did arrive, without the changes that you made since. Send again only if you want both.',
   },
 };
