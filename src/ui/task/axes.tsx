@@ -1,5 +1,6 @@
 import {
   Ban,
+  CircleAlert,
   CircleCheck,
   CircleDashed,
   Hand,
@@ -17,15 +18,16 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Control, Execution, Outcome, Task } from '@/domain/task';
+import { type Control, type Outcome, type ShownExecution, shownExecution, type Task } from '@/domain/task';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
 
-const executionLooks: Record<Execution | 'none', Look> = {
+const executionLooks: Record<ShownExecution, Look> = {
   none: { icon: CircleDashed, tone: 'neutral' },
   queued: { icon: Hourglass, tone: 'neutral' },
   running: busyLook,
   finished: { icon: CircleCheck, tone: 'neutral' },
   cancelled: { icon: Ban, tone: 'neutral' },
+  failed: { icon: CircleAlert, tone: 'bad' },
   lost: { icon: Unplug, tone: 'warn' },
 };
 
@@ -90,7 +92,7 @@ function CheckCount({ task: { proof } }: { task: Task }) {
 /** All three, side by side: an agent that finished has not thereby succeeded. */
 export function AxesBar({ task, children }: { task: Task; children?: ReactNode }) {
   const t = useTranslations();
-  const execution = task.execution ?? 'none';
+  const execution = shownExecution(task);
   const outcome = shownOutcome(task);
   const axes = [
     { name: 'execution', look: executionLooks[execution], word: t(`details.executions.${execution}`) },
