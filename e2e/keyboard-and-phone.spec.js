@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
-import { inProject, invite } from '../test/support/team.js';
 import { apiClient } from '../test/support/clients.js';
+import { inProject, invite } from '../test/support/team.js';
 import { button, chooseFromTaskMenu, showPanel, test } from './support/fixtures.js';
 
 const dialog = (page) => page.getByRole('dialog');

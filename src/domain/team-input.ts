@@ -7,7 +7,9 @@ const role = z.enum(roles);
 
 export const reference = z.object({ id: identifier });
 export const projectNameInput = z.object({ name: requiredText(limits.nameCharacters) });
-export const whoAmIInput = z.object({ taskId: text(200).optional(), workflowId: text(200).optional(), projectId: text(200).optional() }).default({});
+export const whoAmIInput = z
+  .object({ taskId: text(200).optional(), workflowId: text(200).optional(), projectId: text(200).optional() })
+  .default({});
 export type WhoAmIInput = z.infer<typeof whoAmIInput>;
 
 export const inviteInput = z.object({ role, note: text(limits.nameCharacters).default('') });

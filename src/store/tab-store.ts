@@ -8,5 +8,7 @@ const isFreshVisit = () =>
 /** What one tab has on screen. It survives a reload, and no other tab sees it. */
 export function createTabStore<Value>(name: string) {
   if (typeof window !== 'undefined' && isFreshVisit()) sessionStorage.removeItem(name);
-  return create<Record<string, Value>>()(persist(() => ({}), { name, storage: createJSONStorage(() => sessionStorage) }));
+  return create<Record<string, Value>>()(
+    persist(() => ({}), { name, storage: createJSONStorage(() => sessionStorage) }),
+  );
 }

@@ -46,7 +46,8 @@ export class TurnWatcher {
       if (reason) this.queue({ projectId, task, reason, workerId });
     });
     deps.log.after('person_acted', ({ person, taskId, action }) => {
-      if (action === 'assigned' || action === 'unassigned') this.inLane(taskId, () => this.tellOfHandover(person, taskId));
+      if (action === 'assigned' || action === 'unassigned')
+        this.inLane(taskId, () => this.tellOfHandover(person, taskId));
     });
     deps.log.after('standing_changed', ({ before, after }) => before && !after && this.spells.delete(before.id));
   }
@@ -113,7 +114,9 @@ export class TurnWatcher {
     this.secondLooks.get(task.id)?.();
     this.secondLooks.delete(task.id);
     const concerned = async () =>
-      (await this.subscribers(projectId, task)).filter((userId) => userId !== except && (only?.includes(userId) ?? true));
+      (await this.subscribers(projectId, task)).filter(
+        (userId) => userId !== except && (only?.includes(userId) ?? true),
+      );
     const isLooking = (userId: string) => presence.isLookingAt(userId, task.id);
     const people = await concerned();
     const lookers = people.filter(isLooking);

@@ -9,7 +9,13 @@ const nonceIn = (entries: string[]) =>
 async function readStat(pid: number) {
   const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { zombie: fields[0] === 'Z', parent: Number(fields[1]), group: Number(fields[2]), session: fields[3] ?? null, startTicks: fields[19] };
+  return {
+    zombie: fields[0] === 'Z',
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    session: fields[3] ?? null,
+    startTicks: fields[19],
+  };
 }
 
 const listPids = async () => (await readdir('/proc')).map(Number).filter(Number.isInteger);

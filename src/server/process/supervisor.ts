@@ -12,7 +12,13 @@ import { newId } from '../db/id';
 import { processes } from '../db/schema/processes';
 import { newSecret } from '../secret';
 import type { Environment } from './environment';
-import { hasFollowers, type LaunchRecord, NONCE_VARIABLE, provableTargets, trackTerminalProcesses } from './fingerprint';
+import {
+  hasFollowers,
+  type LaunchRecord,
+  NONCE_VARIABLE,
+  provableTargets,
+  trackTerminalProcesses,
+} from './fingerprint';
 import { processTable } from './process-table';
 
 /**
@@ -107,12 +113,15 @@ export class Supervisor {
     for (const pipe of [child.stdin, control]) pipe.on('error', () => {});
 
     const id = newId('process');
-    const fingerprint = await this.record(id, { projectId }, child.pid, Promise.race([once(control, 'data'), gone])).catch(
-      (error) => {
-        control.destroy();
-        throw error;
-      },
-    );
+    const fingerprint = await this.record(
+      id,
+      { projectId },
+      child.pid,
+      Promise.race([once(control, 'data'), gone]),
+    ).catch((error) => {
+      control.destroy();
+      throw error;
+    });
     control.write('go\n');
 
     let isEnding = false;
@@ -180,10 +189,16 @@ export class Supervisor {
     await Promise.all([...this.running].map((child) => child.end()));
   }
 
-  private async record(id: string, { projectId, isTerminal }: { projectId: string; isTerminal?: boolean }, pid: number | undefined, up: Promise<unknown>) {
+  private async record(
+    id: string,
+    { projectId, isTerminal }: { projectId: string; isTerminal?: boolean },
+    pid: number | undefined,
+    up: Promise<unknown>,
+  ) {
     await up;
     const leader = pid ? await processTable.inspect(pid) : null;
-    if (!leader?.nonce) throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
+    if (!leader?.nonce)
+      throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
     const fingerprint: LaunchRecord = isTerminal ? { ...leader, isTerminal } : leader;
     // Otherwise an outage would pass for a program that cannot be run.
     await outlast(this.closing.signal, () =>

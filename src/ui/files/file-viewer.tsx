@@ -5,10 +5,10 @@ import { useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { inProject } from '@/store/open-project';
-import { useReturnFocus } from '../kit/use-return-focus';
 import { buttonClass, IconButton } from '../kit/button';
 import { Code } from '../kit/code';
 import { EmptyState, QueryFallback } from '../kit/feedback';
+import { useReturnFocus } from '../kit/use-return-focus';
 import { filesKey } from '../workspace/use-workspace-access';
 import type { Browser, FileAddress } from './file-tree';
 

@@ -11,6 +11,7 @@ function findOpener() {
 export function useReturnFocus() {
   const [opener] = useState(findOpener);
   return useCallback(() => {
-    if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus({ preventScroll: true });
+    if (opener instanceof HTMLElement && document.activeElement === document.body)
+      opener.focus({ preventScroll: true });
   }, [opener]);
 }

@@ -29,7 +29,10 @@ export function PhoneTask({ task }: { task: Task }) {
       <header className="flex min-h-13 shrink-0 items-center border-b px-0.5">
         <BackLink href={runHref ?? '/'} label={runHref ? backToRun : t('back')} />
         <TaskStatusIcon task={task} />
-        <div className="mx-2 min-w-0 flex-1"><ProjectName /><h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1></div>
+        <div className="mx-2 min-w-0 flex-1">
+          <ProjectName />
+          <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1>
+        </div>
         <StepPicker task={task} />
         <TaskMenu task={task} offersPalette />
       </header>

@@ -84,11 +84,7 @@ function PersonRow({ person, email }: { person: Teammate; email: string | null |
           {[isMe ? t('you') : isHere && t('online'), email].filter(Boolean).join(' · ')}
         </p>
       </div>
-      {isOwner ? (
-        <RoleSelect person={person} />
-      ) : (
-        <span className="text-muted last:mr-2">{t(`roles.${role}`)}</span>
-      )}
+      {isOwner ? <RoleSelect person={person} /> : <span className="text-muted last:mr-2">{t(`roles.${role}`)}</span>}
       {(isOwner || isMe) && (
         <ConfirmButton
           icon={isMe ? LogOut : UserMinus}

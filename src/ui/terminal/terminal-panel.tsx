@@ -93,7 +93,9 @@ function Shell({ taskId, repositoryId, isReady }: { taskId: string; repositoryId
           className="absolute inset-y-2 right-0 left-3 overflow-hidden bg-surface font-mono [&_.xterm-viewport]:bg-surface!"
         />
       </section>
-      {!isTouch && <p className="invisible shrink-0 px-3 pb-1 text-muted text-xs peer-focus-within:visible">{leaveHint}</p>}
+      {!isTouch && (
+        <p className="invisible shrink-0 px-3 pb-1 text-muted text-xs peer-focus-within:visible">{leaveHint}</p>
+      )}
       {hasExited && (
         <div className="flex shrink-0 items-center justify-between border-t p-2 pl-4 text-muted">
           {t('exited')}
