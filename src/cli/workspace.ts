@@ -6,7 +6,8 @@ import { callServer } from './client';
 import { columns } from './output';
 import { describeNotes } from './task-output';
 
-const describeWorkspace = ({ status, paths, notes }: Workspace) => [status, ...paths, ...describeNotes(notes)].join('\n');
+const describeWorkspace = ({ status, paths, notes }: Workspace) =>
+  [status, ...paths, ...describeNotes(notes)].join('\n');
 
 const describeRepository = ({ path, copyPatterns, protectedPaths, setupCommand, submodules }: Repository) =>
   columns([

@@ -123,7 +123,10 @@ test('an archive that nobody asked for deletes large ignored files only if a bui
   }
   writeFiles(path, { '.gitignore': 'node_modules/\n*.db\n' });
   for (const name of ['node_modules/large.js', 'large.db']) writeLarge(path, name);
-  expect(await archiveUnattended()).toMatchObject({ paths: [path], keptBecause: expect.stringMatching(/:\nlarge.db$/) });
+  expect(await archiveUnattended()).toMatchObject({
+    paths: [path],
+    keptBecause: expect.stringMatching(/:\nlarge.db$/),
+  });
 
   await task.do('unarchive');
   rmSync(join(path, 'large.db'));

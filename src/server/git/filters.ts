@@ -19,7 +19,13 @@ export async function writeDespiteFilters(checkout: string, write: (options: str
     await write([]);
     return false;
   } catch (error) {
-    const required = await tryGit(checkout, ['config', '-z', '--name-only', '--get-regexp', '^filter\\..*\\.required$']);
+    const required = await tryGit(checkout, [
+      'config',
+      '-z',
+      '--name-only',
+      '--get-regexp',
+      '^filter\\..*\\.required$',
+    ]);
     if (required.failed) throw error;
     const settings = [...fields(required.stdout).map((name) => `${name}=false`), 'lfs.skipDownloadErrors=true'];
     await write(settings.flatMap((setting) => ['-c', setting]));

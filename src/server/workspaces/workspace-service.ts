@@ -89,11 +89,17 @@ export function createWorkspaceService(
 
     snapshots: (actor: Actor, address: WorkspaceAddress) => snapshots.list(entryOf(actor, address)),
     rewind: recorded('rewound', (entry, input: RewindInput) => snapshots.rewind(entry, input)),
-    commit: recorded('committed', (entry, { message }: DeliveryInput) => deliveries.commit(entry, message), didAnything),
+    commit: recorded(
+      'committed',
+      (entry, { message }: DeliveryInput) => deliveries.commit(entry, message),
+      didAnything,
+    ),
     merge: recorded('merged', (entry, { message }: DeliveryInput) => deliveries.merge(entry, message), didAnything),
     push: recorded('pushed', (entry) => deliveries.push(entry), didAnything),
-    pullRequest: recorded('proposed', (entry, { message }: DeliveryInput) =>
-      deliveries.openPullRequest(entry, message), didAnything,
+    pullRequest: recorded(
+      'proposed',
+      (entry, { message }: DeliveryInput) => deliveries.openPullRequest(entry, message),
+      didAnything,
     ),
   };
 }

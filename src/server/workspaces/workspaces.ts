@@ -70,9 +70,7 @@ export class Workspaces {
   private readonly closer = new AbortController();
   readonly closing = this.closer.signal;
 
-  constructor(
-    private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder; root: string },
-  ) {
+  constructor(private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder; root: string }) {
     deps.log.after('task_ended', ({ taskId, how }) => {
       if (how === 'completed' || this.attempts.size === 0) return;
       this.stopSetupOf(taskId).catch((error) => deps.logger.warn({ err: error, taskId }, 'Could not stop a set-up'));
@@ -101,7 +99,8 @@ export class Workspaces {
       throw new AppError('precondition', 'This task has no repository, and so no workspace.');
     if (status === 'none' && purpose !== 'create')
       throw new AppError('precondition', 'This task has no workspace yet. One is made when an agent starts.');
-    if (status === 'error' && (purpose === 'use' || purpose === 'view') && attempt?.failure) throw unavailable(attempt.failure);
+    if (status === 'error' && (purpose === 'use' || purpose === 'view') && attempt?.failure)
+      throw unavailable(attempt.failure);
 
     const opening = await this.claims.run(id, () => this.joinOrClaim(entry, admitted.workspace, purpose));
     if (opening) await waitFor(opening, entry, purpose);

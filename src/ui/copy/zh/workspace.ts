@@ -90,7 +90,8 @@ export const workspace = {
     detached: '{repositories} 处于分离头指针状态',
     note: {
       moved_aside: '{repository} 的部分文件已被移到一旁，会保留到任务被删除为止。',
-      unconverted: 'git 过滤器（如 Git LFS）未能处理 {repository} 的部分文件，它们按 git 中存储的形式写出：指针或密文。',
+      unconverted:
+        'git 过滤器（如 Git LFS）未能处理 {repository} 的部分文件，它们按 git 中存储的形式写出：指针或密文。',
       not_brought_back: '{repository} 中部分已保存的文件未能放回，原因见初始化日志。',
       ignored_deleted: '归档时删除了 {repository} 中无法保留的被忽略文件。',
     },
@@ -107,7 +108,8 @@ export const workspace = {
     unwatched: '这里未监视文件变化。刷新',
     recreate: '重建…',
     recreateTitle: '重建工作区？',
-    recreateHint: '将根据最近的快照重建缺失的检出目录，不含快照之后的改动。占用该位置的文件夹会被移到一旁，并在此列出。等待工作区的消息随后会发出。',
+    recreateHint:
+      '将根据最近的快照重建缺失的检出目录，不含快照之后的改动。占用该位置的文件夹会被移到一旁，并在此列出。等待工作区的消息随后会发出。',
     recreateAction: '重建',
     operation: {
       create_workspace: '正在创建工作区',
