@@ -29,7 +29,9 @@ const describeImport = ({ created, replaced, skipped, warnings }: ImportResult) 
     ...labelled('replaced', replaced),
     ...labelled('skipped', skipped),
     ...labelled('warning', warnings),
-    ...(skipped.length > 0 ? ['With --preview, this says why a workflow is skipped. --replace updates one that exists.'] : []),
+    ...(skipped.length > 0
+      ? ['With --preview, this says why a workflow is skipped. --replace updates one that exists.']
+      : []),
   ].join('\n');
 
 const describePreview = ({ workflows, warnings }: ImportPreview) =>
@@ -131,7 +133,9 @@ export function addWorkflowCommands(program: Command) {
       ),
     );
 
-  addSyncCommands(workflow.command('sync').description('keep workflows in step with a committed folder of a repository'));
+  addSyncCommands(
+    workflow.command('sync').description('keep workflows in step with a committed folder of a repository'),
+  );
 }
 
 function addSyncCommands(sync: Command) {

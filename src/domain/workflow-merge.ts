@@ -38,7 +38,13 @@ export function mergeWorkflows(given: Versions<WorkflowDraft>, winner: Side) {
     return winner;
   };
   const fields = mergeFields(
-    mapVersions(given, ({ name, description, prompt, profile, kept }) => ({ name, description, prompt, profile, kept })),
+    mapVersions(given, ({ name, description, prompt, profile, kept }) => ({
+      name,
+      description,
+      prompt,
+      profile,
+      kept,
+    })),
     (field) => settle({ kind: 'workflow', field }),
   );
   const steps = mergeSteps(withSharedAdditions(mapVersions(given, (version) => version.steps)), settle);
@@ -106,7 +112,9 @@ function mergeStep(versions: Versions<Step[]>, stepId: string, settle: Settle): 
   if (!mine || !theirs) {
     const keeper = mine ? 'mine' : 'theirs';
     const pointsAtIt = (step: Step | undefined) => step !== undefined && referencesOf(step).includes(stepId);
-    const isNewlyUsed = versions[keeper].some((step) => pointsAtIt(step) && !pointsAtIt(stepIn(versions.base, step.id)));
+    const isNewlyUsed = versions[keeper].some(
+      (step) => pointsAtIt(step) && !pointsAtIt(stepIn(versions.base, step.id)),
+    );
     if (isSame(found[keeper], base) && !isNewlyUsed) return undefined;
     return found[settle({ kind: 'deletion', stepId })];
   }

@@ -74,7 +74,10 @@ test('a step that holds tasks goes only once they have somewhere to go', async (
   expect((await failureOf(server.api.workflows.delete.mutate({ workflowId: workflow.id }))).code).toBe('precondition');
 });
 
-test('a deleted step’s tasks that have checks wait for the gate in the completing step', async ({ server, newTask }) => {
+test('a deleted step’s tasks that have checks wait for the gate in the completing step', async ({
+  server,
+  newTask,
+}) => {
   const workflow = await addWorkflow(server, { Work: {}, Review: {}, Done: completes });
   const checkedBy = (program) => newTask({ workflow: workflow.id, step: 'Review', checks: [[program]] });
   const [passing, failing] = [await checkedBy('true'), await checkedBy('false')];

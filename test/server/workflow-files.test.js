@@ -14,7 +14,12 @@ test('a preview stores nothing, an import does what it said, and a name that exi
 }, async ({ project }) => {
   const files = project.api.workflowFiles;
   const text = workflowFile({ standard: ['A'], Ship: ['Build', { name: 'Done', extra: 1 }], SHIP: ['B'] });
-  const result = { created: ['Ship'], replaced: [], skipped: ['standard', 'SHIP'], warnings: [expect.stringContaining('"extra"')] };
+  const result = {
+    created: ['Ship'],
+    replaced: [],
+    skipped: ['standard', 'SHIP'],
+    warnings: [expect.stringContaining('"extra"')],
+  };
   expect(await files.preview.mutate({ text })).toMatchObject({
     ...result,
     workflows: [{ skip: 'name_taken' }, { skip: null, steps: [{ completes: false }, { completes: true }] }, {}],

@@ -273,7 +273,10 @@ export class AgentTasks {
         throw new AppError('forbidden', 'You can change only your own task and its subtasks.');
       if (steers && !isActive(task.state)) throw new AppError('precondition', `The task is already ${task.state}.`);
       if (steers && isOwn && !(await drivesTask(tx.db, agent.sessionId, task))) {
-        throw new AppError('forbidden', 'This chat does not drive the task, so it cannot move, complete, block or close it.');
+        throw new AppError(
+          'forbidden',
+          'This chat does not drive the task, so it cannot move, complete, block or close it.',
+        );
       }
       return work(tx, task);
     });

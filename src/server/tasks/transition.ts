@@ -4,7 +4,14 @@ import { stepPrompt } from '@/domain/step-prompt';
 import { dutyAhead, fire } from '@/domain/step-rules';
 import { type HoldReason, isActive, isWaiting, type Place } from '@/domain/task';
 import { type Cause, type Decision, decideTransition, type Intent, type RequestedMove } from '@/domain/transition';
-import { completesTask, type SessionAction, type Step, stepsFedBy, type Trigger, type Workflow } from '@/domain/workflow';
+import {
+  completesTask,
+  type SessionAction,
+  type Step,
+  stepsFedBy,
+  type Trigger,
+  type Workflow,
+} from '@/domain/workflow';
 import { newId } from '../db/id';
 import { history } from '../db/schema/tasks';
 import { addEvidence } from '../evidence/evidence';

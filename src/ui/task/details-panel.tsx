@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Task } from '@/domain/task';
+import { shownExecution, type Task } from '@/domain/task';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
@@ -28,7 +28,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
   const facts = {
     state: t(`states.${task.state}`),
     assignee: <AssigneeSelect task={task} />,
-    execution: t(`executions.${task.execution ?? 'none'}`),
+    execution: t(`executions.${shownExecution(task)}`),
     parent: task.parentId && (
       <Link
         href={`/tasks/${task.parentId}`}

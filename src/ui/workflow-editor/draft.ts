@@ -59,7 +59,8 @@ export function addStep(edit: Edit, step: Step) {
   return changeWorkflow(edit, { steps: steps.toSpliced(index, 0, step) });
 }
 
-export const endsCompletion = ({ base, draft }: Edit) => Boolean(completingStep(base.content) && !completingStep(draft));
+export const endsCompletion = ({ base, draft }: Edit) =>
+  Boolean(completingStep(base.content) && !completingStep(draft));
 
 export const reordered = <Item>(items: Item[], from: number, to: number) =>
   items.toSpliced(from, 1).toSpliced(to, 0, ...items.slice(from, from + 1));

@@ -64,7 +64,8 @@ export const workflowFiles = {
     off: 'Sync is off.',
     offHint: 'Sync is off. An owner can set it up.',
     setUp: 'Set up sync',
-    formHint: 'The folder’s .yml, .yaml and .json files are read from the branch’s last commit every {minutes} minutes.',
+    formHint:
+      'The folder’s .yml, .yaml and .json files are read from the branch’s last commit every {minutes} minutes.',
     repository: 'Repository',
     repositoryHint: 'Its path on the server.',
     branch: 'Branch',

@@ -203,7 +203,8 @@ export const workflows = {
     mode: 'Session mode',
     requiresApproval: 'Needs approval',
     onlyIfAllCompleted: 'Only if all completed',
-    onlyIfAllCompletedHint: 'If a subtask failed or was cancelled, the next move is taken. With none, a person decides.',
+    onlyIfAllCompletedHint:
+      'If a subtask failed or was cancelled, the next move is taken. With none, a person decides.',
     leadsNowhere: 'Leads to no other step, so it is skipped.',
     inert: 'Kept from the imported file. It does nothing here.',
     keptKeys: 'Kept from the imported file: {keys}.',
