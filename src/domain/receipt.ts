@@ -52,7 +52,8 @@ export function gapsOf(
     no_checks: checks.length === 0,
     unproven: !isOutdated && checks.some(({ status }) => status === 'stale' || status === 'unrun'),
     earlier_tree: isOutdated,
-    verified_earlier: state === 'completed' && outcome === 'verified' && !isOutdated && !isVerified({ checks, findings }),
+    verified_earlier:
+      state === 'completed' && outcome === 'verified' && !isOutdated && !isVerified({ checks, findings }),
     no_change: diff?.files === 0,
     nothing_turned_green:
       commands.length === checks.length &&

@@ -19,7 +19,10 @@ export async function baseTips(checkout: string, baseRef: string) {
   const refs = listing.split('\n').map((line) => line.split(' '));
   const upstream = refs.find(([, name]) => name === baseRef)?.[2];
   const tracksAnotherName = upstream?.startsWith('refs/remotes/') && !refs.some(([, name]) => name === upstream);
-  const tips = [...refs.map(([commit]) => commit), upstream && tracksAnotherName && (await commitOf(checkout, upstream))];
+  const tips = [
+    ...refs.map(([commit]) => commit),
+    upstream && tracksAnotherName && (await commitOf(checkout, upstream)),
+  ];
   return [...new Set(tips.flatMap((tip) => tip || []))];
 }
 

@@ -61,7 +61,8 @@ export class ProofRun {
     if (checks.length > 0 && waitsForTurn) return 'deferred';
 
     try {
-      if (isAsked && checks.some(isRunnable)) await workspaces.enter({ projectId, taskId, by: null, signal: this.signal });
+      if (isAsked && checks.some(isRunnable))
+        await workspaces.enter({ projectId, taskId, by: null, signal: this.signal });
       let changed = await this.lookAgain(checks);
       for (let round = 1; (isAsked || changed) && round <= ROUNDS; round++) {
         if (await this.runDue(round === ROUNDS)) break;

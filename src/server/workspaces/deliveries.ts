@@ -240,7 +240,8 @@ async function inTurn(checkouts: MadeCheckout[], work: (checkout: MadeCheckout) 
   return results;
 }
 
-const hasNoCommits = async ({ path, baseCommit }: MadeCheckout) => (await git(path, 'rev-parse', 'HEAD')) === baseCommit;
+const hasNoCommits = async ({ path, baseCommit }: MadeCheckout) =>
+  (await git(path, 'rev-parse', 'HEAD')) === baseCommit;
 
 /** gh looks for a bare branch name in the base's repository. A branch in a fork is named with the fork's owner. */
 async function pullRequestHead(checkout: MadeCheckout, baseRemote: string | null) {

@@ -13,7 +13,10 @@ const conflict = (message: string) => new AppError('conflict', message);
 export async function refuseUndeliverable(checkout: MadeCheckout) {
   const { name, path } = checkout;
   const unmerged = await unmergedPaths(path);
-  if (unmerged.length > 0) throw conflict(`${name} has unresolved conflicts. Resolve them, and mark each with "git add":\n${listPaths(unmerged)}`);
+  if (unmerged.length > 0)
+    throw conflict(
+      `${name} has unresolved conflicts. Resolve them, and mark each with "git add":\n${listPaths(unmerged)}`,
+    );
   if (isRebasing(checkout)) throw conflict(`${name} is in the middle of a rebase. Finish or abort it first.`);
   const nested = await findNestedWork(path, (await readState(checkout)).state.tree);
   if (nested) {

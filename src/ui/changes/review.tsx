@@ -12,6 +12,7 @@ import { Textarea } from '../kit/field';
 import { reveal } from '../kit/reveal';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { useSendOnce } from '../kit/use-send-once';
 import { rowKey } from './diff-view';
 
 const noComments = { comments: [] as LineComment[] };
@@ -47,11 +48,7 @@ export function useLineComments(taskId: string, repository: string, path: string
           <div key={comment.text} className="flex items-center gap-2 pl-1">
             <MessageSquare className="text-accent" />
             <p className="wrap-anywhere flex-1 whitespace-pre-wrap">{comment.text}</p>
-            <IconButton
-              icon={X}
-              label={t('remove')}
-              onClick={() => remove(comment)}
-            />
+            <IconButton icon={X} label={t('remove')} onClick={() => remove(comment)} />
           </div>
         ))}
         {editor && (
@@ -82,12 +79,10 @@ export function ReviewBar({ task }: { task: Task }) {
   const t = useTranslations('review');
   const { fields, clear, requestKey } = useReview(task.id);
   const [isDiscarding, setIsDiscarding] = useState(false);
+  const sendOnce = useSendOnce(`review ${task.id}`);
   const send = useAction(async () => {
-    await api.chat.send.mutate({
-      taskId: task.id,
-      text: reviewMessage(fields.comments, task.repositories.length > 1),
-      requestKey,
-    });
+    const text = reviewMessage(fields.comments, task.repositories.length > 1);
+    await sendOnce((key) => api.chat.send.mutate({ taskId: task.id, text, requestKey: key }));
     clear(requestKey);
     toast.success(t('sent'));
   });

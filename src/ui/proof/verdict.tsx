@@ -63,9 +63,7 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
         </span>
         <div aria-live="polite" className="min-w-0 flex-1">
           <h2 className="font-semibold text-[17px] leading-snug tracking-tight">{t(`title.${verdict}`)}</h2>
-          <p className="text-muted">
-            {t(`hint.${verdict}`, counts)}
-          </p>
+          <p className="text-muted">{t(`hint.${verdict}`, counts)}</p>
         </div>
         <IconButton icon={Download} label={t('export')} busy={save.busy} onClick={() => save.run()} className="-m-2" />
       </div>
