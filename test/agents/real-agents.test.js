@@ -184,13 +184,16 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     },
   );
 
-  test.runIf(modelLists[kind])('every model that it offers has a price, or is known to have none', async ({ scratch }) => {
-    const { read, unpriced } = modelLists[kind];
-    const options = { env: { HOME: scratch.folder(), PATH: process.env.PATH }, extendEnv: false };
-    const models = await read(join(installs, kind, 'node_modules'), options);
-    expect(models.length).toBeGreaterThan(unpriced.length);
-    expect(models.filter((model) => !listPrice(model, PRICES_DATED)).sort()).toEqual(unpriced);
-  });
+  test.runIf(modelLists[kind])(
+    'every model that it offers has a price, or is known to have none',
+    async ({ scratch }) => {
+      const { read, unpriced } = modelLists[kind];
+      const options = { env: { HOME: scratch.folder(), PATH: process.env.PATH }, extendEnv: false };
+      const models = await read(join(installs, kind, 'node_modules'), options);
+      expect(models.length).toBeGreaterThan(unpriced.length);
+      expect(models.filter((model) => !listPrice(model, PRICES_DATED)).sort()).toEqual(unpriced);
+    },
+  );
 
   test('says how to sign in when it is signed out, and keeps the prompt', async ({ scratch }) => {
     const { program } = await serveWithModel(scratch, kind, undefined);

@@ -43,29 +43,32 @@ const steps = fc.array(fc.record({ file: fc.nat(1), id: fc.nat(5), output: fc.na
 });
 const appends = fc.array(fc.tuple(fc.nat(1), fc.integer({ min: 1, max: 1200 })), { minLength: 1, maxLength: 6 });
 
-test.for(Object.keys(sessions))('any split of %s’s logs into appends gives what one reading does', (client, { home }) => {
-  const { starts, linesOf } = sessions[client];
-  const paths = Object.keys(starts);
-  const outcome = (read) => [read.total(), read.cost().toFixed(6), read.malformed(), read.sessions()];
-  fc.assert(
-    fc.property(steps, appends, (all, pieces) => {
-      const texts = Object.values(starts);
-      for (const [index, step] of all.entries())
-        texts[step.file] += jsonl(...linesOf(step, index + 1)) + (step.kind === 4 ? TORN : '');
-      const unwritten = texts.map((text) => Buffer.from(text));
-      const growing = new Home(home.path).read(Object.fromEntries(paths.map((path) => [path, ''])));
-      for (const [file, bytes] of [...pieces, [0, Infinity], [1, Infinity]]) {
-        appendFileSync(join(home.path, paths[file]), unwritten[file].subarray(0, bytes));
-        unwritten[file] = unwritten[file].subarray(bytes);
-        growing.read();
-      }
-      const whole = new Home(home.path).read();
-      expect(outcome(growing)).toEqual(outcome(whole));
-      expect(growing.rollups()).toEqual(expect.arrayContaining(whole.rollups()));
-    }),
-    { numRuns: 40 },
-  );
-});
+test.for(Object.keys(sessions))(
+  'any split of %s’s logs into appends gives what one reading does',
+  (client, { home }) => {
+    const { starts, linesOf } = sessions[client];
+    const paths = Object.keys(starts);
+    const outcome = (read) => [read.total(), read.cost().toFixed(6), read.malformed(), read.sessions()];
+    fc.assert(
+      fc.property(steps, appends, (all, pieces) => {
+        const texts = Object.values(starts);
+        for (const [index, step] of all.entries())
+          texts[step.file] += jsonl(...linesOf(step, index + 1)) + (step.kind === 4 ? TORN : '');
+        const unwritten = texts.map((text) => Buffer.from(text));
+        const growing = new Home(home.path).read(Object.fromEntries(paths.map((path) => [path, ''])));
+        for (const [file, bytes] of [...pieces, [0, Infinity], [1, Infinity]]) {
+          appendFileSync(join(home.path, paths[file]), unwritten[file].subarray(0, bytes));
+          unwritten[file] = unwritten[file].subarray(bytes);
+          growing.read();
+        }
+        const whole = new Home(home.path).read();
+        expect(outcome(growing)).toEqual(outcome(whole));
+        expect(growing.rollups()).toEqual(expect.arrayContaining(whole.rollups()));
+      }),
+      { numRuns: 40 },
+    );
+  },
+);
 
 const padding = jsonl({ type: 'user', text: 'x'.repeat(5000) });
 const reply = (id, input) => jsonl(claude.reply(A, id, input, 0, { uuid: id }));

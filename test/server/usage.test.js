@@ -111,7 +111,11 @@ test('after a restart in another time zone, days and titles follow it, and a log
 
 test('an announced price applies from its day on', async ({ observe }) => {
   const costOn = async (day) => {
-    const task = await observe(1e6, { model: 'gemini-3.8-flash', timestamp: `${day}T12:00:00Z`, usage: { output_tokens: 0 } });
+    const task = await observe(1e6, {
+      model: 'gemini-3.8-flash',
+      timestamp: `${day}T12:00:00Z`,
+      usage: { output_tokens: 0 },
+    });
     return (await task.get()).usage.cost.amount;
   };
   expect([await costOn('2026-12-30'), await costOn('2027-01-02')]).toEqual([0.75, 1.5]);

@@ -41,7 +41,9 @@ export class Importer {
   private readonly closing = new AbortController();
   private refreshing = Promise.resolve();
 
-  constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; env: Environment; dataDir: string }) {
+  constructor(
+    private readonly deps: { log: EventLog; clock: Clock; logger: Logger; env: Environment; dataDir: string },
+  ) {
     this.alarm = new Alarm(deps.clock);
   }
 

@@ -3,7 +3,17 @@ import { once } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { LogProblem } from '@/domain/observed';
 import { type HelperJob, help, readAhead } from './logs/read-ahead';
-import { findLogs, inOrder, type LastRead, type LogSummary, logsToRead, type Places, readLogs, type Survey, tidyCheckpoints } from './logs/scan';
+import {
+  findLogs,
+  inOrder,
+  type LastRead,
+  type LogSummary,
+  logsToRead,
+  type Places,
+  readLogs,
+  type Survey,
+  tidyCheckpoints,
+} from './logs/scan';
 
 /** Small enough that storing one does not keep a chat's commit waiting. */
 const BATCH = 100;

@@ -20,10 +20,12 @@ export async function readKnownLogs(db: Db, projectId: string) {
   const rollupsOf = (key: string, sealed: boolean) =>
     (byLog.get(key) ?? [])
       .filter(({ isSealed }) => isSealed === sealed)
-      .map(({ slot, day, model, cost, longCacheWrite, isUnattributed, input, cacheWrite, cacheRead, output }): Rollup => {
-        const tokens = { input, cacheWrite, cacheRead, output };
-        return { slot, day, model, cost, longCacheWrite, isUnattributed, tokens };
-      });
+      .map(
+        ({ slot, day, model, cost, longCacheWrite, isUnattributed, input, cacheWrite, cacheRead, output }): Rollup => {
+          const tokens = { input, cacheWrite, cacheRead, output };
+          return { slot, day, model, cost, longCacheWrite, isUnattributed, tokens };
+        },
+      );
   return new Map(
     rows.map(({ key, stamp, isUncertain, marks, sealedMarks }): [string, KnownLog] => {
       const current = { marks: toMarks(marks), rollups: rollupsOf(key, false) };

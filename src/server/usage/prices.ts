@@ -74,7 +74,11 @@ const table = new Map(
 
 /** Changes that were announced when the table was made. */
 const changes = [
-  { from: '2027-01-01', models: ['gemini-3.8-flash', 'gemini-3.7-flash', 'gemini-3.6-flash'], price: flat(1.5, 0.15, 7.5) },
+  {
+    from: '2027-01-01',
+    models: ['gemini-3.8-flash', 'gemini-3.7-flash', 'gemini-3.6-flash'],
+    price: flat(1.5, 0.15, 7.5),
+  },
 ];
 
 /** A provider's prefix, a context size and a snapshot's date are ignored. Nothing else is guessed from a name. */

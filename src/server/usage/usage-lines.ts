@@ -76,7 +76,12 @@ async function readLogged(db: Db, scope: Scope): Promise<UsageLine[]> {
     .innerJoin(rollups, and(eq(rollups.projectId, logs.projectId), eq(rollups.logKey, logs.key)))
     .leftJoin(prices, and(eq(prices.projectId, rollups.projectId), eq(prices.model, model)))
     .where(within(scope, observedSessions))
-    .groupBy(...Object.values(keys), sql`${rollups.cost} is null`, byDay, sql`case when ${slot} is null then ${rollups.day} end`);
+    .groupBy(
+      ...Object.values(keys),
+      sql`${rollups.cost} is null`,
+      byDay,
+      sql`case when ${slot} is null then ${rollups.day} end`,
+    );
   return rows.map(({ client: id, tokens, amount, override, longCacheWrite, firstSlot, storedDay, ...line }) => {
     const day = firstSlot === null ? storedDay : dayOfSlot(firstSlot);
     const cost = amount === null ? null : { amount, currency: 'USD' };

@@ -32,7 +32,9 @@ const digestOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest();
 
 function endsOf(path: string, offset: number) {
   const length = Math.min(END_BYTES, offset);
-  return digestOf(Buffer.concat([readBytes(path, 0, length), readBytes(path, offset - length, offset)])).toString('hex');
+  return digestOf(Buffer.concat([readBytes(path, 0, length), readBytes(path, offset - length, offset)])).toString(
+    'hex',
+  );
 }
 
 /** A file that changed without growing was rewritten, whatever its ends say. */
@@ -57,7 +59,15 @@ export class Checkpoints {
     // Saved before a last line without its newline is tried, as that one is read again.
     const { offset, malformedLines } = lines;
     if (from?.stamp !== stamp && !path.endsWith('.zst'))
-      this.store(path, { stamp, inode, size, offset, ends: endsOf(path, offset), malformedLines, saved: parser.save() });
+      this.store(path, {
+        stamp,
+        inode,
+        size,
+        offset,
+        ends: endsOf(path, offset),
+        malformedLines,
+        saved: parser.save(),
+      });
     return { parser, malformedLines: lines.end() };
   }
 

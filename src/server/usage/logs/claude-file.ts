@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { LineParser } from './checkpoints';
-import { absorb, type Packed, pack, type Seen, unpack } from './claude-responses';
+import { absorb, MISSING, type Packed, pack, type Seen, unpack } from './claude-responses';
 import { type LogFile, readBytes } from './files';
 import { markOf } from './marks';
 import { type Spending, UNKNOWN_MODEL } from './reader';
@@ -43,11 +43,14 @@ interface Place {
   original: string;
 }
 
-const givenCount = (value: unknown) => (value === undefined || value === null ? Number.NaN : countOf(value));
+const givenCount = (value: unknown) => (value === undefined || value === null ? MISSING : countOf(value));
 
 /** Parses one file of a Claude Code session: its own, or a subagent's. */
 export class ClaudeFile implements LineParser<SavedClaudeFile> {
-  /** The ends of `input_tokens`, `modelUsage`, `customTitle` and `aiTitle`. A search that begins with a quote is slow in JSON. */
+  /**
+   * The ends of `input_tokens`, `modelUsage`, `customTitle` and `aiTitle`. A search that begins with a quote is slow in
+   * JSON.
+   */
   readonly words = ['_tokens"', 'Usage"', 'Title"'];
   readonly notes: Notes;
   /** By mark, in the order in which they began. */
@@ -122,7 +125,7 @@ export class ClaudeFile implements LineParser<SavedClaudeFile> {
       input: givenCount(counts.input_tokens),
       cacheWrite: givenCount(
         counts.cache_creation_input_tokens ??
-          (written && countOf(written.ephemeral_5m_input_tokens) + (longCacheWrite || 0)),
+          (written && countOf(written.ephemeral_5m_input_tokens) + Math.max(0, longCacheWrite)),
       ),
       cacheRead: givenCount(counts.cache_read_input_tokens),
       output: givenCount(counts.output_tokens),
@@ -139,7 +142,7 @@ export class ClaudeFile implements LineParser<SavedClaudeFile> {
     const uuid = textOf(line.uuid);
     const sharedMark = line.requestId ? markOf(id) : uuid ? markOf(id, markOf(uuid)) : mark;
     const originalMark = original === this.file.name ? undefined : markOf(id, markOf(original));
-    const at = this.notes.latestTime ?? Number.NaN;
+    const at = this.notes.latestTime ?? 0;
     // One plain literal: spreading here would take a fifth of the whole import.
     this.last = { at, mark, sharedMark, originalMark, model, tokens, longCacheWrite, cost, isSidechain };
     this.responses.set(mark, this.last);

@@ -1,14 +1,17 @@
-import { type Tokens, tokenKinds } from '@/domain/usage';
+import type { Tokens } from '@/domain/usage';
 import { type Response, UNKNOWN_MODEL } from './reader';
 
-/** A response as its lines show it so far. A count that none of them has is NaN, and so is an unknown time. */
+export const MISSING = -1;
+
+/** A response as its lines show it so far. A count that none of them has is `MISSING`, and an unknown time is 0. */
 export interface Seen extends Response {
   isSidechain: boolean;
 }
 
 type Figures = Pick<Seen, 'model' | 'tokens' | 'longCacheWrite' | 'cost' | 'isSidechain'>;
 
-const known = (count: number, otherwise: number) => (Number.isNaN(count) ? otherwise : count);
+const known = (count: number, otherwise: number) => (count === MISSING ? otherwise : count);
+const growth = (from: number, to: number) => (from === MISSING || to === MISSING ? 0 : to - from);
 
 /** Keeps the highest figures, and the main chain's over a sidechain's. A line that lacks one does not undo it. */
 export function absorb(earlier: Seen, later: Figures) {
@@ -29,18 +32,22 @@ export function absorb(earlier: Seen, later: Figures) {
 }
 
 const growthOf = (from: Tokens, to: Tokens) =>
-  (to.input - from.input || 0) +
-  (to.cacheWrite - from.cacheWrite || 0) +
-  (to.cacheRead - from.cacheRead || 0) +
-  (to.output - from.output || 0);
+  growth(from.input, to.input) +
+  growth(from.cacheWrite, to.cacheWrite) +
+  growth(from.cacheRead, to.cacheRead) +
+  growth(from.output, to.output);
 
 /** Once all its lines are read, what none of them has counts nothing. */
 export function complete(seen: Seen) {
-  for (const kind of tokenKinds) seen.tokens[kind] ||= 0;
-  seen.longCacheWrite = Math.min(seen.longCacheWrite || 0, seen.tokens.cacheWrite);
+  const { tokens } = seen;
+  tokens.input = known(tokens.input, 0);
+  tokens.cacheWrite = known(tokens.cacheWrite, 0);
+  tokens.cacheRead = known(tokens.cacheRead, 0);
+  tokens.output = known(tokens.output, 0);
+  seen.longCacheWrite = Math.min(known(seen.longCacheWrite, 0), tokens.cacheWrite);
 }
 
-/** Responses as rows of numbers. Saving them as objects would take a tenth of a first import. */
+/** Responses as rows of numbers. A first import saves hundreds of thousands, which is slow for objects. */
 export interface Packed {
   models: string[];
   numbers: Float64Array;

@@ -4,16 +4,9 @@ import { blankReading, type Reading, type Response, type Statement } from './rea
 
 /** Joins a Claude Code session's own files and its subagents', which come last. */
 export function joinSession(name: string, files: ClaudeFile[]): Reading {
-  const byMark = new Map<number, Seen>();
-  for (const { file, notes, responses } of files) {
-    for (const seen of responses.values()) {
-      seen.at ||= notes.firstTime ?? file.begunAt;
-      const earlier = byMark.get(seen.mark);
-      if (earlier) absorb(earlier, seen);
-      else byMark.set(seen.mark, seen);
-    }
-  }
-  const responses = [...byMark.values()];
+  for (const { file, notes, responses } of files)
+    for (const seen of responses.values()) seen.at ||= notes.firstTime ?? file.begunAt;
+  const responses = joinResponses(files);
   for (const seen of responses) complete(seen);
 
   const notes = files.map((file) => file.notes);
@@ -27,6 +20,18 @@ export function joinSession(name: string, files: ClaudeFile[]): Reading {
     formerMarks: notes.flatMap(({ formerMarks }) => formerMarks),
     statement: statementOf(files),
   };
+}
+
+function joinResponses(files: ClaudeFile[]) {
+  const all = files.flatMap(({ responses }) => [...responses.values()]);
+  if (files.length === 1) return all;
+  const byMark = new Map<number, Seen>();
+  for (const seen of all) {
+    const earlier = byMark.get(seen.mark);
+    if (earlier) absorb(earlier, seen);
+    else byMark.set(seen.mark, seen);
+  }
+  return [...byMark.values()];
 }
 
 function statementOf(files: ClaudeFile[]): Statement | null {

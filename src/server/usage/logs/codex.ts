@@ -57,7 +57,9 @@ function readTitles(homes: string[], report: ReportFailure) {
   const titles = new Map<unknown, string | undefined>();
   for (const { path } of homes.flatMap((home) => findFiles(home, /^session_index\.jsonl$/, report, 0))) {
     try {
-      readRecords(path, ['thread_name'], ({ id, thread_name }) => titles.set(id, textOf(thread_name) ?? titles.get(id)));
+      readRecords(path, ['thread_name'], ({ id, thread_name }) =>
+        titles.set(id, textOf(thread_name) ?? titles.get(id)),
+      );
     } catch (error) {
       report(path, error);
     }

@@ -29,8 +29,8 @@ export function pushFile(path: string, lines: LineScanner) {
 }
 
 /**
- * Visits the JSON lines that hold one of the words. Other lines, which are most of a log, are not decoded: they count as
- * malformed only if they are not enclosed in braces.
+ * Visits the JSON lines that hold one of the words. Other lines, which are most of a log, are not decoded: they count
+ * as malformed only if they are not enclosed in braces.
  */
 export class LineScanner {
   /** Where the last whole line ended. */

@@ -61,7 +61,12 @@ export function findLogs({ environments, checkpointFolder }: Places): Survey & {
     const folders = findHomes(reader, environments);
     const logs = reader
       .list(folders, (path, error) => problems.push(failureAt(path, error)), checkpoints)
-      .map((log) => ({ ...log, client, key: labelOf(`${client} ${log.key}`, 600), stamp: `${markOf(log.stamp, READERS_VERSION)}` }));
+      .map((log) => ({
+        ...log,
+        client,
+        key: labelOf(`${client} ${log.key}`, 600),
+        stamp: `${markOf(log.stamp, READERS_VERSION)}`,
+      }));
     // Two of a client's folders may hold the same log.
     return { client, folders, logs: [...new Map(logs.map((log) => [log.key, log])).values()] };
   });

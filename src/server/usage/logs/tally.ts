@@ -48,8 +48,7 @@ export function tally(before: Tally, reading: Reading, isTaken: (mark: number) =
 
   const { statement } = reading;
   const isCopied = copies.length > 0 && isTaken(statement?.marks.at(-1) ?? 0);
-  if (!statement || isCopied)
-    return { sealed, current: { marks: Float64Array.from(marks), rollups: rollUp(own) } };
+  if (!statement || isCopied) return { sealed, current: { marks: Float64Array.from(marks), rollups: rollUp(own) } };
 
   for (const mark of statement.marks) if (!sealedMarks.has(mark) && !isTaken(mark)) marks.push(mark, mark);
   const stated = settle(statement, rollUp(own.filter((response) => statement.includes(response, false))), [
@@ -92,7 +91,14 @@ function settle(statement: Statement, rows: Rollup[], elsewhere: Spending[]): Ro
     const own = rows.filter((row) => poolOf(row) === model);
     const others = elsewhere.filter((row) => poolOf(row) === model);
     const tokens = excessTokens(sum(stated), sum([...own, ...others]));
-    const excess = { ...whenOf(statement.at), model, tokens, cost: null, longCacheWrite: 0, isUnattributed: statement.isItemised };
+    const excess = {
+      ...whenOf(statement.at),
+      model,
+      tokens,
+      cost: null,
+      longCacheWrite: 0,
+      isUnattributed: statement.isItemised,
+    };
     const all: Rollup[] = totalTokens(tokens) > 0 ? [...own, excess] : own;
     const cost = sumCosts(stated) - sumCosts(others);
     if (cost <= 0 || stated.some((part) => part.cost === null)) return all;
