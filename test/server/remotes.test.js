@@ -44,20 +44,20 @@ test('Push chooses its remote in git’s own order, and never another branch', a
 test('a remote that needs a password refuses Push until a credential helper has it', async ({ kept, scratch }) => {
   const { path, repository } = kept;
   const remote = await startGitServer(scratch, { name: 'ann', password: 'open-sesame' });
-  const usePassword = (password) =>
+  const storePassword = (password) =>
     git(repository, 'config', 'credential.helper', `!printf 'username=ann\\npassword=${password}\\n' #`);
   git(repository, 'remote', 'add', 'origin', remote.url);
   commitFiles(path, { 'a.txt': 'A\n' });
 
   const refusal = { code: 'precondition', message: expect.stringContaining('a git credential helper') };
   expect(await failureOf(kept.do('push'))).toEqual(refusal);
-  usePassword('wrong-guess');
+  storePassword('wrong-guess');
   const withWrongPassword = await failureOf(kept.do('push'));
   expect(withWrongPassword).toEqual(refusal);
   expect(withWrongPassword.message).not.toContain('wrong-guess');
   expect(git(remote.repository, 'for-each-ref')).toBe('');
 
-  usePassword('open-sesame');
+  storePassword('open-sesame');
   expect(await kept.do('push')).toMatchObject([{ outcome: 'pushed' }]);
   expect(git(remote.repository, 'show', `${(await kept.state()).branch}:a.txt`)).toBe('A');
 });
