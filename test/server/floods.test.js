@@ -90,3 +90,14 @@ test('a socket that does not read gets no more answers made for it, and all of t
   expect(answers.filter(({ error }) => error)).toEqual([]);
   expect((await task.get()).title).toBe('Renamed');
 });
+
+test('a client that is far behind in bytes gets a snapshot, not the backlog', async ({ newTask, agent, raw }) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  const address = { ...task.ref, sessionId: (await task.get()).sessions[0].id };
+  const { id: lastEventId } = (await raw.answerTo(raw.call('subscription', 'chat.follow', address))).result;
+  turn.say('long '.repeat(1_000_000)).end();
+  await task.settled();
+  const { result } = await raw.answerTo(raw.call('subscription', 'chat.follow', { ...address, lastEventId }));
+  expect(result.data.data.type).toBe('snapshot');
+});

@@ -14,6 +14,8 @@ export function doorsOf(ours) {
   const check = { kind: 'command', argv: ['true'] };
   const newTask = { title: 'New', prompt: 'New', agentId, parentId: taskId };
   const plan = planOf(path, graph(agentId, { only: [] }), { schedule: { type: 'once', at: '2100-01-01T00:00:00Z' } });
+  const { workspace: _, ...editable } = plan;
+  const edit = { ...editable, id: scheduleId, expectedRevision: 0 };
   const answer = { runId, questionId: 'question_1', requestKey: 'key', answer: 'Yes' };
   const workflowFile = {
     text: 'version: 2\ntype: kandev_workflow\nworkflows:\n  - name: Imported\n    steps:\n      - {name: One, position: 0, complete_task_on_enter: false}\n',
@@ -94,6 +96,8 @@ export function doorsOf(ours) {
       'workspace.file': file,
       'workspace.findFiles': { taskId, query: '' },
       'workspace.snapshots': task,
+      'workspace.archivePreview': task,
+      'workspace.skipSetup': task,
       'workspace.rewind': { taskId, snapshotId: 'snapshot_1' },
       'workspace.commit': task,
       'workspace.merge': task,
@@ -115,6 +119,7 @@ export function doorsOf(ours) {
       'chat.restart': task,
       'chat.sendAgain': task,
       'chat.editQueued': { ...queued, text: 'Edited' },
+      'chat.holdQueued': { ...queued, held: false },
       'chat.removeQueued': queued,
       'chat.answer': { taskId, kind: 'allow_once' },
       'chat.reply': { ...queued, text: 'Yes' },
@@ -131,6 +136,8 @@ export function doorsOf(ours) {
       'control.reconcile': undefined,
       'schedules.create': plan,
       'schedules.update': { id: scheduleId, action: 'pause' },
+      'schedules.edit': edit,
+      'runs.retry': { id: runId },
       'runs.reply': answer,
       'runs.cancel': { id: runId },
       'runs.reconcile': { id: runId, note: 'Looked' },
@@ -176,6 +183,7 @@ export function doorsOf(ours) {
       'workflowSync.set': { repository: path },
       'workflowSync.remove': undefined,
       'proof.saveRepositoryCheck': { repositoryId, check },
+      'control.registered': undefined,
       'control.registerWorkspace': { workspaceId: 'a-site', root: path },
       'control.registerAgent': { agentId: 'a-command', argv: ['true'] },
       'usage.import': {},
@@ -233,6 +241,8 @@ export function doorsOf(ours) {
     member: {
       task_create: { ...plan, requestKey: 'over-mcp' },
       task_update: { id: scheduleId, action: 'pause' },
+      task_edit: edit,
+      task_run_retry: { id: runId },
       task_run_reply: answer,
       task_run_cancel: { id: runId },
       task_run_reconcile: { id: runId, note: 'Looked' },
@@ -253,6 +263,12 @@ export function doorsOf(ours) {
           'task',
           'message_task',
           'record_artifact',
+          'move_task_kandev',
+          'list_workflow_steps_kandev',
+          'create_task_plan_kandev',
+          'get_task_plan_kandev',
+          'update_task_plan_kandev',
+          'delete_task_plan_kandev',
         ],
         ...['inspect_run', 'converse', 'read_turn', 'accept_delivery', 'request_input', 'finish_run', 'stop_run'],
       ].map((name) => [name, task]),

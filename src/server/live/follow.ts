@@ -1,4 +1,5 @@
-import { and, asc, eq, gt } from 'drizzle-orm';
+import { and, asc, between, eq } from 'drizzle-orm';
+import { limits } from '@/domain/limits';
 import type { Frame } from '@/domain/live';
 import { type Db, readTogether } from '../db/database';
 import { events, streams } from '../db/schema/live';
@@ -7,6 +8,8 @@ import { type EventLog, RETAINED_EVENTS } from './event-log';
 import type { Stream } from './stream';
 
 const BUFFERED_FRAMES = 1000;
+const BACKLOG_PAGE = 25;
+const LARGEST_BACKLOG = 2 * limits.transcriptPageBytes;
 
 export interface FollowOptions {
   cursor?: number;
@@ -89,13 +92,25 @@ function catchUp<Snapshot, Event>(
     const head = row?.head ?? 0;
     const afresh = async () => [{ type: 'snapshot' as const, cursor: head, snapshot: await readSnapshot(db) }];
     if (cursor === undefined || cursor > head || head - cursor > RETAINED_EVENTS) return afresh();
-    const backlog = await db
-      .select()
-      .from(events)
-      .where(and(eq(events.streamId, stream.id), gt(events.sequence, cursor)))
-      .orderBy(asc(events.sequence));
-    // Some of it has been pruned.
-    if (backlog.length < head - cursor) return afresh();
+    const backlog = await readBacklog(db, stream.id, cursor, head);
+    if (!backlog) return afresh();
     return backlog.map(({ sequence, payload }) => ({ type: 'event', cursor: sequence, event: payload as Event }));
   });
+}
+
+/** Null if some of it has been pruned, or if it is larger than a snapshot would be. */
+async function readBacklog(db: Db, streamId: string, cursor: number, head: number) {
+  const backlog: (typeof events.$inferSelect)[] = [];
+  let size = 0;
+  for (let from = cursor; from < head; from += BACKLOG_PAGE) {
+    const page = await db
+      .select()
+      .from(events)
+      .where(and(eq(events.streamId, streamId), between(events.sequence, from + 1, from + BACKLOG_PAGE)))
+      .orderBy(asc(events.sequence));
+    backlog.push(...page);
+    size += JSON.stringify(page).length;
+    if (size > LARGEST_BACKLOG) return null;
+  }
+  return backlog.length === head - cursor ? backlog : null;
 }

@@ -109,6 +109,7 @@ async function tasks({ run, program, repository, agent }) {
   await run('workspace restore', id);
   for (const name of ['commit', 'push', 'pull-request', 'merge']) await run(`task ${name}`, id);
   await run('workspace recreate', id);
+  await run('workspace skip-setup', id);
   for (const command of ['chat end', 'chat resume', 'task cancel', 'task reopen', 'chat restart']) {
     await run(command, id);
     await settled();

@@ -11,6 +11,7 @@ import { toAppError } from '../errors';
 import { authenticatedRoutes } from '../http/authenticated';
 import { boardTools } from './board-tools';
 import { coordinatorTools } from './coordinator-tools';
+import { nodeTools } from './node-tools';
 import { outsideTools } from './outside-tools';
 import { runTools } from './run-tools';
 import { sessionTools } from './session-tools';
@@ -43,9 +44,7 @@ export function toolsOf(services: Services, actor: Actor, directory: string | un
   }
   const { seat } = actor;
   if (seat?.nodeId === null) return coordinatorTools(services.coordinator(actor, seat.runId));
-  const all = sessionTools(services, actor);
-  // A node can put things on record. It steers nothing, and nobody is there to ask.
-  return seat?.isOpen ? all.filter(({ name }) => name === 'record_check' || name === 'record_artifact') : all;
+  return seat?.isOpen ? nodeTools(services, actor, seat.runId) : sessionTools(services, actor);
 }
 
 /** The SDK's lower-level server, so that bad arguments get the same error codes as at every other door. */
