@@ -30,12 +30,14 @@ async function refused(call) {
   if (!(await failureOf(call))) throw new Error('The flood was not refused.');
 }
 
-const nestedJson = (path, isSignedIn) => ({ program }) => {
-  const headers = { 'content-type': 'application/json', ...(isSignedIn && bearer(program.token)) };
-  const body = Buffer.alloc(15_000_000, '[');
-  // The server may answer, and hang up, before all of it is sent.
-  return () => fetch(program.url + path, { method: 'POST', headers, body }).catch(() => {});
-};
+const nestedJson =
+  (path, isSignedIn) =>
+  ({ program }) => {
+    const headers = { 'content-type': 'application/json', ...(isSignedIn && bearer(program.token)) };
+    const body = Buffer.alloc(15_000_000, '[');
+    // The server may answer, and hang up, before all of it is sent.
+    return () => fetch(program.url + path, { method: 'POST', headers, body }).catch(() => {});
+  };
 
 export const floods = {
   '100 wrong sign-ins at once': ({ program }) => {

@@ -3,7 +3,18 @@ import { Program } from '../test/support/program.js';
 import { Scratch } from '../test/support/scratch.js';
 import { TABLE_HEAD, time } from './measure.mjs';
 
-const NAMES = ['workspaces', 'attention', 'runs', 'usage', 'streaming', 'resume', 'opening', 'typing', 'load', 'floods'];
+const NAMES = [
+  'workspaces',
+  'attention',
+  'runs',
+  'usage',
+  'streaming',
+  'resume',
+  'opening',
+  'typing',
+  'load',
+  'floods',
+];
 
 // Figures are of the server as people start it.
 Program.tuning = { flags: [], env: {} };

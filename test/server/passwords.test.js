@@ -31,7 +31,8 @@ test('a guesser behind the proxy shuts out only itself, and has a short queue', 
 test('a guesser with many addresses is stopped too, until the window ends', () => {
   const clock = new ManualClock(0);
   const attempts = new PasswordAttempts(clock);
-  for (let address = 0; address < limits.wrongPasswordsFromAll; address++) attempts.admit('a@example.com', `${address}`);
+  for (let address = 0; address < limits.wrongPasswordsFromAll; address++)
+    attempts.admit('a@example.com', `${address}`);
   expect(() => attempts.admit('a@example.com', 'new')).toThrow('Too many wrong passwords');
   expect(() => attempts.admit('b@example.com', 'new')).not.toThrow();
   clock.set(limits.passwordWindowMinutes * 60_000);
