@@ -4,6 +4,7 @@ import { AppError } from '@/domain/error';
 import { type Api, callServer } from './client';
 import { number } from './option-values';
 import { columns } from './output';
+import { saveRepository } from './repository';
 import { describeTask, waitFor } from './task-output';
 
 interface CheckOptions {
@@ -44,7 +45,7 @@ function ownerFrom({ task, repo }: CheckOptions) {
 }
 
 const repositoryAt = async (api: Api, path: string) => ({
-  repositoryId: (await api.project.saveRepository.mutate({ path })).id,
+  repositoryId: (await saveRepository(api, { path })).id,
 });
 
 async function listChecks(api: Api, owner: ReturnType<typeof ownerFrom>) {

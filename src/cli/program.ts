@@ -9,6 +9,7 @@ import { addMcpCommand } from './mcp';
 import { addOnboardCommand } from './onboard/command';
 import { addHookCommand } from './onboard/hook';
 import { addProofCommands } from './proof';
+import { addRepositoryCommand } from './repository';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
 import { addTeamCommands } from './team';
@@ -26,6 +27,7 @@ const commandGroups = [
   addTaskCommands,
   addChatCommands,
   addWorkspaceCommands,
+  addRepositoryCommand,
   addProofCommands,
   addControlCommands,
   addUsageCommands,

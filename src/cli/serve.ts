@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Command, InvalidArgumentError } from 'commander';
-import { AppError } from '@/domain/error';
+import { AppError, messageOf } from '@/domain/error';
 import { systemClock, within } from '@/server/clock';
 import { commonOptions } from './command';
 import { print } from './output';
@@ -52,13 +52,27 @@ export const givenServeOptions = (command: Command) =>
       .map((option) => [`--${option.name()}`, `${command.getOptionValue(option.attributeName())}`]),
   );
 
+/** Into this process's own environment, so that git's hooks and filters get it too. */
+async function adoptToolchain() {
+  const { toolchainFromProfile } = await import('@/server/process/shell-profile');
+  const shell = process.env.SHELL;
+  if (!shell) return;
+  try {
+    Object.assign(process.env, await toolchainFromProfile(process.env, shell));
+  } catch (error) {
+    process.stderr.write(
+      `The profile of ${shell} was not read: ${messageOf(error)}. Agents and checks get only this server’s own PATH.\n`,
+    );
+  }
+}
+
 export function addServeCommand(program: Command) {
   withServeOptions(program.command('serve'))
     .description('run the server in the foreground')
     .action(async (options: ServeOptions, command: Command) => {
       const common = commonOptions(command);
       // Loaded here, so that the other commands start without it.
-      const { startServer } = await import('@/server/main');
+      const [{ startServer }] = await Promise.all([import('@/server/main'), adoptToolchain()]);
       const { url, ownerLink, close, fatal } = await startServer({
         ...options,
         dataDir: common.dataDir,

@@ -54,7 +54,7 @@ export function addTaskCommands(program: Command) {
   task
     .command('create')
     .description('create a task, and start its agent')
-    .option('--repo <path...>', 'the git repositories to work in')
+    .option('--repo <path...>', 'the git repositories to work in, or a folder of one')
     .requiredOption('--agent <id>', 'the agent to hand it to')
     .requiredOption('--title <title>')
     .requiredOption('--prompt <text>', 'what the agent is asked to do')

@@ -1,6 +1,7 @@
 import type { Agent } from './agent';
 import type { AttentionTotals } from './attention';
 import type { Message, QueuedMessage } from './message';
+import type { ShownVariable } from './repository-variables';
 import type { Session } from './session';
 import type { Task } from './task';
 import type { Teammate } from './team';
@@ -18,6 +19,7 @@ export interface Repository {
   protectedPaths: string[];
   setupCommand: string;
   submodules: boolean;
+  variables: ShownVariable[];
 }
 
 export interface ProjectSettings {

@@ -49,11 +49,25 @@ export const terminalInput = checkoutAddress.extend({
   size: z.object({ cols: cells, rows: cells }).optional(),
 });
 
+const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,199}$/, 'must be letters, digits and _, and not start with a digit')
+  .refine((name) => !name.startsWith('TASKPROOF_'), 'names that start with TASKPROOF_ belong to the server');
+
+const variable = z.object({
+  name: variableName,
+  value: text(limits.variableCharacters),
+  isSecret: z.boolean().default(false),
+});
+
 export const repositorySettingsInput = z.object({
   path: text(4096),
   copyPatterns: z.array(requiredText(500)).max(100).optional(),
   protectedPaths: z.array(requiredText(500)).max(100).optional(),
   setupCommand: text(10_000).optional(),
   submodules: z.boolean().optional(),
+  /** Variables that neither names stay as they are. */
+  setVariables: z.array(variable).max(limits.repositoryVariables).optional(),
+  unsetVariables: z.array(variableName).max(limits.repositoryVariables).optional(),
 });
 export type RepositorySettingsInput = z.infer<typeof repositorySettingsInput>;

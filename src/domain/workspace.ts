@@ -44,6 +44,8 @@ export interface WorkspaceAttempt {
 
 /** Notes in English, for the CLI and as that part of the English catalogue. */
 export const noteText = {
+  folder_not_tracked:
+    'The folder that was named lies inside {repository}, but its base branch does not have it. The task works on {repository}, without that folder.',
   moved_aside: 'Files of {repository} were moved aside. They stay there until the task is deleted.',
   unconverted:
     'A git filter, such as Git LFS, failed on files of {repository}. They were written as git stores them: a pointer or ciphertext.',
@@ -61,7 +63,7 @@ export interface WorkspaceNote {
 }
 
 export const describeNote = ({ kind, repository }: WorkspaceNote) =>
-  noteText[kind].replace('{repository}', () => repository);
+  noteText[kind].replaceAll('{repository}', () => repository);
 
 export interface Workspace {
   id: string;

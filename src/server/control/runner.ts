@@ -143,7 +143,7 @@ export class AttemptRunner {
     const { projectId, id: taskId } = task;
     const { frozen, terms } = attempt;
     if (frozen.root !== null && !(await isDirectory(frozen.root))) return null;
-    const folder = frozen.root ?? (await workspaces.enter({ projectId, taskId, by: null, signal })).folder;
+    const folder = frozen.root ?? (await workspaces.enter({ projectId, taskId, by: null, signal })).startFolder;
     // An approval was given for the commit that it showed.
     if (attempt.approval === 'consumed' && frozen.git.length > 0) {
       const now = await readGit(log.db, frozen.root, task);

@@ -1,11 +1,14 @@
-import { stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, relative } from 'node:path';
 import { AppError } from '@/domain/error';
 import { git, tryGit } from './git';
 
 /** The top folder of the repository at a path that a person typed. */
-export async function repositoryRoot(typed: string) {
+export const repositoryRoot = async (typed: string) => (await locateRepository(typed)).root;
+
+/** The repository around a path that a person typed, and that path from its top: empty for the top itself. */
+export async function locateRepository(typed: string) {
   const path = typed.replace(/^~(?=$|\/)/, homedir());
   const refuse = (why: string) => new AppError('validation', `${typed} ${why}`);
   if (!isAbsolute(path)) throw refuse('is not an absolute path. Give the full path of a git repository on the server.');
@@ -20,7 +23,11 @@ export async function repositoryRoot(typed: string) {
     );
   }
   if (!head) throw refuse('has no commits yet. Make a first commit, then try again.');
-  return top.stdout;
+  return { root: top.stdout, subfolder: relative(top.stdout, await realpath(path)) };
+}
+
+export async function hasFolder(repository: string, revision: string, folder: string) {
+  return (await tryGit(repository, ['cat-file', '-t', '--end-of-options', `${revision}:${folder}`])).stdout === 'tree';
 }
 
 export async function commitOf(repository: string, revision: string) {
@@ -66,4 +73,8 @@ export async function recentBranches(repository: string, most: number) {
 export interface Source {
   root: string;
   baseRef: string;
+  /** The folder of the base that work starts in, if that is not the top. */
+  subfolder?: string;
+  /** A folder that was asked for, but that the base does not have. */
+  untrackedFolder?: string;
 }

@@ -1,6 +1,8 @@
 import { finished } from 'node:stream/promises';
+import { type Variable, valuesOf } from '@/domain/repository-variables';
 import { Alarm, type Clock, within } from '../clock';
 import type { Environment } from './environment';
+import { maskSecrets } from './mask-secrets';
 import { keepTail } from './output-tail';
 import type { Launch, Supervisor } from './supervisor';
 
@@ -9,6 +11,8 @@ const DRAIN_MS = 1000;
 interface Command extends Launch {
   seconds: number;
   input?: string;
+  /** Added to `env`. The secret ones are masked in the output. */
+  variables?: Variable[];
   signal?: AbortSignal;
   onOutput?(text: string): void;
 }
@@ -22,9 +26,10 @@ export class Commands {
     readonly env: Environment,
   ) {}
 
-  async run({ seconds, input, signal, onOutput, ...launch }: Command) {
-    const child = await this.supervisor.launch(launch);
-    const pipes = [child.stdout, child.stderr];
+  async run({ seconds, input, variables = [], signal, onOutput, ...launch }: Command) {
+    const child = await this.supervisor.launch({ ...launch, env: { ...launch.env, ...valuesOf(variables) } });
+    const secrets = variables.filter(({ isSecret }) => isSecret).map(({ value }) => value);
+    const pipes = [child.stdout, child.stderr].map((pipe) => maskSecrets(pipe, secrets));
     const tails = pipes.map(keepTail);
     if (onOutput) for (const pipe of pipes) pipe.on('data', onOutput);
     child.stdin.end(input);

@@ -1,5 +1,15 @@
 import { isReservedVariable } from '@/domain/agent-input';
 
+/** Where version managers and SDKs say that a toolchain is. */
+export const TOOLCHAIN_NAMES = [
+  ...['JAVA_HOME', 'MAVEN_HOME', 'M2_HOME', 'GRADLE_HOME', 'GRADLE_USER_HOME', 'SDKMAN_DIR'],
+  ...['ANDROID_HOME', 'ANDROID_SDK_ROOT', 'DEVELOPER_DIR', 'DOTNET_ROOT', 'FLUTTER_ROOT'],
+  ...['GOROOT', 'GOPATH', 'GOBIN', 'GOMODCACHE', 'CARGO_HOME', 'RUSTUP_HOME'],
+  ...['NVM_DIR', 'FNM_DIR', 'VOLTA_HOME', 'PNPM_HOME', 'COREPACK_HOME', 'BUN_INSTALL', 'DENO_DIR'],
+  ...['PYENV_ROOT', 'RBENV_ROOT', 'GEM_HOME', 'GEM_PATH', 'ASDF_DIR', 'ASDF_DATA_DIR', 'MISE_DATA_DIR'],
+  ...['HOMEBREW_PREFIX', 'PKG_CONFIG_PATH'],
+];
+
 /** What a login shell needs, with the settings that let a program reach the network from this machine. */
 const BASE_NAMES = [
   ...['HOME', 'USER', 'LOGNAME', 'SHELL', 'PATH', 'TMPDIR', 'TERM', 'TZ', 'LANG', 'LANGUAGE', 'LC_*', 'XDG_*'],
@@ -14,7 +24,7 @@ const matches = (name: string, pattern: string) =>
 
 /** The allowlisted part of the server's environment. A name that ends in `*` is a prefix. */
 export function childEnvironment(source: Environment, extraNames: readonly string[] = []): Environment {
-  const allowed = [...BASE_NAMES, ...extraNames];
+  const allowed = [...BASE_NAMES, ...TOOLCHAIN_NAMES, ...extraNames];
   const names = Object.keys(source).filter(
     (name) => allowed.some((pattern) => matches(name, pattern)) && !isReservedVariable(name),
   );

@@ -60,9 +60,9 @@ export class AgentRecords {
 
   async artifact(agent: AgentActor, { path, description = '' }: ArtifactInput) {
     const { bounds, seat } = await requireSession(this.log.db, agent.projectId, agent);
-    const { folder: top } = await this.workspaces.enter({ ...agent, by: null }, bounds?.folder);
+    const { folder: top, startFolder } = await this.workspaces.enter({ ...agent, by: null }, bounds?.folder);
     // Where the agent was started, which under a contract or in a run need not be the top of the task's workspace.
-    const folder = join(top, seat?.subfolder ?? '');
+    const folder = join(startFolder, seat?.subfolder ?? '');
     const file = await locateInside(folder, path);
     if (!file) throw new AppError('validation', `${path} is not a file inside your working directory.`);
     const hash = createHash('sha256');

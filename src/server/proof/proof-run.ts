@@ -13,6 +13,7 @@ import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import type { Audience } from '../workspaces/audience';
 import type { ScratchCheckouts } from '../workspaces/scratch-checkouts';
 import type { Workspaces } from '../workspaces/workspaces';
+import { placeOfCheck } from './checks/place';
 import { type RunnableCheck, runCheck } from './checks/run-check';
 import { inspect } from './inspect';
 import { look, type Sight } from './sight';
@@ -105,17 +106,17 @@ export class ProofRun {
     } = this;
     if (!sight) return true;
     const { checks } = await assessTask(log.db, { ...this.task, tree: sight.tree });
+    const checkouts = sight.sites.flatMap(({ checkout }) => checkout ?? []);
     for (const check of checks
       .filter((standing) => this.isDue(standing, sight))
       .map((standing) => standing.check)
       .filter(isRunnable)) {
-      const { id: checkId, name, repositoryId } = check;
-      const cwd = sight.sites.find(({ checkout }) => checkout?.repositoryId === repositoryId)?.path ?? sight.folder;
+      const { id: checkId, name } = check;
       await this.commit((tx, task) => updateTask(tx, task, { runningCheckId: checkId }));
       const onOutput = (text: string) => audience.show(workspaceId, { type: 'check_output', taskId, checkId, text });
       const { run, output } = await runCheck(this.deps, check, {
+        ...placeOfCheck(check, sight.folder, checkouts),
         projectId,
-        cwd,
         signal: this.signal,
         onOutput,
       }).finally(() => audience.show(workspaceId, null));

@@ -8,6 +8,7 @@ import { gitIn, SCRATCH_IDENTITY } from '../git/git';
 import { findTaskRow, type TaskRow, tryLockTask } from '../tasks/task-row';
 import type { MergeResult } from '../workspaces/deliveries';
 import type { Checkout, Entry } from '../workspaces/workspace-row';
+import { placeOfCheck } from './checks/place';
 import { type RunnableCheck, runCheck } from './checks/run-check';
 import { isRunnable, type ProofDeps } from './proof-run';
 import type { Sight } from './sight';
@@ -36,10 +37,10 @@ async function runOnCommits(
   };
   try {
     await deps.scratch.lend(targets, signal, async (checkouts, holder) => {
-      const folder = checkouts.length === 1 ? checkouts[0]?.path : holder;
+      const folder = (checkouts.length === 1 && checkouts[0]?.path) || holder;
       for (const check of checks) {
-        const cwd = checkouts.find(({ repositoryId }) => repositoryId === check.repositoryId)?.path ?? folder ?? holder;
-        const { run, output } = await runCheck(deps, check, { projectId: task.projectId, cwd, signal });
+        const place = placeOfCheck(check, folder, checkouts);
+        const { run, output } = await runCheck(deps, check, { ...place, projectId: task.projectId, signal });
         await record(check, run, output);
       }
     });

@@ -27,7 +27,7 @@ export interface Site {
 /** A task's files as Taskproof itself has just read them. */
 export interface Sight {
   tree: string;
-  /** Where a task's own checks run. */
+  /** The checkout if there is one, otherwise the folder that holds them all. */
   folder: string;
   sites: Site[];
 }

@@ -32,10 +32,11 @@ export async function violationsIn(site: Site, changed: ChangedFile[], checks: C
   const patterns = site.checkout?.protectedPaths ?? defaultProtectedPaths;
   const isListed = matcherOf(patterns.filter((pattern) => !pattern.startsWith('!')));
   const isExempt = matcherOf(patterns.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? []));
-  // A task's own checks start in the folder that holds all its checkouts; a repository's, in that checkout.
+  // A task's own checks start where its agent does; a repository's, at the top of that checkout.
+  const startFolder = prefix ? '' : (site.checkout?.subfolder ?? '');
   const commands = checks.flatMap((check) => {
     if (check.kind !== 'command' || ![null, site.checkout?.repositoryId].includes(check.repositoryId)) return [];
-    return [{ argv: check.argv, folder: check.repositoryId ? prefix : '' }];
+    return [{ argv: check.argv, folder: check.repositoryId ? prefix : startFolder }];
   });
   const called = await calledScripts(commands, async (path) =>
     path.startsWith(prefix) ? readAt(site, site.base, path.slice(prefix.length)) : '',

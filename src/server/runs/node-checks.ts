@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { subjectOf } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import type { Variable } from '@/domain/repository-variables';
 import type { NodeTurn } from '@/domain/run';
 import { outageOf } from '../db/failure';
 import { git } from '../git/git';
@@ -27,10 +28,15 @@ export async function checkNode(
   const { source, workspace } = before.schedule;
   const subfolder = source ? relative(source.root, workspace) : '';
   const { projectId } = before.run;
-  const runAll = async (folder: string) => {
+  const runAll = async (folder: string, variables: Variable[] = []) => {
     const reports: string[] = [];
     for (const check of definition.checks.filter((spec): spec is RunnableCheck => spec.kind !== 'external')) {
-      const { run, output } = await runCheck(deps, check, { projectId, cwd: join(folder, subfolder), signal });
+      const { run, output } = await runCheck(deps, check, {
+        projectId,
+        cwd: join(folder, subfolder),
+        variables,
+        signal,
+      });
       if (run.status !== 'passed')
         reports.push(`${subjectOf(check)}\n${run.detail}\n${output.slice(-OUTPUT_CHARACTERS)}`.trim());
     }
@@ -47,7 +53,7 @@ export async function checkNode(
       tree: site.tree,
     });
     return deps.scratch.lend([{ checkout: site.checkout, commit }], signal, ([copy], holder) =>
-      runAll(copy?.path ?? holder),
+      runAll(copy?.path ?? holder, copy?.variables),
     );
   };
   const checks = await onSnapshot(before.workTask).catch((error) => {

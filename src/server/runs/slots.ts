@@ -1,4 +1,4 @@
-import { CronExpressionParser } from 'cron-parser';
+import { type CronExpression, CronExpressionParser } from 'cron-parser';
 import { AppError, messageOf } from '@/domain/error';
 import type { Schedule } from '@/domain/run';
 
@@ -15,6 +15,22 @@ type Cron = Extract<Schedule, { type: 'cron' }>;
 /** The seed fixes what `H` stands for. */
 const cronFrom = ({ expression, timezone: tz }: Cron, currentDate: Date) =>
   CronExpressionParser.parse(expression, { tz, currentDate, hashSeed: expression });
+
+/** The library never gets past clocks that go back by half an hour, as on Lord Howe Island. It is started again behind them. */
+function nextSlot(slots: CronExpression, { timezone }: Cron, after: Date) {
+  try {
+    return slots.next().toDate();
+  } catch (error) {
+    const timeOfDayAt = minutesSinceMidnightIn(timezone);
+    for (let ahead = 15; ahead < 366 * DAY_MINUTES; ahead += 15) {
+      const time = addMinutes(after, ahead);
+      if (timeOfDayAt(time) !== (timeOfDayAt(addMinutes(time, -15)) - 15 + DAY_MINUTES) % DAY_MINUTES) continue;
+      slots.reset(time);
+      return slots.next().toDate();
+    }
+    throw error;
+  }
+}
 
 const refuse = (message: string) => new AppError('validation', `schedule.${message}`);
 
@@ -35,7 +51,7 @@ function firstCronSlot(cron: Cron, now: Date) {
   if (!/^(\S+\s+){4}\S+$/.test(cron.expression))
     throw refuse('expression: must have five fields, from minute to weekday.');
   try {
-    return cronFrom(cron, now).next().toDate();
+    return nextSlot(cronFrom(cron, now), cron, now);
   } catch (error) {
     throw refuse(`expression: ${messageOf(error)}`);
   }
@@ -83,7 +99,7 @@ function cronSlotsUntil(cron: Cron, cursor: Date, until: Date): DueSlots {
       newest = addMinutes(newest, leap);
       slots.reset(newest);
     }
-    const next = slots.next().toDate();
+    const next = nextSlot(slots, cron, newest);
     if (next > until) return { count, newest, next };
     count++;
     newest = next;
@@ -104,6 +120,6 @@ function minutesSinceMidnightIn(timeZone: string) {
 export function slotAfter(schedule: Schedule, cursor: Date | null, now: Date) {
   const recent = new Date(now.getTime() - TWO_DAYS_MS);
   const isFarBehind = schedule.type === 'cron' && cursor !== null && cursor < recent;
-  const from = isFarBehind ? cronFrom(schedule, recent).next().toDate() : cursor;
+  const from = isFarBehind ? nextSlot(cronFrom(schedule, recent), schedule, recent) : cursor;
   return slotsUntil(schedule, from, now).next;
 }

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { endingText } from '@/domain/attempt-lifecycle';
 import { AppError } from '@/domain/error';
 import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
+import { plainVariables } from '@/domain/repository-variables';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
 import type { Agents, LaunchPlan } from '../agents/agents';
@@ -39,13 +40,15 @@ export async function prepareLaunch(
   const { id: sessionId, projectId, taskId } = session;
   const { bounds } = session;
   const footing = await workspaces.enter({ projectId, taskId, sessionId, by: null, signal }, bounds?.folder);
-  const workspace = { ...footing, folder: join(footing.folder, session.seat?.subfolder ?? '') };
+  const workspace = { ...footing, startFolder: join(footing.startFolder, session.seat?.subfolder ?? '') };
   const plan = await agents.launchPlan({ projectId, id: session.agentId });
   if (bounds && session.claimedFrom === 'created' && bounds.agentRevision !== plan.agent.revision)
     throw new AppError('precondition', endingText.agent_changed);
-  const env = { ...plan.env, [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token };
+  // A contract has frozen the names of its variables.
+  const variables = bounds ? {} : plainVariables(workspace.checkouts);
+  const env = { ...plan.env, ...variables, [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token };
   const tools = { url, token };
-  return { plan, workspace, tools, launch: { projectId, argv: plan.argv, cwd: workspace.folder, env } };
+  return { plan, workspace, tools, launch: { projectId, argv: plan.argv, cwd: workspace.startFolder, env } };
 }
 
 /** Opens the conversation and sets its model and mode, which agents forget. Returns what the chat must be told. */
@@ -58,7 +61,7 @@ export async function openConversation(
 ) {
   // A conversation without a turn has nothing to remember, and most agents never stored it.
   const earlierId = session.turnPosition > session.contextStart ? session.providerSessionId : null;
-  const { providerSessionId, lostBecause } = await agent.open(workspace.folder, earlierId, tools);
+  const { providerSessionId, lostBecause } = await agent.open(workspace.startFolder, earlierId, tools);
   const notices: Notice[] = lostBecause ? [{ code: 'context_rebuilt', cause: lostBecause }] : [];
   if (!session.controls && workspace.checkouts.some(({ setup }) => setup === 'failed'))
     notices.push({ code: 'setup_failed' });

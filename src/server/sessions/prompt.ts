@@ -12,6 +12,7 @@ import { files } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import { listEvidence } from '../evidence/evidence';
+import type { Footing } from '../workspaces/workspaces';
 import type { SessionRow } from './chat';
 import { readFirstRequest, readPage, readTurnMessage } from './transcript';
 
@@ -23,7 +24,7 @@ const SIGNAL_INSTRUCTION =
   'The task moves on only if you call the taskproof tool step_complete in this turn. Call it once all the work is done, and not before.';
 
 /** The message that began the session's current turn, and what the agent is sent for it. */
-export async function buildPrompt(db: Db, session: SessionRow, cwd: string, instructions: string[]) {
+export async function buildPrompt(db: Db, session: SessionRow, workspace: Footing, instructions: string[]) {
   const message = await readTurnMessage(db, session);
   if (!message) throw new Error('The turn has no message.');
   const { text, body } = message;
@@ -38,8 +39,9 @@ export async function buildPrompt(db: Db, session: SessionRow, cwd: string, inst
   if (text.trim()) blocks.push({ type: 'text', text });
 
   for (const name of mentionedPaths(text).slice(0, LINKED_FILES)) {
-    const path = await realpath(resolve(cwd, name)).catch(() => null);
-    if (path?.startsWith(cwd + sep)) blocks.push({ type: 'resource_link', name, uri: pathToFileURL(path).href });
+    const path = await realpath(resolve(workspace.startFolder, name)).catch(() => null);
+    if (path?.startsWith(workspace.folder + sep))
+      blocks.push({ type: 'resource_link', name, uri: pathToFileURL(path).href });
   }
   for (const { id } of body.attachments) {
     const image = only(await db.select().from(files).where(eq(files.id, id)));

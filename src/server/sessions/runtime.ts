@@ -162,7 +162,7 @@ export class Runtime {
     try {
       const instructions = await applyStepMode(agent, session, plan, this.writer);
       const { text, blocks } = await this.outlast(() =>
-        buildPrompt(this.deps.log.db, session, workspace.folder, instructions),
+        buildPrompt(this.deps.log.db, session, workspace, instructions),
       );
       // A turn goes ahead without a snapshot; the chat is told afterwards.
       // A run's nodes share their worktree, so what one turn changed cannot be told.

@@ -211,7 +211,8 @@ export class CheckoutBuilder {
       await enter(stage);
       log(`${checkout.name} $ ${line}\n`);
       const env = (stage === 'submodules' ? gitEnvironment : childEnvironment)(this.commands.env);
-      const launch = { projectId: checkout.projectId, argv: ['/bin/sh', '-c', line], cwd: checkout.path, env };
+      const { projectId, path: cwd, variables } = checkout;
+      const launch = { projectId, argv: ['/bin/sh', '-c', line], cwd, env, variables };
       const result = setupSignal.aborted
         ? null
         : await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal: setupSignal, onOutput: log });

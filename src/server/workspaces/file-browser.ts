@@ -71,7 +71,7 @@ export async function viewFile(workspace: OpenWorkspace, input: PathInput) {
 }
 
 /** Best match first. `mention` is the path as the agent sees it. */
-export async function findFiles({ checkouts, folder }: OpenWorkspace, { query, limit }: FindFilesInput) {
+export async function findFiles({ checkouts, folder, startFolder }: OpenWorkspace, { query, limit }: FindFilesInput) {
   const wanted = query.toLowerCase();
   const found = [];
   const places = await Promise.all(
@@ -81,19 +81,13 @@ export async function findFiles({ checkouts, folder }: OpenWorkspace, { query, l
   for (const { repositoryId, root, paths } of places) {
     const prefix = root === folder ? '' : `${relative(folder, root)}/`;
     for (const path of paths) {
-      const mention = prefix + path;
-      const lowered = mention.toLowerCase();
-      if (lowered.includes(wanted))
-        found.push({
-          repositoryId,
-          path,
-          mention,
-          rank: (basename(lowered).startsWith(wanted) ? 0 : 1000) + path.length,
-        });
+      const lowered = (prefix + path).toLowerCase();
+      if (!lowered.includes(wanted)) continue;
+      found.push({ repositoryId, root, path, rank: (basename(lowered).startsWith(wanted) ? 0 : 1000) + path.length });
     }
   }
   return found
     .sort((a, b) => a.rank - b.rank)
     .slice(0, limit)
-    .map(({ rank: _, ...file }) => file);
+    .map(({ repositoryId, root, path }) => ({ repositoryId, path, mention: relative(startFolder, join(root, path)) }));
 }

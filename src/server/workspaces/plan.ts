@@ -6,6 +6,7 @@ import { newId } from '../db/id';
 import { checkouts, workspaces } from '../db/schema/workspaces';
 import type { Source } from '../git/repository';
 import type { Tx } from '../live/event-log';
+import { notesOf } from './notes';
 import { registerRepository } from './repositories';
 import { admit, findWorkspace, listCheckouts, lockWorkspace } from './workspace-row';
 
@@ -32,10 +33,10 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
   const startsFromIds = fromTaskId ? [await workspaceOf(fromTaskId)] : [];
   const relativeId = fromTaskId ?? parentId ?? wish.after[0];
   const inherited = relativeId && !wish.folder ? await listCheckouts(tx.db, await workspaceOf(relativeId)) : [];
-  const sources =
+  const sources: Source[] =
     wish.sources.length > 0
       ? wish.sources
-      : inherited.map(({ repository, baseRef }) => ({ root: repository, baseRef }));
+      : inherited.map(({ repository, baseRef, subfolder }) => ({ root: repository, baseRef, subfolder }));
 
   const workspaceId = newId('workspace');
   await tx.db.insert(workspaces).values({ id: workspaceId, projectId, branch, startsFromIds, folder: wish.folder });
@@ -47,9 +48,11 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
     while (taken.has(folder.toLowerCase())) folder += `-${position + 1}`;
     taken.add(folder.toLowerCase());
     const path = join(root, workspaceId, folder);
+    const { baseRef, subfolder, untrackedFolder } = source;
+    const notes = notesOf('folder_not_tracked', { name }, untrackedFolder ? [join(source.root, untrackedFolder)] : []);
     await tx.db
       .insert(checkouts)
-      .values({ projectId, workspaceId, repositoryId, position, baseRef: source.baseRef, path });
+      .values({ projectId, workspaceId, repositoryId, position, baseRef, subfolder, path, notes });
   }
   return workspaceId;
 }

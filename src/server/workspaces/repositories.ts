@@ -1,20 +1,34 @@
-import { basename } from 'node:path';
+import { basename, normalize } from 'node:path';
 import { asc, eq } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Repository } from '@/domain/live';
+import { changeVariables, withoutSecret } from '@/domain/repository-variables';
 import type { RepositorySettingsInput } from '@/domain/workspace-input';
 import { type Db, only } from '../db/database';
 import { newId } from '../db/id';
 import { repositories } from '../db/schema/workspaces';
-import { branchOfRef, recentBranches, repositoryRoot, resolveBase, type Source } from '../git/repository';
+import {
+  branchOfRef,
+  hasFolder,
+  locateRepository,
+  recentBranches,
+  repositoryRoot,
+  resolveBase,
+  type Source,
+} from '../git/repository';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { requireTrustedChannel } from '../team/projects';
 
 const LISTED_BRANCHES = 100;
 
-const repositoryView = ({ projectId: _, ...repository }: typeof repositories.$inferSelect): Repository => repository;
+type RepositoryRow = typeof repositories.$inferSelect;
+
+const repositoryView = ({ projectId: _, variables, ...repository }: RepositoryRow): Repository => ({
+  ...repository,
+  variables: variables.map(withoutSecret),
+});
 
 export async function listRepositories(db: Db, projectId: string) {
   const rows = await db
@@ -31,18 +45,32 @@ export async function findRepository(db: Db, projectId: string, id: string) {
   return repository;
 }
 
-/** A member may use a registered repository. Only an owner may point at any other folder of the server. */
-async function admittedRoot(db: Db, actor: Actor, path: string) {
-  const isRegistered = (await listRepositories(db, actor.projectId)).some((repository) => repository.path === path);
-  requireRole(actor, isRegistered ? 'member' : 'owner');
-  return repositoryRoot(path);
+/** A member may use a registered repository, or a folder of one. Only an owner may point at any other folder of the server. */
+async function locateAdmitted(db: Db, actor: Actor, path: string) {
+  const registered = (await listRepositories(db, actor.projectId)).map((repository) => repository.path);
+  const isInside = registered.some((root) => `${normalize(path)}/`.startsWith(`${root}/`));
+  requireRole(actor, isInside ? 'member' : 'owner');
+  const found = await locateRepository(path);
+  // A link or a nested repository can lead out of a registered one.
+  if (!registered.includes(found.root)) requireRole(actor, 'owner');
+  return found;
+}
+
+async function resolveSource(db: Db, actor: Actor, path: string, baseBranch?: string): Promise<Source> {
+  const { root, subfolder } = await locateAdmitted(db, actor, path);
+  const baseRef = await resolveBase(root, baseBranch);
+  if (!subfolder) return { root, baseRef };
+  const isTracked = await hasFolder(root, baseRef, subfolder);
+  return isTracked ? { root, baseRef, subfolder } : { root, baseRef, untrackedFolder: subfolder };
 }
 
 export async function inspectRepository(db: Db, actor: Actor, path: string) {
-  const root = await admittedRoot(db, actor, path);
+  const { root, baseRef, subfolder = null, untrackedFolder = null } = await resolveSource(db, actor, path);
   return {
     root,
-    currentBranch: branchOfRef(await resolveBase(root)),
+    subfolder,
+    untrackedFolder,
+    currentBranch: branchOfRef(baseRef),
     branches: await recentBranches(root, LISTED_BRANCHES),
   };
 }
@@ -51,8 +79,11 @@ export async function inspectRepository(db: Db, actor: Actor, path: string) {
 export async function resolveSources(db: Db, actor: Actor, named: { path: string; baseBranch?: string }[]) {
   const sources = new Map<string, Source>();
   for (const { path, baseBranch } of named) {
-    const root = await admittedRoot(db, actor, path);
-    sources.set(root, { root, baseRef: await resolveBase(root, baseBranch) });
+    const source = await resolveSource(db, actor, path, baseBranch);
+    const earlier = sources.get(source.root);
+    // Work in two folders of one repository starts at its top.
+    const isShared = earlier !== undefined && earlier.subfolder !== source.subfolder;
+    sources.set(source.root, isShared ? { ...source, subfolder: undefined } : source);
   }
   return [...sources.values()];
 }
@@ -62,7 +93,7 @@ export async function registerRepository(
   tx: Tx,
   projectId: string,
   path: string,
-  settings?: Omit<RepositorySettingsInput, 'path'>,
+  settings?: Partial<Omit<RepositoryRow, 'id' | 'projectId' | 'name' | 'path'>>,
 ) {
   const id = newId('repo');
   const repository = await tx.db
@@ -75,12 +106,20 @@ export async function registerRepository(
   return repository;
 }
 
-export async function saveRepository(log: EventLog, actor: Actor, { path, ...settings }: RepositorySettingsInput) {
+export async function saveRepository(log: EventLog, actor: Actor, input: RepositorySettingsInput) {
   requireRole(actor, 'owner');
+  const { path, setVariables = [], unsetVariables = [], ...settings } = input;
   const root = await repositoryRoot(path);
   return log.commit(async (tx) => {
-    // To unprotect a path is as good as to resolve its findings.
-    if (settings.protectedPaths) await requireTrustedChannel(tx.db, actor.projectId, actor.channel);
-    return registerRepository(tx, actor.projectId, root, settings);
+    const changesVariables = setVariables.length + unsetVariables.length > 0;
+    // To unprotect a path is as good as to resolve its findings, and a variable can change what a check runs.
+    if (settings.protectedPaths || changesVariables) await requireTrustedChannel(tx.db, actor.projectId, actor.channel);
+    const repository = await registerRepository(tx, actor.projectId, root, settings);
+    if (!changesVariables) return repository;
+
+    // The write above holds the row's lock.
+    const stored = only(await tx.db.select().from(repositories).where(eq(repositories.id, repository.id)));
+    const variables = changeVariables(stored.variables, setVariables, unsetVariables);
+    return registerRepository(tx, actor.projectId, root, { variables });
   });
 }

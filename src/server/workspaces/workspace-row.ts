@@ -36,6 +36,10 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
   });
 }
 
+/** Where a task's agents and its own checks start, given the folder that holds its files. */
+export const startFolderOf = (folder: string, all: Checkout[]) =>
+  join(folder, (all.length === 1 && all[0]?.subfolder) || '');
+
 /** It has a folder, as far as we know. */
 export const isMade = (checkout: Checkout): checkout is MadeCheckout =>
   checkout.gitDir !== null && checkout.baseCommit !== null && !checkout.stowed;

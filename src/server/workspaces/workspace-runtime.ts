@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { AppError } from '@/domain/error';
+import { plainVariables } from '@/domain/repository-variables';
 import { Alarm, type Clock } from '../clock';
 import { childEnvironment, type Environment } from '../process/environment';
 import type { Supervisor } from '../process/supervisor';
@@ -59,12 +62,18 @@ export class WorkspaceRuntime {
   }
 
   /** The checkout's shell. One that has exited stays, with its last output, until someone asks for a new one. */
-  terminal({ repositoryId, projectId, path }: MadeCheckout, { restart = false } = {}) {
+  terminal(checkout: MadeCheckout, { restart = false } = {}) {
+    const { repositoryId, projectId, path, subfolder } = checkout;
     if (this.isDisposed) throw new AppError('conflict', 'The workspace was just closed. Try again.');
     const existing = this.terminals.get(repositoryId);
     if (existing && !(restart && existing.hasExited)) return existing;
     const { supervisor, env } = this.deps;
-    const launch = { projectId, argv: [env.SHELL || '/bin/sh'], cwd: path, env: childEnvironment(env) };
+    const launch = {
+      projectId,
+      argv: [env.SHELL || '/bin/sh'],
+      cwd: existsSync(join(path, subfolder)) ? join(path, subfolder) : path,
+      env: { ...childEnvironment(env), ...plainVariables([checkout]) },
+    };
     const terminal = new Terminal(supervisor, launch, () => this.touch());
     this.terminals.set(repositoryId, terminal);
     return terminal;

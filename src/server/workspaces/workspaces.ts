@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { eq, inArray } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
@@ -18,6 +19,7 @@ import {
   isMade,
   lockWorkspace,
   type MadeCheckout,
+  startFolderOf,
   updateWorkspace,
   type WorkspaceRow,
 } from './workspace-row';
@@ -35,8 +37,10 @@ export interface Footing {
   id: string;
   projectId: string;
   checkouts: MadeCheckout[];
-  /** Where an agent starts: the checkout if there is one, otherwise the folder that holds them all. */
+  /** The checkout if there is one, otherwise the folder that holds them all. */
   folder: string;
+  /** Where an agent starts: `folder`, or the part of a monorepo that the task was given. */
+  startFolder: string;
 }
 
 export interface OpenWorkspace extends Footing {
@@ -93,7 +97,8 @@ export class Workspaces {
     ) {
       runtime.touch();
       const folder = checkouts.length === 1 ? first.path : dirname(first.path);
-      return { id, projectId: entry.projectId, title: admitted.title, checkouts, folder, runtime };
+      const startFolder = startFolderOf(folder, checkouts);
+      return { id, projectId: entry.projectId, title: admitted.title, checkouts, folder, startFolder, runtime };
     }
     if (admitted.checkouts.length === 0)
       throw new AppError('precondition', 'This task has no repository, and so no workspace.');
@@ -117,9 +122,14 @@ export class Workspaces {
   /** For a process that is about to start. A task without repositories has a plain folder, and no workspace to open. */
   async enter(entry: Entry, elsewhere: string | null = null): Promise<Footing> {
     const { workspace, checkouts } = await admit(this.deps.log.db, entry);
-    if (checkouts.length > 0 && !elsewhere) return this.open(entry, 'create');
+    if (checkouts.length > 0 && !elsewhere) {
+      const opened = await this.open(entry, 'create');
+      // Earlier work may have deleted it.
+      await mkdir(opened.startFolder, { recursive: true });
+      return opened;
+    }
     const folder = await enterPlainFolder(this.deps.root, { ...workspace, folder: elsewhere ?? workspace.folder });
-    return { id: workspace.id, projectId: entry.projectId, checkouts: [], folder };
+    return { id: workspace.id, projectId: entry.projectId, checkouts: [], folder, startFolder: folder };
   }
 
   /** Runs work that changes the folders, with admission checked again once its turn has come. */

@@ -76,7 +76,8 @@ export default function NewTaskDialog({
   }
 
   const repositoryIds = (
-    origin?.repositories ?? repositories.filter(({ path }) => choices.some((choice) => choice.path.trim() === path))
+    origin?.repositories ??
+    repositories.filter(({ path }) => choices.some((choice) => `${choice.path.trim()}/`.startsWith(`${path}/`)))
   ).map(({ id }) => id);
 
   function checkOf(line: string) {

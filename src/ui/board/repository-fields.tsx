@@ -73,13 +73,19 @@ function RepositoryRow({
     queryFn: () => api.project.inspectRepository.query({ path }),
     enabled: path !== '',
   });
+  function hint() {
+    if (error) return <span className="text-bad">{errorText(error)}</span>;
+    if (data?.untrackedFolder)
+      return (
+        <span className="text-warn">{t('untrackedFolder', { folder: data.untrackedFolder, root: data.root })}</span>
+      );
+    if (data?.subfolder) return t('subfolder', { folder: data.subfolder, root: data.root });
+    // A hint that left when the path was found would move the buttons below from under a finger.
+    return !choice.path && t('repositoryHint');
+  }
   return (
     <div className="relative grid gap-4 md:grid-cols-[2fr_1fr]">
-      <Field
-        label={t('repository')}
-        // A hint that left when the path was found would move the buttons below from under a finger.
-        hint={error ? <span className="text-bad">{errorText(error)}</span> : !choice.path && t('repositoryHint')}
-      >
+      <Field label={t('repository')} hint={hint()}>
         <Input
           required
           list={listId}

@@ -10,6 +10,7 @@ import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
 import { useHasRole } from '../shell/me';
 import { RepositoryChecks } from './repository-checks';
+import { RepositoryVariables } from './repository-variables';
 
 export function RepositoryRow({ repository }: { repository: Repository }) {
   const t = useTranslations('repositoryForm');
@@ -28,6 +29,7 @@ export function RepositoryRow({ repository }: { repository: Repository }) {
         )}
       </div>
       <RepositoryChecks repository={repository} />
+      <RepositoryVariables repository={repository} />
       {isEditing && <RepositoryDialog repository={repository} onClose={() => setIsEditing(false)} />}
     </li>
   );

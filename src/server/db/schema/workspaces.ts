@@ -1,4 +1,5 @@
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import type { Variable } from '@/domain/repository-variables';
 import type { SnapshotSummary, WorkspaceAttempt, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
 import { defaultProtectedPaths } from '../../../domain/protected-paths';
 import type { Position } from '../../git/position';
@@ -18,6 +19,7 @@ export const repositories = pgTable(
     protectedPaths: jsonb().$type<string[]>().notNull().default(defaultProtectedPaths),
     setupCommand: text().notNull().default(''),
     submodules: boolean().notNull().default(true),
+    variables: jsonb().$type<Variable[]>().notNull().default([]),
   },
   (table) => [unique().on(table.projectId, table.path)],
 );
@@ -56,6 +58,8 @@ export const checkouts = pgTable(
       .references(() => repositories.id),
     position: integer().notNull(),
     path: text().notNull(),
+    /** The folder of the checkout that work starts in; empty for its top. */
+    subfolder: text().notNull().default(''),
     /** A local branch is named in full, so that a tag of the same name cannot stand in for it. */
     baseRef: text().notNull(),
     /** These two are null until the worktree has been made. */

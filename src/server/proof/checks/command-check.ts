@@ -16,7 +16,7 @@ const NOT_RUNNABLE = [126, 127];
 export async function runCommand(
   commands: Commands,
   { argv, junit, timeoutSeconds }: Extract<CheckSpec, { kind: 'command' }>,
-  { projectId, cwd, signal, onOutput }: Place,
+  { projectId, cwd, variables, signal, onOutput }: Place,
 ): Promise<CheckRun> {
   if (junit && (await succeeds(cwd, '--literal-pathspecs', 'ls-files', '--error-unmatch', '--', junit))) {
     return {
@@ -33,7 +33,11 @@ export async function runCommand(
   const flood = new AbortController();
   let printed = 0;
   const { code, timedOut, ending } = await commands.run({
-    ...{ projectId, argv, cwd, seconds: timeoutSeconds },
+    projectId,
+    argv,
+    cwd,
+    variables,
+    seconds: timeoutSeconds,
     env: { ...childEnvironment(commands.env), CI: '1' },
     signal: AbortSignal.any([signal, flood.signal]),
     onOutput(text) {

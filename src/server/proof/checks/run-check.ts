@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import type { Variable } from '@/domain/repository-variables';
 import { Alarm, type Clock } from '../../clock';
 import type { Commands } from '../../process/commands';
 import { runCommand } from './command-check';
@@ -13,6 +16,7 @@ export type RunnableCheck = Exclude<CheckSpec, { kind: 'external' }>;
 export interface Place {
   projectId: string;
   cwd: string;
+  variables?: Variable[];
   signal: AbortSignal;
   onOutput(text: string): void;
 }
@@ -29,7 +33,9 @@ export async function runCheck(
     onOutput?.(output);
   };
   const start = clock.now().getTime();
-  const attempt = () => {
+  const attempt = async () => {
+    if (check.kind !== 'http' && !existsSync(place.cwd))
+      throw new Error(`its folder, ${basename(place.cwd)}, is gone.`);
     if (check.kind === 'command') return runCommand(commands, check, { ...place, onOutput: keep });
     return check.kind === 'file' ? lookAtFile(check, place.cwd) : probe(check, clock, place.signal);
   };

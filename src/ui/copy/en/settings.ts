@@ -10,6 +10,21 @@ export const settings = {
     withSubmodules: 'Check them out',
     withoutSubmodules: 'Leave them empty',
   },
+  variables: {
+    of: 'Variables of {name}',
+    add: 'Add a variable',
+    edit: 'Change {name}',
+    hint: 'Set-up, checks, agents and terminals get it from their next start on.',
+    name: 'Name',
+    value: 'Value',
+    newValue: 'The stored value is never shown. Enter a new one.',
+    secret: 'Secret',
+    secretHint:
+      'Only set-up and checks get it, and their output hides it. Code that they run can still read it, and backups hold it.',
+    remove: 'Remove {name}',
+    removeHint: 'Its value cannot be brought back.',
+    removeShort: 'Remove',
+  },
   settings: {
     title: 'Settings',
     agents: 'Agents',

@@ -103,7 +103,10 @@ export const tasks = {
     namePlaceholder: 'The first line, unless you give one',
     repository: 'Repository',
     repositoryPlaceholder: '~/code/my-project',
-    repositoryHint: 'The path of a git repository on the server.',
+    repositoryHint: 'The path of a git repository on the server, or of a folder in one.',
+    subfolder: 'The agent and this task’s checks start in {folder}, in a checkout of {root}.',
+    untrackedFolder:
+      '{folder} is not committed in {root}. The task would work on that repository, without this folder.',
     base: 'Base branch',
     addRepository: 'Add a repository',
     removeRepository: 'Remove this repository',

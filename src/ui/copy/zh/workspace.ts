@@ -89,6 +89,8 @@ export const workspace = {
     skipSetup: '跳过初始化',
     detached: '{repositories} 处于分离头指针状态',
     note: {
+      folder_not_tracked:
+        '指定的文件夹位于 {repository} 之内，但基础分支中没有它。任务将在 {repository} 上进行，其中不含该文件夹。',
       moved_aside: '{repository} 的部分文件已被移到一旁，会保留到任务被删除为止。',
       unconverted:
         'git 过滤器（如 Git LFS）未能处理 {repository} 的部分文件，它们按 git 中存储的形式写出：指针或密文。',

@@ -19,7 +19,9 @@ ALTER TABLE "queued_messages" ADD COLUMN "editor" text;--> statement-breakpoint
 ALTER TABLE "sessions" ADD COLUMN "turns" integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE "tasks" ADD COLUMN "requested_move" jsonb;--> statement-breakpoint
 ALTER TABLE "rollups" ADD COLUMN "slot" integer;--> statement-breakpoint
+ALTER TABLE "checkouts" ADD COLUMN "subfolder" text DEFAULT '' NOT NULL;--> statement-breakpoint
 ALTER TABLE "checkouts" ADD COLUMN "notes" jsonb DEFAULT '[]'::jsonb NOT NULL;--> statement-breakpoint
+ALTER TABLE "repositories" ADD COLUMN "variables" jsonb DEFAULT '[]'::jsonb NOT NULL;--> statement-breakpoint
 ALTER TABLE "workspaces" ADD COLUMN "archived_unattended" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "task_plans" ADD CONSTRAINT "task_plans_task_id_tasks_id_fk" FOREIGN KEY ("task_id") REFERENCES "public"."tasks"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "task_plans" ADD CONSTRAINT "task_plans_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
