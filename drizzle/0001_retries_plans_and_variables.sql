@@ -20,6 +20,7 @@ ALTER TABLE "sessions" ADD COLUMN "turns" integer DEFAULT 0 NOT NULL;--> stateme
 ALTER TABLE "tasks" ADD COLUMN "requested_move" jsonb;--> statement-breakpoint
 ALTER TABLE "rollups" ADD COLUMN "slot" integer;--> statement-breakpoint
 ALTER TABLE "checkouts" ADD COLUMN "subfolder" text DEFAULT '' NOT NULL;--> statement-breakpoint
+ALTER TABLE "checkouts" ADD COLUMN "may_link_to_originals" boolean DEFAULT true NOT NULL;--> statement-breakpoint
 ALTER TABLE "checkouts" ADD COLUMN "notes" jsonb DEFAULT '[]'::jsonb NOT NULL;--> statement-breakpoint
 ALTER TABLE "repositories" ADD COLUMN "variables" jsonb DEFAULT '[]'::jsonb NOT NULL;--> statement-breakpoint
 ALTER TABLE "workspaces" ADD COLUMN "archived_unattended" boolean DEFAULT false NOT NULL;--> statement-breakpoint

@@ -9,6 +9,7 @@ export const limits = {
   attachmentsPerMessage: 8,
   requestBodyBytes: 16 * MB,
   anonymousBodyBytes: MB / 16,
+  largeRequestsAtOnce: 20,
   jsonValues: 200_000,
   callsAtOnce: 16,
   openCalls: 500,

@@ -58,9 +58,21 @@ export function fire(workflow: Steps, step: Step, trigger: Trigger, subtasks?: R
 
 /** A step on a task's way to `target` that an agent must not jump: it has an agent's work, or a move for a person. */
 export function dutyAhead(workflow: Steps, task: { stepId: string; subtasks: Rollup }, target: Step) {
-  const isGuarded = (step: Step) =>
-    triggers.some((trigger) => fire(workflow, step, trigger, task.subtasks).move?.waitsForPerson);
+  const movesOf = (step: Step) =>
+    triggers.flatMap((trigger) => fire(workflow, step, trigger, task.subtasks).move ?? []);
+  const from = stepIndex(workflow, task.stepId);
+  const own = workflow.steps[from];
+  // This also covers a move backwards, which passes no step on its way.
+  if (own && movesOf(own).some((move) => move.waitsForPerson && move.step.id === target.id)) return own;
+
+  // Such as Review. The agent of a later step is told that what a person does there has been done.
+  const isLeftByPerson = (step: Step) =>
+    startsAgent(target) && !fire(workflow, step, 'on_enter').move && !fire(workflow, step, 'on_turn_complete').move;
   return workflow.steps
-    .slice(stepIndex(workflow, task.stepId), stepIndex(workflow, target.id))
-    .find((step) => isGuarded(step) || (step.id !== task.stepId && startsAgent(step)));
+    .slice(from, stepIndex(workflow, target.id))
+    .find(
+      (step) =>
+        movesOf(step).some((move) => move.waitsForPerson) ||
+        (step !== own && (startsAgent(step) || isLeftByPerson(step))),
+    );
 }

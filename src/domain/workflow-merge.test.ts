@@ -113,3 +113,9 @@ test('a draft merged with its own save, whose reply was lost, has its new step o
   const theirs = workflow(...mine.steps.map((each) => withStepIds(each, new Map([['new', 'stored']]))));
   expect(mergeWorkflows({ base, mine, theirs }, 'mine')).toEqual({ merged: theirs, clashes: [] });
 });
+
+test('a deleted step that is kept after all keeps the moves into it, and stays a feeder', () => {
+  const linked = changed(base, 'a', { ...movesTo('c'), pullFromStepId: 'c' });
+  const mine = changed(linked, 'c', { prompt: 'mine' });
+  expect(mergeWorkflows({ base: linked, mine, theirs: without(linked, 'c') }, 'mine').merged).toEqual(mine);
+});

@@ -98,10 +98,29 @@ function mergeSteps(versions: Versions<Step[]>, settle: Settle) {
     if (step) surviving.set(stepId, step);
   }
   const deleted = versions.base.filter(({ id }) => !surviving.has(id));
+  const isInBoth = (id: string) => stepIn(versions.mine, id) && stepIn(versions.theirs, id);
+  const rescued = versions.base.filter(({ id }) => surviving.has(id) && !isInBoth(id)).map(({ id }) => id);
   const steps = mergeOrder(versions, surviving, settle)
     .flatMap((stepId) => surviving.get(stepId) ?? [])
+    .map((step) => withReferencesBack(step, versions, rescued))
     .map((step) => deleted.reduce((cleared, { id }) => withoutReferencesTo(id, cleared), step));
   return withOneStart(versions, steps, settle);
+}
+
+/** Deleting a step also took away the moves into it. If the step is kept after all, so are they. */
+function withReferencesBack(step: Step, versions: Versions<Step[]>, rescued: string[]): Step {
+  const base = stepIn(versions.base, step.id);
+  if (!base || rescued.length === 0) return step;
+  const cleared = rescued.reduce((result, id) => withoutReferencesTo(id, result), base);
+  const onlyCleared = Object.entries(base.events).filter(([trigger]) =>
+    isSame(step.events[trigger] ?? [], cleared.events[trigger]),
+  );
+  const lostMoves = onlyCleared.filter(([trigger, actions]) => !isSame(actions, cleared.events[trigger]));
+  return {
+    ...step,
+    pullFromStepId: step.pullFromStepId === cleared.pullFromStepId ? base.pullFromStepId : step.pullFromStepId,
+    events: { ...step.events, ...Object.fromEntries(lostMoves) },
+  };
 }
 
 /** Undefined if the step is deleted. */

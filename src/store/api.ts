@@ -4,6 +4,7 @@ import { serverErrorIn } from '@/domain/api-error';
 import { AppError } from '@/domain/error';
 import type { AppRouter } from '@/server/api/trpc/router';
 import { inProject } from './open-project';
+import { markAsPress, repeatAsRetryLink } from './repeat-as-retry';
 
 const ATTEMPTS = 3;
 
@@ -12,6 +13,7 @@ const hasRequestKey = (input: unknown) => typeof input === 'object' && input !==
 /** Calls that got no answer are tried again, if that is safe: reads, and writes with a request key. */
 export const api = createTRPCClient<AppRouter>({
   links: [
+    repeatAsRetryLink,
     retryLink({
       retry: ({ op, error, attempts }) =>
         attempts < ATTEMPTS && !serverErrorIn(error) && (op.type === 'query' || hasRequestKey(op.input)),
@@ -24,7 +26,8 @@ export const api = createTRPCClient<AppRouter>({
 // Not crypto.randomUUID, which is absent over plain HTTP on a LAN.
 export const newRequestKey = () => nanoid();
 
-export const keyed = <Input extends object>(input: Input) => ({ ...input, requestKey: newRequestKey() });
+/** For what a press of a control asks. */
+export const keyed = <Input extends object>(input: Input) => markAsPress({ ...input, requestKey: newRequestKey() });
 
 /** For the routes beside tRPC: signing in, and uploads. With a body it is a POST. */
 export async function callRoute<Reply>(path: string, body?: Blob | object): Promise<Reply> {

@@ -1,7 +1,13 @@
 import { useLayoutEffect, useMemo } from 'react';
+import type { Attachment } from '@/domain/message';
 import { newRequestKey } from './api';
 import { createBrowserStore } from './browser-store';
 import { projectKey } from './open-project';
+
+interface ComposerFields {
+  text: string;
+  attachments: Attachment[];
+}
 
 interface Draft {
   fields: object;
@@ -45,17 +51,14 @@ export function useProjectDraft<Fields extends object>(name: string, empty: Fiel
   return useDraft(key, empty);
 }
 
-/** Puts back what was sent under a key. Alone in the draft it keeps that key, in case it did arrive. */
-export function restoreDraft<Fields extends object>(
-  name: string,
-  fields: Fields,
-  sentKey: string,
-  merge: (typed: Fields) => Fields,
-) {
-  const typed = useDrafts.getState()[name]?.fields as Fields | undefined;
-  const merged = typed ? merge(typed) : fields;
-  const isAlone = JSON.stringify(merged) === JSON.stringify(fields);
-  useDrafts.setState({ [name]: { fields: merged, requestKey: isAlone ? sentKey : newRequestKey() } });
+/** Returns a message to its chat's composer, ahead of anything typed since. */
+export function returnToComposer(sessionId: string, { text, attachments }: ComposerFields) {
+  const typed = useDrafts.getState()[sessionId]?.fields as ComposerFields | undefined;
+  const fields = {
+    text: [text, typed?.text].filter(Boolean).join('\n'),
+    attachments: [...attachments, ...(typed?.attachments ?? [])],
+  };
+  useDrafts.setState({ [sessionId]: { fields, requestKey: newRequestKey() } });
 }
 
 export const forgetDrafts = () => useDrafts.setState({}, true);

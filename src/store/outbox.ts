@@ -3,7 +3,7 @@ import { serverErrorIn } from '@/domain/api-error';
 import type { Attachment } from '@/domain/message';
 import { api, newRequestKey } from './api';
 import { createBrowserStore } from './browser-store';
-import { restoreDraft } from './drafts';
+import { returnToComposer } from './drafts';
 import { useRuntime } from './runtime-store';
 import { arrivedBefore, rememberUnanswered } from './unanswered';
 
@@ -67,14 +67,11 @@ export const retryMessage = (message: Outgoing) =>
 
 /** Returns a message to its chat's draft, ahead of anything typed since. */
 export function takeBack(message: Outgoing) {
-  const { sessionId, text, attachments, requestKey } = message;
+  const { sessionId, requestKey } = message;
   // Only a chat's first waiting message has been tried, and so may have arrived.
   const first = useOutbox.getState().messages.find((each) => each.sessionId === sessionId);
   if (first?.requestKey === requestKey && !message.refusal) rememberUnanswered(sessionId, requestKey);
-  restoreDraft(sessionId, { text, attachments }, requestKey, (typed) => ({
-    text: [text, typed.text].filter(Boolean).join('\n'),
-    attachments: [...attachments, ...typed.attachments],
-  }));
+  returnToComposer(sessionId, message);
   discardMessage(message);
 }
 

@@ -1,6 +1,8 @@
 import { expect } from 'vitest';
 import { listSessions, sessionView } from '@/server/sessions/chat';
+import { failureOf } from '../support/clients.js';
 import { test } from '../support/harness.js';
+import { invite } from '../support/team.js';
 
 const shownTurn = async (server, task) => sessionView((await listSessions(server.services.db, task.id))[0]).turn;
 
@@ -48,6 +50,23 @@ test.for([
   expect((await task.transcript()).queue).toMatchObject([{ editor: 'Owner' }, { editor: null }]);
   await finish(task, messageId);
   expect((await agent.nextTurn()).text).toBe(sent);
+});
+
+test('only its editor ends an edit, and removing the only message ends the step', async (context) => {
+  const { newTask, agent, server } = context;
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  const { messageId } = await task.send('first');
+  await task.chat('holdQueued', { messageId, held: true });
+  const { api } = await invite(server, 'Ben', 'member');
+  const hold = (held) => api.chat.holdQueued.mutate({ ...task.ref, messageId, held });
+  expect((await failureOf(hold(true))).message).toBe('Owner is editing this message.');
+  await hold(false);
+  turn.end();
+  expect((await task.settled()).step).toBe('In progress');
+
+  await task.chat('removeQueued', { messageId });
+  expect([(await task.get()).step, agent.prompts]).toEqual(['Review', ['Do it']]);
 });
 
 test('a task’s description is sent in the name of the person who made the task', async ({ reviewed }) => {

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { limits } from '@/domain/limits';
 import { apiClient, bearer, failureOf } from '../support/clients.js';
@@ -32,6 +35,22 @@ test('JSON that would be slow to parse is refused at every door', async ({ serve
 
   raw.socket.send(body);
   expect((await raw.first(({ error }) => error)).error.message).toContain('200,000 JSON values');
+});
+
+test('a caller’s large requests are read one at a time, with a short queue', async ({ server, scratch, headers }) => {
+  const unfinished = times(limits.largeRequestsAtOnce + 1, () => {
+    const sending = request(`${server.url}/trpc/tasks.create`, {
+      method: 'POST',
+      agent: false,
+      headers: { ...headers, 'content-length': 1_000_000 },
+    });
+    sending.on('error', () => {}).write('{');
+    scratch.cleanups.push(() => sending.destroy());
+    return once(sending, 'response');
+  });
+  const [refusal] = await Promise.any(unfinished);
+  expect((await json(refusal)).error.message).toContain('limit of 20 large requests');
+  expect((await server.api.tasks.list.query({})).items).toBeInstanceOf(Array);
 });
 
 test('brackets and quotes in a long text are not counted as values', async ({ server }) => {

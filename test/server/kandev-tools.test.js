@@ -44,8 +44,26 @@ it('drops the move after a person’s message, and leaves an approval to a perso
   expect(await task.settled()).toMatchObject({ step: 'Work', pendingMove: { reason: 'approval' } });
 });
 
+it('leaves to a person a jump past Review to a later agent, and a subtask’s past its reviewer', async (context) => {
+  const { taskIn, newTask, agent } = context;
+  const task = await taskIn({ Work: works, Review: {}, Publish: { events: starts }, Rest: {} });
+  const turn = await agent.nextTurn();
+  expect((await moveTo(turn, 'Publish')).data.disposition).toBe('held');
+
+  const { workflowId: workflow } = await task.get();
+  const subtask = await newTask({ parentId: task.id, workflow, step: 'Publish', repositories: [] });
+  await agent.nextTurn();
+  expect((await moveTo(turn, 'Rest', { task_id: subtask.id })).data).toMatchObject({
+    disposition: 'held',
+    task: { step: 'Publish' },
+  });
+});
+
 it('puts a move to the last step through the gate', async ({ taskIn, agent }) => {
-  const task = await taskIn({ Work: { events: starts }, Done: completes }, { checks: [['test', '-f', 'made']] });
+  const task = await taskIn(
+    { Work: { events: starts }, Done: completes },
+    { checks: [{ kind: 'command', argv: ['test', '-f', 'made'] }] },
+  );
   const turn = await agent.nextTurn();
   expect((await moveTo(turn, 'Done')).data.verdict).toBe('refused');
   writeFiles(turn.peer.cwd, { made: '' });

@@ -47,6 +47,68 @@ test.for([
   expect(landed).toEqual(['good\n', 'theirs\n', 'theirs\n']);
 });
 
+test('restoring to before a teammate’s branch was taken in leaves their work on main', async ({ kept, agent }) => {
+  const { path, repository } = kept;
+  git(repository, 'switch', '--create', 'mate');
+  writeFiles(repository, { 'theirs.txt': 'theirs\n' });
+  commitAll(repository);
+  git(repository, 'switch', 'main');
+  git(repository, 'merge', '--no-ff', '--no-edit', 'mate');
+  writeFiles(path, { 'a.txt': 'good\n' });
+  const turn = await playTurn(kept, agent, () => git(path, 'merge', '--ff-only', 'mate'));
+
+  await kept.do('rewind', { ...turn, to: 'before' });
+  await kept.do('merge');
+  expect([contentOf(repository, 'a.txt'), contentOf(repository, 'theirs.txt')]).toEqual(['good\n', 'theirs\n']);
+});
+
+test('a restore brings back a conflict that was resolved but not committed', async ({ kept, agent }) => {
+  const { path, repository } = kept;
+  for (const folder of [path, repository]) {
+    writeFiles(folder, { 'a.txt': folder });
+    commitAll(folder);
+  }
+  const resolved = await playTurn(kept, agent, () => {
+    expect(() => git(path, 'merge', 'main')).toThrow();
+    writeFiles(path, { 'a.txt': 'both\n' });
+    git(path, 'add', 'a.txt');
+  });
+  await playTurn(kept, agent, () => {
+    writeFiles(path, { 'a.txt': 'bad\n' });
+    commitAll(path);
+  });
+
+  await kept.do('rewind', resolved);
+  await kept.do('merge');
+  expect(contentOf(repository, 'a.txt')).toBe('both\n');
+});
+
+test('a snapshot of release 0.1.0 goes back across a merge only if that came after it', async (context) => {
+  const { kept, agent, server } = context;
+  const { path, repository } = kept;
+  const head = () => git(path, 'rev-parse', 'HEAD');
+  const start = head();
+  writeFiles(repository, { 'b.txt': 'theirs\n' });
+  commitAll(repository);
+  const merging = await playTurn(kept, agent, () => git(path, 'merge', '--no-ff', '--no-edit', 'main'));
+  const merged = head();
+  // The reflog counts in seconds.
+  server.clock.jump(5000);
+  const editing = await playTurn(kept, agent, () => writeFiles(path, { 'a.txt': 'edited\n' }));
+  const { id } = await kept.state();
+  const { db } = server.services;
+  for (const row of await db.select().from(snapshots).where(eq(snapshots.workspaceId, id))) {
+    for (const pair of Object.values(row.trees)) pair.positions = undefined;
+    const createdAt = row.id === merging.snapshotId || row.id === editing.snapshotId ? row.createdAt : new Date(0);
+    await db.update(snapshots).set({ trees: row.trees, createdAt }).where(eq(snapshots.id, row.id));
+  }
+
+  await kept.do('rewind', editing);
+  expect(head()).toBe(merged);
+  await kept.do('rewind', { ...merging, to: 'before' });
+  expect(head()).toBe(start);
+});
+
 test('a restore leaves the task’s own commits, and undoing one brings a merge back', async ({ kept, agent }) => {
   const { path, repository } = kept;
   const head = () => git(path, 'rev-parse', 'HEAD');
@@ -95,8 +157,8 @@ test('an archive keeps small ignored files outside git, and names the others fir
   const { path, task, repository } = kept;
   writeFiles(repository, { '.env': 'the user’s' });
   writeFiles(path, { '.gitignore': '.env*\n*.db\n*.log\n', '.env': 'edited', 'data/dev.db': 'rows' });
-  writeLarge(path, 'huge.log');
-  const losses = [{ kind: 'ignored_deleted', repository: 'my café', paths: ['huge.log'], more: 0 }];
+  writeLarge(path, 'data/huge.log');
+  const losses = [{ kind: 'ignored_deleted', repository: 'my café', paths: ['data/huge.log'], more: 0 }];
   expect(await kept.read('archivePreview')).toEqual(losses);
   const secret = git(path, 'hash-object', '.env');
 

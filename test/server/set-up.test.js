@@ -1,9 +1,11 @@
-import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { eq } from 'drizzle-orm';
 import { expect } from 'vitest';
+import { checkouts } from '@/server/db/schema/workspaces';
 import { failureOf } from '../support/clients.js';
-import { contentOf, test, workspaceOf } from '../support/kept-workspace.js';
-import { writeFiles } from '../support/scratch.js';
+import { contentOf, releaseRuntimes, test, workspaceOf } from '../support/kept-workspace.js';
+import { writeFiles, writeScript } from '../support/scratch.js';
 
 function isRunning(pid) {
   try {
@@ -79,12 +81,56 @@ test('a copied link never leads back to the user’s files', async ({ newTask, a
   symlinkSync('../../.env', join(path, 'apps/web/.env'));
   symlinkSync(join(path, '.env'), join(path, '.env.d/absolute'));
   symlinkSync(join(elsewhere, 'shared'), join(path, '.env.shared'));
+  symlinkSync('..', join(path, '.env.d/top'));
   symlinkSync('nowhere', join(path, '.env.d/dangling'));
   await newTask({ repositories: [{ path }] });
   const { cwd } = (await agent.nextTurn()).peer;
-  expect(contentOf(cwd, '.env.shared')).toBe('mine');
+  expect([contentOf(cwd, '.env.shared'), realpathSync(join(cwd, '.env.d/top'))]).toEqual(['mine', cwd]);
 
   writeFiles(cwd, { '.env.d/absolute': 'first', 'apps/web/.env': 'the task’s', '.env.shared': 'the task’s' });
   expect([contentOf(path, '.env'), contentOf(elsewhere, 'shared')]).toEqual(['mine', 'mine']);
   expect(contentOf(cwd, '.env')).toBe('the task’s');
+});
+
+test('a link that release 0.1.0 copied stops leading to the user’s file', async ({ kept, server }) => {
+  const { path, repository, task } = kept;
+  writeFiles(repository, { '.env': 'mine' });
+  symlinkSync('.env', join(repository, '.env.local'));
+  symlinkSync(join(repository, '.env'), join(path, '.env.local'));
+  await releaseRuntimes(task);
+  await server.services.db.update(checkouts).set({ mayLinkToOriginals: true }).where(eq(checkouts.path, path));
+
+  await kept.do('restore');
+  expect(contentOf(path, '.env.local')).toBe('mine');
+  writeFiles(path, { '.env.local': 'the task’s' });
+  expect(contentOf(repository, '.env')).toBe('mine');
+});
+
+test('a hook that hangs is stopped like a set-up, and runs again', async ({ newTask, agent, scratch }) => {
+  const path = scratch.repository();
+  const began = join(scratch.folder(), 'began');
+  writeScript(
+    join(path, '.git/hooks'),
+    'post-checkout',
+    `test -e ${began} || { touch ${began}; sleep 777; }; touch hooked`,
+  );
+  const task = await newTask({ repositories: [{ path }] });
+  await expect.poll(() => existsSync(began)).toBe(true);
+  expect((await failureOf((await workspaceOf(task)).changed())).message).toContain('still running');
+  await task.chat('stop');
+  await task.send('Go on');
+  expect(existsSync(join((await agent.nextTurn()).peer.cwd, 'hooked'))).toBe(true);
+});
+
+test('Cancel ends the set-up that a merge’s checks wait for', async ({ kept, scratch, server }) => {
+  const { path, repository, task } = kept;
+  await task.proof('saveTaskCheck', { check: { kind: 'command', argv: ['true'] } });
+  await task.settled();
+  writeFiles(path, { 'a.txt': 'unchecked\n' });
+  const hanging = await hangOnce(server, scratch, repository);
+  const merging = failureOf(kept.do('merge'));
+  const pid = await hanging();
+  await task.do('cancel');
+  expect((await merging).message).toBe('The task was ended while its merge was checked.');
+  expect([isRunning(pid), contentOf(repository, 'a.txt')]).toEqual([false, 'a\n']);
 });

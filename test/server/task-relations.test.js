@@ -71,6 +71,19 @@ it('lets a feeder’s own agent end its turn before a free slot takes the task',
   expect((await task.settled()).step).toBe('Build');
 });
 
+it('does not pull a card through a feeder whose agent has yet to start', async ({ board, agent, server }) => {
+  const { add, workflow } = await board({ Ready: {}, Build: { events: starts, wipLimit: 2 }, Review: { wipLimit: 3 } });
+  const cards = [await add({ step: 'Ready' }), await add({ step: 'Ready' })];
+  const [ready, build] = workflow.steps;
+  await reshape(server, workflow, {
+    Ready: {},
+    Build: { pullFromStepId: ready.id },
+    Review: { pullFromStepId: build.id },
+  });
+  await agent.nextTurn();
+  expect(await placesOf(...cards)).toEqual(['Build', 'Build']);
+});
+
 it('never lets moves that race exceed a limit, and admits more when it is raised', async ({ board, server }) => {
   const { add, workflow } = await board({ Ready: {}, Work: { wipLimit: 2 } });
   const tasks = [await add(), await add(), await add(), await add(), await add()];

@@ -45,6 +45,22 @@ test('a repository’s variables reach its work, and a secret only its set-up an
   expect(JSON.stringify(shown)).not.toContain(SECRET);
 });
 
+test('a secret in a test report is masked too', async ({ newTask, agent, scratch, server }) => {
+  const path = scratch.repository();
+  await server.api.project.saveRepository.mutate({
+    path,
+    setVariables: [{ name: 'KEY', value: 'a&b', isSecret: true }],
+  });
+  const report = '<testsuite><testcase name="t"><failure message="bad key a&amp;b"/></testcase></testsuite>';
+  const checks = [shell(`echo '${report}' > report.xml`, { junit: 'report.xml' })];
+  const task = await newTask({ repositories: [{ path }], checks, fixAttempts: 0 });
+  const turn = await agent.nextTurn();
+  writeFiles(turn.peer.cwd, { 'work.txt': 'done' });
+  turn.end();
+  await task.settled();
+  expect((await task.receipt()).checks[0].result.tests.failures).toEqual([{ name: 't', message: 'bad key ***' }]);
+});
+
 test('a variable that cannot be used is refused, and the others stay', async ({ scratch, server }) => {
   const path = scratch.repository();
   const save = (...names) =>

@@ -60,6 +60,7 @@ test('reading a verified task reads its files again only once they were touched'
   await task.get();
   const before = reads();
   expect(await task.get()).toMatchObject({ outcome: 'verified' });
+  expect((await task.receipt()).axes.outcome).toBe('verified');
   expect(reads()).toBe(before);
 
   // It was modified already, so `git status` says what it said before.

@@ -79,7 +79,8 @@ test('a deleted step’s tasks that have checks wait for the gate in the complet
   newTask,
 }) => {
   const workflow = await addWorkflow(server, { Work: {}, Review: {}, Done: completes });
-  const checkedBy = (program) => newTask({ workflow: workflow.id, step: 'Review', checks: [[program]] });
+  const checkedBy = (program) =>
+    newTask({ workflow: workflow.id, step: 'Review', checks: [{ kind: 'command', argv: [program] }] });
   const [passing, failing] = [await checkedBy('true'), await checkedBy('false')];
   await reshape(server, workflow, { Work: {}, Done: {} }, { Review: 'Done' });
   expect(await passing.settled()).toMatchObject({ step: 'Done', state: 'completed', outcome: 'verified' });

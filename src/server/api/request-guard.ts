@@ -29,9 +29,9 @@ export class RequestGuard {
     return this.publicUrl?.protocol === 'https:' && origin === this.publicUrl.origin;
   }
 
-  /** With a public address there is a proxy in front, which appends the client's own address to `X-Forwarded-For`. */
+  /** HTTPS means that a proxy is in front, which appends the client's own address to `X-Forwarded-For`. */
   clientAddress(peer = '', forwardedFor?: string) {
-    return (this.publicUrl && forwardedFor?.split(',').at(-1)?.trim()) || peer;
+    return (this.publicUrl?.protocol === 'https:' && forwardedFor?.split(',').at(-1)?.trim()) || peer;
   }
 
   /** Only a name can be rebound, so every address passes. */

@@ -10,9 +10,9 @@ import { attempts, messages } from '../db/schema/sessions';
 import type { Tx } from '../live/event-log';
 import { type Chat, createChat, updateSession } from '../sessions/chat';
 import { plainProfile } from '../sessions/profile';
-import { enqueue } from '../sessions/queue';
+import { enqueue, isNextBeingEdited } from '../sessions/queue';
 import { hasOpenQuestion } from '../sessions/step-triggers';
-import { readLast } from '../sessions/transcript';
+import { noticeSinceTurnBegan } from '../sessions/transcript';
 import { wake } from '../sessions/turns';
 import { type Held, tryHoldAttempt, updateAttempt } from './attempt-row';
 import { chatOf, endAttempt, exhaust } from './endings';
@@ -73,18 +73,18 @@ async function measure({ tx, session }: Chat, budget: Budget): Promise<Spent> {
   };
 }
 
-/** Null while the agent works, or waits for an answer. */
+/** Null while the agent works, or waits for an answer or an edit. */
 async function endingOf(chat: Chat, generation: number): Promise<Ending | null> {
   const { tx, session } = chat;
   const isSameProcess = session.generation === generation;
-  if (isSameProcess && (session.state !== 'waiting_for_input' || (await hasOpenQuestion(chat)))) return null;
+  const isWaiting = async () => (await hasOpenQuestion(chat)) || (await isNextBeingEdited(chat));
+  if (isSameProcess && (session.state !== 'waiting_for_input' || (await isWaiting()))) return null;
   const [launch] = await tx.db
     .select()
     .from(attempts)
     .where(and(eq(attempts.sessionId, session.id), eq(attempts.generation, generation)));
   if (launch?.execution === 'cancelled') return 'cancelled';
-  const notice = await readLast(tx.db, session.id, { kind: 'notice' });
-  const code = notice?.body.kind === 'notice' && notice.position > session.turnPosition ? notice.body.code : null;
+  const code = await noticeSinceTurnBegan(tx.db, session);
   if (code === 'start_failed') return 'could_not_start';
   if (code === 'turn_failed' || code === 'turn_cut_short') return 'failed';
   if (isSameProcess) return 'succeeded';

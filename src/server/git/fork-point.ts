@@ -1,11 +1,6 @@
-import { git, succeeds, tryGit } from './git';
-import { branchOfRef, commitOf } from './repository';
-
-/** How the reflog describes a commit that was made in this checkout, as opposed to one that it only moved to. */
-const MADE_HERE = /^(commit|cherry-pick|revert|[^:]*\((pick|reword|edit|squash|fixup|continue)\):|[^:]*: Merge made)/;
-
-const isAncestor = (checkout: string, older: string, newer: string) =>
-  succeeds(checkout, 'merge-base', '--is-ancestor', older, newer);
+import { git, tryGit } from './git';
+import { ownCommits } from './reflog';
+import { branchOfRef, commitOf, isAncestor } from './repository';
 
 /** The commits that the base stands at: here first, then on each remote, since a local branch is often behind. */
 export async function baseTips(checkout: string, baseRef: string) {
@@ -38,9 +33,7 @@ async function newestShared(checkout: string, tip: string) {
 
 /** A base can be fast-forwarded onto the task's own commits. The work then began where those do. */
 async function beforeOwnCommits(checkout: string, commit: string) {
-  const reflog = await git(checkout, 'log', '--walk-reflogs', '--no-show-signature', '--format=%H%x00%gs');
-  const entries = reflog.split('\n').map((line) => line.split('\0'));
-  const own = new Set(entries.filter(([, action = '']) => MADE_HERE.test(action)).map(([id]) => id));
+  const own = await ownCommits(checkout, ['HEAD']);
   if (!own.has(commit)) return commit;
   const line = await git(checkout, 'rev-list', '--first-parent', `--max-count=${own.size + 1}`, commit, '--');
   return line.split('\n').find((id) => !own.has(id));
@@ -71,7 +64,6 @@ export async function forkPoint(checkout: string, baseRef: string, start: string
 /** Whether the checkout has commits since the fork, the base branch holds them all, and nothing is left uncommitted. */
 export async function isMergedInto(checkout: string, baseRef: string, fork: string) {
   const { stdout: ownCommit } = await tryGit(checkout, ['rev-list', '--max-count=1', `${fork}..HEAD`, '--']);
-  if (!ownCommit || !(await succeeds(checkout, 'merge-base', '--is-ancestor', '--end-of-options', 'HEAD', baseRef)))
-    return false;
+  if (!ownCommit || !(await isAncestor(checkout, 'HEAD', baseRef))) return false;
   return (await git(checkout, 'status', '--porcelain', '--untracked-files=normal')) === '';
 }

@@ -1,34 +1,36 @@
-import { git, succeeds, tryGit } from './git';
-import { branchOfRef, commitOf } from './repository';
-import { worktreeOn } from './worktree';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { git } from './git';
+import { ownCommits } from './reflog';
+import { commitOf, isAncestor } from './repository';
+import { type MadeWorktree, worktreeOn } from './worktree';
 
 /** Where a checkout's HEAD stands. */
 export interface Position {
   head: string;
   /** Null on a detached HEAD. */
   branch: string | null;
+  /** The other parents of a merge that is not committed yet. */
+  merging?: string[];
+}
+
+export const commitsOf = ({ head, merging = [] }: Position) => [head, ...merging];
+
+export async function readMerging({ gitDir }: MadeWorktree) {
+  const text = await readFile(join(gitDir, 'MERGE_HEAD'), 'utf8').catch(() => null);
+  return text?.split('\n').filter(Boolean);
 }
 
 /**
- * Whether more than the checkout's own new commits lies between two of its HEADs: a merge, a rebase, or a fast-forward
- * along the base. The files of one, committed on top of the other, would then undo or repeat other people's work.
+ * Whether more than the checkout's own new commits lies between two of its positions: a merge, a rebase, or commits that
+ * it only moved to. The files of one, committed on top of the other, would then undo or repeat other people's work.
  */
-export async function differInOthersWork(checkout: string, baseRef: string, one: string, other: string) {
+export async function differInOthersWork(checkout: string, { head: one, branch }: Position, other: string) {
   if (one === other) return false;
-  const isAncestor = (older: string, newer: string) => succeeds(checkout, 'merge-base', '--is-ancestor', older, newer);
-  if (!(await isAncestor(one, other)) && !(await isAncestor(other, one))) return true;
-  if (await git(checkout, 'rev-list', '--merges', '--max-count=1', `${one}...${other}`)) return true;
-
-  const name = branchOfRef(baseRef);
-  const remotes = await git(checkout, 'for-each-ref', '--format=%(refname)', `refs/remotes/*/${name}`);
-  for (const base of [baseRef, `${name}@{upstream}`, ...remotes.split('\n').filter(Boolean)]) {
-    // First parents only: the task's own commits, once merged, are second parents.
-    const behind = async (head: string) =>
-      (await tryGit(checkout, ['rev-list', '--count', '--first-parent', '--end-of-options', base, `^${head}`, '--']))
-        .stdout;
-    if ((await behind(one)) !== (await behind(other))) return true;
-  }
-  return false;
+  if (!(await isAncestor(checkout, one, other)) && !(await isAncestor(checkout, other, one))) return true;
+  const own = await ownCommits(checkout, branch ? ['HEAD', `refs/heads/${branch}`] : ['HEAD']);
+  const between = (await git(checkout, 'rev-list', '--parents', `${one}...${other}`)).split('\n');
+  return between.map((line) => line.split(' ')).some(([id = '', ...parents]) => parents.length > 1 || !own.has(id));
 }
 
 /**
@@ -43,4 +45,10 @@ export async function returnTo(checkout: string, current: Position, { head, bran
     else await git(checkout, 'update-ref', '--no-deref', 'HEAD', head);
   }
   await git(checkout, 'reset', '--quiet', '--mixed', head, '--');
+}
+
+/** Takes a merge up again, with `tree` staged: a merge committed from HEAD's own index would undo the other side. */
+export async function resumeMerge({ path, gitDir }: MadeWorktree, merging: string[], tree: string) {
+  await git(path, 'read-tree', '--reset', tree);
+  await writeFile(join(gitDir, 'MERGE_HEAD'), merging.map((id) => `${id}\n`).join(''));
 }

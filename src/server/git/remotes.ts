@@ -1,5 +1,5 @@
 import { git, tryGit } from './git';
-import { branchOfRef } from './repository';
+import { branchOfRef, commitOf } from './repository';
 
 const REMOTES = 'refs/remotes/';
 
@@ -34,7 +34,12 @@ export async function remoteBranchOf(checkout: string, baseRef: string) {
   const fullName = ['rev-parse', '--verify', '--quiet', '--symbolic-full-name', '--end-of-options', baseRef];
   const ref = branchOfRef(baseRef) === baseRef ? (await tryGit(checkout, fullName)).stdout : baseRef;
   const local = branchOfRef(ref);
-  if (local !== ref) return { branch: local, remote: await configuredRemote(checkout, `branch.${local}.remote`) };
+  if (local !== ref) {
+    const remote = await configuredRemote(checkout, `branch.${local}.remote`);
+    const tracked = (await tryGit(checkout, ['config', `branch.${local}.merge`])).stdout;
+    const hasOtherName = remote && tracked && !(await commitOf(checkout, `${REMOTES}${remote}/${local}`));
+    return { branch: hasOtherName ? branchOfRef(tracked) : local, remote };
+  }
   // A remote's name may hold a slash too.
   const remote = (await listRemotes(checkout)).findLast((name) => ref.startsWith(`${REMOTES}${name}/`));
   return remote ? { branch: ref.slice(`${REMOTES}${remote}/`.length), remote } : null;

@@ -2,7 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, relative } from 'node:path';
 import { AppError } from '@/domain/error';
-import { git, tryGit } from './git';
+import { git, succeeds, tryGit } from './git';
 
 /** The top folder of the repository at a path that a person typed. */
 export const repositoryRoot = async (typed: string) => (await locateRepository(typed)).root;
@@ -40,6 +40,9 @@ export async function commitOf(repository: string, revision: string) {
   ]);
   return result.failed ? null : result.stdout;
 }
+
+export const isAncestor = (repository: string, older: string, newer: string) =>
+  succeeds(repository, 'merge-base', '--is-ancestor', '--end-of-options', older, newer);
 
 const HEADS = 'refs/heads/';
 

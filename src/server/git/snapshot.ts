@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import type { Environment } from '../process/environment';
 import { writeDespiteFilters } from './filters';
 import { fields, git, gitFailure, gitIn, SCRATCH_IDENTITY, tryGit } from './git';
-import type { Position } from './position';
+import { commitsOf, type Position, readMerging } from './position';
 import type { MadeWorktree } from './worktree';
 
 /** All that is needed to bring a checkout back. */
@@ -44,29 +44,38 @@ export function readState(worktree: MadeWorktree, { thorough = false } = {}) {
   const { path } = worktree;
   return withIndexCopy(worktree, async (env) => {
     if (thorough) await forgetStats(path, env);
-    const [added, position] = await Promise.all([
+    const [added, position, merging] = await Promise.all([
       tryGit(
         path,
         ['-c', 'core.safecrlf=false', '-c', 'core.fsmonitor=false', 'add', '--all', '--sparse', '--ignore-errors'],
         { env },
       ),
       git(path, 'rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'),
+      readMerging(worktree),
     ]);
     // Exit code 1 is for files that it passed over. With any other, it has added nothing.
     if (added.failed && added.exitCode !== 1) throw gitFailure(added.stderr);
     const [head = '', ref = ''] = position.split('\n');
     const branch = ref.startsWith('refs/heads/') ? ref.slice('refs/heads/'.length) : null;
-    const state: CheckoutState = { head, branch, tree: await gitIn(path, { env })('write-tree') };
+    const state: CheckoutState = { head, branch, merging, tree: await gitIn(path, { env })('write-tree') };
     return { state, isPartial: added.failed };
   });
 }
 
-/** An entry that is written anew has no flags and no date. A file that a sparse checkout leaves out (S) stays as it is. */
+/** For an entry of `ls-files --stage -v`: whether a sparse checkout leaves its file out. */
+const isLeftOut = (checkout: string, entry: string) =>
+  /^s/i.test(entry) && !existsSync(join(checkout, entry.slice(entry.indexOf('\t') + 1)));
+
+/** Whether git was told to assume some file unchanged or to skip it, so that `git status` misses its edits. */
+export async function overlooksFiles(checkout: string) {
+  const entries = fields(await git(checkout, 'ls-files', '--stage', '-v', '-z'));
+  return entries.some((entry) => /^[a-zS]/.test(entry) && !isLeftOut(checkout, entry));
+}
+
+/** An entry that is written anew has no flags and no date. One that a sparse checkout leaves out stays as it is. */
 async function forgetStats(checkout: string, env: Environment) {
   const entries = fields(await gitIn(checkout, { env })('ls-files', '--stage', '-v', '-z'));
-  const isLeftOut = (entry: string) =>
-    /^s/i.test(entry) && !existsSync(join(checkout, entry.slice(entry.indexOf('\t') + 1)));
-  const input = entries.flatMap((entry) => (isLeftOut(entry) ? [] : [`${entry.slice(2)}\0`])).join('');
+  const input = entries.flatMap((entry) => (isLeftOut(checkout, entry) ? [] : [`${entry.slice(2)}\0`])).join('');
   await gitIn(checkout, { env, input })('-c', 'core.ignoreStat=false', 'update-index', '-z', '--index-info');
 }
 
@@ -97,8 +106,8 @@ export const replaceFiles = (worktree: MadeWorktree, current: string, target: st
 const refFolder = (workspaceId: string) => `refs/taskproof/${workspaceId}`;
 
 /** Hidden refs, named after what they point to, keep a state safe from `git gc`. */
-export async function keepState(repository: string, workspaceId: string, { head, tree, index = tree }: CheckoutState) {
-  const input = [...new Set([head, tree, index])]
+export async function keepState(repository: string, workspaceId: string, state: CheckoutState) {
+  const input = [...new Set([...commitsOf(state), state.tree, state.index ?? state.tree])]
     .map((id) => `update ${refFolder(workspaceId)}/${id} ${id}\n`)
     .join('');
   await gitIn(repository, { input })('update-ref', '--stdin');
@@ -115,8 +124,13 @@ export async function dropStates(repository: string, workspaceId: string, needed
   if (input) await tryGit(repository, ['update-ref', '--stdin'], { input });
 }
 
-/** A state's files as a commit on its HEAD, on no branch. */
-export const commitState = (repository: string, { head, tree }: CheckoutState, message = 'Uncommitted work') =>
-  gitIn(repository, { env: SCRATCH_IDENTITY })('commit-tree', tree, '-p', head, '-m', message);
+/**
+ * The commit that committing a state's files would make, on no branch. In the middle of a merge it has that merge's
+ * parents, without which the conflicts that were just resolved would come up again.
+ */
+export function commitState(repository: string, state: CheckoutState, message = 'Uncommitted work') {
+  const parents = commitsOf(state).flatMap((parent) => ['-p', parent]);
+  return gitIn(repository, { env: SCRATCH_IDENTITY })('commit-tree', state.tree, ...parents, '-m', message);
+}
 
 export const treeOf = (repository: string, commit: string) => git(repository, 'rev-parse', `${commit}^{tree}`);

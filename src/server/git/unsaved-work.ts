@@ -11,8 +11,6 @@ const hasAny = (gitDir: string, markers: string[]) => markers.some((marker) => e
 
 export const isRebasing = ({ gitDir }: MadeWorktree) => hasAny(gitDir, REBASES);
 
-export const isMerging = ({ gitDir }: MadeWorktree) => hasAny(gitDir, ['MERGE_HEAD']);
-
 export const isMidOperation = ({ gitDir }: MadeWorktree) =>
   hasAny(gitDir, [...REBASES, 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD']);
 

@@ -21,6 +21,9 @@ export interface MadeWorktree extends Worktree {
 const readLink = async (folder: string, file: string) =>
   resolve(folder, (await readFile(join(folder, file), 'utf8')).replace(/^gitdir: /, '').trimEnd());
 
+export const gitPath = (repository: string, name: string) =>
+  git(repository, 'rev-parse', '--path-format=absolute', '--git-path', name);
+
 /** git's arguments for writing the files of an empty worktree. */
 export const WRITE_FILES = [
   '-c',
@@ -38,8 +41,8 @@ export const WRITE_FILES = [
 export async function addEmptyWorktree(worktree: Worktree, target: string[], run: (args: string[]) => Promise<void>) {
   // Whatever an interrupted call left is replaced.
   if (existsSync(worktree.path)) await removeWorktree(worktree);
-  const gitPath = (name: string) => git(worktree.repository, 'rev-parse', '--path-format=absolute', '--git-path', name);
-  const [hooks, keys] = await Promise.all([gitPath('hooks'), gitPath('git-crypt')]);
+  const { repository } = worktree;
+  const [hooks, keys] = await Promise.all([gitPath(repository, 'hooks'), gitPath(repository, 'git-crypt')]);
   await run(['worktree', 'add', '--quiet', '--no-checkout', worktree.path, ...target]);
   const gitDir = await readLink(worktree.path, '.git');
   // git-crypt looks in each worktree's own git directory. A link, so that locking the repository leaves no key behind.

@@ -16,6 +16,8 @@ export interface Standing extends Place {
 
 /** How a lower concept reaches a higher one without importing it. Signals stay inside the server. */
 export interface Signals {
+  /** A turn ended, and left the task in its step. */
+  task_rested: Pick<Standing, 'id' | 'projectId' | 'workflowId' | 'stepId'>;
   project_created: { projectId: string };
   /** A name or a role changed, or someone came or went. */
   people_changed: Record<string, never>;

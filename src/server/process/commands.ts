@@ -2,7 +2,7 @@ import { finished } from 'node:stream/promises';
 import { type Variable, valuesOf } from '@/domain/repository-variables';
 import { Alarm, type Clock, within } from '../clock';
 import type { Environment } from './environment';
-import { maskSecrets } from './mask-secrets';
+import { maskOutput } from './mask-secrets';
 import { keepTail } from './output-tail';
 import type { Launch, Supervisor } from './supervisor';
 
@@ -28,8 +28,7 @@ export class Commands {
 
   async run({ seconds, input, variables = [], signal, onOutput, ...launch }: Command) {
     const child = await this.supervisor.launch({ ...launch, env: { ...launch.env, ...valuesOf(variables) } });
-    const secrets = variables.filter(({ isSecret }) => isSecret).map(({ value }) => value);
-    const pipes = [child.stdout, child.stderr].map((pipe) => maskSecrets(pipe, secrets));
+    const pipes = [child.stdout, child.stderr].map((pipe) => maskOutput(pipe, variables));
     const tails = pipes.map(keepTail);
     if (onOutput) for (const pipe of pipes) pipe.on('data', onOutput);
     child.stdin.end(input);

@@ -3,11 +3,12 @@ import { text } from 'node:stream/consumers';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maskSecrets } from './mask-secrets';
+import { maskOutput } from './mask-secrets';
 
 async function throughMask(pieces: string[], secrets: string[]) {
   const output = new PassThrough();
-  const result = text(maskSecrets(output, secrets));
+  const variables = secrets.map((value) => ({ name: 'SECRET', value, isSecret: true }));
+  const result = text(maskOutput(output, variables));
   for (const piece of pieces) {
     output.write(piece);
     await nextTick();

@@ -20,6 +20,14 @@ test('what the server was given comes first, then the profile in its own order',
   });
 });
 
+test('a profile that only adds to PATH does not get ahead of an activated environment', async () => {
+  const HOME = await homeWith('');
+  const shell = join(HOME, 'shell');
+  await writeFile(shell, '#!/bin/sh\nPATH=/shims:$PATH exec /bin/sh -c "$4"', { mode: 0o755 });
+  const { PATH } = await toolchainFromProfile({ HOME, PATH: '/venv:/shims:/bin' }, shell);
+  expect(PATH).toMatch(/^\/venv:\/shims:/);
+});
+
 test('a profile that cannot be read says why', async () => {
   const own = { HOME: await homeWith('exit 3'), PATH: '/bin' };
   await expect(toolchainFromProfile(own, '/bin/sh')).rejects.toThrow('ended before it ran a command');

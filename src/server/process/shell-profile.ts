@@ -27,7 +27,8 @@ async function readShellVariables(own: Environment, shell: string) {
   try {
     // Interactive, because nvm and others install themselves in .bashrc or .zshrc.
     const { timedOut, code } = await execa(shell, ['-i', '-l', '-c', '/usr/bin/env -0 > "$TASKPROOF_VARIABLES"'], {
-      env: { ...own, TASKPROOF_VARIABLES: join(folder, 'variables') },
+      // Not the server's PATH, or its own folders could not be told from the profile's.
+      env: { ...own, PATH: '/usr/local/bin:/usr/bin:/bin', TASKPROOF_VARIABLES: join(folder, 'variables') },
       extendEnv: false,
       // In a session of its own, it cannot take over the terminal.
       detached: true,

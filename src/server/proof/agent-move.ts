@@ -1,13 +1,15 @@
 import type { AgentActor } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { dutyAhead } from '@/domain/step-rules';
-import { holdText } from '@/domain/task';
-import type { Step, Workflow } from '@/domain/workflow';
+import { holdText, isWaiting } from '@/domain/task';
+import { type Step, startsAgent, type Workflow } from '@/domain/workflow';
 import type { Tx } from '../live/event-log';
 import { requireSession } from '../sessions/chat';
 import { worksOnStep } from '../sessions/step-triggers';
+import { agentWorksOn } from '../tasks/gate';
 import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
-import { carryOn, moveForAgent } from '../tasks/transition';
+import { carryOn, moveByRule, moveForAgent } from '../tasks/transition';
+import { findStep } from '../workflows/workflows';
 import { addClaim } from './agent-records';
 
 export interface MoveAnswer {
@@ -33,12 +35,18 @@ export async function askForMove(
     await updateTask(tx, task, { requestedMove: null });
     return { disposition: 'applied', reason: `The task is in "${step.name}" already.` };
   }
+  if (task.queuedBy?.by.kind === 'person') {
+    throw new AppError('precondition', 'A person has asked for another move, which is under way. End your turn.');
+  }
   // On record too, since the step may start no agent, or a person may have to make the move.
   if (handoff) await addClaim(tx, task, agent, { kind: 'comment', text: handoff });
   const cause = { by: agent, handoff };
 
   if (task.id !== agent.taskId) {
-    await moveForAgent(tx, workflow, task, step, cause);
+    const hasWorkHere =
+      startsAgent(findStep(workflow, task.stepId)) && (isWaiting(task) || (await agentWorksOn(tx.db, task.id)));
+    if (hasWorkHere) await moveByRule(tx, workflow, task, { step, waitsForPerson: true }, cause);
+    else await moveForAgent(tx, workflow, task, step, cause);
     if (task.pendingMove?.stepId === step.id) return { disposition: 'held', reason: holdText[task.pendingMove.reason] };
     return { disposition: 'applied', reason: `The task has moved to "${step.name}".` };
   }
@@ -47,9 +55,6 @@ export async function askForMove(
   const session = await requireSession(tx.db, agent.projectId, agent);
   if (session.state !== 'running' || !worksOnStep({ tx, task, session })) {
     throw new AppError('precondition', 'This turn does not drive the task’s current step, so it cannot move the task.');
-  }
-  if (task.queuedBy?.by.kind === 'person') {
-    throw new AppError('precondition', 'A person has asked for another move, which is under way. End your turn.');
   }
   await carryOn(tx, task);
   await updateTask(tx, task, { requestedMove: { stepId: step.id, cause } });

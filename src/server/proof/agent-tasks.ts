@@ -118,6 +118,7 @@ export class AgentTasks {
     if (completesTask(named, target)) return this.complete(agent, taskId, handoff);
 
     const answer = await this.commitChange(agent, taskId, async (tx, task) => {
+      await refuseUnderContract(tx, agent);
       const workflow = await lockWorkflow(tx, task);
       return askForMove(tx, agent, task, { workflow, step: findStep(workflow, target.id), handoff });
     });

@@ -17,6 +17,7 @@ import { placeOfCheck } from './checks/place';
 import { type RunnableCheck, runCheck } from './checks/run-check';
 import { inspect } from './inspect';
 import { look, type Sight } from './sight';
+import { readQuickly, readThoroughly } from './tree-readers';
 
 /** Enough for a check that leaves a cache behind on its first run, and for one edit in the middle. */
 const ROUNDS = 3;
@@ -81,7 +82,7 @@ export class ProofRun {
   /** Stores the tree, the change and its findings. Returns whether there is any work to check. */
   private async lookAgain(checks: Check[]) {
     const { log, root } = this.deps;
-    const sight = await look(log.db, root, this.task, { thorough: checks.length > 0 });
+    const sight = await look(log.db, root, this.task, checks.length > 0 ? readThoroughly : readQuickly);
     this.sight = sight;
     if (!sight) throw new Error('The task’s files cannot be read.');
     const { change, violations } = await inspect(sight, checks, { isSubtask: this.task.parentId !== null });

@@ -1,5 +1,6 @@
 import { eq, isNotNull } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import { AppError } from '@/domain/error';
 import { tasks } from '../db/schema/tasks';
 import { Lanes } from '../lanes';
 import type { Tx } from '../live/event-log';
@@ -11,7 +12,8 @@ import type { Entry } from '../workspaces/workspace-row';
 import { sendBackIfAllowed } from './fixes';
 import { type ProofDeps, ProofRun, setTree } from './proof-run';
 import { guardMerge, runBaselines } from './scratch-runs';
-import { filesDigest, look } from './sight';
+import { look } from './sight';
+import { readQuickly, TreeCache } from './tree-readers';
 
 const RETRY_MS = 1000;
 
@@ -20,8 +22,9 @@ export class Prover {
   /** By workspace: two suites in one folder would disturb each other. */
   private readonly lanes = new Lanes();
   private readonly running = new Map<string, { abort: AbortController; stage: 'tree' | 'base' }>();
-  /** By task: the tree that its files had when they were last read whole for a reader, and their digest before that. */
-  private readonly lastRead = new Map<string, { digest: string; tree: string }>();
+  /** By task: the checks of a merge's result, which hold the workspace's lane while they run. */
+  private readonly merging = new Map<string, AbortController>();
+  private readonly trees = new TreeCache();
   private readonly closing = new AbortController();
 
   constructor(private readonly deps: ProofDeps & { logger: Logger }) {
@@ -40,8 +43,10 @@ export class Prover {
       const task = await tryLockTask(tx, taskId);
       if (task?.proofDue) await updateTask(tx, task, { proofDue: null, runningCheckId: null });
     });
-    log.after('task_ended', ({ taskId }) => void this.lastRead.delete(taskId));
-    log.after('proof_unwanted', ({ taskId }) => this.abort(taskId));
+    log.after('proof_unwanted', ({ taskId }) => {
+      this.abort(taskId);
+      this.merging.get(taskId)?.abort(new AppError('conflict', 'The task was ended while its merge was checked.'));
+    });
     log.after('standing_changed', ({ before, after }) => before && !after && this.abort(before.id));
   }
 
@@ -56,15 +61,22 @@ export class Prover {
     return this.lanes.drain();
   }
 
-  guardMerge(entry: Entry, results: MergeResult[]) {
-    return guardMerge(this.deps, entry, results, this.closing.signal);
+  async guardMerge(entry: Entry, results: MergeResult[]) {
+    const abort = new AbortController();
+    this.merging.set(entry.taskId, abort);
+    try {
+      await guardMerge(this.deps, entry, results, AbortSignal.any([abort.signal, this.closing.signal]));
+    } finally {
+      this.merging.delete(entry.taskId);
+    }
   }
 
-  /** Reads the files now, so that what is shown as proven still is. It runs no check. */
-  async refresh(seen: TaskRow, options?: { thorough: boolean }) {
+  /** Looks at the files now, so that what is shown as proven still is. It runs no check. */
+  async refresh(seen: TaskRow) {
     const { log, root } = this.deps;
     if (seen.archived || seen.proofDue?.stage === 'tree') return null;
-    const sight = await look(log.db, root, seen, options).catch(() => null);
+    const readTree = seen.proof.checks > 0 ? this.trees.read : readQuickly;
+    const sight = await look(log.db, root, seen, readTree).catch(() => null);
     if (sight && sight.tree !== seen.tree) {
       await log.commit(async (tx) => {
         const task = await tryLockTask(tx, seen.id);
@@ -72,15 +84,6 @@ export class Prover {
       });
     }
     return sight;
-  }
-
-  /** Like `refresh`, for what is asked often. It reads the files only if they were touched since it last did. */
-  async refreshIfTouched(seen: TaskRow) {
-    const digest = await filesDigest(this.deps.log.db, seen.workspaceId).catch(() => null);
-    const last = this.lastRead.get(seen.id);
-    if (last?.digest === digest && last.tree === seen.tree) return;
-    const sight = await this.refresh(seen);
-    if (digest && sight) this.lastRead.set(seen.id, { digest, tree: sight.tree });
   }
 
   private abort(taskId: string) {

@@ -21,7 +21,7 @@ export class Receipts {
   async task(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
     const row = await findTaskRow(this.db, actor.projectId, taskId);
-    if (row.outcome === 'verified' && isActive(row.state)) await this.prover.refreshIfTouched(row);
+    if (row.outcome === 'verified' && isActive(row.state)) await this.prover.refresh(row);
     return readTask(this.db, actor.projectId, taskId);
   }
 
@@ -34,7 +34,7 @@ export class Receipts {
     requireReader(actor, taskId);
     const { projectId } = actor;
     const seen = await findTaskRow(this.db, projectId, taskId);
-    const sight = await this.prover.refresh(seen, { thorough: seen.proof.checks > 0 });
+    const sight = await this.prover.refresh(seen);
     const liveChange = sight && (await inspect(sight, [])).change;
     return readTogether(this.db, async (db) => {
       const row = await findTaskRow(db, projectId, taskId);

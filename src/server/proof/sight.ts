@@ -5,13 +5,13 @@ import { dirname, join } from 'node:path';
 import type { Db } from '../db/database';
 import { forkPoint } from '../git/fork-point';
 import { git, gitFailure, gitIn, tryGit } from '../git/git';
-import { readState, treeOf } from '../git/snapshot';
-import { statusDigest } from '../git/status-digest';
+import { treeOf } from '../git/snapshot';
 import { nestedRepositories } from '../git/unsaved-work';
 import { worktreeFault } from '../git/worktree';
 import { digest } from '../secret';
 import { plainFolderOf, shadowOf } from '../workspaces/plain-folder';
 import { type Checkout, findWorkspace, isMade, listCheckouts, type WorkspaceRow } from '../workspaces/workspace-row';
+import { readThoroughly, type TreeReader } from './tree-readers';
 
 /** One checkout, or a plain folder, at one moment. */
 export interface Site {
@@ -32,17 +32,14 @@ export interface Sight {
   sites: Site[];
 }
 
-/**
- * Null if the task has no files, or they cannot be read. It restores nothing. A `thorough` look reads every file, so
- * an edit that kept a file's size and date, or that git was told to overlook, is seen too.
- */
-export async function look(db: Db, root: string, task: { id: string; projectId: string }, { thorough = true } = {}) {
+/** Null if the task has no files, or they cannot be read. It restores nothing. */
+export async function look(db: Db, root: string, task: { id: string; projectId: string }, readTree = readThoroughly) {
   const { workspace } = await findWorkspace(db, { projectId: task.projectId, taskId: task.id });
   const checkouts = await listCheckouts(db, workspace.id);
   const read =
     checkouts.length === 0
       ? [readFolder(root, workspace)]
-      : checkouts.map((checkout) => readCheckout(checkout, thorough));
+      : checkouts.map((checkout) => readCheckout(checkout, readTree));
   const sites = (await Promise.all(read)).filter((site) => site !== null);
   const [first] = sites;
   if (!first || sites.length < read.length) return null;
@@ -51,24 +48,14 @@ export async function look(db: Db, root: string, task: { id: string; projectId: 
   return { tree: ids.join('+'), folder, sites } satisfies Sight;
 }
 
-/** Far cheaper than `look`: it stays the same while nobody touches the task's files. Null if that cannot be told. */
-export async function filesDigest(db: Db, workspaceId: string) {
-  const digests = await Promise.all(
-    (await listCheckouts(db, workspaceId)).map(async (checkout) =>
-      isMade(checkout) && !(await worktreeFault(checkout)) ? statusDigest(checkout) : null,
-    ),
-  );
-  return digests.length > 0 && !digests.includes(null) ? digests.join('+') : null;
-}
-
-async function readCheckout(checkout: Checkout, thorough: boolean): Promise<Site | null> {
+async function readCheckout(checkout: Checkout, readTree: TreeReader): Promise<Site | null> {
   if (!isMade(checkout) || (await worktreeFault(checkout))) return null;
   const { path, baseRef, baseCommit, forkCommit } = checkout;
-  const [{ state }, base] = await Promise.all([
-    readState(checkout, { thorough }),
+  const [tree, base] = await Promise.all([
+    readTree(checkout),
     forkPoint(path, baseRef, baseCommit, forkCommit ?? baseCommit),
   ]);
-  return { path, store: path, tree: state.tree, base, checkout };
+  return { path, store: path, tree, base, checkout };
 }
 
 const BASE_REF = 'refs/taskproof/base';

@@ -62,8 +62,13 @@ async function changeTimes(scheduled: Scheduled, person: Person, input: EditSche
   if (hasSlotsLeft(row)) return updateSchedule(scheduled, { schedule, nextAt, expiresAt });
 
   await refuseTooManySchedules(tx.db, capacity);
-  const status = (await findUnreconciledId(tx.db, task.id)) ? 'paused' : 'active';
-  await updateSchedule(scheduled, { schedule, nextAt, expiresAt, status });
+  if (await findUnreconciledId(tx.db, task.id)) {
+    throw new AppError(
+      'precondition',
+      'Its last run stopped with unknown effects. Retry or reconcile that run before you give the task a new time.',
+    );
+  }
+  await updateSchedule(scheduled, { schedule, nextAt, expiresAt, status: 'active' });
   await reopenForRun(tx, task, person);
 }
 

@@ -67,12 +67,14 @@ export async function addWorkTask({ tx, task, schedule: { source, workspace } }:
     .offset(KEPT_WORKSPACES - 1)
     .for('no key update');
   for (const earlier of old) {
-    await archiveTask(tx, earlier);
+    await archiveTask(tx, earlier, { unattended: true });
     tx.raise('cleanup_due', { workspaceId: earlier.workspaceId });
   }
   const { title, prompt, agentId, workflowId: workflow, projectId } = task;
   const input = createTaskInput.parse({
-    ...{ prompt, agentId, workflow },
+    prompt,
+    agentId,
+    workflow,
     title: `${title.slice(0, 250)} · ${slot.toISOString().slice(0, 16).replace('T', ' ')} UTC`,
     checks: await readChecks(tx.db, ownedBy({ taskId: task.id })),
   });

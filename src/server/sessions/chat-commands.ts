@@ -20,10 +20,11 @@ import { type Chat, currentTurn, requireSession, updateSession } from './chat';
 import { deliver, refuseClosed, refuseSeated } from './deliver';
 import { handOver, startChat } from './handoff';
 import { plainProfile } from './profile';
-import { enqueue, isNextBeingEdited, type Revision, releaseHolds, reviseQueued } from './queue';
+import { enqueue, releaseHolds, reviseQueued } from './queue';
+import { changeQueue, holdForEdit } from './queue-edits';
 import type { Runtimes } from './runtimes';
 import { putMessage, readOpenQuestions, readOpenRequests, readTurnMessage } from './transcript';
-import { interrupt, startNextTurn, stop, wake } from './turns';
+import { interrupt, stop, wake } from './turns';
 
 const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: session.id, state: session.state });
 
@@ -36,13 +37,6 @@ function heardFromPerson(tx: Tx, task: TaskRow, person: Person, text: string) {
 async function enqueueFrom(chat: Chat, person: Person, text: string, attachments: Attachment[] = []) {
   await heardFromPerson(chat.tx, chat.task, person, text);
   await enqueue(chat, { text, author: person.name, authorId: person.userId, attachments });
-}
-
-/** Changes a queued message. If an idle agent was waiting for that edit to end, the queue goes on. */
-async function revise(chat: Chat, messageId: string, revision: Revision | null) {
-  const wasHeld = await isNextBeingEdited(chat);
-  await reviseQueued(chat, messageId, revision);
-  if (wasHeld) await startNextTurn(chat);
 }
 
 /** What a person can do in a chat. Commands only write; the runtimes follow what was committed. */
@@ -109,15 +103,16 @@ export class ChatCommands {
 
   reviseQueued(actor: Actor, input: QueuedInput & { text?: string }) {
     const { messageId, text } = input;
-    return this.inChat(actor, 'chat.queue', input, (chat, person) =>
-      revise(chat, messageId, text === undefined ? null : { text, authorId: person.userId, editor: null }),
-    );
+    return this.inChat(actor, 'chat.queue', input, (chat, person) => {
+      const revision = text === undefined ? null : { text, authorId: person.userId, editor: null };
+      return changeQueue(chat, () => reviseQueued(chat, messageId, revision));
+    });
   }
 
   /** Keeps a queued message from going out while it is being edited, or lets it go unchanged. */
   holdQueued(actor: Actor, input: HoldQueuedInput) {
     return this.inChat(actor, 'chat.hold', input, (chat, person) =>
-      revise(chat, input.messageId, { editor: input.held ? person.name : null }),
+      holdForEdit(chat, input.messageId, person.name, input.held),
     );
   }
 

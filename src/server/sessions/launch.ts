@@ -63,7 +63,7 @@ export async function openConversation(
   const earlierId = session.turnPosition > session.contextStart ? session.providerSessionId : null;
   const { providerSessionId, lostBecause } = await agent.open(workspace.startFolder, earlierId, tools);
   const notices: Notice[] = lostBecause ? [{ code: 'context_rebuilt', cause: lostBecause }] : [];
-  if (!session.controls && workspace.checkouts.some(({ setup }) => setup === 'failed'))
+  if (!session.controls && workspace.checkouts.some(({ setup }) => setup !== 'done'))
     notices.push({ code: 'setup_failed' });
 
   const wanted = { model: session.model ?? plan.agent.model, mode: session.mode ?? plan.mode };

@@ -9,7 +9,7 @@ import { chatStream } from '../live/stream';
 import type { Chat } from './chat';
 
 type NewMessage = Pick<QueuedMessage, 'text' | 'author' | 'attachments'> & { authorId?: string };
-export type Revision = Partial<Pick<typeof queuedMessages.$inferSelect, 'text' | 'authorId' | 'editor'>>;
+type Revision = Partial<Pick<typeof queuedMessages.$inferSelect, 'text' | 'authorId' | 'editor'>>;
 
 export function readQueue(db: Db, sessionId: string): Promise<QueuedMessage[]> {
   const { id, text, author, attachments, editor } = queuedMessages;
@@ -53,10 +53,10 @@ export async function reviseQueued(chat: Chat, messageId: string, revision: Revi
     revision === null
       ? db.delete(queuedMessages).where(waiting)
       : db.update(queuedMessages).set(revision).where(waiting);
-  if ((await statement.returning()).length === 0) {
-    throw new AppError('conflict', 'That message is no longer in the queue: it was sent or removed.');
-  }
+  const [message] = await statement.returning();
+  if (!message) throw new AppError('conflict', 'That message is no longer in the queue: it was sent or removed.');
   publishQueue(chat);
+  return message;
 }
 
 /** For edits that were never finished, as when a tab was closed. */
@@ -91,8 +91,7 @@ const findPrompt = async ({ tx, session }: Chat) =>
 
 export async function takeNext(chat: Chat) {
   const [next] = await readQueue(chat.tx.db, chat.session.id);
-  if (next) await reviseQueued(chat, next.id, null);
-  return next;
+  return next && reviseQueued(chat, next.id, null);
 }
 
 export async function inheritQueue(heir: Chat, from: Chat) {

@@ -20,6 +20,15 @@ interface RecordedCall {
   call: ToolCallUpdate;
 }
 
+/** One that is nested too deeply to measure cannot be stored either. Its write then gives way to a notice. */
+function sizeOf(call: ToolCallUpdate) {
+  try {
+    return JSON.stringify(call).length;
+  } catch {
+    return 0;
+  }
+}
+
 /** Turns what an agent sends into messages of the transcript. */
 export class Recorder {
   private speaking: (StreamingText & { providerId: string | null }) | null = null;
@@ -149,7 +158,7 @@ export class Recorder {
     this.writer.write(
       messageId,
       (chat) => this.putCall(chat, messageId, call, (detail) => ({ kind: 'tool', toolKind, status, detail })),
-      JSON.stringify(call).length,
+      sizeOf(call),
     );
   }
 

@@ -7,6 +7,7 @@ import { applyEvent, listSessions } from './chat';
 import { dropMessagesOf } from './departed-author';
 import { dropPrompt, hasQueued } from './queue';
 import { deliverHeld, runStepActions } from './step-actions';
+import { noticeSinceTurnBegan } from './transcript';
 import { interrupt, letGo, wake } from './turns';
 
 /** What sessions do when their task changes. It commits with the change, so a crash cannot come between the two. */
@@ -34,6 +35,8 @@ export function reactToTasks(log: EventLog) {
     for (const task of users) {
       for (const session of await listSessions(tx.db, task.id)) {
         const chat = { tx, task, session };
+        const notice = await noticeSinceTurnBegan(tx.db, session);
+        const couldNotStart = notice === 'start_failed' || notice === 'resume_failed';
         await letGo(
           chat,
           'runtime_gone',
@@ -42,7 +45,7 @@ export function reactToTasks(log: EventLog) {
         );
         // A message that could not go out for want of the workspace goes now. A queue that a person stopped stays.
         const mayGoOn = !task.archived && !refusesSends(session.state) && !session.seat?.isOpen;
-        if (task.failure?.of === 'chat' && mayGoOn && (await hasQueued(chat))) await wake(chat);
+        if (couldNotStart && mayGoOn && (await hasQueued(chat))) await wake(chat);
       }
     }
   });

@@ -133,3 +133,9 @@ export async function closeOpenMessages(chat: Chat, ...kinds: MessageBody['kind'
     if (kinds.includes(message.body.kind)) await putMessage(chat, { ...message, body: closed(message.body) });
   }
 }
+
+/** The code of the chat's last notice, if that stands after the start of its latest turn. */
+export async function noticeSinceTurnBegan(db: Db, session: { id: string; turnPosition: number }) {
+  const notice = await readLast(db, session.id, { kind: 'notice' });
+  return notice?.body.kind === 'notice' && notice.position > session.turnPosition ? notice.body.code : null;
+}

@@ -4,7 +4,7 @@ import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle'
 import { storableText } from '../db/storable';
 import type { Signals } from '../live/signal';
 import { currentEntry, noteFailure, updateTask } from '../tasks/task-row';
-import { carryOn } from '../tasks/transition';
+import { carryOn, dropRequestedMove } from '../tasks/transition';
 import { hasLostCheckout } from '../workspaces/workspace-row';
 import { closeAttempt, openAttempt } from './attempt';
 import { applyEvent, type Chat, updateSession } from './chat';
@@ -38,7 +38,9 @@ export async function startNextTurn(chat: Chat): Promise<void> {
   }
   const next = (await clearToDeliver(chat)) && (await takeNext(chat));
   if (!next) return void (await closeAttempt(chat, 'cancelled'));
-  const { id, text, author, attachments } = next;
+  const { id, text, author, authorId, attachments } = next;
+  // A person's word overrules a move that the agent asked for before it heard that.
+  if (authorId) await dropRequestedMove(chat.tx, task);
   const requester = author === null ? await requesterOf(chat, text) : undefined;
   const drives = drivesWorkflow(session, task);
   await applyEvent(chat, 'turn_started');
@@ -113,7 +115,7 @@ export async function stop(chat: Chat) {
   const { tx, task, session } = chat;
   if (drivesWorkflow(session, task) && (session.state === 'running' || session.state === 'starting')) {
     // Nothing may start the agent again, or complete the task on its say, after a person has stopped it.
-    await updateTask(tx, task, { fixesSent: task.fixAttempts, fixTree: null });
+    await updateTask(tx, task, { fixesSent: task.fixAttempts, fixTree: null, requestedMove: null });
     if (task.pendingMove?.reason === 'checks' && task.queuedBy?.by.kind === 'agent') await carryOn(tx, task);
   }
   if (chat.session.state === 'starting') return letGo(chat, 'stop', 'cancelled', { code: 'stopped' });

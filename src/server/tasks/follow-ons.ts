@@ -1,6 +1,6 @@
 import { and, asc, eq, sql } from 'drizzle-orm';
 import { isActive, isAtGate } from '@/domain/task';
-import { completesTask, startsAgent, stepsFedBy } from '@/domain/workflow';
+import { completesTask, stepsFedBy } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import type { EventLog, Tx } from '../live/event-log';
@@ -9,7 +9,7 @@ import { findStep, lockWorkflow } from '../workflows/workflows';
 import { listDependants, releaseIfFree } from './dependencies';
 import { freeSlots, holdsSlot } from './occupancy';
 import { admitQueued, fillSlots } from './slots';
-import { publishTask, tryLockTask, updateTask } from './task-row';
+import { hasRuns, publishTask, tryLockTask, updateTask } from './task-row';
 import { byRule, fireSubtasksEnded, transition } from './transition';
 
 /** What other tasks do when a task or a workflow changes. It commits with the change, so it happens exactly once. */
@@ -20,7 +20,7 @@ export function followOn(log: EventLog) {
     if (before && holdsSlot(before) && !(after && holdsSlot(after) && after.stepId === before.stepId)) {
       await refill(tx, before);
     }
-    if (after && isOpen(after)) await offerToFedSteps(tx, before, after);
+    if (after && isOpen(after)) await offerToFedSteps(tx, after, before?.stepId);
     if (before?.state === after?.state && before?.archived === after?.archived) return;
     if (task.parentId) await rollUp(tx, task.parentId);
     if (!before || !after) return;
@@ -32,6 +32,7 @@ export function followOn(log: EventLog) {
     }
   });
 
+  log.during('task_rested', (task, tx) => offerToFedSteps(tx, task));
   log.during('step_dropped', relocate);
 
   log.during('workflow_changed', async (changed, tx) => {
@@ -60,19 +61,13 @@ async function refill(tx: Tx, leaver: Standing) {
   await fillSlots(tx, workflow, step, leaver.id);
 }
 
-/** A task that has come to rest in a feeder takes a slot that was free already. */
-async function offerToFedSteps(tx: Tx, before: Standing | null, after: Standing) {
-  const isFed = and(eq(steps.workflowId, after.workflowId), eq(steps.pullFromStepId, after.stepId));
+/** A task that has come to rest in a feeder takes a slot that was free already, but not in the step that it just left. */
+async function offerToFedSteps(tx: Tx, task: Signals['task_rested'], leftStepId?: string) {
+  const isFed = and(eq(steps.workflowId, task.workflowId), eq(steps.pullFromStepId, task.stepId));
   if ((await tx.db.$count(steps, isFed)) === 0) return;
-  const workflow = await lockWorkflow(tx, after);
-  const feeder = workflow.steps.find(({ id }) => id === after.stepId);
-  if (!feeder) return;
-  // The feeder's entry actions run after this, so a task whose agent is about to start still looks at rest.
-  const mayBeEntering = !before || before.stepId !== after.stepId || !holdsSlot(before);
-  for (const step of stepsFedBy(workflow, feeder.id)) {
-    const isPassedOver = before?.stepId === step.id || (mayBeEntering && startsAgent(feeder));
-    await fillSlots(tx, workflow, step, isPassedOver ? after.id : undefined);
-  }
+  const workflow = await lockWorkflow(tx, task);
+  for (const step of stepsFedBy(workflow, task.stepId))
+    await fillSlots(tx, workflow, step, step.id === leftStepId ? task.id : undefined);
 }
 
 /** What a reopened or unarchived task waited for may have come in the meantime, and its slot may have gone. */
@@ -83,7 +78,7 @@ async function rejoin(tx: Tx, standing: Standing, gaveUpSlot: boolean) {
   const workflow = await lockWorkflow(tx, task);
   const step = findStep(workflow, task.stepId);
   if (task.awaitsSlot) await admitQueued(tx, workflow, step);
-  else if (gaveUpSlot && (await freeSlots(tx.db, step, task.id)) <= 0)
+  else if (gaveUpSlot && !hasRuns(task) && (await freeSlots(tx.db, step, task.id)) <= 0)
     await transition(tx, workflow, task, { type: 'queue' }, byRule);
   else await fireSubtasksEnded(tx, task);
 }

@@ -1,10 +1,11 @@
-import { and, asc, eq, inArray, isNull, ne, not, or, type SQL } from 'drizzle-orm';
+import { and, asc, eq, inArray, isNull, ne, not, notInArray, or, type SQL } from 'drizzle-orm';
 import { activeStates } from '@/domain/task';
 import type { Step, Workflow } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { freeSlots } from './occupancy';
 import { hasMessageDue, hasSession, isAsking, isWorking } from './session-conditions';
+import { tasksStartingAgents } from './starting-agents';
 import { byRule, moveByRule, transition } from './transition';
 
 /** Gives a step's free slots to the tasks that queue in it, longest waiting first. */
@@ -26,7 +27,7 @@ async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, passedOver
   if (!step.pullFromStepId || step.wipLimit === 0) return;
   const atRest = and(
     eq(tasks.stepId, step.pullFromStepId),
-    ne(tasks.id, passedOverId),
+    notInArray(tasks.id, [passedOverId, ...tasksStartingAgents(tx)]),
     eq(tasks.awaitsSlot, false),
     ne(tasks.state, 'blocked'),
     isNull(tasks.pendingMove),

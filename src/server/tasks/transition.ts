@@ -8,6 +8,7 @@ import {
   completesTask,
   type SessionAction,
   type Step,
+  startsAgent,
   stepsFedBy,
   type Trigger,
   type Workflow,
@@ -19,6 +20,7 @@ import type { Tx } from '../live/event-log';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { askGate, requestProof } from './gate';
 import { freeSlots } from './occupancy';
+import { noteStartingAgent } from './starting-agents';
 import {
   announceStanding,
   hasRuns,
@@ -63,6 +65,7 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   announceStanding(tx, isNew ? null : before, task);
 
   const entry = enters && !cause.idle ? fire(workflow, step, 'on_enter', task.subtasks) : null;
+  if (entry && startsAgent(step)) noteStartingAgent(tx, task.id);
   if (entry) raiseActions(tx, workflow, task, step, entry.sessionActions, cause);
   const { state } = place;
   if (state !== before.state && (state === 'completed' || state === 'failed' || state === 'cancelled')) {
@@ -100,7 +103,7 @@ export async function fireTrigger(
   const workflow = await lockWorkflow(tx, task);
   const step = findStep(workflow, task.stepId);
   const { move, sessionActions } = fire(workflow, step, trigger, task.subtasks);
-  const requested = await takeRequestedMove(tx, workflow, task, trigger);
+  const requested = trigger === 'on_turn_complete' && (await takeRequestedMove(tx, workflow, task));
   if (requested) {
     raiseActions(tx, workflow, task, step, sessionActions);
     await moveForAgent(tx, workflow, task, requested.step, requested.cause);
@@ -112,20 +115,21 @@ export async function fireTrigger(
   }
   raiseActions(tx, workflow, task, step, sessionActions);
   if (move) await moveByRule(tx, workflow, task, move, trigger === 'on_turn_start' ? { occasion: 'message' } : {});
-  // The task has come to rest in a feeder, so a free slot may take it.
-  if (!move && trigger === 'on_turn_complete' && stepsFedBy(workflow, step.id).length > 0) {
-    announceStanding(tx, { ...task }, task);
-  }
+  if (!move && trigger === 'on_turn_complete' && stepsFedBy(workflow, step.id).length > 0)
+    tx.raise('task_rested', { ...task });
   return move !== undefined || sessionActions.length > 0;
 }
 
-/** The move that the agent asked for takes the place of the step's own at the turn's end. A person's message voids it. */
-async function takeRequestedMove(tx: Tx, workflow: Workflow, task: TaskRow, trigger: Trigger) {
+/** The move that the agent asked for takes the place of the step's own at the turn's end. */
+async function takeRequestedMove(tx: Tx, workflow: Workflow, task: TaskRow) {
   const requested = task.requestedMove;
-  if (!requested || trigger === 'on_children_completed') return null;
-  await updateTask(tx, task, { requestedMove: null });
-  const step = workflow.steps.find(({ id }) => id === requested.stepId);
-  return step && trigger === 'on_turn_complete' ? { step, cause: requested.cause } : null;
+  await dropRequestedMove(tx, task);
+  const step = workflow.steps.find(({ id }) => id === requested?.stepId);
+  return requested && step ? { step, cause: requested.cause } : null;
+}
+
+export async function dropRequestedMove(tx: Tx, task: TaskRow) {
+  if (task.requestedMove) await updateTask(tx, task, { requestedMove: null });
 }
 
 /** An agent's move that would jump another agent's work, or an approval, is left for a person to make. */
@@ -186,10 +190,15 @@ async function basisOf(tx: Tx, task: TaskRow, { place, completion }: Decision, {
 
 async function addHistory(tx: Tx, task: TaskRow, step: Step, by: Mover, completion: Decision['completion']) {
   await tx.db.insert(history).values({
-    ...{ id: newId('history'), projectId: task.projectId, taskId: task.id, createdAt: tx.now },
+    id: newId('history'),
+    projectId: task.projectId,
+    taskId: task.id,
+    createdAt: tx.now,
     ...(by.kind === 'person' && { userId: by.userId, channel: by.channel }),
     ...(by.kind === 'agent' && { sessionId: by.sessionId }),
-    ...{ step: step.name, state: task.state, signOff: completion?.basis === 'sign_off' },
+    step: step.name,
+    state: task.state,
+    signOff: completion?.basis === 'sign_off',
   });
 }
 

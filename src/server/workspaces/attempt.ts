@@ -152,6 +152,7 @@ export class Attempt {
       const cause = await builder.make(this.workspace, checkout, progress, recreates);
       if (cause) return cause;
     }
+    if (checkout.mayLinkToOriginals) await builder.mendLinks(checkout, progress);
     if (needsSetup(checkout, this.entry))
       await builder.setUp(checkout, progress, () => (this.isSetupSkipped ? 'failed' : 'stopped'));
     return null;

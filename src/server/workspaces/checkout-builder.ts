@@ -3,18 +3,19 @@ import { lstat, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { plainVariables } from '@/domain/repository-variables';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
 import type { Db } from '../db/database';
 import { unconvertedFiles, writeDespiteFilters } from '../git/filters';
 import { git, gitEnvironment, succeeds } from '../git/git';
 import { commitOf } from '../git/repository';
 import { type CheckoutState, keepState, replaceFiles, treeOf } from '../git/snapshot';
-import { addEmptyWorktree, removeWorktree, WRITE_FILES } from '../git/worktree';
+import { addEmptyWorktree, gitPath, removeWorktree, WRITE_FILES } from '../git/worktree';
 import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
 import { childEnvironment } from '../process/environment';
 import { stateToBringBack } from './bring-back';
-import { copyIgnored } from './copy-ignored';
+import { copyIgnored, mendCopiedLinks } from './copy-ignored';
 import { lastingNotes, notesOf } from './notes';
 import { dropCopies, moveCopiesAside, putCopiesBack } from './saved-copies';
 import { startingCommit } from './starting-commit';
@@ -57,7 +58,7 @@ export class CheckoutBuilder {
     }
     const baseCommit = checkout.baseCommit ?? (await startingCommit(this.db, workspace, checkout, progress.log));
     if (!baseCommit) return 'base_missing';
-    const made = checkout.baseCommit
+    const { wasHookStopped, ...made } = checkout.baseCommit
       ? await this.bringBack(checkout, workspace.branch, baseCommit, progress)
       : await this.makeFirst(checkout, [...OVER_LEFTOVERS, '-B', workspace.branch, baseCommit], baseCommit, progress);
     await copyIgnored(checkout, progress.log);
@@ -65,7 +66,7 @@ export class CheckoutBuilder {
       ...made,
       baseCommit,
       stowed: false,
-      setup: setupSteps(checkout).length > 0 ? 'due' : 'done',
+      setup: setupSteps(checkout).length > 0 || wasHookStopped ? 'due' : 'done',
       notes: [...lastingNotes(checkout), ...made.notes],
     });
     if (made.notes.some(({ kind }) => kind === 'not_brought_back')) await this.setCopiesAside(checkout);
@@ -73,9 +74,16 @@ export class CheckoutBuilder {
     return null;
   }
 
+  async mendLinks(checkout: Checkout, { log }: Progress) {
+    await mendCopiedLinks(checkout, log);
+    await updateCheckout(this.db, checkout, { mayLinkToOriginals: false });
+  }
+
   /** A step that fails does not fail the workspace: the agent, or a person in its terminal, may be able to mend it. */
   async setUp(checkout: Checkout, progress: Progress, whenStopped: () => Checkout['setup']) {
-    const hasSucceeded = await this.runSetup(checkout, progress);
+    // The hook may be what was stopped.
+    const hookRan = checkout.setup !== 'stopped' || (await this.runHookAgain(checkout, progress));
+    const hasSucceeded = (await this.runSetup(checkout, progress)) && hookRan && !progress.setupSignal.aborted;
     const unfinished = progress.setupSignal.aborted ? whenStopped() : 'failed';
     await updateCheckout(this.db, checkout, { setup: hasSucceeded ? 'done' : unfinished });
   }
@@ -133,9 +141,10 @@ export class CheckoutBuilder {
     const { gitDir, hooks } = await this.repositories.run(checkout.repository, () =>
       this.addWorktree(checkout, target, progress),
     );
-    const hasFilterFailed = await this.writeFiles(checkout, commit, hooks, progress);
+    const { hasFilterFailed } = await this.writeFiles(checkout, progress);
+    const wasHookStopped = !(await this.runHook(checkout, commit, hooks, progress));
     const unconverted = hasFilterFailed ? await unconvertedFiles(checkout.path, commit) : [];
-    return { gitDir, notes: notesOf('unconverted', checkout, unconverted) };
+    return { gitDir, wasHookStopped, notes: notesOf('unconverted', checkout, unconverted) };
   }
 
   private async bringBack(checkout: Checkout, taskBranch: string, baseCommit: string, progress: Progress) {
@@ -151,16 +160,16 @@ export class CheckoutBuilder {
       const target = state.branch ? ['-B', state.branch, state.head] : ['--detach', state.head];
       return { state, ...(await this.addWorktree(checkout, target, progress)) };
     });
-    const filterFailures = [
-      await this.writeFiles(checkout, state.head, hooks, progress),
-      await replaceFiles({ repository, path, gitDir }, 'HEAD', state.tree),
-    ];
+    const { hasFilterFailed } = await this.writeFiles(checkout, progress);
+    const wasHookStopped = !(await this.runHook(checkout, state.head, hooks, progress));
+    const filterFailures = [hasFilterFailed, await replaceFiles({ repository, path, gitDir }, 'HEAD', state.tree)];
     if (state.index) await git(path, 'read-tree', '--reset', state.index);
     const notBroughtBack = await putCopiesBack(checkout, saved, state.tree, progress.log);
     const unconverted = filterFailures.includes(true) ? await unconvertedFiles(path, state.tree) : [];
     await keepState(repository, checkout.workspaceId, state);
     return {
       gitDir,
+      wasHookStopped,
       lastState: state,
       notes: [
         ...notesOf('not_brought_back', checkout, notBroughtBack),
@@ -170,37 +179,55 @@ export class CheckoutBuilder {
   }
 
   private addWorktree(checkout: Checkout, target: string[], progress: Progress) {
-    return addEmptyWorktree(checkout, target, (args) => this.runGit(checkout, checkout.repository, args, progress));
+    return addEmptyWorktree(checkout, target, (args) =>
+      this.superviseGit(checkout, checkout.repository, args, progress),
+    );
   }
 
-  /** The rest of what `git worktree add` does. Returns whether a filter failed on some file. */
-  private async writeFiles(checkout: Checkout, head: string, hooks: string, progress: Progress) {
-    const { path } = checkout;
-    const { signal, setupSignal, log } = progress;
-    const hasFilterFailed = await writeDespiteFilters(path, (options) =>
-      this.runGit(checkout, path, [...options, ...WRITE_FILES], progress),
+  private async writeFiles(checkout: Checkout, progress: Progress) {
+    const hasFilterFailed = await writeDespiteFilters(checkout.path, (options) =>
+      this.superviseGit(checkout, checkout.path, [...options, ...WRITE_FILES], progress),
     );
-    if (!existsSync(join(hooks, 'post-checkout'))) return hasFilterFailed;
+    return { hasFilterFailed };
+  }
 
+  /** Runs the post-checkout hook, as `git worktree add` would. Returns false if it was stopped. */
+  private async runHook(checkout: Checkout, head: string, hooks: string, progress: Progress) {
+    const { signal, setupSignal, enter, log } = progress;
+    if (!existsSync(join(hooks, 'post-checkout'))) return true;
+    await enter('setting_up');
     const hook = ['hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(head.length), head, '1'];
-    await this.runGit(checkout, path, ['-c', `core.hooksPath=${hooks}`, ...hook], { signal: setupSignal, log }).catch(
-      (error) => {
-        if (signal.aborted || !setupSignal.aborted) throw error;
-        log('The post-checkout hook was stopped.\n');
-      },
-    );
-    return hasFilterFailed;
+    try {
+      await this.superviseGit(checkout, checkout.path, ['-c', `core.hooksPath=${hooks}`, ...hook], {
+        signal: setupSignal,
+        log,
+      });
+      return true;
+    } catch (error) {
+      if (signal.aborted || !setupSignal.aborted) throw error;
+      log('The post-checkout hook was stopped.\n');
+      return false;
+    }
+  }
+
+  private async runHookAgain(checkout: Checkout, progress: Progress) {
+    const head = await git(checkout.path, 'rev-parse', 'HEAD');
+    return this.runHook(checkout, head, await gitPath(checkout.repository, 'hooks'), progress).catch(() => {
+      progress.signal.throwIfAborted();
+      return false;
+    });
   }
 
   /** For git commands whose hooks and filters may take any time. */
-  private async runGit(
-    { projectId }: Checkout,
+  private async superviseGit(
+    checkout: Checkout,
     cwd: string,
     args: string[],
     { signal, log }: Pick<Progress, 'signal' | 'log'>,
   ) {
     signal.throwIfAborted();
-    const launch = { projectId, argv: ['git', ...args], cwd, env: gitEnvironment(this.commands.env) };
+    const env = { ...gitEnvironment(this.commands.env), ...plainVariables([checkout]) };
+    const launch = { projectId: checkout.projectId, argv: ['git', ...args], cwd, env };
     const { ok, ending } = await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal, onOutput: log });
     if (!ok) throw new Error(ending);
   }

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { cp, lstat, mkdir, realpath, symlink } from 'node:fs/promises';
+import { cp, lstat, mkdir, realpath, rm, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import picomatch from 'picomatch';
 import { messageOf } from '@/domain/error';
+import { limits, megabytes } from '@/domain/limits';
 import { ignoredEntries } from '../git/changes';
 import { fields, tryGit } from '../git/git';
+import { measure } from './ignored-files';
 import { anywhere } from './path-pattern';
 import type { Checkout } from './workspace-row';
 
@@ -40,6 +42,20 @@ export async function copyIgnored(checkout: Checkout, log: (text: string) => voi
   for (const name of links) await copyLink(checkout, name).catch(logFailure(name));
 }
 
+/** Release 0.1.0 copied a link as one that leads to the user's own file. This copies each such link again. */
+export async function mendCopiedLinks(checkout: Checkout, log: (text: string) => void) {
+  const { repository, path } = checkout;
+  for (const name of await findWanted(checkout)) {
+    const target = await realpath(join(path, name)).catch(() => null);
+    if (!target || isWithin(path, target) || target !== (await realpath(join(repository, name)))) continue;
+    if (!(await lstat(join(path, name))).isSymbolicLink() || (await measure(target)) === Infinity) continue;
+    await rm(join(path, name));
+    await copyLink(checkout, name).catch((error) => log(`${name} was not copied: ${messageOf(error)}\n`));
+  }
+}
+
+const isWithin = (folder: string, path: string) => `${path}/`.startsWith(`${folder}/`);
+
 /** Ignored folders are not searched, but a plain path may lead into one. */
 async function findWanted({ repository, copyPatterns }: Checkout) {
   if (copyPatterns.length === 0) return [];
@@ -61,6 +77,10 @@ async function copyLink({ repository, path }: Checkout, name: string) {
   const target = await realpath(join(repository, name));
   const ownTarget = await realpath(join(path, relative(repository, target))).catch(() => '');
   await mkdir(dirname(copy), { recursive: true });
-  if (ownTarget.startsWith(`${path}/`)) await symlink(relative(dirname(copy), ownTarget), copy);
-  else await cp(target, copy, { recursive: true, dereference: true });
+  if (isWithin(path, ownTarget)) return symlink(relative(dirname(copy), ownTarget) || '.', copy);
+  if ((await measure(target)) === Infinity) {
+    const most = `${megabytes(limits.archivedIgnoredEntryBytes)} or ${limits.archivedIgnoredEntryFiles} files`;
+    throw new Error(`it is a link to more than ${most}. To share them, link them in the set-up command.`);
+  }
+  await cp(target, copy, { recursive: true, dereference: true });
 }

@@ -1,13 +1,14 @@
 import which from 'which';
 import { AppError } from '@/domain/error';
+import { plainVariables } from '@/domain/repository-variables';
 import type { Delivery } from '@/domain/workspace';
 import type { Db } from '../db/database';
 import { git, gitEnvironment, gitIn, SCRATCH_IDENTITY, tryGit } from '../git/git';
 import { hookOptions } from '../git/hooks';
-import { pendingCommit } from '../git/merge';
+import { readMerging } from '../git/position';
 import { ownerOfRemote, pushRemote, remoteBranchOf } from '../git/remotes';
-import { branchOfRef, commitOf } from '../git/repository';
-import { readState, withIndexCopy } from '../git/snapshot';
+import { branchOfRef } from '../git/repository';
+import { commitState, readState, withIndexCopy } from '../git/snapshot';
 import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
 import { childEnvironment, type Environment } from '../process/environment';
@@ -63,7 +64,7 @@ export class Deliveries {
     return this.withSettledFiles(entry, async ({ checkouts, title }) => {
       const planned: (MergeResult & { isNeeded: boolean })[] = [];
       for (const checkout of checkouts) {
-        const pending = await pendingCommit(checkout, (await readState(checkout)).state);
+        const pending = await commitState(checkout.repository, (await readState(checkout)).state);
         planned.push({ checkout, ...(await planMerge(checkout, pending)) });
       }
       const due = planned.filter(({ isNeeded }) => isNeeded);
@@ -140,7 +141,7 @@ export class Deliveries {
     const { path } = checkout;
     const committed = await withIndexCopy(checkout, async (env) => {
       await gitIn(path, { env })('add', '--all', '--sparse');
-      const isMerging = await commitOf(path, 'MERGE_HEAD');
+      const isMerging = await readMerging(checkout);
       if (!isMerging && !(await tryGit(path, ['diff', '--cached', '--quiet'], { env })).failed) return false;
       await this.runWithHooks(checkout, 'The commit', ['commit', '--quiet', `--message=${message}`], {
         ...env,
@@ -214,9 +215,12 @@ export class Deliveries {
     return this.run(checkout, what, ['git', ...(await hookOptions(checkout)), ...args], env);
   }
 
-  private async run({ projectId, path, name }: MadeCheckout, what: string, argv: string[], env: Environment = {}) {
+  private async run(checkout: MadeCheckout, what: string, argv: string[], extraEnv: Environment = {}) {
     const { commands } = this.deps;
-    const launch = { projectId, argv, cwd: path, env: { ...gitEnvironment(commands.env), ...env } };
+    const { projectId, path, name } = checkout;
+    // A hook needs what it has when the agent commits.
+    const env = { ...gitEnvironment(commands.env), ...plainVariables([checkout]), ...extraEnv };
+    const launch = { projectId, argv, cwd: path, env };
     const { ok, output, ending } = await commands.run({ ...launch, seconds: COMMAND_SECONDS });
     if (!ok) throw new AppError('precondition', `${what} was refused in ${name}. ${ending}\n${output}`.trim());
     return output;

@@ -31,9 +31,13 @@ const REBUILT_FOLDERS = new Set([
 
 export const isRebuilt = (entry: string) => entry.endsWith('/') && REBUILT_FOLDERS.has(basename(entry));
 
-/** A folder that is ignored whole is one entry, which ends in a slash. */
-async function listIgnored(checkout: string) {
-  const options = ['--no-renames', '--ignore-submodules=all', '--ignored=traditional', '--untracked-files=normal'];
+/**
+ * A folder that holds only ignored files is one entry, which ends in a slash. With `within`, that folder is taken apart
+ * into what the ignore rules name.
+ */
+async function listIgnored(checkout: string, within?: string) {
+  const mode = within ? ['--ignored=matching', '--', `:(literal)${within}`] : ['--ignored=traditional'];
+  const options = ['--no-renames', '--ignore-submodules=all', '--untracked-files=normal', ...mode];
   return fields(await git(checkout, 'status', '--porcelain', '-z', ...options))
     .filter((line) => line.startsWith(IGNORED_MARK))
     .map((line) => line.slice(IGNORED_MARK.length));
@@ -53,8 +57,13 @@ async function listIgnoredInSubmodules(checkout: string): Promise<string[]> {
 /** Sorts a checkout's ignored files into those that an archive keeps, smallest first, and those that it cannot. */
 export async function sortIgnored(checkout: string) {
   const entries: { name: string; bytes: number }[] = [];
-  for (const name of await listIgnored(checkout))
-    entries.push({ name, bytes: await measure(join(checkout, name)).catch(() => Infinity) });
+  const sizeOf = (name: string) => measure(join(checkout, name)).catch(() => Infinity);
+  for (const name of await listIgnored(checkout)) {
+    const bytes = await sizeOf(name);
+    // A small .env must not go with the node_modules beside it. Half a virtual environment is of no use, though.
+    if (bytes < Infinity || !name.endsWith('/') || isRebuilt(name)) entries.push({ name, bytes });
+    else for (const part of await listIgnored(checkout, name)) entries.push({ name: part, bytes: await sizeOf(part) });
+  }
 
   const kept: string[] = [];
   // git checks a submodule out only into an empty folder, so nothing can be put back there.
@@ -68,7 +77,7 @@ export async function sortIgnored(checkout: string) {
 }
 
 /** The bytes in a file or folder. It stops with Infinity at the limit for one entry, so a huge folder is not walked. */
-async function measure(path: string) {
+export async function measure(path: string) {
   const found = [path];
   let bytes = 0;
   for (const next of found) {

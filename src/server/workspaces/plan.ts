@@ -52,7 +52,17 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
     const notes = notesOf('folder_not_tracked', { name }, untrackedFolder ? [join(source.root, untrackedFolder)] : []);
     await tx.db
       .insert(checkouts)
-      .values({ projectId, workspaceId, repositoryId, position, baseRef, subfolder, path, notes });
+      .values({
+        projectId,
+        workspaceId,
+        repositoryId,
+        position,
+        baseRef,
+        subfolder,
+        path,
+        notes,
+        mayLinkToOriginals: false,
+      });
   }
   return workspaceId;
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray } from 'drizzle-orm';
+import { and, desc, eq, inArray, lt } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
@@ -10,9 +10,11 @@ import { newId } from '../db/id';
 import { type SnapshotTrees, snapshots } from '../db/schema/workspaces';
 import { unconvertedFiles } from '../git/filters';
 import { listPaths } from '../git/git';
-import { differInOthersWork, returnTo } from '../git/position';
+import { commitsOf, differInOthersWork, resumeMerge, returnTo } from '../git/position';
+import { branchTipBefore } from '../git/reflog';
+import { isAncestor } from '../git/repository';
 import { type CheckoutState, dropStates, filesInTheWay, keepState, readState, replaceFiles } from '../git/snapshot';
-import { isMerging, isRebasing } from '../git/unsaved-work';
+import { isRebasing } from '../git/unsaved-work';
 import { worktreeFault } from '../git/worktree';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
@@ -41,6 +43,34 @@ export async function findSnapshot(db: Db, workspaceId: string, id: string) {
   if (!snapshot) throw new AppError('not_found', `This workspace has no snapshot ${id}.`);
   return snapshot;
 }
+
+/**
+ * Release 0.1.0 did not record where HEAD stood, but the branch's reflog may tell. Too early a commit is safe, since the
+ * snapshot's files build on it, and so is the start.
+ */
+async function guessPosition(
+  db: Db,
+  checkout: MadeCheckout,
+  branch: string,
+  { kind, workspaceId, ordinal, createdAt }: typeof snapshots.$inferSelect,
+  side: RewindInput['to'],
+) {
+  const [previous] = await db
+    .select({ createdAt: snapshots.createdAt })
+    .from(snapshots)
+    .where(and(eq(snapshots.workspaceId, workspaceId), lt(snapshots.ordinal, ordinal)))
+    .orderBy(desc(snapshots.ordinal))
+    .limit(1);
+  const time = side === 'after' ? createdAt : previous?.createdAt;
+  const tip = kind === 'turn' && time && (await branchTipBefore(checkout.path, branch, time));
+  return { head: tip || checkout.baseCommit, branch };
+}
+
+const isSameState = (one: CheckoutState, other: CheckoutState) =>
+  one.tree === other.tree &&
+  one.index === other.index &&
+  one.branch === other.branch &&
+  commitsOf(one).join() === commitsOf(other).join();
 
 const hasChanged = (trees: Record<string, SnapshotTrees>) =>
   Object.values(trees).some(({ before, after }) => before !== after);
@@ -104,16 +134,17 @@ export class Snapshots {
     return this.workspaces.exclusively(entry, async (workspace) => {
       if (await earlierResult(db, request)) return;
       await refuseWhileAgentWorks(db, workspace.id);
-      const { trees } = await findSnapshot(db, workspace.id, input.snapshotId);
+      const snapshot = await findSnapshot(db, workspace.id, input.snapshotId);
       const { branch } = (await findWorkspace(db, entry)).workspace;
       const current = await this.capture(workspace.checkouts, { thorough: true });
-      const moves = workspace.checkouts.flatMap((checkout) => {
-        const [from, saved] = [current[checkout.repositoryId], trees[checkout.repositoryId]];
-        if (!from || !saved) return [];
-        // Where the snapshot does not say, the start is safe: every snapshot's files build on it.
-        const position = saved.positions?.[input.to] ?? { head: checkout.baseCommit, branch };
-        return [{ checkout, from, to: { ...position, tree: saved[input.to] } }];
-      });
+      const moves: { checkout: MadeCheckout; from: CheckoutState; to: CheckoutState }[] = [];
+      for (const checkout of workspace.checkouts) {
+        const from = current[checkout.repositoryId];
+        const saved = snapshot.trees[checkout.repositoryId];
+        if (!from || !saved) continue;
+        const position = saved.positions?.[input.to] ?? (await guessPosition(db, checkout, branch, snapshot, input.to));
+        moves.push({ checkout, from, to: { ...position, tree: saved[input.to] } });
+      }
       const rebasing = workspace.checkouts.find(isRebasing);
       if (rebasing)
         throw new AppError('precondition', `${rebasing.name} is in the middle of a rebase. Finish or abort it first.`);
@@ -141,13 +172,19 @@ export class Snapshots {
 
   /** Commits stay, unless the old files on top of them would undo other people's work. */
   private async restoreCheckout(checkout: MadeCheckout, from: CheckoutState, to: CheckoutState) {
-    const { path, baseRef } = checkout;
-    const crossesOthersWork = await differInOthersWork(path, baseRef, from.head, to.head);
-    if (crossesOthersWork || isMerging(checkout)) {
+    const { path } = checkout;
+    const crossesOthersWork = await differInOthersWork(path, from, to.head);
+    const movesHead = crossesOthersWork || from.merging || to.merging;
+    const moveHead = async () => {
       await returnTo(path, from, crossesOthersWork ? to : from);
       await updateCheckout(this.log.db, checkout, { forkCommit: null });
-    }
+    };
+    // If this is cut short, new files on an old HEAD are harmless. Old files on a new one revert people's work.
+    const goesForward = crossesOthersWork && (await isAncestor(path, from.head, to.head));
+    if (movesHead && !goesForward) await moveHead();
     const hasFilterFailed = await replaceFiles(checkout, from.tree, to.tree);
+    if (goesForward) await moveHead();
+    if (to.merging) await resumeMerge(checkout, to.merging, to.tree);
     const notes = checkout.notes.filter(({ kind }) => kind !== 'unconverted');
     if (hasFilterFailed || notes.length < checkout.notes.length) {
       notes.push(...notesOf('unconverted', checkout, await unconvertedFiles(path, to.tree)));
@@ -165,7 +202,7 @@ export class Snapshots {
       if (thorough && isPartial)
         throw new AppError('precondition', `git could not save every file of ${checkout.name}, so none was replaced.`);
       const { lastState: last } = checkout;
-      if (last?.tree !== state.tree || last.head !== state.head || last.branch !== state.branch || last.index) {
+      if (!last || !isSameState(last, state)) {
         await Promise.all([
           keepState(checkout.repository, checkout.workspaceId, state),
           updateCheckout(this.log.db, checkout, { lastState: state }),
@@ -185,7 +222,7 @@ export class Snapshots {
     before: States,
     after: States,
   ) {
-    const positionOf = ({ head, branch }: CheckoutState) => ({ head, branch });
+    const positionOf = ({ head, branch, merging }: CheckoutState) => ({ head, branch, merging });
     const trees: Record<string, SnapshotTrees> = {};
     for (const [repositoryId, end] of Object.entries(after)) {
       const start = before[repositoryId] ?? end;
@@ -218,9 +255,9 @@ export class Snapshots {
       const saved = kept.map(({ trees }) => trees[repositoryId]);
       const needed = new Set([
         baseCommit,
-        ...states.flatMap((state) => [state?.head, state?.tree, state?.index]),
+        ...states.flatMap((state) => (state ? [...commitsOf(state), state.tree, state.index] : [])),
         ...saved.flatMap((pair) => [pair?.before, pair?.after]),
-        ...saved.flatMap((pair) => [pair?.positions?.before.head, pair?.positions?.after.head]),
+        ...saved.flatMap((pair) => Object.values(pair?.positions ?? {}).flatMap(commitsOf)),
       ]);
       await dropStates(repository, workspaceId, needed);
     }

@@ -1,7 +1,7 @@
 import type { Db } from '../db/database';
-import { gitIn, listPaths, SCRATCH_IDENTITY, succeeds } from '../git/git';
-import { mergeTrees, pendingCommit } from '../git/merge';
-import { commitOf } from '../git/repository';
+import { gitIn, listPaths, SCRATCH_IDENTITY } from '../git/git';
+import { mergeTrees } from '../git/merge';
+import { commitOf, isAncestor } from '../git/repository';
 import { commitState, readState, treeOf } from '../git/snapshot';
 import { worktreeFault } from '../git/worktree';
 import { type Checkout, isMade, listCheckouts, type WorkspaceRow } from './workspace-row';
@@ -28,14 +28,12 @@ async function workIn(checkout: Checkout) {
   const state = isThere ? (await readState(checkout)).state : checkout.lastState;
   if (!state) return null;
   const isCommitted = state.tree === (await treeOf(repository, state.head));
-  if (isCommitted) return state.head;
-  const message = 'Uncommitted work of the task before';
-  return isThere ? pendingCommit(checkout, state, message) : commitState(repository, state, message);
+  return isCommitted ? state.head : commitState(repository, state, 'Uncommitted work of the task before');
 }
 
 /** A conflict keeps both sides, between git's markers, for the agent to settle. */
 async function combine(repository: string, ours: string, theirs: string, log: (text: string) => void) {
-  if (await succeeds(repository, 'merge-base', '--is-ancestor', theirs, ours)) return ours;
+  if (await isAncestor(repository, theirs, ours)) return ours;
   const { tree, conflicts } = await mergeTrees(repository, ours, theirs);
   const note =
     conflicts.length > 0 ? `The tasks before conflict. These files hold both sides:\n${listPaths(conflicts)}` : '';

@@ -41,6 +41,10 @@ export class WorkspaceRuntime {
     this.touch();
   }
 
+  get hasTerminal() {
+    return [...this.terminals.values()].some(({ hasExited }) => !hasExited);
+  }
+
   touch() {
     if (this.isDisposed) return;
     this.idle.set(this.deps.idleMs, () => (this.deps.audience.isEmpty(this.claim.id) ? this.onIdle() : this.touch()));

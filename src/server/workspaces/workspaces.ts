@@ -92,7 +92,8 @@ export class Workspaces {
       first &&
       status === 'ready' &&
       runtime?.claim.generation === generation &&
-      !checkouts.some((checkout) => needsSetup(checkout, entry)) &&
+      // Whoever opened a terminal after a stopped set-up may be doing it by hand. A new attempt would end their shell.
+      (runtime.hasTerminal || !checkouts.some((checkout) => needsSetup(checkout, entry))) &&
       !(await Promise.all(checkouts.map(worktreeFault))).some(Boolean)
     ) {
       runtime.touch();

@@ -10,7 +10,7 @@ import { useHasOwner } from './use-has-owner';
 async function signIn(text: (name: string) => string) {
   await callRoute('/auth/sign-in', { email: text('email'), password: text('password') });
   const next = new URLSearchParams(location.search).get('next') ?? '';
-  location.replace(/^(\/[\w-]+)+$/.test(next) ? next : '/');
+  location.replace(/^(\/[\w-]+)+(\?[\w=&.-]*)?$/.test(next) ? next : '/');
 }
 
 export function SignInScreen() {

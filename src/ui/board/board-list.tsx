@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import type { Task } from '@/domain/task';
 import type { Workflow } from '@/domain/workflow';
+import { showPanel } from '../task/shown-panel';
 import { TaskMenu } from '../task/task-menu';
 import { StepTasks } from './step-tasks';
 import { TaskSummary } from './task-summary';
@@ -29,7 +30,12 @@ function Row({ task }: { task: Task }) {
   const focus = useCardFocus(task);
   return (
     <article {...focus} aria-label={task.title} className="relative">
-      <Link href={`/tasks/${task.id}`} prefetch={false} className="block px-4 py-3 active:bg-wash">
+      <Link
+        href={`/tasks/${task.id}`}
+        prefetch={false}
+        onClick={() => task.sessions.some(({ asking }) => asking) && showPanel(task.id, 'chat')}
+        className="block px-4 py-3 active:bg-wash"
+      >
         <TaskSummary task={task} />
       </Link>
       <TaskMenu task={task} className="absolute top-0 right-0.5" />

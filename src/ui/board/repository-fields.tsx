@@ -79,7 +79,9 @@ function RepositoryRow({
       return (
         <span className="text-warn">{t('untrackedFolder', { folder: data.untrackedFolder, root: data.root })}</span>
       );
-    if (data?.subfolder) return t('subfolder', { folder: data.subfolder, root: data.root });
+    // Only a task of one repository has no button to remove it.
+    if (data?.subfolder)
+      return t(onRemove ? 'subfolderOfSeveral' : 'subfolder', { folder: data.subfolder, root: data.root });
     // A hint that left when the path was found would move the buttons below from under a finger.
     return !choice.path && t('repositoryHint');
   }

@@ -68,7 +68,7 @@ function DeliveryDialog({ task, kind, onClose }: { task: Task; kind: Kind; onClo
         message: message.trim() || undefined,
       })) {
         const view = { label: t('delivery.view'), onClick: () => open(result.detail, '_blank', 'noreferrer') };
-        const options = result.outcome === 'opened' && result.detail ? { action: view, duration: 30_000 } : {};
+        const options = result.outcome === 'opened' && result.detail ? { action: view } : {};
         toast[result.outcome === 'nothing_to_do' ? 'info' : 'success'](
           t(`delivery.outcome.${result.outcome}`, { ...result }),
           options,

@@ -41,7 +41,7 @@ export function ChatPanel({ task }: { task: Task }) {
   const newAgent = () => setIsAdding(true);
   return (
     <>
-      <WorkspaceStatus task={task} />
+      <WorkspaceStatus task={task} inChat />
       {sessionId ? (
         <SessionChat key={sessionId} task={task} sessionId={sessionId} onShow={showSession} onNewAgent={newAgent} />
       ) : (

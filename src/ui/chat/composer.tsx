@@ -6,6 +6,7 @@ import type { Session } from '@/domain/session';
 import { api } from '@/store/api';
 import { useDraft } from '@/store/drafts';
 import { sendMessage } from '@/store/outbox';
+import { forgetUnanswered } from '@/store/unanswered';
 import { ActionSelect } from '../kit/action-select';
 import { IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
@@ -83,6 +84,8 @@ export function Composer({ session }: { session: Session }) {
           onChange={({ target }) => {
             edit({ text: target.value });
             reportTyping(target.value !== '');
+            // Whatever is typed next is another message.
+            if (target.value === '') forgetUnanswered(session.id);
           }}
           onKeyDown={onKeyDown}
           onPaste={({ clipboardData }) =>

@@ -10,6 +10,13 @@ import { useChatAddress } from './chat-context';
 import { Disclosure } from './disclosure';
 import { hasDetail, ToolDetailView } from './tool-call';
 
+const READING_MS = 500;
+
+/** A teammate's answer, or a reconnect, can put the next request under a finger that is on its way. */
+function takeNoTapAtFirst(buttons: HTMLElement | null) {
+  buttons?.animate({ pointerEvents: ['none', 'none'] }, READING_MS);
+}
+
 /** An open request. It stands at the end of the chat, whatever the agent has said since. */
 export function PermissionRequest({
   request: { id, text, body },
@@ -28,7 +35,7 @@ export function PermissionRequest({
     <WaitingCard icon={Hand} title={t('title')} text={text} className="my-2">
       <ToolDetailView detail={body.detail} />
       {mayAnswer && (
-        <div className="flex flex-wrap gap-2 p-2.5 max-md:*:grow">
+        <div key={id} ref={takeNoTapAtFirst} className="flex flex-wrap gap-2 p-2.5 max-md:*:grow">
           {body.options.map((option) => (
             <Button
               key={option.optionId}

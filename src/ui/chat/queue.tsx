@@ -1,10 +1,11 @@
 import { ChevronDown, ChevronUp, Clock, Paperclip, Pencil, X } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { firstLine } from '@/domain/first-line';
 import type { QueuedMessage } from '@/domain/message';
 import type { Session } from '@/domain/session';
 import { api, keyed } from '@/store/api';
+import { returnToComposer, useDraft } from '@/store/drafts';
 import { Button, IconButton } from '../kit/button';
 import { Field, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
@@ -29,7 +30,7 @@ export function Queue({ session, isHeld }: { session: Session; isHeld: boolean }
     setEditing(null);
     if (queue.some(({ id }) => id === message.id)) await setHeld(message, false);
   });
-  const remove = useRemoveQueued();
+  const remove = useRemoveQueued(session);
   const release = useAction(() => api.chat.resume.mutate(keyed(address)));
   return (
     <>
@@ -87,13 +88,24 @@ export function Queue({ session, isHeld }: { session: Session; isHeld: boolean }
 
 const summaryOf = ({ text, attachments }: QueuedMessage) => text || (attachments[0]?.name ?? '');
 
-/** Removes a message, and offers to put it back at the end of the queue. */
-function useRemoveQueued() {
+/** Removes a message, and offers to put it back: at the end of the queue, or in the composer if that would start the agent. */
+function useRemoveQueued({ state }: Session) {
   const t = useTranslations('queue');
   const address = useChatAddress();
-  const putBack = useAction(({ id, text, attachments }: QueuedMessage) =>
-    api.chat.send.mutate({ ...address, text, attachmentIds: attachments.map((image) => image.id), requestKey: id }),
-  );
+  // The offer outlasts this render.
+  const isBusy = useRef(false);
+  useEffect(() => {
+    isBusy.current = state === 'running' || state === 'starting';
+  }, [state]);
+  const putBack = useAction(async (message: QueuedMessage) => {
+    if (!isBusy.current) return returnToComposer(address.sessionId, message);
+    const { id: requestKey, text, attachments } = message;
+    const attachmentIds = attachments.map((image) => image.id);
+    await api.chat.send.mutate({ ...address, text, attachmentIds, requestKey }).catch((error) => {
+      returnToComposer(address.sessionId, message);
+      throw error;
+    });
+  });
   return useAction(async (message: QueuedMessage) => {
     await api.chat.removeQueued.mutate(keyed({ ...address, messageId: message.id }));
     toast.info(t('removed'), {
@@ -112,21 +124,31 @@ interface EditQueuedDialogProps {
 function EditQueuedDialog({ message, onSaved, onClose }: EditQueuedDialogProps) {
   const t = useTranslations();
   const address = useChatAddress();
+  const unedited = useMemo(() => ({ text: message.text }), [message]);
+  const { fields, edit, clear, requestKey } = useDraft(`queued ${message.id}`, unedited);
   const save = useAction(
-    (text: string) => api.chat.editQueued.mutate(keyed({ ...address, messageId: message.id, text })).then(onSaved),
+    async () => {
+      await api.chat.editQueued.mutate(keyed({ ...address, messageId: message.id, text: fields.text }));
+      clear(requestKey);
+      onSaved();
+    },
     { inline: true },
   );
+  function cancel() {
+    clear(requestKey);
+    onClose();
+  }
   return (
     <FormDialog
       title={t('queue.edit')}
       description={t('queue.editHint')}
       submitLabel={t('common.save')}
       action={save}
-      onSubmit={(text) => save.run(text('text'))}
-      onClose={onClose}
+      onSubmit={() => save.run()}
+      onClose={cancel}
     >
       <Field label={t('queue.text')}>
-        <Textarea name="text" required rows={5} defaultValue={message.text} />
+        <Textarea required rows={5} value={fields.text} onChange={({ target }) => edit({ text: target.value })} />
       </Field>
     </FormDialog>
   );

@@ -26,6 +26,7 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
   let watched: { point: Point; control: ReturnType<typeof controlAt>; until: number } | null = null;
   let frame = 0;
   let isStray = false;
+  let pressed: Element | null = null;
 
   /** Raises the shield, and says so, if the control under the last tap is no longer the one that was there. */
   function shieldIfChanged() {
@@ -60,6 +61,7 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
   function onPointerDown(event: PointerEvent) {
     // A busy device can take a press between a change and its frame.
     isStray = event.target === shield || (watched !== null && isNear(event, watched.point) && shieldIfChanged());
+    pressed = controlAt(event, shield).element;
     if (!isStray) stopWatching();
     dropIfStray(event);
   }
@@ -67,6 +69,9 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
   function onClick(event: MouseEvent) {
     // A click by keyboard goes to the control that has the focus, and a new control does not inherit that.
     if (event.detail === 0) return;
+    // A tap goes to what is under the finger when it lifts.
+    isStray ||= pressed?.isConnected === false;
+    pressed = null;
     dropIfStray(event);
     if (isStray) {
       isStray = false;

@@ -6,6 +6,7 @@ import { Button } from './button';
 import { dismissToast, type Toast, useToasts } from './toast';
 
 const SHOWN_MS = 4000;
+const SHOWN_WITH_ACTION_MS = 10_000;
 
 const looks: Record<Toast['kind'], Look> = {
   success: { icon: CircleCheck, tone: 'good' },
@@ -34,19 +35,24 @@ export function Toaster() {
   );
 }
 
+/** An undo follows the removal of the control that had the focus. By keyboard, it would be a whole page away. */
+function takeLostFocus(button: HTMLElement | null) {
+  if (document.activeElement === document.body) button?.focus({ preventScroll: true });
+}
+
 function ToastCard({ toast }: { toast: Toast }) {
   const { id, kind, title, description, action } = toast;
   const [isHeld, setIsHeld] = useState(false);
   useEffect(() => {
     if (isHeld) return;
-    const timer = setTimeout(() => dismissToast(toast.id), SHOWN_MS);
+    const timer = setTimeout(() => dismissToast(toast.id), toast.action ? SHOWN_WITH_ACTION_MS : SHOWN_MS);
     return () => clearTimeout(timer);
   }, [toast, isHeld]);
   return (
     <li
       onPointerEnter={() => setIsHeld(true)}
       onPointerLeave={() => setIsHeld(false)}
-      onFocus={() => setIsHeld(true)}
+      onFocus={({ target }) => setIsHeld(target.matches(':focus-visible'))}
       onBlur={() => setIsHeld(false)}
       className="flex animate-appear items-center gap-2.5 rounded-lg border border-edge bg-raised px-3.5 py-3 shadow-float has-[button]:pointer-events-auto"
     >
@@ -57,6 +63,7 @@ function ToastCard({ toast }: { toast: Toast }) {
       </div>
       {action && (
         <Button
+          ref={takeLostFocus}
           onClick={() => {
             dismissToast(id);
             action.onClick();

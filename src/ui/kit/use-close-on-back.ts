@@ -11,6 +11,7 @@ const layers: { close(): void }[] = [];
 const currentEntry = () => ({ href: location.href, depth: Number(history.state?.layerDepth ?? 0) });
 
 let lastEntry = { href: '', depth: 0 };
+let afterUnwinding: (() => void) | null = null;
 
 /** While `isOpen`, the browser's Back calls `close` and stays on the page. */
 export function useCloseOnBack(isOpen: boolean, close: () => void) {
@@ -25,6 +26,14 @@ export function useCloseOnBack(isOpen: boolean, close: () => void) {
   }, [isOpen]);
 }
 
+/** Replaces the page's own entry in the history, and not just a layer's, so that Back cannot return to it. */
+export function replacePage(replace: () => void) {
+  const { depth } = currentEntry();
+  if (depth === 0) return replace();
+  afterUnwinding = replace;
+  history.go(-depth);
+}
+
 function onTraversal(event: PopStateEvent) {
   const from = lastEntry;
   const to = currentEntry();
@@ -34,6 +43,9 @@ function onTraversal(event: PopStateEvent) {
   if (isSamePage && to.depth !== from.depth) event.stopImmediatePropagation();
   const closing = layers.slice(isSamePage ? to.depth : 0);
   for (const layer of closing.reverse()) layer.close();
+  const replace = afterUnwinding;
+  afterUnwinding = null;
+  if (replace) return replace();
   if (!isSamePage || closing.length > 0) return;
   if (to.depth < from.depth) history.back();
   if (to.depth > from.depth) history.forward();

@@ -2,6 +2,8 @@ import { useTranslations } from 'use-intl';
 import { AppError } from '@/domain/error';
 import { arrivedBefore, forgetUnanswered, keyUntilAnswered } from '@/store/unanswered';
 
+const DOUBLE_TAP_MS = 500;
+
 /**
  * Sends a form so that a retry after a lost reply never acts twice, even if the form was edited in between.
  * If the earlier try did arrive, this one fails and says so. Sending again is then the person's choice.
@@ -16,6 +18,8 @@ export function useSendOnce(form: string) {
       return result;
     } catch (error) {
       if (!arrivedBefore(error, requestKey)) throw error;
+      // The form stays busy meanwhile, so that a double tap is not taken for that choice.
+      await new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
       forgetUnanswered(form);
       throw new AppError('conflict', t('arrivedBefore'));
     }

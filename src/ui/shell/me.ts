@@ -12,9 +12,12 @@ const workflowIdIn = (pathname: string) => pathname.match(/^\/workflows\/([\w.-]
 /** The first answer settles the page's project. */
 async function askWhoAmI() {
   const known = openProjectId();
-  const { pathname } = location;
+  const { pathname, search } = location;
+  const query = new URLSearchParams(search);
+  // The schedule form names its task in the query.
+  const taskId = taskIdIn(pathname) ?? taskIdIn(`/tasks/${query.get('edit') ?? query.get('copy') ?? ''}`);
   const me = await api.project.me.query(
-    known ? {} : { taskId: taskIdIn(pathname), workflowId: workflowIdIn(pathname), projectId: lastProjectId() },
+    known ? {} : { taskId, workflowId: workflowIdIn(pathname), projectId: lastProjectId() },
   );
   await forgetAllBut(me.id);
   if (!known) openProject(me.project.id);

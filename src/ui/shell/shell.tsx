@@ -47,7 +47,7 @@ export function Shell({ children }: { children: ReactNode }) {
   }, [hasProject, connected, refetch]);
   useRetries(isOutOfReach || (isSignedIn && !connected), refetch);
   useEffect(() => {
-    if (isSignedOut) location.replace(`/sign-in?${new URLSearchParams({ next: location.pathname })}`);
+    if (isSignedOut) location.replace(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
   }, [isSignedOut]);
 
   if (isRemoved) {

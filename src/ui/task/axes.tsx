@@ -47,7 +47,7 @@ const controlLooks: Record<Control, Look> = {
 };
 
 /** A completed task keeps the outcome that the gate gave it, although its checks may no longer bear that out. */
-function shownOutcome({ outcome, proof }: Task) {
+export function shownOutcome({ outcome, proof }: Task) {
   const isOutdated =
     outcome === 'verified' && (proof.checks === 0 || proof.passed < proof.checks || proof.findings > 0);
   return isOutdated

@@ -38,7 +38,9 @@ export default function PendingMoveActions({ task }: { task: Task }) {
           {t('gate.retry')}
         </Button>
       )}
-      <Button onClick={() => setIsOverriding(true)}>{t('gate.override')}</Button>
+      <Button onClick={async () => setIsOverriding(await confirmEarlyCompletion([task.id], step.id))}>
+        {t('gate.override')}
+      </Button>
       {isOverriding && (
         <NoteDialog
           danger
@@ -47,7 +49,6 @@ export default function PendingMoveActions({ task }: { task: Task }) {
           label={t('gate.reason')}
           submitLabel={t('gate.overrideAction')}
           onSave={async (override) => {
-            if (!(await confirmEarlyCompletion([task.id], step.id))) return;
             const moved = await api.tasks.move.mutate(keyed({ taskId: task.id, step: step.id, override }));
             rememberTasks([moved]);
             if (moved.state === 'completed') toast.success(t('gate.overridden'));

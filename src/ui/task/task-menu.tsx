@@ -23,6 +23,7 @@ import { Menu } from '../kit/menu';
 import { dialogOnDemand } from '../kit/on-demand';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { replacePage } from '../kit/use-close-on-back';
 import { openOverlay } from '../palette/overlay';
 import { PaletteButton } from '../palette/palette-button';
 import { useHasRole } from '../shell/me';
@@ -115,7 +116,7 @@ function DeleteTaskDialog({ task, onClose }: { task: Task; onClose(): void }) {
   async function remove() {
     await api.tasks.delete.mutate(keyed({ taskId: task.id }));
     toast.success(t('done.delete'));
-    if (pathname !== '/' && location.pathname === pathname) router.replace('/');
+    if (pathname !== '/' && location.pathname === pathname) replacePage(() => router.replace('/'));
   }
   return (
     <ConfirmDialog

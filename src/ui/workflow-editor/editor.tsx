@@ -3,7 +3,7 @@ import { useTranslations } from 'use-intl';
 import { stepIndex, type Workflow, type WorkflowDraft } from '@/domain/workflow';
 import { faultsOf } from '@/domain/workflow-faults';
 import { toast } from '../kit/toast';
-import { useCloseOnBack } from '../kit/use-close-on-back';
+import { replacePage, useCloseOnBack } from '../kit/use-close-on-back';
 import { useIsPhone } from '../kit/use-media';
 import { useHasRole } from '../shell/me';
 import { ConflictNotice } from './conflict-notice';
@@ -49,7 +49,7 @@ export function Editor({ editKey, source, stored }: EditorProps) {
     const savedStep = step && (saved.steps.find(({ id }) => id === step.id) ?? saved.steps[stepIndex(draft, step.id)]);
     if (savedStep) select({ stepId: savedStep.id });
     // Every workflow has this same page, so the router has nothing to fetch.
-    if (!stored) openSaved(() => history.replaceState(null, '', `/workflows/${saved.id}`));
+    if (!stored) replacePage(() => openSaved(() => history.replaceState(null, '', `/workflows/${saved.id}`)));
   }
 
   function discardWithUndo() {

@@ -43,7 +43,7 @@ export function createApp(services: Services, guard: RequestGuard) {
         },
       }),
     )
-    .route('/', bodyLimits(services))
+    .use(bodyLimits(services))
     .all('/trpc/*', (c) =>
       fetchRequestHandler({
         endpoint: '/trpc',

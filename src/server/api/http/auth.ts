@@ -1,13 +1,15 @@
 import { getConnInfo } from '@hono/node-server/conninfo';
 import { type Context, Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import { createMiddleware } from 'hono/factory';
 import { claimInput, joinInput, linkInput, recoverInput, signInInput } from '@/domain/account-input';
+import { limits } from '@/domain/limits';
 import type { Services } from '../../services';
 import { SIGN_IN_SECONDS } from '../../team/devices';
 import { SIGN_IN_COOKIE } from '../credentials';
 import type { RequestGuard } from '../request-guard';
 import { jsonInput } from './input';
-import { passwordQueue } from './password-queue';
+import { oneAtATime } from './one-at-a-time';
 
 const userAgentOf = (c: Context) => c.req.header('user-agent') ?? '';
 
@@ -15,7 +17,12 @@ const userAgentOf = (c: Context) => c.req.header('user-agent') ?? '';
 export function authRoutes({ accounts, accountLinks, devices, invitations }: Services, guard: RequestGuard) {
   const deviceOf = async (c: Context) => devices.find(getCookie(c, SIGN_IN_COOKIE) ?? '');
   const addressOf = (c: Context) => guard.clientAddress(getConnInfo(c).remote.address, c.req.header('x-forwarded-for'));
-  const inTurn = passwordQueue(addressOf);
+  // Hashing a password is slow on purpose.
+  const signIns = oneAtATime(
+    limits.signInsAtOnce,
+    `Your address has reached the limit of ${limits.signInsAtOnce} sign-ins at once.`,
+  );
+  const inTurn = createMiddleware((c, next) => signIns(addressOf(c), next));
 
   /** A browser holds one sign-in, so the one that it had ends. */
   async function signedIn(c: Context, token: string, reply = {}) {

@@ -1,38 +1,52 @@
-import { Hono } from 'hono';
+import type { Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { createMiddleware } from 'hono/factory';
 import { AppError } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
 import type { Services } from '../../services';
-import { credentialsOf } from '../credentials';
+import { callerKeyOf, credentialsOf } from '../credentials';
 import { refuseHugeJson } from '../json-size';
+import { oneAtATime } from './one-at-a-time';
 
-const atMost = (maxSize: number, inWords: string) =>
-  bodyLimit({
-    maxSize,
-    onError() {
-      throw new AppError('validation', `The request is larger than the limit of ${inWords}.`);
-    },
-  });
+const declaredBytes = (c: Context) => Number(c.req.header('content-length'));
 
-const mayBeLarge = ({ headers }: Request) =>
-  headers.has('transfer-encoding') || Number(headers.get('content-length')) > limits.anonymousBodyBytes;
+/** Reads the body, and leaves it in the request for the route. */
+async function readBody(c: Context, maxSize: number, inWords: string) {
+  function onError(): never {
+    throw new AppError('validation', `The request is larger than the limit of ${inWords}.`);
+  }
+  // Before the body is opened. An unopened one is discarded as it comes, so the sender gets to read the refusal.
+  if (declaredBytes(c) > maxSize) onError();
+  await bodyLimit({ maxSize, onError })(c, async () => {});
+  const { url, method, headers, signal } = c.req.raw;
+  const body = new Uint8Array(await c.req.raw.arrayBuffer());
+  if (body.length > 0) c.req.raw = new Request(url, { method, headers, signal, body });
+  return body;
+}
 
-/** A large body is read only for a caller who is known, and parsed only if that will be quick. */
-export const bodyLimits = ({ authenticator }: Services) =>
-  new Hono()
-    .use('/auth/*', atMost(limits.anonymousBodyBytes, `${limits.anonymousBodyBytes / 1024} kB`))
-    .use(async (c, next) => {
-      if (mayBeLarge(c.req.raw) && !c.req.path.startsWith('/auth/')) await authenticator.identify(credentialsOf(c.req));
+/** A large body is read only for a caller who is known, one at a time, and parsed only if that will be quick. */
+export function bodyLimits({ authenticator }: Services) {
+  const { anonymousBodyBytes: smallBytes, requestBodyBytes, largeRequestsAtOnce } = limits;
+  const inTurn = oneAtATime(
+    largeRequestsAtOnce,
+    `You have reached the limit of ${largeRequestsAtOnce} large requests at once.`,
+  );
+  return createMiddleware(async (c, next) => {
+    if (!c.req.header('transfer-encoding') && !(declaredBytes(c) > smallBytes)) return next();
+    if (c.req.path.startsWith('/auth/')) {
+      await readBody(c, smallBytes, `${smallBytes / 1024} kB`);
+      return next();
+    }
+    const credentials = credentialsOf(c.req);
+    await authenticator.identify(credentials);
+    const isAnswered = await inTurn(callerKeyOf(credentials), async () => {
+      const body = await readBody(c, requestBodyBytes, megabytes(requestBodyBytes));
+      if (c.req.path !== '/files') refuseHugeJson(body);
+      // Its length was only unknown, so it need not keep the caller's next one waiting.
+      if (body.length <= smallBytes) return false;
       await next();
-    })
-    .use(atMost(limits.requestBodyBytes, megabytes(limits.requestBodyBytes)))
-    .use(async (c, next) => {
-      const { url, method, headers, signal, body } = c.req.raw;
-      const isUpload = c.req.path === '/files';
-      if (body && mayBeLarge(c.req.raw) && !isUpload) {
-        const json = new Uint8Array(await c.req.raw.arrayBuffer());
-        refuseHugeJson(json);
-        c.req.raw = new Request(url, { method, headers, signal, body: json });
-      }
-      await next();
+      return true;
     });
+    if (!isAnswered) await next();
+  });
+}

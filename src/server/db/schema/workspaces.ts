@@ -72,6 +72,8 @@ export const checkouts = pgTable(
     lastState: jsonb().$type<CheckoutState>(),
     /** The folder has been given up, and is to be made again from `lastState`. */
     stowed: flag(),
+    /** Release 0.1.0 made it, and its copied links have not been looked at since. */
+    mayLinkToOriginals: boolean().notNull().default(true),
     notes: jsonb().$type<WorkspaceNote[]>().notNull().default([]),
   },
   (table) => [primaryKey({ columns: [table.workspaceId, table.repositoryId] })],

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
+import type { Variable } from '@/domain/repository-variables';
 import { succeeds } from '../../git/git';
 import type { Commands } from '../../process/commands';
 import { childEnvironment } from '../../process/environment';
+import { maskText } from '../../process/mask-secrets';
 import { readJunit } from './junit';
 import { locateInside, readTextInside } from './read-inside';
 import type { Place } from './run-check';
@@ -16,7 +18,7 @@ const NOT_RUNNABLE = [126, 127];
 export async function runCommand(
   commands: Commands,
   { argv, junit, timeoutSeconds }: Extract<CheckSpec, { kind: 'command' }>,
-  { projectId, cwd, variables, signal, onOutput }: Place,
+  { projectId, cwd, variables = [], signal, onOutput }: Place,
 ): Promise<CheckRun> {
   if (junit && (await succeeds(cwd, '--literal-pathspecs', 'ls-files', '--error-unmatch', '--', junit))) {
     return {
@@ -55,18 +57,18 @@ export async function runCommand(
     if (NOT_RUNNABLE.includes(code))
       return { status: 'error', detail: `A program that it needs is not installed, or cannot be run. ${ending}` };
     const run: CheckRun = { status: code === 0 ? 'passed' : 'failed', detail: ending };
-    return junit ? await withReport(run, cwd, junit) : run;
+    return junit ? await withReport(run, cwd, junit, variables) : run;
   } finally {
     await removeReport();
   }
 }
 
 /** The exit code and the report must agree before a check passes. */
-async function withReport(run: CheckRun, cwd: string, path: string): Promise<CheckRun> {
+async function withReport(run: CheckRun, cwd: string, path: string, variables: Variable[]): Promise<CheckRun> {
   try {
     const xml = await readTextInside(cwd, path);
     if (xml === null) throw new Error('It was not written.');
-    const tests = readJunit(xml);
+    const tests = readJunit(xml, (text) => maskText(text, variables));
     const ran = tests.total - tests.skipped;
     if (tests.failed > 0) return { status: 'failed', detail: `${tests.failed} of ${ran} tests failed.`, tests };
     if (run.status !== 'passed') return { ...run, tests };

@@ -22,12 +22,12 @@ const casesIn = (parent: Element): Element[] => [
 ];
 
 /** Counts the cases themselves: the totals that reporters write disagree about errors and nested suites. */
-export function readJunit(xml: string): TestReport {
+export function readJunit(xml: string, mask: (text: string) => string): TestReport {
+  const shown = (value: unknown) => mask(String(value ?? '')).slice(0, MESSAGE_CHARACTERS);
   const cases = casesIn(parser.parse(xml, true));
   const failures = cases.flatMap((testCase) => {
     const [fault] = [...childrenOf(testCase, 'failure'), ...childrenOf(testCase, 'error')];
-    const message = String(fault?.['@message'] || fault?.['#text'] || '').slice(0, MESSAGE_CHARACTERS);
-    return fault ? [{ name: String(testCase['@name'] ?? '').slice(0, MESSAGE_CHARACTERS), message }] : [];
+    return fault ? [{ name: shown(testCase['@name']), message: shown(fault['@message'] || fault['#text']) }] : [];
   });
   return {
     total: cases.length,

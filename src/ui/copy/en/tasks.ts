@@ -105,6 +105,7 @@ export const tasks = {
     repositoryPlaceholder: '~/code/my-project',
     repositoryHint: 'The path of a git repository on the server, or of a folder in one.',
     subfolder: 'The agent and this task’s checks start in {folder}, in a checkout of {root}.',
+    subfolderOfSeveral: 'With several repositories, the agent starts above their checkouts, and not in {folder}.',
     untrackedFolder:
       '{folder} is not committed in {root}. The task would work on that repository, without this folder.',
     base: 'Base branch',

@@ -109,6 +109,7 @@ export const tasks = {
     repositoryPlaceholder: '~/code/my-project',
     repositoryHint: '服务器上 git 仓库的路径，或仓库中某个文件夹的路径。',
     subfolder: '智能体和此任务的检查将从 {root} 检出目录中的 {folder} 开始。',
+    subfolderOfSeveral: '有多个仓库时，智能体从各检出目录的上一级开始，而不是从 {folder} 开始。',
     untrackedFolder: '{folder} 未提交到 {root}。任务将在该仓库上进行，其中不含此文件夹。',
     base: '基准分支',
     addRepository: '添加仓库',

@@ -1,5 +1,6 @@
 import { Eraser, Lock, Sparkles } from 'lucide-react';
 import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import type { ScheduledTask } from '@/domain/run';
@@ -38,6 +39,7 @@ export function ScheduleForm({ title, draftName, initial, edited, backHref }: Sc
   const router = useRouter();
   const { draft, edit, clear, requestKey, isBlank, fillInExample, startOver } = useScheduleDraft(draftName, initial);
   const sendOnce = useSendOnce(draftName ?? 'new schedule');
+  const [firstKey] = useState(requestKey);
   const isNow = draft.type === 'now';
   const save = useAction(
     async () => {
@@ -72,6 +74,15 @@ export function ScheduleForm({ title, draftName, initial, edited, backHref }: Sc
       <div className="flex-1 overflow-y-auto">
         <div className="mx-auto flex max-w-5xl items-start gap-8 p-4 md:p-8">
           <div className="flex min-w-0 flex-1 flex-col gap-6">
+            {edited && !save.busy && draft.revision !== edited.revision ? (
+              <DraftNotice text={t('editedMeanwhile')} onDiscard={startOver}>
+                <Button onClick={() => edit({ revision: edited.revision })}>{t('keepMine')}</Button>
+              </DraftNotice>
+            ) : (
+              edited &&
+              requestKey &&
+              requestKey === firstKey && <DraftNotice text={t('earlierDraft')} onDiscard={startOver} />
+            )}
             <div className="flex flex-col gap-4">
               <Field label={t('name')}>
                 <Input
@@ -107,5 +118,16 @@ export function ScheduleForm({ title, draftName, initial, edited, backHref }: Sc
         </Button>
       </footer>
     </form>
+  );
+}
+
+function DraftNotice({ text, onDiscard, children }: { text: string; onDiscard(): void; children?: ReactNode }) {
+  const t = useTranslations('scheduleForm');
+  return (
+    <div role="status" className="flex flex-wrap items-center gap-2 rounded-lg bg-warn-wash py-2 pr-2 pl-3">
+      <p className="min-w-48 flex-1">{text}</p>
+      <Button onClick={onDiscard}>{t('discardDraft')}</Button>
+      {children}
+    </div>
   );
 }
