@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { limits } from '../src/domain/limits.ts';
 import { writeFiles } from '../test/support/scratch.js';
-import { button, chooseFromTaskMenu, showPanel, test } from './support/fixtures.js';
+import { button, chooseFromTaskMenu, goTo, showPanel, test } from './support/fixtures.js';
 
 test('Archive names the large ignored files before it deletes them', async ({ page, app, program }) => {
   const { id, workspace } = await program.api.tasks.wait.query({ taskId: (await app.create()).id });
@@ -20,4 +20,24 @@ test('Archive names the large ignored files before it deletes them', async ({ pa
   await page.getByText('Archiving deleted ignored files of shop').click();
   await expect(page.getByText('large.db')).toBeVisible();
   expect(existsSync(path)).toBe(false);
+});
+
+test('Back does not return to a task that was deleted', async ({ page, app }) => {
+  await app.create({ step: 'Backlog' });
+  await app.open('/runs');
+  await goTo(page, 'Board');
+  await page
+    .getByRole('main')
+    .getByRole('link', { name: /A task/ })
+    .click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('A task');
+  await chooseFromTaskMenu(page, 'Delete…');
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Delete/ })
+    .click();
+  await expect(page).toHaveURL(/\/$/);
+  await page.goBack();
+  await page.goBack();
+  await expect(page).toHaveURL(/\/runs$/);
 });

@@ -26,11 +26,16 @@ test('messages queue during a turn, can be edited, and go out after Stop', { tag
   await button(queue, 'Remove from queue').first().click();
   await expect(queue).toContainText('1 message queued');
   await button(queue, 'Edit queued message').click();
+  await expect(page.getByText('Waits while Owner edits it')).toBeAttached();
   await page.getByRole('dialog').getByRole('textbox').fill('Keep me, edited');
+  await page.reload();
+  await button(queue, 'Edit queued message').click();
   await button(page, 'Save').click();
   await expect(queue).toContainText('Keep me, edited');
 
+  const stopping = page.waitForRequest('**/trpc/chat.stop*');
   await button(page, 'Stop').click();
+  expect((await stopping).postDataJSON()).toMatchObject({ turn: 1 });
   await expect(transcript(page)).toContainText('Stopped.');
   (await agent.nextTurn()).fail({ code: -32603, message: 'Out of quota' });
   await expect(page.getByText(/^(Agent failed|Failed)$/).first()).toBeAttached();
@@ -124,7 +129,7 @@ test('a card names the agent that has the task, and opens the chat that asks, of
   const chat = await program.api.chat.newAgent.mutate({ taskId, agentId: agent.id, text: 'A second opinion' });
   void (await agent.nextTurn()).ask('rm -rf build');
   await app.open();
-  const card = page.getByRole('link', { name: /A task/ });
+  const card = page.getByRole('main').getByRole('link', { name: /A task/ });
   await expect(card).toContainText('Needs an answer');
   await card.click();
   await expect(transcript(page)).toContainText('rm -rf build');

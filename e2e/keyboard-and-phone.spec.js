@@ -10,6 +10,14 @@ async function addMember({ program, ownerHeaders }, projectId, name) {
   return invite(program, name, 'member', owner);
 }
 
+/** Returns the function that lets them load. */
+async function holdScripts(page) {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route('**/_next/static/**', (route) => held.then(() => route.continue()));
+  return release;
+}
+
 test('by keyboard: a moved card keeps the focus, early keys reach the palette, and nothing traps or acts unasked', async ({
   page,
   app,
@@ -27,10 +35,21 @@ test('by keyboard: a moved card keeps the focus, early keys reach the palette, a
     await expect(page.getByRole('region', { name: 'Backlog', exact: true }).getByRole('link')).toBeFocused();
   });
 
+  await test.step('keys are typed before New task’s script has come', async () => {
+    const release = await holdScripts(page);
+    await page.keyboard.type('cgo bx');
+    await page.keyboard.press('Backspace');
+    release();
+    const prompt = page.getByLabel('What should the agent do?');
+    await expect(prompt).toBeFocused();
+    await page.keyboard.type('ig');
+    await expect(prompt).toHaveValue('go big');
+    await page.keyboard.press('Escape');
+    await expect(dialog(page)).toBeHidden();
+  });
+
   await test.step('keys are typed before the palette’s script has come', async () => {
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
-    await page.route('**/_next/static/**', (route) => held.then(() => route.continue()));
+    const release = await holdScripts(page);
     await page.keyboard.press('ControlOrMeta+k');
     await page.keyboard.type('walx');
     await page.keyboard.press('Backspace');
@@ -54,7 +73,7 @@ test('by keyboard: a moved card keeps the focus, early keys reach the palette, a
   await test.step('an arrow key changes no role, and Enter asks first', async () => {
     const roleNow = async () => (await program.api.team.list.query()).find(({ id }) => id === member.id).role;
     await app.open('/settings/team');
-    const role = page.getByLabel('Role of Kay');
+    const role = page.getByRole('combobox', { name: 'Role of Kay' });
     await role.press('ArrowUp');
     await expect(button(page, 'Apply')).toBeVisible();
     await role.press('Escape');

@@ -37,6 +37,8 @@ test('a run goes through a failure, an edit, a question and a refusal, with no d
 
   await link(page, 'Edit').click();
   await page.getByRole('group', { name: 'Node 2' }).getByLabel('Prompt').fill('Ship it to the mirror');
+  await page.reload();
+  await expect(page.getByText('changes that you made earlier and did not save')).toBeVisible();
   await button(page, 'Save').click();
   const asking = await retry('Retry from the failed node');
   expect(asking.text).toContain('Ship it to the mirror');

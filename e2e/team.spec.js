@@ -55,7 +55,10 @@ test('an invited viewer watches a restoration live, gets no files or terminal, a
   const held = holdNextCheck(workspace.paths[0]);
   const restored = program.api.workspace.restore.mutate({ taskId });
   const release = await held;
-  await expect(guest.getByText('Restoring the workspace')).toBeVisible();
+  await expect(guest.getByText('Restoring the workspace', { exact: true })).toBeVisible();
+  await showPanel(guest, 'Details');
+  await expect(guest.getByText('Restoring the workspace · Owner').last()).toBeVisible();
+  await showPanel(guest, 'Files');
   await release();
   await restored;
   await expect(guest.getByText('The workspace is ready')).toBeVisible();

@@ -72,7 +72,11 @@ test('a workflow goes through its failures without a dead end', async ({ page, a
   });
 
   await test.step('a step that holds a checked task is deleted into Done', async () => {
-    const checked = await app.create({ workflow: flow.id, step: 'Review', checks: [['true']] });
+    const checked = await app.create({
+      workflow: flow.id,
+      step: 'Review',
+      checks: [{ kind: 'command', argv: ['true'] }],
+    });
     await openStep('Review');
     await button(page, 'Delete step').click();
     await expect(dialog).toContainText('No agent starts');

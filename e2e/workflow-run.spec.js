@@ -89,8 +89,13 @@ test('subtasks roll up, a dependant waits, and a bulk move sets it off', async (
   const card = (name) => page.getByRole('article', { name });
   await expect(card('Afterwards')).toContainText('Waits for others');
   await button(page, 'Move tasks from Work').click();
+  await button(page, 'Move 3 tasks').click();
+  const question = page.getByRole('dialog', { name: 'Complete unfinished work?' });
+  await expect(question).toContainText('It still waits for another task');
+  await button(question, 'Cancel').click();
   await page.getByRole('checkbox', { name: 'Afterwards' }).uncheck();
   await button(page, 'Move 2 tasks').click();
+  await button(question, 'Move anyway').click();
   await expect(card('Parent')).toContainText('1/1');
   await expect(card('Afterwards')).not.toContainText('Waits for others');
 });

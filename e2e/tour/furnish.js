@@ -64,6 +64,7 @@ async function furnishTasks({ api }, agent, repository) {
     content: [{ type: 'diff', path: 'src/cart.js', oldText: CART, newText: ROUNDED }],
   });
   turn.say(REPLY);
+  await turn.tool('create_task_plan_kandev', { content: '1. Round in **one** place\n2. Test the invoices' });
   await api.chat.send.mutate({ taskId: working.id, text: 'Then look at the invoices' });
   await api.tasks.assign.mutate({ taskId: working.id, person: 'max@example.com' });
   void turn.ask('Delete the cache', { rawInput: { command: 'rm -r .cache' } });
@@ -116,6 +117,11 @@ export async function furnish(program, scratch) {
   const proven = await runDemo(program);
   await api.tasks.move.mutate({ taskId: proven.id, step: 'Done' });
   const repository = scratch.repository({ 'README.md': 'hello\n', 'src/cart.js': CART }, 'shop');
+  const setVariables = [
+    { name: 'DATABASE_URL', value: `postgres://localhost/${'shop_'.repeat(12)}test` },
+    { name: 'PAYMENT_KEY', value: 'not shown', isSecret: true },
+  ];
+  await api.project.saveRepository.mutate({ path: repository, setVariables });
   const tasks = {
     proven,
     ...(await furnishTasks(program, agent, repository)),

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { copySamples } from '../../test/support/agent-logs.js';
 import { commitAll, writeFiles } from '../../test/support/scratch.js';
+import { reshape } from '../../test/support/workflow.js';
 import { button, goTo } from '../support/fixtures.js';
 
 const sample = (name) => readFileSync(`test/samples/workflows/${name}.yml`, 'utf8');
@@ -25,6 +26,9 @@ export async function runs({ tour, page, pages }) {
   await tour.open(pages.interrupted);
   await tour.stop('an interrupted run', 'A node was interrupted');
   await tour.dialog('Reconcile…');
+  await tour.dialog('Retry the whole run');
+  await link(page, 'Edit').click();
+  await tour.stop('editing a schedule', page.getByRole('group', { name: 'Node 1' }));
   await tour.open(pages.finished);
   await page.getByTitle('Prompt and turns').first().click();
   await tour.stop('a run and its history', 'Both are fixed');
@@ -79,6 +83,11 @@ export async function workflows({ tour, page, api, repository, isPhone }) {
   await page.getByLabel('Name', { exact: true }).fill('');
   await tour.stop('a step', 'The step needs a name.');
   await tour.menu('Add action');
+  const standard = (await api.workflows.list.query()).find(({ name }) => name === 'Standard');
+  await reshape({ api }, standard, { Backlog: {}, 'In progress': { name: 'Doing' }, Review: {}, Done: {} });
+  await tour.stop('edits that clash', button(page, 'Keep mine'));
+  await tour.dialog('Load theirs');
+  await button(page, 'Keep mine').click();
   if (isPhone) await button(page, 'All steps').click();
   await tour.dialog(link(page, 'All workflows'));
   await button(page, 'Discard').click();
@@ -90,6 +99,9 @@ export async function settings({ tour, page, agent }) {
   await tour.dialog('Add agent');
   await tour.menu(`Actions for ${agent.id}`, 'Edit…', 'Disable', 'Remove');
   await tour.dialog('Set up shop');
+  await page.getByRole('region', { name: 'Variables of shop' }).scrollIntoViewIfNeeded();
+  await tour.stop('variables', 'PAYMENT_KEY');
+  for (const name of ['Change PAYMENT_KEY', 'Register folder', 'Register command']) await tour.dialog(name);
 
   await link(page, 'Team').click();
   await tour.stop('team', 'vera@example.com');

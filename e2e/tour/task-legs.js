@@ -111,6 +111,8 @@ export async function lostWorkspace({ tour, page, pages, tasks, api }) {
   renameSync(path, `${path}-moved`);
   await tour.stop('lost workspace', 'The checkout of shop is missing.');
   await tour.dialog('Recreate…');
+  await showPanel(page, 'Details');
+  await tour.stop('lost workspace, from Details', button(page, 'See why'));
 }
 
 export async function offline({ tour, page, pages }) {

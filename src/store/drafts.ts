@@ -17,16 +17,20 @@ interface Draft {
 
 const useDrafts = createBrowserStore<Record<string, Draft>>('taskproof.drafts', {});
 
+type Change<Fields> = Partial<Fields> | ((fields: Fields) => Partial<Fields>);
+
+export function editDraft<Fields extends object>(name: string, empty: Fields, change: Change<Fields>) {
+  const fields = { ...empty, ...useDrafts.getState()[name]?.fields };
+  const changed = typeof change === 'function' ? change(fields) : change;
+  useDrafts.setState({ [name]: { fields: { ...fields, ...changed }, requestKey: newRequestKey() } });
+}
+
 /** What a person has typed and not yet sent. It survives reloads and failures. `empty` must keep its identity. */
 export function useDraft<Fields extends object>(name: string, empty: Fields) {
   const draft = useDrafts((drafts) => drafts[name]);
   const actions = useMemo(
     () => ({
-      edit(change: Partial<Fields> | ((fields: Fields) => Partial<Fields>)) {
-        const fields = { ...empty, ...useDrafts.getState()[name]?.fields };
-        const changed = typeof change === 'function' ? change(fields) : change;
-        useDrafts.setState({ [name]: { fields: { ...fields, ...changed }, requestKey: newRequestKey() } });
-      },
+      edit: (change: Change<Fields>) => editDraft(name, empty, change),
       /** Forgets the draft that was sent. Returns false, and keeps it, if it has been edited since. */
       clear(sentKey: string | undefined) {
         const { [name]: current, ...others } = useDrafts.getState();
@@ -53,12 +57,10 @@ export function useProjectDraft<Fields extends object>(name: string, empty: Fiel
 
 /** Returns a message to its chat's composer, ahead of anything typed since. */
 export function returnToComposer(sessionId: string, { text, attachments }: ComposerFields) {
-  const typed = useDrafts.getState()[sessionId]?.fields as ComposerFields | undefined;
-  const fields = {
-    text: [text, typed?.text].filter(Boolean).join('\n'),
-    attachments: [...attachments, ...(typed?.attachments ?? [])],
-  };
-  useDrafts.setState({ [sessionId]: { fields, requestKey: newRequestKey() } });
+  editDraft<ComposerFields>(sessionId, { text: '', attachments: [] }, (typed) => ({
+    text: [text, typed.text].filter(Boolean).join('\n'),
+    attachments: [...attachments, ...typed.attachments],
+  }));
 }
 
 export const forgetDrafts = () => useDrafts.setState({}, true);

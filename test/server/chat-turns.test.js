@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { listSessions, sessionView } from '@/server/sessions/chat';
 import { failureOf } from '../support/clients.js';
 import { test } from '../support/harness.js';
-import { invite } from '../support/team.js';
+import { claimOwner, invite } from '../support/team.js';
 
 const shownTurn = async (server, task) => sessionView((await listSessions(server.services.db, task.id))[0]).turn;
 
@@ -52,12 +52,16 @@ test.for([
   expect((await agent.nextTurn()).text).toBe(sent);
 });
 
-test('only its editor ends an edit, and removing the only message ends the step', async (context) => {
-  const { newTask, agent, server } = context;
+test('only its editor ends an edit, and removing the only message ends the step', async ({
+  newTask,
+  agent,
+  server,
+}) => {
   const task = await newTask();
   const turn = await agent.nextTurn();
   const { messageId } = await task.send('first');
   await task.chat('holdQueued', { messageId, held: true });
+  await claimOwner(server);
   const { api } = await invite(server, 'Ben', 'member');
   const hold = (held) => api.chat.holdQueued.mutate({ ...task.ref, messageId, held });
   expect((await failureOf(hold(true))).message).toBe('Owner is editing this message.');

@@ -44,8 +44,11 @@ it('drops the move after a person’s message, and leaves an approval to a perso
   expect(await task.settled()).toMatchObject({ step: 'Work', pendingMove: { reason: 'approval' } });
 });
 
-it('leaves to a person a jump past Review to a later agent, and a subtask’s past its reviewer', async (context) => {
-  const { taskIn, newTask, agent } = context;
+it('leaves to a person a jump past Review to a later agent, and a subtask’s past its reviewer', async ({
+  taskIn,
+  newTask,
+  agent,
+}) => {
   const task = await taskIn({ Work: works, Review: {}, Publish: { events: starts }, Rest: {} });
   const turn = await agent.nextTurn();
   expect((await moveTo(turn, 'Publish')).data.disposition).toBe('held');

@@ -5,15 +5,19 @@ import { failureOf } from '../support/clients.js';
 import { test } from '../support/harness.js';
 import { quiz, runTests, shell } from '../support/proof.js';
 import { writeFiles } from '../support/scratch.js';
-import { invite } from '../support/team.js';
+import { claimOwner, invite } from '../support/team.js';
 
 const monorepo = {
   'shared/colours.txt': 'red\n',
   ...Object.fromEntries(Object.entries(quiz).map(([path, text]) => [`apps/web/${path}`, text])),
 };
 
-test('the agent and a task’s checks start in the named folder, and the repository’s at its top', async (context) => {
-  const { newTask, agent, scratch, server } = context;
+test('the agent and a task’s checks start in the named folder, and the repository’s at its top', async ({
+  newTask,
+  agent,
+  scratch,
+  server,
+}) => {
   const root = scratch.repository(monorepo);
   const { id: repositoryId } = await server.api.project.saveRepository.mutate({ path: root });
   await server.api.proof.saveRepositoryCheck.mutate({ repositoryId, check: shell('test -d shared', { name: 'top' }) });
@@ -37,8 +41,11 @@ test('the agent and a task’s checks start in the named folder, and the reposit
   expect((await agent.nextTurn()).peer.cwd).toBe(join((await subtask.get()).workspace.paths[0], 'apps/web'));
 });
 
-test('a check’s script is protected in the named folder, and without the folder the check does not pass', async (context) => {
-  const { newTask, agent, scratch } = context;
+test('a check’s script is protected in the named folder, and without the folder the check does not pass', async ({
+  newTask,
+  agent,
+  scratch,
+}) => {
   const root = scratch.repository({ ...monorepo, 'run-tests.sh': 'true\n' });
   const task = await newTask({ repositories: [{ path: join(root, 'apps/web') }], checks: [runTests] });
   const turn = await agent.nextTurn();
@@ -76,6 +83,7 @@ test('a member may name a folder of a registered repository, but not leave it th
   const root = scratch.repository(monorepo, 'registered');
   symlinkSync(scratch.repository(undefined, 'private'), join(root, 'link'));
   await server.api.project.saveRepository.mutate({ path: root });
+  await claimOwner(server);
   const { api } = await invite(server, 'Mel', 'member');
   const inspect = (path) => api.project.inspectRepository.query({ path });
 

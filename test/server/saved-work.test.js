@@ -83,8 +83,11 @@ test('a restore brings back a conflict that was resolved but not committed', asy
   expect(contentOf(repository, 'a.txt')).toBe('both\n');
 });
 
-test('a snapshot of release 0.1.0 goes back across a merge only if that came after it', async (context) => {
-  const { kept, agent, server } = context;
+test('a snapshot of release 0.1.0 goes back across a merge only if that came after it', async ({
+  kept,
+  agent,
+  server,
+}) => {
   const { path, repository } = kept;
   const head = () => git(path, 'rev-parse', 'HEAD');
   const start = head();

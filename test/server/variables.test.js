@@ -10,8 +10,12 @@ import { writeFiles, writeScript } from '../support/scratch.js';
 
 const SECRET = 'hunter2-hunter3';
 
-test('a repository’s variables reach its work, and a secret only its set-up and checks, unseen', async (context) => {
-  const { newTask, agent, scratch, server } = context;
+test('a repository’s variables reach its work, and a secret only its set-up and checks, unseen', async ({
+  newTask,
+  agent,
+  scratch,
+  server,
+}) => {
   const path = scratch.repository({ '.gitignore': 'seen\n' });
   const repository = await server.api.project.saveRepository.mutate({
     path,

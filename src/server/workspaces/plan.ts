@@ -50,19 +50,17 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
     const path = join(root, workspaceId, folder);
     const { baseRef, subfolder, untrackedFolder } = source;
     const notes = notesOf('folder_not_tracked', { name }, untrackedFolder ? [join(source.root, untrackedFolder)] : []);
-    await tx.db
-      .insert(checkouts)
-      .values({
-        projectId,
-        workspaceId,
-        repositoryId,
-        position,
-        baseRef,
-        subfolder,
-        path,
-        notes,
-        mayLinkToOriginals: false,
-      });
+    await tx.db.insert(checkouts).values({
+      projectId,
+      workspaceId,
+      repositoryId,
+      position,
+      baseRef,
+      subfolder,
+      path,
+      notes,
+      mayLinkToOriginals: false,
+    });
   }
   return workspaceId;
 }

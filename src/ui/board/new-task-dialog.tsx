@@ -14,6 +14,7 @@ import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
 import { argvOf } from '../proof/command-line';
+import { newTaskForm } from '../shell/new-task';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
 import { showOnBoard, useBoardWorkflow } from './board-workflow';
 import { CheckFields } from './check-fields';
@@ -39,6 +40,9 @@ const emptyForm = {
   fixAttempts: 0,
 };
 
+const putCaretAtEnd = (field: HTMLTextAreaElement | null) =>
+  field?.setSelectionRange(field.value.length, field.value.length);
+
 export default function NewTaskDialog({
   origin,
   asSubtask,
@@ -51,7 +55,7 @@ export default function NewTaskDialog({
   const t = useTranslations('newTask');
   const checkForm = useTranslations('checkForm');
   const router = useRouter();
-  const formName = `new-task ${origin?.id ?? ''}`;
+  const formName = newTaskForm(origin);
   const { fields, edit, clear, requestKey } = useProjectDraft(formName, emptyForm);
   const sendOnce = useSendOnce(formName);
   const repositories = useRuntime((state) => state.project.repositories);
@@ -120,6 +124,7 @@ export default function NewTaskDialog({
       <Field label={t('prompt')}>
         <Textarea
           required
+          ref={putCaretAtEnd}
           rows={5}
           placeholder={t('promptPlaceholder')}
           value={fields.prompt}

@@ -30,6 +30,8 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
 
   /** Raises the shield, and says so, if the control under the last tap is no longer the one that was there. */
   function shieldIfChanged() {
+    // A slow answer is just when a person taps again.
+    if (watched?.control.element?.matches('body [aria-busy=true]')) watched.until = performance.now() + WATCH_MS;
     if (watched && performance.now() > watched.until) watched = null;
     if (!watched) return false;
     const control = controlAt(watched.point, shield);

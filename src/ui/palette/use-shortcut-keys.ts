@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
+import { typeIntoNewTask } from '../shell/new-task';
 import { useKeyedCommands } from './commands';
 import { isApple } from './keys';
 import { closeOverlay, openOverlay, typeAhead, useOverlay } from './overlay';
@@ -32,6 +33,7 @@ export function useShortcutKeys() {
       return;
     }
     if (isCovered || ctrlKey || metaKey || altKey || target.closest(FIELDS)) return;
+    if (typeIntoNewTask(event.key)) return event.preventDefault();
 
     const withKeys = (...pressed: string[]) => commands.find(({ keys }) => keys?.join(' ') === pressed.join(' '));
     const { key: first, at } = previous.current;

@@ -17,11 +17,15 @@ async function readBody(c: Context, maxSize: number, inWords: string) {
   }
   // Before the body is opened. An unopened one is discarded as it comes, so the sender gets to read the refusal.
   if (declaredBytes(c) > maxSize) onError();
-  await bodyLimit({ maxSize, onError })(c, async () => {});
   const { url, method, headers, signal } = c.req.raw;
-  const body = new Uint8Array(await c.req.raw.arrayBuffer());
-  if (body.length > 0) c.req.raw = new Request(url, { method, headers, signal, body });
-  return body;
+  try {
+    await bodyLimit({ maxSize, onError })(c, async () => {});
+    const body = new Uint8Array(await c.req.raw.arrayBuffer());
+    if (body.length > 0) c.req.raw = new Request(url, { method, headers, signal, body });
+    return body;
+  } catch (error) {
+    throw error instanceof AppError ? error : new AppError('validation', 'The request broke off before its end.');
+  }
 }
 
 /** A large body is read only for a caller who is known, one at a time, and parsed only if that will be quick. */
