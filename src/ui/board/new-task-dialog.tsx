@@ -14,10 +14,10 @@ import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
 import { argvOf } from '../proof/command-line';
-import { newTaskForm } from '../shell/new-task';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
 import { showOnBoard, useBoardWorkflow } from './board-workflow';
 import { CheckFields } from './check-fields';
+import { newTaskForm } from './new-task-form';
 import { type RepositoryChoice, RepositoryFields } from './repository-fields';
 
 const relations = {

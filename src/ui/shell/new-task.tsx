@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { Task } from '@/domain/task';
 import { editDraft } from '@/store/drafts';
 import { projectKey } from '@/store/open-project';
+import { newTaskForm } from '../board/new-task-form';
 import { dialogOnDemand } from '../kit/on-demand';
 
 const NewTaskDialog = dialogOnDemand(() => import('../board/new-task-dialog'));
@@ -12,8 +13,6 @@ const useRequest = create<{ isOpen: boolean; origin?: Task; asSubtask?: boolean 
 /** With an origin, the new task is related to that one: it follows it, or is its subtask. */
 export const openNewTask = (origin?: Task, { asSubtask = false } = {}) =>
   useRequest.setState({ isOpen: true, origin, asSubtask });
-
-export const newTaskForm = (origin?: Task) => `new-task ${origin?.id ?? ''}`;
 
 /** Takes a key that is typed while the dialog's script is still loading. Returns false if there is nothing to type it into. */
 export function typeIntoNewTask(key: string) {
