@@ -11,6 +11,12 @@ import { withDatabase } from './seed.mjs';
 
 const MB = 2 ** 20;
 
+/** `tasks.wait` answers within a minute, busy or not. */
+async function untilAtRest(program, taskId) {
+  const task = await program.api.tasks.wait.query({ taskId });
+  return task.execution === 'running' || task.proof.checking ? untilAtRest(program, taskId) : task;
+}
+
 async function startTask({ program, agent }, fields = {}) {
   const { id: taskId } = await program.api.tasks.create.mutate({
     title: 'Flood',
@@ -21,7 +27,8 @@ async function startTask({ program, agent }, fields = {}) {
   const turn = await agent.nextTurn();
   async function endTurn() {
     turn.end();
-    while (!(await program.api.tasks.wait.query({ taskId })).step.match(/Review|Done/)) await pause(100);
+    const { step, blocker } = await untilAtRest(program, taskId);
+    if (step !== 'Review') throw new Error(`The turn left the task in ${step}. ${blocker ?? ''}`);
   }
   return { taskId, turn, endTurn };
 }
@@ -82,7 +89,8 @@ export const floods = {
   'An agent sends 5,000 tool calls': async (parts) => {
     const { turn, endTurn } = await startTask(parts);
     return () => {
-      for (const n of range(5000)) turn.update('tool_call', { toolCallId: `${n}`, title: 'Read', status: 'completed' });
+      for (const n of range(5000))
+        turn.update('tool_call', { toolCallId: `${n}`, title: `Read ${n}`, status: 'completed' });
       return endTurn();
     };
   },

@@ -37,6 +37,7 @@ export default async function measure(scratch) {
       row(`${name} (longest wait ${figure(flooded.longest)})`, flooded.mean, ['idle', idle.mean], 3),
       row('Memory meanwhile', flooded.megabytes, ['idle', idle.megabytes], 1.5, 'MB'),
     );
+    console.error(rows.slice(-2).join('\n'));
     await program.kill('SIGTERM');
   }
   return rows;

@@ -57,7 +57,7 @@ test('an invited viewer watches a restoration live, gets no files or terminal, a
   const release = await held;
   await expect(guest.getByText('Restoring the workspace', { exact: true })).toBeVisible();
   await showPanel(guest, 'Details');
-  await expect(guest.getByText('Restoring the workspace · Owner').last()).toBeVisible();
+  await expect(guest.getByText('Restoring the workspace · Owner').filter({ visible: true })).toBeVisible();
   await showPanel(guest, 'Files');
   await release();
   await restored;

@@ -10,23 +10,31 @@ function start(queue, caller) {
   return started;
 }
 
-test('past the first few, a caller’s calls go one at a time, and another caller’s at once', async () => {
+const startMany = (queue, count) => Array.from({ length: count }, () => start(queue, 'flooder'));
+
+async function turnsOf(calls) {
+  await settle();
+  return calls.filter(({ hasTurn }) => hasTurn).length;
+}
+
+test('a few calls work at once, and the next starts when one ends or has taken long', async () => {
+  const clock = new ManualClock(0);
+  const calls = startMany(new CallQueue(clock), limits.callsAtOnce + 2);
+  expect(await turnsOf(calls)).toBe(limits.callsAtOnce);
+  calls[0].call.close();
+  expect(await turnsOf(calls)).toBe(limits.callsAtOnce + 1);
+  clock.set(60_000);
+  expect(await turnsOf(calls)).toBe(calls.length);
+});
+
+test('a burst goes one at a time with rests, and another caller’s call at once', async () => {
   const clock = new ManualClock(0);
   const queue = new CallQueue(clock);
-  const burst = Array.from({ length: limits.callsAtOnce + 3 }, () => start(queue, 'flooder'));
-  const bystander = start(queue, 'bystander');
-  const late = burst.slice(limits.callsAtOnce);
-  const turns = () => settle().then(() => late.map(({ hasTurn }) => hasTurn));
-  expect(await turns()).toEqual([true, false, false]);
-  expect(bystander.hasTurn).toBe(true);
+  const calls = startMany(queue, 100);
+  expect(await turnsOf([start(queue, 'bystander')])).toBe(1);
 
-  late[0].call.close();
-  expect(await turns(), 'It rests first').toEqual([true, false, false]);
+  for (const { call } of calls.slice(0, limits.callsAtOnce)) call.close();
+  expect(await turnsOf(calls), 'It rests first').toBe(limits.callsAtOnce);
   clock.set(60_000);
-  expect(await turns()).toEqual([true, true, false]);
-
-  // The second never ends, as a long poll may not.
-  clock.set(120_000);
-  clock.set(120_000);
-  expect(await turns()).toEqual([true, true, true]);
+  expect(await turnsOf(calls)).toBe(limits.callsAtOnce + 1);
 });

@@ -32,6 +32,7 @@ export async function chat({ tour, page, pages, isPhone }) {
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(TITLE);
   await expect(transcript(page).locator('.markdown')).toContainText(MARKUP);
   await tour.stop('permission and queue', 'Permission needed');
+  await button(page, 'Show queued messages').click();
   await tour.dialog('Edit queued message');
   await tour.dialog('New agent');
   if (isPhone) await tour.menu('Step: In progress');

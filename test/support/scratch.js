@@ -20,7 +20,7 @@ export const git = (cwd, ...args) =>
 
 export function commitAll(path) {
   git(path, 'add', '--all');
-  git(path, 'commit', '--message=Work');
+  git(path, 'commit', '--quiet', '--message=Work');
 }
 
 export function writeScript(folder, name, body) {

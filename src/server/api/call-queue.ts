@@ -2,10 +2,10 @@ import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { Clock } from '../clock';
 
-/** A call that takes longer is taken to be waiting for something, as `tasks.wait` does, and holds nobody up. */
-const LONGEST_TURN_MS = 100;
-/** After a queued call, its caller rests this many times as long as it took, which leaves the server mostly free. */
-const REST_FACTOR = 3;
+/** A call that takes longer is taken to be waiting for something, such as git, and holds nobody up. */
+const LONGEST_TURN_MS = 1000;
+/** In a burst, a caller rests this many times as long as each call took, which leaves the server mostly free. */
+const REST_FACTOR = 5;
 
 export interface Call {
   /** Resolves when the call may do its work. */
@@ -17,12 +17,22 @@ export interface Call {
 
 interface Caller {
   openCalls: number;
+  /** Calls that have their turn, or rest after it. */
   working: number;
-  /** The first of them is working or resting. */
+  /** Each begins the turn of a call that waits. */
   queue: (() => void)[];
 }
 
-/** Lets each caller start a few calls at once. The rest of a burst goes one at a time, so it slows only its sender. */
+const isInBurst = ({ queue }: Caller) => queue.length > limits.waitingCalls;
+
+function startNext(caller: Caller) {
+  while (caller.queue.length > 0 && caller.working < (isInBurst(caller) ? 1 : limits.callsAtOnce)) {
+    caller.working++;
+    caller.queue.shift()?.();
+  }
+}
+
+/** Lets each caller have a few calls at work. A burst goes one at a time, with rests, so it slows only its sender. */
 export class CallQueue {
   private readonly callers = new Map<string, Caller>();
 
@@ -52,9 +62,11 @@ export class CallQueue {
     let endTurn = () => {};
     return {
       awaitTurn: async () => {
-        const isQueued = caller.queue.length > 0 || caller.working >= limits.callsAtOnce;
-        if (isQueued) await waitInQueue(caller);
-        endTurn = this.beginTurn(caller, isQueued);
+        await new Promise<void>((resolve) => {
+          caller.queue.push(resolve);
+          startNext(caller);
+        });
+        endTurn = this.beginTurn(caller);
         if (!isOpen) endTurn();
       },
       endTurn: () => endTurn(),
@@ -68,27 +80,23 @@ export class CallQueue {
   }
 
   /** Returns the function that ends the turn. */
-  private beginTurn(caller: Caller, wasQueued: boolean) {
+  private beginTurn(caller: Caller) {
     const beganAt = performance.now();
     let isOver = false;
-    const end = (restMs: number) => {
+    function makeRoom() {
+      caller.working--;
+      startNext(caller);
+    }
+    const cancelTimeout = this.clock.after(LONGEST_TURN_MS, () => {
+      isOver = true;
+      makeRoom();
+    });
+    return () => {
       if (isOver) return;
       isOver = true;
       cancelTimeout();
-      caller.working--;
-      if (!wasQueued) return;
-      this.clock.after(restMs, () => {
-        caller.queue.shift();
-        caller.queue[0]?.();
-      });
+      if (isInBurst(caller)) this.clock.after((performance.now() - beganAt) * REST_FACTOR, makeRoom);
+      else makeRoom();
     };
-    const cancelTimeout = this.clock.after(LONGEST_TURN_MS, () => end(0));
-    caller.working++;
-    return () => end((performance.now() - beganAt) * REST_FACTOR);
   }
 }
-
-const waitInQueue = ({ queue }: Caller) =>
-  new Promise<void>((resolve) => {
-    if (queue.push(resolve) === 1) resolve();
-  });

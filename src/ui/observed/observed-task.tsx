@@ -14,6 +14,7 @@ import { useAction } from '../kit/use-action';
 import { EvidenceSection } from '../proof/evidence-section';
 import { useHasRole } from '../shell/me';
 import { TaskMenu } from '../task/task-menu';
+import { ProjectName } from '../team/project-name';
 import { UsageFacts } from '../usage/usage-figures';
 import { useUsageVersion } from '../usage/use-usage';
 import LoggedSessions from './logged-sessions';
@@ -39,7 +40,10 @@ export default function ObservedTask({ task }: { task: Task }) {
     <>
       <header className="flex min-h-13 shrink-0 items-center gap-2 border-b px-0.5 md:px-3">
         <BackLink href="/usage" label={t('usage.title')} />
-        <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1>
+        <div className="min-w-0">
+          <ProjectName className="md:hidden" />
+          <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1>
+        </div>
         <Badge icon={Eye} tone="neutral">
           {t('observed.badge')}
         </Badge>

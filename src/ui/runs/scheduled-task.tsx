@@ -7,6 +7,7 @@ import { QueryFallback } from '../kit/feedback';
 import { useIsPhone } from '../kit/use-media';
 import { TaskMenu } from '../task/task-menu';
 import { TaskStatusBadge, TaskStatusIcon } from '../task/task-status';
+import { ProjectName } from '../team/project-name';
 import { PlanView } from './plan-view';
 import { RunHistory } from './run-history';
 import { RunView } from './run-view';
@@ -25,9 +26,10 @@ export default function ScheduledTask({ task }: { task: Task }) {
       <header className="flex min-h-13 shrink-0 items-center gap-1 border-b px-0.5 md:gap-3 md:px-2.5">
         <BackLink href="/runs" label={t('back')} className="md:-mr-2" />
         {isPhone && <TaskStatusIcon task={task} />}
-        <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight max-md:ml-1 max-md:flex-1">
-          {task.title}
-        </h1>
+        <div className="min-w-0 max-md:ml-1 max-md:flex-1">
+          {isPhone && <ProjectName />}
+          <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1>
+        </div>
         {!isPhone && <TaskStatusBadge task={task} />}
         <TaskMenu task={task} className="ml-auto" />
       </header>

@@ -16,7 +16,7 @@ export function useClashText() {
   function labelOf(clash: Clash, { mine, theirs }: Record<Side, WorkflowDraft>) {
     if (clash.kind === 'workflow') return t(`fields.${clash.field}`);
     if (clash.kind === 'order' || clash.kind === 'start') return t(clash.kind);
-    const step = (stepIn(mine, clash.stepId) ?? stepIn(theirs, clash.stepId))?.name ?? '';
+    const step = stepIn(mine, clash.stepId)?.name || stepIn(theirs, clash.stepId)?.name || '';
     if (clash.kind === 'deletion') return step;
     if (clash.kind === 'step') return t('inStep', { step, what: t(`fields.${clash.field}`) });
     const trigger = triggers.find((known) => known === clash.trigger);

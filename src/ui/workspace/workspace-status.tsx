@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { Unplug } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
@@ -18,7 +19,14 @@ export function WorkspaceStatus({ task, inChat = false }: { task: Task; inChat?:
 
   const operation = [t(`operation.${attempt.operation}`), attempt.startedBy].filter(Boolean).join(' · ');
   return (
-    <div role="status" className="flex min-h-10 shrink-0 items-center gap-2 border-b bg-canvas pr-2 pl-4 text-muted">
+    <div
+      role="status"
+      className={clsx(
+        'flex min-h-10 shrink-0 items-center gap-2 border-b bg-canvas pr-2 pl-4 text-muted',
+        // On a desktop the chat is beside it, and says the same.
+        !inChat && 'md:hidden',
+      )}
+    >
       <StatusIcon {...(isPending ? busyLook : { icon: Unplug, tone: 'neutral' })} />
       <span className="min-w-0 flex-1 truncate">{isPending ? operation : t('unavailable')}</span>
       <Button variant="ghost" onClick={() => showPanel(task.id, 'changes')}>

@@ -8,7 +8,7 @@ import {
   registerWorkspaceInput,
   requestApprovalInput,
 } from '@/domain/control-input';
-import { procedure, router } from './procedure';
+import { longPoll, procedure, router } from './procedure';
 
 const read = procedure.input(attemptReference);
 const command = procedure.input(attemptCommand);
@@ -18,7 +18,7 @@ export const controlRouter = router({
   openApprovals: procedure.query(({ ctx }) => ctx.control.queries.openApprovals(ctx.actor)),
   attempt: read.query(({ ctx, input }) => ctx.control.queries.attempt(ctx.actor, input.id)),
   details: read.query(({ ctx, input }) => ctx.control.queries.details(ctx.actor, input.id)),
-  wait: read.query(({ ctx, input }) => ctx.control.queries.wait(ctx.actor, input.id)),
+  wait: longPoll.input(attemptReference).query(({ ctx, input }) => ctx.control.queries.wait(ctx.actor, input.id)),
   registered: procedure.query(({ ctx }) => ctx.control.registry.list(ctx.actor)),
   registerWorkspace: procedure
     .input(registerWorkspaceInput)

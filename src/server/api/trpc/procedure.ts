@@ -82,6 +82,12 @@ export const procedure = t.procedure
     next({ ctx: { ...ctx.services, actor: await ctx.services.authenticator.identify(ctx.credentials) } }),
   );
 
+/** For a call that only waits for something to happen. Its caller's other calls do not queue behind it. */
+export const longPoll = procedure.use(({ ctx, next }) => {
+  ctx.call.endTurn();
+  return next();
+});
+
 /** tRPC sends back the id of the last frame when it reconnects. That id is the cursor. */
 export const resumable = z.object({
   lastEventId: z

@@ -10,7 +10,7 @@ import {
   taskCommand,
   taskReference,
 } from '@/domain/task-input';
-import { procedure, router } from './procedure';
+import { longPoll, procedure, router } from './procedure';
 
 const read = procedure.input(taskReference);
 const command = procedure.input(taskCommand);
@@ -19,9 +19,11 @@ export const tasksRouter = router({
   list: procedure.input(listTasksInput).query(({ ctx, input }) => ctx.taskQueries.list(ctx.actor, input)),
   get: read.query(({ ctx, input }) => ctx.receipts.task(ctx.actor, input.taskId)),
   details: read.query(({ ctx, input }) => ctx.taskQueries.details(ctx.actor, input.taskId)),
-  wait: read.query(({ ctx, input }) =>
-    ctx.taskQueries.wait(ctx.actor, input.taskId).then(() => ctx.receipts.task(ctx.actor, input.taskId)),
-  ),
+  wait: longPoll
+    .input(taskReference)
+    .query(({ ctx, input }) =>
+      ctx.taskQueries.wait(ctx.actor, input.taskId).then(() => ctx.receipts.task(ctx.actor, input.taskId)),
+    ),
 
   create: procedure.input(createTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.create(ctx.actor, input)),
   edit: procedure.input(editTaskInput).mutation(({ ctx, input }) => ctx.taskCommands.edit(ctx.actor, input)),
