@@ -147,6 +147,8 @@ export const floods = {
     const { program, scratch } = parts;
     const path = scratch.repository(Object.fromEntries(range(100_000).map((n) => [`${n % 1000}/${n}.txt`, `${n}\n`])));
     git(path, 'gc', '--quiet');
+    // That blocked for so long that the server has closed this client's connections. Let it notice.
+    await pause(100);
     const checks = [{ kind: 'command', argv: ['test', '-f', 'fix'] }];
     const { taskId, turn, endTurn } = await startTask(parts, { checks, repositories: [{ path }] });
     writeFileSync(join(turn.peer.cwd, 'fix'), '');

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { LogProblem } from '@/domain/observed';
-import { type HelperJob, help, readAhead } from './logs/read-ahead';
+import { type HelperJob, help, readAhead, startHelpers } from './logs/read-ahead';
 import {
   findLogs,
   inOrder,
@@ -16,7 +16,7 @@ import {
 } from './logs/scan';
 
 /** Small enough that storing one does not keep a chat's commit waiting. */
-const BATCH = 100;
+const BATCH = 200;
 
 export interface ImportJob {
   places: Places;
@@ -35,11 +35,12 @@ async function lead({ places, lastRead }: ImportJob, port: MessagePort) {
   send({ type: 'survey', changed: changed.length, ...survey });
   if (changed.length === 0) return;
 
+  const helpers = startHelpers(places, changed.length);
   tidyCheckpoints(places, logs);
   const ordered = inOrder(changed);
   const [known] = await once(port, 'message');
   const results = [];
-  for (const result of readLogs(ordered, known, readAhead(places, ordered, known))) {
+  for (const result of readLogs(ordered, known, readAhead(helpers, ordered, known))) {
     if (results.push(result) === BATCH) send({ type: 'batch', results: results.splice(0) });
   }
   if (results.length > 0) send({ type: 'batch', results });
@@ -47,5 +48,5 @@ async function lead({ places, lastRead }: ImportJob, port: MessagePort) {
 
 if (!parentPort) throw new Error('This runs as a worker thread.');
 const job: ImportJob | HelperJob = workerData;
-if ('queue' in job) help(job);
+if ('port' in job) await help(job);
 else await lead(job, parentPort);

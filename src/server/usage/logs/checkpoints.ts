@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { crc32 } from 'node:zlib';
 import { type LogFile, readBytes } from './files';
 import { markOf } from './marks';
 import { READERS_VERSION } from './reader';
@@ -9,7 +9,7 @@ import { LineScanner, pushFile, type Visitor } from './records';
 
 /** How much of each end of the part that was read must be unchanged. */
 const END_BYTES = 4096;
-const DIGEST_BYTES = 32;
+const CHECKSUM_BYTES = 4;
 
 /** Gathers what a file's lines say. `save` returns plain data, from which another parser can go on. */
 export interface LineParser<Saved> {
@@ -22,19 +22,16 @@ export interface LineParser<Saved> {
 interface Checkpoint<Saved> extends Pick<LogFile, 'stamp' | 'inode' | 'size'> {
   /** Where the last whole line ended. */
   offset: number;
-  ends: string;
+  ends: number;
   malformedLines: number;
   saved: Saved;
 }
 
 const nameOf = (path: string) => `${READERS_VERSION}-${markOf(path)}`;
-const digestOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest();
 
 function endsOf(path: string, offset: number) {
   const length = Math.min(END_BYTES, offset);
-  return digestOf(Buffer.concat([readBytes(path, 0, length), readBytes(path, offset - length, offset)])).toString(
-    'hex',
-  );
+  return crc32(readBytes(path, offset - length, offset), crc32(readBytes(path, 0, length)));
 }
 
 /** A file that changed without growing was rewritten, whatever its ends say. */
@@ -83,9 +80,9 @@ export class Checkpoints {
     if (!existsSync(stored)) return undefined;
     try {
       const bytes = readFileSync(stored);
-      const content = bytes.subarray(DIGEST_BYTES);
+      const content = bytes.subarray(CHECKSUM_BYTES);
       // A crash, or another thread, may have left it half written.
-      return digestOf(content).equals(bytes.subarray(0, DIGEST_BYTES)) ? deserialize(content) : undefined;
+      return crc32(content) === bytes.readUInt32BE() ? deserialize(content) : undefined;
     } catch {
       // Another version of Node may have written it.
       return undefined;
@@ -94,8 +91,10 @@ export class Checkpoints {
 
   private store(path: string, checkpoint: Checkpoint<unknown>) {
     const content = serialize(checkpoint);
+    const checksum = Buffer.alloc(CHECKSUM_BYTES);
+    checksum.writeUInt32BE(crc32(content));
     try {
-      writeFileSync(join(this.folder, nameOf(path)), Buffer.concat([digestOf(content), content]));
+      writeFileSync(join(this.folder, nameOf(path)), Buffer.concat([checksum, content]));
     } catch {
       // The figures are right without it, and the next reading only takes longer.
     }

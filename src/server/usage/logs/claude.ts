@@ -1,4 +1,4 @@
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { groupBy } from '@/domain/group-by';
 import type { Checkpoints } from './checkpoints';
 import { ClaudeFile, type SavedClaudeFile, type SessionFile } from './claude-file';
@@ -26,7 +26,7 @@ export const claudeReader: LogReader = {
 };
 
 function placeFile(home: string, file: LogFile): SessionFile[] {
-  const parts = relative(home, file.path).split(sep);
+  const parts = file.path.slice(join(home, sep).length).split(sep);
   const parent = parts[parts.lastIndexOf('subagents') - 1];
   const [stem = ''] = basename(file.path).split('.');
   const isChild = stem.startsWith('agent-');
