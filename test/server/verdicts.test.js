@@ -33,6 +33,23 @@ test('a completed task is called verified only while all its checks say so', asy
   expect(await verdict(task)).toBe('failedSince');
 });
 
+test('restoring the files that passed ends the finding about those that did not', async ({
+  quizTask,
+  agent,
+  server,
+}) => {
+  const { task, cwd } = await verifiedTask(quizTask);
+  await task.send('Go on');
+  const turn = await agent.nextTurn();
+  writeFiles(cwd, { 'answer.txt': '43\n' });
+  turn.end();
+  expect((await task.settled()).outcome).toBe('finding');
+
+  const [{ id: snapshotId }] = await server.api.workspace.snapshots.query(task.ref);
+  await server.api.workspace.rewind.mutate({ ...task.ref, snapshotId, to: 'before' });
+  expect((await task.settled()).outcome).toBe('verified');
+});
+
 test('a check that has run is never called unchecked', async ({ quizTask, server }) => {
   const { task } = await verifiedTask(quizTask);
   await server.api.proof.saveTaskCheck.mutate({ ...task.ref, check: command('false') });

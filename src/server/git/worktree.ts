@@ -36,15 +36,18 @@ export const WRITE_FILES = [
 
 /**
  * Adds a worktree without its files, because filters need their keys first. `target` is what `git worktree add` takes
- * after the path, and `run` runs git in the repository. `hooks` is where the repository keeps its hooks.
+ * after the path. `hooks` is where the repository keeps its hooks.
  */
-export async function addEmptyWorktree(worktree: Worktree, target: string[], run: (args: string[]) => Promise<void>) {
+export async function addEmptyWorktree(worktree: Worktree, target: string[]) {
   // Whatever an interrupted call left is replaced.
   if (existsSync(worktree.path)) await removeWorktree(worktree);
-  const { repository } = worktree;
-  const [hooks, keys] = await Promise.all([gitPath(repository, 'hooks'), gitPath(repository, 'git-crypt')]);
-  await run(['worktree', 'add', '--quiet', '--no-checkout', worktree.path, ...target]);
-  const gitDir = await readLink(worktree.path, '.git');
+  const { repository, path } = worktree;
+  const [hooks, keys] = await Promise.all([
+    gitPath(repository, 'hooks'),
+    gitPath(repository, 'git-crypt'),
+    git(repository, 'worktree', 'add', '--quiet', '--no-checkout', path, ...target),
+  ]);
+  const gitDir = await readLink(path, '.git');
   // git-crypt looks in each worktree's own git directory. A link, so that locking the repository leaves no key behind.
   if (existsSync(keys)) await symlink(keys, join(gitDir, 'git-crypt'));
   return { gitDir, hooks };

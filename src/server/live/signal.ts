@@ -71,6 +71,8 @@ export interface Signals {
   task_ended: { taskId: string; how: 'completed' | 'failed' | 'cancelled' | 'archived' };
   /** Its folder was made anew, so a process that stands in the old one is of no use. */
   workspace_replaced: { workspaceId: string };
+  /** A person put the task's files back to a snapshot. */
+  files_restored: { taskId: string };
   /** Its state or generation changed, or it was deleted. */
   session_changed: { sessionId: string };
   /** A session under a contract used more of what budgets count. */

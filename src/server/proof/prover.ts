@@ -1,9 +1,11 @@
 import { eq, isNotNull } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { AppError } from '@/domain/error';
+import { isActive } from '@/domain/task';
 import { tasks } from '../db/schema/tasks';
 import { Lanes } from '../lanes';
 import type { Tx } from '../live/event-log';
+import { requestProof } from '../tasks/gate';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import { byRule, transition } from '../tasks/transition';
 import { lockWorkflow } from '../workflows/workflows';
@@ -38,6 +40,11 @@ export class Prover {
       const task = how === 'completed' ? undefined : await tryLockTask(tx, taskId);
       // Ending the task ends its agents' turns, and each of those asks for a look.
       if (task) tx.raise('proof_unwanted', { taskId });
+    });
+    log.during('files_restored', async ({ taskId }, tx) => {
+      const task = await tryLockTask(tx, taskId);
+      // As if run by hand, so that no failure goes to the agent.
+      if (task && isActive(task.state) && task.proof.checks > 0) await requestProof(tx, task, { rerun: true });
     });
     log.during('proof_unwanted', async ({ taskId }, tx) => {
       const task = await tryLockTask(tx, taskId);

@@ -52,10 +52,19 @@ async function orFail(locked: LockedRun, node: NodeRow, move: () => Promise<unkn
   }
 }
 
+/** What a node is told about a turn that cannot be accepted. */
 function faultOf({ status, error, checks, output }: NodeTurn) {
   if (status !== 'completed') return `Your turn did not end normally. ${error}`;
   if (checks?.passed === false) return `These checks did not pass on your work:\n\n${checks.report}`;
   return output.trim() ? null : 'You ended your turn without a message. Reply with what you deliver.';
+}
+
+/** The same for a person. */
+function describeFault({ status, error, checks }: NodeTurn) {
+  if (status !== 'completed') return error ?? 'Its turn did not end normally.';
+  return checks?.passed === false
+    ? `Its checks did not pass:\n\n${checks.report}`
+    : 'It ended its turn without a message.';
 }
 
 function describeWarnings(nodeId: string, warnings: NodeWarning[], reply: string) {
@@ -90,7 +99,7 @@ async function review(locked: LockedRun, settings: RunSettings, node: NodeRow) {
   } else if (hasTurnLeft(locked, node)) {
     await converse(locked, settings, { nodeId, message: fault });
   } else {
-    const cause = `"${nodeId}" has no turn left (maxNodeTurns is ${maxNodeTurns}).\n${fault}`;
+    const cause = `${describeFault(latest)}\n"${nodeId}" has no turn left (maxNodeTurns is ${maxNodeTurns}).`;
     await failNode(locked, node, 'failed', cause);
   }
 }

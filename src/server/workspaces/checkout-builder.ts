@@ -139,7 +139,7 @@ export class CheckoutBuilder {
 
   private async makeFirst(checkout: Checkout, target: string[], commit: string, progress: Progress) {
     const { gitDir, hooks } = await this.repositories.run(checkout.repository, () =>
-      this.addWorktree(checkout, target, progress),
+      addEmptyWorktree(checkout, target),
     );
     const { hasFilterFailed } = await this.writeFiles(checkout, progress);
     const wasHookStopped = !(await this.runHook(checkout, commit, hooks, progress));
@@ -158,7 +158,7 @@ export class CheckoutBuilder {
       await removeWorktree(checkout);
       const state = await stateToBringBack(repository, saved);
       const target = state.branch ? ['-B', state.branch, state.head] : ['--detach', state.head];
-      return { state, ...(await this.addWorktree(checkout, target, progress)) };
+      return { state, ...(await addEmptyWorktree(checkout, target)) };
     });
     const { hasFilterFailed } = await this.writeFiles(checkout, progress);
     const wasHookStopped = !(await this.runHook(checkout, state.head, hooks, progress));
@@ -178,15 +178,9 @@ export class CheckoutBuilder {
     };
   }
 
-  private addWorktree(checkout: Checkout, target: string[], progress: Progress) {
-    return addEmptyWorktree(checkout, target, (args) =>
-      this.superviseGit(checkout, checkout.repository, args, progress),
-    );
-  }
-
   private async writeFiles(checkout: Checkout, progress: Progress) {
     const hasFilterFailed = await writeDespiteFilters(checkout.path, (options) =>
-      this.superviseGit(checkout, checkout.path, [...options, ...WRITE_FILES], progress),
+      this.superviseGit(checkout, [...options, ...WRITE_FILES], progress),
     );
     return { hasFilterFailed };
   }
@@ -198,7 +192,7 @@ export class CheckoutBuilder {
     await enter('setting_up');
     const hook = ['hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(head.length), head, '1'];
     try {
-      await this.superviseGit(checkout, checkout.path, ['-c', `core.hooksPath=${hooks}`, ...hook], {
+      await this.superviseGit(checkout, ['-c', `core.hooksPath=${hooks}`, ...hook], {
         signal: setupSignal,
         log,
       });
@@ -219,15 +213,10 @@ export class CheckoutBuilder {
   }
 
   /** For git commands whose hooks and filters may take any time. */
-  private async superviseGit(
-    checkout: Checkout,
-    cwd: string,
-    args: string[],
-    { signal, log }: Pick<Progress, 'signal' | 'log'>,
-  ) {
+  private async superviseGit(checkout: Checkout, args: string[], { signal, log }: Pick<Progress, 'signal' | 'log'>) {
     signal.throwIfAborted();
     const env = { ...gitEnvironment(this.commands.env), ...plainVariables([checkout]) };
-    const launch = { projectId: checkout.projectId, argv: ['git', ...args], cwd, env };
+    const launch = { projectId: checkout.projectId, argv: ['git', ...args], cwd: checkout.path, env };
     const { ok, ending } = await this.commands.run({ ...launch, seconds: SETUP_SECONDS, signal, onOutput: log });
     if (!ok) throw new Error(ending);
   }

@@ -7,6 +7,7 @@ import type { RewindInput } from '@/domain/workspace-input';
 import type { Clock } from '../clock';
 import type { Db } from '../db/database';
 import { newId } from '../db/id';
+import { tasks } from '../db/schema/tasks';
 import { type SnapshotTrees, snapshots } from '../db/schema/workspaces';
 import { unconvertedFiles } from '../git/filters';
 import { listPaths } from '../git/git';
@@ -164,7 +165,10 @@ export class Snapshots {
       await this.capture(workspace.checkouts);
       await this.prune(workspace.id);
       await commitOnce(this.log, request, async (tx) => {
+        // The task's lock comes before its workspace's.
+        await tx.db.select({ id: tasks.id }).from(tasks).where(eq(tasks.id, entry.taskId)).for('no key update');
         await publishWorkspace(tx, workspace.id);
+        tx.raise('files_restored', { taskId: entry.taskId });
         return {};
       });
     });

@@ -139,7 +139,7 @@ export const runs = {
       interrupted: 'Interrupted',
     },
     carriedOver: 'kept from the earlier run',
-    waitingHint: 'Its question is put to you once no other node can go on.',
+    waitingHint: 'It waits for an answer. Questions are shown above once no other node can go on.',
     warning: {
       refused: 'It was refused permission for: {requests}. An owner can grant its agent’s requests in Settings.',
       question: 'Its reply is a question that nobody has answered.',

@@ -130,7 +130,7 @@ export const runs = {
       interrupted: '已中断',
     },
     carriedOver: '沿用先前运行的交付',
-    waitingHint: '其他节点都无法继续时，才会向你提出它的问题。',
+    waitingHint: '它在等待回答。其他节点都无法继续时，问题会显示在上方。',
     warning: {
       refused: '以下授权请求被拒绝：{requests}。所有者可以在设置中允许该智能体的请求。',
       question: '它的回复是一个无人回答的问题。',
