@@ -15,7 +15,7 @@ import { Lanes } from '../lanes';
 import type { Commands } from '../process/commands';
 import { childEnvironment } from '../process/environment';
 import { stateToBringBack } from './bring-back';
-import { copyIgnored, mendCopiedLinks } from './copy-ignored';
+import { copyIgnored, findIgnoredToCopy, mendCopiedLinks } from './copy-ignored';
 import { lastingNotes, notesOf } from './notes';
 import { dropCopies, moveCopiesAside, putCopiesBack } from './saved-copies';
 import { startingCommit } from './starting-commit';
@@ -58,10 +58,13 @@ export class CheckoutBuilder {
     }
     const baseCommit = checkout.baseCommit ?? (await startingCommit(this.db, workspace, checkout, progress.log));
     if (!baseCommit) return 'base_missing';
+    // Searched while the files are written. A failure is met below, unless another comes first.
+    const ignored = findIgnoredToCopy(checkout);
+    ignored.catch(() => {});
     const { wasHookStopped, ...made } = checkout.baseCommit
       ? await this.bringBack(checkout, workspace.branch, baseCommit, progress)
       : await this.makeFirst(checkout, [...OVER_LEFTOVERS, '-B', workspace.branch, baseCommit], baseCommit, progress);
-    await copyIgnored(checkout, progress.log);
+    await copyIgnored(checkout, await ignored, progress.log);
     await updateCheckout(this.db, checkout, {
       ...made,
       baseCommit,
@@ -97,7 +100,7 @@ export class CheckoutBuilder {
     const progress = { signal, setupSignal: signal, log, async enter() {} };
     try {
       await this.makeFirst(checkout, ['--detach', commit], commit, progress);
-      await copyIgnored(checkout, log);
+      await copyIgnored(checkout, await findIgnoredToCopy(checkout), log);
       if (!(await this.runSetup(checkout, progress))) throw new Error('Its set-up failed.');
     } catch (error) {
       throw new Error(`${output}\n${messageOf(error)}`);

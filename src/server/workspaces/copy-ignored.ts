@@ -11,12 +11,11 @@ import { anywhere } from './path-pattern';
 import type { Checkout } from './workspace-row';
 
 /**
- * Copies the ignored files that the repository's patterns name into a new checkout. Nothing that is already there is
+ * Copies these ignored files into a new checkout. Nothing that is already there is
  * replaced, no copy leads back to the original, and a file that cannot be copied is only logged.
  */
-export async function copyIgnored(checkout: Checkout, log: (text: string) => void) {
+export async function copyIgnored(checkout: Checkout, wanted: string[], log: (text: string) => void) {
   const { repository, path } = checkout;
-  const wanted = await findWanted(checkout);
   if (wanted.length === 0) return;
   // The task's branch may lack the rule that ignores a file, and would then commit the copy.
   const ignoredHere = fields(
@@ -45,7 +44,7 @@ export async function copyIgnored(checkout: Checkout, log: (text: string) => voi
 /** Release 0.1.0 copied a link as one that leads to the user's own file. This copies each such link again. */
 export async function mendCopiedLinks(checkout: Checkout, log: (text: string) => void) {
   const { repository, path } = checkout;
-  for (const name of await findWanted(checkout)) {
+  for (const name of await findIgnoredToCopy(checkout)) {
     const target = await realpath(join(path, name)).catch(() => null);
     if (!target || isWithin(path, target) || target !== (await realpath(join(repository, name)))) continue;
     if (!(await lstat(join(path, name))).isSymbolicLink() || (await measure(target)) === Infinity) continue;
@@ -56,8 +55,8 @@ export async function mendCopiedLinks(checkout: Checkout, log: (text: string) =>
 
 const isWithin = (folder: string, path: string) => `${path}/`.startsWith(`${folder}/`);
 
-/** Ignored folders are not searched, but a plain path may lead into one. */
-async function findWanted({ repository, copyPatterns }: Checkout) {
+/** What the repository's patterns name. Ignored folders are not searched, but a plain path may lead into one. */
+export async function findIgnoredToCopy({ repository, copyPatterns }: Checkout) {
   if (copyPatterns.length === 0) return [];
   const ignored = await ignoredEntries(repository);
   const matches = picomatch(copyPatterns.map(anywhere), { dot: true });
