@@ -28,9 +28,16 @@ export async function readMerging({ gitDir }: MadeWorktree) {
 export async function differInOthersWork(checkout: string, { head: one, branch }: Position, other: string) {
   if (one === other) return false;
   if (!(await isAncestor(checkout, one, other)) && !(await isAncestor(checkout, other, one))) return true;
-  const own = await ownCommits(checkout, branch ? ['HEAD', `refs/heads/${branch}`] : ['HEAD']);
-  const between = (await git(checkout, 'rev-list', '--parents', `${one}...${other}`)).split('\n');
-  return between.map((line) => line.split(' ')).some(([id = '', ...parents]) => parents.length > 1 || !own.has(id));
+  const between = async (...options: string[]) =>
+    (await git(checkout, 'rev-list', `${one}...${other}`, ...options)).split('\n').filter(Boolean);
+  if ((await between('--merges')).length > 0) return true;
+
+  const madeHere = await ownCommits(checkout, branch ? ['HEAD', `refs/heads/${branch}`] : ['HEAD']);
+  // A reflog expires. A commit that no other branch has is the checkout's own all the same.
+  const onlyHere = new Set(
+    await between('--not', ...(branch ? [`--exclude=${branch}`] : []), '--branches', '--remotes'),
+  );
+  return (await between()).some((id) => !madeHere.has(id) && !onlyHere.has(id));
 }
 
 /**
