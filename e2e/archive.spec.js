@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { limits } from '../src/domain/limits.ts';
 import { writeFiles } from '../test/support/scratch.js';
-import { button, chooseFromTaskMenu, goTo, showPanel, test } from './support/fixtures.js';
+import { button, chooseFromTaskMenu, showPanel, test } from './support/fixtures.js';
 
 test('Archive names the large ignored files before it deletes them', async ({ page, app, program }) => {
   const { id, workspace } = await program.api.tasks.wait.query({ taskId: (await app.create()).id });
@@ -25,7 +25,7 @@ test('Archive names the large ignored files before it deletes them', async ({ pa
 test('Back does not return to a task that was deleted', async ({ page, app }) => {
   await app.create({ step: 'Backlog' });
   await app.open('/runs');
-  await goTo(page, 'Board');
+  await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Board' }).click();
   await page
     .getByRole('main')
     .getByRole('link', { name: /A task/ })

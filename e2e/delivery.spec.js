@@ -2,13 +2,14 @@ import { expect } from '@playwright/test';
 import { writeFiles } from '../test/support/scratch.js';
 import { button, showPanel, test } from './support/fixtures.js';
 
-test('comments are not lost to one tap, and merged work offers no Merge', async ({ page, app, program }) => {
+test('comments are not lost to one tap, and merged work offers no Merge', async ({ page, app, program, isMobile }) => {
   const { id: taskId, workspace } = await program.api.tasks.wait.query({ taskId: (await app.create()).id });
   const [path] = workspace.paths;
   writeFiles(path, { 'new.txt': 'a new line\n' });
   await page.goto(`${program.url}/tasks/${taskId}`);
   await showPanel(page, 'Changes');
-  await page.getByRole('cell', { name: 'a new line' }).getByRole('button').click();
+  if (isMobile) await button(page, 'Comment on lines').click();
+  await button(page, 'Comment on line 1').click();
   await page.getByRole('textbox', { name: 'Add comment' }).fill('Why this?');
   await button(page, 'Add comment').click();
   const comment = page.getByText('Why this?');

@@ -23,6 +23,7 @@ test('by keyboard: a moved card keeps the focus, early keys reach the palette, a
   app,
   program,
   sharedServer,
+  isMobile,
 }) => {
   const { id: taskId } = await app.create({ title: 'Walrus' });
   await program.api.tasks.wait.query({ taskId });
@@ -65,7 +66,8 @@ test('by keyboard: a moved card keeps the focus, early keys reach the palette, a
     await showPanel(page, 'Terminal');
     const terminal = page.getByRole('region', { name: 'Terminal' });
     await terminal.click();
-    await expect(page.getByText('Shift+Tab leaves the terminal')).toBeVisible();
+    await expect(terminal.getByRole('textbox')).toBeFocused();
+    if (!isMobile) await expect(page.getByText('Shift+Tab leaves the terminal')).toBeVisible();
     await page.keyboard.press('Shift+Tab');
     await expect(terminal.getByRole('textbox')).not.toBeFocused();
   });
