@@ -7,7 +7,7 @@ import { addEvidence, assessTask, observed } from '../evidence/evidence';
 import { gitIn, SCRATCH_IDENTITY } from '../git/git';
 import { findTaskRow, type TaskRow, tryLockTask } from '../tasks/task-row';
 import type { MergeResult } from '../workspaces/deliveries';
-import type { Checkout, Entry } from '../workspaces/workspace-row';
+import { type Checkout, type Entry, topFolderOf } from '../workspaces/workspace-row';
 import { placeOfCheck } from './checks/place';
 import { type RunnableCheck, runCheck } from './checks/run-check';
 import { isRunnable, type ProofDeps } from './proof-run';
@@ -36,8 +36,8 @@ async function runOnCommits(
     });
   };
   try {
-    await deps.scratch.lend(targets, signal, async (checkouts, holder) => {
-      const folder = (checkouts.length === 1 && checkouts[0]?.path) || holder;
+    await deps.scratch.lend(targets, signal, async (checkouts) => {
+      const folder = topFolderOf(checkouts);
       for (const check of checks) {
         const place = placeOfCheck(check, folder, checkouts);
         const { run, output } = await runCheck(deps, check, { ...place, projectId: task.projectId, signal });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Db } from '../db/database';
 import { forkPoint } from '../git/fork-point';
 import { git, gitFailure, gitIn, tryGit } from '../git/git';
@@ -10,7 +10,14 @@ import { nestedRepositories } from '../git/unsaved-work';
 import { worktreeFault } from '../git/worktree';
 import { digest } from '../secret';
 import { plainFolderOf, shadowOf } from '../workspaces/plain-folder';
-import { type Checkout, findWorkspace, isMade, listCheckouts, type WorkspaceRow } from '../workspaces/workspace-row';
+import {
+  type Checkout,
+  findWorkspace,
+  isMade,
+  listCheckouts,
+  topFolderOf,
+  type WorkspaceRow,
+} from '../workspaces/workspace-row';
 import { readThoroughly, type TreeReader } from './tree-readers';
 
 /** One checkout, or a plain folder, at one moment. */
@@ -41,11 +48,9 @@ export async function look(db: Db, root: string, task: { id: string; projectId: 
       ? [readFolder(root, workspace)]
       : checkouts.map((checkout) => readCheckout(checkout, readTree));
   const sites = (await Promise.all(read)).filter((site) => site !== null);
-  const [first] = sites;
-  if (!first || sites.length < read.length) return null;
-  const folder = sites.length === 1 ? first.path : dirname(first.path);
+  if (sites.length < read.length) return null;
   const ids = await Promise.all(sites.map(({ path, store, tree }) => withNestedEdits(path, store, tree)));
-  return { tree: ids.join('+'), folder, sites } satisfies Sight;
+  return { tree: ids.join('+'), folder: topFolderOf(sites), sites } satisfies Sight;
 }
 
 async function readCheckout(checkout: Checkout, readTree: TreeReader): Promise<Site | null> {

@@ -144,7 +144,7 @@ export class CheckoutBuilder {
     const { gitDir, hooks } = await this.repositories.run(checkout.repository, () =>
       addEmptyWorktree(checkout, target),
     );
-    const { hasFilterFailed } = await this.writeFiles(checkout, progress);
+    const hasFilterFailed = await this.writeFiles(checkout, progress);
     const wasHookStopped = !(await this.runHook(checkout, commit, hooks, progress));
     const unconverted = hasFilterFailed ? await unconvertedFiles(checkout.path, commit) : [];
     return { gitDir, wasHookStopped, notes: notesOf('unconverted', checkout, unconverted) };
@@ -163,7 +163,7 @@ export class CheckoutBuilder {
       const target = state.branch ? ['-B', state.branch, state.head] : ['--detach', state.head];
       return { state, ...(await addEmptyWorktree(checkout, target)) };
     });
-    const { hasFilterFailed } = await this.writeFiles(checkout, progress);
+    const hasFilterFailed = await this.writeFiles(checkout, progress);
     const wasHookStopped = !(await this.runHook(checkout, state.head, hooks, progress));
     const filterFailures = [hasFilterFailed, await replaceFiles({ repository, path, gitDir }, 'HEAD', state.tree)];
     if (state.index) await git(path, 'read-tree', '--reset', state.index);
@@ -181,11 +181,11 @@ export class CheckoutBuilder {
     };
   }
 
-  private async writeFiles(checkout: Checkout, progress: Progress) {
-    const hasFilterFailed = await writeDespiteFilters(checkout.path, (options) =>
+  /** Returns whether a filter failed on some file. */
+  private writeFiles(checkout: Checkout, progress: Progress) {
+    return writeDespiteFilters(checkout.path, (options) =>
       this.superviseGit(checkout, [...options, ...WRITE_FILES], progress),
     );
-    return { hasFilterFailed };
   }
 
   /** Runs the post-checkout hook, as `git worktree add` would. Returns false if it was stopped. */

@@ -7,6 +7,7 @@ import { limits, megabytes } from '@/domain/limits';
 import { ignoredEntries } from '../git/changes';
 import { fields, tryGit } from '../git/git';
 import { measure } from './ignored-files';
+import { isWithin } from './is-within';
 import { anywhere } from './path-pattern';
 import type { Checkout } from './workspace-row';
 
@@ -52,8 +53,6 @@ export async function mendCopiedLinks(checkout: Checkout, log: (text: string) =>
     await copyLink(checkout, name).catch((error) => log(`${name} was not copied: ${messageOf(error)}\n`));
   }
 }
-
-const isWithin = (folder: string, path: string) => `${path}/`.startsWith(`${folder}/`);
 
 /** What the repository's patterns name. Ignored folders are not searched, but a plain path may lead into one. */
 export async function findIgnoredToCopy({ repository, copyPatterns }: Checkout) {

@@ -1,12 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, extname, join, relative, sep } from 'node:path';
+import { basename, extname, join, relative } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { LOOSE_FILES } from '@/domain/diff';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { FindFilesInput, FolderInput, PathInput } from '@/domain/workspace-input';
 import { listFiles } from '../git/changes';
+import { isWithin } from './is-within';
 import { looseFiles } from './loose-files';
 import { checkoutOf } from './workspace-row';
 import type { OpenWorkspace } from './workspaces';
@@ -30,8 +31,7 @@ async function locate({ checkouts, folder }: OpenWorkspace, { repositoryId, path
   const real = await realpath(join(root, path)).catch(() => {
     throw new AppError('not_found', `${path} does not exist, or is a link to nothing.`);
   });
-  if (real !== root && !real.startsWith(root + sep))
-    throw new AppError('forbidden', `${path} is a link that leads out of the workspace.`);
+  if (!isWithin(root, real)) throw new AppError('forbidden', `${path} is a link that leads out of the workspace.`);
   return { real, stats: await stat(real) };
 }
 

@@ -20,6 +20,7 @@ import {
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { requireTrustedChannel } from '../team/projects';
+import { isWithin } from './is-within';
 
 const LISTED_BRANCHES = 100;
 
@@ -48,7 +49,7 @@ export async function findRepository(db: Db, projectId: string, id: string) {
 /** A member may use a registered repository, or a folder of one. Only an owner may point at any other folder of the server. */
 async function locateAdmitted(db: Db, actor: Actor, path: string) {
   const registered = (await listRepositories(db, actor.projectId)).map((repository) => repository.path);
-  const isInside = registered.some((root) => `${normalize(path)}/`.startsWith(`${root}/`));
+  const isInside = registered.some((root) => isWithin(root, normalize(path)));
   requireRole(actor, isInside ? 'member' : 'owner');
   const found = await locateRepository(path);
   // A link or a nested repository can lead out of a registered one.

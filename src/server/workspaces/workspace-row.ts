@@ -1,10 +1,10 @@
 import { lstat, realpath } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
 import { AppError, noSuchSession, noSuchTask, onlyObserved } from '@/domain/error';
 import type { Workspace } from '@/domain/workspace';
 import type { WorkspaceAddress } from '@/domain/workspace-input';
-import type { Db } from '../db/database';
+import { type Db, only } from '../db/database';
 import { sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { checkouts, repositories, workspaces } from '../db/schema/workspaces';
@@ -34,6 +34,12 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
   return rows.map(({ checkouts: checkout, repositories: { id: _, projectId: __, path, ...settings } }) => {
     return { ...checkout, ...settings, repository: path };
   });
+}
+
+/** The folder that holds a task's files: its checkout if it has one, otherwise the folder around them all. */
+export function topFolderOf(all: { path: string }[]) {
+  const { path } = only(all);
+  return all.length === 1 ? path : dirname(path);
 }
 
 /** Where a task's agents and its own checks start, given the folder that holds its files. */

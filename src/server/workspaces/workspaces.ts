@@ -1,5 +1,4 @@
 import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { eq, inArray } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
@@ -20,6 +19,7 @@ import {
   lockWorkspace,
   type MadeCheckout,
   startFolderOf,
+  topFolderOf,
   updateWorkspace,
   type WorkspaceRow,
 } from './workspace-row';
@@ -87,9 +87,8 @@ export class Workspaces {
     const { id, generation, status, attempt } = admitted.workspace;
     const checkouts = admitted.checkouts.filter(isMade);
     const runtime = this.runtimes.get(id);
-    const [first] = checkouts;
     if (
-      first &&
+      checkouts.length > 0 &&
       status === 'ready' &&
       runtime?.claim.generation === generation &&
       // Whoever opened a terminal after a stopped set-up may be doing it by hand. A new attempt would end their shell.
@@ -97,7 +96,7 @@ export class Workspaces {
       !(await Promise.all(checkouts.map(worktreeFault))).some(Boolean)
     ) {
       runtime.touch();
-      const folder = checkouts.length === 1 ? first.path : dirname(first.path);
+      const folder = topFolderOf(checkouts);
       const startFolder = startFolderOf(folder, checkouts);
       return { id, projectId: entry.projectId, title: admitted.title, checkouts, folder, startFolder, runtime };
     }

@@ -1,8 +1,8 @@
 import type { AgentActor } from '@/domain/access';
 import { askUserInput } from '@/domain/agent-tool-input';
 import type { Services } from '../../services';
-import { sessionTools } from './session-tools';
-import { alias, tool } from './tool';
+import { sessionTools, underBothNames } from './session-tools';
+import { tool } from './tool';
 
 /** A node of a run can put things on record, and ask. It steers nothing. */
 export function nodeTools(services: Services, agent: AgentActor, runId: string) {
@@ -17,8 +17,6 @@ export function nodeTools(services: Services, agent: AgentActor, runId: string) 
   );
   return [
     ...sessionTools(services, agent).filter(({ name }) => name === 'record_check' || name === 'record_artifact'),
-    askUser,
-    // Gemini CLI hides any tool that has the name of its own.
-    alias('ask_person', `Another name for ask_user. ${askUser.description}`, askUser),
+    ...underBothNames(askUser),
   ];
 }

@@ -10,7 +10,13 @@ import {
 } from '@/domain/agent-tool-input';
 import type { Services } from '../../services';
 import { kandevTools } from './kandev-tools';
-import { alias, tool } from './tool';
+import { alias, type Tool, tool } from './tool';
+
+/** Gemini CLI hides any tool that has the name of its own, as `ask_user` does. */
+export const underBothNames = <Result>(askUser: Tool<'ask_user', Result>) => [
+  askUser,
+  alias('ask_person', `Another name for ask_user. ${askUser.description}`, askUser),
+];
 
 /** The tools of an agent that we launched. Each acts as its session, on its task. */
 export function sessionTools(services: Services, agent: AgentActor) {
@@ -66,9 +72,7 @@ export function sessionTools(services: Services, agent: AgentActor) {
     ),
     stepComplete,
     alias('step_complete_kandev', 'Another name for step_complete.', stepComplete),
-    askUser,
-    // Gemini CLI hides any tool that has the name of its own.
-    alias('ask_person', `Another name for ask_user. ${askUser.description}`, askUser),
+    ...underBothNames(askUser),
     ...kandevTools(services, agent),
   ];
 }
