@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { addFakeAgent } from '../test/support/fake-agent.js';
 import { Program } from '../test/support/program.js';
-import { addPuppet } from '../test/support/puppet.js';
 import { floods } from './floods-inputs.mjs';
 import { figure, range, row } from './measure.mjs';
 
@@ -23,7 +23,7 @@ export default async function measure(scratch) {
   const only = process.env.FLOOD ?? '';
   for (const [name, prepare] of Object.entries(floods).filter(([title]) => title.includes(only))) {
     const program = await (await Program.create(scratch)).serve();
-    const agent = await addPuppet(program, scratch);
+    const agent = await addFakeAgent(program, scratch);
     const { token } = await program.api.personalTokens.create.mutate({ name: 'bystander' });
     for (const n of range(20))
       await program.api.tasks.create.mutate({ title: `Task ${n}`, prompt: 'Go', agentId: agent.id, step: 'Backlog' });

@@ -5,8 +5,8 @@ import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { at, claude, jsonl } from '../test/support/agent-logs.js';
 import { bearer, socketClient } from '../test/support/clients.js';
+import { addFakeAgent } from '../test/support/fake-agent.js';
 import { Program } from '../test/support/program.js';
-import { addPuppet } from '../test/support/puppet.js';
 import { Scratch, writeFiles } from '../test/support/scratch.js';
 import { figure, median, megabytesOf, range, row, time } from './measure.mjs';
 
@@ -51,7 +51,7 @@ async function installCcusage() {
 
 /** A chat that streams until `stop`, which returns the longest silence that its reader saw. */
 async function streamChat(program, scratch) {
-  const agent = await addPuppet(program, scratch);
+  const agent = await addFakeAgent(program, scratch);
   const { id: taskId, sessions } = await program.api.tasks.create.mutate({
     title: 'Bench',
     prompt: 'Go',

@@ -4,8 +4,8 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { bearer, socketClient } from '../test/support/clients.js';
+import { FakeAgent } from '../test/support/fake-agent.js';
 import { Program } from '../test/support/program.js';
-import { Puppet } from '../test/support/puppet.js';
 import { git } from '../test/support/scratch.js';
 import { median, row } from './measure.mjs';
 
@@ -34,10 +34,10 @@ export default async function measure(scratch) {
   const source = (n) => [`src/${n % 40}/${n % 1000}/file-${n}.ts`, `export const value${n} = ${n};\n`.repeat(30)];
   const repository = scratch.repository(Object.fromEntries(Array.from({ length: FILES }, (_, n) => source(n))));
   git(repository, 'gc', '--quiet');
-  const agent = await Puppet.start(scratch);
+  const agent = await FakeAgent.start(scratch);
   const program = await (await Program.create(scratch)).serve();
   const { api } = program;
-  await api.agents.save.mutate({ id: 'puppet', argv: agent.argv });
+  await api.agents.save.mutate({ id: 'fake', argv: agent.argv });
 
   let onEvent = () => {};
   const event = (matches) =>
@@ -58,7 +58,7 @@ export default async function measure(scratch) {
         api.tasks.create.mutate({
           title: 'Bench',
           prompt: 'Go',
-          agentId: 'puppet',
+          agentId: 'fake',
           repositories: [{ path: repository }],
         }),
         event((heard) => heard.workspace?.status === 'ready'),

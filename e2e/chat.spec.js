@@ -1,12 +1,12 @@
 import { expect } from '@playwright/test';
-import { Puppet } from '../test/support/puppet.js';
+import { FakeAgent } from '../test/support/fake-agent.js';
 import { button, composer, send, test, transcript } from './support/fixtures.js';
 
 /** A task whose agent the test plays, open in the page, with its first turn running. */
-async function openPuppetTask({ scratch, program, app }, before = () => {}) {
-  const agent = await Puppet.start(scratch);
-  await program.api.agents.save.mutate({ id: 'puppet', argv: agent.argv });
-  const { id: taskId } = await app.create({ agentId: 'puppet' });
+async function openFakeAgentTask({ scratch, program, app }, before = () => {}) {
+  const agent = await FakeAgent.start(scratch);
+  await program.api.agents.save.mutate({ id: 'fake', argv: agent.argv });
+  const { id: taskId } = await app.create({ agentId: 'fake' });
   const turn = await agent.nextTurn();
   await before(turn);
   await app.open(`/tasks/${taskId}`);
@@ -19,7 +19,7 @@ test('messages queue during a turn, can be edited, and go out after Stop', { tag
   program,
   app,
 }) => {
-  const { agent } = await openPuppetTask({ scratch, program, app });
+  const { agent } = await openFakeAgentTask({ scratch, program, app });
   await send(page, 'Drop me');
   await send(page, 'Keep me');
   const queue = page.getByRole('region', { name: 'Queue' });
@@ -196,7 +196,7 @@ test('a long chat opens on its last page, and follows the stream only from the b
   program,
   app,
 }) => {
-  const { turn } = await openPuppetTask({ scratch, program, app }, async (first) => {
+  const { turn } = await openFakeAgentTask({ scratch, program, app }, async (first) => {
     for (let n = 1; n <= 300; n++)
       first.update('tool_call', { toolCallId: `${n}`, title: `Call ${n}.`, status: 'completed' });
   });
@@ -241,7 +241,7 @@ test('an agent’s text stays text, loads no image, and never widens the page', 
   program,
   app,
 }) => {
-  const { turn } = await openPuppetTask({ scratch, program, app });
+  const { turn } = await openFakeAgentTask({ scratch, program, app });
   turn.say(
     `<img src=x onerror="alert(1)"> ![pixel](${program.url}/pixel.png) [run](javascript:alert(1)) ${'wide'.repeat(200)}`,
   );

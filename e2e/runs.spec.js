@@ -7,7 +7,11 @@ const runStatus = (page) => page.getByRole('main').locator('header').getByRole('
 
 const schedule = (program, app, agent, fields) =>
   program.api.schedules.create.mutate({
-    ...{ requestKey: 'key', name: 'Release', prompt: 'Ship it', workspace: app.repository, schedule: { type: 'now' } },
+    requestKey: 'key',
+    name: 'Release',
+    prompt: 'Ship it',
+    workspace: app.repository,
+    schedule: { type: 'now' },
     nodes: [{ id: 'build', prompt: 'Build it', executorId: agent.id }],
     ...fields,
   });

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { join } from 'shlex';
-import { Puppet } from '../test/support/puppet.js';
+import { FakeAgent } from '../test/support/fake-agent.js';
 import { writeFiles } from '../test/support/scratch.js';
 import { button, test, transcript } from './support/fixtures.js';
 
@@ -9,7 +9,7 @@ test('an agent is added, found missing, corrected and checked, and its failed ch
   app,
   scratch,
 }) => {
-  const agent = await Puppet.start(scratch);
+  const agent = await FakeAgent.start(scratch);
   const row = page.getByRole('listitem', { name: 'mine' });
   const choose = async (item) => {
     await button(row, 'Actions for mine').click();

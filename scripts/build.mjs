@@ -33,7 +33,7 @@ async function buildServer() {
       taskproof: 'src/cli/main.ts',
       'database-worker': 'src/server/db/database-worker.ts',
       'import-worker': 'src/server/usage/import-worker.ts',
-      spawner: 'src/server/process/spawner-process.ts',
+      spawner: 'src/host/process/spawner-process.ts',
       'demo-agent': 'src/server/demo/demo-agent.ts',
     },
     outdir: 'dist',
@@ -79,7 +79,7 @@ async function buildPages() {
 }
 
 await mkdir('dist/pages', { recursive: true });
-await whenChanged('server', ['src/cli', 'src/server', 'src/domain'], buildServer);
+await whenChanged('server', ['src/cli', 'src/server', 'src/host', 'src/common', 'src/domain'], buildServer);
 if (!process.argv.includes('--server')) {
   await whenChanged(
     'pages',

@@ -1,6 +1,6 @@
 import { test as base, expect } from '@playwright/test';
+import { addFakeAgent } from '../../test/support/fake-agent.js';
 import { Program } from '../../test/support/program.js';
-import { addPuppet } from '../../test/support/puppet.js';
 import { withScratch } from '../../test/support/scratch.js';
 import { claimOwner } from '../../test/support/team.js';
 import { screens } from './chromium.js';
@@ -46,7 +46,7 @@ export const test = base.extend({
       );
     }),
 
-  agent: async ({ program, scratch }, use) => use(await addPuppet(program, scratch)),
+  agent: async ({ program, scratch }, use) => use(await addFakeAgent(program, scratch)),
 
   async page({ page }, use) {
     const errors = [];

@@ -1,5 +1,5 @@
 import { socketClient } from '../../test/support/clients.js';
-import { addPuppet } from '../../test/support/puppet.js';
+import { addFakeAgent } from '../../test/support/fake-agent.js';
 import { runDemo } from '../../test/support/sample-data.js';
 import { writeFiles } from '../../test/support/scratch.js';
 import { invite } from '../../test/support/team.js';
@@ -75,7 +75,9 @@ async function furnishTasks({ api }, agent, repository) {
 
   await api.control.registerAgent.mutate({ agentId: 'echo', argv: ['cat'] });
   const attempt = await api.control.plan.mutate({
-    ...{ taskId: waiting.id, objective: 'Reprice the catalogue', agentId: 'echo' },
+    taskId: waiting.id,
+    objective: 'Reprice the catalogue',
+    agentId: 'echo',
     envelope: { mutation_mode: 'workspace_write' },
   });
   await api.control.requestApproval.mutate({ id: attempt.id });
@@ -85,7 +87,11 @@ async function furnishTasks({ api }, agent, repository) {
 async function furnishRuns({ api }, agent, folder) {
   const schedule = (name, shape, fields) =>
     api.schedules.create.mutate({
-      ...{ requestKey: name, name, prompt: 'Keep the shop tidy', workspace: folder, schedule: { type: 'now' } },
+      requestKey: name,
+      name,
+      prompt: 'Keep the shop tidy',
+      workspace: folder,
+      schedule: { type: 'now' },
       nodes: Object.entries(shape).map(([id, dependsOn]) => ({ id, prompt: id, executorId: agent.id, dependsOn })),
       ...fields,
     });
@@ -108,7 +114,7 @@ async function furnishRuns({ api }, agent, folder) {
 /** Fills a server that has only its owner with a team and its work. Returns the page of each task. */
 export async function furnish(program, scratch) {
   const { api } = program;
-  const agent = await addPuppet(program, scratch);
+  const agent = await addFakeAgent(program, scratch);
   const max = await invite(program, 'Max', 'member');
   await max.api.account.rename.mutate({ name: LONG_NAME });
   await invite(program, 'Vera', 'viewer');

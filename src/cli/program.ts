@@ -1,4 +1,4 @@
-import { installation } from '@/server/installation';
+import { installation } from '@/common/installation';
 import { addAgentCommands } from './agent';
 import { addBackupCommands } from './backup';
 import { addChatCommands } from './chat';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Command, InvalidArgumentError } from 'commander';
+import { systemClock, within } from '@/common/clock';
 import { AppError, messageOf } from '@/domain/error';
-import { systemClock, within } from '@/server/clock';
 import { commonOptions } from './command';
 import { print } from './output';
 
@@ -54,7 +54,7 @@ export const givenServeOptions = (command: Command) =>
 
 /** Into this process's own environment, so that git's hooks and filters get it too. */
 async function adoptToolchain() {
-  const { toolchainFromProfile } = await import('@/server/process/shell-profile');
+  const { toolchainFromProfile } = await import('./shell-profile');
   const shell = process.env.SHELL;
   if (!shell) return;
   try {

@@ -1,5 +1,5 @@
 import { AppError } from './error';
-import type { RunSeat } from './session';
+import type { RunRole } from './session';
 
 export const roles = ['viewer', 'member', 'owner'] as const;
 export type Role = (typeof roles)[number];
@@ -25,7 +25,7 @@ export interface AgentActor {
   projectId: string;
   taskId: string;
   sessionId: string;
-  seat: RunSeat | null;
+  seat: RunRole | null;
 }
 
 /** Whoever holds a CI token. */

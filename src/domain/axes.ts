@@ -1,10 +1,10 @@
 import { type Assessment, fails, isVerified } from './assessment';
 import type { Attention } from './attention';
 import { describeFinding } from './evidence';
-import { type Failure, holdText, type Outcome, type Place } from './task';
+import { type Failure, holdText, type Outcome, type TaskPosition } from './task';
 
 /** The outcome of a task that is not completed. A completed one keeps the outcome that the gate gave it. */
-export function outcomeOf({ state, pendingMove }: Place, assessment: Assessment): Outcome {
+export function outcomeOf({ state, pendingMove }: TaskPosition, assessment: Assessment): Outcome {
   const isRefused = pendingMove?.reason === 'proof' && assessment.checks.some(fails);
   if (assessment.findings.length > 0 || isRefused) return 'finding';
   if (state === 'blocked') return 'blocked';
@@ -14,7 +14,7 @@ export function outcomeOf({ state, pendingMove }: Place, assessment: Assessment)
 
 /** A task's leading reason to need a person, if it has one. */
 export function attentionOf(
-  task: Place & { archived: boolean; failure: Failure | null },
+  task: TaskPosition & { archived: boolean; failure: Failure | null },
   { findings, nextStep }: Assessment,
 ): Attention | null {
   const { archived, state, failure, blocker, pendingMove } = task;

@@ -39,20 +39,20 @@ export const newLifecycle: Lifecycle = {
 export function advance(session: Lifecycle, event: LifecycleEvent, taskState: TaskState): Lifecycle | null {
   const { state, claimedFrom } = session;
   const atRest = taskState === 'completed' ? 'completed' : 'waiting_for_input';
-  const letGo = (next: SessionState) => ({
+  const releaseRuntime = (next: SessionState) => ({
     ...session,
     state: next,
     generation: session.generation + 1,
     hasRuntime: false,
     stopping: false,
   });
-  const abandonStart = () => letGo(isLive(claimedFrom) ? atRest : claimedFrom);
+  const abandonStart = () => releaseRuntime(isLive(claimedFrom) ? atRest : claimedFrom);
 
   switch (event) {
     case 'wake':
       if (state === 'starting' || session.hasRuntime) return null;
       return {
-        ...letGo('starting'),
+        ...releaseRuntime('starting'),
         claimedFrom: state,
         followUp: session.followUp || (state === 'completed' && isActive(taskState)),
       };
@@ -60,22 +60,22 @@ export function advance(session: Lifecycle, event: LifecycleEvent, taskState: Ta
       return state === 'starting' ? { ...session, state: 'waiting_for_input', hasRuntime: true } : null;
     case 'start_failed':
       if (state !== 'starting') return null;
-      return claimedFrom === 'created' ? letGo('failed') : abandonStart();
+      return claimedFrom === 'created' ? releaseRuntime('failed') : abandonStart();
     case 'turn_started':
       return state === 'waiting_for_input' && session.hasRuntime ? { ...session, state: 'running' } : null;
     case 'turn_ended':
       return state === 'running' ? { ...session, state: 'waiting_for_input', stopping: false } : null;
     case 'runtime_gone':
-      return session.hasRuntime ? letGo(atRest) : null;
+      return session.hasRuntime ? releaseRuntime(atRest) : null;
     case 'stop':
       if (state === 'starting') return abandonStart();
       return state === 'running' && !session.stopping ? { ...session, stopping: true } : null;
     case 'end':
-      return isLive(state) ? letGo('completed') : null;
+      return isLive(state) ? releaseRuntime('completed') : null;
     case 'cancel':
-      return isLive(state) ? letGo('cancelled') : null;
+      return isLive(state) ? releaseRuntime('cancelled') : null;
     case 'fail':
-      return isLive(state) ? letGo('failed') : null;
+      return isLive(state) ? releaseRuntime('failed') : null;
     case 'take_over':
       if (refusesSends(state)) return null;
       return {

@@ -27,7 +27,7 @@ export interface ContextUse {
 }
 
 /** What a contract's attempt holds its session to. */
-export interface SessionBounds {
+export interface ContractTerms {
   readOnly: boolean;
   agentRevision: number;
   /** A registered workspace's, in place of the task's own. */
@@ -35,7 +35,7 @@ export interface SessionBounds {
 }
 
 /** The place of a session in a scheduled run. */
-export interface RunSeat {
+export interface RunRole {
   runId: string;
   /** Null for the coordinator. */
   nodeId: string | null;

@@ -1,7 +1,7 @@
 import type { Channel } from './access';
 import { limits } from './limits';
 import type { ScheduleSummary } from './run';
-import type { RunSeat, SessionState } from './session';
+import type { RunRole, SessionState } from './session';
 import type { Usage } from './usage';
 import type { Workspace } from './workspace';
 
@@ -24,11 +24,11 @@ export const holdText = {
 export type HoldReason = keyof typeof holdText;
 
 /** The gate holds the move, not one of the workflow's rules. */
-export const isAtGate = ({ pendingMove }: Pick<Place, 'pendingMove'>) =>
+export const isAtGate = ({ pendingMove }: Pick<TaskPosition, 'pendingMove'>) =>
   pendingMove?.reason === 'checks' || pendingMove?.reason === 'proof' || pendingMove?.reason === 'sign_off';
 
 /** Where a task stands in its workflow. Only the transition changes it. */
-export interface Place {
+export interface TaskPosition {
   stepId: string;
   state: TaskState;
   /** Until these two are false, the task is in its step but has not entered it: no action runs, no message goes out. */
@@ -83,12 +83,12 @@ export interface SessionSummary {
   agentName: string;
   primary: boolean;
   followUp: boolean;
-  seat: Pick<RunSeat, 'runId' | 'nodeId' | 'isOpen'> | null;
+  seat: Pick<RunRole, 'runId' | 'nodeId' | 'isOpen'> | null;
   /** A permission request or a question is open. */
   asking: boolean;
 }
 
-export interface Task extends Place {
+export interface Task extends TaskPosition {
   id: string;
   /** Grows with every change, so that a late copy never replaces a newer one. */
   revision: number;
@@ -139,7 +139,7 @@ export interface HistoryEntry {
 export const activeStates = ['todo', 'in_progress', 'blocked'] as const;
 export const isActive = (state: TaskState) => activeStates.some((active) => active === state);
 
-export const isWaiting = (place: Pick<Place, 'awaitsDependencies' | 'awaitsSlot'>) =>
+export const isWaiting = (place: Pick<TaskPosition, 'awaitsDependencies' | 'awaitsSlot'>) =>
   place.awaitsDependencies || place.awaitsSlot;
 
 export type ShownExecution = Execution | 'none' | 'failed';

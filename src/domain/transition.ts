@@ -1,7 +1,7 @@
 import type { Mover } from './access';
 import { AppError } from './error';
 import type { Verdict } from './gate';
-import { type HoldReason, isActive, isWaiting, type Place } from './task';
+import { type HoldReason, isActive, isWaiting, type TaskPosition } from './task';
 import { completesTask, type Step, type Steps, startIndex, stepIndex } from './workflow';
 
 export type Intent =
@@ -45,19 +45,19 @@ export interface Facts {
 }
 
 export interface Decision {
-  place: Place;
+  place: TaskPosition;
   /** The step's entry actions are due. */
   enters: boolean;
   /** Set when this very change completes the task. */
   completion: Extract<Verdict, { passes: true }> | null;
 }
 
-const settle = (place: Place, enters = false): Decision => ({ place, enters, completion: null });
+const settle = (place: TaskPosition, enters = false): Decision => ({ place, enters, completion: null });
 
-const activeStateAt = (workflow: Steps, { stepId, awaitsDependencies }: Place) =>
+const activeStateAt = (workflow: Steps, { stepId, awaitsDependencies }: TaskPosition) =>
   awaitsDependencies || stepIndex(workflow, stepId) < startIndex(workflow) ? 'todo' : 'in_progress';
 
-const active = (workflow: Steps, place: Place): Place => ({
+const active = (workflow: Steps, place: TaskPosition): TaskPosition => ({
   ...place,
   state: activeStateAt(workflow, place),
   pendingMove: null,
@@ -65,11 +65,11 @@ const active = (workflow: Steps, place: Place): Place => ({
 });
 
 /** A reopened task can stand in the completing step; moving it there again is its way to completion. */
-export const movesTask = (workflow: Steps, from: Place, step: Step) =>
+export const movesTask = (workflow: Steps, from: TaskPosition, step: Step) =>
   from.stepId !== step.id || (completesTask(workflow, step) && isActive(from.state) && !from.awaitsSlot);
 
 /** What an intent does to a task, or null if nothing. */
-export function decideTransition(workflow: Steps, from: Place, intent: Intent, facts: Facts): Decision | null {
+export function decideTransition(workflow: Steps, from: TaskPosition, intent: Intent, facts: Facts): Decision | null {
   switch (intent.type) {
     case 'move':
       return movesTask(workflow, from, intent.step) ? arrive(workflow, from, intent.step, facts) : null;
@@ -96,14 +96,14 @@ export function decideTransition(workflow: Steps, from: Place, intent: Intent, f
   }
 }
 
-function close(from: Place, state: 'cancelled' | 'failed') {
+function close(from: TaskPosition, state: 'cancelled' | 'failed') {
   if (from.state === state) return null;
   if (!isActive(from.state)) throw new AppError('precondition', `The task is already ${from.state}. Reopen it first.`);
   return settle({ ...from, state, pendingMove: null, blocker: null });
 }
 
-function arrive(workflow: Steps, from: Place, step: Step, { hasRoom, verdict }: Facts): Decision {
-  const there: Place = { ...from, stepId: step.id, awaitsSlot: false, pendingMove: null, blocker: null };
+function arrive(workflow: Steps, from: TaskPosition, step: Step, { hasRoom, verdict }: Facts): Decision {
+  const there: TaskPosition = { ...from, stepId: step.id, awaitsSlot: false, pendingMove: null, blocker: null };
   if (from.state === 'failed' || from.state === 'cancelled') return settle(there);
   if (!completesTask(workflow, step)) {
     const place = active(workflow, { ...there, awaitsSlot: !hasRoom && !from.awaitsDependencies });

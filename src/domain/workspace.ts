@@ -30,7 +30,7 @@ export interface WorkspaceFailure {
   recreatable: boolean;
 }
 
-export interface WorkspaceAttempt {
+export interface Restoration {
   operation: WorkspaceOperation;
   status: 'pending' | 'ready' | 'error';
   taskId: string;
@@ -70,7 +70,7 @@ export interface Workspace {
   /** Grows with every change, so that a late copy never replaces a newer one. */
   revision: number;
   status: WorkspaceStatus;
-  attempt: WorkspaceAttempt | null;
+  attempt: Restoration | null;
   paths: string[];
   /** The branch that its checkouts were last seen on. Null before they are made, and if none is on a branch. */
   branch: string | null;

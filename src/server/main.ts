@@ -1,14 +1,14 @@
 import { type Logger, pino, stdSerializers } from 'pino';
+import { type Clock, systemClock } from '@/common/clock';
+import type { Environment } from '@/common/environment';
 import { createApp } from './api/http/app';
 import { Listener } from './api/listener';
 import { RequestGuard } from './api/request-guard';
 import { createSockets } from './api/sockets';
 import { upgrade } from './backup/backup';
-import { type Clock, systemClock } from './clock';
 import { lockDataFolder } from './data-folder';
 import { openDatabase } from './db/database';
 import { withoutQuery } from './db/failure';
-import type { Environment } from './process/environment';
 import { createServices } from './services';
 import { ensureDefaultProject } from './team/projects';
 
@@ -81,7 +81,7 @@ export async function startServer(options: ServerOptions) {
     const { log, supervisor, workspaces, cleanup, runtimes, accounts, authenticator } = services;
     // Together: an agent that is starting may be waiting for its workspace's set-up.
     closers.push(
-      () => workspaces.lanes.drain(),
+      () => workspaces.queue.drain(),
       () => supervisor.close(),
       () => Promise.all([runtimes.close(), services.prover.close(), services.control.close(), workspaces.close()]),
     );

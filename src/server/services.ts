@@ -1,11 +1,14 @@
 import type { Logger } from 'pino';
+import { type Clock, systemClock } from '@/common/clock';
+import type { Environment } from '@/common/environment';
 import type { AgentActor } from '@/domain/access';
 import { workflowTemplates } from '@/domain/workflow-templates';
+import { Commands } from '@/host/process/commands';
+import { Supervisor } from '@/host/process/supervisor';
 import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
 import { CallQueue } from './api/call-queue';
-import { type Clock, systemClock } from './clock';
 import { createControl } from './control/control';
 import type { DataFolder } from './data-folder';
 import type { Db } from './db/database';
@@ -18,9 +21,6 @@ import { Importer } from './observed/importer';
 import { ObservedCommands } from './observed/observed-commands';
 import { OutsideRecords } from './observed/outside-records';
 import { reactForLogs } from './observed/reactions';
-import { Commands } from './process/commands';
-import type { Environment } from './process/environment';
-import { Supervisor } from './process/supervisor';
 import { AgentRecords } from './proof/agent-records';
 import { AgentTasks } from './proof/agent-tasks';
 import { AttentionQueries } from './proof/attention';
@@ -59,12 +59,12 @@ import { WorkflowSync } from './workflow-files/sync/workflow-sync';
 import { WorkflowFiles } from './workflow-files/workflow-files';
 import { WorkflowCommands } from './workflows/workflow-commands';
 import { addWorkflow } from './workflows/workflow-writes';
-import { Audience } from './workspaces/audience';
 import { CheckoutBuilder } from './workspaces/checkout-builder';
 import { Cleanup } from './workspaces/cleanup';
 import { Deliveries } from './workspaces/deliveries';
 import { ScratchCheckouts } from './workspaces/scratch-checkouts';
 import { Snapshots } from './workspaces/snapshots';
+import { WorkspaceActivity } from './workspaces/workspace-activity';
 import { createWorkspaceService } from './workspaces/workspace-service';
 import { Workspaces } from './workspaces/workspaces';
 
@@ -94,11 +94,11 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
   const programs = new Programs(folder, env);
   const agents = new Agents(log, programs);
   const commands = new Commands(supervisor, clock, env);
-  const audience = new Audience();
-  const basics = { db, log, clock, logger, supervisor, audience, env, idleMs, root: folder.workspaces };
+  const activity = new WorkspaceActivity();
+  const basics = { db, log, clock, logger, supervisor, activity, env, idleMs, root: folder.workspaces };
   const builder = new CheckoutBuilder(db, commands);
   const workspaces = new Workspaces({ ...basics, builder });
-  const snapshots = new Snapshots(log, workspaces, audience, clock);
+  const snapshots = new Snapshots(log, workspaces, activity, clock);
   const cleanup = new Cleanup({ ...basics, workspaces });
   const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
@@ -128,8 +128,20 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
   });
 
   return {
-    ...{ db, log, logger, supervisor, accounts, agents, workspaces, snapshots, cleanup, runtimes, taskCommands },
-    ...{ devices, presence, push },
+    db,
+    log,
+    logger,
+    supervisor,
+    accounts,
+    agents,
+    workspaces,
+    snapshots,
+    cleanup,
+    runtimes,
+    taskCommands,
+    devices,
+    presence,
+    push,
     // It paces requests and decides nothing, so it goes by real time.
     calls: new CallQueue(systemClock),
     authenticator: new Authenticator(log, devices),
@@ -146,7 +158,8 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     workflowFiles: new WorkflowFiles(log),
     workflowSync: new WorkflowSync(log, clock, logger),
     taskQueries: new TaskQueries(log, clock),
-    ...{ chatCommands, prover },
+    chatCommands,
+    prover,
     proofCommands: new ProofCommands(log, chatCommands),
     receipts: new Receipts(db, prover),
     attention: new AttentionQueries(log),

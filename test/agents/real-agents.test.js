@@ -3,14 +3,14 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect } from 'vitest';
+import { digest } from '@/common/secret';
 import { builtInKinds } from '@/domain/agent';
 import { catalogue } from '@/server/agents/catalogue';
-import { digest } from '@/server/secret';
 import { listPrice, PRICES_DATED } from '@/server/usage/prices';
 import { tokens } from '../support/agent-logs.js';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
-import { addPuppet } from '../support/puppet.js';
 import { graph, planOf, ScheduleHandle } from '../support/runs.js';
 import { Scratch, writeFiles } from '../support/scratch.js';
 import { agentSettings } from './agent-settings.js';
@@ -121,7 +121,7 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
 
   test('coordinates a run', async ({ scratch }) => {
     const { program } = await serveWithModel(scratch, kind, MODEL_KEY);
-    const worker = await addPuppet(program, scratch);
+    const worker = await addFakeAgent(program, scratch);
     const prompt = [
       callOf('inspect_run', {}),
       callOf('converse', { nodeId: 'a' }),

@@ -2,9 +2,9 @@ import { setTimeout as pause } from 'node:timers/promises';
 import postgres from 'postgres';
 import { expect } from 'vitest';
 import { startCluster } from '../support/cluster.js';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
-import { addPuppet } from '../support/puppet.js';
 import { afterMoreWork, patiently, survives } from './support/invariants.js';
 import { FaultyProxy } from './support/proxy.js';
 import { randomFor } from './support/random.js';
@@ -39,7 +39,7 @@ async function behindAProxy(scratch) {
   const cluster = await startCluster(scratch);
   const link = await FaultyProxy.start(scratch, cluster.port);
   const program = await Program.create(scratch, {}, { postgresUrl: cluster.url.replace(cluster.port, link.port) });
-  return { cluster, link, program, agent: await addPuppet(await program.serve(), scratch) };
+  return { cluster, link, program, agent: await addFakeAgent(await program.serve(), scratch) };
 }
 
 test('what an agent says while PostgreSQL is away is stored once it is back', async ({ scratch }) => {

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect } from 'vitest';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
-import { addPuppet } from '../support/puppet.js';
 import { afterMoreWork, patiently, survives } from './support/invariants.js';
 import { randomFor } from './support/random.js';
 import { databases, rounds, World } from './support/world.js';
@@ -47,7 +47,7 @@ test.for(databases)('the disk fills up and is freed, on %s', async (database, { 
 
 test('an embedded database that cannot write its log ends the server, which says why', async ({ scratch }) => {
   const program = await (await Program.create(scratch, {}, { postgresUrl: null })).serve();
-  const agent = await addPuppet(program, scratch);
+  const agent = await addFakeAgent(program, scratch);
   const task = await TaskHandle.create(program, scratch, agent.id);
   const { peer } = await agent.nextTurn();
   await task.send('Kept');

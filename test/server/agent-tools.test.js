@@ -6,10 +6,10 @@ import { PROJECT_HEADER } from '@/domain/local-api';
 import { firstOwner } from '@/server/team/accounts';
 import { createProject } from '@/server/team/projects';
 import { apiClient, failureOf } from '../support/clients.js';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, TestServer } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { command, heldCheck, test } from '../support/proof.js';
-import { addPuppet } from '../support/puppet.js';
 import { writeFiles } from '../support/scratch.js';
 import { addWorkflow, completes, on, works } from '../support/workflow.js';
 
@@ -123,7 +123,7 @@ test('attention counts each task once, failures first, and its snapshot follows 
   scratch,
 }) => {
   const server = await TestServer.start(scratch);
-  const agent = await addPuppet(server, scratch);
+  const agent = await addFakeAgent(server, scratch);
   async function after(title, play, fields) {
     const task = await TaskHandle.create(server, scratch, agent.id, { title, ...fields });
     await play(await agent.nextTurn());
@@ -204,7 +204,7 @@ test('a project can take sign-offs and overrides from a browser only', { tags: '
 
 test('a check that a crash cut off runs again, and the task completes once', async ({ scratch }) => {
   const program = await (await Program.create(scratch)).serve();
-  const [agent, held] = [await addPuppet(program, scratch), await heldCheck(scratch)];
+  const [agent, held] = [await addFakeAgent(program, scratch), await heldCheck(scratch)];
   const { name } = await addWorkflow(program, { Work: works, Done: completes });
   const flags = [
     '--agent',

@@ -1,8 +1,8 @@
 import { delimiter } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
+import { FakeAgent, refuse } from '../support/fake-agent.js';
 import { TaskHandle, TestServer, test } from '../support/harness.js';
-import { Puppet, refuse } from '../support/puppet.js';
 import { writeScript } from '../support/scratch.js';
 
 const entryOf = async (server, id) => (await server.api.agents.list.query()).find((agent) => agent.id === id);
@@ -84,16 +84,16 @@ test('an agent gets an allowlisted environment, and its asking mode', async ({ s
     LC_ALL: 'C',
   };
   const server = await TestServer.start(scratch, { env });
-  const puppet = await Puppet.start(scratch);
-  await server.api.agents.save.mutate({ id: 'claude', argv: puppet.argv, envNames: ['WANTED'] });
+  const fakeAgent = await FakeAgent.start(scratch);
+  await server.api.agents.save.mutate({ id: 'claude', argv: fakeAgent.argv, envNames: ['WANTED'] });
   await TaskHandle.create(server, scratch, 'claude');
-  const names = Object.keys((await puppet.nextTurn()).peer.env);
+  const names = Object.keys((await fakeAgent.nextTurn()).peer.env);
   expect(names.filter((name) => name in env || name === 'DATABASE_URL').sort()).toEqual([
     'ANTHROPIC_API_KEY',
     'LC_ALL',
     'WANTED',
   ]);
-  expect(puppet.paramsOf('session/set_mode')).toMatchObject([{ modeId: 'default' }]);
+  expect(fakeAgent.paramsOf('session/set_mode')).toMatchObject([{ modeId: 'default' }]);
   expect(await failureOf(server.api.agents.save.mutate({ id: 'claude', envNames: ['DATABASE_URL'] }))).toMatchObject({
     message: expect.stringContaining('DATABASE_URL belongs to the server'),
   });

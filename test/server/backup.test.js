@@ -2,12 +2,12 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, w
 import { join, resolve } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, vi } from 'vitest';
-import { processTable } from '@/server/process/process-table';
+import { processTable } from '@/host/process/process-table';
 import { readSample, releases, samplePath } from '../releases/support/samples.js';
 import { apiClient, bearer, failureOf, socketClient } from '../support/clients.js';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
-import { addPuppet } from '../support/puppet.js';
 import { templates } from '../support/quick-start.js';
 import { owner, PICTURE, post, summarise } from '../support/sample-data.js';
 import { writeFiles } from '../support/scratch.js';
@@ -61,7 +61,7 @@ test.for(releases)(
     const picture = await fetch(`${program.url}/files/${pictureId}`, { headers: bearer(program.token) });
     expect(Buffer.from(await picture.arrayBuffer())).toEqual(PICTURE);
 
-    const agent = await addPuppet(program, scratch);
+    const agent = await addFakeAgent(program, scratch);
     expect((await program.json('agent', 'list')).items.at(-1).id).toBe(agent.id);
     const task = await TaskHandle.create(program, scratch, agent.id);
     (await agent.nextTurn()).end();
@@ -111,7 +111,7 @@ test('a restore ends what a killed server left, and gives an open page a snapsho
       socket.close,
     );
   };
-  const agent = await addPuppet(program, scratch);
+  const agent = await addFakeAgent(program, scratch);
   agent.argv = ['sh', '-c', 'trap "" HUP; "$@"; sleep 600', 'agent', ...agent.argv];
   await program.api.agents.save.mutate({ id: agent.id, argv: agent.argv });
   await TaskHandle.create(program, scratch, agent.id);
@@ -131,7 +131,7 @@ test('a backup amid changes is of one moment, and its copy leaves the running ag
   tags: 'postgres',
 }, async ({ scratch }) => {
   const program = await (await Program.create(scratch)).serve();
-  const agent = await addPuppet(program, scratch);
+  const agent = await addFakeAgent(program, scratch);
   const working = await TaskHandle.create(program, scratch, agent.id, { title: 'Working' });
   const turn = await agent.nextTurn();
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'vitest';
-import { newId } from '@/server/db/id';
+import { newId } from '@/common/id';
 import { listSessions } from '@/server/sessions/chat';
 import { putMessage } from '@/server/sessions/transcript';
 import { TranscriptWriter } from '@/server/sessions/transcript-writer';

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import postgres from 'postgres';
 import { expect } from 'vitest';
 import { openEmbedded } from '@/server/db/embedded';
+import { FakeAgent } from '../support/fake-agent.js';
 import { test } from '../support/harness.js';
 import { Program } from '../support/program.js';
-import { Puppet } from '../support/puppet.js';
 import { postgresUrl, writeFiles } from '../support/scratch.js';
 
 const error = (code, cause) => ({ error: { code, message: expect.stringContaining(cause) } });
 
 test('a task goes from creation to a resumed chat, with no browser', async ({ scratch }) => {
-  const agent = await Puppet.start(scratch);
+  const agent = await FakeAgent.start(scratch);
   const program = await (await Program.create(scratch)).serve();
   expect(statSync(join(program.dataDir, 'local-api.json')).mode & 0o777).toBe(0o600);
   scratch.repository(undefined, 'shop');

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'drizzle-orm';
 import { expect } from 'vitest';
+import { processTable } from '@/host/process/process-table';
 import { openDatabase } from '@/server/db/database';
-import { processTable } from '@/server/process/process-table';
 import { failureOf } from '../support/clients.js';
 import { Site, WRITE } from '../support/contracts.js';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { test as base } from '../support/harness.js';
 import { Program, programPath } from '../support/program.js';
-import { addPuppet } from '../support/puppet.js';
 
 const test = base.extend({ program: async ({ scratch }, use) => use(await (await Program.create(scratch)).serve()) });
 
@@ -55,7 +55,7 @@ test('after a crash attempts are lost, no approval is used again, and only prova
   program,
   scratch,
 }) => {
-  const agent = await addPuppet(program, scratch);
+  const agent = await addFakeAgent(program, scratch);
   const site = await Site.register(program, scratch.folder());
   const other = await Site.register(program, scratch.folder());
   const script = 'echo ran >> runs; echo $$; exec sleep 600';

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { limits } from '@/domain/limits';
 import { Site, WRITE } from '../support/contracts.js';
+import { refuse } from '../support/fake-agent.js';
 import { test as base, TaskHandle } from '../support/harness.js';
-import { refuse } from '../support/puppet.js';
 import { writeFiles } from '../support/scratch.js';
 import { addWorkflow, moveTo, on, starts } from '../support/workflow.js';
 
@@ -52,7 +52,7 @@ test('read-only refuses writes, leaves reads to a person, and sees a write that 
   start,
 }) => {
   const { attempt, turn, task } = await start();
-  // The puppet's option ids say the opposite of their kinds.
+  // The fake agent's option ids say the opposite of their kinds.
   for (const kind of ['edit', 'execute', undefined])
     expect((await turn.ask(`Try ${kind}`, { kind })).optionId).toBe('allow');
   const reading = turn.ask('Read', { kind: 'read' });

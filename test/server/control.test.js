@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { eq } from 'drizzle-orm';
 import { expect } from 'vitest';
 import { limits } from '@/domain/limits';
+import { processTable } from '@/host/process/process-table';
 import { appRouter } from '@/server/api/trpc/router';
 import { contractAttempts } from '@/server/db/schema/control';
 import { processes } from '@/server/db/schema/processes';
-import { processTable } from '@/server/process/process-table';
 import { saveSettings } from '@/server/team/projects';
 import { apiClient, bearer, failureOf } from '../support/clients.js';
 import { Site, WRITE } from '../support/contracts.js';
@@ -213,7 +213,8 @@ test('a command is held to its wall clock, and its other budgets are shown as un
   await site.firstLine(attempt);
   server.clock.jump(600_000);
   expect(await site.ended(attempt)).toMatchObject({
-    ...{ ending: 'budget', exhausted: 'wallClockSeconds' },
+    ending: 'budget',
+    exhausted: 'wallClockSeconds',
     budgets: [{ name: 'tokens', status: 'unenforceable' }, { status: 'exhausted' }],
   });
 });

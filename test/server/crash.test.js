@@ -3,20 +3,20 @@ import { existsSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { processTable } from '@/server/process/process-table';
+import { processTable } from '@/host/process/process-table';
+import { FakeAgent } from '../support/fake-agent.js';
 import { test as base, TaskHandle } from '../support/harness.js';
 import { contentOf, workspaceOf } from '../support/kept-workspace.js';
 import { Program } from '../support/program.js';
-import { Puppet } from '../support/puppet.js';
 import { holdNextCheck } from '../support/restore-barrier.js';
 import { writeFiles } from '../support/scratch.js';
 
 const test = base.extend({
   async world({ scratch }, use) {
-    const agent = await Puppet.start(scratch);
+    const agent = await FakeAgent.start(scratch);
     const program = await (await Program.create(scratch)).serve();
-    await program.api.agents.save.mutate({ id: 'puppet', argv: agent.argv });
-    await use({ agent, program, newTask: () => TaskHandle.create(program, scratch, 'puppet') });
+    await program.api.agents.save.mutate({ id: 'fake', argv: agent.argv });
+    await use({ agent, program, newTask: () => TaskHandle.create(program, scratch, 'fake') });
   },
 });
 
@@ -112,7 +112,7 @@ test('a killed server leaves no shell, and finishes the archive and the set-up t
     path,
     setupCommand: 'if [ -e begun ]; then touch ended; else touch begun; sleep 600; fi',
   });
-  const settingUp = await TaskHandle.create(program, scratch, 'puppet', { repositories: [{ path }] });
+  const settingUp = await TaskHandle.create(program, scratch, 'fake', { repositories: [{ path }] });
   await expect.poll(async () => existsSync(`${(await settingUp.get()).workspace.paths[0]}/begun`)).toBe(true);
 
   const withShell = await newTask();

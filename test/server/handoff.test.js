@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
 import { workflowTemplates } from '@/domain/workflow-templates';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { test } from '../support/harness.js';
-import { addPuppet } from '../support/puppet.js';
 import { addWorkflow, by, completes, moveTo, on, starts, works } from '../support/workflow.js';
 
 const it = test.extend({
-  reviewer: async ({ server, scratch }, use) => use(await addPuppet(server, scratch)),
+  reviewer: async ({ server, scratch }, use) => use(await addFakeAgent(server, scratch)),
 
   /** Built by one agent, reviewed by another, and now waiting for a person. */
   async handedOver({ server, newTask, agent, reviewer }, use) {

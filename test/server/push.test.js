@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
 import { Site, WRITE } from '../support/contracts.js';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, TestServer } from '../support/harness.js';
 import { Program } from '../support/program.js';
-import { addPuppet } from '../support/puppet.js';
 import { PushReceiver } from '../support/push-receiver.js';
 import { test as base } from '../support/runs.js';
 import { Scratch, writeFiles } from '../support/scratch.js';
@@ -26,7 +26,7 @@ const test = base.extend({
     use(async (browser) => {
       const inbox = server.receiver.addInbox();
       await browser.api.push.subscribe.mutate({ ...inbox.subscription, locale: 'en' });
-      inbox.take = () => server.services.turnWatcher.lanes.drain().then(() => inbox.messages.splice(0));
+      inbox.take = () => server.services.turnWatcher.byTask.drain().then(() => inbox.messages.splice(0));
       return inbox;
     }),
   inbox: async ({ server, subscribe }, use) => use(await subscribe(server.owner)),
@@ -313,7 +313,7 @@ test('an endpoint that is no push service is refused', async ({ server }) => {
 test('after a crash, the turn that was cut short is news, and an old question is not', async ({ scratch }) => {
   const receiver = await PushReceiver.start(scratch);
   const program = await (await Program.create(scratch, { TASKPROOF_PUSH_ORIGINS: receiver.origin })).serve();
-  const [owner, agent, inbox] = [await claimOwner(program), await addPuppet(program, scratch), receiver.addInbox()];
+  const [owner, agent, inbox] = [await claimOwner(program), await addFakeAgent(program, scratch), receiver.addInbox()];
   await owner.api.push.subscribe.mutate({ ...inbox.subscription, locale: 'zh' });
   const asking = await TaskHandle.create(program, scratch, agent.id, { title: 'Asking' });
   const turn = await agent.nextTurn();

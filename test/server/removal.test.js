@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { processTable } from '@/server/process/process-table';
+import { processTable } from '@/host/process/process-table';
 import { test as base } from '../support/harness.js';
 import { workspaceOf } from '../support/kept-workspace.js';
 import { claimOwner, invite } from '../support/team.js';

@@ -1,8 +1,8 @@
 import { renameSync } from 'node:fs';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
+import { refuse } from '../support/fake-agent.js';
 import { IDLE_MS, test } from '../support/harness.js';
-import { refuse } from '../support/puppet.js';
 
 const stillDone = { state: 'completed', step: 'Done', outcome: 'reported' };
 

@@ -1,14 +1,14 @@
 import { expect } from 'vitest';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { Program } from '../support/program.js';
 import { heldCheck } from '../support/proof.js';
-import { addPuppet } from '../support/puppet.js';
 import { graph, planOf, ScheduleHandle, test } from '../support/runs.js';
 
 test('a crash in any state of a node never runs it twice', { tags: 'postgres' }, async ({ scratch }) => {
   const program = await (await Program.create(scratch)).serve('--max-runs', '5');
   const held = await heldCheck(scratch);
   async function begin({ coordinated, node } = {}) {
-    const [agent, boss] = [await addPuppet(program, scratch), await addPuppet(program, scratch)];
+    const [agent, boss] = [await addFakeAgent(program, scratch), await addFakeAgent(program, scratch)];
     const nodes = graph(agent.id, { a: [], b: ['a'] }, node);
     const create = () =>
       ScheduleHandle.create(program, planOf(scratch.folder(), nodes, coordinated && { coordinator: boss.id }));

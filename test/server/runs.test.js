@@ -2,9 +2,9 @@ import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { TestServer } from '../support/harness.js';
 import { heldCheck, shell } from '../support/proof.js';
-import { addPuppet } from '../support/puppet.js';
 import { DIAMOND, graph, hourly, nextSlot, planOf, ScheduleHandle, test } from '../support/runs.js';
 import { git, writeFiles } from '../support/scratch.js';
 import { reshape } from '../support/workflow.js';
@@ -75,7 +75,7 @@ test.for(['repository', 'folder'])(
 test('nobody watches, so the profile answers requests', async ({ schedule, agent, server }) => {
   await schedule({ a: [], b: ['a'], c: ['b'] });
   const a = await agent.nextTurn();
-  // The puppet's option ids say the opposite of their kinds.
+  // The fake agent's option ids say the opposite of their kinds.
   const [GRANTED, REFUSED] = ['reject', 'allow'];
   expect((await a.ask()).optionId).toBe(REFUSED);
   a.say('One').end();
@@ -258,7 +258,7 @@ test('expiry stops unstarted nodes, but not an open one', async ({ schedule, age
 
 test('runs and nodes queue for the server’s capacity', async ({ scratch }) => {
   const server = await TestServer.start(scratch, { maxRuns: 1, maxNodeSessions: 1 });
-  const agent = await addPuppet(server, scratch);
+  const agent = await addFakeAgent(server, scratch);
   const create = (shape) => ScheduleHandle.create(server, planOf(scratch.folder(), graph(agent.id, shape)));
   const [first, second] = [await create({ a: [], b: [] }), await create({ c: [] })];
   expect([await first.nodeStates(), await second.run()]).toMatchObject([

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { git, runGit, tryGit } from '@/server/git/git';
-import { processTable } from '@/server/process/process-table';
-import { runToEnd } from '@/server/process/spawner';
+import { git, runGit, tryGit } from '@/host/git/git';
+import { processTable } from '@/host/process/process-table';
+import { runToEnd } from '@/host/process/spawner';
 import { test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { writeScript } from '../support/scratch.js';

@@ -4,8 +4,8 @@ import { copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect } from 'vitest';
+import { processTable } from '@/host/process/process-table';
 import { processes } from '@/server/db/schema/processes';
-import { processTable } from '@/server/process/process-table';
 import { test as base } from '../support/harness.js';
 
 const isAlive = async (pid) => (await processTable.inspect(pid)) !== null;

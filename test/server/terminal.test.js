@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { processTable } from '@/server/process/process-table';
+import { processTable } from '@/host/process/process-table';
 import { test as base, releaseRuntimes } from '../support/kept-workspace.js';
 
 const test = base.extend({

@@ -7,9 +7,9 @@ import { expect } from 'vitest';
 import { addTokens } from '@/domain/usage';
 import { at, claude, copySamples, jsonl, sampleTotals, tokens } from '../support/agent-logs.js';
 import { connectTools } from '../support/clients.js';
+import { FakeAgent } from '../support/fake-agent.js';
 import { test as base, TaskHandle, TestServer } from '../support/harness.js';
 import { Program } from '../support/program.js';
-import { Puppet } from '../support/puppet.js';
 import { writeFiles } from '../support/scratch.js';
 import { claimOwner, outsider } from '../support/team.js';
 
@@ -46,7 +46,11 @@ test('reads nothing until asked, then each sample once, and stores no message', 
   const report = await api.usage.report.query({});
   expect(report).toMatchObject({
     totals: Object.values(sampleTotals).reduce(addTokens),
-    ...{ basis: 'logs', costBasis: 'mixed', unpricedTokens: 20_200, unattributedTokens: 50_500, tasks: 3 },
+    basis: 'logs',
+    costBasis: 'mixed',
+    unpricedTokens: 20_200,
+    unattributedTokens: 50_500,
+    tasks: 3,
   });
   expect(report.byModel.map(({ key, costBasis, cost }) => [key, costBasis, cost?.amount.toFixed(5)])).toEqual([
     ['claude-opus-5-5', 'client', '0.31056'],
@@ -222,7 +226,7 @@ test('Continue here resumes the session in its folder, and its usage counts once
   server,
   scratch,
 }) => {
-  const agent = await Puppet.start(scratch);
+  const agent = await FakeAgent.start(scratch);
   await server.api.agents.save.mutate({ id: 'claude', argv: agent.argv });
   await expect(server.api.observed.continueHere.mutate((await observe()).ref)).rejects.toThrow('/shop is gone');
 
@@ -349,7 +353,9 @@ test('an outside session records through MCP, as a claim that moves nothing', as
   });
   await tools.close();
   expect(await task.receipt()).toMatchObject({
-    ...{ state: 'in_progress', axes: { outcome: 'reported' }, next_step: { owner: 'Ada' } },
+    state: 'in_progress',
+    axes: { outcome: 'reported' },
+    next_step: { owner: 'Ada' },
     evidence: [{ source: 'claimed', by: { name: 'Claude Code' } }, { kind: 'section' }],
   });
 });

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
+import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { contentOf } from '../support/kept-workspace.js';
 import { Program } from '../support/program.js';
 import { command, shell } from '../support/proof.js';
-import { addPuppet } from '../support/puppet.js';
 import { writeFiles, writeScript } from '../support/scratch.js';
 
 const SECRET = 'hunter2-hunter3';
@@ -93,7 +93,7 @@ test('checks get the toolchain of the shell’s profile, and the CLI sets variab
   expect(stdout).toMatch(/variable +MODE=a=b\nsecret +TOKEN$/);
   expect(stderr).toContain(`is inside the repository ${path}`);
 
-  const agent = await addPuppet(program, scratch);
+  const agent = await addFakeAgent(program, scratch);
   const checks = [command('builder', join(started, 'seen'))];
   const task = await TaskHandle.create(program, scratch, agent.id, { repositories: [{ path }], checks });
   const turn = await agent.nextTurn();

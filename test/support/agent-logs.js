@@ -30,12 +30,19 @@ export const claude = {
   path: (sessionId) => `.claude/projects/-shop/${sessionId}.jsonl`,
   childPath: (sessionId, name = 'agent-a1') => `.claude/projects/-shop/${sessionId}/subagents/${name}.jsonl`,
   reply: (sessionId, id, input, output, { usage, model = 'claude-opus-5-5', ...fields } = {}) => ({
-    ...{ type: 'assistant', uuid: randomUUID(), timestamp: at(1), sessionId, requestId: `req_${id}`, cwd: '/shop' },
+    type: 'assistant',
+    uuid: randomUUID(),
+    timestamp: at(1),
+    sessionId,
+    requestId: `req_${id}`,
+    cwd: '/shop',
     message: { id, model, usage: { input_tokens: input, output_tokens: output, ...usage }, content: 'PRIVATE-TEXT' },
     ...fields,
   }),
   costState: (sessionId, inputTokens, outputTokens, costUSD, model = 'claude-opus-5-5') => ({
-    ...{ type: 'cost-state', sessionId, startTime: Date.parse(at(0)) },
+    type: 'cost-state',
+    sessionId,
+    startTime: Date.parse(at(0)),
     modelUsage: { [model]: { inputTokens, outputTokens, costUSD } },
   }),
 };

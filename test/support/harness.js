@@ -4,7 +4,7 @@ import { toPlain } from '@/domain/plain-transcript';
 import { startServer } from '@/server/main';
 import { apiClient, bearer, socketClient } from './clients.js';
 import { JumpingClock } from './clock.js';
-import { addPuppet } from './puppet.js';
+import { addFakeAgent } from './fake-agent.js';
 import { withScratch } from './scratch.js';
 
 export const IDLE_MS = 15 * 60_000;
@@ -89,7 +89,7 @@ export const test = base.extend({
   scratch: ({}, use) => withScratch(use),
 
   async agent({ server, scratch }, use) {
-    await use(await addPuppet(server, scratch));
+    await use(await addFakeAgent(server, scratch));
     expect(server.loggedErrors.splice(0)).toEqual([]);
   },
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
+import { addFakeAgent } from './fake-agent.js';
 import { test as base } from './harness.js';
-import { addPuppet } from './puppet.js';
 
 /** Nodes from `{ id: [the ids that it depends on] }`. Each node's prompt is its id. */
 export const graph = (executorId, shape, fields) =>
@@ -69,7 +69,7 @@ export class ScheduleHandle {
 }
 
 export const test = base.extend({
-  boss: async ({ server, scratch }, use) => use(await addPuppet(server, scratch)),
+  boss: async ({ server, scratch }, use) => use(await addFakeAgent(server, scratch)),
 
   async schedule({ server, scratch, agent }, use) {
     const made = [];

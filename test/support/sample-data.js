@@ -42,8 +42,12 @@ export async function fill(program, scratch) {
   await api.tasks.create.mutate({ ...waiting, title: 'Subtask', parentId: parent.id });
 
   const schedule = await api.schedules.create.mutate({
-    ...{ requestKey: 'sample', name: 'Nightly', prompt: 'The goal', schedule: { type: 'now' } },
-    ...{ workspace: scratch.folder(), nodes: [{ id: 'look', prompt: 'Look', executorId: 'demo', dependsOn: [] }] },
+    requestKey: 'sample',
+    name: 'Nightly',
+    prompt: 'The goal',
+    schedule: { type: 'now' },
+    workspace: scratch.folder(),
+    nodes: [{ id: 'look', prompt: 'Look', executorId: 'demo', dependsOn: [] }],
   });
   await waitUntil(async () => (await api.runs.list.query({ taskId: schedule.id })).items[0]?.endedAt);
   await api.tasks.wait.query({ taskId: schedule.id });
@@ -60,7 +64,11 @@ export async function fill(program, scratch) {
 export async function summarise(program) {
   const { items } = await program.api.tasks.list.query({});
   const summaries = items.map(async ({ id, title, state, step, execution, sessions }) => ({
-    ...{ id, title, state, step, execution },
+    id,
+    title,
+    state,
+    step,
+    execution,
     evidence: (await program.api.proof.receipt.query({ taskId: id })).evidence.length,
     chats: await Promise.all(
       sessions.map(async (session) => {

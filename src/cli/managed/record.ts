@@ -2,7 +2,7 @@ import { mkdir, open, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AppError, messageOf } from '@/domain/error';
 import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
-import type { Fingerprint } from '@/server/process/fingerprint';
+import type { Fingerprint } from '@/host/process/fingerprint';
 
 export interface ServerRecord {
   /** Those of `serve`. They are kept for the next start. */

@@ -5,11 +5,11 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as pause } from 'node:timers/promises';
+import { installation } from '@/common/installation';
 import { AppError } from '@/domain/error';
 import { LOCAL_API_FILE, type LocalApi } from '@/domain/local-api';
-import { installation } from '@/server/installation';
-import { type Fingerprint, isSameProcess, NONCE_VARIABLE } from '@/server/process/fingerprint';
-import { processTable } from '@/server/process/process-table';
+import { type Fingerprint, isSameProcess, NONCE_VARIABLE } from '@/host/process/fingerprint';
+import { processTable } from '@/host/process/process-table';
 import { readJson, readRecord, type ServerRecord, writeRecord } from './record';
 
 const ANSWER_MS = 5000;
@@ -57,8 +57,12 @@ export async function serverStatus(dataDir: string): Promise<ServerStatus> {
   const managed = standing === 'ours';
   const silent = ({ ours: 'unresponsive', another: 'stale', gone: 'stopped' } as const)[standing];
   return {
-    ...{ state: answer ? 'running' : silent, running: answer !== null, managed },
-    ...{ pid: managed ? (record.process?.pid ?? null) : null, url: answer?.url ?? null, dataDir },
+    state: answer ? 'running' : silent,
+    running: answer !== null,
+    managed,
+    pid: managed ? (record.process?.pid ?? null) : null,
+    url: answer?.url ?? null,
+    dataDir,
     ownerLink: managed && answer?.hasOwner === false ? record.ownerLink : null,
   };
 }

@@ -15,7 +15,7 @@ export function addOnboardCommand(program: Command) {
       const options = commonOptions(command);
       const { dataDir } = options;
       const [{ repositoryRoot }, { startManaged }, { configure, describeChanges, restore }] = await Promise.all([
-        import('@/server/git/repository'),
+        import('@/host/git/repository'),
         import('../managed/server'),
         import('./configure'),
       ]);

@@ -1,13 +1,13 @@
 import { Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
+import { Alarm, type Clock, within } from '@/common/clock';
+import { installation } from '@/common/installation';
+import { keepTail } from '@/common/output-tail';
 import { limits, megabytes } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
 import type { Controls, Setting } from '@/domain/session';
-import { Alarm, type Clock, within } from '../clock';
-import { storable, storableText } from '../db/storable';
-import { installation } from '../installation';
-import { keepTail } from '../process/output-tail';
-import type { Supervised } from '../process/supervisor';
+import { storable, storableText } from '@/domain/storable';
+import type { Supervised } from '@/host/process/supervisor';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
 import { type Offer, readOffers } from './offer';
 import { pacedOutput } from './paced-output';

@@ -1,6 +1,6 @@
 import { RequestError } from '@agentclientprotocol/sdk';
 import { AppError } from '@/domain/error';
-import { storableText } from '../db/storable';
+import { storableText } from '@/domain/storable';
 
 const AUTH_REQUIRED = -32000;
 

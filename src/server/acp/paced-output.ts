@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Supervised } from '../process/supervisor';
+import type { Supervised } from '@/host/process/supervisor';
 
 /**
  * An agent's output, read no further while `mayGoOn` is pending. The pipe then fills, and the agent waits.

@@ -1,7 +1,7 @@
 import type { McpServer, RequestPermissionRequest, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
+import { installation } from '@/common/installation';
 import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
-import { installation } from '../installation';
 
 const name = 'taskproof';
 

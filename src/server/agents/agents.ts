@@ -3,9 +3,9 @@ import { type Actor, requireRole } from '@/domain/access';
 import { type Agent, type AgentKind, type AgentProblem, builtInKinds } from '@/domain/agent';
 import type { SaveAgentInput } from '@/domain/agent-input';
 import { AppError } from '@/domain/error';
+import { storable } from '@/domain/storable';
 import { type Db, only } from '../db/database';
 import { agents } from '../db/schema/agents';
-import { storable } from '../db/storable';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { builtInOf, catalogue } from './catalogue';
@@ -121,7 +121,16 @@ export class Agents {
   view(agent: AgentRow): Agent {
     const { id, name, kind, revision, argv, envNames, model, mode, enabled, allowsUnattended } = agent;
     return {
-      ...{ id, name, kind, revision, argv, envNames, model, mode, enabled, allowsUnattended },
+      id,
+      name,
+      kind,
+      revision,
+      argv,
+      envNames,
+      model,
+      mode,
+      enabled,
+      allowsUnattended,
       ...this.status(agent),
       installable: !argv && builtInOf(kind) !== null,
       removable: !isShipped(agent),

@@ -1,10 +1,10 @@
 import { delimiter, join } from 'node:path';
 import { join as commandLine } from 'shlex';
 import which from 'which';
+import { childEnvironment, type Environment } from '@/common/environment';
+import { installation } from '@/common/installation';
 import type { AgentKind } from '@/domain/agent';
 import type { DataFolder } from '../data-folder';
-import { installation } from '../installation';
-import { childEnvironment, type Environment } from '../process/environment';
 import { builtInOf } from './catalogue';
 
 interface Profile {

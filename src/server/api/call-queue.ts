@@ -1,6 +1,6 @@
+import type { Clock } from '@/common/clock';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import type { Clock } from '../clock';
 
 /** A call that takes longer is taken to be waiting for something, such as git, and holds nobody up. */
 const LONGEST_TURN_MS = 1000;

@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
+import { systemClock, within } from '@/common/clock';
 import { AppError } from '@/domain/error';
-import { systemClock, within } from '../clock';
 
 /** `bindings` holds Node's own request, whose socket knows the peer's address. */
 type Respond = (request: Request, bindings: object) => Response | Promise<Response>;

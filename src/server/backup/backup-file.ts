@@ -5,8 +5,8 @@ import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { constants, createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
+import { newId } from '@/common/id';
 import { AppError, messageOf } from '@/domain/error';
-import { newId } from '../db/id';
 
 export const FORMAT = 'taskproof-backup';
 

@@ -1,11 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ISql, Sql } from 'postgres';
+import { installation } from '@/common/installation';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { clientOf, type Db } from '../db/database';
 import { migrate, newestSchema, schemaVersion, tableNames } from '../db/migrations';
-import { installation } from '../installation';
 import { type Entry, FORMAT, type Header, writeEntries } from './backup-file';
 import { columnsOf } from './columns';
 

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { AppError } from '@/domain/error';
+import { Supervisor } from '@/host/process/supervisor';
 import { DATABASE_FOLDER, type DataFolder, lockDataFolder, notedPlace } from '../data-folder';
 import { openDatabase } from '../db/database';
 import { schemaVersion } from '../db/migrations';
-import { Supervisor } from '../process/supervisor';
 import { writeBackup } from './backup';
 import { checkBackup, restoreBackup } from './restore';
 

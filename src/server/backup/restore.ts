@@ -1,7 +1,7 @@
 import postgres, { type ISql, type Sql } from 'postgres';
+import { installation } from '@/common/installation';
 import { AppError } from '@/domain/error';
 import { dropSchema, migrate, newestSchema, schemaVersion, tableNames } from '../db/migrations';
-import { installation } from '../installation';
 import { keepCopy } from './backup';
 import { type Header, readEntries, readHeader } from './backup-file';
 import { type Column, columnsOf } from './columns';

@@ -1,12 +1,12 @@
 import { and, eq, inArray, lte, min } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import { Alarm, type Clock } from '@/common/clock';
+import { newId } from '@/common/id';
+import { KeyedQueue } from '@/common/keyed-queue';
 import type { ApprovalOutcome } from '@/domain/control';
 import type { DecideApprovalInput } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
-import { Alarm, type Clock } from '../clock';
-import { newId } from '../db/id';
 import { approvalOutcomes, approvals, contractAttempts } from '../db/schema/control';
-import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
 import { requireTrustedChannel } from '../team/projects';
 import { applyToAttempt, type Held, isUnfinished, tryHoldAttempt, updateAttempt } from './attempt-row';
@@ -22,8 +22,12 @@ export async function requestApproval(held: Held, seconds: number, author: Autho
     throw new AppError('conflict', `${whyNotOpen(held)} It takes no new approval.`);
   const approvalId = newId('approval');
   await tx.db.insert(approvals).values({
-    ...{ id: approvalId, projectId: attempt.projectId, attemptId: attempt.id, requestedBy: author.person.name },
-    ...{ createdAt: tx.now, expiresAt: new Date(tx.now.getTime() + seconds * 1000) },
+    id: approvalId,
+    projectId: attempt.projectId,
+    attemptId: attempt.id,
+    requestedBy: author.person.name,
+    createdAt: tx.now,
+    expiresAt: new Date(tx.now.getTime() + seconds * 1000),
   });
   await updateAttempt(held, { approvalId });
   tx.raise('approval_requested', {});
@@ -70,7 +74,7 @@ export async function expireIfDue(held: Held) {
 /** Takes approvals off the screen as they expire. Deciding and launching look at the time for themselves. */
 export class ApprovalExpiry {
   private readonly alarm: Alarm;
-  private readonly lane = new Lanes();
+  private readonly lane = new KeyedQueue();
   private isClosed = false;
 
   constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger }) {

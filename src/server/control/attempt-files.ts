@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
+import { changedFiles } from '@/host/git/changes';
 import type { Db } from '../db/database';
 import { outageOf } from '../db/failure';
-import { changedFiles } from '../git/changes';
-import { look, readFolder, type Site } from '../proof/sight';
+import { look, readFolder, type Site } from '../proof/tree-state';
 import { shadowOf } from '../workspaces/plain-folder';
 import type { AttemptRow } from './attempt-row';
 

@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Logger } from 'pino';
+import { Alarm, type Clock } from '@/common/clock';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
-import { Alarm, type Clock } from '../clock';
-import { storableText } from '../db/storable';
+import { storableText } from '@/domain/storable';
+import type { Commands } from '@/host/process/commands';
 import type { EventLog } from '../live/event-log';
-import type { Commands } from '../process/commands';
 import { type AttemptRow, type Held, tryHoldAttempt, updateAttempt } from './attempt-row';
 import { endAttempt, exhaust } from './endings';
 
@@ -53,13 +53,18 @@ export async function runCommandAttempt(
 
   const result = await commands
     .run({
-      ...{ projectId, cwd, onOutput, argv: frozen.agent.argv ?? [], input: terms.objective },
+      projectId,
+      cwd,
+      onOutput,
+      argv: frozen.agent.argv ?? [],
+      input: terms.objective,
       seconds: terms.budget.wallClockSeconds,
       signal: AbortSignal.any([signals.stop, signals.closing]),
       env: {
         ...Object.fromEntries(frozen.variables.map((name) => [name, commands.env[name]])),
         // It has no session, and with these the CLI does not fall back on the owner's token.
-        ...{ [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: 'none' },
+        [SESSION_URL_VARIABLE]: url,
+        [SESSION_TOKEN_VARIABLE]: 'none',
       },
     })
     .catch((error) => onOutput(messageOf(error)));

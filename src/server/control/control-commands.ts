@@ -1,9 +1,9 @@
+import { newId } from '@/common/id';
 import { type Actor, requireRole } from '@/domain/access';
 import { canRetry } from '@/domain/attempt-lifecycle';
 import type { AttemptCommand, DecideApprovalInput, PlanInput, RequestApprovalInput } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
 import type { Programs } from '../agents/programs';
-import { newId } from '../db/id';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
 import { adoptTask } from '../tasks/adopt';

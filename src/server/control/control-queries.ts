@@ -1,8 +1,8 @@
 import { and, asc, desc, eq } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
 import { type Actor, requireRole } from '@/domain/access';
 import type { ControlStatusInput } from '@/domain/control-input';
 import { limits } from '@/domain/limits';
-import type { Clock } from '../clock';
 import { only, readTogether } from '../db/database';
 import { commandAgents, contractAttempts, controlRecords, registeredWorkspaces } from '../db/schema/control';
 import type { EventLog } from '../live/event-log';
@@ -82,7 +82,10 @@ export class ControlQueries {
       .orderBy(desc(revision))
       .limit(limits.largestPage);
     return {
-      ...{ id, output, variables: frozen.variables, checks: frozen.checks.map(({ name }) => name) },
+      id,
+      output,
+      variables: frozen.variables,
+      checks: frozen.checks.map(({ name }) => name),
       records: records.reverse().map(({ createdAt: at, ...record }) => ({ ...record, at: at.toISOString() })),
     };
   }

@@ -6,7 +6,7 @@ import { addFinding } from '../evidence/evidence';
 import { requireSession } from '../sessions/chat';
 import { takeNext } from '../sessions/queue';
 import { closeOpenMessages } from '../sessions/transcript';
-import { interrupt, letGo } from '../sessions/turns';
+import { interrupt, releaseRuntime } from '../sessions/turns';
 import { requestProof } from '../tasks/gate';
 import { noteFailure } from '../tasks/task-row';
 import { settleApproval } from './approvals';
@@ -44,7 +44,7 @@ async function closeChat(held: Held) {
   // An objective that never went out must not go out on a later Resume.
   if (chat.session.turnPosition === 0) await takeNext(chat);
   if (!exhausted) return interrupt(chat, ending === 'cancelled' ? 'cancel' : 'end');
-  await letGo(chat, 'fail', 'cancelled', { code: 'budget_exhausted', cause: budgetText[exhausted] });
+  await releaseRuntime(chat, 'fail', 'cancelled', { code: 'budget_exhausted', cause: budgetText[exhausted] });
   await closeOpenMessages(chat, 'question');
 }
 

@@ -1,10 +1,10 @@
 import type { Frozen, GitState, Terms } from '@/domain/control';
 import { AppError } from '@/domain/error';
+import { tryGit } from '@/host/git/git';
 import { listAgentRows } from '../agents/agents';
 import type { Programs } from '../agents/programs';
 import type { Db } from '../db/database';
 import { listChecks } from '../evidence/checks';
-import { tryGit } from '../git/git';
 import type { TaskRow } from '../tasks/task-row';
 import { findWorkspace, isMade, listCheckouts } from '../workspaces/workspace-row';
 import { findCommandAgent, findRegisteredWorkspace, isDirectory } from './registry';
@@ -17,8 +17,14 @@ export async function currentAgent(db: Db, projectId: string, id: string) {
   if (!found) return null;
   const { name, revision, argv, envNames } = found;
   const agent: Frozen['agent'] = {
-    ...{ id, name, revision, argv, envNames, kind: command ? 'command' : 'acp' },
-    ...{ model: profile?.model ?? null, mode: profile?.mode ?? null },
+    id,
+    name,
+    revision,
+    argv,
+    envNames,
+    kind: command ? 'command' : 'acp',
+    model: profile?.model ?? null,
+    mode: profile?.mode ?? null,
   };
   return { agent, kind: profile?.kind ?? 'custom' };
 }

@@ -1,3 +1,4 @@
+import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
 import { plannedState } from '@/domain/attempt-lifecycle';
 import type { Terms } from '@/domain/control';
@@ -6,7 +7,6 @@ import { firstLine } from '@/domain/first-line';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import { only } from '../db/database';
-import { newId } from '../db/id';
 import { contractAttempts } from '../db/schema/control';
 import type { Tx } from '../live/event-log';
 import { createTask } from '../tasks/create-task';
@@ -53,7 +53,11 @@ export async function planAttempt(
 ) {
   refuseClosedTask(task);
   const row = {
-    ...{ id: newId('attempt'), projectId: task.projectId, taskId: task.id, revision: 1, createdAt: tx.now },
+    id: newId('attempt'),
+    projectId: task.projectId,
+    taskId: task.id,
+    revision: 1,
+    createdAt: tx.now,
     ...plan,
     ...plannedState(needsApproval),
   };

@@ -18,8 +18,15 @@ export async function appendRecord(
   author?: Author,
 ) {
   await tx.db.insert(controlRecords).values({
-    ...{ projectId, subject, subjectId, revision, action, createdAt: tx.now },
-    ...{ by: author?.person.name, channel: author?.person.channel, requestKey: author?.requestKey },
+    projectId,
+    subject,
+    subjectId,
+    revision,
+    action,
+    createdAt: tx.now,
+    by: author?.person.name,
+    channel: author?.person.channel,
+    requestKey: author?.requestKey,
   });
 }
 

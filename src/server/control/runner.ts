@@ -1,16 +1,16 @@
 import { and, eq } from 'drizzle-orm';
+import { Alarm } from '@/common/clock';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { type Ending, endingText } from '@/domain/attempt-lifecycle';
 import type { AttemptCommand } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
-import { Alarm } from '../clock';
 import { contractAttempts } from '../db/schema/control';
-import { Lanes } from '../lanes';
 import { commitOnce, earlierResult } from '../live/request-key';
-import { look } from '../proof/sight';
+import { look } from '../proof/tree-state';
 import type { Runtimes } from '../sessions/runtimes';
 import type { TaskRow } from '../tasks/task-row';
 import { carryOn } from '../tasks/transition';
-import type { Audience } from '../workspaces/audience';
+import type { WorkspaceActivity } from '../workspaces/workspace-activity';
 import { findWorkspace } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
 import { describeChange, forgetFiles, readSites, treeOf } from './attempt-files';
@@ -37,7 +37,7 @@ const RETRY_MS = 1000;
 export interface RunnerDeps extends CommandDeps {
   root: string;
   workspaces: Workspaces;
-  audience: Audience;
+  activity: WorkspaceActivity;
   runtimes: Runtimes;
 }
 
@@ -54,7 +54,7 @@ interface Watch {
 export class AttemptRunner {
   private readonly watches = new Map<string, Watch>();
   /** By attempt: its launch, finish and reconciliation never overlap. */
-  private readonly lanes = new Lanes();
+  private readonly queue = new KeyedQueue();
   /** By attempt: ends the workspace's set-up that its launch waits for. */
   private readonly preparations = new Map<string, AbortController>();
   private readonly closing = new AbortController();
@@ -73,7 +73,7 @@ export class AttemptRunner {
   async launch({ id, projectId }: AttemptRow, input: AttemptCommand, author: Author) {
     const { log } = this.deps;
     const request = { projectId, operation: 'control.launch', input };
-    const { refusal } = await this.lanes.run(id, async () => {
+    const { refusal } = await this.queue.run(id, async () => {
       const earlier = await earlierResult<{ refusal: Ending | null }>(log.db, request);
       if (earlier) return earlier;
       const vet = async (held: Held) => {
@@ -116,7 +116,7 @@ export class AttemptRunner {
       .select({ id, taskId })
       .from(contractAttempts)
       .where(and(isUnderWay, inProject))) {
-      await this.lanes.run(attempt.id, async () => {
+      await this.queue.run(attempt.id, async () => {
         if (this.watches.has(attempt.id)) return;
         if (await this.change(attempt, (held) => endAttempt(held, 'lost'))) lost.push(attempt.id);
         await this.finish(attempt.id);
@@ -127,7 +127,7 @@ export class AttemptRunner {
 
   async close() {
     this.closing.abort();
-    await this.lanes.drain();
+    await this.queue.drain();
     await Promise.all([...this.watches.keys()].map((id) => this.unwatch(id)));
   }
 
@@ -158,10 +158,12 @@ export class AttemptRunner {
   }
 
   private watch(task: TaskRow, attempt: AttemptRow, folder: string) {
-    const { clock, audience, logger } = this.deps;
+    const { clock, activity, logger } = this.deps;
     const watch: Watch = {
-      ...{ taskId: task.id, stop: new AbortController(), deadline: new Alarm(clock) },
-      leave: audience.seatAgent(task.workspaceId),
+      taskId: task.id,
+      stop: new AbortController(),
+      deadline: new Alarm(clock),
+      leave: activity.markInUse(task.workspaceId),
     };
     this.watches.set(attempt.id, watch);
     const settleAs = (end: (held: Held) => Promise<unknown>) =>
@@ -191,7 +193,7 @@ export class AttemptRunner {
 
   private schedule(id: string) {
     if (this.closing.signal.aborted) return;
-    this.lanes
+    this.queue
       .run(id, () => this.finish(id))
       .catch((error) => {
         this.deps.logger.error({ err: error, attemptId: id }, 'Could not finish an attempt');

@@ -18,7 +18,9 @@ export async function openDatabase(
   const { client, close } = external ?? (await openEmbedded(source.folder, onFatal));
   const db: Db = drizzle(client, { casing: 'snake_case' });
   return {
-    ...{ db, client, close },
+    db,
+    client,
+    close,
     /** PostgreSQL's host and database; null for the embedded one. */
     place: external?.place ?? null,
     /** For a shutdown: from now on, nothing waits long for a database that is away. */

@@ -1,6 +1,6 @@
 import postgres from 'postgres';
+import { newId } from '@/common/id';
 import { AppError, messageOf } from '@/domain/error';
-import { newId } from './id';
 import { makeCommitsSure } from './sure-commits';
 
 const SERVER_LOCK = 0x7461736b;

@@ -36,7 +36,7 @@ export function outageOf(error: unknown) {
 }
 
 /** For work that nobody would ask for again: it is repeated until the database is back, or the signal ends it. */
-export async function outlast<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+export async function retryDuringOutage<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
   for (;;) {
     try {
       return await work();

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import type { ISql } from 'postgres';
+import { installation } from '@/common/installation';
 import { AppError } from '@/domain/error';
-import { installation } from '../installation';
 
 /** A schema's version is the number of migrations that made it. Version 0 is an empty database. */
 const migrations = () => readMigrationFiles({ migrationsFolder: installation.migrations });

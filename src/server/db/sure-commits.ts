@@ -1,6 +1,6 @@
 import type { Sql, TransactionSql } from 'postgres';
-import { outageOf, outlast } from './failure';
-import { newId } from './id';
+import { newId } from '@/common/id';
+import { outageOf, retryDuringOutage } from './failure';
 
 type Work = (transaction: TransactionSql) => unknown;
 
@@ -37,7 +37,7 @@ export async function makeCommitsSure(client: Sql, closing: AbortSignal) {
 
   /** A write, because unlike a read it waits for a transaction that is still committing. */
   async function markIn(slot: number) {
-    const [row] = await outlast(
+    const [row] = await retryDuringOutage(
       closing,
       () => client`
         insert into commit_marks values (${slot}, '') on conflict (slot) do update set slot = excluded.slot returning mark`,

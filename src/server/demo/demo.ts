@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { type Actor, requireRole } from '@/domain/access';
 import { createTaskInput } from '@/domain/task-input';
-import { git } from '../git/git';
-import { commitOf } from '../git/repository';
-import { Lanes } from '../lanes';
+import { git } from '@/host/git/git';
+import { commitOf } from '@/host/git/repository';
 import type { TaskCommands } from '../tasks/task-commands';
 import { sampleFiles, sampleTask } from './sample';
 
@@ -18,7 +18,7 @@ const NO_PERSONAL_SETTINGS = [
 
 /** A first task that needs no account: the demo agent, in a sample repository. */
 export class Demo {
-  private readonly lane = new Lanes();
+  private readonly lane = new KeyedQueue();
 
   constructor(
     private readonly folder: string,

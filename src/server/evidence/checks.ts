@@ -1,9 +1,9 @@
 import { asc, eq, inArray, or, type SQL } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import type { Check, CheckSpec } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { Db } from '../db/database';
-import { newId } from '../db/id';
 import { checks } from '../db/schema/proof';
 import { checkouts } from '../db/schema/workspaces';
 

@@ -1,14 +1,14 @@
 import { and, asc, eq, sql } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { assess } from '@/domain/assessment';
 import { AppError } from '@/domain/error';
 import { type Evidence, type EvidenceBody, ofKind, type Source, type Violation, type Witness } from '@/domain/evidence';
+import { storable, storableText } from '@/domain/storable';
 import { type Db, only } from '../db/database';
-import { newId } from '../db/id';
 import { evidence } from '../db/schema/proof';
 import { sessions } from '../db/schema/sessions';
 import { users } from '../db/schema/team';
-import { storable, storableText } from '../db/storable';
 import type { Tx } from '../live/event-log';
 import { listChecks } from './checks';
 
@@ -59,7 +59,11 @@ export async function addEvidence(
 ) {
   const id = newId('evidence');
   await tx.db.insert(evidence).values({
-    ...{ id, projectId: task.projectId, taskId: task.id, tree, createdAt: tx.now },
+    id,
+    projectId: task.projectId,
+    taskId: task.id,
+    tree,
+    createdAt: tx.now,
     // An agent only points at an artifact; the hash is ours.
     source: body.kind === 'artifact' ? 'observed' : sources[origin.kind],
     body: storable(body),

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import type { Clock } from '../clock';
+import type { Clock } from '@/common/clock';
 import type { Db } from '../db/database';
 import { isDeadlock } from '../db/failure';
 import { events, streams } from '../db/schema/live';

@@ -3,9 +3,9 @@ import { limits } from '@/domain/limits';
 import type { Frame } from '@/domain/live';
 import { type Db, readTogether } from '../db/database';
 import { events, streams } from '../db/schema/live';
-import type { Broadcast } from './channel';
 import { type EventLog, RETAINED_EVENTS } from './event-log';
 import type { Stream } from './stream';
+import type { Broadcast } from './stream-coalescer';
 
 const BUFFERED_FRAMES = 1000;
 const BACKLOG_PAGE = 25;

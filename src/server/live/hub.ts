@@ -1,13 +1,13 @@
 import type { TextSpan } from '@/domain/live';
-import { type Broadcast, Channel, type Listener } from './channel';
+import { type Broadcast, type Listener, StreamCoalescer } from './stream-coalescer';
 
 /** Fans frames out to this process's subscribers, and knows who holds each stream's unstored text. */
 export class Hub {
-  private readonly channels = new Map<string, Channel>();
+  private readonly channels = new Map<string, StreamCoalescer>();
   private readonly tailSources = new Map<string, () => TextSpan[]>();
 
   listen(streamId: string, listener: Listener) {
-    const channel = this.channels.get(streamId) ?? new Channel();
+    const channel = this.channels.get(streamId) ?? new StreamCoalescer();
     const { listeners } = channel;
     listeners.add(listener);
     this.channels.set(streamId, channel);

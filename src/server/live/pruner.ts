@@ -1,5 +1,5 @@
 import { lt, lte, sql } from 'drizzle-orm';
-import type { Clock } from '../clock';
+import type { Clock } from '@/common/clock';
 import type { Db } from '../db/database';
 import { events, requests } from '../db/schema/live';
 

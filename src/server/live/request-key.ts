@@ -1,8 +1,8 @@
 import { and, eq } from 'drizzle-orm';
+import { digest } from '@/common/secret';
 import { AppError } from '@/domain/error';
 import type { Db } from '../db/database';
 import { requests } from '../db/schema/live';
-import { digest } from '../secret';
 import type { EventLog, Tx } from './event-log';
 
 export interface KeyedRequest {

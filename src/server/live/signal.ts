@@ -1,10 +1,10 @@
 import type { Person } from '@/domain/access';
-import type { Control, Place, Task } from '@/domain/task';
+import type { Control, Task, TaskPosition } from '@/domain/task';
 import type { Action } from '@/domain/team';
 import type { ProfileWish, SessionAction } from '@/domain/workflow';
 
 /** All about a task that other tasks can depend on. */
-export interface Standing extends Place {
+export interface Standing extends TaskPosition {
   id: string;
   projectId: string;
   workflowId: string;
@@ -62,7 +62,7 @@ export interface Signals {
   run_ended: { runId: string };
   node_checks_due: { taskId: string; runId: string; nodeId: string };
   /** A run's session is no longer at work. `problem` is null if its turn ended normally. */
-  seated_turn_over: {
+  run_turn_over: {
     runId: string;
     sessionId: string;
     how: 'ended' | 'stopped' | 'failed' | 'lost';

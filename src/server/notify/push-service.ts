@@ -1,7 +1,7 @@
 import { generateRequestDetails, type PushSubscription, type RequestOptions } from 'web-push';
+import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
 import type { PushMessage } from '@/domain/turn';
-import type { Environment } from '../process/environment';
 
 const TIMEOUT_MS = 15_000;
 const KEPT_SECONDS = 24 * 60 * 60;
@@ -34,7 +34,10 @@ export async function postPush(
     urgency: 'high',
   });
   const response = await fetch(endpoint, {
-    ...{ method, headers, body: new Uint8Array(body), redirect: 'manual' },
+    method,
+    headers,
+    body: new Uint8Array(body),
+    redirect: 'manual',
     signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
   });
   await response.body?.cancel();

@@ -1,15 +1,15 @@
 import { and, eq, gt, inArray, or, type SQL } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { generateVAPIDKeys } from 'web-push';
+import { Alarm, type Clock } from '@/common/clock';
+import type { Environment } from '@/common/environment';
+import { digest } from '@/common/secret';
 import { type Actor, requireBrowser } from '@/domain/access';
 import { AppError, messageOf } from '@/domain/error';
 import type { PushSubscriptionInput } from '@/domain/team-input';
 import type { PushMessage } from '@/domain/turn';
-import { Alarm, type Clock } from '../clock';
 import { type Db, only } from '../db/database';
 import { devices, pushKeys, pushSubscriptions } from '../db/schema/team';
-import type { Environment } from '../process/environment';
-import { digest } from '../secret';
 import { firstOwner } from '../team/accounts';
 import { postPush, requirePushService } from './push-service';
 

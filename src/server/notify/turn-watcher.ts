@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { and, desc, eq, ne, or, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import type { CancelTimer, Clock } from '@/common/clock';
+import { KeyedQueue } from '@/common/keyed-queue';
 import type { Person } from '@/domain/access';
 import { firstLine } from '@/domain/first-line';
 import type { Task } from '@/domain/task';
 import { atRest, followTurn, type Spell, type TurnReason, waitingReason } from '@/domain/turn';
-import type { CancelTimer, Clock } from '../clock';
 import { attention } from '../db/schema/proof';
 import { messages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { devices, members, pushSubscriptions } from '../db/schema/team';
-import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
 import { hasSession, isAsking, isOpenRequest, isWorking } from '../tasks/session-conditions';
 import { readTasks } from '../tasks/task-view';
@@ -33,7 +33,7 @@ interface News {
 
 /** Tells a task's people when it becomes their turn. A crash can lose a push, but never repeat one. */
 export class TurnWatcher {
-  readonly lanes = new Lanes();
+  readonly byTask = new KeyedQueue();
   private isClosed = false;
   /** Only of tasks that are not at rest. */
   private readonly spells = new Map<string, { revision: number; spell: Spell }>();
@@ -68,7 +68,7 @@ export class TurnWatcher {
     this.isClosed = true;
     for (const cancel of this.secondLooks.values()) cancel();
     this.deps.push.close();
-    return this.lanes.drain();
+    return this.byTask.drain();
   }
 
   private follow(task: Task) {
@@ -86,7 +86,7 @@ export class TurnWatcher {
 
   private inLane(taskId: string, work: () => Promise<void>) {
     if (this.isClosed) return;
-    this.lanes
+    this.byTask
       .run(taskId, work)
       .catch((error) => this.deps.logger.warn({ err: error.cause ?? error, taskId }, 'Could not send a push'));
   }

@@ -5,17 +5,17 @@ import { isDeepStrictEqual } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import { eq, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import { Alarm, type Clock } from '@/common/clock';
+import type { Environment } from '@/common/environment';
+import { installation } from '@/common/installation';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { ImportStatus } from '@/domain/observed';
 import type { ImportInput } from '@/domain/usage-input';
-import { Alarm, type Clock } from '../clock';
 import { usageSettings } from '../db/schema/usage';
-import { installation } from '../installation';
-import { Lanes } from '../lanes';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
-import type { Environment } from '../process/environment';
 import type { ImportJob, ImportMessage } from '../usage/import-worker';
 import { type KnownLog, readKnownLogs } from '../usage/log-store';
 import type { Survey } from '../usage/logs/scan';
@@ -35,7 +35,7 @@ const announce = (tx: Tx, projectId: string) => tx.emit(projectStream(projectId)
 
 /** Reads the clients' logs for each project that has turned that on: when asked, and then every few seconds. */
 export class Importer {
-  private readonly lanes = new Lanes();
+  private readonly queue = new KeyedQueue();
   private readonly projects = new Map<string, ProjectImport>();
   private readonly alarm: Alarm;
   private readonly closing = new AbortController();
@@ -59,7 +59,7 @@ export class Importer {
   async close() {
     this.closing.abort(new AppError('unavailable', 'The server is stopping. The import goes on at its next start.'));
     this.alarm.clear();
-    await Promise.all([this.refreshing, this.lanes.drain()]);
+    await Promise.all([this.refreshing, this.queue.drain()]);
   }
 
   /** Turns reading on, and returns once all that has changed is stored. */
@@ -81,7 +81,7 @@ export class Importer {
         });
       announce(tx, projectId);
     });
-    const read = await this.lanes.run(projectId, () => this.run(projectId));
+    const read = await this.queue.run(projectId, () => this.run(projectId));
     return { read, ...(await this.status(actor)) };
   }
 
@@ -94,7 +94,7 @@ export class Importer {
       await tx.db.update(usageSettings).set(off).where(eq(usageSettings.projectId, projectId));
       announce(tx, projectId);
     });
-    await this.lanes.run(projectId, async () => {
+    await this.queue.run(projectId, async () => {
       this.projects.delete(projectId);
       await rm(this.checkpointFolder(projectId), { recursive: true, force: true });
     });
@@ -119,7 +119,7 @@ export class Importer {
 
   private async refresh() {
     for (const { projectId } of await this.deps.log.db.select().from(usageSettings).where(eq(usageSettings.isOn, true)))
-      await this.lanes.run(projectId, () => this.run(projectId)).catch(this.warn);
+      await this.queue.run(projectId, () => this.run(projectId)).catch(this.warn);
   }
 
   private readonly warn = (error: unknown) =>

@@ -49,8 +49,14 @@ export class ObservedCommands {
     requireReader(actor, taskId);
     await findTaskRow(this.log.db, actor.projectId, taskId);
     return (await sessionsOf(this.log.db, taskId)).map(({ row, subagents }) => ({
-      ...{ id: row.id, client: row.client, title: titleOf(row), directory: row.directory, subagents, tie: tieOf(row) },
-      ...{ startedAt: row.startedAt.toISOString(), lastActiveAt: row.lastActiveAt.toISOString() },
+      id: row.id,
+      client: row.client,
+      title: titleOf(row),
+      directory: row.directory,
+      subagents,
+      tie: tieOf(row),
+      startedAt: row.startedAt.toISOString(),
+      lastActiveAt: row.lastActiveAt.toISOString(),
     }));
   }
 

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { and, eq, sql } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { branchName } from '@/domain/branch-name';
 import { groupBy } from '@/domain/group-by';
 import { limits } from '@/domain/limits';
@@ -7,7 +8,6 @@ import { type Client, clientNames } from '@/domain/observed';
 import { startIndex } from '@/domain/workflow';
 import { among } from '../db/among';
 import { only } from '../db/database';
-import { newId } from '../db/id';
 import { insertMany } from '../db/insert-many';
 import { tasks } from '../db/schema/tasks';
 import { observedSessions } from '../db/schema/usage';
@@ -83,9 +83,17 @@ export async function noteSightings(tx: Tx, projectId: string, sightings: Sighti
 }
 
 const blankRow = (projectId: string, { client, providerId, startedAt, lastActiveAt }: Sighting): ObservedRow => ({
-  ...{ id: newId('observed'), projectId, client, providerId, title: null, directory: null },
-  ...{ startedAt: new Date(startedAt), lastActiveAt: new Date(lastActiveAt) },
-  ...{ taskId: null, homeTaskId: null, chatId: null },
+  id: newId('observed'),
+  projectId,
+  client,
+  providerId,
+  title: null,
+  directory: null,
+  startedAt: new Date(startedAt),
+  lastActiveAt: new Date(lastActiveAt),
+  taskId: null,
+  homeTaskId: null,
+  chatId: null,
 });
 
 const withSighting = (row: ObservedRow, seen: Sighting): ObservedRow => ({
@@ -108,7 +116,9 @@ async function revise({ db }: Tx, before: ObservedRow, row: ObservedRow) {
     .set({
       // A title that a person gave it stays.
       title: sql`case when ${hasTitleOf(before)} then ${titleOf(row)} else ${tasks.title} end`,
-      ...{ createdAt: startedAt, updatedAt: lastActiveAt, enteredStepAt: lastActiveAt },
+      createdAt: startedAt,
+      updatedAt: lastActiveAt,
+      enteredStepAt: lastActiveAt,
       revision: sql`${tasks.revision} + 1`,
     })
     .where(and(eq(tasks.id, homeTaskId), eq(tasks.observed, true)));
@@ -123,9 +133,19 @@ export async function addHomeTasks({ db }: Tx, projectId: string, rows: Observed
     const id = newId('task');
     Object.assign(row, { taskId: id, homeTaskId: id });
     return {
-      ...{ id, projectId, title: titleOf(row), prompt: '', agentId: row.client, observed: true },
-      ...{ workflowId: workflow.id, stepId: step.id, state: 'in_progress' as const, workspaceId: newId('workspace') },
-      ...{ createdAt: row.startedAt, updatedAt: row.lastActiveAt, enteredStepAt: row.lastActiveAt },
+      id,
+      projectId,
+      title: titleOf(row),
+      prompt: '',
+      agentId: row.client,
+      observed: true,
+      workflowId: workflow.id,
+      stepId: step.id,
+      state: 'in_progress' as const,
+      workspaceId: newId('workspace'),
+      createdAt: row.startedAt,
+      updatedAt: row.lastActiveAt,
+      enteredStepAt: row.lastActiveAt,
     };
   });
   const folders = made.map(({ id, title, workspaceId }) => ({

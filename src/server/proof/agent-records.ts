@@ -7,8 +7,8 @@ import type { ArtifactInput, ClaimInput, SectionInput } from '@/domain/agent-too
 import { AppError } from '@/domain/error';
 import type { EvidenceBody } from '@/domain/evidence';
 import { limits } from '@/domain/limits';
+import { succeeds } from '@/host/git/git';
 import { addEvidence, type Origin } from '../evidence/evidence';
-import { succeeds } from '../git/git';
 import type { EventLog, Tx } from '../live/event-log';
 import { drivesTask, requireSession } from '../sessions/chat';
 import { readFirstRequest } from '../sessions/transcript';

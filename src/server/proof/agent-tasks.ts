@@ -1,4 +1,5 @@
 import { and, eq, isNull } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
 import type { AgentActor } from '@/domain/access';
 import { type MessageTaskInput, noteInput, type TaskToolInput } from '@/domain/agent-tool-input';
 import { subjectOf } from '@/domain/check';
@@ -10,7 +11,6 @@ import { dutyAhead } from '@/domain/step-rules';
 import { holdText, isActive, type Task } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import { completesTask, completingStep } from '@/domain/workflow';
-import type { Clock } from '../clock';
 import { tasks } from '../db/schema/tasks';
 import { assessTask } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';

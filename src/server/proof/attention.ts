@@ -1,4 +1,5 @@
 import { and, asc, desc, eq } from 'drizzle-orm';
+import { digest } from '@/common/secret';
 import { type Actor, requireRole } from '@/domain/access';
 import type { Attention, AttentionPage, AttentionTotals, OpenRequest } from '@/domain/attention';
 import { noAttention } from '@/domain/attention';
@@ -10,7 +11,6 @@ import { messages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
-import { digest } from '../secret';
 import { messageView } from '../sessions/transcript';
 import { isOpenRequest } from '../tasks/session-conditions';
 

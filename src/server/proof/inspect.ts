@@ -2,17 +2,17 @@ import { basename } from 'node:path';
 import type { Check } from '@/domain/check';
 import type { ChangedFile } from '@/domain/diff';
 import type { Change, Violation } from '@/domain/evidence';
-import { changedFiles } from '../git/changes';
-import { baseTips } from '../git/fork-point';
-import { tryGit } from '../git/git';
-import type { Sight, Site } from './sight';
+import { changedFiles } from '@/host/git/changes';
+import { baseTips } from '@/host/git/fork-point';
+import { tryGit } from '@/host/git/git';
 import { isTestFile } from './test-files';
+import type { Site, TreeState } from './tree-state';
 import { violationsIn } from './violations';
 
 const LISTED = 50;
 
 /** What the work changed, and which of that a person has to look at because it could bend the checks. */
-export async function inspect({ sites }: Sight, checks: Check[], { isSubtask = false } = {}) {
+export async function inspect({ sites }: TreeState, checks: Check[], { isSubtask = false } = {}) {
   const files: ChangedFile[] = [];
   const commits: Change['commits'] = [];
   const violations: Violation[] = [];

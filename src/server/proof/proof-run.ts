@@ -1,23 +1,23 @@
+import type { Clock } from '@/common/clock';
 import { type CheckStanding, fails } from '@/domain/assessment';
 import type { Check } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { ofKind } from '@/domain/evidence';
-import type { Clock } from '../clock';
+import type { Commands } from '@/host/process/commands';
 import { outageOf } from '../db/failure';
 import { listChecks } from '../evidence/checks';
 import { addEvidence, addFinding, assessTask, observed } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
-import type { Commands } from '../process/commands';
 import { agentWorksOn } from '../tasks/gate';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
-import type { Audience } from '../workspaces/audience';
 import type { ScratchCheckouts } from '../workspaces/scratch-checkouts';
+import type { WorkspaceActivity } from '../workspaces/workspace-activity';
 import type { Workspaces } from '../workspaces/workspaces';
 import { placeOfCheck } from './checks/place';
 import { type RunnableCheck, runCheck } from './checks/run-check';
 import { inspect } from './inspect';
-import { look, type Sight } from './sight';
 import { readQuickly, readThoroughly } from './tree-readers';
+import { look, type TreeState } from './tree-state';
 
 /** Enough for a check that leaves a cache behind on its first run, and for one edit in the middle. */
 const ROUNDS = 3;
@@ -28,7 +28,7 @@ export interface ProofDeps {
   commands: Commands;
   workspaces: Workspaces;
   scratch: ScratchCheckouts;
-  audience: Audience;
+  activity: WorkspaceActivity;
   root: string;
 }
 
@@ -36,7 +36,7 @@ export const isRunnable = (check: Check): check is Check & RunnableCheck => chec
 
 /** One look at a task's files, with a run of every check that is due on them. */
 export class ProofRun {
-  sight: Sight | null = null;
+  sight: TreeState | null = null;
   /** Whether any check ran, or was found unable to. */
   ranChecks = false;
   private readonly ranOn = new Map<string, string>();
@@ -100,7 +100,7 @@ export class ProofRun {
 
   /** Returns false if the files changed under a check, which ends the round. */
   private async runDue(isLastRound: boolean) {
-    const { log, root, audience } = this.deps;
+    const { log, root, activity } = this.deps;
     const {
       sight,
       task: { id: taskId, projectId, workspaceId },
@@ -114,13 +114,13 @@ export class ProofRun {
       .filter(isRunnable)) {
       const { id: checkId, name } = check;
       await this.commit((tx, task) => updateTask(tx, task, { runningCheckId: checkId }));
-      const onOutput = (text: string) => audience.show(workspaceId, { type: 'check_output', taskId, checkId, text });
+      const onOutput = (text: string) => activity.show(workspaceId, { type: 'check_output', taskId, checkId, text });
       const { run, output } = await runCheck(this.deps, check, {
         ...placeOfCheck(check, sight.folder, checkouts),
         projectId,
         signal: this.signal,
         onOutput,
-      }).finally(() => audience.show(workspaceId, null));
+      }).finally(() => activity.show(workspaceId, null));
       const after = await look(log.db, root, this.task);
       const heldStill = after?.tree === sight.tree;
       this.ranChecks = true;
@@ -142,7 +142,7 @@ export class ProofRun {
     return true;
   }
 
-  private isDue(standing: CheckStanding, { tree }: Sight) {
+  private isDue(standing: CheckStanding, { tree }: TreeState) {
     if (standing.status === 'stale' || standing.status === 'unrun') return true;
     if (this.ranOn.get(standing.check.id) === tree) return false;
     // What an ignored file holds, or an address answers, can change while the tree does not. So can an agent's fix.

@@ -1,28 +1,28 @@
 import { eq, isNotNull } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { AppError } from '@/domain/error';
 import { isActive } from '@/domain/task';
 import { tasks } from '../db/schema/tasks';
-import { Lanes } from '../lanes';
 import type { Tx } from '../live/event-log';
 import { requestProof } from '../tasks/gate';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import { byRule, transition } from '../tasks/transition';
 import { lockWorkflow } from '../workflows/workflows';
 import type { MergeResult } from '../workspaces/deliveries';
-import type { Entry } from '../workspaces/workspace-row';
+import type { WorkspaceRequest } from '../workspaces/workspace-row';
 import { sendBackIfAllowed } from './fixes';
 import { type ProofDeps, ProofRun, setTree } from './proof-run';
 import { guardMerge, runBaselines } from './scratch-runs';
-import { look } from './sight';
 import { readQuickly, TreeCache } from './tree-readers';
+import { look } from './tree-state';
 
 const RETRY_MS = 1000;
 
 /** Does what a task's `proofDue` asks for. Like a session's runtime it follows the stored row, so a crash loses nothing. */
 export class Prover {
   /** By workspace: two suites in one folder would disturb each other. */
-  private readonly lanes = new Lanes();
+  private readonly queue = new KeyedQueue();
   private readonly running = new Map<string, { abort: AbortController; stage: 'tree' | 'base' }>();
   /** By task: the checks of a merge's result, which hold the workspace's lane while they run. */
   private readonly merging = new Map<string, AbortController>();
@@ -65,10 +65,10 @@ export class Prover {
 
   close() {
     this.closing.abort();
-    return this.lanes.drain();
+    return this.queue.drain();
   }
 
-  async guardMerge(entry: Entry, results: MergeResult[]) {
+  async guardMerge(entry: WorkspaceRequest, results: MergeResult[]) {
     const abort = new AbortController();
     this.merging.set(entry.taskId, abort);
     try {
@@ -101,10 +101,10 @@ export class Prover {
     const { log, logger, clock } = this.deps;
     const read = async () => (await log.db.select().from(tasks).where(eq(tasks.id, taskId)))[0];
     if (this.closing.signal.aborted) return;
-    this.lanes
+    this.queue
       .run(taskId, async () => {
         const workspaceId = (await read())?.workspaceId;
-        if (workspaceId) await this.lanes.run(workspaceId, async () => this.settle(await read()));
+        if (workspaceId) await this.queue.run(workspaceId, async () => this.settle(await read()));
       })
       .catch((error) => {
         logger.error({ err: error, taskId }, 'Could not check a task');
@@ -118,7 +118,7 @@ export class Prover {
     const state = { abort: new AbortController(), stage };
     const signal = AbortSignal.any([state.abort.signal, this.closing.signal]);
     this.running.set(task.id, state);
-    const leave = this.deps.audience.seatAgent(task.workspaceId);
+    const leave = this.deps.activity.markInUse(task.workspaceId);
     /** A newer request makes this run's view of the files an old one. */
     const ifStillDue = (work: (tx: Tx, current: TaskRow) => Promise<unknown>) =>
       this.deps.log.commit(async (tx) => {

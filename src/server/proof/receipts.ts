@@ -52,7 +52,11 @@ export class Receipts {
         usage: await readUsage(db, taskId),
       };
       return {
-        ...{ task_id: taskId, title, goal: row.prompt, step, axes: { execution, outcome, control } },
+        task_id: taskId,
+        title,
+        goal: row.prompt,
+        step,
+        axes: { execution, outcome, control },
         ...facts,
         ...{
           checks,

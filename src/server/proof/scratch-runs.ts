@@ -2,16 +2,16 @@ import { isVerified } from '@/domain/assessment';
 import type { Check, CheckRun } from '@/domain/check';
 import { AppError, messageOf } from '@/domain/error';
 import { describeFinding } from '@/domain/evidence';
+import { gitIn, SCRATCH_IDENTITY } from '@/host/git/git';
 import { outageOf } from '../db/failure';
 import { addEvidence, assessTask, observed } from '../evidence/evidence';
-import { gitIn, SCRATCH_IDENTITY } from '../git/git';
 import { findTaskRow, type TaskRow, tryLockTask } from '../tasks/task-row';
 import type { MergeResult } from '../workspaces/deliveries';
-import { type Checkout, type Entry, topFolderOf } from '../workspaces/workspace-row';
+import { type Checkout, topFolderOf, type WorkspaceRequest } from '../workspaces/workspace-row';
 import { placeOfCheck } from './checks/place';
 import { type RunnableCheck, runCheck } from './checks/run-check';
 import { isRunnable, type ProofDeps } from './proof-run';
-import type { Sight } from './sight';
+import type { TreeState } from './tree-state';
 
 const OUTPUT_IN_REFUSAL = 2000;
 
@@ -54,7 +54,7 @@ async function runOnCommits(
 }
 
 /** Each command that has a result runs once on the base too, which tells whether the change is what made it pass. */
-export async function runBaselines(deps: ProofDeps, task: TaskRow, sight: Sight, signal: AbortSignal) {
+export async function runBaselines(deps: ProofDeps, task: TaskRow, sight: TreeState, signal: AbortSignal) {
   const targets = sight.sites.flatMap(({ checkout, base }) => (checkout ? [{ checkout, commit: base }] : []));
   const base = targets.map(({ commit }) => commit).join('+');
   const checks = (await assessTask(deps.log.db, task)).checks
@@ -67,7 +67,7 @@ export async function runBaselines(deps: ProofDeps, task: TaskRow, sight: Sight,
 /** Refuses a merge whose result is not the proven tree and fails a check. An override at completion stands for it too. */
 export async function guardMerge(
   deps: ProofDeps,
-  { projectId, taskId }: Entry,
+  { projectId, taskId }: WorkspaceRequest,
   results: MergeResult[],
   signal: AbortSignal,
 ) {

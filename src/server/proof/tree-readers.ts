@@ -1,7 +1,7 @@
-import { succeeds } from '../git/git';
-import { overlooksFiles, readState } from '../git/snapshot';
-import { statusDigest } from '../git/status-digest';
-import type { MadeWorktree } from '../git/worktree';
+import { succeeds } from '@/host/git/git';
+import { overlooksFiles, readState } from '@/host/git/snapshot';
+import { statusDigest } from '@/host/git/status-digest';
+import type { MadeWorktree } from '@/host/git/worktree';
 
 /** Returns the id of the tree that a checkout's files make. */
 export type TreeReader = (checkout: MadeWorktree) => Promise<string>;

@@ -1,14 +1,14 @@
 import picomatch from 'picomatch';
+import { digest } from '@/common/secret';
 import type { Check } from '@/domain/check';
 import type { ChangedFile } from '@/domain/diff';
 import type { Violation } from '@/domain/evidence';
 import { defaultProtectedPaths } from '@/domain/protected-paths';
-import { tryGit } from '../git/git';
-import { digest } from '../secret';
+import { tryGit } from '@/host/git/git';
 import { anywhere } from '../workspaces/path-pattern';
 import { calledScripts, isRecipe } from './called-scripts';
-import type { Site } from './sight';
 import { isTestFile } from './test-files';
+import type { Site } from './tree-state';
 
 const MOST_FINDINGS = 50;
 

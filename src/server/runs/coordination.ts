@@ -1,11 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { isNodeOpen, type NodeTurn, type RunQuestion } from '@/domain/run';
 import type { AcceptInput, ConverseInput } from '@/domain/run-input';
 import { warningsOf } from '@/domain/run-warnings';
-import { newId } from '../db/id';
 import { addEvidence } from '../evidence/evidence';
 import { enqueuePrompt } from '../sessions/queue';
 import { wake } from '../sessions/turns';
@@ -147,7 +147,10 @@ export async function requestInput(locked: LockedRun, question: string, from?: R
   const now = tx.now.getTime();
   const lifetimes = locked.nodes.filter(isNodeOpen).map(({ deadline }) => deadline?.getTime() ?? now);
   const asked = {
-    ...{ id: newId('question'), question, answer: null, answeredBy: null },
+    id: newId('question'),
+    question,
+    answer: null,
+    answeredBy: null,
     from,
     askedAt: tx.now.toISOString(),
     expiresAt: new Date(now + plan.inputWaitSeconds * 1000).toISOString(),

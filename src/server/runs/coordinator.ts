@@ -1,7 +1,7 @@
+import type { Clock } from '@/common/clock';
 import type { AgentActor } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { AcceptInput, ConverseInput } from '@/domain/run-input';
-import type { Clock } from '../clock';
 import type { EventLog, Tx } from '../live/event-log';
 import { awaitRead } from '../tasks/await-task';
 import { endIfOverdue } from './advance-run';
@@ -28,7 +28,11 @@ export class Coordinator {
       const { task, run, plan, nodes } = locked;
       const { maxSteps, maxNodeTurns } = plan;
       return {
-        ...{ id: run.id, goal: task.prompt, status: run.status, stepsLeft: maxSteps - run.steps, maxNodeTurns },
+        id: run.id,
+        goal: task.prompt,
+        status: run.status,
+        stepsLeft: maxSteps - run.steps,
+        maxNodeTurns,
         questions: run.questions.map(({ id, question, answer }) => ({ id, question, answer })),
         nodes: nodes.map((node) => {
           const { definition, status, resultFile, turns } = node;

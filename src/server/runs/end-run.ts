@@ -1,8 +1,8 @@
 import { firstLine } from '@/domain/first-line';
 import { isNodeOpen, isRunOpen, type RunStatus } from '@/domain/run';
+import { storableText } from '@/domain/storable';
 import { isActive } from '@/domain/task';
 import { completesTask } from '@/domain/workflow';
-import { storableText } from '../db/storable';
 import { requestProof } from '../tasks/gate';
 import { noteFailure } from '../tasks/task-row';
 import { byRule, transition } from '../tasks/transition';

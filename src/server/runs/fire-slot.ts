@@ -1,7 +1,7 @@
 import { and, desc, eq } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { repeats } from '@/domain/run';
 import { createTaskInput } from '@/domain/task-input';
-import { newId } from '../db/id';
 import { nodes, runs } from '../db/schema/runs';
 import { tasks } from '../db/schema/tasks';
 import { ownedBy, readChecks } from '../evidence/checks';

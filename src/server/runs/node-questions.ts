@@ -2,8 +2,8 @@ import type { AgentActor } from '@/domain/access';
 import type { AskUserInput } from '@/domain/agent-tool-input';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import { storableText } from '../db/storable';
-import { letGo } from '../sessions/turns';
+import { storableText } from '@/domain/storable';
+import { releaseRuntime } from '../sessions/turns';
 import { requestInput } from './coordination';
 import { type LockedRun, type NodeRow, updateNode, withLatestTurn } from './run-row';
 import { runChat } from './run-sessions';
@@ -26,7 +26,7 @@ export async function suspendForAnswer(locked: LockedRun, node: NodeRow, questio
   const turns = withLatestTurn(node, { question: storableText(question.slice(0, limits.noteCharacters)) });
   await updateNode(locked, node, { status: 'waiting_input', deadline: null, turns });
   const chat = await runChat(locked, node.sessionId);
-  if (chat) await letGo(chat, 'runtime_gone', 'finished');
+  if (chat) await releaseRuntime(chat, 'runtime_gone', 'finished');
 }
 
 export const askPerson = (locked: LockedRun, { definition, turns }: NodeRow) =>

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { canBeRetried, type NodeDefinition, repeats } from '@/domain/run';
 import type { RetryRunInput } from '@/domain/run-input';
 import { isActive } from '@/domain/task';
-import { newId } from '../db/id';
 import { nodes, runs } from '../db/schema/runs';
 import { refuseArchived } from '../tasks/task-row';
 import { hasExpired } from './coordination';

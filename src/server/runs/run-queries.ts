@@ -15,8 +15,18 @@ const iso = (time: Date | null) => time?.toISOString() ?? null;
 function summaryOf({ run, outcome }: { run: RunRow; outcome: RunSummary['outcome'] }): RunSummary {
   const { id, taskId, workTaskId, status, skippedCount, summary, needsReconciling, reconciliation } = run;
   return {
-    ...{ id, taskId, workTaskId, status, outcome, skippedCount, summary, needsReconciling, reconciliation },
-    ...{ scheduledAt: run.scheduledAt.toISOString(), startedAt: iso(run.startedAt), endedAt: iso(run.endedAt) },
+    id,
+    taskId,
+    workTaskId,
+    status,
+    outcome,
+    skippedCount,
+    summary,
+    needsReconciling,
+    reconciliation,
+    scheduledAt: run.scheduledAt.toISOString(),
+    startedAt: iso(run.startedAt),
+    endedAt: iso(run.endedAt),
     hasWarnings: run.hasWarnings,
     retryOfId: run.retryOfId,
     questions: run.questions.map(({ requestKey: _, ...question }) => question),
@@ -162,7 +172,9 @@ export class RunQueries {
     const { nodes: nodesPerTask, nodeOutputBytes, nodeEvents, questionsPerRun } = limits;
     return {
       // Each is shown by this very answer: the database was just read, and the built-in coordinator needs no set-up.
-      ...{ running: true, storageHealthy: true, coordinatorConfigured: true },
+      running: true,
+      storageHealthy: true,
+      coordinatorConfigured: true,
       activeTaskRunIds: open.map(({ id }) => id),
       activeNodeRunIds: openNodes.flatMap(({ id }) => id ?? []),
       limits: { ...this.capacity, nodesPerTask, nodeOutputBytes, nodeEvents, questionsPerRun },

@@ -21,7 +21,7 @@ export function reactToRuns(log: EventLog, settings: RunSettings) {
     if (locked) await advanceRun(locked, settings);
   });
 
-  log.during('seated_turn_over', async (ending, tx) => {
+  log.during('run_turn_over', async (ending, tx) => {
     const locked = await lockRun(tx, ending.runId);
     const chat = locked && (await runChat(locked, ending.sessionId));
     if (!locked || !chat?.session.seat?.isOpen) return;
@@ -67,7 +67,7 @@ async function nodeTurnOver(
   locked: LockedRun,
   node: NodeRow,
   chat: Chat,
-  { how, problem }: Signals['seated_turn_over'],
+  { how, problem }: Signals['run_turn_over'],
   settings: RunSettings,
 ) {
   const { id, checks } = node.definition;

@@ -1,9 +1,9 @@
 import { and, asc, eq, isNull } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { isNodeOpen, isRunOpen, type NodeDefinition, type NodeTurn, type Plan, type RunQuestion } from '@/domain/run';
+import { storable } from '@/domain/storable';
 import type { Db } from '../db/database';
 import { nodes, runs } from '../db/schema/runs';
-import { storable } from '../db/storable';
 import type { Tx } from '../live/event-log';
 import { publishTask, type TaskRow, tryLockTask } from '../tasks/task-row';
 import { lockScheduled, type Scheduled, summarise } from './schedule-row';

@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
-import type { RunSeat } from '@/domain/session';
+import type { RunRole } from '@/domain/session';
 import { findAgent } from '../agents/agents';
 import type { Db } from '../db/database';
 import { sessions } from '../db/schema/sessions';
@@ -23,7 +23,7 @@ export async function authoriseExecutor(db: Db, projectId: string, id: string) {
 export async function openRunChat(
   { tx, run, workTask, schedule: { workspace, source } }: LockedRun,
   agentId: string,
-  seat: Pick<RunSeat, 'nodeId' | 'readable'>,
+  seat: Pick<RunRole, 'nodeId' | 'readable'>,
 ) {
   if (!workTask) throw new AppError('precondition', 'The task that held this run’s workspace was deleted.');
   if ((await realpath(workspace).catch(() => null)) !== workspace) {

@@ -1,19 +1,19 @@
 import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, relative } from 'node:path';
 import { and, eq } from 'drizzle-orm';
+import { digest } from '@/common/secret';
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import { AppError, messageOf } from '@/domain/error';
 import { followsSchedule, type Plan } from '@/domain/run';
 import type { CreateScheduleInput, EditScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
+import { succeeds } from '@/host/git/git';
+import { repositoryRoot, resolveBase } from '@/host/git/repository';
 import type { Db } from '../db/database';
 import { schedules } from '../db/schema/runs';
-import { succeeds } from '../git/git';
-import { repositoryRoot, resolveBase } from '../git/repository';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
-import { digest } from '../secret';
 import { createTask } from '../tasks/create-task';
 import { transition } from '../tasks/transition';
 import { lockProject } from '../team/projects';
@@ -90,8 +90,18 @@ export class ScheduleCommands {
       const place = source ? { sources: [source] } : { sources: [], folder: workspace };
       const taskId = await createTask(tx, actor, task, { root, ...place, idle: true });
       await tx.db.insert(schedules).values({
-        ...{ taskId, projectId, workspace, source, requestKey, inputHash, plan, schedule },
-        ...{ status: 'active', nextAt, expiresAt, createdAt: tx.now },
+        taskId,
+        projectId,
+        workspace,
+        source,
+        requestKey,
+        inputHash,
+        plan,
+        schedule,
+        status: 'active',
+        nextAt,
+        expiresAt,
+        createdAt: tx.now,
       });
       const scheduled = await requireScheduled(tx, projectId, taskId);
       await fireDueSlot(scheduled, root);

@@ -25,7 +25,12 @@ export async function lockScheduled(tx: Tx, taskId: string): Promise<Scheduled |
 export function scheduleView(task: Pick<TaskRow, 'id' | 'title' | 'prompt'>, row: ScheduleRow): ScheduledTask {
   const { workspace, schedule, status, plan, expiresAt, createdAt } = row;
   return {
-    ...{ id: task.id, name: task.title, prompt: task.prompt, workspace, schedule, status },
+    id: task.id,
+    name: task.title,
+    prompt: task.prompt,
+    workspace,
+    schedule,
+    status,
     ...plan,
     nextRunAt: nextRunAt(row)?.toISOString() ?? null,
     expiresAt: expiresAt?.toISOString() ?? null,

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { and, asc, eq, isNotNull, isNull, notExists, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import { Alarm } from '@/common/clock';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { isNodeOpen } from '@/domain/run';
-import { Alarm } from '../clock';
-import { outlast } from '../db/failure';
+import { removeFolder } from '@/host/git/worktree';
+import { retryDuringOutage } from '../db/failure';
 import { nodes, runs, schedules } from '../db/schema/runs';
 import { sessions } from '../db/schema/sessions';
-import { removeFolder } from '../git/worktree';
-import { Lanes } from '../lanes';
 import type { Tx } from '../live/event-log';
 import type { ProofDeps } from '../proof/proof-run';
 import { lockClaimed } from '../sessions/chat';
@@ -29,7 +29,7 @@ const BATCH = 100;
 /** Wakes when a slot or a limit is due. It reads only live schedules and open runs, however many have ended. */
 export class Scheduler {
   private readonly alarm: Alarm;
-  private readonly lanes = new Lanes();
+  private readonly queue = new KeyedQueue();
   private readonly checking = new Map<AbortController, { runId: string; taskId: string }>();
   private isTickQueued = false;
   private isRunning = false;
@@ -44,8 +44,10 @@ export class Scheduler {
     log.after('node_checks_due', (node) => {
       const abort = new AbortController();
       this.checking.set(abort, node);
-      this.lanes
-        .run(`${node.runId} ${node.nodeId}`, () => outlast(abort.signal, () => checkNode(deps, node, abort.signal)))
+      this.queue
+        .run(`${node.runId} ${node.nodeId}`, () =>
+          retryDuringOutage(abort.signal, () => checkNode(deps, node, abort.signal)),
+        )
         .catch((error) => logger.error({ err: error, ...node }, 'Could not check a node'))
         .finally(() => this.checking.delete(abort));
     });
@@ -83,7 +85,7 @@ export class Scheduler {
   }
 
   drain() {
-    return this.lanes.drain();
+    return this.queue.drain();
   }
 
   close() {
@@ -96,7 +98,7 @@ export class Scheduler {
   private wake() {
     if (this.isTickQueued || !this.isRunning) return;
     this.isTickQueued = true;
-    void this.lanes.run('tick', async () => {
+    void this.queue.run('tick', async () => {
       this.isTickQueued = false;
       const sleep = await this.tick().catch((error) => {
         this.deps.logger.error({ err: error }, 'The scheduler could not go on');

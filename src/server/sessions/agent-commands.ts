@@ -1,7 +1,7 @@
+import { newId } from '@/common/id';
 import type { AgentActor } from '@/domain/access';
 import type { AskUserInput } from '@/domain/agent-tool-input';
 import { AppError } from '@/domain/error';
-import { newId } from '../db/id';
 import type { EventLog } from '../live/event-log';
 import { lockTask } from '../tasks/task-row';
 import { type Chat, requireSession, updateSession } from './chat';

@@ -17,7 +17,7 @@ import type { EventLog, Tx } from '../live/event-log';
 import { commitOnTask, type TaskWork } from '../tasks/change-task';
 import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
 import { type Chat, currentTurn, requireSession, updateSession } from './chat';
-import { deliver, refuseClosed, refuseSeated } from './deliver';
+import { deliver, refuseClosed, refuseWhileRunUsesChat } from './deliver';
 import { handOver, startChat } from './handoff';
 import { plainProfile } from './profile';
 import { enqueue, releaseHolds, reviseQueued } from './queue';
@@ -197,7 +197,7 @@ export class ChatCommands {
     return this.inTask(actor, operation, input, async (tx, task, person) => {
       const chat = { tx, task, session: await requireSession(tx.db, task.projectId, input) };
       // A chat that a run is using takes nothing from a person but Stop.
-      if (operation !== 'chat.stop') refuseSeated(chat);
+      if (operation !== 'chat.stop') refuseWhileRunUsesChat(chat);
       await work(chat, person);
       return addressOf(chat);
     });

@@ -1,11 +1,11 @@
 import { and, asc, eq } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
-import { pickSession, type RunSeat, type Session } from '@/domain/session';
+import { pickSession, type RunRole, type Session } from '@/domain/session';
 import type { ChatAddress } from '@/domain/session-input';
 import { advance, drivesWorkflow, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
 import { isAtGate } from '@/domain/task';
 import { type Db, only } from '../db/database';
-import { newId } from '../db/id';
 import { sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
@@ -85,7 +85,7 @@ export async function lockClaimed(tx: Tx, claim: Claim, options?: { mayMove: boo
 /** Who a session is: an agent, and what a step's profile sets apart from that agent's own settings. */
 export type Profile = Pick<SessionRow, 'agentId' | 'agentName' | 'variant' | 'model' | 'mode'>;
 
-export async function createChat(tx: Tx, task: TaskRow, profile: Profile & { seat?: RunSeat }): Promise<Chat> {
+export async function createChat(tx: Tx, task: TaskRow, profile: Profile & { seat?: RunRole }): Promise<Chat> {
   refuseObserved(task);
   const { id: taskId, projectId } = task;
   const row = {

@@ -8,7 +8,7 @@ import { startStepChat } from './handoff';
 import { enqueue } from './queue';
 import { wake } from './turns';
 
-export function refuseSeated({ session }: Chat) {
+export function refuseWhileRunUsesChat({ session }: Chat) {
   if (session.seat?.isOpen) {
     throw new AppError(
       'precondition',
@@ -43,7 +43,7 @@ export async function deliver(
 ) {
   const session = await findSession(tx.db, task.projectId, { taskId: task.id, sessionId });
   const chat = session ? { tx, task, session } : await startStepChat(tx, task);
-  refuseSeated(chat);
+  refuseWhileRunUsesChat(chat);
   refuseClosed(chat);
   const attachments = await findAttachments(chat, attachmentIds);
   const messageId = await enqueue(chat, { text, author, authorId, attachments });

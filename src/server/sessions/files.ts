@@ -1,11 +1,11 @@
 import { and, eq, inArray } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
 import { type Attachment, imageTypes } from '@/domain/message';
 import type { ChatAddress } from '@/domain/session-input';
 import type { Db } from '../db/database';
-import { newId } from '../db/id';
 import { files, sessions } from '../db/schema/sessions';
 import { type Chat, requireSession } from './chat';
 

@@ -1,6 +1,6 @@
 import { asc, sql } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
 import type { MessageDraft } from '@/domain/message';
-import type { Clock } from '../clock';
 import { among } from '../db/among';
 import { messages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import type { Clock } from '@/common/clock';
 import { endingText } from '@/domain/attempt-lifecycle';
 import { AppError } from '@/domain/error';
 import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 import { plainVariables } from '@/domain/repository-variables';
+import type { Supervisor } from '@/host/process/supervisor';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
 import type { Agents, LaunchPlan } from '../agents/agents';
-import type { Clock } from '../clock';
 import type { EventLog } from '../live/event-log';
-import type { Supervisor } from '../process/supervisor';
-import type { Audience } from '../workspaces/audience';
 import type { Snapshots } from '../workspaces/snapshots';
-import type { Footing, Workspaces } from '../workspaces/workspaces';
+import type { WorkspaceActivity } from '../workspaces/workspace-activity';
+import type { WorkspaceLocation, Workspaces } from '../workspaces/workspaces';
 import type { SessionRow } from './chat';
 import type { Notice } from './transcript';
 
@@ -23,7 +23,7 @@ export interface RuntimeDeps {
   agents: Agents;
   workspaces: Workspaces;
   snapshots: Snapshots;
-  audience: Audience;
+  activity: WorkspaceActivity;
   supervisor: Supervisor;
   /** Where an agent's CLI reaches this server. */
   url: string;
@@ -39,8 +39,8 @@ export async function prepareLaunch(
 ) {
   const { id: sessionId, projectId, taskId } = session;
   const { bounds } = session;
-  const footing = await workspaces.enter({ projectId, taskId, sessionId, by: null, signal }, bounds?.folder);
-  const workspace = { ...footing, startFolder: join(footing.startFolder, session.seat?.subfolder ?? '') };
+  const location = await workspaces.enter({ projectId, taskId, sessionId, by: null, signal }, bounds?.folder);
+  const workspace = { ...location, startFolder: join(location.startFolder, session.seat?.subfolder ?? '') };
   const plan = await agents.launchPlan({ projectId, id: session.agentId });
   if (bounds && session.claimedFrom === 'created' && bounds.agentRevision !== plan.agent.revision)
     throw new AppError('precondition', endingText.agent_changed);
@@ -56,7 +56,7 @@ export async function openConversation(
   agent: AgentConnection,
   session: SessionRow,
   plan: LaunchPlan,
-  workspace: Footing,
+  workspace: WorkspaceLocation,
   tools: LocalApi,
 ) {
   // A conversation without a turn has nothing to remember, and most agents never stored it.

@@ -1,7 +1,7 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { digest } from '@/common/secret';
 import { limits } from '@/domain/limits';
 import { isActive } from '@/domain/task';
-import { digest } from '../secret';
 import { updateTask } from '../tasks/task-row';
 import { blockTask } from '../tasks/transition';
 import type { Chat } from './chat';

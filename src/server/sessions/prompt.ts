@@ -12,7 +12,7 @@ import { files } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import { listEvidence } from '../evidence/evidence';
-import type { Footing } from '../workspaces/workspaces';
+import type { WorkspaceLocation } from '../workspaces/workspaces';
 import type { SessionRow } from './chat';
 import { readFirstRequest, readPage, readTurnMessage } from './transcript';
 
@@ -24,7 +24,7 @@ const SIGNAL_INSTRUCTION =
   'The task moves on only if you call the taskproof tool step_complete in this turn. Call it once all the work is done, and not before.';
 
 /** The message that began the session's current turn, and what the agent is sent for it. */
-export async function buildPrompt(db: Db, session: SessionRow, workspace: Footing, instructions: string[]) {
+export async function buildPrompt(db: Db, session: SessionRow, workspace: WorkspaceLocation, instructions: string[]) {
   const message = await readTurnMessage(db, session);
   if (!message) throw new Error('The turn has no message.');
   const { text, body } = message;

@@ -1,9 +1,9 @@
 import { and, asc, eq, isNotNull } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { QueuedMessage } from '@/domain/message';
 import type { Db } from '../db/database';
-import { newId } from '../db/id';
 import { queuedMessages } from '../db/schema/sessions';
 import { chatStream } from '../live/stream';
 import type { Chat } from './chat';

@@ -1,9 +1,9 @@
 import type { ContentChunk, RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { newId } from '@/common/id';
 import { limits } from '@/domain/limits';
 import type { MessageBody, MessageDraft, PermissionAnswer, ToolDetail, ToolStatus } from '@/domain/message';
+import { storable, storableText } from '@/domain/storable';
 import { describeToolCall, mergeToolCall } from '../acp/tool-call';
-import { newId } from '../db/id';
-import { storable, storableText } from '../db/storable';
 import { type Chat, updateSession } from './chat';
 import { storeToolOutput } from './files';
 import { blockForRepeats, RepeatWatch } from './progress';

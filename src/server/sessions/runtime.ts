@@ -1,19 +1,19 @@
 import type { RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
+import { Alarm } from '@/common/clock';
+import { digest, newSecret } from '@/common/secret';
 import type { AgentProblem } from '@/domain/agent';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
-import type { RunSeat, Setting } from '@/domain/session';
+import type { RunRole, Setting } from '@/domain/session';
+import type { Supervised } from '@/host/process/supervisor';
 import { AgentConnection } from '../acp/agent-connection';
 import { AgentFailure } from '../acp/agent-failure';
 import { isOwnTool } from '../acp/tool-server';
 import type { LaunchPlan } from '../agents/agents';
 import { problemOf } from '../agents/problem';
-import { Alarm } from '../clock';
-import { outlast } from '../db/failure';
-import type { Supervised } from '../process/supervisor';
-import { digest, newSecret } from '../secret';
-import type { Footing } from '../workspaces/workspaces';
+import { retryDuringOutage } from '../db/failure';
+import type { WorkspaceLocation } from '../workspaces/workspaces';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
 import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
 import { OutputMeter } from './output-meter';
@@ -26,7 +26,7 @@ import { applyStepMode } from './step-mode';
 import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { type Notice, noticeDraft, putMessage } from './transcript';
 import { TranscriptWriter } from './transcript-writer';
-import { endTurn, letGo, startNextTurn, wake } from './turns';
+import { endTurn, releaseRuntime, startNextTurn, wake } from './turns';
 import { answerUnattended } from './unattended';
 
 const STOP_GRACE_MS = 5000;
@@ -36,7 +36,7 @@ interface Running {
   agent: AgentConnection;
   recorder: Recorder;
   plan: LaunchPlan;
-  workspace: Footing;
+  workspace: WorkspaceLocation;
 }
 
 /** One agent process, serving one generation of a session. It acts on the stored session, and reports what it sees. */
@@ -46,7 +46,7 @@ export class Runtime {
   private readonly requests = new Map<string, (optionId: string | null) => void>();
   private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
   private readonly spawned: Promise<Supervised | null>;
-  private readonly seat: RunSeat | null;
+  private readonly seat: RunRole | null;
   private readonly meter = new OutputMeter();
   private running: Running | null = null;
   private turn: Promise<unknown> = Promise.resolve();
@@ -102,18 +102,18 @@ export class Runtime {
     this.leaveWorkspace();
   }
 
-  private outlast<Result>(work: () => Promise<Result>) {
-    return outlast(this.disposal.signal, work);
+  private retryDuringOutage<Result>(work: () => Promise<Result>) {
+    return retryDuringOutage(this.disposal.signal, work);
   }
 
   private async spawn(session: SessionRow) {
     const token = newSecret();
     await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
-    const { plan, workspace, tools, launch } = await this.outlast(() =>
+    const { plan, workspace, tools, launch } = await this.retryDuringOutage(() =>
       prepareLaunch(this.deps, session, token, this.disposal.signal),
     );
     if (this.isDisposed) return null;
-    this.leaveWorkspace = this.deps.audience.seatAgent(workspace.id);
+    this.leaveWorkspace = this.deps.activity.markInUse(workspace.id);
     const child = await this.deps.supervisor.launch(launch);
     const agent = new AgentConnection(child, this.deps.clock, {
       update: (update) => this.receive(update),
@@ -150,7 +150,7 @@ export class Runtime {
   private failStart(cause: string) {
     return this.writer.commit((chat) => {
       const code = chat.session.claimedFrom === 'completed' ? 'resume_failed' : 'start_failed';
-      return letGo(chat, 'start_failed', 'lost', { code, cause });
+      return releaseRuntime(chat, 'start_failed', 'lost', { code, cause });
     });
   }
 
@@ -161,13 +161,13 @@ export class Runtime {
     let snapshot: () => Promise<{ changed: boolean } | undefined> = async () => undefined;
     try {
       const instructions = await applyStepMode(agent, session, plan, this.writer);
-      const { text, blocks } = await this.outlast(() =>
+      const { text, blocks } = await this.retryDuringOutage(() =>
         buildPrompt(this.deps.log.db, session, workspace, instructions),
       );
       // A turn goes ahead without a snapshot; the chat is told afterwards.
       // A run's nodes share their worktree, so what one turn changed cannot be told.
       if (!this.seat)
-        snapshot = await this.outlast(() => this.deps.snapshots.aroundTurn(workspace, text)).catch(
+        snapshot = await this.retryDuringOutage(() => this.deps.snapshots.aroundTurn(workspace, text)).catch(
           (error) => () => Promise.reject(error),
         );
       recorder.beginTurn();
@@ -187,11 +187,12 @@ export class Runtime {
       const isSignedOut = problem.kind === 'needs_sign_in';
       if (isSignedOut) await this.report(plan, problem);
       // Signed out, every queued message would fail too; and only a new process reads new credentials.
-      ending = (chat) => (isSignedOut ? letGo(chat, 'runtime_gone', 'finished', notice) : endTurn(chat, notice));
+      ending = (chat) =>
+        isSignedOut ? releaseRuntime(chat, 'runtime_gone', 'finished', notice) : endTurn(chat, notice);
     }
     this.isTurnOpen = false;
     this.heard();
-    const files = await this.outlast(snapshot).catch((error) => {
+    const files = await this.retryDuringOutage(snapshot).catch((error) => {
       this.writer.write('snapshot', (chat) =>
         putMessage(chat, noticeDraft({ code: 'snapshot_failed', cause: messageOf(error) })),
       );
@@ -213,7 +214,7 @@ export class Runtime {
   private lose(execution: 'lost' | 'cancelled', notice: Notice, applies: (chat: Chat) => boolean = () => true) {
     return this.writer.commit(async (chat) => {
       if (!applies(chat)) return;
-      await letGo(chat, 'runtime_gone', chat.session.stopping ? 'cancelled' : execution, notice);
+      await releaseRuntime(chat, 'runtime_gone', chat.session.stopping ? 'cancelled' : execution, notice);
       if (notice.code === 'stop_forced') await completeTurn(chat, { wasStopped: true });
       if (await hasQueued(chat)) await wake(chat);
     });
@@ -272,7 +273,7 @@ export class Runtime {
     idle.set(this.deps.idleMs, () =>
       this.writer.commit(async (chat) => {
         if (chat.session.state !== 'waiting_for_input' || idle.isSet || this.requests.size > 0) return;
-        if (!(await hasOpenQuestion(chat))) await letGo(chat, 'runtime_gone', 'finished');
+        if (!(await hasOpenQuestion(chat))) await releaseRuntime(chat, 'runtime_gone', 'finished');
       }),
     );
   }

@@ -1,19 +1,19 @@
 import { eq, or } from 'drizzle-orm';
+import { KeyedQueue } from '@/common/keyed-queue';
 import type { Setting } from '@/domain/session';
 import { sessions } from '../db/schema/sessions';
-import { Lanes } from '../lanes';
 import { type Chat, type Claim, lockClaimed } from './chat';
 import type { RuntimeDeps } from './launch';
 import { hasQueued } from './queue';
 import { Runtime } from './runtime';
-import { letGo, wake } from './turns';
+import { releaseRuntime, wake } from './turns';
 
 const RETRY_MS = 1000;
 
 /** Keeps the running agents in line with the stored sessions: one runtime for each claim, and none without. */
 export class Runtimes {
   private readonly bySession = new Map<string, Runtime>();
-  private readonly lanes = new Lanes();
+  private readonly queue = new KeyedQueue();
   private isClosed = false;
 
   constructor(private readonly deps: RuntimeDeps) {
@@ -44,11 +44,11 @@ export class Runtimes {
 
   /** Resolves once the session's process matches what has been committed so far. */
   settled(sessionId: string) {
-    return this.lanes.run(sessionId, async () => {});
+    return this.queue.run(sessionId, async () => {});
   }
 
   drain() {
-    return this.lanes.drain();
+    return this.queue.drain();
   }
 
   /** Leaves the stored sessions as they are: the next start treats a shutdown and a crash alike. */
@@ -62,7 +62,7 @@ export class Runtimes {
     if (this.isClosed) return;
     const { log, clock, logger } = this.deps;
     const read = async () => (await log.db.select().from(sessions).where(eq(sessions.id, sessionId)))[0];
-    this.lanes
+    this.queue
       .run(sessionId, async () => {
         let session = await read();
         const current = this.bySession.get(sessionId);
@@ -86,8 +86,8 @@ export class Runtimes {
 /** An open turn is never run again. Messages that were accepted but not yet delivered still go out. */
 async function recoverChat(chat: Chat) {
   const { state } = chat.session;
-  if (state === 'starting') await letGo(chat, 'stop', 'lost');
-  else await letGo(chat, 'runtime_gone', 'lost', state === 'running' ? { code: 'interrupted' } : undefined);
+  if (state === 'starting') await releaseRuntime(chat, 'stop', 'lost');
+  else await releaseRuntime(chat, 'runtime_gone', 'lost', state === 'running' ? { code: 'interrupted' } : undefined);
   // Start-up never resumes a completed session, unless a send was in the middle of doing so.
   if ((await hasQueued(chat)) && (state === 'starting' || chat.session.state !== 'completed')) await wake(chat);
 }

@@ -1,5 +1,5 @@
+import { storable } from '@/domain/storable';
 import { addTokens, type SessionUsage, type Tokens } from '@/domain/usage';
-import { storable } from '../db/storable';
 import { type Chat, updateSession } from './chat';
 
 export function noteSpending({ tx, session }: Chat) {

@@ -8,7 +8,7 @@ import { dropMessagesOf } from './departed-author';
 import { dropPrompt, hasQueued } from './queue';
 import { deliverHeld, runStepActions } from './step-actions';
 import { noticeSinceTurnBegan } from './transcript';
-import { interrupt, letGo, wake } from './turns';
+import { interrupt, releaseRuntime, wake } from './turns';
 
 /** What sessions do when their task changes. It commits with the change, so a crash cannot come between the two. */
 export function reactToTasks(log: EventLog) {
@@ -37,7 +37,7 @@ export function reactToTasks(log: EventLog) {
         const chat = { tx, task, session };
         const notice = await noticeSinceTurnBegan(tx.db, session);
         const couldNotStart = notice === 'start_failed' || notice === 'resume_failed';
-        await letGo(
+        await releaseRuntime(
           chat,
           'runtime_gone',
           'cancelled',

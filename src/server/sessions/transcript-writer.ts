@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { Alarm, type Clock } from '@/common/clock';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { limits } from '@/domain/limits';
 import type { TextSpan } from '@/domain/live';
 import type { MessageDraft } from '@/domain/message';
-import { Alarm, type Clock } from '../clock';
 import { isRejectedValue } from '../db/failure';
-import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { type Chat, type Claim, lockClaimed } from './chat';
@@ -38,7 +38,7 @@ export interface StreamingText {
 export class TranscriptWriter {
   private pending: Group = new Map();
   private readonly unstored = new Set<StreamingText>();
-  private readonly lane = new Lanes();
+  private readonly lane = new KeyedQueue();
   private readonly nextCommit: Alarm;
   private readonly growing: GrowingText;
   private readonly withdrawTails: () => void;

@@ -1,11 +1,11 @@
 import { and, asc, desc, eq, gt, inArray, lt, type SQL, sql } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { limits } from '@/domain/limits';
 import { closed, isKind, isOpen, isRequest, type Message, type MessageBody, type MessageDraft } from '@/domain/message';
 import type { NoticeCode } from '@/domain/notice';
+import { storableText } from '@/domain/storable';
 import { type Db, only } from '../db/database';
-import { newId } from '../db/id';
 import { messages, sessions } from '../db/schema/sessions';
-import { storableText } from '../db/storable';
 import { chatStream } from '../live/stream';
 import { publishTask } from '../tasks/task-row';
 import type { Chat, SessionRow } from './chat';

@@ -1,13 +1,13 @@
 import { firstLine } from '@/domain/first-line';
 import { type NoticeCode, noticeText } from '@/domain/notice';
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
-import { storableText } from '../db/storable';
+import { storableText } from '@/domain/storable';
 import type { Signals } from '../live/signal';
 import { currentEntry, noteFailure, updateTask } from '../tasks/task-row';
 import { carryOn, dropRequestedMove } from '../tasks/transition';
 import { hasLostCheckout } from '../workspaces/workspace-row';
-import { closeAttempt, openAttempt } from './attempt';
 import { applyEvent, type Chat, updateSession } from './chat';
+import { closeLaunch, openLaunch } from './launch-record';
 import { hasQueued, isNextBeingEdited, takeNext } from './queue';
 import { requesterOf } from './requester';
 import { clearToDeliver, completeTurn } from './step-triggers';
@@ -19,7 +19,7 @@ export async function wake(chat: Chat) {
   await resetIfDue(chat);
   await applyEvent(chat, 'wake');
   if (chat.session.state !== 'starting') return startNextTurn(chat);
-  if (await hasQueued(chat)) await openAttempt(chat, 'queued');
+  if (await hasQueued(chat)) await openLaunch(chat, 'queued');
 }
 
 /**
@@ -33,11 +33,11 @@ export async function startNextTurn(chat: Chat): Promise<void> {
   if (session.resetDue && (await hasQueued(chat))) return wake(chat);
   if (!session.bounds?.folder && (await hasQueued(chat)) && (await hasLostCheckout(chat.tx.db, task.workspaceId))) {
     // The agent stands in a folder that is gone. A new start reports that, and the message stays queued.
-    await letGo(chat, 'runtime_gone', 'finished');
+    await releaseRuntime(chat, 'runtime_gone', 'finished');
     return wake(chat);
   }
   const next = (await clearToDeliver(chat)) && (await takeNext(chat));
-  if (!next) return void (await closeAttempt(chat, 'cancelled'));
+  if (!next) return void (await closeLaunch(chat, 'cancelled'));
   const { id, text, author, authorId, attachments } = next;
   // A person's word overrules a move that the agent asked for before it heard that.
   if (authorId) await dropRequestedMove(chat.tx, task);
@@ -51,7 +51,7 @@ export async function startNextTurn(chat: Chat): Promise<void> {
     turnEntry: drives ? currentEntry(task) : null,
     turnSummary: null,
   });
-  await openAttempt(chat, 'running');
+  await openLaunch(chat, 'running');
 }
 
 /** The agent answered the prompt. With a notice, the turn fell short, and the workflow does not move on. */
@@ -61,7 +61,7 @@ export async function endTurn(chat: Chat, shortfall: Notice | null) {
   const notice: Notice | null = wasStopped ? { code: 'stopped' } : shortfall;
   if (!(await applyEvent(chat, 'turn_ended'))) return;
   await closeOpenMessages(chat, 'tool', 'permission');
-  await closeAttempt(chat, wasStopped ? 'cancelled' : 'finished');
+  await closeLaunch(chat, wasStopped ? 'cancelled' : 'finished');
   if (!notice || notice.code === 'turn_failed')
     await noteFailure(chat.tx, chat.task, 'chat', notice && summaryOf(notice));
   if (notice) await putNotice(chat, notice);
@@ -74,7 +74,7 @@ export async function endTurn(chat: Chat, shortfall: Notice | null) {
 
 const summaryOf = ({ code, cause = '' }: Notice) => storableText(`${noticeText[code]} ${firstLine(cause)}`.trim());
 
-const endingsOfRun: Partial<Record<NoticeCode, Signals['seated_turn_over']['how']>> = {
+const endingsOfRun: Partial<Record<NoticeCode, Signals['run_turn_over']['how']>> = {
   agent_exited: 'lost',
   workspace_replaced: 'lost',
   stopped: 'stopped',
@@ -83,15 +83,15 @@ const endingsOfRun: Partial<Record<NoticeCode, Signals['seated_turn_over']['how'
 
 function tellRun(
   { tx, session: { id: sessionId, seat } }: Chat,
-  how: Signals['seated_turn_over']['how'],
+  how: Signals['run_turn_over']['how'],
   notice: Notice | null,
 ) {
   if (seat?.isOpen)
-    tx.raise('seated_turn_over', { runId: seat.runId, sessionId, how, problem: notice && summaryOf(notice) });
+    tx.raise('run_turn_over', { runId: seat.runId, sessionId, how, problem: notice && summaryOf(notice) });
 }
 
 /** Applies an event that takes the session's runtime or claim away, and closes whatever that leaves open. */
-export async function letGo(
+export async function releaseRuntime(
   chat: Chat,
   event: LifecycleEvent,
   execution: 'finished' | 'cancelled' | 'lost',
@@ -99,7 +99,7 @@ export async function letGo(
 ) {
   if (!(await applyEvent(chat, event))) return;
   await closeOpenMessages(chat, 'tool', 'permission');
-  const hasFailed = (await closeAttempt(chat, execution)) && (execution === 'lost' || notice?.code === 'turn_failed');
+  const hasFailed = (await closeLaunch(chat, execution)) && (execution === 'lost' || notice?.code === 'turn_failed');
   if (notice) tellRun(chat, endingsOfRun[notice.code] ?? 'failed', notice);
   if (hasFailed) await noteFailure(chat.tx, chat.task, 'chat', summaryOf(notice ?? { code: 'start_failed' }));
   if (notice) await putNotice(chat, notice);
@@ -107,7 +107,7 @@ export async function letGo(
 
 /** A person, the task or a handoff ends the session, whatever it is doing. */
 export async function interrupt(chat: Chat, event: 'end' | 'cancel') {
-  await letGo(chat, event, 'cancelled', chat.session.state === 'running' ? { code: 'stopped' } : undefined);
+  await releaseRuntime(chat, event, 'cancelled', chat.session.state === 'running' ? { code: 'stopped' } : undefined);
   await closeOpenMessages(chat, 'question');
 }
 
@@ -118,7 +118,7 @@ export async function stop(chat: Chat) {
     await updateTask(tx, task, { fixesSent: task.fixAttempts, fixTree: null, requestedMove: null });
     if (task.pendingMove?.reason === 'checks' && task.queuedBy?.by.kind === 'agent') await carryOn(tx, task);
   }
-  if (chat.session.state === 'starting') return letGo(chat, 'stop', 'cancelled', { code: 'stopped' });
+  if (chat.session.state === 'starting') return releaseRuntime(chat, 'stop', 'cancelled', { code: 'stopped' });
   if (await applyEvent(chat, 'stop')) await closeOpenMessages(chat, 'permission');
 }
 
@@ -127,7 +127,7 @@ async function resetIfDue(chat: Chat) {
   const { session } = chat;
   if (!session.resetDue || session.state === 'running' || session.state === 'starting') return;
   const hasMemory = session.turnPosition > session.contextStart;
-  if (hasMemory) await letGo(chat, 'runtime_gone', 'finished');
+  if (hasMemory) await releaseRuntime(chat, 'runtime_gone', 'finished');
   const contextStart = hasMemory ? await putNotice(chat, { code: 'context_reset' }) : session.contextStart;
   await updateSession(chat, { resetDue: false, contextStart, owesContext: false, context: null });
 }

@@ -1,11 +1,11 @@
 import type { RequestPermissionRequest, ToolCallUpdate } from '@agentclientprotocol/sdk';
-import type { RunSeat } from '@/domain/session';
+import type { RunRole } from '@/domain/session';
 
 /** Nobody watches a run, so the profile answers. Reading what the nodes before delivered is always allowed. */
 export function answerUnattended(
   { options }: RequestPermissionRequest,
   call: ToolCallUpdate,
-  seat: RunSeat,
+  seat: RunRole,
   allowsAll: boolean,
 ) {
   const paths = call.locations?.map(({ path }) => path) ?? [];

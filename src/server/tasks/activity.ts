@@ -1,12 +1,12 @@
 import { and, desc, eq } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
+import { storableText } from '@/domain/storable';
 import type { Activity } from '@/domain/team';
 import type { Db } from '../db/database';
-import { newId } from '../db/id';
 import { activity, tasks } from '../db/schema/tasks';
 import { users } from '../db/schema/team';
-import { storableText } from '../db/storable';
 import type { EventLog } from '../live/event-log';
 import { publishTask, tryLockTask } from './task-row';
 
@@ -15,7 +15,12 @@ export function trackPeople(log: EventLog) {
   log.during('person_acted', async ({ person: { projectId, userId }, taskId, action, subject = '' }, tx) => {
     if (!(await tryLockTask(tx, taskId, { mayMove: false }))) return;
     await tx.db.insert(activity).values({
-      ...{ id: newId('activity'), projectId, taskId, userId, action, createdAt: tx.now },
+      id: newId('activity'),
+      projectId,
+      taskId,
+      userId,
+      action,
+      createdAt: tx.now,
       subject: storableText(firstLine(subject)),
     });
     publishTask(tx, taskId);

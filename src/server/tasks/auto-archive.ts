@@ -1,7 +1,7 @@
 import { and, eq, gt, not, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import { Alarm, type Clock } from '@/common/clock';
 import { followsSchedule } from '@/domain/run';
-import { Alarm, type Clock } from '../clock';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';

@@ -1,5 +1,5 @@
+import { type Clock, within } from '@/common/clock';
 import type { Task } from '@/domain/task';
-import { type Clock, within } from '../clock';
 import type { EventLog } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { readTask } from './task-row';

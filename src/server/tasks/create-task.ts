@@ -1,12 +1,12 @@
+import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { branchName } from '@/domain/branch-name';
 import type { CreateTaskInput } from '@/domain/task-input';
+import type { Source } from '@/host/git/repository';
 import { findAgent } from '../agents/agents';
 import { only } from '../db/database';
-import { newId } from '../db/id';
 import { tasks } from '../db/schema/tasks';
 import { addCheck } from '../evidence/checks';
-import type { Source } from '../git/repository';
 import type { Tx } from '../live/event-log';
 import { findStep, findWorkflow, lockWorkflow, startStep } from '../workflows/workflows';
 import { planWorkspace } from '../workspaces/plan';
@@ -50,10 +50,23 @@ export async function createTask(
     await tx.db
       .insert(tasks)
       .values({
-        ...{ id, projectId, title, prompt, agentId, parentId, workspaceId, borrowsWorkspace, workflowId },
-        ...{ stepId: step.id, state: 'todo', fixAttempts, runOfId },
+        id,
+        projectId,
+        title,
+        prompt,
+        agentId,
+        parentId,
+        workspaceId,
+        borrowsWorkspace,
+        workflowId,
+        stepId: step.id,
+        state: 'todo',
+        fixAttempts,
+        runOfId,
         assigneeId: assigneeId ?? (actor.kind === 'person' ? actor.userId : parent?.assigneeId),
-        ...{ createdAt: tx.now, updatedAt: tx.now, enteredStepAt: tx.now },
+        createdAt: tx.now,
+        updatedAt: tx.now,
+        enteredStepAt: tx.now,
       })
       .returning(),
   );

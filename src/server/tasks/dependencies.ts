@@ -1,10 +1,10 @@
 import { and, asc, eq, inArray } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { followsSchedule } from '@/domain/run';
 import { type Dependency, isActive } from '@/domain/task';
 import type { Db } from '../db/database';
-import { newId } from '../db/id';
 import { attempts } from '../db/schema/sessions';
 import { dependencies, tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';

@@ -1,10 +1,10 @@
 import { and, eq } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { ofKind } from '@/domain/evidence';
 import { judge } from '@/domain/gate';
 import { latestChange } from '@/domain/receipt';
 import type { Cause } from '@/domain/transition';
 import type { Db } from '../db/database';
-import { newId } from '../db/id';
 import { sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { assessTask } from '../evidence/evidence';

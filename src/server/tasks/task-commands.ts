@@ -1,3 +1,4 @@
+import type { Clock } from '@/common/clock';
 import { type Actor, type Mover, type Person, requireRole } from '@/domain/access';
 import { AppError, type ErrorCode } from '@/domain/error';
 import type { Task } from '@/domain/task';
@@ -12,7 +13,6 @@ import type {
   TaskCommand,
 } from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
-import type { Clock } from '../clock';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
 import { holdMember } from '../team/members';

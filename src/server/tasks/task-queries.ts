@@ -1,11 +1,11 @@
 import { and, desc, eq, exists, ilike, isNull, or, sql } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
 import { noSuchTask } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { type HistoryEntry, isBusy } from '@/domain/task';
 import type { ListTasksInput } from '@/domain/task-input';
 import type { Workflow } from '@/domain/workflow';
-import type { Clock } from '../clock';
 import type { Db } from '../db/database';
 import { sessions } from '../db/schema/sessions';
 import { history, tasks } from '../db/schema/tasks';

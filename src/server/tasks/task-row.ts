@@ -1,6 +1,6 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { AppError, noSuchTask, onlyObserved } from '@/domain/error';
-import type { Failure, Place } from '@/domain/task';
+import type { Failure, TaskPosition } from '@/domain/task';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { workflows } from '../db/schema/workflows';
@@ -50,7 +50,14 @@ export async function readTask(db: Db, projectId: string, taskId: string) {
   return task;
 }
 
-export function placeOf({ stepId, state, awaitsDependencies, awaitsSlot, pendingMove, blocker }: Place): Place {
+export function positionOf({
+  stepId,
+  state,
+  awaitsDependencies,
+  awaitsSlot,
+  pendingMove,
+  blocker,
+}: TaskPosition): TaskPosition {
   return { stepId, state, awaitsDependencies, awaitsSlot, pendingMove, blocker };
 }
 

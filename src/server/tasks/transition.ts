@@ -1,8 +1,9 @@
+import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { limits } from '@/domain/limits';
 import { stepPrompt } from '@/domain/step-prompt';
 import { dutyAhead, fire } from '@/domain/step-rules';
-import { type HoldReason, isActive, isWaiting, type Place } from '@/domain/task';
+import { type HoldReason, isActive, isWaiting, type TaskPosition } from '@/domain/task';
 import { type Cause, type Decision, decideTransition, type Intent, type RequestedMove } from '@/domain/transition';
 import {
   completesTask,
@@ -13,7 +14,6 @@ import {
   type Trigger,
   type Workflow,
 } from '@/domain/workflow';
-import { newId } from '../db/id';
 import { history } from '../db/schema/tasks';
 import { addEvidence } from '../evidence/evidence';
 import type { Tx } from '../live/event-log';
@@ -24,7 +24,7 @@ import { noteStartingAgent } from './starting-agents';
 import {
   announceStanding,
   hasRuns,
-  placeOf,
+  positionOf,
   refuseArchived,
   refuseObserved,
   type TaskRow,
@@ -166,7 +166,7 @@ async function decide(
   intent: Intent,
   cause: Cause,
 ): Promise<Decision | null> {
-  const from: Place = placeOf(task);
+  const from: TaskPosition = positionOf(task);
   const step = intent.type === 'move' || intent.type === 'admit' ? intent.step : null;
   // An archived task only follows its step out of the workflow.
   if (step && task.archived) {
@@ -209,7 +209,7 @@ async function addHistory(tx: Tx, task: TaskRow, step: Step, by: Mover, completi
 function waitingCause(
   workflow: Workflow,
   before: TaskRow,
-  place: Place,
+  place: TaskPosition,
   { by, occasion, override, handoff }: Cause,
 ): Cause | null {
   if (place.pendingMove?.reason === 'checks') return { by, override };

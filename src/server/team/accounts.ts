@@ -1,12 +1,12 @@
 import { and, asc, eq, isNull, ne } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
+import { digest, newSecret } from '@/common/secret';
 import { type Actor, requireBrowser } from '@/domain/access';
 import type { ChangePasswordInput, ClaimInput, SignInInput } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
-import type { Clock } from '../clock';
 import { type Db, only } from '../db/database';
 import { devices, members, users } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
-import { digest, newSecret } from '../secret';
 import { addDevice, removeDevices } from './devices';
 import { voidLinks } from './links';
 import { publishPeople } from './members';

@@ -1,10 +1,10 @@
 import { and, asc, eq, or, type SQL, sql } from 'drizzle-orm';
+import { digest, newSecret } from '@/common/secret';
 import type { Actor, Channel, Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { sessions } from '../db/schema/sessions';
 import { members, projects, tokens, users } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
-import { digest, newSecret } from '../secret';
 import type { Devices } from './devices';
 
 export interface Credentials {

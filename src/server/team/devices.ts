@@ -1,13 +1,13 @@
 import { and, desc, eq, gt, lte, type SQL } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
+import { newId } from '@/common/id';
+import { digest, newSecret } from '@/common/secret';
 import { type Actor, requireBrowser } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { deviceName } from '@/domain/team';
-import type { Clock } from '../clock';
-import { newId } from '../db/id';
 import { devices } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
-import { digest, newSecret } from '../secret';
 import { voidLinks } from './links';
 
 export const SIGN_IN_SECONDS = 90 * 24 * 60 * 60;
@@ -19,8 +19,13 @@ export async function addDevice(tx: Tx, userId: string, userAgent: string) {
   const token = newSecret();
   await db.delete(devices).where(and(eq(devices.userId, userId), lte(devices.expiresAt, now)));
   await db.insert(devices).values({
-    ...{ id: newId('device'), tokenHash: digest(token), userId, name: deviceName(userAgent) },
-    ...{ createdAt: now, seenAt: now, expiresAt: new Date(now.getTime() + SIGN_IN_SECONDS * 1000) },
+    id: newId('device'),
+    tokenHash: digest(token),
+    userId,
+    name: deviceName(userAgent),
+    createdAt: now,
+    seenAt: now,
+    expiresAt: new Date(now.getTime() + SIGN_IN_SECONDS * 1000),
   });
   return token;
 }

@@ -1,12 +1,12 @@
 import { and, desc, eq } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
+import { newId } from '@/common/id';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { JoinInput, NewAccount } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { Reach } from '@/domain/team';
 import type { InviteInput } from '@/domain/team-input';
-import type { Clock } from '../clock';
-import { newId } from '../db/id';
 import { links, members, users } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
 import { requireAccount } from './account-links';

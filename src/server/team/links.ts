@@ -1,12 +1,12 @@
 import { and, eq, gt, isNull, lte } from 'drizzle-orm';
+import { newId } from '@/common/id';
+import { digest, newSecret } from '@/common/secret';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { LinkKind, LinkOffer } from '@/domain/team';
 import type { Db } from '../db/database';
-import { newId } from '../db/id';
 import { links, projects, users } from '../db/schema/team';
 import type { Tx } from '../live/event-log';
-import { digest, newSecret } from '../secret';
 
 const MINUTE_MS = 60_000;
 /** Until then, an old link can still say why it does not work. */

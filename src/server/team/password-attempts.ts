@@ -1,6 +1,6 @@
+import type { Clock } from '@/common/clock';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import type { Clock } from '../clock';
 
 const MINUTE_MS = 60_000;
 

@@ -1,5 +1,5 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
-import { Lanes } from '../lanes';
+import { KeyedQueue } from '@/common/keyed-queue';
 
 interface Cost {
   N: number;
@@ -12,7 +12,7 @@ const COST: Cost = { N: 2 ** 15, r: 8, p: 3 };
 const UNRECORDED_COST: Cost = { N: 2 ** 15, r: 8, p: 3 };
 
 /** scrypt shares Node's four threads with all reading of files, so it gets one of them. */
-const hashing = new Lanes();
+const hashing = new KeyedQueue();
 
 function derive(password: string, salt: string, cost: Cost) {
   const options = { ...cost, maxmem: 256 * cost.N * cost.r };

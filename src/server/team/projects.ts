@@ -1,9 +1,9 @@
 import { asc, eq } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { type Actor, type Channel, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { ProjectSettings } from '@/domain/live';
 import { type Db, only } from '../db/database';
-import { newId } from '../db/id';
 import { members, projects, users } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';

@@ -1,11 +1,11 @@
 import { and, asc, eq, isNull } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
+import { newId } from '@/common/id';
+import { digest, newSecret } from '@/common/secret';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
-import type { Clock } from '../clock';
-import { newId } from '../db/id';
 import { tokens } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
-import { digest, newSecret } from '../secret';
 
 /** A `ci` token can only post to `/v1/evidence`, and owners manage those. A `personal` one acts as whoever made it. */
 export class Tokens {

@@ -38,8 +38,16 @@ export async function readKnownLogs(db: Db, projectId: string) {
 /** Replaces what is stored for these logs. One that no longer names a session keeps the one that it had. */
 export async function storeLogs(db: Db, projectId: string, read: (LogSummary & { observedId: string | null })[]) {
   const rows = read.map(({ key, path, stamp, observedId, subagents, malformedLines, isUncertain, tally }) => ({
-    ...{ projectId, key, path, stamp, observedId, subagents, malformedLines, isUncertain },
-    ...{ marks: toBytes(tally.current.marks), sealedMarks: toBytes(tally.sealed.marks) },
+    projectId,
+    key,
+    path,
+    stamp,
+    observedId,
+    subagents,
+    malformedLines,
+    isUncertain,
+    marks: toBytes(tally.current.marks),
+    sealedMarks: toBytes(tally.sealed.marks),
   }));
   await insertMany(
     db,

@@ -65,8 +65,10 @@ async function readLogged(db: Db, scope: Scope): Promise<UsageLine[]> {
       firstSlot: sql<number | null>`min(${slot})`,
       storedDay: sql<string>`min(${rollups.day})`,
       tokens: {
-        ...{ input: total(rollups.input), cacheWrite: total(rollups.cacheWrite) },
-        ...{ cacheRead: total(rollups.cacheRead), output: total(rollups.output) },
+        input: total(rollups.input),
+        cacheWrite: total(rollups.cacheWrite),
+        cacheRead: total(rollups.cacheRead),
+        output: total(rollups.output),
       },
       longCacheWrite: total(rollups.longCacheWrite),
       amount: sql<number | null>`sum(${rollups.cost})`,
@@ -117,7 +119,9 @@ async function readReported(db: Db, scope: Scope): Promise<UsageLine[]> {
     return {
       ...line,
       ...priced({ tokens: said?.tokens ?? null, cost: said?.cost ?? null }, override ?? listPrice(line.model, day)),
-      ...{ day, isUnattributed: false, isUncertain: false },
+      day,
+      isUnattributed: false,
+      isUncertain: false,
       basis: said?.tokens || said?.cost ? 'agent_reported' : 'unknown',
     };
   });

@@ -4,7 +4,7 @@ import type { Workflow, WorkflowDraft } from '@/domain/workflow';
 import type { Db } from '../db/database';
 import { countTasks } from '../workflows/workflow-writes';
 import { isSameName } from '../workflows/workflows';
-import { quoted } from './format/place';
+import { quoted } from './format/file-position';
 
 /**
  * Readies a file's workflow to replace a stored one. A step is the stored one of the same name, so its tasks stay put;

@@ -8,7 +8,7 @@ import type { EventLog } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { addWorkflow, lockWorkflowList, replaceWorkflow } from '../workflows/workflow-writes';
 import { findWorkflow, listWorkflows, lockWorkflow } from '../workflows/workflows';
-import { quoted, sayAt } from './format/place';
+import { quoted, sayAt } from './format/file-position';
 import { readWorkflowFile } from './format/read-file';
 import { writeWorkflowFile } from './format/write-file';
 import { type Offer, planImport } from './import-plan';

@@ -1,16 +1,16 @@
 import { and, count, eq, inArray, sql } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { withStepIds } from '@/domain/step-ids';
+import { storable } from '@/domain/storable';
 import type { Step, Workflow, WorkflowDraft } from '@/domain/workflow';
 import { faultsOf, faultText } from '@/domain/workflow-faults';
 import type { Db } from '../db/database';
 import { only } from '../db/database';
-import { newId } from '../db/id';
 import { tasks } from '../db/schema/tasks';
 import { steps, workflows } from '../db/schema/workflows';
-import { storable } from '../db/storable';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { lockProject } from '../team/projects';

@@ -1,7 +1,7 @@
-import { mergeTrees } from '../git/merge';
-import { commitOf } from '../git/repository';
-import { type CheckoutState, commitState } from '../git/snapshot';
-import { worktreeOn } from '../git/worktree';
+import { mergeTrees } from '@/host/git/merge';
+import { commitOf } from '@/host/git/repository';
+import { type CheckoutState, commitState } from '@/host/git/snapshot';
+import { worktreeOn } from '@/host/git/worktree';
 
 /**
  * The state in which a saved checkout comes back: on its branch if that can be, with the saved work carried over

@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { lstat, rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import { childEnvironment } from '@/common/environment';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { plainVariables } from '@/domain/repository-variables';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
+import { unconvertedFiles, writeDespiteFilters } from '@/host/git/filters';
+import { git, gitEnvironment, succeeds } from '@/host/git/git';
+import { commitOf } from '@/host/git/repository';
+import { type CheckoutState, keepState, replaceFiles, treeOf } from '@/host/git/snapshot';
+import { addEmptyWorktree, gitPath, removeWorktree, WRITE_FILES } from '@/host/git/worktree';
+import type { Commands } from '@/host/process/commands';
 import type { Db } from '../db/database';
-import { unconvertedFiles, writeDespiteFilters } from '../git/filters';
-import { git, gitEnvironment, succeeds } from '../git/git';
-import { commitOf } from '../git/repository';
-import { type CheckoutState, keepState, replaceFiles, treeOf } from '../git/snapshot';
-import { addEmptyWorktree, gitPath, removeWorktree, WRITE_FILES } from '../git/worktree';
-import { Lanes } from '../lanes';
-import type { Commands } from '../process/commands';
-import { childEnvironment } from '../process/environment';
 import { stateToBringBack } from './bring-back';
 import { copyIgnored, findIgnoredToCopy, mendCopiedLinks } from './copy-ignored';
 import { lastingNotes, notesOf } from './notes';
@@ -37,7 +37,7 @@ export interface Progress {
 /** Makes one checkout, for the first time or again from its saved state, and sets it up. Each step can be repeated after a crash. */
 export class CheckoutBuilder {
   /** git reads every worktree's files while it adds one, and fails on another's half-written ones. */
-  private readonly repositories = new Lanes();
+  private readonly repositories = new KeyedQueue();
 
   constructor(
     private readonly db: Db,

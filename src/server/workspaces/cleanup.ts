@@ -4,24 +4,23 @@ import { and, eq, ne, notExists, or } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { messageOf } from '@/domain/error';
 import type { WorkspaceNote } from '@/domain/workspace';
+import { filteredPaths } from '@/host/git/filters';
+import { gitIn, listPaths } from '@/host/git/git';
+import { dropStates, keepState, pathsChanged, readState, withIndexCopy } from '@/host/git/snapshot';
+import { findNestedWork, isMidOperation } from '@/host/git/unsaved-work';
+import { removeFolder, removeWorktree, worktreeFault } from '@/host/git/worktree';
 import type { Db } from '../db/database';
-import { outageOf, outlast } from '../db/failure';
+import { outageOf, retryDuringOutage } from '../db/failure';
 import { tasks } from '../db/schema/tasks';
 import { workspaces } from '../db/schema/workspaces';
-import { filteredPaths } from '../git/filters';
-import { gitIn, listPaths } from '../git/git';
-import { dropStates, keepState, pathsChanged, readState, withIndexCopy } from '../git/snapshot';
-import { findNestedWork, isMidOperation } from '../git/unsaved-work';
-import { removeFolder, removeWorktree, worktreeFault } from '../git/worktree';
 import type { EventLog, Tx } from '../live/event-log';
-import type { Audience } from './audience';
 import { isRebuilt, sortIgnored } from './ignored-files';
 import { lastingNotes, notesOf } from './notes';
 import { shadowOf } from './plain-folder';
 import { dropCopies, saveCopies, savedCopiesOf } from './saved-copies';
+import type { WorkspaceActivity } from './workspace-activity';
 import {
   type Checkout,
-  type Entry,
   findWorkspace,
   isMade,
   listCheckouts,
@@ -29,6 +28,7 @@ import {
   type MadeCheckout,
   updateCheckout,
   updateWorkspace,
+  type WorkspaceRequest,
   type WorkspaceRow,
 } from './workspace-row';
 import type { Workspaces } from './workspaces';
@@ -52,7 +52,7 @@ export async function admitCleanup(tx: Tx, workspaceId: string, { unattended = f
 }
 
 /** The ignored files that archiving the task would delete. It opens nothing, and a broken checkout loses nothing. */
-export async function previewArchive(db: Db, entry: Entry): Promise<WorkspaceNote[]> {
+export async function previewArchive(db: Db, entry: WorkspaceRequest): Promise<WorkspaceNote[]> {
   const { workspace } = await findWorkspace(db, entry);
   const otherUsers = and(eq(tasks.workspaceId, workspace.id), eq(tasks.archived, false), ne(tasks.id, entry.taskId));
   if ((await db.$count(tasks, otherUsers)) > 0) return [];
@@ -69,7 +69,13 @@ export async function previewArchive(db: Db, entry: Entry): Promise<WorkspaceNot
 /** Frees the folders of archived and deleted tasks. Branches always stay. */
 export class Cleanup {
   constructor(
-    private readonly deps: { log: EventLog; logger: Logger; workspaces: Workspaces; audience: Audience; root: string },
+    private readonly deps: {
+      log: EventLog;
+      logger: Logger;
+      workspaces: Workspaces;
+      activity: WorkspaceActivity;
+      root: string;
+    },
   ) {
     deps.log.after('cleanup_due', ({ workspaceId }) => {
       this.settle(workspaceId).catch((error) =>
@@ -80,12 +86,12 @@ export class Cleanup {
 
   /** Carries out the cleanup that was admitted, if there is one. */
   settle(id: string) {
-    return outlast(this.deps.workspaces.closing, () => this.carryOut(id));
+    return retryDuringOutage(this.deps.workspaces.closing, () => this.carryOut(id));
   }
 
   /** It can be repeated after a crash at any point. */
   private async carryOut(id: string) {
-    const { log, logger, workspaces: open, audience } = this.deps;
+    const { log, logger, workspaces: open, activity } = this.deps;
     const admitted = async () =>
       (
         await log.db
@@ -96,8 +102,8 @@ export class Cleanup {
     const first = await admitted();
     if (!first) return;
     await open.evict(id, first.generation);
-    await audience.agentsGone(id);
-    await open.lanes.run(id, async () => {
+    await activity.processesEnded(id);
+    await open.queue.run(id, async () => {
       const workspace = await admitted();
       if (!workspace) return;
       const isDeleted = (await log.db.$count(tasks, eq(tasks.workspaceId, id))) === 0;

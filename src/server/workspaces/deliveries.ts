@@ -1,20 +1,20 @@
 import which from 'which';
+import { childEnvironment, type Environment } from '@/common/environment';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { AppError } from '@/domain/error';
 import { plainVariables } from '@/domain/repository-variables';
 import type { Delivery } from '@/domain/workspace';
+import { git, gitEnvironment, gitIn, SCRATCH_IDENTITY, tryGit } from '@/host/git/git';
+import { hookOptions } from '@/host/git/hooks';
+import { readMerging } from '@/host/git/position';
+import { ownerOfRemote, pushRemote, remoteBranchOf } from '@/host/git/remotes';
+import { branchOfRef } from '@/host/git/repository';
+import { commitState, readState, withIndexCopy } from '@/host/git/snapshot';
+import type { Commands } from '@/host/process/commands';
 import type { Db } from '../db/database';
-import { git, gitEnvironment, gitIn, SCRATCH_IDENTITY, tryGit } from '../git/git';
-import { hookOptions } from '../git/hooks';
-import { readMerging } from '../git/position';
-import { ownerOfRemote, pushRemote, remoteBranchOf } from '../git/remotes';
-import { branchOfRef } from '../git/repository';
-import { commitState, readState, withIndexCopy } from '../git/snapshot';
-import { Lanes } from '../lanes';
-import type { Commands } from '../process/commands';
-import { childEnvironment, type Environment } from '../process/environment';
 import { planMerge, refuseUndeliverable } from './delivery-checks';
 import type { Snapshots } from './snapshots';
-import { type Entry, type MadeCheckout, refuseWhileAgentWorks } from './workspace-row';
+import { type MadeCheckout, refuseWhileAgentWorks, type WorkspaceRequest } from './workspace-row';
 import type { OpenWorkspace, Workspaces } from './workspaces';
 
 const COMMAND_SECONDS = 10 * 60;
@@ -35,7 +35,7 @@ interface DeliveryDeps {
   snapshots: Snapshots;
   commands: Commands;
   /** Refuses a merge by failing. */
-  guardMerge(entry: Entry, results: MergeResult[]): Promise<void>;
+  guardMerge(entry: WorkspaceRequest, results: MergeResult[]): Promise<void>;
 }
 
 const delivered = ({ name }: MadeCheckout, outcome: Delivery['outcome'], detail = ''): Delivery => ({
@@ -49,18 +49,18 @@ export const didAnything = (results: Delivery[]) => results.some(({ outcome }) =
 /** Commit, Merge, Push and pull requests. Each reports, for every repository, what git really did. */
 export class Deliveries {
   /** Merges move branches that every task of a repository shares. */
-  private readonly landings = new Lanes();
+  private readonly landings = new KeyedQueue();
 
   constructor(private readonly deps: DeliveryDeps) {}
 
-  commit(entry: Entry, message?: string) {
+  commit(entry: WorkspaceRequest, message?: string) {
     return this.withSettledFiles(entry, ({ checkouts, title }) =>
       inTurn(checkouts, (checkout) => this.commitPending(checkout, entry, message ?? title)),
     );
   }
 
   /** Conflicts and overlaps are looked for in every repository, and every hook is run, before any branch moves. */
-  merge(entry: Entry, message?: string) {
+  merge(entry: WorkspaceRequest, message?: string) {
     return this.withSettledFiles(entry, async ({ checkouts, title }) => {
       const planned: (MergeResult & { isNeeded: boolean })[] = [];
       for (const checkout of checkouts) {
@@ -86,13 +86,13 @@ export class Deliveries {
   }
 
   /** Pushes commits only, and never by force. */
-  push(entry: Entry) {
+  push(entry: WorkspaceRequest) {
     return this.deps.workspaces.exclusively(entry, ({ checkouts }) =>
       inTurn(checkouts, (checkout) => this.pushBranch(checkout)),
     );
   }
 
-  async openPullRequest(entry: Entry, message?: string) {
+  async openPullRequest(entry: WorkspaceRequest, message?: string) {
     const env = childEnvironment(this.deps.commands.env, ['GH_*', 'GITHUB_*']);
     const gh = await which('gh', { path: env.PATH, nothrow: true });
     if (!gh)
@@ -124,7 +124,7 @@ export class Deliveries {
     );
   }
 
-  private withSettledFiles(entry: Entry, work: (workspace: OpenWorkspace) => Promise<Delivery[]>) {
+  private withSettledFiles(entry: WorkspaceRequest, work: (workspace: OpenWorkspace) => Promise<Delivery[]>) {
     const { db, workspaces, snapshots } = this.deps;
     return workspaces.exclusively(entry, async (workspace) => {
       await refuseWhileAgentWorks(db, workspace.id);
@@ -137,7 +137,7 @@ export class Deliveries {
   }
 
   /** It stages in a copy of the index, so a refusing hook leaves even that as it was. */
-  private async commitPending(checkout: MadeCheckout, entry: Entry, message: string) {
+  private async commitPending(checkout: MadeCheckout, entry: WorkspaceRequest, message: string) {
     const { path } = checkout;
     const committed = await withIndexCopy(checkout, async (env) => {
       await gitIn(path, { env })('add', '--all', '--sparse');
@@ -157,7 +157,7 @@ export class Deliveries {
   /** Makes the merge commit apart from any checkout, then moves the base branch onto it. */
   private async land(
     checkout: MadeCheckout,
-    entry: Entry,
+    entry: WorkspaceRequest,
     title: string,
     guard: (result: MergeResult) => Promise<void>,
   ) {
@@ -204,7 +204,7 @@ export class Deliveries {
   }
 
   /** git's own identity if it has one; otherwise the name of the person who asked. */
-  private async identity({ path }: MadeCheckout, { by }: Entry): Promise<Environment> {
+  private async identity({ path }: MadeCheckout, { by }: WorkspaceRequest): Promise<Environment> {
     const env = gitEnvironment(this.deps.commands.env);
     if (!(await tryGit(path, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'], { env })).failed)
       return {};

@@ -1,10 +1,10 @@
 import { AppError } from '@/domain/error';
-import { listPaths } from '../git/git';
-import { mergeTrees, overlappingEdits, unmergedPaths } from '../git/merge';
-import { branchOfRef, commitOf } from '../git/repository';
-import { readState, treeOf } from '../git/snapshot';
-import { findNestedWork, isBeingRebased, isRebasing } from '../git/unsaved-work';
-import { worktreeOn } from '../git/worktree';
+import { listPaths } from '@/host/git/git';
+import { mergeTrees, overlappingEdits, unmergedPaths } from '@/host/git/merge';
+import { branchOfRef, commitOf } from '@/host/git/repository';
+import { readState, treeOf } from '@/host/git/snapshot';
+import { findNestedWork, isBeingRebased, isRebasing } from '@/host/git/unsaved-work';
+import { worktreeOn } from '@/host/git/worktree';
 import type { MadeCheckout } from './workspace-row';
 
 const conflict = (message: string) => new AppError('conflict', message);

@@ -6,7 +6,7 @@ import { LOOSE_FILES } from '@/domain/diff';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { FindFilesInput, FolderInput, PathInput } from '@/domain/workspace-input';
-import { listFiles } from '../git/changes';
+import { listFiles } from '@/host/git/changes';
 import { isWithin } from './is-within';
 import { looseFiles } from './loose-files';
 import { checkoutOf } from './workspace-row';

@@ -1,7 +1,7 @@
 import { watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import parcel from '@parcel/watcher';
-import { ignoredEntries } from '../git/changes';
+import { ignoredEntries } from '@/host/git/changes';
 import type { MadeCheckout } from './workspace-row';
 
 /** Calls back when a checkout's files or its HEAD change, or its folder is moved. Returns the way to stop. */

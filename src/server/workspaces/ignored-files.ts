@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { limits } from '@/domain/limits';
-import { fields, git } from '../git/git';
-import { nestedRepositories } from '../git/unsaved-work';
+import { fields, git } from '@/host/git/git';
+import { nestedRepositories } from '@/host/git/unsaved-work';
 
 const IGNORED_MARK = '!! ';
 

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { fields, gitIn } from '../git/git';
+import { fields, gitIn } from '@/host/git/git';
 import type { OpenWorkspace } from './workspaces';
 
 /**

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { eq } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import type { CreateTaskInput } from '@/domain/task-input';
-import { newId } from '../db/id';
+import type { Source } from '@/host/git/repository';
 import { checkouts, workspaces } from '../db/schema/workspaces';
-import type { Source } from '../git/repository';
 import type { Tx } from '../live/event-log';
 import { notesOf } from './notes';
 import { registerRepository } from './repositories';

@@ -1,13 +1,11 @@
 import { basename, normalize } from 'node:path';
 import { asc, eq } from 'drizzle-orm';
+import { newId } from '@/common/id';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Repository } from '@/domain/live';
 import { changeVariables, withoutSecret } from '@/domain/repository-variables';
 import type { RepositorySettingsInput } from '@/domain/workspace-input';
-import { type Db, only } from '../db/database';
-import { newId } from '../db/id';
-import { repositories } from '../db/schema/workspaces';
 import {
   branchOfRef,
   hasFolder,
@@ -16,7 +14,9 @@ import {
   repositoryRoot,
   resolveBase,
   type Source,
-} from '../git/repository';
+} from '@/host/git/repository';
+import { type Db, only } from '../db/database';
+import { repositories } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { requireTrustedChannel } from '../team/projects';

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { constants, cp, lstat, mkdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '@/domain/error';
-import { fields, git, gitIn } from '../git/git';
-import { pathsChanged } from '../git/snapshot';
-import { removeFolder } from '../git/worktree';
+import { fields, git, gitIn } from '@/host/git/git';
+import { pathsChanged } from '@/host/git/snapshot';
+import { removeFolder } from '@/host/git/worktree';
 import type { Checkout } from './workspace-row';
 
 /**

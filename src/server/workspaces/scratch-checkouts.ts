@@ -1,8 +1,8 @@
 import { constants, cp, lstat, mkdir, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { newId } from '../db/id';
-import { tryGit } from '../git/git';
-import { removeFolder } from '../git/worktree';
+import { newId } from '@/common/id';
+import { tryGit } from '@/host/git/git';
+import { removeFolder } from '@/host/git/worktree';
 import type { CheckoutBuilder } from './checkout-builder';
 import type { Checkout } from './workspace-row';
 

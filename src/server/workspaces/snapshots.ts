@@ -1,28 +1,27 @@
 import { and, desc, eq, inArray, lt } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
+import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
 import { failureOf, type SnapshotSummary } from '@/domain/workspace';
 import type { RewindInput } from '@/domain/workspace-input';
-import type { Clock } from '../clock';
+import { unconvertedFiles } from '@/host/git/filters';
+import { listPaths } from '@/host/git/git';
+import { commitsOf, differInOthersWork, resumeMerge, returnTo } from '@/host/git/position';
+import { branchTipBefore } from '@/host/git/reflog';
+import { isAncestor } from '@/host/git/repository';
+import { type CheckoutState, dropStates, filesInTheWay, keepState, readState, replaceFiles } from '@/host/git/snapshot';
+import { isRebasing } from '@/host/git/unsaved-work';
+import { worktreeFault } from '@/host/git/worktree';
 import type { Db } from '../db/database';
-import { newId } from '../db/id';
 import { tasks } from '../db/schema/tasks';
 import { type SnapshotTrees, snapshots } from '../db/schema/workspaces';
-import { unconvertedFiles } from '../git/filters';
-import { listPaths } from '../git/git';
-import { commitsOf, differInOthersWork, resumeMerge, returnTo } from '../git/position';
-import { branchTipBefore } from '../git/reflog';
-import { isAncestor } from '../git/repository';
-import { type CheckoutState, dropStates, filesInTheWay, keepState, readState, replaceFiles } from '../git/snapshot';
-import { isRebasing } from '../git/unsaved-work';
-import { worktreeFault } from '../git/worktree';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
-import type { Audience } from './audience';
 import { notesOf } from './notes';
+import type { WorkspaceActivity } from './workspace-activity';
 import {
-  type Entry,
   findWorkspace,
   isMade,
   listCheckouts,
@@ -30,6 +29,7 @@ import {
   publishWorkspace,
   refuseWhileAgentWorks,
   updateCheckout,
+  type WorkspaceRequest,
 } from './workspace-row';
 import { unavailable, type Workspaces } from './workspaces';
 
@@ -84,7 +84,7 @@ export class Snapshots {
   constructor(
     private readonly log: EventLog,
     private readonly workspaces: Workspaces,
-    private readonly audience: Audience,
+    private readonly activity: WorkspaceActivity,
     private readonly clock: Clock,
   ) {}
 
@@ -93,12 +93,12 @@ export class Snapshots {
    * out of the turn's diff.
    */
   async aroundTurn(workspace: { id: string; projectId: string }, message: string) {
-    const { lanes } = this.workspaces;
+    const { queue } = this.workspaces;
     const capture = async () => this.capture((await listCheckouts(this.log.db, workspace.id)).filter(isMade));
-    const before = await lanes.run(workspace.id, capture);
+    const before = await queue.run(workspace.id, capture);
     this.openTurns.add(before);
     return () =>
-      lanes.run(workspace.id, async () => {
+      queue.run(workspace.id, async () => {
         this.openTurns.delete(before);
         const after = await capture();
         const trees = await this.record(workspace, 'turn', firstLine(message), before, after);
@@ -108,7 +108,7 @@ export class Snapshots {
   }
 
   /** Newest first. */
-  async list(entry: Entry): Promise<SnapshotSummary[]> {
+  async list(entry: WorkspaceRequest): Promise<SnapshotSummary[]> {
     const { db } = this.log;
     const { workspace } = await findWorkspace(db, entry);
     const rows = await db
@@ -129,7 +129,7 @@ export class Snapshots {
   }
 
   /** "Restore to here". What it replaces is kept as a snapshot first, so it can itself be undone. */
-  rewind(entry: Entry, input: RewindInput) {
+  rewind(entry: WorkspaceRequest, input: RewindInput) {
     const { db } = this.log;
     const request = { projectId: entry.projectId, operation: 'workspace.rewind', input };
     return this.workspaces.exclusively(entry, async (workspace) => {
@@ -236,7 +236,7 @@ export class Snapshots {
     await this.log.db
       .insert(snapshots)
       .values({ id: newId('snapshot'), projectId, workspaceId, kind, label, trees, createdAt: this.clock.now() });
-    this.audience.tell(workspaceId, { type: 'files_changed' });
+    this.activity.tell(workspaceId, { type: 'files_changed' });
     return trees;
   }
 

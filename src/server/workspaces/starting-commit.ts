@@ -1,9 +1,9 @@
+import { gitIn, listPaths, SCRATCH_IDENTITY } from '@/host/git/git';
+import { mergeTrees } from '@/host/git/merge';
+import { commitOf, isAncestor } from '@/host/git/repository';
+import { commitState, readState, treeOf } from '@/host/git/snapshot';
+import { worktreeFault } from '@/host/git/worktree';
 import type { Db } from '../db/database';
-import { gitIn, listPaths, SCRATCH_IDENTITY } from '../git/git';
-import { mergeTrees } from '../git/merge';
-import { commitOf, isAncestor } from '../git/repository';
-import { commitState, readState, treeOf } from '../git/snapshot';
-import { worktreeFault } from '../git/worktree';
 import { type Checkout, isMade, listCheckouts, type WorkspaceRow } from './workspace-row';
 
 /** The base branch, or the work of the tasks before this one, merged or not. */

@@ -2,8 +2,8 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import { limits } from '@/domain/limits';
 import type { TerminalFrame } from '@/domain/workspace';
+import type { Launch, SupervisedTerminal, Supervisor } from '@/host/process/supervisor';
 import type { FollowOptions } from '../live/follow';
-import type { Launch, SupervisedTerminal, Supervisor } from '../process/supervisor';
 
 const FRAME_MS = 16;
 const FLOOD_CHARACTERS = 32_000;

@@ -16,7 +16,7 @@ export type Checkout = Awaited<ReturnType<typeof listCheckouts>>[number];
 export type MadeCheckout = Checkout & { gitDir: string; baseCommit: string };
 
 /** Who asks for a workspace. The caller has checked the role. */
-export interface Entry extends WorkspaceAddress {
+export interface WorkspaceRequest extends WorkspaceAddress {
   projectId: string;
   /** A person's name; null for an agent's start. */
   by: string | null;
@@ -122,7 +122,7 @@ export async function lockWorkspace(tx: Tx, id: string): Promise<WorkspaceRow | 
   return (await tx.db.select().from(workspaces).where(eq(workspaces.id, id)).for('no key update'))[0];
 }
 
-export async function findWorkspace(db: Db, { projectId, taskId }: Pick<Entry, 'projectId' | 'taskId'>) {
+export async function findWorkspace(db: Db, { projectId, taskId }: Pick<WorkspaceRequest, 'projectId' | 'taskId'>) {
   const [found] = await db
     .select({ workspace: workspaces, task: { archived: tasks.archived, observed: tasks.observed, title: tasks.title } })
     .from(tasks)
@@ -133,7 +133,7 @@ export async function findWorkspace(db: Db, { projectId, taskId }: Pick<Entry, '
 }
 
 /** The one admission rule. Every way into a workspace passes it first, even when the runtime is already there. */
-export async function admit(db: Db, entry: Entry) {
+export async function admit(db: Db, entry: WorkspaceRequest) {
   const { taskId, sessionId } = entry;
   const { workspace, task } = await findWorkspace(db, entry);
   if (sessionId && (await db.$count(sessions, and(eq(sessions.id, sessionId), eq(sessions.taskId, taskId)))) === 0) {

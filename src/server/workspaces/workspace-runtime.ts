@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import { Alarm, type Clock } from '@/common/clock';
+import { childEnvironment, type Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
 import { plainVariables } from '@/domain/repository-variables';
-import { Alarm, type Clock } from '../clock';
-import { childEnvironment, type Environment } from '../process/environment';
-import type { Supervisor } from '../process/supervisor';
-import type { Audience } from './audience';
+import type { Supervisor } from '@/host/process/supervisor';
 import { watchCheckout } from './file-watcher';
 import { Terminal } from './terminal';
+import type { WorkspaceActivity } from './workspace-activity';
 import type { MadeCheckout } from './workspace-row';
 
 const SETTLE_MS = 150;
@@ -17,7 +17,7 @@ export interface WorkspaceRuntimeDeps {
   clock: Clock;
   logger: Logger;
   supervisor: Supervisor;
-  audience: Audience;
+  activity: WorkspaceActivity;
   env: Environment;
   idleMs: number;
 }
@@ -47,11 +47,11 @@ export class WorkspaceRuntime {
 
   touch() {
     if (this.isDisposed) return;
-    this.idle.set(this.deps.idleMs, () => (this.deps.audience.isEmpty(this.claim.id) ? this.onIdle() : this.touch()));
+    this.idle.set(this.deps.idleMs, () => (this.deps.activity.isEmpty(this.claim.id) ? this.onIdle() : this.touch()));
   }
 
   async watchFiles() {
-    const { audience, logger } = this.deps;
+    const { activity, logger } = this.deps;
     if (this.isDisposed) return;
     this.watchers ??= Promise.allSettled(
       this.checkouts.map((checkout) => watchCheckout(checkout, () => this.noticeChange())),
@@ -59,7 +59,7 @@ export class WorkspaceRuntime {
     const failed = (await this.watchers).find((watcher) => watcher.status === 'rejected');
     if (failed) {
       logger.warn({ err: failed.reason, workspaceId: this.claim.id }, 'Could not watch a workspace');
-      audience.tell(this.claim.id, { type: 'unwatched' });
+      activity.tell(this.claim.id, { type: 'unwatched' });
     }
     // For whatever changed before the watch, or this viewer, began.
     this.noticeChange();
@@ -96,6 +96,6 @@ export class WorkspaceRuntime {
 
   private noticeChange() {
     if (this.isDisposed || this.nextNotice.isSet) return;
-    this.nextNotice.set(SETTLE_MS, () => this.deps.audience.tell(this.claim.id, { type: 'files_changed' }));
+    this.nextNotice.set(SETTLE_MS, () => this.deps.activity.tell(this.claim.id, { type: 'files_changed' }));
   }
 }

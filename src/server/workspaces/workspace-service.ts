@@ -18,11 +18,11 @@ import { type Deliveries, didAnything } from './deliveries';
 import { findFiles, listFolder, locateFile, viewFile } from './file-browser';
 import type { Snapshots } from './snapshots';
 import { TerminalUsers } from './terminal-users';
-import { admit, checkoutOf, type Entry, workspaceView } from './workspace-row';
+import { admit, checkoutOf, type WorkspaceRequest, workspaceView } from './workspace-row';
 import type { Workspaces } from './workspaces';
 
 /** A viewer sees a workspace's status with its task. Anything more takes a member. */
-function entryOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): Entry {
+function entryOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): WorkspaceRequest {
   requireRole(actor, 'member');
   return { projectId: actor.projectId, taskId, sessionId, by: actor.name };
 }
@@ -39,7 +39,7 @@ export function createWorkspaceService(
   const open = (actor: Actor, address: WorkspaceAddress) => workspaces.open(entryOf(actor, address), 'view');
 
   /** A task that never had a workspace has none to bring back. */
-  async function reopen(entry: Entry, purpose: 'restore' | 'recreate') {
+  async function reopen(entry: WorkspaceRequest, purpose: 'restore' | 'recreate') {
     if ((await admit(db, entry)).workspace.status !== 'none') await workspaces.open(entry, purpose);
     const { workspace, checkouts } = await admit(db, entry);
     return workspaceView(workspace, checkouts);
@@ -49,7 +49,7 @@ export function createWorkspaceService(
   const recorded =
     <Input extends WorkspaceAddress, Result>(
       action: Action,
-      run: (entry: Entry, input: Input) => Promise<Result>,
+      run: (entry: WorkspaceRequest, input: Input) => Promise<Result>,
       isNews: (result: Result) => boolean = () => true,
     ) =>
     async (person: Actor, input: Input) => {

@@ -1,19 +1,18 @@
 import { mkdir } from 'node:fs/promises';
 import { eq, inArray } from 'drizzle-orm';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { AppError } from '@/domain/error';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
-import { outlast } from '../db/failure';
+import { worktreeFault } from '@/host/git/worktree';
+import { retryDuringOutage } from '../db/failure';
 import { tasks } from '../db/schema/tasks';
 import { workspaces } from '../db/schema/workspaces';
-import { worktreeFault } from '../git/worktree';
-import { Lanes } from '../lanes';
 import type { EventLog } from '../live/event-log';
-import { Attempt, beginAttempt, needsSetup, superseded } from './attempt';
 import type { CheckoutBuilder } from './checkout-builder';
 import { enterPlainFolder } from './plain-folder';
+import { beginRestoration, needsSetup, RestorationRun, superseded } from './restoration';
 import {
   admit,
-  type Entry,
   findWorkspace,
   isMade,
   lockWorkspace,
@@ -21,6 +20,7 @@ import {
   startFolderOf,
   topFolderOf,
   updateWorkspace,
+  type WorkspaceRequest,
   type WorkspaceRow,
 } from './workspace-row';
 import { WorkspaceRuntime, type WorkspaceRuntimeDeps } from './workspace-runtime';
@@ -33,7 +33,7 @@ import { WorkspaceRuntime, type WorkspaceRuntimeDeps } from './workspace-runtime
 type Purpose = 'view' | 'use' | 'restore' | 'create' | 'recreate';
 
 /** Where a task's agents and checks stand. */
-export interface Footing {
+export interface WorkspaceLocation {
   id: string;
   projectId: string;
   checkouts: MadeCheckout[];
@@ -43,7 +43,7 @@ export interface Footing {
   startFolder: string;
 }
 
-export interface OpenWorkspace extends Footing {
+export interface OpenWorkspace extends WorkspaceLocation {
   title: string;
   runtime: WorkspaceRuntime;
 }
@@ -51,11 +51,11 @@ export interface OpenWorkspace extends Footing {
 export const unavailable = (failure: WorkspaceFailure) => new AppError('precondition', describeFailure(failure));
 
 interface Opening {
-  attempt: Attempt;
+  attempt: RestorationRun;
   done: Promise<void>;
 }
 
-function waitFor({ attempt, done }: Opening, { signal }: Entry, purpose: Purpose) {
+function waitFor({ attempt, done }: Opening, { signal }: WorkspaceRequest, purpose: Purpose) {
   if (signal) return attempt.waitFor(done, signal);
   if (purpose !== 'view') return done;
   const refusal = attempt.setupBegun.then(() => {
@@ -67,8 +67,8 @@ function waitFor({ attempt, done }: Opening, { signal }: Entry, purpose: Purpose
 /** Opens workspaces. It never starts an agent, and never changes a task or a session. */
 export class Workspaces {
   /** Whatever changes a workspace's folders runs here, one thing at a time. */
-  readonly lanes = new Lanes();
-  private readonly claims = new Lanes();
+  readonly queue = new KeyedQueue();
+  private readonly claims = new KeyedQueue();
   private readonly attempts = new Map<string, Opening>();
   private readonly runtimes = new Map<string, WorkspaceRuntime>();
   private readonly closer = new AbortController();
@@ -81,7 +81,7 @@ export class Workspaces {
     });
   }
 
-  async open(entry: Entry, purpose: Purpose = 'use'): Promise<OpenWorkspace> {
+  async open(entry: WorkspaceRequest, purpose: Purpose = 'use'): Promise<OpenWorkspace> {
     entry.signal?.throwIfAborted();
     const admitted = await admit(this.deps.log.db, entry);
     const { id, generation, status, attempt } = admitted.workspace;
@@ -113,14 +113,14 @@ export class Workspaces {
   }
 
   /** Ends a set-up that is under way, and resolves once the workspace has opened without it. */
-  async skipSetup(entry: Entry) {
+  async skipSetup(entry: WorkspaceRequest) {
     const opening = this.attempts.get((await admit(this.deps.log.db, entry)).workspace.id);
     opening?.attempt.skipSetup();
     await opening?.done;
   }
 
   /** For a process that is about to start. A task without repositories has a plain folder, and no workspace to open. */
-  async enter(entry: Entry, elsewhere: string | null = null): Promise<Footing> {
+  async enter(entry: WorkspaceRequest, elsewhere: string | null = null): Promise<WorkspaceLocation> {
     const { workspace, checkouts } = await admit(this.deps.log.db, entry);
     if (checkouts.length > 0 && !elsewhere) {
       const opened = await this.open(entry, 'create');
@@ -133,9 +133,9 @@ export class Workspaces {
   }
 
   /** Runs work that changes the folders, with admission checked again once its turn has come. */
-  async exclusively<Result>(entry: Entry, work: (workspace: OpenWorkspace) => Promise<Result>) {
+  async exclusively<Result>(entry: WorkspaceRequest, work: (workspace: OpenWorkspace) => Promise<Result>) {
     const opened = await this.open(entry);
-    return this.lanes.run(opened.id, async () => {
+    return this.queue.run(opened.id, async () => {
       const { workspace, checkouts } = await admit(this.deps.log.db, entry);
       if (workspace.generation !== opened.runtime.claim.generation) throw superseded();
       return work({ ...opened, checkouts: checkouts.filter(isMade) });
@@ -143,10 +143,10 @@ export class Workspaces {
   }
 
   /** Follows file changes and the set-up log, whatever state the workspace is in. It restores nothing. */
-  async *watch(entry: Entry, signal: AbortSignal): AsyncGenerator<WorkspaceFrame> {
-    const { audience, log } = this.deps;
+  async *watch(entry: WorkspaceRequest, signal: AbortSignal): AsyncGenerator<WorkspaceFrame> {
+    const { activity, log } = this.deps;
     const { id } = (await findWorkspace(log.db, entry)).workspace;
-    const frames = audience.watch(id, signal);
+    const frames = activity.watch(id, signal);
     void this.runtimes.get(id)?.watchFiles();
     const { setupLog } = (await findWorkspace(log.db, entry)).workspace;
     yield { type: 'setup_log', text: this.attempts.get(id)?.attempt.setupLog || setupLog };
@@ -190,7 +190,7 @@ export class Workspaces {
   }
 
   /** Requests that come together share one attempt. `seen` is the workspace as this one found it. */
-  private async joinOrClaim(entry: Entry, seen: WorkspaceRow, purpose: Purpose): Promise<Opening | null> {
+  private async joinOrClaim(entry: WorkspaceRequest, seen: WorkspaceRow, purpose: Purpose): Promise<Opening | null> {
     if (this.closing.aborted) throw new AppError('unavailable', 'The server is shutting down.');
     const running = this.attempts.get(seen.id);
     if (running && running.attempt.workspace.generation >= seen.generation) return running;
@@ -201,7 +201,7 @@ export class Workspaces {
       // An attempt has come and gone since this request looked; its result stands for both.
       if (workspace.revision !== seen.revision && (workspace.status === 'ready' || workspace.status === 'error'))
         return null;
-      const state = beginAttempt(workspace, checkouts, entry, purpose === 'recreate', tx.now);
+      const state = beginRestoration(workspace, checkouts, entry, purpose === 'recreate', tx.now);
       const fields = {
         status: 'pending',
         generation: workspace.generation + 1,
@@ -209,14 +209,14 @@ export class Workspaces {
         keptBecause: null,
       } as const;
       const row = await updateWorkspace(tx, workspace, fields);
-      return row && { checkouts, attempt: new Attempt(this.deps, row, state, entry) };
+      return row && { checkouts, attempt: new RestorationRun(this.deps, row, state, entry) };
     });
     if (!claimed) return null;
 
     const { attempt, checkouts } = claimed;
     const { id, generation } = attempt.workspace;
     const done = this.evict(id, generation)
-      .then(() => this.lanes.run(id, () => attempt.run(checkouts)))
+      .then(() => this.queue.run(id, () => attempt.run(checkouts)))
       .then((failure) => this.conclude(entry, attempt, checkouts.filter(isMade), failure))
       .finally(() => this.attempts.get(id)?.attempt === attempt && this.attempts.delete(id));
     this.attempts.set(id, { attempt, done });
@@ -224,12 +224,12 @@ export class Workspaces {
   }
 
   private async conclude(
-    { taskId, sessionId }: Entry,
-    attempt: Attempt,
+    { taskId, sessionId }: WorkspaceRequest,
+    attempt: RestorationRun,
     checkouts: MadeCheckout[],
     failure: WorkspaceFailure | null,
   ) {
-    const { log, logger, audience } = this.deps;
+    const { log, logger, activity } = this.deps;
     const { id, generation, attempt: began } = attempt.workspace;
     const context = { taskId, sessionId, workspaceId: id, operation: began?.operation };
     attempt.abort.signal.throwIfAborted();
@@ -240,7 +240,7 @@ export class Workspaces {
     }
 
     const runtime: WorkspaceRuntime = new WorkspaceRuntime(this.deps, { id, generation }, checkouts, () => {
-      outlast(this.closing, () => this.rest(runtime.claim)).catch((error) =>
+      retryDuringOutage(this.closing, () => this.rest(runtime.claim)).catch((error) =>
         logger.error({ err: error, workspaceId: id }, 'Could not release a workspace'),
       );
     });
@@ -251,9 +251,11 @@ export class Workspaces {
       throw error;
     });
     logger.info({ ...context, outcome: 'ready' }, 'A workspace was opened');
-    if (audience.hasViewers(id)) void runtime.watchFiles();
+    if (activity.hasViewers(id)) void runtime.watchFiles();
     if (began?.operation === 'recreate_workspace')
-      await outlast(this.closing, () => log.commit(async (tx) => tx.raise('workspace_replaced', { workspaceId: id })));
+      await retryDuringOutage(this.closing, () =>
+        log.commit(async (tx) => tx.raise('workspace_replaced', { workspaceId: id })),
+      );
   }
 
   private async rest(claim: Pick<WorkspaceRow, 'id' | 'generation'>) {

@@ -8,7 +8,7 @@ import type { Look } from '../kit/badge';
 import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
-import { SeatBanner } from '../runs/seat-banner';
+import { RunChatBanner } from '../runs/run-chat-banner';
 import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
 import { useTaskCommand } from '../task/task-menu';
@@ -39,7 +39,7 @@ export function ChatFooter(props: ChatFooterProps) {
       {!mayAct ? null : task.archived ? (
         <ArchivedBanner task={task} />
       ) : seat?.isOpen ? (
-        <SeatBanner session={session} isCoordinator={seat.nodeId === null} />
+        <RunChatBanner session={session} isCoordinator={seat.nodeId === null} />
       ) : takesMessages ? (
         <Composer session={session} />
       ) : (

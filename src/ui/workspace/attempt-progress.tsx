@@ -1,7 +1,7 @@
 import { Circle, CircleCheck } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import { type CheckoutStage, isSetupStage, type WorkspaceAttempt } from '@/domain/workspace';
+import { type CheckoutStage, isSetupStage, type Restoration } from '@/domain/workspace';
 import { api } from '@/store/api';
 import { busyLook, type Look, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
@@ -15,7 +15,7 @@ const looks: Partial<Record<CheckoutStage, Look>> = {
 };
 
 /** A pending attempt, stage by stage, as everyone with the task open sees it. */
-export function AttemptProgress({ task, attempt }: { task: Task; attempt: WorkspaceAttempt }) {
+export function AttemptProgress({ task, attempt }: { task: Task; attempt: Restoration }) {
   const t = useTranslations('workspace');
   const log = useSetupLog(task.id);
   const skip = useAction(() => api.workspace.skipSetup.mutate({ taskId: task.id }));

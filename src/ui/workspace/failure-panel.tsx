@@ -2,7 +2,7 @@ import { RotateCcw, Unplug } from 'lucide-react';
 import { useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import type { Workspace, WorkspaceAttempt, WorkspaceFailure } from '@/domain/workspace';
+import type { Restoration, Workspace, WorkspaceFailure } from '@/domain/workspace';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { ConfirmDialog } from '../kit/confirm-dialog';
@@ -12,7 +12,7 @@ import { useHasRole } from '../shell/me';
 interface FailurePanelProps {
   task: Task;
   workspace: Workspace;
-  attempt: WorkspaceAttempt;
+  attempt: Restoration;
   failure: WorkspaceFailure;
   restore: { run(): unknown; busy: boolean; error: unknown };
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { Puppet } from '../../support/puppet.js';
+import { FakeAgent } from '../../support/fake-agent.js';
 import { randomFor } from './random.js';
 
 /** Every prompt of the tests carries a mark of its own. */
@@ -41,9 +41,9 @@ export const mischief = {
   'ends oddly': (turn) => turn.end({ toString: 1 }, { inputTokens: -1, outputTokens: 1e300, totalTokens: 'many' }),
 };
 
-/** A puppet that plays by itself: it writes a file for each prompt, and says so word by word. */
+/** A fake agent that plays by itself: it writes a file for each prompt, and says so word by word. */
 export async function startAgent(scratch) {
-  const agent = await Puppet.start(scratch);
+  const agent = await FakeAgent.start(scratch);
   // With a child that never ends by itself, so that only ending the whole group leaves nothing.
   agent.argv = ['sh', '-c', 'sleep 3600 >/dev/null 2>&1 & exec "$@"', 'agent', ...agent.argv];
   /** What it will do wrong, one in each of the next turns. */

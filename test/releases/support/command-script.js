@@ -1,8 +1,8 @@
 // A script such as a user writes: it runs every command with --json, and notes the fields of each reply.
 import { delimiter } from 'node:path';
 import { copySamples } from '../../support/agent-logs.js';
+import { addFakeAgent } from '../../support/fake-agent.js';
 import { Program } from '../../support/program.js';
-import { addPuppet } from '../../support/puppet.js';
 import { waitUntil } from '../../support/sample-data.js';
 import { commitAll, git, writeFiles, writeScript } from '../../support/scratch.js';
 import { claimOwner, invite } from '../../support/team.js';
@@ -180,7 +180,7 @@ export async function runEveryCommand(scratch) {
   const program = await Program.create(scratch, { PATH: [bin, process.env.PATH].join(delimiter) });
   scratch.cleanups.push(() => program.run(['stop']));
   await program.serve('--public-url', 'https://tasks.invalid');
-  const agent = await addPuppet(program, scratch);
+  const agent = await addFakeAgent(program, scratch);
   writeScript(bin, 'gemini', `exec ${agent.argv.join(' ')}`);
   const repository = scratch.repository();
   const remote = scratch.folder();

@@ -1,7 +1,7 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
+import { installation } from '@/common/installation';
 import { exportedFile } from '@/domain/exported-file';
-import { installation } from '../../installation';
 
 /** The exported pages. They hold no data, so they are open. */
 export const pageRoutes = () =>

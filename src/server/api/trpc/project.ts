@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { installation } from '@/common/installation';
 import { requireRole } from '@/domain/access';
 import { requestKey } from '@/domain/fields';
 import type { ProjectSnapshot } from '@/domain/live';
@@ -7,7 +8,6 @@ import { projectNameInput, whoAmIInput } from '@/domain/team-input';
 import { repositorySettingsInput } from '@/domain/workspace-input';
 import { countOpenApprovals } from '../../control/attempt-row';
 import type { Db } from '../../db/database';
-import { installation } from '../../installation';
 import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
 import { readTotals } from '../../proof/attention';

@@ -1,5 +1,5 @@
 import { jsonb, pgTable } from 'drizzle-orm/pg-core';
-import type { Fingerprint } from '../../process/fingerprint';
+import type { Fingerprint } from '@/host/process/fingerprint';
 
 import { id } from './columns';
 import { projectId } from './team';

@@ -11,7 +11,7 @@ import type {
   Schedule,
   ScheduleStatus,
 } from '@/domain/run';
-import type { Source } from '../../git/repository';
+import type { Source } from '@/host/git/repository';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { taskId, tasks } from './tasks';
 import { projectId } from './team';

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { doublePrecision, index, integer, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Attachment, MessageBody } from '@/domain/message';
-import type { ContextUse, Controls, RunSeat, SessionBounds, SessionState } from '@/domain/session';
+import type { ContextUse, ContractTerms, Controls, RunRole, SessionState } from '@/domain/session';
 import type { Execution } from '@/domain/task';
 import type { SessionUsage } from '@/domain/usage';
 
@@ -60,8 +60,8 @@ export const sessions = pgTable(
     usage: jsonb().$type<SessionUsage>(),
     /** The last running total of cost that the provider's conversation gave. */
     reportedCost: doublePrecision().notNull().default(0),
-    bounds: jsonb().$type<SessionBounds>(),
-    seat: jsonb().$type<RunSeat>(),
+    bounds: jsonb().$type<ContractTerms>(),
+    seat: jsonb().$type<RunRole>(),
     tokenHash: text().unique(),
     createdAt: time(),
   },

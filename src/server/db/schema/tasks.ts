@@ -1,7 +1,7 @@
 import { type AnyPgColumn, index, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Channel } from '@/domain/access';
 import type { ScheduleSummary } from '@/domain/run';
-import type { Control, Failure, Outcome, Place, ProofCounts, Rollup, TaskState } from '@/domain/task';
+import type { Control, Failure, Outcome, ProofCounts, Rollup, TaskPosition, TaskState } from '@/domain/task';
 import type { Action } from '@/domain/team';
 import type { Cause, RequestedMove } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
@@ -35,7 +35,7 @@ export const tasks = pgTable(
     awaitsSlot: flag(),
     /** Whose move it is that waits for a slot, or for the checks. */
     queuedBy: jsonb().$type<Cause>(),
-    pendingMove: jsonb().$type<Place['pendingMove']>(),
+    pendingMove: jsonb().$type<TaskPosition['pendingMove']>(),
     requestedMove: jsonb().$type<RequestedMove>(),
     blocker: text(),
     /** How often it has entered each step. */

@@ -1,9 +1,9 @@
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
 import type { Variable } from '@/domain/repository-variables';
-import type { SnapshotSummary, WorkspaceAttempt, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
+import type { Restoration, SnapshotSummary, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
+import type { Position } from '@/host/git/position';
+import type { CheckoutState } from '@/host/git/snapshot';
 import { defaultProtectedPaths } from '../../../domain/protected-paths';
-import type { Position } from '../../git/position';
-import type { CheckoutState } from '../../git/snapshot';
 
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { projectId } from './team';
@@ -35,7 +35,7 @@ export const workspaces = pgTable('workspaces', {
   revision: counter(),
   /** Changes with every claim, release and cleanup. Whatever carries an older one is dropped. */
   generation: counter(),
-  attempt: jsonb().$type<WorkspaceAttempt>(),
+  attempt: jsonb().$type<Restoration>(),
   /** The barrier: a cleanup has been admitted, and nothing enters until it ends. */
   cleaningUp: flag(),
   /** Nobody was asked before that cleanup, so it deletes no ignored file that may be someone's work. */

@@ -1,13 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { childEnvironment } from '@/common/environment';
+import { maskText } from '@/common/mask-secrets';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
 import type { Variable } from '@/domain/repository-variables';
-import { succeeds } from '../../git/git';
-import type { Commands } from '../../process/commands';
-import { childEnvironment } from '../../process/environment';
-import { maskText } from '../../process/mask-secrets';
+import { succeeds } from '@/host/git/git';
+import type { Commands } from '@/host/process/commands';
 import { readJunit } from './junit';
 import { locateInside, readTextInside } from './read-inside';
 import type { Place } from './run-check';

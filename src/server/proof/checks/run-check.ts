@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { Alarm, type Clock } from '@/common/clock';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { Variable } from '@/domain/repository-variables';
-import { Alarm, type Clock } from '../../clock';
-import type { Commands } from '../../process/commands';
+import type { Commands } from '@/host/process/commands';
 import { runCommand } from './command-check';
 import { matchPattern } from './match-pattern';
 import { locateInside, readTextInside } from './read-inside';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { git, tryGit } from '../../git/git';
+import { git, tryGit } from '@/host/git/git';
 
 const SCRIPTS = ['test', 'lint', 'typecheck', 'check', 'build'];
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };

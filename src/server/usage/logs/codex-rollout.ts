@@ -69,7 +69,11 @@ class RolloutParser implements LineParser<State> {
   constructor(
     private readonly idInName: string | undefined,
     readonly state: State = {
-      ...{ calls: [], model: UNKNOWN_MODEL, lastTotal: noTokens, lastRecordedTotal: '', responseIds: new Set() },
+      calls: [],
+      model: UNKNOWN_MODEL,
+      lastTotal: noTokens,
+      lastRecordedTotal: '',
+      responseIds: new Set(),
       unpaired: { record: new Map(), count: new Map() },
     },
   ) {}

@@ -75,9 +75,13 @@ function readThread(rollout: Rollout, findThread: FindThread): Reading {
   const markOfCall = ({ at, figures }: Rollout['calls'][number]) => markOf(`${at} ${figures}`, scope);
   return {
     ...blankReading(),
-    ...{ sessionId: rootOf(meta, findThread), isChild: meta.parentId !== undefined },
-    ...{ subagents: meta.parentId ? 1 : 0, directory: meta.directory ?? null, startedAt },
-    ...{ isUncertain: start === undefined, malformedLines },
+    sessionId: rootOf(meta, findThread),
+    isChild: meta.parentId !== undefined,
+    subagents: meta.parentId ? 1 : 0,
+    directory: meta.directory ?? null,
+    startedAt,
+    isUncertain: start === undefined,
+    malformedLines,
     formerMarks: calls.slice(0, start ?? 0).map(markOfCall),
     responses: calls.slice(start).map((call) => {
       const { at = startedAt, model, tokens } = call;

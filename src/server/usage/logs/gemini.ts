@@ -97,8 +97,14 @@ function readChat(file: LogFile, parentId: string | undefined, checkpoints: Chec
   });
   return {
     ...blankReading(),
-    ...{ sessionId: parentId ?? sessionId, isChild: parentId !== undefined, subagents: parentId ? 1 : 0 },
-    ...{ title, startedAt, responses, malformedLines, formerMarks: formerIds.map((id) => markOf(id, scope)) },
+    sessionId: parentId ?? sessionId,
+    isChild: parentId !== undefined,
+    subagents: parentId ? 1 : 0,
+    title,
+    startedAt,
+    responses,
+    malformedLines,
+    formerMarks: formerIds.map((id) => markOf(id, scope)),
   };
 }
 

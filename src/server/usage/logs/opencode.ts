@@ -91,8 +91,11 @@ function readSession(id: string, row: Fields, rows: Map<string, Row>, changedAt:
   const isChild = line.length > 1;
   return {
     ...blankReading(),
-    ...{ sessionId: line.at(-1) ?? id, isChild, subagents: Number(isChild) },
-    ...{ title: textOf(row.title) ?? null, directory: textOf(row.directory) ?? null },
+    sessionId: line.at(-1) ?? id,
+    isChild,
+    subagents: Number(isChild),
+    title: textOf(row.title) ?? null,
+    directory: textOf(row.directory) ?? null,
     // Each total replaces the last, so what that one counted keeps its day and its model.
     statement: {
       at,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
-import { installation } from '../../installation';
+import { installation } from '@/common/installation';
 import { type FoundLog, findLogs, type Guess, guess, type Places } from './scan';
 import type { Tally } from './tally';
 

@@ -1,6 +1,6 @@
+import type { Environment } from '@/common/environment';
 import type { Client } from '@/domain/observed';
 import type { Tokens } from '@/domain/usage';
-import type { Environment } from '../../process/environment';
 import type { Checkpoints } from './checkpoints';
 
 /** Raise it when a reader counts differently, or saves something else. Every log is then read once more. */
@@ -80,6 +80,14 @@ export interface LogReader {
 }
 
 export const blankReading = (): Reading => ({
-  ...{ sessionId: null, isChild: false, subagents: 0, title: null, directory: null, startedAt: null },
-  ...{ responses: [], statement: null, isUncertain: false, malformedLines: 0 },
+  sessionId: null,
+  isChild: false,
+  subagents: 0,
+  title: null,
+  directory: null,
+  startedAt: null,
+  responses: [],
+  statement: null,
+  isUncertain: false,
+  malformedLines: 0,
 });

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { Environment } from '../../process/environment';
+import type { Environment } from '@/common/environment';
 import { claudeReader } from './claude';
 import { codexReader } from './codex';
 import { geminiReader } from './gemini';

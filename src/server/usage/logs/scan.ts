@@ -1,8 +1,8 @@
+import type { Environment } from '@/common/environment';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { Client, ImportStatus, LogProblem } from '@/domain/observed';
-import { storableText } from '../../db/storable';
-import type { Environment } from '../../process/environment';
+import { storableText } from '@/domain/storable';
 import { Checkpoints } from './checkpoints';
 import { markOf } from './marks';
 import { Owners } from './owners';

@@ -1,6 +1,6 @@
 // Typed views of parsed JSON. A log has hundreds of thousands of records, which a schema would take too long over.
 import { limits } from '@/domain/limits';
-import { storableText } from '../../db/storable';
+import { storableText } from '@/domain/storable';
 
 export type Fields = Partial<Record<string, unknown>>;
 

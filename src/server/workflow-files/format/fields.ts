@@ -1,6 +1,6 @@
 import type { Kept } from '@/domain/workflow';
+import { type FilePosition, quoted, refusalAt, sayAt } from './file-position';
 import { isMapping, type Located } from './located';
-import { type Place, quoted, refusalAt, sayAt } from './place';
 
 const LARGEST_COUNT = 2 ** 31 - 1;
 
@@ -8,7 +8,7 @@ const LARGEST_COUNT = 2 ** 31 - 1;
 const YES = /^(y|yes|on|true)$/i;
 const NO = /^(n|no|off|false)$/i;
 
-export interface Scope extends Omit<Place, 'line'> {
+export interface Scope extends Omit<FilePosition, 'line'> {
   warnings: string[];
 }
 
@@ -98,7 +98,7 @@ export class Fields {
     return node?.value === null ? undefined : node;
   }
 
-  private placeOf(key: string | undefined): Place {
+  private placeOf(key: string | undefined): FilePosition {
     return { ...this.scope, line: (key === undefined ? undefined : this.node.parts?.get(key)?.line) ?? this.node.line };
   }
 }

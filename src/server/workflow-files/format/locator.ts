@@ -1,8 +1,8 @@
 import { isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from 'yaml';
 import { limits } from '@/domain/limits';
 import type { Json } from '@/domain/workflow';
+import { quoted, refusalAt } from './file-position';
 import { isMapping, type Located } from './located';
-import { quoted, refusalAt } from './place';
 
 export const DEEPEST = 50;
 /** Characters and values together, with every alias written out. */

@@ -1,9 +1,9 @@
 import { Composer, isScalar, Lexer, LineCounter, Parser } from 'yaml';
 import { limits } from '@/domain/limits';
 import { refuseOversized } from '@/domain/workflow-file';
+import { quoted, refusalAt } from './file-position';
 import type { Located } from './located';
 import { DEEPEST, Locator, tooDeep } from './locator';
-import { quoted, refusalAt } from './place';
 
 /** YAML, and so JSON too. */
 export function parseText(given: string): Located {

@@ -3,8 +3,8 @@ import { takesEffect } from '@/domain/step-rules';
 import { type Action, type Json, type Kept, type Step, type Trigger, triggers } from '@/domain/workflow';
 import { faultText } from '@/domain/workflow-faults';
 import { Fields, type Scope, silenced, unlessEmpty } from './fields';
+import { quoted } from './file-position';
 import { isMapping, type Located } from './located';
-import { quoted } from './place';
 import { SETTING_CHARACTERS } from './read-profile';
 
 /** The id of the step at the position that a key names, or null if the key is omitted. */

@@ -3,7 +3,7 @@ import { limits } from '@/domain/limits';
 import { matchAgent, namesAnAgent, TASK_AGENT } from '@/domain/step-profile';
 import type { ProfileWish } from '@/domain/workflow';
 import { type Fields, unlessEmpty } from './fields';
-import { quoted } from './place';
+import { quoted } from './file-position';
 
 export const SETTING_CHARACTERS = 500;
 

@@ -3,8 +3,8 @@ import { limits } from '@/domain/limits';
 import type { Step, WorkflowDraft } from '@/domain/workflow';
 import { faultsOf, faultText } from '@/domain/workflow-faults';
 import { Fields, nameIn, unlessEmpty } from './fields';
+import { quoted } from './file-position';
 import type { Located } from './located';
-import { quoted } from './place';
 import { type FindStep, readEvents } from './read-events';
 import { type KnownAgents, readProfile } from './read-profile';
 

@@ -46,7 +46,12 @@ function step(index: number, count: number, start: number) {
     { minLength: 1, maxLength: 2 },
   );
   return fc.record({
-    ...{ id: fc.constant(`position${index}`), name, color: text, prompt: text, profile, kept },
+    id: fc.constant(`position${index}`),
+    name,
+    color: text,
+    prompt: text,
+    profile,
+    kept,
     isStart: fc.constant(index === start),
     allowManualMove: fc.boolean(),
     showInCommandPanel: fc.boolean(),

@@ -1,7 +1,7 @@
 import type { SkipReason } from '@/domain/workflow-file';
 import { freeName } from '../../workflows/workflows';
+import { refusalAt, sayAt } from '../format/file-position';
 import { isMapping, withoutLines } from '../format/located';
-import { refusalAt, sayAt } from '../format/place';
 import type { KnownAgents } from '../format/read-profile';
 import { readWorkflow } from '../format/read-workflow';
 import type { Candidate, Offer } from '../import-plan';

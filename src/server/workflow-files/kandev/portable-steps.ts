@@ -1,8 +1,8 @@
 import { messageOf } from '@/domain/error';
 import type { Json } from '@/domain/workflow';
+import { type FilePosition, quoted, refusalAt } from '../format/file-position';
 import { isMapping } from '../format/located';
 import { parseText } from '../format/parse-text';
-import { type Place, quoted, refusalAt } from '../format/place';
 import { COMPLETION_FLAG, impliesCompletion } from '../format/read-workflow';
 import type { Row } from './tables';
 
@@ -20,7 +20,7 @@ const BOOKKEEPING = ['id', 'workflow_id', 'pull_from_step_id', 'created_at', 'up
 /** Kandev gives this stage to every step that has no other. */
 const isUsualStage = (column: string, cell: Json) => column === 'stage_type' && cell === 'custom';
 
-export function parseCell(cell: Json | undefined, column: string, place: Place): Json {
+export function parseCell(cell: Json | undefined, column: string, place: FilePosition): Json {
   if (typeof cell !== 'string') return cell ?? null;
   if (['', 'null'].includes(cell.trim())) return null;
   try {
@@ -31,7 +31,7 @@ export function parseCell(cell: Json | undefined, column: string, place: Place):
 }
 
 /** Rows, or a template's steps, as the steps of a version 2 file. */
-export function portableSteps(rows: Row[], workflow: Place['workflow']): Row[] {
+export function portableSteps(rows: Row[], workflow: FilePosition['workflow']): Row[] {
   const placeOf = (row: Row) => ({ workflow, step: String(row.name ?? '').trim() || rows.indexOf(row) + 1 });
   const positionOf = (row: Row) => {
     const position = row.position ?? 0;
@@ -70,7 +70,7 @@ function renumbered(id: Json | undefined, position: Json | undefined, find: Find
 }
 
 /** Every row has every column, so one that holds nothing is left out, and earns no warning. */
-function portableCells(row: Row, place: Place): Row {
+function portableCells(row: Row, place: FilePosition): Row {
   const cells = Object.entries(row).flatMap(([column, cell]): [string, Json][] => {
     if (FLAGS.includes(column)) return [[column, cell === 0 || cell === 1 ? cell === 1 : cell]];
     if (JSON_COLUMNS.includes(column)) return [[column, parseCell(cell, column, place)]];

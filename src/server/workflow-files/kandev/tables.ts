@@ -2,8 +2,8 @@ import { constants, copyFile, mkdtemp, realpath, rm, stat } from 'node:fs/promis
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { AppError, messageOf } from '@/domain/error';
+import { storableText } from '@/domain/storable';
 import type { Json } from '@/domain/workflow';
-import { storableText } from '../../db/storable';
 
 export type Row = Record<string, Json>;
 

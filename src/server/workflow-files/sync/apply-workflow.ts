@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AppError } from '@/domain/error';
+import { storable } from '@/domain/storable';
 import type { Workflow, WorkflowDraft } from '@/domain/workflow';
 import type { SyncOutcome } from '@/domain/workflow-sync';
-import { storable } from '../../db/storable';
 import type { Tx } from '../../live/event-log';
 import { addWorkflow, lockWorkflowList, replaceWorkflow, setSynced } from '../../workflows/workflow-writes';
 import { isSameName, lockWorkflow } from '../../workflows/workflows';

@@ -4,8 +4,8 @@ import { limits } from '@/domain/limits';
 import { refuseOversized } from '@/domain/workflow-file';
 import { decodeWorkflowFile } from '@/domain/workflow-file-text';
 import type { WorkflowSource } from '@/domain/workflow-sync';
-import { fields, git, gitFailure, runGit, tryGit } from '../../git/git';
-import { repositoryRoot, resolveBase } from '../../git/repository';
+import { fields, git, gitFailure, runGit, tryGit } from '@/host/git/git';
+import { repositoryRoot, resolveBase } from '@/host/git/repository';
 
 const SYMBOLIC_LINK = '120000';
 const TREE_ENTRY = /^(?<mode>\d+) blob (?<blob>\w+) +(?<size>\d+)\t(?<name>.*)$/s;

@@ -4,7 +4,7 @@ import type { SyncReport, WorkflowSource } from '@/domain/workflow-sync';
 import type { EventLog, Tx } from '../../live/event-log';
 import { lockWorkflowList, setSynced } from '../../workflows/workflow-writes';
 import { isSameName } from '../../workflows/workflows';
-import { sayAt } from '../format/place';
+import { sayAt } from '../format/file-position';
 import { readWorkflowFile } from '../format/read-file';
 import type { KnownAgents } from '../format/read-profile';
 import { capped } from '../warnings';

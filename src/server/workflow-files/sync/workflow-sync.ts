@@ -1,16 +1,16 @@
 import { eq, getTableColumns } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import { Alarm, type Clock } from '@/common/clock';
+import { newId } from '@/common/id';
+import { KeyedQueue } from '@/common/keyed-queue';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { storable } from '@/domain/storable';
 import type { SetSourceInput } from '@/domain/workflow-file-input';
 import { SYNC_MINUTES, type WorkflowSource } from '@/domain/workflow-sync';
-import { Alarm, type Clock } from '../../clock';
+import { branchOfRef, repositoryRoot, resolveBase } from '@/host/git/repository';
 import { type Db, only } from '../../db/database';
-import { newId } from '../../db/id';
 import { workflowSources } from '../../db/schema/workflow-files';
-import { storable } from '../../db/storable';
-import { branchOfRef, repositoryRoot, resolveBase } from '../../git/repository';
-import { Lanes } from '../../lanes';
 import type { EventLog, Tx } from '../../live/event-log';
 import { projectStream } from '../../live/stream';
 import { knownAgents } from '../known-agents';
@@ -30,7 +30,7 @@ const publish = (tx: Tx, projectId: string, source: WorkflowSource | null) =>
 
 /** Keeps workflows in step with a repository. All that touches a project's source runs in that project's lane. */
 export class WorkflowSync {
-  private readonly lanes = new Lanes();
+  private readonly queue = new KeyedQueue();
   private readonly alarm: Alarm;
   private round: Promise<void> = Promise.resolve();
   private isClosed = false;
@@ -54,7 +54,7 @@ export class WorkflowSync {
 
   async drain() {
     await this.round;
-    await this.lanes.drain();
+    await this.queue.drain();
   }
 
   close() {
@@ -75,7 +75,7 @@ export class WorkflowSync {
     const repository = await repositoryRoot(input.repository);
     const branch = branchOfRef(await resolveBase(repository, input.branch));
     const settings = { repository, branch, folder: input.folder, report: null };
-    return this.lanes.run(projectId, async () => {
+    return this.queue.run(projectId, async () => {
       const source = await this.log.commit(async (tx) => {
         const rows = await tx.db
           .insert(workflowSources)
@@ -92,7 +92,7 @@ export class WorkflowSync {
   run(actor: Actor) {
     requireRole(actor, 'member');
     const { projectId } = actor;
-    return this.lanes.run(projectId, async () => {
+    return this.queue.run(projectId, async () => {
       const source = await readSource(this.log.db, projectId);
       if (!source) throw new AppError('precondition', 'This project syncs no workflows. Set up a source first.');
       return this.sync(projectId, source);
@@ -103,7 +103,7 @@ export class WorkflowSync {
   remove(actor: Actor) {
     requireRole(actor, 'owner');
     const { projectId } = actor;
-    return this.lanes.run(projectId, () =>
+    return this.queue.run(projectId, () =>
       this.log.commit(async (tx) => {
         const released = await release(tx, projectId, () => true);
         await tx.db.delete(workflowSources).where(ofProject(projectId));
@@ -116,7 +116,7 @@ export class WorkflowSync {
   private async syncAll() {
     const projects = await this.log.db.select({ projectId: workflowSources.projectId }).from(workflowSources);
     for (const { projectId } of projects) {
-      await this.lanes
+      await this.queue
         .run(projectId, async () => {
           const source = this.isClosed ? null : await readSource(this.log.db, projectId);
           if (source) await this.sync(projectId, source);

@@ -43,14 +43,35 @@ export interface ScheduleDraft {
 }
 
 export const newNode = (key: string, fields?: Partial<NodeDraft>): NodeDraft => ({
-  ...{ key, id: key, prompt: '', executorId: '', dependsOn: [], minutes: '10', checks: [] },
+  key,
+  id: key,
+  prompt: '',
+  executorId: '',
+  dependsOn: [],
+  minutes: '10',
+  checks: [],
   ...fields,
 });
 
 export const emptyDraft: ScheduleDraft = {
-  ...{ name: '', prompt: '', workspace: null, inPlace: false, nodes: [newNode('node-1')] },
-  ...{ type: 'now', at: '', every: '1', unit: 'hours', expression: '0 2 * * *', timezone: null, expiresAt: '' },
-  ...{ coordinator: '', checks: [], runMinutes: '30', maxNodeTurns: '3', maxSteps: '40', waitHours: '24' },
+  name: '',
+  prompt: '',
+  workspace: null,
+  inPlace: false,
+  nodes: [newNode('node-1')],
+  type: 'now',
+  at: '',
+  every: '1',
+  unit: 'hours',
+  expression: '0 2 * * *',
+  timezone: null,
+  expiresAt: '',
+  coordinator: '',
+  checks: [],
+  runMinutes: '30',
+  maxNodeTurns: '3',
+  maxSteps: '40',
+  waitHours: '24',
   onWarning: 'ask',
   revision: 0,
 };
@@ -88,7 +109,11 @@ function scheduleOf({ type, at, every, unit, expression, timezone }: FilledDraft
 export function inputOf(draft: FilledDraft) {
   const { name, prompt, inPlace, checks, nodes, type, expiresAt } = draft;
   return {
-    ...{ name, prompt, inPlace, checks, workspace: draft.workspace.trim() },
+    name,
+    prompt,
+    inPlace,
+    checks,
+    workspace: draft.workspace.trim(),
     nodes: nodes.map(({ key: _, minutes, dependsOn, ...node }) => ({
       ...node,
       dependsOn: nodes.filter(({ key }) => dependsOn.includes(key)).map(({ id }) => id),

@@ -1,9 +1,9 @@
 import { finished } from 'node:stream/promises';
+import { Alarm, type Clock, within } from '@/common/clock';
+import type { Environment } from '@/common/environment';
+import { maskOutput } from '@/common/mask-secrets';
+import { keepTail } from '@/common/output-tail';
 import { type Variable, valuesOf } from '@/domain/repository-variables';
-import { Alarm, type Clock, within } from '../clock';
-import type { Environment } from './environment';
-import { maskOutput } from './mask-secrets';
-import { keepTail } from './output-tail';
 import type { Launch, Supervisor } from './supervisor';
 
 const DRAIN_MS = 1000;

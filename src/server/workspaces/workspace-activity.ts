@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { WorkspaceFrame } from '@/domain/workspace';
 
 /** Who is using each workspace right now: people with a panel open, and agents' processes. */
-export class Audience {
+export class WorkspaceActivity {
   private readonly viewers = new EventEmitter().setMaxListeners(0);
   private readonly agents = new Map<string, Set<Promise<void>>>();
   private readonly standing = new Map<string, WorkspaceFrame>();
@@ -43,7 +43,7 @@ export class Audience {
   }
 
   /** Marks an agent's process as standing in the workspace, until the returned function is called. */
-  seatAgent(workspaceId: string) {
+  markInUse(workspaceId: string) {
     const seats = this.agents.get(workspaceId) ?? new Set();
     let leave = () => {};
     const seat = new Promise<void>((resolve) => (leave = resolve));
@@ -54,7 +54,7 @@ export class Audience {
     };
   }
 
-  agentsGone(workspaceId: string) {
+  processesEnded(workspaceId: string) {
     return Promise.all(this.agents.get(workspaceId) ?? []);
   }
 

@@ -7,7 +7,7 @@ export type Listener = (frame: Broadcast) => void;
 const TEXT_GAP_MS = 15;
 
 /** One stream's listeners. Text goes out at once, unless some just did: what follows that closely goes out as one. */
-export class Channel {
+export class StreamCoalescer {
   readonly listeners = new Set<Listener>();
   private textSentAt = -TEXT_GAP_MS;
   private held: { span: TextSpan; timer: NodeJS.Timeout } | null = null;

@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { digest } from '@/common/secret';
+import { forkPoint } from '@/host/git/fork-point';
+import { git, gitFailure, gitIn, tryGit } from '@/host/git/git';
+import { treeOf } from '@/host/git/snapshot';
+import { nestedRepositories } from '@/host/git/unsaved-work';
+import { worktreeFault } from '@/host/git/worktree';
 import type { Db } from '../db/database';
-import { forkPoint } from '../git/fork-point';
-import { git, gitFailure, gitIn, tryGit } from '../git/git';
-import { treeOf } from '../git/snapshot';
-import { nestedRepositories } from '../git/unsaved-work';
-import { worktreeFault } from '../git/worktree';
-import { digest } from '../secret';
 import { plainFolderOf, shadowOf } from '../workspaces/plain-folder';
 import {
   type Checkout,
@@ -32,7 +32,7 @@ export interface Site {
 }
 
 /** A task's files as Taskproof itself has just read them. */
-export interface Sight {
+export interface TreeState {
   tree: string;
   /** The checkout if there is one, otherwise the folder that holds them all. */
   folder: string;
@@ -50,7 +50,7 @@ export async function look(db: Db, root: string, task: { id: string; projectId: 
   const sites = (await Promise.all(read)).filter((site) => site !== null);
   if (sites.length < read.length) return null;
   const ids = await Promise.all(sites.map(({ path, store, tree }) => withNestedEdits(path, store, tree)));
-  return { tree: ids.join('+'), folder: topFolderOf(sites), sites } satisfies Sight;
+  return { tree: ids.join('+'), folder: topFolderOf(sites), sites } satisfies TreeState;
 }
 
 async function readCheckout(checkout: Checkout, readTree: TreeReader): Promise<Site | null> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { Environment } from '../process/environment';
+import type { Environment } from '@/common/environment';
 import { writeDespiteFilters } from './filters';
 import { fields, git, gitFailure, gitIn, SCRATCH_IDENTITY, tryGit } from './git';
 import { commitsOf, type Position, readMerging } from './position';

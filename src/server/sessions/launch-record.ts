@@ -5,7 +5,7 @@ import { publishTask } from '../tasks/task-row';
 import type { Chat } from './chat';
 
 /** Records that the session's current launch has work. A launch that only resumes a chat is no attempt. */
-export async function openAttempt({ tx, session }: Chat, execution: 'queued' | 'running') {
+export async function openLaunch({ tx, session }: Chat, execution: 'queued' | 'running') {
   const { id: sessionId, projectId, taskId, generation } = session;
   await tx.db
     .insert(attempts)
@@ -19,7 +19,7 @@ export async function openAttempt({ tx, session }: Chat, execution: 'queued' | '
 }
 
 /** Ends the session's open attempt, and says whether it had one. An attempt that has ended keeps how it ended. */
-export async function closeAttempt({ tx, session }: Chat, execution: Exclude<Execution, 'queued' | 'running'>) {
+export async function closeLaunch({ tx, session }: Chat, execution: Exclude<Execution, 'queued' | 'running'>) {
   const closed = await tx.db
     .update(attempts)
     .set({ execution, ordinal: sql`default` })

@@ -14,7 +14,7 @@ const offer = {
 export const refuse = (code, message) => () => Promise.reject({ code, message });
 
 /** An ACP agent that the test plays. It answers everything but prompts, which wait for `nextTurn`. */
-export class Puppet {
+export class FakeAgent {
   /** One for each process that was started. */
   processes = [];
   calls = [];
@@ -41,16 +41,16 @@ export class Puppet {
   };
 
   static async start(scratch) {
-    const puppet = new Puppet();
+    const fakeAgent = new FakeAgent();
     const path = join(scratch.folder(), 's');
-    const server = createServer((socket) => new Peer(puppet, socket)).listen(path);
+    const server = createServer((socket) => new Peer(fakeAgent, socket)).listen(path);
     await once(server, 'listening');
-    puppet.argv = [process.execPath, resolve('test/support/puppet-process.js'), path];
+    fakeAgent.argv = [process.execPath, resolve('test/support/fake-agent-process.js'), path];
     scratch.cleanups.push(() => {
-      for (const peer of puppet.processes) peer.exit();
+      for (const peer of fakeAgent.processes) peer.exit();
       server.close();
     });
-    return puppet;
+    return fakeAgent;
   }
 
   get prompts() {
@@ -82,31 +82,31 @@ export class Puppet {
   }
 }
 
-let puppets = 0;
+let added = 0;
 
-export async function addPuppet(host, scratch) {
-  const puppet = await Puppet.start(scratch);
-  puppet.id = `puppet-${++puppets}`;
-  await host.api.agents.save.mutate({ id: puppet.id, argv: puppet.argv });
-  return puppet;
+export async function addFakeAgent(host, scratch) {
+  const fakeAgent = await FakeAgent.start(scratch);
+  fakeAgent.id = `fake-${++added}`;
+  await host.api.agents.save.mutate({ id: fakeAgent.id, argv: fakeAgent.argv });
+  return fakeAgent;
 }
 
 class Peer {
   replies = new Map();
 
-  constructor(puppet, socket) {
+  constructor(fakeAgent, socket) {
     this.socket = socket.on('error', () => {});
     this.closed = new Promise((done) => socket.on('close', done));
     const lines = createInterface({ input: socket }).on('error', () => {});
     lines.on('line', async (line) => {
       const message = JSON.parse(line);
-      if (message.pid) return puppet.processes.push(Object.assign(this, message));
+      if (message.pid) return fakeAgent.processes.push(Object.assign(this, message));
       const { id, method, params } = message;
       if (!method) return this.replies.get(id)?.(message);
       this.toolServer = params?.mcpServers?.[0] ?? this.toolServer;
-      puppet.calls.push({ method, params });
-      puppet.events.emit('call');
-      const reply = await Promise.resolve(puppet.handlers[method](params, this)).then(
+      fakeAgent.calls.push({ method, params });
+      fakeAgent.events.emit('call');
+      const reply = await Promise.resolve(fakeAgent.handlers[method](params, this)).then(
         (result) => ({ result }),
         (error) => ({ error }),
       );

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { storableText } from '../db/storable';
+import { storableText } from '@/domain/storable';
 
 const KEPT_CHARACTERS = 1500;
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { type Broadcast, Channel } from './channel';
+import { type Broadcast, StreamCoalescer } from './stream-coalescer';
 
 const text = (offset: number, piece: string, messageId = 'a'): Broadcast => ({
   type: 'text',
@@ -9,7 +9,7 @@ const text = (offset: number, piece: string, messageId = 'a'): Broadcast => ({
 test('text that follows closely is joined, and nothing overtakes it', () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
-  const channel = new Channel();
+  const channel = new StreamCoalescer();
   const heard: Broadcast[] = [];
   channel.listeners.add((frame) => heard.push(frame));
   const event: Broadcast = { type: 'event', cursor: 1, event: 'stored' };

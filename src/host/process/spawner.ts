@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
+import { installation } from '@/common/installation';
 import { AppError } from '@/domain/error';
-import { installation } from '../installation';
 import type { SpawnRequest, SpawnResult } from './spawner-process';
 
 interface Waiter {

@@ -1,6 +1,6 @@
 import { AppError } from '@/domain/error';
 
-export interface Place {
+export interface FilePosition {
   /** A name, or for one without a name its number in the list. */
   workflow?: string | number;
   step?: string | number;
@@ -13,7 +13,7 @@ export const quoted = (text: string) =>
   `"${text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : text}"`;
 
 /** As in: Workflow "Ship", step "Build", line 7: … */
-export function sayAt(place: Place, sentence: string) {
+export function sayAt(place: FilePosition, sentence: string) {
   const where = (['workflow', 'step', 'line'] as const)
     .flatMap((noun) => {
       const which = place[noun];
@@ -23,4 +23,4 @@ export function sayAt(place: Place, sentence: string) {
   return where ? `${where.charAt(0).toUpperCase()}${where.slice(1)}: ${sentence}` : sentence;
 }
 
-export const refusalAt = (place: Place, sentence: string) => new AppError('validation', sayAt(place, sentence));
+export const refusalAt = (place: FilePosition, sentence: string) => new AppError('validation', sayAt(place, sentence));

@@ -5,13 +5,13 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { type IPty, spawn as spawnPty } from '@lydell/node-pty';
 import { eq } from 'drizzle-orm';
 import type { Logger } from 'pino';
+import type { Environment } from '@/common/environment';
+import { newId } from '@/common/id';
+import { newSecret } from '@/common/secret';
 import { AppError } from '@/domain/error';
-import type { Db } from '../db/database';
-import { outlast } from '../db/failure';
-import { newId } from '../db/id';
-import { processes } from '../db/schema/processes';
-import { newSecret } from '../secret';
-import type { Environment } from './environment';
+import type { Db } from '@/server/db/database';
+import { retryDuringOutage } from '@/server/db/failure';
+import { processes } from '@/server/db/schema/processes';
 import {
   hasFollowers,
   type LaunchRecord,
@@ -201,7 +201,7 @@ export class Supervisor {
       throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
     const fingerprint: LaunchRecord = isTerminal ? { ...leader, isTerminal } : leader;
     // Otherwise an outage would pass for a program that cannot be run.
-    await outlast(this.closing.signal, () =>
+    await retryDuringOutage(this.closing.signal, () =>
       this.db.insert(processes).values({ id, projectId, fingerprint }).onConflictDoNothing(),
     );
     if (this.closing.signal.aborted) throw new AppError('unavailable', 'The server is shutting down.');

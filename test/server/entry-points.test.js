@@ -6,7 +6,7 @@ import { sessionTools } from '@/server/api/mcp/session-tools';
 import { appRouter } from '@/server/api/trpc/router';
 import { bearer, failureOf } from '../support/clients.js';
 import { Site } from '../support/contracts.js';
-import { doorsOf } from '../support/doors.js';
+import { entryPointsOf } from '../support/entry-points.js';
 import { test } from '../support/runs.js';
 import { claimOwner, inProject, invite, outsider } from '../support/team.js';
 
@@ -98,9 +98,18 @@ async function furnish({ server, scratch, agent, newTask, schedule }) {
   await api.workspace.changes.query(task.ref);
   await task.settled();
   return {
-    ...{ path, workflowId, taskId: task.id, sessionId: sessions[0].id, repositoryId: repositories[0].id },
-    ...{ agentId: agent.id, scheduleId: scheduled.id, runId: run.id, attemptId: attempt.id },
-    ...{ projectId: owner.project.id, checkId: receipt.checks[0].check.id, evidenceId: receipt.checks[0].result.id },
+    path,
+    workflowId,
+    taskId: task.id,
+    sessionId: sessions[0].id,
+    repositoryId: repositories[0].id,
+    agentId: agent.id,
+    scheduleId: scheduled.id,
+    runId: run.id,
+    attemptId: attempt.id,
+    projectId: owner.project.id,
+    checkId: receipt.checks[0].check.id,
+    evidenceId: receipt.checks[0].result.id,
     fileId: JSON.parse((await request(server, server.headers, 'POST', '/files', upload)).text).id,
     deviceId: (await owner.api.account.devices.query())[0].id,
     tokenId: (await api.personalTokens.create.mutate({ name: OURS })).id,
@@ -110,7 +119,7 @@ async function furnish({ server, scratch, agent, newTask, schedule }) {
   };
 }
 
-async function existingDoors(server) {
+async function existingEntryPoints(server) {
   const { services } = server;
   const handlers = createApp(services).routes.map(({ method, path }) => `${method} ${path}`);
   const operator = JSON.parse((await mcp(server, server.headers, 'tools/list')).text).result.tools;
@@ -132,8 +141,8 @@ test('every door is listed, and lets in only whom it should', { timeout: 300_000
   const ours = await furnish({ server, scratch, agent, newTask, schedule });
   // Some doors start a turn, and others wait for its end.
   agent.handlers['session/prompt'] = () => ({ stopReason: 'end_turn' });
-  const doors = doorsOf(ours);
-  expect(new Set(doors.map(({ kind, name }) => `${kind} ${name}`))).toEqual(await existingDoors(server));
+  const doors = entryPointsOf(ours);
+  expect(new Set(doors.map(({ kind, name }) => `${kind} ${name}`))).toEqual(await existingEntryPoints(server));
 
   const connect = ({ headers }) => ({ server, headers, socket: server.socket(scratch, headers).api });
   const [viewer, member] = [await invite(server, 'Viewer', 'viewer'), await invite(server, 'Member', 'member')].map(
@@ -166,7 +175,7 @@ test('every door is listed, and lets in only whom it should', { timeout: 300_000
   const stranger = { server, headers: {} };
   const intruder = { server, headers: { ...other.headers, ...inProject(ours.projectId) } };
   expect({
-    strangerAtOpenDoors: await surprises(
+    strangerAtPublicEntryPoints: await surprises(
       stranger,
       doors.filter(({ needs }) => needs === 'open'),
       (code, _, text) => ['ok', 'unauthorized', 'not_found'].includes(code) && !text.includes(OURS),
@@ -190,7 +199,7 @@ test('every door is listed, and lets in only whom it should', { timeout: 300_000
     viewer: await surprises(viewer, beyond('viewer'), isRefused),
     member: await surprises(member, beyond('member'), isRefused),
   }).toEqual({
-    strangerAtOpenDoors: [],
+    strangerAtPublicEntryPoints: [],
     stranger: [],
     namingOurProject: [],
     fromTheirProject: [],

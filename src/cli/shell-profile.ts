@@ -2,8 +2,8 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
+import { type Environment, TOOLCHAIN_NAMES } from '@/common/environment';
 import { limits } from '@/domain/limits';
-import { type Environment, TOOLCHAIN_NAMES } from './environment';
 
 /**
  * The `PATH` and toolchain variables that the user's shell sets up, which a server started by systemd, launchd or ssh

@@ -1,6 +1,6 @@
 // The small process that spawner.ts starts. It runs each program that it is sent, and answers with the result.
 import { type ChildProcess, execFile } from 'node:child_process';
-import type { Environment } from './environment';
+import type { Environment } from '@/common/environment';
 
 export interface SpawnRequest {
   program: string;

@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digest } from '../secret';
+import { digest } from '@/common/secret';
 import { fields, git } from './git';
 import type { MadeWorktree } from './worktree';
 

@@ -1,5 +1,5 @@
 /** Runs work one piece at a time per key, in the order it was asked for. */
-export class Lanes {
+export class KeyedQueue {
   private readonly tails = new Map<string, Promise<unknown>>();
 
   run<T>(key: string, work: () => Promise<T>): Promise<T> {

@@ -6,7 +6,7 @@ import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
 
 /** In place of the composer, while only the run may send to a chat. */
-export function SeatBanner({ session, isCoordinator }: { session: Session; isCoordinator: boolean }) {
+export function RunChatBanner({ session, isCoordinator }: { session: Session; isCoordinator: boolean }) {
   const t = useTranslations();
   const stop = useStop(session);
   return (

@@ -1,37 +1,37 @@
 import { stripVTControlCharacters } from 'node:util';
 import { AppError, messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { storableText } from '@/domain/storable';
 import {
   type CheckoutStage,
   type FailureCause,
   failureOf,
   isSetupStage,
-  type WorkspaceAttempt,
+  type Restoration,
   type WorkspaceFailure,
   type WorkspaceOperation,
 } from '@/domain/workspace';
-import { outlast } from '../db/failure';
-import { storableText } from '../db/storable';
-import { worktreeFault } from '../git/worktree';
+import { worktreeFault } from '@/host/git/worktree';
+import { retryDuringOutage } from '../db/failure';
 import type { EventLog } from '../live/event-log';
-import type { Audience } from './audience';
 import type { CheckoutBuilder } from './checkout-builder';
-import { type Checkout, type Entry, isMade, updateWorkspace, type WorkspaceRow } from './workspace-row';
+import type { WorkspaceActivity } from './workspace-activity';
+import { type Checkout, isMade, updateWorkspace, type WorkspaceRequest, type WorkspaceRow } from './workspace-row';
 
 export const superseded = () => new AppError('conflict', 'The workspace was archived or closed while it was opening.');
 
 /** A set-up that was stopped runs again for an agent or a check, but not for someone who only looks. */
-export const needsSetup = ({ setup }: Checkout, { signal }: Pick<Entry, 'signal'>) =>
+export const needsSetup = ({ setup }: Checkout, { signal }: Pick<WorkspaceRequest, 'signal'>) =>
   setup === 'due' || (setup === 'stopped' && signal !== undefined);
 
 /** The attempt as it is first published. */
-export function beginAttempt(
+export function beginRestoration(
   workspace: WorkspaceRow,
   checkouts: Checkout[],
-  entry: Entry,
+  entry: WorkspaceRequest,
   recreates: boolean,
   now: Date,
-): WorkspaceAttempt {
+): Restoration {
   const isComplete = checkouts.every((checkout) => isMade(checkout) && !needsSetup(checkout, entry));
   let operation: WorkspaceOperation = isComplete ? 'restore_workspace' : 'create_workspace';
   if (checkouts.some(({ stowed }) => stowed)) operation = 'unarchive_workspace';
@@ -55,7 +55,7 @@ export function beginAttempt(
 const firstStage = (checkout: Checkout): CheckoutStage => (isMade(checkout) ? 'checking' : 'checking_out');
 
 /** One run through a workspace's checkouts, under one claim. Each stage is published as it begins. */
-export class Attempt {
+export class RestorationRun {
   readonly abort = new AbortController();
   setupLog = '';
   private readonly setupAbort = new AbortController();
@@ -68,10 +68,10 @@ export class Attempt {
   });
 
   constructor(
-    private readonly deps: { log: EventLog; builder: CheckoutBuilder; audience: Audience },
+    private readonly deps: { log: EventLog; builder: CheckoutBuilder; activity: WorkspaceActivity },
     readonly workspace: WorkspaceRow,
-    private readonly state: WorkspaceAttempt,
-    private readonly entry: Entry,
+    private readonly state: Restoration,
+    private readonly entry: WorkspaceRequest,
   ) {
     this.abort.signal.addEventListener('abort', () => this.setupAbort.abort());
   }
@@ -105,7 +105,7 @@ export class Attempt {
   /** Returns the first failure, or null when every checkout is present and safe. */
   async run(checkouts: Checkout[]): Promise<WorkspaceFailure | null> {
     for (const [index, checkout] of checkouts.entries()) {
-      const line = this.state.stages[index] as WorkspaceAttempt['stages'][number];
+      const line = this.state.stages[index] as Restoration['stages'][number];
       const enter = async (stage: CheckoutStage) => {
         this.abort.signal.throwIfAborted();
         if (line.stage === stage) return;
@@ -113,7 +113,7 @@ export class Attempt {
         await this.publish({});
         if (isSetupStage(stage)) this.announceSetup();
       };
-      const cause = await outlast(this.abort.signal, () => this.prepare(checkout, enter)).catch(
+      const cause = await retryDuringOutage(this.abort.signal, () => this.prepare(checkout, enter)).catch(
         (error): FailureCause => {
           this.abort.signal.throwIfAborted();
           this.log(`${messageOf(error)}\n`);
@@ -161,13 +161,13 @@ export class Attempt {
   private async publish(fields: Partial<WorkspaceRow>) {
     const store = () =>
       this.deps.log.commit((tx) => updateWorkspace(tx, this.workspace, { ...fields, attempt: this.state }));
-    if (await outlast(this.abort.signal, store)) return;
+    if (await retryDuringOutage(this.abort.signal, store)) return;
     this.abort.abort(superseded());
     throw superseded();
   }
 
   private log(text: string) {
     this.setupLog = storableText((this.setupLog + stripVTControlCharacters(text)).slice(-limits.setupLogCharacters));
-    this.deps.audience.tell(this.workspace.id, { type: 'setup_log', text: this.setupLog });
+    this.deps.activity.tell(this.workspace.id, { type: 'setup_log', text: this.setupLog });
   }
 }

@@ -1,6 +1,6 @@
+import { childEnvironment, type Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
-import { storableText } from '../db/storable';
-import { childEnvironment, type Environment } from '../process/environment';
+import { storableText } from '@/domain/storable';
 import { runToEnd } from '../process/spawner';
 
 /** Hooks and filters see only this. */

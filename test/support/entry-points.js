@@ -4,7 +4,7 @@ import { graph, planOf } from './runs.js';
  * Every way into the server, with the least role that it takes and an input that is valid for the project of `ours`.
  * `open` takes no credentials; `ci`, `cli` and `agent` take no person's.
  */
-export function doorsOf(ours) {
+export function entryPointsOf(ours) {
   const { taskId, sessionId, repositoryId, agentId, workflowId, scheduleId, runId, attemptId, path } = ours;
   const task = { taskId };
   const checkout = { taskId, repositoryId };
