@@ -11,13 +11,13 @@ export async function firstVisit({ tour, page, program }) {
   await page.getByLabel('Password').fill(owner.password);
   await button(page, 'Create account').click();
   await tour.stop('empty board', 'Hand over your first task');
-  for (const [path, sign] of [
+  for (const [path, readyWhen] of [
     ['/needs-you', 'Nothing needs you'],
     ['/runs', 'Nothing is scheduled'],
     ['/usage', 'See what your agents cost'],
   ]) {
     await tour.open(path);
-    await tour.stop(`empty ${path}`, sign);
+    await tour.stop(`empty ${path}`, readyWhen);
   }
 }
 
@@ -30,9 +30,9 @@ export async function links({ tour, page, api, program }) {
     ['refused link', 'unknown', 'This link does not work'],
   ];
   await page.context().clearCookies();
-  for (const [name, token, sign] of offers) {
+  for (const [name, token, readyWhen] of offers) {
     await tour.open(`/join#${token}`);
-    await tour.stop(name, sign);
+    await tour.stop(name, readyWhen);
   }
   await tour.open('/sign-in');
   await page.getByLabel('Email').fill('vera@example.com');
@@ -43,7 +43,7 @@ export async function links({ tour, page, api, program }) {
 
 export async function asViewer({ tour, page, pages, api, program }) {
   await page.request.post(`${program.url}/auth/sign-in`, { data: { ...owner, email: 'vera@example.com' } });
-  for (const [path, sign] of [
+  for (const [path, readyWhen] of [
     ['/', 'Answer support ticket 6'],
     ['/needs-you', 'Delete the cache'],
     ['/runs/new', 'Viewers cannot schedule tasks'],
@@ -52,7 +52,7 @@ export async function asViewer({ tour, page, pages, api, program }) {
     [pages.working, 'Permission needed'],
   ]) {
     await tour.open(path);
-    await tour.stop(`viewer: ${sign}`, sign);
+    await tour.stop(`viewer: ${readyWhen}`, readyWhen);
     await expect(page.getByRole('button', { name: /^(New task|Task actions|Yes|Approve|Add agent)$/ })).toHaveCount(0);
   }
   await showPanel(page, 'Files');

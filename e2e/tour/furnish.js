@@ -4,7 +4,7 @@ import { runDemo } from '../../test/support/sample-data.js';
 import { writeFiles } from '../../test/support/scratch.js';
 import { invite } from '../../test/support/team.js';
 
-/** Wherever this stands, it must be shown as it is. It holds no slash, so that it can name a file. */
+/** Text that every screen must show literally, never as HTML. It holds no slash, so that it can name a file. */
 export const MARKUP = '<img src=x onerror=alert(1)>';
 export const TITLE = `<script>alert(2)</script> Round the totals in the cart, at the checkout and on ${'every'.repeat(8)} invoice`;
 const LONG_NAME = 'Maximiliane Oyelaran-Featherstonehaugh';
@@ -23,7 +23,7 @@ The total is **never rounded**, as [the report](https://example.com/report) says
 ${ROUNDED}\`\`\`
 `;
 
-async function furnishTasks({ api }, agent, repository) {
+async function addTasks({ api }, agent, repository) {
   const create = (title, fields) =>
     api.tasks.create.mutate({
       title,
@@ -84,7 +84,7 @@ async function furnishTasks({ api }, agent, repository) {
   return { failing, asking, working, waiting };
 }
 
-async function furnishRuns({ api }, agent, folder) {
+async function addRuns({ api }, agent, folder) {
   const schedule = (name, shape, fields) =>
     api.schedules.create.mutate({
       requestKey: name,
@@ -130,8 +130,8 @@ export async function furnish(program, scratch) {
   await api.project.saveRepository.mutate({ path: repository, setVariables });
   const tasks = {
     proven,
-    ...(await furnishTasks(program, agent, repository)),
-    ...(await furnishRuns(program, agent, scratch.folder())),
+    ...(await addTasks(program, agent, repository)),
+    ...(await addRuns(program, agent, scratch.folder())),
   };
   const socket = socketClient(program.url, max.headers);
   scratch.cleanups.push(socket.close);

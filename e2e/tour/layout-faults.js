@@ -15,9 +15,9 @@ export function layoutFaults(isPhone) {
     if (element.scrollWidth <= element.clientWidth + 1) return false;
     if (element === document.documentElement) return true;
     if (element.localName === 'button' && overflowX === 'visible' && !element.querySelector('.absolute')) return true;
-    const isMeant = textOverflow === 'ellipsis' || clipPath !== 'none' || clip !== 'auto';
+    const isClippedOnPurpose = textOverflow === 'ellipsis' || clipPath !== 'none' || clip !== 'auto';
     const keepsItsLines = element.matches('input, select, pre, .markdown table');
-    return isPhone && overflowX !== 'visible' && !isMeant && !keepsItsLines;
+    return isPhone && overflowX !== 'visible' && !isClippedOnPurpose && !keepsItsLines;
   }
 
   function isInSentence(element) {

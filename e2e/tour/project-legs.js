@@ -131,7 +131,7 @@ export async function settings({ tour, page, agent }) {
 
 /** In Chinese, whose words wrap differently, and on a desktop at its narrowest and its widest. */
 export async function otherShapes({ tour, page, pages, isPhone }) {
-  const signs = {
+  const readyTextByPath = {
     '/': 'Answer support ticket 6',
     [pages.working]: 'Delete the cache',
     [pages.finished]: 'Both are fixed',
@@ -140,11 +140,11 @@ export async function otherShapes({ tour, page, pages, isPhone }) {
   const usual = page.viewportSize();
   const chooseLanguage = (code) => page.evaluate((value) => localStorage.setItem('taskproof.language', value), code);
   await chooseLanguage('zh');
-  for (const [path, sign] of Object.entries(signs)) {
+  for (const [path, readyWhen] of Object.entries(readyTextByPath)) {
     await tour.open(path);
     for (const width of isPhone ? [usual.width] : [768, 1920]) {
       await page.setViewportSize({ ...usual, width });
-      await tour.stop(`Chinese, ${width} px, ${sign}`, sign);
+      await tour.stop(`Chinese, ${width} px, ${readyWhen}`, readyWhen);
     }
   }
   await chooseLanguage('en');

@@ -18,7 +18,7 @@ function stopMotion() {
   document.adoptedStyleSheets = [sheet];
 }
 
-/** Looks at one screen after another, and keeps what is wrong with them. */
+/** Visits one screen after another, and collects their layout and accessibility faults. Each visit is a "stop". */
 export class Tour {
   /** The stops at which each fault was seen. */
   faults = new Map();
@@ -33,10 +33,12 @@ export class Tour {
 
   open = (path) => this.page.goto(this.url + path);
 
-  /** `sign` is the text or the locator that shows that the screen has arrived. */
-  async stop(name, sign) {
+  /**
+   * Checks the current screen. `readyWhen` is the text or locator whose appearance shows that the screen has loaded.
+   */
+  async stop(name, readyWhen) {
     const { page, isPhone } = this;
-    const shown = typeof sign === 'string' ? page.getByText(sign) : sign;
+    const shown = typeof readyWhen === 'string' ? page.getByText(readyWhen) : readyWhen;
     await expect(shown.filter({ visible: true }).first(), name).toBeVisible();
     await expect(page.locator('[role=status].animate-appear-late:visible'), `${name} has loaded`).toHaveCount(0);
     this.paths.add(new URL(page.url()).pathname);
@@ -57,10 +59,13 @@ export class Tour {
   }
 
   /** Opens a dialog by a button's name or by a locator, stops there, and closes it. */
-  async dialog(opener, sign) {
+  async dialog(opener, readyWhen) {
     const dialog = this.page.getByRole('dialog');
     await (typeof opener === 'string' ? button(this.page, opener).first() : opener).click();
-    await this.stop(await dialog.getByRole('heading').first().textContent(), sign ? dialog.getByText(sign) : dialog);
+    await this.stop(
+      await dialog.getByRole('heading').first().textContent(),
+      readyWhen ? dialog.getByText(readyWhen) : dialog,
+    );
     await button(dialog, 'Close').click();
     await expect(dialog).toBeHidden();
   }

@@ -14,7 +14,7 @@ export const at = (second, day = 10) => new Date(Date.UTC(2026, 2, day, 12, 0, s
 
 export const tokens = (input, output, cacheRead = 0, cacheWrite = 0) => ({ input, cacheWrite, cacheRead, output });
 
-/** What the samples' model served, less the calls that no log holds. */
+/** The tokens that the model served when the sample logs were recorded, minus the calls that no log holds. */
 export const sampleTotals = {
   claude: tokens(72_000, 780, 4800, 1200),
   codex: tokens(18_000, 200, 2000),

@@ -13,8 +13,13 @@ export class JumpingClock {
       clearTimeout(handle);
       return this.timers.delete(timer);
     };
-    const timer = { due: this.now().getTime() + milliseconds, fire: () => cancel() && run() };
-    const handle = setTimeout(() => this.isFrozen || timer.fire(), milliseconds);
+    const fire = () => {
+      if (cancel()) run();
+    };
+    const timer = { due: this.now().getTime() + milliseconds, fire };
+    const handle = setTimeout(() => {
+      if (!this.isFrozen) fire();
+    }, milliseconds);
     this.timers.add(timer);
     return cancel;
   }

@@ -26,7 +26,9 @@ export const findPgBouncer = () =>
 /** A PostgreSQL of the test's own, to stop and start. */
 export async function startCluster(scratch, parent = tmpdir()) {
   const bin = findPostgres();
-  const [cwd, port, user] = [mkdtempSync(join(parent, 'tp-cluster-')), await freePort(), await unprivilegedAccount()];
+  const cwd = mkdtempSync(join(parent, 'tp-cluster-'));
+  const port = await freePort();
+  const user = await unprivilegedAccount();
   chownSync(cwd, user.uid, user.gid);
   const run = (program, ...args) => execa(join(bin, program), ['--pgdata=data', ...args], { cwd, ...user });
   const cluster = {

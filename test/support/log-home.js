@@ -18,16 +18,16 @@ export class Home {
 
   read(files = {}) {
     writeFiles(this.path, files);
-    const places = { environments: [{ HOME: this.path, ...this.env }], checkpointFolder: this.checkpointFolder };
-    const { logs, problems } = findLogs(places);
+    const locations = { environments: [{ HOME: this.path, ...this.env }], checkpointFolder: this.checkpointFolder };
+    const { logs, problems } = findLogs(locations);
     const changed = logsToRead(logs, this.counted);
-    tidyCheckpoints(places, logs);
+    tidyCheckpoints(locations, logs);
     this.problems = problems;
     const ordered = inOrder(changed);
     const known = new Map([...this.counted].map(([key, { tally }]) => [key, tally]));
     const results = [...readLogs(ordered, known, () => undefined)];
     // Every case also shows that guesses, as other threads make them, and checkpoints change nothing.
-    expect([...readLogs(ordered, known, (place) => guess(ordered[place], known.get(ordered[place].key)))]).toEqual(
+    expect([...readLogs(ordered, known, (index) => guess(ordered[index], known.get(ordered[index].key)))]).toEqual(
       results,
     );
     for (const result of results) {

@@ -10,7 +10,7 @@ export const programPath = resolve('dist/taskproof.js');
 
 /** The built `taskproof` program, run as people run it, on one data folder. */
 export class Program {
-  /** These change only how fast it runs. A benchmark goes without them. */
+  /** Flags and variables that change only how fast the program runs. A benchmark goes without them. */
   static tuning = { flags: QUICK_START_FLAGS, env: QUICK_FORK_ENV };
   path = programPath;
 

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { git } from './scratch.js';
 
 /**
- * Holds the next check of a checkout for real: a file that the check reads becomes a pipe, which gives the true content
- * only on release. Resolves, with the way to release it, once the server is waiting on that pipe.
+ * Pauses the server's next check of a checkout, by replacing a file that the check reads with a named pipe. Resolves
+ * once the server is waiting on the pipe, with a function that writes the real content and lets it go on.
  */
 export async function holdNextCheck(checkout) {
   const file = join(git(checkout, 'rev-parse', '--absolute-git-dir'), 'gitdir');

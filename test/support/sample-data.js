@@ -8,9 +8,9 @@ export const AWKWARD = 'Tab\t, line\n, \\N, "quotes", \'; drop table tasks; --, 
 export const post = (host, path, body) => fetch(host.url + path, { method: 'POST', body: JSON.stringify(body) });
 
 /** For code that also runs outside the test runner, whose polling it cannot use. */
-export async function waitUntil(isSo) {
+export async function waitUntil(condition) {
   const deadline = AbortSignal.timeout(60_000);
-  while (!(await isSo())) await pause(20, undefined, { signal: deadline });
+  while (!(await condition())) await pause(20, undefined, { signal: deadline });
 }
 
 export async function runDemo({ api }) {

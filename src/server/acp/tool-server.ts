@@ -17,7 +17,10 @@ export function toolServer({ url, token }: LocalApi, speaksHttp: boolean): McpSe
   return { name, command: process.execPath, args: [installation.program, 'mcp'], env };
 }
 
-/** Fields that the agent's program fills in itself. A title would not do: the model can write that. */
+/**
+ * How each agent marks a call of one of Taskproof's tools. The agent's program sets these fields; a title would not do,
+ * because the model can write that.
+ */
 const ownCall = z.union([
   z.object({
     call: z.object({ _meta: z.object({ claudeCode: z.object({ mcpServer: z.object({ name: z.literal(name) }) }) }) }),
@@ -34,6 +37,6 @@ const ownCall = z.union([
   }),
 ]);
 
-/** Taskproof's own tools check each call themselves, so nobody is asked whether the agent may ask a question. */
+/** A call of Taskproof's own tools needs no permission from a person: those tools check each call themselves. */
 export const isOwnTool = (request: RequestPermissionRequest, call: ToolCallUpdate) =>
   ownCall.safeParse({ meta: request._meta, call }).success;

@@ -26,14 +26,14 @@ export function readTurnTokens(reply: unknown): Tokens | null {
   const { inputTokens, outputTokens, thoughtTokens, cachedReadTokens, cachedWriteTokens } = usage;
   const cached = cachedReadTokens + cachedWriteTokens;
   const total = usage.totalTokens ?? inputTokens + cached + outputTokens;
-  const holdsCache = cached <= inputTokens && total !== inputTokens + cached + outputTokens;
-  const isApart = total >= inputTokens + cached + outputTokens + thoughtTokens;
-  const input = holdsCache && !isApart ? inputTokens - cached : inputTokens;
-  const lacksThought = total >= input + cached + outputTokens + thoughtTokens;
+  const inputIncludesCache = cached <= inputTokens && total !== inputTokens + cached + outputTokens;
+  const areAllCountsSeparate = total >= inputTokens + cached + outputTokens + thoughtTokens;
+  const input = inputIncludesCache && !areAllCountsSeparate ? inputTokens - cached : inputTokens;
+  const outputExcludesThought = total >= input + cached + outputTokens + thoughtTokens;
   return {
     input,
     cacheWrite: cachedWriteTokens,
     cacheRead: cachedReadTokens,
-    output: outputTokens + (lacksThought ? thoughtTokens : 0),
+    output: outputTokens + (outputExcludesThought ? thoughtTokens : 0),
   };
 }

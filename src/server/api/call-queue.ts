@@ -19,7 +19,7 @@ interface Caller {
   openCalls: number;
   /** Calls that have their turn, or rest after it. */
   working: number;
-  /** Each begins the turn of a call that waits. */
+  /** One callback for each waiting call, which starts its turn. */
   queue: (() => void)[];
 }
 

@@ -3,7 +3,7 @@ import { limits } from '@/domain/limits';
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, OPEN_OBJECT] = Buffer.from('"\\,[{');
 
-/** Parsing takes time by the value, not by the byte, and nothing else runs meanwhile. Counting them is quick. */
+/** Parsing blocks the server for a time that grows with the number of values, so count them first, which is quick. */
 export function refuseHugeJson(json: Uint8Array) {
   let values = 0;
   let isInString = false;

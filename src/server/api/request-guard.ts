@@ -34,7 +34,7 @@ export class RequestGuard {
     return (this.publicUrl?.protocol === 'https:' && forwardedFor?.split(',').at(-1)?.trim()) || peer;
   }
 
-  /** Only a name can be rebound, so every address passes. */
+  /** DNS rebinding needs a host name, so any IP address is accepted. */
   private answersTo(hostname: string) {
     const names = ['localhost', this.boundHost.toLowerCase(), this.publicUrl?.hostname];
     return names.includes(hostname) || isIP(hostname.replace(/^\[|\]$/g, '')) !== 0;

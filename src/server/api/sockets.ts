@@ -8,9 +8,9 @@ import type { Services } from '../services';
 import { credentialsOfUpgrade } from './credentials';
 import { errorBody, httpStatus, toAppError } from './errors';
 import type { RequestGuard } from './request-guard';
-import { encoder, Outlet } from './trpc/outlet';
 import type { Context } from './trpc/procedure';
 import { appRouter } from './trpc/router';
+import { encoder, SocketWriter } from './trpc/socket-writer';
 
 /** tRPC over WebSocket, at /trpc. */
 export function createSockets(services: Services, guard: RequestGuard) {
@@ -21,7 +21,7 @@ export function createSockets(services: Services, guard: RequestGuard) {
     allowSynchronousEvents: false,
   });
   const users = new WeakMap<WebSocket, string>();
-  // Those that are still welcome come back at once, with their cursors.
+  // Close the person's sockets. If they still have access, their pages reconnect at once and resume from their cursors.
   services.log.after('access_changed', ({ userId }) => {
     for (const client of server.clients) if (users.get(client) === userId) client.terminate();
   });
@@ -35,7 +35,7 @@ export function createSockets(services: Services, guard: RequestGuard) {
     createContext: ({ req, res }): Context => ({
       services,
       credentials: credentialsOfUpgrade(req),
-      outlet: new Outlet(res, req.socket),
+      writer: new SocketWriter(res, req.socket),
     }),
   });
 

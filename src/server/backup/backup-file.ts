@@ -31,7 +31,7 @@ const damaged = (path: string, cause: string) =>
 
 async function* linesOf(path: string) {
   const input = createGunzip();
-  // Its failure reaches the loop, through `input`.
+  // A failure also destroys `input`, so the reader below throws it.
   pipeline(createReadStream(path), input).catch(() => {});
   try {
     yield* createInterface({ input });
@@ -79,10 +79,16 @@ async function sync(path: string) {
   await file.sync().finally(() => file.close());
 }
 
+async function mayOverwrite(path: string) {
+  const existing = await stat(path).catch(() => null);
+  if (!existing) return true;
+  if (!existing.isFile()) return false;
+  return existing.size === 0 || (await readHeader(path).catch(() => null)) !== null;
+}
+
 /** The file appears whole or not at all, and replaces nothing but an earlier backup. */
 export async function writeEntries(path: string, groups: AsyncIterable<(Header | Entry)[]>) {
-  const existing = await stat(path).catch(() => null);
-  if (existing && !(existing.isFile() && (existing.size === 0 || (await readHeader(path).catch(() => null)))))
+  if (!(await mayOverwrite(path)))
     throw new AppError('conflict', `${path} exists, and is not a Taskproof backup. Name another file.`);
 
   async function* text() {

@@ -9,8 +9,8 @@ import { migrate, newestSchema, schemaVersion, tableNames } from '../db/migratio
 import { type Entry, FORMAT, type Header, writeEntries } from './backup-file';
 import { columnsOf } from './columns';
 
-/** A server that started on a copy of these would end the first server's agents. */
-const LEFT_OUT = 'processes';
+/** A server started from a backup would take these processes for leftovers, and end the original server's agents. */
+const SKIPPED_TABLE = 'processes';
 const ROWS_AT_ONCE = 500;
 const FILES_AT_ONCE = 4;
 
@@ -25,7 +25,7 @@ export function writeBackup(client: Sql, file: string) {
 
     async function* groups(): AsyncGenerator<(Header | Entry)[]> {
       yield [{ format: FORMAT, release: installation.version, schema, createdAt }];
-      for (const table of (await tableNames(schema)).filter((name) => name !== LEFT_OUT)) {
+      for (const table of (await tableNames(schema)).filter((name) => name !== SKIPPED_TABLE)) {
         const columns = await columnsOf(sql, table);
         yield [{ table, columns: columns.map(({ name }) => name) }];
         const values = sql.unsafe(columns.map(({ identifier }) => `${identifier}::text`).join());
@@ -60,8 +60,8 @@ async function* fetchAll(sql: ISql, count: number) {
   }
 }
 
-/** A backup that nobody asked for, before something that cannot be undone. */
-export async function keepCopy(client: Sql, folder: string, occasion: string) {
+/** An automatic backup, made before something that cannot be undone. */
+export async function writeSafetyBackup(client: Sql, folder: string, occasion: string) {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const time = new Date().toISOString().replace(/[:.]/g, '-');
   return (await writeBackup(client, join(folder, `${time}-before-${occasion}.backup`))).file;
@@ -69,9 +69,10 @@ export async function keepCopy(client: Sql, folder: string, occasion: string) {
 
 /** Brings the schema up to date, wholly or not at all. Returns the backup of the data as it was, if there was any. */
 export async function upgrade(client: Sql, backups: string) {
-  const [from, to] = [await schemaVersion(client), newestSchema()];
+  const from = await schemaVersion(client);
+  const to = newestSchema();
   if (from === to) return null;
-  const copy = from > 0 ? await keepCopy(client, backups, `schema-${to}`) : null;
+  const copy = from > 0 ? await writeSafetyBackup(client, backups, `schema-${to}`) : null;
   await client
     .begin((sql) => migrate(sql, from, to))
     .catch((error: Error) => {

@@ -32,10 +32,11 @@ async function withDatabase<Result>(
 }
 
 export async function backUpOffline(storage: Storage, file: string) {
-  // The embedded database stays after a move, and a copy of it must not replace a backup of the data in use.
-  const place = storage.url ? null : await notedPlace(storage.dataDir);
-  if (place)
-    throw new AppError('precondition', `The data is in PostgreSQL, at ${place}. Set DATABASE_URL to back it up.`);
+  // The embedded database stays on disk after a move to PostgreSQL. Backing that stale data up could overwrite a good
+  // backup.
+  const location = storage.url ? null : await notedPlace(storage.dataDir);
+  if (location)
+    throw new AppError('precondition', `The data is in PostgreSQL, at ${location}. Set DATABASE_URL to back it up.`);
   if (!storage.url && !existsSync(join(storage.dataDir, DATABASE_FOLDER)))
     throw new AppError('not_found', `There is no database in ${storage.dataDir}. Check --data-dir and DATABASE_URL.`);
   return withDatabase(storage, ({ client }) => writeBackup(client, file));
@@ -44,7 +45,7 @@ export async function backUpOffline(storage: Storage, file: string) {
 export async function restoreOffline(storage: Storage, file: string, replace: boolean) {
   const header = await checkBackup(file);
   return withDatabase(storage, async ({ db, client, place }, folder) => {
-    // What a killed server left running is on record only in the data that is about to go.
+    // End the processes that a killed server left running. The only record of them is in the data about to be replaced.
     if ((await schemaVersion(client)) > 0) await new Supervisor(db, folder.root, pino(process.stderr)).recover();
     const restored = await restoreBackup(client, { ...header, file }, { replace, backups: folder.backups });
     await folder.notePlace(place);

@@ -2,7 +2,7 @@ import postgres, { type ISql, type Sql } from 'postgres';
 import { installation } from '@/common/installation';
 import { AppError } from '@/domain/error';
 import { dropSchema, migrate, newestSchema, schemaVersion, tableNames } from '../db/migrations';
-import { keepCopy } from './backup';
+import { writeSafetyBackup } from './backup';
 import { type Header, readEntries, readHeader } from './backup-file';
 import { type Column, columnsOf } from './columns';
 
@@ -34,14 +34,15 @@ export async function restoreBackup(
       'The database already holds Taskproof’s data. Pass --replace, which backs that up first, or restore into an empty one.',
     );
   }
-  const replaced = present > 0 ? await keepCopy(client, options.backups, 'restore') : null;
+  const replaced = present > 0 ? await writeSafetyBackup(client, options.backups, 'restore') : null;
   const rows = await client
     .begin(async (sql) => {
       await dropSchema(sql, present);
       await migrate(sql, 0, schema);
       const tables = await tableNames(schema);
       const loaded = await withoutForeignKeys(sql, tables, () => load(sql, file, tables));
-      // An open page holds a cursor into the history that is being undone. Past every such cursor, it gets a snapshot.
+      // Open pages hold cursors into the history that is being replaced. Moving each stream far past them makes those
+      // pages load a new snapshot.
       await sql`update streams set head = ${Date.now()}`;
       return loaded;
     })
@@ -68,24 +69,24 @@ async function withoutForeignKeys<Result>(sql: ISql, tables: string[], work: () 
 }
 
 async function load(sql: ISql, file: string, tables: string[]) {
-  const foreign = (what: string) =>
+  const unknownContent = (what: string) =>
     new AppError('validation', `${file} holds ${what}, which this build of Taskproof lacks. Nothing was changed.`);
   let loader: Loader | undefined;
   let rows = 0;
   for await (const entry of readEntries(file)) {
     if (Array.isArray(entry)) {
-      if (!loader) throw foreign('rows outside a table');
+      if (!loader) throw unknownContent('rows outside a table');
       await loader.add(entry);
       rows++;
       continue;
     }
     await loader?.finish();
     if (!('table' in entry)) continue;
-    if (!tables.includes(entry.table)) throw foreign(`the table ${entry.table}`);
+    if (!tables.includes(entry.table)) throw unknownContent(`the table ${entry.table}`);
     const known = await columnsOf(sql, entry.table);
     const columns = entry.columns.map((wanted) => {
       const column = known.find(({ name }) => name === wanted);
-      if (!column) throw foreign(`the column ${entry.table}.${wanted}`);
+      if (!column) throw unknownContent(`the column ${entry.table}.${wanted}`);
       return column;
     });
     loader = loaderFor(sql, entry.table, columns);

@@ -53,11 +53,11 @@ const database = await PGlite.create(folder, {
 
 // Replies to Parse, Bind, Describe and Execute wait for the Sync or Flush after them, as PostgreSQL's own do. PGlite
 // would wake the client for each.
-const STEPS = Buffer.from('PBDE');
+const BUFFERED_MESSAGE_TYPES = Buffer.from('PBDE');
 const execute = database.execProtocolRawStream.bind(database);
 const replies: Uint8Array[] = [];
 const PANIC = Buffer.from('SPANIC\0VPANIC\0');
-function keep(reply: Uint8Array) {
+function bufferReply(reply: Uint8Array) {
   const copy = Buffer.from(reply);
   replies.push(copy);
   if (!copy.includes(PANIC)) return;
@@ -66,8 +66,8 @@ function keep(reply: Uint8Array) {
   process.exit(1);
 }
 database.execProtocolRawStream = async (message, { onRawData }) => {
-  await execute(message, { syncToFs: false, onRawData: keep });
-  if (!STEPS.includes(message[0] ?? 0)) onRawData(Buffer.concat(replies.splice(0)));
+  await execute(message, { syncToFs: false, onRawData: bufferReply });
+  if (!BUFFERED_MESSAGE_TYPES.includes(message[0] ?? 0)) onRawData(Buffer.concat(replies.splice(0)));
 };
 
 const server = new PGLiteSocketServer({ db: database, path: socketPath });

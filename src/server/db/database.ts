@@ -22,7 +22,7 @@ export async function openDatabase(
     client,
     close,
     /** PostgreSQL's host and database; null for the embedded one. */
-    place: external?.place ?? null,
+    place: external?.location ?? null,
     /** For a shutdown: from now on, nothing waits long for a database that is away. */
     stopWaiting: () => external?.stopWaiting(),
   };
@@ -31,7 +31,9 @@ export async function openDatabase(
 /** The driver beneath the pool, for work that goes by the database's own catalogue and not by our schema. */
 export const clientOf = (pool: Db) => (pool as Db & { $client: Sql }).$client;
 
-/** Several reads that must agree with each other. A transaction is left to its own locks. */
+/**
+ * Runs several reads on one snapshot of the database. Inside a transaction it adds nothing: the caller's locks apply.
+ */
 export const readTogether = <Result>(db: Db, read: (db: Db) => Promise<Result>) =>
   is(db, PgTransaction)
     ? read(db)

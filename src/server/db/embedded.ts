@@ -51,7 +51,10 @@ export async function openEmbedded(folder: string, onFailure: (error: AppError) 
         `The database in ${folder} stopped (${cause}). Check that its disk has room, and start the server again.`,
       ),
     );
-  worker.on('message', ({ panic }) => panic && fail(panic)).on('error', (error) => fail(messageOf(error)));
+  worker.on('message', ({ panic }) => {
+    if (panic) fail(panic);
+  });
+  worker.on('error', (error) => fail(messageOf(error)));
   const exited = new Promise((resolve) => worker.once('exit', resolve));
 
   const client = postgres({

@@ -20,7 +20,9 @@ export const isRejectedValue = (error: unknown) =>
 
 export const isDeadlock = (error: unknown) => sqlState(error) === '40P01';
 
-/** The code, if the database is away or its disk is full. That says nothing about the work that it cut short. */
+/**
+ * The error's code if the database is unreachable or its disk is full, which is no fault of the query. Otherwise null.
+ */
 export function outageOf(error: unknown) {
   const cause = withoutQuery(error);
   if (!(cause instanceof Error)) return null;
@@ -35,7 +37,7 @@ export function outageOf(error: unknown) {
   return isFromDatabase && OUTAGE.test(code) ? code : null;
 }
 
-/** For work that nobody would ask for again: it is repeated until the database is back, or the signal ends it. */
+/** Repeats `work` until the database is back or the signal aborts. For background work, which no caller would retry. */
 export async function retryDuringOutage<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
   for (;;) {
     try {

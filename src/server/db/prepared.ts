@@ -11,7 +11,10 @@ function prepareStatements(sql: postgres.Sql | postgres.TransactionSql) {
   });
 }
 
-/** Drizzle has each statement parsed, described and planned anew, which costs more than running it. */
+/**
+ * Makes the client prepare its statements. Drizzle has each one parsed and planned anew, which costs more than running
+ * it.
+ */
 export function prepareAll(client: postgres.Sql) {
   const { begin } = client;
   type Work = (transaction: postgres.TransactionSql) => unknown;

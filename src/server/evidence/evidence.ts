@@ -19,7 +19,7 @@ interface Subject {
   tree: string | null;
 }
 
-/** The channel that evidence came through, which alone decides its source. A rule's is what Taskproof saw itself. */
+/** How evidence arrived, which alone decides its source. The kind `rule` means that Taskproof observed it itself. */
 export type Origin = Mover | { kind: 'ci'; name: string } | { kind: 'outside' | 'hook'; name: string; agentId: string };
 
 export const observed: Origin = { kind: 'rule' };
@@ -99,7 +99,9 @@ export async function assessTask(db: Db, task: Subject) {
   return { ...assess(await listChecks(db, task), all, task.tree), evidence: all };
 }
 
-/** It replaces an earlier finding about the same thing, unless that was raised for this very state of it. */
+/**
+ * Adds a finding, which supersedes an earlier one with the same cause and subject, unless that has the same version.
+ */
 export async function addFinding(tx: Tx, task: Subject, finding: Violation) {
   const earlier = ofKind(await listEvidence(tx.db, task.id), 'finding').findLast(
     ({ cause, subject }) => cause === finding.cause && subject === finding.subject,

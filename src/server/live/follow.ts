@@ -30,28 +30,28 @@ export async function* follow<Snapshot, Event>(
 ): AsyncGenerator<Frame<Snapshot, Event>> {
   let { cursor } = options;
   let buffer: Broadcast[] = [];
-  let behind = true;
-  let waiting: (() => void) | null = null;
+  let isBehind = true;
+  let resumeReader: (() => void) | null = null;
   function wake() {
-    waiting?.();
-    waiting = null;
+    resumeReader?.();
+    resumeReader = null;
   }
   const isNext = (frame: Broadcast) => frame.type !== 'event' || frame.cursor === (cursor ?? 0) + 1;
   options.signal.addEventListener('abort', wake);
   const stopListening = log.hub.listen(stream.id, (frame) => {
-    if (waiting && isNext(frame) && options.sendNow?.(frame)) {
+    if (resumeReader && isNext(frame) && options.sendNow?.(frame)) {
       if (frame.type === 'event') cursor = frame.cursor;
       return;
     }
-    if (buffer.length >= BUFFERED_FRAMES) behind = true;
+    if (buffer.length >= BUFFERED_FRAMES) isBehind = true;
     else buffer.push(frame);
     wake();
   });
 
   try {
     while (!options.signal.aborted) {
-      if (behind) {
-        behind = false;
+      if (isBehind) {
+        isBehind = false;
         buffer = [];
         const spans = log.hub.tails(stream.id);
         for (const frame of await catchUp(log.db, stream, readSnapshot, cursor)) {
@@ -64,7 +64,7 @@ export async function* follow<Snapshot, Event>(
       const frame = buffer.shift();
       if (!frame) {
         await new Promise<void>((resolve) => {
-          waiting = resolve;
+          resumeReader = resolve;
         });
       } else if (frame.type !== 'event') {
         yield frame;
@@ -72,7 +72,7 @@ export async function* follow<Snapshot, Event>(
         cursor = frame.cursor;
         yield { ...frame, event: frame.event as Event };
       } else if (frame.cursor > (cursor ?? 0)) {
-        behind = true;
+        isBehind = true;
       }
     }
   } finally {
@@ -90,10 +90,10 @@ function catchUp<Snapshot, Event>(
   return readTogether(pool, async (db): Promise<Extract<Frame<Snapshot, Event>, { cursor: number }>[]> => {
     const [row] = await db.select({ head: streams.head }).from(streams).where(eq(streams.id, stream.id));
     const head = row?.head ?? 0;
-    const afresh = async () => [{ type: 'snapshot' as const, cursor: head, snapshot: await readSnapshot(db) }];
-    if (cursor === undefined || cursor > head || head - cursor > RETAINED_EVENTS) return afresh();
+    const snapshotFrames = async () => [{ type: 'snapshot' as const, cursor: head, snapshot: await readSnapshot(db) }];
+    if (cursor === undefined || cursor > head || head - cursor > RETAINED_EVENTS) return snapshotFrames();
     const backlog = await readBacklog(db, stream.id, cursor, head);
-    if (!backlog) return afresh();
+    if (!backlog) return snapshotFrames();
     return backlog.map(({ sequence, payload }) => ({ type: 'event', cursor: sequence, event: payload as Event }));
   });
 }

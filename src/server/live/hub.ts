@@ -1,23 +1,26 @@
 import type { TextSpan } from '@/domain/live';
 import { type Broadcast, type Listener, StreamCoalescer } from './stream-coalescer';
 
-/** Fans frames out to this process's subscribers, and knows who holds each stream's unstored text. */
+/**
+ * Fans frames out to this process's subscribers. It also knows where to get a stream's tails: the text that an agent
+ * has streamed and that is not stored yet.
+ */
 export class Hub {
-  private readonly channels = new Map<string, StreamCoalescer>();
+  private readonly coalescers = new Map<string, StreamCoalescer>();
   private readonly tailSources = new Map<string, () => TextSpan[]>();
 
   listen(streamId: string, listener: Listener) {
-    const channel = this.channels.get(streamId) ?? new StreamCoalescer();
-    const { listeners } = channel;
+    const coalescer = this.coalescers.get(streamId) ?? new StreamCoalescer();
+    const { listeners } = coalescer;
     listeners.add(listener);
-    this.channels.set(streamId, channel);
+    this.coalescers.set(streamId, coalescer);
     return () => {
-      if (listeners.delete(listener) && listeners.size === 0) this.channels.delete(streamId);
+      if (listeners.delete(listener) && listeners.size === 0) this.coalescers.delete(streamId);
     };
   }
 
   broadcast(streamId: string, frame: Broadcast) {
-    this.channels.get(streamId)?.send(frame);
+    this.coalescers.get(streamId)?.send(frame);
   }
 
   tails(streamId: string): TextSpan[] {

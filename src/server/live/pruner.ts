@@ -3,14 +3,14 @@ import type { Clock } from '@/common/clock';
 import type { Db } from '../db/database';
 import { events, requests } from '../db/schema/live';
 
-/** Of all streams together. Events only spare a subscriber a snapshot, so nothing is lost with them. */
+/** Counted over all streams. Pruning loses nothing: a subscriber whose events are gone gets a snapshot instead. */
 export const KEPT_EVENTS = 5000;
 export const EVENTS_BETWEEN_PRUNINGS = 1000;
 export const REQUEST_KEY_MS = 30 * 24 * 3_600_000;
 
 /** Drops old events and request keys, at the pace at which new events come. */
 export class Pruner {
-  /** The first is due at once, so that a server that never runs for long prunes too. */
+  /** Starts at 0, so that a server that never runs for long prunes too. */
   private eventsUntilDue = 0;
 
   constructor(

@@ -6,7 +6,10 @@ export type Listener = (frame: Broadcast) => void;
 /** Less than a screen takes to paint. It paces sockets and decides nothing, so it needs no injected clock. */
 const TEXT_GAP_MS = 15;
 
-/** One stream's listeners. Text goes out at once, unless some just did: what follows that closely goes out as one. */
+/**
+ * Sends frames to one stream's listeners. Text goes out at once, unless other text went out within `TEXT_GAP_MS`: then
+ * it is held until the gap has passed, and joined with the text that follows.
+ */
 export class StreamCoalescer {
   readonly listeners = new Set<Listener>();
   private textSentAt = -TEXT_GAP_MS;
@@ -17,13 +20,13 @@ export class StreamCoalescer {
       this.held.span.text += frame.span.text;
       return;
     }
-    this.release();
+    this.flush();
     const wait = this.textSentAt + TEXT_GAP_MS - performance.now();
     if (frame.type !== 'text' || wait <= 0) this.deliver(frame);
-    else this.held = { span: { ...frame.span }, timer: setTimeout(() => this.release(), wait) };
+    else this.held = { span: { ...frame.span }, timer: setTimeout(() => this.flush(), wait) };
   }
 
-  private release() {
+  private flush() {
     if (!this.held) return;
     const { span, timer } = this.held;
     this.held = null;

@@ -83,7 +83,7 @@ export class Push {
     for (const retry of this.retries.values()) retry.clear();
   }
 
-  /** Each try asks anew who should get it: someone may have been removed, or have opened the task. */
+  /** Recipients are looked up again for each retry: someone may have been removed, or have opened the task. */
   private async deliver(
     topic: string,
     find: () => Promise<Subscription[]>,
@@ -92,21 +92,21 @@ export class Push {
   ) {
     this.retries.get(topic)?.clear();
     this.retries.delete(topic);
-    const owed = new Set<string>();
+    const failedDeviceIds = new Set<string>();
     const tryOne = async (subscription: Subscription) => {
       const { deviceId } = subscription;
       const outcome = await this.post(subscription, topic, message).catch(messageOf);
       if (Number(outcome) < 300) return;
       this.deps.logger.warn({ deviceId, outcome }, 'A push was not taken');
-      if (typeof outcome === 'string' || outcome === 429 || outcome >= 500) owed.add(deviceId);
+      if (typeof outcome === 'string' || outcome === 429 || outcome >= 500) failedDeviceIds.add(deviceId);
     };
     await Promise.all((await find()).map(tryOne));
-    if (owed.size === 0 || wait === undefined || this.closing.signal.aborted) return;
-    const findOwed = async () => (await find()).filter(({ deviceId }) => owed.has(deviceId));
+    if (failedDeviceIds.size === 0 || wait === undefined || this.closing.signal.aborted) return;
+    const findFailed = async () => (await find()).filter(({ deviceId }) => failedDeviceIds.has(deviceId));
     const retry = new Alarm(this.deps.clock);
     this.retries.set(topic, retry);
     retry.set(wait, () =>
-      this.deliver(topic, findOwed, message, later).catch((error) =>
+      this.deliver(topic, findFailed, message, later).catch((error) =>
         this.deps.logger.warn({ err: error.cause ?? error }, 'Could not send a push'),
       ),
     );

@@ -25,7 +25,7 @@ import { storeBatch } from './store-batch';
 const REFRESH_MS = 15_000;
 
 interface ProjectImport {
-  /** Nothing else writes these rows, so they are read once. */
+  /** A cache of the stored logs. Only the importer writes those rows, so they are read once. */
   known?: Map<string, KnownLog>;
   survey: Survey;
   progress: ImportStatus['progress'];
@@ -122,8 +122,9 @@ export class Importer {
       await this.queue.run(projectId, () => this.run(projectId)).catch(this.warn);
   }
 
-  private readonly warn = (error: unknown) =>
-    this.closing.signal.aborted || this.deps.logger.warn({ err: error }, 'Could not read the logs');
+  private readonly warn = (error: unknown) => {
+    if (!this.closing.signal.aborted) this.deps.logger.warn({ err: error }, 'Could not read the logs');
+  };
 
   /** Returns how many logs it read. When nothing has changed, it writes nothing. */
   private async run(projectId: string) {
@@ -134,7 +135,7 @@ export class Importer {
     state.known ??= await readKnownLogs(log.db, projectId);
     const { known, survey: surveyBefore } = state;
     const workerData: ImportJob = {
-      places: {
+      locations: {
         environments: [{ ...env }, { ...env, ...settings.variables }],
         checkpointFolder: this.checkpointFolder(projectId),
       },
@@ -148,7 +149,8 @@ export class Importer {
       for await (const [sent] of on(worker, 'message', { signal: this.closing.signal })) {
         const message: ImportMessage = sent;
         if (message.type === 'survey') {
-          Object.assign(survey, { sources: message.sources, problems: message.problems });
+          survey.sources = message.sources;
+          survey.problems = message.problems;
           progress.total = message.changed;
           if (progress.total > 0) worker.postMessage(new Map([...known].map(([key, { tally }]) => [key, tally])));
         } else {

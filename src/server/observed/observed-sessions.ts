@@ -17,7 +17,7 @@ import { lockProject } from '../team/projects';
 import { localTime } from '../usage/day';
 import { labelOf } from '../usage/logs/values';
 import { findWorkflow } from '../workflows/workflows';
-import { findChats, findOtherProjectsChats, rejoin } from './join';
+import { findChats, findOtherProjectsChats, linkSessionToChat } from './join';
 
 export type ObservedRow = typeof observedSessions.$inferSelect;
 
@@ -31,23 +31,25 @@ export interface Sighting extends Pick<ObservedRow, 'client' | 'providerId' | 't
 
 const keyOf = ({ client, providerId }: { client: Client; providerId: string }) => `${client} ${providerId}`;
 
-const placeOf = ({ directory, client }: ObservedRow) =>
+const folderOrClientName = ({ directory, client }: ObservedRow) =>
   labelOf(basename(directory ?? ''), limits.nameCharacters) || clientNames[client];
 
-export const titleOf = (row: ObservedRow) => row.title ?? `${placeOf(row)}, ${localTime(row.startedAt.getTime())}`;
+export const titleOf = (row: ObservedRow) =>
+  row.title ?? `${folderOrClientName(row)}, ${localTime(row.startedAt.getTime())}`;
 
 /** Whether the task still bears the title that we gave it. The time in one may be that of another time zone. */
 const hasTitleOf = (row: ObservedRow) =>
   row.title === null
-    ? sql`substring(${tasks.title} from '^(.*), [0-9-]{10} [0-9:]{5}$') = ${placeOf(row)}`
+    ? sql`substring(${tasks.title} from '^(.*), [0-9-]{10} [0-9:]{5}$') = ${folderOrClientName(row)}`
     : eq(tasks.title, row.title);
 
 /**
- * Stores the sessions, and makes a task for each new one that is no chat of ours. It sends no event for those, as there
- * may be thousands. Returns a look-up of their rows, each with whether its task was made just now.
+ * Stores the sessions, and makes a task for each new one that Taskproof did not start. It sends no event for those
+ * tasks, as there may be thousands. Returns a look-up of the sessions' rows, each with whether its task was just made.
  */
 export async function noteSightings(tx: Tx, projectId: string, sightings: Sighting[]) {
-  // Hooks, tools and imports may all see a session first, and its workflow must stay until the task is in it.
+  // A hook, a tool and an import may race to add the same session. The lock also keeps the new tasks' workflow from
+  // being deleted meanwhile.
   await lockProject(tx, projectId);
   const providerIds = sightings.map(({ providerId }) => providerId);
   const stored = await tx.db
@@ -60,20 +62,20 @@ export async function noteSightings(tx: Tx, projectId: string, sightings: Sighti
     const before = rows.get(key);
     const row = group.reduce(withSighting, before ?? blankRow(projectId, group[0]));
     rows.set(key, row);
-    if (before) await revise(tx, before, row);
+    if (before) await updateSession(tx, before, row);
     else added.push(row);
   }
 
-  const ours = new Set((await findChats(tx.db, projectId, providerIds)).map(({ providerId }) => providerId));
-  const theirs = await findOtherProjectsChats(tx.db, projectId, providerIds);
+  const chatsHere = new Set((await findChats(tx.db, projectId, providerIds)).map(({ providerId }) => providerId));
+  const chatsElsewhere = await findOtherProjectsChats(tx.db, projectId, providerIds);
   await addHomeTasks(
     tx,
     projectId,
-    added.filter(({ providerId }) => !ours.has(providerId) && !theirs.has(providerId)),
+    added.filter(({ providerId }) => !chatsHere.has(providerId) && !chatsElsewhere.has(providerId)),
   );
   await insertMany(tx.db, observedSessions, added);
-  for (const providerId of new Set(added.map((row) => row.providerId).filter((id) => ours.has(id)))) {
-    for (const row of await rejoin(tx, projectId, providerId)) rows.set(keyOf(row), row);
+  for (const providerId of new Set(added.map((row) => row.providerId).filter((id) => chatsHere.has(id)))) {
+    for (const row of await linkSessionToChat(tx, projectId, providerId)) rows.set(keyOf(row), row);
   }
   const madeTasks = new Set(added.flatMap(({ homeTaskId }) => homeTaskId ?? []));
   return (session: Pick<Sighting, 'client' | 'providerId'>) => {
@@ -104,7 +106,7 @@ const withSighting = (row: ObservedRow, seen: Sighting): ObservedRow => ({
   lastActiveAt: new Date(Math.max(row.lastActiveAt.getTime(), seen.lastActiveAt)),
 });
 
-async function revise({ db }: Tx, before: ObservedRow, row: ObservedRow) {
+async function updateSession({ db }: Tx, before: ObservedRow, row: ObservedRow) {
   const { id, title, directory, startedAt, lastActiveAt, homeTaskId } = row;
   await db
     .update(observedSessions)
@@ -124,14 +126,18 @@ async function revise({ db }: Tx, before: ObservedRow, row: ObservedRow) {
     .where(and(eq(tasks.id, homeTaskId), eq(tasks.observed, true)));
 }
 
-/** Each stands in the start step without having entered it, and its workspace has no folder until it is continued. */
+/**
+ * Makes each session's home task: the observed task that stands for it unless it is linked to another. The task is put
+ * in the start step without running entry actions, and its workspace has no folder until someone continues it here.
+ */
 export async function addHomeTasks({ db }: Tx, projectId: string, rows: ObservedRow[]) {
   if (rows.length === 0) return;
   const workflow = await findWorkflow(db, projectId, undefined);
   const step = only(workflow.steps.slice(startIndex(workflow)));
   const made = rows.map((row) => {
     const id = newId('task');
-    Object.assign(row, { taskId: id, homeTaskId: id });
+    row.taskId = id;
+    row.homeTaskId = id;
     return {
       id,
       projectId,

@@ -33,7 +33,8 @@ export class OutsideRecords {
     const { client, session: providerId, directory = null } = from;
     return this.log.commit(async (tx) => {
       const now = tx.now.getTime();
-      // Its log may not have been read yet. The folder in that log outranks this one.
+      // The session's log may not have been read yet. `isChild` makes the folder in that log win over the one given
+      // here.
       const seen = { client, providerId, directory, title: null, startedAt: now, lastActiveAt: now, isChild: true };
       const taskId = (await noteSightings(tx, projectId, [seen]))(seen)?.taskId;
       if (!taskId) throw new AppError('not_found', 'This session has no task to record on: it may have been deleted.');

@@ -24,7 +24,10 @@ export async function storeBatch(tx: Tx, projectId: string, read: LogSummary[]) 
   );
 }
 
-/** Screens that show observed tasks read them again on `usage.changed`, so those only get a new revision. */
+/**
+ * Publishes the tasks that Taskproof controls. Observed tasks only get a new revision, because screens read them again
+ * on `usage.changed`.
+ */
 export async function publishUnobserved(tx: Tx, taskIds: string[]) {
   if (taskIds.length === 0) return;
   const named = among(tasks.id, taskIds);
@@ -32,9 +35,9 @@ export async function publishUnobserved(tx: Tx, taskIds: string[]) {
     .update(tasks)
     .set({ revision: sql`${tasks.revision} + 1` })
     .where(and(named, eq(tasks.observed, true)));
-  const ours = await tx.db
+  const controlled = await tx.db
     .select({ id: tasks.id })
     .from(tasks)
     .where(and(named, eq(tasks.observed, false)));
-  for (const { id } of ours) publishTask(tx, id, { isChange: false });
+  for (const { id } of controlled) publishTask(tx, id, { isChange: false });
 }

@@ -10,7 +10,7 @@ import { users } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
 import { publishTask, tryLockTask } from './task-row';
 
-/** Keeps each task's trail, and its assignee, in step with what people do. */
+/** Records what people do in each task's activity list, and unassigns a person who can no longer work on tasks. */
 export function trackPeople(log: EventLog) {
   log.during('person_acted', async ({ person: { projectId, userId }, taskId, action, subject = '' }, tx) => {
     if (!(await tryLockTask(tx, taskId, { mayMove: false }))) return;
@@ -27,12 +27,12 @@ export function trackPeople(log: EventLog) {
   });
 
   log.during('stopped_working', async ({ projectId, userId }, tx) => {
-    const freed = await tx.db
+    const unassigned = await tx.db
       .update(tasks)
       .set({ assigneeId: null })
       .where(and(eq(tasks.projectId, projectId), eq(tasks.assigneeId, userId)))
       .returning({ id: tasks.id, archived: tasks.archived });
-    for (const { id, archived } of freed) if (!archived) publishTask(tx, id, { isChange: false });
+    for (const { id, archived } of unassigned) if (!archived) publishTask(tx, id, { isChange: false });
   });
 }
 

@@ -6,7 +6,7 @@ import { carryOn } from './transition';
 /** The caller settles the workspace's cleanup after the commit. `unattended` means that no person was asked. */
 export async function archiveTask(tx: Tx, task: TaskRow, { unattended = false } = {}) {
   if (task.archived) return;
-  // Its checks are about to be stopped, and must not complete it when it comes back.
+  // Archiving stops the task's checks. Withdraw the move that waits for them, or unarchiving could complete the task.
   if (task.pendingMove?.reason === 'checks') await carryOn(tx, task);
   await setArchived(tx, task, true);
   await admitCleanup(tx, task.workspaceId, { unattended });

@@ -40,18 +40,18 @@ export class AutoArchive {
 
   private async sweep() {
     const { log, cleanup } = this.deps;
-    for (const { id, workspaceId } of await this.due(log.db)) {
+    for (const { id, workspaceId } of await this.findDue(log.db)) {
       if (this.isClosed) return;
       await log.commit(async (tx) => {
         const task = await tryLockTask(tx, id);
-        if (task && !followsSchedule(task) && (await this.due(tx.db, id)).length > 0)
+        if (task && !followsSchedule(task) && (await this.findDue(tx.db, id)).length > 0)
           await archiveTask(tx, task, { unattended: true });
       });
       await cleanup.settle(workspaceId);
     }
   }
 
-  private due(db: Db, onlyId?: string) {
+  private findDue(db: Db, onlyId?: string) {
     const now = this.deps.clock.now().toISOString();
     return db
       .select({ id: tasks.id, workspaceId: tasks.workspaceId })

@@ -4,7 +4,7 @@ import type { EventLog } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { readTask } from './task-row';
 
-/** Before a proxy would cut the request off. */
+/** Short enough that a proxy does not cut the request off. */
 export const REQUEST_WAIT_MS = 60_000;
 /** Less than the minute after which agents give up on a tool. */
 export const TOOL_WAIT_MS = 50_000;
@@ -22,7 +22,7 @@ export const awaitTask = (
   isOver: (task: Task) => boolean,
 ) => awaitRead(waiter, projectId, milliseconds, () => readTask(waiter.log.db, projectId, taskId), isOver);
 
-/** Reads again at every change in the project. */
+/** Calls `read` again at every change in the project, until `isOver` holds or the time is up. */
 export async function awaitRead<Value>(
   { log, clock }: Waiter,
   projectId: string,

@@ -14,7 +14,7 @@ import { inheritWork } from '../workspaces/plan';
 import { announceStanding, lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
 import { byRule, transition } from './transition';
 
-const withTargets = (db: Db, taskId: string) =>
+const selectDependencies = (db: Db, taskId: string) =>
   db
     .select({
       id: dependencies.id,
@@ -27,7 +27,7 @@ const withTargets = (db: Db, taskId: string) =>
     .orderBy(asc(dependencies.ordinal));
 
 export const listDependencies = async (db: Db, taskId: string): Promise<Dependency[]> =>
-  (await withTargets(db, taskId)).map(({ id, task }) => ({ id, task }));
+  (await selectDependencies(db, taskId)).map(({ id, task }) => ({ id, task }));
 
 export const listDependants = (db: Db, taskId: string) =>
   db
@@ -41,7 +41,7 @@ export const listDependants = (db: Db, taskId: string) =>
 export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]) {
   const { id: taskId, projectId } = task;
   for (const onTaskId of new Set(onTaskIds)) {
-    // Locked, so that it cannot complete unseen before this commits.
+    // Lock the other task. Otherwise it could complete before this commits, and never release this one.
     refuseObserved(await lockTask(tx, projectId, onTaskId));
     await tx.db
       .insert(dependencies)
@@ -63,7 +63,7 @@ export async function addLaterDependency(tx: Tx, task: TaskRow, onTaskId: string
   if (followsSchedule(task))
     throw new AppError('precondition', 'This task starts by its schedule, so it cannot wait for another.');
   await lockProject(tx, task.projectId);
-  if (await leadsTo(tx.db, onTaskId, task.id)) {
+  if (await dependsOn(tx.db, onTaskId, task.id)) {
     throw new AppError('validation', 'That would be a cycle: the task would end up waiting for itself.');
   }
   const before = { ...task };
@@ -76,18 +76,19 @@ export async function removeDependency(tx: Tx, task: TaskRow, id: string) {
   await releaseIfFree(tx, task);
 }
 
-/** Lets a task enter the step that it waits in, once all that it waits for is completed. */
+/** Lets a waiting task enter its step, once all of its dependencies are completed. */
 export async function releaseIfFree(tx: Tx, task: TaskRow) {
-  if (!task.awaitsDependencies || task.archived || !isActive(task.state) || !(await inheritIfMet(tx, task)).areMet)
-    return;
+  if (!task.awaitsDependencies || task.archived || !isActive(task.state)) return;
+  const { areMet } = await inheritIfMet(tx, task);
+  if (!areMet) return;
   await updateTask(tx, task, { awaitsDependencies: false });
   const workflow = await lockWorkflow(tx, task);
   await transition(tx, workflow, task, { type: 'admit', step: findStep(workflow, task.stepId) }, byRule);
 }
 
-/** Once the dependencies are met, the task is set to begin with their work. */
+/** Reads the dependencies. If all are completed, the task's workspace is set to start from their work. */
 async function inheritIfMet(tx: Tx, task: TaskRow) {
-  const all = await withTargets(tx.db, task.id);
+  const all = await selectDependencies(tx.db, task.id);
   const areMet = all.every((dependency) => dependency.task?.state === 'completed');
   if (areMet && !task.borrowsWorkspace) {
     await inheritWork(
@@ -99,7 +100,8 @@ async function inheritIfMet(tx: Tx, task: TaskRow) {
   return { all, areMet };
 }
 
-async function leadsTo(db: Db, fromId: string, goalId: string) {
+/** Whether the first task is the second, or waits for it directly or through others. */
+async function dependsOn(db: Db, fromId: string, goalId: string) {
   const seen = new Set([fromId]);
   for (let frontier = [fromId]; frontier.length > 0; ) {
     const edges = await db.select().from(dependencies).where(inArray(dependencies.taskId, frontier));

@@ -39,17 +39,18 @@ export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh
     acceptedChange: settings.acceptsObservedChange && (madeArtifact || (changedFiles && !task.borrowsWorkspace)),
     isUntouched: !changedFiles && !madeArtifact && !isRun && checks.every(({ check }) => check.kind === 'command'),
   });
-  // The checks that this move was made for may have been removed since.
+  // An untrusted channel may request a move that checks will decide. If those checks have since been removed, the move
+  // must not turn into a sign-off.
   const isUntrusted = by.kind === 'person' && by.channel !== 'browser' && settings.decidesInBrowserOnly;
   return verdict.passes && verdict.basis === 'sign_off' && isUntrusted
     ? ({ passes: false, reason: 'sign_off' } as const)
     : verdict;
 }
 
-/** Has the task's files looked at, and its due checks run, after this commit. With `rerun`, every check is due. */
+/** After this commit, the task's files are read and its due checks run. With `rerun`, every check is due. */
 export async function requestProof(tx: Tx, task: TaskRow, { rerun = false } = {}) {
   refuseObserved(task);
-  const stillOwed = task.proofDue?.stage === 'tree' && task.proofDue.rerun;
-  await updateTask(tx, task, { proofDue: { ticket: newId('ticket'), stage: 'tree', rerun: rerun || stillOwed } });
+  const isRerunPending = task.proofDue?.stage === 'tree' && task.proofDue.rerun;
+  await updateTask(tx, task, { proofDue: { ticket: newId('ticket'), stage: 'tree', rerun: rerun || isRerunPending } });
   tx.raise('proof_due', { taskId: task.id });
 }

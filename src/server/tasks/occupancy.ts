@@ -7,11 +7,11 @@ import type { Standing } from '../live/signal';
 
 const GIVEN_UP = ['failed', 'cancelled'] as const;
 
-/** A task that waits for others holds none: they may need that very slot. */
+/** Whether the task counts toward its step's WIP limit. A waiting task does not: its dependencies may need the slot. */
 export const holdsSlot = (task: Standing) =>
   !task.archived && !task.observed && !isWaiting(task) && !GIVEN_UP.some((state) => state === task.state);
 
-/** The caller holds the workflow's lock. */
+/** How many more tasks the step can take, not counting `forTaskId`. The caller holds the workflow's lock. */
 export async function freeSlots(db: Db, step: Step, forTaskId = '') {
   if (step.wipLimit === 0) return Infinity;
   const holders = and(

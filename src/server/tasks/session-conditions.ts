@@ -15,7 +15,7 @@ export const isAsking = (db: Db) =>
       .where(and(eq(messages.sessionId, sessions.id), isOpenRequest)),
   );
 
-/** A message is about to start its next turn. */
+/** True for a session that has a queued message, which is about to start its next turn. */
 export const hasMessageDue = (db: Db) =>
   and(
     notInArray(sessions.state, ['failed', 'cancelled']),

@@ -11,23 +11,26 @@ import { byRule, moveByRule, transition } from './transition';
 /** Gives a step's free slots to the tasks that queue in it, longest waiting first. */
 export async function admitQueued(tx: Tx, workflow: Workflow, step: Step) {
   for (const task of await nextInLine(tx, step, and(eq(tasks.stepId, step.id), eq(tasks.awaitsSlot, true)))) {
-    // The move stays that of whoever made it, so a person's is still a sign-off.
+    // The move is credited to whoever queued the task, so a person's move still counts as a sign-off.
     await transition(tx, workflow, task, { type: 'admit', step }, task.queuedBy ?? byRule);
   }
 }
 
-/** Fills a step's free slots from its own queue, then from its feeder. The task with `passedOverId` is not pulled. */
-export async function fillSlots(tx: Tx, workflow: Workflow, step: Step, passedOverId = '') {
+/**
+ * Fills a step's free slots from its own queue, then from its feeder: the step that it pulls tasks from. The task with
+ * `excludedTaskId` is not pulled.
+ */
+export async function fillSlots(tx: Tx, workflow: Workflow, step: Step, excludedTaskId = '') {
   await admitQueued(tx, workflow, step);
-  await pullFromFeeder(tx, workflow, step, passedOverId);
+  await pullFromFeeder(tx, workflow, step, excludedTaskId);
 }
 
-/** Only tasks that are at rest in the feeder are taken. */
-async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, passedOverId: string) {
+/** Only idle tasks are pulled: those that are not working, blocked or waiting for something. */
+async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, excludedTaskId: string) {
   if (!step.pullFromStepId || step.wipLimit === 0) return;
-  const atRest = and(
+  const isIdleInFeeder = and(
     eq(tasks.stepId, step.pullFromStepId),
-    notInArray(tasks.id, [passedOverId, ...tasksStartingAgents(tx)]),
+    notInArray(tasks.id, [excludedTaskId, ...tasksStartingAgents(tx)]),
     eq(tasks.awaitsSlot, false),
     ne(tasks.state, 'blocked'),
     isNull(tasks.pendingMove),
@@ -37,11 +40,11 @@ async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, passedOver
     isNull(tasks.runOfId),
     not(hasSession(tx.db, or(isWorking, isAsking(tx.db), hasMessageDue(tx.db)))),
   );
-  for (const task of await nextInLine(tx, step, atRest))
+  for (const task of await nextInLine(tx, step, isIdleInFeeder))
     await moveByRule(tx, workflow, task, { step, waitsForPerson: false });
 }
 
-async function nextInLine(tx: Tx, step: Step, among: SQL | undefined) {
+async function nextInLine(tx: Tx, step: Step, candidates: SQL | undefined) {
   const free = await freeSlots(tx.db, step);
   if (free <= 0) return [];
   const mayStart = and(
@@ -53,7 +56,7 @@ async function nextInLine(tx: Tx, step: Step, among: SQL | undefined) {
   return tx.db
     .select()
     .from(tasks)
-    .where(and(among, mayStart))
+    .where(and(candidates, mayStart))
     .orderBy(asc(tasks.enteredStepAt), asc(tasks.id))
     .limit(Math.min(free, Number.MAX_SAFE_INTEGER))
     .for('no key update');

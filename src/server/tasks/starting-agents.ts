@@ -1,10 +1,13 @@
 import type { Tx } from '../live/event-log';
 
-/** A step's entry actions run late in a change. Until then, a task whose agent is about to start looks at rest. */
-const byChange = new WeakMap<Tx, string[]>();
+/**
+ * The tasks whose agents each transaction is about to start. Entry actions run late in a transaction, so until then the
+ * database shows such a task as idle, and another step could pull it away.
+ */
+const byTransaction = new WeakMap<Tx, string[]>();
 
-export const tasksStartingAgents = (tx: Tx) => byChange.get(tx) ?? [];
+export const tasksStartingAgents = (tx: Tx) => byTransaction.get(tx) ?? [];
 
 export function noteStartingAgent(tx: Tx, taskId: string) {
-  byChange.set(tx, [...tasksStartingAgents(tx), taskId]);
+  byTransaction.set(tx, [...tasksStartingAgents(tx), taskId]);
 }

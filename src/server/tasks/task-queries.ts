@@ -23,16 +23,13 @@ import { readTaskPage, readTasks } from './task-view';
 export async function readBoard(db: Db, workflows: Workflow[]) {
   const pages = [];
   for (const step of workflows.flatMap((workflow) => workflow.steps)) {
-    pages.push(
-      await readTasks(
-        db,
-        and(eq(tasks.stepId, step.id), eq(tasks.observed, false), eq(tasks.archived, false), isNull(tasks.runOfId)),
-        {
-          offset: 0,
-          limit: limits.taskPage,
-        },
-      ),
+    const isOnBoard = and(
+      eq(tasks.stepId, step.id),
+      eq(tasks.observed, false),
+      eq(tasks.archived, false),
+      isNull(tasks.runOfId),
     );
+    pages.push(await readTasks(db, isOnBoard, { offset: 0, limit: limits.taskPage }));
   }
   return pages.flat();
 }
@@ -43,7 +40,7 @@ export class TaskQueries {
     private readonly clock: Clock,
   ) {}
 
-  /** What is too large to travel with every change of the task. */
+  /** The parts of a task that are too large to send with every change: its prompt, plan, history and relations. */
   async details(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
     const { db } = this.log;

@@ -10,7 +10,7 @@ import { readUsages } from '../usage/task-usage';
 import { listCheckouts, workspaceView } from '../workspaces/workspace-row';
 import { isAsking } from './session-conditions';
 
-/** Tasks as every door shows them, most recently moved first. */
+/** Tasks as every entry point shows them, most recently moved first. */
 export const readTasks = (db: Db, where: SQL | undefined, page = { offset: 0, limit: 1 }) =>
   readTogether(db, (together) => queryTasks(together, where, page));
 
@@ -24,40 +24,37 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     .where(eq(attempts.taskId, tasks.id))
     .orderBy(desc(inArray(attempts.execution, ['queued', 'running'])), desc(attempts.ordinal))
     .limit(1);
-  const { id, revision, title, state, workflowId, stepId, outcome, control, agentId, archived } = tasks;
-  const { createdAt, updatedAt, enteredStepAt, primarySessionId, parentId, borrowsWorkspace, runsAttempt } = tasks;
-  const { awaitsDependencies, awaitsSlot, pendingMove, blocker, subtasks, fixAttempts, schedule, runOfId } = tasks;
   const { setupLog: _, ...workspaceColumns } = getTableColumns(workspaces);
   const rows = await db
     .select({
       task: {
-        id,
-        revision,
-        title,
-        state,
-        workflowId,
-        stepId,
-        awaitsDependencies,
-        awaitsSlot,
-        pendingMove,
-        blocker,
-        subtasks,
-        fixAttempts,
-        schedule,
-        runOfId,
-        outcome,
-        control,
-        runsAttempt,
+        id: tasks.id,
+        revision: tasks.revision,
+        title: tasks.title,
+        state: tasks.state,
+        workflowId: tasks.workflowId,
+        stepId: tasks.stepId,
+        awaitsDependencies: tasks.awaitsDependencies,
+        awaitsSlot: tasks.awaitsSlot,
+        pendingMove: tasks.pendingMove,
+        blocker: tasks.blocker,
+        subtasks: tasks.subtasks,
+        fixAttempts: tasks.fixAttempts,
+        schedule: tasks.schedule,
+        runOfId: tasks.runOfId,
+        outcome: tasks.outcome,
+        control: tasks.control,
+        runsAttempt: tasks.runsAttempt,
         failure: tasks.failure,
-        agentId,
+        agentId: tasks.agentId,
         assigneeId: tasks.assigneeId,
-        archived,
+        archived: tasks.archived,
         observed: tasks.observed,
-        parentId,
-        borrowsWorkspace,
+        parentId: tasks.parentId,
+        borrowsWorkspace: tasks.borrowsWorkspace,
       },
-      times: { createdAt, updatedAt, enteredStepAt },
-      primarySessionId,
+      times: { createdAt: tasks.createdAt, updatedAt: tasks.updatedAt, enteredStepAt: tasks.enteredStepAt },
+      primarySessionId: tasks.primarySessionId,
       proof: { counts: tasks.proof, due: tasks.proofDue, runningCheckId: tasks.runningCheckId },
       step: steps.name,
       execution: sql<Execution | null>`${newestAttempt}`,
@@ -72,25 +69,20 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
     .limit(page.limit);
   if (rows.length === 0) return [];
 
-  const sessionRows = await readSessions(
-    db,
-    rows.map(({ task }) => task.id),
-  );
-  const usageOf = await readUsages(
-    db,
-    rows.map(({ task }) => task.id),
-  );
+  const taskIds = rows.map(({ task }) => task.id);
+  const sessionRows = await readSessions(db, taskIds);
+  const usageOf = await readUsages(db, taskIds);
   const checkoutRows = await listCheckouts(db, ...rows.map(({ workspace }) => workspace.id));
   return rows.map(({ task, times, proof, primarySessionId, step, execution, workspace }) => {
-    const own = checkoutRows.filter((checkout) => checkout.workspaceId === workspace.id);
+    const ownCheckouts = checkoutRows.filter((checkout) => checkout.workspaceId === workspace.id);
     return {
       ...task,
       step,
       execution,
       usage: usageOf(task.id),
       proof: { ...proof.counts, checking: proof.due?.stage ?? null, runningCheckId: proof.runningCheckId },
-      repositories: own.map(({ repositoryId, name }) => ({ id: repositoryId, name })),
-      workspace: workspaceView(workspace, own),
+      repositories: ownCheckouts.map(({ repositoryId, name }) => ({ id: repositoryId, name })),
+      workspace: workspaceView(workspace, ownCheckouts),
       sessions: sessionRows
         .filter(({ taskId }) => taskId === task.id)
         .map(({ taskId: _, seat, ...session }) => ({

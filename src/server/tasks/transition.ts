@@ -41,33 +41,33 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   const decision = await decide(tx, workflow, task, intent, cause);
   if (!decision) return;
 
-  const { place, enters, completion } = decision;
-  const step = findStep(workflow, place.stepId);
+  const { place: position, enters, completion } = decision;
+  const step = findStep(workflow, position.stepId);
   const changesStep = step.id !== before.stepId;
   // A step that is being deleted is no longer in the workflow, and so has no exit actions.
-  const left = changesStep ? workflow.steps.find(({ id }) => id === before.stepId) : undefined;
+  const leftStep = changesStep ? workflow.steps.find(({ id }) => id === before.stepId) : undefined;
   if (changesStep && cause.by.kind === 'person') tx.raise('step_left', { taskId: task.id });
-  if (left && !isWaiting(before) && before.state !== 'failed' && before.state !== 'cancelled') {
-    raiseActions(tx, workflow, task, left, fire(workflow, left, 'on_exit').sessionActions);
+  if (leftStep && !isWaiting(before) && before.state !== 'failed' && before.state !== 'cancelled') {
+    raiseActions(tx, workflow, task, leftStep, fire(workflow, leftStep, 'on_exit').sessionActions);
   }
   await updateTask(tx, task, {
-    ...place,
-    ...(await basisOf(tx, before, decision, cause)),
-    queuedBy: waitingCause(workflow, before, place, cause),
-    requestedMove: changesStep || !isActive(place.state) ? null : task.requestedMove,
+    ...position,
+    ...(await completionFields(tx, before, decision, cause)),
+    queuedBy: causeOfWaitingMove(workflow, before, position, cause),
+    requestedMove: changesStep || !isActive(position.state) ? null : task.requestedMove,
     enteredStepAt: changesStep ? tx.now : task.enteredStepAt,
     stepEntries: enters ? { ...task.stepEntries, [step.id]: (task.stepEntries[step.id] ?? 0) + 1 } : task.stepEntries,
     automaticMoves: cause.by.kind === 'person' ? 0 : task.automaticMoves + Number(changesStep),
   });
   const isNew = cause.occasion === 'creation';
-  if (isNew || changesStep || place.state !== before.state) await addHistory(tx, task, step, cause.by, completion);
-  if (place.pendingMove?.reason === 'checks' && !cause.isFresh) await requestProof(tx, task);
+  if (isNew || changesStep || position.state !== before.state) await addHistory(tx, task, step, cause.by, completion);
+  if (position.pendingMove?.reason === 'checks' && !cause.isFresh) await requestProof(tx, task);
   announceStanding(tx, isNew ? null : before, task);
 
   const entry = enters && !cause.idle ? fire(workflow, step, 'on_enter', task.subtasks) : null;
   if (entry && startsAgent(step)) noteStartingAgent(tx, task.id);
   if (entry) raiseActions(tx, workflow, task, step, entry.sessionActions, cause);
-  const { state } = place;
+  const { state } = position;
   if (state !== before.state && (state === 'completed' || state === 'failed' || state === 'cancelled')) {
     tx.raise('task_ended', { taskId: task.id, how: state });
   }
@@ -77,7 +77,10 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   if (enters) await fireSubtasksEnded(tx, task);
 }
 
-/** The end of a parent's subtasks is remembered until the parent has entered a step that acts on it, and fires once. */
+/**
+ * Fires `on_children_completed` once. If the parent's step has no action for it, it stays pending until the parent
+ * enters a step that has.
+ */
 export async function fireSubtasksEnded(tx: Tx, parent: TaskRow) {
   if (!parent.subtasksEndedUnseen || parent.subtasks.open > 0 || !firesTriggers(parent)) return;
   const workflow = await lockWorkflow(tx, parent);
@@ -120,7 +123,7 @@ export async function fireTrigger(
   return move !== undefined || sessionActions.length > 0;
 }
 
-/** The move that the agent asked for takes the place of the step's own at the turn's end. */
+/** Returns and clears the move that the agent asked for. At the end of a turn, it replaces the step's own move. */
 async function takeRequestedMove(tx: Tx, workflow: Workflow, task: TaskRow) {
   const requested = task.requestedMove;
   await dropRequestedMove(tx, task);
@@ -132,7 +135,7 @@ export async function dropRequestedMove(tx: Tx, task: TaskRow) {
   if (task.requestedMove) await updateTask(tx, task, { requestedMove: null });
 }
 
-/** An agent's move that would jump another agent's work, or an approval, is left for a person to make. */
+/** An agent's move that would skip another agent's step, or an approval, is only proposed: a person must make it. */
 export function moveForAgent(tx: Tx, workflow: Workflow, task: TaskRow, step: Step, cause: RequestedMove['cause']) {
   return moveByRule(tx, workflow, task, { step, waitsForPerson: dutyAhead(workflow, task, step) !== undefined }, cause);
 }
@@ -154,7 +157,9 @@ export function moveByRule(
   { step, waitsForPerson }: { step: Step; waitsForPerson: boolean },
   cause: Partial<Cause> = {},
 ): Promise<void> {
-  const reason = waitsForPerson ? 'approval' : task.automaticMoves >= limits.automaticMoves ? 'limit' : null;
+  let reason: 'approval' | 'limit' | null = null;
+  if (waitsForPerson) reason = 'approval';
+  else if (task.automaticMoves >= limits.automaticMoves) reason = 'limit';
   const intent: Intent = reason ? { type: 'propose', step, reason } : { type: 'move', step };
   return transition(tx, workflow, task, intent, { ...byRule, ...cause });
 }
@@ -168,20 +173,28 @@ async function decide(
 ): Promise<Decision | null> {
   const from: TaskPosition = positionOf(task);
   const step = intent.type === 'move' || intent.type === 'admit' ? intent.step : null;
-  // An archived task only follows its step out of the workflow.
+  // An archived task moves only because its step is being deleted, so nothing else about it changes.
   if (step && task.archived) {
     return { place: { ...from, stepId: step.id, pendingMove: null }, enters: false, completion: null };
   }
-  const isDue = step && isActive(task.state) && completesTask(workflow, step);
+  const needsVerdict = step && isActive(task.state) && completesTask(workflow, step);
   return decideTransition(workflow, from, intent, {
     hasRoom: !step || cause.idle || hasRuns(task) || (await freeSlots(tx.db, step, task.id)) > 0,
-    verdict: isDue ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
+    verdict: needsVerdict ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
   });
 }
 
-/** What a completion rests on. It does not outlive that completion, and never changes while it lasts. */
-async function basisOf(tx: Tx, task: TaskRow, { place, completion }: Decision, { by, override = '' }: Cause) {
-  if (!completion) return place.state === 'completed' ? {} : { provenTree: null, decisionId: null };
+/**
+ * The columns that record why a task is completed. They are set on completion, left alone while the task stays
+ * completed, and cleared when it is reopened.
+ */
+async function completionFields(
+  tx: Tx,
+  task: TaskRow,
+  { place: position, completion }: Decision,
+  { by, override = '' }: Cause,
+) {
+  if (!completion) return position.state === 'completed' ? {} : { provenTree: null, decisionId: null };
   const { basis, outcome } = completion;
   const isDecided = basis === 'sign_off' || basis === 'override';
   const decision = basis === 'override' ? { kind: basis, text: override } : ({ kind: 'sign_off' } as const);
@@ -203,24 +216,27 @@ async function addHistory(tx: Tx, task: TaskRow, step: Step, by: Mover, completi
 }
 
 /**
- * What a move that waits for the checks, or for a slot, is later made with. Only a move into a completing step is a
- * sign-off, whatever the step becomes.
+ * The cause to store for a move that waits for the checks or for a slot; the move is later made with it. A person is
+ * stored as the mover only if the step completes tasks now, so that a later edit of the workflow cannot turn their move
+ * into a sign-off.
  */
-function waitingCause(
+function causeOfWaitingMove(
   workflow: Workflow,
   before: TaskRow,
-  place: TaskPosition,
+  position: TaskPosition,
   { by, occasion, override, handoff }: Cause,
 ): Cause | null {
-  if (place.pendingMove?.reason === 'checks') return { by, override };
-  if (!place.awaitsSlot || !isActive(place.state)) return null;
-  if (before.awaitsSlot && before.stepId === place.stepId) return before.queuedBy;
+  if (position.pendingMove?.reason === 'checks') return { by, override };
+  if (!position.awaitsSlot || !isActive(position.state)) return null;
+  if (before.awaitsSlot && before.stepId === position.stepId) return before.queuedBy;
   if (occasion === 'message') return { ...byRule, occasion };
   if (handoff) return { by, handoff };
-  return completesTask(workflow, findStep(workflow, place.stepId)) ? { by, override } : null;
+  return completesTask(workflow, findStep(workflow, position.stepId)) ? { by, override } : null;
 }
 
-/** The task may be in another step by the time that sessions hear of this, so the signal says all that they need. */
+/**
+ * The task may have moved on by the time that the signal is handled, so the signal carries all that a session needs.
+ */
 function raiseActions(tx: Tx, workflow: Workflow, task: TaskRow, step: Step, actions: SessionAction[], entry?: Cause) {
   if (actions.length === 0 && !entry) return;
   const needsAgent = entry || actions.some(({ type }) => type === 'auto_start_agent');

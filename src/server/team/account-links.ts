@@ -33,7 +33,9 @@ export class AccountLinks {
     return this.log.commit((tx) => describeLink(tx, token));
   }
 
-  /** A paired device is a browser in all of its person's projects, so the caller must be no less than that. */
+  /**
+   * A paired device acts as a browser in all of its person's projects, so each of them must trust the caller's channel.
+   */
   async issuePairing(actor: Actor): Promise<IssuedLink> {
     requireRole(actor, 'viewer');
     const { userId, channel } = actor;

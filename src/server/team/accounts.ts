@@ -15,11 +15,11 @@ import { PasswordAttempts } from './password-attempts';
 
 export const firstOwner = async (db: Db) => only(await db.select().from(users).orderBy(asc(users.createdAt)).limit(1));
 
-/** Whoever knew the old password is out: every device but `keep` is signed out, and no pairing code is left. */
-export async function replacePassword(tx: Tx, userId: string, passwordHash: string, keep = '') {
+/** Locks out whoever knew the old password: pairing codes are voided, and all but one device signed out. */
+export async function replacePassword(tx: Tx, userId: string, passwordHash: string, keptDeviceId = '') {
   await tx.db.update(users).set({ passwordHash }).where(eq(users.id, userId));
   await voidLinks(tx.db, userId, 'pairing');
-  await removeDevices(tx, and(eq(devices.userId, userId), ne(devices.id, keep)));
+  await removeDevices(tx, and(eq(devices.userId, userId), ne(devices.id, keptDeviceId)));
 }
 
 async function announceName(tx: Tx, userId: string) {
@@ -28,7 +28,7 @@ async function announceName(tx: Tx, userId: string) {
   }
 }
 
-/** People's names and passwords. Whatever signs a browser in returns its cookie's token. */
+/** People's names and passwords. A method that signs a browser in returns the token for its cookie. */
 export class Accounts {
   readonly attempts: PasswordAttempts;
 

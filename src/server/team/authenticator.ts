@@ -18,7 +18,7 @@ export interface Credentials {
 export class Authenticator {
   /** New at every start, and known only to whoever can read the data folder. */
   readonly localToken = newSecret();
-  /** Scripts poll with the local token, so who that is is remembered, by project, until someone changes. */
+  /** Who the local token acts as, by project. Scripts poll with it, so this is cached until a membership changes. */
   private localOwners = new Map<string | undefined, Person>();
 
   constructor(

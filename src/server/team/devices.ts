@@ -33,7 +33,7 @@ export async function addDevice(tx: Tx, userId: string, userAgent: string) {
 export async function removeDevices(tx: Tx, where: SQL | undefined) {
   const removed = await tx.db.delete(devices).where(where).returning({ userId: devices.userId });
   for (const { userId } of removed) {
-    // A code that it showed would let it back in.
+    // A pairing code that the removed device displayed would let it sign in again.
     await voidLinks(tx.db, userId, 'pairing');
     tx.raise('access_changed', { userId });
   }

@@ -12,7 +12,7 @@ import type { EventLog, Tx } from '../live/event-log';
 import { requireAccount } from './account-links';
 import { addDevice } from './devices';
 import { issueLink, isUsable, spendLink } from './links';
-import { admitManager, publishPeople } from './members';
+import { beginMembershipChange, publishPeople } from './members';
 import { hashPassword } from './password';
 
 async function addUser({ db, now }: Tx, { name, email }: NewAccount, passwordHash: string) {
@@ -48,7 +48,7 @@ export class Invitations {
     requireRole(actor, 'owner');
     const { projectId, userId } = actor;
     return this.log.commit(async (tx) => {
-      await admitManager(tx, actor, 'owner');
+      await beginMembershipChange(tx, actor, 'owner');
       await requireAccount(tx.db, userId);
       const link = await issueLink(tx, { ...input, kind: 'invitation', projectId, userId });
       return { ...link, ...this.reach(), role: input.role };

@@ -9,7 +9,7 @@ import { links, projects, users } from '../db/schema/team';
 import type { Tx } from '../live/event-log';
 
 const MINUTE_MS = 60_000;
-/** Until then, an old link can still say why it does not work. */
+/** How long an expired link is kept, so that opening it can still say why it does not work. */
 const REMEMBERED_MS = 30 * 24 * 60 * MINUTE_MS;
 
 const kinds = {
@@ -25,7 +25,8 @@ export async function issueLink(
   { db, now }: Tx,
   link: Pick<typeof links.$inferInsert, 'kind' | 'userId' | 'projectId' | 'role' | 'note'>,
 ) {
-  const [id, token] = [newId('link'), newSecret()];
+  const id = newId('link');
+  const token = newSecret();
   const expiresAt = new Date(now.getTime() + kinds[link.kind].minutes * MINUTE_MS);
   await db.delete(links).where(lte(links.expiresAt, new Date(now.getTime() - REMEMBERED_MS)));
   if (link.kind !== 'invitation') await voidLinks(db, link.userId, link.kind);

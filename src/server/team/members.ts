@@ -26,7 +26,7 @@ export async function publishPeople(tx: Tx, projectId: string) {
   tx.raise('people_changed', {});
 }
 
-/** By id or email. They stay in the project until the change commits. */
+/** Finds a member by id or email, and locks the membership so that it lasts until the transaction commits. */
 export async function holdMember({ db }: Tx, projectId: string, person: string) {
   const [found] = await selectPeople(db)
     .where(and(eq(members.projectId, projectId), or(eq(users.id, person), eq(users.email, person.toLowerCase()))))
@@ -36,7 +36,7 @@ export async function holdMember({ db }: Tx, projectId: string, person: string) 
 }
 
 /** Begins a change of who is in the project. The role is read again, since it may have gone while the call waited. */
-export async function admitManager(tx: Tx, person: Person, needed: Role) {
+export async function beginMembershipChange(tx: Tx, person: Person, needed: Role) {
   const { projectId, userId, channel } = person;
   refuseToken(person, 'change who is in a project');
   await lockProject(tx, projectId);
@@ -61,7 +61,7 @@ export class Members {
     const { projectId } = actor;
     return this.log.commit(async (tx) => {
       const { db } = tx;
-      await admitManager(tx, actor, needed);
+      await beginMembershipChange(tx, actor, needed);
       const { id: userId, name, email } = await holdMember(tx, projectId, person);
       const inProject = eq(members.projectId, projectId);
       if (role !== 'owner') {

@@ -37,18 +37,18 @@ export class ProjectCommands {
   }
 
   /** Who is calling, and the project that their page should open: the task's or workflow's, else their last. */
-  async whoAmI(actor: Actor, wish: WhoAmIInput) {
+  async whoAmI(actor: Actor, hints: WhoAmIInput) {
     requireRole(actor, 'viewer');
     const { db } = this.log;
     const own = await this.list(actor);
-    const [task] = wish.taskId
-      ? await db.select({ projectId: tasks.projectId }).from(tasks).where(eq(tasks.id, wish.taskId))
+    const [task] = hints.taskId
+      ? await db.select({ projectId: tasks.projectId }).from(tasks).where(eq(tasks.id, hints.taskId))
       : [];
-    const [workflow] = wish.workflowId
-      ? await db.select({ projectId: workflows.projectId }).from(workflows).where(eq(workflows.id, wish.workflowId))
+    const [workflow] = hints.workflowId
+      ? await db.select({ projectId: workflows.projectId }).from(workflows).where(eq(workflows.id, hints.workflowId))
       : [];
-    const wished = [task?.projectId, workflow?.projectId, wish.projectId, actor.projectId];
-    const project = only(wished.flatMap((projectId) => own.filter(({ id }) => id === projectId)));
+    const preferredIds = [task?.projectId, workflow?.projectId, hints.projectId, actor.projectId];
+    const project = only(preferredIds.flatMap((projectId) => own.filter(({ id }) => id === projectId)));
     const { id, name, email } = only(await db.select().from(users).where(eq(users.id, actor.userId)));
     return { id, name, email, role: project.role, project, projects: own };
   }

@@ -33,7 +33,10 @@ export async function readSettings(db: Db, projectId: string): Promise<ProjectSe
   );
 }
 
-/** For a sign-off, an override, an approval, or letting someone in. An agent could read the CLI's token from the data folder. */
+/**
+ * Call it before a sign-off, an override, an approval, or letting someone in. A project can restrict these to browsers,
+ * because an agent could read the CLI's token from the data folder.
+ */
 export async function requireTrustedChannel(db: Db, projectId: string, channel: Channel) {
   if (channel !== 'browser' && (await readSettings(db, projectId)).decidesInBrowserOnly) {
     throw new AppError('forbidden', 'This project takes that decision from a browser only. Make it there.');

@@ -25,7 +25,8 @@ export class Tokens {
     requireRole(actor, 'viewer');
     refuseToken(actor, 'make another');
     const { projectId, userId } = this.heldBy(actor);
-    const [id, token] = [newId('token'), newSecret()];
+    const id = newId('token');
+    const token = newSecret();
     await this.log.db
       .insert(tokens)
       .values({ id, name, projectId, userId, tokenHash: digest(token), createdAt: this.clock.now() });

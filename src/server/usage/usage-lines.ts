@@ -10,7 +10,7 @@ import { dayOf, dayOfSlot } from './day';
 import { UNKNOWN_MODEL } from './logs/reader';
 import { estimate, listPrice } from './prices';
 
-/** What one task spent on one day with one agent and model, known in one way. Every figure shown is a sum of these. */
+/** What one task spent on one day with one agent and model, from one source. Every figure shown is a sum of these. */
 export interface UsageLine extends SessionUsage {
   taskId: string | null;
   day: string;
@@ -92,7 +92,7 @@ async function readLogged(db: Db, scope: Scope): Promise<UsageLine[]> {
   });
 }
 
-/** What agents said over ACP stands in for each chat until a log has its usage. */
+/** The usage that agents reported over ACP. It is used for a chat only until that chat's log has been imported. */
 async function readReported(db: Db, scope: Scope): Promise<UsageLine[]> {
   const model = sql<string>`coalesce(${sessions.controls}->'model'->>'current', ${sessions.model}, ${UNKNOWN_MODEL})`;
   const isLogged = (where: SQL | undefined) =>
@@ -106,7 +106,8 @@ async function readReported(db: Db, scope: Scope): Promise<UsageLine[]> {
           and(eq(conversations.sessionId, sessions.id), eq(observedSessions.projectId, sessions.projectId), where),
         ),
     );
-  // An ambiguous log counts for no task, but it is in the project's total, where a stand-in would count twice.
+  // A log that matches several chats counts for no task, but does count in the project's total. There, adding the
+  // reported usage would count it twice.
   const isCounted = isLogged('taskIds' in scope ? eq(observedSessions.chatId, sessions.id) : undefined);
   const { taskId, agentName: agent, usage, createdAt } = sessions;
   const rows = await db
@@ -114,20 +115,23 @@ async function readReported(db: Db, scope: Scope): Promise<UsageLine[]> {
     .from(sessions)
     .leftJoin(prices, and(eq(prices.projectId, sessions.projectId), eq(prices.model, model)))
     .where(and(within(scope, sessions), gt(sessions.turnPosition, 0), sql`not ${isCounted}`));
-  return rows.map(({ usage: said, createdAt: at, override, ...line }) => {
+  return rows.map(({ usage: reported, createdAt: at, override, ...line }) => {
     const day = dayOf(at.getTime());
     return {
       ...line,
-      ...priced({ tokens: said?.tokens ?? null, cost: said?.cost ?? null }, override ?? listPrice(line.model, day)),
+      ...priced(
+        { tokens: reported?.tokens ?? null, cost: reported?.cost ?? null },
+        override ?? listPrice(line.model, day),
+      ),
       day,
       isUnattributed: false,
       isUncertain: false,
-      basis: said?.tokens || said?.cost ? 'agent_reported' : 'unknown',
+      basis: reported?.tokens || reported?.cost ? 'agent_reported' : 'unknown',
     };
   });
 }
 
-function commonOf<Value, Fallback>(values: Value[], none: Fallback) {
+function commonOrMixed<Value, Fallback>(values: Value[], none: Fallback) {
   const [first = none, another] = new Set(values);
   return another ? 'mixed' : first;
 }
@@ -137,7 +141,7 @@ const countIn = (lines: UsageLine[]) => tokensIn(lines).reduce((sum, tokens) => 
 
 /** Amounts in two currencies are not added: beside others, only dollars count, and the rest is unpriced. */
 export function sumLines(lines: UsageLine[], inCurrency?: string): Usage {
-  const common = commonOf(
+  const common = commonOrMixed(
     lines.flatMap(({ cost }) => cost?.currency ?? []),
     'USD',
   );
@@ -148,8 +152,8 @@ export function sumLines(lines: UsageLine[], inCurrency?: string): Usage {
   return {
     tokens: tokens.length > 0 ? tokens.reduce(addTokens) : null,
     cost: paid.length > 0 ? { amount: paid.reduce((sum, { cost }) => sum + (cost?.amount ?? 0), 0), currency } : null,
-    basis: commonOf(bases, 'unknown' as const),
-    costBasis: commonOf(
+    basis: commonOrMixed(bases, 'unknown' as const),
+    costBasis: commonOrMixed(
       paid.map(({ costBasis }) => costBasis),
       'unpriced' as const,
     ),

@@ -10,8 +10,21 @@ import { PRICES_DATED } from './prices';
 import { readLines, sumLines, type UsageLine } from './usage-lines';
 
 const CSV_COLUMNS = [
-  ...['day', 'task_id', 'task', 'agent', 'model', 'input', 'cache_write', 'cache_read', 'output'],
-  ...['cost', 'currency', 'cost_basis', 'basis', 'unattributed', 'uncertain'],
+  'day',
+  'task_id',
+  'task',
+  'agent',
+  'model',
+  'input',
+  'cache_write',
+  'cache_read',
+  'output',
+  'cost',
+  'currency',
+  'cost_basis',
+  'basis',
+  'unattributed',
+  'uncertain',
 ];
 
 const sumDollars = (lines: UsageLine[]) => sumLines(lines, 'USD');
@@ -51,9 +64,21 @@ export class UsageReports {
     const rows = lines
       .sort((a, b) => a.day.localeCompare(b.day))
       .map(({ day, taskId, agent, model, tokens, cost, costBasis, basis, isUnattributed, isUncertain }) => [
-        ...[day, taskId, taskOf(taskId)?.title, agent, model],
-        ...[tokens?.input, tokens?.cacheWrite, tokens?.cacheRead, tokens?.output],
-        ...[cost?.amount.toFixed(6), cost?.currency, costBasis, basis, `${isUnattributed}`, `${isUncertain}`],
+        day,
+        taskId,
+        taskOf(taskId)?.title,
+        agent,
+        model,
+        tokens?.input,
+        tokens?.cacheWrite,
+        tokens?.cacheRead,
+        tokens?.output,
+        cost?.amount.toFixed(6),
+        cost?.currency,
+        costBasis,
+        basis,
+        `${isUnattributed}`,
+        `${isUncertain}`,
       ]);
     return stringify([CSV_COLUMNS, ...rows], { escape_formulas: true, quoted_match: /[;\t\r]/ });
   }

@@ -6,7 +6,7 @@ import { isSameName } from '../workflows/workflows';
 import type { ReadWorkflow } from './format/read-workflow';
 import { capped } from './warnings';
 
-/** A workflow on offer. One from a Kandev database has an `origin`, which is what its marker holds. */
+/** A workflow that could be imported. One from a Kandev database has an `origin`, which names its row there. */
 export interface Candidate extends ReadWorkflow {
   origin?: string;
   skip?: SkipReason;
@@ -19,16 +19,17 @@ export interface Offer {
 
 interface Destination {
   existing: Workflow[];
-  markers: Set<string>;
+  /** The origins that were imported before. */
+  importedOrigins: Set<string>;
   /** A workflow whose name exists replaces that one. */
   replace: boolean;
 }
 
 /** Says which workflows are added, replace another or are skipped, and why. A preview and an import decide alike. */
-export function planImport(offer: Offer, { existing, markers, replace }: Destination) {
+export function planImport(offer: Offer, { existing, importedOrigins, replace }: Destination) {
   const taken: string[] = [];
   const decide = ({ draft, origin, skip }: Candidate): { skip?: SkipReason; replaces?: Workflow } => {
-    if (origin !== undefined && markers.has(origin)) return { skip: 'imported_before' };
+    if (origin !== undefined && importedOrigins.has(origin)) return { skip: 'imported_before' };
     if (skip) return { skip };
     if (taken.some((name) => isSameName(name, draft.name))) return { skip: 'name_taken' };
     const namesake = existing.find(({ name }) => isSameName(name, draft.name));

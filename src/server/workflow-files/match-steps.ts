@@ -19,8 +19,8 @@ export async function matchSteps(db: Db, stored: Workflow, draft: WorkflowDraft)
     if (match) ids.set(step.id, match.id);
   }
 
-  const held = await countTasks(db, stored.id);
-  const occupied = dropped.find(({ id }) => held[id]);
+  const taskCounts = await countTasks(db, stored.id);
+  const occupied = dropped.find(({ id }) => taskCounts[id]);
   if (occupied) {
     throw new AppError(
       'precondition',

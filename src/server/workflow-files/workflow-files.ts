@@ -17,7 +17,7 @@ import { readKandevTables } from './kandev/tables';
 import { knownAgents } from './known-agents';
 import { matchSteps } from './match-steps';
 
-async function readMarkers(db: Db, projectId: string) {
+async function readImportedOrigins(db: Db, projectId: string) {
   const rows = await db.select().from(kandevImports).where(eq(kandevImports.projectId, projectId));
   return new Set(rows.map(({ origin }) => origin));
 }
@@ -39,7 +39,7 @@ export class WorkflowFiles {
     const offer = await this.read(actor, input);
     const { all, result } = planImport(offer, {
       existing: await listWorkflows(db, projectId),
-      markers: await readMarkers(db, projectId),
+      importedOrigins: await readImportedOrigins(db, projectId),
       replace: asksToReplace(input),
     });
     const losses: string[] = [];
@@ -63,7 +63,7 @@ export class WorkflowFiles {
     return commitOnce(this.log, { projectId, operation: 'workflow.import', input }, async (tx) => {
       const { accepted, result } = planImport(offer, {
         existing: await lockWorkflowList(tx, projectId),
-        markers: await readMarkers(tx.db, projectId),
+        importedOrigins: await readImportedOrigins(tx.db, projectId),
         replace: asksToReplace(input),
       });
       for (const { draft, origin, replaces } of accepted) {

@@ -8,7 +8,7 @@ import { commitOnce } from '../live/request-key';
 import { addWorkflow, countTasks, lockWorkflowList, removeWorkflow, replaceWorkflow } from './workflow-writes';
 import { findStep, findWorkflow, freeName, listWorkflows, lockWorkflow } from './workflows';
 
-const filledIn = (given: CreateWorkflowInput['steps'], stored: Step[]) =>
+const withStoredFields = (given: CreateWorkflowInput['steps'], stored: Step[]) =>
   given.map((step): Step => ({ ...blankStep, name: '', ...stored.find(({ id }) => id === step.id), ...step }));
 
 function refuseSynced({ name, synced }: Workflow) {
@@ -41,7 +41,14 @@ export class WorkflowCommands {
   create(actor: Actor, input: CreateWorkflowInput) {
     requireRole(actor, 'member');
     const { projectId } = actor;
-    const draft = { description: '', prompt: '', profile: null, kept: {}, ...input, steps: filledIn(input.steps, []) };
+    const draft = {
+      description: '',
+      prompt: '',
+      profile: null,
+      kept: {},
+      ...input,
+      steps: withStoredFields(input.steps, []),
+    };
     return commitOnce(this.log, { projectId, operation: 'workflow.create', input }, (tx) =>
       addWorkflow(tx, projectId, draft),
     );
@@ -54,7 +61,7 @@ export class WorkflowCommands {
       if (stored.revision !== input.revision) {
         throw new AppError('conflict', `Someone saved "${stored.name}" after you opened it. Load their version first.`);
       }
-      const draft = { ...stored, ...input, steps: filledIn(input.steps ?? stored.steps, stored.steps) };
+      const draft = { ...stored, ...input, steps: withStoredFields(input.steps ?? stored.steps, stored.steps) };
       return replaceWorkflow(tx, actor.projectId, stored, draft, { to: input.relocations, person: actor });
     });
   }

@@ -16,7 +16,7 @@ import { projectStream } from '../live/stream';
 import { lockProject } from '../team/projects';
 import { findWorkflow, isSameName, listWorkflows, lockWorkflow, startStep } from './workflows';
 
-/** Whatever adds, renames or removes a workflow takes this first. Returns the project's workflows. */
+/** Take this lock before adding, renaming or removing a workflow. Returns the project's workflows. */
 export async function lockWorkflowList(tx: Tx, projectId: string) {
   await lockProject(tx, projectId);
   return listWorkflows(tx.db, projectId);
@@ -25,11 +25,11 @@ export async function lockWorkflowList(tx: Tx, projectId: string) {
 /** How many tasks each step holds, archived ones included and observed ones not. A step without any is left out. */
 export async function countTasks(db: Db, workflowId: string): Promise<Partial<Record<string, number>>> {
   const rows = await db
-    .select({ stepId: tasks.stepId, held: count() })
+    .select({ stepId: tasks.stepId, taskCount: count() })
     .from(tasks)
     .where(and(eq(tasks.workflowId, workflowId), eq(tasks.observed, false)))
     .groupBy(tasks.stepId);
-  return Object.fromEntries(rows.map(({ stepId, held }) => [stepId, held]));
+  return Object.fromEntries(rows.map(({ stepId, taskCount }) => [stepId, taskCount]));
 }
 
 export async function addWorkflow(tx: Tx, projectId: string, draft: WorkflowDraft, synced: Workflow['synced'] = null) {
@@ -44,13 +44,18 @@ export async function addWorkflow(tx: Tx, projectId: string, draft: WorkflowDraf
   return publishWorkflow(tx, projectId, workflowId);
 }
 
-/** Where the tasks of deleted steps go, by the ids of the stored step and of the draft's, and who says so. */
+/**
+ * Where the tasks of deleted steps go, and who decided. `to` maps a stored step's id to the id of a step in the draft.
+ */
 export interface Relocations {
   to: Partial<Record<string, string>>;
   person: Person;
 }
 
-/** A draft's step that has a stored step's id is that step. The caller holds the list's lock, then the workflow's. */
+/**
+ * A step of the draft updates the stored step with the same id; the others are added. The caller has called
+ * `lockWorkflowList`, then `lockWorkflow`.
+ */
 export async function replaceWorkflow(
   tx: Tx,
   projectId: string,
@@ -67,8 +72,8 @@ export async function replaceWorkflow(
   const ids = await writeSteps(tx, { projectId, workflowId }, draft.steps, stored.steps);
 
   const dropped = stored.steps.filter(({ id }) => !ids.has(id));
-  const held = await countTasks(tx.db, workflowId);
-  for (const { id: stepId, name } of dropped.filter(({ id }) => held[id])) {
+  const taskCounts = await countTasks(tx.db, workflowId);
+  for (const { id: stepId, name } of dropped.filter(({ id }) => taskCounts[id])) {
     const toStepId = ids.get(relocations?.to[stepId] ?? '');
     if (!relocations || !toStepId) {
       throw new AppError(
@@ -83,13 +88,15 @@ export async function replaceWorkflow(
     dropped.map(({ id }) => id),
   );
   await tx.db.update(steps).set({ position: null }).where(leaving);
-  await parkObserved(tx, dropped, await findWorkflow(tx.db, projectId, workflowId));
-  tx.beforeCommit(`steps ${workflowId}`, async () => void (await tx.db.delete(steps).where(leaving)));
+  await moveObservedTasks(tx, dropped, await findWorkflow(tx.db, projectId, workflowId));
+  tx.beforeCommit(`steps ${workflowId}`, async () => {
+    await tx.db.delete(steps).where(leaving);
+  });
   tx.raise('workflow_changed', { projectId, workflowId });
   return publishWorkflow(tx, projectId, workflowId);
 }
 
-/** The caller holds the list's lock, then the workflow's. */
+/** The caller has called `lockWorkflowList`, then `lockWorkflow`. */
 export async function removeWorkflow(tx: Tx, projectId: string, { id: workflowId, name, steps: own }: Workflow) {
   if (Object.keys(await countTasks(tx.db, workflowId)).length > 0) {
     throw new AppError('precondition', `"${name}" holds tasks, which may be archived ones. Delete them first.`);
@@ -97,7 +104,7 @@ export async function removeWorkflow(tx: Tx, projectId: string, { id: workflowId
   if ((await tx.db.$count(workflows, eq(workflows.projectId, projectId))) === 1) {
     throw new AppError('precondition', 'A project needs one workflow. Add another first.');
   }
-  await parkObserved(tx, own, only((await listWorkflows(tx.db, projectId)).filter(({ id }) => id !== workflowId)));
+  await moveObservedTasks(tx, own, only((await listWorkflows(tx.db, projectId)).filter(({ id }) => id !== workflowId)));
   await tx.db.delete(workflows).where(eq(workflows.id, workflowId));
   tx.emit(projectStream(projectId), { type: 'workflow.deleted', workflowId });
 }
@@ -119,8 +126,11 @@ async function publishWorkflow(tx: Tx, projectId: string, workflowId: string) {
   return workflow;
 }
 
-/** Observed tasks stand in a step only because every task must, so they never keep one from being deleted. */
-async function parkObserved(tx: Tx, leaving: Step[], to: Workflow) {
+/**
+ * Moves observed tasks out of steps that are being deleted. They are in a step only because every task must be, so they
+ * never block its deletion.
+ */
+async function moveObservedTasks(tx: Tx, leaving: Step[], to: Workflow) {
   const stepIds = leaving.map(({ id }) => id);
   await tx.db
     .update(tasks)
@@ -135,8 +145,8 @@ function refuseFaulty(draft: WorkflowDraft, others: Workflow[]) {
   const [fault] = faultsOf(draft);
   if (fault) {
     const index = draft.steps.findIndex(({ id }) => id === fault.stepId);
-    const place = index < 0 ? '' : `, step "${draft.steps[index]?.name || index + 1}"`;
-    throw new AppError('validation', `Workflow "${draft.name}"${place}: ${faultText[fault.code]}`);
+    const inStep = index < 0 ? '' : `, step "${draft.steps[index]?.name || index + 1}"`;
+    throw new AppError('validation', `Workflow "${draft.name}"${inStep}: ${faultText[fault.code]}`);
   }
   if (others.some(({ name }) => isSameName(name, draft.name))) {
     throw new AppError('validation', `A workflow named "${draft.name}" already exists. Pick another name.`);

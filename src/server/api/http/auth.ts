@@ -13,7 +13,7 @@ import { oneAtATime } from './one-at-a-time';
 
 const userAgentOf = (c: Context) => c.req.header('user-agent') ?? '';
 
-/** The ways in. Each takes a password or a one-time token, and answers with a cookie. */
+/** The routes that sign a browser in. Each takes a password or a one-time token, and answers with a cookie. */
 export function authRoutes({ accounts, accountLinks, devices, invitations }: Services, guard: RequestGuard) {
   const deviceOf = async (c: Context) => devices.find(getCookie(c, SIGN_IN_COOKIE) ?? '');
   const addressOf = (c: Context) => guard.clientAddress(getConnInfo(c).remote.address, c.req.header('x-forwarded-for'));
@@ -24,7 +24,7 @@ export function authRoutes({ accounts, accountLinks, devices, invitations }: Ser
   );
   const inTurn = createMiddleware((c, next) => signIns(addressOf(c), next));
 
-  /** A browser holds one sign-in, so the one that it had ends. */
+  /** Sets the new cookie, and ends the browser's previous sign-in if it had one. */
   async function signedIn(c: Context, token: string, reply = {}) {
     await devices.signOut(getCookie(c, SIGN_IN_COOKIE) ?? '');
     const secure = guard.isSecure(c.req.header('origin'));

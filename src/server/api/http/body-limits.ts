@@ -15,7 +15,7 @@ async function readBody(c: Context, maxSize: number, inWords: string) {
   function onError(): never {
     throw new AppError('validation', `The request is larger than the limit of ${inWords}.`);
   }
-  // Before the body is opened. An unopened one is discarded as it comes, so the sender gets to read the refusal.
+  // Refuse before opening the body. An unopened body is discarded as it arrives, so the sender can read the refusal.
   if (declaredBytes(c) > maxSize) onError();
   const { url, method, headers, signal } = c.req.raw;
   try {
@@ -46,7 +46,8 @@ export function bodyLimits({ authenticator }: Services) {
     const isAnswered = await inTurn(callerKeyOf(credentials), async () => {
       const body = await readBody(c, requestBodyBytes, megabytes(requestBodyBytes));
       if (c.req.path !== '/files') refuseHugeJson(body);
-      // Its length was only unknown, so it need not keep the caller's next one waiting.
+      // A chunked body that turns out to be small is handled outside the queue, so the caller's next request need not
+      // wait.
       if (body.length <= smallBytes) return false;
       await next();
       return true;

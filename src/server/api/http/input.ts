@@ -3,7 +3,10 @@ import { createMiddleware } from 'hono/factory';
 import { z } from 'zod';
 import { AppError } from '@/domain/error';
 
-/** Parses a request into `c.var.input`. It shows its schema, so that a test can hold a route to what was released. */
+/**
+ * Parses a request into `c.var.input`. The middleware exposes its schema, so that a test can compare it with the
+ * released one.
+ */
 function inputFrom<Schema extends z.ZodType>(source: 'query' | 'body', schema: Schema, read: (c: Context) => unknown) {
   const middleware = createMiddleware<{ Variables: { input: z.output<Schema> } }>(async (c, next) => {
     c.set('input', schema.parse(await read(c)));

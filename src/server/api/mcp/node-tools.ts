@@ -4,7 +4,9 @@ import type { Services } from '../../services';
 import { sessionTools, underBothNames } from './session-tools';
 import { tool } from './tool';
 
-/** A node of a run can put things on record, and ask. It steers nothing. */
+/**
+ * The tools of a run's node. It can record checks and artifacts and ask a question, but cannot move or change a task.
+ */
 export function nodeTools(services: Services, agent: AgentActor, runId: string) {
   const askUser = tool(
     'ask_user',

@@ -12,7 +12,9 @@ import type { Services } from '../../services';
 import { kandevTools } from './kandev-tools';
 import { alias, type Tool, tool } from './tool';
 
-/** Gemini CLI hides any tool that has the name of its own, as `ask_user` does. */
+/**
+ * Offers `ask_user` as `ask_person` too: Gemini CLI has a built-in `ask_user`, and hides any other tool of that name.
+ */
 export const underBothNames = <Result>(askUser: Tool<'ask_user', Result>) => [
   askUser,
   alias('ask_person', `Another name for ask_user. ${askUser.description}`, askUser),

@@ -7,13 +7,13 @@ import type { Credentials } from '../../team/authenticator';
 import type { Call } from '../call-queue';
 import { callerKeyOf } from '../credentials';
 import { toAppError } from '../errors';
-import type { Outlet } from './outlet';
+import type { SocketWriter } from './socket-writer';
 
 export interface Context {
   services: Services;
   credentials: Credentials;
   /** Only over a socket. */
-  outlet?: Outlet;
+  writer?: SocketWriter;
 }
 
 const trpcCodes = {
@@ -46,11 +46,11 @@ function asTrpcError(thrown: unknown, { services }: Context) {
 export const router = t.router;
 
 /** No answer is made for a client that is not reading, or it would pile up in the server's memory. */
-async function awaitTurnAndRoom(call: Call, outlet: Outlet | undefined) {
+async function awaitTurnAndRoom(call: Call, writer: SocketWriter | undefined) {
   await call.awaitTurn();
-  while (outlet?.isFull) {
+  while (writer?.isFull) {
     call.endTurn();
-    await outlet.drained();
+    await writer.drained();
     await call.awaitTurn();
   }
 }
@@ -67,11 +67,11 @@ export const procedure = t.procedure
     const call = ctx.services.calls.open(callerKeyOf(ctx.credentials));
     let isSubscribed = false;
     try {
-      await awaitTurnAndRoom(call, ctx.outlet);
-      if (type !== 'mutation' && ctx.outlet?.isClosed) throw new AppError('unavailable', 'The socket has closed.');
+      await awaitTurnAndRoom(call, ctx.writer);
+      if (type !== 'mutation' && ctx.writer?.isClosed) throw new AppError('unavailable', 'The socket has closed.');
       const result = await next({ ctx: { call } });
-      // `relay` closes it, unless it is stopped before its first frame is asked for.
-      isSubscribed = result.ok && type === 'subscription' && ctx.outlet !== undefined && !signal?.aborted;
+      // `relay` closes a subscription's call. If it is aborted before `relay` has started, the listener below does.
+      isSubscribed = result.ok && type === 'subscription' && ctx.writer !== undefined && !signal?.aborted;
       if (isSubscribed) signal?.addEventListener('abort', call.close);
       return result;
     } finally {
@@ -103,7 +103,7 @@ export async function* relay<Frame extends { type: string; cursor?: number }>(
 ) {
   const { ctx, input, signal = new AbortController().signal } = request;
   let cursor = input.lastEventId ? Number(input.lastEventId) : undefined;
-  let send: ReturnType<Outlet['after']> | undefined;
+  let send: ReturnType<SocketWriter['directSender']> | undefined;
   function sendNow(frame: { type: string; cursor?: number }) {
     if (!send?.(String(frame.cursor ?? cursor ?? 0), frame)) return false;
     cursor = frame.cursor ?? cursor;
@@ -112,12 +112,13 @@ export async function* relay<Frame extends { type: string; cursor?: number }>(
   try {
     for await (const frame of await open({ cursor, signal, sendNow })) {
       cursor = frame.cursor ?? cursor;
-      // A copy, by which the outlet knows this subscription from others that got the same frame.
+      // A copy, because the writer finds the subscription by the identity of this object, and others got the same
+      // frame.
       const sent = { ...frame };
       yield tracked(String(cursor ?? 0), sent);
-      send ??= ctx.outlet?.after(sent);
+      send ??= ctx.writer?.directSender(sent);
       ctx.call.endTurn();
-      await ctx.outlet?.drained();
+      await ctx.writer?.drained();
     }
   } catch (error) {
     if (!signal.aborted) throw asTrpcError(error, ctx);

@@ -48,7 +48,7 @@ export const terminalRouter = router({
   type: procedure
     .input(terminalInput)
     .mutation(async ({ ctx, input }) => (await ctx.workspace.terminal(ctx.actor, input)).type(input.data, input.size)),
-  restart: procedure
-    .input(checkoutAddress)
-    .mutation(async ({ ctx, input }) => void (await ctx.workspace.terminal(ctx.actor, input, { restart: true }))),
+  restart: procedure.input(checkoutAddress).mutation(async ({ ctx, input }) => {
+    await ctx.workspace.terminal(ctx.actor, input, { restart: true });
+  }),
 });

@@ -22,6 +22,7 @@ export interface LineParser<Saved> {
 interface Checkpoint<Saved> extends Pick<LogFile, 'stamp' | 'inode' | 'size'> {
   /** Where the last whole line ended. */
   offset: number;
+  /** A checksum of the first and last bytes before `offset`. */
   ends: number;
   malformedLines: number;
   saved: Saved;
@@ -29,14 +30,16 @@ interface Checkpoint<Saved> extends Pick<LogFile, 'stamp' | 'inode' | 'size'> {
 
 const nameOf = (path: string) => `${READERS_VERSION}-${markOf(path)}`;
 
-function endsOf(path: string, offset: number) {
+function checksumOfEnds(path: string, offset: number) {
   const length = Math.min(END_BYTES, offset);
   return crc32(readBytes(path, offset - length, offset), crc32(readBytes(path, 0, length)));
 }
 
-/** A file that changed without growing was rewritten, whatever its ends say. */
+/**
+ * Whether the file was only appended to. One that changed without growing was rewritten, even if the checksum matches.
+ */
 const isContinued = (file: LogFile, { stamp, inode, size, offset, ends }: Checkpoint<unknown>) =>
-  (file.stamp === stamp || (file.inode === inode && file.size > size)) && endsOf(file.path, offset) === ends;
+  (file.stamp === stamp || (file.inode === inode && file.size > size)) && checksumOfEnds(file.path, offset) === ends;
 
 /**
  * Remembers how far each file was parsed, and with what result. It is only a cache: what has been counted is in the
@@ -61,7 +64,7 @@ export class Checkpoints {
         inode,
         size,
         offset,
-        ends: endsOf(path, offset),
+        ends: checksumOfEnds(path, offset),
         malformedLines,
         saved: parser.save(),
       });

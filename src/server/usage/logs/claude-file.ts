@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { LineParser } from './checkpoints';
-import { absorb, MISSING, type Packed, pack, type Seen, unpack } from './claude-responses';
+import { MISSING, mergeFigures, type Packed, type PartialResponse, pack, unpack } from './claude-responses';
 import { type LogFile, readBytes } from './files';
 import { markOf } from './marks';
 import { type Spending, UNKNOWN_MODEL } from './reader';
@@ -36,7 +36,7 @@ export interface SavedClaudeFile {
   responses: Packed;
 }
 
-interface Place {
+interface MessageLine {
   line: Fields;
   isSidechain: boolean;
   /** The session that the line says it came from. */
@@ -54,11 +54,11 @@ export class ClaudeFile implements LineParser<SavedClaudeFile> {
   readonly words = ['_tokens"', 'Usage"', 'Title"'];
   readonly notes: Notes;
   /** By mark, in the order in which they began. */
-  readonly responses: Map<number, Seen>;
+  readonly responses: Map<number, PartialResponse>;
   private readonly scope: number;
   /** A response's lines mostly follow one another, which saves looking it up. */
   private lastId = '';
-  private last: Seen | undefined;
+  private last: PartialResponse | undefined;
 
   constructor(
     readonly file: SessionFile,
@@ -67,7 +67,7 @@ export class ClaudeFile implements LineParser<SavedClaudeFile> {
   ) {
     this.scope = markOf(file.name);
     this.notes = saved?.notes ?? { isNameTheId, totalMarks: [], formerMarks: [] };
-    this.responses = new Map(saved && unpack(saved.responses).map((seen) => [seen.mark, seen]));
+    this.responses = new Map(saved && unpack(saved.responses).map((response) => [response.mark, response]));
   }
 
   save() {
@@ -96,29 +96,32 @@ export class ClaudeFile implements LineParser<SavedClaudeFile> {
     if (record.type === 'cost-state') this.addTotal(record, position);
   }
 
-  private addMessage(place: Place, time: number | undefined, position: number) {
-    const message = fieldsOf(place.line.message);
+  private addMessage(messageLine: MessageLine, time: number | undefined, position: number) {
+    const message = fieldsOf(messageLine.line.message);
     const usage = fieldsOf(message?.usage);
     if (!message || !usage) return;
-    const id = textOf(message.id) ?? this.standInId(place.line, time, position);
+    const id = textOf(message.id) ?? this.standInId(messageLine.line, time, position);
 
-    this.addResponse(place, id, usage, message.model, costOf(place.line.costUSD));
+    this.addResponse(messageLine, id, usage, message.model, costOf(messageLine.line.costUSD));
     if (!Array.isArray(usage.iterations)) return;
     // The other iterations are already in the message's own figures.
     const advice = usage.iterations.map(fieldsOf).filter((iteration) => iteration?.type === 'advisor_message');
     for (const [index, counts = {}] of advice.entries())
-      this.addResponse(place, `${id} advisor ${index}`, counts, counts.model ?? message.model, null);
+      this.addResponse(messageLine, `${id} advisor ${index}`, counts, counts.model ?? message.model, null);
   }
 
-  /** A request id joins a response's lines as well as a message id does. Release 0.1.0 did not use it. */
+  /**
+   * An id for a response that has no message id. A request id groups its lines just as well. Release 0.1.0 did not use
+   * the request id, so the mark that it made is noted in `formerMarks`.
+   */
   private standInId(line: Fields, time: number | undefined, position: number) {
     const uuid = textOf(line.uuid);
     this.notes.formerMarks.push(markOf(uuid ?? `${this.notes.latestTime}`, this.scope));
     return textOf(line.requestId) ?? uuid ?? `${time ?? `${basename(this.file.path)} ${position}`}`;
   }
 
-  private addResponse(place: Place, id: string, counts: Fields, modelName: unknown, cost: number | null) {
-    const { line, isSidechain, original } = place;
+  private addResponse(messageLine: MessageLine, id: string, counts: Fields, modelName: unknown, cost: number | null) {
+    const { line, isSidechain, original } = messageLine;
     const written = fieldsOf(counts.cache_creation);
     const longCacheWrite = givenCount(written?.ephemeral_1h_input_tokens);
     const tokens = {
@@ -132,15 +135,17 @@ export class ClaudeFile implements LineParser<SavedClaudeFile> {
     };
     const model = textOf(modelName) ?? UNKNOWN_MODEL;
     const figures = { model, tokens, longCacheWrite, cost, isSidechain };
-    if (this.last && id === this.lastId) return absorb(this.last, figures);
+    if (this.last && id === this.lastId) return mergeFigures(this.last, figures);
 
     const mark = markOf(id, this.scope);
     this.lastId = id;
     this.last = this.responses.get(mark);
-    if (this.last) return absorb(this.last, figures);
+    if (this.last) return mergeFigures(this.last, figures);
     // Without a request id, only the line's own id shows that two sessions hold the same response.
     const uuid = textOf(line.uuid);
-    const sharedMark = line.requestId ? markOf(id) : uuid ? markOf(id, markOf(uuid)) : mark;
+    let sharedMark = mark;
+    if (line.requestId) sharedMark = markOf(id);
+    else if (uuid) sharedMark = markOf(id, markOf(uuid));
     const originalMark = original === this.file.name ? undefined : markOf(id, markOf(original));
     const at = this.notes.latestTime ?? 0;
     // One plain literal: spreading here would take a fifth of the whole import.

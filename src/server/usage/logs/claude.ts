@@ -19,18 +19,18 @@ export const claudeReader: LogReader = {
 
   list(homes, report, checkpoints) {
     const files = homes.flatMap((home) =>
-      findFiles(join(home, 'projects'), /\.jsonl$/, report).flatMap((file) => placeFile(home, file)),
+      findFiles(join(home, 'projects'), /\.jsonl$/, report).flatMap((file) => asSessionFile(home, file)),
     );
     return [...groupBy(files, ({ name }) => name)].map(([name, own]) => logOf(name, own, checkpoints));
   },
 };
 
-function placeFile(home: string, file: LogFile): SessionFile[] {
+function asSessionFile(home: string, file: LogFile): SessionFile[] {
   const parts = file.path.slice(join(home, sep).length).split(sep);
   const parent = parts[parts.lastIndexOf('subagents') - 1];
   const [stem = ''] = basename(file.path).split('.');
   const isChild = stem.startsWith('agent-');
-  // Workflow journals stand among the subagents' logs.
+  // The subagents folder also holds workflow journals, which are not logs.
   if (parent) return isChild ? [{ ...file, name: parent, isChild }] : [];
   return [{ ...file, name: UUID.exec(stem)?.[0] ?? stem, isChild }];
 }

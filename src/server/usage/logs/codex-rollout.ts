@@ -9,7 +9,7 @@ interface Call {
   at: number | undefined;
   model: string;
   tokens: Tokens;
-  /** Its own and the running figures, which a replay keeps although it changes the time. */
+  /** The call's token counts and the running total, as text. A replay changes a call's time but keeps these. */
   figures: string;
 }
 
@@ -50,7 +50,7 @@ interface State extends Findings {
   unpaired: Record<'record' | 'count', Map<string, number>>;
 }
 
-/** A count that the line lacks is taken from `earlier`. Without any, it says nothing. */
+/** A count that the line lacks is taken from `earlier`. Returns undefined if it has neither input nor output. */
 function tokensOf(value: unknown, earlier = noTokens): Tokens | undefined {
   const counts = fieldsOf(value);
   if (!counts || (counts.input_tokens ?? counts.output_tokens ?? null) === null) return undefined;
@@ -61,7 +61,7 @@ function tokensOf(value: unknown, earlier = noTokens): Tokens | undefined {
   return { input, cacheWrite, cacheRead, output: countOf(counts.output_tokens ?? earlier.output) };
 }
 
-const spell = (tokens: Tokens | undefined) => Object.values(tokens ?? {}).join();
+const tokensKey = (tokens: Tokens | undefined) => Object.values(tokens ?? {}).join();
 
 class RolloutParser implements LineParser<State> {
   readonly words = ['session_meta', 'turn_context', 'token_count', 'token_usage_record', 'task_started', 'thread_id'];
@@ -135,7 +135,7 @@ class RolloutParser implements LineParser<State> {
       state.lastTotal = addTokens(lastTotal, delta);
       return this.addCall('count', delta, undefined);
     }
-    if (spell(continued) === spell(lastTotal)) return;
+    if (tokensKey(continued) === tokensKey(lastTotal)) return;
     const hasRestarted = totalTokens(continued) < totalTokens(lastTotal);
     state.lastTotal = hasRestarted ? total : continued;
     this.addCall('count', delta ?? (hasRestarted ? total : excessTokens(continued, lastTotal)), total);
@@ -154,15 +154,18 @@ class RolloutParser implements LineParser<State> {
   private addCall(kind: 'record' | 'count', tokens: Tokens, total: Tokens | undefined) {
     const { state } = this;
     const { unpaired } = state;
-    const own = spell(tokens);
+    const own = tokensKey(tokens);
     const others = unpaired[kind === 'record' ? 'count' : 'record'];
     const waiting = others.get(own) ?? 0;
-    if (waiting > 0) return void others.set(own, waiting - 1);
+    if (waiting > 0) {
+      others.set(own, waiting - 1);
+      return;
+    }
     // One count may sum up several records.
-    if (kind === 'count' && total && spell(total) === state.lastRecordedTotal) return;
-    if (kind === 'record' && total) state.lastRecordedTotal = spell(total);
+    if (kind === 'count' && total && tokensKey(total) === state.lastRecordedTotal) return;
+    if (kind === 'record' && total) state.lastRecordedTotal = tokensKey(total);
     unpaired[kind].set(own, (unpaired[kind].get(own) ?? 0) + 1);
-    state.calls.push({ at: state.latestTime, model: state.model, tokens, figures: `${own} ${spell(total)}` });
+    state.calls.push({ at: state.latestTime, model: state.model, tokens, figures: `${own} ${tokensKey(total)}` });
   }
 }
 
@@ -170,7 +173,7 @@ export function readRollout(file: LogFile, checkpoints: Checkpoints): Rollout {
   const idInName = /([\da-f-]{36})\.jsonl/.exec(file.path)?.[1];
   const { parser, malformedLines } = checkpoints.parse(file, (saved?: State) => new RolloutParser(idInName, saved));
   const { state } = parser;
-  // With its first line torn, the file's name still says whose it is.
+  // If the first line is damaged, the thread's id is taken from the file's name.
   const meta = state.meta ?? (idInName ? { id: idInName } : undefined);
   return { ...state, meta, startedAt: state.firstTime ?? file.begunAt, malformedLines };
 }

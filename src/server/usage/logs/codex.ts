@@ -70,7 +70,7 @@ function readTitles(homes: string[], report: ReportFailure) {
 function readThread(rollout: Rollout, findThread: FindThread): Reading {
   const { meta, calls, startedAt, malformedLines } = rollout;
   if (!meta) return { ...blankReading(), malformedLines };
-  const start = ownStart(rollout, findThread);
+  const start = countReplayedCalls(rollout, findThread);
   const scope = markOf(meta.id);
   const markOfCall = ({ at, figures }: Rollout['calls'][number]) => markOf(`${at} ${figures}`, scope);
   return {
@@ -92,7 +92,7 @@ function readThread(rollout: Rollout, findThread: FindThread): Reading {
 }
 
 /** How many of the calls are replayed history, or undefined if nothing tells. */
-function ownStart(rollout: Rollout, findThread: FindThread) {
+function countReplayedCalls(rollout: Rollout, findThread: FindThread) {
   const { meta, calls, replayedId, beforeOwnId, beforeLiveTurn, beforePossiblyLiveTurn = 0 } = rollout;
   const originId = meta?.forkedFromId ?? meta?.parentId ?? (replayedId === meta?.id ? undefined : replayedId);
   if (!originId || calls.length === 0) return 0;
@@ -104,7 +104,8 @@ function ownStart(rollout: Rollout, findThread: FindThread) {
   const hasHistory = isOriginReplayed || meta?.forkedFromId !== undefined;
   const inherited = new Set(origin?.calls.map(({ figures }) => figures));
   const isInherited = calls.map(({ figures }) => inherited.has(figures));
-  // The parent's log may have lost its start, its end, or every call. It tells only of those that it has.
+  // The parent's log may have lost its start, its end, or every call, so only the calls that it still has prove a
+  // replay.
   const first = isInherited.indexOf(true);
   if (first === 0 || (first > 0 && hasHistory)) {
     const end = isInherited.indexOf(false, first);
@@ -115,7 +116,7 @@ function ownStart(rollout: Rollout, findThread: FindThread) {
 }
 
 function rootOf(meta: NonNullable<Rollout['meta']>, findThread: FindThread) {
-  const line = [meta.id];
-  for (let id = meta.parentId; id && !line.includes(id); id = findThread(id)?.meta?.parentId) line.push(id);
-  return line.at(-1) ?? meta.id;
+  const ancestry = [meta.id];
+  for (let id = meta.parentId; id && !ancestry.includes(id); id = findThread(id)?.meta?.parentId) ancestry.push(id);
+  return ancestry.at(-1) ?? meta.id;
 }

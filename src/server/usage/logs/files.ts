@@ -2,7 +2,7 @@ import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ReportFailure } from './reader';
 
-/** Also ends a loop of links. */
+/** How many folders deep to search. The limit also ends a loop of symbolic links. */
 const DEEPEST = 8;
 const HEAD_BYTES = 16_384;
 
@@ -19,7 +19,7 @@ export interface LogFile {
 
 /** A folder that does not exist has no files. Any other failure is reported, and the search goes on. */
 export function findFiles(folder: string, name: RegExp, report: ReportFailure, depth = DEEPEST): LogFile[] {
-  const attempt = (path: string, find: () => LogFile[]) => {
+  const orReport = (path: string, find: () => LogFile[]) => {
     try {
       return find();
     } catch (error) {
@@ -27,11 +27,11 @@ export function findFiles(folder: string, name: RegExp, report: ReportFailure, d
       return [];
     }
   };
-  return attempt(folder, () =>
+  return orReport(folder, () =>
     readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isFile() && !name.test(entry.name)) return [];
-      return attempt(path, () => {
+      return orReport(path, () => {
         const stats = statSync(path);
         if (stats.isDirectory()) return depth > 0 ? findFiles(path, name, report, depth - 1) : [];
         if (!stats.isFile() || !name.test(entry.name)) return [];

@@ -113,18 +113,18 @@ function parseDocument(path: string) {
   const parser = new ChatParser();
   const text = new TextDecoder().decode(readFileSync(path));
   let malformedLines = 0;
-  const attempt = (work: () => void) => {
+  const countIfMalformed = (work: () => void) => {
     try {
       work();
     } catch {
       malformedLines++;
     }
   };
-  attempt(() => {
+  countIfMalformed(() => {
     const chat = fieldsOf(JSON.parse(text)) ?? {};
     parser.visit(chat, 0);
     const messages = Array.isArray(chat.messages) ? chat.messages : [];
-    for (const [index, message] of messages.entries()) attempt(() => parser.visit(message, index));
+    for (const [index, message] of messages.entries()) countIfMalformed(() => parser.visit(message, index));
   });
   return { parser, malformedLines };
 }

@@ -1,6 +1,7 @@
 /**
- * A 53-bit hash, by which a response is known again without a row of its own. Among a million marks, the chance that
- * any two collide is 1 in 18,000. `within` scopes it to another mark.
+ * A mark is a 53-bit hash that identifies a response, so that it is recognised at the next reading without a database
+ * row of its own. Among a million marks, the chance that any two collide is 1 in 18,000. `within` scopes it to another
+ * mark.
  */
 export function markOf(text: string, within = 0) {
   let low = (within >>> 0) ^ 0x9e3779b9;

@@ -77,9 +77,12 @@ function selectSessions(path: string) {
 }
 
 function readSession(id: string, row: Fields, rows: Map<string, Row>, changedAt: number): Reading {
-  const line = [id];
-  for (let next = textOf(row.parent_id); next && !line.includes(next); next = textOf(rows.get(next)?.fields.parent_id))
-    line.push(next);
+  const ancestry = [id];
+  let parentId = textOf(row.parent_id);
+  while (parentId && !ancestry.includes(parentId)) {
+    ancestry.push(parentId);
+    parentId = textOf(rows.get(parentId)?.fields.parent_id);
+  }
   const tokens = {
     input: countOf(row.tokens_input),
     cacheWrite: countOf(row.tokens_cache_write),
@@ -88,15 +91,15 @@ function readSession(id: string, row: Fields, rows: Map<string, Row>, changedAt:
   };
   const at = timeOf(row.time_updated) ?? timeOf(row.time_created) ?? changedAt;
   const models = [{ model: textOf(row.model) ?? UNKNOWN_MODEL, tokens, cost: costOf(row.cost) }];
-  const isChild = line.length > 1;
+  const isChild = ancestry.length > 1;
   return {
     ...blankReading(),
-    sessionId: line.at(-1) ?? id,
+    sessionId: ancestry.at(-1) ?? id,
     isChild,
     subagents: Number(isChild),
     title: textOf(row.title) ?? null,
     directory: textOf(row.directory) ?? null,
-    // Each total replaces the last, so what that one counted keeps its day and its model.
+    // The mark changes with the total. The previous total is then sealed, so its tokens keep their day and model.
     statement: {
       at,
       models,

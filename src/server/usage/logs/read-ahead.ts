@@ -2,16 +2,16 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { installation } from '@/common/installation';
-import { type FoundLog, findLogs, type Guess, guess, type Places } from './scan';
+import { type FoundLog, findLogs, type Guess, guess, type LogLocations } from './scan';
 import type { Tally } from './tally';
 
 const MOST_THREADS = 4;
-/** Fewer are read before another thread has started. */
+/** With fewer logs than this, reading them is quicker than starting another thread. */
 const LOGS_FOR_A_THREAD = 40;
 
 export interface HelperJob {
-  places: Places;
-  /** One shared integer: the first place in the queue that no thread has taken. */
+  locations: LogLocations;
+  /** One shared integer: the first index of the queue that no thread has taken. */
   next: Int32Array;
   port: MessagePort;
 }
@@ -20,12 +20,12 @@ export interface HelperJob {
 type Queue = { key: string; before: Tally | undefined }[];
 
 /** Starts the other threads, which get ready while this one puts the logs in order. */
-export function startHelpers(places: Places, logCount: number) {
+export function startHelpers(locations: LogLocations, logCount: number) {
   const next = new Int32Array(new SharedArrayBuffer(4));
   const threads = Math.min(availableParallelism(), MOST_THREADS, Math.ceil(logCount / LOGS_FOR_A_THREAD));
   const ports = Array.from({ length: threads - 1 }, () => {
     const { port1, port2: port } = new MessageChannel();
-    const workerData: HelperJob = { places, next, port };
+    const workerData: HelperJob = { locations, next, port };
     // Nothing waits for a helper: what it does not deliver is read by this thread.
     new Worker(installation.importWorker, { workerData, transferList: [port] }).on('error', () => {}).unref();
     return port1;
@@ -33,7 +33,11 @@ export function startHelpers(places: Places, logCount: number) {
   return { next, ports };
 }
 
-/** Has the helpers guess at the logs ahead. The function that it returns is asked about each log in turn. */
+/**
+ * Has the helper threads make a `Guess` for the logs further on. Returns a function to call with each log's index in
+ * turn. It gives that log's guess, or undefined if the caller must read the log itself. While it waits for a helper, it
+ * makes guesses too.
+ */
 export function readAhead(
   { next, ports }: ReturnType<typeof startHelpers>,
   logs: FoundLog[],
@@ -43,28 +47,28 @@ export function readAhead(
   for (const port of ports) port.postMessage(queue);
 
   const guesses = new Map<number, Guess>();
-  return (wanted: number) => {
+  return (wantedIndex: number) => {
     for (;;) {
       for (const port of ports) {
-        for (let got = receiveMessageOnPort(port); got; got = receiveMessageOnPort(port))
-          guesses.set(got.message.place, got.message.guessed);
+        for (let received = receiveMessageOnPort(port); received; received = receiveMessageOnPort(port))
+          guesses.set(received.message.index, received.message.guessed);
       }
-      const guessed = guesses.get(wanted);
-      if (guesses.delete(wanted)) return guessed;
-      const place = Atomics.add(next, 0, 1);
-      const log = logs[place];
-      if (!log || place === wanted) return undefined;
-      guesses.set(place, guess(log, known.get(log.key)));
+      const guessed = guesses.get(wantedIndex);
+      if (guesses.delete(wantedIndex)) return guessed;
+      const index = Atomics.add(next, 0, 1);
+      const log = logs[index];
+      if (!log || index === wantedIndex) return undefined;
+      guesses.set(index, guess(log, known.get(log.key)));
     }
   };
 }
 
-export async function help({ places, next, port }: HelperJob) {
-  const logs = new Map(findLogs(places).logs.map((log) => [log.key, log]));
+export async function runHelper({ locations, next, port }: HelperJob) {
+  const logs = new Map(findLogs(locations).logs.map((log) => [log.key, log]));
   const [queue] = (await once(port, 'message')) as [Queue];
-  for (let place = Atomics.add(next, 0, 1); queue[place]; place = Atomics.add(next, 0, 1)) {
-    const { key = '', before } = queue[place] ?? {};
+  for (let index = Atomics.add(next, 0, 1); queue[index]; index = Atomics.add(next, 0, 1)) {
+    const { key = '', before } = queue[index] ?? {};
     const log = logs.get(key);
-    if (log) port.postMessage({ place, guessed: guess(log, before) });
+    if (log) port.postMessage({ index, guessed: guess(log, before) });
   }
 }

@@ -20,11 +20,11 @@ export interface Response extends Spending {
   at: number;
   /** The part of `cacheWrite` that lasts an hour, and costs more. */
   longCacheWrite: number;
-  /** Names it within its log, the same at every reading. */
+  /** Identifies the response within its log, and is the same at every reading. */
   mark: number;
-  /** What a copy of it in another log would bear. */
+  /** The mark that a copy of this response would have in another log. */
   sharedMark: number;
-  /** What its original bears, if it says that it is a copy. */
+  /** The original's mark, if the log says that this response is a copy. */
   originalMark?: number;
 }
 
@@ -32,7 +32,7 @@ export interface Response extends Spending {
 export interface Statement {
   at: number;
   models: Spending[];
-  /** Of this statement, last, and of those before it. */
+  /** The marks of the log's earlier statements, followed by this one's. */
   marks: number[];
   /** The client logs responses too, so what the total exceeds them by is unattributed. */
   isItemised: boolean;
@@ -49,7 +49,10 @@ export interface Reading {
   directory: string | null;
   startedAt: number | null;
   responses: Response[];
-  /** What an earlier reading may have counted, and is not lost: replayed history, or a response under another name. */
+  /**
+   * Marks that an earlier reading may have counted and this one leaves out on purpose: replayed history, or a response
+   * that now has another mark. Their absence does not mean that lines were lost.
+   */
   formerMarks?: number[];
   statement: Statement | null;
   isUncertain: boolean;

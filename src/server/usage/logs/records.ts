@@ -104,7 +104,10 @@ export class LineScanner {
 
   private decode(line: string, isWanted: boolean) {
     if (line === '') return;
-    if (!line.startsWith('{') || !line.endsWith('}')) return void this.malformedLines++;
+    if (!line.startsWith('{') || !line.endsWith('}')) {
+      this.malformedLines++;
+      return;
+    }
     try {
       if (isWanted) this.visit(JSON.parse(line), this.offset);
     } catch {

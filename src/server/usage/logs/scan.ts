@@ -22,7 +22,7 @@ export interface Survey {
   problems: LogProblem[];
 }
 
-/** All that leaves the reader of a log. It holds no message. */
+/** What is kept of a log once it is read. It never holds the text of a message. */
 export interface LogSummary extends Pick<Reading, 'isChild' | 'subagents' | 'isUncertain' | 'malformedLines'> {
   key: string;
   path: string;
@@ -46,14 +46,14 @@ export const failureAt = (path: string, error: unknown): LogProblem => ({
 });
 
 /** Where to look for logs, and where to keep checkpoints. */
-export interface Places {
+export interface LogLocations {
   environments: Environment[];
   checkpointFolder: string;
 }
 
 export type LastRead = Pick<LogSummary, 'stamp' | 'isUncertain'>;
 
-export function findLogs({ environments, checkpointFolder }: Places): Survey & { logs: FoundLog[] } {
+export function findLogs({ environments, checkpointFolder }: LogLocations): Survey & { logs: FoundLog[] } {
   const checkpoints = new Checkpoints(checkpointFolder);
   const problems: LogProblem[] = [];
   const found = readers.map((reader) => {
@@ -77,7 +77,10 @@ export function findLogs({ environments, checkpointFolder }: Places): Survey & {
   };
 }
 
-/** Those that have changed, and the uncertain ones when a new log may be the parent that settles them. */
+/**
+ * The logs that have changed. Uncertain logs are read again too when their client has a new log, which may be the
+ * parent that they were missing.
+ */
 export function logsToRead(logs: FoundLog[], lastRead: Map<string, LastRead>) {
   const withNewLogs = new Set(logs.filter(({ key }) => !lastRead.has(key)).map(({ client }) => client));
   return logs.filter(({ key, stamp, client }) => {
@@ -86,11 +89,13 @@ export function logsToRead(logs: FoundLog[], lastRead: Map<string, LastRead>) {
   });
 }
 
-export function tidyCheckpoints({ checkpointFolder }: Places, logs: FoundLog[]) {
+export function tidyCheckpoints({ checkpointFolder }: LogLocations, logs: FoundLog[]) {
   new Checkpoints(checkpointFolder).keepOnly(logs.flatMap(({ path, paths }) => paths ?? path));
 }
 
-/** What a log comes to if no other log has counted any of the `assumed` marks. */
+/**
+ * A log's result, worked out as if it repeated no other log. It is valid unless another has counted an `assumed` mark.
+ */
 export interface Guess {
   result: LogSummary | LogProblem;
   assumed: Float64Array;
@@ -105,7 +110,7 @@ function readLog(log: FoundLog, before: Tally | undefined, isTaken: (mark: numbe
   }
 }
 
-/** Needs nothing of the logs before it, so any thread can make it. Most logs repeat no other, and it holds. */
+/** Does not depend on earlier logs, so any thread can call it. Most logs repeat no other, so most guesses are valid. */
 export function guess(log: FoundLog, before: Tally | undefined): Guess {
   const assumed: number[] = [];
   const result = readLog(log, before, (mark) => {
@@ -119,7 +124,7 @@ export function guess(log: FoundLog, before: Tally | undefined): Guess {
 export function* readLogs(
   logs: FoundLog[],
   known: Map<string, Tally>,
-  guessAt: (place: number) => Guess | undefined,
+  guessAt: (index: number) => Guess | undefined,
 ): Generator<LogSummary | LogProblem> {
   const owners = new Owners();
   const take = (key: string, { current, sealed }: Tally) => {
@@ -127,9 +132,9 @@ export function* readLogs(
   };
   for (const [key, counted] of known) take(key, counted);
 
-  for (const [place, log] of logs.entries()) {
+  for (const [index, log] of logs.entries()) {
     const isTaken = owners.besides(log.key);
-    const guessed = guessAt(place);
+    const guessed = guessAt(index);
     const result =
       guessed && !guessed.assumed.some(isTaken) ? guessed.result : readLog(log, known.get(log.key), isTaken);
     if ('tally' in result) take(log.key, result.tally);
@@ -137,7 +142,7 @@ export function* readLogs(
   }
 }
 
-/** Originals first. */
+/** Sorts by rank, so that an original is read before the logs that copy its responses. */
 export function inOrder(logs: FoundLog[]) {
   const ranked = logs.map((log) => {
     try {

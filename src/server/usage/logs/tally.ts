@@ -19,7 +19,10 @@ export interface Counted {
   rollups: Rollup[];
 }
 
-/** What has been counted for one log. Tokens stay spent when their lines are gone, so that part is `sealed`. */
+/**
+ * What has been counted for one log. `current` is counted anew at each reading. When lines disappear from the log,
+ * their tokens were still spent, so what was counted until then moves to `sealed` and never changes.
+ */
 export interface Tally {
   current: Counted;
   sealed: Counted;
@@ -42,8 +45,12 @@ export function tally(before: Tally, reading: Reading, isTaken: (mark: number) =
     const { mark, sharedMark, originalMark, tokens } = response;
     if (totalTokens(tokens) === 0 || sealedMarks.has(mark)) continue;
     const isCopy = isTaken(sharedMark) || isTaken(mark) || (originalMark !== undefined && isTaken(originalMark));
-    (isCopy ? copies : own).push(response);
-    if (!isCopy) marks.push(mark, sharedMark);
+    if (isCopy) {
+      copies.push(response);
+    } else {
+      own.push(response);
+      marks.push(mark, sharedMark);
+    }
   }
 
   const { statement } = reading;
@@ -51,7 +58,7 @@ export function tally(before: Tally, reading: Reading, isTaken: (mark: number) =
   if (!statement || isCopied) return { sealed, current: { marks: Float64Array.from(marks), rollups: rollUp(own) } };
 
   for (const mark of statement.marks) if (!sealedMarks.has(mark) && !isTaken(mark)) marks.push(mark, mark);
-  const stated = settle(statement, rollUp(own.filter((response) => statement.includes(response, false))), [
+  const stated = reconcileWithTotal(statement, rollUp(own.filter((response) => statement.includes(response, false))), [
     ...sealed.rollups,
     ...copies.filter((response) => statement.includes(response, true)),
   ]);
@@ -59,7 +66,10 @@ export function tally(before: Tally, reading: Reading, isTaken: (mark: number) =
   return { sealed, current: { marks: Float64Array.from(marks), rollups: merge([...stated, ...later]) } };
 }
 
-/** A fork becomes uncertain when its parent's log goes. Its own work still begins where it did. */
+/**
+ * When a parent's log is deleted, its fork can no longer tell replayed calls from its own. The first response that was
+ * counted earlier still shows where its own begin.
+ */
 function withoutKnownReplay({ responses, isUncertain }: Reading, { marks }: Counted) {
   const start = isUncertain ? responses.findIndex(({ mark }) => mark === marks[0]) : 0;
   return start > 0 ? responses.slice(start) : responses;
@@ -77,10 +87,10 @@ const seal = ({ sealed, current }: Tally): Counted => ({
 });
 
 /**
- * The rows that a running total includes, with what it exceeds them by, all at the client's own cost. `elsewhere` is
- * in the total too, and is already counted.
+ * Returns the rows that a running total includes, plus a row for the tokens that the total has beyond them, all at the
+ * client's own cost. `elsewhere` is spending that the total includes but that is already counted.
  */
-function settle(statement: Statement, rows: Rollup[], elsewhere: Spending[]): Rollup[] {
+function reconcileWithTotal(statement: Statement, rows: Rollup[], elsewhere: Spending[]): Rollup[] {
   // A gateway may answer under another model's name. Matching by model would then count its calls twice.
   const named = new Set(statement.models.map(({ model }) => model));
   const isByModel = [...rows, ...elsewhere].every(({ model }) => named.has(model));

@@ -28,7 +28,7 @@ export class Fields {
     return [...(this.node.parts?.keys() ?? [])];
   }
 
-  /** The only way to tell null from omitted. */
+  /** The value as written. Unlike the other methods, this tells null from omitted. */
   raw(key: string) {
     this.asked.add(key);
     return this.node.parts?.get(key);
@@ -78,7 +78,7 @@ export class Fields {
     return new Fields(this.given(key) ?? { value: {}, line: this.node.line }, scope, key);
   }
 
-  /** With one warning each. */
+  /** The keys that were never read, with their values. Each adds a warning. */
   rest(consequence = 'It is kept for export.'): Kept {
     const unknown = [...(this.node.parts ?? [])].filter(([key]) => !this.asked.has(key));
     for (const [key] of unknown) this.warn(`The key ${quoted(key)} has no meaning here. ${consequence}`, key);
@@ -86,11 +86,11 @@ export class Fields {
   }
 
   warn(sentence: string, key?: string) {
-    this.scope.warnings.push(sayAt(this.placeOf(key), sentence));
+    this.scope.warnings.push(sayAt(this.positionOf(key), sentence));
   }
 
   refusal(sentence: string, key?: string) {
-    return refusalAt(this.placeOf(key), sentence);
+    return refusalAt(this.positionOf(key), sentence);
   }
 
   private given(key: string) {
@@ -98,7 +98,7 @@ export class Fields {
     return node?.value === null ? undefined : node;
   }
 
-  private placeOf(key: string | undefined): FilePosition {
+  private positionOf(key: string | undefined): FilePosition {
     return { ...this.scope, line: (key === undefined ? undefined : this.node.parts?.get(key)?.line) ?? this.node.line };
   }
 }
@@ -109,7 +109,7 @@ export function nameIn(node: Located) {
   return !name || name.value === null || name.parts ? '' : (name.written ?? String(name.value)).trim();
 }
 
-/** For warnings that a larger one already covers. */
+/** A scope whose warnings are not reported, for parts that a broader warning already covers. */
 export const silenced = (scope: Scope): Scope => ({ ...scope, warnings: [] });
 
 export const unlessEmpty = <Key extends string>(key: Key, kept: Kept) =>

@@ -13,14 +13,15 @@ export const quoted = (text: string) =>
   `"${text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : text}"`;
 
 /** As in: Workflow "Ship", step "Build", line 7: … */
-export function sayAt(place: FilePosition, sentence: string) {
+export function sayAt(position: FilePosition, sentence: string) {
   const where = (['workflow', 'step', 'line'] as const)
     .flatMap((noun) => {
-      const which = place[noun];
+      const which = position[noun];
       return which === undefined ? [] : `${noun} ${typeof which === 'string' ? quoted(which) : which}`;
     })
     .join(', ');
   return where ? `${where.charAt(0).toUpperCase()}${where.slice(1)}: ${sentence}` : sentence;
 }
 
-export const refusalAt = (place: FilePosition, sentence: string) => new AppError('validation', sayAt(place, sentence));
+export const refusalAt = (position: FilePosition, sentence: string) =>
+  new AppError('validation', sayAt(position, sentence));

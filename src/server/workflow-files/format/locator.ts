@@ -1,4 +1,4 @@
-import { isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from 'yaml';
+import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from 'yaml';
 import { limits } from '@/domain/limits';
 import type { Json } from '@/domain/workflow';
 import { quoted, refusalAt } from './file-position';
@@ -19,7 +19,10 @@ interface Measured extends Located {
   height: number;
 }
 
-/** Follows aliases and merge keys. An alias shares its anchor's value, so an explosion is measured but never built. */
+/**
+ * Turns YAML nodes into `Located` values, following aliases and merge keys. An alias shares its anchor's value, so a
+ * file whose aliases expand enormously is measured and refused without being built.
+ */
 export class Locator {
   private readonly anchors = new Map<string, Measured>();
   private mergedSize = 0;
@@ -33,18 +36,18 @@ export class Locator {
       if (!anchored) throw refusalAt({ line }, `The alias ${quoted(node.source)} names no anchor that ends above it.`);
       return { ...anchored, line };
     }
-    const located = isScalar(node)
-      ? scalar(node.value, node.source, line)
-      : isMap(node)
-        ? this.mapping(node, line)
-        : list(
-            node.items.map((item) => this.locate(item)),
-            line,
-          );
+    const located = this.locateValue(node, line);
     if (located.height > DEEPEST) throw tooDeep(line);
-    if (located.size > LARGEST_EXPANSION) throw explosion(line);
+    if (located.size > LARGEST_EXPANSION) throw tooLarge(line);
     if (node.anchor) this.anchors.set(node.anchor, located);
     return located;
+  }
+
+  private locateValue(node: Exclude<ParsedNode, Alias.Parsed>, line: number): Measured {
+    if (isScalar(node)) return scalar(node.value, node.source, line);
+    if (isMap(node)) return this.mapping(node, line);
+    const items = node.items.map((item) => this.locate(item));
+    return list(items, line);
   }
 
   private mapping(node: YAMLMap.Parsed, line: number): Measured {
@@ -53,15 +56,17 @@ export class Locator {
     const all: Measured[] = [];
     for (const pair of node.items) {
       const key = this.locate(pair.key);
-      const place = { line: key.line };
-      const value = { ...(pair.value ? this.locate(pair.value) : scalar(null, '', key.line)), ...place };
+      const position = { line: key.line };
+      const value = { ...(pair.value ? this.locate(pair.value) : scalar(null, '', key.line)), ...position };
       all.push(key, value);
-      if (key.written === undefined) throw refusalAt(place, 'A key must be text. Put text that has braces in quotes.');
+      if (key.written === undefined)
+        throw refusalAt(position, 'A key must be text. Put text that has braces in quotes.');
       if (isScalar(pair.key) && pair.key.type === 'PLAIN' && key.value === '<<') {
         this.merge(value, merged);
         continue;
       }
-      if (own.has(key.written)) throw refusalAt(place, `The key ${quoted(key.written)} is written twice. Remove one.`);
+      if (own.has(key.written))
+        throw refusalAt(position, `The key ${quoted(key.written)} is written twice. Remove one.`);
       own.set(key.written, value);
     }
     const parts = new Map([...merged, ...own]);
@@ -72,7 +77,7 @@ export class Locator {
   /** Earlier mappings win. Merging copies keys, so all merges of a file share one allowance. */
   private merge(from: Measured, into: Map<string, Located>) {
     this.mergedSize += from.size;
-    if (this.mergedSize > LARGEST_EXPANSION) throw explosion(from.line);
+    if (this.mergedSize > LARGEST_EXPANSION) throw tooLarge(from.line);
     for (const source of Array.isArray(from.value) ? (from.parts?.values() ?? []) : [from]) {
       if (!isMapping(source.value)) throw refusalAt({ line: from.line }, 'Only mappings can be merged with "<<".');
       for (const [key, part] of source.parts ?? []) if (!into.has(key)) into.set(key, part);
@@ -80,7 +85,7 @@ export class Locator {
   }
 }
 
-const explosion = (line: number) =>
+const tooLarge = (line: number) =>
   refusalAt({ line }, 'With its aliases written out, the file is too large. Repeat fewer anchors.');
 
 const measure = (parts: Measured[]) => ({

@@ -15,11 +15,11 @@ export const isTrigger = (name: string): name is Trigger => triggers.some((trigg
 const isActionList = (value: Json) =>
   Array.isArray(value) && value.every((item) => isMapping(item) && typeof item.type === 'string');
 
-/** `shapeless` holds the unknown triggers that are not lists of actions. */
-export function readEvents(step: Fields, findStep: FindStep): { events: Step['events']; shapeless: Kept } {
+/** `malformedTriggers` holds the unknown triggers that are not lists of actions. */
+export function readEvents(step: Fields, findStep: FindStep): { events: Step['events']; malformedTriggers: Kept } {
   const fields = step.mapping('events');
   const events = new Map<string, Action[]>();
-  const shapeless = new Map<string, Json>();
+  const malformedTriggers = new Map<string, Json>();
   for (const name of fields.keys) {
     const nodes = () => fields.list(name, limits.actionsPerTrigger);
     if (isTrigger(name)) {
@@ -34,14 +34,14 @@ export function readEvents(step: Fields, findStep: FindStep): { events: Step['ev
         name,
         nodes().map((node) => readAction(node, null, silenced(step.scope), findStep)),
       );
-    } else shapeless.set(name, value);
+    } else malformedTriggers.set(name, value);
   }
-  return { events: Object.fromEntries(events), shapeless: Object.fromEntries(shapeless) };
+  return { events: Object.fromEntries(events), malformedTriggers: Object.fromEntries(malformedTriggers) };
 }
 
 function readAction(node: Located, trigger: Trigger | null, scope: Scope, findStep: FindStep): Action {
-  const aboutKeys = silenced(scope);
-  const fields = new Fields(node, aboutKeys, 'An action');
+  const actionScope = silenced(scope);
+  const fields = new Fields(node, actionScope, 'An action');
   const config = fields.mapping('config');
   const core = readCore(fields, config, findStep);
   const consequence = core.type.startsWith('move_')
@@ -53,7 +53,7 @@ function readAction(node: Located, trigger: Trigger | null, scope: Scope, findSt
     ...unlessEmpty('keptConfig', config.rest(consequence)),
   };
 
-  const { warnings } = aboutKeys;
+  const { warnings } = actionScope;
   if (action.type === 'unknown') {
     // One warning covers the action and all that it holds.
     warnings.length = 0;
@@ -67,7 +67,7 @@ function readAction(node: Located, trigger: Trigger | null, scope: Scope, findSt
 
 function readCore(fields: Fields, config: Fields, findStep: FindStep): Action {
   const type = fields.text('type', limits.nameCharacters).trim();
-  const isSet = (key: string) => [fields, config].map((place) => place.flag(key)).includes(true);
+  const isSet = (key: string) => [fields, config].map((source) => source.flag(key)).includes(true);
   const guards = () => ({
     ...(isSet('requires_approval') && { requiresApproval: true }),
     ...(isSet('only_if_all_completed') && { onlyIfAllCompleted: true }),

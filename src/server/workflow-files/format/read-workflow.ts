@@ -24,7 +24,7 @@ interface Context {
   agents: KnownAgents;
 }
 
-interface Listed {
+interface ListedStep {
   fields: Fields;
   id: string;
   position: number;
@@ -48,7 +48,7 @@ export function readWorkflow(node: Located, number: number, context: Context): R
   return { draft, warnings };
 }
 
-function listSteps(workflow: Fields): Listed[] {
+function listSteps(workflow: Fields): ListedStep[] {
   const taken = new Map<number, string>();
   return workflow.list('steps', limits.stepsPerWorkflow).map((node, index) => {
     const fields = new Fields(node, { ...workflow.scope, step: nameIn(node) || index + 1 }, 'A step');
@@ -62,9 +62,9 @@ function listSteps(workflow: Fields): Listed[] {
   });
 }
 
-function readSteps(listed: Listed[], { version, agents }: Context): Step[] {
+function readSteps(listed: ListedStep[], { version, agents }: Context): Step[] {
   const ordered = listed.toSorted((a, b) => a.position - b.position);
-  // The last as listed, which need not be the last in order.
+  // If several steps are flagged, the last in the file wins, whatever its position.
   const start = listed.filter(({ fields }) => fields.flag('is_start_step')).at(-1);
   const findStep: FindStep = (fields, key) => {
     const position = fields.integer(key);
@@ -78,7 +78,7 @@ function readSteps(listed: Listed[], { version, agents }: Context): Step[] {
     const { fields, id } = entry;
     const name = fields.text('name', limits.nameCharacters).trim();
     const implied = version === 1 ? entry === ordered.at(-1) && impliesCompletion(name) : undefined;
-    const { events, shapeless } = readEvents(fields, findStep);
+    const { events, malformedTriggers } = readEvents(fields, findStep);
     return {
       id,
       name,
@@ -95,7 +95,7 @@ function readSteps(listed: Listed[], { version, agents }: Context): Step[] {
       pullFromStepId: findStep(fields, 'pull_from_step_position'),
       completeTaskOnEnter: readCompletion(fields, implied),
       events,
-      kept: { ...fields.rest(), ...unlessEmpty('events', shapeless) },
+      kept: { ...fields.rest(), ...unlessEmpty('events', malformedTriggers) },
     };
   });
 }

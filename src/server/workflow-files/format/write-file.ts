@@ -18,7 +18,7 @@ import { isTrigger } from './read-events';
 
 type Mapping = Record<string, Json>;
 
-/** Our keys come first, and win. An undefined one is left out. */
+/** Joins the known keys and those kept from an import. Known keys come first and win; an undefined one is left out. */
 function withKept(known: Record<string, Json | undefined>, kept: Kept = {}): Mapping {
   const stated = Object.entries(known).filter((entry): entry is [string, Json] => entry[1] !== undefined);
   return Object.fromEntries([...stated, ...Object.entries(kept), ...stated]);
@@ -47,7 +47,7 @@ function portableAction(workflow: Steps, action: Action) {
 }
 
 function portableEvents(workflow: Steps, { events, kept }: Step) {
-  // In a fixed order: the database keeps none.
+  // In a fixed order, because jsonb does not keep the order of keys.
   const names = [
     ...triggers.filter((trigger) => events[trigger]?.length),
     ...Object.keys(events).filter((name) => !isTrigger(name)),

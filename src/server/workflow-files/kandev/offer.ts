@@ -11,10 +11,10 @@ import type { KandevTables, Row } from './tables';
 const nameOf = (row: Row) => String(row.name ?? '').trim();
 
 function templateSteps(template: Row) {
-  const place = { workflow: nameOf(template) };
-  const steps = parseCell(template.steps, 'steps', place) ?? [];
+  const position = { workflow: nameOf(template) };
+  const steps = parseCell(template.steps, 'steps', position) ?? [];
   if (Array.isArray(steps) && steps.every(isMapping)) return steps;
-  throw refusalAt(place, 'steps must be a list of mappings.');
+  throw refusalAt(position, 'steps must be a list of mappings.');
 }
 
 /** Kandev's names are not unique: each of its workspaces, and its templates, may use the same one. */

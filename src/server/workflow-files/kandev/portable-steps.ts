@@ -20,22 +20,22 @@ const BOOKKEEPING = ['id', 'workflow_id', 'pull_from_step_id', 'created_at', 'up
 /** Kandev gives this stage to every step that has no other. */
 const isUsualStage = (column: string, cell: Json) => column === 'stage_type' && cell === 'custom';
 
-export function parseCell(cell: Json | undefined, column: string, place: FilePosition): Json {
+export function parseCell(cell: Json | undefined, column: string, filePosition: FilePosition): Json {
   if (typeof cell !== 'string') return cell ?? null;
   if (['', 'null'].includes(cell.trim())) return null;
   try {
     return parseText(cell).value;
   } catch (error) {
-    throw refusalAt(place, `Its ${column} cannot be read. ${messageOf(error)}`);
+    throw refusalAt(filePosition, `Its ${column} cannot be read. ${messageOf(error)}`);
   }
 }
 
 /** Rows, or a template's steps, as the steps of a version 2 file. */
 export function portableSteps(rows: Row[], workflow: FilePosition['workflow']): Row[] {
-  const placeOf = (row: Row) => ({ workflow, step: String(row.name ?? '').trim() || rows.indexOf(row) + 1 });
+  const filePositionOf = (row: Row) => ({ workflow, step: String(row.name ?? '').trim() || rows.indexOf(row) + 1 });
   const positionOf = (row: Row) => {
     const position = row.position ?? 0;
-    if (typeof position !== 'number') throw refusalAt(placeOf(row), 'position must be a whole number.');
+    if (typeof position !== 'number') throw refusalAt(filePositionOf(row), 'position must be a whole number.');
     return position;
   };
   const greatest = rows.reduce((most, row) => Math.max(most, positionOf(row)), -Infinity);
@@ -43,10 +43,10 @@ export function portableSteps(rows: Row[], workflow: FilePosition['workflow']): 
   const steps = rows.map((row) => {
     const isLast = positionOf(row) === greatest;
     const implied = isLast && impliesCompletion(String(row.name ?? ''));
-    const step: Row = { [COMPLETION_FLAG]: implied, ...portableCells(row, placeOf(row)) };
+    const step: Row = { [COMPLETION_FLAG]: implied, ...portableCells(row, filePositionOf(row)) };
     return { row, step, completes: isLast && step[COMPLETION_FLAG] === true };
   });
-  // Only one step can be last here, so of those tied for it, one that completes is.
+  // Several steps may share the greatest position. Of those, one that completes tasks is put last.
   const ordered = steps.toSorted(
     (a, b) => positionOf(a.row) - positionOf(b.row) || Number(a.completes) - Number(b.completes),
   );
@@ -55,7 +55,10 @@ export function portableSteps(rows: Row[], workflow: FilePosition['workflow']): 
     const find = (key: string, value: Json) => {
       const index = ordered.findIndex((other) => other.row[key] === value);
       if (index >= 0) return index;
-      throw refusalAt(placeOf(row), `It refers to the step ${quoted(String(value))}, which is not in the workflow.`);
+      throw refusalAt(
+        filePositionOf(row),
+        `It refers to the step ${quoted(String(value))}, which is not in the workflow.`,
+      );
     };
     const feeder = renumbered(row.pull_from_step_id, row.pull_from_step_position, find);
     return { ...step, position, pull_from_step_position: feeder, events: portableEvents(step.events ?? null, find) };
@@ -70,10 +73,10 @@ function renumbered(id: Json | undefined, position: Json | undefined, find: Find
 }
 
 /** Every row has every column, so one that holds nothing is left out, and earns no warning. */
-function portableCells(row: Row, place: FilePosition): Row {
+function portableCells(row: Row, filePosition: FilePosition): Row {
   const cells = Object.entries(row).flatMap(([column, cell]): [string, Json][] => {
     if (FLAGS.includes(column)) return [[column, cell === 0 || cell === 1 ? cell === 1 : cell]];
-    if (JSON_COLUMNS.includes(column)) return [[column, parseCell(cell, column, place)]];
+    if (JSON_COLUMNS.includes(column)) return [[column, parseCell(cell, column, filePosition)]];
     return BOOKKEEPING.includes(column) || !cell || isUsualStage(column, cell) ? [] : [[column, cell]];
   });
   return Object.fromEntries(cells);

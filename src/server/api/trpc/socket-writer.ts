@@ -20,8 +20,8 @@ export const encoder = {
   },
 };
 
-/** The way out to one client's socket. */
-export class Outlet {
+/** Writes to one client's socket, and tells when the client is not keeping up. */
+export class SocketWriter {
   private draining: Promise<void> | null = null;
 
   constructor(
@@ -56,7 +56,7 @@ export class Outlet {
    * Returns a function that adds a frame to the subscription that has just sent `sent`, as tRPC would, unless the
    * client is slow. tRPC's own loop takes three times as long for a frame as the socket does.
    */
-  after(sent: object) {
+  directSender(sent: object) {
     const id = requestIds.get(sent);
     return (cursor: string, frame: object) => {
       if (id === undefined || this.isFull) return false;

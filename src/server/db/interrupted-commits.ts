@@ -5,17 +5,20 @@ import { outageOf, retryDuringOutage } from './failure';
 type Work = (transaction: TransactionSql) => unknown;
 
 /**
- * A connection that breaks during COMMIT leaves open whether it happened. Taken for a failure, a stored change would be
- * made again, or never acted on. So a transaction that wrote leaves a mark, which is looked up once the database is back.
+ * If the connection breaks during COMMIT, the transaction may or may not have committed. Treating that as a failure
+ * could repeat a stored change, or never act on it. So each transaction that writes also stores a unique mark, which is
+ * looked up once the database is back.
  */
-export async function makeCommitsSure(client: Sql, closing: AbortSignal) {
+export async function confirmInterruptedCommits(client: Sql, closing: AbortSignal) {
   await client`create table if not exists commit_marks (slot integer primary key, mark text not null)`;
   const { begin } = client;
-  /** A slot is held until its transaction's fate is known, so the table has a row for each that ran at once. */
+  /**
+   * A slot is a row of `commit_marks`. It is reused once its transaction's outcome is known, so the table stays small.
+   */
   const freeSlots: number[] = [];
   let slots = 0;
 
-  async function surely(options: string, work: Work) {
+  async function beginWithMark(options: string, work: Work) {
     const mark = newId('commit');
     let done: { slot: number; result: unknown } | undefined;
     try {
@@ -28,15 +31,15 @@ export async function makeCommitsSure(client: Sql, closing: AbortSignal) {
         return result;
       });
     } catch (error) {
-      if (!done || !outageOf(error) || (await markIn(done.slot)) !== mark) throw error;
+      if (!done || !outageOf(error) || (await readMark(done.slot)) !== mark) throw error;
       return done.result;
     } finally {
       if (done) freeSlots.push(done.slot);
     }
   }
 
-  /** A write, because unlike a read it waits for a transaction that is still committing. */
-  async function markIn(slot: number) {
+  /** Reads by way of an upsert, which unlike a select waits for a transaction that is still committing. */
+  async function readMark(slot: number) {
     const [row] = await retryDuringOutage(
       closing,
       () => client`
@@ -46,6 +49,7 @@ export async function makeCommitsSure(client: Sql, closing: AbortSignal) {
   }
 
   Object.assign(client, {
-    begin: (...call: [Work] | [string, Work]) => (call.length === 1 ? surely('', ...call) : surely(...call)),
+    begin: (...call: [Work] | [string, Work]) =>
+      call.length === 1 ? beginWithMark('', ...call) : beginWithMark(...call),
   });
 }
