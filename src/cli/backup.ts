@@ -5,7 +5,7 @@ import { commonOptions } from './command';
 import { refuseInsideAgent } from './managed/record';
 import { print } from './output';
 
-const counted = (rows: number) => `${rows.toLocaleString('en')} rows`;
+const describeRows = (rows: number) => `${rows.toLocaleString('en')} rows`;
 
 export function addBackupCommands(program: Command) {
   program
@@ -17,10 +17,10 @@ export function addBackupCommands(program: Command) {
       const file = resolve(path);
       const { isDataFolderInUse } = await import('@/server/data-folder');
       const storage = { dataDir: options.dataDir, url: process.env.DATABASE_URL };
-      const made = (await isDataFolderInUse(options.dataDir))
+      const backup = (await isDataFolderInUse(options.dataDir))
         ? await connect(options, (api) => api.backup.create.mutate({ file }))
         : await (await import('@/server/backup/offline')).backUpOffline(storage, file);
-      print(options, made, ({ rows }) => `Backed up ${counted(rows)} to ${file}.`);
+      print(options, backup, ({ rows }) => `Backed up ${describeRows(rows)} to ${file}.`);
     });
 
   program
@@ -33,7 +33,10 @@ export function addBackupCommands(program: Command) {
       const { restoreOffline } = await import('@/server/backup/offline');
       const storage = { dataDir: options.dataDir, url: process.env.DATABASE_URL };
       print(options, await restoreOffline(storage, resolve(path), replace), ({ rows, createdAt, replaced }) =>
-        [`Restored ${counted(rows)}, as of ${createdAt}.`, replaced && `The data that was there is in ${replaced}.`]
+        [
+          `Restored ${describeRows(rows)}, as of ${createdAt}.`,
+          replaced && `The data that was there is in ${replaced}.`,
+        ]
           .filter(Boolean)
           .join('\n'),
       );

@@ -12,9 +12,13 @@ interface ChatOptions {
 const describeChat = ({ sessionId, state }: { sessionId: string; state: string }) =>
   `${sessionId} is ${state.replaceAll('_', ' ')}.`;
 
-async function readLog(api: Api, taskId: string, pinned: string | undefined) {
+async function readLog(api: Api, taskId: string, pinnedSessionId: string | undefined) {
   const limit = limits.largestPage;
-  const { sessionId, messages: last, queue } = await api.chat.transcript.query({ taskId, sessionId: pinned, limit });
+  const {
+    sessionId,
+    messages: last,
+    queue,
+  } = await api.chat.transcript.query({ taskId, sessionId: pinnedSessionId, limit });
   let messages: Message[] = last;
   while (sessionId && messages[0] && messages[0].position > 1) {
     const earlier = await api.chat.transcript.query({ taskId, sessionId, limit, before: messages[0].position });
@@ -29,19 +33,19 @@ async function readLog(api: Api, taskId: string, pinned: string | undefined) {
 
 export function addChatCommands(program: Command) {
   const chat = program.command('chat').description('talk to a task’s agent');
-  const addressed = (usage: string, description: string) =>
+  const sessionCommand = (usage: string, description: string) =>
     chat
       .command(usage)
       .description(description)
       .option('--session <id>', 'a session other than the task’s current one');
 
-  addressed('send <task> <text>', 'send a message, resuming the chat if it is completed')
+  sessionCommand('send <task> <text>', 'send a message, resuming the chat if it is completed')
     .option('--request-key <key>', 'a retry with the same key is not sent again')
     .action((taskId: string, text: string, { session: sessionId, requestKey }: ChatOptions, command) =>
       callServer(command, (api) => api.chat.send.mutate({ taskId, sessionId, text, requestKey }), describeChat),
     );
 
-  addressed('log <task>', 'print the transcript').action((taskId: string, { session }: ChatOptions, command) =>
+  sessionCommand('log <task>', 'print the transcript').action((taskId: string, { session }: ChatOptions, command) =>
     callServer(
       command,
       (api) => readLog(api, taskId, session),
@@ -52,7 +56,7 @@ export function addChatCommands(program: Command) {
     ),
   );
 
-  addressed('answer <task>', 'answer the open permission request')
+  sessionCommand('answer <task>', 'answer the open permission request')
     .addArgument(new Argument('<kind>').choices(permissionKinds))
     .action((taskId: string, kind: PermissionKind, { session: sessionId }: ChatOptions, command) =>
       callServer(command, (api) => api.chat.answer.mutate({ taskId, sessionId, kind }), describeChat),
@@ -72,8 +76,9 @@ export function addChatCommands(program: Command) {
     end: 'end the chat and its agent; it can be resumed',
   };
   for (const name of Object.keys(actions) as (keyof typeof actions)[]) {
-    addressed(`${name} <task>`, actions[name]).action((taskId: string, { session: sessionId }: ChatOptions, command) =>
-      callServer(command, (api) => api.chat[name].mutate({ taskId, sessionId }), describeChat),
+    sessionCommand(`${name} <task>`, actions[name]).action(
+      (taskId: string, { session: sessionId }: ChatOptions, command) =>
+        callServer(command, (api) => api.chat[name].mutate({ taskId, sessionId }), describeChat),
     );
   }
 }

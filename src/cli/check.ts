@@ -25,7 +25,7 @@ function checkFrom(argv: string[], options: CheckOptions) {
   if ([argv.length > 0, file, url, external].filter(Boolean).length !== 1) {
     throw new AppError('validation', 'Give one of: a command after --, --file, --url or --external.');
   }
-  // To drop a condition in silence would make a check that passes too easily.
+  // Ignoring a misplaced flag would drop its condition, and the check would pass too easily.
   const misplaced = (flag: string, kind: string) => new AppError('validation', `${flag} goes only with ${kind}.`);
   if (junit !== undefined && argv.length === 0) throw misplaced('--junit', 'a command');
   if (pattern !== undefined && !file) throw misplaced('--pattern', '--file');
@@ -66,14 +66,14 @@ const describeChecks = ({ items, suggestions = [] }: Awaited<ReturnType<typeof l
 
 export function addCheckCommands(program: Command) {
   const check = program.command('check').description('the checks that prove a task');
-  const owned = (usage: string, description: string) =>
+  const taskOrRepoCommand = (usage: string, description: string) =>
     check
       .command(usage)
       .description(description)
       .option('--task <id>')
       .option('--repo <path>', 'for every task of that repository');
 
-  owned('add [argv...]', 'add a check: a command after --, a file, an address, or a result from CI')
+  taskOrRepoCommand('add [argv...]', 'add a check: a command after --, a file, an address, or a result from CI')
     .option('--name <name>')
     .option('--timeout <seconds>', 'its time limit', number)
     .option('--junit <path>', 'a JUnit report that the command writes')
@@ -83,7 +83,8 @@ export function addCheckCommands(program: Command) {
     .option('--contains <text>', 'what that answer must hold')
     .option('--external', 'passed only by CI, under --name')
     .action((argv: string[], options: CheckOptions, command) => {
-      const [owner, spec] = [ownerFrom(options), checkFrom(argv, options)];
+      const owner = ownerFrom(options);
+      const spec = checkFrom(argv, options);
       const add = async (api: Api) => {
         if (owner.path === undefined) await api.proof.saveTaskCheck.mutate({ ...owner, check: spec });
         else await api.proof.saveRepositoryCheck.mutate({ ...(await repositoryAt(api, owner.path)), check: spec });
@@ -92,7 +93,7 @@ export function addCheckCommands(program: Command) {
       return callServer(command, add, describeChecks);
     });
 
-  owned('list', 'list checks; for a repository, also those that its manifests suggest').action(
+  taskOrRepoCommand('list', 'list checks; for a repository, also those that its manifests suggest').action(
     (options: CheckOptions, command) =>
       callServer(command, (api) => listChecks(api, ownerFrom(options)), describeChecks),
   );

@@ -17,7 +17,7 @@ import { print } from './output';
 
 export type Api = TRPCClient<AppRouter>;
 
-/** Inside an agent that we launched, that agent's session; anywhere else, the owner. */
+/** The server's address and a token: the session's inside an agent that we launched, and otherwise the owner's. */
 async function readLocalApi(dataDir: string): Promise<LocalApi> {
   const { [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token } = process.env;
   if (url && token) return { url, token };
@@ -37,14 +37,14 @@ async function readLocalApi(dataDir: string): Promise<LocalApi> {
   return JSON.parse(announced);
 }
 
-/** Encoded, because a header cannot carry every name. */
-export const inHeader = (text: string) => Buffer.from(text).toString('base64url');
+/** Encodes text for an HTTP header, which cannot carry every character of a name or a path. */
+export const encodeForHeader = (text: string) => Buffer.from(text).toString('base64url');
 
 export async function findServer({ dataDir, project }: CommonOptions) {
   const { url, token } = await readLocalApi(dataDir);
   return {
     url,
-    headers: { authorization: `Bearer ${token}`, ...(project && { [PROJECT_HEADER]: inHeader(project) }) },
+    headers: { authorization: `Bearer ${token}`, ...(project && { [PROJECT_HEADER]: encodeForHeader(project) }) },
   };
 }
 

@@ -2,7 +2,7 @@ import { budgetText } from '@/domain/budget';
 import { type Attempt, describeEnding } from '@/domain/control';
 import { columns } from './output';
 
-/** The ids once more, under the names of the flags that take them. */
+/** Adds the attempt's ids again, named like the flags that take them, for scripts that read the JSON. */
 export const withIds = (attempt: Attempt) => ({
   ...attempt,
   attempt_id: attempt.id,
@@ -46,7 +46,12 @@ export function describeStatus(status: {
 }) {
   const ids = (items: { id: string }[]) => items.map(({ id }) => id).join(', ') || 'none';
   const rows = status.attempts.map(({ id, execution, control, ending, agent, taskTitle }) => [
-    ...[id, execution, control, ending ?? '', agent.id, taskTitle],
+    id,
+    execution,
+    control,
+    ending ?? '',
+    agent.id,
+    taskTitle,
   ]);
   const table = columns([['ATTEMPT', 'EXECUTION', 'CONTROL', 'ENDING', 'AGENT', 'TASK'], ...rows]);
   const attempts = rows.length > 0 ? table : 'No attempts. Plan one with "taskproof control plan".';

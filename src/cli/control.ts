@@ -13,17 +13,18 @@ interface Mutation {
 
 type PlanRequest = Parameters<Api['control']['plan']['mutate']>[0];
 
-const keyed = (command: Command) => command.option('--request-key <key>', 'a repeat with this key does nothing new');
+const withRequestKey = (command: Command) =>
+  command.option('--request-key <key>', 'a repeat with this key does nothing new');
 
-const mutating = (command: Command) =>
-  keyed(command).option('--expected-revision <n>', 'refuse unless it is at this revision', number);
+const withMutationOptions = (command: Command) =>
+  withRequestKey(command).option('--expected-revision <n>', 'refuse unless it is at this revision', number);
 
 function mutationOf(command: Command): Mutation {
   const { requestKey, expectedRevision } = command.opts<Mutation>();
   return { requestKey, expectedRevision };
 }
 
-const naming = (command: Command) =>
+const withAttemptId = (command: Command) =>
   command
     .argument('[id]', 'an attempt or its approval; a contract or a task names its newest attempt')
     .option('--attempt-id, --attempt <id>', 'the same as the argument')
@@ -60,7 +61,7 @@ export function addControlCommands(program: Command) {
 }
 
 function addRegistration(control: Command) {
-  mutating(control.command('register-workspace'))
+  withMutationOptions(control.command('register-workspace'))
     .description('name a directory in which attempts run in place')
     .requiredOption('--root <dir>', 'the directory, in git or not')
     .requiredOption('--workspace-id <id>', 'what contracts call it')
@@ -79,7 +80,7 @@ function addRegistration(control: Command) {
       ),
     );
 
-  mutating(control.command('register-agent'))
+  withMutationOptions(control.command('register-agent'))
     .description('register a plain command; it gets the objective on its standard input')
     .requiredOption('--agent-id <id>', 'what contracts call it')
     .option('--display-name <name>', 'the name that people see')
@@ -105,7 +106,7 @@ interface PlanOptions extends Pick<PlanRequest, 'objective' | 'agentId' | 'works
 }
 
 function addPlanning(control: Command) {
-  keyed(control.command('plan'))
+  withRequestKey(control.command('plan'))
     .description('make a contract and its first attempt; nothing starts')
     .requiredOption('--objective <text>', 'what is to be done')
     .requiredOption('--agent-id <id>', 'a registered command or an ACP agent')
@@ -121,14 +122,14 @@ function addPlanning(control: Command) {
       );
     });
 
-  mutating(naming(control.command('request-approval')))
+  withMutationOptions(withAttemptId(control.command('request-approval')))
     .description('ask for the approval that an attempt needs before it may write')
     .option('--expires-in <seconds>', 'how long there is to decide and launch (default: a day)', number)
     .action((_id, { expiresIn: expiresInSeconds }: { expiresIn?: number }, command) =>
       showAttempt(command, (api) => api.control.requestApproval.mutate({ ...targetOf(command), expiresInSeconds })),
     );
 
-  mutating(naming(control.command('decide-approval')))
+  withMutationOptions(withAttemptId(control.command('decide-approval')))
     .description('approve an attempt, which releases it, or reject it')
     .argument('[decision]', 'approve or reject')
     .option('--decision <decision>', 'the same as the argument')
@@ -152,7 +153,7 @@ function decisionOf(command: Command) {
 }
 
 function addRunning(control: Command) {
-  mutating(naming(control.command('launch')))
+  withMutationOptions(withAttemptId(control.command('launch')))
     .description('run an attempt and wait for its end; it fails unless the attempt succeeds')
     .action((_id, _options, command) =>
       callServer(
@@ -168,17 +169,17 @@ function addRunning(control: Command) {
       ),
     );
 
-  mutating(naming(control.command('cancel')))
+  withMutationOptions(withAttemptId(control.command('cancel')))
     .description('cancel an attempt, and wait until its processes are gone')
     .action((_id, _options, command) =>
       showAttempt(command, async (api) => untilEnded(api, await api.control.cancel.mutate(targetOf(command)))),
     );
 
-  mutating(naming(control.command('retry')))
+  withMutationOptions(withAttemptId(control.command('retry')))
     .description('plan a new attempt under the same contract; nothing starts')
     .action((_id, _options, command) => showAttempt(command, (api) => api.control.retry.mutate(targetOf(command))));
 
-  naming(control.command('output'))
+  withAttemptId(control.command('output'))
     .description('show what an attempt’s command printed')
     .action((_id, _options, command) =>
       callServer(

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { messageOf } from '@/domain/error';
 import { DIRECTORY_HEADER } from '@/domain/local-api';
-import { findServer, inHeader } from './client';
+import { encodeForHeader, findServer } from './client';
 import { type CommonOptions, commonOptions } from './command';
 
 export function addMcpCommand(program: Command) {
@@ -27,7 +27,7 @@ async function bridge(options: CommonOptions) {
       const headers = {
         ...Object.fromEntries(new Headers(init?.headers)),
         ...own,
-        [DIRECTORY_HEADER]: inHeader(process.cwd()),
+        [DIRECTORY_HEADER]: encodeForHeader(process.cwd()),
       };
       return fetch(`${url}/mcp`, { ...init, headers });
     },

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 
-/** Agents' and users' text must not steer the terminal. */
+/** Strips control characters, so that an agent's or a user's text cannot send commands to the terminal. */
 export const printable = (text: string) => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
 
 export function print<Result>({ json }: { json?: boolean }, result: Result, describe: (result: Result) => string) {

@@ -27,7 +27,7 @@ async function readShellVariables(own: Environment, shell: string) {
   try {
     // Interactive, because nvm and others install themselves in .bashrc or .zshrc.
     const { timedOut, code } = await execa(shell, ['-i', '-l', '-c', '/usr/bin/env -0 > "$TASKPROOF_VARIABLES"'], {
-      // Not the server's PATH, or its own folders could not be told from the profile's.
+      // A minimal PATH, so that the folders in the result come from the profile and not from the server's PATH.
       env: { ...own, PATH: '/usr/local/bin:/usr/bin:/bin', TASKPROOF_VARIABLES: join(folder, 'variables') },
       extendEnv: false,
       // In a session of its own, it cannot take over the terminal.

@@ -72,9 +72,16 @@ export function addTaskCommands(program: Command) {
     .option('--workflow <name>')
     .option('--step <name>', 'the step to create it in (default: the start step)')
     .option('--request-key <key>', 'a retry with the same key returns the same task')
-    .action(({ repo = [], base, agent, parent, from, check, ...same }: CreateOptions, command) => {
+    .action(({ repo = [], base, agent, parent, from, check, ...otherOptions }: CreateOptions, command) => {
       const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
-      const input = { ...same, repositories, agentId: agent, parentId: parent, fromTaskId: from, checks: check };
+      const input = {
+        ...otherOptions,
+        repositories,
+        agentId: agent,
+        parentId: parent,
+        fromTaskId: from,
+        checks: check,
+      };
       return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
     });
 

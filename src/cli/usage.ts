@@ -17,7 +17,7 @@ interface PeriodOptions {
 
 const count = (amount: number) => amount.toLocaleString('en');
 
-/** The server may have been started from another shell, and stands in another folder. */
+/** This shell's log variables, as absolute paths: the server may have another environment and working directory. */
 function ownVariables(): LogVariables {
   const absolute = (folder: string) => (folder.trim() ? resolve(folder.trim()) : []);
   return Object.fromEntries(
@@ -71,7 +71,8 @@ function describeReport(report: UsageReport, by: keyof typeof groupings) {
       ...report[groupings[by]].map((group) => [
         group.label || '(no task)',
         ...tokenKinds.map((kind) => (group.tokens ? count(group.tokens[kind]) : 'unknown')),
-        ...[describeCost(group), group.cost ? group.costBasis : ''],
+        describeCost(group),
+        group.cost ? group.costBasis : '',
       ]),
     ]),
     by === 'task' && unlisted > 0 && `And ${count(unlisted)} more. "taskproof usage export" has them all.`,

@@ -126,7 +126,7 @@ export function addWorkflowCommands(program: Command) {
         command,
         async (api) => {
           const { document, yaml } = await api.workflowFiles.export.query({ workflow: name });
-          // Printing adds the last line break, and a second could become part of a prompt.
+          // Drop the final line break, which printing adds again. A second one could become part of the last prompt.
           return commonOptions(command).json ? document : yaml.slice(0, -1);
         },
         String,

@@ -11,7 +11,7 @@ export function serverErrorIn(thrown: unknown): AppError | null {
   if (thrown instanceof AppError) return thrown;
   const { message = '', data, meta } = (thrown ?? {}) as FailedCall;
   if (data?.appCode) return new AppError(data.appCode, message);
-  // Refused before it reached tRPC: by the Host check, say, or the limit on its size.
+  // The request was refused before it reached tRPC, for example for its Host header or its size.
   const refusal = meta?.responseJSON?.error;
   return refusal?.code && refusal.message ? new AppError(refusal.code, refusal.message) : null;
 }

@@ -37,7 +37,7 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
   // CI tests one repository's commit, so its tree is one part of the task's.
   const isCurrent = (result: Result) =>
     result.source === 'external' ? tree?.split('+').includes(result.tree ?? '') === true : result.tree === tree;
-  /** The result for these files; failing that, the latest that ever was for the task's own. */
+  /** The latest result for the current files. Failing that, the latest for any earlier state of the task's files. */
   const decisive = (group: Result[]) =>
     group.findLast(isCurrent) ?? group.findLast((result) => result.source === 'observed' || result.wasCurrent);
 
@@ -50,23 +50,24 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
     return current.find(({ status }) => status !== 'passed') ?? current.at(-1) ?? verdicts.at(-1);
   };
   // With several repositories, CI's test of one says nothing about a command that spans them.
-  const speaksFor = (check: Check, result: Result) =>
+  const countsFor = (check: Check, result: Result) =>
     nameKey(result.name) === nameKey(check.name) &&
     (check.repositoryId
       ? check.repositoryId === result.repositoryId
       : check.kind === 'external' || !tree?.includes('+'));
 
   const standings = checks.map((check): CheckStanding => {
-    const own = results.filter((result) =>
-      result.source === 'external' ? speaksFor(check, result) : result.checkId === check.id,
+    const checkResults = results.filter((result) =>
+      result.source === 'external' ? countsFor(check, result) : result.checkId === check.id,
     );
-    const result = worst(own) ?? null;
-    const status = result && isCurrent(result) ? result.status : own.length > 0 ? 'stale' : 'unrun';
+    const result = worst(checkResults) ?? null;
+    const statusIfNotCurrent = checkResults.length > 0 ? 'stale' : 'unrun';
+    const status = result && isCurrent(result) ? result.status : statusIfNotCurrent;
     const baseline = ofKind(evidence, 'baseline').findLast(({ checkId }) => checkId === check.id) ?? null;
     return { check, status, result, baseline, trend: trendOf(baseline?.status, status) };
   });
 
-  // A failure that CI reports under a name of its own is a finding too. Its pass proves nothing that anyone asked for.
+  // CI may report under a name that matches no check. Such a failure is a finding; such a pass proves nothing.
   const unlisted = new Set(external.map(({ name }) => nameKey(name)));
   for (const { name } of checks) unlisted.delete(nameKey(name));
   const failures = [
@@ -94,7 +95,9 @@ const claimsSuccess = (entry: Evidence) =>
 
 /** A run that ended in an error says nothing about the code, on either side. */
 function trendOf(base: CheckResult | undefined, now: CheckStanding['status']): Trend | null {
-  if (base === 'failed') return now === 'passed' ? 'red_to_green' : now === 'failed' ? 'still_red' : null;
-  if (base === 'passed') return now === 'passed' ? 'still_green' : now === 'failed' ? 'newly_red' : null;
+  if (base === 'failed' && now === 'passed') return 'red_to_green';
+  if (base === 'failed' && now === 'failed') return 'still_red';
+  if (base === 'passed' && now === 'passed') return 'still_green';
+  if (base === 'passed' && now === 'failed') return 'newly_red';
   return null;
 }

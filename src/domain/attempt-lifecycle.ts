@@ -1,6 +1,6 @@
 import type { Control, Execution } from './task';
 
-/** How an attempt ended, in English, for the CLI and as that part of the English catalogue. No process's words. */
+/** How an attempt ended, in English, for the CLI and the English catalogue. It never quotes a process's output. */
 export const endingText = {
   succeeded: 'It ran to its end.',
   failed: 'It ended with an error.',
@@ -16,7 +16,7 @@ export const endingText = {
 export type Ending = keyof typeof endingText;
 
 export interface AttemptState {
-  /** `ending`: how it ends is settled, and its processes and files are still being seen to. */
+  /** `ending`: the outcome is decided, but its processes are still being stopped and its files read. */
   stage: 'planned' | 'running' | 'ending' | 'ended';
   approval: 'unneeded' | 'needed' | 'requested' | 'approved' | 'consumed' | 'rejected';
   ending: Ending | null;
@@ -35,20 +35,20 @@ export const plannedState = (needsApproval: boolean): AttemptState => ({
 
 /** The attempt after an event, or null if the event does not apply to it as it stands. */
 export function advanceAttempt({ stage, approval, ending }: AttemptState, event: AttemptEvent): AttemptState | null {
-  const approvalGoes = (from: AttemptState['approval'][], to: AttemptState['approval']) =>
+  const changeApproval = (from: AttemptState['approval'][], to: AttemptState['approval']) =>
     stage === 'planned' && from.includes(approval) ? { stage, approval: to, ending } : null;
 
   switch (event.type) {
     case 'request':
-      return approvalGoes(['unneeded', 'needed'], 'requested');
+      return changeApproval(['unneeded', 'needed'], 'requested');
     case 'approve':
-      return approvalGoes(['requested'], 'approved');
+      return changeApproval(['requested'], 'approved');
     case 'consume':
-      return approvalGoes(['approved'], 'consumed');
+      return changeApproval(['approved'], 'consumed');
     case 'reject':
-      return approvalGoes(['requested'], 'rejected');
+      return changeApproval(['requested'], 'rejected');
     case 'expire':
-      return approvalGoes(['requested', 'approved', 'consumed'], 'needed');
+      return changeApproval(['requested', 'approved', 'consumed'], 'needed');
     case 'launch':
       return canLaunch({ stage, approval, ending }) ? { stage: 'running', approval, ending } : null;
     case 'end':

@@ -19,16 +19,16 @@ export function attentionOf(
 ): Attention | null {
   const { archived, state, failure, blocker, pendingMove } = task;
   if (archived || state === 'completed' || state === 'cancelled') return null;
-  const because = (kind: Attention['kind'], summary: string) => ({
+  const attention = (kind: Attention['kind'], summary: string) => ({
     kind,
     summary,
     next_step: nextStep?.text ?? null,
     owner: nextStep?.owner ?? null,
   });
   const failedCheck = findings.find(({ cause }) => cause === 'failed_check');
-  if (failedCheck) return because('failed_check', describeFinding(failedCheck));
-  if (failure) return because('failed_step', failure.summary);
-  if (blocker !== null) return because('blocker', blocker);
-  if (findings[0]) return because('blocker', describeFinding(findings[0]));
-  return pendingMove && pendingMove.reason !== 'checks' ? because('blocker', holdText[pendingMove.reason]) : null;
+  if (failedCheck) return attention('failed_check', describeFinding(failedCheck));
+  if (failure) return attention('failed_step', failure.summary);
+  if (blocker !== null) return attention('blocker', blocker);
+  if (findings[0]) return attention('blocker', describeFinding(findings[0]));
+  return pendingMove && pendingMove.reason !== 'checks' ? attention('blocker', holdText[pendingMove.reason]) : null;
 }

@@ -1,10 +1,10 @@
 export const budgetNames = ['turns', 'toolCalls', 'tokens', 'costUsd', 'wallClockSeconds'] as const;
 export type BudgetName = (typeof budgetNames)[number];
 
-/** Every attempt has a wall clock. */
+/** The limits of an attempt. Only the time limit is required. */
 export type Budget = Partial<Record<BudgetName, number>> & { wallClockSeconds: number };
 
-/** One that is missing has no figures, which is not zero. */
+/** What an attempt has used. A missing entry is unknown, not zero. */
 export type Spent = Partial<Record<BudgetName, number>>;
 
 /** In English, for the CLI, for summaries and as that part of the English catalogue. */

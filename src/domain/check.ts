@@ -10,7 +10,9 @@ export type CheckSpec = { name: string; timeoutSeconds: number } & (
   | { kind: 'external' }
 );
 
-/** Results belong to a check's id, and an edit makes a new one, so no result outlives what it was a result of. */
+/**
+ * Results refer to a check's id. An edit gives the check a new id, so older results never count for the edited check.
+ */
 export type Check = CheckSpec & {
   id: string;
   /** Set for a check that every task of that repository has; null for a task's own. */

@@ -18,7 +18,7 @@ export const registerCommandInput = mutation.extend({
 });
 export type RegisterCommandInput = z.infer<typeof registerCommandInput>;
 
-/** Strict, because a misspelt bound would otherwise be no bound. */
+/** The envelope and the budget refuse unknown keys, because a misspelt limit would otherwise be silently ignored. */
 export const planInput = z.object({
   requestKey,
   objective: requiredText(limits.promptCharacters),

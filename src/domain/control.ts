@@ -30,7 +30,10 @@ export interface ContractAgent {
   revision: number;
 }
 
-/** The world as it was when an attempt was planned. It holds paths and argv, so it never leaves the server whole. */
+/**
+ * The agent, checks and git state when an attempt was planned. It holds paths and argv, so clients get only parts of
+ * it.
+ */
 export interface Frozen {
   agent: ContractAgent & { argv: string[] | null; model: string | null; mode: string | null; envNames: string[] };
   root: string | null;

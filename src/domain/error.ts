@@ -1,7 +1,7 @@
 export type ErrorCode =
   'validation' | 'not_found' | 'conflict' | 'precondition' | 'unauthorized' | 'forbidden' | 'unavailable' | 'internal';
 
-/** The one error type at every door. Its message names the cause and the way out. */
+/** The one error type at every entry point. Its message names the cause and the way out. */
 export class AppError extends Error {
   constructor(
     readonly code: ErrorCode,

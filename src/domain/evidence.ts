@@ -16,7 +16,7 @@ export interface Change {
   files: number;
   added: number;
   removed: number;
-  /** The first few, of each. */
+  /** These three lists hold only their first few entries. */
   paths: string[];
   changedTests: string[];
   commits: { id: string; subject: string }[];
@@ -37,7 +37,7 @@ export type EvidenceBody =
       name: string;
       /** Set for Taskproof's own runs. */
       checkId?: string;
-      /** The files changed under it, so it says nothing about any tree. */
+      /** The files changed while the check ran, so its result counts for no tree. */
       changedDuring?: true;
       /** These four are set for CI's results. `wasCurrent`: the commit held the task's files when it was posted. */
       repositoryId?: string;
@@ -66,7 +66,7 @@ export type EvidenceBody =
 /** A finding that Taskproof raises about the files themselves, and that only a person closes. */
 export type Violation = Omit<Extract<EvidenceBody, { kind: 'finding' }>, 'kind'>;
 
-/** A person, an agent's session or a CI token. */
+/** Who recorded a piece of evidence: a person, an agent's session or a CI token. */
 export interface Witness {
   name: string;
   channel?: Channel;

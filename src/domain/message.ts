@@ -38,7 +38,10 @@ export type PermissionAnswer =
 export type QuestionAnswer = { status: 'open' } | { status: 'expired' } | { status: 'answered'; by: string };
 
 export type MessageBody =
-  /** `author` is null for a prompt that the workflow sent. If that is just the task's description, `requester` made the task. */
+  /**
+   * `author` is null for a prompt that the workflow sent. When that prompt is only the task's description, `requester`
+   * names the person who made the task.
+   */
   | { kind: 'user'; author: string | null; requester?: string; attachments: Attachment[] }
   | { kind: 'agent' }
   | { kind: 'thought' }

@@ -127,7 +127,7 @@ export interface RunQuestion {
   from?: { nodeId: string; turn: number };
   askedAt: string;
   expiresAt: string;
-  /** Set if node sessions were open: they cannot wait that long. */
+  /** Set if node sessions were open, because they can time out before the question expires. */
   sessionExpiresAt: string | null;
   answer: string | null;
   answeredBy: string | null;
@@ -148,7 +148,7 @@ export interface RunSummary {
   skippedCount: number;
   /** What it came to, or why it ended early. */
   summary: string | null;
-  /** It left a node with unknown effects, and nobody has looked yet. */
+  /** It left a node with unknown effects, and no person has recorded what they found yet. */
   needsReconciling: boolean;
   reconciliation: { note: string; by: string; at: string } | null;
   questions: RunQuestion[];
@@ -177,7 +177,7 @@ export interface ScheduleSummary {
   lastRun: { id: string; status: RunStatus; hasWarnings?: boolean } | null;
 }
 
-/** Its schedule, not its workflow, says when agents start on it. */
+/** Whether a task's agents are started by its schedule instead of its workflow. */
 export function followsSchedule({ schedule, runOfId }: { schedule: ScheduleSummary | null; runOfId: string | null }) {
   const isLive = schedule?.status === 'active' || schedule?.status === 'paused';
   return runOfId !== null || isLive || (schedule?.lastRun ? isRunOpen(schedule.lastRun.status) : false);
@@ -196,5 +196,9 @@ export function findCycle(nodes: Pick<NodeDefinition, 'id' | 'dependsOn'>[]) {
     cleared.add(id);
     return null;
   }
-  return nodes.reduce<string[] | null>((found, { id }) => found ?? visit(id, []), null);
+  for (const { id } of nodes) {
+    const cycle = visit(id, []);
+    if (cycle) return cycle;
+  }
+  return null;
 }

@@ -3,10 +3,10 @@ import { isActive, type TaskState } from './task';
 
 export interface Lifecycle {
   state: SessionState;
-  /** Changes whenever a runtime is claimed or let go. Whatever carries an older one is dropped. */
+  /** Grows whenever a launch begins or a runtime is released. Events from an older generation are dropped. */
   generation: number;
   hasRuntime: boolean;
-  /** The state that the current claim was made from, and that a stopped or failed start returns to. */
+  /** The state before the current launch began. A launch that is stopped or fails returns to it. */
   claimedFrom: SessionState;
   stopping: boolean;
   followUp: boolean;
@@ -38,7 +38,7 @@ export const newLifecycle: Lifecycle = {
 /** The session after an event, or null if the event does not apply to it as it stands. */
 export function advance(session: Lifecycle, event: LifecycleEvent, taskState: TaskState): Lifecycle | null {
   const { state, claimedFrom } = session;
-  const atRest = taskState === 'completed' ? 'completed' : 'waiting_for_input';
+  const idleState = taskState === 'completed' ? 'completed' : 'waiting_for_input';
   const releaseRuntime = (next: SessionState) => ({
     ...session,
     state: next,
@@ -46,7 +46,7 @@ export function advance(session: Lifecycle, event: LifecycleEvent, taskState: Ta
     hasRuntime: false,
     stopping: false,
   });
-  const abandonStart = () => releaseRuntime(isLive(claimedFrom) ? atRest : claimedFrom);
+  const abandonStart = () => releaseRuntime(isLive(claimedFrom) ? idleState : claimedFrom);
 
   switch (event) {
     case 'wake':
@@ -66,7 +66,7 @@ export function advance(session: Lifecycle, event: LifecycleEvent, taskState: Ta
     case 'turn_ended':
       return state === 'running' ? { ...session, state: 'waiting_for_input', stopping: false } : null;
     case 'runtime_gone':
-      return session.hasRuntime ? releaseRuntime(atRest) : null;
+      return session.hasRuntime ? releaseRuntime(idleState) : null;
     case 'stop':
       if (state === 'starting') return abandonStart();
       return state === 'running' && !session.stopping ? { ...session, stopping: true } : null;

@@ -2,8 +2,8 @@ import { type Agent, builtInKinds } from './agent';
 import type { ProfileWish } from './workflow';
 
 /**
- * Two names that need no agent to be set up, so that a shared workflow works in any project. The second is the task's
- * agent too, in a conversation of its own. Kandev matches neither, and so uses the task's agent for both.
+ * Two agent names that work in any project, so that a shared workflow needs no set-up. Both mean the task's agent;
+ * `SECOND_AGENT` gives it a separate conversation. Kandev knows neither name, and uses the task's agent for both.
  */
 export const TASK_AGENT = 'The task’s agent';
 export const SECOND_AGENT = 'A second agent';

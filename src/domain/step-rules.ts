@@ -18,7 +18,7 @@ export const isMove = (action: Action): action is MoveAction => moveTypes.some((
 export const takesEffect = (trigger: Trigger, action: Action): action is MoveAction | SessionAction =>
   actionsOf[trigger].some((type) => type === action.type);
 
-/** A key that we do not know may be a guard, such as a quorum, so it is never taken to be met. */
+/** An imported move's unknown key may be a condition that we cannot check, so such a move also waits for a person. */
 export const waitsForPerson = (move: MoveAction) =>
   move.requiresApproval === true || Object.keys({ ...move.kept, ...move.keptConfig }).length > 0;
 
@@ -56,16 +56,20 @@ export function fire(workflow: Steps, step: Step, trigger: Trigger, subtasks?: R
   };
 }
 
-/** A step on a task's way to `target` that an agent must not jump: it has an agent's work, or a move for a person. */
+/**
+ * The first step on a task's way to `target` that an agent must not skip: one that starts an agent or waits for a
+ * person.
+ */
 export function dutyAhead(workflow: Steps, task: { stepId: string; subtasks: Rollup }, target: Step) {
   const movesOf = (step: Step) =>
     triggers.flatMap((trigger) => fire(workflow, step, trigger, task.subtasks).move ?? []);
   const from = stepIndex(workflow, task.stepId);
-  const own = workflow.steps[from];
+  const current = workflow.steps[from];
   // This also covers a move backwards, which passes no step on its way.
-  if (own && movesOf(own).some((move) => move.waitsForPerson && move.step.id === target.id)) return own;
+  if (current && movesOf(current).some((move) => move.waitsForPerson && move.step.id === target.id)) return current;
 
-  // Such as Review. The agent of a later step is told that what a person does there has been done.
+  // A step, such as Review, that only a person moves a task out of. The target's agent would assume that the person had
+  // done their part.
   const isLeftByPerson = (step: Step) =>
     startsAgent(target) && !fire(workflow, step, 'on_enter').move && !fire(workflow, step, 'on_turn_complete').move;
   return workflow.steps
@@ -73,6 +77,6 @@ export function dutyAhead(workflow: Steps, task: { stepId: string; subtasks: Rol
     .find(
       (step) =>
         movesOf(step).some((move) => move.waitsForPerson) ||
-        (step !== own && (startsAgent(step) || isLeftByPerson(step))),
+        (step !== current && (startsAgent(step) || isLeftByPerson(step))),
     );
 }

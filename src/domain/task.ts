@@ -49,14 +49,14 @@ export interface ProofCounts {
 }
 
 export interface ProofSummary extends ProofCounts {
-  /** What Taskproof is busy with: the task's own files, or the base commit. */
+  /** What the checks are running on: the task's own files, or the base commit. */
   checking: 'tree' | 'base' | null;
   runningCheckId: string | null;
 }
 
 /** A failed or lost attempt, with no success since. */
 export interface Failure {
-  /** Each has its own way to try again. */
+  /** What failed. Each kind is retried in its own way. */
   of: 'chat' | 'attempt' | 'run';
   summary: string;
 }
@@ -72,7 +72,7 @@ export type TaskLink = Pick<Task, 'id' | 'title' | 'state'>;
 
 export interface Dependency {
   id: string;
-  /** Null once that task is deleted. It never completed, so it is still waited for. */
+  /** Null once that task is deleted. It can then never complete, so the dependency keeps blocking. */
   task: TaskLink | null;
 }
 
@@ -139,8 +139,8 @@ export interface HistoryEntry {
 export const activeStates = ['todo', 'in_progress', 'blocked'] as const;
 export const isActive = (state: TaskState) => activeStates.some((active) => active === state);
 
-export const isWaiting = (place: Pick<TaskPosition, 'awaitsDependencies' | 'awaitsSlot'>) =>
-  place.awaitsDependencies || place.awaitsSlot;
+export const isWaiting = (position: Pick<TaskPosition, 'awaitsDependencies' | 'awaitsSlot'>) =>
+  position.awaitsDependencies || position.awaitsSlot;
 
 export type ShownExecution = Execution | 'none' | 'failed';
 

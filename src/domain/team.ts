@@ -11,7 +11,7 @@ export type LinkKind = 'invitation' | 'pairing' | 'recovery';
 export interface Reach {
   /** Where other devices reach the server, best first. Empty if it listens on loopback only. */
   origins: string[];
-  /** Given with `--public-url`, and so no guess. */
+  /** The origin was given with `--public-url`, and not guessed from the network interfaces. */
   isPublic: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface IssuedLink extends Reach {
 export type LinkOffer =
   { kind: 'invitation'; name: string; project: string; role: Role } | { kind: 'pairing' | 'recovery'; name: string };
 
-/** In the fragment, the token reaches no proxy's log. */
+/** The token goes in the URL's fragment, so that it never reaches a proxy's log. */
 export const linkUrl = (origin: string, token: string) => `${origin}/join#${token}`;
 
 export const isLoopback = (hostname: string) => /^(localhost|127(\.\d+){3}|\[?::1\]?)$|\.localhost$/.test(hostname);
@@ -89,7 +89,10 @@ const systems = {
   Linux: 'Linux',
 };
 
-/** Enough to tell one's own devices apart. Each table is in the order in which browsers imitate one another. */
+/**
+ * Enough to tell one's own devices apart. A user agent also names the products that it imitates, so each table lists
+ * the more specific marks first.
+ */
 export const deviceName = (userAgent: string) =>
   [browsers, systems]
     .flatMap((names) => Object.entries(names).find(([mark]) => userAgent.includes(mark))?.[1] ?? [])

@@ -6,13 +6,13 @@ import { completesTask, type Step, type Steps, startIndex, stepIndex } from './w
 
 export type Intent =
   | { type: 'move'; step: Step }
-  /** What the task waited for in this, its own step, is over. */
+  /** The task was waiting in this step for a slot or for its dependencies, and may now enter it. */
   | { type: 'admit'; step: Step }
   /** A rule's move that is left for a person to make. */
   | { type: 'propose'; step: Step; reason: HoldReason }
   /** Work goes on, so the move that was pending is off, and a blocker is lifted. */
   | { type: 'carry_on' }
-  /** It is back in a step that has filled up meanwhile. */
+  /** The task has returned to a step that filled up meanwhile, and must wait for a slot. */
   | { type: 'queue' }
   | { type: 'block'; blocker: string }
   | { type: 'cancel' | 'fail' | 'reopen' };
@@ -25,7 +25,7 @@ export interface Cause {
   override?: string;
   /** The task's files have just been read, and its due checks run, for this very move. */
   isFresh?: boolean;
-  /** The step's entry actions and its limit are passed over. */
+  /** Skip the step's entry actions, and ignore its limit on tasks. */
   idle?: boolean;
   /** What the agent that asked for the move says to the next one. It follows the step's prompt. */
   handoff?: string;
@@ -52,14 +52,14 @@ export interface Decision {
   completion: Extract<Verdict, { passes: true }> | null;
 }
 
-const settle = (place: TaskPosition, enters = false): Decision => ({ place, enters, completion: null });
+const decision = (position: TaskPosition, enters = false): Decision => ({ place: position, enters, completion: null });
 
-const activeStateAt = (workflow: Steps, { stepId, awaitsDependencies }: TaskPosition) =>
+const activeStateOf = (workflow: Steps, { stepId, awaitsDependencies }: TaskPosition) =>
   awaitsDependencies || stepIndex(workflow, stepId) < startIndex(workflow) ? 'todo' : 'in_progress';
 
-const active = (workflow: Steps, place: TaskPosition): TaskPosition => ({
-  ...place,
-  state: activeStateAt(workflow, place),
+const active = (workflow: Steps, position: TaskPosition): TaskPosition => ({
+  ...position,
+  state: activeStateOf(workflow, position),
   pendingMove: null,
   blocker: null,
 });
@@ -77,20 +77,22 @@ export function decideTransition(workflow: Steps, from: TaskPosition, intent: In
       return isActive(from.state) ? arrive(workflow, from, intent.step, facts) : null;
     case 'propose':
       if (!isActive(from.state)) return null;
-      return settle({ ...active(workflow, from), pendingMove: { stepId: intent.step.id, reason: intent.reason } });
+      return decision({ ...active(workflow, from), pendingMove: { stepId: intent.step.id, reason: intent.reason } });
     case 'carry_on':
-      return from.pendingMove || from.blocker !== null ? settle(active(workflow, from)) : null;
+      return from.pendingMove || from.blocker !== null ? decision(active(workflow, from)) : null;
     case 'block': {
       const pendingMove = from.pendingMove?.reason === 'checks' ? null : from.pendingMove;
-      return isActive(from.state) ? settle({ ...from, state: 'blocked', pendingMove, blocker: intent.blocker }) : null;
+      return isActive(from.state)
+        ? decision({ ...from, state: 'blocked', pendingMove, blocker: intent.blocker })
+        : null;
     }
     case 'queue':
-      return settle(active(workflow, { ...from, awaitsSlot: true }));
+      return decision(active(workflow, { ...from, awaitsSlot: true }));
     case 'reopen':
       if (from.state === 'completed') {
         throw new AppError('precondition', 'A completed task reopens when you move it to another step.');
       }
-      return isActive(from.state) ? null : settle(active(workflow, from));
+      return isActive(from.state) ? null : decision(active(workflow, from));
     default:
       return close(from, intent.type === 'cancel' ? 'cancelled' : 'failed');
   }
@@ -99,28 +101,28 @@ export function decideTransition(workflow: Steps, from: TaskPosition, intent: In
 function close(from: TaskPosition, state: 'cancelled' | 'failed') {
   if (from.state === state) return null;
   if (!isActive(from.state)) throw new AppError('precondition', `The task is already ${from.state}. Reopen it first.`);
-  return settle({ ...from, state, pendingMove: null, blocker: null });
+  return decision({ ...from, state, pendingMove: null, blocker: null });
 }
 
 function arrive(workflow: Steps, from: TaskPosition, step: Step, { hasRoom, verdict }: Facts): Decision {
-  const there: TaskPosition = { ...from, stepId: step.id, awaitsSlot: false, pendingMove: null, blocker: null };
-  if (from.state === 'failed' || from.state === 'cancelled') return settle(there);
+  const moved: TaskPosition = { ...from, stepId: step.id, awaitsSlot: false, pendingMove: null, blocker: null };
+  if (from.state === 'failed' || from.state === 'cancelled') return decision(moved);
   if (!completesTask(workflow, step)) {
-    const place = active(workflow, { ...there, awaitsSlot: !hasRoom && !from.awaitsDependencies });
-    return settle(place, !isWaiting(place));
+    const position = active(workflow, { ...moved, awaitsSlot: !hasRoom && !from.awaitsDependencies });
+    return decision(position, !isWaiting(position));
   }
-  if (from.state === 'completed') return settle(there);
+  if (from.state === 'completed') return decision(moved);
   if (!verdict.passes) {
     const { reason } = verdict;
     // A task whose own step is being deleted cannot stay there, so it waits for the gate in the completing step.
     const waitsThere = from.stepId === step.id || stepIndex(workflow, from.stepId) < 0;
-    const stay = active(workflow, waitsThere ? there : from);
-    return settle({
+    const stay = active(workflow, waitsThere ? moved : from);
+    return decision({
       ...stay,
       state: reason === 'checks' ? stay.state : 'blocked',
       pendingMove: { stepId: step.id, reason },
     });
   }
-  if (!hasRoom) return settle(active(workflow, { ...there, awaitsSlot: !from.awaitsDependencies }));
-  return { place: { ...there, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };
+  if (!hasRoom) return decision(active(workflow, { ...moved, awaitsSlot: !from.awaitsDependencies }));
+  return { place: { ...moved, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };
 }

@@ -31,7 +31,8 @@ const anyTask = fc.record({
 test('a state that is published again is no news, and each ending follows work of its own', () => {
   fc.assert(
     fc.property(fc.array(anyTask, { size: 'medium' }), (states) => {
-      let [spell, hasWorked] = [atRest, false];
+      let spell = atRest;
+      let hasWorked = false;
       for (const task of states) {
         const step = followTurn(spell, task);
         spell = step.spell;

@@ -30,17 +30,19 @@ const askersOf = ({ sessions, schedule, control }: Task) => [
   ...(control === 'awaiting_approval' ? ['approval'] : []),
 ];
 
+const reasonOfAsker = (asker: string): TurnReason => (asker === 'approval' ? 'approval' : 'question');
+
 const isWorking = ({ runsAttempt, schedule, sessions }: Task) =>
   runsAttempt || schedule?.lastRun?.status === 'running' || sessions.some(({ state }) => state === 'running');
 
 const workerOf = ({ schedule, runOfId, sessions }: Task) =>
   schedule || runOfId ? undefined : sessions.findLast(({ state }) => state === 'running');
 
-function endOf({ worked, checked, workerId, askers }: Spell, task: Task): TurnReason | null {
+function reasonAfterWork({ worked, checked, workerId, askers }: Spell, task: Task): TurnReason | null {
   const wasStopped = task.schedule ? task.schedule.lastRun?.status === 'cancelled' : task.execution === 'cancelled';
   if (worked ? wasStopped : !checked) return null;
   if (task.proof.failed > 0) return 'failed_check';
-  // The task that it is a run of tells how the run ended.
+  // For one run of a repeating task, the repeating task itself reports how the run ended.
   if (!worked || task.runOfId !== null) return null;
   if (task.failure) return 'failed';
   if (task.blocker !== null) return 'blocked';
@@ -49,7 +51,10 @@ function endOf({ worked, checked, workerId, askers }: Spell, task: Task): TurnRe
   return askers.every(isAnotherChat) ? 'finished' : null;
 }
 
-/** Follows a task from one state to the next. It gives a reason once: as a request opens, or as the work comes to rest. */
+/**
+ * Call this with each new state of a task. It gives a reason to notify a person only once: when a request opens, or
+ * when the work stops.
+ */
 export function followTurn(before: Spell, task: Task): { spell: Spell; reason: TurnReason | null } {
   if (task.archived || task.state === 'cancelled') return { spell: atRest, reason: null };
   const askers = askersOf(task);
@@ -60,16 +65,16 @@ export function followTurn(before: Spell, task: Task): { spell: Spell; reason: T
     askers,
   };
   const newAsker = askers.find((asker) => !before.askers.includes(asker));
-  const asked = newAsker === undefined ? null : newAsker === 'approval' ? 'approval' : 'question';
+  const asked = newAsker === undefined ? null : reasonOfAsker(newAsker);
   if (isBusy(task)) return { spell, reason: asked };
-  return { spell: { ...atRest, askers }, reason: asked ?? endOf(spell, task) };
+  return { spell: { ...atRest, askers }, reason: asked ?? reasonAfterWork(spell, task) };
 }
 
-/** What a task waits for a person to do, told from the task alone: for someone who has just been handed it. */
+/** What a task waits for a person to do, judged from its current state alone. It is for telling a new assignee. */
 export function waitingReason(task: Task): TurnReason | null {
   if (task.archived || task.state === 'cancelled') return null;
   const [asker] = askersOf(task);
-  if (asker !== undefined) return asker === 'approval' ? 'approval' : 'question';
+  if (asker !== undefined) return reasonOfAsker(asker);
   if (isBusy(task) || task.state === 'completed') return null;
   if (task.proof.failed > 0) return 'failed_check';
   if (task.failure) return 'failed';

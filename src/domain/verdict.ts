@@ -16,7 +16,7 @@ export function verdictOf(receipt: Proof, task: Pick<Task, 'proof' | 'execution'
     const saysDone = claim?.kind === 'completion_claim' || (claim?.kind === 'check' && claim.status === 'passed');
     return saysDone && checks.some(fails) ? 'contradicted' : 'finding';
   }
-  // Its finding was resolved by hand, which does not make it pass.
+  // A check still fails after a person resolved its finding by hand.
   if (checks.some(fails)) return 'failing';
   if (task.blocker !== null) return 'blocked';
   if (checks.some(({ status }) => status === 'stale')) return 'stale';

@@ -26,7 +26,8 @@ type Settle = (clash: Clash) => Side;
 export function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
-  const [left, right] = [new Map(Object.entries(a)), new Map(Object.entries(b))];
+  const left = new Map(Object.entries(a));
+  const right = new Map(Object.entries(b));
   return [...new Set([...left.keys(), ...right.keys()])].every((key) => isSame(left.get(key), right.get(key)));
 }
 
@@ -76,19 +77,22 @@ function mergeFields<Fields extends object>(versions: Versions<Fields>, settle: 
 
 const stepIn = (steps: Step[], stepId: string) => steps.find(({ id }) => id === stepId);
 
-/** Saving gives a new step another id. If the save's reply is lost, "theirs" has that very step, which must not double. */
+/**
+ * Saving gives a new step another id. If the save's reply is lost, "mine" and "theirs" both have that step, under
+ * different ids. This gives mine the saved id, so that the merge does not add the step twice.
+ */
 function withSharedAdditions(versions: Versions<Step[]>): Versions<Step[]> {
   const { base, mine, theirs } = versions;
   const unpaired = theirs.filter(({ id }) => !stepIn(base, id) && !stepIn(mine, id));
-  const namesakes = mine.flatMap((step) => {
+  const sameNamed = mine.flatMap((step) => {
     const index = stepIn(base, step.id) ? -1 : unpaired.findIndex(({ name }) => name === step.name.trim());
     return index < 0 ? [] : unpaired.splice(index, 1).map((saved) => ({ step, saved }));
   });
-  const idsOf = (pairs: typeof namesakes) => new Map(pairs.map(({ step, saved }) => [step.id, saved.id]));
-  const twins = namesakes.filter(({ step, saved }) =>
-    isSame({ ...withStepIds(step, idsOf(namesakes)), name: saved.name }, saved),
+  const idsOf = (pairs: typeof sameNamed) => new Map(pairs.map(({ step, saved }) => [step.id, saved.id]));
+  const identical = sameNamed.filter(({ step, saved }) =>
+    isSame({ ...withStepIds(step, idsOf(sameNamed)), name: saved.name }, saved),
   );
-  return { ...versions, mine: mine.map((step) => withStepIds(step, idsOf(twins))) };
+  return { ...versions, mine: mine.map((step) => withStepIds(step, idsOf(identical))) };
 }
 
 function mergeSteps(versions: Versions<Step[]>, settle: Settle) {
@@ -99,19 +103,19 @@ function mergeSteps(versions: Versions<Step[]>, settle: Settle) {
   }
   const deleted = versions.base.filter(({ id }) => !surviving.has(id));
   const isInBoth = (id: string) => stepIn(versions.mine, id) && stepIn(versions.theirs, id);
-  const rescued = versions.base.filter(({ id }) => surviving.has(id) && !isInBoth(id)).map(({ id }) => id);
+  const undeleted = versions.base.filter(({ id }) => surviving.has(id) && !isInBoth(id)).map(({ id }) => id);
   const steps = mergeOrder(versions, surviving, settle)
     .flatMap((stepId) => surviving.get(stepId) ?? [])
-    .map((step) => withReferencesBack(step, versions, rescued))
+    .map((step) => withReferencesRestored(step, versions, undeleted))
     .map((step) => deleted.reduce((cleared, { id }) => withoutReferencesTo(id, cleared), step));
   return withOneStart(versions, steps, settle);
 }
 
 /** Deleting a step also took away the moves into it. If the step is kept after all, so are they. */
-function withReferencesBack(step: Step, versions: Versions<Step[]>, rescued: string[]): Step {
+function withReferencesRestored(step: Step, versions: Versions<Step[]>, undeleted: string[]): Step {
   const base = stepIn(versions.base, step.id);
-  if (!base || rescued.length === 0) return step;
-  const cleared = rescued.reduce((result, id) => withoutReferencesTo(id, result), base);
+  if (!base || undeleted.length === 0) return step;
+  const cleared = undeleted.reduce((result, id) => withoutReferencesTo(id, result), base);
   const onlyCleared = Object.entries(base.events).filter(([trigger]) =>
     isSame(step.events[trigger] ?? [], cleared.events[trigger]),
   );

@@ -43,7 +43,7 @@ export const actionsOf: Record<Trigger, readonly ActionType[]> = {
   on_children_completed: [...moveTypes, 'auto_start_agent', 'reset_agent_context', ...modeTypes],
 };
 
-/** Names an agent as a file does. `step-profile.ts` finds the agent that it stands for. */
+/** The agent that a workflow asks for, by name. `step-profile.ts` matches it to one of the project's agents. */
 export interface ProfileWish {
   agentName: string;
   model: string;
@@ -66,7 +66,7 @@ export interface Step {
   stopCompletesTurn: boolean;
   /** 0 is no limit. */
   wipLimit: number;
-  /** The feeder, which a free slot takes from once this step's own queue is empty. */
+  /** The "feeder": the step that a free slot takes a task from, once this step's own queue is empty. */
   pullFromStepId: string | null;
   completeTaskOnEnter: boolean;
   /** By trigger. One that we do not know is kept, and never fires. */
@@ -120,7 +120,7 @@ export const startIndex = ({ steps }: Steps) =>
     steps.findLastIndex((step) => step.isStart),
   );
 
-/** The flag is dormant on any step but the last. Names mean nothing. */
+/** `completeTaskOnEnter` counts only on the last step. A step's name, such as "Done", has no effect. */
 export const completesTask = ({ steps }: Steps, step: Step) => step.completeTaskOnEnter && steps.at(-1)?.id === step.id;
 
 export const completingStep = (workflow: Steps) => workflow.steps.find((step) => completesTask(workflow, step));
@@ -132,6 +132,6 @@ export const startsAgent = (step: Step) =>
 export const stepsFedBy = ({ steps }: Steps, stepId: string) =>
   steps.filter(({ pullFromStepId, wipLimit }) => pullFromStepId === stepId && wipLimit > 0);
 
-/** A rule of the screens only: a card can always go one step on or back. */
+/** Whether the UI offers a move; the server does not enforce this. A card can always go one step on or back. */
 export const offersMove = (workflow: Steps, fromId: string, step: Step) =>
   step.allowManualMove || Math.abs(stepIndex(workflow, step.id) - stepIndex(workflow, fromId)) <= 1;

@@ -26,7 +26,9 @@ export function showPushes(worker: ServiceWorkerGlobalScope) {
     await (own ? Promise.all([own.navigate(href), own.focus()]) : worker.clients.openWindow(href));
   }
 
-  worker.addEventListener('push', (event) => event.data && event.waitUntil(show(event.data.json())));
+  worker.addEventListener('push', (event) => {
+    if (event.data) event.waitUntil(show(event.data.json()));
+  });
   worker.addEventListener('notificationclick', (event) => {
     event.notification.close();
     event.waitUntil(open(urlOf(event.notification.data)));

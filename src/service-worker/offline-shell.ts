@@ -6,15 +6,18 @@ declare const SHELL: { version: string; files: { path: string; language?: string
 const CACHE = `shell-${SHELL.version}`;
 
 /** A network that swallows requests must not keep the app from opening. */
-const PATIENCE_MS = 5000;
+const NETWORK_TIMEOUT_MS = 5000;
 
 const stored = (file: string) => caches.match(file, { cacheName: CACHE, ignoreVary: true });
 
-/** The server's copy, so that an upgrade shows at once. A proxy whose server is down answers with a 5xx. */
+/**
+ * Prefers the server's copy, so that an upgrade shows at once. The stored copy is used when there is no answer, or a
+ * 5xx, which is what a proxy sends when its server is down.
+ */
 async function freshOrStored(request: Request, file: string) {
   const fresh = fetch(request);
-  const silence = new Promise<null>((resolve) => setTimeout(resolve, PATIENCE_MS, null));
-  const response = await Promise.race([fresh.catch(() => null), silence]);
+  const timeout = new Promise<null>((resolve) => setTimeout(resolve, NETWORK_TIMEOUT_MS, null));
+  const response = await Promise.race([fresh.catch(() => null), timeout]);
   return response && response.status < 500 ? response : ((await stored(file)) ?? fresh);
 }
 

@@ -6,7 +6,7 @@ import type { AppRouter } from '@/server/api/trpc/router';
 import { inProject } from './open-project';
 import { markAsPress, repeatAsRetryLink } from './repeat-as-retry';
 
-const ATTEMPTS = 3;
+const MOST_TRIES = 3;
 
 const hasRequestKey = (input: unknown) => typeof input === 'object' && input !== null && 'requestKey' in input;
 
@@ -16,7 +16,7 @@ export const api = createTRPCClient<AppRouter>({
     repeatAsRetryLink,
     retryLink({
       retry: ({ op, error, attempts }) =>
-        attempts < ATTEMPTS && !serverErrorIn(error) && (op.type === 'query' || hasRequestKey(op.input)),
+        attempts < MOST_TRIES && !serverErrorIn(error) && (op.type === 'query' || hasRequestKey(op.input)),
       retryDelayMs: (attempt) => 400 * attempt,
     }),
     httpLink({ url: '/trpc', fetch: (url, init) => fetch(inProject(String(url)), init) }),
@@ -26,7 +26,7 @@ export const api = createTRPCClient<AppRouter>({
 // Not crypto.randomUUID, which is absent over plain HTTP on a LAN.
 export const newRequestKey = () => nanoid();
 
-/** For what a press of a control asks. */
+/** Adds a request key to the input of a call that a person set off. See `repeatAsRetryLink` for a second press. */
 export const keyed = <Input extends object>(input: Input) => markAsPress({ ...input, requestKey: newRequestKey() });
 
 /** For the routes beside tRPC: signing in, and uploads. With a body it is a POST. */

@@ -25,7 +25,7 @@ export function reduceChat(state: ChatState | undefined, frame: ChatFrame): Chat
 const isStored = (span: TextSpan, message: Message | undefined) =>
   message !== undefined && span.offset + span.text.length <= message.text.length;
 
-/** A backlog read during a reconnect can overtake the text that was sent beside it. */
+/** Skips text that the message already has: after a reconnect, stored events can arrive before the streamed text. */
 function addSpan(state: ChatState, span: TextSpan): ChatState {
   const message = state.messages.findLast(({ id }) => id === span.messageId);
   if (isStored(span, message)) return state;

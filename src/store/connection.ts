@@ -23,14 +23,16 @@ let flushTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** However many frames arrive, the store changes once per painted frame. A hidden tab paints none. */
 function apply(update: Update) {
-  if (pending.push(update) > 1) return;
+  pending.push(update);
+  const isFlushScheduled = pending.length > 1;
+  if (isFlushScheduled) return;
   const wait = typingUntil - performance.now();
   if (document.hidden || wait > 0) flushTimer = setTimeout(flush, wait);
   else requestAnimationFrame(flush);
 }
 
-/** While a person types, changes are shown just after a key has been painted, when the next is furthest off. */
-function makeWayForTyping() {
+/** While a person types, updates are applied just after a keystroke is painted, so that they do not delay the next. */
+function deferUpdatesWhileTyping() {
   typingUntil = performance.now() + TYPING_PAUSE_MS;
   clearTimeout(flushTimer);
   requestAnimationFrame(() => setTimeout(flush));
@@ -70,7 +72,7 @@ export function addFeed(feed: Feed) {
   };
 }
 
-function dial() {
+function openSocket() {
   const client = createWSClient({
     url: inProject(`${location.origin.replace(/^http/, 'ws')}/trpc`),
     keepAlive: { enabled: true, intervalMs: 10_000, pongTimeoutMs: 5000 },
@@ -88,22 +90,25 @@ function dial() {
   };
 }
 
-/** Opens the one socket. A phone that slept may hold a dead one, so it is replaced on waking and when the network changes: with cursors, that is cheap. */
+/**
+ * Opens the page's one socket. A phone that slept may hold a dead one, so it is replaced on waking and when the network
+ * changes. That is cheap, because each feed resumes from its cursor.
+ */
 export function connect() {
-  let hangUp = dial();
-  const redial = () => {
+  let closeSocket = openSocket();
+  const reopenSocket = () => {
     flush();
     if (document.hidden) return;
-    hangUp();
-    hangUp = dial();
+    closeSocket();
+    closeSocket = openSocket();
   };
   const listeners = new AbortController();
-  document.addEventListener('visibilitychange', redial, listeners);
-  window.addEventListener('online', redial, listeners);
-  document.addEventListener('input', makeWayForTyping, listeners);
-  window.addEventListener('offline', redial, listeners);
+  document.addEventListener('visibilitychange', reopenSocket, listeners);
+  window.addEventListener('online', reopenSocket, listeners);
+  document.addEventListener('input', deferUpdatesWhileTyping, listeners);
+  window.addEventListener('offline', reopenSocket, listeners);
   return () => {
     listeners.abort();
-    hangUp();
+    closeSocket();
   };
 }

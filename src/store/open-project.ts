@@ -2,7 +2,7 @@ import { PROJECT_PARAMETER } from '@/domain/local-api';
 
 const STORAGE_KEY = 'taskproof.project';
 
-/** A page stays in one project for life, so that tabs on different projects never cross. */
+/** Set once for each page load, so that tabs on different projects never affect each other. */
 let current: string | undefined;
 
 export const openProjectId = () => current;
@@ -27,9 +27,13 @@ export function switchProject(id: string) {
 }
 
 // A link that is opened in a new tab must land in the project of the tab that it came from.
-globalThis.addEventListener?.('focus', () => current && localStorage.setItem(STORAGE_KEY, current));
+globalThis.addEventListener?.('focus', () => {
+  if (current) localStorage.setItem(STORAGE_KEY, current);
+});
 // Back after a switch can bring the earlier page out of the browser's cache, still in its own project.
-globalThis.addEventListener?.('pageshow', () => current && remember(current));
+globalThis.addEventListener?.('pageshow', () => {
+  if (current) remember(current);
+});
 
 /** Every URL of the server's that the page fetches or links to goes through this. */
 export const inProject = (url: string) =>

@@ -8,7 +8,7 @@ import { useRuntime } from './runtime-store';
 import { arrivedBefore, rememberUnanswered } from './unanswered';
 
 const RETRY_MS = 3000;
-const PATIENCE_MS = 20_000;
+const SEND_TIMEOUT_MS = 20_000;
 
 export interface Outgoing {
   taskId: string;
@@ -16,15 +16,15 @@ export interface Outgoing {
   text: string;
   attachments: Attachment[];
   requestKey: string;
-  /** Its person and project. Whoever signs in next on this browser must not send it as their own. */
+  /** The ids of the person who wrote it and of the project. Whoever signs in next must not send it as their own. */
   sender: string;
   /** Why the server refused it. It then holds back the later messages of its chat. */
   refusal?: string;
-  /** The refusal was that it had already arrived, before it was taken back and edited. */
+  /** It was refused because an earlier version, which the person then took back and edited, had already arrived. */
   arrivedBefore?: boolean;
 }
 
-/** Chat messages that wait for the network, oldest first. Every tab delivers them, and the request keys make that once. */
+/** Chat messages that wait for the network, oldest first. Every tab sends them; request keys prevent duplicates. */
 export const useOutbox = createBrowserStore<{ messages: Outgoing[] }>('taskproof.outbox', { messages: [] });
 
 /** The request key of the one that is on its way. */
@@ -42,7 +42,7 @@ const revise = ({ requestKey }: Outgoing, fields: Partial<Outgoing>) =>
 const post = ({ taskId, sessionId, text, attachments, requestKey }: Outgoing) =>
   api.chat.send.mutate(
     { taskId, sessionId, text, attachmentIds: attachments.map(({ id }) => id), requestKey },
-    { signal: AbortSignal.timeout(PATIENCE_MS) },
+    { signal: AbortSignal.timeout(SEND_TIMEOUT_MS) },
   );
 
 /** Sends a message now if it can, and otherwise leaves it in the outbox. It throws only the server's refusal. */
@@ -50,7 +50,8 @@ export async function sendMessage(message: Outgoing) {
   const isBehindOthers = useOutbox.getState().messages.some(({ sessionId }) => sessionId === message.sessionId);
   if (useRuntime.getState().connected && !isBehindOthers) {
     try {
-      return void (await post(message));
+      await post(message);
+      return;
     } catch (error) {
       if (serverErrorIn(error)) throw error;
     }

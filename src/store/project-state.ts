@@ -10,7 +10,9 @@ import type { Workspace } from '@/domain/workspace';
 export interface ProjectState {
   /** Null until the first snapshot. */
   cursor: number | null;
-  /** Counts snapshots. Each drops the tasks that were fetched beside the stream, so their queries run again. */
+  /**
+   * Counts snapshots. A snapshot drops the tasks that were fetched by query, so those queries have this in their key.
+   */
   epoch: number;
   /** Counts `usage.changed` events, for the queries that follow them. */
   usageChanges: number;
@@ -24,7 +26,9 @@ export interface ProjectState {
   repositories: Repository[];
   /** The tasks that this browser knows of. Null marks a deleted one, so that a late reply cannot bring it back. */
   tasks: Record<string, Task | null>;
-  /** By workspace, not by task or session: every task that uses one shows the same attempt. Read this, not a task's copy. */
+  /**
+   * By workspace id, so that all tasks that share a workspace show the same restoration. Read this, not a task's copy.
+   */
   workspaces: Record<string, Workspace>;
 }
 

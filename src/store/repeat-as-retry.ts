@@ -19,15 +19,18 @@ export function markAsPress<Input extends Press>(input: Input) {
 
 const isPress = (input: unknown): input is Press => typeof input === 'object' && input !== null && presses.has(input);
 
-/** Whoever got no answer and presses again means the same request. It gets the same key, and so is not done twice. */
+/**
+ * A person who got no answer and presses again means the same request. This link gives the repeat the first call's
+ * request key, so that the server does not act twice.
+ */
 export const repeatAsRetryLink: TRPCLink<AppRouter> =
   () =>
   ({ op, next }) => {
     if (!isPress(op.input)) return next(op);
     const { requestKey: ownKey, ...input } = op.input;
     const asked = JSON.stringify([op.path, input]);
-    const isRepeat = unanswered?.asked === asked && Date.now() - unanswered.at < REMEMBERED_MS;
-    const requestKey = (isRepeat && unanswered?.requestKey) || ownKey;
+    const repeated = unanswered?.asked === asked && Date.now() - unanswered.at < REMEMBERED_MS ? unanswered : null;
+    const requestKey = repeated?.requestKey ?? ownKey;
     unanswered = null;
     return next({ ...op, input: { ...input, requestKey } }).pipe(
       tap({

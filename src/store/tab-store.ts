@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 
-/** A link, a notification or a typed address asks for a fresh view, as a reload does not. */
+/** True when the page was opened by a link, a notification or a typed address, and false after a reload. */
 const isFreshVisit = () =>
   performance.getEntriesByType('navigation').some((entry) => 'type' in entry && entry.type === 'navigate');
 

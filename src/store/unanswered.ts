@@ -21,7 +21,10 @@ export function forgetUnanswered(form: string) {
   useUnanswered.setState(others, true);
 }
 
-/** The server has already carried out a request with this key and other input. Only that refusal names the key. */
+/**
+ * Whether the server refused because it has already carried out a request with this key and different input. That is
+ * the only conflict whose message contains the key.
+ */
 export function arrivedBefore(error: unknown, requestKey: string) {
   const refusal = serverErrorIn(error);
   return refusal?.code === 'conflict' && refusal.message.includes(requestKey);

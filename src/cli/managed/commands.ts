@@ -49,7 +49,7 @@ const describeStatus = (status: Awaited<ReturnType<typeof fullStatus>>) =>
     .filter(Boolean)
     .join('\n');
 
-// Each loads its work when it runs, so that the other commands, and every hook, start without it.
+// Each command imports its code only when it runs, so that other commands, and every hook, start faster.
 export function addManagedCommands(program: Command) {
   withServeOptions(program.command('start'))
     .description('start the server in the background, with the options that it last had')

@@ -5,13 +5,13 @@ import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api
 import type { Fingerprint } from '@/host/process/fingerprint';
 
 export interface ServerRecord {
-  /** Those of `serve`. They are kept for the next start. */
+  /** The options that `serve` was given. They are kept for the next start. */
   options: Record<string, string>;
   process: Fingerprint | null;
   ownerLink: string | null;
 }
 
-/** A file that is missing or damaged says nothing, which is what lets `repair` work. */
+/** A missing or damaged file reads as empty, so that `repair` still works. */
 export const readJson = <Value>(dataDir: string, name: string): Promise<Partial<Value>> =>
   readFile(join(dataDir, name), 'utf8')
     .then((text) => ({ ...JSON.parse(text) }))
@@ -34,7 +34,7 @@ export function refuseInsideAgent() {
     throw new AppError('forbidden', 'An agent that Taskproof started cannot manage the server. Ask a person.');
 }
 
-/** Commands that manage one data folder take turns, so two at once do what one would. */
+/** Runs `work` under the data folder's lock, so that two commands never start or stop its server at once. */
 export async function exclusively<Result>(dataDir: string, work: () => Promise<Result>) {
   refuseInsideAgent();
   const { waitForLock } = await import('fs-native-extensions');

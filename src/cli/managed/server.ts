@@ -25,15 +25,17 @@ export interface ServerStatus {
   pid: number | null;
   url: string | null;
   dataDir: string;
-  /** Until it has been used. */
+  /** The link that creates the owner's account. Null once it has been used. */
   ownerLink: string | null;
 }
 
 const logOf = (dataDir: string) => join(dataDir, 'server.log');
 
-async function standingOf(recorded: Fingerprint | null) {
-  const found = recorded && (await processTable.inspect(recorded.pid));
-  return !recorded || !found ? 'gone' : isSameProcess(found, recorded) ? 'ours' : 'another';
+async function processStateOf(recorded: Fingerprint | null) {
+  if (!recorded) return 'gone';
+  const found = await processTable.inspect(recorded.pid);
+  if (!found) return 'gone';
+  return isSameProcess(found, recorded) ? 'ours' : 'another';
 }
 
 /** Null unless this folder's own server answers: another may have taken its port. */
@@ -53,11 +55,11 @@ async function probe(dataDir: string) {
 
 export async function serverStatus(dataDir: string): Promise<ServerStatus> {
   const record = await readRecord(dataDir);
-  const [standing, answer] = await Promise.all([standingOf(record.process), probe(dataDir)]);
-  const managed = standing === 'ours';
-  const silent = ({ ours: 'unresponsive', another: 'stale', gone: 'stopped' } as const)[standing];
+  const [processState, answer] = await Promise.all([processStateOf(record.process), probe(dataDir)]);
+  const managed = processState === 'ours';
+  const stateWithoutAnswer = ({ ours: 'unresponsive', another: 'stale', gone: 'stopped' } as const)[processState];
   return {
-    state: answer ? 'running' : silent,
+    state: answer ? 'running' : stateWithoutAnswer,
     running: answer !== null,
     managed,
     pid: managed ? (record.process?.pid ?? null) : null,
@@ -96,13 +98,14 @@ export async function startManaged(dataDir: string, given: ServerRecord['options
 }
 
 async function firstLineOf(input: NodeJS.ReadableStream | null) {
-  if (input) for await (const line of createInterface({ input })) return line;
+  if (!input) return;
+  for await (const line of createInterface({ input })) return line;
 }
 
 export async function stopManaged(dataDir: string) {
   const record = await readRecord(dataDir);
   const { process: recorded } = record;
-  if ((await standingOf(recorded)) === 'another') {
+  if ((await processStateOf(recorded)) === 'another') {
     throw new AppError(
       'conflict',
       `Process ${recorded?.pid} is no longer the server that was started here, so it was not signalled. "taskproof repair" clears the record.`,
@@ -119,15 +122,15 @@ export async function stopManaged(dataDir: string) {
 }
 
 async function signalAndWait(recorded: Fingerprint, signal: NodeJS.Signals) {
-  if ((await standingOf(recorded)) !== 'ours') return;
+  if ((await processStateOf(recorded)) !== 'ours') return;
   process.kill(recorded.pid, signal);
   const deadline = Date.now() + STOP_MS;
-  while (Date.now() < deadline && (await standingOf(recorded)) === 'ours') await pause(RECHECK_MS);
+  while (Date.now() < deadline && (await processStateOf(recorded)) === 'ours') await pause(RECHECK_MS);
 }
 
 export async function repairManaged(dataDir: string, given: ServerRecord['options']) {
   if ((await serverStatus(dataDir)).state === 'unresponsive') await stopManaged(dataDir);
   const record = await readRecord(dataDir);
-  if ((await standingOf(record.process)) === 'another') await writeRecord(dataDir, { ...record, process: null });
+  if ((await processStateOf(record.process)) === 'another') await writeRecord(dataDir, { ...record, process: null });
   return startManaged(dataDir, given);
 }

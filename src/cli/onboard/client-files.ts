@@ -46,7 +46,7 @@ export function clientFiles(client: Client, repository: string, invoke: Invocati
     case 'codex':
       return [
         { name: '.codex/config.toml', add: (text) => addToToml(text ?? '', { command, args }), remove: removeFromToml },
-        // Its tool hooks have no field for an exit code.
+        // Codex's tool hooks have no field for an exit code, so only the session hook is of use.
         jsonFile('.codex/hooks.json', [hook('SessionStart')]),
       ];
     case 'gemini':
@@ -57,7 +57,7 @@ export function clientFiles(client: Client, repository: string, invoke: Invocati
       const [used, unused] = existsSync(join(repository, 'opencode.jsonc')) ? ['jsonc', 'json'] : ['json', 'jsonc'];
       return [
         jsonFile(`opencode.${used}`, [entry]),
-        // It may have been the one in use at an earlier onboarding.
+        // Never added to, but an undo must clean it: an earlier onboarding may have used this file.
         { ...jsonFile(`opencode.${unused}`, [entry]), add: (text) => text },
         {
           name: '.opencode/plugins/taskproof.js',

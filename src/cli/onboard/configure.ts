@@ -14,7 +14,10 @@ import { type ClientFile, clientFiles } from './client-files';
 
 const JOURNAL = 'onboarding.json';
 
-/** By repository. It lets an undo bring back the very bytes of a file that nobody has touched since. */
+/**
+ * What onboarding wrote, by repository. With it, an undo restores the exact bytes of a file that nobody has edited
+ * since.
+ */
 type Journal = Record<
   string,
   { clients: Client[]; project?: string; files: Partial<Record<string, { before: string | null; after: string }>> }
@@ -94,7 +97,7 @@ async function editFiles(
   for (const file of files) {
     const path = join(repository, file.name);
     try {
-      // Strictly, and with its byte order mark, so that the same bytes go back.
+      // Invalid UTF-8 is refused and a byte order mark is kept, so that untouched text is written back unchanged.
       const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
       const before = existsSync(path) ? decoder.decode(await readFile(path)) : null;
       const after = edit(file, before);
@@ -126,7 +129,7 @@ async function replaceFile(path: string, text: string) {
   await rename(`${path}.taskproof`, path);
 }
 
-/** Its folders go too, as far as they are empty. */
+/** Also removes the parent folders that this leaves empty. */
 async function removeFile(repository: string, path: string) {
   await rm(path);
   for (let folder = dirname(path); folder.startsWith(repository + sep); folder = dirname(folder))

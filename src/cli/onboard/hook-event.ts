@@ -11,8 +11,8 @@ const RUNNERS = [
 const CHECK = new RegExp(`^(?:(?:npx|uv run|poetry run|bundle exec) )?(?:${RUNNERS.join('|')})(?= |$)`);
 
 /**
- * The name of a check that the command runs, without its arguments, which may hold secrets. In a pipeline or a list, the
- * exit code may be another program's, so those have none.
+ * The name of the check that a command runs, without its arguments, which may hold secrets. A pipeline or a list of
+ * commands gets no name, because its exit code may be another program's.
  */
 export function checkNameIn(command: string) {
   const own = command

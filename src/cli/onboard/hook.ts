@@ -8,15 +8,15 @@ import { connect } from '../client';
 import { type CommonOptions, commonOptions } from '../command';
 import { checkNameIn, exitCodeIn } from './hook-event';
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 export function addHookCommand(program: Command) {
   program
     .command('hook', { hidden: true })
     .addArgument(new Argument('<client>').choices(clients))
     .action(async (client: Client, _options, command: Command) => {
-      // Whatever goes wrong here, the person's agent must go on: it always ends soon, and with 0.
-      setTimeout(() => process.exit(), PATIENCE_MS).unref();
+      // A hook must never hold up the person's agent, so this process always exits soon, and with code 0.
+      setTimeout(() => process.exit(), TIMEOUT_MS).unref();
       await handle(client, commonOptions(command)).catch((error) => console.error(`taskproof: ${messageOf(error)}`));
     });
 }

@@ -9,7 +9,7 @@ export interface JsonEntry {
   isListItem?: boolean;
 }
 
-type Recognise = (value: unknown) => boolean;
+type IsOurs = (value: unknown) => boolean;
 
 const endOf = (node: Node) => node.offset + node.length;
 const splice = (text: string, from: number, to: number, added = '') => text.slice(0, from) + added + text.slice(to);
@@ -37,11 +37,13 @@ function parse(text: string) {
 
 function findEntries(text: string, { path, isListItem }: JsonEntry) {
   const node = findNodeAtLocation(parse(text), path);
-  return (isListItem ? node?.type === 'array' && node.children : node && [node]) || [];
+  if (!node) return [];
+  if (!isListItem) return [node];
+  return node.type === 'array' ? (node.children ?? []) : [];
 }
 
 /** Adds each entry, or replaces an earlier version of it. Throws if that would touch anything else. */
-export function addToJson(original: string, entries: JsonEntry[], isOurs: Recognise) {
+export function addToJson(original: string, entries: JsonEntry[], isOurs: IsOurs) {
   const start = withoutComments(original).trim() === '' ? `${original.replace(/[^\n\uFEFF]$/, '$&\n')}{}\n` : original;
   const edited = entries.reduce((text, entry) => {
     const found = findEntries(text, entry).map(plainValue);
@@ -75,7 +77,7 @@ function insertEntry(text: string, { path, value, isListItem }: JsonEntry) {
   return insertFirst(text, parent, '', value);
 }
 
-/** In first place, it needs no comma on anyone else's line. */
+/** Inserts at the start of an object or list, where no existing line needs a comma added. */
 function insertFirst(text: string, parent: Node, prefix: string, value: object) {
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const step = /^([ \t]+)"/m.exec(text)?.[1] ?? '  ';
@@ -85,11 +87,12 @@ function insertFirst(text: string, parent: Node, prefix: string, value: object) 
   // A comment after the opening bracket stays on its line.
   const at = inside + (/^[ \t]*\/\/[^\r\n]*/.exec(text.slice(inside))?.[0].length ?? 0);
   const isOnOneLine = !text.slice(inside, endOf(parent)).includes('\n');
-  return splice(text, at, at, lines + (parent.children?.length ? ',' : isOnOneLine ? newline + outer : ''));
+  const beforeBracket = isOnOneLine ? newline + outer : '';
+  return splice(text, at, at, lines + (parent.children?.length ? ',' : beforeBracket));
 }
 
 /** Takes out our entries, and each container that this leaves with nothing in it, not even a comment. */
-export function removeFromJson(original: string, entries: JsonEntry[], isOurs: Recognise) {
+export function removeFromJson(original: string, entries: JsonEntry[], isOurs: IsOurs) {
   if (!isOurs(original.replace(/\s+/g, ' '))) return original;
   return entries.reduce((before, entry) => {
     let text = before;
@@ -98,7 +101,8 @@ export function removeFromJson(original: string, entries: JsonEntry[], isOurs: R
       if (!ours) break;
       // A person may have put hooks of their own into our group.
       const hooks = findNodeAtLocation(ours, ['hooks'])?.children ?? [];
-      text = cut(text, (hooks.length > 1 && hooks.find((hook) => isOurs(plainValue(hook)))) || ours);
+      const ourHook = hooks.length > 1 ? hooks.find((hook) => isOurs(plainValue(hook))) : undefined;
+      text = cut(text, ourHook ?? ours);
     }
     for (let depth = entry.path.length; depth > 0 && text !== before; depth--) {
       const node = findNodeAtLocation(parse(text), entry.path.slice(0, depth));
@@ -116,10 +120,12 @@ function cut(text: string, value: Node) {
   const rest = bare.slice(endOf(node));
   const commaAfter = /^\s*,/.test(rest) ? endOf(node) + rest.indexOf(',') : undefined;
   const head = bare.slice(0, node.offset).trimEnd();
-  const lessComma = commaAfter === undefined ? text : splice(text, commaAfter, commaAfter + 1);
+  const withoutComma = commaAfter === undefined ? text : splice(text, commaAfter, commaAfter + 1);
   // Without its line break, a comment above would swallow what follows the entry on its line.
   const joinsComment =
-    bare.slice(head.length, from) !== text.slice(head.length, from) && !/^\r?\n/.test(lessComma.slice(endOf(node)));
-  const lessNode = splice(lessComma, joinsComment ? node.offset : from, endOf(node));
-  return commaAfter === undefined && head.endsWith(',') ? splice(lessNode, head.length - 1, head.length) : lessNode;
+    bare.slice(head.length, from) !== text.slice(head.length, from) && !/^\r?\n/.test(withoutComma.slice(endOf(node)));
+  const withoutNode = splice(withoutComma, joinsComment ? node.offset : from, endOf(node));
+  return commaAfter === undefined && head.endsWith(',')
+    ? splice(withoutNode, head.length - 1, head.length)
+    : withoutNode;
 }

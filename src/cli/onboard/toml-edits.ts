@@ -15,7 +15,7 @@ function requireValid(text: string, why: (line: number) => string) {
   }
 }
 
-/** Appends a table, so that nothing before it is written anew. */
+/** Appends our table as text, so that the rest of the file keeps its comments and formatting. */
 export function addToToml(original: string, server: { command: string; args: string[] }) {
   requireValid(original, (line) => `Line ${line} is not valid TOML.`);
   // What a person added to our server, such as its environment, stays.

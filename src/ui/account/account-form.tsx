@@ -20,7 +20,7 @@ export function AccountCard({ title, hint, children }: { title: string; hint: st
   );
 }
 
-/** The way on from a link that has nothing left to do. */
+/** Leads into the app, from a link that is used up or was refused. */
 export function EnterLink() {
   const t = useTranslations('account');
   return (

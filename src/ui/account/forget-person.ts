@@ -3,7 +3,7 @@ import { forgetOutbox } from '@/store/outbox';
 
 const STORAGE_KEY = 'taskproof.person';
 
-/** Nothing of one person's is left for whoever signs in next. */
+/** Clears drafts, unsent messages and the push subscription, so that whoever signs in next gets none of them. */
 export async function forgetPerson() {
   forgetDrafts();
   forgetOutbox();
@@ -11,7 +11,9 @@ export async function forgetPerson() {
   await (await ownSubscription())?.unsubscribe();
 }
 
-/** A sign-in can also end unseen: it expires, is revoked, or is replaced by pairing. */
+/**
+ * Clears the previous person's data if their sign-in ended without a sign-out: it expired, or was revoked or replaced.
+ */
 export async function forgetAllBut(userId: string) {
   if ((localStorage.getItem(STORAGE_KEY) ?? userId) !== userId) await forgetPerson().catch(console.warn);
   localStorage.setItem(STORAGE_KEY, userId);

@@ -19,7 +19,7 @@ function onHashChange(notify: () => void) {
   return () => removeEventListener('hashchange', notify);
 }
 
-/** Where an invitation, a pairing code or a recovery link leads. Opening it uses nothing up; its button does. */
+/** Where an invitation, a pairing code or a recovery link leads. Only submitting the form uses the link up. */
 export function JoinScreen() {
   const t = useTranslations('join');
   const token = useSyncExternalStore(

@@ -33,7 +33,9 @@ function Row({ task }: { task: Task }) {
       <Link
         href={`/tasks/${task.id}`}
         prefetch={false}
-        onClick={() => task.sessions.some(({ asking }) => asking) && showPanel(task.id, 'chat')}
+        onClick={() => {
+          if (task.sessions.some(({ asking }) => asking)) showPanel(task.id, 'chat');
+        }}
         className="block px-4 py-3 active:bg-wash"
       >
         <TaskSummary task={task} />

@@ -79,10 +79,10 @@ function RepositoryRow({
       return (
         <span className="text-warn">{t('untrackedFolder', { folder: data.untrackedFolder, root: data.root })}</span>
       );
-    // Only a task of one repository has no button to remove it.
+    // `onRemove` is set only when the task has several repositories.
     if (data?.subfolder)
       return t(onRemove ? 'subfolderOfSeveral' : 'subfolder', { folder: data.subfolder, root: data.root });
-    // A hint that left when the path was found would move the buttons below from under a finger.
+    // Hide the hint as typing starts. Hiding it later, when the path is found, would shift the buttons during a tap.
     return !choice.path && t('repositoryHint');
   }
   return (

@@ -21,6 +21,11 @@ interface StepTasksProps {
   renderTask(task: Task): ReactNode;
 }
 
+function purposeOf(workflow: Workflow, step: Step) {
+  if (completesTask(workflow, step)) return 'completes';
+  return startsAgent(step) ? 'starts' : 'holds';
+}
+
 /** A step's heading and tasks: a column on a desktop, a group on a phone. */
 export function StepTasks({ workflow, step, headingClass, listClass, renderTask }: StepTasksProps) {
   const t = useTranslations('board');
@@ -28,7 +33,7 @@ export function StepTasks({ workflow, step, headingClass, listClass, renderTask 
   const filtered = isFiltered(useBoardFilter());
   const mayMove = useHasRole('member');
   const colour = stepColour(step.color);
-  const purpose = completesTask(workflow, step) ? 'completes' : startsAgent(step) ? 'starts' : 'holds';
+  const purpose = purposeOf(workflow, step);
   return (
     <>
       <header className={clsx('group/step flex shrink-0 items-center gap-2', headingClass)}>

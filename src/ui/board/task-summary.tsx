@@ -13,7 +13,7 @@ import { UsageChip } from '../usage/usage-figures';
 /** What a card and a row both say about a task. */
 export function TaskSummary({ task }: { task: Task }) {
   const ownAgentName = useRuntime(({ project }) => project.agents.find(({ id }) => id === task.agentId)?.name);
-  // A handoff gives the task to another agent than its own. A run's chats are only its nodes'.
+  // After a handoff, the primary chat's agent is not the task's own. Chats in a run (`seat`) belong to its nodes.
   const agentName = task.sessions.find(({ primary, seat }) => primary && !seat)?.agentName ?? ownAgentName;
   const t = useTranslations('relations');
   const { completed, total } = task.subtasks;

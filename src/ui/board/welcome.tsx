@@ -34,12 +34,12 @@ export function Welcome() {
         <h2 className="font-semibold text-2xl tracking-tight">{t('title')}</h2>
         <p className="mt-2 max-w-lg text-[15px] text-muted">{t('intro')}</p>
         <div className="mt-6 grid gap-3 md:grid-cols-2">
-          <Path icon={Play} title={t('demoTitle')} hint={t('demoHint')}>
+          <StartOption icon={Play} title={t('demoTitle')} hint={t('demoHint')}>
             <Button variant="primary" icon={Play} busy={demo.busy} onClick={() => demo.run()}>
               {t('demoAction')}
             </Button>
-          </Path>
-          <Path
+          </StartOption>
+          <StartOption
             icon={FolderGit2}
             title={t('ownTitle')}
             hint={
@@ -51,7 +51,7 @@ export function Welcome() {
             <Button icon={Plus} onClick={() => openNewTask()}>
               {t('ownAction')}
             </Button>
-          </Path>
+          </StartOption>
         </div>
         <p className="mt-4 text-muted">{t.rich('ownTerminal', { usage: linkTo('/usage') })}</p>
       </div>
@@ -59,7 +59,7 @@ export function Welcome() {
   );
 }
 
-function Path({
+function StartOption({
   icon: Icon,
   title,
   hint,

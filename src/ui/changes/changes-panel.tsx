@@ -31,7 +31,7 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
   const format = useFormatter();
   const isPhone = useIsPhone();
   const isTouch = useIsTouch();
-  // Lines are too close together for a finger, until it asks for them.
+  // On a touch screen, lines are too small to tap, so they can be picked only in this mode, which makes them taller.
   const [isCommenting, setIsCommenting] = useState(false);
   const taskId = task.id;
   const [snapshotId, setSnapshotId] = useState('');

@@ -13,7 +13,9 @@ export const rowKey = ({ oldLine, newLine }: DiffRow) => `${oldLine} ${newLine}`
 interface DiffViewProps {
   diff: FileDiff;
   split?: boolean;
-  /** With this, a line can be picked: by a button beside it, or by a finger anywhere on it, for which it grows. */
+  /**
+   * With this, a line can be picked: by a button beside it, or on a touch screen by a tap on the line, drawn taller.
+   */
   onPick?(row: DiffRow): void;
   beneath?(rows: DiffRow[]): ReactNode;
 }

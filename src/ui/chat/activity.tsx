@@ -6,7 +6,7 @@ import { useWorkspaceOf } from '@/store/runtime-store';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { useHasRole } from '../shell/me';
-import { AttemptProgress } from '../workspace/attempt-progress';
+import { RestorationProgress } from '../workspace/restoration-progress';
 import { useStop } from './use-stop';
 
 function activityOf({ state, stopping, silent }: Session) {
@@ -21,10 +21,10 @@ export function Activity({ session, task }: { session: Session; task: Task }) {
   const t = useTranslations();
   const stop = useStop(session);
   const mayStop = useHasRole('member');
-  const { attempt } = useWorkspaceOf(task);
+  const { attempt: restoration } = useWorkspaceOf(task);
   const activity = activityOf(session);
-  if (activity === 'starting' && attempt?.status === 'pending' && attempt.operation !== 'restore_workspace') {
-    return <AttemptProgress task={task} attempt={attempt} />;
+  if (activity === 'starting' && restoration?.status === 'pending' && restoration.operation !== 'restore_workspace') {
+    return <RestorationProgress task={task} restoration={restoration} />;
   }
   return (
     <div role="status" className="flex min-h-8 items-center gap-2 text-muted">

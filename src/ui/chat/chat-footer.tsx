@@ -28,23 +28,22 @@ interface ChatFooterProps {
 export function ChatFooter(props: ChatFooterProps) {
   const { task, session } = props;
   const mayAct = useHasRole('member');
-  const seat = task.sessions.find(({ id }) => id === session.id)?.seat;
+  const runRole = task.sessions.find(({ id }) => id === session.id)?.seat;
   const takesMessages = isLive(session.state) && !session.resuming;
+
+  function composerOrBanner() {
+    if (task.archived) return <ArchivedBanner task={task} />;
+    if (runRole?.isOpen) return <RunChatBanner session={session} isCoordinator={runRole.nodeId === null} />;
+    return takesMessages ? <Composer session={session} /> : <ClosedBanner {...props} />;
+  }
+
   return (
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2.5 pt-1 pb-2.5 md:px-4 md:pb-4">
       <Typists taskId={task.id} />
       <HoldBanner task={task} />
-      {mayAct && !seat?.isOpen && <Queue session={session} isHeld={isWaiting(task)} />}
+      {mayAct && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task)} />}
       <Outbox sessionId={session.id} />
-      {!mayAct ? null : task.archived ? (
-        <ArchivedBanner task={task} />
-      ) : seat?.isOpen ? (
-        <RunChatBanner session={session} isCoordinator={seat.nodeId === null} />
-      ) : takesMessages ? (
-        <Composer session={session} />
-      ) : (
-        <ClosedBanner {...props} />
-      )}
+      {mayAct && composerOrBanner()}
     </div>
   );
 }
@@ -60,7 +59,7 @@ function ClosedBanner({ session, onNewAgent }: ChatFooterProps) {
   const address = useChatAddress();
   const kind = session.state === 'failed' || session.state === 'cancelled' ? session.state : 'completed';
   const command = kind === 'completed' ? 'resume' : 'restart';
-  // The reply can overtake the live update. Until that arrives, the session on screen is still the one that was tapped.
+  // The reply can arrive before the live update, so the button stays busy until the session on screen changes.
   const [answered, setAnswered] = useState<Session | null>(null);
   const wake = useAction(() => api.chat[command].mutate(keyed(address)).then(() => setAnswered(session)));
   const busy = wake.busy || session.resuming || answered === session;

@@ -70,16 +70,13 @@ function SessionChat({ task, sessionId, onShow, onNewAgent }: SessionChatProps) 
   return (
     <ChatContext value={address}>
       <SessionBar task={task} onShow={onShow} onNewAgent={onNewAgent} />
-      {session ? (
+      {session && (
         <>
           <Transcript session={session} task={task} />
           <ChatFooter task={task} session={session} onNewAgent={onNewAgent} />
         </>
-      ) : connected ? (
-        <Loading />
-      ) : (
-        <OutOfReach />
       )}
+      {!session && (connected ? <Loading /> : <OutOfReach />)}
     </ChatContext>
   );
 }
@@ -87,7 +84,9 @@ function SessionChat({ task, sessionId, onShow, onNewAgent }: SessionChatProps) 
 function NotStarted({ task, onNewAgent }: { task: Task; onNewAgent(): void }) {
   const t = useTranslations('chat');
   const workflow = useWorkflowOf(task);
-  const step = workflow?.steps.slice(stepIndex(workflow, task.stepId) + Number(!isWaiting(task))).find(startsAgent);
+  // A waiting task has not entered its step yet, so that step may still start the agent.
+  const skipped = isWaiting(task) ? 0 : 1;
+  const step = workflow?.steps.slice(stepIndex(workflow, task.stepId) + skipped).find(startsAgent);
   const move = useMoveTask();
   const mayStart = useHasRole('member') && !task.archived && isActive(task.state) && !isWaiting(task);
   return (

@@ -88,9 +88,9 @@ export function Composer({ session }: { session: Session }) {
             if (target.value === '') forgetUnanswered(session.id);
           }}
           onKeyDown={onKeyDown}
-          onPaste={({ clipboardData }) =>
-            takesImages && clipboardData.files.length > 0 && upload.run([...clipboardData.files])
-          }
+          onPaste={({ clipboardData }) => {
+            if (takesImages && clipboardData.files.length > 0) void upload.run([...clipboardData.files]);
+          }}
           className="field-sizing-content block max-h-[30dvh] min-h-11 w-full resize-none px-3 pt-2.5 pointer-coarse:text-base outline-none"
         />
         <div className="flex items-center gap-0.5 p-1.5 pointer-coarse:pt-0">

@@ -5,11 +5,13 @@ const OPEN_BLOCKS = 2;
 
 const DEEPEST = 100;
 
+function childrenOf(token: Token): Token[] {
+  if ('items' in token) return token.items;
+  return 'tokens' in token ? (token.tokens ?? []) : [];
+}
+
 const fitsIn = (levels: number, tokens: Token[]): boolean =>
-  levels > 0 &&
-  tokens.every((token) =>
-    fitsIn(levels - 1, 'items' in token ? token.items : 'tokens' in token ? (token.tokens ?? []) : []),
-  );
+  levels > 0 && tokens.every((token) => fitsIn(levels - 1, childrenOf(token)));
 
 /** Text that nests without end would overflow the stack of the lexer, or the browser's own. It is shown as it is. */
 function lex(text: string) {
@@ -22,7 +24,10 @@ function lex(text: string) {
   }
 }
 
-/** Returns a function that splits Markdown into blocks. Given a longer text, it reads only the end of the last one again. */
+/**
+ * Returns a function that splits Markdown into blocks. When the text has only grown since the previous call, it parses
+ * just the last blocks again.
+ */
 export function createBlockReader() {
   let settled = { text: '', blocks: [] as Token[] };
   return function read(text: string): Token[] {
@@ -35,7 +40,7 @@ export function createBlockReader() {
     const starts = fresh.flatMap((_, index) => (fresh[index - 1]?.type === 'space' ? index : []));
     const open = fresh.slice(starts.at(-OPEN_BLOCKS) ?? 0);
     const openText = open.map(({ raw }) => raw).join('');
-    // The lexer tidies some line ends, and then its blocks do not tell where they began.
+    // The lexer normalises some line ends. The blocks' raw text then no longer matches, so nothing is settled.
     if (open.length < fresh.length && text.endsWith(openText))
       settled = { text: text.slice(0, -openText.length), blocks: blocks.slice(0, -open.length) };
     return blocks;

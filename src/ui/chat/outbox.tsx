@@ -10,15 +10,18 @@ export function Outbox({ sessionId }: { sessionId?: string }) {
   const messages = useOutbox((outbox) => outbox.messages).filter((each) => !sessionId || each.sessionId === sessionId);
   const sendingKey = useSendingKey();
   if (messages.length === 0) return null;
-  const [look, state]: [Look, string] = messages.some(({ refusal }) => refusal)
-    ? [{ icon: CircleAlert, tone: 'bad' }, t('refused')]
-    : messages.some(({ requestKey }) => requestKey === sendingKey)
-      ? [busyLook, t('sending')]
-      : [{ icon: CloudOff, tone: 'warn' }, t('waiting', { count: messages.length })];
+
+  function status(): { look: Look; text: string } {
+    if (messages.some(({ refusal }) => refusal))
+      return { look: { icon: CircleAlert, tone: 'bad' }, text: t('refused') };
+    if (messages.some(({ requestKey }) => requestKey === sendingKey)) return { look: busyLook, text: t('sending') };
+    return { look: { icon: CloudOff, tone: 'warn' }, text: t('waiting', { count: messages.length }) };
+  }
+  const { look, text } = status();
   return (
     <section aria-label={t('title')} className="w-full rounded-xl border bg-canvas text-left">
       <p role="status" className="flex min-h-8 items-center gap-1.5 px-3 text-muted text-xs">
-        <StatusIcon {...look} className="size-3.5" /> {state}
+        <StatusIcon {...look} className="size-3.5" /> {text}
       </p>
       <ol className="max-h-[22dvh] overflow-y-auto">
         {messages.map((message) => (

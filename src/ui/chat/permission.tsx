@@ -12,8 +12,8 @@ import { hasDetail, ToolDetailView } from './tool-call';
 
 const READING_MS = 500;
 
-/** A teammate's answer, or a reconnect, can put the next request under a finger that is on its way. */
-function takeNoTapAtFirst(buttons: HTMLElement | null) {
+/** A teammate's answer, or a reconnect, can swap in the next request just as a person taps to answer this one. */
+function ignoreEarlyTaps(buttons: HTMLElement | null) {
   buttons?.animate({ pointerEvents: ['none', 'none'] }, READING_MS);
 }
 
@@ -35,7 +35,7 @@ export function PermissionRequest({
     <WaitingCard icon={Hand} title={t('title')} text={text} className="my-2">
       <ToolDetailView detail={body.detail} />
       {mayAnswer && (
-        <div key={id} ref={takeNoTapAtFirst} className="flex flex-wrap gap-2 p-2.5 max-md:*:grow">
+        <div key={id} ref={ignoreEarlyTaps} className="flex flex-wrap gap-2 p-2.5 max-md:*:grow">
           {body.options.map((option) => (
             <Button
               key={option.optionId}
@@ -60,7 +60,8 @@ export function PermissionRecord({ request: { text, body } }: { request: Message
   const { answer, detail } = body;
   // The virtualiser needs every row to have a height.
   if (answer.status === 'open') return <div className="h-px" />;
-  const Icon = answer.status === 'expired' ? ShieldOff : answer.option.kind.startsWith('allow') ? ShieldCheck : ShieldX;
+  let Icon = ShieldOff;
+  if (answer.status === 'answered') Icon = answer.option.kind.startsWith('allow') ? ShieldCheck : ShieldX;
   const summary = (
     <>
       <Icon />

@@ -92,7 +92,7 @@ const summaryOf = ({ text, attachments }: QueuedMessage) => text || (attachments
 function useRemoveQueued({ state }: Session) {
   const t = useTranslations('queue');
   const address = useChatAddress();
-  // The offer outlasts this render.
+  // A ref, because the toast's Put back button can be pressed after the session's state has changed.
   const isBusy = useRef(false);
   useEffect(() => {
     isBusy.current = state === 'running' || state === 'starting';

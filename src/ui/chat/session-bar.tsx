@@ -22,8 +22,8 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
   const mayAct = useHasRole('member') && !task.archived;
   const shown = task.sessions.find(({ id }) => id === address.sessionId);
   const nodes = useTranslations('node');
-  const nameOf = ({ agentName: name, seat }: SessionSummary) =>
-    seat ? nodes('chatName', { node: seat.nodeId ?? nodes('coordinator'), name }) : name;
+  const nameOf = ({ agentName: name, seat: runRole }: SessionSummary) =>
+    runRole ? nodes('chatName', { node: runRole.nodeId ?? nodes('coordinator'), name }) : name;
   const label = (session: SessionSummary, index: number) =>
     t('sessionOption', {
       number: index + 1,

@@ -3,7 +3,7 @@ import { discardMessage, useOutbox } from '@/store/outbox';
 import { Button } from '../kit/button';
 import { Copyable } from '../kit/copyable';
 
-/** What still waited for a task that has since been deleted. There is no chat to take it back into. */
+/** Unsent messages of a task that has since been deleted. With no chat left, they can only be copied or discarded. */
 export default function StrandedMessages({ taskId }: { taskId: string }) {
   const t = useTranslations('outbox');
   const messages = useOutbox((outbox) => outbox.messages).filter((each) => each.taskId === taskId);

@@ -44,10 +44,28 @@ export function useFollowBottom() {
     const options = { passive: true, signal: listeners.signal };
     box.addEventListener('scroll', onScroll, options);
     box.addEventListener('touchmove', noteGesture, options);
-    box.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && noteGesture(), options);
-    box.addEventListener('keydown', ({ key }) => UPWARD_KEYS.includes(key) && noteGesture(), options);
+    box.addEventListener(
+      'wheel',
+      ({ deltaY }) => {
+        if (deltaY < 0) noteGesture();
+      },
+      options,
+    );
+    box.addEventListener(
+      'keydown',
+      ({ key }) => {
+        if (UPWARD_KEYS.includes(key)) noteGesture();
+      },
+      options,
+    );
     // A press on the scroller itself is one on its scrollbar.
-    box.addEventListener('pointerdown', ({ target }) => target === box && noteGesture(), options);
+    box.addEventListener(
+      'pointerdown',
+      ({ target }) => {
+        if (target === box) noteGesture();
+      },
+      options,
+    );
     return () => {
       resizes.disconnect();
       listeners.abort();

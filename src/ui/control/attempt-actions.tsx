@@ -20,7 +20,7 @@ const actions = {
 } satisfies Record<string, { icon: LucideIcon | undefined; send(target: Target): Promise<Attempt> }>;
 type ActionName = keyof typeof actions;
 
-/** The likeliest first. */
+/** The actions to offer, with the likeliest first. */
 function offered({ stage, approvalState }: Attempt, canRetry: boolean): ActionName[] {
   if (stage === 'ended') return canRetry ? ['retry'] : [];
   if (stage !== 'planned') return stage === 'running' ? ['cancel'] : [];
@@ -43,7 +43,12 @@ export function AttemptActions({ attempt, canRetry = false }: { attempt: Attempt
   const actionOf = (name: ActionName) => (name === 'cancel' ? cancel : action);
   const names = offered(attempt, canRetry);
   if (!useHasRole('member') || names.length === 0) return null;
-  const isPlanned = attempt.stage === 'planned';
+
+  function variantOf(name: ActionName, index: number) {
+    if (attempt.stage !== 'planned' || name === 'reject') return 'secondary';
+    return index === 0 ? 'primary' : 'ghost';
+  }
+
   return (
     <>
       <ErrorNote error={cancel.error ?? action.error} />
@@ -51,7 +56,7 @@ export function AttemptActions({ attempt, canRetry = false }: { attempt: Attempt
         {names.map((name, index) => (
           <Button
             key={name}
-            variant={!isPlanned || name === 'reject' ? 'secondary' : index === 0 ? 'primary' : 'ghost'}
+            variant={variantOf(name, index)}
             icon={actions[name].icon}
             busy={actionOf(name).args?.[0] === name}
             disabled={actionOf(name).busy || cancel.busy}

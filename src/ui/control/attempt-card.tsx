@@ -10,11 +10,11 @@ import { AttemptStatus } from './attempt-status';
 import { AttemptTerms } from './attempt-terms';
 import { Budgets } from './budgets';
 
-/** `isNewest` is within its contract. */
+/** `isNewest`: no later attempt exists under the same contract. */
 export function AttemptCard({ attempt, task, isNewest }: { attempt: Attempt; task: Task; isNewest: boolean }) {
   const t = useTranslations('contracts');
   const { number, objective, ending, exhausted, exitCode, plannedAt, startedAt, endedAt } = attempt;
-  const needsWords = ending !== null && ending !== 'succeeded' && ending !== 'cancelled';
+  const explainsEnding = ending !== null && ending !== 'succeeded' && ending !== 'cancelled';
   return (
     <li
       aria-label={t('attempt', { number, objective: firstLine(objective) })}
@@ -27,7 +27,7 @@ export function AttemptCard({ attempt, task, isNewest }: { attempt: Attempt; tas
           <TimeAgo at={endedAt ?? startedAt ?? plannedAt} className="ml-auto shrink-0 text-muted text-xs" />
         </header>
         <AttemptTerms attempt={attempt} />
-        {needsWords && (
+        {explainsEnding && (
           <p className="text-bad text-xs">
             {exhausted ? t('exhausted', { budget: t(`budget.${exhausted}`).toLowerCase() }) : t(`ending.${ending}`)}{' '}
             {exitCode ? t('exitCode', { code: exitCode }) : null}

@@ -10,7 +10,7 @@ import { useHasRole } from '../shell/me';
 
 interface DetailProps {
   attempt: Attempt;
-  /** The task's: it moves on whenever the command prints. */
+  /** The task's revision, which grows whenever the command prints. */
   revision: number;
 }
 

@@ -3,12 +3,18 @@ import { useFormatter, useNow, useTranslations } from 'use-intl';
 import type { BudgetName } from '@/domain/budget';
 import type { Attempt } from '@/domain/control';
 
+function timeUnitFor(seconds: number) {
+  if (seconds >= 7200) return { unit: 'hour', size: 3600 };
+  if (seconds >= 60) return { unit: 'minute', size: 60 };
+  return { unit: 'second', size: 1 };
+}
+
 function useAmount() {
   const format = useFormatter();
   return (name: BudgetName, value: number) => {
     if (name === 'costUsd') return format.number(value, { style: 'currency', currency: 'USD' });
     if (name !== 'wallClockSeconds') return format.number(value);
-    const [unit, size] = value >= 7200 ? ['hour', 3600] : value >= 60 ? ['minute', 60] : ['second', 1];
+    const { unit, size } = timeUnitFor(value);
     return format.number(value / size, { style: 'unit', unit, unitDisplay: 'narrow', maximumFractionDigits: 1 });
   };
 }

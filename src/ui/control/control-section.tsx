@@ -40,11 +40,9 @@ export default function ControlSection({ task }: { task: Task }) {
         )
       }
     >
-      {!data ? (
-        <QueryFallback query={status} />
-      ) : data.attempts.length === 0 ? (
-        <p className="text-muted">{t('empty')}</p>
-      ) : (
+      {!data && <QueryFallback query={status} />}
+      {data?.attempts.length === 0 && <p className="text-muted">{t('empty')}</p>}
+      {data && data.attempts.length > 0 && (
         <ol className="flex flex-col gap-2.5">
           {data.attempts.map((attempt) => (
             <AttemptCard

@@ -21,7 +21,7 @@ export function RegistrySettings() {
   });
   const [dialog, setDialog] = useState<OpenDialog | null>(null);
   const { workspaces, commands } = query.data ?? {};
-  // Also after a refusal, which may mean that somebody else has changed the entry.
+  // Reload the list even if nothing was saved: a refusal may mean that somebody else has changed the entry.
   function close() {
     setDialog(null);
     void query.refetch();

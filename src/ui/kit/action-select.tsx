@@ -12,8 +12,8 @@ interface ActionSelectProps extends Omit<ComponentProps<typeof Select>, 'value' 
 }
 
 /**
- * A select whose choice does something. Browsers report every option that an arrow or a letter passes in a closed list
- * as chosen, so such a one waits for Enter or Apply. Escape, or leaving, forgets it.
+ * A select whose choice runs an action. In a closed list, browsers fire `change` for every option that an arrow or a
+ * letter key passes. So a choice made by key is held until Enter or Apply, and dropped on Escape or blur.
  */
 export function ActionSelect({ value, busy = false, onChoose, className, ...props }: ActionSelectProps) {
   const t = useTranslations('common');
@@ -34,7 +34,7 @@ export function ActionSelect({ value, busy = false, onChoose, className, ...prop
       return choose(held);
     }
     if (event.key === 'Escape') return setHeld(null);
-    // Not until keyup, which never comes if the key opened the list.
+    // Reset by a timer, because no keyup comes if the key opened the list.
     isKeyDown.current = true;
     setTimeout(() => {
       isKeyDown.current = false;
@@ -44,7 +44,9 @@ export function ActionSelect({ value, busy = false, onChoose, className, ...prop
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the focus leave its two controls
     <span
-      onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || setHeld(null)}
+      onBlur={({ currentTarget, relatedTarget }) => {
+        if (!currentTarget.contains(relatedTarget)) setHeld(null);
+      }}
       className={clsx('flex min-w-0 items-center gap-1.5', className)}
     >
       <Select

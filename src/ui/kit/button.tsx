@@ -22,7 +22,9 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean;
 }
 
-/** Unlike `disabled`, this leaves the button its keyboard focus. The last two would open a menu. */
+/**
+ * Unlike `disabled`, these props keep the keyboard focus. The pointer and key handlers go, as they would open a menu.
+ */
 const whileBusy = {
   'aria-disabled': true,
   onClick: (event: SyntheticEvent) => event.preventDefault(),

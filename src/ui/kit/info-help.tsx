@@ -1,7 +1,10 @@
 import { Info } from 'lucide-react';
 import { type PointerEvent, useEffect, useId, useRef, useState } from 'react';
 
-/** Opens by hover, focus or tap, above its nearest positioned ancestor. Keep it outside a label, which it would press. */
+/**
+ * Opens by hover, focus or tap, above its nearest positioned ancestor. Keep it outside any `<label>`, where a tap would
+ * also press the label's control.
+ */
 export function InfoHelp({ label, children }: { label: string; children: string }) {
   const id = useId();
   const root = useRef<HTMLSpanElement>(null);
@@ -11,9 +14,14 @@ export function InfoHelp({ label, children }: { label: string; children: string 
     if (!isOpen) return;
     const listening = new AbortController();
     // Safari does not focus a tapped button, so no blur would come.
-    const closeOutside = ({ target }: Event) => root.current?.contains(target as Node) || setIsOpen(false);
+    const closeOutside = ({ target }: Event) => {
+      if (!root.current?.contains(target as Node)) setIsOpen(false);
+    };
+    const closeOnEscape = ({ key }: KeyboardEvent) => {
+      if (key === 'Escape') setIsOpen(false);
+    };
     addEventListener('pointerdown', closeOutside, listening);
-    addEventListener('keydown', ({ key }) => key === 'Escape' && setIsOpen(false), listening);
+    addEventListener('keydown', closeOnEscape, listening);
     return () => listening.abort();
   }, [isOpen]);
 

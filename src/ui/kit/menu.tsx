@@ -25,7 +25,7 @@ export interface MenuProps {
   groups: { label?: string; items: MenuItem[] }[];
 }
 
-/** Only its trigger until it is first opened: a board has hundreds, and most pages never open one. */
+/** Renders only its trigger until it is first opened: a board has hundreds of menus, and most are never opened. */
 export function Menu(props: MenuProps) {
   const [wasOpened, setWasOpened] = useState(false);
   const trigger = cloneElement(props.trigger, { 'aria-haspopup': 'menu', onClick: () => setWasOpened(true) });

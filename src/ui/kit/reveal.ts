@@ -1,2 +1,4 @@
-/** A ref for something that has just appeared, perhaps beyond the edge of the screen. */
-export const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+/** A ref callback that scrolls an element into view when it appears. */
+export function reveal(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: 'nearest' });
+}

@@ -30,7 +30,7 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
 
   /** Raises the shield, and says so, if the control under the last tap is no longer the one that was there. */
   function shieldIfChanged() {
-    // A slow answer is just when a person taps again.
+    // Keep watching while the control is busy, because a slow answer is what makes a person tap again.
     if (watched?.control.element?.matches('body [aria-busy=true]')) watched.until = performance.now() + WATCH_MS;
     if (watched && performance.now() > watched.until) watched = null;
     if (!watched) return false;
@@ -71,7 +71,7 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
   function onClick(event: MouseEvent) {
     // A click by keyboard goes to the control that has the focus, and a new control does not inherit that.
     if (event.detail === 0) return;
-    // A tap goes to what is under the finger when it lifts.
+    // A click goes to whatever is there when the finger lifts, so drop it if the pressed control has gone.
     isStray ||= pressed?.isConnected === false;
     pressed = null;
     dropIfStray(event);
@@ -84,12 +84,16 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
     watchEachFrame();
   }
 
+  function onPointerMove(event: PointerEvent) {
+    if (watched && !isNear(event, watched.point)) stopWatching();
+  }
+
   const options = { capture: true, signal };
   addEventListener('pointerdown', onPointerDown, options);
   addEventListener('mousedown', dropIfStray, options);
   addEventListener('click', onClick, options);
   addEventListener('wheel', stopWatching, { ...options, passive: true });
-  addEventListener('pointermove', (event) => watched && !isNear(event, watched.point) && stopWatching(), options);
+  addEventListener('pointermove', onPointerMove, options);
 }
 
 /**

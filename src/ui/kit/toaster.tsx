@@ -15,7 +15,7 @@ const looks: Record<Toast['kind'], Look> = {
   error: { icon: CircleAlert, tone: 'bad' },
 };
 
-/** In every page's scripts, since it must be able to say that the network is gone. */
+/** Never loaded on demand, because it must be able to say that the network is gone. */
 export function Toaster() {
   const t = useTranslations('common');
   const toasts = useToasts();
@@ -35,7 +35,10 @@ export function Toaster() {
   );
 }
 
-/** An undo follows the removal of the control that had the focus. By keyboard, it would be a whole page away. */
+/**
+ * A toast with Undo often follows the removal of the focused control. Its button takes the focus then, or a keyboard
+ * user would have to tab through the whole page to reach it.
+ */
 function takeLostFocus(button: HTMLElement | null) {
   if (document.activeElement === document.body) button?.focus({ preventScroll: true });
 }

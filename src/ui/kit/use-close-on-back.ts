@@ -22,7 +22,9 @@ export function useCloseOnBack(isOpen: boolean, close: () => void) {
     const layerDepth = layers.push(layer);
     if (currentEntry().depth < layerDepth) history.pushState({ ...history.state, layerDepth }, '');
     lastEntry = currentEntry();
-    return () => void layers.splice(layers.indexOf(layer), 1);
+    return () => {
+      layers.splice(layers.indexOf(layer), 1);
+    };
   }, [isOpen]);
 }
 

@@ -18,7 +18,7 @@ export function useSendOnce(form: string) {
       return result;
     } catch (error) {
       if (!arrivedBefore(error, requestKey)) throw error;
-      // The form stays busy meanwhile, so that a double tap is not taken for that choice.
+      // Keep the form busy for a moment, so that the second tap of a double tap does not send it again.
       await new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
       forgetUnanswered(form);
       throw new AppError('conflict', t('arrivedBefore'));

@@ -1,4 +1,4 @@
-/** For a control whose text is for a machine, which a phone's keyboard must not improve. */
+/** Props for a field that takes a command, a path or an id, which a phone's keyboard must not correct. */
 export const verbatim = {
   autoCapitalize: 'off',
   autoCorrect: 'off',

@@ -33,7 +33,9 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
       <Link
         href={`/tasks/${taskId}`}
         prefetch={false}
-        onClick={() => failedIn === 'attempt' && showPanel(taskId, 'proof')}
+        onClick={() => {
+          if (failedIn === 'attempt') showPanel(taskId, 'proof');
+        }}
         className={clsx(buttonClass('secondary'), 'px-3 max-md:grow')}
       >
         {t(`needsYou.open.${failedIn}`)}

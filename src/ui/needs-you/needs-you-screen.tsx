@@ -23,15 +23,15 @@ export function NeedsYouScreen() {
   return (
     <>
       <ScreenHeader title={t('title')} />
-      {!requests.data || !runs.data ? (
-        <QueryFallback query={requests.data ? runs : requests} />
-      ) : isEmpty ? (
+      {(!requests.data || !runs.data) && <QueryFallback query={requests.data ? runs : requests} />}
+      {isEmpty && (
         <EmptyState icon={CheckCheck} title={t('emptyTitle')} hint={t('emptyHint')}>
           <Link href="/" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
             {t('toBoard')}
           </Link>
         </EmptyState>
-      ) : (
+      )}
+      {requests.data && runs.data && !isEmpty && (
         <div className="flex-1 overflow-y-auto">
           <div className="mx-auto flex max-w-3xl flex-col gap-7 p-4 md:p-8">
             <WaitingRuns runs={runs.data} />

@@ -11,7 +11,8 @@ import { TimeAgo } from '../kit/time-ago';
 import { TaskLink } from './task-link';
 
 export function useOpenRequests() {
-  // The number of tasks is in it for one that the store first hears of as it stops asking.
+  // The number of tasks is part of the version, because the store may first hear of a task only when its request
+  // closes.
   const version = useRuntime(({ project }) => {
     const tasks = Object.values(project.tasks);
     const asking = tasks.filter((task) => task?.sessions.some((session) => session.asking));

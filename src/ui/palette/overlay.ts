@@ -33,7 +33,7 @@ export function openOverlay(overlay: Overlay) {
 
 export const closeOverlay = () => useOverlay.setState(null, true);
 
-/** Unless a command has opened something that wants the focus. */
+/** Returns the focus to where it was before the overlay opened, unless a command has moved it elsewhere. */
 export function returnFocus() {
   if (document.activeElement === document.body && !useOverlay.getState()) opener?.focus();
 }

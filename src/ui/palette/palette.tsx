@@ -62,7 +62,7 @@ function usePreferences(): Command[] {
   ];
 }
 
-function usePlaces(): Command[] {
+function useSettingsAndProjects(): Command[] {
   const t = useTranslations();
   const go = useGo();
   const me = useMe().data;
@@ -92,7 +92,7 @@ function Choices({ moves }: { moves: Command[] }) {
   const openTask = useOpenTask();
   const { general, goTo, onTask } = useKeyedCommands();
   const preferences = usePreferences();
-  const places = usePlaces();
+  const settingsAndProjects = useSettingsAndProjects();
   const found = useFoundTasks(typed);
   const schedule = useHasRole('member')
     ? [{ id: 'schedule', label: t('runs.new'), icon: CalendarPlus, run: () => go('/runs/new') }]
@@ -113,7 +113,7 @@ function Choices({ moves }: { moves: Command[] }) {
     ));
   const tasks = { heading: t('palette.tasks'), rows: taskRows };
   const commands = [
-    { heading: t('palette.goTo'), rows: rows([...goTo, ...schedule, ...places]) },
+    { heading: t('palette.goTo'), rows: rows([...goTo, ...schedule, ...settingsAndProjects]) },
     { heading: t('palette.general'), rows: rows([...general, ...preferences]) },
   ];
   const groups = [
@@ -122,7 +122,7 @@ function Choices({ moves }: { moves: Command[] }) {
     ...(typed ? [...commands, tasks] : [tasks, ...commands]),
   ].filter((group) => group.rows.length > 0);
 
-  // An Enter that came before the palette did takes the first row, as soon as there is one.
+  // If Enter was pressed while the palette was still loading, choose the first row as soon as there is one.
   const list = useRef<HTMLDivElement>(null);
   const isAnswered = groups.length > 0 || !found.isSearching;
   useEffect(() => {
@@ -150,8 +150,10 @@ function Choices({ moves }: { moves: Command[] }) {
           icon={X}
           label={t('common.close')}
           onClick={closeOverlay}
-          // Or the list would take this Enter as a choice.
-          onKeyDown={(event) => event.key === 'Enter' && event.stopPropagation()}
+          // Enter on this button must not reach the list, which would take it as choosing a row.
+          onKeyDown={(event) => {
+            if (event.key === 'Enter') event.stopPropagation();
+          }}
         />
       </div>
       <Cmdk.List ref={list} label={t('composer.suggestions')} className="scroll-py-8 overflow-y-auto md:max-h-[26rem]">

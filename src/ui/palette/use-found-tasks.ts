@@ -19,8 +19,8 @@ async function searchServer(search: string) {
 }
 
 /**
- * With nothing typed, the latest tasks of the steps that ask to be listed. Otherwise the loaded tasks that match, at
- * once, and after them the server's, so that its answer moves nothing under a finger.
+ * With nothing typed, the latest tasks of the steps that have `showInCommandPanel`. Otherwise the loaded tasks that
+ * match, at once. The server's matches are added below them, so that no row moves as a person taps it.
  */
 export function useFoundTasks(typed: string) {
   const tasks = useRuntime(({ project }) => project.tasks);

@@ -37,7 +37,8 @@ export function useShortcutKeys() {
 
     const withKeys = (...pressed: string[]) => commands.find(({ keys }) => keys?.join(' ') === pressed.join(' '));
     const { key: first, at } = previous.current;
-    const command = (timeStamp - at < SEQUENCE_MS && withKeys(first, key)) || withKeys(key);
+    const sequence = timeStamp - at < SEQUENCE_MS ? withKeys(first, key) : undefined;
+    const command = sequence ?? withKeys(key);
     previous.current = { key: command ? '' : key, at: timeStamp };
     if (!command) return;
     event.preventDefault();

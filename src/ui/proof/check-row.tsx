@@ -22,7 +22,8 @@ export function CheckRow({ taskId, standing, live, actions }: CheckRowProps) {
   const t = useTranslations('checks');
   const { check, result, baseline, trend } = standing;
   const isAwaited = check.kind === 'external' && standing.status === 'unrun';
-  const status = live !== null ? 'running' : isAwaited ? 'awaited' : standing.status;
+  const idleStatus = isAwaited ? 'awaited' : standing.status;
+  const status = live === null ? idleStatus : 'running';
   const [choice, setChoice] = useState<boolean | null>(null);
   const isOpen = choice ?? (live === null ? fails(standing) : live !== '');
   const shown = live === null ? result : null;

@@ -13,7 +13,7 @@ import { useEvidenceText } from './use-evidence-text';
 
 const SHORT_NOTE_CHARACTERS = 160;
 
-/** A claim is only an outline: it has no colour of its own, whatever it says. */
+/** A claim's mark is an uncoloured outline, even for a pass, so that it never looks like proof. */
 const sources = {
   claimed: { icon: MessageSquareQuote, mark: 'border border-muted border-dashed text-muted' },
   hook: { icon: Webhook, mark: 'border border-muted text-muted' },

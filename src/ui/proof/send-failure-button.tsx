@@ -6,7 +6,9 @@ import { Button } from '../kit/button';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 
-/** Sends every open finding, with its output. It rests while the agent works, which may be on just that. */
+/**
+ * Sends the agent every open finding, with its output. Disabled while the agent works: it may be fixing them already.
+ */
 export function SendFailureButton({ task: { id: taskId, sessions } }: { task: Task }) {
   const t = useTranslations('gate');
   const send = useAction(async () => {

@@ -9,12 +9,11 @@ export function useLiveOutput({ id: taskId, proof: { runningCheckId } }: Task) {
   const isMember = useHasRole('member');
   useEffect(() => {
     if (!isMember) return;
-    return watchWorkspace(
-      taskId,
-      (frame) => frame.type === 'check_output' && frame.taskId === taskId && setLatest(frame),
-    );
+    return watchWorkspace(taskId, (frame) => {
+      if (frame.type === 'check_output' && frame.taskId === taskId) setLatest(frame);
+    });
   }, [isMember, taskId]);
-  // Or the next run would begin with this one's output.
+  // Clear the output when a check ends, so that its next run does not start by showing it.
   useEffect(() => {
     if (runningCheckId === null) setLatest(null);
   }, [runningCheckId]);

@@ -16,7 +16,7 @@ import { toneWash } from '../kit/tone';
 import { useAction } from '../kit/use-action';
 import { outcomeLooks } from '../task/axes';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
-import { ClaimStory } from './claim-story';
+import { ContradictedClaim } from './contradicted-claim';
 import { exportReceipt } from './export-receipt';
 
 const looks = {
@@ -67,7 +67,7 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
         </div>
         <IconButton icon={Download} label={t('export')} busy={save.busy} onClick={() => save.run()} className="-m-2" />
       </div>
-      <ClaimStory evidence={receipt.evidence} />
+      <ContradictedClaim evidence={receipt.evidence} />
       {decision && (
         <figure className="rounded-lg bg-surface px-3 py-2">
           {decision.kind === 'override' && (

@@ -23,7 +23,7 @@ function PushSwitch() {
   const [permission, setPermission] = useState(Notification.permission);
   const isOn = Boolean(status.data?.endpoint) && permission === 'granted';
   const turnOn = useAction(async () => {
-    // First, while Safari still counts it as the answer to a tap.
+    // Ask before anything else is awaited: Safari allows this prompt only in direct response to a tap.
     const answer = await Notification.requestPermission();
     setPermission(answer);
     if (answer !== 'granted') return;

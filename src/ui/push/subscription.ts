@@ -11,7 +11,7 @@ function register(subscription: PushSubscription, locale: string) {
   return api.push.subscribe.mutate({ endpoint: subscription.endpoint, keys: { p256dh, auth }, locale });
 }
 
-/** The caller has the permission. An older subscription may be for another server's key, so it goes first. */
+/** Needs the notification permission. An older subscription may be for another server's key, so it is removed first. */
 export async function turnPushOn(publicKey: string, locale: string) {
   await (await ownSubscription())?.unsubscribe();
   const { pushManager } = await navigator.serviceWorker.ready;
@@ -23,7 +23,7 @@ export async function turnPushOff() {
   await (await ownSubscription())?.unsubscribe();
 }
 
-/** Browsers replace their subscriptions, and people change language. */
+/** Registers the subscription again, because browsers replace subscriptions and people change their language. */
 export async function renewPush(locale: string) {
   const subscription = await ownSubscription();
   if (subscription) await register(subscription, locale);

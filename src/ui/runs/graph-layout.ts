@@ -12,10 +12,10 @@ export interface GraphShape {
 const LAYER_GAP = 36;
 const SIBLING_GAP = 12;
 
-/** A node, or a lane that carries a node's edges through a layer, so that none runs behind a box. */
+/** A node, or a spacer that carries a node's edges through a layer, so that no edge runs behind a box. */
 interface Cell {
   id: string;
-  isLane: boolean;
+  isSpacer: boolean;
   parents: string[];
   centre: number;
 }
@@ -37,20 +37,20 @@ const centreIn = (layer: Cell[] | undefined, id: string) => layer?.find((cell) =
 
 function layersOf(nodes: GraphNode[], breadth: number) {
   const depthOf = depthsOf(nodes);
-  const sizeOf = ({ isLane }: Cell) => (isLane ? SIBLING_GAP : breadth) + SIBLING_GAP;
+  const sizeOf = ({ isSpacer }: Cell) => (isSpacer ? SIBLING_GAP : breadth) + SIBLING_GAP;
   const layers: Cell[][] = [];
   let widest = 0;
   for (let depth = 0; nodes.some(({ id }) => depthOf(id) === depth); depth++) {
     const passesThrough = (id: string) =>
       depthOf(id) < depth && nodes.some((child) => child.dependsOn.includes(id) && depthOf(child.id) > depth);
-    const pull = ({ parents }: Cell) =>
+    const meanParentCentre = ({ parents }: Cell) =>
       parents.reduce((sum, parent) => sum + centreIn(layers.at(-1), parent), 0) / (parents.length || 1);
     const cells = nodes
       .flatMap(({ id, dependsOn }): Cell[] => {
-        if (depthOf(id) === depth) return [{ id, isLane: false, parents: dependsOn, centre: 0 }];
-        return passesThrough(id) ? [{ id, isLane: true, parents: [id], centre: 0 }] : [];
+        if (depthOf(id) === depth) return [{ id, isSpacer: false, parents: dependsOn, centre: 0 }];
+        return passesThrough(id) ? [{ id, isSpacer: true, parents: [id], centre: 0 }] : [];
       })
-      .sort((a, b) => pull(a) - pull(b));
+      .sort((a, b) => meanParentCentre(a) - meanParentCentre(b));
     const total = cells.reduce((sum, cell) => sum + sizeOf(cell), 0);
     let edge = -total / 2;
     for (const cell of cells) {
@@ -75,8 +75,10 @@ export function layOutGraph(nodes: GraphNode[], { direction, width, height }: Gr
   function pathOf(from: string, to: string) {
     let path = '';
     for (let depth = depthOf(from); depth < depthOf(to); depth++) {
-      const [near, far] = [start(depth) + length, start(depth + 1)];
-      const [leaves, arrives] = [centre(depth, from), centre(depth + 1, depth + 1 === depthOf(to) ? to : from)];
+      const near = start(depth) + length;
+      const far = start(depth + 1);
+      const leaves = centre(depth, from);
+      const arrives = centre(depth + 1, depth + 1 === depthOf(to) ? to : from);
       const middle = (near + far) / 2;
       path += `${path ? 'L' : 'M'}${point(near, leaves)}`;
       path += `C${point(middle, leaves)} ${point(middle - 6, arrives)} ${point(far - 6, arrives)}L${point(far, arrives)}`;

@@ -6,7 +6,10 @@ export const editHref = (taskId: string) => `/runs/new?edit=${taskId}`;
 
 export const copyHref = (taskId: string) => `/runs/new?copy=${taskId}`;
 
-/** The ordinary page of the task that holds a run's work. A one-off is its own, so the query tells the two apart. */
+/**
+ * The ordinary task page of the task that holds a run's work. A one-off schedule holds its own work, so `?work` picks
+ * that page instead of the schedule's.
+ */
 export const workHref = (workTaskId: string) => `/tasks/${workTaskId}?work`;
 
 export const chatHref = (workTaskId: string, sessionId: string) => `${workHref(workTaskId)}&chat=${sessionId}`;

@@ -49,6 +49,13 @@ function NodeBox({ node, workTaskId }: { node: RunNode; workTaskId: string | nul
     sessionId ? 'bg-raised shadow-card' : 'border-dashed bg-surface',
     isNodeOpen(node) ? 'border-accent' : 'border-edge',
   );
+
+  function caption() {
+    if (unreviewed) return t('unreviewed');
+    if (checks) return t(checks.passed ? 'checks.passed' : 'checks.failed');
+    return agentName(definition.executorId);
+  }
+
   const content = (
     <>
       <span title={definition.id} className="truncate font-medium">
@@ -59,13 +66,7 @@ function NodeBox({ node, workTaskId }: { node: RunNode; workTaskId: string | nul
         <span className={toneText[look.tone]}>{t(`status.${status}`)}</span>
         {turns.length > 0 && `· ${t('turns', { count: turns.length })}`}
       </span>
-      <span className="truncate text-muted text-xs">
-        {unreviewed
-          ? t('unreviewed')
-          : checks
-            ? t(checks.passed ? 'checks.passed' : 'checks.failed')
-            : agentName(definition.executorId)}
-      </span>
+      <span className="truncate text-muted text-xs">{caption()}</span>
     </>
   );
   if (!workTaskId || !sessionId) return <div className={className}>{content}</div>;

@@ -19,8 +19,10 @@ export function RunView({ task, runId }: { task: Task; runId: string }) {
   const workTask = useTask(query.data?.workTaskId ?? task.id).task;
   const top = useRef<HTMLDivElement>(null);
   const isLatest = runId === task.schedule?.lastRun?.id;
-  // On a narrow screen the history, where a run is chosen, is far beneath it.
-  useEffect(() => void top.current?.scrollIntoView({ block: 'nearest' }), []);
+  // On a narrow screen a run is chosen in the history far below, so scroll up to the chosen run.
+  useEffect(() => {
+    top.current?.scrollIntoView({ block: 'nearest' });
+  }, []);
   const run = query.data;
   const open = run?.status === 'waiting_input' ? run.questions.at(-1) : undefined;
   const summaryTitle = t(run?.status === 'succeeded' ? 'summary' : 'reason');

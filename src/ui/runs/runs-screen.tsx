@@ -26,6 +26,7 @@ export function RunsScreen() {
   const page = useLiveQuery(['schedules', after, version], () =>
     api.schedules.list.query({ after, limit: PAGE_SIZE, newestFirst: true }),
   );
+  const isEmpty = page.data?.items.length === 0 && after === 0;
   return (
     <>
       <ScreenHeader title={t('title')}>
@@ -35,13 +36,13 @@ export function RunsScreen() {
           </Link>
         )}
       </ScreenHeader>
-      {!page.data ? (
-        <QueryFallback query={page} />
-      ) : page.data.items.length === 0 && after === 0 ? (
+      {!page.data && <QueryFallback query={page} />}
+      {isEmpty && (
         <EmptyState icon={CalendarClock} title={t('emptyTitle')} hint={t('emptyHint')}>
           {mayCreate && <WaysToStart />}
         </EmptyState>
-      ) : (
+      )}
+      {page.data && !isEmpty && (
         <div className="flex-1 overflow-y-auto">
           <div className="mx-auto max-w-3xl p-4 md:p-8">
             <p className="mb-3 text-muted">{t('hint')}</p>

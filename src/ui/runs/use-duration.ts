@@ -5,7 +5,9 @@ export function useDuration() {
   const t = useTranslations('schedule.duration');
   return (length: number) => {
     const whole = Math.round(length);
-    const [hours, minutes, seconds] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
+    const hours = Math.floor(whole / 3600);
+    const minutes = Math.floor(whole / 60) % 60;
+    const seconds = whole % 60;
     const parts = [
       hours > 0 && t('hours', { hours }),
       minutes > 0 && t('minutes', { minutes }),

@@ -12,6 +12,9 @@ export function useLiveQuery<Data>(key: (string | number)[], read: () => Promise
 export const useSchedulesVersion = (describe: (task: Task) => unknown) =>
   useRuntime(({ project }) =>
     JSON.stringify(
-      Object.entries(project.tasks).flatMap(([id, task]) => (task?.schedule ? [id, describe(task)] : task ? [] : id)),
+      Object.entries(project.tasks).flatMap(([id, task]) => {
+        if (!task) return [id];
+        return task.schedule ? [id, describe(task)] : [];
+      }),
     ),
   );

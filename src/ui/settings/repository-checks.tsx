@@ -22,7 +22,9 @@ export function RepositoryChecks({ repository }: { repository: Repository }) {
   const queries = useQueryClient();
   const { data, error } = useQuery(repositoryChecksQuery(repositoryId));
   // The server sends the repository anew whenever somebody changes its checks.
-  useEffect(() => void queries.invalidateQueries(repositoryChecksQuery(repository.id)), [queries, repository]);
+  useEffect(() => {
+    void queries.invalidateQueries(repositoryChecksQuery(repository.id));
+  }, [queries, repository]);
   const save: SaveCheck = (input) => api.proof.saveRepositoryCheck.mutate(keyed({ repositoryId, ...input }));
   const accept = useAction(async (argv: string[]) => {
     await api.proof.saveRepositoryCheck.mutate(keyed({ repositoryId, check: { kind: 'command' as const, argv } }));

@@ -9,7 +9,7 @@ import { EmptyState } from '../kit/feedback';
 import { toast } from '../kit/toast';
 
 const RETRY_MS = 3000;
-const UNMENTIONED_MS = 1000;
+const NOTICE_DELAY_MS = 1000;
 
 function onNetworkChange(notify: () => void) {
   const listeners = new AbortController();
@@ -17,7 +17,7 @@ function onNetworkChange(notify: () => void) {
   return () => listeners.abort();
 }
 
-/** Only chooses the words: a server on this machine answers without any network. */
+/** Used only to word a notice, never to skip a request: a server on this machine answers without any network. */
 const useIsOffline = () => useSyncExternalStore(onNetworkChange, () => !navigator.onLine);
 
 export function useRetries(isDue: boolean, retry: (options: { cancelRefetch: boolean }) => unknown) {
@@ -38,7 +38,7 @@ export function ConnectionNotice() {
   const isOffline = useIsOffline();
   const [hasLasted, setHasLasted] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => setHasLasted(true), UNMENTIONED_MS);
+    const timer = setTimeout(() => setHasLasted(true), NOTICE_DELAY_MS);
     return () => clearTimeout(timer);
   }, []);
   if (!hasLasted) return null;

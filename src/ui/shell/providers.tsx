@@ -7,7 +7,7 @@ import { StrayTapGuard } from '../kit/stray-tap-guard';
 import { Toaster } from '../kit/toaster';
 import { showStoredLanguage, useLanguage } from './language';
 
-// Asked for as the script starts, so that the catalogue travels while React does.
+// Requested as this script starts, so that the catalogue downloads while React starts up.
 const firstLanguage = typeof window === 'undefined' ? null : showStoredLanguage();
 
 export function Providers({ children }: { children: ReactNode }) {

@@ -55,7 +55,9 @@ export function shownOutcome({ outcome, proof }: Task) {
     : ({ look: outcomeLooks[outcome], key: `outcomes.${outcome}` } as const);
 }
 
-/** For a card, whose status already tells the execution: only what is news. */
+/**
+ * The outcome and control badges of a card, where they say something. The card's status already shows the execution.
+ */
 export function AxisBadges({ task }: { task: Task }) {
   const t = useTranslations('axes');
   const { outcome, control, proof } = task;
@@ -90,7 +92,7 @@ function CheckCount({ task: { proof } }: { task: Task }) {
   );
 }
 
-/** All three, side by side: an agent that finished has not thereby succeeded. */
+/** Execution, outcome and control, side by side, because an agent that finished has not necessarily succeeded. */
 export function AxesBar({ task, children }: { task: Task; children?: ReactNode }) {
   const t = useTranslations();
   const execution = shownExecution(task);

@@ -10,7 +10,7 @@ import { AssigneeSelect } from '../team/assignee-select';
 import { SetupLog, useSetupLog } from '../workspace/setup-log';
 import { WorkspaceNotes } from '../workspace/workspace-notes';
 import { WorkspaceStatus } from '../workspace/workspace-status';
-import { Trail } from './trail';
+import { TaskHistory } from './task-history';
 import { useTaskDetails } from './use-task-details';
 
 const LoggedSessions = onDemand(() => import('../observed/logged-sessions'));
@@ -80,7 +80,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
         </Section>
       )}
       <Section title={t('history')}>
-        <Trail {...details.data} />
+        <TaskHistory {...details.data} />
       </Section>
     </div>
   );

@@ -51,7 +51,9 @@ export function StepBar({ task }: { task: Task }) {
               disabled={!mayMove}
               // Not `disabled`, which would drop the focus from the step that was just chosen.
               aria-disabled={!mayMove || !isOffered}
-              onClick={() => isOffered && move.run(task.id, step.id)}
+              onClick={() => {
+                if (isOffered) void move.run(task.id, step.id);
+              }}
               className={clsx(
                 'target flex min-h-7 items-center gap-1.5 rounded-full border px-2.5 font-medium',
                 isCurrent

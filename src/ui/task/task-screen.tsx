@@ -24,9 +24,9 @@ export function TaskScreen() {
   // The page is one prerendered shell, so its params hold only a placeholder.
   const taskId = usePathname().split('/')[2] ?? '';
   const { task, fetched } = useTask(taskId);
-  const Ordinary = useIsPhone() ? PhoneTask : DesktopTask;
+  const WorkView = useIsPhone() ? PhoneTask : DesktopTask;
   const showsWork = useSearchParams().has('work');
-  const Composition = task?.schedule && !showsWork ? ScheduledTask : Ordinary;
+  const View = task?.schedule && !showsWork ? ScheduledTask : WorkView;
 
   const title = task?.title;
   useEffect(() => {
@@ -39,7 +39,7 @@ export function TaskScreen() {
   if (task) {
     return (
       <Suspense fallback={<Loading />}>
-        {task.observed ? <ObservedTask key={task.id} task={task} /> : <Composition key={task.id} task={task} />}
+        {task.observed ? <ObservedTask key={task.id} task={task} /> : <View key={task.id} task={task} />}
       </Suspense>
     );
   }

@@ -107,17 +107,17 @@ export function TaskStatusBadge({ task }: { task: Task }) {
   return <Badge {...look}>{word}</Badge>;
 }
 
-/** For a card: an attempt on the workspace that is under way, or that failed. */
+/** For a card: a restoration of the workspace that is under way, or that failed. */
 export function WorkspaceBadge({ task }: { task: Task }) {
   const t = useTranslations('workspace');
-  const { status, attempt } = useWorkspaceOf(task);
+  const { status, attempt: restoration } = useWorkspaceOf(task);
   if (status === 'error')
     return (
       <Badge icon={Unplug} tone="neutral">
         {t('unavailable')}
       </Badge>
     );
-  return status === 'pending' && attempt && <Badge {...busyLook}>{t(`operation.${attempt.operation}`)}</Badge>;
+  return status === 'pending' && restoration && <Badge {...busyLook}>{t(`operation.${restoration.operation}`)}</Badge>;
 }
 
 const stateLooks = { ...looks, in_progress: { icon: Contrast, tone: 'accent' } } as const;

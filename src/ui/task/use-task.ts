@@ -8,7 +8,11 @@ export function useTask(taskId: string) {
   const epoch = useRuntime((state) => state.project.epoch);
   const fetched = useQuery({
     queryKey: ['task', taskId, epoch],
-    queryFn: async () => rememberTasks([await api.tasks.get.query({ taskId })]) ?? null,
+    queryFn: async () => {
+      rememberTasks([await api.tasks.get.query({ taskId })]);
+      // The task is read from the store, but a query must not return undefined.
+      return null;
+    },
     enabled: task === undefined,
     gcTime: 0,
   });

@@ -18,7 +18,7 @@ export function InvitationsSection() {
   const t = useTranslations('invitations');
   const people = useTranslations('people');
   const format = useFormatter();
-  // Whoever joins has used one up.
+  // Part of the query's key, because a person who joins has used up an invitation.
   const headcount = useRuntime((state) => state.project.people.length);
   const open = useQuery({
     queryKey: ['invitations', headcount],

@@ -22,7 +22,7 @@ export function usePresence() {
   useEffect(() => (isHidden ? undefined : followPresence(taskId)), [taskId, isHidden]);
 }
 
-/** Returns what to call with each change of the draft. A report that gets lost only lets the last one run out. */
+/** Returns a function to call on each change of the draft. A lost report is harmless: the last one simply expires. */
 export function useTypingReport(taskId: string) {
   const reportedAt = useRef(0);
   return (isTyping: boolean) => {

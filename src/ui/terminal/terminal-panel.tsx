@@ -43,11 +43,10 @@ function Shell({ taskId, repositoryId, isReady }: { taskId: string; repositoryId
     setHoldsControl(false);
     return holdsControl && data.length === 1 ? String.fromCharCode(data.charCodeAt(0) & CONTROL_MASK) : data;
   });
-  // An unavailable workspace says so itself, above.
-  const onError = useEffectEvent(
-    (error: unknown) =>
-      serverErrorIn(error)?.code !== 'precondition' && toast.error(errorText(error), { id: 'terminal' }),
-  );
+  // A `precondition` error means that the workspace is unavailable, which `WorkspaceGate` already shows.
+  const onError = useEffectEvent((error: unknown) => {
+    if (serverErrorIn(error)?.code !== 'precondition') toast.error(errorText(error), { id: 'terminal' });
+  });
 
   useEffect(() => {
     if (!box.current) return;
@@ -72,7 +71,7 @@ function Shell({ taskId, repositoryId, isReady }: { taskId: string; repositoryId
   });
 
   const key = (label: string, press: () => void, isHeld?: boolean) => (
-    // Without the default, the focus and the keyboard stay with the terminal.
+    // Preventing the default on mouse down keeps the focus, and a phone's keyboard, with the terminal.
     <Button
       key={label}
       variant="ghost"

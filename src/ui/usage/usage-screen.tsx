@@ -70,9 +70,8 @@ export function UsageScreen() {
       <div className="flex flex-1 flex-col overflow-y-auto">
         <div className="mx-auto flex w-full max-w-6xl flex-1 flex-col gap-4 p-4 md:p-6">
           {status && <ImportNotes status={status} />}
-          {!report ? (
-            <QueryFallback query={query} />
-          ) : report.basis === 'unknown' ? (
+          {!report && <QueryFallback query={query} />}
+          {report?.basis === 'unknown' && (
             <EmptyState
               icon={ChartColumn}
               title={t(mayTurnOn ? 'offTitle' : 'emptyTitle')}
@@ -80,7 +79,8 @@ export function UsageScreen() {
             >
               {turnOnButton}
             </EmptyState>
-          ) : (
+          )}
+          {report && report.basis !== 'unknown' && (
             <>
               {mayTurnOn && (
                 <Banner look={{ icon: ChartColumn, tone: 'accent' }} title={t('offTitle')} hint={t('offHint')}>

@@ -3,8 +3,10 @@ import { totalTokens, type Usage } from '@/domain/usage';
 
 export type Measure = 'tokens' | 'cost';
 
-export const amountOf = ({ tokens, cost }: Usage, measure: Measure) =>
-  measure === 'cost' ? (cost?.amount ?? 0) : tokens ? totalTokens(tokens) : 0;
+export function amountOf({ tokens, cost }: Usage, measure: Measure) {
+  if (measure === 'cost') return cost?.amount ?? 0;
+  return tokens ? totalTokens(tokens) : 0;
+}
 
 export function useFigures() {
   const format = useFormatter();

@@ -15,7 +15,7 @@ export const useImportStatus = () =>
   });
 
 export function useReport(input: { from: string | undefined; offset: number; limit: number }) {
-  // What our own agents report comes with their tasks.
+  // Usage from the agents that we launch arrives in task updates, so any project event may change the report.
   const taskChanges = useRuntime(({ project }) => project.cursor);
   const version = useDebounced(`${useUsageVersion()} ${taskChanges}`, 400);
   return useQuery({

@@ -5,7 +5,7 @@ export const WIDTH = 264;
 export const NODE = { width: 212, height: 44 };
 const ROW_HEIGHT = 22;
 const GAP = 20;
-const LANE_WIDTH = 14;
+const TRACK_WIDTH = 14;
 const SPINE_X = 17;
 const BRANCH_X = 34;
 
@@ -31,15 +31,15 @@ function movesFrom(workflow: Steps, from: Step, next: Step | undefined) {
     .sort((a, b) => Number(a.isNext) - Number(b.isNext));
 }
 
-/** Gives each span the innermost lane that is free along it, shortest spans first. */
-function assignLanes<Span extends { top: number; bottom: number }>(spans: Span[]) {
-  const lanes: Span[][] = [];
+/** Arrows that skip steps run in vertical tracks beside them. Each gets the innermost free track, shortest first. */
+function assignTracks<Span extends { top: number; bottom: number }>(spans: Span[]) {
+  const tracks: Span[][] = [];
   for (const span of spans.toSorted((a, b) => a.bottom - a.top - (b.bottom - b.top))) {
-    const free = lanes.find((lane) => lane.every(({ top, bottom }) => bottom < span.top || top > span.bottom));
+    const free = tracks.find((track) => track.every(({ top, bottom }) => bottom < span.top || top > span.bottom));
     if (free) free.push(span);
-    else lanes.push([span]);
+    else tracks.push([span]);
   }
-  return lanes;
+  return tracks;
 }
 
 /** Steps run down the page. Each move has a row beneath its step for its label, so labels never overlap. */
@@ -68,7 +68,7 @@ export function layOutDiagram(workflow: Steps) {
       }),
     );
 
-  const lanes = assignLanes(
+  const tracks = assignTracks(
     moves
       .filter(({ isNext }) => !isNext)
       .map((move) => {
@@ -76,10 +76,10 @@ export function layOutDiagram(workflow: Steps) {
         return { ...move, endY, top: Math.min(move.rowY, endY), bottom: Math.max(move.rowY, endY) };
       }),
   );
-  const laneWidth = Math.min(LANE_WIDTH, (WIDTH - NODE.width - LANE_WIDTH) / lanes.length);
-  const jumps = lanes.flatMap((lane, number) =>
-    lane.map(({ start, rowY, endY, ...move }): Arrow => {
-      const x = NODE.width + LANE_WIDTH - 2 + (number + 1) * laneWidth;
+  const trackWidth = Math.min(TRACK_WIDTH, (WIDTH - NODE.width - TRACK_WIDTH) / tracks.length);
+  const jumps = tracks.flatMap((track, number) =>
+    track.map(({ start, rowY, endY, ...move }): Arrow => {
+      const x = NODE.width + TRACK_WIDTH - 2 + (number + 1) * trackWidth;
       const bend = Math.sign(endY - rowY) * 6;
       const out = `M${BRANCH_X} ${start}V${rowY - 6}q0 6 6 6H${x - 6}q6 0 6 ${bend}`;
       const back = `V${endY - bend}q0 ${bend} -6 ${bend}H${NODE.width}`;

@@ -36,7 +36,8 @@ export function Editor({ editKey, source, stored }: EditorProps) {
   const [isOpeningSaved, openSaved] = useTransition();
   const saving = useSave(stored, showSaved);
   const busy = saving.busy || isOpeningSaved;
-  // The live update of our own save can come before its reply, and is nobody else's to merge.
+  // Merge nothing while saving: our own save's live update can come before its reply, and would look like a
+  // colleague's.
   const { edit, clashes, isDirty, apply, discard } = useEdit(editKey, source, busy ? undefined : stored);
   const { draft, base } = edit;
   const step = draft.steps.find(({ id }) => selection !== 'settings' && id === selection?.stepId);
@@ -59,7 +60,10 @@ export function Editor({ editKey, source, stored }: EditorProps) {
 
   function save() {
     const [fault] = faults;
-    if (!fault) return void saving.run(edit);
+    if (!fault) {
+      void saving.run(edit);
+      return;
+    }
     select(fault.stepId ? { stepId: fault.stepId } : 'settings');
     toast.error(t('fixFaults'));
   }
@@ -70,7 +74,9 @@ export function Editor({ editKey, source, stored }: EditorProps) {
   const isDeleted = !isNew && !stored;
   const controls = !isReadOnly && (
     <SaveControls
-      {...{ isNew, isDirty, busy }}
+      isNew={isNew}
+      isDirty={isDirty}
+      busy={busy}
       isBlocked={isDeleted || clashes.length > 0}
       onSave={save}
       onDiscard={discardWithUndo}

@@ -24,7 +24,9 @@ export function StepForm({ step, stored }: { step: Step; stored: Workflow | unde
   const section = { step, change: (fields: Partial<Step>) => apply((now) => changeStep(now, step.id, fields)) };
   const opens = (other: Step | undefined) => ({
     disabled: !other,
-    onClick: () => other && select({ stepId: other.id }),
+    onClick() {
+      if (other) select({ stepId: other.id });
+    },
   });
   const unknownTriggers = Object.entries(step.events)
     .filter(([name]) => !triggers.some((trigger) => trigger === name))

@@ -45,7 +45,9 @@ function CountInput({
       {...props}
       inputMode="numeric"
       value={count || ''}
-      onChange={({ target: { value } }) => /^\d{0,9}$/.test(value) && onCount(Number(value))}
+      onChange={({ target: { value } }) => {
+        if (/^\d{0,9}$/.test(value)) onCount(Number(value));
+      }}
     />
   );
 }

@@ -45,7 +45,9 @@ export function StepList() {
           onDragCancel: announce('dragCancelled'),
         },
       }}
-      onDragEnd={({ active, over }) => over && apply((now) => moveStep(now, indexOf(active), indexOf(over)))}
+      onDragEnd={({ active, over }) => {
+        if (over) apply((now) => moveStep(now, indexOf(active), indexOf(over)));
+      }}
     >
       <SortableContext items={steps} strategy={verticalListSortingStrategy}>
         <ol aria-label={t('title')} className="flex flex-col gap-0.5">

@@ -30,7 +30,8 @@ export function StepRow({ step, index, keyboard }: { step: Step; index: number; 
       style={{ transform: CSS.Translate.toString(sortable.transform), transition: sortable.transition }}
       className={clsx(
         'relative flex items-center rounded-md',
-        isLifted ? 'z-10 bg-raised shadow-float' : isSelected ? 'bg-accent-wash' : 'hover:bg-wash',
+        isLifted && 'z-10 bg-raised shadow-float',
+        !isLifted && (isSelected ? 'bg-accent-wash' : 'hover:bg-wash'),
       )}
     >
       <button

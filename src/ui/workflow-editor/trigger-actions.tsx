@@ -52,7 +52,9 @@ export function TriggerActions({ step, trigger, onChange }: TriggerActionsProps)
           <ActionRow
             // biome-ignore lint/suspicious/noArrayIndexKey: actions have no ids, and a row holds no state
             key={index}
-            {...{ step, trigger, action }}
+            step={step}
+            trigger={trigger}
+            action={action}
             onChange={(changed) => onChange(actions.with(index, changed))}
           >
             {!isReadOnly && actions.length > 1 && (

@@ -46,14 +46,18 @@ export function ImportDialog({ title, hint, propose, onClose, children }: Import
   const count = proposal?.preview.workflows.filter(({ skip }) => !skip).length ?? 0;
   const hasNamesake = proposal?.preview.workflows.some(({ skip }) => skip === 'name_taken');
   const replacing = proposal?.replacing;
-  const submit = !proposal
-    ? { submitLabel: t('preview'), onSubmit: (text: (name: string) => string) => preview(() => propose(text)) }
-    : count > 0
-      ? { submitLabel: t('confirm', { count }), onSubmit: () => confirm(proposal) }
-      : { submitLabel: t('back'), onSubmit: back };
+
+  function submitProps() {
+    if (!proposal) {
+      return { submitLabel: t('preview'), onSubmit: (text: (name: string) => string) => preview(() => propose(text)) };
+    }
+    if (count > 0) return { submitLabel: t('confirm', { count }), onSubmit: () => confirm(proposal) };
+    return { submitLabel: t('back'), onSubmit: back };
+  }
+
   return (
     <FormDialog
-      {...submit}
+      {...submitProps()}
       title={title}
       description={proposal ? t('previewHint', counts(proposal.preview)) : hint}
       action={action}

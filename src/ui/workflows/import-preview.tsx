@@ -11,6 +11,11 @@ const looks = {
   willSkip: { icon: CircleMinus, tone: 'neutral' },
 } as const;
 
+function outcomeOf(isSkipped: boolean, replaces: boolean) {
+  if (isSkipped) return 'willSkip';
+  return replaces ? 'willReplace' : 'willCreate';
+}
+
 function Outcome({ outcome }: { outcome: keyof typeof looks }) {
   const t = useTranslations('workflowFiles');
   return <Badge {...looks[outcome]}>{t(outcome)}</Badge>;
@@ -26,7 +31,7 @@ export function ImportPreviewList({ preview }: { preview: ImportPreview }) {
           <li key={index} aria-label={name} className="flex flex-col gap-2 p-3">
             <div className="flex justify-between gap-3">
               <h3 className="wrap-anywhere font-medium">{name}</h3>
-              <Outcome outcome={skip ? 'willSkip' : replaces ? 'willReplace' : 'willCreate'} />
+              <Outcome outcome={outcomeOf(skip !== null, replaces)} />
             </div>
             {!skip && <StepStrip steps={steps} />}
             <p className="wrap-anywhere text-muted text-xs">

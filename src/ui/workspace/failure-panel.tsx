@@ -12,24 +12,24 @@ import { useHasRole } from '../shell/me';
 interface FailurePanelProps {
   task: Task;
   workspace: Workspace;
-  attempt: Restoration;
+  restoration: Restoration;
   failure: WorkspaceFailure;
   restore: { run(): unknown; busy: boolean; error: unknown };
 }
 
-export function FailurePanel({ task, workspace, attempt, failure, restore }: FailurePanelProps) {
+export function FailurePanel({ task, workspace, restoration, failure, restore }: FailurePanelProps) {
   const t = useTranslations('workspace');
   const isMember = useHasRole('member');
   const [isConfirming, setIsConfirming] = useState(false);
-  const isPending = attempt.status === 'pending' || restore.busy;
+  const isPending = restoration.status === 'pending' || restore.busy;
   const { cause, repository, stage, retryable, recreatable } = failure;
-  const time = useFormatter().dateTime(new Date(attempt.startedAt), { dateStyle: 'medium', timeStyle: 'medium' });
+  const time = useFormatter().dateTime(new Date(restoration.startedAt), { dateStyle: 'medium', timeStyle: 'medium' });
   const details = {
-    operation: attempt.operation,
+    operation: restoration.operation,
     repository,
     stage: t(`stage.${stage}`),
     cause,
-    started: attempt.startedBy ? t('startedBy', { time, name: attempt.startedBy }) : time,
+    started: restoration.startedBy ? t('startedBy', { time, name: restoration.startedBy }) : time,
     id: workspace.id,
   };
 

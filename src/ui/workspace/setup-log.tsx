@@ -8,10 +8,12 @@ import { useHasRole } from '../shell/me';
 export function useSetupLog(taskId: string) {
   const [text, setText] = useState('');
   const isMember = useHasRole('member');
-  useEffect(
-    () => (isMember ? watchWorkspace(taskId, (frame) => frame.type === 'setup_log' && setText(frame.text)) : undefined),
-    [isMember, taskId],
-  );
+  useEffect(() => {
+    if (!isMember) return;
+    return watchWorkspace(taskId, (frame) => {
+      if (frame.type === 'setup_log') setText(frame.text);
+    });
+  }, [isMember, taskId]);
   return text;
 }
 

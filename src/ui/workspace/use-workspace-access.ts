@@ -12,7 +12,10 @@ import { refresher } from './refresher';
 /** Every query that reads a task's files begins with this, so that one change refreshes them all. */
 export const filesKey = (taskId: string) => ['workspace', taskId];
 
-/** The one place that asks for a workspace. It asks once for each idle state, and otherwise only when a person does. */
+/**
+ * The one place that asks the server to restore a workspace. It asks by itself once each time the workspace becomes
+ * idle or archived, and otherwise only when a person retries.
+ */
 export function useWorkspaceAccess(task: Task) {
   const taskId = task.id;
   const queries = useQueryClient();
@@ -23,18 +26,18 @@ export function useWorkspaceAccess(task: Task) {
   const restore = useAction(
     () =>
       api.workspace.restore.mutate({ taskId }).catch((error) => {
-        // A failed attempt reaches every viewer as the workspace's state.
+        // A failed restoration shows as the workspace's state for everyone, so it needs no error here.
         if (serverErrorIn(error)?.code !== 'precondition') throw error;
       }),
     { inline: true },
   );
 
   const { status, revision } = workspace;
-  const askedAt = useRef(-1);
+  const askedRevision = useRef(-1);
   useEffect(() => {
-    if (!mayOpen || (status !== 'idle' && status !== 'archived') || askedAt.current === revision || restore.busy)
+    if (!mayOpen || (status !== 'idle' && status !== 'archived') || askedRevision.current === revision || restore.busy)
       return;
-    askedAt.current = revision;
+    askedRevision.current = revision;
     void restore.run();
   });
 

@@ -6,8 +6,8 @@ import type { Task } from '@/domain/task';
 import { Button } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
 import { useHasRole } from '../shell/me';
-import { AttemptProgress } from './attempt-progress';
 import { FailurePanel } from './failure-panel';
+import { RestorationProgress } from './restoration-progress';
 import { filesKey, useWorkspaceAccess } from './use-workspace-access';
 import { WorkspaceNotes } from './workspace-notes';
 
@@ -17,7 +17,7 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
   const queries = useQueryClient();
   const isMember = useHasRole('member');
   const { workspace, isReady, isWatched, restore } = useWorkspaceAccess(task);
-  const { status, attempt, keptBecause, notes } = workspace;
+  const { status, attempt: restoration, keptBecause, notes } = workspace;
   const [hasContent, setHasContent] = useState(false);
   if (isReady && !hasContent) setHasContent(true);
 
@@ -32,12 +32,18 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
     return <EmptyState icon={FolderOpen} title={t('noRepositoryTitle')} hint={t('noRepositoryHint')} />;
   if (status === 'none') return <EmptyState icon={FolderOpen} title={t('noneTitle')} hint={t('noneHint')} />;
 
-  const failure = attempt?.failure && (
-    <FailurePanel task={task} workspace={workspace} attempt={attempt} failure={attempt.failure} restore={restore} />
+  const failure = restoration?.failure && (
+    <FailurePanel
+      task={task}
+      workspace={workspace}
+      restoration={restoration}
+      failure={restoration.failure}
+      restore={restore}
+    />
   );
-  const progress = attempt?.status === 'pending' && (
+  const progress = restoration?.status === 'pending' && (
     <div className="px-4 py-2">
-      <AttemptProgress task={task} attempt={attempt} />
+      <RestorationProgress task={task} restoration={restoration} />
     </div>
   );
   if (!hasContent || !isMember) {

@@ -10,14 +10,14 @@ import { showPanel } from '../task/shown-panel';
 /** One quiet line for panels that do not open the workspace themselves. It leads to Changes, which has the rest. */
 export function WorkspaceStatus({ task, inChat = false }: { task: Task; inChat?: boolean }) {
   const t = useTranslations('workspace');
-  const { attempt } = useWorkspaceOf(task);
-  if (task.archived || !attempt || attempt.status === 'ready') return null;
-  const isPending = attempt.status === 'pending';
+  const { attempt: restoration } = useWorkspaceOf(task);
+  if (task.archived || !restoration || restoration.status === 'ready') return null;
+  const isPending = restoration.status === 'pending';
   // The chat shows the making of a workspace in full while its agent waits for that.
   const isAwaited = task.sessions.some(({ state }) => state === 'starting');
-  if (inChat && isPending && isAwaited && attempt.operation !== 'restore_workspace') return null;
+  if (inChat && isPending && isAwaited && restoration.operation !== 'restore_workspace') return null;
 
-  const operation = [t(`operation.${attempt.operation}`), attempt.startedBy].filter(Boolean).join(' · ');
+  const operation = [t(`operation.${restoration.operation}`), restoration.startedBy].filter(Boolean).join(' · ');
   return (
     <div
       role="status"

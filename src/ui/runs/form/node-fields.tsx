@@ -18,7 +18,9 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
   const index = nodes.indexOf(node);
   const number = index + 1;
   const isTaken = nodes.findIndex(({ id }) => id === node.id) < index;
-  const fault = /[^\w.-]/.test(node.id) ? t('idRule') : isTaken ? t('idTaken') : '';
+  let fault = '';
+  if (/[^\w.-]/.test(node.id)) fault = t('idRule');
+  else if (isTaken) fault = t('idTaken');
   return (
     <fieldset
       aria-label={t('node', { number })}

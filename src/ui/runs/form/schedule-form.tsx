@@ -50,11 +50,13 @@ export function ScheduleForm({ title, draftName, initial, edited, backHref }: Sc
       );
       router.push(`/tasks/${id}`);
       clear(requestKey);
-      toast.success(t(edited ? 'saved' : isNow ? 'started' : 'created'));
+      if (edited) toast.success(t('saved'));
+      else toast.success(t(isNow ? 'started' : 'created'));
     },
     { inline: true },
   );
   const startsRun = isNow && edited?.schedule.type !== 'now';
+  const saveLabel = t(edited ? 'save' : 'submit');
   if (!useHasRole('member')) return <EmptyState icon={Lock} title={t('forbiddenTitle')} hint={t('forbiddenHint')} />;
   return (
     <form
@@ -114,7 +116,7 @@ export function ScheduleForm({ title, draftName, initial, edited, backHref }: Sc
       <footer className="flex shrink-0 justify-end gap-x-4 gap-y-2 border-t px-4 pt-2.5 pb-[max(0.625rem,env(safe-area-inset-bottom))] max-md:flex-col md:items-center">
         <ErrorNote error={save.error} />
         <Button type="submit" variant="primary" busy={save.busy} className="min-w-28">
-          {t(startsRun ? 'submitNow' : edited ? 'save' : 'submit')}
+          {startsRun ? t('submitNow') : saveLabel}
         </Button>
       </footer>
     </form>

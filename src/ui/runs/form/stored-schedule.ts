@@ -2,7 +2,8 @@ import type { Schedule, ScheduledTask } from '@/domain/run';
 import { unitSeconds } from '../use-schedule-words';
 import { emptyDraft, type FilledDraft, inputOf, newNode, type ScheduleDraft } from './schedule-draft';
 
-// Between the form and a schedule that exists. One made over MCP can be more precise than the form's controls.
+// Converts between the form's draft and a stored schedule. A schedule made over MCP can have more precise values than
+// the form's controls can show.
 
 const inUnit = (seconds: number, unit: keyof typeof unitSeconds) =>
   String(Number((seconds / unitSeconds[unit]).toFixed(4)));

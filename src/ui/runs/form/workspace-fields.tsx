@@ -11,7 +11,7 @@ export function WorkspaceFields({ draft: { workspace, inPlace }, edit }: DraftPr
   const t = useTranslations('scheduleForm');
   const repositories = useRuntime((state) => state.project.repositories);
   const isOwner = useHasRole('owner');
-  // A path that is being typed can pass through a known one.
+  // Keeps the text field on screen while typing, even if the text so far equals a known repository's path.
   const [isTyping, setIsTyping] = useState(false);
   const isKnown = !isTyping && repositories.some(({ path }) => path === workspace);
   function choose(path: string) {

@@ -14,26 +14,26 @@ const looks: Partial<Record<CheckoutStage, Look>> = {
   ready: { icon: CircleCheck, tone: 'good' },
 };
 
-/** A pending attempt, stage by stage, as everyone with the task open sees it. */
-export function AttemptProgress({ task, attempt }: { task: Task; attempt: Restoration }) {
+/** A pending restoration, stage by stage, as everyone with the task open sees it. */
+export function RestorationProgress({ task, restoration }: { task: Task; restoration: Restoration }) {
   const t = useTranslations('workspace');
   const log = useSetupLog(task.id);
   const skip = useAction(() => api.workspace.skipSetup.mutate({ taskId: task.id }));
-  const maySkip = useHasRole('member') && attempt.stages.some(({ stage }) => isSetupStage(stage));
+  const maySkip = useHasRole('member') && restoration.stages.some(({ stage }) => isSetupStage(stage));
   return (
     <div role="status" className="flex flex-col gap-2 py-2">
       <p>
-        <span className="font-medium">{t(`operation.${attempt.operation}`)}</span>
-        {attempt.startedBy && <span className="text-muted"> · {attempt.startedBy}</span>}
+        <span className="font-medium">{t(`operation.${restoration.operation}`)}</span>
+        {restoration.startedBy && <span className="text-muted"> · {restoration.startedBy}</span>}
       </p>
-      {attempt.stages.map(({ repositoryId, name, stage }) => (
+      {restoration.stages.map(({ repositoryId, name, stage }) => (
         <p key={repositoryId} className="flex items-center gap-2">
           <StatusIcon {...(looks[stage] ?? busyLook)} />
           <span className="truncate">{name}</span>
           <span className="shrink-0 text-muted">{t(`stage.${stage}`)}</span>
         </p>
       ))}
-      {attempt.operation !== 'restore_workspace' && <SetupLog text={log} />}
+      {restoration.operation !== 'restore_workspace' && <SetupLog text={log} />}
       {maySkip && (
         <Button busy={skip.busy} onClick={() => skip.run()} className="self-start">
           {t('skipSetup')}

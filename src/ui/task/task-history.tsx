@@ -6,14 +6,14 @@ import { Badge } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 
 /** A task's moves and what people did to it, newest first. */
-export function Trail({ history, activity }: { history: HistoryEntry[]; activity: Activity[] }) {
+export function TaskHistory({ history, activity }: { history: HistoryEntry[]; activity: Activity[] }) {
   const entries = [...history, ...activity].sort((a, b) => b.at.localeCompare(a.at));
   return (
     <ol className="flex flex-col gap-2.5">
       {entries.map((entry) => (
         <li key={'id' in entry ? entry.id : entry.at + entry.step + entry.state} className="flex items-baseline gap-3">
           <span className="wrap-anywhere flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
-            {'id' in entry ? <Act {...entry} /> : <Move {...entry} />}
+            {'id' in entry ? <ActivityText {...entry} /> : <MoveText {...entry} />}
           </span>
           <TimeAgo at={entry.at} className="shrink-0 text-muted text-xs" />
         </li>
@@ -22,7 +22,7 @@ export function Trail({ history, activity }: { history: HistoryEntry[]; activity
   );
 }
 
-function Move({ step, state, by, channel, signOff }: HistoryEntry) {
+function MoveText({ step, state, by, channel, signOff }: HistoryEntry) {
   const t = useTranslations('details');
   return (
     <>
@@ -41,7 +41,7 @@ function Move({ step, state, by, channel, signOff }: HistoryEntry) {
   );
 }
 
-function Act({ action, subject, by }: Activity) {
+function ActivityText({ action, subject, by }: Activity) {
   const t = useTranslations('activity');
   return (
     <>

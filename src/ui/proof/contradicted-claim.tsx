@@ -8,7 +8,7 @@ import { checkLooks } from './check-looks';
 import { contradictions, isRunOf } from './claims';
 
 /** The latest claim that did not hold, beside what Taskproof saw then and has seen since. */
-export function ClaimStory({ evidence }: { evidence: Evidence[] }) {
+export function ContradictedClaim({ evidence }: { evidence: Evidence[] }) {
   const t = useTranslations('story');
   const [first] = contradictions(evidence);
   if (!first) return null;
