@@ -31,8 +31,10 @@ export function addBackupCommands(program: Command) {
       refuseInsideAgent();
       const options = commonOptions(command);
       const { restoreOffline } = await import('@/server/backup/offline');
+      const { endLeftoverProcesses } = await import('@/host/local-host');
       const storage = { dataDir: options.dataDir, url: process.env.DATABASE_URL };
-      print(options, await restoreOffline(storage, resolve(path), replace), ({ rows, createdAt, replaced }) =>
+      const restored = await restoreOffline(storage, resolve(path), replace, endLeftoverProcesses);
+      print(options, restored, ({ rows, createdAt, replaced }) =>
         [
           `Restored ${describeRows(rows)}, as of ${createdAt}.`,
           replaced && `The data that was there is in ${replaced}.`,

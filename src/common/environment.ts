@@ -1,4 +1,4 @@
-import { isReservedVariable } from '@/domain/agent-input';
+import { isReservedVariable } from '@/domain/repository-variables';
 
 /** Where version managers and SDKs say that a toolchain is. */
 export const TOOLCHAIN_NAMES = [

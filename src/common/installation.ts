@@ -7,12 +7,14 @@ const root = dirname(require.resolve('taskproof/package.json'));
 const manifest: { version: string } = require('taskproof/package.json');
 
 export const installation = {
+  root,
   version: manifest.version,
   migrations: join(root, 'drizzle'),
   program: join(root, 'dist/taskproof.js'),
   pages: join(root, 'dist/pages'),
   databaseWorker: join(root, 'dist/database-worker.js'),
   importWorker: join(root, 'dist/import-worker.js'),
-  spawner: join(root, 'dist/spawner.js'),
+  worker: join(root, 'dist/worker.js'),
+  bridge: join(root, 'dist/bridge.js'),
   demoAgent: join(root, 'dist/demo-agent.js'),
 };

@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { agentKinds } from './agent';
 import { argv, identifier, requiredText } from './fields';
-
-/** Names that belong to the server. No child gets them, even when a profile asks. */
-export const isReservedVariable = (name: string) => /^(PORT|NODE_ENV|DATABASE_URL|TASKPROOF_.*)$/.test(name);
+import { isReservedVariable } from './repository-variables';
 
 export const variableName = z
   .string()

@@ -34,7 +34,7 @@ export interface ContractAgent {
  * The agent, checks and git state when an attempt was planned. It holds paths and argv, so clients get only parts of
  * it.
  */
-export interface Frozen {
+export interface PlannedConditions {
   agent: ContractAgent & { argv: string[] | null; model: string | null; mode: string | null; envNames: string[] };
   root: string | null;
   launcher: 'local';
@@ -78,7 +78,7 @@ export interface Attempt extends Omit<Terms, 'agentId' | 'budget'> {
   exitCode: number | null;
   sessionId: string | null;
   agent: ContractAgent;
-  launcher: Frozen['launcher'];
+  launcher: PlannedConditions['launcher'];
   git: GitState[];
   checks: number;
   budgets: BudgetStanding[];

@@ -67,7 +67,7 @@ export type EvidenceBody =
 export type Violation = Omit<Extract<EvidenceBody, { kind: 'finding' }>, 'kind'>;
 
 /** Who recorded a piece of evidence: a person, an agent's session or a CI token. */
-export interface Witness {
+export interface EvidenceAuthor {
   name: string;
   channel?: Channel;
   agentId?: string;
@@ -78,7 +78,7 @@ export type Evidence = EvidenceBody & {
   id: string;
   source: Source;
   /** Null for what Taskproof saw itself. */
-  by: Witness | null;
+  by: EvidenceAuthor | null;
   /** The files that it is about: git's tree id, or with several repositories their ids joined by `+`. */
   tree: string | null;
   hasOutput: boolean;

@@ -2,6 +2,7 @@ import type { Agent } from './agent';
 import type { AttentionTotals } from './attention';
 import type { Message, QueuedMessage } from './message';
 import type { ShownVariable } from './repository-variables';
+import type { SandboxState } from './sandbox';
 import type { Session } from './session';
 import type { Task } from './task';
 import type { Teammate } from './team';
@@ -31,6 +32,7 @@ export interface ProjectSettings {
 
 export interface ProjectSnapshot {
   settings: ProjectSettings;
+  sandbox: SandboxState;
   people: Teammate[];
   attention: AttentionTotals;
   openApprovals: number;
@@ -45,6 +47,7 @@ export interface ProjectSnapshot {
 export type ProjectEvent =
   | { type: 'task.put'; task: Task }
   | { type: 'settings.put'; settings: ProjectSettings }
+  | { type: 'sandbox.put'; sandbox: SandboxState }
   | { type: 'people.put'; people: Teammate[] }
   | { type: 'attention.put'; attention: AttentionTotals }
   | { type: 'approvals.put'; open: number }

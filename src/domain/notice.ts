@@ -22,6 +22,7 @@ export const noticeText = {
   context_reset: 'The agent starts afresh here, without the conversation above.',
   output_limit: 'The agent was stopped at the limit for one node:',
   continued_here: 'This session began outside Taskproof. The agent remembers it, but its messages are not shown here.',
+  host_refused: 'The sandbox kept the agent from reaching a host.',
   agent_remark: 'From the agent:',
 } as const;
 

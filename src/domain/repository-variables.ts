@@ -11,6 +11,9 @@ export interface Variable {
 /** As clients get it: a secret's value is null. */
 export type ShownVariable = Omit<Variable, 'value'> & { value: string | null };
 
+/** Names that belong to the server. No child gets them, even when a profile asks. */
+export const isReservedVariable = (name: string) => /^(PORT|NODE_ENV|DATABASE_URL|TASKPROOF_.*)$/.test(name);
+
 export const withoutSecret = (variable: Variable): ShownVariable =>
   variable.isSecret ? { ...variable, value: null } : variable;
 

@@ -1,3 +1,5 @@
+import { AppError } from './error';
+
 /**
  * Where a sandboxed program may connect, besides the hosts that an owner has allowed: to every `public` address, to
  * those that an owner agrees to when it is asked, or to no other (`list`).
@@ -43,6 +45,12 @@ export interface SandboxProblem {
 
 export const describeSandboxProblem = ({ cause, detail }: SandboxProblem) =>
   detail ? `${sandboxProblemText[cause]} (${detail})` : sandboxProblemText[cause];
+
+export const sandboxUnavailable = (problem: SandboxProblem) =>
+  new AppError(
+    'unavailable',
+    `This workspace is sandboxed (Settings, Sandbox; "taskproof sandbox status"), so nothing was run. ${describeSandboxProblem(problem)}`,
+  );
 
 /** Why a connection out of a sandbox was refused, in English, for programs and as that part of the English catalogue. */
 export const refusalText = {

@@ -60,7 +60,7 @@ export function fire(workflow: Steps, step: Step, trigger: Trigger, subtasks?: R
  * The first step on a task's way to `target` that an agent must not skip: one that starts an agent or waits for a
  * person.
  */
-export function dutyAhead(workflow: Steps, task: { stepId: string; subtasks: Rollup }, target: Step) {
+export function unskippableStep(workflow: Steps, task: { stepId: string; subtasks: Rollup }, target: Step) {
   const movesOf = (step: Step) =>
     triggers.flatMap((trigger) => fire(workflow, step, trigger, task.subtasks).move ?? []);
   const from = stepIndex(workflow, task.stepId);

@@ -8,7 +8,7 @@ export interface Teammate {
 
 export type LinkKind = 'invitation' | 'pairing' | 'recovery';
 
-export interface Reach {
+export interface ServerOrigins {
   /** Where other devices reach the server, best first. Empty if it listens on loopback only. */
   origins: string[];
   /** The origin was given with `--public-url`, and not guessed from the network interfaces. */
@@ -16,7 +16,7 @@ export interface Reach {
 }
 
 /** A one-time link, as whoever made it gets it. */
-export interface IssuedLink extends Reach {
+export interface IssuedLink extends ServerOrigins {
   token: string;
   expiresAt: string;
 }

@@ -23,7 +23,7 @@ const moves = fc
   })
   .map(({ steps, state, awaitsDependencies, type, byPerson, hasRoom, from, to }) => {
     const workflow = { steps: steps.map((fields, index) => ({ ...fields, id: `${index}` })) };
-    const place = {
+    const position = {
       state,
       stepId: `${from % steps.length}`,
       awaitsDependencies,
@@ -33,29 +33,29 @@ const moves = fc
     };
     const target = workflow.steps[(type === 'admit' ? from : to) % steps.length];
     const verdict = judge({ byPerson, assessment: { checks: [], findings: [] } });
-    const decision = decideTransition(workflow, place, { type, step: target }, { hasRoom, verdict });
+    const decision = decideTransition(workflow, position, { type, step: target }, { hasRoom, verdict });
     const isCompleting = target === workflow.steps.at(-1) && target.completeTaskOnEnter;
-    return { place, target, byPerson, hasRoom, decision, isCompleting };
+    return { position, target, byPerson, hasRoom, decision, isCompleting };
   });
 
 test('only a move that passes the gate into a flagged last step with room completes a task', () => {
   fc.assert(
-    fc.property(moves, ({ place, byPerson, hasRoom, decision, isCompleting }) => {
-      const completes = isCompleting && byPerson && hasRoom && isActive(place.state);
+    fc.property(moves, ({ position, byPerson, hasRoom, decision, isCompleting }) => {
+      const completes = isCompleting && byPerson && hasRoom && isActive(position.state);
       expect(Boolean(decision?.completion)).toBe(completes);
-      if (decision?.place.state === 'completed')
-        expect(completes || (isCompleting && place.state === 'completed')).toBe(true);
+      if (decision?.position.state === 'completed')
+        expect(completes || (isCompleting && position.state === 'completed')).toBe(true);
     }),
   );
 });
 
 test('a move that the gate refuses leaves the task blocked in its step, and shows the move', () => {
   fc.assert(
-    fc.property(moves, ({ place, target, byPerson, decision, isCompleting }) => {
-      if (!isCompleting || byPerson || !isActive(place.state)) return;
+    fc.property(moves, ({ position, target, byPerson, decision, isCompleting }) => {
+      if (!isCompleting || byPerson || !isActive(position.state)) return;
       expect(decision).toMatchObject({
         enters: false,
-        place: { stepId: place.stepId, state: 'blocked', pendingMove: { stepId: target.id, reason: 'sign_off' } },
+        position: { stepId: position.stepId, state: 'blocked', pendingMove: { stepId: target.id, reason: 'sign_off' } },
       });
     }),
   );
@@ -63,10 +63,10 @@ test('a move that the gate refuses leaves the task blocked in its step, and show
 
 test('entry actions never run for a task that failed, was cancelled, waits for others or finds no room', () => {
   fc.assert(
-    fc.property(moves, ({ place, hasRoom, decision }) => {
-      const isClosed = ['failed', 'cancelled'].includes(place.state);
-      if (decision && isClosed) expect(decision.place.state).toBe(place.state);
-      if (isClosed || place.awaitsDependencies || !hasRoom) expect(decision?.enters ?? false).toBe(false);
+    fc.property(moves, ({ position, hasRoom, decision }) => {
+      const isClosed = ['failed', 'cancelled'].includes(position.state);
+      if (decision && isClosed) expect(decision.position.state).toBe(position.state);
+      if (isClosed || position.awaitsDependencies || !hasRoom) expect(decision?.enters ?? false).toBe(false);
     }),
   );
 });

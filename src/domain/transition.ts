@@ -45,14 +45,14 @@ export interface Facts {
 }
 
 export interface Decision {
-  place: TaskPosition;
+  position: TaskPosition;
   /** The step's entry actions are due. */
   enters: boolean;
   /** Set when this very change completes the task. */
   completion: Extract<Verdict, { passes: true }> | null;
 }
 
-const decision = (position: TaskPosition, enters = false): Decision => ({ place: position, enters, completion: null });
+const decision = (position: TaskPosition, enters = false): Decision => ({ position, enters, completion: null });
 
 const activeStateOf = (workflow: Steps, { stepId, awaitsDependencies }: TaskPosition) =>
   awaitsDependencies || stepIndex(workflow, stepId) < startIndex(workflow) ? 'todo' : 'in_progress';
@@ -124,5 +124,5 @@ function arrive(workflow: Steps, from: TaskPosition, step: Step, { hasRoom, verd
     });
   }
   if (!hasRoom) return decision(active(workflow, { ...moved, awaitsSlot: !from.awaitsDependencies }));
-  return { place: { ...moved, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };
+  return { position: { ...moved, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isBusy } from './task';
-import { atRest, followTurn } from './turn';
+import { followTurn, noProgress } from './turn';
 
 const anyTask = fc.record({
   state: fc.constantFrom('in_progress', 'completed', 'cancelled'),
@@ -31,12 +31,12 @@ const anyTask = fc.record({
 test('a state that is published again is no news, and each ending follows work of its own', () => {
   fc.assert(
     fc.property(fc.array(anyTask, { size: 'medium' }), (states) => {
-      let spell = atRest;
+      let progress = noProgress;
       let hasWorked = false;
       for (const task of states) {
-        const step = followTurn(spell, task);
-        spell = step.spell;
-        expect(followTurn(spell, task)).toEqual({ spell, reason: null });
+        const step = followTurn(progress, task);
+        progress = step.progress;
+        expect(followTurn(progress, task)).toEqual({ progress, reason: null });
         hasWorked ||= task.sessions.some(({ state }) => state === 'running') || task.proof.runningCheckId !== null;
         if (!['finished', 'failed', 'blocked', 'failed_check'].includes(step.reason)) continue;
         expect([hasWorked, isBusy(task)]).toEqual([true, false]);

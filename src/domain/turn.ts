@@ -13,7 +13,7 @@ export interface PushMessage {
 }
 
 /** What a task has been doing since it was last at rest. */
-export interface Spell {
+export interface WorkProgress {
   worked: boolean;
   checked: boolean;
   /** The chat that was last seen at work. A run's many chats are not told apart. */
@@ -22,7 +22,7 @@ export interface Spell {
   askers: string[];
 }
 
-export const atRest: Spell = { worked: false, checked: false, workerId: null, askers: [] };
+export const noProgress: WorkProgress = { worked: false, checked: false, workerId: null, askers: [] };
 
 const askersOf = ({ sessions, schedule, control }: Task) => [
   ...sessions.filter(({ asking }) => asking).map(({ id }) => id),
@@ -38,7 +38,7 @@ const isWorking = ({ runsAttempt, schedule, sessions }: Task) =>
 const workerOf = ({ schedule, runOfId, sessions }: Task) =>
   schedule || runOfId ? undefined : sessions.findLast(({ state }) => state === 'running');
 
-function reasonAfterWork({ worked, checked, workerId, askers }: Spell, task: Task): TurnReason | null {
+function reasonAfterWork({ worked, checked, workerId, askers }: WorkProgress, task: Task): TurnReason | null {
   const wasStopped = task.schedule ? task.schedule.lastRun?.status === 'cancelled' : task.execution === 'cancelled';
   if (worked ? wasStopped : !checked) return null;
   if (task.proof.failed > 0) return 'failed_check';
@@ -55,10 +55,10 @@ function reasonAfterWork({ worked, checked, workerId, askers }: Spell, task: Tas
  * Call this with each new state of a task. It gives a reason to notify a person only once: when a request opens, or
  * when the work stops.
  */
-export function followTurn(before: Spell, task: Task): { spell: Spell; reason: TurnReason | null } {
-  if (task.archived || task.state === 'cancelled') return { spell: atRest, reason: null };
+export function followTurn(before: WorkProgress, task: Task): { progress: WorkProgress; reason: TurnReason | null } {
+  if (task.archived || task.state === 'cancelled') return { progress: noProgress, reason: null };
   const askers = askersOf(task);
-  const spell = {
+  const progress = {
     worked: before.worked || isWorking(task),
     checked: before.checked || task.proof.runningCheckId !== null,
     workerId: workerOf(task)?.id ?? before.workerId,
@@ -66,8 +66,8 @@ export function followTurn(before: Spell, task: Task): { spell: Spell; reason: T
   };
   const newAsker = askers.find((asker) => !before.askers.includes(asker));
   const asked = newAsker === undefined ? null : reasonOfAsker(newAsker);
-  if (isBusy(task)) return { spell, reason: asked };
-  return { spell: { ...atRest, askers }, reason: asked ?? reasonAfterWork(spell, task) };
+  if (isBusy(task)) return { progress, reason: asked };
+  return { progress: { ...noProgress, askers }, reason: asked ?? reasonAfterWork(progress, task) };
 }
 
 /** What a task waits for a person to do, judged from its current state alone. It is for telling a new assignee. */

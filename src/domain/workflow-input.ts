@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { identifier, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
-import type { Action, ProfileWish } from './workflow';
+import type { Action, RequestedProfile } from './workflow';
 
 const name = requiredText(limits.nameCharacters);
 const prompt = text(limits.promptCharacters);
@@ -10,7 +10,7 @@ const kept = z.record(z.string(), z.json());
 
 const profile = z
   .object({ agentName: name, model: text(500).default(''), mode: text(500).default(''), kept: kept.optional() })
-  .nullable() satisfies z.ZodType<ProfileWish | null>;
+  .nullable() satisfies z.ZodType<RequestedProfile | null>;
 
 const plain = z.object({ kept: kept.optional(), keptConfig: kept.optional() });
 const move = plain.extend({ requiresApproval: z.boolean().optional(), onlyIfAllCompleted: z.boolean().optional() });

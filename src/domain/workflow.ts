@@ -44,7 +44,7 @@ export const actionsOf: Record<Trigger, readonly ActionType[]> = {
 };
 
 /** The agent that a workflow asks for, by name. `step-profile.ts` matches it to one of the project's agents. */
-export interface ProfileWish {
+export interface RequestedProfile {
   agentName: string;
   model: string;
   mode: string;
@@ -56,7 +56,7 @@ export interface Step {
   name: string;
   color: string;
   prompt: string;
-  profile: ProfileWish | null;
+  profile: RequestedProfile | null;
   isStart: boolean;
   allowManualMove: boolean;
   showInCommandPanel: boolean;
@@ -79,7 +79,7 @@ export interface WorkflowDraft {
   name: string;
   description: string;
   prompt: string;
-  profile: ProfileWish | null;
+  profile: RequestedProfile | null;
   kept: Kept;
   /** In order. */
   steps: Step[];

@@ -50,6 +50,8 @@ export const noteText = {
   unconverted:
     'A git filter, such as Git LFS, failed on files of {repository}. They were written as git stores them: a pointer or ciphertext.',
   not_brought_back: 'Saved files of {repository} could not be put back. The set-up log has the reasons.',
+  branch_behind:
+    'The task’s branch in {repository} is checked out, or has commits of someone else’s, so the sandbox’s newest commits are not on it. Merge and Push still have them.',
   ignored_deleted: 'Archiving deleted ignored files of {repository} that it could not keep.',
 } as const;
 
@@ -71,6 +73,8 @@ export interface Workspace {
   revision: number;
   status: WorkspaceStatus;
   attempt: Restoration | null;
+  /** Its programs, and git, run confined. */
+  sandboxed: boolean;
   paths: string[];
   /** The branch that its checkouts were last seen on. Null before they are made, and if none is on a branch. */
   branch: string | null;

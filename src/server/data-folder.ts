@@ -8,10 +8,10 @@ export type DataFolder = Awaited<ReturnType<typeof lockDataFolder>>;
 
 export const DATABASE_FOLDER = 'database';
 const LOCK_FILE = 'server.lock';
-const PLACE_FILE = 'postgresql';
+const LOCATION_FILE = 'postgresql';
 
 /** The PostgreSQL database that holds this folder's data; null if the embedded one does. */
-export const notedPlace = (path: string) => readFile(join(path, PLACE_FILE), 'utf8').catch(() => null);
+export const readDatabaseLocation = (path: string) => readFile(join(path, LOCATION_FILE), 'utf8').catch(() => null);
 
 export async function isDataFolderInUse(path: string) {
   const lock = await open(join(path, LOCK_FILE), 'r+').catch(() => null);
@@ -46,7 +46,6 @@ export async function lockDataFolder(path: string) {
     database: join(root, DATABASE_FOLDER),
     backups: join(root, 'backups'),
     workspaces: join(root, 'workspaces'),
-    scratch: join(root, 'scratch'),
     deliveries: join(root, 'deliveries'),
     agents: join(root, 'agents'),
     demo: join(root, 'demo'),
@@ -54,9 +53,9 @@ export async function lockDataFolder(path: string) {
       await writeFile(`${localApi}.new`, JSON.stringify(api), { mode: 0o600 });
       await rename(`${localApi}.new`, localApi);
     },
-    async notePlace(place: string | null) {
-      if (place === (await notedPlace(root))) return;
-      await (place ? writeFile(join(root, PLACE_FILE), place) : rm(join(root, PLACE_FILE)));
+    async saveDatabaseLocation(location: string | null) {
+      if (location === (await readDatabaseLocation(root))) return;
+      await (location ? writeFile(join(root, LOCATION_FILE), location) : rm(join(root, LOCATION_FILE)));
     },
     async release() {
       await rm(localApi, { force: true });

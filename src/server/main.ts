@@ -9,6 +9,7 @@ import { upgrade } from './backup/backup';
 import { lockDataFolder } from './data-folder';
 import { openDatabase } from './db/database';
 import { withoutQuery } from './db/failure';
+import { recoverHost } from './recovery';
 import { createServices } from './services';
 import { ensureDefaultProject } from './team/projects';
 
@@ -59,7 +60,7 @@ export async function startServer(options: ServerOptions) {
       fatal.abort(error),
     );
     closers.push(database.close);
-    await folder.notePlace(database.place);
+    await folder.saveDatabaseLocation(database.location);
     const backup = await upgrade(database.client, folder.backups);
     if (backup) logger.info({ backup }, 'The database was backed up, and then upgraded');
 
@@ -78,24 +79,19 @@ export async function startServer(options: ServerOptions) {
       },
       idleMs: options.idleMinutes * 60_000,
     });
-    const { log, supervisor, workspaces, cleanup, runtimes, accounts, authenticator } = services;
+    const { log, workspaces, runtimes, accounts, authenticator } = services;
     // Together: an agent that is starting may be waiting for its workspace's set-up.
     closers.push(
+      () => services.host.close(),
       () => workspaces.queue.drain(),
-      () => supervisor.close(),
+      () => services.host.endProcesses(),
       () => Promise.all([runtimes.close(), services.prover.close(), services.control.close(), workspaces.close()]),
     );
     // Closed before the agents are, whose end is then no news.
     closers.push(() => services.turnWatcher.close());
     await log.commit(ensureDefaultProject);
     await services.turnWatcher.recover();
-    await supervisor.recover();
-    await workspaces.recover();
-    await cleanup.recover();
-    await services.prover.recover();
-    await services.scheduler.recover();
-    await runtimes.recover();
-    await services.control.recover();
+    await recoverHost(services);
     services.scheduler.start();
     closers.push(() => services.scheduler.close());
     services.autoArchive.start();

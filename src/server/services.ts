@@ -3,8 +3,7 @@ import { type Clock, systemClock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
 import type { AgentActor } from '@/domain/access';
 import { workflowTemplates } from '@/domain/workflow-templates';
-import { Commands } from '@/host/process/commands';
-import { Supervisor } from '@/host/process/supervisor';
+import { createLocalHost } from '@/host/local-host';
 import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
@@ -13,6 +12,7 @@ import { createControl } from './control/control';
 import type { DataFolder } from './data-folder';
 import type { Db } from './db/database';
 import { Demo } from './demo/demo';
+import { processRecordsIn } from './hosts/process-records';
 import { EventLog } from './live/event-log';
 import { Presence } from './notify/presence';
 import { Push } from './notify/push';
@@ -35,6 +35,8 @@ import { RunQueries } from './runs/run-queries';
 import { reactToRuns } from './runs/run-reactions';
 import { ScheduleCommands } from './runs/schedule-commands';
 import { Scheduler } from './runs/scheduler';
+import { StoredSandboxPolicy } from './sandbox/host-requests';
+import { SandboxCommands } from './sandbox/sandbox-commands';
 import { AgentCommands } from './sessions/agent-commands';
 import { ChatCommands } from './sessions/chat-commands';
 import { ChatQueries } from './sessions/chat-queries';
@@ -62,7 +64,6 @@ import { addWorkflow } from './workflows/workflow-writes';
 import { CheckoutBuilder } from './workspaces/checkout-builder';
 import { Cleanup } from './workspaces/cleanup';
 import { Deliveries } from './workspaces/deliveries';
-import { ScratchCheckouts } from './workspaces/scratch-checkouts';
 import { Snapshots } from './workspaces/snapshots';
 import { WorkspaceActivity } from './workspaces/workspace-activity';
 import { createWorkspaceService } from './workspaces/workspace-service';
@@ -81,41 +82,47 @@ interface Foundations {
 
 export type Services = ReturnType<typeof createServices>;
 
-/** The concepts, wired together. Every door calls these. */
+/** The concepts, wired together. Every entry point calls these. */
 export function createServices({ db, folder, clock, logger, env, address, idleMs, capacity }: Foundations) {
   const { url, publicUrl } = address;
   const reach = () => ({ origins: reachableOrigins(address), isPublic: address.publicUrl !== undefined });
   const log = new EventLog(db, clock);
-  const supervisor = new Supervisor(db, folder.root, logger);
+  const host = createLocalHost({
+    dataFolder: folder.root,
+    env,
+    clock,
+    logger,
+    records: processRecordsIn(db),
+    policy: new StoredSandboxPolicy({ log, clock, logger }),
+  });
+  const sandbox = new SandboxCommands(log, host);
   const accounts = new Accounts(log, clock);
   const devices = new Devices(log, clock);
   const presence = new Presence(db, clock);
   const push = new Push({ db, clock, logger, env, publicUrl });
   const programs = new Programs(folder, env);
   const agents = new Agents(log, programs);
-  const commands = new Commands(supervisor, clock, env);
   const activity = new WorkspaceActivity();
-  const basics = { db, log, clock, logger, supervisor, activity, env, idleMs, root: folder.workspaces };
-  const builder = new CheckoutBuilder(db, commands);
+  const basics = { db, log, clock, logger, host, activity, env, idleMs, root: folder.workspaces };
+  const builder = new CheckoutBuilder(basics);
   const workspaces = new Workspaces({ ...basics, builder });
-  const snapshots = new Snapshots(log, workspaces, activity, clock);
+  const snapshots = new Snapshots(log, host, workspaces, activity, clock);
   const cleanup = new Cleanup({ ...basics, workspaces });
   const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
-  const chatCommands = new ChatCommands(log, runtimes);
-  const proving = { ...basics, commands, workspaces, scratch: new ScratchCheckouts(folder.scratch, builder) };
+  const chatCommands = new ChatCommands(log, runtimes, workspaces);
+  const proving = { ...basics, workspaces };
   const prover = new Prover(proving);
   const running = { ...proving, capacity, deliveries: folder.deliveries };
   const deliveries = new Deliveries({
     db,
     workspaces,
     snapshots,
-    commands,
+    host,
     guardMerge: prover.guardMerge.bind(prover),
   });
 
-  // Before sessions: a run closes its own when its task ends.
   reactToRuns(log, running);
   reactToTasks(log);
   followOn(log);
@@ -131,7 +138,8 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     db,
     log,
     logger,
-    supervisor,
+    host,
+    sandbox,
     accounts,
     agents,
     workspaces,
@@ -148,24 +156,24 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     accountLinks: new AccountLinks(log, accounts, reach),
     invitations: new Invitations(log, clock, reach),
     members: new Members(log),
-    projects: new ProjectCommands(log),
+    projects: new ProjectCommands(log, () => sandbox.requireAvailable()),
     turnWatcher: new TurnWatcher({ log, clock, logger, presence, push }),
-    agentSetup: new AgentSetup({ db, agents, programs, supervisor, clock }),
-    workspace: createWorkspaceService(log, workspaces, snapshots, deliveries),
+    agentSetup: new AgentSetup({ db, agents, programs, host, clock }),
+    workspace: createWorkspaceService(log, host, workspaces, snapshots, deliveries),
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),
     agentCommands: new AgentCommands(log),
     workflowFiles: new WorkflowFiles(log),
-    workflowSync: new WorkflowSync(log, clock, logger),
+    workflowSync: new WorkflowSync(log, host.repositories, clock, logger),
     taskQueries: new TaskQueries(log, clock),
     chatCommands,
     prover,
-    proofCommands: new ProofCommands(log, chatCommands),
-    receipts: new Receipts(db, prover),
+    proofCommands: new ProofCommands(log, host, chatCommands),
+    receipts: new Receipts(db, host, prover),
     attention: new AttentionQueries(log),
     agentTasks: new AgentTasks(basics),
-    agentRecords: new AgentRecords(log, workspaces),
-    control: createControl({ ...basics, commands, workspaces, runtimes, programs, url, dataFolder: folder.root }),
+    agentRecords: new AgentRecords(log, host, workspaces),
+    control: createControl({ ...basics, workspaces, runtimes, programs, url, dataFolder: folder.root }),
     ciTokens: new Tokens(log, clock, 'ci'),
     personalTokens: new Tokens(log, clock, 'personal'),
     dataDir: folder.root,
@@ -177,9 +185,9 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     coordinator: (agent: AgentActor, runId: string) => new Coordinator(running, agent, runId),
     chatQueries: new ChatQueries(log),
     importer: new Importer({ ...basics, dataDir: folder.root }),
-    observed: new ObservedCommands(log),
+    observed: new ObservedCommands(log, host),
     outsideRecords: new OutsideRecords(log),
     usageReports: new UsageReports(db),
-    demo: new Demo(folder.demo, taskCommands),
+    demo: new Demo(folder.demo, host, taskCommands),
   };
 }

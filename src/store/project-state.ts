@@ -1,6 +1,7 @@
 import type { Agent } from '@/domain/agent';
 import { type AttentionTotals, noAttention } from '@/domain/attention';
 import type { ProjectEvent, ProjectFrame, ProjectSettings, Repository } from '@/domain/live';
+import { type SandboxState, sandboxOff } from '@/domain/sandbox';
 import type { Task } from '@/domain/task';
 import type { Teammate } from '@/domain/team';
 import type { Workflow } from '@/domain/workflow';
@@ -17,6 +18,7 @@ export interface ProjectState {
   /** Counts `usage.changed` events, for the queries that follow them. */
   usageChanges: number;
   settings: ProjectSettings;
+  sandbox: SandboxState;
   people: Teammate[];
   attention: AttentionTotals;
   openApprovals: number;
@@ -37,6 +39,7 @@ export const emptyProject: ProjectState = {
   epoch: 0,
   usageChanges: 0,
   settings: { acceptsObservedChange: false, decidesInBrowserOnly: false },
+  sandbox: { settings: sandboxOff, hostRequests: [] },
   people: [],
   attention: noAttention,
   openApprovals: 0,
@@ -94,6 +97,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return mergeTasks(state, [event.task]);
     case 'settings.put':
       return { ...state, settings: event.settings };
+    case 'sandbox.put':
+      return { ...state, sandbox: event.sandbox };
     case 'people.put':
       return { ...state, people: event.people };
     case 'attention.put':

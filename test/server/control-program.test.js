@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { processTable } from '@/host/process/process-table';
 import { openDatabase } from '@/server/db/database';
 import { failureOf } from '../support/clients.js';
-import { Site, WRITE } from '../support/contracts.js';
+import { RegisteredFolder, WRITE } from '../support/contracts.js';
 import { addFakeAgent } from '../support/fake-agent.js';
 import { test as base } from '../support/harness.js';
 import { Program, programPath } from '../support/program.js';
@@ -44,7 +44,7 @@ test('the CLI takes a command from registration to a retry', async ({ program, s
 });
 
 test('the CLI inside a command is not the owner', async ({ program, scratch }) => {
-  const site = await Site.register(program, scratch.folder());
+  const site = await RegisteredFolder.register(program, scratch.folder());
   const argv = [process.execPath, programPath, 'control', 'status', '--json', '--data-dir', program.dataDir];
   await site.do('registerAgent', { agentId: 'asks', argv });
   const { output } = await site.read('details', await site.run(await site.plan('asks')));
@@ -56,8 +56,8 @@ test('after a crash attempts are lost, no approval is used again, and only prova
   scratch,
 }) => {
   const agent = await addFakeAgent(program, scratch);
-  const site = await Site.register(program, scratch.folder());
-  const other = await Site.register(program, scratch.folder());
+  const site = await RegisteredFolder.register(program, scratch.folder());
+  const other = await RegisteredFolder.register(program, scratch.folder());
   const script = 'echo ran >> runs; echo $$; exec sleep 600';
   const running = await site.launch(await site.approve(await site.planScript(script, WRITE)));
   const disowned = await other.launch(await other.planScript('echo $$; exec sleep 600'));

@@ -1,13 +1,13 @@
 import { expect } from 'vitest';
 import { limits } from '@/domain/limits';
-import { Site, WRITE } from '../support/contracts.js';
+import { RegisteredFolder, WRITE } from '../support/contracts.js';
 import { refuse } from '../support/fake-agent.js';
 import { test as base, TaskHandle } from '../support/harness.js';
 import { writeFiles } from '../support/scratch.js';
 import { addWorkflow, moveTo, on, starts } from '../support/workflow.js';
 
 const test = base.extend({
-  site: async ({ server, scratch }, use) => use(await Site.register(server, scratch.repository())),
+  site: async ({ server, scratch }, use) => use(await RegisteredFolder.register(server, scratch.repository())),
   /** Launches an ACP attempt, and waits for its first turn. */
   start: ({ site, server, agent }, use) =>
     use(async (fields) => {

@@ -9,12 +9,13 @@ import { contractAttempts } from '@/server/db/schema/control';
 import { processes } from '@/server/db/schema/processes';
 import { saveSettings } from '@/server/team/projects';
 import { apiClient, bearer, failureOf } from '../support/clients.js';
-import { Site, WRITE } from '../support/contracts.js';
+import { RegisteredFolder, WRITE } from '../support/contracts.js';
 import { test as base } from '../support/harness.js';
 import { commitAll, git, writeFiles } from '../support/scratch.js';
 
 const test = base.extend({
-  site: async ({ server, scratch, agent: _logIsClean }, use) => use(await Site.register(server, scratch.repository())),
+  site: async ({ server, scratch, agent: _logIsClean }, use) =>
+    use(await RegisteredFolder.register(server, scratch.repository())),
 });
 
 const HANGS = 'echo $$; exec sleep 600';
@@ -72,7 +73,7 @@ test('a failure needs a person until a retry succeeds, and a contract is retried
 test.for(['repository', 'folder'])(
   'a read-only command that changes a %s is a finding',
   async (kind, { server, scratch }) => {
-    const site = await Site.register(server, scratch[kind]());
+    const site = await RegisteredFolder.register(server, scratch[kind]());
     const attempt = await site.run(await site.planScript('echo x > made.txt'));
     expect(attempt).toMatchObject({ ending: 'read_only_changed', execution: 'finished', control: 'ready' });
     expect((await site.task(attempt)).outcome).toBe('finding');
@@ -285,8 +286,8 @@ test('bad input names its cause, and a command is no agent of a chat', async ({ 
   expect(await messageOf(site.plan('demo', { workspaceId: 'nowhere' }))).toContain('no workspace "nowhere"');
   expect(await messageOf(site.plan('demo', { budget: { token: 5 } }))).toContain('token');
   expect(await messageOf(site.plan('demo', { envelope: { mutation_mode: 'all' } }))).toContain('mutation_mode');
-  expect(await messageOf(Site.register(server, join(site.root, 'README.md')))).toContain('directory');
-  expect(await messageOf(Site.register(server, server.dataDir))).toContain('data folder');
+  expect(await messageOf(RegisteredFolder.register(server, join(site.root, 'README.md')))).toContain('directory');
+  expect(await messageOf(RegisteredFolder.register(server, server.dataDir))).toContain('data folder');
 
   const register = () => site.do('registerAgent', { agentId: 'plain', argv: ['true'] });
   expect([(await register()).revision, (await register()).revision]).toEqual([1, 1]);

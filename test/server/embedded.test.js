@@ -4,7 +4,7 @@ import { sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/postgres-js';
 import { expect } from 'vitest';
 import { openEmbedded } from '@/server/db/embedded';
-import { keepUp } from '@/server/db/upkeep';
+import { runUpkeep } from '@/server/db/upkeep';
 import { test as base } from '../support/harness.js';
 import { postgresUrl } from '../support/scratch.js';
 
@@ -45,7 +45,7 @@ test('rows that are rewritten again and again grow neither their table nor the w
   for (let round = 0; round < 8; round++) {
     await client`update notes set text = repeat(${round}::text, 1000)`;
     await client`select pg_stat_force_next_flush()`;
-    await keepUp(client);
+    await runUpkeep(client);
     sizes.push((await client`select pg_table_size('notes')::int as size`)[0].size);
   }
   expect(Math.max(...sizes)).toBeLessThan(sizes[0] * 1.2);

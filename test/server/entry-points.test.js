@@ -5,7 +5,7 @@ import { coordinatorTools } from '@/server/api/mcp/coordinator-tools';
 import { sessionTools } from '@/server/api/mcp/session-tools';
 import { appRouter } from '@/server/api/trpc/router';
 import { bearer, failureOf } from '../support/clients.js';
-import { Site } from '../support/contracts.js';
+import { RegisteredFolder } from '../support/contracts.js';
 import { entryPointsOf } from '../support/entry-points.js';
 import { test } from '../support/runs.js';
 import { claimOwner, inProject, invite, outsider } from '../support/team.js';
@@ -92,7 +92,9 @@ async function furnish({ server, scratch, agent, newTask, schedule }) {
   (await agent.nextTurn()).say(OURS).end();
   const run = await scheduled.reaches('succeeded');
   await api.tasks.wait.query({ taskId: scheduled.id });
-  const attempt = await (await Site.register(server, scratch.folder())).planScript('true', { objective: OURS });
+  const attempt = await (await RegisteredFolder.register(server, scratch.folder())).planScript('true', {
+    objective: OURS,
+  });
   const upload = { query: { ...task.ref, name: 'a.png' }, body: OURS, type: 'image/png' };
   const receipt = await task.receipt();
   await api.workspace.changes.query(task.ref);

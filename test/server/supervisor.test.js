@@ -17,7 +17,13 @@ const test = base.extend({
   },
   async launch({ server, scratch, projectId }, use) {
     await use((...argv) =>
-      server.services.supervisor.launch({ projectId, argv, cwd: scratch.root, env: { PATH: process.env.PATH } }),
+      server.services.host.launch({
+        projectId,
+        workspace: null,
+        argv,
+        cwd: scratch.root,
+        env: { PATH: process.env.PATH },
+      }),
     );
   },
   /** A group like one that a killed server leaves: a leader, a child with the nonce, and one without. */
@@ -36,7 +42,7 @@ const test = base.extend({
   async recover({ server: { services }, projectId }, use) {
     await use(async (fingerprint) => {
       await services.db.insert(processes).values({ id: 'leftover', projectId, fingerprint });
-      await services.supervisor.recover();
+      await services.host.recover();
     });
   },
 });

@@ -7,7 +7,7 @@ import { links } from '@/server/db/schema/team';
 import { replacePassword } from '@/server/team/accounts';
 import { hashPassword } from '@/server/team/password';
 import { apiClient, bearer, failureOf } from '../support/clients.js';
-import { Site, WRITE } from '../support/contracts.js';
+import { RegisteredFolder, WRITE } from '../support/contracts.js';
 import { test as base, TestServer } from '../support/harness.js';
 import { releaseRuntimes, workspaceOf } from '../support/kept-workspace.js';
 import { Program } from '../support/program.js';
@@ -144,8 +144,8 @@ test('no stream runs over HTTP, where a removal could not end it', async ({ serv
 test('two projects do not write in one directory at once', async ({ server, scratch }) => {
   const root = scratch.folder();
   const [ours, theirs] = [
-    await Site.register(server, root),
-    await Site.register(await outsider(server, 'Neighbour'), root),
+    await RegisteredFolder.register(server, root),
+    await RegisteredFolder.register(await outsider(server, 'Neighbour'), root),
   ];
   const [running, waiting] = [await ours.planScript('exec sleep 600', WRITE), await theirs.planScript('true')];
   await ours.approve(running);

@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 export const WRITE = { envelope: { mutation_mode: 'workspace_write' } };
 
 /** A registered directory, and ways to run attempts in it. */
-export class Site {
+export class RegisteredFolder {
   static async register(host, root) {
-    const site = Object.assign(new Site(), { host, root, workspaceId: randomUUID() });
+    const site = Object.assign(new RegisteredFolder(), { host, root, workspaceId: randomUUID() });
     await site.do('registerWorkspace', { root, workspaceId: site.workspaceId });
     return site;
   }

@@ -32,6 +32,7 @@ export function entryPointsOf(ours) {
     viewer: {
       'project.me': task,
       'project.follow': {},
+      'sandbox.status': undefined,
       'team.list': undefined,
       'account.rename': { name: 'Renamed' },
       'account.changePassword': { current: 'a long password', password: 'a long password' },
@@ -160,6 +161,12 @@ export function entryPointsOf(ours) {
       'tasks.delete': task,
     },
     owner: {
+      'sandbox.save': { network: 'public' },
+      'sandbox.allow': { host: 'localhost:1' },
+      'sandbox.disallow': { host: 'localhost:1' },
+      'sandbox.mount': { path },
+      'sandbox.unmount': { path },
+      'sandbox.answer': { destination: 'localhost:1', answer: 'dismiss' },
       'project.create': { name: 'A third' },
       'project.rename': { name: 'Another name' },
       'project.saveRepository': { path },

@@ -1,4 +1,4 @@
-// A real agent process whose strings a test holds: it joins its stdio to the test's socket.
+// A real agent process that a test plays: it joins its stdio to the test's socket.
 import { connect } from 'node:net';
 
 const socket = connect(process.argv[2]);

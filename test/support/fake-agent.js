@@ -45,6 +45,7 @@ export class FakeAgent {
     const path = join(scratch.folder(), 's');
     const server = createServer((socket) => new Peer(fakeAgent, socket)).listen(path);
     await once(server, 'listening');
+    fakeAgent.socket = path;
     fakeAgent.argv = [process.execPath, resolve('test/support/fake-agent-process.js'), path];
     scratch.cleanups.push(() => {
       for (const peer of fakeAgent.processes) peer.exit();
@@ -88,6 +89,9 @@ export async function addFakeAgent(host, scratch) {
   const fakeAgent = await FakeAgent.start(scratch);
   fakeAgent.id = `fake-${++added}`;
   await host.api.agents.save.mutate({ id: fakeAgent.id, argv: fakeAgent.argv });
+  // In a sandbox, it could not reach the test otherwise.
+  if ((await host.api.sandbox.status.query()).settings.isOn)
+    await host.api.sandbox.mount.mutate({ path: fakeAgent.socket });
   return fakeAgent;
 }
 

@@ -9,11 +9,17 @@ import { withScratch } from './scratch.js';
 
 export const IDLE_MS = 15 * 60_000;
 
+/** `SANDBOX=on` runs any test's tasks in the sandbox. */
+const SANDBOXED = process.env.SANDBOX === 'on';
+
 /** A whole server in this process, on a clock that the test can move. */
 export class TestServer {
   loggedErrors = [];
 
-  static async start(scratch, { env, storage: where, clock = new JumpingClock(), ...options } = {}) {
+  static async start(
+    scratch,
+    { env, storage: where, clock = new JumpingClock(), sandbox = SANDBOXED, ...options } = {},
+  ) {
     const storage = await scratch.storage(where);
     const server = Object.assign(new TestServer(), storage, { clock });
     const logger = pino({ level: 'error' }, { write: (line) => server.loggedErrors.push(line) });
@@ -30,6 +36,7 @@ export class TestServer {
     server.headers = bearer(server.services.authenticator.localToken);
     server.api = apiClient(server.url, server.headers);
     scratch.cleanups.push(server.close);
+    if (sandbox) await server.api.sandbox.save.mutate({ isOn: true });
     return server;
   }
 

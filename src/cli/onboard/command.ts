@@ -14,12 +14,12 @@ export function addOnboardCommand(program: Command) {
     .action(async ({ undo }: { undo?: boolean }, command: Command) => {
       const options = commonOptions(command);
       const { dataDir } = options;
-      const [{ repositoryRoot }, { startManaged }, { configure, describeChanges, restore }] = await Promise.all([
-        import('@/host/git/repository'),
+      const [{ locateRepository }, { startManaged }, { configure, describeChanges, restore }] = await Promise.all([
+        import('@/host/repositories/folders'),
         import('../managed/server'),
         import('./configure'),
       ]);
-      const repository = await repositoryRoot(process.cwd());
+      const { root: repository } = await locateRepository(process.cwd());
 
       if (undo) {
         const changes = await exclusively(dataDir, () => restore(repository, options));

@@ -1,8 +1,8 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { parsePatch } from 'diff';
 import { type ChangedFile, capDiff, type FileChange } from '@/domain/diff';
 import { limits } from '@/domain/limits';
+import type { Range } from '../host';
 import { fields, type GitOptions, git, gitIn, runGit, tryGit } from './git';
 
 // Past the threshold git treats a file as binary, and does not read it to count lines.
@@ -17,12 +17,6 @@ const DIFF = [
   '--submodule=short',
 ];
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
-
-/** Two trees; or, without `to`, a commit and the files as they are: committed, staged, modified or untracked. */
-export interface Range {
-  from: string;
-  to?: string;
-}
 
 const ends = ({ from, to }: Range) => (to ? [from, to] : [from]);
 const literal = (path: string) => `:(literal)${path}`;
@@ -104,6 +98,8 @@ async function readDiff(folder: string, args: string[], path: string, mostLines:
   const patch = stdout.toString();
   if (!patch) return null;
   if (/^Binary files /m.test(patch)) return { kind: 'binary' };
+  // Loaded late, so that a worker starts at once.
+  const { parsePatch } = await import('diff');
   const hunks = parsePatch(patch).flatMap((file) => file.hunks);
   return { kind: 'text', diff: capDiff(path, hunks, mostLines) };
 }

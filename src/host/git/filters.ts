@@ -10,25 +10,29 @@ export async function filteredPaths(checkout: string, paths: string[]) {
   return paths.filter((_, index) => !['unspecified', 'unset'].includes(answers[index * 3 + 2] ?? 'unset'));
 }
 
+/** The options with which git lets filters fail, or null if none is required to succeed. */
+export async function lenientFilterOptions(checkout: string) {
+  const required = await tryGit(checkout, ['config', '-z', '--name-only', '--get-regexp', '^filter\\..*\\.required$']);
+  if (required.failed) return null;
+  const settings = [...fields(required.stdout).map((name) => `${name}=false`), 'lfs.skipDownloadErrors=true'];
+  return settings.flatMap((setting) => ['-c', setting]);
+}
+
 /**
  * `write` runs git with the given options before its command. If it fails, it is repeated with filters allowed to fail,
  * so that one bad file does not hold back the others. Returns whether that was needed.
  */
-export async function writeDespiteFilters(checkout: string, write: (options: string[]) => Promise<unknown>) {
+export async function writeDespiteFilters(
+  write: (options: string[]) => Promise<unknown>,
+  findLenientOptions: () => Promise<string[] | null>,
+) {
   try {
     await write([]);
     return false;
   } catch (error) {
-    const required = await tryGit(checkout, [
-      'config',
-      '-z',
-      '--name-only',
-      '--get-regexp',
-      '^filter\\..*\\.required$',
-    ]);
-    if (required.failed) throw error;
-    const settings = [...fields(required.stdout).map((name) => `${name}=false`), 'lfs.skipDownloadErrors=true'];
-    await write(settings.flatMap((setting) => ['-c', setting]));
+    const lenient = await findLenientOptions();
+    if (!lenient) throw error;
+    await write(lenient);
     return true;
   }
 }

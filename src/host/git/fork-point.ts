@@ -1,22 +1,33 @@
+import { branchOfRef } from '@/domain/git-state';
 import { git, tryGit } from './git';
 import { ownCommits } from './reflog';
-import { branchOfRef, commitOf, isAncestor } from './repository';
+import { commitOf, isAncestor } from './repository';
+
+/** A checkout's commits, as git in `directory` knows them. */
+export interface History {
+  directory: string;
+  /** These two are revisions, such as `HEAD`. One in `merging` need not exist. */
+  head: string;
+  merging: string[];
+  /** The commits that were made in the checkout, unless the reflog of HEAD in `directory` tells. */
+  madeHere?: string[];
+}
 
 /** The commits that the base stands at: here first, then on each remote, since a local branch is often behind. */
-export async function baseTips(checkout: string, baseRef: string) {
+async function baseTips(directory: string, baseRef: string) {
   const branch = branchOfRef(baseRef);
   if (branch === baseRef) {
-    const commit = await commitOf(checkout, baseRef);
+    const commit = await commitOf(directory, baseRef);
     return commit ? [commit] : [];
   }
   const format = '--format=%(objectname) %(refname) %(upstream)';
-  const listing = await git(checkout, 'for-each-ref', format, baseRef, `refs/remotes/*/${branch}`);
+  const listing = await git(directory, 'for-each-ref', format, baseRef, `refs/remotes/*/${branch}`);
   const refs = listing.split('\n').map((line) => line.split(' '));
   const upstream = refs.find(([, name]) => name === baseRef)?.[2];
   const tracksAnotherName = upstream?.startsWith('refs/remotes/') && !refs.some(([, name]) => name === upstream);
   const tips = [
     ...refs.map(([commit]) => commit),
-    upstream && tracksAnotherName && (await commitOf(checkout, upstream)),
+    upstream && tracksAnotherName && (await commitOf(directory, upstream)),
   ];
   return [...new Set(tips.flatMap((tip) => tip || []))];
 }
@@ -25,30 +36,31 @@ export async function baseTips(checkout: string, baseRef: string) {
  * The newest commit on the tip's own line that the checkout holds, counting a merge that is not committed yet. Only
  * first parents count, so work that has been merged into the base still shows as the task's.
  */
-async function newestShared(checkout: string, tip: string) {
-  const walk = ['--first-parent', '--parents', '--ignore-missing', tip, '^HEAD', '^MERGE_HEAD', '--'];
-  const ahead = await git(checkout, 'rev-list', ...walk);
+async function newestShared({ directory, head, merging }: History, tip: string) {
+  const held = [head, ...merging].map((revision) => `^${revision}`);
+  const ahead = await git(directory, 'rev-list', '--first-parent', '--parents', '--ignore-missing', tip, ...held, '--');
   return ahead ? ahead.split('\n').at(-1)?.split(' ')[1] : tip;
 }
 
 /** A base can be fast-forwarded onto the task's own commits. The work then began where those do. */
-async function beforeOwnCommits(checkout: string, commit: string) {
-  const own = await ownCommits(checkout, ['HEAD']);
+async function beforeOwnCommits({ directory, madeHere }: History, commit: string) {
+  const own = madeHere ? new Set(madeHere) : await ownCommits(directory, ['HEAD']);
   if (!own.has(commit)) return commit;
-  const line = await git(checkout, 'rev-list', '--first-parent', `--max-count=${own.size + 1}`, commit, '--');
+  const line = await git(directory, 'rev-list', '--first-parent', `--max-count=${own.size + 1}`, commit, '--');
   return line.split('\n').find((id) => !own.has(id));
 }
 
 /** Where the checkout's work leaves the base branch. It follows a merge, a rebase or a switch of branch. */
-export async function forkPoint(checkout: string, baseRef: string, start: string, lastFork: string) {
-  const tips = await baseTips(checkout, baseRef);
+export async function forkPoint(history: History, baseRef: string, start: string, lastFork: string) {
+  const { directory, head } = history;
+  const tips = await baseTips(directory, baseRef);
   if (tips.length === 0) return lastFork;
 
   let fork: string | undefined;
-  for (const shared of await Promise.all(tips.map((tip) => newestShared(checkout, tip)))) {
+  for (const shared of await Promise.all(tips.map((tip) => newestShared(history, tip)))) {
     if (!shared || shared === fork) continue;
-    const candidate = shared === start || shared === lastFork ? shared : await beforeOwnCommits(checkout, shared);
-    if (candidate && !(fork && (await isAncestor(checkout, candidate, fork)))) fork = candidate;
+    const candidate = shared === start || shared === lastFork ? shared : await beforeOwnCommits(history, shared);
+    if (candidate && !(fork && (await isAncestor(directory, candidate, fork)))) fork = candidate;
   }
 
   // A task that began on another's unmerged work has a start of its own, past the fork. So has one whose merge into a
@@ -56,14 +68,17 @@ export async function forkPoint(checkout: string, baseRef: string, start: string
   let newest = fork ?? start;
   for (const known of new Set([start, lastFork])) {
     if (known === newest) continue;
-    if ((await isAncestor(checkout, newest, known)) && (await isAncestor(checkout, known, 'HEAD'))) newest = known;
+    if ((await isAncestor(directory, newest, known)) && (await isAncestor(directory, known, head))) newest = known;
   }
   return newest;
 }
 
-/** Whether the checkout has commits since the fork, the base branch holds them all, and nothing is left uncommitted. */
-export async function isMergedInto(checkout: string, baseRef: string, fork: string) {
-  const { stdout: ownCommit } = await tryGit(checkout, ['rev-list', '--max-count=1', `${fork}..HEAD`, '--']);
-  if (!ownCommit || !(await isAncestor(checkout, 'HEAD', baseRef))) return false;
-  return (await git(checkout, 'status', '--porcelain', '--untracked-files=normal')) === '';
+/** Whether the checkout has commits since the fork, and the base branch holds them all. */
+export async function areCommitsMerged({ directory, head }: History, baseRef: string, fork: string) {
+  const { stdout: ownCommit } = await tryGit(directory, ['rev-list', '--max-count=1', `${fork}..${head}`, '--']);
+  return ownCommit !== '' && isAncestor(directory, head, baseRef);
+}
+
+export async function branchPoint(directory: string, commit: string, baseRef: string) {
+  return (await tryGit(directory, ['merge-base', commit, ...(await baseTips(directory, baseRef))])).stdout || null;
 }

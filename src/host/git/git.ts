@@ -1,38 +1,26 @@
-import { childEnvironment, type Environment } from '@/common/environment';
+import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
 import { storableText } from '@/domain/storable';
-import { runToEnd } from '../process/spawner';
-
-/** Hooks and filters see only this. */
-export const gitEnvironment = (source: Environment): Environment => ({
-  ...childEnvironment(source, [
-    'GIT_CONFIG_*',
-    'GIT_AUTHOR_*',
-    'GIT_COMMITTER_*',
-    'GIT_SSH*',
-    'GIT_SSL_*',
-    'GNUPGHOME',
-  ]),
-  GIT_TERMINAL_PROMPT: '0',
-  // Reading never takes the index lock from under an agent.
-  GIT_OPTIONAL_LOCKS: '0',
-});
+import { runToEnd } from '../process/run-to-end';
 
 export interface GitOptions {
   env?: Environment;
   input?: string;
+  /** Read as its input, in place of `input`. */
+  inputFile?: string;
   maxBytes?: number;
 }
 
 const MAX_OUTPUT_BYTES = 100_000_000;
 
-/** Runs git and returns its output as bytes, whatever the exit code. */
+/** Runs git and returns its output as bytes, whatever the exit code. It gets this process's variables. */
 export async function runGit(directory: string, args: string[], options: GitOptions = {}) {
   const { stdout, stderr, exitCode, errorCode } = await runToEnd({
     program: 'git',
     args: ['-C', directory, ...args],
-    env: { ...gitEnvironment(process.env), ...options.env },
+    env: { ...process.env, ...options.env },
     input: options.input,
+    inputFile: options.inputFile,
     maxBytes: options.maxBytes ?? MAX_OUTPUT_BYTES,
   });
   if (errorCode === 'ENOENT') {
@@ -72,19 +60,4 @@ export const succeeds = async (directory: string, ...args: string[]) => !(await 
 /** The fields of output that was asked for with `-z`. */
 export const fields = (output: string) => output.split('\0').slice(0, -1);
 
-/** For commits that only ever serve as input to other git commands. */
-export const SCRATCH_IDENTITY: Environment = {
-  GIT_AUTHOR_NAME: 'Taskproof',
-  GIT_AUTHOR_EMAIL: 'taskproof@localhost',
-  GIT_COMMITTER_NAME: 'Taskproof',
-  GIT_COMMITTER_EMAIL: 'taskproof@localhost',
-};
-
-const NAMED_PATHS = 20;
-
-/** Paths for an error message, one a line. */
-export const listPaths = (paths: string[]) =>
-  [
-    ...paths.slice(0, NAMED_PATHS),
-    ...(paths.length > NAMED_PATHS ? [`and ${paths.length - NAMED_PATHS} more`] : []),
-  ].join('\n');
+export const lines = (output: string) => output.split('\n').filter(Boolean);

@@ -1,5 +1,8 @@
 import { AppError } from '@/domain/error';
-import { fields, git, tryGit } from './git';
+import { listPaths } from '@/domain/paths';
+import { fields, git, gitIn, tryGit } from './git';
+import { SCRATCH_IDENTITY } from './identity';
+import { isAncestor } from './repository';
 
 /** Merges two commits without touching any checkout. With conflicts, the tree holds their markers. */
 export async function mergeTrees(repository: string, ours: string, theirs: string) {
@@ -19,6 +22,16 @@ export async function mergeTrees(repository: string, ours: string, theirs: strin
       `git could not merge (this needs git 2.38 or newer): ${result.stderr.slice(0, 300)}`,
     );
   return { tree, conflicts };
+}
+
+export async function combineWork(repository: string, ours: string, theirs: string) {
+  if (await isAncestor(repository, theirs, ours)) return { commit: ours, conflictNote: '' };
+  const { tree, conflicts } = await mergeTrees(repository, ours, theirs);
+  const conflictNote =
+    conflicts.length > 0 ? `The tasks before conflict. These files hold both sides:\n${listPaths(conflicts)}` : '';
+  const message = `Combine the work of the tasks before\n\n${conflictNote}`.trim();
+  const commitTree = ['commit-tree', tree, '-p', ours, '-p', theirs, '-m', message];
+  return { commit: await gitIn(repository, { env: SCRATCH_IDENTITY })(...commitTree), conflictNote };
 }
 
 /** The paths that a checkout has uncommitted work in, and that going from HEAD to `tree` would also change. */

@@ -1,20 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { HeadPosition } from '@/domain/git-state';
 import { git } from './git';
 import { ownCommits } from './reflog';
 import { commitOf, isAncestor } from './repository';
 import { type MadeWorktree, worktreeOn } from './worktree';
-
-/** Where a checkout's HEAD stands. */
-export interface Position {
-  head: string;
-  /** Null on a detached HEAD. */
-  branch: string | null;
-  /** The other parents of a merge that is not committed yet. */
-  merging?: string[];
-}
-
-export const commitsOf = ({ head, merging = [] }: Position) => [head, ...merging];
 
 export async function readMerging({ gitDir }: MadeWorktree) {
   const text = await readFile(join(gitDir, 'MERGE_HEAD'), 'utf8').catch(() => null);
@@ -25,7 +15,7 @@ export async function readMerging({ gitDir }: MadeWorktree) {
  * Whether more than the checkout's own new commits lies between two of its positions: a merge, a rebase, or commits that
  * it only moved to. The files of one, committed on top of the other, would then undo or repeat other people's work.
  */
-export async function differInOthersWork(checkout: string, { head: one, branch }: Position, other: string) {
+export async function differInOthersWork(checkout: string, { head: one, branch }: HeadPosition, other: string) {
   if (one === other) return false;
   if (!(await isAncestor(checkout, one, other)) && !(await isAncestor(checkout, other, one))) return true;
   const between = async (...options: string[]) =>
@@ -44,7 +34,7 @@ export async function differInOthersWork(checkout: string, { head: one, branch }
  * Puts HEAD and the index back, gives up a merge in progress, and leaves the files alone. A branch is moved only if the
  * checkout was on it both then and now. Otherwise HEAD returns to its branch if that is as it was, or else detaches.
  */
-export async function returnTo(checkout: string, current: Position, { head, branch }: Position) {
+export async function returnTo(checkout: string, current: HeadPosition, { head, branch }: HeadPosition) {
   if (current.branch !== branch) {
     const ref = `refs/heads/${branch}`;
     const isAsItWas = branch && (await commitOf(checkout, ref)) === head && !(await worktreeOn(checkout, branch));

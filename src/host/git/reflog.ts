@@ -21,7 +21,7 @@ export async function ownCommits(checkout: string, refs: string[]) {
 }
 
 /** The last commit that a branch is known to have stood at before that time. */
-export async function branchTipBefore(checkout: string, branch: string, time: Date) {
-  const wholeSeconds = Math.floor(time.getTime() / 1000);
-  return (await readReflog(checkout, `refs/heads/${branch}`)).find(({ seconds }) => seconds < wholeSeconds)?.id;
+export async function branchTipBefore(checkout: string, branch: string, milliseconds: number) {
+  const wholeSeconds = Math.floor(milliseconds / 1000);
+  return (await readReflog(checkout, `refs/heads/${branch}`)).find(({ seconds }) => seconds < wholeSeconds)?.id ?? null;
 }

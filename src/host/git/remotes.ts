@@ -1,5 +1,6 @@
+import { branchOfRef } from '@/domain/git-state';
 import { git, tryGit } from './git';
-import { branchOfRef, commitOf } from './repository';
+import { commitOf } from './repository';
 
 const REMOTES = 'refs/remotes/';
 

@@ -1,35 +1,32 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Environment } from '@/common/environment';
-import { writeDespiteFilters } from './filters';
-import { fields, git, gitFailure, gitIn, SCRATCH_IDENTITY, tryGit } from './git';
-import { commitsOf, type Position, readMerging } from './position';
+import { branchOfRef, type CheckoutState, commitsOf } from '@/domain/git-state';
+import { lenientFilterOptions, writeDespiteFilters } from './filters';
+import { fields, git, gitFailure, gitIn, tryGit } from './git';
+import { SCRATCH_IDENTITY } from './identity';
+import { readMerging } from './position';
 import type { MadeWorktree } from './worktree';
 
-/** All that is needed to bring a checkout back. */
-export interface CheckoutState extends Position {
-  /** Every file but the ignored ones. */
-  tree: string;
-  /** What was staged; recorded only by an archive. */
-  index?: string;
-  /** The files and folders of which an archive kept plain copies, outside git. */
-  copies?: string[];
-}
-
-/** Lends a copy of the index, so that the work neither changes the real one nor waits for its lock. */
-export async function withIndexCopy<Result>(
-  { gitDir }: MadeWorktree,
-  work: (env: { GIT_INDEX_FILE: string }) => Promise<Result>,
-) {
+/** Copies the index, so that work on the copy neither changes the real one nor waits for its lock. Returns the copy. */
+export async function copyIndex({ gitDir }: MadeWorktree) {
   const index = join(gitDir, 'index');
   const copy = join(gitDir, `taskproof-index-${randomUUID()}`);
+  const { mtime } = await stat(index);
+  await copyFile(index, copy);
+  // git distrusts entries as new as the index itself. A newer date would hide an edit made in that same second.
+  await utimes(copy, mtime, mtime);
+  return copy;
+}
+
+export async function withIndexCopy<Result>(
+  worktree: MadeWorktree,
+  work: (env: { GIT_INDEX_FILE: string }) => Promise<Result>,
+) {
+  const copy = await copyIndex(worktree);
   try {
-    const { mtime } = await stat(index);
-    await copyFile(index, copy);
-    // git distrusts entries as new as the index itself. A newer date would hide an edit made in that same second.
-    await utimes(copy, mtime, mtime);
     return await work({ GIT_INDEX_FILE: copy });
   } finally {
     await rm(copy, { force: true });
@@ -56,7 +53,7 @@ export function readState(worktree: MadeWorktree, { thorough = false } = {}) {
     // Exit code 1 is for files that it passed over. With any other, it has added nothing.
     if (added.failed && added.exitCode !== 1) throw gitFailure(added.stderr);
     const [head = '', ref = ''] = position.split('\n');
-    const branch = ref.startsWith('refs/heads/') ? ref.slice('refs/heads/'.length) : null;
+    const branch = ref === 'HEAD' ? null : branchOfRef(ref);
     const state: CheckoutState = { head, branch, merging, tree: await gitIn(path, { env })('write-tree') };
     return { state, isPartial: added.failed };
   });
@@ -77,6 +74,8 @@ async function forgetStats(checkout: string, env: Environment) {
   const entries = fields(await gitIn(checkout, { env })('ls-files', '--stage', '-v', '-z'));
   const input = entries.flatMap((entry) => (isLeftOut(checkout, entry) ? [] : [`${entry.slice(2)}\0`])).join('');
   await gitIn(checkout, { env, input })('-c', 'core.ignoreStat=false', 'update-index', '-z', '--index-info');
+  // This compares each file with its entry. `git add` would store it again wherever the objects are read-only.
+  await tryGit(checkout, ['-c', 'core.fsmonitor=false', 'update-index', '-q', '--unmerged', '--refresh'], { env });
 }
 
 export const pathsChanged = async (checkout: string, from: string, to: string, filter: string) =>
@@ -94,35 +93,15 @@ export const replaceFiles = (worktree: MadeWorktree, current: string, target: st
   withIndexCopy(worktree, async (env) => {
     const { path } = worktree;
     const input = (await pathsChanged(path, current, target, 'd')).join('\0');
-    return writeDespiteFilters(path, async (options) => {
+    const write = async (options: string[]) => {
       await gitIn(path, { env })('read-tree', '--reset', current);
       await gitIn(path, { env })(...options, 'read-tree', '--reset', '-u', target);
       // read-tree leaves out what lies outside a sparse checkout's cone.
       const writeListed = ['checkout-index', '--force', '--ignore-skip-worktree-bits', '-z', '--stdin'];
       await gitIn(path, { env, input })(...options, ...writeListed);
-    });
+    };
+    return writeDespiteFilters(write, () => lenientFilterOptions(path));
   });
-
-const refFolder = (workspaceId: string) => `refs/taskproof/${workspaceId}`;
-
-/** Hidden refs, named after what they point to, keep a state safe from `git gc`. */
-export async function keepState(repository: string, workspaceId: string, state: CheckoutState) {
-  const input = [...new Set([...commitsOf(state), state.tree, state.index ?? state.tree])]
-    .map((id) => `update ${refFolder(workspaceId)}/${id} ${id}\n`)
-    .join('');
-  await gitIn(repository, { input })('update-ref', '--stdin');
-}
-
-/** Deletes a workspace's hidden refs, except those that point to one of `needed`. */
-export async function dropStates(repository: string, workspaceId: string, needed: ReadonlySet<unknown> = new Set()) {
-  const listed = await tryGit(repository, ['for-each-ref', '--format=%(refname)', refFolder(workspaceId)]);
-  const input = listed.stdout
-    .split('\n')
-    .filter((ref) => ref && !needed.has(basename(ref)))
-    .map((ref) => `delete ${ref}\n`)
-    .join('');
-  if (input) await tryGit(repository, ['update-ref', '--stdin'], { input });
-}
 
 /**
  * The commit that committing a state's files would make, on no branch. In the middle of a merge it has that merge's
@@ -132,5 +111,3 @@ export function commitState(repository: string, state: CheckoutState, message = 
   const parents = commitsOf(state).flatMap((parent) => ['-p', parent]);
   return gitIn(repository, { env: SCRATCH_IDENTITY })('commit-tree', state.tree, ...parents, '-m', message);
 }
-
-export const treeOf = (repository: string, commit: string) => git(repository, 'rev-parse', `${commit}^{tree}`);

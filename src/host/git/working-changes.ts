@@ -2,6 +2,7 @@ import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ChangedFile } from '@/domain/diff';
 import { limits } from '@/domain/limits';
+import type { ChangeList } from '../host';
 import { byPath, diffFiles, untrackedFiles } from './changes';
 import { tryGit } from './git';
 import { withIndexCopy } from './snapshot';
@@ -13,8 +14,13 @@ const NEWLINE = 0x0a;
 
 export const addedFile = (path: string): ChangedFile => ({ path, previousPath: null, status: 'added', lines: null });
 
-/** A commit against the files as they are: committed, staged, modified or untracked. See also `withLineCounts`. */
-export async function workingChanges(worktree: MadeWorktree, from: string) {
+/** A commit against the files as they are: committed, staged, modified or untracked. */
+export async function listWorkingChanges(worktree: MadeWorktree, from: string, limit: number): Promise<ChangeList> {
+  const files = await workingChanges(worktree, from);
+  return { total: files.length, files: await withLineCounts(worktree.path, files.slice(0, limit)) };
+}
+
+async function workingChanges(worktree: MadeWorktree, from: string) {
   const [tracked, untracked] = await Promise.all([diffFiles(worktree.path, [from]), untrackedFiles(worktree.path)]);
   const deleted = new Set(tracked.filter(({ status }) => status === 'deleted').map(({ path }) => path));
   const added = new Set(untracked);

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { lstat, readFile, realpath, rm, symlink } from 'node:fs/promises';
+import { readdir, readFile, symlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { execa } from 'execa';
-import type { FailureCause } from '@/domain/workspace';
+import { removeFolder } from '../files/remove-folder';
 import { git, tryGit } from './git';
 
 /** Writing files waits on the disk, so more workers than cores still help. */
@@ -13,10 +12,14 @@ export interface Worktree {
   path: string;
 }
 
-/** A worktree that was made, with the folder inside its repository where git keeps its HEAD and index. */
-export interface MadeWorktree extends Worktree {
+/** A checkout that was made, with the folder where git keeps its HEAD and index. */
+export interface MadeWorktree {
+  path: string;
   gitDir: string;
 }
+
+/** Only these fields go to a worker: a checkout's others include secret variables. */
+export const worktreeOf = ({ path, gitDir }: MadeWorktree): MadeWorktree => ({ path, gitDir });
 
 const readLink = async (folder: string, file: string) =>
   resolve(folder, (await readFile(join(folder, file), 'utf8')).replace(/^gitdir: /, '').trimEnd());
@@ -36,27 +39,20 @@ export const WRITE_FILES = [
 
 /**
  * Adds a worktree without its files, because filters need their keys first. `target` is what `git worktree add` takes
- * after the path. `hooks` is where the repository keeps its hooks.
+ * after the path. Returns its git directory.
  */
 export async function addEmptyWorktree(worktree: Worktree, target: string[]) {
   // Whatever an interrupted call left is replaced.
   if (existsSync(worktree.path)) await removeWorktree(worktree);
   const { repository, path } = worktree;
-  const [hooks, keys] = await Promise.all([
-    gitPath(repository, 'hooks'),
+  const [keys] = await Promise.all([
     gitPath(repository, 'git-crypt'),
     git(repository, 'worktree', 'add', '--quiet', '--no-checkout', path, ...target),
   ]);
   const gitDir = await readLink(path, '.git');
   // git-crypt looks in each worktree's own git directory. A link, so that locking the repository leaves no key behind.
   if (existsSync(keys)) await symlink(keys, join(gitDir, 'git-crypt'));
-  return { gitDir, hooks };
-}
-
-/** Tools such as Go leave read-only folders behind. */
-export async function removeFolder(path: string) {
-  const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
-  await remove().catch(() => execa('chmod', ['-R', 'u+rwX', path], { reject: false }).then(remove));
+  return gitDir;
 }
 
 /** Keeps the branch. Succeeds too when the folder or the repository is already gone. A link is removed, not followed. */
@@ -66,13 +62,10 @@ export async function removeWorktree({ repository, path }: Worktree) {
   await tryGit(repository, ['worktree', 'remove', '--force', '--force', path]);
 }
 
-/** Why the folder is not the worktree that we made, or null if it is. Cheap enough to ask before every use. */
-export async function worktreeFault({ repository, path, gitDir }: MadeWorktree): Promise<FailureCause | null> {
-  if (!existsSync(join(repository, '.git'))) return 'repository_missing';
-  if (!(await lstat(path).catch(() => null))) return 'checkout_missing';
-  if ((await realpath(path).catch(() => null)) !== path) return 'checkout_linked';
+/** Whether a worktree and its git directory still point to each other. */
+export async function isLinkedWorktree({ path, gitDir }: MadeWorktree) {
   const links = await Promise.all([readLink(path, '.git'), readLink(gitDir, 'gitdir')]).catch(() => []);
-  return links[0] === gitDir && links[1] === join(path, '.git') ? null : 'checkout_foreign';
+  return links[0] === gitDir && links[1] === join(path, '.git');
 }
 
 /** The worktree, the main one included, that has a branch checked out. */
@@ -83,4 +76,12 @@ export async function worktreeOn(repository: string, branch: string) {
     .map((block) => block.split('\0'))
     .find((lines) => lines.includes(`branch refs/heads/${branch}`));
   return entry?.[0]?.slice('worktree '.length) ?? null;
+}
+
+/** Removes the worktrees directly in a folder, whichever repositories they belong to. */
+export async function unregisterWorktreesIn(folder: string) {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const path = join(folder, name);
+    await tryGit(path, ['worktree', 'remove', '--force', '--force', path]);
+  }
 }

@@ -1,17 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { Duplex, Readable, Writable } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { setTimeout as pause } from 'node:timers/promises';
-import { type IPty, spawn as spawnPty } from '@lydell/node-pty';
-import { eq } from 'drizzle-orm';
+import { spawn as spawnPty } from '@lydell/node-pty';
 import type { Logger } from 'pino';
 import type { Environment } from '@/common/environment';
 import { newId } from '@/common/id';
 import { newSecret } from '@/common/secret';
 import { AppError } from '@/domain/error';
-import type { Db } from '@/server/db/database';
-import { retryDuringOutage } from '@/server/db/failure';
-import { processes } from '@/server/db/schema/processes';
+import type { HostProcess, HostTerminal, Launch, ProcessRecords } from '../host';
 import {
   hasFollowers,
   type LaunchRecord,
@@ -23,7 +20,7 @@ import { processTable } from './process-table';
 
 /**
  * The group's leader. It says that it is up, and runs nothing until we answer that its fingerprint is stored. It
- * outlasts SIGTERM, so that the group stays provably ours. When the program ends, it reports the code, and kills the rest
+ * survives SIGTERM, so that the group stays provably ours. When the program ends, it reports the code, and kills the rest
  * once we hang up or die.
  */
 const WRAPPER = `
@@ -48,30 +45,10 @@ const GRACE_MS = 2000;
 const RECHECK_MS = 25;
 const END_OF_INPUT = '\x04';
 
-export interface Launch {
-  projectId: string;
-  argv: string[];
-  cwd: string;
-  env: Environment;
-}
-
-export interface Supervised {
-  stdin: Writable;
-  stdout: Readable;
-  stderr: Readable;
-  /** Settles once the whole group is gone, with the program's exit code, or null if nobody saw one. */
-  exited: Promise<number | null>;
-  end(): Promise<void>;
-}
-
-export interface SupervisedTerminal {
-  pty: Pick<IPty, 'write' | 'resize' | 'pause' | 'resume'>;
-  exited: Promise<void>;
-  end(): Promise<void>;
-}
+export type Program = Pick<Launch, 'projectId' | 'argv' | 'cwd' | 'env'>;
 
 /** The nonce is an argument as well as a variable, because macOS may hide the environment of a system program. */
-function wrapped(wrapper: string, { argv, cwd, env }: Launch) {
+function wrapped(wrapper: string, { argv, cwd, env }: Program) {
   const nonce = newSecret();
   const marked: Environment = { ...env, [NONCE_VARIABLE]: nonce };
   return { args: ['-c', wrapper, `${NONCE_VARIABLE}=${nonce}`, cwd, ...argv], env: marked as NodeJS.ProcessEnv };
@@ -83,13 +60,13 @@ export class Supervisor {
   private readonly closing = new AbortController();
 
   constructor(
-    private readonly db: Db,
+    private readonly records: ProcessRecords,
     /** Where wrappers stand. Not the program's own folder, which a person may move or remove. */
     private readonly home: string,
     private readonly logger: Logger,
   ) {}
 
-  async launch(launch: Launch): Promise<Supervised> {
+  async launch(launch: Program): Promise<HostProcess> {
     const { projectId } = launch;
     const { args, env } = wrapped(WRAPPER, launch);
     const child = spawn('/bin/sh', args, {
@@ -141,7 +118,7 @@ export class Supervisor {
       const code = report.split('\n')[1];
       return code ? Number(code) : null;
     });
-    const supervised: Supervised = {
+    const supervised: HostProcess = {
       stdin: child.stdin,
       stdout: child.stdout,
       stderr: child.stderr,
@@ -157,7 +134,7 @@ export class Supervisor {
   }
 
   /** Like `launch`, on a pseudo-terminal. */
-  async launchTerminal(launch: Launch, onOutput: (text: string) => void): Promise<SupervisedTerminal> {
+  async launchTerminal(launch: Program, onOutput: (text: string) => void): Promise<HostTerminal> {
     const { args, env } = wrapped(TERMINAL_WRAPPER, launch);
     const pty = spawnPty('/bin/sh', args, { name: 'xterm-256color', cwd: this.home, env });
     const gone = new Promise((resolve) => pty.onExit(resolve));
@@ -173,14 +150,14 @@ export class Supervisor {
     pty.onData(onOutput);
     pty.write('\n');
     const exited = gone.then(() => this.reap(id, fingerprint)).finally(() => this.running.delete(terminal));
-    const terminal: SupervisedTerminal = { pty, exited, end: () => endGroup(fingerprint).then(() => exited) };
+    const terminal: HostTerminal = { pty, exited, end: () => endGroup(fingerprint).then(() => exited) };
     this.running.add(terminal);
     return terminal;
   }
 
   /** Ends what an earlier server left running. Nothing is adopted. */
   async recover() {
-    const leftovers = await this.db.select().from(processes);
+    const leftovers = await this.records.list();
     await Promise.all(leftovers.map(({ id, fingerprint }) => this.reap(id, fingerprint)));
   }
 
@@ -200,19 +177,15 @@ export class Supervisor {
     if (!leader?.nonce)
       throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
     const fingerprint: LaunchRecord = isTerminal ? { ...leader, isTerminal } : leader;
-    // Otherwise an outage would pass for a program that cannot be run.
-    await retryDuringOutage(this.closing.signal, () =>
-      this.db.insert(processes).values({ id, projectId, fingerprint }).onConflictDoNothing(),
-    );
+    await this.records.add({ id, projectId, fingerprint }, this.closing.signal);
     if (this.closing.signal.aborted) throw new AppError('unavailable', 'The server is shutting down.');
     return fingerprint;
   }
 
   private async reap(id: string, fingerprint: LaunchRecord) {
     await endGroup(fingerprint);
-    await this.db
-      .delete(processes)
-      .where(eq(processes.id, id))
+    await this.records
+      .remove(id)
       .catch((error) => this.logger.warn({ err: error }, 'An ended process stays on record until the next start'));
   }
 }
@@ -235,7 +208,7 @@ async function endGroup(fingerprint: LaunchRecord) {
           // An interactive shell ignores SIGTERM.
           if (isTerminal) process.kill(target, 'SIGHUP');
         } catch {
-          // It ended between the look and the signal.
+          // It ended after it was listed.
         }
       }
       await pause(RECHECK_MS);

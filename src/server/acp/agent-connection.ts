@@ -7,7 +7,7 @@ import { limits, megabytes } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
 import type { Controls, Setting } from '@/domain/session';
 import { storable, storableText } from '@/domain/storable';
-import type { Supervised } from '@/host/process/supervisor';
+import type { HostProcess } from '@/host/host';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
 import { type Offer, readOffers } from './offer';
 import { pacedOutput } from './paced-output';
@@ -47,7 +47,7 @@ export class AgentConnection {
   private onReplay = () => {};
 
   constructor(
-    child: Supervised,
+    child: HostProcess,
     private readonly clock: Clock,
     private readonly handlers: AgentHandlers,
   ) {
@@ -109,13 +109,13 @@ export class AgentConnection {
     }
     this.images = can?.promptCapabilities?.image === true;
 
-    const place = { cwd, mcpServers: tools ? [toolServer(tools, can?.mcpCapabilities?.http === true)] : [] };
+    const where = { cwd, mcpServers: tools ? [toolServer(tools, can?.mcpCapabilities?.http === true)] : [] };
     const methods = [can?.sessionCapabilities?.resume && 'session/resume', can?.loadSession && 'session/load'];
     let lostBecause = earlierId && 'It cannot reopen conversations.';
     for (const method of methods) {
       if (!method || !earlierId) continue;
       try {
-        this.adopt(await this.ask(method, { ...place, sessionId: earlierId }));
+        this.adopt(await this.ask(method, { ...where, sessionId: earlierId }));
         if (method === 'session/load') await this.replayEnded();
         return this.opened(earlierId, null);
       } catch (error) {
@@ -123,7 +123,7 @@ export class AgentConnection {
         lostBecause = error.message;
       }
     }
-    const created = await this.ask<acp.NewSessionResponse>('session/new', place);
+    const created = await this.ask<acp.NewSessionResponse>('session/new', where);
     if (typeof created.sessionId !== 'string' || storableText(created.sessionId) !== created.sessionId) {
       throw new AgentFailure('refused', 'Its reply to session/new has no usable session id.');
     }

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Supervised } from '@/host/process/supervisor';
+import type { HostProcess } from '@/host/host';
 
 /**
  * An agent's output, read no further while `mayGoOn` is pending. The pipe then fills, and the agent waits.
  * The SDK reads whatever it is given without pause, so the waiting must happen before it.
  */
-export function pacedOutput({ stdout, exited }: Supervised, mayGoOn: () => Promise<void>) {
+export function pacedOutput({ stdout, exited }: HostProcess, mayGoOn: () => Promise<void>) {
   const chunks = stdout[Symbol.asyncIterator]();
   let hasExited = false;
   let goOn = () => {};

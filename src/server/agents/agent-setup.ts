@@ -6,7 +6,7 @@ import { Alarm, type Clock } from '@/common/clock';
 import { keepTail } from '@/common/output-tail';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError, messageOf } from '@/domain/error';
-import type { Supervisor } from '@/host/process/supervisor';
+import type { Host } from '@/host/host';
 import { AgentConnection } from '../acp/agent-connection';
 import type { Db } from '../db/database';
 import { type AgentRow, type Agents, findAgent, type LaunchPlan } from './agents';
@@ -18,9 +18,7 @@ const PROGRESS_MS = 700;
 
 /** Gets an agent ready to use: installs it, and checks that it starts and is signed in. */
 export class AgentSetup {
-  constructor(
-    private readonly deps: { db: Db; agents: Agents; programs: Programs; supervisor: Supervisor; clock: Clock },
-  ) {}
+  constructor(private readonly deps: { db: Db; agents: Agents; programs: Programs; host: Host; clock: Clock }) {}
 
   /** Returns once the install has begun. Its progress and result arrive as events. */
   async install(actor: Actor, id: string) {
@@ -58,8 +56,15 @@ export class AgentSetup {
   }
 
   private async tryStart(plan: LaunchPlan, cwd: string) {
-    const { supervisor, clock } = this.deps;
-    const child = await supervisor.launch({ projectId: plan.agent.projectId, argv: plan.argv, env: plan.env, cwd });
+    const { host, clock } = this.deps;
+    const child = await host.launch({
+      projectId: plan.agent.projectId,
+      workspace: null,
+      purpose: 'agent',
+      argv: plan.argv,
+      env: plan.env,
+      cwd,
+    });
     const connection = new AgentConnection(child, clock, { update() {}, requestPermission: async () => null });
     try {
       await connection.open(cwd, null, null);
@@ -73,13 +78,15 @@ export class AgentSetup {
 
   /** Installs beside the final folder and then renames, so that half an install is never found. */
   private async download(agent: AgentRow, npmPackage: string) {
-    const { agents, programs, supervisor, clock } = this.deps;
+    const { agents, programs, host, clock } = this.deps;
     const folder = programs.installFolder(agent.kind);
     const draft = `${folder}.new`;
     await rm(draft, { recursive: true, force: true });
     await mkdir(draft, { recursive: true });
-    const npm = await supervisor.launch({
+    const npm = await host.launch({
       projectId: agent.projectId,
+      workspace: null,
+      purpose: 'other',
       argv: ['npm', 'install', '--prefix', draft, '--no-audit', '--no-fund', '--loglevel=http', npmPackage],
       cwd: draft,
       env: programs.environment({ kind: 'custom', envNames: ['npm_config_*', 'NPM_CONFIG_*'] }),

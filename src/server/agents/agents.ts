@@ -84,9 +84,9 @@ export class Agents {
   }
 
   /** Everything needed to start the profile as it now stands, or the reason why it cannot start. */
-  async launchPlan(key: AgentKey) {
+  async launchPlan(key: AgentKey, where = { sandboxed: false }) {
     const agent = await findAgent(this.log.db, key);
-    const { program, args } = this.programs.locate(agent);
+    const { program, args } = this.programs.locate(agent, where);
     if (!agent.enabled) throw new AppError('precondition', `${agent.name} is disabled. Enable it in Settings.`);
     if (!program) throw new AppError('precondition', this.whyMissing(agent));
     return {

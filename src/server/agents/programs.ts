@@ -25,8 +25,13 @@ export class Programs {
   }
 
   /** The profile's command line, and where its program is, or null if nowhere. */
-  locate({ kind, argv }: Profile) {
-    const demo = [process.execPath, installation.demoAgent, join(this.folder.demo, 'conversations')];
+  locate({ kind, argv }: Profile, { sandboxed } = { sandboxed: false }) {
+    // Without that argument, the demo agent keeps its conversations under HOME.
+    const demo = [
+      process.execPath,
+      installation.demoAgent,
+      ...(sandboxed ? [] : [join(this.folder.demo, 'conversations')]),
+    ];
     const [name = '', ...args] = argv ?? builtInOf(kind)?.argv ?? demo;
     const path = [join(this.installFolder(kind), 'node_modules/.bin'), this.serverEnvironment.PATH].join(delimiter);
     return { name, args, program: which.sync(name, { path, nothrow: true }) };

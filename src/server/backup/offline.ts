@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pino } from 'pino';
 import { AppError } from '@/domain/error';
-import { Supervisor } from '@/host/process/supervisor';
-import { DATABASE_FOLDER, type DataFolder, lockDataFolder, notedPlace } from '../data-folder';
+import type { ProcessRecords } from '@/host/host';
+import { DATABASE_FOLDER, type DataFolder, lockDataFolder, readDatabaseLocation } from '../data-folder';
 import { openDatabase } from '../db/database';
 import { schemaVersion } from '../db/migrations';
+import { processRecordsIn } from '../hosts/process-records';
 import { writeBackup } from './backup';
 import { checkBackup, restoreBackup } from './restore';
 
@@ -34,7 +34,7 @@ async function withDatabase<Result>(
 export async function backUpOffline(storage: Storage, file: string) {
   // The embedded database stays on disk after a move to PostgreSQL. Backing that stale data up could overwrite a good
   // backup.
-  const location = storage.url ? null : await notedPlace(storage.dataDir);
+  const location = storage.url ? null : await readDatabaseLocation(storage.dataDir);
   if (location)
     throw new AppError('precondition', `The data is in PostgreSQL, at ${location}. Set DATABASE_URL to back it up.`);
   if (!storage.url && !existsSync(join(storage.dataDir, DATABASE_FOLDER)))
@@ -42,13 +42,18 @@ export async function backUpOffline(storage: Storage, file: string) {
   return withDatabase(storage, ({ client }) => writeBackup(client, file));
 }
 
-export async function restoreOffline(storage: Storage, file: string, replace: boolean) {
+export async function restoreOffline(
+  storage: Storage,
+  file: string,
+  replace: boolean,
+  endLeftovers: (records: ProcessRecords) => Promise<void>,
+) {
   const header = await checkBackup(file);
-  return withDatabase(storage, async ({ db, client, place }, folder) => {
+  return withDatabase(storage, async ({ db, client, location }, folder) => {
     // End the processes that a killed server left running. The only record of them is in the data about to be replaced.
-    if ((await schemaVersion(client)) > 0) await new Supervisor(db, folder.root, pino(process.stderr)).recover();
+    if ((await schemaVersion(client)) > 0) await endLeftovers(processRecordsIn(db));
     const restored = await restoreBackup(client, { ...header, file }, { replace, backups: folder.backups });
-    await folder.notePlace(place);
+    await folder.saveDatabaseLocation(location);
     return restored;
   });
 }

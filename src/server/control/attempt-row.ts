@@ -3,12 +3,12 @@ import { type AttemptEvent, advanceAttempt, controlOf, executionOf } from '@/dom
 import { AppError } from '@/domain/error';
 import type { Db } from '../db/database';
 import { approvals, contractAttempts } from '../db/schema/control';
-import { attempts } from '../db/schema/sessions';
+import { launches } from '../db/schema/sessions';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { lockTask, publishTask, type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
+import { lockProject } from '../team/projects';
 import { type Author, appendRecord } from './records';
-import { lockProject } from './registry';
 
 export type AttemptRow = typeof contractAttempts.$inferSelect;
 
@@ -84,9 +84,9 @@ export async function showOnTask({ tx, task, attempt }: Held) {
   if (attempt.startedAt) {
     const execution = executionOf(attempt);
     await tx.db
-      .insert(attempts)
+      .insert(launches)
       .values({ projectId: task.projectId, taskId: task.id, governedId: attempt.id, execution, createdAt: tx.now })
-      .onConflictDoUpdate({ target: attempts.governedId, set: { execution, ordinal: sql`default` } });
+      .onConflictDoUpdate({ target: launches.governedId, set: { execution, ordinal: sql`default` } });
   }
   const { stage, approval, ending } = contractAttempts;
   const all = await tx.db

@@ -1,11 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Logger } from 'pino';
 import { Alarm, type Clock } from '@/common/clock';
+import type { Environment } from '@/common/environment';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 import { storableText } from '@/domain/storable';
-import type { Commands } from '@/host/process/commands';
+import type { FolderRef, Host } from '@/host/host';
 import type { EventLog } from '../live/event-log';
 import { type AttemptRow, type Held, tryHoldAttempt, updateAttempt } from './attempt-row';
 import { endAttempt, exhaust } from './endings';
@@ -19,15 +20,16 @@ export interface CommandDeps {
   log: EventLog;
   clock: Clock;
   logger: Logger;
-  commands: Commands;
+  host: Host;
+  env: Environment;
   url: string;
 }
 
 /** Runs an attempt's plain command, with the objective on its standard input, and stores how it ended. */
 export async function runCommandAttempt(
-  { log, clock, logger, commands, url }: CommandDeps,
+  { log, clock, logger, host, env, url }: CommandDeps,
   attempt: AttemptRow,
-  cwd: string,
+  { workspace, path: cwd }: FolderRef,
   signals: { stop: AbortSignal; closing: AbortSignal },
 ) {
   const { id, projectId, terms, frozen } = attempt;
@@ -51,9 +53,11 @@ export async function runCommandAttempt(
     );
   };
 
-  const result = await commands
+  const result = await host
     .run({
       projectId,
+      workspace,
+      purpose: 'agent',
       cwd,
       onOutput,
       argv: frozen.agent.argv ?? [],
@@ -61,9 +65,9 @@ export async function runCommandAttempt(
       seconds: terms.budget.wallClockSeconds,
       signal: AbortSignal.any([signals.stop, signals.closing]),
       env: {
-        ...Object.fromEntries(frozen.variables.map((name) => [name, commands.env[name]])),
+        ...Object.fromEntries(frozen.variables.map((name) => [name, env[name]])),
         // It has no session, and with these the CLI does not fall back on the owner's token.
-        [SESSION_URL_VARIABLE]: url,
+        [SESSION_URL_VARIABLE]: host.serverUrlIn(workspace, url),
         [SESSION_TOKEN_VARIABLE]: 'none',
       },
     })

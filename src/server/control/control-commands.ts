@@ -6,6 +6,7 @@ import { AppError } from '@/domain/error';
 import type { Programs } from '../agents/programs';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
+import type { TreeDeps } from '../proof/tree-state';
 import { adoptTask } from '../tasks/adopt';
 import { findTaskRow, lockTask } from '../tasks/task-row';
 import { decideApproval, requestApproval } from './approvals';
@@ -21,12 +22,12 @@ import type { AttemptRunner } from './runner';
 export class ControlCommands {
   constructor(
     private readonly log: EventLog,
-    private readonly deps: { root: string; programs: Programs; runner: AttemptRunner; queries: ControlQueries },
+    private readonly deps: TreeDeps & { programs: Programs; runner: AttemptRunner; queries: ControlQueries },
   ) {}
 
   async plan(actor: Actor, input: PlanInput) {
     requireRole(actor, 'member');
-    const { root, programs, queries } = this.deps;
+    const { root, queries } = this.deps;
     const { db } = this.log;
     const { projectId } = actor;
     const { objective, agentId, workspaceId = null, taskId, budget, requestKey } = input;
@@ -35,13 +36,7 @@ export class ControlCommands {
     if (earlier) return queries.attempt(actor, earlier.id);
 
     const terms = { objective, agentId, workspaceId, budget, mode: input.envelope.mutation_mode };
-    const frozen = await freeze(
-      db,
-      programs,
-      projectId,
-      terms,
-      taskId ? await findTaskRow(db, projectId, taskId) : null,
-    );
+    const frozen = await freeze(this.deps, projectId, terms, taskId ? await findTaskRow(db, projectId, taskId) : null);
     const { id } = await commitOnce(this.log, request, async (tx) => {
       const task = taskId
         ? await lockTask(tx, projectId, taskId)
@@ -91,7 +86,7 @@ export class ControlCommands {
     const earlier = await earlierResult<{ id: string }>(db, { projectId, operation: 'control.retry', input });
     if (earlier) return this.deps.queries.attempt(actor, earlier.id);
     const { id, terms, taskId, contractId, number } = await findAttempt(db, projectId, input.id);
-    const frozen = await freeze(db, this.deps.programs, projectId, terms, await findTaskRow(db, projectId, taskId));
+    const frozen = await freeze(this.deps, projectId, terms, await findTaskRow(db, projectId, taskId));
 
     return this.change(actor, 'control.retry', input, async (held, author) => {
       const { tx, task, attempt } = held;
@@ -110,7 +105,7 @@ export class ControlCommands {
 
   async reconcile(actor: Actor) {
     requireRole(actor, 'member');
-    return { lost: await this.deps.runner.reconcile(actor.projectId) };
+    return { lost: await this.deps.runner.settleLost(actor.projectId) };
   }
 
   private async change(

@@ -15,9 +15,9 @@ export function createControl(deps: RunnerDeps & { programs: Programs; dataFolde
   return {
     queries,
     commands: new ControlCommands(log, { ...deps, runner, queries }),
-    registry: new Registry(log, dataFolder),
+    registry: new Registry(log, deps.host, dataFolder),
     async recover() {
-      await runner.reconcile();
+      await runner.settleLost();
       expiry.sweep();
     },
     close: () => Promise.all([runner.close(), expiry.close()]),

@@ -36,12 +36,12 @@ function whyHeld({ attempt: { approval, approvalId } }: Held) {
 }
 
 /** Only readers share a directory, whatever their projects: a writer's changes would be blamed on them. */
-export async function requireFreePlace({ tx, attempt }: Held, place: string) {
+export async function requireFreeFolder({ tx, attempt }: Held, folder: string) {
   await lockServer(tx);
   const others = await tx.db
     .select({ id: contractAttempts.id, projectId: contractAttempts.projectId, terms: contractAttempts.terms })
     .from(contractAttempts)
-    .where(and(isUnderWay, eq(contractAttempts.place, place)));
+    .where(and(isUnderWay, eq(contractAttempts.place, folder)));
   const rival = others.find(({ terms }) => terms.mode !== 'read_only' || attempt.terms.mode !== 'read_only');
   if (!rival) return;
   if (rival.projectId !== attempt.projectId)

@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, isNull } from 'drizzle-orm';
 import { contractAttempts } from '../db/schema/control';
 import type { EventLog } from '../live/event-log';
 import { isUnfinished, publishApprovals, tryHoldAttempt } from './attempt-row';
@@ -14,7 +14,8 @@ export function governAttempts(log: EventLog) {
     const open = await tx.db
       .select({ id: contractAttempts.id, taskId: contractAttempts.taskId, stage: contractAttempts.stage })
       .from(contractAttempts)
-      .where(and(eq(contractAttempts.taskId, taskId), isUnfinished));
+      // One that has a session ends when that does.
+      .where(and(eq(contractAttempts.taskId, taskId), isUnfinished, isNull(contractAttempts.sessionId)));
     // Completing a task lets its agent finish, here as in a chat.
     for (const attempt of open.filter(({ stage }) => how !== 'completed' || stage === 'planned')) {
       const held = await tryHoldAttempt(tx, attempt);
@@ -22,7 +23,7 @@ export function governAttempts(log: EventLog) {
     }
   });
 
-  log.during('standing_changed', async ({ before, after }, tx) => {
-    if (before?.control === 'awaiting_approval' && !after) publishApprovals(tx, before.projectId);
+  log.during('task_deleted', async ({ control, projectId }, tx) => {
+    if (control === 'awaiting_approval') publishApprovals(tx, projectId);
   });
 }

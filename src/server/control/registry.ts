@@ -1,15 +1,16 @@
-import { realpath, stat } from 'node:fs/promises';
-import { isAbsolute, join, sep } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { and, asc, eq } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import type { RegisterCommandInput, RegisterWorkspaceInput } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
+import { isWithin } from '@/domain/paths';
+import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { commandAgents, registeredWorkspaces } from '../db/schema/control';
-import { projects } from '../db/schema/team';
-import type { EventLog, Tx } from '../live/event-log';
+import type { EventLog } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
+import { lockProject } from '../team/projects';
 import { appendRecord, requireRevision } from './records';
 
 export async function findRegisteredWorkspace(db: Db, projectId: string, id: string) {
@@ -32,17 +33,11 @@ export async function findCommandAgent(db: Db, projectId: string, id: string) {
   )[0];
 }
 
-/** For what no one task's lock covers: registrations, who holds a directory, and the count of open approvals. */
-export async function lockProject(tx: Tx, projectId: string) {
-  await tx.db.select({ id: projects.id }).from(projects).where(eq(projects.id, projectId)).for('no key update');
-}
-
-export const isDirectory = async (path: string) => (await stat(path).catch(() => null))?.isDirectory() === true;
-
 /** The directories and plain commands that contracts may name. Registering the same again makes no new revision. */
 export class Registry {
   constructor(
     private readonly log: EventLog,
+    private readonly host: Host,
     private readonly dataFolder: string,
   ) {}
 
@@ -73,10 +68,9 @@ export class Registry {
     requireRole(actor, 'owner');
     const { projectId } = actor;
     const { workspaceId: id, requestKey } = input;
-    if (!isAbsolute(input.root) || !(await isDirectory(input.root)))
-      throw new AppError('validation', `root: ${input.root} is not the full path of a directory.`);
-    const root = await realpath(input.root);
-    if (join(await realpath(this.dataFolder), sep).startsWith(join(root, sep)))
+    const root = isAbsolute(input.root) ? await this.host.repositories.realFolder(input.root) : null;
+    if (!root) throw new AppError('validation', `root: ${input.root} is not the full path of a directory.`);
+    if (root === '/' || isWithin(root, this.dataFolder))
       throw new AppError('validation', 'root: it holds Taskproof’s own data folder. Name a directory that does not.');
 
     return commitOnce(this.log, { projectId, operation: 'control.workspace', input }, async (tx) => {

@@ -1,19 +1,20 @@
 import { and, eq } from 'drizzle-orm';
 import { Alarm } from '@/common/clock';
-import { KeyedQueue } from '@/common/keyed-queue';
 import { type Ending, endingText } from '@/domain/attempt-lifecycle';
 import type { AttemptCommand } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
+import type { FolderRef } from '@/host/host';
 import { contractAttempts } from '../db/schema/control';
 import { commitOnce, earlierResult } from '../live/request-key';
-import { look } from '../proof/tree-state';
+import { readTree, type TreeDeps } from '../proof/tree-state';
+import { Reconciler } from '../reconciler';
 import type { Runtimes } from '../sessions/runtimes';
 import type { TaskRow } from '../tasks/task-row';
-import { carryOn } from '../tasks/transition';
+import { unblockTask } from '../tasks/transition';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
 import { findWorkspace } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
-import { describeChange, forgetFiles, readSites, treeOf } from './attempt-files';
+import { describeChange, forgetFiles, readAttemptTrees, treeOf } from './attempt-files';
 import {
   type AttemptRow,
   applyToAttempt,
@@ -27,22 +28,20 @@ import {
 import { type CommandDeps, runCommandAttempt } from './command-attempt';
 import { endAttempt, exhaust, finishAttempt } from './endings';
 import { readGit } from './freeze';
-import { findDrift, requireFreePlace, requireReady } from './preflight';
+import { findDrift, requireFreeFolder, requireReady } from './preflight';
 import { type Author, requireRevision } from './records';
-import { isDirectory } from './registry';
 import { startSession } from './session-attempt';
 
 const RETRY_MS = 1000;
 
-export interface RunnerDeps extends CommandDeps {
-  root: string;
+export interface RunnerDeps extends CommandDeps, TreeDeps {
   workspaces: Workspaces;
   activity: WorkspaceActivity;
   runtimes: Runtimes;
 }
 
 interface Watch {
-  taskId: string;
+  attempt: AttemptRow;
   stop: AbortController;
   deadline: Alarm;
   /** Settles once a command is gone and its ending stored. A session sees to its own process. */
@@ -54,26 +53,26 @@ interface Watch {
 export class AttemptRunner {
   private readonly watches = new Map<string, Watch>();
   /** By attempt: its launch, finish and reconciliation never overlap. */
-  private readonly queue = new KeyedQueue();
+  private readonly reconciler: Reconciler;
   /** By attempt: ends the workspace's set-up that its launch waits for. */
   private readonly preparations = new Map<string, AbortController>();
   private readonly closing = new AbortController();
 
   constructor(private readonly deps: RunnerDeps) {
+    this.reconciler = new Reconciler(deps, 'Could not finish an attempt', (id) => this.finish(id));
     deps.log.after('attempt_ending', ({ attemptId }) => {
       this.preparations.get(attemptId)?.abort(new AppError('conflict', 'The attempt was ended before it launched.'));
-      this.schedule(attemptId);
+      this.reconciler.schedule(attemptId);
     });
-    deps.log.after('standing_changed', ({ before, after }) => {
-      if (after) return;
-      for (const [id, { taskId }] of this.watches) if (taskId === before?.id) this.schedule(id);
+    deps.log.after('task_deleted', ({ id: deletedId }) => {
+      for (const [id, { attempt }] of this.watches) if (attempt.taskId === deletedId) this.reconciler.schedule(id);
     });
   }
 
   async launch({ id, projectId }: AttemptRow, input: AttemptCommand, author: Author) {
     const { log } = this.deps;
     const request = { projectId, operation: 'control.launch', input };
-    const { refusal } = await this.queue.run(id, async () => {
+    const { refusal } = await this.reconciler.exclusively(id, async () => {
       const earlier = await earlierResult<{ refusal: Ending | null }>(log.db, request);
       if (earlier) return earlier;
       const vet = async (held: Held) => {
@@ -82,32 +81,32 @@ export class AttemptRunner {
         return { ...held, drift: await findDrift(held) };
       };
       // Vetted once before any workspace is made, and again in the change that launches.
-      const { first, site } = await this.untilEnded(id, async (signal) => {
+      const { first, start } = await this.untilEnded(id, async (signal) => {
         const held = await log.commit(async (tx) => vet(await holdAttempt(tx, projectId, id)));
-        return { first: held, site: held.drift ? null : await this.prepare(held.task, held.attempt, signal) };
+        return { first: held, start: held.drift ? null : await this.prepare(held.task, held.attempt, signal) };
       });
 
       let hasBegun = false;
       const result = await commitOnce(log, request, async (tx) => {
         const held = await vet(await holdAttempt(tx, projectId, id));
         const drift = first.drift ?? held.drift;
-        if (drift || !site) {
+        if (drift || !start) {
           await endAttempt(held, drift ?? 'workspace_changed', { author });
           return { refusal: held.attempt.ending };
         }
-        await requireFreePlace(held, site.folder);
-        await begin(held, site, author);
+        await requireFreeFolder(held, start.folder.path);
+        await begin(held, start, author);
         hasBegun = true;
         return { refusal: null };
       });
-      if (site && hasBegun && !result.refusal) this.watch(first.task, first.attempt, site.folder);
+      if (start && hasBegun && !result.refusal) this.watch(first.task, first.attempt, start.folder);
       return result;
     });
     if (refusal) throw new AppError('precondition', `Preflight refused. ${endingText[refusal]} Retry plans it anew.`);
   }
 
   /** Settles the attempts that are on record as running, but that this server is not running. Returns their ids. */
-  async reconcile(projectId?: string) {
+  async settleLost(projectId?: string) {
     const { log } = this.deps;
     const { id, taskId } = contractAttempts;
     const inProject = projectId === undefined ? undefined : eq(contractAttempts.projectId, projectId);
@@ -116,7 +115,7 @@ export class AttemptRunner {
       .select({ id, taskId })
       .from(contractAttempts)
       .where(and(isUnderWay, inProject))) {
-      await this.queue.run(attempt.id, async () => {
+      await this.reconciler.exclusively(attempt.id, async () => {
         if (this.watches.has(attempt.id)) return;
         if (await this.change(attempt, (held) => endAttempt(held, 'lost'))) lost.push(attempt.id);
         await this.finish(attempt.id);
@@ -127,7 +126,7 @@ export class AttemptRunner {
 
   async close() {
     this.closing.abort();
-    await this.queue.drain();
+    await this.reconciler.close();
     await Promise.all([...this.watches.keys()].map((id) => this.unwatch(id)));
   }
 
@@ -137,30 +136,31 @@ export class AttemptRunner {
     return work(preparation.signal).finally(() => this.preparations.delete(id));
   }
 
-  /** Where it will run, and the files there. Null if that place is no longer the one that was frozen. */
+  /** Where it will run, and the files there. Null if that folder is no longer the one that was frozen. */
   private async prepare(task: TaskRow, attempt: AttemptRow, signal: AbortSignal) {
-    const { log, root, workspaces } = this.deps;
+    const { log, host, workspaces } = this.deps;
     const { projectId, id: taskId } = task;
     const { frozen, terms } = attempt;
-    if (frozen.root !== null && !(await isDirectory(frozen.root))) return null;
-    const folder = frozen.root ?? (await workspaces.enter({ projectId, taskId, by: null, signal })).startFolder;
+    if (frozen.root !== null && !(await host.repositories.realFolder(frozen.root))) return null;
+    const { ref, startFolder } = await workspaces.enter({ projectId, taskId, by: null, signal }, frozen.root);
+    const folder = { workspace: ref, path: startFolder };
     // An approval was given for the commit that it showed.
     if (attempt.approval === 'consumed' && frozen.git.length > 0) {
-      const now = await readGit(log.db, frozen.root, task);
+      const now = await readGit(this.deps, projectId, frozen.root, task);
       if (frozen.git.some(({ commit }, index) => now[index]?.commit !== commit)) return null;
     }
-    // A task's change in a given folder is measured from the first look at it, which must come before the work.
-    if ((await findWorkspace(log.db, { projectId, taskId })).workspace.folder) await look(log.db, root, task);
+    // A task's change in a given folder is measured from the first reading of it, which must come before the work.
+    if ((await findWorkspace(log.db, { projectId, taskId })).workspace.folder) await readTree(this.deps, task);
     if (terms.mode !== 'read_only') return { folder, tree: null };
-    const sites = await readSites(log.db, root, attempt);
-    if (!sites) throw new AppError('precondition', 'The files cannot be read, so read-only could not be checked.');
-    return { folder, tree: treeOf(sites) };
+    const parts = await readAttemptTrees(this.deps, attempt);
+    if (!parts) throw new AppError('precondition', 'The files cannot be read, so read-only could not be checked.');
+    return { folder, tree: treeOf(parts) };
   }
 
-  private watch(task: TaskRow, attempt: AttemptRow, folder: string) {
+  private watch(task: TaskRow, attempt: AttemptRow, folder: FolderRef) {
     const { clock, activity, logger } = this.deps;
     const watch: Watch = {
-      taskId: task.id,
+      attempt,
       stop: new AbortController(),
       deadline: new Alarm(clock),
       leave: activity.markInUse(task.workspaceId),
@@ -191,27 +191,20 @@ export class AttemptRunner {
     this.watches.delete(id);
   }
 
-  private schedule(id: string) {
-    if (this.closing.signal.aborted) return;
-    this.queue
-      .run(id, () => this.finish(id))
-      .catch((error) => {
-        this.deps.logger.error({ err: error, attemptId: id }, 'Could not finish an attempt');
-        this.deps.clock.after(RETRY_MS, () => this.schedule(id));
-      });
-  }
-
   /** The files are compared only once no process of the attempt is left to change them. */
   private async finish(id: string) {
-    const { log, root, runtimes } = this.deps;
+    const { log, runtimes } = this.deps;
+    const watched = this.watches.get(id)?.attempt;
     await this.unwatch(id);
     const attempt = await readAttempt(log.db, id);
     if (attempt?.stage === 'ending') {
       if (attempt.sessionId) await runtimes.settled(attempt.sessionId);
-      const change = attempt.treeBefore === null ? null : await describeChange(log.db, root, attempt);
+      const change = attempt.treeBefore === null ? null : await describeChange(this.deps, attempt);
       await this.change(attempt, (held) => finishAttempt(held, change));
     }
-    await forgetFiles(root, id);
+    // Its row is gone if its task was deleted.
+    const ended = attempt ?? watched;
+    if (ended) await forgetFiles(this.deps, ended);
   }
 
   private change<Result>(attempt: Pick<AttemptRow, 'id' | 'taskId'>, work: (held: Held) => Promise<Result>) {
@@ -222,11 +215,11 @@ export class AttemptRunner {
   }
 }
 
-async function begin(held: Held, site: { folder: string; tree: string | null }, author: Author) {
+async function begin(held: Held, start: { folder: FolderRef; tree: string | null }, author: Author) {
   const { tx, task, attempt } = held;
   await applyToAttempt(held, { type: 'launch' }, author);
-  await updateAttempt(held, { place: site.folder, treeBefore: site.tree });
+  await updateAttempt(held, { place: start.folder.path, treeBefore: start.tree });
   // Like a person's message, new work lifts a blocker and withdraws a pending move.
-  await carryOn(tx, task);
+  await unblockTask(tx, task);
   if (attempt.frozen.agent.kind === 'acp') await startSession(held, author.person.name);
 }

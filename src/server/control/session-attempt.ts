@@ -6,7 +6,7 @@ import { totalTokens } from '@/domain/usage';
 import { findAgent } from '../agents/agents';
 import { builtInOf } from '../agents/catalogue';
 import { contractAttempts } from '../db/schema/control';
-import { attempts, messages } from '../db/schema/sessions';
+import { launches, messages } from '../db/schema/sessions';
 import type { Tx } from '../live/event-log';
 import { type Chat, createChat, updateSession } from '../sessions/chat';
 import { plainProfile } from '../sessions/profile';
@@ -81,8 +81,8 @@ async function endingOf(chat: Chat, generation: number): Promise<Ending | null> 
   if (isSameProcess && (session.state !== 'waiting_for_input' || (await isWaiting()))) return null;
   const [launch] = await tx.db
     .select()
-    .from(attempts)
-    .where(and(eq(attempts.sessionId, session.id), eq(attempts.generation, generation)));
+    .from(launches)
+    .where(and(eq(launches.sessionId, session.id), eq(launches.generation, generation)));
   if (launch?.execution === 'cancelled') return 'cancelled';
   const code = await noticeSinceTurnBegan(tx.db, session);
   if (code === 'start_failed') return 'could_not_start';

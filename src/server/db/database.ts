@@ -22,7 +22,7 @@ export async function openDatabase(
     client,
     close,
     /** PostgreSQL's host and database; null for the embedded one. */
-    place: external?.location ?? null,
+    location: external?.location ?? null,
     /** For a shutdown: from now on, nothing waits long for a database that is away. */
     stopWaiting: () => external?.stopWaiting(),
   };

@@ -8,7 +8,7 @@ import { installation } from '@/common/installation';
 import { AppError, messageOf } from '@/domain/error';
 import type { WorkerSettings } from './database-worker';
 import { prepareAll } from './prepared';
-import { keepUp } from './upkeep';
+import { runUpkeep } from './upkeep';
 
 const UPKEEP_MS = 10_000;
 const SOCKET_NAME = 'db';
@@ -68,7 +68,7 @@ export async function openEmbedded(folder: string, onFailure: (error: AppError) 
   });
   prepareAll(client);
   // A round that fails is made up for by the next.
-  const upkeep = setInterval(() => keepUp(client).catch(() => {}), UPKEEP_MS).unref();
+  const upkeep = setInterval(() => runUpkeep(client).catch(() => {}), UPKEEP_MS).unref();
   return {
     client,
     syncCount: () => Atomics.load(settings.syncs, 0),

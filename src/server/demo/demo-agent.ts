@@ -1,6 +1,8 @@
 // The demo agent: a real ACP process with a script in place of a model. Its argument is where it keeps conversations.
+
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -10,7 +12,7 @@ import { commands, playTurn, type Stage } from './demo-script';
 const WORD_MS: Record<string, number> = { steady: 22, instant: 0 };
 const CONTEXT_SIZE = 8000;
 
-const folder = process.argv[2] ?? '.';
+const folder = process.argv[2] ?? join(homedir(), '.taskproof-demo');
 const fileOf = (sessionId: string) => join(folder, `${encodeURIComponent(sessionId)}.json`);
 const settings: Record<string, string> = { mode: 'auto', model: 'steady' };
 let cwd = '';

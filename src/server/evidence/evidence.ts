@@ -3,7 +3,14 @@ import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { assess } from '@/domain/assessment';
 import { AppError } from '@/domain/error';
-import { type Evidence, type EvidenceBody, ofKind, type Source, type Violation, type Witness } from '@/domain/evidence';
+import {
+  type Evidence,
+  type EvidenceAuthor,
+  type EvidenceBody,
+  ofKind,
+  type Source,
+  type Violation,
+} from '@/domain/evidence';
 import { storable, storableText } from '@/domain/storable';
 import { type Db, only } from '../db/database';
 import { evidence } from '../db/schema/proof';
@@ -33,7 +40,7 @@ const sources: Record<Origin['kind'], Source> = {
   ci: 'external',
 };
 
-async function witnessOf(db: Db, origin: Origin): Promise<Witness | null> {
+async function authorOf(db: Db, origin: Origin): Promise<EvidenceAuthor | null> {
   if (origin.kind === 'rule') return null;
   if (origin.kind === 'ci') return { name: origin.name };
   if ('agentId' in origin) return { name: origin.name, agentId: origin.agentId };
@@ -67,7 +74,7 @@ export async function addEvidence(
     // An agent only points at an artifact; the hash is ours.
     source: body.kind === 'artifact' ? 'observed' : sources[origin.kind],
     body: storable(body),
-    by: await witnessOf(tx.db, origin),
+    by: await authorOf(tx.db, origin),
     output: output ? storableText(output) : null,
   });
   tx.raise('proof_changed', { taskId: task.id });

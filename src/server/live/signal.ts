@@ -1,10 +1,10 @@
 import type { Person } from '@/domain/access';
 import type { Control, Task, TaskPosition } from '@/domain/task';
 import type { Action } from '@/domain/team';
-import type { ProfileWish, SessionAction } from '@/domain/workflow';
+import type { RequestedProfile, SessionAction } from '@/domain/workflow';
 
 /** All about a task that other tasks can depend on. */
-export interface Standing extends TaskPosition {
+export interface TaskStatus extends TaskPosition {
   id: string;
   projectId: string;
   workflowId: string;
@@ -14,10 +14,19 @@ export interface Standing extends TaskPosition {
   observed: boolean;
 }
 
-/** How a lower concept reaches a higher one without importing it. Signals stay inside the server. */
+export interface TaskEnd {
+  taskId: string;
+  how: 'completed' | 'failed' | 'cancelled' | 'archived';
+}
+
+/**
+ * How a lower concept reaches a higher one without importing it. Signals stay inside the server. They are handled in the
+ * order in which they were raised; the handlers of one signal must not depend on which of them runs first.
+ */
 export interface Signals {
   /** A turn ended, and left the task in its step. */
-  task_rested: Pick<Standing, 'id' | 'projectId' | 'workflowId' | 'stepId'>;
+  task_rested: Pick<TaskStatus, 'id' | 'projectId' | 'workflowId' | 'stepId'>;
+  sandbox_changed: { projectId: string };
   project_created: { projectId: string };
   /** A name or a role changed, or someone came or went. */
   people_changed: Record<string, never>;
@@ -31,13 +40,15 @@ export interface Signals {
   workflow_changed: { projectId: string; workflowId: string };
   /** It is about to be deleted, and holds tasks. */
   step_dropped: { stepId: string; toStepId: string; person: Person };
-  /** `before` is null for a new task, and `after` for a deleted one. */
-  standing_changed: { before: Standing | null; after: Standing | null };
+  /** `before` is null for a new task. */
+  task_status_changed: { before: TaskStatus | null; after: TaskStatus };
+  /** The task as it last stood. Its row is gone by the time a handler runs. */
+  task_deleted: TaskStatus;
   /** A step's trigger fired. `profile` and `prompt` are that step's. */
   step_actions_due: {
     taskId: string;
     actions: SessionAction[];
-    profile: ProfileWish | null;
+    profile: RequestedProfile | null;
     prompt: string;
     /** A person's message brought the task into the step. */
     forMessage: boolean;
@@ -68,7 +79,9 @@ export interface Signals {
     how: 'ended' | 'stopped' | 'failed' | 'lost';
     problem: string | null;
   };
-  task_ended: { taskId: string; how: 'completed' | 'failed' | 'cancelled' | 'archived' };
+  /** Comes just before `task_ended`, for whatever must close its own chats before the task's end closes them all. */
+  task_ending: TaskEnd;
+  task_ended: TaskEnd;
   /** Its folder was made anew, so a process that stands in the old one is of no use. */
   workspace_replaced: { workspaceId: string };
   /** A person put the task's files back to a snapshot. */

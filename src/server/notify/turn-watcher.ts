@@ -6,7 +6,7 @@ import { KeyedQueue } from '@/common/keyed-queue';
 import type { Person } from '@/domain/access';
 import { firstLine } from '@/domain/first-line';
 import type { Task } from '@/domain/task';
-import { atRest, followTurn, type Spell, type TurnReason, waitingReason } from '@/domain/turn';
+import { followTurn, noProgress, type TurnReason, type WorkProgress, waitingReason } from '@/domain/turn';
 import { attention } from '../db/schema/proof';
 import { messages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
@@ -36,12 +36,12 @@ export class TurnWatcher {
   readonly byTask = new KeyedQueue();
   private isClosed = false;
   /** Only of tasks that are not at rest. */
-  private readonly spells = new Map<string, { revision: number; spell: Spell }>();
+  private readonly followed = new Map<string, { revision: number; progress: WorkProgress }>();
   private readonly secondLooks = new Map<string, CancelTimer>();
 
   constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; presence: Presence; push: Push }) {
     deps.log.after('task_published', ({ projectId, task }) => {
-      const workerId = this.spells.get(task.id)?.spell.workerId ?? null;
+      const workerId = this.followed.get(task.id)?.progress.workerId ?? null;
       const reason = this.follow(task);
       if (reason) this.queue({ projectId, task, reason, workerId });
     });
@@ -49,7 +49,7 @@ export class TurnWatcher {
       if (action === 'assigned' || action === 'unassigned')
         this.inLane(taskId, () => this.tellOfHandover(person, taskId));
     });
-    deps.log.after('standing_changed', ({ before, after }) => before && !after && this.spells.delete(before.id));
+    deps.log.after('task_deleted', ({ id }) => this.followed.delete(id));
   }
 
   /** Before anything else recovers: work that the restart cut short is then news, and an old question is not. */
@@ -72,11 +72,11 @@ export class TurnWatcher {
   }
 
   private follow(task: Task) {
-    const known = this.spells.get(task.id);
+    const known = this.followed.get(task.id);
     if (known && known.revision >= task.revision) return null;
-    const { spell, reason } = followTurn(known?.spell ?? atRest, task);
-    if (isDeepStrictEqual(spell, atRest)) this.spells.delete(task.id);
-    else this.spells.set(task.id, { revision: task.revision, spell });
+    const { progress, reason } = followTurn(known?.progress ?? noProgress, task);
+    if (isDeepStrictEqual(progress, noProgress)) this.followed.delete(task.id);
+    else this.followed.set(task.id, { revision: task.revision, progress });
     return reason;
   }
 
@@ -103,7 +103,7 @@ export class TurnWatcher {
     const { id } = news.task;
     const cancel = this.deps.clock.after(SECOND_LOOK_MS, () => {
       this.secondLooks.delete(id);
-      if (this.spells.get(id)?.spell.askers.length) this.queue({ ...news, only: lookers });
+      if (this.followed.get(id)?.progress.askers.length) this.queue({ ...news, only: lookers });
     });
     this.secondLooks.set(id, cancel);
   }

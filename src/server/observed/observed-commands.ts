@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { and, desc, eq, sql } from 'drizzle-orm';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
@@ -7,11 +6,13 @@ import { limits } from '@/domain/limits';
 import type { ObservedSession } from '@/domain/observed';
 import type { TaskCommand } from '@/domain/task-input';
 import type { LinkInput, UnlinkInput } from '@/domain/usage-input';
+import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { logs, observedSessions } from '../db/schema/usage';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { projectStream } from '../live/stream';
+import { readSandboxSettings } from '../sandbox/sandbox-state';
 import { updateSession } from '../sessions/chat';
 import { startChat } from '../sessions/handoff';
 import { plainProfile } from '../sessions/profile';
@@ -43,7 +44,10 @@ const tieOf = ({ chatId, taskId, homeTaskId }: ObservedRow) =>
 
 /** What a person can do with sessions that were seen in logs. */
 export class ObservedCommands {
-  constructor(private readonly log: EventLog) {}
+  constructor(
+    private readonly log: EventLog,
+    private readonly host: Host,
+  ) {}
 
   async list(actor: Actor, taskId: string): Promise<ObservedSession[]> {
     requireReader(actor, taskId);
@@ -98,8 +102,14 @@ export class ObservedCommands {
     const seen = await findTaskRow(db, projectId, input.taskId);
     const [{ row: latest } = {}] = await sessionsOf(db, seen.id);
     if (!latest) throw new AppError('precondition', 'This task has no session from a log to continue.');
+    if ((await readSandboxSettings(db, projectId)).isOn) {
+      throw new AppError(
+        'precondition',
+        'This project has the sandbox on (Settings, Sandbox), and a sandbox cannot read a conversation in your home folder. Resume it in the client itself.',
+      );
+    }
     const folder = latest.directory;
-    if (!folder || !isAbsolute(folder) || !(await stat(folder).catch(() => null))?.isDirectory()) {
+    if (!folder || !isAbsolute(folder) || !(await this.host.repositories.realFolder(folder))) {
       const why = folder ? `${folder} is gone. Put it back` : 'is not in its log. Resume it in the client itself';
       throw new AppError('precondition', `The session’s folder ${why}.`);
     }

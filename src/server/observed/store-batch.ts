@@ -18,7 +18,7 @@ export async function storeBatch(tx: Tx, projectId: string, read: LogSummary[]) 
     projectId,
     read.map((summary, index) => ({ ...summary, observedId: rows[index]?.id ?? null })),
   );
-  await publishUnobserved(
+  await publishUsageChange(
     tx,
     rows.flatMap((row) => (row?.taskId && !row.hasNewTask ? row.taskId : [])),
   );
@@ -28,7 +28,7 @@ export async function storeBatch(tx: Tx, projectId: string, read: LogSummary[]) 
  * Publishes the tasks that Taskproof controls. Observed tasks only get a new revision, because screens read them again
  * on `usage.changed`.
  */
-export async function publishUnobserved(tx: Tx, taskIds: string[]) {
+export async function publishUsageChange(tx: Tx, taskIds: string[]) {
   if (taskIds.length === 0) return;
   const named = among(tasks.id, taskIds);
   await tx.db

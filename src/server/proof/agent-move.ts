@@ -1,6 +1,6 @@
 import type { AgentActor } from '@/domain/access';
 import { AppError } from '@/domain/error';
-import { dutyAhead } from '@/domain/step-rules';
+import { unskippableStep } from '@/domain/step-rules';
 import { holdText, isWaiting } from '@/domain/task';
 import { type Step, startsAgent, type Workflow } from '@/domain/workflow';
 import type { Tx } from '../live/event-log';
@@ -8,7 +8,7 @@ import { requireSession } from '../sessions/chat';
 import { worksOnStep } from '../sessions/step-triggers';
 import { agentWorksOn } from '../tasks/gate';
 import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
-import { carryOn, moveByRule, moveForAgent } from '../tasks/transition';
+import { moveByRule, moveForAgent, unblockTask } from '../tasks/transition';
 import { findStep } from '../workflows/workflows';
 import { addClaim } from './agent-records';
 
@@ -56,9 +56,9 @@ export async function askForMove(
   if (session.state !== 'running' || !worksOnStep({ tx, task, session })) {
     throw new AppError('precondition', 'This turn does not drive the task’s current step, so it cannot move the task.');
   }
-  await carryOn(tx, task);
+  await unblockTask(tx, task);
   await updateTask(tx, task, { requestedMove: { stepId: step.id, cause } });
-  const duty = dutyAhead(workflow, task, step);
+  const duty = unskippableStep(workflow, task, step);
   if (duty) {
     const reason = `"${duty.name}" has work or an approval that you cannot pass over. End your turn, and a person decides.`;
     return { disposition: 'held', reason };

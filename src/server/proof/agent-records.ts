@@ -1,21 +1,18 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { join, relative } from 'node:path';
 import type { AgentActor } from '@/domain/access';
 import type { ArtifactInput, ClaimInput, SectionInput } from '@/domain/agent-tool-input';
 import { AppError } from '@/domain/error';
 import type { EvidenceBody } from '@/domain/evidence';
 import { limits } from '@/domain/limits';
-import { succeeds } from '@/host/git/git';
+import { policyOf } from '@/domain/session-policy';
+import type { Host } from '@/host/host';
 import { addEvidence, type Origin } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
 import { drivesTask, requireSession } from '../sessions/chat';
 import { readFirstRequest } from '../sessions/transcript';
 import { lockTask, refuseArchived, type TaskRow } from '../tasks/task-row';
-import { blockTask, carryOn } from '../tasks/transition';
+import { blockTask, unblockTask } from '../tasks/transition';
 import type { Workspaces } from '../workspaces/workspaces';
-import { locateInside } from './checks/read-inside';
 
 /** The caller holds the task's lock. */
 export function addClaim(tx: Tx, task: TaskRow, origin: Origin, body: EvidenceBody) {
@@ -42,6 +39,7 @@ export function claimBody({ name, status, summary = '' }: ClaimInput): EvidenceB
 export class AgentRecords {
   constructor(
     private readonly log: EventLog,
+    private readonly host: Host,
     private readonly workspaces: Workspaces,
   ) {}
 
@@ -50,7 +48,7 @@ export class AgentRecords {
     return this.record(agent, sectionBody(input), async (tx, task) => {
       if (!(await drivesTask(tx.db, agent.sessionId, task))) return;
       if (status === 'blocked') await blockTask(tx, task, blocker ?? summary);
-      else if (task.blocker !== null) await carryOn(tx, task);
+      else if (task.blocker !== null) await unblockTask(tx, task);
     });
   }
 
@@ -59,25 +57,15 @@ export class AgentRecords {
   }
 
   async artifact(agent: AgentActor, { path, description = '' }: ArtifactInput) {
-    const { bounds, seat } = await requireSession(this.log.db, agent.projectId, agent);
-    const { folder: top, startFolder } = await this.workspaces.enter({ ...agent, by: null }, bounds?.folder);
+    const policy = policyOf(await requireSession(this.log.db, agent.projectId, agent));
+    const { ref, folder: top, startFolder } = await this.workspaces.enter({ ...agent, by: null }, policy.folder);
     // Where the agent was started, which under a contract or in a run need not be the top of the task's workspace.
-    const folder = join(startFolder, seat?.subfolder ?? '');
-    const file = await locateInside(folder, path);
+    const file = await this.host.files.fingerprint({ workspace: ref, path: join(startFolder, policy.subfolder) }, path);
     if (!file) throw new AppError('validation', `${path} is not a file inside your working directory.`);
-    const hash = createHash('sha256');
-    await pipeline(createReadStream(file.real), hash);
     // A file that came with the checkout is no work of this task. If a tracked one was changed, the change shows that.
     const began = (await readFirstRequest(this.log.db, { id: agent.sessionId, contextStart: 0 }))?.createdAt ?? '';
-    const isTracked = await succeeds(
-      dirname(file.real),
-      'ls-files',
-      '--error-unmatch',
-      '--',
-      `:(literal)${basename(file.real)}`,
-    );
-    const isNew = !isTracked && file.modified.toISOString() >= began;
-    const fields = { path: relative(top, file.real), sha256: hash.digest('hex'), bytes: file.bytes };
+    const isNew = !file.isTracked && file.modifiedAt >= began;
+    const fields = { path: relative(top, file.realPath), sha256: file.sha256, bytes: file.bytes };
     return { ...fields, ...(await this.record(agent, { kind: 'artifact', description, isNew, ...fields })) };
   }
 

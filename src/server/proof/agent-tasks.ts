@@ -7,7 +7,8 @@ import { AppError } from '@/domain/error';
 import { describeFinding, ofKind } from '@/domain/evidence';
 import type { KandevMoveInput } from '@/domain/kandev-tool-input';
 import { limits } from '@/domain/limits';
-import { dutyAhead } from '@/domain/step-rules';
+import { policyOf } from '@/domain/session-policy';
+import { unskippableStep } from '@/domain/step-rules';
 import { holdText, isActive, type Task } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import { completesTask, completingStep } from '@/domain/workflow';
@@ -37,9 +38,8 @@ function needed(value: string | undefined, field: string) {
   return value;
 }
 
-/** Another agent would work outside the contract's permissions and budget. */
 async function refuseUnderContract({ db }: Tx, agent: AgentActor) {
-  if ((await requireSession(db, agent.projectId, agent)).bounds)
+  if (!policyOf(await requireSession(db, agent.projectId, agent)).mayDelegate)
     throw new AppError('forbidden', 'Under a contract you cannot hand work to another agent. Do it, or ask a person.');
 }
 
@@ -231,7 +231,7 @@ export class AgentTasks {
           'precondition',
           'No step of this task’s workflow completes it. End your turn, and a person will go on.',
         );
-      const unmet = dutyAhead(workflow, task, step);
+      const unmet = unskippableStep(workflow, task, step);
       if (unmet)
         throw new AppError(
           'precondition',

@@ -4,16 +4,14 @@ import { attentionOf, outcomeOf } from '@/domain/axes';
 import { assessTask } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
-import { carryOn } from '../tasks/transition';
+import { unblockTask } from '../tasks/transition';
 import { storeAttention } from './attention';
 
 /** Keeps what cards and lists show of a task's proof in step with its evidence, in the change that alters either. */
 export function deriveAxes(log: EventLog) {
   log.during('proof_changed', ({ taskId }, tx) => derive(tx, taskId));
-  log.during('standing_changed', async ({ before, after }, tx) => {
-    if (after) await derive(tx, after.id);
-    else if (before) await storeAttention(tx, { ...before, title: '' }, null);
-  });
+  log.during('task_status_changed', ({ after }, tx) => derive(tx, after.id));
+  log.during('task_deleted', (task, tx) => storeAttention(tx, { ...task, title: '' }, null));
 }
 
 async function derive(tx: Tx, taskId: string) {
@@ -24,7 +22,7 @@ async function derive(tx: Tx, taskId: string) {
   const passed = checks.filter(({ status }) => status === 'passed').length;
   // The block is lifted, but the move that was refused stays over.
   if (task.pendingMove?.reason === 'proof' && !task.archived && findings.length === 0 && passed === checks.length) {
-    await carryOn(tx, task);
+    await unblockTask(tx, task);
   }
   const fields: Partial<TaskRow> = {
     proof: {

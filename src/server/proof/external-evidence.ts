@@ -2,9 +2,7 @@ import { and, eq, inArray, like, or } from 'drizzle-orm';
 import type { Actor } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { ExternalEvidenceInput } from '@/domain/proof-input';
-import { git } from '@/host/git/git';
-import { commitOf } from '@/host/git/repository';
-import { treeOf } from '@/host/git/snapshot';
+import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { checkouts, workspaces } from '../db/schema/workspaces';
@@ -17,7 +15,7 @@ import type { Prover } from './prover';
 
 /** Stores CI's result for a commit with the tasks whose work it is. It starts nothing, and completes nothing. */
 export async function postEvidence(
-  { log, prover }: { log: EventLog; prover: Prover },
+  { log, host, prover }: { log: EventLog; host: Host; prover: Prover },
   actor: Actor,
   input: ExternalEvidenceInput,
 ) {
@@ -25,7 +23,7 @@ export async function postEvidence(
     throw new AppError('forbidden', 'External evidence needs a CI token. An owner can make one in Settings.');
   const { projectId } = actor;
   const { name, status, summary, url } = input;
-  const matches = await findTasks(log.db, projectId, input);
+  const matches = await findTasks(log.db, host, projectId, input);
   if (matches.length === 0) {
     throw new AppError(
       'not_found',
@@ -50,20 +48,14 @@ export async function postEvidence(
 }
 
 /** Unless one is named, a task matches if its branch is at the commit, or its files are the commit's. */
-async function findTasks(db: Db, projectId: string, input: ExternalEvidenceInput) {
+async function findTasks(db: Db, { repositories }: Host, projectId: string, input: ExternalEvidenceInput) {
   const matches = [];
   for (const repository of await listRepositories(db, projectId)) {
-    const commit = await commitOf(repository.path, input.commit);
+    const commit = await repositories.commitOf(repository.path, input.commit);
     if (!commit) continue;
-    const tree = await treeOf(repository.path, commit);
-    const branches = await git(
-      repository.path,
-      'for-each-ref',
-      '--format=%(refname:lstrip=2)',
-      `--points-at=${commit}`,
-      'refs/heads',
-    );
-    const isItsWork = or(inArray(workspaces.branch, branches.split('\n')), like(tasks.tree, `%${tree}%`));
+    const tree = await repositories.treeOf(repository.path, commit);
+    const branches = await repositories.branchesAt(repository.path, commit);
+    const isItsWork = or(inArray(workspaces.branch, branches), like(tasks.tree, `%${tree}%`));
     const rows = await db
       .select({ task: tasks })
       .from(tasks)

@@ -2,29 +2,28 @@ import { basename } from 'node:path';
 import type { Check } from '@/domain/check';
 import type { ChangedFile } from '@/domain/diff';
 import type { Change, Violation } from '@/domain/evidence';
-import { changedFiles } from '@/host/git/changes';
-import { baseTips } from '@/host/git/fork-point';
-import { tryGit } from '@/host/git/git';
+import type { Trees } from '@/host/host';
 import { isTestFile } from './test-files';
-import type { Site, TreeState } from './tree-state';
+import type { TreeState } from './tree-state';
 import { violationsIn } from './violations';
 
 const LISTED = 50;
 
 /** What the work changed, and which of that a person has to look at because it could bend the checks. */
-export async function inspect({ sites }: TreeState, checks: Check[], { isSubtask = false } = {}) {
+export async function inspect(trees: Trees, { parts }: TreeState, checks: Check[], { isSubtask = false } = {}) {
   const files: ChangedFile[] = [];
   const commits: Change['commits'] = [];
   const violations: Violation[] = [];
-  for (const site of sites) {
-    const prefix = sites.length > 1 ? `${basename(site.path)}/` : '';
-    const changed = await changedFiles(site.store, { from: site.base, to: site.tree });
+  for (const part of parts) {
+    const { checkout, store, head } = part;
+    const prefix = parts.length > 1 ? `${basename(part.path)}/` : '';
+    const changed = await trees.changedFiles(store, { from: part.base, to: part.tree });
     files.push(...changed.map((file) => ({ ...file, path: prefix + file.path })));
-    commits.push(...(await commitsOf(site)));
+    if (head) commits.push(...(await trees.commits(store, { from: part.base, to: head }, LISTED)));
     // A subtask begins with its parent's work, which has passed no gate.
-    const base = (isSubtask && (await branchPoint(site))) || site.base;
-    const suspect = base === site.base ? changed : await changedFiles(site.store, { from: base, to: site.tree });
-    violations.push(...(await violationsIn({ ...site, base }, suspect, checks, prefix)));
+    const base = (isSubtask && checkout && (await trees.branchPoint(store, part.base, checkout.baseRef))) || part.base;
+    const suspect = base === part.base ? changed : await trees.changedFiles(store, { from: base, to: part.tree });
+    violations.push(...(await violationsIn(trees, { ...part, base }, suspect, checks, prefix)));
   }
   const sum = (side: 'added' | 'removed') => files.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0);
   const pathsOf = (some: ChangedFile[]) => some.slice(0, LISTED).map(({ path }) => path);
@@ -37,22 +36,4 @@ export async function inspect({ sites }: TreeState, checks: Check[], { isSubtask
     commits,
   };
   return { change, violations };
-}
-
-const branchPoint = async ({ checkout, path, base }: Site) =>
-  checkout && (await tryGit(path, ['merge-base', base, ...(await baseTips(path, checkout.baseRef))])).stdout;
-
-async function commitsOf({ checkout, path, base }: Site) {
-  if (!checkout) return [];
-  const { stdout } = await tryGit(path, [
-    'log',
-    `--max-count=${LISTED}`,
-    '--no-show-signature',
-    '--format=%H %s',
-    `${base}..HEAD`,
-  ]);
-  return [...stdout.matchAll(/^(\w+) (.*)$/gm)].map(([, id = '', subject = '']) => ({
-    id,
-    subject: subject.slice(0, 200),
-  }));
 }

@@ -9,6 +9,7 @@ import type {
 } from '@/domain/proof-input';
 import { activeStates } from '@/domain/task';
 import type { TaskCommand } from '@/domain/task-input';
+import type { Host } from '@/host/host';
 import { checks } from '../db/schema/proof';
 import { tasks } from '../db/schema/tasks';
 import { checkouts } from '../db/schema/workspaces';
@@ -31,6 +32,7 @@ import { isRunnable } from './proof-run';
 export class ProofCommands {
   constructor(
     private readonly log: EventLog,
+    private readonly host: Host,
     private readonly chats: ChatCommands,
   ) {}
 
@@ -41,7 +43,8 @@ export class ProofCommands {
     const isAdded = (argv: string[]) =>
       own.some((check) => check.kind === 'command' && check.argv.join() === argv.join());
     // A repository that has gone suggests nothing; its checks can still be edited.
-    return { checks: own, suggestions: (await suggestChecks(path).catch(() => [])).filter((argv) => !isAdded(argv)) };
+    const suggestions = await suggestChecks(this.host.repositories, path).catch(() => []);
+    return { checks: own, suggestions: suggestions.filter((argv) => !isAdded(argv)) };
   }
 
   saveTaskCheck(actor: Actor, input: SaveTaskCheckInput) {
@@ -150,7 +153,7 @@ async function checksChanged(tx: Tx, projectId: string, owner: CheckOwner) {
     .where('taskId' in owner ? eq(tasks.id, owner.taskId) : ofRepository(owner.repositoryId));
   for (const { id: taskId } of affected) {
     const task = await tryLockTask(tx, taskId);
-    // A gate that is looking now began with the old list.
+    // A gate whose checks are running now began with the old list.
     if (task?.pendingMove?.reason === 'checks') await requestProof(tx, task);
     tx.raise('proof_changed', { taskId });
   }

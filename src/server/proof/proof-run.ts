@@ -1,42 +1,35 @@
-import type { Clock } from '@/common/clock';
 import { type CheckStanding, fails } from '@/domain/assessment';
 import type { Check } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { ofKind } from '@/domain/evidence';
-import type { Commands } from '@/host/process/commands';
 import { outageOf } from '../db/failure';
 import { listChecks } from '../evidence/checks';
 import { addEvidence, addFinding, assessTask, observed } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
 import { agentWorksOn } from '../tasks/gate';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
-import type { ScratchCheckouts } from '../workspaces/scratch-checkouts';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
+import { startFolderOf } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
-import { placeOfCheck } from './checks/place';
-import { type RunnableCheck, runCheck } from './checks/run-check';
+import type { CheckDeps, RunnableCheck } from './checks/run-check';
+import { runChecks } from './checks/run-checks';
 import { inspect } from './inspect';
-import { readQuickly, readThoroughly } from './tree-readers';
-import { look, type TreeState } from './tree-state';
+import { readTree, type TreeDeps, type TreeState } from './tree-state';
 
 /** Enough for a check that leaves a cache behind on its first run, and for one edit in the middle. */
 const ROUNDS = 3;
 
-export interface ProofDeps {
+export interface ProofDeps extends CheckDeps, TreeDeps {
   log: EventLog;
-  clock: Clock;
-  commands: Commands;
   workspaces: Workspaces;
-  scratch: ScratchCheckouts;
   activity: WorkspaceActivity;
-  root: string;
 }
 
 export const isRunnable = (check: Check): check is Check & RunnableCheck => check.kind !== 'external';
 
-/** One look at a task's files, with a run of every check that is due on them. */
+/** Reads a task's files, and runs every check that is due on them. */
 export class ProofRun {
-  sight: TreeState | null = null;
+  files: TreeState | null = null;
   /** Whether any check ran, or was found unable to. */
   ranChecks = false;
   private readonly ranOn = new Map<string, string>();
@@ -57,7 +50,7 @@ export class ProofRun {
     const { id: taskId, projectId, proofDue, queuedBy } = this.task;
     const checks = await listChecks(log.db, this.task);
     const isAsked = proofDue?.rerun || this.isForGate || this.task.fixTree !== null;
-    // The turn's end brings another look. Only the agent itself, or a person by hand, has checks run before that.
+    // The files are read again when the turn ends. Only the agent itself, or a person by hand, has checks run before that.
     const waitsForTurn =
       !proofDue?.rerun && !(this.isForGate && queuedBy?.by.kind === 'agent') && (await agentWorksOn(log.db, taskId));
     if (checks.length > 0 && waitsForTurn) return 'deferred';
@@ -65,10 +58,10 @@ export class ProofRun {
     try {
       if (isAsked && checks.some(isRunnable))
         await workspaces.enter({ projectId, taskId, by: null, signal: this.signal });
-      let changed = await this.lookAgain(checks);
+      let changed = await this.readFiles(checks);
       for (let round = 1; (isAsked || changed) && round <= ROUNDS; round++) {
         if (await this.runDue(round === ROUNDS)) break;
-        changed = await this.lookAgain(checks);
+        changed = await this.readFiles(checks);
       }
     } catch (error) {
       this.signal.throwIfAborted();
@@ -76,21 +69,21 @@ export class ProofRun {
       if (outageOf(error)) throw error;
       await this.recordUnreadable(isAsked ? checks.filter(isRunnable) : [], messageOf(error));
     }
-    return 'looked';
+    return 'read';
   }
 
   /** Stores the tree, the change and its findings. Returns whether there is any work to check. */
-  private async lookAgain(checks: Check[]) {
-    const { log, root } = this.deps;
-    const sight = await look(log.db, root, this.task, checks.length > 0 ? readThoroughly : readQuickly);
-    this.sight = sight;
-    if (!sight) throw new Error('The task’s files cannot be read.');
-    const { change, violations } = await inspect(sight, checks, { isSubtask: this.task.parentId !== null });
+  private async readFiles(checks: Check[]) {
+    const files = await readTree(this.deps, this.task, checks.length > 0 ? 'thorough' : 'quick');
+    this.files = files;
+    if (!files) throw new Error('The task’s files cannot be read.');
+    const isSubtask = this.task.parentId !== null;
+    const { change, violations } = await inspect(this.deps.host.trees, files, checks, { isSubtask });
     return this.commit(async (tx, task) => {
-      if (task.tree !== sight.tree) await setTree(tx, task, sight.tree);
+      if (task.tree !== files.tree) await setTree(tx, task, files.tree);
       const last = ofKind((await assessTask(tx.db, task)).evidence, 'change').at(-1);
       const isNews = last
-        ? last.tree !== sight.tree || last.change.commits[0]?.id !== change.commits[0]?.id
+        ? last.tree !== files.tree || last.change.commits[0]?.id !== change.commits[0]?.id
         : change.files > 0;
       if (isNews) await addEvidence(tx, task, observed, { kind: 'change', change });
       for (const violation of violations) await addFinding(tx, task, violation);
@@ -100,36 +93,34 @@ export class ProofRun {
 
   /** Returns false if the files changed under a check, which ends the round. */
   private async runDue(isLastRound: boolean) {
-    const { log, root, activity } = this.deps;
-    const {
-      sight,
-      task: { id: taskId, projectId, workspaceId },
-    } = this;
-    if (!sight) return true;
-    const { checks } = await assessTask(log.db, { ...this.task, tree: sight.tree });
-    const checkouts = sight.sites.flatMap(({ checkout }) => checkout ?? []);
-    for (const check of checks
-      .filter((standing) => this.isDue(standing, sight))
+    const { log, activity } = this.deps;
+    const { files, signal } = this;
+    const { id: taskId, workspaceId } = this.task;
+    if (!files) return true;
+    const { checks } = await assessTask(log.db, { ...this.task, tree: files.tree });
+    const due = checks
+      .filter((standing) => this.isDue(standing, files))
       .map((standing) => standing.check)
-      .filter(isRunnable)) {
+      .filter(isRunnable);
+    const checkouts = files.parts.flatMap(({ checkout }) => checkout ?? []);
+    const target = { workspace: files.workspace, checkouts, startFolder: startFolderOf(files.folder, checkouts) };
+    const results = runChecks(this.deps, due, target, {
+      signal,
+      onStart: ({ id }) => this.commit((tx, task) => updateTask(tx, task, { runningCheckId: id })),
+      onOutput: ({ id: checkId }, text) =>
+        activity.show(workspaceId, text === null ? null : { type: 'check_output', taskId, checkId, text }),
+    });
+    for await (const { check, run, output } of results) {
       const { id: checkId, name } = check;
-      await this.commit((tx, task) => updateTask(tx, task, { runningCheckId: checkId }));
-      const onOutput = (text: string) => activity.show(workspaceId, { type: 'check_output', taskId, checkId, text });
-      const { run, output } = await runCheck(this.deps, check, {
-        ...placeOfCheck(check, sight.folder, checkouts),
-        projectId,
-        signal: this.signal,
-        onOutput,
-      }).finally(() => activity.show(workspaceId, null));
-      const after = await look(log.db, root, this.task);
-      const heldStill = after?.tree === sight.tree;
+      const after = await readTree(this.deps, this.task);
+      const heldStill = after?.tree === files.tree;
       this.ranChecks = true;
-      this.ranOn.set(checkId, sight.tree);
+      this.ranOn.set(checkId, files.tree);
       await this.commit(async (tx, task) => {
         const body = { kind: 'check', checkId, name, ...run } as const;
         await updateTask(tx, task, { runningCheckId: null });
         await addEvidence(tx, task, observed, heldStill ? body : { ...body, changedDuring: true }, {
-          tree: sight.tree,
+          tree: files.tree,
           output,
         });
         if (heldStill || !isLastRound) return;
@@ -152,7 +143,7 @@ export class ProofRun {
   }
 
   private async recordUnreadable(checks: Check[], cause: string) {
-    this.sight = null;
+    this.files = null;
     this.ranChecks = checks.length > 0;
     await this.commit(async (tx, task) => {
       if (task.tree !== null) await setTree(tx, task, null);

@@ -5,6 +5,7 @@ import { AppError } from '@/domain/error';
 import { isActive } from '@/domain/task';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
+import { Reconciler } from '../reconciler';
 import { requestProof } from '../tasks/gate';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import { byRule, transition } from '../tasks/transition';
@@ -14,31 +15,29 @@ import type { WorkspaceRequest } from '../workspaces/workspace-row';
 import { sendBackIfAllowed } from './fixes';
 import { type ProofDeps, ProofRun, setTree } from './proof-run';
 import { guardMerge, runBaselines } from './scratch-runs';
-import { readQuickly, TreeCache } from './tree-readers';
-import { look } from './tree-state';
-
-const RETRY_MS = 1000;
+import { readTree } from './tree-state';
 
 /** Does what a task's `proofDue` asks for. Like a session's runtime it follows the stored row, so a crash loses nothing. */
 export class Prover {
   /** By workspace: two suites in one folder would disturb each other. */
-  private readonly queue = new KeyedQueue();
+  private readonly byWorkspace = new KeyedQueue();
+  private readonly reconciler: Reconciler;
   private readonly running = new Map<string, { abort: AbortController; stage: 'tree' | 'base' }>();
-  /** By task: the checks of a merge's result, which hold the workspace's lane while they run. */
+  /** By task: the checks of a merge's result, which hold up the workspace's queue while they run. */
   private readonly merging = new Map<string, AbortController>();
-  private readonly trees = new TreeCache();
   private readonly closing = new AbortController();
 
   constructor(private readonly deps: ProofDeps & { logger: Logger }) {
     const { log } = deps;
+    this.reconciler = new Reconciler(deps, 'Could not check a task', (taskId) => this.reconcile(taskId));
     log.after('proof_due', ({ taskId }) => {
       // The base commit can wait; a person or an agent may be waiting for this.
       if (this.running.get(taskId)?.stage === 'base') this.abort(taskId);
-      this.schedule(taskId);
+      this.reconciler.schedule(taskId);
     });
     log.during('task_ended', async ({ taskId, how }, tx) => {
       const task = how === 'completed' ? undefined : await tryLockTask(tx, taskId);
-      // Ending the task ends its agents' turns, and each of those asks for a look.
+      // Ending the task ends its agents' turns, and each of those asks for the checks.
       if (task) tx.raise('proof_unwanted', { taskId });
     });
     log.during('files_restored', async ({ taskId }, tx) => {
@@ -54,62 +53,51 @@ export class Prover {
       this.abort(taskId);
       this.merging.get(taskId)?.abort(new AppError('conflict', 'The task was ended while its merge was checked.'));
     });
-    log.after('standing_changed', ({ before, after }) => before && !after && this.abort(before.id));
+    log.after('task_deleted', ({ id }) => this.abort(id));
   }
 
   async recover() {
-    await this.deps.scratch.recover();
     for (const { id } of await this.deps.log.db.select({ id: tasks.id }).from(tasks).where(isNotNull(tasks.proofDue)))
-      this.schedule(id);
+      this.reconciler.schedule(id);
   }
 
   close() {
     this.closing.abort();
-    return this.queue.drain();
+    return this.reconciler.close();
   }
 
-  async guardMerge(entry: WorkspaceRequest, results: MergeResult[]) {
+  async guardMerge(request: WorkspaceRequest, results: MergeResult[]) {
     const abort = new AbortController();
-    this.merging.set(entry.taskId, abort);
+    this.merging.set(request.taskId, abort);
     try {
-      await guardMerge(this.deps, entry, results, AbortSignal.any([abort.signal, this.closing.signal]));
+      await guardMerge(this.deps, request, results, AbortSignal.any([abort.signal, this.closing.signal]));
     } finally {
-      this.merging.delete(entry.taskId);
+      this.merging.delete(request.taskId);
     }
   }
 
-  /** Looks at the files now, so that what is shown as proven still is. It runs no check. */
+  /** Reads the files now, so that what is shown as proven still is. It runs no check. */
   async refresh(seen: TaskRow) {
-    const { log, root } = this.deps;
+    const { log } = this.deps;
     if (seen.archived || seen.proofDue?.stage === 'tree') return null;
-    const readTree = seen.proof.checks > 0 ? this.trees.read : readQuickly;
-    const sight = await look(log.db, root, seen, readTree).catch(() => null);
-    if (sight && sight.tree !== seen.tree) {
+    const files = await readTree(this.deps, seen, seen.proof.checks > 0 ? 'cached' : 'quick').catch(() => null);
+    if (files && files.tree !== seen.tree) {
       await log.commit(async (tx) => {
         const task = await tryLockTask(tx, seen.id);
-        if (task?.tree === seen.tree && task.proofDue?.stage !== 'tree') await setTree(tx, task, sight.tree);
+        if (task?.tree === seen.tree && task.proofDue?.stage !== 'tree') await setTree(tx, task, files.tree);
       });
     }
-    return sight;
+    return files;
   }
 
   private abort(taskId: string) {
     this.running.get(taskId)?.abort.abort();
   }
 
-  private schedule(taskId: string) {
-    const { log, logger, clock } = this.deps;
-    const read = async () => (await log.db.select().from(tasks).where(eq(tasks.id, taskId)))[0];
-    if (this.closing.signal.aborted) return;
-    this.queue
-      .run(taskId, async () => {
-        const workspaceId = (await read())?.workspaceId;
-        if (workspaceId) await this.queue.run(workspaceId, async () => this.settle(await read()));
-      })
-      .catch((error) => {
-        logger.error({ err: error, taskId }, 'Could not check a task');
-        clock.after(RETRY_MS, () => this.schedule(taskId));
-      });
+  private async reconcile(taskId: string) {
+    const read = async () => (await this.deps.log.db.select().from(tasks).where(eq(tasks.id, taskId)))[0];
+    const workspaceId = (await read())?.workspaceId;
+    if (workspaceId) await this.byWorkspace.run(workspaceId, async () => this.settle(await read()));
   }
 
   private async settle(task: TaskRow | undefined) {
@@ -130,12 +118,12 @@ export class Prover {
     try {
       signal.throwIfAborted();
       const run = new ProofRun(this.deps, task, signal);
-      if (stage === 'tree' && (await run.run()) === 'looked') {
+      if (stage === 'tree' && (await run.run()) === 'read') {
         if (!(await ifStillDue((tx, current) => conclude(tx, current, run)))) return;
       }
       state.stage = 'base';
-      const sight = stage === 'tree' ? run.sight : await this.refresh(task);
-      if (sight) await runBaselines(this.deps, task, sight, signal);
+      const files = stage === 'tree' ? run.files : await this.refresh(task);
+      if (files) await runBaselines(this.deps, task, files, signal);
       await ifStillDue((tx, current) => updateTask(tx, current, { proofDue: null, runningCheckId: null }));
     } catch (error) {
       if (!signal.aborted) throw error;

@@ -3,6 +3,7 @@ import type { EvidenceOf } from '@/domain/evidence';
 import type { ReceiptInput } from '@/domain/proof-input';
 import { gapsOf, latestChange, type Receipt } from '@/domain/receipt';
 import { isActive } from '@/domain/task';
+import type { Host } from '@/host/host';
 import { type Db, readTogether } from '../db/database';
 import { assessTask, readOutput } from '../evidence/evidence';
 import { findTaskRow, readTask } from '../tasks/task-row';
@@ -14,6 +15,7 @@ import type { Prover } from './prover';
 export class Receipts {
   constructor(
     private readonly db: Db,
+    private readonly host: Host,
     private readonly prover: Prover,
   ) {}
 
@@ -34,8 +36,8 @@ export class Receipts {
     requireReader(actor, taskId);
     const { projectId } = actor;
     const seen = await findTaskRow(this.db, projectId, taskId);
-    const sight = await this.prover.refresh(seen);
-    const liveChange = sight && (await inspect(sight, [])).change;
+    const files = await this.prover.refresh(seen);
+    const liveChange = files && (await inspect(this.host.trees, files, [])).change;
     return readTogether(this.db, async (db) => {
       const row = await findTaskRow(db, projectId, taskId);
       const { title, state, step, execution, outcome, control, sessions } = await readTask(db, projectId, taskId);
@@ -58,14 +60,12 @@ export class Receipts {
         step,
         axes: { execution, outcome, control },
         ...facts,
-        ...{
-          checks,
-          findings,
-          decision: decision ?? null,
-          gaps: gapsOf(assessment, outcome, facts),
-          next_step: nextStep,
-          sessions,
-        },
+        checks,
+        findings,
+        decision: decision ?? null,
+        gaps: gapsOf(assessment, outcome, facts),
+        next_step: nextStep,
+        sessions,
         evidence: evidence.toReversed().slice(offset, offset + limit),
         evidence_total: evidence.length,
       };

@@ -2,14 +2,14 @@ import { isVerified } from '@/domain/assessment';
 import type { Check, CheckRun } from '@/domain/check';
 import { AppError, messageOf } from '@/domain/error';
 import { describeFinding } from '@/domain/evidence';
-import { gitIn, SCRATCH_IDENTITY } from '@/host/git/git';
+import { only } from '../db/database';
 import { outageOf } from '../db/failure';
 import { addEvidence, assessTask, observed } from '../evidence/evidence';
 import { findTaskRow, type TaskRow, tryLockTask } from '../tasks/task-row';
 import type { MergeResult } from '../workspaces/deliveries';
-import { type Checkout, topFolderOf, type WorkspaceRequest } from '../workspaces/workspace-row';
-import { placeOfCheck } from './checks/place';
-import { type RunnableCheck, runCheck } from './checks/run-check';
+import { type Checkout, startFolderOf, topFolderOf, type WorkspaceRequest } from '../workspaces/workspace-row';
+import type { RunnableCheck } from './checks/run-check';
+import { runChecks } from './checks/run-checks';
 import { isRunnable, type ProofDeps } from './proof-run';
 import type { TreeState } from './tree-state';
 
@@ -36,11 +36,10 @@ async function runOnCommits(
     });
   };
   try {
-    await deps.scratch.lend(targets, signal, async (checkouts) => {
-      const folder = topFolderOf(checkouts);
-      for (const check of checks) {
-        const place = placeOfCheck(check, folder, checkouts);
-        const { run, output } = await runCheck(deps, check, { ...place, projectId: task.projectId, signal });
+    const original = only(targets).checkout.workspace;
+    await deps.host.checkouts.scratch(original, targets, signal, async (workspace, checkouts) => {
+      const target = { workspace, checkouts, startFolder: startFolderOf(topFolderOf(checkouts), checkouts) };
+      for await (const { check, run, output } of runChecks(deps, checks, target, { signal })) {
         await record(check, run, output);
       }
     });
@@ -54,8 +53,8 @@ async function runOnCommits(
 }
 
 /** Each command that has a result runs once on the base too, which tells whether the change is what made it pass. */
-export async function runBaselines(deps: ProofDeps, task: TaskRow, sight: TreeState, signal: AbortSignal) {
-  const targets = sight.sites.flatMap(({ checkout, base }) => (checkout ? [{ checkout, commit: base }] : []));
+export async function runBaselines(deps: ProofDeps, task: TaskRow, files: TreeState, signal: AbortSignal) {
+  const targets = files.parts.flatMap(({ checkout, base }) => (checkout ? [{ checkout, commit: base }] : []));
   const base = targets.map(({ commit }) => commit).join('+');
   const checks = (await assessTask(deps.log.db, task)).checks
     .filter(({ check, result, baseline }) => check.kind === 'command' && result && baseline?.commit !== base)
@@ -88,14 +87,8 @@ export async function guardMerge(
 
   const targets = await Promise.all(
     results.map(async ({ checkout, tree: merged, base }) => {
-      const commit = await gitIn(checkout.repository, { env: SCRATCH_IDENTITY })(
-        'commit-tree',
-        merged,
-        '-p',
-        base,
-        '-m',
-        'Merge result',
-      );
+      const result = { head: base, branch: null, tree: merged };
+      const commit = await deps.host.repositories.commitState(checkout.repository, result, 'Merge result');
       return { checkout, commit };
     }),
   );

@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
@@ -10,6 +8,7 @@ import { addEvidence } from '../evidence/evidence';
 import { enqueuePrompt } from '../sessions/queue';
 import { wake } from '../sessions/turns';
 import { type Capacity, hasFreeSession } from './capacity';
+import { writeDelivery } from './delivery-files';
 import { endRun } from './end-run';
 import { findNode, type LockedRun, type NodeRow, updateNode, updateRun } from './run-row';
 import { authoriseExecutor, closeRunChat, openRunChat, runChat } from './run-sessions';
@@ -120,11 +119,8 @@ export async function acceptDelivery(
   if (!latest.output.includes(result))
     throw new AppError('validation', 'result: must be an exact excerpt of that turn’s output.');
 
-  const folder = join(deliveries, run.taskId, run.id);
   // Numbered, because ids may differ only in letter case, or be all dots.
-  const resultFile = join(folder, `${node.position + 1}-${nodeId}.md`);
-  await mkdir(folder, { recursive: true });
-  await writeFile(resultFile, result, { flush: true });
+  const resultFile = await writeDelivery(deliveries, run, `${node.position + 1}-${nodeId}`, result);
   const unreviewed = plan.coordinator === null && latest.checks === null;
   const warnings = warningsOf(node.turns);
   await updateNode(locked, node, { status: 'succeeded', result, resultFile, reason, unreviewed, warnings });

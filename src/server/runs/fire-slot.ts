@@ -78,6 +78,6 @@ export async function addWorkTask({ tx, task, schedule: { source, workspace } }:
     title: `${title.slice(0, 250)} · ${slot.toISOString().slice(0, 16).replace('T', ' ')} UTC`,
     checks: await readChecks(tx.db, ownedBy({ taskId: task.id })),
   });
-  const place = source ? { sources: [source] } : { sources: [], folder: workspace };
-  return createTask(tx, { ...byRule.by, projectId }, input, { root, ...place, idle: true, runOfId: task.id });
+  const where = source ? { sources: [source] } : { sources: [], folder: workspace };
+  return createTask(tx, { ...byRule.by, projectId }, input, { root, ...where, idle: true, runOfId: task.id });
 }

@@ -2,14 +2,14 @@ import { join, relative } from 'node:path';
 import { subjectOf } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import type { Variable } from '@/domain/repository-variables';
 import type { NodeTurn } from '@/domain/run';
-import { git } from '@/host/git/git';
-import { commitState } from '@/host/git/snapshot';
+import type { WorkspaceRef } from '@/host/host';
 import { outageOf } from '../db/failure';
-import { type RunnableCheck, runCheck } from '../proof/checks/run-check';
+import type { RunnableCheck } from '../proof/checks/run-check';
+import { runChecks } from '../proof/checks/run-checks';
 import type { ProofDeps } from '../proof/proof-run';
-import { look } from '../proof/tree-state';
+import { readTree } from '../proof/tree-state';
+import { type Checkout, findWorkspace, workspaceRefOf } from '../workspaces/workspace-row';
 import { advanceRun } from './advance-run';
 import type { RunSettings } from './coordination';
 import { findNode, lockRun, updateNode, withLatestTurn } from './run-row';
@@ -25,36 +25,35 @@ export async function checkNode(
   const before = await deps.log.commit((tx) => lockRun(tx, runId));
   if (!before?.workTask) return;
   const { definition } = findNode(before, nodeId);
-  const { source, workspace } = before.schedule;
-  const subfolder = source ? relative(source.root, workspace) : '';
-  const { projectId } = before.run;
-  const runAll = async (folder: string, variables: Variable[] = []) => {
+  const { source, workspace: folder } = before.schedule;
+  const subfolder = source ? relative(source.root, folder) : '';
+  const runnable = definition.checks.filter((spec): spec is RunnableCheck => spec.kind !== 'external');
+  const runAll = async (workspace: WorkspaceRef, checkouts: Checkout[] = []) => {
+    const startFolder = join(checkouts[0]?.path ?? workspace.folder, subfolder);
     const reports: string[] = [];
-    for (const check of definition.checks.filter((spec): spec is RunnableCheck => spec.kind !== 'external')) {
-      const { run, output } = await runCheck(deps, check, {
-        projectId,
-        cwd: join(folder, subfolder),
-        variables,
-        signal,
-      });
-      if (run.status !== 'passed')
-        reports.push(`${subjectOf(check)}\n${run.detail}\n${output.slice(-OUTPUT_CHARACTERS)}`.trim());
+    for await (const { check, run, output } of runChecks(
+      deps,
+      runnable,
+      { workspace, checkouts, startFolder },
+      { signal },
+    )) {
+      if (run.status === 'passed') continue;
+      reports.push(`${subjectOf(check)}\n${run.detail}\n${output.slice(-OUTPUT_CHARACTERS)}`.trim());
     }
     return { passed: reports.length === 0, report: reports.join('\n\n').slice(0, limits.noteCharacters) };
   };
 
   const onSnapshot = async (task: { id: string; projectId: string }): Promise<NodeTurn['checks']> => {
-    if (!source) return deps.scratch.lendCopy(workspace, runAll);
-    const [site] = (await look(deps.log.db, deps.root, task))?.sites ?? [];
-    if (!site?.checkout) throw new Error('The run’s worktree cannot be read.');
-    const commit = await commitState(site.path, {
-      head: await git(site.path, 'rev-parse', 'HEAD'),
-      branch: null,
-      tree: site.tree,
-    });
-    return deps.scratch.lend([{ checkout: site.checkout, commit }], signal, ([copy], holder) =>
-      runAll(copy?.path ?? holder, copy?.variables),
-    );
+    const { db, host, root } = deps;
+    if (!source) {
+      const { workspace } = await findWorkspace(db, { projectId: task.projectId, taskId: task.id });
+      return host.checkouts.scratchCopy(workspaceRefOf(root, workspace, []), runAll);
+    }
+    const [{ checkout, head, tree } = {}] = (await readTree(deps, task))?.parts ?? [];
+    if (!checkout || !head || !tree) throw new Error('The run’s worktree cannot be read.');
+    const state = { head, branch: null, tree };
+    const commit = await host.repositories.commitState(checkout.repository, state, 'Uncommitted work');
+    return host.checkouts.scratch(checkout.workspace, [{ checkout, commit }], signal, runAll);
   };
   const checks = await onSnapshot(before.workTask).catch((error) => {
     if (outageOf(error)) throw error;

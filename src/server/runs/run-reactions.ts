@@ -1,5 +1,6 @@
 import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
 import type { NodeTurn } from '@/domain/run';
+import { policyOf } from '@/domain/session-policy';
 import { runs } from '../db/schema/runs';
 import { tasks } from '../db/schema/tasks';
 import type { EventLog, Tx } from '../live/event-log';
@@ -24,7 +25,7 @@ export function reactToRuns(log: EventLog, settings: RunSettings) {
   log.during('run_turn_over', async (ending, tx) => {
     const locked = await lockRun(tx, ending.runId);
     const chat = locked && (await runChat(locked, ending.sessionId));
-    if (!locked || !chat?.session.seat?.isOpen) return;
+    if (!locked || !chat || !policyOf(chat.session).run) return;
     const node = locked.nodes.find(({ sessionId }) => sessionId === ending.sessionId);
     if (node) return nodeTurnOver(locked, node, chat, ending, settings);
     await closeRunChat(chat);
@@ -36,16 +37,15 @@ export function reactToRuns(log: EventLog, settings: RunSettings) {
     }
   });
 
-  log.during('task_ended', async ({ taskId, how }, tx) => {
+  log.during('task_ending', async ({ taskId, how }, tx) => {
     const scheduled = await lockScheduled(tx, taskId);
     if (scheduled && hasSlotsLeft(scheduled.schedule)) await updateSchedule(scheduled, { status: 'cancelled' });
     await cancelOpenRuns(tx, sql`${taskId} in (${runs.taskId}, ${runs.workTaskId})`, `Its task was ${how}.`);
   });
 
-  log.during('standing_changed', async ({ before, after }, tx) => {
-    if (!before || after) return;
+  log.during('task_deleted', async ({ id }, tx) => {
     await cancelOpenRuns(tx, isNull(runs.workTaskId), 'The task that held its workspace was deleted.');
-    for (const workTask of await tx.db.select().from(tasks).where(eq(tasks.runOfId, before.id)).for('no key update')) {
+    for (const workTask of await tx.db.select().from(tasks).where(eq(tasks.runOfId, id)).for('no key update')) {
       await deleteTask(tx, workTask);
       tx.raise('cleanup_due', { workspaceId: workTask.workspaceId });
     }

@@ -1,4 +1,3 @@
-import { realpath } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
@@ -23,16 +22,13 @@ export async function authoriseExecutor(db: Db, projectId: string, id: string) {
 export async function openRunChat(
   { tx, run, workTask, schedule: { workspace, source } }: LockedRun,
   agentId: string,
-  seat: Pick<RunRole, 'nodeId' | 'readable'>,
+  role: Pick<RunRole, 'nodeId' | 'readable'>,
 ) {
   if (!workTask) throw new AppError('precondition', 'The task that held this run’s workspace was deleted.');
-  if ((await realpath(workspace).catch(() => null)) !== workspace) {
-    throw new AppError('precondition', `The workspace ${workspace} was moved, deleted or replaced by a link.`);
-  }
   await authoriseExecutor(tx.db, run.projectId, agentId);
   const subfolder = source ? relative(source.root, workspace) : '';
   const profile = await plainProfile(tx.db, run.projectId, agentId);
-  return createChat(tx, workTask, { ...profile, seat: { ...seat, runId: run.id, subfolder, isOpen: true } });
+  return createChat(tx, workTask, { ...profile, seat: { ...role, runId: run.id, subfolder, isOpen: true } });
 }
 
 export async function runChat({ tx, workTask }: Pick<LockedRun, 'tx' | 'workTask'>, sessionId: string | null) {

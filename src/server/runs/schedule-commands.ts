@@ -1,4 +1,3 @@
-import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, relative } from 'node:path';
 import { and, eq } from 'drizzle-orm';
 import { digest } from '@/common/secret';
@@ -8,8 +7,7 @@ import { followsSchedule, type Plan } from '@/domain/run';
 import type { CreateScheduleInput, EditScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
-import { succeeds } from '@/host/git/git';
-import { repositoryRoot, resolveBase } from '@/host/git/repository';
+import type { Host, Repositories } from '@/host/host';
 import type { Db } from '../db/database';
 import { schedules } from '../db/schema/runs';
 import type { EventLog, Tx } from '../live/event-log';
@@ -38,11 +36,11 @@ const invalid = (message: string) => new AppError('validation', message);
 
 /** Creating and editing a scheduled task, and pausing, resuming or cancelling its future slots. */
 export class ScheduleCommands {
-  constructor(private readonly deps: RunSettings & { log: EventLog; root: string }) {}
+  constructor(private readonly deps: RunSettings & { log: EventLog; host: Host; root: string }) {}
 
   async create(actor: Actor, input: CreateScheduleInput) {
     requireRole(actor, 'member');
-    const { log, root, capacity } = this.deps;
+    const { log, host, root, capacity } = this.deps;
     const { projectId } = actor;
     const {
       requestKey,
@@ -54,11 +52,11 @@ export class ScheduleCommands {
       coordinator = null,
       ...rest
     } = input;
-    const workspace = await admitWorkspace(log.db, actor, input.workspace);
+    const workspace = await admitWorkspace(log.db, host, actor, input.workspace);
     const plan: Plan = { ...rest, coordinator };
     const sorted = plan.nodes.map((node) => ({ ...node, dependsOn: node.dependsOn.toSorted() }));
     const inputHash = digest(JSON.stringify([title, prompt, schedule, expiry, { ...plan, nodes: sorted }]));
-    const source = plan.inPlace ? null : await sourceOf(workspace);
+    const source = plan.inPlace ? null : await sourceOf(host.repositories, workspace);
 
     return log.commit(async (tx) => {
       await lockProject(tx, projectId);
@@ -87,8 +85,8 @@ export class ScheduleCommands {
         agentId: coordinator ?? plan.nodes[0]?.executorId,
         checks: plan.checks,
       });
-      const place = source ? { sources: [source] } : { sources: [], folder: workspace };
-      const taskId = await createTask(tx, actor, task, { root, ...place, idle: true });
+      const where = source ? { sources: [source] } : { sources: [], folder: workspace };
+      const taskId = await createTask(tx, actor, task, { root, ...where, idle: true });
       await tx.db.insert(schedules).values({
         taskId,
         projectId,
@@ -167,23 +165,22 @@ async function resume(scheduled: Scheduled) {
 }
 
 /** The role is checked before the disk is, so that a member learns nothing about the server's other folders. */
-async function admitWorkspace(db: Db, person: Person, typed: string | undefined) {
+async function admitWorkspace(db: Db, host: Host, person: Person, typed: string | undefined) {
   if (!typed || !isAbsolute(typed)) throw invalid('workspace: must be an absolute directory.');
-  const path = await realpath(typed).catch(() => null);
+  const path = await host.repositories.realFolder(typed);
   const isRegistered = (await listRepositories(db, person.projectId)).some((repository) => repository.path === path);
   if (!isRegistered) requireRole(person, 'owner');
-  if (!path || !(await stat(path)).isDirectory())
-    throw invalid(`workspace: ${typed} is not a directory on the server.`);
+  if (!path) throw invalid(`workspace: ${typed} is not a directory on the server.`);
   return path;
 }
 
-async function sourceOf(workspace: string) {
-  if (!(await succeeds(workspace, 'rev-parse', '--show-toplevel'))) return null;
-  const root = await repositoryRoot(workspace).catch((error) => {
+async function sourceOf(repositories: Repositories, workspace: string) {
+  if (!(await repositories.isInRepository(workspace))) return null;
+  const { root } = await repositories.locate(workspace).catch((error) => {
     throw invalid(`workspace: ${messageOf(error)} Or pass inPlace.`);
   });
-  const baseRef = await resolveBase(root);
-  if (!(await succeeds(root, 'cat-file', '-e', `${baseRef}:${relative(root, workspace)}`))) {
+  const baseRef = await repositories.resolveBase(root);
+  if (!(await repositories.hasFolder(root, baseRef, relative(root, workspace)))) {
     throw invalid(
       `workspace: ${workspace} is not committed, so no worktree would have it. Commit it, or pass inPlace.`,
     );

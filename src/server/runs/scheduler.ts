@@ -1,10 +1,8 @@
-import { join } from 'node:path';
 import { and, asc, eq, isNotNull, isNull, notExists, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { Alarm } from '@/common/clock';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { isNodeOpen } from '@/domain/run';
-import { removeFolder } from '@/host/git/worktree';
 import { retryDuringOutage } from '../db/failure';
 import { nodes, runs, schedules } from '../db/schema/runs';
 import { sessions } from '../db/schema/sessions';
@@ -14,6 +12,7 @@ import { lockClaimed } from '../sessions/chat';
 import { advanceRun } from './advance-run';
 import { hasFreeRun, hasFreeSession } from './capacity';
 import type { RunSettings } from './coordination';
+import { removeDeliveries } from './delivery-files';
 import { endRun } from './end-run';
 import { fireDueSlot } from './fire-slot';
 import { checkNode } from './node-checks';
@@ -51,14 +50,12 @@ export class Scheduler {
         .catch((error) => logger.error({ err: error, ...node }, 'Could not check a node'))
         .finally(() => this.checking.delete(abort));
     });
-    log.after('standing_changed', ({ before, after }) => {
-      if (!before || after) return;
-      for (const [abort, { taskId }] of this.checking) if (taskId === before.id) abort.abort();
-      void removeFolder(join(deps.deliveries, before.id)).catch(() => {});
+    log.after('task_deleted', ({ id }) => {
+      for (const [abort, { taskId }] of this.checking) if (taskId === id) abort.abort();
+      removeDeliveries(deps.deliveries, id).catch(() => {});
     });
   }
 
-  /** Before the runtimes recover, so that no prompt of a run is sent a second time. */
   async recover() {
     const { log } = this.deps;
     for (const { id } of await log.db.select({ id: runs.id }).from(runs).where(isNull(runs.endedAt))) {

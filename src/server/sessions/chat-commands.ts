@@ -16,6 +16,7 @@ import { isActive } from '@/domain/task';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnTask, type TaskWork } from '../tasks/change-task';
 import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
+import type { Workspaces } from '../workspaces/workspaces';
 import { type Chat, currentTurn, requireSession, updateSession } from './chat';
 import { deliver, refuseClosed, refuseWhileRunUsesChat } from './deliver';
 import { handOver, startChat } from './handoff';
@@ -44,9 +45,12 @@ export class ChatCommands {
   constructor(
     private readonly log: EventLog,
     private readonly runtimes: Runtimes,
+    private readonly workspaces: Workspaces,
   ) {}
 
-  send(actor: Actor, input: SendInput) {
+  async send(actor: Actor, input: SendInput) {
+    requireRole(actor, 'member');
+    await this.workspaces.noticeLostCheckout({ projectId: actor.projectId, taskId: input.taskId });
     return this.inTask(actor, 'chat.send', input, async (tx, task, person) => {
       await heardFromPerson(tx, task, person, input.text);
       const message = { ...input, author: person.name, authorId: person.userId };

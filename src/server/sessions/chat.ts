@@ -4,6 +4,7 @@ import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
 import { pickSession, type RunRole, type Session } from '@/domain/session';
 import type { ChatAddress } from '@/domain/session-input';
 import { advance, drivesWorkflow, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
+import { policyOf } from '@/domain/session-policy';
 import { isAtGate } from '@/domain/task';
 import { type Db, only } from '../db/database';
 import { sessions } from '../db/schema/sessions';
@@ -115,8 +116,9 @@ export async function applyEvent(chat: Chat, event: LifecycleEvent) {
   const stateBefore = session.state;
   if (!next) return false;
   const { state, generation, hasRuntime, claimedFrom, stopping, followUp } = next;
+  const policy = policyOf(session);
   // An agent's token ends with its generation. A coordinator's only loses its power, so that it is told why.
-  const tokenHash = generation === session.generation || session.seat?.nodeId === null ? session.tokenHash : null;
+  const tokenHash = generation === session.generation || policy.coordinatedRunId ? session.tokenHash : null;
   await updateSession(chat, {
     state,
     generation,
@@ -128,10 +130,10 @@ export async function applyEvent(chat: Chat, event: LifecycleEvent) {
     silent: false,
   });
   publishTask(tx, task.id);
-  // A look that was put off for an agent's start is owed too, even if that start came to nothing.
+  // Checks were deferred while the agent started, so they are due now, even if that start came to nothing.
   const isOwed = stateBefore === 'running' || (stateBefore === 'starting' && (task.proof.checks > 0 || isAtGate(task)));
-  // A run's work is looked at once, when the run is over.
-  const isMidRun = session.seat?.isOpen === true;
+  // A run's work is checked once, when the run is over.
+  const isMidRun = policy.run !== null;
   if (isOwed && state !== stateBefore && !task.archived && !isMidRun) await requestProof(tx, task);
   tx.raise('session_changed', { sessionId: session.id });
   return true;

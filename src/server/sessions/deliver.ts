@@ -1,5 +1,6 @@
 import { AppError } from '@/domain/error';
 import { refusesSends } from '@/domain/session';
+import { policyOf } from '@/domain/session-policy';
 import type { Tx } from '../live/event-log';
 import type { TaskRow } from '../tasks/task-row';
 import { type Chat, findSession } from './chat';
@@ -9,7 +10,7 @@ import { enqueue } from './queue';
 import { wake } from './turns';
 
 export function refuseWhileRunUsesChat({ session }: Chat) {
-  if (session.seat?.isOpen) {
+  if (policyOf(session).run) {
     throw new AppError(
       'precondition',
       'A scheduled run is using this chat. You can go on with it once the run is done with it.',

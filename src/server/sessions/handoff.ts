@@ -2,7 +2,7 @@ import { limits } from '@/domain/limits';
 import { isLive } from '@/domain/session';
 import { fire } from '@/domain/step-rules';
 import { isActive, isWaiting } from '@/domain/task';
-import type { ProfileWish } from '@/domain/workflow';
+import type { RequestedProfile } from '@/domain/workflow';
 import type { Tx } from '../live/event-log';
 import { type TaskRow, updateTask } from '../tasks/task-row';
 import { findStep, findWorkflow } from '../workflows/workflows';
@@ -47,7 +47,7 @@ export async function startStepChat(tx: Tx, task: TaskRow) {
  * The leading chat with that profile, after a handoff if need be. A session that an earlier handoff retired is taken up
  * again with its memory; one that a person ended or resumed is left to that person.
  */
-export async function chatFor(tx: Tx, task: TaskRow, wish: ProfileWish | null) {
+export async function chatFor(tx: Tx, task: TaskRow, wish: RequestedProfile | null) {
   const { profile, unmatched } = await resolveProfile(tx.db, task, wish);
   let chat = await leadChat(tx, task);
   if (!chat || (wish && !isSameProfile(chat.session, profile))) {

@@ -5,7 +5,8 @@ import { endingText } from '@/domain/attempt-lifecycle';
 import { AppError } from '@/domain/error';
 import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 import { plainVariables } from '@/domain/repository-variables';
-import type { Supervisor } from '@/host/process/supervisor';
+import { policyOf } from '@/domain/session-policy';
+import type { Host, Launch } from '@/host/host';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
 import type { Agents, LaunchPlan } from '../agents/agents';
@@ -24,31 +25,45 @@ export interface RuntimeDeps {
   workspaces: Workspaces;
   snapshots: Snapshots;
   activity: WorkspaceActivity;
-  supervisor: Supervisor;
+  host: Host;
   /** Where an agent's CLI reaches this server. */
   url: string;
   idleMs: number;
 }
 
-/** The workspace comes first, by the same admission and attempt as for a person, so that it opens even if the agent cannot. */
+/** The workspace comes first, by the same admission and restoration as for a person, so that it opens even if the agent cannot. */
 export async function prepareLaunch(
-  { agents, workspaces, url }: RuntimeDeps,
+  { agents, workspaces, host, url }: RuntimeDeps,
   session: SessionRow,
   token: string,
   signal: AbortSignal,
 ) {
   const { id: sessionId, projectId, taskId } = session;
-  const { bounds } = session;
-  const location = await workspaces.enter({ projectId, taskId, sessionId, by: null, signal }, bounds?.folder);
-  const workspace = { ...location, startFolder: join(location.startFolder, session.seat?.subfolder ?? '') };
-  const plan = await agents.launchPlan({ projectId, id: session.agentId });
-  if (bounds && session.claimedFrom === 'created' && bounds.agentRevision !== plan.agent.revision)
+  const policy = policyOf(session);
+  const location = await workspaces.enter({ projectId, taskId, sessionId, by: null, signal }, policy.folder);
+  const workspace = { ...location, startFolder: join(location.startFolder, policy.subfolder) };
+  const plan = await agents.launchPlan({ projectId, id: session.agentId }, workspace.ref);
+  const frozenRevision = session.claimedFrom === 'created' ? policy.agentRevision : null;
+  if (frozenRevision !== null && frozenRevision !== plan.agent.revision) {
     throw new AppError('precondition', endingText.agent_changed);
-  // A contract has frozen the names of its variables.
-  const variables = bounds ? {} : plainVariables(workspace.checkouts);
-  const env = { ...plan.env, ...variables, [SESSION_URL_VARIABLE]: url, [SESSION_TOKEN_VARIABLE]: token };
-  const tools = { url, token };
-  return { plan, workspace, tools, launch: { projectId, argv: plan.argv, cwd: workspace.startFolder, env } };
+  }
+  const tools = { url: host.serverUrlIn(workspace.ref, url), token };
+  const launch: Launch = {
+    projectId,
+    workspace: workspace.ref,
+    purpose: 'agent',
+    argv: plan.argv,
+    cwd: workspace.startFolder,
+    env: {
+      ...plan.env,
+      ...(policy.getsRepositoryVariables ? plainVariables(workspace.checkouts) : {}),
+      [SESSION_URL_VARIABLE]: tools.url,
+      [SESSION_TOKEN_VARIABLE]: token,
+    },
+    tools: { url, token },
+    readable: policy.readable,
+  };
+  return { plan, workspace, tools, launch };
 }
 
 /** Opens the conversation and sets its model and mode, which agents forget. Returns what the chat must be told. */

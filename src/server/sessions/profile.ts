@@ -1,5 +1,5 @@
 import { matchAgent, namesAnAgent, SECOND_AGENT } from '@/domain/step-profile';
-import type { ProfileWish } from '@/domain/workflow';
+import type { RequestedProfile } from '@/domain/workflow';
 import { findAgent, listAgentRows } from '../agents/agents';
 import type { Db } from '../db/database';
 import type { TaskRow } from '../tasks/task-row';
@@ -17,7 +17,7 @@ export const isSameProfile = (a: Profile, b: Profile) => a.agentId === b.agentId
  * The profile that a step asks for; without one, or if no agent matches, the task's agent. It never fails, because a
  * rule's move must not: an agent that was deleted is reported by the session that cannot start.
  */
-export async function resolveProfile(db: Db, task: TaskRow, wish: ProfileWish | null) {
+export async function resolveProfile(db: Db, task: TaskRow, wish: RequestedProfile | null) {
   const agents = await listAgentRows(db, task.projectId);
   const own = agents.find(({ id }) => id === task.agentId);
   const agent = wish && namesAnAgent(wish) ? matchAgent(agents, wish) : own;

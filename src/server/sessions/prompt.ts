@@ -1,5 +1,3 @@
-import { realpath } from 'node:fs/promises';
-import { resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ContentBlock } from '@agentclientprotocol/sdk';
 import { eq } from 'drizzle-orm';
@@ -7,6 +5,8 @@ import { ofKind } from '@/domain/evidence';
 import { limits } from '@/domain/limits';
 import { mentionedPaths } from '@/domain/mention';
 import { rebuildContext } from '@/domain/plain-transcript';
+import { policyOf } from '@/domain/session-policy';
+import type { Host } from '@/host/host';
 import { type Db, only } from '../db/database';
 import { files } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
@@ -24,7 +24,13 @@ const SIGNAL_INSTRUCTION =
   'The task moves on only if you call the taskproof tool step_complete in this turn. Call it once all the work is done, and not before.';
 
 /** The message that began the session's current turn, and what the agent is sent for it. */
-export async function buildPrompt(db: Db, session: SessionRow, workspace: WorkspaceLocation, instructions: string[]) {
+export async function buildPrompt(
+  db: Db,
+  host: Host,
+  session: SessionRow,
+  workspace: WorkspaceLocation,
+  instructions: string[],
+) {
   const message = await readTurnMessage(db, session);
   if (!message) throw new Error('The turn has no message.');
   const { text, body } = message;
@@ -38,10 +44,12 @@ export async function buildPrompt(db: Db, session: SessionRow, workspace: Worksp
   }
   if (text.trim()) blocks.push({ type: 'text', text });
 
-  for (const name of mentionedPaths(text).slice(0, LINKED_FILES)) {
-    const path = await realpath(resolve(workspace.startFolder, name)).catch(() => null);
-    if (path?.startsWith(workspace.folder + sep))
-      blocks.push({ type: 'resource_link', name, uri: pathToFileURL(path).href });
+  const names = mentionedPaths(text).slice(0, LINKED_FILES);
+  const startFolder = { workspace: workspace.ref, path: workspace.startFolder };
+  const paths = names.length > 0 ? await host.files.resolve(startFolder, names, workspace.folder) : [];
+  for (const [index, name] of names.entries()) {
+    const path = paths[index];
+    if (path) blocks.push({ type: 'resource_link', name, uri: pathToFileURL(path).href });
   }
   for (const { id } of body.attachments) {
     const image = only(await db.select().from(files).where(eq(files.id, id)));
@@ -70,8 +78,7 @@ async function owesSignal(db: Db, { taskId, turnEntry }: SessionRow) {
 
 /** A conversation that has just begun is told what earlier ones put on record. */
 async function recordedProgress(db: Db, session: SessionRow) {
-  // A node is told its own prompt and its parents' deliveries, and nothing else.
-  if (session.seat) return null;
+  if (!policyOf(session).recallsProgress) return null;
   const isFirstTurn = (await readFirstRequest(db, session))?.position === session.turnPosition;
   if (!isFirstTurn && !session.owesContext) return null;
   const sections = ofKind(await listEvidence(db, session.taskId), 'section').slice(-RECALLED_SECTIONS);

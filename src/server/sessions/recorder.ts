@@ -2,6 +2,7 @@ import type { ContentChunk, RequestPermissionRequest, SessionUpdate, ToolCallUpd
 import { newId } from '@/common/id';
 import { limits } from '@/domain/limits';
 import type { MessageBody, MessageDraft, PermissionAnswer, ToolDetail, ToolStatus } from '@/domain/message';
+import { policyOf } from '@/domain/session-policy';
 import { storable, storableText } from '@/domain/storable';
 import { describeToolCall, mergeToolCall } from '../acp/tool-call';
 import { type Chat, updateSession } from './chat';
@@ -97,7 +98,7 @@ export class Recorder {
     void this.writer.commit((chat) => {
       // A request that crosses with Stop is history at once; the protocol wants it answered as cancelled.
       const usual: PermissionAnswer = settled ?? { status: chat.session.stopping ? 'expired' : 'open' };
-      const answer = chat.session.bounds?.readOnly && mayWrite(call) ? refusal(offered) : usual;
+      const answer = policyOf(chat.session).isReadOnly && mayWrite(call) ? refusal(offered) : usual;
       return this.putCall(chat, id, call, (detail) => ({ kind: 'permission', options: offered, answer, detail }));
     });
     return id;

@@ -5,15 +5,18 @@ import type { AgentProblem } from '@/domain/agent';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
-import type { RunRole, Setting } from '@/domain/session';
-import type { Supervised } from '@/host/process/supervisor';
+import { describeRefusal, type NetworkRefusal } from '@/domain/sandbox';
+import type { Setting } from '@/domain/session';
+import { policyOf, type SessionPolicy } from '@/domain/session-policy';
+import type { HostProcess } from '@/host/host';
 import { AgentConnection } from '../acp/agent-connection';
 import { AgentFailure } from '../acp/agent-failure';
 import { isOwnTool } from '../acp/tool-server';
 import type { LaunchPlan } from '../agents/agents';
 import { problemOf } from '../agents/problem';
 import { retryDuringOutage } from '../db/failure';
-import type { WorkspaceLocation } from '../workspaces/workspaces';
+import { readSandboxSettings } from '../sandbox/sandbox-state';
+import { CheckoutLost, type WorkspaceLocation } from '../workspaces/workspaces';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
 import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
 import { OutputMeter } from './output-meter';
@@ -45,8 +48,8 @@ export class Runtime {
   private readonly writer: TranscriptWriter;
   private readonly requests = new Map<string, (optionId: string | null) => void>();
   private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
-  private readonly spawned: Promise<Supervised | null>;
-  private readonly seat: RunRole | null;
+  private readonly spawned: Promise<HostProcess | null>;
+  private readonly policy: SessionPolicy;
   private readonly meter = new OutputMeter();
   private running: Running | null = null;
   private turn: Promise<unknown> = Promise.resolve();
@@ -55,6 +58,8 @@ export class Runtime {
   private stoppedPosition = 0;
   private isTurnOpen = false;
   private isSilent = false;
+  /** Read as each turn begins. */
+  private worksWithoutAsking = false;
   private readonly disposal = new AbortController();
 
   constructor(
@@ -63,7 +68,7 @@ export class Runtime {
   ) {
     const { clock } = deps;
     this.generation = session.generation;
-    this.seat = session.seat?.isOpen ? session.seat : null;
+    this.policy = policyOf(session);
     this.promptedPosition = session.turnPosition;
     this.writer = new TranscriptWriter(deps, session);
     this.alarms = { idle: new Alarm(clock), silence: new Alarm(clock), stop: new Alarm(clock) };
@@ -72,6 +77,10 @@ export class Runtime {
 
   private get isDisposed() {
     return this.disposal.signal.aborted;
+  }
+
+  private get isStopping() {
+    return this.stoppedPosition === this.promptedPosition;
   }
 
   /** Does whatever the stored session asks for that has not been done yet. */
@@ -85,7 +94,7 @@ export class Runtime {
   settleRequest(messageId: string, optionId: string | null) {
     this.requests.get(messageId)?.(optionId);
     this.requests.delete(messageId);
-    this.heard();
+    this.restartAlarms();
   }
 
   async set(setting: Setting, value: string) {
@@ -114,7 +123,7 @@ export class Runtime {
     );
     if (this.isDisposed) return null;
     this.leaveWorkspace = this.deps.activity.markInUse(workspace.id);
-    const child = await this.deps.supervisor.launch(launch);
+    const child = await this.deps.host.launch({ ...launch, onNetworkRefusal: (refusal) => this.tellRefusal(refusal) });
     const agent = new AgentConnection(child, this.deps.clock, {
       update: (update) => this.receive(update),
       requestPermission: (request) => this.ask(request),
@@ -137,7 +146,7 @@ export class Runtime {
         for (const notice of notices) await putMessage(chat, noticeDraft(notice));
         await startNextTurn(chat);
       });
-      this.heard();
+      this.restartAlarms();
       void agent.gone.then(({ message }) => this.lose('lost', { code: 'agent_exited', cause: message }));
     } catch (error) {
       const problem = problemOf(error, plan);
@@ -162,17 +171,23 @@ export class Runtime {
     try {
       const instructions = await applyStepMode(agent, session, plan, this.writer);
       const { text, blocks } = await this.retryDuringOutage(() =>
-        buildPrompt(this.deps.log.db, session, workspace, instructions),
+        buildPrompt(this.deps.log.db, this.deps.host, session, workspace, instructions),
       );
+      this.worksWithoutAsking = await this.retryDuringOutage(() => this.mayWorkWithoutAsking(workspace, session));
       // A turn goes ahead without a snapshot; the chat is told afterwards.
       // A run's nodes share their worktree, so what one turn changed cannot be told.
-      if (!this.seat)
+      if (!this.policy.run) {
         snapshot = await this.retryDuringOutage(() => this.deps.snapshots.aroundTurn(workspace, text)).catch(
-          (error) => () => Promise.reject(error),
+          (error) => {
+            // The agent would work in a folder that nobody can see.
+            if (error instanceof CheckoutLost && !this.policy.folder) throw error;
+            return () => Promise.reject(error);
+          },
         );
+      }
       recorder.beginTurn();
       this.isTurnOpen = true;
-      this.heard();
+      this.restartAlarms();
       // A Stop that came while the prompt was being put together means that it is not sent at all.
       const isStopped = this.stoppedPosition === session.turnPosition || this.isDisposed;
       const { stopReason, tokens } = isStopped ? { stopReason: 'cancelled', tokens: null } : await agent.prompt(blocks);
@@ -186,13 +201,15 @@ export class Runtime {
       const notice: Notice = { code: 'turn_failed', cause: problem.message };
       const isSignedOut = problem.kind === 'needs_sign_in';
       if (isSignedOut) await this.report(plan, problem);
-      // Signed out, every queued message would fail too; and only a new process reads new credentials.
+      // Every queued message would fail too, and only a new process reads new credentials or enters a new folder.
+      const needsNewProcess = isSignedOut || error instanceof CheckoutLost;
       ending = (chat) =>
-        isSignedOut ? releaseRuntime(chat, 'runtime_gone', 'finished', notice) : endTurn(chat, notice);
+        needsNewProcess ? releaseRuntime(chat, 'runtime_gone', 'finished', notice) : endTurn(chat, notice);
     }
     this.isTurnOpen = false;
-    this.heard();
-    const files = await this.retryDuringOutage(snapshot).catch((error) => {
+    this.restartAlarms();
+    const files = await this.retryDuringOutage(snapshot).catch(async (error) => {
+      await this.deps.workspaces.noticeLostCheckout(session).catch(() => {});
       this.writer.write('snapshot', (chat) =>
         putMessage(chat, noticeDraft({ code: 'snapshot_failed', cause: messageOf(error) })),
       );
@@ -201,6 +218,16 @@ export class Runtime {
       if (files) await countIdleTurn(chat, files.changed);
       await ending(chat);
     });
+  }
+
+  private async mayWorkWithoutAsking({ ref }: WorkspaceLocation, { projectId, planMode }: SessionRow) {
+    if (!ref.sandboxed || planMode || this.policy.isReadOnly) return false;
+    return (await readSandboxSettings(this.deps.log.db, projectId)).worksWithoutAsking;
+  }
+
+  private tellRefusal(refusal: NetworkRefusal) {
+    const notice = noticeDraft({ code: 'host_refused', cause: describeRefusal(refusal) });
+    this.writer.write(`refusal ${refusal.destination}`, (chat) => putMessage(chat, notice));
   }
 
   private cancelTurn({ agent }: Running, position: number) {
@@ -223,8 +250,8 @@ export class Runtime {
   private receive(update: SessionUpdate) {
     if (!this.running) return;
     const { agent, recorder } = this.running;
-    this.heard();
-    const exceeded = this.seat?.nodeId && this.meter.count(update);
+    this.restartAlarms();
+    const exceeded = this.policy.run?.nodeId && this.meter.count(update);
     if (exceeded) return void this.lose('cancelled', { code: 'output_limit', cause: exceeded });
     recorder.record(update);
     if (!['current_mode_update', 'config_option_update', 'available_commands_update'].includes(update.sessionUpdate))
@@ -245,25 +272,26 @@ export class Runtime {
       const { recorder, plan } = this.running;
       const call = recorder.callBehind(request);
       if (once && isOwnTool(request, call)) return resolve(once.optionId);
-      if (this.seat) {
-        const option = answerUnattended(request, call, this.seat, plan.agent.allowsUnattended);
-        recorder.recordPermission(
-          request,
-          option ? { status: 'answered', option, by: 'The profile' } : { status: 'expired' },
-        );
-        return resolve(option?.optionId ?? null);
+      const answer = answerUnattended(request, call, {
+        policy: this.policy,
+        profileAllows: plan.agent.allowsUnattended,
+        sandboxAllows: this.worksWithoutAsking && !this.isStopping,
+      });
+      if (answer) {
+        recorder.recordPermission(request, answer);
+        return resolve(answer.status === 'answered' ? answer.option.optionId : null);
       }
       if (this.requests.size >= limits.openPermissions) {
         recorder.recordPermission(request, { status: 'expired' });
         return resolve(null);
       }
       this.requests.set(recorder.recordPermission(request), resolve);
-      this.heard();
+      this.restartAlarms();
     });
   }
 
   /** Something happened, so the time to silence or to idle release counts from now. Neither runs while a person is asked. */
-  private heard() {
+  private restartAlarms() {
     const { idle, silence } = this.alarms;
     idle.clear();
     silence.clear();

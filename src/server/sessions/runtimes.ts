@@ -1,23 +1,22 @@
 import { eq, or } from 'drizzle-orm';
-import { KeyedQueue } from '@/common/keyed-queue';
 import type { Setting } from '@/domain/session';
 import { sessions } from '../db/schema/sessions';
+import { Reconciler } from '../reconciler';
 import { type Chat, type Claim, lockClaimed } from './chat';
 import type { RuntimeDeps } from './launch';
 import { hasQueued } from './queue';
 import { Runtime } from './runtime';
 import { releaseRuntime, wake } from './turns';
 
-const RETRY_MS = 1000;
-
 /** Keeps the running agents in line with the stored sessions: one runtime for each claim, and none without. */
 export class Runtimes {
   private readonly bySession = new Map<string, Runtime>();
-  private readonly queue = new KeyedQueue();
+  private readonly reconciler: Reconciler;
   private isClosed = false;
 
   constructor(private readonly deps: RuntimeDeps) {
-    deps.log.after('session_changed', ({ sessionId }) => this.reconcile(sessionId));
+    this.reconciler = new Reconciler(deps, 'Could not read a session', (id) => this.reconcile(id));
+    deps.log.after('session_changed', ({ sessionId }) => this.reconciler.schedule(sessionId));
     deps.log.after('permission_closed', ({ sessionId, messageId, optionId }) => {
       this.bySession.get(sessionId)?.settleRequest(messageId, optionId);
     });
@@ -44,42 +43,32 @@ export class Runtimes {
 
   /** Resolves once the session's process matches what has been committed so far. */
   settled(sessionId: string) {
-    return this.queue.run(sessionId, async () => {});
+    return this.reconciler.exclusively(sessionId, async () => {});
   }
 
   drain() {
-    return this.queue.drain();
+    return this.reconciler.drain();
   }
 
   /** Leaves the stored sessions as they are: the next start treats a shutdown and a crash alike. */
   async close() {
     this.isClosed = true;
-    await this.drain();
+    await this.reconciler.close();
     await Promise.all([...this.bySession.values()].map((runtime) => runtime.dispose()));
   }
 
-  private reconcile(sessionId: string) {
-    if (this.isClosed) return;
-    const { log, clock, logger } = this.deps;
-    const read = async () => (await log.db.select().from(sessions).where(eq(sessions.id, sessionId)))[0];
-    this.queue
-      .run(sessionId, async () => {
-        let session = await read();
-        const current = this.bySession.get(sessionId);
-        if (current && current.generation === session?.generation) return current.follow(session);
-        if (current) {
-          // The old process ends first: two must never hold one provider conversation.
-          this.bySession.delete(sessionId);
-          await current.dispose();
-          session = await read();
-        }
-        if (session?.state === 'starting' && !this.isClosed)
-          this.bySession.set(sessionId, new Runtime(this.deps, session));
-      })
-      .catch((error) => {
-        logger.error({ err: error, sessionId }, 'Could not read a session');
-        clock.after(RETRY_MS, () => this.reconcile(sessionId));
-      });
+  private async reconcile(sessionId: string) {
+    const read = async () => (await this.deps.log.db.select().from(sessions).where(eq(sessions.id, sessionId)))[0];
+    let session = await read();
+    const current = this.bySession.get(sessionId);
+    if (current && current.generation === session?.generation) return current.follow(session);
+    if (current) {
+      // The old process ends first: two must never hold one provider conversation.
+      this.bySession.delete(sessionId);
+      await current.dispose();
+      session = await read();
+    }
+    if (session?.state === 'starting' && !this.isClosed) this.bySession.set(sessionId, new Runtime(this.deps, session));
   }
 }
 

@@ -1,9 +1,10 @@
+import { policyOf } from '@/domain/session-policy';
 import { storable } from '@/domain/storable';
 import { addTokens, type SessionUsage, type Tokens } from '@/domain/usage';
 import { type Chat, updateSession } from './chat';
 
 export function noteSpending({ tx, session }: Chat) {
-  if (session.bounds) tx.raise('session_spent', { sessionId: session.id });
+  if (policyOf(session).hasBudget) tx.raise('session_spent', { sessionId: session.id });
 }
 
 export async function recordTokens(chat: Chat, turn: Tokens) {

@@ -2,7 +2,7 @@ import { isLive } from '@/domain/session';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
 import { isActive, isAtGate } from '@/domain/task';
 import { currentEntry } from '../tasks/task-row';
-import { carryOn, fireTrigger } from '../tasks/transition';
+import { fireTrigger, unblockTask } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Chat } from './chat';
 import { announceNext, hasQueued } from './queue';
@@ -25,7 +25,7 @@ export async function clearToDeliver(chat: Chat) {
   if (!isLive(session.state) || !drivesWorkflow(session, task)) return true;
   if (task.awaitsSlot) return false;
   if (session.state === 'running' || !(await announceNext(chat))) return true;
-  await carryOn(tx, task);
+  await unblockTask(tx, task);
   if (!(await fireTrigger(tx, task, 'on_turn_start'))) return true;
   tx.raise('delivery_due', { taskId: task.id });
   return false;

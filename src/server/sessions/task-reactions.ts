@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { refusesSends } from '@/domain/session';
+import { policyOf } from '@/domain/session-policy';
 import { tasks } from '../db/schema/tasks';
 import type { EventLog } from '../live/event-log';
 import { tryLockTask } from '../tasks/task-row';
@@ -44,7 +45,7 @@ export function reactToTasks(log: EventLog) {
           session.state === 'running' ? { code: 'workspace_replaced' } : undefined,
         );
         // A message that could not go out for want of the workspace goes now. A queue that a person stopped stays.
-        const mayGoOn = !task.archived && !refusesSends(session.state) && !session.seat?.isOpen;
+        const mayGoOn = !task.archived && !refusesSends(session.state) && !policyOf(session).run;
         if (couldNotStart && mayGoOn && (await hasQueued(chat))) await wake(chat);
       }
     }

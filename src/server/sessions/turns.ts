@@ -1,10 +1,11 @@
 import { firstLine } from '@/domain/first-line';
 import { type NoticeCode, noticeText } from '@/domain/notice';
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
+import { policyOf } from '@/domain/session-policy';
 import { storableText } from '@/domain/storable';
 import type { Signals } from '../live/signal';
 import { currentEntry, noteFailure, updateTask } from '../tasks/task-row';
-import { carryOn, dropRequestedMove } from '../tasks/transition';
+import { dropRequestedMove, unblockTask } from '../tasks/transition';
 import { hasLostCheckout } from '../workspaces/workspace-row';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { closeLaunch, openLaunch } from './launch-record';
@@ -31,7 +32,7 @@ export async function startNextTurn(chat: Chat): Promise<void> {
   if (session.state !== 'waiting_for_input' || !session.hasRuntime) return;
   if (await isNextBeingEdited(chat)) return;
   if (session.resetDue && (await hasQueued(chat))) return wake(chat);
-  if (!session.bounds?.folder && (await hasQueued(chat)) && (await hasLostCheckout(chat.tx.db, task.workspaceId))) {
+  if (!policyOf(session).folder && (await hasQueued(chat)) && (await hasLostCheckout(chat.tx.db, task.workspaceId))) {
     // The agent stands in a folder that is gone. A new start reports that, and the message stays queued.
     await releaseRuntime(chat, 'runtime_gone', 'finished');
     return wake(chat);
@@ -81,13 +82,10 @@ const endingsOfRun: Partial<Record<NoticeCode, Signals['run_turn_over']['how']>>
   stop_forced: 'stopped',
 };
 
-function tellRun(
-  { tx, session: { id: sessionId, seat } }: Chat,
-  how: Signals['run_turn_over']['how'],
-  notice: Notice | null,
-) {
-  if (seat?.isOpen)
-    tx.raise('run_turn_over', { runId: seat.runId, sessionId, how, problem: notice && summaryOf(notice) });
+function tellRun({ tx, session }: Chat, how: Signals['run_turn_over']['how'], notice: Notice | null) {
+  const { run } = policyOf(session);
+  if (run)
+    tx.raise('run_turn_over', { runId: run.runId, sessionId: session.id, how, problem: notice && summaryOf(notice) });
 }
 
 /** Applies an event that takes the session's runtime or claim away, and closes whatever that leaves open. */
@@ -116,7 +114,7 @@ export async function stop(chat: Chat) {
   if (drivesWorkflow(session, task) && (session.state === 'running' || session.state === 'starting')) {
     // Nothing may start the agent again, or complete the task on its say, after a person has stopped it.
     await updateTask(tx, task, { fixesSent: task.fixAttempts, fixTree: null, requestedMove: null });
-    if (task.pendingMove?.reason === 'checks' && task.queuedBy?.by.kind === 'agent') await carryOn(tx, task);
+    if (task.pendingMove?.reason === 'checks' && task.queuedBy?.by.kind === 'agent') await unblockTask(tx, task);
   }
   if (chat.session.state === 'starting') return releaseRuntime(chat, 'stop', 'cancelled', { code: 'stopped' });
   if (await applyEvent(chat, 'stop')) await closeOpenMessages(chat, 'permission');

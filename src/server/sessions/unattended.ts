@@ -1,16 +1,35 @@
 import type { RequestPermissionRequest, ToolCallUpdate } from '@agentclientprotocol/sdk';
-import type { RunRole } from '@/domain/session';
+import type { PermissionAnswer } from '@/domain/message';
+import type { SessionPolicy } from '@/domain/session-policy';
 
-/** Nobody watches a run, so the profile answers. Reading what the nodes before delivered is always allowed. */
+interface Circumstances {
+  policy: SessionPolicy;
+  /** The agent's profile grants everything in a scheduled run. */
+  profileAllows: boolean;
+  /** The workspace is sandboxed, and the project lets such agents work without asking. */
+  sandboxAllows: boolean;
+}
+
+/** The answer to a permission request that no person is asked, or null if one must be. */
 export function answerUnattended(
   { options }: RequestPermissionRequest,
   call: ToolCallUpdate,
-  seat: RunRole,
-  allowsAll: boolean,
-) {
+  { policy, profileAllows, sandboxAllows }: Circumstances,
+): PermissionAnswer | null {
+  const answer = (kind: 'allow_once' | 'reject_once', by: string) => {
+    const option = options.find((candidate) => candidate.kind === kind);
+    return option && ({ status: 'answered', option, by } as const);
+  };
+  // Leaving plan mode is a person's approval of the plan.
+  const granted = sandboxAllows && call.kind !== 'switch_mode' && answer('allow_once', 'The sandbox');
+  if (granted) return granted;
+  if (!policy.run) return null;
+
+  // Nobody watches a run, so the profile answers. Reading what the nodes before delivered is always allowed.
   const paths = call.locations?.map(({ path }) => path) ?? [];
   const readsDeliveries =
-    call.kind === 'read' && paths.length > 0 && paths.every((path) => seat.readable.includes(path));
-  const kind = allowsAll || readsDeliveries ? 'allow_once' : 'reject_once';
-  return options.find((option) => option.kind === kind) ?? null;
+    call.kind === 'read' && paths.length > 0 && paths.every((path) => policy.readable.includes(path));
+  return (
+    answer(profileAllows || readsDeliveries ? 'allow_once' : 'reject_once', 'The profile') ?? { status: 'expired' }
+  );
 }

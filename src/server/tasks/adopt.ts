@@ -4,7 +4,7 @@ import { workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { freeSlots } from './occupancy';
-import { announceStanding, type TaskRow, updateTask } from './task-row';
+import { announceStatus, type TaskRow, updateTask } from './task-row';
 import { byRule, transition } from './transition';
 
 /** Makes an observed task one that Taskproof controls, in that folder. Its step's entry actions do not run. */
@@ -15,7 +15,7 @@ export async function adoptTask(tx: Tx, task: TaskRow, folder: string | null) {
   await tx.db.update(workspaces).set({ folder }).where(eq(workspaces.id, task.workspaceId));
   const before = { ...task };
   await updateTask(tx, task, { observed: false, enteredStepAt: tx.now });
-  announceStanding(tx, before, task);
+  announceStatus(tx, before, task);
   const workflow = await lockWorkflow(tx, task);
   if ((await freeSlots(tx.db, findStep(workflow, task.stepId), task.id)) <= 0)
     await transition(tx, workflow, task, { type: 'queue' }, byRule);

@@ -1,20 +1,20 @@
 import type { Tx } from '../live/event-log';
 import { admitCleanup } from '../workspaces/cleanup';
-import { announceStanding, type TaskRow, updateTask } from './task-row';
-import { carryOn } from './transition';
+import { announceEnd, announceStatus, type TaskRow, updateTask } from './task-row';
+import { unblockTask } from './transition';
 
 /** The caller settles the workspace's cleanup after the commit. `unattended` means that no person was asked. */
 export async function archiveTask(tx: Tx, task: TaskRow, { unattended = false } = {}) {
   if (task.archived) return;
   // Archiving stops the task's checks. Withdraw the move that waits for them, or unarchiving could complete the task.
-  if (task.pendingMove?.reason === 'checks') await carryOn(tx, task);
+  if (task.pendingMove?.reason === 'checks') await unblockTask(tx, task);
   await setArchived(tx, task, true);
   await admitCleanup(tx, task.workspaceId, { unattended });
-  tx.raise('task_ended', { taskId: task.id, how: 'archived' });
+  announceEnd(tx, { taskId: task.id, how: 'archived' });
 }
 
 export async function setArchived(tx: Tx, task: TaskRow, archived: boolean) {
   const before = { ...task };
   await updateTask(tx, task, { archived });
-  announceStanding(tx, before, task);
+  announceStatus(tx, before, task);
 }

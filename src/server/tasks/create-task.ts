@@ -1,8 +1,8 @@
 import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { branchName } from '@/domain/branch-name';
+import type { Source } from '@/domain/git-state';
 import type { CreateTaskInput } from '@/domain/task-input';
-import type { Source } from '@/host/git/repository';
 import { findAgent } from '../agents/agents';
 import { only } from '../db/database';
 import { tasks } from '../db/schema/tasks';
@@ -31,7 +31,7 @@ export async function createTask(
   tx: Tx,
   actor: Mover & { projectId: string },
   input: CreateTaskInput,
-  { root, idle, runOfId, assigneeId, ...place }: Placement,
+  { root, idle, runOfId, assigneeId, ...where }: Placement,
 ) {
   const { projectId } = actor;
   const { title, prompt, agentId, parentId, fixAttempts, borrow: borrowsWorkspace } = input;
@@ -44,7 +44,7 @@ export async function createTask(
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
   const step = input.step ? findStep(workflow, input.step) : startStep(workflow);
   const branch = branchName(title, id);
-  const workspaceId = await planWorkspace(tx, root, { ...input, projectId, branch, ...place });
+  const workspaceId = await planWorkspace(tx, root, { ...input, projectId, branch, ...where });
 
   const task = only(
     await tx.db

@@ -6,12 +6,12 @@ import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { admitCleanup } from '../workspaces/cleanup';
 import { listDependants } from './dependencies';
-import { announceStanding, publishTask, readTask, type TaskRow } from './task-row';
+import { publishTask, readTask, type TaskRow } from './task-row';
 
 /** Returns the task as it last stood. The caller settles the workspace's cleanup after the commit. */
 export async function deleteTask(tx: Tx, row: TaskRow) {
   const { id: taskId, projectId } = row;
-  announceStanding(tx, row, null);
+  tx.raise('task_deleted', row);
   const task = await readTask(tx.db, projectId, taskId);
   const chats = await tx.db.delete(sessions).where(eq(sessions.taskId, taskId)).returning({ id: sessions.id });
   const sessionIds = chats.map(({ id }) => id);

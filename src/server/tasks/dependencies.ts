@@ -5,13 +5,13 @@ import { limits } from '@/domain/limits';
 import { followsSchedule } from '@/domain/run';
 import { type Dependency, isActive } from '@/domain/task';
 import type { Db } from '../db/database';
-import { attempts } from '../db/schema/sessions';
+import { launches } from '../db/schema/sessions';
 import { dependencies, tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { lockProject } from '../team/projects';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { inheritWork } from '../workspaces/plan';
-import { announceStanding, lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
+import { announceStatus, lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
 import { byRule, transition } from './transition';
 
 const selectDependencies = (db: Db, taskId: string) =>
@@ -57,7 +57,7 @@ export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]
 
 export async function addLaterDependency(tx: Tx, task: TaskRow, onTaskId: string) {
   refuseObserved(task);
-  if (!isActive(task.state) || (await tx.db.$count(attempts, eq(attempts.taskId, task.id))) > 0) {
+  if (!isActive(task.state) || (await tx.db.$count(launches, eq(launches.taskId, task.id))) > 0) {
     throw new AppError('precondition', 'This task has already started, so it cannot wait for another.');
   }
   if (followsSchedule(task))
@@ -68,7 +68,7 @@ export async function addLaterDependency(tx: Tx, task: TaskRow, onTaskId: string
   }
   const before = { ...task };
   await addDependencies(tx, task, [onTaskId]);
-  announceStanding(tx, before, task);
+  announceStatus(tx, before, task);
 }
 
 export async function removeDependency(tx: Tx, task: TaskRow, id: string) {

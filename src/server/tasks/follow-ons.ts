@@ -4,7 +4,7 @@ import { completesTask, stepsFedBy } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import type { EventLog, Tx } from '../live/event-log';
-import type { Signals, Standing } from '../live/signal';
+import type { Signals, TaskStatus } from '../live/signal';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { listDependants, releaseIfFree } from './dependencies';
 import { freeSlots, holdsSlot } from './occupancy';
@@ -14,22 +14,26 @@ import { byRule, fireSubtasksEnded, transition } from './transition';
 
 /** What other tasks do when a task or a workflow changes. It commits with the change, so it happens exactly once. */
 export function followOn(log: EventLog) {
-  log.during('standing_changed', async ({ before, after }, tx) => {
-    const task = after ?? before;
-    if (!task || task.observed) return;
-    if (before && holdsSlot(before) && !(after && holdsSlot(after) && after.stepId === before.stepId)) {
-      await refill(tx, before);
-    }
-    if (after && isOpen(after)) await offerToFedSteps(tx, after, before?.stepId);
-    if (before?.state === after?.state && before?.archived === after?.archived) return;
-    if (task.parentId) await rollUp(tx, task.parentId);
-    if (!before || !after) return;
+  log.during('task_status_changed', async ({ before, after }, tx) => {
+    if (after.observed) return;
+    const keepsSlot = holdsSlot(after) && after.stepId === before?.stepId;
+    if (before && holdsSlot(before) && !keepsSlot) await refill(tx, before);
+    if (isOpen(after)) await offerToFedSteps(tx, after, before?.stepId);
+    if (before?.state === after.state && before.archived === after.archived) return;
+    if (after.parentId) await rollUp(tx, after.parentId);
+    if (!before) return;
     if (!isOpen(before) && isOpen(after)) await rejoin(tx, after, !holdsSlot(before));
-    for (const { id } of await listDependants(tx.db, task.id)) {
+    for (const { id } of await listDependants(tx.db, after.id)) {
       const dependant = await tryLockTask(tx, id);
       if (dependant && after.state === 'completed') await releaseIfFree(tx, dependant);
       publishTask(tx, id);
     }
+  });
+
+  log.during('task_deleted', async (task, tx) => {
+    if (task.observed) return;
+    if (holdsSlot(task)) await refill(tx, task);
+    if (task.parentId) await rollUp(tx, task.parentId);
   });
 
   log.during('task_rested', (task, tx) => offerToFedSteps(tx, task));
@@ -51,9 +55,9 @@ export function followOn(log: EventLog) {
   });
 }
 
-const isOpen = ({ archived, state }: Pick<Standing, 'archived' | 'state'>) => !archived && isActive(state);
+const isOpen = ({ archived, state }: Pick<TaskStatus, 'archived' | 'state'>) => !archived && isActive(state);
 
-async function refill(tx: Tx, leaver: Standing) {
+async function refill(tx: Tx, leaver: TaskStatus) {
   const workflow = await lockWorkflow(tx, leaver);
   const step = workflow.steps.find(({ id }) => id === leaver.stepId);
   if (!step?.wipLimit) return;
@@ -71,8 +75,8 @@ async function offerToFedSteps(tx: Tx, task: Signals['task_rested'], leftStepId?
 }
 
 /** What a reopened or unarchived task waited for may have come in the meantime, and its slot may have gone. */
-async function rejoin(tx: Tx, standing: Standing, gaveUpSlot: boolean) {
-  const task = await tryLockTask(tx, standing.id);
+async function rejoin(tx: Tx, status: TaskStatus, gaveUpSlot: boolean) {
+  const task = await tryLockTask(tx, status.id);
   if (!task) return;
   if (task.awaitsDependencies) return releaseIfFree(tx, task);
   const workflow = await lockWorkflow(tx, task);

@@ -3,12 +3,12 @@ import { isWaiting } from '@/domain/task';
 import type { Step } from '@/domain/workflow';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
-import type { Standing } from '../live/signal';
+import type { TaskStatus } from '../live/signal';
 
 const GIVEN_UP = ['failed', 'cancelled'] as const;
 
 /** Whether the task counts toward its step's WIP limit. A waiting task does not: its dependencies may need the slot. */
-export const holdsSlot = (task: Standing) =>
+export const holdsSlot = (task: TaskStatus) =>
   !task.archived && !task.observed && !isWaiting(task) && !GIVEN_UP.some((state) => state === task.state);
 
 /** How many more tasks the step can take, not counting `forTaskId`. The caller holds the workflow's lock. */

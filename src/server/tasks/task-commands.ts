@@ -12,10 +12,11 @@ import type {
   RemoveDependencyInput,
   TaskCommand,
 } from '@/domain/task-input';
+import type { Host } from '@/host/host';
 import { findAgent } from '../agents/agents';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
-import { holdMember } from '../team/members';
+import { lockMember } from '../team/members';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Cleanup } from '../workspaces/cleanup';
 import { resolveSources } from '../workspaces/repositories';
@@ -38,7 +39,7 @@ const moverOf = (person: Person): Mover => (person.throughAgent ? { kind: 'rule'
 export class TaskCommands {
   constructor(
     private readonly log: EventLog,
-    private readonly deps: { root: string; workspaces: Workspaces; cleanup: Cleanup; clock: Clock },
+    private readonly deps: { host: Host; root: string; workspaces: Workspaces; cleanup: Cleanup; clock: Clock },
   ) {}
 
   async create(actor: Actor, input: CreateTaskInput) {
@@ -50,7 +51,7 @@ export class TaskCommands {
     const earlier = await earlierResult<{ taskId: string }>(db, request);
     if (earlier) return readTask(db, projectId, earlier.taskId);
 
-    const sources = await resolveSources(db, actor, input.repositories);
+    const sources = await resolveSources({ db, host: this.deps.host }, actor, input.repositories);
     const { taskId } = await commitOnce(this.log, request, async (tx) => ({
       taskId: await createTask(tx, { ...moverOf(actor), projectId }, input, {
         root: this.deps.root,
@@ -79,7 +80,7 @@ export class TaskCommands {
 
   assign(actor: Actor, input: AssignTaskInput) {
     return changeTask(this.log, actor, 'task.assign', input, async (tx, task, person) => {
-      const assignee = input.person === null ? null : await holdMember(tx, task.projectId, input.person);
+      const assignee = input.person === null ? null : await lockMember(tx, task.projectId, input.person);
       if (assignee?.role === 'viewer') {
         throw new AppError(
           'precondition',
@@ -95,8 +96,10 @@ export class TaskCommands {
 
   /** If the gate has to look first, it waits a moment: most answers come at once. */
   async move(actor: Actor, input: MoveTaskInput) {
-    await this.askForMove(actor, input);
+    requireRole(actor, 'member');
     const address = { projectId: actor.projectId, taskId: input.taskId };
+    await this.deps.workspaces.noticeLostCheckout(address);
+    await this.askForMove(actor, input);
     return awaitTask(
       { log: this.log, clock: this.deps.clock },
       address,

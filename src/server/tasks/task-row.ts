@@ -5,6 +5,7 @@ import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { workflows } from '../db/schema/workflows';
 import type { Tx } from '../live/event-log';
+import type { TaskEnd } from '../live/signal';
 import { projectStream } from '../live/stream';
 import { readTasks } from './task-view';
 
@@ -67,9 +68,14 @@ export const currentEntry = ({ stepId, stepEntries }: TaskRow) => `${stepId} ${s
 /** It is a scheduled task, or holds one run of one. */
 export const hasRuns = ({ schedule, runOfId }: TaskRow) => schedule !== null || runOfId !== null;
 
-/** Tells parents, dependants, slots and the attention queue of a change. Null stands for no task, before or after. */
-export function announceStanding(tx: Tx, before: TaskRow | null, after: TaskRow | null) {
-  tx.raise('standing_changed', { before, after: after && { ...after } });
+/** Tells parents, dependants, slots and the attention queue of a change. `before` is null for a new task. */
+export function announceStatus(tx: Tx, before: TaskRow | null, after: TaskRow) {
+  tx.raise('task_status_changed', { before, after: { ...after } });
+}
+
+export function announceEnd(tx: Tx, end: TaskEnd) {
+  tx.raise('task_ending', end);
+  tx.raise('task_ended', end);
 }
 
 export function refuseArchived(task: TaskRow) {

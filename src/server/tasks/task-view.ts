@@ -2,7 +2,7 @@ import { asc, desc, eq, getTableColumns, inArray, type SQL, sql } from 'drizzle-
 import type { Execution, Task } from '@/domain/task';
 import { type Db, readTogether } from '../db/database';
 import { pageOf } from '../db/page';
-import { attempts, sessions } from '../db/schema/sessions';
+import { launches, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import { workspaces } from '../db/schema/workspaces';
@@ -18,11 +18,11 @@ export const readTaskPage = async (db: Db, where: SQL | undefined, page: { offse
   pageOf(await readTasks(db, where, { ...page, limit: page.limit + 1 }), page);
 
 async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number; limit: number }): Promise<Task[]> {
-  const newestAttempt = db
-    .select({ execution: attempts.execution })
-    .from(attempts)
-    .where(eq(attempts.taskId, tasks.id))
-    .orderBy(desc(inArray(attempts.execution, ['queued', 'running'])), desc(attempts.ordinal))
+  const newestLaunch = db
+    .select({ execution: launches.execution })
+    .from(launches)
+    .where(eq(launches.taskId, tasks.id))
+    .orderBy(desc(inArray(launches.execution, ['queued', 'running'])), desc(launches.ordinal))
     .limit(1);
   const { setupLog: _, ...workspaceColumns } = getTableColumns(workspaces);
   const rows = await db
@@ -57,7 +57,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
       primarySessionId: tasks.primarySessionId,
       proof: { counts: tasks.proof, due: tasks.proofDue, runningCheckId: tasks.runningCheckId },
       step: steps.name,
-      execution: sql<Execution | null>`${newestAttempt}`,
+      execution: sql<Execution | null>`${newestLaunch}`,
       workspace: workspaceColumns,
     })
     .from(tasks)

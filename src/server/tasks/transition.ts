@@ -2,7 +2,7 @@ import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { limits } from '@/domain/limits';
 import { stepPrompt } from '@/domain/step-prompt';
-import { dutyAhead, fire } from '@/domain/step-rules';
+import { fire, unskippableStep } from '@/domain/step-rules';
 import { type HoldReason, isActive, isWaiting, type TaskPosition } from '@/domain/task';
 import { type Cause, type Decision, decideTransition, type Intent, type RequestedMove } from '@/domain/transition';
 import {
@@ -22,7 +22,8 @@ import { askGate, requestProof } from './gate';
 import { freeSlots } from './occupancy';
 import { noteStartingAgent } from './starting-agents';
 import {
-  announceStanding,
+  announceEnd,
+  announceStatus,
   hasRuns,
   positionOf,
   refuseArchived,
@@ -41,7 +42,7 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   const decision = await decide(tx, workflow, task, intent, cause);
   if (!decision) return;
 
-  const { place: position, enters, completion } = decision;
+  const { position, enters, completion } = decision;
   const step = findStep(workflow, position.stepId);
   const changesStep = step.id !== before.stepId;
   // A step that is being deleted is no longer in the workflow, and so has no exit actions.
@@ -62,14 +63,14 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   const isNew = cause.occasion === 'creation';
   if (isNew || changesStep || position.state !== before.state) await addHistory(tx, task, step, cause.by, completion);
   if (position.pendingMove?.reason === 'checks' && !cause.isFresh) await requestProof(tx, task);
-  announceStanding(tx, isNew ? null : before, task);
+  announceStatus(tx, isNew ? null : before, task);
 
   const entry = enters && !cause.idle ? fire(workflow, step, 'on_enter', task.subtasks) : null;
   if (entry && startsAgent(step)) noteStartingAgent(tx, task.id);
   if (entry) raiseActions(tx, workflow, task, step, entry.sessionActions, cause);
   const { state } = position;
   if (state !== before.state && (state === 'completed' || state === 'failed' || state === 'cancelled')) {
-    tx.raise('task_ended', { taskId: task.id, how: state });
+    announceEnd(tx, { taskId: task.id, how: state });
   }
   if (entry?.move && isActive(state)) {
     await moveByRule(tx, workflow, task, entry.move, cause.occasion === 'message' ? { occasion: 'message' } : {});
@@ -137,11 +138,17 @@ export async function dropRequestedMove(tx: Tx, task: TaskRow) {
 
 /** An agent's move that would skip another agent's step, or an approval, is only proposed: a person must make it. */
 export function moveForAgent(tx: Tx, workflow: Workflow, task: TaskRow, step: Step, cause: RequestedMove['cause']) {
-  return moveByRule(tx, workflow, task, { step, waitsForPerson: dutyAhead(workflow, task, step) !== undefined }, cause);
+  return moveByRule(
+    tx,
+    workflow,
+    task,
+    { step, waitsForPerson: unskippableStep(workflow, task, step) !== undefined },
+    cause,
+  );
 }
 
 /** Withdraws a pending move, and lifts a blocker. */
-export async function carryOn(tx: Tx, task: TaskRow) {
+export async function unblockTask(tx: Tx, task: TaskRow) {
   if (task.pendingMove || task.blocker !== null)
     await transition(tx, await lockWorkflow(tx, task), task, { type: 'carry_on' }, byRule);
 }
@@ -175,7 +182,7 @@ async function decide(
   const step = intent.type === 'move' || intent.type === 'admit' ? intent.step : null;
   // An archived task moves only because its step is being deleted, so nothing else about it changes.
   if (step && task.archived) {
-    return { place: { ...from, stepId: step.id, pendingMove: null }, enters: false, completion: null };
+    return { position: { ...from, stepId: step.id, pendingMove: null }, enters: false, completion: null };
   }
   const needsVerdict = step && isActive(task.state) && completesTask(workflow, step);
   return decideTransition(workflow, from, intent, {
@@ -191,7 +198,7 @@ async function decide(
 async function completionFields(
   tx: Tx,
   task: TaskRow,
-  { place: position, completion }: Decision,
+  { position, completion }: Decision,
   { by, override = '' }: Cause,
 ) {
   if (!completion) return position.state === 'completed' ? {} : { provenTree: null, decisionId: null };

@@ -2,7 +2,7 @@ import { eq } from 'drizzle-orm';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { RecoverInput } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
-import type { IssuedLink, Reach } from '@/domain/team';
+import type { IssuedLink, ServerOrigins } from '@/domain/team';
 import { type Db, only } from '../db/database';
 import { members, tokens, users } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
@@ -26,7 +26,7 @@ export class AccountLinks {
   constructor(
     private readonly log: EventLog,
     private readonly accounts: Accounts,
-    private readonly reach: () => Reach,
+    private readonly reach: () => ServerOrigins,
   ) {}
 
   describe(token: string) {

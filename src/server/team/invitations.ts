@@ -5,7 +5,7 @@ import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { JoinInput, NewAccount } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import type { Reach } from '@/domain/team';
+import type { ServerOrigins } from '@/domain/team';
 import type { InviteInput } from '@/domain/team-input';
 import { links, members, users } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
@@ -30,7 +30,7 @@ export class Invitations {
   constructor(
     private readonly log: EventLog,
     private readonly clock: Clock,
-    private readonly reach: () => Reach,
+    private readonly reach: () => ServerOrigins,
   ) {}
 
   async list(actor: Actor) {

@@ -27,7 +27,7 @@ export async function publishPeople(tx: Tx, projectId: string) {
 }
 
 /** Finds a member by id or email, and locks the membership so that it lasts until the transaction commits. */
-export async function holdMember({ db }: Tx, projectId: string, person: string) {
+export async function lockMember({ db }: Tx, projectId: string, person: string) {
   const [found] = await selectPeople(db)
     .where(and(eq(members.projectId, projectId), or(eq(users.id, person), eq(users.email, person.toLowerCase()))))
     .for('share', { of: members });
@@ -40,7 +40,7 @@ export async function beginMembershipChange(tx: Tx, person: Person, needed: Role
   const { projectId, userId, channel } = person;
   refuseToken(person, 'change who is in a project');
   await lockProject(tx, projectId);
-  requireRole({ ...person, role: (await holdMember(tx, projectId, userId)).role }, needed);
+  requireRole({ ...person, role: (await lockMember(tx, projectId, userId)).role }, needed);
   await requireTrustedChannel(tx.db, projectId, channel);
 }
 
@@ -62,7 +62,7 @@ export class Members {
     return this.log.commit(async (tx) => {
       const { db } = tx;
       await beginMembershipChange(tx, actor, needed);
-      const { id: userId, name, email } = await holdMember(tx, projectId, person);
+      const { id: userId, name, email } = await lockMember(tx, projectId, person);
       const inProject = eq(members.projectId, projectId);
       if (role !== 'owner') {
         if ((await db.$count(members, and(inProject, eq(members.role, 'owner'), ne(members.userId, userId)))) === 0) {

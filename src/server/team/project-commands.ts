@@ -18,7 +18,11 @@ async function refuseTakenName(tx: Tx, name: string, ownId = '') {
 }
 
 export class ProjectCommands {
-  constructor(private readonly log: EventLog) {}
+  constructor(
+    private readonly log: EventLog,
+    /** Fails if no sandbox can start. */
+    private readonly requireSandbox: () => Promise<void>,
+  ) {}
 
   /** The caller's projects. The CLI reaches every project, and a token only its own. */
   async list(actor: Actor) {
@@ -54,12 +58,13 @@ export class ProjectCommands {
   }
 
   /** A project's owner can run any command on this machine, so only an owner makes one. */
-  create(actor: Actor, name: string) {
+  async create(actor: Actor, { name, sandbox = false }: { name: string; sandbox?: boolean }) {
     requireRole(actor, 'owner');
     refuseToken(actor, 'create a project');
+    if (sandbox) await this.requireSandbox();
     return this.log.commit(async (tx) => {
       await refuseTakenName(tx, name);
-      return { id: await createProject(tx, name, actor.userId), name };
+      return { id: await createProject(tx, name, actor.userId, { isOn: sandbox }), name };
     });
   }
 

@@ -3,14 +3,15 @@ import { newId } from '@/common/id';
 import { type Actor, type Channel, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { ProjectSettings } from '@/domain/live';
+import type { SandboxSettings } from '@/domain/sandbox';
 import { type Db, only } from '../db/database';
 import { members, projects, users } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 
-export async function createProject(tx: Tx, name: string, ownerId: string) {
+export async function createProject(tx: Tx, name: string, ownerId: string, sandbox: Partial<SandboxSettings> = {}) {
   const projectId = newId('project');
-  await tx.db.insert(projects).values({ id: projectId, name, createdAt: tx.now });
+  await tx.db.insert(projects).values({ id: projectId, name, sandbox, createdAt: tx.now });
   await tx.db.insert(members).values({ projectId, userId: ownerId, role: 'owner' });
   tx.raise('project_created', { projectId });
   return projectId;

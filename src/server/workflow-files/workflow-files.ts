@@ -8,7 +8,7 @@ import type { EventLog } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { addWorkflow, lockWorkflowList, replaceWorkflow } from '../workflows/workflow-writes';
 import { findWorkflow, listWorkflows, lockWorkflow } from '../workflows/workflows';
-import { quoted, sayAt } from './format/file-position';
+import { messageAt, quoted } from './format/file-position';
 import { readWorkflowFile } from './format/read-file';
 import { writeWorkflowFile } from './format/write-file';
 import { type Offer, planImport } from './import-plan';
@@ -46,7 +46,7 @@ export class WorkflowFiles {
     for (const { draft, replaces } of all) {
       const dropped = replaces ? (await matchSteps(db, replaces, draft)).dropped : [];
       const sentences = dropped.map(({ name }) => `Replacing it deletes the step ${quoted(name)}.`);
-      losses.push(...sentences.map((sentence) => sayAt({ workflow: draft.name }, sentence)));
+      losses.push(...sentences.map((sentence) => messageAt({ workflow: draft.name }, sentence)));
     }
     const workflows = all.map(({ draft, skip, replaces }) => ({
       name: draft.name,

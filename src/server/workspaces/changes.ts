@@ -1,16 +1,17 @@
 import { type ChangedFile, LOOSE_FILES } from '@/domain/diff';
-import { AppError } from '@/domain/error';
+import { branchOfRef } from '@/domain/git-state';
 import { limits } from '@/domain/limits';
 import type { ChangesInput, FileChangeInput } from '@/domain/workspace-input';
-import { changedFiles, fileChange, newFileChange } from '@/host/git/changes';
-import { forkPoint, isMergedInto } from '@/host/git/fork-point';
-import { branchOfRef } from '@/host/git/repository';
-import { addedFile, withLineCounts, workingChanges } from '@/host/git/working-changes';
+import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
-import { looseFiles } from './loose-files';
 import { findSnapshot } from './snapshots';
 import { checkoutOf, type MadeCheckout, updateCheckout } from './workspace-row';
 import type { OpenWorkspace } from './workspaces';
+
+interface Deps {
+  db: Db;
+  host: Host;
+}
 
 /** One repository's changes, or the files that lie beside the repositories. */
 interface ChangeGroup {
@@ -31,55 +32,46 @@ async function rangeOfTurn(db: Db, { workspaceId, repositoryId, baseCommit }: Ma
   return { from: before, to: after };
 }
 
-async function changesOfTurn(db: Db, checkout: MadeCheckout, snapshotId: string, limit: number) {
-  const files = await changedFiles(checkout.path, await rangeOfTurn(db, checkout, snapshotId));
+async function changesOfTurn({ db, host }: Deps, checkout: MadeCheckout, snapshotId: string, limit: number) {
+  const files = await host.trees.changedFiles(
+    host.trees.storeOf(checkout),
+    await rangeOfTurn(db, checkout, snapshotId),
+  );
   return { total: files.length, files: files.slice(0, limit), isMerged: false };
 }
 
-/** The base seldom moves, so the files are listed against the known one while git is asked whether it has. */
-async function changesSinceBase(db: Db, checkout: MadeCheckout, limit: number) {
-  const { path, baseRef, baseCommit } = checkout;
-  const since = async (fork: string) => {
-    const [files, isMerged] = await Promise.all([workingChanges(checkout, fork), isMergedInto(path, baseRef, fork)]);
-    return { total: files.length, files: await withLineCounts(path, files.slice(0, limit)), isMerged };
-  };
-  const known = knownFork(checkout);
-  const [changes, forkCommit] = await Promise.all([since(known), forkPoint(path, baseRef, baseCommit, known)]);
-  if (forkCommit === known) return changes;
-  await updateCheckout(db, checkout, { forkCommit });
-  return since(forkCommit);
+async function changesSinceBase({ db, host }: Deps, checkout: MadeCheckout, limit: number) {
+  const { forkCommit, total, files, isMerged } = await host.files.changes(checkout, limit);
+  if (forkCommit !== knownFork(checkout)) await updateCheckout(db, checkout, { forkCommit });
+  return { total, files, isMerged };
 }
 
-async function looseGroup(workspace: OpenWorkspace, limit: number): Promise<ChangeGroup | null> {
-  const paths = await looseFiles(workspace);
-  if (paths.length === 0) return null;
-  const files = await withLineCounts(workspace.folder, paths.slice(0, limit).map(addedFile));
-  return { repositoryId: LOOSE_FILES, name: '.', baseBranch: '', total: paths.length, files, isMerged: false };
+async function looseGroup({ host }: Deps, { checkouts }: OpenWorkspace, limit: number): Promise<ChangeGroup | null> {
+  const { total, files } = await host.files.looseChanges(checkouts, limit);
+  return total > 0 ? { repositoryId: LOOSE_FILES, name: '.', baseBranch: '', total, files, isMerged: false } : null;
 }
 
-export async function listChanges(db: Db, workspace: OpenWorkspace, { snapshotId, limit }: ChangesInput) {
+export async function listChanges(deps: Deps, workspace: OpenWorkspace, { snapshotId, limit }: ChangesInput) {
   const ofCheckout = async (checkout: MadeCheckout): Promise<ChangeGroup> => ({
     repositoryId: checkout.repositoryId,
     name: checkout.name,
     baseBranch: branchOfRef(checkout.baseRef),
-    ...(await (snapshotId ? changesOfTurn(db, checkout, snapshotId, limit) : changesSinceBase(db, checkout, limit))),
+    ...(await (snapshotId
+      ? changesOfTurn(deps, checkout, snapshotId, limit)
+      : changesSinceBase(deps, checkout, limit))),
   });
   const groups = await Promise.all([
     ...workspace.checkouts.map(ofCheckout),
-    snapshotId ? null : looseGroup(workspace, limit),
+    snapshotId ? null : looseGroup(deps, workspace, limit),
   ]);
   return groups.filter((group) => group !== null);
 }
 
-export async function readChange(db: Db, workspace: OpenWorkspace, input: FileChangeInput) {
+export async function readChange({ db, host }: Deps, workspace: OpenWorkspace, input: FileChangeInput) {
   const { repositoryId, snapshotId, path, previousPath = null } = input;
-  const mostLines = input.whole ? Infinity : limits.diffLines;
-  if (repositoryId === LOOSE_FILES) {
-    if (!(await looseFiles(workspace)).includes(path))
-      throw new AppError('not_found', `There is no file ${path} beside the repositories.`);
-    return newFileChange(workspace.folder, path, mostLines);
-  }
+  const mostLines = input.whole ? Number.MAX_SAFE_INTEGER : limits.diffLines;
+  if (repositoryId === LOOSE_FILES) return host.files.looseDiff(workspace.checkouts, path, mostLines);
   const checkout = checkoutOf(workspace.checkouts, repositoryId);
   const range = snapshotId ? await rangeOfTurn(db, checkout, snapshotId) : { from: knownFork(checkout) };
-  return fileChange(checkout.path, range, { path, previousPath }, mostLines);
+  return host.files.diff(checkout, range, { path, previousPath }, mostLines);
 }

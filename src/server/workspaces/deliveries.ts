@@ -1,229 +1,102 @@
-import which from 'which';
-import { childEnvironment, type Environment } from '@/common/environment';
-import { KeyedQueue } from '@/common/keyed-queue';
 import { AppError } from '@/domain/error';
-import { plainVariables } from '@/domain/repository-variables';
+import { branchOfRef } from '@/domain/git-state';
 import type { Delivery } from '@/domain/workspace';
-import { git, gitEnvironment, gitIn, SCRATCH_IDENTITY, tryGit } from '@/host/git/git';
-import { hookOptions } from '@/host/git/hooks';
-import { readMerging } from '@/host/git/position';
-import { ownerOfRemote, pushRemote, remoteBranchOf } from '@/host/git/remotes';
-import { branchOfRef } from '@/host/git/repository';
-import { commitState, readState, withIndexCopy } from '@/host/git/snapshot';
-import type { Commands } from '@/host/process/commands';
+import type { Host, MergePlan } from '@/host/host';
 import type { Db } from '../db/database';
-import { planMerge, refuseUndeliverable } from './delivery-checks';
 import type { Snapshots } from './snapshots';
 import { type MadeCheckout, refuseWhileAgentWorks, type WorkspaceRequest } from './workspace-row';
 import type { OpenWorkspace, Workspaces } from './workspaces';
 
-const COMMAND_SECONDS = 10 * 60;
-const NO_CREDENTIALS = /terminal prompts disabled|Authentication failed|Permission denied \(publickey/;
-const CREDENTIALS_HINT =
-  'Taskproof cannot ask for a password. Give the account that runs the server a git credential helper or an SSH key for this remote.';
-
 /** What a merge would leave on one repository's base branch. */
-export interface MergeResult {
+export interface MergeResult extends MergePlan {
   checkout: MadeCheckout;
-  base: string;
-  tree: string;
 }
 
 interface DeliveryDeps {
   db: Db;
+  host: Host;
   workspaces: Workspaces;
   snapshots: Snapshots;
-  commands: Commands;
   /** Refuses a merge by failing. */
-  guardMerge(entry: WorkspaceRequest, results: MergeResult[]): Promise<void>;
+  guardMerge(request: WorkspaceRequest, results: MergeResult[]): Promise<void>;
 }
 
-const delivered = ({ name }: MadeCheckout, outcome: Delivery['outcome'], detail = ''): Delivery => ({
+/** Without a detail, there was nothing to do. */
+const delivered = ({ name }: MadeCheckout, outcome: Delivery['outcome'], detail: string | null): Delivery => ({
   repository: name,
-  outcome,
-  detail,
+  outcome: detail === null ? 'nothing_to_do' : outcome,
+  detail: detail ?? '',
 });
 
 export const didAnything = (results: Delivery[]) => results.some(({ outcome }) => outcome !== 'nothing_to_do');
 
 /** Commit, Merge, Push and pull requests. Each reports, for every repository, what git really did. */
 export class Deliveries {
-  /** Merges move branches that every task of a repository shares. */
-  private readonly landings = new KeyedQueue();
-
   constructor(private readonly deps: DeliveryDeps) {}
 
-  commit(entry: WorkspaceRequest, message?: string) {
-    return this.withSettledFiles(entry, ({ checkouts, title }) =>
-      inTurn(checkouts, (checkout) => this.commitPending(checkout, entry, message ?? title)),
+  commit(request: WorkspaceRequest, message?: string) {
+    const { delivery } = this.deps.host;
+    return this.withSettledFiles(request, ({ checkouts, title }) =>
+      inTurn(checkouts, async (checkout) =>
+        delivered(checkout, 'committed', await delivery.commit(checkout, message ?? title, request.by)),
+      ),
     );
   }
 
   /** Conflicts and overlaps are looked for in every repository, and every hook is run, before any branch moves. */
-  merge(entry: WorkspaceRequest, message?: string) {
-    return this.withSettledFiles(entry, async ({ checkouts, title }) => {
-      const planned: (MergeResult & { isNeeded: boolean })[] = [];
-      for (const checkout of checkouts) {
-        const pending = await commitState(checkout.repository, (await readState(checkout)).state);
-        planned.push({ checkout, ...(await planMerge(checkout, pending)) });
-      }
+  merge(request: WorkspaceRequest, message?: string) {
+    const { host, guardMerge } = this.deps;
+    const { delivery } = host;
+    return this.withSettledFiles(request, async ({ checkouts, title }) => {
+      const planned: MergeResult[] = [];
+      for (const checkout of checkouts) planned.push({ checkout, ...(await delivery.planMerge(checkout)) });
       const due = planned.filter(({ isNeeded }) => isNeeded);
-      if (due.length > 0) await this.deps.guardMerge(entry, planned);
+      if (due.length > 0) await guardMerge(request, planned);
       for (const { checkout } of due) {
-        await this.commitPending(checkout, entry, message ?? title);
-        await this.runWithHooks(checkout, 'The merge', ['hook', 'run', '--ignore-missing', 'pre-merge-commit']);
+        await delivery.commit(checkout, message ?? title, request.by);
+        await delivery.runMergeHook(checkout);
       }
-      return inTurn(checkouts, (checkout) =>
-        this.landings.run(checkout.repository, () =>
-          this.land(checkout, entry, title, async (result) => {
-            // A hook, or another merge, can change the result after it was checked.
-            const others = planned.map((each) => (each.checkout === checkout ? result : each));
-            if (!planned.some(({ tree }) => tree === result.tree)) await this.deps.guardMerge(entry, others);
-          }),
-        ),
-      );
+      return inTurn(checkouts, async (checkout) => {
+        // A hook, or another merge, can change the result after it was checked.
+        const guardAgain = async (plan: MergePlan) => {
+          if (planned.some(({ tree }) => tree === plan.tree)) return;
+          const results = planned.map((each) => (each.checkout === checkout ? { checkout, ...plan } : each));
+          await guardMerge(request, results);
+        };
+        const hasMerged = await delivery.merge(checkout, `Merge: ${title}`, request.by, guardAgain);
+        return delivered(checkout, 'merged', hasMerged ? branchOfRef(checkout.baseRef) : null);
+      });
     });
   }
 
-  /** Pushes commits only, and never by force. */
-  push(entry: WorkspaceRequest) {
-    return this.deps.workspaces.exclusively(entry, ({ checkouts }) =>
-      inTurn(checkouts, (checkout) => this.pushBranch(checkout)),
+  push(request: WorkspaceRequest) {
+    const { workspaces, host } = this.deps;
+    return workspaces.exclusively(request, ({ checkouts }) =>
+      inTurn(checkouts, async (checkout) => delivered(checkout, 'pushed', await host.delivery.push(checkout))),
     );
   }
 
-  async openPullRequest(entry: WorkspaceRequest, message?: string) {
-    const env = childEnvironment(this.deps.commands.env, ['GH_*', 'GITHUB_*']);
-    const gh = await which('gh', { path: env.PATH, nothrow: true });
-    if (!gh)
-      throw new AppError(
-        'unavailable',
-        'GitHub’s "gh" is not installed on the server. Install it and sign in, or use Push.',
-      );
-    return this.withSettledFiles(entry, ({ checkouts, title }) =>
+  openPullRequest(request: WorkspaceRequest, message?: string) {
+    const { delivery } = this.deps.host;
+    return this.withSettledFiles(request, ({ checkouts, title }) =>
       inTurn(checkouts, async (checkout) => {
-        const base = await remoteBranchOf(checkout.path, checkout.baseRef);
-        if (!base) {
-          throw new AppError(
-            'precondition',
-            `A pull request needs a branch as its base, and ${checkout.baseRef} of ${checkout.name} is none. Use Push instead.`,
-          );
-        }
-        await this.commitPending(checkout, entry, message ?? title);
-        if (await hasNoCommits(checkout)) return delivered(checkout, 'nothing_to_do');
-        await this.pushBranch(checkout);
-        const flags = [
-          `--base=${base.branch}`,
-          `--head=${await pullRequestHead(checkout, base.remote)}`,
-          `--title=${title}`,
-          `--body=${message ?? ''}`,
-        ];
-        const output = await this.run(checkout, 'The pull request', [gh, 'pr', 'create', ...flags], env);
-        return delivered(checkout, 'opened', /^https?:\/\/\S+$/m.exec(output)?.[0]);
+        await delivery.requirePullRequests(checkout);
+        await delivery.commit(checkout, message ?? title, request.by);
+        return delivered(checkout, 'opened', await delivery.openPullRequest(checkout, { title, body: message ?? '' }));
       }),
     );
   }
 
-  private withSettledFiles(entry: WorkspaceRequest, work: (workspace: OpenWorkspace) => Promise<Delivery[]>) {
-    const { db, workspaces, snapshots } = this.deps;
-    return workspaces.exclusively(entry, async (workspace) => {
+  private withSettledFiles(request: WorkspaceRequest, work: (workspace: OpenWorkspace) => Promise<Delivery[]>) {
+    const { db, host, workspaces, snapshots } = this.deps;
+    return workspaces.exclusively(request, async (workspace) => {
       await refuseWhileAgentWorks(db, workspace.id);
-      for (const checkout of workspace.checkouts) await refuseUndeliverable(checkout);
+      for (const checkout of workspace.checkouts) await host.delivery.refuseUndeliverable(checkout);
       const results = await work(workspace);
       // So that Recreate starts from the new HEAD.
       await snapshots.capture(workspace.checkouts);
       return results;
     });
-  }
-
-  /** It stages in a copy of the index, so a refusing hook leaves even that as it was. */
-  private async commitPending(checkout: MadeCheckout, entry: WorkspaceRequest, message: string) {
-    const { path } = checkout;
-    const committed = await withIndexCopy(checkout, async (env) => {
-      await gitIn(path, { env })('add', '--all', '--sparse');
-      const isMerging = await readMerging(checkout);
-      if (!isMerging && !(await tryGit(path, ['diff', '--cached', '--quiet'], { env })).failed) return false;
-      await this.runWithHooks(checkout, 'The commit', ['commit', '--quiet', `--message=${message}`], {
-        ...env,
-        ...(await this.identity(checkout, entry)),
-      });
-      return true;
-    });
-    if (!committed) return delivered(checkout, 'nothing_to_do');
-    await git(path, 'reset', '--quiet');
-    return delivered(checkout, 'committed', await git(path, 'rev-parse', '--short', 'HEAD'));
-  }
-
-  /** Makes the merge commit apart from any checkout, then moves the base branch onto it. */
-  private async land(
-    checkout: MadeCheckout,
-    entry: WorkspaceRequest,
-    title: string,
-    guard: (result: MergeResult) => Promise<void>,
-  ) {
-    const { path, baseRef } = checkout;
-    const head = await git(path, 'rev-parse', 'HEAD');
-    const { base, tree, home, isNeeded } = await planMerge(checkout, head);
-    if (!isNeeded) return delivered(checkout, 'nothing_to_do');
-
-    await guard({ checkout, base, tree });
-    const signs = (await tryGit(path, ['config', '--bool', 'commit.gpgSign'])).stdout === 'true';
-    const env = { ...gitEnvironment(this.deps.commands.env), ...(await this.identity(checkout, entry)) };
-    const commit = await gitIn(path, { env })(
-      'commit-tree',
-      tree,
-      '-p',
-      base,
-      '-p',
-      head,
-      '-m',
-      `Merge: ${title}`,
-      ...(signs ? ['-S'] : []),
-    );
-    // A fast-forward keeps unrelated edits in that checkout, staged or not. Either way git refuses if the branch has moved.
-    const move = home
-      ? ['-C', home, 'merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', commit]
-      : ['update-ref', baseRef, commit, base];
-    await this.run(checkout, 'The merge', ['git', ...move]);
-    return delivered(checkout, 'merged', branchOfRef(baseRef));
-  }
-
-  private async pushBranch(checkout: MadeCheckout) {
-    if (await hasNoCommits(checkout)) return delivered(checkout, 'nothing_to_do');
-    const { remote, branch } = await pushTarget(checkout);
-    // Both sides are named. Otherwise push.default or the remote's own refspecs could send it to another branch.
-    const refspec = `refs/heads/${branch}:refs/heads/${branch}`;
-    const args = ['push', '--porcelain', '--set-upstream', '--', remote, refspec];
-    const output = await this.runWithHooks(checkout, 'The push', args).catch((error) => {
-      throw error instanceof AppError && NO_CREDENTIALS.test(error.message)
-        ? new AppError(error.code, `${error.message}\n${CREDENTIALS_HINT}`)
-        : error;
-    });
-    const wasUpToDate = output.includes(`=\t${refspec}\t`);
-    return wasUpToDate ? delivered(checkout, 'nothing_to_do') : delivered(checkout, 'pushed', `${remote}/${branch}`);
-  }
-
-  /** git's own identity if it has one; otherwise the name of the person who asked. */
-  private async identity({ path }: MadeCheckout, { by }: WorkspaceRequest): Promise<Environment> {
-    const env = gitEnvironment(this.deps.commands.env);
-    if (!(await tryGit(path, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'], { env })).failed)
-      return {};
-    return { ...SCRATCH_IDENTITY, ...(by ? { GIT_AUTHOR_NAME: by, GIT_COMMITTER_NAME: by } : {}) };
-  }
-
-  private async runWithHooks(checkout: MadeCheckout, what: string, args: string[], env?: Environment) {
-    return this.run(checkout, what, ['git', ...(await hookOptions(checkout)), ...args], env);
-  }
-
-  private async run(checkout: MadeCheckout, what: string, argv: string[], extraEnv: Environment = {}) {
-    const { commands } = this.deps;
-    const { projectId, path, name } = checkout;
-    // A hook needs what it has when the agent commits.
-    const env = { ...gitEnvironment(commands.env), ...plainVariables([checkout]), ...extraEnv };
-    const launch = { projectId, argv, cwd: path, env };
-    const { ok, output, ending } = await commands.run({ ...launch, seconds: COMMAND_SECONDS });
-    if (!ok) throw new AppError('precondition', `${what} was refused in ${name}. ${ending}\n${output}`.trim());
-    return output;
   }
 }
 
@@ -242,22 +115,4 @@ async function inTurn(checkouts: MadeCheckout[], work: (checkout: MadeCheckout) 
     results.push(result);
   }
   return results;
-}
-
-const hasNoCommits = async ({ path, baseCommit }: MadeCheckout) =>
-  (await git(path, 'rev-parse', 'HEAD')) === baseCommit;
-
-/** gh looks for a bare branch name in the base's repository. A branch in a fork is named with the fork's owner. */
-async function pullRequestHead(checkout: MadeCheckout, baseRemote: string | null) {
-  const { remote, branch } = await pushTarget(checkout);
-  const owner = baseRemote && baseRemote !== remote && (await ownerOfRemote(checkout.path, remote));
-  return owner ? `${owner}:${branch}` : branch;
-}
-
-async function pushTarget({ path, name, baseRef }: MadeCheckout) {
-  const branch = await git(path, 'branch', '--show-current');
-  if (!branch) throw new AppError('precondition', `${name} is on no branch. Switch to one in the terminal first.`);
-  const remote = await pushRemote(path, branch, baseRef);
-  if (!remote) throw new AppError('precondition', `${name} has no remote to push to. Add one with "git remote add".`);
-  return { remote, branch };
 }

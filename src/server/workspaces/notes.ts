@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { limits } from '@/domain/limits';
 import type { WorkspaceNote } from '@/domain/workspace';
+import type { Host } from '@/host/host';
 import type { Checkout } from './workspace-row';
 
 /** One note, or none if there is nothing to name. */
@@ -15,8 +15,16 @@ export function notesOf(
 }
 
 /** The notes that outlive a checkout's folder. Work that was moved aside is named for as long as it lies there. */
-export const lastingNotes = ({ notes }: Checkout) =>
-  notes.filter(
-    ({ kind, paths }) =>
-      kind === 'folder_not_tracked' || (kind === 'moved_aside' && paths.some((path) => existsSync(path))),
+export async function lastingNotes(host: Host, { notes }: Checkout) {
+  const movedAside = notes.filter(({ kind }) => kind === 'moved_aside').flatMap(({ paths }) => paths);
+  const stillThere = await host.repositories.existing(movedAside);
+  return notes.filter(
+    ({ kind, paths }) => kind === 'folder_not_tracked' || paths.some((path) => stillThere.includes(path)),
   );
+}
+
+/** A checkout's notes, with those of one kind replaced. */
+export const withNotesOf = (kind: WorkspaceNote['kind'], checkout: Checkout, paths: string[]) => [
+  ...checkout.notes.filter((note) => note.kind !== kind),
+  ...notesOf(kind, checkout, paths),
+];

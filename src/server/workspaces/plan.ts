@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import { eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
+import type { Source } from '@/domain/git-state';
 import type { CreateTaskInput } from '@/domain/task-input';
-import type { Source } from '@/host/git/repository';
 import { checkouts, workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
+import { readSandboxSettings } from '../sandbox/sandbox-state';
 import { notesOf } from './notes';
 import { registerRepository } from './repositories';
 import { admit, findWorkspace, listCheckouts, lockWorkspace } from './workspace-row';
 
-interface Wish extends Pick<CreateTaskInput, 'parentId' | 'borrow' | 'fromTaskId' | 'after'> {
+interface WorkspacePlan extends Pick<CreateTaskInput, 'parentId' | 'borrow' | 'fromTaskId' | 'after'> {
   projectId: string;
   branch: string;
   sources: Source[];
@@ -19,10 +20,10 @@ interface Wish extends Pick<CreateTaskInput, 'parentId' | 'borrow' | 'fromTaskId
 }
 
 /** Stores what a new task's workspace will be, and returns its id. Nothing is made until an agent needs it. */
-export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
-  const { projectId, branch, parentId, fromTaskId } = wish;
+export async function planWorkspace(tx: Tx, root: string, plan: WorkspacePlan) {
+  const { projectId, branch, parentId, fromTaskId } = plan;
   const parent = parentId ? await findWorkspace(tx.db, { projectId, taskId: parentId }) : null;
-  if (wish.borrow) {
+  if (plan.borrow) {
     if (!parent || !parentId || fromTaskId)
       throw new AppError('validation', 'borrow: a task borrows its parent’s workspace, and no other. Name the parent.');
     await lockWorkspace(tx, parent.workspace.id);
@@ -31,15 +32,19 @@ export async function planWorkspace(tx: Tx, root: string, wish: Wish) {
 
   const workspaceOf = async (taskId: string) => (await findWorkspace(tx.db, { projectId, taskId })).workspace.id;
   const startsFromIds = fromTaskId ? [await workspaceOf(fromTaskId)] : [];
-  const relativeId = fromTaskId ?? parentId ?? wish.after[0];
-  const inherited = relativeId && !wish.folder ? await listCheckouts(tx.db, await workspaceOf(relativeId)) : [];
+  const relativeId = fromTaskId ?? parentId ?? plan.after[0];
+  const inherited = relativeId && !plan.folder ? await listCheckouts(tx.db, await workspaceOf(relativeId)) : [];
   const sources: Source[] =
-    wish.sources.length > 0
-      ? wish.sources
+    plan.sources.length > 0
+      ? plan.sources
       : inherited.map(({ repository, baseRef, subfolder }) => ({ root: repository, baseRef, subfolder }));
 
   const workspaceId = newId('workspace');
-  await tx.db.insert(workspaces).values({ id: workspaceId, projectId, branch, startsFromIds, folder: wish.folder });
+  // A person's folder is read before any agent starts, and a sandboxed agent of another task may have worked in it.
+  const sandboxed = plan.folder !== undefined && (await readSandboxSettings(tx.db, projectId)).isOn;
+  await tx.db
+    .insert(workspaces)
+    .values({ id: workspaceId, projectId, branch, startsFromIds, folder: plan.folder, sandboxed });
   const taken = new Set<string>();
   // In one order, so that two tasks registering the same repositories cannot deadlock.
   for (const [position, source] of [...sources.entries()].sort(([, a], [, b]) => (a.root < b.root ? -1 : 1))) {

@@ -3,26 +3,24 @@ import { asc, eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { branchOfRef, type Source } from '@/domain/git-state';
 import type { Repository } from '@/domain/live';
+import { isWithin } from '@/domain/paths';
 import { changeVariables, withoutSecret } from '@/domain/repository-variables';
 import type { RepositorySettingsInput } from '@/domain/workspace-input';
-import {
-  branchOfRef,
-  hasFolder,
-  locateRepository,
-  recentBranches,
-  repositoryRoot,
-  resolveBase,
-  type Source,
-} from '@/host/git/repository';
+import type { Host } from '@/host/host';
 import { type Db, only } from '../db/database';
 import { repositories } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { requireTrustedChannel } from '../team/projects';
-import { isWithin } from './is-within';
 
 const LISTED_BRANCHES = 100;
+
+interface Deps {
+  db: Db;
+  host: Host;
+}
 
 type RepositoryRow = typeof repositories.$inferSelect;
 
@@ -47,40 +45,40 @@ export async function findRepository(db: Db, projectId: string, id: string) {
 }
 
 /** A member may use a registered repository, or a folder of one. Only an owner may point at any other folder of the server. */
-async function locateAdmitted(db: Db, actor: Actor, path: string) {
-  const registered = (await listRepositories(db, actor.projectId)).map((repository) => repository.path);
+async function locateAdmitted(deps: Deps, actor: Actor, path: string) {
+  const registered = (await listRepositories(deps.db, actor.projectId)).map((repository) => repository.path);
   const isInside = registered.some((root) => isWithin(root, normalize(path)));
   requireRole(actor, isInside ? 'member' : 'owner');
-  const found = await locateRepository(path);
+  const found = await deps.host.repositories.locate(path);
   // A link or a nested repository can lead out of a registered one.
   if (!registered.includes(found.root)) requireRole(actor, 'owner');
   return found;
 }
 
-async function resolveSource(db: Db, actor: Actor, path: string, baseBranch?: string): Promise<Source> {
-  const { root, subfolder } = await locateAdmitted(db, actor, path);
-  const baseRef = await resolveBase(root, baseBranch);
+async function resolveSource(deps: Deps, actor: Actor, path: string, baseBranch?: string): Promise<Source> {
+  const { root, subfolder } = await locateAdmitted(deps, actor, path);
+  const baseRef = await deps.host.repositories.resolveBase(root, baseBranch);
   if (!subfolder) return { root, baseRef };
-  const isTracked = await hasFolder(root, baseRef, subfolder);
+  const isTracked = await deps.host.repositories.hasFolder(root, baseRef, subfolder);
   return isTracked ? { root, baseRef, subfolder } : { root, baseRef, untrackedFolder: subfolder };
 }
 
-export async function inspectRepository(db: Db, actor: Actor, path: string) {
-  const { root, baseRef, subfolder = null, untrackedFolder = null } = await resolveSource(db, actor, path);
+export async function inspectRepository(deps: Deps, actor: Actor, path: string) {
+  const { root, baseRef, subfolder = null, untrackedFolder = null } = await resolveSource(deps, actor, path);
   return {
     root,
     subfolder,
     untrackedFolder,
     currentBranch: branchOfRef(baseRef),
-    branches: await recentBranches(root, LISTED_BRANCHES),
+    branches: await deps.host.repositories.recentBranches(root, LISTED_BRANCHES),
   };
 }
 
 /** Asks git about the repositories that a new task names. */
-export async function resolveSources(db: Db, actor: Actor, named: { path: string; baseBranch?: string }[]) {
+export async function resolveSources(deps: Deps, actor: Actor, named: { path: string; baseBranch?: string }[]) {
   const sources = new Map<string, Source>();
   for (const { path, baseBranch } of named) {
-    const source = await resolveSource(db, actor, path, baseBranch);
+    const source = await resolveSource(deps, actor, path, baseBranch);
     const earlier = sources.get(source.root);
     // Work in two folders of one repository starts at its top.
     const isShared = earlier !== undefined && earlier.subfolder !== source.subfolder;
@@ -107,10 +105,14 @@ export async function registerRepository(
   return repository;
 }
 
-export async function saveRepository(log: EventLog, actor: Actor, input: RepositorySettingsInput) {
+export async function saveRepository(
+  { log, host }: { log: EventLog; host: Host },
+  actor: Actor,
+  input: RepositorySettingsInput,
+) {
   requireRole(actor, 'owner');
   const { path, setVariables = [], unsetVariables = [], ...settings } = input;
-  const root = await repositoryRoot(path);
+  const { root } = await host.repositories.locate(path);
   return log.commit(async (tx) => {
     const changesVariables = setVariables.length + unsetVariables.length > 0;
     // To unprotect a path is as good as to resolve its findings, and a variable can change what a check runs.

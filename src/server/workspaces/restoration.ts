@@ -11,7 +11,7 @@ import {
   type WorkspaceFailure,
   type WorkspaceOperation,
 } from '@/domain/workspace';
-import { worktreeFault } from '@/host/git/worktree';
+import type { Host } from '@/host/host';
 import { retryDuringOutage } from '../db/failure';
 import type { EventLog } from '../live/event-log';
 import type { CheckoutBuilder } from './checkout-builder';
@@ -24,22 +24,22 @@ export const superseded = () => new AppError('conflict', 'The workspace was arch
 export const needsSetup = ({ setup }: Checkout, { signal }: Pick<WorkspaceRequest, 'signal'>) =>
   setup === 'due' || (setup === 'stopped' && signal !== undefined);
 
-/** The attempt as it is first published. */
+/** The restoration as it is first published. */
 export function beginRestoration(
   workspace: WorkspaceRow,
   checkouts: Checkout[],
-  entry: WorkspaceRequest,
+  request: WorkspaceRequest,
   recreates: boolean,
   now: Date,
 ): Restoration {
-  const isComplete = checkouts.every((checkout) => isMade(checkout) && !needsSetup(checkout, entry));
+  const isComplete = checkouts.every((checkout) => isMade(checkout) && !needsSetup(checkout, request));
   let operation: WorkspaceOperation = isComplete ? 'restore_workspace' : 'create_workspace';
   if (checkouts.some(({ stowed }) => stowed)) operation = 'unarchive_workspace';
   return {
     operation: recreates ? 'recreate_workspace' : operation,
     status: 'pending',
-    taskId: entry.taskId,
-    startedBy: entry.by,
+    taskId: request.taskId,
+    startedBy: request.by,
     startedAt: now.toISOString(),
     stages: checkouts.map((checkout, index) => {
       return {
@@ -68,10 +68,10 @@ export class RestorationRun {
   });
 
   constructor(
-    private readonly deps: { log: EventLog; builder: CheckoutBuilder; activity: WorkspaceActivity },
+    private readonly deps: { log: EventLog; host: Host; builder: CheckoutBuilder; activity: WorkspaceActivity },
     readonly workspace: WorkspaceRow,
     private readonly state: Restoration,
-    private readonly entry: WorkspaceRequest,
+    private readonly request: WorkspaceRequest,
   ) {
     this.abort.signal.addEventListener('abort', () => this.setupAbort.abort());
   }
@@ -103,7 +103,7 @@ export class RestorationRun {
   }
 
   /** Returns the first failure, or null when every checkout is present and safe. */
-  async run(checkouts: Checkout[]): Promise<WorkspaceFailure | null> {
+  async prepareAll(checkouts: Checkout[]): Promise<WorkspaceFailure | null> {
     for (const [index, checkout] of checkouts.entries()) {
       const line = this.state.stages[index] as Restoration['stages'][number];
       const enter = async (stage: CheckoutStage) => {
@@ -135,7 +135,7 @@ export class RestorationRun {
   }
 
   private async prepare(checkout: Checkout, enter: (stage: CheckoutStage) => Promise<void>) {
-    const { builder } = this.deps;
+    const { builder, host } = this.deps;
     const progress = {
       signal: this.abort.signal,
       setupSignal: this.setupAbort.signal,
@@ -144,7 +144,7 @@ export class RestorationRun {
     };
     const recreates = this.state.operation === 'recreate_workspace';
     await enter(firstStage(checkout));
-    const fault = isMade(checkout) ? await worktreeFault(checkout) : null;
+    const fault = isMade(checkout) ? await host.checkouts.inspect(checkout) : null;
     if (fault && (!recreates || fault === 'repository_missing')) return fault;
     if (fault) await builder.giveUp(checkout);
     if (!isMade(checkout)) {
@@ -153,7 +153,7 @@ export class RestorationRun {
       if (cause) return cause;
     }
     if (checkout.mayLinkToOriginals) await builder.mendLinks(checkout, progress);
-    if (needsSetup(checkout, this.entry))
+    if (needsSetup(checkout, this.request))
       await builder.setUp(checkout, progress, () => (this.isSetupSkipped ? 'failed' : 'stopped'));
     return null;
   }

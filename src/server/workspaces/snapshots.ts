@@ -3,23 +3,18 @@ import type { Clock } from '@/common/clock';
 import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
+import { type CheckoutState, commitsOf, isSameState, objectsOf } from '@/domain/git-state';
 import { limits } from '@/domain/limits';
+import { listPaths } from '@/domain/paths';
 import { failureOf, type SnapshotSummary } from '@/domain/workspace';
 import type { RewindInput } from '@/domain/workspace-input';
-import { unconvertedFiles } from '@/host/git/filters';
-import { listPaths } from '@/host/git/git';
-import { commitsOf, differInOthersWork, resumeMerge, returnTo } from '@/host/git/position';
-import { branchTipBefore } from '@/host/git/reflog';
-import { isAncestor } from '@/host/git/repository';
-import { type CheckoutState, dropStates, filesInTheWay, keepState, readState, replaceFiles } from '@/host/git/snapshot';
-import { isRebasing } from '@/host/git/unsaved-work';
-import { worktreeFault } from '@/host/git/worktree';
+import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { type SnapshotTrees, snapshots } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
-import { notesOf } from './notes';
+import { withNotesOf } from './notes';
 import type { WorkspaceActivity } from './workspace-activity';
 import {
   findWorkspace,
@@ -31,10 +26,16 @@ import {
   updateCheckout,
   type WorkspaceRequest,
 } from './workspace-row';
-import { unavailable, type Workspaces } from './workspaces';
+import { CheckoutLost, type Workspaces } from './workspaces';
 
 /** By repository. */
 type States = Record<string, CheckoutState>;
+
+interface Move {
+  checkout: MadeCheckout;
+  from: CheckoutState;
+  to: CheckoutState;
+}
 
 export async function findSnapshot(db: Db, workspaceId: string, id: string) {
   const [snapshot] = await db
@@ -51,8 +52,8 @@ export async function findSnapshot(db: Db, workspaceId: string, id: string) {
  */
 async function guessPosition(
   db: Db,
-  checkout: MadeCheckout,
-  branch: string,
+  host: Host,
+  { repository, branch, baseCommit }: MadeCheckout,
   { kind, workspaceId, ordinal, createdAt }: typeof snapshots.$inferSelect,
   side: RewindInput['to'],
 ) {
@@ -63,15 +64,9 @@ async function guessPosition(
     .orderBy(desc(snapshots.ordinal))
     .limit(1);
   const time = side === 'after' ? createdAt : previous?.createdAt;
-  const tip = kind === 'turn' && time && (await branchTipBefore(checkout.path, branch, time));
-  return { head: tip || checkout.baseCommit, branch };
+  const tip = kind === 'turn' && time && (await host.repositories.branchTipBefore(repository, branch, time));
+  return { head: tip || baseCommit, branch };
 }
-
-const isSameState = (one: CheckoutState, other: CheckoutState) =>
-  one.tree === other.tree &&
-  one.index === other.index &&
-  one.branch === other.branch &&
-  commitsOf(one).join() === commitsOf(other).join();
 
 const hasChanged = (trees: Record<string, SnapshotTrees>) =>
   Object.values(trees).some(({ before, after }) => before !== after);
@@ -83,24 +78,31 @@ export class Snapshots {
 
   constructor(
     private readonly log: EventLog,
+    private readonly host: Host,
     private readonly workspaces: Workspaces,
     private readonly activity: WorkspaceActivity,
     private readonly clock: Clock,
   ) {}
 
   /**
-   * Call before a turn, and call what it returns after it. Looking before as well keeps a person's edits between turns
+   * Call before a turn, and call what it returns after it. Reading the files before as well keeps a person's edits between turns
    * out of the turn's diff.
    */
   async aroundTurn(workspace: { id: string; projectId: string }, message: string) {
     const { queue } = this.workspaces;
-    const capture = async () => this.capture((await listCheckouts(this.log.db, workspace.id)).filter(isMade));
-    const before = await queue.run(workspace.id, capture);
+    const madeCheckouts = async () => (await listCheckouts(this.log.db, workspace.id)).filter(isMade);
+    const before = await queue.run(workspace.id, async () => {
+      const checkouts = await madeCheckouts();
+      const states = await this.capture(checkouts);
+      // The agent only finds older copies of the base branch if this fails, which is no reason to hold its turn up.
+      await Promise.allSettled(checkouts.map((checkout) => this.host.checkouts.refreshRefs(checkout)));
+      return states;
+    });
     this.openTurns.add(before);
     return () =>
       queue.run(workspace.id, async () => {
         this.openTurns.delete(before);
-        const after = await capture();
+        const after = await this.capture(await madeCheckouts());
         const trees = await this.record(workspace, 'turn', firstLine(message), before, after);
         await this.prune(workspace.id);
         return Object.keys(after).length > 0 ? { changed: hasChanged(trees) } : undefined;
@@ -108,9 +110,9 @@ export class Snapshots {
   }
 
   /** Newest first. */
-  async list(entry: WorkspaceRequest): Promise<SnapshotSummary[]> {
+  async list(request: WorkspaceRequest): Promise<SnapshotSummary[]> {
     const { db } = this.log;
-    const { workspace } = await findWorkspace(db, entry);
+    const { workspace } = await findWorkspace(db, request);
     const rows = await db
       .select()
       .from(snapshots)
@@ -129,91 +131,87 @@ export class Snapshots {
   }
 
   /** "Restore to here". What it replaces is kept as a snapshot first, so it can itself be undone. */
-  rewind(entry: WorkspaceRequest, input: RewindInput) {
+  rewind(request: WorkspaceRequest, input: RewindInput) {
     const { db } = this.log;
-    const request = { projectId: entry.projectId, operation: 'workspace.rewind', input };
-    return this.workspaces.exclusively(entry, async (workspace) => {
-      if (await earlierResult(db, request)) return;
+    const keyed = { projectId: request.projectId, operation: 'workspace.rewind', input };
+    return this.workspaces.exclusively(request, async (workspace) => {
+      if (await earlierResult(db, keyed)) return;
       await refuseWhileAgentWorks(db, workspace.id);
       const snapshot = await findSnapshot(db, workspace.id, input.snapshotId);
-      const { branch } = (await findWorkspace(db, entry)).workspace;
       const current = await this.capture(workspace.checkouts, { thorough: true });
-      const moves: { checkout: MadeCheckout; from: CheckoutState; to: CheckoutState }[] = [];
+      const moves: Move[] = [];
       for (const checkout of workspace.checkouts) {
         const from = current[checkout.repositoryId];
         const saved = snapshot.trees[checkout.repositoryId];
         if (!from || !saved) continue;
-        const position = saved.positions?.[input.to] ?? (await guessPosition(db, checkout, branch, snapshot, input.to));
+        const position =
+          saved.positions?.[input.to] ?? (await guessPosition(db, this.host, checkout, snapshot, input.to));
         moves.push({ checkout, from, to: { ...position, tree: saved[input.to] } });
       }
-      const rebasing = workspace.checkouts.find(isRebasing);
-      if (rebasing)
-        throw new AppError('precondition', `${rebasing.name} is in the middle of a rebase. Finish or abort it first.`);
-      const inTheWay = (
-        await Promise.all(moves.map(({ checkout, from, to }) => filesInTheWay(checkout.path, from.tree, to.tree)))
-      ).flat();
-      if (inTheWay.length > 0) {
-        throw new AppError(
-          'conflict',
-          `This would overwrite ignored files, which no snapshot holds. Move them away first:\n${listPaths(inTheWay)}`,
-        );
-      }
+      await this.refuseObstacles(moves);
       const target = Object.fromEntries(moves.map(({ checkout, to }) => [checkout.repositoryId, to]));
       await this.record(workspace, 'before_restore', '', target, current);
-      for (const { checkout, from, to } of moves) await this.restoreCheckout(checkout, from, to);
+      for (const move of moves) await this.restoreCheckout(move);
       // So that Recreate brings back what was restored, and not what was undone.
       await this.capture(workspace.checkouts);
       await this.prune(workspace.id);
-      await commitOnce(this.log, request, async (tx) => {
+      await commitOnce(this.log, keyed, async (tx) => {
         // The task's lock comes before its workspace's.
-        await tx.db.select({ id: tasks.id }).from(tasks).where(eq(tasks.id, entry.taskId)).for('no key update');
+        await tx.db.select({ id: tasks.id }).from(tasks).where(eq(tasks.id, request.taskId)).for('no key update');
         await publishWorkspace(tx, workspace.id);
-        tx.raise('files_restored', { taskId: entry.taskId });
+        tx.raise('files_restored', { taskId: request.taskId });
         return {};
       });
     });
   }
 
-  /** Commits stay, unless the old files on top of them would undo other people's work. */
-  private async restoreCheckout(checkout: MadeCheckout, from: CheckoutState, to: CheckoutState) {
-    const { path } = checkout;
-    const crossesOthersWork = await differInOthersWork(path, from, to.head);
-    const movesHead = crossesOthersWork || from.merging || to.merging;
-    const moveHead = async () => {
-      await returnTo(path, from, crossesOthersWork ? to : from);
-      await updateCheckout(this.log.db, checkout, { forkCommit: null });
-    };
-    // If this is cut short, new files on an old HEAD are harmless. Old files on a new one revert people's work.
-    const goesForward = crossesOthersWork && (await isAncestor(path, from.head, to.head));
-    if (movesHead && !goesForward) await moveHead();
-    const hasFilterFailed = await replaceFiles(checkout, from.tree, to.tree);
-    if (goesForward) await moveHead();
-    if (to.merging) await resumeMerge(checkout, to.merging, to.tree);
-    const notes = checkout.notes.filter(({ kind }) => kind !== 'unconverted');
-    if (hasFilterFailed || notes.length < checkout.notes.length) {
-      notes.push(...notesOf('unconverted', checkout, await unconvertedFiles(path, to.tree)));
-      await updateCheckout(this.log.db, checkout, { notes });
+  private async refuseObstacles(moves: Move[]) {
+    const inTheWay: string[] = [];
+    for (const { checkout, from, to } of moves) {
+      const { isRebasing, ignoredFiles } = await this.host.checkouts.findRestoreObstacles(checkout, from, to);
+      if (isRebasing) {
+        throw new AppError('precondition', `${checkout.name} is in the middle of a rebase. Finish or abort it first.`);
+      }
+      inTheWay.push(...ignoredFiles);
+    }
+    if (inTheWay.length > 0) {
+      throw new AppError(
+        'conflict',
+        `This would overwrite ignored files, which no snapshot holds. Move them away first:\n${listPaths(inTheWay)}`,
+      );
     }
   }
 
-  /** The caller holds the workspace's lane. */
+  private async restoreCheckout({ checkout, from, to }: Move) {
+    const hadUnconverted = checkout.notes.some(({ kind }) => kind === 'unconverted');
+    const { movedHead, unconverted } = await this.host.checkouts.restore(checkout, from, to, { hadUnconverted });
+    await updateCheckout(this.log.db, checkout, {
+      forkCommit: movedHead ? null : checkout.forkCommit,
+      notes: withNotesOf('unconverted', checkout, unconverted),
+    });
+  }
+
+  /** The caller has the workspace's turn in `workspaces.queue`. */
   async capture(checkouts: MadeCheckout[], { thorough = false } = {}): Promise<States> {
     const states: States = {};
     for (const checkout of checkouts) {
-      const fault = await worktreeFault(checkout);
-      if (fault) throw unavailable(failureOf(fault, checkout.name, 'checking'));
-      const { state, isPartial } = await readState(checkout, { thorough });
-      if (thorough && isPartial)
-        throw new AppError('precondition', `git could not save every file of ${checkout.name}, so none was replaced.`);
+      const fault = await this.host.checkouts.inspect(checkout);
+      if (fault) throw new CheckoutLost(failureOf(fault, checkout.name, 'checking'));
       const { lastState: last } = checkout;
-      if (!last || !isSameState(last, state)) {
-        await Promise.all([
-          keepState(checkout.repository, checkout.workspaceId, state),
-          updateCheckout(this.log.db, checkout, { lastState: state }),
-        ]);
+      const { state, isPartial, isBranchBehind } = await this.host.checkouts.snapshot(checkout, { last, thorough });
+      if (thorough && isPartial) {
+        throw new AppError('precondition', `git could not save every file of ${checkout.name}, so none was replaced.`);
       }
-      if (last && last.branch !== state.branch)
+      if (!last || !isSameState(last, state)) await updateCheckout(this.log.db, checkout, { lastState: state });
+
+      const isNews = isBranchBehind !== checkout.notes.some(({ kind }) => kind === 'branch_behind');
+      if (isNews) {
+        const notes = withNotesOf('branch_behind', checkout, isBranchBehind ? [checkout.branch] : []);
+        await updateCheckout(this.log.db, checkout, { notes });
+      }
+      if (isNews || (last && last.branch !== state.branch)) {
         await this.log.commit((tx) => publishWorkspace(tx, checkout.workspaceId));
+      }
       states[checkout.repositoryId] = state;
     }
     return states;
@@ -240,7 +238,7 @@ export class Snapshots {
     return trees;
   }
 
-  /** Drops the snapshots past the limit, and the hidden refs that only they needed. The caller holds the lane. */
+  /** Drops the snapshots past the limit, and the hidden refs that only they needed. The caller has the workspace's turn. */
   private async prune(workspaceId: string) {
     const { db } = this.log;
     const isOwn = eq(snapshots.workspaceId, workspaceId);
@@ -254,16 +252,20 @@ export class Snapshots {
     if (dropped.length === 0) return;
 
     const kept = await db.select({ trees: snapshots.trees }).from(snapshots).where(isOwn);
-    for (const { repository, repositoryId, baseCommit, lastState } of await listCheckouts(db, workspaceId)) {
+    for (const checkout of await listCheckouts(db, workspaceId)) {
+      const { repositoryId, baseCommit, lastState } = checkout;
       const states = [lastState, ...[...this.openTurns].map((before) => before[repositoryId])];
       const saved = kept.map(({ trees }) => trees[repositoryId]);
-      const needed = new Set([
+      const needed = [
         baseCommit,
-        ...states.flatMap((state) => (state ? [...commitsOf(state), state.tree, state.index] : [])),
+        ...states.flatMap((state) => (state ? objectsOf(state) : [])),
         ...saved.flatMap((pair) => [pair?.before, pair?.after]),
         ...saved.flatMap((pair) => Object.values(pair?.positions ?? {}).flatMap(commitsOf)),
-      ]);
-      await dropStates(repository, workspaceId, needed);
+      ];
+      await this.host.checkouts.dropSnapshots(
+        checkout,
+        needed.filter((id) => typeof id === 'string'),
+      );
     }
   }
 }

@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import { limits } from '@/domain/limits';
 import type { TerminalFrame } from '@/domain/workspace';
-import type { Launch, SupervisedTerminal, Supervisor } from '@/host/process/supervisor';
+import type { HostTerminal } from '@/host/host';
 import type { FollowOptions } from '../live/follow';
 
 const FRAME_MS = 16;
@@ -12,18 +12,17 @@ const FLOOD_CHARACTERS = 32_000;
 export class Terminal {
   hasExited = false;
   private readonly changes = new EventEmitter().setMaxListeners(0);
-  private readonly shell: Promise<SupervisedTerminal>;
+  private readonly shell: Promise<HostTerminal>;
   private scrollback = '';
   private sinceRest = 0;
   /** Counts characters. It starts from the clock, so that a cursor from an earlier shell falls outside this one's. */
   private end = Date.now() * 100;
 
   constructor(
-    supervisor: Supervisor,
-    launch: Launch,
+    start: (onOutput: (text: string) => void) => Promise<HostTerminal>,
     private readonly onActivity: () => void,
   ) {
-    this.shell = supervisor.launchTerminal(launch, (text) => this.record(text));
+    this.shell = start((text) => this.record(text));
     void this.shell
       .then(({ exited }) => exited)
       .catch((error) => this.record(`${error.message}\r\n`))

@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import type { WorkspaceFrame } from '@/domain/workspace';
 
-/** Who is using each workspace right now: people with a panel open, and agents' processes. */
+/** Who is using each workspace right now: people with a panel open, and the processes of agents and checks. */
 export class WorkspaceActivity {
   private readonly viewers = new EventEmitter().setMaxListeners(0);
-  private readonly agents = new Map<string, Set<Promise<void>>>();
+  private readonly processes = new Map<string, Set<Promise<void>>>();
   private readonly standing = new Map<string, WorkspaceFrame>();
 
   tell(workspaceId: string, frame: WorkspaceFrame) {
@@ -42,20 +42,20 @@ export class WorkspaceActivity {
     })();
   }
 
-  /** Marks an agent's process as standing in the workspace, until the returned function is called. */
+  /** Marks a process as working in the workspace, until the returned function is called. */
   markInUse(workspaceId: string) {
-    const seats = this.agents.get(workspaceId) ?? new Set();
+    const users = this.processes.get(workspaceId) ?? new Set();
     let leave = () => {};
-    const seat = new Promise<void>((resolve) => (leave = resolve));
-    this.agents.set(workspaceId, seats.add(seat));
+    const ended = new Promise<void>((resolve) => (leave = resolve));
+    this.processes.set(workspaceId, users.add(ended));
     return () => {
-      if (seats.delete(seat) && seats.size === 0) this.agents.delete(workspaceId);
+      if (users.delete(ended) && users.size === 0) this.processes.delete(workspaceId);
       leave();
     };
   }
 
   processesEnded(workspaceId: string) {
-    return Promise.all(this.agents.get(workspaceId) ?? []);
+    return Promise.all(this.processes.get(workspaceId) ?? []);
   }
 
   hasViewers(workspaceId: string) {
@@ -63,6 +63,6 @@ export class WorkspaceActivity {
   }
 
   isEmpty(workspaceId: string) {
-    return !this.hasViewers(workspaceId) && !this.agents.has(workspaceId);
+    return !this.hasViewers(workspaceId) && !this.processes.has(workspaceId);
   }
 }

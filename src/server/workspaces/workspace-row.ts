@@ -1,9 +1,9 @@
-import { lstat, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
 import { AppError, noSuchSession, noSuchTask, onlyObserved } from '@/domain/error';
 import type { Workspace } from '@/domain/workspace';
 import type { WorkspaceAddress } from '@/domain/workspace-input';
+import type { WorkspaceRef } from '@/host/host';
 import { type Db, only } from '../db/database';
 import { sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
@@ -24,16 +24,37 @@ export interface WorkspaceRequest extends WorkspaceAddress {
   signal?: AbortSignal;
 }
 
+/** Each with its repository's settings, and all that a host needs to reach it. */
 export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
   const rows = await db
-    .select()
+    .select({
+      checkout: checkouts,
+      repository: repositories,
+      branch: workspaces.branch,
+      sandboxed: workspaces.sandboxed,
+    })
     .from(checkouts)
     .innerJoin(repositories, eq(repositories.id, checkouts.repositoryId))
+    .innerJoin(workspaces, eq(workspaces.id, checkouts.workspaceId))
     .where(inArray(checkouts.workspaceId, workspaceIds))
     .orderBy(asc(checkouts.position));
-  return rows.map(({ checkouts: checkout, repositories: { id: _, projectId: __, path, ...settings } }) => {
-    return { ...checkout, ...settings, repository: path };
+  return rows.map(({ checkout, repository: { id: _, projectId, path, ...settings }, branch, sandboxed }) => {
+    const siblings = rows.filter((row) => row.checkout.workspaceId === checkout.workspaceId);
+    const workspace: WorkspaceRef = {
+      id: checkout.workspaceId,
+      projectId,
+      folder: dirname(checkout.path),
+      sandboxed,
+      repositories: siblings.map(({ repository }) => repository.path),
+    };
+    return { ...checkout, ...settings, repository: path, branch, workspace };
   });
+}
+
+/** Without checkouts, a task works in the folder that it was given, or else in an empty one of its own under `root`. */
+export function workspaceRefOf(root: string, row: WorkspaceRow, own: Checkout[]): WorkspaceRef {
+  const { id, projectId, sandboxed } = row;
+  return own[0]?.workspace ?? { id, projectId, sandboxed, folder: row.folder ?? join(root, id), repositories: [] };
 }
 
 /** The folder that holds a task's files: its checkout if it has one, otherwise the folder around them all. */
@@ -50,18 +71,12 @@ export const startFolderOf = (folder: string, all: Checkout[]) =>
 export const isMade = (checkout: Checkout): checkout is MadeCheckout =>
   checkout.gitDir !== null && checkout.baseCommit !== null && !checkout.stowed;
 
-/**
- * Whether a checkout's folder is gone, is plainly something else, or is being made anew. It opens no file, so it may be
- * asked inside a change. Whenever it says yes, opening the workspace fails or waits for the new folder.
- */
+/** Whether a checkout's folder was last found gone or replaced, or is being made anew. */
 export async function hasLostCheckout(db: Db, workspaceId: string) {
-  const [row] = await db.select({ attempt: workspaces.attempt }).from(workspaces).where(eq(workspaces.id, workspaceId));
-  if (row?.attempt?.operation === 'recreate_workspace' && row.attempt.status === 'pending') return true;
-  for (const { path } of (await listCheckouts(db, workspaceId)).filter(isMade)) {
-    const link = await lstat(join(path, '.git')).catch(() => null);
-    if (!link || link.isDirectory() || (await realpath(path).catch(() => null)) !== path) return true;
-  }
-  return false;
+  const { attempt: restoration, checkoutLost } = workspaces;
+  const [row] = await db.select({ restoration, checkoutLost }).from(workspaces).where(eq(workspaces.id, workspaceId));
+  const isRecreating = row?.restoration?.operation === 'recreate_workspace' && row.restoration.status === 'pending';
+  return isRecreating || row?.checkoutLost === true;
 }
 
 export async function updateCheckout(db: Db, checkout: Checkout, fields: Partial<typeof checkouts.$inferSelect>) {
@@ -74,7 +89,7 @@ export async function updateCheckout(db: Db, checkout: Checkout, fields: Partial
 }
 
 export function workspaceView(row: Omit<WorkspaceRow, 'setupLog'>, own: Checkout[]): Workspace {
-  const { id, revision, status, attempt, keptBecause } = row;
+  const { id, revision, status, attempt, keptBecause, sandboxed } = row;
   const branches = own
     .filter(({ baseCommit }) => baseCommit)
     .map(({ name, lastState }) => ({ name, branch: lastState ? lastState.branch : row.branch }));
@@ -84,6 +99,7 @@ export function workspaceView(row: Omit<WorkspaceRow, 'setupLog'>, own: Checkout
     status,
     attempt,
     keptBecause,
+    sandboxed,
     paths: own.filter(isMade).map(({ path }) => path),
     branch: branches.find(({ branch }) => branch)?.branch ?? null,
     detached: branches.filter(({ branch }) => !branch).map(({ name }) => name),
@@ -133,9 +149,9 @@ export async function findWorkspace(db: Db, { projectId, taskId }: Pick<Workspac
 }
 
 /** The one admission rule. Every way into a workspace passes it first, even when the runtime is already there. */
-export async function admit(db: Db, entry: WorkspaceRequest) {
-  const { taskId, sessionId } = entry;
-  const { workspace, task } = await findWorkspace(db, entry);
+export async function admit(db: Db, request: WorkspaceRequest) {
+  const { taskId, sessionId } = request;
+  const { workspace, task } = await findWorkspace(db, request);
   if (sessionId && (await db.$count(sessions, and(eq(sessions.id, sessionId), eq(sessions.taskId, taskId)))) === 0) {
     throw noSuchSession(taskId, sessionId);
   }

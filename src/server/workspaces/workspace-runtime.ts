@@ -1,12 +1,10 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { Alarm, type Clock } from '@/common/clock';
 import { childEnvironment, type Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
 import { plainVariables } from '@/domain/repository-variables';
-import type { Supervisor } from '@/host/process/supervisor';
-import { watchCheckout } from './file-watcher';
+import type { Host } from '@/host/host';
 import { Terminal } from './terminal';
 import type { WorkspaceActivity } from './workspace-activity';
 import type { MadeCheckout } from './workspace-row';
@@ -16,7 +14,7 @@ const SETTLE_MS = 150;
 export interface WorkspaceRuntimeDeps {
   clock: Clock;
   logger: Logger;
-  supervisor: Supervisor;
+  host: Host;
   activity: WorkspaceActivity;
   env: Environment;
   idleMs: number;
@@ -54,7 +52,7 @@ export class WorkspaceRuntime {
     const { activity, logger } = this.deps;
     if (this.isDisposed) return;
     this.watchers ??= Promise.allSettled(
-      this.checkouts.map((checkout) => watchCheckout(checkout, () => this.noticeChange())),
+      this.checkouts.map((checkout) => this.deps.host.files.watch(checkout, () => this.noticeChange())),
     );
     const failed = (await this.watchers).find((watcher) => watcher.status === 'rejected');
     if (failed) {
@@ -67,18 +65,14 @@ export class WorkspaceRuntime {
 
   /** The checkout's shell. One that has exited stays, with its last output, until someone asks for a new one. */
   terminal(checkout: MadeCheckout, { restart = false } = {}) {
-    const { repositoryId, projectId, path, subfolder } = checkout;
+    const { repositoryId } = checkout;
     if (this.isDisposed) throw new AppError('conflict', 'The workspace was just closed. Try again.');
     const existing = this.terminals.get(repositoryId);
     if (existing && !(restart && existing.hasExited)) return existing;
-    const { supervisor, env } = this.deps;
-    const launch = {
-      projectId,
-      argv: [env.SHELL || '/bin/sh'],
-      cwd: existsSync(join(path, subfolder)) ? join(path, subfolder) : path,
-      env: { ...childEnvironment(env), ...plainVariables([checkout]) },
-    };
-    const terminal = new Terminal(supervisor, launch, () => this.touch());
+    const terminal = new Terminal(
+      (onOutput) => this.startShell(checkout, onOutput),
+      () => this.touch(),
+    );
     this.terminals.set(repositoryId, terminal);
     return terminal;
   }
@@ -92,6 +86,25 @@ export class WorkspaceRuntime {
       ...watchers.map((watcher) => watcher.status === 'fulfilled' && watcher.value()),
       ...[...this.terminals.values()].map((terminal) => terminal.close()),
     ]);
+  }
+
+  private async startShell(checkout: MadeCheckout, onOutput: (text: string) => void) {
+    const { host, env } = this.deps;
+    const { projectId, workspace, path, subfolder } = checkout;
+    const startFolder = { workspace, path: join(path, subfolder) };
+    // A shell is how a person mends a repository in which this fails.
+    await host.checkouts.refreshRefs(checkout).catch(() => {});
+    return host.terminal(
+      {
+        projectId,
+        workspace,
+        purpose: 'terminal',
+        argv: [env.SHELL || '/bin/sh'],
+        cwd: (await host.files.exists(startFolder)) ? startFolder.path : path,
+        env: { ...childEnvironment(env), ...plainVariables([checkout]) },
+      },
+      onOutput,
+    );
   }
 
   private noticeChange() {

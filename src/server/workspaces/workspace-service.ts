@@ -11,18 +11,19 @@ import type {
   RewindInput,
   WorkspaceAddress,
 } from '@/domain/workspace-input';
+import type { Host } from '@/host/host';
 import type { EventLog } from '../live/event-log';
 import { listChanges, readChange } from './changes';
 import { previewArchive } from './cleanup';
 import { type Deliveries, didAnything } from './deliveries';
-import { findFiles, listFolder, locateFile, viewFile } from './file-browser';
+import { findFiles, folderOf } from './file-browser';
 import type { Snapshots } from './snapshots';
 import { TerminalUsers } from './terminal-users';
 import { admit, checkoutOf, type WorkspaceRequest, workspaceView } from './workspace-row';
 import type { Workspaces } from './workspaces';
 
 /** A viewer sees a workspace's status with its task. Anything more takes a member. */
-function entryOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): WorkspaceRequest {
+function requestOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): WorkspaceRequest {
   requireRole(actor, 'member');
   return { projectId: actor.projectId, taskId, sessionId, by: actor.name };
 }
@@ -30,55 +31,58 @@ function entryOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): Workspa
 /** What a person can do with a task's workspace. */
 export function createWorkspaceService(
   log: EventLog,
+  host: Host,
   workspaces: Workspaces,
   snapshots: Snapshots,
   deliveries: Deliveries,
 ) {
   const { db } = log;
   const terminalUsers = new TerminalUsers(log);
-  const open = (actor: Actor, address: WorkspaceAddress) => workspaces.open(entryOf(actor, address), 'view');
+  const open = (actor: Actor, address: WorkspaceAddress) => workspaces.open(requestOf(actor, address), 'view');
+  const openFolder = async (actor: Actor, input: PathInput) => folderOf(await open(actor, input), input.repositoryId);
 
   /** A task that never had a workspace has none to bring back. */
-  async function reopen(entry: WorkspaceRequest, purpose: 'restore' | 'recreate') {
-    if ((await admit(db, entry)).workspace.status !== 'none') await workspaces.open(entry, purpose);
-    const { workspace, checkouts } = await admit(db, entry);
+  async function reopen(request: WorkspaceRequest, purpose: 'restore' | 'recreate') {
+    if ((await admit(db, request)).workspace.status !== 'none') await workspaces.open(request, purpose);
+    const { workspace, checkouts } = await admit(db, request);
     return workspaceView(workspace, checkouts);
   }
 
-  /** Once it has been done, it goes on the task's trail. */
+  /** Once it has been done, it goes into the task's history. */
   const recorded =
     <Input extends WorkspaceAddress, Result>(
       action: Action,
-      run: (entry: WorkspaceRequest, input: Input) => Promise<Result>,
+      run: (request: WorkspaceRequest, input: Input) => Promise<Result>,
       isNews: (result: Result) => boolean = () => true,
     ) =>
     async (person: Actor, input: Input) => {
       requireRole(person, 'member');
-      const result = await run(entryOf(person, input), input);
+      const result = await run(requestOf(person, input), input);
       if (isNews(result))
         await log.commit(async (tx) => tx.raise('person_acted', { person, taskId: input.taskId, action }));
       return result;
     };
 
   return {
-    restore: (actor: Actor, address: WorkspaceAddress) => reopen(entryOf(actor, address), 'restore'),
-    recreate: (actor: Actor, address: WorkspaceAddress) => reopen(entryOf(actor, address), 'recreate'),
+    restore: (actor: Actor, address: WorkspaceAddress) => reopen(requestOf(actor, address), 'restore'),
+    recreate: (actor: Actor, address: WorkspaceAddress) => reopen(requestOf(actor, address), 'recreate'),
     async skipSetup(actor: Actor, address: WorkspaceAddress) {
-      const entry = entryOf(actor, address);
-      await workspaces.skipSetup(entry);
-      const { workspace, checkouts } = await admit(db, entry);
+      const request = requestOf(actor, address);
+      await workspaces.skipSetup(request);
+      const { workspace, checkouts } = await admit(db, request);
       return workspaceView(workspace, checkouts);
     },
-    archivePreview: (actor: Actor, address: WorkspaceAddress) => previewArchive(db, entryOf(actor, address)),
+    archivePreview: (actor: Actor, address: WorkspaceAddress) => previewArchive(db, host, requestOf(actor, address)),
     watch: (actor: Actor, address: WorkspaceAddress, signal: AbortSignal) =>
-      workspaces.watch(entryOf(actor, address), signal),
+      workspaces.watch(requestOf(actor, address), signal),
 
-    changes: async (actor: Actor, input: ChangesInput) => listChanges(db, await open(actor, input), input),
-    fileChange: async (actor: Actor, input: FileChangeInput) => readChange(db, await open(actor, input), input),
-    folder: async (actor: Actor, input: FolderInput) => listFolder(await open(actor, input), input),
-    file: async (actor: Actor, input: PathInput) => viewFile(await open(actor, input), input),
-    rawFile: async (actor: Actor, input: PathInput) => locateFile(await open(actor, input), input),
-    findFiles: async (actor: Actor, input: FindFilesInput) => findFiles(await open(actor, input), input),
+    changes: async (actor: Actor, input: ChangesInput) => listChanges({ db, host }, await open(actor, input), input),
+    fileChange: async (actor: Actor, input: FileChangeInput) =>
+      readChange({ db, host }, await open(actor, input), input),
+    folder: async (actor: Actor, input: FolderInput) => host.files.list(await openFolder(actor, input), input),
+    file: async (actor: Actor, input: PathInput) => host.files.view(await openFolder(actor, input), input.path),
+    rawFile: async (actor: Actor, input: PathInput) => host.files.download(await openFolder(actor, input), input.path),
+    findFiles: async (actor: Actor, input: FindFilesInput) => findFiles(host, await open(actor, input), input),
     async terminal(actor: Actor, address: CheckoutAddress, options?: { restart: boolean }) {
       requireRole(actor, 'member');
       return terminalUsers.admit(actor, async () => {
@@ -87,18 +91,18 @@ export function createWorkspaceService(
       });
     },
 
-    snapshots: (actor: Actor, address: WorkspaceAddress) => snapshots.list(entryOf(actor, address)),
-    rewind: recorded('rewound', (entry, input: RewindInput) => snapshots.rewind(entry, input)),
+    snapshots: (actor: Actor, address: WorkspaceAddress) => snapshots.list(requestOf(actor, address)),
+    rewind: recorded('rewound', (request, input: RewindInput) => snapshots.rewind(request, input)),
     commit: recorded(
       'committed',
-      (entry, { message }: DeliveryInput) => deliveries.commit(entry, message),
+      (request, { message }: DeliveryInput) => deliveries.commit(request, message),
       didAnything,
     ),
-    merge: recorded('merged', (entry, { message }: DeliveryInput) => deliveries.merge(entry, message), didAnything),
-    push: recorded('pushed', (entry) => deliveries.push(entry), didAnything),
+    merge: recorded('merged', (request, { message }: DeliveryInput) => deliveries.merge(request, message), didAnything),
+    push: recorded('pushed', (request) => deliveries.push(request), didAnything),
     pullRequest: recorded(
       'proposed',
-      (entry, { message }: DeliveryInput) => deliveries.openPullRequest(entry, message),
+      (request, { message }: DeliveryInput) => deliveries.openPullRequest(request, message),
       didAnything,
     ),
   };

@@ -1,20 +1,23 @@
-import { mkdir } from 'node:fs/promises';
-import { eq, inArray } from 'drizzle-orm';
+import { and, eq, inArray } from 'drizzle-orm';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { AppError } from '@/domain/error';
+import { sandboxUnavailable } from '@/domain/sandbox';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
-import { worktreeFault } from '@/host/git/worktree';
+import type { WorkspaceRef } from '@/host/host';
 import { retryDuringOutage } from '../db/failure';
 import { tasks } from '../db/schema/tasks';
 import { workspaces } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
+import { readSandboxSettings } from '../sandbox/sandbox-state';
 import type { CheckoutBuilder } from './checkout-builder';
-import { enterPlainFolder } from './plain-folder';
 import { beginRestoration, needsSetup, RestorationRun, superseded } from './restoration';
+import { isDueForSandbox } from './sandbox-choice';
 import {
   admit,
+  type Checkout,
   findWorkspace,
   isMade,
+  listCheckouts,
   lockWorkspace,
   type MadeCheckout,
   startFolderOf,
@@ -22,6 +25,7 @@ import {
   updateWorkspace,
   type WorkspaceRequest,
   type WorkspaceRow,
+  workspaceRefOf,
 } from './workspace-row';
 import { WorkspaceRuntime, type WorkspaceRuntimeDeps } from './workspace-runtime';
 
@@ -36,6 +40,7 @@ type Purpose = 'view' | 'use' | 'restore' | 'create' | 'recreate';
 export interface WorkspaceLocation {
   id: string;
   projectId: string;
+  ref: WorkspaceRef;
   checkouts: MadeCheckout[];
   /** The checkout if there is one, otherwise the folder that holds them all. */
   folder: string;
@@ -48,17 +53,24 @@ export interface OpenWorkspace extends WorkspaceLocation {
   runtime: WorkspaceRuntime;
 }
 
-export const unavailable = (failure: WorkspaceFailure) => new AppError('precondition', describeFailure(failure));
+const unavailable = (failure: WorkspaceFailure) => new AppError('precondition', describeFailure(failure));
+
+/** A checkout's folder is not what was made, although its workspace is open. */
+export class CheckoutLost extends AppError {
+  constructor(failure: WorkspaceFailure) {
+    super('precondition', describeFailure(failure));
+  }
+}
 
 interface Opening {
-  attempt: RestorationRun;
+  run: RestorationRun;
   done: Promise<void>;
 }
 
-function waitFor({ attempt, done }: Opening, { signal }: WorkspaceRequest, purpose: Purpose) {
-  if (signal) return attempt.waitFor(done, signal);
+function waitFor({ run, done }: Opening, { signal }: WorkspaceRequest, purpose: Purpose) {
+  if (signal) return run.waitFor(done, signal);
   if (purpose !== 'view') return done;
-  const refusal = attempt.setupBegun.then(() => {
+  const refusal = run.setupBegun.then(() => {
     throw new AppError('conflict', 'The workspace’s set-up is still running. Wait for it, or skip it.');
   });
   return Promise.race([done, refusal]);
@@ -69,87 +81,112 @@ export class Workspaces {
   /** Whatever changes a workspace's folders runs here, one thing at a time. */
   readonly queue = new KeyedQueue();
   private readonly claims = new KeyedQueue();
-  private readonly attempts = new Map<string, Opening>();
+  private readonly openings = new Map<string, Opening>();
   private readonly runtimes = new Map<string, WorkspaceRuntime>();
   private readonly closer = new AbortController();
   readonly closing = this.closer.signal;
 
   constructor(private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder; root: string }) {
     deps.log.after('task_ended', ({ taskId, how }) => {
-      if (how === 'completed' || this.attempts.size === 0) return;
+      if (how === 'completed' || this.openings.size === 0) return;
       this.stopSetupOf(taskId).catch((error) => deps.logger.warn({ err: error, taskId }, 'Could not stop a set-up'));
     });
   }
 
-  async open(entry: WorkspaceRequest, purpose: Purpose = 'use'): Promise<OpenWorkspace> {
-    entry.signal?.throwIfAborted();
-    const admitted = await admit(this.deps.log.db, entry);
-    const { id, generation, status, attempt } = admitted.workspace;
+  async open(request: WorkspaceRequest, purpose: Purpose = 'use'): Promise<OpenWorkspace> {
+    request.signal?.throwIfAborted();
+    const admitted = await admit(this.deps.log.db, request);
+    const { id, generation, status, attempt: restoration, checkoutLost } = admitted.workspace;
     const checkouts = admitted.checkouts.filter(isMade);
     const runtime = this.runtimes.get(id);
     if (
       checkouts.length > 0 &&
       status === 'ready' &&
+      !checkoutLost &&
       runtime?.claim.generation === generation &&
-      // Whoever opened a terminal after a stopped set-up may be doing it by hand. A new attempt would end their shell.
-      (runtime.hasTerminal || !checkouts.some((checkout) => needsSetup(checkout, entry))) &&
-      !(await Promise.all(checkouts.map(worktreeFault))).some(Boolean)
+      // Whoever opened a terminal after a stopped set-up may be doing it by hand. A new restoration would end their shell.
+      (runtime.hasTerminal || !checkouts.some((checkout) => needsSetup(checkout, request))) &&
+      !(await this.isAnyLost(checkouts))
     ) {
       runtime.touch();
       const folder = topFolderOf(checkouts);
       const startFolder = startFolderOf(folder, checkouts);
-      return { id, projectId: entry.projectId, title: admitted.title, checkouts, folder, startFolder, runtime };
+      const ref = workspaceRefOf(this.deps.root, admitted.workspace, checkouts);
+      return { id, projectId: request.projectId, ref, title: admitted.title, checkouts, folder, startFolder, runtime };
     }
     if (admitted.checkouts.length === 0)
       throw new AppError('precondition', 'This task has no repository, and so no workspace.');
     if (status === 'none' && purpose !== 'create')
       throw new AppError('precondition', 'This task has no workspace yet. One is made when an agent starts.');
-    if (status === 'error' && (purpose === 'use' || purpose === 'view') && attempt?.failure)
-      throw unavailable(attempt.failure);
+    if (status === 'error' && (purpose === 'use' || purpose === 'view') && restoration?.failure)
+      throw unavailable(restoration.failure);
+    await this.requireSandbox(admitted.workspace, admitted.checkouts);
 
-    const opening = await this.claims.run(id, () => this.joinOrClaim(entry, admitted.workspace, purpose));
-    if (opening) await waitFor(opening, entry, purpose);
-    return this.open(entry, purpose === 'view' ? 'view' : 'use');
+    const opening = await this.claims.run(id, () => this.joinOrClaim(request, admitted.workspace, purpose));
+    if (opening) await waitFor(opening, request, purpose);
+    return this.open(request, purpose === 'view' ? 'view' : 'use');
   }
 
   /** Ends a set-up that is under way, and resolves once the workspace has opened without it. */
-  async skipSetup(entry: WorkspaceRequest) {
-    const opening = this.attempts.get((await admit(this.deps.log.db, entry)).workspace.id);
-    opening?.attempt.skipSetup();
+  async skipSetup(request: WorkspaceRequest) {
+    const opening = this.openings.get((await admit(this.deps.log.db, request)).workspace.id);
+    opening?.run.skipSetup();
     await opening?.done;
   }
 
   /** For a process that is about to start. A task without repositories has a plain folder, and no workspace to open. */
-  async enter(entry: WorkspaceRequest, elsewhere: string | null = null): Promise<WorkspaceLocation> {
-    const { workspace, checkouts } = await admit(this.deps.log.db, entry);
+  async enter(request: WorkspaceRequest, elsewhere: string | null = null): Promise<WorkspaceLocation> {
+    const { log, host, root } = this.deps;
+    const { workspace, checkouts } = await admit(log.db, request);
     if (checkouts.length > 0 && !elsewhere) {
-      const opened = await this.open(entry, 'create');
+      const opened = await this.open(request, 'create');
       // Earlier work may have deleted it.
-      await mkdir(opened.startFolder, { recursive: true });
+      if (opened.startFolder !== opened.folder)
+        await host.files.makeFolder({ workspace: opened.ref, path: opened.startFolder });
       return opened;
     }
-    const folder = await enterPlainFolder(this.deps.root, { ...workspace, folder: elsewhere ?? workspace.folder });
-    return { id: workspace.id, projectId: entry.projectId, checkouts: [], folder, startFolder: folder };
+    const { id, projectId } = workspace;
+    let { sandboxed } = workspace;
+    if (elsewhere) {
+      // A registered folder is no part of the workspace, and each attempt in it is new.
+      sandboxed ||= (await readSandboxSettings(log.db, projectId)).isOn;
+    } else if (await isDueForSandbox(log.db, workspace, checkouts)) {
+      sandboxed = true;
+      await log.commit(async (tx) => updateWorkspace(tx, (await lockWorkspace(tx, id)) ?? workspace, { sandboxed }));
+    }
+    const ref = workspaceRefOf(root, { ...workspace, sandboxed, folder: elsewhere ?? workspace.folder }, []);
+    await host.files.requireFolder(ref);
+    return { id, projectId, ref, checkouts: [], folder: ref.folder, startFolder: ref.folder };
+  }
+
+  /** Stores that a checkout's folder is gone, if it is. The change that starts a turn cannot ask the host itself. */
+  async noticeLostCheckout(task: Pick<WorkspaceRequest, 'projectId' | 'taskId'>) {
+    const { db } = this.deps.log;
+    const { workspace } = await findWorkspace(db, task);
+    if (workspace.checkoutLost || workspace.status === 'none' || workspace.status === 'archived') return;
+    if (!(await this.isAnyLost((await listCheckouts(db, workspace.id)).filter(isMade)))) return;
+    const isUnchanged = and(eq(workspaces.id, workspace.id), eq(workspaces.generation, workspace.generation));
+    await db.update(workspaces).set({ checkoutLost: true }).where(isUnchanged);
   }
 
   /** Runs work that changes the folders, with admission checked again once its turn has come. */
-  async exclusively<Result>(entry: WorkspaceRequest, work: (workspace: OpenWorkspace) => Promise<Result>) {
-    const opened = await this.open(entry);
+  async exclusively<Result>(request: WorkspaceRequest, work: (workspace: OpenWorkspace) => Promise<Result>) {
+    const opened = await this.open(request);
     return this.queue.run(opened.id, async () => {
-      const { workspace, checkouts } = await admit(this.deps.log.db, entry);
+      const { workspace, checkouts } = await admit(this.deps.log.db, request);
       if (workspace.generation !== opened.runtime.claim.generation) throw superseded();
       return work({ ...opened, checkouts: checkouts.filter(isMade) });
     });
   }
 
   /** Follows file changes and the set-up log, whatever state the workspace is in. It restores nothing. */
-  async *watch(entry: WorkspaceRequest, signal: AbortSignal): AsyncGenerator<WorkspaceFrame> {
+  async *watch(request: WorkspaceRequest, signal: AbortSignal): AsyncGenerator<WorkspaceFrame> {
     const { activity, log } = this.deps;
-    const { id } = (await findWorkspace(log.db, entry)).workspace;
+    const { id } = (await findWorkspace(log.db, request)).workspace;
     const frames = activity.watch(id, signal);
     void this.runtimes.get(id)?.watchFiles();
-    const { setupLog } = (await findWorkspace(log.db, entry)).workspace;
-    yield { type: 'setup_log', text: this.attempts.get(id)?.attempt.setupLog || setupLog };
+    const { setupLog } = (await findWorkspace(log.db, request)).workspace;
+    yield { type: 'setup_log', text: this.openings.get(id)?.run.setupLog || setupLog };
     try {
       yield* frames;
     } finally {
@@ -159,7 +196,7 @@ export class Workspaces {
 
   /** Ends whatever runs for a workspace under a generation before this one. */
   async evict(id: string, generation = Infinity) {
-    const opening = this.attempts.get(id)?.attempt;
+    const opening = this.openings.get(id)?.run;
     if (opening && opening.workspace.generation < generation) opening.abort.abort(superseded());
     const runtime = this.runtimes.get(id);
     if (!runtime || runtime.claim.generation >= generation) return;
@@ -167,86 +204,104 @@ export class Workspaces {
     await runtime.dispose();
   }
 
-  /** Runtimes and attempts ended with the last server. */
+  /** Runtimes and restorations ended with the last server. */
   async recover() {
     const { log } = this.deps;
     for (const row of await log.db
       .select()
       .from(workspaces)
       .where(inArray(workspaces.status, ['pending', 'ready'])))
-      await this.rest(row);
+      await this.release(row);
   }
 
   async close() {
     this.closer.abort();
     await this.claims.drain();
-    await Promise.all([...this.attempts.keys(), ...this.runtimes.keys()].map((id) => this.evict(id)));
+    await Promise.all([...this.openings.keys(), ...this.runtimes.keys()].map((id) => this.evict(id)));
+  }
+
+  private async isAnyLost(checkouts: MadeCheckout[]) {
+    return (await Promise.all(checkouts.map((checkout) => this.deps.host.checkouts.inspect(checkout)))).some(Boolean);
+  }
+
+  /** Asked before a restoration begins, whose failure could not say how to get the sandbox. */
+  private async requireSandbox(workspace: WorkspaceRow, checkouts: Checkout[]) {
+    if (!workspace.sandboxed && !(await isDueForSandbox(this.deps.log.db, workspace, checkouts))) return;
+    const problem = await this.deps.host.sandboxProblem();
+    if (problem) throw sandboxUnavailable(problem);
   }
 
   /** A set-up that an unarchive or a Recreate began has no agent whose end would stop it. */
   private async stopSetupOf(taskId: string) {
     const [task] = await this.deps.log.db.select({ id: tasks.workspaceId }).from(tasks).where(eq(tasks.id, taskId));
-    if (task) this.attempts.get(task.id)?.attempt.stopUnwantedSetup();
+    if (task) this.openings.get(task.id)?.run.stopUnwantedSetup();
   }
 
-  /** Requests that come together share one attempt. `seen` is the workspace as this one found it. */
-  private async joinOrClaim(entry: WorkspaceRequest, seen: WorkspaceRow, purpose: Purpose): Promise<Opening | null> {
+  /** Requests that come together share one restoration. `seen` is the workspace as this one found it. */
+  private async joinOrClaim(request: WorkspaceRequest, seen: WorkspaceRow, purpose: Purpose): Promise<Opening | null> {
     if (this.closing.aborted) throw new AppError('unavailable', 'The server is shutting down.');
-    const running = this.attempts.get(seen.id);
-    if (running && running.attempt.workspace.generation >= seen.generation) return running;
+    const running = this.openings.get(seen.id);
+    if (running && running.run.workspace.generation >= seen.generation) return running;
 
     const claimed = await this.deps.log.commit(async (tx) => {
       await lockWorkspace(tx, seen.id);
-      const { workspace, checkouts } = await admit(tx.db, entry);
-      // An attempt has come and gone since this request looked; its result stands for both.
+      const { workspace, checkouts } = await admit(tx.db, request);
+      // A restoration has come and gone since this request looked; its result stands for both.
       if (workspace.revision !== seen.revision && (workspace.status === 'ready' || workspace.status === 'error'))
         return null;
-      const state = beginRestoration(workspace, checkouts, entry, purpose === 'recreate', tx.now);
+      const state = beginRestoration(workspace, checkouts, request, purpose === 'recreate', tx.now);
       const fields = {
         status: 'pending',
         generation: workspace.generation + 1,
         attempt: state,
         keptBecause: null,
+        checkoutLost: false,
+        sandboxed: workspace.sandboxed || (await isDueForSandbox(tx.db, workspace, checkouts)),
       } as const;
       const row = await updateWorkspace(tx, workspace, fields);
-      return row && { checkouts, attempt: new RestorationRun(this.deps, row, state, entry) };
+      return (
+        row && {
+          checkouts: await listCheckouts(tx.db, row.id),
+          run: new RestorationRun(this.deps, row, state, request),
+        }
+      );
     });
     if (!claimed) return null;
 
-    const { attempt, checkouts } = claimed;
-    const { id, generation } = attempt.workspace;
+    const { run, checkouts } = claimed;
+    const { id, generation } = run.workspace;
     const done = this.evict(id, generation)
-      .then(() => this.queue.run(id, () => attempt.run(checkouts)))
-      .then((failure) => this.conclude(entry, attempt, checkouts.filter(isMade), failure))
-      .finally(() => this.attempts.get(id)?.attempt === attempt && this.attempts.delete(id));
-    this.attempts.set(id, { attempt, done });
-    return { attempt, done };
+      .then(() => this.queue.run(id, () => run.prepareAll(checkouts)))
+      .then((failure) => this.conclude(request, run, checkouts.filter(isMade), failure))
+      .finally(() => this.openings.get(id)?.run === run && this.openings.delete(id));
+    this.openings.set(id, { run, done });
+    return { run, done };
   }
 
   private async conclude(
     { taskId, sessionId }: WorkspaceRequest,
-    attempt: RestorationRun,
+    run: RestorationRun,
     checkouts: MadeCheckout[],
     failure: WorkspaceFailure | null,
   ) {
     const { log, logger, activity } = this.deps;
-    const { id, generation, attempt: began } = attempt.workspace;
+    const { id, generation, attempt: began } = run.workspace;
     const context = { taskId, sessionId, workspaceId: id, operation: began?.operation };
-    attempt.abort.signal.throwIfAborted();
+    run.abort.signal.throwIfAborted();
     if (failure) {
       logger.warn({ ...context, outcome: failure.cause }, 'A workspace could not be opened');
-      await attempt.finish(failure);
+      await run.finish(failure);
       throw unavailable(failure);
     }
 
     const runtime: WorkspaceRuntime = new WorkspaceRuntime(this.deps, { id, generation }, checkouts, () => {
-      retryDuringOutage(this.closing, () => this.rest(runtime.claim)).catch((error) =>
+      retryDuringOutage(this.closing, () => this.release(runtime.claim)).catch((error) =>
         logger.error({ err: error, workspaceId: id }, 'Could not release a workspace'),
       );
     });
     this.runtimes.set(id, runtime);
-    await attempt.finish(null).catch(async (error) => {
-      // The claim was lost meanwhile. Only what this attempt made is removed.
+    await run.finish(null).catch(async (error) => {
+      // The claim was lost meanwhile. Only what this restoration made is removed.
       await this.evict(id, generation + 1);
       throw error;
     });
@@ -258,7 +313,7 @@ export class Workspaces {
       );
   }
 
-  private async rest(claim: Pick<WorkspaceRow, 'id' | 'generation'>) {
+  private async release(claim: Pick<WorkspaceRow, 'id' | 'generation'>) {
     const generation = claim.generation + 1;
     await this.deps.log.commit((tx) => updateWorkspace(tx, claim, { status: 'idle', generation, attempt: null }));
     await this.evict(claim.id, generation);

@@ -34,6 +34,7 @@ const tones: Record<NoticeCode, Tone> = {
   context_reset: 'neutral',
   output_limit: 'bad',
   continued_here: 'neutral',
+  host_refused: 'warn',
   agent_remark: 'neutral',
 };
 

@@ -11,7 +11,7 @@ const views = {
 };
 
 /** Listens for the shortcuts, and shows the palette or their list. */
-export function OverlayOutlet() {
+export function OverlaySocketWriter() {
   useShortcutKeys();
   const overlay = useOverlay();
   useCloseOnBack(overlay !== null, closeOverlay);

@@ -25,7 +25,7 @@ export function typeIntoNewTask(key: string) {
 }
 
 /** The one New task dialog, which any screen can open. */
-export function NewTaskOutlet() {
+export function NewTaskSocketWriter() {
   const { isOpen, ...request } = useRequest();
   return (
     <Suspense>

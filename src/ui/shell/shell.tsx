@@ -9,14 +9,14 @@ import { QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { useLayerHistory } from '../kit/use-close-on-back';
 import { useIsPhone } from '../kit/use-media';
-import { OverlayOutlet } from '../palette/overlay-outlet';
+import { OverlaySocketWriter } from '../palette/overlay-outlet';
 import { usePushRenewal } from '../push/use-push-renewal';
-import { EarlyCompletionOutlet } from '../task/early-completion';
+import { EarlyCompletionSocketWriter } from '../task/early-completion';
 import { usePresence } from '../team/use-presence';
 import { ConnectionNotice, OutOfReach, useCatchUp, useRetries } from './connection-state';
 import { useMe, useSender } from './me';
 import { PhoneNavigation, Sidebar } from './navigation';
-import { NewTaskOutlet } from './new-task';
+import { NewTaskSocketWriter } from './new-task';
 import { useServiceWorker } from './use-service-worker';
 
 const RemovedScreen = onDemand(() => import('../account/removed-screen'));
@@ -67,9 +67,9 @@ export function Shell({ children }: { children: ReactNode }) {
             <main className="flex min-w-0 flex-1 flex-col bg-surface">{hasProject ? children : <OutOfReach />}</main>
           </div>
           {isPhone && <PhoneNavigation />}
-          <NewTaskOutlet />
-          <EarlyCompletionOutlet />
-          <OverlayOutlet />
+          <NewTaskSocketWriter />
+          <EarlyCompletionSocketWriter />
+          <OverlaySocketWriter />
         </>
       ) : (
         <QueryFallback query={{ ...me, error: isSignedOut ? null : me.error }} />

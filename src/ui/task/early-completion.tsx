@@ -33,7 +33,7 @@ export async function confirmEarlyCompletion(taskIds: string[], stepId: string) 
   });
 }
 
-export function EarlyCompletionOutlet() {
+export function EarlyCompletionSocketWriter() {
   const { question } = useQuestion();
   return (
     <Suspense>

@@ -1,14 +1,14 @@
 import { useTranslations } from 'use-intl';
 import { matchAgent, namesAnAgent, SECOND_AGENT, TASK_AGENT } from '@/domain/step-profile';
-import type { ProfileWish } from '@/domain/workflow';
+import type { RequestedProfile } from '@/domain/workflow';
 import { useRuntime } from '@/store/runtime-store';
 import { Field, Input, Select } from '../kit/field';
 
 interface ProfileFieldsProps {
-  profile: ProfileWish | null;
+  profile: RequestedProfile | null;
   /** What having no profile is called. */
   inherits: 'inheritWorkflow' | 'inheritCurrent';
-  onChange(profile: ProfileWish | null): void;
+  onChange(profile: RequestedProfile | null): void;
 }
 
 export function ProfileFields({ profile, inherits, onChange }: ProfileFieldsProps) {
@@ -17,7 +17,7 @@ export function ProfileFields({ profile, inherits, onChange }: ProfileFieldsProp
   const names = new Set(agents.map(({ name }) => name));
   if (profile && namesAnAgent(profile)) names.add(profile.agentName);
 
-  function hintFor(wish: ProfileWish) {
+  function hintFor(wish: RequestedProfile) {
     if (wish.agentName === SECOND_AGENT) return t('secondAgentHint');
     if (!namesAnAgent(wish)) return t('handover');
     const match = matchAgent(agents, wish);

@@ -1,11 +1,11 @@
 import { useTranslations } from 'use-intl';
 import { isMove } from '@/domain/step-rules';
-import { type Action, type ProfileWish, startIndex, triggers, type WorkflowDraft } from '@/domain/workflow';
+import { type Action, type RequestedProfile, startIndex, triggers, type WorkflowDraft } from '@/domain/workflow';
 import type { Clash, Side } from '@/domain/workflow-merge';
 
 const stepIn = ({ steps }: WorkflowDraft, stepId: string | null) => steps.find(({ id }) => id === stepId);
 
-const profileText = (profile: ProfileWish | null) =>
+const profileText = (profile: RequestedProfile | null) =>
   [profile?.agentName, profile?.model, profile?.mode].filter(Boolean).join(' · ');
 
 /** Puts a clash into words: what it is about, and what one version has there. */

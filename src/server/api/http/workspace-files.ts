@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { pathInput } from '@/domain/workspace-input';
@@ -14,8 +13,8 @@ const headerText = (name: string) =>
 export const workspaceFileRoutes = (services: Services) =>
   authenticatedRoutes(services).get('/', queryInput(pathInput), async (c) => {
     const { actor, input } = c.var;
-    const { real, imageType } = await services.workspace.rawFile(actor, input);
-    return c.body(Readable.toWeb(createReadStream(real)) as ReadableStream, 200, {
+    const { content, imageType } = await services.workspace.rawFile(actor, input);
+    return c.body(Readable.toWeb(Readable.from(content, { objectMode: false })) as ReadableStream, 200, {
       'content-type': imageType ?? 'application/octet-stream',
       'content-disposition': `${imageType ? 'inline' : 'attachment'}; filename*=UTF-8''${headerText(basename(input.path))}`,
       'cache-control': 'no-store',

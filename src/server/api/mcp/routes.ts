@@ -6,6 +6,7 @@ import { installation } from '@/common/installation';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { DIRECTORY_HEADER } from '@/domain/local-api';
+import { policyOf } from '@/domain/session-policy';
 import type { Services } from '../../services';
 import { toAppError } from '../errors';
 import { authenticatedRoutes } from '../http/authenticated';
@@ -42,9 +43,9 @@ export function toolsOf(services: Services, actor: Actor, directory: string | un
       ...outsideTools(services, person),
     ];
   }
-  const { seat } = actor;
-  if (seat?.nodeId === null) return coordinatorTools(services.coordinator(actor, seat.runId));
-  return seat?.isOpen ? nodeTools(services, actor, seat.runId) : sessionTools(services, actor);
+  const { run, coordinatedRunId } = policyOf(actor);
+  if (coordinatedRunId) return coordinatorTools(services.coordinator(actor, coordinatedRunId));
+  return run ? nodeTools(services, actor, run.runId) : sessionTools(services, actor);
 }
 
 /** The SDK's lower-level server, so that bad arguments get the same error codes as at every other door. */

@@ -11,6 +11,7 @@ import type { Db } from '../../db/database';
 import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
 import { readTotals } from '../../proof/attention';
+import { readSandboxState } from '../../sandbox/sandbox-state';
 import { readBoard } from '../../tasks/task-queries';
 import { listTeammates } from '../../team/members';
 import { readSettings, saveSettings } from '../../team/projects';
@@ -21,7 +22,9 @@ import { procedure, relay, resumable, router } from './procedure';
 
 export const projectRouter = router({
   me: procedure.input(whoAmIInput).query(({ ctx, input }) => ctx.projects.whoAmI(ctx.actor, input)),
-  create: procedure.input(projectNameInput).mutation(({ ctx, input }) => ctx.projects.create(ctx.actor, input.name)),
+  create: procedure
+    .input(projectNameInput.extend({ sandbox: z.boolean().optional() }))
+    .mutation(({ ctx, input }) => ctx.projects.create(ctx.actor, input)),
   rename: procedure.input(projectNameInput).mutation(({ ctx, input }) => ctx.projects.rename(ctx.actor, input.name)),
 
   follow: procedure.input(resumable).subscription((call) => {
@@ -35,6 +38,7 @@ export const projectRouter = router({
         attention: await readTotals(db, actor.projectId),
         openApprovals: await countOpenApprovals(db, actor.projectId),
         settings,
+        sandbox: await readSandboxState(db, actor.projectId),
         people: await listTeammates(db, actor.projectId),
         workflows,
         workflowSource: await readSource(db, actor.projectId),
@@ -48,11 +52,11 @@ export const projectRouter = router({
 
   inspectRepository: procedure
     .input(z.object({ path: repositoryPath }))
-    .query(({ ctx, input }) => inspectRepository(ctx.db, ctx.actor, input.path)),
+    .query(({ ctx, input }) => inspectRepository(ctx, ctx.actor, input.path)),
 
   saveRepository: procedure
     .input(repositorySettingsInput)
-    .mutation(({ ctx, input }) => saveRepository(ctx.log, ctx.actor, input)),
+    .mutation(({ ctx, input }) => saveRepository(ctx, ctx.actor, input)),
 
   saveSettings: procedure
     .input(z.object({ acceptsObservedChange: z.boolean(), decidesInBrowserOnly: z.boolean() }).partial())

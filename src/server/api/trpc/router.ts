@@ -7,6 +7,7 @@ import { router } from './procedure';
 import { projectRouter } from './project';
 import { attentionRouter, proofRouter } from './proof';
 import { runsRouter, schedulesRouter } from './runs';
+import { sandboxRouter } from './sandbox';
 import { tasksRouter } from './tasks';
 import { accountRouter, teamRouter } from './team';
 import { tokensRouter } from './tokens';
@@ -17,6 +18,7 @@ import { terminalRouter, workspaceRouter } from './workspace';
 
 export const appRouter = router({
   project: projectRouter,
+  sandbox: sandboxRouter,
   team: teamRouter,
   account: accountRouter,
   presence: presenceRouter,

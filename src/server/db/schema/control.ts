@@ -3,7 +3,7 @@ import { index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } f
 import type { Channel } from '@/domain/access';
 import type { AttemptState, Ending } from '@/domain/attempt-lifecycle';
 import type { BudgetName, Spent } from '@/domain/budget';
-import type { ApprovalOutcome, ControlAction, Frozen, Terms } from '@/domain/control';
+import type { ApprovalOutcome, ControlAction, PlannedConditions, Terms } from '@/domain/control';
 import { cascade, counter, id, ordinal, time } from './columns';
 import { taskId } from './tasks';
 import { projectId } from './team';
@@ -42,7 +42,7 @@ export const contractAttempts = pgTable(
     contractId: text().notNull(),
     number: integer().notNull(),
     terms: jsonb().$type<Terms>().notNull(),
-    frozen: jsonb().$type<Frozen>().notNull(),
+    frozen: jsonb().$type<PlannedConditions>().notNull(),
     /** That of its latest control record. */
     revision: counter(),
     stage: text().$type<AttemptState['stage']>().notNull(),

@@ -1,5 +1,5 @@
 import { jsonb, pgTable } from 'drizzle-orm/pg-core';
-import type { Fingerprint } from '@/host/process/fingerprint';
+import type { LaunchRecord } from '@/host/host';
 
 import { id } from './columns';
 import { projectId } from './team';
@@ -7,5 +7,5 @@ import { projectId } from './team';
 export const processes = pgTable('processes', {
   id: id(),
   projectId: projectId(),
-  fingerprint: jsonb().$type<Fingerprint>().notNull(),
+  fingerprint: jsonb().$type<LaunchRecord>().notNull(),
 });

@@ -1,7 +1,7 @@
 import { index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
 import type { Attention, AttentionTotals } from '@/domain/attention';
 import type { CheckSpec } from '@/domain/check';
-import type { EvidenceBody, Source, Witness } from '@/domain/evidence';
+import type { EvidenceAuthor, EvidenceBody, Source } from '@/domain/evidence';
 import { cascade, id, ordinal, time } from './columns';
 import { taskId, tasks } from './tasks';
 import { projectId } from './team';
@@ -31,7 +31,7 @@ export const evidence = pgTable(
     ordinal: ordinal(),
     source: text().$type<Source>().notNull(),
     body: jsonb().$type<EvidenceBody>().notNull(),
-    by: jsonb().$type<Witness>(),
+    by: jsonb().$type<EvidenceAuthor>(),
     tree: text(),
     output: text(),
     createdAt: time(),

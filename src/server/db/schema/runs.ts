@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } from 'drizzle-orm/pg-core';
+import type { Source } from '@/domain/git-state';
 import type {
   NodeStatus,
   NodeTurn,
@@ -11,7 +12,6 @@ import type {
   Schedule,
   ScheduleStatus,
 } from '@/domain/run';
-import type { Source } from '@/host/git/repository';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { taskId, tasks } from './tasks';
 import { projectId } from './team';

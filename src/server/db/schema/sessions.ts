@@ -69,7 +69,7 @@ export const sessions = pgTable(
 );
 
 /** One launch that was given work: a session's, whose execution is that of its latest turn, or one under a contract. */
-export const attempts = pgTable(
+export const launches = pgTable(
   'attempts',
   {
     projectId: projectId(),

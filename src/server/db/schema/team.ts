@@ -1,5 +1,6 @@
 import { index, jsonb, pgTable, primaryKey, text, timestamp } from 'drizzle-orm/pg-core';
 import type { Role } from '@/domain/access';
+import type { SandboxSettings } from '@/domain/sandbox';
 import type { LinkKind } from '@/domain/team';
 import { cascade, flag, id, time } from './columns';
 
@@ -17,6 +18,8 @@ export const projects = pgTable('projects', {
   name: text().notNull().unique(),
   acceptsObservedChange: flag(),
   decidesInBrowserOnly: flag(),
+  /** Only what an owner has chosen. The rest is as in `sandboxOff`. */
+  sandbox: jsonb().$type<Partial<SandboxSettings>>().notNull().default({}),
   createdAt: time(),
 });
 

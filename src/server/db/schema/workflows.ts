@@ -1,5 +1,5 @@
 import { index, integer, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
-import type { Kept, ProfileWish, Step, Workflow } from '@/domain/workflow';
+import type { Kept, RequestedProfile, Step, Workflow } from '@/domain/workflow';
 import { cascade, counter, flag, id, ordinal } from './columns';
 import { projectId } from './team';
 
@@ -15,7 +15,7 @@ export const workflows = pgTable(
     name: text().notNull(),
     description: text().notNull(),
     prompt: text().notNull(),
-    profile: jsonb().$type<ProfileWish>(),
+    profile: jsonb().$type<RequestedProfile>(),
     kept: kept(),
     synced: jsonb().$type<Workflow['synced']>(),
   },
@@ -35,7 +35,7 @@ export const steps = pgTable(
     name: text().notNull(),
     color: text().notNull(),
     prompt: text().notNull(),
-    profile: jsonb().$type<ProfileWish>(),
+    profile: jsonb().$type<RequestedProfile>(),
     isStart: flag(),
     allowManualMove: flag(),
     showInCommandPanel: flag(),

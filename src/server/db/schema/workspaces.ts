@@ -1,8 +1,7 @@
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import type { CheckoutState, HeadPosition } from '@/domain/git-state';
 import type { Variable } from '@/domain/repository-variables';
 import type { Restoration, SnapshotSummary, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
-import type { Position } from '@/host/git/position';
-import type { CheckoutState } from '@/host/git/snapshot';
 import { defaultProtectedPaths } from '../../../domain/protected-paths';
 
 import { cascade, counter, flag, id, ordinal, time } from './columns';
@@ -32,6 +31,10 @@ export const workspaces = pgTable('workspaces', {
   branch: text().notNull(),
   /** Set for a task that works in place, in a folder that is not ours. It then has no checkouts. */
   folder: text(),
+  /** Once it is, it stays so, whatever the project's setting. */
+  sandboxed: flag(),
+  /** A checkout's folder was last found gone or replaced, so an agent that stands in it gets no further turn. */
+  checkoutLost: flag(),
   revision: counter(),
   /** Changes with every claim, release and cleanup. Whatever carries an older one is dropped. */
   generation: counter(),
@@ -83,7 +86,7 @@ export const checkouts = pgTable(
 export interface SnapshotTrees {
   before: string;
   after: string;
-  positions?: { before: Position; after: Position };
+  positions?: { before: HeadPosition; after: HeadPosition };
 }
 
 export const snapshots = pgTable(

@@ -1,26 +1,22 @@
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { childEnvironment } from '@/common/environment';
 import { maskText } from '@/common/mask-secrets';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
-import type { Variable } from '@/domain/repository-variables';
-import { succeeds } from '@/host/git/git';
-import type { Commands } from '@/host/process/commands';
+import type { Host } from '@/host/host';
 import { readJunit } from './junit';
-import { locateInside, readTextInside } from './read-inside';
-import type { Place } from './run-check';
+import type { CheckContext, CheckDeps } from './run-check';
 
 /** What a shell exits with when it cannot find, or cannot start, a program. */
 const NOT_RUNNABLE = [126, 127];
 
 export async function runCommand(
-  commands: Commands,
+  { host, env }: CheckDeps,
   { argv, junit, timeoutSeconds }: Extract<CheckSpec, { kind: 'command' }>,
-  { projectId, cwd, variables = [], signal, onOutput }: Place,
+  context: CheckContext,
 ): Promise<CheckRun> {
-  if (junit && (await succeeds(cwd, '--literal-pathspecs', 'ls-files', '--error-unmatch', '--', junit))) {
+  const { folder, variables, signal, onOutput } = context;
+  if (junit && (await host.files.isTracked(folder, junit))) {
     return {
       status: 'error',
       detail: `The report ${junit} is a file that git tracks. Remove it from git, or name another.`,
@@ -28,19 +24,21 @@ export async function runCommand(
   }
   // An old report must not pass for this run's, and a new one must not count as a change of the files.
   const removeReport = async () => {
-    if (junit && (await locateInside(cwd, junit))) await rm(join(cwd, junit), { force: true });
+    if (junit) await host.files.removeFile(folder, junit);
   };
   await removeReport();
 
   const flood = new AbortController();
   let printed = 0;
-  const { code, timedOut, ending } = await commands.run({
-    projectId,
+  const { code, timedOut, ending } = await host.run({
+    projectId: folder.workspace.projectId,
+    workspace: folder.workspace,
+    purpose: 'check',
     argv,
-    cwd,
+    cwd: folder.path,
     variables,
     seconds: timeoutSeconds,
-    env: { ...childEnvironment(commands.env), CI: '1' },
+    env: { ...childEnvironment(env), CI: '1' },
     signal: AbortSignal.any([signal, flood.signal]),
     onOutput(text) {
       printed += text.length;
@@ -57,16 +55,21 @@ export async function runCommand(
     if (NOT_RUNNABLE.includes(code))
       return { status: 'error', detail: `A program that it needs is not installed, or cannot be run. ${ending}` };
     const run: CheckRun = { status: code === 0 ? 'passed' : 'failed', detail: ending };
-    return junit ? await withReport(run, cwd, junit, variables) : run;
+    return junit ? await withReport(host, run, junit, context) : run;
   } finally {
     await removeReport();
   }
 }
 
 /** The exit code and the report must agree before a check passes. */
-async function withReport(run: CheckRun, cwd: string, path: string, variables: Variable[]): Promise<CheckRun> {
+async function withReport(
+  host: Host,
+  run: CheckRun,
+  path: string,
+  { folder, variables }: CheckContext,
+): Promise<CheckRun> {
   try {
-    const xml = await readTextInside(cwd, path);
+    const xml = await host.files.readText(folder, path);
     if (xml === null) throw new Error('It was not written.');
     const tests = readJunit(xml, (text) => maskText(text, variables));
     const ran = tests.total - tests.skipped;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { git, tryGit } from '@/host/git/git';
+import type { Repositories } from '@/host/host';
 
 const SCRIPTS = ['test', 'lint', 'typecheck', 'check', 'build'];
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
@@ -15,10 +15,13 @@ const BY_MANIFEST = {
 const scriptsIn = z.object({ scripts: z.record(z.string(), z.string()) });
 
 /** Commands that the repository's committed manifests point to. None of them runs until a person adds it. */
-export async function suggestChecks(repository: string) {
-  const names = (await git(repository, 'ls-tree', '--name-only', 'HEAD')).split('\n');
-  const read = async (name: string) =>
-    names.includes(name) ? (await tryGit(repository, ['cat-file', 'blob', `HEAD:${name}`])).stdout : '';
+export async function suggestChecks(repositories: Repositories, repository: string) {
+  const files = (await repositories.listCommitted(repository, 'HEAD', '')) ?? [];
+  const names = files.map(({ name }) => name);
+  const read = async (name: string) => {
+    const blob = files.find((file) => file.name === name)?.blob;
+    return blob ? new TextDecoder().decode(await repositories.readBlob(repository, blob)) : '';
+  };
   const manager = Object.entries(LOCK_FILES).find(([name]) => names.includes(name))?.[1] ?? 'npm';
   const { scripts } = await read('package.json')
     .then((text) => scriptsIn.parse(JSON.parse(text.trim())))

@@ -1,5 +1,5 @@
 import type { Kept } from '@/domain/workflow';
-import { type FilePosition, quoted, refusalAt, sayAt } from './file-position';
+import { type FilePosition, messageAt, quoted, refusalAt } from './file-position';
 import { isMapping, type Located } from './located';
 
 const LARGEST_COUNT = 2 ** 31 - 1;
@@ -86,7 +86,7 @@ export class Fields {
   }
 
   warn(sentence: string, key?: string) {
-    this.scope.warnings.push(sayAt(this.positionOf(key), sentence));
+    this.scope.warnings.push(messageAt(this.positionOf(key), sentence));
   }
 
   refusal(sentence: string, key?: string) {

@@ -13,7 +13,7 @@ export const quoted = (text: string) =>
   `"${text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : text}"`;
 
 /** As in: Workflow "Ship", step "Build", line 7: … */
-export function sayAt(position: FilePosition, sentence: string) {
+export function messageAt(position: FilePosition, sentence: string) {
   const where = (['workflow', 'step', 'line'] as const)
     .flatMap((noun) => {
       const which = position[noun];
@@ -24,4 +24,4 @@ export function sayAt(position: FilePosition, sentence: string) {
 }
 
 export const refusalAt = (position: FilePosition, sentence: string) =>
-  new AppError('validation', sayAt(position, sentence));
+  new AppError('validation', messageAt(position, sentence));

@@ -1,7 +1,7 @@
 import type { Agent } from '@/domain/agent';
 import { limits } from '@/domain/limits';
 import { matchAgent, namesAnAgent, TASK_AGENT } from '@/domain/step-profile';
-import type { ProfileWish } from '@/domain/workflow';
+import type { RequestedProfile } from '@/domain/workflow';
 import { type Fields, unlessEmpty } from './fields';
 import { quoted } from './file-position';
 
@@ -10,7 +10,7 @@ export const SETTING_CHARACTERS = 500;
 export type KnownAgents = Pick<Agent, 'id' | 'name' | 'model' | 'mode'>[];
 
 /** Version 3's `config_options` is among the keys that are kept. */
-export function readProfile(owner: Fields, agents: KnownAgents): ProfileWish | null {
+export function readProfile(owner: Fields, agents: KnownAgents): RequestedProfile | null {
   const fields = owner.mapping('agent_profile');
   const agentName = fields.text('agent_name', limits.nameCharacters).trim();
   const model = fields.text('model', SETTING_CHARACTERS);

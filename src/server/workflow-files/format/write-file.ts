@@ -4,7 +4,7 @@ import {
   type Action,
   type Json,
   type Kept,
-  type ProfileWish,
+  type RequestedProfile,
   type Step,
   type Steps,
   stepIndex,
@@ -24,7 +24,7 @@ function withKept(known: Record<string, Json | undefined>, kept: Kept = {}): Map
   return Object.fromEntries([...stated, ...Object.entries(kept), ...stated]);
 }
 
-const portableProfile = (profile: ProfileWish | null) =>
+const portableProfile = (profile: RequestedProfile | null) =>
   profile
     ? withKept(
         { agent_name: profile.agentName, model: profile.model || undefined, mode: profile.mode || undefined },

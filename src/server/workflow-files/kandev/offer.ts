@@ -1,6 +1,6 @@
 import type { SkipReason } from '@/domain/workflow-file';
 import { freeName } from '../../workflows/workflows';
-import { refusalAt, sayAt } from '../format/file-position';
+import { messageAt, refusalAt } from '../format/file-position';
 import { isMapping, withoutLines } from '../format/located';
 import type { KnownAgents } from '../format/read-profile';
 import { readWorkflow } from '../format/read-workflow';
@@ -51,12 +51,14 @@ export function offerKandevRows(tables: KandevTables, { agents, all }: { agents:
       const portable = { name, description: row.description ?? null, prompt: row.prompt ?? null, steps };
       const { draft, warnings } = readWorkflow(withoutLines(portable), index + 1, { version: 2, agents });
       if (row.agent_profile_id) {
-        warnings.push(sayAt({ workflow: name }, 'Its agent profile is not imported. Choose an agent in the editor.'));
+        warnings.push(
+          messageAt({ workflow: name }, 'Its agent profile is not imported. Choose an agent in the editor.'),
+        );
       }
       const ownName = freeName(name, taken, numbered);
       taken.push(ownName);
       if (ownName !== name) {
-        warnings.push(sayAt({ workflow: name }, `The database has this name twice, so this one is "${ownName}".`));
+        warnings.push(messageAt({ workflow: name }, `The database has this name twice, so this one is "${ownName}".`));
       }
       return { draft: { ...draft, name: ownName }, warnings, origin };
     });

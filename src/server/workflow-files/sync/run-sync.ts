@@ -1,10 +1,11 @@
 import { AppError } from '@/domain/error';
 import type { Workflow } from '@/domain/workflow';
 import type { SyncReport, WorkflowSource } from '@/domain/workflow-sync';
+import type { Repositories } from '@/host/host';
 import type { EventLog, Tx } from '../../live/event-log';
 import { lockWorkflowList, setSynced } from '../../workflows/workflow-writes';
 import { isSameName } from '../../workflows/workflows';
-import { sayAt } from '../format/file-position';
+import { messageAt } from '../format/file-position';
 import { readWorkflowFile } from '../format/read-file';
 import type { KnownAgents } from '../format/read-profile';
 import { capped } from '../warnings';
@@ -22,7 +23,13 @@ export async function release(tx: Tx, projectId: string, isDue: (workflow: Workf
 }
 
 /** Reads every file first, then commits each workflow by itself, so that one refusal holds up no other. */
-export async function runSync(log: EventLog, projectId: string, source: WorkflowSource, agents: KnownAgents) {
+export async function runSync(
+  log: EventLog,
+  repositories: Repositories,
+  projectId: string,
+  source: WorkflowSource,
+  agents: KnownAgents,
+) {
   const outcomes = { created: [], updated: [], unchanged: [], released: [] };
   const findings: Findings = { commit: null, ...outcomes, problems: [], warnings: [] };
   const reported = (describe: (cause: string) => string) => (error: unknown) => {
@@ -31,7 +38,9 @@ export async function runSync(log: EventLog, projectId: string, source: Workflow
     return null;
   };
 
-  const listing = await listBranchFiles(source).catch(reported((cause) => `Nothing was synced. ${cause}`));
+  const listing = await listBranchFiles(repositories, source).catch(
+    reported((cause) => `Nothing was synced. ${cause}`),
+  );
   if (!listing) return findings;
 
   const definitions: Definition[] = [];
@@ -55,7 +64,7 @@ export async function runSync(log: EventLog, projectId: string, source: Workflow
   for (const definition of definitions) {
     const { name } = definition.draft;
     const { file } = definition.synced;
-    const skipped = (cause: string) => `${file}: ${sayAt({ workflow: name }, `Skipped. ${cause}`)}`;
+    const skipped = (cause: string) => `${file}: ${messageAt({ workflow: name }, `Skipped. ${cause}`)}`;
     if (firstIn(file, name) !== definition) {
       findings.problems.push(skipped('The file has this name twice. Rename one of them.'));
       continue;
@@ -67,6 +76,6 @@ export async function runSync(log: EventLog, projectId: string, source: Workflow
   const hasLeft = ({ name }: Workflow, file: string) =>
     !frozen.has(file) && !definitions.some(({ draft }) => isSameName(draft.name, name));
   const released = await log.commit((tx) => release(tx, projectId, hasLeft));
-  const uncommitted = await listUncommittedFiles(source);
+  const uncommitted = await listUncommittedFiles(repositories, source);
   return { ...findings, commit: listing.commit, released, uncommitted, warnings: capped(findings.warnings) };
 }

@@ -5,10 +5,11 @@ import { newId } from '@/common/id';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { branchOfRef } from '@/domain/git-state';
 import { storable } from '@/domain/storable';
 import type { SetSourceInput } from '@/domain/workflow-file-input';
 import { SYNC_MINUTES, type WorkflowSource } from '@/domain/workflow-sync';
-import { branchOfRef, repositoryRoot, resolveBase } from '@/host/git/repository';
+import type { Repositories } from '@/host/host';
 import { type Db, only } from '../../db/database';
 import { workflowSources } from '../../db/schema/workflow-files';
 import type { EventLog, Tx } from '../../live/event-log';
@@ -28,7 +29,7 @@ export async function readSource(db: Db, projectId: string): Promise<WorkflowSou
 const publish = (tx: Tx, projectId: string, source: WorkflowSource | null) =>
   tx.emit(projectStream(projectId), { type: 'workflow_source.put', source });
 
-/** Keeps workflows in step with a repository. All that touches a project's source runs in that project's lane. */
+/** Keeps workflows in step with a repository. All that touches a project's source runs in that project's queue. */
 export class WorkflowSync {
   private readonly queue = new KeyedQueue();
   private readonly alarm: Alarm;
@@ -37,6 +38,7 @@ export class WorkflowSync {
 
   constructor(
     private readonly log: EventLog,
+    private readonly repositories: Repositories,
     clock: Clock,
     private readonly logger: Logger,
   ) {
@@ -72,8 +74,8 @@ export class WorkflowSync {
   async set(actor: Actor, input: SetSourceInput) {
     requireRole(actor, 'owner');
     const { projectId } = actor;
-    const repository = await repositoryRoot(input.repository);
-    const branch = branchOfRef(await resolveBase(repository, input.branch));
+    const { root: repository } = await this.repositories.locate(input.repository);
+    const branch = branchOfRef(await this.repositories.resolveBase(repository, input.branch));
     const settings = { repository, branch, folder: input.folder, report: null };
     return this.queue.run(projectId, async () => {
       const source = await this.log.commit(async (tx) => {
@@ -126,7 +128,13 @@ export class WorkflowSync {
   }
 
   private async sync(projectId: string, source: WorkflowSource) {
-    const findings = await runSync(this.log, projectId, source, await knownAgents(this.log.db, projectId));
+    const findings = await runSync(
+      this.log,
+      this.repositories,
+      projectId,
+      source,
+      await knownAgents(this.log.db, projectId),
+    );
     return this.log.commit(async (tx) => {
       const synced = { ...source, report: storable({ ...findings, at: tx.now.toISOString() }) };
       await tx.db.update(workflowSources).set({ report: synced.report }).where(ofProject(projectId));

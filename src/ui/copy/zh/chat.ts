@@ -83,6 +83,7 @@ export const chat = {
     context_reset: '智能体从这里重新开始，不再记得上面的对话。',
     output_limit: '智能体达到单个节点的上限，已被停止：',
     continued_here: '此会话始于 Taskproof 之外。智能体记得它，但之前的消息不会显示在这里。',
+    host_refused: '沙箱阻止了智能体访问某个主机。',
     agent_remark: '来自智能体：',
   },
   permission: {

@@ -95,6 +95,8 @@ export const workspace = {
       unconverted:
         'git 过滤器（如 Git LFS）未能处理 {repository} 的部分文件，它们按 git 中存储的形式写出：指针或密文。',
       not_brought_back: '{repository} 中部分已保存的文件未能放回，原因见初始化日志。',
+      branch_behind:
+        '{repository} 中的任务分支已被检出，或含有他人的提交，因此沙箱中最新的提交不在该分支上。“合并”和“推送”仍会包含它们。',
       ignored_deleted: '归档时删除了 {repository} 中无法保留的被忽略文件。',
     },
     morePaths: '另有 {count, number} 个',

@@ -1,0 +1,137 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rename } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { KeyedQueue } from '@/common/keyed-queue';
+import { type CheckoutState, type HeadPosition, objectsOf } from '@/domain/git-state';
+import type { HostContext } from '../context';
+import { writeDespiteFilters } from '../git/filters';
+import { WRITE_FILES } from '../git/worktree';
+import type { CheckoutRef, CheckoutStart, NewCheckout, Progress } from '../host';
+import { listSetupSteps, runPostCheckoutHook, superviseGit } from './set-up';
+
+/** An add that was killed leaves its path registered and locked. */
+const OVER_LEFTOVERS = ['--force', '--force'];
+
+/** Makes one checkout: a worktree of the repository, or in a sandbox a repository of its own. */
+export class CheckoutMaker {
+  /** By repository. git reads every worktree's files while it adds one, and fails on another's half-written ones. */
+  private readonly additions = new KeyedQueue();
+
+  constructor(private readonly context: HostContext) {}
+
+  async make(checkout: CheckoutRef, start: CheckoutStart, progress: Progress): Promise<NewCheckout> {
+    const { context } = this;
+    const { workspace, repository, path } = checkout;
+    const { unconfined } = context.workers;
+    const worker = context.workers.in(workspace);
+    // Searched while the files are written. A failure is met below, unless another comes first.
+    const ignored = unconfined.findIgnoredToCopy(repository, checkout.copyPatterns);
+    ignored.catch(() => {});
+
+    const { gitDir, position, state } = await (workspace.sandboxed
+      ? this.addPrivateRepository(checkout, start)
+      : this.additions.run(repository, () => this.addWorktree(checkout, start)));
+    let hasFilterFailed = await writeDespiteFilters(
+      (options) => superviseGit(context, checkout, [...options, ...WRITE_FILES], progress),
+      () => worker.lenientFilterOptions(path),
+    );
+    const hasHookRun = await runPostCheckoutHook(context, checkout, progress);
+
+    const notBroughtBack: string[] = [];
+    if (state && start.kind === 'saved') {
+      const copies = context.layout.savedCopiesOf(checkout);
+      const result = await worker.putStateBack({ path, gitDir }, state, start.state, copies);
+      hasFilterFailed ||= result.hasFilterFailed;
+      for (const { name, cause } of result.notBroughtBack) {
+        progress.log(`${name} was not brought back. ${cause}\n`);
+        notBroughtBack.push(name);
+      }
+      await unconfined.keepObjects(repository, workspace.id, objectsOf(state));
+    }
+    const unconverted = hasFilterFailed ? await worker.unconvertedFiles(path, state?.tree ?? position.head) : [];
+    await this.copyIgnored(checkout, await ignored, progress);
+    const needsSetup = !hasHookRun || (await listSetupSteps(context, checkout)).length > 0;
+    return { gitDir, state, needsSetup, unconverted, notBroughtBack };
+  }
+
+  private async startingPoint({ workspace, repository, branch }: CheckoutRef, start: CheckoutStart) {
+    if (start.kind !== 'saved') {
+      const position: HeadPosition = { head: start.commit, branch: start.kind === 'branch' ? branch : null };
+      return { position, state: null };
+    }
+    const options = { isPrivate: workspace.sandboxed };
+    const state: CheckoutState = await this.context.workers.unconfined.stateToBringBack(
+      repository,
+      start.state,
+      options,
+    );
+    return { position: state, state };
+  }
+
+  private async addWorktree(checkout: CheckoutRef, start: CheckoutStart) {
+    const { unconfined } = this.context.workers;
+    const worktree = { repository: checkout.repository, path: checkout.path };
+    // Otherwise its own leftover would count as someone who has the branch checked out.
+    if (start.kind === 'saved') await unconfined.removeWorktree(worktree);
+    const { position, state } = await this.startingPoint(checkout, start);
+    const target = position.branch ? ['-B', position.branch, position.head] : ['--detach', position.head];
+    const force = start.kind === 'branch' ? OVER_LEFTOVERS : [];
+    return { gitDir: await unconfined.addEmptyWorktree(worktree, [...force, ...target]), position, state };
+  }
+
+  private async addPrivateRepository(checkout: CheckoutRef, start: CheckoutStart) {
+    const { workers, sandboxes } = this.context;
+    const { workspace, repository, path, baseRef } = checkout;
+    // The repository may have been cloned anew since the workspace's worker was given its objects.
+    sandboxes.forgetRepository(repository);
+    await workers.end(workspace.id);
+    await this.adoptSavedCopies(checkout);
+
+    const worker = workers.in(workspace);
+    const { position, state } = await this.startingPoint(checkout, start);
+    const { head, branch } = position;
+    const [seed] = await Promise.all([
+      workers.unconfined.readRepositorySeed(repository, baseRef, head),
+      branch === checkout.branch && workers.unconfined.publishBranch(repository, workspace.id, branch, head),
+      // This also starts the worker, while git is asked outside.
+      worker.removeFolder(path),
+    ]);
+    await worker.createPrivateRepository(path, seed, head, branch);
+    return { gitDir: join(path, '.git'), position, state };
+  }
+
+  /** A workspace that was archived before its project had a sandbox comes back in one. */
+  private async adoptSavedCopies({ workspace }: CheckoutRef) {
+    const { layout } = this.context;
+    const earlier = layout.savedCopies({ ...workspace, sandboxed: false });
+    const current = layout.savedCopies(workspace);
+    if (!existsSync(earlier) || existsSync(current)) return;
+    await mkdir(dirname(current), { recursive: true });
+    await rename(earlier, current);
+  }
+
+  private async copyIgnored({ workspace, repository, path }: CheckoutRef, wanted: string[], { log }: Progress) {
+    if (wanted.length === 0) return;
+    const { workers, layout } = this.context;
+    const worker = workers.in(workspace);
+    const ignoredHere = await worker.filterIgnored(path, wanted);
+    const names = wanted.filter((name) => ignoredHere.includes(name));
+    for (const name of wanted.filter((each) => !names.includes(each))) {
+      log(`${name} was not copied: the task’s branch does not ignore it.\n`);
+    }
+    if (!workspace.sandboxed) {
+      for (const line of await worker.copyIgnored({ repository, to: path, isStaging: false }, names)) log(line);
+      return;
+    }
+
+    // A sandbox cannot read the person's checkout, and nothing outside may write through the links of the task's.
+    const staging = join(layout.sandboxOf(workspace).incoming, basename(path));
+    await workers.unconfined.removeFolder(staging);
+    try {
+      const staged = await workers.unconfined.copyIgnored({ repository, to: staging, isStaging: true }, names);
+      for (const line of [...staged, ...(await worker.copyStaged(staging, path, names))]) log(line);
+    } finally {
+      await workers.unconfined.removeFolder(staging);
+    }
+  }
+}

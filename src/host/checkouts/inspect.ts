@@ -1,0 +1,22 @@
+import { existsSync } from 'node:fs';
+import { lstat, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { FailureCause } from '@/domain/workspace';
+import { isLinkedWorktree } from '../git/worktree';
+import type { MadeCheckoutRef } from '../host';
+
+/** In a sandboxed checkout it opens no file, so it needs no worker. */
+export async function inspectCheckout(checkout: MadeCheckoutRef): Promise<FailureCause | null> {
+  const { repository, path, gitDir, workspace } = checkout;
+  if (!existsSync(join(repository, '.git'))) return 'repository_missing';
+  if (!(await lstat(path).catch(() => null))) return 'checkout_missing';
+  if ((await realpath(path).catch(() => null)) !== path) return 'checkout_linked';
+  const isOurs = workspace.sandboxed ? await borrowsObjects(gitDir) : await isLinkedWorktree(checkout);
+  return isOurs ? null : 'checkout_foreign';
+}
+
+/** A repository that `git init` made in its place does not. */
+async function borrowsObjects(gitDir: string) {
+  const alternates = join(gitDir, 'objects/info/alternates');
+  return (await realpath(alternates).catch(() => null)) === alternates;
+}

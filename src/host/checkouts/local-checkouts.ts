@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { lstat, rename, rmdir } from 'node:fs/promises';
+import { type CheckoutState, isSameState, objectsOf } from '@/domain/git-state';
+import type { HostContext } from '../context';
+import { worktreeOf } from '../git/worktree';
+import type { CheckoutRef, Checkouts, WorkspaceRef } from '../host';
+import { exportState, readExportedState } from '../private-repository/export';
+import { CheckoutMaker } from './checkout-maker';
+import { inspectCheckout } from './inspect';
+import { ScratchFolders } from './scratch';
+import { runPostCheckoutHook, runSetupSteps } from './set-up';
+
+export function createCheckouts(context: HostContext): Checkouts & { recover(): Promise<void> } {
+  const { workers, sandboxes, layout } = context;
+  const { unconfined } = workers;
+  const maker = new CheckoutMaker(context);
+  const scratch = new ScratchFolders(context, maker);
+  const workerOf = ({ workspace }: CheckoutRef) => workers.in(workspace);
+
+  const keep = ({ repository, workspace }: CheckoutRef, state: CheckoutState) =>
+    unconfined.keepObjects(repository, workspace.id, objectsOf(state));
+
+  /** Only the task's own branch leaves a sandbox. Returns false if the real repository's could not follow. */
+  async function publishBranch({ repository, workspace, branch }: CheckoutRef, state: CheckoutState) {
+    if (!workspace.sandboxed || state.branch !== branch) return true;
+    return unconfined.publishBranch(repository, workspace.id, branch, state.head);
+  }
+
+  /** A folder is removed from outside only once nothing in a sandbox can swap a part of it for a link. */
+  async function removeCheckouts(workspace: WorkspaceRef, checkouts: CheckoutRef[]) {
+    await Promise.all([sandboxes.endAll(workspace.id), workers.end(workspace.id)]);
+    for (const { repository, path } of checkouts) await unconfined.removeWorktree({ repository, path });
+  }
+
+  return {
+    inspect: inspectCheckout,
+    make: (checkout, start, progress) => maker.make(checkout, start, progress),
+    async setUp(checkout, progress, { runsHookAgain }) {
+      const runHook = () =>
+        runPostCheckoutHook(context, checkout, progress).catch(() => {
+          progress.signal.throwIfAborted();
+          return false;
+        });
+      const hasHookRun = !runsHookAgain || (await runHook());
+      return (await runSetupSteps(context, checkout, progress)) && hasHookRun;
+    },
+    async mendLinks({ workspace, repository, path, copyPatterns }, log) {
+      if (workspace.sandboxed) return;
+      for (const line of await unconfined.mendCopiedLinks(repository, path, copyPatterns)) log(line);
+    },
+    async refreshRefs(checkout) {
+      if (!checkout.workspace.sandboxed) return;
+      const lent = await unconfined.listLentRefs(checkout.repository, checkout.baseRef);
+      await workerOf(checkout).updateBorrowedRefs(worktreeOf(checkout), lent);
+    },
+
+    readState: async (checkout) => (await readExportedState(context, checkout)).state,
+    async snapshot(checkout, { last, thorough }) {
+      const { state, isPartial } = await readExportedState(context, checkout, { thorough });
+      if (!last || !isSameState(last, state)) await keep(checkout, state);
+      return { state, isPartial, isBranchBehind: !(await publishBranch(checkout, state)) };
+    },
+    dropSnapshots: ({ repository, workspace }, needed) => unconfined.dropObjects(repository, workspace.id, needed),
+    findRestoreObstacles: (checkout, from, to) =>
+      workerOf(checkout).findRestoreObstacles(worktreeOf(checkout), from, to),
+    restore: (checkout, from, to, options) => workerOf(checkout).restoreState(worktreeOf(checkout), from, to, options),
+
+    listUnsavable: async (checkout) => (await workerOf(checkout).sortIgnored(checkout.path)).leftOut,
+    async save(checkout, { isUnattended }) {
+      const { name, path, baseCommit, workspace } = checkout;
+      const found = await lstat(path).catch(() => null);
+      if (!found || found.isSymbolicLink()) return null;
+      if (await inspectCheckout(checkout)) {
+        throw new Error(`The folder of ${name} is no longer the worktree that was made.`);
+      }
+      const saved = await workerOf(checkout).saveCheckout(worktreeOf(checkout), {
+        name,
+        baseCommit,
+        copiesFolder: layout.savedCopiesOf(checkout),
+        isPrivate: workspace.sandboxed,
+        isUnattended,
+      });
+      const state = await exportState(context, checkout, saved.state);
+      await keep(checkout, state);
+      await publishBranch(checkout, state);
+      return { state, leftOut: saved.leftOut };
+    },
+    async dropSavedCopies(checkout) {
+      const copies = layout.savedCopiesOf(checkout);
+      if (existsSync(copies)) await workerOf(checkout).removeFolder(copies);
+    },
+    async moveSavedCopiesAside(checkout) {
+      const aside = `${checkout.path}.saved-${Date.now()}`;
+      return (await workerOf(checkout).moveCopies(layout.savedCopiesOf(checkout), aside)) ? aside : null;
+    },
+    async moveAside({ path }, record) {
+      const occupant = await lstat(path).catch(() => null);
+      if (!occupant || occupant.isSymbolicLink()) return;
+      const aside = `${path}.replaced-${Date.now()}`;
+      await record(aside);
+      await rename(path, aside);
+    },
+    async stow(workspace, checkouts) {
+      await removeCheckouts(workspace, checkouts);
+      // Only if empty: beside several checkouts, an agent may have left files of its own.
+      if (layout.owns(workspace)) await rmdir(workspace.folder).catch(() => {});
+    },
+    async remove(workspace, checkouts) {
+      await removeCheckouts(workspace, checkouts);
+      for (const { repository } of checkouts) await unconfined.dropObjects(repository, workspace.id, []);
+      const withoutSandbox = { ...workspace, sandboxed: false };
+      const folders = [
+        ...(layout.owns(workspace) ? [workspace.folder] : []),
+        layout.savedCopies(withoutSandbox),
+        layout.treeStore(withoutSandbox, workspace.id),
+        layout.sandboxOf(workspace).top,
+      ];
+      for (const folder of folders) await unconfined.removeFolder(folder);
+    },
+
+    scratch: (original, wanted, signal, work) => scratch.lendCheckouts(original, wanted, signal, work),
+    scratchCopy: (original, work) => scratch.lendCopy(original, work),
+    recover: () => scratch.recover(),
+  };
+}

@@ -1,0 +1,42 @@
+import { basename } from 'node:path';
+import { BRANCHES } from '@/domain/git-state';
+import { gitIn, lines, succeeds, tryGit } from './git';
+import { commitOf, isAncestor } from './repository';
+import { isBeingRebased } from './unsaved-work';
+import { worktreeOn } from './worktree';
+
+const refFolder = (workspaceId: string) => `refs/taskproof/${workspaceId}`;
+
+/** Hidden refs, named after what they point to, keep commits and trees safe from `git gc`. */
+export async function keepObjects(repository: string, workspaceId: string, ids: string[]) {
+  const input = ids.map((id) => `update ${refFolder(workspaceId)}/${id} ${id}\n`).join('');
+  await gitIn(repository, { input })('update-ref', '--stdin');
+}
+
+/** Deletes a workspace's hidden refs, except those that point to one of `needed`. */
+export async function dropObjects(repository: string, workspaceId: string, needed: string[]) {
+  const kept = new Set(needed);
+  const listed = await tryGit(repository, ['for-each-ref', '--format=%(refname)', refFolder(workspaceId)]);
+  const input = lines(listed.stdout)
+    .filter((ref) => !kept.has(basename(ref)))
+    .map((ref) => `delete ${ref}\n`)
+    .join('');
+  if (input) await tryGit(repository, ['update-ref', '--stdin'], { input });
+}
+
+/**
+ * Moves the task's branch to where it stands in a sandbox's own repository. Returns false, and leaves it, if a person
+ * has it checked out, or has put commits of their own on it.
+ */
+export async function publishBranch(repository: string, workspaceId: string, branch: string, head: string) {
+  const ref = BRANCHES + branch;
+  const tip = await commitOf(repository, ref);
+  if (tip === head) return true;
+  if (tip) {
+    if ((await worktreeOn(repository, branch)) || (await isBeingRebased(repository, branch))) return false;
+    // A tip that has a hidden ref came from the sandbox, which may have amended or rebased it since.
+    const isOurs = await commitOf(repository, `${refFolder(workspaceId)}/${tip}`);
+    if (!isOurs && !(await isAncestor(repository, tip, head))) return false;
+  }
+  return succeeds(repository, 'update-ref', '-m', 'taskproof: fetched from the sandbox', ref, head, tip ?? '');
+}

@@ -1,0 +1,58 @@
+import { basename, join } from 'node:path';
+import type { CheckoutRef, WorkspaceRef } from './host';
+
+/** Where the host keeps what, in the data folder. */
+export class Layout {
+  readonly workspaces: string;
+  readonly scratch: string;
+  readonly sandboxes: string;
+  /** Sockets, and files on their way out of a sandbox. Nothing in it outlives the server. */
+  readonly temporary: string;
+
+  constructor(readonly root: string) {
+    this.workspaces = join(root, 'workspaces');
+    this.scratch = join(root, 'scratch');
+    this.sandboxes = join(root, 'sandboxes');
+    this.temporary = join(root, 'temporary');
+  }
+
+  /** False for a folder that a person gave. */
+  owns({ id, folder }: WorkspaceRef) {
+    return folder === join(this.workspaces, id) || folder === join(this.scratch, id);
+  }
+
+  sandboxOf({ id }: Pick<WorkspaceRef, 'id'>) {
+    const top = join(this.sandboxes, id);
+    return {
+      top,
+      /** The home folder of the workspace's programs, where agents keep their conversations. */
+      home: join(top, 'home'),
+      /** Only the workspace's worker can write this. */
+      store: join(top, 'store'),
+      /** The worker can read this, and nothing in a sandbox can write it. */
+      incoming: join(top, 'incoming'),
+    };
+  }
+
+  packageCache(projectId: string) {
+    return join(this.root, 'package-caches', projectId);
+  }
+
+  /**
+   * An archive keeps plain copies of the files that git cannot give back by itself: ignored ones, and those of which a
+   * filter stores only a pointer. They may be secret, so they stay out of the repository.
+   */
+  savedCopies(workspace: WorkspaceRef) {
+    if (workspace.sandboxed) return join(this.sandboxOf(workspace).store, 'saved');
+    return join(this.workspaces, `${workspace.id}.saved`);
+  }
+
+  savedCopiesOf({ workspace, path }: CheckoutRef) {
+    return join(this.savedCopies(workspace), basename(path));
+  }
+
+  /** A git directory that serves only to tell when a plain folder's files change. It lies outside that folder. */
+  treeStore(workspace: WorkspaceRef, key: string) {
+    return join(workspace.sandboxed ? this.sandboxOf(workspace).store : this.workspaces, `${key}.git`);
+  }
+}

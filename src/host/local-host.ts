@@ -1,0 +1,82 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { type Logger, pino } from 'pino';
+import type { Clock } from '@/common/clock';
+import type { Environment } from '@/common/environment';
+import { createCheckouts } from './checkouts/local-checkouts';
+import type { HostContext } from './context';
+import { createDelivery } from './delivery/local-delivery';
+import { createFiles } from './files/local-files';
+import type { Host, ProcessRecords, SandboxPolicy } from './host';
+import { Layout } from './layout';
+import { GATEWAY_URL } from './network/address';
+import { runCommand } from './process/run-command';
+import { Supervisor } from './process/supervisor';
+import { createRepositories } from './repositories/local-repositories';
+import { SandboxPlanner } from './sandbox/sandbox-plan';
+import { Sandboxes } from './sandbox/sandboxes';
+import { createTrees } from './trees/local-trees';
+import { Workers } from './worker/workers';
+
+interface LocalHostDeps {
+  dataFolder: string;
+  env: Environment;
+  clock: Clock;
+  logger: Logger;
+  records: ProcessRecords;
+  policy: SandboxPolicy;
+}
+
+/** Ends what a killed server left running, without starting a host. */
+export const endLeftoverProcesses = (records: ProcessRecords) =>
+  new Supervisor(records, '/', pino(process.stderr)).recover();
+
+/** The machine that the server runs on. Call `recover` before anything else. */
+export function createLocalHost({ dataFolder, env, clock, logger, records, policy }: LocalHostDeps): Host {
+  const layout = new Layout(dataFolder);
+  const supervisor = new Supervisor(records, dataFolder, logger);
+  const workers: Workers = new Workers(env, (...program) => sandboxes.confineWorker(...program));
+  const planner = new SandboxPlanner(layout, policy, env, workers.unconfined.findBorrowedFolders);
+  const sandboxes = new Sandboxes({ layout, policy, planner, supervisor, env });
+
+  const launch: Host['launch'] = (program) =>
+    program.workspace?.sandboxed ? sandboxes.launch(program, program.workspace) : supervisor.launch(program);
+  const run: Host['run'] = (command) => runCommand(launch, clock, command);
+  const context: HostContext = { layout, workers, sandboxes, run, env };
+  const checkouts = createCheckouts(context);
+
+  return {
+    launch,
+    run,
+    terminal: (program, onOutput) =>
+      program.workspace?.sandboxed
+        ? sandboxes.terminal(program, program.workspace, onOutput)
+        : supervisor.launchTerminal(program, onOutput),
+    async fetch(workspace, url, signal) {
+      if (workspace.sandboxed) return sandboxes.fetch(workspace, url, signal);
+      const { status, body } = await fetch(url, { redirect: 'manual', signal });
+      return { status, body: body ?? [] };
+    },
+    serverUrlIn: (workspace, serverUrl) => (workspace.sandboxed ? GATEWAY_URL : serverUrl),
+    sandboxProblem: () => sandboxes.problem(),
+    checkSandboxMount: (typed) => planner.checkMount(typed),
+
+    checkouts,
+    files: createFiles(context),
+    trees: createTrees(context),
+    delivery: createDelivery(context),
+    repositories: createRepositories(context),
+
+    async recover() {
+      await supervisor.recover();
+      await rm(layout.temporary, { recursive: true, force: true });
+      await mkdir(layout.temporary, { mode: 0o700 });
+      await planner.writeGeneratedSettings();
+      await checkouts.recover();
+    },
+    endProcesses: () => supervisor.close(),
+    async close() {
+      await workers.close();
+      await sandboxes.close();
+    },
+  };
+}

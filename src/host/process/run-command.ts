@@ -1,0 +1,41 @@
+import { finished } from 'node:stream/promises';
+import { Alarm, type Clock, within } from '@/common/clock';
+import { maskOutput } from '@/common/mask-secrets';
+import { keepTail } from '@/common/output-tail';
+import { valuesOf } from '@/domain/repository-variables';
+import type { Command, CommandResult, Host } from '../host';
+
+const DRAIN_MS = 1000;
+
+export async function runCommand(start: Host['launch'], clock: Clock, command: Command): Promise<CommandResult> {
+  const { seconds, input, variables = [], signal, onOutput, ...launch } = command;
+  const child = await start({ ...launch, env: { ...launch.env, ...valuesOf(variables) } });
+  const pipes = [child.stdout, child.stderr].map((pipe) => maskOutput(pipe, variables));
+  const tails = pipes.map(keepTail);
+  if (onOutput) for (const pipe of pipes) pipe.on('data', onOutput);
+  child.stdin.end(input);
+
+  const end = () => void child.end();
+  const deadline = new Alarm(clock);
+  deadline.set(seconds * 1000, end);
+  signal?.addEventListener('abort', end);
+  if (signal?.aborted) end();
+  const code = await child.exited;
+  const timedOut = !deadline.isSet;
+  deadline.clear();
+  signal?.removeEventListener('abort', end);
+  // A child that left the group can hold the pipes open.
+  await within(clock, DRAIN_MS, Promise.allSettled(pipes.map((pipe) => finished(pipe))), () => []);
+
+  const limit = seconds > 60 && seconds % 60 === 0 ? `${seconds / 60} minutes` : `${seconds} s`;
+  return {
+    ok: code === 0 && !timedOut,
+    code,
+    timedOut,
+    output: tails
+      .map((tail) => tail())
+      .filter(Boolean)
+      .join('\n'),
+    ending: timedOut ? `It was stopped after ${limit}.` : `It exited with code ${code ?? 'unknown'}.`,
+  };
+}

@@ -1,0 +1,6 @@
+// Paths inside every sandbox. The bridge imports this file, so it imports nothing.
+
+export const SANDBOX_HOME = '/taskproof/home';
+export const PACKAGE_CACHE = '/taskproof/cache';
+export const GATEWAY_SOCKET = '/taskproof/gateway.socket';
+export const CONTROL_SOCKET = '/taskproof/control.socket';

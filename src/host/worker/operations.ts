@@ -1,0 +1,86 @@
+// All that a worker can be asked. Arguments and results travel as JSON.
+import * as bringBack from '../checkouts/bring-back';
+import * as copyIgnored from '../checkouts/copy-ignored';
+import * as ignoredFiles from '../checkouts/ignored-files';
+import * as restore from '../checkouts/restore';
+import * as save from '../checkouts/save';
+import * as savedCopies from '../checkouts/saved-copies';
+import * as commits from '../delivery/commits';
+import * as refusals from '../delivery/refusals';
+import * as browse from '../files/browse';
+import * as looseFiles from '../files/loose-files';
+import * as plainFiles from '../files/plain-files';
+import { removeFolder } from '../files/remove-folder';
+import { changedFiles, fileChange, ignoredEntries } from '../git/changes';
+import * as committedFiles from '../git/committed-files';
+import { lenientFilterOptions, unconvertedFiles } from '../git/filters';
+import * as forkPoint from '../git/fork-point';
+import * as hiddenRefs from '../git/hidden-refs';
+import * as hooks from '../git/hooks';
+import { identityFor } from '../git/identity';
+import { combineWork } from '../git/merge';
+import { branchTipBefore } from '../git/reflog';
+import * as remotes from '../git/remotes';
+import * as repository from '../git/repository';
+import { commitState, overlooksFiles, readState } from '../git/snapshot';
+import * as status from '../git/status';
+import { statusDigest } from '../git/status-digest';
+import { listWorkingChanges } from '../git/working-changes';
+import { addEmptyWorktree, removeWorktree, unregisterWorktreesIn } from '../git/worktree';
+import * as borrowedRefs from '../private-repository/borrowed-refs';
+import * as create from '../private-repository/create';
+import * as objects from '../private-repository/objects';
+import * as seed from '../private-repository/seed';
+import * as folders from '../repositories/folders';
+import * as hashFolder from '../trees/hash-folder';
+
+export const operations = {
+  ...borrowedRefs,
+  ...bringBack,
+  ...browse,
+  ...commits,
+  ...committedFiles,
+  ...copyIgnored,
+  ...create,
+  ...folders,
+  ...forkPoint,
+  ...hashFolder,
+  ...hiddenRefs,
+  ...hooks,
+  ...ignoredFiles,
+  ...looseFiles,
+  ...objects,
+  ...plainFiles,
+  ...refusals,
+  ...remotes,
+  ...repository,
+  ...restore,
+  ...save,
+  ...savedCopies,
+  ...seed,
+  ...status,
+  addEmptyWorktree,
+  branchTipBefore,
+  changedFiles,
+  combineWork,
+  commitState,
+  fileChange,
+  identityFor,
+  ignoredEntries,
+  lenientFilterOptions,
+  listWorkingChanges,
+  overlooksFiles,
+  readState,
+  removeFolder,
+  removeWorktree,
+  statusDigest,
+  unconvertedFiles,
+  unregisterWorktreesIn,
+};
+
+/** The same, as the host calls them. */
+export type Operations = {
+  [Name in keyof typeof operations]: (
+    ...args: Parameters<(typeof operations)[Name]>
+  ) => Promise<Awaited<ReturnType<(typeof operations)[Name]>>>;
+};
