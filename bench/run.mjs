@@ -14,6 +14,8 @@ const NAMES = [
   'typing',
   'load',
   'floods',
+  'sandbox',
+  'capacity',
 ];
 
 // Figures are of the server as people start it.

@@ -1,6 +1,7 @@
 import { installation } from '@/common/installation';
 import { addAgentCommands } from './agent';
 import { addBackupCommands } from './backup';
+import { addCapacityCommands } from './capacity';
 import { addChatCommands } from './chat';
 import { TaskproofCommand } from './command';
 import { addControlCommands } from './control';
@@ -10,6 +11,7 @@ import { addOnboardCommand } from './onboard/command';
 import { addHookCommand } from './onboard/hook';
 import { addProofCommands } from './proof';
 import { addRepositoryCommand } from './repository';
+import { addSandboxCommands } from './sandbox';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
 import { addTeamCommands } from './team';
@@ -27,6 +29,8 @@ const commandGroups = [
   addTaskCommands,
   addChatCommands,
   addWorkspaceCommands,
+  addSandboxCommands,
+  addCapacityCommands,
   addRepositoryCommand,
   addProofCommands,
   addControlCommands,

@@ -1,4 +1,5 @@
 // The seam between the server and the machine on which work happens. The server imports nothing else from this folder.
+
 import type { Readable, Writable } from 'node:stream';
 import type { Environment } from '@/common/environment';
 import type { GitState } from '@/domain/control';
@@ -8,6 +9,8 @@ import type { LocalApi } from '@/domain/local-api';
 import type { Variable } from '@/domain/repository-variables';
 import type { NetworkRefusal, SandboxProblem, SandboxSettings } from '@/domain/sandbox';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
+import type { Accounts } from './accounts/accounts';
+import type { HostCapacity } from './capacity/capacity';
 import type { LaunchRecord } from './process/fingerprint';
 
 /** Reaches every file, git command and process of a workspace. Its operations return facts, which the server stores. */
@@ -31,6 +34,8 @@ export interface Host {
   trees: Trees;
   delivery: Delivery;
   repositories: Repositories;
+  accounts: Accounts;
+  capacity: HostCapacity;
 
   /** Ends the processes, and removes the temporary folders, that an earlier server left. */
   recover(): Promise<void>;

@@ -2,6 +2,8 @@ import { mkdir, rm } from 'node:fs/promises';
 import { type Logger, pino } from 'pino';
 import type { Clock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
+import { createAccounts } from './accounts/local-accounts';
+import { createCapacity } from './capacity/local-capacity';
 import { createCheckouts } from './checkouts/local-checkouts';
 import type { HostContext } from './context';
 import { createDelivery } from './delivery/local-delivery';
@@ -65,6 +67,8 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
     trees: createTrees(context),
     delivery: createDelivery(context),
     repositories: createRepositories(context),
+    accounts: createAccounts(context),
+    capacity: createCapacity(context),
 
     async recover() {
       await supervisor.recover();

@@ -4,6 +4,7 @@ import type { Environment } from '@/common/environment';
 import type { AgentActor } from '@/domain/access';
 import { workflowTemplates } from '@/domain/workflow-templates';
 import { createLocalHost } from '@/host/local-host';
+import { AgentAccounts } from './agents/agent-accounts';
 import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
@@ -108,6 +109,7 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
   const workspaces = new Workspaces({ ...basics, builder });
   const snapshots = new Snapshots(log, host, workspaces, activity, clock);
   const cleanup = new Cleanup({ ...basics, workspaces });
+  const agentAccounts = new AgentAccounts({ ...basics, agents, programs });
   const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
@@ -158,7 +160,8 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     members: new Members(log),
     projects: new ProjectCommands(log, () => sandbox.requireAvailable()),
     turnWatcher: new TurnWatcher({ log, clock, logger, presence, push }),
-    agentSetup: new AgentSetup({ db, agents, programs, host, clock }),
+    agentAccounts,
+    agentSetup: new AgentSetup({ ...basics, agents, programs }),
     workspace: createWorkspaceService(log, host, workspaces, snapshots, deliveries),
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),

@@ -1,4 +1,6 @@
 // All that a worker can be asked. Arguments and results travel as JSON.
+import { accountOperations } from '../accounts/operations';
+import { capacityOperations } from '../capacity/operations';
 import * as bringBack from '../checkouts/bring-back';
 import * as copyIgnored from '../checkouts/copy-ignored';
 import * as ignoredFiles from '../checkouts/ignored-files';
@@ -35,7 +37,9 @@ import * as folders from '../repositories/folders';
 import * as hashFolder from '../trees/hash-folder';
 
 export const operations = {
+  ...accountOperations,
   ...borrowedRefs,
+  ...capacityOperations,
   ...bringBack,
   ...browse,
   ...commits,

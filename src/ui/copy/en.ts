@@ -1,7 +1,10 @@
+import { accounts } from './en/accounts';
+import { capacity } from './en/capacity';
 import { chat } from './en/chat';
 import { control } from './en/control';
 import { proof } from './en/proof';
 import { runs } from './en/runs';
+import { sandbox } from './en/sandbox';
 import { settings } from './en/settings';
 import { shell } from './en/shell';
 import { tasks } from './en/tasks';
@@ -18,6 +21,9 @@ declare module 'use-intl' {
 }
 
 export const en = {
+  ...accounts,
+  ...capacity,
+  ...sandbox,
   ...chat,
   ...control,
   ...proof,

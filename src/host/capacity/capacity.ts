@@ -1,0 +1,1 @@
+export type HostCapacity = Record<string, never>;

@@ -1,0 +1,3 @@
+export class AgentAccounts {
+  constructor(_deps: object) {}
+}
