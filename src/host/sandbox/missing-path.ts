@@ -17,5 +17,5 @@ export function explainMissingPath(output: string, mounts: Mount[]) {
     .map((found) => normalize(found.replace(/\.+$/, '')))
     .find((found) => !ALWAYS_THERE.test(found) && !isMounted(mounts, found));
   if (!path) return null;
-  return `The sandbox does not hold ${path}. If the server has it, an owner can make it readable in Settings, Sandbox, or with "taskproof sandbox mount ${path}".`;
+  return `The sandbox does not hold ${path}. If it is on the server, an owner can make it readable in Settings, Sandbox, or with "taskproof sandbox mount ${path}".`;
 }

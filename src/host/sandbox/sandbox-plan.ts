@@ -91,7 +91,8 @@ export class SandboxPlanner {
       ...installationMounts(),
       ...readIfThere(toolchainFolders(this.env, this.serverHome)).filter(isLendable),
       ...readIfThere(borrowed.flat()),
-      ...settings.mounts.map(ownersMount),
+      // One that has gone must not stop every task of the project. A program that misses it is told of the setting.
+      ...readIfThere(settings.mounts),
     ];
     const mounts = [...arrangeMounts(wanted, hidden), ...this.protectInPlace(workspace)];
     return { settings, mounts };
@@ -134,13 +135,4 @@ export class SandboxPlanner {
     this.hadGit.set(workspace.folder, isProtected);
     return isProtected ? [read(gitDir)] : [];
   }
-}
-
-function ownersMount(path: string) {
-  const [mount] = readIfThere([path]);
-  if (mount) return mount;
-  throw new AppError(
-    'precondition',
-    `The sandbox is set to mount ${path}, which the server no longer has. Put it back, or remove it in Settings, Sandbox, or with "taskproof sandbox unmount ${path}".`,
-  );
 }
