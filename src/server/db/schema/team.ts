@@ -1,4 +1,4 @@
-import { index, jsonb, pgTable, primaryKey, text, timestamp } from 'drizzle-orm/pg-core';
+import { index, integer, jsonb, pgTable, primaryKey, text, timestamp } from 'drizzle-orm/pg-core';
 import type { Role } from '@/domain/access';
 import type { SandboxSettings } from '@/domain/sandbox';
 import type { LinkKind } from '@/domain/team';
@@ -20,6 +20,8 @@ export const projects = pgTable('projects', {
   decidesInBrowserOnly: flag(),
   /** Only what an owner has chosen. The rest is as in `sandboxOff`. */
   sandbox: jsonb().$type<Partial<SandboxSettings>>().notNull().default({}),
+  /** How long a workspace stands unused before its dependency folders are deleted. Null for never. */
+  freeAfterDays: integer().default(7),
   createdAt: time(),
 });
 

@@ -1,4 +1,4 @@
-import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } from 'drizzle-orm/pg-core';
 import type { CheckoutState, HeadPosition } from '@/domain/git-state';
 import type { Variable } from '@/domain/repository-variables';
 import type { Restoration, SnapshotSummary, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
@@ -47,6 +47,8 @@ export const workspaces = pgTable('workspaces', {
   /** The workspaces whose work this one begins with. */
   startsFromIds: jsonb().$type<string[]>().notNull().default([]),
   setupLog: text().notNull().default(''),
+  /** When it was last closed. Null once it has been freed by age, until it is used again. */
+  unusedSince: timestamp({ withTimezone: true }).defaultNow(),
 });
 
 export const checkouts = pgTable(
@@ -70,8 +72,8 @@ export const checkouts = pgTable(
     gitDir: text(),
     /** Where the work was last seen to leave the base, if that is no longer `baseCommit`. */
     forkCommit: text(),
-    /** A set-up that was `stopped` runs again before the next agent or check. One that `failed` does not. */
-    setup: text().$type<'due' | 'done' | 'failed' | 'stopped'>().notNull().default('due'),
+    /** A set-up that was `stopped` or `freed` runs again before the next agent or check. One that `failed` does not. */
+    setup: text().$type<'due' | 'done' | 'failed' | 'stopped' | 'freed'>().notNull().default('due'),
     lastState: jsonb().$type<CheckoutState>(),
     /** The folder has been given up, and is to be made again from `lastState`. */
     stowed: flag(),
