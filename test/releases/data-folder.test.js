@@ -79,35 +79,42 @@ describe.for(releases)('the data folder and repository of release %s', (release)
     expect(Date.parse((await schedule.get()).nextRunAt) - Date.parse(nextRunAt)).toBe(7 * 86_400_000);
   });
 
-  test('keep an open task’s files and snapshots, and bring back an archived task’s', async ({ server }) => {
-    const open = await workspaceOf(new TaskHandle(server, stored.open.taskId));
-    expect(await open.do('restore')).toMatchObject({ status: 'ready' });
-    expect(readCheckout(open.path)).toEqual(stored.open.checkout);
-    expect(await open.changed()).toEqual(expect.arrayContaining(['cart.js', 'old.txt', 'open/café.png']));
+  const sandboxChoices = process.platform === 'linux' ? ['off', 'on'] : ['off'];
 
-    const { id: snapshotId } = stored.views.snapshots.find(({ label }) => label === 'After the first draft');
-    await open.do('rewind', { snapshotId });
-    expect([contentOf(open.path, 'notes.md'), contentOf(open.path, 'cart.js')]).toEqual([
-      'first draft\n',
-      'original\n',
-    ]);
-    const [undo] = await open.read('snapshots');
-    await open.do('rewind', { snapshotId: undo.id });
-    expect(readCheckout(open.path)).toEqual(stored.open.checkout);
+  test.for(sandboxChoices)(
+    'keep an open task’s files and snapshots, and bring back an archived task’s, with the sandbox %s',
+    async (choice, { server }) => {
+      await server.api.sandbox.save.mutate({ isOn: choice === 'on' });
+      const open = await workspaceOf(new TaskHandle(server, stored.open.taskId));
+      expect(await open.do('restore')).toMatchObject({ status: 'ready' });
+      expect(readCheckout(open.path)).toEqual(stored.open.checkout);
+      expect(await open.changed()).toEqual(expect.arrayContaining(['cart.js', 'old.txt', 'open/café.png']));
 
-    const archived = new TaskHandle(server, stored.archived.taskId);
-    await archived.do('unarchive');
-    const { paths } = await server.api.workspace.restore.mutate(archived.ref);
-    expect(readCheckout(paths[0])).toEqual(stored.archived.checkout);
+      const { id: snapshotId } = stored.views.snapshots.find(({ label }) => label === 'After the first draft');
+      await open.do('rewind', { snapshotId });
+      expect([contentOf(open.path, 'notes.md'), contentOf(open.path, 'cart.js')]).toEqual([
+        'first draft\n',
+        'original\n',
+      ]);
+      const [undo] = await open.read('snapshots');
+      await open.do('rewind', { snapshotId: undo.id });
+      expect(readCheckout(open.path)).toEqual(stored.open.checkout);
 
-    expect(await open.do('merge')).toMatchObject([{ outcome: 'merged' }]);
-    expect(contentOf(stored.repository, 'cart.js')).toBe('staged, then edited for open\n');
-    await open.task.do('archive');
-    expect(existsSync(open.path)).toBe(false);
+      const archived = new TaskHandle(server, stored.archived.taskId);
+      await archived.do('unarchive');
+      const { paths, sandboxed } = await server.api.workspace.restore.mutate(archived.ref);
+      expect([(await open.state()).sandboxed, sandboxed]).toEqual([false, choice === 'on']);
+      expect(readCheckout(paths[0])).toEqual(stored.archived.checkout);
 
-    const hiddenRefs = () => git(stored.repository, 'for-each-ref', 'refs/taskproof/');
-    expect(hiddenRefs()).not.toBe('');
-    for (const task of [open.task, archived]) await task.do('delete');
-    await expect.poll(hiddenRefs).toBe('');
-  });
+      expect(await open.do('merge')).toMatchObject([{ outcome: 'merged' }]);
+      expect(contentOf(stored.repository, 'cart.js')).toBe('staged, then edited for open\n');
+      await open.task.do('archive');
+      expect(existsSync(open.path)).toBe(false);
+
+      const hiddenRefs = () => git(stored.repository, 'for-each-ref', 'refs/taskproof/');
+      expect(hiddenRefs()).not.toBe('');
+      for (const task of [open.task, archived]) await task.do('delete');
+      await expect.poll(hiddenRefs).toBe('');
+    },
+  );
 });

@@ -5,6 +5,7 @@ import type { HostContext } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { CheckoutRef, Checkouts, WorkspaceRef } from '../host';
 import { exportState, readExportedState } from '../private-repository/export';
+import { refreshBorrowed } from '../private-repository/refresh';
 import { CheckoutMaker } from './checkout-maker';
 import { inspectCheckout } from './inspect';
 import { ScratchFolders } from './scratch';
@@ -48,11 +49,7 @@ export function createCheckouts(context: HostContext): Checkouts & { recover(): 
       if (workspace.sandboxed) return;
       for (const line of await unconfined.mendCopiedLinks(repository, path, copyPatterns)) log(line);
     },
-    async refreshRefs(checkout) {
-      if (!checkout.workspace.sandboxed) return;
-      const lent = await unconfined.listLentRefs(checkout.repository, checkout.baseRef);
-      await workerOf(checkout).updateBorrowedRefs(worktreeOf(checkout), lent);
-    },
+    refreshRefs: (checkout) => refreshBorrowed(context, checkout),
 
     readState: async (checkout) => (await readExportedState(context, checkout)).state,
     async snapshot(checkout, { last, thorough }) {

@@ -3,6 +3,7 @@ import type { HostContext } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { Delivery, MadeCheckoutRef, MergePlan } from '../host';
 import { readExportedState } from '../private-repository/export';
+import { refreshBorrowed } from '../private-repository/refresh';
 import { DeliveryCommands } from './delivery-commands';
 import { openPullRequest, preparePullRequest } from './pull-request';
 import { push } from './push';
@@ -61,8 +62,11 @@ export function createDelivery(context: HostContext): Delivery {
   }
 
   return {
-    refuseUndeliverable: (checkout) =>
-      workers.in(checkout.workspace).refuseUndeliverable(worktreeOf(checkout), checkout.name),
+    async refuseUndeliverable(checkout) {
+      // So that a hook which a person has installed since is run too.
+      await refreshBorrowed(context, checkout);
+      await workers.in(checkout.workspace).refuseUndeliverable(worktreeOf(checkout), checkout.name);
+    },
     commit,
     async planMerge(checkout) {
       const { repository, name, baseRef } = checkout;

@@ -2,6 +2,7 @@ import { AppError } from '@/domain/error';
 import { BRANCHES } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import type { MadeCheckoutRef } from '../host';
+import { refreshBorrowed } from '../private-repository/refresh';
 import { DeliveryCommands } from './delivery-commands';
 
 const NO_CREDENTIALS = /terminal prompts disabled|Authentication failed|Permission denied \(publickey/;
@@ -58,6 +59,7 @@ async function pushFromSandbox(
   const inside = context.workers.in(workspace);
   const what = 'The push';
 
+  await refreshBorrowed(context, checkout);
   const hook = await inside.findHook(path, 'pre-push', await commands.misplacedHooks());
   if (hook) {
     const pushed = await context.workers.unconfined.commitOf(repository, `refs/remotes/${remote}/${branch}`);
@@ -72,5 +74,6 @@ async function pushFromSandbox(
   if ((await inside.listLfsObjects(gitDir)).length > 0) {
     await commands.unconfined({ what, argv: ['git', 'lfs', 'push', '--', remote, head] });
   }
-  return commands.unconfined({ what, argv: ['git', 'push', '--porcelain', '--no-verify', '--', remote, refspec] });
+  const withoutHooks = ['git', '-c', 'core.hooksPath=/dev/null'];
+  return commands.unconfined({ what, argv: [...withoutHooks, 'push', '--porcelain', '--', remote, refspec] });
 }

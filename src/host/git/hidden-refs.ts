@@ -5,12 +5,15 @@ import { commitOf, isAncestor } from './repository';
 import { isBeingRebased } from './unsaved-work';
 import { worktreeOn } from './worktree';
 
+/** Where hooks are tracked files, a merge may have brought in a `reference-transaction` hook of an agent's. */
+const UPDATE_REF = ['-c', 'core.hooksPath=/dev/null', 'update-ref'];
+
 const refFolder = (workspaceId: string) => `refs/taskproof/${workspaceId}`;
 
 /** Hidden refs, named after what they point to, keep commits and trees safe from `git gc`. */
 export async function keepObjects(repository: string, workspaceId: string, ids: string[]) {
   const input = ids.map((id) => `update ${refFolder(workspaceId)}/${id} ${id}\n`).join('');
-  await gitIn(repository, { input })('update-ref', '--stdin');
+  await gitIn(repository, { input })(...UPDATE_REF, '--stdin');
 }
 
 /** Deletes a workspace's hidden refs, except those that point to one of `needed`. */
@@ -21,7 +24,7 @@ export async function dropObjects(repository: string, workspaceId: string, neede
     .filter((ref) => !kept.has(basename(ref)))
     .map((ref) => `delete ${ref}\n`)
     .join('');
-  if (input) await tryGit(repository, ['update-ref', '--stdin'], { input });
+  if (input) await tryGit(repository, [...UPDATE_REF, '--stdin'], { input });
 }
 
 /**
@@ -38,5 +41,5 @@ export async function publishBranch(repository: string, workspaceId: string, bra
     const isOurs = await commitOf(repository, `${refFolder(workspaceId)}/${tip}`);
     if (!isOurs && !(await isAncestor(repository, tip, head))) return false;
   }
-  return succeeds(repository, 'update-ref', '-m', 'taskproof: fetched from the sandbox', ref, head, tip ?? '');
+  return succeeds(repository, ...UPDATE_REF, '-m', 'taskproof: fetched from the sandbox', ref, head, tip ?? '');
 }

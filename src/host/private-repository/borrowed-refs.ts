@@ -33,14 +33,16 @@ export async function updateBorrowedRefs({ path, gitDir }: MadeWorktree, lent: R
   );
   if (changed.length === 0) return;
 
-  const current = await listRefs(path);
+  // This fails while a copy points to a commit that the real repository has dropped, and which is deleted below.
+  const current = await listRefs(path).catch(() => record);
   const { stdout: checkedOut } = await tryGit(path, ['symbolic-ref', '--quiet', 'HEAD']);
   const due = changed.filter((name) => name !== checkedOut && [record[name], lent[name]].includes(current[name]));
   // Deletions first and apart: `topic` must be gone before `topic/one` can be made.
   const deletions = due.filter((name) => !lent[name]).map((name) => `delete ${name}\n`);
   const updates = due.filter((name) => lent[name]).map((name) => `update ${name} ${lent[name]}\n`);
-  for (const commands of [deletions, updates]) {
-    if (commands.length > 0) await gitIn(path, { input: commands.join('') })('update-ref', '--stdin');
+  for (const commands of [deletions, updates].filter(({ length }) => length > 0)) {
+    // A name can clash with a branch of the agent's. The copies are only a convenience, so they then stay behind.
+    if ((await tryGit(path, ['update-ref', '--stdin'], { input: commands.join('') })).failed) return;
   }
   for (const name of due) {
     const id = lent[name];

@@ -1,14 +1,15 @@
-import { existsSync } from 'node:fs';
-import { appendFile, mkdir, symlink, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BRANCHES } from '@/domain/git-state';
 import { gitIn } from '../git/git';
-import { recordBorrowedRefs } from './borrowed-refs';
+import type { MadeWorktree } from '../git/worktree';
+import { recordBorrowedRefs, updateBorrowedRefs } from './borrowed-refs';
+import { BORROWED_SETTINGS, writeBorrowedSettings } from './borrowed-settings';
 import type { RepositorySeed } from './seed';
 
 /**
  * Makes a repository without its files, which borrows the real one's objects. A worktree would share that one's hooks,
- * settings and refs, where whatever an agent planted would run as the server. Returns its git directory.
+ * settings and refs, where whatever an agent planted would run as the server.
  */
 export async function createPrivateRepository(path: string, seed: RepositorySeed, head: string, branch: string | null) {
   const gitDir = join(path, '.git');
@@ -17,7 +18,6 @@ export async function createPrivateRepository(path: string, seed: RepositorySeed
   const init = gitIn(path, { env: { GIT_DEFAULT_REF_FORMAT: 'files' } });
   await init('init', '--quiet', '--template=', `--object-format=${seed.objectFormat}`);
   await mkdir(join(gitDir, 'info'));
-  await mkdir(join(gitDir, 'hooks'));
 
   const refs = branch ? { ...seed.refs, [BRANCHES + branch]: head } : seed.refs;
   const files = {
@@ -29,25 +29,13 @@ export async function createPrivateRepository(path: string, seed: RepositorySeed
     HEAD: branch ? `ref: ${BRANCHES}${branch}\n` : `${head}\n`,
   };
   for (const [name, content] of Object.entries(files)) if (content) await writeFile(join(gitDir, name), content);
-  await appendFile(join(gitDir, 'config'), seed.settings.map(formatSetting).join(''));
   await recordBorrowedRefs(gitDir, seed.refs);
-
-  for (const hook of seed.hooks) {
-    const file = join(gitDir, 'hooks', hook.name);
-    if ('linkTo' in hook) await symlink(hook.linkTo, file);
-    else await writeFile(file, hook.base64, { encoding: 'base64', mode: 0o755 });
-  }
-  const keys = join(seed.gitDir, 'git-crypt');
-  if (existsSync(keys)) await symlink(keys, join(gitDir, 'git-crypt'));
-  return gitDir;
+  await writeBorrowedSettings(gitDir, seed);
+  // git adds to the last section of a name, and what is set in the sandbox must come after the borrowed settings.
+  await appendFile(join(gitDir, 'config'), `[include]\n\tpath = ${BORROWED_SETTINGS}\n[core]\n`);
 }
 
-const quoted = (text: string) => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-
-/** In the syntax of git's config file. One `git config` for each would take longer than all the rest. */
-function formatSetting([name, value]: [string, string]) {
-  const [section, ...rest] = name.split('.');
-  const key = rest.pop();
-  const header = rest.length > 0 ? `${section} ${quoted(rest.join('.'))}` : section;
-  return `[${header}]\n\t${key} = ${quoted(value)}\n`;
+export async function refreshPrivateRepository(worktree: MadeWorktree, seed: RepositorySeed) {
+  await writeBorrowedSettings(worktree.gitDir, seed);
+  await updateBorrowedRefs(worktree, seed.refs);
 }

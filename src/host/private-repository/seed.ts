@@ -14,6 +14,9 @@ const TASK_BRANCH = /^refs\/(heads|remotes\/[^/]+)\/taskproof\//;
 /** By name, the commit or tag that each ref points to. */
 export type RefListing = Record<string, string>;
 
+/** One that links to a file of the repository leads to the checkout's own version of it. */
+export type Hook = { name: string; base64: string } | { name: string; linkTo: string };
+
 export interface RepositorySeed {
   objectFormat: string;
   gitDir: string;
@@ -21,8 +24,7 @@ export interface RepositorySeed {
   refs: RefListing;
   /** By path within the git directory. */
   files: Record<string, string>;
-  /** One that links to a file of the repository leads to the checkout's own version of it. */
-  hooks: ({ name: string; base64: string } | { name: string; linkTo: string })[];
+  hooks: Hook[];
 }
 
 const readIfThere = (file: string) => readFile(file, 'utf8').catch(() => '');
@@ -44,14 +46,19 @@ export async function findBorrowedFolders(repository: string) {
 }
 
 /** Other tasks' branches are left out, unless the work is based on one. */
-export async function listLentRefs(repository: string, baseRef: string): Promise<RefListing> {
+async function listLentRefs(repository: string, baseRef: string): Promise<RefListing> {
   const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
   const listing = await git(repository, 'for-each-ref', '--format=%(refname) %(objectname)', ...kinds);
   const refs = lines(listing).map((line) => line.split(' '));
   return Object.fromEntries(refs.filter(([name = '']) => name === baseRef || !TASK_BRANCH.test(name)));
 }
 
-export async function readRepositorySeed(repository: string, baseRef: string, commit: string): Promise<RepositorySeed> {
+/** `commit` is the one that is about to be checked out, if any. */
+export async function readRepositorySeed(
+  repository: string,
+  baseRef: string,
+  commit?: string,
+): Promise<RepositorySeed> {
   const [facts, allSettings, refs] = await Promise.all([
     git(
       repository,
@@ -67,7 +74,8 @@ export async function readRepositorySeed(repository: string, baseRef: string, co
   ]);
   const [objectFormat = '', commonDir = '', hooks = ''] = facts.split('\n');
   const gitDir = await realpath(commonDir);
-  if (allSettings.some(([name]) => /^remote\..+\.promisor$/.test(name))) await fetchMissingFiles(repository, commit);
+  if (commit && allSettings.some(([name]) => /^remote\..+\.promisor$/.test(name)))
+    await fetchMissingFiles(repository, commit);
 
   const personalIgnores =
     allSettings.findLast(([name]) => name === 'core.excludesfile')?.[1].replace(/^~/, homedir()) ??
@@ -108,7 +116,7 @@ async function fetchMissingFiles(repository: string, commit: string) {
 }
 
 async function readHooks(repository: string, folder: string) {
-  const hooks: RepositorySeed['hooks'] = [];
+  const hooks: Hook[] = [];
   for (const name of await readdir(folder).catch(() => [])) {
     const file = join(folder, name);
     if (name.endsWith('.sample') || !existsSync(file)) continue;

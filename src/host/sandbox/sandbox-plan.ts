@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
@@ -77,7 +77,8 @@ export class SandboxPlanner {
       Promise.all(workspace.repositories.map((repository) => this.borrowedFrom(repository))),
       this.prepareFolders(workspace),
     ]);
-    const hidden = [layout.root, serverHome, ...repositories];
+    const hidden = [layout.root, serverHome, ...repositories].filter((path) => existsSync(path));
+    if (!layout.owns(workspace)) refuseInPlace(workspace.folder, layout.root, serverHome, repositories);
     const isLendable = ({ path }: Mount) => {
       const real = realpathSync(path);
       return !hidden.includes(real) && !isWithin(layout.root, real) && !OWN_FOLDERS.test(real);
@@ -107,12 +108,6 @@ export class SandboxPlanner {
     if ((await realpath(folder).catch(() => null)) !== folder) {
       throw new AppError('precondition', 'The task’s folder was moved, deleted or replaced by a link. Put it back.');
     }
-    if (!layout.owns(workspace) && (isWithin(folder, layout.root) || isWithin(layout.workspaces, folder))) {
-      throw new AppError(
-        'precondition',
-        `A sandbox cannot work in place in ${folder}, which overlaps Taskproof’s data folder. Name another folder.`,
-      );
-    }
   }
 
   private borrowedFrom(repository: string) {
@@ -135,4 +130,17 @@ export class SandboxPlanner {
     this.hadGit.set(workspace.folder, isProtected);
     return isProtected ? [read(gitDir)] : [];
   }
+}
+
+function refuseInPlace(folder: string, dataFolder: string, home: string, repositories: string[]) {
+  const overlaps = (other: string) => isWithin(folder, other) || isWithin(other, folder);
+  const refusal = (why: string) =>
+    new AppError(
+      'precondition',
+      `The sandbox (Settings, Sandbox) cannot work in place in ${folder}, ${why}. Use a task’s own workspace, or another folder.`,
+    );
+  if (overlaps(dataFolder)) throw refusal('which overlaps Taskproof’s data folder');
+  if (isWithin(folder, home)) throw refusal('which holds the home folder');
+  // Its tracked hooks and its submodules' settings are files that the sandbox could write.
+  if (repositories.some(overlaps)) throw refusal('because the server runs git unconfined in that repository');
 }

@@ -29,7 +29,6 @@ import * as status from '../git/status';
 import { statusDigest } from '../git/status-digest';
 import { listWorkingChanges } from '../git/working-changes';
 import { addEmptyWorktree, removeWorktree, unregisterWorktreesIn } from '../git/worktree';
-import * as borrowedRefs from '../private-repository/borrowed-refs';
 import * as create from '../private-repository/create';
 import * as objects from '../private-repository/objects';
 import * as seed from '../private-repository/seed';
@@ -38,7 +37,6 @@ import * as hashFolder from '../trees/hash-folder';
 
 export const operations = {
   ...accountOperations,
-  ...borrowedRefs,
   ...capacityOperations,
   ...bringBack,
   ...browse,
