@@ -49,6 +49,20 @@ test('an agent finds the base branch as it is now, and a person’s use of the t
   expect([git(repository, 'log', '--format=%s', '-1', branch), (await state()).notes]).toEqual(['Both', []]);
 });
 
+test('the task’s branch follows from a detached HEAD, and keeps a terminal’s commit past a delete', async ({
+  sandboxed,
+}) => {
+  const { task, repository, path, sh, state } = await sandboxed();
+  const { branch } = await state();
+  await sh(`echo one > one.txt; ${COMMIT} One; git switch --quiet --detach main`);
+  expect(git(repository, 'log', '--format=%s', '-1', branch)).toBe('One');
+
+  git(path, 'switch', '--quiet', branch);
+  git(path, 'commit', '--amend', '--message=By hand');
+  await task.do('delete');
+  expect(git(repository, 'log', '--format=%s', `main..${branch}`)).toBe('By hand');
+});
+
 test('an archive keeps the branches, stashes and ignored files that only the sandbox had', async ({
   sandboxed,
   scratch,
@@ -69,6 +83,7 @@ test('an archive keeps the branches, stashes and ignored files that only the san
 
   expect((await task.do('archive')).workspace).toMatchObject({ paths: [], keptBecause: null });
   git(repository, 'gc', '--quiet', '--prune=now');
+  git(repository, 'branch', 'idea/of-a-person');
   await task.do('unarchive');
   expect(await sh(show)).toBe(shown);
   expect(git(repository, 'branch', '--list', 'idea')).toBe('');

@@ -20,9 +20,9 @@ export async function stateToBringBack(
   const detached = { branch: null, head, tree, index, ownRefs };
   if (!branch || (!isPrivate && (await worktreeOn(repository, branch)))) return detached;
   const tip = await commitOf(repository, BRANCHES + branch);
-  // The real repository's branch lags behind a private one's for as long as a person has it checked out.
-  const isBehind = isPrivate && tip !== null && (await isAncestor(repository, tip, head));
-  if (!tip || tip === head || isBehind) return { ...detached, branch };
+  // A private repository's branch can have commits that the real one lacks, and carrying the files over would drop them.
+  const hasOwnCommits = isPrivate && tip !== null && !(await isAncestor(repository, head, tip));
+  if (!tip || tip === head || hasOwnCommits) return { ...detached, branch };
   const merged = await mergeTrees(repository, tip, await commitState(repository, saved));
   return merged.conflicts.length > 0 ? detached : { branch, head: tip, tree: merged.tree, ownRefs };
 }

@@ -3,13 +3,16 @@ import { lstat, rename, rmdir } from 'node:fs/promises';
 import { type CheckoutState, isSameState, objectsOf } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import { worktreeOf } from '../git/worktree';
-import type { CheckoutRef, Checkouts, WorkspaceRef } from '../host';
-import { exportState, readExportedState } from '../private-repository/export';
+import type { CheckoutRef, Checkouts, MadeCheckoutRef, WorkspaceRef } from '../host';
+import { exportState, publishTaskBranch, readExportedState } from '../private-repository/export';
 import { refreshBorrowed } from '../private-repository/refresh';
 import { CheckoutMaker } from './checkout-maker';
 import { inspectCheckout } from './inspect';
 import { ScratchFolders } from './scratch';
 import { runPostCheckoutHook, runSetupSteps } from './set-up';
+
+const isMade = (checkout: CheckoutRef): checkout is MadeCheckoutRef =>
+  'gitDir' in checkout && typeof checkout.gitDir === 'string';
 
 export function createCheckouts(context: HostContext): Checkouts & { recover(): Promise<void> } {
   const { workers, sandboxes, layout } = context;
@@ -21,10 +24,11 @@ export function createCheckouts(context: HostContext): Checkouts & { recover(): 
   const keep = ({ repository, workspace }: CheckoutRef, state: CheckoutState) =>
     unconfined.keepObjects(repository, workspace.id, objectsOf(state));
 
-  /** Only the task's own branch leaves a sandbox. Returns false if the real repository's could not follow. */
-  async function publishBranch({ repository, workspace, branch }: CheckoutRef, state: CheckoutState) {
-    if (!workspace.sandboxed || state.branch !== branch) return true;
-    return unconfined.publishBranch(repository, workspace.id, branch, state.head);
+  /** Commits of a run or a terminal are in no snapshot, and a task's branch outlives the task. */
+  async function publishLastCommits(checkout: CheckoutRef) {
+    if (!checkout.workspace.sandboxed || !isMade(checkout) || (await inspectCheckout(checkout))) return;
+    // A checkout that git cannot read must still be deletable.
+    await publishTaskBranch(context, checkout).catch(() => {});
   }
 
   /** A folder is removed from outside only once nothing in a sandbox can swap a part of it for a link. */
@@ -55,7 +59,7 @@ export function createCheckouts(context: HostContext): Checkouts & { recover(): 
     async snapshot(checkout, { last, thorough }) {
       const { state, isPartial } = await readExportedState(context, checkout, { thorough });
       if (!last || !isSameState(last, state)) await keep(checkout, state);
-      return { state, isPartial, isBranchBehind: !(await publishBranch(checkout, state)) };
+      return { state, isPartial, isBranchBehind: !(await publishTaskBranch(context, checkout, state)) };
     },
     dropSnapshots: ({ repository, workspace }, needed) => unconfined.dropObjects(repository, workspace.id, needed),
     findRestoreObstacles: (checkout, from, to) =>
@@ -70,6 +74,8 @@ export function createCheckouts(context: HostContext): Checkouts & { recover(): 
       if (await inspectCheckout(checkout)) {
         throw new Error(`The folder of ${name} is no longer the worktree that was made.`);
       }
+      // A copied branch whose commits the real repository has dropped would fail git below.
+      await refreshBorrowed(context, checkout);
       const saved = await workerOf(checkout).saveCheckout(worktreeOf(checkout), {
         name,
         baseCommit,
@@ -79,7 +85,7 @@ export function createCheckouts(context: HostContext): Checkouts & { recover(): 
       });
       const state = await exportState(context, checkout, saved.state);
       await keep(checkout, state);
-      await publishBranch(checkout, state);
+      await publishTaskBranch(context, checkout, state);
       return { state, leftOut: saved.leftOut };
     },
     async dropSavedCopies(checkout) {
@@ -103,6 +109,7 @@ export function createCheckouts(context: HostContext): Checkouts & { recover(): 
       if (layout.owns(workspace)) await rmdir(workspace.folder).catch(() => {});
     },
     async remove(workspace, checkouts) {
+      for (const checkout of checkouts) await publishLastCommits(checkout);
       await removeCheckouts(workspace, checkouts);
       for (const { repository } of checkouts) await unconfined.dropObjects(repository, workspace.id, []);
       const withoutSandbox = { ...workspace, sandboxed: false };

@@ -3,9 +3,15 @@ import { dirname, join } from 'node:path';
 import parcel from '@parcel/watcher';
 import type { MadeWorktree } from '../git/worktree';
 
+const MOST_IGNORED_FOLDERS = 1000;
+
 /** It opens no file, and tells only that something changed, so it may watch a sandboxed checkout from outside. */
 export async function watchCheckout({ path, gitDir }: MadeWorktree, ignored: string[], onChange: () => void) {
-  const ignoredFolders = ignored.filter((entry) => entry.endsWith('/')).map((entry) => join(path, entry.slice(0, -1)));
+  const ignoredFolders = ignored
+    // The watcher would take such a name for a pattern, and match it inside the server.
+    .filter((entry) => entry.endsWith('/') && !/[*?[\]{}()!|\\]/.test(entry))
+    .slice(0, MOST_IGNORED_FOLDERS)
+    .map((entry) => join(path, entry.slice(0, -1)));
   const files = await parcel.subscribe(path, onChange, { ignore: [...ignoredFolders, gitDir, '**/node_modules/**'] });
   try {
     // git rewrites COMMIT_EDITMSG, ORIG_HEAD or HEAD itself whenever HEAD moves. The index is left out: reading can touch it.

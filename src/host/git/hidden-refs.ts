@@ -1,12 +1,15 @@
 import { basename } from 'node:path';
 import { BRANCHES } from '@/domain/git-state';
-import { gitIn, lines, succeeds, tryGit } from './git';
+import { gitIn, lines, tryGit } from './git';
 import { commitOf, isAncestor } from './repository';
 import { isBeingRebased } from './unsaved-work';
 import { worktreeOn } from './worktree';
 
 /** Where hooks are tracked files, a merge may have brought in a `reference-transaction` hook of an agent's. */
 const UPDATE_REF = ['-c', 'core.hooksPath=/dev/null', 'update-ref'];
+
+/** Among a workspace's hidden refs: where its sandbox last put the task's branch. */
+const PUBLISHED = 'published';
 
 const refFolder = (workspaceId: string) => `refs/taskproof/${workspaceId}`;
 
@@ -18,7 +21,7 @@ export async function keepObjects(repository: string, workspaceId: string, ids: 
 
 /** Deletes a workspace's hidden refs, except those that point to one of `needed`. */
 export async function dropObjects(repository: string, workspaceId: string, needed: string[]) {
-  const kept = new Set(needed);
+  const kept = new Set(needed.length > 0 ? [...needed, PUBLISHED] : []);
   const listed = await tryGit(repository, ['for-each-ref', '--format=%(refname)', refFolder(workspaceId)]);
   const input = lines(listed.stdout)
     .filter((ref) => !kept.has(basename(ref)))
@@ -33,13 +36,16 @@ export async function dropObjects(repository: string, workspaceId: string, neede
  */
 export async function publishBranch(repository: string, workspaceId: string, branch: string, head: string) {
   const ref = BRANCHES + branch;
+  const published = `${refFolder(workspaceId)}/${PUBLISHED}`;
   const tip = await commitOf(repository, ref);
   if (tip === head) return true;
   if (tip) {
     if ((await worktreeOn(repository, branch)) || (await isBeingRebased(repository, branch))) return false;
-    // A tip that has a hidden ref came from the sandbox, which may have amended or rebased it since.
-    const isOurs = await commitOf(repository, `${refFolder(workspaceId)}/${tip}`);
+    // The agent may have amended or rebased what it put there.
+    const isOurs = (await commitOf(repository, published)) === tip;
     if (!isOurs && !(await isAncestor(repository, tip, head))) return false;
   }
-  return succeeds(repository, ...UPDATE_REF, '-m', 'taskproof: fetched from the sandbox', ref, head, tip ?? '');
+  const input = `${tip ? `update ${ref} ${head} ${tip}` : `create ${ref} ${head}`}\nupdate ${published} ${head}\n`;
+  const reason = 'taskproof: fetched from the sandbox';
+  return !(await tryGit(repository, [...UPDATE_REF, '-m', reason, '--stdin'], { input })).failed;
 }

@@ -65,7 +65,11 @@ export async function listOwnRefs({ path, gitDir }: MadeWorktree): Promise<OwnRe
 
 export async function restoreOwnRefs(path: string, refs: OwnRef[]) {
   const { stdout: checkedOut } = await tryGit(path, ['symbolic-ref', '--quiet', 'HEAD']);
+  const borrowed = Object.keys(await listRefs(path));
   for (const { name, id } of refs.filter((ref) => ref.name !== checkedOut)) {
+    // `fix` cannot stand beside a `fix/login` that the real repository has gained.
+    const clashing = borrowed.filter((other) => other.startsWith(`${name}/`) || name.startsWith(`${other}/`));
+    for (const other of clashing) await git(path, 'update-ref', '-d', other);
     const subject = await git(path, 'log', '--max-count=1', '--format=%s', id, '--').catch(() => '');
     // git lists stashes from the log of their ref.
     await gitIn(path, { env: SCRATCH_IDENTITY })('update-ref', '--create-reflog', '-m', subject || name, name, id);

@@ -19,14 +19,17 @@ export async function createPrivateRepository(path: string, seed: RepositorySeed
   await init('init', '--quiet', '--template=', `--object-format=${seed.objectFormat}`);
   await mkdir(join(gitDir, 'info'));
 
-  const refs = branch ? { ...seed.refs, [BRANCHES + branch]: head } : seed.refs;
+  const own = `${BRANCHES}${branch}`;
+  const clashes = ([name]: [string, string]) => name.startsWith(`${own}/`) || own.startsWith(`${name}/`);
+  const borrowed = Object.fromEntries(Object.entries(seed.refs).filter((ref) => !branch || !clashes(ref)));
+  const refs = branch ? { ...borrowed, [own]: head } : borrowed;
   const files = {
     ...seed.files,
     'objects/info/alternates': `${join(seed.gitDir, 'objects')}\n`,
     'packed-refs': Object.entries(refs)
       .map(([name, id]) => `${id} ${name}\n`)
       .join(''),
-    HEAD: branch ? `ref: ${BRANCHES}${branch}\n` : `${head}\n`,
+    HEAD: branch ? `ref: ${own}\n` : `${head}\n`,
   };
   for (const [name, content] of Object.entries(files)) if (content) await writeFile(join(gitDir, name), content);
   await recordBorrowedRefs(gitDir, seed.refs);

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { AppError } from '@/domain/error';
-import { type CheckoutState, commitsOf, objectsOf } from '@/domain/git-state';
+import { BRANCHES, type CheckoutState, commitsOf, objectsOf } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import { readThroughWorker } from '../files/read-through-worker';
 import type { History } from '../git/fork-point';
@@ -59,6 +59,23 @@ export async function historyOf(context: HostContext, checkout: MadeCheckoutRef)
   const history = parseAnswer(historySchema, answer, checkout);
   await exportObjects(context, checkout, commitsOf({ ...history, branch: null }));
   return { directory: repository, ...history };
+}
+
+/**
+ * Only the task's own branch leaves a sandbox, wherever HEAD stands. Returns false if the real repository's could not
+ * follow. `exported` saves asking the sandbox, if it is on that branch.
+ */
+export async function publishTaskBranch(context: HostContext, checkout: MadeCheckoutRef, exported?: CheckoutState) {
+  const { workspace, repository, path, branch } = checkout;
+  if (!workspace.sandboxed) return true;
+  let tip = exported?.branch === branch ? exported.head : null;
+  if (!tip) {
+    const answer = await context.workers.in(workspace).commitOf(path, BRANCHES + branch);
+    if (answer === null) return true;
+    tip = parseAnswer(objectId, answer, checkout);
+    await exportObjects(context, checkout, [tip]);
+  }
+  return context.workers.unconfined.publishBranch(repository, workspace.id, branch, tip);
 }
 
 async function exportObjects(context: HostContext, checkout: MadeCheckoutRef, ids: string[]) {

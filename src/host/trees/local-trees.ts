@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
+import { mkdir, rename } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { HostContext } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { CheckoutRef, FolderRef, MadeCheckoutRef, TreeReading, TreeStore, Trees } from '../host';
-import { historyOf, readExportedState } from '../private-repository/export';
+import { historyOf, publishTaskBranch, readExportedState } from '../private-repository/export';
 
 export function createTrees(context: HostContext): Trees {
   const { workers, layout } = context;
@@ -17,7 +19,10 @@ export function createTrees(context: HostContext): Trees {
 
   async function readTree(checkout: MadeCheckoutRef, reading: TreeReading): Promise<{ tree: string; head: string }> {
     if (reading !== 'cached') {
-      return (await readExportedState(context, checkout, { thorough: reading === 'thorough' })).state;
+      const { state } = await readExportedState(context, checkout, { thorough: reading === 'thorough' });
+      // A run and a command take no snapshot, and their files are read when they end.
+      await publishTaskBranch(context, checkout, state);
+      return state;
     }
     const { path } = checkout;
     const worker = workers.in(checkout.workspace);
@@ -52,6 +57,12 @@ export function createTrees(context: HostContext): Trees {
       const path = workspace.folder;
       if (!existsSync(path)) return null;
       const store = { workspace, path: layout.treeStore(workspace, key) };
+      // The workspace may have been read before it had a sandbox, and its base is in that store.
+      const earlier = layout.treeStore({ ...workspace, sandboxed: false }, key);
+      if (earlier !== store.path && existsSync(earlier) && !existsSync(store.path)) {
+        await mkdir(dirname(store.path), { recursive: true });
+        await rename(earlier, store.path);
+      }
       const { tree, base } = await workers.in(workspace).hashFolder(path, store.path, layout.owns(workspace));
       return { path, store, tree, id: await identify({ workspace, path }, store.path, tree), base, head: null };
     },

@@ -12,6 +12,8 @@ import { WorkerClient } from './worker-client';
 
 /** A small heap and no compiler threads keep a worker cheap to fork. */
 const WORKER_ARGV = [process.execPath, '--max-semi-space-size=1', '--single-threaded', installation.worker];
+/** With `git replace`, an agent could show a reviewer other commits than those that a merge delivers. */
+const AS_STORED = { GIT_NO_REPLACE_OBJECTS: '1' };
 const IDLE_MS = 60_000;
 const CLOSE_MS = 1000;
 
@@ -114,10 +116,12 @@ export class Workers {
     const worker: SandboxedWorker = {
       workspaceId: workspace.id,
       inode: undefined,
-      client: this.confine(workspace, WORKER_ARGV, gitEnvironment(this.env)).then(async (program) => {
-        worker.inode = await inodeOf(workspace.folder);
-        return this.start(program);
-      }),
+      client: this.confine(workspace, WORKER_ARGV, { ...gitEnvironment(this.env), ...AS_STORED }).then(
+        async (program) => {
+          worker.inode = await inodeOf(workspace.folder);
+          return this.start(program);
+        },
+      ),
       calls: 0,
       idle: new Alarm(systemClock),
     };
