@@ -4,10 +4,14 @@ export type BuiltInKind = (typeof builtInKinds)[number];
 export const agentKinds = [...builtInKinds, 'demo', 'custom'] as const;
 export type AgentKind = (typeof agentKinds)[number];
 
+export const isBuiltIn = (kind: AgentKind): kind is BuiltInKind => kind !== 'demo' && kind !== 'custom';
+
 /** What the last start, check or install found wrong. */
 export interface AgentProblem {
   kind: 'needs_sign_in' | 'error';
   message: string;
+  /** It concerns the account that one person's start used, and so is not stored as the agent's state. */
+  isPersonal?: true;
 }
 
 export type AgentState = 'ready' | 'missing' | 'installing' | 'needs_sign_in' | 'disabled' | 'error';

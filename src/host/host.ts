@@ -2,6 +2,7 @@
 
 import type { Readable, Writable } from 'node:stream';
 import type { Environment } from '@/common/environment';
+import type { BuiltInKind } from '@/domain/agent';
 import type { GitState } from '@/domain/control';
 import type { ChangedFile, FileChange } from '@/domain/diff';
 import type { CheckoutState } from '@/domain/git-state';
@@ -9,8 +10,9 @@ import type { LocalApi } from '@/domain/local-api';
 import type { Variable } from '@/domain/repository-variables';
 import type { NetworkRefusal, SandboxProblem, SandboxSettings } from '@/domain/sandbox';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
-import type { Accounts } from './accounts/accounts';
+import type { AccountRef, Accounts } from './accounts/accounts';
 import type { HostCapacity } from './capacity/capacity';
+import type { ProviderKey } from './network/provider-keys';
 import type { LaunchRecord } from './process/fingerprint';
 
 /** Reaches every file, git command and process of a workspace. Its operations return facts, which the server stores. */
@@ -44,7 +46,7 @@ export interface Host {
   close(): Promise<void>;
 }
 
-export type { LaunchRecord };
+export type { AccountRef, LaunchRecord, ProviderKey };
 
 /** Keeps what identifies each running child across a crash of the server. */
 export interface ProcessRecords {
@@ -119,6 +121,11 @@ export interface Launch {
   tools?: LocalApi;
   /** Files outside the workspace that a sandboxed program may read. */
   readable?: string[];
+  /** For a built-in agent in a sandbox, which finds no other sign-in there than that of `account`. */
+  agentKind?: BuiltInKind;
+  account?: AccountRef;
+  /** Keys that are added, outside the sandbox, to the program's requests. */
+  providerKeys?: ProviderKey[];
   onNetworkRefusal?(refusal: NetworkRefusal): void;
 }
 

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import type { CheckoutRef, WorkspaceRef } from './host';
+import type { AccountRef, CheckoutRef, WorkspaceRef } from './host';
 
 /** Where the host keeps what, in the data folder. */
 export class Layout {
@@ -31,7 +31,14 @@ export class Layout {
       store: join(top, 'store'),
       /** The worker can read this, and nothing in a sandbox can write it. */
       incoming: join(top, 'incoming'),
+      /** Copies of the agents' logs, which no sandbox sees. */
+      logs: join(top, 'logs'),
     };
+  }
+
+  /** A sandbox can write in this folder, so only the folder as a whole is ever mounted. */
+  account({ projectId, userId, kind }: AccountRef) {
+    return join(this.root, 'accounts', projectId, userId ?? 'project', kind);
   }
 
   packageCache(projectId: string) {

@@ -1,49 +1,22 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect } from 'vitest';
-import { digest } from '@/common/secret';
 import { builtInKinds } from '@/domain/agent';
 import { catalogue } from '@/server/agents/catalogue';
 import { listPrice, PRICES_DATED } from '@/server/usage/prices';
 import { tokens } from '../support/agent-logs.js';
 import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
-import { Program } from '../support/program.js';
 import { graph, planOf, ScheduleHandle } from '../support/runs.js';
-import { Scratch, writeFiles } from '../support/scratch.js';
+import { writeFiles } from '../support/scratch.js';
 import { agentSettings } from './agent-settings.js';
+import { install, installs, programWithInstalls } from './installs.js';
 import { INPUT, OUTPUT } from './model-dialects.js';
 import { modelLists } from './model-lists.js';
 import { callOf, MODEL_KEY, startModel } from './scripted-model.js';
 
 const SLOW = { timeout: 120_000, interval: 100 };
-
-// Installs are kept between runs, for as long as the catalogue names the same versions.
-const installs = resolve(
-  '.cache',
-  `agents-${digest(builtInKinds.map((kind) => catalogue[kind].package).join()).slice(0, 8)}`,
-);
-
-async function programWithInstalls(scratch, env) {
-  const program = await Program.create(scratch, env);
-  mkdirSync(installs, { recursive: true });
-  symlinkSync(installs, join(program.dataDir, 'agents'));
-  return program;
-}
-
-/** Taskproof's own install, by a server that may reach the package registry. It starts no agent. */
-async function install(kind) {
-  if (existsSync(join(installs, kind))) return;
-  const scratch = new Scratch();
-  const program = await (
-    await programWithInstalls(scratch, { ...process.env, HOME: homedir(), DATABASE_URL: '' })
-  ).serve();
-  const installed = await program.json('agent', 'install', kind, '--data-dir', program.dataDir);
-  await scratch.remove();
-  expect(installed).toMatchObject({ state: 'ready' });
-}
 
 async function serveWithModel(scratch, kind, key) {
   const model = await startModel(scratch);

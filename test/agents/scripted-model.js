@@ -15,9 +15,12 @@ const writeArguments = (path) => ({
   },
 });
 
-const testArguments = Object.fromEntries(
-  ['Bash', 'bash', 'run_shell_command'].map((name) => [name, { command: 'npm test', description: 'Run the tests' }]),
-);
+const testArguments = {
+  ...Object.fromEntries(
+    ['Bash', 'bash', 'run_shell_command'].map((name) => [name, { command: 'npm test', description: 'Run the tests' }]),
+  ),
+  exec_command: { cmd: 'npm test' },
+};
 
 /** What a prompt says to have the model call one of Taskproof's tools. Several are called in order. */
 export const callOf = (tool, input) => `TOOL ${tool} ${Buffer.from(JSON.stringify(input)).toString('base64url')}`;

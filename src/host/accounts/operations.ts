@@ -1,1 +1,3 @@
-export const accountOperations = {};
+import { mirrorLogs } from './mirror-logs';
+
+export const accountOperations = { mirrorLogs };

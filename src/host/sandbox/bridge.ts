@@ -6,6 +6,7 @@ import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { constants } from 'node:os';
 import { dirname } from 'node:path';
+import { linkSignIn, type SignInOrders } from '../accounts/link-sign-in';
 import { GATEWAY_URL } from '../network/address';
 import { CONTROL_SOCKET, GATEWAY_SOCKET } from './paths';
 
@@ -17,6 +18,7 @@ export interface BridgeOrders {
   /** Ports of the server's loopback that the project allows. Programs dial those directly, and not through a proxy. */
   tunnels: { host: string; port: number }[];
   links: { path: string; target: string }[];
+  signIn?: SignInOrders;
 }
 
 const RECHECK_MS = 25;
@@ -61,6 +63,16 @@ function makeLink({ path, target }: BridgeOrders['links'][number]) {
   }
 }
 
+/** An agent that went on without its link could work under someone else's sign-in. */
+function linkSignInOrExit(orders: SignInOrders) {
+  try {
+    return linkSignIn(orders);
+  } catch (error) {
+    console.error(`The sandbox could not prepare the agent’s sign-in. ${error}`);
+    process.exit(1);
+  }
+}
+
 async function readOrders(control: Socket): Promise<BridgeOrders> {
   let text = '';
   while (!text.endsWith('\n')) text += (await once(control, 'data'))[0];
@@ -76,7 +88,7 @@ process.title = 'taskproof-bridge';
 for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTSTP'] as const) process.on(signal, () => {});
 
 const control = connect(CONTROL_SOCKET).setEncoding('utf8');
-const { argv, cwd, env, tunnels, links } = await readOrders(control);
+const { argv, cwd, env, tunnels, links, signIn } = await readOrders(control);
 const { hostname, port: gatewayPort } = new URL(GATEWAY_URL);
 await listen(hostname, Number(gatewayPort), (client) => join(client, dialGateway()));
 // A port below 1024 cannot be opened here, and is reached through the proxy only.
@@ -87,6 +99,7 @@ await Promise.allSettled(
   }),
 );
 for (const link of links) makeLink(link);
+if (signIn) process.on('exit', linkSignInOrExit(signIn));
 
 let isEnding = false;
 const program = spawn('/bin/sh', ['-c', 'cd "$1" && shift && exec "$@"', 'sh', cwd, ...argv], {

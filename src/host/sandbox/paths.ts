@@ -4,3 +4,5 @@ export const SANDBOX_HOME = '/taskproof/home';
 export const PACKAGE_CACHE = '/taskproof/cache';
 export const GATEWAY_SOCKET = '/taskproof/gateway.socket';
 export const CONTROL_SOCKET = '/taskproof/control.socket';
+/** Only in the sandbox of an agent that uses an account, and each sees its own. */
+export const ACCOUNT_FOLDER = '/taskproof/account';

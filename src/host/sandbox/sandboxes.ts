@@ -9,6 +9,7 @@ import { keepTail } from '@/common/output-tail';
 import { loopbackPorts } from '@/domain/network-address';
 import { isWithin } from '@/domain/paths';
 import { describeRefusal, type NetworkRefusal } from '@/domain/sandbox';
+import { planSignIn, type SignInPlan } from '../accounts/sign-in-files';
 import type { HostProcess, HostTerminal, Launch, SandboxPolicy, WorkspaceRef } from '../host';
 import type { Layout } from '../layout';
 import { fetchThrough } from '../network/fetch-through';
@@ -19,7 +20,7 @@ import { Bubblewrap } from './bubblewrap';
 import { sandboxEnvironment } from './environment';
 import { explainMissingPath } from './missing-path';
 import { read, readIfThere, write } from './mounts';
-import { CONTROL_SOCKET, GATEWAY_SOCKET, PACKAGE_CACHE, SANDBOX_HOME } from './paths';
+import { ACCOUNT_FOLDER, CONTROL_SOCKET, GATEWAY_SOCKET, PACKAGE_CACHE, SANDBOX_HOME } from './paths';
 import type { SandboxPlanner } from './sandbox-plan';
 import { SandboxSockets } from './sandbox-sockets';
 import { programMounts } from './toolchains';
@@ -37,12 +38,24 @@ interface SandboxDeps {
   env: Environment;
 }
 
+type Start = 'program' | 'terminal' | 'sign_in';
+
+interface RunningProgram {
+  workspaceId: string;
+  accountFolder: string | undefined;
+}
+
+function signInPlanOf({ agentKind, account }: Launch, start: Start): SignInPlan {
+  if (!agentKind) return { env: {} };
+  if (start === 'sign_in') return planSignIn(agentKind, 'signing_in');
+  return planSignIn(agentKind, account ? 'account' : 'none');
+}
+
 /** Starts each program of a sandboxed workspace in a sandbox of its own, which ends when that program does. */
 export class Sandboxes {
   private readonly bubblewrap: Bubblewrap;
   private readonly sockets: SandboxSockets;
-  /** The workspace of each. */
-  private readonly running = new Map<HostProcess | HostTerminal, string>();
+  private readonly running = new Map<HostProcess | HostTerminal, RunningProgram>();
 
   constructor(private readonly deps: SandboxDeps) {
     this.bubblewrap = new Bubblewrap(deps.env);
@@ -60,7 +73,8 @@ export class Sandboxes {
   /** What the sandbox has to say, such as why it refused a host, is added to the program's standard error. */
   async launch(launch: Launch, workspace: WorkspaceRef): Promise<HostProcess> {
     const stderr = new PassThrough();
-    const sandbox = await this.prepare(launch, workspace, (text) => stderr.writable && stderr.write(`${text}\n`));
+    const tell = (text: string) => stderr.writable && stderr.write(`${text}\n`);
+    const sandbox = await this.prepare(launch, workspace, 'program', tell);
     const child = await this.deps.supervisor.launch(sandbox.program).catch(sandbox.closeAndRethrow);
     const lastWords = keepTail(child.stderr);
     child.stderr.pipe(stderr, { end: false });
@@ -74,7 +88,7 @@ export class Sandboxes {
       stderr.end(hint ? `${hint}\n` : undefined);
       return code;
     });
-    return this.track(workspace, {
+    return this.track(launch, workspace, {
       stdin: child.stdin,
       stdout: child.stdout,
       stderr,
@@ -87,13 +101,13 @@ export class Sandboxes {
     });
   }
 
-  async terminal(launch: Launch, workspace: WorkspaceRef, onOutput: (text: string) => void): Promise<HostTerminal> {
-    const withType = { ...launch, env: { ...launch.env, TERM: 'xterm-256color' } };
-    const sandbox = await this.prepare(withType, workspace, (text) => onOutput(`\r\n${text}\r\n`));
-    const terminal = await this.deps.supervisor
-      .launchTerminal(sandbox.program, onOutput)
-      .catch(sandbox.closeAndRethrow);
-    return this.track(workspace, { ...terminal, exited: terminal.exited.finally(sandbox.close) });
+  terminal(launch: Launch, workspace: WorkspaceRef, onOutput: (text: string) => void) {
+    return this.startTerminal(launch, workspace, 'terminal', onOutput);
+  }
+
+  /** A terminal for an agent's sign-in command, in a workspace that nothing else uses. */
+  signIn(launch: Launch, workspace: WorkspaceRef, onOutput: (text: string) => void) {
+    return this.startTerminal(launch, workspace, 'sign_in', onOutput);
   }
 
   /** For the workspace's worker, which has no network, and keeps what an archive saves. */
@@ -110,17 +124,43 @@ export class Sandboxes {
     return fetchThrough({ rules: this.rulesFor(workspace, () => {}), env: this.deps.env }, url, signal);
   }
 
-  async endAll(workspaceId: string) {
-    const own = [...this.running].filter(([, id]) => id === workspaceId);
-    await Promise.all(own.map(([program]) => program.end()));
+  endAll(workspaceId: string) {
+    return this.endWhere((program) => program.workspaceId === workspaceId);
+  }
+
+  endUsersOf(accountFolder: string) {
+    return this.endWhere((program) => program.accountFolder === accountFolder);
   }
 
   close() {
     return this.sockets.close();
   }
 
-  private track<Program extends HostProcess | HostTerminal>({ id }: WorkspaceRef, program: Program) {
-    this.running.set(program, id);
+  private async endWhere(matches: (program: RunningProgram) => boolean) {
+    const matching = [...this.running].filter(([, program]) => matches(program));
+    await Promise.all(matching.map(([program]) => program.end()));
+  }
+
+  private async startTerminal(
+    launch: Launch,
+    workspace: WorkspaceRef,
+    start: Start,
+    onOutput: (text: string) => void,
+  ): Promise<HostTerminal> {
+    const withType = { ...launch, env: { ...launch.env, TERM: 'xterm-256color' } };
+    const sandbox = await this.prepare(withType, workspace, start, (text) => onOutput(`\r\n${text}\r\n`));
+    const terminal = await this.deps.supervisor
+      .launchTerminal(sandbox.program, onOutput)
+      .catch(sandbox.closeAndRethrow);
+    return this.track(launch, workspace, { ...terminal, exited: terminal.exited.finally(sandbox.close) });
+  }
+
+  private track<Program extends HostProcess | HostTerminal>(
+    { account }: Launch,
+    { id }: WorkspaceRef,
+    program: Program,
+  ) {
+    this.running.set(program, { workspaceId: id, accountFolder: account && this.deps.layout.account(account) });
     const forget = () => this.running.delete(program);
     program.exited.then(forget, forget);
     return program;
@@ -146,16 +186,19 @@ export class Sandboxes {
     };
   }
 
-  private async prepare(launch: Launch, workspace: WorkspaceRef, tell: (text: string) => void) {
+  private async prepare(launch: Launch, workspace: WorkspaceRef, start: Start, tell: (text: string) => void) {
     const { layout, planner, env: serverEnv } = this.deps;
-    const { projectId, purpose, argv, cwd, tools, readable = [] } = launch;
+    const { projectId, purpose, argv, cwd, tools, account, providerKeys, readable = [] } = launch;
+    const signIn = signInPlanOf(launch, start);
+    const mountAccount = signIn.isReadOnly ? read : write;
     // An agent could otherwise put a package of its own making where a check's set-up would find it.
-    const hasPackageCache = purpose !== 'check' && !workspace.scratchOf;
+    const hasPackageCache = purpose !== 'check' && start !== 'sign_in' && !workspace.scratchOf;
     const cache = layout.packageCache(projectId);
     if (hasPackageCache) await mkdir(cache, { recursive: true });
     const { settings, mounts } = await planner.plan(workspace, [
       ...(hasPackageCache ? [write(cache, PACKAGE_CACHE)] : []),
       ...(purpose === 'agent' ? programMounts(argv) : []),
+      ...(account ? [mountAccount(layout.account(account), ACCOUNT_FOLDER)] : []),
       ...readIfThere(readable),
     ]);
 
@@ -163,11 +206,12 @@ export class Sandboxes {
       tell(describeRefusal(refusal));
       launch.onNetworkRefusal?.(refusal);
     });
-    const gateway = createGateway({ rules, env: serverEnv, tools });
+    const gateway = createGateway({ rules, env: serverEnv, tools, providerKeys });
     const control = await this.sockets.openControl({
       argv,
       cwd,
-      env: this.environment(launch.env, hasPackageCache),
+      env: { ...this.environment(launch.env, hasPackageCache), ...signIn.env },
+      signIn: signIn.orders,
       tunnels: loopbackPorts(settings.allowedHosts),
       // So that a mounted ~/.npmrc is found under the sandbox's own HOME.
       links: settings.mounts
@@ -187,7 +231,7 @@ export class Sandboxes {
         read(await this.sockets.listen(gateway.server), GATEWAY_SOCKET),
         read(control.path, CONTROL_SOCKET),
       ];
-      const hasTerminal = purpose === 'terminal';
+      const hasTerminal = start !== 'program';
       const command = await this.bubblewrap.command([...mounts, ...sockets], BRIDGE_ARGV, { hasTerminal });
       // The supervisor's shell and bubblewrap run outside, so they get none of the program's variables.
       const program = { projectId, argv: command, cwd: '/', env: {} };

@@ -5,14 +5,17 @@ import { createInterface } from 'node:readline';
 import { Alarm, type Clock } from '@/common/clock';
 import { keepTail } from '@/common/output-tail';
 import { type Actor, requireRole } from '@/domain/access';
+import type { Agent } from '@/domain/agent';
 import { AppError, messageOf } from '@/domain/error';
-import type { Host } from '@/host/host';
+import type { Host, Launch } from '@/host/host';
 import { AgentConnection } from '../acp/agent-connection';
 import type { Db } from '../db/database';
+import { readSandboxSettings } from '../sandbox/sandbox-state';
 import { type AgentRow, type Agents, findAgent, type LaunchPlan } from './agents';
 import { builtInOf } from './catalogue';
 import { problemOf } from './problem';
 import type { Programs } from './programs';
+import { sandboxAccess } from './sandbox-access';
 
 const PROGRESS_MS = 700;
 
@@ -44,30 +47,37 @@ export class AgentSetup {
   }
 
   /** Opens an empty conversation in a scratch folder. No prompt is sent. */
-  async check(actor: Actor, id: string) {
+  async check(actor: Actor, id: string): Promise<Agent> {
     requireRole(actor, 'owner');
     const { db, agents } = this.deps;
     const key = { projectId: actor.projectId, id };
-    const plan = await agents.launchPlan(key);
-    const cwd = await mkdtemp(join(tmpdir(), 'taskproof-check-'));
-    const problem = await this.tryStart(plan, cwd).finally(() => rm(cwd, { recursive: true, force: true }));
-    await agents.report(plan.agent, problem);
-    return agents.view(await findAgent(db, key));
+    const { isOn: sandboxed } = await readSandboxSettings(db, actor.projectId);
+    const plan = await agents.launchPlan(key, { sandboxed });
+    const problem = await (sandboxed ? this.tryInSandbox(plan, actor.userId) : this.tryOnServer(plan));
+    await agents.report(plan.agent, problem?.isPersonal ? null : problem);
+    const agent = agents.view(await findAgent(db, key));
+    return problem?.isPersonal ? { ...agent, state: problem.kind, detail: problem.message } : agent;
   }
 
-  private async tryStart(plan: LaunchPlan, cwd: string) {
+  private async tryOnServer(plan: LaunchPlan) {
+    const cwd = await mkdtemp(join(tmpdir(), 'taskproof-check-'));
+    const place = { workspace: null, cwd, env: plan.env };
+    return this.tryStart(plan, place).finally(() => rm(cwd, { recursive: true, force: true }));
+  }
+
+  private async tryInSandbox(plan: LaunchPlan, userId: string) {
+    const access = await sandboxAccess(this.deps, plan, userId);
+    return this.deps.host.accounts.inEmptySandbox(plan.agent.projectId, (workspace) =>
+      this.tryStart(plan, { ...access, workspace, cwd: workspace.folder }),
+    );
+  }
+
+  private async tryStart(plan: LaunchPlan, place: Omit<Launch, 'projectId' | 'purpose' | 'argv'>) {
     const { host, clock } = this.deps;
-    const child = await host.launch({
-      projectId: plan.agent.projectId,
-      workspace: null,
-      purpose: 'agent',
-      argv: plan.argv,
-      env: plan.env,
-      cwd,
-    });
+    const child = await host.launch({ ...place, projectId: plan.agent.projectId, purpose: 'agent', argv: plan.argv });
     const connection = new AgentConnection(child, clock, { update() {}, requestPermission: async () => null });
     try {
-      await connection.open(cwd, null, null);
+      await connection.open(place.cwd, null, null);
       return null;
     } catch (error) {
       return problemOf(error, plan);

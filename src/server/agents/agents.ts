@@ -95,12 +95,14 @@ export class Agents {
       env: this.programs.environment(agent),
       mode: agent.mode ?? builtInOf(agent.kind)?.askingMode ?? null,
       signInCommand: this.programs.signInCommand(agent),
+      isSandboxed: where.sandboxed,
     };
   }
 
   /** Stores what a start, turn, check or install found, unless the profile was edited meanwhile. */
-  report(agent: AgentRow, problem: AgentProblem | null) {
-    return this.log.commit(async (tx) => {
+  async report(agent: AgentRow, problem: AgentProblem | null) {
+    if (problem?.isPersonal) return;
+    await this.log.commit(async (tx) => {
       const [row] = await tx.db
         .update(agents)
         .set({ problem: problem && storable(problem) })

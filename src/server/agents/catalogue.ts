@@ -1,4 +1,4 @@
-import type { AgentKind, BuiltInKind } from '@/domain/agent';
+import { type AgentKind, type BuiltInKind, isBuiltIn } from '@/domain/agent';
 
 export interface BuiltIn {
   name: string;
@@ -11,8 +11,12 @@ export interface BuiltIn {
   variables: string[];
   /** Variables that we set for it. */
   settings?: Record<string, string>;
+  /** Variables that stand in, in a sandbox, for settings in the server's home folder. */
+  sandboxSettings?: Record<string, string>;
   /** Arguments to its program that sign a person in. */
   signIn: string[];
+  /** What a sandbox needs otherwise, since no browser can call back into it. */
+  signInByCode?: { args?: string[]; env?: Record<string, string> };
   /** It reports being signed out as an internal error, like any other. */
   hidesSignOut?: true;
 }
@@ -33,6 +37,7 @@ export const catalogue: Record<BuiltInKind, BuiltIn> = {
     askingMode: 'read-only',
     variables: ['OPENAI_*', 'CODEX_*'],
     signIn: ['login'],
+    signInByCode: { args: ['cli', 'login', '--device-auth'] },
   },
   gemini: {
     name: 'Gemini CLI',
@@ -40,7 +45,10 @@ export const catalogue: Record<BuiltInKind, BuiltIn> = {
     argv: ['gemini', '--acp'],
     askingMode: 'default',
     variables: ['GEMINI_*', 'GOOGLE_*'],
+    // In a folder that it does not trust, it connects to no tools.
+    sandboxSettings: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     signIn: [],
+    signInByCode: { env: { NO_BROWSER: 'true' } },
   },
   opencode: {
     name: 'OpenCode',
@@ -63,4 +71,4 @@ export const catalogue: Record<BuiltInKind, BuiltIn> = {
   },
 };
 
-export const builtInOf = (kind: AgentKind) => (kind === 'demo' || kind === 'custom' ? null : catalogue[kind]);
+export const builtInOf = (kind: AgentKind) => (isBuiltIn(kind) ? catalogue[kind] : null);

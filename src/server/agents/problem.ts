@@ -4,16 +4,28 @@ import { AgentFailure, isRefusal } from '../acp/agent-failure';
 import type { LaunchPlan } from './agents';
 import { builtInOf } from './catalogue';
 
-/** A failure in the words that a person needs: which agent, and for sign-in, what to run. */
-export function problemOf(error: unknown, { agent, signInCommand }: LaunchPlan): AgentProblem {
-  const wayOut = signInCommand
-    ? `On the server, run: ${signInCommand}`
-    : 'Sign in to it on the server, then try again.';
+function wayToSignIn({ agent, signInCommand, isSandboxed }: LaunchPlan) {
+  if (!isSandboxed) {
+    return signInCommand ? `On the server, run: ${signInCommand}` : 'Sign in to it on the server, then try again.';
+  }
+  return builtInOf(agent.kind)
+    ? 'Sign in to it under Settings, Sandbox, then try again.'
+    : 'A sandbox has none of the server’s sign-ins, so its profile must name an API key. See Settings, Sandbox.';
+}
+
+/** A failure in the words that a person needs: which agent, and for sign-in, what to do. */
+export function problemOf(error: unknown, plan: LaunchPlan): AgentProblem {
+  const { agent, isSandboxed } = plan;
+  const wayOut = wayToSignIn(plan);
+  const signedOut = (message: string): AgentProblem =>
+    isSandboxed ? { kind: 'needs_sign_in', message, isPersonal: true } : { kind: 'needs_sign_in', message };
   if (error instanceof AgentFailure && error.reason === 'signed_out') {
-    return { kind: 'needs_sign_in', message: `${agent.name} is not signed in (${error.message}). ${wayOut}` };
+    return signedOut(`${agent.name} is not signed in (${error.message}). ${wayOut}`);
   }
   if (isRefusal(error) && builtInOf(agent.kind)?.hidesSignOut) {
-    return { kind: 'error', message: `${error.message}\nIt may not be signed in. ${wayOut}` };
+    const message = `${error.message}\nIt may not be signed in. ${wayOut}`;
+    // A sandbox gets its account as it starts, so the next try needs a new process, as after any sign-out.
+    return isSandboxed ? signedOut(message) : { kind: 'error', message };
   }
   return { kind: 'error', message: messageOf(error) };
 }

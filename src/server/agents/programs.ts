@@ -3,9 +3,9 @@ import { join as commandLine } from 'shlex';
 import which from 'which';
 import { childEnvironment, type Environment } from '@/common/environment';
 import { installation } from '@/common/installation';
-import type { AgentKind } from '@/domain/agent';
+import type { AgentKind, BuiltInKind } from '@/domain/agent';
 import type { DataFolder } from '../data-folder';
-import { builtInOf } from './catalogue';
+import { builtInOf, catalogue } from './catalogue';
 
 interface Profile {
   kind: AgentKind;
@@ -40,6 +40,17 @@ export class Programs {
   environment({ kind, envNames }: Omit<Profile, 'argv'>) {
     const { variables = [], settings } = builtInOf(kind) ?? {};
     return { ...settings, ...childEnvironment(this.serverEnvironment, [...variables, ...envNames]) };
+  }
+
+  /** Null if the agent is not installed. It gets none of its own variables, which could stand in for a sign-in. */
+  sandboxedSignIn(kind: BuiltInKind) {
+    const { signIn, signInByCode, sandboxSettings } = catalogue[kind];
+    const { program } = this.locate({ kind, argv: null, envNames: [] });
+    if (!program) return null;
+    return {
+      argv: [program, ...(signInByCode?.args ?? signIn)],
+      env: { ...childEnvironment(this.serverEnvironment), ...sandboxSettings, ...signInByCode?.env },
+    };
   }
 
   signInCommand(profile: Profile) {

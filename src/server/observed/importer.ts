@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Worker } from 'node:worker_threads';
-import { eq, sql } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { Alarm, type Clock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
@@ -13,7 +13,9 @@ import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { ImportStatus } from '@/domain/observed';
 import type { ImportInput } from '@/domain/usage-input';
+import type { Host } from '@/host/host';
 import { usageSettings } from '../db/schema/usage';
+import { workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import type { ImportJob, ImportMessage } from '../usage/import-worker';
@@ -42,7 +44,14 @@ export class Importer {
   private refreshing = Promise.resolve();
 
   constructor(
-    private readonly deps: { log: EventLog; clock: Clock; logger: Logger; env: Environment; dataDir: string },
+    private readonly deps: {
+      log: EventLog;
+      clock: Clock;
+      logger: Logger;
+      host: Host;
+      env: Environment;
+      dataDir: string;
+    },
   ) {
     this.alarm = new Alarm(deps.clock);
   }
@@ -126,6 +135,16 @@ export class Importer {
     if (!this.closing.signal.aborted) this.deps.logger.warn({ err: error }, 'Could not read the logs');
   };
 
+  private async collectSandboxLogs(projectId: string) {
+    const { log, host } = this.deps;
+    const sandboxed = await log.db
+      .select({ id: workspaces.id })
+      .from(workspaces)
+      .where(and(eq(workspaces.projectId, projectId), eq(workspaces.sandboxed, true)))
+      .orderBy(workspaces.id);
+    return host.accounts.collectLogs(sandboxed.map(({ id }) => id));
+  }
+
   /** Returns how many logs it read. When nothing has changed, it writes nothing. */
   private async run(projectId: string) {
     const { log, env } = this.deps;
@@ -134,9 +153,11 @@ export class Importer {
     const state = this.stateOf(projectId);
     state.known ??= await readKnownLogs(log.db, projectId);
     const { known, survey: surveyBefore } = state;
+    const sandboxes = await this.collectSandboxLogs(projectId);
     const workerData: ImportJob = {
       locations: {
         environments: [{ ...env }, { ...env, ...settings.variables }],
+        sandboxHomes: sandboxes.homes,
         checkpointFolder: this.checkpointFolder(projectId),
       },
       lastRead: new Map([...known].map(([key, { stamp, isUncertain }]) => [key, { stamp, isUncertain }])),
@@ -150,7 +171,7 @@ export class Importer {
         const message: ImportMessage = sent;
         if (message.type === 'survey') {
           survey.sources = message.sources;
-          survey.problems = message.problems;
+          survey.problems = [...sandboxes.problems, ...message.problems];
           progress.total = message.changed;
           if (progress.total > 0) worker.postMessage(new Map([...known].map(([key, { tally }]) => [key, tally])));
         } else {

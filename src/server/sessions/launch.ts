@@ -10,10 +10,12 @@ import type { Host, Launch } from '@/host/host';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
 import type { Agents, LaunchPlan } from '../agents/agents';
+import { sandboxAccess } from '../agents/sandbox-access';
 import type { EventLog } from '../live/event-log';
 import type { Snapshots } from '../workspaces/snapshots';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
 import type { WorkspaceLocation, Workspaces } from '../workspaces/workspaces';
+import { accountHolderOf } from './account-holder';
 import type { SessionRow } from './chat';
 import type { Notice } from './transcript';
 
@@ -33,7 +35,7 @@ export interface RuntimeDeps {
 
 /** The workspace comes first, by the same admission and restoration as for a person, so that it opens even if the agent cannot. */
 export async function prepareLaunch(
-  { agents, workspaces, host, url }: RuntimeDeps,
+  { agents, workspaces, host, log, url }: RuntimeDeps,
   session: SessionRow,
   token: string,
   signal: AbortSignal,
@@ -48,14 +50,19 @@ export async function prepareLaunch(
     throw new AppError('precondition', endingText.agent_changed);
   }
   const tools = { url: host.serverUrlIn(workspace.ref, url), token };
+  const { db } = log;
+  const access = plan.isSandboxed
+    ? await sandboxAccess({ db, host }, plan, await accountHolderOf(db, session))
+    : { env: plan.env };
   const launch: Launch = {
+    ...access,
     projectId,
     workspace: workspace.ref,
     purpose: 'agent',
     argv: plan.argv,
     cwd: workspace.startFolder,
     env: {
-      ...plan.env,
+      ...access.env,
       ...(policy.getsRepositoryVariables ? plainVariables(workspace.checkouts) : {}),
       [SESSION_URL_VARIABLE]: tools.url,
       [SESSION_TOKEN_VARIABLE]: token,

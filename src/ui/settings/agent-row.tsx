@@ -82,6 +82,8 @@ function AgentActions({ agent }: { agent: Agent }) {
   const check = useAction(async () => {
     const checked = await api.agents.check.mutate({ id });
     if (checked.state === 'ready') toast.success(t('checkPassed', { name }));
+    // In a sandbox, being signed out concerns one person, and so does not show in the row.
+    else if (checked.state === 'needs_sign_in' && checked.detail) toast.error(checked.detail);
     else toast.error(t('withState', { name, state: t(`state.${checked.state}`) }));
   });
   const items = [

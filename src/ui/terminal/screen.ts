@@ -3,16 +3,16 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import { limits } from '@/domain/limits';
 import type { TerminalFrame } from '@/domain/workspace';
-import { api } from '@/store/api';
 import { isTerminalReply } from './replies';
 
 export interface ScreenEvents {
+  send(keys: { data: string; size: { cols: number; rows: number } }): Promise<unknown>;
   onError(error: unknown): void;
   /** May change typed text before it is sent, as the key row's Ctrl does. */
   filter(data: string): string;
 }
 
-/** An xterm joined to a checkout's shell. */
+/** An xterm joined to a program on the server. */
 export class Screen {
   private readonly xterm: Terminal;
   private readonly resizes: ResizeObserver;
@@ -23,7 +23,6 @@ export class Screen {
 
   constructor(
     box: HTMLElement,
-    private readonly address: { taskId: string; repositoryId: string },
     private readonly events: ScreenEvents,
   ) {
     const { fontFamily, color, backgroundColor: background } = getComputedStyle(box);
@@ -100,8 +99,7 @@ export class Screen {
         const data = this.unsent.slice(0, limits.promptCharacters);
         this.unsent = this.unsent.slice(data.length);
         this.isSizeDue = false;
-        await api.terminal.type.mutate({
-          ...this.address,
+        await this.events.send({
           data,
           size: { cols: this.xterm.cols, rows: Math.max(2, this.xterm.rows) },
         });

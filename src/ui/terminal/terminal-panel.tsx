@@ -50,7 +50,11 @@ function Shell({ taskId, repositoryId, isReady }: { taskId: string; repositoryId
 
   useEffect(() => {
     if (!box.current) return;
-    const created = new Screen(box.current, { taskId, repositoryId }, { filter, onError });
+    const created = new Screen(box.current, {
+      send: (keys) => api.terminal.type.mutate({ taskId, repositoryId, ...keys }),
+      filter,
+      onError,
+    });
     setScreen(created);
     return () => created.dispose();
   }, [taskId, repositoryId]);

@@ -52,6 +52,9 @@ function selectSessions(path: string) {
   const Database: typeof Sqlite = createRequire(import.meta.url)('libsql');
   const database = new Database(`${pathToFileURL(path)}?mode=ro`, { timeout: BUSY_MS });
   try {
+    // A sandboxed agent can write this file, and a query of its making might never end.
+    const computed = database.prepare("select 1 from sqlite_master where lower(name) = 'session' and rootpage = 0");
+    if (computed.all().length > 0) throw new Error('Its sessions are not in a plain table.');
     // Its columns differ from release to release.
     const columns = database.prepare("select name from pragma_table_info('session')").all() as { name: string }[];
     const present = new Set(columns.map(({ name }) => name));

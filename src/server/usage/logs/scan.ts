@@ -48,19 +48,24 @@ export const failureAt = (path: string, error: unknown): LogProblem => ({
 /** Where to look for logs, and where to keep checkpoints. */
 export interface LogLocations {
   environments: Environment[];
+  /** Copies of the logs in sandboxes' home folders. */
+  sandboxHomes?: string[];
   checkpointFolder: string;
 }
 
 export type LastRead = Pick<LogSummary, 'stamp' | 'isUncertain'>;
 
-export function findLogs({ environments, checkpointFolder }: LogLocations): Survey & { logs: FoundLog[] } {
+export function findLogs(locations: LogLocations): Survey & { logs: FoundLog[] } {
+  const { environments, sandboxHomes = [], checkpointFolder } = locations;
+  const sandboxes = sandboxHomes.map((HOME) => ({ HOME }));
   const checkpoints = new Checkpoints(checkpointFolder);
   const problems: LogProblem[] = [];
   const found = readers.map((reader) => {
     const { client } = reader;
     const folders = findHomes(reader, environments);
+    const homes = [...findHomes(reader, sandboxes), ...folders];
     const logs = reader
-      .list(folders, (path, error) => problems.push(failureAt(path, error)), checkpoints)
+      .list(homes, (path, error) => problems.push(failureAt(path, error)), checkpoints)
       .map((log) => ({
         ...log,
         client,

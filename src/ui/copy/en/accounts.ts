@@ -1,1 +1,52 @@
-export const accounts = {};
+export const accounts = {
+  agentAccounts: {
+    title: 'Agent accounts',
+    hint: 'A sandbox has none of the server’s sign-ins. An agent uses the account of the person whose message starts it, else the project’s, else an API key. It keeps that account until it stops, whoever writes next.',
+    warning: 'An agent can read the sign-in that it uses, so anyone who can write in that chat could ask it for that.',
+    empty: 'No agent is enabled. Enable one under Settings, Project.',
+    source: {
+      own_account: 'Uses my account',
+      project_account: 'Uses the project’s account',
+      api_key: 'API key, held outside',
+      none: 'No account or known key',
+    },
+    withheld: 'Without an account, Taskproof adds {names} to its requests. The sandbox holds only a placeholder.',
+    exposed: 'These look secret, and enter the sandbox as they are: {names}',
+    keysOnly: 'Taskproof cannot sign in to this agent. Name its key’s variable in its profile.',
+    notInstalled: 'Install it under Settings, Project, to sign in.',
+    holder: {
+      me: 'My account',
+      project: 'The project’s account',
+    },
+    signedIn: 'signed in',
+    signedOut: 'not signed in',
+    signIn: 'Sign in',
+    signOut: 'Sign out',
+    signInTitle: {
+      me: 'Sign in to {name}',
+      project: 'Sign in to {name} for the project',
+    },
+    signOutTitle: {
+      me: 'Sign out of {name}?',
+      project: 'Sign the project out of {name}?',
+    },
+    signOutHint: 'This deletes the sign-in from the server, and stops the agents that are using it now.',
+    steps: {
+      claude: 'Open the link, approve, and paste the code that you get.',
+      codex: 'Open the link, and enter there the code that is shown here.',
+      gemini: 'Open the link, approve, and paste the code that you get. Choose Done once Gemini asks for a message.',
+      opencode:
+        'Pick a provider, and then a method that needs no browser on the server: headless, a code or an API key.',
+      qwen: 'Pick a provider, and enter its key. Choose Done once Qwen asks for a message.',
+    },
+    terminal: 'Sign-in terminal',
+    private: 'Only you see this terminal. It closes after 20 minutes.',
+    commandEnded: 'The sign-in command has ended.',
+    openLink: 'Open the link to {host}',
+    code: 'Code or key to paste',
+    send: 'Send',
+    done: 'Done',
+    nowSignedIn: 'Signed in to {name}. It applies from each chat’s next start.',
+    notFinished: 'The sign-in to {name} was not finished.',
+  },
+};

@@ -1,1 +1,51 @@
-export const accounts = {};
+export const accounts = {
+  agentAccounts: {
+    title: '智能体账号',
+    hint: '沙箱中没有服务器上的任何登录信息。智能体使用发消息启动它的人的账号，其次是项目的账号，最后是 API 密钥。无论之后谁发消息，它在停止前都沿用该账号。',
+    warning: '智能体能读取它所用的登录信息，因此任何能在该对话中发言的人都可能向它索要。',
+    empty: '没有已启用的智能体。请在“设置 → 项目”中启用一个。',
+    source: {
+      own_account: '使用我的账号',
+      project_account: '使用项目的账号',
+      api_key: 'API 密钥，保存在沙箱外',
+      none: '没有账号或已知密钥',
+    },
+    withheld: '没有账号时，Taskproof 会把 {names} 加到它的请求中。沙箱内只有占位符。',
+    exposed: '这些变量看起来是机密，且会原样进入沙箱：{names}',
+    keysOnly: 'Taskproof 无法登录此智能体。请在其配置中写明密钥变量的名称。',
+    notInstalled: '请先在“设置 → 项目”中安装，才能登录。',
+    holder: {
+      me: '我的账号',
+      project: '项目的账号',
+    },
+    signedIn: '已登录',
+    signedOut: '未登录',
+    signIn: '登录',
+    signOut: '退出登录',
+    signInTitle: {
+      me: '登录 {name}',
+      project: '为项目登录 {name}',
+    },
+    signOutTitle: {
+      me: '退出 {name}？',
+      project: '让项目退出 {name}？',
+    },
+    signOutHint: '这会从服务器删除该登录信息，并停止正在使用它的智能体。',
+    steps: {
+      claude: '打开链接并授权，然后粘贴得到的验证码。',
+      codex: '打开链接，在那里输入此处显示的验证码。',
+      gemini: '打开链接并授权，然后粘贴得到的验证码。Gemini 提示输入消息后，请点“完成”。',
+      opencode: '选择提供商，再选一种无需服务器上浏览器的方式：headless、验证码或 API 密钥。',
+      qwen: '选择提供商并输入其密钥。Qwen 提示输入消息后，请点“完成”。',
+    },
+    terminal: '登录终端',
+    private: '只有你能看到此终端。它将在 20 分钟后关闭。',
+    commandEnded: '登录命令已结束。',
+    openLink: '打开前往 {host} 的链接',
+    code: '要粘贴的验证码或密钥',
+    send: '发送',
+    done: '完成',
+    nowSignedIn: '已登录 {name}。各对话下次启动时生效。',
+    notFinished: '{name} 的登录尚未完成。',
+  },
+};
