@@ -47,7 +47,7 @@ export async function occupySamplePlace(release) {
 /** A checkout as its user sees it: the branch, what is staged, and every file. */
 export function readCheckout(path) {
   const files = {};
-  for (const name of readdirSync(path, { recursive: true }).filter((found) => found !== '.git')) {
+  for (const name of readdirSync(path, { recursive: true }).filter((found) => !/^\.git(\/|$)/.test(found))) {
     const file = join(path, name);
     const stats = lstatSync(file);
     if (stats.isSymbolicLink()) files[name] = { link: readlinkSync(file) };
