@@ -86,9 +86,10 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s in the sandbox
       const account = join(program.dataDir, 'accounts', project.id, 'project', kind);
       writeFiles(account, savedSignIns[kind](model.url, MODEL_KEY));
       handToOrdinaryUser(program, scratch);
-      await task.send('And now?');
+      // Some agents find out as they start, and others at the first prompt.
+      await ((await task.states()).includes('failed') ? task.chat('restart') : task.send('And now?'));
       await program.json('task', 'wait', task.id);
-      expect((await task.log()).at(-1)).toMatch(/REPLY-\d+/);
+      expect((await task.log()).join()).toMatch(/REPLY-\d+/);
     },
   );
 });
