@@ -104,10 +104,11 @@ function addProjectCommands(project: Command) {
   project
     .command('create <name>')
     .description('make a project, with its own people, agents, repositories and workflows')
-    .action((name: string, _options, command) =>
+    .option('--sandbox', 'switch its sandbox on')
+    .action((name: string, { sandbox }: { sandbox?: boolean }, command) =>
       callServer(
         command,
-        (api) => api.project.create.mutate({ name }),
+        (api) => api.project.create.mutate({ name, sandbox }),
         () => `Created ${name}. Act in it with --project.`,
       ),
     );

@@ -14,6 +14,7 @@ import { devices, members, pushSubscriptions } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
 import { hasSession, isAsking, isOpenRequest, isWorking } from '../tasks/session-conditions';
 import { readTasks } from '../tasks/task-view';
+import { AskedHostPushes } from './asked-hosts';
 import type { Presence } from './presence';
 import type { Push } from './push';
 
@@ -49,6 +50,8 @@ export class TurnWatcher {
       if (action === 'assigned' || action === 'unassigned')
         this.inLane(taskId, () => this.tellOfHandover(person, taskId));
     });
+    const askedHosts = new AskedHostPushes(deps);
+    deps.log.after('sandbox_changed', ({ projectId }) => this.inLane(projectId, () => askedHosts.tell(projectId)));
     deps.log.after('task_deleted', ({ id }) => this.followed.delete(id));
   }
 
@@ -84,11 +87,12 @@ export class TurnWatcher {
     this.inLane(news.task.id, () => this.tell(news));
   }
 
-  private inLane(taskId: string, work: () => Promise<void>) {
+  /** `id` is a task's, or a project's for what concerns its owners. */
+  private inLane(id: string, work: () => Promise<void>) {
     if (this.isClosed) return;
     this.byTask
-      .run(taskId, work)
-      .catch((error) => this.deps.logger.warn({ err: error.cause ?? error, taskId }, 'Could not send a push'));
+      .run(id, work)
+      .catch((error) => this.deps.logger.warn({ err: error.cause ?? error, id }, 'Could not send a push'));
   }
 
   /** The task's new people were not told when it began to wait. */

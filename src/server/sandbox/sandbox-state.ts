@@ -1,4 +1,4 @@
-import { desc, eq } from 'drizzle-orm';
+import { asc, desc, eq } from 'drizzle-orm';
 import { type SandboxSettings, type SandboxState, sandboxOff } from '@/domain/sandbox';
 import { type Db, only } from '../db/database';
 import { hostRequests } from '../db/schema/sandbox';
@@ -36,4 +36,16 @@ export async function publishSandboxState(tx: Tx, projectId: string) {
   tx.emit(projectStream(projectId), { type: 'sandbox.put', sandbox });
   tx.raise('sandbox_changed', { projectId });
   return sandbox;
+}
+
+/** For first-run set-up, after which the owner's browser opens that project. */
+export async function switchOnForFirstProject(tx: Tx) {
+  const { id, sandbox } = only(
+    await tx.db.select().from(projects).orderBy(asc(projects.createdAt)).limit(1).for('no key update'),
+  );
+  await tx.db
+    .update(projects)
+    .set({ sandbox: { ...sandboxOff, ...sandbox, isOn: true } })
+    .where(eq(projects.id, id));
+  await publishSandboxState(tx, id);
 }

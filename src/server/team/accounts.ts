@@ -59,7 +59,8 @@ export class Accounts {
     return unclaimed.length > 0 ? token : null;
   }
 
-  async claim({ token, name, email, password }: ClaimInput, userAgent: string) {
+  /** `alongside` commits with the account or not at all, because the link works only once. */
+  async claim({ token, name, email, password }: ClaimInput, userAgent: string, alongside?: (tx: Tx) => Promise<void>) {
     const passwordHash = await hashPassword(password);
     return this.log.commit(async (tx) => {
       const [owner] = await tx.db
@@ -73,6 +74,7 @@ export class Accounts {
           'This link was already used, or a newer one replaced it. Sign in, or use the link that the server printed last.',
         );
       }
+      await alongside?.(tx);
       await announceName(tx, owner.id);
       return addDevice(tx, owner.id, userAgent);
     });

@@ -2,8 +2,10 @@ import { getConnInfo } from '@hono/node-server/conninfo';
 import { type Context, Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { createMiddleware } from 'hono/factory';
+import { z } from 'zod';
 import { claimInput, joinInput, linkInput, recoverInput, signInInput } from '@/domain/account-input';
 import { limits } from '@/domain/limits';
+import { switchOnForFirstProject } from '../../sandbox/sandbox-state';
 import type { Services } from '../../services';
 import { SIGN_IN_SECONDS } from '../../team/devices';
 import { SIGN_IN_COOKIE } from '../credentials';
@@ -11,10 +13,13 @@ import type { RequestGuard } from '../request-guard';
 import { jsonInput } from './input';
 import { oneAtATime } from './one-at-a-time';
 
+const setUpInput = claimInput.extend({ sandbox: z.boolean().optional() });
+
 const userAgentOf = (c: Context) => c.req.header('user-agent') ?? '';
 
 /** The routes that sign a browser in. Each takes a password or a one-time token, and answers with a cookie. */
-export function authRoutes({ accounts, accountLinks, devices, invitations }: Services, guard: RequestGuard) {
+export function authRoutes(services: Services, guard: RequestGuard) {
+  const { accounts, accountLinks, devices, host, invitations, sandbox } = services;
   const deviceOf = async (c: Context) => devices.find(getCookie(c, SIGN_IN_COOKIE) ?? '');
   const addressOf = (c: Context) => guard.clientAddress(getConnInfo(c).remote.address, c.req.header('x-forwarded-for'));
   // Hashing a password is slow on purpose.
@@ -33,10 +38,17 @@ export function authRoutes({ accounts, accountLinks, devices, invitations }: Ser
   }
 
   return new Hono()
-    .get('/status', async (c) => c.json({ hasOwner: await accounts.hasOwner() }))
-    .post('/claim', jsonInput(claimInput), inTurn, async (c) =>
-      signedIn(c, await accounts.claim(c.var.input, userAgentOf(c))),
-    )
+    .get('/status', async (c) => {
+      if (await accounts.hasOwner()) return c.json({ hasOwner: true });
+      // For the set-up screen's offer. Anyone may ask, so bubblewrap's own words are left out.
+      return c.json({ hasOwner: false, sandboxProblem: (await host.sandboxProblem())?.cause });
+    })
+    .post('/claim', jsonInput(setUpInput), inTurn, async (c) => {
+      const { input } = c.var;
+      if (input.sandbox) await sandbox.requireAvailable();
+      const alongside = input.sandbox ? switchOnForFirstProject : undefined;
+      return signedIn(c, await accounts.claim(input, userAgentOf(c), alongside));
+    })
     .post('/sign-in', jsonInput(signInInput), inTurn, async (c) =>
       signedIn(c, await accounts.signIn(c.var.input, userAgentOf(c), addressOf(c))),
     )
