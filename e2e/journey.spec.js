@@ -27,6 +27,9 @@ testWithOwnServer(
     await button(page, 'Run the demo').click();
     await expect(page.getByRole('region', { name: 'Verdict' })).toBeVisible();
     const taskUrl = page.url();
+    const [demo] = (await program.api.tasks.list.query({})).items;
+    const { outcome, workspace } = await program.api.tasks.wait.query({ taskId: demo.id });
+    expect([outcome, workspace.sandboxed]).toEqual(['verified', process.platform === 'linux']);
 
     await page.goto(`${program.url}/settings/account`);
     await button(page, 'Sign out').click();

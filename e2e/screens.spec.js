@@ -4,12 +4,13 @@ import { PROXY_HOST } from './support/proxy.js';
 import { asViewer, firstVisit, links } from './tour/entry-legs.js';
 import { furnish } from './tour/furnish.js';
 import { otherShapes, runs, settings, usage, workflows } from './tour/project-legs.js';
+import { sandbox } from './tour/sandbox-leg.js';
 import { board, chat, lostWorkspace, offline, proof, workspace } from './tour/task-legs.js';
 import { Tour } from './tour/tour.js';
 
 const legs = [
   ...[board, chat, workspace, proof, lostWorkspace, offline],
-  ...[runs, usage, workflows, settings, otherShapes],
+  ...[runs, usage, workflows, settings, sandbox, otherShapes],
   ...[links, asViewer],
 ];
 
@@ -26,7 +27,7 @@ testWithOwnServer(
     await program.kill('SIGTERM');
     await program.serve('--public-url', `http://${PROXY_HOST}:${new URL(program.url).port}`);
     const tour = await Tour.start(page, program.url, isMobile);
-    const scene = { tour, page, program, api: program.api, isPhone: isMobile };
+    const scene = { tour, page, program, scratch, api: program.api, isPhone: isMobile };
 
     await firstVisit(scene);
     Object.assign(scene, await furnish(program, scratch));

@@ -151,6 +151,8 @@ test('two tabs stay in two projects, and a task’s link opens its own', async (
   await dialog(second).getByLabel('Name').fill('Website');
   await button(second, 'Create project').click();
   await expect(button(second, 'Run the demo')).toBeVisible();
+  const website = await program.json('--project', 'Website', 'sandbox', 'status');
+  expect(website.settings.isOn).toBe(process.platform === 'linux');
 
   await send(page, 'Still here');
   await expect(transcript(page)).toContainText('Still here');

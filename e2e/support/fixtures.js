@@ -106,6 +106,11 @@ export async function send(page, text) {
   await expect(composer(page)).toHaveValue('');
 }
 
+/** In a form that offers it, which is only where it can start. */
+export async function declineSandbox(page) {
+  if (process.platform === 'linux') await page.getByRole('checkbox', { name: 'Run tasks in a sandbox' }).uncheck();
+}
+
 export async function chooseFromTaskMenu(page, item, within = page) {
   await button(within, 'Task actions').click();
   await page.getByRole('menuitem', { name: item }).click();

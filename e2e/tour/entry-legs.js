@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { button, owner, showPanel } from '../support/fixtures.js';
+import { button, declineSandbox, owner, showPanel } from '../support/fixtures.js';
 
 export async function firstVisit({ tour, page, program }) {
   await tour.open('/sign-in');
@@ -9,6 +9,7 @@ export async function firstVisit({ tour, page, program }) {
   await page.getByLabel('Name').fill(owner.name);
   await page.getByLabel('Email').fill(owner.email);
   await page.getByLabel('Password').fill(owner.password);
+  await declineSandbox(page);
   await button(page, 'Create account').click();
   await tour.stop('empty board', 'Hand over your first task');
   for (const [path, readyWhen] of [
@@ -48,12 +49,15 @@ export async function asViewer({ tour, page, pages, api, program }) {
     ['/needs-you', 'Delete the cache'],
     ['/runs/new', 'Viewers cannot schedule tasks'],
     ['/settings', 'No checks yet'],
+    ['/settings/sandbox', 'Only an owner can change these settings'],
     ['/settings/connections', 'No tokens yet'],
     [pages.working, 'Permission needed'],
   ]) {
     await tour.open(path);
     await tour.stop(`viewer: ${readyWhen}`, readyWhen);
-    await expect(page.getByRole('button', { name: /^(New task|Task actions|Yes|Approve|Add agent)$/ })).toHaveCount(0);
+    await expect(
+      page.getByRole('button', { name: /^(New task|Task actions|Yes|Approve|Allow…?|Add (agent|host|mount))$/ }),
+    ).toHaveCount(0);
   }
   await showPanel(page, 'Files');
   await tour.stop('viewer: files', 'Files are for members');

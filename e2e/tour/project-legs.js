@@ -136,6 +136,7 @@ export async function otherShapes({ tour, page, pages, isPhone }) {
     [pages.working]: 'Delete the cache',
     [pages.finished]: 'Both are fixed',
     '/settings/team': 'vera@example.com',
+    '/settings/sandbox': '只读挂载',
   };
   const usual = page.viewportSize();
   const chooseLanguage = (code) => page.evaluate((value) => localStorage.setItem('taskproof.language', value), code);

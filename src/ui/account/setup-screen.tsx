@@ -3,20 +3,25 @@
 import { useTranslations } from 'use-intl';
 import { callRoute } from '@/store/api';
 import { QueryFallback } from '../kit/feedback';
+import { isOfferTaken, SandboxOffer } from '../sandbox/sandbox-offer';
 import { AccountCard, AccountForm, EnterLink } from './account-form';
 import { NewAccountFields, newAccountFrom } from './fields';
-import { useHasOwner } from './use-has-owner';
+import { useServerStatus } from './use-server-status';
 
 async function claim(text: (name: string) => string) {
-  await callRoute('/auth/claim', { token: location.hash.slice(1), ...newAccountFrom(text) });
+  await callRoute('/auth/claim', {
+    token: location.hash.slice(1),
+    ...newAccountFrom(text),
+    sandbox: isOfferTaken(text),
+  });
   location.replace('/');
 }
 
 export function SetupScreen() {
   const t = useTranslations('account');
-  const hasOwner = useHasOwner();
-  if (hasOwner.data === undefined) return <QueryFallback query={hasOwner} />;
-  if (hasOwner.data) {
+  const status = useServerStatus();
+  if (!status.data) return <QueryFallback query={status} />;
+  if (status.data.hasOwner) {
     return (
       <AccountCard title={t('linkUsedTitle')} hint={t('linkUsedHint')}>
         <EnterLink />
@@ -27,6 +32,7 @@ export function SetupScreen() {
     <AccountCard title={t('setupTitle')} hint={t('setupHint')}>
       <AccountForm submitLabel={t('createAccount')} onSubmit={claim}>
         <NewAccountFields />
+        <SandboxOffer problem={status.data.sandboxProblem} />
       </AccountForm>
     </AccountCard>
   );

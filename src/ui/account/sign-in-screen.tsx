@@ -5,7 +5,7 @@ import { callRoute } from '@/store/api';
 import { QueryFallback } from '../kit/feedback';
 import { AccountCard, AccountForm } from './account-form';
 import { SignInFields } from './fields';
-import { useHasOwner } from './use-has-owner';
+import { useServerStatus } from './use-server-status';
 
 async function signIn(text: (name: string) => string) {
   await callRoute('/auth/sign-in', { email: text('email'), password: text('password') });
@@ -15,9 +15,9 @@ async function signIn(text: (name: string) => string) {
 
 export function SignInScreen() {
   const t = useTranslations('account');
-  const hasOwner = useHasOwner();
-  if (hasOwner.data === undefined) return <QueryFallback query={hasOwner} />;
-  if (!hasOwner.data) return <AccountCard title={t('noOwnerTitle')} hint={t('noOwnerHint')} />;
+  const status = useServerStatus();
+  if (!status.data) return <QueryFallback query={status} />;
+  if (!status.data.hasOwner) return <AccountCard title={t('noOwnerTitle')} hint={t('noOwnerHint')} />;
   return (
     <AccountCard title={t('signIn')} hint={t('signInHint')}>
       <AccountForm submitLabel={t('signIn')} onSubmit={signIn}>

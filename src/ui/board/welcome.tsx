@@ -16,6 +16,7 @@ export function Welcome() {
   const router = useRouter();
   const agents = useRuntime((state) => state.project.agents);
   const ready = agents.filter(({ kind, state }) => kind !== 'demo' && state === 'ready').map(({ name }) => name);
+  const isSandboxed = useRuntime((state) => state.project.sandbox.settings.isOn);
   const demo = useAction(async () => {
     const task = await api.project.startDemo.mutate(keyed({}));
     rememberTasks([task]);
@@ -28,6 +29,12 @@ export function Welcome() {
     </Link>
   );
 
+  function ownHint() {
+    if (ready.length === 0) return t.rich('ownHintNoAgent', { settings: linkTo('/settings') });
+    if (!isSandboxed) return t('ownHint', { agents: ready.join(', ') });
+    return t.rich('ownHintSandboxed', { agents: ready.join(', '), sandbox: linkTo('/settings/sandbox') });
+  }
+
   return (
     <div className="flex flex-1 overflow-y-auto p-5">
       <div className="m-auto w-full max-w-2xl md:pb-16">
@@ -39,15 +46,7 @@ export function Welcome() {
               {t('demoAction')}
             </Button>
           </StartOption>
-          <StartOption
-            icon={FolderGit2}
-            title={t('ownTitle')}
-            hint={
-              ready.length > 0
-                ? t('ownHint', { agents: ready.join(', ') })
-                : t.rich('ownHintNoAgent', { settings: linkTo('/settings') })
-            }
-          >
+          <StartOption icon={FolderGit2} title={t('ownTitle')} hint={ownHint()}>
             <Button icon={Plus} onClick={() => openNewTask()}>
               {t('ownAction')}
             </Button>

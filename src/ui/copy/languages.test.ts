@@ -1,6 +1,6 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import compile from '@eloqnt/icu-minify/compile';
 import { describe, expect, test } from 'vitest';
-import { en } from './en';
 import { languages, preferredLanguage } from './languages';
 
 const [SELECT, PLURAL, NUMBER] = [1, 2, 4];
@@ -23,7 +23,8 @@ function needs(nodes) {
 }
 
 const argumentsOf = (message) => [...new Set(needs(compile(message)))].sort();
-const english = new Map(flatten(en));
+const catalogueOf = async ({ load, loadScreens }) => new Map(flatten({ ...(await load()), ...(await loadScreens()) }));
+const english = await catalogueOf(languages.en);
 
 test('arguments are found at any depth', () => {
   expect(argumentsOf('{a, plural, one {<b>{c}</b>} other {{d, select, x {#} other {{e, date}}}}}')).toEqual([
@@ -36,7 +37,7 @@ test('arguments are found at any depth', () => {
 });
 
 describe.each(Object.keys(languages).filter((code) => code !== 'en'))('the catalogue %s', async (code) => {
-  const translated = new Map(flatten(await languages[code].load()));
+  const translated = await catalogueOf(languages[code]);
 
   test('has the keys of the English one, and no others', () => {
     const missing = [...english.keys()].filter((key) => !translated.has(key));
@@ -55,6 +56,18 @@ describe.each(Object.keys(languages).filter((code) => code !== 'en'))('the catal
       [...translated].filter(([key, text]) => text === english.get(key) && /^[\w’]+( [\w’]+){2}/.test(text)),
     ).toEqual([]);
   });
+});
+
+test('only the screens that load the second part of the catalogue use it', async () => {
+  const namespaces = Object.keys(await languages.en.loadScreens()).join('|');
+  const use = new RegExp(`(useTranslations|\\bt|\\bt\\.rich)\\(['\`](${namespaces})(\\.|'\\);)`);
+  const loadsIt =
+    /^(settings|sandbox|workflows|workflow-editor|runs\/(form|mcp))\/|^control\/registry-|-section\.tsx$|(push-row|shared-link)\.tsx$/;
+  const users = readdirSync('src/ui', { recursive: true, encoding: 'utf8' })
+    .filter((path) => /\.tsx?$/.test(path))
+    .filter((path) => use.test(readFileSync(`src/ui/${path}`, 'utf8')));
+  expect(users).toContain('workflows/workflows-screen.tsx');
+  expect(users.filter((path) => !loadsIt.test(path))).toEqual([]);
 });
 
 test.each([

@@ -1,7 +1,26 @@
+import type { en } from './en';
+import type { en as screens } from './screens/en';
+
+declare module 'use-intl' {
+  interface AppConfig {
+    Messages: typeof en & typeof screens;
+  }
+}
+
 /** Each is named in itself, so that it can be found by someone who cannot read the current one. */
 export const languages = {
-  en: { name: 'English', tag: 'en', load: async () => (await import('./en')).en },
-  zh: { name: '简体中文', tag: 'zh-CN', load: async () => (await import('./zh')).zh },
+  en: {
+    name: 'English',
+    tag: 'en',
+    load: async () => (await import('./en')).en,
+    loadScreens: async () => (await import('./screens/compiled-en')).en,
+  },
+  zh: {
+    name: '简体中文',
+    tag: 'zh-CN',
+    load: async () => (await import('./zh')).zh,
+    loadScreens: async () => (await import('./screens/compiled-zh')).zh,
+  },
 };
 
 export type Language = keyof typeof languages;

@@ -3,6 +3,8 @@ import { useId } from 'react';
 interface CheckboxProps {
   label: string;
   hint?: string;
+  /** In a form, it then gives the text `on` when ticked. */
+  name?: string;
   checked: boolean;
   disabled?: boolean;
   onChange(checked: boolean): void;

@@ -10,8 +10,10 @@ import { buttonClass } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
 import { ScreenHeader } from '../kit/screen-header';
 import { useWaitingRuns, WaitingRuns } from '../runs/waiting-runs';
+import { AskedHosts } from '../sandbox/asked-hosts';
 import { AttentionQueue } from './attention-queue';
 import { OpenRequests, useOpenRequests } from './open-requests';
+import { countAskedHosts } from './use-waiting-count';
 
 export function NeedsYouScreen() {
   const t = useTranslations('needsYou');
@@ -19,7 +21,8 @@ export function NeedsYouScreen() {
   const runs = useWaitingRuns();
   const queued = useRuntime(({ project }) => project.attention.total);
   const approvals = useRuntime(({ project }) => project.openApprovals);
-  const isEmpty = requests.data?.length === 0 && runs.data?.length === 0 && queued + approvals === 0;
+  const hosts = useRuntime(({ project }) => countAskedHosts(project));
+  const isEmpty = requests.data?.length === 0 && runs.data?.length === 0 && queued + approvals + hosts === 0;
   return (
     <>
       <ScreenHeader title={t('title')} />
@@ -34,6 +37,7 @@ export function NeedsYouScreen() {
       {requests.data && runs.data && !isEmpty && (
         <div className="flex-1 overflow-y-auto">
           <div className="mx-auto flex max-w-3xl flex-col gap-7 p-4 md:p-8">
+            <AskedHosts />
             <WaitingRuns runs={runs.data} />
             <OpenRequests requests={requests.data} onAnswered={requests.refetch} />
             <OpenApprovals />

@@ -13,6 +13,7 @@ export const destinations = [
 export const settingsTabs = [
   { href: '/settings', name: 'project' },
   { href: '/settings/team', name: 'team' },
+  { href: '/settings/sandbox', name: 'sandbox' },
   { href: '/settings/connections', name: 'connections' },
   { href: '/settings/account', name: 'account' },
 ] as const;

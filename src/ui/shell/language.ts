@@ -16,11 +16,20 @@ export const useLanguage = create<{
   messages: AbstractIntlMessages;
 } | null>(() => null);
 
+let needsScreenMessages = false;
+
 async function show(choice: LanguageChoice) {
   const code = choice === 'browser' ? preferredLanguage(navigator.languages) : choice;
-  const { tag, load } = languages[code];
-  useLanguage.setState({ choice, code, tag, messages: await load() }, true);
+  const { tag, load, loadScreens } = languages[code];
+  const messages = { ...(await load()), ...(needsScreenMessages && (await loadScreens())) };
+  useLanguage.setState({ choice, code, tag, messages }, true);
   document.documentElement.lang = tag;
+}
+
+/** Adds the second part of the catalogue, to this language and to any that is chosen later. */
+export function addScreenMessages() {
+  needsScreenMessages = true;
+  return show(useLanguage.getState()?.choice ?? 'browser');
 }
 
 export function showStoredLanguage() {

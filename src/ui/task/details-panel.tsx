@@ -1,8 +1,10 @@
+import { ShieldCheck, ShieldOff } from 'lucide-react';
 import Link from 'next/link';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { shownExecution, type Task } from '@/domain/task';
-import { useWorkspaceOf } from '@/store/runtime-store';
+import { useRuntime, useWorkspaceOf } from '@/store/runtime-store';
+import { Badge } from '../kit/badge';
 import { QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { Section } from '../kit/section';
@@ -23,6 +25,9 @@ export default function DetailsPanel({ task }: { task: Task }) {
   const details = useTaskDetails(task);
   const workspace = useWorkspaceOf(task);
   const setupLog = useSetupLog(task.id);
+  const isSandboxOn = useRuntime(({ project }) => project.sandbox.settings.isOn);
+  const isMade = workspace.status !== 'none' || task.sessions.length > 0;
+  const isUnconfined = isSandboxOn && !workspace.sandboxed && isMade && !task.archived;
   if (!details.data) return <QueryFallback query={details} />;
   const code = (text: string | null) => text && <code className="whitespace-pre-line text-xs">{text}</code>;
   const facts = {
@@ -48,6 +53,20 @@ export default function DetailsPanel({ task }: { task: Task }) {
         code(workspace.branch)
       ),
     folder: code(workspace.paths.join('\n')) || (workspace.status === 'archived' && t('freed')),
+    sandbox: workspace.sandboxed ? (
+      <Badge icon={ShieldCheck} tone="good">
+        {t('sandboxed')}
+      </Badge>
+    ) : (
+      <>
+        <Badge icon={ShieldOff} tone="warn">
+          {t('unconfined')}
+        </Badge>
+        <p className="mt-1 text-muted text-xs">
+          {t('unconfinedHint', { hasRepository: String(task.repositories.length > 0) })}
+        </p>
+      </>
+    ),
     id: code(task.id),
   };
   return (
@@ -66,6 +85,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
         <dl className="grid grid-cols-[6rem_1fr] items-baseline gap-x-3 gap-y-2">
           {(Object.keys(facts) as (keyof typeof facts)[])
             .filter((name) => name !== 'parent' || task.parentId)
+            .filter((name) => name !== 'sandbox' || workspace.sandboxed || isUnconfined)
             .map((name) => (
               <div key={name} className="contents">
                 <dt className="text-muted">{t(`fact.${name}`)}</dt>

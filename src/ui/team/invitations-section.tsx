@@ -10,6 +10,8 @@ import { useRuntime } from '@/store/runtime-store';
 import { ConfirmButton } from '../kit/confirm-button';
 import { Field, Input, Select } from '../kit/field';
 import { FormButton } from '../kit/form-button';
+import { isOfferTaken, SandboxOffer } from '../sandbox/sandbox-offer';
+import { useSandboxStatus } from '../sandbox/use-sandbox-status';
 import { ListFallback, SettingsSection } from '../settings/settings-section';
 import { RoleOptions } from './people-section';
 import { SharedLink } from './shared-link';
@@ -25,6 +27,8 @@ export function InvitationsSection() {
     queryFn: () => api.team.invitations.query(),
     placeholderData: keepPreviousData,
   });
+  const sandbox = useSandboxStatus();
+  const offersSandbox = useRuntime(({ project }) => headcount === 1 && !project.sandbox.settings.isOn);
   const [role, setRole] = useState<Role>('member');
   const [made, setMade] = useState<(IssuedLink & { id: string }) | null>(null);
   const invite = (
@@ -33,6 +37,7 @@ export function InvitationsSection() {
       label={t('invite')}
       submitLabel={t('create')}
       onSubmit={async (text) => {
+        if (isOfferTaken(text)) await api.sandbox.save.mutate({ isOn: true });
         setMade(await api.team.invite.mutate({ role, note: text('note').trim() }));
         await open.refetch();
       }}
@@ -45,6 +50,9 @@ export function InvitationsSection() {
       <Field label={t('note')} hint={t('noteHint')}>
         <Input name="note" maxLength={limits.nameCharacters} />
       </Field>
+      {offersSandbox && (
+        <SandboxOffer problem={sandbox.data?.problem?.cause} unconfined={sandbox.data?.unconfined.total} />
+      )}
     </FormButton>
   );
   return (

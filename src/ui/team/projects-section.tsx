@@ -6,6 +6,8 @@ import { switchProject } from '@/store/open-project';
 import { Button } from '../kit/button';
 import { Field, Input } from '../kit/field';
 import { FormButton } from '../kit/form-button';
+import { isOfferTaken, SandboxOffer } from '../sandbox/sandbox-offer';
+import { useSandboxStatus } from '../sandbox/use-sandbox-status';
 import { SettingsRow, SettingsSection } from '../settings/settings-section';
 import { useHasRole, useMe } from '../shell/me';
 
@@ -13,6 +15,7 @@ export function ProjectsSection() {
   const t = useTranslations('projects');
   const me = useMe();
   const isOwner = useHasRole('owner');
+  const sandbox = useSandboxStatus();
   const nameField = (name?: string) => (
     <Field label={t('name')}>
       <Input name="name" required defaultValue={name} maxLength={limits.nameCharacters} />
@@ -23,9 +26,13 @@ export function ProjectsSection() {
       icon={Plus}
       label={t('new')}
       submitLabel={t('create')}
-      onSubmit={async (text) => switchProject((await api.project.create.mutate({ name: text('name') })).id)}
+      onSubmit={async (text) => {
+        const { id } = await api.project.create.mutate({ name: text('name'), sandbox: isOfferTaken(text) });
+        switchProject(id);
+      }}
     >
       {nameField()}
+      <SandboxOffer problem={sandbox.data?.problem?.cause} />
     </FormButton>
   );
   return (

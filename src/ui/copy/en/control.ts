@@ -2,28 +2,6 @@ import { endingText } from '@/domain/attempt-lifecycle';
 import { budgetText } from '@/domain/budget';
 
 export const control = {
-  controlRegistry: {
-    workspaces: 'Workspaces for attempts',
-    workspacesHint: 'Folders on the server in which an attempt can run in place. Plan one in a task’s Proof panel.',
-    noWorkspaces: 'None yet. Attempts use their task’s own workspace.',
-    addWorkspace: 'Register folder',
-    commands: 'Commands for attempts',
-    commandsHint: 'Plain commands that an attempt can run in place of an agent.',
-    noCommands: 'None yet. Attempts use an agent.',
-    addCommand: 'Register command',
-    edit: 'Edit {name}',
-    editHint: 'A change makes a new revision. Attempts that were planned before it must be planned again.',
-    id: 'Id',
-    idHint: 'Letters, digits and . _ - only.',
-    idTaken: '{id} is already registered. Edit it, or choose another id.',
-    root: 'Folder',
-    rootHint: 'An absolute path on the server.',
-    name: 'Name',
-    command: 'Command',
-    commandHint: 'It gets the objective on its standard input, and succeeds by exiting with 0.',
-    save: 'Save',
-    saved: 'Registered',
-  },
   contracts: {
     title: 'Attempts',
     empty: 'Run an agent or a command under a contract: read-only or approved first, and within a budget.',

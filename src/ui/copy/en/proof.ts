@@ -258,37 +258,6 @@ export const proof = {
     noRepository: 'Use no repository',
     noRepositoryNote: 'No repository: the agent works in an empty folder of its own.',
   },
-  proofSettings: {
-    checks: 'Checks of {name}',
-    noChecks: 'No checks yet, so its tasks can be signed off but not verified.',
-    suggestion: 'Add the check {command}',
-    protectedPaths: 'Protected paths',
-    protectedHint:
-      'Patterns, one on each line. A change to one is a finding that a person must resolve. !FILE exempts a file.',
-    browserOnly: 'Take decisions from a browser only',
-    browserOnlyHint:
-      'Sign-offs, overrides and approvals from the CLI are refused, since an agent on the server could run it.',
-  },
-  ciTokens: {
-    title: 'CI tokens',
-    hint: 'With one, your CI can post a result for a commit as external evidence. It can do nothing else.',
-    nameHint: 'Shown beside each result that it posts.',
-    example: 'Example for your CI',
-    revokeHint: 'It can no longer post results. Those that it has posted stay.',
-  },
-  tokens: {
-    empty: 'No tokens yet.',
-    add: 'New token',
-    name: 'Name',
-    create: 'Create token',
-    created: 'Copy the token of {name} now. It is not shown again.',
-    token: 'Token',
-    done: 'I have copied it',
-    revoke: 'Revoke {name}',
-    revokeTitle: 'Revoke {name}?',
-    revokeAction: 'Revoke',
-    revoked: 'Token revoked',
-  },
   copyable: {
     copy: 'Copy: {label}',
     copied: 'Copied',

@@ -10,6 +10,8 @@ export const tasks = {
     demoAction: 'Run the demo',
     ownTitle: 'Use your repository',
     ownHint: 'Ready on this server: {agents}. Your own checkout stays as it is.',
+    ownHintSandboxed:
+      'Installed on this server: {agents}. In the sandbox an agent needs <sandbox>a sign-in of its own</sandbox>, or an API key.',
     ownHintNoAgent:
       'First install Claude Code, Codex, Gemini or another agent, with one click in <settings>Settings</settings>.',
     ownTerminal: 'Already run agents in your terminal? <usage>See those sessions, and what they cost</usage>.',
@@ -210,8 +212,13 @@ export const tasks = {
       repository: 'Repository',
       branch: 'Branch',
       folder: 'Folder',
+      sandbox: 'Sandbox',
       id: 'Id',
     },
+    sandboxed: 'Sandboxed',
+    unconfined: 'Not sandboxed',
+    unconfinedHint:
+      'Its workspace was made while the sandbox was off, so it runs with the server’s rights{hasRepository, select, true { until it is archived and unarchived} other {}}.',
     parentShared: 'The task whose workspace this shares',
     parentOwn: 'The task that this is part of',
     freed: 'Saved and freed by the archive',
@@ -238,5 +245,16 @@ export const tasks = {
     byWorkflow: 'by the workflow',
     byPerson: 'by {name}{channel, select, cli {, from the CLI} token {, with a token} other {}}',
     signedOff: 'Signed off',
+  },
+  earlyCompletion: {
+    title: 'Complete unfinished work?',
+    hint: 'This move completes the task, once any checks pass. Tasks that wait for it then start.',
+    waits: 'It still waits for another task, and has not started.',
+    openSubtasks: '{count, plural, one {# subtask is} other {# subtasks are}} still open, and will stay so.',
+    confirm: 'Move anyway',
+  },
+  taskPlan: {
+    title: 'Plan',
+    saved: '{by}, <time></time>',
   },
 };

@@ -210,17 +210,6 @@ export const workflows = {
     keptKeys: 'Kept from the imported file: {keys}.',
     guarded: 'Kept from the imported file: {keys}. That may be a guard, so this move waits for a person.',
   },
-  earlyCompletion: {
-    title: 'Complete unfinished work?',
-    hint: 'This move completes the task, once any checks pass. Tasks that wait for it then start.',
-    waits: 'It still waits for another task, and has not started.',
-    openSubtasks: '{count, plural, one {# subtask is} other {# subtasks are}} still open, and will stay so.',
-    confirm: 'Move anyway',
-  },
-  taskPlan: {
-    title: 'Plan',
-    saved: '{by}, <time></time>',
-  },
   editorDiagram: {
     title: 'Moves',
     triggers: {

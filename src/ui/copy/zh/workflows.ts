@@ -206,17 +206,6 @@ export const workflows = {
     keptKeys: '从导入文件保留：{keys}。',
     guarded: '从导入文件保留：{keys}。这可能是限制条件，因此这次移动会等待人工确认。',
   },
-  earlyCompletion: {
-    title: '完成尚未做完的工作？',
-    hint: '检查（如有）通过后，此次移动将完成任务。等待它的任务随后会开始。',
-    waits: '它仍在等待其他任务，尚未开始。',
-    openSubtasks: '还有 {count, number} 个子任务未结束，它们将保持原状。',
-    confirm: '仍然移动',
-  },
-  taskPlan: {
-    title: '计划',
-    saved: '{by}，<time></time>',
-  },
   editorDiagram: {
     title: '流转',
     triggers: {

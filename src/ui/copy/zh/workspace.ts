@@ -97,6 +97,8 @@ export const workspace = {
       not_brought_back: '{repository} 中部分已保存的文件未能放回，原因见初始化日志。',
       branch_behind:
         '{repository} 中的任务分支已被检出，或含有他人的提交，因此沙箱中最新的提交不在该分支上。“合并”和“推送”仍会包含它们。',
+      freed:
+        '为释放磁盘空间，已删除 {repository} 的依赖或构建文件夹。下一个智能体或检查启动前会重新初始化，届时已打开的终端会被关闭。',
       ignored_deleted: '归档时删除了 {repository} 中无法保留的被忽略文件。',
     },
     morePaths: '另有 {count, number} 个',

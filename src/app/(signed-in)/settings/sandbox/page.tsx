@@ -1,0 +1,1 @@
+export { SandboxSettings as default } from '@/ui/sandbox/sandbox-settings';

@@ -1,0 +1,13 @@
+import { sandbox } from '../zh/sandbox';
+import { scheduleForm } from '../zh/schedule-form';
+import { settingsSections } from '../zh/settings-sections';
+import { workflowFiles } from '../zh/workflow-files';
+import { workflows } from '../zh/workflows';
+
+export const zh = {
+  ...sandbox,
+  ...scheduleForm,
+  ...settingsSections,
+  ...workflowFiles,
+  ...workflows,
+};

@@ -1,0 +1,22 @@
+'use client';
+
+import { type ReactNode, Suspense } from 'react';
+import { Loading } from '../kit/feedback';
+import { onDemand } from '../kit/on-demand';
+import { addScreenMessages } from './language';
+
+const Children = ({ children }: { children: ReactNode }) => children;
+
+const OnceLoaded = onDemand(async () => {
+  await addScreenMessages();
+  return { default: Children };
+});
+
+/** Shows a screen once the second part of the catalogue (copy/screens) has arrived. */
+export function WithScreenMessages({ children }: { children: ReactNode }) {
+  return (
+    <Suspense fallback={<Loading />}>
+      <OnceLoaded>{children}</OnceLoaded>
+    </Suspense>
+  );
+}
