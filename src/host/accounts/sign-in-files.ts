@@ -15,7 +15,8 @@ interface SignInFile {
 
 export const signInFiles: Record<BuiltInKind, SignInFile> = {
   claude: { folder: '.claude', name: '.credentials.json', proof: '"claudeAiOauth"' },
-  codex: { folder: '.codex', name: 'auth.json', proof: '"OPENAI_API_KEY"' },
+  // Any field will do: they differ by method, and signing out deletes the file.
+  codex: { folder: '.codex', name: 'auth.json', proof: '":' },
   gemini: { folder: '.gemini', name: 'oauth_creds.json', proof: '"refresh_token"' },
   opencode: { folder: '.local/share/opencode', name: 'auth.json', proof: '"type"' },
   qwen: { folder: '.qwen', name: 'settings.json', proof: '"selectedType"' },
