@@ -1,22 +1,9 @@
 // A bystander's task list, and the server's memory, while one client or agent floods the server.
-import { once } from 'node:events';
-import { setTimeout as pause } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
 import { addFakeAgent } from '../test/support/fake-agent.js';
 import { Program } from '../test/support/program.js';
+import { watchAsBystander } from './bystander.mjs';
 import { floods } from './floods-inputs.mjs';
 import { figure, range, row } from './measure.mjs';
-
-const SHORTEST_WATCH_MS = 4000;
-
-async function watch({ url, server }, token, flood) {
-  const bystander = new Worker('./bench/floods-bystander.mjs', { workerData: { url, token, pid: server.pid } });
-  await once(bystander, 'message');
-  const figures = once(bystander, 'message');
-  await Promise.all([flood(), pause(SHORTEST_WATCH_MS)]);
-  bystander.postMessage('stop');
-  return (await figures.finally(() => bystander.terminate()))[0];
-}
 
 export default async function measure(scratch) {
   const rows = [];
@@ -30,9 +17,9 @@ export default async function measure(scratch) {
 
     const flood = await prepare({ program, agent, scratch });
     // The first watch only lets the server's code get warm.
-    await watch(program, token, () => {});
-    const idle = await watch(program, token, () => {});
-    const flooded = await watch(program, token, flood);
+    await watchAsBystander(program, token, () => {});
+    const idle = await watchAsBystander(program, token, () => {});
+    const flooded = await watchAsBystander(program, token, flood);
     rows.push(
       row(`${name} (longest wait ${figure(flooded.longest)})`, flooded.mean, ['idle', idle.mean], 3),
       row('Memory meanwhile', flooded.megabytes, ['idle', idle.megabytes], 1.5, 'MB'),

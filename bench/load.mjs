@@ -61,7 +61,7 @@ async function countRows(db) {
 }
 
 export default async function measure(scratch) {
-  const program = await serveStreamer(scratch);
+  const program = await serveStreamer(scratch, '--max-agents', String(AT_ONCE));
   await applyLoad(program);
   const one = await sizesAtRest(program);
   for (const _ of range(LOADS - 1)) await applyLoad(program);

@@ -3,8 +3,8 @@ import { Program } from '../test/support/program.js';
 
 export const streamerArgv = [process.execPath, resolve('bench/streaming-agent.mjs')];
 
-export async function serveStreamer(scratch) {
-  const program = await (await Program.create(scratch)).serve();
+export async function serveStreamer(scratch, ...flags) {
+  const program = await (await Program.create(scratch)).serve(...flags);
   await program.api.agents.save.mutate({ id: 'streamer', argv: streamerArgv });
   return program;
 }

@@ -72,7 +72,7 @@ function newText() {
 }
 
 async function throughOurs(scratch) {
-  const program = await serveStreamer(scratch);
+  const program = await serveStreamer(scratch, '--max-agents', String(AGENTS));
   const chats = await Promise.all(range(AGENTS).map(() => openChat(program)));
   const viewers = await Promise.all(
     range(AGENTS * VIEWERS).map(async (n) => {

@@ -41,6 +41,8 @@ export const withServeOptions = (command: Command) =>
     .option('--host <host>', 'the address to listen on', '127.0.0.1')
     .option('--public-url <url>', 'the address that browsers use, if it has a host name', origin)
     .option('--idle-minutes <n>', 'how long an idle agent keeps running', minutes, 15)
+    .option('--max-agents <n>', 'agents at a time (default: 4 a core, and at most one a GB of memory)', count)
+    .option('--max-jobs <n>', 'set-ups and checks at a time (default: one a core)', count)
     .option('--max-runs <n>', 'scheduled runs at a time (default: 4)', count)
     .option('--max-node-sessions <n>', 'their nodes’ sessions at a time (default: 8)', count)
     .option('--max-schedules <n>', 'schedules with slots left (default: 1000)', count);

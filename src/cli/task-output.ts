@@ -1,20 +1,32 @@
+import type { WaitingWork } from '@/domain/capacity';
 import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
 import { describeUsage } from '@/domain/usage';
 import { type Delivery, describeNote, type WorkspaceNote } from '@/domain/workspace';
 import type { Api } from './client';
 import { columns } from './output';
 
-export const listNotedPaths = ({ paths, more }: WorkspaceNote) =>
+export const listNotedPaths = ({ paths, more }: Pick<WorkspaceNote, 'paths' | 'more'>) =>
   [...paths, ...(more > 0 ? [`and ${more} more`] : [])].join(', ');
 
 export const describeNotes = (notes: WorkspaceNote[]) =>
   notes.map((note) => `${describeNote(note)} (${listNotedPaths(note)})`);
 
-export const describeTask = (task: Task) =>
+const slotNames = { agent: 'an agent slot', setup: 'a set-up slot', check: 'a check slot', baseline: 'a check slot' };
+
+export const describeWait = ({ purpose, position }: WaitingWork) => `${slotNames[purpose]}, number ${position} in line`;
+
+/** A task, with its places in the queue for slots. */
+export async function readTask(api: Api, taskId: string) {
+  const task = await api.tasks.get.query({ taskId });
+  return { ...task, slotQueue: await api.capacity.waitingOfTask.query({ taskId }) };
+}
+
+export const describeTask = (task: Task & { slotQueue?: WaitingWork[] }) =>
   columns([
     [task.id, task.title],
     ['state', `${task.observed ? 'observed' : `${task.state}, in ${task.step}`}${task.archived ? ', archived' : ''}`],
     ...(isWaiting(task) ? [['waits for', task.awaitsSlot ? 'a free slot in its step' : 'its dependencies']] : []),
+    ...(task.slotQueue ?? []).map((work) => ['waits for', describeWait(work)]),
     ...(task.pendingMove ? [['pending move', holdText[task.pendingMove.reason]]] : []),
     ['execution', task.execution ?? 'not started'],
     ['outcome', task.outcome],

@@ -71,6 +71,8 @@ export const limits = {
   archivedIgnoredEntryFiles: 1000,
   archivedIgnoredBytes: 50 * MB,
   notedPaths: 20,
+  listedWorkspaces: 20,
+  longestFreeAfterDays: 3650,
   sandboxedGitMinutes: 10,
   sandboxMounts: 100,
   allowedHosts: 500,

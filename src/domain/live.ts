@@ -1,5 +1,6 @@
 import type { Agent } from './agent';
 import type { AttentionTotals } from './attention';
+import type { WaitingWork } from './capacity';
 import type { Message, QueuedMessage } from './message';
 import type { ShownVariable } from './repository-variables';
 import type { SandboxState } from './sandbox';
@@ -33,6 +34,7 @@ export interface ProjectSettings {
 export interface ProjectSnapshot {
   settings: ProjectSettings;
   sandbox: SandboxState;
+  slotQueue: WaitingWork[];
   people: Teammate[];
   attention: AttentionTotals;
   openApprovals: number;
@@ -48,6 +50,7 @@ export type ProjectEvent =
   | { type: 'task.put'; task: Task }
   | { type: 'settings.put'; settings: ProjectSettings }
   | { type: 'sandbox.put'; sandbox: SandboxState }
+  | { type: 'slot_queue.put'; slotQueue: WaitingWork[] }
   | { type: 'people.put'; people: Teammate[] }
   | { type: 'attention.put'; attention: AttentionTotals }
   | { type: 'approvals.put'; open: number }

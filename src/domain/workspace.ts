@@ -53,6 +53,8 @@ export const noteText = {
   branch_behind:
     'The task’s branch in {repository} is checked out, or has commits of someone else’s, so the sandbox’s newest commits are not on it. Merge and Push still have them.',
   ignored_deleted: 'Archiving deleted ignored files of {repository} that it could not keep.',
+  freed:
+    'Dependency or build folders of {repository} were deleted to free disk space. Its set-up runs again before the next agent or check, and that closes an open terminal.',
 } as const;
 
 /** Files that did not end up where a person would look for them. */

@@ -19,6 +19,8 @@ export interface ServerOptions {
   port: number;
   publicUrl?: URL;
   idleMinutes: number;
+  maxAgents?: number;
+  maxJobs?: number;
   maxRuns?: number;
   maxNodeSessions?: number;
   maxSchedules?: number;
@@ -72,7 +74,9 @@ export async function startServer(options: ServerOptions) {
       logger,
       env,
       address: { url, host, publicUrl },
-      capacity: {
+      maxAgents: options.maxAgents,
+      maxJobs: options.maxJobs,
+      runLimits: {
         activeRuns: options.maxRuns ?? 4,
         nodeSessions: options.maxNodeSessions ?? 8,
         liveSchedules: options.maxSchedules ?? 1000,
@@ -92,10 +96,14 @@ export async function startServer(options: ServerOptions) {
     await log.commit(ensureDefaultProject);
     await services.turnWatcher.recover();
     await recoverHost(services);
+    await services.queuePublisher.start();
+    closers.push(() => services.queuePublisher.close());
     services.scheduler.start();
     closers.push(() => services.scheduler.close());
     services.autoArchive.start();
     closers.push(() => services.autoArchive.close());
+    services.diskFreeing.start();
+    closers.push(() => services.diskFreeing.close());
 
     services.workflowSync.start();
     closers.push(() => services.workflowSync.close());

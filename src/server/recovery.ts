@@ -4,7 +4,8 @@ import type { Services } from './services';
  * Settles what was running on a host when the server lost it, as it does by stopping. Each step reads the stored rows,
  * and the order matters.
  */
-export async function recoverHost({ host, workspaces, cleanup, prover, scheduler, runtimes, control }: Services) {
+export async function recoverHost(services: Services) {
+  const { host, workspaces, cleanup, prover, scheduler, runtimes, control, slots } = services;
   // First, so that no process of the earlier server changes a folder under the steps below.
   await host.recover();
   await workspaces.recover();
@@ -15,4 +16,7 @@ export async function recoverHost({ host, workspaces, cleanup, prover, scheduler
   await runtimes.recover();
   // After them, since an attempt ends as its session did.
   await control.recover();
+  // Once every session that starts again is in the queue, so that the first to be read has no advantage.
+  await runtimes.drain();
+  slots.open();
 }

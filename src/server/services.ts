@@ -9,6 +9,9 @@ import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
 import { CallQueue } from './api/call-queue';
+import { CapacityQueries } from './capacity/capacity-queries';
+import { QueuePublisher } from './capacity/queue-publisher';
+import { Slots } from './capacity/slots';
 import { createControl } from './control/control';
 import type { DataFolder } from './data-folder';
 import type { Db } from './db/database';
@@ -29,9 +32,9 @@ import { deriveAxes } from './proof/axes';
 import { ProofCommands } from './proof/proof-commands';
 import { Prover } from './proof/prover';
 import { Receipts } from './proof/receipts';
-import type { Capacity } from './runs/capacity';
 import { Coordinator } from './runs/coordinator';
 import { RunCommands } from './runs/run-commands';
+import type { RunLimits } from './runs/run-limits';
 import { RunQueries } from './runs/run-queries';
 import { reactToRuns } from './runs/run-reactions';
 import { ScheduleCommands } from './runs/schedule-commands';
@@ -65,6 +68,8 @@ import { addWorkflow } from './workflows/workflow-writes';
 import { CheckoutBuilder } from './workspaces/checkout-builder';
 import { Cleanup } from './workspaces/cleanup';
 import { Deliveries } from './workspaces/deliveries';
+import { DiskFreeing } from './workspaces/disk-freeing';
+import { DiskQueries } from './workspaces/disk-use';
 import { Snapshots } from './workspaces/snapshots';
 import { WorkspaceActivity } from './workspaces/workspace-activity';
 import { createWorkspaceService } from './workspaces/workspace-service';
@@ -78,13 +83,17 @@ interface Foundations {
   env: Environment;
   address: Address;
   idleMs: number;
-  capacity: Capacity;
+  runLimits: RunLimits;
+  /** Left out, these follow from the host's cores and memory. */
+  maxAgents?: number;
+  maxJobs?: number;
 }
 
 export type Services = ReturnType<typeof createServices>;
 
 /** The concepts, wired together. Every entry point calls these. */
-export function createServices({ db, folder, clock, logger, env, address, idleMs, capacity }: Foundations) {
+export function createServices(foundations: Foundations) {
+  const { db, folder, clock, logger, env, address, idleMs, runLimits, maxAgents, maxJobs } = foundations;
   const { url, publicUrl } = address;
   const reach = () => ({ origins: reachableOrigins(address), isPublic: address.publicUrl !== undefined });
   const log = new EventLog(db, clock);
@@ -104,7 +113,9 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
   const programs = new Programs(folder, env);
   const agents = new Agents(log, programs);
   const activity = new WorkspaceActivity();
-  const basics = { db, log, clock, logger, host, activity, env, idleMs, root: folder.workspaces };
+  const defaultSlots = host.capacity.defaultSlots();
+  const slots = new Slots(db, { agents: maxAgents ?? defaultSlots.agents, jobs: maxJobs ?? defaultSlots.jobs });
+  const basics = { db, log, clock, logger, host, activity, slots, env, idleMs, root: folder.workspaces };
   const builder = new CheckoutBuilder(basics);
   const workspaces = new Workspaces({ ...basics, builder });
   const snapshots = new Snapshots(log, host, workspaces, activity, clock);
@@ -116,7 +127,7 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
   const chatCommands = new ChatCommands(log, runtimes, workspaces);
   const proving = { ...basics, workspaces };
   const prover = new Prover(proving);
-  const running = { ...proving, capacity, deliveries: folder.deliveries };
+  const running = { ...proving, runLimits, deliveries: folder.deliveries };
   const deliveries = new Deliveries({
     db,
     workspaces,
@@ -142,6 +153,7 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     logger,
     host,
     sandbox,
+    slots,
     accounts,
     agents,
     workspaces,
@@ -165,6 +177,10 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     workspace: createWorkspaceService(log, host, workspaces, snapshots, deliveries),
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),
+    capacityQueries: new CapacityQueries(db, slots),
+    queuePublisher: new QueuePublisher(basics),
+    diskQueries: new DiskQueries(basics),
+    diskFreeing: new DiskFreeing({ ...basics, workspaces }),
     agentCommands: new AgentCommands(log),
     workflowFiles: new WorkflowFiles(log),
     workflowSync: new WorkflowSync(log, host.repositories, clock, logger),
@@ -184,7 +200,7 @@ export function createServices({ db, folder, clock, logger, env, address, idleMs
     scheduler: new Scheduler(running),
     schedules: new ScheduleCommands(running),
     runCommands: new RunCommands(running),
-    runQueries: new RunQueries(db, capacity),
+    runQueries: new RunQueries(db, runLimits),
     coordinator: (agent: AgentActor, runId: string) => new Coordinator(running, agent, runId),
     chatQueries: new ChatQueries(log),
     importer: new Importer({ ...basics, dataDir: folder.root }),

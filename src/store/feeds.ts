@@ -1,3 +1,4 @@
+import type { CapacityStatus } from '@/domain/capacity';
 import type { TerminalFrame, WorkspaceFrame } from '@/domain/workspace';
 import { api } from './api';
 import { prependPage, reduceChat } from './chat-state';
@@ -56,6 +57,11 @@ export async function loadEarlierMessages(taskId: string, sessionId: string, bef
 export const watchWorkspace = (taskId: string, onFrame: (frame: WorkspaceFrame) => void) =>
   addFeed((socket, { onError }) =>
     socket.workspace.watch.subscribe({ taskId }, { onError, onData: ({ data }) => onFrame(data) }),
+  );
+
+export const followCapacity = (onStatus: (status: CapacityStatus) => void) =>
+  addFeed((socket, { onError }) =>
+    socket.capacity.follow.subscribe({}, { onError, onData: ({ data }) => onStatus(data.status) }),
   );
 
 /** A refusal is not retried: it shows as the workspace's state, and the panel follows again once that is ready. */

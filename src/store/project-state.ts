@@ -1,5 +1,6 @@
 import type { Agent } from '@/domain/agent';
 import { type AttentionTotals, noAttention } from '@/domain/attention';
+import type { WaitingWork } from '@/domain/capacity';
 import type { ProjectEvent, ProjectFrame, ProjectSettings, Repository } from '@/domain/live';
 import { type SandboxState, sandboxOff } from '@/domain/sandbox';
 import type { Task } from '@/domain/task';
@@ -19,6 +20,7 @@ export interface ProjectState {
   usageChanges: number;
   settings: ProjectSettings;
   sandbox: SandboxState;
+  slotQueue: WaitingWork[];
   people: Teammate[];
   attention: AttentionTotals;
   openApprovals: number;
@@ -40,6 +42,7 @@ export const emptyProject: ProjectState = {
   usageChanges: 0,
   settings: { acceptsObservedChange: false, decidesInBrowserOnly: false },
   sandbox: { settings: sandboxOff, hostRequests: [] },
+  slotQueue: [],
   people: [],
   attention: noAttention,
   openApprovals: 0,
@@ -99,6 +102,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return { ...state, settings: event.settings };
     case 'sandbox.put':
       return { ...state, sandbox: event.sandbox };
+    case 'slot_queue.put':
+      return { ...state, slotQueue: event.slotQueue };
     case 'people.put':
       return { ...state, people: event.people };
     case 'attention.put':

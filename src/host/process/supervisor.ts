@@ -8,6 +8,7 @@ import type { Environment } from '@/common/environment';
 import { newId } from '@/common/id';
 import { newSecret } from '@/common/secret';
 import { AppError } from '@/domain/error';
+import { lowerPriority } from '../capacity/priority';
 import type { HostProcess, HostTerminal, Launch, ProcessRecords } from '../host';
 import {
   hasFollowers,
@@ -99,6 +100,11 @@ export class Supervisor {
       control.destroy();
       throw error;
     });
+    try {
+      lowerPriority(fingerprint.pid);
+    } catch (error) {
+      this.logger.warn({ err: error }, 'A program runs at the server’s own priority');
+    }
     control.write('go\n');
 
     let isEnding = false;

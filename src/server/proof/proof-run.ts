@@ -2,6 +2,7 @@ import { type CheckStanding, fails } from '@/domain/assessment';
 import type { Check } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { ofKind } from '@/domain/evidence';
+import type { Slots } from '../capacity/slots';
 import { outageOf } from '../db/failure';
 import { listChecks } from '../evidence/checks';
 import { addEvidence, addFinding, assessTask, observed } from '../evidence/evidence';
@@ -9,7 +10,7 @@ import type { EventLog, Tx } from '../live/event-log';
 import { agentWorksOn } from '../tasks/gate';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
-import { startFolderOf } from '../workspaces/workspace-row';
+import { hasFreedCheckout, startFolderOf } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
 import type { CheckDeps, RunnableCheck } from './checks/run-check';
 import { runChecks } from './checks/run-checks';
@@ -23,6 +24,7 @@ export interface ProofDeps extends CheckDeps, TreeDeps {
   log: EventLog;
   workspaces: Workspaces;
   activity: WorkspaceActivity;
+  slots: Slots;
 }
 
 export const isRunnable = (check: Check): check is Check & RunnableCheck => check.kind !== 'external';
@@ -47,7 +49,7 @@ export class ProofRun {
 
   async run() {
     const { log, workspaces } = this.deps;
-    const { id: taskId, projectId, proofDue, queuedBy } = this.task;
+    const { id: taskId, projectId, workspaceId, proofDue, queuedBy } = this.task;
     const checks = await listChecks(log.db, this.task);
     const isAsked = proofDue?.rerun || this.isForGate || this.task.fixTree !== null;
     // The files are read again when the turn ends. Only the agent itself, or a person by hand, has checks run before that.
@@ -56,7 +58,7 @@ export class ProofRun {
     if (checks.length > 0 && waitsForTurn) return 'deferred';
 
     try {
-      if (isAsked && checks.some(isRunnable))
+      if (checks.some(isRunnable) && (isAsked || (await hasFreedCheckout(log.db, workspaceId))))
         await workspaces.enter({ projectId, taskId, by: null, signal: this.signal });
       let changed = await this.readFiles(checks);
       for (let round = 1; (isAsked || changed) && round <= ROUNDS; round++) {
@@ -93,7 +95,7 @@ export class ProofRun {
 
   /** Returns false if the files changed under a check, which ends the round. */
   private async runDue(isLastRound: boolean) {
-    const { log, activity } = this.deps;
+    const { log, activity, slots } = this.deps;
     const { files, signal } = this;
     const { id: taskId, workspaceId } = this.task;
     if (!files) return true;
@@ -106,6 +108,8 @@ export class ProofRun {
     const target = { workspace: files.workspace, checkouts, startFolder: startFolderOf(files.folder, checkouts) };
     const results = runChecks(this.deps, due, target, {
       signal,
+      // Reading a file or asking an address costs the host next to nothing.
+      inSlot: ({ kind }, run) => (kind === 'command' ? slots.runJob({ taskId, purpose: 'check', signal }, run) : run()),
       onStart: ({ id }) => this.commit((tx, task) => updateTask(tx, task, { runningCheckId: id })),
       onOutput: ({ id: checkId }, text) =>
         activity.show(workspaceId, text === null ? null : { type: 'check_output', taskId, checkId, text }),

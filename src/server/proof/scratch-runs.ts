@@ -35,14 +35,16 @@ async function runOnCommits(
         await addEvidence(tx, task, observed, { kind, checkId, name, commit, ...run }, { tree: null, output });
     });
   };
-  try {
-    const original = only(targets).checkout.workspace;
-    await deps.host.checkouts.scratch(original, targets, signal, async (workspace, checkouts) => {
+  const runInScratch = () =>
+    deps.host.checkouts.scratch(only(targets).checkout.workspace, targets, signal, async (workspace, checkouts) => {
       const target = { workspace, checkouts, startFolder: startFolderOf(topFolderOf(checkouts), checkouts) };
       for await (const { check, run, output } of runChecks(deps, checks, target, { signal })) {
         await record(check, run, output);
       }
     });
+  try {
+    const purpose = kind === 'baseline' ? 'baseline' : 'check';
+    await deps.slots.runJob({ taskId: task.id, purpose, signal }, runInScratch);
   } catch (error) {
     signal.throwIfAborted();
     if (outageOf(error)) throw error;

@@ -2,10 +2,10 @@ import { AppError } from '@/domain/error';
 import { isNodeOpen, isRunOpen } from '@/domain/run';
 import { enqueuePrompt } from '../sessions/queue';
 import { wake } from '../sessions/turns';
-import { hasFreeRun } from './capacity';
 import { hasExpired, type RunSettings, stopRun } from './coordination';
 import { endRun, failNode } from './end-run';
 import { followRules } from './rules';
+import { hasFreeRun } from './run-limits';
 import { type LockedRun, openQuestion, updateRun } from './run-row';
 import { openRunChat } from './run-sessions';
 
@@ -16,7 +16,7 @@ export async function advanceRun(locked: LockedRun, settings: RunSettings) {
   if (run.starved) await updateRun(locked, { starved: false });
   if (run.startedAt === null) {
     if (hasExpired(locked)) return endRun(locked, 'timed_out', 'The task expired while this run was queued.');
-    if (!(await hasFreeRun(tx.db, settings.capacity))) return updateRun(locked, { starved: true });
+    if (!(await hasFreeRun(tx.db, settings.runLimits))) return updateRun(locked, { starved: true });
     await updateRun(locked, {
       startedAt: tx.now,
       deadline: new Date(tx.now.getTime() + plan.maxRunSeconds * 1000),

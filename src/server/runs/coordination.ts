@@ -7,9 +7,9 @@ import { warningsOf } from '@/domain/run-warnings';
 import { addEvidence } from '../evidence/evidence';
 import { enqueuePrompt } from '../sessions/queue';
 import { wake } from '../sessions/turns';
-import { type Capacity, hasFreeSession } from './capacity';
 import { writeDelivery } from './delivery-files';
 import { endRun } from './end-run';
+import { hasFreeSession, type RunLimits } from './run-limits';
 import { findNode, type LockedRun, type NodeRow, updateNode, updateRun } from './run-row';
 import { authoriseExecutor, closeRunChat, openRunChat, runChat } from './run-sessions';
 
@@ -18,7 +18,7 @@ import { authoriseExecutor, closeRunChat, openRunChat, runChat } from './run-ses
 const OPEN_SESSION_WAIT_MS = 300_000;
 
 export interface RunSettings {
-  capacity: Capacity;
+  runLimits: RunLimits;
   /** Deliveries are kept in a folder for each run beneath this. */
   deliveries: string;
 }
@@ -37,7 +37,7 @@ export const hasTurnLeft = ({ plan }: LockedRun, { turns }: NodeRow) =>
   turns.filter(({ question }) => question === undefined || plan.coordinator !== null).length < plan.maxNodeTurns;
 
 /** Starts a node's next turn, and returns its number. The node is stored as running before any process starts. */
-export async function converse(locked: LockedRun, { capacity }: RunSettings, { nodeId, message }: ConverseInput) {
+export async function converse(locked: LockedRun, { runLimits }: RunSettings, { nodeId, message }: ConverseInput) {
   const node = findNode(locked, nodeId);
   const isFirst = node.status === 'pending';
   if (isFirst !== (message === undefined)) {
@@ -48,7 +48,7 @@ export async function converse(locked: LockedRun, { capacity }: RunSettings, { n
   }
   const { chat, text } =
     message === undefined
-      ? await firstTurn(locked, node, capacity)
+      ? await firstTurn(locked, node, runLimits)
       : { chat: await laterTurn(locked, node), text: message };
   const turn: NodeTurn = {
     turn: node.turns.length + 1,
@@ -70,15 +70,15 @@ export async function converse(locked: LockedRun, { capacity }: RunSettings, { n
   return turn.turn;
 }
 
-async function firstTurn(locked: LockedRun, node: NodeRow, capacity: Capacity) {
+async function firstTurn(locked: LockedRun, node: NodeRow, runLimits: RunLimits) {
   const { id: nodeId, prompt, executorId, dependsOn } = node.definition;
   if (!isReady(locked, node))
     throw refuse(`"${nodeId}" cannot start until these have succeeded: ${dependsOn.join(', ')}.`);
   if (hasExpired(locked)) throw refuse('The task has expired, so no further node starts.');
-  if (!(await hasFreeSession(locked.tx.db, capacity))) {
+  if (!(await hasFreeSession(locked.tx.db, runLimits))) {
     throw new AppError(
       'unavailable',
-      `All ${capacity.nodeSessions} node sessions are in use. Accept a delivery, or try again later.`,
+      `All ${runLimits.nodeSessions} node sessions are in use. Accept a delivery, or try again later.`,
     );
   }
   const parents = parentsOf(locked, node);

@@ -6,15 +6,20 @@ import type { Plan, Schedule } from '@/domain/run';
 import type { EditScheduleInput } from '@/domain/run-input';
 import { runs } from '../db/schema/runs';
 import { refuseArchived, updateTask } from '../tasks/task-row';
-import type { Capacity } from './capacity';
 import { reopenForRun } from './reopen-task';
+import type { RunLimits } from './run-limits';
 import { findOpenRun, findUnreconciledId } from './run-row';
 import { refuseEarlyExpiry, refuseTooManySchedules, refuseUnknownExecutors } from './schedule-refusals';
 import { hasSlotsLeft, type Scheduled, updateSchedule } from './schedule-row';
 import { firstSlot, slotAfter } from './slots';
 
 /** Replaces the plan and the time. Runs that have started keep the plan that they started with. */
-export async function editSchedule(scheduled: Scheduled, person: Person, input: EditScheduleInput, capacity: Capacity) {
+export async function editSchedule(
+  scheduled: Scheduled,
+  person: Person,
+  input: EditScheduleInput,
+  runLimits: RunLimits,
+) {
   const { tx, task, schedule: row } = scheduled;
   refuseArchived(task);
   if (row.status === 'cancelled')
@@ -43,10 +48,10 @@ export async function editSchedule(scheduled: Scheduled, person: Person, input: 
     .where(and(eq(runs.taskId, task.id), isNull(runs.plan)));
   await updateTask(tx, task, { title: input.name, prompt: input.prompt });
   await updateSchedule(scheduled, { plan, revision: row.revision + 1 });
-  await changeTimes(scheduled, person, input, capacity);
+  await changeTimes(scheduled, person, input, runLimits);
 }
 
-async function changeTimes(scheduled: Scheduled, person: Person, input: EditScheduleInput, capacity: Capacity) {
+async function changeTimes(scheduled: Scheduled, person: Person, input: EditScheduleInput, runLimits: RunLimits) {
   const { tx, task, schedule: row } = scheduled;
   const { schedule } = input;
   const expiresAt = input.expiresAt ? new Date(input.expiresAt) : null;
@@ -61,7 +66,7 @@ async function changeTimes(scheduled: Scheduled, person: Person, input: EditSche
     throw new AppError('conflict', 'Its run is under way. Change the time once that has ended.');
   if (hasSlotsLeft(row)) return updateSchedule(scheduled, { schedule, nextAt, expiresAt });
 
-  await refuseTooManySchedules(tx.db, capacity);
+  await refuseTooManySchedules(tx.db, runLimits);
   if (await findUnreconciledId(tx.db, task.id)) {
     throw new AppError(
       'precondition',

@@ -55,10 +55,14 @@ export async function checkNode(
     const commit = await host.repositories.commitState(checkout.repository, state, 'Uncommitted work');
     return host.checkouts.scratch(checkout.workspace, [{ checkout, commit }], signal, runAll);
   };
-  const checks = await onSnapshot(before.workTask).catch((error) => {
-    if (outageOf(error)) throw error;
-    return { passed: false, report: `The checks could not run. ${messageOf(error)}` };
-  });
+  const { workTask } = before;
+  const job = { taskId: workTask.id, purpose: 'check', signal } as const;
+  const checks = await deps.slots
+    .runJob(job, () => onSnapshot(workTask))
+    .catch((error) => {
+      if (outageOf(error)) throw error;
+      return { passed: false, report: `The checks could not run. ${messageOf(error)}` };
+    });
   if (signal.aborted) return;
 
   await deps.log.commit(async (tx) => {

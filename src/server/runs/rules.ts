@@ -2,7 +2,6 @@ import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { isNodeOpen, isRunOpen, type NodeTurn, type NodeWarning } from '@/domain/run';
 import { warningsOf } from '@/domain/run-warnings';
-import { hasFreeSession } from './capacity';
 import {
   acceptDelivery,
   converse,
@@ -14,6 +13,7 @@ import {
 } from './coordination';
 import { endRun, failNode } from './end-run';
 import { answerTo, askPerson, suspendForAnswer } from './node-questions';
+import { hasFreeSession } from './run-limits';
 import { type LockedRun, type NodeRow, updateRun } from './run-row';
 
 /** The built-in coordinator: accept what passes, send back what does not, start what is ready, and pass questions on. */
@@ -28,7 +28,7 @@ export async function followRules(locked: LockedRun, settings: RunSettings) {
   for (const node of nodes) {
     const message = answerTo(locked, node);
     if (message === undefined && (isExpired || !isReady(locked, node))) continue;
-    if (await hasFreeSession(tx.db, settings.capacity)) {
+    if (await hasFreeSession(tx.db, settings.runLimits)) {
       await orFail(locked, node, () => converse(locked, settings, { nodeId: node.definition.id, message }));
     } else if (!isExpired) {
       return updateRun(locked, { starved: true });

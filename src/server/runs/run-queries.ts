@@ -6,7 +6,7 @@ import type { ListRunsInput, PageInput } from '@/domain/run-input';
 import { type Db, readTogether } from '../db/database';
 import { nodes, runs, schedules } from '../db/schema/runs';
 import { tasks } from '../db/schema/tasks';
-import { type Capacity, isOpenNode } from './capacity';
+import { isOpenNode, type RunLimits } from './run-limits';
 import { findRetryId, type NodeRow, noSuchRun, type RunRow, readNodes } from './run-row';
 import { noSuchSchedule, scheduleView } from './schedule-row';
 
@@ -88,7 +88,7 @@ export const readRun = (pool: Db, projectId: string, id: string) =>
 export class RunQueries {
   constructor(
     private readonly db: Db,
-    private readonly capacity: Capacity,
+    private readonly runLimits: RunLimits,
   ) {}
 
   async schedule(actor: Actor, id: string) {
@@ -177,7 +177,7 @@ export class RunQueries {
       coordinatorConfigured: true,
       activeTaskRunIds: open.map(({ id }) => id),
       activeNodeRunIds: openNodes.flatMap(({ id }) => id ?? []),
-      limits: { ...this.capacity, nodesPerTask, nodeOutputBytes, nodeEvents, questionsPerRun },
+      limits: { ...this.runLimits, nodesPerTask, nodeOutputBytes, nodeEvents, questionsPerRun },
     };
   }
 }

@@ -40,7 +40,7 @@ export class ScheduleCommands {
 
   async create(actor: Actor, input: CreateScheduleInput) {
     requireRole(actor, 'member');
-    const { log, host, root, capacity } = this.deps;
+    const { log, host, root, runLimits } = this.deps;
     const { projectId } = actor;
     const {
       requestKey,
@@ -78,7 +78,7 @@ export class ScheduleCommands {
       const expiresAt = expiry ? new Date(expiry) : null;
       refuseEarlyExpiry(expiresAt, nextAt);
       await refuseUnknownExecutors(tx.db, projectId, plan);
-      await refuseTooManySchedules(tx.db, capacity);
+      await refuseTooManySchedules(tx.db, runLimits);
       const task = createTaskInput.parse({
         title,
         prompt,
@@ -109,11 +109,11 @@ export class ScheduleCommands {
 
   edit(actor: Actor, input: EditScheduleInput) {
     requireRole(actor, 'member');
-    const { log, root, capacity } = this.deps;
+    const { log, root, runLimits } = this.deps;
     const { projectId } = actor;
     return commitOnce(log, { projectId, operation: `schedule.edit ${input.id}`, input }, async (tx) => {
       const scheduled = await requireScheduled(tx, projectId, input.id);
-      await editSchedule(scheduled, actor, input, capacity);
+      await editSchedule(scheduled, actor, input, runLimits);
       await fireDueSlot(scheduled, root);
       return viewOf(scheduled);
     });

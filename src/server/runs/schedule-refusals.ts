@@ -3,7 +3,7 @@ import { AppError } from '@/domain/error';
 import type { Plan } from '@/domain/run';
 import type { Db } from '../db/database';
 import { schedules } from '../db/schema/runs';
-import type { Capacity } from './capacity';
+import type { RunLimits } from './run-limits';
 import { authoriseExecutor } from './run-sessions';
 
 // What both creating and editing a schedule refuse.
@@ -15,7 +15,7 @@ export function refuseEarlyExpiry(expiresAt: Date | null, firstSlot: Date) {
     throw invalid(`expiresAt: must follow the first slot, which is ${firstSlot.toISOString()}.`);
 }
 
-export async function refuseTooManySchedules(db: Db, { liveSchedules }: Capacity) {
+export async function refuseTooManySchedules(db: Db, { liveSchedules }: RunLimits) {
   if ((await db.$count(schedules, inArray(schedules.status, ['active', 'paused']))) >= liveSchedules)
     throw new AppError('unavailable', `The server has its limit of ${liveSchedules} live schedules. Cancel one.`);
 }

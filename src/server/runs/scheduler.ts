@@ -10,12 +10,12 @@ import type { Tx } from '../live/event-log';
 import type { ProofDeps } from '../proof/proof-run';
 import { lockClaimed } from '../sessions/chat';
 import { advanceRun } from './advance-run';
-import { hasFreeRun, hasFreeSession } from './capacity';
 import type { RunSettings } from './coordination';
 import { removeDeliveries } from './delivery-files';
 import { endRun } from './end-run';
 import { fireDueSlot } from './fire-slot';
 import { checkNode } from './node-checks';
+import { hasFreeRun, hasFreeSession } from './run-limits';
 import { lockRun, updateRun } from './run-row';
 import { closeRunChat } from './run-sessions';
 import { lockScheduled } from './schedule-row';
@@ -107,7 +107,7 @@ export class Scheduler {
 
   /** Returns how long there is nothing to do. */
   private async tick() {
-    const { log, clock, root, capacity } = this.deps;
+    const { log, clock, root, runLimits } = this.deps;
     const { db } = log;
     const failures: unknown[] = [];
     /** One task that cannot be dealt with holds up no other. */
@@ -121,7 +121,7 @@ export class Scheduler {
       .orderBy(asc(runs.ordinal));
     for (const run of open) {
       const hasRoom = run.startedAt === null ? hasFreeRun : hasFreeSession;
-      if (!isDue(run.wakeAt) && !(run.starved && (await hasRoom(db, capacity)))) continue;
+      if (!isDue(run.wakeAt) && !(run.starved && (await hasRoom(db, runLimits)))) continue;
       await attempt(async (tx) => {
         const locked = await lockRun(tx, run.id);
         if (locked) await advanceRun(locked, this.deps);

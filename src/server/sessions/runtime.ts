@@ -14,9 +14,12 @@ import { AgentFailure } from '../acp/agent-failure';
 import { isOwnTool } from '../acp/tool-server';
 import type { LaunchPlan } from '../agents/agents';
 import { problemOf } from '../agents/problem';
+import type { WorkClaim } from '../capacity/claims';
+import type { Slots } from '../capacity/slots';
 import { retryDuringOutage } from '../db/failure';
 import { readSandboxSettings } from '../sandbox/sandbox-state';
 import { CheckoutLost, type WorkspaceLocation } from '../workspaces/workspaces';
+import { type AgentActivity, AgentSlot } from './agent-slot';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
 import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
 import { OutputMeter } from './output-meter';
@@ -26,10 +29,10 @@ import { hasQueued } from './queue';
 import { Recorder } from './recorder';
 import { recordTokens } from './spending';
 import { applyStepMode } from './step-mode';
-import { completeTurn, hasOpenQuestion } from './step-triggers';
+import { completeTurn } from './step-triggers';
 import { type Notice, noticeDraft, putMessage } from './transcript';
 import { TranscriptWriter } from './transcript-writer';
-import { endTurn, releaseRuntime, startNextTurn, wake } from './turns';
+import { endTurn, releaseIfIdle, releaseRuntime, startNextTurn, wake } from './turns';
 import { answerUnattended } from './unattended';
 
 const STOP_GRACE_MS = 5000;
@@ -49,6 +52,7 @@ export class Runtime {
   private readonly requests = new Map<string, (optionId: string | null) => void>();
   private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
   private readonly spawned: Promise<HostProcess | null>;
+  private readonly slot: AgentSlot;
   private readonly policy: SessionPolicy;
   private readonly meter = new OutputMeter();
   private running: Running | null = null;
@@ -63,8 +67,9 @@ export class Runtime {
   private readonly disposal = new AbortController();
 
   constructor(
-    private readonly deps: RuntimeDeps,
+    private readonly deps: RuntimeDeps & { slots: Slots },
     session: SessionRow,
+    slotClaim: WorkClaim,
   ) {
     const { clock } = deps;
     this.generation = session.generation;
@@ -72,6 +77,7 @@ export class Runtime {
     this.promptedPosition = session.turnPosition;
     this.writer = new TranscriptWriter(deps, session);
     this.alarms = { idle: new Alarm(clock), silence: new Alarm(clock), stop: new Alarm(clock) };
+    this.slot = new AgentSlot(deps, slotClaim, this.disposal.signal, () => this.writer.commit(releaseIfIdle));
     this.spawned = this.spawn(session).catch((error) => this.failStart(messageOf(error)).then(() => null));
   }
 
@@ -84,7 +90,8 @@ export class Runtime {
   }
 
   /** Does whatever the stored session asks for that has not been done yet. */
-  follow(session: SessionRow) {
+  follow(session: SessionRow, activity: AgentActivity) {
+    if (session.hasRuntime) this.slot.setActivity(activity);
     if (!this.running || session.state !== 'running') return;
     if (session.turnPosition > this.promptedPosition) this.turn = this.runTurn(this.running, session);
     if (session.stopping && session.turnPosition > this.stoppedPosition)
@@ -94,6 +101,7 @@ export class Runtime {
   settleRequest(messageId: string, optionId: string | null) {
     this.requests.get(messageId)?.(optionId);
     this.requests.delete(messageId);
+    this.slot.setPermissionOpen(this.requests.size > 0);
     this.restartAlarms();
   }
 
@@ -104,8 +112,12 @@ export class Runtime {
   async dispose() {
     this.disposal.abort();
     for (const alarm of Object.values(this.alarms)) alarm.clear();
-    await this.writer.close();
-    await (await this.spawned)?.end();
+    try {
+      await this.writer.close();
+      await (await this.spawned)?.end();
+    } finally {
+      this.slot.release();
+    }
     // A turn that was cut off still takes its snapshot.
     await this.turn;
     this.leaveWorkspace();
@@ -116,6 +128,7 @@ export class Runtime {
   }
 
   private async spawn(session: SessionRow) {
+    await this.slot.granted;
     const token = newSecret();
     await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
     const { plan, workspace, tools, launch } = await this.retryDuringOutage(() =>
@@ -286,6 +299,7 @@ export class Runtime {
         return resolve(null);
       }
       this.requests.set(recorder.recordPermission(request), resolve);
+      this.slot.setPermissionOpen(true);
       this.restartAlarms();
     });
   }
@@ -300,8 +314,7 @@ export class Runtime {
     if (this.isTurnOpen) return silence.set(SILENCE_MS, () => this.setSilent(true));
     idle.set(this.deps.idleMs, () =>
       this.writer.commit(async (chat) => {
-        if (chat.session.state !== 'waiting_for_input' || idle.isSet || this.requests.size > 0) return;
-        if (!(await hasOpenQuestion(chat))) await releaseRuntime(chat, 'runtime_gone', 'finished');
+        if (!idle.isSet && this.requests.size === 0) await releaseIfIdle(chat);
       }),
     );
   }

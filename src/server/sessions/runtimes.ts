@@ -1,11 +1,15 @@
 import { eq, or } from 'drizzle-orm';
 import type { Setting } from '@/domain/session';
+import { hasDeadline, readAgentClaim } from '../capacity/claims';
+import type { Slots } from '../capacity/slots';
 import { sessions } from '../db/schema/sessions';
 import { Reconciler } from '../reconciler';
-import { type Chat, type Claim, lockClaimed } from './chat';
+import type { AgentActivity } from './agent-slot';
+import { type Chat, type Claim, lockClaimed, type SessionRow } from './chat';
 import type { RuntimeDeps } from './launch';
 import { hasQueued } from './queue';
 import { Runtime } from './runtime';
+import { readOpenQuestions } from './transcript';
 import { releaseRuntime, wake } from './turns';
 
 /** Keeps the running agents in line with the stored sessions: one runtime for each claim, and none without. */
@@ -14,7 +18,7 @@ export class Runtimes {
   private readonly reconciler: Reconciler;
   private isClosed = false;
 
-  constructor(private readonly deps: RuntimeDeps) {
+  constructor(private readonly deps: RuntimeDeps & { slots: Slots }) {
     this.reconciler = new Reconciler(deps, 'Could not read a session', (id) => this.reconcile(id));
     deps.log.after('session_changed', ({ sessionId }) => this.reconciler.schedule(sessionId));
     deps.log.after('permission_closed', ({ sessionId, messageId, optionId }) => {
@@ -61,14 +65,24 @@ export class Runtimes {
     const read = async () => (await this.deps.log.db.select().from(sessions).where(eq(sessions.id, sessionId)))[0];
     let session = await read();
     const current = this.bySession.get(sessionId);
-    if (current && current.generation === session?.generation) return current.follow(session);
+    if (current && current.generation === session?.generation)
+      return current.follow(session, await this.activityOf(session));
     if (current) {
       // The old process ends first: two must never hold one provider conversation.
       this.bySession.delete(sessionId);
       await current.dispose();
       session = await read();
     }
-    if (session?.state === 'starting' && !this.isClosed) this.bySession.set(sessionId, new Runtime(this.deps, session));
+    if (session?.state !== 'starting') return;
+    const slotClaim = await readAgentClaim(this.deps.log.db, session);
+    if (slotClaim && !this.isClosed) this.bySession.set(sessionId, new Runtime(this.deps, session, slotClaim));
+  }
+
+  /** Between the turns of a run or a contract, the agent is not ours to end. */
+  private async activityOf(session: SessionRow): Promise<AgentActivity> {
+    if (session.state !== 'waiting_for_input') return 'working';
+    if ((await readOpenQuestions(this.deps.log.db, session.id)).length > 0) return 'asking';
+    return hasDeadline(session) ? 'working' : 'idle';
   }
 }
 

@@ -11,7 +11,7 @@ import { applyEvent, type Chat, updateSession } from './chat';
 import { closeLaunch, openLaunch } from './launch-record';
 import { hasQueued, isNextBeingEdited, takeNext } from './queue';
 import { requesterOf } from './requester';
-import { clearToDeliver, completeTurn } from './step-triggers';
+import { clearToDeliver, completeTurn, hasOpenQuestion } from './step-triggers';
 import { closeOpenMessages, type Notice, putMessage, putNotice } from './transcript';
 
 /** Gets the queue moving: claims a runtime if there is none, or starts a turn if the agent is idle. */
@@ -101,6 +101,12 @@ export async function releaseRuntime(
   if (notice) tellRun(chat, endingsOfRun[notice.code] ?? 'failed', notice);
   if (hasFailed) await noteFailure(chat.tx, chat.task, 'chat', summaryOf(notice ?? { code: 'start_failed' }));
   if (notice) await putNotice(chat, notice);
+}
+
+/** Ends the process of an agent that has nothing to do. The next message starts one again, with its memory. */
+export async function releaseIfIdle(chat: Chat) {
+  if (chat.session.state !== 'waiting_for_input' || (await hasOpenQuestion(chat))) return;
+  await releaseRuntime(chat, 'runtime_gone', 'finished');
 }
 
 /** A person, the task or a handoff ends the session, whatever it is doing. */

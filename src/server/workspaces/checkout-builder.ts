@@ -1,7 +1,7 @@
 import type { FailureCause } from '@/domain/workspace';
 import type { CheckoutStart, Host, Progress } from '@/host/host';
 import type { Db } from '../db/database';
-import { lastingNotes, notesOf } from './notes';
+import { lastingNotes, notesOf, withNotesOf } from './notes';
 import { startingCommit } from './starting-commit';
 import { type Checkout, updateCheckout, type WorkspaceRow } from './workspace-row';
 
@@ -51,10 +51,15 @@ export class CheckoutBuilder {
   /** A step that fails does not fail the workspace: the agent, or a person in its terminal, may be able to mend it. */
   async setUp(checkout: Checkout, progress: Progress, whenStopped: () => Checkout['setup']) {
     const { db, host } = this.deps;
+    // Freeing leaves submodules alone, and updating them would move them off the commits that the work put them on.
+    const submodules = checkout.submodules && checkout.setup !== 'freed';
     // The hook may be what was stopped.
-    const hasRun = await host.checkouts.setUp(checkout, progress, { runsHookAgain: checkout.setup === 'stopped' });
-    if (progress.setupSignal.aborted) await updateCheckout(db, checkout, { setup: whenStopped() });
-    else await updateCheckout(db, checkout, { setup: hasRun ? 'done' : 'failed' });
+    const runsHookAgain = checkout.setup === 'stopped';
+    const hasRun = await host.checkouts.setUp({ ...checkout, submodules }, progress, { runsHookAgain });
+    const outcome = hasRun ? 'done' : 'failed';
+    const setup = progress.setupSignal.aborted ? whenStopped() : outcome;
+    const notes = setup === 'done' || setup === 'failed' ? withNotesOf('freed', checkout, []) : checkout.notes;
+    await updateCheckout(db, checkout, { setup, notes });
   }
 
   /** Gives up a broken checkout, so that it is made again. A folder that stands in its place is moved aside, not deleted. */

@@ -11,7 +11,8 @@ import {
   type WorkspaceFailure,
   type WorkspaceOperation,
 } from '@/domain/workspace';
-import type { Host } from '@/host/host';
+import type { Host, Progress } from '@/host/host';
+import type { Slots } from '../capacity/slots';
 import { retryDuringOutage } from '../db/failure';
 import type { EventLog } from '../live/event-log';
 import type { CheckoutBuilder } from './checkout-builder';
@@ -20,9 +21,9 @@ import { type Checkout, isMade, updateWorkspace, type WorkspaceRequest, type Wor
 
 export const superseded = () => new AppError('conflict', 'The workspace was archived or closed while it was opening.');
 
-/** A set-up that was stopped runs again for an agent or a check, but not for someone who only looks. */
+/** A set-up that was stopped or freed runs again for an agent or a check, but not for someone who only looks. */
 export const needsSetup = ({ setup }: Checkout, { signal }: Pick<WorkspaceRequest, 'signal'>) =>
-  setup === 'due' || (setup === 'stopped' && signal !== undefined);
+  setup === 'due' || ((setup === 'stopped' || setup === 'freed') && signal !== undefined);
 
 /** The restoration as it is first published. */
 export function beginRestoration(
@@ -54,6 +55,14 @@ export function beginRestoration(
 
 const firstStage = (checkout: Checkout): CheckoutStage => (isMade(checkout) ? 'checking' : 'checking_out');
 
+interface RestorationDeps {
+  log: EventLog;
+  host: Host;
+  builder: CheckoutBuilder;
+  activity: WorkspaceActivity;
+  slots: Slots;
+}
+
 /** One run through a workspace's checkouts, under one claim. Each stage is published as it begins. */
 export class RestorationRun {
   readonly abort = new AbortController();
@@ -68,7 +77,7 @@ export class RestorationRun {
   });
 
   constructor(
-    private readonly deps: { log: EventLog; host: Host; builder: CheckoutBuilder; activity: WorkspaceActivity },
+    private readonly deps: RestorationDeps,
     readonly workspace: WorkspaceRow,
     private readonly state: Restoration,
     private readonly request: WorkspaceRequest,
@@ -153,9 +162,22 @@ export class RestorationRun {
       if (cause) return cause;
     }
     if (checkout.mayLinkToOriginals) await builder.mendLinks(checkout, progress);
-    if (needsSetup(checkout, this.request))
-      await builder.setUp(checkout, progress, () => (this.isSetupSkipped ? 'failed' : 'stopped'));
+    if (needsSetup(checkout, this.request)) await this.setUp(checkout, progress);
     return null;
+  }
+
+  private async setUp(checkout: Checkout, progress: Progress) {
+    const { builder, slots } = this.deps;
+    const signal = progress.setupSignal;
+    const stillDue = checkout.setup === 'freed' ? 'freed' : 'stopped';
+    const work = () => builder.setUp(checkout, progress, () => (this.isSetupSkipped ? 'failed' : stillDue));
+    // The wait counts as part of the set-up, so it can be skipped, and no panel waits for it.
+    const onWait = () => progress.enter('setting_up');
+    await slots.runJob({ taskId: this.request.taskId, purpose: 'setup', signal, onWait }, work).catch((error) => {
+      if (error !== signal.reason) throw error;
+      // The wait was ended. This runs nothing now, and records the set-up as stopped.
+      return work();
+    });
   }
 
   private async publish(fields: Partial<WorkspaceRow>) {

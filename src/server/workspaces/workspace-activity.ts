@@ -62,7 +62,11 @@ export class WorkspaceActivity {
     return this.viewers.listenerCount(workspaceId) > 0;
   }
 
+  hasProcesses(workspaceId: string) {
+    return this.processes.has(workspaceId);
+  }
+
   isEmpty(workspaceId: string) {
-    return !this.hasViewers(workspaceId) && !this.processes.has(workspaceId);
+    return !this.hasViewers(workspaceId) && !this.hasProcesses(workspaceId);
   }
 }

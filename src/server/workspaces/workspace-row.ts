@@ -52,7 +52,11 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
 }
 
 /** Without checkouts, a task works in the folder that it was given, or else in an empty one of its own under `root`. */
-export function workspaceRefOf(root: string, row: WorkspaceRow, own: Checkout[]): WorkspaceRef {
+export function workspaceRefOf(
+  root: string,
+  row: Pick<WorkspaceRow, 'id' | 'projectId' | 'sandboxed' | 'folder'>,
+  own: Checkout[],
+): WorkspaceRef {
   const { id, projectId, sandboxed } = row;
   return own[0]?.workspace ?? { id, projectId, sandboxed, folder: row.folder ?? join(root, id), repositories: [] };
 }
@@ -77,6 +81,11 @@ export async function hasLostCheckout(db: Db, workspaceId: string) {
   const [row] = await db.select({ restoration, checkoutLost }).from(workspaces).where(eq(workspaces.id, workspaceId));
   const isRecreating = row?.restoration?.operation === 'recreate_workspace' && row.restoration.status === 'pending';
   return isRecreating || row?.checkoutLost === true;
+}
+
+/** Whether folders that its set-up makes were deleted, and that has not run since. */
+export async function hasFreedCheckout(db: Db, workspaceId: string) {
+  return (await db.$count(checkouts, and(eq(checkouts.workspaceId, workspaceId), eq(checkouts.setup, 'freed')))) > 0;
 }
 
 export async function updateCheckout(db: Db, checkout: Checkout, fields: Partial<typeof checkouts.$inferSelect>) {

@@ -4,6 +4,7 @@ import { AppError } from '@/domain/error';
 import { sandboxUnavailable } from '@/domain/sandbox';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
 import type { WorkspaceRef } from '@/host/host';
+import type { Slots } from '../capacity/slots';
 import { retryDuringOutage } from '../db/failure';
 import { tasks } from '../db/schema/tasks';
 import { workspaces } from '../db/schema/workspaces';
@@ -76,6 +77,20 @@ function waitFor({ run, done }: Opening, { signal }: WorkspaceRequest, purpose: 
   return Promise.race([done, refusal]);
 }
 
+/**
+ * Whoever opened a terminal after a stopped set-up may be doing it by hand, and a new restoration would end their shell.
+ * After freeing, nobody chose to go without the set-up.
+ */
+const mustSetUp = (checkout: Checkout, request: WorkspaceRequest, { hasTerminal }: WorkspaceRuntime) =>
+  needsSetup(checkout, request) && (!hasTerminal || checkout.setup === 'freed');
+
+interface WorkspacesDeps extends WorkspaceRuntimeDeps {
+  log: EventLog;
+  builder: CheckoutBuilder;
+  slots: Slots;
+  root: string;
+}
+
 /** Opens workspaces. It never starts an agent, and never changes a task or a session. */
 export class Workspaces {
   /** Whatever changes a workspace's folders runs here, one thing at a time. */
@@ -86,7 +101,7 @@ export class Workspaces {
   private readonly closer = new AbortController();
   readonly closing = this.closer.signal;
 
-  constructor(private readonly deps: WorkspaceRuntimeDeps & { log: EventLog; builder: CheckoutBuilder; root: string }) {
+  constructor(private readonly deps: WorkspacesDeps) {
     deps.log.after('task_ended', ({ taskId, how }) => {
       if (how === 'completed' || this.openings.size === 0) return;
       this.stopSetupOf(taskId).catch((error) => deps.logger.warn({ err: error, taskId }, 'Could not stop a set-up'));
@@ -104,8 +119,7 @@ export class Workspaces {
       status === 'ready' &&
       !checkoutLost &&
       runtime?.claim.generation === generation &&
-      // Whoever opened a terminal after a stopped set-up may be doing it by hand. A new restoration would end their shell.
-      (runtime.hasTerminal || !checkouts.some((checkout) => needsSetup(checkout, request))) &&
+      !checkouts.some((checkout) => mustSetUp(checkout, request, runtime)) &&
       !(await this.isAnyLost(checkouts))
     ) {
       runtime.touch();
@@ -194,6 +208,10 @@ export class Workspaces {
     }
   }
 
+  hasTerminal(id: string) {
+    return this.runtimes.get(id)?.hasTerminal ?? false;
+  }
+
   /** Ends whatever runs for a workspace under a generation before this one. */
   async evict(id: string, generation = Infinity) {
     const opening = this.openings.get(id)?.run;
@@ -256,6 +274,7 @@ export class Workspaces {
         attempt: state,
         keptBecause: null,
         checkoutLost: false,
+        unusedSince: tx.now,
         sandboxed: workspace.sandboxed || (await isDueForSandbox(tx.db, workspace, checkouts)),
       } as const;
       const row = await updateWorkspace(tx, workspace, fields);
@@ -315,7 +334,9 @@ export class Workspaces {
 
   private async release(claim: Pick<WorkspaceRow, 'id' | 'generation'>) {
     const generation = claim.generation + 1;
-    await this.deps.log.commit((tx) => updateWorkspace(tx, claim, { status: 'idle', generation, attempt: null }));
+    await this.deps.log.commit((tx) =>
+      updateWorkspace(tx, claim, { status: 'idle', generation, attempt: null, unusedSince: tx.now }),
+    );
     await this.evict(claim.id, generation);
   }
 }

@@ -3,11 +3,14 @@ import { useTranslations } from 'use-intl';
 import type { Session } from '@/domain/session';
 import type { Task } from '@/domain/task';
 import { useWorkspaceOf } from '@/store/runtime-store';
+import { useSlotWait, waitingLook } from '../capacity/use-slot-wait';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { useHasRole } from '../shell/me';
 import { RestorationProgress } from '../workspace/restoration-progress';
 import { useStop } from './use-stop';
+
+const silentLook = { icon: Hourglass, tone: 'warn' } as const;
 
 function activityOf({ state, stopping, silent }: Session) {
   if (state === 'starting') return 'starting';
@@ -23,13 +26,22 @@ export function Activity({ session, task }: { session: Session; task: Task }) {
   const mayStop = useHasRole('member');
   const { attempt: restoration } = useWorkspaceOf(task);
   const activity = activityOf(session);
-  if (activity === 'starting' && restoration?.status === 'pending' && restoration.operation !== 'restore_workspace') {
+  const place = useSlotWait(({ sessionId }) => sessionId === session.id);
+  // The queue is told a moment later than the session.
+  const wait = activity === 'starting' && place;
+  if (
+    !wait &&
+    activity === 'starting' &&
+    restoration?.status === 'pending' &&
+    restoration.operation !== 'restore_workspace'
+  ) {
     return <RestorationProgress task={task} restoration={restoration} />;
   }
+  const look = activity === 'silent' ? silentLook : busyLook;
   return (
     <div role="status" className="flex min-h-8 items-center gap-2 text-muted">
-      {activity && <StatusIcon {...(activity === 'silent' ? { icon: Hourglass, tone: 'warn' } : busyLook)} />}
-      {activity && t(`chat.activity.${activity}`, { name: session.agentName })}
+      {activity && <StatusIcon {...(wait ? waitingLook : look)} />}
+      {wait || (activity && t(`chat.activity.${activity}`, { name: session.agentName }))}
       {/* Where the banner stands in for the composer, this is the only Stop. */}
       {mayStop && (activity === 'silent' || session.resuming) && (
         <Button key={session.turn} busy={stop.busy} onClick={() => stop.run()} className="ml-auto text-ink">

@@ -3,6 +3,7 @@ import type { CheckStanding } from '@/domain/assessment';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
+import { useSlotWait } from '../capacity/use-slot-wait';
 import { ActionSelect } from '../kit/action-select';
 import { Section } from '../kit/section';
 import { toast } from '../kit/toast';
@@ -17,6 +18,7 @@ export function ChecksSection({ task, checks, mayAct }: { task: Task; checks: Ch
   const taskId = task.id;
   const live = useLiveOutput(task);
   const runningId = task.proof.checking === 'tree' ? task.proof.runningCheckId : null;
+  const wait = useSlotWait((work) => work.taskId === taskId && ['check', 'baseline'].includes(work.purpose));
   const save: SaveCheck = async (input) =>
     rememberTasks([await api.proof.saveTaskCheck.mutate(keyed({ taskId, ...input }))]);
   const setAttempts = useAction(async (fixAttempts: number) => {
@@ -25,6 +27,11 @@ export function ChecksSection({ task, checks, mayAct }: { task: Task; checks: Ch
   });
   return (
     <Section title={t('title')}>
+      {wait && (
+        <p role="status" className="mb-2 text-muted">
+          {wait}
+        </p>
+      )}
       {checks.length === 0 ? (
         <p className="text-muted">{t('empty')}</p>
       ) : (

@@ -4,6 +4,8 @@ import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { useRuntime } from '@/store/runtime-store';
+import { CapacitySettings } from '../capacity/capacity-settings';
+import { DiskSettings } from '../capacity/disk-settings';
 import { RegistrySettings } from '../control/registry-settings';
 import { Button } from '../kit/button';
 import { useHasRole } from '../shell/me';
@@ -41,6 +43,8 @@ export function ProjectSettings() {
       <SettingsSection title={t('completion')} hint={t('completionHint')}>
         <CompletionSettings />
       </SettingsSection>
+      <CapacitySettings />
+      <DiskSettings />
       {isOwner && <RegistrySettings />}
       {isAdding && <AgentDialog onClose={() => setIsAdding(false)} />}
     </>

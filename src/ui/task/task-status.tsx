@@ -24,6 +24,7 @@ import { isLive, pickSession } from '@/domain/session';
 import { shownExecution, type Task, type TaskState } from '@/domain/task';
 import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
 import { useWorkspaceOf } from '@/store/runtime-store';
+import { useSlotWait, waitingLook } from '../capacity/use-slot-wait';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
 import { useSlotTime } from '../runs/use-slot-time';
 import { outcomeLooks } from './axes';
@@ -98,6 +99,8 @@ function useStatus(task: Task) {
   const t = useTranslations('status');
   const slotTime = useSlotTime();
   const status = statusOf(task);
+  const wait = useSlotWait(({ taskId, purpose }) => taskId === task.id && purpose !== 'baseline');
+  if (wait && status !== 'asking' && status !== 'running') return { look: waitingLook, word: wait };
   const nextRunAt = task.schedule?.nextRunAt;
   return { look: looks[status], word: t(status, { time: nextRunAt ? slotTime(nextRunAt) : '' }) };
 }
@@ -111,6 +114,9 @@ export function TaskStatusBadge({ task }: { task: Task }) {
 export function WorkspaceBadge({ task }: { task: Task }) {
   const t = useTranslations('workspace');
   const { status, attempt: restoration } = useWorkspaceOf(task);
+  const wait = useSlotWait(({ taskId, purpose }) => taskId === task.id && purpose === 'setup');
+  // The task's status says so.
+  if (wait) return null;
   if (status === 'error')
     return (
       <Badge icon={Unplug} tone="neutral">

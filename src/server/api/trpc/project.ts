@@ -6,6 +6,7 @@ import type { ProjectSnapshot } from '@/domain/live';
 import { repositoryPath } from '@/domain/task-input';
 import { projectNameInput, whoAmIInput } from '@/domain/team-input';
 import { repositorySettingsInput } from '@/domain/workspace-input';
+import { readSlotQueue } from '../../capacity/queue-publisher';
 import { countOpenApprovals } from '../../control/attempt-row';
 import type { Db } from '../../db/database';
 import { follow } from '../../live/follow';
@@ -39,6 +40,7 @@ export const projectRouter = router({
         openApprovals: await countOpenApprovals(db, actor.projectId),
         settings,
         sandbox: await readSandboxState(db, actor.projectId),
+        slotQueue: await readSlotQueue(db, actor.projectId),
         people: await listTeammates(db, actor.projectId),
         workflows,
         workflowSource: await readSource(db, actor.projectId),

@@ -1,5 +1,6 @@
 import { agentsRouter } from './agents';
 import { backupRouter } from './backup';
+import { capacityRouter } from './capacity';
 import { chatRouter } from './chat';
 import { controlRouter } from './control';
 import { presenceRouter, pushRouter } from './notify';
@@ -19,6 +20,7 @@ import { terminalRouter, workspaceRouter } from './workspace';
 export const appRouter = router({
   project: projectRouter,
   sandbox: sandboxRouter,
+  capacity: capacityRouter,
   team: teamRouter,
   account: accountRouter,
   presence: presenceRouter,

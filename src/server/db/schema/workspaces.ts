@@ -47,7 +47,7 @@ export const workspaces = pgTable('workspaces', {
   /** The workspaces whose work this one begins with. */
   startsFromIds: jsonb().$type<string[]>().notNull().default([]),
   setupLog: text().notNull().default(''),
-  /** When it was last closed. Null once it has been freed by age, until it is used again. */
+  /** When it was last opened or closed. Null once it has been freed by age, until it is used again. */
   unusedSince: timestamp({ withTimezone: true }).defaultNow(),
 });
 

@@ -12,6 +12,8 @@ export interface CheckTarget {
 
 interface Listeners<Check> {
   signal: AbortSignal;
+  /** Runs one check once its turn has come. Without it, the caller holds a job slot for them all. */
+  inSlot?<Result>(check: Check, run: () => Promise<Result>): Promise<Result>;
   onStart?(check: Check): Promise<unknown>;
   /** Gets the end of the check's output so far, and null once it has ended. */
   onOutput?(check: Check, output: string | null): void;
@@ -25,17 +27,20 @@ export async function* runChecks<Check extends RunnableCheck & { repositoryId?: 
   deps: CheckDeps,
   checks: Check[],
   { workspace, checkouts, startFolder }: CheckTarget,
-  { signal, onStart, onOutput }: Listeners<Check>,
+  { signal, inSlot, onStart, onOutput }: Listeners<Check>,
 ) {
-  for (const check of checks) {
+  async function run(check: Check) {
     await onStart?.(check);
     const own = checkouts.find(({ repositoryId }) => repositoryId === check.repositoryId);
-    const result = await runCheck(deps, check, {
+    return runCheck(deps, check, {
       folder: { workspace, path: own?.path ?? startFolder },
       variables: (own ? [own] : checkouts).flatMap(({ variables }) => variables),
       signal,
       onOutput: (output) => onOutput?.(check, output),
     }).finally(() => onOutput?.(check, null));
+  }
+  for (const check of checks) {
+    const result = await (inSlot ? inSlot(check, () => run(check)) : run(check));
     yield { check, ...result };
   }
 }

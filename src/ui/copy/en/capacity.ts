@@ -1,1 +1,30 @@
-export const capacity = {};
+export const capacity = {
+  capacity: {
+    waiting:
+      'Waiting for a free {purpose, select, agent {agent} setup {set-up} other {check}} slot · {position, selectordinal, one {#st} two {#nd} few {#rd} other {#th}} in line',
+    title: 'Capacity',
+    hint: 'All projects share these slots. Work past them waits, and people take turns.',
+    agents: 'Agents',
+    jobs: 'Set-ups and checks',
+    flag: 'Change it with <code>taskproof serve {flag} N</code>',
+    inUse: '{busy, number} of {slots, number} in use · {waiting, number} waiting',
+  },
+  disk: {
+    title: 'Disk',
+    hint: 'Dependency and build folders can be deleted. The set-up runs again before the next agent or check.',
+    measure: 'Measure',
+    freeAfter: 'Free unused workspaces',
+    freeAfterHint: 'Only dependencies and caches, and only where the repository has a set-up command.',
+    never: 'Never',
+    afterDays: 'After {days, plural, one {# day} other {# days}}',
+    saved: 'Saved',
+    total: '{count, plural, one {# workspace} other {# workspaces}}: {size}',
+    rest: 'Package cache: {cache} · Free on the disk: {free}',
+    largest: 'The {count, number} largest are listed.',
+    use: '{size}, of which {rebuilt} can be made again',
+    free: 'Free',
+    freeTitle: 'Free {size} of “{title}”?',
+    freeHint: 'These ignored folders will be deleted, with anything that was put in them by hand.',
+    freed: 'Freed {size}',
+  },
+};

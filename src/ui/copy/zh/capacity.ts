@@ -1,1 +1,30 @@
-export const capacity = {};
+export const capacity = {
+  capacity: {
+    waiting:
+      '正在等待空闲的{purpose, select, agent {智能体} setup {初始化} other {检查}}名额 · 排在第 {position, selectordinal, other {#}} 位',
+    title: '容量',
+    hint: '所有项目共用这些名额。超出的工作会排队，各人轮流使用。',
+    agents: '智能体',
+    jobs: '初始化和检查',
+    flag: '可用 <code>taskproof serve {flag} N</code> 更改',
+    inUse: '已用 {busy, number} 个，共 {slots, number} 个 · {waiting, number} 个在等待',
+  },
+  disk: {
+    title: '磁盘',
+    hint: '依赖和构建文件夹可以删除。下一个智能体或检查开始前会重新运行初始化。',
+    measure: '测量',
+    freeAfter: '清理闲置的工作区',
+    freeAfterHint: '只清理依赖和缓存，且仅限设有初始化命令的仓库。',
+    never: '从不',
+    afterDays: '{days, number} 天后',
+    saved: '已保存',
+    total: '{count, number} 个工作区：{size}',
+    rest: '软件包缓存：{cache} · 磁盘可用空间：{free}',
+    largest: '仅列出最大的 {count, number} 个。',
+    use: '{size}，其中 {rebuilt} 可以重新生成',
+    free: '清理',
+    freeTitle: '从“{title}”清理 {size}？',
+    freeHint: '将删除这些被忽略的文件夹，包括手动放入其中的所有内容。',
+    freed: '已清理 {size}',
+  },
+};

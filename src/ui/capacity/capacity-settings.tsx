@@ -1,0 +1,51 @@
+import Link from 'next/link';
+import { useEffect, useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { CapacityStatus } from '@/domain/capacity';
+import { followCapacity } from '@/store/feeds';
+import { Badge } from '../kit/badge';
+import { Loading } from '../kit/feedback';
+import { SettingsRow, SettingsSection } from '../settings/settings-section';
+import { waitingLook } from './use-slot-wait';
+
+export function CapacitySettings() {
+  const t = useTranslations('capacity');
+  const [status, setStatus] = useState<CapacityStatus | null>(null);
+  useEffect(() => followCapacity(setStatus), []);
+  return (
+    <SettingsSection title={t('title')} hint={t('hint')}>
+      {status ? (
+        <SlotRows status={status} />
+      ) : (
+        <li>
+          <Loading />
+        </li>
+      )}
+    </SettingsSection>
+  );
+}
+
+function SlotRows({ status }: { status: CapacityStatus }) {
+  const t = useTranslations('capacity');
+  return (
+    <>
+      {(['agents', 'jobs'] as const).map((kind) => (
+        <SettingsRow
+          key={kind}
+          label={t(kind)}
+          hint={t.rich('flag', { flag: `--max-${kind}`, code: (text) => <code className="inline-block">{text}</code> })}
+        >
+          <span className="tabular-nums">{t('inUse', { ...status[kind] })}</span>
+        </SettingsRow>
+      ))}
+      {status.queue.map(({ purpose, position, taskId, title }) => (
+        <li key={`${purpose} ${position}`} className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-2">
+          <Link href={`/tasks/${taskId}`} prefetch={false} className="target content-center truncate hover:underline">
+            {title}
+          </Link>
+          <Badge {...waitingLook}>{t('waiting', { purpose, position })}</Badge>
+        </li>
+      ))}
+    </>
+  );
+}
