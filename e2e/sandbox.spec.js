@@ -63,7 +63,8 @@ test('a host that a check asks for is allowed from Needs you', { tag: '@phone' }
   await needsYou.click();
   const request = page.getByRole('listitem', { name: destination });
   await expect(request).toContainText('Fetch the prices');
-  await button(request, 'Allow').click();
+  await button(request, 'Allow…').click();
+  await button(page, 'Allow anyway').click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
   expect((await program.api.tasks.wait.query({ taskId })).proof).toMatchObject({ passed: 1, failed: 0 });
 

@@ -1,4 +1,3 @@
-import { accounts } from './en/accounts';
 import { capacity } from './en/capacity';
 import { chat } from './en/chat';
 import { control } from './en/control';
@@ -13,7 +12,6 @@ import { workspace } from './en/workspace';
 
 /** What every page loads. The rest is in screens/. */
 export const en = {
-  ...accounts,
   ...capacity,
   ...chat,
   ...control,

@@ -62,7 +62,7 @@ test('only the screens that load the second part of the catalogue use it', async
   const namespaces = Object.keys(await languages.en.loadScreens()).join('|');
   const use = new RegExp(`(useTranslations|\\bt|\\bt\\.rich)\\(['\`](${namespaces})(\\.|'\\);)`);
   const loadsIt =
-    /^(settings|sandbox|workflows|workflow-editor|runs\/(form|mcp))\/|^control\/registry-|-section\.tsx$|(push-row|shared-link)\.tsx$/;
+    /^(accounts|settings|sandbox|workflows|workflow-editor|runs\/(form|mcp))\/|^control\/registry-|-section\.tsx$|(push-row|shared-link)\.tsx$/;
   const users = readdirSync('src/ui', { recursive: true, encoding: 'utf8' })
     .filter((path) => /\.tsx?$/.test(path))
     .filter((path) => use.test(readFileSync(`src/ui/${path}`, 'utf8')));

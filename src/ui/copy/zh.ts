@@ -1,4 +1,3 @@
-import { accounts } from './zh/accounts';
 import { capacity } from './zh/capacity';
 import { chat } from './zh/chat';
 import { control } from './zh/control';
@@ -12,7 +11,6 @@ import { usage } from './zh/usage';
 import { workspace } from './zh/workspace';
 
 export const zh = {
-  ...accounts,
   ...capacity,
   ...chat,
   ...control,

@@ -32,7 +32,7 @@ export function EntryList({ kind, entries, placeholder, onAdd, onRemove }: Entry
       {entries.length === 0 && <li className="px-4 py-3 text-muted">{t('empty')}</li>}
       {entries.map((entry) => (
         <li key={entry} className="flex min-h-11 items-center gap-2 py-1 pr-2 pl-4">
-          <code className="wrap-anywhere min-w-0 flex-1 text-[0.92em]">{entry}</code>
+          <code className="wrap-anywhere min-w-0 flex-1 py-1.5 text-[0.92em]">{entry}</code>
           {isOwner && <RemoveButton label={t('remove', { entry })} onRemove={() => onRemove(entry)} />}
         </li>
       ))}

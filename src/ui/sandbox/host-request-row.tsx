@@ -12,6 +12,7 @@ import { useAction } from '../kit/use-action';
 import { TaskLink } from '../needs-you/task-link';
 import { useHasRole } from '../shell/me';
 import { useTask } from '../task/use-task';
+import { isLocal } from './is-local';
 
 const looks: Record<HostRequest['status'], Look> = {
   asking: { icon: Globe, tone: 'warn' },
@@ -54,8 +55,10 @@ function RequestingTask({ taskId }: { taskId: string }) {
   );
 }
 
-function Answers({ request: { destination, status } }: { request: HostRequest }) {
+function Answers({ request }: { request: HostRequest }) {
   const t = useTranslations('sandbox.requests');
+  const { destination, status } = request;
+  const local = isLocal(request);
   const [isWarning, setIsWarning] = useState(false);
   const send = (answer: HostAnswerInput['answer']) => api.sandbox.answer.mutate({ destination, answer });
   const answer = useAction(send);
@@ -65,9 +68,9 @@ function Answers({ request: { destination, status } }: { request: HostRequest })
       <Button
         variant={status === 'asking' ? 'primary' : 'secondary'}
         busy={answer.args?.[0] === 'allow'}
-        onClick={() => (status === 'not_public' ? setIsWarning(true) : answer.run('allow'))}
+        onClick={() => (local === 'no' ? answer.run('allow') : setIsWarning(true))}
       >
-        {t(status === 'not_public' ? 'allowWithWarning' : 'allow')}
+        {t(local === 'no' ? 'allow' : 'allowWithWarning')}
       </Button>
       <Button busy={answer.args?.[0] === refusal} onClick={() => answer.run(refusal)}>
         {t(refusal)}
@@ -75,7 +78,7 @@ function Answers({ request: { destination, status } }: { request: HostRequest })
       {isWarning && (
         <ConfirmDialog
           title={t('warningTitle', { destination })}
-          description={t('warning')}
+          description={t('warning', { local })}
           submitLabel={t('allowAnyway')}
           onConfirm={() => send('allow')}
           onClose={() => setIsWarning(false)}

@@ -83,7 +83,7 @@ export function SwitchSection() {
             <ChevronRight className="group-open:rotate-90" />
             {t('gaps.title')}
           </summary>
-          <ul className="flex list-disc flex-col gap-1 pr-4 pb-3 pl-14 text-muted">
+          <ul className="flex list-disc flex-col gap-1 pr-4 pb-3 pl-14 text-muted text-xs">
             {GAPS.map((gap) => (
               <li key={gap}>{t(`gaps.${gap}`)}</li>
             ))}

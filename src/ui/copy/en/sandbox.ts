@@ -26,7 +26,7 @@ export const sandbox = {
     },
     withoutAsking: 'Let agents work without asking',
     withoutAskingHint:
-      'In a sandbox, their permission requests are granted at once. Questions, plans and new hosts still come to you.',
+      'In a sandbox, their permission requests are granted at once. Questions and plans still come to you.',
     gaps: {
       title: 'What it does not stop',
       send: 'An agent can send the repository’s content to any host that it may reach.',
@@ -91,7 +91,7 @@ export const sandbox = {
       ownerAnswers: 'An owner must answer this.',
       warningTitle: 'Allow {destination}?',
       warning:
-        'This address is on the server’s own machine or network, where services often trust whoever reaches them. Every agent and member of this project could then use it. Allow it only if you know what listens there.',
+        'This address {local, select, yes {is} other {may be}} on the server’s own machine or network, where services often trust whoever reaches them. Every agent and member of this project could then use it. Allow it only if you know what listens there.',
       allowAnyway: 'Allow anyway',
     },
   },

@@ -1,3 +1,4 @@
+import { accounts } from '../en/accounts';
 import { sandbox } from '../en/sandbox';
 import { scheduleForm } from '../en/schedule-form';
 import { settingsSections } from '../en/settings-sections';
@@ -6,6 +7,7 @@ import { workflows } from '../en/workflows';
 
 /** Only for the screens inside `WithScreenMessages`, so that the board and a task's page do not load it. */
 export const en = {
+  ...accounts,
   ...sandbox,
   ...scheduleForm,
   ...settingsSections,

@@ -1,3 +1,4 @@
+import { accounts } from '../zh/accounts';
 import { sandbox } from '../zh/sandbox';
 import { scheduleForm } from '../zh/schedule-form';
 import { settingsSections } from '../zh/settings-sections';
@@ -5,6 +6,7 @@ import { workflowFiles } from '../zh/workflow-files';
 import { workflows } from '../zh/workflows';
 
 export const zh = {
+  ...accounts,
   ...sandbox,
   ...scheduleForm,
   ...settingsSections,

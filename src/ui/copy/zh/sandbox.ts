@@ -29,7 +29,7 @@ export const sandbox = {
       more: '还有 {count, number} 个',
     },
     withoutAsking: '允许智能体不经询问直接工作',
-    withoutAskingHint: '在沙箱中，它们的许可请求会立即获准。提问、计划和新的主机仍会交给你处理。',
+    withoutAskingHint: '在沙箱中，它们的许可请求会立即获准。提问和计划仍会交给你处理。',
     gaps: {
       title: '沙箱不能阻止什么',
       send: '智能体可以把仓库内容发送到它能访问的任何主机。',
@@ -93,7 +93,7 @@ export const sandbox = {
       ownerAnswers: '需要由所有者答复。',
       warningTitle: '允许 {destination}？',
       warning:
-        '此地址位于服务器本机或其所在网络，那里的服务往往信任任何能连上它的人。允许后，此项目的每个智能体和成员都能使用它。请只在清楚那里运行着什么时才允许。',
+        '此地址{local, select, yes {} other {可能}}位于服务器本机或其所在网络，那里的服务往往信任任何能连上它的人。允许后，此项目的每个智能体和成员都能使用它。请只在清楚那里运行着什么时才允许。',
       allowAnyway: '仍然允许',
     },
   },
