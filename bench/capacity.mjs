@@ -8,8 +8,8 @@ import { watchAsBystander } from './bystander.mjs';
 import { figure, range, row } from './measure.mjs';
 
 const TASKS = Number(process.env.TASKS ?? 40);
-/** A full page, so that the list is as long before the tasks start as after. */
-const LISTED_TASKS = 50;
+/** The page is full from the start, so that the list is as long before the tasks start as after. */
+const LISTED_TASKS = 20;
 const node = quote(process.execPath);
 const USE_A_CORE = `${node} -e "while (process.cpuUsage().user < 1e6) crypto.randomBytes(1e5).sort()"`;
 
@@ -52,10 +52,11 @@ export default async function measure(scratch) {
     }
   }
 
+  const watch = (load) => watchAsBystander(program, token, load, { limit: LISTED_TASKS });
   // The first watch only lets the server's code get warm.
-  await watchAsBystander(program, token, () => {});
-  const idle = await watchAsBystander(program, token, () => {});
-  const loaded = await watchAsBystander(program, token, startAll);
+  await watch(() => {});
+  const idle = await watch(() => {});
+  const loaded = await watch(startAll);
 
   const { agents, jobs } = await api.capacity.status.query();
   const peaks = [

@@ -6,9 +6,9 @@ import { megabytesOf, time } from './measure.mjs';
 
 const EVERY_MS = 50;
 
-const { url, token, pid } = workerData;
+const { url, token, pid, filter } = workerData;
 const api = apiClient(url, bearer(token));
-const ask = () => time(() => api.tasks.list.query({}));
+const ask = () => time(() => api.tasks.list.query(filter));
 for (let warmUp = 0; warmUp < 20; warmUp++) await ask();
 
 const answers = [];

@@ -5,7 +5,7 @@ import type { CapacityStatus } from '@/domain/capacity';
 import { followCapacity } from '@/store/feeds';
 import { Badge } from '../kit/badge';
 import { Loading } from '../kit/feedback';
-import { SettingsRow, SettingsSection } from '../settings/settings-section';
+import { SettingsSection } from '../settings/settings-section';
 import { waitingLook } from './use-slot-wait';
 
 export function CapacitySettings() {
@@ -30,13 +30,18 @@ function SlotRows({ status }: { status: CapacityStatus }) {
   return (
     <>
       {(['agents', 'jobs'] as const).map((kind) => (
-        <SettingsRow
-          key={kind}
-          label={t(kind)}
-          hint={t.rich('flag', { flag: `--max-${kind}`, code: (text) => <code className="inline-block">{text}</code> })}
-        >
-          <span className="tabular-nums">{t('inUse', { ...status[kind] })}</span>
-        </SettingsRow>
+        <li key={kind} className="px-4 py-2.5">
+          <p className="flex flex-wrap justify-between gap-x-4">
+            <span className="font-medium">{t(kind)}</span>
+            <span className="tabular-nums">{t('inUse', { ...status[kind] })}</span>
+          </p>
+          <p className="text-muted text-xs">
+            {t.rich('flag', {
+              flag: `--max-${kind}`,
+              code: (text) => <code className="whitespace-nowrap">{text}</code>,
+            })}
+          </p>
+        </li>
       ))}
       {status.queue.map(({ purpose, position, taskId, title }) => (
         <li key={`${purpose} ${position}`} className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-2">
