@@ -5,7 +5,9 @@ export default {
   // `npm run typecheck` covers the pages and the server together.
   typescript: { ignoreBuildErrors: true },
   turbopack: {
-    rules: { '**/src/ui/copy/{en,zh}.ts': { loaders: ['./scripts/precompile-messages.cjs'], as: '*.js' } },
+    rules: {
+      '**/src/ui/copy/{en,zh,screens/en,screens/zh}.ts': { loaders: ['./scripts/precompile-messages.cjs'], as: '*.js' },
+    },
     resolveAlias: { 'use-intl/format-message': 'use-intl/format-message/format-only' },
   },
   experimental: { optimizePackageImports: ['radix-ui'] },

@@ -6,7 +6,7 @@ import { archiveTask } from './archive';
 import { type Api, callServer } from './client';
 import { number } from './option-values';
 import { columns } from './output';
-import { describeDeliveries, describeTask, waitFor } from './task-output';
+import { describeDeliveries, describeTask, readTask, waitFor } from './task-output';
 
 interface CreateOptions {
   repo?: string[];
@@ -148,7 +148,7 @@ export function addTaskCommands(program: Command) {
       .description(description)
       .action((taskId: string, _options, command) => callServer(command, (api) => call(api, taskId), describeTask));
 
-  byId('show', 'show a task', (api, taskId) => api.tasks.get.query({ taskId }));
+  byId('show', 'show a task', readTask);
   byId('wait', 'wait until nothing of the task is running, then show it', waitFor);
   const changes = {
     cancel: 'cancel a task and its sessions',

@@ -30,6 +30,8 @@ export interface Host {
   sandboxProblem(): Promise<SandboxProblem | null>;
   /** The full path of something that an owner wants sandboxes to read. Fails, with the reason, if they must not. */
   checkSandboxMount(typed: string): Promise<string>;
+  /** Fails, with the reason, if no sandbox may work in that folder of a person's. */
+  checkSandboxInPlace(folder: string): Promise<void>;
 
   checkouts: Checkouts;
   files: Files;
@@ -59,8 +61,11 @@ export interface ProcessRecords {
 /** What the server tells a host about a project's sandbox, and hears from it. */
 export interface SandboxPolicy {
   settingsOf(projectId: string): Promise<SandboxSettings>;
-  /** Every project's repositories. A sandbox sees none of them, even inside a folder that it can read. */
-  listRepositories(): Promise<string[]>;
+  /**
+   * Over all projects. A sandbox sees no `repositories`, even inside a folder that it can read. `workedInPlace` are
+   * people's folders that sandboxed agents may write.
+   */
+  listFolders(): Promise<{ repositories: string[]; workedInPlace: string[] }>;
   /** Waits for an owner's answer. `allowed` means that the project's settings admit the destination now. */
   ask(
     workspace: WorkspaceRef,

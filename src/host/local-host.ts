@@ -61,6 +61,7 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
     serverUrlIn: (workspace, serverUrl) => (workspace.sandboxed ? GATEWAY_URL : serverUrl),
     sandboxProblem: () => sandboxes.problem(),
     checkSandboxMount: (typed) => planner.checkMount(typed),
+    checkSandboxInPlace: (folder) => planner.requireInPlace(folder),
 
     checkouts,
     files: createFiles(context),

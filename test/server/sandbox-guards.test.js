@@ -241,6 +241,9 @@ test('work in place keeps a folder’s .git, and is refused in a registered repo
     expect.not.stringContaining('planted'),
   ]);
 
+  expect(await failureOf(server.api.sandbox.mount.mutate({ path: join(folder, 'work.txt') }))).toMatchObject({
+    message: expect.stringContaining('an agent can turn into a link'),
+  });
   await server.api.project.saveRepository.mutate({ path: folder });
   expect(await failureOf(runIn(folder, 'echo more > work.txt'))).toMatchObject({
     message: expect.stringContaining('cannot work in place'),

@@ -3,6 +3,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
+import { TaskHandle } from '../support/harness.js';
 import { contentOf } from '../support/kept-workspace.js';
 import { quiz, runTests } from '../support/proof.js';
 import { test } from '../support/sandboxed.js';
@@ -127,6 +128,23 @@ test('a sandboxed workspace cannot be named as a repository', async ({ sandboxed
   expect(await failureOf(server.api.project.saveRepository.mutate({ path }))).toMatchObject({
     message: expect.stringContaining('is in a sandboxed workspace'),
   });
+});
+
+test('an earlier task without a repository moves into the sandbox when it is unarchived', async ({
+  server,
+  scratch,
+}) => {
+  await server.api.sandbox.save.mutate({ isOn: false });
+  const task = await TaskHandle.create(server, scratch, 'shell', { prompt: 'echo kept > notes', repositories: [] });
+  await task.settled();
+  await server.api.sandbox.save.mutate({ isOn: true });
+  expect((await server.api.sandbox.status.query()).unconfined.tasks).toMatchObject([{ id: task.id }]);
+
+  await task.do('archive');
+  await task.do('unarchive');
+  await task.send('cat notes; echo $HOME');
+  expect((await task.settled()).workspace.sandboxed).toBe(true);
+  expect((await task.log()).at(-1)).toContain('kept\n/taskproof/home');
 });
 
 test('agents work without asking only if the project says so, and only in a sandbox', async ({

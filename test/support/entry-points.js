@@ -20,6 +20,7 @@ export function entryPointsOf(ours) {
   const workflowFile = {
     text: 'version: 2\ntype: kandev_workflow\nworkflows:\n  - name: Imported\n    steps:\n      - {name: One, position: 0, complete_task_on_enter: false}\n',
   };
+  const account = { kind: 'qwen', holder: 'me' };
   const outside = { client: 'claude', session: 'a-session', name: 'tests' };
   const kandev = { path: `${path}/kandev.db` };
   const subscription = {
@@ -33,6 +34,11 @@ export function entryPointsOf(ours) {
       'project.me': task,
       'project.follow': {},
       'sandbox.status': undefined,
+      'capacity.status': undefined,
+      'capacity.follow': {},
+      'capacity.waitingOfTask': task,
+      'capacity.diskSettings': undefined,
+      'agents.accounts': undefined,
       'team.list': undefined,
       'account.rename': { name: 'Renamed' },
       'account.changePassword': { current: 'a long password', password: 'a long password' },
@@ -80,6 +86,14 @@ export function entryPointsOf(ours) {
       'observed.list': task,
     },
     member: {
+      'capacity.disk': undefined,
+      'capacity.previewFree': task,
+      'capacity.free': task,
+      'agents.startSignIn': account,
+      'agents.followSignIn': account,
+      'agents.typeInSignIn': account,
+      'agents.endSignIn': account,
+      'agents.signOut': account,
       'presence.type': { taskId, isTyping: true },
       'project.inspectRepository': { path },
       'workflows.create': { name: 'Made', steps: [{ id: 'one', name: 'One' }] },
@@ -161,6 +175,7 @@ export function entryPointsOf(ours) {
       'tasks.delete': task,
     },
     owner: {
+      'capacity.saveDiskSettings': { freeAfterDays: 7 },
       'sandbox.save': { network: 'public' },
       'sandbox.allow': { host: 'localhost:1' },
       'sandbox.disallow': { host: 'localhost:1' },

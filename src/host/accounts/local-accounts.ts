@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { newId } from '@/common/id';
 import { messageOf } from '@/domain/error';
 import type { LogProblem } from '@/domain/observed';
+import { SANDBOXED_PREFIX } from '../checkouts/scratch';
 import type { HostContext } from '../context';
 import type { Launch, WorkspaceRef } from '../host';
 import { GATEWAY_URL } from '../network/address';
@@ -15,7 +16,7 @@ const SIGN_IN_BYTES = 256 * 1024;
 export function createAccounts({ layout, workers, sandboxes }: HostContext): Accounts {
   /** Named and placed like a sandboxed scratch folder, so that one which a crash leaves is removed with those. */
   function newEmptyWorkspace(projectId: string): WorkspaceRef {
-    const id = newId('sandboxed');
+    const id = newId(SANDBOXED_PREFIX);
     return { id, projectId, folder: join(layout.scratch, id), sandboxed: true, repositories: [] };
   }
 

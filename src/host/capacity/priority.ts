@@ -17,7 +17,7 @@ export function lowerPriority(pid: number) {
 }
 
 /** With autogroups, Linux shares the processor between sessions, and a process's own priority counts only within one. */
-async function lowerSessionPriority(pid: number, nice: number) {
+export async function lowerSessionPriority(pid: number, nice: number) {
   // An open file stays with its process, even if the id is used again.
   const autogroup = await open(`/proc/${pid}/autogroup`, 'r+');
   try {

@@ -9,7 +9,7 @@ import type { CheckoutMaker } from './checkout-maker';
 import { runSetupSteps } from './set-up';
 
 /** A sandboxed one is named apart, so that git is never run in one that a crash left behind. */
-const SANDBOXED_PREFIX = 'sandboxed';
+export const SANDBOXED_PREFIX = 'sandboxed';
 
 /** Lends folders that nobody works in, each with a sandbox of its own if the original has one. */
 export class ScratchFolders {

@@ -1,12 +1,14 @@
 // The first program in a sandbox. It opens the way to the gateway on the sandbox's own loopback, starts the program
 // that the host names on the control socket, and ends that program gently when the host hangs up.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
-import { constants } from 'node:os';
+import { constants, getPriority } from 'node:os';
 import { dirname } from 'node:path';
 import { linkSignIn, type SignInOrders } from '../accounts/link-sign-in';
+import { lowerSessionPriority } from '../capacity/priority';
 import { GATEWAY_URL } from '../network/address';
 import { CONTROL_SOCKET, GATEWAY_SOCKET } from './paths';
 
@@ -22,6 +24,8 @@ export interface BridgeOrders {
 }
 
 const RECHECK_MS = 25;
+/** Longer than the host waits, so that a living host is the one to kill it. */
+const GRACE_MS = 3000;
 
 function join(one: Socket, other: Socket) {
   one.on('error', () => other.destroy()).pipe(other);
@@ -84,8 +88,10 @@ const othersRemain = () => readdirSync('/proc').some((name) => Number(name) > 1 
 
 // So that `pkill node` spares it.
 process.title = 'taskproof-bridge';
-// A terminal's keys are for its program.
-for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTSTP'] as const) process.on(signal, () => {});
+// A terminal's keys, and a script's `kill 0`, are for the program.
+for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTSTP', 'SIGTERM'] as const) process.on(signal, () => {});
+// bubblewrap has made a new session, which would otherwise compete with the server as its equal.
+if (getPriority() > 0) lowerSessionPriority(process.pid, getPriority()).catch(() => {});
 
 const control = connect(CONTROL_SOCKET).setEncoding('utf8');
 const { argv, cwd, env, tunnels, links, signIn } = await readOrders(control);
@@ -115,5 +121,7 @@ program.on('exit', function exit(code: number | null, signal: NodeJS.Signals | n
 control.on('error', () => {});
 control.on('close', () => {
   isEnding = true;
+  // A server that was killed cannot come back to end a program that ignores this.
+  setTimeout(() => process.exit(128 + constants.signals.SIGKILL), GRACE_MS);
   if (othersRemain()) process.kill(-1, 'SIGTERM');
 });

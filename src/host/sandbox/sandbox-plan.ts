@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
@@ -10,7 +10,8 @@ import type { Layout } from '../layout';
 import { SANDBOX_USER_ID } from './bubblewrap';
 import { arrangeMounts, type Mount, read, readIfThere, systemMounts, write } from './mounts';
 import { SANDBOX_HOME } from './paths';
-import { installationMounts, toolchainFolders } from './toolchains';
+import { OWN_FOLDERS, PersonalFolders } from './personal-folders';
+import { installationMounts, programMounts, toolchainFolders } from './toolchains';
 
 /** In place of the server's own, which name its people and its neighbours. */
 const GENERATED_SETTINGS = {
@@ -18,8 +19,6 @@ const GENERATED_SETTINGS = {
   group: `sandbox:x:${SANDBOX_USER_ID}:\n`,
   hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
 };
-
-const OWN_FOLDERS = /^\/(|tmp|var|var\/tmp|etc|(proc|dev|taskproof)(\/.*)?)$/;
 
 const realOrSame = (path: string) => realpath(path).catch(() => path);
 
@@ -64,25 +63,35 @@ export class SandboxPlanner {
     if (OWN_FOLDERS.test(path) || OWN_FOLDERS.test(real)) {
       throw refuse('would replace a folder that each sandbox has its own of. Name something narrower.');
     }
+    if ((await this.readPersonalFolders()).mayBeRedirected(path)) {
+      throw refuse('is a path that an agent can turn into a link to something else. Name one that no agent writes.');
+    }
     return path;
   }
 
-  /** What every program of the workspace gets, and `extra`. */
-  async plan(workspace: WorkspaceRef, extra: Mount[]) {
+  /** Fails, with the reason, if no sandbox may work in that folder of a person's. */
+  async requireInPlace(folder: string, personal?: PersonalFolders) {
+    const why = (personal ?? (await this.readPersonalFolders())).whyNotInPlace(folder);
+    if (!why) return;
+    throw new AppError(
+      'precondition',
+      `The sandbox (Settings, Sandbox) cannot work in place in ${folder}, ${why}. Use a task’s own workspace, or another folder.`,
+    );
+  }
+
+  /** What every program of the workspace gets, with `extra`, and the files that an agent's command line names. */
+  async plan(workspace: WorkspaceRef, extra: Mount[], agentArgv: string[] = []) {
     const { layout, policy } = this;
-    const [settings, repositories, serverHome, borrowed] = await Promise.all([
+    const [settings, personal, borrowed] = await Promise.all([
       policy.settingsOf(workspace.projectId),
-      policy.listRepositories(),
-      realOrSame(this.serverHome),
+      this.readPersonalFolders(),
       Promise.all(workspace.repositories.map((repository) => this.borrowedFrom(repository))),
       this.prepareFolders(workspace),
     ]);
-    const hidden = [layout.root, serverHome, ...repositories].filter((path) => existsSync(path));
-    if (!layout.owns(workspace)) refuseInPlace(workspace.folder, layout.root, serverHome, repositories);
-    const isLendable = ({ path }: Mount) => {
-      const real = realpathSync(path);
-      return !hidden.includes(real) && !isWithin(layout.root, real) && !OWN_FOLDERS.test(real);
-    };
+    if (!layout.owns(workspace)) await this.requireInPlace(workspace.folder, personal);
+    const steady = (paths: string[]) => paths.filter((path) => !personal.mayBeRedirected(path));
+    const isNarrow = ({ path }: Mount) => !personal.isTooWide(path);
+    const toolchains = toolchainFolders(this.env, this.serverHome).filter((path) => !isWithin(layout.root, path));
     const wanted = [
       write(workspace.folder),
       write(layout.sandboxOf(workspace).home, SANDBOX_HOME),
@@ -90,13 +99,19 @@ export class SandboxPlanner {
       ...systemMounts(),
       ...Object.keys(GENERATED_SETTINGS).map((name) => read(join(layout.temporary, name), join('/etc', name))),
       ...installationMounts(),
-      ...readIfThere(toolchainFolders(this.env, this.serverHome)).filter(isLendable),
-      ...readIfThere(borrowed.flat()),
+      ...programMounts(steady(agentArgv)),
+      ...readIfThere(steady(toolchains)).filter(isNarrow),
+      ...readIfThere(borrowed.flat()).filter(isNarrow),
       // One that has gone must not stop every task of the project. A program that misses it is told of the setting.
-      ...readIfThere(settings.mounts),
+      ...readIfThere(steady(settings.mounts)),
     ];
-    const mounts = [...arrangeMounts(wanted, hidden), ...this.protectInPlace(workspace)];
+    const mounts = [...arrangeMounts(wanted, personal.hidden), ...this.protectInPlace(workspace)];
     return { settings, mounts };
+  }
+
+  private async readPersonalFolders() {
+    const [folders, home] = await Promise.all([this.policy.listFolders(), realOrSame(this.serverHome)]);
+    return new PersonalFolders({ ...folders, home, dataFolder: this.layout.root }, this.env);
   }
 
   private async prepareFolders(workspace: WorkspaceRef) {
@@ -130,17 +145,4 @@ export class SandboxPlanner {
     this.hadGit.set(workspace.folder, isProtected);
     return isProtected ? [read(gitDir)] : [];
   }
-}
-
-function refuseInPlace(folder: string, dataFolder: string, home: string, repositories: string[]) {
-  const overlaps = (other: string) => isWithin(folder, other) || isWithin(other, folder);
-  const refusal = (why: string) =>
-    new AppError(
-      'precondition',
-      `The sandbox (Settings, Sandbox) cannot work in place in ${folder}, ${why}. Use a task’s own workspace, or another folder.`,
-    );
-  if (overlaps(dataFolder)) throw refusal('which overlaps Taskproof’s data folder');
-  if (isWithin(folder, home)) throw refusal('which holds the home folder');
-  // Its tracked hooks and its submodules' settings are files that the sandbox could write.
-  if (repositories.some(overlaps)) throw refusal('because the server runs git unconfined in that repository');
 }

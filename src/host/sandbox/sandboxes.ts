@@ -23,7 +23,6 @@ import { read, readIfThere, write } from './mounts';
 import { ACCOUNT_FOLDER, CONTROL_SOCKET, GATEWAY_SOCKET, PACKAGE_CACHE, SANDBOX_HOME } from './paths';
 import type { SandboxPlanner } from './sandbox-plan';
 import { SandboxSockets } from './sandbox-sockets';
-import { programMounts } from './toolchains';
 
 const BRIDGE_ARGV = [process.execPath, '--max-semi-space-size=1', '--single-threaded', installation.bridge];
 const GRACE_MS = 2000;
@@ -195,12 +194,12 @@ export class Sandboxes {
     const hasPackageCache = purpose !== 'check' && start !== 'sign_in' && !workspace.scratchOf;
     const cache = layout.packageCache(projectId);
     if (hasPackageCache) await mkdir(cache, { recursive: true });
-    const { settings, mounts } = await planner.plan(workspace, [
+    const extra = [
       ...(hasPackageCache ? [write(cache, PACKAGE_CACHE)] : []),
-      ...(purpose === 'agent' ? programMounts(argv) : []),
       ...(account ? [mountAccount(layout.account(account), ACCOUNT_FOLDER)] : []),
       ...readIfThere(readable),
-    ]);
+    ];
+    const { settings, mounts } = await planner.plan(workspace, extra, purpose === 'agent' ? argv : []);
 
     const rules = this.rulesFor(workspace, (refusal) => {
       tell(describeRefusal(refusal));

@@ -10,8 +10,10 @@ import { createTaskInput } from '@/domain/task-input';
 import type { Host, Repositories } from '@/host/host';
 import type { Db } from '../db/database';
 import { schedules } from '../db/schema/runs';
+import { workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
+import { readSandboxSettings } from '../sandbox/sandbox-state';
 import { createTask } from '../tasks/create-task';
 import { transition } from '../tasks/transition';
 import { lockProject } from '../team/projects';
@@ -57,6 +59,8 @@ export class ScheduleCommands {
     const sorted = plan.nodes.map((node) => ({ ...node, dependsOn: node.dependsOn.toSorted() }));
     const inputHash = digest(JSON.stringify([title, prompt, schedule, expiry, { ...plan, nodes: sorted }]));
     const source = plan.inPlace ? null : await sourceOf(host.repositories, workspace);
+    if (source) await refuseAgentsRepository(log.db, projectId, source.root);
+    else if ((await readSandboxSettings(log.db, projectId)).isOn) await host.checkSandboxInPlace(workspace);
 
     return log.commit(async (tx) => {
       await lockProject(tx, projectId);
@@ -172,6 +176,15 @@ async function admitWorkspace(db: Db, host: Host, person: Person, typed: string 
   if (!isRegistered) requireRole(person, 'owner');
   if (!path) throw invalid(`workspace: ${typed} is not a directory on the server.`);
   return path;
+}
+
+/** A schedule registers its repository unasked. Where a sandboxed agent has worked in place, it may be that agent's. */
+async function refuseAgentsRepository(db: Db, projectId: string, root: string) {
+  if ((await listRepositories(db, projectId)).some(({ path }) => path === root)) return;
+  if ((await db.$count(workspaces, and(eq(workspaces.sandboxed, true), eq(workspaces.folder, root)))) === 0) return;
+  throw invalid(
+    `workspace: a sandboxed agent has worked in ${root}, and may have written its git settings, which the server would act on. If you trust them, add it with "taskproof repo" first. Or pass inPlace.`,
+  );
 }
 
 async function sourceOf(repositories: Repositories, workspace: string) {

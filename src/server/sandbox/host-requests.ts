@@ -1,14 +1,17 @@
 import { EventEmitter, on } from 'node:events';
-import { and, asc, eq } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, sql } from 'drizzle-orm';
+import { unionAll } from 'drizzle-orm/pg-core';
 import type { Logger } from 'pino';
 import { Alarm, type Clock } from '@/common/clock';
 import { limits } from '@/domain/limits';
 import { passesPolicy } from '@/domain/network-address';
 import type { HostRequest, NetworkRefusal } from '@/domain/sandbox';
 import type { SandboxPolicy, WorkspaceRef } from '@/host/host';
+import { registeredWorkspaces } from '../db/schema/control';
 import { hostRequests } from '../db/schema/sandbox';
 import { tasks } from '../db/schema/tasks';
-import { repositories } from '../db/schema/workspaces';
+import { projects } from '../db/schema/team';
+import { repositories, workspaces } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
 import { lockProject } from '../team/projects';
 import { publishSandboxState, readSandboxSettings, readSandboxState } from './sandbox-state';
@@ -29,9 +32,24 @@ export class StoredSandboxPolicy implements SandboxPolicy {
     return readSandboxSettings(this.deps.log.db, projectId);
   }
 
-  async listRepositories() {
-    const rows = await this.deps.log.db.selectDistinct({ path: repositories.path }).from(repositories);
-    return rows.map(({ path }) => path);
+  async listFolders() {
+    const { db } = this.deps.log;
+    const hasSandbox = eq(sql`${projects.sandbox}->>'isOn'`, 'true');
+    const rows = await unionAll(
+      db.select({ path: sql<string>`${repositories.path}`, isRepository: sql<boolean>`true` }).from(repositories),
+      db
+        .selectDistinct({ path: sql<string>`${workspaces.folder}`, isRepository: sql<boolean>`false` })
+        .from(workspaces)
+        .where(and(eq(workspaces.sandboxed, true), isNotNull(workspaces.folder))),
+      db
+        .select({ path: sql<string>`${registeredWorkspaces.root}`, isRepository: sql<boolean>`false` })
+        .from(registeredWorkspaces)
+        .innerJoin(projects, eq(projects.id, registeredWorkspaces.projectId))
+        .where(hasSandbox),
+    );
+    const pathsOf = (isRepository: boolean) =>
+      rows.filter((row) => row.isRepository === isRepository).map(({ path }) => path);
+    return { repositories: pathsOf(true), workedInPlace: pathsOf(false) };
   }
 
   async ask(workspace: WorkspaceRef, destination: string, signal: AbortSignal) {

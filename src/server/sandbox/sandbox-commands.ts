@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { and, eq, exists, ne, or } from 'drizzle-orm';
+import { and, eq, exists, isNotNull, ne, or } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
@@ -139,7 +139,8 @@ export class SandboxCommands {
       .where(
         and(
           eq(tasks.projectId, projectId),
-          eq(tasks.archived, false),
+          // An archive that kept its folder comes back as it was.
+          or(eq(tasks.archived, false), isNotNull(workspaces.keptBecause)),
           eq(workspaces.sandboxed, false),
           or(ne(workspaces.status, 'none'), hasChats),
         ),

@@ -3,6 +3,7 @@ import { AppError } from '@/domain/error';
 import { workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
 import { findStep, lockWorkflow } from '../workflows/workflows';
+import { sandboxPlainWorkspace } from '../workspaces/sandbox-choice';
 import { freeSlots } from './occupancy';
 import { announceStatus, type TaskRow, updateTask } from './task-row';
 import { byRule, transition } from './transition';
@@ -13,6 +14,8 @@ export async function adoptTask(tx: Tx, task: TaskRow, folder: string | null) {
   if (folder === null)
     throw new AppError('precondition', 'An observed task has no workspace of its own. Name one to work in.');
   await tx.db.update(workspaces).set({ folder }).where(eq(workspaces.id, task.workspaceId));
+  // The folder is read before any agent starts, and a sandboxed agent of another task may have worked in it.
+  await sandboxPlainWorkspace(tx, task.workspaceId);
   const before = { ...task };
   await updateTask(tx, task, { observed: false, enteredStepAt: tx.now });
   announceStatus(tx, before, task);

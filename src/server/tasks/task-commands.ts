@@ -20,6 +20,7 @@ import { lockMember } from '../team/members';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Cleanup } from '../workspaces/cleanup';
 import { resolveSources } from '../workspaces/repositories';
+import { sandboxPlainWorkspace } from '../workspaces/sandbox-choice';
 import type { Workspaces } from '../workspaces/workspaces';
 import { archiveTask, setArchived } from './archive';
 import { awaitTask } from './await-task';
@@ -160,6 +161,8 @@ export class TaskCommands {
     const { workspace } = await changeTask(this.log, actor, 'task.unarchive', input, async (tx, task, person) => {
       if (!task.archived) return;
       await setArchived(tx, task, false);
+      // One with checkouts gets it as those are made anew.
+      await sandboxPlainWorkspace(tx, task.workspaceId);
       tx.raise('person_acted', { person, taskId: task.id, action: 'unarchived' });
     });
     await this.deps.cleanup.settle(workspace.id);

@@ -12,7 +12,7 @@ import type { EventLog } from '../live/event-log';
 import { readSandboxSettings } from '../sandbox/sandbox-state';
 import type { CheckoutBuilder } from './checkout-builder';
 import { beginRestoration, needsSetup, RestorationRun, superseded } from './restoration';
-import { isDueForSandbox } from './sandbox-choice';
+import { isDueForSandbox, sandboxPlainWorkspace } from './sandbox-choice';
 import {
   admit,
   type Checkout,
@@ -161,13 +161,11 @@ export class Workspaces {
     }
     const { id, projectId } = workspace;
     let { sandboxed } = workspace;
-    if (elsewhere) {
-      // A registered folder is no part of the workspace, and each attempt in it is new.
-      sandboxed ||= (await readSandboxSettings(log.db, projectId)).isOn;
-    } else if (await isDueForSandbox(log.db, workspace, checkouts)) {
-      sandboxed = true;
-      await log.commit(async (tx) => updateWorkspace(tx, (await lockWorkspace(tx, id)) ?? workspace, { sandboxed }));
+    if (checkouts.length === 0 && (await isDueForSandbox(log.db, workspace, checkouts))) {
+      sandboxed = await log.commit((tx) => sandboxPlainWorkspace(tx, id));
     }
+    // A registered folder is no part of the workspace, and each attempt in it is new.
+    if (elsewhere) sandboxed ||= (await readSandboxSettings(log.db, projectId)).isOn;
     const ref = workspaceRefOf(root, { ...workspace, sandboxed, folder: elsewhere ?? workspace.folder }, []);
     await host.files.requireFolder(ref);
     return { id, projectId, ref, checkouts: [], folder: ref.folder, startFolder: ref.folder };

@@ -13,13 +13,13 @@ export const languages = {
     name: 'English',
     tag: 'en',
     load: async () => (await import('./en')).en,
-    loadScreens: async () => (await import('./screens/compiled-en')).en,
+    loadScreens: async () => (await import('./screens/en')).en,
   },
   zh: {
     name: '简体中文',
     tag: 'zh-CN',
     load: async () => (await import('./zh')).zh,
-    loadScreens: async () => (await import('./screens/compiled-zh')).zh,
+    loadScreens: async () => (await import('./screens/zh')).zh,
   },
 };
 

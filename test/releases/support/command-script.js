@@ -119,6 +119,10 @@ async function tasks({ run, program, repository, agent }) {
   await run('task show', id);
   await run('task list');
   await run('task fail', id);
+  await run('capacity status');
+  await run('capacity disk');
+  await run('capacity free', id);
+  await run('capacity free-after', '7');
   await run('task archive', id);
   await run('task unarchive', id);
   await settled();
@@ -159,6 +163,17 @@ async function usage({ run, program, repository }) {
   await run('usage off');
 }
 
+async function sandbox({ run }) {
+  await run('sandbox status');
+  await run('sandbox network', 'list');
+  await run('sandbox allow', 'localhost:1');
+  await run('sandbox disallow', 'localhost:1');
+  await run('sandbox mount', '/usr/share');
+  await run('sandbox unmount', '/usr/share');
+  await run('sandbox on');
+  await run('sandbox off');
+}
+
 async function operations({ run, program, repository }) {
   await run('backup', 'copy');
   await program.kill('SIGTERM');
@@ -197,7 +212,7 @@ export async function runEveryCommand(scratch) {
   }
   note('serve', program.announced);
   note('an unknown command', await program.json('no-such-command'));
-  for (const part of [setUp, workflows, tasks, attempts, usage, operations])
+  for (const part of [setUp, workflows, tasks, attempts, usage, sandbox, operations])
     await part({ run, program, scratch, repository, agent });
   return replies;
 }

@@ -21,7 +21,7 @@ export const sandbox = {
     checkAgain: 'Check again',
     unconfined: {
       title: '{count, plural, one {# task still runs} other {# tasks still run}} with the server’s rights',
-      hint: 'Archive and unarchive a task to move it into the sandbox. A task without a repository cannot be moved.',
+      hint: 'Archive and unarchive a task to move it into the sandbox. Its agents then start afresh from the transcript.',
       more: 'and {count, number} more',
     },
     withoutAsking: 'Let agents work without asking',

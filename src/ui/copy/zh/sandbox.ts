@@ -25,7 +25,7 @@ export const sandbox = {
     checkAgain: '重新检查',
     unconfined: {
       title: '仍有 {count, number} 个任务以服务器的权限运行',
-      hint: '将任务归档再取消归档，即可把它移入沙箱。没有仓库的任务无法移入。',
+      hint: '将任务归档再取消归档，即可把它移入沙箱。之后其智能体会根据对话记录重新开始。',
       more: '还有 {count, number} 个',
     },
     withoutAsking: '允许智能体不经询问直接工作',
