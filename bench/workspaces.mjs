@@ -87,6 +87,6 @@ export default async function measure(scratch) {
   return [
     row('Create a workspace', typical('create'), ['`git worktree add`', typical('worktree')], 1.3),
     row('Restore', typical('restore'), ['`git status`', typical('status again')], 3),
-    row('Snapshot after one edit', typical('snapshot'), ['`git status`', typical('status')], 3),
+    row('Snapshot after one edit', typical('snapshot'), ['`git status`', typical('status')], 2.5),
   ];
 }

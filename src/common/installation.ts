@@ -14,7 +14,7 @@ export const installation = {
   pages: join(root, 'dist/pages'),
   databaseWorker: join(root, 'dist/database-worker.js'),
   importWorker: join(root, 'dist/import-worker.js'),
-  worker: join(root, 'dist/worker.js'),
-  bridge: join(root, 'dist/bridge.js'),
+  worker: join(root, 'dist/worker.cjs'),
+  bridge: join(root, 'dist/bridge.cjs'),
   demoAgent: join(root, 'dist/demo-agent.js'),
 };

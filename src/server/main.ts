@@ -69,6 +69,7 @@ export async function startServer(options: ServerOptions) {
     const { url } = listener;
     const services = createServices({
       db: database.db,
+      isEmbedded: database.location === null,
       folder,
       clock,
       logger,

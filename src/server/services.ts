@@ -14,6 +14,7 @@ import { QueuePublisher } from './capacity/queue-publisher';
 import { Slots } from './capacity/slots';
 import { createControl } from './control/control';
 import type { DataFolder } from './data-folder';
+import { ConnectionTurns } from './db/connection-turns';
 import type { Db } from './db/database';
 import { Demo } from './demo/demo';
 import { processRecordsIn } from './hosts/process-records';
@@ -77,6 +78,7 @@ import { Workspaces } from './workspaces/workspaces';
 
 interface Foundations {
   db: Db;
+  isEmbedded: boolean;
   folder: DataFolder;
   clock: Clock;
   logger: Logger;
@@ -93,10 +95,10 @@ export type Services = ReturnType<typeof createServices>;
 
 /** The concepts, wired together. Every entry point calls these. */
 export function createServices(foundations: Foundations) {
-  const { db, folder, clock, logger, env, address, idleMs, runLimits, maxAgents, maxJobs } = foundations;
+  const { db, isEmbedded, folder, clock, logger, env, address, idleMs, runLimits, maxAgents, maxJobs } = foundations;
   const { url, publicUrl } = address;
   const reach = () => ({ origins: reachableOrigins(address), isPublic: address.publicUrl !== undefined });
-  const log = new EventLog(db, clock);
+  const log = new EventLog(db, clock, new ConnectionTurns(isEmbedded));
   const host = createLocalHost({
     dataFolder: folder.root,
     env,

@@ -20,7 +20,7 @@ export function entryPointsOf(ours) {
   const workflowFile = {
     text: 'version: 2\ntype: kandev_workflow\nworkflows:\n  - name: Imported\n    steps:\n      - {name: One, position: 0, complete_task_on_enter: false}\n',
   };
-  const account = { kind: 'qwen', holder: 'me' };
+  const agentAccount = { kind: 'qwen', holder: 'me' };
   const outside = { client: 'claude', session: 'a-session', name: 'tests' };
   const kandev = { path: `${path}/kandev.db` };
   const subscription = {
@@ -89,11 +89,11 @@ export function entryPointsOf(ours) {
       'capacity.disk': undefined,
       'capacity.previewFree': task,
       'capacity.free': task,
-      'agents.startSignIn': account,
-      'agents.followSignIn': account,
-      'agents.typeInSignIn': account,
-      'agents.endSignIn': account,
-      'agents.signOut': account,
+      'agents.startSignIn': agentAccount,
+      'agents.followSignIn': agentAccount,
+      'agents.typeInSignIn': agentAccount,
+      'agents.endSignIn': agentAccount,
+      'agents.signOut': agentAccount,
       'presence.type': { taskId, isTyping: true },
       'project.inspectRepository': { path },
       'workflows.create': { name: 'Made', steps: [{ id: 'one', name: 'One' }] },

@@ -31,10 +31,14 @@ export class CheckoutMaker {
     const { gitDir, position, state } = await (workspace.sandboxed
       ? this.addPrivateRepository(checkout, start)
       : this.additions.run(repository, () => this.addWorktree(checkout, start)));
-    let hasFilterFailed = await writeDespiteFilters(
-      (options) => superviseGit(context, checkout, [...options, ...WRITE_FILES], progress),
-      () => worker.lenientFilterOptions(path),
-    );
+    // The worker is running already, and a supervised git would need a sandbox of its own.
+    const isWritten = workspace.sandboxed && (await worker.writeUnfilteredFiles({ path, gitDir }));
+    let hasFilterFailed =
+      !isWritten &&
+      (await writeDespiteFilters(
+        (options) => superviseGit(context, checkout, [...options, ...WRITE_FILES], progress),
+        () => worker.lenientFilterOptions(path),
+      ));
     const hasHookRun = await runPostCheckoutHook(context, checkout, progress);
 
     const notBroughtBack: string[] = [];

@@ -1,6 +1,7 @@
-import { lstat } from 'node:fs/promises';
+import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fields, git, gitIn, tryGit } from './git';
+import type { MadeWorktree } from './worktree';
 
 /** Those of the paths that git passes through a filter, as it does for Git LFS and git-crypt. */
 export async function filteredPaths(checkout: string, paths: string[]) {
@@ -50,4 +51,11 @@ export async function unconvertedFiles(checkout: string, tree: string) {
     if (found?.isFile() && found.size > 0 && found.size === storedSizes.get(name)) unconverted.push(name);
   }
   return unconverted;
+}
+
+/** Whether writing the files of HEAD could start a filter. Outside a sandbox, personal attributes could name one too. */
+export async function namesFilters({ path, gitDir }: MadeWorktree) {
+  const own = await readFile(join(gitDir, 'info/attributes'), 'utf8').catch(() => '');
+  const { exitCode } = await tryGit(path, ['grep', '--quiet', 'filter', 'HEAD', '--', ':(glob)**/.gitattributes']);
+  return own.includes('filter') || exitCode !== 1;
 }

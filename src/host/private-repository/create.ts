@@ -1,8 +1,9 @@
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BRANCHES } from '@/domain/git-state';
-import { gitIn } from '../git/git';
-import type { MadeWorktree } from '../git/worktree';
+import { namesFilters } from '../git/filters';
+import { git, gitIn } from '../git/git';
+import { type MadeWorktree, WRITE_FILES } from '../git/worktree';
 import { recordBorrowedRefs, updateBorrowedRefs } from './borrowed-refs';
 import { BORROWED_SETTINGS, writeBorrowedSettings } from './borrowed-settings';
 import type { RepositorySeed } from './seed';
@@ -41,4 +42,11 @@ export async function createPrivateRepository(path: string, seed: RepositorySeed
 export async function refreshPrivateRepository(worktree: MadeWorktree, seed: RepositorySeed) {
   await writeBorrowedSettings(worktree.gitDir, seed);
   await updateBorrowedRefs(worktree, seed.refs);
+}
+
+/** Without filters, writing files cannot hang or need the network. Returns false, having done nothing, if there are some. */
+export async function writeUnfilteredFiles(worktree: MadeWorktree) {
+  if (await namesFilters(worktree)) return false;
+  await git(worktree.path, ...WRITE_FILES);
+  return true;
 }

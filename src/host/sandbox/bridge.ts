@@ -93,35 +93,39 @@ for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTSTP', 'SIGTERM'] as const) proce
 // bubblewrap has made a new session, which would otherwise compete with the server as its equal.
 if (getPriority() > 0) lowerSessionPriority(process.pid, getPriority()).catch(() => {});
 
-const control = connect(CONTROL_SOCKET).setEncoding('utf8');
-const { argv, cwd, env, tunnels, links, signIn } = await readOrders(control);
-const { hostname, port: gatewayPort } = new URL(GATEWAY_URL);
-await listen(hostname, Number(gatewayPort), (client) => join(client, dialGateway()));
-// A port below 1024 cannot be opened here, and is reached through the proxy only.
-await Promise.allSettled(
-  tunnels.map(({ host, port }) => {
-    const address = host === 'localhost' ? hostname : host.replace(/^\[|\]$/g, '');
-    return listen(address, port, (client) => tunnel(client, `${host}:${port}`));
-  }),
-);
-for (const link of links) makeLink(link);
-if (signIn) process.on('exit', linkSignInOrExit(signIn));
+async function main() {
+  const control = connect(CONTROL_SOCKET).setEncoding('utf8');
+  const { argv, cwd, env, tunnels, links, signIn } = await readOrders(control);
+  const { hostname, port: gatewayPort } = new URL(GATEWAY_URL);
+  await listen(hostname, Number(gatewayPort), (client) => join(client, dialGateway()));
+  // A port below 1024 cannot be opened here, and is reached through the proxy only.
+  await Promise.allSettled(
+    tunnels.map(({ host, port }) => {
+      const address = host === 'localhost' ? hostname : host.replace(/^\[|\]$/g, '');
+      return listen(address, port, (client) => tunnel(client, `${host}:${port}`));
+    }),
+  );
+  for (const link of links) makeLink(link);
+  if (signIn) process.on('exit', linkSignInOrExit(signIn));
 
-let isEnding = false;
-const program = spawn('/bin/sh', ['-c', 'cd "$1" && shift && exec "$@"', 'sh', cwd, ...argv], {
-  env: env as NodeJS.ProcessEnv,
-  stdio: 'inherit',
-});
-program.on('exit', function exit(code: number | null, signal: NodeJS.Signals | null) {
-  // An agent's adapter exits at once on SIGTERM, while the agent behind it still writes its log.
-  if (isEnding && othersRemain()) setTimeout(exit, RECHECK_MS, code, signal);
-  else process.exit(code ?? 128 + (signal ? constants.signals[signal] : 0));
-});
-// bubblewrap passes no signal on. Within a sandbox, -1 means every process but this one and process 1.
-control.on('error', () => {});
-control.on('close', () => {
-  isEnding = true;
-  // A server that was killed cannot come back to end a program that ignores this.
-  setTimeout(() => process.exit(128 + constants.signals.SIGKILL), GRACE_MS);
-  if (othersRemain()) process.kill(-1, 'SIGTERM');
-});
+  let isEnding = false;
+  const program = spawn('/bin/sh', ['-c', 'cd "$1" && shift && exec "$@"', 'sh', cwd, ...argv], {
+    env: env as NodeJS.ProcessEnv,
+    stdio: 'inherit',
+  });
+  program.on('exit', function exit(code: number | null, signal: NodeJS.Signals | null) {
+    // An agent's adapter exits at once on SIGTERM, while the agent behind it still writes its log.
+    if (isEnding && othersRemain()) setTimeout(exit, RECHECK_MS, code, signal);
+    else process.exit(code ?? 128 + (signal ? constants.signals[signal] : 0));
+  });
+  // bubblewrap passes no signal on. Within a sandbox, -1 means every process but this one and process 1.
+  control.on('error', () => {});
+  control.on('close', () => {
+    isEnding = true;
+    // A server that was killed cannot come back to end a program that ignores this.
+    setTimeout(() => process.exit(128 + constants.signals.SIGKILL), GRACE_MS);
+    if (othersRemain()) process.kill(-1, 'SIGTERM');
+  });
+}
+
+void main();

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
+import type { ConnectionTurns } from '../db/connection-turns';
 import type { Db } from '../db/database';
 import { isDeadlock } from '../db/failure';
 import { events, streams } from '../db/schema/live';
@@ -41,6 +42,7 @@ export class EventLog {
   constructor(
     readonly db: Db,
     private readonly clock: Clock,
+    readonly turns: ConnectionTurns,
   ) {
     this.pruner = new Pruner(db, clock);
   }
@@ -59,7 +61,7 @@ export class EventLog {
   async commit<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.tryCommit(work);
+        return await this.turns.change(() => this.tryCommit(work));
       } catch (error) {
         if (attempt === DEADLOCK_ATTEMPTS || !isDeadlock(error)) throw error;
       }

@@ -2,6 +2,7 @@ import { and, eq, sql } from 'drizzle-orm';
 import { AppError, noSuchTask, onlyObserved } from '@/domain/error';
 import type { Failure, TaskPosition } from '@/domain/task';
 import type { Db } from '../db/database';
+import { lockOnce } from '../db/held-locks';
 import { tasks } from '../db/schema/tasks';
 import { workflows } from '../db/schema/workflows';
 import type { Tx } from '../live/event-log';
@@ -21,7 +22,9 @@ export async function tryLockTask({ db }: Tx, taskId: string, { mayMove = true }
   const byId = eq(tasks.id, taskId);
   if (mayMove) {
     const workflowId = db.select({ id: tasks.workflowId }).from(tasks).where(byId);
-    await db.select({ id: workflows.id }).from(workflows).where(eq(workflows.id, workflowId)).for('no key update');
+    await lockOnce(db, `workflow of ${taskId}`, () =>
+      db.select({ id: workflows.id }).from(workflows).where(eq(workflows.id, workflowId)).for('no key update'),
+    );
   }
   return (await db.select().from(tasks).where(byId).for('no key update'))[0];
 }

@@ -3,6 +3,7 @@ import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { type Steps, startIndex, type Workflow } from '@/domain/workflow';
 import { type Db, only, readTogether } from '../db/database';
+import { lockOnce } from '../db/held-locks';
 import { steps, workflows } from '../db/schema/workflows';
 import type { Tx } from '../live/event-log';
 
@@ -35,7 +36,9 @@ export async function findWorkflow(db: Db, projectId: string, reference: string 
 /** Moves and edits both take this lock, so a move sees the committed order and a step's true number of tasks. */
 export async function lockWorkflow(tx: Tx, { projectId, workflowId }: { projectId: string; workflowId: string }) {
   const where = and(eq(workflows.projectId, projectId), eq(workflows.id, workflowId));
-  await tx.db.select({ id: workflows.id }).from(workflows).where(where).for('no key update');
+  await lockOnce(tx.db, workflowId, () =>
+    tx.db.select({ id: workflows.id }).from(workflows).where(where).for('no key update'),
+  );
   const [workflow] = await readWorkflows(tx.db, where);
   if (!workflow) throw new AppError('not_found', `There is no workflow ${workflowId}. It may have been deleted.`);
   return workflow;

@@ -66,15 +66,18 @@ export const procedure = t.procedure
   .use(async ({ ctx, type, signal, next }) => {
     const call = ctx.services.calls.open(callerKeyOf(ctx.credentials));
     let isSubscribed = false;
+    let endRead = () => {};
     try {
       await awaitTurnAndRoom(call, ctx.writer);
       if (type !== 'mutation' && ctx.writer?.isClosed) throw new AppError('unavailable', 'The socket has closed.');
-      const result = await next({ ctx: { call } });
+      if (type === 'query') endRead = ctx.services.log.turns.beginRead();
+      const result = await next({ ctx: { call, endRead } });
       // `relay` closes a subscription's call. If it is aborted before `relay` has started, the listener below does.
       isSubscribed = result.ok && type === 'subscription' && ctx.writer !== undefined && !signal?.aborted;
       if (isSubscribed) signal?.addEventListener('abort', call.close);
       return result;
     } finally {
+      endRead();
       if (!isSubscribed) call.close();
     }
   })
@@ -85,6 +88,7 @@ export const procedure = t.procedure
 /** For a call that only waits for something to happen. Its caller's other calls do not queue behind it. */
 export const longPoll = procedure.use(({ ctx, next }) => {
   ctx.call.endTurn();
+  ctx.endRead();
   return next();
 });
 
