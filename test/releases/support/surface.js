@@ -79,8 +79,8 @@ const procedures = () =>
 const toolCallers = {
   operator: { kind: 'person', role: 'owner' },
   session: { kind: 'agent', seat: null },
-  node: { kind: 'agent', seat: { nodeId: 'a', isOpen: true } },
-  coordinator: { kind: 'agent', seat: { nodeId: null } },
+  node: { kind: 'agent', seat: { runId: 'run', nodeId: 'a', isOpen: true } },
+  coordinator: { kind: 'agent', seat: { runId: 'run', nodeId: null } },
 };
 
 const tools = () =>

@@ -39,9 +39,10 @@ export function authRoutes(services: Services, guard: RequestGuard) {
 
   return new Hono()
     .get('/status', async (c) => {
-      if (await accounts.hasOwner()) return c.json({ hasOwner: true });
+      const hasOwner = await accounts.hasOwner();
       // For the set-up screen's offer. Anyone may ask, so bubblewrap's own words are left out.
-      return c.json({ hasOwner: false, sandboxProblem: (await host.sandboxProblem())?.cause });
+      const sandboxProblem = hasOwner ? undefined : (await host.sandboxProblem())?.cause;
+      return c.json({ hasOwner, sandboxProblem });
     })
     .post('/claim', jsonInput(setUpInput), inTurn, async (c) => {
       const { input } = c.var;
