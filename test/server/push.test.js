@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
-import { Site, WRITE } from '../support/contracts.js';
+import { RegisteredFolder, WRITE } from '../support/contracts.js';
 import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, TestServer } from '../support/harness.js';
 import { Program } from '../support/program.js';
@@ -212,8 +212,8 @@ test('a run pushes at its end, not after each node; an approval pushes when aske
   await server.api.tasks.wait.query({ taskId: scheduled.id });
   expect(await reasons(inbox)).toEqual(['finished']);
 
-  const site = await Site.register(server, scratch.folder());
-  await site.do('requestApproval', await site.planScript('true', WRITE));
+  const folder = await RegisteredFolder.register(server, scratch.folder());
+  await folder.do('requestApproval', await folder.planScript('true', WRITE));
   expect(await reasons(inbox)).toEqual(['approval']);
 });
 
