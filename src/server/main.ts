@@ -101,10 +101,10 @@ export async function startServer(options: ServerOptions) {
     closers.push(() => services.queuePublisher.close());
     services.scheduler.start();
     closers.push(() => services.scheduler.close());
-    services.autoArchive.start();
-    closers.push(() => services.autoArchive.close());
-    services.diskFreeing.start();
-    closers.push(() => services.diskFreeing.close());
+    services.autoArchive.sweeps.start();
+    closers.push(() => services.autoArchive.sweeps.close());
+    services.diskFreeing.sweeps.start();
+    closers.push(() => services.diskFreeing.sweeps.close());
 
     services.workflowSync.start();
     closers.push(() => services.workflowSync.close());

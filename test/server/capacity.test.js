@@ -200,7 +200,7 @@ test.for([false, true])(
     const workspace = async () => (await task.get()).workspace;
     async function sweepAfter(milliseconds) {
       clock.jump(milliseconds);
-      await services.diskFreeing.drain();
+      await services.diskFreeing.sweeps.drain();
     }
 
     const { largest, freeBytes } = await api.capacity.disk.query();

@@ -319,7 +319,7 @@ test('the board’s rules leave a schedule alone', async ({ scratch }) => {
 
   server.clock.jump(2 * HOUR_MS);
   await server.services.scheduler.drain();
-  await server.services.autoArchive.close();
+  await server.services.autoArchive.sweeps.close();
   expect([(await later.get()).status, (await missed.runs())[0].status]).toEqual(['active', 'skipped']);
   await later.do('cancel');
   expect((await tasks.get.query({ taskId: later.id })).state).toBe('cancelled');

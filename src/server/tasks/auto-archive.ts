@@ -1,6 +1,7 @@
 import { and, eq, gt, not, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
-import { Alarm, type Clock } from '@/common/clock';
+import type { Clock } from '@/common/clock';
+import { RepeatingWork } from '@/common/repeating-work';
 import { followsSchedule } from '@/domain/run';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
@@ -15,33 +16,18 @@ const SWEEP_MS = 60_000;
 
 /** Archives the tasks that have stood unchanged for as long as their step allows. One whose agent works is spared. */
 export class AutoArchive {
-  private readonly alarm: Alarm;
-  private sweeping = Promise.resolve();
-  private isClosed = false;
+  readonly sweeps: RepeatingWork;
 
   constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; cleanup: Cleanup }) {
-    this.alarm = new Alarm(deps.clock);
-  }
-
-  start() {
-    this.alarm.set(SWEEP_MS, () => {
-      this.start();
-      this.sweeping = this.sweeping
-        .then(() => this.sweep())
-        .catch((error) => this.deps.logger.warn({ err: error }, 'Could not archive old tasks'));
-    });
-  }
-
-  close() {
-    this.isClosed = true;
-    this.alarm.clear();
-    return this.sweeping;
+    this.sweeps = new RepeatingWork(deps.clock, SWEEP_MS, () =>
+      this.sweep().catch((error) => deps.logger.warn({ err: error }, 'Could not archive old tasks')),
+    );
   }
 
   private async sweep() {
     const { log, cleanup } = this.deps;
     for (const { id, workspaceId } of await this.findDue(log.db)) {
-      if (this.isClosed) return;
+      if (this.sweeps.isClosed) return;
       await log.commit(async (tx) => {
         const task = await tryLockTask(tx, id);
         if (task && !followsSchedule(task) && (await this.findDue(tx.db, id)).length > 0)

@@ -1,6 +1,7 @@
 import { and, asc, eq, exists, inArray, ne, or, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
-import { Alarm, type Clock } from '@/common/clock';
+import type { Clock } from '@/common/clock';
+import { RepeatingWork } from '@/common/repeating-work';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { Host } from '@/host/host';
@@ -44,30 +45,12 @@ const inUse = () =>
 
 /** Deletes the folders that a set-up or a build makes again: when a person asks, and from workspaces that stand unused. */
 export class DiskFreeing {
-  private readonly alarm: Alarm;
-  private sweeping = Promise.resolve();
+  readonly sweeps: RepeatingWork;
 
   constructor(private readonly deps: FreeingDeps) {
-    this.alarm = new Alarm(deps.clock);
-  }
-
-  start() {
-    this.alarm.set(SWEEP_MS, () => {
-      this.start();
-      this.sweeping = this.sweeping
-        .then(() => this.sweep())
-        .catch((error) => this.deps.logger.warn({ err: error }, 'Could not look for unused workspaces'));
-    });
-  }
-
-  /** Resolves once the sweeps that have begun are over. */
-  drain() {
-    return this.sweeping;
-  }
-
-  close() {
-    this.alarm.clear();
-    return this.drain();
+    this.sweeps = new RepeatingWork(deps.clock, SWEEP_MS, () =>
+      this.sweep().catch((error) => deps.logger.warn({ err: error }, 'Could not look for unused workspaces')),
+    );
   }
 
   async settings(actor: Actor) {
@@ -105,7 +88,7 @@ export class DiskFreeing {
   private async sweep() {
     const { logger, workspaces: open } = this.deps;
     for (const { id } of await this.findUnused()) {
-      if (!this.alarm.isSet) return;
+      if (this.sweeps.isClosed) return;
       await open.queue
         .run(id, () => this.freeIfUnused(id))
         .catch((error) => logger.warn({ err: error, workspaceId: id }, 'Could not free an unused workspace'));
