@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { waitForLock } from 'fs-native-extensions';
 import { expect } from 'vitest';
 import { digest } from '@/common/secret';
 import { builtInKinds } from '@/domain/agent';
@@ -22,8 +24,7 @@ export async function programWithInstalls(scratch, env) {
 }
 
 /** Taskproof's own install, by a server that may reach the package registry. It starts no agent. */
-export async function install(kind) {
-  if (existsSync(join(installs, kind))) return;
+async function installThroughServer(kind) {
   const scratch = new Scratch();
   const program = await (
     await programWithInstalls(scratch, { ...process.env, HOME: homedir(), DATABASE_URL: '' })
@@ -31,4 +32,16 @@ export async function install(kind) {
   const installed = await program.json('agent', 'install', kind, '--data-dir', program.dataDir);
   await scratch.remove();
   expect(installed).toMatchObject({ state: 'ready' });
+}
+
+/** Test files run side by side and share the folder of installs, which a server takes to be its own. So they take turns. */
+export async function install(kind) {
+  mkdirSync(installs, { recursive: true });
+  const lock = await open(join(installs, 'install.lock'), 'a');
+  try {
+    await waitForLock(lock.fd);
+    if (!existsSync(join(installs, kind))) await installThroughServer(kind);
+  } finally {
+    await lock.close();
+  }
 }
