@@ -1,6 +1,9 @@
+import { readFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import postgres from 'postgres';
 import { expect } from 'vitest';
+import { openExternal } from '@/server/db/external';
+import { outageOf } from '@/server/db/failure';
 import { startCluster } from '../support/cluster.js';
 import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
@@ -86,6 +89,26 @@ test('a server whose connection is cut on its side only takes its lock again', a
   link.dropNearEnds();
   await expect.poll(async () => ![before, undefined].includes(await holder()), patiently).toBe(true);
   expect((await program.api.tasks.list.query({})).items).toEqual([]);
+});
+
+test('a transaction that cannot connect is an outage, and a failure of its work is not', { tags: 'smoke' }, async ({
+  scratch,
+}) => {
+  const cluster = await startCluster(scratch);
+  const link = await FaultyProxy.start(scratch, cluster.port);
+  const { client, close } = await openExternal(cluster.url.replace(cluster.port, link.port), () => {});
+  scratch.cleanups.push(close);
+  const outageOfTransaction = (work) => client.begin(work).then(() => 'committed', outageOf);
+
+  expect(await outageOfTransaction(() => readFile(`${scratch.folder()}/missing`))).toBeNull();
+
+  // The outer transaction holds the only open connection, so the inner one needs a new one.
+  await client.begin(async () => {
+    link.resetsNewLinks = true;
+    expect(await outageOfTransaction((sql) => sql`select 1`)).toBe('ECONNRESET');
+    link.stopListening();
+    expect(await outageOfTransaction((sql) => sql`select 1`)).toBe('ECONNREFUSED');
+  });
 });
 
 test('after a move to PostgreSQL, the embedded data does not pass for a backup', async ({ scratch }) => {

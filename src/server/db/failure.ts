@@ -26,14 +26,10 @@ export const isDeadlock = (error: unknown) => sqlState(error) === '40P01';
 export function outageOf(error: unknown) {
   const cause = withoutQuery(error);
   if (!(cause instanceof Error)) return null;
-  const { code = '', syscall } = cause as NodeJS.ErrnoException;
+  const { code = '' } = cause as NodeJS.ErrnoException;
   // postgres.js adds `query` to whatever a statement fails with, a socket's error included.
   const isFromDatabase =
-    cause !== error ||
-    cause instanceof postgres.PostgresError ||
-    'query' in cause ||
-    syscall === 'connect' ||
-    /^CONNECT/.test(code);
+    cause !== error || cause instanceof postgres.PostgresError || 'query' in cause || /^CONNECT/.test(code);
   return isFromDatabase && OUTAGE.test(code) ? code : null;
 }
 

@@ -20,9 +20,11 @@ export async function confirmInterruptedCommits(client: Sql, closing: AbortSigna
 
   async function beginWithMark(options: string, work: Work) {
     const mark = newId('commit');
+    let hasBegun = false;
     let done: { slot: number; result: unknown } | undefined;
     try {
       return await begin(options, async (transaction) => {
+        hasBegun = true;
         const result = await work(transaction);
         done = { slot: freeSlots.pop() ?? slots++, result };
         await transaction.unsafe(`do $$ begin if pg_current_xact_id_if_assigned() is not null then
@@ -31,6 +33,8 @@ export async function confirmInterruptedCommits(client: Sql, closing: AbortSigna
         return result;
       });
     } catch (error) {
+      // postgres.js names no query when a transaction cannot connect, and `outageOf` knows a socket's error by it.
+      if (!hasBegun && error instanceof Error) throw Object.assign(error, { query: 'begin' });
       if (!done || !outageOf(error) || (await readMark(done.slot)) !== mark) throw error;
       return done.result;
     } finally {

@@ -7,18 +7,21 @@ export class FaultyProxy {
   links = new Set();
   /** Sees each reply with its link, and cuts the link instead of passing it on by returning true. */
   cutsAt = () => false;
+  /** While true, a new connection is reset as soon as it speaks. */
+  resetsNewLinks = false;
 
   static async start(scratch, target) {
     const proxy = new FaultyProxy();
-    const server = createServer({ noDelay: true }, (near) =>
-      proxy.join(near, connect({ port: target, host: '127.0.0.1', noDelay: true })),
-    );
+    const server = createServer({ noDelay: true }, (near) => {
+      if (proxy.resetsNewLinks) near.once('data', () => near.resetAndDestroy());
+      else proxy.join(near, connect({ port: target, host: '127.0.0.1', noDelay: true }));
+    });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     scratch.cleanups.push(() => {
       server.close();
       proxy.drop();
     });
-    return Object.assign(proxy, { port: server.address().port });
+    return Object.assign(proxy, { port: server.address().port, stopListening: () => server.close() });
   }
 
   join(near, far) {
