@@ -1,26 +1,38 @@
 import { expect } from '@playwright/test';
 import { button, test, transcript } from './support/fixtures.js';
 
+/** Stops the page's clock and its animations during the steps, so that no time passes however slow the machine is. */
+async function inOneMoment(page, steps) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Animation.setPlaybackRate', { playbackRate: 0 });
+  await page.evaluate(() => {
+    const moment = performance.now();
+    performance.now = () => moment;
+  });
+  await steps();
+  await page.evaluate(() => delete performance.now);
+  await devtools.send('Animation.setPlaybackRate', { playbackRate: 1 });
+}
+
 /** Taps a control, and the same spot again as soon as the page has put a control of the same name in its place. */
 async function tapTwice(page, control) {
+  // A new request takes no taps at first. Playwright's own waiting would scroll it away from where the next one comes.
+  await expect(control).toHaveCSS('pointer-events', 'auto');
   const first = await control.elementHandle();
   const { x, y, width, height } = await first.boundingBox();
   const spot = { x: x + width / 2, y: y + height / 2 };
-  await control.tap();
-  await page.waitForFunction(
-    ([old, { x, y }]) => {
-      const under = document.elementsFromPoint(x, y).find((element) => element.matches('button'));
-      if (!under || under === old || under.ariaLabel !== old.ariaLabel || under.textContent !== old.textContent)
-        return false;
-      // The moment is held, so that a slow machine cannot make the second tap a late and deliberate one.
-      for (const animation of document.getAnimations()) animation.pause();
-      return true;
-    },
-    [first, spot],
-  );
-  await page.touchscreen.tap(spot.x, spot.y);
-  await page.evaluate(() => {
-    for (const animation of document.getAnimations()) animation.cancel();
+  await inOneMoment(page, async () => {
+    await page.touchscreen.tap(spot.x, spot.y);
+    await page.waitForFunction(
+      ([old, { x, y }]) =>
+        [...document.querySelectorAll('button')].some((other) => {
+          const { left, right, top, bottom } = other.getBoundingClientRect();
+          const isThere = left < x && x < right && top < y && y < bottom;
+          return isThere && other !== old && other.ariaLabel === old.ariaLabel && other.textContent === old.textContent;
+        }),
+      [first, spot],
+    );
+    await page.touchscreen.tap(spot.x, spot.y);
   });
 }
 
