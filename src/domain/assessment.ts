@@ -1,4 +1,5 @@
-import type { Check, CheckResult } from './check';
+import type { Check, CheckPlace, CheckResult } from './check';
+import type { MixedRun } from './comparison';
 import { type Evidence, type EvidenceOf, type Finding, type NextStep, ofKind } from './evidence';
 
 type Result = EvidenceOf<'check'>;
@@ -13,6 +14,15 @@ export interface CheckStanding {
   result: Result | null;
   baseline: EvidenceOf<'baseline'> | null;
   trend: Trend | null;
+  /** Where `result` was made. Null without one, and for CI's. */
+  ranIn: CheckPlace | null;
+  sandboxed: boolean;
+  /** It failed on the current files before it passed on them. `flakyTests` are the first few that did. */
+  flaky: boolean;
+  flakyTests: string[];
+  /** These two are those of `result.comparison`, and null unless that is for the current files. */
+  oldTests: MixedRun | null;
+  withoutChange: MixedRun | null;
 }
 
 export interface Assessment {
@@ -64,7 +74,21 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
     const statusIfNotCurrent = checkResults.length > 0 ? 'stale' : 'unrun';
     const status = result && isCurrent(result) ? result.status : statusIfNotCurrent;
     const baseline = ofKind(evidence, 'baseline').findLast(({ checkId }) => checkId === check.id) ?? null;
-    return { check, status, result, baseline, trend: trendOf(baseline?.status, status) };
+    const comparison = status === 'passed' ? result?.comparison : undefined;
+    const failedBefore = result && status === 'passed' ? failuresLike(result, checkResults) : [];
+    return {
+      check,
+      status,
+      result,
+      baseline,
+      trend: trendOf(baseline?.status, status),
+      ranIn: result?.source === 'observed' ? (result.ranIn ?? 'workspace') : null,
+      sandboxed: result?.sandboxed ?? false,
+      flaky: check.kind === 'command' && failedBefore.length > 0,
+      flakyTests: [...new Set(failedBefore.flatMap(({ tests }) => tests?.failures.map(({ name }) => name) ?? []))],
+      oldTests: comparison?.oldTests ?? null,
+      withoutChange: comparison?.withoutChange ?? null,
+    };
   });
 
   // CI may report under a name that matches no check. Such a failure is a finding; such a pass proves nothing.
@@ -75,17 +99,55 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
     ...[...unlisted].map((key) => worst(external.filter(({ name }) => nameKey(name) === key))),
   ].flatMap((result) => (result && result.status !== 'passed' ? [result] : []));
 
-  const latestFindings = new Map(
-    ofKind(evidence, 'finding').map((entry) => [`${entry.cause} ${entry.subject}`, entry]),
-  );
   const resolved = new Set(ofKind(evidence, 'resolution').map(({ findingId }) => findingId));
   const findings = [
     ...failures.map(({ id, name, detail, at }): Finding => ({ id, cause: 'failed_check', subject: name, detail, at })),
-    ...[...latestFindings.values()].map(({ id, cause, subject, at }) => ({ id, cause, subject, detail: '', at })),
+    ...standingFindings(evidence, standings),
   ].filter(({ id }) => !resolved.has(id));
 
   const nextStep = ofKind(evidence, 'section').at(-1)?.nextStep ?? null;
   return { checks: standings, findings, isReported: evidence.some(claimsSuccess), nextStep };
+}
+
+/** Failures of the same check with the same files and the same set-up. */
+const failuresLike = (pass: Result, results: Result[]) =>
+  results.filter(
+    ({ status, source, tree, setUpId, ranIn }) =>
+      status === 'failed' &&
+      source === pass.source &&
+      tree === pass.tree &&
+      setUpId === pass.setUpId &&
+      ranIn === pass.ranIn,
+  );
+
+/** The findings about files and tests that still hold, whether or not a person has accepted them. */
+export function standingFindings(evidence: Evidence[], standings: CheckStanding[]): Finding[] {
+  const all = ofKind(evidence, 'finding');
+  // CI's pass says nothing about the old tests, so it closes no finding of Taskproof's own run.
+  const ownRuns = ofKind(evidence, 'check').filter(
+    ({ source, changedDuring }) => source === 'observed' && !changedDuring,
+  );
+  const runs = standings.flatMap(({ check, result }) =>
+    result?.source === 'observed' ? result : (ownRuns.findLast(({ checkId }) => checkId === check.id) ?? []),
+  );
+  const raised = new Set(runs.flatMap(({ findingIds = [] }) => findingIds));
+  const moved = new Set(runs.flatMap(({ movedTestFiles = [] }) => movedTestFiles));
+  const aboutFiles = new Map(
+    all.filter(({ checkId }) => !checkId).map((entry) => [`${entry.cause} ${entry.subject}`, entry]),
+  );
+  return [
+    ...all.filter(({ id }) => raised.has(id)),
+    ...[...aboutFiles.values()].filter(({ cause, subject }) => cause !== 'test_deleted' || !moved.has(subject)),
+  ].map(({ id, cause, subject, detail = '', at, checkId, tests, files }) => ({
+    id,
+    cause,
+    subject,
+    detail,
+    at,
+    checkId,
+    tests,
+    files,
+  }));
 }
 
 const claimsSuccess = (entry: Evidence) =>

@@ -1,9 +1,16 @@
+/** A file that only the clean checkout gets. No door ever gives its `content` out again. */
+export interface HiddenFile {
+  path: string;
+  /** In base64. Left out when a check is edited, it stays what it was. */
+  content?: string;
+}
+
 /**
- * `junit` names a report that the command writes. `pattern` is a regular expression; without one, the file need only
+ * `junit` names the reports that the command writes, by a path or a glob. `pattern` is a regular expression; without one, the file need only
  * exist. `contains` is text that the reply must hold, besides a 2xx status.
  */
 export type CheckSpec = { name: string; timeoutSeconds: number } & (
-  | { kind: 'command'; argv: string[]; junit: string | null }
+  | { kind: 'command'; argv: string[]; junit: string | null; hidden?: HiddenFile[] }
   | { kind: 'file'; path: string; pattern: string | null }
   | { kind: 'http'; url: string; contains: string | null }
   /** Only a result that CI posts under this name can pass it. */
@@ -28,7 +35,16 @@ export interface TestReport {
   skipped: number;
   /** The first few. */
   failures: { name: string; message: string }[];
+  /** The first few files that could not be loaded. */
+  unloaded?: { file: string; message: string }[];
 }
+
+/** Why a run says nothing about the code. */
+export type ErrorCause = 'set_up' | 'missing_program' | 'no_tests' | 'unloaded' | 'report' | 'timeout' | 'other';
+
+/** A `clean` checkout holds only the task's tree, the copied files and what the set-up makes. */
+export const checkPlaces = ['clean', 'workspace'] as const;
+export type CheckPlace = (typeof checkPlaces)[number];
 
 export interface CheckRun {
   status: CheckResult;
@@ -36,7 +52,11 @@ export interface CheckRun {
   detail: string;
   durationMs?: number;
   tests?: TestReport;
+  /** Set with the status `error`. */
+  cause?: ErrorCause;
 }
+
+export const hasHiddenTests = (check: CheckSpec) => check.kind === 'command' && (check.hidden?.length ?? 0) > 0;
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 

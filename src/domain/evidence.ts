@@ -1,5 +1,7 @@
 import type { Channel } from './access';
-import type { CheckRun } from './check';
+import type { CheckPlace, CheckRun } from './check';
+import type { Comparison } from './comparison';
+import type { NameList } from './test-results';
 
 /** Set by the channel that the evidence came through, never by its sender. A client's `hook` proves nothing. */
 export type Source = 'claimed' | 'hook' | 'observed' | 'external' | 'signed_off';
@@ -20,6 +22,10 @@ export interface Change {
   paths: string[];
   changedTests: string[];
   commits: { id: string; subject: string }[];
+  /** The first few changed manifests and lock files. Absent in what release 0.1.0 stored, like `inlineTests`. */
+  dependencies?: string[];
+  /** The first few changed source files that hold tests themselves. Those tests cannot be run apart from the code. */
+  inlineTests?: string[];
 }
 
 /** Findings in English, for the CLI, for agents and as that part of the English catalogue. */
@@ -28,8 +34,22 @@ export const findingText = {
   protected_path: 'A protected file was changed',
   test_deleted: 'A test file was deleted or renamed',
   read_only_changed: 'A read-only attempt changed files',
+  old_tests_fail: 'The tests as they were do not pass on the new code',
+  tests_missing: 'Tests that ran before are now missing or skipped',
+  test_aware_code: 'Code outside the tests deals with the test runner',
 } as const;
 export type FindingCause = keyof typeof findingText;
+
+/** What a person needs to judge a finding about tests. */
+export interface FindingFacts {
+  /** Set if a run of that check raised it. Its subject is then the check's name. */
+  checkId?: string;
+  tests?: NameList;
+  /** The first few test files that the task edited, renamed, deleted or added, as the Changes panel lists them. */
+  files?: string[];
+  /** What was seen, in a sentence or a line of code. */
+  detail?: string;
+}
 
 export type EvidenceBody =
   | (CheckRun & {
@@ -39,6 +59,16 @@ export type EvidenceBody =
       checkId?: string;
       /** The files changed while the check ran, so its result counts for no tree. */
       changedDuring?: true;
+      /** Absent in what release 0.1.0 stored, which ran in the workspace, without a sandbox. */
+      ranIn?: CheckPlace;
+      sandboxed?: boolean;
+      /** Tells one set-up of the clean checkout from another. */
+      setUpId?: string;
+      comparison?: Comparison;
+      /** The findings about its tests that this run raised. Each is open only while the latest run names it. */
+      findingIds?: string[];
+      /** Test files that were deleted or renamed, and whose tests this run shows to be still there. */
+      movedTestFiles?: string[];
       /** These four are set for CI's results. `wasCurrent`: the commit held the task's files when it was posted. */
       repositoryId?: string;
       commit?: string;
@@ -58,7 +88,7 @@ export type EvidenceBody =
     }
   | { kind: 'comment' | 'completion_claim' | 'closure' | 'override'; text: string }
   /** `version` tells one state of the subject from another, so that a further change is a new finding. */
-  | { kind: 'finding'; cause: Exclude<FindingCause, 'failed_check'>; subject: string; version: string }
+  | (FindingFacts & { kind: 'finding'; cause: Exclude<FindingCause, 'failed_check'>; subject: string; version: string })
   | { kind: 'resolution'; findingId: string; text: string }
   | { kind: 'check_removed'; name: string }
   | { kind: 'sign_off' };
@@ -91,7 +121,7 @@ export const ofKind = <Kind extends Evidence['kind']>(all: Evidence[], kind: Kin
   all.filter((entry): entry is EvidenceOf<Kind> => entry.kind === kind);
 
 /** An open finding. Its id is that of the evidence behind it. */
-export interface Finding {
+export interface Finding extends FindingFacts {
   id: string;
   cause: FindingCause;
   /** The check's name, or the file. */
@@ -100,5 +130,8 @@ export interface Finding {
   at: string;
 }
 
-export const describeFinding = ({ cause, subject, detail }: Finding) =>
-  `${findingText[cause]}: ${subject}.${detail && ` ${detail}`}`;
+export function describeFinding({ cause, subject, detail, tests }: Finding) {
+  const unnamed = tests ? tests.count - tests.names.length : 0;
+  const named = tests?.names.length ? `${tests.names.join('; ')}${unnamed > 0 ? `; and ${unnamed} more` : ''}.` : '';
+  return [`${findingText[cause]}: ${subject}.`, named, detail].filter(Boolean).join(' ');
+}

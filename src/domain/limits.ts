@@ -34,6 +34,8 @@ export const limits = {
   rebuiltContextCharacters: 48_000,
   noteCharacters: 16_000,
   checks: 20,
+  hiddenFiles: 20,
+  hiddenFileBytes: 256 * 1024,
   usualCheckSeconds: 600,
   longestCheckSeconds: 7200,
   checkOutputCharacters: 32_000,

@@ -1,6 +1,7 @@
 import type { Agent } from './agent';
 import type { AttentionTotals } from './attention';
 import type { WaitingWork } from './capacity';
+import type { CheckPlace } from './check';
 import type { Message, QueuedMessage } from './message';
 import type { ShownVariable } from './repository-variables';
 import type { SandboxState } from './sandbox';
@@ -19,6 +20,9 @@ export interface Repository {
   copyPatterns: string[];
   /** A change to one of these is a finding. */
   protectedPaths: string[];
+  /** Which files are tests, or their data. */
+  testPaths: string[];
+  checksIn: CheckPlace;
   setupCommand: string;
   submodules: boolean;
   variables: ShownVariable[];

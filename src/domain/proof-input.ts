@@ -17,6 +17,14 @@ function isPattern(source: string) {
   }
 }
 
+const hiddenFile = z.object({
+  path: filePath.refine((path) => !/(^|\/)\.git(\/|$)/i.test(path), 'must not lie in .git'),
+  content: z
+    .base64()
+    .max(Math.ceil(limits.hiddenFileBytes / 3) * 4, `must be at most ${limits.hiddenFileBytes / 1024} kB`)
+    .optional(),
+});
+
 const common = z.object({
   name: name.optional(),
   timeoutSeconds: z.int().min(1).max(limits.longestCheckSeconds).default(limits.usualCheckSeconds),
@@ -25,7 +33,12 @@ const common = z.object({
 /** Without a name, a check is called after what it runs. */
 export const checkInput = z
   .discriminatedUnion('kind', [
-    common.extend({ kind: z.literal('command'), argv, junit: filePath.nullable().default(null) }),
+    common.extend({
+      kind: z.literal('command'),
+      argv,
+      junit: filePath.nullable().default(null),
+      hidden: z.array(hiddenFile).max(limits.hiddenFiles).optional(),
+    }),
     common.extend({
       kind: z.literal('file'),
       path: filePath,
@@ -56,7 +69,7 @@ export type SaveRepositoryCheckInput = z.infer<typeof saveRepositoryCheckInput>;
 export const removeCheckInput = z.object({ checkId: identifier, requestKey });
 export type RemoveCheckInput = z.infer<typeof removeCheckInput>;
 
-export const resolveFindingInput = onTask.extend({ findingId: identifier, note });
+export const resolveFindingInput = onTask.extend({ findingId: identifier, note: note.optional() });
 export type ResolveFindingInput = z.infer<typeof resolveFindingInput>;
 
 export const receiptInput = z.object({ taskId: identifier, offset: pageOffset, limit: pageSize(100) });

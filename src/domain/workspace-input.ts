@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkPlaces } from './check';
 import { identifier, innerPath, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
 
@@ -64,6 +65,8 @@ export const repositorySettingsInput = z.object({
   path: text(4096),
   copyPatterns: z.array(requiredText(500)).max(100).optional(),
   protectedPaths: z.array(requiredText(500)).max(100).optional(),
+  testPaths: z.array(requiredText(500)).max(100).optional(),
+  checksIn: z.enum(checkPlaces).optional(),
   setupCommand: text(10_000).optional(),
   submodules: z.boolean().optional(),
   /** Variables that neither names stay as they are. */

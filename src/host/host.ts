@@ -311,6 +311,8 @@ export interface Files {
   hasFile(folder: FolderRef, path: string): Promise<boolean>;
   /** Null if there is no such plain file. */
   readText(folder: FolderRef, path: string): Promise<string | null>;
+  /** The plain files that a glob matches, ignored ones too. It follows no link, and skips `node_modules`. */
+  match(folder: FolderRef, glob: string): Promise<string[]>;
   removeFile(folder: FolderRef, path: string): Promise<void>;
   isTracked(folder: FolderRef, path: string): Promise<boolean>;
   /** Null if there is no such plain file. */

@@ -58,6 +58,7 @@ export function createFiles(context: HostContext): Files {
     resolve: (folder, paths, within) => workerOf(folder).resolveAllInside(folder.path, paths, within),
     hasFile: (folder, path) => workerOf(folder).hasPlainFile(folder.path, path),
     readText: (folder, path) => workerOf(folder).readPlainText(folder.path, path),
+    match: (folder, glob) => workerOf(folder).matchPlainFiles(folder.path, glob),
     removeFile: (folder, path) => workerOf(folder).removePlainFile(folder.path, path),
     isTracked: (folder, path) => workerOf(folder).isTrackedFile(folder.path, path),
     fingerprint: (folder, path) => workerOf(folder).fingerprintFile(folder.path, path),

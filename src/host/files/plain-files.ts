@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
-import { mkdir, readFile, realpath, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -40,6 +40,25 @@ export async function readPlainText(folder: string, path: string) {
     throw new AppError('validation', `${path} is larger than the limit of ${megabytes(limits.checkedFileBytes)}.`);
   }
   return new TextDecoder().decode(await readFile(file.real));
+}
+
+const UNSEARCHED = ['.git', 'node_modules'];
+
+export async function matchPlainFiles(folder: string, glob: string) {
+  const { default: picomatch } = await import('picomatch');
+  const { base, isGlob } = picomatch.scan(glob);
+  if (!isGlob) return (await hasPlainFile(folder, glob)) ? [glob] : [];
+  const matches = picomatch(glob, { dot: true });
+  const found: string[] = [];
+  const folders = base === '' || (await resolveInside(folder, base, folder)) ? [base] : [];
+  for (const inner of folders) {
+    for (const entry of await readdir(join(folder, inner), { withFileTypes: true }).catch(() => [])) {
+      const path = join(inner, entry.name);
+      if (entry.isDirectory() && !UNSEARCHED.includes(entry.name)) folders.push(path);
+      if (entry.isFile() && matches(path)) found.push(path);
+    }
+  }
+  return found.sort();
 }
 
 export async function removePlainFile(folder: string, path: string) {

@@ -98,7 +98,7 @@ export class ProofCommands {
 
   resolveFinding(actor: Actor, input: ResolveFindingInput) {
     return this.inTask(actor, 'finding.resolve', input, async (tx, task, person) => {
-      const { findingId, note: text } = input;
+      const { findingId, note: text = '' } = input;
       await requireTrustedChannel(tx.db, task.projectId, person.channel);
       if (!(await assessTask(tx.db, task)).findings.some(({ id }) => id === findingId)) {
         throw new AppError('conflict', 'That finding is not open: it was resolved, or a later result replaced it.');

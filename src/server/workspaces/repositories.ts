@@ -97,7 +97,7 @@ export async function registerRepository(
   const id = newId('repo');
   const repository = await tx.db
     .insert(repositories)
-    .values({ ...settings, id, projectId, path, name: basename(path) })
+    .values({ checksIn: 'clean', ...settings, id, projectId, path, name: basename(path) })
     .onConflictDoUpdate({ target: [repositories.projectId, repositories.path], set: { ...settings, path } })
     .returning()
     .then((rows) => repositoryView(only(rows)));
@@ -116,7 +116,8 @@ export async function saveRepository(
   return log.commit(async (tx) => {
     const changesVariables = setVariables.length + unsetVariables.length > 0;
     // To unprotect a path is as good as to resolve its findings, and a variable can change what a check runs.
-    if (settings.protectedPaths || changesVariables) await requireTrustedChannel(tx.db, actor.projectId, actor.channel);
+    const weakensProof = settings.protectedPaths || settings.testPaths || settings.checksIn === 'workspace';
+    if (weakensProof || changesVariables) await requireTrustedChannel(tx.db, actor.projectId, actor.channel);
     const repository = await registerRepository(tx, actor.projectId, root, settings);
     if (!changesVariables) return repository;
 

@@ -1,8 +1,10 @@
-import { index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
+import { index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import type { Attention, AttentionTotals } from '@/domain/attention';
-import type { CheckSpec } from '@/domain/check';
+import type { CheckRun, CheckSpec } from '@/domain/check';
 import type { EvidenceAuthor, EvidenceBody, Source } from '@/domain/evidence';
+import type { TestResults } from '@/domain/test-results';
 import { cascade, id, ordinal, time } from './columns';
+import { sessions } from './sessions';
 import { taskId, tasks } from './tasks';
 import { projectId } from './team';
 import { repositories } from './workspaces';
@@ -17,6 +19,8 @@ export const checks = pgTable(
     repositoryId: text().references(() => repositories.id, cascade),
     taskId: text().references(() => tasks.id, cascade),
     spec: jsonb().$type<CheckSpec>().notNull(),
+    /** By path, in base64. Kept out of `spec`, which agents and viewers can read. */
+    hiddenFiles: jsonb().$type<Record<string, string>>(),
   },
   (table) => [index().on(table.taskId), index().on(table.repositoryId)],
 );
@@ -37,6 +41,34 @@ export const evidence = pgTable(
     createdAt: time(),
   },
   (table) => [index().on(table.taskId, table.ordinal)],
+);
+
+/** A check's run on a base commit, which serves every task that starts there. */
+export const baselines = pgTable('baselines', {
+  /** A digest of the project, the commit, the check and the set-up. */
+  id: id(),
+  projectId: projectId(),
+  run: jsonb().$type<CheckRun>().notNull(),
+  results: jsonb().$type<TestResults>(),
+  output: text().notNull(),
+  createdAt: time(),
+});
+
+/** Where a chat shows the result of a turn: under its message at `position`. */
+export const checkedTurns = pgTable(
+  'checked_turns',
+  {
+    projectId: projectId(),
+    taskId: taskId(),
+    sessionId: text()
+      .notNull()
+      .references(() => sessions.id, cascade),
+    position: integer().notNull(),
+    /** The files that the turn left. */
+    tree: text().notNull(),
+    createdAt: time(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.position] }), index().on(table.taskId)],
 );
 
 /** Derived from each task as it changes. A row outlives its task for a moment, so that the totals can drop it. */

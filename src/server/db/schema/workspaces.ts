@@ -1,8 +1,10 @@
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } from 'drizzle-orm/pg-core';
+import type { CheckPlace } from '@/domain/check';
 import type { CheckoutState, HeadPosition } from '@/domain/git-state';
 import type { Variable } from '@/domain/repository-variables';
 import type { Restoration, SnapshotSummary, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
 import { defaultProtectedPaths } from '../../../domain/protected-paths';
+import { defaultTestPaths } from '../../../domain/test-paths';
 
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { projectId } from './team';
@@ -16,6 +18,9 @@ export const repositories = pgTable(
     path: text().notNull(),
     copyPatterns: jsonb().$type<string[]>().notNull().default(['.env*']),
     protectedPaths: jsonb().$type<string[]>().notNull().default(defaultProtectedPaths),
+    testPaths: jsonb().$type<string[]>().notNull().default(defaultTestPaths),
+    /** The default is for the rows of release 0.1.0. A repository that is added now gets `clean`. */
+    checksIn: text().$type<CheckPlace>().notNull().default('workspace'),
     setupCommand: text().notNull().default(''),
     submodules: boolean().notNull().default(true),
     variables: jsonb().$type<Variable[]>().notNull().default([]),
