@@ -73,3 +73,13 @@ export function subjectOf(check: CheckSpec) {
       return check.name;
   }
 }
+
+const OTHER_WORK =
+  /\b(lint|typecheck|type-check|tsc|eslint|biome|prettier|ruff|flake8|mypy|pyright|rubocop|clippy|vet|fmt|format|build)\b/;
+
+/** Any command may run tests, unless it is plainly a linter, a type checker or a build. */
+export function runsTests(check: CheckSpec) {
+  if (check.kind !== 'command') return false;
+  const line = check.argv.map((word, index) => (index === 0 ? word.split('/').at(-1) : word)).join(' ');
+  return hasHiddenTests(check) || check.junit !== null || /test|spec|jest|mocha/.test(line) || !OTHER_WORK.test(line);
+}
