@@ -54,6 +54,8 @@ export interface CheckRun {
   tests?: TestReport;
   /** Set with the status `error`. */
   cause?: ErrorCause;
+  /** The check has hidden tests, so this holds only counts, and its output is kept from agents. */
+  hasHiddenOutput?: true;
 }
 
 export const hasHiddenTests = (check: CheckSpec) => check.kind === 'command' && (check.hidden?.length ?? 0) > 0;

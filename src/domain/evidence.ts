@@ -130,8 +130,9 @@ export interface Finding extends FindingFacts {
   at: string;
 }
 
-export function describeFinding({ cause, subject, detail, tests }: Finding) {
+export function describeFinding({ cause, subject, detail, tests }: Omit<Finding, 'id' | 'at'>) {
   const unnamed = tests ? tests.count - tests.names.length : 0;
-  const named = tests?.names.length ? `${tests.names.join('; ')}${unnamed > 0 ? `; and ${unnamed} more` : ''}.` : '';
-  return [`${findingText[cause]}: ${subject}.`, named, detail].filter(Boolean).join(' ');
+  const rest = unnamed > 0 ? [tests?.names.length ? `and ${unnamed} more` : `${unnamed} in all`] : [];
+  const listed = [...(tests?.names ?? []), ...rest].join('; ');
+  return [`${findingText[cause]}: ${subject}.`, listed && `${listed}.`, detail].filter(Boolean).join(' ');
 }

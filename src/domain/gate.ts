@@ -37,6 +37,8 @@ export function judge(facts: GateFacts): Verdict {
   }
   if (!byPerson && (checks.length === 0 ? !facts.acceptedChange : facts.isUntouched))
     return { passes: false, reason: 'sign_off' };
+  // An agent could ask again and again until a check that fails at random passes.
+  if (!byPerson && checks.some(({ flaky }) => flaky)) return { passes: false, reason: 'sign_off' };
   // The files can still change during a turn, so wait until the agent has finished.
   if (agentWorks && dependsOnFiles) return { passes: false, reason: 'checks' };
   if (checks.length > 0) return { passes: true, outcome: 'verified', basis: 'checks' };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type CheckSpec, subjectOf } from './check';
+import { type CheckSpec, hasHiddenTests, subjectOf } from './check';
 import { argv, identifier, innerPath, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
 import { firstLine } from './first-line';
 import { limits } from './limits';
@@ -18,7 +18,7 @@ function isPattern(source: string) {
 }
 
 const hiddenFile = z.object({
-  path: filePath.refine((path) => !/(^|\/)\.git(\/|$)/i.test(path), 'must not lie in .git'),
+  path: filePath,
   content: z
     .base64()
     .max(Math.ceil(limits.hiddenFileBytes / 3) * 4, `must be at most ${limits.hiddenFileBytes / 1024} kB`)
@@ -49,10 +49,14 @@ export const checkInput = z
   ])
   .transform((spec): CheckSpec => ({ ...spec, name: spec.name ?? firstLine(subjectOf({ ...spec, name: '' })) }));
 
-/** A command can be just its argv. */
+/** A command can be just its argv. These are kept in plans, which agents read. */
 export const checksInput = z
   .array(z.union([argv.transform((words) => checkInput.parse({ kind: 'command', argv: words })), checkInput]))
   .max(limits.checks)
+  .refine(
+    (checks) => !checks.some(hasHiddenTests),
+    'cannot have hidden tests here. Add that check to the task afterwards',
+  )
   .default([]);
 
 const onTask = z.object({ taskId: identifier, requestKey });

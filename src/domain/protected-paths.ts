@@ -16,3 +16,21 @@ export const defaultProtectedPaths = [
   '.github/workflows',
   '.gitlab-ci.yml',
 ];
+
+/** Files that stand in for a test tool, or that one loads unasked. They are protected wherever a command is a check. */
+export const toolPaths = [
+  'node_modules',
+  '.venv',
+  'site-packages',
+  '.pnpmfile.cjs',
+  '.pnp.*',
+  '/patches/*.patch',
+  'post-checkout',
+  '{site,user}customize.py',
+  '*.pth',
+  '*.{dist,egg}-info',
+  '{pytest,_pytest,unittest,pluggy}.py',
+  '{,src/}{pytest,_pytest,unittest,pluggy}/__init__.py',
+  '{.pytest.ini,pytest.toml,.pytest.toml}',
+  '**/.cargo/config{,.toml}',
+];

@@ -12,6 +12,7 @@ import type { NetworkRefusal, SandboxProblem, SandboxSettings } from '@/domain/s
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
 import type { AccountRef, Accounts } from './accounts/accounts';
 import type { HostCapacity } from './capacity/capacity';
+import type { CleanCheckouts, SetUpRecipe, TreeAtCommit, WantedCheckout } from './clean/clean';
 import type { ProviderKey } from './network/provider-keys';
 import type { LaunchRecord } from './process/fingerprint';
 
@@ -34,6 +35,7 @@ export interface Host {
   checkSandboxInPlace(folder: string): Promise<void>;
 
   checkouts: Checkouts;
+  clean: CleanCheckouts;
   files: Files;
   trees: Trees;
   delivery: Delivery;
@@ -48,7 +50,7 @@ export interface Host {
   close(): Promise<void>;
 }
 
-export type { AccountRef, LaunchRecord, ProviderKey };
+export type { AccountRef, LaunchRecord, ProviderKey, SetUpRecipe, TreeAtCommit, WantedCheckout };
 
 /** Keeps what identifies each running child across a crash of the server. */
 export interface ProcessRecords {
@@ -258,13 +260,6 @@ export interface Checkouts {
   /** Removes all that the host has of a workspace. Branches stay, and so does a folder that a person gave. */
   remove(workspace: WorkspaceRef, checkouts: CheckoutRef[]): Promise<void>;
 
-  /** Lends checkouts of other commits, set up like the task's own. A failed set-up fails it, with the end of the log. */
-  scratch<Checkout extends CheckoutRef, Result>(
-    original: WorkspaceRef,
-    wanted: { checkout: Checkout; commit: string }[],
-    signal: AbortSignal,
-    work: (workspace: WorkspaceRef, checkouts: Checkout[]) => Promise<Result>,
-  ): Promise<Result>;
   /** Lends a copy of a workspace that has no checkouts. */
   scratchCopy<Result>(original: WorkspaceRef, work: (workspace: WorkspaceRef) => Promise<Result>): Promise<Result>;
 }
@@ -363,6 +358,15 @@ export interface FolderTree {
  */
 export type TreeReading = 'quick' | 'thorough' | 'cached';
 
+/** One path that differs between two trees. A renamed file is two. */
+export interface EntryChange {
+  path: string;
+  kind: 'file' | 'link' | 'repository';
+  isNew: boolean;
+  /** Its content's id in the later tree, or null if it was deleted. */
+  id: string | null;
+}
+
 export interface Trees {
   read(checkout: MadeCheckoutRef, reading: TreeReading): Promise<FolderTree>;
   /** A person's folder is measured from the first reading under that `key`; the workspace's own, from empty. */
@@ -371,6 +375,11 @@ export interface Trees {
   /** Where the checkout's snapshots are. */
   storeOf(checkout: CheckoutRef): TreeStore;
   changedFiles(store: TreeStore, range: Required<Range>): Promise<ChangedFile[]>;
+  changedEntries(store: TreeStore, range: Required<Range>): Promise<EntryChange[]>;
+  /** Stores the tree `into` with these paths as they are in `from`, and returns it. */
+  mix(store: TreeStore, into: string, from: string, paths: string[]): Promise<string>;
+  /** Those of the paths with a line, in any of the trees, that matches an extended regular expression. */
+  search(store: TreeStore, trees: string[], pattern: string, paths: string[]): Promise<string[]>;
   /** These two give an empty string for a file that the tree does not have. */
   readFile(store: TreeStore, tree: string, path: string): Promise<string>;
   blobId(store: TreeStore, tree: string, path: string): Promise<string>;

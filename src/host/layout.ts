@@ -5,6 +5,8 @@ import type { AccountRef, CheckoutRef, WorkspaceRef } from './host';
 export class Layout {
   readonly workspaces: string;
   readonly scratch: string;
+  /** The saved results of set-ups, which clean checkouts are copied from. */
+  readonly setUps: string;
   readonly sandboxes: string;
   /** Sockets, and files on their way out of a sandbox. Nothing in it outlives the server. */
   readonly temporary: string;
@@ -12,6 +14,7 @@ export class Layout {
   constructor(readonly root: string) {
     this.workspaces = join(root, 'workspaces');
     this.scratch = join(root, 'scratch');
+    this.setUps = join(root, 'set-ups');
     this.sandboxes = join(root, 'sandboxes');
     this.temporary = join(root, 'temporary');
   }

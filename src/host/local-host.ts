@@ -4,7 +4,10 @@ import type { Clock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
 import { createAccounts } from './accounts/local-accounts';
 import { createCapacity } from './capacity/local-capacity';
+import { CheckoutMaker } from './checkouts/checkout-maker';
 import { createCheckouts } from './checkouts/local-checkouts';
+import { removeAllScratch } from './checkouts/scratch';
+import { LocalCleanCheckouts } from './clean/local-clean-checkouts';
 import type { HostContext } from './context';
 import { createDelivery } from './delivery/local-delivery';
 import { createFiles } from './files/local-files';
@@ -44,7 +47,8 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
     program.workspace?.sandboxed ? sandboxes.launch(program, program.workspace) : supervisor.launch(program);
   const run: Host['run'] = (command) => runCommand(launch, clock, command);
   const context: HostContext = { layout, workers, sandboxes, run, env };
-  const checkouts = createCheckouts(context);
+  const maker = new CheckoutMaker(context);
+  const clean = new LocalCleanCheckouts(context, maker, clock);
 
   return {
     launch,
@@ -63,7 +67,8 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
     checkSandboxMount: (typed) => planner.checkMount(typed),
     checkSandboxInPlace: (folder) => planner.requireInPlace(folder),
 
-    checkouts,
+    checkouts: createCheckouts(context, maker),
+    clean,
     files: createFiles(context),
     trees: createTrees(context),
     delivery: createDelivery(context),
@@ -76,10 +81,12 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
       await rm(layout.temporary, { recursive: true, force: true });
       await mkdir(layout.temporary, { mode: 0o700 });
       await planner.writeGeneratedSettings();
-      await checkouts.recover();
+      await removeAllScratch(context);
+      await clean.recover();
     },
     endProcesses: () => supervisor.close(),
     async close() {
+      await clean.close();
       await workers.close();
       await sandboxes.close();
     },

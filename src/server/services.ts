@@ -30,6 +30,7 @@ import { AgentRecords } from './proof/agent-records';
 import { AgentTasks } from './proof/agent-tasks';
 import { AttentionQueries } from './proof/attention';
 import { deriveAxes } from './proof/axes';
+import { Baselines } from './proof/four-runs/baselines';
 import { ProofCommands } from './proof/proof-commands';
 import { Prover } from './proof/prover';
 import { Receipts } from './proof/receipts';
@@ -127,7 +128,7 @@ export function createServices(foundations: Foundations) {
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
   const chatCommands = new ChatCommands(log, runtimes, workspaces);
-  const proving = { ...basics, workspaces };
+  const proving = { ...basics, workspaces, baselines: new Baselines(basics) };
   const prover = new Prover(proving);
   const running = { ...proving, runLimits, deliveries: folder.deliveries };
   const deliveries = new Deliveries({

@@ -31,14 +31,7 @@ export class CheckoutMaker {
     const { gitDir, position, state } = await (workspace.sandboxed
       ? this.addPrivateRepository(checkout, start)
       : this.additions.run(repository, () => this.addWorktree(checkout, start)));
-    // The worker is running already, and a supervised git would need a sandbox of its own.
-    const isWritten = workspace.sandboxed && (await worker.writeUnfilteredFiles({ path, gitDir }));
-    let hasFilterFailed =
-      !isWritten &&
-      (await writeDespiteFilters(
-        (options) => superviseGit(context, checkout, [...options, ...WRITE_FILES], progress),
-        () => worker.lenientFilterOptions(path),
-      ));
+    let hasFilterFailed = await this.writeFiles(checkout, gitDir, progress);
     const hasHookRun = await runPostCheckoutHook(context, checkout, progress);
 
     const notBroughtBack: string[] = [];
@@ -56,6 +49,24 @@ export class CheckoutMaker {
     await this.copyIgnored(checkout, await ignored, progress);
     const needsSetup = !hasHookRun || (await listSetupSteps(context, checkout)).length > 0;
     return { gitDir, state, needsSetup, unconverted, notBroughtBack };
+  }
+
+  /** A repository of its own at a commit, which leaves no trace in the person's. It runs no hook, and copies nothing. */
+  async makeOwnRepository(checkout: CheckoutRef, commit: string, progress: Progress) {
+    const { gitDir } = await this.addPrivateRepository(checkout, { kind: 'detached', commit });
+    await this.writeFiles(checkout, gitDir, progress);
+  }
+
+  /** Returns whether a filter failed on some file. */
+  private async writeFiles(checkout: CheckoutRef, gitDir: string, progress: Progress) {
+    const { workspace, path } = checkout;
+    const worker = this.context.workers.in(workspace);
+    // The worker is running already, and a supervised git would need a sandbox of its own.
+    if (workspace.sandboxed && (await worker.writeUnfilteredFiles({ path, gitDir }))) return false;
+    return writeDespiteFilters(
+      (options) => superviseGit(this.context, checkout, [...options, ...WRITE_FILES], progress),
+      () => worker.lenientFilterOptions(path),
+    );
   }
 
   private async startingPoint({ workspace, repository, branch }: CheckoutRef, start: CheckoutStart) {
@@ -114,15 +125,21 @@ export class CheckoutMaker {
     await rename(earlier, current);
   }
 
-  private async copyIgnored({ workspace, repository, path }: CheckoutRef, wanted: string[], { log }: Progress) {
+  private async copyIgnored(checkout: CheckoutRef, wanted: string[], progress: Progress) {
     if (wanted.length === 0) return;
-    const { workers, layout } = this.context;
-    const worker = workers.in(workspace);
-    const ignoredHere = await worker.filterIgnored(path, wanted);
+    const ignoredHere = await this.context.workers.in(checkout.workspace).filterIgnored(checkout.path, wanted);
     const names = wanted.filter((name) => ignoredHere.includes(name));
     for (const name of wanted.filter((each) => !names.includes(each))) {
-      log(`${name} was not copied: the task’s branch does not ignore it.\n`);
+      progress.log(`${name} was not copied: the task’s branch does not ignore it.\n`);
     }
+    await this.copyIn(checkout, names, progress);
+  }
+
+  /** Copies these files of the person's checkout. */
+  async copyIn({ workspace, repository, path }: CheckoutRef, names: string[], { log }: Progress) {
+    if (names.length === 0) return;
+    const { workers, layout } = this.context;
+    const worker = workers.in(workspace);
     if (!workspace.sandboxed) {
       for (const line of await worker.copyIgnored({ repository, to: path, isStaging: false }, names)) log(line);
       return;

@@ -6,19 +6,17 @@ import { worktreeOf } from '../git/worktree';
 import type { CheckoutRef, Checkouts, MadeCheckoutRef, WorkspaceRef } from '../host';
 import { exportState, publishTaskBranch, readExportedState } from '../private-repository/export';
 import { refreshBorrowed } from '../private-repository/refresh';
-import { CheckoutMaker } from './checkout-maker';
+import type { CheckoutMaker } from './checkout-maker';
 import { inspectCheckout } from './inspect';
-import { ScratchFolders } from './scratch';
+import { lendCopy } from './scratch';
 import { runPostCheckoutHook, runSetupSteps } from './set-up';
 
 const isMade = (checkout: CheckoutRef): checkout is MadeCheckoutRef =>
   'gitDir' in checkout && typeof checkout.gitDir === 'string';
 
-export function createCheckouts(context: HostContext): Checkouts & { recover(): Promise<void> } {
+export function createCheckouts(context: HostContext, maker: CheckoutMaker): Checkouts {
   const { workers, sandboxes, layout } = context;
   const { unconfined } = workers;
-  const maker = new CheckoutMaker(context);
-  const scratch = new ScratchFolders(context, maker);
   const workerOf = ({ workspace }: CheckoutRef) => workers.in(workspace);
 
   const keep = ({ repository, workspace }: CheckoutRef, state: CheckoutState) =>
@@ -122,8 +120,6 @@ export function createCheckouts(context: HostContext): Checkouts & { recover(): 
       for (const folder of folders) await unconfined.removeFolder(folder);
     },
 
-    scratch: (original, wanted, signal, work) => scratch.lendCheckouts(original, wanted, signal, work),
-    scratchCopy: (original, work) => scratch.lendCopy(original, work),
-    recover: () => scratch.recover(),
+    scratchCopy: (original, work) => lendCopy(context, original, work),
   };
 }

@@ -74,6 +74,10 @@ export function createTrees(context: HostContext): Trees {
     },
     storeOf,
     changedFiles: ({ workspace, path }, range) => workers.in(workspace).changedFiles(path, range),
+    changedEntries: ({ workspace, path }, { from, to }) => workers.in(workspace).changedEntries(path, from, to),
+    mix: ({ workspace, path }, into, from, paths) => workers.in(workspace).mixTrees(path, into, from, paths),
+    search: ({ workspace, path }, trees, pattern, paths) =>
+      workers.in(workspace).searchTrees(path, trees, pattern, paths),
     readFile: ({ workspace, path }, tree, file) => workers.in(workspace).readFileInTree(path, tree, file),
     blobId: ({ workspace, path }, tree, file) => workers.in(workspace).blobIdInTree(path, tree, file),
     commits: ({ workspace, path }, { from, to }, most) => workers.in(workspace).listCommits(path, from, to, most),

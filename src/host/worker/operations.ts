@@ -7,6 +7,7 @@ import * as ignoredFiles from '../checkouts/ignored-files';
 import * as restore from '../checkouts/restore';
 import * as save from '../checkouts/save';
 import * as savedCopies from '../checkouts/saved-copies';
+import { cleanOperations } from '../clean/operations';
 import * as commits from '../delivery/commits';
 import * as refusals from '../delivery/refusals';
 import * as browse from '../files/browse';
@@ -27,6 +28,7 @@ import * as repository from '../git/repository';
 import { commitState, overlooksFiles, readState } from '../git/snapshot';
 import * as status from '../git/status';
 import { statusDigest } from '../git/status-digest';
+import * as treeEntries from '../git/tree-entries';
 import { listWorkingChanges } from '../git/working-changes';
 import { addEmptyWorktree, removeWorktree, unregisterWorktreesIn } from '../git/worktree';
 import * as create from '../private-repository/create';
@@ -38,6 +40,7 @@ import * as hashFolder from '../trees/hash-folder';
 export const operations = {
   ...accountOperations,
   ...capacityOperations,
+  ...cleanOperations,
   ...bringBack,
   ...browse,
   ...commits,
@@ -61,6 +64,7 @@ export const operations = {
   ...savedCopies,
   ...seed,
   ...status,
+  ...treeEntries,
   addEmptyWorktree,
   branchTipBefore,
   changedFiles,

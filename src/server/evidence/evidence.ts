@@ -92,13 +92,20 @@ export async function listEvidence(db: Db, taskId: string): Promise<Evidence[]> 
   return rows.map(({ body: fields, createdAt: at, ...row }) => ({ ...fields, ...row, at: at.toISOString() }));
 }
 
-export async function readOutput(db: Db, task: Pick<Subject, 'id' | 'projectId'>, evidenceId: string) {
+const HIDDEN_OUTPUT = 'This check has hidden tests. Only a member, in a browser, can read its output.';
+
+export async function readOutput(
+  db: Db,
+  task: Pick<Subject, 'id' | 'projectId'>,
+  evidenceId: string,
+  { showsHidden = false } = {},
+) {
   const [row] = await db
-    .select({ output: evidence.output })
+    .select({ output: evidence.output, body: evidence.body })
     .from(evidence)
     .where(and(eq(evidence.projectId, task.projectId), eq(evidence.taskId, task.id), eq(evidence.id, evidenceId)));
   if (!row) throw new AppError('not_found', `This task has no evidence ${evidenceId}.`);
-  return row.output ?? '';
+  return 'hasHiddenOutput' in row.body && !showsHidden ? HIDDEN_OUTPUT : (row.output ?? '');
 }
 
 export async function assessTask(db: Db, task: Subject) {
@@ -114,4 +121,13 @@ export async function addFinding(tx: Tx, task: Subject, finding: Violation) {
     ({ cause, subject }) => cause === finding.cause && subject === finding.subject,
   );
   if (earlier?.version !== finding.version) await addEvidence(tx, task, observed, { kind: 'finding', ...finding });
+}
+
+/** Gives the id of a finding that a run raised. One that was raised before keeps its id, and so its acceptance. */
+export async function addCheckFinding(tx: Tx, task: Subject, finding: Violation) {
+  const same = ofKind(await listEvidence(tx.db, task.id), 'finding').findLast(
+    ({ cause, checkId, version }) =>
+      cause === finding.cause && checkId === finding.checkId && version === finding.version,
+  );
+  return same?.id ?? addEvidence(tx, task, observed, { kind: 'finding', ...finding });
 }

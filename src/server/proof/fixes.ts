@@ -1,6 +1,6 @@
-import { fails } from '@/domain/assessment';
+import { type Assessment, fails } from '@/domain/assessment';
 import { subjectOf } from '@/domain/check';
-import { describeFinding } from '@/domain/evidence';
+import { describeFinding, type FindingCause } from '@/domain/evidence';
 import { limits } from '@/domain/limits';
 import { isActive, isWaiting } from '@/domain/task';
 import type { Db } from '../db/database';
@@ -15,6 +15,17 @@ import { blockTask } from '../tasks/transition';
 
 const OUTPUT_CHARACTERS = 4000;
 
+const ADVICE: Partial<Record<FindingCause, string>> = {
+  old_tests_fail:
+    'Put those tests back as they were, and make the code pass them. If the task is meant to change what they expect, say so and leave it: a person decides.',
+  tests_missing:
+    'Make those tests run again. If the task is meant to remove them, say so and leave it: a person decides.',
+  test_aware_code: 'The code must do the same whether or not it is being tested.',
+};
+
+/** An agent can put these right by itself. Any other finding stays until a person resolves it. */
+const isForAgent = ({ checks, findings }: Assessment) => checks.some(fails) || findings.some(({ checkId }) => checkId);
+
 /** What an agent needs to put the open findings right, or null if there are none. */
 export async function describeFailures(db: Db, task: TaskRow) {
   const { checks, findings } = await assessTask(db, task);
@@ -22,9 +33,12 @@ export async function describeFailures(db: Db, task: TaskRow) {
   for (const finding of findings) {
     const standing = checks.find(({ result }) => result?.id === finding.id);
     const tests = standing?.result?.tests?.failures.map(({ name, message }) => `- ${name}: ${message}`) ?? [];
-    const output = (await readOutput(db, task, finding.id)).slice(-OUTPUT_CHARACTERS).trim();
+    const isHidden = standing?.result?.hasHiddenOutput;
+    const output = isHidden ? '' : (await readOutput(db, task, finding.id)).slice(-OUTPUT_CHARACTERS).trim();
     const command = standing?.check.kind === 'command' ? [`$ ${subjectOf(standing.check)}`] : [];
-    parts.push([describeFinding(finding), ...tests, ...command, output].filter(Boolean).join('\n'));
+    parts.push(
+      [describeFinding(finding), ...tests, ...command, output, ADVICE[finding.cause]].filter(Boolean).join('\n'),
+    );
   }
   if (parts.length === 0) return null;
   const opening =
@@ -40,7 +54,7 @@ export async function sendBackIfAllowed(tx: Tx, task: TaskRow, { ranChecks }: { 
   const chat = await leadChat(tx, task);
   const isIdle =
     chat?.session.state === 'waiting_for_input' && !(await hasQueued(chat)) && !(await hasOpenQuestion(chat));
-  if (!chat || !isIdle || !(await assessTask(tx.db, task)).checks.some(fails)) return;
+  if (!chat || !isIdle || !isForAgent(await assessTask(tx.db, task))) return;
   if (fixTree !== null && fixTree === task.tree) {
     return blockTask(tx, task, 'No progress: the agent was sent the failure, and changed nothing.');
   }

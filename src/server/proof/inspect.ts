@@ -1,39 +1,45 @@
-import { basename } from 'node:path';
 import type { Check } from '@/domain/check';
-import type { ChangedFile } from '@/domain/diff';
-import type { Change, Violation } from '@/domain/evidence';
+import { isDependencyFile } from '@/domain/dependency-files';
+import type { Change } from '@/domain/evidence';
 import type { Trees } from '@/host/host';
-import { isTestFile } from './test-files';
+import { findInlineTests } from './tampering/inline-tests';
+import { violationsIn } from './tampering/violations';
 import type { TreeState } from './tree-state';
-import { violationsIn } from './violations';
+import { type PartWork, readWork } from './work';
 
 const LISTED = 50;
 
-/** What the work changed, and which of that a person has to look at because it could bend the checks. */
-export async function inspect(trees: Trees, { parts }: TreeState, checks: Check[], { isSubtask = false } = {}) {
-  const files: ChangedFile[] = [];
-  const commits: Change['commits'] = [];
-  const violations: Violation[] = [];
-  for (const part of parts) {
-    const { checkout, store, head } = part;
-    const prefix = parts.length > 1 ? `${basename(part.path)}/` : '';
-    const changed = await trees.changedFiles(store, { from: part.base, to: part.tree });
-    files.push(...changed.map((file) => ({ ...file, path: prefix + file.path })));
-    if (head) commits.push(...(await trees.commits(store, { from: part.base, to: head }, LISTED)));
-    // A subtask begins with its parent's work, which has passed no gate.
-    const base = (isSubtask && checkout && (await trees.branchPoint(store, part.base, checkout.baseRef))) || part.base;
-    const suspect = base === part.base ? changed : await trees.changedFiles(store, { from: base, to: part.tree });
-    violations.push(...(await violationsIn(trees, { ...part, base }, suspect, checks, prefix)));
-  }
+async function describeChange(trees: Trees, work: PartWork[]): Promise<Change> {
+  const listCommits = ({ store, base, head }: PartWork) =>
+    head && head !== base ? trees.commits(store, { from: base, to: head }, LISTED) : [];
+  const [commits, inlineTests] = await Promise.all([
+    Promise.all(work.map(listCommits)),
+    Promise.all(work.map(async (part) => (await findInlineTests(trees, part)).map((path) => part.prefix + path))),
+  ]);
+  const files = work.flatMap(({ changed, prefix, isTest }) =>
+    changed.map((file) => ({ ...file, path: prefix + file.path, isTest: isTest(file.path) })),
+  );
   const sum = (side: 'added' | 'removed') => files.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0);
-  const pathsOf = (some: ChangedFile[]) => some.slice(0, LISTED).map(({ path }) => path);
-  const change: Change = {
+  const pathsOf = (some: typeof files) => some.slice(0, LISTED).map(({ path }) => path);
+  return {
     files: files.length,
     added: sum('added'),
     removed: sum('removed'),
     paths: pathsOf(files),
-    changedTests: pathsOf(files.filter(({ status, path }) => status === 'modified' && isTestFile(path))),
-    commits,
+    changedTests: pathsOf(files.filter(({ status, isTest }) => status === 'modified' && isTest)),
+    commits: commits.flat(),
+    dependencies: pathsOf(files.filter(({ path }) => isDependencyFile(path))),
+    inlineTests: inlineTests.flat().slice(0, LISTED),
   };
-  return { change, violations };
+}
+
+/** What the work changed, and which of that a person has to look at because it could bend the checks. */
+export async function inspect(trees: Trees, { parts }: TreeState, checks: Check[], { isSubtask = false } = {}) {
+  const own = await readWork(trees, parts);
+  const work = isSubtask ? await readWork(trees, parts, { isSubtask }) : own;
+  const [change, violations] = await Promise.all([
+    describeChange(trees, own),
+    Promise.all(work.map((part) => violationsIn(trees, part, checks))),
+  ]);
+  return { change, violations: violations.flat(), work };
 }

@@ -1,5 +1,6 @@
-import { and, eq, inArray } from 'drizzle-orm';
+import { and, eq, inArray, or } from 'drizzle-orm';
 import { type Actor, type Person, requireRole } from '@/domain/access';
+import { hasHiddenTests } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import type {
   RemoveCheckInput,
@@ -24,6 +25,7 @@ import { requestProof } from '../tasks/gate';
 import { findTaskRow, lockTask, refuseArchived, tryLockTask } from '../tasks/task-row';
 import { requireTrustedChannel } from '../team/projects';
 import { findRepository } from '../workspaces/repositories';
+import { listCheckouts } from '../workspaces/workspace-row';
 import { suggestChecks } from './checks/suggestions';
 import { describeFailures } from './fixes';
 import { isRunnable } from './proof-run';
@@ -49,20 +51,24 @@ export class ProofCommands {
 
   saveTaskCheck(actor: Actor, input: SaveTaskCheckInput) {
     return this.inTask(actor, 'check.save', input, async (tx, task, person) => {
-      if (input.replaces) await dropCheck(tx, person, input.replaces, { taskId: task.id });
-      await addCheck(tx.db, task.projectId, { taskId: task.id }, input.check);
-      await checksChanged(tx, task.projectId, { taskId: task.id });
+      const owner = { taskId: task.id };
+      if (hasHiddenTests(input.check) && (await listCheckouts(tx.db, task.workspaceId)).length === 0) {
+        throw new AppError('precondition', 'Hidden tests need a clean checkout, and this task has no repository.');
+      }
+      const earlier = input.replaces ? await dropCheck(tx, person, input.replaces, owner) : null;
+      await addCheck(tx.db, task.projectId, owner, input.check, earlier?.hiddenFiles);
+      await checksChanged(tx, task.projectId, owner);
     });
   }
 
   saveRepositoryCheck(actor: Actor, input: SaveRepositoryCheckInput) {
-    requireRole(actor, 'owner');
+    requireRole(actor, hasHiddenTests(input.check) && !input.replaces ? 'member' : 'owner');
     const { projectId } = actor;
     const owner = { repositoryId: input.repositoryId };
     return commitOnce(this.log, { projectId, operation: 'check.save', input }, async (tx) => {
       await findRepository(tx.db, projectId, owner.repositoryId);
-      if (input.replaces) await dropCheck(tx, actor, input.replaces, owner);
-      const checkId = await addCheck(tx.db, projectId, owner, input.check);
+      const earlier = input.replaces ? await dropCheck(tx, actor, input.replaces, owner) : null;
+      const checkId = await addCheck(tx.db, projectId, owner, input.check, earlier?.hiddenFiles);
       await checksChanged(tx, projectId, owner);
       return { checkId };
     });
@@ -136,6 +142,7 @@ async function dropCheck(tx: Tx, person: Person, checkId: string, owner: CheckOw
     .returning();
   if (!row) throw noSuchCheck(checkId);
   if (task) await addEvidence(tx, task, person, { kind: 'check_removed', name: row.spec.name });
+  return row;
 }
 
 /** Has every task that the checks bind assessed anew. A repository is sent out again, so that screens reread its checks. */
@@ -144,8 +151,9 @@ async function checksChanged(tx: Tx, projectId: string, owner: CheckOwner) {
     const repository = await findRepository(tx.db, projectId, owner.repositoryId);
     tx.emit(projectStream(projectId), { type: 'repository.put', repository });
   }
+  const isShownAsVerified = and(eq(tasks.outcome, 'verified'), eq(tasks.archived, false));
   const ofRepository = (repositoryId: string) =>
-    and(eq(checkouts.repositoryId, repositoryId), inArray(tasks.state, [...activeStates]));
+    and(eq(checkouts.repositoryId, repositoryId), or(inArray(tasks.state, [...activeStates]), isShownAsVerified));
   const affected = await tx.db
     .select({ id: tasks.id })
     .from(tasks)

@@ -2,6 +2,7 @@ import { type CheckStanding, fails } from '@/domain/assessment';
 import type { Check } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { ofKind } from '@/domain/evidence';
+import type { TreeReading } from '@/host/host';
 import type { Slots } from '../capacity/slots';
 import { outageOf } from '../db/failure';
 import { listChecks } from '../evidence/checks';
@@ -10,10 +11,14 @@ import type { EventLog, Tx } from '../live/event-log';
 import { agentWorksOn } from '../tasks/gate';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
-import { hasFreedCheckout, startFolderOf } from '../workspaces/workspace-row';
+import { hasFreedCheckout } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
+import { markCheckedTurn } from './checked-turns';
 import type { CheckDeps, RunnableCheck } from './checks/run-check';
-import { runChecks } from './checks/run-checks';
+import type { Baselines } from './four-runs/baselines';
+import { CheckRuns } from './four-runs/check-runs';
+import type { OwnedCheck } from './four-runs/clean-runs';
+import { recordResult } from './four-runs/record-runs';
 import { inspect } from './inspect';
 import { readTree, type TreeDeps, type TreeState } from './tree-state';
 
@@ -25,6 +30,7 @@ export interface ProofDeps extends CheckDeps, TreeDeps {
   workspaces: Workspaces;
   activity: WorkspaceActivity;
   slots: Slots;
+  baselines: Baselines;
 }
 
 export const isRunnable = (check: Check): check is Check & RunnableCheck => check.kind !== 'external';
@@ -34,6 +40,7 @@ export class ProofRun {
   files: TreeState | null = null;
   /** Whether any check ran, or was found unable to. */
   ranChecks = false;
+  private runs: CheckRuns | null = null;
   private readonly ranOn = new Map<string, string>();
 
   constructor(
@@ -45,6 +52,11 @@ export class ProofRun {
   /** The gate wants a result for every check, and gives one that failed another chance. */
   private get isForGate() {
     return this.task.pendingMove?.reason === 'checks';
+  }
+
+  /** The gate and a person's request trust no file's size and date. */
+  private get reading(): TreeReading {
+    return this.isForGate || this.task.proofDue?.rerun ? 'thorough' : 'cached';
   }
 
   async run() {
@@ -76,11 +88,13 @@ export class ProofRun {
 
   /** Stores the tree, the change and its findings. Returns whether there is any work to check. */
   private async readFiles(checks: Check[]) {
-    const files = await readTree(this.deps, this.task, checks.length > 0 ? 'thorough' : 'quick');
+    const files = await readTree(this.deps, this.task, checks.length > 0 ? this.reading : 'quick');
     this.files = files;
     if (!files) throw new Error('The task’s files cannot be read.');
     const isSubtask = this.task.parentId !== null;
-    const { change, violations } = await inspect(this.deps.host.trees, files, checks, { isSubtask });
+    const { change, violations, work } = await inspect(this.deps.host.trees, files, checks, { isSubtask });
+    const options = { signal: this.signal, retriesBaselines: this.task.proofDue?.rerun };
+    this.runs = new CheckRuns(this.deps, files, work, options);
     return this.commit(async (tx, task) => {
       if (task.tree !== files.tree) await setTree(tx, task, files.tree);
       const last = ofKind((await assessTask(tx.db, task)).evidence, 'change').at(-1);
@@ -89,57 +103,69 @@ export class ProofRun {
         : change.files > 0;
       if (isNews) await addEvidence(tx, task, observed, { kind: 'change', change });
       for (const violation of violations) await addFinding(tx, task, violation);
-      return change.files > 0 || last !== undefined;
+      const hasWork = change.files > 0 || last !== undefined;
+      if (checks.length > 0 && hasWork) await markCheckedTurn(tx, task, files.tree);
+      return hasWork;
     });
   }
 
   /** Returns false if the files changed under a check, which ends the round. */
   private async runDue(isLastRound: boolean) {
-    const { log, activity, slots } = this.deps;
-    const { files, signal } = this;
-    const { id: taskId, workspaceId } = this.task;
-    if (!files) return true;
-    const { checks } = await assessTask(log.db, { ...this.task, tree: files.tree });
+    const { files, runs } = this;
+    if (!files || !runs) return true;
+    const { checks } = await assessTask(this.deps.log.db, { ...this.task, tree: files.tree });
     const due = checks
-      .filter((standing) => this.isDue(standing, files))
+      .filter((standing) => this.isDue(standing, files, runs))
       .map((standing) => standing.check)
       .filter(isRunnable);
-    const checkouts = files.parts.flatMap(({ checkout }) => checkout ?? []);
-    const target = { workspace: files.workspace, checkouts, startFolder: startFolderOf(files.folder, checkouts) };
-    const results = runChecks(this.deps, due, target, {
-      signal,
-      // Reading a file or asking an address costs the host next to nothing.
-      inSlot: ({ kind }, run) => (kind === 'command' ? slots.runJob({ taskId, purpose: 'check', signal }, run) : run()),
-      onStart: ({ id }) => this.commit((tx, task) => updateTask(tx, task, { runningCheckId: id })),
-      onOutput: ({ id: checkId }, text) =>
-        activity.show(workspaceId, text === null ? null : { type: 'check_output', taskId, checkId, text }),
-    });
-    for await (const { check, run, output } of results) {
-      const { id: checkId, name } = check;
-      const after = await readTree(this.deps, this.task);
+    for (const check of due) {
+      const outcome = await this.runOne(check, runs);
+      const after = await readTree(this.deps, this.task, outcome.ranIn === 'clean' ? this.reading : 'thorough');
       const heldStill = after?.tree === files.tree;
       this.ranChecks = true;
-      this.ranOn.set(checkId, files.tree);
+      this.ranOn.set(check.id, files.tree);
       await this.commit(async (tx, task) => {
-        const body = { kind: 'check', checkId, name, ...run } as const;
+        const { sandboxed } = files.workspace;
         await updateTask(tx, task, { runningCheckId: null });
-        await addEvidence(tx, task, observed, heldStill ? body : { ...body, changedDuring: true }, {
-          tree: files.tree,
-          output,
-        });
+        await recordResult(tx, task, check, outcome, { tree: files.tree, base: runs.base, sandboxed, heldStill });
         if (heldStill || !isLastRound) return;
         await setTree(tx, task, after?.tree ?? null);
-        const detail = 'The files changed during each run. If the check writes them itself, add them to .gitignore.';
-        await addEvidence(tx, task, observed, { ...body, status: 'error', detail });
+        await addEvidence(tx, task, observed, {
+          kind: 'check',
+          checkId: check.id,
+          name: check.name,
+          status: 'error',
+          cause: 'other',
+          detail: 'The files changed during each run. If a program keeps writing them, add them to .gitignore.',
+          ranIn: outcome.ranIn,
+          sandboxed,
+        });
       });
       if (!heldStill) return isLastRound;
     }
     return true;
   }
 
-  private isDue(standing: CheckStanding, { tree }: TreeState) {
+  private runOne(check: OwnedCheck, runs: CheckRuns) {
+    const { activity, slots } = this.deps;
+    const { id: taskId, workspaceId } = this.task;
+    const { id: checkId } = check;
+    const run = async () => {
+      await this.commit((tx, task) => updateTask(tx, task, { runningCheckId: checkId }));
+      return runs
+        .run(check, (text) => activity.show(workspaceId, { type: 'check_output', taskId, checkId, text }))
+        .finally(() => activity.show(workspaceId, null));
+    };
+    // Reading a file or asking an address costs the host next to nothing.
+    return check.kind === 'command' ? slots.runJob({ taskId, purpose: 'check', signal: this.signal }, run) : run();
+  }
+
+  private isDue(standing: CheckStanding, { tree }: TreeState, runs: CheckRuns) {
     if (standing.status === 'stale' || standing.status === 'unrun') return true;
     if (this.ranOn.get(standing.check.id) === tree) return false;
+    // It is from before the repository moved its checks, or from a release that made no comparison.
+    const { result, check } = standing;
+    if (result?.source === 'observed' && result.ranIn !== runs.placeOf(check)) return true;
     // What an ignored file holds, or an address answers, can change while the tree does not. So can an agent's fix.
     const looksBeyondTree = standing.check.kind !== 'command';
     if (this.task.proofDue?.rerun || (this.isForGate && looksBeyondTree)) return true;
@@ -157,6 +183,7 @@ export class ProofRun {
           checkId,
           name,
           status: 'error',
+          cause: 'other',
           detail: `It could not run: ${cause}`,
         });
       }

@@ -12,9 +12,10 @@ import { byRule, transition } from '../tasks/transition';
 import { lockWorkflow } from '../workflows/workflows';
 import type { MergeResult } from '../workspaces/deliveries';
 import type { WorkspaceRequest } from '../workspaces/workspace-row';
+import { runBaselines } from './base-runs';
 import { sendBackIfAllowed } from './fixes';
+import { guardMerge } from './merge-guard';
 import { type ProofDeps, ProofRun, setTree } from './proof-run';
-import { guardMerge, runBaselines } from './scratch-runs';
 import { readTree } from './tree-state';
 
 /** Does what a task's `proofDue` asks for. Like a session's runtime it follows the stored row, so a crash loses nothing. */

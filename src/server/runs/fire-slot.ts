@@ -4,7 +4,7 @@ import { repeats } from '@/domain/run';
 import { createTaskInput } from '@/domain/task-input';
 import { nodes, runs } from '../db/schema/runs';
 import { tasks } from '../db/schema/tasks';
-import { ownedBy, readChecks } from '../evidence/checks';
+import { copyChecks } from '../evidence/checks';
 import { archiveTask } from '../tasks/archive';
 import { createTask } from '../tasks/create-task';
 import { noteFailure } from '../tasks/task-row';
@@ -76,7 +76,7 @@ export async function addWorkTask({ tx, task, schedule: { source, workspace } }:
     agentId,
     workflow,
     title: `${title.slice(0, 250)} · ${slot.toISOString().slice(0, 16).replace('T', ' ')} UTC`,
-    checks: await readChecks(tx.db, ownedBy({ taskId: task.id })),
+    checks: await copyChecks(tx.db, { taskId: task.id }),
   });
   const where = source ? { sources: [source] } : { sources: [], folder: workspace };
   return createTask(tx, { ...byRule.by, projectId }, input, { root, ...where, idle: true, runOfId: task.id });

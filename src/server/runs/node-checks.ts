@@ -7,6 +7,7 @@ import type { WorkspaceRef } from '@/host/host';
 import { outageOf } from '../db/failure';
 import type { RunnableCheck } from '../proof/checks/run-check';
 import { runChecks } from '../proof/checks/run-checks';
+import { CleanRuns } from '../proof/four-runs/clean-runs';
 import type { ProofDeps } from '../proof/proof-run';
 import { readTree } from '../proof/tree-state';
 import { type Checkout, findWorkspace, workspaceRefOf } from '../workspaces/workspace-row';
@@ -31,12 +32,8 @@ export async function checkNode(
   const runAll = async (workspace: WorkspaceRef, checkouts: Checkout[] = []) => {
     const startFolder = join(checkouts[0]?.path ?? workspace.folder, subfolder);
     const reports: string[] = [];
-    for await (const { check, run, output } of runChecks(
-      deps,
-      runnable,
-      { workspace, checkouts, startFolder },
-      { signal },
-    )) {
+    const target = { workspace, checkouts, startFolder };
+    for await (const { check, run, output } of runChecks(deps, runnable, target, signal)) {
       if (run.status === 'passed') continue;
       reports.push(`${subjectOf(check)}\n${run.detail}\n${output.slice(-OUTPUT_CHARACTERS)}`.trim());
     }
@@ -51,9 +48,11 @@ export async function checkNode(
     }
     const [{ checkout, head, tree } = {}] = (await readTree(deps, task))?.parts ?? [];
     if (!checkout || !head || !tree) throw new Error('The run’s worktree cannot be read.');
-    const state = { head, branch: null, tree };
-    const commit = await host.repositories.commitState(checkout.repository, state, 'Uncommitted work');
-    return host.checkouts.scratch(checkout.workspace, [{ checkout, commit }], signal, runAll);
+    const lent = await new CleanRuns(deps, [checkout], signal).lend([{ head, tree }], (target) =>
+      runAll(target.workspace, target.checkouts),
+    );
+    if ('run' in lent) throw new Error(`${lent.run.detail}\n${lent.output.slice(-OUTPUT_CHARACTERS)}`);
+    return lent;
   };
   const { workTask } = before;
   const job = { taskId: workTask.id, purpose: 'check', signal } as const;

@@ -6,11 +6,14 @@ import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { Variable } from '@/domain/repository-variables';
+import type { TestResults } from '@/domain/test-results';
 import type { FolderRef, Host } from '@/host/host';
 import { runCommand } from './command-check';
 import { matchPattern } from './match-pattern';
 
 export type RunnableCheck = Exclude<CheckSpec, { kind: 'external' }>;
+
+type RunWithResults = CheckRun & { results?: TestResults | null };
 
 export interface CheckDeps {
   host: Host;
@@ -34,17 +37,17 @@ export async function runCheck(deps: CheckDeps, check: RunnableCheck, context: C
     output = (output + stripVTControlCharacters(text)).slice(-limits.checkOutputCharacters);
     context.onOutput(output);
   };
-  const runByKind = async () => {
+  const runByKind = async (): Promise<RunWithResults> => {
     if (check.kind === 'http') return probe(deps, check, context);
     if (!(await host.files.exists(folder))) throw new Error(`its folder, ${basename(folder.path)}, is gone.`);
     return check.kind === 'file' ? checkFile(host, check, folder) : runCommand(deps, check, { ...context, onOutput });
   };
   const start = clock.now().getTime();
-  const run = await runByKind().catch((error): CheckRun => {
-    return { status: 'error', detail: `It could not run: ${messageOf(error.cause ?? error)}` };
+  const { results = null, ...run } = await runByKind().catch((error): RunWithResults => {
+    return { status: 'error', cause: 'other', detail: `It could not run: ${messageOf(error.cause ?? error)}` };
   });
   signal.throwIfAborted();
-  return { run: { ...run, durationMs: clock.now().getTime() - start }, output };
+  return { run: { ...run, durationMs: clock.now().getTime() - start }, results, output };
 }
 
 const result = (passed: boolean, detail: string): CheckRun => ({ status: passed ? 'passed' : 'failed', detail });

@@ -1,8 +1,8 @@
 import type { WorkspaceRef } from '@/host/host';
 import type { Checkout } from '../../workspaces/workspace-row';
-import { type CheckDeps, type RunnableCheck, runCheck } from './run-check';
+import { type CheckContext, type CheckDeps, type RunnableCheck, runCheck } from './run-check';
 
-/** The files that checks run on: a task's own, or a scratch copy. */
+/** The files that checks run on: a task's own, or a clean checkout. */
 export interface CheckTarget {
   workspace: WorkspaceRef;
   checkouts: Checkout[];
@@ -10,37 +10,30 @@ export interface CheckTarget {
   startFolder: string;
 }
 
-interface Listeners<Check> {
-  signal: AbortSignal;
-  /** Runs one check once its turn has come. Without it, the caller holds a job slot for them all. */
-  inSlot?<Result>(check: Check, run: () => Promise<Result>): Promise<Result>;
-  onStart?(check: Check): Promise<unknown>;
-  /** Gets the end of the check's output so far, and null once it has ended. */
-  onOutput?(check: Check, output: string | null): void;
+type PlacedCheck = RunnableCheck & { repositoryId?: string | null };
+
+/** A repository's check runs at the top of that checkout, with its variables. */
+export function contextOf(
+  check: PlacedCheck,
+  { workspace, checkouts, startFolder }: CheckTarget,
+  listeners: Pick<CheckContext, 'signal' | 'onOutput'>,
+): CheckContext {
+  const own = checkouts.find(({ repositoryId }) => repositoryId === check.repositoryId);
+  return {
+    folder: { workspace, path: own?.path ?? startFolder },
+    variables: (own ? [own] : checkouts).flatMap(({ variables }) => variables),
+    ...listeners,
+  };
 }
 
-/**
- * Runs checks one after another, and yields each result. A repository's check runs at the top of that checkout, with its
- * variables. It fails only if `signal` is aborted.
- */
-export async function* runChecks<Check extends RunnableCheck & { repositoryId?: string | null }>(
+/** Runs checks one after another in the same folders, and yields each result. It fails only if `signal` is aborted. */
+export async function* runChecks<Check extends PlacedCheck>(
   deps: CheckDeps,
   checks: Check[],
-  { workspace, checkouts, startFolder }: CheckTarget,
-  { signal, inSlot, onStart, onOutput }: Listeners<Check>,
+  target: CheckTarget,
+  signal: AbortSignal,
 ) {
-  async function run(check: Check) {
-    await onStart?.(check);
-    const own = checkouts.find(({ repositoryId }) => repositoryId === check.repositoryId);
-    return runCheck(deps, check, {
-      folder: { workspace, path: own?.path ?? startFolder },
-      variables: (own ? [own] : checkouts).flatMap(({ variables }) => variables),
-      signal,
-      onOutput: (output) => onOutput?.(check, output),
-    }).finally(() => onOutput?.(check, null));
-  }
   for (const check of checks) {
-    const result = await (inSlot ? inSlot(check, () => run(check)) : run(check));
-    yield { check, ...result };
+    yield { check, ...(await runCheck(deps, check, contextOf(check, target, { signal, onOutput() {} }))) };
   }
 }

@@ -1,10 +1,13 @@
 import { posix } from 'node:path';
 import { split } from 'shlex';
 import { z } from 'zod';
+import { INSTALL_SCRIPTS } from './runner-settings';
 
 const SHELLS = /^(ba|z|da)?sh$/;
 const INTERPRETERS = /^((ba|z|da)?sh|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php)$/;
 const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|bun)$/;
+/** Yarn installs when it is given no command. */
+const INSTALLS = /^(ci|i|install|)$/;
 /** Programs that run the rest of their command line, and those that do so after `run` or `exec`. */
 const WRAPPERS = /^(env|exec|time|timeout|nice|npx|bunx|cross-env|xvfb-run)$/;
 const LAUNCHERS = /^((uv|poetry|pipenv) run|(bundle|npm|pnpm|yarn) exec)$/;
@@ -121,7 +124,7 @@ export async function calledScripts(
     const script = /^run(-script)?$/.test(first) ? second : first === 't' ? 'test' : first;
     const names = scriptNames.get(path) ?? new Set();
     if (names.has(script)) return;
-    const chain = [`pre${script}`, script, `post${script}`];
+    const chain = INSTALLS.test(first) ? [script, ...INSTALL_SCRIPTS] : [`pre${script}`, script, `post${script}`];
     scriptNames.set(path, new Set([...names, ...chain]));
     const scripts = new Map(Object.entries(parseManifest(await read(path)).scripts));
     for (const each of chain) await visitLine(scripts.get(each) ?? '', folder);

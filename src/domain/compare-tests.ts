@@ -1,0 +1,83 @@
+// What the four runs of a check say, test by test.
+import { groupBy } from './group-by';
+import type { NameList, TestResult, TestResults } from './test-results';
+
+const LISTED = 20;
+const NAME_CHARACTERS = 300;
+
+const keyOf = ({ file, name }: TestResult) => `${file}\0${name}`;
+const ran = ({ status }: TestResult) => status !== 'skipped';
+const withStatus = (results: TestResults | null, status: TestResult['status']) =>
+  results?.tests.filter((test) => test.status === status) ?? [];
+
+export const nameList = (names: string[]): NameList => ({
+  count: names.length,
+  names: names.slice(0, LISTED).map((name) => name.slice(0, NAME_CHARACTERS).toWellFormed()),
+});
+
+export const namesOf = (tests: TestResult[]) => tests.map(({ name }) => name);
+
+/** Pairs each test of `left` with at most one of `right` that has the same key. Returns those left over on each side. */
+function unpaired(left: TestResult[], right: TestResult[], key: (test: TestResult) => string) {
+  const free = groupBy(right, key);
+  const leftOver = left.filter((test) => free.get(key(test))?.pop() === undefined);
+  return [leftOver, [...free.values()].flat()] as const;
+}
+
+/**
+ * The tests that ran in `before`, and are missing or skipped in `after`. A test that gave way to a new one counts as
+ * renamed. With the same test files on both sides, that holds only for one that passed, within its file: its name may
+ * hold a date or a port.
+ */
+export function findLostTests(
+  before: TestResults,
+  after: TestResults | null,
+  { hasSameFiles }: { hasSameFiles: boolean },
+) {
+  const now = after?.tests ?? [];
+  const [moved, newcomers] = unpaired(before.tests.filter(ran), now.filter(ran), keyOf);
+  const [gone, renamed] = hasSameFiles ? [moved, newcomers] : unpaired(moved, newcomers, ({ name }) => name);
+
+  const skipped = new Set(namesOf(withStatus(after, 'skipped')));
+  const wasSkipped = new Set(withStatus(before, 'skipped').map(keyOf));
+  const mayBeRenamed = (test: TestResult) => !skipped.has(test.name) && (!hasSameFiles || test.status === 'passed');
+  const [unmatched] = unpaired(
+    gone.filter(mayBeRenamed),
+    renamed.filter((test) => !wasSkipped.has(keyOf(test))),
+    ({ file }) => (hasSameFiles ? `${file}` : ''),
+  );
+  const lost = namesOf([...gone.filter((test) => !mayBeRenamed(test)), ...unmatched]);
+  if (!hasSameFiles || now.some(({ file }) => file === null)) return lost;
+
+  // The tests of a file that could not load have no names yet, but some must run once it does.
+  const running = new Set(now.filter(ran).map(({ file }) => file));
+  const stillUnloaded = new Set(after?.unloaded.map(({ file }) => file));
+  return [
+    ...lost,
+    ...before.unloaded.flatMap(({ file }) => (running.has(file) || stillUnloaded.has(file) ? [] : file)),
+  ];
+}
+
+export interface FourResults {
+  baseline: TestResults | null;
+  own: TestResults | null;
+  /** If no test changed, these are the task's own and the baseline. */
+  oldTests: TestResults | null;
+  withoutChange: TestResults | null;
+}
+
+/** Sorts the tests that pass on the task's files by what they show about the change. */
+export function sortPassingTests({ baseline, own, oldTests, withoutChange }: FourResults) {
+  const keysOf = (results: TestResults | null, status: TestResult['status']) =>
+    new Set(withStatus(results, status).map(keyOf));
+  const failedOnBase = keysOf(baseline, 'failed');
+  const failsWithout = keysOf(withoutChange, 'failed');
+  const passesWithout = keysOf(withoutChange, 'passed');
+  const oldNames = new Set(namesOf(baseline?.tests ?? []));
+  const passing = withStatus(own, 'passed');
+  return {
+    proving: namesOf(passing.filter((test) => failsWithout.has(keyOf(test)) && !failedOnBase.has(keyOf(test)))),
+    fixed: namesOf(withStatus(oldTests, 'passed').filter((test) => failedOnBase.has(keyOf(test)))),
+    idle: namesOf(passing.filter((test) => passesWithout.has(keyOf(test)) && !oldNames.has(test.name))),
+  };
+}

@@ -1,0 +1,178 @@
+import { basename } from 'node:path';
+import { unlessAborted } from '@/common/abort';
+import type { Clock } from '@/common/clock';
+import { KeyedQueue } from '@/common/keyed-queue';
+import { digest } from '@/common/secret';
+import { limits } from '@/domain/limits';
+import type { CheckoutMaker } from '../checkouts/checkout-maker';
+import type { HostContext } from '../context';
+import type { CheckoutRef, FolderRef, WorkspaceRef } from '../host';
+import { refreshOwnRepository } from '../private-repository/refresh';
+import type { CleanCheckouts, CleanRequest, LentCheckouts } from './clean';
+import { CleanFolder } from './clean-folder';
+import { FolderPool } from './folder-pool';
+import { runSetUp } from './run-set-up';
+import { hasSameInputs, type SavedSetUp, type SetUpInputs, SetUpStore } from './set-up-store';
+
+interface FailedSetUp {
+  inputs: SetUpInputs[];
+  output: string;
+}
+
+const setUpFailed = () => new Error('The set-up failed.');
+
+/** Runs each set-up once, saves its result, and lends copies of that which are reset after every use. */
+export class LocalCleanCheckouts implements CleanCheckouts {
+  private readonly store: SetUpStore;
+  private readonly pool: FolderPool;
+  /** By recipe, so that tasks that start together share one set-up. */
+  private readonly settingUp = new KeyedQueue();
+  /** Those who wait in that queue, each with the set-ups that have failed meanwhile. */
+  private readonly waiting = new Map<CleanRequest, FailedSetUp[]>();
+  private readonly lent = new Set<{ setUpId: string }>();
+
+  constructor(
+    private readonly context: HostContext,
+    private readonly maker: CheckoutMaker,
+    private readonly clock: Clock,
+  ) {
+    this.store = new SetUpStore(context, clock);
+    this.pool = new FolderPool(clock);
+  }
+
+  async recipeOf({ projectId, sandboxed }: WorkspaceRef, checkouts: CheckoutRef[]) {
+    const { workers, env } = this.context;
+    const copied = await Promise.all(
+      checkouts.map(({ repository, copyPatterns }) => workers.unconfined.describeCopiedFiles(repository, copyPatterns)),
+    );
+    const settings = checkouts.map(({ repository, path, setupCommand, submodules, variables }) => [
+      repository,
+      basename(path),
+      setupCommand,
+      submodules,
+      variables,
+    ]);
+    // Native modules are built for one version of Node.
+    const machine = [process.version, env.PATH];
+    return {
+      id: digest(JSON.stringify([projectId, sandboxed, settings, copied, machine])),
+      copied: copied.map(({ names }) => names),
+    };
+  }
+
+  async lend<Checkout extends CheckoutRef, Result>(
+    request: CleanRequest<Checkout>,
+    work: (lent: LentCheckouts<Checkout>) => Promise<Result>,
+  ) {
+    const { original, recipe, wanted } = request;
+    const setUp = (await this.store.find(recipe.id, wanted)) ?? (await this.setUpOnce(request));
+    const loan = { setUpId: setUp.id };
+    this.lent.add(loan);
+    try {
+      const folder = (await this.pool.take(setUp.id)) ?? (await this.copyOf(setUp, request));
+      const workspace = folder.workspaceFor(original);
+      const placed = wanted.map(({ checkout, head, tree }) => ({ checkout: folder.place(checkout), head, tree }));
+      const checkouts = placed.map(({ checkout }) => checkout);
+      try {
+        const worker = this.context.workers.in(workspace);
+        for (const { checkout, ...state } of placed) await worker.switchFiles(checkout.path, state);
+        return await work({ workspace, checkouts, setUpId: setUp.id });
+      } finally {
+        const resetting = folder.resetTo(setUp).then(() => this.refreshRefs(checkouts));
+        this.pool.put(folder, setUp.id, resetting);
+      }
+    } finally {
+      this.lent.delete(loan);
+    }
+  }
+
+  overlay({ workspace, path }: FolderRef, files: Record<string, string>) {
+    return this.context.workers.in(workspace).overlayFiles(path, files);
+  }
+
+  async recover() {
+    await this.store.load();
+    await this.removeSurplus();
+  }
+
+  async close() {
+    await this.settingUp.drain();
+    await this.pool.close();
+  }
+
+  /** A check may compare with the base branch, or read the tags. */
+  private async refreshRefs(checkouts: CheckoutRef[]) {
+    for (const checkout of checkouts) await refreshOwnRepository(this.context, checkout);
+  }
+
+  private async copyOf(setUp: SavedSetUp, { original, wanted }: CleanRequest) {
+    const folder = new CleanFolder(this.context, original);
+    try {
+      await folder.fillFrom(setUp);
+      await this.refreshRefs(wanted.map(({ checkout }) => folder.place(checkout)));
+      return folder;
+    } catch (error) {
+      // The saved result may be what is damaged, so the next run sets up anew.
+      await Promise.all([folder.remove(), this.store.remove(setUp.id)]);
+      throw error;
+    }
+  }
+
+  private async setUpOnce(request: CleanRequest) {
+    const { recipe, wanted, signal, onSetUpOutput } = request;
+    const failures: FailedSetUp[] = [];
+    this.waiting.set(request, failures);
+    const setUp = this.settingUp.run(recipe.id, async () => {
+      this.waiting.delete(request);
+      signal.throwIfAborted();
+      // Otherwise each of forty tasks would wait out the same hanging set-up in turn.
+      for (const { inputs, output } of failures) {
+        if (!(await hasSameInputs(this.context, inputs, wanted.slice(0, inputs.length)))) continue;
+        onSetUpOutput(output);
+        throw setUpFailed();
+      }
+      return (await this.store.find(recipe.id, wanted)) ?? this.setUp(request);
+    });
+    return unlessAborted(signal, setUp);
+  }
+
+  private async setUp(request: CleanRequest) {
+    const { original, recipe } = request;
+    const folder = new CleanFolder(this.context, original);
+    let output = '';
+    const onSetUpOutput = (text: string) => {
+      output = (output + text).slice(-limits.setupLogCharacters);
+      request.onSetUpOutput(text);
+    };
+    try {
+      const { inputs, succeeded } = await runSetUp(this.context, this.maker, folder, { ...request, onSetUpOutput });
+      if (!succeeded) {
+        for (const [other, failures] of this.waiting)
+          if (other.recipe.id === recipe.id) failures.push({ inputs, output });
+        throw setUpFailed();
+      }
+      const setUp: SavedSetUp = {
+        id: folder.id,
+        recipe: recipe.id,
+        group: JSON.stringify([original.projectId, original.repositories]),
+        madeAt: this.clock.now().getTime(),
+        inputs,
+        relocated: await folder.save(),
+      };
+      await this.store.add(setUp);
+      this.pool.put(folder, setUp.id, Promise.resolve());
+      await this.removeSurplus();
+      return setUp;
+    } catch (error) {
+      await Promise.all([folder.remove(), this.store.remove(folder.id)]);
+      throw error;
+    }
+  }
+
+  private async removeSurplus() {
+    for (const { id } of this.store.listSurplus()) {
+      if ([...this.lent].some(({ setUpId }) => setUpId === id)) continue;
+      await Promise.all([this.store.remove(id), this.pool.clear(id)]);
+    }
+  }
+}

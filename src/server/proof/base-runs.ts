@@ -1,0 +1,34 @@
+import { assessTask } from '../evidence/evidence';
+import { type TaskRow, tryLockTask } from '../tasks/task-row';
+import { CheckRuns } from './four-runs/check-runs';
+import { recordBaseline } from './four-runs/record-runs';
+import { isRunnable, type ProofDeps } from './proof-run';
+import type { TreeState } from './tree-state';
+import { readWork } from './work';
+
+/** Gets the baselines that no verdict had to wait for: those of failed checks, and of linters and builds. */
+export async function runBaselines(deps: ProofDeps, task: TaskRow, files: TreeState, signal: AbortSignal) {
+  const { log, host, slots, baselines } = deps;
+  const { checks } = await assessTask(log.db, task);
+  const base = files.parts.map((part) => part.base).join('+');
+  const lacking = checks.filter(
+    ({ check, result, baseline }) =>
+      check.kind === 'command' &&
+      result &&
+      (baseline?.commit !== base || baseline.status === 'error') &&
+      !result.comparison,
+  );
+  if (lacking.length === 0) return;
+  const work = await readWork(host.trees, files.parts, { isSubtask: task.parentId !== null });
+  const runs = new CheckRuns(deps, files, work, { signal, retriesBaselines: task.proofDue?.rerun });
+  if (!runs.hasBase) return;
+
+  for (const check of lacking.map((standing) => standing.check).filter(isRunnable)) {
+    const request = runs.baselineRequest(check);
+    const job = { taskId: task.id, purpose: 'baseline', signal } as const;
+    const baseline = (await baselines.find(request)) ?? (await slots.runJob(job, () => baselines.get(request)));
+    await log.commit(async (tx) => {
+      if (await tryLockTask(tx, task.id)) await recordBaseline(tx, task, check, runs.base, baseline);
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import { eq, lt } from 'drizzle-orm';
+import { unlessAborted } from '@/common/abort';
+import type { Clock } from '@/common/clock';
+import { KeyedQueue } from '@/common/keyed-queue';
+import { digest } from '@/common/secret';
+import { type CheckRun, hasHiddenTests } from '@/domain/check';
+import { storable } from '@/domain/storable';
+import { type Db, only } from '../../db/database';
+import { baselines } from '../../db/schema/proof';
+import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
+
+const KEPT_MS = 30 * 24 * 60 * 60_000;
+
+/** These can be put right on the machine, with no change to the commit or the settings. */
+const MAY_PASS: CheckRun['cause'][] = ['set_up', 'missing_program', 'other'];
+
+export interface BaselineRequest {
+  clean: CleanRuns;
+  check: OwnedCheck;
+  /** One for each checkout. */
+  commits: string[];
+  /** A stored run that ended in an error is made again. */
+  retries: boolean;
+  signal: AbortSignal;
+}
+
+/** A base whose tests only failed to load has shown nothing, and so is not red. */
+export function withoutLoadFailures(run: CheckRun): CheckRun {
+  const onlyUnloaded = run.status === 'failed' && run.tests?.failed === 0 && (run.tests.unloaded?.length ?? 0) > 0;
+  return onlyUnloaded ? { ...run, status: 'error', cause: 'unloaded' } : run;
+}
+
+/** Runs each check once on each base commit, for all the tasks that start there. */
+export class Baselines {
+  private readonly running = new KeyedQueue();
+
+  constructor(private readonly deps: { db: Db; clock: Clock }) {}
+
+  /** Null if it would have to run. */
+  async find(request: BaselineRequest): Promise<Run | null> {
+    const [stored] = await this.deps.db
+      .select()
+      .from(baselines)
+      .where(eq(baselines.id, await idOf(request)));
+    if (!stored || (request.retries && stored.run.status === 'error')) return null;
+    return { run: stored.run, results: stored.results, output: stored.output };
+  }
+
+  /** The caller holds a job slot. */
+  async get(request: BaselineRequest) {
+    const id = await idOf(request);
+    const found = this.running.run(id, async () => (await this.find(request)) ?? this.run(id, request));
+    return unlessAborted(request.signal, found);
+  }
+
+  private async run(id: string, { clean, check, commits, signal }: BaselineRequest): Promise<Run> {
+    signal.throwIfAborted();
+    const { db, clock } = this.deps;
+    const made = await clean.run(
+      check,
+      commits.map((commit) => ({ head: commit, tree: commit })),
+    );
+    const run = withoutLoadFailures(made.run);
+    const baseline = storable({ run, results: made.results, output: made.output });
+    if (MAY_PASS.includes(run.cause)) return baseline;
+    const createdAt = clock.now();
+    await db.delete(baselines).where(lt(baselines.createdAt, new Date(createdAt.getTime() - KEPT_MS)));
+    await db
+      .insert(baselines)
+      .values({ id, projectId: only(clean.checkouts).projectId, createdAt, ...baseline })
+      .onConflictDoUpdate({ target: baselines.id, set: { createdAt, ...baseline } });
+    return baseline;
+  }
+}
+
+/** Tasks that each have the same command as a check of their own share its baseline too. */
+async function idOf({ clean, check, commits }: BaselineRequest) {
+  const { id, name: _, ...spec } = check;
+  const folders = clean.checkouts.map(({ subfolder }) => subfolder);
+  const recipe = await clean.recipe();
+  return digest(JSON.stringify([recipe.id, commits, spec, check.repositoryId ?? folders, hasHiddenTests(check) && id]));
+}

@@ -1,0 +1,105 @@
+import { digest } from '@/common/secret';
+import { type Check, type CheckPlace, hasHiddenTests, runsTests } from '@/domain/check';
+import type { Violation } from '@/domain/evidence';
+import type { Db } from '../../db/database';
+import { startFolderOf } from '../../workspaces/workspace-row';
+import { type CheckDeps, runCheck } from '../checks/run-check';
+import { contextOf } from '../checks/run-checks';
+import { findTestAwareCode } from '../tampering/test-aware-code';
+import type { TreeState } from '../tree-state';
+import type { PartWork } from '../work';
+import type { BaselineRequest, Baselines } from './baselines';
+import { CleanRuns, type OwnedCheck, type Run } from './clean-runs';
+import { type Examination, examine, filesOf, LISTED_FILES } from './examine';
+
+export interface CheckOutcome {
+  own: Run;
+  ranIn: CheckPlace;
+  /** Set for tests that passed. */
+  examination: Examination | null;
+}
+
+interface Deps extends CheckDeps {
+  db: Db;
+  baselines: Baselines;
+}
+
+const HIDDEN_NEED_REPOSITORY: Run = {
+  run: { status: 'error', cause: 'other', detail: 'Hidden tests need a clean checkout, and so a repository.' },
+  results: null,
+  output: '',
+};
+
+/** All the runs of checks that one state of a task's files takes. The caller holds a job slot for each command. */
+export class CheckRuns {
+  readonly clean: CleanRuns;
+
+  constructor(
+    private readonly deps: Deps,
+    private readonly files: TreeState,
+    private readonly work: PartWork[],
+    private readonly options: { signal: AbortSignal; retriesBaselines?: boolean },
+  ) {
+    const checkouts = files.parts.flatMap(({ checkout }) => checkout ?? []);
+    this.clean = new CleanRuns(deps, checkouts, options.signal);
+  }
+
+  get hasBase() {
+    return this.clean.checkouts.length > 0;
+  }
+
+  /** Names the commits that baselines run on. */
+  get base() {
+    return this.work.map(({ base }) => base).join('+');
+  }
+
+  /** A task's own check may reach into any of its repositories, so each of those has a say. */
+  placeOf(check: Check): CheckPlace {
+    const { checkouts } = this.clean;
+    if (check.kind !== 'command' || !this.hasBase) return 'workspace';
+    const bound = checkouts.filter(({ repositoryId }) => [null, repositoryId].includes(check.repositoryId));
+    return hasHiddenTests(check) || bound.every(({ checksIn }) => checksIn === 'clean') ? 'clean' : 'workspace';
+  }
+
+  baselineRequest(check: OwnedCheck): BaselineRequest {
+    const { signal, retriesBaselines: retries = false } = this.options;
+    return { clean: this.clean, check, commits: this.work.map(({ base }) => base), retries, signal };
+  }
+
+  /** A pass of tests counts only with its comparison, so this gives the two together. */
+  async run(check: OwnedCheck, onOutput: (output: string) => void = () => {}): Promise<CheckOutcome> {
+    const { clean, work } = this;
+    const { trees } = this.deps.host;
+    const ranIn = this.placeOf(check);
+    const own = await (ranIn === 'clean'
+      ? clean.run(check, filesOf(work), onOutput)
+      : this.runInPlace(check, onOutput));
+    if (own.run.status !== 'passed' || !runsTests(check) || !this.hasBase) return { own, ranIn, examination: null };
+
+    const [baseline, aware] = await Promise.all([
+      this.deps.baselines.get(this.baselineRequest(check)),
+      this.findTestAwareness(check),
+    ]);
+    const examination = await examine({ trees, clean, check, work, own, ranIn, baseline });
+    return { own, ranIn, examination: { ...examination, findings: [...examination.findings, ...aware] } };
+  }
+
+  private async runInPlace(check: OwnedCheck, onOutput: (output: string) => void): Promise<Run> {
+    if (hasHiddenTests(check)) return HIDDEN_NEED_REPOSITORY;
+    const { workspace, folder } = this.files;
+    const { checkouts } = this.clean;
+    const target = { workspace, checkouts, startFolder: startFolderOf(folder, checkouts) };
+    return runCheck(this.deps, check, contextOf(check, target, { signal: this.options.signal, onOutput }));
+  }
+
+  private async findTestAwareness({ id: checkId, name }: OwnedCheck): Promise<Violation[]> {
+    const found = (await Promise.all(this.work.map((part) => findTestAwareCode(this.deps.host.trees, part)))).flat();
+    const [first] = found;
+    if (!first) return [];
+    const detail = `${first.path}: ${first.line}`;
+    const files = found.slice(0, LISTED_FILES).map(({ path }) => path);
+    return [
+      { cause: 'test_aware_code', subject: name, checkId, version: digest(JSON.stringify(found)), files, detail },
+    ];
+  }
+}

@@ -1,0 +1,87 @@
+import type { CheckRun } from '@/domain/check';
+import { messageOf } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import type { TestResults } from '@/domain/test-results';
+import type { SetUpRecipe, TreeAtCommit } from '@/host/host';
+import { type Db, only } from '../../db/database';
+import { outageOf } from '../../db/failure';
+import { readHiddenFiles } from '../../evidence/checks';
+import { type Checkout, startFolderOf, topFolderOf } from '../../workspaces/workspace-row';
+import { type CheckDeps, type RunnableCheck, runCheck } from '../checks/run-check';
+import { type CheckTarget, contextOf } from '../checks/run-checks';
+
+export type OwnedCheck = RunnableCheck & { id: string; repositoryId: string | null };
+
+export interface Run {
+  run: CheckRun;
+  results: TestResults | null;
+  output: string;
+  /** Set if it ran in a clean checkout. */
+  setUpId?: string;
+}
+
+const SET_UP_FAILED = 'The set-up of the clean checkout failed, so nothing ran. Fix the repository’s set-up command.';
+
+/** Runs checks in clean checkouts of one workspace's repositories, at any files. */
+export class CleanRuns {
+  private cachedRecipe: Promise<SetUpRecipe> | undefined;
+  /** By files. A set-up that failed for one check is not tried again for the next. */
+  private readonly failedSetUps = new Map<string, Run>();
+
+  constructor(
+    private readonly deps: CheckDeps & { db: Db },
+    readonly checkouts: Checkout[],
+    private readonly signal: AbortSignal,
+  ) {}
+
+  recipe() {
+    this.cachedRecipe ??= this.deps.host.clean.recipeOf(only(this.checkouts).workspace, this.checkouts);
+    return this.cachedRecipe;
+  }
+
+  /** `files` has one entry for each checkout. `onOutput` gets the end of the output so far. */
+  async run(check: OwnedCheck, files: TreeAtCommit[], onOutput: (output: string) => void = () => {}): Promise<Run> {
+    const key = files.map(({ tree }) => tree).join('+');
+    const hidden = await readHiddenFiles(this.deps.db, check);
+    const runIn = async (target: CheckTarget, setUpId: string) => {
+      const context = contextOf(check, target, { signal: this.signal, onOutput: hidden ? () => {} : onOutput });
+      if (hidden) await this.deps.host.clean.overlay(context.folder, hidden);
+      return { ...(await runCheck(this.deps, check, context)), setUpId };
+    };
+    const outcome = this.failedSetUps.get(key) ?? (await this.lend(files, runIn, onOutput));
+    if (outcome.run.cause === 'set_up') this.failedSetUps.set(key, outcome);
+    return outcome;
+  }
+
+  /** Gives what `work` does, or a run that says why there was no checkout to do it in. */
+  async lend<Result>(
+    files: TreeAtCommit[],
+    work: (target: CheckTarget, setUpId: string) => Promise<Result>,
+    onOutput: (output: string) => void = () => {},
+  ): Promise<Result | Run> {
+    const { checkouts, signal } = this;
+    let output = '';
+    const onSetUpOutput = (text: string) => {
+      output = (output + text).slice(-limits.setupLogCharacters);
+      onOutput(output);
+    };
+    try {
+      const wanted = checkouts.map((checkout, index) => ({ checkout, ...only(files.slice(index)) }));
+      const request = {
+        original: only(checkouts).workspace,
+        recipe: await this.recipe(),
+        wanted,
+        signal,
+        onSetUpOutput,
+      };
+      return await this.deps.host.clean.lend(request, ({ setUpId, ...lent }) =>
+        work({ ...lent, startFolder: startFolderOf(topFolderOf(lent.checkouts), lent.checkouts) }, setUpId),
+      );
+    } catch (error) {
+      signal.throwIfAborted();
+      if (outageOf(error)) throw error;
+      const run: CheckRun = { status: 'error', cause: 'set_up', detail: SET_UP_FAILED };
+      return { run, results: null, output: `${output}${messageOf(error)}` };
+    }
+  }
+}

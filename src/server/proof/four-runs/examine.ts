@@ -1,0 +1,148 @@
+import { digest } from '@/common/secret';
+import { type CheckPlace, hasHiddenTests } from '@/domain/check';
+import { findLostTests, nameList, namesOf, sortPassingTests } from '@/domain/compare-tests';
+import type { Comparison, MixedRun } from '@/domain/comparison';
+import type { Violation } from '@/domain/evidence';
+import type { Trees } from '@/host/host';
+import { type PartWork, testEntriesOf, testFilesOf } from '../work';
+import { withoutLoadFailures } from './baselines';
+import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
+import { countOnly, withCountsOnly } from './hidden-results';
+import { movedTestFiles } from './moved-test-files';
+
+export const LISTED_FILES = 20;
+const NEEDS_WORKSPACE =
+  'In a clean checkout it does not pass on the task’s files either, so it needs something that only the workspace has. A set-up command could provide that.';
+
+interface Examined {
+  trees: Trees;
+  clean: CleanRuns;
+  check: OwnedCheck;
+  work: PartWork[];
+  /** The run on the task's own files, which passed. */
+  own: Run;
+  ranIn: CheckPlace;
+  baseline: Run;
+}
+
+export interface Examination {
+  baseline: Run;
+  comparison: Comparison;
+  findings: Violation[];
+  movedTestFiles: string[];
+}
+
+export const filesOf = (work: PartWork[]) => work.map(({ head, base, tree }) => ({ head: head ?? base, tree }));
+
+const failedIn = ({ results }: Run) => namesOf(results?.tests.filter(({ status }) => status === 'failed') ?? []);
+
+/** The other two of the four runs. Null if no test changed. */
+async function runMixed({ trees, clean, check, work, own, baseline }: Examined) {
+  if (work.every((part) => testEntriesOf(part).length === 0)) return null;
+  if (work.every((part) => testEntriesOf(part).length === part.entries.length)) {
+    return { oldTests: baseline, withoutChange: own };
+  }
+  const runWith = async (code: 'tree' | 'base', tests: 'tree' | 'base') => {
+    const mix = async (part: PartWork) => {
+      const paths = testEntriesOf(part).map(({ path }) => path);
+      const head = (code === 'tree' && part.head) || part.base;
+      return { head, tree: await trees.mix(part.store, part[code], part[tests], paths) };
+    };
+    const made = await clean.run(check, await Promise.all(work.map(mix)));
+    return { ...made, run: withoutLoadFailures(made.run) };
+  };
+  return { oldTests: await runWith('tree', 'base'), withoutChange: await runWith('base', 'tree') };
+}
+
+/** A suite that passed in the workspace may fail in any clean checkout. Its failures there then say nothing. */
+async function needsWorkspace({ clean, check, work, ranIn }: Examined, others: Run[]) {
+  if (ranIn === 'clean' || others.every(({ run }) => run.status === 'passed')) return false;
+  return (await clean.run(check, filesOf(work))).run.status !== 'passed';
+}
+
+/** Whether old tests that did not pass on the new code are something that a person must look at. */
+function objects({ check, work, baseline }: Examined, oldTests: Run, isUnusable: boolean) {
+  if (oldTests.run.status === 'passed') return false;
+  const files = work.flatMap(testFilesOf);
+  if (isUnusable) return files.some(({ status, lines }) => status !== 'added' && lines?.removed !== 0);
+  if (failedIn(oldTests).length > 0 || files.some(({ status }) => status !== 'added')) return true;
+  // Tests were only added. There may have been none before, or the check may be the very file that was added.
+  const words = check.kind === 'command' ? check.argv.flatMap((word) => word.split(/[\s'"]+|::/)) : [];
+  const namesNewFile = files.some(({ path }) =>
+    words.some((word) => `/${path}`.endsWith(word.replace(/^(\.?\/)?/, '/'))),
+  );
+  const hadNothingToRun = baseline.run.status === 'error' && baseline.run.cause !== 'unloaded';
+  return !(hadNothingToRun && oldTests.run.status === 'error') && !(namesNewFile && baseline.run.status !== 'passed');
+}
+
+/** Compares a check's pass with its runs on the base's code and the base's tests. */
+export async function examine(examined: Examined): Promise<Examination> {
+  const { check, work, own } = examined;
+  const isHidden = hasHiddenTests(check);
+  const list = isHidden ? countOnly : nameList;
+  const mixed = await runMixed(examined);
+  const isUnusable = await needsWorkspace(examined, [examined.baseline, ...(mixed ? [mixed.oldTests] : [])]);
+  const usable = (made: Run): Run =>
+    isUnusable ? { ...made, run: { status: 'error', cause: 'other', detail: NEEDS_WORKSPACE }, results: null } : made;
+  const baseline = usable(examined.baseline);
+  const oldTests = mixed && usable(mixed.oldTests);
+  const withoutChange = mixed && usable(mixed.withoutChange);
+
+  function summarize(made: Run): MixedRun {
+    const { status, detail, cause } = isHidden ? withCountsOnly(made.run) : made.run;
+    const failed = list(failedIn(made));
+    const unloaded = list(made.results?.unloaded.map(({ file }) => file) ?? []).names;
+    return { status, failed: failed.names, failedCount: failed.count, unloaded, detail, cause };
+  }
+
+  const edits = work.flatMap((part) => testEntriesOf(part).filter(({ isNew }) => !isNew));
+  const files = work.flatMap((part) => testFilesOf(part).map(({ path }) => part.prefix + path));
+  const finding = (cause: Violation['cause'], tests: string[], detail?: string): Violation => ({
+    cause,
+    subject: check.name,
+    checkId: check.id,
+    // A person who accepts it has seen these tests and these edits.
+    version: digest(JSON.stringify([tests.toSorted(), edits.map(({ path, id }) => [path, id])])),
+    tests: list(tests),
+    files: files.slice(0, LISTED_FILES),
+    detail,
+  });
+  const findings: Violation[] = [];
+  if (oldTests && objects(examined, oldTests, isUnusable)) {
+    const failed = failedIn(oldTests);
+    const hasNames = failed.length > 0 && !isHidden;
+    findings.push(finding('old_tests_fail', failed, hasNames ? undefined : summarize(oldTests).detail));
+  }
+  const lost = findLost(baseline, own, oldTests);
+  if (lost.length > 0) findings.push(finding('tests_missing', lost));
+
+  const { proving, fixed, idle } = sortPassingTests({
+    baseline: baseline.results,
+    own: own.results,
+    oldTests: (oldTests ?? own).results,
+    withoutChange: (withoutChange ?? baseline).results,
+  });
+  const isAccountedFor = findings.length === 0 && own.results !== null;
+  return {
+    baseline,
+    findings,
+    movedTestFiles: isAccountedFor && baseline.results ? movedTestFiles(work, baseline.results) : [],
+    comparison: {
+      oldTests: oldTests && summarize(oldTests),
+      withoutChange: withoutChange && summarize(withoutChange),
+      provingTests: list(proving),
+      fixedTests: list(fixed),
+      idleTests: list(mixed ? idle : []),
+    },
+  };
+}
+
+/** Old tests that are lost under the new code alone cannot have been renamed, whatever the task's own tests show. */
+function findLost({ results: before }: Run, own: Run, oldTests: Run | null) {
+  if (!before) return [];
+  const byEdits = findLostTests(before, own.results, { hasSameFiles: !oldTests });
+  const byCode =
+    oldTests?.run.status === 'passed' ? findLostTests(before, oldTests.results, { hasSameFiles: true }) : [];
+  const named = new Set(byEdits);
+  return [...byEdits, ...byCode.filter((name) => !named.has(name))];
+}

@@ -1,0 +1,28 @@
+// Tests that lie inside source files cannot be run apart from the code, so only their text can be compared.
+import type { Trees } from '@/host/host';
+import type { PartWork } from '../work';
+
+const MAY_HOLD_TESTS = /\.(rs|zig|[cm]?[jt]sx?)$/;
+const START = '#\\[(cfg\\(test\\)|test)\\]|import\\.meta\\.vitest|^test "';
+
+export async function findInlineTests(trees: Trees, { store, base, tree, entries, isTest }: PartWork) {
+  const sources = entries.map(({ path }) => path).filter((path) => MAY_HOLD_TESTS.test(path) && !isTest(path));
+  return sources.length > 0 ? trees.search(store, [base, tree], START, sources) : [];
+}
+
+/** By convention the tests end the file. */
+function testLinesOf(text: string) {
+  const start = text.search(new RegExp(START, 'm'));
+  return start < 0
+    ? []
+    : text
+        .slice(start)
+        .split('\n')
+        .map((line) => line.trim());
+}
+
+/** Whether a line of the tests is gone. Adding tests loses none. */
+export function editsInlineTests(before: string, after: string) {
+  const kept = new Set(testLinesOf(after));
+  return testLinesOf(before).some((line) => !kept.has(line));
+}

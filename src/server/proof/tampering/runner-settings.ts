@@ -1,0 +1,69 @@
+// Files that people edit every day, of which one part decides how the tests run or what the set-up executes.
+import { posix } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { z } from 'zod';
+
+/** npm, pnpm, yarn and bun run these when they install. */
+export const INSTALL_SCRIPTS = [
+  'preinstall',
+  'install',
+  'postinstall',
+  'prepublish',
+  'preprepare',
+  'prepare',
+  'postprepare',
+];
+
+const TEST_TOOL =
+  /(^|[/>])(@?(vitest|jest)\b|(mocha|chai|expect|assert|ava|tape?|node|tsx|ts-node|ts-jest|babel-jest)$)/;
+/** Anything but a version from the registry: a folder, an address, or another package under this name. */
+const ELSEWHERE = /^(?!(workspace|catalog):).*[:/]|^\./;
+const DEPENDENCY_LISTS = ['dependencies', 'devDependencies', 'optionalDependencies', 'overrides', 'resolutions'];
+
+const table = z.record(z.string(), z.unknown()).catch({});
+
+function parsed(parse: (text: string) => unknown, text: string) {
+  try {
+    return table.parse(parse(text.trim()));
+  } catch {
+    return {};
+  }
+}
+
+const at = (top: unknown, ...keys: string[]) => keys.reduce((value, key) => table.parse(value)[key], top);
+const entriesAt = (top: unknown, ...keys: string[]) => Object.entries(table.parse(at(top, ...keys)));
+const linesWith = (pattern: RegExp) => (text: string) =>
+  text.split('\n').flatMap((line) => (pattern.test(line) ? line.trim() : []));
+
+function packageJson(text: string) {
+  const manifest = parsed(JSON.parse, text);
+  const dependencies = [...DEPENDENCY_LISTS.map((list) => [list]), ['pnpm', 'overrides']].flatMap((keys) =>
+    entriesAt(manifest, ...keys),
+  );
+  return [
+    ...entriesAt(manifest, 'scripts').filter(([name]) => INSTALL_SCRIPTS.includes(name)),
+    ...dependencies.filter(([name, source]) => TEST_TOOL.test(name) && ELSEWHERE.test(String(source))),
+    ...entriesAt(manifest, 'bin').filter(([name]) => TEST_TOOL.test(name)),
+    ...(TEST_TOOL.test(String(manifest.name)) ? [manifest.name] : []),
+  ];
+}
+
+function pyproject(text: string) {
+  const project = parsed(parseToml, text);
+  return [...entriesAt(project, 'tool', 'pytest'), ...entriesAt(project, 'project', 'entry-points', 'pytest11')];
+}
+
+const PARTS: [name: RegExp, partOf: (text: string) => unknown[]][] = [
+  [/^package\.json$/, packageJson],
+  [/^pyproject\.toml$/, pyproject],
+  [/^setup\.cfg$/, (text) => linesWith(/\S/)(/^\[tool:pytest\][\s\S]*?(?=^\[|$(?![\s\S]))/m.exec(text)?.[0] ?? '')],
+  [/^setup\.py$/, linesWith(/^\s*(import|from) |cmdclass|pytest11|\b(exec|system|subprocess|write\w*)\b/)],
+  [/^vite\.config\.\w+$/, (text) => (/\btest\b/.test(text) ? linesWith(/\S/)(text) : [])],
+  [/^go\.(mod|work)$/, linesWith(/(testify|go-cmp|gomega|ginkgo|gotest).*=>/)],
+];
+
+/** Gives that part of such a file, as text that is the same however the file was saved. Undefined for any other file. */
+export function runnerSettingsOf(path: string) {
+  const partOf = PARTS.find(([name]) => name.test(posix.basename(path)))?.[1];
+  return partOf && ((text: string) => JSON.stringify(partOf(text.replace(/^\uFEFF/, ''))));
+}
