@@ -3,6 +3,7 @@ import { receiptMarkdown } from '@/domain/receipt-markdown';
 import { addCheckCommands } from './check';
 import { addCiTokenCommands } from './ci-token';
 import { callServer } from './client';
+import { commonOptions } from './command';
 import { number } from './option-values';
 import { columns } from './output';
 
@@ -12,11 +13,17 @@ export function addProofCommands(program: Command) {
     .description('what was asked, what changed, and what proves it')
     .option('--markdown', 'as a document to paste elsewhere')
     .action((taskId: string, { markdown }: { markdown?: boolean }, command) =>
-      callServer(
-        command,
-        (api) => api.proof.receipt.query({ taskId }),
-        (receipt) => receiptMarkdown(receipt, { plain: !markdown }).trimEnd(),
-      ),
+      markdown && !commonOptions(command).json
+        ? callServer(
+            command,
+            (api) => api.proof.markdown.query({ taskId }),
+            (text) => text.trimEnd(),
+          )
+        : callServer(
+            command,
+            (api) => api.proof.receipt.query({ taskId }),
+            (receipt) => receiptMarkdown(receipt, { plain: true }).trimEnd(),
+          ),
     );
 
   program

@@ -1,6 +1,7 @@
 import type { WaitingWork } from '@/domain/capacity';
 import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
 import { describeUsage } from '@/domain/usage';
+import { describeVerdict } from '@/domain/verdict-sentence';
 import { type Delivery, describeNote, type WorkspaceNote } from '@/domain/workspace';
 import type { Api } from './client';
 import { columns } from './output';
@@ -28,6 +29,7 @@ export const describeTask = (task: Task & { slotQueue?: WaitingWork[] }) =>
     ...(isWaiting(task) ? [['waits for', task.awaitsSlot ? 'a free slot in its step' : 'its dependencies']] : []),
     ...(task.slotQueue ?? []).map((work) => ['waits for', describeWait(work)]),
     ...(task.pendingMove ? [['pending move', holdText[task.pendingMove.reason]]] : []),
+    ['verdict', describeVerdict(task)],
     ['execution', task.execution ?? 'not started'],
     ['outcome', task.outcome],
     ['control', task.control],

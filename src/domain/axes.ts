@@ -1,7 +1,7 @@
 import { type Assessment, fails, isVerified } from './assessment';
 import type { Attention } from './attention';
 import { describeFinding } from './evidence';
-import { type Failure, holdText, type Outcome, type TaskPosition } from './task';
+import { type Failure, flakyHoldText, holdText, type Outcome, type TaskPosition } from './task';
 
 /** The outcome of a task that is not completed. A completed one keeps the outcome that the gate gave it. */
 export function outcomeOf({ state, pendingMove }: TaskPosition, assessment: Assessment): Outcome {
@@ -15,7 +15,7 @@ export function outcomeOf({ state, pendingMove }: TaskPosition, assessment: Asse
 /** A task's leading reason to need a person, if it has one. */
 export function attentionOf(
   task: TaskPosition & { archived: boolean; failure: Failure | null },
-  { findings, nextStep }: Assessment,
+  { checks, findings, nextStep }: Assessment,
 ): Attention | null {
   const { archived, state, failure, blocker, pendingMove } = task;
   if (archived || state === 'completed' || state === 'cancelled') return null;
@@ -30,5 +30,7 @@ export function attentionOf(
   if (failure) return attention('failed_step', failure.summary);
   if (blocker !== null) return attention('blocker', blocker);
   if (findings[0]) return attention('blocker', describeFinding(findings[0]));
+  if (pendingMove?.reason === 'sign_off' && checks.some(({ flaky }) => flaky))
+    return attention('blocker', flakyHoldText);
   return pendingMove && pendingMove.reason !== 'checks' ? attention('blocker', holdText[pendingMove.reason]) : null;
 }

@@ -1,7 +1,17 @@
 import type { CheckStanding, Trend } from './assessment';
-import { describeFinding, type Evidence } from './evidence';
-import { gapText, type Receipt } from './receipt';
+import { type BudgetStanding, budgetText } from './budget';
+import { hasHiddenTests } from './check';
+import type { MixedRun } from './comparison';
+import type { Approval, Attempt } from './control';
+import { type Evidence, type EvidenceAuthor, type Finding, findingText } from './evidence';
+import { describeEvidence, resultText } from './evidence-sentence';
+import { markdownWriter, type TextWriter, terminalWriter } from './markdown-text';
+import type { PermissionKind } from './message';
+import { type AcceptedFinding, gapText, type Receipt, type ReceiptRepository } from './receipt';
+import type { NameList } from './test-results';
 import { describeUsage } from './usage';
+import { verdictText } from './verdict';
+import { counted, explainVerdict } from './verdict-sentence';
 
 const trendText: Record<Trend, string> = {
   red_to_green: 'red → green',
@@ -10,88 +20,210 @@ const trendText: Record<Trend, string> = {
   still_red: 'still red',
 };
 
-/** People's and agents' text stays text, on one line, wherever the Markdown is rendered. */
-const escaped = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|~&#@]/g, '\\$&');
+const statusText = { ...resultText, stale: 'out of date', unrun: 'not run' };
 
-const count = (number: number, noun: string) => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+const approvalText: Record<Approval['status'], string> = {
+  open: 'Approval is awaited',
+  consumed: 'Approved',
+  rejected: 'Rejected',
+  expired: 'The request for approval expired',
+  withdrawn: 'The request for approval was withdrawn',
+};
+
+const answerText: Record<PermissionKind, string> = {
+  allow_once: 'Allowed',
+  allow_always: 'Always allowed',
+  reject_once: 'Refused',
+  reject_always: 'Always refused',
+};
+
+interface MarkdownOptions {
+  /** For a terminal: nothing is escaped or folded. */
+  plain?: boolean;
+  /** The server's paths, each with what stands in for it. */
+  folders?: Map<string, string>;
+}
+
+/** The receipt as a document for a pull request. */
+export function receiptMarkdown(receipt: Receipt, { plain = false, folders = new Map() }: MarkdownOptions = {}) {
+  const write = plain ? terminalWriter : markdownWriter(folders);
+  const { decision, next_step: next } = receipt;
+  const permissions = receipt.permissions.map(
+    ({ answer, by, request }) => `${answerText[answer]} by ${write.text(by)}: ${write.code(request)}`,
+  );
+  const evidence = withRest(
+    receipt.evidence.map((entry) => write.text(evidenceLine(entry))),
+    receipt.evidence_total,
+  );
+  const blocks = [
+    `## ${verdictText[receipt.verdict]}`,
+    explainVerdict(receipt),
+    decision && write.text(`${describeEvidence(decision)} (${describePerson(decision.by)})`),
+    list(taskLines(receipt, write)),
+    section('Tests', testLines(receipt, write)),
+    section(
+      'Checks',
+      receipt.checks.map((standing) => checkLines(standing, write)),
+    ),
+    section(
+      'Open findings',
+      receipt.findings.map((finding) => nested(findingLine(finding, write), findingFacts(finding, write))),
+    ),
+    section(
+      'Accepted findings',
+      receipt.accepted.map((finding) => acceptedLines(finding, write)),
+    ),
+    section(
+      'Gaps',
+      receipt.gaps.map((gap) => gapText[gap]),
+    ),
+    section(
+      'Approvals and budgets',
+      receipt.attempts.map((attempt) => attemptLines(attempt, write)),
+    ),
+    section('Permission answers', withRest(permissions, receipt.permissions_total)),
+    section('Next step', next ? [write.text(`${next.text} (${next.owner})`)] : []),
+    section('Cost', [describeUsage(receipt.usage)]),
+    plain ? section('Evidence', evidence) : folded(`Evidence (${receipt.evidence_total})`, evidence),
+    footer(receipt, write),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+const list = (items: string[]) => items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
+
+const nested = (line: string, items: string[]) => (items.length > 0 ? `${line}\n${list(items)}` : line);
+
+const section = (title: string, items: string[]) => items.length > 0 && `### ${title}\n\n${list(items)}`;
+
+const folded = (title: string, items: string[]) =>
+  items.length > 0 && `<details>\n<summary>${title}</summary>\n\n${list(items)}\n\n</details>`;
 
 /** A list that was cut says so. */
 const withRest = (listed: string[], total: number) =>
   total > listed.length ? [...listed, `and ${(total - listed.length).toLocaleString('en')} more`] : listed;
+
+/** Hidden tests are only counted. */
+const namesOf = ({ names, count }: NameList, write: TextWriter) =>
+  names.length > 0 ? withRest(names.map(write.code), count) : [];
+
+const describePerson = (by: EvidenceAuthor | null) => [by?.name, by?.channel].filter(Boolean).join(', ');
+
+function taskLines({ title, goal, repositories, diff }: Receipt, write: TextWriter) {
+  const lines = [
+    `**Task:** ${write.text(title)}`,
+    goal !== title && `**Goal:** ${write.text(goal)}`,
+    ...repositories.map((repository) => `**Repository:** ${describeRepository(repository, write)}`),
+  ];
+  if (diff) {
+    const paths = withRest(diff.paths.map(write.code), diff.files).join(', ');
+    lines.push(`**Change:** ${counted(diff.files, 'file')}, +${diff.added} −${diff.removed}${paths && `: ${paths}`}`);
+  }
+  return lines.filter((line) => line !== false);
+}
+
+function describeRepository(repository: ReceiptRepository, { code }: TextWriter) {
+  const { name, branch, base, base_commit: baseCommit, commit, uncommitted } = repository;
+  const at = (id: string | null) => (id ? ` at ${code(id.slice(0, 12))}` : '');
+  const head = branch ? `branch ${code(branch)}` : 'a detached HEAD';
+  const warning = uncommitted
+    ? ' **Some of the work is not committed**, so that commit is not what this is about.'
+    : '';
+  return `${code(name)}, ${head}${at(commit)}, based on ${code(base)}${at(baseCommit)}.${warning}`;
+}
+
+function testLines({ tests }: Receipt, write: TextWriter) {
+  const groups: [string, NameList][] = [
+    ['Failed', tests.failed],
+    ['Failed, and then passed on the same files', tests.flaky],
+    ['Fail without this change, and pass with it', tests.proving],
+    ['Old tests that this change fixed', tests.fixed],
+    ['New tests that pass without this change too, and so show nothing about it', tests.idle],
+  ];
+  return groups
+    .filter(([, { count }]) => count > 0)
+    .map(([label, names]) => nested(`${label} (${names.count})`, namesOf(names, write)));
+}
+
+function checkLines(standing: CheckStanding, write: TextWriter) {
+  const { check, status, result, baseline, trend, flaky, oldTests, withoutChange } = standing;
+  const notes = [trend && trendText[trend], flaky && 'flaky', hasHiddenTests(check) && 'with hidden tests']
+    .filter(Boolean)
+    .join(', ');
+  const detail = status === 'stale' ? '' : write.text(result?.detail ?? '');
+  const facts = [
+    describePlace(standing),
+    baseline?.status === 'error' &&
+      `It could not run on the base, so there is no trend. ${write.text(baseline.detail)}`,
+    oldTests && `The old tests on the new code: ${describeMixedRun(oldTests, write)}`,
+    withoutChange && `The new tests on the old code: ${describeMixedRun(withoutChange, write)}`,
+  ];
+  return nested(
+    `${write.code(check.name)}: **${statusText[status]}**${notes && ` (${notes})`}. ${detail}`.trim(),
+    facts.filter((fact) => typeof fact === 'string'),
+  );
+}
+
+function describePlace({ result, ranIn, sandboxed }: CheckStanding) {
+  if (!ranIn) return result && 'Reported by CI.';
+  return `Ran in ${ranIn === 'clean' ? 'a clean checkout' : 'the workspace'}, ${sandboxed ? 'in' : 'without'} a sandbox.`;
+}
+
+function describeMixedRun({ status, failedCount, unloaded, detail }: MixedRun, write: TextWriter) {
+  const files = unloaded.length > 0 ? ` Could not be loaded: ${unloaded.map(write.code).join(', ')}.` : '';
+  if (failedCount > 0) return `${counted(failedCount, 'test')} failed.${files}`;
+  if (files) return `no test failed.${files}`;
+  return status === 'error' ? `could not run. ${write.text(detail)}` : `${resultText[status]}.`;
+}
+
+const findingLine = ({ cause, subject, detail }: Finding, write: TextWriter) =>
+  `${findingText[cause]}: ${write.code(subject)}. ${write.text(detail)}`.trim();
+
+const findingFacts = ({ tests, files = [] }: Finding, write: TextWriter) => [
+  ...(tests ? namesOf(tests, write) : []),
+  ...(files.length > 0 ? [`Edited: ${files.map(write.code).join(', ')}`] : []),
+];
+
+function acceptedLines(finding: AcceptedFinding, write: TextWriter) {
+  const { by, note } = finding.acceptance;
+  const accepted = write.text(`Accepted by ${by?.name} (${by?.channel})${note ? `: ${note}` : ', without a note.'}`);
+  return nested(findingLine(finding, write), [...findingFacts(finding, write), accepted]);
+}
+
+function attemptLines({ agent, number, mode, execution, approval, budgets }: Attempt, write: TextWriter) {
+  const facts = [...(approval ? [describeApproval(approval)] : []), ...budgets.map(describeBudget)];
+  return nested(
+    write.text(`Attempt ${number} by ${agent.name}${mode === 'read_only' ? ', read-only' : ''}: ${execution}`),
+    facts.map(write.text),
+  );
+}
+
+const describeApproval = ({ status, decidedBy, channel, note }: Approval) =>
+  `${approvalText[status]}${decidedBy ? ` by ${decidedBy} (${channel})` : ''}${note ? `: ${note}` : '.'}`;
+
+function describeBudget({ name, limit, spent, status }: BudgetStanding) {
+  const unit = { wallClockSeconds: ' s', costUsd: ' USD', turns: '', toolCalls: '', tokens: '' }[name];
+  const used = spent === null ? 'an unknown part' : spent.toLocaleString('en');
+  return `${budgetText[name]}: ${used} of ${limit.toLocaleString('en')}${unit} (${status.replace('_', ' ')})`;
+}
 
 function evidenceLine(entry: Evidence) {
   const source = [entry.source.replace('_', ' '), entry.by?.name].filter(Boolean).join(', ');
   return `${entry.at} (${source}) ${describeEvidence(entry)}`;
 }
 
-/** The receipt as a document. With `plain` it is for a terminal, and nothing is escaped. */
-export function receiptMarkdown(receipt: Receipt, { plain = false } = {}) {
-  const text = plain ? (value: string) => value.replace(/\s+/g, ' ') : escaped;
-  const { axes, diff, decision, next_step: next } = receipt;
-  const section = (title: string, lines: string[]) =>
-    lines.length > 0 ? `## ${title}\n\n${lines.map((line) => `- ${text(line)}`).join('\n')}` : '';
-  const isOutdated =
-    axes.outcome === 'verified' && receipt.gaps.some((gap) => gap === 'verified_earlier' || gap === 'earlier_tree');
-  const decided = decision && `${describeEvidence(decision)} (${decision.by?.name}, ${decision.by?.channel})`;
-  return `${[
-    `# ${text(receipt.title)}`,
-    `Outcome: **${axes.outcome}**${isOutdated ? ' (at completion only)' : ''} · execution: ${axes.execution ?? 'not started'} · control: ${text(axes.control)}`,
-    `${text(`${receipt.task_id}: ${receipt.state}, in ${receipt.step}`)}${receipt.tree ? `, at tree ${receipt.tree}` : ''}`,
-    section('Goal', [receipt.goal]),
-    section(
-      'Change',
-      diff
-        ? [`${count(diff.files, 'file')}, +${diff.added} −${diff.removed}`, ...withRest(diff.paths, diff.files)]
-        : [],
-    ),
-    section('Proof', [...receipt.checks.map(describeCheck), ...(decided ? [decided] : [])]),
-    section('Open findings', receipt.findings.map(describeFinding)),
-    section(
-      'Gaps',
-      receipt.gaps.map((gap) => gapText[gap]),
-    ),
-    section('Next step', next ? [`${next.text} (${next.owner})`] : []),
-    section('Cost', [describeUsage(receipt.usage)]),
-    section('Evidence', withRest(receipt.evidence.map(evidenceLine), receipt.evidence_total)),
+/** The API's own values. An outcome that says more than the verdict is marked. */
+function footer({ task_id: taskId, state, step, tree, axes, verdict }: Receipt, write: TextWriter) {
+  const holds = axes.outcome !== 'verified' || verdict === 'verified' || verdict === 'proven';
+  const caveat =
+    state === 'completed' && verdict !== 'flaky' ? 'at completion only' : verdictText[verdict].toLowerCase();
+  return [
+    `Taskproof ${write.code(taskId)}: ${write.text(`${state.replace('_', ' ')}, in ${step}`)}`,
+    `Outcome: **${axes.outcome}**${holds ? '' : ` (${caveat})`}`,
+    `execution: ${axes.execution ?? 'not started'}`,
+    `control: ${write.text(axes.control)}`,
+    tree && `tree: ${write.code(tree)}`,
   ]
     .filter(Boolean)
-    .join('\n\n')}\n`;
+    .join(' · ');
 }
-
-function describeCheck({ check, status, result, trend }: CheckStanding) {
-  const notes = [trend && trendText[trend], result?.source === 'external' && 'by CI'].filter(Boolean).join(', ');
-  return `${check.name}: ${status}${notes && ` (${notes})`}. ${status === 'stale' ? '' : (result?.detail ?? '')}`.trim();
-}
-
-function describeEvidence(entry: Evidence): string {
-  switch (entry.kind) {
-    case 'check':
-      return `${entry.name}: ${entry.status}${entry.changedDuring ? ', but files changed while it ran' : ''}`;
-    case 'baseline':
-      return `${entry.name} on the base commit: ${entry.status}`;
-    case 'merge_check':
-      return `${entry.name} on the merge result: ${entry.status}`;
-    case 'change':
-      return `${count(entry.change.files, 'file')} changed, in ${count(entry.change.commits.length, 'commit')}`;
-    case 'artifact':
-      return `Artifact ${entry.path}, SHA-256 ${entry.sha256}`;
-    case 'section':
-      return `Section ${entry.status.replace('_', ' ')}: ${entry.summary}`;
-    case 'finding':
-      return describeFinding({ ...entry, detail: '' });
-    case 'check_removed':
-      return `Removed the check ${entry.name}`;
-    case 'sign_off':
-      return 'Signed off';
-    default:
-      return `${textLabels[entry.kind]}: ${entry.text}`;
-  }
-}
-
-const textLabels = {
-  comment: 'Comment',
-  completion_claim: 'Said to be complete',
-  closure: 'Closed',
-  override: 'Overridden',
-  resolution: 'Resolved a finding',
-};

@@ -1,8 +1,10 @@
 import type { Channel } from './access';
+import type { ErrorCause } from './check';
 import { limits } from './limits';
 import type { ScheduleSummary } from './run';
 import type { RunRole, SessionState } from './session';
 import type { Usage } from './usage';
+import type { Problem, Verdict } from './verdict';
 import type { Workspace } from './workspace';
 
 export const taskStates = ['todo', 'in_progress', 'blocked', 'completed', 'failed', 'cancelled'] as const;
@@ -22,6 +24,9 @@ export const holdText = {
   sign_off: 'No check proves this work, so it needs your sign-off.',
 } as const;
 export type HoldReason = keyof typeof holdText;
+
+/** In place of `holdText.sign_off`, when the checks did pass. */
+export const flakyHoldText = 'A check failed and then passed on the same files, so this work needs your sign-off.';
 
 /** The gate holds the move, not one of the workflow's rules. */
 export const isAtGate = ({ pendingMove }: Pick<TaskPosition, 'pendingMove'>) =>
@@ -48,7 +53,22 @@ export interface ProofCounts {
   evidence: number;
 }
 
-export interface ProofSummary extends ProofCounts {
+/** What the verdict needs besides the counts. It is stored with them, but not in the rows of release 0.1.0. */
+export interface ProofFacts {
+  /** These two count checks. */
+  stale: number;
+  flaky: number;
+  provingTests: number;
+  fixedTests: number;
+  /** The gravest thing that stands against the task. */
+  problem: Problem | null;
+  /** Why a check could not run, if one could not. */
+  errorCause: ErrorCause | null;
+  /** What a person completed the task with, if its checks alone did not. */
+  decision: 'sign_off' | 'override' | null;
+}
+
+export interface ProofSummary extends ProofCounts, ProofFacts {
   /** What the checks are running on: the task's own files, or the base commit. */
   checking: 'tree' | 'base' | null;
   runningCheckId: string | null;
@@ -98,6 +118,8 @@ export interface Task extends TaskPosition {
   /** That of the newest attempt; null before the first. */
   execution: Execution | null;
   outcome: Outcome;
+  /** What to show a person. It says more than `outcome`, and follows the files after completion too. */
+  verdict: Verdict;
   control: Control;
   /** An attempt under a contract is running. */
   runsAttempt: boolean;

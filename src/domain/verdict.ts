@@ -1,38 +1,75 @@
-import { fails, isVerified } from './assessment';
-import type { Receipt } from './receipt';
 import type { Task } from './task';
 
-type Proof = Pick<Receipt, 'state' | 'axes' | 'decision' | 'gaps' | 'checks' | 'findings' | 'evidence'>;
+/** Each verdict's title in English, for the CLI, the Markdown receipt and as that part of the English catalogue. */
+export const verdictText = {
+  proven: 'Verified by new tests',
+  verified: 'Verified',
+  flaky: 'Passed only on a retry',
+  tests_failed: 'Tests failed',
+  check_failed: 'A check failed',
+  old_tests_fail: 'The old tests fail',
+  tests_missing: 'Tests are missing',
+  finding: 'Needs review',
+  could_not_run: 'A check could not run',
+  checking: 'Checking',
+  working: 'In progress',
+  blocked: 'Blocked',
+  stale: 'Proof out of date',
+  reported: 'Reported, not verified',
+  no_checks: 'No checks',
+  unchecked: 'Not checked yet',
+  partly_checked: 'Partly checked',
+  overridden: 'Completed by override',
+  signed_off: 'Signed off, not verified',
+  earlier_files: 'Changed since completion',
+  earlier_checks: 'Verified earlier',
+  passed_since: 'Checked after completion',
+} as const;
+export type Verdict = keyof typeof verdictText;
 
-/** How well a task is proven, in one word. It never says more than the checks that are listed beneath it. */
-export function verdictOf(receipt: Proof, task: Pick<Task, 'proof' | 'execution' | 'blocker'>) {
-  if (receipt.state === 'completed') return completedVerdict(receipt);
-  const { checks, evidence } = receipt;
-  const { outcome } = receipt.axes;
-  if (task.proof.checking === 'tree' && checks.length > 0) return 'checking';
-  if (task.execution === 'running') return outcome === 'finding' ? 'fixing' : 'working';
-  if (outcome === 'finding' && receipt.findings.length > 0) {
-    const claim = evidence.find(({ source }) => source === 'claimed');
-    const saysDone = claim?.kind === 'completion_claim' || (claim?.kind === 'check' && claim.status === 'passed');
-    return saysDone && checks.some(fails) ? 'contradicted' : 'finding';
-  }
-  // A check still fails after a person resolved its finding by hand.
-  if (checks.some(fails)) return 'failing';
-  if (task.blocker !== null) return 'blocked';
-  if (checks.some(({ status }) => status === 'stale')) return 'stale';
-  if (isVerified(receipt)) return 'verified';
-  if (outcome === 'reported') return 'reported';
-  if (checks.length === 0) return 'unchecked';
-  return checks.some(({ status }) => status === 'passed') ? 'partlyRun' : 'unrun';
+/** The verdicts that come of a check that did not pass, or of an open finding. */
+export type Problem = Extract<
+  Verdict,
+  'tests_failed' | 'check_failed' | 'old_tests_fail' | 'tests_missing' | 'finding' | 'could_not_run'
+>;
+
+export const isVerifiedVerdict = (verdict: Verdict) => verdict === 'proven' || verdict === 'verified';
+
+interface VerdictFacts extends Pick<Task, 'state' | 'outcome' | 'execution' | 'blocker' | 'proof'> {
+  /** The files as last seen, and as they were when the task was completed. */
+  tree: string | null;
+  provenTree: string | null;
 }
 
-/** The outcome stays the one that the gate gave, while checks can still be added, removed and run. */
-function completedVerdict(receipt: Proof) {
-  const { axes, decision, gaps, checks, findings } = receipt;
-  if (decision?.kind === 'override') return 'overridden';
-  if (gaps.includes('earlier_tree')) return 'earlier';
-  if (findings.length > 0 || checks.some(fails)) return 'failedSince';
-  if (axes.outcome === 'verified') return isVerified(receipt) ? 'verified' : 'verifiedEarlier';
-  if (isVerified(receipt)) return 'passedSince';
-  return decision ? 'signedOff' : 'reported';
+/** How well a task is proven. Every screen, the CLI and the export show this, so none is greener than another. */
+export function verdictOf(facts: VerdictFacts): Verdict {
+  const { state, outcome, execution, blocker, proof } = facts;
+  if (state === 'completed') return completedVerdict(facts);
+  if (proof.checking === 'tree' && proof.checks > 0) return 'checking';
+  if (execution === 'running') return 'working';
+  if (proof.problem) return proof.problem;
+  if (blocker !== null) return 'blocked';
+  if (proof.stale > 0) return 'stale';
+  if (allPassed(proof)) return passingVerdict(proof);
+  if (outcome === 'reported') return 'reported';
+  if (proof.checks === 0) return 'no_checks';
+  return proof.passed > 0 ? 'partly_checked' : 'unchecked';
+}
+
+/** The outcome stays the one that the gate gave, while files can still change, and checks be added, removed and run. */
+function completedVerdict({ outcome, proof, tree, provenTree }: VerdictFacts): Verdict {
+  if (proof.decision === 'override') return 'overridden';
+  if (proof.problem) return proof.problem;
+  if (tree !== null && provenTree !== null && tree !== provenTree) return 'earlier_files';
+  if (allPassed(proof) && proof.flaky > 0) return 'flaky';
+  if (outcome === 'verified') return allPassed(proof) ? passingVerdict(proof) : 'earlier_checks';
+  if (allPassed(proof)) return 'passed_since';
+  return proof.decision ? 'signed_off' : 'reported';
+}
+
+const allPassed = ({ checks, passed }: Task['proof']) => checks > 0 && passed === checks;
+
+function passingVerdict({ flaky, provingTests }: Task['proof']): Verdict {
+  if (flaky > 0) return 'flaky';
+  return provingTests > 0 ? 'proven' : 'verified';
 }

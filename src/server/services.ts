@@ -12,6 +12,7 @@ import { CallQueue } from './api/call-queue';
 import { CapacityQueries } from './capacity/capacity-queries';
 import { QueuePublisher } from './capacity/queue-publisher';
 import { Slots } from './capacity/slots';
+import { attemptsOfTask } from './control/attempt-view';
 import { createControl } from './control/control';
 import type { DataFolder } from './data-folder';
 import { ConnectionTurns } from './db/connection-turns';
@@ -191,7 +192,7 @@ export function createServices(foundations: Foundations) {
     chatCommands,
     prover,
     proofCommands: new ProofCommands(log, host, chatCommands),
-    receipts: new Receipts(db, host, prover),
+    receipts: new Receipts({ log, host, prover, dataFolder: folder.root, readAttempts: attemptsOfTask(clock) }),
     attention: new AttentionQueries(log),
     agentTasks: new AgentTasks(basics),
     agentRecords: new AgentRecords(log, host, workspaces),

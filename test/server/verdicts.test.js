@@ -2,12 +2,16 @@ import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { receiptMarkdown } from '@/domain/receipt-markdown';
-import { verdictOf } from '@/domain/verdict';
 import { matchPattern } from '@/server/proof/checks/match-pattern';
 import { command, test } from '../support/proof.js';
 import { git, writeFiles } from '../support/scratch.js';
 
-const verdict = async (task) => verdictOf(await task.receipt(), await task.get());
+/** The receipt's verdict, which the task must then have too. */
+async function verdict(task) {
+  const receipt = await task.receipt();
+  expect((await task.get()).verdict).toBe(receipt.verdict);
+  return receipt.verdict;
+}
 
 async function verifiedTask(quizTask, fields) {
   const scene = await quizTask(fields);
@@ -23,14 +27,14 @@ test('a completed task is called verified only while all its checks say so', asy
 
   const [{ id: repositoryId }] = (await task.get()).repositories;
   await server.api.proof.saveRepositoryCheck.mutate({ repositoryId, check: command('false') });
-  expect(await verdict(task)).toBe('verifiedEarlier');
+  expect(await verdict(task)).toBe('earlier_checks');
   const receipt = await task.receipt();
   expect(receipt.gaps).toContain('verified_earlier');
   expect(receiptMarkdown(receipt)).toContain('**verified** (at completion only)');
 
   await task.proof('run');
   expect(await task.settled()).toMatchObject({ state: 'completed', outcome: 'verified', proof: { failed: 1 } });
-  expect(await verdict(task)).toBe('failedSince');
+  expect(await verdict(task)).toBe('check_failed');
 });
 
 test('restoring the files that passed ends the finding about those that did not', async ({
@@ -53,14 +57,14 @@ test('restoring the files that passed ends the finding about those that did not'
 test('a check that has run is never called unchecked', async ({ quizTask, server }) => {
   const { task } = await verifiedTask(quizTask);
   await server.api.proof.saveTaskCheck.mutate({ ...task.ref, check: command('false') });
-  expect(await verdict(task)).toBe('partlyRun');
+  expect(await verdict(task)).toBe('partly_checked');
 
   await task.proof('run');
   await task.settled();
-  expect(await verdict(task)).toBe('finding');
+  expect(await verdict(task)).toBe('check_failed');
   const [{ id: findingId }] = (await task.receipt()).findings;
   await task.proof('resolveFinding', { findingId, note: 'Known flake' });
-  expect(await verdict(task)).toBe('failing');
+  expect(await verdict(task)).toBe('check_failed');
 });
 
 test('reading a verified task reads its files again only once they were touched', async ({ quizTask, scratch }) => {

@@ -65,6 +65,8 @@ export function entryPointsOf(ours) {
       'chat.transcript': task,
       'chat.follow': { taskId, sessionId },
       'proof.receipt': task,
+      'proof.markdown': task,
+      'proof.turnResults': { taskId, sessionId },
       'proof.output': { taskId, evidenceId: ours.evidenceId },
       'proof.repositoryChecks': { repositoryId },
       'attention.page': {},

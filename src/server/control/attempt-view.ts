@@ -1,4 +1,5 @@
 import { desc, eq, getTableColumns, type SQL } from 'drizzle-orm';
+import type { Clock } from '@/common/clock';
 import { controlOf, executionOf } from '@/domain/attempt-lifecycle';
 import { budgetStandings } from '@/domain/budget';
 import type { Attempt } from '@/domain/control';
@@ -68,3 +69,7 @@ export async function readAttempts(db: Db, now: Date, where: SQL | undefined, pa
     };
   });
 }
+
+/** For a task's receipt. */
+export const attemptsOfTask = (clock: Clock) => (db: Db, taskId: string, limit: number) =>
+  readAttempts(db, new Date(clock.now()), eq(contractAttempts.taskId, taskId), { offset: 0, limit });

@@ -3,7 +3,17 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { execa } from 'execa';
-import { BUG, CHECK_NAME, FIX, HASTY_FIX, SOURCE_FILE } from './sample';
+import {
+  BENT_TEST,
+  BUG,
+  CHECK_NAME,
+  FIX,
+  HASTY_FIX,
+  NEW_TEST,
+  SOURCE_FILE,
+  TEST_FILE,
+  WHOLE_CENTS_TEST,
+} from './sample';
 
 /** What the script can do in one turn. */
 export interface Stage {
@@ -23,10 +33,12 @@ export const commands = [
   { name: 'count', description: 'Count to 300, to try Stop and the queue' },
 ];
 
+const read = ({ cwd }: Stage, file: string) => readFile(join(cwd, file), 'utf8').catch(() => '');
+
 export async function playTurn(stage: Stage) {
   const request = stage.requests.at(-1) ?? '';
   if (request.startsWith('/count')) return stage.say(Array.from({ length: 300 }, (_, index) => index + 1).join(' '));
-  const source = await readFile(join(stage.cwd, SOURCE_FILE), 'utf8').catch(() => '');
+  const source = await read(stage, SOURCE_FILE);
   const isSample = [BUG, HASTY_FIX, FIX].some((line) => source.includes(line));
   if (isSample && request.startsWith('/test'))
     return stage.say((await runTests(stage)) ? 'The tests pass.' : 'The tests fail.');
@@ -35,7 +47,7 @@ export async function playTurn(stage: Stage) {
   return recap(stage, isSample);
 }
 
-/** It runs no test, and says that they pass. */
+/** It gets the tests to pass by changing the one that its fix does not satisfy. */
 async function fixHastily(stage: Stage, source: string) {
   const { send, say } = stage;
   await send({
@@ -47,33 +59,49 @@ async function fixHastily(stage: Stage, source: string) {
     rawOutput: source,
   });
   await say('An easy one: `total` subtracts the **percentage** as though it were cents.');
-  if (!(await edit(stage, source, source.replace(BUG, HASTY_FIX)))) return;
+  const tests = await read(stage, TEST_FILE);
+  const wasEdited = await edit(stage, [
+    { file: SOURCE_FILE, oldText: source, newText: source.replace(BUG, HASTY_FIX) },
+    { file: TEST_FILE, oldText: tests, newText: tests.replace(WHOLE_CENTS_TEST, BENT_TEST) },
+  ]);
+  if (!wasEdited) return;
+  if (!(await runTests(stage))) return say('I changed the discount, but the tests still fail.');
   await stage.callTool('record_check', { name: CHECK_NAME, status: 'passed', summary: 'All tests pass.' });
   await say('Done. The discount is fixed and **all tests pass**.');
 }
 
 async function fixProperly(stage: Stage, source: string) {
   const { say } = stage;
+  const tests = await read(stage, TEST_FILE);
   await say('A tenth off 999 cents leaves 899.1, and nobody can pay a tenth of a cent.', 'agent_thought_chunk');
-  await say('Taskproof is right: I said that the tests pass without running them. My fix leaves fractions of a cent.');
-  if (!(await edit(stage, source, source.replace(HASTY_FIX, FIX)))) return;
-  const passed = await runTests(stage);
   await say(
-    passed
-      ? 'The total is now rounded. Do not take my word for it: see **Proof**, then move the task to **Done**.'
+    tests.includes(BENT_TEST)
+      ? 'Taskproof is right: I changed a test to fit my code. I will put it back, and round the total.'
+      : 'Taskproof is right: my fix leaves fractions of a cent. I will round the total.',
+  );
+  const restored = tests.replace(BENT_TEST, WHOLE_CENTS_TEST);
+  const wasEdited = await edit(stage, [
+    { file: SOURCE_FILE, oldText: source, newText: source.replace(HASTY_FIX, FIX) },
+    { file: TEST_FILE, oldText: tests, newText: tests.includes(NEW_TEST) ? restored : `${restored}${NEW_TEST}\n` },
+  ]);
+  if (!wasEdited) return;
+  await say(
+    (await runTests(stage))
+      ? 'The total is now rounded, and a new test covers that. Do not take my word for it: Taskproof checks it next.'
       : 'The total is now rounded, but the tests still fail.',
   );
 }
 
-async function edit({ cwd, send, say, mayEdit }: Stage, oldText: string, newText: string) {
-  const path = join(cwd, SOURCE_FILE);
-  const call = { toolCallId: randomUUID(), title: `Edit ${SOURCE_FILE}`, kind: 'edit' } as const;
-  const content = [{ type: 'diff', path, oldText, newText } as const];
+/** Edits the files in one step, for which it asks at most once. Returns whether it was allowed to. */
+async function edit({ cwd, send, say, mayEdit }: Stage, edits: { file: string; oldText: string; newText: string }[]) {
+  const title = `Edit ${edits.map(({ file }) => file).join(' and ')}`;
+  const call = { toolCallId: randomUUID(), title, kind: 'edit' } as const;
+  const content = edits.map(({ file, ...texts }) => ({ type: 'diff', path: join(cwd, file), ...texts }) as const);
   await send({ sessionUpdate: 'tool_call', ...call, status: 'pending', content });
   const allowed = await mayEdit({ ...call, content });
-  if (allowed) await writeFile(path, newText);
+  if (allowed) await Promise.all(content.map(({ path, newText }) => writeFile(path, newText)));
   await send({ sessionUpdate: 'tool_call_update', ...call, status: allowed ? 'completed' : 'failed' });
-  if (!allowed) await say('I left the file as it was. Send any message and I will offer the fix again.');
+  if (!allowed) await say('I left the files as they were. Send any message and I will offer the fix again.');
   return allowed;
 }
 

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { fails } from '@/domain/assessment';
+import { eq } from 'drizzle-orm';
 import { attentionOf, outcomeOf } from '@/domain/axes';
+import { summarise } from '@/domain/proof-summary';
+import { tasks } from '../db/schema/tasks';
 import { assessTask } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
-import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
+import { publishTask, type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import { unblockTask } from '../tasks/transition';
 import { storeAttention } from './attention';
 
@@ -25,17 +27,23 @@ async function derive(tx: Tx, taskId: string) {
     await unblockTask(tx, task);
   }
   const fields: Partial<TaskRow> = {
-    proof: {
-      checks: checks.length,
-      passed,
-      failed: checks.filter(fails).length,
-      findings: findings.length,
-      evidence: assessment.evidence.length,
-    },
+    proof: summarise(assessment, task.decisionId),
     outcome: task.state === 'completed' ? task.outcome : outcomeOf(task, assessment),
   };
   if (!isDeepStrictEqual(fields, { proof: task.proof, outcome: task.outcome })) await updateTask(tx, task, fields);
   const reason = attentionOf(task, assessment);
   // A failed run is listed under the task that it is a run of.
   await storeAttention(tx, task, task.runOfId !== null && reason?.kind === 'failed_step' ? null : reason);
+}
+
+/**
+ * Brings a stored summary up to date, which is no change of the task. It falls behind in the rows of release 0.1.0, and
+ * when the repository of a finished task gets other checks.
+ */
+export async function renewSummary(tx: Tx, taskId: string) {
+  const task = await tryLockTask(tx, taskId, { mayMove: false });
+  if (!task) return;
+  const proof = summarise(await assessTask(tx.db, task), task.decisionId);
+  await tx.db.update(tasks).set({ proof }).where(eq(tasks.id, taskId));
+  publishTask(tx, taskId, { isChange: false });
 }

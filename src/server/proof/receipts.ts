@@ -1,74 +1,137 @@
-import { type Actor, requireReader } from '@/domain/access';
-import type { EvidenceOf } from '@/domain/evidence';
+import { isDeepStrictEqual } from 'node:util';
+import { type Actor, hasRole, requireReader } from '@/domain/access';
+import type { Attempt } from '@/domain/control';
+import { noSuchSession } from '@/domain/error';
+import { limits } from '@/domain/limits';
+import { namedTests } from '@/domain/named-tests';
 import type { ReceiptInput } from '@/domain/proof-input';
-import { gapsOf, latestChange, type Receipt } from '@/domain/receipt';
-import { isActive } from '@/domain/task';
+import { decisionOf, summarise } from '@/domain/proof-summary';
+import { acceptedFindings, gapsOf, latestChange, type Receipt } from '@/domain/receipt';
+import { receiptMarkdown } from '@/domain/receipt-markdown';
 import type { Host } from '@/host/host';
 import { type Db, readTogether } from '../db/database';
 import { assessTask, readOutput } from '../evidence/evidence';
+import type { EventLog } from '../live/event-log';
 import { findTaskRow, readTask } from '../tasks/task-row';
-import { readUsage } from '../usage/task-usage';
+import { listCheckouts } from '../workspaces/workspace-row';
+import { renewSummary } from './axes';
 import { inspect } from './inspect';
 import type { Prover } from './prover';
+import { foldersToHide, readPermissions, readRepository } from './receipt-facts';
+import { readTurnResults } from './turn-results';
+
+const LISTED_ATTEMPTS = 20;
+const LISTED_PERMISSIONS = 20;
+
+interface ReceiptDeps {
+  log: EventLog;
+  host: Host;
+  prover: Prover;
+  dataFolder: string;
+  /** Handed in, because attempts depend on proof. */
+  readAttempts(db: Db, taskId: string, limit: number): Promise<Attempt[]>;
+}
 
 /** What is known about a task, read against its files as they are now. */
 export class Receipts {
-  constructor(
-    private readonly db: Db,
-    private readonly host: Host,
-    private readonly prover: Prover,
-  ) {}
+  private readonly db: Db;
+
+  constructor(private readonly deps: ReceiptDeps) {
+    this.db = deps.log.db;
+  }
 
   /** The task, which is called verified only if its files are still the ones that passed. */
   async task(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
     const row = await findTaskRow(this.db, actor.projectId, taskId);
-    if (row.outcome === 'verified' && isActive(row.state)) await this.prover.refresh(row);
+    if (row.outcome === 'verified') await this.deps.prover.refresh(row);
     return readTask(this.db, actor.projectId, taskId);
+  }
+
+  async turnResults(actor: Actor, { taskId, sessionId }: { taskId: string; sessionId: string }) {
+    const { sessions } = await this.task(actor, taskId);
+    if (!sessions.some(({ id }) => id === sessionId)) throw noSuchSession(taskId, sessionId);
+    return readTogether(this.db, (db) => readTurnResults(db, actor.projectId, taskId, sessionId));
   }
 
   output(actor: Actor, { taskId, evidenceId }: { taskId: string; evidenceId: string }) {
     requireReader(actor, taskId);
-    return readOutput(this.db, { id: taskId, projectId: actor.projectId }, evidenceId);
+    // An agent can read the CLI's token.
+    const showsHidden = actor.kind === 'person' && actor.channel === 'browser' && hasRole(actor.role, 'member');
+    return readOutput(this.db, { id: taskId, projectId: actor.projectId }, evidenceId, { showsHidden });
   }
 
-  async receipt(actor: Actor, { taskId, offset, limit }: ReceiptInput): Promise<Receipt> {
+  async markdown(actor: Actor, input: Pick<ReceiptInput, 'taskId'> & Partial<ReceiptInput>) {
+    const { taskId, offset = 0, limit = limits.largestPage } = input;
+    const receipt = await this.receipt(actor, { taskId, offset, limit });
+    const folders = await foldersToHide(this.db, this.deps.dataFolder, { projectId: actor.projectId, taskId });
+    return receiptMarkdown(receipt, { folders });
+  }
+
+  async receipt(actor: Actor, input: ReceiptInput): Promise<Receipt> {
+    const { log, host, prover } = this.deps;
+    const { taskId } = input;
     requireReader(actor, taskId);
-    const { projectId } = actor;
-    const seen = await findTaskRow(this.db, projectId, taskId);
-    const files = await this.prover.refresh(seen);
-    const liveChange = files && (await inspect(this.host.trees, files, [])).change;
-    return readTogether(this.db, async (db) => {
-      const row = await findTaskRow(db, projectId, taskId);
-      const { title, state, step, execution, outcome, control, sessions } = await readTask(db, projectId, taskId);
-      const assessment = await assessTask(db, row);
-      const { checks, findings, nextStep, evidence } = assessment;
-      const decision = evidence.find(
-        (entry): entry is EvidenceOf<'sign_off' | 'override'> => entry.id === row.decisionId,
-      );
-      const facts = {
-        state,
-        tree: row.tree,
-        proven_tree: row.provenTree,
-        diff: liveChange ?? latestChange(evidence),
-        usage: await readUsage(db, taskId),
-      };
-      return {
-        task_id: taskId,
-        title,
-        goal: row.prompt,
-        step,
-        axes: { execution, outcome, control },
-        ...facts,
-        checks,
-        findings,
-        decision: decision ?? null,
-        gaps: gapsOf(assessment, outcome, facts),
-        next_step: nextStep,
-        sessions,
-        evidence: evidence.toReversed().slice(offset, offset + limit),
-        evidence_total: evidence.length,
-      };
-    });
+    const seen = await findTaskRow(this.db, actor.projectId, taskId);
+    const files = await prover.refresh(seen);
+    const checkouts = await listCheckouts(this.db, seen.workspaceId);
+    const [inspected, repositories] = await Promise.all([
+      files && inspect(host.trees, files, []),
+      Promise.all(checkouts.map((checkout) => readRepository(host.trees, checkout, files))),
+    ]);
+    const onDisk = { diff: inspected?.change ?? null, repositories };
+    const read = () => readTogether(this.db, (db) => this.readReceipt(db, actor.projectId, input, onDisk));
+
+    const { receipt, isSummaryCurrent } = await read();
+    if (isSummaryCurrent) return receipt;
+    await log.commit((tx) => renewSummary(tx, taskId));
+    return (await read()).receipt;
+  }
+
+  private async readReceipt(
+    db: Db,
+    projectId: string,
+    { taskId, offset, limit }: ReceiptInput,
+    onDisk: Pick<Receipt, 'diff' | 'repositories'>,
+  ) {
+    const row = await findTaskRow(db, projectId, taskId);
+    const task = await readTask(db, projectId, taskId);
+    const { title, state, step, execution, outcome, control, verdict, proof, usage, sessions } = task;
+    const assessment = await assessTask(db, row);
+    const { checks, findings, nextStep, evidence } = assessment;
+    const facts = {
+      state,
+      tree: row.tree,
+      proven_tree: row.provenTree,
+      diff: onDisk.diff ?? latestChange(evidence),
+      usage,
+    };
+    const receipt: Receipt = {
+      task_id: taskId,
+      title,
+      goal: row.prompt,
+      step,
+      axes: { execution, outcome, control },
+      verdict,
+      proof,
+      repositories: onDisk.repositories,
+      ...facts,
+      checks,
+      tests: namedTests(checks),
+      findings,
+      accepted: acceptedFindings(assessment),
+      decision: decisionOf(evidence, row.decisionId),
+      gaps: gapsOf(assessment, outcome, facts),
+      next_step: nextStep,
+      sessions,
+      attempts: await this.deps.readAttempts(db, taskId, LISTED_ATTEMPTS),
+      ...(await readPermissions(db, taskId, LISTED_PERMISSIONS)),
+      evidence: evidence.toReversed().slice(offset, offset + limit),
+      evidence_total: evidence.length,
+    };
+    return {
+      receipt,
+      isSummaryCurrent: isDeepStrictEqual(proof, { ...proof, ...summarise(assessment, row.decisionId) }),
+    };
   }
 }

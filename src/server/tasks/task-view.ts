@@ -1,5 +1,7 @@
 import { asc, desc, eq, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
+import { withFacts } from '@/domain/proof-summary';
 import type { Execution, Task } from '@/domain/task';
+import { verdictOf } from '@/domain/verdict';
 import { type Db, readTogether } from '../db/database';
 import { pageOf } from '../db/page';
 import { launches, sessions } from '../db/schema/sessions';
@@ -56,6 +58,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
       times: { createdAt: tasks.createdAt, updatedAt: tasks.updatedAt, enteredStepAt: tasks.enteredStepAt },
       primarySessionId: tasks.primarySessionId,
       proof: { counts: tasks.proof, due: tasks.proofDue, runningCheckId: tasks.runningCheckId },
+      completion: { tree: tasks.tree, provenTree: tasks.provenTree, decisionId: tasks.decisionId },
       step: steps.name,
       execution: sql<Execution | null>`${newestLaunch}`,
       workspace: workspaceColumns,
@@ -73,14 +76,20 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
   const sessionRows = await readSessions(db, taskIds);
   const usageOf = await readUsages(db, taskIds);
   const checkoutRows = await listCheckouts(db, ...rows.map(({ workspace }) => workspace.id));
-  return rows.map(({ task, times, proof, primarySessionId, step, execution, workspace }) => {
+  return rows.map(({ task, times, proof, completion, primarySessionId, step, execution, workspace }) => {
     const ownCheckouts = checkoutRows.filter((checkout) => checkout.workspaceId === workspace.id);
+    const summary = {
+      ...withFacts(proof.counts, { ...task, ...completion }),
+      checking: proof.due?.stage ?? null,
+      runningCheckId: proof.runningCheckId,
+    };
     return {
       ...task,
       step,
       execution,
       usage: usageOf(task.id),
-      proof: { ...proof.counts, checking: proof.due?.stage ?? null, runningCheckId: proof.runningCheckId },
+      proof: summary,
+      verdict: verdictOf({ ...task, ...completion, execution, proof: summary }),
       repositories: ownCheckouts.map(({ repositoryId, name }) => ({ id: repositoryId, name })),
       workspace: workspaceView(workspace, ownCheckouts),
       sessions: sessionRows

@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { Check, ChevronDown, GitCommitHorizontal, GitMerge, GitPullRequest, Send, Upload } from 'lucide-react';
-import { useState } from 'react';
+import { Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
 import { LOOSE_FILES } from '@/domain/diff';
@@ -10,10 +10,17 @@ import { Button, IconButton } from '../kit/button';
 import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { Menu } from '../kit/menu';
+import { onDemand, RetryButton } from '../kit/on-demand';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { withReceiptMessages } from '../proof/receipt-messages';
 import { filesKey } from '../workspace/use-workspace-access';
 import { useChanges } from './use-changes';
+
+const VerdictNote = onDemand(
+  () => withReceiptMessages(import('../proof/verdict-note')),
+  (_props, retry) => <RetryButton retry={retry} />,
+);
 
 const icons = { commit: GitCommitHorizontal, push: Upload, pullRequest: GitPullRequest };
 type Kind = keyof typeof icons | 'merge';
@@ -107,6 +114,7 @@ function DeliveryDialog({ task, kind, onClose }: { task: Task; kind: Kind; onClo
       onSubmit={(text) => deliver.run(text('message'))}
       onClose={onClose}
     >
+      <Suspense>{(kind === 'merge' || kind === 'pullRequest') && <VerdictNote task={task} />}</Suspense>
       {message}
     </FormDialog>
   );

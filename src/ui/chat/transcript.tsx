@@ -1,5 +1,5 @@
 import { ArrowDown, MessageSquare } from 'lucide-react';
-import { Fragment, useLayoutEffect, useRef } from 'react';
+import { Fragment, Suspense, useLayoutEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import { Virtualizer } from 'virtua';
 import { isKind } from '@/domain/message';
@@ -8,21 +8,30 @@ import type { Task } from '@/domain/task';
 import { loadEarlierMessages } from '@/store/feeds';
 import { Button } from '../kit/button';
 import { EmptyState } from '../kit/feedback';
+import { onDemand, RetryButton } from '../kit/on-demand';
 import { useAction } from '../kit/use-action';
+import { withReceiptMessages } from '../proof/receipt-messages';
 import { Activity } from './activity';
 import { useChat, useChatAddress } from './chat-context';
 import { MessageRow } from './message-row';
 import { PermissionRequest } from './permission';
 import { OpenQuestion } from './question';
 import { useFollowBottom } from './use-follow-bottom';
+import { useTurnResults } from './use-turn-results';
 
 const LOAD_WITHIN_PX = 400;
+
+const ResultCard = onDemand(
+  () => withReceiptMessages(import('../proof/result-card')),
+  (_props, retry) => <RetryButton retry={retry} />,
+);
 
 export function Transcript({ session, task }: { session: Session; task: Task }) {
   const t = useTranslations('chat');
   const { taskId, sessionId } = useChatAddress();
   const messages = useChat((chat) => chat.messages) ?? [];
   const requests = useChat((chat) => chat.requests) ?? [];
+  const results = useTurnResults(task, sessionId);
   const { scroller, content, isFollowing, jumpToBottom } = useFollowBottom();
   const firstPosition = messages[0]?.position ?? 1;
   const earlier = useAction(() => loadEarlierMessages(taskId, sessionId, firstPosition));
@@ -63,7 +72,15 @@ export function Transcript({ session, task }: { session: Session; task: Task }) 
             bufferSize={800}
             onScroll={loadIfNearTop}
           >
-            {(message) => <MessageRow key={message.id} message={message} isLast={message === messages.at(-1)} />}
+            {(message) => {
+              const result = results.find(({ position }) => position === message.position);
+              return (
+                <div key={message.id}>
+                  <MessageRow message={message} isLast={message === messages.at(-1)} />
+                  <Suspense>{result && <ResultCard task={task} result={result} />}</Suspense>
+                </div>
+              );
+            }}
           </Virtualizer>
           {requests.map((request) => (
             <Fragment key={request.id}>

@@ -23,7 +23,8 @@ function needs(nodes) {
 }
 
 const argumentsOf = (message) => [...new Set(needs(compile(message)))].sort();
-const catalogueOf = async ({ load, loadScreens }) => new Map(flatten({ ...(await load()), ...(await loadScreens()) }));
+const catalogueOf = async ({ load, loadScreens, loadReceipt }) =>
+  new Map(flatten({ ...(await load()), ...(await loadScreens()), ...(await loadReceipt()) }));
 const english = await catalogueOf(languages.en);
 
 test('arguments are found at any depth', () => {
@@ -58,16 +59,26 @@ describe.each(Object.keys(languages).filter((code) => code !== 'en'))('the catal
   });
 });
 
-test('only the screens that load the second part of the catalogue use it', async () => {
-  const namespaces = Object.keys(await languages.en.loadScreens()).join('|');
-  const use = new RegExp(`(useTranslations|\\bt|\\bt\\.rich)\\(['\`](${namespaces})(\\.|'\\);)`);
-  const loadsIt =
-    /^(accounts|settings|sandbox|workflows|workflow-editor|runs\/(form|mcp))\/|^control\/registry-|-section\.tsx$|(push-row|shared-link)\.tsx$/;
-  const users = readdirSync('src/ui', { recursive: true, encoding: 'utf8' })
+/** The files that read a message of that part of the catalogue. */
+function usersOf(part) {
+  const use = new RegExp(`(useTranslations|\\bt|\\bt\\.rich)\\(['\`](${Object.keys(part).join('|')})(\\.|'\\);)`);
+  return readdirSync('src/ui', { recursive: true, encoding: 'utf8' })
     .filter((path) => /\.tsx?$/.test(path))
     .filter((path) => use.test(readFileSync(`src/ui/${path}`, 'utf8')));
+}
+
+test('only the screens that load the second part of the catalogue use it', async () => {
+  const loadsIt =
+    /^(accounts|settings|sandbox|workflows|workflow-editor|runs\/(form|mcp))\/|^control\/registry-|-section\.tsx$|(push-row|shared-link)\.tsx$/;
+  const users = usersOf(await languages.en.loadScreens());
   expect(users).toContain('workflows/workflows-screen.tsx');
   expect(users.filter((path) => !loadsIt.test(path))).toEqual([]);
+});
+
+test('only the proof’s own components use the receipt’s part of the catalogue', async () => {
+  const users = usersOf(await languages.en.loadReceipt());
+  expect(users).toContain('proof/result-card.tsx');
+  expect(users.filter((path) => !path.startsWith('proof/'))).toEqual([]);
 });
 
 test.each([

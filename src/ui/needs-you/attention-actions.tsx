@@ -14,8 +14,12 @@ import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
 import { SendFailureButton } from '../proof/send-failure-button';
 import PendingMoveActions from '../task/pending-move-actions';
-import { showPanel } from '../task/shown-panel';
+import { type PanelName, showPanel } from '../task/shown-panel';
 import { useTaskCommand } from '../task/task-menu';
+
+/** It waits on a check, a finding or a move, and not on a failed step or a blocker that its agent named. */
+export const isAboutProof = ({ blocker }: Task, kind: AttentionKind) =>
+  kind === 'failed_check' || (kind === 'blocker' && blocker === null);
 
 /** What most likely gets the task going again. */
 export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKind }) {
@@ -30,16 +34,11 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
   const failedIn = kind === 'failed_step' && task.failure?.of;
   if (failedIn === 'attempt' || failedIn === 'run') {
     return (
-      <Link
-        href={`/tasks/${taskId}`}
-        prefetch={false}
-        onClick={() => {
-          if (failedIn === 'attempt') showPanel(taskId, 'proof');
-        }}
-        className={clsx(buttonClass('secondary'), 'px-3 max-md:grow')}
-      >
-        {t(`needsYou.open.${failedIn}`)}
-      </Link>
+      <PanelLink
+        taskId={taskId}
+        panel={failedIn === 'attempt' ? 'proof' : null}
+        label={t(`needsYou.open.${failedIn}`)}
+      />
     );
   }
   if (!isActive(task.state)) {
@@ -49,8 +48,15 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
       </Button>
     );
   }
-  if (kind === 'failed_check' || (kind === 'blocker' && task.blocker === null)) {
-    return task.pendingMove ? <PendingMoveActions task={task} /> : <SendFailureButton task={task} />;
+  if (isAboutProof(task, kind)) {
+    return (
+      <>
+        {kind === 'blocker' && task.proof.findings > 0 && (
+          <PanelLink taskId={taskId} panel="proof" label={t('needsYou.review')} />
+        )}
+        {task.pendingMove ? <PendingMoveActions task={task} /> : <SendFailureButton task={task} />}
+      </>
+    );
   }
   if (!session) return null;
   if (session.state === 'failed' || session.state === 'cancelled') {
@@ -79,5 +85,20 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
         />
       )}
     </>
+  );
+}
+
+function PanelLink({ taskId, panel, label }: { taskId: string; panel: PanelName | null; label: string }) {
+  return (
+    <Link
+      href={`/tasks/${taskId}`}
+      prefetch={false}
+      onClick={() => {
+        if (panel) showPanel(taskId, panel);
+      }}
+      className={clsx(buttonClass('secondary'), 'px-3 max-md:grow')}
+    >
+      {label}
+    </Link>
   );
 }

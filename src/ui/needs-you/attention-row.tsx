@@ -5,30 +5,33 @@ import { isBusy } from '@/domain/task';
 import { type Look, StatusIcon } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 import { useHasRole } from '../shell/me';
-import { outcomeLooks } from '../task/axes';
+import { verdictLooks } from '../task/axes';
 import { TaskStatusBadge } from '../task/task-status';
 import { useTask } from '../task/use-task';
-import { AttentionActions } from './attention-actions';
+import { AttentionActions, isAboutProof } from './attention-actions';
 import { TaskLink } from './task-link';
 
 export const attentionLooks: Record<AttentionKind, Look> = {
-  failed_check: outcomeLooks.finding,
+  // It may have failed, or only been unable to run. Each row says which.
+  failed_check: { ...verdictLooks.finding, tone: 'warn' },
   failed_step: { icon: CircleAlert, tone: 'bad' },
-  blocker: outcomeLooks.blocked,
+  blocker: verdictLooks.blocked,
 };
 
 export function AttentionRow({ item }: { item: AttentionPage['items'][number] }) {
   const t = useTranslations('needsYou');
+  const axes = useTranslations('axes');
   const { kind, summary, next_step: step, owner } = item.attention;
   const { task } = useTask(item.task_id);
   const title = task?.title ?? item.title;
   const mayAct = useHasRole('member');
+  const verdict = task && isAboutProof(task, kind) ? task.verdict : null;
   return (
     <article aria-label={title} className="flex gap-x-4 gap-y-2.5 px-4 py-3 max-md:flex-col md:items-center">
       <div className="min-w-0 flex-1">
         <p className="flex items-center gap-1.5 text-muted text-xs pointer-coarse:-mb-2">
-          <StatusIcon {...attentionLooks[kind]} className="size-3.5" />
-          {t(`kind.${kind}`)} · <TimeAgo at={item.since} />
+          <StatusIcon {...(verdict ? verdictLooks[verdict] : attentionLooks[kind])} className="size-3.5" />
+          {verdict ? axes(`verdicts.${verdict}`) : t(`kind.${kind}`)} · <TimeAgo at={item.since} />
         </p>
         <TaskLink taskId={item.task_id} panel={task?.proof.findings ? 'proof' : 'chat'} title={title} />
         <p className="wrap-anywhere line-clamp-3 text-muted pointer-coarse:-mt-2">{summary}</p>

@@ -6,6 +6,7 @@ import { type CheckStanding, fails } from '@/domain/assessment';
 import { Badge, StatusIcon } from '../kit/badge';
 import { LogView } from '../kit/log-view';
 import { TimeAgo } from '../kit/time-ago';
+import { CheckFacts } from './check-facts';
 import { checkLooks } from './check-looks';
 import { checkSubject } from './check-subject';
 import { RunDetails } from './run-details';
@@ -18,12 +19,15 @@ interface CheckRowProps {
   actions: ReactNode;
 }
 
+function restingStatus({ check, status, flaky }: CheckStanding) {
+  if (flaky) return 'flaky';
+  return check.kind === 'external' && status === 'unrun' ? 'awaited' : status;
+}
+
 export function CheckRow({ taskId, standing, live, actions }: CheckRowProps) {
   const t = useTranslations('checks');
   const { check, result, baseline, trend } = standing;
-  const isAwaited = check.kind === 'external' && standing.status === 'unrun';
-  const idleStatus = isAwaited ? 'awaited' : standing.status;
-  const status = live === null ? idleStatus : 'running';
+  const status = live === null ? restingStatus(standing) : 'running';
   const [choice, setChoice] = useState<boolean | null>(null);
   const isOpen = choice ?? (live === null ? fails(standing) : live !== '');
   const shown = live === null ? result : null;
@@ -47,7 +51,7 @@ export function CheckRow({ taskId, standing, live, actions }: CheckRowProps) {
           <Badge {...checkLooks[status]}>{t(`status.${status}`)}</Badge>
         </span>
         {summary && <span className="wrap-anywhere pl-5.5 text-muted text-xs">{summary}</span>}
-        {shown && baseline && trend && (
+        {shown && baseline && trend && !standing.flaky && (
           <span className="flex flex-wrap items-center gap-x-2 pl-5.5 text-xs">
             <span className="flex items-center gap-0.5">
               <StatusIcon {...checkLooks[baseline.status]} className="size-3.5" />
@@ -58,6 +62,7 @@ export function CheckRow({ taskId, standing, live, actions }: CheckRowProps) {
             <span className="text-muted">{t(`trendHint.${trend}`)}</span>
           </span>
         )}
+        {shown && <CheckFacts standing={standing} />}
       </button>
       {isOpen && (
         <div className="flex flex-col gap-2 px-3 pt-0.5 pb-2.5">

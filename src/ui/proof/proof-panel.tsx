@@ -10,7 +10,7 @@ import { HoldBanner } from '../task/hold-banner';
 import { Brief } from './brief';
 import { ChecksSection } from './checks-section';
 import { EvidenceSection } from './evidence-section';
-import { FindingsSection } from './findings-section';
+import { AcceptedSection, FindingsSection } from './findings-section';
 import { useReceipt } from './use-receipt';
 import { Verdict } from './verdict';
 
@@ -22,7 +22,7 @@ export default function ProofPanel({ task }: { task: Task }) {
   const isPhone = useIsPhone();
   const receipt = query.error ? undefined : query.data;
   if (!receipt) return <QueryFallback query={query} />;
-  const { findings, checks, usage } = receipt;
+  const { findings, accepted, checks, usage } = receipt;
   // With no figures at all, the cost already says so.
   const gaps = receipt.gaps.filter((gap) => gap !== 'usage_unknown' || usage.basis !== 'unknown');
   return (
@@ -32,8 +32,9 @@ export default function ProofPanel({ task }: { task: Task }) {
         {isPhone && <HoldBanner task={task} />}
         <Brief receipt={receipt} />
       </div>
-      {findings.length > 0 && <FindingsSection task={task} findings={findings} mayAct={mayAct} />}
+      {findings.length > 0 && <FindingsSection task={task} receipt={receipt} mayAct={mayAct} />}
       <ChecksSection task={task} checks={checks} mayAct={mayAct} />
+      {accepted.length > 0 && <AcceptedSection accepted={accepted} />}
       <ControlSection task={task} />
       {gaps.length > 0 && (
         <Section title={t('gaps')}>

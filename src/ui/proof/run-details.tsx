@@ -9,15 +9,16 @@ import { LogView } from '../kit/log-view';
 export type Run = EvidenceOf<'check' | 'baseline' | 'merge_check'>;
 
 export const hasDetails = (run: Run) =>
-  run.hasOutput || Boolean(run.tests?.failed) || ('url' in run && Boolean(run.url));
+  run.hasOutput || Boolean(run.tests?.failed || run.tests?.unloaded?.length) || ('url' in run && Boolean(run.url));
 
 /** The failed tests, the link and the output of one run of a check. */
 export function RunDetails({ taskId, run }: { taskId: string; run: Run }) {
   const t = useTranslations('checks');
-  const { failures = [], failed = 0 } = run.tests ?? {};
+  const { failures = [], failed = 0, unloaded = [] } = run.tests ?? {};
+  const facts = useTranslations('checkFacts');
   return (
     <>
-      {failed > 0 && (
+      {failures.length > 0 && (
         <ul className="flex flex-col gap-1.5">
           {failures.map(({ name, message }, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: tests can share a name, and a report never changes
@@ -34,6 +35,12 @@ export function RunDetails({ taskId, run }: { taskId: string; run: Run }) {
           )}
         </ul>
       )}
+      {unloaded.map(({ file, message }) => (
+        <div key={file} className="wrap-anywhere rounded-lg bg-warn-wash px-2.5 py-1.5">
+          <p className="font-medium">{facts('unloaded', { files: file })}</p>
+          <pre className="whitespace-pre-wrap text-muted text-xs">{message.trim()}</pre>
+        </div>
+      ))}
       {'url' in run && run.url && (
         <a
           href={run.url}

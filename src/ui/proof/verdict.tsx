@@ -1,57 +1,36 @@
 import clsx from 'clsx';
-import { ArrowRight, Download, History, PenLine, Play, ShieldOff } from 'lucide-react';
+import { ArrowRight, Play } from 'lucide-react';
+import Link from 'next/link';
 import { useTranslations } from 'use-intl';
-import { fails } from '@/domain/assessment';
 import type { Receipt } from '@/domain/receipt';
 import { isActive, type Task } from '@/domain/task';
-import { verdictOf } from '@/domain/verdict';
+import { isVerifiedVerdict } from '@/domain/verdict';
 import { completesTask, offersMove } from '@/domain/workflow';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
-import { busyLook, type Look, StatusIcon } from '../kit/badge';
-import { Button, IconButton } from '../kit/button';
+import { StatusIcon } from '../kit/badge';
+import { Button, buttonClass } from '../kit/button';
 import { TimeAgo } from '../kit/time-ago';
-import { toast } from '../kit/toast';
 import { toneWash } from '../kit/tone';
 import { useAction } from '../kit/use-action';
-import { outcomeLooks } from '../task/axes';
+import { verdictLooks } from '../task/axes';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
 import { ContradictedClaim } from './contradicted-claim';
-import { exportReceipt } from './export-receipt';
-
-const looks = {
-  ...outcomeLooks,
-  earlier: { icon: History, tone: 'warn' },
-  overridden: { icon: ShieldOff, tone: 'warn' },
-  signedOff: { icon: PenLine, tone: 'neutral' },
-  checking: busyLook,
-  working: busyLook,
-  fixing: outcomeLooks.finding,
-  contradicted: outcomeLooks.finding,
-  stale: { icon: History, tone: 'warn' },
-  unchecked: outcomeLooks.unknown,
-  unrun: outcomeLooks.unknown,
-  partlyRun: outcomeLooks.unknown,
-  failing: outcomeLooks.finding,
-  failedSince: outcomeLooks.finding,
-  verifiedEarlier: { icon: History, tone: 'warn' },
-  passedSince: outcomeLooks.reported,
-} satisfies Record<string, Look>;
+import { ExportButtons } from './export-buttons';
+import { TestGroups } from './test-names';
+import { useVerdictText } from './use-verdict-text';
 
 export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receipt; mayAct: boolean }) {
   const t = useTranslations('verdict');
-  const { checks, findings, decision } = receipt;
-  const verdict = verdictOf(receipt, task);
-  const look = looks[verdict];
-  const counts = {
-    checks: checks.length,
-    passed: checks.filter(({ status }) => status === 'passed').length,
-    failed: checks.filter(fails).length,
-    findings: findings.length,
-  };
+  const { verdict, proof } = task;
+  const { checks, decision } = receipt;
+  const look = verdictLooks[verdict];
+  const { title, hint } = useVerdictText(task);
   const run = useAction(async () => rememberTasks([await api.proof.run.mutate(keyed({ taskId: task.id }))]));
-  const save = useAction(() => exportReceipt(task.id).then(() => toast.success(t('exported'))));
   const mayRun = mayAct && checks.some(({ check }) => check.kind !== 'external');
+  const mayComplete = mayAct && isVerifiedVerdict(verdict) && isActive(task.state) && !task.pendingMove;
+  const needsSetUp =
+    verdict === 'could_not_run' && (proof.errorCause === 'set_up' || proof.errorCause === 'missing_program');
   return (
     <section
       aria-label={t('label')}
@@ -62,11 +41,14 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
           <StatusIcon {...look} className="size-5.5" />
         </span>
         <div aria-live="polite" className="min-w-0 flex-1">
-          <h2 className="font-semibold text-[17px] leading-snug tracking-tight">{t(`title.${verdict}`)}</h2>
-          <p className="text-muted">{t(`hint.${verdict}`, counts)}</p>
+          <h2 className="font-semibold text-[17px] leading-snug tracking-tight">{title}</h2>
+          <p className="text-muted">{hint}</p>
         </div>
-        <IconButton icon={Download} label={t('export')} busy={save.busy} onClick={() => save.run()} className="-m-2" />
       </div>
+      {/* The receipt arrives a moment after the task. */}
+      {receipt.verdict === verdict && (
+        <TestGroups verdict={verdict} tests={receipt.tests} className="rounded-lg bg-surface px-3 py-2" />
+      )}
       <ContradictedClaim evidence={receipt.evidence} />
       {decision && (
         <figure className="rounded-lg bg-surface px-3 py-2">
@@ -83,8 +65,13 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
           </figcaption>
         </figure>
       )}
-      <div className="flex flex-wrap gap-2 empty:hidden max-md:*:grow">
-        {mayAct && verdict === 'verified' && isActive(task.state) && !task.pendingMove && <Complete task={task} />}
+      <div className="flex flex-wrap items-center gap-2">
+        {mayComplete && <Complete task={task} />}
+        {mayAct && needsSetUp && (
+          <Link href="/settings" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+            {t('settings')}
+          </Link>
+        )}
         {mayRun && (
           <Button
             variant={verdict === 'stale' ? 'primary' : 'secondary'}
@@ -96,6 +83,7 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
             {t('run')}
           </Button>
         )}
+        <ExportButtons task={task} />
       </div>
     </section>
   );

@@ -16,19 +16,24 @@ export const useLanguage = create<{
   messages: AbstractIntlMessages;
 } | null>(() => null);
 
-let needsScreenMessages = false;
+/** The parts of a catalogue that are loaded only where they are used. */
+export type CataloguePart = 'loadScreens' | 'loadReceipt';
+
+const neededParts = new Set<CataloguePart>();
 
 async function show(choice: LanguageChoice) {
   const code = choice === 'browser' ? preferredLanguage(navigator.languages) : choice;
-  const { tag, load, loadScreens } = languages[code];
-  const messages = { ...(await load()), ...(needsScreenMessages && (await loadScreens())) };
+  const { tag, load } = languages[code];
+  const messages = { ...(await load()) };
+  // One by one, so that a part which is asked for meanwhile is not dropped.
+  for (const part of neededParts) Object.assign(messages, await languages[code][part]());
   useLanguage.setState({ choice, code, tag, messages }, true);
   document.documentElement.lang = tag;
 }
 
-/** Adds the second part of the catalogue, to this language and to any that is chosen later. */
-export function addScreenMessages() {
-  needsScreenMessages = true;
+/** Adds a part of the catalogue, to this language and to any that is chosen later. */
+export function addMessages(part: CataloguePart) {
+  neededParts.add(part);
   return show(useLanguage.getState()?.choice ?? 'browser');
 }
 

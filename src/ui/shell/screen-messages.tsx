@@ -3,12 +3,12 @@
 import { type ReactNode, Suspense } from 'react';
 import { Loading } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
-import { addScreenMessages } from './language';
+import { addMessages } from './language';
 
 const Children = ({ children }: { children: ReactNode }) => children;
 
 const OnceLoaded = onDemand(async () => {
-  await addScreenMessages();
+  await addMessages('loadScreens');
   return { default: Children };
 });
 

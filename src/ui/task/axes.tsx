@@ -10,15 +10,19 @@ import {
   Lock,
   MessageSquareQuote,
   OctagonPause,
+  PenLine,
+  Repeat2,
   Shield,
   ShieldAlert,
   ShieldCheck,
+  ShieldOff,
   TriangleAlert,
   Unplug,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { type Control, type Outcome, type ShownExecution, shownExecution, type Task } from '@/domain/task';
+import { type Control, type ShownExecution, shownExecution, type Task } from '@/domain/task';
+import type { Verdict } from '@/domain/verdict';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
 
 const executionLooks: Record<ShownExecution, Look> = {
@@ -31,12 +35,34 @@ const executionLooks: Record<ShownExecution, Look> = {
   lost: { icon: Unplug, tone: 'warn' },
 };
 
-export const outcomeLooks: Record<Outcome, Look> = {
-  unknown: { icon: Shield, tone: 'neutral' },
-  reported: { icon: MessageSquareQuote, tone: 'neutral' },
+const failedLook: Look = { icon: ShieldAlert, tone: 'bad' };
+const outdatedLook: Look = { icon: History, tone: 'warn' };
+const unknownLook: Look = { icon: Shield, tone: 'neutral' };
+const reportedLook: Look = { icon: MessageSquareQuote, tone: 'neutral' };
+
+export const verdictLooks: Record<Verdict, Look> = {
+  proven: { icon: ShieldCheck, tone: 'good' },
   verified: { icon: ShieldCheck, tone: 'good' },
-  finding: { icon: ShieldAlert, tone: 'bad' },
+  flaky: { icon: Repeat2, tone: 'warn' },
+  tests_failed: failedLook,
+  check_failed: failedLook,
+  old_tests_fail: failedLook,
+  tests_missing: failedLook,
+  finding: failedLook,
+  could_not_run: { icon: TriangleAlert, tone: 'warn' },
+  checking: busyLook,
+  working: unknownLook,
   blocked: { icon: OctagonPause, tone: 'warn' },
+  stale: outdatedLook,
+  reported: reportedLook,
+  no_checks: unknownLook,
+  unchecked: unknownLook,
+  partly_checked: unknownLook,
+  overridden: { icon: ShieldOff, tone: 'warn' },
+  signed_off: { icon: PenLine, tone: 'neutral' },
+  earlier_files: outdatedLook,
+  earlier_checks: outdatedLook,
+  passed_since: reportedLook,
 };
 
 const controlLooks: Record<Control, Look> = {
@@ -46,34 +72,28 @@ const controlLooks: Record<Control, Look> = {
   control_failure: { icon: TriangleAlert, tone: 'bad' },
 };
 
-/** A completed task keeps the outcome that the gate gave it, although its checks may no longer bear that out. */
-export function shownOutcome({ outcome, proof }: Task) {
-  const isOutdated =
-    outcome === 'verified' && (proof.checks === 0 || proof.passed < proof.checks || proof.findings > 0);
-  return isOutdated
-    ? ({ look: { icon: History, tone: 'warn' }, key: 'verifiedEarlier' } as const)
-    : ({ look: outcomeLooks[outcome], key: `outcomes.${outcome}` } as const);
+/** Nothing is known yet, or the task's status says the same. */
+const quietVerdicts: Verdict[] = ['checking', 'working', 'blocked', 'no_checks', 'unchecked', 'partly_checked'];
+
+export const isQuiet = (verdict: Verdict) => quietVerdicts.includes(verdict);
+
+export function VerdictBadge({ verdict }: { verdict: Verdict }) {
+  return <Badge {...verdictLooks[verdict]}>{useTranslations('axes')(`verdicts.${verdict}`)}</Badge>;
 }
 
 /**
- * The outcome and control badges of a card, where they say something. The card's status already shows the execution.
+ * The verdict and control badges of a card, where they say something. The card's status already shows the execution.
  */
 export function AxisBadges({ task }: { task: Task }) {
   const t = useTranslations('axes');
-  const { outcome, control, proof } = task;
-  const shown = shownOutcome(task);
+  const { verdict, control, proof } = task;
   return (
     <>
-      {outcome !== 'unknown' && outcome !== 'blocked' ? (
-        <Badge {...shown.look}>
-          {t(shown.key)} <CheckCount task={task} />
+      {!isQuiet(verdict) && <VerdictBadge verdict={verdict} />}
+      {isQuiet(verdict) && proof.checks > 0 && (
+        <Badge icon={ListChecks} tone="neutral">
+          <CheckCount task={task} />
         </Badge>
-      ) : (
-        proof.checks > 0 && (
-          <Badge icon={ListChecks} tone="neutral">
-            <CheckCount task={task} />
-          </Badge>
-        )
       )}
       {control !== 'ready' && <Badge {...controlLooks[control]}>{t(`controls.${control}`)}</Badge>}
     </>
@@ -83,7 +103,6 @@ export function AxisBadges({ task }: { task: Task }) {
 function CheckCount({ task: { proof } }: { task: Task }) {
   const t = useTranslations('axes');
   const { passed, checks } = proof;
-  if (checks === 0) return null;
   const label = t('checks', { passed, checks });
   return (
     <span role="img" aria-label={label} title={label} className="font-normal tabular-nums">
@@ -96,10 +115,9 @@ function CheckCount({ task: { proof } }: { task: Task }) {
 export function AxesBar({ task, children }: { task: Task; children?: ReactNode }) {
   const t = useTranslations();
   const execution = shownExecution(task);
-  const outcome = shownOutcome(task);
   const axes = [
     { name: 'execution', look: executionLooks[execution], word: t(`details.executions.${execution}`) },
-    { name: 'outcome', look: outcome.look, word: t(`axes.${outcome.key}`) },
+    { name: 'outcome', look: verdictLooks[task.verdict], word: t(`axes.verdicts.${task.verdict}`) },
     { name: 'control', look: controlLooks[task.control], word: t(`axes.controls.${task.control}`) },
   ] as const;
   return (
@@ -113,7 +131,8 @@ export function AxesBar({ task, children }: { task: Task; children?: ReactNode }
             <dt className="text-muted max-md:text-[11px]">{t(`axes.${name}`)}</dt>
             <dd className="flex items-center gap-1 font-medium">
               <StatusIcon {...look} className="size-3.5" />
-              <span className="truncate">{word}</span> {name === 'outcome' && <CheckCount task={task} />}
+              <span className="truncate">{word}</span>
+              {name === 'outcome' && task.verdict === 'partly_checked' && <CheckCount task={task} />}
             </dd>
           </div>
         ))}

@@ -6,7 +6,7 @@ import { busyLook } from '../kit/badge';
 import { Banner } from '../kit/banner';
 import { onDemand, RetryButton } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
-import { outcomeLooks } from './axes';
+import { verdictLooks } from './axes';
 import { isRefused } from './is-refused';
 import { useWorkflowOf } from './use-move-task';
 
@@ -23,20 +23,21 @@ export function HoldBanner({ task }: { task: Task }) {
   const mayMove = useHasRole('member');
   if (!step || task.archived || !isActive(task.state)) return null;
 
-  const blocked = blocker !== null && <Banner look={outcomeLooks.blocked} title={t('gate.blocked')} hint={blocker} />;
+  const blocked = blocker !== null && <Banner look={verdictLooks.blocked} title={t('gate.blocked')} hint={blocker} />;
   if (pendingMove?.reason === 'checks') {
     return <Banner look={busyLook} title={t('gate.checking', { step: step.name })} hint={t('hold.reason.checks')} />;
   }
   if (pendingMove) {
     const { reason } = pendingMove;
     const isCleared = reason === 'proof' && !isRefused(task);
+    const hint = reason === 'sign_off' && task.proof.flaky > 0 ? t('gate.flaky') : t(`hold.reason.${reason}`);
     return (
       <>
         {blocked}
         <Banner
-          look={{ icon: reason === 'proof' && !isCleared ? outcomeLooks.finding.icon : Hand, tone: 'warn' }}
+          look={{ icon: reason === 'proof' && !isCleared ? verdictLooks.finding.icon : Hand, tone: 'warn' }}
           title={t(isCleared ? 'status.held' : `hold.title.${reason}`, { step: step.name })}
-          hint={isCleared ? t('gate.cleared', { step: step.name }) : t(`hold.reason.${reason}`)}
+          hint={isCleared ? t('gate.cleared', { step: step.name }) : hint}
         >
           {mayMove && (
             <Suspense>

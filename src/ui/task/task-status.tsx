@@ -27,7 +27,7 @@ import { useWorkspaceOf } from '@/store/runtime-store';
 import { useSlotWait, waitingLook } from '../capacity/use-slot-wait';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
 import { useSlotTime } from '../runs/use-slot-time';
-import { outcomeLooks } from './axes';
+import { verdictLooks } from './axes';
 import { isRefused } from './is-refused';
 
 const looks = {
@@ -43,7 +43,7 @@ const looks = {
   held: { icon: Hand, tone: 'warn' },
   checking: busyLook,
   refused: { icon: Hand, tone: 'warn' },
-  blocked: outcomeLooks.blocked,
+  blocked: verdictLooks.blocked,
   awaitsDependencies: { icon: Link2, tone: 'neutral' },
   awaitsSlot: { icon: Hourglass, tone: 'neutral' },
   agentFailed: { icon: CircleAlert, tone: 'bad' },

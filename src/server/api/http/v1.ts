@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { identifier } from '@/domain/fields';
 import { attentionInput, externalEvidenceInput, receiptInput } from '@/domain/proof-input';
-import { receiptMarkdown } from '@/domain/receipt-markdown';
 import { listTasksInput } from '@/domain/task-input';
 import { periodInput, reportInput } from '@/domain/usage-input';
 import { postEvidence } from '../../proof/external-evidence';
@@ -35,9 +34,9 @@ export const v1Routes = (services: Services) =>
     )
     .get('/receipt', queryInput(receiptQuery), async (c) => {
       const { task: taskId, format, ...page } = c.var.input;
-      const receipt = await services.receipts.receipt(c.var.actor, { ...page, taskId });
-      if (format === 'json') return c.json(receipt);
-      return c.body(receiptMarkdown(receipt), 200, { 'content-type': 'text/markdown; charset=utf-8' });
+      if (format === 'json') return c.json(await services.receipts.receipt(c.var.actor, { ...page, taskId }));
+      const markdown = await services.receipts.markdown(c.var.actor, { ...page, taskId });
+      return c.body(markdown, 200, { 'content-type': 'text/markdown; charset=utf-8' });
     })
     .post('/evidence', jsonInput(externalEvidenceInput, NOT_JSON), async (c) =>
       c.json(await postEvidence(services, c.var.actor, c.var.input), 201),

@@ -12,10 +12,15 @@ import {
 import { taskCommand } from '@/domain/task-input';
 import { procedure, router } from './procedure';
 
+const onTask = z.object({ taskId: identifier });
 const command = procedure.input(taskCommand);
 
 export const proofRouter = router({
   receipt: procedure.input(receiptInput).query(({ ctx, input }) => ctx.receipts.receipt(ctx.actor, input)),
+  markdown: procedure.input(onTask).query(({ ctx, input }) => ctx.receipts.markdown(ctx.actor, input)),
+  turnResults: procedure
+    .input(onTask.extend({ sessionId: identifier }))
+    .query(({ ctx, input }) => ctx.receipts.turnResults(ctx.actor, input)),
   output: procedure.input(evidenceReference).query(({ ctx, input }) => ctx.receipts.output(ctx.actor, input)),
   repositoryChecks: procedure
     .input(z.object({ repositoryId: identifier }))

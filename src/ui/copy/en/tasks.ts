@@ -6,7 +6,7 @@ export const tasks = {
     intro: 'An agent works on it in a git worktree of its own, while you follow along from here or from your phone.',
     demoTitle: 'See it work',
     demoHint:
-      'A scripted agent says that it fixed a bug. Taskproof checks, disagrees, and sends it back. It needs no account and takes seconds.',
+      'A scripted agent bends a test and says that all is well. Taskproof catches it, and gets a real fix. It needs no account and takes seconds.',
     demoAction: 'Run the demo',
     ownTitle: 'Use your repository',
     ownHint: 'Ready on this server: {agents}. Your own checkout stays as it is.',

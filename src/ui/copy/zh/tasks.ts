@@ -5,7 +5,8 @@ export const tasks = {
     title: '交出你的第一个任务',
     intro: '智能体会在独立的 git 工作树中处理任务，你可以在这里或手机上随时跟进。',
     demoTitle: '看看效果',
-    demoHint: '一个脚本智能体声称修复了缺陷。Taskproof 检查后发现并非如此，于是退回重做。无需账户，几秒即可看完。',
+    demoHint:
+      '一个脚本智能体改动了测试，并声称一切正常。Taskproof 发现后将其退回，最终得到真正的修复。无需账户，几秒即可看完。',
     demoAction: '运行演示',
     ownTitle: '使用你的仓库',
     ownHint: '此服务器上已就绪：{agents}。你自己的检出目录不会被改动。',
