@@ -35,6 +35,7 @@ export default defineConfig({
       },
       withRealParts('releases', 120_000),
       withRealParts('server', 90_000),
+      withRealParts('runners', 180_000),
       withRealParts('agents', 600_000),
       withRealParts('package', 1_200_000),
       withRealParts('faults', 3_600_000),

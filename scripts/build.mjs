@@ -1,6 +1,6 @@
 // Builds dist/. Each half is built again only when what it is made from has changed.
 import { createHash } from 'node:crypto';
-import { chmod, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
@@ -56,6 +56,35 @@ async function buildServer() {
     target: 'node20',
   });
   await chmod('dist/taskproof.js', 0o755);
+  await buildTestProbes();
+}
+
+/** These run inside users' test runners, on whichever Node a project has, and so import no package. */
+async function buildTestProbes() {
+  const source = 'src/host/test-probes';
+  const target = 'dist/test-probes';
+  await rm(target, { recursive: true, force: true });
+  await build({
+    entryPoints: [`${source}/preload.ts`, `${source}/wrapper.ts`],
+    outdir: target,
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node12.20',
+    supported: { 'dynamic-import': true },
+  });
+  for (const program of ['node', 'go', 'cargo']) {
+    await mkdir(`${target}/shims/${program}`, { recursive: true });
+    await copyFile(`${source}/shim.sh`, `${target}/shims/${program}/${program}`);
+    await chmod(`${target}/shims/${program}/${program}`, 0o755);
+  }
+  // What makes a folder on PYTHONPATH an installed package with a pytest plugin.
+  const metadata = `${target}/python/taskproof_pytest-1.dist-info`;
+  await mkdir(metadata, { recursive: true });
+  await writeFile(`${metadata}/METADATA`, 'Metadata-Version: 2.1\nName: taskproof-pytest\nVersion: 1\n');
+  await writeFile(`${metadata}/entry_points.txt`, '[pytest11]\ntaskproof = taskproof_pytest\n');
+  await copyFile(`${source}/taskproof_pytest.py`, `${target}/python/taskproof_pytest.py`);
 }
 
 /** It lists the exported files and holds their digest, so browsers replace it whenever one of them changes. */

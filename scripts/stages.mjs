@@ -17,6 +17,8 @@ const stages = {
   'package-from-git': 'FROM=git npm run --silent test:package',
   postgres: 'npm run --silent test:postgres -- --tagsFilter=postgres',
   'postgres-all': 'npm run --silent test:postgres',
+  'runners-smoke': 'RUNNERS=mocha@11 npm run --silent test:runners',
+  runners: 'npm run --silent test:runners',
   'faults-smoke': 'FAULTS=short npm run --silent test:faults -- --tagsFilter=smoke',
   faults: 'npm run --silent test:faults',
   'agents-smoke': 'AGENTS=claude npm run --silent test:agents -- --tagsFilter=smoke',

@@ -16,5 +16,6 @@ export const installation = {
   importWorker: join(root, 'dist/import-worker.js'),
   worker: join(root, 'dist/worker.cjs'),
   bridge: join(root, 'dist/bridge.cjs'),
+  testProbes: join(root, 'dist/test-probes'),
   demoAgent: join(root, 'dist/demo-agent.js'),
 };

@@ -128,6 +128,8 @@ export interface Launch {
   tools?: LocalApi;
   /** Files outside the workspace that a sandboxed program may read. */
   readable?: string[];
+  /** Files outside the workspace that a sandboxed program may write. It finds them in a folder of their own. */
+  reportFiles?: string[];
   /** For a built-in agent in a sandbox, which finds no other sign-in there than that of `account`. */
   agentKind?: BuiltInKind;
   account?: AccountRef;
@@ -163,6 +165,17 @@ export interface Command extends Launch {
   variables?: Variable[];
   signal?: AbortSignal;
   onOutput?(text: string): void;
+  onStandardOutput?(text: string): void;
+  /** Has the test runners that it starts report each test. */
+  readsTests?: boolean;
+}
+
+/** What test runners wrote beside their output, with no secret masked. Each is null if it was too large. */
+export interface TestReports {
+  /** Lines of JSON, each a `TestEvent`. */
+  events: string | null;
+  /** The JUnit report of a pytest that did not find its probe. Mostly empty. */
+  pytestXml: string | null;
 }
 
 export interface CommandResult {
@@ -173,6 +186,8 @@ export interface CommandResult {
   output: string;
   /** How it ended, as a sentence. */
   ending: string;
+  /** Set if the command `readsTests`. */
+  testReports?: TestReports;
 }
 
 export interface HttpAnswer {

@@ -4,15 +4,23 @@ import { maskOutput } from '@/common/mask-secrets';
 import { keepTail } from '@/common/output-tail';
 import { valuesOf } from '@/domain/repository-variables';
 import type { Command, CommandResult, Host } from '../host';
+import { withTestProbes } from '../test-probes/attach-probes';
 
 const DRAIN_MS = 1000;
 
-export async function runCommand(start: Host['launch'], clock: Clock, command: Command): Promise<CommandResult> {
-  const { seconds, input, variables = [], signal, onOutput, ...launch } = command;
-  const child = await start({ ...launch, env: { ...launch.env, ...valuesOf(variables) } });
+export function runCommand(start: Host['launch'], clock: Clock, command: Command): Promise<CommandResult> {
+  const withVariables = { ...command, env: { ...command.env, ...valuesOf(command.variables ?? []) } };
+  if (!command.readsTests) return runUntilExit(start, clock, withVariables);
+  return withTestProbes(withVariables, (launch) => runUntilExit(start, clock, { ...command, ...launch }));
+}
+
+async function runUntilExit(start: Host['launch'], clock: Clock, command: Command): Promise<CommandResult> {
+  const { seconds, input, variables = [], signal, onOutput, onStandardOutput, readsTests: _, ...launch } = command;
+  const child = await start(launch);
   const pipes = [child.stdout, child.stderr].map((pipe) => maskOutput(pipe, variables));
   const tails = pipes.map(keepTail);
   if (onOutput) for (const pipe of pipes) pipe.on('data', onOutput);
+  if (onStandardOutput) pipes[0]?.on('data', onStandardOutput);
   child.stdin.end(input);
 
   const end = () => void child.end();

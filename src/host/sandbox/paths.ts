@@ -6,3 +6,5 @@ export const GATEWAY_SOCKET = '/taskproof/gateway.socket';
 export const CONTROL_SOCKET = '/taskproof/control.socket';
 /** Only in the sandbox of an agent that uses an account, and each sees its own. */
 export const ACCOUNT_FOLDER = '/taskproof/account';
+/** Only in the sandbox of a check. It holds the files to which test runners report. */
+export const REPORT_FOLDER = '/taskproof/reports';

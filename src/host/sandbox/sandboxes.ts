@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { systemClock, within } from '@/common/clock';
@@ -20,7 +20,7 @@ import { Bubblewrap } from './bubblewrap';
 import { sandboxEnvironment } from './environment';
 import { explainMissingPath } from './missing-path';
 import { read, readIfThere, write } from './mounts';
-import { ACCOUNT_FOLDER, CONTROL_SOCKET, GATEWAY_SOCKET, PACKAGE_CACHE, SANDBOX_HOME } from './paths';
+import { ACCOUNT_FOLDER, CONTROL_SOCKET, GATEWAY_SOCKET, PACKAGE_CACHE, REPORT_FOLDER, SANDBOX_HOME } from './paths';
 import type { SandboxPlanner } from './sandbox-plan';
 import { SandboxSockets } from './sandbox-sockets';
 
@@ -187,7 +187,7 @@ export class Sandboxes {
 
   private async prepare(launch: Launch, workspace: WorkspaceRef, start: Start, tell: (text: string) => void) {
     const { layout, planner, env: serverEnv } = this.deps;
-    const { projectId, purpose, argv, cwd, tools, account, providerKeys, readable = [] } = launch;
+    const { projectId, purpose, argv, cwd, tools, account, providerKeys, readable = [], reportFiles = [] } = launch;
     const signIn = signInPlanOf(launch, start);
     const mountAccount = signIn.isReadOnly ? read : write;
     // An agent could otherwise put a package of its own making where a check's set-up would find it.
@@ -198,6 +198,7 @@ export class Sandboxes {
       ...(hasPackageCache ? [write(cache, PACKAGE_CACHE)] : []),
       ...(account ? [mountAccount(layout.account(account), ACCOUNT_FOLDER)] : []),
       ...readIfThere(readable),
+      ...reportFiles.map((file) => write(file, join(REPORT_FOLDER, basename(file)))),
     ];
     const { settings, mounts } = await planner.plan(workspace, extra, purpose === 'agent' ? argv : []);
 

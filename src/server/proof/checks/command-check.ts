@@ -3,34 +3,39 @@ import { maskText } from '@/common/mask-secrets';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
-import type { Host } from '@/host/host';
-import { readJunit } from './junit';
+import type { TestResults } from '@/domain/test-results';
+import type { TestReports } from '@/host/host';
+import { Collector, type RunPlace } from '../results/collector';
+import { type Exit, errorRun, judge } from '../results/judge';
+import { collectJunit, findTrackedReport, readReports, removeReports } from '../results/named-reports';
+import { readProbeEvents } from '../results/probe-events';
+import { TapReader } from '../results/tap';
 import type { CheckContext, CheckDeps } from './run-check';
 
-/** What a shell exits with when it cannot find, or cannot start, a program. */
-const NOT_RUNNABLE = [126, 127];
+/** `results` is every test, or null if they could not be read. */
+export type CommandRun = CheckRun & { results: TestResults | null };
+
+const withoutResults = (run: CheckRun): CommandRun => ({ ...run, results: null });
 
 export async function runCommand(
   { host, env }: CheckDeps,
   { argv, junit, timeoutSeconds }: Extract<CheckSpec, { kind: 'command' }>,
-  context: CheckContext,
-): Promise<CheckRun> {
-  const { folder, variables, signal, onOutput } = context;
-  if (junit && (await host.files.isTracked(folder, junit))) {
-    return {
-      status: 'error',
-      detail: `The report ${junit} is a file that git tracks. Remove it from git, or name another.`,
-    };
+  { folder, variables, signal, onOutput }: CheckContext,
+): Promise<CommandRun> {
+  const tracked = junit && (await findTrackedReport(host, folder, junit));
+  if (tracked) {
+    const detail = `The report ${tracked} is a file that git tracks. Remove it from git, or name another.`;
+    return withoutResults(errorRun('report', detail));
   }
   // An old report must not pass for this run's, and a new one must not count as a change of the files.
-  const removeReport = async () => {
-    if (junit) await host.files.removeFile(folder, junit);
-  };
-  await removeReport();
+  if (junit) await removeReports(host, folder, junit);
 
+  const place: RunPlace = { folder: folder.path, mask: (text) => maskText(text, variables) };
+  const fromTap = new Collector(place);
+  const tap = new TapReader(fromTap);
   const flood = new AbortController();
   let printed = 0;
-  const { code, timedOut, ending } = await host.run({
+  const { code, timedOut, ending, output, testReports } = await host.run({
     projectId: folder.workspace.projectId,
     workspace: folder.workspace,
     purpose: 'check',
@@ -40,6 +45,10 @@ export async function runCommand(
     seconds: timeoutSeconds,
     env: { ...childEnvironment(env), CI: '1' },
     signal: AbortSignal.any([signal, flood.signal]),
+    readsTests: true,
+    onStandardOutput(text) {
+      if (!flood.signal.aborted) tap.write(text);
+    },
     onOutput(text) {
       printed += text.length;
       if (printed > limits.checkFloodBytes) flood.abort();
@@ -49,38 +58,46 @@ export async function runCommand(
 
   try {
     if (flood.signal.aborted) {
-      return { status: 'error', detail: `It was stopped after printing ${megabytes(limits.checkFloodBytes)}.` };
+      return withoutResults(errorRun('other', `It was stopped after printing ${megabytes(limits.checkFloodBytes)}.`));
     }
-    if (timedOut || code === null) return { status: 'error', detail: ending };
-    if (NOT_RUNNABLE.includes(code))
-      return { status: 'error', detail: `A program that it needs is not installed, or cannot be run. ${ending}` };
-    const run: CheckRun = { status: code === 0 ? 'passed' : 'failed', detail: ending };
-    return junit ? await withReport(host, run, junit, context) : run;
+    if (timedOut || code === null) return withoutResults(errorRun(timedOut ? 'timeout' : 'other', ending));
+    const exit = { code, ending, output };
+    const probed = await readProbes(testReports, place);
+    if (!probed) {
+      return withoutResults(errorRun('report', `The tests’ results were damaged, or too large to read. ${ending}`));
+    }
+    if (!junit) return conclude(exit, probed.isEmpty && tap.end() ? fromTap : probed);
+
+    const reported = new Collector(place);
+    try {
+      await readReports(host, folder, junit, reported);
+    } catch (error) {
+      const run = conclude(exit, probed);
+      if (run.status !== 'passed') return run;
+      return withoutResults(errorRun('report', place.mask(`The report ${junit} cannot be read. ${messageOf(error)}`)));
+    }
+    // The probes know more than a report does, but a failure counts wherever it is told.
+    const usesReport = probed.isEmpty || (reported.hasFailure && !probed.hasFailure && !probed.isCutShort);
+    return conclude(exit, usesReport ? reported : probed);
   } finally {
-    await removeReport();
+    if (junit) await removeReports(host, folder, junit);
   }
 }
 
-/** The exit code and the report must agree before a check passes. */
-async function withReport(
-  host: Host,
-  run: CheckRun,
-  path: string,
-  { folder, variables }: CheckContext,
-): Promise<CheckRun> {
-  try {
-    const xml = await host.files.readText(folder, path);
-    if (xml === null) throw new Error('It was not written.');
-    const tests = readJunit(xml, (text) => maskText(text, variables));
-    const ran = tests.total - tests.skipped;
-    if (tests.failed > 0) return { status: 'failed', detail: `${tests.failed} of ${ran} tests failed.`, tests };
-    if (run.status !== 'passed') return { ...run, tests };
-    return ran > 0
-      ? { ...run, detail: `${ran} of ${tests.total} tests passed.`, tests }
-      : { status: 'error', detail: 'No test ran.', tests };
-  } catch (error) {
-    return run.status === 'passed'
-      ? { status: 'error', detail: `The report ${path} cannot be read. ${messageOf(error)}` }
-      : run;
-  }
+/** Null if what the probes wrote cannot be trusted to be whole. */
+async function readProbes(reports: TestReports | undefined, place: RunPlace) {
+  const collector = new Collector(place);
+  if (!reports) return collector;
+  if (reports.events === null || !(await readProbeEvents(reports.events, collector))) return null;
+  if (!reports.pytestXml) return collector;
+  collector.add({ type: 'runner', name: 'pytest' });
+  return collectJunit(reports.pytestXml, collector).then(
+    () => collector,
+    () => null,
+  );
+}
+
+function conclude(exit: Exit, collected: Collector): CommandRun {
+  const run = judge(exit, collected);
+  return collected.isKnown ? { ...run, tests: collected.summary(), results: collected.results() } : withoutResults(run);
 }

@@ -1,8 +1,5 @@
 import { XMLParser } from 'fast-xml-parser';
-import type { TestReport } from '@/domain/check';
-
-const LISTED_FAILURES = 20;
-const MESSAGE_CHARACTERS = 1000;
+import { SUITE_SEPARATOR, type TestEvent } from '@/domain/test-events';
 
 type Element = Record<string, unknown>;
 
@@ -21,18 +18,32 @@ const casesIn = (parent: Element): Element[] => [
   ...['testsuites', 'testsuite'].flatMap((name) => childrenOf(parent, name)).flatMap(casesIn),
 ];
 
-/** Counts the cases themselves: the totals that reporters write disagree about errors and nested suites. */
-export function readJunit(xml: string, mask: (text: string) => string): TestReport {
-  const shown = (value: unknown) => mask(String(value ?? '')).slice(0, MESSAGE_CHARACTERS);
-  const cases = casesIn(parser.parse(xml, true));
-  const failures = cases.flatMap((testCase) => {
-    const [fault] = [...childrenOf(testCase, 'failure'), ...childrenOf(testCase, 'error')];
-    return fault ? [{ name: shown(testCase['@name']), message: shown(fault['@message'] || fault['#text']) }] : [];
-  });
-  return {
-    total: cases.length,
-    failed: failures.length,
-    skipped: cases.filter((testCase) => 'skipped' in testCase).length,
-    failures: failures.slice(0, LISTED_FAILURES),
-  };
+const textOf = (value: unknown) => String(value ?? '');
+
+function readCase(testCase: Element): TestEvent {
+  const ownName = textOf(testCase['@name']);
+  const className = textOf(testCase['@classname']);
+  const file = textOf(testCase['@file']) || null;
+  // Some reporters repeat the name, or the file, as the class.
+  const isClassTelling = className !== '' && className !== file && className !== ownName;
+  const name = isClassTelling ? className + SUITE_SEPARATOR + ownName : ownName;
+
+  const [fault] = [...childrenOf(testCase, 'failure'), ...childrenOf(testCase, 'error')];
+  const [skipped] = childrenOf(testCase, 'skipped');
+  if (!fault || skipped?.['@type'] === 'todo')
+    return { type: 'test', name, file, status: skipped ? 'skipped' : 'passed' };
+  // pytest's words for a module that it could not import.
+  if (fault['@message'] === 'collection failure') {
+    const details = textOf(fault['#text']);
+    return { type: 'unloaded', file: file ?? ownName, message: /^E +(.*)/m.exec(details)?.[1] ?? details };
+  }
+  return { type: 'test', name, file, status: 'failed', message: textOf(fault['@message'] || fault['#text']) };
+}
+
+/** Reads the cases themselves: the totals that reporters write disagree about errors and nested suites. */
+export function readJunit(xml: string): TestEvent[] {
+  const document: Element = parser.parse(xml, true);
+  if (!['testsuites', 'testsuite', 'testcase'].some((name) => name in document))
+    throw new Error('It is not a JUnit report.');
+  return casesIn(document).map(readCase);
 }
