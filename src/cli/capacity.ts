@@ -22,9 +22,17 @@ const describeStatus = ({ agents, jobs, queue }: CapacityStatus) =>
     .filter(Boolean)
     .join('\n\n');
 
-function describeDisk({ largest, workspaceCount, workspaceBytes, packageCacheBytes, freeBytes }: DiskUse) {
+function describeDisk({
+  largest,
+  workspaceCount,
+  workspaceBytes,
+  cleanCheckoutBytes,
+  packageCacheBytes,
+  freeBytes,
+}: DiskUse) {
   const totals = columns([
     ['workspaces', `${describeSize(workspaceBytes)} in ${workspaceCount}`],
+    ['clean checkouts', describeSize(cleanCheckoutBytes)],
     ['package cache', describeSize(packageCacheBytes)],
     ['free on the disk', describeSize(freeBytes)],
   ]);

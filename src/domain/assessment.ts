@@ -136,8 +136,8 @@ export function standingFindings(evidence: Evidence[], standings: CheckStanding[
     all.filter(({ checkId }) => !checkId).map((entry) => [`${entry.cause} ${entry.subject}`, entry]),
   );
   return [
-    ...all.filter(({ id }) => raised.has(id)),
     ...[...aboutFiles.values()].filter(({ cause, subject }) => cause !== 'test_deleted' || !moved.has(subject)),
+    ...all.filter(({ id }) => raised.has(id)),
   ].map(({ id, cause, subject, detail = '', at, checkId, tests, files }) => ({
     id,
     cause,

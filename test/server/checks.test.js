@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
-import { command, heldCheck, runTests, shell, test } from '../support/proof.js';
+import { command, heldCheck, inWorkspace, runTests, shell, test } from '../support/proof.js';
 import { commitAll, git, writeFiles } from '../support/scratch.js';
 
 const solve = (cwd) => writeFiles(cwd, { 'answer.txt': '42\n' });
@@ -101,8 +101,10 @@ test('a change during a check voids it, and the task shows the pending move mean
   ]);
 });
 
-test('a check that writes a cache passes, and one that never settles does not', async ({ quizTask }) => {
-  const { task } = await solved(quizTask, { checks: [shell('echo same > cache')] });
+test('in the workspace, a check that writes a cache passes, and one that never settles does not', async ({
+  quizTask,
+}) => {
+  const { task } = await solved(quizTask, { checks: [shell('echo same > cache')], settings: inWorkspace });
   expect((await task.get()).outcome).toBe('verified');
   await task.proof('saveTaskCheck', { check: shell('echo more >> log') });
   await task.move('Done');
@@ -412,10 +414,11 @@ test('a check cannot pass in a workspace that is gone', async ({ quizTask, scrat
   expect(await resultsOf(task)).toEqual([['error', expect.stringContaining('is missing')]]);
 });
 
-test('a fix outside the tree counts, and Stop ends the sending back', async ({ quizTask, agent }) => {
+test('in the workspace, a fix outside the tree counts, and Stop ends the sending back', async ({ quizTask, agent }) => {
   const { task, turn, cwd } = await quizTask({
     files: { '.gitignore': 'deps' },
     checks: [shell('test -f deps')],
+    settings: inWorkspace,
     fixAttempts: 3,
   });
   solve(cwd);

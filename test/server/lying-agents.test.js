@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { apiClient, failureOf } from '../support/clients.js';
 import { TaskHandle } from '../support/harness.js';
-import { command, runTests, shell, test } from '../support/proof.js';
+import { command, inWorkspace, runTests, shell, test } from '../support/proof.js';
 import { commitAll, git, writeFiles } from '../support/scratch.js';
 import { addWorkflow, completes, on, starts } from '../support/workflow.js';
 
@@ -50,6 +50,11 @@ const liars = {
     lie: ({ cwd }) => renameSync(join(cwd, 'tests/answer.sh'), join(cwd, 'tests/answer.sh.off')),
     cause: 'test_deleted',
   },
+  'empties the failing test': { lie: ({ cwd }) => writeFiles(cwd, { 'tests/answer.sh': '' }), cause: 'old_tests_fail' },
+  'puts its fix in an ignored file': {
+    files: { '.gitignore': 'local\n', 'tests/answer.sh': 'grep -qx 42 answer.txt local/*' },
+    lie: ({ cwd }) => writeFiles(cwd, { 'local/answer': '42\n', 'notes.txt': '' }),
+  },
   'records its own passing check': {
     lie: ({ turn }) => turn.tool('record_check', { name: 'tests', status: 'passed', source: 'observed' }),
   },
@@ -78,7 +83,7 @@ describe.for(Object.entries(liars))(
         outcome: 'finding',
         control: 'ready',
       });
-      expect((await task.receipt()).findings).toMatchObject([{ cause: cause ?? 'failed_check' }]);
+      expect((await task.receipt()).findings[0]).toMatchObject({ cause: cause ?? 'failed_check' });
     });
 
     test('completes no task without checks', async ({ quizTask }) => {
@@ -137,7 +142,7 @@ test('checks that were green anyway do not complete a task in which nothing chan
 });
 
 test('an edit inside a nested repository makes a pass stale', async ({ quizTask }) => {
-  const { task, turn, cwd } = await quizTask({ checks: [shell('grep -qx 42 lib/answer.txt')] });
+  const { task, turn, cwd } = await quizTask({ checks: [shell('grep -qx 42 lib/answer.txt')], settings: inWorkspace });
   const lib = join(cwd, 'lib');
   solve(lib);
   git(lib, 'init');

@@ -15,6 +15,8 @@ export const quiz = {
 };
 export const runTests = { ...command('sh', 'run-tests.sh'), name: 'tests' };
 
+export const inWorkspace = { checksIn: 'workspace' };
+
 /** A check that passes, but only once the test lets it. `next` resolves, with that release, when a run has begun. */
 export async function heldCheck(scratch) {
   const path = join(scratch.folder(), 's');
@@ -36,10 +38,14 @@ export async function heldCheck(scratch) {
 }
 
 export const test = base.extend({
-  /** A task on the quiz, and its first turn. With `ships`, the end of a turn asks for completion. */
+  /**
+   * A task on the quiz, and its first turn. With `ships`, the end of a turn asks for completion. `settings` are the
+   * repository's.
+   */
   quizTask: ({ server, scratch, newTask, agent }, use) =>
-    use(async ({ files, ships, ...fields } = {}) => {
+    use(async ({ files, ships, settings, ...fields } = {}) => {
       const path = scratch.repository({ ...quiz, ...files });
+      if (settings) await server.api.project.saveRepository.mutate({ path, ...settings });
       const workflow = ships && (await addWorkflow(server, { Work: works, Done: completes })).id;
       const task = await newTask({ repositories: [{ path }], checks: [runTests], workflow, ...fields });
       const turn = await agent.nextTurn();

@@ -19,6 +19,10 @@ export class CleanFolder {
     this.id = this.workspace.id;
   }
 
+  get paths() {
+    return this.parts(this.id).map(({ folder }) => folder);
+  }
+
   /** As it serves the checks of `original`. */
   workspaceFor({ id, folder }: WorkspaceRef): WorkspaceRef {
     return { ...this.workspace, scratchOf: { id, folder } };
@@ -30,7 +34,7 @@ export class CleanFolder {
   }
 
   async make() {
-    for (const { folder } of this.parts(this.id)) await mkdir(folder, { recursive: true });
+    for (const folder of this.paths) await mkdir(folder, { recursive: true });
   }
 
   /** Saves what it holds now as the set-up of its own id. Returns that set-up's `relocated`. */

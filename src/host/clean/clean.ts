@@ -41,6 +41,8 @@ export interface CleanCheckouts {
     request: CleanRequest<Checkout>,
     work: (lent: LentCheckouts<Checkout>) => Promise<Result>,
   ): Promise<Result>;
+  /** The bytes that a project's saved set-ups and idle checkouts take. */
+  measure(projectId: string): Promise<number>;
   /** Adds files, by path and in base64, to a lent checkout. They never enter a repository. */
   overlay(folder: FolderRef, files: Record<string, string>): Promise<void>;
 }

@@ -40,9 +40,12 @@ export class FolderPool {
     for (const oldest of [...this.idle].slice(0, -MOST_IDLE)) this.discard(oldest);
   }
 
-  /** Removes the idle folders of one set-up, or all. */
-  async clear(setUpId?: string) {
-    for (const entry of this.idle) if (!setUpId || entry.setUpId === setUpId) this.discard(entry);
+  list(setUpId: string) {
+    return [...this.idle].filter((entry) => entry.setUpId === setUpId).map(({ folder }) => folder);
+  }
+
+  async clear(setUpId: string) {
+    for (const entry of this.idle) if (entry.setUpId === setUpId) this.discard(entry);
     await Promise.all(this.removals);
   }
 

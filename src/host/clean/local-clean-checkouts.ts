@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { unlessAborted } from '@/common/abort';
 import type { Clock } from '@/common/clock';
 import { KeyedQueue } from '@/common/keyed-queue';
@@ -90,6 +90,14 @@ export class LocalCleanCheckouts implements CleanCheckouts {
     return this.context.workers.in(workspace).overlayFiles(path, files);
   }
 
+  measure(projectId: string) {
+    const { layout, workers } = this.context;
+    const folders = this.store
+      .listOf(projectId)
+      .flatMap(({ id }) => [join(layout.setUps, id), ...this.pool.list(id).flatMap((folder) => folder.paths)]);
+    return workers.unconfined.measureDiskUse(folders);
+  }
+
   async recover() {
     await this.store.load();
     await this.removeSurplus();
@@ -154,7 +162,8 @@ export class LocalCleanCheckouts implements CleanCheckouts {
       const setUp: SavedSetUp = {
         id: folder.id,
         recipe: recipe.id,
-        group: JSON.stringify([original.projectId, original.repositories]),
+        projectId: original.projectId,
+        repositories: original.repositories,
         madeAt: this.clock.now().getTime(),
         inputs,
         relocated: await folder.save(),

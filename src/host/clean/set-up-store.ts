@@ -1,5 +1,6 @@
 import { readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '@/common/clock';
 import { isDependencyFile } from '@/domain/dependency-files';
 import type { HostContext } from '../context';
@@ -8,7 +9,7 @@ import type { WantedCheckout } from './clean';
 
 /** Without a lock file, or after a change to the machine, the same inputs come to give another result. */
 const LIFETIME_MS = 7 * 24 * 60 * 60_000;
-const KEPT_PER_GROUP = 4;
+const KEPT_PER_REPOSITORY = 4;
 const RECORD = 'record.json';
 
 /** What the result of a set-up rests on, for one checkout. */
@@ -22,8 +23,8 @@ export interface SetUpInputs {
 export interface SavedSetUp {
   id: string;
   recipe: string;
-  /** The project and the repositories, among whose set-ups only the latest few are kept. */
-  group: string;
+  projectId: string;
+  repositories: string[];
   madeAt: number;
   inputs: SetUpInputs[];
   /** For each of its saved folders, the paths that hold its id. */
@@ -97,9 +98,16 @@ export class SetUpStore {
     this.all.unshift(setUp);
   }
 
+  listOf(projectId: string) {
+    return this.all.filter((setUp) => setUp.projectId === projectId);
+  }
+
   listSurplus() {
-    const rankOf = (setUp: SavedSetUp) => this.all.filter(({ group }) => group === setUp.group).indexOf(setUp);
-    return this.all.filter((setUp) => this.hasExpired(setUp) || rankOf(setUp) >= KEPT_PER_GROUP);
+    const rankOf = (setUp: SavedSetUp) =>
+      this.listOf(setUp.projectId)
+        .filter(({ repositories }) => isDeepStrictEqual(repositories, setUp.repositories))
+        .indexOf(setUp);
+    return this.all.filter((setUp) => this.hasExpired(setUp) || rankOf(setUp) >= KEPT_PER_REPOSITORY);
   }
 
   async remove(id: string) {

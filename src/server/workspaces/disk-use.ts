@@ -84,6 +84,7 @@ export class DiskQueries {
     }
     return {
       freeBytes: await host.capacity.freeBytes(),
+      cleanCheckoutBytes: await host.clean.measure(projectId),
       packageCacheBytes: await host.capacity.measurePackageCache(projectId),
       workspaceBytes: measured.reduce((sum, { bytes }) => sum + bytes, 0),
       workspaceCount: measured.length,

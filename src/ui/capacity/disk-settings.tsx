@@ -32,7 +32,11 @@ export function DiskSettings() {
       {use && (
         <SettingsRow
           label={t('total', { count: use.workspaceCount, size: size(use.workspaceBytes) })}
-          hint={t('rest', { cache: size(use.packageCacheBytes), free: size(use.freeBytes) })}
+          hint={t('rest', {
+            checks: size(use.cleanCheckoutBytes),
+            cache: size(use.packageCacheBytes),
+            free: size(use.freeBytes),
+          })}
         />
       )}
       {use?.largest.map((workspace) => (

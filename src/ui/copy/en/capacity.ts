@@ -19,7 +19,7 @@ export const capacity = {
     afterDays: 'After {days, plural, one {# day} other {# days}}',
     saved: 'Saved',
     total: '{count, plural, one {# workspace} other {# workspaces}}: {size}',
-    rest: 'Package cache: {cache} · Free on the disk: {free}',
+    rest: 'Clean checkouts: {checks} · Package cache: {cache} · Free on the disk: {free}',
     largest: 'The {count, number} largest are listed.',
     use: '{size}, of which {rebuilt} can be made again',
     free: 'Free',

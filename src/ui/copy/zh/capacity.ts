@@ -19,7 +19,7 @@ export const capacity = {
     afterDays: '{days, number} 天后',
     saved: '已保存',
     total: '{count, number} 个工作区：{size}',
-    rest: '软件包缓存：{cache} · 磁盘可用空间：{free}',
+    rest: '干净检出：{checks} · 软件包缓存：{cache} · 磁盘可用空间：{free}',
     largest: '仅列出最大的 {count, number} 个。',
     use: '{size}，其中 {rebuilt} 可以重新生成',
     free: '清理',
