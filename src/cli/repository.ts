@@ -1,14 +1,20 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type CheckPlace, checkPlaces } from '@/domain/check';
 import type { Repository } from '@/domain/live';
+import { hasSomethingToAccept } from '@/domain/proposal';
 import type { Variable } from '@/domain/repository-variables';
 import { type Api, callServer } from './client';
 import { columns, printable } from './output';
+import { describeCommands, describeOffers } from './proposal-output';
 
 interface RepositoryOptions {
   copy?: string;
   protect?: string;
+  tests?: string;
+  checksIn?: CheckPlace;
+  accept?: boolean;
   setup?: string;
   submodules?: boolean;
   var?: Variable[];
@@ -16,11 +22,22 @@ interface RepositoryOptions {
   unset?: string[];
 }
 
-const describeRepository = ({ path, copyPatterns, protectedPaths, setupCommand, submodules, variables }: Repository) =>
+const describeSettings = ({
+  path,
+  copyPatterns,
+  protectedPaths,
+  testPaths,
+  checksIn,
+  setupCommand,
+  submodules,
+  variables,
+}: Repository) =>
   columns([
     ['repository', path],
     ['copies', copyPatterns.join(' ')],
     ['protects', protectedPaths.join(' ')],
+    ['tests', testPaths.join(' ')],
+    ['checks in', checksIn],
     ['set-up', setupCommand],
     ['submodules', submodules ? 'yes' : 'no'],
     ...variables.map(({ name, value }) => (value === null ? ['secret', name] : ['variable', `${name}=${value}`])),
@@ -40,24 +57,60 @@ function collectSecret(name: string, earlier: Variable[] = []) {
 }
 
 /** Settings and checks belong to a whole repository, so whoever names a folder of one is told. */
-export async function saveRepository(api: Api, input: Parameters<Api['project']['saveRepository']['mutate']>[0]) {
-  const repository = await api.project.saveRepository.mutate(input);
-  if ((await realpath(input.path)) !== repository.path) {
-    const warning = `${input.path} is inside the repository ${repository.path}. Its set-up and checks run at that top folder, for all its tasks.`;
-    process.stderr.write(`${printable(warning)}\n`);
-  }
+async function warnIfInside(path: string, repository: Repository) {
+  if ((await realpath(path)) === repository.path) return;
+  const warning = `${path} is inside the repository ${repository.path}. Its set-up and checks run at that top folder, for all its tasks.`;
+  process.stderr.write(`${printable(warning)}\n`);
+}
+
+/** Registers it only if it is new, since that takes the owner's role. */
+export async function repositoryAt(api: Api, path: string) {
+  const known = (await api.proposals.get.query({ path })).repository;
+  const repository = known ?? (await api.project.saveRepository.mutate({ path }));
+  await warnIfInside(path, repository);
   return repository;
+}
+
+async function readProposal(api: Api, path: string) {
+  const { setupCommand, checks, missingTests, unreadable } = await api.proposals.get.query({ path });
+  return { setupCommand, checks, missingTests, unreadable };
+}
+
+type Settings = Parameters<Api['project']['saveRepository']['mutate']>[0];
+
+/** The settings come first, so that a set-up that is given with --accept is kept. */
+async function saveRepository(api: Api, settings: Settings, accepts: boolean) {
+  const saved = await api.project.saveRepository.mutate(settings);
+  await warnIfInside(settings.path, saved);
+  const { path } = saved;
+  const proposal = await readProposal(api, path);
+  if (!accepts || !hasSomethingToAccept(proposal)) return { ...saved, proposal, accepted: null };
+
+  const accepted = { setupCommand: proposal.setupCommand, checks: proposal.checks };
+  const repository = await api.proposals.accept.mutate({ path, previousSetupCommand: saved.setupCommand, ...accepted });
+  return { ...repository, proposal: await readProposal(api, path), accepted };
+}
+
+function describeRepository({ proposal, accepted, ...repository }: Awaited<ReturnType<typeof saveRepository>>) {
+  const acceptance = accepted ? [['Accepted:', ...describeCommands(accepted)].join('\n')] : [];
+  return [describeSettings(repository), ...acceptance, ...describeOffers(repository, proposal)].join('\n\n');
 }
 
 export function addRepositoryCommand(program: Command) {
   program
     .command('repo <path>')
     .description('register a repository, and show or change how its new checkouts are set up')
+    .option('--accept', 'accept the set-up and checks that its committed files suggest')
     .option('--copy <patterns>', 'ignored files to copy in, separated by commas; "" for none')
     .option(
       '--protect <patterns>',
       'files whose change is a finding, separated by spaces; !FILE exempts one; replaces the list',
     )
+    .option(
+      '--tests <patterns>',
+      'files that are tests or their data, separated by spaces; !FILE exempts one; replaces the list',
+    )
+    .addOption(new Option('--checks-in <place>', 'where its checks run').choices(checkPlaces))
     .option('--setup <line>', 'a shell command to run in each; "" for none')
     .option('--submodules', 'check out its submodules')
     .option('--no-submodules')
@@ -73,11 +126,13 @@ export function addRepositoryCommand(program: Command) {
         path: resolve(path),
         copyPatterns: options.copy?.split(',').filter(Boolean),
         protectedPaths: options.protect?.split(' ').filter(Boolean),
+        testPaths: options.tests?.split(' ').filter(Boolean),
+        checksIn: options.checksIn,
         setupCommand: options.setup,
         submodules: options.submodules,
         setVariables: [...(options.var ?? []), ...(options.secret ?? [])],
         unsetVariables: options.unset,
       };
-      return callServer(command, (api) => saveRepository(api, input), describeRepository);
+      return callServer(command, (api) => saveRepository(api, input, options.accept ?? false), describeRepository);
     });
 }

@@ -146,7 +146,7 @@ async function dropCheck(tx: Tx, person: Person, checkId: string, owner: CheckOw
 }
 
 /** Has every task that the checks bind assessed anew. A repository is sent out again, so that screens reread its checks. */
-async function checksChanged(tx: Tx, projectId: string, owner: CheckOwner) {
+export async function checksChanged(tx: Tx, projectId: string, owner: CheckOwner) {
   if ('repositoryId' in owner) {
     const repository = await findRepository(tx.db, projectId, owner.repositoryId);
     tx.emit(projectStream(projectId), { type: 'repository.put', repository });

@@ -45,7 +45,7 @@ export async function findRepository(db: Db, projectId: string, id: string) {
 }
 
 /** A member may use a registered repository, or a folder of one. Only an owner may point at any other folder of the server. */
-async function locateAdmitted(deps: Deps, actor: Actor, path: string) {
+export async function locateAdmitted(deps: Deps, actor: Actor, path: string) {
   const registered = (await listRepositories(deps.db, actor.projectId)).map((repository) => repository.path);
   const isInside = registered.some((root) => isWithin(root, normalize(path)));
   requireRole(actor, isInside ? 'member' : 'owner');

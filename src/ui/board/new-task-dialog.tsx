@@ -1,4 +1,5 @@
 import { useRouter } from 'next/navigation';
+import { useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
@@ -14,6 +15,7 @@ import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
 import { argvOf } from '../proof/command-line';
+import { RepositoryOffers } from '../proposal/repository-offers';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
 import { showOnBoard, useBoardWorkflow } from './board-workflow';
 import { CheckFields } from './check-fields';
@@ -90,8 +92,13 @@ export default function NewTaskDialog({
     return { kind: 'command' as const, name: firstLine(line), argv };
   }
 
+  const acceptances = useRef<Promise<unknown>[]>([]);
+  const noteAcceptance = (answer: Promise<unknown>) => acceptances.current.push(answer);
+
   const create = useAction(
     async () => {
+      // The task's workspace must get a set-up that was accepted a moment ago.
+      await Promise.allSettled(acceptances.current);
       const input = {
         title: fields.title.trim() || suggestedTitle,
         prompt: fields.prompt,
@@ -150,8 +157,17 @@ export default function NewTaskDialog({
           </Select>
         </Field>
       ) : (
-        <RepositoryFields choices={choices} onChange={(changed) => edit({ repositories: changed })} />
+        <RepositoryFields
+          choices={choices}
+          onChange={(changed) => edit({ repositories: changed })}
+          onAccept={noteAcceptance}
+        />
       )}
+      {repositories
+        .filter(({ id }) => origin && repositoryIds.includes(id))
+        .map(({ path }) => (
+          <RepositoryOffers key={path} root={path} onAccept={noteAcceptance} />
+        ))}
       <CheckFields
         checkLines={fields.checkLines}
         fixAttempts={fields.fixAttempts}

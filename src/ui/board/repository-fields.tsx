@@ -9,6 +9,7 @@ import { Button, IconButton } from '../kit/button';
 import { Field, Input, Select } from '../kit/field';
 import { useErrorText } from '../kit/use-action';
 import { useDebounced } from '../kit/use-debounced';
+import { RepositoryOffers } from '../proposal/repository-offers';
 
 export interface RepositoryChoice {
   /** Tells the rows apart while they are edited. */
@@ -20,9 +21,11 @@ export interface RepositoryChoice {
 export function RepositoryFields({
   choices,
   onChange,
+  onAccept,
 }: {
   choices: RepositoryChoice[];
   onChange(choices: RepositoryChoice[]): void;
+  onAccept(answer: Promise<unknown>): void;
 }) {
   const t = useTranslations('newTask');
   const proof = useTranslations('newTaskProof');
@@ -33,6 +36,7 @@ export function RepositoryFields({
         <RepositoryRow
           key={choice.key}
           choice={choice}
+          onAccept={onAccept}
           onChange={(changed) => onChange(choices.map((other) => (other === choice ? changed : other)))}
           onRemove={choices.length > 1 ? () => onChange(choices.filter((other) => other !== choice)) : undefined}
         />
@@ -58,10 +62,12 @@ function RepositoryRow({
   choice,
   onChange,
   onRemove,
+  onAccept,
 }: {
   choice: RepositoryChoice;
   onChange(choice: RepositoryChoice): void;
   onRemove?(): void;
+  onAccept(answer: Promise<unknown>): void;
 }) {
   const t = useTranslations('newTask');
   const errorText = useErrorText();
@@ -112,6 +118,9 @@ function RepositoryRow({
             ))}
         </Select>
       </Field>
+      <div className="flex min-w-0 flex-col gap-2.5 empty:hidden md:col-span-2">
+        {data && <RepositoryOffers root={data.root} onAccept={onAccept} />}
+      </div>
       {onRemove && (
         <IconButton
           icon={X}

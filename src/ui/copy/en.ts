@@ -2,6 +2,7 @@ import { capacity } from './en/capacity';
 import { chat } from './en/chat';
 import { control } from './en/control';
 import { proof } from './en/proof';
+import { proposals } from './en/proposals';
 import { runs } from './en/runs';
 import { settings } from './en/settings';
 import { shell } from './en/shell';
@@ -16,6 +17,7 @@ export const en = {
   ...chat,
   ...control,
   ...proof,
+  ...proposals,
   ...runs,
   ...settings,
   ...usage,

@@ -2,6 +2,7 @@ import { capacity } from './zh/capacity';
 import { chat } from './zh/chat';
 import { control } from './zh/control';
 import { proof } from './zh/proof';
+import { proposals } from './zh/proposals';
 import { runs } from './zh/runs';
 import { settings } from './zh/settings';
 import { shell } from './zh/shell';
@@ -15,6 +16,7 @@ export const zh = {
   ...chat,
   ...control,
   ...proof,
+  ...proposals,
   ...runs,
   ...settings,
   ...usage,

@@ -10,6 +10,7 @@ import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { checkSubject } from './check-subject';
 import { argvOf } from './command-line';
+import { HiddenFilesField, storedFiles } from './hidden-files-field';
 
 type Kind = CheckSpec['kind'];
 
@@ -19,14 +20,27 @@ const literal = { autoCapitalize: 'off', autoCorrect: 'off', spellCheck: false, 
 interface CheckDialogProps {
   /** The check to edit; without one, a new check. */
   check?: CheckSpec;
+  /** A member can give a repository only a check with hidden tests. A schedule's checks can have none. */
+  hiddenTests?: 'optional' | 'required' | 'none';
   onSave(check: CheckSpec): Promise<unknown>;
   onClose(): void;
 }
 
-export function CheckDialog({ check, onSave, onClose }: CheckDialogProps) {
+export function CheckDialog({ check, hiddenTests = 'optional', onSave, onClose }: CheckDialogProps) {
   const t = useTranslations('checkForm');
   const checks = useTranslations('checks');
+  const hidden = useTranslations('hiddenTests');
   const [kind, setKind] = useState(check?.kind ?? 'command');
+  const [files, setFiles] = useState(() => storedFiles(check?.kind === 'command' ? check.hidden : []));
+  const needsFiles = hiddenTests === 'required';
+
+  function readFiles() {
+    if (needsFiles && files.length === 0) throw new AppError('validation', hidden('needed'));
+    const chosen = files.map(({ path, content }) => ({ path: path.trim(), content }));
+    const repeated = chosen.find(({ path }, index) => chosen.findIndex((other) => other.path === path) < index);
+    if (repeated) throw new AppError('validation', hidden('samePath', { path: repeated.path }));
+    return chosen.length > 0 ? chosen : undefined;
+  }
 
   function read(text: (name: string) => string): CheckSpec {
     const optional = (name: string) => text(name).trim() || null;
@@ -36,7 +50,7 @@ export function CheckDialog({ check, onSave, onClose }: CheckDialogProps) {
     if (kind === 'http') return { ...common, kind, url: text('url').trim(), contains: optional('contains') };
     const argv = argvOf(text('command'));
     if (!argv) throw new AppError('validation', t('unclosedQuote'));
-    return { ...common, kind, argv, junit: optional('junit') };
+    return { ...common, kind, argv, junit: optional('junit'), hidden: readFiles() };
   }
 
   const save = useAction(
@@ -54,25 +68,32 @@ export function CheckDialog({ check, onSave, onClose }: CheckDialogProps) {
     <Input name="name" required={kind === 'external'} maxLength={limits.nameCharacters} defaultValue={givenName} />
   );
 
+  const addTitle = needsFiles ? hidden('add') : checks('add');
+
   return (
     <FormDialog
-      title={check ? t('editTitle') : checks('add')}
+      title={check ? t('editTitle') : addTitle}
       description={check && t('editHint')}
       submitLabel={t('save')}
       action={save}
       onSubmit={save.run}
       onClose={onClose}
     >
-      <Field label={t('kind')}>
-        <Select value={kind} onChange={(event) => setKind(event.target.value as Kind)}>
-          {kinds.map((choice) => (
-            <option key={choice} value={choice}>
-              {t(`kinds.${choice}`)}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      {!needsFiles && (
+        <Field label={t('kind')}>
+          <Select value={kind} onChange={(event) => setKind(event.target.value as Kind)}>
+            {kinds.map((choice) => (
+              <option key={choice} value={choice}>
+                {t(`kinds.${choice}`)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
       <KindFields key={kind} kind={kind} check={check} />
+      {kind === 'command' && hiddenTests !== 'none' && (
+        <HiddenFilesField files={files} required={needsFiles} onChange={setFiles} />
+      )}
       {kind === 'external' ? (
         <Field label={t('externalName')} hint={t('externalHint')}>
           {name}
@@ -100,6 +121,7 @@ const usualName = (check: CheckSpec) => firstLine(checkSubject(check));
 
 function KindFields({ kind, check }: { kind: Kind; check: CheckSpec | undefined }) {
   const t = useTranslations('checkForm');
+  const hidden = useTranslations('hiddenTests');
   if (kind === 'command') {
     const known = check?.kind === kind ? check : undefined;
     return (
@@ -113,7 +135,7 @@ function KindFields({ kind, check }: { kind: Kind; check: CheckSpec | undefined 
             {...literal}
           />
         </Field>
-        <Field label={t('junit')} hint={t('junitHint')}>
+        <Field label={t('junit')} hint={hidden('junitHint')}>
           <Input name="junit" defaultValue={known?.junit ?? ''} {...literal} />
         </Field>
       </>

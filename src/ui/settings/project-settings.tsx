@@ -9,6 +9,7 @@ import { DiskSettings } from '../capacity/disk-settings';
 import { RegistrySettings } from '../control/registry-settings';
 import { Button } from '../kit/button';
 import { useHasRole } from '../shell/me';
+import { AddRepositoryDialog } from './add-repository-dialog';
 import { AgentDialog } from './agent-dialog';
 import { AgentRow } from './agent-row';
 import { CompletionSettings } from './completion-settings';
@@ -17,13 +18,20 @@ import { SettingsSection } from './settings-section';
 
 export function ProjectSettings() {
   const t = useTranslations('settings');
+  const form = useTranslations('repositoryForm');
   const agents = useRuntime((state) => state.project.agents);
   const repositories = useRuntime((state) => state.project.repositories);
   const [isAdding, setIsAdding] = useState(false);
+  const [isAddingRepository, setIsAddingRepository] = useState(false);
   const isOwner = useHasRole('owner');
   const add = isOwner && (
     <Button icon={Plus} onClick={() => setIsAdding(true)}>
       {t('addAgent')}
+    </Button>
+  );
+  const addRepository = isOwner && (
+    <Button icon={Plus} onClick={() => setIsAddingRepository(true)}>
+      {form('add')}
     </Button>
   );
   return (
@@ -33,8 +41,9 @@ export function ProjectSettings() {
           <AgentRow key={agent.id} agent={agent} />
         ))}
       </SettingsSection>
-      {repositories.length > 0 && (
-        <SettingsSection title={t('repositories')} hint={t('repositoriesHint')}>
+      {(repositories.length > 0 || isOwner) && (
+        <SettingsSection title={t('repositories')} hint={t('repositoriesHint')} action={addRepository}>
+          {repositories.length === 0 && <li className="px-4 py-3 text-muted">{form('none')}</li>}
           {repositories.map((repository) => (
             <RepositoryRow key={repository.id} repository={repository} />
           ))}
@@ -46,6 +55,7 @@ export function ProjectSettings() {
       <CapacitySettings />
       <DiskSettings />
       {isOwner && <RegistrySettings />}
+      {isAddingRepository && <AddRepositoryDialog onClose={() => setIsAddingRepository(false)} />}
       {isAdding && <AgentDialog onClose={() => setIsAdding(false)} />}
     </>
   );

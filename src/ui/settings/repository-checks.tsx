@@ -1,7 +1,8 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { hasHiddenTests } from '@/domain/check';
 import type { Repository } from '@/domain/live';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
@@ -9,9 +10,11 @@ import { ErrorNote } from '../kit/feedback';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { AddCheck, CheckActions, type SaveCheck } from '../proof/check-actions';
+import { CheckDialog } from '../proof/check-dialog';
 import { checkSubject } from '../proof/check-subject';
 import { lineOf } from '../proof/command-line';
 import { repositoryChecksQuery } from '../proof/repository-checks-query';
+import { useProposal } from '../proposal/use-proposal';
 import { useHasRole } from '../shell/me';
 
 /** The checks that every task of a repository has. */
@@ -19,6 +22,9 @@ export function RepositoryChecks({ repository }: { repository: Repository }) {
   const { id: repositoryId, name } = repository;
   const t = useTranslations();
   const isOwner = useHasRole('owner');
+  const isMember = useHasRole('member');
+  const [isAddingHidden, setIsAddingHidden] = useState(false);
+  const proposal = useProposal(repository.path);
   const queries = useQueryClient();
   const { data, error } = useQuery(repositoryChecksQuery(repositoryId));
   // The server sends the repository anew whenever somebody changes its checks.
@@ -31,6 +37,8 @@ export function RepositoryChecks({ repository }: { repository: Repository }) {
     toast.success(t('checks.saved'));
   });
   if (!data) return <ErrorNote error={error} />;
+  // While checks are proposed, they and their set-up are the one thing to take.
+  const suggestions = proposal.isPending || proposal.data?.checks.length ? [] : data.suggestions;
   return (
     <section aria-label={t('proofSettings.checks', { name })} className="flex flex-col gap-2.5">
       {data.checks.length === 0 ? (
@@ -48,6 +56,11 @@ export function RepositoryChecks({ repository }: { repository: Repository }) {
                     <code>{checkSubject(check)}</code>
                   )}
                 </span>
+                {check.kind === 'command' && hasHiddenTests(check) && (
+                  <span className="text-muted text-xs">
+                    {t('proofSettings.hiddenFiles', { count: check.hidden?.length ?? 0 })}
+                  </span>
+                )}
               </div>
               {isOwner && <CheckActions check={check} onSave={save} />}
             </li>
@@ -57,7 +70,7 @@ export function RepositoryChecks({ repository }: { repository: Repository }) {
       {isOwner && (
         <div className="flex flex-wrap gap-2">
           <AddCheck onSave={save} />
-          {data.suggestions.map((argv) => (
+          {suggestions.map((argv) => (
             <Button
               key={lineOf(argv)}
               variant="ghost"
@@ -72,6 +85,18 @@ export function RepositoryChecks({ repository }: { repository: Repository }) {
             </Button>
           ))}
         </div>
+      )}
+      {isMember && !isOwner && (
+        <Button icon={Plus} onClick={() => setIsAddingHidden(true)} className="self-start">
+          {t('hiddenTests.add')}
+        </Button>
+      )}
+      {isAddingHidden && (
+        <CheckDialog
+          hiddenTests="required"
+          onSave={(check) => save({ check })}
+          onClose={() => setIsAddingHidden(false)}
+        />
       )}
     </section>
   );

@@ -1,6 +1,7 @@
 import { Pencil } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { type CheckPlace, checkPlaces } from '@/domain/check';
 import type { Repository } from '@/domain/live';
 import { api } from '@/store/api';
 import { IconButton } from '../kit/button';
@@ -8,6 +9,7 @@ import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
+import { RepositoryOffers } from '../proposal/repository-offers';
 import { useHasRole } from '../shell/me';
 import { RepositoryChecks } from './repository-checks';
 import { RepositoryVariables } from './repository-variables';
@@ -16,18 +18,20 @@ export function RepositoryRow({ repository }: { repository: Repository }) {
   const t = useTranslations('repositoryForm');
   const { name, path, copyPatterns, setupCommand } = repository;
   const [isEditing, setIsEditing] = useState(false);
-  const facts = [path, copyPatterns.length > 0 && t('copies', { patterns: copyPatterns.join(', ') }), setupCommand];
+  const facts = [path, copyPatterns.length > 0 && t('copies', { patterns: copyPatterns.join(', ') })];
   return (
     <li aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
       <div className="-mr-2 flex items-center gap-2">
         <div className="wrap-anywhere flex-1">
           <h3 className="font-medium">{name}</h3>
           <p className="mt-0.5 text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
+          {setupCommand && <code className="mt-0.5 line-clamp-2 text-muted text-xs">{setupCommand}</code>}
         </div>
         {useHasRole('owner') && (
           <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setIsEditing(true)} />
         )}
       </div>
+      <RepositoryOffers root={path} />
       <RepositoryChecks repository={repository} />
       <RepositoryVariables repository={repository} />
       {isEditing && <RepositoryDialog repository={repository} onClose={() => setIsEditing(false)} />}
@@ -37,7 +41,7 @@ export function RepositoryRow({ repository }: { repository: Repository }) {
 
 function RepositoryDialog({ repository, onClose }: { repository: Repository; onClose(): void }) {
   const t = useTranslations();
-  const { name, path, copyPatterns, protectedPaths, setupCommand, submodules } = repository;
+  const { name, path, copyPatterns, protectedPaths, testPaths, checksIn, setupCommand, submodules } = repository;
   const save = useAction(
     async (text: (name: string) => string) => {
       const patterns = text('copy')
@@ -47,6 +51,8 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
         path,
         copyPatterns: patterns,
         protectedPaths: nonEmptyLines(text('protected')),
+        testPaths: nonEmptyLines(text('tests')),
+        checksIn: text('checksIn') as CheckPlace,
         setupCommand: text('setup').trim(),
         submodules: text('submodules') === 'true',
       });
@@ -63,7 +69,16 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
       onClose={onClose}
     >
       <Field label={t('repositoryForm.setup')} hint={t('repositoryForm.setupHint')}>
-        <Input name="setup" defaultValue={setupCommand} {...verbatim} />
+        <Textarea name="setup" rows={setupCommand.includes('\n') ? 6 : 2} defaultValue={setupCommand} {...verbatim} />
+      </Field>
+      <Field label={t('repositoryForm.checksIn')} hint={t('repositoryForm.checksInHint')}>
+        <Select name="checksIn" defaultValue={checksIn}>
+          {checkPlaces.map((place) => (
+            <option key={place} value={place}>
+              {t(`repositoryForm.places.${place}`)}
+            </option>
+          ))}
+        </Select>
       </Field>
       <Field label={t('repositoryForm.copy')} hint={t('repositoryForm.copyHint')}>
         <Input name="copy" defaultValue={copyPatterns.join(', ')} {...verbatim} />
@@ -76,6 +91,9 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
       </Field>
       <Field label={t('proofSettings.protectedPaths')} hint={t('proofSettings.protectedHint')}>
         <Textarea name="protected" rows={5} defaultValue={protectedPaths.join('\n')} {...verbatim} />
+      </Field>
+      <Field label={t('repositoryForm.testPaths')} hint={t('repositoryForm.testPathsHint')}>
+        <Textarea name="tests" rows={5} defaultValue={testPaths.join('\n')} {...verbatim} />
       </Field>
     </FormDialog>
   );

@@ -7,6 +7,7 @@ import { presenceRouter, pushRouter } from './notify';
 import { router } from './procedure';
 import { projectRouter } from './project';
 import { attentionRouter, proofRouter } from './proof';
+import { proposalsRouter } from './proposals';
 import { runsRouter, schedulesRouter } from './runs';
 import { sandboxRouter } from './sandbox';
 import { tasksRouter } from './tasks';
@@ -33,6 +34,7 @@ export const appRouter = router({
   tasks: tasksRouter,
   chat: chatRouter,
   proof: proofRouter,
+  proposals: proposalsRouter,
   attention: attentionRouter,
   control: controlRouter,
   schedules: schedulesRouter,

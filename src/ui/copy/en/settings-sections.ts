@@ -1,11 +1,23 @@
 export const settingsSections = {
   repositoryForm: {
+    add: 'Add repository',
+    addHint: 'Taskproof reads its committed files, and proposes a set-up and checks.',
+    addShort: 'Add',
+    added: 'Added {name}',
+    path: 'Path',
+    none: 'No repositories yet. Add one here, or name it in a new task.',
     edit: 'Set up {name}',
     copies: 'Copies {patterns}',
     copy: 'Ignored files to copy in',
     copyHint: 'From your own checkout. Patterns, separated by commas.',
     setup: 'Set-up command',
     setupHint: 'A shell runs it in each new checkout, such as: npm ci',
+    checksIn: 'Where checks run',
+    places: { clean: 'In a clean checkout', workspace: 'In the agent’s workspace' },
+    checksInHint: 'Choose the workspace only for tests that need what nothing but the agent’s work can make.',
+    testPaths: 'Test paths',
+    testPathsHint:
+      'Which files are tests, or their data. Patterns as in .gitignore, one on each line. !FILE exempts a file.',
     submodules: 'Submodules',
     withSubmodules: 'Check them out',
     withoutSubmodules: 'Leave them empty',
@@ -71,6 +83,7 @@ export const settingsSections = {
   proofSettings: {
     checks: 'Checks of {name}',
     noChecks: 'No checks yet, so its tasks can be signed off but not verified.',
+    hiddenFiles: '{count, plural, one {# hidden file} other {# hidden files}}',
     suggestion: 'Add the check {command}',
     protectedPaths: 'Protected paths',
     protectedHint:

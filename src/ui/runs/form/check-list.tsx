@@ -38,6 +38,7 @@ export function CheckList({ checks, onChange }: { checks: CheckSpec[]; onChange(
       )}
       {editedIndex !== null && (
         <CheckDialog
+          hiddenTests="none"
           check={checks[editedIndex]}
           onSave={async (check) => onChange(checks.toSpliced(editedIndex, 1, check))}
           onClose={() => setEditedIndex(null)}

@@ -1,0 +1,41 @@
+import { missingTestsText } from '@/domain/proposal';
+
+export const proposals = {
+  proposal: {
+    title: 'Proposed for {name}',
+    hint: 'From its committed files. Nothing runs until you accept.',
+    ownersOnly: 'From its committed files. Nothing runs until an owner accepts: ask {owners}.',
+    setUp: 'Set-up',
+    checks: 'Checks',
+    accept: 'Accept',
+    accepted: 'Accepted for every task of {name}',
+    noTests: 'No tests were found in {name}',
+    missing: missingTestsText,
+    otherWay: 'If a command already tests it, add that as a check.',
+    unreadable: '{path} could not be read: {reason}',
+  },
+  cleanCheckout: {
+    title: 'Checks of {name} run in the agent’s workspace',
+    why: 'An agent can fake a pass there with files that git ignores, but never writes to a clean checkout.',
+    withSetUp: 'Switching also accepts the proposed set-up, which a clean checkout needs.',
+    ownersOnly: 'An owner can switch: ask {owners}.',
+    switch: 'Use a clean checkout',
+    switched: 'Checks of {name} now run in a clean checkout',
+  },
+  hiddenTests: {
+    title: 'Hidden tests',
+    optionalTitle: 'Hidden tests (optional)',
+    add: 'Add hidden tests',
+    hint: 'Only the clean checkout gets these files, each at its path. The agent learns how many tests failed, and no more.',
+    pick: 'Choose files',
+    path: 'Path of {name}',
+    remove: 'Remove {name}',
+    notSecret: 'Without the sandbox these files are not secret: an agent can read them on the server.',
+    tooLarge: '{name} is larger than the limit of {kilobytes, number} kB.',
+    tooMany: 'A check has at most {count, number} hidden files.',
+    unreadable: '{name} could not be read. Choose it again.',
+    samePath: 'Two hidden files have the path {path}.',
+    needed: 'Choose at least one file.',
+    junitHint: 'A file that the command writes, or a pattern such as **/TEST-*.xml, to list the tests that failed.',
+  },
+};
