@@ -174,11 +174,11 @@ test('a suggested check and a CI token are made in Settings, and a task needs no
   program,
   scratch,
 }) => {
-  const path = scratch.repository({ 'package.json': '{"scripts": {"test": "true"}}' }, 'site');
+  const path = scratch.repository({ 'package.json': '{"scripts": {"lint": "true"}}' }, 'site');
   const repository = await program.api.project.saveRepository.mutate({ path });
   await app.open('/settings');
-  await button(page, 'Add the check npm test').click();
-  await expect(button(region(page, 'Checks of site'), 'Edit npm test')).toBeVisible();
+  await button(page, 'Add the check npm run lint').click();
+  await expect(button(region(page, 'Checks of site'), 'Edit npm run lint')).toBeVisible();
   const elsewhere = { repositoryId: repository.id, check: { kind: 'file', name: 'Notes', path: 'notes.md' } };
   const { checkId } = await program.api.proof.saveRepositoryCheck.mutate(elsewhere);
   await expect(button(page, 'Edit Notes')).toBeVisible();

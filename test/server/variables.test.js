@@ -90,7 +90,7 @@ test('checks get the toolchain of the shell’s profile, and the CLI sets variab
   const path = scratch.repository({ 'apps/web/a.txt': '' });
   await program.run(['repo', path, '--var', 'MODE=a=b', '--var', 'GONE=1', '--secret', 'TOKEN'], { TOKEN: SECRET });
   const { stdout, stderr } = await program.run(['repo', join(path, 'apps/web'), '--unset', 'GONE']);
-  expect(stdout).toMatch(/variable +MODE=a=b\nsecret +TOKEN$/);
+  expect(stdout).toMatch(/variable +MODE=a=b\nsecret +TOKEN$/m);
   expect(stderr).toContain(`is inside the repository ${path}`);
 
   const agent = await addFakeAgent(program, scratch);

@@ -85,7 +85,7 @@ function pipInstall({ files, pyprojectLists, lines, hasHashes }: Requirements, o
 async function withPip(folder: Folder, pyproject: Pyproject) {
   const requirements = await findRequirements(folder, pyproject);
   // The system's packages are let in only if the index cannot be reached, and count only if they meet every need.
-  const offline = `${MAKE_VENV} --system-site-packages .venv && ${pipInstall(requirements, ['--no-index'])}`;
+  const offline = `${MAKE_VENV} --system-site-packages --without-pip .venv && ${pipInstall(requirements, ['--no-index'])}`;
   return [
     ...(await hideFolders(folder, ['.venv'])),
     `${MAKE_VENV} .venv`,
