@@ -26,7 +26,7 @@ test('a newcomer accepts what New task proposes, and that task is proven by it',
   await button(page, 'New task').click();
   await page.getByLabel('What should the agent do?').fill('Add up the prices');
   await page.getByLabel('Repository', { exact: true }).fill(scratch.repository(site, 'site'));
-  await page.getByRole('dialog').getByLabel('Agent').selectOption(agent.id);
+  await page.getByLabel('Agent', { exact: true }).selectOption(agent.id);
   const proposal = region(page, 'Proposed for site');
   await expect(proposal).toContainText(/Set-up.*npm install.*Checks.*npm test/s);
   await button(proposal, 'Accept').dblclick();

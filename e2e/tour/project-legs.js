@@ -93,11 +93,17 @@ export async function workflows({ tour, page, api, repository, isPhone }) {
   await button(page, 'Discard').click();
 }
 
-export async function settings({ tour, page, agent }) {
+export async function settings({ tour, page, agent, api, repository }) {
+  writeFiles(repository, { 'package.json': '{"scripts": {"test": "node --test"}}' });
+  commitAll(repository);
+  await api.project.saveRepository.mutate({ path: repository, checksIn: 'workspace' });
   await tour.open('/settings');
   await tour.stop('project settings', 'No checks yet');
   await tour.dialog('Add agent');
   await tour.menu(`Actions for ${agent.id}`, 'Edit…', 'Disable', 'Remove');
+  await button(page, 'Use a clean checkout').scrollIntoViewIfNeeded();
+  await tour.stop('a proposal', 'Proposed for shop');
+  await tour.dialog('Add repository');
   await tour.dialog('Set up shop');
   await page.getByRole('region', { name: 'Variables of shop' }).scrollIntoViewIfNeeded();
   await tour.stop('variables', 'PAYMENT_KEY');

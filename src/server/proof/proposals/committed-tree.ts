@@ -33,7 +33,7 @@ function readerOf(repositories: Repositories, repository: string, commit: string
 export async function readWholeTree({ repositories, trees }: Host, repository: string): Promise<CommittedTree> {
   const commit = await repositories.commitOf(repository, 'HEAD');
   const from = commit?.length === EMPTY_TREE.sha256.length ? EMPTY_TREE.sha256 : EMPTY_TREE.sha1;
-  const files = commit ? await trees.changedFiles({ workspace: null, path: repository }, { from, to: commit }) : [];
+  const files = commit ? await trees.changedEntries({ workspace: null, path: repository }, { from, to: commit }) : [];
   return { paths: files.map(({ path }) => path), read: readerOf(repositories, repository, commit ?? 'HEAD') };
 }
 
