@@ -40,9 +40,7 @@ export async function runCheck(deps: CheckDeps, check: RunnableCheck, context: C
   const runByKind = async (): Promise<RunWithResults> => {
     if (check.kind === 'http') return probe(deps, check, context);
     if (!(await host.files.exists(folder))) throw new Error(`its folder, ${basename(folder.path)}, is gone.`);
-    if (check.kind === 'file') return checkFile(host, check, folder);
-    const { results: _, ...run } = await runCommand(deps, check, { ...context, onOutput });
-    return run;
+    return check.kind === 'file' ? checkFile(host, check, folder) : runCommand(deps, check, { ...context, onOutput });
   };
   const start = clock.now().getTime();
   const { results = null, ...run } = await runByKind().catch((error): RunWithResults => {

@@ -8,6 +8,7 @@ import { storable } from '@/domain/storable';
 import { type Db, only } from '../../db/database';
 import { baselines } from '../../db/schema/proof';
 import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
+import { withoutLoadFailures } from './load-failures';
 
 const KEPT_MS = 30 * 24 * 60 * 60_000;
 
@@ -22,12 +23,6 @@ export interface BaselineRequest {
   /** A stored run that ended in an error is made again. */
   retries: boolean;
   signal: AbortSignal;
-}
-
-/** A base whose tests only failed to load has shown nothing, and so is not red. */
-export function withoutLoadFailures(run: CheckRun): CheckRun {
-  const onlyUnloaded = run.status === 'failed' && run.tests?.failed === 0 && (run.tests.unloaded?.length ?? 0) > 0;
-  return onlyUnloaded ? { ...run, status: 'error', cause: 'unloaded' } : run;
 }
 
 /** Runs each check once on each base commit, for all the tasks that start there. */

@@ -11,6 +11,7 @@ import type { PartWork } from '../work';
 import type { BaselineRequest, Baselines } from './baselines';
 import { CleanRuns, type OwnedCheck, type Run } from './clean-runs';
 import { type Examination, examine, filesOf, LISTED_FILES } from './examine';
+import { withoutMissingPackages } from './load-failures';
 
 export interface CheckOutcome {
   own: Run;
@@ -71,9 +72,10 @@ export class CheckRuns {
     const { clean, work } = this;
     const { trees } = this.deps.host;
     const ranIn = this.placeOf(check);
-    const own = await (ranIn === 'clean'
+    const made = await (ranIn === 'clean'
       ? clean.run(check, filesOf(work), onOutput)
       : this.runInPlace(check, onOutput));
+    const own = { ...made, run: withoutMissingPackages(made.run) };
     if (own.run.status !== 'passed' || !runsTests(check) || !this.hasBase) return { own, ranIn, examination: null };
 
     const [baseline, aware] = await Promise.all([

@@ -5,9 +5,9 @@ import type { Comparison, MixedRun } from '@/domain/comparison';
 import type { Violation } from '@/domain/evidence';
 import type { Trees } from '@/host/host';
 import { type PartWork, testEntriesOf, testFilesOf } from '../work';
-import { withoutLoadFailures } from './baselines';
 import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
 import { countOnly, withCountsOnly } from './hidden-results';
+import { withoutLoadFailures } from './load-failures';
 import { movedTestFiles } from './moved-test-files';
 
 export const LISTED_FILES = 20;
