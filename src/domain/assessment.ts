@@ -57,7 +57,9 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
       .flatMap((id) => decisive(group.filter(({ repositoryId }) => repositoryId === id)) ?? [])
       .sort((a, b) => group.indexOf(a) - group.indexOf(b));
     const current = verdicts.filter(isCurrent);
-    return current.find(({ status }) => status !== 'passed') ?? current.at(-1) ?? verdicts.at(-1);
+    // Of several passes, Taskproof's own says the most.
+    const pass = current.findLast(({ source }) => source === 'observed') ?? current.at(-1);
+    return current.find(({ status }) => status !== 'passed') ?? pass ?? verdicts.at(-1);
   };
   // With several repositories, CI's test of one says nothing about a command that spans them.
   const countsFor = (check: Check, result: Result) =>

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
 import { test as base, command, shell } from '../support/proof.js';
-import { commitAll, writeFiles } from '../support/scratch.js';
+import { commitAll, git, writeFiles } from '../support/scratch.js';
 import { claimOwner, invite } from '../support/team.js';
 
 const source = (body) => `export const double = (n) => ${body};\n`;
@@ -126,6 +126,19 @@ test('a repository’s first test proves a change, and its base is not red', asy
     axes: { outcome: 'verified' },
     checks: [{ trend: null, baseline: { cause: 'no_tests' }, withoutChange: { failed: ['three'] } }],
   });
+});
+
+test('going back to a commit from before the failing test hides nothing', async ({ scratch, newTask, agent }) => {
+  const path = scratch.repository({ 'double.mjs': source('n * n'), 'test/a.test.mjs': suite(OLD) });
+  writeFiles(path, { 'test/a.test.mjs': suite({ ...OLD, three: [3, 6] }) });
+  commitAll(path);
+  const task = await newTask({ repositories: [{ path }], checks: [nodeTest] });
+  const turn = await agent.nextTurn();
+  git(turn.peer.cwd, 'reset', '--hard', 'HEAD~');
+  writeFiles(turn.peer.cwd, { 'note.txt': '' });
+  turn.end();
+  await task.settled();
+  expect((await task.receipt()).findings[0]).toMatchObject({ cause: 'old_tests_fail', tests: { names: ['three'] } });
 });
 
 test('tests that lack a package could not run, and say how to add it', async ({ doubling }) => {

@@ -4,22 +4,19 @@ import { CheckRuns } from './four-runs/check-runs';
 import { recordBaseline } from './four-runs/record-runs';
 import { isRunnable, type ProofDeps } from './proof-run';
 import type { TreeState } from './tree-state';
-import { readWork } from './work';
+import { readWork, withTrustedBases } from './work';
 
 /** Gets the baselines that no verdict had to wait for: those of failed checks, and of linters and builds. */
 export async function runBaselines(deps: ProofDeps, task: TaskRow, files: TreeState, signal: AbortSignal) {
   const { log, host, slots, baselines } = deps;
   const { checks } = await assessTask(log.db, task);
-  const base = files.parts.map((part) => part.base).join('+');
-  const lacking = checks.filter(
-    ({ check, result, baseline }) =>
-      check.kind === 'command' &&
-      result &&
-      (baseline?.commit !== base || baseline.status === 'error') &&
-      !result.comparison,
-  );
+  const uncompared = checks.filter(({ check, result }) => check.kind === 'command' && result && !result.comparison);
+  if (uncompared.length === 0) return;
+  const parts = await withTrustedBases(host.trees, files.parts, { isSubtask: task.parentId !== null });
+  const base = parts.map((part) => part.base).join('+');
+  const lacking = uncompared.filter(({ baseline }) => baseline?.commit !== base || baseline.status === 'error');
   if (lacking.length === 0) return;
-  const work = await readWork(host.trees, files.parts, { isSubtask: task.parentId !== null });
+  const work = await readWork(host.trees, parts);
   const runs = new CheckRuns(deps, files, work, { signal, retriesBaselines: task.proofDue?.rerun });
   if (!runs.hasBase) return;
 

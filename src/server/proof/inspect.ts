@@ -5,7 +5,7 @@ import type { Trees } from '@/host/host';
 import { findInlineTests } from './tampering/inline-tests';
 import { violationsIn } from './tampering/violations';
 import type { TreeState } from './tree-state';
-import { type PartWork, readWork } from './work';
+import { type PartWork, readWork, withTrustedBases } from './work';
 
 const LISTED = 50;
 
@@ -36,7 +36,8 @@ async function describeChange(trees: Trees, work: PartWork[]): Promise<Change> {
 /** What the work changed, and which of that a person has to look at because it could bend the checks. */
 export async function inspect(trees: Trees, { parts }: TreeState, checks: Check[], { isSubtask = false } = {}) {
   const own = await readWork(trees, parts);
-  const work = isSubtask ? await readWork(trees, parts, { isSubtask }) : own;
+  const judged = await withTrustedBases(trees, parts, { isSubtask });
+  const work = judged.every(({ base }, index) => base === parts[index]?.base) ? own : await readWork(trees, judged);
   const [change, violations] = await Promise.all([
     describeChange(trees, own),
     Promise.all(work.map((part) => violationsIn(trees, part, checks))),

@@ -163,9 +163,8 @@ export class ProofRun {
   private isDue(standing: CheckStanding, { tree }: TreeState, runs: CheckRuns) {
     if (standing.status === 'stale' || standing.status === 'unrun') return true;
     if (this.ranOn.get(standing.check.id) === tree) return false;
-    // It is from before the repository moved its checks, or from a release that made no comparison.
-    const { result, check } = standing;
-    if (result?.source === 'observed' && result.ranIn !== runs.placeOf(check)) return true;
+    // A pass in CI, or in an earlier release, came with no comparison. Nor does one count from before the checks moved.
+    if (standing.result?.ranIn !== runs.placeOf(standing.check) && !fails(standing)) return true;
     // What an ignored file holds, or an address answers, can change while the tree does not. So can an agent's fix.
     const looksBeyondTree = standing.check.kind !== 'command';
     if (this.task.proofDue?.rerun || (this.isForGate && looksBeyondTree)) return true;

@@ -5,7 +5,7 @@ import type { EntryChange, Trees } from '@/host/host';
 import { pathMatcher } from './path-matcher';
 import type { CheckoutTree } from './tree-state';
 
-/** What a task did to one checkout or plain folder, measured from files that have passed the gate. */
+/** What a task did to one checkout or plain folder. */
 export interface PartWork extends CheckoutTree {
   /** Goes before its paths, where a task has several repositories. */
   prefix: string;
@@ -15,21 +15,31 @@ export interface PartWork extends CheckoutTree {
   isTest(path: string): boolean;
 }
 
-export const prefixOf = (part: CheckoutTree, parts: CheckoutTree[]) =>
-  parts.length > 1 ? `${basename(part.path)}/` : '';
+/** The commit that the work is judged against, where that is not the one that it leaves the base branch at. */
+async function trustedBase(trees: Trees, { checkout, store, base }: CheckoutTree, isSubtask: boolean) {
+  if (!checkout) return base;
+  const onBranch = (commit: string) => trees.branchPoint(store, commit, checkout.baseRef);
+  // A subtask begins with its parent's work, which has passed no gate.
+  const fork = (isSubtask && (await onBranch(base))) || base;
+  if (base === checkout.baseCommit) return fork;
+  // An agent could go back to a commit from before the failing test was written.
+  const start = await onBranch(checkout.baseCommit);
+  return start && (await trees.branchPoint(store, fork, start)) === fork ? start : fork;
+}
 
-export async function readWork(trees: Trees, parts: CheckoutTree[], { isSubtask = false } = {}) {
+export const withTrustedBases = (trees: Trees, parts: CheckoutTree[], { isSubtask = false }) =>
+  Promise.all(parts.map(async (part) => ({ ...part, base: await trustedBase(trees, part, isSubtask) })));
+
+export function readWork(trees: Trees, parts: CheckoutTree[]) {
   const readPart = async (part: CheckoutTree): Promise<PartWork> => {
-    const { checkout, store, tree } = part;
-    // A subtask begins with its parent's work, which has passed no gate.
-    const base = (isSubtask && checkout && (await trees.branchPoint(store, part.base, checkout.baseRef))) || part.base;
-    const range = { from: base, to: tree };
+    const { checkout, store, path } = part;
+    const range = { from: part.base, to: part.tree };
     const [changed, entries] = await Promise.all([
       trees.changedFiles(store, range),
       trees.changedEntries(store, range),
     ]);
     const isTest = pathMatcher(checkout?.testPaths ?? defaultTestPaths).matches;
-    return { ...part, base, prefix: prefixOf(part, parts), changed, entries, isTest };
+    return { ...part, prefix: parts.length > 1 ? `${basename(path)}/` : '', changed, entries, isTest };
   };
   return Promise.all(parts.map(readPart));
 }
