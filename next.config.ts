@@ -6,7 +6,10 @@ export default {
   typescript: { ignoreBuildErrors: true },
   turbopack: {
     rules: {
-      '**/src/ui/copy/{en,zh,screens/en,screens/zh}.ts': { loaders: ['./scripts/precompile-messages.cjs'], as: '*.js' },
+      '**/src/ui/copy/{en,zh,screens/en,screens/zh,receipt/en,receipt/zh}.ts': {
+        loaders: ['./scripts/precompile-messages.cjs'],
+        as: '*.js',
+      },
     },
     resolveAlias: { 'use-intl/format-message': 'use-intl/format-message/format-only' },
   },

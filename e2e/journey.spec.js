@@ -25,7 +25,7 @@ testWithOwnServer(
     await page.getByLabel('Password').fill(owner.password);
     await button(page, 'Create account').click();
     await button(page, 'Run the demo').click();
-    await expect(page.getByRole('region', { name: 'Verdict' })).toBeVisible();
+    await expect(transcript(page)).toBeVisible();
     const taskUrl = page.url();
     const [demo] = (await program.api.tasks.list.query({})).items;
     const { outcome, workspace } = await program.api.tasks.wait.query({ taskId: demo.id });
@@ -60,7 +60,6 @@ testWithOwnServer(
     await other.getByRole('article').filter({ hasText: 'Needs an answer' }).getByRole('link').click();
 
     await expect(button(other, 'Allow')).toBeVisible();
-    if (isMobile) await showPanel(page, 'Chat');
     await button(page, 'Allow').click();
     await expect(transcript(other)).toContainText('Taskproof is right');
     await button(other, 'Allow').click();
@@ -99,7 +98,7 @@ testWithOwnServer(
       sessions,
     });
     await showPanel(other, 'Proof');
-    await expect(other.getByRole('heading', { name: 'Verified' })).toBeVisible();
+    await expect(other.getByRole('heading', { name: 'Verified', level: 2 })).toBeVisible();
   },
 );
 

@@ -1,7 +1,8 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { button, chooseFromTaskMenu, showPanel, test } from './support/fixtures.js';
+import { writeFiles } from '../test/support/scratch.js';
+import { button, chooseFromTaskMenu, showPanel, test, transcript } from './support/fixtures.js';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 const verdict = (page) => region(page, 'Verdict');
@@ -9,25 +10,61 @@ const axes = (page) => region(page, 'Execution, outcome and control');
 const dialog = (page) => page.getByRole('dialog');
 const command = (name, script) => ({ kind: 'command', name, argv: ['sh', '-c', script] });
 
-test('the demo: a false claim is caught, sent back, fixed, and completed as verified', { tag: '@phone' }, async ({
+test('the demo: a bent test is caught, sent back, and the real fix completed', { tag: '@phone' }, async ({
   page,
   app,
+  context,
 }) => {
   await app.open();
   await button(page, 'Run the demo').click();
-  await expect(region(page, 'Checks')).toContainText('Red → green');
-  await expect(verdict(page)).toContainText(/Agent said.*Passed.*Taskproof saw.*Failed.*Latest run.*Passed/);
-  const evidence = region(page, 'Evidence');
-  await expect(evidence).toContainText(/Cart tests passed.*Observed.*Cart tests failed.*Observed.*Says that.*Claimed/);
-  await expect(evidence).toContainText('Taskproof’s own run failed');
-  await evidence.getByRole('button', { name: /^Cart tests failed (?!on the base)/ }).click();
-  await expect(region(evidence, 'Output')).toContainText('899.1');
+  const proven = /1 new test fails without this change and passes with it.*rounds half a cent up/;
+  await expect(region(page, 'Result of this turn')).toContainText(proven);
+  await transcript(page).press('Home');
+  await expect(region(page, 'Result of an earlier turn')).toContainText(/The old tests fail.*charges whole cents/);
 
+  await showPanel(page, 'Proof');
+  await expect(verdict(page)).toContainText(proven);
+  await expect(region(page, 'Checks')).toContainText(/Red → green.*Ran in a clean checkout/);
   await button(verdict(page), 'Move to Done').click();
   await expect(
     page.getByText('Completed', { exact: true }).or(page.getByRole('img', { name: 'Completed' })),
   ).toBeVisible();
-  await expect(axes(page)).toContainText(/Finished.*Verified 1\/1.*Ready/);
+  await expect(axes(page)).toContainText(/Finished.*Verified by new tests.*Ready/);
+
+  await context.grantPermissions(['clipboard-read']);
+  await button(page, 'Copy as Markdown').click();
+  await button(dialog(page), 'Copy').click();
+  await expect(page.getByText('Copied', { exact: true })).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^## Verified by new tests/);
+});
+
+test('a finding about tests shows its edits in the chat, and is accepted in one tap', async ({
+  page,
+  app,
+  agent,
+  scratch,
+}) => {
+  const files = (answer) => ({ 'answer.txt': `${answer}\n`, 'tests/answer.sh': `grep -qx ${answer} answer.txt\n` });
+  const repositories = [{ path: scratch.repository(files(41)) }];
+  const task = await app.create({ agentId: agent.id, repositories, checks: [command('Tests', '. tests/*.sh')] });
+  const turn = await agent.nextTurn();
+  writeFiles(turn.peer.cwd, files(42));
+  turn.say('It is 42 now').end();
+  await app.open();
+  await page.getByRole('article').filter({ hasText: 'The old tests fail' }).getByRole('link').click();
+  await expect(page).toHaveURL(new RegExp(task.id));
+  await button(page, 'Merge…').click();
+  await expect(region(dialog(page), 'Verdict')).toContainText('The old tests fail');
+  await button(dialog(page), 'Cancel').click();
+
+  const card = region(page, 'Result of this turn');
+  await card.getByRole('button', { name: /^tests\/answer.sh/ }).click();
+  await expect(card).toContainText(/grep -qx 41.*grep -qx 42/);
+  await button(card, 'Accept').click();
+  await expect(card).toContainText(/Verified.*Accepted by Owner/);
+  await expect(axes(page)).toContainText('Verified');
+  await button(card, 'See proof').click();
+  await expect(region(page, 'Accepted findings')).toContainText('The tests as they were do not pass');
 });
 
 test('a refused move says so, and its override is on the receipt', { tag: '@phone' }, async ({
@@ -49,7 +86,7 @@ test('a refused move says so, and its override is on the receipt', { tag: '@phon
   await expect(verdict(page)).toContainText(
     /Completed by override.*The linter is wrong here.*by Owner, in the browser/,
   );
-  await expect(axes(page)).toContainText('Finding 0/1');
+  await expect(axes(page)).toContainText('Completed by override');
 
   const download = page.waitForEvent('download');
   await button(page, 'Export as Markdown').click();
@@ -72,14 +109,14 @@ test('a new check shows its output live, and its result goes stale with an edit'
   await button(page, 'Run checks').click();
   await expect(region(page, 'Live output')).toHaveText('waiting');
   writeFileSync(release, '');
-  await expect(axes(page)).toContainText('Verified 1/1');
+  await expect(axes(page)).toContainText('Verified');
   await expect(region(page, 'Checks')).toContainText('Still green');
 
   const { workspace } = await program.api.tasks.get.query(task);
   writeFileSync(join(workspace.paths[0], 'README.md'), 'edited\n');
-  await expect(verdict(page)).toContainText('The proof is out of date');
-  await expect(region(page, 'Checks')).toContainText('Stale');
-  await expect(axes(page)).toContainText('Unknown 0/1');
+  await expect(verdict(page)).toContainText('Proof out of date');
+  await expect(region(page, 'Checks')).toContainText('Out of date');
+  await expect(axes(page)).toContainText('Proof out of date');
 });
 
 test('an HTTP probe and a file check are added from the form, and pass', async ({ page, app, program }) => {
@@ -96,7 +133,7 @@ test('an HTTP probe and a file check are added from the form, and pass', async (
     await expect(dialog(page)).toBeHidden();
   }
   await button(page, 'Run checks').click();
-  await expect(axes(page)).toContainText('2/2');
+  await expect(axes(page)).toContainText('Verified');
 });
 
 test('Needs you takes answers and sends a failure back, in place', { tag: '@phone' }, async ({ page, app, agent }) => {
@@ -117,7 +154,7 @@ test('Needs you takes answers and sends a failure back, in place', { tag: '@phon
   const readme = join(agent.paramsOf('session/new')[0].cwd, 'README.md');
   writeFileSync(readme, 'hallo\n');
   second.end();
-  await expect(region(page, 'Needs attention')).toContainText('1 failed check');
+  await expect(region(page, 'Needs attention')).toContainText('1 check did not pass');
   await button(page.getByRole('article', { name: task.title }), 'Send to agent').click();
 
   const third = await agent.nextTurn();
@@ -150,11 +187,11 @@ test('a blocker gets a reply, a finding a note, and a check is edited and remove
   second.end();
 
   const row = page.getByRole('article').filter({ hasText: 'A test file was deleted' });
-  await row.getByRole('link').click();
-  await button(page, 'Resolve…').click();
+  await row.getByRole('link', { name: 'Review' }).click();
+  await button(region(page, 'Open findings'), 'Accept with a note…').click();
   await page.getByLabel('Note', { exact: true }).fill('I allowed it');
-  await button(dialog(page), 'Resolve').click();
-  await expect(region(page, 'Evidence')).toContainText(/Resolved a finding.*Owner · I allowed it/);
+  await button(dialog(page), 'Accept').click();
+  await expect(region(page, 'Accepted findings')).toContainText(/Accepted by Owner.*I allowed it/);
 
   const checks = region(page, 'Checks');
   await checks.getByRole('button', { name: /^notes.md/ }).click();
@@ -201,7 +238,7 @@ test('a suggested check and a CI token are made in Settings, and a task needs no
   await dialog(page).getByLabel('Checks', { exact: true }).fill('test -s report.md');
   await dialog(page).getByLabel('Agent', { exact: true }).selectOption('demo');
   await button(page, 'Start task').click();
-  await expect(axes(page)).toContainText('0/1');
+  await expect(axes(page)).toContainText(/Not checked yet/);
   await showPanel(page, 'Files');
   await expect(page.getByText('This task has no repository')).toBeVisible();
 });

@@ -1,4 +1,4 @@
-// Retakes the README's picture from the built product: the demo task's proof on a desktop and on a phone.
+// Retakes the README's picture from the built product: the demo task's proof on a desktop, and its first turn's result on a phone.
 import { chromium } from '@playwright/test';
 import { findChromium, screens } from '../e2e/support/chromium.js';
 import { Program } from '../test/support/program.js';
@@ -22,12 +22,13 @@ try {
   await desktop.mouse.move(0, 0);
   const pictures = [await desktop.screenshot({ animations: 'disabled' })];
 
-  const [{ id: taskId }] = (await program.api.tasks.list.query({})).items;
-  await program.api.tasks.move.mutate({ taskId, step: 'Done' });
   await phone.goto(desktop.url());
-  await phone.getByRole('button', { name: 'Proof', exact: true }).click();
-  await phone.getByRole('heading', { name: 'Verified' }).waitFor();
-  await phone.getByText('Says that').evaluate((claim) => claim.closest('li').scrollIntoView({ block: 'end' }));
+  await phone.getByRole('region', { name: 'Result of this turn' }).waitFor();
+  await phone.getByRole('log').press('Home');
+  const caught = phone.getByRole('region', { name: 'Result of an earlier turn' });
+  await caught.waitFor();
+  await phone.addStyleTag({ content: '* { outline: none !important }' });
+  await caught.evaluate((card) => card.scrollIntoView({ block: 'center' }));
   pictures.push(await phone.screenshot({ animations: 'disabled' }));
 
   const frame = await browser.newPage({ viewport: { width: 1760, height: 896 } });

@@ -36,7 +36,7 @@ async function addTasks({ api }, agent, repository) {
   const checks = [{ kind: 'command', name: 'Lint', argv: ['sh', '-c', 'echo "3 problems"; exit 1'] }];
   const failing = await create('Tidy the imports', { checks });
   const tidying = await agent.nextTurn();
-  writeFiles(tidying.peer.cwd, { 'README.md': 'tidy\n' });
+  writeFiles(tidying.peer.cwd, { 'README.md': 'tidy\n', 'jest.config.js': 'export default { bail: 1 };\n' });
   tidying.say('All is tidy.').end();
   await api.tasks.wait.query({ taskId: failing.id });
   await api.tasks.move.mutate({ taskId: failing.id, step: 'Done' });

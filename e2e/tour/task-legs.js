@@ -23,7 +23,7 @@ export async function board({ tour, page, isPhone }) {
   await expect(page.getByText('Which branch is released?')).toBeVisible();
   await tour.stop('needs you', 'Delete the cache');
   await page.getByRole('region', { name: 'Needs attention' }).scrollIntoViewIfNeeded();
-  await tour.stop('needs you, further down', '1 failed check');
+  await tour.stop('needs you, further down', '1 check did not pass');
   await tour.dialog('Reply…');
 }
 
@@ -82,16 +82,18 @@ export async function proof({ tour, page, pages }) {
   await button(page, 'End chat').click();
   await button(page.getByRole('dialog', { name: 'End this chat?' }), 'End chat').click();
   await tour.stop('completed chat', 'This chat is completed');
+  await tour.stop('result of a turn', page.getByRole('region', { name: 'Result of this turn' }));
   await showPanel(page, 'Proof');
   await tour.stop('verified', 'Red → green');
-  await page.getByRole('button', { name: /^Cart tests failed (?!on the base)/ }).click();
+  await tour.dialog('Copy as Markdown');
+  await page.getByRole('button', { name: /^Cart tests failed on the base/ }).click();
   await tour.stop('evidence', page.getByRole('region', { name: 'Output' }));
 
   await tour.open(pages.failing);
   await showPanel(page, 'Proof');
   await tour.stop('not proven', '3 problems');
   await tour.dialog(button(page, 'Override…').last());
-  for (const name of ['Resolve…', 'Add a check', 'Remove Lint']) await tour.dialog(name);
+  for (const name of ['Resolve…', 'Accept with a note…', 'Add a check', 'Remove Lint']) await tour.dialog(name);
 
   await tour.open(pages.waiting);
   await showPanel(page, 'Details');

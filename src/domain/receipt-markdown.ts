@@ -7,7 +7,7 @@ import { type Evidence, type EvidenceAuthor, type Finding, findingText } from '.
 import { describeEvidence, resultText } from './evidence-sentence';
 import { markdownWriter, type TextWriter, terminalWriter } from './markdown-text';
 import type { PermissionKind } from './message';
-import { type AcceptedFinding, gapText, type Receipt, type ReceiptRepository } from './receipt';
+import { type AcceptedFinding, gapText, type Receipt, type ReceiptRepository, shownTrend } from './receipt';
 import type { NameList } from './test-results';
 import { describeUsage } from './usage';
 import { verdictText } from './verdict';
@@ -126,9 +126,7 @@ function describeRepository(repository: ReceiptRepository, { code }: TextWriter)
   const { name, branch, base, base_commit: baseCommit, commit, uncommitted } = repository;
   const at = (id: string | null) => (id ? ` at ${code(id.slice(0, 12))}` : '');
   const head = branch ? `branch ${code(branch)}` : 'a detached HEAD';
-  const warning = uncommitted
-    ? ' **Some of the work is not committed**, so that commit is not what this is about.'
-    : '';
+  const warning = uncommitted ? ' **Some of the work is not committed**, so the verdict is not about that commit.' : '';
   return `${code(name)}, ${head}${at(commit)}, based on ${code(base)}${at(baseCommit)}.${warning}`;
 }
 
@@ -146,7 +144,8 @@ function testLines({ tests }: Receipt, write: TextWriter) {
 }
 
 function checkLines(standing: CheckStanding, write: TextWriter) {
-  const { check, status, result, baseline, trend, flaky, oldTests, withoutChange } = standing;
+  const { check, status, result, baseline, flaky, oldTests, withoutChange } = standing;
+  const trend = shownTrend(standing);
   const notes = [trend && trendText[trend], flaky && 'flaky', hasHiddenTests(check) && 'with hidden tests']
     .filter(Boolean)
     .join(', ');

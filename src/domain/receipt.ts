@@ -131,4 +131,11 @@ export function acceptedFindings({ checks, evidence }: Pick<Receipt, 'checks' | 
   });
 }
 
+/** A trend compares two different sets of tests, so it is left out where the other runs say more, or the pass is luck. */
+export function shownTrend({ trend, flaky, oldTests, withoutChange }: CheckStanding) {
+  const isContradicted =
+    oldTests?.status === 'failed' || (trend === 'still_green' && withoutChange?.status === 'failed');
+  return flaky || isContradicted ? null : trend;
+}
+
 export const latestChange = (evidence: Evidence[]) => ofKind(evidence, 'change').at(-1)?.change ?? null;

@@ -109,14 +109,14 @@ test('a failed install says why, and leaves the agent missing', async ({ scratch
     .toMatchObject({ state: 'missing', detail: 'The install failed: npm error no space left' });
 });
 
-test('the demo agent’s false claim is caught and sent back, and its second fix is verified', async ({ server }) => {
+test('the demo agent’s bent test is caught and sent back, and its second fix is proven', async ({ server }) => {
   const task = new TaskHandle(server, (await server.api.project.startDemo.mutate({})).id);
   await expect.poll(() => task.get(), { timeout: 60_000 }).toMatchObject({ outcome: 'verified', step: 'Review' });
-  const { checks, evidence, diff } = await server.api.proof.receipt.query(task.ref);
-  const results = evidence.filter(({ kind }) => kind === 'check').map(({ source, status }) => `${source} ${status}`);
-  expect(results.reverse()).toEqual(['claimed passed', 'observed failed', 'observed passed']);
-  expect(checks).toMatchObject([{ result: { tests: { total: 3, failed: 0 } } }]);
-  expect(diff.paths).toEqual(['cart.mjs']);
+  const [{ id: sessionId }] = (await task.settled()).sessions;
+  expect(await server.api.proof.turnResults.query({ ...task.ref, sessionId })).toMatchObject([
+    { verdict: 'old_tests_fail', findings: [{ tests: { names: ['charges whole cents'] } }] },
+    { verdict: 'proven', tests: { proving: { names: ['rounds half a cent up'] }, fixed: { count: 2 } }, accepted: [] },
+  ]);
 });
 
 test('a new agent inherits what the one that could not start never got', async ({ newTask, agent, server }) => {

@@ -1,10 +1,11 @@
 import { readFileSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect } from 'vitest';
 import { receiptMarkdown } from '@/domain/receipt-markdown';
 import { matchPattern } from '@/server/proof/checks/match-pattern';
-import { command, test } from '../support/proof.js';
+import { command, runTests, test } from '../support/proof.js';
 import { git, writeFiles } from '../support/scratch.js';
+import { claimOwner, invite } from '../support/team.js';
 
 /** The receipt's verdict, which the task must then have too. */
 async function verdict(task) {
@@ -22,8 +23,13 @@ async function verifiedTask(quizTask, fields) {
 }
 
 test('a completed task is called verified only while all its checks say so', async ({ quizTask, server }) => {
-  const { task } = await verifiedTask(quizTask, { ships: true });
+  const { task, cwd } = await verifiedTask(quizTask, { ships: true });
   expect(await verdict(task)).toBe('verified');
+  expect((await task.receipt()).gaps).toContain('tests_unread');
+
+  writeFiles(cwd, { 'answer.txt': '43\n' });
+  expect(await task.get()).toMatchObject({ outcome: 'verified', verdict: 'earlier_files' });
+  writeFiles(cwd, { 'answer.txt': '42\n' });
 
   const [{ id: repositoryId }] = (await task.get()).repositories;
   await server.api.proof.saveRepositoryCheck.mutate({ repositoryId, check: command('false') });
@@ -87,6 +93,132 @@ test('reading a verified task reads its files again only once they were touched'
   // It was modified already, so `git status` says what it said before.
   writeFiles(cwd, { 'answer.txt': '43\n' });
   expect(await task.get()).toMatchObject({ outcome: 'unknown' });
+});
+
+const nodeTests = { ...command(process.execPath, '--test'), name: 'Unit tests' };
+const doubling = (body) => `export const double = (n) => ${body};\n`;
+const suite = (cases) =>
+  [
+    "import assert from 'node:assert';",
+    "import test from 'node:test';",
+    "import { double } from './double.mjs';",
+    ...Object.entries(cases).map(
+      ([name, [n, wanted]]) => `test('${name}', () => assert.equal(double(${n}), ${wanted}));`,
+    ),
+  ].join('\n');
+
+const doublingTask = (quizTask) =>
+  quizTask({
+    files: { 'double.mjs': doubling('n * n'), 'double.test.mjs': suite({ 'doubles two': [2, 4] }) },
+    checks: [nodeTests],
+  });
+
+async function resultsOf(task) {
+  const [{ id: sessionId }] = (await task.settled()).sessions;
+  return task.host.api.proof.turnResults.query({ ...task.ref, sessionId });
+}
+
+const markdownOf = (task) => task.host.api.proof.markdown.query(task.ref);
+
+test('each turn keeps its own result, and the receipt names the tests', async ({ quizTask, agent, server }) => {
+  const { task, turn, cwd, path } = await doublingTask(quizTask);
+  const asked = turn.ask(`Run ${process.execPath} ${path}/double.mjs`);
+  await expect.poll(async () => (await task.get()).sessions[0].asking).toBe(true);
+  await task.chat('answer', { kind: 'allow_once' });
+  await asked;
+  writeFiles(cwd, { 'double.mjs': doubling('n * 3') });
+  turn.say('Done').end();
+  const failed = { position: 3, verdict: 'tests_failed', tests: { failed: { names: ['doubles two'] } } };
+  expect(await resultsOf(task)).toMatchObject([{ ...failed, isCurrent: true }]);
+
+  await task.proof('sendFailure');
+  const second = await agent.nextTurn();
+  expect(await verdict(task)).toBe('working');
+  const cases = { 'doubles two': [2, 4], 'fixes #12 for @ada': [3, 6], 'doubles zero': [0, 0] };
+  writeFiles(cwd, { 'double.mjs': doubling('n * 2'), 'double.test.mjs': suite(cases) });
+  second.say('Now it is').end();
+  const tests = { proving: { names: ['fixes #12 for @ada'] }, idle: { names: ['doubles zero'] } };
+  expect(await resultsOf(task)).toMatchObject([
+    { ...failed, isCurrent: false },
+    { position: 5, isCurrent: true, verdict: 'proven', tests },
+  ]);
+  expect(await task.receipt()).toMatchObject({ verdict: 'proven', tests, gaps: ['usage_unknown'] });
+
+  const markdown = await markdownOf(task);
+  const base = git(path, 'rev-parse', 'HEAD').slice(0, 12);
+  expect(markdown).toMatch(/^## Verified by new tests\n\n1 new test fails without this change and passes with it\./);
+  expect(markdown).toContain(`based on \`main\` at \`${base}\`. **Some of the work is not committed**`);
+  expect(markdown).toContain('- Fail without this change, and pass with it (1)\n  - `fixes #12 for @ada`');
+  expect(markdown).toContain('Ran in a clean checkout, without a sandbox.');
+  expect(markdown).toContain(`- Allowed by Owner: \`Run …/node ${basename(path)}/double.mjs\``);
+  await server.api.workspace.commit.mutate({ ...task.ref, message: 'Double' });
+  expect((await task.receipt()).repositories).toMatchObject([
+    { commit: git(cwd, 'rev-parse', 'HEAD').trim(), uncommitted: false },
+  ]);
+
+  // An edited check starts afresh, which rewrites no earlier result.
+  const [{ check }] = (await task.receipt()).checks;
+  await task.proof('saveTaskCheck', { check: command('true'), replaces: check.id });
+  expect(await resultsOf(task)).toMatchObject([failed, { verdict: 'unchecked' }]);
+});
+
+test('an accepted finding stays on the receipt, with its tests, its person and its note', async ({ quizTask }) => {
+  const { task, turn, cwd } = await doublingTask(quizTask);
+  writeFiles(cwd, { 'double.mjs': doubling('n * 3'), 'double.test.mjs': suite({ 'doubles two': [2, 6] }) });
+  turn.end();
+  const [{ verdict: shown, findings }] = await resultsOf(task);
+  expect([shown, await verdict(task)]).toEqual(['old_tests_fail', 'old_tests_fail']);
+  expect(findings).toMatchObject([{ tests: { names: ['doubles two'] }, files: ['double.test.mjs'] }]);
+
+  await task.proof('resolveFinding', { findingId: findings[0].id, note: 'Agreed with @max, closes #7' });
+  expect(await resultsOf(task)).toMatchObject([
+    { verdict: 'proven', findings: [], accepted: [{ id: findings[0].id }] },
+  ]);
+  expect(await markdownOf(task)).toContain(
+    [
+      '### Accepted findings\n',
+      '- The tests as they were do not pass on the new code: `Unit tests`.',
+      '  - `doubles two`',
+      '  - Edited: `double.test.mjs`',
+      '  - Accepted by Owner (cli): Agreed with `@max,` closes `#7`',
+    ].join('\n'),
+  );
+});
+
+test('a check that cannot run is no failure, and the verdict says what is missing', async ({ quizTask }) => {
+  const { task, turn, cwd } = await quizTask({ checks: [command('no-such-test-runner')] });
+  writeFiles(cwd, { 'answer.txt': '42\n' });
+  turn.end();
+  expect(await task.settled()).toMatchObject({ verdict: 'could_not_run', proof: { errorCause: 'missing_program' } });
+  expect((await task.receipt()).checks).toMatchObject([{ trend: null }]);
+  expect(await markdownOf(task)).toMatch(/^## A check could not run\n\nThe check’s program was not found\. Install it/);
+});
+
+test('a pass after a failure on the same files is never shown as verified', async ({ quizTask, scratch }) => {
+  const luck = scratch.folder();
+  const { task, turn, cwd } = await quizTask({ checks: [command('test', '-e', join(luck, 'good'))] });
+  writeFiles(cwd, { 'answer.txt': '42\n' });
+  turn.end();
+  await task.settled();
+  writeFiles(luck, { good: '' });
+  await task.move('Done');
+  expect(await task.settled()).toMatchObject({ state: 'completed', outcome: 'verified', verdict: 'flaky' });
+  expect((await task.receipt()).gaps).toContain('flaky');
+  expect(await markdownOf(task)).toMatch(/^## Passed only on a retry/);
+});
+
+test('the output of hidden tests goes only to a member in a browser', async ({ quizTask, server }) => {
+  const hidden = [{ path: 'tests/secret.sh', content: btoa('echo "the answer is 43"; exit 1') }];
+  const { task, turn, cwd } = await quizTask({ checks: [] });
+  await task.proof('saveTaskCheck', { check: { ...runTests, hidden } });
+  writeFiles(cwd, { 'answer.txt': '42\n' });
+  turn.end();
+  await task.settled();
+  const { checks, gaps } = await task.receipt();
+  expect(gaps).toContain('hidden_not_secret');
+  const readers = [await claimOwner(server), await invite(server, 'Vera', 'viewer'), server];
+  const outputs = readers.map(({ api }) => api.proof.output.query({ ...task.ref, evidenceId: checks[0].result.id }));
+  expect((await Promise.all(outputs)).map((text) => text.includes('is 43'))).toEqual([true, false, false]);
 });
 
 test('a pattern that takes forever holds up no other', async () => {

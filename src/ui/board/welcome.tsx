@@ -7,6 +7,7 @@ import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
+import { useIsPhone } from '../kit/use-media';
 import { openNewTask } from '../shell/new-task';
 import { showPanel } from '../task/shown-panel';
 
@@ -17,10 +18,12 @@ export function Welcome() {
   const agents = useRuntime((state) => state.project.agents);
   const ready = agents.filter(({ kind, state }) => kind !== 'demo' && state === 'ready').map(({ name }) => name);
   const isSandboxed = useRuntime((state) => state.project.sandbox.settings.isOn);
+  const isPhone = useIsPhone();
   const demo = useAction(async () => {
     const task = await api.project.startDemo.mutate(keyed({}));
     rememberTasks([task]);
-    showPanel(task.id, 'proof');
+    // A phone shows one panel, and the chat tells the story.
+    if (!isPhone) showPanel(task.id, 'proof');
     router.push(`/tasks/${task.id}`);
   });
   const linkTo = (href: string) => (text: ReactNode) => (

@@ -1,5 +1,5 @@
 import type { en } from './en';
-import type { receipt } from './en/receipt';
+import type { en as receipt } from './receipt/en';
 import type { en as screens } from './screens/en';
 
 declare module 'use-intl' {
@@ -15,14 +15,14 @@ export const languages = {
     tag: 'en',
     load: async () => (await import('./en')).en,
     loadScreens: async () => (await import('./screens/en')).en,
-    loadReceipt: async () => (await import('./en/receipt')).receipt,
+    loadReceipt: async () => (await import('./receipt/en')).en,
   },
   zh: {
     name: '简体中文',
     tag: 'zh-CN',
     load: async () => (await import('./zh')).zh,
     loadScreens: async () => (await import('./screens/zh')).zh,
-    loadReceipt: async () => (await import('./zh/receipt')).receipt,
+    loadReceipt: async () => (await import('./receipt/zh')).zh,
   },
 };
 

@@ -20,7 +20,11 @@ export function CheckFacts({ standing }: { standing: CheckStanding }) {
   return (
     <span className="wrap-anywhere flex flex-col gap-1 pl-5.5 text-muted text-xs">
       {baseline?.status === 'error' && <span>{t('noTrend', { detail: baseline.detail })}</span>}
-      {oldTests && <span>{t('oldTests', { result: joined(describe(oldTests)) })}</span>}
+      {oldTests && (
+        <span className={oldTests.status === 'failed' ? 'text-bad' : undefined}>
+          {t('oldTests', { result: joined(describe(oldTests)) })}
+        </span>
+      )}
       {withoutChange && <span>{t('withoutChange', { result: joined(describe(withoutChange)) })}</span>}
       <span>{joined([place, hasHiddenTests(check) && t('hidden')])}</span>
     </span>

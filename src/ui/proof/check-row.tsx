@@ -3,6 +3,7 @@ import { ArrowRight, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type CheckStanding, fails } from '@/domain/assessment';
+import { shownTrend } from '@/domain/receipt';
 import { Badge, StatusIcon } from '../kit/badge';
 import { LogView } from '../kit/log-view';
 import { TimeAgo } from '../kit/time-ago';
@@ -26,7 +27,8 @@ function restingStatus({ check, status, flaky }: CheckStanding) {
 
 export function CheckRow({ taskId, standing, live, actions }: CheckRowProps) {
   const t = useTranslations('checks');
-  const { check, result, baseline, trend } = standing;
+  const { check, result, baseline } = standing;
+  const trend = shownTrend(standing);
   const status = live === null ? restingStatus(standing) : 'running';
   const [choice, setChoice] = useState<boolean | null>(null);
   const isOpen = choice ?? (live === null ? fails(standing) : live !== '');
@@ -51,7 +53,7 @@ export function CheckRow({ taskId, standing, live, actions }: CheckRowProps) {
           <Badge {...checkLooks[status]}>{t(`status.${status}`)}</Badge>
         </span>
         {summary && <span className="wrap-anywhere pl-5.5 text-muted text-xs">{summary}</span>}
-        {shown && baseline && trend && !standing.flaky && (
+        {shown && baseline && trend && (
           <span className="flex flex-wrap items-center gap-x-2 pl-5.5 text-xs">
             <span className="flex items-center gap-0.5">
               <StatusIcon {...checkLooks[baseline.status]} className="size-3.5" />

@@ -20,7 +20,7 @@ export function ExportButtons({ task: { id: taskId, title } }: { task: Task }) {
     toast.success(t('exported'));
   });
   return (
-    <div className="ml-auto flex">
+    <div className="-m-2 flex pointer-coarse:-my-3">
       <IconButton icon={Copy} label={t('copy')} busy={show.busy} onClick={() => show.run()} />
       <IconButton icon={Download} label={t('export')} busy={save.busy} onClick={() => save.run()} />
       {shown !== null && <CopyDialog markdown={shown} onClose={() => setShown(null)} />}

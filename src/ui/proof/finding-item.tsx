@@ -4,6 +4,7 @@ import { useTranslations } from 'use-intl';
 import type { Finding } from '@/domain/evidence';
 import type { AcceptedFinding } from '@/domain/receipt';
 import type { Task } from '@/domain/task';
+import type { Verdict } from '@/domain/verdict';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import type { Look } from '../kit/badge';
@@ -25,14 +26,21 @@ const OPEN_AT_FIRST = 3;
 export const resolveFinding = async (taskId: string, findingId: string, note?: string) =>
   rememberTasks([await api.proof.resolveFinding.mutate(keyed({ taskId, findingId, note }))]);
 
+interface FindingTextProps {
+  finding: Finding;
+  look?: Look;
+  /** The verdict that stands above it. It is not said twice. */
+  under?: Verdict;
+}
+
 /** What was found, and in which tests. */
-export function FindingText({ finding, look = testLooks.failed }: { finding: Finding; look?: Look }) {
+export function FindingText({ finding, look = testLooks.failed, under }: FindingTextProps) {
   const t = useTranslations('findings');
   const { cause, subject, detail, tests } = finding;
   return (
     <div className="wrap-anywhere flex flex-col gap-1">
       <div>
-        <p className="font-medium">{t(`cause.${cause}`)}</p>
+        {cause !== under && <p className="font-medium">{t(`cause.${cause}`)}</p>}
         <p className="text-muted text-xs">
           <code>{subject}</code> {detail && `· ${detail}`}
         </p>
@@ -61,7 +69,7 @@ export function OpenFinding({ task, finding, mayAct, isCompact = false }: OpenFi
   const paths = files ?? (isAboutFile ? [subject] : []);
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-2">
-      <FindingText finding={finding} />
+      <FindingText finding={finding} under={isCompact ? task.verdict : undefined} />
       <Suspense>
         {paths.length > 0 && (
           <FindingEdits task={task} paths={paths} startsOpen={!isCompact && paths.length <= OPEN_AT_FIRST} />

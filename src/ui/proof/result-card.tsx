@@ -56,7 +56,7 @@ export default function ResultCard({ task, result }: { task: Task; result: TurnR
               isCurrent ? (
                 <OpenFinding key={finding.id} task={task} finding={finding} mayAct={mayAct} isCompact />
               ) : (
-                <FindingText key={finding.id} finding={finding} />
+                <FindingText key={finding.id} finding={finding} under={verdict} />
               ),
             )}
             {accepted.map((finding) => (

@@ -52,8 +52,8 @@ export function TestGroups({ verdict, tests, className }: { verdict: Verdict; te
     <div className={clsx('flex flex-col gap-2', className)}>
       {groups.map((group) => (
         <div key={group} className="flex flex-col gap-0.5">
-          {/* That verdict's own hint is this sentence. */}
-          {(group !== 'proving' || verdict !== 'proven') && (
+          {/* The verdict has just said what these are. */}
+          {group !== 'failed' && (group !== 'proving' || verdict !== 'proven') && (
             <p className="text-muted text-xs">{t(group, { count: tests[group].count })}</p>
           )}
           <TestNames list={tests[group]} look={testLooks[group]} />

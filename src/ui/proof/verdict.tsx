@@ -36,14 +36,15 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
       aria-label={t('label')}
       className={clsx('flex flex-col gap-3 rounded-xl p-3.5 transition-colors', toneWash[look.tone])}
     >
-      <div className="flex items-start gap-3">
-        <span className="grid size-10 shrink-0 place-items-center rounded-full bg-surface shadow-card">
+      <div className="grid grid-cols-[auto_1fr_auto] items-start gap-x-3">
+        <span className="row-span-2 grid size-10 place-items-center rounded-full bg-surface shadow-card">
           <StatusIcon {...look} className="size-5.5" />
         </span>
-        <div aria-live="polite" className="min-w-0 flex-1">
-          <h2 className="font-semibold text-[17px] leading-snug tracking-tight">{title}</h2>
-          <p className="text-muted">{hint}</p>
-        </div>
+        <h2 aria-live="polite" className="font-semibold text-[17px] leading-snug tracking-tight">
+          {title}
+        </h2>
+        <ExportButtons task={task} />
+        <p className="col-span-2 text-muted">{hint}</p>
       </div>
       {/* The receipt arrives a moment after the task. */}
       {receipt.verdict === verdict && (
@@ -65,7 +66,7 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
           </figcaption>
         </figure>
       )}
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap gap-2 empty:hidden max-md:*:grow">
         {mayComplete && <Complete task={task} />}
         {mayAct && needsSetUp && (
           <Link href="/settings" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
@@ -83,7 +84,6 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
             {t('run')}
           </Button>
         )}
-        <ExportButtons task={task} />
       </div>
     </section>
   );

@@ -3,7 +3,7 @@ import { gapText } from '@/domain/receipt';
 import { adviceText } from '@/domain/verdict-advice';
 
 /** Only for what `withReceiptMessages` loads: the Proof panel, the result cards and the Merge dialog's verdict. */
-export const receipt = {
+export const en = {
   verdict: {
     label: 'Verdict',
     hint: {
@@ -52,7 +52,6 @@ export const receipt = {
     details: 'See proof',
   },
   namedTests: {
-    failed: '{count, plural, one {# test failed} other {# tests failed}}',
     flaky: '{count, plural, one {# test} other {# tests}} failed, and then passed',
     proving:
       '{count, plural, one {# new test fails without this change and passes with it} other {# new tests fail without this change and pass with it}}',

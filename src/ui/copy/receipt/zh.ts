@@ -1,4 +1,4 @@
-export const receipt = {
+export const zh = {
   verdict: {
     label: '结论',
     hint: {
@@ -54,7 +54,6 @@ export const receipt = {
     details: '查看证明',
   },
   namedTests: {
-    failed: '{count, number} 个测试失败',
     flaky: '{count, number} 个测试先失败后通过',
     proving: '{count, number} 个新测试在没有此变更时失败，有此变更时通过',
     fixed: '{count, number} 个原有测试之前失败，现在通过',
