@@ -10,6 +10,7 @@ const cartTest = (name, prices, total) =>
 
 const site = {
   'package.json': '{"scripts": {"test": "node --test"}}',
+  '.gitignore': 'node_modules\n',
   '.npmrc': 'offline=true\nupdate-notifier=false\n',
   'cart.js': cart('prices[0]'),
   'one.test.js': cartTest('one price', [2], 2),

@@ -72,8 +72,8 @@ export async function repositoryAt(api: Api, path: string) {
 }
 
 async function readProposal(api: Api, path: string) {
-  const { setupCommand, checks, missingTests, unreadable } = await api.proposals.get.query({ path });
-  return { setupCommand, checks, missingTests, unreadable };
+  const { root: _root, repository: _repository, ...proposal } = await api.proposals.get.query({ path });
+  return proposal;
 }
 
 type Settings = Parameters<Api['project']['saveRepository']['mutate']>[0];

@@ -6,6 +6,8 @@ export type CommandCheck = Extract<CheckSpec, { kind: 'command' }>;
 export interface Proposal {
   /** The whole new set-up command, or null to leave the stored one as it is. */
   setupCommand: string | null;
+  /** The names of the package managers that it adds, such as `npm` and `pip`. */
+  tools: string[];
   checks: CommandCheck[];
   /** Set if the repository has no check that runs tests and none was found: the kinds of project that lack tests. */
   missingTests: (keyof typeof missingTestsText)[];

@@ -1,5 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { Check, FlaskConical, type LucideIcon, ShieldCheck, WandSparkles } from 'lucide-react';
+import { Check, ChevronRight, FlaskConical, type LucideIcon, ShieldCheck, WandSparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { hasSomethingToAccept, type Proposal } from '@/domain/proposal';
@@ -13,6 +13,8 @@ import { checkSubject } from '../proof/check-subject';
 import { repositoryChecksQuery } from '../proof/repository-checks-query';
 import { useHasRole } from '../shell/me';
 import { type RepositoryProposal, useProposal } from './use-proposal';
+
+const SHORT_COMMAND_CHARACTERS = 50;
 
 interface RepositoryOffersProps {
   /** The repository's top folder. */
@@ -28,7 +30,7 @@ export function RepositoryOffers({ root, onAccept }: RepositoryOffersProps) {
 }
 
 function Offers({ proposal, onAccept }: { proposal: RepositoryProposal } & Pick<RepositoryOffersProps, 'onAccept'>) {
-  const { root, repository, setupCommand, checks, missingTests, unreadable } = proposal;
+  const { root, repository, setupCommand, tools, checks, missingTests, unreadable } = proposal;
   const t = useTranslations();
   const format = useFormatter();
   const queries = useQueryClient();
@@ -71,8 +73,18 @@ function Offers({ proposal, onAccept }: { proposal: RepositoryProposal } & Pick<
           }
         >
           <dl className="grid gap-x-3 gap-y-1.5 text-xs md:grid-cols-[auto_1fr]">
-            <Commands label={t('proposal.setUp')} lines={setupCommand === null ? [] : [setupCommand]} />
-            <Commands label={t('proposal.checks')} lines={checks.map(checkSubject)} />
+            {setupCommand !== null && (
+              <Row label={t('proposal.setUp')}>
+                <Command summary={t('proposal.installs', { tools: format.list(tools) })} line={setupCommand} />
+              </Row>
+            )}
+            {checks.length > 0 && (
+              <Row label={t('proposal.checks')}>
+                {checks.map((check) => (
+                  <Command key={checkSubject(check)} summary={check.name} line={checkSubject(check)} />
+                ))}
+              </Row>
+            )}
           </dl>
           <ErrorNote error={accept.error} />
         </Offer>
@@ -141,18 +153,26 @@ function Offer({ icon: Icon, title, hints, action, children }: OfferProps) {
   );
 }
 
-function Commands({ label, lines }: { label: string; lines: string[] }) {
-  if (lines.length === 0) return null;
+function Row({ label, children }: { label: string; children: ReactNode }) {
   return (
     <>
       <dt className="text-muted md:py-1">{label}</dt>
-      <dd className="flex min-w-0 flex-col gap-1">
-        {lines.map((line) => (
-          <code key={line} className="wrap-anywhere whitespace-pre-wrap rounded-md bg-wash px-2 py-1">
-            {line}
-          </code>
-        ))}
-      </dd>
+      <dd className="flex min-w-0 flex-col gap-1">{children}</dd>
     </>
+  );
+}
+
+/** A long command is folded behind its summary. */
+function Command({ summary, line }: { summary: string; line: string }) {
+  const code = <code className="wrap-anywhere block whitespace-pre-wrap px-2 py-1">{line}</code>;
+  if (line.length <= SHORT_COMMAND_CHARACTERS) return <div className="rounded-md bg-wash">{code}</div>;
+  return (
+    <details className="group rounded-md bg-wash">
+      <summary className="target wrap-anywhere flex cursor-pointer items-center justify-between gap-2 rounded-md px-2 py-1">
+        {summary}
+        <ChevronRight className="size-3.5 text-muted transition group-open:rotate-90" />
+      </summary>
+      {code}
+    </details>
   );
 }

@@ -6,12 +6,13 @@ import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
 
-export function AddRepositoryDialog({ onClose }: { onClose(): void }) {
+export function AddRepositoryDialog({ onAdded, onClose }: { onAdded(id: string): void; onClose(): void }) {
   const t = useTranslations();
   const add = useAction(
     async (text: (name: string) => string) => {
-      const { name } = await api.project.saveRepository.mutate({ path: text('path').trim() });
+      const { id, name } = await api.project.saveRepository.mutate({ path: text('path').trim() });
       toast.success(t('repositoryForm.added', { name }));
+      onAdded(id);
       onClose();
     },
     { inline: true },

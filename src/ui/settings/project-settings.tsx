@@ -23,6 +23,9 @@ export function ProjectSettings() {
   const repositories = useRuntime((state) => state.project.repositories);
   const [isAdding, setIsAdding] = useState(false);
   const [isAddingRepository, setIsAddingRepository] = useState(false);
+  const [addedId, setAddedId] = useState<string | null>(null);
+  // The one that was just added comes first, so that its proposal is in view.
+  const listed = [...repositories].sort((a, b) => Number(b.id === addedId) - Number(a.id === addedId));
   const isOwner = useHasRole('owner');
   const add = isOwner && (
     <Button icon={Plus} onClick={() => setIsAdding(true)}>
@@ -44,7 +47,7 @@ export function ProjectSettings() {
       {(repositories.length > 0 || isOwner) && (
         <SettingsSection title={t('repositories')} hint={t('repositoriesHint')} action={addRepository}>
           {repositories.length === 0 && <li className="px-4 py-3 text-muted">{form('none')}</li>}
-          {repositories.map((repository) => (
+          {listed.map((repository) => (
             <RepositoryRow key={repository.id} repository={repository} />
           ))}
         </SettingsSection>
@@ -55,7 +58,7 @@ export function ProjectSettings() {
       <CapacitySettings />
       <DiskSettings />
       {isOwner && <RegistrySettings />}
-      {isAddingRepository && <AddRepositoryDialog onClose={() => setIsAddingRepository(false)} />}
+      {isAddingRepository && <AddRepositoryDialog onAdded={setAddedId} onClose={() => setIsAddingRepository(false)} />}
       {isAdding && <AgentDialog onClose={() => setIsAdding(false)} />}
     </>
   );

@@ -24,7 +24,6 @@ async function otherTestChecks(top: Folder) {
 }
 
 export function setUpOf({ folder, setUp }: Project) {
-  if (setUp.length === 0) return '';
   return folder.path ? `(${changeInto(folder)} && ${inSequence(setUp)})` : inSequence(setUp);
 }
 

@@ -9,6 +9,7 @@ export function detectGo(top: Folder) {
     const hasTests = folder.matching(/_test\.go$/).some((file) => !nested.some((prefix) => file.startsWith(prefix)));
     return {
       ecosystem: 'go',
+      tool: 'Go',
       folder,
       setUp: folder.has('vendor/modules.txt') ? [] : ['go mod download'],
       checks: hasTests ? [checkIn(folder, 'go test', ['go', 'test', './...'])] : [],

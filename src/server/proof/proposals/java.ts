@@ -18,6 +18,7 @@ async function describeMaven(folder: Folder): Promise<Project> {
   const maven = [folder.has('mvnw') ? './mvnw' : 'mvn', '--batch-mode'];
   return {
     ecosystem: 'java',
+    tool: 'Maven',
     folder,
     setUp: [
       ...(await hideFolders(folder, outputFolders(folder, POM, 'target'))),
@@ -35,6 +36,7 @@ async function describeGradle(folder: Folder): Promise<Project> {
   const test = [...gradle, '--continue', 'test'];
   return {
     ecosystem: 'java',
+    tool: 'Gradle',
     folder,
     setUp: [...(await hideFolders(folder, outputs)), `${gradle.join(' ')} --quiet dependencies`],
     checks: hasTests(folder) ? [checkIn(folder, 'gradle test', test, '**/build/test-results/**/TEST-*.xml')] : [],

@@ -118,7 +118,7 @@ async function describePackage(folder: Folder, manifest: Manifest, members: Fold
 
   const ignored = await Promise.all([folder, ...members].map((place) => place.ignores('node_modules')));
   const isHidden = !makesNodeModules || ignored.every(Boolean);
-  return { ecosystem: 'node', folder, setUp: isHidden ? setUp : [...setUp, HIDE_NODE_MODULES], checks };
+  return { ecosystem: 'node', tool: manager, folder, setUp: isHidden ? setUp : [...setUp, HIDE_NODE_MODULES], checks };
 }
 
 export async function detectNode(top: Folder) {

@@ -7,13 +7,13 @@ import type { Folder } from './folder';
 /** One package, module or crate of a repository, or a workspace of them. */
 export interface Project {
   ecosystem: 'node' | 'python' | 'rust' | 'go' | 'ruby' | 'java';
+  /** The name of what installs its dependencies. */
+  tool: string;
   folder: Folder;
   /** Shell commands that run in the folder, each if the one before it succeeded. */
   setUp: string[];
   /** Empty if no tests were found. */
   checks: CommandCheck[];
-  /** Its checks use what only this set-up makes, so a set-up that a person wrote cannot stand in for it. */
-  checksNeedSetUp?: boolean;
 }
 
 export const inSequence = (commands: string[]) => commands.join(' &&\n');

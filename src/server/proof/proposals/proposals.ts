@@ -1,5 +1,5 @@
 import { type Actor, requireRole } from '@/domain/access';
-import { type Check, runsTests, subjectOf } from '@/domain/check';
+import { type Check, hasHiddenTests, runsTests, subjectOf } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import type { Proposal } from '@/domain/proposal';
 import type { AcceptProposalInput } from '@/domain/proposal-input';
@@ -12,23 +12,31 @@ import { listRepositories, locateAdmitted, registerRepository } from '../../work
 import { checksChanged } from '../proof-commands';
 import { readWholeTree } from './committed-tree';
 import { detectProjects, setUpOf } from './detect';
-import { inSequence } from './project';
+import { inSequence, type Project } from './project';
 
-const NOTHING: Proposal = { setupCommand: null, checks: [], missingTests: [], unreadable: [] };
+const MAKES_VENV = /\.venv|uv sync|VIRTUALENVS_IN_PROJECT/;
+
+const NOTHING: Proposal = { setupCommand: null, tools: [], checks: [], missingTests: [], unreadable: [] };
 
 /** Only what the repository lacks is proposed: a set-up if it has none, and checks if none of its own runs tests. */
 async function propose(host: Host, root: string, storedSetUp: string, storedChecks: Check[]): Promise<Proposal> {
-  const hasTests = storedChecks.some(runsTests);
+  // Hidden tests come on top of the repository's own, and do not stand in for them.
+  const hasTests = storedChecks.some((check) => runsTests(check) && !hasHiddenTests(check));
   if (storedSetUp && hasTests) return NOTHING;
   const { projects, checks, missingTests, unreadable } = await detectProjects(await readWholeTree(host, root));
-  const needed = storedSetUp
-    ? projects.filter((project) => project.checksNeedSetUp && project.checks.length > 0)
-    : projects;
-  const added = needed.map(setUpOf).filter((line) => !storedSetUp.includes(line));
+
+  /** A person's own set-up serves any proposed check but pytest's, which needs .venv. Their own checks may not use that. */
+  function isNeeded(project: Project) {
+    if (project.ecosystem !== 'python') return storedSetUp === '';
+    if (hasTests) return storedChecks.some((check) => /\.venv|poetry/.test(subjectOf(check)));
+    return storedSetUp === '' || (project.checks.length > 0 && !MAKES_VENV.test(storedSetUp));
+  }
+  const added = projects.filter((project) => project.setUp.length > 0 && isNeeded(project));
   // In brackets, a person's own command keeps its meaning, whatever it ends with.
   const kept = storedSetUp ? [`(${storedSetUp}\n)`] : [];
   return {
-    setupCommand: added.length > 0 ? inSequence([...kept, ...added]) : null,
+    setupCommand: added.length > 0 ? inSequence([...kept, ...added.map(setUpOf)]) : null,
+    tools: [...new Set(added.map(({ tool }) => tool))],
     checks: hasTests ? [] : checks,
     missingTests: hasTests ? [] : missingTests,
     unreadable,

@@ -94,8 +94,10 @@ async function withPip(folder: Folder, pyproject: Pyproject) {
   ];
 }
 
-export function pythonSetUp(folder: Folder, pyproject: Pyproject) {
-  if (folder.has('uv.lock')) return withUv(folder, pyproject);
-  if (folder.has('poetry.lock') || pyproject.tool?.poetry) return withPoetry(folder, pyproject);
-  return withPip(folder, pyproject);
+export async function pythonSetUp(folder: Folder, pyproject: Pyproject) {
+  if (folder.has('uv.lock')) return { tool: 'uv', setUp: await withUv(folder, pyproject) };
+  if (folder.has('poetry.lock') || pyproject.tool?.poetry) {
+    return { tool: 'Poetry', setUp: await withPoetry(folder, pyproject) };
+  }
+  return { tool: 'pip', setUp: await withPip(folder, pyproject) };
 }

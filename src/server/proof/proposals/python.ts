@@ -51,9 +51,8 @@ async function describeProject(folder: Folder, files: string[], inner: Folder[])
   return {
     ecosystem: 'python',
     folder,
-    setUp: await pythonSetUp(folder, pyproject),
+    ...(await pythonSetUp(folder, pyproject)),
     checks: testArguments ? [checkIn(folder, 'pytest', line.join(' '))] : [],
-    checksNeedSetUp: true,
   };
 }
 

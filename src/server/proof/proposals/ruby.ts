@@ -24,6 +24,7 @@ async function describeBundle(folder: Folder): Promise<Project> {
   const argv = ['bundle', 'exec', ...(test?.argv ?? [])];
   return {
     ecosystem: 'ruby',
+    tool: 'Bundler',
     folder,
     setUp: [...placeGems, addsLock ? leavingNoLock(LOCK, install) : install],
     checks: test ? [checkIn(folder, test.name, addsLock ? leavingNoLock(LOCK, join(argv)) : argv)] : [],

@@ -13,6 +13,7 @@ async function describeCrate(folder: Folder): Promise<Project> {
   const addsLock = await wouldAddLock(folder, LOCK);
   return {
     ecosystem: 'rust',
+    tool: 'Cargo',
     folder,
     setUp: [...(await hideFolders(folder, ['target'])), addsLock ? leavingNoLock(LOCK, fetch) : fetch],
     // Tests can lie in any source file, so only a run tells whether there are some.

@@ -6,6 +6,7 @@ export const proposals = {
     hint: 'From its committed files. Nothing runs until you accept.',
     ownersOnly: 'From its committed files. Nothing runs until an owner accepts: ask {owners}.',
     setUp: 'Set-up',
+    installs: 'Install dependencies with {tools}',
     checks: 'Checks',
     accept: 'Accept',
     accepted: 'Accepted for every task of {name}',

@@ -4,6 +4,7 @@ export const proposals = {
     hint: '依据仓库中已提交的文件。你接受之前不会运行任何内容。',
     ownersOnly: '依据仓库中已提交的文件。所有者接受之前不会运行任何内容，请联系 {owners}。',
     setUp: '初始化',
+    installs: '用 {tools} 安装依赖',
     checks: '检查',
     accept: '接受',
     accepted: '已接受，适用于 {name} 的所有任务',
