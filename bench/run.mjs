@@ -16,6 +16,7 @@ const NAMES = [
   'floods',
   'sandbox',
   'capacity',
+  'proof',
 ];
 
 // Figures are of the server as people start it.
