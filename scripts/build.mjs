@@ -33,6 +33,7 @@ async function buildServer() {
       taskproof: 'src/cli/main.ts',
       'database-worker': 'src/server/db/database-worker.ts',
       'import-worker': 'src/server/usage/import-worker.ts',
+      'junit-worker': 'src/server/proof/results/junit-worker.ts',
       'demo-agent': 'src/server/demo/demo-agent.ts',
     },
     outdir: 'dist',
@@ -73,6 +74,8 @@ async function buildTestProbes() {
     format: 'cjs',
     target: 'node12.20',
     supported: { 'dynamic-import': true },
+    // Node's coverage report leaves out a script whose address is no file.
+    footer: { js: '//# sourceURL=taskproof-probe' },
   });
   for (const program of ['node', 'go', 'cargo']) {
     await mkdir(`${target}/shims/${program}`, { recursive: true });

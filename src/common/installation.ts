@@ -14,6 +14,7 @@ export const installation = {
   pages: join(root, 'dist/pages'),
   databaseWorker: join(root, 'dist/database-worker.js'),
   importWorker: join(root, 'dist/import-worker.js'),
+  junitWorker: join(root, 'dist/junit-worker.js'),
   worker: join(root, 'dist/worker.cjs'),
   bridge: join(root, 'dist/bridge.cjs'),
   testProbes: join(root, 'dist/test-probes'),

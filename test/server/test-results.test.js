@@ -53,7 +53,10 @@ test('names and messages hold neither a secret nor the folder, and the repositor
 test('a program that is no runner prints what it would print anywhere, and its exit code alone tells', async ({
   run,
 }) => {
-  const line = `node -e 'console.log(new Error().stack)'; node --experimental-permission --no-warnings -p 1; ${PYTHON} -c 'print(1)'`;
+  const permission = process.allowedNodeEnvironmentFlags.has('--permission')
+    ? '--permission'
+    : '--experimental-permission';
+  const line = `node -e 'console.log(new Error().stack)'; node ${permission} --no-warnings -p 1; ${PYTHON} -c 'print(1)'`;
   const result = await run(`(${line}) 2>&1`);
   expect(result).toMatchObject({ status: 'passed', results: null, summary: undefined });
   expect(result.output).toBe(execFileSync('sh', ['-c', `(${line}) 2>&1`], { encoding: 'utf8' }));
@@ -86,6 +89,12 @@ test('a command that runs out of time has no results', async ({ run }) => {
     cause: 'timeout',
     results: null,
   });
+});
+
+test('a long report is read too', async ({ run }) => {
+  const files = { long: `<testsuite>${'<testcase name="a"/>'.repeat(10_000)}</testsuite>` };
+  expect((await run('cp long r.xml', files, { junit: 'r.xml' })).detail).toBe('10000 of 10000 tests passed.');
+  expect(await run('head -c 150000 long > r.xml', files, { junit: 'r.xml' })).toMatchObject({ cause: 'report' });
 });
 
 test('TAP is read from standard output', async ({ run }) => {

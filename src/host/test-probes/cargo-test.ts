@@ -45,11 +45,9 @@ class CargoRun {
 
   readOutput(line: string) {
     const section = this.sections.at(-1);
-    if (!section || section.totals) {
-      const announced = /^running (\d+) tests?$/.exec(line)?.[1];
-      if (announced) this.sections.push({ announced: Number(announced), tests: [], totals: null });
-      return;
-    }
+    const announced = this.failure === null && /^running (\d+) tests?$/.exec(line)?.[1];
+    if (announced) this.sections.push({ announced: Number(announced), tests: [], totals: null });
+    if (announced || !section || section.totals) return;
     const totals = /^test result: \w+\. (\d+) passed; (\d+) failed;/.exec(line);
     const heading = /^---- (.+) stdout ----$/.exec(line)?.[1];
     if (totals) {
@@ -88,8 +86,8 @@ class CargoRun {
     } else if (sections.some(({ tests, totals }) => totals?.failed || count(tests, 'failed') > 0)) {
       send({ type: 'fault', message: 'cargo test reported a failure.' });
     }
-    // A crash is an ordinary failure, which the exit code tells.
-    if (code !== 0 || sections.every(({ totals }) => totals)) send({ type: 'end' });
+    if (sections.every(({ totals }) => totals)) send({ type: 'end' });
+    else if (code !== 0) send({ type: 'fault', message: 'A test program crashed.' });
   }
 }
 

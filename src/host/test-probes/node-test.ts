@@ -43,7 +43,7 @@ export function watchNodeTest(entry: string) {
       queueMicrotask(() => {
         const { reporter } = resource as { reporter?: EventEmitter };
         if (!reporter) return;
-        reporter.on('test:plan', ({ nesting }: Outcome) => nesting === 0 && send({ type: 'end' }));
+        reportEnd(reporter);
         reportFailedFiles(reporter, folder, isFile);
         if (!startsFileProcesses) reportTests(reporter, isRunner ? null : entry, isFile);
       });
@@ -59,6 +59,15 @@ export function watchNodeTest(entry: string) {
   });
   // Without isolation, it has done so before this file is loaded.
   if (isRunner && process.listenerCount('unhandledRejection') > 0) hook.enable();
+}
+
+/** The plan of the top level comes last, and not at all after `process.exit()`. */
+function reportEnd(reporter: EventEmitter) {
+  reporter.on('test:plan', function onPlan({ nesting }: Outcome) {
+    if (nesting > 0) return;
+    reporter.off('test:plan', onPlan);
+    send({ type: 'end' });
+  });
 }
 
 function reportFailedFiles(reporter: EventEmitter, folder: string, isFile: (outcome: Outcome) => boolean) {

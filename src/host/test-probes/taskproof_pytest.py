@@ -102,17 +102,22 @@ class Reporter:
 
     def pytest_runtest_logreport(self, report):
         """A test is reported three times: for its set-up, its call and its teardown."""
+        if report.when == "setup" and self.outcomes.get(report.nodeid) == {"status": "rerun"}:
+            del self.outcomes[report.nodeid]
         outcome = self.outcomes.setdefault(report.nodeid, {"status": "skipped"})
-        if outcome["status"] == "failed":
+        if outcome["status"] in ("failed", "rerun"):
             return
-        if report.failed:
+        if report.outcome == "rerun":
+            # pytest-rerunfailures reports the test again.
+            outcome["status"] = "rerun"
+        elif report.failed:
             outcome.update(status="failed", message=describe_failure(report))
         elif report.when == "call":
             outcome["status"] = "passed" if report.passed else "skipped"
 
     def pytest_runtest_logfinish(self, nodeid):
         outcome = self.outcomes.pop(nodeid, None)
-        if outcome:
+        if outcome and outcome["status"] != "rerun":
             self.send(type="test", name=nodeid.partition("::")[2] or nodeid, file=self.file_of(nodeid), **outcome)
 
     def pytest_keyboard_interrupt(self):

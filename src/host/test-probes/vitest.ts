@@ -82,10 +82,11 @@ const hasOwnFailure = ({ result }: Task) => result?.state === 'fail' && Boolean(
 function reportRun({ state }: Vitest) {
   let isWhole = true;
 
-  function reportTask(task: Task, suites: string[], file: string) {
-    const path = [...suites, task.name];
-    const name = path.join(SUITE_SEPARATOR);
-    const outcome = task.result?.state ?? task.mode;
+  function reportTask(task: Task, suites: Task[], file: string) {
+    const path = [...suites, task];
+    const name = path.map((part) => part.name).join(SUITE_SEPARATOR);
+    const isLeftOut = path.some(({ mode }) => mode === 'skip' || mode === 'todo');
+    const outcome = task.result?.state ?? (isLeftOut ? 'skip' : 'run');
     if (task.tasks) {
       if (hasOwnFailure(task)) send({ type: 'fault', message: `${name}: ${messageOf(task)}` });
       for (const child of task.tasks) reportTask(child, path, file);

@@ -39,14 +39,17 @@ export function judge({ code, ending, output }: Exit, collected: Collector): Che
     return errorRun('missing_program', `${program} is not installed, or cannot be run. ${advice} ${ending}`);
   }
   if (collected.isCutShort) {
-    const advice = 'Look for a call that ends the process, in the tests or in the code that they load.';
+    const advice =
+      code === 0
+        ? 'Look for a call that ends the process, in the tests or in the code that they load.'
+        : 'Its output may say why.';
     return ran > 0
       ? errorRun('other', `The test runner stopped before it had finished. ${ending} ${advice}`)
       : errorRun('no_tests', `The test runner stopped before any test had finished. ${ending} ${advice}`);
   }
   if (ran === 0) {
-    const why = runner === null ? explainMissingScript(code, output) : explainNoTests(runner, total);
-    if (why) return errorRun('no_tests', `No test ran. ${why}`);
+    const why = runner === null ? explainMissingScript(code, output) : `No test ran. ${explainNoTests(runner, total)}`;
+    if (why) return errorRun('no_tests', why);
   }
   if (code !== 0) return failedRun(ending);
   return { status: 'passed', detail: ran > 0 ? `${ran} of ${total} tests passed.` : ending };

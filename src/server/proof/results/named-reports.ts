@@ -1,7 +1,7 @@
 // The JUnit reports that a check names, by a path or a glob.
 import { limits, megabytes } from '@/domain/limits';
 import type { FolderRef, Host } from '@/host/host';
-import { readJunit } from '../checks/junit';
+import { collectJunit } from './collect-junit';
 import type { Collector } from './collector';
 
 /** A path such as `[id]/report.xml` is no glob if there is such a file. */
@@ -34,8 +34,4 @@ export async function readReports(host: Host, folder: FolderRef, pattern: string
     });
   }
   collector.add({ type: 'runner', name: 'The test runner' });
-}
-
-export async function collectJunit(xml: string, collector: Collector) {
-  for (const event of readJunit(xml)) collector.add(event);
 }

@@ -7,13 +7,14 @@ const SUBTEST_INDENT = 4;
 const DEEPEST = 20;
 const LINE_CHARACTERS = 12_000;
 
+const MAY_BE_TAP = /^\s*(ok|not ok|1\.\.|#|---|TAP|Bail)/i;
 const POINT = /^(not )?ok(?: +\d+)?(?: +-)?(?: (.*))?$/;
 const DIRECTIVE = /(?:^|\s)# *(?:(skip\S*|todo\b)|time=)/i;
 
-/** Reads TAP out of a program's standard output, as that arrives. Without a version line or a plan, it is not TAP. */
+/** Reads TAP out of a program's standard output, as that arrives. It takes a version line, or a plan, to be TAP. */
 export class TapReader {
   private readonly lines = new LineSplitter((line) => this.readLine(line));
-  private isTap = false;
+  private hasVersion = false;
   private planned: number | null = null;
   private points = 0;
   private hasBailedOut = false;
@@ -36,7 +37,8 @@ export class TapReader {
   end() {
     this.lines.end();
     this.flush();
-    if (!this.isTap) return false;
+    const isPlanned = this.planned === 0 || (this.planned !== null && this.points > 0);
+    if (!this.hasVersion && !isPlanned) return false;
     this.collector.add({ type: 'runner', name: 'The test runner' });
     this.collector.add({ type: 'start' });
     if (this.planned === this.points && !this.hasBailedOut) this.collector.add({ type: 'end' });
@@ -44,6 +46,8 @@ export class TapReader {
   }
 
   private readLine(whole: string) {
+    // Most output is not TAP, and there may be millions of lines of it.
+    if (this.yamlIndent === null && !MAY_BE_TAP.test(whole)) return;
     const line = whole.slice(0, LINE_CHARACTERS).replace(/^\uFEFF/, '');
     const text = line.trim();
     if (!text) return;
@@ -60,7 +64,7 @@ export class TapReader {
     else if (text.startsWith('# Subtest: ')) this.announced[depth] = text.slice('# Subtest: '.length);
     else if (/^Bail out!/i.test(text)) this.hasBailedOut = true;
     else if (text.startsWith('# ')) this.addToMessage(text.slice(2));
-    if (plan || (depth === 0 && /^TAP version \d+$/i.test(text))) this.isTap = true;
+    else if (depth === 0 && /^TAP version \d+$/i.test(text)) this.hasVersion = true;
   }
 
   /** Returns whether the line belongs to a test's YAML block. */
