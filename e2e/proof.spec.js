@@ -233,7 +233,7 @@ test('a suggested check and a CI token are made in Settings, and a task needs no
 
   await button(page, 'New task').click();
   await page.getByLabel('What should the agent do?').fill('Write a report');
-  await expect(dialog(page)).toContainText('The repository’s own run too: npm test.');
+  await expect(dialog(page)).toContainText('The repository’s own run too: npm run lint.');
   await button(page, 'Use no repository').click();
   await dialog(page).getByLabel('Checks', { exact: true }).fill('test -s report.md');
   await dialog(page).getByLabel('Agent', { exact: true }).selectOption('demo');

@@ -153,6 +153,7 @@ function checkLines(standing: CheckStanding, write: TextWriter) {
   const facts = [
     describePlace(standing),
     baseline?.status === 'error' &&
+      status !== 'error' &&
       `It could not run on the base, so there is no trend. ${write.text(baseline.detail)}`,
     oldTests && `The old tests on the new code: ${describeMixedRun(oldTests, write)}`,
     withoutChange && `The new tests on the old code: ${describeMixedRun(withoutChange, write)}`,

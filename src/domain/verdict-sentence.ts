@@ -24,6 +24,8 @@ export function explainVerdict({ verdict, proof }: Pick<Task, 'verdict' | 'proof
       return adviceText[proof.errorCause ?? 'other'];
     case 'no_checks':
       return adviceText.no_checks;
+    case 'reported':
+      return proof.checks === 0 ? adviceText.no_checks : '';
     case 'stale':
       return 'The files changed after the checks ran.';
     case 'earlier_files':

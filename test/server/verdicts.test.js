@@ -1,8 +1,11 @@
 import { readFileSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { eq } from 'drizzle-orm';
 import { expect } from 'vitest';
 import { receiptMarkdown } from '@/domain/receipt-markdown';
+import { tasks } from '@/server/db/schema/tasks';
 import { matchPattern } from '@/server/proof/checks/match-pattern';
+import { RegisteredFolder, WRITE } from '../support/contracts.js';
 import { command, runTests, test } from '../support/proof.js';
 import { git, writeFiles } from '../support/scratch.js';
 import { claimOwner, invite } from '../support/team.js';
@@ -71,6 +74,11 @@ test('a check that has run is never called unchecked', async ({ quizTask, server
   const [{ id: findingId }] = (await task.receipt()).findings;
   await task.proof('resolveFinding', { findingId, note: 'Known flake' });
   expect(await verdict(task)).toBe('check_failed');
+
+  // As release 0.1.0 stored it.
+  const proof = { checks: 2, passed: 1, failed: 1, findings: 0, evidence: 7 };
+  await server.services.log.db.update(tasks).set({ proof }).where(eq(tasks.id, task.id));
+  expect((await task.get()).verdict).toBe('check_failed');
 });
 
 test('reading a verified task reads its files again only once they were touched', async ({ quizTask, scratch }) => {
@@ -219,6 +227,15 @@ test('the output of hidden tests goes only to a member in a browser', async ({ q
   const readers = [await claimOwner(server), await invite(server, 'Vera', 'viewer'), server];
   const outputs = readers.map(({ api }) => api.proof.output.query({ ...task.ref, evidenceId: checks[0].result.id }));
   expect((await Promise.all(outputs)).map((text) => text.includes('is 43'))).toEqual([true, false, false]);
+});
+
+test('the receipt says who approved an attempt, and what it used of its budget', async ({ server, scratch }) => {
+  const site = await RegisteredFolder.register(server, scratch.folder());
+  const attempt = await site.planScript('true', WRITE);
+  await site.run(await site.approve(attempt));
+  expect(await server.api.proof.markdown.query({ taskId: attempt.taskId })).toMatch(
+    /### Approvals and budgets\n\n- Attempt 1 by .*: finished\n {2}- Approved by Owner \(cli\)\.\n {2}- Wall clock: \d+ of [\d,]+ s \(enforced\)/,
+  );
 });
 
 test('a pattern that takes forever holds up no other', async () => {

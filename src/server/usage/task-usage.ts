@@ -7,5 +7,3 @@ export async function readUsages(db: Db, taskIds: string[]) {
   const byTask = groupBy(await readLines(db, { taskIds }), ({ taskId }) => taskId);
   return (taskId: string) => sumLines(byTask.get(taskId) ?? []);
 }
-
-export const readUsage = async (db: Db, taskId: string) => sumLines(await readLines(db, { taskIds: [taskId] }));

@@ -19,7 +19,9 @@ export function CheckFacts({ standing }: { standing: CheckStanding }) {
   const place = ranIn ? t('place', { ranIn, sandboxed: String(sandboxed) }) : t('byCi');
   return (
     <span className="wrap-anywhere flex flex-col gap-1 pl-5.5 text-muted text-xs">
-      {baseline?.status === 'error' && <span>{t('noTrend', { detail: baseline.detail })}</span>}
+      {baseline?.status === 'error' && standing.status !== 'error' && (
+        <span>{t('noTrend', { detail: baseline.detail })}</span>
+      )}
       {oldTests && (
         <span className={oldTests.status === 'failed' ? 'text-bad' : undefined}>
           {t('oldTests', { result: joined(describe(oldTests)) })}

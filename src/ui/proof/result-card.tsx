@@ -14,7 +14,7 @@ import { SendFailureButton } from './send-failure-button';
 import { TestGroups } from './test-names';
 import { useVerdictText } from './use-verdict-text';
 
-/** What Taskproof found after a turn, under what the agent said about it. Only the current one has colour or acts. */
+/** What Taskproof found after a turn, under what the agent said about it. An earlier one is never green. */
 export default function ResultCard({ task, result }: { task: Task; result: TurnResult }) {
   const t = useTranslations('resultCard');
   const { isCurrent, verdict, tests, unpassed, findings, accepted } = result;
@@ -29,7 +29,8 @@ export default function ResultCard({ task, result }: { task: Task; result: TurnR
         aria-label={t(isCurrent ? 'label' : 'earlierLabel')}
         className={clsx(
           'overflow-hidden rounded-xl border',
-          isCurrent ? 'bg-raised shadow-card' : 'border-dashed grayscale',
+          isCurrent ? 'bg-raised shadow-card' : 'border-muted/50 border-dashed',
+          !isCurrent && look.tone === 'good' && 'grayscale',
         )}
       >
         <header className={clsx('flex items-start gap-2.5 px-3 py-2.5', isCurrent && toneWash[look.tone])}>
