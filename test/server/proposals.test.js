@@ -1,3 +1,4 @@
+import { execa } from 'execa';
 import { expect } from 'vitest';
 import { failureOf } from '../support/clients.js';
 import { test } from '../support/harness.js';
@@ -10,33 +11,28 @@ const NPM_INSTALL = 'npm install --no-package-lock';
 
 const accepting = (path, { setupCommand, checks }) => ({ path, setupCommand, checks });
 
-test('a pytest project gets from its proposal to a test that fails without the change', async ({
+test('what is proposed for a pytest project tests the checkout’s code, and leaves no file', async ({
   server,
   scratch,
-  newTask,
-  agent,
 }) => {
-  const path = scratch.repository({
-    'pyproject.toml': '[project]\nname = "shop"\n[project.optional-dependencies]\ntest = ["pytest"]\n',
-    'src/shop/__init__.py': 'def total(prices):\n    return max(prices)\n',
-    'tests/test_one.py': 'from shop import total\ndef test_one():\n    assert total([2]) == 2\n',
-  });
-  await server.api.proposals.accept.mutate(accepting(path, await server.api.proposals.get.query({ path })));
+  const path = scratch.repository(
+    {
+      'pyproject.toml': '[project]\nname = "shop"\n[project.optional-dependencies]\ntest = ["pytest"]\n',
+      'src/shop/__init__.py': 'total = max\n',
+      'tests/test_total.py': 'from shop import total\ndef test_total():\n    assert total([2, 3]) == 5\n',
+    },
+    'a shop',
+  );
+  const { setupCommand, checks } = await server.api.proposals.get.query({ path });
   // With no index, the set-up falls back on the pytest of the system's Python.
-  const variables = { PIP_NO_INDEX: '1', PIP_CONFIG_FILE: '/dev/null', PATH: '/usr/bin:/bin' };
-  const setVariables = Object.entries(variables).map(([name, value]) => ({ name, value }));
-  await server.api.project.saveRepository.mutate({ path, setVariables });
+  const env = { PIP_NO_INDEX: '1', PIP_CONFIG_FILE: '/dev/null', PATH: '/usr/bin:/bin', HOME: scratch.folder() };
+  const run = ([program, ...args]) => execa(program, args, { cwd: path, env, extendEnv: false, reject: false });
 
-  const task = await newTask({ repositories: [{ path }] });
-  const turn = await agent.nextTurn();
-  expect(git(turn.peer.cwd, 'status', '--short')).toBe('');
-  writeFiles(turn.peer.cwd, {
-    'src/shop/__init__.py': 'def total(prices):\n    return sum(prices)\n',
-    'tests/test_two.py': 'from shop import total\ndef test_two():\n    assert total([2, 3]) == 5\n',
-  });
-  turn.end();
-  expect((await task.settled()).outcome).toBe('verified');
-  expect((await task.receipt()).checks).toMatchObject([{ ranIn: 'clean', withoutChange: { status: 'failed' } }]);
+  expect(await run(['sh', '-c', setupCommand])).toMatchObject({ exitCode: 0 });
+  expect((await run(checks[0].argv)).stdout).toContain('1 failed');
+  writeFiles(path, { 'src/shop/__init__.py': 'total = sum\n' });
+  expect((await run(checks[0].argv)).stdout).toContain('1 passed');
+  expect(git(path, 'status', '--short')).toBe('M src/shop/__init__.py');
 });
 
 test('only an owner accepts, and two taps store it once', { tags: 'postgres' }, async ({ server, scratch }) => {
@@ -75,6 +71,13 @@ test('a set-up of one’s own is never replaced', async ({ server, scratch }) =>
   expect(await failureOf(proposals.accept.mutate(accepting(path, before)))).toMatchObject({ code: 'conflict' });
   // pytest's check needs the .venv that only the proposed set-up makes.
   expect((await proposals.get.query({ path })).setupCommand).toMatch(/^\(make ready # mine\n\) &&\nmkdir .*venv/);
+});
+
+test('checks of one’s own get only the set-up that they can use', async ({ server, scratch }) => {
+  const path = scratch.repository({ ...site, 'test_app.py': '' });
+  const { id: repositoryId } = await server.api.project.saveRepository.mutate({ path });
+  await server.api.proof.saveRepositoryCheck.mutate({ repositoryId, check: { kind: 'command', argv: ['pytest'] } });
+  expect(await server.api.proposals.get.query({ path })).toMatchObject({ setupCommand: NPM_INSTALL, checks: [] });
 });
 
 test('the CLI proposes, accepts, and takes hidden tests', async ({ scratch }) => {
