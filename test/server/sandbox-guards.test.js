@@ -48,7 +48,7 @@ test('no agent, set-up, check, hook or terminal sees the home folder, the data f
   writeScript(join(repository, '.git/hooks'), 'post-checkout', probe('checkout-hook'));
   writeScript(join(repository, '.git/hooks'), 'pre-commit', probe('commit-hook'));
 
-  const workspace = await sandboxed(repository, { checks: [shell(probe('check'))] });
+  const workspace = await sandboxed(repository, { checks: [shell(`${probe('check')}; cat *.seen | sort -u`)] });
   await workspace.sh(`${probe('agent')}; echo work > work.txt`);
   await workspace.do('commit');
   await server.api.terminal.type.mutate({
@@ -56,10 +56,12 @@ test('no agent, set-up, check, hook or terminal sees the home folder, the data f
     data: `${probe('terminal').replaceAll('\n', ';').replace('{;', '{')}\n`,
   });
 
-  for (const name of ['set-up', 'checkout-hook', 'agent', 'check', 'commit-hook', 'terminal']) {
-    await expect
-      .poll(() => `${name}: ${contentOf(workspace.path, `${name}.seen`)}`)
-      .toBe(`${name}: user 1000, ssh agent '', CapEff:\n`);
+  const confined = `user 1000, ssh agent '', CapEff:\n`;
+  // The check ran in a clean checkout, and printed what it, the set-up and the hook had seen there.
+  const [{ result }] = (await workspace.task.receipt()).checks;
+  expect(await server.api.proof.output.query({ ...workspace.task.ref, evidenceId: result.id })).toBe(confined);
+  for (const name of ['set-up', 'checkout-hook', 'agent', 'commit-hook', 'terminal']) {
+    await expect.poll(() => `${name}: ${contentOf(workspace.path, `${name}.seen`)}`).toBe(`${name}: ${confined}`);
   }
   expect(await workspace.state()).toMatchObject({ sandboxed: true });
 });
@@ -161,6 +163,9 @@ test('a planted hook, filter or setting acts only inside, through review, delive
   await task.settled();
   await workspace.do('commit');
   expect(await workspace.do('push')).toMatchObject([{ outcome: 'pushed' }]);
+  const { findings } = await task.receipt();
+  expect(findings).toMatchObject([{ subject: '.githooks/post-checkout' }]);
+  await task.proof('resolveFinding', { findingId: findings[0].id });
   expect(await workspace.do('merge')).toMatchObject([{ outcome: 'merged' }]);
   const sprung = contentOf(path, '.git/sprung').split('\n');
   expect(sprung).toEqual(expect.arrayContaining(['filter', 'fsmonitor', 'pre-commit', 'pre-push']));
