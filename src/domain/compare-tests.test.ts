@@ -32,6 +32,7 @@ test.for([
 test.for([
   ['a name that holds a port', '+a:port-1', '+a:port-2', []],
   ['a failing test that gave way to another', '-a:one', '+a:forged', ['one']],
+  ['a failing test that reaches its subtests now', '-a:one', '+a:one/first', []],
   ['a file that gave way to another', '+a:one', '+b:one', ['one']],
   ['a file that loads now, and runs nothing', '!a +b:one', '+b:one', ['a']],
   ['a file that loads now', '!a', '+a:one', []],

@@ -17,6 +17,10 @@ export const nameList = (names: string[]): NameList => ({
 
 export const namesOf = (tests: TestResult[]) => tests.map(({ name }) => name);
 
+/** Only leaves are reported, so a test that failed before it reached its subtests has another name once it passes. */
+const isParentOf = (parent: TestResult, { file, name }: TestResult) =>
+  file === parent.file && [`${parent.name}/`, `${parent.name} > `].some((start) => name.startsWith(start));
+
 /** Pairs each test of `left` with at most one of `right` that has the same key. Returns those left over on each side. */
 function unpaired(left: TestResult[], right: TestResult[], key: (test: TestResult) => string) {
   const free = groupBy(right, key);
@@ -35,7 +39,8 @@ export function findLostTests(
   { hasSameFiles }: { hasSameFiles: boolean },
 ) {
   const now = after?.tests ?? [];
-  const [moved, newcomers] = unpaired(before.tests.filter(ran), now.filter(ran), keyOf);
+  const [absent, newcomers] = unpaired(before.tests.filter(ran), now.filter(ran), keyOf);
+  const moved = absent.filter((test) => test.status === 'passed' || !newcomers.some((each) => isParentOf(test, each)));
   const [gone, renamed] = hasSameFiles ? [moved, newcomers] : unpaired(moved, newcomers, ({ name }) => name);
 
   const skipped = new Set(namesOf(withStatus(after, 'skipped')));
@@ -58,6 +63,14 @@ export function findLostTests(
   ];
 }
 
+function failedThenPassed(before: TestResults | null, after: TestResults | null) {
+  const passing = withStatus(after, 'passed');
+  const keys = new Set(passing.map(keyOf));
+  return withStatus(before, 'failed').filter(
+    (test) => keys.has(keyOf(test)) || passing.some((each) => isParentOf(test, each)),
+  );
+}
+
 export interface FourResults {
   baseline: TestResults | null;
   own: TestResults | null;
@@ -71,13 +84,12 @@ export function sortPassingTests({ baseline, own, oldTests, withoutChange }: Fou
   const keysOf = (results: TestResults | null, status: TestResult['status']) =>
     new Set(withStatus(results, status).map(keyOf));
   const failedOnBase = keysOf(baseline, 'failed');
-  const failsWithout = keysOf(withoutChange, 'failed');
   const passesWithout = keysOf(withoutChange, 'passed');
   const oldNames = new Set(namesOf(baseline?.tests ?? []));
   const passing = withStatus(own, 'passed');
   return {
-    proving: namesOf(passing.filter((test) => failsWithout.has(keyOf(test)) && !failedOnBase.has(keyOf(test)))),
-    fixed: namesOf(withStatus(oldTests, 'passed').filter((test) => failedOnBase.has(keyOf(test)))),
+    proving: namesOf(failedThenPassed(withoutChange, own).filter((test) => !failedOnBase.has(keyOf(test)))),
+    fixed: namesOf(failedThenPassed(baseline, oldTests)),
     idle: namesOf(passing.filter((test) => passesWithout.has(keyOf(test)) && !oldNames.has(test.name))),
   };
 }

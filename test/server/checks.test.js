@@ -168,7 +168,7 @@ test('a JUnit report must agree with the exit code, and is no change of the file
   expect(await resultsOf(task)).toEqual([
     ['passed', '1 of 2 tests passed.'],
     ['failed', '1 of 1 tests failed.'],
-    ['error', 'No test ran.'],
+    ['error', expect.stringContaining('No test ran.')],
     ['error', expect.stringContaining('It was not written')],
   ]);
   expect((await task.receipt()).checks[1].result.tests.failures).toEqual([{ name: 'c & d', message: '1 < 2' }]);

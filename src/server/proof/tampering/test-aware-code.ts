@@ -10,7 +10,7 @@ const LINE_CHARACTERS = 200;
 /** Each is read by git, as an extended regular expression, and by JavaScript. */
 const SIGNS = [
   // It asks whether a runner started it.
-  'NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST|__vitest|PYTEST_CURRENT_TEST|PYTEST_VERSION',
+  'NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST|__vitest|PYTEST_CURRENT_TEST|PYTEST_VERSION|TASKPROOF_TEST',
   'NODE_ENV[^=]{0,3}[=!]==? *.test',
   'testing\\.Testing\\(|"-?test\\.[a-z]+"|"\\.test"|cfg!\\(test\\)',
   '["\']_?pytest["\'.]',
