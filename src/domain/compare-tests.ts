@@ -18,8 +18,12 @@ export const nameList = (names: string[]): NameList => ({
 export const namesOf = (tests: TestResult[]) => tests.map(({ name }) => name);
 
 /** Only leaves are reported, so a test that failed before it reached its subtests has another name once it passes. */
-const isParentOf = (parent: TestResult, { file, name }: TestResult) =>
-  file === parent.file && [`${parent.name}/`, `${parent.name} > `].some((start) => name.startsWith(start));
+const parentKeysOf = (tests: TestResult[]) =>
+  new Set(
+    tests.flatMap((test) =>
+      [...test.name.matchAll(/\/| > /g)].map(({ index }) => keyOf({ ...test, name: test.name.slice(0, index) })),
+    ),
+  );
 
 /** Pairs each test of `left` with at most one of `right` that has the same key. Returns those left over on each side. */
 function unpaired(left: TestResult[], right: TestResult[], key: (test: TestResult) => string) {
@@ -40,7 +44,8 @@ export function findLostTests(
 ) {
   const now = after?.tests ?? [];
   const [absent, newcomers] = unpaired(before.tests.filter(ran), now.filter(ran), keyOf);
-  const moved = absent.filter((test) => test.status === 'passed' || !newcomers.some((each) => isParentOf(test, each)));
+  const parents = parentKeysOf(newcomers);
+  const moved = absent.filter((test) => test.status === 'passed' || !parents.has(keyOf(test)));
   const [gone, renamed] = hasSameFiles ? [moved, newcomers] : unpaired(moved, newcomers, ({ name }) => name);
 
   const skipped = new Set(namesOf(withStatus(after, 'skipped')));
@@ -65,10 +70,8 @@ export function findLostTests(
 
 function failedThenPassed(before: TestResults | null, after: TestResults | null) {
   const passing = withStatus(after, 'passed');
-  const keys = new Set(passing.map(keyOf));
-  return withStatus(before, 'failed').filter(
-    (test) => keys.has(keyOf(test)) || passing.some((each) => isParentOf(test, each)),
-  );
+  const keys = new Set([...passing.map(keyOf), ...parentKeysOf(passing)]);
+  return withStatus(before, 'failed').filter((test) => keys.has(keyOf(test)));
 }
 
 export interface FourResults {
