@@ -7,7 +7,12 @@ import { surfaceBreaks } from './support/surface-breaks.js';
  * Reported differences that break no program, such as a rewritten pattern that takes more. Each is the reported line,
  * with the reason in a comment.
  */
-const HARMLESS = [];
+const HARMLESS = [
+  // These refuse only `hidden`, a field that release 0.1.0 did not have.
+  'procedure schedules.create: input.checks has a new refinement',
+  'operator tool task_create: input.checks has a new refinement',
+  'operator tool board_task_create: input.checks has a new refinement',
+];
 
 let surface;
 beforeAll(() => {
