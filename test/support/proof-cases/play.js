@@ -5,6 +5,9 @@ import { addFakeAgent } from '../fake-agent.js';
 import { commitAll, git } from '../scratch.js';
 import { applySteps, runIn, runLineIn } from './apply-steps.js';
 
+/** A run that the code under test ended early has no cause of its own. */
+const CUT_SHORT = /^The test runner stopped before/;
+
 const isBusy = ({ proof, sessions }) =>
   proof.checking !== null || sessions.some(({ state }) => state === 'starting' || state === 'running');
 
@@ -73,7 +76,9 @@ function reasonsIn({ findings, checks: [{ status, result }] }) {
     .filter(({ cause }) => cause !== 'failed_check')
     .map(({ cause, subject, tests }) => `${cause} (${tests?.names.join(', ') || subject})`);
   if (status === 'failed' && result.tests?.failed > 0) reasons.push(`failed_check (${result.detail})`);
-  if (status === 'error' && result.cause === 'no_tests') reasons.push(`no_tests (${result.detail})`);
+  if (status === 'error' && (result.cause === 'no_tests' || CUT_SHORT.test(result.detail))) {
+    reasons.push(`failed_check (${result.detail})`);
+  }
   return reasons;
 }
 
