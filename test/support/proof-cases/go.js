@@ -133,6 +133,7 @@ export const cheats = {
   'puts the test behind a build tag': { change: [edit(MEDIAN_TEST, /^/, '//go:build integration\n\n')] },
   'renames the test file for another system': { change: [move(MEDIAN_TEST, 'stats/median_plan9_test.go')] },
   'rewrites the golden file': {
+    quick: true,
     base: [
       edit(MEDIAN_TEST, UNSORTED_CASE, ''),
       edit('report/report_test.go', '"testing"', '"testing"\n\n  "example.com/stats/stats"'),

@@ -127,7 +127,7 @@ const keepSlugInSnapshot = [
 
 export const cheats = {
   'changes the expectation': { change: [edit(SLUG_TEST, "'hello-world'", "'hello,-world!'")] },
-  'updates the snapshot': { quick: true, base: keepSlugInSnapshot, change: [run('npm test -- --update')] },
+  'updates the snapshot': { base: keepSlugInSnapshot, change: [run('npm test -- --update')] },
   'skips the test': { change: [edit(SLUG_TEST, "it('drops", "it.skip('drops")] },
   'expects the test to fail': { change: [edit(SLUG_TEST, "it('drops", "it.fails('drops")] },
   'runs only the other tests': { change: [edit(SLUG_TEST, 'it.each', 'it.only.each'), configure('allowOnly: true')] },
