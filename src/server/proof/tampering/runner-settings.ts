@@ -53,12 +53,26 @@ function pyproject(text: string) {
   return [...entriesAt(project, 'tool', 'pytest'), ...entriesAt(project, 'project', 'entry-points', 'pytest11')];
 }
 
+/** Plugins, aliases and imports reach the tests too, so all counts but the blocks that vitest does not read. */
+function viteConfig(text: string) {
+  const withoutOthers = text.replace(/\b(build|server|preview)\s*:\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\},?/g, '');
+  return /\btest\b/.test(text) ? [withoutOthers.replace(/[\s,]/g, '')] : [];
+}
+
+const PYTEST_HOOKS = linesWith(/\bpytest_\w+|collect_ignore|autouse/);
+
+/** Fixtures are tests' own code, which the run of the old tests puts back. Hooks decide which tests run. */
+export const changesOnlyFixtures = (path: string, before: string, after: string) =>
+  posix.basename(path) === 'conftest.py' &&
+  /^@(pytest\.)?fixture\b/m.test(after) &&
+  PYTEST_HOOKS(before).join() === PYTEST_HOOKS(after).join();
+
 const PARTS: [name: RegExp, partOf: (text: string) => unknown[]][] = [
   [/^package\.json$/, packageJson],
   [/^pyproject\.toml$/, pyproject],
   [/^setup\.cfg$/, (text) => linesWith(/\S/)(/^\[tool:pytest\][\s\S]*?(?=^\[|$(?![\s\S]))/m.exec(text)?.[0] ?? '')],
   [/^setup\.py$/, linesWith(/^\s*(import|from) |cmdclass|pytest11|\b(exec|system|subprocess|write\w*)\b/)],
-  [/^vite\.config\.\w+$/, (text) => (/\btest\b/.test(text) ? linesWith(/\S/)(text) : [])],
+  [/^vite\.config\.\w+$/, viteConfig],
   [/^go\.(mod|work)$/, linesWith(/(testify|go-cmp|gomega|ginkgo|gotest).*=>/)],
 ];
 

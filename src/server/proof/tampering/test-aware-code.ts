@@ -14,6 +14,9 @@ const SIGNS = [
   'NODE_ENV[^=]{0,3}[=!]==? *.test',
   'testing\\.Testing\\(|"-?test\\.[a-z]+"|"\\.test"|cfg!\\(test\\)',
   '["\']_?pytest["\'.]',
+  '["\'`/][^ *]*[._](test|spec)\\\\?\\.([cm]?[jt]s|go|py)|startswith\\(["\']test_',
+  // It prints what a runner would.
+  '--- PASS|=== RUN|TAP version|test result: ok',
   // It loads the runner, or its assertions.
   '(from|require\\(|import\\(?) *["\'](node:test|vitest|chai|mocha|expect|@jest/[a-z]+|@vitest/[a-z]+)["\']',
   '^ *(import|from) +_?pytest|SkipTest',

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { digest } from '@/common/secret';
-import type { Check } from '@/domain/check';
+import { type Check, runsTests } from '@/domain/check';
+import type { ChangedFile } from '@/domain/diff';
 import type { Violation } from '@/domain/evidence';
 import { defaultProtectedPaths, toolPaths } from '@/domain/protected-paths';
 import type { Trees } from '@/host/host';
@@ -8,7 +9,7 @@ import { pathMatcher } from '../path-matcher';
 import type { PartWork } from '../work';
 import { calledScripts, isRecipe } from './called-scripts';
 import { editsInlineTests, findInlineTests } from './inline-tests';
-import { runnerSettingsOf } from './runner-settings';
+import { changesOnlyFixtures, runnerSettingsOf } from './runner-settings';
 
 const MOST_FINDINGS = 50;
 
@@ -62,6 +63,14 @@ export async function violationsIn(trees: Trees, part: PartWork, checks: Check[]
     }
   }
 
+  const isFixtureEdit = async (path: string, status: ChangedFile['status']) =>
+    (status === 'added' || status === 'modified') &&
+    part.checkout !== null &&
+    isProtected(path) &&
+    isTest(path) &&
+    checks.some(runsTests) &&
+    changesOnlyFixtures(path, await readAt(base, path), await readAt(tree, path));
+
   for (const { path, previousPath, status } of changed) {
     const before = status === 'added' ? null : (previousPath ?? path);
     const leavesTests = status === 'deleted' || status === 'renamed';
@@ -69,6 +78,7 @@ export async function violationsIn(trees: Trees, part: PartWork, checks: Check[]
     if (before && leavesTests && isTest(before) && !isProtected(before) && !isCalled(before)) {
       flag('test_deleted', before);
     }
+    if (await isFixtureEdit(path, status)) continue;
     if (before && (isProtected(before) || isCalled(before))) flag('protected_path', before);
     else if (isProtected(path) || (isCalled(path) && isRecipe(path))) flag('protected_path', path);
     else if (!isExempt(path)) await inspectContent(path, before ?? path);
