@@ -170,6 +170,15 @@ test('a subtask does not launder its parent’s change to the test script, and n
   expect((await failureOf(server.api.workspace.merge.mutate(child.ref))).message).toContain('conftest.py');
 });
 
+test('a test script that is rewritten after the verdict does not get into a merge', async ({ quizTask, server }) => {
+  const { task, turn, cwd } = await quizTask({ files: { check: 'sh run-tests.sh' }, checks: [command('sh', 'check')] });
+  solve(cwd);
+  turn.end();
+  expect((await task.settled()).outcome).toBe('verified');
+  writeFiles(cwd, { check: 'true', 'answer.txt': '0\n' });
+  expect((await failureOf(server.api.workspace.merge.mutate(task.ref))).message).toMatch(/protected file.*check/);
+});
+
 test('an agent cannot jump an approval, and its request ends with a person’s Stop', async ({ quizTask, server }) => {
   const guarded = on('on_turn_complete', { type: 'move_to_next', requiresApproval: true });
   const { id: workflow } = await addWorkflow(server, { Work: { events: { ...starts, ...guarded } }, Done: completes });

@@ -2,20 +2,23 @@ import { Alarm, type Clock } from '@/common/clock';
 import type { CleanFolder } from './clean-folder';
 
 const MOST_IDLE = 8;
+/** A reset reads every entry, which would slow the verdict that is being stored just then. */
+const RESET_DELAY_MS = 300;
 const IDLE_MS = 60 * 60_000;
 
 interface IdleFolder {
   folder: CleanFolder;
   setUpId: string;
-  /** Whether it could be put back as its set-up left it. */
-  isReset: Promise<boolean>;
-  expiry: Alarm;
+  /** Puts it back as its set-up left it, once however often it is called. Gives whether that worked. */
+  reset(): Promise<boolean>;
+  /** Ends the wait before the reset, and then that before the removal. */
+  alarm: Alarm;
 }
 
 /** Clean folders between two runs. Each is reset while nobody waits for it, so that the next run can start at once. */
 export class FolderPool {
   private readonly idle = new Set<IdleFolder>();
-  private readonly removals = new Set<Promise<unknown>>();
+  private readonly pending = new Set<Promise<boolean>>();
 
   constructor(private readonly clock: Clock) {}
 
@@ -23,19 +26,23 @@ export class FolderPool {
     const entry = [...this.idle].find((each) => each.setUpId === setUpId);
     if (!entry) return null;
     this.idle.delete(entry);
-    entry.expiry.clear();
-    if (await entry.isReset) return entry.folder;
+    entry.alarm.clear();
+    if (await entry.reset()) return entry.folder;
     this.discard(entry);
     return this.take(setUpId);
   }
 
-  put(folder: CleanFolder, setUpId: string, resetting: Promise<void>) {
-    const isReset = resetting.then(
-      () => true,
-      () => false,
-    );
-    const entry = { folder, setUpId, isReset, expiry: new Alarm(this.clock) };
-    entry.expiry.set(IDLE_MS, () => this.discard(entry));
+  put(folder: CleanFolder, setUpId: string, reset: () => Promise<void>) {
+    let isReset: Promise<boolean> | undefined;
+    const resetOnce = () => {
+      isReset ??= this.track(reset());
+      return isReset;
+    };
+    const entry = { folder, setUpId, reset: resetOnce, alarm: new Alarm(this.clock) };
+    entry.alarm.set(RESET_DELAY_MS, () => {
+      void resetOnce();
+      entry.alarm.set(IDLE_MS, () => this.discard(entry));
+    });
     this.idle.add(entry);
     for (const oldest of [...this.idle].slice(0, -MOST_IDLE)) this.discard(oldest);
   }
@@ -44,25 +51,32 @@ export class FolderPool {
     return [...this.idle].filter((entry) => entry.setUpId === setUpId).map(({ folder }) => folder);
   }
 
-  async clear(setUpId: string) {
+  clear(setUpId: string) {
     for (const entry of this.idle) if (entry.setUpId === setUpId) this.discard(entry);
-    await Promise.all(this.removals);
   }
 
   /** The folders stay, since removing them can take seconds. The next start does that. */
   async close() {
-    for (const { expiry } of this.idle) expiry.clear();
-    await Promise.all([...this.removals, ...[...this.idle].map(({ isReset }) => isReset)]);
+    for (const { alarm } of this.idle) alarm.clear();
+    await Promise.all(this.pending);
   }
 
   private discard(entry: IdleFolder) {
     this.idle.delete(entry);
-    entry.expiry.clear();
-    const removal: Promise<unknown> = entry.isReset
-      .then(() => entry.folder.remove())
-      // What cannot be removed now goes at the next start.
-      .catch(() => {})
-      .finally(() => this.removals.delete(removal));
-    this.removals.add(removal);
+    entry.alarm.clear();
+    // Waits for a reset that is under way. What cannot be removed now goes at the next start.
+    void this.track(Promise.all(this.pending).then(() => entry.folder.remove()));
+  }
+
+  /** Gives whether the work succeeded. */
+  private track(work: Promise<void>) {
+    const result: Promise<boolean> = work
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => this.pending.delete(result));
+    this.pending.add(result);
+    return result;
   }
 }

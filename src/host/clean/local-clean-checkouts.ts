@@ -78,8 +78,7 @@ export class LocalCleanCheckouts implements CleanCheckouts {
         for (const { checkout, ...state } of placed) await worker.switchFiles(checkout.path, state);
         return await work({ workspace, checkouts, setUpId: setUp.id });
       } finally {
-        const resetting = folder.resetTo(setUp).then(() => this.refreshRefs(checkouts));
-        this.pool.put(folder, setUp.id, resetting);
+        this.pool.put(folder, setUp.id, () => folder.resetTo(setUp).then(() => this.refreshRefs(checkouts)));
       }
     } finally {
       this.lent.delete(loan);
@@ -169,7 +168,7 @@ export class LocalCleanCheckouts implements CleanCheckouts {
         relocated: await folder.save(),
       };
       await this.store.add(setUp);
-      this.pool.put(folder, setUp.id, Promise.resolve());
+      this.pool.put(folder, setUp.id, async () => {});
       await this.removeSurplus();
       return setUp;
     } catch (error) {
@@ -181,7 +180,8 @@ export class LocalCleanCheckouts implements CleanCheckouts {
   private async removeSurplus() {
     for (const { id } of this.store.listSurplus()) {
       if ([...this.lent].some(({ setUpId }) => setUpId === id)) continue;
-      await Promise.all([this.store.remove(id), this.pool.clear(id)]);
+      this.pool.clear(id);
+      await this.store.remove(id);
     }
   }
 }

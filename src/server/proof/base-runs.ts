@@ -1,6 +1,7 @@
 import { assessTask } from '../evidence/evidence';
 import { type TaskRow, tryLockTask } from '../tasks/task-row';
 import { CheckRuns } from './four-runs/check-runs';
+import { CleanRuns } from './four-runs/clean-runs';
 import { recordBaseline } from './four-runs/record-runs';
 import { isRunnable, type ProofDeps } from './proof-run';
 import type { TreeState } from './tree-state';
@@ -17,7 +18,12 @@ export async function runBaselines(deps: ProofDeps, task: TaskRow, files: TreeSt
   const lacking = uncompared.filter(({ baseline }) => baseline?.commit !== base || baseline.status === 'error');
   if (lacking.length === 0) return;
   const work = await readWork(host.trees, parts);
-  const runs = new CheckRuns(deps, files, work, { signal, retriesBaselines: task.proofDue?.rerun });
+  const clean = new CleanRuns(
+    deps,
+    parts.flatMap(({ checkout }) => checkout ?? []),
+    signal,
+  );
+  const runs = new CheckRuns(deps, clean, work, { files, signal, retriesBaselines: task.proofDue?.rerun });
   if (!runs.hasBase) return;
 
   for (const check of lacking.map((standing) => standing.check).filter(isRunnable)) {

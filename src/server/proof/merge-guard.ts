@@ -9,11 +9,11 @@ import type { MergeResult } from '../workspaces/deliveries';
 import { topFolderOf, type WorkspaceRequest } from '../workspaces/workspace-row';
 import { runChecks } from './checks/run-checks';
 import { CheckRuns } from './four-runs/check-runs';
-import type { OwnedCheck, Run } from './four-runs/clean-runs';
+import { CleanRuns, type OwnedCheck, type Run } from './four-runs/clean-runs';
 import { factsOf } from './four-runs/record-runs';
+import { inspect } from './inspect';
 import { isRunnable, type ProofDeps } from './proof-run';
 import type { TreeState } from './tree-state';
-import { readWork } from './work';
 
 const OUTPUT_IN_REFUSAL = 2000;
 
@@ -56,13 +56,14 @@ export async function guardMerge(
   }
 }
 
-/** The base may have edited the same files since, so this goes by the tests and not by the finding's version. */
-function wasAccepted({ cause, checkId, tests, detail }: Violation, evidence: Evidence[]) {
+/** The base may have edited the same files since, so this goes by the subject and the tests, and not by the finding's version. */
+function wasAccepted({ cause, subject, checkId, tests, detail }: Violation, evidence: Evidence[]) {
   const resolved = new Set(ofKind(evidence, 'resolution').map(({ findingId }) => findingId));
   return ofKind(evidence, 'finding').some(
     (seen) =>
       resolved.has(seen.id) &&
       seen.cause === cause &&
+      seen.subject === subject &&
       seen.checkId === checkId &&
       (tests
         ? tests.count <= (seen.tests?.count ?? 0) && tests.names.every((name) => seen.tests?.names.includes(name))
@@ -92,14 +93,20 @@ async function runOnMerge(
   signal: AbortSignal,
 ) {
   const files = mergedFiles(results);
-  const checkRuns = new CheckRuns(deps, files, await readWork(deps.host.trees, files.parts), { signal });
+  const { work, violations } = await inspect(deps.host.trees, files, checks);
+  const clean = new CleanRuns(
+    deps,
+    results.map(({ checkout }) => checkout),
+    signal,
+  );
+  const checkRuns = new CheckRuns(deps, clean, work, { files, signal });
   const commits = await Promise.all(
     results.map(({ checkout, tree, base }) =>
       deps.host.repositories.commitState(checkout.repository, { head: base, branch: null, tree }, 'Merge result'),
     ),
   );
   const runs: [OwnedCheck, Run][] = [];
-  const findings: Violation[] = [];
+  let findings = violations;
   async function record(check: OwnedCheck, made: Run) {
     runs.push([check, made]);
     const body = { kind: 'merge_check', commit: commits.join('+'), ...factsOf(check, made) } as const;
@@ -109,16 +116,18 @@ async function runOnMerge(
     });
   }
 
-  for (const check of checks.filter((each) => checkRuns.placeOf(each) === 'clean')) {
+  for (const check of checks.filter((each) => clean.placeOf(each) === 'clean')) {
     const { own, examination } = await checkRuns.run(check);
     await record(check, own);
-    findings.push(...(examination?.findings ?? []));
+    const isMoved = ({ cause, subject }: Violation) =>
+      cause === 'test_deleted' && examination?.movedTestFiles.includes(subject);
+    findings = [...findings.filter((finding) => !isMoved(finding)), ...(examination?.findings ?? [])];
   }
   // In the workspace these see what the ones before them wrote, so here they share one checkout.
-  const others = checks.filter((check) => checkRuns.placeOf(check) === 'workspace');
+  const others = checks.filter((check) => clean.placeOf(check) === 'workspace');
   if (others.length === 0) return { runs, findings };
   const merged = commits.map((commit) => ({ head: commit, tree: commit }));
-  const failure = await checkRuns.clean.lend(merged, async (target) => {
+  const failure = await clean.lend(merged, async (target) => {
     for await (const { check, ...made } of runChecks(deps, others, target, signal)) await record(check, made);
     return null;
   });

@@ -1,5 +1,5 @@
 import { type CheckStanding, fails } from '@/domain/assessment';
-import type { Check } from '@/domain/check';
+import type { Check, CheckPlace } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { ofKind } from '@/domain/evidence';
 import type { TreeReading } from '@/host/host';
@@ -11,13 +11,13 @@ import type { EventLog, Tx } from '../live/event-log';
 import { agentWorksOn } from '../tasks/gate';
 import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
-import { hasFreedCheckout } from '../workspaces/workspace-row';
+import { hasFreedCheckout, listCheckouts } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
 import { markCheckedTurn } from './checked-turns';
 import type { CheckDeps, RunnableCheck } from './checks/run-check';
 import type { Baselines } from './four-runs/baselines';
 import { CheckRuns } from './four-runs/check-runs';
-import type { OwnedCheck } from './four-runs/clean-runs';
+import { CleanRuns, type OwnedCheck } from './four-runs/clean-runs';
 import { recordResult } from './four-runs/record-runs';
 import { inspect } from './inspect';
 import { readTree, type TreeDeps, type TreeState } from './tree-state';
@@ -54,9 +54,13 @@ export class ProofRun {
     return this.task.pendingMove?.reason === 'checks';
   }
 
-  /** The gate and a person's request trust no file's size and date. */
-  private get reading(): TreeReading {
-    return this.isForGate || this.task.proofDue?.rerun ? 'thorough' : 'cached';
+  /**
+   * The gate and a person's request trust no file's size and date. After a turn, a clean checkout holds exactly the tree
+   * that was read, so an edit that git overlooks cannot help a check there.
+   */
+  private readingFor(place: CheckPlace): TreeReading {
+    if (this.isForGate || this.task.proofDue?.rerun) return 'thorough';
+    return place === 'clean' ? 'quick' : 'thorough';
   }
 
   async run() {
@@ -88,13 +92,19 @@ export class ProofRun {
 
   /** Stores the tree, the change and its findings. Returns whether there is any work to check. */
   private async readFiles(checks: Check[]) {
-    const files = await readTree(this.deps, this.task, checks.length > 0 ? this.reading : 'quick');
+    const { deps, signal } = this;
+    const clean = new CleanRuns(deps, await listCheckouts(deps.db, this.task.workspaceId), signal);
+    const isAllClean = checks.every((check) => clean.placeOf(check) === 'clean');
+    // Looked up while the files are read. A failure is met by the run that needs it.
+    if (isAllClean && checks.length > 0) clean.recipe().catch(() => {});
+    const reading = checks.length > 0 ? this.readingFor(isAllClean ? 'clean' : 'workspace') : 'quick';
+    const files = await readTree(deps, this.task, reading);
     this.files = files;
     if (!files) throw new Error('The task’s files cannot be read.');
     const isSubtask = this.task.parentId !== null;
     const { change, violations, work } = await inspect(this.deps.host.trees, files, checks, { isSubtask });
-    const options = { signal: this.signal, retriesBaselines: this.task.proofDue?.rerun };
-    this.runs = new CheckRuns(this.deps, files, work, options);
+    const options = { files, signal, retriesBaselines: this.task.proofDue?.rerun };
+    this.runs = new CheckRuns(deps, clean, work, options);
     return this.commit(async (tx, task) => {
       if (task.tree !== files.tree) await setTree(tx, task, files.tree);
       const last = ofKind((await assessTask(tx.db, task)).evidence, 'change').at(-1);
@@ -120,7 +130,7 @@ export class ProofRun {
       .filter(isRunnable);
     for (const check of due) {
       const outcome = await this.runOne(check, runs);
-      const after = await readTree(this.deps, this.task, outcome.ranIn === 'clean' ? this.reading : 'thorough');
+      const after = await readTree(this.deps, this.task, this.readingFor(outcome.ranIn));
       const heldStill = after?.tree === files.tree;
       this.ranChecks = true;
       this.ranOn.set(check.id, files.tree);
@@ -164,7 +174,7 @@ export class ProofRun {
     if (standing.status === 'stale' || standing.status === 'unrun') return true;
     if (this.ranOn.get(standing.check.id) === tree) return false;
     // A pass in CI, or in an earlier release, came with no comparison. Nor does one count from before the checks moved.
-    if (standing.result?.ranIn !== runs.placeOf(standing.check) && !fails(standing)) return true;
+    if (standing.result?.ranIn !== runs.clean.placeOf(standing.check) && !fails(standing)) return true;
     // What an ignored file holds, or an address answers, can change while the tree does not. So can an agent's fix.
     const looksBeyondTree = standing.check.kind !== 'command';
     if (this.task.proofDue?.rerun || (this.isForGate && looksBeyondTree)) return true;

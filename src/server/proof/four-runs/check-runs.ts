@@ -1,5 +1,5 @@
 import { digest } from '@/common/secret';
-import { type Check, type CheckPlace, hasHiddenTests, runsTests } from '@/domain/check';
+import { type CheckPlace, hasHiddenTests, runsTests } from '@/domain/check';
 import type { Violation } from '@/domain/evidence';
 import type { Db } from '../../db/database';
 import { startFolderOf } from '../../workspaces/workspace-row';
@@ -9,7 +9,7 @@ import { findTestAwareCode } from '../tampering/test-aware-code';
 import type { TreeState } from '../tree-state';
 import type { PartWork } from '../work';
 import type { BaselineRequest, Baselines } from './baselines';
-import { CleanRuns, type OwnedCheck, type Run } from './clean-runs';
+import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
 import { type Examination, examine, filesOf, LISTED_FILES } from './examine';
 import { withoutMissingPackages } from './load-failures';
 
@@ -33,17 +33,12 @@ const HIDDEN_NEED_REPOSITORY: Run = {
 
 /** All the runs of checks that one state of a task's files takes. The caller holds a job slot for each command. */
 export class CheckRuns {
-  readonly clean: CleanRuns;
-
   constructor(
     private readonly deps: Deps,
-    private readonly files: TreeState,
+    readonly clean: CleanRuns,
     private readonly work: PartWork[],
-    private readonly options: { signal: AbortSignal; retriesBaselines?: boolean },
-  ) {
-    const checkouts = files.parts.flatMap(({ checkout }) => checkout ?? []);
-    this.clean = new CleanRuns(deps, checkouts, options.signal);
-  }
+    private readonly options: { files: TreeState; signal: AbortSignal; retriesBaselines?: boolean },
+  ) {}
 
   get hasBase() {
     return this.clean.checkouts.length > 0;
@@ -52,14 +47,6 @@ export class CheckRuns {
   /** Names the commits that baselines run on. */
   get base() {
     return this.work.map(({ base }) => base).join('+');
-  }
-
-  /** A task's own check may reach into any of its repositories, so each of those has a say. */
-  placeOf(check: Check): CheckPlace {
-    const { checkouts } = this.clean;
-    if (check.kind !== 'command' || !this.hasBase) return 'workspace';
-    const bound = checkouts.filter(({ repositoryId }) => [null, repositoryId].includes(check.repositoryId));
-    return hasHiddenTests(check) || bound.every(({ checksIn }) => checksIn === 'clean') ? 'clean' : 'workspace';
   }
 
   baselineRequest(check: OwnedCheck): BaselineRequest {
@@ -71,7 +58,7 @@ export class CheckRuns {
   async run(check: OwnedCheck, onOutput: (output: string) => void = () => {}): Promise<CheckOutcome> {
     const { clean, work } = this;
     const { trees } = this.deps.host;
-    const ranIn = this.placeOf(check);
+    const ranIn = clean.placeOf(check);
     const made = await (ranIn === 'clean'
       ? clean.run(check, filesOf(work), onOutput)
       : this.runInPlace(check, onOutput));
@@ -88,7 +75,7 @@ export class CheckRuns {
 
   private async runInPlace(check: OwnedCheck, onOutput: (output: string) => void): Promise<Run> {
     if (hasHiddenTests(check)) return HIDDEN_NEED_REPOSITORY;
-    const { workspace, folder } = this.files;
+    const { workspace, folder } = this.options.files;
     const { checkouts } = this.clean;
     const target = { workspace, checkouts, startFolder: startFolderOf(folder, checkouts) };
     return runCheck(this.deps, check, contextOf(check, target, { signal: this.options.signal, onOutput }));

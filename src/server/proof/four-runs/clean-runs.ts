@@ -1,4 +1,4 @@
-import type { CheckRun } from '@/domain/check';
+import { type Check, type CheckPlace, type CheckRun, hasHiddenTests } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { TestResults } from '@/domain/test-results';
@@ -33,6 +33,13 @@ export class CleanRuns {
     readonly checkouts: Checkout[],
     private readonly signal: AbortSignal,
   ) {}
+
+  /** A task's own check may reach into any of its repositories, so each of those has a say. */
+  placeOf(check: Check): CheckPlace {
+    const bound = this.checkouts.filter(({ repositoryId }) => [null, repositoryId].includes(check.repositoryId));
+    if (check.kind !== 'command' || bound.length === 0) return 'workspace';
+    return hasHiddenTests(check) || bound.every(({ checksIn }) => checksIn === 'clean') ? 'clean' : 'workspace';
+  }
 
   recipe() {
     this.cachedRecipe ??= this.deps.host.clean.recipeOf(only(this.checkouts).workspace, this.checkouts);
