@@ -132,6 +132,8 @@ test('a check that hangs, floods, forks or is not installed ends with a clear re
     ['passed', 'It exited with code 0.'],
     ['error', expect.stringContaining('not installed')],
   ]);
+  const evidenceId = (await task.receipt()).checks[3].result.id;
+  expect(await task.host.api.proof.output.query({ ...task.ref, evidenceId })).toMatch(/^sh: .*not found/);
   const isAlive = (pid) => existsSync(`/proc/${pid}/cwd`);
   expect(readFileSync(pids, 'utf8').trim().split('\n').filter(isAlive)).toEqual([]);
 });

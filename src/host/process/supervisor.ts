@@ -28,7 +28,7 @@ const WRAPPER = `
 trap : TERM PIPE
 echo up >&3
 read -r _ <&3 || exit
-(cd "$1" && shift && exec "$@") 3<&-
+(cd "$2" && shift 2 && exec "$@") 3<&-
 echo $? >&3
 read -r _ <&3
 kill -s KILL 0`;
@@ -39,7 +39,7 @@ stty -echo
 printf .
 read -r _ || exit
 stty echo
-(cd "$1" && shift && exec "$@")
+(cd "$2" && shift 2 && exec "$@")
 exit`;
 
 const GRACE_MS = 2000;
@@ -48,11 +48,14 @@ const END_OF_INPUT = '\x04';
 
 export type Program = Pick<Launch, 'projectId' | 'argv' | 'cwd' | 'env'>;
 
-/** The nonce is an argument as well as a variable, because macOS may hide the environment of a system program. */
+/**
+ * The nonce is an argument as well as a variable, because macOS may hide the environment of a system program. It is not
+ * the first, which the shell prints in its errors.
+ */
 function wrapped(wrapper: string, { argv, cwd, env }: Program) {
   const nonce = newSecret();
   const marked: Environment = { ...env, [NONCE_VARIABLE]: nonce };
-  return { args: ['-c', wrapper, `${NONCE_VARIABLE}=${nonce}`, cwd, ...argv], env: marked as NodeJS.ProcessEnv };
+  return { args: ['-c', wrapper, 'sh', `${NONCE_VARIABLE}=${nonce}`, cwd, ...argv], env: marked as NodeJS.ProcessEnv };
 }
 
 /** Starts, signals and recovers every long-lived child of the server. */
