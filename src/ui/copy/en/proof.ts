@@ -92,7 +92,6 @@ export const proof = {
     commandExample: 'npm test',
     unclosedQuote: 'A command has a quote that is not closed.',
     junit: 'JUnit report (optional)',
-    junitHint: 'A file that the command writes, to list the tests that failed.',
     path: 'Path',
     pathHint: 'Inside the task’s folder. It passes when the file exists.',
     pattern: 'Must match (optional)',

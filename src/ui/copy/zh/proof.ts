@@ -103,7 +103,6 @@ export const proof = {
     commandExample: 'npm test',
     unclosedQuote: '命令中有未闭合的引号。',
     junit: 'JUnit 报告（可选）',
-    junitHint: '命令生成的文件，用于列出失败的测试。',
     path: '路径',
     pathHint: '位于任务文件夹内。文件存在即通过。',
     pattern: '必须匹配（可选）',
