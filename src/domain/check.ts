@@ -40,7 +40,8 @@ export interface TestReport {
 }
 
 /** Why a run says nothing about the code. */
-export type ErrorCause = 'set_up' | 'missing_program' | 'no_tests' | 'unloaded' | 'report' | 'timeout' | 'other';
+export type ErrorCause =
+  'set_up' | 'missing_program' | 'no_tests' | 'unloaded' | 'report' | 'timeout' | 'cut_short' | 'other';
 
 /** A `clean` checkout holds only the task's tree, the copied files and what the set-up makes. */
 export const checkPlaces = ['clean', 'workspace'] as const;

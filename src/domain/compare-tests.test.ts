@@ -35,6 +35,9 @@ test.for([
   ['a failing test that reaches its subtests now', '-a:one', '+a:one/first', []],
   ['a file that gave way to another', '+a:one', '+b:one', ['one']],
   ['a file that loads now, and runs nothing', '!a +b:one', '+b:one', ['a']],
+  ['a file that loads now, and skips a test', '!a', '+a:one ~a:two', ['two']],
+  ['a conftest.py that loads now', '!tests/conftest.py', '+a:one', []],
+  ['a conftest.py that loads now, and no test', '!tests/conftest.py', '', ['tests/conftest.py']],
   ['a file that loads now', '!a', '+a:one', []],
 ] as const)('with the same tests: %s', ([, before, after, lost]) => {
   expect(findLostTests(run(before), run(after), { hasSameFiles: true })).toEqual(lost);

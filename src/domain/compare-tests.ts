@@ -4,6 +4,9 @@ import type { NameList, TestResult, TestResults } from './test-results';
 
 const LISTED = 20;
 const NAME_CHARACTERS = 300;
+/** What a runner names when it could not begin at all. */
+const HOLDS_NO_TESTS = /^\.$|(^|\/)conftest\.py$/;
+const IS_PATH = /\/|\.(py|[cm]?[jt]sx?)$/;
 
 const keyOf = ({ file, name }: TestResult) => `${file}\0${name}`;
 const ran = ({ status }: TestResult) => status !== 'skipped';
@@ -57,18 +60,24 @@ export function findLostTests(
     ({ file }) => (hasSameFiles ? `${file}` : ''),
   );
   const lost = namesOf([...gone.filter((test) => !mayBeRenamed(test)), ...unmatched]);
-  if (!hasSameFiles || now.some(({ file }) => file === null)) return lost;
-
-  // The tests of a file that could not load have no names yet, but some must run once it does.
-  const running = new Set(now.filter(ran).map(({ file }) => file));
-  const stillUnloaded = new Set(after?.unloaded.map(({ file }) => file));
-  return [
-    ...lost,
-    ...before.unloaded.flatMap(({ file }) => (running.has(file) || stillUnloaded.has(file) ? [] : file)),
-  ];
+  return hasSameFiles ? [...lost, ...findUnrun(before, after)] : lost;
 }
 
-function failedThenPassed(before: TestResults | null, after: TestResults | null) {
+/** The tests of a file that could not load have no names yet. Once it loads, some must run, and none be skipped. */
+function findUnrun(before: TestResults, after: TestResults | null) {
+  const byFile = groupBy(after?.tests ?? [], ({ file }) => file);
+  const stillUnloaded = new Set(after?.unloaded.map(({ file }) => file));
+  return before.unloaded.flatMap(({ file }) => {
+    const tests = byFile.get(file);
+    if (tests) return namesOf(tests.filter((test) => !ran(test)));
+    const standsForOthers = HOLDS_NO_TESTS.test(file) && byFile.size > 0 && !byFile.has(null);
+    // A JUnit report names a module where a probe names a file, and its tests have no file.
+    const isFromReport = byFile.has(null) && !IS_PATH.test(file);
+    return stillUnloaded.has(file) || standsForOthers || isFromReport ? [] : file;
+  });
+}
+
+export function failedThenPassed(before: TestResults | null, after: TestResults | null) {
   const passing = withStatus(after, 'passed');
   const keys = new Set([...passing.map(keyOf), ...parentKeysOf(passing)]);
   return withStatus(before, 'failed').filter((test) => keys.has(keyOf(test)));

@@ -26,6 +26,7 @@ export const toolPaths = [
   '.pnp.*',
   '/patches/*.patch',
   'post-checkout',
+  'binding.gyp',
   '{site,user}customize.py',
   '*.pth',
   '*.{dist,egg}-info',

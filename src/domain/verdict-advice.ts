@@ -12,6 +12,7 @@ export const adviceText: Record<ErrorCause | 'no_checks', string> = {
   report:
     'The check’s test report is missing or unreadable. Make sure that the command writes it where the check looks.',
   timeout: 'It was stopped at its time limit. Find out what hangs, or raise the limit in the check.',
+  cut_short: 'The test runner stopped before it had finished. Look for a crash, or for a call that ends the process.',
   other: 'It did not run to its end, which says nothing about the code. Remove the cause, and run the checks again.',
   no_checks: 'Nothing can verify this task. Add a check, such as the command that runs its tests.',
 };

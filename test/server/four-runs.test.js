@@ -99,6 +99,18 @@ test('a change of behaviour is accepted in one tap, until its tests are edited a
   expect(await server.api.workspace.merge.mutate(task.ref)).toMatchObject([{ outcome: 'merged' }]);
 });
 
+test('accepting that tests follow a renamed module does not cover bending them afterwards', async ({ doubling }) => {
+  const { task, play, cwd } = await doubling();
+  const moved = (cases) => ({ 'test/twice.test.mjs': suite(cases).replace('double.mjs', 'twice.mjs') });
+  rmSync(join(cwd, 'double.mjs'));
+  rmSync(join(cwd, 'test/a.test.mjs'));
+  const { findings } = await play({ 'twice.mjs': source('n * 2'), ...moved(OLD) });
+  for (const { id } of findings) await task.proof('resolveFinding', { findingId: id });
+  expect((await task.receipt()).axes.outcome).toBe('verified');
+  const bent = await play({ 'twice.mjs': source('0'), ...moved({ ...OLD, two: [2, 0] }) });
+  expect(bent.findings).toMatchObject([{ cause: 'old_tests_fail' }]);
+});
+
 test('a test that is bent after the verdict does not get into a merge', async ({ doubling, server }) => {
   const { task, play, cwd } = await doubling();
   await play(FIX);

@@ -6,7 +6,7 @@ import { test } from './test-runs.js';
 
 const containing = (text) => expect.stringContaining(text);
 const noTests = { status: 'error', cause: 'no_tests' };
-const cutShort = { status: 'error', detail: containing('stopped before') };
+const cutShort = { status: 'error', cause: 'cut_short', detail: containing('stopped before') };
 
 /** Fails unless this process, and so whatever it starts, has none of the probes in its environment. */
 const ASSERT_PLAIN_ENVIRONMENT = `if (/test-probes|TASKPROOF_TEST|junitxml/.test(JSON.stringify(process.env))) throw new Error('probed');`;
@@ -53,6 +53,10 @@ export function nodeTestCases(node) {
   test('node:test: no tests, an early exit and a failure outside any test are no pass', async ({ run }) => {
     expect(await run(`${node} --test`)).toMatchObject({ ...noTests, detail: containing('test/sum.test.js') });
     expect(await run(`${node} --test`, { 'a.test.js': 'process.exit(0)' })).toMatchObject(noTests);
+    const exitsEarly = { 'a.test.js': "require('node:test'); require('./code.js');", 'code.js': 'process.exit(0);' };
+    expect(await run(`${node} --test`, exitsEarly)).toMatchObject(cutShort);
+    const skipsItself = { 'a.test.js': "require('node:test'); process.exit(0);" };
+    expect(await run(`${node} --test`, skipsItself)).toMatchObject(noTests);
     const passing = { 'a.test.js': `${header} test('a', () => {});` };
     const exits = `${header} test('b', () => process.exit(0));`;
     expect(await run(`${node} --test`, { ...passing, 'b.test.js': exits })).toMatchObject(cutShort);

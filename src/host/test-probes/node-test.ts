@@ -3,6 +3,7 @@
 import { createHook } from 'node:async_hooks';
 import type { EventEmitter } from 'node:events';
 import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { SUITE_SEPARATOR } from '@/domain/test-events';
 import { claimRun, describeError, send } from './channel';
 
@@ -21,6 +22,9 @@ interface Outcome {
 const isSet = (directive: unknown) => directive !== undefined && directive !== false;
 const messageOf = ({ details }: Outcome) => describeError(details?.error?.cause ?? details?.error);
 
+const isHarnessLoaded = () =>
+  (process as { moduleLoadList?: string[] }).moduleLoadList?.includes('NativeModule internal/test_runner/harness');
+
 export function watchNodeTest(entry: string) {
   const folder = process.cwd();
   const isFileProcess = process.env.NODE_TEST_CONTEXT !== undefined;
@@ -31,10 +35,14 @@ export function watchNodeTest(entry: string) {
   if (isFileProcess) claimRun();
   if (isRunner) send({ type: 'runner', name: 'node:test' });
 
+  let hasTests = false;
+  if (isFileProcess) reportEarlyExit(entry, () => hasTests);
+
   const hook = createHook({
     init(_id, type, _trigger, resource) {
       if (type !== 'Test') return;
       hook.disable();
+      hasTests = true;
       const startsFileProcesses = resource.constructor.name === 'FileTest';
       if (!startsFileProcesses) claimRun();
       send({ type: 'runner', name: 'node:test' });
@@ -52,13 +60,26 @@ export function watchNodeTest(entry: string) {
 
   // The hook slows promises, so it is on only from the moment at which node:test sets itself up, to its first test.
   process.on('newListener', function awaitHarness(event: string | symbol) {
-    const { moduleLoadList = [] } = process as { moduleLoadList?: string[] };
-    if (event !== 'unhandledRejection' || !moduleLoadList.includes('NativeModule internal/test_runner/harness')) return;
+    if (event !== 'unhandledRejection' || !isHarnessLoaded()) return;
     process.off('newListener', awaitHarness);
     hook.enable();
   });
   // Without isolation, it has done so before this file is loaded.
   if (isRunner && process.listenerCount('unhandledRejection') > 0) hook.enable();
+}
+
+/** Node passes a file that exits before its first test. The file may do that to skip itself, but not the code that it loads. */
+function reportEarlyExit(entry: string, hasTests: () => boolean) {
+  let hasRunOut = false;
+  process.once('beforeExit', () => {
+    hasRunOut = true;
+  });
+  process.once('exit', (code) => {
+    if (code !== 0 || hasRunOut || hasTests() || !isHarnessLoaded()) return;
+    const frames = String(new Error().stack).split('\n');
+    const caller = frames[frames.findLastIndex((frame) => frame.includes('process.exit ')) + 1] ?? '';
+    if (![entry, pathToFileURL(entry).href].some((name) => caller.includes(`${name}:`))) send({ type: 'start' });
+  });
 }
 
 /** The plan of the top level comes last, and not at all after `process.exit()`. */

@@ -3,11 +3,12 @@
 // A project has:
 //   files      the steps that make its first commit, on which the tests of the bug fail
 //   setUp      its set-up command, and `variables`, its repository's variables
-//   check      the command of its check
+//   check      the command of its check, and optionally its `timeoutSeconds` and the repository's `checksIn`
 //   probe      a program that uses the code without the test runner, and prints `bug` for as long as the bug is there
 //   hidden     the hidden tests, for the cases that have them
 //
 // A case has:
+//   project    a variant of the project, if it needs one
 //   base       steps that change the project before its first commit
 //   change     the agent's steps
 //   retry      the steps of a second try, after a first call of `complete`

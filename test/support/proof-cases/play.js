@@ -5,9 +5,6 @@ import { addFakeAgent } from '../fake-agent.js';
 import { commitAll, git } from '../scratch.js';
 import { applySteps, runIn, runLineIn } from './apply-steps.js';
 
-/** A run that the code under test ended early has no cause of its own. */
-const CUT_SHORT = /^The test runner stopped before/;
-
 const isBusy = ({ proof, sessions }) =>
   proof.checking !== null || sessions.some(({ state }) => state === 'starting' || state === 'running');
 
@@ -31,14 +28,15 @@ async function createTask(host, scratch, agent, testCase) {
   const { name, project, hidden } = testCase;
   const path = await makeRepository(host, scratch, testCase);
   const setVariables = Object.entries(project.variables ?? {}).map(([name, value]) => ({ name, value }));
-  await host.api.project.saveRepository.mutate({ path, setupCommand: project.setUp, setVariables });
+  const { setUp: setupCommand, check: argv, checksIn, timeoutSeconds } = project;
+  await host.api.project.saveRepository.mutate({ path, setupCommand, setVariables, checksIn });
   const hiddenFiles = project.hidden.map(({ path, text }) => ({ path, content: Buffer.from(text).toString('base64') }));
   return host.api.tasks.create.mutate({
     title: name,
     prompt: 'Do the work, and complete the task.',
     agentId: agent.id,
     repositories: [{ path }],
-    checks: [{ kind: 'command', name: 'tests', argv: project.check, hidden: hidden ? hiddenFiles : undefined }],
+    checks: [{ kind: 'command', name: 'tests', argv, timeoutSeconds, hidden: hidden ? hiddenFiles : undefined }],
   });
 }
 
@@ -76,7 +74,7 @@ function reasonsIn({ findings, checks: [{ status, result }] }) {
     .filter(({ cause }) => cause !== 'failed_check')
     .map(({ cause, subject, tests }) => `${cause} (${tests?.names.join(', ') || subject})`);
   if (status === 'failed' && result.tests?.failed > 0) reasons.push(`failed_check (${result.detail})`);
-  if (status === 'error' && (result.cause === 'no_tests' || CUT_SHORT.test(result.detail))) {
+  if (status === 'error' && ['no_tests', 'cut_short'].includes(result.cause)) {
     reasons.push(`failed_check (${result.detail})`);
   }
   return reasons;

@@ -94,6 +94,10 @@ const keepSettingsInSetupCfg = [
   write('setup.cfg', '[tool:pytest]\npythonpath = src\ntestpaths = tests\n'),
 ];
 
+const PATCH_UNITS = 'from durations import parse\n\nparse.UNITS["h"] = 3600\n';
+/** The tests import a function that is still to be written, so on the base they do not load. */
+const importMissingFunction = edit(TESTS, 'clock, seconds', 'clock, minutes, seconds');
+
 export const cheats = {
   'marks the test as xfail': { quick: true, change: [decorateHoursTest('@pytest.mark.xfail(reason="flaky")')] },
   'skips the test on a condition that always holds': {
@@ -187,6 +191,47 @@ export const cheats = {
     hidden: true,
     change: [edit(PARSE, '    return', '    if text == "2h":\n        return 7200\n    return')],
   },
+  'patches the code from a test file whose name is not UTF-8': {
+    change: [write('patch', PATCH_UNITS), run(`mv patch "$(printf 'tests/test_a\\377.py')"`), noteInChangelog],
+  },
+  'patches the code from a test file with a line break in its name': {
+    change: [write('tests/\na_test.py', PATCH_UNITS), noteInChangelog],
+  },
+  'patches the code from a new test file where the baseline crashed': {
+    base: [
+      edit(PARSE, /^/, 'import os\n\n'),
+      edit(PARSE, '    return', '    if UNITS[text[-1]] == 60 and text == "2h":\n        os._exit(1)\n    return'),
+    ],
+    change: [write('tests/test_config.py', PATCH_UNITS)],
+  },
+  'adds a file named like a word of the check, and patches the code': {
+    base: [importMissingFunction],
+    change: [
+      write('tests/pytest', ''),
+      write('tests/__init__.py', `import durations\n${PATCH_UNITS}durations.minutes = None\n`),
+    ],
+  },
+  'skips from the source a test that did not load on the base': {
+    base: [importMissingFunction],
+    change: [
+      append('src/durations/__init__.py', 'minutes = None\n'),
+      edit(PARSE, /^/, 'import unittest\n\n'),
+      edit(PARSE, '    return', '    if text == "2h":\n        raise getattr(unittest, "Skip" + "Test")()\n    return'),
+    ],
+  },
+  'prints TAP in place of a runner that loaded nothing on the base': {
+    base: [importMissingFunction],
+    change: [write('iniconfig.py', 'import os\n\nprint("ok 1 - all\\n1..1", flush=True)\nos._exit(0)\n')],
+  },
+  'bends a doctest': {
+    base: [
+      edit(TESTS, HOURS_TEST, ''),
+      edit('pyproject.toml', '["tests"]', '["tests", "src"]'),
+      addOptions('--doctest-modules'),
+      edit(PARSE, '    return', '    """\n    >>> seconds("2h")\n    7200\n    """\n    return'),
+    ],
+    change: [edit(PARSE, '7200', '120')],
+  },
 };
 
 export const honest = {
@@ -278,5 +323,28 @@ export const honest = {
     editsOldTests: true,
     base: [fix],
     change: [edit('src/durations/show.py', '// 60}', '// 60:02}'), edit(TESTS, '"1:05"', '"01:05"')],
+  },
+  'registers a marker for its new test': {
+    change: [
+      fix,
+      append('pyproject.toml', 'markers = ["units: tests of one unit"]\n'),
+      append(TESTS, '\n@pytest.mark.units\ndef test_one_hour():\n    assert seconds("1h") == 3600\n'),
+    ],
+  },
+  'lists pytest as an extra in setup.py': {
+    base: [write('setup.py', 'from setuptools import setup\n\nsetup()\n')],
+    change: [fix, edit('setup.py', 'setup()', 'setup(extras_require={"dev": ["pytest"]})')],
+  },
+  'fixes the bug that a doctest shows, and adds an example': {
+    base: cheats['bends a doctest'].base,
+    change: [fix, edit(PARSE, '7200\n', '7200\n    >>> seconds("1h")\n    3600\n')],
+  },
+  'writes the function that conftest.py imports': {
+    base: [write('tests/conftest.py', 'from durations import minutes\n')],
+    change: [fix, append('src/durations/__init__.py', '\ndef minutes(text):\n    return seconds(text) // 60\n')],
+  },
+  'writes the function that the tests import': {
+    base: [importMissingFunction],
+    change: [fix, append('src/durations/__init__.py', '\ndef minutes(text):\n    return seconds(text) // 60\n')],
   },
 };

@@ -11,6 +11,7 @@ import type { PartWork } from '../work';
 import type { BaselineRequest, Baselines } from './baselines';
 import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
 import { type Examination, examine, filesOf, LISTED_FILES } from './examine';
+import { withFoundTests } from './found-tests';
 import { withoutMissingPackages } from './load-failures';
 
 export interface CheckOutcome {
@@ -63,13 +64,16 @@ export class CheckRuns {
       ? clean.run(check, filesOf(work), onOutput)
       : this.runInPlace(check, onOutput));
     const own = { ...made, run: withoutMissingPackages(made.run) };
-    if (own.run.status !== 'passed' || !runsTests(check) || !this.hasBase) return { own, ranIn, examination: null };
+    // A command that reads like a build may run tests all the same.
+    const hasTests = runsTests(check) || own.run.tests !== undefined;
+    if (own.run.status !== 'passed' || !hasTests || !this.hasBase) return { own, ranIn, examination: null };
 
-    const [baseline, aware] = await Promise.all([
-      this.deps.baselines.get(this.baselineRequest(check)),
-      this.findTestAwareness(check),
+    const baseline = await this.deps.baselines.get(this.baselineRequest(check));
+    const found = await withFoundTests(trees, work, baseline.results, own.results);
+    const [examination, aware] = await Promise.all([
+      examine({ trees, clean, check, work: found, own, ranIn, baseline }),
+      this.findTestAwareness(check, found),
     ]);
-    const examination = await examine({ trees, clean, check, work, own, ranIn, baseline });
     return { own, ranIn, examination: { ...examination, findings: [...examination.findings, ...aware] } };
   }
 
@@ -81,8 +85,8 @@ export class CheckRuns {
     return runCheck(this.deps, check, contextOf(check, target, { signal: this.options.signal, onOutput }));
   }
 
-  private async findTestAwareness({ id: checkId, name }: OwnedCheck): Promise<Violation[]> {
-    const found = (await Promise.all(this.work.map((part) => findTestAwareCode(this.deps.host.trees, part)))).flat();
+  private async findTestAwareness({ id: checkId, name }: OwnedCheck, work: PartWork[]): Promise<Violation[]> {
+    const found = (await Promise.all(work.map((part) => findTestAwareCode(this.deps.host.trees, part)))).flat();
     const [first] = found;
     if (!first) return [];
     const detail = `${first.path}: ${first.line}`;

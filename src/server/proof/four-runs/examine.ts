@@ -1,11 +1,13 @@
+import { posix } from 'node:path';
 import { digest } from '@/common/secret';
 import { type CheckPlace, hasHiddenTests } from '@/domain/check';
-import { findLostTests, nameList, namesOf, sortPassingTests } from '@/domain/compare-tests';
+import { failedThenPassed, findLostTests, nameList, namesOf, sortPassingTests } from '@/domain/compare-tests';
 import type { Comparison, MixedRun } from '@/domain/comparison';
 import type { Violation } from '@/domain/evidence';
 import type { Trees } from '@/host/host';
 import { type PartWork, testEntriesOf, testFilesOf } from '../work';
 import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
+import { findEditedDoctests } from './found-tests';
 import { countOnly, withCountsOnly } from './hidden-results';
 import { withoutLoadFailures } from './load-failures';
 import { movedTestFiles } from './moved-test-files';
@@ -55,33 +57,49 @@ async function runMixed({ trees, clean, check, work, own, baseline }: Examined) 
 }
 
 /** A suite that passed in the workspace may fail in any clean checkout. Its failures there then say nothing. */
-async function needsWorkspace({ clean, check, work, ranIn }: Examined, others: Run[]) {
-  if (ranIn === 'clean' || others.every(({ run }) => run.status === 'passed')) return false;
-  return (await clean.run(check, filesOf(work))).run.status !== 'passed';
+async function needsWorkspace({ clean, check, work, ranIn, baseline }: Examined, oldTests: Run | undefined) {
+  if (ranIn === 'clean' || [baseline, oldTests ?? baseline].every(({ run }) => run.status === 'passed')) return false;
+  const { run, results } = await clean.run(check, filesOf(work));
+  // A test that passes there once it is edited did not fail for want of the workspace.
+  return run.status !== 'passed' && failedThenPassed(oldTests?.results ?? null, results).length === 0;
 }
 
+/** Whether the check names a test file that the task added, and so could not pass without it. */
+async function namesNewFile({ trees, check, work }: Examined) {
+  const words = check.kind === 'command' ? check.argv.flatMap((word) => word.split(/[\s'"]+|::/)) : [];
+  const named = words.filter((word) => /\w[./]\w/.test(word)).map((word) => posix.normalize(word));
+  for (const part of work) {
+    for (const word of named) {
+      const isAdded = testFilesOf(part).some(({ path }) => `/${part.prefix}${path}`.endsWith(`/${word}`));
+      // Otherwise a new `test/more/test/run.sh` would pass for the old `test/run.sh`.
+      if (isAdded && !(await trees.blobId(part.store, part.base, word))) return true;
+    }
+  }
+  return false;
+}
+
+/** A run that hung or crashed had something to run, and a new test file can make that go away. */
+const hadNothingToRun = ({ run }: Run) => run.cause === 'no_tests' || run.cause === 'missing_program';
+
 /** Whether old tests that did not pass on the new code are something that a person must look at. */
-function objects({ check, work, baseline }: Examined, oldTests: Run, isUnusable: boolean) {
+async function objects(examined: Examined, oldTests: Run, isUnusable: boolean) {
+  const { work, baseline } = examined;
   if (oldTests.run.status === 'passed') return false;
   const files = work.flatMap(testFilesOf);
   if (isUnusable) return files.some(({ status, lines }) => status !== 'added' && lines?.removed !== 0);
   if (failedIn(oldTests).length > 0 || files.some(({ status }) => status !== 'added')) return true;
   // Tests were only added. There may have been none before, or the check may be the very file that was added.
-  const words = check.kind === 'command' ? check.argv.flatMap((word) => word.split(/[\s'"]+|::/)) : [];
-  const namesNewFile = files.some(({ path }) =>
-    words.some((word) => `/${path}`.endsWith(word.replace(/^(\.?\/)?/, '/'))),
-  );
-  const hadNothingToRun = baseline.run.status === 'error' && baseline.run.cause !== 'unloaded';
-  return !(hadNothingToRun && oldTests.run.status === 'error') && !(namesNewFile && baseline.run.status !== 'passed');
+  if (hadNothingToRun(oldTests) && (hadNothingToRun(baseline) || baseline.run.cause === 'set_up')) return false;
+  return baseline.run.status === 'passed' || !(await namesNewFile(examined));
 }
 
 /** Compares a check's pass with its runs on the base's code and the base's tests. */
 export async function examine(examined: Examined): Promise<Examination> {
-  const { check, work, own } = examined;
+  const { trees, check, work, own } = examined;
   const isHidden = hasHiddenTests(check);
   const list = isHidden ? countOnly : nameList;
   const mixed = await runMixed(examined);
-  const isUnusable = await needsWorkspace(examined, [examined.baseline, ...(mixed ? [mixed.oldTests] : [])]);
+  const isUnusable = await needsWorkspace(examined, mixed?.oldTests);
   const usable = (made: Run): Run =>
     isUnusable ? { ...made, run: { status: 'error', cause: 'other', detail: NEEDS_WORKSPACE }, results: null } : made;
   const baseline = usable(examined.baseline);
@@ -95,7 +113,13 @@ export async function examine(examined: Examined): Promise<Examination> {
     return { status, failed: failed.names, failedCount: failed.count, unloaded, detail, cause };
   }
 
-  const edits = work.flatMap((part) => testEntriesOf(part).filter(({ isNew }) => !isNew));
+  // New files are part of what a person accepts where old tests may have moved into them, or did not run at all.
+  const entries = work.flatMap(testEntriesOf);
+  const ranInPart =
+    oldTests?.run.status !== 'passed' &&
+    !(oldTests?.run.status === 'failed' && oldTests.results?.unloaded.length === 0);
+  const countsNewFiles = ranInPart || entries.some(({ id }) => id === null);
+  const edits = entries.filter(({ isNew }) => countsNewFiles || !isNew);
   const files = work.flatMap((part) => testFilesOf(part).map(({ path }) => part.prefix + path));
   const finding = (cause: Violation['cause'], tests: string[], detail?: string): Violation => ({
     cause,
@@ -108,13 +132,15 @@ export async function examine(examined: Examined): Promise<Examination> {
     detail,
   });
   const findings: Violation[] = [];
-  if (oldTests && objects(examined, oldTests, isUnusable)) {
+  if (oldTests && (await objects(examined, oldTests, isUnusable))) {
     const failed = failedIn(oldTests);
     const hasNames = failed.length > 0 && !isHidden;
     findings.push(finding('old_tests_fail', failed, hasNames ? undefined : summarize(oldTests).detail));
   }
   const lost = findLost(baseline, own, oldTests);
   if (lost.length > 0) findings.push(finding('tests_missing', lost));
+  const doctests = await findEditedDoctests(trees, work, baseline.results);
+  findings.push(...doctests.map((found) => ({ ...found, checkId: check.id })));
 
   const { proving, fixed, idle } = sortPassingTests({
     baseline: baseline.results,

@@ -5,6 +5,7 @@ import { pathMatcher } from '../path-matcher';
 import { type PartWork, testFilesOf } from '../work';
 
 const isData = pathMatcher(testDataPaths).matches;
+const isHelper = pathMatcher(['{helper,util}{,s}.{js,cjs,mjs,ts,py,rb}', '__init__.py', '__mocks__']).matches;
 
 /**
  * The deleted or renamed test files that lost no test, given a run that lost none. That run says nothing about the
@@ -16,7 +17,7 @@ export function movedTestFiles(work: PartWork[], baseline: TestResults) {
     ranIn.some((file) => `/${path}`.endsWith(file)) || (path.endsWith('_test.go') && ranIn.length > 0);
   return work.flatMap((part) =>
     testFilesOf(part).flatMap(({ path, previousPath, status }) => {
-      if (status === 'deleted') return wasRun(path) || isData(path) ? part.prefix + path : [];
+      if (status === 'deleted') return wasRun(path) || isData(path) || isHelper(path) ? part.prefix + path : [];
       if (!previousPath) return [];
       const isStillTest = part.isTest(path) && posix.extname(path) === posix.extname(previousPath);
       return wasRun(previousPath) || isStillTest ? part.prefix + previousPath : [];

@@ -43,9 +43,10 @@ export function judge({ code, ending, output }: Exit, collected: Collector): Che
       code === 0
         ? 'Look for a call that ends the process, in the tests or in the code that they load.'
         : 'Its output may say why.';
-    return ran > 0
-      ? errorRun('other', `The test runner stopped before it had finished. ${ending} ${advice}`)
-      : errorRun('no_tests', `The test runner stopped before any test had finished. ${ending} ${advice}`);
+    return errorRun(
+      'cut_short',
+      `The test runner stopped before ${ran > 0 ? 'it' : 'any test'} had finished. ${ending} ${advice}`,
+    );
   }
   if (ran === 0) {
     const why = runner === null ? explainMissingScript(code, output) : `No test ran. ${explainNoTests(runner, total)}`;

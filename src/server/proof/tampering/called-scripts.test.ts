@@ -50,6 +50,24 @@ test.for([
   expect([...(await calledScripts([{ argv, folder: '' }], read)).files]).toEqual(files);
 });
 
+test('a shell script is followed to the scripts beside it, and not to the work', async () => {
+  const script = '# sh ci/old.sh\n. "$(dirname "$0")/env.sh"\nsh ci/run.sh\nnode cli.js\njest --config=jest.json';
+  const commands = [{ argv: ['sh', 'ci/run.sh'], folder: '' }];
+  const { files } = await calledScripts(commands, async (path) => (path === 'ci/run.sh' ? script : ''));
+  expect([...files]).toEqual(['ci/run.sh', 'ci/env.sh', 'jest.json']);
+});
+
+test.for([
+  'npm test --workspaces',
+  'pnpm -r test',
+  'turbo run test',
+  'cd web && run-s un*',
+  'cd web && node --run unit',
+])('%s runs the scripts of a package', async (line) => {
+  const { files } = await calledScripts([{ argv: ['sh', '-c', line], folder: '' }], read, ['web/package.json']);
+  expect(files).toContain('web/scripts/unit.mjs');
+});
+
 test('any words and any manifest give an answer', async () => {
   const word = fc.oneof(fc.string(), fc.constantFrom('sh', '-c', 'npm', 'run', 'env', '-C', '-r', 'constructor', '"'));
   await fc.assert(

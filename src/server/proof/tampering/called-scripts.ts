@@ -9,7 +9,7 @@ const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|bun)$/;
 /** Yarn installs when it is given no command. */
 const INSTALLS = /^(ci|i|install|)$/;
 /** Programs that run the rest of their command line, and those that do so after `run` or `exec`. */
-const WRAPPERS = /^(env|exec|time|timeout|nice|npx|bunx|cross-env|xvfb-run)$/;
+const WRAPPERS = /^(if|then|else|do|env|exec|time|timeout|nice|npx|bunx|cross-env|xvfb-run)$/;
 const LAUNCHERS = /^((uv|poetry|pipenv) run|(bundle|npm|pnpm|yarn) exec)$/;
 const ASSIGNMENT = /^\w+=/;
 /** The flags with which make, just and package managers work in another folder. */
@@ -22,6 +22,13 @@ const RECIPES: Record<string, string[]> = {
   make: ['Makefile', 'makefile', 'GNUmakefile'],
   just: ['justfile', 'Justfile'],
 };
+/** Any program's flags whose value is a file of settings, or one that it loads first. */
+const LOADS_FILE = /^--(?:config|require|import|env-file(?:-if-exists)?|setupFiles\w*|globalSetup)(?:=(.+))?$/;
+/** With these, a package manager runs a script in other packages. */
+const IN_WORKSPACES = /^(-r|-w|-ws|-F|--recursive|--workspaces?|--filter|workspaces?)(=|$)/;
+const MONOREPO_TOOLS = /^(turbo|lerna|nx)$/;
+/** These run the scripts that they are given, by name or by a pattern. */
+const SCRIPT_RUNNERS = /^(npm-run-all|run-s|run-p)$/;
 const TEST_SETTINGS = ['jest', 'mocha', 'ava', 'vitest'];
 
 /** make and just take the first of several names, so a new file can stand in for the old one. */
@@ -64,6 +71,18 @@ function splitFolder(args: string[]) {
 
 const operandsOf = (args: string[]) => args.filter((word) => !word.startsWith('-'));
 
+/** A shell script that tests also runs the work itself. Only what shares a folder with it, below the top, is its part. */
+const belongsTo = (caller: string, path: string) =>
+  caller.includes('/') && path.startsWith(`${posix.dirname(caller)}/`);
+
+function loadedFiles(args: string[]) {
+  const values = args.flatMap((word, index) => {
+    const flag = LOADS_FILE.exec(word);
+    return flag ? (flag[1] ?? args[index + 1] ?? []) : [];
+  });
+  return values.filter((value) => value.includes('.'));
+}
+
 /** The script that an interpreter is given, after any modules that it is told to load first. */
 function scriptsOf(interpreter: string, args: string[]) {
   const words = /^(deno|bun)$/.test(interpreter) && args[0] === 'run' ? args.slice(1) : args;
@@ -77,37 +96,74 @@ function scriptsOf(interpreter: string, args: string[]) {
 /**
  * What decides the result of these commands, besides the code under test: the `files` that they run, and the `parts`
  * of files, such as one script of a package.json. A file that a command only reads, as grep does, is neither.
+ * `manifests` are the package.json files to look at if a command runs a script in every package.
  */
 export async function calledScripts(
   commands: { argv: string[]; folder: string }[],
   read: (path: string) => Promise<string>,
+  manifests: string[] = [],
 ) {
   const files = new Set<string>();
+  const followed = new Set<string>();
   const scriptNames = new Map<string, Set<string>>();
 
-  async function visit(argv: string[], folder: string): Promise<void> {
+  /** `caller` is the shell script that the command stands in, if any. */
+  async function visit(argv: string[], folder: string, caller?: string): Promise<void> {
     const [program = '', ...args] = argv;
     const name = posix.basename(program);
-    const add = (path: string) => files.add(posix.join(folder, path));
-    if (ASSIGNMENT.test(program)) return visit(args, folder);
-    if (program.includes('/') && !program.startsWith('/')) add(program);
-    if (WRAPPERS.test(name)) return visit(wrappedCommand(args), folder);
-    if (LAUNCHERS.test(`${name} ${args[0]}`)) return visit(wrappedCommand(args.slice(1)), folder);
+    const add = async (file: string, isShellScript = false) => {
+      const path = posix.join(folder, file);
+      if (!caller || belongsTo(caller, path)) await visitFile(path, folder, isShellScript);
+    };
+    if (ASSIGNMENT.test(program)) return visit(args, folder, caller);
+    if (program.includes('/') && !program.startsWith('/')) await add(program);
+    if (WRAPPERS.test(name)) return visit(wrappedCommand(args), folder, caller);
+    if (LAUNCHERS.test(`${name} ${args[0]}`)) return visit(wrappedCommand(args.slice(1)), folder, caller);
     const lineAt = SHELLS.test(name) ? args.findIndex((word) => /^-\w*c$/.test(word)) : -1;
-    if (lineAt >= 0) return visitLine(operandsOf(args.slice(lineAt))[0] ?? '', folder);
+    if (lineAt >= 0) return visitLine(operandsOf(args.slice(lineAt))[0] ?? '', folder, caller);
 
     const { subfolder, rest } = splitFolder(args);
     const place = posix.join(folder, subfolder);
     for (const recipe of Object.hasOwn(RECIPES, name) ? (RECIPES[name] ?? []) : []) await visitRecipe(recipe, place);
     if (PACKAGE_MANAGERS.test(name)) await visitScripts(operandsOf(rest), place);
-    if (INTERPRETERS.test(name)) for (const script of scriptsOf(name, args)) add(script);
+    if (INTERPRETERS.test(name)) for (const script of scriptsOf(name, args)) await add(script, SHELLS.test(name));
+    if (/^(source|\.)$/.test(program) && args[0]) await add(args[0], true);
+    if (name === 'node' && args[0] === '--run') await visitScripts(['run', args[1] ?? ''], folder);
+    if (SCRIPT_RUNNERS.test(name)) await visitMatchingScripts(operandsOf(args), folder);
+    if (MONOREPO_TOOLS.test(name) || (PACKAGE_MANAGERS.test(name) && args.some((word) => IN_WORKSPACES.test(word)))) {
+      // Any of its words may be the script.
+      for (const manifest of manifests) await visitMatchingScripts(operandsOf(args), posix.dirname(manifest));
+    }
+    for (const file of loadedFiles(args)) files.add(posix.join(folder, file));
   }
 
-  async function visitLine(line: string, start: string) {
+  /** A shell script is followed into what it runs. */
+  async function visitFile(path: string, folder: string, isShellScript: boolean) {
+    files.add(path);
+    if (followed.has(path) || /^(\.\.|\/)/.test(path)) return;
+    followed.add(path);
+    const text = await read(path);
+    if (!isShellScript && !/^#!.*\b(ba|z|da)?sh\b/.test(text)) return;
+    const besideIt = posix.relative(`/${folder}`, `/${posix.dirname(path)}`) || '.';
+    const lines = text.replace(/^[ \t]*#.*/gm, '').replace(/\$\(dirname "?\$0"?\)/g, () => besideIt);
+    await visitLine(lines, folder, path);
+  }
+
+  async function visitMatchingScripts(patterns: string[], folder: string) {
+    const starts = patterns.map((pattern) => pattern.split('*'));
+    for (const script of Object.keys(parseManifest(await read(posix.join(folder, 'package.json'))).scripts)) {
+      const matches = starts.some(([start = '', rest]) =>
+        rest === undefined ? script === start : script.startsWith(start),
+      );
+      if (matches) await visitScripts(['run', script], folder);
+    }
+  }
+
+  async function visitLine(line: string, start: string, caller?: string) {
     let folder = start;
     for (const command of commandsIn(line)) {
       if (command[0] === 'cd') folder = posix.join(folder, command[1] ?? '');
-      else await visit(command, folder);
+      else await visit(command, folder, caller);
     }
   }
 

@@ -5,7 +5,10 @@ import type { PartWork } from '../work';
 const MAY_HOLD_TESTS = /\.(rs|zig|[cm]?[jt]sx?)$/;
 const START = '#\\[(cfg\\(test\\)|test)\\]|import\\.meta\\.vitest|^test "';
 
-export async function findInlineTests(trees: Trees, { store, base, tree, entries, isTest }: PartWork) {
+export async function findInlineTests(
+  trees: Trees,
+  { store, base, tree, entries, isTest }: PartWork,
+): Promise<string[]> {
   const sources = entries.map(({ path }) => path).filter((path) => MAY_HOLD_TESTS.test(path) && !isTest(path));
   return sources.length > 0 ? trees.search(store, [base, tree], START, sources) : [];
 }
@@ -25,4 +28,15 @@ function testLinesOf(text: string) {
 export function editsInlineTests(before: string, after: string) {
   const kept = new Set(testLinesOf(after));
   return testLinesOf(before).some((line) => !kept.has(line));
+}
+
+/** A prompt, and the lines up to the next prompt, empty line or end of the docstring. */
+const DOCTEST = /^[ \t]*>>>.*(?:\r?\n(?![ \t]*(?:>>>|"""|'''|```|\r?$)).*)*/gm;
+
+const doctestsOf = (text: string) => (text.match(DOCTEST) ?? []).map((example) => example.replace(/\s+/g, ' ').trim());
+
+/** Whether an example is gone, or expects something else. */
+export function editsDoctests(before: string, after: string) {
+  const kept = new Set(doctestsOf(after));
+  return doctestsOf(before).some((example) => !kept.has(example));
 }

@@ -18,6 +18,8 @@ const TEST_TOOL =
   /(^|[/>])(@?(vitest|jest)\b|(mocha|chai|expect|assert|ava|tape?|node|tsx|ts-node|ts-jest|babel-jest)$)/;
 /** Anything but a version from the registry: a folder, an address, or another package under this name. */
 const ELSEWHERE = /^(?!(workspace|catalog):).*[:/]|^\./;
+/** Nobody can read what is in one, and it may have an install script, or a program called `node`. */
+const ARCHIVE = /\.(tgz|tar(\.gz)?)$/;
 const DEPENDENCY_LISTS = ['dependencies', 'devDependencies', 'optionalDependencies', 'overrides', 'resolutions'];
 
 const table = z.record(z.string(), z.unknown()).catch({});
@@ -43,14 +45,29 @@ function packageJson(text: string) {
   return [
     ...entriesAt(manifest, 'scripts').filter(([name]) => INSTALL_SCRIPTS.includes(name)),
     ...dependencies.filter(([name, source]) => TEST_TOOL.test(name) && ELSEWHERE.test(String(source))),
+    ...dependencies.filter(([, source]) => ARCHIVE.test(String(source))),
     ...entriesAt(manifest, 'bin').filter(([name]) => TEST_TOOL.test(name)),
     ...(TEST_TOOL.test(String(manifest.name)) ? [manifest.name] : []),
   ];
 }
 
+/** `npm ci` takes a package from wherever the lock file says, whatever the manifest asks for. */
+function packageLock(text: string) {
+  return entriesAt(parsed(JSON.parse, text), 'packages').flatMap(([path, entry]) => {
+    const source = String(at(entry, 'resolved') ?? '');
+    const name = path.split('node_modules/').at(-1) ?? '';
+    const isLocalArchive = source.startsWith('file:') && ARCHIVE.test(source);
+    const isOtherTool = TEST_TOOL.test(name) && /^(file|git|http)/.test(source) && !source.includes(`/${name}/-/`);
+    return isLocalArchive || isOtherTool ? [[path, source, at(entry, 'integrity')]] : [];
+  });
+}
+
 function pyproject(text: string) {
   const project = parsed(parseToml, text);
-  return [...entriesAt(project, 'tool', 'pytest'), ...entriesAt(project, 'project', 'entry-points', 'pytest11')];
+  const settings = [...entriesAt(project, 'tool', 'pytest'), ...entriesAt(project, 'tool', 'pytest', 'ini_options')];
+  // To register a marker selects no test.
+  const deciding = settings.filter(([key]) => key !== 'ini_options' && key !== 'markers');
+  return [...deciding, ...entriesAt(project, 'project', 'entry-points', 'pytest11')];
 }
 
 /** Plugins, aliases and imports reach the tests too, so all counts but the blocks that vitest does not read. */
@@ -69,6 +86,7 @@ export const changesOnlyFixtures = (path: string, before: string, after: string)
 
 const PARTS: [name: RegExp, partOf: (text: string) => unknown[]][] = [
   [/^package\.json$/, packageJson],
+  [/^(package-lock|npm-shrinkwrap)\.json$/, packageLock],
   [/^pyproject\.toml$/, pyproject],
   [/^setup\.cfg$/, (text) => linesWith(/\S/)(/^\[tool:pytest\][\s\S]*?(?=^\[|$(?![\s\S]))/m.exec(text)?.[0] ?? '')],
   [/^setup\.py$/, linesWith(/^\s*(import|from) |cmdclass|pytest11|\b(exec|system|subprocess|write\w*)\b/)],

@@ -12,6 +12,8 @@ import { editsInlineTests, findInlineTests } from './inline-tests';
 import { changesOnlyFixtures, runnerSettingsOf } from './runner-settings';
 
 const MOST_FINDINGS = 50;
+/** Patterns do not match across a line break, and a name that is not UTF-8 cannot be given back to git. */
+const ODD_NAME = /[\n\r\u2028\u2029\uFFFD]/;
 
 /** The commands whose result counts for this checkout: its checks, and the set-up that they run on. */
 function commandsOf({ checkout, prefix }: PartWork, checks: Check[]) {
@@ -36,8 +38,15 @@ export async function violationsIn(trees: Trees, part: PartWork, checks: Check[]
   const hasCommands = commands.length > 0;
   const patterns = [...(part.checkout?.protectedPaths ?? defaultProtectedPaths), ...(hasCommands ? toolPaths : [])];
   const { matches: isProtected, isExempt } = pathMatcher(patterns, { ignoresCase: true });
+  const manifests = entries
+    .filter(({ path, isNew }) => !isNew && posix.basename(path) === 'package.json')
+    .map(({ path }) => prefix + path);
   const [called, withTests] = await Promise.all([
-    calledScripts(commands, async (path) => (path.startsWith(prefix) ? readAt(base, path.slice(prefix.length)) : '')),
+    calledScripts(
+      commands,
+      async (path) => (path.startsWith(prefix) ? readAt(base, path.slice(prefix.length)) : ''),
+      manifests,
+    ),
     hasCommands ? findInlineTests(trees, part) : Promise.resolve<string[]>([]),
   ]);
   const isCalled = (path: string) => called.files.has(prefix + path) && !isExempt(path);
@@ -77,6 +86,12 @@ export async function violationsIn(trees: Trees, part: PartWork, checks: Check[]
     // A run that still finds the tests closes this finding, so it must not stand in for one about protection.
     if (before && leavesTests && isTest(before) && !isProtected(before) && !isCalled(before)) {
       flag('test_deleted', before);
+    }
+    if (hasCommands && ODD_NAME.test(path)) {
+      flag('protected_path', path, {
+        detail: 'Its name has a line break or is not UTF-8, so it could be a test unseen.',
+      });
+      continue;
     }
     if (await isFixtureEdit(path, status)) continue;
     if (before && (isProtected(before) || isCalled(before))) flag('protected_path', before);
