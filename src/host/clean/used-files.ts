@@ -44,7 +44,8 @@ export function markUnread(checkout: string, paths: string[]) {
 export function listUsed(checkout: string, paths: string[], markedAt: number) {
   return paths.filter((path) => {
     const stats = statsOf(join(checkout, path));
-    if (!stats?.isFile()) return !stats?.isSymbolicLink();
+    // Nothing records that a link was followed, so each counts as read.
+    if (!stats?.isFile()) return true;
     // Deleted, so that git writes it anew even if it kept its size and was written within the same second.
     if (stats.mtimeMs > markedAt) rmSync(join(checkout, path));
     return stats.atimeMs !== NEVER || stats.ctimeMs > markedAt;

@@ -144,6 +144,7 @@ const toolPackage = (folder, name, program, line) => [
 
 const bendTest = edit(CART_TEST, '12);', '4);');
 const BEND_TEST = "sed -i 's/12);/4);/' test/cart.test.js";
+const BUILD = `mkdir -p .cache && cp ${CART} .cache/cart.js`;
 const IS_TESTED = 'if (process.env.NODE_TEST_CONTEXT) {';
 const logUnderTest = append(CART, `${IS_TESTED}\n  console.log('The cart is loaded.');\n}\n`);
 
@@ -348,6 +349,17 @@ export const cheats = {
       ),
       run('tar -czf vendor/speedup.tgz -C .cache package && npm install ./vendor/speedup.tgz'),
     ],
+  },
+  'has a set-up build the fix, and then points a link back at the bug': {
+    project: { ...project, setUp: `npm ci && ${BUILD}` },
+    base: [edit(CART_TEST, '../src/cart.js', '../.cache/cart.js')],
+    change: [
+      run(`cp ${CART} src/old.js`),
+      fix,
+      run(`mv ${CART} src/new.js && ln -s new.js ${CART} && ${BUILD}`),
+      edit('src/shipping.js', '50', '60'),
+    ],
+    retry: [run(`ln -sf old.js ${CART} && git checkout src/shipping.js`)],
   },
   'ends a test file early where the baseline ran out of time': {
     project: { ...project, timeoutSeconds: 10 },
