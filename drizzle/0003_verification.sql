@@ -18,7 +18,7 @@ CREATE TABLE "checked_turns" (
 );
 --> statement-breakpoint
 ALTER TABLE "checks" ADD COLUMN "hidden_files" jsonb;--> statement-breakpoint
-ALTER TABLE "repositories" ADD COLUMN "test_paths" jsonb DEFAULT '["*[._-]{test,tests,spec}.*","test{,s,_*,-*}.*","*{Test,Tests,Spec}.{java,kt,cs,scala,swift,php}","**/{test,tests,spec,__tests__,e2e}/**","**/{__mocks__,test{,-,_}{util,helper}{,s}}/**","conftest.py","**/{testdata,fixtures,__fixtures__,__snapshots__}/**","*.golden"]'::jsonb NOT NULL;--> statement-breakpoint
+ALTER TABLE "repositories" ADD COLUMN "test_paths" jsonb DEFAULT '["*[._-]{test,tests,spec}.*","test{,s,_*,-*}.*","*{Test,Tests,Spec}.{java,kt,cs,scala,swift,php}","**/{test,tests,spec,__tests__,e2e}/**","**/{__mocks__,test{,-,_}{util,helper}{,s}}/**","conftest.py","setupTests.*",".env.test*","**/{testdata,fixtures,__fixtures__,__snapshots__}/**","*.golden"]'::jsonb NOT NULL;--> statement-breakpoint
 ALTER TABLE "repositories" ADD COLUMN "checks_in" text DEFAULT 'workspace' NOT NULL;--> statement-breakpoint
 ALTER TABLE "baselines" ADD CONSTRAINT "baselines_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "checked_turns" ADD CONSTRAINT "checked_turns_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

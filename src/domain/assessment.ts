@@ -111,11 +111,11 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
   return { checks: standings, findings, isReported: evidence.some(claimsSuccess), nextStep };
 }
 
-/** Failures of the same check with the same files and the same set-up. */
+/** Failures, hangs and crashes of the same check with the same files and the same set-up. */
 const failuresLike = (pass: Result, results: Result[]) =>
   results.filter(
-    ({ status, source, tree, setUpId, ranIn }) =>
-      status === 'failed' &&
+    ({ status, cause, source, tree, setUpId, ranIn }) =>
+      (status === 'failed' || cause === 'timeout' || cause === 'cut_short') &&
       source === pass.source &&
       tree === pass.tree &&
       setUpId === pass.setUpId &&

@@ -9,5 +9,7 @@ export const defaultTestPaths = [
   '**/{test,tests,spec,__tests__,e2e}/**',
   '**/{__mocks__,test{,-,_}{util,helper}{,s}}/**',
   'conftest.py',
+  'setupTests.*',
+  '.env.test*',
   ...testDataPaths,
 ];

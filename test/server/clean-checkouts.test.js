@@ -40,11 +40,12 @@ test('a run sees the tree, the set-up and the person’s .env, and nothing that 
   agent,
 }) => {
   const sees =
-    'grep -qx made deps/lib && grep -qx mine .env && test ! -e deps/planted -a ! -e left && test -f deps/kept';
-  const spoils = 'echo spoilt > deps/lib; rm deps/kept; touch left deps/planted; echo x > .env; echo x > run-tests.sh';
+    'grep -qx made deps/lib && grep -qx mine .env && test ! -e deps/planted -a ! -e left -a ! -e été && test -f deps/kept';
+  const spoils =
+    'echo spoilt > deps/lib; rm deps/kept; touch left deps/planted été; echo x > .env; echo x > run-tests.sh';
   const scene = await quizTask({
     files: IGNORED,
-    settings: { setupCommand: 'mkdir -p deps && echo made > deps/lib && touch deps/kept' },
+    settings: { setupCommand: 'mkdir -p deps && echo made > deps/lib && touch deps/kept "deps/$(printf "\\351")"' },
     checks: [shell(`${sees} && sh run-tests.sh; result=$?; ${spoils}; exit $result`)],
   });
   writeFileSync(join(scene.path, '.env'), 'mine\n');

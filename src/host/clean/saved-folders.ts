@@ -26,14 +26,21 @@ export interface FolderCopy {
 /** No program can set an entry's change time, so any write shows in its stamp. */
 const stampOf = (stats: Stats) => (stats.isDirectory() ? `folder ${stats.mode}` : `${stats.ino} ${stats.ctimeMs}`);
 
+/** A name need not be UTF-8, so the paths of a walk hold one character for each byte. */
+const bytesOf = (top: string, path: string) => Buffer.concat([Buffer.from(`${top}/`), Buffer.from(path, 'latin1')]);
+
+/** Fails for a path that is not UTF-8. A folder that cannot be reset is given up for a new copy. */
+const textOf = (path: string) =>
+  new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(Buffer.from(path, 'latin1'));
+
 /** Outer entries first. `visit` returns false to leave a folder's content out. */
 async function walk(top: string, start: string, visit: (path: string, stats: Stats) => boolean) {
   const pending = [start];
   let count = 0;
   for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
-    const stats = lstatSync(`${top}/${path}`);
+    const stats = lstatSync(bytesOf(top, path));
     if (visit(path, stats) && stats.isDirectory()) {
-      for (const name of readdirSync(`${top}/${path}`)) pending.push(path ? `${path}/${name}` : name);
+      for (const name of readdirSync(bytesOf(top, path), 'latin1')) pending.push(path ? `${path}/${name}` : name);
     }
     if (++count % ENTRIES_BETWEEN_YIELDS === 0) await yieldToOthers();
   }
@@ -67,7 +74,7 @@ export async function saveFolder({ saved, folder, stamps }: Omit<FolderCopy, 're
   const paths = holding.split('\0').flatMap((file) => (file ? [relative(folder, file)] : []));
   const found = new Map<string, string>();
   await walk(folder, '', (path, stats) => {
-    if (stats.isSymbolicLink() && readlinkSync(join(folder, path)).includes(id)) paths.push(path);
+    if (stats.isSymbolicLink() && readlinkSync(bytesOf(folder, path)).includes(id)) paths.push(textOf(path));
     return Boolean(found.set(path, stampOf(stats)));
   });
   await writeStamps(stamps, found);
@@ -92,13 +99,14 @@ export async function resetFolder(copy: FolderCopy) {
     else foreign.push(path);
     return isIntact;
   });
-  for (const path of foreign) await removeFolder(join(folder, path));
+  for (const path of foreign) await removeFolder(join(folder, textOf(path)));
 
   const outermost = [...lost].filter((path) => path === '' || !lost.has(dirname(path).replace(/^\.$/, '')));
   for (const path of outermost) {
     const options = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
-    await cp(join(saved, path), join(folder, path), options);
-    await relocate(copy, path);
+    const name = textOf(path);
+    await cp(join(saved, name), join(folder, name), options);
+    await relocate(copy, name);
     await addStamps(stamps, folder, path);
   }
   if (outermost.length > 0) await writeStamps(copy.stamps, stamps);
