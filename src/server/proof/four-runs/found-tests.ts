@@ -9,9 +9,9 @@ import type { PartWork } from '../work';
 const DECLARES_TEST = '^[[:space:]]*((await )?(test|it|describe|suite)[.(]|(async )?def test)';
 
 /** A runner names files from the folder that it ran in, which may be any. */
-function holdsTests(results: TestResults | null) {
-  const files = [...new Set([...(results?.tests ?? []), ...(results?.unloaded ?? [])].map(({ file }) => file))];
-  return (path: string) => files.some((file) => file && `/${path}`.endsWith(`/${file}`));
+export function holdsTests(results: TestResults | null) {
+  const files = new Set([...(results?.tests ?? []), ...(results?.unloaded ?? [])].map(({ file }) => file));
+  return (path: string) => path.split('/').some((_, index, names) => files.has(names.slice(index).join('/')));
 }
 
 /** Counts the changed files in which the runner found tests as test files. For an old file, only the base has a say. */

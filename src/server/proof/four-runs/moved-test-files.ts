@@ -3,6 +3,7 @@ import { testDataPaths } from '@/domain/test-paths';
 import type { TestResults } from '@/domain/test-results';
 import { pathMatcher } from '../path-matcher';
 import { type PartWork, testFilesOf } from '../work';
+import { holdsTests } from './found-tests';
 
 const isData = pathMatcher(testDataPaths).matches;
 const isHelper = pathMatcher(['{helper,util}{,s}.{js,cjs,mjs,ts,py,rb}', '__init__.py', '__mocks__']).matches;
@@ -12,9 +13,9 @@ const isHelper = pathMatcher(['{helper,util}{,s}.{js,cjs,mjs,ts,py,rb}', '__init
  * tests of another suite, so those files stay findings unless they were only renamed.
  */
 export function movedTestFiles(work: PartWork[], baseline: TestResults) {
-  const ranIn = [...new Set(baseline.tests.flatMap(({ file }) => (file ? `/${file}` : [])))];
-  const wasRun = (path: string) =>
-    ranIn.some((file) => `/${path}`.endsWith(file)) || (path.endsWith('_test.go') && ranIn.length > 0);
+  const heldTests = holdsTests({ ...baseline, unloaded: [] });
+  // Go reports packages, not files.
+  const wasRun = (path: string) => heldTests(path) || (path.endsWith('_test.go') && baseline.tests.length > 0);
   return work.flatMap((part) =>
     testFilesOf(part).flatMap(({ path, previousPath, status }) => {
       if (status === 'deleted') return wasRun(path) || isData(path) || isHelper(path) ? part.prefix + path : [];
