@@ -20,7 +20,10 @@ function addCookie(context, url, { cookie }) {
   return context.addCookies([{ name, value, url, httpOnly: true }]);
 }
 
-/** Each test has a new project, on the built program that its worker keeps running. A script error in a page fails it. */
+/**
+ * Each test has a new project, on the built program that its worker keeps running. A script error in a page fails it, and
+ * so does a message whose part of the catalogue was not loaded.
+ */
 export const test = base.extend({
   sharedServer: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -51,6 +54,7 @@ export const test = base.extend({
   async page({ page }, use) {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.text().includes('MISSING_MESSAGE') && errors.push(message.text()));
     await use(page);
     expect(errors).toEqual([]);
   },

@@ -11,12 +11,13 @@ import { buttonClass } from '../kit/button';
 import { EmptyState, Loading, QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
+import { withReceiptMessages } from '../proof/receipt-messages';
 import { PhoneTask } from './phone-task';
 import { useTask } from './use-task';
 
 const DesktopTask = onDemand(() => import('./desktop-task'));
 const ScheduledTask = onDemand(() => import('../runs/scheduled-task'));
-const ObservedTask = onDemand(() => import('../observed/observed-task'));
+const ObservedTask = onDemand(() => withReceiptMessages(import('../observed/observed-task')));
 const StrandedMessages = onDemand(() => import('../chat/stranded-messages'));
 
 export function TaskScreen() {
