@@ -41,6 +41,8 @@ describe.for(releases)('the data folder and repository of release %s', (release)
   test('show all that they held, let their people in, and go on with a chat and a schedule', async ({ server }) => {
     const { api } = server;
     expect(await readViews(server, stored)).toMatchObject(stored.views);
+    const { repository } = await api.proposals.get.query({ path: stored.repository });
+    expect(repository.checksIn).toBe('workspace');
     const picture = await fetch(`${server.url}/files/${stored.pictureId}`, { headers: server.headers });
     expect(Buffer.from(await picture.arrayBuffer())).toEqual(PICTURE);
     const [{ nodes }] = stored.views.runs;
