@@ -11,6 +11,20 @@ export class KeyedQueue {
     return result;
   }
 
+  /** An abort ends the wait for a turn at once. Work that has begun is waited for, so it must watch the signal itself. */
+  runUnlessAborted<T>(key: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const giveUp = () => reject(signal.reason);
+      signal.addEventListener('abort', giveUp, { once: true });
+      this.run(key, () => {
+        signal.removeEventListener('abort', giveUp);
+        signal.throwIfAborted();
+        return work();
+      }).then(resolve, reject);
+    });
+  }
+
   async drain() {
     while (this.tails.size > 0) await Promise.all(this.tails.values());
   }

@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import { unlessAborted } from '@/common/abort';
 import type { Clock } from '@/common/clock';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { digest } from '@/common/secret';
@@ -129,9 +128,7 @@ export class LocalCleanCheckouts implements CleanCheckouts {
     const { recipe, wanted, signal, onSetUpOutput } = request;
     const failures: FailedSetUp[] = [];
     this.waiting.set(request, failures);
-    const setUp = this.settingUp.run(recipe.id, async () => {
-      this.waiting.delete(request);
-      signal.throwIfAborted();
+    const setUp = this.settingUp.runUnlessAborted(recipe.id, signal, async () => {
       // Otherwise each of forty tasks would wait out the same hanging set-up in turn.
       for (const { inputs, output } of failures) {
         if (!(await hasSameInputs(this.context, inputs, wanted.slice(0, inputs.length)))) continue;
@@ -140,7 +137,7 @@ export class LocalCleanCheckouts implements CleanCheckouts {
       }
       return (await this.store.find(recipe.id, wanted)) ?? this.setUp(request);
     });
-    return unlessAborted(signal, setUp);
+    return setUp.finally(() => this.waiting.delete(request));
   }
 
   private async setUp(request: CleanRequest) {
@@ -153,6 +150,7 @@ export class LocalCleanCheckouts implements CleanCheckouts {
     };
     try {
       const { inputs, succeeded } = await runSetUp(this.context, this.maker, folder, { ...request, onSetUpOutput });
+      request.signal.throwIfAborted();
       if (!succeeded) {
         for (const [other, failures] of this.waiting)
           if (other.recipe.id === recipe.id) failures.push({ inputs, output });

@@ -1,5 +1,4 @@
 import { eq, lt } from 'drizzle-orm';
-import { unlessAborted } from '@/common/abort';
 import type { Clock } from '@/common/clock';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { digest } from '@/common/secret';
@@ -44,12 +43,11 @@ export class Baselines {
   /** The caller holds a job slot. */
   async get(request: BaselineRequest) {
     const id = await idOf(request);
-    const found = this.running.run(id, async () => (await this.find(request)) ?? this.run(id, request));
-    return unlessAborted(request.signal, found);
+    const findOrRun = async () => (await this.find(request)) ?? this.run(id, request);
+    return this.running.runUnlessAborted(id, request.signal, findOrRun);
   }
 
-  private async run(id: string, { clean, check, commits, signal }: BaselineRequest): Promise<Run> {
-    signal.throwIfAborted();
+  private async run(id: string, { clean, check, commits }: BaselineRequest): Promise<Run> {
     const { db, clock } = this.deps;
     const made = await clean.run(
       check,
