@@ -23,6 +23,8 @@ test('messages queue during a turn, can be edited, and go out after Stop', { tag
   await send(page, 'Drop me');
   await send(page, 'Keep me');
   const queue = page.getByRole('region', { name: 'Queue' });
+  // The composer is emptied before the queue shows the message.
+  await expect(queue).toContainText('2 messages queued');
   await button(queue, 'Remove from queue').first().click();
   await expect(queue).toContainText('1 message queued');
   await button(queue, 'Edit queued message').click();
