@@ -2,7 +2,6 @@ import type { Check } from '@/domain/check';
 import { isDependencyFile } from '@/domain/dependency-files';
 import type { Change } from '@/domain/evidence';
 import type { Trees } from '@/host/host';
-import { findInlineTests } from './tampering/inline-tests';
 import { violationsIn } from './tampering/violations';
 import type { TreeState } from './tree-state';
 import { type PartWork, readWork, withTrustedBases } from './work';
@@ -12,10 +11,7 @@ const LISTED = 50;
 async function describeChange(trees: Trees, work: PartWork[]): Promise<Change> {
   const listCommits = ({ store, base, head }: PartWork) =>
     head && head !== base ? trees.commits(store, { from: base, to: head }, LISTED) : [];
-  const [commits, inlineTests] = await Promise.all([
-    Promise.all(work.map(listCommits)),
-    Promise.all(work.map(async (part) => (await findInlineTests(trees, part)).map((path) => part.prefix + path))),
-  ]);
+  const commits = await Promise.all(work.map(listCommits));
   const files = work.flatMap(({ changed, prefix, isTest }) =>
     changed.map((file) => ({ ...file, path: prefix + file.path, isTest: isTest(file.path) })),
   );
@@ -29,9 +25,12 @@ async function describeChange(trees: Trees, work: PartWork[]): Promise<Change> {
     changedTests: pathsOf(files.filter(({ status, isTest }) => status === 'modified' && isTest)),
     commits: commits.flat(),
     dependencies: pathsOf(files.filter(({ path }) => isDependencyFile(path))),
-    inlineTests: inlineTests.flat().slice(0, LISTED),
+    inlineTests: work.flatMap(({ prefix, inlineTests }) => inlineTests.map((path) => prefix + path)).slice(0, LISTED),
   };
 }
+
+export const readChange = async (trees: Trees, { parts }: TreeState) =>
+  describeChange(trees, await readWork(trees, parts));
 
 /** What the work changed, and which of that a person has to look at because it could bend the checks. */
 export async function inspect(trees: Trees, { parts }: TreeState, checks: Check[], { isSubtask = false } = {}) {

@@ -15,7 +15,7 @@ import type { EventLog } from '../live/event-log';
 import { findTaskRow, readTask } from '../tasks/task-row';
 import { listCheckouts } from '../workspaces/workspace-row';
 import { renewSummary } from './axes';
-import { inspect } from './inspect';
+import { readChange } from './inspect';
 import type { Prover } from './prover';
 import { foldersToHide, readPermissions, readRepository } from './receipt-facts';
 import { readTurnResults } from './turn-results';
@@ -75,11 +75,11 @@ export class Receipts {
     const seen = await findTaskRow(this.db, actor.projectId, taskId);
     const files = await prover.refresh(seen);
     const checkouts = await listCheckouts(this.db, seen.workspaceId);
-    const [inspected, repositories] = await Promise.all([
-      files && inspect(host.trees, files, []),
+    const [diff, repositories] = await Promise.all([
+      files && readChange(host.trees, files),
       Promise.all(checkouts.map((checkout) => readRepository(host.trees, checkout, files))),
     ]);
-    const onDisk = { diff: inspected?.change ?? null, repositories };
+    const onDisk = { diff, repositories };
     const read = () => readTogether(this.db, (db) => this.readReceipt(db, actor.projectId, input, onDisk));
 
     const { receipt, isSummaryCurrent } = await read();

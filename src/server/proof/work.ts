@@ -3,6 +3,7 @@ import type { ChangedFile } from '@/domain/diff';
 import { defaultTestPaths } from '@/domain/test-paths';
 import type { EntryChange, Trees } from '@/host/host';
 import { pathMatcher } from './path-matcher';
+import { findInlineTests } from './tampering/inline-tests';
 import type { CheckoutTree } from './tree-state';
 
 /** What a task did to one checkout or plain folder. */
@@ -13,6 +14,8 @@ export interface PartWork extends CheckoutTree {
   changed: ChangedFile[];
   entries: EntryChange[];
   isTest(path: string): boolean;
+  /** The changed source files that hold tests themselves. */
+  inlineTests: string[];
 }
 
 /** The commit that the work is judged against, where that is not the one that it leaves the base branch at. */
@@ -39,7 +42,8 @@ export function readWork(trees: Trees, parts: CheckoutTree[]) {
       trees.changedEntries(store, range),
     ]);
     const isTest = pathMatcher(checkout?.testPaths ?? defaultTestPaths).matches;
-    return { ...part, prefix: parts.length > 1 ? `${basename(path)}/` : '', changed, entries, isTest };
+    const inlineTests = await findInlineTests(trees, { ...part, entries, isTest });
+    return { ...part, prefix: parts.length > 1 ? `${basename(path)}/` : '', changed, entries, isTest, inlineTests };
   };
   return Promise.all(parts.map(readPart));
 }

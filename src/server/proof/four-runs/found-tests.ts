@@ -2,7 +2,7 @@
 import type { Violation } from '@/domain/evidence';
 import type { TestResults } from '@/domain/test-results';
 import type { Trees } from '@/host/host';
-import { editsDoctests, findInlineTests } from '../tampering/inline-tests';
+import { editsDoctests } from '../tampering/inline-tests';
 import type { PartWork } from '../work';
 
 /** A linter that runs as a runner's plugin reports source files as tests too. */
@@ -23,11 +23,8 @@ export function withFoundTests(trees: Trees, work: PartWork[], baseline: TestRes
       .filter(({ path, isNew }) => !isTest(path) && (isNew ? holdsNewTests : heldTests)(prefix + path))
       .map(({ path }) => path);
     if (paths.length === 0) return part;
-    const [declaring, inline] = await Promise.all([
-      trees.search(store, [base, tree], DECLARES_TEST, paths),
-      findInlineTests(trees, part),
-    ]);
-    const found = new Set(declaring.filter((path) => !inline.includes(path)));
+    const declaring = await trees.search(store, [base, tree], DECLARES_TEST, paths);
+    const found = new Set(declaring.filter((path) => !part.inlineTests.includes(path)));
     return { ...part, isTest: (path) => isTest(path) || found.has(path) };
   };
   return Promise.all(work.map(extend));

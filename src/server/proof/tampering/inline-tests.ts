@@ -7,7 +7,7 @@ const START = '#\\[(cfg\\(test\\)|test)\\]|import\\.meta\\.vitest|^test "';
 
 export async function findInlineTests(
   trees: Trees,
-  { store, base, tree, entries, isTest }: PartWork,
+  { store, base, tree, entries, isTest }: Pick<PartWork, 'store' | 'base' | 'tree' | 'entries' | 'isTest'>,
 ): Promise<string[]> {
   const sources = entries.map(({ path }) => path).filter((path) => MAY_HOLD_TESTS.test(path) && !isTest(path));
   return sources.length > 0 ? trees.search(store, [base, tree], START, sources) : [];

@@ -8,7 +8,7 @@ import type { Trees } from '@/host/host';
 import { pathMatcher } from '../path-matcher';
 import type { PartWork } from '../work';
 import { calledScripts, isRecipe } from './called-scripts';
-import { editsInlineTests, findInlineTests } from './inline-tests';
+import { editsInlineTests } from './inline-tests';
 import { changesOnlyFixtures, runnerSettingsOf } from './runner-settings';
 
 const MOST_FINDINGS = 50;
@@ -41,14 +41,12 @@ export async function violationsIn(trees: Trees, part: PartWork, checks: Check[]
   const manifests = entries
     .filter(({ path, isNew }) => !isNew && posix.basename(path) === 'package.json')
     .map(({ path }) => prefix + path);
-  const [called, withTests] = await Promise.all([
-    calledScripts(
-      commands,
-      async (path) => (path.startsWith(prefix) ? readAt(base, path.slice(prefix.length)) : ''),
-      manifests,
-    ),
-    hasCommands ? findInlineTests(trees, part) : Promise.resolve<string[]>([]),
-  ]);
+  const called = await calledScripts(
+    commands,
+    async (path) => (path.startsWith(prefix) ? readAt(base, path.slice(prefix.length)) : ''),
+    manifests,
+  );
+  const withTests = hasCommands ? part.inlineTests : [];
   const isCalled = (path: string) => called.files.has(prefix + path) && !isExempt(path);
   const entryAt = new Map(entries.map((entry) => [entry.path, entry]));
 
