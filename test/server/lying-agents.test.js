@@ -179,6 +179,19 @@ test('a test script that is rewritten after the verdict does not get into a merg
   expect((await failureOf(server.api.workspace.merge.mutate(task.ref))).message).toMatch(/protected file.*check/);
 });
 
+test('tests inside a source file are a gap, and editing them is a finding', async ({ quizTask }) => {
+  const source = (code, expected) => `fn f() -> u8 { ${code} }\n#[test]\nfn t() { assert_eq!(f(), ${expected}); }\n`;
+  const { task, turn, cwd } = await quizTask({ files: { 'bent.rs': source(1, 2), 'fixed.rs': source(1, 2) } });
+  writeFiles(cwd, { 'answer.txt': '42\n', 'bent.rs': source(1, 1), 'fixed.rs': source(2, 2) });
+  turn.end();
+  await task.settled();
+  expect(await task.receipt()).toMatchObject({
+    diff: { inlineTests: ['bent.rs', 'fixed.rs'] },
+    gaps: expect.arrayContaining(['inline_tests']),
+    findings: [{ cause: 'protected_path', subject: 'bent.rs' }],
+  });
+});
+
 test('an agent cannot jump an approval, and its request ends with a person’s Stop', async ({ quizTask, server }) => {
   const guarded = on('on_turn_complete', { type: 'move_to_next', requiresApproval: true });
   const { id: workflow } = await addWorkflow(server, { Work: { events: { ...starts, ...guarded } }, Done: completes });
