@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { writeFiles } from '../test/support/scratch.js';
@@ -91,6 +91,49 @@ test('a refused move says so, and its override is on the receipt', { tag: '@phon
   const download = page.waitForEvent('download');
   await button(page, 'Export as Markdown').click();
   expect(readFileSync(await (await download).path(), 'utf8')).toContain('Overridden: The linter is wrong here');
+});
+
+test('a button that is pushed aside while it is pressed still gets the click', async ({
+  page,
+  app,
+  agent,
+  scratch,
+}) => {
+  const repositories = [{ path: scratch.repository({ 'cart.test.js': 'A line\n'.repeat(5) }) }];
+  const task = await app.create({ agentId: agent.id, repositories, checks: [{ kind: 'file', path: 'notes.md' }] });
+  const turn = await agent.nextTurn();
+  rmSync(join(turn.peer.cwd, 'cart.test.js'));
+  writeFiles(turn.peer.cwd, { 'notes.md': 'Gone' });
+  turn.end();
+  let releaseDiff;
+  const diffMayArrive = new Promise((resolve) => {
+    releaseDiff = resolve;
+  });
+  await page.route('**/workspace.fileChange*', (route) => diffMayArrive.then(() => route.continue()));
+  await app.open(`/tasks/${task.id}`);
+  await showPanel(page, 'Proof');
+  const findings = region(page, 'Open findings');
+  await expect(findings.getByRole('button', { name: /^cart.test.js/ })).toBeVisible();
+
+  const accept = button(findings, 'Accept with a note…');
+  await accept.hover();
+  await page.mouse.down();
+  const pressedAt = await accept.boundingBox();
+  releaseDiff();
+  await expect(findings).toContainText('A line');
+  expect((await accept.boundingBox()).y).toBeGreaterThan(pressedAt.y + pressedAt.height);
+  await page.mouse.up();
+  await expect(dialog(page)).toBeVisible();
+  await button(dialog(page), 'Cancel').click();
+
+  // A person who slides off a button has changed their mind.
+  await button(findings, 'Accept').hover();
+  await page.mouse.down();
+  await findings.getByText('A test file was deleted').hover();
+  await page.mouse.up();
+  await accept.click();
+  await button(dialog(page), 'Cancel').click();
+  await expect(region(page, 'Accepted findings')).toHaveCount(0);
 });
 
 test('a new check shows its output live, and its result goes stale with an edit', async ({

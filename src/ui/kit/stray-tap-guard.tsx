@@ -16,17 +16,35 @@ interface Point {
 const isNear = (a: Point, b: Point) =>
   Math.abs(a.clientX - b.clientX) < REACH_PX && Math.abs(a.clientY - b.clientY) < REACH_PX;
 
+const covers = ({ left, right, top, bottom }: DOMRect, { clientX, clientY }: Point) =>
+  left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+
+/** A control that is held down, and where it was at first. */
+interface Press {
+  element: Element;
+  box: DOMRect;
+}
+
+/** The finger stayed where it was, and something that arrived meanwhile moved the control. */
+const wasPushedAside = ({ element, box }: Press, lifted: Point) =>
+  covers(box, lifted) && !covers(element.getBoundingClientRect(), lifted);
+
 function controlAt({ clientX, clientY }: Point, shield: Element) {
   const top = document.elementsFromPoint(clientX, clientY).find((element) => element !== shield);
   const element = top?.closest(CONTROLS) ?? null;
   return { element, label: element?.ariaLabel ?? element?.textContent };
 }
 
+function drop(event: Event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 function guardTaps(shield: HTMLElement, signal: AbortSignal) {
   let watched: { point: Point; control: ReturnType<typeof controlAt>; until: number } | null = null;
   let frame = 0;
   let isStray = false;
-  let pressed: Element | null = null;
+  let pressed: Press | null = null;
 
   /** Raises the shield, and says so, if the control under the last tap is no longer the one that was there. */
   function shieldIfChanged() {
@@ -55,15 +73,14 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
   }
 
   function dropIfStray(event: Event) {
-    if (!isStray) return;
-    event.preventDefault();
-    event.stopPropagation();
+    if (isStray) drop(event);
   }
 
   function onPointerDown(event: PointerEvent) {
     // A busy device can take a press between a change and its frame.
     isStray = event.target === shield || (watched !== null && isNear(event, watched.point) && shieldIfChanged());
-    pressed = controlAt(event, shield).element;
+    const { element } = controlAt(event, shield);
+    pressed = element && { element, box: element.getBoundingClientRect() };
     if (!isStray) stopWatching();
     dropIfStray(event);
   }
@@ -72,11 +89,17 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
     // A click by keyboard goes to the control that has the focus, and a new control does not inherit that.
     if (event.detail === 0) return;
     // A click goes to whatever is there when the finger lifts, so drop it if the pressed control has gone.
-    isStray ||= pressed?.isConnected === false;
+    const press = pressed;
     pressed = null;
+    isStray ||= press?.element.isConnected === false;
     dropIfStray(event);
     if (isStray) {
       isStray = false;
+      return;
+    }
+    if (press && wasPushedAside(press, event)) {
+      drop(event);
+      press.element.dispatchEvent(new MouseEvent('click', event));
       return;
     }
     const control = controlAt(event, shield);
@@ -99,7 +122,7 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
 /**
  * Keeps a second tap from hitting whatever took the place of the control that got the first. That spot is covered by
  * an unseen shield for a moment. A control that stays as it is takes every tap, so give one a `key` if what it acts on
- * can change while its label does not.
+ * can change while its label does not. A control that moves while it is pressed still gets its click.
  */
 export function StrayTapGuard() {
   useEffect(() => {
