@@ -6,7 +6,7 @@ import { createAccounts } from './accounts/local-accounts';
 import { createCapacity } from './capacity/local-capacity';
 import { CheckoutMaker } from './checkouts/checkout-maker';
 import { createCheckouts } from './checkouts/local-checkouts';
-import { removeAllScratch } from './checkouts/scratch';
+import { recoverScratch } from './checkouts/scratch';
 import { LocalCleanCheckouts } from './clean/local-clean-checkouts';
 import type { HostContext } from './context';
 import { createDelivery } from './delivery/local-delivery';
@@ -49,6 +49,7 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
   const context: HostContext = { layout, workers, sandboxes, run, env };
   const maker = new CheckoutMaker(context);
   const clean = new LocalCleanCheckouts(context, maker, clock);
+  let removingLeftovers: Promise<void> | undefined;
 
   return {
     launch,
@@ -81,11 +82,16 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
       await rm(layout.temporary, { recursive: true, force: true });
       await mkdir(layout.temporary, { mode: 0o700 });
       await planner.writeGeneratedSettings();
-      await removeAllScratch(context);
-      await clean.recover();
+      const removeOldScratch = await recoverScratch(context);
+      const removeOldSetUps = await clean.recover();
+      // Each may hold a whole node_modules, so the server starts without waiting.
+      removingLeftovers = removeOldScratch()
+        .then(removeOldSetUps)
+        .catch((error) => logger.warn({ err: error }, 'A folder of an earlier start could not be removed'));
     },
     endProcesses: () => supervisor.close(),
     async close() {
+      await removingLeftovers;
       await clean.close();
       await workers.close();
       await sandboxes.close();

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { addFakeAgent } from '../support/fake-agent.js';
@@ -134,23 +135,40 @@ test('tasks on one commit share one set-up and one baseline, and each copy knows
   expect((await server.api.capacity.disk.query()).cleanCheckoutBytes).toBeGreaterThan(0);
 });
 
-test('a saved set-up and a baseline outlive the server', async ({ scratch }) => {
+test('a saved set-up and a baseline outlive the server, but a set-up from before a boot is made again', async ({
+  scratch,
+}) => {
   const runs = counter(scratch);
+  const setUps = counter(scratch);
   const path = scratch.repository(quiz);
   const storage = await scratch.storage();
-  for (const expected of [3, 4]) {
+  /** Starts a server, has a fix proven, and stops it. Returns the folders that it leaves. */
+  async function proveAFix() {
     const server = await TestServer.start({ ...scratch, storage: () => storage });
     const agent = await addFakeAgent(server, scratch);
-    await server.api.project.saveRepository.mutate({ path, setupCommand: runs.add });
+    await server.api.project.saveRepository.mutate({ path, setupCommand: setUps.add });
     const checks = [shell(`${runs.add}; sh run-tests.sh`)];
     const task = await TaskHandle.create(server, scratch, agent.id, { repositories: [{ path }], checks });
     const turn = await agent.nextTurn();
-    expect((await play({ task, turn, cwd: turn.peer.cwd }, agent, { 'answer.txt': '42\n' })).trend).toBe(
-      'red_to_green',
-    );
-    expect(runs.read()).toBe(expected);
+    const check = await play({ task, turn, cwd: turn.peer.cwd }, agent, { 'answer.txt': '42\n' });
+    expect(check.trend).toBe('red_to_green');
     await server.close();
+    const list = (name) => readdirSync(join(server.dataDir, name)).map((id) => join(server.dataDir, name, id));
+    return { saved: list('set-ups'), idle: list('scratch') };
   }
+
+  const first = await proveAFix();
+  expect([setUps.read(), runs.read()]).toEqual([1, 2]);
+  const second = await proveAFix();
+  expect([setUps.read(), runs.read()]).toEqual([1, 3]);
+  expect(first.idle.length).toBeGreaterThan(0);
+  expect(first.idle.filter(existsSync)).toEqual([]);
+
+  const beforeBoot = new Date(Date.now() - (uptime() + 60) * 1000);
+  utimesSync(join(second.saved[0], 'record.json'), beforeBoot, beforeBoot);
+  await proveAFix();
+  expect(setUps.read()).toBe(2);
+  expect(existsSync(second.saved[0])).toBe(false);
 });
 
 describe('what could not run is never red', () => {

@@ -26,8 +26,12 @@ export async function removeScratch({ workers, sandboxes, layout }: HostContext,
   await workers.unconfined.removeFolder(folder);
 }
 
-export async function removeAllScratch(context: HostContext) {
-  for (const id of await readdir(context.layout.scratch).catch(() => [])) await removeScratch(context, id);
+/** Finds what an earlier server left. Returns its removal, which leaves alone all that is made meanwhile. */
+export async function recoverScratch(context: HostContext) {
+  const ids = await readdir(context.layout.scratch).catch(() => []);
+  return async () => {
+    for (const id of ids) await removeScratch(context, id);
+  };
 }
 
 export async function lendCopy<Result>(

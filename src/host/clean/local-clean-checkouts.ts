@@ -96,9 +96,13 @@ export class LocalCleanCheckouts implements CleanCheckouts {
     return workers.unconfined.measureDiskUse(folders);
   }
 
+  /** Returns the removal of the set-ups that are not kept, which need not be done before the next loan. */
   async recover() {
-    await this.store.load();
-    await this.removeSurplus();
+    const useless = await this.store.load();
+    return async () => {
+      for (const id of useless) await this.store.remove(id);
+      await this.removeSurplus();
+    };
   }
 
   async close() {

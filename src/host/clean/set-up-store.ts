@@ -1,4 +1,5 @@
-import { readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { uptime } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '@/common/clock';
@@ -61,7 +62,13 @@ export async function hasSameInputs({ workers }: HostContext, inputs: SetUpInput
   return true;
 }
 
-/** The saved set-ups, most recently used first. They outlive the server. */
+/** A set-up's many files are not synced to the disk, so one from before a power cut may be damaged. */
+async function readRecordOfThisBoot(file: string): Promise<SavedSetUp | null> {
+  const bootedAt = Date.now() - uptime() * 1000;
+  return (await stat(file)).mtimeMs > bootedAt ? JSON.parse(await readFile(file, 'utf8')) : null;
+}
+
+/** The saved set-ups, most recently used first. They outlive the server, but not a restart of the machine. */
 export class SetUpStore {
   private all: SavedSetUp[] = [];
 
@@ -70,16 +77,17 @@ export class SetUpStore {
     private readonly clock: Clock,
   ) {}
 
-  /** A folder without a record is one whose saving was cut off. */
+  /** Returns the ids of those that are of no use. A folder without a record is one whose saving was cut off. */
   async load() {
-    const { layout, workers } = this.context;
-    for (const id of await readdir(layout.setUps).catch(() => [])) {
-      const folder = join(layout.setUps, id);
-      await readFile(join(folder, RECORD), 'utf8')
-        .then((text) => this.all.push(JSON.parse(text)))
-        .catch(() => workers.unconfined.removeFolder(folder));
+    const { setUps } = this.context.layout;
+    const useless: string[] = [];
+    for (const id of await readdir(setUps).catch(() => [])) {
+      const setUp = await readRecordOfThisBoot(join(setUps, id, RECORD)).catch(() => null);
+      if (setUp) this.all.push(setUp);
+      else useless.push(id);
     }
     this.all.sort((a, b) => b.madeAt - a.madeAt);
+    return useless;
   }
 
   async find(recipe: string, wanted: WantedCheckout[]) {
