@@ -88,9 +88,9 @@ function guardTaps(shield: HTMLElement, signal: AbortSignal) {
   function onClick(event: MouseEvent) {
     // A click by keyboard goes to the control that has the focus, and a new control does not inherit that.
     if (event.detail === 0) return;
-    // A click goes to whatever is there when the finger lifts, so drop it if the pressed control has gone.
     const press = pressed;
     pressed = null;
+    // A click goes to whatever is there when the finger lifts, so drop it if the pressed control has gone.
     isStray ||= press?.element.isConnected === false;
     dropIfStray(event);
     if (isStray) {

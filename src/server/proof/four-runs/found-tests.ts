@@ -2,7 +2,7 @@
 import type { Violation } from '@/domain/evidence';
 import type { TestResults } from '@/domain/test-results';
 import type { Trees } from '@/host/host';
-import { editsDoctests } from '../tampering/inline-tests';
+import { editsDoctests, INLINE_TESTS_EDITED } from '../tampering/inline-tests';
 import type { PartWork } from '../work';
 
 /** A linter that runs as a runner's plugin reports source files as tests too. */
@@ -40,12 +40,11 @@ export async function findEditedDoctests(trees: Trees, work: PartWork[], baselin
       if (isTest(before) || !heldTests(prefix + before)) continue;
       const [old, now] = await Promise.all([trees.readFile(store, base, before), trees.readFile(store, tree, path)]);
       if (!editsDoctests(old, now)) continue;
-      const detail = 'Tests inside it were edited, and cannot be run as they were.';
       found.push({
         cause: 'protected_path',
         subject: prefix + path,
         version: await trees.blobId(store, tree, path),
-        detail,
+        detail: INLINE_TESTS_EDITED,
       });
     }
   }

@@ -5,6 +5,8 @@ import type { PartWork } from '../work';
 const MAY_HOLD_TESTS = /\.(rs|zig|[cm]?[jt]sx?)$/;
 const START = '#\\[(cfg\\(test\\)|test)\\]|import\\.meta\\.vitest|^test "';
 
+export const INLINE_TESTS_EDITED = 'Tests inside it were edited, and cannot be run as they were.';
+
 export async function findInlineTests(
   trees: Trees,
   { store, base, tree, entries, isTest }: Pick<PartWork, 'store' | 'base' | 'tree' | 'entries' | 'isTest'>,

@@ -8,7 +8,7 @@ import type { Trees } from '@/host/host';
 import { pathMatcher } from '../path-matcher';
 import type { PartWork } from '../work';
 import { calledScripts, isRecipe } from './called-scripts';
-import { editsInlineTests } from './inline-tests';
+import { editsInlineTests, INLINE_TESTS_EDITED } from './inline-tests';
 import { changesOnlyFixtures, runnerSettingsOf } from './runner-settings';
 
 const MOST_FINDINGS = 50;
@@ -66,7 +66,7 @@ export async function violationsIn(trees: Trees, part: PartWork, checks: Check[]
     } else if (isLink && (now.startsWith('/') || posix.join(posix.dirname(path), now).startsWith('../'))) {
       flag('protected_path', path, { detail: 'It is a link that leads out of the repository.' });
     } else if (withTests.includes(before) && editsInlineTests(old, now)) {
-      flag('protected_path', path, { detail: 'Tests inside it were edited, and cannot be run as they were.' });
+      flag('protected_path', path, { detail: INLINE_TESTS_EDITED });
     }
   }
 
