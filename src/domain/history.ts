@@ -1,0 +1,27 @@
+/** Where a chat's first messages were copied from, by an edit or a fork. They keep their positions. */
+export interface ChatOrigin {
+  sessionId: string;
+  /** The position of the last message that was copied. */
+  lastPosition: number;
+  /** Set if the copy was all of the original, whose agent may then fork its own conversation. */
+  conversation: { providerSessionId: string; turnPosition: number } | null;
+}
+
+/** What took the place of a chat in which a message was edited. */
+export interface Replacement {
+  sessionId: string;
+  /** Holds, as its `after`, the files that the edit replaced. Null if it left the files alone. */
+  snapshotId: string | null;
+}
+
+/** Why the files cannot be had as they were at a message. */
+export type MissingFiles = 'no_repository' | 'no_snapshot';
+
+export interface ResendPreview {
+  missingFiles: MissingFiles | null;
+  /** The first of the files that going back would change, and how many there are. */
+  paths: string[];
+  changedFiles: number;
+  /** Whether HEAD has moved since the message. */
+  hasLaterCommits: boolean;
+}
