@@ -12,6 +12,13 @@ const reference = requiredText(200);
 
 export const repositoryPath = text(4096).pipe(z.string().min(1, 'must not be empty'));
 
+const repositories = z
+  .array(z.object({ path: repositoryPath, baseBranch: requiredText(250).optional() }))
+  .max(limits.repositoriesPerTask);
+
+export const findCommittedFilesInput = z.object({ repositories, query: text(200), limit: pageSize(8) });
+export type FindCommittedFilesInput = z.infer<typeof findCommittedFilesInput>;
+
 export const taskReference = z.object({ taskId: identifier });
 export const taskCommand = taskReference.extend({ requestKey });
 export type TaskCommand = z.infer<typeof taskCommand>;
@@ -20,10 +27,7 @@ export const createTaskInput = z.object({
   title,
   prompt,
   agentId: identifier,
-  repositories: z
-    .array(z.object({ path: repositoryPath, baseBranch: requiredText(250).optional() }))
-    .max(limits.repositoriesPerTask)
-    .default([]),
+  repositories: repositories.default([]),
   parentId: identifier.optional(),
   /** Work in the parent's workspace, and so in its repositories. */
   borrow: z.boolean().optional(),

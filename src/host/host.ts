@@ -37,6 +37,7 @@ export interface Host {
   checkouts: Checkouts;
   clean: CleanCheckouts;
   files: Files;
+  attachments: Attachments;
   trees: Trees;
   delivery: Delivery;
   repositories: Repositories;
@@ -348,6 +349,13 @@ export interface Files {
   watch(checkout: MadeCheckoutRef, onChange: () => void): Promise<() => Promise<void>>;
 }
 
+/** Copies of attached files, outside a workspace, that its agents can read. They go when the workspace is removed. */
+export interface Attachments {
+  folderOf(workspace: WorkspaceRef): string;
+  /** Returns the copy's path, which is the same inside a sandbox. */
+  put(workspace: WorkspaceRef, file: { id: string; name: string; content: Uint8Array }): Promise<string>;
+}
+
 /** Where git finds some trees: in a workspace, or with `workspace: null` in a person's repository. */
 export interface TreeStore {
   workspace: WorkspaceRef | null;
@@ -460,6 +468,8 @@ export interface Repositories {
   hasFolder(repository: string, revision: string, folder: string): Promise<boolean>;
   /** The files directly in a folder of a commit. Null if it has no such folder. */
   listCommitted(repository: string, revision: string, folder: string): Promise<CommittedFile[] | null>;
+  /** The files in these folders whose path, after its folder's `prefix`, holds the query. Best first. */
+  findCommitted(folders: CommittedFolder[], query: string, limit: number): Promise<string[]>;
   readBlob(repository: string, blob: string): Promise<Uint8Array>;
   /** The paths under a folder that are edited, added or deleted in the working tree. */
   listUncommitted(repository: string, folder: string): Promise<string[]>;
@@ -468,6 +478,13 @@ export interface Repositories {
   commitState(repository: string, state: CheckoutState, message: string): Promise<string>;
   /** A commit, on no branch, with the work of both. A conflict keeps both sides, between git's markers. */
   combine(repository: string, ours: string, theirs: string): Promise<{ commit: string; conflictNote: string }>;
+}
+
+export interface CommittedFolder {
+  repository: string;
+  revision: string;
+  folder: string;
+  prefix: string;
 }
 
 export interface CommittedFile {

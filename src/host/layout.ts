@@ -44,6 +44,11 @@ export class Layout {
     return join(this.root, 'accounts', projectId, userId ?? 'project', kind);
   }
 
+  /** Copies of the files that people attached to the workspace's chats. They lie outside it, so they are no change. */
+  attachmentsOf({ id }: Pick<WorkspaceRef, 'id'>) {
+    return join(this.root, 'attachments', id);
+  }
+
   packageCache(projectId: string) {
     return join(this.root, 'package-caches', projectId);
   }

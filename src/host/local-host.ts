@@ -10,6 +10,7 @@ import { recoverScratch } from './checkouts/scratch';
 import { LocalCleanCheckouts } from './clean/local-clean-checkouts';
 import type { HostContext } from './context';
 import { createDelivery } from './delivery/local-delivery';
+import { createAttachments } from './files/attachments';
 import { createFiles } from './files/local-files';
 import type { Host, ProcessRecords, SandboxPolicy } from './host';
 import { Layout } from './layout';
@@ -71,6 +72,7 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
     checkouts: createCheckouts(context, maker),
     clean,
     files: createFiles(context),
+    attachments: createAttachments(layout),
     trees: createTrees(context),
     delivery: createDelivery(context),
     repositories: createRepositories(context),

@@ -116,6 +116,7 @@ export function createCheckouts(context: HostContext, maker: CheckoutMaker): Che
         layout.savedCopies(withoutSandbox),
         layout.treeStore(withoutSandbox, workspace.id),
         layout.sandboxOf(workspace).top,
+        layout.attachmentsOf(workspace),
       ];
       for (const folder of folders) await unconfined.removeFolder(folder);
     },

@@ -8,6 +8,7 @@ import { isWithin } from '@/domain/paths';
 import { listFiles } from '../git/changes';
 import type { MadeWorktree } from '../git/worktree';
 import type { FileView, FolderPage } from '../host';
+import { bestMatches } from './best-matches';
 import { listLooseFiles } from './loose-files';
 
 // Not SVG, which can carry scripts: it is shown as its source.
@@ -63,7 +64,6 @@ export async function viewFile(root: string, path: string): Promise<FileView> {
   return { kind: 'text', size, isCut, text: new TextDecoder().decode(head, { stream: isCut }) };
 }
 
-/** A file whose name starts with the query comes before one that only holds it, and a short path before a long one. */
 export async function findFiles(checkouts: MadeWorktree[], query: string, limit: number) {
   const groups = await Promise.all([
     ...checkouts.map(async ({ path }, index) => ({
@@ -73,14 +73,5 @@ export async function findFiles(checkouts: MadeWorktree[], query: string, limit:
     })),
     listLooseFiles(checkouts).then((paths) => ({ checkout: null, prefix: '', paths })),
   ]);
-  const wanted = query.toLowerCase();
-  const found = [];
-  for (const { checkout, prefix, paths } of groups) {
-    for (const path of paths) {
-      const lowered = (prefix + path).toLowerCase();
-      if (!lowered.includes(wanted)) continue;
-      found.push({ checkout, path, rank: (basename(lowered).startsWith(wanted) ? 0 : 1000) + path.length });
-    }
-  }
-  return found.sort((a, b) => a.rank - b.rank).slice(0, limit);
+  return bestMatches(groups, query, limit).map(({ group, path }) => ({ checkout: group.checkout, path }));
 }

@@ -1,5 +1,6 @@
-import type { CommittedFile } from '../host';
-import { fields, gitFailure, runGit, tryGit } from './git';
+import { bestMatches } from '../files/best-matches';
+import type { CommittedFile, CommittedFolder } from '../host';
+import { fields, git, gitFailure, runGit, tryGit } from './git';
 
 const SYMBOLIC_LINK = '120000';
 const TREE_ENTRY = /^(?<mode>\d+) blob (?<blob>\w+) +(?<size>\d+)\t(?<name>.*)$/s;
@@ -16,6 +17,16 @@ export async function listCommitted(repository: string, revision: string, folder
     const { mode, blob, size, name } = TREE_ENTRY.exec(entry)?.groups ?? {};
     return blob && name ? [{ name, blob, size: Number(size), isLink: mode === SYMBOLIC_LINK }] : [];
   });
+}
+
+export async function findCommitted(folders: CommittedFolder[], query: string, limit: number) {
+  const groups = await Promise.all(
+    folders.map(async ({ repository, revision, folder, prefix }) => ({
+      prefix,
+      paths: fields(await git(repository, 'ls-tree', '-r', '-z', '--name-only', `${revision}:${folder}`)),
+    })),
+  );
+  return bestMatches(groups, query, limit).map(({ group, path }) => group.prefix + path);
 }
 
 export async function readBlobAsBase64(repository: string, blob: string) {

@@ -50,6 +50,7 @@ export function createRepositories({ workers: { unconfined }, layout }: HostCont
     hasObjects: unconfined.hasObjects,
     hasFolder: unconfined.hasFolder,
     listCommitted: unconfined.listCommitted,
+    findCommitted: unconfined.findCommitted,
     readBlob: async (repository, blob) => Buffer.from(await unconfined.readBlobAsBase64(repository, blob), 'base64'),
     listUncommitted: unconfined.listUncommitted,
 

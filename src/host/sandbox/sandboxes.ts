@@ -194,7 +194,11 @@ export class Sandboxes {
     const hasPackageCache = purpose !== 'check' && start !== 'sign_in' && !workspace.scratchOf;
     const cache = layout.packageCache(projectId);
     if (hasPackageCache) await mkdir(cache, { recursive: true });
+    // Made now, because a file that is attached later can appear only in a folder that is already mounted.
+    const attachments = layout.attachmentsOf(workspace);
+    if (purpose === 'agent') await mkdir(attachments, { recursive: true });
     const extra = [
+      ...(purpose === 'agent' ? [read(attachments)] : []),
       ...(hasPackageCache ? [write(cache, PACKAGE_CACHE)] : []),
       ...(account ? [mountAccount(layout.account(account), ACCOUNT_FOLDER)] : []),
       ...readIfThere(readable),

@@ -1,0 +1,2 @@
+/** The answer that approves a plan. It goes to the agent as the next message, so it is never translated. */
+export const PLAN_APPROVAL = 'The plan is approved. Carry it out.';
