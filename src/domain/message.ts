@@ -48,8 +48,8 @@ export type MessageBody =
   | { kind: 'plan'; entries: PlanEntry[] }
   | { kind: 'tool'; toolKind: string; status: ToolStatus; detail: ToolDetail }
   | { kind: 'permission'; options: PermissionOption[]; answer: PermissionAnswer; detail: ToolDetail }
-  /** The answer is the person's next message. */
-  | { kind: 'question'; choices: string[]; answer: QuestionAnswer }
+  /** The answer is the person's next message. One `isInProse` repeats the close of the reply before it. */
+  | { kind: 'question'; choices: string[]; answer: QuestionAnswer; isInProse?: true }
   | { kind: 'notice'; code: NoticeCode };
 
 export interface MessageDraft {

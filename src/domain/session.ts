@@ -60,6 +60,12 @@ export interface Session {
   turn: number;
   stopping: boolean;
   silent: boolean;
+  /** The latest turn failed, so queued messages wait for Continue or a new message. */
+  queueWaits: boolean;
+  /** It is running for work that the agent began by itself. */
+  worksAfterTurn: boolean;
+  /** A command or a subagent that the agent started is still running. */
+  hasBackgroundWork: boolean;
   followUp: boolean;
   /** Null until the agent has started once. */
   controls: Controls | null;

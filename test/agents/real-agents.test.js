@@ -9,24 +9,11 @@ import { tokens } from '../support/agent-logs.js';
 import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { graph, planOf, ScheduleHandle } from '../support/runs.js';
-import { writeFiles } from '../support/scratch.js';
-import { agentSettings } from './agent-settings.js';
-import { install, installs, programWithInstalls } from './installs.js';
+import { install, installs } from './installs.js';
 import { INPUT, OUTPUT } from './model-dialects.js';
 import { modelLists } from './model-lists.js';
-import { callOf, MODEL_KEY, startModel } from './scripted-model.js';
-
-const SLOW = { timeout: 120_000, interval: 100 };
-
-async function serveWithModel(scratch, kind, key) {
-  const model = await startModel(scratch);
-  const { env, files = {}, profile } = agentSettings[kind](model.url, key);
-  const proxy = { HTTP_PROXY: model.url, HTTPS_PROXY: model.url, NO_PROXY: '127.0.0.1,localhost' };
-  const program = await programWithInstalls(scratch, { ...env, ...proxy });
-  writeFiles(program.env.HOME, files);
-  await (await program.serve()).api.agents.save.mutate({ id: kind, ...profile });
-  return { model, program };
-}
+import { callOf, MODEL_KEY } from './scripted-model.js';
+import { SLOW, serveWithModel } from './serve-with-model.js';
 
 /** One prompt from a person's own terminal, and whether the client's log has the calls that it makes on the side. */
 const terminals = {

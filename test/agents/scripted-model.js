@@ -45,12 +45,16 @@ export async function startModel(scratch) {
   const calls = [];
   const written = new Set();
 
-  function answer(body) {
+  let script = () => undefined;
+
+  async function answer(body) {
     const tools = (body.tools ?? [])
       .flatMap((tool) => tool.functionDeclarations ?? [tool.function ?? tool])
       .map(({ name }) => name);
     const history = JSON.stringify(body.messages ?? body.input ?? body.contents ?? '');
     const number = calls.push({ history, hasTools: tools.length > 0 });
+    const scripted = await script({ body, history, tools, number });
+    if (scripted) return { number, ...scripted, call: scripted.call && { id: `call_${number}`, ...scripted.call } };
     const [marker, tool, encoded] =
       [...history.matchAll(/TOOL (\w+) ([\w-]+)/g)].find(([text]) => !written.has(text)) ?? [];
     const call = marker && ourToolCall(body.tools ?? [], tools, tool, JSON.parse(Buffer.from(encoded, 'base64url')));
@@ -69,8 +73,8 @@ export async function startModel(scratch) {
 
   const server = createServer(async (request, response) => {
     const raw = Buffer.concat(await request.toArray()).toString();
-    const json = (value, status = 200) =>
-      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    const json = (value, status = 200, headers = {}) =>
+      response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
     const path = request.url.split('?')[0];
     const dialect = request.method === 'POST' && dialects.find(({ route }) => route.test(path));
     if (!dialect) return json({}, 404);
@@ -81,7 +85,9 @@ export async function startModel(scratch) {
       );
     }
     const body = JSON.parse(raw);
-    const { whole, events } = dialect.reply({ ...answer(body), model: body.model });
+    const { error, ...answered } = await answer(body);
+    if (error) return json(error.body, error.status, error.headers);
+    const { whole, events } = dialect.reply({ ...answered, model: body.model });
     if (!body.stream && !path.includes('stream')) return json(whole);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of events) {
@@ -94,5 +100,15 @@ export async function startModel(scratch) {
   server.on('connect', (_request, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   scratch.cleanups.push(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, calls };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    calls,
+    /**
+     * `decide({ body, history, tools, number })` answers each call with `{ text }`, `{ call: { name, input } }` or
+     * `{ error: { status, body, headers } }`, or with nothing for the usual answer. It may be async, to hold one back.
+     */
+    script(decide) {
+      script = decide;
+    },
+  };
 }

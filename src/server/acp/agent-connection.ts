@@ -8,6 +8,7 @@ import type { LocalApi } from '@/domain/local-api';
 import type { Controls, Setting } from '@/domain/session';
 import { storable, storableText } from '@/domain/storable';
 import type { HostProcess } from '@/host/host';
+import type { Adapter } from './adapters/standard';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
 import { type Offer, readOffers } from './offer';
 import { pacedOutput } from './paced-output';
@@ -48,6 +49,7 @@ export class AgentConnection {
 
   constructor(
     child: HostProcess,
+    readonly adapter: Adapter,
     private readonly clock: Clock,
     private readonly handlers: AgentHandlers,
   ) {
@@ -58,7 +60,8 @@ export class AgentConnection {
       .client({ name: 'taskproof' })
       .onNotification('session/update', ({ params }) => this.receive(params))
       .onRequest('session/request_permission', async ({ params }) => {
-        const optionId = this.isOpen ? await handlers.requestPermission(params) : null;
+        const optionId = this.isOpen ? await handlers.requestPermission(adapter.translateRequest(params)) : null;
+        adapter.noteAnswer(params, optionId);
         return { outcome: optionId === null ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
       })
       .connect(acp.ndJsonStream(Writable.toWeb(child.stdin), output, { maxMessageBytes: limits.agentLineBytes }));
@@ -98,7 +101,7 @@ export class AgentConnection {
   async open(cwd: string, earlierId: string | null, tools: LocalApi | null): Promise<Opened> {
     const { protocolVersion, agentCapabilities: can } = await this.ask<acp.InitializeResponse>('initialize', {
       protocolVersion: acp.PROTOCOL_VERSION,
-      clientCapabilities: {},
+      clientCapabilities: { _meta: this.adapter.clientMeta },
       clientInfo: { name: 'taskproof', version: installation.version },
     });
     if (protocolVersion !== acp.PROTOCOL_VERSION) {
@@ -144,9 +147,17 @@ export class AgentConnection {
   }
 
   async prompt(prompt: acp.ContentBlock[]) {
-    const reply = await this.request<acp.PromptResponse>('session/prompt', { sessionId: this.sessionId, prompt });
-    const stopReason = typeof reply.stopReason === 'string' ? reply.stopReason : 'no reason given';
-    return { stopReason, tokens: readTurnTokens(reply) };
+    const { adapter, sessionId } = this;
+    adapter.beginTurn(prompt);
+    try {
+      const reply = await this.request<acp.PromptResponse>('session/prompt', { sessionId, prompt });
+      const stopReason = typeof reply.stopReason === 'string' ? reply.stopReason : 'no reason given';
+      return { ending: adapter.endingOfReply(stopReason), tokens: readTurnTokens(reply) };
+    } catch (error) {
+      const ending = error instanceof AgentFailure && error.reason !== 'gone' && adapter.endingOfError(error);
+      if (!ending) throw error;
+      return { ending, tokens: null };
+    }
   }
 
   cancel() {
@@ -176,8 +187,8 @@ export class AgentConnection {
         description: description.slice(0, 160),
       }));
     }
-    if (this.isOpen) this.handlers.update(update);
-    else this.onReplay();
+    if (!this.isOpen) return this.onReplay();
+    for (const translated of this.adapter.translate(update)) this.handlers.update(translated);
   }
 
   /** Some agents go on replaying after they reply. Our transcript is the truth, so it is discarded until they are quiet. */

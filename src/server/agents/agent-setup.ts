@@ -8,6 +8,7 @@ import { type Actor, requireRole } from '@/domain/access';
 import type { Agent } from '@/domain/agent';
 import { AppError, messageOf } from '@/domain/error';
 import type { Host, Launch } from '@/host/host';
+import { adapterFor } from '../acp/adapters/adapter-for';
 import { AgentConnection } from '../acp/agent-connection';
 import type { Db } from '../db/database';
 import { readSandboxSettings } from '../sandbox/sandbox-state';
@@ -75,7 +76,8 @@ export class AgentSetup {
   private async tryStart(plan: LaunchPlan, place: Omit<Launch, 'projectId' | 'purpose' | 'argv'>) {
     const { host, clock } = this.deps;
     const child = await host.launch({ ...place, projectId: plan.agent.projectId, purpose: 'agent', argv: plan.argv });
-    const connection = new AgentConnection(child, clock, { update() {}, requestPermission: async () => null });
+    const adapter = adapterFor(plan.agent.kind, clock);
+    const connection = new AgentConnection(child, adapter, clock, { update() {}, requestPermission: async () => null });
     try {
       await connection.open(place.cwd, null, null);
       return null;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { and, eq, sql } from 'drizzle-orm';
 import type { Ending } from '@/domain/attempt-lifecycle';
 import { type Budget, overspent, type Spent } from '@/domain/budget';
+import { isShortfall } from '@/domain/turn-ending';
 import { totalTokens } from '@/domain/usage';
 import { findAgent } from '../agents/agents';
 import { builtInOf } from '../agents/catalogue';
@@ -86,7 +87,7 @@ async function endingOf(chat: Chat, generation: number): Promise<Ending | null> 
   if (launch?.execution === 'cancelled') return 'cancelled';
   const code = await noticeSinceTurnBegan(tx.db, session);
   if (code === 'start_failed') return 'could_not_start';
-  if (code === 'turn_failed' || code === 'turn_cut_short') return 'failed';
+  if (isShortfall(session.turnEnding)) return 'failed';
   if (isSameProcess) return 'succeeded';
   const wasEndedByPerson =
     launch?.execution === 'finished' && code !== 'agent_exited' && session.state !== 'waiting_for_input';

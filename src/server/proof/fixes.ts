@@ -53,7 +53,10 @@ export async function sendBackIfAllowed(tx: Tx, task: TaskRow, { ranChecks }: { 
   if (!isActive(task.state) || isWaiting(task) || task.fixAttempts === 0 || task.blocker !== null) return;
   const chat = await leadChat(tx, task);
   const isIdle =
-    chat?.session.state === 'waiting_for_input' && !(await hasQueued(chat)) && !(await hasOpenQuestion(chat));
+    chat?.session.state === 'waiting_for_input' &&
+    !chat.session.queueWaits &&
+    !(await hasQueued(chat)) &&
+    !(await hasOpenQuestion(chat));
   if (!chat || !isIdle || !isForAgent(await assessTask(tx.db, task))) return;
   if (fixTree !== null && fixTree === task.tree) {
     return blockTask(tx, task, 'No progress: the agent was sent the failure, and changed nothing.');

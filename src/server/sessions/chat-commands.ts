@@ -21,7 +21,7 @@ import { type Chat, currentTurn, requireSession, updateSession } from './chat';
 import { deliver, refuseClosed, refuseWhileRunUsesChat } from './deliver';
 import { handOver, startChat } from './handoff';
 import { plainProfile } from './profile';
-import { enqueue, releaseHolds, reviseQueued } from './queue';
+import { enqueue, moveToFront, releaseHolds, reviseQueued } from './queue';
 import { changeQueue, holdForEdit } from './queue-edits';
 import type { Runtimes } from './runtimes';
 import { putMessage, readOpenQuestions, readOpenRequests, readTurnMessage } from './transcript';
@@ -37,7 +37,7 @@ function heardFromPerson(tx: Tx, task: TaskRow, person: Person, text: string) {
 
 async function enqueueFrom(chat: Chat, person: Person, text: string, attachments: Attachment[] = []) {
   await heardFromPerson(chat.tx, chat.task, person, text);
-  await enqueue(chat, { text, author: person.name, authorId: person.userId, attachments });
+  return enqueue(chat, { text, author: person.name, authorId: person.userId, attachments });
 }
 
 /** What a person can do in a chat. Commands only write; the runtimes follow what was committed. */
@@ -87,7 +87,8 @@ export class ChatCommands {
       refuseClosed(chat);
       const message = await readTurnMessage(chat.tx.db, chat.session);
       if (!message) throw new AppError('precondition', 'Nothing has been sent in this chat yet.');
-      await enqueueFrom(chat, person, message.text, message.body.attachments);
+      // Whatever waits behind a failed turn was written to follow it.
+      await moveToFront(chat, await enqueueFrom(chat, person, message.text, message.body.attachments));
       await wake(chat);
     });
   }

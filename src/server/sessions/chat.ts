@@ -42,6 +42,9 @@ export function sessionView(session: SessionRow): Session {
     turn: currentTurn(session),
     stopping,
     silent,
+    queueWaits: session.queueWaits,
+    worksAfterTurn: session.worksAfterTurn,
+    hasBackgroundWork: session.hasBackgroundWork,
     followUp,
     controls,
     context,
@@ -128,6 +131,8 @@ export async function applyEvent(chat: Chat, event: LifecycleEvent) {
     followUp,
     tokenHash,
     silent: false,
+    worksAfterTurn: session.worksAfterTurn && state === 'running',
+    hasBackgroundWork: session.hasBackgroundWork && generation === session.generation,
   });
   publishTask(tx, task.id);
   // Checks were deferred while the agent started, so they are due now, even if that start came to nothing.

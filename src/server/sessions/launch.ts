@@ -3,21 +3,18 @@ import type { Logger } from 'pino';
 import type { Clock } from '@/common/clock';
 import { endingText } from '@/domain/attempt-lifecycle';
 import { AppError } from '@/domain/error';
-import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
+import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 import { plainVariables } from '@/domain/repository-variables';
 import { policyOf } from '@/domain/session-policy';
 import type { Host, Launch } from '@/host/host';
-import type { AgentConnection } from '../acp/agent-connection';
-import { isRefusal } from '../acp/agent-failure';
-import type { Agents, LaunchPlan } from '../agents/agents';
+import type { Agents } from '../agents/agents';
 import { sandboxAccess } from '../agents/sandbox-access';
 import type { EventLog } from '../live/event-log';
 import type { Snapshots } from '../workspaces/snapshots';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
-import type { WorkspaceLocation, Workspaces } from '../workspaces/workspaces';
+import type { Workspaces } from '../workspaces/workspaces';
 import { accountHolderOf } from './account-holder';
 import type { SessionRow } from './chat';
-import type { Notice } from './transcript';
 
 export interface RuntimeDeps {
   log: EventLog;
@@ -71,32 +68,4 @@ export async function prepareLaunch(
     readable: policy.readable,
   };
   return { plan, workspace, tools, launch };
-}
-
-/** Opens the conversation and sets its model and mode, which agents forget. Returns what the chat must be told. */
-export async function openConversation(
-  agent: AgentConnection,
-  session: SessionRow,
-  plan: LaunchPlan,
-  workspace: WorkspaceLocation,
-  tools: LocalApi,
-) {
-  // A conversation without a turn has nothing to remember, and most agents never stored it.
-  const earlierId = session.turnPosition > session.contextStart ? session.providerSessionId : null;
-  const { providerSessionId, lostBecause } = await agent.open(workspace.startFolder, earlierId, tools);
-  const notices: Notice[] = lostBecause ? [{ code: 'context_rebuilt', cause: lostBecause }] : [];
-  if (!session.controls && workspace.checkouts.some(({ setup }) => setup !== 'done'))
-    notices.push({ code: 'setup_failed' });
-
-  const wanted = { model: session.model ?? plan.agent.model, mode: session.mode ?? plan.mode };
-  for (const setting of ['model', 'mode'] as const) {
-    const value = wanted[setting];
-    if (!value) continue;
-    await agent.set(setting, value).catch((error) => {
-      if (!isRefusal(error)) throw error;
-      notices.push({ code: 'setting_refused', cause: `${setting} "${value}": ${error.message}` });
-    });
-  }
-  const reportedCost = providerSessionId === session.providerSessionId ? session.reportedCost : 0;
-  return { providerSessionId, reportedCost, owesContext: session.owesContext || lostBecause !== null, notices };
 }

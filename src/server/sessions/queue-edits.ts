@@ -1,36 +1,21 @@
 import { AppError } from '@/domain/error';
-import type { NoticeCode } from '@/domain/notice';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
 import type { Chat } from './chat';
 import { hasQueued, isNextBeingEdited, readQueue, reviseQueued } from './queue';
 import { completeTurn } from './step-triggers';
-import { noticeSinceTurnBegan } from './transcript';
-import { startNextTurn, wake } from './turns';
-
-/** A turn that ended with one of these does not end its step. */
-const SHORTFALLS: (NoticeCode | null)[] = [
-  'stopped',
-  'stop_forced',
-  'turn_failed',
-  'turn_cut_short',
-  'interrupted',
-  'agent_exited',
-  'workspace_replaced',
-  'start_failed',
-  'resume_failed',
-];
+import { deliverQueued, startNextTurn } from './turns';
 
 /** Makes a change to the queue. If an idle agent was waiting for an edit that this ends, the chat goes on. */
 export async function changeQueue(chat: Chat, change: () => Promise<unknown>) {
-  const { tx, task, session } = chat;
+  const { task, session } = chat;
   const wasHeld = await isNextBeingEdited(chat);
   await change();
   if (!wasHeld || session.state !== 'waiting_for_input' || (await isNextBeingEdited(chat))) return;
   // An edit can outlast the agent's process.
-  if (await hasQueued(chat)) return drivesWorkflow(session, task) ? wake(chat) : startNextTurn(chat);
+  if (await hasQueued(chat)) return drivesWorkflow(session, task) ? deliverQueued(chat) : startNextTurn(chat);
   await startNextTurn(chat);
   // Only that message kept the last turn from ending its step.
-  if (!SHORTFALLS.includes(await noticeSinceTurnBegan(tx.db, session))) await completeTurn(chat, { wasStopped: false });
+  if (session.turnEnding === 'finished') await completeTurn(chat, { wasStopped: false });
 }
 
 /** One person edits a message at a time, and only they end their edit. */

@@ -1,6 +1,7 @@
-import { and, asc, eq, isNotNull } from 'drizzle-orm';
+import { and, asc, eq, isNotNull, min, sql } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
+import { isHousekeeping } from '@/domain/housekeeping-command';
 import { limits } from '@/domain/limits';
 import type { QueuedMessage } from '@/domain/message';
 import type { Db } from '../db/database';
@@ -45,6 +46,17 @@ async function append(chat: Chat, message: NewMessage) {
   return id;
 }
 
+export async function moveToFront({ tx, session }: Chat, messageId: string) {
+  const first = tx.db
+    .select({ ordinal: min(queuedMessages.ordinal) })
+    .from(queuedMessages)
+    .where(eq(queuedMessages.sessionId, session.id));
+  await tx.db
+    .update(queuedMessages)
+    .set({ ordinal: sql`(${first}) - 1` })
+    .where(eq(queuedMessages.id, messageId));
+}
+
 /** Changes a waiting message, or with null removes it. */
 export async function reviseQueued(chat: Chat, messageId: string, revision: Revision | null) {
   const { db } = chat.tx;
@@ -69,7 +81,7 @@ export async function releaseHolds(chat: Chat) {
 /** Marks the next message, and says whether it is a person's that had not been marked before. */
 export async function announceNext({ tx, session }: Chat) {
   const [next] = await readQueue(tx.db, session.id);
-  if (!next || next.author === null || next.editor) return false;
+  if (!next || next.author === null || next.editor || isHousekeeping(next.text)) return false;
   const unannounced = and(eq(queuedMessages.id, next.id), eq(queuedMessages.announced, false));
   return (await tx.db.update(queuedMessages).set({ announced: true }).where(unannounced).returning()).length > 0;
 }

@@ -1,69 +1,52 @@
-import type { RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import { Alarm } from '@/common/clock';
 import { digest, newSecret } from '@/common/secret';
 import type { AgentProblem } from '@/domain/agent';
 import { messageOf } from '@/domain/error';
-import { limits } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
 import { describeRefusal, type NetworkRefusal } from '@/domain/sandbox';
 import type { Setting } from '@/domain/session';
 import { policyOf, type SessionPolicy } from '@/domain/session-policy';
 import type { HostProcess } from '@/host/host';
+import { adapterFor } from '../acp/adapters/adapter-for';
 import { AgentConnection } from '../acp/agent-connection';
-import { AgentFailure } from '../acp/agent-failure';
-import { isOwnTool } from '../acp/tool-server';
 import type { LaunchPlan } from '../agents/agents';
 import { problemOf } from '../agents/problem';
 import type { WorkClaim } from '../capacity/claims';
 import type { Slots } from '../capacity/slots';
 import { retryDuringOutage } from '../db/failure';
-import { readSandboxSettings } from '../sandbox/sandbox-state';
-import { CheckoutLost, type WorkspaceLocation } from '../workspaces/workspaces';
+import type { WorkspaceLocation } from '../workspaces/workspaces';
+import { AgentRequests } from './agent-requests';
 import { type AgentActivity, AgentSlot } from './agent-slot';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
-import { openConversation, prepareLaunch, type RuntimeDeps } from './launch';
+import { prepareLaunch, type RuntimeDeps } from './launch';
+import { openConversation } from './open-conversation';
 import { OutputMeter } from './output-meter';
-import { countIdleTurn } from './progress';
-import { buildPrompt } from './prompt';
-import { hasQueued } from './queue';
 import { Recorder } from './recorder';
-import { recordTokens } from './spending';
-import { applyStepMode } from './step-mode';
 import { completeTurn } from './step-triggers';
 import { type Notice, noticeDraft, putMessage } from './transcript';
 import { TranscriptWriter } from './transcript-writer';
-import { endTurn, releaseIfIdle, releaseRuntime, startNextTurn, wake } from './turns';
-import { answerUnattended } from './unattended';
+import { type RunningAgent, TurnRunner } from './turn-runner';
+import { deliverQueued, releaseIfIdle, releaseRuntime, startNextTurn } from './turns';
 
 const STOP_GRACE_MS = 5000;
 const SILENCE_MS = 120_000;
 
-interface Running {
-  agent: AgentConnection;
-  recorder: Recorder;
-  plan: LaunchPlan;
-  workspace: WorkspaceLocation;
-}
+type Running = RunningAgent & { turns: TurnRunner };
 
 /** One agent process, serving one generation of a session. It acts on the stored session, and reports what it sees. */
 export class Runtime {
   readonly generation: number;
   private readonly writer: TranscriptWriter;
-  private readonly requests = new Map<string, (optionId: string | null) => void>();
   private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
   private readonly spawned: Promise<HostProcess | null>;
   private readonly slot: AgentSlot;
   private readonly policy: SessionPolicy;
   private readonly meter = new OutputMeter();
   private running: Running | null = null;
-  private turn: Promise<unknown> = Promise.resolve();
   private leaveWorkspace = () => {};
-  private promptedPosition: number;
-  private stoppedPosition = 0;
-  private isTurnOpen = false;
   private isSilent = false;
-  /** Read as each turn begins. */
-  private worksWithoutAsking = false;
+  private hasBackgroundWork = false;
   private readonly disposal = new AbortController();
 
   constructor(
@@ -74,7 +57,6 @@ export class Runtime {
     const { clock } = deps;
     this.generation = session.generation;
     this.policy = policyOf(session);
-    this.promptedPosition = session.turnPosition;
     this.writer = new TranscriptWriter(deps, session);
     this.alarms = { idle: new Alarm(clock), silence: new Alarm(clock), stop: new Alarm(clock) };
     this.slot = new AgentSlot(deps, slotClaim, this.disposal.signal, () => this.writer.commit(releaseIfIdle));
@@ -85,24 +67,19 @@ export class Runtime {
     return this.disposal.signal.aborted;
   }
 
-  private get isStopping() {
-    return this.stoppedPosition === this.promptedPosition;
+  get requests() {
+    return this.running?.requests;
   }
 
   /** Does whatever the stored session asks for that has not been done yet. */
   follow(session: SessionRow, activity: AgentActivity) {
     if (session.hasRuntime) this.slot.setActivity(activity);
     if (!this.running || session.state !== 'running') return;
-    if (session.turnPosition > this.promptedPosition) this.turn = this.runTurn(this.running, session);
-    if (session.stopping && session.turnPosition > this.stoppedPosition)
-      this.cancelTurn(this.running, session.turnPosition);
-  }
-
-  settleRequest(messageId: string, optionId: string | null) {
-    this.requests.get(messageId)?.(optionId);
-    this.requests.delete(messageId);
-    this.slot.setPermissionOpen(this.requests.size > 0);
-    this.restartAlarms();
+    const { turns } = this.running;
+    turns.follow(session);
+    if (!session.stopping || !turns.stop()) return;
+    const isIgnored = (chat: Chat) => turns.isAgentWorking && chat.session.turns === session.turns;
+    this.alarms.stop.set(STOP_GRACE_MS, () => this.lose('cancelled', { code: 'stop_forced' }, isIgnored));
   }
 
   async set(setting: Setting, value: string) {
@@ -119,32 +96,56 @@ export class Runtime {
       this.slot.release();
     }
     // A turn that was cut off still takes its snapshot.
-    await this.turn;
+    await this.running?.turns.done;
     this.leaveWorkspace();
-  }
-
-  private retryDuringOutage<Result>(work: () => Promise<Result>) {
-    return retryDuringOutage(this.disposal.signal, work);
   }
 
   private async spawn(session: SessionRow) {
     await this.slot.granted;
     const token = newSecret();
     await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
-    const { plan, workspace, tools, launch } = await this.retryDuringOutage(() =>
+    const { plan, workspace, tools, launch } = await retryDuringOutage(this.disposal.signal, () =>
       prepareLaunch(this.deps, session, token, this.disposal.signal),
     );
     if (this.isDisposed) return null;
     this.leaveWorkspace = this.deps.activity.markInUse(workspace.id);
     const child = await this.deps.host.launch({ ...launch, onNetworkRefusal: (refusal) => this.tellRefusal(refusal) });
-    const agent = new AgentConnection(child, this.deps.clock, {
-      update: (update) => this.receive(update),
-      requestPermission: (request) => this.ask(request),
-      caughtUp: () => this.writer.caughtUp(),
-    });
-    this.running = { agent, plan, workspace, recorder: new Recorder(this.writer, launch.cwd) };
+    this.running = this.connect(child, session, plan, workspace);
     void this.open(this.running, session, tools);
     return child;
+  }
+
+  private connect(child: HostProcess, session: SessionRow, plan: LaunchPlan, workspace: WorkspaceLocation): Running {
+    const { writer, policy, deps } = this;
+    const recorder = new Recorder(writer, workspace.startFolder);
+    const requests = new AgentRequests({
+      recorder,
+      writer,
+      circumstances: () => ({ policy, profileAllows: plan.agent.allowsUnattended, sandboxAllows: turns.sandboxAllows }),
+      onChange: () => {
+        turns.seeRequests();
+        this.slot.setPermissionOpen(requests.isAnyOpen);
+        this.restartAlarms();
+      },
+    });
+    const agent = new AgentConnection(child, adapterFor(plan.agent.kind, deps.clock), deps.clock, {
+      update: (update) => this.receive(update),
+      requestPermission: (request) => requests.askPermission(request),
+      caughtUp: () => writer.caughtUp(),
+    });
+    const running: RunningAgent = {
+      agent,
+      recorder,
+      requests,
+      writer,
+      plan,
+      workspace,
+      disposal: this.disposal.signal,
+      onActivity: () => this.restartAlarms(),
+      report: (problem) => this.report(plan, problem),
+    };
+    const turns = new TurnRunner(deps, running, session);
+    return { ...running, turns };
   }
 
   private async open({ agent, plan, workspace }: Running, session: SessionRow, tools: LocalApi) {
@@ -176,93 +177,26 @@ export class Runtime {
     });
   }
 
-  private async runTurn(running: Running, session: SessionRow) {
-    const { agent, recorder, plan, workspace } = running;
-    this.promptedPosition = session.turnPosition;
-    let ending: (chat: Chat) => Promise<void>;
-    let snapshot: () => Promise<{ changed: boolean } | undefined> = async () => undefined;
-    try {
-      const instructions = await applyStepMode(agent, session, plan, this.writer);
-      const { text, blocks } = await this.retryDuringOutage(() =>
-        buildPrompt(this.deps.log.db, this.deps.host, session, workspace, instructions),
-      );
-      this.worksWithoutAsking = await this.retryDuringOutage(() => this.mayWorkWithoutAsking(workspace, session));
-      // A turn goes ahead without a snapshot; the chat is told afterwards.
-      // A run's nodes share their worktree, so what one turn changed cannot be told.
-      if (!this.policy.run) {
-        snapshot = await this.retryDuringOutage(() => this.deps.snapshots.aroundTurn(workspace, text)).catch(
-          (error) => {
-            // The agent would work in a folder that nobody can see.
-            if (error instanceof CheckoutLost && !this.policy.folder) throw error;
-            return () => Promise.reject(error);
-          },
-        );
-      }
-      recorder.beginTurn();
-      this.isTurnOpen = true;
-      this.restartAlarms();
-      // A Stop that came while the prompt was being put together means that it is not sent at all.
-      const isStopped = this.stoppedPosition === session.turnPosition || this.isDisposed;
-      const { stopReason, tokens } = isStopped ? { stopReason: 'cancelled', tokens: null } : await agent.prompt(blocks);
-      if (tokens) this.writer.write(`tokens ${session.turnPosition}`, (chat) => recordTokens(chat, tokens));
-      if (stopReason === 'end_turn' && plan.agent.problem) await this.report(plan, null);
-      ending = (chat) =>
-        endTurn(chat, stopReason === 'end_turn' ? null : { code: 'turn_cut_short', cause: stopReason });
-    } catch (error) {
-      if (error instanceof AgentFailure && error.reason === 'gone') return snapshot().catch(() => {});
-      const problem = problemOf(error, plan);
-      const notice: Notice = { code: 'turn_failed', cause: problem.message };
-      const isSignedOut = problem.kind === 'needs_sign_in';
-      if (isSignedOut) await this.report(plan, problem);
-      // Every queued message would fail too, and only a new process reads new credentials or enters a new folder.
-      const needsNewProcess = isSignedOut || error instanceof CheckoutLost;
-      ending = (chat) =>
-        needsNewProcess ? releaseRuntime(chat, 'runtime_gone', 'finished', notice) : endTurn(chat, notice);
-    }
-    this.isTurnOpen = false;
-    this.restartAlarms();
-    const files = await this.retryDuringOutage(snapshot).catch(async (error) => {
-      await this.deps.workspaces.noticeLostCheckout(session).catch(() => {});
-      this.writer.write('snapshot', (chat) =>
-        putMessage(chat, noticeDraft({ code: 'snapshot_failed', cause: messageOf(error) })),
-      );
-    });
-    await this.writer.commit(async (chat) => {
-      if (files) await countIdleTurn(chat, files.changed);
-      await ending(chat);
-    });
-  }
-
-  private async mayWorkWithoutAsking({ ref }: WorkspaceLocation, { projectId, planMode }: SessionRow) {
-    if (!ref.sandboxed || planMode || this.policy.isReadOnly) return false;
-    return (await readSandboxSettings(this.deps.log.db, projectId)).worksWithoutAsking;
-  }
-
   private tellRefusal(refusal: NetworkRefusal) {
     const notice = noticeDraft({ code: 'host_refused', cause: describeRefusal(refusal) });
     this.writer.write(`refusal ${refusal.destination}`, (chat) => putMessage(chat, notice));
-  }
-
-  private cancelTurn({ agent }: Running, position: number) {
-    this.stoppedPosition = position;
-    if (this.isTurnOpen) agent.cancel();
-    const isIgnored = ({ session }: Chat) => this.isTurnOpen && session.turnPosition === position;
-    this.alarms.stop.set(STOP_GRACE_MS, () => this.lose('cancelled', { code: 'stop_forced' }, isIgnored));
   }
 
   /** The process is gone or must go. Messages that waited behind its turn get a new one. */
   private lose(execution: 'lost' | 'cancelled', notice: Notice, applies: (chat: Chat) => boolean = () => true) {
     return this.writer.commit(async (chat) => {
       if (!applies(chat)) return;
-      await releaseRuntime(chat, 'runtime_gone', chat.session.stopping ? 'cancelled' : execution, notice);
-      if (notice.code === 'stop_forced') await completeTurn(chat, { wasStopped: true });
-      if (await hasQueued(chat)) await wake(chat);
+      const { stopping, worksAfterTurn } = chat.session;
+      await releaseRuntime(chat, 'runtime_gone', stopping ? 'cancelled' : execution, notice);
+      if (notice.code === 'stop_forced' && !worksAfterTurn) await completeTurn(chat, { wasStopped: true });
+      await deliverQueued(chat);
     });
   }
 
   private receive(update: SessionUpdate) {
     if (!this.running) return;
-    const { agent, recorder } = this.running;
+    const { agent, recorder, turns } = this.running;
+    turns.seeUpdate(update);
     this.restartAlarms();
     const exceeded = this.policy.run?.nodeId && this.meter.count(update);
     if (exceeded) return void this.lose('cancelled', { code: 'output_limit', cause: exceeded });
@@ -278,45 +212,32 @@ export class Runtime {
     });
   }
 
-  private ask(request: RequestPermissionRequest) {
-    return new Promise<string | null>((resolve) => {
-      if (!this.running || request.options.length === 0) return resolve(null);
-      const once = request.options.find(({ kind }) => kind === 'allow_once');
-      const { recorder, plan } = this.running;
-      const call = recorder.callBehind(request);
-      if (once && isOwnTool(request, call)) return resolve(once.optionId);
-      const answer = answerUnattended(request, call, {
-        policy: this.policy,
-        profileAllows: plan.agent.allowsUnattended,
-        sandboxAllows: this.worksWithoutAsking && !this.isStopping,
-      });
-      if (answer) {
-        recorder.recordPermission(request, answer);
-        return resolve(answer.status === 'answered' ? answer.option.optionId : null);
-      }
-      if (this.requests.size >= limits.openPermissions) {
-        recorder.recordPermission(request, { status: 'expired' });
-        return resolve(null);
-      }
-      this.requests.set(recorder.recordPermission(request), resolve);
-      this.slot.setPermissionOpen(true);
-      this.restartAlarms();
-    });
-  }
-
   /** Something happened, so the time to silence or to idle release counts from now. Neither runs while a person is asked. */
   private restartAlarms() {
     const { idle, silence } = this.alarms;
     idle.clear();
     silence.clear();
     this.setSilent(false);
-    if (this.isDisposed || this.requests.size > 0) return;
-    if (this.isTurnOpen) return silence.set(SILENCE_MS, () => this.setSilent(true));
+    if (this.isDisposed || !this.running) return;
+    const { agent, requests, turns } = this.running;
+    this.setBackgroundWork(agent.adapter.hasBackgroundWork);
+    if (requests.isAnyOpen) return;
+    if (turns.isAgentWorking) return silence.set(SILENCE_MS, () => this.setSilent(true));
     idle.set(this.deps.idleMs, () =>
       this.writer.commit(async (chat) => {
-        if (!idle.isSet && this.requests.size === 0) await releaseIfIdle(chat);
+        if (!idle.isSet && !requests.isAnyOpen) await releaseIfIdle(chat);
       }),
     );
+  }
+
+  private setBackgroundWork(hasBackgroundWork: boolean) {
+    if (this.hasBackgroundWork === hasBackgroundWork) return;
+    this.hasBackgroundWork = hasBackgroundWork;
+    void this.writer.commit(async (chat) => {
+      await updateSession(chat, { hasBackgroundWork });
+      // Its slot must follow.
+      chat.tx.raise('session_changed', { sessionId: chat.session.id });
+    });
   }
 
   private setSilent(silent: boolean) {

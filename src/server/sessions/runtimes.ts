@@ -7,10 +7,9 @@ import { Reconciler } from '../reconciler';
 import type { AgentActivity } from './agent-slot';
 import { type Chat, type Claim, lockClaimed, type SessionRow } from './chat';
 import type { RuntimeDeps } from './launch';
-import { hasQueued } from './queue';
+import { awaitsAnswer } from './prose-question';
 import { Runtime } from './runtime';
-import { readOpenQuestions } from './transcript';
-import { releaseRuntime, wake } from './turns';
+import { deliverQueued, releaseRuntime } from './turns';
 
 /** Keeps the running agents in line with the stored sessions: one runtime for each claim, and none without. */
 export class Runtimes {
@@ -22,7 +21,7 @@ export class Runtimes {
     this.reconciler = new Reconciler(deps, 'Could not read a session', (id) => this.reconcile(id));
     deps.log.after('session_changed', ({ sessionId }) => this.reconciler.schedule(sessionId));
     deps.log.after('permission_closed', ({ sessionId, messageId, optionId }) => {
-      this.bySession.get(sessionId)?.settleRequest(messageId, optionId);
+      this.bySession.get(sessionId)?.requests?.settlePermission(messageId, optionId);
     });
   }
 
@@ -80,17 +79,18 @@ export class Runtimes {
 
   /** Between the turns of a run or a contract, the agent is not ours to end. */
   private async activityOf(session: SessionRow): Promise<AgentActivity> {
-    if (session.state !== 'waiting_for_input') return 'working';
-    if ((await readOpenQuestions(this.deps.log.db, session.id)).length > 0) return 'asking';
+    if (session.state !== 'waiting_for_input' || session.hasBackgroundWork) return 'working';
+    if (await awaitsAnswer(this.deps.log.db, session)) return 'asking';
     return hasDeadline(session) ? 'working' : 'idle';
   }
 }
 
 /** An open turn is never run again. Messages that were accepted but not yet delivered still go out. */
 async function recoverChat(chat: Chat) {
-  const { state } = chat.session;
+  const { state, worksAfterTurn } = chat.session;
+  const code = worksAfterTurn ? 'work_interrupted' : 'interrupted';
   if (state === 'starting') await releaseRuntime(chat, 'stop', 'lost');
-  else await releaseRuntime(chat, 'runtime_gone', 'lost', state === 'running' ? { code: 'interrupted' } : undefined);
+  else await releaseRuntime(chat, 'runtime_gone', 'lost', state === 'running' ? { code } : undefined);
   // Start-up never resumes a completed session, unless a send was in the middle of doing so.
-  if ((await hasQueued(chat)) && (state === 'starting' || chat.session.state !== 'completed')) await wake(chat);
+  if (state === 'starting' || chat.session.state !== 'completed') await deliverQueued(chat);
 }

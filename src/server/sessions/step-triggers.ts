@@ -1,3 +1,4 @@
+import { isHousekeeping } from '@/domain/housekeeping-command';
 import { isLive } from '@/domain/session';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
 import { isActive, isAtGate } from '@/domain/task';
@@ -5,7 +6,7 @@ import { currentEntry } from '../tasks/task-row';
 import { fireTrigger, unblockTask } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Chat } from './chat';
-import { announceNext, hasQueued } from './queue';
+import { announceNext, readQueue } from './queue';
 import { readOpenQuestions } from './transcript';
 
 /** It is read inside the change that it guards, so a look-up that fails stops that change too. */
@@ -34,7 +35,8 @@ export async function clearToDeliver(chat: Chat) {
 /** A turn ends its step only if nothing is left to say in it: no message waits behind it, and no question is open. */
 export async function completeTurn(chat: Chat, { wasStopped }: { wasStopped: boolean }) {
   const { tx, task, session } = chat;
-  if (!worksOnStep(chat) || (await hasQueued(chat)) || (await hasOpenQuestion(chat))) return;
+  if (!worksOnStep(chat) || (await hasOpenQuestion(chat))) return;
+  if (!(await readQueue(tx.db, session.id)).every(({ text }) => isHousekeeping(text))) return;
   if (isAtGate(task) || task.blocker !== null) return;
   const step = findStep(await lockWorkflow(tx, task), task.stepId);
   if (wasStopped && !step.stopCompletesTurn) return;

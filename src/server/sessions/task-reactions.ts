@@ -6,6 +6,7 @@ import type { EventLog } from '../live/event-log';
 import { tryLockTask } from '../tasks/task-row';
 import { applyEvent, listSessions } from './chat';
 import { dropMessagesOf } from './departed-author';
+import { closeProseQuestions } from './prose-question';
 import { dropPrompt, hasQueued } from './queue';
 import { deliverHeld, runStepActions } from './step-actions';
 import { noticeSinceTurnBegan } from './transcript';
@@ -18,7 +19,11 @@ export function reactToTasks(log: EventLog) {
 
   log.during('step_left', async ({ taskId }, tx) => {
     const task = await tryLockTask(tx, taskId);
-    if (task) for (const session of await listSessions(tx.db, taskId)) await dropPrompt({ tx, task, session });
+    if (!task) return;
+    for (const session of await listSessions(tx.db, taskId)) {
+      await dropPrompt({ tx, task, session });
+      await closeProseQuestions({ tx, task, session });
+    }
   });
 
   log.during('delivery_due', async ({ taskId }, tx) => {

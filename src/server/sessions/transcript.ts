@@ -74,8 +74,8 @@ const hasBody = (fields: Partial<MessageBody>) => sql`${messages.body} @> ${JSON
 export const readFirstRequest = (db: Db, { id, contextStart }: Pick<SessionRow, 'id' | 'contextStart'>) =>
   readOne(db, id, and(hasBody({ kind: 'user' }), gt(messages.position, contextStart)), asc(messages.position));
 
-export const readLast = (db: Db, sessionId: string, fields: Partial<MessageBody>) =>
-  readOne(db, sessionId, hasBody(fields), desc(messages.position));
+export const readLast = (db: Db, sessionId: string, fields: Partial<MessageBody>, after = 0) =>
+  readOne(db, sessionId, and(hasBody(fields), gt(messages.position, after)), desc(messages.position));
 
 /** The message that began the session's latest turn. */
 export async function readTurnMessage(db: Db, { id, turnPosition }: Pick<SessionRow, 'id' | 'turnPosition'>) {
@@ -136,6 +136,6 @@ export async function closeOpenMessages(chat: Chat, ...kinds: MessageBody['kind'
 
 /** The code of the chat's last notice, if that stands after the start of its latest turn. */
 export async function noticeSinceTurnBegan(db: Db, session: { id: string; turnPosition: number }) {
-  const notice = await readLast(db, session.id, { kind: 'notice' });
-  return notice?.body.kind === 'notice' && notice.position > session.turnPosition ? notice.body.code : null;
+  const notice = await readLast(db, session.id, { kind: 'notice' }, session.turnPosition);
+  return notice?.body.kind === 'notice' ? notice.body.code : null;
 }

@@ -1,26 +1,33 @@
-import { firstLine } from '@/domain/first-line';
-import { type NoticeCode, noticeText } from '@/domain/notice';
+import { isHousekeeping } from '@/domain/housekeeping-command';
+import type { NoticeCode } from '@/domain/notice';
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
 import { policyOf } from '@/domain/session-policy';
-import { storableText } from '@/domain/storable';
 import type { Signals } from '../live/signal';
 import { currentEntry, noteFailure, updateTask } from '../tasks/task-row';
 import { dropRequestedMove, unblockTask } from '../tasks/transition';
 import { hasLostCheckout } from '../workspaces/workspace-row';
 import { applyEvent, type Chat, updateSession } from './chat';
+import { summaryOf } from './ending-notice';
 import { closeLaunch, openLaunch } from './launch-record';
+import { awaitsAnswer } from './prose-question';
 import { hasQueued, isNextBeingEdited, takeNext } from './queue';
 import { requesterOf } from './requester';
-import { clearToDeliver, completeTurn, hasOpenQuestion } from './step-triggers';
+import { clearToDeliver } from './step-triggers';
 import { closeOpenMessages, type Notice, putMessage, putNotice } from './transcript';
 
-/** Gets the queue moving: claims a runtime if there is none, or starts a turn if the agent is idle. */
+/** Gets the queue moving, also after a failed turn: claims a runtime if there is none, or starts a turn if the agent is idle. */
 export async function wake(chat: Chat) {
+  if (chat.session.queueWaits) await updateSession(chat, { queueWaits: false });
   if (!(await clearToDeliver(chat))) return;
   await resetIfDue(chat);
   await applyEvent(chat, 'wake');
   if (chat.session.state !== 'starting') return startNextTurn(chat);
   if (await hasQueued(chat)) await openLaunch(chat, 'queued');
+}
+
+/** For whatever goes on by itself, without anyone's new word: after a failed turn, it leaves the queue waiting. */
+export async function deliverQueued(chat: Chat) {
+  if (!chat.session.queueWaits && (await hasQueued(chat))) await wake(chat);
 }
 
 /**
@@ -29,7 +36,7 @@ export async function wake(chat: Chat) {
  */
 export async function startNextTurn(chat: Chat): Promise<void> {
   const { task, session } = chat;
-  if (session.state !== 'waiting_for_input' || !session.hasRuntime) return;
+  if (session.state !== 'waiting_for_input' || !session.hasRuntime || session.queueWaits) return;
   if (await isNextBeingEdited(chat)) return;
   if (session.resetDue && (await hasQueued(chat))) return wake(chat);
   if (!policyOf(session).folder && (await hasQueued(chat)) && (await hasLostCheckout(chat.tx.db, task.workspaceId))) {
@@ -40,40 +47,22 @@ export async function startNextTurn(chat: Chat): Promise<void> {
   const next = (await clearToDeliver(chat)) && (await takeNext(chat));
   if (!next) return void (await closeLaunch(chat, 'cancelled'));
   const { id, text, author, authorId, attachments } = next;
+  const isWork = !isHousekeeping(text);
   // A person's word overrules a move that the agent asked for before it heard that.
-  if (authorId) await dropRequestedMove(chat.tx, task);
+  if (authorId && isWork) await dropRequestedMove(chat.tx, task);
   const requester = author === null ? await requesterOf(chat, text) : undefined;
-  const drives = drivesWorkflow(session, task);
+  const drives = isWork && drivesWorkflow(session, task);
   await applyEvent(chat, 'turn_started');
-  await closeOpenMessages(chat, 'question');
+  if (isWork) await closeOpenMessages(chat, 'question');
   await updateSession(chat, {
     turns: session.turns + 1,
     turnPosition: await putMessage(chat, { id, text, body: { kind: 'user', author, requester, attachments } }),
     turnEntry: drives ? currentEntry(task) : null,
     turnSummary: null,
+    turnEnding: null,
   });
   await openLaunch(chat, 'running');
 }
-
-/** The agent answered the prompt. With a notice, the turn fell short, and the workflow does not move on. */
-export async function endTurn(chat: Chat, shortfall: Notice | null) {
-  const { session } = chat;
-  const wasStopped = session.stopping;
-  const notice: Notice | null = wasStopped ? { code: 'stopped' } : shortfall;
-  if (!(await applyEvent(chat, 'turn_ended'))) return;
-  await closeOpenMessages(chat, 'tool', 'permission');
-  await closeLaunch(chat, wasStopped ? 'cancelled' : 'finished');
-  if (!notice || notice.code === 'turn_failed')
-    await noteFailure(chat.tx, chat.task, 'chat', notice && summaryOf(notice));
-  if (notice) await putNotice(chat, notice);
-  // A turn that fell short may never have reached the model, so these go with the next one too.
-  else if (session.owesContext || session.briefing) await updateSession(chat, { owesContext: false, briefing: null });
-  tellRun(chat, wasStopped ? 'stopped' : 'ended', notice);
-  if (wasStopped || !notice) await completeTurn(chat, { wasStopped });
-  await startNextTurn(chat);
-}
-
-const summaryOf = ({ code, cause = '' }: Notice) => storableText(`${noticeText[code]} ${firstLine(cause)}`.trim());
 
 const endingsOfRun: Partial<Record<NoticeCode, Signals['run_turn_over']['how']>> = {
   agent_exited: 'lost',
@@ -82,11 +71,14 @@ const endingsOfRun: Partial<Record<NoticeCode, Signals['run_turn_over']['how']>>
   stop_forced: 'stopped',
 };
 
-function tellRun({ tx, session }: Chat, how: Signals['run_turn_over']['how'], notice: Notice | null) {
+export function tellRun({ tx, session }: Chat, how: Signals['run_turn_over']['how'], notice: Notice | null) {
   const { run } = policyOf(session);
   if (run)
     tx.raise('run_turn_over', { runId: run.runId, sessionId: session.id, how, problem: notice && summaryOf(notice) });
 }
+
+/** A process that finishes in the middle of a turn does so because the turn failed. */
+const endingsOfExecution = { finished: 'failed', cancelled: 'stopped', lost: 'lost' } as const;
 
 /** Applies an event that takes the session's runtime or claim away, and closes whatever that leaves open. */
 export async function releaseRuntime(
@@ -95,7 +87,12 @@ export async function releaseRuntime(
   execution: 'finished' | 'cancelled' | 'lost',
   notice?: Notice,
 ) {
+  const wasInTurn = chat.session.state === 'running' && !chat.session.worksAfterTurn;
   if (!(await applyEvent(chat, event))) return;
+  if (wasInTurn) {
+    const turnEnding = endingsOfExecution[execution];
+    await updateSession(chat, { turnEnding, queueWaits: turnEnding === 'failed' });
+  }
   await closeOpenMessages(chat, 'tool', 'permission');
   const hasFailed = (await closeLaunch(chat, execution)) && (execution === 'lost' || notice?.code === 'turn_failed');
   if (notice) tellRun(chat, endingsOfRun[notice.code] ?? 'failed', notice);
@@ -105,7 +102,9 @@ export async function releaseRuntime(
 
 /** Ends the process of an agent that has nothing to do. The next message starts one again, with its memory. */
 export async function releaseIfIdle(chat: Chat) {
-  if (chat.session.state !== 'waiting_for_input' || (await hasOpenQuestion(chat))) return;
+  const { tx, session } = chat;
+  if (session.state !== 'waiting_for_input' || session.hasBackgroundWork || (await awaitsAnswer(tx.db, session)))
+    return;
   await releaseRuntime(chat, 'runtime_gone', 'finished');
 }
 

@@ -2,7 +2,7 @@ import type { RequestPermissionRequest, ToolCallUpdate } from '@agentclientproto
 import type { PermissionAnswer } from '@/domain/message';
 import type { SessionPolicy } from '@/domain/session-policy';
 
-interface Circumstances {
+export interface Circumstances {
   policy: SessionPolicy;
   /** The agent's profile grants everything in a scheduled run. */
   profileAllows: boolean;

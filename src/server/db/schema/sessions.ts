@@ -3,6 +3,7 @@ import { doublePrecision, index, integer, jsonb, pgTable, text, unique } from 'd
 import type { Attachment, MessageBody } from '@/domain/message';
 import type { ContextUse, ContractTerms, Controls, RunRole, SessionState } from '@/domain/session';
 import type { Execution } from '@/domain/task';
+import type { EndingKind } from '@/domain/turn-ending';
 import type { SessionUsage } from '@/domain/usage';
 
 import { bytes, cascade, counter, flag, id, ordinal, time } from './columns';
@@ -46,7 +47,15 @@ export const sessions = pgTable(
     turnEntry: text(),
     /** What the agent said when it signalled, in the latest turn, that its step is complete. */
     turnSummary: text(),
-    /** How many turns have begun. */
+    /** How the latest turn ended. Null while it runs, and for one that release 0.1.0 stored. */
+    turnEnding: text().$type<EndingKind>(),
+    /** The latest turn failed, so queued messages wait until someone goes on. */
+    queueWaits: flag(),
+    /** It is running for work that the agent began by itself, after its turn. */
+    worksAfterTurn: flag(),
+    /** A command or a subagent that the agent started is still running. */
+    hasBackgroundWork: flag(),
+    /** How many turns have begun. Work after a turn counts as one. */
     turns: counter(),
     /** The position of the message that began the latest turn. */
     turnPosition: counter(),

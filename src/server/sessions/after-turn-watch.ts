@@ -1,0 +1,103 @@
+import type { SessionUpdate } from '@agentclientprotocol/sdk';
+import { Alarm, type Clock } from '@/common/clock';
+
+/** The protocol marks no end of work outside a turn, so it has ended once nothing is open and the agent is this quiet. */
+export const AFTER_TURN_QUIET_MS = 5000;
+const STOPPED_QUIET_MS = 1000;
+
+interface WatchDeps {
+  clock: Clock;
+  onBegin(): void;
+  /** Whether something other than a tool call keeps the work open, such as a request. */
+  isHeldOpen(): boolean;
+}
+
+/** Tells when an agent begins to work outside a turn, and when it has done. */
+export class AfterTurnWatch {
+  private readonly quiet: Alarm;
+  /** The calls since the latest prompt. More news of one, such as a server's output, is not new work. */
+  private readonly knownCalls = new Set<string>();
+  private work: { openCalls: Set<string>; quietMs: number; waiters: (() => void)[] } | null = null;
+
+  constructor(private readonly deps: WatchDeps) {
+    this.quiet = new Alarm(deps.clock);
+  }
+
+  get isWorking() {
+    return this.work !== null;
+  }
+
+  /** Resolves once the agent is not working outside a turn. */
+  async ended() {
+    await new Promise<void>((resolve) => (this.work ? this.work.waiters.push(resolve) : resolve()));
+  }
+
+  /** A prompt takes over whatever the agent was doing. */
+  beginTurn() {
+    this.knownCalls.clear();
+    this.end();
+  }
+
+  seeInTurn(update: SessionUpdate) {
+    if (isToolCall(update)) this.knownCalls.add(update.toolCallId);
+  }
+
+  seeAfterTurn(update: SessionUpdate) {
+    if (!this.isNewWork(update) && !(isToolCall(update) && this.work?.openCalls.has(update.toolCallId))) return;
+    const { openCalls } = this.begin();
+    if (isToolCall(update)) {
+      this.knownCalls.add(update.toolCallId);
+      if (update.status === 'completed' || update.status === 'failed') openCalls.delete(update.toolCallId);
+      else openCalls.add(update.toolCallId);
+    }
+    this.waitForQuiet();
+  }
+
+  seeRequest() {
+    this.begin();
+    this.waitForQuiet();
+  }
+
+  stop() {
+    if (this.work) this.work.quietMs = STOPPED_QUIET_MS;
+    this.waitForQuiet();
+  }
+
+  /** Counts the quiet from now. */
+  waitForQuiet() {
+    const { work } = this;
+    if (!work) return;
+    this.quiet.set(work.quietMs, () => {
+      if (work.openCalls.size === 0 && !this.deps.isHeldOpen()) this.end();
+    });
+  }
+
+  end() {
+    this.quiet.clear();
+    for (const resolve of this.work?.waiters ?? []) resolve();
+    this.work = null;
+  }
+
+  private begin() {
+    if (this.work) return this.work;
+    this.work = { openCalls: new Set(), quietMs: AFTER_TURN_QUIET_MS, waiters: [] };
+    this.deps.onBegin();
+    return this.work;
+  }
+
+  private isNewWork(update: SessionUpdate) {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+      case 'agent_thought_chunk':
+        return update.content.type !== 'text' || update.content.text.trim() !== '';
+      case 'tool_call':
+      case 'tool_call_update':
+        return !this.knownCalls.has(update.toolCallId);
+      default:
+        return update.sessionUpdate === 'plan';
+    }
+  }
+}
+
+const isToolCall = (update: SessionUpdate) =>
+  update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update';

@@ -1,0 +1,49 @@
+import { isHousekeeping } from '@/domain/housekeeping-command';
+import type { ReportedEnding, TurnEnding } from '@/domain/turn-ending';
+import { noteFailure } from '../tasks/task-row';
+import { applyEvent, type Chat, updateSession } from './chat';
+import { noticeOf, summaryOf } from './ending-notice';
+import { closeLaunch } from './launch-record';
+import { recordProseQuestion } from './prose-question';
+import { completeTurn, hasOpenQuestion } from './step-triggers';
+import { closeOpenMessages, putNotice, readTurnMessage } from './transcript';
+import { startNextTurn, tellRun } from './turns';
+
+/** `changedFiles` is undefined where no snapshot tells. */
+async function decideEnding(chat: Chat, reported: ReportedEnding, changedFiles?: boolean): Promise<TurnEnding> {
+  if (chat.session.stopping) return { kind: 'stopped' };
+  if (reported.kind !== 'finished') return reported;
+  const asks = (await hasOpenQuestion(chat)) || (await recordProseQuestion(chat, changedFiles));
+  return asks ? { kind: 'asked' } : reported;
+}
+
+/** The agent answered the prompt. Only a finished turn moves the workflow on, and after a failed one the queue waits. */
+export async function endTurn(chat: Chat, reported: ReportedEnding, changedFiles?: boolean) {
+  const { tx, task, session } = chat;
+  if (session.state !== 'running') return;
+  const ending = await decideEnding(chat, reported, changedFiles);
+  const { kind } = ending;
+  const hasFailed = kind === 'failed' || kind === 'out_of_quota';
+  const notice = noticeOf(ending);
+
+  await applyEvent(chat, 'turn_ended');
+  await updateSession(chat, { turnEnding: kind, queueWaits: hasFailed });
+  await closeOpenMessages(chat, 'tool', 'permission');
+  await closeLaunch(chat, kind === 'stopped' ? 'cancelled' : 'finished');
+  if (notice) await putNotice(chat, notice);
+  if (hasFailed && notice) await noteFailure(tx, task, 'chat', summaryOf(notice));
+  if (kind === 'finished' || kind === 'asked') await noteSuccess(chat);
+  tellRun(chat, kind === 'stopped' ? 'stopped' : 'ended', notice);
+  if (kind === 'finished' || kind === 'stopped') await completeTurn(chat, { wasStopped: kind === 'stopped' });
+  await startNextTurn(chat);
+}
+
+async function noteSuccess(chat: Chat) {
+  const { tx, task, session } = chat;
+  if (!task.failure && !session.owesContext && !session.briefing) return;
+  // Such a command neither mends the work that failed, nor carries the briefing.
+  if (isHousekeeping((await readTurnMessage(tx.db, session))?.text ?? '')) return;
+  await noteFailure(tx, task, 'chat', null);
+  // A turn that fell short may never have reached the model, so these go with each one until one succeeds.
+  if (session.owesContext || session.briefing) await updateSession(chat, { owesContext: false, briefing: null });
+}
