@@ -88,7 +88,7 @@ export class Snapshots {
    * Call before a turn, and call what it returns after it. Reading the files before as well keeps a person's edits between turns
    * out of the turn's diff.
    */
-  async aroundTurn(workspace: { id: string; projectId: string }, message: string) {
+  async aroundTurn(workspace: { id: string; projectId: string }, message: string, _turn?: { id: string; turnPosition: number }) {
     const { queue } = this.workspaces;
     const madeCheckouts = async () => (await listCheckouts(this.log.db, workspace.id)).filter(isMade);
     const before = await queue.run(workspace.id, async () => {
