@@ -1,3 +1,4 @@
+import type { FormBody } from './agent-form';
 import type { FileDiff } from './diff';
 import type { NoticeCode } from './notice';
 
@@ -9,6 +10,9 @@ export const imageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp']
 export interface Attachment {
   id: string;
   name: string;
+  /** Those of release 0.1.0 have neither of these, and are images. */
+  mediaType?: string;
+  bytes?: number;
 }
 
 export interface PermissionOption {
@@ -47,9 +51,14 @@ export type MessageBody =
   | { kind: 'thought' }
   | { kind: 'plan'; entries: PlanEntry[] }
   | { kind: 'tool'; toolKind: string; status: ToolStatus; detail: ToolDetail }
-  | { kind: 'permission'; options: PermissionOption[]; answer: PermissionAnswer; detail: ToolDetail }
-  /** The answer is the person's next message. One `isInProse` repeats the close of the reply before it. */
-  | { kind: 'question'; choices: string[]; answer: QuestionAnswer; isInProse?: true }
+  /** `plan` is the whole plan, in Markdown, if the request is to approve one. */
+  | { kind: 'permission'; options: PermissionOption[]; answer: PermissionAnswer; detail: ToolDetail; plan?: string }
+  | FormBody
+  /**
+   * The answer is the person's next message. One `isInProse` repeats the close of the reply before it.
+   * With `plan`, its text is a plan to approve.
+   */
+  | { kind: 'question'; choices: string[]; answer: QuestionAnswer; isInProse?: true; plan?: { changedFiles: boolean } }
   | { kind: 'notice'; code: NoticeCode };
 
 export interface MessageDraft {
@@ -80,7 +89,8 @@ export interface QueuedMessage {
 }
 
 /** Addressed to a person. */
-export const isRequest = (body: MessageBody) => body.kind === 'permission' || body.kind === 'question';
+export const isRequest = (body: MessageBody) =>
+  body.kind === 'permission' || body.kind === 'question' || body.kind === 'form';
 
 /** Still waiting on the agent or on a person. */
 export function isOpen(body: MessageBody) {

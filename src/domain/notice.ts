@@ -30,6 +30,13 @@ export const noticeText = {
   continued_here: 'This session began outside Taskproof. The agent remembers it, but its messages are not shown here.',
   host_refused: 'The sandbox kept the agent from reaching a host.',
   agent_remark: 'From the agent:',
+  agent_warning: 'The agent warns:',
+  agent_error: 'The agent reports an error:',
+  chat_replaced: 'A message in this chat was edited, so a new chat took its place.',
+  message_edited: 'The next message was edited. The files went back to how they were here.',
+  message_edited_files_kept: 'The next message was edited. The files were left as they were.',
+  forked: 'This task was forked here from:',
+  history_rebuilt: 'The agent gets the conversation above as a shortened transcript.',
 } as const;
 
 export type NoticeCode = keyof typeof noticeText;

@@ -1,3 +1,5 @@
+import type { AgentOption } from './agent-options';
+
 export type SessionState =
   'created' | 'starting' | 'running' | 'waiting_for_input' | 'completed' | 'failed' | 'cancelled';
 
@@ -17,6 +19,8 @@ export type Setting = 'mode' | 'model';
 export interface Controls {
   mode: Selector | null;
   model: Selector | null;
+  /** Absent from what release 0.1.0 stored. */
+  options?: AgentOption[];
   commands: { name: string; description: string }[];
   images: boolean;
 }
@@ -66,6 +70,7 @@ export interface Session {
   worksAfterTurn: boolean;
   /** A command or a subagent that the agent started is still running. */
   hasBackgroundWork: boolean;
+  planFirst: boolean;
   followUp: boolean;
   /** Null until the agent has started once. */
   controls: Controls | null;

@@ -1,5 +1,6 @@
 import type { Channel } from './access';
 import type { ErrorCause } from './check';
+import type { Replacement } from './history';
 import { limits } from './limits';
 import type { ScheduleSummary } from './run';
 import type { RunRole, SessionState } from './session';
@@ -106,6 +107,7 @@ export interface SessionSummary {
   seat: Pick<RunRole, 'runId' | 'nodeId' | 'isOpen'> | null;
   /** A permission request or a question is open. */
   asking: boolean;
+  replacedBy: Replacement | null;
 }
 
 export interface Task extends TaskPosition {

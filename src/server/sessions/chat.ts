@@ -45,6 +45,7 @@ export function sessionView(session: SessionRow): Session {
     queueWaits: session.queueWaits,
     worksAfterTurn: session.worksAfterTurn,
     hasBackgroundWork: session.hasBackgroundWork,
+    planFirst: session.planFirst,
     followUp,
     controls,
     context,

@@ -4,6 +4,7 @@ import { noteFailure } from '../tasks/task-row';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { noticeOf, summaryOf } from './ending-notice';
 import { closeLaunch } from './launch-record';
+import { countIdleTurn } from './progress';
 import { recordProseQuestion } from './prose-question';
 import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { closeOpenMessages, putNotice, readTurnMessage } from './transcript';
@@ -26,9 +27,10 @@ export async function endTurn(chat: Chat, reported: ReportedEnding, changedFiles
   const hasFailed = kind === 'failed' || kind === 'out_of_quota';
   const notice = noticeOf(ending);
 
+  if (changedFiles !== undefined && !hasFailed) await countIdleTurn(chat, changedFiles);
   await applyEvent(chat, 'turn_ended');
   await updateSession(chat, { turnEnding: kind, queueWaits: hasFailed });
-  await closeOpenMessages(chat, 'tool', 'permission');
+  await closeOpenMessages(chat, 'tool', 'permission', 'form');
   await closeLaunch(chat, kind === 'stopped' ? 'cancelled' : 'finished');
   if (notice) await putNotice(chat, notice);
   if (hasFailed && notice) await noteFailure(tx, task, 'chat', summaryOf(notice));

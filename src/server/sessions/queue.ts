@@ -9,7 +9,7 @@ import { queuedMessages } from '../db/schema/sessions';
 import { chatStream } from '../live/stream';
 import type { Chat } from './chat';
 
-type NewMessage = Pick<QueuedMessage, 'text' | 'author' | 'attachments'> & { authorId?: string };
+type NewMessage = Pick<QueuedMessage, 'text' | 'author' | 'attachments'> & { authorId?: string; planFirst?: boolean };
 type Revision = Partial<Pick<typeof queuedMessages.$inferSelect, 'text' | 'authorId' | 'editor'>>;
 
 export function readQueue(db: Db, sessionId: string): Promise<QueuedMessage[]> {

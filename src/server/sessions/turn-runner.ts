@@ -15,7 +15,6 @@ import type { AgentRequests } from './agent-requests';
 import type { Chat, SessionRow } from './chat';
 import { endTurn } from './end-turn';
 import type { RuntimeDeps } from './launch';
-import { countIdleTurn } from './progress';
 import { buildPrompt } from './prompt';
 import type { Recorder } from './recorder';
 import { recordTokens } from './spending';
@@ -139,10 +138,7 @@ export class TurnRunner {
           ? releaseRuntime(chat, 'runtime_gone', 'finished', { code: 'turn_failed', cause })
           : endTurn(chat, { kind: 'failed', cause });
     }
-    await this.finish(session, snapshot, async (chat, changedFiles) => {
-      if (changedFiles !== undefined) await countIdleTurn(chat, changedFiles);
-      await end(chat, changedFiles);
-    });
+    await this.finish(session, snapshot, end);
   }
 
   /** Where no person refused a request, an agent that gives up its turn over it is told to go on. */

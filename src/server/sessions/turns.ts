@@ -93,7 +93,7 @@ export async function releaseRuntime(
     const turnEnding = endingsOfExecution[execution];
     await updateSession(chat, { turnEnding, queueWaits: turnEnding === 'failed' });
   }
-  await closeOpenMessages(chat, 'tool', 'permission');
+  await closeOpenMessages(chat, 'tool', 'permission', 'form');
   const hasFailed = (await closeLaunch(chat, execution)) && (execution === 'lost' || notice?.code === 'turn_failed');
   if (notice) tellRun(chat, endingsOfRun[notice.code] ?? 'failed', notice);
   if (hasFailed) await noteFailure(chat.tx, chat.task, 'chat', summaryOf(notice ?? { code: 'start_failed' }));
@@ -122,7 +122,7 @@ export async function stop(chat: Chat) {
     if (task.pendingMove?.reason === 'checks' && task.queuedBy?.by.kind === 'agent') await unblockTask(tx, task);
   }
   if (chat.session.state === 'starting') return releaseRuntime(chat, 'stop', 'cancelled', { code: 'stopped' });
-  if (await applyEvent(chat, 'stop')) await closeOpenMessages(chat, 'permission');
+  if (await applyEvent(chat, 'stop')) await closeOpenMessages(chat, 'permission', 'form');
 }
 
 /** A new process, which opens a new conversation, is the one reset that every agent supports. */

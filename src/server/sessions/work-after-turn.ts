@@ -19,7 +19,7 @@ export async function endWorkAfterTurn(chat: Chat) {
   const { task, session } = chat;
   const wasStopped = session.stopping;
   if (!(await applyEvent(chat, 'turn_ended'))) return;
-  await closeOpenMessages(chat, 'tool', 'permission');
+  await closeOpenMessages(chat, 'tool', 'permission', 'form');
   await closeLaunch(chat, wasStopped ? 'cancelled' : 'finished');
   const hasSignalled = task.pendingMove?.reason === 'signal' && session.turnSummary !== null;
   if (wasStopped) await putNotice(chat, { code: 'stopped' });

@@ -107,9 +107,10 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
 }
 
 function readSessions(db: Db, taskIds: string[]) {
-  const { id, taskId, state, agentId, agentName, followUp, seat } = sessions;
+  const { id, taskId, state, agentId, agentName, followUp, seat, replacedBy } = sessions;
+  const asking = isAsking(db).mapWith(Boolean);
   return db
-    .select({ id, taskId, state, agentId, agentName, followUp, seat, asking: isAsking(db).mapWith(Boolean) })
+    .select({ id, taskId, state, agentId, agentName, followUp, seat, replacedBy, asking })
     .from(sessions)
     .where(inArray(sessions.taskId, taskIds))
     .orderBy(asc(sessions.ordinal));

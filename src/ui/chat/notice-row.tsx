@@ -42,6 +42,13 @@ const tones: Record<NoticeCode, Tone> = {
   continued_here: 'neutral',
   host_refused: 'warn',
   agent_remark: 'neutral',
+  agent_warning: 'warn',
+  agent_error: 'bad',
+  chat_replaced: 'neutral',
+  message_edited: 'neutral',
+  message_edited_files_kept: 'neutral',
+  forked: 'neutral',
+  history_rebuilt: 'neutral',
 };
 
 const icons = { neutral: Info, accent: Info, good: CircleCheck, warn: CircleAlert, bad: CircleAlert };

@@ -1,13 +1,16 @@
 import { sql } from 'drizzle-orm';
-import { doublePrecision, index, integer, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, index, integer, jsonb, pgTable, text, timestamp, unique } from 'drizzle-orm/pg-core';
+import type { OptionValues } from '@/domain/agent-options';
+import type { ChatOrigin, Replacement } from '@/domain/history';
 import type { Attachment, MessageBody } from '@/domain/message';
 import type { ContextUse, ContractTerms, Controls, RunRole, SessionState } from '@/domain/session';
 import type { Execution } from '@/domain/task';
 import type { EndingKind } from '@/domain/turn-ending';
 import type { SessionUsage } from '@/domain/usage';
+import type { LimitRetry, LimitWait, SessionAccount } from '@/domain/usage-limit';
 
 import { bytes, cascade, counter, flag, id, ordinal, time } from './columns';
-import { taskId } from './tasks';
+import { taskId, tasks } from './tasks';
 import { projectId } from './team';
 
 const sessionId = () =>
@@ -60,10 +63,15 @@ export const sessions = pgTable(
     /** The position of the message that began the latest turn. */
     turnPosition: counter(),
     lastPosition: counter(),
+    /** The messages up to this position have their final text in the search index. */
+    indexedPosition: counter(),
     /** Chosen in this chat, and so set again after every start. */
     mode: text(),
     model: text(),
+    options: jsonb().$type<OptionValues>().notNull().default({}),
     planMode: flag(),
+    /** A person asked for a plan, and has not approved one yet. */
+    planFirst: flag(),
     controls: jsonb().$type<Controls>(),
     context: jsonb().$type<ContextUse>(),
     usage: jsonb().$type<SessionUsage>(),
@@ -71,10 +79,21 @@ export const sessions = pgTable(
     reportedCost: doublePrecision().notNull().default(0),
     bounds: jsonb().$type<ContractTerms>(),
     seat: jsonb().$type<RunRole>(),
+    account: jsonb().$type<SessionAccount>(),
+    limitWait: jsonb().$type<LimitWait>(),
+    limitRetry: jsonb().$type<LimitRetry>(),
+    origin: jsonb().$type<ChatOrigin>(),
+    replacedBy: jsonb().$type<Replacement>(),
+    /** The snapshot to whose start the files go back before this chat's agent first starts. */
+    rewindDue: text(),
     tokenHash: text().unique(),
     createdAt: time(),
   },
-  (table) => [index().on(table.taskId, table.ordinal)],
+  (table) => [
+    index().on(table.taskId, table.ordinal),
+    index('sessions_unindexed_index').on(table.id).where(sql`${table.indexedPosition} < ${table.lastPosition}`),
+    index('sessions_limit_wait_index').on(table.ordinal).where(sql`${table.limitWait} is not null`),
+  ],
 );
 
 /** One launch that was given work: a session's, whose execution is that of its latest turn, or one under a contract. */
@@ -126,6 +145,8 @@ export const queuedMessages = pgTable(
     editor: text(),
     /** Its turn-start trigger has fired. */
     announced: flag(),
+    /** Null leaves the chat's Plan first as it is. */
+    planFirst: boolean(),
     attachments: jsonb().$type<Attachment[]>().notNull(),
   },
   (table) => [index().on(table.sessionId, table.ordinal)],
@@ -137,10 +158,18 @@ export const files = pgTable(
   {
     id: id(),
     projectId: projectId(),
-    sessionId: sessionId(),
+    /** Both are null for an upload whose task has not been made yet. */
+    sessionId: text().references(() => sessions.id, cascade),
+    taskId: text().references(() => tasks.id, cascade),
     name: text().notNull(),
     mediaType: text().notNull(),
     content: bytes().notNull(),
+    /** Set while an upload is in no message. */
+    unusedSince: timestamp({ withTimezone: true }),
   },
-  (table) => [index().on(table.sessionId)],
+  (table) => [
+    index().on(table.sessionId),
+    index().on(table.taskId),
+    index('files_unused_index').on(table.unusedSince).where(sql`${table.unusedSince} is not null`),
+  ],
 );

@@ -1,5 +1,6 @@
 import { type AnyPgColumn, index, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Channel } from '@/domain/access';
+import type { Opening } from '@/domain/opening';
 import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, ProofCounts, Rollup, TaskPosition, TaskState } from '@/domain/task';
 import type { Action } from '@/domain/team';
@@ -76,6 +77,7 @@ export const tasks = pgTable(
     schedule: jsonb().$type<ScheduleSummary>(),
     runOfId: text(),
     borrowsWorkspace: flag(),
+    opening: jsonb().$type<Opening>(),
     primarySessionId: text(),
     /** Seen in a client's log, and not ours to move or run until a person adopts it. */
     observed: flag(),

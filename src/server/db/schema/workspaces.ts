@@ -109,7 +109,10 @@ export const snapshots = pgTable(
     label: text().notNull(),
     /** By repository. */
     trees: jsonb().$type<Record<string, SnapshotTrees>>().notNull(),
+    /** The turn that it was taken around. Release 0.1.0 did not record that. */
+    sessionId: text(),
+    turnPosition: integer(),
     createdAt: time(),
   },
-  (table) => [index().on(table.workspaceId, table.ordinal)],
+  (table) => [index().on(table.workspaceId, table.ordinal), index().on(table.sessionId, table.turnPosition)],
 );

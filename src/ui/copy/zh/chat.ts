@@ -91,6 +91,13 @@ export const chat = {
     continued_here: '此会话始于 Taskproof 之外。智能体记得它，但之前的消息不会显示在这里。',
     host_refused: '沙箱阻止了智能体访问某个主机。',
     agent_remark: '来自智能体：',
+    agent_warning: '智能体警告：',
+    agent_error: '智能体报告了一个错误：',
+    chat_replaced: '此对话中有消息被编辑，已由新对话取代。',
+    message_edited: '下一条消息已编辑，文件已恢复到此处的状态。',
+    message_edited_files_kept: '下一条消息已编辑，文件保持不变。',
+    forked: '此任务在此处分叉自：',
+    history_rebuilt: '智能体将以精简记录的形式获得以上对话。',
   },
   permission: {
     title: '需要授权',
