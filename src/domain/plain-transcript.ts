@@ -39,10 +39,10 @@ export function toPlain({ text, body }: Message): PlainMessage | null {
 const TOOL_CHARACTERS = 300;
 
 /**
- * What an agent that lost its conversation is told: the first request, which holds the goal, and as much of the end
- * as fits. `messages` is oldest first, and may skip from the first message to the recent ones.
+ * A conversation's first request, which holds the goal, and as much of its end as fits. `messages` is oldest first, and
+ * may skip from the first message to the recent ones.
  */
-export function rebuildContext(messages: Message[], mostCharacters: number): string {
+export function abridge(messages: Message[], mostCharacters: number): string {
   const share = Math.floor(mostCharacters / 4);
   const [first = '', ...later] = messages
     .map(toPlain)
@@ -56,12 +56,16 @@ export function rebuildContext(messages: Message[], mostCharacters: number): str
     if (room < 0) break;
     recent.unshift(entry);
   }
+  return lines(first, ...recent);
+}
+
+/** What an agent that lost its conversation is told. */
+export function rebuildContext(messages: Message[], mostCharacters: number): string {
   return lines(
     'This conversation began earlier, and you no longer have it. Its first request and most recent part follow,',
     'for context only: do not redo that work. The files in your working directory are as it left them.',
     '<earlier-conversation>',
-    first,
-    ...recent,
+    abridge(messages, mostCharacters),
     '</earlier-conversation>',
   );
 }

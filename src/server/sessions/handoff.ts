@@ -74,11 +74,24 @@ export async function handOver(chat: Chat) {
   if (!before) return;
   // What waited for an agent that never got to its first turn goes to the one that takes its place, too.
   if (leads(before) || before.session.turnPosition === 0) await inheritQueue(chat, before);
+  // So does what that agent was to be told.
+  if (before.session.turnPosition === 0 && before.session.briefing)
+    await updateSession(chat, { briefing: before.session.briefing });
   if (!leads(before)) return;
   await brief(chat, before);
   await interrupt(before, 'end');
   await updateSession(before, { retired: true });
   await putNotice(before, { code: 'handed_over', cause: session.agentName });
+}
+
+/** Ends a chat, and gives a new one its queue and its place: the lead of the task, if it had that. */
+export async function replaceChat(before: Chat, heir: Chat) {
+  const { tx, task, session } = before;
+  await inheritQueue(heir, before);
+  await interrupt(before, 'end');
+  if (task.primarySessionId !== session.id || session.followUp) return;
+  await updateSession(before, { retired: true });
+  await updateTask(tx, task, { primarySessionId: heir.session.id });
 }
 
 /** The files show what was done, but not what was meant or found, so the last words go along. */
