@@ -1,1 +1,32 @@
-export const usageLimits = {};
+export const usageLimits = {
+  usageLimit: {
+    resetsAt: 'Limit reached, resets at {time}',
+    resetsOn: 'Limit reached, resets {day} at {time}',
+    noResetTime: 'Limit reached, with no known reset time',
+    hasReset: 'The limit has reset',
+    offered: '{agent} waits for you. Its queued messages are kept.',
+    scheduled: '{agent} continues by itself, once: {when}.',
+    held: 'Another chat used up the account of {agent}. This one continues by itself: {when}.',
+    heldUntilRetry: 'Another chat used up the account of {agent}. Next try: {when}.',
+    fallback:
+      'Its fallback, {name}, {problem, select, limited {has reached its limit too} disabled {is disabled} deleted {was deleted} missing {is not installed} other {is not signed in}}.',
+    continueThen: 'Continue then',
+    continueLater: 'Continue later',
+    continue: 'Continue',
+    tryNow: 'Try now',
+    cancel: 'Cancel',
+    cancelLabel: 'Cancel continuing by itself',
+    switch: 'Switch agent',
+    switchTitle: 'Continue with another agent',
+    switchHint:
+      'It works in the same workspace, and gets the goal, the recent transcript, the state of the checks and the queued messages. This chat ends.',
+    switchAction: 'Continue now',
+    switched: '{agent} took over',
+    reached: 'Limit reached',
+    continuesAt: 'Limited until {when}',
+    fallbackField: 'Fallback agent',
+    fallbackHint: 'Takes over without asking when this agent reaches its usage limit.',
+    noFallback: 'None',
+    deletedFallback: '{id} (deleted)',
+  },
+};

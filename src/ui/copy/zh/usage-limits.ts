@@ -1,1 +1,31 @@
-export const usageLimits = {};
+export const usageLimits = {
+  usageLimit: {
+    resetsAt: '已达用量上限，将于 {time} 重置',
+    resetsOn: '已达用量上限，将于 {day} {time} 重置',
+    noResetTime: '已达用量上限，重置时间未知',
+    hasReset: '用量上限已重置',
+    offered: '{agent} 正在等你决定。排队的消息会保留。',
+    scheduled: '{agent} 将于 {when} 自动继续一次。',
+    held: '另一个对话用完了 {agent} 的账号额度。此对话将于 {when} 自动继续。',
+    heldUntilRetry: '另一个对话用完了 {agent} 的账号额度。将于 {when} 再试。',
+    fallback:
+      '备用智能体 {name} {problem, select, limited {也已达到上限} disabled {已停用} deleted {已被删除} missing {尚未安装} other {尚未登录}}。',
+    continueThen: '届时继续',
+    continueLater: '稍后继续',
+    continue: '继续',
+    tryNow: '立即重试',
+    cancel: '取消',
+    cancelLabel: '取消自动继续',
+    switch: '换智能体',
+    switchTitle: '换一个智能体继续',
+    switchHint: '它在同一工作区中工作，并会收到目标、最近的对话记录、检查状态和排队的消息。当前对话将结束。',
+    switchAction: '立即继续',
+    switched: '{agent} 已接手',
+    reached: '已达用量上限',
+    continuesAt: '受限至 {when}',
+    fallbackField: '备用智能体',
+    fallbackHint: '此智能体达到用量上限时，无需询问即由它接手。',
+    noFallback: '无',
+    deletedFallback: '{id}（已删除）',
+  },
+};
