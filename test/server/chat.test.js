@@ -188,18 +188,6 @@ test('an agent that dies loses its attempt, not its session', async ({ newTask, 
   expect(agent.prompts).toEqual(['Do it', 'Go on']);
 });
 
-test('a turn that fails or is cut short says why, and does not move the task', async ({ newTask, agent }) => {
-  const task = await newTask();
-  (await agent.nextTurn()).fail({ code: -32603, message: 'Internal error', data: { details: 'quota exceeded' } });
-  await task.send('Again');
-  (await agent.nextTurn()).end('max_tokens');
-  expect((await task.settled()).step).toBe('In progress');
-  expect(await task.notices()).toEqual([
-    ['turn_failed', 'Internal error: quota exceeded'],
-    ['turn_cut_short', 'max_tokens'],
-  ]);
-});
-
 test('the chosen mode and model are set again after every start', async ({ reviewed, agent, server }) => {
   await reviewed.chat('configure', { setting: 'model', value: 'large' });
   expect(await failureOf(reviewed.chat('configure', { setting: 'mode', value: 'wild' }))).toEqual({

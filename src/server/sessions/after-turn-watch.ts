@@ -3,13 +3,25 @@ import { Alarm, type Clock } from '@/common/clock';
 
 /** The protocol marks no end of work outside a turn, so it has ended once nothing is open and the agent is this quiet. */
 export const AFTER_TURN_QUIET_MS = 5000;
-const STOPPED_QUIET_MS = 1000;
+/** For when there is reason to think that it is over. */
+export const SHORT_QUIET_MS = 1000;
 
 interface WatchDeps {
   clock: Clock;
   onBegin(): void;
+  /** Called before the first thing that the agent says, does or asks in this work. */
+  onFirstOutput(): void;
   /** Whether something other than a tool call keeps the work open, such as a request. */
   isHeldOpen(): boolean;
+}
+
+interface Work {
+  hasOutput: boolean;
+  /** The agent said that it began, and so will say when it ends. */
+  isAnnounced: boolean;
+  isStopping: boolean;
+  openCalls: Set<string>;
+  waiters: (() => void)[];
 }
 
 /** Tells when an agent begins to work outside a turn, and when it has done. */
@@ -17,7 +29,7 @@ export class AfterTurnWatch {
   private readonly quiet: Alarm;
   /** The calls since the latest prompt. More news of one, such as a server's output, is not new work. */
   private readonly knownCalls = new Set<string>();
-  private work: { openCalls: Set<string>; quietMs: number; waiters: (() => void)[] } | null = null;
+  private work: Work | null = null;
 
   constructor(private readonly deps: WatchDeps) {
     this.quiet = new Alarm(deps.clock);
@@ -44,7 +56,7 @@ export class AfterTurnWatch {
 
   seeAfterTurn(update: SessionUpdate) {
     if (!this.isNewWork(update) && !(isToolCall(update) && this.work?.openCalls.has(update.toolCallId))) return;
-    const { openCalls } = this.begin();
+    const { openCalls } = this.beginOutput();
     if (isToolCall(update)) {
       this.knownCalls.add(update.toolCallId);
       if (update.status === 'completed' || update.status === 'failed') openCalls.delete(update.toolCallId);
@@ -54,12 +66,23 @@ export class AfterTurnWatch {
   }
 
   seeRequest() {
+    this.beginOutput();
+    this.waitForQuiet();
+  }
+
+  seeOwnWork(event: 'began' | 'ended') {
+    if (event === 'ended') this.end();
+    else this.begin().isAnnounced = true;
+  }
+
+  /** The files may have changed without a word, and the agent may be about to go on. */
+  seeBackgroundWorkEnd() {
     this.begin();
     this.waitForQuiet();
   }
 
   stop() {
-    if (this.work) this.work.quietMs = STOPPED_QUIET_MS;
+    if (this.work) this.work.isStopping = true;
     this.waitForQuiet();
   }
 
@@ -67,8 +90,8 @@ export class AfterTurnWatch {
   waitForQuiet() {
     const { work } = this;
     if (!work) return;
-    this.quiet.set(work.quietMs, () => {
-      if (work.openCalls.size === 0 && !this.deps.isHeldOpen()) this.end();
+    this.quiet.set(work.hasOutput && !work.isStopping ? AFTER_TURN_QUIET_MS : SHORT_QUIET_MS, () => {
+      if (!work.isAnnounced && work.openCalls.size === 0 && !this.deps.isHeldOpen()) this.end();
     });
   }
 
@@ -80,9 +103,16 @@ export class AfterTurnWatch {
 
   private begin() {
     if (this.work) return this.work;
-    this.work = { openCalls: new Set(), quietMs: AFTER_TURN_QUIET_MS, waiters: [] };
+    this.work = { hasOutput: false, isAnnounced: false, isStopping: false, openCalls: new Set(), waiters: [] };
     this.deps.onBegin();
     return this.work;
+  }
+
+  private beginOutput() {
+    const work = this.begin();
+    if (!work.hasOutput) this.deps.onFirstOutput();
+    work.hasOutput = true;
+    return work;
   }
 
   private isNewWork(update: SessionUpdate) {

@@ -7,7 +7,7 @@ import type { QueuedMessage } from '@/domain/message';
 import type { Db } from '../db/database';
 import { queuedMessages } from '../db/schema/sessions';
 import { chatStream } from '../live/stream';
-import type { Chat } from './chat';
+import { type Chat, updateSession } from './chat';
 
 type NewMessage = Pick<QueuedMessage, 'text' | 'author' | 'attachments'> & { authorId?: string; planFirst?: boolean };
 type Revision = Partial<Pick<typeof queuedMessages.$inferSelect, 'text' | 'authorId' | 'editor'>>;
@@ -88,6 +88,7 @@ export async function announceNext({ tx, session }: Chat) {
 
 /** A step's prompt takes the place of an earlier step's that has not gone out, and a full queue never refuses it. */
 export async function enqueuePrompt(chat: Chat, text: string) {
+  if (chat.session.queueWaits) await updateSession(chat, { queueWaits: false });
   const earlier = await findPrompt(chat);
   if (earlier) await reviseQueued(chat, earlier.id, { text });
   else await append(chat, { text, author: null, attachments: [] });

@@ -233,6 +233,7 @@ export class Runtime {
   private setBackgroundWork(hasBackgroundWork: boolean) {
     if (this.hasBackgroundWork === hasBackgroundWork) return;
     this.hasBackgroundWork = hasBackgroundWork;
+    if (!hasBackgroundWork) this.running?.turns.seeBackgroundWorkEnd();
     void this.writer.commit(async (chat) => {
       await updateSession(chat, { hasBackgroundWork });
       // Its slot must follow.

@@ -65,7 +65,8 @@ export class TurnRunner {
     this.latestTurn = session.turns;
     this.afterTurn = new AfterTurnWatch({
       clock: deps.clock,
-      onBegin: () => this.beginAfterTurn(),
+      onBegin: () => void running.writer.commit(beginWorkAfterTurn),
+      onFirstOutput: () => this.markWorkAfterTurn(),
       isHeldOpen: () => running.requests.isAnyOpen,
     });
     running.disposal.addEventListener('abort', () => this.afterTurn.end());
@@ -103,6 +104,16 @@ export class TurnRunner {
   seeUpdate(update: SessionUpdate) {
     if (this.isPromptOpen) this.afterTurn.seeInTurn(update);
     else this.afterTurn.seeAfterTurn(update);
+  }
+
+  /** Some agents say when work of their own begins and ends. */
+  seeOwnWork(event: 'began' | 'ended') {
+    if (!this.isPromptOpen) this.afterTurn.seeOwnWork(event);
+    this.running.onActivity();
+  }
+
+  seeBackgroundWorkEnd() {
+    if (!this.isPromptOpen) this.afterTurn.seeBackgroundWorkEnd();
   }
 
   /** A request came, or was settled. */
@@ -163,11 +174,11 @@ export class TurnRunner {
     }
   }
 
-  private beginAfterTurn() {
+  private markWorkAfterTurn() {
     this.running.recorder.beginTurn();
     void this.running.writer.commit(async (chat) => {
+      // What an agent says as it starts is a greeting, and no work.
       if (chat.session.hasRuntime) await putNotice(chat, { code: 'work_after_turn' });
-      await beginWorkAfterTurn(chat);
     });
   }
 

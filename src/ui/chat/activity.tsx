@@ -1,20 +1,23 @@
-import { Hourglass } from 'lucide-react';
+import { Hourglass, SquareTerminal } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Session } from '@/domain/session';
 import type { Task } from '@/domain/task';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { useSlotWait, waitingLook } from '../capacity/use-slot-wait';
-import { busyLook, StatusIcon } from '../kit/badge';
+import { busyLook, type Look, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { useHasRole } from '../shell/me';
 import { RestorationProgress } from '../workspace/restoration-progress';
 import { useStop } from './use-stop';
 
-const silentLook = { icon: Hourglass, tone: 'warn' } as const;
+const looks: Record<string, Look> = {
+  silent: { icon: Hourglass, tone: 'warn' },
+  background: { icon: SquareTerminal, tone: 'neutral' },
+};
 
-function activityOf({ state, stopping, silent }: Session) {
+function activityOf({ state, stopping, silent, hasBackgroundWork }: Session) {
   if (state === 'starting') return 'starting';
-  if (state !== 'running') return null;
+  if (state !== 'running') return hasBackgroundWork ? 'background' : null;
   if (stopping) return 'stopping';
   return silent ? 'silent' : 'working';
 }
@@ -37,7 +40,7 @@ export function Activity({ session, task }: { session: Session; task: Task }) {
   ) {
     return <RestorationProgress task={task} restoration={restoration} />;
   }
-  const look = activity === 'silent' ? silentLook : busyLook;
+  const look = looks[activity ?? ''] ?? busyLook;
   return (
     <div role="status" className="flex min-h-8 items-center gap-2 text-muted">
       {activity && <StatusIcon {...(wait ? waitingLook : look)} />}

@@ -51,9 +51,11 @@ const tones: Record<NoticeCode, Tone> = {
   history_rebuilt: 'neutral',
 };
 
+const UNFINISHED_TURNS: NoticeCode[] = ['turn_failed', 'turn_cut_short', 'interrupted'];
+
 const icons = { neutral: Info, accent: Info, good: CircleCheck, warn: CircleAlert, bad: CircleAlert };
 
-export function NoticeRow({ notice, isLast }: { notice: MessageOf<'notice'>; isLast: boolean }) {
+export function NoticeRow({ notice }: { notice: MessageOf<'notice'>; isLast?: boolean }) {
   const t = useTranslations('notice');
   const { code } = notice.body;
   const tone = tones[code];
@@ -66,23 +68,23 @@ export function NoticeRow({ notice, isLast }: { notice: MessageOf<'notice'>; isL
           {notice.text && (
             <p className="wrap-anywhere mt-0.5 whitespace-pre-wrap text-[13px] text-muted">{notice.text}</p>
           )}
-          {isLast && (code === 'turn_failed' || code === 'interrupted') && <SendAgain noticeId={notice.id} />}
+          {UNFINISHED_TURNS.includes(code) && <SendAgain notice={notice} />}
         </div>
       </div>
     </div>
   );
 }
 
-function SendAgain({ noticeId }: { noticeId: string }) {
+function SendAgain({ notice }: { notice: MessageOf<'notice'> }) {
   const t = useTranslations('chat');
   const address = useChatAddress();
-  const isIdle = useChat(
-    ({ session, queue }) =>
-      queue.length === 0 && (session.state === 'waiting_for_input' || session.state === 'completed'),
+  const isIdle = useChat(({ session }) => session.state === 'waiting_for_input' || session.state === 'completed');
+  const isLatestTurn = useChat(
+    ({ messages }) => !messages.some(({ position, body }) => body.kind === 'user' && position > notice.position),
   );
   // Keyed by the notice, so that two people who tap it send it once.
-  const send = useAction(() => api.chat.sendAgain.mutate({ ...address, requestKey: noticeId }));
-  if (!useHasRole('member') || !isIdle) return null;
+  const send = useAction(() => api.chat.sendAgain.mutate({ ...address, requestKey: notice.id }));
+  if (!useHasRole('member') || !isIdle || !isLatestTurn) return null;
   return (
     <Button icon={RotateCcw} busy={send.busy} onClick={() => send.run()} className="mt-2 mb-0.5">
       {t('sendAgain')}

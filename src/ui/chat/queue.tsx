@@ -38,10 +38,10 @@ export function Queue({ session, isHeld }: { session: Session; isHeld: boolean }
         <section aria-label={t('title')} className="rounded-xl border bg-canvas">
           <header className="flex min-h-8 items-center gap-1.5 pl-3 text-muted text-xs">
             <Clock className="size-3.5" />
-            <span className="flex-1">{t('count', { count: queue.length })}</span>
+            <span className="flex-1">{t(session.queueWaits ? 'waits' : 'count', { count: queue.length })}</span>
             {session.state === 'waiting_for_input' && !isHeld && (
               <Button variant="ghost" busy={release.busy} onClick={() => release.run()}>
-                {t('sendNow')}
+                {t(session.queueWaits ? 'continue' : 'sendNow')}
               </Button>
             )}
             {requestId && (

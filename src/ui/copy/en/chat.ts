@@ -53,6 +53,7 @@ export const chat = {
       starting: 'Starting {name}…',
       working: 'Working…',
       stopping: 'Stopping…',
+      background: 'A command that the agent started is still running. Ending the chat stops it.',
       silent: 'Nothing from the agent for two minutes.',
     },
     earlier: 'Show earlier messages',
@@ -87,6 +88,8 @@ export const chat = {
   queue: {
     title: 'Queue',
     count: '{count, plural, one {# message} other {# messages}} queued',
+    waits: '{count, plural, one {# message waits} other {# messages wait}}, because the last turn failed',
+    continue: 'Continue',
     sendNow: 'Send now',
     edit: 'Edit queued message',
     remove: 'Remove from queue',

@@ -47,6 +47,7 @@ export const chat = {
       starting: '正在启动 {name}…',
       working: '工作中…',
       stopping: '正在停止…',
+      background: '智能体启动的命令仍在运行。结束对话会将其停止。',
       silent: '智能体已有两分钟没有动静。',
     },
     earlier: '显示更早的消息',
@@ -113,6 +114,8 @@ export const chat = {
   queue: {
     title: '队列',
     count: '{count, number} 条消息排队中',
+    waits: '上一轮失败，{count, number} 条消息正在等待',
+    continue: '继续',
     sendNow: '立即发送',
     edit: '编辑排队的消息',
     remove: '移出队列',
