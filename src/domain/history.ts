@@ -7,6 +7,13 @@ export interface ChatOrigin {
   conversation: { providerSessionId: string; turnPosition: number } | null;
 }
 
+/** The conversation that an agent is asked to fork. */
+export interface ForkSource {
+  sessionId: string;
+  /** Asked after the fork: the original may have gone on since it was copied, and the fork would then know too much. */
+  isUnchanged(): Promise<boolean>;
+}
+
 /** What took the place of a chat in which a message was edited. */
 export interface Replacement {
   sessionId: string;

@@ -12,7 +12,7 @@ import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { type SnapshotTrees, snapshots } from '../db/schema/workspaces';
-import type { EventLog } from '../live/event-log';
+import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
 import { withNotesOf } from './notes';
 import type { WorkspaceActivity } from './workspace-activity';
@@ -26,7 +26,9 @@ import {
   updateCheckout,
   type WorkspaceRequest,
 } from './workspace-row';
-import { CheckoutLost, type Workspaces } from './workspaces';
+import { CheckoutLost, type WorkspaceLocation, type Workspaces } from './workspaces';
+
+export type SnapshotRow = typeof snapshots.$inferSelect;
 
 /** By repository. */
 type States = Record<string, CheckoutState>;
@@ -54,7 +56,7 @@ async function guessPosition(
   db: Db,
   host: Host,
   { repository, branch, baseCommit }: MadeCheckout,
-  { kind, workspaceId, ordinal, createdAt }: typeof snapshots.$inferSelect,
+  { kind, workspaceId, ordinal, createdAt }: SnapshotRow,
   side: RewindInput['to'],
 ) {
   const [previous] = await db
@@ -66,6 +68,14 @@ async function guessPosition(
   const time = side === 'after' ? createdAt : previous?.createdAt;
   const tip = kind === 'turn' && time && (await host.repositories.branchTipBefore(repository, branch, time));
   return { head: tip || baseCommit, branch };
+}
+
+/** Tells viewers and the prover that a rewind has replaced the files. */
+export async function announceRestore(tx: Tx, taskId: string, workspaceId: string) {
+  // The task's lock comes before its workspace's.
+  await tx.db.select({ id: tasks.id }).from(tasks).where(eq(tasks.id, taskId)).for('no key update');
+  await publishWorkspace(tx, workspaceId);
+  tx.raise('files_restored', { taskId });
 }
 
 const hasChanged = (trees: Record<string, SnapshotTrees>) =>
@@ -88,8 +98,13 @@ export class Snapshots {
    * Call before a turn, and call what it returns after it. Reading the files before as well keeps a person's edits between turns
    * out of the turn's diff.
    */
-  async aroundTurn(workspace: { id: string; projectId: string }, message: string, _turn?: { id: string; turnPosition: number }) {
+  async aroundTurn(
+    workspace: { id: string; projectId: string },
+    message: string,
+    chat?: { id: string; turnPosition: number },
+  ) {
     const { queue } = this.workspaces;
+    const turn = { sessionId: chat?.id, turnPosition: chat?.turnPosition };
     const madeCheckouts = async () => (await listCheckouts(this.log.db, workspace.id)).filter(isMade);
     const before = await queue.run(workspace.id, async () => {
       const checkouts = await madeCheckouts();
@@ -103,7 +118,12 @@ export class Snapshots {
       queue.run(workspace.id, async () => {
         this.openTurns.delete(before);
         const after = await this.capture(await madeCheckouts());
-        const trees = await this.record(workspace, 'turn', firstLine(message), before, after);
+        const { trees } = await this.record(
+          workspace,
+          { kind: 'turn', label: firstLine(message), ...turn },
+          before,
+          after,
+        );
         await this.prune(workspace.id);
         return Object.keys(after).length > 0 ? { changed: hasChanged(trees) } : undefined;
       });
@@ -138,31 +158,44 @@ export class Snapshots {
       if (await earlierResult(db, keyed)) return;
       await refuseWhileAgentWorks(db, workspace.id);
       const snapshot = await findSnapshot(db, workspace.id, input.snapshotId);
-      const current = await this.capture(workspace.checkouts, { thorough: true });
-      const moves: Move[] = [];
-      for (const checkout of workspace.checkouts) {
-        const from = current[checkout.repositoryId];
-        const saved = snapshot.trees[checkout.repositoryId];
-        if (!from || !saved) continue;
-        const position =
-          saved.positions?.[input.to] ?? (await guessPosition(db, this.host, checkout, snapshot, input.to));
-        moves.push({ checkout, from, to: { ...position, tree: saved[input.to] } });
-      }
-      await this.refuseObstacles(moves);
-      const target = Object.fromEntries(moves.map(({ checkout, to }) => [checkout.repositoryId, to]));
-      await this.record(workspace, 'before_restore', '', target, current);
-      for (const move of moves) await this.restoreCheckout(move);
-      // So that Recreate brings back what was restored, and not what was undone.
-      await this.capture(workspace.checkouts);
-      await this.prune(workspace.id);
+      const rewind = await this.prepareRewind(workspace, snapshot, input.to);
+      await rewind.apply();
       await commitOnce(this.log, keyed, async (tx) => {
-        // The task's lock comes before its workspace's.
-        await tx.db.select({ id: tasks.id }).from(tasks).where(eq(tasks.id, request.taskId)).for('no key update');
-        await publishWorkspace(tx, workspace.id);
-        tx.raise('files_restored', { taskId: request.taskId });
+        await announceRestore(tx, request.taskId, workspace.id);
         return {};
       });
     });
+  }
+
+  /**
+   * Refuses a rewind that cannot be made, and keeps what it would replace as a snapshot. No file changes until `apply`.
+   * The caller has the workspace's turn in `workspaces.queue` for both.
+   */
+  async prepareRewind(workspace: WorkspaceLocation, snapshot: SnapshotRow, side: RewindInput['to']) {
+    const current = await this.capture(workspace.checkouts, { thorough: true });
+    const moves: Move[] = [];
+    for (const checkout of workspace.checkouts) {
+      const from = current[checkout.repositoryId];
+      const saved = snapshot.trees[checkout.repositoryId];
+      if (!from || !saved) continue;
+      const position =
+        saved.positions?.[side] ?? (await guessPosition(this.log.db, this.host, checkout, snapshot, side));
+      // A fork goes back to a snapshot of its original, but never to the original's branch.
+      const branch = snapshot.workspaceId === workspace.id ? position.branch : checkout.branch;
+      moves.push({ checkout, from, to: { ...position, branch, tree: saved[side] } });
+    }
+    await this.refuseObstacles(moves);
+    const target = Object.fromEntries(moves.map(({ checkout, to }) => [checkout.repositoryId, to]));
+    const replaced = await this.record(workspace, { kind: 'before_restore', label: '' }, target, current);
+    return {
+      replacedSnapshotId: replaced.id,
+      apply: async () => {
+        for (const move of moves) await this.restoreCheckout(move);
+        // So that Recreate brings back what was restored, and not what was undone.
+        await this.capture(workspace.checkouts);
+        await this.prune(workspace.id);
+      },
+    };
   }
 
   private async refuseObstacles(moves: Move[]) {
@@ -219,8 +252,7 @@ export class Snapshots {
 
   private async record(
     { id: workspaceId, projectId }: { id: string; projectId: string },
-    kind: SnapshotSummary['kind'],
-    label: string,
+    about: Pick<typeof snapshots.$inferInsert, 'kind' | 'label' | 'sessionId' | 'turnPosition'>,
     before: States,
     after: States,
   ) {
@@ -231,11 +263,12 @@ export class Snapshots {
       const positions = { before: positionOf(start), after: positionOf(end) };
       trees[repositoryId] = { before: start.tree, after: end.tree, positions };
     }
+    const id = newId('snapshot');
     await this.log.db
       .insert(snapshots)
-      .values({ id: newId('snapshot'), projectId, workspaceId, kind, label, trees, createdAt: this.clock.now() });
+      .values({ ...about, id, projectId, workspaceId, trees, createdAt: this.clock.now() });
     this.activity.tell(workspaceId, { type: 'files_changed' });
-    return trees;
+    return { id, trees };
   }
 
   /** Drops the snapshots past the limit, and the hidden refs that only they needed. The caller has the workspace's turn. */
