@@ -2,12 +2,34 @@ import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Agent } from '@/domain/agent';
+import type { OptionValues } from '@/domain/agent-options';
 import { AppError } from '@/domain/error';
+import { splitAssignment } from './assignment';
 import { type Api, callServer } from './client';
 import { repeated } from './option-values';
 import { columns } from './output';
 
 const RECHECK_MS = 500;
+
+interface AddOptions {
+  env?: string[];
+  name?: string;
+  model?: string;
+  mode?: string;
+  option?: string[] | false;
+  fallback?: string | false;
+  allowUnattended?: boolean;
+}
+
+/** `true` and `false` are a switch's values, unless the agent is known to offer that option as a list. */
+async function readOptions(api: Api, agentId: string, assignments: string[]): Promise<OptionValues> {
+  const offered = (await api.agents.list.query()).find(({ id }) => id === agentId)?.controls?.options ?? [];
+  const entries = assignments.map(splitAssignment).map(([id, text]) => {
+    const isList = offered.some((option) => option.id === id && option.type === 'select');
+    return [id, !isList && ['true', 'false'].includes(text) ? text === 'true' : text];
+  });
+  return Object.fromEntries(entries);
+}
 
 const describeAgent = ({ id, state, detail }: Agent) => [`${id}: ${state}`, detail].filter(Boolean).join('\n');
 
@@ -38,23 +60,30 @@ export function addAgentCommands(program: Command) {
     .option('--no-allow-unattended')
     .option('--model <id>', 'the model to select after each start')
     .option('--mode <id>', 'the mode to select after each start')
-    .action(
-      (
-        id: string,
-        [first, ...args]: string[],
-        options: { env?: string[]; name?: string; model?: string; mode?: string; allowUnattended?: boolean },
+    .option(
+      '--option <id=value>',
+      'an option to set after each start, such as effort=high (repeatable; replaces all)',
+      repeated,
+    )
+    .option('--no-option', 'clear its options')
+    .option('--fallback <id>', 'the agent that takes over when this one reaches its usage limit')
+    .option('--no-fallback')
+    .action((id: string, [first, ...args]: string[], options: AddOptions, command) => {
+      // The agent starts in a task's workspace, where a relative path would mean something else.
+      const argv = first === undefined ? undefined : [first.includes('/') ? resolve(first) : first, ...args];
+      const { env: envNames, name, model, mode, option, fallback, allowUnattended: allowsUnattended } = options;
+      const fields = { id, argv, envNames, name, model, mode, allowsUnattended };
+      return callServer(
         command,
-      ) => {
-        // The agent starts in a task's workspace, where a relative path would mean something else.
-        const argv = first === undefined ? undefined : [first.includes('/') ? resolve(first) : first, ...args];
-        const { env: envNames, name, model, mode, allowUnattended: allowsUnattended } = options;
-        return callServer(
-          command,
-          (api) => api.agents.save.mutate({ id, argv, envNames, name, model, mode, allowsUnattended }),
-          describeAgent,
-        );
-      },
-    );
+        async (api) =>
+          api.agents.save.mutate({
+            ...fields,
+            options: option === undefined ? undefined : await readOptions(api, id, option || []),
+            fallbackAgentId: fallback === false ? null : fallback,
+          }),
+        describeAgent,
+      );
+    });
 
   agent
     .command('list')

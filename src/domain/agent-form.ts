@@ -50,3 +50,6 @@ export interface FormBody {
   fields: FormField[];
   answer: FormAnswer;
 }
+
+/** What the agent is told. */
+export type FormReply = { action: 'accept'; content: FormValues } | { action: 'decline' | 'cancel' };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { agentKinds } from './agent';
-import { argv, identifier, requiredText } from './fields';
+import { argv, identifier, requiredText, text } from './fields';
 import { isReservedVariable } from './repository-variables';
 
 export const variableName = z
@@ -9,6 +9,12 @@ export const variableName = z
   .refine((name) => !isReservedVariable(name), {
     error: (issue) => `${issue.input} belongs to the server and is never passed to an agent`,
   });
+
+export const optionId = requiredText(200);
+export const optionValue = z.union([text(500), z.boolean()], 'must be the id of a choice, or true or false');
+export const optionValues = z
+  .record(optionId, optionValue)
+  .refine((values) => Object.keys(values).length <= 50, 'must have at most 50 entries');
 
 export const agentReference = z.object({ id: identifier });
 
@@ -20,6 +26,9 @@ export const saveAgentInput = agentReference.extend({
   envNames: z.array(variableName).max(100).optional(),
   model: requiredText(500).nullish(),
   mode: requiredText(500).nullish(),
+  /** Replaces all that are stored. */
+  options: optionValues.optional(),
+  fallbackAgentId: identifier.nullish(),
   allowsUnattended: z.boolean().optional(),
   enabled: z.boolean().optional(),
 });

@@ -41,7 +41,7 @@ export function withChoice<Chosen extends ChosenSettings>(chosen: Chosen, choice
   return { ...chosen, options: { ...chosen.options, [choice.optionId]: choice.value } };
 }
 
-function withValue(option: AgentOption, value: OptionValue | undefined): AgentOption {
+export function withValue(option: AgentOption, value: OptionValue | undefined): AgentOption {
   if (option.type === 'select' && typeof value === 'string') return { ...option, current: value };
   if (option.type === 'boolean' && typeof value === 'boolean') return { ...option, current: value };
   return option;

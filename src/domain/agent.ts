@@ -1,3 +1,6 @@
+import type { OptionValues } from './agent-options';
+import type { Controls } from './session';
+
 export const builtInKinds = ['claude', 'codex', 'gemini', 'opencode', 'qwen'] as const;
 export type BuiltInKind = (typeof builtInKinds)[number];
 
@@ -16,7 +19,7 @@ export interface AgentProblem {
 
 export type AgentState = 'ready' | 'missing' | 'installing' | 'needs_sign_in' | 'disabled' | 'error';
 
-/** A profile: an agent program with a model, a mode and the names of variables it may read. */
+/** A profile: an agent program with a model, a mode, options and the names of variables it may read. */
 export interface Agent {
   id: string;
   name: string;
@@ -27,6 +30,11 @@ export interface Agent {
   envNames: string[];
   model: string | null;
   mode: string | null;
+  options: OptionValues;
+  /** What the agent last offered, at its own usual values. Null until it has been started or checked. */
+  controls: Controls | null;
+  /** The profile that takes over, unasked, when this one reaches its usage limit. */
+  fallbackAgentId: string | null;
   enabled: boolean;
   /** In a scheduled run, where nobody watches, its permission requests are granted instead of refused. */
   allowsUnattended: boolean;

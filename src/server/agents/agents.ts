@@ -1,19 +1,26 @@
+import { isDeepStrictEqual } from 'node:util';
 import { and, asc, eq, sql } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { type Agent, type AgentKind, type AgentProblem, builtInKinds } from '@/domain/agent';
 import type { SaveAgentInput } from '@/domain/agent-input';
 import { AppError } from '@/domain/error';
+import type { Controls } from '@/domain/session';
 import { storable } from '@/domain/storable';
 import { type Db, only } from '../db/database';
 import { agents } from '../db/schema/agents';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import { builtInOf, catalogue } from './catalogue';
+import { refuseBadFallback } from './fallback-choice';
 import type { Programs } from './programs';
 
 export type AgentRow = typeof agents.$inferSelect;
 export type AgentKey = Pick<AgentRow, 'projectId' | 'id'>;
 export type LaunchPlan = Awaited<ReturnType<Agents['launchPlan']>>;
+
+/** Every browser of the project gets a profile's controls, so an agent may not make them any size. */
+const CONTROLS_CHARACTERS = 200_000;
+const noControls: Controls = { mode: null, model: null, options: [], commands: [], images: false };
 
 const withKey = ({ projectId, id }: AgentKey) => and(eq(agents.projectId, projectId), eq(agents.id, id));
 const isShipped = (agent: AgentRow) => agent.id === agent.kind && agent.kind !== 'custom';
@@ -67,6 +74,7 @@ export class Agents {
         throw new AppError('conflict', `An agent with the id "${id}" already exists. Pick another id.`);
       if (saved.kind === 'custom' && !saved.argv)
         throw new AppError('validation', 'argv: give the command that starts this agent.');
+      if (fields.fallbackAgentId) await refuseBadFallback(tx.db, saved);
       return this.publish(tx, saved);
     });
   }
@@ -112,6 +120,20 @@ export class Agents {
     });
   }
 
+  /** Keeps what the agent has just offered, unless the profile was edited meanwhile. What is left out stays. */
+  async rememberControls(agent: AgentRow, offered: Partial<Controls>) {
+    const isKnownTo = ({ controls }: AgentRow) => isDeepStrictEqual(controls, { ...controls, ...offered });
+    if (isKnownTo(agent) || JSON.stringify(offered).length > CONTROLS_CHARACTERS) return;
+    await this.log.commit(async (tx) => {
+      const unedited = and(withKey(agent), eq(agents.revision, agent.revision));
+      const [stored] = await tx.db.select().from(agents).where(unedited).for('update');
+      if (!stored || isKnownTo(stored)) return;
+      const controls = { ...noControls, ...stored.controls, ...offered };
+      await tx.db.update(agents).set({ controls }).where(unedited);
+      this.publish(tx, { ...stored, controls });
+    });
+  }
+
   /** Tells every project of a change outside the database, such as an install. */
   republish(kind: AgentKind) {
     return this.log.commit(async (tx) => {
@@ -131,6 +153,9 @@ export class Agents {
       envNames,
       model,
       mode,
+      options: agent.options,
+      controls: agent.controls,
+      fallbackAgentId: agent.fallbackAgentId,
       enabled,
       allowsUnattended,
       ...this.status(agent),

@@ -18,7 +18,9 @@ export async function readTurnResult({ tx, session }: Chat) {
     .where(and(eq(messages.sessionId, session.id), gt(messages.position, session.turnPosition)))
     .orderBy(asc(messages.position));
   const { output, finalMessageAt } = joinMessages(rows.filter(({ kind }) => kind === 'agent').map(({ text }) => text));
-  const refusals = rows.filter(({ kind, chosen }) => kind === 'permission' && !chosen?.startsWith('allow'));
+  const refusals = rows.filter(
+    ({ kind, chosen }) => kind === 'form' || (kind === 'permission' && !chosen?.startsWith('allow')),
+  );
   const usedTools = rows.some(({ kind }) => kind === 'tool');
   return {
     output,

@@ -5,7 +5,7 @@ import { tasks } from '../db/schema/tasks';
 
 export const isWorking = inArray(sessions.state, ['starting', 'running']);
 
-export const isOpenRequest = sql`${messages.open} and ${messages.body}->>'kind' in ('permission', 'question')`;
+export const isOpenRequest = sql`${messages.open} and ${messages.body}->>'kind' in ('permission', 'question', 'form')`;
 
 export const isAsking = (db: Db) =>
   exists(

@@ -10,6 +10,8 @@ import { Field, Input, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
+import { FallbackField } from '../usage-limits/fallback-field';
+import { OptionFields, SettingField } from './agent-choices';
 
 /** Adds a profile, or with `agent` makes a new revision of it. */
 export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void }) {
@@ -18,6 +20,16 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
   const runs = useTranslations('agentRuns');
   const [allowsUnattended, setAllowsUnattended] = useState(agent?.allowsUnattended ?? false);
   const [kind, setKind] = useState<AgentKind>(agent?.kind ?? 'custom');
+  const [options, setOptions] = useState(agent?.options ?? {});
+  const choices = useTranslations('agentChoices');
+  // A new profile of a built-in agent will offer what the others of its kind do.
+  const alike = agents.find((known) => kind !== 'custom' && known.kind === kind && known.controls);
+  const controls = agent?.controls ?? alike?.controls ?? null;
+
+  function chooseKind(chosen: AgentKind) {
+    setKind(chosen);
+    setOptions({});
+  }
 
   function splitCommand(line: string) {
     try {
@@ -35,6 +47,8 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
         id,
         kind,
         allowsUnattended,
+        options,
+        fallbackAgentId: text('fallback') || null,
         name: text('name').trim() || id,
         argv: splitCommand(text('command')),
         envNames: text('variables')
@@ -63,7 +77,7 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
             <Input name="id" required {...verbatim} />
           </Field>
           <Field label={t('kind')}>
-            <Select value={kind} onChange={(event) => setKind(event.target.value as AgentKind)}>
+            <Select value={kind} onChange={(event) => chooseKind(event.target.value as AgentKind)}>
               <option value="custom">{t('custom')}</option>
               {builtInKinds.map((id) => (
                 <option key={id} value={id}>
@@ -87,14 +101,20 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
       </Field>
       <div className="grid grid-cols-2 gap-4">
         {(['model', 'mode'] as const).map((setting) => (
-          <Field key={setting} label={t(setting)}>
-            <Input name={setting} defaultValue={agent?.[setting] ?? ''} placeholder={t('usual')} {...verbatim} />
-          </Field>
+          <SettingField
+            key={`${kind} ${setting}`}
+            setting={setting}
+            stored={agent?.[setting] ?? null}
+            controls={controls}
+          />
         ))}
+        <OptionFields key={kind} offered={controls?.options ?? []} values={options} onChange={setOptions} />
       </div>
+      {!controls && <p className="-mt-2 text-muted text-xs">{choices('notLearnt')}</p>}
       <Field label={t('variables')} hint={t('variablesHint')}>
         <Input name="variables" defaultValue={agent?.envNames.join(' ')} {...verbatim} />
       </Field>
+      <FallbackField agent={agent} />
       <Checkbox
         label={runs('unattended')}
         hint={runs('unattendedHint')}

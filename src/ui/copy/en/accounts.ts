@@ -1,4 +1,11 @@
 export const accounts = {
+  agentChoices: {
+    other: 'Another id…',
+    on: 'On',
+    off: 'Off',
+    notOffered: 'The agent did not offer this when it last started.',
+    notLearnt: 'Its models, modes and options are listed here once it has been checked or used.',
+  },
   agentAccounts: {
     title: 'Agent accounts',
     hint: 'A sandbox has none of the server’s sign-ins. An agent uses the account of the person whose message starts it, else the project’s, else an API key. It keeps that account until it stops, whoever writes next.',
@@ -25,6 +32,7 @@ export const accounts = {
     signInTitle: {
       me: 'Sign in to {name}',
       project: 'Sign in to {name} for the project',
+      server: 'Sign in to {name} on the server',
     },
     signOutTitle: {
       me: 'Sign out of {name}?',
@@ -39,6 +47,19 @@ export const accounts = {
         'Pick a provider, and then a method that needs no browser on the server: headless, a code or an API key.',
       qwen: 'Pick a provider, and enter its key. Choose Done once Qwen asks for a message.',
     },
+    serverHint: 'Every task on this server that runs it outside a sandbox will use this account.',
+    method: 'How to sign in',
+    continue: 'Continue',
+    waitingForAgent: 'Waiting for the agent. If it opens a browser itself, it does so on the server.',
+    waitingForYou: 'Waiting for you to finish there. This ends after 20 minutes.',
+    address: 'Address',
+    notALink: 'This is not a web address, so it is not a link.',
+    linkDone: 'Signed in.',
+    linkFailed: 'The sign-in failed.',
+    nowReady: '{name} is ready. A sign-in applies from each chat’s next start.',
+    signedOutTitle: '{name} is not signed in',
+    signedOutHint: 'Sign in, and then send your message again.',
+    askOwner: 'Ask an owner to sign in to it.',
     terminal: 'Sign-in terminal',
     private: 'Only you see this terminal. It closes after 20 minutes.',
     commandEnded: 'The sign-in command has ended.',

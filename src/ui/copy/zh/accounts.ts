@@ -1,4 +1,11 @@
 export const accounts = {
+  agentChoices: {
+    other: '其他 ID…',
+    on: '开',
+    off: '关',
+    notOffered: '智能体上次启动时未提供此项。',
+    notLearnt: '检查或使用过后，这里会列出它的模型、模式和选项。',
+  },
   agentAccounts: {
     title: '智能体账号',
     hint: '沙箱中没有服务器上的任何登录信息。智能体使用发消息启动它的人的账号，其次是项目的账号，最后是 API 密钥。无论之后谁发消息，它在停止前都沿用该账号。',
@@ -25,6 +32,7 @@ export const accounts = {
     signInTitle: {
       me: '登录 {name}',
       project: '为项目登录 {name}',
+      server: '在服务器上登录 {name}',
     },
     signOutTitle: {
       me: '退出 {name}？',
@@ -38,6 +46,19 @@ export const accounts = {
       opencode: '选择提供商，再选一种无需服务器上浏览器的方式：headless、验证码或 API 密钥。',
       qwen: '选择提供商并输入其密钥。Qwen 提示输入消息后，请点“完成”。',
     },
+    serverHint: '此服务器上所有在沙箱外运行它的任务都将使用该账号。',
+    method: '登录方式',
+    continue: '继续',
+    waitingForAgent: '正在等待智能体。如果它自行打开浏览器，会在服务器上打开。',
+    waitingForYou: '正在等待你在该页面完成操作。20 分钟后结束。',
+    address: '地址',
+    notALink: '这不是网页地址，因此不显示为链接。',
+    linkDone: '已登录。',
+    linkFailed: '登录失败。',
+    nowReady: '{name} 已就绪。登录在各对话下次启动时生效。',
+    signedOutTitle: '{name} 尚未登录',
+    signedOutHint: '请先登录，然后重新发送消息。',
+    askOwner: '请让所有者登录。',
     terminal: '登录终端',
     private: '只有你能看到此终端。它将在 20 分钟后关闭。',
     commandEnded: '登录命令已结束。',
