@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, inArray, lte, not, type SQL, sql } from 'drizzle-orm';
+import { and, asc, between, desc, eq, gt, inArray, lte, not, type SQL, sql } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import type { MissingFiles } from '@/domain/history';
 import { isKind, type MessageOf } from '@/domain/message';
@@ -70,7 +70,7 @@ export async function findBranchPoint(db: Db, session: SessionRow, position?: nu
   return { request, side, lastPosition: last?.position ?? 0 };
 }
 
-/** A copied turn has its snapshots under the chat in which it ran. Work after a turn adds to that turn's. */
+/** A copied turn has its snapshots under the chat in which it ran. Work after a turn has its own, further on. */
 async function findTurnSnapshot(db: Db, chat: Pick<SessionRow, 'id' | 'projectId' | 'origin'>, point: BranchPoint) {
   const { position } = point.request;
   let ranIn: Pick<SessionRow, 'id' | 'origin'> | undefined = chat;
@@ -86,7 +86,7 @@ async function findTurnSnapshot(db: Db, chat: Pick<SessionRow, 'id' | 'projectId
       and(
         eq(snapshots.projectId, chat.projectId),
         eq(snapshots.sessionId, ranIn.id),
-        eq(snapshots.turnPosition, position),
+        between(snapshots.turnPosition, position, point.side === 'before' ? position : point.lastPosition),
       ),
     )
     .orderBy(point.side === 'before' ? asc(snapshots.ordinal) : desc(snapshots.ordinal))

@@ -30,6 +30,9 @@ import { CheckoutLost, type WorkspaceLocation, type Workspaces } from './workspa
 
 export type SnapshotRow = typeof snapshots.$inferSelect;
 
+type Heading = Pick<typeof snapshots.$inferInsert, 'kind' | 'label' | 'sessionId' | 'turnPosition'>;
+type WorkspaceIds = Pick<WorkspaceLocation, 'id' | 'projectId'>;
+
 /** By repository. */
 type States = Record<string, CheckoutState>;
 
@@ -98,32 +101,43 @@ export class Snapshots {
    * Call before a turn, and call what it returns after it. Reading the files before as well keeps a person's edits between turns
    * out of the turn's diff.
    */
-  async aroundTurn(
-    workspace: { id: string; projectId: string },
-    message: string,
-    chat?: { id: string; turnPosition: number },
-  ) {
-    const { queue } = this.workspaces;
-    const turn = { sessionId: chat?.id, turnPosition: chat?.turnPosition };
-    const madeCheckouts = async () => (await listCheckouts(this.log.db, workspace.id)).filter(isMade);
-    const before = await queue.run(workspace.id, async () => {
-      const checkouts = await madeCheckouts();
+  async aroundTurn(workspace: WorkspaceIds, message: string, chat?: { id: string; turnPosition: number }) {
+    const before = await this.workspaces.queue.run(workspace.id, async () => {
+      const checkouts = await this.madeCheckouts(workspace);
       const states = await this.capture(checkouts);
       // The agent only finds older copies of the base branch if this fails, which is no reason to hold its turn up.
       await Promise.allSettled(checkouts.map((checkout) => this.host.checkouts.refreshRefs(checkout)));
       return states;
     });
+    const turn = { label: firstLine(message), sessionId: chat?.id, turnPosition: chat?.turnPosition };
+    return this.openTurn(workspace, before, turn);
+  }
+
+  /**
+   * The same for work that an agent began by itself. It may have written before anyone heard of that, so the work counts
+   * from the files as they were last captured. It is filed under the chat's latest message.
+   */
+  async sinceLastCapture(workspace: WorkspaceIds, label: string, chat?: { id: string; lastPosition: number }) {
+    const before = await this.workspaces.queue.run(workspace.id, async () => {
+      const checkouts = await this.madeCheckouts(workspace);
+      const states = await this.capture(checkouts.filter(({ lastState }) => !lastState));
+      for (const { repositoryId, lastState } of checkouts) if (lastState) states[repositoryId] = lastState;
+      return states;
+    });
+    return this.openTurn(workspace, before, { label, sessionId: chat?.id, turnPosition: chat?.lastPosition });
+  }
+
+  private async madeCheckouts({ id }: WorkspaceIds) {
+    return (await listCheckouts(this.log.db, id)).filter(isMade);
+  }
+
+  private openTurn(workspace: WorkspaceIds, before: States, turn: Omit<Heading, 'kind'>) {
     this.openTurns.add(before);
     return () =>
-      queue.run(workspace.id, async () => {
+      this.workspaces.queue.run(workspace.id, async () => {
         this.openTurns.delete(before);
-        const after = await this.capture(await madeCheckouts());
-        const { trees } = await this.record(
-          workspace,
-          { kind: 'turn', label: firstLine(message), ...turn },
-          before,
-          after,
-        );
+        const after = await this.capture(await this.madeCheckouts(workspace));
+        const { trees } = await this.record(workspace, { ...turn, kind: 'turn' }, before, after);
         await this.prune(workspace.id);
         return Object.keys(after).length > 0 ? { changed: hasChanged(trees) } : undefined;
       });
@@ -250,12 +264,7 @@ export class Snapshots {
     return states;
   }
 
-  private async record(
-    { id: workspaceId, projectId }: { id: string; projectId: string },
-    about: Pick<typeof snapshots.$inferInsert, 'kind' | 'label' | 'sessionId' | 'turnPosition'>,
-    before: States,
-    after: States,
-  ) {
+  private async record({ id: workspaceId, projectId }: WorkspaceIds, heading: Heading, before: States, after: States) {
     const positionOf = ({ head, branch, merging }: CheckoutState) => ({ head, branch, merging });
     const trees: Record<string, SnapshotTrees> = {};
     for (const [repositoryId, end] of Object.entries(after)) {
@@ -266,7 +275,7 @@ export class Snapshots {
     const id = newId('snapshot');
     await this.log.db
       .insert(snapshots)
-      .values({ ...about, id, projectId, workspaceId, trees, createdAt: this.clock.now() });
+      .values({ ...heading, id, projectId, workspaceId, trees, createdAt: this.clock.now() });
     this.activity.tell(workspaceId, { type: 'files_changed' });
     return { id, trees };
   }

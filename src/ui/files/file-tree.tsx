@@ -6,11 +6,7 @@ import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
 import { filesKey } from '../workspace/use-workspace-access';
-
-export interface FileAddress {
-  repositoryId: string;
-  path: string;
-}
+import type { FileAddress } from './opened-file';
 
 export interface Browser {
   taskId: string;

@@ -4,24 +4,25 @@ import { ArrowLeft, Binary, Download } from 'lucide-react';
 import { useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
-import { inProject } from '@/store/open-project';
 import { buttonClass, IconButton } from '../kit/button';
-import { Code } from '../kit/code';
 import { EmptyState, QueryFallback } from '../kit/feedback';
 import { useReturnFocus } from '../kit/use-return-focus';
 import { filesKey } from '../workspace/use-workspace-access';
-import type { Browser, FileAddress } from './file-tree';
+import { FileText } from './file-text';
+import type { Browser } from './file-tree';
+import { type OpenedFile, rawFileUrl } from './opened-file';
 
 export function FileViewer({
   browser: { taskId, isReady },
-  address,
+  opened,
   onBack,
 }: {
   browser: Browser;
-  address: FileAddress;
+  opened: OpenedFile;
   onBack(): void;
 }) {
   const t = useTranslations('files');
+  const { address, line } = opened;
   const { path } = address;
   const returnFocus = useReturnFocus();
   useEffect(() => returnFocus, [returnFocus]);
@@ -31,12 +32,14 @@ export function FileViewer({
     enabled: isReady,
   });
   const file = isReady && query.error ? undefined : query.data;
-  const url = inProject(`/workspace-file?${new URLSearchParams({ taskId, ...address })}`);
+  const url = rawFileUrl(taskId, address);
   return (
     <section aria-label={path} className="absolute inset-0 flex flex-col">
       <header className="flex min-h-11 shrink-0 items-center gap-1 border-b px-1.5">
         <IconButton autoFocus icon={ArrowLeft} label={t('back')} onClick={onBack} />
-        <h2 className="wrap-anywhere line-clamp-2 flex-1 font-mono text-xs">{path}</h2>
+        <h2 className="wrap-anywhere line-clamp-2 flex-1 font-mono text-xs">
+          {line === null ? path : `${path}:${line}`}
+        </h2>
         {file && (
           <a
             href={url}
@@ -62,9 +65,7 @@ export function FileViewer({
       {file?.kind === 'text' && (
         <>
           {file.isCut && <p className="bg-wash px-4 py-1.5 text-muted text-xs">{t('cut', { size: file.size })}</p>}
-          <pre className="wrap-anywhere flex-1 overflow-y-auto whitespace-pre-wrap px-4 py-3 text-xs/5">
-            <Code language={/\.(\w+)$/.exec(path)?.[1]} code={file.text} />
-          </pre>
+          <FileText opened={opened} text={file.text} />
         </>
       )}
     </section>

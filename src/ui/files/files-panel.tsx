@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { File } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
@@ -8,11 +8,14 @@ import { QueryFallback } from '../kit/feedback';
 import { Input } from '../kit/field';
 import { useCloseOnBack } from '../kit/use-close-on-back';
 import { useDebounced } from '../kit/use-debounced';
+import { useIsPhone } from '../kit/use-media';
+import { showPanel } from '../task/shown-panel';
 import { useRepositoryPicker } from '../workspace/repository-picker';
 import { filesKey } from '../workspace/use-workspace-access';
 import { WorkspaceGate } from '../workspace/workspace-gate';
-import { type Browser, entryClass, type FileAddress, Folder } from './file-tree';
+import { type Browser, entryClass, Folder } from './file-tree';
 import { FileViewer } from './file-viewer';
+import { type FileAddress, forgetRequestedFile, type OpenedFile, useRequestedFile } from './opened-file';
 
 const FOUND_FILES = 50;
 
@@ -20,14 +23,34 @@ export default function FilesPanel({ task }: { task: Task }) {
   return <WorkspaceGate task={task}>{(isReady) => <Files task={task} isReady={isReady} />}</WorkspaceGate>;
 }
 
+/** On a phone, closing a file that a link in the chat opened leads back to the chat. */
+function useOpenedFile(taskId: string) {
+  const isPhone = useIsPhone();
+  const [opened, setOpened] = useState<(OpenedFile & { isFromChat: boolean }) | null>(null);
+  const requested = useRequestedFile(taskId);
+  useEffect(() => {
+    if (!requested) return;
+    setOpened({ ...requested, isFromChat: true });
+    forgetRequestedFile(taskId);
+  }, [requested, taskId]);
+  return {
+    opened,
+    open: (address: FileAddress) => setOpened({ address, line: null, isFromChat: false }),
+    close() {
+      if (isPhone && opened?.isFromChat) showPanel(taskId, 'chat');
+      setOpened(null);
+    },
+  };
+}
+
 function Files({ task, isReady }: { task: Task; isReady: boolean }) {
   const t = useTranslations('files');
   const { repositoryId, picker } = useRepositoryPicker(task);
   const [typed, setTyped] = useState('');
-  const [opened, setOpened] = useState<FileAddress | null>(null);
-  useCloseOnBack(opened !== null, () => setOpened(null));
+  const { opened, open, close } = useOpenedFile(task.id);
+  useCloseOnBack(opened !== null, close);
   const query = useDebounced(typed.trim());
-  const browser = { taskId: task.id, isReady, onOpen: setOpened };
+  const browser = { taskId: task.id, isReady, onOpen: open };
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
       {/* The tree stays beneath the viewer, so that going back finds it as it was. */}
@@ -52,7 +75,7 @@ function Files({ task, isReady }: { task: Task; isReady: boolean }) {
           )}
         </div>
       </div>
-      {opened && <FileViewer browser={browser} address={opened} onBack={() => setOpened(null)} />}
+      {opened && <FileViewer browser={browser} opened={opened} onBack={close} />}
     </div>
   );
 }
