@@ -197,7 +197,7 @@ export class TurnRunner {
     // A run's nodes share their worktree, so what one turn changed cannot be told.
     if (run) return noSnapshot;
     try {
-      return await this.retryDuringOutage(() => this.deps.snapshots.aroundTurn(this.running.workspace, label));
+      return await this.retryDuringOutage(() => this.deps.snapshots.aroundTurn(this.running.workspace, label, session));
     } catch (error) {
       // The agent would work in a folder that nobody can see.
       if (error instanceof CheckoutLost && !folder) throw error;
