@@ -24,6 +24,8 @@ export const noticeText = {
   step_signalled: 'The agent says that this step is complete.',
   handed_over: 'The workflow handed the task to another agent.',
   took_over: 'This agent took the task over. The one before it ended with:',
+  limit_handed_over: 'Because of the usage limit, the work went on with another agent:',
+  limit_took_over: 'This agent gets the goal, the recent transcript and the checks from one that reached its limit:',
   profile_unmatched: 'The step names an agent that this project does not have, so the task’s own is used.',
   context_reset: 'The agent starts afresh here, without the conversation above.',
   output_limit: 'The agent was stopped at the limit for one node:',

@@ -5,6 +5,7 @@ import { limits } from './limits';
 import type { ScheduleSummary } from './run';
 import type { RunRole, SessionState } from './session';
 import type { Usage } from './usage';
+import type { LimitWait } from './usage-limit';
 import type { Problem, Verdict } from './verdict';
 import type { Workspace } from './workspace';
 
@@ -107,6 +108,7 @@ export interface SessionSummary {
   seat: Pick<RunRole, 'runId' | 'nodeId' | 'isOpen'> | null;
   /** A permission request or a question is open. */
   asking: boolean;
+  limitWait: LimitWait | null;
   replacedBy: Replacement | null;
 }
 

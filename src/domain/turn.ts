@@ -35,6 +35,8 @@ const reasonOfAsker = (asker: string): TurnReason => (asker === 'approval' ? 'ap
 const isWorking = ({ runsAttempt, schedule, sessions }: Task) =>
   runsAttempt || schedule?.lastRun?.status === 'running' || sessions.some(({ state }) => state === 'running');
 
+const continuesByItself = ({ sessions }: Task) => sessions.some(({ limitWait }) => limitWait?.continuesAt);
+
 const workerOf = ({ schedule, runOfId, sessions }: Task) =>
   schedule || runOfId ? undefined : sessions.findLast(({ state }) => state === 'running');
 
@@ -42,6 +44,7 @@ function reasonAfterWork({ worked, checked, workerId, askers }: WorkProgress, ta
   const wasStopped = task.schedule ? task.schedule.lastRun?.status === 'cancelled' : task.execution === 'cancelled';
   if (worked ? wasStopped : !checked) return null;
   if (task.proof.failed > 0) return 'failed_check';
+  if (continuesByItself(task)) return null;
   // For one run of a repeating task, the repeating task itself reports how the run ended.
   if (!worked || task.runOfId !== null) return null;
   if (task.failure) return 'failed';
@@ -75,7 +78,7 @@ export function waitingReason(task: Task): TurnReason | null {
   if (task.archived || task.state === 'cancelled') return null;
   const [asker] = askersOf(task);
   if (asker !== undefined) return reasonOfAsker(asker);
-  if (isBusy(task) || task.state === 'completed') return null;
+  if (isBusy(task) || continuesByItself(task) || task.state === 'completed') return null;
   if (task.proof.failed > 0) return 'failed_check';
   if (task.failure) return 'failed';
   if (task.blocker !== null) return 'blocked';

@@ -101,6 +101,8 @@ export async function startServer(options: ServerOptions) {
     closers.push(() => services.queuePublisher.close());
     services.scheduler.start();
     closers.push(() => services.scheduler.close());
+    services.limitTimer.start();
+    closers.push(() => services.limitTimer.close());
     services.autoArchive.sweeps.start();
     closers.push(() => services.autoArchive.sweeps.close());
     services.diskFreeing.sweeps.start();

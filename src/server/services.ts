@@ -64,6 +64,9 @@ import { type Address, reachableOrigins } from './team/origins';
 import { ProjectCommands } from './team/project-commands';
 import { Tokens } from './team/tokens';
 import { UsageReports } from './usage/usage-reports';
+import { LimitCommands } from './usage-limits/limit-commands';
+import { LimitTimer } from './usage-limits/limit-timer';
+import { reactToLimits } from './usage-limits/reactions';
 import { WorkflowSync } from './workflow-files/sync/workflow-sync';
 import { WorkflowFiles } from './workflow-files/workflow-files';
 import { WorkflowCommands } from './workflows/workflow-commands';
@@ -142,6 +145,7 @@ export function createServices(foundations: Foundations) {
 
   reactToRuns(log, running);
   reactToTasks(log);
+  reactToLimits(log, agents);
   followOn(log);
   trackPeople(log);
   deriveAxes(log);
@@ -190,6 +194,8 @@ export function createServices(foundations: Foundations) {
     workflowSync: new WorkflowSync(log, host.repositories, clock, logger),
     taskQueries: new TaskQueries(log, clock),
     chatCommands,
+    limitCommands: new LimitCommands(log, agents),
+    limitTimer: new LimitTimer(basics),
     prover,
     proofCommands: new ProofCommands(log, host, chatCommands),
     receipts: new Receipts({ log, host, prover, dataFolder: folder.root, readAttempts: attemptsOfTask(clock) }),

@@ -1,6 +1,7 @@
 import type { Person } from '@/domain/access';
 import type { Control, Task, TaskPosition } from '@/domain/task';
 import type { Action } from '@/domain/team';
+import type { TurnEnding } from '@/domain/turn-ending';
 import type { RequestedProfile, SessionAction } from '@/domain/workflow';
 
 /** All about a task that other tasks can depend on. */
@@ -88,6 +89,13 @@ export interface Signals {
   files_restored: { taskId: string };
   /** Its state or generation changed, or it was deleted. */
   session_changed: { sessionId: string };
+  /** `turnPosition` is that of the message that began it. The session may be in its next turn already. */
+  turn_ended: { taskId: string; sessionId: string; turnPosition: number; ending: TurnEnding };
+  /** A chat met a usage limit, or was held because its account had. */
+  limit_wait_began: { taskId: string; sessionId: string };
+  /** The queue of a chat that waits for a usage limit. */
+  waiting_queue_changed: { taskId: string; sessionId: string };
+  usage_limit_changed: Record<string, never>;
   /** A session under a contract used more of what budgets count. */
   session_spent: { sessionId: string };
   conversation_opened: { projectId: string; sessionId: string; providerId: string };

@@ -35,6 +35,7 @@ export async function endTurn(chat: Chat, reported: ReportedEnding, changedFiles
   if (notice) await putNotice(chat, notice);
   if (hasFailed && notice) await noteFailure(tx, task, 'chat', summaryOf(notice));
   if (kind === 'finished' || kind === 'asked') await noteSuccess(chat);
+  tx.raise('turn_ended', { taskId: task.id, sessionId: session.id, turnPosition: session.turnPosition, ending });
   tellRun(chat, kind === 'stopped' ? 'stopped' : 'ended', notice);
   if (kind === 'finished' || kind === 'stopped') await completeTurn(chat, { wasStopped: kind === 'stopped' });
   await startNextTurn(chat);

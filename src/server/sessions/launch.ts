@@ -7,6 +7,7 @@ import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api
 import { plainVariables } from '@/domain/repository-variables';
 import { policyOf } from '@/domain/session-policy';
 import type { Host, Launch } from '@/host/host';
+import { accountOf } from '../agents/account-key';
 import type { Agents } from '../agents/agents';
 import { sandboxAccess } from '../agents/sandbox-access';
 import type { EventLog } from '../live/event-log';
@@ -48,9 +49,10 @@ export async function prepareLaunch(
   }
   const tools = { url: host.serverUrlIn(workspace.ref, url), token };
   const { db } = log;
-  const access = plan.isSandboxed
-    ? await sandboxAccess({ db, host }, plan, await accountHolderOf(db, session))
-    : { env: plan.env };
+  const holderId = plan.isSandboxed ? await accountHolderOf(db, session) : null;
+  const access = plan.isSandboxed ? await sandboxAccess({ db, host }, plan, holderId) : { env: plan.env };
+  const profile = { ...plan.agent, model: session.model ?? plan.agent.model };
+  const account = accountOf(profile, plan.isSandboxed ? { ...access, holderId } : null);
   const launch: Launch = {
     ...access,
     projectId,
@@ -67,5 +69,5 @@ export async function prepareLaunch(
     tools: { url, token },
     readable: policy.readable,
   };
-  return { plan, workspace, tools, launch };
+  return { plan, workspace, tools, launch, account };
 }

@@ -116,6 +116,7 @@ export async function inheritQueue(heir: Chat, from: Chat) {
 }
 
 export function publishQueue({ tx, session }: Chat) {
+  if (session.limitWait) tx.raise('waiting_queue_changed', { taskId: session.taskId, sessionId: session.id });
   tx.beforeCommit(`queue ${session.id}`, async () => {
     tx.emit(chatStream(session), { type: 'queue.put', queue: await readQueue(tx.db, session.id) });
   });

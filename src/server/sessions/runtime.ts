@@ -104,10 +104,11 @@ export class Runtime {
     await this.slot.granted;
     const token = newSecret();
     await this.writer.commit((chat) => updateSession(chat, { tokenHash: digest(token) }));
-    const { plan, workspace, tools, launch } = await retryDuringOutage(this.disposal.signal, () =>
+    const { plan, workspace, tools, launch, account } = await retryDuringOutage(this.disposal.signal, () =>
       prepareLaunch(this.deps, session, token, this.disposal.signal),
     );
     if (this.isDisposed) return null;
+    this.writer.write('account', (chat) => updateSession(chat, { account }));
     this.leaveWorkspace = this.deps.activity.markInUse(workspace.id);
     const child = await this.deps.host.launch({ ...launch, onNetworkRefusal: (refusal) => this.tellRefusal(refusal) });
     this.running = this.connect(child, session, plan, workspace);

@@ -6,6 +6,7 @@ import { currentEntry } from '../tasks/task-row';
 import { fireTrigger, unblockTask } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Chat } from './chat';
+import { holdForLimit } from './limit-hold';
 import { announceNext, readQueue } from './queue';
 import { readOpenQuestions } from './transcript';
 
@@ -23,6 +24,7 @@ export const worksOnStep = ({ session, task }: Chat) =>
 export async function clearToDeliver(chat: Chat) {
   const { tx, task, session } = chat;
   if (task.awaitsDependencies && isActive(task.state)) return false;
+  if (await holdForLimit(chat)) return false;
   if (!isLive(session.state) || !drivesWorkflow(session, task)) return true;
   if (task.awaitsSlot) return false;
   if (session.state === 'running' || !(await announceNext(chat))) return true;

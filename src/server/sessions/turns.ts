@@ -9,6 +9,7 @@ import { hasLostCheckout } from '../workspaces/workspace-row';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { summaryOf } from './ending-notice';
 import { closeLaunch, openLaunch } from './launch-record';
+import { setLimitWait } from './limit-hold';
 import { awaitsAnswer } from './prose-question';
 import { hasQueued, isNextBeingEdited, takeNext } from './queue';
 import { requesterOf } from './requester';
@@ -110,6 +111,7 @@ export async function releaseIfIdle(chat: Chat) {
 
 /** A person, the task or a handoff ends the session, whatever it is doing. */
 export async function interrupt(chat: Chat, event: 'end' | 'cancel') {
+  if (chat.session.limitWait) await setLimitWait(chat, null);
   await releaseRuntime(chat, event, 'cancelled', chat.session.state === 'running' ? { code: 'stopped' } : undefined);
   await closeOpenMessages(chat, 'question');
 }

@@ -107,10 +107,10 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
 }
 
 function readSessions(db: Db, taskIds: string[]) {
-  const { id, taskId, state, agentId, agentName, followUp, seat, replacedBy } = sessions;
+  const { id, taskId, state, agentId, agentName, followUp, seat, replacedBy, limitWait } = sessions;
   const asking = isAsking(db).mapWith(Boolean);
   return db
-    .select({ id, taskId, state, agentId, agentName, followUp, seat, replacedBy, asking })
+    .select({ id, taskId, state, agentId, agentName, followUp, seat, replacedBy, limitWait, asking })
     .from(sessions)
     .where(inArray(sessions.taskId, taskIds))
     .orderBy(asc(sessions.ordinal));

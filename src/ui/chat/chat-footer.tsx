@@ -13,6 +13,7 @@ import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
 import { useTaskCommand } from '../task/task-menu';
 import { Typists } from '../team/presence';
+import { LimitNotice } from '../usage-limits/limit-notice';
 import { useChatAddress } from './chat-context';
 import { Composer } from './composer';
 import { Outbox } from './outbox';
@@ -29,6 +30,7 @@ export function ChatFooter(props: ChatFooterProps) {
   const { task, session } = props;
   const mayAct = useHasRole('member');
   const runRole = task.sessions.find(({ id }) => id === session.id)?.seat;
+  const isLimited = task.sessions.some(({ id, limitWait }) => id === session.id && limitWait);
   const takesMessages = isLive(session.state) && !session.resuming;
 
   function composerOrBanner() {
@@ -41,7 +43,8 @@ export function ChatFooter(props: ChatFooterProps) {
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2.5 pt-1 pb-2.5 md:px-4 md:pb-4">
       <Typists taskId={task.id} />
       <HoldBanner task={task} />
-      {mayAct && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task)} />}
+      <LimitNotice task={task} sessionId={session.id} />
+      {mayAct && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task) || isLimited} />}
       <Outbox sessionId={session.id} />
       {mayAct && composerOrBanner()}
     </div>

@@ -36,6 +36,8 @@ const tones: Record<NoticeCode, Tone> = {
   step_signalled: 'good',
   handed_over: 'neutral',
   took_over: 'neutral',
+  limit_handed_over: 'neutral',
+  limit_took_over: 'neutral',
   profile_unmatched: 'warn',
   context_reset: 'neutral',
   output_limit: 'bad',

@@ -14,6 +14,7 @@ import { tasksRouter } from './tasks';
 import { accountRouter, teamRouter } from './team';
 import { tokensRouter } from './tokens';
 import { observedRouter, usageRouter } from './usage';
+import { usageLimitsRouter } from './usage-limits';
 import { workflowFilesRouter, workflowSyncRouter } from './workflow-files';
 import { workflowsRouter } from './workflows';
 import { terminalRouter, workspaceRouter } from './workspace';
@@ -33,6 +34,7 @@ export const appRouter = router({
   workflowSync: workflowSyncRouter,
   tasks: tasksRouter,
   chat: chatRouter,
+  usageLimits: usageLimitsRouter,
   proof: proofRouter,
   proposals: proposalsRouter,
   attention: attentionRouter,

@@ -86,6 +86,8 @@ export const chat = {
     step_signalled: '智能体表示此步骤已完成。',
     handed_over: '工作流已将任务交给另一个智能体。',
     took_over: '此智能体接手了任务。上一个智能体最后说：',
+    limit_handed_over: '由于达到用量上限，工作已由另一个智能体继续：',
+    limit_took_over: '此智能体会收到目标、最近的对话记录和检查状态，接替已达用量上限的：',
     profile_unmatched: '此步骤指定的智能体不在本项目中，因此改用任务自己的智能体。',
     context_reset: '智能体从这里重新开始，不再记得上面的对话。',
     output_limit: '智能体达到单个节点的上限，已被停止：',

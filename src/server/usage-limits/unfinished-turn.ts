@@ -1,0 +1,55 @@
+import { and, eq, gt, sql } from 'drizzle-orm';
+import { newId } from '@/common/id';
+import { isHousekeeping } from '@/domain/housekeeping-command';
+import { messages, queuedMessages } from '../db/schema/sessions';
+import type { Chat } from '../sessions/chat';
+import { moveToFront, publishQueue, readQueue } from '../sessions/queue';
+import { readTurnMessage } from '../sessions/transcript';
+
+const GO_ON = 'A usage limit cut the last turn short. Go on from where it stopped, and do not repeat finished work.';
+
+type NewMessage = Pick<typeof queuedMessages.$inferInsert, 'text' | 'author' | 'attachments'>;
+
+/**
+ * Puts what a turn still owes at the head of the queue, where a person can see, edit or remove it, and where another
+ * agent inherits it. If nothing came of the turn, its message may never have reached the model, so it goes again.
+ */
+export async function queueUnfinishedTurn(chat: Chat, didWork: boolean) {
+  const { tx, session } = chat;
+  const message = await readTurnMessage(tx.db, session);
+  const hasNewerPrompt = (await readQueue(tx.db, session.id)).some(({ author }) => author === null);
+  const isRepeated = message && (!didWork || isHousekeeping(message.text));
+  if (isRepeated && message.body.author !== null) {
+    const { author, attachments } = message.body;
+    return putFirst(chat, { text: message.text, author, attachments });
+  }
+  // The task moved on during the turn, and its new step's prompt says what is wanted now.
+  if (hasNewerPrompt) return;
+  const { text, attachments } = isRepeated ? { ...message, ...message.body } : { text: GO_ON, attachments: [] };
+  await putFirst(chat, { text, author: null, attachments });
+}
+
+/** Some agents also say the limit's own words as their reply, which is no work. */
+export async function hasWorked({ tx, session }: Chat, cause: string) {
+  const kind = sql`${messages.body}->>'kind'`;
+  const isWork = sql`(${kind} in ('tool', 'plan') or (${kind} = 'agent' and strpos(${cause}, btrim(${messages.text}, ${' \n'})) = 0))`;
+  const inTurn = and(eq(messages.sessionId, session.id), gt(messages.position, session.turnPosition));
+  return (await tx.db.$count(messages, and(inTurn, isWork))) > 0;
+}
+
+async function putFirst(chat: Chat, message: NewMessage) {
+  const { tx, session } = chat;
+  const id = newId('message');
+  await tx.db.insert(queuedMessages).values({
+    ...message,
+    id,
+    projectId: session.projectId,
+    sessionId: session.id,
+    // A new process then gets the same person's account.
+    authorId: session.account?.holderId,
+    // The step's turn-start trigger fired when the turn first began.
+    announced: true,
+  });
+  await moveToFront(chat, id);
+  publishQueue(chat);
+}

@@ -1,0 +1,19 @@
+import { Suspense } from 'react';
+import type { Task } from '@/domain/task';
+import { onDemand, RetryButton } from '../kit/on-demand';
+
+const LimitBanner = onDemand(
+  () => import('./limit-banner'),
+  (_props, retry) => <RetryButton retry={retry} />,
+);
+
+/** Above the composer of a chat that waits for a usage limit. Most never do, so the banner is loaded only then. */
+export function LimitNotice({ task, sessionId }: { task: Task; sessionId: string }) {
+  const session = task.sessions.find(({ id }) => id === sessionId);
+  if (!session?.limitWait) return null;
+  return (
+    <Suspense>
+      <LimitBanner taskId={task.id} session={session} wait={session.limitWait} />
+    </Suspense>
+  );
+}
