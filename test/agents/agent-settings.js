@@ -40,7 +40,7 @@ wire_api = "responses"
     },
   }),
   gemini: (url, key) => ({
-    env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: key, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+    env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: key },
     profile: { model: 'gemini-2.5-pro' },
     files: {
       '.gemini/settings.json': JSON.stringify({ ...quiet, security: { auth: { selectedType: 'gemini-api-key' } } }),

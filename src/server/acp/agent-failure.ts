@@ -9,6 +9,8 @@ export class AgentFailure extends AppError {
   constructor(
     readonly reason: 'signed_out' | 'refused' | 'gone',
     message: string,
+    /** The agent's error reply, if it sent one. */
+    readonly reply?: { code: number; data: unknown },
   ) {
     super('unavailable', storableText(message.slice(0, 2000)));
   }
@@ -26,5 +28,6 @@ export function failureInReply(error: unknown) {
   return new AgentFailure(
     error.code === AUTH_REQUIRED ? 'signed_out' : 'refused',
     [error.message, ...details].join(': '),
+    { code: error.code, data: error.data },
   );
 }

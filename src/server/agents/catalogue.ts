@@ -45,7 +45,8 @@ export const catalogue: Record<BuiltInKind, BuiltIn> = {
     argv: ['gemini', '--acp'],
     askingMode: 'default',
     variables: ['GEMINI_*', 'GOOGLE_*'],
-    // In a folder that it does not trust, it connects to no tools.
+    // In a folder that it does not trust, such as any new worktree, it drops our tools and GEMINI.md, and refuses autoEdit.
+    settings: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     sandboxSettings: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     signIn: [],
     signInByCode: { env: { NO_BROWSER: 'true' } },

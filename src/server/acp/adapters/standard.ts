@@ -2,13 +2,30 @@ import type { ContentBlock, RequestPermissionRequest, SessionUpdate } from '@age
 import type { Clock } from '@/common/clock';
 import type { ReportedEnding } from '@/domain/turn-ending';
 import type { AgentFailure } from '../agent-failure';
+import type { AgentUpdate } from '../agent-update';
+import { plainError, tellsOfUsageLimit } from './error-wording';
+import { resetTimeIn } from './reset-time';
+
+const TOO_MANY_REQUESTS = 429;
+const STOP_REASON_CHARACTERS = 200;
+
+type Meta = Record<string, unknown> | undefined;
 
 /** Reads one conversation with an agent that does as the protocol says. A subclass holds one agent's peculiarities. */
 export class Adapter {
+  /** Extensions to ask for, as `_meta` of `initialize`. */
+  readonly initializeMeta: Meta = undefined;
+  /** The same, for the request that opens or reopens the conversation. */
+  readonly sessionMeta: Meta = undefined;
+  /** What to do on each notification of the agent's own, by method. */
+  readonly notifications: Record<string, (params: unknown) => void> = {};
+  /** What was last refused in this turn. */
+  protected refusal: Extract<ReportedEnding, { kind: 'refused' }> | null = null;
+
   constructor(protected readonly clock: Clock) {}
 
   /** Extensions to ask for, as `clientCapabilities._meta`. */
-  get clientMeta(): Record<string, unknown> | undefined {
+  get clientMeta(): Meta {
     return undefined;
   }
 
@@ -17,10 +34,17 @@ export class Adapter {
     return false;
   }
 
-  beginTurn(_prompt: ContentBlock[]) {}
+  /** It has said that it works without a prompt, and not yet that it has done. Most agents say neither. */
+  get isWorkingByItself() {
+    return false;
+  }
+
+  beginTurn(_prompt: ContentBlock[]) {
+    this.refusal = null;
+  }
 
   /** The updates to record for one that the agent sent. */
-  translate(update: SessionUpdate): SessionUpdate[] {
+  translate(update: SessionUpdate): AgentUpdate[] {
     return [update];
   }
 
@@ -30,14 +54,24 @@ export class Adapter {
   }
 
   /** `optionId` is null if the request was not answered. */
-  noteAnswer(_request: RequestPermissionRequest, _optionId: string | null) {}
+  noteAnswer(request: RequestPermissionRequest, optionId: string | null) {
+    const { options, toolCall } = this.translateRequest(request);
+    if (options.some((option) => option.optionId === optionId && option.kind.startsWith('allow'))) return;
+    this.refusal = { kind: 'refused', what: toolCall.kind === 'switch_mode' ? 'plan' : 'permission' };
+  }
 
   endingOfReply(stopReason: string): ReportedEnding {
-    return stopReason === 'end_turn' ? { kind: 'finished' } : { kind: 'failed', cause: stopReason, isCutShort: true };
+    if (stopReason === 'end_turn') return { kind: 'finished' };
+    if (stopReason === 'cancelled' && this.refusal) return this.refusal;
+    return { kind: 'failed', cause: stopReason.slice(0, STOP_REASON_CHARACTERS), isCutShort: true };
   }
 
   /** Null leaves it an ordinary error of the turn. */
-  endingOfError(_failure: AgentFailure): ReportedEnding | null {
-    return null;
+  endingOfError({ message, reply }: AgentFailure): ReportedEnding | null {
+    return reply?.code === TOO_MANY_REQUESTS || tellsOfUsageLimit(message) ? this.outOfQuota(message) : null;
+  }
+
+  protected outOfQuota(error: string, resetsAt = resetTimeIn(error, this.clock.now())): ReportedEnding {
+    return { kind: 'out_of_quota', cause: plainError(error), resetsAt };
   }
 }
