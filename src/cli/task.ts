@@ -4,11 +4,15 @@ import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { archiveTask } from './archive';
 import { type Api, callServer } from './client';
-import { number } from './option-values';
+import { commonOptions } from './command';
+import { number, repeated } from './option-values';
 import { columns } from './output';
 import { describeDeliveries, describeTask, readTask, waitFor } from './task-output';
+import { uploadFiles } from './upload';
 
 interface CreateOptions {
+  attach?: string[];
+  planFirst?: boolean;
   repo?: string[];
   parent?: string;
   borrow?: boolean;
@@ -69,21 +73,26 @@ export function addTaskCommands(program: Command) {
       collectCheck,
     )
     .option('--fix-attempts <number>', 'how often a failure goes back to the agent by itself', number)
+    .option('--attach <file>', 'a file to send with the prompt; can be repeated', repeated)
+    .option('--plan-first', 'have the agent plan, and change nothing until its plan is approved')
     .option('--workflow <name>')
     .option('--step <name>', 'the step to create it in (default: the start step)')
     .option('--request-key <key>', 'a retry with the same key returns the same task')
-    .action(({ repo = [], base, agent, parent, from, check, ...otherOptions }: CreateOptions, command) => {
-      const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
-      const input = {
-        ...otherOptions,
-        repositories,
-        agentId: agent,
-        parentId: parent,
-        fromTaskId: from,
-        checks: check,
-      };
-      return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
-    });
+    .action(
+      async ({ repo = [], base, agent, parent, from, check, attach, ...otherOptions }: CreateOptions, command) => {
+        const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
+        const input = {
+          ...otherOptions,
+          repositories,
+          agentId: agent,
+          parentId: parent,
+          fromTaskId: from,
+          checks: check,
+          attachmentIds: attach && (await uploadFiles(commonOptions(command), attach, otherOptions.requestKey)),
+        };
+        return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
+      },
+    );
 
   task
     .command('list')

@@ -16,10 +16,34 @@ export const stopInput = chatCommand.extend({
 });
 export type StopInput = z.infer<typeof stopInput>;
 
+/** Without `taskId`, any one task of the project can take the file, also one that is made afterwards. */
+export const uploadInput = chatCommand.partial().extend({ name: requiredText(255) });
+export type UploadInput = z.infer<typeof uploadInput>;
+
+const attachmentIds = z
+  .array(identifier)
+  .max(limits.attachmentsPerMessage, `has more than the limit of ${limits.attachmentsPerMessage} files`);
+
+/** What a composer chooses, beside its text, for a chat that has not begun. */
+export const openingFields = {
+  attachmentIds: attachmentIds.optional(),
+  planFirst: z.boolean().optional(),
+  settings: z
+    .object({
+      model: requiredText(500).nullable(),
+      mode: requiredText(500).nullable(),
+      options: z.record(text(200), z.union([text(500), z.boolean()])),
+    })
+    .partial()
+    .optional(),
+};
+
 export const sendInput = chatCommand
   .extend({
     text: text(limits.promptCharacters),
-    attachmentIds: z.array(identifier).max(limits.attachmentsPerMessage).default([]),
+    attachmentIds: attachmentIds.default([]),
+    /** True has the agent only plan, until a plan is approved. False ends that. Left out, the chat goes on as it is. */
+    planFirst: z.boolean().optional(),
   })
   .refine((input) => input.text.trim() !== '' || input.attachmentIds.length > 0, {
     path: ['text'],
@@ -31,6 +55,7 @@ export const newAgentInput = z.object({
   taskId: identifier,
   agentId: identifier,
   text: requiredText(limits.promptCharacters).optional(),
+  ...openingFields,
   requestKey,
 });
 export type NewAgentInput = z.infer<typeof newAgentInput>;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { identifier, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
 import { checkInput } from './proof-input';
+import { openingFields } from './session-input';
 import { taskStates } from './task';
 
 const title = requiredText(limits.titleCharacters);
@@ -39,6 +40,7 @@ export const createTaskInput = z.object({
   fixAttempts: fixAttempts.default(0),
   workflow: reference.optional(),
   step: reference.optional(),
+  ...openingFields,
   requestKey,
 });
 export type CreateTaskInput = z.infer<typeof createTaskInput>;

@@ -196,9 +196,10 @@ export class Sandboxes {
     if (hasPackageCache) await mkdir(cache, { recursive: true });
     // Made now, because a file that is attached later can appear only in a folder that is already mounted.
     const attachments = layout.attachmentsOf(workspace);
-    if (purpose === 'agent') await mkdir(attachments, { recursive: true });
+    const isChat = purpose === 'agent' && tools !== undefined;
+    if (isChat) await mkdir(attachments, { recursive: true });
     const extra = [
-      ...(purpose === 'agent' ? [read(attachments)] : []),
+      ...(isChat ? [read(attachments)] : []),
       ...(hasPackageCache ? [write(cache, PACKAGE_CACHE)] : []),
       ...(account ? [mountAccount(layout.account(account), ACCOUNT_FOLDER)] : []),
       ...readIfThere(readable),

@@ -7,8 +7,8 @@ import { mentionedPaths } from '@/domain/mention';
 import { rebuildContext } from '@/domain/plain-transcript';
 import { policyOf } from '@/domain/session-policy';
 import type { Host } from '@/host/host';
-import { type Db, only } from '../db/database';
-import { files } from '../db/schema/sessions';
+import { describeAttachments } from '../attachments/prompt-blocks';
+import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
 import { listEvidence } from '../evidence/evidence';
@@ -34,15 +34,19 @@ export async function buildPrompt(
   const message = await readTurnMessage(db, session);
   if (!message) throw new Error('The turn has no message.');
   const { text, body } = message;
+  const reader = { workspace: workspace.ref, takesImages: session.controls?.images === true };
+  const attached = await describeAttachments(db, host, reader, body.attachments);
   const blocks: ContentBlock[] = [];
   if (session.owesContext) blocks.push({ type: 'text', text: await earlierConversation(db, session) });
   // An agent takes a slash command only at the very start of a prompt.
-  if (!text.startsWith('/')) {
-    const signal = (await owesSignal(db, session)) ? SIGNAL_INSTRUCTION : null;
-    for (const note of [await recordedProgress(db, session), session.briefing, ...instructions, signal])
+  const isCommand = text.startsWith('/');
+  if (!isCommand) {
+    const signal = !session.planFirst && (await owesSignal(db, session)) ? SIGNAL_INSTRUCTION : null;
+    for (const note of [await recordedProgress(db, session), session.briefing, ...instructions, signal, attached.note])
       if (note) blocks.push({ type: 'text', text: note });
   }
   if (text.trim()) blocks.push({ type: 'text', text });
+  if (isCommand && attached.note) blocks.push({ type: 'text', text: attached.note });
 
   const names = mentionedPaths(text).slice(0, LINKED_FILES);
   const startFolder = { workspace: workspace.ref, path: workspace.startFolder };
@@ -51,11 +55,7 @@ export async function buildPrompt(
     const path = paths[index];
     if (path) blocks.push({ type: 'resource_link', name, uri: pathToFileURL(path).href });
   }
-  for (const { id } of body.attachments) {
-    const image = only(await db.select().from(files).where(eq(files.id, id)));
-    blocks.push({ type: 'image', mimeType: image.mediaType, data: image.content.toString('base64') });
-  }
-  return { text, blocks };
+  return { text, blocks: [...blocks, ...attached.blocks] };
 }
 
 async function earlierConversation(db: Db, session: SessionRow) {

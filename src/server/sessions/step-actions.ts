@@ -6,10 +6,11 @@ import type { Signals } from '../live/signal';
 import { currentEntry, type TaskRow, tryLockTask } from '../tasks/task-row';
 import { type Chat, listSessions, updateSession } from './chat';
 import { chatFor, leadChat } from './handoff';
+import { applyOpening } from './opening';
 import { enqueuePrompt, hasQueued } from './queue';
 import { storeModes } from './step-mode';
 import { readLast } from './transcript';
-import { wake } from './turns';
+import { deliverQueued } from './turns';
 
 /** Whatever order a step lists them in: profile, reset, mode, prompt. */
 export async function runStepActions(
@@ -23,6 +24,7 @@ export async function runStepActions(
   // A task that has no agent gets none from a profile alone, and completing one leaves its conversation as it is.
   const chat = has('auto_start_agent') || (lead && isActive(task.state)) ? await chatFor(tx, task, profile) : lead;
   if (!chat) return;
+  await applyOpening(chat);
   if (has('reset_agent_context')) await updateSession(chat, { resetDue: true });
   await storeModes(chat, actions);
   if (has('auto_start_agent')) await giveWork(chat, prompt, forMessage);
@@ -55,6 +57,6 @@ export async function deliverHeld(tx: Tx, task: TaskRow) {
   for (const session of await listSessions(tx.db, task.id)) {
     const chat = { tx, task, session };
     const waited = session.state === 'created' || (session.id === task.primarySessionId && isLive(session.state));
-    if (waited && (await hasQueued(chat))) await wake(chat);
+    if (waited) await deliverQueued(chat);
   }
 }

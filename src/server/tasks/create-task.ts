@@ -4,6 +4,7 @@ import { branchName } from '@/domain/branch-name';
 import type { Source } from '@/domain/git-state';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
+import { claimUploads } from '../attachments/uploads';
 import { only } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { addCheck } from '../evidence/checks';
@@ -11,7 +12,7 @@ import type { Tx } from '../live/event-log';
 import { findStep, findWorkflow, lockWorkflow, startStep } from '../workflows/workflows';
 import { planWorkspace } from '../workspaces/plan';
 import { addDependencies } from './dependencies';
-import { lockTask, refuseObserved } from './task-row';
+import { lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
 import { transition } from './transition';
 
 interface Placement {
@@ -24,6 +25,13 @@ interface Placement {
   runOfId?: string;
   /** By default whoever makes it, else its parent's. */
   assigneeId?: string;
+}
+
+async function storeOpening(tx: Tx, task: TaskRow, input: CreateTaskInput) {
+  const { attachmentIds = [], planFirst = false, settings } = input;
+  if (attachmentIds.length === 0 && !planFirst && !settings) return;
+  const attachments = await claimUploads(tx.db, task, attachmentIds);
+  await updateTask(tx, task, { opening: { agentId: task.agentId, settings: settings ?? {}, planFirst, attachments } });
 }
 
 /** Returns the new task's id. A subtask follows its parent's workflow, unless it names another. */
@@ -70,6 +78,7 @@ export async function createTask(
       })
       .returning(),
   );
+  await storeOpening(tx, task, input);
   for (const spec of input.checks) await addCheck(tx.db, projectId, { taskId: id }, spec);
   if (input.after.length > 0) await addDependencies(tx, task, input.after);
   await transition(tx, workflow, task, { type: 'admit', step }, { by: actor, occasion: 'creation', idle });

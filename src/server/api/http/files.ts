@@ -1,23 +1,29 @@
-import { identifier, requiredText } from '@/domain/fields';
-import { chatAddress } from '@/domain/session-input';
+import { identifier } from '@/domain/fields';
+import { imageTypes } from '@/domain/message';
+import { uploadInput } from '@/domain/session-input';
 import type { Services } from '../../services';
-import { attachImage, readFile } from '../../sessions/files';
+import { readFile, uploadFile } from '../../sessions/files';
 import { authenticatedRoutes } from './authenticated';
+import { contentDisposition } from './content-disposition';
 import { queryInput } from './input';
 
-const uploadQuery = chatAddress.extend({ name: requiredText(255) });
+/** Images and plain text are shown. Anything else is a download, so that no file can run as a page of ours. */
+function shownType(mediaType: string) {
+  if (mediaType.startsWith('text/plain')) return 'text/plain; charset=utf-8';
+  return imageTypes.includes(mediaType) ? mediaType : null;
+}
 
 export const fileRoutes = (services: Services) =>
   authenticatedRoutes(services)
-    .post('/', queryInput(uploadQuery), async (c) => {
-      const { name, ...address } = c.var.input;
-      const image = new File([await c.req.arrayBuffer()], name, { type: c.req.header('content-type') });
-      return c.json(await attachImage(services.db, c.var.actor, address, image));
-    })
+    .post('/', queryInput(uploadInput), async (c) =>
+      c.json(await uploadFile(services, c.var.actor, c.var.input, Buffer.from(await c.req.arrayBuffer()))),
+    )
     .get('/:id', async (c) => {
-      const { content, mediaType } = await readFile(services.db, c.var.actor, identifier.parse(c.req.param('id')));
-      return c.body(new Uint8Array(content), 200, {
-        'content-type': mediaType,
+      const file = await readFile(services.db, c.var.actor, identifier.parse(c.req.param('id')));
+      const type = shownType(file.mediaType);
+      return c.body(new Uint8Array(file.content), 200, {
+        'content-type': type ?? 'application/octet-stream',
+        'content-disposition': contentDisposition(type ? 'inline' : 'attachment', file.name),
         'cache-control': 'private, no-cache',
       });
     });

@@ -3,7 +3,7 @@ import { installation } from '@/common/installation';
 import { requireRole } from '@/domain/access';
 import { requestKey } from '@/domain/fields';
 import type { ProjectSnapshot } from '@/domain/live';
-import { repositoryPath } from '@/domain/task-input';
+import { findCommittedFilesInput, repositoryPath } from '@/domain/task-input';
 import { projectNameInput, whoAmIInput } from '@/domain/team-input';
 import { repositorySettingsInput } from '@/domain/workspace-input';
 import { readSlotQueue } from '../../capacity/queue-publisher';
@@ -18,6 +18,7 @@ import { listTeammates } from '../../team/members';
 import { readSettings, saveSettings } from '../../team/projects';
 import { readSource } from '../../workflow-files/sync/workflow-sync';
 import { listWorkflows } from '../../workflows/workflows';
+import { findCommittedFiles } from '../../workspaces/committed-files';
 import { inspectRepository, listRepositories, saveRepository } from '../../workspaces/repositories';
 import { procedure, relay, resumable, router } from './procedure';
 
@@ -55,6 +56,10 @@ export const projectRouter = router({
   inspectRepository: procedure
     .input(z.object({ path: repositoryPath }))
     .query(({ ctx, input }) => inspectRepository(ctx, ctx.actor, input.path)),
+
+  findFiles: procedure
+    .input(findCommittedFilesInput)
+    .query(({ ctx, input }) => findCommittedFiles(ctx, ctx.actor, input)),
 
   saveRepository: procedure
     .input(repositorySettingsInput)
