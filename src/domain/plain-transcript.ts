@@ -1,4 +1,4 @@
-import type { FormBody } from './agent-form';
+import { describeForm } from './form-answers';
 import type { Message } from './message';
 import { noticeText } from './notice';
 
@@ -33,19 +33,10 @@ export function toPlain({ text, body }: Message): PlainMessage | null {
     case 'question':
       return { role: 'agent', text: lines(text, ...body.choices.map((choice) => `- ${choice}`)) };
     case 'form':
-      return { role: 'agent', text: lines(text, ...describeForm(body)) };
+      return { role: 'agent', text: describeForm(text, body) };
     case 'notice':
       return { role: 'notice', text: `${noticeText[body.code]} ${text}`.trim() };
   }
-}
-
-function describeForm({ fields, answer }: FormBody) {
-  if (answer.status !== 'answered') return [...fields.map(({ label }) => `- ${label}`), `(${answer.status})`];
-  const answers = fields.map(({ id, label }) => {
-    const value = answer.values[id];
-    return `- ${label}: ${value === null ? '[secret]' : [value ?? '[no answer]'].flat().join(', ')}`;
-  });
-  return [...answers, `(answered by ${answer.by})`];
 }
 
 const TOOL_CHARACTERS = 300;
