@@ -28,7 +28,7 @@ describe('after a failed turn the queue waits', () => {
     await task.send('Second');
     turn.fail(providerError);
     await task.settled();
-    expect(await task.transcript()).toMatchObject({ session: { queueWaits: true }, queue: [{ text: 'Second' }] });
+    expect([await task.states(), await task.queue()]).toEqual([['waiting_for_input'], ['Second']]);
     return task;
   }
 

@@ -16,7 +16,7 @@ async function passWithoutEnd(server, task, milliseconds) {
 
 test('it is shown as working, guarded against Merge, snapshotted and checked', async ({ reviewed, agent, server }) => {
   const { workspace, repositories } = await reviewed.get();
-  await reviewed.proof('addCheck', { check: { kind: 'file', path: 'late.txt' } });
+  await reviewed.proof('saveTaskCheck', { check: { kind: 'file', path: 'late.txt' } });
   await reviewed.settled();
   const steps = await reviewed.steps();
 
@@ -25,7 +25,7 @@ test('it is shown as working, guarded against Merge, snapshotted and checked', a
   // It does not wait for us to look at the files first.
   writeFiles(workspace.paths[0], { 'late.txt': 'late' });
   await shows(reviewed, 'Write late.txt');
-  expect((await reviewed.transcript()).session).toMatchObject({ state: 'running', worksAfterTurn: true });
+  expect(await reviewed.get()).toMatchObject({ execution: 'running', sessions: [{ state: 'running' }] });
   const merge = server.api.workspace.merge.mutate({ ...reviewed.ref, repositoryId: repositories[0].id });
   expect((await failureOf(merge)).message).toMatch(/agent is (still )?working/i);
   await passWithoutEnd(server, reviewed, IDLE_MS);
@@ -79,8 +79,8 @@ test('news of the conversation, or of an earlier call, is no work', async ({ new
   const turn = await agent.nextTurn();
   turn.update('tool_call', { toolCallId: 'server', title: 'Serve' }).say('It runs.').end();
   await task.settled();
-  turn.say('').update('tool_call_update', { toolCallId: 'server', title: 'Serving' });
-  turn.update('usage_update', { used: 5, size: 10 });
-  await expect.poll(async () => (await task.transcript()).session.context).toEqual({ used: 5, size: 10 });
+  turn.say('').update('usage_update', { used: 5, size: 10 });
+  turn.update('tool_call_update', { toolCallId: 'server', title: 'Serving' });
+  await shows(task, 'Serving');
   expect([await task.states(), await task.notices()]).toEqual([['waiting_for_input'], []]);
 });
