@@ -3,6 +3,7 @@ import { limits } from '@/domain/limits';
 import { type Message, type PermissionKind, permissionKinds } from '@/domain/message';
 import { toPlain } from '@/domain/plain-transcript';
 import { type Api, callServer } from './client';
+import { fillForm } from './fill-form';
 
 interface ChatOptions {
   session?: string;
@@ -61,6 +62,20 @@ export function addChatCommands(program: Command) {
     .action((taskId: string, kind: PermissionKind, { session: sessionId }: ChatOptions, command) =>
       callServer(command, (api) => api.chat.answer.mutate({ taskId, sessionId, kind }), describeChat),
     );
+
+  sessionCommand(
+    'fill <task> [answers...]',
+    'answer the agent’s open form, as FIELD=VALUE; "chat log" names its fields',
+  )
+    .option('--stdin <field>', 'read this field from standard input, which keeps a secret off the command line')
+    .action((taskId: string, answers: string[], { session, stdin }: ChatOptions & { stdin?: string }, command) =>
+      callServer(command, (api) => fillForm(api, { taskId, sessionId: session }, answers, stdin), describeChat),
+    );
+
+  sessionCommand('decline <task>', 'decline the agent’s open form').action(
+    (taskId: string, { session: sessionId }: ChatOptions, command) =>
+      callServer(command, (api) => api.chat.declineForm.mutate({ taskId, sessionId }), describeChat),
+  );
 
   chat
     .command('new <task> <agent> [text]')

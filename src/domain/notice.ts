@@ -33,6 +33,7 @@ export const noticeText = {
   host_refused: 'The sandbox kept the agent from reaching a host.',
   agent_remark: 'From the agent:',
   agent_warning: 'The agent warns:',
+  question_unshown: 'The agent asked something that cannot be shown, and got no answer.',
   agent_error: 'The agent reports an error:',
   chat_replaced: 'A message in this chat was edited, so a new chat took its place.',
   message_edited: 'The next message was edited. The files went back to how they were here.',

@@ -127,7 +127,8 @@ export function createServices(foundations: Foundations) {
   const workspaces = new Workspaces({ ...basics, builder });
   const snapshots = new Snapshots(log, host, workspaces, activity, clock);
   const cleanup = new Cleanup({ ...basics, workspaces });
-  const agentAccounts = new AgentAccounts({ ...basics, agents, programs });
+  const agentSetup = new AgentSetup({ ...basics, agents, programs });
+  const agentAccounts = new AgentAccounts({ ...basics, agents, agentSetup, programs });
   const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
@@ -181,7 +182,7 @@ export function createServices(foundations: Foundations) {
     projects: new ProjectCommands(log, () => sandbox.requireAvailable()),
     turnWatcher: new TurnWatcher({ log, clock, logger, presence, push }),
     agentAccounts,
-    agentSetup: new AgentSetup({ ...basics, agents, programs }),
+    agentSetup,
     workspace: createWorkspaceService(log, host, workspaces, snapshots, deliveries),
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),

@@ -3,6 +3,8 @@ import * as acp from '@agentclientprotocol/sdk';
 import { Alarm, type Clock, within } from '@/common/clock';
 import { installation } from '@/common/installation';
 import { keepTail } from '@/common/output-tail';
+import type { FormReply } from '@/domain/agent-form';
+import { type OptionValue, withValue } from '@/domain/agent-options';
 import { limits, megabytes } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
 import type { Controls, Setting } from '@/domain/session';
@@ -10,7 +12,7 @@ import { storable, storableText } from '@/domain/storable';
 import type { HostProcess } from '@/host/host';
 import type { Adapter } from './adapters/standard';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
-import { type Offer, readOffers } from './offer';
+import { afterUpdate, type Offer, type Offers, readOffers } from './offer';
 import { pacedOutput } from './paced-output';
 import { toolServer } from './tool-server';
 import { readTurnTokens } from './turn-tokens';
@@ -18,12 +20,14 @@ import { readTurnTokens } from './turn-tokens';
 const REPLY_MS = 120_000;
 const REPLAY_QUIET_MS = 250;
 const EXIT_MS = 1000;
+const EARLY_NOTICES = 20;
 
 export interface AgentHandlers {
   /** Called in the order that the agent sent them, and never for replayed history. */
   update(update: acp.SessionUpdate): void;
   /** Resolves with the chosen option's id, or null if the request was not answered. */
-  requestPermission(request: acp.RequestPermissionRequest): Promise<string | null>;
+  requestPermission(request: acp.RequestPermissionRequest, withdrawn: AbortSignal): Promise<string | null>;
+  requestForm(request: acp.CreateElicitationRequest, withdrawn: AbortSignal): Promise<FormReply>;
   /** More output is read only once this resolves. */
   caughtUp?(): Promise<void>;
 }
@@ -40,7 +44,9 @@ export class AgentConnection {
   readonly gone: Promise<AgentFailure>;
   private readonly connection: acp.ClientConnection;
   private sessionId = '';
-  private offers: Partial<Record<Setting, Offer>> = {};
+  private offers: Offers = {};
+  /** Notices are never replayed, so those that come while the conversation opens are kept until it has. */
+  private readonly earlyNotices: acp.SessionUpdate[] = [];
   private commands: Controls['commands'] = [];
   private requestedMode: string | null = null;
   private images = false;
@@ -59,11 +65,16 @@ export class AgentConnection {
     this.connection = acp
       .client({ name: 'taskproof' })
       .onNotification('session/update', ({ params }) => this.receive(params))
-      .onRequest('session/request_permission', async ({ params }) => {
-        const optionId = this.isOpen ? await handlers.requestPermission(adapter.translateRequest(params)) : null;
+      .onRequest('session/request_permission', async ({ params, signal }) => {
+        const optionId = this.isOpen
+          ? await handlers.requestPermission(adapter.translateRequest(params), signal)
+          : null;
         adapter.noteAnswer(params, optionId);
         return { outcome: optionId === null ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
       })
+      .onRequest('elicitation/create', ({ params, signal }) =>
+        this.isOpen ? handlers.requestForm(params, signal) : { action: 'cancel' },
+      )
       .connect(acp.ndJsonStream(Writable.toWeb(child.stdin), output, { maxMessageBytes: limits.agentLineBytes }));
 
     // A child that left the group can hold the pipe open after the agent has exited.
@@ -87,6 +98,7 @@ export class AgentConnection {
     return storable({
       mode: selector(this.offers.mode),
       model: selector(this.offers.model),
+      options: this.offers.options ?? [],
       commands: this.commands,
       images: this.images,
     });
@@ -101,7 +113,11 @@ export class AgentConnection {
   async open(cwd: string, earlierId: string | null, tools: LocalApi | null): Promise<Opened> {
     const { protocolVersion, agentCapabilities: can } = await this.ask<acp.InitializeResponse>('initialize', {
       protocolVersion: acp.PROTOCOL_VERSION,
-      clientCapabilities: { _meta: this.adapter.clientMeta },
+      clientCapabilities: {
+        session: { notices: {}, configOptions: { boolean: {} } },
+        elicitation: { form: {} },
+        _meta: this.adapter.clientMeta,
+      },
       clientInfo: { name: 'taskproof', version: installation.version },
     });
     if (protocolVersion !== acp.PROTOCOL_VERSION) {
@@ -146,6 +162,17 @@ export class AgentConnection {
     this.adopt(reply);
   }
 
+  async setOption(configId: string, value: OptionValue) {
+    const option = this.offers.options?.find(({ id }) => id === configId);
+    if (!option) throw new AgentFailure('refused', 'It does not offer that option.');
+    const typed = typeof value === 'boolean' ? { type: 'boolean', value } : { value };
+    const reply = await this.ask('session/set_config_option', { sessionId: this.sessionId, configId, ...typed });
+    this.offers.options = this.offers.options?.map((other) =>
+      other.id === configId ? withValue(other, value) : other,
+    );
+    this.adopt(reply);
+  }
+
   async prompt(prompt: acp.ContentBlock[]) {
     const { adapter, sessionId } = this;
     adapter.beginTurn(prompt);
@@ -168,6 +195,7 @@ export class AgentConnection {
   private opened(providerSessionId: string, lostBecause: string | null) {
     this.sessionId = providerSessionId;
     this.isOpen = true;
+    for (const notice of this.earlyNotices.splice(0)) this.handlers.update(notice);
     return { providerSessionId, lostBecause };
   }
 
@@ -177,7 +205,7 @@ export class AgentConnection {
 
   private receive({ update }: acp.SessionNotification) {
     const modeBefore = this.offers.mode?.current;
-    if (update.sessionUpdate === 'config_option_update') this.adopt(update);
+    if (update.sessionUpdate === 'config_option_update') this.offers = afterUpdate(this.offers, update);
     if (update.sessionUpdate === 'current_mode_update' && this.offers.mode)
       this.offers.mode.current = update.currentModeId;
     if (this.offers.mode?.current !== modeBefore && this.choseOwnMode) this.requestedMode = null;
@@ -187,6 +215,8 @@ export class AgentConnection {
         description: description.slice(0, 160),
       }));
     }
+    if (!this.isOpen && update.sessionUpdate === 'notice' && this.earlyNotices.length < EARLY_NOTICES)
+      this.earlyNotices.push(update);
     if (!this.isOpen) return this.onReplay();
     for (const translated of this.adapter.translate(update)) this.handlers.update(translated);
   }

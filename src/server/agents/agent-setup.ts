@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { Alarm, type Clock } from '@/common/clock';
+import { Alarm, type Clock, within } from '@/common/clock';
 import { keepTail } from '@/common/output-tail';
 import { type Actor, requireRole } from '@/domain/access';
 import type { Agent } from '@/domain/agent';
@@ -14,11 +14,14 @@ import type { Db } from '../db/database';
 import { readSandboxSettings } from '../sandbox/sandbox-state';
 import { type AgentRow, type Agents, findAgent, type LaunchPlan } from './agents';
 import { builtInOf } from './catalogue';
+import { setModelAndReadOffer } from './offered-controls';
 import { problemOf } from './problem';
 import type { Programs } from './programs';
 import { sandboxAccess } from './sandbox-access';
 
 const PROGRESS_MS = 700;
+/** Agents list their commands just after a conversation has opened, if they have any. */
+const COMMANDS_MS = 500;
 
 /** Gets an agent ready to use: installs it, and checks that it starts and is signed in. */
 export class AgentSetup {
@@ -47,7 +50,7 @@ export class AgentSetup {
     await agents.republish(agent.kind);
   }
 
-  /** Opens an empty conversation in a scratch folder. No prompt is sent. */
+  /** Opens an empty conversation in a scratch folder, and learns what the agent offers. No prompt is sent. */
   async check(actor: Actor, id: string): Promise<Agent> {
     requireRole(actor, 'owner');
     const { db, agents } = this.deps;
@@ -58,6 +61,13 @@ export class AgentSetup {
     await agents.report(plan.agent, problem?.isPersonal ? null : problem);
     const agent = agents.view(await findAgent(db, key));
     return problem?.isPersonal ? { ...agent, state: problem.kind, detail: problem.message } : agent;
+  }
+
+  /** The same check without a sandbox, whatever the project uses. */
+  async worksOnServer(plan: LaunchPlan) {
+    const problem = await this.tryOnServer(plan);
+    await this.deps.agents.report(plan.agent, problem);
+    return problem === null;
   }
 
   private async tryOnServer(plan: LaunchPlan) {
@@ -74,12 +84,24 @@ export class AgentSetup {
   }
 
   private async tryStart(plan: LaunchPlan, place: Omit<Launch, 'projectId' | 'purpose' | 'argv'>) {
-    const { host, clock } = this.deps;
+    const { host, clock, agents } = this.deps;
     const child = await host.launch({ ...place, projectId: plan.agent.projectId, purpose: 'agent', argv: plan.argv });
     const adapter = adapterFor(plan.agent.kind, clock);
-    const connection = new AgentConnection(child, adapter, clock, { update() {}, requestPermission: async () => null });
+    let onCommands = () => {};
+    const commandsListed = new Promise<void>((resolve) => {
+      onCommands = resolve;
+    });
+    const connection = new AgentConnection(child, adapter, clock, {
+      update({ sessionUpdate }) {
+        if (sessionUpdate === 'available_commands_update') onCommands();
+      },
+      requestPermission: async () => null,
+      requestForm: async () => ({ action: 'cancel' }),
+    });
     try {
       await connection.open(place.cwd, null, null);
+      if (connection.controls.commands.length === 0) await within(clock, COMMANDS_MS, commandsListed, () => {});
+      await agents.rememberControls(plan.agent, (await setModelAndReadOffer(connection, plan.agent.model)).controls);
       return null;
     } catch (error) {
       return problemOf(error, plan);

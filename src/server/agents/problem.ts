@@ -6,7 +6,8 @@ import { builtInOf } from './catalogue';
 
 function wayToSignIn({ agent, signInCommand, isSandboxed }: LaunchPlan) {
   if (!isSandboxed) {
-    return signInCommand ? `On the server, run: ${signInCommand}` : 'Sign in to it on the server, then try again.';
+    const inBrowser = 'An owner can sign in to it under Settings.';
+    return signInCommand ? `${inBrowser} Or, on the server, run: ${signInCommand}` : inBrowser;
   }
   return builtInOf(agent.kind)
     ? 'Sign in to it under Settings, Sandbox, then try again.'

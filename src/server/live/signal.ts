@@ -1,4 +1,5 @@
 import type { Person } from '@/domain/access';
+import type { FormReply } from '@/domain/agent-form';
 import type { Control, Task, TaskPosition } from '@/domain/task';
 import type { Action } from '@/domain/team';
 import type { TurnEnding } from '@/domain/turn-ending';
@@ -101,6 +102,7 @@ export interface Signals {
   conversation_opened: { projectId: string; sessionId: string; providerId: string };
   price_changed: { projectId: string; model: string };
   permission_closed: { sessionId: string; messageId: string; optionId: string | null };
+  form_closed: { sessionId: string; messageId: string; reply: FormReply };
 }
 
 export type SignalName = keyof Signals;

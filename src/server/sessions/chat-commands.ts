@@ -1,4 +1,5 @@
 import { type Actor, type Person, requireRole } from '@/domain/access';
+import type { AnswerFormInput, FormCommand, SetOptionInput } from '@/domain/agent-reply-input';
 import { AppError } from '@/domain/error';
 import { type Attachment, isKind } from '@/domain/message';
 import type {
@@ -17,13 +18,15 @@ import type { EventLog, Tx } from '../live/event-log';
 import { commitOnTask, type TaskWork } from '../tasks/change-task';
 import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
 import type { Workspaces } from '../workspaces/workspaces';
-import { type Chat, currentTurn, requireSession, updateSession } from './chat';
+import { type Chat, currentTurn, requireSession } from './chat';
+import { refuseUnoffered, storeChoice } from './chat-settings';
 import { deliver, refuseClosed, refuseWhileRunUsesChat } from './deliver';
 import { handOver, startChat } from './handoff';
 import { plainProfile } from './profile';
 import { enqueue, moveToFront, releaseHolds, reviseQueued } from './queue';
 import { changeQueue, holdForEdit } from './queue-edits';
 import type { Runtimes } from './runtimes';
+import { answerForm, declineForm } from './settle-form';
 import { putMessage, readOpenQuestions, readOpenRequests, readTurnMessage } from './transcript';
 import { interrupt, stop, wake } from './turns';
 
@@ -168,29 +171,26 @@ export class ChatCommands {
     });
   }
 
-  /** Sets the mode or model on the running agent, if there is one, and keeps it for every later start. */
-  async configure(actor: Actor, { setting, value, ...address }: ConfigureInput) {
+  /** The values stay out of the request key's record, as even a hash can give a short secret away. */
+  answerForm(actor: Actor, { values, ...input }: AnswerFormInput) {
+    return this.inChat(actor, 'chat.answerForm', input, (chat, person) =>
+      answerForm(chat, person, input.messageId, values),
+    );
+  }
+
+  declineForm(actor: Actor, input: FormCommand) {
+    return this.inChat(actor, 'chat.declineForm', input, (chat, person) => declineForm(chat, person, input.messageId));
+  }
+
+  /** Sets the mode, the model or an option on the running agent, if there is one, and keeps it for every later start. */
+  async configure(actor: Actor, { taskId, sessionId, ...choice }: ConfigureInput | SetOptionInput) {
     requireRole(actor, 'member');
-    const before = await requireSession(this.log.db, actor.projectId, address);
-    const offered = before.controls?.[setting]?.choices.map(({ id }) => id) ?? [];
-    if (!offered.includes(value)) {
-      throw new AppError(
-        'validation',
-        `The agent has no ${setting} "${value}". It offers: ${offered.join(', ') || 'none'}.`,
-      );
-    }
-    if (before.hasRuntime) await this.runtimes.set(before, setting, value);
-    return this.inChat(actor, 'chat.configure', { ...address, sessionId: before.id }, async (chat) => {
-      const { controls, generation, state } = chat.session;
-      if (!controls || state === 'starting' || generation !== before.generation) {
-        throw new AppError('conflict', `The agent is starting. Set its ${setting} once it is ready.`);
-      }
-      await updateSession(chat, {
-        [setting]: value,
-        planMode: chat.session.planMode && setting !== 'mode',
-        controls: { ...controls, [setting]: { ...controls[setting], current: value } },
-      });
-    });
+    const before = await requireSession(this.log.db, actor.projectId, { taskId, sessionId });
+    refuseUnoffered(before.controls, choice);
+    const reported = before.hasRuntime ? await this.runtimes.set(before, choice) : undefined;
+    return this.inChat(actor, 'chat.configure', { taskId, sessionId: before.id }, (chat) =>
+      storeChoice(chat, before, choice, reported),
+    );
   }
 
   private inChat(

@@ -1,12 +1,14 @@
+import type { OptionValue } from '@/domain/agent-options';
 import type { LocalApi } from '@/domain/local-api';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
 import type { LaunchPlan } from '../agents/agents';
+import { setModelAndReadOffer } from '../agents/offered-controls';
 import type { WorkspaceLocation } from '../workspaces/workspaces';
 import type { SessionRow } from './chat';
 import type { Notice } from './transcript';
 
-/** Opens the conversation and sets its model and mode, which agents forget. Returns what the chat must be told. */
+/** Opens the conversation and sets its model, mode and options, which agents forget. Returns what the chat must be told. */
 export async function openConversation(
   agent: AgentConnection,
   session: SessionRow,
@@ -21,15 +23,44 @@ export async function openConversation(
   if (!session.controls && workspace.checkouts.some(({ setup }) => setup !== 'done'))
     notices.push({ code: 'setup_failed' });
 
-  const wanted = { model: session.model ?? plan.agent.model, mode: session.mode ?? plan.mode };
-  for (const setting of ['model', 'mode'] as const) {
-    const value = wanted[setting];
-    if (!value) continue;
-    await agent.set(setting, value).catch((error) => {
-      if (!isRefusal(error)) throw error;
-      notices.push({ code: 'setting_refused', cause: `${setting} "${value}": ${error.message}` });
-    });
-  }
+  const { refusals, offered, options } = await applySettings(agent, session, plan);
+  notices.push(...refusals.map((cause): Notice => ({ code: 'setting_refused', cause })));
+  // A chat's own model, or a conversation that was taken up again, does not show what a new chat would be offered.
+  const isUsual = session.model === null && providerSessionId !== earlierId;
   const reportedCost = providerSessionId === session.providerSessionId ? session.reportedCost : 0;
-  return { providerSessionId, reportedCost, owesContext: session.owesContext || lostBecause !== null, notices };
+  return {
+    providerSessionId,
+    reportedCost,
+    owesContext: session.owesContext || lostBecause !== null,
+    options,
+    notices,
+    offered: isUsual || !plan.agent.controls ? offered : {},
+  };
+}
+
+/** The model comes first, because it decides which options there are. */
+async function applySettings(agent: AgentConnection, session: SessionRow, plan: LaunchPlan) {
+  const model = session.model ?? plan.agent.model;
+  const { controls: offered, refusal } = await setModelAndReadOffer(agent, model);
+  const refusals = refusal === null ? [] : [`model "${model}": ${refusal}`];
+
+  async function isTaken(name: string, value: OptionValue, setting: Promise<void>) {
+    try {
+      await setting;
+      return true;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      refusals.push(`${name} "${value}": ${error.message}`);
+      return false;
+    }
+  }
+
+  const mode = session.mode ?? plan.mode;
+  if (mode) await isTaken('mode', mode, agent.set('mode', mode));
+  const options = { ...session.options };
+  for (const [id, value] of Object.entries({ ...plan.agent.options, ...session.options })) {
+    // The chat forgets a refused choice: with its option gone, nobody could take it back.
+    if (!(await isTaken(id, value, agent.setOption(id, value)))) delete options[id];
+  }
+  return { refusals, offered, options };
 }

@@ -2,10 +2,11 @@ import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import { Alarm } from '@/common/clock';
 import { digest, newSecret } from '@/common/secret';
 import type { AgentProblem } from '@/domain/agent';
+import type { SettingChoice } from '@/domain/agent-options';
 import { messageOf } from '@/domain/error';
 import type { LocalApi } from '@/domain/local-api';
 import { describeRefusal, type NetworkRefusal } from '@/domain/sandbox';
-import type { Setting } from '@/domain/session';
+import type { Controls } from '@/domain/session';
 import { policyOf, type SessionPolicy } from '@/domain/session-policy';
 import type { HostProcess } from '@/host/host';
 import { adapterFor } from '../acp/adapters/adapter-for';
@@ -19,6 +20,7 @@ import type { WorkspaceLocation } from '../workspaces/workspaces';
 import { AgentRequests } from './agent-requests';
 import { type AgentActivity, AgentSlot } from './agent-slot';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
+import { followOwnOptions } from './chat-settings';
 import { prepareLaunch, type RuntimeDeps } from './launch';
 import { openConversation } from './open-conversation';
 import { OutputMeter } from './output-meter';
@@ -82,8 +84,12 @@ export class Runtime {
     this.alarms.stop.set(STOP_GRACE_MS, () => this.lose('cancelled', { code: 'stop_forced' }, isIgnored));
   }
 
-  async set(setting: Setting, value: string) {
-    await this.running?.agent.set(setting, value);
+  /** Returns what the agent offers once it has taken the choice. */
+  async set(choice: SettingChoice) {
+    const agent = this.running?.agent;
+    if ('setting' in choice) await agent?.set(choice.setting, choice.value);
+    else await agent?.setOption(choice.optionId, choice.value);
+    return agent?.controls;
   }
 
   async dispose() {
@@ -131,7 +137,8 @@ export class Runtime {
     });
     const agent = new AgentConnection(child, adapterFor(plan.agent.kind, deps.clock), deps.clock, {
       update: (update) => this.receive(update),
-      requestPermission: (request) => requests.askPermission(request),
+      requestPermission: (request, withdrawn) => requests.askPermission(request, withdrawn),
+      requestForm: (request, withdrawn) => requests.askForm(request, withdrawn),
       caughtUp: () => writer.caughtUp(),
     });
     const running: RunningAgent = {
@@ -151,7 +158,8 @@ export class Runtime {
 
   private async open({ agent, plan, workspace }: Running, session: SessionRow, tools: LocalApi) {
     try {
-      const { notices, ...conversation } = await openConversation(agent, session, plan, workspace, tools);
+      const { notices, offered, ...conversation } = await openConversation(agent, session, plan, workspace, tools);
+      await this.rememberControls(plan, offered);
       if (plan.agent.problem?.kind === 'error') await this.report(plan, null);
       await this.writer.commit(async (chat) => {
         if (!(await applyEvent(chat, 'ready'))) return;
@@ -196,7 +204,7 @@ export class Runtime {
 
   private receive(update: SessionUpdate) {
     if (!this.running) return;
-    const { agent, recorder, turns } = this.running;
+    const { agent, recorder, turns, plan } = this.running;
     turns.seeUpdate(update);
     this.restartAlarms();
     const exceeded = this.policy.run?.nodeId && this.meter.count(update);
@@ -204,12 +212,15 @@ export class Runtime {
     recorder.record(update);
     if (!['current_mode_update', 'config_option_update', 'available_commands_update'].includes(update.sessionUpdate))
       return;
+    if (update.sessionUpdate === 'available_commands_update')
+      void this.rememberControls(plan, { commands: agent.controls.commands });
     this.writer.write('controls', (chat) => {
       const { controls } = agent;
       const { hasRuntime, controls: known } = chat.session;
       // An agent can change its own mode, as when it leaves plan mode. It must come back in that one.
       const switched = hasRuntime && agent.choseOwnMode && controls.mode?.current !== known?.mode?.current;
-      return updateSession(chat, switched ? { controls, mode: controls.mode?.current, planMode: false } : { controls });
+      const ownMode = switched ? { mode: controls.mode?.current, planMode: false } : {};
+      return updateSession(chat, { controls, options: followOwnOptions(chat.session, controls), ...ownMode });
     });
   }
 
@@ -246,6 +257,13 @@ export class Runtime {
     if (this.isSilent === silent) return;
     this.isSilent = silent;
     void this.writer.commit((chat) => updateSession(chat, { silent }));
+  }
+
+  private async rememberControls(plan: LaunchPlan, offered: Partial<Controls>) {
+    if (this.isDisposed) return;
+    await this.deps.agents
+      .rememberControls(plan.agent, offered)
+      .catch((error) => this.deps.logger.warn({ err: error }, 'Could not store what an agent offers'));
   }
 
   /** Keeps the agent's entry in Settings true. An agent that we are ending ourselves has no problem. */

@@ -1,5 +1,5 @@
 import { eq, or } from 'drizzle-orm';
-import type { Setting } from '@/domain/session';
+import type { SettingChoice } from '@/domain/agent-options';
 import { hasDeadline, readAgentClaim } from '../capacity/claims';
 import type { Slots } from '../capacity/slots';
 import { sessions } from '../db/schema/sessions';
@@ -23,11 +23,14 @@ export class Runtimes {
     deps.log.after('permission_closed', ({ sessionId, messageId, optionId }) => {
       this.bySession.get(sessionId)?.requests?.settlePermission(messageId, optionId);
     });
+    deps.log.after('form_closed', ({ sessionId, messageId, reply }) => {
+      this.bySession.get(sessionId)?.requests?.settleForm(messageId, reply);
+    });
   }
 
-  async set(claim: Claim, setting: Setting, value: string) {
+  async set(claim: Claim, choice: SettingChoice) {
     const runtime = this.bySession.get(claim.id);
-    if (runtime?.generation === claim.generation) await runtime.set(setting, value);
+    return runtime?.generation === claim.generation ? runtime.set(choice) : undefined;
   }
 
   /** Settles the sessions whose runtimes ended with the last server. */

@@ -105,6 +105,11 @@ export async function putMessage(chat: Chat, { id, text, body }: MessageDraft) {
     const optionId = body.answer.status === 'answered' ? body.answer.option.optionId : null;
     tx.raise('permission_closed', { sessionId: session.id, messageId: id, optionId });
   }
+  // Whoever answers a form raises this, with the secret values that its body lacks.
+  if (body.kind === 'form' && (body.answer.status === 'declined' || body.answer.status === 'expired')) {
+    const action = body.answer.status === 'declined' ? 'decline' : 'cancel';
+    tx.raise('form_closed', { sessionId: session.id, messageId: id, reply: { action } });
+  }
   return row.position;
 }
 

@@ -1,4 +1,5 @@
 import type { RequestPermissionRequest, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { FormAnswer } from '@/domain/agent-form';
 import type { PermissionAnswer } from '@/domain/message';
 import type { SessionPolicy } from '@/domain/session-policy';
 
@@ -33,3 +34,7 @@ export function answerUnattended(
     answer(profileAllows || readsDeliveries ? 'allow_once' : 'reject_once', 'The profile') ?? { status: 'expired' }
   );
 }
+
+/** Nobody watches a run, and no setting can answer a question. */
+export const answerFormUnattended = ({ policy }: Circumstances): FormAnswer | null =>
+  policy.run && { status: 'declined', by: 'The run' };

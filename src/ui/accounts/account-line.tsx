@@ -64,7 +64,7 @@ export function AccountLine({ name, address, isSignedIn, onChange }: AccountLine
       )}
       {isSigningIn && (
         <Suspense>
-          <SignInDialog name={name} address={address} onClose={() => end.run()} />
+          <SignInDialog name={name} kind={address.kind} address={address} type="terminal" onClose={() => end.run()} />
         </Suspense>
       )}
     </fieldset>

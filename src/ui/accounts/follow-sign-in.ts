@@ -1,10 +1,15 @@
-import type { AccountAddress } from '@/domain/agent-account';
-import type { TerminalFrame } from '@/domain/workspace';
+import type { SignInAddress, SignInFrame } from '@/domain/agent-account';
 import { addFeed } from '@/store/connection';
 
+export interface SignInViewProps {
+  /** It must keep its identity. */
+  address: SignInAddress;
+  onError(error: unknown): void;
+}
+
 export function followSignIn(
-  address: AccountAddress,
-  onFrame: (frame: TerminalFrame) => void,
+  address: SignInAddress,
+  onFrame: (frame: SignInFrame) => void,
   onError: (error: unknown) => void,
 ) {
   let lastEventId: string | undefined;

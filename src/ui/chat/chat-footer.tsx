@@ -18,6 +18,7 @@ import { useChatAddress } from './chat-context';
 import { Composer } from './composer';
 import { Outbox } from './outbox';
 import { Queue } from './queue';
+import { SignInOffer } from './sign-in-offer';
 
 interface ChatFooterProps {
   task: Task;
@@ -45,6 +46,8 @@ export function ChatFooter(props: ChatFooterProps) {
       <HoldBanner task={task} />
       <LimitNotice task={task} sessionId={session.id} />
       {mayAct && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task) || isLimited} />}
+      {mayAct && <SignInOffer task={task} session={session} />}
+      {mayAct && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task)} />}
       <Outbox sessionId={session.id} />
       {mayAct && composerOrBanner()}
     </div>

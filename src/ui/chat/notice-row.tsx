@@ -45,6 +45,7 @@ const tones: Record<NoticeCode, Tone> = {
   host_refused: 'warn',
   agent_remark: 'neutral',
   agent_warning: 'warn',
+  question_unshown: 'warn',
   agent_error: 'bad',
   chat_replaced: 'neutral',
   message_edited: 'neutral',

@@ -5,6 +5,7 @@ import { isKind } from '@/domain/message';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { ChatContext } from '../chat/chat-context';
+import { FormRequest } from '../chat/form';
 import { PermissionRequest } from '../chat/permission';
 import { OpenQuestion } from '../chat/question';
 import { TimeAgo } from '../kit/time-ago';
@@ -43,6 +44,7 @@ export function OpenRequests({ requests, onAnswered }: { requests: OpenRequest[]
           <ChatContext value={{ taskId, sessionId }}>
             {isKind(message, 'permission') && <PermissionRequest request={message} onAnswered={onAnswered} />}
             {isKind(message, 'question') && <OpenQuestion question={message} onAnswered={onAnswered} />}
+            {isKind(message, 'form') && <FormRequest form={message} onAnswered={onAnswered} />}
           </ChatContext>
         </article>
       ))}

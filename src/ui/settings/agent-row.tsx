@@ -6,6 +6,7 @@ import {
   Download,
   Ellipsis,
   KeyRound,
+  LogIn,
   Pencil,
   Power,
   Trash2,
@@ -15,6 +16,7 @@ import { join } from 'shlex';
 import { useTranslations } from 'use-intl';
 import type { Agent, AgentState } from '@/domain/agent';
 import { api } from '@/store/api';
+import { useServerSignIn } from '../accounts/use-server-sign-in';
 import { Badge, busyLook, type Look } from '../kit/badge';
 import { Button, IconButton } from '../kit/button';
 import { ConfirmDialog } from '../kit/confirm-dialog';
@@ -69,6 +71,8 @@ function AgentActions({ agent }: { agent: Agent }) {
   const [dialog, setDialog] = useState<'edit' | 'disable' | 'remove' | null>(null);
   const runs = useTranslations('agentRuns');
   const [affected, setAffected] = useState<{ id: string; title: string }[]>([]);
+  const signInLabel = useTranslations('agentAccounts')('signIn');
+  const signIn = useServerSignIn(agent);
   const close = () => setDialog(null);
   const install = useAction(() => api.agents.install.mutate({ id }));
   const enable = useAction(() => api.agents.save.mutate({ id, enabled: true }));
@@ -86,8 +90,10 @@ function AgentActions({ agent }: { agent: Agent }) {
     else if (checked.state === 'needs_sign_in' && checked.detail) toast.error(checked.detail);
     else toast.error(t('withState', { name, state: t(`state.${checked.state}`) }));
   });
+  const canStart = state === 'ready' || state === 'needs_sign_in' || state === 'error';
   const items = [
     { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
+    { label: signInLabel, icon: LogIn, disabled: !canStart || agent.kind === 'demo', onSelect: signIn.start },
     {
       label: t(enabled ? 'disable' : 'enable'),
       icon: Power,
@@ -108,15 +114,27 @@ function AgentActions({ agent }: { agent: Agent }) {
           {t('install')}
         </Button>
       )}
-      {(state === 'ready' || state === 'needs_sign_in' || state === 'error') && (
+      {state === 'needs_sign_in' && (
+        <Button variant="primary" busy={signIn.busy} onClick={signIn.start}>
+          {signInLabel}
+        </Button>
+      )}
+      {canStart && (
         <Button busy={check.busy} onClick={() => check.run()}>
           {t('check')}
         </Button>
       )}
       <Menu
-        trigger={<IconButton icon={Ellipsis} label={t('actions', { name })} busy={enable.busy || withdraw.busy} />}
+        trigger={
+          <IconButton
+            icon={Ellipsis}
+            label={t('actions', { name })}
+            busy={enable.busy || withdraw.busy || (signIn.busy && state !== 'needs_sign_in')}
+          />
+        }
         groups={[{ items }]}
       />
+      {signIn.dialog}
       {dialog === 'edit' && <AgentDialog agent={agent} onClose={close} />}
       {dialog === 'disable' && (
         <ConfirmDialog

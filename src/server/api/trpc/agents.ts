@@ -1,9 +1,9 @@
-import { accountAddress, signInKeysInput } from '@/domain/agent-account';
+import { accountAddress, signInAddress, signInKeysInput, startSignInInput } from '@/domain/agent-account';
 import { agentReference, saveAgentInput } from '@/domain/agent-input';
 import { procedure, relay, resumable, router } from './procedure';
 
 const onAgent = procedure.input(agentReference);
-const onAccount = procedure.input(accountAddress);
+const onSignIn = procedure.input(signInAddress);
 
 export const agentsRouter = router({
   list: procedure.query(({ ctx }) => ctx.agents.list(ctx.actor)),
@@ -13,15 +13,18 @@ export const agentsRouter = router({
   check: onAgent.mutation(({ ctx, input }) => ctx.agentSetup.check(ctx.actor, input.id)),
 
   accounts: procedure.query(({ ctx }) => ctx.agentAccounts.list(ctx.actor)),
-  startSignIn: onAccount.mutation(({ ctx, input }) => ctx.agentAccounts.startSignIn(ctx.actor, input)),
-  followSignIn: onAccount
+  signInMethods: onAgent.mutation(({ ctx, input }) => ctx.agentAccounts.methods(ctx.actor, input.id)),
+  startSignIn: procedure
+    .input(startSignInInput)
+    .mutation(({ ctx, input }) => ctx.agentAccounts.startSignIn(ctx.actor, input)),
+  followSignIn: onSignIn
     .input(resumable)
     .subscription((call) =>
-      relay(call, (options) => call.ctx.agentAccounts.terminal(call.ctx.actor, call.input).follow(options)),
+      relay(call, (options) => call.ctx.agentAccounts.follow(call.ctx.actor, call.input, options)),
     ),
   typeInSignIn: procedure
     .input(signInKeysInput)
     .mutation(({ ctx, input }) => ctx.agentAccounts.terminal(ctx.actor, input).type(input.data, input.size)),
-  endSignIn: onAccount.mutation(({ ctx, input }) => ctx.agentAccounts.endSignIn(ctx.actor, input)),
-  signOut: onAccount.mutation(({ ctx, input }) => ctx.agentAccounts.signOut(ctx.actor, input)),
+  endSignIn: onSignIn.mutation(({ ctx, input }) => ctx.agentAccounts.endSignIn(ctx.actor, input)),
+  signOut: procedure.input(accountAddress).mutation(({ ctx, input }) => ctx.agentAccounts.signOut(ctx.actor, input)),
 });

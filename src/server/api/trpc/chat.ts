@@ -1,3 +1,4 @@
+import { answerFormInput, formCommand, setOptionInput } from '@/domain/agent-reply-input';
 import { identifier } from '@/domain/fields';
 import {
   answerInput,
@@ -40,6 +41,13 @@ export const chatRouter = router({
     .mutation(({ ctx, input }) => ctx.chatCommands.reviseQueued(ctx.actor, input)),
   answer: procedure.input(answerInput).mutation(({ ctx, input }) => ctx.chatCommands.answer(ctx.actor, input)),
   reply: procedure.input(replyInput).mutation(({ ctx, input }) => ctx.chatCommands.reply(ctx.actor, input)),
+  answerForm: procedure
+    .input(answerFormInput)
+    .mutation(({ ctx, input }) => ctx.chatCommands.answerForm(ctx.actor, input)),
+  declineForm: procedure
+    .input(formCommand)
+    .mutation(({ ctx, input }) => ctx.chatCommands.declineForm(ctx.actor, input)),
   takeOver: command.mutation(({ ctx, input }) => ctx.chatCommands.takeOver(ctx.actor, input)),
+  setOption: procedure.input(setOptionInput).mutation(({ ctx, input }) => ctx.chatCommands.configure(ctx.actor, input)),
   configure: procedure.input(configureInput).mutation(({ ctx, input }) => ctx.chatCommands.configure(ctx.actor, input)),
 });

@@ -95,6 +95,7 @@ export const chat = {
     host_refused: '沙箱阻止了智能体访问某个主机。',
     agent_remark: '来自智能体：',
     agent_warning: '智能体警告：',
+    question_unshown: '智能体提出了无法显示的问题，未得到回答。',
     agent_error: '智能体报告了一个错误：',
     chat_replaced: '此对话中有消息被编辑，已由新对话取代。',
     message_edited: '下一条消息已编辑，文件已恢复到此处的状态。',
