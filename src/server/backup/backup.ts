@@ -9,8 +9,14 @@ import { migrate, newestSchema, schemaVersion, tableNames } from '../db/migratio
 import { type Entry, FORMAT, type Header, writeEntries } from './backup-file';
 import { columnsOf } from './columns';
 
-/** A server started from a backup would take these processes for leftovers, and end the original server's agents. */
-const SKIPPED_TABLE = 'processes';
+const SKIPPED_TABLES = [
+  // A server started from a backup would take these processes for leftovers, and end the original server's agents.
+  'processes',
+  // The search index is larger than the messages, and is made from them again.
+  'search_entries',
+];
+/** Values that are written in place of a column's own: no chat of a backup is in the search index. */
+const RESET_COLUMNS: Record<string, string> = { 'sessions.indexed_position': '0' };
 const ROWS_AT_ONCE = 500;
 const FILES_AT_ONCE = 4;
 
@@ -25,10 +31,12 @@ export function writeBackup(client: Sql, file: string) {
 
     async function* groups(): AsyncGenerator<(Header | Entry)[]> {
       yield [{ format: FORMAT, release: installation.version, schema, createdAt }];
-      for (const table of (await tableNames(schema)).filter((name) => name !== SKIPPED_TABLE)) {
+      for (const table of (await tableNames(schema)).filter((name) => !SKIPPED_TABLES.includes(name))) {
         const columns = await columnsOf(sql, table);
         yield [{ table, columns: columns.map(({ name }) => name) }];
-        const values = sql.unsafe(columns.map(({ identifier }) => `${identifier}::text`).join());
+        const values = sql.unsafe(
+          columns.map(({ name, identifier }) => `${RESET_COLUMNS[`${table}.${name}`] ?? identifier}::text`).join(),
+        );
         await sql`declare backup no scroll cursor for select ${values} from ${sql(table)}`;
         const count = columns.some(({ type }) => type === 'bytea') ? FILES_AT_ONCE : ROWS_AT_ONCE;
         for await (const batch of fetchAll(sql, count)) {
