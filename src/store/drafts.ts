@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import type { Attachment } from '@/domain/message';
 import { newRequestKey } from './api';
 import { createBrowserStore } from './browser-store';
@@ -25,19 +26,33 @@ export function editDraft<Fields extends object>(name: string, empty: Fields, ch
   useDrafts.setState({ [name]: { fields: { ...fields, ...changed }, requestKey: newRequestKey() } });
 }
 
+export function readDraft<Fields extends object>(name: string, empty: Fields) {
+  const draft = useDrafts.getState()[name];
+  return { fields: { ...empty, ...draft?.fields }, requestKey: draft?.requestKey };
+}
+
+/** Forgets the draft that was sent. Returns false, and keeps it, if it has been edited since. */
+export function clearDraft(name: string, sentKey: string | undefined) {
+  const { [name]: current, ...others } = useDrafts.getState();
+  if (current?.requestKey !== sentKey) return false;
+  useDrafts.setState(others, true);
+  return true;
+}
+
+/** Renders again only when what `select` gives has changed, compared one level deep. */
+export const useDraftPart = <Fields extends object, Part>(
+  name: string,
+  empty: Fields,
+  select: (fields: Fields) => Part,
+) => useDrafts(useShallow((drafts) => select({ ...empty, ...drafts[name]?.fields })));
+
 /** What a person has typed and not yet sent. It survives reloads and failures. `empty` must keep its identity. */
 export function useDraft<Fields extends object>(name: string, empty: Fields) {
   const draft = useDrafts((drafts) => drafts[name]);
   const actions = useMemo(
     () => ({
       edit: (change: Change<Fields>) => editDraft(name, empty, change),
-      /** Forgets the draft that was sent. Returns false, and keeps it, if it has been edited since. */
-      clear(sentKey: string | undefined) {
-        const { [name]: current, ...others } = useDrafts.getState();
-        if (current?.requestKey !== sentKey) return false;
-        useDrafts.setState(others, true);
-        return true;
-      },
+      clear: (sentKey: string | undefined) => clearDraft(name, sentKey),
     }),
     [name, empty],
   );
@@ -45,15 +60,18 @@ export function useDraft<Fields extends object>(name: string, empty: Fields) {
 }
 
 /** For a draft that belongs to no task or chat, such as a new task's: each project has its own. */
-export function useProjectDraft<Fields extends object>(name: string, empty: Fields) {
+export function useProjectDraftName(name: string) {
   const key = projectKey(name);
   // Release 0.1.0 kept one for all projects. The first project to ask for it gets it.
   useLayoutEffect(() => {
     const { [name]: shared, ...others } = useDrafts.getState();
     if (shared) useDrafts.setState({ [key]: shared, ...others }, true);
   }, [name, key]);
-  return useDraft(key, empty);
+  return key;
 }
+
+export const useProjectDraft = <Fields extends object>(name: string, empty: Fields) =>
+  useDraft(useProjectDraftName(name), empty);
 
 /** Returns a message to its chat's composer, ahead of anything typed since. */
 export function returnToComposer(sessionId: string, { text, attachments }: ComposerFields) {
