@@ -18,6 +18,7 @@ import type { DataFolder } from './data-folder';
 import { ConnectionTurns } from './db/connection-turns';
 import type { Db } from './db/database';
 import { Demo } from './demo/demo';
+import { createHistoryService } from './history/history-service';
 import { processRecordsIn } from './hosts/process-records';
 import { EventLog } from './live/event-log';
 import { Presence } from './notify/presence';
@@ -213,6 +214,7 @@ export function createServices(foundations: Foundations) {
     runCommands: new RunCommands(running),
     runQueries: new RunQueries(db, runLimits),
     coordinator: (agent: AgentActor, runId: string) => new Coordinator(running, agent, runId),
+    history: createHistoryService({ ...basics, workspaces, snapshots }),
     chatQueries: new ChatQueries(log),
     importer: new Importer({ ...basics, dataDir: folder.root }),
     observed: new ObservedCommands(log, host),

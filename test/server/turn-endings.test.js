@@ -90,6 +90,19 @@ describe('a question in prose', () => {
   });
 });
 
+test('a form that the agent did not wait for stays a question', async ({ newTask, agent }) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  const requestedSchema = { type: 'object', properties: { colour: { type: 'string', title: 'Which colour?' } } };
+  const form = { sessionId: turn.sessionId, mode: 'form', message: 'One thing', requestedSchema };
+  const reply = turn.peer.request('elicitation/create', form);
+  await expect.poll(async () => (await task.get()).sessions[0].asking).toBe(true);
+  turn.say('I will wait.').end();
+  expect((await reply).result).toEqual({ action: 'cancel' });
+  expect((await task.settled()).step).toBe('In progress');
+  expect(await openQuestions(task)).toEqual(['One thing\nWhich colour?']);
+});
+
 test('a /compact turn moves no step, and keeps none from moving', async ({ newTask, agent }) => {
   const task = await newTask();
   const first = await agent.nextTurn();

@@ -5,6 +5,7 @@ import { installation } from '@/common/installation';
 import { keepTail } from '@/common/output-tail';
 import type { FormReply } from '@/domain/agent-form';
 import { type OptionValue, withValue } from '@/domain/agent-options';
+import type { ForkSource } from '@/domain/history';
 import { limits, megabytes } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
 import type { Controls, Setting } from '@/domain/session';
@@ -109,8 +110,16 @@ export class AgentConnection {
     return this.offers.mode?.current !== this.requestedMode;
   }
 
-  /** Continues the earlier conversation by session/resume, else by session/load, else opens a new one. */
-  async open(cwd: string, earlierId: string | null, tools: LocalApi | null): Promise<Opened> {
+  /**
+   * Continues the earlier conversation by session/resume, else by session/load, else opens a new one.
+   * Without an earlier one, it first tries to fork `source`.
+   */
+  async open(
+    cwd: string,
+    earlierId: string | null,
+    tools: LocalApi | null,
+    source?: ForkSource | null,
+  ): Promise<Opened> {
     const { protocolVersion, agentCapabilities: can } = await this.ask<acp.InitializeResponse>('initialize', {
       protocolVersion: acp.PROTOCOL_VERSION,
       clientCapabilities: {
@@ -141,6 +150,13 @@ export class AgentConnection {
         if (!isRefusal(error)) throw error;
         lostBecause = error.message;
       }
+    }
+    if (source) {
+      // The SDK's stable types do not have this capability yet.
+      const capabilities: Record<string, unknown> = can?.sessionCapabilities ?? {};
+      const forked = capabilities.fork ? await this.fork(source, where) : 'It cannot fork conversations.';
+      if (typeof forked !== 'string') return forked;
+      lostBecause = forked;
     }
     const created = await this.ask<acp.NewSessionResponse>('session/new', where);
     if (typeof created.sessionId !== 'string' || storableText(created.sessionId) !== created.sessionId) {
@@ -190,6 +206,23 @@ export class AgentConnection {
   cancel() {
     // If this cannot be written the agent is gone, which the open prompt reports.
     this.connection.agent.notify('session/cancel', { sessionId: this.sessionId }).catch(() => {});
+  }
+
+  /** The fork, or why there is none. */
+  private async fork(source: ForkSource, where: object): Promise<Opened | string> {
+    try {
+      const reply = await this.ask<acp.NewSessionResponse>('session/fork', { ...where, sessionId: source.sessionId });
+      const { sessionId } = reply;
+      if (typeof sessionId !== 'string' || storableText(sessionId) !== sessionId || sessionId === source.sessionId)
+        return 'Its reply to session/fork has no usable session id.';
+      if (!(await source.isUnchanged())) return 'The original chat has gone on since.';
+      this.adopt(reply);
+      await this.replayEnded();
+      return this.opened(sessionId, null);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      return error.message;
+    }
   }
 
   private opened(providerSessionId: string, lostBecause: string | null) {

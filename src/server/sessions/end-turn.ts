@@ -5,7 +5,7 @@ import { applyEvent, type Chat, updateSession } from './chat';
 import { noticeOf, summaryOf } from './ending-notice';
 import { closeLaunch } from './launch-record';
 import { countIdleTurn } from './progress';
-import { recordProseQuestion } from './prose-question';
+import { recordProseQuestion, recordUnansweredForm } from './prose-question';
 import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { closeOpenMessages, putNotice, readTurnMessage } from './transcript';
 import { startNextTurn, tellRun } from './turns';
@@ -14,7 +14,10 @@ import { startNextTurn, tellRun } from './turns';
 async function decideEnding(chat: Chat, reported: ReportedEnding, changedFiles?: boolean): Promise<TurnEnding> {
   if (chat.session.stopping) return { kind: 'stopped' };
   if (reported.kind !== 'finished') return reported;
-  const asks = (await hasOpenQuestion(chat)) || (await recordProseQuestion(chat, changedFiles));
+  const asks =
+    (await hasOpenQuestion(chat)) ||
+    (await recordUnansweredForm(chat)) ||
+    (await recordProseQuestion(chat, changedFiles));
   return asks ? { kind: 'asked' } : reported;
 }
 

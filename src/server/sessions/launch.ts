@@ -16,6 +16,7 @@ import type { WorkspaceActivity } from '../workspaces/workspace-activity';
 import type { Workspaces } from '../workspaces/workspaces';
 import { accountHolderOf } from './account-holder';
 import type { SessionRow } from './chat';
+import { finishRewind } from './copied-chat';
 
 export interface RuntimeDeps {
   log: EventLog;
@@ -33,7 +34,7 @@ export interface RuntimeDeps {
 
 /** The workspace comes first, by the same admission and restoration as for a person, so that it opens even if the agent cannot. */
 export async function prepareLaunch(
-  { agents, workspaces, host, log, url }: RuntimeDeps,
+  { agents, workspaces, snapshots, host, log, url }: RuntimeDeps,
   session: SessionRow,
   token: string,
   signal: AbortSignal,
@@ -41,6 +42,7 @@ export async function prepareLaunch(
   const { id: sessionId, projectId, taskId } = session;
   const policy = policyOf(session);
   const location = await workspaces.enter({ projectId, taskId, sessionId, by: null, signal }, policy.folder);
+  await finishRewind({ log, workspaces, snapshots }, session, signal);
   const workspace = { ...location, startFolder: join(location.startFolder, policy.subfolder) };
   const plan = await agents.launchPlan({ projectId, id: session.agentId }, workspace.ref);
   const frozenRevision = session.claimedFrom === 'created' ? policy.agentRevision : null;

@@ -7,7 +7,7 @@ import type { Db } from '../db/database';
 import type { Chat, SessionRow } from './chat';
 import { hasQueued } from './queue';
 import { worksOnStep } from './step-triggers';
-import { putMessage, readLast, readOpenQuestions } from './transcript';
+import { putMessage, readLast, readOpenQuestions, readOpenRequests } from './transcript';
 
 const WRITING_KINDS = ['edit', 'delete', 'move', 'execute'];
 
@@ -34,13 +34,25 @@ export async function recordProseQuestion(chat: Chat, changedFiles: boolean | un
   const text = reply && closingQuestion(reply.text);
   if (!text || (await hasQueued(chat))) return false;
   if (changedFiles === undefined && (await calledWritingTool(chat))) return false;
-  await putMessage(chat, {
+  await putProseQuestion(chat, text);
+  return true;
+}
+
+/** A form ends with its turn. An agent that did not wait for it gets the answer as a message instead. */
+export async function recordUnansweredForm(chat: Chat) {
+  const form = (await readOpenRequests(chat.tx.db, chat.session.id)).find((request) => isKind(request, 'form'));
+  if (!form) return false;
+  const lines = new Set([form.text, ...form.body.fields.map(({ label, description }) => description ?? label)]);
+  await putProseQuestion(chat, [...lines].join('\n'));
+  return true;
+}
+
+const putProseQuestion = (chat: Chat, text: string) =>
+  putMessage(chat, {
     id: newId('message'),
     text,
     body: { kind: 'question', choices: [], answer: { status: 'open' }, isInProse: true },
   });
-  return true;
-}
 
 const isProseQuestion = (message: Message) => isKind(message, 'question') && message.body.isInProse === true;
 

@@ -24,6 +24,7 @@ import type { TranscriptWriter } from './transcript-writer';
 import { releaseRuntime } from './turns';
 import { beginWorkAfterTurn, endWorkAfterTurn } from './work-after-turn';
 
+const AFTER_TURN_LABEL = 'The agent went on by itself';
 const REFUSALS_PER_TURN = 3;
 const AFTER_REFUSAL =
   'That request was refused, and nobody is here to allow it. Do not try it again, in that way or another. Go on with what you can do without it, and say what you could not do.';
@@ -132,7 +133,7 @@ export class TurnRunner {
         buildPrompt(this.deps.log.db, this.deps.host, session, workspace, instructions),
       );
       this.worksWithoutAsking = await this.retryDuringOutage(() => this.mayWorkWithoutAsking(session));
-      snapshot = await this.snapshotBefore(session, text);
+      snapshot = await this.snapshotBefore(session, () => this.deps.snapshots.aroundTurn(workspace, text, session));
       const ending = await this.prompt(session, blocks);
       if (ending.kind === 'finished' && plan.agent.problem) await this.running.report(null);
       end = (chat, changedFiles) => endTurn(chat, ending, changedFiles);
@@ -183,7 +184,9 @@ export class TurnRunner {
   }
 
   private async followAfterTurn(session: SessionRow) {
-    const snapshot = await this.snapshotBefore(session, '').catch((error) => () => Promise.reject(error));
+    // The agent may have written files before we heard of its work, so it counts from how they were last seen.
+    const begin = () => this.deps.snapshots.sinceLastCapture(this.running.workspace, AFTER_TURN_LABEL, session);
+    const snapshot = await this.snapshotBefore(session, begin).catch((error) => () => Promise.reject(error));
     await this.afterTurn.ended();
     // The work is cut off, and whoever ends the process says so.
     if (this.running.disposal.aborted) return snapshot().catch(() => {});
@@ -192,12 +195,12 @@ export class TurnRunner {
   }
 
   /** A turn goes ahead without a snapshot; the chat is told afterwards. */
-  private async snapshotBefore(session: SessionRow, label: string): Promise<TakeSnapshot> {
+  private async snapshotBefore(session: SessionRow, begin: () => Promise<TakeSnapshot>): Promise<TakeSnapshot> {
     const { run, folder } = policyOf(session);
     // A run's nodes share their worktree, so what one turn changed cannot be told.
     if (run) return noSnapshot;
     try {
-      return await this.retryDuringOutage(() => this.deps.snapshots.aroundTurn(this.running.workspace, label, session));
+      return await this.retryDuringOutage(begin);
     } catch (error) {
       // The agent would work in a folder that nobody can see.
       if (error instanceof CheckoutLost && !folder) throw error;

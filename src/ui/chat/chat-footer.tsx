@@ -44,10 +44,9 @@ export function ChatFooter(props: ChatFooterProps) {
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2.5 pt-1 pb-2.5 md:px-4 md:pb-4">
       <Typists taskId={task.id} />
       <HoldBanner task={task} />
+      {mayAct && <SignInOffer task={task} session={session} />}
       <LimitNotice task={task} sessionId={session.id} />
       {mayAct && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task) || isLimited} />}
-      {mayAct && <SignInOffer task={task} session={session} />}
-      {mayAct && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task)} />}
       <Outbox sessionId={session.id} />
       {mayAct && composerOrBanner()}
     </div>

@@ -3,6 +3,7 @@ import { backupRouter } from './backup';
 import { capacityRouter } from './capacity';
 import { chatRouter } from './chat';
 import { controlRouter } from './control';
+import { historyRouter } from './history';
 import { presenceRouter, pushRouter } from './notify';
 import { router } from './procedure';
 import { projectRouter } from './project';
@@ -35,6 +36,7 @@ export const appRouter = router({
   tasks: tasksRouter,
   chat: chatRouter,
   usageLimits: usageLimitsRouter,
+  history: historyRouter,
   proof: proofRouter,
   proposals: proposalsRouter,
   attention: attentionRouter,
