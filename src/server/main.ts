@@ -114,6 +114,9 @@ export async function startServer(options: ServerOptions) {
     services.importer.start();
     closers.push(() => services.importer.close());
 
+    services.searchIndexer.start();
+    closers.push(() => services.searchIndexer.close());
+
     const guard = new RequestGuard(host, publicUrl);
     const sockets = createSockets(services, guard);
     closers.push(() => Promise.all([sockets.close(), listener.finish()]));

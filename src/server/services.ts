@@ -45,6 +45,8 @@ import { ScheduleCommands } from './runs/schedule-commands';
 import { Scheduler } from './runs/scheduler';
 import { StoredSandboxPolicy } from './sandbox/host-requests';
 import { SandboxCommands } from './sandbox/sandbox-commands';
+import { SearchIndexer } from './search/search-indexer';
+import { SearchQueries } from './search/search-queries';
 import { AgentCommands } from './sessions/agent-commands';
 import { ChatCommands } from './sessions/chat-commands';
 import { ChatQueries } from './sessions/chat-queries';
@@ -133,6 +135,7 @@ export function createServices(foundations: Foundations) {
   const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
   const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
 
+  const searchIndexer = new SearchIndexer(basics);
   const chatCommands = new ChatCommands(log, runtimes, workspaces);
   const proving = { ...basics, workspaces, baselines: new Baselines(basics) };
   const prover = new Prover(proving);
@@ -216,6 +219,8 @@ export function createServices(foundations: Foundations) {
     coordinator: (agent: AgentActor, runId: string) => new Coordinator(running, agent, runId),
     history: createHistoryService({ ...basics, workspaces, snapshots }),
     chatQueries: new ChatQueries(log),
+    searchIndexer,
+    search: new SearchQueries(db, searchIndexer),
     importer: new Importer({ ...basics, dataDir: folder.root }),
     observed: new ObservedCommands(log, host),
     outsideRecords: new OutsideRecords(log),

@@ -62,6 +62,7 @@ export function entryPointsOf(ours) {
       'tasks.get': task,
       'tasks.details': task,
       'tasks.wait': task,
+      'search.messages': { query: 'hello' },
       'chat.transcript': task,
       'chat.follow': { taskId, sessionId },
       'proof.receipt': task,

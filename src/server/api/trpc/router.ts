@@ -11,6 +11,7 @@ import { attentionRouter, proofRouter } from './proof';
 import { proposalsRouter } from './proposals';
 import { runsRouter, schedulesRouter } from './runs';
 import { sandboxRouter } from './sandbox';
+import { searchRouter } from './search';
 import { tasksRouter } from './tasks';
 import { accountRouter, teamRouter } from './team';
 import { tokensRouter } from './tokens';
@@ -37,6 +38,7 @@ export const appRouter = router({
   chat: chatRouter,
   usageLimits: usageLimitsRouter,
   history: historyRouter,
+  search: searchRouter,
   proof: proofRouter,
   proposals: proposalsRouter,
   attention: attentionRouter,

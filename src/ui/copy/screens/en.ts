@@ -1,6 +1,7 @@
 import { accounts } from '../en/accounts';
 import { sandbox } from '../en/sandbox';
 import { scheduleForm } from '../en/schedule-form';
+import { searchScreen } from '../en/search-screen';
 import { settingsSections } from '../en/settings-sections';
 import { workflowFiles } from '../en/workflow-files';
 import { workflows } from '../en/workflows';
@@ -10,6 +11,7 @@ export const en = {
   ...accounts,
   ...sandbox,
   ...scheduleForm,
+  ...searchScreen,
   ...settingsSections,
   ...workflowFiles,
   ...workflows,
