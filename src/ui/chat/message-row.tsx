@@ -4,18 +4,18 @@ import { memo, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type Message, type MessageOf } from '@/domain/message';
 import { textSoFar } from '@/store/chat-state';
-import { inProject } from '@/store/open-project';
 import { StatusIcon } from '../kit/badge';
 import { FoldedText } from '../kit/folded-text';
 import { onDemand } from '../kit/on-demand';
 import { TimeAgo } from '../kit/time-ago';
-import { Thumbnail } from './attachments';
 import { useChat } from './chat-context';
 import { Disclosure } from './disclosure';
+import { MessageAttachments } from './message-attachments';
 import { NoticeRow } from './notice-row';
 import { PermissionRecord } from './permission';
 import { QuestionRecord } from './question';
 import { ToolCall } from './tool-call';
+import { WithActions } from './with-actions';
 
 const plain = ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>;
 const Markdown = onDemand(() => import('./markdown'), plain);
@@ -23,8 +23,16 @@ const Markdown = onDemand(() => import('./markdown'), plain);
 export const MessageRow = memo(function MessageRow({ message, isLast }: { message: Message; isLast: boolean }) {
   return (
     <div data-kind={message.body.kind}>
-      {isKind(message, 'user') && <UserMessage message={message} />}
-      {isKind(message, 'agent') && <AgentText message={message} />}
+      {isKind(message, 'user') && (
+        <WithActions message={message}>
+          <UserMessage message={message} />
+        </WithActions>
+      )}
+      {isKind(message, 'agent') && (
+        <WithActions message={message}>
+          <AgentText message={message} />
+        </WithActions>
+      )}
       {isKind(message, 'thought') && <Thought message={message} />}
       {isKind(message, 'plan') && <Plan message={message} />}
       {isKind(message, 'tool') && <ToolCall message={message} />}
@@ -48,11 +56,7 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
       <span className="px-1 text-muted text-xs">
         {body.author ?? body.requester ?? t('workflowPrompt')} · <TimeAgo at={createdAt} />
       </span>
-      {body.attachments.map((image) => (
-        <a key={image.id} href={inProject(`/files/${image.id}`)} target="_blank" rel="noreferrer">
-          <Thumbnail image={image} className="h-32 rounded-lg border object-contain" />
-        </a>
-      ))}
+      <MessageAttachments attachments={body.attachments} />
       {text.trim() && (
         <div className="rounded-xl rounded-tr-sm bg-accent-wash px-3.5 py-2">
           <FoldedText text={text} maxLines={20} />

@@ -1,4 +1,5 @@
 import { Bot, Plus, Power, Workflow } from 'lucide-react';
+import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { isLive } from '@/domain/session';
 import { isActive, type SessionSummary, type Task } from '@/domain/task';
@@ -6,8 +7,12 @@ import { api, keyed } from '@/store/api';
 import { IconButton } from '../kit/button';
 import { ConfirmButton } from '../kit/confirm-button';
 import { Select } from '../kit/field';
+import { onDemand } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
 import { useChat, useChatAddress } from './chat-context';
+import { MessageDialogs } from './message-dialogs';
+
+const ReplacedBar = onDemand(() => import('./replaced-bar'));
 
 interface SessionBarProps {
   task: Task;
@@ -15,8 +20,21 @@ interface SessionBarProps {
   onNewAgent(): void;
 }
 
+export function SessionBar(props: SessionBarProps) {
+  const { task, onShow } = props;
+  const { sessionId } = useChatAddress();
+  const replacement = task.sessions.find(({ id }) => id === sessionId)?.replacedBy;
+  return (
+    <>
+      <SessionControls {...props} />
+      <Suspense>{replacement && <ReplacedBar task={task} replacement={replacement} onShow={onShow} />}</Suspense>
+      <MessageDialogs task={task} onShow={onShow} />
+    </>
+  );
+}
+
 /** Whose chat this is, and the way to the task's other ones. */
-export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
+function SessionControls({ task, onShow, onNewAgent }: SessionBarProps) {
   const t = useTranslations('chat');
   const address = useChatAddress();
   const mayAct = useHasRole('member') && !task.archived;
@@ -24,11 +42,14 @@ export function SessionBar({ task, onShow, onNewAgent }: SessionBarProps) {
   const nodes = useTranslations('node');
   const nameOf = ({ agentName: name, seat: runRole }: SessionSummary) =>
     runRole ? nodes('chatName', { node: runRole.nodeId ?? nodes('coordinator'), name }) : name;
+  const replaced = useTranslations('replacedChat')('state');
+  const stateOf = ({ replacedBy, state, asking }: SessionSummary) =>
+    replacedBy && !isLive(state) ? replaced : t(`state.${asking ? 'asking' : state}`);
   const label = (session: SessionSummary, index: number) =>
     t('sessionOption', {
       number: index + 1,
       name: nameOf(session),
-      state: t(`state.${session.asking ? 'asking' : session.state}`),
+      state: stateOf(session),
     });
 
   return (

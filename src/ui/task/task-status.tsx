@@ -21,12 +21,13 @@ import {
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { isLive, pickSession } from '@/domain/session';
-import { shownExecution, type Task, type TaskState } from '@/domain/task';
+import { isBusy, shownExecution, type Task, type TaskState } from '@/domain/task';
 import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { useSlotWait, waitingLook } from '../capacity/use-slot-wait';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
 import { useSlotTime } from '../runs/use-slot-time';
+import { useLimitStatus } from '../usage-limits/use-limit-status';
 import { verdictLooks } from './axes';
 import { isRefused } from './is-refused';
 
@@ -100,6 +101,8 @@ function useStatus(task: Task) {
   const slotTime = useSlotTime();
   const status = statusOf(task);
   const wait = useSlotWait(({ taskId, purpose }) => taskId === task.id && purpose !== 'baseline');
+  const limit = useLimitStatus(task);
+  if (limit && status !== 'asking' && !isBusy(task)) return limit;
   if (wait && status !== 'asking' && status !== 'running') return { look: waitingLook, word: wait };
   const nextRunAt = task.schedule?.nextRunAt;
   return { look: looks[status], word: t(status, { time: nextRunAt ? slotTime(nextRunAt) : '' }) };

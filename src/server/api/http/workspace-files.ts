@@ -3,11 +3,8 @@ import { Readable } from 'node:stream';
 import { pathInput } from '@/domain/workspace-input';
 import type { Services } from '../../services';
 import { authenticatedRoutes } from './authenticated';
+import { contentDisposition } from './content-disposition';
 import { queryInput } from './input';
-
-/** RFC 8187: like a URL component, and without these four as well. */
-const headerText = (name: string) =>
-  encodeURIComponent(name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
 
 /** A workspace file, whole. Images are shown; anything else is a download, so that no page of a repository runs as ours. */
 export const workspaceFileRoutes = (services: Services) =>
@@ -16,7 +13,7 @@ export const workspaceFileRoutes = (services: Services) =>
     const { content, imageType } = await services.workspace.rawFile(actor, input);
     return c.body(Readable.toWeb(Readable.from(content, { objectMode: false })) as ReadableStream, 200, {
       'content-type': imageType ?? 'application/octet-stream',
-      'content-disposition': `${imageType ? 'inline' : 'attachment'}; filename*=UTF-8''${headerText(basename(input.path))}`,
+      'content-disposition': contentDisposition(imageType ? 'inline' : 'attachment', basename(input.path)),
       'cache-control': 'no-store',
     });
   });

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import type { FileReference } from '@/domain/file-reference';
+import { isWithin } from '@/domain/paths';
+import { api } from '@/store/api';
+import { useRuntime } from '@/store/runtime-store';
+import { showFile } from '../files/opened-file';
+import { useAction } from '../kit/use-action';
+import { useHasRole } from '../shell/me';
+import { useChatAddress } from './chat-context';
+
+/** Whether this person can open the task's files, and the path may be among them. */
+export function useMayOpen(path: string) {
+  const { taskId } = useChatAddress();
+  const isMember = useHasRole('member');
+  const mayBeThere = useRuntime(({ project }) => {
+    const task = project.tasks[taskId];
+    if (!task || task.archived || task.repositories.length === 0) return false;
+    const { paths } = project.workspaces[task.workspace.id] ?? task.workspace;
+    return !/^[/~]/.test(path) || paths.some((folder) => isWithin(folder, path));
+  });
+  return isMember && mayBeThere;
+}
+
+/** Opens the file in the Files panel. The server works out which one is meant, and starts no agent. */
+export function FileLink({ reference: { path, line }, children }: { reference: FileReference; children?: ReactNode }) {
+  const t = useTranslations('fileLinks');
+  const { taskId } = useChatAddress();
+  const open = useAction(async () =>
+    showFile(taskId, { address: await api.history.locateFile.query({ taskId, path }), line }),
+  );
+  if (!useMayOpen(path)) return children;
+  return (
+    // biome-ignore lint/a11y/useValidAnchor: unlike a button, a link wraps with the sentence that it is in
+    <a
+      href="#files"
+      title={t('open', { path })}
+      aria-busy={open.busy}
+      onClick={(event) => {
+        event.preventDefault();
+        void open.run();
+      }}
+      className="aria-busy:opacity-55"
+    >
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,36 @@
+import { createElement, Fragment, type ReactNode } from 'react';
+import { referenceInAddress, referenceInCode, STORED_IMAGE_ADDRESS, splitProse } from '@/domain/file-reference';
+import { FileLink } from './file-link';
+import { StoredImage, WorkspaceImage } from './reply-images';
+
+/** Prose, with each `path:line` in it as a link. Not for the text of another link. */
+export function linkFilesIn(prose: string): ReactNode {
+  if (!/(:|#L)\d/.test(prose)) return prose;
+  const parts = splitProse(prose).map(({ text, reference }) =>
+    reference ? createElement(FileLink, { reference }, text) : text,
+  );
+  return createElement(Fragment, null, ...parts);
+}
+
+/** Inline code, as a link if it names a file. Not for the text of another link. */
+export function codeSpan(text: string): ReactNode {
+  const reference = referenceInCode(text);
+  const code = <code>{text}</code>;
+  return reference ? <FileLink reference={reference}>{code}</FileLink> : code;
+}
+
+/** A Markdown link that does not lead to the web. If it names no file either, only its text is left. */
+export function fileLink(address: string, text: ReactNode): ReactNode {
+  const reference = referenceInAddress(address);
+  return reference ? <FileLink reference={reference}>{text}</FileLink> : text;
+}
+
+/** A Markdown image that is not on the web. It is loaded from this server or not at all. */
+export function replyImage(address: string, description: string): ReactNode {
+  if (STORED_IMAGE_ADDRESS.exec(address)?.[0] === address) {
+    return <StoredImage address={address} description={description} />;
+  }
+  const path = referenceInAddress(address)?.path;
+  const text = description || address;
+  return path ? <WorkspaceImage path={path} description={text} fallback={text} /> : text;
+}
