@@ -50,7 +50,16 @@ export type MessageBody =
   | { kind: 'agent' }
   | { kind: 'thought' }
   | { kind: 'plan'; entries: PlanEntry[] }
-  | { kind: 'tool'; toolKind: string; status: ToolStatus; detail: ToolDetail }
+  /** A subagent's call has as `parentId` the message of the call that started the subagent, which `isParent`. */
+  | {
+      kind: 'tool';
+      toolKind: string;
+      status: ToolStatus;
+      detail: ToolDetail;
+      exitCode?: number;
+      parentId?: string;
+      isParent?: true;
+    }
   /** `plan` is the whole plan, in Markdown, if the request is to approve one. */
   | { kind: 'permission'; options: PermissionOption[]; answer: PermissionAnswer; detail: ToolDetail; plan?: string }
   | FormBody

@@ -31,6 +31,7 @@ export const noticeText = {
   output_limit: 'The agent was stopped at the limit for one node:',
   continued_here: 'This session began outside Taskproof. The agent remembers it, but its messages are not shown here.',
   host_refused: 'The sandbox kept the agent from reaching a host.',
+  unknown_update: 'The agent sent a kind of update that Taskproof does not know:',
   agent_remark: 'From the agent:',
   agent_warning: 'The agent warns:',
   question_unshown: 'The agent asked something that cannot be shown, and got no answer.',

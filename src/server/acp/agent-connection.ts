@@ -1,4 +1,3 @@
-import { Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { Alarm, type Clock, within } from '@/common/clock';
 import { installation } from '@/common/installation';
@@ -12,7 +11,10 @@ import type { Controls, Setting } from '@/domain/session';
 import { storable, storableText } from '@/domain/storable';
 import type { HostProcess } from '@/host/host';
 import type { Adapter } from './adapters/standard';
+import { listenForWork } from './adapters/work-signals';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
+import type { AgentUpdate } from './agent-update';
+import { messageStream } from './message-stream';
 import { afterUpdate, type Offer, type Offers, readOffers } from './offer';
 import { pacedOutput } from './paced-output';
 import { toolServer } from './tool-server';
@@ -25,7 +27,9 @@ const EARLY_NOTICES = 20;
 
 export interface AgentHandlers {
   /** Called in the order that the agent sent them, and never for replayed history. */
-  update(update: acp.SessionUpdate): void;
+  update(update: AgentUpdate): void;
+  /** What the adapter tells of background work, or of work without a prompt, has changed. */
+  workChanged?(): void;
   /** Resolves with the chosen option's id, or null if the request was not answered. */
   requestPermission(request: acp.RequestPermissionRequest, withdrawn: AbortSignal): Promise<string | null>;
   requestForm(request: acp.CreateElicitationRequest, withdrawn: AbortSignal): Promise<FormReply>;
@@ -63,20 +67,19 @@ export class AgentConnection {
     const lastWords = keepTail(child.stderr);
     const output = pacedOutput(child, async () => handlers.caughtUp?.());
     // Methods without a handler, such as fs/* and terminal/*, are answered -32601 by the SDK.
-    this.connection = acp
-      .client({ name: 'taskproof' })
+    this.connection = listenForWork(acp.client({ name: 'taskproof' }), adapter, () => handlers.workChanged?.())
       .onNotification('session/update', ({ params }) => this.receive(params))
       .onRequest('session/request_permission', async ({ params, signal }) => {
         const optionId = this.isOpen
           ? await handlers.requestPermission(adapter.translateRequest(params), signal)
           : null;
-        adapter.noteAnswer(params, optionId);
+        if (!signal.aborted) adapter.noteAnswer(params, optionId);
         return { outcome: optionId === null ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
       })
       .onRequest('elicitation/create', ({ params, signal }) =>
         this.isOpen ? handlers.requestForm(params, signal) : { action: 'cancel' },
       )
-      .connect(acp.ndJsonStream(Writable.toWeb(child.stdin), output, { maxMessageBytes: limits.agentLineBytes }));
+      .connect(messageStream(child.stdin, output));
 
     // A child that left the group can hold the pipe open after the agent has exited.
     const drained = child.exited.then(() =>
@@ -123,11 +126,12 @@ export class AgentConnection {
     const { protocolVersion, agentCapabilities: can } = await this.ask<acp.InitializeResponse>('initialize', {
       protocolVersion: acp.PROTOCOL_VERSION,
       clientCapabilities: {
-        session: { notices: {}, configOptions: { boolean: {} } },
+        session: { notices: {}, compaction: {}, configOptions: { boolean: {} } },
         elicitation: { form: {} },
         _meta: this.adapter.clientMeta,
       },
       clientInfo: { name: 'taskproof', version: installation.version },
+      _meta: this.adapter.initializeMeta,
     });
     if (protocolVersion !== acp.PROTOCOL_VERSION) {
       throw new AgentFailure(
@@ -137,7 +141,8 @@ export class AgentConnection {
     }
     this.images = can?.promptCapabilities?.image === true;
 
-    const where = { cwd, mcpServers: tools ? [toolServer(tools, can?.mcpCapabilities?.http === true)] : [] };
+    const mcpServers = tools ? [toolServer(tools, can?.mcpCapabilities?.http === true)] : [];
+    const where = { cwd, mcpServers, _meta: this.adapter.sessionMeta };
     const methods = [can?.sessionCapabilities?.resume && 'session/resume', can?.loadSession && 'session/load'];
     let lostBecause = earlierId && 'It cannot reopen conversations.';
     for (const method of methods) {
@@ -237,6 +242,18 @@ export class AgentConnection {
   }
 
   private receive({ update }: acp.SessionNotification) {
+    if (!this.isOpen) {
+      this.followControls(update);
+      if (update.sessionUpdate === 'notice' && this.earlyNotices.length < EARLY_NOTICES) this.earlyNotices.push(update);
+      return this.onReplay();
+    }
+    for (const translated of this.adapter.translate(update)) {
+      this.followControls(translated);
+      this.handlers.update(translated);
+    }
+  }
+
+  private followControls(update: acp.SessionUpdate) {
     const modeBefore = this.offers.mode?.current;
     if (update.sessionUpdate === 'config_option_update') this.offers = afterUpdate(this.offers, update);
     if (update.sessionUpdate === 'current_mode_update' && this.offers.mode)
@@ -248,10 +265,6 @@ export class AgentConnection {
         description: description.slice(0, 160),
       }));
     }
-    if (!this.isOpen && update.sessionUpdate === 'notice' && this.earlyNotices.length < EARLY_NOTICES)
-      this.earlyNotices.push(update);
-    if (!this.isOpen) return this.onReplay();
-    for (const translated of this.adapter.translate(update)) this.handlers.update(translated);
   }
 
   /** Some agents go on replaying after they reply. Our transcript is the truth, so it is discarded until they are quiet. */

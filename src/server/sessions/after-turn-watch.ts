@@ -120,8 +120,8 @@ export class AfterTurnWatch {
       case 'agent_message_chunk':
       case 'agent_thought_chunk':
         return update.content.type !== 'text' || update.content.text.trim() !== '';
+      // A bare update can be of a command from any earlier turn, which may never end.
       case 'tool_call':
-      case 'tool_call_update':
         return !this.knownCalls.has(update.toolCallId);
       default:
         return update.sessionUpdate === 'plan';

@@ -1,4 +1,3 @@
-import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import { Alarm } from '@/common/clock';
 import { digest, newSecret } from '@/common/secret';
 import type { AgentProblem } from '@/domain/agent';
@@ -11,6 +10,7 @@ import { policyOf, type SessionPolicy } from '@/domain/session-policy';
 import type { HostProcess } from '@/host/host';
 import { adapterFor } from '../acp/adapters/adapter-for';
 import { AgentConnection } from '../acp/agent-connection';
+import type { AgentUpdate } from '../acp/agent-update';
 import type { LaunchPlan } from '../agents/agents';
 import { problemOf } from '../agents/problem';
 import type { WorkClaim } from '../capacity/claims';
@@ -49,6 +49,7 @@ export class Runtime {
   private leaveWorkspace = () => {};
   private isSilent = false;
   private hasBackgroundWork = false;
+  private isWorkingByItself = false;
   private readonly disposal = new AbortController();
 
   constructor(
@@ -139,6 +140,7 @@ export class Runtime {
       update: (update) => this.receive(update),
       requestPermission: (request, withdrawn) => requests.askPermission(request, withdrawn),
       requestForm: (request, withdrawn) => requests.askForm(request, withdrawn),
+      workChanged: () => this.restartAlarms(),
       caughtUp: () => writer.caughtUp(),
     });
     const running: RunningAgent = {
@@ -202,7 +204,7 @@ export class Runtime {
     });
   }
 
-  private receive(update: SessionUpdate) {
+  private receive(update: AgentUpdate) {
     if (!this.running) return;
     const { agent, recorder, turns, plan } = this.running;
     turns.seeUpdate(update);
@@ -233,6 +235,7 @@ export class Runtime {
     if (this.isDisposed || !this.running) return;
     const { agent, requests, turns } = this.running;
     this.setBackgroundWork(agent.adapter.hasBackgroundWork);
+    this.setWorkingByItself(agent.adapter.isWorkingByItself);
     if (requests.isAnyOpen) return;
     if (turns.isAgentWorking) return silence.set(SILENCE_MS, () => this.setSilent(true));
     idle.set(this.deps.idleMs, () =>
@@ -251,6 +254,12 @@ export class Runtime {
       // Its slot must follow.
       chat.tx.raise('session_changed', { sessionId: chat.session.id });
     });
+  }
+
+  private setWorkingByItself(isWorking: boolean) {
+    if (this.isWorkingByItself === isWorking) return;
+    this.isWorkingByItself = isWorking;
+    this.running?.turns.seeOwnWork(isWorking ? 'began' : 'ended');
   }
 
   private setSilent(silent: boolean) {

@@ -43,6 +43,7 @@ const tones: Record<NoticeCode, Tone> = {
   output_limit: 'bad',
   continued_here: 'neutral',
   host_refused: 'warn',
+  unknown_update: 'neutral',
   agent_remark: 'neutral',
   agent_warning: 'warn',
   question_unshown: 'warn',

@@ -93,6 +93,7 @@ export const chat = {
     output_limit: '智能体达到单个节点的上限，已被停止：',
     continued_here: '此会话始于 Taskproof 之外。智能体记得它，但之前的消息不会显示在这里。',
     host_refused: '沙箱阻止了智能体访问某个主机。',
+    unknown_update: '智能体发送了 Taskproof 不认识的一类更新：',
     agent_remark: '来自智能体：',
     agent_warning: '智能体警告：',
     question_unshown: '智能体提出了无法显示的问题，未得到回答。',
