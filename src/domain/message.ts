@@ -95,6 +95,8 @@ export interface QueuedMessage {
   attachments: Attachment[];
   /** Who is editing it. Meanwhile neither it nor those behind it go out. */
   editor: string | null;
+  /** Null leaves the chat's Plan first as it is. */
+  planFirst: boolean | null;
 }
 
 /** Addressed to a person. */

@@ -105,6 +105,8 @@ export async function startServer(options: ServerOptions) {
     closers.push(() => services.limitTimer.close());
     services.autoArchive.sweeps.start();
     closers.push(() => services.autoArchive.sweeps.close());
+    services.uploadSweeps.start();
+    closers.push(() => services.uploadSweeps.close());
     services.diskFreeing.sweeps.start();
     closers.push(() => services.diskFreeing.sweeps.close());
 

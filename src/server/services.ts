@@ -9,6 +9,7 @@ import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
 import { CallQueue } from './api/call-queue';
+import { sweepUnusedUploads } from './attachments/unused-uploads';
 import { CapacityQueries } from './capacity/capacity-queries';
 import { QueuePublisher } from './capacity/queue-publisher';
 import { Slots } from './capacity/slots';
@@ -190,6 +191,7 @@ export function createServices(foundations: Foundations) {
     workspace: createWorkspaceService(log, host, workspaces, snapshots, deliveries),
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),
+    uploadSweeps: sweepUnusedUploads(basics),
     capacityQueries: new CapacityQueries(db, slots),
     queuePublisher: new QueuePublisher(basics),
     diskQueries: new DiskQueries(basics),

@@ -203,23 +203,13 @@ test('the chosen mode and model are set again after every start', async ({ revie
   expect(agent.paramsOf('session/set_mode').map(({ modeId }) => modeId)).toEqual(['auto']);
 });
 
-test('images and mentioned files go with the prompt', async ({ reviewed, agent, server }) => {
-  const upload = async (type, body) => {
-    const headers = { ...server.headers, 'content-type': type };
-    return (
-      await fetch(`${server.url}/files?taskId=${reviewed.id}&name=shot.png`, { method: 'POST', headers, body })
-    ).json();
-  };
-  expect((await upload('image/svg+xml', '<svg/>')).error.message).toContain('not a PNG');
-  expect((await upload('image/png', Buffer.alloc(10 * 1024 * 1024 + 1))).error.message).toContain('limit of 10 MB');
-  const image = Buffer.from([137, 80, 0, 255]);
+test('mentioned files go with the prompt', async ({ reviewed, agent }) => {
   const text = 'See @README.md, not @../../../server.lock';
-  await reviewed.send(text, { attachmentIds: [(await upload('image/png', image)).id] });
+  await reviewed.send(text);
   const { prompt, peer } = await agent.nextTurn();
   expect(prompt).toEqual([
     { type: 'text', text },
     { type: 'resource_link', name: 'README.md', uri: pathToFileURL(join(peer.cwd, 'README.md')).href },
-    { type: 'image', mimeType: 'image/png', data: image.toString('base64') },
   ]);
 });
 

@@ -99,6 +99,7 @@ export function entryPointsOf(ours) {
       'agents.signOut': agentAccount,
       'presence.type': { taskId, isTyping: true },
       'project.inspectRepository': { path },
+      'project.findFiles': { repositories: [{ path }], query: '' },
       'proposals.get': { path },
       'workflows.create': { name: 'Made', steps: [{ id: 'one', name: 'One' }] },
       'workflows.update': { workflowId, revision: 99 },

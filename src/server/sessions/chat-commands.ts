@@ -14,14 +14,16 @@ import type {
   StopInput,
 } from '@/domain/session-input';
 import { isActive } from '@/domain/task';
+import { claimUploads } from '../attachments/uploads';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnTask, type TaskWork } from '../tasks/change-task';
 import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
 import type { Workspaces } from '../workspaces/workspaces';
-import { type Chat, currentTurn, requireSession } from './chat';
+import { type Chat, currentTurn, requireSession, updateSession } from './chat';
 import { refuseUnoffered, storeChoice } from './chat-settings';
 import { deliver, refuseClosed, refuseWhileRunUsesChat } from './deliver';
 import { handOver, startChat } from './handoff';
+import { applyOpening } from './opening';
 import { plainProfile } from './profile';
 import { enqueue, moveToFront, releaseHolds, reviseQueued } from './queue';
 import { changeQueue, holdForEdit } from './queue-edits';
@@ -65,7 +67,11 @@ export class ChatCommands {
   newAgent(actor: Actor, input: NewAgentInput) {
     return this.inTask(actor, 'chat.new', input, async (tx, task, person) => {
       const chat = await startChat(tx, task, await plainProfile(tx.db, task.projectId, input.agentId));
-      if (input.text) await enqueueFrom(chat, person, input.text);
+      const { text = '', attachmentIds = [], planFirst, settings } = input;
+      await applyOpening(chat);
+      await updateSession(chat, { ...settings, planFirst: planFirst ?? chat.session.planFirst });
+      const attachments = await claimUploads(tx.db, task, attachmentIds);
+      if (text || attachments.length > 0) await enqueueFrom(chat, person, text, attachments);
       await wake(chat);
       return addressOf(chat);
     });

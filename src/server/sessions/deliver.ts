@@ -1,11 +1,13 @@
 import { AppError } from '@/domain/error';
 import { refusesSends } from '@/domain/session';
 import { policyOf } from '@/domain/session-policy';
+import { claimUploads } from '../attachments/uploads';
 import type { Tx } from '../live/event-log';
 import type { TaskRow } from '../tasks/task-row';
 import { type Chat, findSession } from './chat';
-import { findAttachments } from './files';
 import { startStepChat } from './handoff';
+import { applyOpening } from './opening';
+import { declineOpenPlan } from './plan-first';
 import { enqueue } from './queue';
 import { wake } from './turns';
 
@@ -33,6 +35,7 @@ interface Delivery {
   /** Set if a person wrote it. */
   authorId?: string;
   attachmentIds?: string[];
+  planFirst?: boolean;
 }
 
 /** Queues a message for one of a task's sessions, by default its best one, and gets that session going. */
@@ -40,14 +43,16 @@ export async function deliver(
   tx: Tx,
   task: TaskRow,
   { sessionId }: { sessionId?: string },
-  { text, author, authorId, attachmentIds = [] }: Delivery,
+  { text, author, authorId, attachmentIds = [], planFirst }: Delivery,
 ) {
   const session = await findSession(tx.db, task.projectId, { taskId: task.id, sessionId });
   const chat = session ? { tx, task, session } : await startStepChat(tx, task);
   refuseWhileRunUsesChat(chat);
   refuseClosed(chat);
-  const attachments = await findAttachments(chat, attachmentIds);
-  const messageId = await enqueue(chat, { text, author, authorId, attachments });
+  await applyOpening(chat);
+  if (authorId) await declineOpenPlan(chat, author);
+  const attachments = await claimUploads(tx.db, task, attachmentIds);
+  const messageId = await enqueue(chat, { text, author, authorId, attachments, planFirst });
   await wake(chat);
   return { chat, messageId };
 }

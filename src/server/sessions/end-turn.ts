@@ -4,6 +4,7 @@ import { noteFailure } from '../tasks/task-row';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { noticeOf, summaryOf } from './ending-notice';
 import { closeLaunch } from './launch-record';
+import { offerPlan } from './plan-first';
 import { countIdleTurn } from './progress';
 import { recordProseQuestion, recordUnansweredForm } from './prose-question';
 import { completeTurn, hasOpenQuestion } from './step-triggers';
@@ -17,6 +18,7 @@ async function decideEnding(chat: Chat, reported: ReportedEnding, changedFiles?:
   const asks =
     (await hasOpenQuestion(chat)) ||
     (await recordUnansweredForm(chat)) ||
+    (await offerPlan(chat, changedFiles)) ||
     (await recordProseQuestion(chat, changedFiles));
   return asks ? { kind: 'asked' } : reported;
 }

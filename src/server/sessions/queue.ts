@@ -13,9 +13,9 @@ type NewMessage = Pick<QueuedMessage, 'text' | 'author' | 'attachments'> & { aut
 type Revision = Partial<Pick<typeof queuedMessages.$inferSelect, 'text' | 'authorId' | 'editor'>>;
 
 export function readQueue(db: Db, sessionId: string): Promise<QueuedMessage[]> {
-  const { id, text, author, attachments, editor } = queuedMessages;
+  const { id, text, author, attachments, editor, planFirst } = queuedMessages;
   return db
-    .select({ id, text, author, attachments, editor })
+    .select({ id, text, author, attachments, editor, planFirst })
     .from(queuedMessages)
     .where(eq(queuedMessages.sessionId, sessionId))
     .orderBy(asc(queuedMessages.ordinal));

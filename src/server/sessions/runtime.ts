@@ -129,7 +129,13 @@ export class Runtime {
     const requests = new AgentRequests({
       recorder,
       writer,
-      circumstances: () => ({ policy, profileAllows: plan.agent.allowsUnattended, sandboxAllows: turns.sandboxAllows }),
+      circumstances: () => ({
+        policy,
+        profileAllows: plan.agent.allowsUnattended,
+        sandboxAllows: turns.sandboxAllows,
+        isPlanFirst: turns.planning.isPlanFirst,
+        attachmentsFolder: deps.host.attachments.folderOf(workspace.ref),
+      }),
       onChange: () => {
         turns.seeRequests();
         this.slot.setPermissionOpen(requests.isAnyOpen);
@@ -138,7 +144,11 @@ export class Runtime {
     });
     const agent = new AgentConnection(child, adapterFor(plan.agent.kind, deps.clock), deps.clock, {
       update: (update) => this.receive(update),
-      requestPermission: (request, withdrawn) => requests.askPermission(request, withdrawn),
+      requestPermission: async (request, withdrawn) => {
+        const optionId = await requests.askPermission(request, withdrawn);
+        turns.planning.seeAnswer(request, optionId);
+        return optionId;
+      },
       requestForm: (request, withdrawn) => requests.askForm(request, withdrawn),
       workChanged: () => this.restartAlarms(),
       caughtUp: () => writer.caughtUp(),

@@ -37,7 +37,7 @@ export async function clearToDeliver(chat: Chat) {
 /** A turn ends its step only if nothing is left to say in it: no message waits behind it, and no question is open. */
 export async function completeTurn(chat: Chat, { wasStopped }: { wasStopped: boolean }) {
   const { tx, task, session } = chat;
-  if (!worksOnStep(chat) || (await hasOpenQuestion(chat))) return;
+  if (!worksOnStep(chat) || session.planFirst || (await hasOpenQuestion(chat))) return;
   if (!(await readQueue(tx.db, session.id)).every(({ text }) => isHousekeeping(text))) return;
   if (isAtGate(task) || task.blocker !== null) return;
   const step = findStep(await lockWorkflow(tx, task), task.stepId);

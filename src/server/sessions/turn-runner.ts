@@ -15,6 +15,7 @@ import type { AgentRequests } from './agent-requests';
 import type { Chat, SessionRow } from './chat';
 import { endTurn } from './end-turn';
 import type { RuntimeDeps } from './launch';
+import { PlanningWatch } from './planning-watch';
 import { buildPrompt } from './prompt';
 import type { Recorder } from './recorder';
 import { recordTokens } from './spending';
@@ -50,6 +51,7 @@ export interface RunningAgent {
 export class TurnRunner {
   /** Resolves once the latest turn has its snapshot and its ending. */
   done: Promise<unknown> = Promise.resolve();
+  readonly planning: PlanningWatch;
   private readonly afterTurn: AfterTurnWatch;
   /** These two are values of the session's `turns`. */
   private latestTurn: number;
@@ -64,6 +66,7 @@ export class TurnRunner {
     session: SessionRow,
   ) {
     this.latestTurn = session.turns;
+    this.planning = new PlanningWatch(running);
     this.afterTurn = new AfterTurnWatch({
       clock: deps.clock,
       onBegin: () => void running.writer.commit(beginWorkAfterTurn),
@@ -78,7 +81,7 @@ export class TurnRunner {
   }
 
   get sandboxAllows() {
-    return this.worksWithoutAsking && !this.isStopping;
+    return this.worksWithoutAsking && !this.isStopping && !this.planning.isPlanning;
   }
 
   private get isStopping() {
@@ -127,6 +130,7 @@ export class TurnRunner {
     const { agent, plan, workspace, writer } = this.running;
     let end: (chat: Chat, changedFiles?: boolean) => Promise<void>;
     let snapshot = noSnapshot;
+    this.planning.beginTurn(session);
     try {
       const instructions = await applyStepMode(agent, session, plan, writer);
       const { text, blocks } = await this.retryDuringOutage(() =>
@@ -166,7 +170,8 @@ export class TurnRunner {
         recorder.beginTurn();
         const { ending, tokens } = await agent.prompt(refusals === 0 ? first : [{ type: 'text', text: AFTER_REFUSAL }]);
         if (tokens) writer.write(`tokens ${session.turns} ${refusals}`, (chat) => recordTokens(chat, tokens));
-        const goesOn = ending.kind === 'refused' && (run !== null || isReadOnly) && refusals < REFUSALS_PER_TURN;
+        const nobodyRefused = run !== null || isReadOnly || this.planning.refusedEdit;
+        const goesOn = ending.kind === 'refused' && nobodyRefused && refusals < REFUSALS_PER_TURN;
         if (!goesOn) return ending;
         void writer.commit((chat) => putNotice(chat, { code: 'told_to_go_on' }));
       }
@@ -229,7 +234,7 @@ export class TurnRunner {
   }
 
   private async mayWorkWithoutAsking(session: SessionRow) {
-    if (!this.running.workspace.ref.sandboxed || session.planMode || policyOf(session).isReadOnly) return false;
+    if (!this.running.workspace.ref.sandboxed || policyOf(session).isReadOnly) return false;
     return (await readSandboxSettings(this.deps.log.db, session.projectId)).worksWithoutAsking;
   }
 

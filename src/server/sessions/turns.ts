@@ -10,6 +10,8 @@ import { applyEvent, type Chat, updateSession } from './chat';
 import { summaryOf } from './ending-notice';
 import { closeLaunch, openLaunch } from './launch-record';
 import { setLimitWait } from './limit-hold';
+import { attachmentsFor } from './opening';
+import { planningFor } from './plan-first';
 import { awaitsAnswer } from './prose-question';
 import { hasQueued, isNextBeingEdited, takeNext } from './queue';
 import { requesterOf } from './requester';
@@ -47,7 +49,8 @@ export async function startNextTurn(chat: Chat): Promise<void> {
   }
   const next = (await clearToDeliver(chat)) && (await takeNext(chat));
   if (!next) return void (await closeLaunch(chat, 'cancelled'));
-  const { id, text, author, authorId, attachments } = next;
+  const { id, text, author, authorId } = next;
+  const attachments = await attachmentsFor(chat, next);
   const isWork = !isHousekeeping(text);
   // A person's word overrules a move that the agent asked for before it heard that.
   if (authorId && isWork) await dropRequestedMove(chat.tx, task);
@@ -56,6 +59,7 @@ export async function startNextTurn(chat: Chat): Promise<void> {
   await applyEvent(chat, 'turn_started');
   if (isWork) await closeOpenMessages(chat, 'question');
   await updateSession(chat, {
+    ...planningFor(session, next),
     turns: session.turns + 1,
     turnPosition: await putMessage(chat, { id, text, body: { kind: 'user', author, requester, attachments } }),
     turnEntry: drives ? currentEntry(task) : null,

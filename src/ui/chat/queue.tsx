@@ -101,10 +101,12 @@ function useRemoveQueued({ state }: Session) {
     if (!isBusy.current) return returnToComposer(address.sessionId, message);
     const { id: requestKey, text, attachments } = message;
     const attachmentIds = attachments.map((image) => image.id);
-    await api.chat.send.mutate({ ...address, text, attachmentIds, requestKey }).catch((error) => {
-      returnToComposer(address.sessionId, message);
-      throw error;
-    });
+    await api.chat.send
+      .mutate({ ...address, text, attachmentIds, planFirst: message.planFirst ?? undefined, requestKey })
+      .catch((error) => {
+        returnToComposer(address.sessionId, message);
+        throw error;
+      });
   });
   return useAction(async (message: QueuedMessage) => {
     await api.chat.removeQueued.mutate(keyed({ ...address, messageId: message.id }));
