@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { optionValues } from './agent-input';
 import { identifier, pageSize, requestKey, requiredText, text } from './fields';
 import { limits } from './limits';
 import { permissionKinds } from './message';
@@ -32,7 +33,7 @@ export const openingFields = {
     .object({
       model: requiredText(500).nullable(),
       mode: requiredText(500).nullable(),
-      options: z.record(text(200), z.union([text(500), z.boolean()])),
+      options: optionValues,
     })
     .partial()
     .optional(),

@@ -3,7 +3,7 @@ import { serverErrorIn } from '@/domain/api-error';
 import type { Attachment } from '@/domain/message';
 import { api, newRequestKey } from './api';
 import { createBrowserStore } from './browser-store';
-import { returnToComposer } from './drafts';
+import { editDraft, returnToComposer } from './drafts';
 import { useRuntime } from './runtime-store';
 import { arrivedBefore, rememberUnanswered } from './unanswered';
 
@@ -15,6 +15,8 @@ export interface Outgoing {
   sessionId: string;
   text: string;
   attachments: Attachment[];
+  /** Left out, the chat goes on as it is. */
+  planFirst?: boolean;
   requestKey: string;
   /** The ids of the person who wrote it and of the project. Whoever signs in next must not send it as their own. */
   sender: string;
@@ -39,9 +41,9 @@ export const discardMessage = ({ requestKey }: Outgoing) =>
 const revise = ({ requestKey }: Outgoing, fields: Partial<Outgoing>) =>
   change((all) => all.map((each) => (each.requestKey === requestKey ? { ...each, ...fields } : each)));
 
-const post = ({ taskId, sessionId, text, attachments, requestKey }: Outgoing) =>
+const post = ({ taskId, sessionId, text, attachments, planFirst, requestKey }: Outgoing) =>
   api.chat.send.mutate(
-    { taskId, sessionId, text, attachmentIds: attachments.map(({ id }) => id), requestKey },
+    { taskId, sessionId, text, attachmentIds: attachments.map(({ id }) => id), planFirst, requestKey },
     { signal: AbortSignal.timeout(SEND_TIMEOUT_MS) },
   );
 
@@ -73,6 +75,7 @@ export function takeBack(message: Outgoing) {
   const first = useOutbox.getState().messages.find((each) => each.sessionId === sessionId);
   if (first?.requestKey === requestKey && !message.refusal) rememberUnanswered(sessionId, requestKey);
   returnToComposer(sessionId, message);
+  if (message.planFirst !== undefined) editDraft(sessionId, {}, { planFirst: message.planFirst });
   discardMessage(message);
 }
 

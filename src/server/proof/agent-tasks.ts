@@ -224,6 +224,11 @@ export class AgentTasks {
   private async complete(agent: AgentActor, taskId: string, summary: string) {
     const { projectId } = agent;
     await this.change(agent, taskId, async (tx, task) => {
+      if ((await requireSession(tx.db, projectId, agent)).planFirst)
+        throw new AppError(
+          'precondition',
+          'A person wants to approve a plan first. Give your plan, and end your turn.',
+        );
       const workflow = await lockWorkflow(tx, task);
       const step = completingStep(workflow);
       if (!step)

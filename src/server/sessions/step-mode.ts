@@ -1,3 +1,5 @@
+import { accepts } from '@/domain/agent-options';
+import { PLAN_MODE } from '@/domain/plan-first';
 import type { SessionAction } from '@/domain/workflow';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
@@ -6,7 +8,8 @@ import { type Chat, type SessionRow, updateSession } from './chat';
 import { putNotice } from './transcript';
 import type { TranscriptWriter } from './transcript-writer';
 
-const PLAN = 'plan';
+/** Codex's plan mode is this option, and none of its modes. */
+const PLAN_OPTION = 'collaboration_mode';
 const PLAN_INSTRUCTION = 'You are in a planning step. Read what you need, change no file, and reply with a plan.';
 
 /** A step's mode is only stored. The agent gets it before its next turn, so a running one is not disturbed. */
@@ -18,6 +21,24 @@ export async function storeModes(chat: Chat, actions: SessionAction[]) {
   }
 }
 
+const planOptionOf = ({ controls }: AgentConnection) =>
+  controls.options?.find((option) => option.id === PLAN_OPTION && accepts(option, PLAN_MODE));
+
+function wantedMode(agent: AgentConnection, session: SessionRow, plan: LaunchPlan, plans: boolean) {
+  const offer = agent.controls.mode;
+  const offered = offer?.choices.map(({ id }) => id) ?? [];
+  if (plans && offered.includes(PLAN_MODE)) return PLAN_MODE;
+  const leavesPlan = offer?.current === PLAN_MODE && plan.mode !== PLAN_MODE;
+  return session.mode ?? (leavesPlan ? (plan.mode ?? offered.find((id) => id !== PLAN_MODE)) : undefined);
+}
+
+function wantedPlanOption(agent: AgentConnection, session: SessionRow, plan: LaunchPlan, plans: boolean) {
+  const option = planOptionOf(agent);
+  if (option?.type !== 'select') return undefined;
+  const chosen = session.options[PLAN_OPTION] ?? plan.agent.options[PLAN_OPTION];
+  return plans ? PLAN_MODE : (chosen ?? option.choices.find(({ id }) => id !== PLAN_MODE)?.id);
+}
+
 /** Puts the agent in the mode that its session asks for. An agent without a plan mode gets an instruction instead. */
 export async function applyStepMode(
   agent: AgentConnection,
@@ -25,23 +46,27 @@ export async function applyStepMode(
   plan: LaunchPlan,
   writer: TranscriptWriter,
 ) {
-  const offer = agent.controls.mode;
-  const offered = offer?.choices.map(({ id }) => id) ?? [];
-  const plans = session.planMode && offered.includes(PLAN);
-  const leavesPlan = offer?.current === PLAN && plan.mode !== PLAN;
-  const usual = leavesPlan ? (plan.mode ?? offered.find((id) => id !== PLAN)) : undefined;
-  const wanted = plans ? PLAN : (session.mode ?? usual);
-  if (wanted && wanted !== offer?.current) {
+  async function trySetting(what: string, setting: Promise<void>, ifRefused: Partial<SessionRow> = {}) {
     try {
-      await agent.set('mode', wanted);
+      await setting;
       await writer.commit((chat) => updateSession(chat, { controls: agent.controls }));
     } catch (error) {
       if (!isRefusal(error)) throw error;
       await writer.commit(async (chat) => {
-        await updateSession(chat, { mode: null });
-        await putNotice(chat, { code: 'setting_refused', cause: `mode "${wanted}": ${error.message}` });
+        await updateSession(chat, { controls: agent.controls, ...ifRefused });
+        await putNotice(chat, { code: 'setting_refused', cause: `${what}: ${error.message}` });
       });
     }
   }
-  return session.planMode && agent.controls.mode?.current !== PLAN ? [PLAN_INSTRUCTION] : [];
+
+  const plans = session.planMode || session.planFirst;
+  const mode = wantedMode(agent, session, plan, plans);
+  if (mode && mode !== agent.controls.mode?.current)
+    await trySetting(`mode "${mode}"`, agent.set('mode', mode), { mode: null });
+  const value = wantedPlanOption(agent, session, plan, plans);
+  if (value && value !== planOptionOf(agent)?.current)
+    await trySetting(`${PLAN_OPTION} "${value}"`, agent.setOption(PLAN_OPTION, value));
+
+  const isInPlanMode = agent.controls.mode?.current === PLAN_MODE || planOptionOf(agent)?.current === PLAN_MODE;
+  return plans && !isInPlanMode ? [PLAN_INSTRUCTION] : [];
 }

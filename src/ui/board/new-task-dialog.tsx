@@ -7,9 +7,12 @@ import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { startIndex } from '@/domain/workflow';
 import { api } from '@/store/api';
-import { useProjectDraft } from '@/store/drafts';
+import { clearDraft, editDraft, readDraft, useDraftPart, useProjectDraftName } from '@/store/drafts';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
-import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
+import { OpeningComposer, openingFields, openingInput } from '../chat/opening-composer';
+import type { FileSource } from '../chat/suggestions';
+import { useUploads } from '../chat/use-uploads';
+import { Field, Input, nonEmptyLines, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
@@ -40,10 +43,33 @@ const emptyForm = {
   stepId: '',
   checkLines: '',
   fixAttempts: 0,
+  ...openingFields,
 };
 
-const putCaretAtEnd = (field: HTMLTextAreaElement | null) =>
-  field?.setSelectionRange(field.value.length, field.value.length);
+/** The prompt is left to the fields that show it, so that typing it does not render the whole form. */
+const withoutPrompt = ({ prompt: _prompt, ...fields }: typeof emptyForm) => fields;
+
+function filesOfRepositories(chosen: { path: string; baseBranch?: string }[]): FileSource | null {
+  const repositories = chosen.filter(({ path }) => path !== '');
+  if (repositories.length === 0) return null;
+  return { key: repositories, find: (query) => api.project.findFiles.query({ repositories, query }) };
+}
+
+function TitleField({ draft }: { draft: string }) {
+  const t = useTranslations('newTask');
+  const title = useDraftPart(draft, emptyForm, (fields) => fields.title);
+  const suggested = useDraftPart(draft, emptyForm, ({ prompt }) => firstLine(prompt));
+  return (
+    <Field label={t('name')}>
+      <Input
+        maxLength={limits.titleCharacters}
+        placeholder={suggested || t('namePlaceholder')}
+        value={title}
+        onChange={(event) => editDraft(draft, emptyForm, { title: event.target.value })}
+      />
+    </Field>
+  );
+}
 
 export default function NewTaskDialog({
   origin,
@@ -58,7 +84,10 @@ export default function NewTaskDialog({
   const checkForm = useTranslations('checkForm');
   const router = useRouter();
   const formName = newTaskForm(origin);
-  const { fields, edit, clear, requestKey } = useProjectDraft(formName, emptyForm);
+  const draft = useProjectDraftName(formName);
+  const fields = useDraftPart(draft, emptyForm, withoutPrompt);
+  const edit = (change: Partial<typeof emptyForm>) => editDraft(draft, emptyForm, change);
+  const uploads = useUploads(draft);
   const sendOnce = useSendOnce(formName);
   const repositories = useRuntime((state) => state.project.repositories);
   const workflows = useRuntime((state) => state.project.workflows);
@@ -72,19 +101,17 @@ export default function NewTaskDialog({
   const choices = fields.repositories ?? [{ key: 0, path: onlyKnown?.path ?? '', baseBranch: '' }];
   const startStepId = workflow?.steps[startIndex(workflow)]?.id;
   const stepId = workflow?.steps.find(({ id }) => id === fields.stepId)?.id ?? startStepId;
-  const suggestedTitle = firstLine(fields.prompt);
-
-  function workspaceFields() {
-    if (origin) return relations[relation](origin.id);
-    return {
-      repositories: choices.map(({ path, baseBranch }) => ({ path: path.trim(), baseBranch: baseBranch || undefined })),
-    };
-  }
+  const chosenRepositories = choices.map(({ path, baseBranch }) => ({
+    path: path.trim(),
+    baseBranch: baseBranch || undefined,
+  }));
 
   const repositoryIds = (
     origin?.repositories ??
     repositories.filter(({ path }) => choices.some((choice) => `${choice.path.trim()}/`.startsWith(`${path}/`)))
   ).map(({ id }) => id);
+
+  const inherited = repositories.filter(({ id }) => origin && repositoryIds.includes(id));
 
   function checkOf(line: string) {
     const argv = argvOf(line);
@@ -99,10 +126,13 @@ export default function NewTaskDialog({
     async () => {
       // The task's workspace must get a set-up that was accepted a moment ago.
       await Promise.allSettled(acceptances.current);
+      if (!(await uploads.finish())) return;
+      const { fields: written, requestKey } = readDraft(draft, emptyForm);
       const input = {
-        title: fields.title.trim() || suggestedTitle,
-        prompt: fields.prompt,
-        ...workspaceFields(),
+        title: written.title.trim() || firstLine(written.prompt),
+        prompt: written.prompt,
+        ...openingInput(written, agentId),
+        ...(origin ? relations[relation](origin.id) : { repositories: chosenRepositories }),
         checks: nonEmptyLines(fields.checkLines).map(checkOf),
         fixAttempts: fields.fixAttempts,
         agentId,
@@ -112,7 +142,7 @@ export default function NewTaskDialog({
       const task = await sendOnce((key) => api.tasks.create.mutate({ ...input, requestKey: key }));
       rememberTasks([task]);
       showOnBoard(task.workflowId);
-      clear(requestKey);
+      clearDraft(draft, requestKey);
       onClose();
       if (stepId === startStepId) router.push(`/tasks/${task.id}`);
       else toast.success(t('added', { step: task.step }));
@@ -128,24 +158,16 @@ export default function NewTaskDialog({
       onSubmit={() => create.run()}
       onClose={onClose}
     >
-      <Field label={t('prompt')}>
-        <Textarea
-          required
-          ref={putCaretAtEnd}
-          rows={5}
-          placeholder={t('promptPlaceholder')}
-          value={fields.prompt}
-          onChange={(event) => edit({ prompt: event.target.value })}
-        />
-      </Field>
-      <Field label={t('name')}>
-        <Input
-          maxLength={limits.titleCharacters}
-          placeholder={suggestedTitle || t('namePlaceholder')}
-          value={fields.title}
-          onChange={(event) => edit({ title: event.target.value })}
-        />
-      </Field>
+      <OpeningComposer
+        required
+        label={t('prompt')}
+        placeholder={t('promptPlaceholder')}
+        place={{ draft, field: 'prompt' }}
+        agentId={agentId}
+        files={filesOfRepositories(origin ? inherited.map(({ path }) => ({ path })) : chosenRepositories)}
+        uploads={uploads}
+      />
+      <TitleField draft={draft} />
       {origin ? (
         <Field label={t('relation')} hint={t('origin', { title: origin.title })}>
           <Select value={relation} onChange={(event) => edit({ relation: event.target.value as Relation })}>
@@ -163,11 +185,9 @@ export default function NewTaskDialog({
           onAccept={noteAcceptance}
         />
       )}
-      {repositories
-        .filter(({ id }) => origin && repositoryIds.includes(id))
-        .map(({ path }) => (
-          <RepositoryOffers key={path} root={path} onAccept={noteAcceptance} />
-        ))}
+      {inherited.map(({ path }) => (
+        <RepositoryOffers key={path} root={path} onAccept={noteAcceptance} />
+      ))}
       <CheckFields
         checkLines={fields.checkLines}
         fixAttempts={fields.fixAttempts}

@@ -2,14 +2,16 @@ import { useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
-import { useDraft } from '@/store/drafts';
-import { Field, Textarea } from '../kit/field';
+import { clearDraft, editDraft, readDraft, useDraftPart } from '@/store/drafts';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
 import { AgentField } from '../task/agent-field';
+import { OpeningComposer, openingFields, openingInput } from './opening-composer';
+import { filesOfTask } from './suggestions';
+import { useUploads } from './use-uploads';
 
-const emptyForm = { agentId: '', text: '' };
+const emptyForm = { agentId: '', text: '', ...openingFields };
 
 interface NewAgentDialogProps {
   task: Task;
@@ -19,8 +21,9 @@ interface NewAgentDialogProps {
 
 export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDialogProps) {
   const t = useTranslations('chat');
-  const { fields, edit, clear, requestKey } = useDraft(`new-agent ${task.id}`, emptyForm);
-  const agentId = fields.agentId || task.agentId;
+  const draft = `new-agent ${task.id}`;
+  const agentId = useDraftPart(draft, emptyForm, (fields) => fields.agentId) || task.agentId;
+  const uploads = useUploads(draft);
   const isOpen = useRef(true);
   useEffect(() => {
     isOpen.current = true;
@@ -29,14 +32,16 @@ export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDia
     };
   }, []);
 
-  const sendOnce = useSendOnce(`new-agent ${task.id}`);
+  const sendOnce = useSendOnce(draft);
   const start = useAction(
     async () => {
+      if (!(await uploads.finish())) return;
+      const { fields, requestKey } = readDraft(draft, emptyForm);
       const text = fields.text.trim() || undefined;
       const { sessionId } = await sendOnce((key) =>
-        api.chat.newAgent.mutate({ taskId: task.id, agentId, text, requestKey: key }),
+        api.chat.newAgent.mutate({ taskId: task.id, agentId, text, ...openingInput(fields, agentId), requestKey: key }),
       );
-      clear(requestKey);
+      clearDraft(draft, requestKey);
       // A reply that comes after the dialog was closed must not take the person out of the chat they are in.
       if (!isOpen.current) return;
       onStarted(sessionId);
@@ -53,10 +58,14 @@ export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDia
       onSubmit={() => start.run()}
       onClose={onClose}
     >
-      <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />
-      <Field label={t('firstMessage')}>
-        <Textarea rows={4} value={fields.text} onChange={(event) => edit({ text: event.target.value })} />
-      </Field>
+      <AgentField value={agentId} onChange={(id) => editDraft(draft, emptyForm, { agentId: id })} />
+      <OpeningComposer
+        label={t('firstMessage')}
+        place={{ draft, field: 'text' }}
+        agentId={agentId}
+        files={filesOfTask(task.id)}
+        uploads={uploads}
+      />
     </FormDialog>
   );
 }

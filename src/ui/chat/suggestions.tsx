@@ -1,24 +1,47 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { type KeyboardEvent, type RefObject, useId, useState } from 'react';
+import clsx from 'clsx';
+import { type KeyboardEvent, type RefObject, useEffect, useId, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useTranslations } from 'use-intl';
 import { formatMention } from '@/domain/mention';
 import type { Controls } from '@/domain/session';
 import { api } from '@/store/api';
 import { useDebounced } from '../kit/use-debounced';
-import { useChatAddress } from './chat-context';
 
 const SHOWN = 6;
+
+export interface FileSource {
+  /** Tells this source's results from another's. */
+  key: unknown;
+  find(query: string): Promise<{ mention: string }[]>;
+}
+
+export interface SuggestionSources {
+  commands: Controls['commands'] | undefined;
+  files: FileSource | null;
+}
+
+export const filesOfTask = (taskId: string): FileSource => ({
+  key: taskId,
+  find: (query) => api.workspace.findFiles.query({ taskId, query }),
+});
+
+/** A dialog closes on an Escape that nothing has claimed, and hears of it before the field does. */
+function claimEscape() {
+  const claim = (event: globalThis.KeyboardEvent) => event.key === 'Escape' && event.preventDefault();
+  window.addEventListener('keydown', claim, true);
+  return () => window.removeEventListener('keydown', claim, true);
+}
 
 /** Completes the agent's slash commands at the start of a message, and `@file` mentions anywhere in it. */
 export function useSuggestions(
   input: RefObject<HTMLTextAreaElement | null>,
   text: string,
-  commands: Controls['commands'],
+  { commands = [], files: source }: SuggestionSources,
   setText: (text: string) => void,
+  side: 'above' | 'below',
 ) {
   const t = useTranslations('composer');
-  const { taskId } = useChatAddress();
   const listId = useId();
   const [caret, setCaret] = useState(0);
   const [choice, setChoice] = useState({ word: '', index: 0, dismissed: false });
@@ -27,8 +50,8 @@ export function useSuggestions(
   const typed = word.slice(1).toLowerCase();
   const query = useDebounced(word.startsWith('@') ? typed : null, 100);
   const files = useQuery({
-    queryKey: ['files', taskId, query],
-    queryFn: () => api.workspace.findFiles.query({ taskId, query: query ?? '' }),
+    queryKey: ['files', source?.key, query],
+    queryFn: () => source?.find(query ?? '') ?? [],
     enabled: query !== null,
     placeholderData: keepPreviousData,
   });
@@ -62,11 +85,14 @@ export function useSuggestions(
 
   const trackCaret = () => setCaret(input.current?.selectionStart ?? 0);
   const isOpen = items.length > 0;
+  useEffect(() => (isOpen ? claimEscape() : undefined), [isOpen]);
   return {
     handleKey,
     inputProps: {
       onSelect: trackCaret,
       onInput: trackCaret,
+      onBlur: () => setCaret(0),
+      onFocus: trackCaret,
       'aria-controls': isOpen ? listId : undefined,
       'aria-activedescendant': isOpen ? `${listId}-${index}` : undefined,
     },
@@ -75,7 +101,10 @@ export function useSuggestions(
         id={listId}
         role="listbox"
         aria-label={t('suggestions')}
-        className="absolute inset-x-0 bottom-full z-20 mb-1.5 rounded-lg border bg-raised p-1 shadow-float"
+        className={clsx(
+          'absolute inset-x-0 z-20 my-1.5 rounded-lg border bg-raised p-1 shadow-float',
+          side === 'above' ? 'bottom-full' : 'top-full',
+        )}
       >
         {items.map(({ value, description }, position) => (
           <button
