@@ -81,10 +81,10 @@ function messages({ number, model, text, call }) {
   };
 }
 
-function generateContent({ text, call }) {
+function generateContent({ text, call, finishReason = 'STOP' }) {
   const parts = [call ? { functionCall: { name: call.name, args: call.input } } : { text }];
   const whole = {
-    candidates: [{ index: 0, finishReason: 'STOP', content: { role: 'model', parts } }],
+    candidates: [{ index: 0, finishReason, content: { role: 'model', parts } }],
     usageMetadata: { promptTokenCount: INPUT, candidatesTokenCount: OUTPUT, totalTokenCount: INPUT + OUTPUT },
   };
   return { whole, events: [whole] };
