@@ -14,7 +14,7 @@ export type AgentUpdate = SessionUpdate & CallFacts;
 
 export type CallUpdate = ToolCallUpdate & CallFacts;
 
-export const isCallUpdate = (update: SessionUpdate) =>
+export const isCallUpdate = (update: AgentUpdate) =>
   update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update';
 
 export const hasEnded = ({ status }: ToolCallUpdate) => status === 'completed' || status === 'failed';

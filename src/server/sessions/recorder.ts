@@ -1,11 +1,17 @@
-import type { ContentChunk, RequestPermissionRequest, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { ContentChunk, RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
 import { newId } from '@/common/id';
 import { limits } from '@/domain/limits';
 import type { MessageBody, MessageDraft, PermissionAnswer, ToolDetail, ToolStatus } from '@/domain/message';
 import { policyOf } from '@/domain/session-policy';
 import { storable, storableText } from '@/domain/storable';
-import { describeToolCall, mergeToolCall } from '../acp/tool-call';
+import { type AgentUpdate, type CallUpdate, hasEnded } from '../acp/agent-update';
+import { readNotice } from '../acp/notice';
+import { planIn } from '../acp/plan-request';
+import { describeToolCall, type KnownCall, mergeToolCall } from '../acp/tool-call';
+import { standsForUnknownUpdate } from '../acp/unknown-update';
+import { contentAsText } from './agent-content';
 import { type Chat, updateSession } from './chat';
+import { Compactions } from './compactions';
 import { storeToolOutput } from './files';
 import { blockForRepeats, RepeatWatch } from './progress';
 import { mayWrite, refusal } from './read-only';
@@ -14,17 +20,21 @@ import { noticeDraft, putMessage } from './transcript';
 import type { StreamingText, TranscriptWriter } from './transcript-writer';
 
 const TITLE_CHARACTERS = 500;
+const UNKNOWN_KINDS_PER_TURN = 20;
 const ENDS_IN_HALF_A_PAIR = /[\uD800-\uDBFF]$/;
 
 interface RecordedCall {
   messageId: string;
-  call: ToolCallUpdate;
+  call: KnownCall;
+  /** The message of the call that started the subagent which makes this one. */
+  parentId?: string;
+  isParent?: true;
 }
 
 /** One that is nested too deeply to measure cannot be stored either. Its write then gives way to a notice. */
-function sizeOf(call: ToolCallUpdate) {
+function sizeOf({ printed, ...call }: KnownCall) {
   try {
-    return JSON.stringify(call).length;
+    return JSON.stringify(call).length + (printed?.text.length ?? 0);
   } catch {
     return 0;
   }
@@ -39,6 +49,10 @@ export class Recorder {
   private readonly toolCalls = new Map<string, RecordedCall>();
   /** Those that have not ended, oldest first. */
   private readonly openCalls = new Map<string, RecordedCall>();
+  /** Those that earlier turns left open, oldest first. A command can run on, and report its end much later. */
+  private readonly leftOpen = new Map<string, RecordedCall>();
+  private readonly compactions = new Compactions();
+  private readonly unknownKinds = new Set<string>();
 
   constructor(
     private readonly writer: TranscriptWriter,
@@ -51,29 +65,34 @@ export class Recorder {
     this.heldBack = '';
     this.planId = null;
     this.repeats = new RepeatWatch();
+    for (const recorded of this.openCalls.values()) this.leftOpen.set(recorded.call.toolCallId, recorded);
+    for (const id of [...this.leftOpen.keys()].slice(0, -limits.openToolCalls)) this.leftOpen.delete(id);
     this.toolCalls.clear();
     this.openCalls.clear();
+    this.unknownKinds.clear();
   }
 
-  record(update: SessionUpdate) {
+  record(update: AgentUpdate) {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
         return this.say('agent', update);
       case 'agent_thought_chunk':
         return this.say('thought', update);
       case 'tool_call':
+        this.leftOpen.delete(update.toolCallId);
+        return this.recordToolCall(update);
       case 'tool_call_update':
         return this.recordToolCall(update);
+      case 'compaction_update':
+      case 'compaction_summary_chunk':
+        return this.put(this.compactions.draftAfter(update, () => this.newMessageId()));
       case 'plan': {
         this.planId ??= this.newMessageId();
         const entries = update.entries.map(({ content, status }) => ({ text: content, status }));
         return this.put({ id: this.planId, text: '', body: { kind: 'plan', entries } });
       }
       case 'notice':
-        this.speaking = null;
-        return this.put(
-          noticeDraft({ code: 'agent_remark', cause: [update.title, update.description].filter(Boolean).join('\n') }),
-        );
+        return this.recordNotice(update);
       case 'usage_update': {
         const { used, size, cost } = update;
         if (cost) this.writer.write('cost', (chat) => recordCost(chat, cost));
@@ -99,16 +118,19 @@ export class Recorder {
       // A request that crosses with Stop is history at once; the protocol wants it answered as cancelled.
       const usual: PermissionAnswer = settled ?? { status: chat.session.stopping ? 'expired' : 'open' };
       const answer = policyOf(chat.session).isReadOnly && mayWrite(call) ? refusal(offered) : usual;
-      return this.putCall(chat, id, call, (detail) => ({ kind: 'permission', options: offered, answer, detail }));
+      return this.putCall(chat, id, call, (detail) => ({
+        kind: 'permission',
+        options: offered,
+        answer,
+        detail,
+        plan: planIn(call),
+      }));
     });
     return id;
   }
 
   private say(kind: 'agent' | 'thought', { content, messageId: providerId = null }: ContentChunk) {
-    const piece =
-      content.type === 'text'
-        ? content.text
-        : `\n\n[${content.type === 'resource_link' ? content.uri : content.type}]\n\n`;
+    const piece = contentAsText(content, this.writer);
     // A character can be split between two chunks.
     const joined = this.heldBack + piece;
     this.heldBack = ENDS_IN_HALF_A_PAIR.test(joined) ? joined.slice(-1) : '';
@@ -132,21 +154,43 @@ export class Recorder {
     }
   }
 
-  private recordToolCall(update: ToolCallUpdate) {
-    const earlier = this.toolCalls.get(update.toolCallId);
-    const messageId = earlier?.messageId ?? this.newMessageId();
+  private recordNotice(notice: Extract<SessionUpdate, { sessionUpdate: 'notice' }>) {
+    const { title } = notice;
+    if (standsForUnknownUpdate(notice)) {
+      if (this.unknownKinds.has(title) || this.unknownKinds.size >= UNKNOWN_KINDS_PER_TURN) return;
+      this.unknownKinds.add(title);
+      // It can come at any moment, so it does not end the text before it.
+      return this.put(noticeDraft({ ...readNotice(notice), code: 'unknown_update' }));
+    }
+    this.speaking = null;
+    this.put(noticeDraft(readNotice(notice)));
+  }
+
+  private recordToolCall(update: CallUpdate) {
+    const { toolCallId } = update;
+    const earlier = this.toolCalls.get(toolCallId) ?? this.leftOpen.get(toolCallId);
     const call = mergeToolCall(earlier?.call, update);
-    this.toolCalls.set(update.toolCallId, { messageId, call });
-    this.writeCall({ messageId, call }, call.status ?? 'pending');
-    this.limitOpenCalls({ messageId, call });
+    const recorded = earlier ? Object.assign(earlier, { call }) : this.newCall(call);
+    this.leftOpen.delete(toolCallId);
+    this.toolCalls.set(toolCallId, recorded);
+    this.writeCall(recorded);
+    this.limitOpenCalls(recorded);
     if (!earlier) this.writer.write('spending', async (chat) => noteSpending(chat));
     if (this.repeats.see(call, !earlier)) void this.writer.commit(blockForRepeats);
   }
 
+  /** A call goes under its parent only within one turn. In a later one, nobody would look for it there. */
+  private newCall(call: KnownCall): RecordedCall {
+    const parent = call.parentCallId === undefined ? undefined : this.toolCalls.get(call.parentCallId);
+    if (!parent) return { messageId: this.newMessageId(), call };
+    if (!parent.isParent) this.writeCall(Object.assign(parent, { isParent: true }));
+    // A subagent can work while the reply is being written, which its calls then do not interrupt.
+    return { messageId: newId('message'), call, parentId: parent.messageId };
+  }
+
   /** The end of a turn closes all its open calls in one transaction, so there must never be many. */
   private limitOpenCalls(latest: RecordedCall) {
-    const { status } = latest.call;
-    if (status === 'completed' || status === 'failed') this.openCalls.delete(latest.messageId);
+    if (hasEnded(latest.call)) this.openCalls.delete(latest.messageId);
     else this.openCalls.set(latest.messageId, latest);
     const [oldest] = this.openCalls.values();
     if (!oldest || this.openCalls.size <= limits.openToolCalls) return;
@@ -154,16 +198,19 @@ export class Recorder {
     this.writeCall(oldest, 'unfinished');
   }
 
-  private writeCall({ messageId, call }: RecordedCall, status: ToolStatus) {
-    const toolKind = call.kind ?? 'other';
+  private writeCall(
+    { messageId, call, parentId, isParent }: RecordedCall,
+    status: ToolStatus = call.status ?? 'pending',
+  ) {
+    const facts = { toolKind: call.kind ?? 'other', status, exitCode: call.exitCode, parentId, isParent };
     this.writer.write(
       messageId,
-      (chat) => this.putCall(chat, messageId, call, (detail) => ({ kind: 'tool', toolKind, status, detail })),
+      (chat) => this.putCall(chat, messageId, call, (detail) => ({ kind: 'tool', ...facts, detail })),
       sizeOf(call),
     );
   }
 
-  private async putCall(chat: Chat, id: string, call: ToolCallUpdate, bodyWith: (detail: ToolDetail) => MessageBody) {
+  private async putCall(chat: Chat, id: string, call: KnownCall, bodyWith: (detail: ToolDetail) => MessageBody) {
     const shorten = (text: string) => text.replaceAll(`${this.cwd}/`, '');
     const { detail, whole } = describeToolCall(call, shorten, `${id}.txt`);
     if (detail.overflow && whole) await storeToolOutput(chat, detail.overflow.fileId, whole);
@@ -176,7 +223,7 @@ export class Recorder {
   }
 
   /** Any other message ends the text before it. */
-  private newMessageId() {
+  newMessageId() {
     this.speaking = null;
     return newId('message');
   }

@@ -2,6 +2,7 @@ import {
   Brain,
   FileText,
   FolderInput,
+  FoldVertical,
   Globe,
   type LucideIcon,
   Pencil,
@@ -10,12 +11,16 @@ import {
   Trash2,
   Wrench,
 } from 'lucide-react';
+import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { MessageOf, ToolDetail } from '@/domain/message';
+import { isKind, type MessageOf, type ToolDetail } from '@/domain/message';
 import { inProject } from '@/store/open-project';
 import { DiffView } from '../changes/diff-view';
 import { busyLook, StatusIcon } from '../kit/badge';
+import { useChat } from './chat-context';
 import { Disclosure } from './disclosure';
+
+const LATEST_CALLS = 5;
 
 const icons: Record<string, LucideIcon> = {
   read: FileText,
@@ -26,26 +31,75 @@ const icons: Record<string, LucideIcon> = {
   execute: SquareTerminal,
   think: Brain,
   fetch: Globe,
+  compaction: FoldVertical,
 };
 
 export const hasDetail = ({ input, output, diffs }: ToolDetail) => Boolean(input || output || diffs.length);
 
-export function ToolCall({ message: { text, body } }: { message: MessageOf<'tool'> }) {
-  const t = useTranslations('chat');
-  const { toolKind, status, detail } = body;
+/** A subagent's call is shown under its parent, unless that is on a page that has not been loaded. */
+export function ToolCall({ message }: { message: MessageOf<'tool'> }) {
+  const { parentId } = message.body;
+  const isUnderParent = useChat(({ messages }) => parentId !== undefined && messages.some(({ id }) => id === parentId));
+  return isUnderParent ? null : <CallRow message={message} />;
+}
+
+function CallRow({ message }: { message: MessageOf<'tool'> }) {
+  const t = useTranslations();
+  const { toolKind, status, detail, exitCode, isParent } = message.body;
   const Icon = icons[toolKind] ?? Wrench;
+  const compaction = status === 'completed' ? 'agentWork.compacted' : 'agentWork.compacting';
   const summary = (
     <>
       {status === 'in_progress' ? <StatusIcon {...busyLook} /> : <Icon />}
-      <span className="truncate">{text}</span>
-      {status === 'failed' && <span className="shrink-0 text-bad text-xs">{t('toolFailed')}</span>}
-      {status === 'unfinished' && <span className="shrink-0 text-warn text-xs">{t('toolUnfinished')}</span>}
+      <span className="truncate">{toolKind === 'compaction' ? t(compaction) : message.text}</span>
+      {exitCode ? (
+        <span className="shrink-0 text-bad text-xs">{t('agentWork.exitCode', { code: exitCode })}</span>
+      ) : (
+        status === 'failed' && <span className="shrink-0 text-bad text-xs">{t('chat.toolFailed')}</span>
+      )}
+      {status === 'unfinished' && <span className="shrink-0 text-warn text-xs">{t('chat.toolUnfinished')}</span>}
     </>
   );
   return (
-    <Disclosure summary={summary} opensByItself={status === 'completed' && detail.diffs.length > 0}>
-      {hasDetail(detail) && <ToolDetailView detail={detail} />}
-    </Disclosure>
+    <>
+      <Disclosure summary={summary} opensByItself={status === 'completed' && detail.diffs.length > 0}>
+        {hasDetail(detail) && (
+          <>
+            <ToolDetailView detail={detail} />
+            {exitCode === 0 && <p className="px-3 py-1.5 text-muted text-xs">{t('agentWork.exitCode', { code: 0 })}</p>}
+          </>
+        )}
+      </Disclosure>
+      {isParent && <SubagentCalls parent={message} />}
+    </>
+  );
+}
+
+function SubagentCalls({ parent }: { parent: MessageOf<'tool'> }) {
+  const t = useTranslations('agentWork');
+  const [showsAll, setShowsAll] = useState(false);
+  const messages = useChat((chat) => chat.messages) ?? [];
+  const calls = messages.filter((message) => isKind(message, 'tool')).filter(({ body }) => body.parentId === parent.id);
+  const shown = showsAll ? calls : calls.slice(-LATEST_CALLS);
+  return (
+    <ul aria-label={t('callsOf', { title: parent.text })} className="ml-2 border-l pl-3.5">
+      {shown.length < calls.length && (
+        <li>
+          <button
+            type="button"
+            onClick={() => setShowsAll(true)}
+            className="target flex min-h-7.5 items-center rounded-md text-accent text-xs hover:underline"
+          >
+            {t('earlierCalls', { count: calls.length - shown.length })}
+          </button>
+        </li>
+      )}
+      {shown.map((call) => (
+        <li key={call.id}>
+          <CallRow message={call} />
+        </li>
+      ))}
+    </ul>
   );
 }
 
