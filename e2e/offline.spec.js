@@ -87,7 +87,8 @@ test('a waiting message that the server refuses is kept, with the cause', { tag:
   await expect(button(outbox(page), 'Try again')).toBeVisible();
   await button(outbox(page), 'Take back').click();
   await expect(outbox(page)).toBeHidden();
-  expect(await page.evaluate(() => localStorage.getItem('taskproof.drafts'))).toContain('Too late');
+  const drafts = () => Object.entries(localStorage).filter(([item]) => item.startsWith('taskproof.draft '));
+  expect(String(await page.evaluate(drafts))).toContain('Too late');
 });
 
 test('a message that waited for a task which is gone can still be copied', { tag: '@phone' }, async ({
@@ -106,6 +107,27 @@ test('a message that waited for a task which is gone can still be copied', { tag
   await expect(kept).toBeHidden();
 });
 
+test('a draft of release 0.1.0 is taken over, and what is typed survives a closed tab', async ({
+  page,
+  context,
+  program,
+  app,
+}) => {
+  const task = await app.openTask();
+  const { sessions } = await program.api.tasks.wait.query(task);
+  const state = { [sessions[0].id]: { fields: { text: 'Half a', attachments: [] }, requestKey: 'key' } };
+  await page.evaluate((item) => localStorage.setItem('taskproof.drafts', item), JSON.stringify({ state, version: 0 }));
+  await page.reload();
+  await expect(composer(page)).toHaveValue('Half a');
+
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await composer(other).fill('Half a thought');
+  await other.close();
+  await page.reload();
+  await expect(composer(page)).toHaveValue('Half a thought');
+});
+
 test('a tab that was busy does not undo what was typed in another', async ({ page, context, app }) => {
   await app.openTask();
   const twin = await context.newPage();
@@ -113,7 +135,9 @@ test('a tab that was busy does not undo what was typed in another', async ({ pag
   await expect(composer(twin)).toBeVisible();
   await page.evaluate(() => {
     window.writtenBack = [];
-    addEventListener('storage', ({ key, newValue }) => key === 'taskproof.drafts' && window.writtenBack.push(newValue));
+    addEventListener('storage', ({ key, newValue }) => {
+      if (key.startsWith('taskproof.draft')) window.writtenBack.push(newValue);
+    });
   });
   const held = twin.waitForEvent('dialog');
   const resumed = twin.evaluate(() => alert('Busy'));

@@ -3,9 +3,9 @@ import { serverErrorIn } from '@/domain/api-error';
 import type { AppRouter } from '@/server/api/trpc/router';
 import { inProject } from './open-project';
 import { type RuntimeState, useRuntime } from './runtime-store';
+import { UpdatePacer } from './update-pacer';
 
 const REOPEN_MS = 2000;
-const TYPING_PAUSE_MS = 250;
 
 type Update = (state: RuntimeState) => RuntimeState;
 
@@ -18,35 +18,21 @@ export type Feed = (
 const feeds = new Map<Feed, () => void>();
 let socket: TRPCClient<AppRouter> | null = null;
 let pending: Update[] = [];
-let typingUntil = 0;
-let flushTimer: ReturnType<typeof setTimeout> | undefined;
 
-/** However many frames arrive, the store changes once per painted frame. A hidden tab paints none. */
-function apply(update: Update) {
-  pending.push(update);
-  const isFlushScheduled = pending.length > 1;
-  if (isFlushScheduled) return;
-  const wait = typingUntil - performance.now();
-  if (document.hidden || wait > 0) flushTimer = setTimeout(flush, wait);
-  else requestAnimationFrame(flush);
-}
-
-/** While a person types, updates are applied just after a keystroke is painted, so that they do not delay the next. */
-function deferUpdatesWhileTyping() {
-  typingUntil = performance.now() + TYPING_PAUSE_MS;
-  clearTimeout(flushTimer);
-  requestAnimationFrame(() => setTimeout(flush));
-}
-
-function flush() {
+const pacer = new UpdatePacer(() => {
   const updates = pending;
   pending = [];
   useRuntime.setState((state) => updates.reduce((next, update) => update(next), state));
+});
+
+function apply(update: Update) {
+  pending.push(update);
+  pacer.request();
 }
 
 function open(feed: Feed) {
   if (!socket) return;
-  flush();
+  pacer.updateNow();
   feeds.get(feed)?.();
   let retry: ReturnType<typeof setTimeout> | undefined;
   const subscription = feed(socket, {
@@ -68,7 +54,7 @@ export function addFeed(feed: Feed) {
   return () => {
     feeds.get(feed)?.();
     feeds.delete(feed);
-    flush();
+    pacer.updateNow();
   };
 }
 
@@ -97,7 +83,7 @@ function openSocket() {
 export function connect() {
   let closeSocket = openSocket();
   const reopenSocket = () => {
-    flush();
+    pacer.updateNow();
     if (document.hidden) return;
     closeSocket();
     closeSocket = openSocket();
@@ -105,7 +91,7 @@ export function connect() {
   const listeners = new AbortController();
   document.addEventListener('visibilitychange', reopenSocket, listeners);
   window.addEventListener('online', reopenSocket, listeners);
-  document.addEventListener('input', deferUpdatesWhileTyping, listeners);
+  document.addEventListener('input', () => pacer.noteKey(), listeners);
   window.addEventListener('offline', reopenSocket, listeners);
   return () => {
     listeners.abort();

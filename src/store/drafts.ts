@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Attachment } from '@/domain/message';
 import { newRequestKey } from './api';
-import { createBrowserStore } from './browser-store';
+import { storeDraft, useDrafts } from './draft-storage';
 import { projectKey } from './open-project';
 
 interface ComposerFields {
@@ -10,20 +10,12 @@ interface ComposerFields {
   attachments: Attachment[];
 }
 
-interface Draft {
-  fields: object;
-  /** Changes with every edit. Sending an unchanged draft again, even after a reload, is a retry. */
-  requestKey: string;
-}
-
-const useDrafts = createBrowserStore<Record<string, Draft>>('taskproof.drafts', {});
-
 type Change<Fields> = Partial<Fields> | ((fields: Fields) => Partial<Fields>);
 
 export function editDraft<Fields extends object>(name: string, empty: Fields, change: Change<Fields>) {
   const fields = { ...empty, ...useDrafts.getState()[name]?.fields };
   const changed = typeof change === 'function' ? change(fields) : change;
-  useDrafts.setState({ [name]: { fields: { ...fields, ...changed }, requestKey: newRequestKey() } });
+  storeDraft(name, { fields: { ...fields, ...changed }, requestKey: newRequestKey() });
 }
 
 export function readDraft<Fields extends object>(name: string, empty: Fields) {
@@ -33,9 +25,8 @@ export function readDraft<Fields extends object>(name: string, empty: Fields) {
 
 /** Forgets the draft that was sent. Returns false, and keeps it, if it has been edited since. */
 export function clearDraft(name: string, sentKey: string | undefined) {
-  const { [name]: current, ...others } = useDrafts.getState();
-  if (current?.requestKey !== sentKey) return false;
-  useDrafts.setState(others, true);
+  if (useDrafts.getState()[name]?.requestKey !== sentKey) return false;
+  storeDraft(name, undefined);
   return true;
 }
 
@@ -64,8 +55,10 @@ export function useProjectDraftName(name: string) {
   const key = projectKey(name);
   // Release 0.1.0 kept one for all projects. The first project to ask for it gets it.
   useLayoutEffect(() => {
-    const { [name]: shared, ...others } = useDrafts.getState();
-    if (shared) useDrafts.setState({ [key]: shared, ...others }, true);
+    const { [name]: shared, [key]: own } = useDrafts.getState();
+    if (!shared) return;
+    storeDraft(key, own ?? shared);
+    storeDraft(name, undefined);
   }, [name, key]);
   return key;
 }
@@ -81,4 +74,6 @@ export function returnToComposer(sessionId: string, { text, attachments }: Compo
   }));
 }
 
-export const forgetDrafts = () => useDrafts.setState({}, true);
+export function forgetDrafts() {
+  for (const name of Object.keys(useDrafts.getState())) storeDraft(name, undefined);
+}

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Lexer } from 'marked';
 import { expect, test } from 'vitest';
-import { createBlockReader } from './markdown-blocks';
+import { codePieces, createBlockReader } from './markdown-blocks';
 
 const piece = fc.constantFrom(
   ...[
@@ -49,4 +49,31 @@ test('earlier blocks are not read again, unless the text is replaced', () => {
 test.for([200, 5000])('%i nested quotes are shown as they are', (depth) => {
   const text = `${'>'.repeat(depth)} deep`;
   expect([...createBlockReader()(text)]).toEqual([{ type: 'code', raw: text, text }]);
+});
+
+test('more text leaves the unchanged blocks and list items as they were', () => {
+  const read = createBlockReader();
+  const [heading, list] = read('# Title\n\n- one\n- two\n- th');
+  const [sameHeading, longerList] = read('# Title\n\n- one\n- two\n- three');
+  expect(sameHeading).toBe(heading);
+  expect(longerList.items[1]).toBe(list.items[1]);
+  expect(longerList.items[2].text).toBe('three');
+});
+
+test('growing code changes only in its last piece, and is whole once its fence closes', () => {
+  const lines = fc.array(fc.constantFrom('let a = 1;', '\n', '\n', '\r\n', '  ', '`b`'), {
+    maxLength: 300,
+    size: 'max',
+  });
+  fc.assert(
+    fc.property(lines, lines, (first, more) => {
+      const [early, late] = [first, [...first, ...more]].map((parts) => Lexer.lex(`\`\`\`ts\n${parts.join('')}`)[0]);
+      expect(codePieces(late).join('')).toBe(late.text);
+      const kept = codePieces(early).slice(0, -1);
+      expect(codePieces(late).slice(0, kept.length)).toEqual(kept);
+      const [closed] = Lexer.lex(`${late.raw}\n\`\`\`\n`);
+      expect(codePieces(closed)).toEqual([closed.text]);
+    }),
+  );
+  expect(codePieces(Lexer.lex(`\`\`\`\n${'line\n'.repeat(70)}`)[0])).toHaveLength(3);
 });

@@ -1,8 +1,8 @@
 import './markdown.css';
 import type { MarkedToken, Token } from 'marked';
 import { createElement, Fragment, memo, type ReactNode, useState } from 'react';
-import { Code } from '../kit/code';
 import { createBlockReader } from './markdown-blocks';
+import { CodeBlock } from './markdown-code';
 
 const BLOCKS_IN_A_GROUP = 32;
 
@@ -52,18 +52,14 @@ function render(generic: Token): ReactNode {
     case 'codespan':
       return <code>{token.text}</code>;
     case 'code':
-      return (
-        <pre>
-          <Code language={token.lang?.split(/\s/)[0]} code={token.text} />
-        </pre>
-      );
+      return <CodeBlock token={token} />;
     case 'link':
       return link(token.href, inside(Fragment, token.tokens));
     case 'image':
       // Loading it would tell its host whatever the agent put in the address.
       return link(token.href, token.text || token.href);
     case 'list':
-      return element(token.ordered ? 'ol' : 'ul', token.items.map(render), { start: token.start || undefined });
+      return element(token.ordered ? 'ol' : 'ul', token.items.map(block), { start: token.start || undefined });
     case 'list_item':
       return element('li', [token.task && (token.checked ? '☑ ' : '☐ '), ...token.tokens.map(render)]);
     case 'table': {
@@ -83,15 +79,13 @@ function render(generic: Token): ReactNode {
 /** While a reply streams, only its last blocks are rendered again. */
 const Block = memo(({ token }: { token: Token }) => render(token));
 
+const block = (token: Token) => (token.type === 'space' ? null : <Block token={token} />);
+
 /** So that neither React nor the browser need look at each block of a long reply. */
 const Group = memo(
-  ({ tokens }: { tokens: Token[] }) =>
-    element(
-      'div',
-      tokens.map((token) => createElement(Block, { token })),
-      { className: '-mx-1 px-1 contain-content' },
-    ),
-  ({ tokens: before }, { tokens: after }) => before.length === after.length && before.at(-1) === after.at(-1),
+  ({ tokens }: { tokens: Token[] }) => element('div', tokens.map(block), { className: '-mx-1 px-1 contain-content' }),
+  ({ tokens: before }, { tokens: after }) =>
+    before.length === after.length && before.every((token, index) => token === after[index]),
 );
 
 export default memo(function Markdown({ text }: { text: string }) {
@@ -100,5 +94,5 @@ export default memo(function Markdown({ text }: { text: string }) {
   const groups = Array.from({ length: Math.ceil(blocks.length / BLOCKS_IN_A_GROUP) }, (_, index) =>
     createElement(Group, { tokens: blocks.slice(index * BLOCKS_IN_A_GROUP, (index + 1) * BLOCKS_IN_A_GROUP) }),
   );
-  return element('div', groups, { className: 'markdown flex flex-col gap-2.5' });
+  return element('div', groups, { className: 'markdown' });
 });

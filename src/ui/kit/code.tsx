@@ -1,16 +1,20 @@
-import { Suspense } from 'react';
+import { memo, Suspense } from 'react';
 import { onDemand } from './on-demand';
+
+const LONGEST_COLOURED_CHARACTERS = 50_000;
 
 const Highlighted = onDemand(
   () => import('./highlighted'),
   ({ code }) => code,
 );
 
+export const isWorthColouring = (code: string) => code.length <= LONGEST_COLOURED_CHARACTERS;
+
 /** Plain at once, and coloured when the highlighter has loaded. `language` is a name or a file extension. */
-export function Code({ language, code }: { language: string | undefined; code: string }) {
+export const Code = memo(function Code({ language, code }: { language: string | undefined; code: string }) {
   return (
     <code>
-      {language ? (
+      {language && isWorthColouring(code) ? (
         <Suspense fallback={code}>
           <Highlighted language={language} code={code} />
         </Suspense>
@@ -19,4 +23,4 @@ export function Code({ language, code }: { language: string | undefined; code: s
       )}
     </code>
   );
-}
+});

@@ -18,8 +18,6 @@ import { createLowlight } from 'lowlight';
 import { memo } from 'react';
 import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 
-const LONGEST_CHARACTERS = 50_000;
-
 const lowlight = createLowlight({
   bash,
   c,
@@ -39,6 +37,6 @@ const lowlight = createLowlight({
 lowlight.registerAlias({ typescript: ['javascript', 'js', 'jsx', 'mjs', 'cjs'], bash: ['shell'], c: ['cpp'] });
 
 export default memo(function Highlighted({ language, code }: { language: string; code: string }) {
-  if (!lowlight.registered(language) || code.length > LONGEST_CHARACTERS) return code;
+  if (!lowlight.registered(language)) return code;
   return toJsxRuntime(lowlight.highlight(language, code), { Fragment, jsx, jsxs });
 });
