@@ -5,6 +5,7 @@ import { describeVerdict } from '@/domain/verdict-sentence';
 import { type Delivery, describeNote, type WorkspaceNote } from '@/domain/workspace';
 import type { Api } from './client';
 import { columns } from './output';
+import { describeLimitWait } from './usage-limits';
 
 export const listNotedPaths = ({ paths, more }: Pick<WorkspaceNote, 'paths' | 'more'>) =>
   [...paths, ...(more > 0 ? [`and ${more} more`] : [])].join(', ');
@@ -28,6 +29,7 @@ export const describeTask = (task: Task & { slotQueue?: WaitingWork[] }) =>
     ['state', `${task.observed ? 'observed' : `${task.state}, in ${task.step}`}${task.archived ? ', archived' : ''}`],
     ...(isWaiting(task) ? [['waits for', task.awaitsSlot ? 'a free slot in its step' : 'its dependencies']] : []),
     ...(task.slotQueue ?? []).map((work) => ['waits for', describeWait(work)]),
+    ...task.sessions.flatMap(({ limitWait }) => (limitWait ? [['usage limit', describeLimitWait(limitWait)]] : [])),
     ...(task.pendingMove ? [['pending move', holdText[task.pendingMove.reason]]] : []),
     ['verdict', describeVerdict(task)],
     ['execution', task.execution ?? 'not started'],

@@ -1,5 +1,5 @@
 import { describeForm } from './form-answers';
-import type { Message } from './message';
+import { type Attachment, imageTypes, type Message } from './message';
 import { noticeText } from './notice';
 
 export interface PlainMessage {
@@ -9,11 +9,14 @@ export interface PlainMessage {
 
 const lines = (...parts: string[]) => parts.filter(Boolean).join('\n');
 
+const nameAttachment = ({ name, mediaType }: Attachment) =>
+  mediaType && !imageTypes.includes(mediaType) ? `[file: ${name}]` : `[image: ${name}]`;
+
 /** A message as text alone. Thoughts are left out: they are not part of what the agent said. */
 export function toPlain({ text, body }: Message): PlainMessage | null {
   switch (body.kind) {
     case 'user':
-      return { role: 'user', text: lines(text, ...body.attachments.map(({ name }) => `[image: ${name}]`)) };
+      return { role: 'user', text: lines(text, ...body.attachments.map(nameAttachment)) };
     case 'agent':
       return { role: 'agent', text };
     case 'thought':

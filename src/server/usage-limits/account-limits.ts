@@ -19,12 +19,18 @@ export async function recordLimit(tx: Tx, address: AccountAddress, namedReset: s
   );
   // A time that has passed is wrong, since the limit still holds. Going by it would try again without a pause.
   const resetsAt = [namedReset, limitView(known).resetsAt].find((time) => time && !isPast(time, now));
-  const times = resetsAt
-    ? { resetsAt: new Date(resetsAt), retryAt: afterReset(resetsAt) }
-    : { resetsAt: null, retryAt: nextRetry(known.since, now) };
+  const times = { resetsAt: resetsAt ? new Date(resetsAt) : null, retryAt: retryTime(known, resetsAt ?? null, now) };
   await db.update(usageLimits).set(times).where(limitOfAccount(address.projectId, address.account));
   tx.raise('usage_limit_changed', {});
   return limitView({ ...known, ...times });
+}
+
+function retryTime({ since, retryAt }: LimitRow, resetsAt: string | null, now: Date) {
+  const pause = nextRetry(since, now);
+  if (!resetsAt) return pause;
+  // Some providers say "retry in 30s" all day. Once such a time has proved wrong, the usual pause applies too.
+  const hasOutlasted = since < retryAt && retryAt <= now;
+  return hasOutlasted && pause > afterReset(resetsAt) ? pause : afterReset(resetsAt);
 }
 
 /** A turn succeeded. One that began before the limit was met may have had its last answer before that, too. */

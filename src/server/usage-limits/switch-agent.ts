@@ -14,6 +14,7 @@ import { putNotice } from '../sessions/transcript';
 import { wake } from '../sessions/turns';
 import { isAnyLimited } from './account-limits';
 import { tellStory } from './story';
+import { attachRequestFiles } from './unfinished-turn';
 import { clearChatFailure } from './waits';
 
 /** Ends a waiting chat, and makes another agent's in its place. The caller wakes that one. */
@@ -23,9 +24,11 @@ export async function switchAgent(before: Chat, agentId: string) {
   await updateSession(heir, {
     briefing: await tellStory(before),
     // Modes are each agent's own, but an agent that was only to plan must not be followed by one that writes.
-    planMode: session.planMode || session.mode === 'plan',
+    planMode: session.planMode || [session.mode, session.options.collaboration_mode].includes('plan'),
+    planFirst: session.planFirst,
   });
   await setLimitWait(before, null);
+  await attachRequestFiles(before);
   await replaceChat(before, heir);
   await putNotice(before, { code: 'limit_handed_over', cause: heir.session.agentName });
   await putNotice(heir, { code: 'limit_took_over', cause: session.agentName });

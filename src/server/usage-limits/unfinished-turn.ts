@@ -1,4 +1,4 @@
-import { and, eq, gt, sql } from 'drizzle-orm';
+import { and, desc, eq, gt, ne, sql } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { isHousekeeping } from '@/domain/housekeeping-command';
 import { messages, queuedMessages } from '../db/schema/sessions';
@@ -7,6 +7,8 @@ import { moveToFront, publishQueue, readQueue } from '../sessions/queue';
 import { readTurnMessage } from '../sessions/transcript';
 
 const GO_ON = 'A usage limit cut the last turn short. Go on from where it stopped, and do not repeat finished work.';
+
+const kind = sql`${messages.body}->>'kind'`;
 
 type NewMessage = Pick<typeof queuedMessages.$inferInsert, 'text' | 'author' | 'attachments'>;
 
@@ -29,9 +31,23 @@ export async function queueUnfinishedTurn(chat: Chat, didWork: boolean) {
   await putFirst(chat, { text, author: null, attachments });
 }
 
+/** For another agent, which has not seen what came with the request that it is to go on with. */
+export async function attachRequestFiles({ tx, session }: Chat) {
+  const [request] = await tx.db
+    .select({ body: messages.body })
+    .from(messages)
+    .where(and(eq(messages.sessionId, session.id), eq(kind, 'user'), ne(messages.text, GO_ON)))
+    .orderBy(desc(messages.position))
+    .limit(1);
+  if (request?.body.kind !== 'user') return;
+  await tx.db
+    .update(queuedMessages)
+    .set({ attachments: request.body.attachments })
+    .where(and(eq(queuedMessages.sessionId, session.id), eq(queuedMessages.text, GO_ON)));
+}
+
 /** Some agents also say the limit's own words as their reply, which is no work. */
 export async function hasWorked({ tx, session }: Chat, cause: string) {
-  const kind = sql`${messages.body}->>'kind'`;
   const isWork = sql`(${kind} in ('tool', 'plan') or (${kind} = 'agent' and strpos(${cause}, btrim(${messages.text}, ${' \n'})) = 0))`;
   const inTurn = and(eq(messages.sessionId, session.id), gt(messages.position, session.turnPosition));
   return (await tx.db.$count(messages, and(inTurn, isWork))) > 0;

@@ -6,6 +6,7 @@ import { useTranslations } from 'use-intl';
 import type { AttentionKind } from '@/domain/attention';
 import { pickSession } from '@/domain/session';
 import { isActive, type Task } from '@/domain/task';
+import { limitWaitOf } from '@/domain/usage-limit';
 import { api, keyed } from '@/store/api';
 import { Button, buttonClass } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
@@ -16,6 +17,7 @@ import { SendFailureButton } from '../proof/send-failure-button';
 import PendingMoveActions from '../task/pending-move-actions';
 import { type PanelName, showPanel } from '../task/shown-panel';
 import { useTaskCommand } from '../task/task-menu';
+import { LimitActions } from '../usage-limits/limit-actions';
 
 /** It waits on a check, a finding or a move, and not on a failed step or a blocker that its agent named. */
 export const isAboutProof = ({ blocker }: Task, kind: AttentionKind) =>
@@ -31,6 +33,8 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
   const command = useTaskCommand(taskId);
   const sendOnce = useSendOnce(`reply ${taskId}`);
 
+  const limited = limitWaitOf(task);
+  if (limited?.wait.status === 'offered') return <LimitActions taskId={taskId} {...limited} />;
   const failedIn = kind === 'failed_step' && task.failure?.of;
   if (failedIn === 'attempt' || failedIn === 'run') {
     return (

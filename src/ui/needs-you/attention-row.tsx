@@ -2,12 +2,14 @@ import { CircleAlert } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { AttentionKind, AttentionPage } from '@/domain/attention';
 import { isBusy } from '@/domain/task';
+import { limitWaitOf } from '@/domain/usage-limit';
 import { type Look, StatusIcon } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 import { useHasRole } from '../shell/me';
 import { verdictLooks } from '../task/axes';
 import { TaskStatusBadge } from '../task/task-status';
 import { useTask } from '../task/use-task';
+import { LimitLine } from '../usage-limits/limit-line';
 import { AttentionActions, isAboutProof } from './attention-actions';
 import { TaskLink } from './task-link';
 
@@ -26,6 +28,7 @@ export function AttentionRow({ item }: { item: AttentionPage['items'][number] })
   const title = task?.title ?? item.title;
   const mayAct = useHasRole('member');
   const verdict = task && isAboutProof(task, kind) ? task.verdict : null;
+  const limitWait = task && limitWaitOf(task)?.wait;
   return (
     <article aria-label={title} className="flex gap-x-4 gap-y-2.5 px-4 py-3 max-md:flex-col md:items-center">
       <div className="min-w-0 flex-1">
@@ -35,6 +38,7 @@ export function AttentionRow({ item }: { item: AttentionPage['items'][number] })
         </p>
         <TaskLink taskId={item.task_id} panel={task?.proof.findings ? 'proof' : 'chat'} title={title} />
         <p className="wrap-anywhere line-clamp-3 text-muted pointer-coarse:-mt-2">{summary}</p>
+        {limitWait && <LimitLine wait={limitWait} />}
         {step && owner && <p className="wrap-anywhere mt-1 line-clamp-3">{t('nextStep', { step, owner })}</p>}
       </div>
       <div className="flex shrink-0 flex-wrap gap-2 empty:hidden max-md:[&>button]:grow">
