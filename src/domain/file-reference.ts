@@ -74,8 +74,8 @@ export function splitProse(prose: string): ProsePart[] {
   const parts: ProsePart[] = [];
   let done = 0;
   for (const { 0: word, 1: line, index } of prose.matchAll(WORD_IN_PROSE)) {
-    // After a colon it is the rest of an address, such as `host:8080/app.js:3`.
-    if (!line || prose[index - 1] === ':') continue;
+    // Right after a port it is the rest of an address, such as `host:8080/app.js:3`.
+    if (!line || /\d/.test(prose.charAt(index - 1))) continue;
     const start = index + (WORDS_BEFORE_PATH.exec(word)?.[0].length ?? 0);
     const text = prose.slice(start, index + word.length);
     const reference = splitLine(text);

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { createContext, type ReactNode, use } from 'react';
 import { useTranslations } from 'use-intl';
 import type { FileReference } from '@/domain/file-reference';
 import { isWithin } from '@/domain/paths';
@@ -8,6 +8,9 @@ import { showFile } from '../files/opened-file';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { useChatAddress } from './chat-context';
+
+/** A link's text may name a file too, but one link cannot hold another. */
+export const InsideLink = createContext(false);
 
 /** Whether this person can open the task's files, and the path may be among them. */
 export function useMayOpen(path: string) {
@@ -29,7 +32,8 @@ export function FileLink({ reference: { path, line }, children }: { reference: F
   const open = useAction(async () =>
     showFile(taskId, { address: await api.history.locateFile.query({ taskId, path }), line }),
   );
-  if (!useMayOpen(path)) return children;
+  const isInsideLink = use(InsideLink);
+  if (!useMayOpen(path) || isInsideLink) return children;
   return (
     // biome-ignore lint/a11y/useValidAnchor: unlike a button, a link wraps with the sentence that it is in
     <a
@@ -42,7 +46,7 @@ export function FileLink({ reference: { path, line }, children }: { reference: F
       }}
       className="aria-busy:opacity-55"
     >
-      {children}
+      <InsideLink value>{children}</InsideLink>
     </a>
   );
 }

@@ -3,7 +3,7 @@ import { referenceInAddress, referenceInCode, STORED_IMAGE_ADDRESS, splitProse }
 import { FileLink } from './file-link';
 import { StoredImage, WorkspaceImage } from './reply-images';
 
-/** Prose, with each `path:line` in it as a link. Not for the text of another link. */
+/** Prose, with each `path:line` in it as a link. */
 export function linkFilesIn(prose: string): ReactNode {
   if (!/(:|#L)\d/.test(prose)) return prose;
   const parts = splitProse(prose).map(({ text, reference }) =>
@@ -12,7 +12,7 @@ export function linkFilesIn(prose: string): ReactNode {
   return createElement(Fragment, null, ...parts);
 }
 
-/** Inline code, as a link if it names a file. Not for the text of another link. */
+/** Inline code, as a link if it names a file. */
 export function codeSpan(text: string): ReactNode {
   const reference = referenceInCode(text);
   const code = <code>{text}</code>;

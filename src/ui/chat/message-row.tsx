@@ -1,6 +1,6 @@
 import clsx from 'clsx';
-import { Brain, Circle, CircleCheck, CircleDot, ListChecks } from 'lucide-react';
-import { memo, Suspense } from 'react';
+import { Brain, Circle, CircleCheck, CircleDot, Ellipsis, ListChecks } from 'lucide-react';
+import { memo, Suspense, useMemo } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type Message, type MessageOf } from '@/domain/message';
 import { textSoFar } from '@/store/chat-state';
@@ -19,6 +19,12 @@ import { WithActions } from './with-actions';
 
 const plain = ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>;
 const Markdown = onDemand(() => import('./markdown'), plain);
+const MentionedImages = onDemand(
+  () => import('./reply-images'),
+  () => null,
+);
+
+const MAY_NAME_IMAGE = /\.(png|jpe?g|gif|webp|avif|svg)[`)]/i;
 
 export const MessageRow = memo(function MessageRow({ message, isLast }: { message: Message; isLast: boolean }) {
   return (
@@ -53,8 +59,12 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
   const t = useTranslations('chat');
   return (
     <div className="flex flex-col items-end gap-1 py-2.5 pl-8">
-      <span className="px-1 text-muted text-xs">
-        {body.author ?? body.requester ?? t('workflowPrompt')} · <TimeAgo at={createdAt} />
+      <span className="flex items-center gap-1.5 px-1 text-muted text-xs">
+        <span>
+          {body.author ?? body.requester ?? t('workflowPrompt')} · <TimeAgo at={createdAt} />
+        </span>
+        {/* Nothing hovers on a touch screen, so this hints that a tap shows the actions. */}
+        <Ellipsis className="pointer-coarse:block hidden" />
       </span>
       <MessageAttachments attachments={body.attachments} />
       {text.trim() && (
@@ -68,11 +78,14 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
 
 function AgentText({ message }: { message: Message }) {
   const text = useStreamedText(message);
+  // The stored text changes far less often than the streamed one.
+  const namesImage = useMemo(() => MAY_NAME_IMAGE.test(message.text), [message.text]);
   return (
     <div className="wrap-anywhere py-2 leading-relaxed">
       <Suspense fallback={plain({ text })}>
         <Markdown text={text} />
       </Suspense>
+      <Suspense>{namesImage && <MentionedImages text={message.text} />}</Suspense>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { mentionedImages } from '@/domain/file-reference';
 import { api } from '@/store/api';
@@ -74,7 +74,7 @@ export function StoredImage({ address, description }: { address: string; descrip
 }
 
 /** Beneath a reply: the images that it only names. */
-export default function MentionedImages({ text }: { text: string }) {
+export default memo(function MentionedImages({ text }: { text: string }) {
   return (
     <div className="mt-2.5 flex flex-wrap items-start gap-2 empty:hidden">
       {mentionedImages(text)
@@ -84,4 +84,4 @@ export default function MentionedImages({ text }: { text: string }) {
         ))}
     </div>
   );
-}
+});
