@@ -34,6 +34,19 @@ export interface Source {
   untrackedFolder?: string;
 }
 
+/** What git says of a person's checkout in which a session ran. */
+export interface FoundCheckout {
+  gitDir: string;
+  /** The repository's first checkout, of which this one may be a linked worktree. */
+  mainCheckout: string;
+  /** The last commit from before the session, as far as the reflog tells. */
+  startCommit: string;
+}
+
+/** A checkout that Taskproof makes lies inside its workspace's folder. A person's own is that folder. */
+export const isOwnCheckout = ({ path, workspace }: { path: string; workspace: { folder: string } }) =>
+  path === workspace.folder;
+
 export const commitsOf = ({ head, merging = [] }: HeadPosition) => [head, ...merging];
 
 /** Everything that git must keep for the state to be brought back. */

@@ -1,6 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { availableParallelism, totalmem } from 'node:os';
 import { basename, join } from 'node:path';
+import { isOwnCheckout } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import type { HostCapacity } from './capacity';
 
@@ -48,6 +49,7 @@ export function createCapacity({ layout, workers }: HostContext): HostCapacity {
     measurePackageCache: (projectId) => workers.unconfined.measureDiskUse([layout.packageCache(projectId)]),
 
     async listRebuilt({ workspace, path, copyPatterns }, which) {
+      if (isOwnCheckout({ workspace, path })) return [];
       const folders = await workers.in(workspace).listRebuiltFolders(path);
       // One that was copied from the person's checkout would not come back.
       const isCopied = (name: string) => copyPatterns.some((pattern) => pattern.split('/').includes(name));

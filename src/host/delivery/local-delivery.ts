@@ -1,4 +1,6 @@
 import { KeyedQueue } from '@/common/keyed-queue';
+import { AppError } from '@/domain/error';
+import { branchOfRef, isOwnCheckout } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { Delivery, MadeCheckoutRef, MergePlan } from '../host';
@@ -29,6 +31,16 @@ export function createDelivery(context: HostContext): Delivery {
       await worker.removeFolder(index);
     }
     return worker.concludeCommit(checkout.path);
+  }
+
+  /** Only a person's own checkout can be on its base branch. A pull request from there would push to the base. */
+  async function refuseOnBase(checkout: MadeCheckoutRef) {
+    const branch = branchOfRef(checkout.baseRef);
+    if (!isOwnCheckout(checkout) || (await unconfined.currentBranch(checkout.path)) !== branch) return;
+    throw new AppError(
+      'precondition',
+      `This task works directly on ${branch}, in your own checkout of ${checkout.name}, so it has no branch of its own to merge. Use Commit and Push.`,
+    );
   }
 
   /** Makes the merge commit apart from any checkout, then moves the base branch onto it. */
@@ -69,6 +81,7 @@ export function createDelivery(context: HostContext): Delivery {
     },
     commit,
     async planMerge(checkout) {
+      await refuseOnBase(checkout);
       const { repository, name, baseRef } = checkout;
       const { state } = await readExportedState(context, checkout);
       return unconfined.planMerge(repository, name, baseRef, await unconfined.commitState(repository, state));
@@ -80,6 +93,7 @@ export function createDelivery(context: HostContext): Delivery {
     merge: (checkout, ...rest) => merges.run(checkout.repository, () => merge(checkout, ...rest)),
     push: (checkout) => push(context, checkout),
     async requirePullRequests(checkout) {
+      await refuseOnBase(checkout);
       await preparePullRequest(context, checkout);
     },
     openPullRequest: (checkout, text) => openPullRequest(context, checkout, text),

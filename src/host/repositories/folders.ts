@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { isAbsolute, join, relative } from 'node:path';
 import { AppError } from '@/domain/error';
+import type { FoundCheckout } from '@/domain/git-state';
 import { git, succeeds, tryGit } from '../git/git';
 import { commitOf } from '../git/repository';
 
@@ -34,6 +35,19 @@ export async function locateRepository(path: string, typed = path) {
   }
   if (!head) throw refuse('has no commits yet. Make a first commit, then try again.');
   return { root: top.stdout, subfolder: relative(top.stdout, await realpath(path)) };
+}
+
+export async function describeCheckout(root: string, sessionStartMs: number): Promise<FoundCheckout> {
+  const [gitDir, worktrees, head, headThen] = await Promise.all([
+    git(root, 'rev-parse', '--absolute-git-dir'),
+    git(root, 'worktree', 'list', '--porcelain', '-z'),
+    git(root, 'rev-parse', 'HEAD'),
+    commitOf(root, `HEAD@{${Math.floor(sessionStartMs / 1000)} +0000}`, NO_FETCHING),
+  ]);
+  // Another branch may have been checked out since.
+  const shared = headThen && (await tryGit(root, ['merge-base', headThen, head], NO_FETCHING)).stdout;
+  const mainCheckout = worktrees.slice('worktree '.length, worktrees.indexOf('\0'));
+  return { gitDir, mainCheckout, startCommit: shared || head };
 }
 
 export const isInRepository = (folder: string) => succeeds(folder, 'rev-parse', '--show-toplevel');

@@ -1,6 +1,7 @@
 import { and, eq, ne, notExists, or } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { messageOf } from '@/domain/error';
+import { isOwnCheckout } from '@/domain/git-state';
 import type { WorkspaceNote } from '@/domain/workspace';
 import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
@@ -132,7 +133,8 @@ export class Cleanup {
     let keptBecause: string | null = null;
     try {
       const saved = new Map<Checkout, Partial<Checkout>>();
-      for (const checkout of checkouts.filter(isMade)) saved.set(checkout, await save(host, checkout, workspace));
+      const toStow = checkouts.filter(isMade).filter((checkout) => !isOwnCheckout(checkout));
+      for (const checkout of toStow) saved.set(checkout, await save(host, checkout, workspace));
       await log.commit(async (tx) => {
         for (const [checkout, fields] of saved) await updateCheckout(tx.db, checkout, { ...fields, stowed: true });
       });

@@ -32,23 +32,26 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
       repository: repositories,
       branch: workspaces.branch,
       sandboxed: workspaces.sandboxed,
+      givenFolder: workspaces.folder,
     })
     .from(checkouts)
     .innerJoin(repositories, eq(repositories.id, checkouts.repositoryId))
     .innerJoin(workspaces, eq(workspaces.id, checkouts.workspaceId))
     .where(inArray(checkouts.workspaceId, workspaceIds))
     .orderBy(asc(checkouts.position));
-  return rows.map(({ checkout, repository: { id: _, projectId, path, ...settings }, branch, sandboxed }) => {
-    const siblings = rows.filter((row) => row.checkout.workspaceId === checkout.workspaceId);
-    const workspace: WorkspaceRef = {
-      id: checkout.workspaceId,
-      projectId,
-      folder: dirname(checkout.path),
-      sandboxed,
-      repositories: siblings.map(({ repository }) => repository.path),
-    };
-    return { ...checkout, ...settings, repository: path, branch, workspace };
-  });
+  return rows.map(
+    ({ checkout, repository: { id: _, projectId, path, ...settings }, branch, sandboxed, givenFolder }) => {
+      const siblings = rows.filter((row) => row.checkout.workspaceId === checkout.workspaceId);
+      const workspace: WorkspaceRef = {
+        id: checkout.workspaceId,
+        projectId,
+        folder: givenFolder ?? dirname(checkout.path),
+        sandboxed,
+        repositories: siblings.map(({ repository }) => repository.path),
+      };
+      return { ...checkout, ...settings, repository: path, branch, workspace };
+    },
+  );
 }
 
 /** Without checkouts, a task works in the folder that it was given, or else in an empty one of its own under `root`. */
