@@ -20,19 +20,20 @@ export function useShortcutKeys() {
     if (!(target instanceof Element) || target.closest('.xterm')) return;
     const key = event.key.toLowerCase();
     const overlay = useOverlay.getState();
-    const isCovered = overlay !== null || document.querySelector('[role=dialog], [role=menu]') !== null;
+    // It searches the whole page, which is too slow to do for each key that is typed into a field.
+    const isCovered = () => overlay !== null || document.querySelector('[role=dialog], [role=menu]') !== null;
 
     if (key === 'k' && (isApple() ? metaKey : ctrlKey) && !altKey && !shiftKey) {
       event.preventDefault();
       if (overlay === 'palette') closeOverlay();
-      else if (overlay || !isCovered) openOverlay('palette');
+      else if (overlay || !isCovered()) openOverlay('palette');
       return;
     }
     if (overlay === 'palette' && target === document.body && !ctrlKey && !metaKey) {
       if (typeAhead(event.key)) event.preventDefault();
       return;
     }
-    if (isCovered || ctrlKey || metaKey || altKey || target.closest(FIELDS)) return;
+    if (ctrlKey || metaKey || altKey || target.closest(FIELDS) || isCovered()) return;
     if (typeIntoNewTask(event.key)) return event.preventDefault();
 
     const withKeys = (...pressed: string[]) => commands.find(({ keys }) => keys?.join(' ') === pressed.join(' '));
