@@ -1,7 +1,12 @@
-import { createElement, Fragment, type ReactNode } from 'react';
-import { referenceInAddress, referenceInCode, STORED_IMAGE_ADDRESS, splitProse } from '@/domain/file-reference';
+import { createElement, Fragment, type ReactNode, Suspense } from 'react';
+import { referenceInAddress, referenceInCode, splitProse } from '@/domain/file-reference';
+import { onDemand } from '../kit/on-demand';
 import { FileLink } from './file-link';
-import { StoredImage, WorkspaceImage } from './reply-images';
+
+const ReplyImage = onDemand(
+  () => import('./reply-image'),
+  ({ address, description }) => description || address,
+);
 
 /** Prose, with each `path:line` in it as a link. */
 export function linkFilesIn(prose: string): ReactNode {
@@ -27,10 +32,9 @@ export function fileLink(address: string, text: ReactNode): ReactNode {
 
 /** A Markdown image that is not on the web. It is loaded from this server or not at all. */
 export function replyImage(address: string, description: string): ReactNode {
-  if (STORED_IMAGE_ADDRESS.exec(address)?.[0] === address) {
-    return <StoredImage address={address} description={description} />;
-  }
-  const path = referenceInAddress(address)?.path;
-  const text = description || address;
-  return path ? <WorkspaceImage path={path} description={text} fallback={text} /> : text;
+  return (
+    <Suspense fallback={description}>
+      <ReplyImage address={address} description={description} />
+    </Suspense>
+  );
 }

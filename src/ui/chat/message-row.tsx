@@ -20,7 +20,7 @@ import { WithActions } from './with-actions';
 const plain = ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>;
 const Markdown = onDemand(() => import('./markdown'), plain);
 const MentionedImages = onDemand(
-  () => import('./reply-images'),
+  () => import('./mentioned-images'),
   () => null,
 );
 

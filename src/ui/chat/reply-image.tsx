@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { memo, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { mentionedImages } from '@/domain/file-reference';
+import { referenceInAddress, STORED_IMAGE_ADDRESS } from '@/domain/file-reference';
 import { api } from '@/store/api';
 import { inProject } from '@/store/open-project';
 import { rawFileUrl, showFile } from '../files/opened-file';
@@ -9,7 +9,6 @@ import { filesKey } from '../workspace/use-workspace-access';
 import { useChatAddress } from './chat-context';
 import { useMayOpen } from './file-link';
 
-const MOST_MENTIONED_IMAGES = 4;
 const MOST_RETRIES = 3;
 const RETRY_MS = 700;
 
@@ -57,7 +56,7 @@ export function WorkspaceImage({ path, description, fallback }: WorkspaceImagePr
   );
 }
 
-export function StoredImage({ address, description }: { address: string; description: string }) {
+function StoredImage({ address, description }: { address: string; description: string }) {
   const t = useTranslations('fileLinks');
   const url = inProject(address);
   // A reply streams out a moment before it is stored, and its image with it.
@@ -73,15 +72,11 @@ export function StoredImage({ address, description }: { address: string; descrip
   );
 }
 
-/** Beneath a reply: the images that it only names. */
-export default memo(function MentionedImages({ text }: { text: string }) {
-  return (
-    <div className="mt-2.5 flex flex-wrap items-start gap-2 empty:hidden">
-      {mentionedImages(text)
-        .slice(0, MOST_MENTIONED_IMAGES)
-        .map((path) => (
-          <WorkspaceImage key={path} path={path} description={path} />
-        ))}
-    </div>
-  );
-});
+export default function ReplyImage({ address, description }: { address: string; description: string }) {
+  if (STORED_IMAGE_ADDRESS.exec(address)?.[0] === address) {
+    return <StoredImage address={address} description={description} />;
+  }
+  const path = referenceInAddress(address)?.path;
+  const text = description || address;
+  return path ? <WorkspaceImage path={path} description={text} fallback={text} /> : text;
+}
