@@ -1,6 +1,8 @@
 import './markdown.css';
 import type { MarkedToken, Token } from 'marked';
 import { createElement, Fragment, memo, type ReactNode, useState } from 'react';
+import { InsideLink } from './file-link';
+import { codeSpan, fileLink, linkFilesIn, replyImage } from './file-references';
 import { createBlockReader } from './markdown-blocks';
 import { CodeBlock } from './markdown-code';
 
@@ -18,14 +20,15 @@ const element = (tag: string | typeof Fragment, children: ReactNode[], props?: o
 
 const inside = (tag: string | typeof Fragment, tokens: Token[] = []) => element(tag, tokens.map(render));
 
-/** Agents also link to files by path, which would lead nowhere here. */
+const isOnWeb = (address: string) => /^(https?|mailto):/i.test(address);
+
 const link = (address: string, text: ReactNode) =>
-  /^(https?|mailto):/i.test(address) ? (
+  isOnWeb(address) ? (
     <a href={address} target="_blank" rel="noreferrer">
-      {text}
+      <InsideLink value>{text}</InsideLink>
     </a>
   ) : (
-    text
+    fileLink(address, text)
   );
 
 /** Tokens become React elements and never HTML, so whatever the text holds, it stays text. */
@@ -36,7 +39,7 @@ function render(generic: Token): ReactNode {
     case 'def':
       return null;
     case 'text':
-      return token.tokens ? inside(Fragment, token.tokens) : decodeEntities(token.text);
+      return token.tokens ? inside(Fragment, token.tokens) : linkFilesIn(decodeEntities(token.text));
     case 'paragraph':
       return inside('p', token.tokens);
     case 'heading':
@@ -50,14 +53,14 @@ function render(generic: Token): ReactNode {
     case 'br':
       return createElement(token.type);
     case 'codespan':
-      return <code>{token.text}</code>;
+      return codeSpan(token.text);
     case 'code':
       return <CodeBlock token={token} />;
     case 'link':
       return link(token.href, inside(Fragment, token.tokens));
     case 'image':
-      // Loading it would tell its host whatever the agent put in the address.
-      return link(token.href, token.text || token.href);
+      // Loading one from the web would tell its host whatever the agent put in the address.
+      return isOnWeb(token.href) ? link(token.href, token.text || token.href) : replyImage(token.href, token.text);
     case 'list':
       return element(token.ordered ? 'ol' : 'ul', token.items.map(block), { start: token.start || undefined });
     case 'list_item':
