@@ -30,6 +30,8 @@ export const noticeText = {
   context_reset: 'The agent starts afresh here, without the conversation above.',
   output_limit: 'The agent was stopped at the limit for one node:',
   continued_here: 'This session began outside Taskproof. The agent remembers it, but its messages are not shown here.',
+  in_own_checkout: 'The agent works in your own checkout, which Taskproof never resets or removes:',
+  without_repository: 'This task has no repository, and so no Changes and no repository checks.',
   host_refused: 'The sandbox kept the agent from reaching a host.',
   unknown_update: 'The agent sent a kind of update that Taskproof does not know:',
   agent_remark: 'From the agent:',

@@ -42,6 +42,8 @@ const tones: Record<NoticeCode, Tone> = {
   context_reset: 'neutral',
   output_limit: 'bad',
   continued_here: 'neutral',
+  in_own_checkout: 'neutral',
+  without_repository: 'warn',
   host_refused: 'warn',
   unknown_update: 'neutral',
   agent_remark: 'neutral',

@@ -34,7 +34,7 @@ export const workspaces = pgTable('workspaces', {
   projectId: projectId(),
   status: text().$type<WorkspaceStatus>().notNull().default('none'),
   branch: text().notNull(),
-  /** Set for a task that works in place, in a folder that is not ours. It then has no checkouts. */
+  /** Set for a task that works in place, in a folder that is not ours. Its only checkout, if any, is that folder. */
   folder: text(),
   /** Once it is, it stays so, whatever the project's setting. */
   sandboxed: flag(),

@@ -92,6 +92,8 @@ export const chat = {
     context_reset: '智能体从这里重新开始，不再记得上面的对话。',
     output_limit: '智能体达到单个节点的上限，已被停止：',
     continued_here: '此会话始于 Taskproof 之外。智能体记得它，但之前的消息不会显示在这里。',
+    in_own_checkout: '智能体在你自己的检出目录中工作，Taskproof 不会重置或删除它：',
+    without_repository: '此任务没有仓库，因此没有变更列表和仓库检查。',
     host_refused: '沙箱阻止了智能体访问某个主机。',
     unknown_update: '智能体发送了 Taskproof 不认识的一类更新：',
     agent_remark: '来自智能体：',
