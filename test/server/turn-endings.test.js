@@ -1,5 +1,6 @@
 import { describe, expect } from 'vitest';
 import { IDLE_MS, test } from '../support/harness.js';
+import { graph, planOf, ScheduleHandle } from '../support/runs.js';
 import { writeFiles } from '../support/scratch.js';
 
 const providerError = { code: -32603, message: 'Internal error', data: { details: 'bad gateway' } };
@@ -101,6 +102,14 @@ test('a form that the agent did not wait for stays a question', async ({ newTask
   expect((await reply).result).toEqual({ action: 'cancel' });
   expect((await task.settled()).step).toBe('In progress');
   expect(await openQuestions(task)).toEqual(['One thing\nWhich colour?']);
+});
+
+test('a run’s node that is out of quota fails at once', async ({ server, scratch, agent }) => {
+  const schedule = await ScheduleHandle.create(server, planOf(scratch.folder(), graph(agent.id, { only: [] })));
+  (await agent.nextTurn()).fail({ code: -32603, message: 'You’ve hit your usage limit.' });
+  await expect.poll(schedule.nodeStates).toEqual(['failed']);
+  expect(JSON.stringify(await schedule.run())).toContain('usage limit');
+  expect(agent.turns).toHaveLength(1);
 });
 
 test('a /compact turn moves no step, and keeps none from moving', async ({ newTask, agent }) => {

@@ -1,5 +1,5 @@
 import { isHousekeeping } from '@/domain/housekeeping-command';
-import type { ReportedEnding, TurnEnding } from '@/domain/turn-ending';
+import type { EndingKind, ReportedEnding, TurnEnding } from '@/domain/turn-ending';
 import { noteFailure } from '../tasks/task-row';
 import { applyEvent, type Chat, updateSession } from './chat';
 import { noticeOf, summaryOf } from './ending-notice';
@@ -10,6 +10,9 @@ import { recordProseQuestion, recordUnansweredForm } from './prose-question';
 import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { closeOpenMessages, putNotice, readTurnMessage } from './transcript';
 import { startNextTurn, tellRun } from './turns';
+
+/** A run may send a node another turn after any other ending. Without quota, that one would fail too. */
+const endingsOfRun: Partial<Record<EndingKind, 'stopped' | 'failed'>> = { stopped: 'stopped', out_of_quota: 'failed' };
 
 /** `changedFiles` is undefined where no snapshot tells. */
 async function decideEnding(chat: Chat, reported: ReportedEnding, changedFiles?: boolean): Promise<TurnEnding> {
@@ -41,7 +44,7 @@ export async function endTurn(chat: Chat, reported: ReportedEnding, changedFiles
   if (hasFailed && notice) await noteFailure(tx, task, 'chat', summaryOf(notice));
   if (kind === 'finished' || kind === 'asked') await noteSuccess(chat);
   tx.raise('turn_ended', { taskId: task.id, sessionId: session.id, turnPosition: session.turnPosition, ending });
-  tellRun(chat, kind === 'stopped' ? 'stopped' : 'ended', notice);
+  tellRun(chat, endingsOfRun[kind] ?? 'ended', notice);
   if (kind === 'finished' || kind === 'stopped') await completeTurn(chat, { wasStopped: kind === 'stopped' });
   await startNextTurn(chat);
 }
