@@ -188,3 +188,20 @@ test('a sandbox’s logs count for its chat, and no link or pipe among them is f
     byTask: [{ key: task.id }],
   });
 });
+
+test('a usage limit holds only those on the same account, and the work goes on with it', async ({ scratch }) => {
+  const { agent, server, newTask } = await setUp(scratch);
+  await claimOwner(server);
+  const [ann, bob] = [await invite(server, 'Ann', 'member'), await invite(server, 'Bob', 'member')];
+  await signIn(server, scratch, ann, 'me', 'token-of-ann');
+  await signIn(server, scratch, bob, 'me', 'token-of-bob');
+  const limited = await newTask(ann);
+  (await agent.nextTurn()).fail({ code: 429, message: 'Quota exceeded' });
+  await limited.settled();
+  expect((await (await newTask(ann)).settled()).sessions[0].limitWait.status).toBe('held');
+
+  await newTask(bob);
+  expect((await agent.nextTurn()).peer.env.FOUND).toBe('token-of-bob');
+  await bob.api.usageLimits.tryNow.mutate(limited.ref);
+  expect((await agent.nextTurn()).peer.env.FOUND).toMatch(/^token-of-ann/);
+});
