@@ -35,8 +35,10 @@ test('the palette finds any task, acts on the open one, and changes screen, them
   await openPalette(page, isMobile);
   await expect(palette(page).getByRole('group', { name: 'Tasks' }).getByRole('option')).toHaveText([/Under way now/]);
   await page.keyboard.type('zzz');
-  await expect(palette(page)).toContainText('Nothing matches.');
+  await expect(palette(page).getByRole('option')).toHaveText(['Search chats for “zzz”']);
   await button(palette(page), 'Close').click();
+  await choose(page, isMobile, 'hello', 'Search chats for “hello”');
+  await expect(page.getByRole('list', { name: 'Messages found' })).toContainText('Under way now');
 
   await choose(page, isMobile, 'account', 'Settings: Account');
   await choose(page, isMobile, 'dark', 'Theme: Dark');

@@ -15,6 +15,7 @@ export async function firstVisit({ tour, page, program }) {
   for (const [path, readyWhen] of [
     ['/needs-you', 'Nothing needs you'],
     ['/runs', 'Nothing is scheduled'],
+    ['/search', 'Find anything that was said'],
     ['/usage', 'See what your agents cost'],
   ]) {
     await tour.open(path);
@@ -47,6 +48,7 @@ export async function asViewer({ tour, page, pages, api, program }) {
   for (const [path, readyWhen] of [
     ['/', 'Answer support ticket 6'],
     ['/needs-you', 'Delete the cache'],
+    ['/search?q=discount', 'discount'],
     ['/runs/new', 'Viewers cannot schedule tasks'],
     ['/settings', 'No checks yet'],
     ['/settings/sandbox', 'Only an owner can change these settings'],

@@ -12,10 +12,12 @@ import { addHookCommand } from './onboard/hook';
 import { addProofCommands } from './proof';
 import { addRepositoryCommand } from './repository';
 import { addSandboxCommands } from './sandbox';
+import { addSearchCommand } from './search';
 import { addServeCommand } from './serve';
 import { addTaskCommands } from './task';
 import { addTeamCommands } from './team';
 import { addUsageCommands } from './usage';
+import { addLimitCommands } from './usage-limits';
 import { addWorkflowCommands } from './workflow';
 import { addWorkspaceCommands } from './workspace';
 
@@ -28,6 +30,8 @@ const commandGroups = [
   addTeamCommands,
   addTaskCommands,
   addChatCommands,
+  addSearchCommand,
+  addLimitCommands,
   addWorkspaceCommands,
   addSandboxCommands,
   addCapacityCommands,

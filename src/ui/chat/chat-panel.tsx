@@ -2,14 +2,14 @@ import { MessageSquare, Play } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { Suspense, useEffect, useMemo, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { pickSession } from '@/domain/session';
+import { pickSession, type Session } from '@/domain/session';
 import { isActive, isWaiting, type Task } from '@/domain/task';
 import { startsAgent, stepIndex } from '@/domain/workflow';
 import { followChat } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { EmptyState, Loading } from '../kit/feedback';
-import { dialogOnDemand } from '../kit/on-demand';
+import { dialogOnDemand, onDemand } from '../kit/on-demand';
 import { OutOfReach } from '../shell/connection-state';
 import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
@@ -21,17 +21,20 @@ import { SessionBar } from './session-bar';
 import { Transcript } from './transcript';
 
 const NewAgentDialog = dialogOnDemand(() => import('./new-agent-dialog'));
+const FoundTranscript = onDemand(() => import('../search/found-transcript'));
 
-/** The chat on screen changes only when the person picks another, or when the workflow starts a new primary one. */
+/** The chat on screen changes only when the person picks another or follows a link, or when the workflow starts a new primary one. */
 function useShownSession({ sessions }: Task) {
   const primaryId = sessions.find(({ primary }) => primary)?.id;
   const linkedId = useSearchParams().get('chat');
   const first =
     sessions.find(({ id }) => id === linkedId) ?? sessions.find(({ asking }) => asking) ?? pickSession(sessions);
-  const [shown, setShown] = useState({ id: first?.id, primaryId });
+  const [shown, setShown] = useState({ id: first?.id, primaryId, linkedId });
   // A run starts one chat after another, which must not pull the reader away.
   const staysPut = sessions.some(({ id, seat }) => id === shown.id && seat);
-  if (shown.primaryId !== primaryId) setShown({ id: staysPut ? shown.id : primaryId, primaryId });
+  if (shown.primaryId !== primaryId) setShown({ ...shown, id: staysPut ? shown.id : primaryId, primaryId });
+  else if (shown.linkedId !== linkedId && sessions.some(({ id }) => id === linkedId))
+    setShown({ id: first?.id, primaryId, linkedId });
   return [shown.id, (id: string) => setShown((current) => ({ ...current, id }))] as const;
 }
 
@@ -72,12 +75,32 @@ function SessionChat({ task, sessionId, onShow, onNewAgent }: SessionChatProps) 
       <SessionBar task={task} onShow={onShow} onNewAgent={onNewAgent} />
       {session && (
         <>
-          <Transcript session={session} task={task} />
+          <LinkedTranscript session={session} task={task} />
           <ChatFooter task={task} session={session} onNewAgent={onNewAgent} />
         </>
       )}
       {!session && (connected ? <Loading /> : <OutOfReach />)}
     </ChatContext>
+  );
+}
+
+/** The transcript from its end, or at the message that the address names, until the reader leaves that. */
+function LinkedTranscript({ session, task }: { session: Session; task: Task }) {
+  const address = useSearchParams();
+  const position = address.get('chat') === session.id ? address.get('message')?.match(/^\d{1,9}$/)?.[0] : undefined;
+  const [left, setLeft] = useState<string>();
+  if (!position || position === left) return <Transcript session={session} task={task} />;
+  return (
+    <Suspense fallback={<Loading />}>
+      <FoundTranscript
+        key={position}
+        session={session}
+        task={task}
+        position={Number(position)}
+        query={address.get('q') ?? ''}
+        onLeave={() => setLeft(position)}
+      />
+    </Suspense>
   );
 }
 

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, use, useState } from 'react';
+import { Unfolded } from '../kit/unfolded';
 
 const rowClass = 'target flex min-h-7.5 w-full items-center gap-2 rounded-md text-left text-[13px] text-muted';
 
@@ -14,7 +15,7 @@ export function Disclosure({
   opensByItself?: boolean;
   children?: ReactNode;
 }) {
-  const [choice, setChoice] = useState<boolean | null>(null);
+  const [choice, setChoice] = useState<boolean | null>(use(Unfolded) || null);
   const isOpen = choice ?? opensByItself;
   if (!children) return <div className={rowClass}>{summary}</div>;
   return (

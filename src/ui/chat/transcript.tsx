@@ -1,8 +1,8 @@
 import { ArrowDown, MessageSquare } from 'lucide-react';
-import { Fragment, Suspense, useLayoutEffect, useRef } from 'react';
+import { Fragment, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import { Virtualizer } from 'virtua';
-import { isKind } from '@/domain/message';
+import { isKind, type Message } from '@/domain/message';
 import type { Session } from '@/domain/session';
 import type { Task } from '@/domain/task';
 import { loadEarlierMessages } from '@/store/feeds';
@@ -26,15 +26,34 @@ const ResultCard = onDemand(
   (_props, retry) => <RetryButton retry={retry} />,
 );
 
-export function Transcript({ session, task }: { session: Session; task: Task }) {
+/** The part of a chat around a message that a search led to. */
+interface FoundPart {
+  messages: Message[];
+  position: number;
+  /** It does not reach the chat's end yet. */
+  hasLater: boolean;
+  /** The reader has not moved from the message yet. */
+  isHeld: boolean;
+  mark(row: ReactNode): ReactNode;
+  loadEarlier(): Promise<void>;
+  loadLater(): Promise<void>;
+  leave(): void;
+}
+
+export function Transcript({ session, task, found }: { session: Session; task: Task; found?: FoundPart }) {
   const t = useTranslations('chat');
   const { taskId, sessionId } = useChatAddress();
-  const messages = useChat((chat) => chat.messages) ?? [];
+  const laterLabel = useTranslations('search')('later');
+  const latest = useChat((chat) => chat.messages) ?? [];
+  const messages = found?.messages ?? latest;
   const requests = useChat((chat) => chat.requests) ?? [];
   const results = useTurnResults(task, sessionId);
-  const { scroller, content, isFollowing, jumpToBottom } = useFollowBottom();
+  const { scroller, content, isFollowing, jumpToBottom } = useFollowBottom({
+    isPaused: Boolean(found?.isHeld || found?.hasLater),
+  });
   const firstPosition = messages[0]?.position ?? 1;
-  const earlier = useAction(() => loadEarlierMessages(taskId, sessionId, firstPosition));
+  const earlier = useAction(() => found?.loadEarlier() ?? loadEarlierMessages(taskId, sessionId, firstPosition));
+  const later = useAction(async () => found?.loadLater());
 
   // The virtualiser keeps the reader's place only if it is told that rows were added at the start.
   const renderedFirst = useRef(firstPosition);
@@ -43,7 +62,10 @@ export function Transcript({ session, task }: { session: Session; task: Task }) 
     renderedFirst.current = firstPosition;
   }, [firstPosition]);
 
-  function loadIfNearTop(offset: number) {
+  function loadIfNearEdge(offset: number) {
+    if (found?.isHeld || !scroller.current) return;
+    const below = scroller.current.scrollHeight - scroller.current.clientHeight - offset;
+    if (below < LOAD_WITHIN_PX && found?.hasLater && !later.error) void later.run();
     if (offset < LOAD_WITHIN_PX && firstPosition > 1 && !isFollowing && !earlier.error) void earlier.run();
   }
 
@@ -70,34 +92,42 @@ export function Transcript({ session, task }: { session: Session; task: Task }) 
             data={messages}
             shift={wasPrepended}
             bufferSize={800}
-            onScroll={loadIfNearTop}
+            keepMounted={found?.isHeld ? [found.position - firstPosition] : undefined}
+            onScroll={loadIfNearEdge}
           >
             {(message) => {
               const result = results.find(({ position }) => position === message.position);
+              const row = <MessageRow message={message} isLast={message === latest.at(-1)} />;
               return (
                 <div key={message.id}>
-                  <MessageRow message={message} isLast={message === messages.at(-1)} />
+                  {message.position === found?.position ? found.mark(row) : row}
                   <Suspense>{result && <ResultCard task={task} result={result} />}</Suspense>
                 </div>
               );
             }}
           </Virtualizer>
-          {requests.map((request) => (
-            <Fragment key={request.id}>
-              {isKind(request, 'permission') && <PermissionRequest request={request} />}
-              {isKind(request, 'question') && <OpenQuestion question={request} />}
-            </Fragment>
-          ))}
-          {requests.length === 0 && <Activity session={session} task={task} />}
+          {found?.hasLater && (
+            <Button variant="ghost" busy={later.busy} onClick={() => later.run()} className="mb-12 w-full">
+              {laterLabel}
+            </Button>
+          )}
+          {!found?.hasLater &&
+            requests.map((request) => (
+              <Fragment key={request.id}>
+                {isKind(request, 'permission') && <PermissionRequest request={request} />}
+                {isKind(request, 'question') && <OpenQuestion question={request} />}
+              </Fragment>
+            ))}
+          {!found?.hasLater && requests.length === 0 && <Activity session={session} task={task} />}
           {messages.length === 0 && (session.state === 'waiting_for_input' || session.state === 'created') && (
             <EmptyState icon={MessageSquare} title={t('emptyTitle')} hint={t('emptyHint')} />
           )}
         </div>
       </div>
-      {!isFollowing && (
+      {(!isFollowing || found?.hasLater) && (
         <Button
           icon={ArrowDown}
-          onClick={jumpToBottom}
+          onClick={found?.leave ?? jumpToBottom}
           className="absolute bottom-2 left-1/2 -translate-x-1/2 animate-appear rounded-full! shadow-float"
         >
           {t(requests.length > 0 ? 'toRequest' : 'toLatest')}

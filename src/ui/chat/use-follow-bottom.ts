@@ -5,12 +5,23 @@ const NEAR_BOTTOM_PX = 32;
 const GESTURE_MS = 1000;
 const UPWARD_KEYS = ['ArrowUp', 'PageUp', 'Home'];
 
+const isAtEnd = (box: Element) => box.scrollHeight - box.clientHeight - box.scrollTop < NEAR_BOTTOM_PX;
+
 /** Keeps a scroller at its end while its content grows, until the reader scrolls up. */
-export function useFollowBottom() {
+export function useFollowBottom({ isPaused }: { isPaused: boolean }) {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const follows = useRef(true);
   const [isFollowing, setIsFollowing] = useState(true);
+
+  // While it is paused, it only tells whether the scroller is at its end. It goes on from wherever that then is.
+  const paused = useRef(isPaused);
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (box && paused.current) follows.current = isAtEnd(box);
+    paused.current = isPaused;
+    setIsFollowing(follows.current);
+  }, [isPaused]);
 
   useLayoutEffect(() => {
     const box = scroller.current;
@@ -19,15 +30,22 @@ export function useFollowBottom() {
     let last = measure();
     let gestureUntil = 0;
 
+    const notePlace = () => {
+      last = measure();
+      follows.current = isAtEnd(box);
+      setIsFollowing(follows.current);
+    };
     const pin = () => {
+      if (paused.current) return notePlace();
       if (follows.current) box.scrollTop = box.scrollHeight;
       last = measure();
     };
     const onScroll = () => {
+      if (paused.current) return notePlace();
       const { top, range } = measure();
       // The browser and the virtualiser also scroll up, when content changes size. That is not the reader leaving.
       const isByReader = range === last.range || performance.now() < gestureUntil;
-      if (range - top < NEAR_BOTTOM_PX) follows.current = true;
+      if (isAtEnd(box)) follows.current = true;
       else if (top < last.top && isByReader) follows.current = false;
       else if (top < last.top) pin();
       last = measure();

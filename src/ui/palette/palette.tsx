@@ -1,5 +1,5 @@
 import { Command as Cmdk } from 'cmdk';
-import { CalendarPlus, Check, Folder, Languages, Search, Settings, SunMoon, X } from 'lucide-react';
+import { CalendarPlus, Check, Folder, Languages, Search, Settings, SunMoon, TextSearch, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
@@ -9,6 +9,7 @@ import { IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { useAction } from '../kit/use-action';
 import { useIsTouch } from '../kit/use-media';
+import { searchPath } from '../search/search-link';
 import { settingsTabs } from '../shell/destinations';
 import { chooseLanguage, languageChoices, useLanguage } from '../shell/language';
 import { useHasRole, useMe } from '../shell/me';
@@ -116,15 +117,23 @@ function Choices({ moves }: { moves: Command[] }) {
     { heading: t('palette.goTo'), rows: rows([...goTo, ...schedule, ...settingsAndProjects]) },
     { heading: t('palette.general'), rows: rows([...general, ...preferences]) },
   ];
+  const searchRow = (
+    <Row key="messages" id="messages" onChoose={() => go(searchPath(typed))}>
+      <TextSearch className="text-muted" />
+      <span className="flex-1 truncate">{t('search.inChats', { query: typed })}</span>
+    </Row>
+  );
   const groups = [
     // Panels come before moves, so that a hasty Enter changes nothing.
     { heading: t('palette.thisTask'), rows: rows(openTask ? [...onTask, ...moves] : []) },
     ...(typed ? [...commands, tasks] : [tasks, ...commands]),
+    // Last, and only once the tasks are in, so that it does not move as a person taps it.
+    { heading: t('palette.messages'), rows: typed && !found.isSearching ? [searchRow] : [] },
   ].filter((group) => group.rows.length > 0);
 
   // If Enter was pressed while the palette was still loading, choose the first row as soon as there is one.
   const list = useRef<HTMLDivElement>(null);
-  const isAnswered = groups.length > 0 || !found.isSearching;
+  const isAnswered = groups.length > 0;
   useEffect(() => {
     if (!wasEntered || !isAnswered) return;
     usePaletteInput.setState({ wasEntered: false });
@@ -174,7 +183,7 @@ function Choices({ moves }: { moves: Command[] }) {
       ) : (
         groups.length === 0 && (
           <p role="status" className="p-6 text-center text-muted">
-            {t(found.isSearching ? 'palette.searching' : 'palette.empty')}
+            {t('palette.searching')}
           </p>
         )
       )}

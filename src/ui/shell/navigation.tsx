@@ -53,6 +53,9 @@ function WaitingCount({ className }: { className: string }) {
   );
 }
 
+/** The sidebar's Search opens the palette, which leads to the search of chats. */
+const sidebarDestinations = destinations.filter(({ name }) => name !== 'search');
+
 export function Sidebar() {
   const t = useTranslations('shell');
   const palette = useTranslations('palette');
@@ -88,7 +91,7 @@ export function Sidebar() {
       >
         <Search /> <span className="flex-1 text-left">{palette('open')}</span> <Key name={paletteChord()} />
       </button>
-      {destinations.map(({ href, name, icon: Icon }) => (
+      {sidebarDestinations.map(({ href, name, icon: Icon }) => (
         <Link key={href} {...link(href)} className={clsx(rowClass, 'font-medium')}>
           <Icon /> {t(name)}
           {name === 'needsYou' && <WaitingCount className="ml-auto" />}
