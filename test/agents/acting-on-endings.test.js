@@ -66,7 +66,7 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     await asks(task);
     expect(await task.states()).toEqual(['running']);
     const merge = program.api.workspace.merge.mutate({ ...task.ref, repositoryId: repositories[0].id });
-    expect((await failureOf(merge)).message).toMatch(/agent/);
+    expect((await failureOf(merge)).message).toContain('is working in this workspace');
     await task.chat('answer', { kind: 'allow_once' });
 
     await expect.poll(async () => (await task.get()).proof, SLOW).toMatchObject({ passed: 1, failed: 0 });

@@ -107,8 +107,7 @@ test('a form that the agent did not wait for stays a question', async ({ newTask
 test('a run’s node that is out of quota fails at once', async ({ server, scratch, agent }) => {
   const schedule = await ScheduleHandle.create(server, planOf(scratch.folder(), graph(agent.id, { only: [] })));
   (await agent.nextTurn()).fail({ code: -32603, message: 'You’ve hit your usage limit.' });
-  await expect.poll(schedule.nodeStates).toEqual(['failed']);
-  expect(JSON.stringify(await schedule.run())).toContain('usage limit');
+  expect((await schedule.reaches('failed')).summary).toContain('usage limit');
   expect(agent.turns).toHaveLength(1);
 });
 

@@ -27,7 +27,7 @@ test('it is shown as working, guarded against Merge, snapshotted and checked', a
   await shows(reviewed, 'Write late.txt');
   expect(await reviewed.get()).toMatchObject({ execution: 'running', sessions: [{ state: 'running' }] });
   const merge = server.api.workspace.merge.mutate({ ...reviewed.ref, repositoryId: repositories[0].id });
-  expect((await failureOf(merge)).message).toMatch(/agent is (still )?working/i);
+  expect((await failureOf(merge)).message).toContain('is working in this workspace');
   await passWithoutEnd(server, reviewed, IDLE_MS);
 
   turn.update('tool_call_update', { toolCallId: 'edit', status: 'completed' }).say('Written.');
