@@ -3,19 +3,19 @@ import { Alarm, type Clock, within } from '@/common/clock';
 import { installation } from '@/common/installation';
 import { keepTail } from '@/common/output-tail';
 import type { FormReply } from '@/domain/agent-form';
-import { type OptionValue, withValue } from '@/domain/agent-options';
+import type { OptionValue } from '@/domain/agent-options';
 import type { ForkSource } from '@/domain/history';
 import { limits, megabytes } from '@/domain/limits';
 import type { LocalApi } from '@/domain/local-api';
-import type { Controls, Setting } from '@/domain/session';
-import { storable, storableText } from '@/domain/storable';
+import type { Setting } from '@/domain/session';
+import { storableText } from '@/domain/storable';
 import type { HostProcess } from '@/host/host';
 import type { Adapter } from './adapters/standard';
 import { listenForWork } from './adapters/work-signals';
 import { AgentFailure, failureInReply, isRefusal } from './agent-failure';
 import type { AgentUpdate } from './agent-update';
 import { messageStream } from './message-stream';
-import { afterUpdate, type Offer, type Offers, readOffers } from './offer';
+import { OfferedSettings } from './offered-settings';
 import { pacedOutput } from './paced-output';
 import { toolServer } from './tool-server';
 import { readTurnTokens } from './turn-tokens';
@@ -24,6 +24,8 @@ const REPLY_MS = 120_000;
 const REPLAY_QUIET_MS = 250;
 const EXIT_MS = 1000;
 const EARLY_NOTICES = 20;
+
+const isUsableId = (id: unknown): id is string => typeof id === 'string' && storableText(id) === id;
 
 export interface AgentHandlers {
   /** Called in the order that the agent sent them, and never for replayed history. */
@@ -47,14 +49,13 @@ export interface Opened {
 export class AgentConnection {
   /** Resolves with the cause once the agent is gone, and everything that it sent has been handled. */
   readonly gone: Promise<AgentFailure>;
+  readonly settings = new OfferedSettings((method, params) =>
+    this.ask(method, { sessionId: this.sessionId, ...params }),
+  );
   private readonly connection: acp.ClientConnection;
   private sessionId = '';
-  private offers: Offers = {};
   /** Notices are never replayed, so those that come while the conversation opens are kept until it has. */
   private readonly earlyNotices: acp.SessionUpdate[] = [];
-  private commands: Controls['commands'] = [];
-  private requestedMode: string | null = null;
-  private images = false;
   private isOpen = false;
   private onReplay = () => {};
 
@@ -97,20 +98,8 @@ export class AgentConnection {
     });
   }
 
-  get controls(): Controls {
-    const selector = (offer: Offer | undefined) => (offer ? { current: offer.current, choices: offer.choices } : null);
-    return storable({
-      mode: selector(this.offers.mode),
-      model: selector(this.offers.model),
-      options: this.offers.options ?? [],
-      commands: this.commands,
-      images: this.images,
-    });
-  }
-
-  /** False while the mode is the one that we set. Some agents echo that as if it were news. */
-  get choseOwnMode() {
-    return this.offers.mode?.current !== this.requestedMode;
+  get controls() {
+    return this.settings.controls;
   }
 
   /**
@@ -139,7 +128,7 @@ export class AgentConnection {
         `It speaks ACP version ${protocolVersion}, and Taskproof speaks ${acp.PROTOCOL_VERSION}.`,
       );
     }
-    this.images = can?.promptCapabilities?.image === true;
+    this.settings.takesImages = can?.promptCapabilities?.image === true;
 
     const mcpServers = tools ? [toolServer(tools, can?.mcpCapabilities?.http === true)] : [];
     const where = { cwd, mcpServers, _meta: this.adapter.sessionMeta };
@@ -148,7 +137,7 @@ export class AgentConnection {
     for (const method of methods) {
       if (!method || !earlierId) continue;
       try {
-        this.adopt(await this.ask(method, { ...where, sessionId: earlierId }));
+        this.settings.adopt(await this.ask(method, { ...where, sessionId: earlierId }));
         if (method === 'session/load') await this.replayEnded();
         return this.opened(earlierId, null);
       } catch (error) {
@@ -164,34 +153,19 @@ export class AgentConnection {
       lostBecause = forked;
     }
     const created = await this.ask<acp.NewSessionResponse>('session/new', where);
-    if (typeof created.sessionId !== 'string' || storableText(created.sessionId) !== created.sessionId) {
+    if (!isUsableId(created.sessionId)) {
       throw new AgentFailure('refused', 'Its reply to session/new has no usable session id.');
     }
-    this.adopt(created);
+    this.settings.adopt(created);
     return this.opened(created.sessionId, lostBecause);
   }
 
-  async set(setting: Setting, value: string) {
-    const { sessionId } = this;
-    const offer = this.offers[setting];
-    if (!offer) throw new AgentFailure('refused', `It offers no choice of ${setting}.`);
-    if (setting === 'mode') this.requestedMode = value;
-    const reply = offer.configId
-      ? await this.ask('session/set_config_option', { sessionId, configId: offer.configId, value })
-      : await this.ask(`session/set_${setting}`, { sessionId, [`${setting}Id`]: value });
-    offer.current = value;
-    this.adopt(reply);
+  set(setting: Setting, value: string) {
+    return this.settings.set(setting, value);
   }
 
-  async setOption(configId: string, value: OptionValue) {
-    const option = this.offers.options?.find(({ id }) => id === configId);
-    if (!option) throw new AgentFailure('refused', 'It does not offer that option.');
-    const typed = typeof value === 'boolean' ? { type: 'boolean', value } : { value };
-    const reply = await this.ask('session/set_config_option', { sessionId: this.sessionId, configId, ...typed });
-    this.offers.options = this.offers.options?.map((other) =>
-      other.id === configId ? withValue(other, value) : other,
-    );
-    this.adopt(reply);
+  setOption(configId: string, value: OptionValue) {
+    return this.settings.setOption(configId, value);
   }
 
   async prompt(prompt: acp.ContentBlock[]) {
@@ -218,10 +192,10 @@ export class AgentConnection {
     try {
       const reply = await this.ask<acp.NewSessionResponse>('session/fork', { ...where, sessionId: source.sessionId });
       const { sessionId } = reply;
-      if (typeof sessionId !== 'string' || storableText(sessionId) !== sessionId || sessionId === source.sessionId)
+      if (!isUsableId(sessionId) || sessionId === source.sessionId)
         return 'Its reply to session/fork has no usable session id.';
       if (!(await source.isUnchanged())) return 'The original chat has gone on since.';
-      this.adopt(reply);
+      this.settings.adopt(reply);
       await this.replayEnded();
       return this.opened(sessionId, null);
     } catch (error) {
@@ -237,33 +211,15 @@ export class AgentConnection {
     return { providerSessionId, lostBecause };
   }
 
-  private adopt(reply: unknown) {
-    this.offers = { ...this.offers, ...readOffers(reply) };
-  }
-
   private receive({ update }: acp.SessionNotification) {
     if (!this.isOpen) {
-      this.followControls(update);
+      this.settings.follow(update);
       if (update.sessionUpdate === 'notice' && this.earlyNotices.length < EARLY_NOTICES) this.earlyNotices.push(update);
       return this.onReplay();
     }
     for (const translated of this.adapter.translate(update)) {
-      this.followControls(translated);
+      this.settings.follow(translated);
       this.handlers.update(translated);
-    }
-  }
-
-  private followControls(update: acp.SessionUpdate) {
-    const modeBefore = this.offers.mode?.current;
-    if (update.sessionUpdate === 'config_option_update') this.offers = afterUpdate(this.offers, update);
-    if (update.sessionUpdate === 'current_mode_update' && this.offers.mode)
-      this.offers.mode.current = update.currentModeId;
-    if (this.offers.mode?.current !== modeBefore && this.choseOwnMode) this.requestedMode = null;
-    if (update.sessionUpdate === 'available_commands_update') {
-      this.commands = update.availableCommands.map(({ name, description }) => ({
-        name,
-        description: description.slice(0, 160),
-      }));
     }
   }
 

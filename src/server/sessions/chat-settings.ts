@@ -1,6 +1,7 @@
 import { accepts, type SettingChoice, showChosen, withChoice } from '@/domain/agent-options';
 import { AppError } from '@/domain/error';
 import type { Choice, Controls } from '@/domain/session';
+import type { OfferedSettings } from '../acp/offered-settings';
 import { type Chat, type SessionRow, updateSession } from './chat';
 
 const listed = (choices: Pick<Choice, 'id'>[] = []) => choices.map(({ id }) => id).join(', ') || 'none';
@@ -29,13 +30,21 @@ export function refuseUnoffered(controls: Controls | null, choice: SettingChoice
  * The chat's options once the agent has changed some itself, as Codex does when its plan is approved. They must come
  * back like that after a start, whatever the chat or the profile had chosen.
  */
-export function followOwnOptions({ options, controls: known, hasRuntime }: SessionRow, now: Controls) {
+function followOwnOptions({ options, controls: known, hasRuntime }: SessionRow, now: Controls) {
   if (!hasRuntime) return options;
   const changed = (now.options ?? []).filter(({ id, type, current }) => {
     const before = known?.options?.find((option) => option.id === id);
     return type !== 'unknown' && before !== undefined && before.current !== current;
   });
   return { ...options, ...Object.fromEntries(changed.map(({ id, current }) => [id, current])) };
+}
+
+/** An agent can change its own mode, as when it leaves plan mode. It must come back in that one. */
+export function storeOwnControls(chat: Chat, { controls, choseOwnMode }: OfferedSettings) {
+  const { hasRuntime, controls: known } = chat.session;
+  const switched = hasRuntime && choseOwnMode && controls.mode?.current !== known?.mode?.current;
+  const ownMode = switched ? { mode: controls.mode?.current, planMode: false } : {};
+  return updateSession(chat, { controls, options: followOwnOptions(chat.session, controls), ...ownMode });
 }
 
 /**

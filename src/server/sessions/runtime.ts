@@ -20,7 +20,8 @@ import type { WorkspaceLocation } from '../workspaces/workspaces';
 import { AgentRequests } from './agent-requests';
 import { type AgentActivity, AgentSlot } from './agent-slot';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
-import { followOwnOptions } from './chat-settings';
+import { storeOwnControls } from './chat-settings';
+import { IdleWatch } from './idle-watch';
 import { prepareLaunch, type RuntimeDeps } from './launch';
 import { openConversation } from './open-conversation';
 import { OutputMeter } from './output-meter';
@@ -32,7 +33,7 @@ import { type RunningAgent, TurnRunner } from './turn-runner';
 import { deliverQueued, releaseIfIdle, releaseRuntime, startNextTurn } from './turns';
 
 const STOP_GRACE_MS = 5000;
-const SILENCE_MS = 120_000;
+const CONTROL_UPDATES = ['current_mode_update', 'config_option_update', 'available_commands_update'];
 
 type Running = RunningAgent & { turns: TurnRunner };
 
@@ -40,16 +41,14 @@ type Running = RunningAgent & { turns: TurnRunner };
 export class Runtime {
   readonly generation: number;
   private readonly writer: TranscriptWriter;
-  private readonly alarms: Record<'idle' | 'silence' | 'stop', Alarm>;
+  private readonly idleWatch: IdleWatch;
+  private readonly stopDeadline: Alarm;
   private readonly spawned: Promise<HostProcess | null>;
   private readonly slot: AgentSlot;
   private readonly policy: SessionPolicy;
   private readonly meter = new OutputMeter();
   private running: Running | null = null;
   private leaveWorkspace = () => {};
-  private isSilent = false;
-  private hasBackgroundWork = false;
-  private isWorkingByItself = false;
   private readonly disposal = new AbortController();
 
   constructor(
@@ -57,11 +56,11 @@ export class Runtime {
     session: SessionRow,
     slotClaim: WorkClaim,
   ) {
-    const { clock } = deps;
     this.generation = session.generation;
     this.policy = policyOf(session);
     this.writer = new TranscriptWriter(deps, session);
-    this.alarms = { idle: new Alarm(clock), silence: new Alarm(clock), stop: new Alarm(clock) };
+    this.idleWatch = new IdleWatch(deps, this.writer);
+    this.stopDeadline = new Alarm(deps.clock);
     this.slot = new AgentSlot(deps, slotClaim, this.disposal.signal, () => this.writer.commit(releaseIfIdle));
     this.spawned = this.spawn(session).catch((error) => this.failStart(messageOf(error)).then(() => null));
   }
@@ -82,7 +81,7 @@ export class Runtime {
     turns.follow(session);
     if (!session.stopping || !turns.stop()) return;
     const isIgnored = (chat: Chat) => turns.isAgentWorking && chat.session.turns === session.turns;
-    this.alarms.stop.set(STOP_GRACE_MS, () => this.lose('cancelled', { code: 'stop_forced' }, isIgnored));
+    this.stopDeadline.set(STOP_GRACE_MS, () => this.lose('cancelled', { code: 'stop_forced' }, isIgnored));
   }
 
   /** Returns what the agent offers once it has taken the choice. */
@@ -95,7 +94,8 @@ export class Runtime {
 
   async dispose() {
     this.disposal.abort();
-    for (const alarm of Object.values(this.alarms)) alarm.clear();
+    this.idleWatch.stop();
+    this.stopDeadline.clear();
     try {
       await this.writer.close();
       await (await this.spawned)?.end();
@@ -139,7 +139,7 @@ export class Runtime {
       onChange: () => {
         turns.seeRequests();
         this.slot.setPermissionOpen(requests.isAnyOpen);
-        this.restartAlarms();
+        this.noteActivity();
       },
     });
     const agent = new AgentConnection(child, adapterFor(plan.agent.kind, deps.clock), deps.clock, {
@@ -150,7 +150,7 @@ export class Runtime {
         return optionId;
       },
       requestForm: (request, withdrawn) => requests.askForm(request, withdrawn),
-      workChanged: () => this.restartAlarms(),
+      workChanged: () => this.noteActivity(),
       caughtUp: () => writer.caughtUp(),
     });
     const running: RunningAgent = {
@@ -161,7 +161,7 @@ export class Runtime {
       plan,
       workspace,
       disposal: this.disposal.signal,
-      onActivity: () => this.restartAlarms(),
+      onActivity: () => this.noteActivity(),
       report: (problem) => this.report(plan, problem),
     };
     const turns = new TurnRunner(deps, running, session);
@@ -181,7 +181,7 @@ export class Runtime {
         for (const notice of notices) await putMessage(chat, noticeDraft(notice));
         await startNextTurn(chat);
       });
-      this.restartAlarms();
+      this.noteActivity();
       void agent.gone.then(({ message }) => this.lose('lost', { code: 'agent_exited', cause: message }));
     } catch (error) {
       const problem = problemOf(error, plan);
@@ -218,64 +218,22 @@ export class Runtime {
     if (!this.running) return;
     const { agent, recorder, turns, plan } = this.running;
     turns.seeUpdate(update);
-    this.restartAlarms();
+    this.noteActivity();
     const exceeded = this.policy.run?.nodeId && this.meter.count(update);
     if (exceeded) return void this.lose('cancelled', { code: 'output_limit', cause: exceeded });
     recorder.record(update);
-    if (!['current_mode_update', 'config_option_update', 'available_commands_update'].includes(update.sessionUpdate))
-      return;
     if (update.sessionUpdate === 'available_commands_update')
       void this.rememberControls(plan, { commands: agent.controls.commands });
-    this.writer.write('controls', (chat) => {
-      const { controls } = agent;
-      const { hasRuntime, controls: known } = chat.session;
-      // An agent can change its own mode, as when it leaves plan mode. It must come back in that one.
-      const switched = hasRuntime && agent.choseOwnMode && controls.mode?.current !== known?.mode?.current;
-      const ownMode = switched ? { mode: controls.mode?.current, planMode: false } : {};
-      return updateSession(chat, { controls, options: followOwnOptions(chat.session, controls), ...ownMode });
-    });
+    if (CONTROL_UPDATES.includes(update.sessionUpdate))
+      this.writer.write('controls', (chat) => storeOwnControls(chat, agent.settings));
   }
 
-  /** Something happened, so the time to silence or to idle release counts from now. Neither runs while a person is asked. */
-  private restartAlarms() {
-    const { idle, silence } = this.alarms;
-    idle.clear();
-    silence.clear();
-    this.setSilent(false);
+  private noteActivity() {
     if (this.isDisposed || !this.running) return;
-    const { agent, requests, turns } = this.running;
-    this.setBackgroundWork(agent.adapter.hasBackgroundWork);
-    this.setWorkingByItself(agent.adapter.isWorkingByItself);
-    if (requests.isAnyOpen) return;
-    if (turns.isAgentWorking) return silence.set(SILENCE_MS, () => this.setSilent(true));
-    idle.set(this.deps.idleMs, () =>
-      this.writer.commit(async (chat) => {
-        if (!idle.isSet && !requests.isAnyOpen) await releaseIfIdle(chat);
-      }),
-    );
-  }
-
-  private setBackgroundWork(hasBackgroundWork: boolean) {
-    if (this.hasBackgroundWork === hasBackgroundWork) return;
-    this.hasBackgroundWork = hasBackgroundWork;
-    if (!hasBackgroundWork) this.running?.turns.seeBackgroundWorkEnd();
-    void this.writer.commit(async (chat) => {
-      await updateSession(chat, { hasBackgroundWork });
-      // Its slot must follow.
-      chat.tx.raise('session_changed', { sessionId: chat.session.id });
-    });
-  }
-
-  private setWorkingByItself(isWorking: boolean) {
-    if (this.isWorkingByItself === isWorking) return;
-    this.isWorkingByItself = isWorking;
-    this.running?.turns.seeOwnWork(isWorking ? 'began' : 'ended');
-  }
-
-  private setSilent(silent: boolean) {
-    if (this.isSilent === silent) return;
-    this.isSilent = silent;
-    void this.writer.commit((chat) => updateSession(chat, { silent }));
+    const { requests, turns } = this.running;
+    turns.followAdapter();
+    if (requests.isAnyOpen) this.idleWatch.restart('asking');
+    else this.idleWatch.restart(turns.isAgentWorking ? 'working' : 'idle');
   }
 
   private async rememberControls(plan: LaunchPlan, offered: Partial<Controls>) {

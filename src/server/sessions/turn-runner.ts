@@ -23,7 +23,7 @@ import { applyStepMode } from './step-mode';
 import { noticeDraft, putMessage, putNotice } from './transcript';
 import type { TranscriptWriter } from './transcript-writer';
 import { releaseRuntime } from './turns';
-import { beginWorkAfterTurn, endWorkAfterTurn } from './work-after-turn';
+import { beginWorkAfterTurn, endWorkAfterTurn, storeBackgroundWork } from './work-after-turn';
 
 const AFTER_TURN_LABEL = 'The agent went on by itself';
 const REFUSALS_PER_TURN = 3;
@@ -57,6 +57,7 @@ export class TurnRunner {
   private latestTurn: number;
   private stoppedTurn = 0;
   private isPromptOpen = false;
+  private adapterState = { hasBackgroundWork: false, isWorkingByItself: false };
   /** Read as each turn begins. */
   private worksWithoutAsking = false;
 
@@ -110,14 +111,17 @@ export class TurnRunner {
     else this.afterTurn.seeAfterTurn(update);
   }
 
-  /** Some agents say when work of their own begins and ends. */
-  seeOwnWork(event: 'began' | 'ended') {
-    if (!this.isPromptOpen) this.afterTurn.seeOwnWork(event);
-    this.running.onActivity();
-  }
-
-  seeBackgroundWorkEnd() {
-    if (!this.isPromptOpen) this.afterTurn.seeBackgroundWorkEnd();
+  /** Takes up what the adapter knows of commands that still run, and of work that the agent began itself. */
+  followAdapter() {
+    const { hasBackgroundWork, isWorkingByItself } = this.running.agent.adapter;
+    const known = this.adapterState;
+    if (hasBackgroundWork === known.hasBackgroundWork && isWorkingByItself === known.isWorkingByItself) return;
+    this.adapterState = { hasBackgroundWork, isWorkingByItself };
+    if (hasBackgroundWork !== known.hasBackgroundWork)
+      void this.running.writer.commit((chat) => storeBackgroundWork(chat, hasBackgroundWork));
+    if (this.isPromptOpen) return;
+    if (known.hasBackgroundWork && !hasBackgroundWork) this.afterTurn.seeBackgroundWorkEnd();
+    if (isWorkingByItself !== known.isWorkingByItself) this.afterTurn.seeOwnWork(isWorkingByItself ? 'began' : 'ended');
   }
 
   /** A request came, or was settled. */

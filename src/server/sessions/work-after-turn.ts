@@ -26,3 +26,9 @@ export async function endWorkAfterTurn(chat: Chat) {
   else if (hasSignalled) await completeTurn(chat, { wasStopped });
   await startNextTurn(chat);
 }
+
+export async function storeBackgroundWork(chat: Chat, hasBackgroundWork: boolean) {
+  await updateSession(chat, { hasBackgroundWork });
+  // Such an agent is not ended to make room, so its slot must hear of this.
+  chat.tx.raise('session_changed', { sessionId: chat.session.id });
+}
