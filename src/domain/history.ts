@@ -25,7 +25,8 @@ export interface Replacement {
 export type MissingFiles = 'no_repository' | 'no_snapshot';
 
 export interface ResendPreview {
-  missingFiles: MissingFiles | null;
+  /** `own_checkout`: the task works in a person's own checkout, whose files are never replaced. */
+  missingFiles: MissingFiles | 'own_checkout' | null;
   /** The first of the files that going back would change, and how many there are. */
   paths: string[];
   changedFiles: number;

@@ -117,10 +117,11 @@ export function stateIn({ trees }: SnapshotRow, { repositoryId }: Checkout, side
   return saved?.positions ? { head: saved.positions[side].head, tree: saved[side] } : null;
 }
 
-const missingFilesText: Record<MissingFiles, string> = {
+const missingFilesText: Record<MissingFiles | 'own_checkout', string> = {
+  own_checkout: 'This task works in your own checkout, whose files Taskproof never replaces.',
   no_repository: 'This task has no repository, so no snapshot holds its files as they were at that message.',
   no_snapshot: 'No snapshot holds the files as they were at that message.',
 };
 
-export const filesAreMissing = (why: MissingFiles) =>
-  new AppError('precondition', `${missingFilesText[why]} To go on without them, use --keep-files.`);
+export const filesAreMissing = (why: keyof typeof missingFilesText) =>
+  new AppError('precondition', `${missingFilesText[why]} To go on all the same, use --keep-files.`);

@@ -54,7 +54,9 @@ export async function copyChat(tx: Tx, task: TaskRow, original: SessionRow, poin
     owesContext,
   });
   await putNotice(chat, sequel.notice);
-  if (owesContext) await putNotice(chat, { code: 'history_rebuilt' });
+  // What a continued session said in a terminal is in no transcript, so the agent no longer has that either.
+  if (owesContext || (!conversation && (await lastOf('continued_here'))))
+    await putNotice(chat, { code: 'history_rebuilt' });
 
   const { person, text } = sequel;
   const attachments = await withOwnFiles(point.side === 'before' ? point.request.body.attachments : [], ownFile);

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { isOwnCheckout } from '@/domain/git-state';
 import type { ResendPreview } from '@/domain/history';
 import type { MessageAddress, ResendInput } from '@/domain/history-input';
 import type { Host } from '@/host/host';
@@ -53,6 +54,7 @@ async function findEdit(deps: HistoryDeps, { projectId, name }: Person, address:
   const { checkouts } = await admit(deps.db, request);
   const session = await requireSession(deps.db, projectId, address);
   const point = await findEditPoint(deps.db, session, address.position);
+  if (checkouts.some(isOwnCheckout)) return { request, session, files: 'own_checkout' as const };
   return { request, session, files: await findFilesAt(deps, session, point, checkouts) };
 }
 

@@ -7,6 +7,7 @@ import { ChatPanel } from '../chat/chat-panel';
 import { BackLink } from '../kit/back-link';
 import { Loading } from '../kit/feedback';
 import { hrefOfItsRun } from '../runs/links';
+import { useSearchBackHref } from '../search/search-link';
 import { Assignee } from '../team/assignee';
 import { Viewers } from '../team/presence';
 import { AxesBar } from './axes';
@@ -24,6 +25,8 @@ export default function DesktopTask({ task }: { task: Task }) {
   const t = useTranslations('task');
   const backToRun = useTranslations('run')('backToRun');
   const runHref = hrefOfItsRun(task);
+  const searchHref = useSearchBackHref();
+  const backToSearch = useTranslations('search')('back');
   const [savedName] = useState(() => localStorage.getItem(TAB_KEY));
   const chosenName = useChosenPanel(task.id);
   const current = panelNamed(chosenName) ?? panelNamed(savedName) ?? panels[0];
@@ -35,7 +38,8 @@ export default function DesktopTask({ task }: { task: Task }) {
     <>
       <header className="flex min-h-13 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b py-1.5 pr-2.5 pl-4">
         <div className="flex min-w-0 flex-1 basis-72 items-center gap-3">
-          {runHref && <BackLink href={runHref} label={backToRun} className="-mr-2 -ml-1.5" />}
+          {searchHref && <BackLink href={searchHref} label={backToSearch} className="-mr-2 -ml-1.5" />}
+          {runHref && !searchHref && <BackLink href={runHref} label={backToRun} className="-mr-2 -ml-1.5" />}
           <h1 className="truncate font-semibold text-sm">{task.title}</h1>
           <TaskStatusBadge task={task} />
           <Assignee task={task} />

@@ -7,6 +7,7 @@ import { BackLink } from '../kit/back-link';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { Loading } from '../kit/feedback';
 import { hrefOfItsRun } from '../runs/links';
+import { useSearchBackHref } from '../search/search-link';
 import { ViewersButton } from '../team/presence';
 import { ProjectName } from '../team/project-name';
 import { AxesBar } from './axes';
@@ -22,12 +23,18 @@ export function PhoneTask({ task }: { task: Task }) {
   const t = useTranslations('task');
   const backToRun = useTranslations('run')('backToRun');
   const runHref = hrefOfItsRun(task);
+  const searchHref = useSearchBackHref();
+  const backToSearch = useTranslations('search')('back');
   const current = useChosenPanel(task.id) ?? 'chat';
   const Panel = panels.find(({ name }) => name === current)?.Panel;
   return (
     <>
       <header className="flex min-h-13 shrink-0 items-center border-b px-0.5">
-        <BackLink href={runHref ?? '/'} label={runHref ? backToRun : t('back')} />
+        {searchHref ? (
+          <BackLink href={searchHref} label={backToSearch} />
+        ) : (
+          <BackLink href={runHref ?? '/'} label={runHref ? backToRun : t('back')} />
+        )}
         <TaskStatusIcon task={task} />
         <div className="mx-2 min-w-0 flex-1">
           <ProjectName />

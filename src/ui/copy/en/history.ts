@@ -13,6 +13,7 @@ export const history = {
     message: 'Message',
     attachments: '{count, plural, one {Its attachment goes} other {Its # attachments go}} with it.',
     no_repository: 'This task has no repository, so its earlier files were not kept.',
+    own_checkout: 'This task works in your own checkout, which Taskproof never rewinds.',
     no_snapshot: 'No snapshot holds the files as they were here.',
   },
   resend: {

@@ -13,6 +13,7 @@ export const history = {
     message: '消息',
     attachments: '它的 {count} 个附件会一并发送。',
     no_repository: '此任务没有仓库，因此未保留之前的文件。',
+    own_checkout: '此任务在你自己的检出目录中工作，Taskproof 不会回退其中的文件。',
     no_snapshot: '没有快照保存此处的文件。',
   },
   resend: {
