@@ -43,13 +43,13 @@ test('a limited chat continues later or with another agent, and other tasks wait
   await button(page, 'Continue now').click();
   hitLimit(await other.nextTurn());
   await expect(transcript(page)).toContainText('from one that reached its limit');
-  await expect(banner).toContainText('with no known reset time');
+  await expect(banner).toContainText('reset time unknown');
   await button(banner, 'Continue later').click();
   await page.getByRole('menuitem', { name: 'in 1 hour' }).click();
   await expect(banner).toContainText('continues by itself, once');
 
   await app.open(`/tasks/${held.id}`);
-  await expect(banner).toContainText('Another chat used up the account');
+  await expect(banner).toContainText('is used up');
   await button(banner, 'Try now').click();
   (await agent.nextTurn()).say('Painted.').end();
   await expect(transcript(page)).toContainText('Painted.');

@@ -134,6 +134,7 @@ test('what was scheduled or held survives a restart', async ({ scratch }) => {
   const after = await TestServer.start({ ...scratch, storage: () => ({ dataDir, env }) }, { clock });
   const tasks = [first, second].map(({ id }) => new TaskHandle(after, id));
   expect(await Promise.all(tasks.map(waitOf))).toMatchObject([{ status: 'scheduled' }, { status: 'held' }]);
+  for (const task of tasks) expect(await task.get()).toMatchObject({ execution: 'queued', failure: null });
   await pass(after, 3 * HOUR);
   for (const _ of tasks) (await agent.nextTurn()).say('Done').end();
   await pass(after, 3 * HOUR);

@@ -1,4 +1,3 @@
-import { isActive } from '@/domain/task';
 import { waitAfterLimit } from '@/domain/usage-limit';
 import type { Agents } from '../agents/agents';
 import type { EventLog, Tx } from '../live/event-log';
@@ -8,7 +7,6 @@ import { closeLaunch } from '../sessions/launch-record';
 import { mayWaitForLimit, readLimit, setLimitWait } from '../sessions/limit-hold';
 import { hasQueued } from '../sessions/queue';
 import { readTurnMessage } from '../sessions/transcript';
-import { releaseIfIdle } from '../sessions/turns';
 import { liftLimit, recordLimit } from './account-limits';
 import { tryFallback } from './switch-agent';
 import { hasWorked, queueUnfinishedTurn } from './unfinished-turn';
@@ -25,8 +23,6 @@ export function reactToLimits(log: EventLog, agents: Agents) {
     const fallback = await tryFallback(chat, agents);
     if (fallback === 'switched') return;
     if (wait.status === 'offered') return setLimitWait(chat, { ...wait, fallback });
-    // Its slot goes to an agent that can work.
-    if (isActive(chat.task.state)) await releaseIfIdle(chat);
     await waitByItself(chat, { ...wait, fallback });
   });
 
@@ -53,6 +49,11 @@ async function meetLimit(chat: Chat, { cause, resetsAt }: { cause: string; reset
   if (!session.account) return;
   const limit = await recordLimit(tx, { projectId: task.projectId, account: session.account.key }, resetsAt);
   if (!mayWaitForLimit(session)) return;
+  if (session.limitWait) {
+    // Work that the agent began by itself met the limit for which its chat already waits.
+    if (session.limitWait.continuesAt) await waitByItself(chat, session.limitWait);
+    return;
+  }
   const didWork = await hasWorked(chat, cause);
   await queueUnfinishedTurn(chat, didWork);
   // A chat that got to work is past the limit that it waited for. This is a new one.

@@ -1,3 +1,4 @@
+import { isActive } from '@/domain/task';
 import type { LimitWait } from '@/domain/usage-limit';
 import type { Tx } from '../live/event-log';
 import { type Chat, listSessions, updateSession } from '../sessions/chat';
@@ -18,7 +19,10 @@ export async function lockChat(tx: Tx, { taskId, sessionId }: { taskId: string; 
 export async function waitByItself(chat: Chat, wait: LimitWait) {
   await setLimitWait(chat, wait);
   await clearChatFailure(chat);
-  await openLaunch(chat, 'queued');
+  // Its slot goes to an agent that can work. On a completed task, that would show the chat as ended.
+  if (isActive(chat.task.state)) await releaseIfIdle(chat);
+  // The end of a process closes its launch, which a restart would then report as lost.
+  if (!chat.session.hasRuntime) await openLaunch(chat, 'queued');
 }
 
 export async function waitForPerson(chat: Chat, { resetsAt, fallback }: LimitWait) {

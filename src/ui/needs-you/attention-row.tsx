@@ -28,7 +28,7 @@ export function AttentionRow({ item }: { item: AttentionPage['items'][number] })
   const title = task?.title ?? item.title;
   const mayAct = useHasRole('member');
   const verdict = task && isAboutProof(task, kind) ? task.verdict : null;
-  const limitWait = task && limitWaitOf(task)?.wait;
+  const limitWait = kind === 'failed_step' && task?.failure?.of === 'chat' && limitWaitOf(task)?.wait;
   return (
     <article aria-label={title} className="flex gap-x-4 gap-y-2.5 px-4 py-3 max-md:flex-col md:items-center">
       <div className="min-w-0 flex-1">
@@ -37,8 +37,11 @@ export function AttentionRow({ item }: { item: AttentionPage['items'][number] })
           {verdict ? axes(`verdicts.${verdict}`) : t(`kind.${kind}`)} · <TimeAgo at={item.since} />
         </p>
         <TaskLink taskId={item.task_id} panel={task?.proof.findings ? 'proof' : 'chat'} title={title} />
-        <p className="wrap-anywhere line-clamp-3 text-muted pointer-coarse:-mt-2">{summary}</p>
-        {limitWait && <LimitLine wait={limitWait} />}
+        {limitWait ? (
+          <LimitLine wait={limitWait} />
+        ) : (
+          <p className="wrap-anywhere line-clamp-3 text-muted pointer-coarse:-mt-2">{summary}</p>
+        )}
         {step && owner && <p className="wrap-anywhere mt-1 line-clamp-3">{t('nextStep', { step, owner })}</p>}
       </div>
       <div className="flex shrink-0 flex-wrap gap-2 empty:hidden max-md:[&>button]:grow">

@@ -30,7 +30,7 @@ export function LimitActions({ taskId, session, wait }: WaitingChat) {
   const hasReset = useHasReset(wait);
   const isOffered = wait.status === 'offered';
   return (
-    <div className="flex grow flex-wrap gap-2 max-md:*:grow">
+    <div className="flex grow flex-wrap gap-2 max-md:*:grow max-md:*:px-1.5">
       {isOffered && !hasReset && wait.resetsAt && (
         <Button variant="primary" busy={later.busy} onClick={() => later.run()}>
           {t('continueThen')}

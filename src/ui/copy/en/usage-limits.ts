@@ -2,12 +2,12 @@ export const usageLimits = {
   usageLimit: {
     resetsAt: 'Limit reached, resets at {time}',
     resetsOn: 'Limit reached, resets {day} at {time}',
-    noResetTime: 'Limit reached, with no known reset time',
+    noResetTime: 'Limit reached, reset time unknown',
     hasReset: 'The limit has reset',
-    offered: '{agent} waits for you. Its queued messages are kept.',
+    offered: '{agent} waits for you. Nothing is lost.',
     scheduled: '{agent} continues by itself, once: {when}.',
-    held: 'Another chat used up the account of {agent}. This one continues by itself: {when}.',
-    heldUntilRetry: 'Another chat used up the account of {agent}. Next try: {when}.',
+    held: 'The account of {agent} is used up. This chat continues by itself: {when}.',
+    heldUntilRetry: 'The account of {agent} is used up. Next try: {when}.',
     fallback:
       'Its fallback, {name}, {problem, select, limited {has reached its limit too} disabled {is disabled} deleted {was deleted} missing {is not installed} other {is not signed in}}.',
     continueThen: 'Continue then',

@@ -4,10 +4,10 @@ export const usageLimits = {
     resetsOn: '已达用量上限，将于 {day} {time} 重置',
     noResetTime: '已达用量上限，重置时间未知',
     hasReset: '用量上限已重置',
-    offered: '{agent} 正在等你决定。排队的消息会保留。',
+    offered: '{agent} 正在等你决定。内容不会丢失。',
     scheduled: '{agent} 将于 {when} 自动继续一次。',
-    held: '另一个对话用完了 {agent} 的账号额度。此对话将于 {when} 自动继续。',
-    heldUntilRetry: '另一个对话用完了 {agent} 的账号额度。将于 {when} 再试。',
+    held: '{agent} 的账号额度已用完。此对话将于 {when} 自动继续。',
+    heldUntilRetry: '{agent} 的账号额度已用完。将于 {when} 再试。',
     fallback:
       '备用智能体 {name} {problem, select, limited {也已达到上限} disabled {已停用} deleted {已被删除} missing {尚未安装} other {尚未登录}}。',
     continueThen: '届时继续',
