@@ -7,6 +7,15 @@ CREATE TABLE "search_entries" (
 	"keys" integer[] NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "message_pieces" (
+	"project_id" text NOT NULL,
+	"session_id" text NOT NULL,
+	"message_id" text NOT NULL,
+	"start" integer NOT NULL,
+	"text" text NOT NULL,
+	CONSTRAINT "message_pieces_session_id_message_id_start_pk" PRIMARY KEY("session_id","message_id","start")
+);
+--> statement-breakpoint
 CREATE TABLE "usage_limits" (
 	"project_id" text NOT NULL,
 	"account" text NOT NULL,
@@ -42,6 +51,8 @@ ALTER TABLE "snapshots" ADD COLUMN "session_id" text;--> statement-breakpoint
 ALTER TABLE "snapshots" ADD COLUMN "turn_position" integer;--> statement-breakpoint
 ALTER TABLE "search_entries" ADD CONSTRAINT "search_entries_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "public"."messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "search_entries" ADD CONSTRAINT "search_entries_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "message_pieces" ADD CONSTRAINT "message_pieces_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "message_pieces" ADD CONSTRAINT "message_pieces_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "public"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "usage_limits" ADD CONSTRAINT "usage_limits_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "search_entries_keys_index" ON "search_entries" USING gin ("keys");--> statement-breakpoint
 CREATE INDEX "search_entries_project_id_said_at_index" ON "search_entries" USING btree ("project_id","said_at");--> statement-breakpoint

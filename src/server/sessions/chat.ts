@@ -13,6 +13,7 @@ import type { Tx } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { requestProof } from '../tasks/gate';
 import { publishTask, refuseObserved, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
+import { joinPieces } from './message-pieces';
 
 export type SessionRow = typeof sessions.$inferSelect;
 
@@ -120,6 +121,8 @@ export async function applyEvent(chat: Chat, event: LifecycleEvent) {
   const stateBefore = session.state;
   if (!next) return false;
   const { state, generation, hasRuntime, claimedFrom, stopping, followUp } = next;
+  // The runtime's writer can no longer do this: its claim ends here, or it ended with a crash.
+  if (generation !== session.generation) await joinPieces(tx.db, session.id);
   const policy = policyOf(session);
   // An agent's token ends with its generation. A coordinator's only loses its power, so that it is told why.
   const tokenHash = generation === session.generation || policy.coordinatedRunId ? session.tokenHash : null;

@@ -9,6 +9,7 @@ import { messages, sessions } from '../db/schema/sessions';
 import { chatStream } from '../live/stream';
 import { publishTask } from '../tasks/task-row';
 import type { Chat, SessionRow } from './chat';
+import { withPieces } from './message-pieces';
 
 export function messageView({ id, position, text, body, createdAt }: typeof messages.$inferSelect): Message {
   return { id, position, text, body, createdAt: createdAt.toISOString() };
@@ -45,7 +46,7 @@ export async function readPage(db: Db, sessionId: string, { before, limit, bytes
     .from(messages)
     .where(and(inRange, inArray(messages.position, positions)))
     .orderBy(asc(messages.position));
-  return rows.map(messageView);
+  return (await withPieces(db, sessionId, rows)).map(messageView);
 }
 
 async function readOpenMessages(db: Db, sessionId: string) {

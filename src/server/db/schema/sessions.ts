@@ -1,5 +1,16 @@
 import { sql } from 'drizzle-orm';
-import { boolean, doublePrecision, index, integer, jsonb, pgTable, text, timestamp, unique } from 'drizzle-orm/pg-core';
+import {
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+  unique,
+} from 'drizzle-orm/pg-core';
 import type { OptionValues } from '@/domain/agent-options';
 import type { ChatOrigin, Replacement } from '@/domain/history';
 import type { Attachment, MessageBody } from '@/domain/message';
@@ -128,6 +139,23 @@ export const messages = pgTable(
     unique().on(table.sessionId, table.position),
     index('messages_open_index').on(table.sessionId).where(sql`${table.open}`),
   ],
+);
+
+/**
+ * What a growing message has gained since its row was written, so that a commit need not write all its text again.
+ * The pieces are moved into the row with the chat's next other write, or when its runtime ends.
+ */
+export const messagePieces = pgTable(
+  'message_pieces',
+  {
+    projectId: projectId(),
+    sessionId: sessionId(),
+    messageId: text().notNull(),
+    /** In UTF-16 units, like the offset of a span. */
+    start: integer().notNull(),
+    text: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.messageId, table.start] })],
 );
 
 export const queuedMessages = pgTable(
