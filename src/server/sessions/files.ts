@@ -3,7 +3,7 @@ import type { Clock } from '@/common/clock';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { UploadInput } from '@/domain/session-input';
-import { claimUploads, storeUpload } from '../attachments/uploads';
+import { storeUpload } from '../attachments/uploads';
 import type { Db } from '../db/database';
 import { files, sessions } from '../db/schema/sessions';
 import { type Chat, findSession } from './chat';
@@ -29,8 +29,6 @@ export async function uploadFile(
     requestKey,
   });
 }
-
-export const findAttachments = ({ tx, task }: Chat, ids: string[]) => claimUploads(tx.db, task, ids);
 
 export async function storeToolOutput({ tx, session }: Chat, id: string, text: string) {
   const content = Buffer.from(text);
