@@ -2,6 +2,7 @@ import { Argument, type Command } from 'commander';
 import { limits } from '@/domain/limits';
 import { type Message, type PermissionKind, permissionKinds } from '@/domain/message';
 import { toPlain } from '@/domain/plain-transcript';
+import { addHistoryCommands } from './chat-history';
 import { type Api, callServer } from './client';
 import { fillForm } from './fill-form';
 
@@ -83,6 +84,8 @@ export function addChatCommands(program: Command) {
     .action((taskId: string, agentId: string, text: string | undefined, _options, command) =>
       callServer(command, (api) => api.chat.newAgent.mutate({ taskId, agentId, text }), describeChat),
     );
+
+  addHistoryCommands(sessionCommand);
 
   const actions = {
     resume: 'resume a completed chat, with its memory',

@@ -1,13 +1,12 @@
-import { Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { type Clock, within } from '@/common/clock';
 import { installation } from '@/common/installation';
 import { keepTail } from '@/common/output-tail';
 import type { SignInLink } from '@/domain/agent-account';
-import { limits } from '@/domain/limits';
 import type { HostProcess } from '@/host/host';
 import { AgentFailure, failureInReply } from './agent-failure';
+import { messageStream } from './message-stream';
 import { pacedOutput } from './paced-output';
 
 const REPLY_MS = 120_000;
@@ -46,7 +45,7 @@ export class SignInConnection {
         onLink({ message: link.message, url: link.url });
         return { action: 'accept' };
       })
-      .connect(acp.ndJsonStream(Writable.toWeb(child.stdin), output, { maxMessageBytes: limits.agentLineBytes }));
+      .connect(messageStream(child.stdin, output));
     void child.exited.then(() => this.connection.close());
   }
 

@@ -1,5 +1,6 @@
 import { accepts, type SettingChoice, showChosen, withChoice } from '@/domain/agent-options';
 import { AppError } from '@/domain/error';
+import { PLAN_MODE } from '@/domain/plan-first';
 import type { Choice, Controls } from '@/domain/session';
 import type { OfferedSettings } from '../acp/offered-settings';
 import { type Chat, type SessionRow, updateSession } from './chat';
@@ -30,10 +31,13 @@ export function refuseUnoffered(controls: Controls | null, choice: SettingChoice
  * The chat's options once the agent has changed some itself, as Codex does when its plan is approved. They must come
  * back like that after a start, whatever the chat or the profile had chosen.
  */
-function followOwnOptions({ options, controls: known, hasRuntime }: SessionRow, now: Controls) {
+function followOwnOptions(session: SessionRow, now: Controls) {
+  const { options, controls: known, hasRuntime, planMode, planFirst } = session;
   if (!hasRuntime) return options;
   const changed = (now.options ?? []).filter(({ id, type, current }) => {
     const before = known?.options?.find((option) => option.id === id);
+    // We put it in that mode ourselves, and only for as long as it plans.
+    if ((planMode || planFirst) && current === PLAN_MODE) return false;
     return type !== 'unknown' && before !== undefined && before.current !== current;
   });
   return { ...options, ...Object.fromEntries(changed.map(({ id, current }) => [id, current])) };

@@ -1,4 +1,5 @@
 import type { OptionValue } from '@/domain/agent-options';
+import type { ForkSource } from '@/domain/history';
 import type { LocalApi } from '@/domain/local-api';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
@@ -15,11 +16,13 @@ export async function openConversation(
   plan: LaunchPlan,
   workspace: WorkspaceLocation,
   tools: LocalApi,
+  forkSource: ForkSource | null = null,
 ) {
   // A conversation without a turn has nothing to remember, and most agents never stored it.
   const earlierId = session.turnPosition > session.contextStart ? session.providerSessionId : null;
-  const { providerSessionId, lostBecause } = await agent.open(workspace.startFolder, earlierId, tools);
-  const notices: Notice[] = lostBecause ? [{ code: 'context_rebuilt', cause: lostBecause }] : [];
+  const { providerSessionId, lostBecause } = await agent.open(workspace.startFolder, earlierId, tools, forkSource);
+  const code = forkSource ? 'history_rebuilt' : 'context_rebuilt';
+  const notices: Notice[] = lostBecause ? [{ code, cause: lostBecause }] : [];
   if (!session.controls && workspace.checkouts.some(({ setup }) => setup !== 'done'))
     notices.push({ code: 'setup_failed' });
 

@@ -9,17 +9,22 @@ import { useAction } from '../kit/use-action';
 import { WaitingCard } from '../kit/waiting-card';
 import { useHasRole } from '../shell/me';
 import { useChatAddress } from './chat-context';
+import { OpenPlan, PlanRecord } from './plan';
 
 const noAnswer = { text: '' };
 
-/** An open question. Like a permission request, it stands at the end of the chat. */
-export function OpenQuestion({
-  question: { id, text, body },
-  onAnswered,
-}: {
+interface OpenQuestionProps {
   question: MessageOf<'question'>;
   onAnswered?(): Promise<unknown>;
-}) {
+}
+
+/** An open question. Like a permission request, it stands at the end of the chat. */
+export function OpenQuestion({ question, onAnswered }: OpenQuestionProps) {
+  if (question.body.plan) return <OpenPlan request={question} onAnswered={onAnswered} />;
+  return <QuestionCard question={question} onAnswered={onAnswered} />;
+}
+
+function QuestionCard({ question: { id, text, body }, onAnswered }: OpenQuestionProps) {
   const t = useTranslations('question');
   const address = useChatAddress();
   const mayAnswer = useHasRole('member');
@@ -69,11 +74,13 @@ export function OpenQuestion({
 }
 
 /** A settled question, in its place in the transcript. */
-export function QuestionRecord({ question: { text, body } }: { question: MessageOf<'question'> }) {
+export function QuestionRecord({ question }: { question: MessageOf<'question'> }) {
   const t = useTranslations('question');
+  const { text, body } = question;
   const { answer } = body;
-  // The virtualiser needs every row to have a height.
-  if (answer.status === 'open') return <div className="h-px" />;
+  // The virtualiser needs every row to have a height. A question in prose only repeats the reply above it.
+  if (answer.status === 'open' || (body.isInProse && !body.plan)) return <div className="h-px" />;
+  if (body.plan) return <PlanRecord question={question} />;
   return (
     <div className="py-1.5">
       <div className="flex gap-2 rounded-lg border px-3 py-2">
