@@ -13,6 +13,7 @@ import { useAction } from '../kit/use-action';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { Activity } from './activity';
 import { useChat, useChatAddress } from './chat-context';
+import { FormRequest } from './form';
 import { MessageRow } from './message-row';
 import { PermissionRequest } from './permission';
 import { OpenQuestion } from './question';
@@ -115,7 +116,8 @@ export function Transcript({ session, task, found }: { session: Session; task: T
             requests.map((request) => (
               <Fragment key={request.id}>
                 {isKind(request, 'permission') && <PermissionRequest request={request} />}
-                {isKind(request, 'question') && <OpenQuestion question={request} />}
+                {isKind(request, 'form') && <FormRequest form={request} />}
+              {isKind(request, 'question') && <OpenQuestion question={request} />}
               </Fragment>
             ))}
           {!found?.hasLater && requests.length === 0 && <Activity session={session} task={task} />}
