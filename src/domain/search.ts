@@ -1,5 +1,4 @@
-/** What people and agents say. Tool calls, their output and Taskproof's own notices are not searched. */
-export const searchedKinds = ['user', 'agent', 'thought', 'question'] as const;
+import type { MessageBody } from './message';
 
 export const LONGEST_QUERY = 200;
 export const SEARCH_PAGE = 20;
@@ -14,7 +13,7 @@ export interface SearchResult {
   sessionId: string;
   messageId: string;
   position: number;
-  kind: (typeof searchedKinds)[number];
+  kind: MessageBody['kind'];
   /** A person's or an agent's name; null for a prompt that the workflow sent. */
   speaker: string | null;
   createdAt: string;

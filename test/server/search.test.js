@@ -75,6 +75,38 @@ test('finds what was said in an archived task, in its project only, until it is 
   expect(await rowsOf(server, `select from search_entries where message_id = '${messages[0].id}'`)).toHaveLength(0);
 });
 
+test('finds a form and its answers, and what an edit copied only once', { tags: 'postgres' }, async ({
+  server,
+  agent,
+  newTask,
+}) => {
+  const task = await newTask({ prompt: 'Ring the puffins' });
+  const turn = await agent.nextTurn();
+  const asked = turn.peer.request('elicitation/create', {
+    sessionId: turn.sessionId,
+    mode: 'form',
+    message: 'About the puffins',
+    requestedSchema: { type: 'object', properties: { place: { type: 'string', title: 'Which island?' } } },
+  });
+  await expect.poll(() => excerpts(server, 'island')).toEqual(['About the puffins Which [island]?']);
+  const { id: messageId } = (await task.transcript()).messages.at(-1);
+  await task.chat('answerForm', { messageId, values: { place: 'Skomer' } });
+  await asked;
+  turn.end();
+  await task.settled();
+  expect(await excerpts(server, 'skomer')).toEqual(['…the puffins Which island? [Skomer]']);
+
+  await task.send('And the gannets');
+  (await agent.nextTurn()).say('Done').end();
+  await task.settled();
+  const [{ sessionId, position }] = (await search(server, 'gannets')).items;
+  await server.api.history.resend.mutate({ ...task.ref, sessionId, position, text: 'And the terns' });
+  (await agent.nextTurn()).say('Done').end();
+  const { sessions } = await task.settled();
+  expect((await search(server, 'ring puffins')).items).toMatchObject([{ sessionId: sessions[1].id }]);
+  expect((await search(server, 'gannets')).items).toMatchObject([{ sessionId }]);
+});
+
 test('a query is only text, and a bad one says what is wrong', async ({ server, reviewed }) => {
   await addMessages(server, reviewed, 1, `'osprey or 100% <b>sure</b>'`, 'now()');
   expect(await excerpts(server, `'osprey' | !100%:* \\`)).toEqual(['[osprey] or [100]% <b>sure</b>']);

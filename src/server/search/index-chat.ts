@@ -1,21 +1,21 @@
-import { and, asc, desc, eq, gt, inArray, lte, ne, sql } from 'drizzle-orm';
-import { searchedKinds } from '@/domain/search';
+import { and, asc, desc, eq, gt, lte, ne, sql } from 'drizzle-orm';
 import { among } from '../db/among';
 import type { Db } from '../db/database';
 import { insertMany } from '../db/insert-many';
 import { searchEntries } from '../db/schema/search';
 import { messages, sessions } from '../db/schema/sessions';
 import { textKeys, timeKeys } from './index-keys';
+import { searchedText } from './searched-text';
 
 /** A batch is full at either of these. Everyone else may have to wait for the database while one is stored. */
 const BATCH_MESSAGES = 100;
 const BATCH_BYTES = 30_000;
 
 const kind = sql`messages.body->>'kind'`;
-const textBytes = sql<number>`octet_length(messages.text)`;
+const textBytes = sql<number>`octet_length(${searchedText})`;
 
 /** Text only ever grows, so its length tells whether its entry is up to date. */
-const needsIndexing = sql`${inArray(kind, searchedKinds)} and ${textBytes} is distinct from
+const needsIndexing = sql`${textBytes} is distinct from
   (select text_bytes from search_entries where message_id = messages.id)`;
 
 /**
@@ -78,10 +78,10 @@ export async function indexBatch(db: Db, chat: DueChat, after: number) {
 }
 
 async function storeEntries(db: Db, messageIds: string[]) {
-  const { id, projectId, position, text, createdAt } = messages;
+  const { id, projectId, position, createdAt } = messages;
   // The lock keeps them from being deleted before their entries are in. It does not hold up their text.
   const rows = await db
-    .select({ messageId: id, projectId, position, text, createdAt, textBytes })
+    .select({ messageId: id, projectId, position, text: searchedText, createdAt, textBytes })
     .from(messages)
     .where(among(id, messageIds))
     .for('key share');

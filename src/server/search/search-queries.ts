@@ -12,6 +12,7 @@ import { type Candidate, findCandidates } from './candidates';
 import { excerptOf } from './excerpt';
 import { queryKeys } from './index-keys';
 import type { SearchIndexer } from './search-indexer';
+import { searchedText } from './searched-text';
 
 /** One call reads about this much at most, and then ends its page early. Others may be waiting for the database. */
 const MOST_READ = { messages: 500, characters: 500_000 };
@@ -42,7 +43,7 @@ function readMessages(db: Db, projectId: string, candidates: Candidate[]) {
       kind,
       speaker: sql<string | null>`case when ${kind} = 'user' then ${person} else ${sessions.agentName} end`,
       createdAt: messages.createdAt,
-      text: messages.text,
+      text: searchedText,
     })
     .from(messages)
     .innerJoin(sessions, eq(sessions.id, messages.sessionId))
