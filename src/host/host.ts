@@ -5,7 +5,7 @@ import type { Environment } from '@/common/environment';
 import type { BuiltInKind } from '@/domain/agent';
 import type { GitState } from '@/domain/control';
 import type { ChangedFile, FileChange } from '@/domain/diff';
-import type { CheckoutState } from '@/domain/git-state';
+import type { CheckoutState, FoundCheckout } from '@/domain/git-state';
 import type { LocalApi } from '@/domain/local-api';
 import type { Variable } from '@/domain/repository-variables';
 import type { NetworkRefusal, SandboxProblem, SandboxSettings } from '@/domain/sandbox';
@@ -449,6 +449,8 @@ export interface Repositories {
   locate(typed: string): Promise<{ root: string; subfolder: string }>;
   exists(repository: string): Promise<boolean>;
   isInRepository(folder: string): Promise<boolean>;
+  /** A person's checkout, given by its top, in which a session began at that time. */
+  describeCheckout(root: string, sessionStart: Date): Promise<FoundCheckout>;
   /** The path with every link followed, or null if it is no folder. */
   realFolder(path: string): Promise<string | null>;
   /** Those of the paths that exist. */

@@ -6,6 +6,7 @@ import { createAccounts } from './accounts/local-accounts';
 import { createCapacity } from './capacity/local-capacity';
 import { CheckoutMaker } from './checkouts/checkout-maker';
 import { createCheckouts } from './checkouts/local-checkouts';
+import { sparingOwnCheckouts } from './checkouts/own-checkout';
 import { recoverScratch } from './checkouts/scratch';
 import { LocalCleanCheckouts } from './clean/local-clean-checkouts';
 import type { HostContext } from './context';
@@ -69,7 +70,7 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
     checkSandboxMount: (typed) => planner.checkMount(typed),
     checkSandboxInPlace: (folder) => planner.requireInPlace(folder),
 
-    checkouts: createCheckouts(context, maker),
+    checkouts: sparingOwnCheckouts(createCheckouts(context, maker)),
     clean,
     files: createFiles(context),
     attachments: createAttachments(layout),

@@ -37,6 +37,7 @@ export function createRepositories({ workers: { unconfined }, layout }: HostCont
       await refuseSandboxedFolder(folder);
       return unconfined.isInRepository(folder);
     },
+    describeCheckout: (root, sessionStart) => unconfined.describeCheckout(root, sessionStart.getTime()),
     realFolder,
     existing: async (paths) => paths.filter((path) => existsSync(path)),
     createSample: unconfined.createSampleRepository,
