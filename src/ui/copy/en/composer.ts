@@ -6,8 +6,6 @@ export const composer = {
     send: 'Send',
     queue: 'Add to queue',
     stop: 'Stop',
-    mode: 'Mode',
-    model: 'Model',
     attach: 'Attach files',
     attachments: 'Attached files',
     drop: 'Drop files to attach them',

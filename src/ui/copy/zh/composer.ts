@@ -6,8 +6,6 @@ export const composer = {
     send: '发送',
     queue: '加入队列',
     stop: '停止',
-    mode: '模式',
-    model: '模型',
     attach: '添加附件',
     attachments: '附件',
     drop: '松开即可添加附件',
