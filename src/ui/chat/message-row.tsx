@@ -11,6 +11,7 @@ import { TimeAgo } from '../kit/time-ago';
 import { useChat } from './chat-context';
 import { Disclosure } from './disclosure';
 import { MessageAttachments } from './message-attachments';
+import { FormRecord } from './form';
 import { NoticeRow } from './notice-row';
 import { PermissionRecord } from './permission';
 import { QuestionRecord } from './question';
@@ -44,6 +45,7 @@ export const MessageRow = memo(function MessageRow({ message, isLast }: { messag
       {isKind(message, 'tool') && <ToolCall message={message} />}
       {isKind(message, 'permission') && <PermissionRecord request={message} />}
       {isKind(message, 'question') && <QuestionRecord question={message} />}
+      {isKind(message, 'form') && <FormRecord form={message} />}
       {isKind(message, 'notice') && <NoticeRow notice={message} isLast={isLast} />}
     </div>
   );
