@@ -10,7 +10,7 @@ export class AgentFailure extends AppError {
     readonly reason: 'signed_out' | 'refused' | 'gone',
     message: string,
     /** The agent's error reply, if it sent one. */
-    readonly reply?: { code: number; data: unknown },
+    readonly reply?: { code: number; message: string; data: unknown },
   ) {
     super('unavailable', storableText(message.slice(0, 2000)));
   }
@@ -28,6 +28,6 @@ export function failureInReply(error: unknown) {
   return new AgentFailure(
     error.code === AUTH_REQUIRED ? 'signed_out' : 'refused',
     [error.message, ...details].join(': '),
-    { code: error.code, data: error.data },
+    { code: error.code, message: error.message, data: error.data },
   );
 }

@@ -5,7 +5,6 @@ import type { Db } from '../db/database';
 import { members } from '../db/schema/team';
 import type { AgentRow, LaunchPlan } from './agents';
 import { withholdKeys, withoutKeys } from './api-keys';
-import { builtInOf } from './catalogue';
 
 interface Deps {
   db: Db;
@@ -36,7 +35,7 @@ export async function sandboxAccess(
 ): Promise<Pick<Launch, 'env' | 'agentKind' | 'account' | 'providerKeys'>> {
   const { kind } = plan.agent;
   const agentKind = isBuiltIn(kind) ? kind : undefined;
-  const env = { ...builtInOf(kind)?.sandboxSettings, ...plan.env };
+  const { env } = plan;
   const account = await findAccount(deps, plan.agent, userId);
   // Most agents would prefer a key to the account.
   if (account) return { agentKind, account, env: withoutKeys(env) };

@@ -2,7 +2,7 @@ import type { ContentBlock, RequestPermissionRequest, SessionUpdate } from '@age
 import type { ReportedEnding } from '@/domain/turn-ending';
 import type { AgentFailure } from '../agent-failure';
 import { type AgentUpdate, isCallUpdate, replyText } from '../agent-update';
-import { plainError } from './error-wording';
+import { plainError, wordsOf } from './error-wording';
 import { Adapter } from './standard';
 
 const SLASH_COMMAND = /^\/[\w:-]+(\s|$)/;
@@ -61,7 +61,7 @@ export class BuiltInAdapter extends Adapter {
     this.isInTurn = false;
     const limit = this.usageLimitIn(failure) ?? super.endingOfError(failure);
     if (limit) return limit;
-    return this.mayBeSignedOut(failure) ? null : { kind: 'failed', cause: plainError(failure.message) };
+    return this.mayBeSignedOut(failure) ? null : { kind: 'failed', cause: plainError(wordsOf(failure)) };
   }
 
   /** The updates that stand for one that the agent sent. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { AgentFailure } from '../agent-failure';
 import { type AgentUpdate, isCallUpdate } from '../agent-update';
 import { BuiltInAdapter, isOutput } from './built-in';
-import { tellsOfUsageLimit } from './error-wording';
+import { tellsOfUsageLimit, wordsOf } from './error-wording';
 import { plausibleReset } from './reset-time';
 
 const rateLimit = z.object({ status: z.string(), resetsAt: z.number().optional() });
@@ -64,8 +64,9 @@ export class ClaudeAdapter extends BuiltInAdapter {
     return [{ ...update, parentCallId: subagentCall.safeParse(update._meta).data?.claudeCode.parentToolUseId }];
   }
 
-  protected override usageLimitIn({ message, reply }: AgentFailure) {
-    const kind = errorData.safeParse(reply?.data).data?.errorKind;
+  protected override usageLimitIn(failure: AgentFailure) {
+    const message = wordsOf(failure);
+    const kind = errorData.safeParse(failure.reply?.data).data?.errorKind;
     if (kind === 'billing_error') return this.outOfQuota(message);
     // A plan's limit also reads "rejected" while extra usage pays for the calls, so the error must agree.
     if (this.rateLimit?.status !== 'rejected' || !(kind === 'rate_limit' || tellsOfUsageLimit(message))) return null;

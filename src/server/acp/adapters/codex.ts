@@ -6,8 +6,6 @@ import { type AgentUpdate, type CallFacts, hasEnded, isCallUpdate, replyText } f
 import { BuiltInAdapter } from './built-in';
 import { plainError, tellsOfUsageLimit } from './error-wording';
 
-const ERROR_CHARACTERS = 2000;
-
 const threadStatus = z.object({ codex: z.object({ threadStatus: z.object({ type: z.string() }) }) });
 const usageLimit = z.object({ codexErrorInfo: z.literal('usageLimitExceeded'), message: z.string().optional() });
 const output = z.object({ data: z.string() });
@@ -52,13 +50,13 @@ export class CodexAdapter extends BuiltInAdapter {
 
   protected override hiddenEnding(): ReportedEnding | null {
     if (this.errorText === null) return null;
-    const cause = plainError(this.errorText).slice(0, ERROR_CHARACTERS) || 'Codex reported an error, but not which.';
+    const cause = plainError(this.errorText) || 'Codex reported an error, but not which.';
     return tellsOfUsageLimit(cause) ? this.outOfQuota(cause) : { kind: 'failed', cause };
   }
 
   protected override usageLimitIn({ message, reply }: AgentFailure) {
     const limit = usageLimit.safeParse(reply?.data).data;
-    return limit ? this.outOfQuota(limit.message?.slice(0, ERROR_CHARACTERS) ?? message) : null;
+    return limit ? this.outOfQuota(limit.message ?? message) : null;
   }
 
   private readCommand(call: ToolCallUpdate): CallFacts {

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { storableText } from '@/domain/storable';
+import type { AgentFailure } from '../agent-failure';
 
 /** A passing rate limit, a full context and a full disk are none of these. */
 const USAGE_LIMIT = [
@@ -14,6 +16,12 @@ const USAGE_LIMIT = [
 export const tellsOfUsageLimit = (error: string) =>
   !/\b(?:disk|storage) quota/i.test(error) && USAGE_LIMIT.some((wording) => wording.test(error));
 
+/** If an agent puts the cause after "Internal error", its data holds only labels, such as "unknown". */
+export const wordsOf = ({ message, reply }: AgentFailure) =>
+  reply?.message.startsWith('Internal error: ') ? reply.message : message;
+
+const ERROR_CHARACTERS = 2000;
+
 const providerError = z.object({ error: z.object({ message: z.string().min(1) }) });
 
 /** An error as a person should read it: without JSON-RPC's "Internal error", or the JSON around a provider's words. */
@@ -22,6 +30,6 @@ export function plainError(error: string): string {
   try {
     return plainError(providerError.parse(JSON.parse(text)).error.message);
   } catch {
-    return text;
+    return storableText(text.slice(0, ERROR_CHARACTERS));
   }
 }

@@ -3,7 +3,7 @@ import type { Clock } from '@/common/clock';
 import type { ReportedEnding } from '@/domain/turn-ending';
 import type { AgentFailure } from '../agent-failure';
 import type { AgentUpdate } from '../agent-update';
-import { plainError, tellsOfUsageLimit } from './error-wording';
+import { plainError, tellsOfUsageLimit, wordsOf } from './error-wording';
 import { resetTimeIn } from './reset-time';
 
 const TOO_MANY_REQUESTS = 429;
@@ -67,8 +67,9 @@ export class Adapter {
   }
 
   /** Null leaves it an ordinary error of the turn. */
-  endingOfError({ message, reply }: AgentFailure): ReportedEnding | null {
-    return reply?.code === TOO_MANY_REQUESTS || tellsOfUsageLimit(message) ? this.outOfQuota(message) : null;
+  endingOfError(failure: AgentFailure): ReportedEnding | null {
+    const isLimit = failure.reply?.code === TOO_MANY_REQUESTS || tellsOfUsageLimit(failure.message);
+    return isLimit ? this.outOfQuota(wordsOf(failure)) : null;
   }
 
   protected outOfQuota(error: string, resetsAt = resetTimeIn(error, this.clock.now())): ReportedEnding {
