@@ -21,6 +21,7 @@ import { AgentRequests } from './agent-requests';
 import { type AgentActivity, AgentSlot } from './agent-slot';
 import { applyEvent, type Chat, type SessionRow, updateSession } from './chat';
 import { storeOwnControls } from './chat-settings';
+import { forkSourceOf } from './copied-chat';
 import { IdleWatch } from './idle-watch';
 import { prepareLaunch, type RuntimeDeps } from './launch';
 import { openConversation } from './open-conversation';
@@ -170,7 +171,9 @@ export class Runtime {
 
   private async open({ agent, plan, workspace }: Running, session: SessionRow, tools: LocalApi) {
     try {
-      const { notices, offered, ...conversation } = await openConversation(agent, session, plan, workspace, tools);
+      const forkSource = forkSourceOf(this.deps.log.db, session);
+      const opened = await openConversation(agent, session, plan, workspace, tools, forkSource);
+      const { notices, offered, ...conversation } = opened;
       await this.rememberControls(plan, offered);
       if (plan.agent.problem?.kind === 'error') await this.report(plan, null);
       await this.writer.commit(async (chat) => {
