@@ -1,11 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import type { HostProcess } from '@/host/host';
 
-/**
- * An agent's output, read no further while `mayGoOn` is pending. The pipe then fills, and the agent waits.
- * The SDK reads whatever it is given without pause, so the waiting must happen before it.
- */
-export function pacedOutput({ stdout, exited }: HostProcess, mayGoOn: () => Promise<void>) {
+export interface PacedOutput {
+  /** Null once the output has ended. */
+  read(): Promise<Uint8Array | null>;
+  close(): void;
+}
+
+/** An agent's output, read no further while `mayGoOn` is pending. The pipe then fills, and the agent waits. */
+export function pacedOutput({ stdout, exited }: HostProcess, mayGoOn: () => Promise<void>): PacedOutput {
   const chunks = stdout[Symbol.asyncIterator]();
   let hasExited = false;
   let goOn = () => {};
@@ -14,19 +17,19 @@ export function pacedOutput({ stdout, exited }: HostProcess, mayGoOn: () => Prom
     hasExited = true;
     goOn();
   });
-  return new ReadableStream<Uint8Array>({
-    async pull(controller) {
+  return {
+    async read() {
+      // An agent that is always ahead must not keep other requests from being served.
+      if (stdout.readableLength > 0) await setImmediate();
+      if (!hasExited) {
+        await new Promise<void>((resolve) => {
+          goOn = resolve;
+          void mayGoOn().then(resolve);
+        });
+      }
       const { done, value } = await chunks.next();
-      if (done) return controller.close();
-      controller.enqueue(value);
-      // Lets the messages in this chunk be handled, and other requests be served.
-      await setImmediate();
-      if (hasExited) return;
-      await new Promise<void>((resolve) => {
-        goOn = resolve;
-        void mayGoOn().then(resolve);
-      });
+      return done ? null : value;
     },
-    cancel: () => void stdout.destroy(),
-  });
+    close: () => void stdout.destroy(),
+  };
 }

@@ -17,6 +17,8 @@ export function createSockets(services: Services, guard: RequestGuard) {
   const server = new WebSocketServer({
     noServer: true,
     maxPayload: limits.requestBodyBytes,
+    // `SocketWriter` writes ready-made frames to the socket itself.
+    perMessageDeflate: false,
     // One message in each round of the event loop, so that other clients are served in between.
     allowSynchronousEvents: false,
   });

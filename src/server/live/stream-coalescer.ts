@@ -5,14 +5,17 @@ export type Listener = (frame: Broadcast) => void;
 
 /** Less than a screen takes to paint. It paces sockets and decides nothing, so it needs no injected clock. */
 const TEXT_GAP_MS = 15;
+/** Chunks bunch up behind any short stall. Holding those back would only lengthen it. */
+export const TEXT_BURST = 8;
 
 /**
- * Sends frames to one stream's listeners. Text goes out at once, unless other text went out within `TEXT_GAP_MS`: then
- * it is held until the gap has passed, and joined with the text that follows.
+ * Sends frames to one stream's listeners. Text goes out at once, until it has come faster than one frame in
+ * `TEXT_GAP_MS` for `TEXT_BURST` frames. It is then held to that pace, and joined with the text that follows.
  */
 export class StreamCoalescer {
   readonly listeners = new Set<Listener>();
-  private textSentAt = -TEXT_GAP_MS;
+  /** When the text that was sent so far would all have gone out, at a frame in each gap. */
+  private pacedUntil = 0;
   private held: { span: TextSpan; timer: NodeJS.Timeout } | null = null;
 
   send(frame: Broadcast) {
@@ -21,7 +24,7 @@ export class StreamCoalescer {
       return;
     }
     this.flush();
-    const wait = this.textSentAt + TEXT_GAP_MS - performance.now();
+    const wait = this.pacedUntil - (TEXT_BURST - 1) * TEXT_GAP_MS - performance.now();
     if (frame.type !== 'text' || wait <= 0) this.deliver(frame);
     else this.held = { span: { ...frame.span }, timer: setTimeout(() => this.flush(), wait) };
   }
@@ -35,7 +38,11 @@ export class StreamCoalescer {
   }
 
   private deliver(frame: Broadcast) {
-    if (frame.type === 'text') this.textSentAt = performance.now();
+    if (frame.type === 'text') {
+      const now = performance.now();
+      // Text that another frame pushed out early is not held against what follows.
+      this.pacedUntil = Math.min(Math.max(this.pacedUntil, now) + TEXT_GAP_MS, now + TEXT_BURST * TEXT_GAP_MS);
+    }
     for (const listener of this.listeners) listener(frame);
   }
 }

@@ -1,8 +1,8 @@
 import { asc, sql } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
-import type { MessageDraft } from '@/domain/message';
+import type { TextSpan } from '@/domain/live';
 import { among } from '../db/among';
-import { messages, sessions } from '../db/schema/sessions';
+import { messagePieces, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import type { EventLog, Tx } from '../live/event-log';
 import { chatStream } from '../live/stream';
@@ -10,15 +10,14 @@ import type { Claim } from './chat';
 
 const GROUP_COMMIT_MS = 200;
 
-/** A stored message's longer text. Subscribers get only the part from `offset` on. */
+/** What a stored message has gained. */
 export interface Extension {
   claim: Claim;
-  draft: MessageDraft;
-  offset: number;
+  span: TextSpan;
 }
 
 /** The guard of `lockClaimed`, for many chats at once: an extension whose claim no longer holds is dropped. */
-async function extendMessages(tx: Tx, extensions: Extension[]) {
+async function storePieces(tx: Tx, extensions: Extension[]) {
   const taskIds = extensions.map(({ claim }) => claim.taskId);
   await tx.db
     .select({ id: tasks.id })
@@ -26,18 +25,26 @@ async function extendMessages(tx: Tx, extensions: Extension[]) {
     .where(among(tasks.id, taskIds))
     .orderBy(asc(tasks.id))
     .for('no key update');
-  const given = extensions.map(({ claim: { generation }, draft: { id, text } }) => ({ id, text, generation }));
-  const stored = await tx.db.execute<{ id: string }>(sql`
-    update ${messages} set text = given.text
-    from json_to_recordset(${JSON.stringify(given)}::text::json) as given(id text, text text, generation int)
-    where ${messages.id} = given.id
-      and given.generation = (select generation from ${sessions} where ${sessions.id} = ${messages.sessionId})
-    returning ${messages.id}
+  const given = extensions.map(({ claim, span }) => ({
+    session_id: claim.id,
+    generation: claim.generation,
+    message_id: span.messageId,
+    start: span.offset,
+    text: span.text,
+  }));
+  // A commit whose reply was lost is tried again, with the same start and perhaps more text.
+  const stored = await tx.db.execute<{ message_id: string }>(sql`
+    insert into ${messagePieces} (project_id, session_id, message_id, start, text)
+    select ${sessions.projectId}, session_id, message_id, start, text
+    from json_to_recordset(${JSON.stringify(given)}::text::json)
+      as given(session_id text, generation int, message_id text, start int, text text)
+    join ${sessions} on ${sessions.id} = session_id and ${sessions.generation} = given.generation
+    on conflict (session_id, message_id, start) do update set text = excluded.text
+    returning message_id
   `);
-  const storedIds = new Set(stored.map(({ id }) => id));
-  for (const { claim, draft, offset } of extensions.filter(({ draft }) => storedIds.has(draft.id))) {
-    const span = { messageId: draft.id, offset, text: draft.text.slice(offset) };
-    tx.emit(chatStream(claim), { type: 'message.extended', span });
+  const storedIds = new Set(stored.map((row) => row.message_id));
+  for (const { claim, span } of extensions) {
+    if (storedIds.has(span.messageId)) tx.emit(chatStream(claim), { type: 'message.extended', span });
   }
 }
 
@@ -74,6 +81,6 @@ export class GrowingText {
   private commit() {
     const extensions = this.next?.extensions ?? [];
     this.next = null;
-    return this.log.commit((tx) => extendMessages(tx, extensions));
+    return this.log.commit((tx) => storePieces(tx, extensions));
   }
 }

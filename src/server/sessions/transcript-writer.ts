@@ -10,6 +10,7 @@ import type { EventLog } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { type Chat, type Claim, lockClaimed } from './chat';
 import { GrowingText } from './growing-text';
+import { joinPieces } from './message-pieces';
 import { extendMessage, noticeDraft, putMessage } from './transcript';
 
 const RETRY_MS = 1000;
@@ -32,7 +33,8 @@ export interface StreamingText {
 
 /**
  * A runtime's one way into the database. Writes commit in groups, in order, and only while the runtime's claim holds.
- * Text is broadcast at once and stored with the next group. A group that fails is kept and tried again.
+ * Text is broadcast at once and stored with the next group: as a piece if the group holds nothing else, and otherwise
+ * in its message's row. A group that fails is kept and tried again.
  * Groups are bounded, and an agent that is a full group ahead is made to wait.
  */
 export class TranscriptWriter {
@@ -43,6 +45,7 @@ export class TranscriptWriter {
   private readonly growing: GrowingText;
   private readonly withdrawTails: () => void;
   private isClosed = false;
+  private mayHavePieces = false;
   private steps = 0;
   private onCaughtUp = () => {};
 
@@ -113,8 +116,10 @@ export class TranscriptWriter {
     try {
       await this.deps.log.commit(async (tx) => {
         const chat = await lockClaimed(tx, this.claim, { mayMove });
+        if (chat && this.mayHavePieces) await joinPieces(tx.db, this.claim.id);
         for (const write of writes) if (chat?.session.generation === this.claim.generation) await write(chat);
       });
+      this.mayHavePieces = false;
     } catch (error) {
       if (!isRejectedValue(error)) throw error;
       if (writes.length > 1) for (const write of writes) await this.store([write]);
@@ -141,13 +146,13 @@ export class TranscriptWriter {
     for (const key of group.keys()) this.pending.delete(key);
     const texts = [...this.unstored].filter(({ draft }) => group.has(draft.id));
     const lengths = texts.map((message) => ({ message, length: message.draft.text.length }));
-    const extensions = texts.flatMap(({ draft, stored }) =>
-      stored === null ? [] : { claim: this.claim, draft, offset: stored },
-    );
+    const extensions = texts.flatMap((text) => (text.stored === null ? [] : { claim: this.claim, span: tailOf(text) }));
+    const onlyExtends = extensions.length === group.size;
+    this.mayHavePieces ||= onlyExtends;
     const writes = [...group.values()].map(({ write }) => write);
     const mayMove = [...group.keys()].some((key) => key.startsWith(STEP));
     try {
-      if (extensions.length === group.size) await this.growing.store(extensions);
+      if (onlyExtends) await this.growing.store(extensions);
       else await this.store(writes, mayMove);
     } catch (error) {
       this.deps.logger.error(

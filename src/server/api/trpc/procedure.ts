@@ -109,7 +109,7 @@ export async function* relay<Frame extends { type: string; cursor?: number }>(
   let cursor = input.lastEventId ? Number(input.lastEventId) : undefined;
   let send: ReturnType<SocketWriter['directSender']> | undefined;
   function sendNow(frame: { type: string; cursor?: number }) {
-    if (!send?.(String(frame.cursor ?? cursor ?? 0), frame)) return false;
+    if (!send?.(frame.cursor ?? cursor ?? 0, frame)) return false;
     cursor = frame.cursor ?? cursor;
     return true;
   }

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { WebSocket } from 'ws';
 import { refuseHugeJson } from '../json-size';
+import { textFrame } from './text-frame';
 
 type RequestId = number | string;
 
@@ -19,6 +20,19 @@ export const encoder = {
     return JSON.parse(json.toString());
   },
 };
+
+/** A frame goes to all its viewers in one go, so only the latest is kept. Their request ids are mostly the same few. */
+let encoded: { frame: object; cursor: number; result: string; byRequest: Map<RequestId, Buffer> } | undefined;
+
+function encodeOnce(id: RequestId, cursor: number, frame: object) {
+  if (encoded?.frame !== frame || encoded.cursor !== cursor) {
+    const result = JSON.stringify({ type: 'data', id: String(cursor), data: { id: String(cursor), data: frame } });
+    encoded = { frame, cursor, result, byRequest: new Map() };
+  }
+  const bytes = encoded.byRequest.get(id) ?? textFrame(`{"id":${JSON.stringify(id)},"result":${encoded.result}}`);
+  encoded.byRequest.set(id, bytes);
+  return bytes;
+}
 
 /** Writes to one client's socket, and tells when the client is not keeping up. */
 export class SocketWriter {
@@ -58,9 +72,10 @@ export class SocketWriter {
    */
   directSender(sent: object) {
     const id = requestIds.get(sent);
-    return (cursor: string, frame: object) => {
-      if (id === undefined || this.isFull) return false;
-      this.client.send(JSON.stringify({ id, result: { type: 'data', id: cursor, data: { id: cursor, data: frame } } }));
+    return (cursor: number, frame: object) => {
+      if (id === undefined || this.isFull || this.isClosed) return false;
+      // Without compression, `ws` writes each of its own messages whole and at once, so this cannot split or pass one.
+      this.socket.write(encodeOnce(id, cursor, frame));
       return true;
     };
   }
