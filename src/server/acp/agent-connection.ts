@@ -80,7 +80,7 @@ export class AgentConnection {
       .onRequest('elicitation/create', ({ params, signal }) =>
         this.isOpen ? handlers.requestForm(params, signal) : { action: 'cancel' },
       )
-      .connect(messageStream(child.stdin, output));
+      .connect(messageStream(child.stdin, output, (text) => this.receive(text)));
 
     // A child that left the group can hold the pipe open after the agent has exited.
     const drained = child.exited.then(() =>
