@@ -21,6 +21,7 @@ test('files from New task wait for the first prompt, are no change, and go with 
   };
   const attachmentIds = await uploadAll(server, files);
   const task = await newTask({ step: 'Backlog', attachmentIds, settings: { model: 'large' } });
+  expect((await task.details()).attachments.map(({ name }) => name)).toEqual(Object.keys(files));
   await task.move('In progress');
   const turn = await agent.nextTurn();
   const [{ text: note }, ...rest] = turn.prompt;
@@ -59,6 +60,19 @@ test('an agent that takes no images gets one as a file, after a slash command', 
   expect(prompt).toMatchObject([{ text: '/review' }, { type: 'text' }]);
   expect(readFileSync(attachedPaths(prompt[1].text)[0])).toEqual(PNG);
   expect(agent.paramsOf('session/set_mode')).toMatchObject([{ modeId: 'auto' }]);
+});
+
+test('an agent that has lost its memory is told where the earlier files are', async ({ server, agent, newTask }) => {
+  agent.capabilities = {};
+  const task = await newTask({ repositories: [], attachmentIds: await uploadAll(server, { 'notes.txt': 'Blue' }) });
+  const first = await agent.nextTurn();
+  first.say('Done').end();
+  await task.settled();
+  await task.chat('end');
+  await first.peer.closed;
+  await task.send('Which colour?');
+  const [recalled] = attachedPaths((await agent.nextTurn()).prompt[0].text);
+  expect(readFileSync(recalled, 'utf8')).toBe('Blue');
 });
 
 test('no download can run as a page, and a name stays text', async ({ server }) => {

@@ -9,10 +9,35 @@ import { files } from '../db/schema/sessions';
 import { identify } from './identify';
 
 const INTRODUCTION = 'These files are attached to the message. They lie outside the workspace: copy one to change it.';
+const REMINDER = 'These files were attached to earlier messages.';
 
 interface Reader {
   workspace: WorkspaceRef;
   takesImages: boolean;
+}
+
+/** Puts a copy where the workspace's agents can read it. Null if the file is no longer stored. */
+async function copyFor(db: Db, host: Host, workspace: WorkspaceRef, { id, name }: Attachment) {
+  const [file] = await db
+    .select({ content: files.content })
+    .from(files)
+    .where(and(eq(files.projectId, workspace.projectId), eq(files.id, id)));
+  if (!file) return null;
+  const { content } = file;
+  const identity = identify(name, content);
+  const path = await host.attachments.put(workspace, { id, name: identity.fileName, content });
+  const tag = `attached-file name=${JSON.stringify(name)} path=${JSON.stringify(path)} bytes="${content.length}"`;
+  return { ...identity, content, path, tag };
+}
+
+/** For an agent that gets its conversation as a transcript, which names files but does not hold them. */
+export async function recallAttachments(db: Db, host: Host, workspace: WorkspaceRef, attachments: Attachment[]) {
+  const entries: string[] = [];
+  for (const attachment of attachments) {
+    const copy = await copyFor(db, host, workspace, attachment);
+    if (copy) entries.push(`<${copy.tag} />`);
+  }
+  return entries.length > 0 ? [REMINDER, ...entries].join('\n') : null;
 }
 
 /**
@@ -25,17 +50,11 @@ export async function describeAttachments(db: Db, host: Host, reader: Reader, at
   const { workspace, takesImages } = reader;
   const entries: string[] = [];
   const blocks: ContentBlock[] = [];
-  for (const { id, name } of attachments) {
-    const [file] = await db
-      .select({ content: files.content })
-      .from(files)
-      .where(and(eq(files.projectId, workspace.projectId), eq(files.id, id)));
-    if (!file) throw new Error(`The attachment ${name} is no longer stored. Attach it again.`);
-    const { content } = file;
-    const { mediaType, text, fileName } = identify(name, content);
-    const path = await host.attachments.put(workspace, { id, name: fileName, content });
+  for (const attachment of attachments) {
+    const copy = await copyFor(db, host, workspace, attachment);
+    if (!copy) throw new Error(`The attachment ${attachment.name} is no longer stored. Attach it again.`);
+    const { content, mediaType, text, fileName, path, tag } = copy;
     const isQuoted = text !== null && content.length <= limits.inlinedAttachmentBytes;
-    const tag = `attached-file name=${JSON.stringify(name)} path=${JSON.stringify(path)} bytes="${content.length}"`;
     entries.push(isQuoted ? `<${tag}>\n${text}\n</attached-file>` : `<${tag} />`);
 
     if (takesImages && imageTypes.includes(mediaType)) {

@@ -7,7 +7,7 @@ import { mentionedPaths } from '@/domain/mention';
 import { rebuildContext } from '@/domain/plain-transcript';
 import { policyOf } from '@/domain/session-policy';
 import type { Host } from '@/host/host';
-import { describeAttachments } from '../attachments/prompt-blocks';
+import { describeAttachments, recallAttachments } from '../attachments/prompt-blocks';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { steps } from '../db/schema/workflows';
@@ -19,6 +19,7 @@ import { readFirstRequest, readPage, readTurnMessage } from './transcript';
 const CONTEXT_MESSAGES = 400;
 const CONTEXT_BYTES = 8 * limits.transcriptPageBytes;
 const LINKED_FILES = 50;
+const RECALLED_ATTACHMENTS = 24;
 const RECALLED_SECTIONS = 5;
 const SIGNAL_INSTRUCTION =
   'The task moves on only if you call the taskproof tool step_complete in this turn. Call it once all the work is done, and not before.';
@@ -37,7 +38,7 @@ export async function buildPrompt(
   const reader = { workspace: workspace.ref, takesImages: session.controls?.images === true };
   const attached = await describeAttachments(db, host, reader, body.attachments);
   const blocks: ContentBlock[] = [];
-  if (session.owesContext) blocks.push({ type: 'text', text: await earlierConversation(db, session) });
+  if (session.owesContext) blocks.push({ type: 'text', text: await earlierConversation(db, host, session, workspace) });
   // An agent takes a slash command only at the very start of a prompt.
   const isCommand = text.startsWith('/');
   if (!isCommand) {
@@ -58,12 +59,15 @@ export async function buildPrompt(
   return { text, blocks: [...blocks, ...attached.blocks] };
 }
 
-async function earlierConversation(db: Db, session: SessionRow) {
+async function earlierConversation(db: Db, host: Host, session: SessionRow, workspace: WorkspaceLocation) {
   const page = { before: session.turnPosition, limit: CONTEXT_MESSAGES, bytes: CONTEXT_BYTES };
   const recent = await readPage(db, session.id, page);
   const first = await readFirstRequest(db, session);
   const afterFirst = recent.filter(({ position }) => position > (first?.position ?? 0));
-  return rebuildContext([...(first ? [first] : []), ...afterFirst], limits.rebuiltContextCharacters);
+  const messages = [...(first ? [first] : []), ...afterFirst];
+  const attachments = messages.flatMap(({ body }) => (body.kind === 'user' ? body.attachments : []));
+  const recalled = await recallAttachments(db, host, workspace.ref, attachments.slice(-RECALLED_ATTACHMENTS));
+  return [rebuildContext(messages, limits.rebuiltContextCharacters), recalled].filter(Boolean).join('\n\n');
 }
 
 async function owesSignal(db: Db, { taskId, turnEntry }: SessionRow) {

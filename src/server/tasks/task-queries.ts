@@ -44,7 +44,10 @@ export class TaskQueries {
   async details(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
     const { db } = this.log;
-    const [task] = await db.select({ prompt: tasks.prompt }).from(tasks).where(taskIn(actor.projectId, taskId));
+    const [task] = await db
+      .select({ prompt: tasks.prompt, opening: tasks.opening })
+      .from(tasks)
+      .where(taskIn(actor.projectId, taskId));
     if (!task) throw noSuchTask(taskId);
     const rows = await db
       .select({ entry: history, person: users.name, agent: sessions.agentName })
@@ -59,6 +62,7 @@ export class TaskQueries {
     });
     return {
       prompt: task.prompt,
+      attachments: task.opening?.attachments ?? [],
       plan: await readPlan(db, taskId),
       history: entries,
       activity: await listActivity(db, taskId),

@@ -167,7 +167,10 @@ export default function NewTaskDialog({
         files={filesOfRepositories(origin ? inherited.map(({ path }) => ({ path })) : chosenRepositories)}
         uploads={uploads}
       />
-      <TitleField draft={draft} />
+      <div className="grid gap-4 md:grid-cols-2">
+        <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />
+        <TitleField draft={draft} />
+      </div>
       {origin ? (
         <Field label={t('relation')} hint={t('origin', { title: origin.title })}>
           <Select value={relation} onChange={(event) => edit({ relation: event.target.value as Relation })}>
@@ -194,19 +197,18 @@ export default function NewTaskDialog({
         repositoryIds={repositoryIds}
         onChange={edit}
       />
-      {workflows.length > 1 && (
-        <Field label={t('workflow')}>
-          <Select value={workflow?.id} onChange={(event) => edit({ workflowId: event.target.value })}>
-            {workflows.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </Select>
-        </Field>
-      )}
-      <div className="grid gap-4 md:grid-cols-[2fr_1fr]">
-        <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />
+      <div className="grid gap-4 md:grid-cols-2">
+        {workflows.length > 1 && (
+          <Field label={t('workflow')}>
+            <Select value={workflow?.id} onChange={(event) => edit({ workflowId: event.target.value })}>
+              {workflows.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
         <Field label={t('step')}>
           <Select value={stepId} onChange={(event) => edit({ stepId: event.target.value })}>
             {workflow?.steps.slice(0, startIndex(workflow) + 1).map(({ id, name }) => (

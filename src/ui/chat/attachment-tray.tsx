@@ -28,7 +28,7 @@ export default function AttachmentTray({ draft, attachments, onPutBack }: Attach
     remove(paste);
   });
   return (
-    <div className="px-2.5 pt-2.5">
+    <div className="px-2.5 pt-2.5 pointer-coarse:pb-1.5">
       <ul aria-label={t('attachments')} className="flex max-h-[20dvh] flex-wrap gap-1.5 overflow-y-auto">
         {attachments.map((file) => (
           <li key={file.id} className="flex min-w-0 items-center rounded-lg border pr-0.5">

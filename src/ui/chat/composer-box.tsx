@@ -66,6 +66,7 @@ export function ComposerBox({ uploads, isPlanning = false, children, ...text }: 
     >
       <ComposerText
         {...text}
+        placeholder={planFirst && !text.isInForm ? t('placeholderPlanning') : text.placeholder}
         onPaste={onPaste}
         className={clsx(
           'field-sizing-content block max-h-[30dvh] w-full resize-none px-3 pt-2.5 pointer-coarse:text-base outline-none',

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { File, FileText } from 'lucide-react';
 import { type Attachment, imageTypes } from '@/domain/message';
 import { inProject } from '@/store/open-project';
@@ -42,10 +43,16 @@ export function AttachmentLink({ file }: { file: Attachment }) {
 }
 
 /** The files of a message that was sent. */
-export function MessageAttachments({ attachments }: { attachments: Attachment[] }) {
+export function MessageAttachments({
+  attachments,
+  className = 'justify-end',
+}: {
+  attachments: Attachment[];
+  className?: string;
+}) {
   if (attachments.length === 0) return null;
   return (
-    <ul className="flex max-w-full flex-wrap items-end justify-end gap-1.5">
+    <ul className={clsx('flex max-w-full flex-wrap items-end gap-1.5', className)}>
       {attachments.map((file) => (
         <li key={file.id} className="min-w-0 rounded-lg border bg-raised">
           {isImage(file) ? (

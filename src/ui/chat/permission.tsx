@@ -5,8 +5,7 @@ import { WaitingCard } from '../kit/waiting-card';
 import { useHasRole } from '../shell/me';
 import { Disclosure } from './disclosure';
 import { PermissionOptions, type PermissionProps } from './permission-options';
-import { OpenPlan } from './plan';
-import { PlanText } from './plan-text';
+import { OpenPlan, PlanRequestRecord } from './plan';
 import { hasDetail, ToolDetailView } from './tool-call';
 
 /** An open request. It stands at the end of the chat, whatever the agent has said since. */
@@ -29,6 +28,7 @@ export function PermissionRecord({ request: { text, body } }: { request: Message
   const { answer, detail, plan } = body;
   // The virtualiser needs every row to have a height.
   if (answer.status === 'open') return <div className="h-px" />;
+  if (plan) return <PlanRequestRecord plan={plan} answer={answer} />;
   let Icon = ShieldOff;
   if (answer.status === 'answered') Icon = answer.option.kind.startsWith('allow') ? ShieldCheck : ShieldX;
   const summary = (
@@ -41,9 +41,5 @@ export function PermissionRecord({ request: { text, body } }: { request: Message
       </span>
     </>
   );
-  return (
-    <Disclosure summary={summary}>
-      {plan ? <PlanText plan={plan} /> : hasDetail(detail) && <ToolDetailView detail={detail} />}
-    </Disclosure>
-  );
+  return <Disclosure summary={summary}>{hasDetail(detail) && <ToolDetailView detail={detail} />}</Disclosure>;
 }

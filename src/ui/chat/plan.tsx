@@ -1,7 +1,7 @@
 import { ClipboardList } from 'lucide-react';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
-import type { MessageOf } from '@/domain/message';
+import type { MessageOf, PermissionAnswer } from '@/domain/message';
 import { onDemand } from '../kit/on-demand';
 import { Disclosure } from './disclosure';
 import type { PlanApprovalProps } from './plan-approval';
@@ -17,18 +17,31 @@ export function OpenPlan(props: PlanApprovalProps) {
   );
 }
 
-/** A plan that no longer waits, in its place in the transcript. The message after it says what was decided. */
-export function PlanRecord({ question: { text, body } }: { question: MessageOf<'question'> }) {
-  const t = useTranslations('plan');
+function PlanDisclosure({ outcome, plan }: { outcome: string; plan: string }) {
   const summary = (
     <>
       <ClipboardList />
-      {body.answer.status === 'answered' ? t('answered', { name: body.answer.by }) : t('closed')}
+      <span className="truncate">{outcome}</span>
     </>
   );
   return (
     <Disclosure summary={summary}>
-      <PlanText plan={text} />
+      <PlanText plan={plan} />
     </Disclosure>
   );
+}
+
+/** A plan that came as a reply, and no longer waits. The message after it says what was decided. */
+export function PlanRecord({ question: { text, body } }: { question: MessageOf<'question'> }) {
+  const t = useTranslations('plan');
+  const outcome = body.answer.status === 'answered' ? t('answered', { name: body.answer.by }) : t('closed');
+  return <PlanDisclosure outcome={outcome} plan={text} />;
+}
+
+/** A plan that came in the agent's own request, and no longer waits. */
+export function PlanRequestRecord({ plan, answer }: { plan: string; answer: PermissionAnswer }) {
+  const t = useTranslations('plan');
+  if (answer.status !== 'answered') return <PlanDisclosure outcome={t('closed')} plan={plan} />;
+  const decision = answer.option.kind.startsWith('allow') ? 'approved' : 'declined';
+  return <PlanDisclosure outcome={t(decision, { name: answer.by })} plan={plan} />;
 }
