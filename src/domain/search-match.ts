@@ -3,6 +3,9 @@ import { areJoined, endOf, partBoundariesOf, type Word, wordsOf } from './search
 /** From this length on, a query's word also finds the words that begin with it. */
 export const SHORTEST_PREFIX = 3;
 
+/** More would not help a reader, and marking them takes time. */
+const MOST_PLACES = 100;
+
 /** Words that must follow each other: those of `src/a/b.ts`, of 数据库, or of "a quotation". */
 export type Phrase = Word[];
 
@@ -48,8 +51,18 @@ function findPhraseAt(words: Word[], first: number, phrase: Phrase): TextRange |
   return range;
 }
 
-/** For each phrase, the places where the text has it. */
+function findPhrase(words: Word[], phrase: Phrase) {
+  const opening = phrase[0]?.folded ?? '';
+  const places: TextRange[] = [];
+  for (let index = 0; index < words.length && places.length < MOST_PLACES; index++) {
+    const place = words[index]?.folded.includes(opening) && findPhraseAt(words, index, phrase);
+    if (place) places.push(place);
+  }
+  return places;
+}
+
+/** For each phrase, the first places where the text has it. */
 export function findPhrases(text: string, phrases: Phrase[]): TextRange[][] {
   const words = wordsOf(text);
-  return phrases.map((phrase) => words.flatMap((_, index) => findPhraseAt(words, index, phrase) ?? []));
+  return phrases.map((phrase) => findPhrase(words, phrase));
 }

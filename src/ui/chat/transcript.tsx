@@ -117,7 +117,7 @@ export function Transcript({ session, task, found }: { session: Session; task: T
               <Fragment key={request.id}>
                 {isKind(request, 'permission') && <PermissionRequest request={request} />}
                 {isKind(request, 'form') && <FormRequest form={request} />}
-              {isKind(request, 'question') && <OpenQuestion question={request} />}
+                {isKind(request, 'question') && <OpenQuestion question={request} />}
               </Fragment>
             ))}
           {!found?.hasLater && requests.length === 0 && <Activity session={session} task={task} />}

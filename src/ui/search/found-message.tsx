@@ -4,7 +4,6 @@ import { matchRangesIn } from './match-ranges';
 import './search-match.css';
 
 const HIGHLIGHT = 'search-match';
-const MOST_MARKED = 200;
 /** The share of the chat's height that lies above the match. */
 const PLACE_ON_SCREEN = 0.35;
 const GESTURES = ['wheel', 'touchmove', 'pointerdown', 'keydown'];
@@ -35,7 +34,7 @@ export function FoundMessage({ query, isHeld, onReaderMoved, children }: FoundMe
     };
     // Ranges leave React's elements as they are. An older browser shows the frame alone.
     const mark = () => {
-      ranges = matchRangesIn(message, query, MOST_MARKED);
+      ranges = matchRangesIn(message, query);
       CSS.highlights?.set(HIGHLIGHT, new Highlight(...ranges));
       keepInView();
     };

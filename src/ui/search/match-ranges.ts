@@ -3,7 +3,7 @@ import { findPhrases, phrasesOf } from '@/domain/search-match';
 const BLOCKS = 'p, li, td, th, pre, h1, h2, h3, h4, h5, h6, div, button';
 
 /** Where an element shows a query's phrases, in order. A match may run across bold text or highlighted code. */
-export function matchRangesIn(element: Element, query: string, most: number) {
+export function matchRangesIn(element: Element, query: string) {
   const pieces: { node: Node; start: number }[] = [];
   let text = '';
   let block: Element | null | undefined;
@@ -18,7 +18,6 @@ export function matchRangesIn(element: Element, query: string, most: number) {
   return findPhrases(text, phrasesOf(query))
     .flat()
     .sort((a, b) => a.start - b.start)
-    .slice(0, most)
     .map(({ start, end }) => {
       const range = new Range();
       const first = pieces.findLast((piece) => piece.start <= start);
