@@ -57,7 +57,7 @@ async function addPool(db, sessionId) {
 }
 
 /** As in src/server/search/index-keys.ts. The benchmark checks its results, so it fails if the two differ. */
-const TIME_KEYS = range(5).map((level) => `(-1 - (said_at / ${2 ** 18 * 16 ** level} * 5 + ${level}))::int`);
+const TIME_KEYS = range(4).map((level) => `(-1 - (said_at / ${2 ** 18 * 16 ** level} * 4 + ${level}))::int`);
 /** They stand for the hashes, ids and numbers by which a real index never stops gaining keys. */
 const KEYS_OF_ITS_OWN = range(2).map((salt) => `hashint4(n * 2 + ${salt}) & 2147483647`);
 

@@ -5,8 +5,8 @@ import { type Db, only } from '../db/database';
 import { searchEntries } from '../db/schema/search';
 import { PERIODS_IN_PARENT, periodKey, periodOf, TOP_LEVEL } from './index-keys';
 
-/** A stretch with more matches than this is not read, but cut in two. */
-const MOST_AT_ONCE = 200;
+/** A period with more matches than this is not read whole, but by the shorter periods in it. */
+const MOST_AT_ONCE = 100;
 
 /** A message that has all of a query's keys. Its fields, in this order, are also the order of the results. */
 export interface Candidate {
@@ -29,24 +29,37 @@ const newestFirst = (a: Candidate, b: Candidate) =>
 
 const integers = (values: number[]) => sql`${`{${values.join()}}`}::text::int[]`;
 
-async function* candidatesIn(db: Db, keys: number[], { level, first, last }: Stretch): AsyncGenerator<Candidate[]> {
-  const periods = Array.from({ length: last - first + 1 }, (_, index) => periodKey(first + index, level));
-  const canBeCut = level > 0 || first < last;
-  const matches = db
-    .select({ saidAt: searchEntries.saidAt, position: searchEntries.position, messageId: searchEntries.messageId })
-    .from(searchEntries)
-    .where(sql`${searchEntries.keys} @> ${integers(keys)} and ${searchEntries.keys} && ${integers(periods)}`);
-  const found = await (canBeCut ? matches.limit(MOST_AT_ONCE + 1) : matches);
-  if (!canBeCut || found.length <= MOST_AT_ONCE) {
-    yield found.sort(newestFirst);
-  } else if (first < last) {
-    const middle = Math.floor((first + last) / 2);
-    yield* candidatesIn(db, keys, { level, first: middle + 1, last });
-    yield* candidatesIn(db, keys, { level, first, last: middle });
+/** Asks the index for one period after another, newest first, and stops at the limit. */
+function readStretch(db: Db, keys: number[], { level, first, last }: Stretch, limit: number | null) {
+  const periodKeys = Array.from({ length: last - first + 1 }, (_, index) => periodKey(last - index, level));
+  // The period's condition comes first. The other way round, words that seldom meet take ten times as long.
+  return db.execute<{ saidAt: number; position: number; messageId: string }>(sql`
+    select said_at::float8 as "saidAt", position, message_id as "messageId"
+    from unnest(${integers(periodKeys)}) as period, lateral (
+      select said_at, position, message_id from ${searchEntries}
+      where keys @> array[period] and keys @> ${integers(keys)}
+      limit ${limit}
+    ) as found
+    limit ${limit}
+  `);
+}
+
+async function* candidatesIn(db: Db, keys: number[], stretch: Stretch): AsyncGenerator<Candidate[]> {
+  const { level, first } = stretch;
+  const found = (await readStretch(db, keys, stretch, MOST_AT_ONCE)).toSorted(newestFirst);
+  const oldest = found[MOST_AT_ONCE - 1];
+  if (!oldest) return yield found;
+
+  // The limit cut one period short. Those after it are whole.
+  const period = periodOf(oldest.saidAt, level);
+  yield found.filter(({ saidAt }) => periodOf(saidAt, level) > period);
+  if (level === 0) {
+    yield (await readStretch(db, keys, { level, first: period, last: period }, null)).toSorted(newestFirst);
   } else {
-    const firstChild = first * PERIODS_IN_PARENT;
+    const firstChild = period * PERIODS_IN_PARENT;
     yield* candidatesIn(db, keys, { level: level - 1, first: firstChild, last: firstChild + PERIODS_IN_PARENT - 1 });
   }
+  if (period > first) yield* candidatesIn(db, keys, { level, first, last: period - 1 });
 }
 
 /** Ever longer stretches, which together reach from the newest time back to the oldest. */

@@ -53,8 +53,8 @@ export function queryKeys(projectId: string, phrases: Phrase[]) {
   return keysOf(projectId, terms);
 }
 
-/** Time is cut into periods at five levels: of about 4 minutes, 70 minutes, 19 hours, 12 days and 200 days. */
-export const TOP_LEVEL = 4;
+/** Time is cut into periods at four levels: of about 4 minutes, 70 minutes, 19 hours and 12 days. */
+export const TOP_LEVEL = 3;
 export const PERIODS_IN_PARENT = 16;
 const SHORTEST_PERIOD_MS = 2 ** 18;
 
