@@ -44,9 +44,9 @@ export type QuestionAnswer = { status: 'open' } | { status: 'expired' } | { stat
 export type MessageBody =
   /**
    * `author` is null for a prompt that the workflow sent. When that prompt is only the task's description, `requester`
-   * names the person who made the task.
+   * names the person who made the task. `planFirst` marks one whose turn began with Plan first on.
    */
-  | { kind: 'user'; author: string | null; requester?: string; attachments: Attachment[] }
+  | { kind: 'user'; author: string | null; requester?: string; attachments: Attachment[]; planFirst?: true }
   | { kind: 'agent' }
   | { kind: 'thought' }
   | { kind: 'plan'; entries: PlanEntry[] }

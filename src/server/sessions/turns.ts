@@ -58,10 +58,16 @@ export async function startNextTurn(chat: Chat): Promise<void> {
   const drives = isWork && drivesWorkflow(session, task);
   await applyEvent(chat, 'turn_started');
   if (isWork) await closeOpenMessages(chat, 'question');
+  const planning = planningFor(session, next);
+  const planFirst = (planning.planFirst ?? session.planFirst) || undefined;
   await updateSession(chat, {
-    ...planningFor(session, next),
+    ...planning,
     turns: session.turns + 1,
-    turnPosition: await putMessage(chat, { id, text, body: { kind: 'user', author, requester, attachments } }),
+    turnPosition: await putMessage(chat, {
+      id,
+      text,
+      body: { kind: 'user', author, requester, attachments, planFirst },
+    }),
     turnEntry: drives ? currentEntry(task) : null,
     turnSummary: null,
     turnEnding: null,
