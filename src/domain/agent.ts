@@ -31,7 +31,7 @@ export interface Agent {
   model: string | null;
   mode: string | null;
   options: OptionValues;
-  /** What the agent last offered, at its own usual values. Null until it has been started or checked. */
+  /** What the agent last offered, at the values that it has if none is chosen. Null until it has been started or checked. */
   controls: Controls | null;
   /** The profile that takes over, unasked, when this one reaches its usage limit. */
   fallbackAgentId: string | null;

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { Alarm, type Clock, within } from '@/common/clock';
 import { keepTail } from '@/common/output-tail';
 import { type Actor, requireRole } from '@/domain/access';
-import type { Agent } from '@/domain/agent';
+import { type Agent, type AgentKind, isBuiltIn } from '@/domain/agent';
 import { AppError, messageOf } from '@/domain/error';
 import type { Host, Launch } from '@/host/host';
 import { adapterFor } from '../acp/adapters/adapter-for';
@@ -20,8 +20,8 @@ import type { Programs } from './programs';
 import { sandboxAccess } from './sandbox-access';
 
 const PROGRESS_MS = 700;
-/** Agents list their commands just after a conversation has opened, if they have any. */
-const COMMANDS_MS = 500;
+/** Agents list their commands just after a conversation has opened. A built-in one does; another may have none. */
+const commandsWaitMs = (kind: AgentKind) => (isBuiltIn(kind) ? 10_000 : 500);
 
 /** Gets an agent ready to use: installs it, and checks that it starts and is signed in. */
 export class AgentSetup {
@@ -100,7 +100,8 @@ export class AgentSetup {
     });
     try {
       await connection.open(place.cwd, null, null);
-      if (connection.controls.commands.length === 0) await within(clock, COMMANDS_MS, commandsListed, () => {});
+      if (connection.controls.commands.length === 0)
+        await within(clock, commandsWaitMs(plan.agent.kind), commandsListed, () => {});
       await agents.rememberControls(plan.agent, (await setModelAndReadOffer(connection, plan.agent.model)).controls);
       return null;
     } catch (error) {

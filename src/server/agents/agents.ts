@@ -3,6 +3,7 @@ import { and, asc, eq, sql } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { type Agent, type AgentKind, type AgentProblem, builtInKinds } from '@/domain/agent';
 import type { SaveAgentInput } from '@/domain/agent-input';
+import { showChosen } from '@/domain/agent-options';
 import { AppError } from '@/domain/error';
 import type { Controls } from '@/domain/session';
 import { storable } from '@/domain/storable';
@@ -154,7 +155,8 @@ export class Agents {
       model,
       mode,
       options: agent.options,
-      controls: agent.controls,
+      // Left to itself, it would start in another mode than the one that we set.
+      controls: agent.controls && showChosen(agent.controls, { mode: builtInOf(kind)?.askingMode }),
       fallbackAgentId: agent.fallbackAgentId,
       enabled,
       allowsUnattended,
