@@ -21,6 +21,8 @@ const knownKinds = new Set<unknown>([
   'notice',
   'compaction_update',
   'compaction_summary_chunk',
+  'subagent_update',
+  'session_message',
 ] satisfies SessionUpdate['sessionUpdate'][]);
 
 const anyUpdate = z.object({ sessionId: z.string(), update: z.looseObject({ sessionUpdate: z.string() }) });

@@ -146,3 +146,19 @@ test('Claude works by itself from when it wakes, and not while its turn winds do
   expect(after({ state: 'requires_action' })).toEqual([false, true]);
   expect(after({ state: 'idle' })).toEqual([false, false]);
 });
+
+test('a subagent of Codex is a call, which holds its words and calls, and runs until it is idle', () => {
+  const adapter = inTurn('codex');
+  const started = adapter.translate({ sessionUpdate: 'subagent_update', sessionId: 'child', title: 'Count' }, 'root');
+  expect(started).toMatchObject([{ toolCallId: 'child', title: 'Count', status: 'in_progress' }]);
+  expect(adapter.translate(says('Three'), 'child')).toMatchObject([{ toolCallId: 'child', moreOutput: 'Three' }]);
+  const call = adapter.translate({ sessionUpdate: 'tool_call', toolCallId: 'c', title: 'ls' }, 'child');
+  expect(call).toMatchObject([{ toolCallId: 'c', parentCallId: 'child' }]);
+  const failure = { codex: { threadStatus: { type: 'systemError' } } };
+  expect(adapter.translate({ sessionUpdate: 'session_info_update', _meta: failure }, 'child')).toEqual([]);
+  expect([adapter.endingOfReply('end_turn').kind, adapter.hasBackgroundWork]).toEqual(['finished', true]);
+
+  const state = { state: 'idle', stopReason: 'error' };
+  const ended = adapter.translate({ sessionUpdate: 'subagent_update', sessionId: 'child', state }, 'root');
+  expect([ended, adapter.hasBackgroundWork]).toMatchObject([[{ status: 'failed' }], false]);
+});

@@ -33,8 +33,8 @@ export class BuiltInAdapter extends Adapter {
     this.owesOutput = !SLASH_COMMAND.test(message?.text ?? '');
   }
 
-  override translate(update: SessionUpdate) {
-    const updates = this.rewrite(update);
+  override translate(update: SessionUpdate, sessionId = '') {
+    const updates = this.rewrite(update, sessionId);
     if (updates.some(isOutput)) this.owesOutput = false;
     if (updates.some(isReply)) this.isSilentSinceRefusal = false;
     return updates;
@@ -65,7 +65,7 @@ export class BuiltInAdapter extends Adapter {
   }
 
   /** The updates that stand for one that the agent sent. */
-  protected rewrite(update: SessionUpdate): AgentUpdate[] {
+  protected rewrite(update: SessionUpdate, _sessionId: string): AgentUpdate[] {
     return [update];
   }
 

@@ -5,6 +5,7 @@ import type { AgentFailure } from '../agent-failure';
 import { type AgentUpdate, type CallFacts, hasEnded, isCallUpdate, replyText } from '../agent-update';
 import { BuiltInAdapter } from './built-in';
 import { plainError, tellsOfUsageLimit } from './error-wording';
+import { SubagentSessions } from './subagent-sessions';
 
 const threadStatus = z.object({ codex: z.object({ threadStatus: z.object({ type: z.string() }) }) });
 const usageLimit = z.object({ codexErrorInfo: z.literal('usageLimitExceeded'), message: z.string().optional() });
@@ -12,6 +13,9 @@ const output = z.object({ data: z.string() });
 const exit = z.object({ exit_code: z.number().int() });
 
 export class CodexAdapter extends BuiltInAdapter {
+  /** It otherwise tells nothing of a subagent's work, which can go on after the turn. */
+  override readonly capabilities = { subagents: {} };
+  private readonly subagents = new SubagentSessions();
   /** What it has said since its thread failed in this turn. Null while the thread is sound. */
   private errorText: string | null = null;
   /** A command that takes long is left to run, and can outlast the turn. */
@@ -19,7 +23,7 @@ export class CodexAdapter extends BuiltInAdapter {
   private commandsOfTurn: string[] = [];
 
   override get hasBackgroundWork() {
-    return !this.isInTurn && this.runningCommands.size > 0;
+    return !this.isInTurn && (this.runningCommands.size > 0 || this.subagents.isAnyWorking);
   }
 
   override beginTurn(prompt: ContentBlock[]) {
@@ -34,18 +38,9 @@ export class CodexAdapter extends BuiltInAdapter {
     return super.endingOfReply(stopReason);
   }
 
-  protected override rewrite(update: SessionUpdate): AgentUpdate[] {
-    if (isCallUpdate(update)) return [{ ...update, ...this.readCommand(update) }];
-    if (!this.isInTurn) return [update];
-    if (update.sessionUpdate === 'session_info_update') {
-      const status = threadStatus.safeParse(update._meta).data?.codex.threadStatus.type;
-      if (status === 'systemError') this.errorText ??= '';
-      if (status === 'active') this.errorText = null;
-    }
-    // A provider's error comes as if it were the reply, but without a message's id.
-    if (this.errorText === null || update.sessionUpdate !== 'agent_message_chunk' || update.messageId) return [update];
-    this.errorText += replyText(update) ?? '';
-    return [];
+  protected override rewrite(sent: SessionUpdate, sessionId: string): AgentUpdate[] {
+    const update = isCallUpdate(sent) ? { ...sent, ...this.readCommand(sent) } : sent;
+    return this.subagents.translate(update, sessionId) ?? this.withoutError(update);
   }
 
   protected override hiddenEnding(): ReportedEnding | null {
@@ -57,6 +52,19 @@ export class CodexAdapter extends BuiltInAdapter {
   protected override usageLimitIn({ message, reply }: AgentFailure) {
     const limit = usageLimit.safeParse(reply?.data).data;
     return limit ? this.outOfQuota(limit.message ?? message) : null;
+  }
+
+  private withoutError(update: AgentUpdate) {
+    if (!this.isInTurn) return [update];
+    if (update.sessionUpdate === 'session_info_update') {
+      const status = threadStatus.safeParse(update._meta).data?.codex.threadStatus.type;
+      if (status === 'systemError') this.errorText ??= '';
+      if (status === 'active') this.errorText = null;
+    }
+    // A provider's error comes as if it were the reply, but without a message's id.
+    if (this.errorText === null || update.sessionUpdate !== 'agent_message_chunk' || update.messageId) return [update];
+    this.errorText += replyText(update) ?? '';
+    return [];
   }
 
   private readCommand(call: ToolCallUpdate): CallFacts {

@@ -1,4 +1,9 @@
-import type { ContentBlock, RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
+import type {
+  ClientCapabilities,
+  ContentBlock,
+  RequestPermissionRequest,
+  SessionUpdate,
+} from '@agentclientprotocol/sdk';
 import type { Clock } from '@/common/clock';
 import type { ReportedEnding } from '@/domain/turn-ending';
 import type { AgentFailure } from '../agent-failure';
@@ -13,6 +18,8 @@ type Meta = Record<string, unknown> | undefined;
 
 /** Reads one conversation with an agent that does as the protocol says. A subclass holds one agent's peculiarities. */
 export class Adapter {
+  /** What we declare to this agent only. */
+  readonly capabilities: ClientCapabilities = {};
   /** Extensions to ask for, as `_meta` of `initialize`. */
   readonly initializeMeta: Meta = undefined;
   /** The same, for the request that opens or reopens the conversation. */
@@ -43,8 +50,8 @@ export class Adapter {
     this.refusal = null;
   }
 
-  /** The updates to record for one that the agent sent. */
-  translate(update: SessionUpdate): AgentUpdate[] {
+  /** The updates to record for one that the agent sent, in its own session or in a subagent's. */
+  translate(update: SessionUpdate, _sessionId?: string): AgentUpdate[] {
     return [update];
   }
 
