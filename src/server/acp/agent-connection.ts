@@ -117,7 +117,7 @@ export class AgentConnection {
       clientCapabilities: {
         session: { notices: {}, compaction: {}, configOptions: { boolean: {} } },
         elicitation: { form: {} },
-        _meta: this.adapter.clientMeta,
+        ...this.adapter.capabilities,
       },
       clientInfo: { name: 'taskproof', version: installation.version },
       _meta: this.adapter.initializeMeta,
@@ -211,13 +211,13 @@ export class AgentConnection {
     return { providerSessionId, lostBecause };
   }
 
-  private receive({ update }: acp.SessionNotification) {
+  private receive({ sessionId, update }: acp.SessionNotification) {
     if (!this.isOpen) {
       this.settings.follow(update);
       if (update.sessionUpdate === 'notice' && this.earlyNotices.length < EARLY_NOTICES) this.earlyNotices.push(update);
       return this.onReplay();
     }
-    for (const translated of this.adapter.translate(update)) {
+    for (const translated of this.adapter.translate(update, sessionId)) {
       this.settings.follow(translated);
       this.handlers.update(translated);
     }
