@@ -30,7 +30,7 @@ test('files from New task wait for the first prompt, are no change, and go with 
   expect(note).toMatch(/Use the blue one\..*page\.png\.txt.*alert/s);
   expect(rest).toEqual([
     { type: 'text', text: 'Do it' },
-    { type: 'image', mimeType: 'image/png', data: PNG.toString('base64') },
+    { type: 'image', mimeType: 'image/png', data: PNG.toString('base64'), uri: pathToFileURL(paths[1]).href },
     { type: 'resource_link', name: 'long.log', uri: pathToFileURL(paths[4]).href },
   ]);
   expect(agent.paramsOf('session/set_model')).toMatchObject([{ modelId: 'large' }]);

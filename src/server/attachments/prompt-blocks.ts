@@ -57,11 +57,12 @@ export async function describeAttachments(db: Db, host: Host, reader: Reader, at
     const isQuoted = text !== null && content.length <= limits.inlinedAttachmentBytes;
     entries.push(isQuoted ? `<${tag}>\n${text}\n</attached-file>` : `<${tag} />`);
 
+    const uri = pathToFileURL(path).href;
     if (takesImages && imageTypes.includes(mediaType)) {
-      blocks.push({ type: 'image', mimeType: mediaType, data: content.toString('base64') });
+      blocks.push({ type: 'image', mimeType: mediaType, data: content.toString('base64'), uri });
     } else if (!isQuoted && (text !== null || mediaType === 'application/pdf')) {
       // Gemini's read tool opens a file outside the workspace only if it was linked.
-      blocks.push({ type: 'resource_link', name: fileName, uri: pathToFileURL(path).href });
+      blocks.push({ type: 'resource_link', name: fileName, uri });
     }
   }
   return { note: entries.length > 0 ? [INTRODUCTION, ...entries].join('\n') : null, blocks };
