@@ -48,6 +48,7 @@ export function Transcript({ session, task, found }: { session: Session; task: T
   const latest = useChat((chat) => chat.messages) ?? [];
   const messages = found?.messages ?? latest;
   const requests = useChat((chat) => chat.requests) ?? [];
+  const isQueueEmpty = useChat((chat) => chat.queue.length === 0);
   const results = useTurnResults(task, sessionId);
   const { scroller, content, isFollowing, jumpToBottom } = useFollowBottom({
     isPaused: Boolean(found?.isHeld || found?.hasLater),
@@ -121,9 +122,11 @@ export function Transcript({ session, task, found }: { session: Session; task: T
               </Fragment>
             ))}
           {!found?.hasLater && requests.length === 0 && <Activity session={session} task={task} />}
-          {messages.length === 0 && (session.state === 'waiting_for_input' || session.state === 'created') && (
-            <EmptyState icon={MessageSquare} title={t('emptyTitle')} hint={t('emptyHint')} />
-          )}
+          {messages.length === 0 &&
+            isQueueEmpty &&
+            (session.state === 'waiting_for_input' || session.state === 'created') && (
+              <EmptyState icon={MessageSquare} title={t('emptyTitle')} hint={t('emptyHint')} />
+            )}
         </div>
       </div>
       {(!isFollowing || found?.hasLater) && (
