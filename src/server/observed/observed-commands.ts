@@ -1,9 +1,10 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, normalize } from 'node:path';
 import { and, desc, eq, sql } from 'drizzle-orm';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { ObservedSession } from '@/domain/observed';
+import { isWithin } from '@/domain/paths';
 import type { TaskCommand } from '@/domain/task-input';
 import type { LinkInput, UnlinkInput } from '@/domain/usage-input';
 import type { Host } from '@/host/host';
@@ -24,6 +25,7 @@ import { findTaskRow, lockTask, publishTask, readTask, refuseArchived, type Task
 import { lockProject } from '../team/projects';
 import { listRepositories } from '../workspaces/repositories';
 import { addHomeTasks, type ObservedRow, titleOf } from './observed-sessions';
+import { attachCheckout, findSessionCheckout } from './session-checkout';
 
 /** The most recently active first. */
 const sessionsOf = (db: Db, taskId: string) =>
@@ -114,15 +116,31 @@ export class ObservedCommands {
       throw new AppError('precondition', `The session’s folder ${why}.`);
     }
     // As for a new task, only an owner may point an agent at a folder that is not registered.
-    if (!(await listRepositories(db, projectId)).some(({ path }) => path === folder)) requireRole(actor, 'owner');
+    const registered = (await listRepositories(db, projectId)).map(({ path }) => path);
+    if (!registered.some((path) => isWithin(path, normalize(folder)))) requireRole(actor, 'owner');
+    const found = await findSessionCheckout(this.host, folder, latest.startedAt);
+    const checkout = 'path' in found ? found : null;
+    // A link or a nested repository can lead out of a registered one.
+    if (!registered.includes(checkout?.path ?? folder)) requireRole(actor, 'owner');
 
     await this.change(actor, 'observed.continue', input, async (tx, task) => {
       if (!task.observed) return;
       const profile = await plainProfile(tx.db, projectId, latest.client);
-      await adoptTask(tx, task, folder);
+      if (checkout) {
+        // A linked worktree gets the checks of the repository that it belongs to.
+        const repository = [checkout.path, checkout.mainCheckout].find((path) => registered.includes(path));
+        await attachCheckout(tx, task, checkout, repository ?? checkout.path);
+      }
+      await adoptTask(tx, task, checkout?.path ?? folder);
       const chat = await startChat(tx, task, profile);
       // The notice stands for the turns before it, which makes the agent resume and not begin anew.
       const turnPosition = await putNotice(chat, { code: 'continued_here' });
+      await putNotice(
+        chat,
+        'path' in found
+          ? { code: 'in_own_checkout', cause: found.path }
+          : { code: 'without_repository', cause: found.missingBecause },
+      );
       await updateSession(chat, { providerSessionId: latest.providerId, turnPosition });
       tx.raise('conversation_opened', { projectId, sessionId: chat.session.id, providerId: latest.providerId });
       await wake(chat);
