@@ -47,7 +47,8 @@ export async function copyChat(tx: Tx, task: TaskRow, original: SessionRow, poin
     briefing: [handoffBriefing, sequel.briefing].filter(Boolean).join('\n\n') || null,
     options,
     planMode,
-    planFirst,
+    // An edited message asks for a plan if it did before, even if that plan has been approved since.
+    planFirst: point.side === 'before' ? point.request.body.planFirst === true : planFirst,
     lastPosition,
     turnPosition,
     contextStart,

@@ -4,6 +4,7 @@ import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { shownExecution, type Task } from '@/domain/task';
 import { useRuntime, useWorkspaceOf } from '@/store/runtime-store';
+import { MessageAttachments } from '../chat/message-attachments';
 import { Badge } from '../kit/badge';
 import { QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
@@ -75,6 +76,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
       <WorkspaceNotes notes={workspace.notes} />
       <Section title={t('description')}>
         <p className="wrap-anywhere whitespace-pre-wrap">{details.data.prompt}</p>
+        <MessageAttachments attachments={details.data.attachments} className="mt-2" />
       </Section>
       <Suspense>{details.data.plan && <TaskPlan {...details.data.plan} />}</Suspense>
       <Suspense>
