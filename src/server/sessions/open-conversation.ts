@@ -26,10 +26,11 @@ export async function openConversation(
   if (!session.controls && workspace.checkouts.some(({ setup }) => setup !== 'done'))
     notices.push({ code: 'setup_failed' });
 
-  const { refusals, offered, options } = await applySettings(agent, session, plan);
+  const isReopened = providerSessionId === earlierId;
+  const { refusals, offered, options } = await applySettings(agent, session, plan, isReopened);
   notices.push(...refusals.map((cause): Notice => ({ code: 'setting_refused', cause })));
   // A chat's own model, or a conversation that was taken up again, does not show what a new chat would be offered.
-  const isUsual = session.model === null && providerSessionId !== earlierId;
+  const isUsual = session.model === null && !isReopened;
   const reportedCost = providerSessionId === session.providerSessionId ? session.reportedCost : 0;
   return {
     providerSessionId,
@@ -42,7 +43,7 @@ export async function openConversation(
 }
 
 /** The model comes first, because it decides which options there are. */
-async function applySettings(agent: AgentConnection, session: SessionRow, plan: LaunchPlan) {
+async function applySettings(agent: AgentConnection, session: SessionRow, plan: LaunchPlan, isReopened: boolean) {
   const model = session.model ?? plan.agent.model;
   const { controls: offered, refusal } = await setModelAndReadOffer(agent, model);
   const refusals = refusal === null ? [] : [`model "${model}": ${refusal}`];
@@ -59,7 +60,9 @@ async function applySettings(agent: AgentConnection, session: SessionRow, plan: 
   }
 
   const mode = session.mode ?? plan.mode;
-  if (mode) await isTaken('mode', mode, agent.set('mode', mode));
+  // Claude Code reopens a conversation in its mode, and would take a tenth of a second to be told it again.
+  const hasMode = isReopened && agent.controls.mode?.current === mode;
+  if (mode && !hasMode) await isTaken('mode', mode, agent.set('mode', mode));
   const options = { ...session.options };
   for (const [id, value] of Object.entries({ ...plan.agent.options, ...session.options })) {
     // The chat forgets a refused choice: with its option gone, nobody could take it back.
