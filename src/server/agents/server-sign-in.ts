@@ -1,9 +1,10 @@
 // Signs in an agent that runs without a sandbox. It keeps that sign-in where it always does, in the server's home folder.
-import { tmpdir } from 'node:os';
+import { homedir } from 'node:os';
 import type { Clock } from '@/common/clock';
+import type { AgentKind } from '@/domain/agent';
 import type { SignInMethod } from '@/domain/agent-account';
 import { AppError } from '@/domain/error';
-import type { Host, Launch } from '@/host/host';
+import type { CommandResult, Host, Launch } from '@/host/host';
 import { SignInConnection } from '../acp/sign-in-connection';
 import { Terminal } from '../workspaces/terminal';
 import type { LaunchPlan } from './agents';
@@ -27,7 +28,8 @@ const launchOf = ({ agent }: LaunchPlan, { argv, env }: Pick<Launch, 'argv' | 'e
   projectId: agent.projectId,
   workspace: null,
   purpose: 'agent',
-  cwd: tmpdir(),
+  // Agents read settings from the folder in which they start, so it must not be one that others can write.
+  cwd: env.HOME ?? homedir(),
   argv,
   env,
 });
@@ -86,10 +88,16 @@ export async function startServerSignIn(deps: Deps, plan: LaunchPlan, methodId: 
   );
 }
 
-/** Claude opens a conversation even when it is signed out, so a check does not show that. Its own command does. */
+/** These open a conversation even when they are signed out, so a check does not show that. Their own commands do. */
+const statusCommands: Partial<Record<AgentKind, { args: string[]; isSignedOut(result: CommandResult): boolean }>> = {
+  claude: { args: ['--cli', 'auth', 'status'], isSignedOut: ({ ok }) => !ok },
+  opencode: { args: ['auth', 'list'], isSignedOut: ({ ok, output }) => !ok || /(?<!\d)0 credentials/.test(output) },
+};
+
 export async function saysSignedOut({ host, programs }: Deps, plan: LaunchPlan) {
+  const command = statusCommands[plan.agent.kind];
   const { program } = programs.locate({ ...plan.agent, argv: null });
-  if (plan.agent.kind !== 'claude' || !program) return false;
-  const launch = launchOf(plan, { argv: [program, '--cli', 'auth', 'status'], env: withoutKeys(plan.env) });
-  return !(await host.run({ ...launch, seconds: STATUS_SECONDS })).ok;
+  if (!command || !program) return false;
+  const launch = launchOf(plan, { argv: [program, ...command.args], env: withoutKeys(plan.env) });
+  return command.isSignedOut(await host.run({ ...launch, seconds: STATUS_SECONDS }));
 }

@@ -58,7 +58,7 @@ export const accounts = {
     linkFailed: 'The sign-in failed.',
     nowReady: '{name} is ready. A sign-in applies from each chat’s next start.',
     signedOutTitle: '{name} is not signed in',
-    signedOutHint: 'Sign in, and then send your message again.',
+    signedOutHint: 'Sign in, and then go on with this chat.',
     askOwner: 'Ask an owner to sign in to it.',
     terminal: 'Sign-in terminal',
     private: 'Only you see this terminal. It closes after 20 minutes.',

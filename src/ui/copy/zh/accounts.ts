@@ -57,7 +57,7 @@ export const accounts = {
     linkFailed: '登录失败。',
     nowReady: '{name} 已就绪。登录在各对话下次启动时生效。',
     signedOutTitle: '{name} 尚未登录',
-    signedOutHint: '请先登录，然后重新发送消息。',
+    signedOutHint: '请先登录，然后继续此对话。',
     askOwner: '请让所有者登录。',
     terminal: '登录终端',
     private: '只有你能看到此终端。它将在 20 分钟后关闭。',
