@@ -11,8 +11,6 @@ export interface BuiltIn {
   variables: string[];
   /** Variables that we set for it. */
   settings?: Record<string, string>;
-  /** Variables that stand in, in a sandbox, for settings in the server's home folder. */
-  sandboxSettings?: Record<string, string>;
   /** Arguments to its program that sign a person in. */
   signIn: string[];
   /** What a sandbox needs otherwise, since no browser can call back into it. */
@@ -47,7 +45,6 @@ export const catalogue: Record<BuiltInKind, BuiltIn> = {
     variables: ['GEMINI_*', 'GOOGLE_*'],
     // In a folder that it does not trust, such as any new worktree, it drops our tools and GEMINI.md, and refuses autoEdit.
     settings: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
-    sandboxSettings: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     signIn: [],
     signInByCode: { env: { NO_BROWSER: 'true' } },
   },

@@ -44,12 +44,12 @@ export class Programs {
 
   /** Null if the agent is not installed. It gets none of its own variables, which could stand in for a sign-in. */
   sandboxedSignIn(kind: BuiltInKind) {
-    const { signIn, signInByCode, sandboxSettings } = catalogue[kind];
+    const { signIn, signInByCode, settings } = catalogue[kind];
     const { program } = this.locate({ kind, argv: null, envNames: [] });
     if (!program) return null;
     return {
       argv: [program, ...(signInByCode?.args ?? signIn)],
-      env: { ...childEnvironment(this.serverEnvironment), ...sandboxSettings, ...signInByCode?.env },
+      env: { ...childEnvironment(this.serverEnvironment), ...settings, ...signInByCode?.env },
     };
   }
 
