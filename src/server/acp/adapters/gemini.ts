@@ -20,6 +20,15 @@ export class GeminiAdapter extends BuiltInAdapter {
     this.lastTryBecause = null;
   }
 
+  /** It drops every image from a prompt that has a link, but does show its model a linked image. */
+  override translatePrompt(prompt: ContentBlock[]) {
+    if (!prompt.some(({ type }) => type === 'resource_link')) return prompt;
+    return prompt.map(
+      (block): ContentBlock =>
+        block.type === 'image' && block.uri ? { type: 'resource_link', name: 'image', uri: block.uri } : block,
+    );
+  }
+
   override translateRequest(request: RequestPermissionRequest): RequestPermissionRequest {
     const { toolCall } = request;
     // A command's title is the command, which must not pass for a plan.

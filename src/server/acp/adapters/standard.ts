@@ -31,11 +31,6 @@ export class Adapter {
 
   constructor(protected readonly clock: Clock) {}
 
-  /** Extensions to ask for, as `clientCapabilities._meta`. */
-  get clientMeta(): Meta {
-    return undefined;
-  }
-
   /** Something that it started is still running, although its turn may have ended. */
   get hasBackgroundWork() {
     return false;
@@ -44,6 +39,11 @@ export class Adapter {
   /** It has said that it works without a prompt, and not yet that it has done. Most agents say neither. */
   get isWorkingByItself() {
     return false;
+  }
+
+  /** The prompt as it is sent. */
+  translatePrompt(prompt: ContentBlock[]) {
+    return prompt;
   }
 
   beginTurn(_prompt: ContentBlock[]) {
