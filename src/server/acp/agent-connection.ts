@@ -172,7 +172,10 @@ export class AgentConnection {
     const { adapter, sessionId } = this;
     adapter.beginTurn(prompt);
     try {
-      const reply = await this.request<acp.PromptResponse>('session/prompt', { sessionId, prompt });
+      const reply = await this.request<acp.PromptResponse>('session/prompt', {
+        sessionId,
+        prompt: adapter.translatePrompt(prompt),
+      });
       const stopReason = typeof reply.stopReason === 'string' ? reply.stopReason : 'no reason given';
       return { ending: adapter.endingOfReply(stopReason), tokens: readTurnTokens(reply) };
     } catch (error) {
