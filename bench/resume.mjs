@@ -18,8 +18,8 @@ const REPLAY_QUIET_MS = 250;
 const SETTLE_MS = 300;
 const PROMPT = 'The code word is marzipan.';
 const AGENTS = [
-  { kind: 'claude', name: 'Claude Code', argv: ['claude-agent-acp'] },
-  { kind: 'gemini', name: 'Gemini CLI', argv: ['gemini', '--acp'] },
+  { kind: 'claude', name: 'Claude Code', argv: ['claude-agent-acp'], target: 1.15 },
+  { kind: 'gemini', name: 'Gemini CLI', argv: ['gemini', '--acp'], target: 1.2 },
 ];
 
 function findInstalls() {
@@ -49,7 +49,7 @@ async function driveDirectly({ command, args, cwd, env }, work) {
   }
 }
 
-async function measureAgent(scratch, installs, { kind, name, argv: [command, ...args] }) {
+async function measureAgent(scratch, installs, { kind, name, target, argv: [command, ...args] }) {
   const model = await startModel(scratch);
   const { env, files = {}, profile } = agentSettings[kind](model.url, MODEL_KEY);
   const proxy = { HTTP_PROXY: model.url, HTTPS_PROXY: model.url, NO_PROXY: '127.0.0.1,localhost' };
@@ -105,7 +105,7 @@ async function measureAgent(scratch, installs, { kind, name, argv: [command, ...
   if (messages.some(({ body }) => body.code === 'context_rebuilt')) throw new Error(`${name} lost its conversation.`);
   await socket.close();
   await program.kill('SIGTERM');
-  return row(`Resume ${name}`, ours, [`its own start and \`${method}\``, own], 1.2);
+  return row(`Resume ${name}`, ours, [`its own start and \`${method}\``, own], target);
 }
 
 export default async function measure(scratch) {

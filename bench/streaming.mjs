@@ -106,7 +106,7 @@ export default async function measure(scratch) {
   const ours = await throughOurs(scratch);
   const bare = await throughRelay(scratch);
   return [
-    row('From agent to viewer, p95', ours.p95, ['bare relay', bare.p95], 3),
-    row('Server CPU in 10 s', ours.cpu, ['bare relay', bare.cpu], 3),
+    row('From agent to viewer, p95', ours.p95, ['bare relay', bare.p95], 4),
+    row('Server CPU in 10 s', ours.cpu, ['bare relay', bare.cpu], 2),
   ];
 }

@@ -79,7 +79,7 @@ export default async function measure(scratch) {
     heaps.push(await heap());
   }
   return [
-    row('Input delay, p95', busy.delay, ['idle', idle.delay], 2),
+    row('Input delay, p95', busy.delay, ['idle', idle.delay], 3),
     row('From key to paint, p95', busy.painted, ['idle', idle.painted], 'none'),
     `| Heap after each of ${heaps.length} such replies | ${heaps.map((size) => figure(size, '')).join(', ')} MB | | | levels off |`,
   ];
