@@ -66,7 +66,12 @@ export default function ForkDialog({ task, message, onClose }: { task: Task; mes
           onChange={(event) => edit({ title: event.target.value })}
         />
       </Field>
-      <MessageField original={message} text={fields.text} onChange={(text) => edit({ text })} />
+      <MessageField
+        original={message}
+        text={fields.text}
+        placeholder={t('fork.placeholder')}
+        onChange={(text) => edit({ text })}
+      />
       {preview.isPending && <Loading />}
       {!fork.error && <ErrorNote error={preview.error} />}
       {missingFiles === null && <p className="text-muted">{t(`fork.${side}`)}</p>}

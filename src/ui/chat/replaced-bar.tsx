@@ -19,8 +19,8 @@ export default function ReplacedBar({ task, replacement: { sessionId, snapshotId
   const t = useTranslations('replacedChat');
   const mayAct = useHasRole('member') && !task.archived;
   return (
-    <div className="flex shrink-0 flex-wrap items-center gap-2 border-b bg-canvas py-2 pr-2.5 pl-4">
-      <p className="flex-1 basis-48 text-muted">{t('hint')}</p>
+    <div className="flex shrink-0 flex-wrap items-center gap-2 border-b bg-canvas px-2.5 py-2 max-md:*:grow md:pl-4">
+      <p className="flex-1 basis-48 text-muted max-md:hidden">{t('hint')}</p>
       {mayAct && snapshotId && (
         <ConfirmButton
           showsLabel

@@ -29,23 +29,23 @@ export default function ResendDialog({ task, message, onResent, onClose }: Resen
   const [unedited] = useState({ text: message.text });
   const { fields, edit, clear, requestKey } = useDraft(`resend ${message.id}`, unedited);
   const [wantsFilesKept, setWantsFilesKept] = useState(false);
-  const working = task.sessions.find(
-    ({ id, state }) => state === 'running' && (id === address.sessionId || !wantsFilesKept),
-  );
+  const running = task.sessions.filter(({ state }) => state === 'running');
+  const ownTurn = running.find(({ id }) => id === address.sessionId);
   const preview = useQuery({
-    queryKey: [...filesKey(task.id), 'resend', address],
+    // Read again after each turn, which changes the files, and has its snapshot only once it has ended.
+    queryKey: [...filesKey(task.id), 'resend', address, running.length],
     queryFn: () => api.history.previewResend.query(address),
-    // A running turn has no snapshot yet, and is still changing the files.
-    enabled: !working,
+    enabled: !ownTurn,
     gcTime: 0,
     retry: false,
   });
+  const keepFiles = wantsFilesKept || Boolean(preview.data?.missingFiles);
+  const inTheWay = ownTurn ?? (keepFiles ? undefined : running[0]);
 
   const resend = useAction(
     async () => {
-      // Nothing is replaced before the dialog has said what will be.
-      if (!preview.data) return void (await preview.refetch({ throwOnError: false }));
-      const keepFiles = wantsFilesKept || preview.data.missingFiles !== null;
+      // Nothing is replaced before the dialog has said what will be. During a turn, the server says why not.
+      if (!preview.data && !ownTurn) return void (await preview.refetch());
       const { sessionId } = await api.history.resend.mutate(keyed({ ...address, text: fields.text, keepFiles }));
       clear(requestKey);
       onClose();
@@ -55,7 +55,7 @@ export default function ResendDialog({ task, message, onResent, onClose }: Resen
   );
 
   function files() {
-    if (working) return <StopFirst taskId={task.id} chat={working} />;
+    if (ownTurn) return null;
     if (preview.error) return <ErrorNote error={preview.error} />;
     if (!preview.data) return <Loading />;
     return <FilesPreview preview={preview.data} areKept={wantsFilesKept} onKeep={setWantsFilesKept} />;
@@ -72,6 +72,7 @@ export default function ResendDialog({ task, message, onResent, onClose }: Resen
     >
       <MessageField original={message} text={fields.text} onChange={(text) => edit({ text })} />
       {files()}
+      {inTheWay && <StopFirst taskId={task.id} chat={inTheWay} />}
     </FormDialog>
   );
 }

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { type ReactNode, Suspense, useRef, useState } from 'react';
 import type { Message } from '@/domain/message';
 import { onDemand, RetryButton } from '../kit/on-demand';
@@ -25,7 +26,13 @@ export function WithActions({ message, children }: { message: Message; children:
     >
       {children}
       {(isHovered || hasFocus) && (
-        <div className="pointer-events-none absolute -top-2 right-0 bottom-0 z-10 *:pointer-events-auto">
+        <div
+          className={clsx(
+            'pointer-events-none absolute right-0 bottom-0 z-10 *:pointer-events-auto',
+            // Clear of the text, which in a reply starts at the very top.
+            message.body.kind === 'user' ? '-top-2 pointer-coarse:-top-4' : '-top-6 pointer-coarse:-top-9',
+          )}
+        >
           <Suspense>
             <MessageToolbar message={message} focusMessage={() => row.current?.focus({ preventScroll: true })} />
           </Suspense>

@@ -17,7 +17,7 @@ export const history = {
     no_snapshot: 'No snapshot holds the files as they were here.',
   },
   resend: {
-    hint: 'A new chat goes on from here. The agent forgets the rest, which stays readable in this one.',
+    hint: 'A new chat goes on from here. The agent forgets what followed, but you can still read it.',
     submit: 'Resend',
     working: '{name} is working. Stop it first.',
     stop: 'Stop',
@@ -32,6 +32,7 @@ export const history = {
     hint: 'A new task gets this task’s checks, and the chat up to here. This task does not change.',
     submit: 'Fork',
     title: 'Title',
+    placeholder: 'What should the fork do next?',
     defaultTitle: 'Fork of {title}',
     before: 'It starts with the files as they were before this message.',
     after: 'It starts with the files as this turn left them.',
@@ -39,9 +40,9 @@ export const history = {
     no_snapshot: 'The fork starts with the files as they are now.',
   },
   replacedChat: {
-    state: 'Replaced',
+    state: 'replaced',
     hint: 'An edit replaced this chat.',
-    open: 'Open the new chat',
+    open: 'Go to new chat',
     restore: 'Restore its files',
     restoreHint: 'The files go back to how they were before the edit. What that replaces is kept as a snapshot.',
     restored: 'The files were restored.',

@@ -32,6 +32,7 @@ export const history = {
     hint: '新任务将获得此任务的检查，以及到此为止的对话。此任务不受影响。',
     submit: '分叉',
     title: '标题',
+    placeholder: '分叉后要做什么？',
     defaultTitle: '{title}（分叉）',
     before: '新任务从此消息之前的文件开始。',
     after: '新任务从本轮结束时的文件开始。',
