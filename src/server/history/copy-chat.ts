@@ -1,9 +1,11 @@
 import { and, asc, between, eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
+import type { AgentKind } from '@/domain/agent';
 import { STORED_IMAGE_ADDRESS, storedImageAddress } from '@/domain/file-reference';
 import type { ChatOrigin } from '@/domain/history';
 import { type Attachment, closed, type MessageDraft } from '@/domain/message';
+import { listAgentRows } from '../agents/agents';
 import { files, messages } from '../db/schema/sessions';
 import type { Tx } from '../live/event-log';
 import { type Chat, createChat, type SessionRow, updateSession } from '../sessions/chat';
@@ -14,6 +16,12 @@ import { type BranchPoint, findLastNotice, findLastRequest } from './branch-poin
 
 /** Bounds what is in memory at once. */
 const MESSAGES_IN_A_BATCH = 100;
+
+/**
+ * Offering `session/fork` is not enough: OpenCode does, and its fork goes on working in the original's folder. Nothing in
+ * the protocol shows that, so only the agents that were seen to move are asked.
+ */
+const FORKS_INTO_NEW_FOLDER: AgentKind[] = ['claude', 'codex'];
 
 interface Sequel {
   /** Says what happened at the end of the copy. */
@@ -36,7 +44,7 @@ export async function copyChat(tx: Tx, task: TaskRow, original: SessionRow, poin
   const lastOf = (code: Notice['code']) => findLastNotice(tx.db, original.id, lastPosition, code);
   const contextStart = (await lastOf('context_reset'))?.position ?? 0;
   const turnPosition = (await findLastRequest(tx.db, original.id, lastPosition))?.position ?? 0;
-  const conversation = conversationToFork(original, point);
+  const conversation = await conversationToFork(tx, original, point);
   const owesContext = turnPosition > contextStart && !conversation;
   // A handoff's briefing went out with the very message that is left behind.
   const handoff = await lastOf('took_over');
@@ -67,7 +75,13 @@ export async function copyChat(tx: Tx, task: TaskRow, original: SessionRow, poin
 }
 
 /** `session/fork` takes all of a conversation, so it serves only a copy of all of one. */
-function conversationToFork(original: SessionRow, { request, side }: BranchPoint): ChatOrigin['conversation'] {
+async function conversationToFork(
+  tx: Tx,
+  original: SessionRow,
+  { request, side }: BranchPoint,
+): Promise<ChatOrigin['conversation']> {
+  const agent = (await listAgentRows(tx.db, original.projectId)).find(({ id }) => id === original.agentId);
+  if (!agent || !FORKS_INTO_NEW_FOLDER.includes(agent.kind)) return null;
   const { providerSessionId, turnPosition, contextStart, owesContext } = original;
   const isWhole = side === 'after' && request.position === turnPosition && turnPosition > contextStart;
   return isWhole && providerSessionId && !owesContext ? { providerSessionId, turnPosition } : null;

@@ -144,7 +144,7 @@ function replaceChat(
     await interrupt(old, 'end');
     const replacedBy = { sessionId: chat.session.id, snapshotId: rewind?.replacedSnapshotId ?? null };
     // It is not retired either, or a handoff back to its agent would take it up again.
-    await updateSession(old, { replacedBy, retired: false });
+    await updateSession(old, { replacedBy, retired: false, rewindDue: null });
     await putNotice(old, { code: 'chat_replaced' });
 
     await updateTask(tx, task, {
