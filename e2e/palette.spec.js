@@ -37,7 +37,7 @@ test('the palette finds any task, acts on the open one, and changes screen, them
   await page.keyboard.type('zzz');
   await expect(palette(page).getByRole('option')).toHaveText(['Search chats for “zzz”']);
   await button(palette(page), 'Close').click();
-  await choose(page, isMobile, 'hello', 'Search chats for “hello”');
+  await choose(page, isMobile, 'sample shop', 'Search chats for “sample shop”');
   await expect(page.getByRole('list', { name: 'Messages found' })).toContainText('Under way now');
 
   await choose(page, isMobile, 'account', 'Settings: Account');

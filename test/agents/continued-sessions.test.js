@@ -56,8 +56,7 @@ describe.each(kinds)('%s', (kind) => {
     await task.do('archive');
     await task.do('unarchive');
     await task.send('What was the code word?');
-    await task.settled();
-    expect(lastHistory()).toMatch(/marzipan.*What was the code word/);
+    await expect.poll(lastHistory, SLOW).toMatch(/marzipan.*What was the code word/);
     await task.do('delete');
     await expect.poll(() => git(path, 'for-each-ref', 'refs/taskproof'), SLOW).toBe('');
     expect(git(path, 'status', '--porcelain=v2', '--branch')).toBe(status);
