@@ -57,7 +57,8 @@ test('a form can be declined, and expires with Stop or with its turn', async ({ 
   await untilAsking(task);
   next.end();
   expect(await left.reply).toEqual({ action: 'cancel' });
-  expect((await answersOf(task)).map(({ status }) => status)).toEqual(['declined', 'expired', 'expired']);
+  // What was left unanswered stays open as a question, for the next message.
+  expect((await answersOf(task)).map(({ status }) => status)).toEqual(['declined', 'expired', 'expired', 'open']);
 });
 
 test('an agent can withdraw a form or a permission request', async ({ agent, newTask }) => {

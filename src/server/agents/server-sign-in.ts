@@ -99,5 +99,10 @@ export async function saysSignedOut({ host, programs }: Deps, plan: LaunchPlan) 
   const { program } = programs.locate({ ...plan.agent, argv: null });
   if (!command || !program) return false;
   const launch = launchOf(plan, { argv: [program, ...command.args], env: withoutKeys(plan.env) });
-  return command.isSignedOut(await host.run({ ...launch, seconds: STATUS_SECONDS }));
+  const result = await host.run({ ...launch, seconds: STATUS_SECONDS });
+  if (!result.timedOut) return command.isSignedOut(result);
+  throw new AppError(
+    'unavailable',
+    `${plan.agent.name} did not say within ${STATUS_SECONDS} seconds whether it is signed in. Its next turn will show.`,
+  );
 }
