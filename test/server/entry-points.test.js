@@ -63,7 +63,9 @@ const knockers = {
 };
 
 /** Every row of one project. */
-async function contentsOf({ services: { db } }, projectId) {
+async function contentsOf({ services: { db, searchIndexer } }, projectId) {
+  // The search index follows the messages by itself.
+  await expect.poll(() => searchIndexer.catchUp()).toBe(true);
   const tables = await db.execute(
     sql`select table_name from information_schema.columns where column_name = 'project_id' and table_schema = 'public' order by 1`,
   );
