@@ -63,7 +63,8 @@ export async function findBranchPoint(db: Db, session: SessionRow, position?: nu
   const side = request.position === position ? 'before' : 'after';
   const later = and(isRequest, gt(messages.position, request.position));
   const next = side === 'before' ? request : await findOne(db, session.id, later, asc(messages.position));
-  if (!next && session.state === 'running') {
+  // Neither side of a turn has its snapshot until the turn has ended.
+  if (session.state === 'running' && request.position === session.turnPosition) {
     throw new AppError('conflict', `${session.agentName} is still working on that turn. Wait for it, or stop it.`);
   }
   const last = await findLast(db, session.id, next ? next.position - 1 : session.lastPosition, not(isSequel));
