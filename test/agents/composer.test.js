@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { beforeAll, describe, expect } from 'vitest';
+import { beforeAll, describe, expect, vi } from 'vitest';
 import { builtInKinds } from '@/domain/agent';
 import { PLAN_APPROVAL } from '@/domain/plan-first';
 import { attachedPaths, PNG, uploadAll } from '../support/attachments.js';
@@ -112,6 +112,7 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     const { model, program } = await serve(scratch, kind, MODEL_KEY);
     const task = await TaskHandle.create(program, scratch, kind);
     const { workspace } = await program.json('task', 'wait', task.id);
+    expect((await task.log()).join()).toMatch(/REPLY-\d+/);
 
     // The agent is running already, so its sandbox must see files that come later.
     play(model, [
@@ -151,8 +152,14 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     const task = new TaskHandle(program, id);
 
     async function nextPlan(earlier) {
-      await expect.poll(async () => ((await openRequest(program)) ?? earlier)?.id, SLOW).not.toBe(earlier?.id);
-      const request = await openRequest(program);
+      let request;
+      await vi.waitFor(
+        async () => {
+          request = (await openRequest(program)) ?? earlier;
+          expect(request?.id, (await task.log()).join('\n')).not.toBe(earlier?.id);
+        },
+        { ...SLOW, interval: 500 },
+      );
       expect((request.body.kind === 'question' ? request.text : request.body.plan)?.trim()).toBe(PLAN);
       expect([existsSync(await greeting()), (await task.get()).step]).toEqual([false, 'In progress']);
       return request;
