@@ -4,6 +4,7 @@ import { eq } from 'drizzle-orm';
 import { expect } from 'vitest';
 import { snapshots } from '@/server/db/schema/workspaces';
 import { failureOf } from '../support/clients.js';
+import { RegisteredFolder } from '../support/contracts.js';
 import { FakeAgent, refuse } from '../support/fake-agent.js';
 import { TaskHandle } from '../support/harness.js';
 import { edit, fork, positionOf } from '../support/history.js';
@@ -11,6 +12,7 @@ import { contentOf, test, workspaceOf } from '../support/kept-workspace.js';
 import { Program } from '../support/program.js';
 import { shell } from '../support/proof.js';
 import { commitAll, git, writeFiles } from '../support/scratch.js';
+import { addWorkflow, completes, starts } from '../support/workflow.js';
 
 /** Plays the agent's next turn, in which it writes these files. */
 async function play(task, agent, reply, files = {}) {
@@ -241,6 +243,27 @@ test('a whole conversation is forked by its agent, unless it refuses or has gone
   const refused = await fork(original, 'three');
   expect((await play(refused, agent, 'Did three')).told).toContain('Did more');
   expect(await refused.notices()).toContainEqual(['history_rebuilt', 'No such session']);
+});
+
+test('a fork waits for room in its step, and then sends only its own message', async ({ newTask, agent, server }) => {
+  const workflow = await addWorkflow(server, { Work: { events: starts, wipLimit: 1 }, Done: completes });
+  const task = await newTask({ workflow: workflow.id, repositories: [] });
+  await play(task, agent, 'Did it');
+  const forked = await fork(task, 'Next', { keepFiles: true });
+  expect(await forked.get()).toMatchObject({ step: 'Work', awaitsSlot: true, sessions: [{ state: 'created' }] });
+  await task.do('archive');
+  expect((await play(forked, agent, 'Did next')).turn.text).toBe('Next');
+  expect(agent.prompts).toEqual(['Do it', 'Next']);
+});
+
+test('a contract’s chat cannot be edited or forked out of its terms', async ({ server, scratch, agent }) => {
+  const folder = await RegisteredFolder.register(server, scratch.repository());
+  const attempt = await folder.launch(await folder.plan(agent.id));
+  (await agent.nextTurn()).say('All well').end();
+  await folder.ended(attempt);
+  const input = { taskId: attempt.taskId, position: 1, text: 'Write', keepFiles: true };
+  for (const command of ['resend', 'fork'])
+    expect((await failureOf(server.api.history[command].mutate(input))).message).toContain('contract');
 });
 
 test('a path in a reply finds its file, within the workspace and without an agent', async ({ cold, agent, server }) => {
