@@ -7,6 +7,7 @@ import { appRouter } from '@/server/api/trpc/router';
 import { bearer, failureOf } from '../support/clients.js';
 import { RegisteredFolder } from '../support/contracts.js';
 import { entryPointsOf } from '../support/entry-points.js';
+import { offerOptions } from '../support/offering-agent.js';
 import { test } from '../support/runs.js';
 import { claimOwner, inProject, invite, outsider } from '../support/team.js';
 
@@ -82,6 +83,7 @@ async function contentsOf({ services: { db, searchIndexer } }, projectId) {
 
 async function furnish({ server, scratch, agent, newTask, schedule }) {
   const { api } = server;
+  offerOptions(agent);
   const owner = await claimOwner(server);
   const path = scratch.repository();
   const checks = [{ kind: 'command', name: OURS, argv: ['echo', OURS] }];
