@@ -1,5 +1,7 @@
 // The variables, and the files in a scratch HOME, that point each agent at the scripted model and nowhere else.
 // Without a key, the agent is signed out.
+// Besides the model's address and key, only what would reach other hosts is switched off: telemetry, updates and
+// downloads. Nothing here may change how an agent works, or a fault that every user has could pass unseen.
 
 const quiet = {
   privacy: { usageStatisticsEnabled: false },
@@ -27,10 +29,10 @@ ${key ? 'model_provider = "mock"' : ''}
 openai_base_url = "${url}/v1"
 chatgpt_base_url = "${url}/chatgpt"
 check_for_update_on_startup = false
-web_search = "disabled"
 analytics.enabled = false
 feedback.enabled = false
-features = { plugins = false, remote_plugin = false, apps = false, api_key_model_discovery = false, daemon_auto_start = false }
+# These fetch catalogues of plugins, and start a daemon that updates itself.
+features = { plugins = false, remote_plugin = false, daemon_auto_start = false }
 [model_providers.mock]
 name = "mock"
 base_url = "${url}/v1"
@@ -48,13 +50,10 @@ wire_api = "responses"
   }),
   opencode: (url, key) => ({
     env: {
-      ...switchedOn('OPENCODE_DISABLE_MODELS_FETCH', 'OPENCODE_DISABLE_AUTOUPDATE'),
-      ...switchedOn('OPENCODE_DISABLE_DEFAULT_PLUGINS', 'OPENCODE_DISABLE_LSP_DOWNLOAD'),
+      ...switchedOn('OPENCODE_DISABLE_MODELS_FETCH', 'OPENCODE_DISABLE_AUTOUPDATE', 'OPENCODE_DISABLE_LSP_DOWNLOAD'),
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
         model: 'mock/m1',
         enabled_providers: ['mock'],
-        share: 'disabled',
-        permission: { edit: 'ask' },
         provider: {
           mock: {
             npm: '@ai-sdk/openai-compatible',
@@ -64,6 +63,8 @@ wire_api = "responses"
         },
       }),
     },
+    // What docs/agents.md tells a user to set, to be asked before it writes.
+    files: { '.config/opencode/opencode.json': JSON.stringify({ permission: { edit: 'ask' } }) },
   }),
   qwen: (url, key) => ({
     env: {
@@ -76,7 +77,6 @@ wire_api = "responses"
       '.qwen/settings.json': JSON.stringify({
         ...quiet,
         security: { auth: { selectedType: 'openai' } },
-        memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
       }),
     },
   }),

@@ -8,7 +8,7 @@ import { graph, planOf, ScheduleHandle } from '../support/runs.js';
 import { install } from './installs.js';
 import { answerInOrder, shellCall, writeCall } from './native-calls.js';
 import { callOf, MODEL_KEY } from './scripted-model.js';
-import { SLOW, serveWithModel } from './serve-with-model.js';
+import { noticesOf, SLOW, serveWithModel } from './serve-with-model.js';
 
 const callsOf = async (task) => (await task.transcript()).messages.filter(({ body }) => body.kind === 'tool');
 
@@ -78,7 +78,9 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
       expect(status).toBe('succeeded');
       const { messages } = await new TaskHandle(program, workTaskId).transcript({ sessionId: nodes[0].sessionId });
       const { detail, exitCode } = messages.find(({ body }) => body.kind === 'tool').body;
-      expect([exitCode, detail.overflow.characters > 23_000]).toEqual([0, true]);
+      expect(exitCode).toBe(0);
+      // OpenCode itself keeps only 2,000 lines.
+      expect(detail.overflow.characters).toBeGreaterThan(kind === 'codex' ? 23_000 : 18_000);
       if (kind === 'codex') expect(detail.output).toMatch(/line 2499\nline 2500\n$/);
     },
   );
@@ -122,8 +124,11 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     const [parent, child] = await callsOf(task);
     expect(parent).toMatchObject({ text: 'Count it', body: { detail: { output: 'The subagent’s report' } } });
     expect(child.body).toMatchObject({ parentId: parent.id, detail: { output: 'counted\n' } });
-    expect((await task.log()).filter((line) => line.startsWith('agent:'))).toEqual(['agent: The reply']);
-    expect((await task.notices()).filter(([code]) => code !== 'agent_warning')).toEqual([]);
+    // Codex asks its model once more if the subagent ends during the turn.
+    expect(new Set((await task.log()).filter((line) => line.startsWith('agent:')))).toEqual(
+      new Set(['agent: The reply']),
+    );
+    expect(await noticesOf(task)).toEqual([]);
   });
 
   test.runIf(compactCommand[kind])('compaction is shown, and its turn has not failed', async ({ scratch }) => {
@@ -132,7 +137,7 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     model.script(() => ({ text: '<state_snapshot>The summary</state_snapshot>' }));
     await task.send(compactCommand[kind]);
     await program.json('task', 'wait', task.id);
-    expect((await task.notices()).filter(([code]) => code !== 'agent_warning')).toEqual([]);
+    expect(await noticesOf(task)).toEqual([]);
     expect(await callsOf(task)).toMatchObject([{ body: { toolKind: 'compaction', status: 'completed' } }]);
   });
 

@@ -13,7 +13,7 @@ import { install, installs } from './installs.js';
 import { INPUT, OUTPUT } from './model-dialects.js';
 import { modelLists } from './model-lists.js';
 import { callOf, MODEL_KEY } from './scripted-model.js';
-import { SLOW, serveWithModel } from './serve-with-model.js';
+import { noticesOf, SLOW, serveWithModel } from './serve-with-model.js';
 
 /** One prompt from a person's own terminal, and whether the client's log has the calls that it makes on the side. */
 const terminals = {
@@ -32,7 +32,7 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
     const task = await TaskHandle.create(program, scratch, kind, { prompt: 'The code word is marzipan.' });
     const { workspace } = await program.json('task', 'wait', task.id);
-    expect(await task.notices()).toEqual([]);
+    expect(await noticesOf(task)).toEqual([]);
     const firstReply = (await task.log()).at(-1).match(/REPLY-\d+/)[0];
 
     const file = join(workspace.paths[0], 'greeting.txt');
@@ -61,8 +61,8 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
       history.includes(firstReply),
       history.includes('<earlier-conversation>'),
     ]).toEqual([true, true, false]);
-    expect(await task.log()).toEqual([
-      ...before,
+    expect((await task.log()).slice(0, before.length)).toEqual(before);
+    expect((await task.log()).slice(before.length).filter((line) => !line.includes('Model metadata for'))).toEqual([
       'user: What was the code word?',
       expect.stringMatching(/^agent: .*REPLY-\d+$/s),
     ]);

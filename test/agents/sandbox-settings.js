@@ -7,7 +7,7 @@ export const sandboxSettings = {
     env: {
       OPENAI_BASE_URL: `${url}/v1`,
       OPENAI_API_KEY: key,
-      CODEX_CONFIG: JSON.stringify({ model: 'mock-model', web_search: 'disabled', openai_base_url: `${url}/v1` }),
+      CODEX_CONFIG: JSON.stringify({ model: 'mock-model', openai_base_url: `${url}/v1` }),
     },
   }),
   gemini: (url, key) => ({

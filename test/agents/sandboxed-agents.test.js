@@ -10,6 +10,7 @@ import { INPUT } from './model-dialects.js';
 import { handToOrdinaryUser } from './ordinary-user.js';
 import { onlyTheModel, sandboxSettings, savedSignIns } from './sandbox-settings.js';
 import { callOf, MODEL_KEY, startModel } from './scripted-model.js';
+import { noticesOf } from './serve-with-model.js';
 
 /** Looks at the variables and arguments of every process that it can see. The brackets keep it from finding itself. */
 const finds = (pattern) =>
@@ -31,7 +32,7 @@ async function serveSandboxed(scratch, kind, key) {
   return { model, program, repositories };
 }
 
-const problemsOf = async (task) => (await task.notices()).filter(([code]) => code !== 'host_refused');
+const problemsOf = async (task) => (await noticesOf(task)).filter(([code]) => code !== 'host_refused');
 
 describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s in the sandbox', (kind) => {
   beforeAll(() => install(kind));

@@ -5,6 +5,10 @@ import { startModel } from './scripted-model.js';
 
 export const SLOW = { timeout: 120_000, interval: 100 };
 
+/** All but Codex's warning that it does not know the scripted model. */
+export const noticesOf = async (task) =>
+  (await task.notices()).filter(([, text]) => !text.startsWith('Model metadata for `mock-model` not found'));
+
 /** A server whose agent of this kind reaches the scripted model and nothing else. Without a key, it is signed out. */
 export async function serveWithModel(scratch, kind, key, variables = {}) {
   const model = await startModel(scratch);

@@ -53,6 +53,7 @@ export class QwenAdapter extends BuiltInAdapter {
     if (phase || AUTOMATIC_COMPACTION.test(text)) return [this.compaction(phase, text)];
     // It says twice that a background task has ended: at once, and when it takes the news up.
     if (meta?.source === 'background_task_completed') return [];
+    if (meta?.source === 'background_notification') return [{ sessionUpdate: 'notice', severity: 'info', title: text }];
     // What a subagent says is no part of the reply.
     return [parentCallId ? { ...update, sessionUpdate: 'agent_thought_chunk' } : update];
   }
