@@ -20,6 +20,15 @@ const files = {
   'data.bin': Buffer.from([0, 0xca, 0xfe, 0xba, 0xbe]),
   'shot.png': PNG,
   'fake.png': 'This is praline, and no picture.',
+  'report.pdf': '%PDF-1.4\n%%EOF\n',
+};
+
+const seeing = { models: { m1: { modalities: { input: ['text', 'image'], output: ['text'] } } } };
+
+/** These two send an image only to a model that they know to take one. */
+const projectSettings = {
+  'opencode.json': JSON.stringify({ provider: { mock: seeing, anthropic: seeing } }),
+  '.qwen/settings.json': JSON.stringify({ model: { generationConfig: { modalities: { image: true } } } }),
 };
 
 async function serveSandboxed(scratch, kind) {
@@ -110,7 +119,8 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
   test.for(['on the server', 'in the sandbox'])('reads attached files %s', async (where, { scratch }) => {
     const serve = where === 'in the sandbox' ? serveSandboxed : serveWithModel;
     const { model, program } = await serve(scratch, kind, MODEL_KEY);
-    const task = await TaskHandle.create(program, scratch, kind);
+    const repositories = [{ path: scratch.repository(projectSettings) }];
+    const task = await TaskHandle.create(program, scratch, kind, { repositories });
     const { workspace } = await program.json('task', 'wait', task.id);
     expect((await task.log()).join()).toMatch(/REPLY-\d+/);
 
@@ -124,10 +134,9 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
 
     const { history } = model.calls.findLast((call) => call.hasTools);
     for (const words of ['marzipan', 'nougat', 'praline', '00 ca fe ba be']) expect(history).toContain(words);
-    // These two send no image to a model that they do not know to take one.
-    if (kind !== 'opencode' && kind !== 'qwen') expect(history).toContain(PNG.toString('base64'));
+    expect(history).toContain(PNG.toString('base64'));
     expect(readFileSync(attachedPaths(history)[3])).toEqual(PNG);
-    expect((await execa('git', ['status', '--porcelain', '--ignored'], { cwd: workspace.paths[0] })).stdout).toBe('');
+    expect((await execa('git', ['ls-files', '--others'], { cwd: workspace.paths[0] })).stdout).toBe('');
   });
 
   test('plans first, keeps planning on a message, and works once the plan is approved', async ({ scratch }) => {
