@@ -33,7 +33,8 @@ async function searchFor(program, query, expected) {
 }
 
 export default async function measure(scratch) {
-  const servers = await Promise.all([LARGE, SMALL].map((size) => serveMessages(scratch, size)));
+  // One after the other: seeding holds up this process, and a server would drop its connection meanwhile.
+  const servers = [await serveMessages(scratch, LARGE), await serveMessages(scratch, SMALL)];
   const rows = [];
   for (const [name, query, expected] of SEARCHES) {
     const sides = servers.map((program) => () => time(() => searchFor(program, query, expected)));
