@@ -69,7 +69,7 @@ function usersOf(part) {
 
 test('only the screens that load the second part of the catalogue use it', async () => {
   const loadsIt =
-    /^(accounts|settings|sandbox|workflows|workflow-editor|runs\/(form|mcp))\/|^control\/registry-|-section\.tsx$|(push-row|shared-link)\.tsx$/;
+    /^(accounts|settings|sandbox|workflows|workflow-editor|runs\/(form|mcp))\/|^search\/(search-screen|result-row)|^control\/registry-|-section\.tsx$|(push-row|shared-link)\.tsx$/;
   const users = usersOf(await languages.en.loadScreens());
   expect(users).toContain('workflows/workflows-screen.tsx');
   expect(users.filter((path) => !loadsIt.test(path))).toEqual([]);
