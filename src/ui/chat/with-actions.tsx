@@ -28,9 +28,11 @@ export function WithActions({ message, children }: { message: Message; children:
       {(isHovered || hasFocus) && (
         <div
           className={clsx(
-            'pointer-events-none absolute right-0 bottom-0 z-10 *:pointer-events-auto',
+            'pointer-events-none absolute bottom-0 z-10 *:pointer-events-auto',
             // Clear of the text, which in a reply starts at the very top.
-            message.body.kind === 'user' ? '-top-2 pointer-coarse:-top-4' : '-top-6 pointer-coarse:-top-9',
+            message.body.kind === 'user'
+              ? '-top-2 pointer-coarse:-top-4 right-0'
+              : '-top-6 pointer-coarse:-top-9 left-0',
           )}
         >
           <Suspense>
