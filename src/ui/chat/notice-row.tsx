@@ -61,7 +61,7 @@ const UNFINISHED_TURNS: NoticeCode[] = ['turn_failed', 'turn_cut_short', 'interr
 
 const icons = { neutral: Info, accent: Info, good: CircleCheck, warn: CircleAlert, bad: CircleAlert };
 
-export function NoticeRow({ notice }: { notice: MessageOf<'notice'>; isLast?: boolean }) {
+export function NoticeRow({ notice }: { notice: MessageOf<'notice'> }) {
   const t = useTranslations('notice');
   const { code } = notice.body;
   const tone = tones[code];

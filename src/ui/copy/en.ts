@@ -3,10 +3,8 @@ import { agentWork } from './en/agent-work';
 import { capacity } from './en/capacity';
 import { chat } from './en/chat';
 import { composer } from './en/composer';
-import { control } from './en/control';
 import { history } from './en/history';
 import { proof } from './en/proof';
-import { proposals } from './en/proposals';
 import { runs } from './en/runs';
 import { search } from './en/search';
 import { settings } from './en/settings';
@@ -27,9 +25,7 @@ export const en = {
   ...search,
   ...capacity,
   ...chat,
-  ...control,
   ...proof,
-  ...proposals,
   ...runs,
   ...settings,
   ...usage,

@@ -3,10 +3,8 @@ import { agentWork } from './zh/agent-work';
 import { capacity } from './zh/capacity';
 import { chat } from './zh/chat';
 import { composer } from './zh/composer';
-import { control } from './zh/control';
 import { history } from './zh/history';
 import { proof } from './zh/proof';
-import { proposals } from './zh/proposals';
 import { runs } from './zh/runs';
 import { search } from './zh/search';
 import { settings } from './zh/settings';
@@ -26,9 +24,7 @@ export const zh = {
   ...search,
   ...capacity,
   ...chat,
-  ...control,
   ...proof,
-  ...proposals,
   ...runs,
   ...settings,
   ...usage,

@@ -5,8 +5,9 @@ import { editDraft } from '@/store/drafts';
 import { projectKey } from '@/store/open-project';
 import { newTaskForm } from '../board/new-task-form';
 import { dialogOnDemand } from '../kit/on-demand';
+import { withScreenMessages } from './screen-messages';
 
-const NewTaskDialog = dialogOnDemand(() => import('../board/new-task-dialog'));
+const NewTaskDialog = dialogOnDemand(() => withScreenMessages(import('../board/new-task-dialog')));
 
 const useRequest = create<{ isOpen: boolean; origin?: Task; asSubtask?: boolean }>(() => ({ isOpen: false }));
 

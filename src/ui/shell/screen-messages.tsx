@@ -20,3 +20,9 @@ export function WithScreenMessages({ children }: { children: ReactNode }) {
     </Suspense>
   );
 }
+
+/** Waits for a script, and for that part of the catalogue. */
+export async function withScreenMessages<Script>(script: Promise<Script>) {
+  const [loaded] = await Promise.all([script, addMessages('loadScreens')]);
+  return loaded;
+}

@@ -12,11 +12,12 @@ import { EmptyState, Loading, QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { withReceiptMessages } from '../proof/receipt-messages';
+import { withScreenMessages } from '../shell/screen-messages';
 import { PhoneTask } from './phone-task';
 import { useTask } from './use-task';
 
 const DesktopTask = onDemand(() => import('./desktop-task'));
-const ScheduledTask = onDemand(() => import('../runs/scheduled-task'));
+const ScheduledTask = onDemand(() => withScreenMessages(import('../runs/scheduled-task')));
 const ObservedTask = onDemand(() => withReceiptMessages(import('../observed/observed-task')));
 const StrandedMessages = onDemand(() => import('../chat/stranded-messages'));
 
