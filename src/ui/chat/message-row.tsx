@@ -27,7 +27,7 @@ const MentionedImages = onDemand(
 
 const MAY_NAME_IMAGE = /\.(png|jpe?g|gif|webp|avif|svg)[`)]/i;
 
-export const MessageRow = memo(function MessageRow({ message, isLast }: { message: Message; isLast: boolean }) {
+export const MessageRow = memo(function MessageRow({ message }: { message: Message }) {
   return (
     <div data-kind={message.body.kind}>
       {isKind(message, 'user') && (
@@ -46,7 +46,7 @@ export const MessageRow = memo(function MessageRow({ message, isLast }: { messag
       {isKind(message, 'permission') && <PermissionRecord request={message} />}
       {isKind(message, 'question') && <QuestionRecord question={message} />}
       {isKind(message, 'form') && <FormRecord form={message} />}
-      {isKind(message, 'notice') && <NoticeRow notice={message} isLast={isLast} />}
+      {isKind(message, 'notice') && <NoticeRow notice={message} />}
     </div>
   );
 });

@@ -99,7 +99,7 @@ export function Transcript({ session, task, found }: { session: Session; task: T
           >
             {(message) => {
               const result = results.find(({ position }) => position === message.position);
-              const row = <MessageRow message={message} isLast={message === latest.at(-1)} />;
+              const row = <MessageRow message={message} />;
               return (
                 <div key={message.id}>
                   {message.position === found?.position ? found.mark(row) : row}

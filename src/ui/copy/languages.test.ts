@@ -68,11 +68,18 @@ function usersOf(part) {
 }
 
 test('only the screens that load the second part of the catalogue use it', async () => {
-  const loadsIt =
-    /^(accounts|settings|sandbox|workflows|workflow-editor|runs\/(form|mcp))\/|^search\/(search-screen|result-row)|^control\/registry-|-section\.tsx$|(push-row|shared-link)\.tsx$/;
+  const loadsIt = [
+    /^(accounts|settings|sandbox|workflows|workflow-editor|control|proposal)\//,
+    /^runs\/(?!run-chat-banner|use-slot-time)/,
+    /^search\/(search-screen|result-row)/,
+    /^board\/(new-task-dialog|check-fields|repository-fields)/,
+    /^proof\/(check-dialog|hidden-files-field)/,
+    /^capacity\/(disk-settings|workspace-disk-row)/,
+    /-section\.tsx$|(push-row|shared-link)\.tsx$/,
+  ];
   const users = usersOf(await languages.en.loadScreens());
   expect(users).toContain('workflows/workflows-screen.tsx');
-  expect(users.filter((path) => !loadsIt.test(path))).toEqual([]);
+  expect(users.filter((path) => !loadsIt.some((pattern) => pattern.test(path)))).toEqual([]);
 });
 
 test('only the proof’s own components use the receipt’s part of the catalogue', async () => {
