@@ -1,6 +1,7 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Logger } from 'pino';
 import { installation } from '@/common/installation';
 import { type Actor, requireRole } from '@/domain/access';
@@ -20,6 +21,9 @@ import { listingOf, type Tool } from './tool';
 
 /** Claude Code otherwise shows a model only the tools that it thinks of searching for. */
 const LISTED_UP_FRONT = { 'anthropic/alwaysLoad': true };
+
+/** Each request has a server of its own, which would otherwise build a validator while the agent waits to start. */
+const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 /** MCP over streamable HTTP. It keeps no state, so every request is identified anew and a restart loses nothing. */
 export const mcpRoutes = (services: Services) =>
@@ -50,7 +54,10 @@ export function toolsOf(services: Services, actor: Actor, directory: string | un
 
 /** The SDK's lower-level server, so that bad arguments get the same error codes as at every other door. */
 function serverOf(tools: Tool[], logger: Logger) {
-  const server = new Server({ name: 'taskproof', version: installation.version }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: 'taskproof', version: installation.version },
+    { capabilities: { tools: {} }, jsonSchemaValidator },
+  );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: tools.map((tool) => ({ ...listingOf(tool), _meta: LISTED_UP_FRONT })),
   }));

@@ -16,10 +16,19 @@ export function tool<Name extends string, Schema extends z.ZodObject, Result>(
   return { name, description, schema, call: async (input) => run(schema.parse(input)) };
 }
 
-/** A tool as `tools/list` gives it. */
-export function listingOf({ name, description, schema }: Tool) {
+/** Every agent lists the tools as it starts, and waits for the answer. */
+const inputSchemas = new WeakMap<z.ZodObject, object>();
+
+function inputSchemaOf(schema: z.ZodObject) {
   // Some model providers refuse a schema that names its dialect.
   const { $schema: _, ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });
+  return inputSchema;
+}
+
+/** A tool as `tools/list` gives it. */
+export function listingOf({ name, description, schema }: Tool) {
+  const inputSchema = inputSchemas.get(schema) ?? inputSchemaOf(schema);
+  inputSchemas.set(schema, inputSchema);
   return { name, description, inputSchema: { ...inputSchema, type: 'object' } };
 }
 
