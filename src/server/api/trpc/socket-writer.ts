@@ -26,7 +26,7 @@ let encoded: { frame: object; cursor: number; result: string; byRequest: Map<Req
 
 function encodeOnce(id: RequestId, cursor: number, frame: object) {
   if (encoded?.frame !== frame || encoded.cursor !== cursor) {
-    const result = JSON.stringify({ type: 'data', id: String(cursor), data: { id: String(cursor), data: frame } });
+    const result = `{"type":"data","id":"${cursor}","data":{"id":"${cursor}","data":${JSON.stringify(frame)}}}`;
     encoded = { frame, cursor, result, byRequest: new Map() };
   }
   const bytes = encoded.byRequest.get(id) ?? textFrame(`{"id":${JSON.stringify(id)},"result":${encoded.result}}`);
