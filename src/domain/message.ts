@@ -45,8 +45,16 @@ export type MessageBody =
   /**
    * `author` is null for a prompt that the workflow sent. When that prompt is only the task's description, `requester`
    * names the person who made the task. `planFirst` marks one whose turn began with Plan first on.
+   * `briefing` is what the agent was told along with it, which a rebuilt conversation must say again.
    */
-  | { kind: 'user'; author: string | null; requester?: string; attachments: Attachment[]; planFirst?: true }
+  | {
+      kind: 'user';
+      author: string | null;
+      requester?: string;
+      attachments: Attachment[];
+      planFirst?: true;
+      briefing?: string;
+    }
   | { kind: 'agent' }
   | { kind: 'thought' }
   | { kind: 'plan'; entries: PlanEntry[] }

@@ -20,6 +20,7 @@ export type Control = 'ready' | 'awaiting_approval' | 'policy_hold' | 'control_f
 export const holdText = {
   approval: 'The workflow leaves this move to you.',
   signal: 'The agent ended its turn without saying that the step is complete.',
+  background: 'It moves once the command that the agent left running has ended. Moving now may stop that command.',
   limit: `Rules have moved this task ${limits.automaticMoves} times in a row, so they stopped.`,
   checks: 'It moves once its checks have passed on the files that the agent leaves.',
   proof: 'A check has not passed, or a finding is open.',

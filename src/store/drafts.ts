@@ -74,6 +74,13 @@ export function returnToComposer(sessionId: string, { text, attachments }: Compo
   }));
 }
 
+export function moveDraft(fromSessionId: string, toSessionId: string) {
+  const { fields, requestKey } = readDraft<ComposerFields>(fromSessionId, { text: '', attachments: [] });
+  if (!fields.text && fields.attachments.length === 0) return;
+  returnToComposer(toSessionId, fields);
+  clearDraft(fromSessionId, requestKey);
+}
+
 export function forgetDrafts() {
   for (const name of Object.keys(useDrafts.getState())) storeDraft(name, undefined);
 }

@@ -48,6 +48,7 @@ test('an edit takes the chat and the files back, and keeps what it replaced', as
   const [first, second] = await Promise.all([resend('k'), resend('k')]);
   expect(second).toEqual(first);
   expect(await failureOf(resend('other'))).toMatchObject({ code: 'conflict' });
+  expect((await failureOf(task.send('late', { sessionId }))).message).toContain('An edit has replaced this chat');
   const { told } = await play(task, agent, 'Did three');
   expect([told.includes('Did one'), told.includes('two')]).toEqual([true, false]);
   expect([contentOf(path, 'a.txt'), contentOf(path, 'b.txt'), existsSync(join(path, 'two.txt'))]).toEqual([
@@ -276,4 +277,30 @@ test('a path in a reply finds its file, within the workspace and without an agen
   for (const written of ['nly.ts', 'src', '.git', '../a.txt', join(cold.repository, 'a.txt')])
     expect((await failureOf(locate(written))).code, written).toBe('not_found');
   expect([await task.states(), agent.processes.length]).toEqual([['completed'], 1]);
+});
+
+test('a fork keeps its warning through an edit, and its subagents’ calls stay nested', async ({
+  server,
+  scratch,
+  agent,
+}) => {
+  await server.api.agents.save.mutate({ id: 'claude', argv: agent.argv });
+  const task = await TaskHandle.create(server, scratch, 'claude');
+  const turn = await agent.nextTurn();
+  turn.update('tool_call', { toolCallId: 'outer', title: 'Delegate' });
+  turn.update('tool_call', { toolCallId: 'inner', title: 'Read', _meta: { claudeCode: { parentToolUseId: 'outer' } } });
+  turn.say('Done').end();
+  await task.settled();
+
+  const forked = await fork(task, '/api/users fails');
+  const warning = 'Work only in your current working directory';
+  expect((await play(forked, agent, 'Mended')).told).toContain(warning);
+  const [outer, inner] = (await forked.transcript()).messages.filter(({ body }) => body.kind === 'tool');
+  expect(inner.body.parentId).toBe(outer.id);
+
+  await talk(forked, agent, 'more');
+  await edit(forked, 'more', 'less');
+  expect((await play(forked, agent, 'Did less')).told).toContain(warning);
+  await edit(forked, '/api/users fails', 'other');
+  expect((await play(forked, agent, 'Did other')).told).toContain(warning);
 });

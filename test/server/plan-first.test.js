@@ -27,6 +27,8 @@ test('a turn that only planned waits for approval, also in a later step and afte
   const first = await agent.nextTurn();
   expect(await first.ask('Write', { kind: 'edit' })).toMatchObject(REFUSED);
   expect(JSON.stringify(await first.tool('task', { action: 'complete' }))).toContain('approve a plan first');
+  const subtask = await first.tool('task', { action: 'create_subtask', title: 'Write it', text: 'Now' });
+  expect(JSON.stringify(subtask)).toContain('approve a plan first');
   first.say('A first plan').end();
   await task.chat('reply', { messageId: (await openRequest(task)).id, text: 'In more detail' });
 

@@ -82,6 +82,15 @@ describe('a question in prose', () => {
     expect(await openQuestions(task)).toEqual([]);
   });
 
+  test('is not hidden by a queued /cost', async ({ newTask, agent }) => {
+    const task = await newTask();
+    const turn = await agent.nextTurn();
+    await task.send('/cost');
+    turn.say(reply).end();
+    (await agent.nextTurn()).say('Ten cents').end();
+    expect(await task.settled()).toMatchObject({ step: 'In progress', sessions: [{ asking: true }] });
+  });
+
   test('does not hold back work that changed files', async ({ newTask, agent }) => {
     const task = await newTask();
     const turn = await agent.nextTurn();
@@ -91,17 +100,33 @@ describe('a question in prose', () => {
   });
 });
 
-test('a form that the agent did not wait for stays a question', async ({ newTask, agent }) => {
+test.for([
+  ['stays a question', {}, 'One thing\nWhich colour?'],
+  [
+    'asks for no secret in the chat',
+    { _meta: { codex: { isSecret: true } } },
+    expect.stringContaining('Do not type it'),
+  ],
+])('a form that the agent did not wait for %s', async ([, field, question], { newTask, agent }) => {
   const task = await newTask();
   const turn = await agent.nextTurn();
-  const requestedSchema = { type: 'object', properties: { colour: { type: 'string', title: 'Which colour?' } } };
-  const form = { sessionId: turn.sessionId, mode: 'form', message: 'One thing', requestedSchema };
-  const reply = turn.peer.request('elicitation/create', form);
+  const properties = { colour: { type: 'string', title: 'Which colour?', ...field } };
+  const form = { mode: 'form', message: 'One thing', requestedSchema: { type: 'object', properties } };
+  const reply = turn.peer.request('elicitation/create', { sessionId: turn.sessionId, ...form });
   await expect.poll(async () => (await task.get()).sessions[0].asking).toBe(true);
   turn.say('I will wait.').end();
   expect((await reply).result).toEqual({ action: 'cancel' });
   expect((await task.settled()).step).toBe('In progress');
-  expect(await openQuestions(task)).toEqual(['One thing\nWhich colour?']);
+  expect(await openQuestions(task)).toEqual([question]);
+});
+
+test('a turn is lost if its agent never takes the mode for it', async ({ reviewed, agent, server }) => {
+  const { reached } = agent.hold('session/set_mode');
+  await reviewed.send('Plan it', { planFirst: true });
+  await reached;
+  server.clock.jump(120_000);
+  expect((await reviewed.settled()).execution).toBe('lost');
+  expect(await reviewed.notices()).toEqual([['agent_exited', expect.stringContaining('did not answer')]]);
 });
 
 test('a run’s node that is out of quota fails at once', async ({ server, scratch, agent }) => {

@@ -377,3 +377,34 @@ test('a contract and a run keep their agent, and are not held', async ({
   await newTask();
   expect((await other.nextTurn()).text).toBe('Do it');
 });
+
+test('a profile that only plans is followed by a fallback that only plans', async ({
+  newTask,
+  server,
+  agent,
+  other,
+}) => {
+  await server.api.agents.save.mutate({ id: agent.id, mode: 'plan', fallbackAgentId: other.id });
+  await newTask();
+  hitLimit(await agent.nextTurn());
+  await other.nextTurn();
+  expect(other.paramsOf('session/set_mode').at(-1).modeId).toBe('plan');
+});
+
+test('the story goes with a slash command too', async ({ reviewed: task, server, agent, other }) => {
+  await setFallback(server, agent, other);
+  await task.send('/fix 12');
+  hitLimit(await agent.nextTurn());
+  expect(wholePrompt(await other.nextTurn())).toMatch(/^\/fix 12\n.*<goal>\nDo it/s);
+});
+
+test('removing the message that waits for a limit ends the step', async ({ newTask, limitedTask, agent }) => {
+  const task = await newTask();
+  const turn = await agent.nextTurn();
+  await task.send('One more thing');
+  await limitedTask();
+  turn.say('Done').end();
+  expect(await waitOf(task)).toMatchObject({ status: 'held' });
+  await task.chat('removeQueued', { messageId: (await task.transcript()).queue[0].id });
+  expect((await task.settled()).step).toBe('Review');
+});

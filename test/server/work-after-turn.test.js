@@ -1,8 +1,10 @@
-import { expect } from 'vitest';
+import { describe, expect } from 'vitest';
 import { AFTER_TURN_QUIET_MS, SHORT_QUIET_MS } from '@/server/sessions/after-turn-watch';
 import { failureOf } from '../support/clients.js';
-import { IDLE_MS, test } from '../support/harness.js';
+import { addFakeAgent } from '../support/fake-agent.js';
+import { IDLE_MS, TaskHandle, test } from '../support/harness.js';
 import { writeFiles } from '../support/scratch.js';
+import { addWorkflow, by, starts, works } from '../support/workflow.js';
 
 const MARK = 'notice: The agent went on working by itself.';
 
@@ -83,4 +85,42 @@ test('news of the conversation, or of an earlier call, is no work', async ({ new
   turn.update('tool_call_update', { toolCallId: 'server', title: 'Serving' });
   await shows(task, 'Serving');
   expect([await task.states(), await task.notices()]).toEqual([['waiting_for_input'], []]);
+});
+
+describe('with a command that Codex leaves running', () => {
+  async function startCommand({ server, scratch, agent }, fields) {
+    await server.api.agents.save.mutate({ id: 'codex', argv: agent.argv });
+    const task = await TaskHandle.create(server, scratch, 'codex', fields);
+    scratch.cleanups.push(() => task.do('archive'));
+    const turn = await agent.nextTurn();
+    turn.update('tool_call', { toolCallId: 'build', title: 'Build', _meta: { terminal_info: {} } });
+    return { task, turn };
+  }
+
+  test('neither idle release nor a handoff ends its agent', async ({ server, scratch, agent }) => {
+    const reviewer = await addFakeAgent(server, scratch);
+    const steps = { Work: works, Review: { events: starts, ...by(reviewer.id) } };
+    const { id: workflow } = await addWorkflow(server, steps);
+    const { task, turn } = await startCommand({ server, scratch, agent }, { workflow });
+    turn.say('It builds.').end();
+    expect(await task.settled()).toMatchObject({ step: 'Work', pendingMove: { reason: 'background' } });
+    server.clock.jump(IDLE_MS);
+    await server.services.runtimes.drain();
+
+    turn.update('tool_call_update', { toolCallId: 'build', status: 'completed' });
+    await expect.poll(task.states).toEqual(['running']);
+    server.clock.jump(SHORT_QUIET_MS);
+    await reviewer.nextTurn();
+    expect((await task.get()).step).toBe('Review');
+  });
+
+  test('a request outlives the turn', async ({ server, scratch, agent }) => {
+    const { task, turn } = await startCommand({ server, scratch, agent });
+    const answer = turn.ask();
+    await expect.poll(async () => (await task.get()).sessions[0].asking).toBe(true);
+    turn.say('It builds.').end();
+    await expect.poll(task.get).toMatchObject({ step: 'Review', sessions: [{ state: 'running', asking: true }] });
+    await task.chat('answer', { kind: 'allow_once' });
+    expect((await answer).outcome).toBe('selected');
+  });
 });

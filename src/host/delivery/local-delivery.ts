@@ -1,6 +1,6 @@
 import { KeyedQueue } from '@/common/keyed-queue';
 import { AppError } from '@/domain/error';
-import { branchOfRef, isOwnCheckout } from '@/domain/git-state';
+import { isOwnCheckout } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { Delivery, MadeCheckoutRef, MergePlan } from '../host';
@@ -33,13 +33,12 @@ export function createDelivery(context: HostContext): Delivery {
     return worker.concludeCommit(checkout.path);
   }
 
-  /** Only a person's own checkout can be on its base branch. A pull request from there would push to the base. */
-  async function refuseOnBase(checkout: MadeCheckoutRef) {
-    const branch = branchOfRef(checkout.baseRef);
-    if (!isOwnCheckout(checkout) || (await unconfined.currentBranch(checkout.path)) !== branch) return;
+  /** Its owner can switch it to any branch, with other work in it, so no branch there is the task's. */
+  function refuseOwnCheckout(checkout: MadeCheckoutRef) {
+    if (!isOwnCheckout(checkout)) return;
     throw new AppError(
       'precondition',
-      `This task works directly on ${branch}, in your own checkout of ${checkout.name}, so it has no branch of its own to merge. Use Commit and Push.`,
+      `This task works in your own checkout of ${checkout.name}, so it has no branch of its own to merge. Use Commit and Push.`,
     );
   }
 
@@ -81,7 +80,7 @@ export function createDelivery(context: HostContext): Delivery {
     },
     commit,
     async planMerge(checkout) {
-      await refuseOnBase(checkout);
+      refuseOwnCheckout(checkout);
       const { repository, name, baseRef } = checkout;
       const { state } = await readExportedState(context, checkout);
       return unconfined.planMerge(repository, name, baseRef, await unconfined.commitState(repository, state));
@@ -93,7 +92,7 @@ export function createDelivery(context: HostContext): Delivery {
     merge: (checkout, ...rest) => merges.run(checkout.repository, () => merge(checkout, ...rest)),
     push: (checkout) => push(context, checkout),
     async requirePullRequests(checkout) {
-      await refuseOnBase(checkout);
+      refuseOwnCheckout(checkout);
       await preparePullRequest(context, checkout);
     },
     openPullRequest: (checkout, text) => openPullRequest(context, checkout, text),

@@ -56,6 +56,7 @@ export class AgentConnection {
   private sessionId = '';
   /** Notices are never replayed, so those that come while the conversation opens are kept until it has. */
   private readonly earlyNotices: acp.SessionUpdate[] = [];
+  private unanswered: AgentFailure | null = null;
   private isOpen = false;
   private onReplay = () => {};
 
@@ -87,6 +88,7 @@ export class AgentConnection {
       within(clock, EXIT_MS, this.connection.closed, () => this.connection.close()),
     );
     this.gone = Promise.race([this.connection.closed, drained]).then(async () => {
+      if (this.unanswered) return this.unanswered;
       if (this.connection.signal.reason instanceof acp.MessageTooLargeError) {
         return new AgentFailure('gone', `It sent one message of more than ${megabytes(limits.agentLineBytes)}.`);
       }
@@ -239,10 +241,13 @@ export class AgentConnection {
   /** A request that, unlike a prompt, must be answered soon. */
   private ask<Reply>(method: string, params: object) {
     return within(this.clock, REPLY_MS, this.request<Reply>(method, params), () => {
-      throw new AgentFailure(
+      this.unanswered = new AgentFailure(
         'gone',
         `It did not answer ${method} within ${REPLY_MS / 1000} seconds. Check that its command starts an ACP agent.`,
       );
+      // Otherwise a turn that waits for this would never hear that the agent is gone.
+      this.connection.close();
+      throw this.unanswered;
     });
   }
 

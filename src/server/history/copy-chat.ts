@@ -5,13 +5,14 @@ import type { AgentKind } from '@/domain/agent';
 import { STORED_IMAGE_ADDRESS, storedImageAddress } from '@/domain/file-reference';
 import type { ChatOrigin } from '@/domain/history';
 import { type Attachment, closed, type MessageDraft } from '@/domain/message';
+import type { Opening } from '@/domain/opening';
 import { listAgentRows } from '../agents/agents';
 import { files, messages } from '../db/schema/sessions';
 import type { Tx } from '../live/event-log';
 import { type Chat, createChat, type SessionRow, updateSession } from '../sessions/chat';
 import { enqueue } from '../sessions/queue';
 import { type Notice, putNotice } from '../sessions/transcript';
-import type { TaskRow } from '../tasks/task-row';
+import { type TaskRow, updateTask } from '../tasks/task-row';
 import { type BranchPoint, findLastNotice, findLastRequest } from './branch-point';
 
 /** Bounds what is in memory at once. */
@@ -28,6 +29,8 @@ interface Sequel {
   notice: Notice;
   /** What the agent must know that the copy does not say. */
   briefing: string | null;
+  /** For a new task: what came with the original's description. */
+  opening?: Opening | null;
   person: Person;
   text: string;
 }
@@ -40,19 +43,26 @@ export async function copyChat(tx: Tx, task: TaskRow, original: SessionRow, poin
   // A stored file goes when its task is deleted, so another task needs its own.
   const ownFile = task.id === original.taskId ? async (id: string) => id : fileCopier(chat);
   await copyMessages(chat, original, lastPosition, ownFile);
+  if (sequel.opening) {
+    const attachments = await withOwnFiles(sequel.opening.attachments, ownFile);
+    await updateTask(tx, task, { opening: { ...sequel.opening, planFirst: false, attachments } });
+  }
 
   const lastOf = (code: Notice['code']) => findLastNotice(tx.db, original.id, lastPosition, code);
   const contextStart = (await lastOf('context_reset'))?.position ?? 0;
   const turnPosition = (await findLastRequest(tx.db, original.id, lastPosition))?.position ?? 0;
   const conversation = await conversationToFork(tx, original, point);
   const owesContext = turnPosition > contextStart && !conversation;
-  // A handoff's briefing went out with the very message that is left behind.
+  // A briefing went out with the very message that is left behind. Release 0.1.0 kept only a handoff's, as a notice.
   const handoff = await lastOf('took_over');
   const handoffBriefing =
     handoff && handoff.position > turnPosition && `The agent before you ended with:\n${handoff.text}`;
   await updateSession(chat, {
     origin: { sessionId: original.id, lastPosition, conversation },
-    briefing: [handoffBriefing, sequel.briefing].filter(Boolean).join('\n\n') || null,
+    briefing:
+      [(point.side === 'before' && point.request.body.briefing) || handoffBriefing, sequel.briefing]
+        .filter(Boolean)
+        .join('\n\n') || null,
     options,
     planMode,
     // An edited message asks for a plan if it did before, even if that plan has been approved since.
@@ -131,6 +141,8 @@ async function copyContent({ text, body }: MessageDraft, ownFile: OwnFile): Prom
 
 /** Nobody follows the new chat yet, so its messages are stored without an event for each. */
 async function copyMessages({ tx, session }: Chat, original: SessionRow, lastPosition: number, ownFile: OwnFile) {
+  /** By the original's id: the copies of the calls that started a subagent. */
+  const parents = new Map<string, string>();
   for (let first = 1; first <= lastPosition; first += MESSAGES_IN_A_BATCH) {
     const last = Math.min(first + MESSAGES_IN_A_BATCH - 1, lastPosition);
     const batch = await tx.db
@@ -143,6 +155,8 @@ async function copyMessages({ tx, session }: Chat, original: SessionRow, lastPos
       const { projectId, position, createdAt } = message;
       const { text, body } = await copyContent(message, ownFile);
       const id = newId('message');
+      if (body.kind === 'tool' && body.isParent) parents.set(message.id, id);
+      if (body.kind === 'tool' && body.parentId) body.parentId = parents.get(body.parentId);
       copies.push({ id, projectId, sessionId: session.id, position, text, body: closed(body), createdAt });
     }
     await tx.db.insert(messages).values(copies);

@@ -79,6 +79,7 @@ export async function fork(deps: HistoryDeps, actor: Person, input: ForkInput) {
     const chat = await copyChat(tx, task, session, point, {
       notice: { code: 'forked', cause: original.title },
       briefing: briefingOf(checkouts, input.keepFiles),
+      opening: original.opening,
       person,
       text: input.text,
     });

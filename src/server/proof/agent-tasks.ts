@@ -38,8 +38,15 @@ function needed(value: string | undefined, field: string) {
   return value;
 }
 
-async function refuseUnderContract({ db }: Tx, agent: AgentActor) {
-  if (!policyOf(await requireSession(db, agent.projectId, agent)).mayDelegate)
+function refuseWhilePlanning({ planFirst }: { planFirst: boolean }) {
+  if (planFirst)
+    throw new AppError('precondition', 'A person wants to approve a plan first. Give your plan, and end your turn.');
+}
+
+async function refuseDelegation({ db }: Tx, agent: AgentActor) {
+  const session = await requireSession(db, agent.projectId, agent);
+  refuseWhilePlanning(session);
+  if (!policyOf(session).mayDelegate)
     throw new AppError('forbidden', 'Under a contract you cannot hand work to another agent. Do it, or ask a person.');
 }
 
@@ -86,7 +93,7 @@ export class AgentTasks {
     const { projectId } = agent;
     if (taskId === agent.taskId) throw new AppError('validation', 'taskId: that is your own task.');
     return this.deps.log.commit(async (tx) => {
-      await refuseUnderContract(tx, agent);
+      await refuseDelegation(tx, agent);
       const task = await lockTask(tx, projectId, taskId);
       refuseArchived(task);
       if (task.agentMessages >= limits.agentMessages) {
@@ -118,7 +125,7 @@ export class AgentTasks {
     if (completesTask(named, target)) return this.complete(agent, taskId, handoff);
 
     const answer = await this.commitChange(agent, taskId, async (tx, task) => {
-      await refuseUnderContract(tx, agent);
+      await refuseDelegation(tx, agent);
       const workflow = await lockWorkflow(tx, task);
       return askForMove(tx, agent, task, { workflow, step: findStep(workflow, target.id), handoff });
     });
@@ -196,7 +203,7 @@ export class AgentTasks {
     const { log, root } = this.deps;
     const { projectId, taskId: parentId } = agent;
     const id = await log.commit(async (tx) => {
-      await refuseUnderContract(tx, agent);
+      await refuseDelegation(tx, agent);
       const parent = await lockTask(tx, projectId, parentId);
       const siblings = await tx.db.select().from(tasks).where(eq(tasks.parentId, parentId));
       const same = siblings.find((task) => task.title === title && task.prompt === prompt);
@@ -224,11 +231,7 @@ export class AgentTasks {
   private async complete(agent: AgentActor, taskId: string, summary: string) {
     const { projectId } = agent;
     await this.change(agent, taskId, async (tx, task) => {
-      if ((await requireSession(tx.db, projectId, agent)).planFirst)
-        throw new AppError(
-          'precondition',
-          'A person wants to approve a plan first. Give your plan, and end your turn.',
-        );
+      refuseWhilePlanning(await requireSession(tx.db, projectId, agent));
       const workflow = await lockWorkflow(tx, task);
       const step = completingStep(workflow);
       if (!step)

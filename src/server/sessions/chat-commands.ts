@@ -21,7 +21,7 @@ import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
 import type { Workspaces } from '../workspaces/workspaces';
 import { type Chat, currentTurn, requireSession, updateSession } from './chat';
 import { refuseUnoffered, storeChoice } from './chat-settings';
-import { deliver, refuseClosed, refuseWhileRunUsesChat } from './deliver';
+import { deliver, refuseClosed, refuseReplaced, refuseWhileRunUsesChat } from './deliver';
 import { handOver, startChat } from './handoff';
 import { applyOpening } from './opening';
 import { plainProfile } from './profile';
@@ -87,7 +87,10 @@ export class ChatCommands {
 
   /** Resume for a failed or cancelled session, which a send alone never wakes. */
   restart(actor: Actor, input: ChatCommand) {
-    return this.inChat(actor, 'chat.restart', input, wake);
+    return this.inChat(actor, 'chat.restart', input, (chat) => {
+      refuseReplaced(chat);
+      return wake(chat);
+    });
   }
 
   /** A turn is never repeated by itself; this is how a person asks for it. */

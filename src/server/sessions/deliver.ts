@@ -20,7 +20,18 @@ export function refuseWhileRunUsesChat({ session }: Chat) {
   }
 }
 
-export function refuseClosed({ session }: Chat) {
+/** Its agent knows nothing of the edit, nor that the files went back. */
+export function refuseReplaced({ session }: Chat) {
+  if (session.replacedBy)
+    throw new AppError(
+      'precondition',
+      'An edit has replaced this chat. Write in the one that took its place, or fork it.',
+    );
+}
+
+export function refuseClosed(chat: Chat) {
+  const { session } = chat;
+  refuseReplaced(chat);
   if (!refusesSends(session.state)) return;
   const what = session.state === 'failed' ? 'has failed' : 'was cancelled';
   throw new AppError(

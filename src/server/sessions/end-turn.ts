@@ -1,4 +1,4 @@
-import { isHousekeeping } from '@/domain/housekeeping-command';
+import { isHousekeeping } from '@/domain/slash-command';
 import type { EndingKind, ReportedEnding, TurnEnding } from '@/domain/turn-ending';
 import { noteFailure } from '../tasks/task-row';
 import { applyEvent, type Chat, updateSession } from './chat';
@@ -14,23 +14,32 @@ import { startNextTurn, tellRun } from './turns';
 /** A run may send a node another turn after any other ending. Without quota, that one would fail too. */
 const endingsOfRun: Partial<Record<EndingKind, 'stopped' | 'failed'>> = { stopped: 'stopped', out_of_quota: 'failed' };
 
-/** `changedFiles` is undefined where no snapshot tells. */
-async function decideEnding(chat: Chat, reported: ReportedEnding, changedFiles?: boolean): Promise<TurnEnding> {
+/** What the runtime saw as the turn ended. */
+export interface TurnFacts {
+  /** Undefined where no snapshot tells. */
+  changedFiles?: boolean;
+  /** The agent is already at work of its own, to which its open calls and requests belong. */
+  goesOn?: boolean;
+}
+
+async function decideEnding(chat: Chat, reported: ReportedEnding, facts: TurnFacts): Promise<TurnEnding> {
+  const { changedFiles, goesOn } = facts;
   if (chat.session.stopping) return { kind: 'stopped' };
   if (reported.kind !== 'finished') return reported;
   const asks =
     (await hasOpenQuestion(chat)) ||
-    (await recordUnansweredForm(chat)) ||
+    (!goesOn && (await recordUnansweredForm(chat))) ||
     (await offerPlan(chat, changedFiles)) ||
     (await recordProseQuestion(chat, changedFiles));
   return asks ? { kind: 'asked' } : reported;
 }
 
 /** The agent answered the prompt. Only a finished turn moves the workflow on, and after a failed one the queue waits. */
-export async function endTurn(chat: Chat, reported: ReportedEnding, changedFiles?: boolean) {
+export async function endTurn(chat: Chat, reported: ReportedEnding, facts: TurnFacts = {}) {
   const { tx, task, session } = chat;
+  const { changedFiles, goesOn } = facts;
   if (session.state !== 'running') return;
-  const ending = await decideEnding(chat, reported, changedFiles);
+  const ending = await decideEnding(chat, reported, facts);
   const { kind } = ending;
   const hasFailed = kind === 'failed' || kind === 'out_of_quota';
   const notice = noticeOf(ending);
@@ -38,7 +47,7 @@ export async function endTurn(chat: Chat, reported: ReportedEnding, changedFiles
   if (changedFiles !== undefined && !hasFailed) await countIdleTurn(chat, changedFiles);
   await applyEvent(chat, 'turn_ended');
   await updateSession(chat, { turnEnding: kind, queueWaits: hasFailed });
-  await closeOpenMessages(chat, 'tool', 'permission', 'form');
+  if (!goesOn || kind === 'stopped') await closeOpenMessages(chat, 'tool', 'permission', 'form');
   await closeLaunch(chat, kind === 'stopped' ? 'cancelled' : 'finished');
   if (notice) await putNotice(chat, notice);
   if (hasFailed && notice) await noteFailure(tx, task, 'chat', summaryOf(notice));

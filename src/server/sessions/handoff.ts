@@ -7,6 +7,7 @@ import type { Tx } from '../live/event-log';
 import { type TaskRow, updateTask } from '../tasks/task-row';
 import { findStep, findWorkflow } from '../workflows/workflows';
 import { applyEvent, type Chat, createChat, listSessions, type Profile, updateSession } from './chat';
+import { joinPieces } from './message-pieces';
 import { isSameProfile, resolveProfile } from './profile';
 import { inheritQueue } from './queue';
 import { storeModes } from './step-mode';
@@ -78,6 +79,7 @@ export async function handOver(chat: Chat) {
   if (before.session.turnPosition === 0 && before.session.briefing)
     await updateSession(chat, { briefing: before.session.briefing });
   if (!leads(before)) return;
+  await joinPieces(tx.db, before.session.id);
   await brief(chat, before);
   await interrupt(before, 'end');
   await updateSession(before, { retired: true });

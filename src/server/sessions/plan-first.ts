@@ -1,18 +1,19 @@
 // "Plan first" lasts from the message that asks for it until a person approves a plan. A plan is approved in the agent's
 // own request to leave plan mode, or, if its turn ends without one, in a question that is opened here.
 import { newId } from '@/common/id';
-import { isHousekeeping } from '@/domain/housekeeping-command';
 import { isKind } from '@/domain/message';
 import { PLAN_APPROVAL, PLAN_MODE } from '@/domain/plan-first';
+import { isHousekeeping } from '@/domain/slash-command';
 import type { Chat, SessionRow } from './chat';
-import { hasQueued } from './queue';
+import { hasQueuedWork } from './queue';
 import { putMessage, readLast, readOpenRequests, readTurnMessage } from './transcript';
 
 /** Whatever else held the agent in plan mode ends too, or it could not carry the plan out. */
-export const afterPlanning = ({ mode }: SessionRow) => ({
+export const afterPlanning = ({ mode, options }: SessionRow) => ({
   planFirst: false,
   planMode: false,
   mode: mode === PLAN_MODE ? null : mode,
+  options: Object.fromEntries(Object.entries(options).filter(([, value]) => value !== PLAN_MODE)),
 });
 
 /** How the message that begins a turn changes its session. */
@@ -28,7 +29,7 @@ export function planningFor(
 /** Puts the last reply of a turn that only planned up for approval, and says whether there was one. */
 export async function offerPlan(chat: Chat, changedFiles = false) {
   const { tx, session } = chat;
-  if (!session.planFirst || (await hasQueued(chat))) return false;
+  if (!session.planFirst || (await hasQueuedWork(chat))) return false;
   if (isHousekeeping((await readTurnMessage(tx.db, session))?.text ?? '')) return false;
   const request = await readLast(tx.db, session.id, { kind: 'permission' }, session.turnPosition);
   const wasDeclined = request !== undefined && isKind(request, 'permission') && request.body.plan !== undefined;

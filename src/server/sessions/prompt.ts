@@ -6,6 +6,7 @@ import { limits } from '@/domain/limits';
 import { mentionedPaths } from '@/domain/mention';
 import { rebuildContext } from '@/domain/plain-transcript';
 import { policyOf } from '@/domain/session-policy';
+import { isHousekeeping, SLASH_COMMAND } from '@/domain/slash-command';
 import type { Host } from '@/host/host';
 import { describeAttachments, recallAttachments } from '../attachments/prompt-blocks';
 import type { Db } from '../db/database';
@@ -20,9 +21,12 @@ const CONTEXT_MESSAGES = 400;
 const CONTEXT_BYTES = 8 * limits.transcriptPageBytes;
 const LINKED_FILES = 50;
 const RECALLED_ATTACHMENTS = 24;
+const RECALLED_BRIEFINGS = 2;
 const RECALLED_SECTIONS = 5;
 const SIGNAL_INSTRUCTION =
   'The task moves on only if you call the taskproof tool step_complete in this turn. Call it once all the work is done, and not before.';
+const SIGNAL_AFTER_PLAN =
+  'If your plan is approved and you carry it out in this turn, call the taskproof tool step_complete at the end. Do not call it for the plan alone.';
 
 /** The message that began the session's current turn, and what the agent is sent for it. */
 export async function buildPrompt(
@@ -40,13 +44,17 @@ export async function buildPrompt(
   const blocks: ContentBlock[] = [];
   if (session.owesContext) blocks.push({ type: 'text', text: await earlierConversation(db, host, session, workspace) });
   // An agent takes a slash command only at the very start of a prompt.
-  const isCommand = text.startsWith('/');
-  if (!isCommand) {
-    const signal = !session.planFirst && (await owesSignal(db, session)) ? SIGNAL_INSTRUCTION : null;
-    for (const note of [await recordedProgress(db, session), session.briefing, ...instructions, signal, attached.note])
-      if (note) blocks.push({ type: 'text', text: note });
+  const isCommand = SLASH_COMMAND.test(text);
+  if (isCommand) {
+    // What the agent must not work without then goes along as the command's arguments.
+    const notes = isHousekeeping(text) ? [] : [session.briefing, ...instructions];
+    blocks.push({ type: 'text', text: [text, ...notes].filter(Boolean).join('\n\n') });
+  } else {
+    const progress = await recordedProgress(db, session);
+    const signal = await signalInstruction(db, session);
+    for (const part of [progress, session.briefing, ...instructions, signal, attached.note, text])
+      if (part?.trim()) blocks.push({ type: 'text', text: part });
   }
-  if (text.trim()) blocks.push({ type: 'text', text });
   if (isCommand && attached.note) blocks.push({ type: 'text', text: attached.note });
 
   const names = mentionedPaths(text).slice(0, LINKED_FILES);
@@ -67,17 +75,22 @@ async function earlierConversation(db: Db, host: Host, session: SessionRow, work
   const messages = [...(first ? [first] : []), ...afterFirst];
   const attachments = messages.flatMap(({ body }) => (body.kind === 'user' ? body.attachments : []));
   const recalled = await recallAttachments(db, host, workspace.ref, attachments.slice(-RECALLED_ATTACHMENTS));
-  return [rebuildContext(messages, limits.rebuiltContextCharacters), recalled].filter(Boolean).join('\n\n');
+  const told = messages.flatMap(({ body }) => (body.kind === 'user' && body.briefing ? body.briefing : []));
+  const briefings = [...new Set(told)].filter((briefing) => briefing !== session.briefing).slice(-RECALLED_BRIEFINGS);
+  return [rebuildContext(messages, limits.rebuiltContextCharacters), ...briefings, recalled]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
-async function owesSignal(db: Db, { taskId, turnEntry }: SessionRow) {
-  if (turnEntry === null) return false;
+async function signalInstruction(db: Db, { taskId, turnEntry, planFirst }: SessionRow) {
+  if (turnEntry === null) return null;
   const [step] = await db
     .select({ requiresSignal: steps.requiresSignal })
     .from(tasks)
     .innerJoin(steps, eq(steps.id, tasks.stepId))
     .where(eq(tasks.id, taskId));
-  return step?.requiresSignal ?? false;
+  if (!step?.requiresSignal) return null;
+  return planFirst ? SIGNAL_AFTER_PLAN : SIGNAL_INSTRUCTION;
 }
 
 /** A conversation that has just begun is told what earlier ones put on record. */

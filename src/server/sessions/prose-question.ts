@@ -5,10 +5,12 @@ import { policyOf } from '@/domain/session-policy';
 import { isAtGate } from '@/domain/task';
 import type { Db } from '../db/database';
 import type { Chat, SessionRow } from './chat';
-import { hasQueued } from './queue';
+import { hasQueuedWork } from './queue';
 import { worksOnStep } from './step-triggers';
 import { putMessage, readLast, readOpenQuestions, readOpenRequests } from './transcript';
 
+const SECRET_UNANSWERED =
+  'The agent asked for a secret, and did not wait for it. Do not type it here, where it would be stored: tell the agent to ask again.';
 const WRITING_KINDS = ['edit', 'delete', 'move', 'execute'];
 
 async function calledWritingTool({ tx, session }: Chat) {
@@ -32,7 +34,7 @@ export async function recordProseQuestion(chat: Chat, changedFiles: boolean | un
 
   const reply = await readLast(tx.db, session.id, { kind: 'agent' }, session.turnPosition);
   const text = reply && closingQuestion(reply.text);
-  if (!text || (await hasQueued(chat))) return false;
+  if (!text || (await hasQueuedWork(chat))) return false;
   if (changedFiles === undefined && (await calledWritingTool(chat))) return false;
   await putProseQuestion(chat, text);
   return true;
@@ -42,8 +44,12 @@ export async function recordProseQuestion(chat: Chat, changedFiles: boolean | un
 export async function recordUnansweredForm(chat: Chat) {
   const form = (await readOpenRequests(chat.tx.db, chat.session.id)).find((request) => isKind(request, 'form'));
   if (!form) return false;
-  const lines = new Set([form.text, ...form.body.fields.map(({ label, description }) => description ?? label)]);
-  await putProseQuestion(chat, [...lines].join('\n'));
+  // A message is stored, so a secret must be asked for by a new form.
+  const hasSecret = form.body.fields.some(({ secret }) => secret);
+  const lines = hasSecret
+    ? [SECRET_UNANSWERED]
+    : [form.text, ...form.body.fields.map(({ label, description }) => description ?? label)];
+  await putProseQuestion(chat, [...new Set(lines)].join('\n'));
   return true;
 }
 

@@ -1,9 +1,9 @@
 import { and, asc, eq, isNotNull, min, sql } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
-import { isHousekeeping } from '@/domain/housekeeping-command';
 import { limits } from '@/domain/limits';
 import type { QueuedMessage } from '@/domain/message';
+import { isHousekeeping } from '@/domain/slash-command';
 import type { Db } from '../db/database';
 import { queuedMessages } from '../db/schema/sessions';
 import { chatStream } from '../live/stream';
@@ -22,6 +22,10 @@ export function readQueue(db: Db, sessionId: string): Promise<QueuedMessage[]> {
 }
 
 export const hasQueued = async ({ tx, session }: Chat) => (await readQueue(tx.db, session.id)).length > 0;
+
+/** Whether a message waits that will take the work further, which a command such as /compact does not. */
+export const hasQueuedWork = async ({ tx, session }: Chat) =>
+  !(await readQueue(tx.db, session.id)).every(({ text }) => isHousekeeping(text));
 
 export const isNextBeingEdited = async ({ tx, session }: Chat) =>
   Boolean((await readQueue(tx.db, session.id))[0]?.editor);

@@ -1,13 +1,15 @@
-import { isHousekeeping } from '@/domain/housekeeping-command';
+import { isDeepStrictEqual } from 'node:util';
 import { isLive } from '@/domain/session';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
+import { fire } from '@/domain/step-rules';
 import { isActive, isAtGate } from '@/domain/task';
+import type { Step, Workflow } from '@/domain/workflow';
 import { currentEntry } from '../tasks/task-row';
 import { fireTrigger, unblockTask } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Chat } from './chat';
 import { holdForLimit } from './limit-hold';
-import { announceNext, readQueue } from './queue';
+import { announceNext, hasQueuedWork } from './queue';
 import { readOpenQuestions } from './transcript';
 
 /** It is read inside the change that it guards, so a look-up that fails stops that change too. */
@@ -38,10 +40,21 @@ export async function clearToDeliver(chat: Chat) {
 export async function completeTurn(chat: Chat, { wasStopped }: { wasStopped: boolean }) {
   const { tx, task, session } = chat;
   if (!worksOnStep(chat) || session.planFirst || (await hasOpenQuestion(chat))) return;
-  if (!(await readQueue(tx.db, session.id)).every(({ text }) => isHousekeeping(text))) return;
+  if (await hasQueuedWork(chat)) return;
   if (isAtGate(task) || task.blocker !== null) return;
-  const step = findStep(await lockWorkflow(tx, task), task.stepId);
+  const workflow = await lockWorkflow(tx, task);
+  const step = findStep(workflow, task.stepId);
   if (wasStopped && !step.stopCompletesTurn) return;
   const lacksSignal = step.requiresSignal && !wasStopped && session.turnSummary === null;
-  await fireTrigger(tx, task, 'on_turn_complete', lacksSignal ? 'signal' : undefined);
+  if (lacksSignal) return void (await fireTrigger(tx, task, 'on_turn_complete', 'signal'));
+  const wouldCutWorkOff = session.hasBackgroundWork && mayEndAgent(workflow, step);
+  await fireTrigger(tx, task, 'on_turn_complete', wouldCutWorkOff ? 'background' : undefined);
+}
+
+/** A handoff and a reset of the context each end the agent's process, and whatever it has left running. */
+function mayEndAgent(workflow: Workflow, step: Step) {
+  const next = fire(workflow, step, 'on_turn_complete').move?.step;
+  if (!next) return false;
+  const resets = fire(workflow, next, 'on_enter').sessionActions.some(({ type }) => type === 'reset_agent_context');
+  return resets || !isDeepStrictEqual(next.profile, step.profile);
 }

@@ -13,7 +13,7 @@ import { CheckoutLost, type WorkspaceLocation } from '../workspaces/workspaces';
 import { AfterTurnWatch } from './after-turn-watch';
 import type { AgentRequests } from './agent-requests';
 import type { Chat, SessionRow } from './chat';
-import { endTurn } from './end-turn';
+import { endTurn, type TurnFacts } from './end-turn';
 import type { RuntimeDeps } from './launch';
 import { PlanningWatch } from './planning-watch';
 import { buildPrompt } from './prompt';
@@ -132,7 +132,7 @@ export class TurnRunner {
 
   private async runTurn(session: SessionRow) {
     const { agent, plan, workspace, writer } = this.running;
-    let end: (chat: Chat, changedFiles?: boolean) => Promise<void>;
+    let end: (chat: Chat, facts: TurnFacts) => Promise<void>;
     let snapshot = noSnapshot;
     this.planning.beginTurn(session);
     try {
@@ -144,7 +144,7 @@ export class TurnRunner {
       snapshot = await this.snapshotBefore(session, () => this.deps.snapshots.aroundTurn(workspace, text, session));
       const ending = await this.prompt(session, blocks);
       if (ending.kind === 'finished' && plan.agent.problem) await this.running.report(null);
-      end = (chat, changedFiles) => endTurn(chat, ending, changedFiles);
+      end = (chat, facts) => endTurn(chat, ending, facts);
     } catch (error) {
       if (error instanceof AgentFailure && error.reason === 'gone') return snapshot().catch(() => {});
       const problem = problemOf(error, plan);
@@ -181,6 +181,8 @@ export class TurnRunner {
       }
     } finally {
       this.setPromptOpen(false);
+      // A subagent that outlives the turn may be the one that asks.
+      if (agent.adapter.hasBackgroundWork && !this.isStopping) this.seeRequests();
     }
   }
 
@@ -220,7 +222,7 @@ export class TurnRunner {
   private async finish(
     session: SessionRow,
     snapshot: TakeSnapshot,
-    end: (chat: Chat, changedFiles?: boolean) => Promise<void>,
+    end: (chat: Chat, facts: TurnFacts) => Promise<void>,
   ) {
     const { writer } = this.running;
     const files = await this.retryDuringOutage(snapshot).catch(async (error) => {
@@ -231,8 +233,9 @@ export class TurnRunner {
       return undefined;
     });
     await writer.commit(async (chat) => {
-      await end(chat, files?.changed);
-      // The agent went on while the snapshot was taken.
+      // It may have gone on while the snapshot was taken.
+      const goesOn = this.afterTurn.isWorking;
+      await end(chat, { changedFiles: files?.changed, goesOn });
       if (this.afterTurn.isWorking) await beginWorkAfterTurn(chat);
     });
   }

@@ -1,7 +1,7 @@
-import { isHousekeeping } from '@/domain/housekeeping-command';
 import type { NoticeCode } from '@/domain/notice';
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
 import { policyOf } from '@/domain/session-policy';
+import { isHousekeeping } from '@/domain/slash-command';
 import type { Signals } from '../live/signal';
 import { currentEntry, noteFailure, updateTask } from '../tasks/task-row';
 import { dropRequestedMove, unblockTask } from '../tasks/transition';
@@ -66,7 +66,14 @@ export async function startNextTurn(chat: Chat): Promise<void> {
     turnPosition: await putMessage(chat, {
       id,
       text,
-      body: { kind: 'user', author, requester, attachments, planFirst },
+      body: {
+        kind: 'user',
+        author,
+        requester,
+        attachments,
+        planFirst,
+        briefing: (isWork && session.briefing) || undefined,
+      },
     }),
     turnEntry: drives ? currentEntry(task) : null,
     turnSummary: null,

@@ -1,4 +1,5 @@
 import { applyEvent, type Chat, updateSession } from './chat';
+import type { TurnFacts } from './end-turn';
 import { closeLaunch, openLaunch } from './launch-record';
 import { completeTurn } from './step-triggers';
 import { closeOpenMessages, putNotice } from './transcript';
@@ -14,16 +15,20 @@ export async function beginWorkAfterTurn(chat: Chat) {
   await openLaunch(chat, 'running');
 }
 
-/** The turn before it has already ended the step, unless that still waited for the agent's signal. */
-export async function endWorkAfterTurn(chat: Chat) {
-  const { task, session } = chat;
-  const wasStopped = session.stopping;
+/** The turn before has already ended the step, unless that waited for this work, or for what the agent said in it. */
+function endsStep({ task, session }: Chat) {
+  if (task.pendingMove?.reason === 'signal') return session.turnSummary !== null;
+  if (task.pendingMove?.reason === 'background') return !session.hasBackgroundWork;
+  return task.requestedMove !== null && session.turnEnding === 'finished';
+}
+
+export async function endWorkAfterTurn(chat: Chat, { goesOn }: TurnFacts) {
+  const wasStopped = chat.session.stopping;
   if (!(await applyEvent(chat, 'turn_ended'))) return;
-  await closeOpenMessages(chat, 'tool', 'permission', 'form');
+  if (!goesOn || wasStopped) await closeOpenMessages(chat, 'tool', 'permission', 'form');
   await closeLaunch(chat, wasStopped ? 'cancelled' : 'finished');
-  const hasSignalled = task.pendingMove?.reason === 'signal' && session.turnSummary !== null;
   if (wasStopped) await putNotice(chat, { code: 'stopped' });
-  else if (hasSignalled) await completeTurn(chat, { wasStopped });
+  else if (endsStep(chat)) await completeTurn(chat, { wasStopped });
   await startNextTurn(chat);
 }
 

@@ -6,6 +6,7 @@ import { type Chat, updateSession } from '../sessions/chat';
 import { closeLaunch } from '../sessions/launch-record';
 import { mayWaitForLimit, readLimit, setLimitWait } from '../sessions/limit-hold';
 import { hasQueued } from '../sessions/queue';
+import { completeTurn } from '../sessions/step-triggers';
 import { readTurnMessage } from '../sessions/transcript';
 import { liftLimit, recordLimit } from './account-limits';
 import { tryFallback } from './switch-agent';
@@ -31,6 +32,9 @@ export function reactToLimits(log: EventLog, agents: Agents) {
     if (!chat?.session.limitWait || (await hasQueued(chat))) return;
     await setLimitWait(chat, null);
     await closeLaunch(chat, 'cancelled');
+    // Only the message that was removed kept the last turn from ending its step.
+    const { state, turnEnding } = chat.session;
+    if (state === 'waiting_for_input' && turnEnding === 'finished') await completeTurn(chat, { wasStopped: false });
   });
 }
 

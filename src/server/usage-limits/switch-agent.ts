@@ -24,7 +24,7 @@ export async function switchAgent(before: Chat, agentId: string) {
   await updateSession(heir, {
     briefing: await tellStory(before),
     // Modes are each agent's own, but an agent that was only to plan must not be followed by one that writes.
-    planMode: session.planMode || [session.mode, session.options.collaboration_mode].includes('plan'),
+    planMode: isPlanning(session),
     planFirst: session.planFirst,
   });
   await setLimitWait(before, null);
@@ -34,6 +34,13 @@ export async function switchAgent(before: Chat, agentId: string) {
   await putNotice(heir, { code: 'limit_took_over', cause: session.agentName });
   await clearChatFailure(heir);
   return heir;
+}
+
+/** The controls hold what came from the profile too. */
+function isPlanning({ planMode, mode, options, controls }: Chat['session']) {
+  const option = controls?.options?.find(({ id }) => id === 'collaboration_mode');
+  const modes = [mode ?? controls?.mode?.current, options.collaboration_mode ?? option?.current];
+  return planMode || modes.includes('plan');
 }
 
 const problems: Partial<Record<Agent['state'], FallbackProblem>> = {

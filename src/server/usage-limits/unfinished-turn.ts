@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, ne, sql } from 'drizzle-orm';
 import { newId } from '@/common/id';
-import { isHousekeeping } from '@/domain/housekeeping-command';
+import { isHousekeeping } from '@/domain/slash-command';
 import { messages, queuedMessages } from '../db/schema/sessions';
 import type { Chat } from '../sessions/chat';
 import { moveToFront, publishQueue, readQueue } from '../sessions/queue';

@@ -29,7 +29,9 @@ interface ChatFooterProps {
 /** The composer, or in its place a banner with the ways to go on. */
 export function ChatFooter(props: ChatFooterProps) {
   const { task, session } = props;
-  const mayAct = useHasRole('member');
+  const isReplaced = task.sessions.some(({ id, replacedBy }) => id === session.id && replacedBy);
+  const isMember = useHasRole('member');
+  const mayAct = isMember && !isReplaced;
   const runRole = task.sessions.find(({ id }) => id === session.id)?.seat;
   const isLimited = task.sessions.some(({ id, limitWait }) => id === session.id && limitWait);
   const takesMessages = isLive(session.state) && !session.resuming;
@@ -46,7 +48,7 @@ export function ChatFooter(props: ChatFooterProps) {
       <HoldBanner task={task} />
       {mayAct && <SignInOffer task={task} session={session} />}
       <LimitNotice task={task} sessionId={session.id} />
-      {mayAct && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task) || isLimited} />}
+      {isMember && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task) || isLimited || isReplaced} />}
       <Outbox sessionId={session.id} />
       {mayAct && composerOrBanner()}
     </div>

@@ -19,6 +19,7 @@ import { ChatContext } from './chat-context';
 import { ChatFooter } from './chat-footer';
 import { SessionBar } from './session-bar';
 import { Transcript } from './transcript';
+import { useCarriedDraft } from './use-carried-draft';
 
 const NewAgentDialog = dialogOnDemand(() => import('./new-agent-dialog'));
 const FoundTranscript = onDemand(() => import('../search/found-transcript'));
@@ -40,6 +41,7 @@ function useShownSession({ sessions }: Task) {
 
 export function ChatPanel({ task }: { task: Task }) {
   const [sessionId, showSession] = useShownSession(task);
+  useCarriedDraft(task);
   const [isAdding, setIsAdding] = useState(false);
   const newAgent = () => setIsAdding(true);
   return (

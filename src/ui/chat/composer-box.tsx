@@ -3,7 +3,7 @@ import { ClipboardList, Paperclip } from 'lucide-react';
 import { type ClipboardEvent, type ComponentProps, type ReactNode, Suspense, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
-import { editDraft, useDraftPart } from '@/store/drafts';
+import { editDraft, readDraft, useDraftPart } from '@/store/drafts';
 import { Button, IconButton } from '../kit/button';
 import { onDemand, RetryButton } from '../kit/on-demand';
 import { useErrorText } from '../kit/use-action';
@@ -48,7 +48,10 @@ export function ComposerBox({ uploads, isPlanning = false, children, ...text }: 
     const pasted = event.clipboardData.getData('text/plain');
     // Office programs add a picture of the text that was copied.
     const isFiles = files.length > 0 && !(pasted && types.includes('text/html'));
-    if (!isFiles && pasted.length < limits.longPasteCharacters) return;
+    // Pasted into an empty form, it is the description itself.
+    const isDescription = text.isInForm && !readDraft(draft, noText).fields[field];
+    const longest = isDescription ? limits.promptCharacters : limits.longPasteCharacters;
+    if (!isFiles && pasted.length < longest) return;
     event.preventDefault();
     if (isFiles) return attach(files);
     const isStored = await uploads.add(new File([pasted], t('pasteName')), { isPaste: true });

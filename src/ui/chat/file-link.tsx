@@ -4,7 +4,7 @@ import type { FileReference } from '@/domain/file-reference';
 import { isWithin } from '@/domain/paths';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
-import { showFile } from '../files/opened-file';
+import { useShowFile } from '../files/opened-file';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
 import { useChatAddress } from './chat-context';
@@ -29,9 +29,8 @@ export function useMayOpen(path: string) {
 export function FileLink({ reference: { path, line }, children }: { reference: FileReference; children?: ReactNode }) {
   const t = useTranslations('fileLinks');
   const { taskId } = useChatAddress();
-  const open = useAction(async () =>
-    showFile(taskId, { address: await api.history.locateFile.query({ taskId, path }), line }),
-  );
+  const showFile = useShowFile(taskId);
+  const open = useAction(async () => showFile({ address: await api.history.locateFile.query({ taskId, path }), line }));
   const isInsideLink = use(InsideLink);
   if (!useMayOpen(path) || isInsideLink) return children;
   return (

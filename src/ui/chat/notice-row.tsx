@@ -85,8 +85,15 @@ function SendAgain({ notice }: { notice: MessageOf<'notice'> }) {
   const t = useTranslations('chat');
   const address = useChatAddress();
   const isIdle = useChat(({ session }) => session.state === 'waiting_for_input' || session.state === 'completed');
+  // The store holds only the end of a chat, and a search can show a notice from before that.
   const isLatestTurn = useChat(
-    ({ messages }) => !messages.some(({ position, body }) => body.kind === 'user' && position > notice.position),
+    ({ messages }) =>
+      messages.some(({ id }) => id === notice.id) &&
+      !messages.some(
+        ({ position, body }) =>
+          position > notice.position &&
+          (body.kind === 'user' || (body.kind === 'notice' && body.code === 'chat_replaced')),
+      ),
   );
   // Keyed by the notice, so that two people who tap it send it once.
   const send = useAction(() => api.chat.sendAgain.mutate({ ...address, requestKey: notice.id }));

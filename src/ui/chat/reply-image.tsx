@@ -4,7 +4,7 @@ import { useTranslations } from 'use-intl';
 import { referenceInAddress, STORED_IMAGE_ADDRESS } from '@/domain/file-reference';
 import { api } from '@/store/api';
 import { inProject } from '@/store/open-project';
-import { rawFileUrl, showFile } from '../files/opened-file';
+import { rawFileUrl, useShowFile } from '../files/opened-file';
 import { filesKey } from '../workspace/use-workspace-access';
 import { useChatAddress } from './chat-context';
 import { useMayOpen } from './file-link';
@@ -35,6 +35,7 @@ export function WorkspaceImage({ path, description, fallback }: WorkspaceImagePr
   const t = useTranslations('fileLinks');
   const { taskId } = useChatAddress();
   const [brokenSource, setBrokenSource] = useState('');
+  const showFile = useShowFile(taskId);
   const mayOpen = useMayOpen(path);
   const { data: image, error } = useQuery({
     queryKey: [...filesKey(taskId), 'image', path],
@@ -47,7 +48,7 @@ export function WorkspaceImage({ path, description, fallback }: WorkspaceImagePr
     <button
       type="button"
       title={t('open', { path })}
-      onClick={() => showFile(taskId, { address: image.address, line: null })}
+      onClick={() => showFile({ address: image.address, line: null })}
       className="max-w-full align-top"
     >
       {/* biome-ignore lint/performance/noImgElement: exported pages have no image optimiser */}

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { inProject } from '@/store/open-project';
+import { useGo } from '../shell/use-go';
 import { showPanel } from '../task/shown-panel';
 
 export interface FileAddress {
@@ -15,9 +16,14 @@ export interface OpenedFile {
 /** By task: a file that a link asked for, until the Files panel has taken it. */
 const useRequests = create<Record<string, OpenedFile | undefined>>(() => ({}));
 
-export function showFile(taskId: string, file: OpenedFile) {
-  useRequests.setState({ [taskId]: file });
-  showPanel(taskId, 'files');
+/** A link can also stand outside the task's page, as in Needs you. */
+export function useShowFile(taskId: string) {
+  const go = useGo();
+  return (file: OpenedFile) => {
+    useRequests.setState({ [taskId]: file });
+    showPanel(taskId, 'files');
+    go(`/tasks/${taskId}`);
+  };
 }
 
 export const useRequestedFile = (taskId: string) => useRequests((requests) => requests[taskId]);

@@ -163,6 +163,46 @@ async function usage({ run, program, repository }) {
   await run('usage off');
 }
 
+async function conversations({ run, program, scratch, repository }) {
+  const [agent, other] = [await addFakeAgent(program, scratch), await addFakeAgent(program, scratch)];
+  const { id } = await run(
+    'task create',
+    '--repo',
+    repository,
+    '--agent',
+    agent.id,
+    '--title',
+    'Talk',
+    '--prompt',
+    'Hi',
+  );
+  const settled = (taskId = id) => program.api.tasks.wait.query({ taskId });
+  const turn = await agent.nextTurn();
+  const requestedSchema = { type: 'object', properties: { colour: { type: 'string' } } };
+  for (const [command, ...answers] of [['chat fill', 'colour=red'], ['chat decline']]) {
+    const form = { sessionId: turn.sessionId, mode: 'form', message: 'Which?', requestedSchema };
+    const reply = turn.peer.request('elicitation/create', form);
+    await waitUntil(async () => (await program.api.tasks.get.query({ taskId: id })).sessions[0].asking);
+    await run(command, id, ...answers);
+    await reply;
+  }
+  turn.say('Marzipan').end();
+  await settled();
+  await run('search', 'marzipan');
+
+  const fork = await run('chat fork', id, 'Otherwise');
+  (await agent.nextTurn()).end();
+  await settled(fork.id);
+  await run('chat edit', id, 'Hello');
+  (await agent.nextTurn()).fail({ code: -32603, message: 'You have hit your usage limit. Try again in 2 hours.' });
+  await settled();
+  await run('limit continue', id);
+  await run('limit cancel', id);
+  await run('limit switch', id, other.id);
+  (await other.nextTurn()).end();
+  await settled();
+}
+
 async function sandbox({ run }) {
   await run('sandbox status');
   await run('sandbox network', 'list');
@@ -212,7 +252,7 @@ export async function runEveryCommand(scratch) {
   }
   note('serve', program.announced);
   note('an unknown command', await program.json('no-such-command'));
-  for (const part of [setUp, workflows, tasks, attempts, usage, sandbox, operations])
+  for (const part of [setUp, workflows, tasks, attempts, usage, conversations, sandbox, operations])
     await part({ run, program, scratch, repository, agent });
   return replies;
 }

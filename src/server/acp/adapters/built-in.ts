@@ -1,11 +1,11 @@
 import type { ContentBlock, RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
+import { SLASH_COMMAND } from '@/domain/slash-command';
 import type { ReportedEnding } from '@/domain/turn-ending';
 import type { AgentFailure } from '../agent-failure';
 import { type AgentUpdate, isCallUpdate, replyText } from '../agent-update';
 import { plainError, wordsOf } from './error-wording';
 import { Adapter } from './standard';
 
-const SLASH_COMMAND = /^\/[\w:-]+(\s|$)/;
 const NO_OUTPUT = 'The model gave no reply, and nothing was done.';
 
 const isReply = (update: SessionUpdate) =>

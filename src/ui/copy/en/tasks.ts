@@ -71,6 +71,7 @@ export const tasks = {
       sign_off: 'Needs sign-off',
       approval: 'Waiting for your approval',
       signal: 'Waiting for you',
+      background: 'Waiting for a command',
       limit: 'Waiting for you',
     },
     reason: holdText,

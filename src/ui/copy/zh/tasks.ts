@@ -69,11 +69,13 @@ export const tasks = {
       sign_off: '需要签核',
       approval: '等待你批准',
       signal: '等待你处理',
+      background: '等待仍在运行的命令',
       limit: '等待你处理',
     },
     reason: {
       approval: '工作流将这次移动交由你决定。',
       signal: '智能体结束了本轮，但没有表示此步骤已完成。',
+      background: '智能体留下的命令结束后，任务会自动移动。现在移动可能会停止该命令。',
       limit: `规则已连续移动此任务 ${limits.automaticMoves} 次，因此已停止。`,
       checks: '智能体留下的文件通过检查后，任务就会移动。',
       proof: '有检查未通过，或有问题尚未解决。',
