@@ -255,3 +255,18 @@ test('an agent’s text stays text, loads no image, and never widens the page', 
   await expect(transcript(page).locator('img')).toHaveCount(0);
   expect(await transcript(page).evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
+
+test('after a failed turn the queue says that it waits, until Continue', async ({ page, app, agent }) => {
+  const { id } = await app.create({ agentId: agent.id });
+  const turn = await agent.nextTurn();
+  await app.open(`/tasks/${id}`);
+  await send(page, 'Next');
+  turn.fail({ code: -32603, message: 'Bad gateway' });
+  const queue = page.getByRole('region', { name: 'Queue' });
+  await expect(queue).toContainText('1 message waits, because the last turn failed');
+  await expect(button(page, 'Send again')).toBeVisible();
+  await button(queue, 'Continue').click();
+  (await agent.nextTurn()).say('Went on').end();
+  await expect(transcript(page)).toContainText('Went on');
+  await expect(button(page, 'Send again')).toBeHidden();
+});

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { addFakeAgent } from '../test/support/fake-agent.js';
-import { button, test, transcript } from './support/fixtures.js';
+import { button, composer, test, transcript } from './support/fixtures.js';
 
 const timeZone = 'Asia/Kolkata';
 test.use({ timezoneId: timeZone });
@@ -35,6 +35,7 @@ test('a limited chat continues later or with another agent, and other tasks wait
   await expect(banner).toContainText('continues by itself, once');
   await button(banner, 'Cancel continuing by itself').click();
   await expect(banner).toContainText('waits for you');
+  await composer(page).fill('Half typed');
   await expect(async () => {
     await button(banner, 'Switch agent').click({ timeout: 1000 });
     await expect(page.getByRole('dialog')).toBeVisible({ timeout: 1000 });
@@ -44,6 +45,7 @@ test('a limited chat continues later or with another agent, and other tasks wait
   hitLimit(await other.nextTurn());
   await expect(transcript(page)).toContainText('from one that reached its limit');
   await expect(banner).toContainText('reset time unknown');
+  await expect(composer(page)).toHaveValue('Half typed');
   await button(banner, 'Continue later').click();
   await page.getByRole('menuitem', { name: 'in 1 hour' }).click();
   await expect(banner).toContainText('continues by itself, once');

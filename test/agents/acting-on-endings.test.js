@@ -5,8 +5,9 @@ import { builtInKinds } from '@/domain/agent';
 import { failureOf } from '../support/clients.js';
 import { RegisteredFolder } from '../support/contracts.js';
 import { TaskHandle, test } from '../support/harness.js';
-import { install } from './installs.js';
+import { install, installs } from './installs.js';
 import { answerInOrder, shellCall, writeCall } from './native-calls.js';
+import { badRequest } from './provider-errors.js';
 import { MODEL_KEY } from './scripted-model.js';
 import { SLOW, serveWithModel } from './serve-with-model.js';
 
@@ -37,6 +38,35 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     expect((await folder.ended(attempt)).ending).toBe('succeeded');
     expect(existsSync(file)).toBe(false);
     expect(await new TaskHandle(program, attempt.taskId).log()).toContain('agent: I could only read.');
+  });
+
+  test.runIf(kind === 'codex')('after a provider’s error the queue waits, until Continue', async ({ scratch }) => {
+    const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
+    let release;
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    model.script(() => released.then(() => ({ error: badRequest })));
+    const task = await TaskHandle.create(program, scratch, kind);
+    await expect.poll(task.states, SLOW).toEqual(['running']);
+    await task.send('Next');
+    release();
+    expect(await program.json('task', 'wait', task.id)).toMatchObject({ step: 'In progress', failure: { of: 'chat' } });
+    expect(await task.queue()).toEqual(['Next']);
+
+    model.script(() => undefined);
+    await task.chat('resume');
+    await expect.poll(async () => (await task.get()).step, SLOW).toBe('Review');
+  });
+
+  test.runIf(kind === 'claude')('a wrapper that prints around its messages costs none', async ({ scratch }) => {
+    const { program } = await serveWithModel(scratch, kind, MODEL_KEY);
+    const script = `printf 'Welcome {back}… '; "$0" | sed -u 's/^/[log] /; s/$/ ok\\r/'`;
+    const argv = ['sh', '-c', script, join(installs, kind, 'node_modules/.bin/claude-agent-acp')];
+    await program.api.agents.save.mutate({ id: kind, argv });
+    const task = await TaskHandle.create(program, scratch, kind);
+    expect((await program.json('task', 'wait', task.id)).step).toBe('Review');
+    expect(await task.log()).toEqual(['user: Do it', expect.stringMatching(/^agent: REPLY-\d+$/)]);
   });
 
   test.runIf(kind === 'claude' || kind === 'codex')('a /compact turn moves no step', async ({ scratch }) => {
