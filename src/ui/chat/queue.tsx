@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { ChevronDown, ChevronUp, Clock, Paperclip, Pencil, X } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import { useTranslations } from 'use-intl';
@@ -40,7 +41,12 @@ export function Queue({ session, isHeld }: { session: Session; isHeld: boolean }
             <Clock className="size-3.5" />
             <span className="flex-1">{t(session.queueWaits ? 'waits' : 'count', { count: queue.length })}</span>
             {session.state === 'waiting_for_input' && !isHeld && (
-              <Button variant="ghost" busy={release.busy} onClick={() => release.run()}>
+              <Button
+                variant={session.queueWaits ? 'secondary' : 'ghost'}
+                busy={release.busy}
+                onClick={() => release.run()}
+                className={clsx(session.queueWaits && 'm-1 text-ink')}
+              >
                 {t(session.queueWaits ? 'continue' : 'sendNow')}
               </Button>
             )}
