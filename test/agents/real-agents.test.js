@@ -19,7 +19,7 @@ import { noticesOf, SLOW, serveWithModel } from './serve-with-model.js';
 const terminals = {
   claude: { argv: ['claude-agent-acp', '--cli', '--allowedTools=Bash', '--print'], logsSideCalls: true },
   codex: { argv: ['codex', 'exec'], hasNoExitCodes: true },
-  gemini: { argv: ['gemini', '--yolo', '--model=gemini-2.5-pro', '--prompt'] },
+  gemini: { argv: ['gemini', '--skip-trust', '--yolo', '--model=gemini-2.5-pro', '--prompt'] },
   opencode: { argv: ['opencode', 'run'] },
 };
 

@@ -21,12 +21,24 @@ export const isOutput = (update: SessionUpdate) =>
  */
 export class BuiltInAdapter extends Adapter {
   protected isInTurn = false;
+  /** These two are set by the adapters of agents that tell of such work. */
+  protected hasTasks = false;
+  protected hasOwnWork = false;
   private owesOutput = false;
   private isSilentSinceRefusal = false;
+
+  override get hasBackgroundWork() {
+    return this.hasTasks;
+  }
+
+  override get isWorkingByItself() {
+    return this.hasOwnWork;
+  }
 
   override beginTurn(prompt: ContentBlock[]) {
     super.beginTurn(prompt);
     this.isInTurn = true;
+    this.hasOwnWork = false;
     this.isSilentSinceRefusal = false;
     const message = prompt.findLast((block) => block.type === 'text');
     // A command such as /compact can rightly say nothing.

@@ -1,4 +1,4 @@
-import type { ContentBlock, RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { RequestPermissionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import type { AgentFailure } from '../agent-failure';
 import { type AgentUpdate, isCallUpdate } from '../agent-update';
@@ -31,24 +31,9 @@ export class ClaudeAdapter extends BuiltInAdapter {
     },
   };
   override readonly notifications = { '_claude/sdkMessage': (params: unknown) => this.readSdkMessage(params) };
-  private hasTasks = false;
   private isIdle = true;
-  private hasOwnWork = false;
   /** It is sent only when it changes, so it outlives the turn. */
   private rateLimit: z.infer<typeof rateLimit> | undefined;
-
-  override get hasBackgroundWork() {
-    return this.hasTasks;
-  }
-
-  override get isWorkingByItself() {
-    return this.hasOwnWork;
-  }
-
-  override beginTurn(prompt: ContentBlock[]) {
-    super.beginTurn(prompt);
-    this.hasOwnWork = false;
-  }
 
   /** To clear its context, it goes on under an id that it never tells us. A later Resume would lose all that followed. */
   override translateRequest(request: RequestPermissionRequest) {

@@ -1,4 +1,4 @@
-import type { ContentBlock, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { type AgentUpdate, isCallUpdate, replyText } from '../agent-update';
 import { BuiltInAdapter } from './built-in';
@@ -22,22 +22,7 @@ export class QwenAdapter extends BuiltInAdapter {
       this.hasOwnWork = false;
     },
   };
-  private hasTasks = false;
-  private hasOwnWork = false;
   private compactions = 0;
-
-  override get hasBackgroundWork() {
-    return this.hasTasks;
-  }
-
-  override get isWorkingByItself() {
-    return this.hasOwnWork;
-  }
-
-  override beginTurn(prompt: ContentBlock[]) {
-    super.beginTurn(prompt);
-    this.hasOwnWork = false;
-  }
 
   protected override rewrite(update: SessionUpdate): AgentUpdate[] {
     const { _meta: meta } = update;
