@@ -85,8 +85,6 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
     const call = shellCall.claude(`until [ -e ${barrier} ]; do sleep 0.1; done`, { run_in_background: true });
     answerInOrder(model, { call }, { text: 'It runs in the background.' });
     const task = await TaskHandle.create(program, scratch, kind);
-    await asks(task);
-    await task.chat('answer', { kind: 'allow_once' });
     await expect.poll(async () => (await task.get()).step, SLOW).toBe('Review');
     await task.proof('saveTaskCheck', { check: { kind: 'file', path: 'late.txt' } });
     const { workspace, repositories } = await task.settled();

@@ -9,6 +9,7 @@ import { tokens } from '../support/agent-logs.js';
 import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { graph, planOf, ScheduleHandle } from '../support/runs.js';
+import { writeFiles } from '../support/scratch.js';
 import { install, installs } from './installs.js';
 import { INPUT, OUTPUT } from './model-dialects.js';
 import { modelLists } from './model-lists.js';
@@ -19,7 +20,7 @@ import { noticesOf, SLOW, serveWithModel } from './serve-with-model.js';
 const terminals = {
   claude: { argv: ['claude-agent-acp', '--cli', '--allowedTools=Bash', '--print'], logsSideCalls: true },
   codex: { argv: ['codex', 'exec'], hasNoExitCodes: true },
-  gemini: { argv: ['gemini', '--skip-trust', '--yolo', '--model=gemini-2.5-pro', '--prompt'] },
+  gemini: { argv: ['gemini', '--yolo', '--model=gemini-2.5-pro', '--prompt'] },
   opencode: { argv: ['opencode', 'run'] },
 };
 
@@ -111,6 +112,8 @@ describe.each(process.env.AGENTS?.split(',') ?? builtInKinds)('%s', (kind) => {
       const { model, program } = await serveWithModel(scratch, kind, MODEL_KEY);
       const cwd = scratch.repository({ 'package.json': '{"scripts": {"test": "exit 3"}}', [`.${kind}/.keep`]: '' });
       Object.assign(program, { cwd });
+      // Gemini asks a person about their own folder once, and keeps the answer here.
+      writeFiles(program.env.HOME, { '.gemini/trustedFolders.json': JSON.stringify({ [cwd]: 'TRUST_FOLDER' }) });
       await program.json('onboard');
       const prompt = 'The code word is marzipan. RUN-TESTS';
       const options = { cwd, env: { ...program.env, PWD: cwd }, extendEnv: false, stdin: 'ignore' };
