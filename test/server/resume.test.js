@@ -162,8 +162,10 @@ test.for([
   async ([, capabilities, cause], { completed, agent, server }) => {
     agent.capabilities = capabilities;
     agent.handlers['session/load'] = refuse(-32002, 'No such session');
-    await completed.chat('resume');
-    await completed.settled();
+    for (const command of ['resume', 'end', 'resume']) {
+      await completed.chat(command);
+      await completed.settled();
+    }
     expect(await completed.notices()).toEqual([['context_rebuilt', cause]]);
 
     // The debt outlives the runtime that incurred it.
