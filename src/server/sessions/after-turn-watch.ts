@@ -1,5 +1,6 @@
 import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import { Alarm, type Clock } from '@/common/clock';
+import { hasEnded, isCallUpdate } from '../acp/agent-update';
 
 /** The protocol marks no end of work outside a turn, so it has ended once nothing is open and the agent is this quiet. */
 export const AFTER_TURN_QUIET_MS = 5000;
@@ -51,15 +52,15 @@ export class AfterTurnWatch {
   }
 
   seeInTurn(update: SessionUpdate) {
-    if (isToolCall(update)) this.knownCalls.add(update.toolCallId);
+    if (isCallUpdate(update)) this.knownCalls.add(update.toolCallId);
   }
 
   seeAfterTurn(update: SessionUpdate) {
-    if (!this.isNewWork(update) && !(isToolCall(update) && this.work?.openCalls.has(update.toolCallId))) return;
+    if (!this.isNewWork(update) && !(isCallUpdate(update) && this.work?.openCalls.has(update.toolCallId))) return;
     const { openCalls } = this.beginOutput();
-    if (isToolCall(update)) {
+    if (isCallUpdate(update)) {
       this.knownCalls.add(update.toolCallId);
-      if (update.status === 'completed' || update.status === 'failed') openCalls.delete(update.toolCallId);
+      if (hasEnded(update)) openCalls.delete(update.toolCallId);
       else openCalls.add(update.toolCallId);
     }
     this.waitForQuiet();
@@ -128,6 +129,3 @@ export class AfterTurnWatch {
     }
   }
 }
-
-const isToolCall = (update: SessionUpdate) =>
-  update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update';

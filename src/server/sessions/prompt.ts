@@ -15,10 +15,8 @@ import { steps } from '../db/schema/workflows';
 import { listEvidence } from '../evidence/evidence';
 import type { WorkspaceLocation } from '../workspaces/workspaces';
 import type { SessionRow } from './chat';
-import { readFirstRequest, readPage, readTurnMessage } from './transcript';
+import { readFirstAndRecent, readFirstRequest, readTurnMessage } from './transcript';
 
-const CONTEXT_MESSAGES = 400;
-const CONTEXT_BYTES = 8 * limits.transcriptPageBytes;
 const LINKED_FILES = 50;
 const RECALLED_ATTACHMENTS = 24;
 const RECALLED_BRIEFINGS = 2;
@@ -68,11 +66,8 @@ export async function buildPrompt(
 }
 
 async function earlierConversation(db: Db, host: Host, session: SessionRow, workspace: WorkspaceLocation) {
-  const page = { before: session.turnPosition, limit: CONTEXT_MESSAGES, bytes: CONTEXT_BYTES };
-  const recent = await readPage(db, session.id, page);
-  const first = await readFirstRequest(db, session);
-  const afterFirst = recent.filter(({ position }) => position > (first?.position ?? 0));
-  const messages = [...(first ? [first] : []), ...afterFirst];
+  const { first, later } = await readFirstAndRecent(db, session, session.turnPosition);
+  const messages = first ? [first, ...later] : later;
   const attachments = messages.flatMap(({ body }) => (body.kind === 'user' ? body.attachments : []));
   const recalled = await recallAttachments(db, host, workspace.ref, attachments.slice(-RECALLED_ATTACHMENTS));
   const told = messages.flatMap(({ body }) => (body.kind === 'user' && body.briefing ? body.briefing : []));

@@ -9,7 +9,7 @@ import { putNotice } from './transcript';
 import type { TranscriptWriter } from './transcript-writer';
 
 /** Codex's plan mode is this option, and none of its modes. */
-const PLAN_OPTION = 'collaboration_mode';
+export const PLAN_OPTION = 'collaboration_mode';
 const PLAN_INSTRUCTION = 'You are in a planning step. Read what you need, change no file, and reply with a plan.';
 
 /** A step's mode is only stored. The agent gets it before its next turn, so a running one is not disturbed. */

@@ -75,6 +75,16 @@ const hasBody = (fields: Partial<MessageBody>) => sql`${messages.body} @> ${JSON
 export const readFirstRequest = (db: Db, { id, contextStart }: Pick<SessionRow, 'id' | 'contextStart'>) =>
   readOne(db, id, and(hasBody({ kind: 'user' }), gt(messages.position, contextStart)), asc(messages.position));
 
+const RECENT_MESSAGES = 400;
+const RECENT_BYTES = 8 * limits.transcriptPageBytes;
+
+/** For an agent that lacks the conversation: its first request, if it has one, and the recent messages after that. */
+export async function readFirstAndRecent(db: Db, session: SessionRow, before?: number) {
+  const first = await readFirstRequest(db, session);
+  const recent = await readPage(db, session.id, { before, limit: RECENT_MESSAGES, bytes: RECENT_BYTES });
+  return { first, later: recent.filter(({ position }) => position > (first?.position ?? 0)) };
+}
+
 export const readLast = (db: Db, sessionId: string, fields: Partial<MessageBody>, after = 0) =>
   readOne(db, sessionId, and(hasBody(fields), gt(messages.position, after)), desc(messages.position));
 

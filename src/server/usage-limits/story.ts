@@ -5,10 +5,8 @@ import { limits } from '@/domain/limits';
 import { abridge } from '@/domain/plain-transcript';
 import { assessTask } from '../evidence/evidence';
 import type { Chat } from '../sessions/chat';
-import { readFirstRequest, readPage } from '../sessions/transcript';
+import { readFirstAndRecent } from '../sessions/transcript';
 
-const RECENT_MESSAGES = 400;
-const RECENT_BYTES = 8 * limits.transcriptPageBytes;
 const NAMED_TESTS = 10;
 
 const statusText: Record<CheckStanding['status'], string> = {
@@ -42,11 +40,9 @@ export async function tellStory(before: Chat) {
 }
 
 async function recentConversation({ tx, session }: Chat) {
-  const first = await readFirstRequest(tx.db, session);
+  const { first, later } = await readFirstAndRecent(tx.db, session);
   // A step that resets the context wants its agent to start without the conversation, whichever agent that is.
   if (!first || session.resetDue) return '';
-  const recent = await readPage(tx.db, session.id, { limit: RECENT_MESSAGES, bytes: RECENT_BYTES });
-  const later = recent.filter(({ position }) => position > first.position);
   return abridge([first, ...later], limits.rebuiltContextCharacters);
 }
 

@@ -1,5 +1,6 @@
 import { and, eq } from 'drizzle-orm';
 import type { Agent } from '@/domain/agent';
+import { PLAN_MODE } from '@/domain/plan-first';
 import type { FallbackProblem, LimitWait } from '@/domain/usage-limit';
 import { possibleAccountKeys } from '../agents/account-key';
 import { type AgentRow, type Agents, listAgentRows } from '../agents/agents';
@@ -10,6 +11,7 @@ import { type Chat, createChat, updateSession } from '../sessions/chat';
 import { replaceChat } from '../sessions/handoff';
 import { setLimitWait } from '../sessions/limit-hold';
 import { plainProfile } from '../sessions/profile';
+import { PLAN_OPTION } from '../sessions/step-mode';
 import { putNotice } from '../sessions/transcript';
 import { wake } from '../sessions/turns';
 import { isAnyLimited } from './account-limits';
@@ -38,9 +40,9 @@ export async function switchAgent(before: Chat, agentId: string) {
 
 /** The controls hold what came from the profile too. */
 function isPlanning({ planMode, mode, options, controls }: Chat['session']) {
-  const option = controls?.options?.find(({ id }) => id === 'collaboration_mode');
-  const modes = [mode ?? controls?.mode?.current, options.collaboration_mode ?? option?.current];
-  return planMode || modes.includes('plan');
+  const option = controls?.options?.find(({ id }) => id === PLAN_OPTION);
+  const modes = [mode ?? controls?.mode?.current, options[PLAN_OPTION] ?? option?.current];
+  return planMode || modes.includes(PLAN_MODE);
 }
 
 const problems: Partial<Record<Agent['state'], FallbackProblem>> = {
