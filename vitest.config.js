@@ -2,20 +2,23 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { QUICK_FORK_ENV, WORKER_FLAGS } from './test/support/quick-start.js';
 
-const withRealParts = (name, timeout) => ({
+const withRealParts = (name, timeout, { moreSetup = [], pollInterval = 15 } = {}) => ({
   extends: true,
   test: {
     name,
     include: [`test/${name}/*.test.js`],
-    globalSetup: 'test/support/global-setup.js',
+    globalSetup: ['test/support/global-setup.js', ...moreSetup],
     setupFiles: 'test/support/share-database-code.js',
     execArgv: WORKER_FLAGS,
     env: QUICK_FORK_ENV,
-    expect: { poll: { timeout: 20_000, interval: 15 } },
+    expect: { poll: { timeout: 20_000, interval: pollInterval } },
     testTimeout: timeout,
     hookTimeout: timeout,
   },
 });
+
+// A try there polls the forge. With no pause, that would take the cores from the work that it waits for.
+const withForge = { moreSetup: ['test/forges/support/global-setup.js'], pollInterval: 250 };
 
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('./src', import.meta.url)) } },
@@ -35,6 +38,8 @@ export default defineConfig({
       },
       withRealParts('releases', 120_000),
       withRealParts('server', 90_000),
+      withRealParts('forges', 90_000, withForge),
+      withRealParts('loop', 600_000, withForge),
       withRealParts('runners', 180_000),
       withRealParts('agents', 600_000),
       withRealParts('package', 1_200_000),

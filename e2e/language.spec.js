@@ -28,3 +28,45 @@ test('dates and notices are in Chinese', { tag: '@phone' }, async ({ page, app, 
   await page.getByRole('menuitem', { name: '归档' }).click();
   await expect(page.getByRole('region', { name: '通知' })).toHaveText('任务已归档');
 });
+
+test('a refusal of the server is in Chinese', async ({ page, app, program }) => {
+  const task = await app.create();
+  await program.api.tasks.wait.query({ taskId: task.id });
+  await app.open();
+  await page.route('**/trpc/tasks.archive*', async (route) => {
+    await program.api.tasks.delete.mutate({ taskId: task.id });
+    await route.continue();
+  });
+  await button(page, '任务操作').click();
+  await page.getByRole('menuitem', { name: '归档' }).click();
+  await expect(page.getByRole('region', { name: '通知' })).toHaveText(`没有任务 ${task.id}。它可能已被删除。`);
+});
+
+test.describe('in Tokyo', () => {
+  test.use({ locale: 'en-US', timezoneId: 'Asia/Tokyo' });
+
+  test('a refused field has a sentence beside it, with the local time', { tag: '@both' }, async ({
+    page,
+    app,
+    agent,
+  }) => {
+    await app.open('/runs/new');
+    await page.getByLabel('Name').fill('Upkeep');
+    await page.getByLabel('Goal').fill('Keep it tidy');
+    await page.getByLabel('Workspace').fill(app.repository);
+    await page.getByLabel('Prompt').fill('Tidy up');
+    await page.getByRole('group', { name: 'Node 1' }).getByLabel('Agent').selectOption(agent.id);
+    await page.getByRole('combobox', { name: 'Runs' }).selectOption('once');
+    await page.getByLabel('Time', { exact: true }).fill('2099-03-04T09:30');
+    const expiry = page.getByLabel('Expires');
+    await expiry.fill('2099-03-01T09:00');
+    await page.locator('button[type=submit]').click();
+
+    await expect(expiry).toBeFocused();
+    await expect(expiry).toHaveAccessibleDescription(
+      /^This must follow the first slot, which is Mar 4, 2099, 9:30\sAM\./,
+    );
+    await expect(page.getByRole('main').getByRole('alert')).toHaveCount(1);
+    await expect(page.getByRole('main')).not.toContainText('expiresAt');
+  });
+});

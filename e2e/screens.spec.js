@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test';
 import { test, testWithOwnServer } from './support/fixtures.js';
+import { hostShop } from './support/hosted-shop.js';
 import { PROXY_HOST } from './support/proxy.js';
+import { forges, intake, pullRequest, repositories } from './tour/delivery-legs.js';
 import { asViewer, firstVisit, links } from './tour/entry-legs.js';
 import { furnish } from './tour/furnish.js';
 import { otherShapes, runs, settings, usage, workflows } from './tour/project-legs.js';
@@ -34,6 +36,25 @@ testWithOwnServer(
     for (const leg of legs) await test.step(leg.name, () => leg(scene));
 
     expect(tour.report()).toEqual([]);
+    expect(dialogs, 'markup that ran').toEqual([]);
+  },
+);
+
+testWithOwnServer(
+  'so is every screen that needs a forge',
+  { tag: ['@screens', '@both'] },
+  async ({ page, program, scratch, agent, signIn, isMobile }) => {
+    test.setTimeout(10 * 60_000);
+    const dialogs = [];
+    page.on('dialog', (dialog) => dialogs.push(dialog.message()) && dialog.accept());
+    await signIn(page.context());
+    const tour = await Tour.start(page, program.url, isMobile);
+    const shop = await hostShop(program, scratch, agent);
+    const scene = { tour, page, shop, agent, api: program.api, isPhone: isMobile };
+
+    for (const leg of [pullRequest, forges, repositories, intake]) await test.step(leg.name, () => leg(scene));
+
+    expect(tour.listFaults()).toEqual([]);
     expect(dialogs, 'markup that ran').toEqual([]);
   },
 );

@@ -23,6 +23,15 @@ const stages = {
   faults: 'npm run --silent test:faults',
   'agents-smoke': 'AGENTS=claude npm run --silent test:agents -- --tagsFilter=smoke',
   agents: 'npm run --silent test:agents',
+  'forges-smoke':
+    'npm run --silent test:forge -- --tagsFilter=smoke && npm run --silent test:loop -- --tagsFilter=smoke',
+  'forges-gitea': 'node scripts/gitea.mjs && FORGE=gitea npm run --silent test:forge',
+  'forges-github':
+    'node test/forges/support/stand-ins/github/fetch-description.mjs && FORGE=github CHECK_STAND_INS=1 npm run --silent test:forge',
+  'forges-gitlab': 'FORGE=gitlab CHECK_STAND_INS=1 npm run --silent test:forge',
+  'forges-loop': 'npm run --silent test:loop',
+  'forges-browser': 'npm run --silent build && node scripts/chromium.mjs && npx playwright test --grep @gitea',
+  forges: 'npm run --silent test:forges',
 };
 
 /** A caller that runs this several times names a file here, and each table then holds the earlier stages too. */

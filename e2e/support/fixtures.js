@@ -120,7 +120,12 @@ export async function chooseFromTaskMenu(page, item, within = page) {
   await page.getByRole('menuitem', { name: item }).click();
 }
 
-export const showPanel = (page, name) => page.getByRole('tab', { name }).or(button(page, name)).click();
+/** On a phone, the count of review threads is part of the button's name. */
+export const showPanel = (page, name) =>
+  page
+    .getByRole('tab', { name })
+    .or(button(page, new RegExp(`^${name}( \\d+ unresolved .*)?$`)))
+    .click();
 
 /** To a screen that a phone keeps in its More menu. */
 export async function goTo(page, name) {

@@ -84,11 +84,14 @@ export class Tour {
     }
   }
 
+  listFaults = () => [...this.faults].map(([fault, stops]) => `${fault} (at ${stops.join('; ')})`);
+
+  /** For a tour that should have been to every page. */
   report() {
     const isVisited = (route) =>
       [...this.paths].some((path) => new RegExp(`^${route.replace(/\[\w+\]/g, '[^/]+')}$`).test(path));
     return [
-      ...[...this.faults].map(([fault, stops]) => `${fault} (at ${stops.join('; ')})`),
+      ...this.listFaults(),
       ...pageRoutes.filter((route) => !isVisited(route)).map((route) => `not visited: ${route}`),
     ];
   }

@@ -28,12 +28,14 @@ function describeDisk({
   workspaceBytes,
   cleanCheckoutBytes,
   packageCacheBytes,
+  cloneBytes,
   freeBytes,
 }: DiskUse) {
   const totals = columns([
     ['workspaces', `${describeSize(workspaceBytes)} in ${workspaceCount}`],
     ['clean checkouts', describeSize(cleanCheckoutBytes)],
     ['package cache', describeSize(packageCacheBytes)],
+    ['cloned repositories', describeSize(cloneBytes)],
     ['free on the disk', describeSize(freeBytes)],
   ]);
   const rows = largest.map(({ taskId, title, bytes, rebuilt }) => [

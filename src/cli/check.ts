@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { AppError } from '@/domain/error';
 import { type Api, callServer } from './client';
@@ -49,7 +48,7 @@ async function checkFrom(argv: string[], options: CheckOptions) {
 
 function ownerFrom({ task, repo }: CheckOptions) {
   if (task && !repo) return { taskId: task };
-  if (repo && !task) return { path: resolve(repo) };
+  if (repo && !task) return { path: repo };
   throw new AppError('validation', 'Give either --task or --repo.');
 }
 

@@ -5,12 +5,16 @@ import { addCapacityCommands } from './capacity';
 import { addChatCommands } from './chat';
 import { TaskproofCommand } from './command';
 import { addControlCommands } from './control';
+import { addForgeCommands } from './forge';
+import { addIssueCommands } from './issue';
+
 import { addManagedCommands } from './managed/commands';
 import { addMcpCommand } from './mcp';
 import { addOnboardCommand } from './onboard/command';
 import { addHookCommand } from './onboard/hook';
 import { addProofCommands } from './proof';
 import { addRepositoryCommand } from './repository';
+import { addReviewCommands } from './review';
 import { addSandboxCommands } from './sandbox';
 import { addSearchCommand } from './search';
 import { addServeCommand } from './serve';
@@ -29,14 +33,17 @@ const commandGroups = [
   addAgentCommands,
   addTeamCommands,
   addTaskCommands,
+  addIssueCommands,
   addChatCommands,
   addSearchCommand,
   addLimitCommands,
   addWorkspaceCommands,
   addSandboxCommands,
   addCapacityCommands,
+  addForgeCommands,
   addRepositoryCommand,
   addProofCommands,
+  addReviewCommands,
   addControlCommands,
   addUsageCommands,
   addHookCommand,

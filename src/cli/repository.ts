@@ -1,13 +1,15 @@
 import { realpath } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type CheckPlace, checkPlaces } from '@/domain/check';
 import type { Repository } from '@/domain/live';
 import { hasSomethingToAccept } from '@/domain/proposal';
 import type { Variable } from '@/domain/repository-variables';
 import { type Api, callServer } from './client';
+import { repositoryPathOf } from './named-repository';
 import { columns, printable } from './output';
+import { PathOrSubcommand } from './path-or-subcommand';
 import { describeCommands, describeOffers } from './proposal-output';
+import { addRepositoryListCommands } from './repository-list';
 
 interface RepositoryOptions {
   copy?: string;
@@ -64,7 +66,8 @@ async function warnIfInside(path: string, repository: Repository) {
 }
 
 /** Registers it only if it is new, since that takes the owner's role. */
-export async function repositoryAt(api: Api, path: string) {
+export async function repositoryAt(api: Api, typed: string) {
+  const path = await repositoryPathOf(api, typed);
   const known = (await api.proposals.get.query({ path })).repository;
   const repository = known ?? (await api.project.saveRepository.mutate({ path }));
   await warnIfInside(path, repository);
@@ -97,8 +100,10 @@ function describeRepository({ proposal, accepted, ...repository }: Awaited<Retur
 }
 
 export function addRepositoryCommand(program: Command) {
-  program
-    .command('repo <path>')
+  const group = new PathOrSubcommand('repo').copyInheritedSettings(program);
+  program.addCommand(group);
+  group
+    .argument('<path>')
     .description('register a repository, and show or change how its new checkouts are set up')
     .option('--accept', 'accept the set-up and checks that its committed files suggest')
     .option('--copy <patterns>', 'ignored files to copy in, separated by commas; "" for none')
@@ -123,7 +128,6 @@ export function addRepositoryCommand(program: Command) {
     .option('--unset <name...>', 'remove these variables')
     .action((path: string, options: RepositoryOptions, command) => {
       const input = {
-        path: resolve(path),
         copyPatterns: options.copy?.split(',').filter(Boolean),
         protectedPaths: options.protect?.split(' ').filter(Boolean),
         testPaths: options.tests?.split(' ').filter(Boolean),
@@ -133,6 +137,11 @@ export function addRepositoryCommand(program: Command) {
         setVariables: [...(options.var ?? []), ...(options.secret ?? [])],
         unsetVariables: options.unset,
       };
-      return callServer(command, (api) => saveRepository(api, input, options.accept ?? false), describeRepository);
+      const save = async (api: Api) =>
+        saveRepository(api, { ...input, path: await repositoryPathOf(api, path) }, options.accept ?? false);
+      return callServer(command, save, describeRepository);
     });
+  addRepositoryListCommands(group, async (api, repository) =>
+    describeOffers(repository, await readProposal(api, repository.path)),
+  );
 }

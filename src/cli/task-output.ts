@@ -4,6 +4,7 @@ import { describeUsage } from '@/domain/usage';
 import { describeVerdict } from '@/domain/verdict-sentence';
 import { type Delivery, describeNote, type WorkspaceNote } from '@/domain/workspace';
 import type { Api } from './client';
+import { deliveryRows } from './delivery-output';
 import { columns } from './output';
 import { describeLimitWait } from './usage-limits';
 
@@ -36,6 +37,7 @@ export const describeTask = (task: Task & { slotQueue?: WaitingWork[] }) =>
     ['outcome', task.outcome],
     ['control', task.control],
     ...(task.proof.checks > 0 ? [['checks', `${task.proof.passed} of ${task.proof.checks} passed`]] : []),
+    ...task.delivery.flatMap(deliveryRows),
     ...(task.blocker ? [['blocker', task.blocker]] : []),
     ...(task.usage.basis === 'unknown' ? [] : [['usage', describeUsage(task.usage)]]),
     ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],

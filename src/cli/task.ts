@@ -1,13 +1,16 @@
-import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { archiveTask } from './archive';
 import { type Api, callServer } from './client';
 import { commonOptions } from './command';
+import { takeIssue } from './issue';
+import { repositoryPathOf } from './named-repository';
 import { number, repeated } from './option-values';
 import { columns } from './output';
-import { describeDeliveries, describeTask, readTask, waitFor } from './task-output';
+import { addPullRequestCommands, deliver } from './pull-request';
+import { describeTask, readTask, waitFor } from './task-output';
+import { addUpdateCommands } from './task-update';
 import { uploadFiles } from './upload';
 
 interface CreateOptions {
@@ -20,9 +23,10 @@ interface CreateOptions {
   after?: string[];
   check?: ReturnType<typeof collectCheck>;
   fixAttempts?: number;
-  agent: string;
-  title: string;
-  prompt: string;
+  issue?: string;
+  agent?: string;
+  title?: string;
+  prompt?: string;
   base?: string;
   workflow?: string;
   step?: string;
@@ -52,17 +56,54 @@ async function listAll(api: Api, filter: { search?: string; archived?: boolean }
   return { items: [...items.values()] };
 }
 
+async function createTask(options: CreateOptions, command: Command) {
+  const { issue, repo = [], base, agent, title, prompt, parent, from, check, attach, ...otherOptions } = options;
+  const upload = async () => attach && (await uploadFiles(commonOptions(command), attach, otherOptions.requestKey));
+  if (issue !== undefined) {
+    const fields = { url: issue, title, instructions: prompt, agentId: agent, baseBranch: base, checks: check };
+    return takeIssue(command, { ...otherOptions, ...fields, attachmentIds: await upload() });
+  }
+  const missing = (flags: string) => command.error(`error: required option '${flags}' not specified`);
+  const input = {
+    ...otherOptions,
+    agentId: agent ?? missing('--agent <id>'),
+    title: title ?? missing('--title <title>'),
+    prompt: prompt ?? missing('--prompt <text>'),
+    parentId: parent,
+    fromTaskId: from,
+    checks: check,
+    attachmentIds: await upload(),
+  };
+  async function create(api: Api) {
+    const paths = await Promise.all(repo.map((typed) => repositoryPathOf(api, typed)));
+    return api.tasks.create.mutate({ ...input, repositories: paths.map((path) => ({ path, baseBranch: base })) });
+  }
+  return callServer(command, create, describeTask);
+}
+
 export function addTaskCommands(program: Command) {
   const task = program.command('task').description('create, inspect and move tasks');
 
   task
     .command('create')
     .description('create a task, and start its agent')
-    .option('--repo <path...>', 'the git repositories to work in, or a folder of one')
-    .requiredOption('--agent <id>', 'the agent to hand it to')
-    .requiredOption('--title <title>')
-    .requiredOption('--prompt <text>', 'what the agent is asked to do')
-    .option('--base <branch>', 'the branch to start from (default: the one checked out)')
+    .option(
+      '--repo <path...>',
+      'the git repositories to work in, or a folder of one; or the name or URL of one that was added',
+    )
+    .addOption(
+      new Option('--issue <url>', 'an issue to work on, or a pull request to prove without an agent').conflicts([
+        'repo',
+        'parent',
+        'borrow',
+        'from',
+        'after',
+      ]),
+    )
+    .option('--agent <id>', 'the agent to hand it to; required, but for a pull request')
+    .option('--title <title>', 'required, unless --issue gives it')
+    .option('--prompt <text>', 'what the agent is asked to do; required, unless it adds to --issue')
+    .option('--base <branch>', 'the local or remote branch to start from (default: the one checked out)')
     .option('--parent <id>', 'the task that this is a subtask of')
     .option('--borrow', 'work in the parent’s workspace')
     .option('--from <id>', 'begin with that task’s work, merged or not')
@@ -78,21 +119,7 @@ export function addTaskCommands(program: Command) {
     .option('--workflow <name>')
     .option('--step <name>', 'the step to create it in (default: the start step)')
     .option('--request-key <key>', 'a retry with the same key returns the same task')
-    .action(
-      async ({ repo = [], base, agent, parent, from, check, attach, ...otherOptions }: CreateOptions, command) => {
-        const repositories = repo.map((path) => ({ path: resolve(path), baseBranch: base }));
-        const input = {
-          ...otherOptions,
-          repositories,
-          agentId: agent,
-          parentId: parent,
-          fromTaskId: from,
-          checks: check,
-          attachmentIds: attach && (await uploadFiles(commonOptions(command), attach, otherOptions.requestKey)),
-        };
-        return callServer(command, (api) => api.tasks.create.mutate(input), describeTask);
-      },
-    );
+    .action(createTask);
 
   task
     .command('list')
@@ -134,22 +161,17 @@ export function addTaskCommands(program: Command) {
     ['commit', 'commit', 'commit the task’s pending work'],
     ['merge', 'merge', 'commit pending work, then merge it into the base branch'],
     ['push', 'push', 'push the task’s commits'],
-    ['pull-request', 'pullRequest', 'commit, push, and open a pull request with gh'],
   ] as const;
   for (const [name, call, description] of deliveries) {
     const command = task.command(`${name} <id>`).description(description);
     if (name !== 'push') command.option('--message <text>', 'for the commit (default: the task’s title)');
     command.action((taskId: string, { message }: { message?: string }) =>
-      callServer(
-        command,
-        async (api) => {
-          const results = await api.workspace[call].mutate({ taskId, message });
-          return { ...(await api.tasks.get.query({ taskId })), results };
-        },
-        ({ results }) => describeDeliveries(results),
-      ),
+      deliver(command, taskId, (api) => api.workspace[call].mutate({ taskId, message })),
     );
   }
+  addPullRequestCommands(task);
+
+  addUpdateCommands(task);
 
   const byId = (name: string, description: string, call: (api: Api, taskId: string) => Promise<Task>) =>
     task

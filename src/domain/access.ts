@@ -1,4 +1,5 @@
 import { AppError } from './error';
+import { type Phrase, phrase } from './phrase';
 import type { RunRole } from './session';
 
 export const roles = ['viewer', 'member', 'owner'] as const;
@@ -47,24 +48,24 @@ export function requireRole(actor: Actor, needed: Role): asserts actor is Person
   if (actor.kind === 'agent') {
     throw new AppError(
       'forbidden',
-      'An agent can only read its own task here. Use your taskproof tools, or ask a person.',
+      phrase`An agent can only read its own task here. Use your taskproof tools, or ask a person.`,
     );
   }
-  if (actor.kind === 'ci') throw new AppError('forbidden', 'A CI token can only post to /v1/evidence.');
+  if (actor.kind === 'ci') throw new AppError('forbidden', phrase`A CI token can only post to /v1/evidence.`);
   if (!hasRole(actor.role, needed)) {
-    throw new AppError('forbidden', `This needs the ${needed} role, and yours is ${actor.role}. Ask an owner.`);
+    throw new AppError('forbidden', phrase`This needs the ${needed} role, and yours is ${actor.role}. Ask an owner.`);
   }
 }
 
 /** A token is held to its project, and makes no way in that would outlive it. */
-export function refuseToken({ channel }: Person, what: string) {
-  if (channel === 'token') throw new AppError('forbidden', `A token cannot ${what}. Use Settings, or the CLI.`);
+export function refuseToken({ channel }: Person, what: Phrase) {
+  if (channel === 'token') throw new AppError('forbidden', phrase`A token cannot ${what}. Use Settings, or the CLI.`);
 }
 
 /** For what belongs to a person's account and not to a project, which no token reaches. */
 export function requireBrowser(actor: Actor): asserts actor is Person & { deviceId: string } {
   requireRole(actor, 'viewer');
-  if (actor.deviceId === undefined) throw new AppError('forbidden', 'Only a signed-in browser can do this.');
+  if (actor.deviceId === undefined) throw new AppError('forbidden', phrase`Only a signed-in browser can do this.`);
 }
 
 export function requireReader(actor: Actor, taskId: string) {

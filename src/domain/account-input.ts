@@ -1,9 +1,16 @@
 import { z } from 'zod';
 import { requiredText, text } from './fields';
+import { because } from './input-problems';
+import { phrase } from './phrase';
 
-const email = z.string().trim().toLowerCase().max(254).pipe(z.email('is not an email address'));
+const email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .pipe(z.email(because(phrase`is not an email address`)));
 const name = requiredText(100);
-const newPassword = text(1000).pipe(z.string().min(10, 'must have at least 10 characters'));
+const newPassword = text(1000).pipe(z.string().min(10, because(phrase`must have at least 10 characters`)));
 
 export const signInInput = z.object({ email, password: text(1000) });
 export type SignInInput = z.infer<typeof signInInput>;

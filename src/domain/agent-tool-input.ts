@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { sectionStatuses } from './evidence';
 import { identifier, pageOffset, requiredText } from './fields';
+import { because } from './input-problems';
 import { limits } from './limits';
+import { phrase } from './phrase';
 
 const note = requiredText(limits.noteCharacters);
 const line = requiredText(limits.titleCharacters);
@@ -60,7 +62,7 @@ export const sectionInput = z
   })
   .refine((input) => !input.next_step || input.owner, {
     path: ['owner'],
-    message: 'a next step needs someone who takes it',
+    message: because(phrase`a next step needs someone who takes it`),
   });
 export type SectionInput = z.infer<typeof sectionInput>;
 

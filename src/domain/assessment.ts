@@ -1,6 +1,7 @@
 import type { Check, CheckPlace, CheckResult } from './check';
 import type { MixedRun } from './comparison';
 import { type Evidence, type EvidenceOf, type Finding, type NextStep, ofKind } from './evidence';
+import { isForgeResult, standingForgeResults } from './forge-results';
 
 type Result = EvidenceOf<'check'>;
 
@@ -40,10 +41,16 @@ export const isVerified = ({ checks, findings }: Pick<Assessment, 'checks' | 'fi
 
 const nameKey = (name: string) => name.trim().toLowerCase();
 
+/** Taskproof itself, the CI tokens for one repository, or one job on a forge. */
+const reporterOf = (result: Result) => `${result.repositoryId} ${isForgeResult(result) ? result.name : ''}`;
+
 /** What a task's evidence, oldest first, says about its files as they are now. Claims decide nothing. */
 export function assess(checks: Check[], evidence: Evidence[], tree: string | null): Assessment {
-  const results = ofKind(evidence, 'check').filter((result) => result.source !== 'claimed' && !result.changedDuring);
-  const external = results.filter(({ source }) => source === 'external');
+  const fromForges = new Set(standingForgeResults(evidence));
+  const results = ofKind(evidence, 'check').filter((result) =>
+    isForgeResult(result) ? fromForges.has(result) : result.source !== 'claimed' && !result.changedDuring,
+  );
+  const posted = results.filter((result) => result.source === 'external' && !isForgeResult(result));
   // CI tests one repository's commit, so its tree is one part of the task's.
   const isCurrent = (result: Result) =>
     result.source === 'external' ? tree?.split('+').includes(result.tree ?? '') === true : result.tree === tree;
@@ -51,10 +58,10 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
   const decisive = (group: Result[]) =>
     group.findLast(isCurrent) ?? group.findLast((result) => result.source === 'observed' || result.wasCurrent);
 
-  /** Taskproof's own result and CI's for each repository all count: no one's pass hides another's failure. */
+  /** Each reporter's result counts: no one's pass hides another's failure. */
   const worst = (group: Result[]) => {
-    const verdicts = [...new Set(group.map(({ repositoryId }) => repositoryId))]
-      .flatMap((id) => decisive(group.filter(({ repositoryId }) => repositoryId === id)) ?? [])
+    const verdicts = [...new Set(group.map(reporterOf))]
+      .flatMap((reporter) => decisive(group.filter((result) => reporterOf(result) === reporter)) ?? [])
       .sort((a, b) => group.indexOf(a) - group.indexOf(b));
     const current = verdicts.filter(isCurrent);
     // Of several passes, Taskproof's own says the most.
@@ -62,8 +69,10 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
     return current.find(({ status }) => status !== 'passed') ?? pass ?? verdicts.at(-1);
   };
   // With several repositories, CI's test of one says nothing about a command that spans them.
+  // Anyone who can push can name a forge's job, so that never stands in for a run of Taskproof's own.
   const countsFor = (check: Check, result: Result) =>
     nameKey(result.name) === nameKey(check.name) &&
+    (check.kind === 'external' || !isForgeResult(result)) &&
     (check.repositoryId
       ? check.repositoryId === result.repositoryId
       : check.kind === 'external' || !tree?.includes('+'));
@@ -94,11 +103,13 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
   });
 
   // CI may report under a name that matches no check. Such a failure is a finding; such a pass proves nothing.
-  const unlisted = new Set(external.map(({ name }) => nameKey(name)));
+  const unlisted = new Set(posted.map(({ name }) => nameKey(name)));
   for (const { name } of checks) unlisted.delete(nameKey(name));
   const failures = [
-    ...standings.map(({ result }) => result),
-    ...[...unlisted].map((key) => worst(external.filter(({ name }) => nameKey(name) === key))),
+    ...standings.map(({ result }) => (result && isForgeResult(result) ? null : result)),
+    ...[...unlisted].map((key) => worst(posted.filter(({ name }) => nameKey(name) === key))),
+    // A forge runs nothing on a fix until it is pushed, so its failure holds only for the files that it saw.
+    ...[...fromForges].filter(isCurrent),
   ].flatMap((result) => (result && result.status !== 'passed' ? [result] : []));
 
   const resolved = new Set(ofKind(evidence, 'resolution').map(({ findingId }) => findingId));

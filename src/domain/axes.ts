@@ -1,6 +1,7 @@
 import { type Assessment, fails, isVerified } from './assessment';
 import type { Attention } from './attention';
 import { describeFinding } from './evidence';
+import type { ProvenPull } from './intake';
 import { type Failure, flakyHoldText, holdText, type Outcome, type TaskPosition } from './task';
 
 /** The outcome of a task that is not completed. A completed one keeps the outcome that the gate gave it. */
@@ -14,7 +15,7 @@ export function outcomeOf({ state, pendingMove }: TaskPosition, assessment: Asse
 
 /** A task's leading reason to need a person, if it has one. */
 export function attentionOf(
-  task: TaskPosition & { archived: boolean; failure: Failure | null },
+  task: TaskPosition & { archived: boolean; failure: Failure | null; provesPull?: ProvenPull | null },
   { checks, findings, nextStep }: Assessment,
 ): Attention | null {
   const { archived, state, failure, blocker, pendingMove } = task;
@@ -25,6 +26,8 @@ export function attentionOf(
     next_step: nextStep?.text ?? null,
     owner: nextStep?.owner ?? null,
   });
+  // Its results are those of an earlier commit than the one that waits.
+  if (task.provesPull && blocker !== null) return attention('blocker', blocker);
   const failedCheck = findings.find(({ cause }) => cause === 'failed_check');
   if (failedCheck) return attention('failed_check', describeFinding(failedCheck));
   if (failure) return attention('failed_step', failure.summary);

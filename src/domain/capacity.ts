@@ -43,6 +43,8 @@ export interface WorkspaceDiskUse {
 export interface DiskUse {
   freeBytes: number;
   packageCacheBytes: number;
+  /** The repositories that were added by their address. */
+  cloneBytes: number;
   /** The saved set-ups and the checkouts that checks run in. */
   cleanCheckoutBytes: number;
   /** Of all the project's workspaces that take any room. */

@@ -74,6 +74,8 @@ export type EvidenceBody =
       commit?: string;
       url?: string;
       wasCurrent?: boolean;
+      /** Set if it was read on a forge, and not posted with a CI token. It tells two runs of one job apart. */
+      forgeRunId?: string;
     })
   | (CheckRun & { kind: 'baseline' | 'merge_check'; name: string; checkId: string; commit: string })
   | { kind: 'change'; change: Change }

@@ -2,7 +2,9 @@ import type { Agent } from './agent';
 import type { AttentionTotals } from './attention';
 import type { WaitingWork } from './capacity';
 import type { CheckPlace } from './check';
+import type { Forge } from './forge';
 import type { Message, QueuedMessage } from './message';
+import type { RepositoryRemote } from './repository-remote';
 import type { ShownVariable } from './repository-variables';
 import type { SandboxState } from './sandbox';
 import type { Session } from './session';
@@ -12,7 +14,7 @@ import type { Workflow } from './workflow';
 import type { WorkflowSource } from './workflow-sync';
 import type { Workspace } from './workspace';
 
-export interface Repository {
+export interface Repository extends RepositoryRemote {
   id: string;
   name: string;
   path: string;
@@ -26,6 +28,9 @@ export interface Repository {
   setupCommand: string;
   submodules: boolean;
   variables: ShownVariable[];
+  /** The forge that it is on, and its name there. `forgePath` means nothing without `forgeId`. */
+  forgeId: string | null;
+  forgePath: string | null;
 }
 
 export interface ProjectSettings {
@@ -46,6 +51,7 @@ export interface ProjectSnapshot {
   workflowSource: WorkflowSource | null;
   agents: Agent[];
   repositories: Repository[];
+  forges: Forge[];
   /** The first page of each step. */
   tasks: Task[];
 }
@@ -67,7 +73,9 @@ export type ProjectEvent =
   | { type: 'workspace.put'; workspace: Workspace }
   | { type: 'agent.put'; agent: Agent }
   | { type: 'agent.deleted'; agentId: string }
-  | { type: 'repository.put'; repository: Repository };
+  | { type: 'forges.put'; forges: Forge[] }
+  | { type: 'repository.put'; repository: Repository }
+  | { type: 'repository.deleted'; repositoryId: string };
 
 export interface ChatSnapshot {
   session: Session;

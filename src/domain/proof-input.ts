@@ -2,12 +2,16 @@ import { z } from 'zod';
 import { type CheckSpec, hasHiddenTests, subjectOf } from './check';
 import { argv, identifier, innerPath, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
 import { firstLine } from './first-line';
+import { because } from './input-problems';
 import { limits } from './limits';
+import { phrase } from './phrase';
 
 const name = requiredText(limits.nameCharacters);
 const note = requiredText(limits.noteCharacters);
-const filePath = innerPath.pipe(z.string().min(1, 'must not be empty'));
-const webAddress = text(2000).pipe(z.url({ protocol: /^https?$/, error: 'must be an http or https address' }));
+const filePath = innerPath.pipe(z.string().min(1, because(phrase`must not be empty`)));
+const webAddress = text(2000).pipe(
+  z.url({ protocol: /^https?$/, error: because(phrase`must be an http or https address`) }),
+);
 
 function isPattern(source: string) {
   try {
@@ -21,7 +25,10 @@ const hiddenFile = z.object({
   path: filePath,
   content: z
     .base64()
-    .max(Math.ceil(limits.hiddenFileBytes / 3) * 4, `must be at most ${limits.hiddenFileBytes / 1024} kB`)
+    .max(
+      Math.ceil(limits.hiddenFileBytes / 3) * 4,
+      because(phrase`must be at most ${limits.hiddenFileBytes / 1024} kB`),
+    )
     .optional(),
 });
 
@@ -42,7 +49,10 @@ export const checkInput = z
     common.extend({
       kind: z.literal('file'),
       path: filePath,
-      pattern: requiredText(1000).refine(isPattern, 'is not a regular expression').nullable().default(null),
+      pattern: requiredText(1000)
+        .refine(isPattern, because(phrase`is not a regular expression`))
+        .nullable()
+        .default(null),
     }),
     common.extend({ kind: z.literal('http'), url: webAddress, contains: requiredText(1000).nullable().default(null) }),
     common.extend({ kind: z.literal('external'), name }),
@@ -55,7 +65,7 @@ export const checksInput = z
   .max(limits.checks)
   .refine(
     (checks) => !checks.some(hasHiddenTests),
-    'cannot have hidden tests here. Add that check to the task afterwards',
+    because(phrase`cannot have hidden tests here. Add that check to the task afterwards`),
   )
   .default([]);
 
@@ -92,7 +102,7 @@ export const externalEvidenceInput = z.object({
     .string()
     .trim()
     .toLowerCase()
-    .regex(/^[0-9a-f]{7,64}$/, 'must be a commit’s id'),
+    .regex(/^[0-9a-f]{7,64}$/, because(phrase`must be a commit’s id`)),
   name,
   status: z.enum(['passed', 'failed', 'error']),
   summary: text(limits.noteCharacters).default(''),

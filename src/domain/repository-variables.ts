@@ -1,5 +1,6 @@
 import { AppError } from './error';
 import { limits } from './limits';
+import { phrase } from './phrase';
 
 /** An environment variable of a repository. A secret one reaches only its set-up and checks. */
 export interface Variable {
@@ -28,6 +29,6 @@ export function changeVariables(stored: Variable[], set: Variable[], unset: stri
   const kept = stored.filter(({ name }) => !unset.includes(name));
   const byName = new Map([...kept, ...set].map((variable) => [variable.name, variable]));
   if (byName.size > limits.repositoryVariables)
-    throw new AppError('validation', `A repository has at most ${limits.repositoryVariables} variables.`);
+    throw new AppError('validation', phrase`A repository has at most ${limits.repositoryVariables} variables.`);
   return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { identifier, pageOffset, requiredText, text } from './fields';
+import { because, issueOf } from './input-problems';
 import { limits } from './limits';
+import { type Phrase, phrase } from './phrase';
 import { checksInput } from './proof-input';
 import { findCycle, type NodeDefinition, runStatuses, warningPolicies } from './run';
 
@@ -9,7 +11,10 @@ const prompt = requiredText(limits.promptCharacters);
 const upTo = (most: number, usual: number) => z.int().min(1).max(most).default(usual);
 
 const time = z.iso
-  .datetime({ offset: true, error: 'must be an ISO 8601 time with a zone, such as 2030-01-31T09:00:00Z' })
+  .datetime({
+    offset: true,
+    error: because(phrase`must be an ISO 8601 time with a zone, such as 2030-01-31T09:00:00Z`),
+  })
   .transform((value) => new Date(value).toISOString());
 
 const node = z.strictObject({
@@ -21,23 +26,24 @@ const node = z.strictObject({
   checks: checksInput
     .refine(
       (checks) => checks.every(({ kind }) => kind !== 'external'),
-      'a node cannot wait for CI; give that check to the task',
+      because(phrase`a node cannot wait for CI; give that check to the task`),
     )
     .describe('Must pass before its delivery is accepted. A command can be just its argv, such as ["npm","test"].'),
 });
 
 function refuseBadGraph(nodes: NodeDefinition[], context: z.RefinementCtx) {
   const ids = nodes.map(({ id }) => id);
-  const refuse = (message: string, ...path: (string | number)[]) => context.addIssue({ code: 'custom', message, path });
+  const refuse = (problem: Phrase, ...path: (string | number)[]) => context.addIssue({ ...issueOf(problem), path });
   for (const [index, { id, dependsOn }] of nodes.entries()) {
-    if (ids.indexOf(id) < index) refuse(`the id "${id}" is used twice`, index, 'id');
+    if (ids.indexOf(id) < index) refuse(phrase`the id "${id}" is used twice`, index, 'id');
     for (const [position, parent] of dependsOn.entries()) {
-      if (!ids.includes(parent)) refuse(`"${id}" depends on "${parent}", which is no node`, index, 'dependsOn');
-      if (dependsOn.indexOf(parent) < position) refuse(`"${id}" depends on "${parent}" twice`, index, 'dependsOn');
+      if (!ids.includes(parent)) refuse(phrase`"${id}" depends on "${parent}", which is no node`, index, 'dependsOn');
+      if (dependsOn.indexOf(parent) < position)
+        refuse(phrase`"${id}" depends on "${parent}" twice`, index, 'dependsOn');
     }
   }
   const cycle = findCycle(nodes);
-  if (cycle) refuse(`dependsOn forms a cycle: ${cycle.join(' → ')}`);
+  if (cycle) refuse(phrase`dependsOn forms a cycle: ${cycle.join(' → ')}`);
 }
 
 const type = <Name extends string>(name: Name, meaning: string) => z.literal(name).describe(meaning);
@@ -156,7 +162,7 @@ export const readTurnInput = onNode.extend({ turn: turn.optional().describe('By 
 export const acceptInput = onNode.extend({
   turn: turn.describe('The node’s latest turn.'),
   result: text(limits.nodeOutputBytes)
-    .refine((result) => result.trim() !== '', 'must not be empty')
+    .refine((result) => result.trim() !== '', because(phrase`must not be empty`))
     .describe('The delivery: an exact excerpt of that turn’s output.'),
   reason: note.describe('Why it meets the node’s prompt.'),
 });

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { requiredText } from './fields';
+import { issueOf } from './input-problems';
 import { parseAllowedHost } from './network-address';
+import { phrase } from './phrase';
 import { networkPolicies } from './sandbox';
 
 /** Omitted fields keep their stored value. */
@@ -13,7 +15,9 @@ export const hostInput = z.object({
   host: requiredText(300).transform((text, context) => {
     const host = parseAllowedHost(text);
     if (!host)
-      context.addIssue(`${text} is not HOST or HOST:PORT, such as example.com, *.example.com or localhost:5432`);
+      context.addIssue(
+        issueOf(phrase`${text} is not HOST or HOST:PORT, such as example.com, *.example.com or localhost:5432`),
+      );
     return host ?? z.NEVER;
   }),
 });

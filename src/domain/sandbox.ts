@@ -1,4 +1,5 @@
 import { AppError } from './error';
+import { inEnglish, joinPhrases, phrase, tablePhrase } from './phrase';
 
 /**
  * Where a sandboxed program may connect, besides the hosts that an owner has allowed: to every `public` address, to
@@ -43,13 +44,15 @@ export interface SandboxProblem {
   detail: string;
 }
 
-export const describeSandboxProblem = ({ cause, detail }: SandboxProblem) =>
-  detail ? `${sandboxProblemText[cause]} (${detail})` : sandboxProblemText[cause];
+export const sandboxProblemPhrase = ({ cause, detail }: SandboxProblem) =>
+  joinPhrases([tablePhrase(sandboxProblemText[cause]), detail && `(${detail})`]);
+
+export const describeSandboxProblem = (problem: SandboxProblem) => inEnglish(sandboxProblemPhrase(problem));
 
 export const sandboxUnavailable = (problem: SandboxProblem) =>
   new AppError(
     'unavailable',
-    `This workspace is sandboxed (Settings, Sandbox; "taskproof sandbox status"), so nothing was run. ${describeSandboxProblem(problem)}`,
+    phrase`This workspace is sandboxed (Settings, Sandbox; "taskproof sandbox status"), so nothing was run. ${sandboxProblemPhrase(problem)}`,
   );
 
 /** Why a connection out of a sandbox was refused, in English, for programs and as that part of the English catalogue. */

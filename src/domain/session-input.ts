@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { optionValues } from './agent-input';
 import { identifier, pageSize, requestKey, requiredText, text } from './fields';
+import { because } from './input-problems';
 import { limits } from './limits';
 import { permissionKinds } from './message';
+import { phrase } from './phrase';
 
 /** With `sessionId` the call is pinned to that session; without, the task's best one is picked. */
 export const chatAddress = z.object({ taskId: identifier, sessionId: identifier.optional() });
@@ -23,7 +25,7 @@ export type UploadInput = z.infer<typeof uploadInput>;
 
 const attachmentIds = z
   .array(identifier)
-  .max(limits.attachmentsPerMessage, `has more than the limit of ${limits.attachmentsPerMessage} files`);
+  .max(limits.attachmentsPerMessage, because(phrase`has more than the limit of ${limits.attachmentsPerMessage} files`));
 
 /** What a composer chooses, beside its text, for a chat that has not begun. */
 export const openingFields = {
@@ -48,7 +50,7 @@ export const sendInput = chatCommand
   })
   .refine((input) => input.text.trim() !== '' || input.attachmentIds.length > 0, {
     path: ['text'],
-    message: 'must not be empty',
+    message: because(phrase`must not be empty`),
   });
 export type SendInput = z.infer<typeof sendInput>;
 

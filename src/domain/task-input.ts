@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { identifier, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
+import { because } from './input-problems';
 import { limits } from './limits';
+import { phrase } from './phrase';
 import { checkInput } from './proof-input';
 import { openingFields } from './session-input';
 import { taskStates } from './task';
@@ -11,7 +13,7 @@ const fixAttempts = z.int().min(0).max(limits.fixAttempts);
 /** A step's or workflow's id, or its name in any letter case. */
 const reference = requiredText(200);
 
-export const repositoryPath = text(4096).pipe(z.string().min(1, 'must not be empty'));
+export const repositoryPath = text(4096).pipe(z.string().min(1, because(phrase`must not be empty`)));
 
 const repositories = z
   .array(z.object({ path: repositoryPath, baseBranch: requiredText(250).optional() }))

@@ -1,9 +1,11 @@
 import type { Channel } from './access';
 import type { ErrorCause } from './check';
 import type { Replacement } from './history';
+import type { ProvenPull, TaskIssue } from './intake';
 import { limits } from './limits';
 import type { ScheduleSummary } from './run';
 import type { RunRole, SessionState } from './session';
+import type { TaskDelivery } from './task-delivery';
 import type { Usage } from './usage';
 import type { LimitWait } from './usage-limit';
 import type { Problem, Verdict } from './verdict';
@@ -22,6 +24,7 @@ export const holdText = {
   signal: 'The agent ended its turn without saying that the step is complete.',
   background: 'It moves once the command that the agent left running has ended. Moving now may stop that command.',
   limit: `Rules have moved this task ${limits.automaticMoves} times in a row, so they stopped.`,
+  unmerged: 'Its pull request was merged, but the task’s files differ from what was in it.',
   checks: 'It moves once its checks have passed on the files that the agent leaves.',
   proof: 'A check has not passed, or a finding is open.',
   sign_off: 'No check proves this work, so it needs your sign-off.',
@@ -140,6 +143,11 @@ export interface Task extends TaskPosition {
   observed: boolean;
   usage: Usage;
   repositories: { id: string; name: string }[];
+  /** One for each repository. */
+  delivery: TaskDelivery[];
+  issue: TaskIssue | null;
+  /** Set for a task that only proves someone else's pull request. It has no agent, and its `agentId` is empty. */
+  provesPull: ProvenPull | null;
   parentId: string | null;
   schedule: ScheduleSummary | null;
   /** Set for a task that only carries one run of that repeating task. It is on no board and in no list. */

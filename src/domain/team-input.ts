@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { roles } from './access';
 import { identifier, requiredText, text } from './fields';
+import { because } from './input-problems';
 import { limits } from './limits';
+import { phrase } from './phrase';
 
 const role = z.enum(roles);
 
@@ -19,7 +21,8 @@ export type InviteInput = z.infer<typeof inviteInput>;
 export const personReference = z.object({ person: requiredText(254) });
 export const setRoleInput = personReference.extend({ role });
 
-const key = (bytes: number) => z.base64url().length(Math.ceil((bytes * 4) / 3), `must be ${bytes} bytes in base64url`);
+const key = (bytes: number) =>
+  z.base64url().length(Math.ceil((bytes * 4) / 3), because(phrase`must be ${bytes} bytes in base64url`));
 
 export const pushSubscriptionInput = z.object({
   endpoint: text(2000).pipe(z.url()),

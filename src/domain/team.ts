@@ -61,6 +61,7 @@ export type Action =
   | 'merged'
   | 'pushed'
   | 'proposed'
+  | 'updated'
   | 'rewound';
 
 /** Something that a person did to a task, other than moving it. */

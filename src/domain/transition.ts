@@ -1,6 +1,7 @@
 import type { Mover } from './access';
 import { AppError } from './error';
 import type { Verdict } from './gate';
+import { phrase } from './phrase';
 import { type HoldReason, isActive, isWaiting, type TaskPosition } from './task';
 import { completesTask, type Step, type Steps, startIndex, stepIndex } from './workflow';
 
@@ -90,7 +91,7 @@ export function decideTransition(workflow: Steps, from: TaskPosition, intent: In
       return decision(active(workflow, { ...from, awaitsSlot: true }));
     case 'reopen':
       if (from.state === 'completed') {
-        throw new AppError('precondition', 'A completed task reopens when you move it to another step.');
+        throw new AppError('precondition', phrase`A completed task reopens when you move it to another step.`);
       }
       return isActive(from.state) ? null : decision(active(workflow, from));
     default:
@@ -100,7 +101,8 @@ export function decideTransition(workflow: Steps, from: TaskPosition, intent: In
 
 function close(from: TaskPosition, state: 'cancelled' | 'failed') {
   if (from.state === state) return null;
-  if (!isActive(from.state)) throw new AppError('precondition', `The task is already ${from.state}. Reopen it first.`);
+  if (!isActive(from.state))
+    throw new AppError('precondition', phrase`The task is already ${from.state}. Reopen it first.`);
   return decision({ ...from, state, pendingMove: null, blocker: null });
 }
 

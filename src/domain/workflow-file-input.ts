@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { requestKey, requiredText, text } from './fields';
+import { because } from './input-problems';
 import { limits } from './limits';
+import { phrase } from './phrase';
 import { repositoryPath } from './task-input';
 import { KANDEV_DATABASE } from './workflow-file';
 import { SYNC_FOLDER } from './workflow-sync';
@@ -27,7 +29,7 @@ export const exportInput = z.object({ workflow: requiredText(limits.nameCharacte
 
 const folder = text(1024)
   .transform((path) => path.trim().split(/[/\\]/))
-  .refine((parts) => !parts.includes('..'), 'must be inside the repository')
+  .refine((parts) => !parts.includes('..'), because(phrase`must be inside the repository`))
   .transform((parts) => parts.filter((part) => part && part !== '.').join('/') || '.');
 
 export const setSourceInput = z.object({

@@ -1,5 +1,6 @@
 import { AppError } from './error';
 import { limits, megabytes } from './limits';
+import { phrase } from './phrase';
 import { completesTask, type Steps, startIndex } from './workflow';
 
 export const WORKFLOW_FILE_TYPE = 'kandev_workflow';
@@ -44,5 +45,5 @@ export const outlineOf = (workflow: Steps): StepOutline[] =>
 export function refuseOversized(bytes: number) {
   if (bytes <= limits.workflowFileBytes) return;
   const limit = megabytes(limits.workflowFileBytes);
-  throw new AppError('validation', `The file is larger than the limit of ${limit}. Split it into several files.`);
+  throw new AppError('validation', phrase`The file is larger than the limit of ${limit}. Split it into several files.`);
 }

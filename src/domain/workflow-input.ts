@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { identifier, requestKey, requiredText, text } from './fields';
+import { because } from './input-problems';
 import { limits } from './limits';
+import { phrase } from './phrase';
 import type { Action, RequestedProfile } from './workflow';
 
 const name = requiredText(limits.nameCharacters);
 const prompt = text(limits.promptCharacters);
-const count = z.int32().min(0, 'must not be negative');
+const count = z.int32().min(0, because(phrase`must not be negative`));
 const kept = z.record(z.string(), z.json());
 
 const profile = z
@@ -49,8 +51,8 @@ export const stepInput = z
 
 const steps = z
   .array(stepInput)
-  .max(limits.stepsPerWorkflow, `a workflow has at most ${limits.stepsPerWorkflow}`)
-  .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, 'two steps have the same id');
+  .max(limits.stepsPerWorkflow, because(phrase`a workflow has at most ${limits.stepsPerWorkflow}`))
+  .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, because(phrase`two steps have the same id`));
 
 const fields = z.object({ name, description: prompt, prompt, profile, kept, steps }).partial();
 

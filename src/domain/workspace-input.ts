@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { checkPlaces } from './check';
 import { identifier, innerPath, pageOffset, pageSize, requestKey, requiredText, text } from './fields';
+import { because } from './input-problems';
 import { limits } from './limits';
+import { phrase } from './phrase';
 
 /** A workspace is reached through a task. With `sessionId`, that session must be one of the task's. */
 export const workspaceAddress = z.object({ taskId: identifier, sessionId: identifier.optional() });
@@ -52,8 +54,11 @@ export const terminalInput = checkoutAddress.extend({
 
 const variableName = z
   .string()
-  .regex(/^[A-Za-z_]\w{0,199}$/, 'must be letters, digits and _, and not start with a digit')
-  .refine((name) => !name.startsWith('TASKPROOF_'), 'names that start with TASKPROOF_ belong to the server');
+  .regex(/^[A-Za-z_]\w{0,199}$/, because(phrase`must be letters, digits and _, and not start with a digit`))
+  .refine(
+    (name) => !name.startsWith('TASKPROOF_'),
+    because(phrase`names that start with TASKPROOF_ belong to the server`),
+  );
 
 const variable = z.object({
   name: variableName,

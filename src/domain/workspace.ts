@@ -1,3 +1,5 @@
+import { joinPhrases, phrase, tablePhrase } from './phrase';
+
 export type WorkspaceStatus = 'none' | 'idle' | 'pending' | 'ready' | 'error' | 'archived';
 
 export type WorkspaceOperation =
@@ -46,6 +48,10 @@ export interface Restoration {
 export const noteText = {
   folder_not_tracked:
     'The folder that was named lies inside {repository}, but its base branch does not have it. The task works on {repository}, without that folder.',
+  base_not_fetched:
+    '{repository} could not be fetched when this task began, so it started from the commits that the server had.',
+  base_behind:
+    'The base branch of {repository} has commits that are not pushed, so this task started from it, without the newest ones of its remote.',
   moved_aside: 'Files of {repository} were moved aside. They stay there until the task is deleted.',
   unconverted:
     'A git filter, such as Git LFS, failed on files of {repository}. They were written as git stores them: a pointer or ciphertext.',
@@ -95,9 +101,9 @@ export function failureOf(cause: FailureCause, repository: string, stage: Checko
 
 export function describeFailure({ cause, repository, recreatable }: WorkspaceFailure) {
   const wayOut = recreatable
-    ? 'Put the folder back and retry, or recreate the workspace.'
-    : 'Put that right, then retry.';
-  return `${failureText[cause].replace('{repository}', () => repository)} ${wayOut}`;
+    ? phrase`Put the folder back and retry, or recreate the workspace.`
+    : phrase`Put that right, then retry.`;
+  return joinPhrases([tablePhrase(failureText[cause].replace('{repository}', '{0}'), repository), wayOut]);
 }
 
 /** What someone with a panel open is told. */

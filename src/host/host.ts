@@ -3,18 +3,22 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Environment } from '@/common/environment';
 import type { BuiltInKind } from '@/domain/agent';
+import type { CommitText } from '@/domain/commit-text';
 import type { GitState } from '@/domain/control';
 import type { ChangedFile, FileChange } from '@/domain/diff';
 import type { CheckoutState, FoundCheckout } from '@/domain/git-state';
 import type { LocalApi } from '@/domain/local-api';
+import type { Phrase } from '@/domain/phrase';
 import type { Variable } from '@/domain/repository-variables';
 import type { NetworkRefusal, SandboxProblem, SandboxSettings } from '@/domain/sandbox';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
 import type { AccountRef, Accounts } from './accounts/accounts';
+import type { BaseComparison, BranchTips, HostBranches, MergeSource } from './branches/branches';
 import type { HostCapacity } from './capacity/capacity';
 import type { CleanCheckouts, SetUpRecipe, TreeAtCommit, WantedCheckout } from './clean/clean';
 import type { ProviderKey } from './network/provider-keys';
 import type { LaunchRecord } from './process/fingerprint';
+import type { GitCredential, Remotes } from './remotes/remotes';
 
 /** Reaches every file, git command and process of a workspace. Its operations return facts, which the server stores. */
 export interface Host {
@@ -40,7 +44,9 @@ export interface Host {
   attachments: Attachments;
   trees: Trees;
   delivery: Delivery;
+  branches: HostBranches;
   repositories: Repositories;
+  remotes: Remotes;
   accounts: Accounts;
   capacity: HostCapacity;
 
@@ -51,7 +57,18 @@ export interface Host {
   close(): Promise<void>;
 }
 
-export type { AccountRef, LaunchRecord, ProviderKey, SetUpRecipe, TreeAtCommit, WantedCheckout };
+export type {
+  AccountRef,
+  BaseComparison,
+  BranchTips,
+  GitCredential,
+  LaunchRecord,
+  MergeSource,
+  ProviderKey,
+  SetUpRecipe,
+  TreeAtCommit,
+  WantedCheckout,
+};
 
 /** Keeps what identifies each running child across a crash of the server. */
 export interface ProcessRecords {
@@ -85,6 +102,8 @@ export interface WorkspaceRef {
   /** The folder that holds the checkouts; without checkouts, the one that is worked in. */
   folder: string;
   sandboxed: boolean;
+  /** A stranger wrote its code, so its sandbox gets no key, no owner's mount, and nothing that other workspaces use. */
+  holdsForkCode?: boolean;
   /** The repositories that its checkouts were made from. */
   repositories: string[];
   /** Set for a temporary copy, made to run checks in: the workspace whose work is checked. */
@@ -186,7 +205,7 @@ export interface CommandResult {
   /** The end of what it printed. */
   output: string;
   /** How it ended, as a sentence. */
-  ending: string;
+  ending: Phrase;
   /** Set if the command `readsTests`. */
   testReports?: TestReports;
 }
@@ -412,35 +431,66 @@ export interface Trees {
   branchPoint(store: TreeStore, commit: string, baseRef: string): Promise<string | null>;
 }
 
-/** What a merge would leave on a base branch that stands at `base`. */
+/** What a merge would leave on a base branch. `base` is that branch, with the fetched commits that the work builds on. */
 export interface MergePlan {
   base: string;
   tree: string;
   isNeeded: boolean;
 }
 
-/** `author` is used only where git has no identity of its own. */
+/** What a push would send, and where. */
+export interface PushPlan {
+  remote: string;
+  branch: string;
+  commit: string;
+  tree: string;
+  /** A fetch shows what becomes of that branch. It does not if the remote is pushed to at another place. */
+  isFetched: boolean;
+}
+
+export interface PushOptions {
+  credentials: GitCredential[];
+  /** Sends the plan's commit, even if the branch has moved on since. */
+  isExact: boolean;
+  /** Forces the push, but only while the remote branch stands at this commit. */
+  replaces?: string;
+  signal?: AbortSignal;
+}
+
+/** The two sides of a pull request, by their remotes' addresses. `base` is null for a tag or a commit. */
+export interface RemoteBranches {
+  base: { url: string; branch: string } | null;
+  head: { url: string; branch: string };
+}
+
+export interface PullRequestText {
+  title: string;
+  body: string;
+  isDraft: boolean;
+}
+
 export interface Delivery {
   /** Refuses a checkout whose commit would not be the whole of its work. */
   refuseUndeliverable(checkout: MadeCheckoutRef): Promise<void>;
   /** Commits all that is pending. Returns the new commit's short id, or null if nothing was pending. */
-  commit(checkout: MadeCheckoutRef, message: string, author: string | null): Promise<string | null>;
+  commit(checkout: MadeCheckoutRef, text: CommitText, signal?: AbortSignal): Promise<string | null>;
   /** For the files as they are, committed or not. It refuses a merge that would conflict, or overwrite a person's edits. */
   planMerge(checkout: MadeCheckoutRef): Promise<MergePlan>;
   runMergeHook(checkout: MadeCheckoutRef): Promise<void>;
   /** Merges HEAD into the base branch, unless `guard` fails. Returns false if there was nothing to merge. */
-  merge(
-    checkout: MadeCheckoutRef,
-    message: string,
-    author: string | null,
-    guard: (plan: MergePlan) => Promise<void>,
-  ): Promise<boolean>;
-  /** Pushes commits only, and never by force. Returns `REMOTE/BRANCH`, or null if there was nothing to push. */
-  push(checkout: MadeCheckoutRef): Promise<string | null>;
+  merge(checkout: MadeCheckoutRef, text: CommitText, guard: (plan: MergePlan) => Promise<void>): Promise<boolean>;
+  /** False while HEAD is a commit of the base's. */
+  hasOwnCommits(checkout: MadeCheckoutRef): Promise<boolean>;
+  /** Null while HEAD stands where the task began. */
+  planPush(checkout: MadeCheckoutRef): Promise<PushPlan | null>;
+  /** Pushes commits only. Returns false if the remote had them already. */
+  push(checkout: MadeCheckoutRef, plan: PushPlan, options: PushOptions): Promise<boolean>;
+  /** Refuses a person's own checkout, and one that has no remote or is on no branch. */
+  locateBranches(checkout: MadeCheckoutRef): Promise<RemoteBranches>;
   /** Refuses if no pull request could be opened for the checkout. */
   requirePullRequests(checkout: MadeCheckoutRef): Promise<void>;
-  /** Pushes, and opens one. Returns its address, or null if there are no commits. */
-  openPullRequest(checkout: MadeCheckoutRef, text: { title: string; body: string }): Promise<string | null>;
+  /** Opens one with `gh`, for a branch that has been pushed. Returns its address, or nothing if `gh` printed none. */
+  openPullRequest(checkout: MadeCheckoutRef, text: PullRequestText): Promise<string>;
 }
 
 /** People's own repositories and folders, which no sandbox can write. */

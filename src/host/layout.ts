@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { AccountRef, CheckoutRef, WorkspaceRef } from './host';
 
 /** Where the host keeps what, in the data folder. */
@@ -8,6 +8,8 @@ export class Layout {
   /** The saved results of set-ups, which clean checkouts are copied from. */
   readonly setUps: string;
   readonly sandboxes: string;
+  /** The repositories that were added by their address. */
+  readonly clones: string;
   /** Sockets, and files on their way out of a sandbox. Nothing in it outlives the server. */
   readonly temporary: string;
 
@@ -16,12 +18,27 @@ export class Layout {
     this.scratch = join(root, 'scratch');
     this.setUps = join(root, 'set-ups');
     this.sandboxes = join(root, 'sandboxes');
+    this.clones = join(root, 'clones');
     this.temporary = join(root, 'temporary');
   }
 
   /** False for a folder that a person gave. */
   owns({ id, folder }: WorkspaceRef) {
     return folder === join(this.workspaces, id) || folder === join(this.scratch, id);
+  }
+
+  clonesOf(projectId: string) {
+    return join(this.clones, projectId);
+  }
+
+  /** `id` tells two repositories of one name apart. */
+  clone(projectId: string, id: string, name: string) {
+    return join(this.clonesOf(projectId), id, name);
+  }
+
+  /** Whether Taskproof cloned that repository, so that no person sees its branches. */
+  isClone(repository: string) {
+    return dirname(dirname(dirname(repository))) === this.clones;
   }
 
   sandboxOf({ id }: Pick<WorkspaceRef, 'id'>) {

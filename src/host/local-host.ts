@@ -3,6 +3,7 @@ import { type Logger, pino } from 'pino';
 import type { Clock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
 import { createAccounts } from './accounts/local-accounts';
+import { createBranches } from './branches/local-branches';
 import { createCapacity } from './capacity/local-capacity';
 import { CheckoutMaker } from './checkouts/checkout-maker';
 import { createCheckouts } from './checkouts/local-checkouts';
@@ -18,6 +19,7 @@ import { Layout } from './layout';
 import { GATEWAY_URL } from './network/address';
 import { runCommand } from './process/run-command';
 import { Supervisor } from './process/supervisor';
+import { createRemotes } from './remotes/local-remotes';
 import { createRepositories } from './repositories/local-repositories';
 import { SandboxPlanner } from './sandbox/sandbox-plan';
 import { Sandboxes } from './sandbox/sandboxes';
@@ -76,7 +78,9 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
     attachments: createAttachments(layout),
     trees: createTrees(context),
     delivery: createDelivery(context),
+    branches: createBranches(context),
     repositories: createRepositories(context),
+    remotes: createRemotes(context, clock),
     accounts: createAccounts(context),
     capacity: createCapacity(context),
 

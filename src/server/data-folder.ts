@@ -20,6 +20,23 @@ export async function isDataFolderInUse(path: string) {
   return isHeld;
 }
 
+export type SecretFile = ReturnType<typeof secretFile>;
+
+/** Only the server's account can read it, and it appears whole or not at all. */
+const secretFile = (path: string) => ({
+  path,
+  /** Null if there is none. */
+  read: () =>
+    readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
+      if (error.code === 'ENOENT') return null;
+      throw new AppError('unavailable', `${path} cannot be read (${error.code}).`);
+    }),
+  async write(text: string) {
+    await writeFile(`${path}.new`, text, { mode: 0o600, flush: true });
+    await rename(`${path}.new`, path);
+  },
+});
+
 /** Takes the folder for this process. The kernel holds the lock, so a killed server leaves none behind. */
 export async function lockDataFolder(path: string) {
   const lock = await mkdir(path, { recursive: true, mode: 0o700 })
@@ -48,6 +65,7 @@ export async function lockDataFolder(path: string) {
     workspaces: join(root, 'workspaces'),
     deliveries: join(root, 'deliveries'),
     agents: join(root, 'agents'),
+    forgeKey: secretFile(join(root, 'forge-tokens.key')),
     demo: join(root, 'demo'),
     async announce(api: LocalApi) {
       await writeFile(`${localApi}.new`, JSON.stringify(api), { mode: 0o600 });

@@ -110,6 +110,16 @@ export async function startServer(options: ServerOptions) {
     services.diskFreeing.sweeps.start();
     closers.push(() => services.diskFreeing.sweeps.close());
 
+    const { forges, forgePoller, fetcher, repositoryCommands, branches, pullRequests, feedback, intake } = services;
+    // Together: each may be waiting for a forge that hangs, or for one of the others.
+    const remoteWork = [forges, forgePoller, fetcher, repositoryCommands, branches, pullRequests, feedback, intake];
+    closers.push(() => Promise.all(remoteWork.map((part) => part.close())));
+    await branches.start();
+    await pullRequests.start();
+    await intake.start();
+    fetcher.start();
+    forgePoller.start();
+
     services.workflowSync.start();
     closers.push(() => services.workflowSync.close());
 

@@ -10,6 +10,7 @@ import { Agents, addShippedAgents } from './agents/agents';
 import { Programs } from './agents/programs';
 import { CallQueue } from './api/call-queue';
 import { sweepUnusedUploads } from './attachments/unused-uploads';
+import { Branches } from './branches/branches';
 import { CapacityQueries } from './capacity/capacity-queries';
 import { QueuePublisher } from './capacity/queue-publisher';
 import { Slots } from './capacity/slots';
@@ -19,8 +20,13 @@ import type { DataFolder } from './data-folder';
 import { ConnectionTurns } from './db/connection-turns';
 import type { Db } from './db/database';
 import { Demo } from './demo/demo';
+import { Feedback } from './feedback/feedback';
+import { ForgeCommands } from './forges/forge-commands';
+import { ForgePoller } from './forges/forge-poller';
+import { Forges } from './forges/forges';
 import { createHistoryService } from './history/history-service';
 import { processRecordsIn } from './hosts/process-records';
+import { Intake } from './intake/intake';
 import { EventLog } from './live/event-log';
 import { Presence } from './notify/presence';
 import { Push } from './notify/push';
@@ -37,6 +43,9 @@ import { Baselines } from './proof/four-runs/baselines';
 import { ProofCommands } from './proof/proof-commands';
 import { Prover } from './proof/prover';
 import { Receipts } from './proof/receipts';
+import { PullRequestCommands } from './pull-requests/pull-request-commands';
+import { PullRequests } from './pull-requests/pull-requests';
+import { RepositoryCommands } from './repositories/repository-commands';
 import { Coordinator } from './runs/coordinator';
 import { RunCommands } from './runs/run-commands';
 import type { RunLimits } from './runs/run-limits';
@@ -80,6 +89,7 @@ import { Cleanup } from './workspaces/cleanup';
 import { Deliveries } from './workspaces/deliveries';
 import { DiskFreeing } from './workspaces/disk-freeing';
 import { DiskQueries } from './workspaces/disk-use';
+import { Fetcher } from './workspaces/fetcher';
 import { Snapshots } from './workspaces/snapshots';
 import { WorkspaceActivity } from './workspaces/workspace-activity';
 import { createWorkspaceService } from './workspaces/workspace-service';
@@ -127,27 +137,36 @@ export function createServices(foundations: Foundations) {
   const defaultSlots = host.capacity.defaultSlots();
   const slots = new Slots(db, { agents: maxAgents ?? defaultSlots.agents, jobs: maxJobs ?? defaultSlots.jobs });
   const basics = { db, log, clock, logger, host, activity, slots, env, idleMs, root: folder.workspaces };
-  const builder = new CheckoutBuilder(basics);
+  const forges = new Forges({ ...basics, folder });
+  const fetcher = new Fetcher({ ...basics, forges });
+  const remote = { ...basics, folder, publicUrl, forges, fetcher };
+  const builder = new CheckoutBuilder(remote);
   const workspaces = new Workspaces({ ...basics, builder });
   const snapshots = new Snapshots(log, host, workspaces, activity, clock);
   const cleanup = new Cleanup({ ...basics, workspaces });
   const agentSetup = new AgentSetup({ ...basics, agents, programs });
   const agentAccounts = new AgentAccounts({ ...basics, agents, agentSetup, programs });
   const runtimes = new Runtimes({ ...basics, agents, workspaces, snapshots, url });
-  const taskCommands = new TaskCommands(log, { ...basics, workspaces, cleanup });
+  const taskCommands = new TaskCommands(log, { ...remote, workspaces, cleanup });
 
   const searchIndexer = new SearchIndexer(basics);
   const chatCommands = new ChatCommands(log, runtimes, workspaces);
-  const proving = { ...basics, workspaces, baselines: new Baselines(basics) };
+  const proving = { ...basics, fetcher, workspaces, baselines: new Baselines(basics) };
   const prover = new Prover(proving);
   const running = { ...proving, runLimits, deliveries: folder.deliveries };
-  const deliveries = new Deliveries({
-    db,
-    workspaces,
-    snapshots,
-    host,
-    guardMerge: prover.guardMerge.bind(prover),
-  });
+  const deliveries = new Deliveries({ ...remote, workspaces, snapshots, guardMerge: prover.guardMerge.bind(prover) });
+  const receipts = new Receipts({ log, host, prover, dataFolder: folder.root, readAttempts: attemptsOfTask(clock) });
+  const delivering = { ...remote, workspaces, snapshots, deliveries, prover, receipts };
+  const branches = new Branches(delivering);
+  const feedback = new Feedback(delivering);
+  const repositoryCommands = new RepositoryCommands(remote);
+  const intake = new Intake({ ...delivering, branches, repositoryCommands });
+  const pullRequests = new PullRequests({ ...delivering, branches, feedback });
+  const forgePoller = new ForgePoller(remote, [
+    (repository) => pullRequests.poll(repository),
+    (repository) => feedback.poll(repository),
+    (repository) => intake.poll(repository),
+  ]);
 
   reactToRuns(log, running);
   reactToTasks(log);
@@ -205,7 +224,17 @@ export function createServices(foundations: Foundations) {
     limitTimer: new LimitTimer(basics),
     prover,
     proofCommands: new ProofCommands(log, host, chatCommands),
-    receipts: new Receipts({ log, host, prover, dataFolder: folder.root, readAttempts: attemptsOfTask(clock) }),
+    receipts,
+    forges,
+    forgeCommands: new ForgeCommands({ ...remote, forgePoller, url }),
+    forgePoller,
+    fetcher,
+    repositoryCommands,
+    branches,
+    pullRequests,
+    pullRequestCommands: new PullRequestCommands({ ...delivering, pullRequests }),
+    feedback,
+    intake,
     attention: new AttentionQueries(log),
     agentTasks: new AgentTasks(basics),
     agentRecords: new AgentRecords(log, host, workspaces),

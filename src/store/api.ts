@@ -1,7 +1,6 @@
 import { createTRPCClient, httpLink, retryLink } from '@trpc/client';
 import { nanoid } from 'nanoid';
-import { serverErrorIn } from '@/domain/api-error';
-import { AppError } from '@/domain/error';
+import { errorFromBody, serverErrorIn } from '@/domain/api-error';
 import type { AppRouter } from '@/server/api/trpc/router';
 import { inProject } from './open-project';
 import { markAsPress, repeatAsRetryLink } from './repeat-as-retry';
@@ -35,7 +34,11 @@ export async function callRoute<Reply>(path: string, body?: Blob | object): Prom
     inProject(path),
     body && { method: 'POST', body: body instanceof Blob ? body : JSON.stringify(body) },
   );
-  const reply = await response.json();
-  if (!response.ok) throw new AppError(reply.error.code, reply.error.message);
-  return reply;
+  if (!response.ok) throw await errorOfResponse(response);
+  return response.json();
+}
+
+export async function errorOfResponse(response: Response) {
+  const { error } = await response.json();
+  return errorFromBody(error) ?? new Error(response.statusText);
 }

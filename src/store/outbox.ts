@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { serverErrorIn } from '@/domain/api-error';
+import type { AppError, ErrorBody } from '@/domain/error';
 import type { Attachment } from '@/domain/message';
 import { api, newRequestKey } from './api';
 import { createBrowserStore } from './browser-store';
@@ -22,6 +23,8 @@ export interface Outgoing {
   sender: string;
   /** Why the server refused it. It then holds back the later messages of its chat. */
   refusal?: string;
+  /** The same refusal, in the form that can be translated. */
+  refusalBody?: ErrorBody;
   /** It was refused because an earlier version, which the person then took back and edited, had already arrived. */
   arrivedBefore?: boolean;
 }
@@ -87,7 +90,7 @@ function nextDue(sender: string) {
 }
 
 /** Sends the sender's waiting messages one at a time, until the returned function is called. */
-export function deliverOutbox(sender: string, onRefused: (cause: string | undefined) => void) {
+export function deliverOutbox(sender: string, onRefused: (cause: AppError | undefined) => void) {
   let isStopped = false;
   let retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -105,8 +108,8 @@ export function deliverOutbox(sender: string, onRefused: (cause: string | undefi
       if (!refusal || refusal.code === 'unauthorized') pause = RETRY_MS;
       else {
         const isRepeat = arrivedBefore(error, message.requestKey);
-        revise(message, { refusal: refusal.message, arrivedBefore: isRepeat });
-        onRefused(isRepeat ? undefined : refusal.message);
+        revise(message, { refusal: refusal.message, refusalBody: refusal.toBody(), arrivedBefore: isRepeat });
+        onRefused(isRepeat ? undefined : refusal);
       }
     }
     useSendingKey.setState(null, true);

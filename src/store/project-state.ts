@@ -1,6 +1,7 @@
 import type { Agent } from '@/domain/agent';
 import { type AttentionTotals, noAttention } from '@/domain/attention';
 import type { WaitingWork } from '@/domain/capacity';
+import type { Forge } from '@/domain/forge';
 import type { ProjectEvent, ProjectFrame, ProjectSettings, Repository } from '@/domain/live';
 import { type SandboxState, sandboxOff } from '@/domain/sandbox';
 import type { Task } from '@/domain/task';
@@ -28,6 +29,7 @@ export interface ProjectState {
   workflowSource: WorkflowSource | null;
   agents: Agent[];
   repositories: Repository[];
+  forges: Forge[];
   /** The tasks that this browser knows of. Null marks a deleted one, so that a late reply cannot bring it back. */
   tasks: Record<string, Task | null>;
   /**
@@ -50,6 +52,7 @@ export const emptyProject: ProjectState = {
   workflowSource: null,
   agents: [],
   repositories: [],
+  forges: [],
   tasks: {},
   workspaces: {},
 };
@@ -126,6 +129,10 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return { ...state, agents: put(state.agents, event.agent) };
     case 'agent.deleted':
       return { ...state, agents: state.agents.filter(({ id }) => id !== event.agentId) };
+    case 'forges.put':
+      return { ...state, forges: event.forges };
+    case 'repository.deleted':
+      return { ...state, repositories: state.repositories.filter(({ id }) => id !== event.repositoryId) };
     case 'repository.put':
       return { ...state, repositories: put(state.repositories, event.repository) };
   }

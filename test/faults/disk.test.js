@@ -8,6 +8,7 @@ import { addFakeAgent } from '../support/fake-agent.js';
 import { TaskHandle, test } from '../support/harness.js';
 import { Program } from '../support/program.js';
 import { afterMoreWork, patiently, survives } from './support/invariants.js';
+import { acts } from './support/person.js';
 import { randomFor } from './support/random.js';
 import { databases, rounds, World } from './support/world.js';
 
@@ -28,6 +29,8 @@ test.for(databases)('the disk fills up and is freed, on %s', async (database, { 
   const ballast = join(disk, 'ballast');
   await survives(world, async () => {
     for (let round = rounds({ short: 1, long: 8 }); round > 0; round--) {
+      // Chance alone can leave an act out of so few rounds.
+      await world.cue(acts.at(-round));
       await afterMoreWork(world, 4 + random.below(6));
       await pause(random.below(600));
       await expect(execa('dd', ['if=/dev/zero', `of=${ballast}`, 'bs=64k'])).rejects.toThrow('No space left');

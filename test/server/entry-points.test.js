@@ -105,6 +105,7 @@ async function furnish({ server, scratch, agent, newTask, schedule }) {
   await task.settled();
   return {
     path,
+    serverUrl: server.url,
     workflowId,
     taskId: task.id,
     sessionId: sessions[0].id,

@@ -1,10 +1,11 @@
 // @module-tag postgres
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { sql } from 'drizzle-orm';
 import { expect } from 'vitest';
 import { limits } from '@/domain/limits';
 import { failureOf } from '../support/clients.js';
-import { shell } from '../support/proof.js';
+import { heldCheck, shell } from '../support/proof.js';
 import { test as base } from '../support/runs.js';
 
 const DISK_FULL = '53100';
@@ -80,6 +81,27 @@ test('a node whose checks could not be stored is checked again', async ({ failOn
   await task.reaches('succeeded');
   expect(agent.turns).toHaveLength(1);
 });
+
+test.runIf(existsSync('/dev/full'))(
+  'a node whose delivery meets a full disk is checked again',
+  async ({ server, scratch, schedule, agent }) => {
+    const held = await heldCheck(scratch);
+    const task = await schedule({ a: [] }, { node: { checks: [held.check] } });
+    const turn = await agent.nextTurn();
+    const [run] = await task.runs();
+    const file = join(server.dataDir, 'deliveries', task.id, run.id, '1-a.md');
+    mkdirSync(dirname(file), { recursive: true });
+    symlinkSync('/dev/full', file);
+    turn.say('One').end();
+    (await held.next()).release();
+
+    const again = await held.next();
+    rmSync(file);
+    again.release();
+    await task.reaches('succeeded');
+    expect([readFileSync(file, 'utf8'), agent.turns.length]).toEqual(['One', 1]);
+  },
+);
 
 test('a tool call that is nested too deeply to store holds up nothing else', async ({ newTask, agent }) => {
   const task = await newTask();

@@ -111,7 +111,7 @@ describe.skipIf(!isLinux)('on Linux', () => {
     const status = async () => (await fetch(`${server.url}/auth/status`)).json();
     const refusal = { code: 'unavailable', message: expect.stringContaining('apt install bubblewrap') };
     expect(await status()).toEqual({ hasOwner: false, sandboxProblem: 'not_installed' });
-    expect(await errorOf(claim(server, { sandbox: true }))).toEqual(refusal);
+    expect(await errorOf(claim(server, { sandbox: true }))).toMatchObject(refusal);
     expect(await failureOf(server.api.sandbox.save.mutate({ isOn: true }))).toEqual(refusal);
     expect(await failureOf(server.api.project.create.mutate({ name: 'Site', sandbox: true }))).toEqual(refusal);
 

@@ -1,13 +1,14 @@
 // A continued terminal session works in the person's own checkout. Taskproof reads that, and never replaces its files.
 import { AppError } from '@/domain/error';
 import { isOwnCheckout } from '@/domain/git-state';
+import { phrase } from '@/domain/phrase';
 import type { CheckoutRef, Checkouts } from '../host';
 
 function refuseOwn(checkout: CheckoutRef) {
   if (!isOwnCheckout(checkout)) return;
   throw new AppError(
     'precondition',
-    `This task works in your own checkout of ${checkout.name}, whose files Taskproof never replaces. Use git there, or fork the task.`,
+    phrase`This task works in your own checkout of ${checkout.name}, whose files Taskproof never replaces. Use git there, or fork the task.`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { childEnvironment } from '@/common/environment';
+import { inEnglish } from '@/domain/phrase';
 import { plainVariables } from '@/domain/repository-variables';
 import type { HostContext } from '../context';
 import { gitEnvironment } from '../git/environment';
@@ -25,7 +26,7 @@ export async function superviseGit(
     signal,
     onOutput: log,
   });
-  if (!ok) throw new Error(ending);
+  if (!ok) throw new Error(inEnglish(ending));
 }
 
 /** Runs the post-checkout hook, as `git worktree add` would. Returns false if it was stopped. */
@@ -81,7 +82,7 @@ export async function runSetupSteps(context: HostContext, checkout: CheckoutRef,
       log('The set-up was stopped.\n');
       return false;
     }
-    if (!result.ok) log(`${result.ending}\n`);
+    if (!result.ok) log(`${inEnglish(result.ending)}\n`);
     succeeded &&= result.ok;
   }
   return succeeded;

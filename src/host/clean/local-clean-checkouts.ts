@@ -39,7 +39,7 @@ export class LocalCleanCheckouts implements CleanCheckouts {
     this.pool = new FolderPool(clock);
   }
 
-  async recipeOf({ projectId, sandboxed }: WorkspaceRef, checkouts: CheckoutRef[]) {
+  async recipeOf({ id, projectId, sandboxed, holdsForkCode }: WorkspaceRef, checkouts: CheckoutRef[]) {
     const { workers, env } = this.context;
     const copied = await Promise.all(
       checkouts.map(({ repository, copyPatterns }) => workers.unconfined.describeCopiedFiles(repository, copyPatterns)),
@@ -53,8 +53,10 @@ export class LocalCleanCheckouts implements CleanCheckouts {
     ]);
     // Native modules are built for one version of Node.
     const machine = [process.version, env.PATH];
+    // A fork's set-ups, and the baselines that ran in them, serve no other task, and it gets none of theirs.
+    const owner = holdsForkCode ? id : projectId;
     return {
-      id: digest(JSON.stringify([projectId, sandboxed, settings, copied, machine])),
+      id: digest(JSON.stringify([owner, sandboxed, settings, copied, machine])),
       copied: copied.map(({ names }) => names),
     };
   }

@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import type { CommitText } from '@/domain/commit-text';
 import { git, gitIn, tryGit } from '../git/git';
 import { identityFor } from '../git/identity';
 import { readMerging } from '../git/position';
@@ -31,13 +32,12 @@ export async function concludeCommit(checkout: string) {
 
 export const currentBranch = (checkout: string) => git(checkout, 'branch', '--show-current');
 
+export const signingOptions = async (directory: string) =>
+  (await tryGit(directory, ['config', '--bool', 'commit.gpgSign'])).stdout === 'true' ? ['-S'] : [];
+
 /** Makes a merge commit apart from any checkout, signed if git is set to sign. */
-export async function makeMergeCommit(
-  directory: string,
-  merge: { tree: string; parents: string[]; message: string; author: string | null },
-) {
-  const signs = (await tryGit(directory, ['config', '--bool', 'commit.gpgSign'])).stdout === 'true';
+export async function makeMergeCommit(directory: string, merge: CommitText & { tree: string; parents: string[] }) {
   const parents = merge.parents.flatMap((parent) => ['-p', parent]);
-  const commitTree = ['commit-tree', merge.tree, ...parents, '-m', merge.message, ...(signs ? ['-S'] : [])];
+  const commitTree = ['commit-tree', merge.tree, ...parents, '-m', merge.message, ...(await signingOptions(directory))];
   return gitIn(directory, { env: await identityFor(directory, merge.author) })(...commitTree);
 }

@@ -1,19 +1,22 @@
 import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
+import { joinPhrases, type Phrase, phrase } from '@/domain/phrase';
 import { plainVariables } from '@/domain/repository-variables';
 import type { HostContext } from '../context';
 import { gitEnvironment } from '../git/environment';
-import type { Command, MadeCheckoutRef } from '../host';
+import type { Command, GitCredential, MadeCheckoutRef } from '../host';
 import { historyOf } from '../private-repository/export';
+import { withCredentials } from '../remotes/credentials';
 
 const COMMAND_SECONDS = 10 * 60;
 
 interface DeliveryCommand {
   /** How a refusal begins, as in "The commit". */
-  what: string;
+  what: Phrase;
   argv: string[];
   env?: Environment;
   input?: string;
+  variables?: Command['variables'];
 }
 
 /** The commands that deliver one checkout's work. Each fails with what it printed. */
@@ -21,6 +24,7 @@ export class DeliveryCommands {
   constructor(
     private readonly context: HostContext,
     private readonly checkout: MadeCheckoutRef,
+    private readonly signal?: AbortSignal,
   ) {}
 
   /** Where git knows the person's remotes, keys and branches: never in a sandboxed checkout. */
@@ -33,7 +37,7 @@ export class DeliveryCommands {
   async head() {
     const { directory, head } = await historyOf(this.context, this.checkout);
     const commit = await this.context.workers.unconfined.commitOf(directory, head);
-    if (!commit) throw new AppError('precondition', `HEAD of ${this.checkout.name} names no commit.`);
+    if (!commit) throw new AppError('precondition', phrase`HEAD of ${this.checkout.name} names no commit.`);
     return commit;
   }
 
@@ -43,7 +47,7 @@ export class DeliveryCommands {
   }
 
   /** Runs git in the checkout, with its hooks. */
-  async git(what: string, args: string[], env?: Environment) {
+  async git(what: Phrase, args: string[], env?: Environment) {
     const hooks = await this.misplacedHooks();
     const argv = ['git', ...(hooks ? ['-c', `core.hooksPath=${hooks}`] : []), ...args];
     return this.inCheckout({ what, argv, env });
@@ -58,7 +62,23 @@ export class DeliveryCommands {
     return this.run(command, { workspace: null, cwd: this.trustedDirectory });
   }
 
-  private async run({ what, argv, env, input }: DeliveryCommand, where: Pick<Command, 'workspace' | 'cwd'>) {
+  /** git with its hooks off, outside any sandbox. No other command is given a token. */
+  toRemote(what: Phrase, args: string[], credentials: GitCredential[]) {
+    // A program that asks for a password would inherit the token.
+    const env = withCredentials(
+      { ...gitEnvironment(this.context.env), ...(credentials.length > 0 && { GIT_ASKPASS: '' }) },
+      credentials,
+    );
+    // So they are masked before the output is cut, which could leave half of one.
+    const variables = credentials.map(({ token }, index) => ({
+      name: `TASKPROOF_MASKED_${index}`,
+      value: token,
+      isSecret: true,
+    }));
+    return this.unconfined({ what, argv: ['git', ...args], env, variables });
+  }
+
+  private async run({ what, argv, env, input, variables }: DeliveryCommand, where: Pick<Command, 'workspace' | 'cwd'>) {
     const { checkout, context } = this;
     const { ok, output, ending } = await context.run({
       ...where,
@@ -68,9 +88,14 @@ export class DeliveryCommands {
       // A hook needs what it has when the agent commits.
       env: { ...gitEnvironment(context.env), ...plainVariables([checkout]), ...env },
       input,
+      variables,
       seconds: COMMAND_SECONDS,
+      signal: this.signal,
     });
-    if (!ok) throw new AppError('precondition', `${what} was refused in ${checkout.name}. ${ending}\n${output}`.trim());
+    if (!ok) {
+      const refusal = phrase`${what} was refused in ${checkout.name}. ${ending}`;
+      throw new AppError('precondition', joinPhrases([refusal, output.trimEnd()], '\n'));
+    }
     return output;
   }
 }

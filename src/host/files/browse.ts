@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { isWithin } from '@/domain/paths';
+import { phrase } from '@/domain/phrase';
 import { listFiles } from '../git/changes';
 import type { MadeWorktree } from '../git/worktree';
 import type { FileView, FolderPage } from '../host';
@@ -25,14 +26,15 @@ const IMAGE_TYPES: Record<string, string> = {
 /** Where a path really leads, with every link followed, provided that this is inside `root`. */
 async function locate(root: string, path: string) {
   const real = await realpath(join(root, path)).catch(() => {
-    throw new AppError('not_found', `${path} does not exist, or is a link to nothing.`);
+    throw new AppError('not_found', phrase`${path} does not exist, or is a link to nothing.`);
   });
-  if (!isWithin(root, real)) throw new AppError('forbidden', `${path} is a link that leads out of the workspace.`);
+  if (!isWithin(root, real))
+    throw new AppError('forbidden', phrase`${path} is a link that leads out of the workspace.`);
   return { real, stats: await stat(real) };
 }
 
 const unreadable = (path: string) => (error: NodeJS.ErrnoException) => {
-  throw new AppError('precondition', `${path || 'The folder'} cannot be read (${error.code}).`);
+  throw new AppError('precondition', phrase`${path || phrase`The folder`} cannot be read (${String(error.code)}).`);
 };
 
 export async function listFolder(root: string, path: string, offset: number, limit: number): Promise<FolderPage> {
@@ -51,7 +53,7 @@ export async function listFolder(root: string, path: string, offset: number, lim
 export async function locateFile(root: string, path: string) {
   const { real, stats } = await locate(root, path);
   // Reading a pipe or a device could wait forever.
-  if (!stats.isFile()) throw new AppError('validation', `${path} is not a plain file.`);
+  if (!stats.isFile()) throw new AppError('validation', phrase`${path} is not a plain file.`);
   return { real, size: stats.size, modified: stats.mtimeMs, imageType: IMAGE_TYPES[extname(real).toLowerCase()] };
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { Files, FolderRef, MadeCheckoutRef } from '../host';
@@ -13,7 +14,7 @@ export function createFiles(context: HostContext): Files {
   const workerOf = ({ workspace }: FolderRef) => workers.in(workspace);
 
   function workspaceOf([first]: MadeCheckoutRef[]) {
-    if (!first) throw new AppError('precondition', 'The workspace has no checkout.');
+    if (!first) throw new AppError('precondition', phrase`The workspace has no checkout.`);
     return first.workspace;
   }
 
@@ -38,7 +39,7 @@ export function createFiles(context: HostContext): Files {
     async requireFolder(workspace) {
       if (layout.owns(workspace)) await mkdir(workspace.folder, { recursive: true });
       else if (!existsSync(workspace.folder)) {
-        throw new AppError('precondition', 'The task’s folder was moved or deleted. Put it back.');
+        throw new AppError('precondition', phrase`The task’s folder was moved or deleted. Put it back.`);
       }
     },
     makeFolder: (folder) => workerOf(folder).makeFolder(folder.path),

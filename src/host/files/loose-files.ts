@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { newFileChange } from '../git/changes';
 import { fields, gitIn } from '../git/git';
 import { addedFile, withLineCounts } from '../git/working-changes';
@@ -32,7 +33,7 @@ export async function listLooseChanges(folder: string, checkouts: MadeWorktree[]
 
 export async function looseFileChange(folder: string, checkouts: MadeWorktree[], path: string, mostLines: number) {
   if (!(await listLooseFiles(checkouts)).includes(path)) {
-    throw new AppError('not_found', `There is no file ${path} beside the repositories.`);
+    throw new AppError('not_found', phrase`There is no file ${path} beside the repositories.`);
   }
   return newFileChange(folder, path, mostLines);
 }

@@ -6,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { AppError } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import { succeeds } from '../git/git';
 
 const PIECE_BYTES = 1024 * 1024;
@@ -37,7 +38,10 @@ export async function readPlainText(folder: string, path: string) {
   const file = await findPlainFile(folder, path);
   if (!file) return null;
   if (file.stats.size > limits.checkedFileBytes) {
-    throw new AppError('validation', `${path} is larger than the limit of ${megabytes(limits.checkedFileBytes)}.`);
+    throw new AppError(
+      'validation',
+      phrase`${path} is larger than the limit of ${megabytes(limits.checkedFileBytes)}.`,
+    );
   }
   return new TextDecoder().decode(await readFile(file.real));
 }

@@ -1,5 +1,6 @@
 import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { storableText } from '@/domain/storable';
 import { runToEnd } from '../process/run-to-end';
 
@@ -24,7 +25,7 @@ export async function runGit(directory: string, args: string[], options: GitOpti
     maxBytes: options.maxBytes ?? MAX_OUTPUT_BYTES,
   });
   if (errorCode === 'ENOENT') {
-    throw new AppError('unavailable', 'git is not installed on the server. Install it and try again.');
+    throw new AppError('unavailable', phrase`git is not installed on the server. Install it and try again.`);
   }
   return {
     stdout,
@@ -42,7 +43,7 @@ export async function tryGit(directory: string, args: string[], options?: GitOpt
 }
 
 export const gitFailure = (stderr: string) =>
-  new AppError('precondition', `git failed: ${storableText(stderr.trim().slice(-1000))}`);
+  new AppError('precondition', phrase`git failed: ${storableText(stderr.trim().slice(-1000))}`);
 
 /** git in one folder, with fixed options. It returns the output, or fails with git's own words. */
 export const gitIn =

@@ -2,6 +2,7 @@ import { constants, existsSync } from 'node:fs';
 import { access } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { tryGit } from './git';
 import { gitPath } from './worktree';
 
@@ -24,11 +25,11 @@ export async function findMisplacedHooks(path: string, repository: string | null
   // A sandbox's own repository was given copies of the hooks.
   if (!skipped) return repository ? null : join(path, '.git/hooks');
   const where = repository
-    ? 'is neither in the task’s checkout nor in yours. Install the hooks in one of them'
-    : 'is not in the task’s checkout, and a sandbox cannot read yours. Install the hooks in the repository’s set-up command';
+    ? phrase`is neither in the task’s checkout nor in yours. Install the hooks in one of them`
+    : phrase`is not in the task’s checkout, and a sandbox cannot read yours. Install the hooks in the repository’s set-up command`;
   throw new AppError(
     'precondition',
-    `The hook ${skipped} cannot run: core.hooksPath is ${hooksPath}, which ${where}, or unset core.hooksPath.`,
+    phrase`The hook ${skipped} cannot run: core.hooksPath is ${hooksPath}, which ${where}, or unset core.hooksPath.`,
   );
 }
 

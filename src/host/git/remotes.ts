@@ -1,6 +1,6 @@
-import { branchOfRef } from '@/domain/git-state';
+import { BRANCHES, branchOfRef } from '@/domain/git-state';
 import { git, tryGit } from './git';
-import { commitOf } from './repository';
+import { commitOf, isAncestor } from './repository';
 
 const REMOTES = 'refs/remotes/';
 
@@ -26,6 +26,10 @@ export async function pushRemote(checkout: string, branch: string, baseRef: stri
     const remote = await configuredRemote(checkout, key);
     if (remote) return remote;
   }
+  return defaultRemote(checkout);
+}
+
+export async function defaultRemote(checkout: string) {
   const remotes = await listRemotes(checkout);
   return remotes.includes('origin') ? 'origin' : (remotes[0] ?? null);
 }
@@ -46,9 +50,39 @@ export async function remoteBranchOf(checkout: string, baseRef: string) {
   return remote ? { branch: ref.slice(`${REMOTES}${remote}/`.length), remote } : null;
 }
 
+/** Whatever names no remote is an address itself. */
+export async function addressOfRemote(checkout: string, remote: string, use: 'fetch' | 'push') {
+  const options = use === 'push' ? ['--push'] : [];
+  return (await tryGit(checkout, ['remote', 'get-url', ...options, '--', remote])).stdout || remote;
+}
+
 /** The account that a remote belongs to: `ann` in `git@github.com:ann/shop.git`. */
-export async function ownerOfRemote(checkout: string, remote: string) {
-  // Whatever names no remote is an address itself.
-  const address = (await tryGit(checkout, ['remote', 'get-url', '--push', '--', remote])).stdout || remote;
-  return address.split(/[:/]/).filter(Boolean).at(-2);
+export const ownerOfRemote = async (checkout: string, remote: string) =>
+  (await addressOfRemote(checkout, remote, 'push')).split(/[:/]/).filter(Boolean).at(-2);
+
+/** What `push --set-upstream` records, which it cannot for a push that names a commit. */
+export async function setUpstream(checkout: string, branch: string, remote: string) {
+  // Another task's push may hold the lock on the settings. The push itself has succeeded all the same.
+  await tryGit(checkout, ['config', `branch.${branch}.remote`, remote]);
+  await tryGit(checkout, ['config', `branch.${branch}.merge`, BRANCHES + branch]);
+}
+
+/** Whether a remote is fetched from the repository that it is pushed to, if perhaps over another protocol. */
+export async function fetchesWhatItPushes(checkout: string, remote: string) {
+  if (!(await listRemotes(checkout)).includes(remote)) return false;
+  const nameOf = async (use: 'fetch' | 'push') =>
+    (await addressOfRemote(checkout, remote, use))
+      .replace(/(\.git)?\/*$/, '')
+      .split(/[:/]/)
+      .slice(-2)
+      .join('/');
+  return (await nameOf('fetch')) === (await nameOf('push'));
+}
+
+/** In a clone of a single branch, a push leaves no remote branch behind, which would look as if it had been deleted. */
+export async function ensureRemoteBranch(checkout: string, remote: string, branch: string, commit: string) {
+  const ref = `${REMOTES}${remote}/${branch}`;
+  const tip = await commitOf(checkout, ref);
+  if (tip && (await isAncestor(checkout, commit, tip))) return;
+  await tryGit(checkout, ['-c', 'core.hooksPath=/dev/null', 'update-ref', '-m', 'update by push', ref, commit]);
 }

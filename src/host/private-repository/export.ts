@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { AppError } from '@/domain/error';
 import { BRANCHES, type CheckoutState, commitsOf, objectsOf } from '@/domain/git-state';
+import { phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
 import { readThroughWorker } from '../files/read-through-worker';
 import type { History } from '../git/fork-point';
@@ -31,7 +32,8 @@ const stateSchema = z.object({
 
 function parseAnswer<Shape>(schema: z.ZodType<Shape>, answer: unknown, { name }: MadeCheckoutRef) {
   const { success, data } = schema.safeParse(answer);
-  if (!success) throw new AppError('precondition', `The git directory of ${name} is damaged: HEAD names no commit.`);
+  if (!success)
+    throw new AppError('precondition', phrase`The git directory of ${name} is damaged: HEAD names no commit.`);
   return data;
 }
 

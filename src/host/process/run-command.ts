@@ -2,6 +2,7 @@ import { finished } from 'node:stream/promises';
 import { Alarm, type Clock, within } from '@/common/clock';
 import { maskOutput } from '@/common/mask-secrets';
 import { keepTail } from '@/common/output-tail';
+import { phrase } from '@/domain/phrase';
 import { valuesOf } from '@/domain/repository-variables';
 import type { Command, CommandResult, Host } from '../host';
 import { withTestProbes } from '../test-probes/attach-probes';
@@ -35,7 +36,7 @@ async function runUntilExit(start: Host['launch'], clock: Clock, command: Comman
   // A child that left the group can hold the pipes open.
   await within(clock, DRAIN_MS, Promise.allSettled(pipes.map((pipe) => finished(pipe))), () => []);
 
-  const limit = seconds > 60 && seconds % 60 === 0 ? `${seconds / 60} minutes` : `${seconds} s`;
+  const limit = seconds > 60 && seconds % 60 === 0 ? phrase`${seconds / 60} minutes` : phrase`${seconds} s`;
   return {
     ok: code === 0 && !timedOut,
     code,
@@ -44,6 +45,6 @@ async function runUntilExit(start: Host['launch'], clock: Clock, command: Comman
       .map((tail) => tail())
       .filter(Boolean)
       .join('\n'),
-    ending: timedOut ? `It was stopped after ${limit}.` : `It exited with code ${code ?? 'unknown'}.`,
+    ending: timedOut ? phrase`It was stopped after ${limit}.` : phrase`It exited with code ${code ?? 'unknown'}.`,
   };
 }

@@ -7,7 +7,8 @@ import type { Logger } from 'pino';
 import type { Environment } from '@/common/environment';
 import { newId } from '@/common/id';
 import { newSecret } from '@/common/secret';
-import { AppError } from '@/domain/error';
+import { AppError, shuttingDown } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { lowerPriority } from '../capacity/priority';
 import type { HostProcess, HostTerminal, Launch, ProcessRecords } from '../host';
 import {
@@ -184,10 +185,10 @@ export class Supervisor {
     await up;
     const leader = pid ? await processTable.inspect(pid) : null;
     if (!leader?.nonce)
-      throw new AppError('unavailable', 'The new process could not be identified, so it was not run.');
+      throw new AppError('unavailable', phrase`The new process could not be identified, so it was not run.`);
     const fingerprint: LaunchRecord = isTerminal ? { ...leader, isTerminal } : leader;
     await this.records.add({ id, projectId, fingerprint }, this.closing.signal);
-    if (this.closing.signal.aborted) throw new AppError('unavailable', 'The server is shutting down.');
+    if (this.closing.signal.aborted) throw shuttingDown();
     return fingerprint;
   }
 

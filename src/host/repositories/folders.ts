@@ -3,6 +3,7 @@ import { mkdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { isAbsolute, join, relative } from 'node:path';
 import { AppError } from '@/domain/error';
 import type { FoundCheckout } from '@/domain/git-state';
+import { joinPhrases, type Phrase, phrase } from '@/domain/phrase';
 import { git, succeeds, tryGit } from '../git/git';
 import { commitOf } from '../git/repository';
 
@@ -18,11 +19,12 @@ const NO_PERSONAL_SETTINGS = [
 
 /** `path` is what the person `typed`, with `~` expanded. */
 export async function locateRepository(path: string, typed = path) {
-  const refuse = (why: string) => new AppError('validation', `${typed} ${why}`);
-  if (!isAbsolute(path)) throw refuse('is not an absolute path. Give the full path of a git repository on the server.');
+  const refuse = (why: Phrase) => new AppError('validation', joinPhrases([typed, why]));
+  if (!isAbsolute(path))
+    throw refuse(phrase`is not an absolute path. Give the full path of a git repository on the server.`);
   const found = await stat(path).catch(() => null);
-  if (!found) throw refuse('does not exist on the server. Give the path of a git repository.');
-  if (!found.isDirectory()) throw refuse('is a file, not a git repository. Give the repository’s folder.');
+  if (!found) throw refuse(phrase`does not exist on the server. Give the path of a git repository.`);
+  if (!found.isDirectory()) throw refuse(phrase`is a file, not a git repository. Give the repository’s folder.`);
 
   const [top, head] = await Promise.all([
     tryGit(path, ['rev-parse', '--show-toplevel']),
@@ -30,10 +32,10 @@ export async function locateRepository(path: string, typed = path) {
   ]);
   if (top.failed) {
     throw refuse(
-      `is not a git repository that can be used. Run "git init" there, or pick another folder. (${top.stderr.trim()})`,
+      phrase`is not a git repository that can be used. Run "git init" there, or pick another folder. (${top.stderr.trim()})`,
     );
   }
-  if (!head) throw refuse('has no commits yet. Make a first commit, then try again.');
+  if (!head) throw refuse(phrase`has no commits yet. Make a first commit, then try again.`);
   return { root: top.stdout, subfolder: relative(top.stdout, await realpath(path)) };
 }
 

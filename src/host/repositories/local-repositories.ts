@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join, relative, sep } from 'node:path';
 import { AppError } from '@/domain/error';
 import { isWithin } from '@/domain/paths';
+import { phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
 import type { Repositories } from '../host';
 
@@ -21,7 +22,7 @@ export function createRepositories({ workers: { unconfined }, layout }: HostCont
     if (id && existsSync(layout.sandboxOf({ id }).top)) {
       throw new AppError(
         'validation',
-        `${path} is in a sandboxed workspace. Name the repository that it was made from, and start from its task.`,
+        phrase`${path} is in a sandboxed workspace. Name the repository that it was made from, and start from its task.`,
       );
     }
   }

@@ -3,6 +3,7 @@ import { delimiter, isAbsolute } from 'node:path';
 import type { Environment } from '@/common/environment';
 import { installation } from '@/common/installation';
 import { isWithin } from '@/domain/paths';
+import { phrase } from '@/domain/phrase';
 
 /** Each sandbox has its own of these. */
 export const OWN_FOLDERS = /^\/(|tmp|var|var\/tmp|etc|(proc|dev|taskproof)(\/.*)?)$/;
@@ -33,11 +34,11 @@ export class PersonalFolders {
   whyNotInPlace(folder: string) {
     const { dataFolder, home, repositories } = this.folders;
     const overlaps = (other: string) => isWithin(folder, other) || isWithin(other, folder);
-    if (overlaps(dataFolder)) return 'which overlaps Taskproof’s data folder';
-    if (isWithin(folder, home)) return 'which holds the home folder';
-    if (this.programs.some((path) => isWithin(folder, path))) return 'which holds programs that the server runs';
+    if (overlaps(dataFolder)) return phrase`which overlaps Taskproof’s data folder`;
+    if (isWithin(folder, home)) return phrase`which holds the home folder`;
+    if (this.programs.some((path) => isWithin(folder, path))) return phrase`which holds programs that the server runs`;
     // Its tracked hooks and its submodules' settings are files that the sandbox could write.
-    if (repositories.some(overlaps)) return 'because the server runs git unconfined in that repository';
+    if (repositories.some(overlaps)) return phrase`because the server runs git unconfined in that repository`;
     return null;
   }
 

@@ -1,10 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
 import { isWithin } from '@/domain/paths';
+import { joinPhrases, type Phrase, phrase } from '@/domain/phrase';
 import type { SandboxPolicy, WorkspaceRef } from '../host';
 import type { Layout } from '../layout';
 import { SANDBOX_USER_ID } from './bubblewrap';
@@ -50,21 +51,26 @@ export class SandboxPlanner {
   }
 
   async checkMount(typed: string) {
-    const refuse = (why: string) => new AppError('validation', `${typed} ${why}`);
+    const refuse = (why: Phrase) => new AppError('validation', joinPhrases([typed, why]));
     const expanded = typed.replace(/^~(?=$|\/)/, () => this.serverHome);
-    if (!isAbsolute(expanded)) throw refuse('is not an absolute path. Give the full path on the server.');
+    if (!isAbsolute(expanded)) throw refuse(phrase`is not an absolute path. Give the full path on the server.`);
     const path = resolve(expanded);
     const real = await realpath(path).catch(() => null);
-    if (!real) throw refuse('does not exist on the server.');
-    if (isWithin(this.layout.root, real)) throw refuse('is in Taskproof’s data folder, which no sandbox may read.');
+    if (!real) throw refuse(phrase`does not exist on the server.`);
+    if (isWithin(this.layout.root, real))
+      throw refuse(phrase`is in Taskproof’s data folder, which no sandbox may read.`);
     if (real === (await realOrSame(this.serverHome))) {
-      throw refuse('is the whole home folder, with its keys and sign-ins. Name the files or folders that are needed.');
+      throw refuse(
+        phrase`is the whole home folder, with its keys and sign-ins. Name the files or folders that are needed.`,
+      );
     }
     if (OWN_FOLDERS.test(path) || OWN_FOLDERS.test(real)) {
-      throw refuse('would replace a folder that each sandbox has its own of. Name something narrower.');
+      throw refuse(phrase`would replace a folder that each sandbox has its own of. Name something narrower.`);
     }
     if ((await this.readPersonalFolders()).mayBeRedirected(path)) {
-      throw refuse('is a path that an agent can turn into a link to something else. Name one that no agent writes.');
+      throw refuse(
+        phrase`is a path that an agent can turn into a link to something else. Name one that no agent writes.`,
+      );
     }
     return path;
   }
@@ -75,20 +81,23 @@ export class SandboxPlanner {
     if (!why) return;
     throw new AppError(
       'precondition',
-      `The sandbox (Settings, Sandbox) cannot work in place in ${folder}, ${why}. Use a task’s own workspace, or another folder.`,
+      phrase`The sandbox (Settings, Sandbox) cannot work in place in ${folder}, ${why}. Use a task’s own workspace, or another folder.`,
     );
   }
 
   /** What every program of the workspace gets, with `extra`, and the files that an agent's command line names. */
   async plan(workspace: WorkspaceRef, extra: Mount[], agentArgv: string[] = []) {
     const { layout, policy } = this;
-    const [settings, personal, borrowed] = await Promise.all([
+    const [projectSettings, personal, borrowed] = await Promise.all([
       policy.settingsOf(workspace.projectId),
       this.readPersonalFolders(),
       Promise.all(workspace.repositories.map((repository) => this.borrowedFrom(repository))),
       this.prepareFolders(workspace),
     ]);
     if (!layout.owns(workspace)) await this.requireInPlace(workspace.folder, personal);
+    // What an owner mounts is often a sign-in, such as ~/.npmrc.
+    const settings = workspace.holdsForkCode ? { ...projectSettings, mounts: [] } : projectSettings;
+    const lent = borrowed.flat().filter((path) => !(workspace.holdsForkCode && basename(path) === 'git-crypt'));
     const steady = (paths: string[]) => paths.filter((path) => !personal.mayBeRedirected(path));
     const isNarrow = ({ path }: Mount) => !personal.isTooWide(path);
     const toolchains = toolchainFolders(this.env, this.serverHome).filter((path) => !isWithin(layout.root, path));
@@ -101,7 +110,7 @@ export class SandboxPlanner {
       ...installationMounts(),
       ...programMounts(steady(agentArgv)),
       ...readIfThere(steady(toolchains)).filter(isNarrow),
-      ...readIfThere(borrowed.flat()).filter(isNarrow),
+      ...readIfThere(lent).filter(isNarrow),
       // One that has gone must not stop every task of the project. A program that misses it is told of the setting.
       ...readIfThere(steady(settings.mounts)),
     ];
@@ -121,7 +130,10 @@ export class SandboxPlanner {
     const own = [home, store, incoming, ...(layout.owns(workspace) ? [folder] : [])];
     await Promise.all(own.map((path) => mkdir(path, { recursive: true })));
     if ((await realpath(folder).catch(() => null)) !== folder) {
-      throw new AppError('precondition', 'The task’s folder was moved, deleted or replaced by a link. Put it back.');
+      throw new AppError(
+        'precondition',
+        phrase`The task’s folder was moved, deleted or replaced by a link. Put it back.`,
+      );
     }
   }
 

@@ -191,7 +191,8 @@ export class Sandboxes {
     const signIn = signInPlanOf(launch, start);
     const mountAccount = signIn.isReadOnly ? read : write;
     // An agent could otherwise put a package of its own making where a check's set-up would find it.
-    const hasPackageCache = purpose !== 'check' && start !== 'sign_in' && !workspace.scratchOf;
+    const hasPackageCache =
+      purpose !== 'check' && start !== 'sign_in' && !workspace.scratchOf && !workspace.holdsForkCode;
     const cache = layout.packageCache(projectId);
     if (hasPackageCache) await mkdir(cache, { recursive: true });
     // Made now, because a file that is attached later can appear only in a folder that is already mounted.

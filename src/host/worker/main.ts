@@ -10,7 +10,8 @@ async function answer({ id, operation, args }: WorkerRequest): Promise<WorkerRep
     const run = operations[operation as keyof typeof operations] as (...args: unknown[]) => unknown;
     return { id, result: await run(...args) };
   } catch (error) {
-    return { id, error: { code: error instanceof AppError ? error.code : undefined, message: messageOf(error) } };
+    const own = error instanceof AppError ? { code: error.code, phrase: error.phrase } : {};
+    return { id, error: { ...own, message: messageOf(error) } };
   }
 }
 

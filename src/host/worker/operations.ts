@@ -1,5 +1,6 @@
 // All that a worker can be asked. Arguments and results travel as JSON.
 import { accountOperations } from '../accounts/operations';
+import { branchOperations } from '../branches/operations';
 import { capacityOperations } from '../capacity/operations';
 import * as bringBack from '../checkouts/bring-back';
 import * as copyIgnored from '../checkouts/copy-ignored';
@@ -34,12 +35,15 @@ import { addEmptyWorktree, removeWorktree, unregisterWorktreesIn } from '../git/
 import * as create from '../private-repository/create';
 import * as objects from '../private-repository/objects';
 import * as seed from '../private-repository/seed';
+import { remoteOperations } from '../remotes/operations';
 import * as folders from '../repositories/folders';
 import * as hashFolder from '../trees/hash-folder';
 
 export const operations = {
   ...accountOperations,
   ...capacityOperations,
+  ...branchOperations,
+  ...remoteOperations,
   ...cleanOperations,
   ...bringBack,
   ...browse,

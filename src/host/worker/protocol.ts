@@ -1,6 +1,7 @@
 // A worker and the host exchange lines of JSON over the worker's standard input and output.
 import type { Readable } from 'node:stream';
 import type { ErrorCode } from '@/domain/error';
+import type { Phrase } from '@/domain/phrase';
 
 export interface WorkerRequest {
   id: number;
@@ -11,8 +12,8 @@ export interface WorkerRequest {
 export interface WorkerReply {
   id: number;
   result?: unknown;
-  /** `code` is set for an `AppError`. */
-  error?: { code?: ErrorCode; message: string };
+  /** `code` and `phrase` are set for an `AppError`. */
+  error?: { code?: ErrorCode; phrase?: Phrase; message: string };
 }
 
 const NEWLINE = 0x0a;

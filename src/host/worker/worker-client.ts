@@ -2,7 +2,17 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { z } from 'zod';
 import { keepTail } from '@/common/output-tail';
 import { AppError } from '@/domain/error';
+import { type PhraseValue, phrase } from '@/domain/phrase';
 import { readLines, toLine } from './protocol';
+
+/** Each value is used once, so that a worker that was taken over cannot make a short reply render as a huge one. */
+const phraseWith = (value: z.ZodType<PhraseValue>) =>
+  z
+    .object({ key: z.string(), values: z.array(value) })
+    .refine(({ key }) => (key.match(/\{\d+\}/g) ?? []).every((placeholder, index) => placeholder === `{${index}}`));
+
+const plainValue = z.union([z.string(), z.number()]);
+const phraseSchema = phraseWith(z.union([plainValue, phraseWith(plainValue)]));
 
 const replySchema = z.object({
   id: z.number(),
@@ -10,6 +20,7 @@ const replySchema = z.object({
   error: z
     .object({
       code: z.enum(['validation', 'not_found', 'conflict', 'precondition', 'forbidden', 'unavailable']).optional(),
+      phrase: phraseSchema.optional().catch(undefined),
       message: z.string(),
     })
     .optional(),
@@ -75,7 +86,8 @@ export class WorkerClient {
     const caller = this.callers.get(id);
     this.callers.delete(id);
     if (!error) caller?.resolve(result);
-    else caller?.reject(error.code ? new AppError(error.code, error.message) : new Error(error.message));
+    else
+      caller?.reject(error.code ? new AppError(error.code, error.phrase ?? error.message) : new Error(error.message));
   }
 
   private fail(cause: string) {
@@ -86,4 +98,4 @@ export class WorkerClient {
 }
 
 const stopped = (cause: string) =>
-  new AppError('unavailable', `The server’s helper process stopped (${cause}). Try again.`);
+  new AppError('unavailable', phrase`The server’s helper process stopped (${cause}). Try again.`);

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { Alarm, systemClock, within } from '@/common/clock';
 import type { Environment } from '@/common/environment';
 import { installation } from '@/common/installation';
-import { AppError } from '@/domain/error';
+import { shuttingDown } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { gitEnvironment } from '../git/environment';
 import type { WorkspaceRef } from '../host';
@@ -81,7 +81,7 @@ export class Workers {
   }
 
   private start({ argv: [program = '', ...args], env }: { argv: string[]; env: Environment }) {
-    if (this.isClosed) throw new AppError('unavailable', 'The server is shutting down.');
+    if (this.isClosed) throw shuttingDown();
     // Detached, because Ctrl-C must not end it: the server still needs git while it shuts down.
     return new WorkerClient(spawn(program, args, { cwd: '/', env: env as NodeJS.ProcessEnv, detached: true }));
   }

@@ -13,6 +13,7 @@ import type {
   StartSignInInput,
 } from '@/domain/agent-account';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { AccountRef, Host } from '@/host/host';
 import type { EventLog } from '../live/event-log';
 import type { FollowOptions } from '../live/follow';
@@ -55,7 +56,7 @@ function sourceOf(accounts: AgentAccess['accounts'], hasKey: boolean): AccessSou
 
 function authorize(actor: Actor, { holder }: SignInAddress) {
   requireRole(actor, holder === 'me' ? 'member' : 'owner');
-  refuseToken(actor, 'sign in to an agent, or out of one');
+  refuseToken(actor, phrase`sign in to an agent, or out of one`);
   return actor;
 }
 
@@ -124,7 +125,7 @@ export class AgentAccounts {
   terminal(actor: Actor, address: SignInAddress) {
     const process = this.require(actor, address);
     if (process instanceof Terminal) return process;
-    throw new AppError('precondition', 'This sign-in has no terminal. Open its link instead.');
+    throw new AppError('precondition', phrase`This sign-in has no terminal. Open its link instead.`);
   }
 
   /** Ends the command. What it has saved stays. */
@@ -161,7 +162,10 @@ export class AgentAccounts {
     const { host, programs } = this.deps;
     const program = programs.sandboxedSignIn(account.kind);
     if (!program) {
-      throw new AppError('precondition', `${catalogue[account.kind].name} is not installed. Install it in Settings.`);
+      throw new AppError(
+        'precondition',
+        phrase`${catalogue[account.kind].name} is not installed. Install it in Settings.`,
+      );
     }
     return new Terminal(
       (onOutput) => host.accounts.signIn(account, program, onOutput),
@@ -176,7 +180,7 @@ export class AgentAccounts {
 
   private require(actor: Actor, address: SignInAddress) {
     const process = this.find(keyOf(authorize(actor, address)), address);
-    if (!process) throw new AppError('not_found', 'This sign-in is no longer open. Start it again.');
+    if (!process) throw new AppError('not_found', phrase`This sign-in is no longer open. Start it again.`);
     return process;
   }
 

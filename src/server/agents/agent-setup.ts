@@ -7,6 +7,7 @@ import { keepTail } from '@/common/output-tail';
 import { type Actor, requireRole } from '@/domain/access';
 import { type Agent, type AgentKind, isBuiltIn } from '@/domain/agent';
 import { AppError, messageOf } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Host, Launch } from '@/host/host';
 import { adapterFor } from '../acp/adapters/adapter-for';
 import { AgentConnection } from '../acp/agent-connection';
@@ -34,7 +35,10 @@ export class AgentSetup {
     const agent = await findAgent(db, { projectId: actor.projectId, id });
     const builtIn = builtInOf(agent.kind);
     if (!builtIn)
-      throw new AppError('precondition', `${agent.name} is not a built-in agent, so Taskproof cannot install it.`);
+      throw new AppError(
+        'precondition',
+        phrase`${agent.name} is not a built-in agent, so Taskproof cannot install it.`,
+      );
     if (agents.installs.has(agent.kind)) return;
 
     agents.installs.set(agent.kind, builtIn.package);

@@ -4,7 +4,8 @@ import { type Actor, requireRole } from '@/domain/access';
 import { type Agent, type AgentKind, type AgentProblem, builtInKinds } from '@/domain/agent';
 import type { SaveAgentInput } from '@/domain/agent-input';
 import { showChosen } from '@/domain/agent-options';
-import { AppError } from '@/domain/error';
+import { AppError, agentIsDisabled, fieldError } from '@/domain/error';
+import { inEnglish, phrase } from '@/domain/phrase';
 import type { Controls } from '@/domain/session';
 import { storable } from '@/domain/storable';
 import { type Db, only } from '../db/database';
@@ -39,7 +40,7 @@ export async function findAgent(db: Db, key: AgentKey) {
   if (agent) return agent;
   throw new AppError(
     'not_found',
-    `There is no agent "${key.id}": it was deleted, or never added. Add it in Settings or with "taskproof agent add".`,
+    phrase`There is no agent "${key.id}": it was deleted, or never added. Add it in Settings or with "taskproof agent add".`,
   );
 }
 
@@ -72,9 +73,9 @@ export class Agents {
         .returning()
         .then(only);
       if (kind && saved.kind !== kind)
-        throw new AppError('conflict', `An agent with the id "${id}" already exists. Pick another id.`);
+        throw new AppError('conflict', phrase`An agent with the id "${id}" already exists. Pick another id.`);
       if (saved.kind === 'custom' && !saved.argv)
-        throw new AppError('validation', 'argv: give the command that starts this agent.');
+        throw fieldError('argv', phrase`give the command that starts this agent.`);
       if (fields.fallbackAgentId) await refuseBadFallback(tx.db, saved);
       return this.publish(tx, saved);
     });
@@ -85,7 +86,7 @@ export class Agents {
     const key = { projectId: actor.projectId, id };
     await this.log.commit(async (tx) => {
       if (isShipped(await findAgent(tx.db, key))) {
-        throw new AppError('precondition', 'A built-in agent cannot be removed. Disable it instead.');
+        throw new AppError('precondition', phrase`A built-in agent cannot be removed. Disable it instead.`);
       }
       await tx.db.delete(agents).where(withKey(key));
       tx.emit(projectStream(key.projectId), { type: 'agent.deleted', agentId: id });
@@ -96,7 +97,7 @@ export class Agents {
   async launchPlan(key: AgentKey, where = { sandboxed: false }) {
     const agent = await findAgent(this.log.db, key);
     const { program, args } = this.programs.locate(agent, where);
-    if (!agent.enabled) throw new AppError('precondition', `${agent.name} is disabled. Enable it in Settings.`);
+    if (!agent.enabled) throw agentIsDisabled(agent.name);
     if (!program) throw new AppError('precondition', this.whyMissing(agent));
     return {
       agent,
@@ -178,7 +179,7 @@ export class Agents {
     if (!agent.enabled) return { state: 'disabled', detail: null };
     if (progress !== undefined) return { state: 'installing', detail: progress };
     if (!this.programs.locate(agent).program) {
-      return { state: 'missing', detail: agent.problem?.message ?? (agent.argv && this.whyMissing(agent)) };
+      return { state: 'missing', detail: agent.problem?.message ?? (agent.argv && inEnglish(this.whyMissing(agent))) };
     }
     return agent.problem
       ? { state: agent.problem.kind, detail: agent.problem.message }
@@ -187,7 +188,7 @@ export class Agents {
 
   private whyMissing(agent: AgentRow) {
     return agent.argv
-      ? `The program ${agent.argv[0]} was not found, or is not executable. Correct the command of ${agent.name} in Settings.`
-      : `${agent.name} is not installed. Install it in Settings, or with "taskproof agent install ${agent.id}".`;
+      ? phrase`The program ${agent.argv[0] ?? ''} was not found, or is not executable. Correct the command of ${agent.name} in Settings.`
+      : phrase`${agent.name} is not installed. Install it in Settings, or with "taskproof agent install ${agent.id}".`;
   }
 }

@@ -3,6 +3,7 @@ import { applyEdits, modify } from 'jsonc-parser';
 import type { Environment } from '@/common/environment';
 import type { AgentKind } from '@/domain/agent';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { ProviderKey } from '@/host/host';
 
 interface Provider {
@@ -74,7 +75,10 @@ function baseUrlOf({ name, urlVariable, defaultUrl }: Provider, kind: AgentKind,
   const version = kind === 'opencode' && name === 'anthropic' ? '/v1' : '';
   const configured = env[urlVariable]?.replace(/\/$/, '') || defaultUrl;
   if (!/^https?:\/\//i.test(configured) || !URL.canParse(configured)) {
-    throw new AppError('precondition', `The server’s ${urlVariable} is not an http or https URL. Correct it there.`);
+    throw new AppError(
+      'precondition',
+      phrase`The server’s ${urlVariable} is not an http or https URL. Correct it there.`,
+    );
   }
   return configured === defaultUrl ? `${defaultUrl}${version}` : configured;
 }

@@ -4,6 +4,7 @@ import type { Clock } from '@/common/clock';
 import type { AgentKind } from '@/domain/agent';
 import type { SignInMethod } from '@/domain/agent-account';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { CommandResult, Host, Launch } from '@/host/host';
 import { SignInConnection } from '../acp/sign-in-connection';
 import { Terminal } from '../workspaces/terminal';
@@ -68,7 +69,7 @@ export async function serverSignInMethods(deps: Deps, plan: LaunchPlan) {
   if (methods.length > 0) return methods;
   throw new AppError(
     'precondition',
-    `${plan.agent.name} offers no way to sign in. Sign in to it on the server, or name its key’s variable in its profile.`,
+    phrase`${plan.agent.name} offers no way to sign in. Sign in to it on the server, or name its key’s variable in its profile.`,
   );
 }
 
@@ -77,7 +78,10 @@ export async function startServerSignIn(deps: Deps, plan: LaunchPlan, methodId: 
   const method = methods.find(({ id }) => id === methodId);
   if (!method) {
     const offered = methods.map(({ id }) => id).join(', ');
-    throw new AppError('validation', `${plan.agent.name} has no sign-in method "${methodId}". It offers: ${offered}.`);
+    throw new AppError(
+      'validation',
+      phrase`${plan.agent.name} has no sign-in method "${methodId}". It offers: ${offered}.`,
+    );
   }
   const { host, clock } = deps;
   const launch = launchOf(plan, method);
@@ -103,6 +107,6 @@ export async function saysSignedOut({ host, programs }: Deps, plan: LaunchPlan) 
   if (!result.timedOut) return command.isSignedOut(result);
   throw new AppError(
     'unavailable',
-    `${plan.agent.name} did not say within ${STATUS_SECONDS} seconds whether it is signed in. Its next turn will show.`,
+    phrase`${plan.agent.name} did not say within ${STATUS_SECONDS} seconds whether it is signed in. Its next turn will show.`,
   );
 }

@@ -1,6 +1,7 @@
 import type { Clock } from '@/common/clock';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 
 /** A call that takes longer is taken to be waiting for something, such as git, and holds nobody up. */
 const LONGEST_TURN_MS = 1000;
@@ -52,7 +53,7 @@ export class CallQueue {
     if (caller.openCalls >= limits.openCalls) {
       throw new AppError(
         'unavailable',
-        `You have reached the limit of ${limits.openCalls} open calls and subscriptions. End some, and try again.`,
+        phrase`You have reached the limit of ${limits.openCalls} open calls and subscriptions. End some, and try again.`,
       );
     }
     this.callers.set(callerKey, caller);

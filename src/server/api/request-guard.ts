@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 
 /** Keeps other sites out: Host against DNS rebinding, Origin against requests that a foreign page makes. */
 export class RequestGuard {
@@ -13,13 +14,13 @@ export class RequestGuard {
     if (!own || !this.answersTo(own.hostname)) {
       throw new AppError(
         'forbidden',
-        `This server does not answer to the host name "${host}". To use it under that name, start it with --public-url.`,
+        phrase`This server does not answer to the host name "${host}". To use it under that name, start it with --public-url.`,
       );
     }
     if (origin !== undefined && origin !== own.origin && origin !== this.publicUrl?.origin) {
       throw new AppError(
         'forbidden',
-        `Requests from ${origin} are refused. If that is this server’s address, start it with --public-url ${origin}.`,
+        phrase`Requests from ${origin} are refused. If that is this server’s address, start it with --public-url ${origin}.`,
       );
     }
   }

@@ -4,6 +4,7 @@ import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
 import type { Attachment } from '@/domain/message';
+import { phrase } from '@/domain/phrase';
 import type { Db } from '../db/database';
 import { files, sessions } from '../db/schema/sessions';
 import { identify } from './identify';
@@ -20,10 +21,10 @@ interface Upload {
 
 export async function storeUpload(db: Db, now: Date, { requestKey, ...upload }: Upload): Promise<Attachment> {
   const { projectId, taskId, name, content } = upload;
-  if (content.length === 0) throw new AppError('validation', `${name} is empty.`);
+  if (content.length === 0) throw new AppError('validation', phrase`${name} is empty.`);
   if (content.length > limits.attachmentBytes) {
     const limit = megabytes(limits.attachmentBytes);
-    throw new AppError('validation', `${name} is larger than the attachment limit of ${limit}.`);
+    throw new AppError('validation', phrase`${name} is larger than the attachment limit of ${limit}.`);
   }
   const hash = createHash('sha256').update(JSON.stringify([projectId, taskId, requestKey, name]));
   const id = requestKey ? `file_${hash.update(content).digest('hex').slice(0, 32)}` : newId('file');
@@ -57,7 +58,7 @@ export async function claimUploads(db: Db, task: { id: string; projectId: string
     if (attachment) return attachment;
     throw new AppError(
       'not_found',
-      `There is no attachment ${id} for this task. A file that is not sent is kept for ${limits.unusedUploadDays} days. Remove it, and attach it again.`,
+      phrase`There is no attachment ${id} for this task. A file that is not sent is kept for ${limits.unusedUploadDays} days. Remove it, and attach it again.`,
     );
   });
 }

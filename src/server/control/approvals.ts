@@ -6,6 +6,7 @@ import { KeyedQueue } from '@/common/keyed-queue';
 import type { ApprovalOutcome } from '@/domain/control';
 import type { DecideApprovalInput } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { approvalOutcomes, approvals, contractAttempts } from '../db/schema/control';
 import type { EventLog } from '../live/event-log';
 import { requireTrustedChannel } from '../team/projects';
@@ -19,7 +20,7 @@ export async function requestApproval(held: Held, seconds: number, author: Autho
   await expireIfDue(held);
   if (attempt.approval === 'requested') return;
   if (!(await applyToAttempt(held, { type: 'request' }, author)))
-    throw new AppError('conflict', `${whyNotOpen(held)} It takes no new approval.`);
+    throw new AppError('conflict', phrase`${whyNotOpen(held)} It takes no new approval.`);
   const approvalId = newId('approval');
   await tx.db.insert(approvals).values({
     id: approvalId,
@@ -46,13 +47,14 @@ export async function decideApproval(held: Held, { id, decision, note }: DecideA
   tx.raise('person_acted', { person: author.person, taskId: attempt.taskId, action, subject: note });
 }
 
-const expired = () => new AppError('conflict', 'That approval has expired. Request a new one.');
+const expired = () => new AppError('conflict', phrase`That approval has expired. Request a new one.`);
 
 function whyNotOpen({ attempt: { stage, approval, approvalId } }: Held) {
-  if (stage !== 'planned') return `The attempt ${stage === 'ended' ? 'has ended' : 'is already running'}.`;
-  if (approval === 'consumed') return 'The attempt is already approved.';
-  if (approval === 'rejected') return 'The attempt was rejected. Retry it to ask again.';
-  return approvalId ? expired().message : 'No approval was requested for the attempt. Request one first.';
+  if (stage !== 'planned')
+    return stage === 'ended' ? phrase`The attempt has ended.` : phrase`The attempt is already running.`;
+  if (approval === 'consumed') return phrase`The attempt is already approved.`;
+  if (approval === 'rejected') return phrase`The attempt was rejected. Retry it to ask again.`;
+  return approvalId ? expired().phrase : phrase`No approval was requested for the attempt. Request one first.`;
 }
 
 export async function settleApproval({ tx, attempt }: Held, outcome: ApprovalOutcome, author?: Author, note = '') {

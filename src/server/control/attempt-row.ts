@@ -1,6 +1,7 @@
 import { and, desc, eq, inArray, ne, sql } from 'drizzle-orm';
 import { type AttemptEvent, advanceAttempt, controlOf, executionOf } from '@/domain/attempt-lifecycle';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Db } from '../db/database';
 import { approvals, contractAttempts } from '../db/schema/control';
 import { launches } from '../db/schema/sessions';
@@ -40,7 +41,8 @@ export async function findAttempt(db: Db, projectId: string, id: string) {
     .where(and(eq(contractAttempts.projectId, projectId), named ?? eq(contractAttempts.id, id)))
     .orderBy(desc(contractAttempts.ordinal))
     .limit(1);
-  if (!attempt) throw new AppError('not_found', `No attempt goes by ${id}. "taskproof control status" lists them.`);
+  if (!attempt)
+    throw new AppError('not_found', phrase`No attempt goes by ${id}. "taskproof control status" lists them.`);
   return attempt;
 }
 

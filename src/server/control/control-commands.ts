@@ -3,6 +3,7 @@ import { type Actor, requireRole } from '@/domain/access';
 import { canRetry } from '@/domain/attempt-lifecycle';
 import type { AttemptCommand, DecideApprovalInput, PlanInput, RequestApprovalInput } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Programs } from '../agents/programs';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
@@ -74,7 +75,7 @@ export class ControlCommands {
   cancel(actor: Actor, input: AttemptCommand) {
     return this.change(actor, 'control.cancel', input, async (held, author) => {
       await endAttempt(held, 'cancelled', { author });
-      if (held.attempt.ending !== 'cancelled') throw new AppError('conflict', 'The attempt has already ended.');
+      if (held.attempt.ending !== 'cancelled') throw new AppError('conflict', phrase`The attempt has already ended.`);
     });
   }
 
@@ -92,9 +93,9 @@ export class ControlCommands {
       const { tx, task, attempt } = held;
       const newest = await findAttempt(tx.db, projectId, contractId);
       if (newest.id !== id || attempt.id !== id)
-        throw new AppError('conflict', `It was already retried, as ${newest.id}.`);
+        throw new AppError('conflict', phrase`It was already retried, as ${newest.id}.`);
       if (!canRetry(attempt))
-        throw new AppError('precondition', 'The attempt has not ended. Wait for it, or cancel it.');
+        throw new AppError('precondition', phrase`The attempt has not ended. Wait for it, or cancel it.`);
       await endAttempt(held, 'cancelled', { author });
       const needsApproval = attempt.approval !== 'unneeded';
       return {

@@ -1,5 +1,6 @@
 import type { PlannedConditions, Terms } from '@/domain/control';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { FolderRef } from '@/host/host';
 import { listAgentRows } from '../agents/agents';
 import type { Programs } from '../agents/programs';
@@ -44,7 +45,7 @@ export async function freeze(
   if (!current) {
     throw new AppError(
       'not_found',
-      `There is no agent "${agentId}". Add it with "taskproof control register-agent" or "taskproof agent add".`,
+      phrase`There is no agent "${agentId}". Add it with "taskproof control register-agent" or "taskproof agent add".`,
     );
   }
   const root = workspaceId === null ? null : await rootOf(deps, projectId, workspaceId);
@@ -64,10 +65,13 @@ async function rootOf({ db, host }: TreeDeps, projectId: string, id: string) {
   if (!root)
     throw new AppError(
       'not_found',
-      `There is no workspace "${id}". Add it with "taskproof control register-workspace".`,
+      phrase`There is no workspace "${id}". Add it with "taskproof control register-workspace".`,
     );
   if (!(await host.repositories.realFolder(root)))
-    throw new AppError('precondition', `The directory of workspace "${id}" is gone. Put it back, or register it anew.`);
+    throw new AppError(
+      'precondition',
+      phrase`The directory of workspace "${id}" is gone. Put it back, or register it anew.`,
+    );
   return root;
 }
 

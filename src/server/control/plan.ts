@@ -2,8 +2,10 @@ import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
 import { plannedState } from '@/domain/attempt-lifecycle';
 import type { Terms } from '@/domain/control';
-import { AppError } from '@/domain/error';
+import { taskHasEnded } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
+import { refuseProvingTask } from '@/domain/intake';
+import { phrase } from '@/domain/phrase';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import { only } from '../db/database';
@@ -16,7 +18,7 @@ import { type Author, appendRecord } from './records';
 
 export function refuseClosedTask(task: TaskRow) {
   refuseArchived(task);
-  if (!isActive(task.state)) throw new AppError('precondition', `The task is ${task.state}. Reopen it first.`);
+  if (!isActive(task.state)) throw taskHasEnded(task.state);
 }
 
 /** A task for a contract that names none. Its workflow starts no agent for it. */
@@ -52,6 +54,7 @@ export async function planAttempt(
   author: Author,
 ) {
   refuseClosedTask(task);
+  refuseProvingTask(task, phrase`runs no attempt`);
   const row = {
     id: newId('attempt'),
     projectId: task.projectId,

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { and, eq } from 'drizzle-orm';
 import { canLaunch, type Ending } from '@/domain/attempt-lifecycle';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { isWaiting } from '@/domain/task';
 import { contractAttempts } from '../db/schema/control';
 import { listChecks } from '../evidence/checks';
@@ -18,21 +19,22 @@ export async function requireReady(held: Held) {
   const { tx, task, attempt } = held;
   await expireIfDue(held);
   if (attempt.stage !== 'planned')
-    throw new AppError('conflict', 'The attempt was already launched or ended. Retry makes a new one.');
+    throw new AppError('conflict', phrase`The attempt was already launched or ended. Retry makes a new one.`);
   if (!canLaunch(attempt)) throw new AppError('precondition', whyHeld(held));
   refuseClosedTask(task);
-  if (isWaiting(task)) throw new AppError('precondition', 'The task is waiting for another task, or for a free slot.');
+  if (isWaiting(task))
+    throw new AppError('precondition', phrase`The task is waiting for another task, or for a free slot.`);
   if (await agentWorksOn(tx.db, task.id))
-    throw new AppError('conflict', 'An agent is working on this task. Wait for it, or stop it.');
+    throw new AppError('conflict', phrase`An agent is working on this task. Wait for it, or stop it.`);
 }
 
 function whyHeld({ attempt: { approval, approvalId } }: Held) {
   if (approval === 'rejected')
-    return 'The attempt is on policy hold: its approval was rejected. Retry it to ask again.';
-  if (approval !== 'needed') return 'The attempt is awaiting approval. Decide that first.';
+    return phrase`The attempt is on policy hold: its approval was rejected. Retry it to ask again.`;
+  if (approval !== 'needed') return phrase`The attempt is awaiting approval. Decide that first.`;
   return approvalId
-    ? 'The attempt’s approval has expired. Request a new one.'
-    : 'An attempt that may write needs an approval. Request one first.';
+    ? phrase`The attempt’s approval has expired. Request a new one.`
+    : phrase`An attempt that may write needs an approval. Request one first.`;
 }
 
 /** Only readers share a directory, whatever their projects: a writer's changes would be blamed on them. */
@@ -45,8 +47,8 @@ export async function requireFreeFolder({ tx, attempt }: Held, folder: string) {
   const rival = others.find(({ terms }) => terms.mode !== 'read_only' || attempt.terms.mode !== 'read_only');
   if (!rival) return;
   if (rival.projectId !== attempt.projectId)
-    throw new AppError('conflict', 'Another project is running an attempt in that directory. Wait for it.');
-  throw new AppError('conflict', `${rival.id} is running in that workspace. Wait for it, or cancel it.`);
+    throw new AppError('conflict', phrase`Another project is running an attempt in that directory. Wait for it.`);
+  throw new AppError('conflict', phrase`${rival.id} is running in that workspace. Wait for it, or cancel it.`);
 }
 
 /** What is no longer as the attempt froze it. Such an attempt can never launch. */

@@ -1,6 +1,7 @@
 import type { Person } from '@/domain/access';
 import type { ControlAction } from '@/domain/control';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { controlRecords } from '../db/schema/control';
 import type { Tx } from '../live/event-log';
 
@@ -32,5 +33,5 @@ export async function appendRecord(
 
 export function requireRevision({ id, revision }: { id: string; revision: number }, expected: number | undefined) {
   if (expected === undefined || expected === revision) return;
-  throw new AppError('conflict', `${id} is at revision ${revision}, not ${expected}. Look at it again first.`);
+  throw new AppError('conflict', phrase`${id} is at revision ${revision}, not ${expected}. Look at it again first.`);
 }

@@ -3,8 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { and, asc, eq } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import type { RegisterCommandInput, RegisterWorkspaceInput } from '@/domain/control-input';
-import { AppError } from '@/domain/error';
+import { fieldError } from '@/domain/error';
 import { isWithin } from '@/domain/paths';
+import { phrase } from '@/domain/phrase';
 import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { commandAgents, registeredWorkspaces } from '../db/schema/control';
@@ -69,9 +70,9 @@ export class Registry {
     const { projectId } = actor;
     const { workspaceId: id, requestKey } = input;
     const root = isAbsolute(input.root) ? await this.host.repositories.realFolder(input.root) : null;
-    if (!root) throw new AppError('validation', `root: ${input.root} is not the full path of a directory.`);
+    if (!root) throw fieldError('root', phrase`${input.root} is not the full path of a directory.`);
     if (root === '/' || isWithin(root, this.dataFolder))
-      throw new AppError('validation', 'root: it holds Taskproof’s own data folder. Name a directory that does not.');
+      throw fieldError('root', phrase`it holds Taskproof’s own data folder. Name a directory that does not.`);
 
     return commitOnce(this.log, { projectId, operation: 'control.workspace', input }, async (tx) => {
       await lockProject(tx, projectId);

@@ -3,6 +3,7 @@ import { Alarm } from '@/common/clock';
 import { type Ending, endingText } from '@/domain/attempt-lifecycle';
 import type { AttemptCommand } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
+import { phrase, tablePhrase } from '@/domain/phrase';
 import type { FolderRef } from '@/host/host';
 import { contractAttempts } from '../db/schema/control';
 import { commitOnce, earlierResult } from '../live/request-key';
@@ -61,7 +62,9 @@ export class AttemptRunner {
   constructor(private readonly deps: RunnerDeps) {
     this.reconciler = new Reconciler(deps, 'Could not finish an attempt', (id) => this.finish(id));
     deps.log.after('attempt_ending', ({ attemptId }) => {
-      this.preparations.get(attemptId)?.abort(new AppError('conflict', 'The attempt was ended before it launched.'));
+      this.preparations
+        .get(attemptId)
+        ?.abort(new AppError('conflict', phrase`The attempt was ended before it launched.`));
       this.reconciler.schedule(attemptId);
     });
     deps.log.after('task_deleted', ({ id: deletedId }) => {
@@ -102,7 +105,11 @@ export class AttemptRunner {
       if (start && hasBegun && !result.refusal) this.watch(first.task, first.attempt, start.folder);
       return result;
     });
-    if (refusal) throw new AppError('precondition', `Preflight refused. ${endingText[refusal]} Retry plans it anew.`);
+    if (refusal)
+      throw new AppError(
+        'precondition',
+        phrase`Preflight refused. ${tablePhrase(endingText[refusal])} Retry plans it anew.`,
+      );
   }
 
   /** Settles the attempts that are on record as running, but that this server is not running. Returns their ids. */
@@ -153,7 +160,8 @@ export class AttemptRunner {
     if ((await findWorkspace(log.db, { projectId, taskId })).workspace.folder) await readTree(this.deps, task);
     if (terms.mode !== 'read_only') return { folder, tree: null };
     const parts = await readAttemptTrees(this.deps, attempt);
-    if (!parts) throw new AppError('precondition', 'The files cannot be read, so read-only could not be checked.');
+    if (!parts)
+      throw new AppError('precondition', phrase`The files cannot be read, so read-only could not be checked.`);
     return { folder, tree: treeOf(parts) };
   }
 

@@ -5,6 +5,8 @@ import postgres from 'postgres';
 const RETRY_MS = 500;
 /** Socket errors, postgres.js's own, and SQLSTATE classes 08 (connection), 53 (resources), 57P (shutdown), 58 (I/O). */
 const OUTAGE = /^(E[A-Z_]+|CONNECT.*|(08|53|58)...|57P..)$/;
+/** PostgreSQL's code, and the system's. */
+export const DISK_FULL = ['53100', 'ENOSPC', 'EDQUOT'];
 
 /** A failed query's own message holds its parameters, which are users' text. */
 export const withoutQuery = (error: unknown) => (error instanceof DrizzleQueryError ? error.cause : error);
@@ -20,11 +22,15 @@ export const isRejectedValue = (error: unknown) =>
 
 export const isDeadlock = (error: unknown) => sqlState(error) === '40P01';
 
+/** A file that is written as part of a commit met a full disk. The commit fails as if the database had. */
+export class DiskFullError extends Error {}
+
 /**
  * The error's code if the database is unreachable or its disk is full, which is no fault of the query. Otherwise null.
  */
 export function outageOf(error: unknown) {
   const cause = withoutQuery(error);
+  if (cause instanceof DiskFullError) return '53100';
   if (!(cause instanceof Error)) return null;
   const { code = '' } = cause as NodeJS.ErrnoException;
   // postgres.js adds `query` to whatever a statement fails with, a socket's error included.

@@ -4,6 +4,7 @@ import { newId } from '@/common/id';
 import { type Check, type CheckSpec, hasHiddenTests } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import type { Db } from '../db/database';
 import { checks } from '../db/schema/proof';
 import { checkouts } from '../db/schema/workspaces';
@@ -52,10 +53,11 @@ function splitHidden(spec: CheckSpec, earlier: Record<string, string> | null) {
   for (const { path: typed, content: given } of spec.hidden) {
     const path = posix.normalize(typed);
     const content = given ?? new Map(Object.entries(earlier ?? {})).get(path);
-    if (path === '.' || path.endsWith('/')) throw new AppError('validation', `The hidden path ${typed} names no file.`);
+    if (path === '.' || path.endsWith('/'))
+      throw new AppError('validation', phrase`The hidden path ${typed} names no file.`);
     if (content === undefined)
-      throw new AppError('validation', `The hidden file ${path} has no content. Give it again.`);
-    if (files.has(path)) throw new AppError('validation', `Two hidden files have the path ${path}.`);
+      throw new AppError('validation', phrase`The hidden file ${path} has no content. Give it again.`);
+    if (files.has(path)) throw new AppError('validation', phrase`Two hidden files have the path ${path}.`);
     files.set(path, content);
   }
   return {
@@ -72,7 +74,7 @@ export async function addCheck(
   earlierHiddenFiles: Record<string, string> | null = null,
 ) {
   if ((await db.$count(checks, ownedBy(owner))) >= limits.checks) {
-    throw new AppError('validation', `A task or a repository has at most ${limits.checks} checks of its own.`);
+    throw new AppError('validation', phrase`A task or a repository has at most ${limits.checks} checks of its own.`);
   }
   const id = newId('check');
   await db.insert(checks).values({ ...owner, id, projectId, ...splitHidden(spec, earlierHiddenFiles) });

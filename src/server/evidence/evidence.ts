@@ -11,6 +11,7 @@ import {
   type Source,
   type Violation,
 } from '@/domain/evidence';
+import { phrase } from '@/domain/phrase';
 import { storable, storableText } from '@/domain/storable';
 import { type Db, only } from '../db/database';
 import { evidence } from '../db/schema/proof';
@@ -104,7 +105,7 @@ export async function readOutput(
     .select({ output: evidence.output, body: evidence.body })
     .from(evidence)
     .where(and(eq(evidence.projectId, task.projectId), eq(evidence.taskId, task.id), eq(evidence.id, evidenceId)));
-  if (!row) throw new AppError('not_found', `This task has no evidence ${evidenceId}.`);
+  if (!row) throw new AppError('not_found', phrase`This task has no evidence ${evidenceId}.`);
   return 'hasHiddenOutput' in row.body && !showsHidden ? HIDDEN_OUTPUT : (row.output ?? '');
 }
 

@@ -3,6 +3,7 @@ import { AppError } from '@/domain/error';
 import type { MissingFiles } from '@/domain/history';
 import { isKind, type MessageOf } from '@/domain/message';
 import type { NoticeCode } from '@/domain/notice';
+import { type Phrase, phrase } from '@/domain/phrase';
 import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { messages, sessions } from '../db/schema/sessions';
@@ -50,14 +51,14 @@ export const findLastNotice = (db: Db, sessionId: string, upTo: number, code: No
 /** Without a position, the end of the latest turn. */
 export async function findBranchPoint(db: Db, session: SessionRow, position?: number): Promise<BranchPoint> {
   if (session.seat || session.bounds) {
-    const owner = session.seat ? 'a scheduled run' : 'a contract’s attempt';
-    throw new AppError('precondition', `This chat belongs to ${owner}, so it cannot be edited or forked.`);
+    const owner = session.seat ? phrase`a scheduled run` : phrase`a contract’s attempt`;
+    throw new AppError('precondition', phrase`This chat belongs to ${owner}, so it cannot be edited or forked.`);
   }
   const upTo = position ?? session.lastPosition;
-  if (upTo > session.lastPosition) throw new AppError('not_found', `This chat has no message ${upTo}.`);
+  if (upTo > session.lastPosition) throw new AppError('not_found', phrase`This chat has no message ${upTo}.`);
   const request = await findLastRequest(db, session.id, upTo);
   if (!request || !isKind(request, 'user')) {
-    throw new AppError('precondition', 'Nothing had been sent to the agent by then. Pick a later message.');
+    throw new AppError('precondition', phrase`Nothing had been sent to the agent by then. Pick a later message.`);
   }
 
   const side = request.position === position ? 'before' : 'after';
@@ -65,7 +66,10 @@ export async function findBranchPoint(db: Db, session: SessionRow, position?: nu
   const next = side === 'before' ? request : await findOne(db, session.id, later, asc(messages.position));
   // Neither side of a turn has its snapshot until the turn has ended.
   if (session.state === 'running' && request.position === session.turnPosition) {
-    throw new AppError('conflict', `${session.agentName} is still working on that turn. Wait for it, or stop it.`);
+    throw new AppError(
+      'conflict',
+      phrase`${session.agentName} is still working on that turn. Wait for it, or stop it.`,
+    );
   }
   const last = await findLast(db, session.id, next ? next.position - 1 : session.lastPosition, not(isSequel));
   return { request, side, lastPosition: last?.position ?? 0 };
@@ -118,11 +122,11 @@ export function stateIn({ trees }: SnapshotRow, { repositoryId }: Checkout, side
   return saved?.positions ? { head: saved.positions[side].head, tree: saved[side] } : null;
 }
 
-const missingFilesText: Record<MissingFiles | 'own_checkout', string> = {
-  own_checkout: 'This task works in your own checkout, whose files Taskproof never replaces.',
-  no_repository: 'This task has no repository, so no snapshot holds its files as they were at that message.',
-  no_snapshot: 'No snapshot holds the files as they were at that message.',
+const missingFilesText: Record<MissingFiles | 'own_checkout', Phrase> = {
+  own_checkout: phrase`This task works in your own checkout, whose files Taskproof never replaces.`,
+  no_repository: phrase`This task has no repository, so no snapshot holds its files as they were at that message.`,
+  no_snapshot: phrase`No snapshot holds the files as they were at that message.`,
 };
 
 export const filesAreMissing = (why: keyof typeof missingFilesText) =>
-  new AppError('precondition', `${missingFilesText[why]} To go on all the same, use --keep-files.`);
+  new AppError('precondition', phrase`${missingFilesText[why]} To go on all the same, use --keep-files.`);

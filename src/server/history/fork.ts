@@ -119,7 +119,8 @@ async function createTaskLike(
     step: completesTask(workflow, step) ? undefined : step.id,
   });
   const sources = checkouts.map(({ repository, baseRef, subfolder }) => ({ root: repository, baseRef, subfolder }));
-  const task = await lockTask(tx, projectId, await createTask(tx, person, input, { root, sources, idle: true }));
+  const placement = { root, sources, idle: true, issue: original.issue };
+  const task = await lockTask(tx, projectId, await createTask(tx, person, input, placement));
   for (const check of await copyChecks(tx.db, { taskId: original.id })) {
     await addCheck(tx.db, projectId, { taskId: task.id }, check);
   }

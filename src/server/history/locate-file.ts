@@ -4,6 +4,7 @@ import { AppError } from '@/domain/error';
 import { innerPath } from '@/domain/fields';
 import { limits } from '@/domain/limits';
 import { isWithin, listPaths } from '@/domain/paths';
+import { phrase } from '@/domain/phrase';
 import type { Host } from '@/host/host';
 import { findFiles, folderOf } from '../workspaces/file-browser';
 import type { OpenWorkspace } from '../workspaces/workspaces';
@@ -31,10 +32,10 @@ export async function locateFile(host: Host, workspace: OpenWorkspace, written: 
   const found = isAbsolute(ending) ? [] : await findFiles(host, workspace, search);
   const matches = found.filter(({ path }) => `/${path}`.endsWith(`/${ending}`));
   const [match] = matches;
-  if (!match) throw new AppError('not_found', `The workspace has no file ${written}.`);
+  if (!match) throw new AppError('not_found', phrase`The workspace has no file ${written}.`);
   if (matches.length > 1) {
     const paths = listPaths(matches.map(({ mention }) => mention));
-    throw new AppError('conflict', `Several files are called ${written}. Open one in Files:\n${paths}`);
+    throw new AppError('conflict', phrase`Several files are called ${written}. Open one in Files:\n${paths}`);
   }
   return { repositoryId: match.repositoryId, path: match.path };
 }

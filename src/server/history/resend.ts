@@ -4,6 +4,7 @@ import { AppError } from '@/domain/error';
 import { isOwnCheckout } from '@/domain/git-state';
 import type { ResendPreview } from '@/domain/history';
 import type { MessageAddress, ResendInput } from '@/domain/history-input';
+import { phrase } from '@/domain/phrase';
 import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import type { EventLog } from '../live/event-log';
@@ -42,10 +43,10 @@ const FILES_KEPT_BRIEFING = 'The files may hold changes that were made after the
 
 async function findEditPoint(db: Db, session: SessionRow, position: number) {
   if (session.replacedBy) {
-    throw new AppError('conflict', 'An edit has already replaced this chat. Edit the chat that took its place.');
+    throw new AppError('conflict', phrase`An edit has already replaced this chat. Edit the chat that took its place.`);
   }
   const point = await findBranchPoint(db, session, position);
-  if (point.side !== 'before') throw new AppError('validation', `Message ${position} was not sent to the agent.`);
+  if (point.side !== 'before') throw new AppError('validation', phrase`Message ${position} was not sent to the agent.`);
   return point;
 }
 
@@ -131,7 +132,10 @@ function replaceChat(
     const old = { tx, task, session: await requireSession(tx.db, task.projectId, { taskId: task.id, sessionId }) };
     const point = await findEditPoint(tx.db, old.session, input.position);
     if (old.session.state === 'running') {
-      throw new AppError('conflict', `${old.session.agentName} is working. Wait for its turn to end, or stop it.`);
+      throw new AppError(
+        'conflict',
+        phrase`${old.session.agentName} is working. Wait for its turn to end, or stop it.`,
+      );
     }
     const chat = await copyChat(tx, task, old.session, point, {
       notice: { code: rewind ? 'message_edited' : 'message_edited_files_kept' },

@@ -1,6 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import { digest } from '@/common/secret';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Db } from '../db/database';
 import { requests } from '../db/schema/live';
 import type { EventLog, Tx } from './event-log';
@@ -29,7 +30,10 @@ export async function earlierResult<Result>(db: Db, request: KeyedRequest) {
   const row = identify(request, key);
   const [earlier] = await db.select().from(requests).where(matching(row));
   if (earlier && earlier.inputHash !== row.inputHash) {
-    throw new AppError('conflict', `The request key ${key} was already used with different input. Use a new key.`);
+    throw new AppError(
+      'conflict',
+      phrase`The request key ${key} was already used with different input. Use a new key.`,
+    );
   }
   return earlier?.result as Result | undefined;
 }

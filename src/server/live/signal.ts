@@ -63,6 +63,8 @@ export interface Signals {
   proof_changed: { taskId: string };
   proof_due: { taskId: string };
   proof_unwanted: { taskId: string };
+  /** Checks that were asked for will not run. */
+  proof_dropped: { taskId: string };
   /** How a contract's attempt ends is settled, and its processes must go. */
   attempt_ending: { attemptId: string };
   approval_requested: Record<string, never>;
@@ -100,6 +102,21 @@ export interface Signals {
   /** A session under a contract used more of what budgets count. */
   session_spent: { sessionId: string };
   conversation_opened: { projectId: string; sessionId: string; providerId: string };
+  /** A forge was added or removed, so the project's repositories may be on another one, or on none. */
+  forges_changed: { projectId: string };
+  /** Their forge was removed. */
+  pull_requests_dropped: { taskIds: string[] };
+  forge_poll_due: { repositoryId: string };
+  /** It was added, or its settings were saved. */
+  repository_saved: { repositoryId: string };
+  /** A fetch moved, added or removed one of its remote branches. */
+  repository_fetched: { projectId: string; repositoryId: string };
+  /** Commit, Merge, Push or a pull request changed a task's branch or its base. */
+  work_delivered: { projectId: string; taskId: string };
+  /** Its last commit or its state is another than before. */
+  pull_request_changed: { taskId: string; pullRequestId: string };
+  /** A failure of its pull request's CI went to the agent within the fix attempts, so the fix is to be pushed. */
+  ci_failure_sent: { taskId: string };
   price_changed: { projectId: string; model: string };
   permission_closed: { sessionId: string; messageId: string; optionId: string | null };
   form_closed: { sessionId: string; messageId: string; reply: FormReply };

@@ -1,6 +1,7 @@
 import { generateRequestDetails, type PushSubscription, type RequestOptions } from 'web-push';
 import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { PushMessage } from '@/domain/turn';
 
 const TIMEOUT_MS = 15_000;
@@ -18,7 +19,7 @@ export function requirePushService(endpoint: string, env: Environment) {
   if (BROWSERS_SERVICES.test(origin) || allowed.includes(origin)) return;
   throw new AppError(
     'validation',
-    `${origin} is not a known push service. To use it, add it to ${MORE_ORIGINS} where the server starts.`,
+    phrase`${origin} is not a known push service. To use it, add it to ${MORE_ORIGINS} where the server starts.`,
   );
 }
 

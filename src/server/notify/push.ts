@@ -6,6 +6,7 @@ import type { Environment } from '@/common/environment';
 import { digest } from '@/common/secret';
 import { type Actor, requireBrowser } from '@/domain/access';
 import { AppError, messageOf } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { PushSubscriptionInput } from '@/domain/team-input';
 import type { PushMessage } from '@/domain/turn';
 import { type Db, only } from '../db/database';
@@ -63,12 +64,18 @@ export class Push {
     requireBrowser(actor);
     const message = { reason: 'test', title: 'Taskproof', detail: '', path: '/settings/account' } as const;
     const [own] = await this.subscriptions(eq(devices.id, actor.deviceId));
-    if (!own) throw new AppError('precondition', 'Turn notifications on for this device first.');
+    if (!own) throw new AppError('precondition', phrase`Turn notifications on for this device first.`);
     const status = await this.post(own, 'test', message).catch((error) => {
-      throw new AppError('unavailable', `The server cannot reach this browser’s push service (${messageOf(error)}).`);
+      throw new AppError(
+        'unavailable',
+        phrase`The server cannot reach this browser’s push service (${messageOf(error)}).`,
+      );
     });
     if (status >= 300) {
-      throw new AppError('unavailable', `The push service answered ${status}. Turn notifications off and on again.`);
+      throw new AppError(
+        'unavailable',
+        phrase`The push service answered ${status}. Turn notifications off and on again.`,
+      );
     }
   }
 

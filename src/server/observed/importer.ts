@@ -12,6 +12,7 @@ import { KeyedQueue } from '@/common/keyed-queue';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { ImportStatus } from '@/domain/observed';
+import { phrase } from '@/domain/phrase';
 import type { ImportInput } from '@/domain/usage-input';
 import type { Host } from '@/host/host';
 import { usageSettings } from '../db/schema/usage';
@@ -66,7 +67,9 @@ export class Importer {
   }
 
   async close() {
-    this.closing.abort(new AppError('unavailable', 'The server is stopping. The import goes on at its next start.'));
+    this.closing.abort(
+      new AppError('unavailable', phrase`The server is stopping. The import goes on at its next start.`),
+    );
     this.alarm.clear();
     await Promise.all([this.refreshing, this.queue.drain()]);
   }

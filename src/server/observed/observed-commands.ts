@@ -5,6 +5,7 @@ import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { ObservedSession } from '@/domain/observed';
 import { isWithin } from '@/domain/paths';
+import { phrase } from '@/domain/phrase';
 import type { TaskCommand } from '@/domain/task-input';
 import type { LinkInput, UnlinkInput } from '@/domain/usage-input';
 import type { Host } from '@/host/host';
@@ -70,8 +71,8 @@ export class ObservedCommands {
   async link(actor: Actor, input: LinkInput) {
     await this.change(actor, 'observed.link', input, async (tx, task) => {
       const target = await lockTask(tx, task.projectId, input.toTaskId);
-      if (!task.observed) throw new AppError('precondition', 'Only an observed task can be linked to another.');
-      if (target.id === task.id) throw new AppError('validation', 'A task cannot continue itself. Pick another.');
+      if (!task.observed) throw new AppError('precondition', phrase`Only an observed task can be linked to another.`);
+      if (target.id === task.id) throw new AppError('validation', phrase`A task cannot continue itself. Pick another.`);
       refuseArchived(target);
       await tx.db.update(observedSessions).set({ taskId: target.id }).where(eq(observedSessions.taskId, task.id));
       await setArchived(tx, task, true);
@@ -85,7 +86,8 @@ export class ObservedCommands {
     const { homeId } = await this.change(actor, 'observed.unlink', input, async (tx, task) => {
       const isIt = and(eq(observedSessions.id, input.observedId), eq(observedSessions.taskId, task.id));
       const [row] = await tx.db.select().from(observedSessions).where(isIt);
-      if (!row || tieOf(row) !== 'linked') throw new AppError('not_found', 'No such session is linked to this task.');
+      if (!row || tieOf(row) !== 'linked')
+        throw new AppError('not_found', phrase`No such session is linked to this task.`);
       if (!row.homeTaskId) await addHomeTasks(tx, task.projectId, [row]);
       const home = await lockTask(tx, task.projectId, row.homeTaskId ?? '');
       await tx.db.update(observedSessions).set({ taskId: home.id, homeTaskId: home.id }).where(isIt);
@@ -103,17 +105,19 @@ export class ObservedCommands {
     const { projectId } = actor;
     const seen = await findTaskRow(db, projectId, input.taskId);
     const [{ row: latest } = {}] = await sessionsOf(db, seen.id);
-    if (!latest) throw new AppError('precondition', 'This task has no session from a log to continue.');
+    if (!latest) throw new AppError('precondition', phrase`This task has no session from a log to continue.`);
     if ((await readSandboxSettings(db, projectId)).isOn) {
       throw new AppError(
         'precondition',
-        'This project has the sandbox on (Settings, Sandbox), and a sandbox cannot read a conversation in your home folder. Resume it in the client itself.',
+        phrase`This project has the sandbox on (Settings, Sandbox), and a sandbox cannot read a conversation in your home folder. Resume it in the client itself.`,
       );
     }
     const folder = latest.directory;
     if (!folder || !isAbsolute(folder) || !(await this.host.repositories.realFolder(folder))) {
-      const why = folder ? `${folder} is gone. Put it back` : 'is not in its log. Resume it in the client itself';
-      throw new AppError('precondition', `The session’s folder ${why}.`);
+      const why = folder
+        ? phrase`The session’s folder ${folder} is gone. Put it back.`
+        : phrase`The session’s folder is not in its log. Resume it in the client itself.`;
+      throw new AppError('precondition', why);
     }
     // As for a new task, only an owner may point an agent at a folder that is not registered.
     const registered = (await listRepositories(db, projectId)).map(({ path }) => path);

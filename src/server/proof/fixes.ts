@@ -1,7 +1,9 @@
 import { type Assessment, fails } from '@/domain/assessment';
 import { subjectOf } from '@/domain/check';
 import { describeFinding, type FindingCause } from '@/domain/evidence';
+import { isForgeResult } from '@/domain/forge-results';
 import { limits } from '@/domain/limits';
+import type { Assessed } from '@/domain/proof-summary';
 import { isActive, isWaiting } from '@/domain/task';
 import type { Db } from '../db/database';
 import { assessTask, readOutput } from '../evidence/evidence';
@@ -10,8 +12,10 @@ import { leadChat } from '../sessions/handoff';
 import { enqueue, hasQueued } from '../sessions/queue';
 import { hasOpenQuestion } from '../sessions/step-triggers';
 import { wake } from '../sessions/turns';
+import { agentWorksOn } from '../tasks/gate';
 import { type TaskRow, updateTask } from '../tasks/task-row';
 import { blockTask } from '../tasks/transition';
+import { describeCiFailure, markCiFailuresSent, unsentCiFailures } from './ci-failures';
 
 const OUTPUT_CHARACTERS = 4000;
 
@@ -24,13 +28,19 @@ const ADVICE: Partial<Record<FindingCause, string>> = {
 };
 
 /** An agent can put these right by itself. Any other finding stays until a person resolves it. */
-const isForAgent = ({ checks, findings }: Assessment) => checks.some(fails) || findings.some(({ checkId }) => checkId);
+const hasFailedChecks = ({ checks, findings }: Assessment) =>
+  checks.some((standing) => fails(standing) && !standing.result?.forgeRunId) || findings.some(({ checkId }) => checkId);
 
-/** What an agent needs to put the open findings right, or null if there are none. */
-export async function describeFailures(db: Db, task: TaskRow) {
-  const { checks, findings } = await assessTask(db, task);
+const openCiFailures = ({ findings, evidence }: Assessed) =>
+  evidence.filter(isForgeResult).filter((result) => findings.some(({ id }) => id === result.id));
+
+/** What an agent needs to put the open findings and CI's failures right, or null if there are none. */
+export async function gatherFailures(db: Db, task: TaskRow) {
+  const assessed = await assessTask(db, task);
+  const { checks, findings, evidence } = assessed;
+  const inCi = [...new Set([...openCiFailures(assessed), ...(await unsentCiFailures(db, task, evidence))])];
   const parts: string[] = [];
-  for (const finding of findings) {
+  for (const finding of findings.filter(({ id }) => !inCi.some((failure) => failure.id === id))) {
     const standing = checks.find(({ result }) => result?.id === finding.id);
     const tests = standing?.result?.tests?.failures.map(({ name, message }) => `- ${name}: ${message}`) ?? [];
     const isHidden = standing?.result?.hasHiddenOutput;
@@ -40,11 +50,14 @@ export async function describeFailures(db: Db, task: TaskRow) {
       [describeFinding(finding), ...tests, ...command, output, ADVICE[finding.cause]].filter(Boolean).join('\n'),
     );
   }
+  for (const failure of inCi) parts.push(await describeCiFailure(db, task, failure, inCi.length));
   if (parts.length === 0) return null;
   const opening =
     'Taskproof checked your work, and it is not done yet. Fix the cause; do not weaken the checks or the tests.';
-  return [opening, ...parts].join('\n\n').slice(0, limits.promptCharacters).toWellFormed();
+  return { text: [opening, ...parts].join('\n\n').slice(0, limits.promptCharacters).toWellFormed(), inCi };
 }
+
+export const describeFailures = async (db: Db, task: TaskRow) => (await gatherFailures(db, task))?.text ?? null;
 
 /** Sends a failure back while the task has fix attempts left. An attempt that changed nothing ends them. */
 export async function sendBackIfAllowed(tx: Tx, task: TaskRow, { ranChecks }: { ranChecks: boolean }) {
@@ -57,13 +70,25 @@ export async function sendBackIfAllowed(tx: Tx, task: TaskRow, { ranChecks }: { 
     !chat.session.queueWaits &&
     !(await hasQueued(chat)) &&
     !(await hasOpenQuestion(chat));
-  if (!chat || !isIdle || !isForAgent(await assessTask(tx.db, task))) return;
-  if (fixTree !== null && fixTree === task.tree) {
+  if (!chat || !isIdle) return;
+  const assessed = await assessTask(tx.db, task);
+  const isNewInCi = (await unsentCiFailures(tx.db, task, assessed.evidence)).length > 0;
+  const stillFails = hasFailedChecks(assessed) || openCiFailures(assessed).length > 0;
+  if (stillFails && !isNewInCi && fixTree !== null && fixTree === task.tree) {
     return blockTask(tx, task, 'No progress: the agent was sent the failure, and changed nothing.');
   }
-  const text = ranChecks && task.fixesSent < task.fixAttempts && (await describeFailures(tx.db, task));
-  if (!text) return;
+  const hasNews = isNewInCi || (ranChecks && hasFailedChecks(assessed));
+  const failures = hasNews && task.fixesSent < task.fixAttempts && (await gatherFailures(tx.db, task));
+  if (!failures) return;
   await updateTask(tx, task, { fixesSent: task.fixesSent + 1, fixTree: task.tree });
-  await enqueue(chat, { text, author: 'Taskproof', attachments: [] });
+  await markCiFailuresSent(tx, task, failures.inCi);
+  if (failures.inCi.length > 0) tx.raise('ci_failure_sent', { taskId: task.id });
+  await enqueue(chat, { text: failures.text, author: 'Taskproof', attachments: [] });
   await wake(chat);
+}
+
+/** For a failure that comes from a forge. Checks that are due end by sending it, as do those after a turn under way. */
+export async function sendCiFailureIfAllowed(tx: Tx, task: TaskRow) {
+  if (task.archived || task.proofDue?.stage === 'tree' || (await agentWorksOn(tx.db, task.id))) return;
+  await sendBackIfAllowed(tx, task, { ranChecks: false });
 }

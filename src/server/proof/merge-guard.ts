@@ -2,6 +2,7 @@ import { isVerified } from '@/domain/assessment';
 import { hasHiddenTests } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import { describeFinding, type Evidence, ofKind, type Violation } from '@/domain/evidence';
+import { joinPhrases, type Phrase, phrase } from '@/domain/phrase';
 import { only } from '../db/database';
 import { addEvidence, assessTask, observed } from '../evidence/evidence';
 import { findTaskRow, type TaskRow, tryLockTask } from '../tasks/task-row';
@@ -17,7 +18,8 @@ import type { TreeState } from './tree-state';
 
 const OUTPUT_IN_REFUSAL = 2000;
 
-const refuse = (reason: string) => new AppError('precondition', reason.trim());
+const refuse = (reason: Phrase, output = '') =>
+  new AppError('precondition', joinPhrases([reason, output.trimEnd()], '\n'));
 
 /** Refuses a merge whose result is not the proven tree and fails a check. An override at completion stands for it too. */
 export async function guardMerge(
@@ -34,7 +36,7 @@ export async function guardMerge(
   const isOverridden = task.state === 'completed' && task.outcome === 'finding' && decision !== undefined;
   if (isOverridden) return;
   const unresolved = assessment.findings.find(({ cause }) => cause !== 'failed_check');
-  if (unresolved) throw refuse(`${describeFinding(unresolved)} Resolve that finding first; nothing was merged.`);
+  if (unresolved) throw refuse(phrase`${describeFinding(unresolved)} Resolve that finding first; nothing was merged.`);
   if (checks.length === 0 || isVerified(assessment)) return;
 
   const { runs, findings } = await deps.slots.runJob({ taskId, purpose: 'check', signal }, () =>
@@ -45,13 +47,14 @@ export async function guardMerge(
     const [check, made] = failed;
     const output = hasHiddenTests(check) ? '' : made.output.slice(-OUTPUT_IN_REFUSAL);
     throw refuse(
-      `The check "${check.name}" does not pass on the result of the merge, so nothing was merged. ${factsOf(check, made).detail}\n${output}`,
+      phrase`The check "${check.name}" does not pass on the result of the merge, so nothing was merged. ${factsOf(check, made).detail}`,
+      output,
     );
   }
   const unseen = findings.find((finding) => !wasAccepted(finding, assessment.evidence));
   if (unseen) {
     throw refuse(
-      `On the result of the merge: ${describeFinding({ detail: '', ...unseen })} Nothing was merged. Bring the task up to date with its base, run its checks, and accept that finding if it is intended.`,
+      phrase`On the result of the merge: ${describeFinding({ detail: '', ...unseen })} Nothing was merged. Bring the task up to date with its base, run its checks, and accept that finding if it is intended.`,
     );
   }
 }

@@ -2,6 +2,7 @@ import { and, eq, inArray, or } from 'drizzle-orm';
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import { hasHiddenTests } from '@/domain/check';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type {
   RemoveCheckInput,
   ResolveFindingInput,
@@ -20,14 +21,16 @@ import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
 import { projectStream } from '../live/stream';
 import type { ChatCommands } from '../sessions/chat-commands';
+import { sendFromPerson } from '../sessions/person-message';
 import { changeTask, type TaskWork } from '../tasks/change-task';
 import { requestProof } from '../tasks/gate';
-import { findTaskRow, lockTask, refuseArchived, tryLockTask } from '../tasks/task-row';
+import { lockTask, refuseArchived, tryLockTask } from '../tasks/task-row';
 import { requireTrustedChannel } from '../team/projects';
 import { findRepository } from '../workspaces/repositories';
 import { listCheckouts } from '../workspaces/workspace-row';
 import { suggestChecks } from './checks/suggestions';
-import { describeFailures } from './fixes';
+import { markCiFailuresSent } from './ci-failures';
+import { gatherFailures } from './fixes';
 import { isRunnable } from './proof-run';
 
 /** What a person can do about a task's proof. No agent passes `requireRole`, so none can change a check. */
@@ -53,7 +56,10 @@ export class ProofCommands {
     return this.inTask(actor, 'check.save', input, async (tx, task, person) => {
       const owner = { taskId: task.id };
       if (hasHiddenTests(input.check) && (await listCheckouts(tx.db, task.workspaceId)).length === 0) {
-        throw new AppError('precondition', 'Hidden tests need a clean checkout, and this task has no repository.');
+        throw new AppError(
+          'precondition',
+          phrase`Hidden tests need a clean checkout, and this task has no repository.`,
+        );
       }
       const earlier = input.replaces ? await dropCheck(tx, person, input.replaces, owner) : null;
       await addCheck(tx.db, task.projectId, owner, input.check, earlier?.hiddenFiles);
@@ -95,9 +101,12 @@ export class ProofCommands {
   run(actor: Actor, input: TaskCommand) {
     return this.inTask(actor, 'check.run', input, async (tx, task) => {
       if (!(await listChecks(tx.db, task)).some(isRunnable))
-        throw new AppError('precondition', 'This task has no check that Taskproof can run. Add one first.');
+        throw new AppError('precondition', phrase`This task has no check that Taskproof can run. Add one first.`);
       if (task.awaitsDependencies)
-        throw new AppError('precondition', 'This task has no files until the tasks that it waits for are completed.');
+        throw new AppError(
+          'precondition',
+          phrase`This task has no files until the tasks that it waits for are completed.`,
+        );
       await requestProof(tx, task, { rerun: true });
     });
   }
@@ -107,18 +116,22 @@ export class ProofCommands {
       const { findingId, note: text = '' } = input;
       await requireTrustedChannel(tx.db, task.projectId, person.channel);
       if (!(await assessTask(tx.db, task)).findings.some(({ id }) => id === findingId)) {
-        throw new AppError('conflict', 'That finding is not open: it was resolved, or a later result replaced it.');
+        throw new AppError(
+          'conflict',
+          phrase`That finding is not open: it was resolved, or a later result replaced it.`,
+        );
       }
       await addEvidence(tx, task, person, { kind: 'resolution', findingId, text });
     });
   }
 
-  async sendFailure(actor: Actor, input: TaskCommand) {
-    requireRole(actor, 'member');
-    const task = await findTaskRow(this.log.db, actor.projectId, input.taskId);
-    const text = await describeFailures(this.log.db, task);
-    if (!text) throw new AppError('precondition', 'This task has no open finding to send.');
-    return this.chats.send(actor, { ...input, text, attachmentIds: [] });
+  sendFailure(actor: Actor, input: TaskCommand) {
+    return this.chats.sendWith(actor, 'failure.send', input, async (tx, task, person) => {
+      const failures = await gatherFailures(tx.db, task);
+      if (!failures) throw new AppError('precondition', phrase`This task has no open finding to send.`);
+      await markCiFailuresSent(tx, task, failures.inCi);
+      return sendFromPerson(tx, task, person, { text: failures.text });
+    });
   }
 
   private inTask(actor: Actor, operation: string, input: TaskCommand, work: TaskWork) {
@@ -130,7 +143,7 @@ export class ProofCommands {
 }
 
 const noSuchCheck = (id: string) =>
-  new AppError('not_found', `There is no check ${id}. It may have been edited or removed.`);
+  new AppError('not_found', phrase`There is no check ${id}. It may have been edited or removed.`);
 
 /** A task's receipt shows that one of its checks was taken away, and by whom. */
 async function dropCheck(tx: Tx, person: Person, checkId: string, owner: CheckOwner) {

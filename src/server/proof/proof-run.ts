@@ -15,6 +15,7 @@ import { hasFreedCheckout, listCheckouts } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
 import { markCheckedTurn } from './checked-turns';
 import type { CheckDeps, RunnableCheck } from './checks/run-check';
+import { type ConfirmingDeps, confirmBases, rememberForks } from './confirm-base';
 import type { Baselines } from './four-runs/baselines';
 import { CheckRuns } from './four-runs/check-runs';
 import { CleanRuns, type OwnedCheck } from './four-runs/clean-runs';
@@ -25,7 +26,7 @@ import { readTree, type TreeDeps, type TreeState } from './tree-state';
 /** Enough for a check that leaves a cache behind on its first run, and for one edit in the middle. */
 const ROUNDS = 3;
 
-export interface ProofDeps extends CheckDeps, TreeDeps {
+export interface ProofDeps extends CheckDeps, TreeDeps, ConfirmingDeps {
   log: EventLog;
   workspaces: Workspaces;
   activity: WorkspaceActivity;
@@ -90,6 +91,24 @@ export class ProofRun {
     return 'read';
   }
 
+  /** The base is confirmed meanwhile, since that seldom needs a fetch. After one, the files are judged anew. */
+  private async inspectFiles(checks: Check[], reading: TreeReading) {
+    const { deps } = this;
+    const isSubtask = this.task.parentId !== null;
+    for (let mayFetch = true; ; mayFetch = false) {
+      const files = await readTree(deps, this.task, reading);
+      this.files = files;
+      if (!files) throw new Error('The task’s files cannot be read.');
+      const [found, hasFetched] = await Promise.all([
+        inspect(deps.host.trees, files, checks, { isSubtask }),
+        mayFetch && confirmBases(deps, files.parts),
+      ]);
+      if (hasFetched) continue;
+      await rememberForks(deps.db, files.parts);
+      return { files, ...found };
+    }
+  }
+
   /** Stores the tree, the change and its findings. Returns whether there is any work to check. */
   private async readFiles(checks: Check[]) {
     const { deps, signal } = this;
@@ -98,11 +117,7 @@ export class ProofRun {
     // Looked up while the files are read. A failure is met by the run that needs it.
     if (isAllClean && checks.length > 0) clean.recipe().catch(() => {});
     const reading = checks.length > 0 ? this.readingFor(isAllClean ? 'clean' : 'workspace') : 'quick';
-    const files = await readTree(deps, this.task, reading);
-    this.files = files;
-    if (!files) throw new Error('The task’s files cannot be read.');
-    const isSubtask = this.task.parentId !== null;
-    const { change, violations, work } = await inspect(this.deps.host.trees, files, checks, { isSubtask });
+    const { files, change, violations, work } = await this.inspectFiles(checks, reading);
     const options = { files, signal, retriesBaselines: this.task.proofDue?.rerun };
     this.runs = new CheckRuns(deps, clean, work, options);
     return this.commit(async (tx, task) => {

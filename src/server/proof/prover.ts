@@ -2,6 +2,7 @@ import { eq, isNotNull } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { isActive } from '@/domain/task';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
@@ -48,11 +49,15 @@ export class Prover {
     });
     log.during('proof_unwanted', async ({ taskId }, tx) => {
       const task = await tryLockTask(tx, taskId);
-      if (task?.proofDue) await updateTask(tx, task, { proofDue: null, runningCheckId: null });
+      if (!task?.proofDue) return;
+      if (task.proofDue.stage === 'tree') tx.raise('proof_dropped', { taskId });
+      await updateTask(tx, task, { proofDue: null, runningCheckId: null });
     });
     log.after('proof_unwanted', ({ taskId }) => {
       this.abort(taskId);
-      this.merging.get(taskId)?.abort(new AppError('conflict', 'The task was ended while its merge was checked.'));
+      this.merging
+        .get(taskId)
+        ?.abort(new AppError('conflict', phrase`The task was ended while its merge was checked.`));
     });
     log.after('task_deleted', ({ id }) => this.abort(id));
   }

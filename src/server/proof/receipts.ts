@@ -63,16 +63,29 @@ export class Receipts {
 
   async markdown(actor: Actor, input: Pick<ReceiptInput, 'taskId'> & Partial<ReceiptInput>) {
     const { taskId, offset = 0, limit = limits.largestPage } = input;
-    const receipt = await this.receipt(actor, { taskId, offset, limit });
-    const folders = await foldersToHide(this.db, this.deps.dataFolder, { projectId: actor.projectId, taskId });
+    requireReader(actor, taskId);
+    const { receipt, folders } = await this.forExport(actor.projectId, { taskId, offset, limit });
     return receiptMarkdown(receipt, { folders });
   }
 
   async receipt(actor: Actor, input: ReceiptInput): Promise<Receipt> {
+    requireReader(actor, input.taskId);
+    return this.receiptIn(actor.projectId, input);
+  }
+
+  /** For the server's own use, with the folders that must not be named outside it. */
+  async forExport(projectId: string, input: ReceiptInput) {
+    const receipt = await this.receiptIn(projectId, input);
+    return {
+      receipt,
+      folders: await foldersToHide(this.db, this.deps.dataFolder, { projectId, taskId: input.taskId }),
+    };
+  }
+
+  private async receiptIn(projectId: string, input: ReceiptInput): Promise<Receipt> {
     const { log, host, prover } = this.deps;
     const { taskId } = input;
-    requireReader(actor, taskId);
-    const seen = await findTaskRow(this.db, actor.projectId, taskId);
+    const seen = await findTaskRow(this.db, projectId, taskId);
     const files = await prover.refresh(seen);
     const checkouts = await listCheckouts(this.db, seen.workspaceId);
     const [diff, repositories] = await Promise.all([
@@ -80,7 +93,7 @@ export class Receipts {
       Promise.all(checkouts.map((checkout) => readRepository(host.trees, checkout, files))),
     ]);
     const onDisk = { diff, repositories };
-    const read = () => readTogether(this.db, (db) => this.readReceipt(db, actor.projectId, input, onDisk));
+    const read = () => readTogether(this.db, (db) => this.readReceipt(db, projectId, input, onDisk));
 
     const { receipt, isSummaryCurrent } = await read();
     if (isSummaryCurrent) return receipt;

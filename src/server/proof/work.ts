@@ -19,7 +19,11 @@ export interface PartWork extends CheckoutTree {
 }
 
 /** The commit that the work is judged against, where that is not the one that it leaves the base branch at. */
-async function trustedBase(trees: Trees, { checkout, store, base }: CheckoutTree, isSubtask: boolean) {
+export async function trustedBase(
+  trees: Trees,
+  { checkout, store, base }: Pick<CheckoutTree, 'checkout' | 'store' | 'base'>,
+  isSubtask: boolean,
+) {
   if (!checkout) return base;
   const onBranch = (commit: string) => trees.branchPoint(store, commit, checkout.baseRef);
   // A subtask begins with its parent's work, which has passed no gate.

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { and, eq, isNull } from 'drizzle-orm';
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Plan, Schedule } from '@/domain/run';
 import type { EditScheduleInput } from '@/domain/run-input';
 import { runs } from '../db/schema/runs';
@@ -23,11 +24,11 @@ export async function editSchedule(
   const { tx, task, schedule: row } = scheduled;
   refuseArchived(task);
   if (row.status === 'cancelled')
-    throw new AppError('precondition', 'This schedule was cancelled for good. Copy it instead.');
+    throw new AppError('precondition', phrase`This schedule was cancelled for good. Copy it instead.`);
   if (input.expectedRevision !== row.revision) {
     throw new AppError(
       'conflict',
-      'The schedule was edited after you opened it. Start over from its present state, and make your change again.',
+      phrase`The schedule was edited after you opened it. Start over from its present state, and make your change again.`,
     );
   }
   const plan: Plan = {
@@ -63,14 +64,14 @@ async function changeTimes(scheduled: Scheduled, person: Person, input: EditSche
   refuseEarlyExpiry(expiresAt, nextAt);
   // A one-off's run ends the task itself, which would cancel the new slots.
   if ((await findOpenRun(tx.db, task.id))?.workTaskId === task.id)
-    throw new AppError('conflict', 'Its run is under way. Change the time once that has ended.');
+    throw new AppError('conflict', phrase`Its run is under way. Change the time once that has ended.`);
   if (hasSlotsLeft(row)) return updateSchedule(scheduled, { schedule, nextAt, expiresAt });
 
   await refuseTooManySchedules(tx.db, runLimits);
   if (await findUnreconciledId(tx.db, task.id)) {
     throw new AppError(
       'precondition',
-      'Its last run stopped with unknown effects. Retry or reconcile that run before you give the task a new time.',
+      phrase`Its last run stopped with unknown effects. Retry or reconcile that run before you give the task a new time.`,
     );
   }
   await updateSchedule(scheduled, { schedule, nextAt, expiresAt, status: 'active' });

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { type Phrase, phrase } from '@/domain/phrase';
 import { canBeRetried, type NodeDefinition, repeats } from '@/domain/run';
 import type { RetryRunInput } from '@/domain/run-input';
 import { isActive } from '@/domain/task';
@@ -15,7 +16,7 @@ import { hasSlotsLeft, summarise } from './schedule-row';
 
 type From = RetryRunInput['from'];
 
-const refuse = (message: string) => new AppError('precondition', message);
+const refuse = (message: Phrase) => new AppError('precondition', message);
 
 /**
  * Starts a new run in place of one that went wrong, with the schedule's present plan, and returns its id. A run has at
@@ -25,11 +26,11 @@ export async function retryRun(locked: LockedRun, person: Person, from: From, ro
   const { tx, task, run, schedule } = locked;
   const earlierId = await findRetryId(tx.db, run.id);
   if (earlierId) return earlierId;
-  if (!canBeRetried(run)) throw refuse(`The run is ${run.status}, so there is nothing to retry.`);
+  if (!canBeRetried(run)) throw refuse(phrase`The run is ${run.status}, so there is nothing to retry.`);
   refuseArchived(task);
-  if (hasExpired(locked)) throw refuse('The task has expired. Edit its expiry, then retry.');
+  if (hasExpired(locked)) throw refuse(phrase`The task has expired. Edit its expiry, then retry.`);
   if (await findOpenRun(tx.db, task.id))
-    throw new AppError('conflict', 'Another run of this task is under way. Retry once it has ended.');
+    throw new AppError('conflict', phrase`Another run of this task is under way. Retry once it has ended.`);
 
   const workTaskId = await prepareWorkTask(locked, person, from, root);
   if (run.needsReconciling) {
@@ -62,15 +63,15 @@ export async function retryRun(locked: LockedRun, person: Person, from: From, ro
 async function prepareWorkTask(locked: LockedRun, person: Person, from: From, root: string) {
   const { tx, task, run, schedule } = locked;
   const isRepeating = repeats(schedule.schedule);
-  if (isRepeating && !isActive(task.state)) throw refuse(`The task is ${task.state}. Copy it to run it again.`);
+  if (isRepeating && !isActive(task.state)) throw refuse(phrase`The task is ${task.state}. Copy it to run it again.`);
   if (isRepeating && from === 'start') return addWorkTask(locked, root, run.scheduledAt);
 
   const workTask = from === 'start' ? task : locked.workTask;
   if (!workTask || workTask.archived)
-    throw refuse('This run’s files were archived or deleted. Retry the whole run instead.');
+    throw refuse(phrase`This run’s files were archived or deleted. Retry the whole run instead.`);
   // The end of the retry would end the task, and with it the slots to come.
   if (workTask === task && hasSlotsLeft(schedule))
-    throw refuse('The task has been given a new time since this run. Its next run takes the place of a retry.');
+    throw refuse(phrase`The task has been given a new time since this run. Its next run takes the place of a retry.`);
   await reopenForRun(tx, workTask, person);
   return workTask.id;
 }

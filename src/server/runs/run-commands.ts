@@ -1,6 +1,7 @@
 import { type Actor, type AgentActor, type Person, requireRole } from '@/domain/access';
 import type { AskUserInput } from '@/domain/agent-tool-input';
-import { AppError } from '@/domain/error';
+import { AppError, fieldError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { AnswerRunInput, ReconcileInput, RetryRunInput } from '@/domain/run-input';
 import type { EventLog } from '../live/event-log';
 import { advanceRun } from './advance-run';
@@ -10,8 +11,6 @@ import { noteQuestion } from './node-questions';
 import { retryRun } from './retry-run';
 import { readRun } from './run-queries';
 import { type LockedRun, openQuestion, requireRun, updateRun } from './run-row';
-
-const conflict = (message: string) => new AppError('conflict', message);
 
 /** What a person, or a node, can do to a run. Each of a person's commands returns the run as it then stands. */
 export class RunCommands {
@@ -23,12 +22,20 @@ export class RunCommands {
       const earlier = run.questions.find((question) => question.requestKey === requestKey);
       if (earlier?.id === questionId && earlier.answer === answer) return;
       if (earlier)
-        throw conflict(`requestKey: ${requestKey} was already used for another answer in this run. Use a new key.`);
+        throw fieldError(
+          'requestKey',
+          phrase`${requestKey} was already used for another answer in this run. Use a new key.`,
+          'conflict',
+        );
       const open = openQuestion(run);
       if (open?.id !== questionId)
-        throw conflict('questionId: that is not the question that this run waits on. It may be answered already.');
+        throw fieldError(
+          'questionId',
+          phrase`that is not the question that this run waits on. It may be answered already.`,
+          'conflict',
+        );
       if ([open.expiresAt, open.sessionExpiresAt].some((time) => time && new Date(time) <= tx.now)) {
-        throw conflict('questionId: that question has expired.');
+        throw fieldError('questionId', phrase`that question has expired.`, 'conflict');
       }
       const waited = tx.now.getTime() - new Date(open.askedAt).getTime();
       await updateRun(locked, {
@@ -50,7 +57,7 @@ export class RunCommands {
       const { tx, run } = locked;
       if (run.reconciliation) return;
       if (!run.needsReconciling)
-        throw new AppError('precondition', `The run is ${run.status}, and has no interrupted node to reconcile.`);
+        throw new AppError('precondition', phrase`The run is ${run.status}, and has no interrupted node to reconcile.`);
       await updateRun(locked, {
         needsReconciling: false,
         reconciliation: { note, by: person.name, at: tx.now.toISOString() },

@@ -1,5 +1,6 @@
 import { and, asc, eq, isNull } from 'drizzle-orm';
-import { AppError } from '@/domain/error';
+import { AppError, fieldError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { isNodeOpen, isRunOpen, type NodeDefinition, type NodeTurn, type Plan, type RunQuestion } from '@/domain/run';
 import { storable } from '@/domain/storable';
 import type { Db } from '../db/database';
@@ -21,7 +22,7 @@ export interface LockedRun extends Scheduled {
   workTask: TaskRow | undefined;
 }
 
-export const noSuchRun = (id: string) => new AppError('not_found', `There is no run ${id}.`);
+export const noSuchRun = (id: string) => new AppError('not_found', phrase`There is no run ${id}.`);
 
 export async function readNodes(db: Db, runId: string, plan: Plan): Promise<NodeRow[]> {
   const rows = await db.select().from(nodes).where(eq(nodes.runId, runId)).orderBy(asc(nodes.position));
@@ -71,7 +72,7 @@ export async function findUnreconciledId(db: Db, taskId: string) {
 
 export function findNode({ nodes: all }: Pick<LockedRun, 'nodes'>, nodeId: string) {
   const node = all.find(({ definition }) => definition.id === nodeId);
-  if (!node) throw new AppError('not_found', `nodeId: this run has no node "${nodeId}".`);
+  if (!node) throw fieldError('nodeId', phrase`this run has no node "${nodeId}".`, 'not_found');
   return node;
 }
 

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { eq } from 'drizzle-orm';
-import { AppError } from '@/domain/error';
+import { AppError, agentIsDisabled } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { RunRole } from '@/domain/session';
 import { findAgent } from '../agents/agents';
 import type { Db } from '../db/database';
@@ -15,7 +16,7 @@ import type { LockedRun } from './run-row';
 /** Asked again before every turn: an agent can be disabled or removed while a task waits for its slot. */
 export async function authoriseExecutor(db: Db, projectId: string, id: string) {
   const { enabled, name } = await findAgent(db, { projectId, id });
-  if (!enabled) throw new AppError('precondition', `${name} is disabled. Enable it in Settings.`);
+  if (!enabled) throw agentIsDisabled(name);
 }
 
 /** An ordinary session, on the run's task, that the run alone sends to until it is closed. */
@@ -24,7 +25,7 @@ export async function openRunChat(
   agentId: string,
   role: Pick<RunRole, 'nodeId' | 'readable'>,
 ) {
-  if (!workTask) throw new AppError('precondition', 'The task that held this run’s workspace was deleted.');
+  if (!workTask) throw new AppError('precondition', phrase`The task that held this run’s workspace was deleted.`);
   await authoriseExecutor(tx.db, run.projectId, agentId);
   const subfolder = source ? relative(source.root, workspace) : '';
   const profile = await plainProfile(tx.db, run.projectId, agentId);

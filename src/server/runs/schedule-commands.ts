@@ -2,7 +2,8 @@ import { isAbsolute, relative } from 'node:path';
 import { and, eq } from 'drizzle-orm';
 import { digest } from '@/common/secret';
 import { type Actor, type Person, requireRole } from '@/domain/access';
-import { AppError, messageOf } from '@/domain/error';
+import { AppError, fieldError, phraseOf } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { followsSchedule, type Plan } from '@/domain/run';
 import type { CreateScheduleInput, EditScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
 import { isActive } from '@/domain/task';
@@ -33,8 +34,6 @@ import {
   updateSchedule,
 } from './schedule-row';
 import { firstSlot, slotAfter } from './slots';
-
-const invalid = (message: string) => new AppError('validation', message);
 
 /** Creating and editing a scheduled task, and pausing, resuming or cancelling its future slots. */
 export class ScheduleCommands {
@@ -71,9 +70,10 @@ export class ScheduleCommands {
       );
       const [earlier] = await tx.db.select().from(schedules).where(sameKey);
       if (earlier && earlier.inputHash !== inputHash) {
-        throw new AppError(
+        throw fieldError(
+          'requestKey',
+          phrase`${requestKey} was already used in this workspace with different input. Use a new key.`,
           'conflict',
-          `requestKey: ${requestKey} was already used in this workspace with different input. Use a new key.`,
         );
       }
       if (earlier) return viewOf(await requireScheduled(tx, projectId, earlier.taskId));
@@ -131,7 +131,7 @@ export class ScheduleCommands {
       const { nextAt, expiresAt } = schedule;
       if (action === 'cancel' && !hasSlotsLeft(schedule)) return viewOf(scheduled);
       if (action !== 'cancel' && (!hasSlotsLeft(schedule) || (nextAt && expiresAt && nextAt >= expiresAt))) {
-        throw new AppError('precondition', `The task is ${schedule.status}, with no slot left to ${action}.`);
+        throw new AppError('precondition', phrase`The task is ${schedule.status}, with no slot left to ${action}.`);
       }
       if (action === 'resume') await resume(scheduled);
       else await updateSchedule(scheduled, { status: action === 'pause' ? 'paused' : 'cancelled' });
@@ -161,7 +161,7 @@ async function resume(scheduled: Scheduled) {
   if (unreconciledId) {
     throw new AppError(
       'precondition',
-      `The run ${unreconciledId} left a node with unknown effects. Look at its work, reconcile it, then resume.`,
+      phrase`The run ${unreconciledId} left a node with unknown effects. Look at its work, reconcile it, then resume.`,
     );
   }
   const next = slotAfter(schedule.schedule, schedule.nextAt, tx.now);
@@ -170,11 +170,11 @@ async function resume(scheduled: Scheduled) {
 
 /** The role is checked before the disk is, so that a member learns nothing about the server's other folders. */
 async function admitWorkspace(db: Db, host: Host, person: Person, typed: string | undefined) {
-  if (!typed || !isAbsolute(typed)) throw invalid('workspace: must be an absolute directory.');
+  if (!typed || !isAbsolute(typed)) throw fieldError('workspace', phrase`must be an absolute directory.`);
   const path = await host.repositories.realFolder(typed);
   const isRegistered = (await listRepositories(db, person.projectId)).some((repository) => repository.path === path);
   if (!isRegistered) requireRole(person, 'owner');
-  if (!path) throw invalid(`workspace: ${typed} is not a directory on the server.`);
+  if (!path) throw fieldError('workspace', phrase`${typed} is not a directory on the server.`);
   return path;
 }
 
@@ -182,20 +182,22 @@ async function admitWorkspace(db: Db, host: Host, person: Person, typed: string 
 async function refuseAgentsRepository(db: Db, projectId: string, root: string) {
   if ((await listRepositories(db, projectId)).some(({ path }) => path === root)) return;
   if ((await db.$count(workspaces, and(eq(workspaces.sandboxed, true), eq(workspaces.folder, root)))) === 0) return;
-  throw invalid(
-    `workspace: a sandboxed agent has worked in ${root}, and may have written its git settings, which the server would act on. If you trust them, add it with "taskproof repo" first. Or pass inPlace.`,
+  throw fieldError(
+    'workspace',
+    phrase`a sandboxed agent has worked in ${root}, and may have written its git settings, which the server would act on. If you trust them, add it with "taskproof repo" first. Or pass inPlace.`,
   );
 }
 
 async function sourceOf(repositories: Repositories, workspace: string) {
   if (!(await repositories.isInRepository(workspace))) return null;
   const { root } = await repositories.locate(workspace).catch((error) => {
-    throw invalid(`workspace: ${messageOf(error)} Or pass inPlace.`);
+    throw fieldError('workspace', phrase`${phraseOf(error)} Or pass inPlace.`);
   });
   const baseRef = await repositories.resolveBase(root);
   if (!(await repositories.hasFolder(root, baseRef, relative(root, workspace)))) {
-    throw invalid(
-      `workspace: ${workspace} is not committed, so no worktree would have it. Commit it, or pass inPlace.`,
+    throw fieldError(
+      'workspace',
+      phrase`${workspace} is not committed, so no worktree would have it. Commit it, or pass inPlace.`,
     );
   }
   return { root, baseRef };

@@ -1,5 +1,6 @@
 import { inArray } from 'drizzle-orm';
-import { AppError } from '@/domain/error';
+import { AppError, fieldError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Plan } from '@/domain/run';
 import type { Db } from '../db/database';
 import { schedules } from '../db/schema/runs';
@@ -8,27 +9,25 @@ import { authoriseExecutor } from './run-sessions';
 
 // What both creating and editing a schedule refuse.
 
-const invalid = (message: string) => new AppError('validation', message);
-
 export function refuseEarlyExpiry(expiresAt: Date | null, firstSlot: Date) {
   if (expiresAt && expiresAt <= firstSlot)
-    throw invalid(`expiresAt: must follow the first slot, which is ${firstSlot.toISOString()}.`);
+    throw fieldError('expiresAt', phrase`must follow the first slot, which is ${firstSlot}.`);
 }
 
 export async function refuseTooManySchedules(db: Db, { liveSchedules }: RunLimits) {
   if ((await db.$count(schedules, inArray(schedules.status, ['active', 'paused']))) >= liveSchedules)
-    throw new AppError('unavailable', `The server has its limit of ${liveSchedules} live schedules. Cancel one.`);
+    throw new AppError('unavailable', phrase`The server has its limit of ${liveSchedules} live schedules. Cancel one.`);
 }
 
 export async function refuseUnknownExecutors(db: Db, projectId: string, { nodes, coordinator }: Plan) {
   const named = [
-    ...nodes.map(({ executorId }, index) => [`nodes.${index}.executorId`, executorId]),
-    ['coordinator', coordinator],
+    ...nodes.map(({ executorId }, index) => ({ field: `nodes.${index}.executorId`, id: executorId })),
+    { field: 'coordinator', id: coordinator },
   ];
-  for (const [field, id] of named) {
+  for (const { field, id } of named) {
     if (!id) continue;
     await authoriseExecutor(db, projectId, id).catch((error) => {
-      throw error instanceof AppError ? invalid(`${field}: ${error.message}`) : error;
+      throw error instanceof AppError ? fieldError(field, error.phrase) : error;
     });
   }
 }

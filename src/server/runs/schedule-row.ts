@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { ScheduledTask, ScheduleSummary } from '@/domain/run';
 import { schedules } from '../db/schema/runs';
 import type { Tx } from '../live/event-log';
@@ -14,7 +15,7 @@ export interface Scheduled {
   schedule: ScheduleRow;
 }
 
-export const noSuchSchedule = (id: string) => new AppError('not_found', `There is no scheduled task ${id}.`);
+export const noSuchSchedule = (id: string) => new AppError('not_found', phrase`There is no scheduled task ${id}.`);
 
 export async function lockScheduled(tx: Tx, taskId: string): Promise<Scheduled | undefined> {
   const task = await tryLockTask(tx, taskId);

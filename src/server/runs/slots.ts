@@ -1,5 +1,6 @@
 import { type CronExpression, CronExpressionParser } from 'cron-parser';
-import { AppError, messageOf } from '@/domain/error';
+import { fieldError, messageOf } from '@/domain/error';
+import { asWritten, type Phrase, phrase } from '@/domain/phrase';
 import type { Schedule } from '@/domain/run';
 
 /** A slot that is older than this is skipped. There is no catch-up. */
@@ -32,13 +33,13 @@ function nextSlot(slots: CronExpression, { timezone }: Cron, after: Date) {
   }
 }
 
-const refuse = (message: string) => new AppError('validation', `schedule.${message}`);
+const refuse = (field: string, problem: Phrase) => fieldError(`schedule.${field}`, problem);
 
 export function firstSlot(schedule: Schedule, now: Date) {
   if (schedule.type === 'now') return now;
   if (schedule.type === 'cron') return firstCronSlot(schedule, now);
   const [field, time] = schedule.type === 'once' ? ['at', schedule.at] : ['startAt', schedule.startAt];
-  if (new Date(time) <= now) throw refuse(`${field}: must be in the future. It is now ${now.toISOString()}.`);
+  if (new Date(time) <= now) throw refuse(field, phrase`must be in the future. It is now ${now}.`);
   return new Date(time);
 }
 
@@ -46,14 +47,14 @@ function firstCronSlot(cron: Cron, now: Date) {
   try {
     new Intl.DateTimeFormat('en', { timeZone: cron.timezone });
   } catch {
-    throw refuse(`timezone: "${cron.timezone}" is not an IANA name, such as Europe/Berlin.`);
+    throw refuse('timezone', phrase`"${cron.timezone}" is not an IANA name, such as Europe/Berlin.`);
   }
   if (!/^(\S+\s+){4}\S+$/.test(cron.expression))
-    throw refuse('expression: must have five fields, from minute to weekday.');
+    throw refuse('expression', phrase`must have five fields, from minute to weekday.`);
   try {
     return nextSlot(cronFrom(cron, now), cron, now);
   } catch (error) {
-    throw refuse(`expression: ${messageOf(error)}`);
+    throw refuse('expression', asWritten(messageOf(error)));
   }
 }
 

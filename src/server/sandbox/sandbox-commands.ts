@@ -4,7 +4,8 @@ import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { entryToAllow, isListed } from '@/domain/network-address';
-import { describeSandboxProblem, type HostRequest, type SandboxSettings } from '@/domain/sandbox';
+import { type Phrase, phrase } from '@/domain/phrase';
+import { type HostRequest, type SandboxSettings, sandboxProblemPhrase } from '@/domain/sandbox';
 import type { HostAnswerInput, SandboxSettingsInput } from '@/domain/sandbox-input';
 import type { Host } from '@/host/host';
 import { hostRequests } from '../db/schema/sandbox';
@@ -21,14 +22,15 @@ const LISTED_TASKS = 20;
 
 type Change = (settings: SandboxSettings, requests: HostRequest[], tx: Tx) => Promise<Partial<SandboxSettings>>;
 
-function withEntry(list: string[], entry: string, most: number, noun: string) {
+function withEntry(list: string[], entry: string, most: number, noun: Phrase) {
   if (list.includes(entry)) return list;
-  if (list.length >= most) throw new AppError('validation', `A project has at most ${most} ${noun}. Remove one first.`);
+  if (list.length >= most)
+    throw new AppError('validation', phrase`A project has at most ${most} ${noun}. Remove one first.`);
   return [...list, entry].sort();
 }
 
-function withoutEntry(list: string[], entry: string, noun: string) {
-  if (!list.includes(entry)) throw new AppError('not_found', `${entry} is not among the sandbox’s ${noun}.`);
+function withoutEntry(list: string[], entry: string, noun: Phrase) {
+  if (!list.includes(entry)) throw new AppError('not_found', phrase`${entry} is not among the sandbox’s ${noun}.`);
   return list.filter((other) => other !== entry);
 }
 
@@ -65,18 +67,18 @@ export class SandboxCommands {
   async requireAvailable() {
     const problem = await this.host.sandboxProblem();
     if (problem)
-      throw new AppError('unavailable', `The sandbox was not switched on. ${describeSandboxProblem(problem)}`);
+      throw new AppError('unavailable', phrase`The sandbox was not switched on. ${sandboxProblemPhrase(problem)}`);
   }
 
   allow(actor: Actor, host: string) {
     return this.change(actor, async ({ allowedHosts }) => ({
-      allowedHosts: withEntry(allowedHosts, host, limits.allowedHosts, 'allowed hosts'),
+      allowedHosts: withEntry(allowedHosts, host, limits.allowedHosts, phrase`allowed hosts`),
     }));
   }
 
   disallow(actor: Actor, host: string) {
     return this.change(actor, async ({ allowedHosts }) => ({
-      allowedHosts: withoutEntry(allowedHosts, host, 'allowed hosts'),
+      allowedHosts: withoutEntry(allowedHosts, host, phrase`allowed hosts`),
     }));
   }
 
@@ -84,12 +86,14 @@ export class SandboxCommands {
     requireRole(actor, 'owner');
     const path = await this.host.checkSandboxMount(typed);
     return this.change(actor, async ({ mounts }) => ({
-      mounts: withEntry(mounts, path, limits.sandboxMounts, 'mounts'),
+      mounts: withEntry(mounts, path, limits.sandboxMounts, phrase`mounts`),
     }));
   }
 
   unmount(actor: Actor, path: string) {
-    return this.change(actor, async ({ mounts }) => ({ mounts: withoutEntry(mounts, resolve('/', path), 'mounts') }));
+    return this.change(actor, async ({ mounts }) => ({
+      mounts: withoutEntry(mounts, resolve('/', path), phrase`mounts`),
+    }));
   }
 
   answer(actor: Actor, { destination, answer }: HostAnswerInput) {
@@ -102,13 +106,13 @@ export class SandboxCommands {
       }
       // A second tap finds the request gone.
       if (!request && answer === 'allow' && isListed(allowedHosts, destination)) return {};
-      if (!request) throw new AppError('conflict', `The request for ${destination} was already answered.`);
+      if (!request) throw new AppError('conflict', phrase`The request for ${destination} was already answered.`);
       if (answer === 'decline') {
         if (request.status === 'asking') await tx.db.update(hostRequests).set({ status: 'declined' }).where(isIt);
         return {};
       }
       const entry = request.status === 'not_public' ? destination : entryToAllow(destination);
-      return { allowedHosts: withEntry(allowedHosts, entry, limits.allowedHosts, 'allowed hosts') };
+      return { allowedHosts: withEntry(allowedHosts, entry, limits.allowedHosts, phrase`allowed hosts`) };
     });
   }
 

@@ -1,9 +1,10 @@
 import { and, eq, not, sql } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
-import { AppError } from '@/domain/error';
+import { fieldError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { SearchPage, SearchResult } from '@/domain/search';
 import type { SearchInput } from '@/domain/search-input';
-import { findPhrases, type Phrase, phrasesOf } from '@/domain/search-match';
+import { findPhrases, phrasesOf, type Phrase as SearchPhrase } from '@/domain/search-match';
 import { among } from '../db/among';
 import { type Db, readTogether } from '../db/database';
 import { messages, sessions } from '../db/schema/sessions';
@@ -65,7 +66,7 @@ async function* candidateMessages(db: Db, projectId: string, groups: AsyncIterab
   }
 }
 
-async function readPage(db: Db, projectId: string, phrases: Phrase[], { cursor, limit }: SearchInput) {
+async function readPage(db: Db, projectId: string, phrases: SearchPhrase[], { cursor, limit }: SearchInput) {
   const groups = findCandidates(db, projectId, queryKeys(projectId, phrases), cursor ? parseCursor(cursor) : null);
   const items: SearchResult[] = [];
   const read = { messages: 0, characters: 0 };
@@ -94,7 +95,7 @@ export class SearchQueries {
     requireRole(actor, 'viewer');
     const phrases = phrasesOf(input.query);
     if (phrases.length === 0)
-      throw new AppError('validation', 'query: needs a letter or a digit. Punctuation and symbols are not searched.');
+      throw fieldError('query', phrase`needs a letter or a digit. Punctuation and symbols are not searched.`);
     const isIndexing = !(await this.indexer.catchUp());
     return { ...(await readTogether(this.db, (db) => readPage(db, actor.projectId, phrases, input))), isIndexing };
   }

@@ -1,7 +1,8 @@
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import type { AnswerFormInput, FormCommand, SetOptionInput } from '@/domain/agent-reply-input';
-import { AppError } from '@/domain/error';
+import { AppError, taskHasEnded } from '@/domain/error';
 import { type Attachment, isKind } from '@/domain/message';
+import { phrase } from '@/domain/phrase';
 import type {
   AnswerInput,
   ChatCommand,
@@ -15,15 +16,16 @@ import type {
 } from '@/domain/session-input';
 import { isActive } from '@/domain/task';
 import { claimUploads } from '../attachments/uploads';
-import type { EventLog, Tx } from '../live/event-log';
+import type { EventLog } from '../live/event-log';
 import { commitOnTask, type TaskWork } from '../tasks/change-task';
-import { refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
+import { refuseArchived } from '../tasks/task-row';
 import type { Workspaces } from '../workspaces/workspaces';
 import { type Chat, currentTurn, requireSession, updateSession } from './chat';
 import { refuseUnoffered, storeChoice } from './chat-settings';
-import { deliver, refuseClosed, refuseReplaced, refuseWhileRunUsesChat } from './deliver';
+import { refuseClosed, refuseReplaced, refuseWhileRunUsesChat } from './deliver';
 import { handOver, startChat } from './handoff';
 import { applyOpening } from './opening';
+import { addressOf, heardFromPerson, sendFromPerson } from './person-message';
 import { plainProfile } from './profile';
 import { enqueue, moveToFront, releaseHolds, reviseQueued } from './queue';
 import { changeQueue, holdForEdit } from './queue-edits';
@@ -31,14 +33,6 @@ import type { Runtimes } from './runtimes';
 import { answerForm, declineForm } from './settle-form';
 import { putMessage, readOpenQuestions, readOpenRequests, readTurnMessage } from './transcript';
 import { interrupt, stop, wake } from './turns';
-
-const addressOf = ({ session }: Chat) => ({ taskId: session.taskId, sessionId: session.id, state: session.state });
-
-/** The limits on what happens without a person count from a person's last message. */
-function heardFromPerson(tx: Tx, task: TaskRow, person: Person, text: string) {
-  tx.raise('person_acted', { person, taskId: task.id, action: 'wrote', subject: text });
-  return updateTask(tx, task, { automaticMoves: 0, fixesSent: 0, agentMessages: 0 });
-}
 
 async function enqueueFrom(chat: Chat, person: Person, text: string, attachments: Attachment[] = []) {
   await heardFromPerson(chat.tx, chat.task, person, text);
@@ -53,15 +47,15 @@ export class ChatCommands {
     private readonly workspaces: Workspaces,
   ) {}
 
-  async send(actor: Actor, input: SendInput) {
+  send(actor: Actor, input: SendInput) {
+    return this.sendWith(actor, 'chat.send', input, (tx, task, person) => sendFromPerson(tx, task, person, input));
+  }
+
+  /** For a message that is put together under the task's lock. `work` calls `sendFromPerson`. */
+  async sendWith<Result extends object>(actor: Actor, operation: string, input: ChatCommand, work: TaskWork<Result>) {
     requireRole(actor, 'member');
     await this.workspaces.noticeLostCheckout({ projectId: actor.projectId, taskId: input.taskId });
-    return this.inTask(actor, 'chat.send', input, async (tx, task, person) => {
-      await heardFromPerson(tx, task, person, input.text);
-      const message = { ...input, author: person.name, authorId: person.userId };
-      const { chat, messageId } = await deliver(tx, task, input, message);
-      return { ...addressOf(chat), messageId };
-    });
+    return this.inTask(actor, operation, input, work);
   }
 
   newAgent(actor: Actor, input: NewAgentInput) {
@@ -98,7 +92,7 @@ export class ChatCommands {
     return this.inChat(actor, 'chat.again', input, async (chat, person) => {
       refuseClosed(chat);
       const message = await readTurnMessage(chat.tx.db, chat.session);
-      if (!message) throw new AppError('precondition', 'Nothing has been sent in this chat yet.');
+      if (!message) throw new AppError('precondition', phrase`Nothing has been sent in this chat yet.`);
       // Whatever waits behind a failed turn was written to follow it.
       await moveToFront(chat, await enqueueFrom(chat, person, message.text, message.body.attachments));
       await wake(chat);
@@ -139,13 +133,16 @@ export class ChatCommands {
         .filter((open) => isKind(open, 'permission'))
         .find(({ id }) => input.messageId === undefined || id === input.messageId);
       if (!request)
-        throw new AppError('conflict', 'No such request is open: it was already answered, or its turn has ended.');
+        throw new AppError(
+          'conflict',
+          phrase`No such request is open: it was already answered, or its turn has ended.`,
+        );
       const { options } = request.body;
       const option = options.find(
         ({ kind, name }) => kind === input.kind && (input.name === undefined || name === input.name),
       );
       if (!option)
-        throw new AppError('validation', `The agent offers only: ${options.map(({ kind }) => kind).join(', ')}.`);
+        throw new AppError('validation', phrase`The agent offers only: ${options.map(({ kind }) => kind).join(', ')}.`);
       await putMessage(chat, {
         ...request,
         body: { ...request.body, answer: { status: 'answered', option, by: person.name } },
@@ -159,7 +156,8 @@ export class ChatCommands {
   reply(actor: Actor, input: ReplyInput) {
     return this.inChat(actor, 'chat.reply', input, async (chat, person) => {
       const question = (await readOpenQuestions(chat.tx.db, chat.session.id)).find(({ id }) => id === input.messageId);
-      if (!question) throw new AppError('conflict', 'That question is closed: it was answered, or a newer turn began.');
+      if (!question)
+        throw new AppError('conflict', phrase`That question is closed: it was answered, or a newer turn began.`);
       await putMessage(chat, {
         ...question,
         body: { ...question.body, answer: { status: 'answered', by: person.name } },
@@ -173,8 +171,7 @@ export class ChatCommands {
   takeOver(actor: Actor, input: ChatCommand) {
     return this.inChat(actor, 'chat.takeOver', input, async (chat) => {
       refuseClosed(chat);
-      if (!isActive(chat.task.state))
-        throw new AppError('precondition', `The task is ${chat.task.state}. Reopen it first.`);
+      if (!isActive(chat.task.state)) throw taskHasEnded(chat.task.state);
       await handOver(chat);
       chat.tx.raise('delivery_due', { taskId: chat.task.id });
     });

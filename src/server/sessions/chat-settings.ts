@@ -1,5 +1,6 @@
 import { accepts, type SettingChoice, showChosen, withChoice } from '@/domain/agent-options';
 import { AppError } from '@/domain/error';
+import { type PhraseValue, phrase } from '@/domain/phrase';
 import { PLAN_MODE } from '@/domain/plan-first';
 import type { Choice, Controls } from '@/domain/session';
 import type { OfferedSettings } from '../acp/offered-settings';
@@ -10,8 +11,8 @@ const listed = (choices: Pick<Choice, 'id'>[] = []) => choices.map(({ id }) => i
 const nameOf = (choice: SettingChoice) => ('setting' in choice ? choice.setting : choice.optionId);
 
 export function refuseUnoffered(controls: Controls | null, choice: SettingChoice) {
-  const refusal = (what: string, offered: string) =>
-    new AppError('validation', `The agent has no ${what}. It offers: ${offered}.`);
+  const refusal = (what: PhraseValue, offered: string) =>
+    new AppError('validation', phrase`The agent has no ${what}. It offers: ${offered}.`);
   const wanted = `${nameOf(choice)} "${choice.value}"`;
   if ('setting' in choice) {
     const choices = controls?.[choice.setting]?.choices;
@@ -19,9 +20,9 @@ export function refuseUnoffered(controls: Controls | null, choice: SettingChoice
     throw refusal(wanted, listed(choices));
   }
   const option = controls?.options?.find(({ id }) => id === choice.optionId);
-  if (!option) throw refusal(`option "${choice.optionId}"`, listed(controls?.options));
+  if (!option) throw refusal(phrase`option "${choice.optionId}"`, listed(controls?.options));
   if (option.type === 'unknown') {
-    throw new AppError('validation', `The option "${option.id}" is of a type that Taskproof cannot set.`);
+    throw new AppError('validation', phrase`The option "${option.id}" is of a type that Taskproof cannot set.`);
   }
   if (accepts(option, choice.value)) return;
   throw refusal(wanted, option.type === 'select' ? listed(option.choices) : 'true, false');
@@ -59,7 +60,7 @@ export async function storeChoice(chat: Chat, before: SessionRow, choice: Settin
   const { session } = chat;
   const { controls, generation, state } = session;
   if (!controls || state === 'starting' || generation !== before.generation) {
-    throw new AppError('conflict', `The agent is starting. Set its ${nameOf(choice)} once it is ready.`);
+    throw new AppError('conflict', phrase`The agent is starting. Set its ${nameOf(choice)} once it is ready.`);
   }
   const chosen = showChosen(controls, withChoice({}, choice));
   const options = reported?.options ?? chosen.options;

@@ -1,6 +1,8 @@
 import { and, asc, eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { AppError, noSuchSession, noSuchTask } from '@/domain/error';
+import { refuseProvingTask } from '@/domain/intake';
+import { phrase } from '@/domain/phrase';
 import { pickSession, type RunRole, type Session } from '@/domain/session';
 import type { ChatAddress } from '@/domain/session-input';
 import { advance, drivesWorkflow, type LifecycleEvent, newLifecycle } from '@/domain/session-lifecycle';
@@ -70,7 +72,7 @@ export async function findSession(db: Db, projectId: string, { taskId, sessionId
 
 export async function requireSession(db: Db, projectId: string, address: ChatAddress) {
   const session = await findSession(db, projectId, address);
-  if (!session) throw new AppError('precondition', 'This task has no chat yet. Send a message to start one.');
+  if (!session) throw new AppError('precondition', phrase`This task has no chat yet. Send a message to start one.`);
   return session;
 }
 
@@ -93,6 +95,7 @@ export type Profile = Pick<SessionRow, 'agentId' | 'agentName' | 'variant' | 'mo
 
 export async function createChat(tx: Tx, task: TaskRow, profile: Profile & { seat?: RunRole }): Promise<Chat> {
   refuseObserved(task);
+  refuseProvingTask(task, phrase`has no agent`);
   const { id: taskId, projectId } = task;
   const row = {
     ...newLifecycle,

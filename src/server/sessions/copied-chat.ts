@@ -3,6 +3,7 @@
 import { and, eq, ne } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import type { ForkSource } from '@/domain/history';
+import { phrase } from '@/domain/phrase';
 import { isActive } from '@/domain/task';
 import type { Db } from '../db/database';
 import { sessions } from '../db/schema/sessions';
@@ -46,7 +47,10 @@ export async function finishRewind(
       .where(eq(sessions.id, sessionId));
     if (!due?.snapshotId) return;
     if (!due.snapshot) {
-      throw new AppError('precondition', 'The snapshot that the files were to go back to is gone. Start a new agent.');
+      throw new AppError(
+        'precondition',
+        phrase`The snapshot that the files were to go back to is gone. Start a new agent.`,
+      );
     }
     await refuseWhileAgentWorks(log.db, workspace.id);
     const rewind = await snapshots.prepareRewind(workspace, due.snapshot, 'before');

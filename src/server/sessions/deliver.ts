@@ -1,4 +1,5 @@
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { refusesSends } from '@/domain/session';
 import { policyOf } from '@/domain/session-policy';
 import { claimUploads } from '../attachments/uploads';
@@ -15,7 +16,7 @@ export function refuseWhileRunUsesChat({ session }: Chat) {
   if (policyOf(session).run) {
     throw new AppError(
       'precondition',
-      'A scheduled run is using this chat. You can go on with it once the run is done with it.',
+      phrase`A scheduled run is using this chat. You can go on with it once the run is done with it.`,
     );
   }
 }
@@ -25,7 +26,7 @@ export function refuseReplaced({ session }: Chat) {
   if (session.replacedBy)
     throw new AppError(
       'precondition',
-      'An edit has replaced this chat. Write in the one that took its place, or fork it.',
+      phrase`An edit has replaced this chat. Write in the one that took its place, or fork it.`,
     );
 }
 
@@ -33,10 +34,10 @@ export function refuseClosed(chat: Chat) {
   const { session } = chat;
   refuseReplaced(chat);
   if (!refusesSends(session.state)) return;
-  const what = session.state === 'failed' ? 'has failed' : 'was cancelled';
+  const what = session.state === 'failed' ? phrase`has failed` : phrase`was cancelled`;
   throw new AppError(
     'precondition',
-    `This session ${what}. Restart it ("taskproof chat restart"), or start a new agent.`,
+    phrase`This session ${what}. Restart it ("taskproof chat restart"), or start a new agent.`,
   );
 }
 

@@ -2,6 +2,7 @@ import { and, eq } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { UploadInput } from '@/domain/session-input';
 import { storeUpload } from '../attachments/uploads';
 import type { Db } from '../db/database';
@@ -49,7 +50,7 @@ export async function readFile(db: Db, actor: Actor, id: string) {
     .from(files)
     .leftJoin(sessions, eq(sessions.id, files.sessionId))
     .where(and(eq(files.projectId, actor.projectId), eq(files.id, id)));
-  if (!found) throw new AppError('not_found', `There is no file ${id}.`);
+  if (!found) throw new AppError('not_found', phrase`There is no file ${id}.`);
   const taskId = found.file.taskId ?? found.taskOfSession;
   if (taskId) requireReader(actor, taskId);
   else requireRole(actor, 'member');

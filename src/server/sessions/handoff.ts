@@ -1,3 +1,4 @@
+import { titleForAgent } from '@/domain/intake';
 import { limits } from '@/domain/limits';
 import { isLive } from '@/domain/session';
 import { fire } from '@/domain/step-rules';
@@ -102,7 +103,7 @@ async function brief(chat: Chat, before: Chat) {
   if (!said) return;
   const lastWords = said.slice(-limits.noteCharacters).toWellFormed();
   const briefing = [
-    `You take over the task "${chat.task.title}" from another agent, in the same workspace. It ended with:`,
+    `You take over the task "${titleForAgent(chat.task)}" from another agent, in the same workspace. It ended with:`,
     `<previous-agent>\n${lastWords}\n</previous-agent>`,
   ].join('\n');
   await updateSession(chat, { briefing });

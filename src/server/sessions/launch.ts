@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type { Clock } from '@/common/clock';
 import { endingText } from '@/domain/attempt-lifecycle';
+import { authorVariables } from '@/domain/commit-text';
 import { AppError } from '@/domain/error';
 import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
+import { tablePhrase } from '@/domain/phrase';
 import { plainVariables } from '@/domain/repository-variables';
 import { policyOf } from '@/domain/session-policy';
 import type { Host, Launch } from '@/host/host';
@@ -11,6 +13,7 @@ import { accountOf } from '../agents/account-key';
 import type { Agents } from '../agents/agents';
 import { sandboxAccess } from '../agents/sandbox-access';
 import type { EventLog } from '../live/event-log';
+import { findAuthor } from '../workspaces/authorship';
 import type { Snapshots } from '../workspaces/snapshots';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
 import type { Workspaces } from '../workspaces/workspaces';
@@ -47,11 +50,12 @@ export async function prepareLaunch(
   const plan = await agents.launchPlan({ projectId, id: session.agentId }, workspace.ref);
   const frozenRevision = session.claimedFrom === 'created' ? policy.agentRevision : null;
   if (frozenRevision !== null && frozenRevision !== plan.agent.revision) {
-    throw new AppError('precondition', endingText.agent_changed);
+    throw new AppError('precondition', tablePhrase(endingText.agent_changed));
   }
   const tools = { url: host.serverUrlIn(workspace.ref, url), token };
   const { db } = log;
-  const holderId = plan.isSandboxed ? await accountHolderOf(db, session) : null;
+  const personId = await accountHolderOf(db, session);
+  const holderId = plan.isSandboxed ? personId : null;
   const access = plan.isSandboxed ? await sandboxAccess({ db, host }, plan, holderId) : { env: plan.env };
   const profile = { ...plan.agent, model: session.model ?? plan.agent.model };
   const account = accountOf(profile, plan.isSandboxed ? { ...access, holderId } : null);
@@ -63,6 +67,7 @@ export async function prepareLaunch(
     argv: plan.argv,
     cwd: workspace.startFolder,
     env: {
+      ...authorVariables(await findAuthor(db, personId)),
       ...access.env,
       ...(policy.getsRepositoryVariables ? plainVariables(workspace.checkouts) : {}),
       [SESSION_URL_VARIABLE]: tools.url,

@@ -1,4 +1,5 @@
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { drivesWorkflow } from '@/domain/session-lifecycle';
 import type { Chat } from './chat';
 import { hasQueued, isNextBeingEdited, readQueue, reviseQueued } from './queue';
@@ -22,5 +23,5 @@ export async function changeQueue(chat: Chat, change: () => Promise<unknown>) {
 export async function holdForEdit(chat: Chat, messageId: string, name: string, isHeld: boolean) {
   const editor = (await readQueue(chat.tx.db, chat.session.id)).find(({ id }) => id === messageId)?.editor ?? name;
   if (editor === name) await changeQueue(chat, () => reviseQueued(chat, messageId, { editor: isHeld ? name : null }));
-  else if (isHeld) throw new AppError('conflict', `${editor} is editing this message.`);
+  else if (isHeld) throw new AppError('conflict', phrase`${editor} is editing this message.`);
 }

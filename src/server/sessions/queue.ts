@@ -3,6 +3,7 @@ import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { QueuedMessage } from '@/domain/message';
+import { phrase } from '@/domain/phrase';
 import { isHousekeeping } from '@/domain/slash-command';
 import type { Db } from '../db/database';
 import { queuedMessages } from '../db/schema/sessions';
@@ -36,7 +37,7 @@ export async function enqueue(chat: Chat, message: NewMessage) {
   if ((await readQueue(tx.db, session.id)).length >= limits.queuedMessages) {
     throw new AppError(
       'precondition',
-      `The queue is at its limit of ${limits.queuedMessages} messages. Remove one, or wait for the agent.`,
+      phrase`The queue is at its limit of ${limits.queuedMessages} messages. Remove one, or wait for the agent.`,
     );
   }
   return append(chat, message);
@@ -70,7 +71,7 @@ export async function reviseQueued(chat: Chat, messageId: string, revision: Revi
       ? db.delete(queuedMessages).where(waiting)
       : db.update(queuedMessages).set(revision).where(waiting);
   const [message] = await statement.returning();
-  if (!message) throw new AppError('conflict', 'That message is no longer in the queue: it was sent or removed.');
+  if (!message) throw new AppError('conflict', phrase`That message is no longer in the queue: it was sent or removed.`);
   publishQueue(chat);
   return message;
 }

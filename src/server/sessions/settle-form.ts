@@ -3,6 +3,7 @@ import type { FormValues } from '@/domain/agent-form';
 import { AppError } from '@/domain/error';
 import { problemsWith, withoutSecrets } from '@/domain/form-answers';
 import { isKind } from '@/domain/message';
+import { phrase } from '@/domain/phrase';
 import type { Chat } from './chat';
 import { putMessage, readOpenRequests } from './transcript';
 
@@ -11,7 +12,10 @@ async function requireOpenForm({ tx, session }: Chat, messageId: string | undefi
     .filter((open) => isKind(open, 'form'))
     .find(({ id }) => messageId === undefined || id === messageId);
   if (form) return form;
-  throw new AppError('conflict', 'No such question is open: it was answered or withdrawn, or its turn has ended.');
+  throw new AppError(
+    'conflict',
+    phrase`No such question is open: it was answered or withdrawn, or its turn has ended.`,
+  );
 }
 
 export async function answerForm(chat: Chat, person: Person, messageId: string | undefined, values: FormValues) {

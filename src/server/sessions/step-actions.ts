@@ -18,7 +18,7 @@ export async function runStepActions(
   tx: Tx,
 ) {
   const task = await tryLockTask(tx, taskId);
-  if (!task || followsSchedule(task)) return;
+  if (!task || followsSchedule(task) || task.provesPull) return;
   const has = (type: (typeof actions)[number]['type']) => actions.some((action) => action.type === type);
   const lead = await leadChat(tx, task);
   // A task that has no agent gets none from a profile alone, and completing one leaves its conversation as it is.

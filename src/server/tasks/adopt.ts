@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
 import { findStep, lockWorkflow } from '../workflows/workflows';
@@ -12,7 +13,7 @@ import { byRule, transition } from './transition';
 export async function adoptTask(tx: Tx, task: TaskRow, folder: string | null) {
   if (!task.observed) return;
   if (folder === null)
-    throw new AppError('precondition', 'An observed task has no workspace of its own. Name one to work in.');
+    throw new AppError('precondition', phrase`An observed task has no workspace of its own. Name one to work in.`);
   await tx.db.update(workspaces).set({ folder }).where(eq(workspaces.id, task.workspaceId));
   // The folder is read before any agent starts, and a sandboxed agent of another task may have worked in it.
   await sandboxPlainWorkspace(tx, task.workspaceId);

@@ -2,6 +2,8 @@ import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { branchName } from '@/domain/branch-name';
 import type { Source } from '@/domain/git-state';
+import { refuseForkCode, refuseProvingTask } from '@/domain/intake';
+import { phrase } from '@/domain/phrase';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
 import { claimUploads } from '../attachments/uploads';
@@ -12,7 +14,7 @@ import type { Tx } from '../live/event-log';
 import { findStep, findWorkflow, lockWorkflow, startStep } from '../workflows/workflows';
 import { planWorkspace } from '../workspaces/plan';
 import { addDependencies } from './dependencies';
-import { lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
+import { findTaskRow, lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
 import { transition } from './transition';
 
 interface Placement {
@@ -25,6 +27,8 @@ interface Placement {
   runOfId?: string;
   /** By default whoever makes it, else its parent's. */
   assigneeId?: string;
+  issue?: TaskRow['issue'];
+  provesPull?: TaskRow['provesPull'];
 }
 
 async function storeOpening(tx: Tx, task: TaskRow, input: CreateTaskInput) {
@@ -39,15 +43,17 @@ export async function createTask(
   tx: Tx,
   actor: Mover & { projectId: string },
   input: CreateTaskInput,
-  { root, idle, runOfId, assigneeId, ...where }: Placement,
+  { root, idle, runOfId, assigneeId, issue, provesPull, ...where }: Placement,
 ) {
   const { projectId } = actor;
   const { title, prompt, agentId, parentId, fixAttempts, borrow: borrowsWorkspace } = input;
   const id = newId('task');
   // A run finds out for itself, and says so, that its agent was removed.
-  if (!runOfId) await findAgent(tx.db, { projectId, id: agentId });
+  if (!runOfId && !provesPull) await findAgent(tx.db, { projectId, id: agentId });
   const parent = parentId ? await lockTask(tx, projectId, parentId) : undefined;
   if (parent) refuseObserved(parent);
+  if (parent) refuseProvingTask(parent, phrase`has no subtasks`);
+  if (input.fromTaskId) refuseForkCode(await findTaskRow(tx.db, projectId, input.fromTaskId));
   const { id: workflowId } = await findWorkflow(tx.db, projectId, input.workflow ?? parent?.workflowId);
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
   const step = input.step ? findStep(workflow, input.step) : startStep(workflow);
@@ -71,6 +77,8 @@ export async function createTask(
         state: 'todo',
         fixAttempts,
         runOfId,
+        issue,
+        provesPull,
         assigneeId: assigneeId ?? (actor.kind === 'person' ? actor.userId : parent?.assigneeId),
         createdAt: tx.now,
         updatedAt: tx.now,

@@ -1,7 +1,9 @@
 import { and, asc, eq, inArray } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { AppError } from '@/domain/error';
+import { refuseForkCode, refuseProvingTask } from '@/domain/intake';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import { followsSchedule } from '@/domain/run';
 import { type Dependency, isActive } from '@/domain/task';
 import type { Db } from '../db/database';
@@ -42,7 +44,9 @@ export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]
   const { id: taskId, projectId } = task;
   for (const onTaskId of new Set(onTaskIds)) {
     // Lock the other task. Otherwise it could complete before this commits, and never release this one.
-    refuseObserved(await lockTask(tx, projectId, onTaskId));
+    const other = await lockTask(tx, projectId, onTaskId);
+    refuseObserved(other);
+    refuseForkCode(other);
     await tx.db
       .insert(dependencies)
       .values({ id: newId('dependency'), projectId, taskId, onTaskId })
@@ -50,21 +54,22 @@ export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]
   }
   const { all, areMet } = await inheritIfMet(tx, task);
   if (all.length > limits.dependenciesPerTask) {
-    throw new AppError('validation', `A task can wait for at most ${limits.dependenciesPerTask} others.`);
+    throw new AppError('validation', phrase`A task can wait for at most ${limits.dependenciesPerTask} others.`);
   }
   if (!areMet) await updateTask(tx, task, { awaitsDependencies: true, awaitsSlot: false });
 }
 
 export async function addLaterDependency(tx: Tx, task: TaskRow, onTaskId: string) {
   refuseObserved(task);
+  refuseProvingTask(task, phrase`cannot wait for another`);
   if (!isActive(task.state) || (await tx.db.$count(launches, eq(launches.taskId, task.id))) > 0) {
-    throw new AppError('precondition', 'This task has already started, so it cannot wait for another.');
+    throw new AppError('precondition', phrase`This task has already started, so it cannot wait for another.`);
   }
   if (followsSchedule(task))
-    throw new AppError('precondition', 'This task starts by its schedule, so it cannot wait for another.');
+    throw new AppError('precondition', phrase`This task starts by its schedule, so it cannot wait for another.`);
   await lockProject(tx, task.projectId);
   if (await dependsOn(tx.db, onTaskId, task.id)) {
-    throw new AppError('validation', 'That would be a cycle: the task would end up waiting for itself.');
+    throw new AppError('validation', phrase`That would be a cycle: the task would end up waiting for itself.`);
   }
   const before = { ...task };
   await addDependencies(tx, task, [onTaskId]);

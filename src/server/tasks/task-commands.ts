@@ -1,6 +1,8 @@
 import type { Clock } from '@/common/clock';
 import { type Actor, type Mover, type Person, requireRole } from '@/domain/access';
-import { AppError, type ErrorCode } from '@/domain/error';
+import { AppError, type ErrorBody } from '@/domain/error';
+import { refuseProvingTask } from '@/domain/intake';
+import { phrase } from '@/domain/phrase';
 import type { Task } from '@/domain/task';
 import type {
   AddDependencyInput,
@@ -19,6 +21,7 @@ import { commitOnce, earlierResult } from '../live/request-key';
 import { lockMember } from '../team/members';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import type { Cleanup } from '../workspaces/cleanup';
+import type { Fetcher } from '../workspaces/fetcher';
 import { resolveSources } from '../workspaces/repositories';
 import { sandboxPlainWorkspace } from '../workspaces/sandbox-choice';
 import type { Workspaces } from '../workspaces/workspaces';
@@ -34,25 +37,35 @@ import { transition } from './transition';
 const GATE_MOMENT_MS = 3000;
 
 /** Over MCP it is the person's agent that speaks, and an agent's word is no sign-off. */
-const moverOf = (person: Person): Mover => (person.throughAgent ? { kind: 'rule' } : person);
+export const moverOf = (person: Person): Mover => (person.throughAgent ? { kind: 'rule' } : person);
+
+interface TaskCommandsDeps {
+  host: Host;
+  root: string;
+  workspaces: Workspaces;
+  cleanup: Cleanup;
+  clock: Clock;
+  fetcher: Fetcher;
+}
 
 /** What a person can do to a task. Each command returns the task as it then stands. */
 export class TaskCommands {
   constructor(
     private readonly log: EventLog,
-    private readonly deps: { host: Host; root: string; workspaces: Workspaces; cleanup: Cleanup; clock: Clock },
+    private readonly deps: TaskCommandsDeps,
   ) {}
 
   async create(actor: Actor, input: CreateTaskInput) {
     requireRole(actor, 'member');
     const { db } = this.log;
+    const { host, fetcher } = this.deps;
     const { projectId } = actor;
     const request = { projectId, operation: 'task.create', input };
     // Looked up before git is asked: a retry succeeds even if the repository has moved since.
     const earlier = await earlierResult<{ taskId: string }>(db, request);
     if (earlier) return readTask(db, projectId, earlier.taskId);
 
-    const sources = await resolveSources({ db, host: this.deps.host }, actor, input.repositories);
+    const sources = await resolveSources({ db, host, fetcher }, actor, input.repositories);
     const { taskId } = await commitOnce(this.log, request, async (tx) => ({
       taskId: await createTask(tx, { ...moverOf(actor), projectId }, input, {
         root: this.deps.root,
@@ -71,7 +84,10 @@ export class TaskCommands {
         agentId = task.agentId,
         fixAttempts = task.fixAttempts,
       } = input;
-      if (agentId !== task.agentId) await findAgent(tx.db, { projectId: task.projectId, id: agentId });
+      if (agentId !== task.agentId) {
+        refuseProvingTask(task, phrase`has no agent`);
+        await findAgent(tx.db, { projectId: task.projectId, id: agentId });
+      }
       await updateTask(tx, task, { title, prompt, agentId, fixAttempts });
       // The attention queue holds a copy of the title.
       tx.raise('proof_changed', { taskId: task.id });
@@ -85,7 +101,7 @@ export class TaskCommands {
       if (assignee?.role === 'viewer') {
         throw new AppError(
           'precondition',
-          `${assignee.name} is a viewer, and could not act on it. Make them a member first.`,
+          phrase`${assignee.name} is a viewer, and could not act on it. Make them a member first.`,
         );
       }
       if (task.assigneeId === (assignee?.id ?? null)) return;
@@ -113,13 +129,13 @@ export class TaskCommands {
   async moveMany(actor: Actor, { taskIds, step, requestKey }: MoveTasksInput) {
     requireRole(actor, 'member');
     const moved: Task[] = [];
-    const refused: { taskId: string; code: ErrorCode; message: string }[] = [];
+    const refused: ({ taskId: string } & ErrorBody)[] = [];
     for (const taskId of new Set(taskIds)) {
       try {
         moved.push(await this.askForMove(actor, { taskId, step, requestKey }));
       } catch (error) {
         if (!(error instanceof AppError)) throw error;
-        refused.push({ taskId, code: error.code, message: error.message });
+        refused.push({ taskId, ...error.toBody() });
       }
     }
     return { tasks: moved, refused };

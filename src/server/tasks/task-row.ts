@@ -1,5 +1,6 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { AppError, noSuchTask, onlyObserved } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Failure, TaskPosition } from '@/domain/task';
 import type { Db } from '../db/database';
 import { lockOnce } from '../db/held-locks';
@@ -82,7 +83,7 @@ export function announceEnd(tx: Tx, end: TaskEnd) {
 }
 
 export function refuseArchived(task: TaskRow) {
-  if (task.archived) throw new AppError('precondition', 'This task is archived. Unarchive it first.');
+  if (task.archived) throw new AppError('precondition', phrase`This task is archived. Unarchive it first.`);
 }
 
 export function refuseObserved({ observed }: Pick<TaskRow, 'observed'>) {

@@ -11,6 +11,7 @@ import { workspaces } from '../db/schema/workspaces';
 import { readUsages } from '../usage/task-usage';
 import { listCheckouts, workspaceView } from '../workspaces/workspace-row';
 import { isAsking } from './session-conditions';
+import { readDeliveries } from './task-deliveries';
 
 /** Tasks as every entry point shows them, most recently moved first. */
 export const readTasks = (db: Db, where: SQL | undefined, page = { offset: 0, limit: 1 }) =>
@@ -52,6 +53,8 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         assigneeId: tasks.assigneeId,
         archived: tasks.archived,
         observed: tasks.observed,
+        issue: tasks.issue,
+        provesPull: tasks.provesPull,
         parentId: tasks.parentId,
         borrowsWorkspace: tasks.borrowsWorkspace,
       },
@@ -76,6 +79,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
   const sessionRows = await readSessions(db, taskIds);
   const usageOf = await readUsages(db, taskIds);
   const checkoutRows = await listCheckouts(db, ...rows.map(({ workspace }) => workspace.id));
+  const deliveriesOf = await readDeliveries(db, taskIds);
   return rows.map(({ task, times, proof, completion, primarySessionId, step, execution, workspace }) => {
     const ownCheckouts = checkoutRows.filter((checkout) => checkout.workspaceId === workspace.id);
     const summary = {
@@ -91,6 +95,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
       proof: summary,
       verdict: verdictOf({ ...task, ...completion, execution, proof: summary }),
       repositories: ownCheckouts.map(({ repositoryId, name }) => ({ id: repositoryId, name })),
+      delivery: deliveriesOf({ id: task.id, tree: completion.tree }, ownCheckouts),
       workspace: workspaceView(workspace, ownCheckouts),
       sessions: sessionRows
         .filter(({ taskId }) => taskId === task.id)

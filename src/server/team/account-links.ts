@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { RecoverInput } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { IssuedLink, ServerOrigins } from '@/domain/team';
 import { type Db, only } from '../db/database';
 import { members, tokens, users } from '../db/schema/team';
@@ -17,7 +18,7 @@ export async function requireAccount(db: Db, userId: string) {
   if (user.email !== null) return { ...user, email: user.email };
   throw new AppError(
     'precondition',
-    'The owner has no account yet. Open the link that the server printed when it started.',
+    phrase`The owner has no account yet. Open the link that the server printed when it started.`,
   );
 }
 
@@ -39,7 +40,7 @@ export class AccountLinks {
   async issuePairing(actor: Actor): Promise<IssuedLink> {
     requireRole(actor, 'viewer');
     const { userId, channel } = actor;
-    refuseToken(actor, 'pair a device');
+    refuseToken(actor, phrase`pair a device`);
     return this.log.commit(async (tx) => {
       await requireAccount(tx.db, userId);
       for (const { projectId } of await tx.db.select().from(members).where(eq(members.userId, userId))) {
@@ -56,12 +57,14 @@ export class AccountLinks {
   /** An account spans projects, so a project's owner cannot take one over; whoever holds the data folder can. */
   async issueRecovery(actor: Actor, email: string | undefined) {
     requireRole(actor, 'owner');
-    if (actor.channel !== 'cli') throw new AppError('forbidden', 'Run "taskproof recover" on the server’s machine.');
+    if (actor.channel !== 'cli')
+      throw new AppError('forbidden', phrase`Run "taskproof recover" on the server’s machine.`);
     return this.log.commit(async (tx) => {
       const [user] = email
         ? await tx.db.select().from(users).where(eq(users.email, email))
         : [await requireAccount(tx.db, actor.userId)];
-      if (!user) throw new AppError('not_found', `Nobody has the email ${email}. See "taskproof team list".`);
+      if (!user)
+        throw new AppError('not_found', phrase`Nobody has the email ${email ?? ''}. See "taskproof team list".`);
       const link = await issueLink(tx, { kind: 'recovery', userId: user.id });
       return { ...link, ...this.reach(), email: user.email };
     });

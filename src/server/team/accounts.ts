@@ -4,6 +4,7 @@ import { digest, newSecret } from '@/common/secret';
 import { type Actor, requireBrowser } from '@/domain/access';
 import type { ChangePasswordInput, ClaimInput, SignInInput } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { type Db, only } from '../db/database';
 import { devices, members, users } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
@@ -71,7 +72,7 @@ export class Accounts {
       if (!owner) {
         throw new AppError(
           'unauthorized',
-          'This link was already used, or a newer one replaced it. Sign in, or use the link that the server printed last.',
+          phrase`This link was already used, or a newer one replaced it. Sign in, or use the link that the server printed last.`,
         );
       }
       await alongside?.(tx);
@@ -86,7 +87,7 @@ export class Accounts {
       // The password may have been replaced while it was being checked.
       const [current] = await tx.db.select().from(users).where(eq(users.email, email)).for('share');
       if (!user || current?.passwordHash !== user.passwordHash) {
-        throw new AppError('unauthorized', 'That email and password do not match. Try again.');
+        throw new AppError('unauthorized', phrase`That email and password do not match. Try again.`);
       }
       return addDevice(tx, user.id, userAgent);
     });
@@ -105,7 +106,7 @@ export class Accounts {
     requireBrowser(actor);
     const { email } = only(await this.log.db.select().from(users).where(eq(users.id, actor.userId)));
     if (!(await this.authenticate(email ?? '', current, actor.deviceId ?? ''))) {
-      throw new AppError('validation', 'That is not your current password.');
+      throw new AppError('validation', phrase`That is not your current password.`);
     }
     const passwordHash = await hashPassword(password);
     await this.log.commit((tx) => replacePassword(tx, actor.userId, passwordHash, actor.deviceId));

@@ -2,6 +2,7 @@ import { and, asc, eq, or, type SQL, sql } from 'drizzle-orm';
 import { digest, newSecret } from '@/common/secret';
 import type { Actor, Channel, Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { sessions } from '../db/schema/sessions';
 import { members, projects, tokens, users } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
@@ -33,7 +34,7 @@ export class Authenticator {
   async identify({ bearer, cookie, project }: Credentials): Promise<Actor> {
     if (bearer !== undefined) return this.identifyToken(bearer, project);
     const device = cookie && (await this.devices.find(cookie));
-    if (!device) throw new AppError('unauthorized', 'Sign in, or send "Authorization: Bearer TOKEN".');
+    if (!device) throw new AppError('unauthorized', phrase`Sign in, or send "Authorization: Bearer TOKEN".`);
     return { ...(await this.member(eq(members.userId, device.userId), 'browser', project)), deviceId: device.id };
   }
 
@@ -50,7 +51,7 @@ export class Authenticator {
     if (!issued)
       throw new AppError(
         'unauthorized',
-        'This token is not valid. Make one in Settings, or use the one in local-api.json in the data folder.',
+        phrase`This token is not valid. Make one in Settings, or use the one in local-api.json in the data folder.`,
       );
     const { userId, projectId, name } = issued;
     return userId ? this.member(eq(members.userId, userId), 'token', projectId) : { kind: 'ci', projectId, name };
@@ -79,7 +80,7 @@ export class Authenticator {
       .limit(1);
     if (member) return { kind: 'person', channel, ...member };
     throw project === undefined
-      ? new AppError('forbidden', 'You are not a member of any project. Ask an owner for an invitation.')
-      : new AppError('not_found', `You are in no project named ${project}.`);
+      ? new AppError('forbidden', phrase`You are not a member of any project. Ask an owner for an invitation.`)
+      : new AppError('not_found', phrase`You are in no project named ${project}.`);
   }
 }

@@ -5,6 +5,7 @@ import { digest, newSecret } from '@/common/secret';
 import { type Actor, requireBrowser } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import { deviceName } from '@/domain/team';
 import { devices } from '../db/schema/team';
 import type { EventLog, Tx } from '../live/event-log';
@@ -80,7 +81,7 @@ export class Devices {
     requireBrowser(actor);
     const own = and(eq(devices.id, id), eq(devices.userId, actor.userId));
     if ((await this.log.commit((tx) => removeDevices(tx, own))) === 0) {
-      throw new AppError('not_found', `You have no device ${id}. It may be signed out already.`);
+      throw new AppError('not_found', phrase`You have no device ${id}. It may be signed out already.`);
     }
     return { id };
   }

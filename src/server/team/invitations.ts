@@ -5,6 +5,7 @@ import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { JoinInput, NewAccount } from '@/domain/account-input';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import type { ServerOrigins } from '@/domain/team';
 import type { InviteInput } from '@/domain/team-input';
 import { links, members, users } from '../db/schema/team';
@@ -21,7 +22,8 @@ async function addUser({ db, now }: Tx, { name, email }: NewAccount, passwordHas
     .values({ id: newId('user'), name, email, passwordHash, createdAt: now })
     .onConflictDoNothing()
     .returning();
-  if (!user) throw new AppError('conflict', `${email} already has an account. Sign in, then open this link again.`);
+  if (!user)
+    throw new AppError('conflict', phrase`${email} already has an account. Sign in, then open this link again.`);
   return user.id;
 }
 
@@ -57,12 +59,12 @@ export class Invitations {
 
   async revoke(actor: Actor, id: string) {
     requireRole(actor, 'owner');
-    refuseToken(actor, 'withdraw an invitation');
+    refuseToken(actor, phrase`withdraw an invitation`);
     const revoked = await this.log.db
       .delete(links)
       .where(and(eq(links.id, id), eq(links.projectId, actor.projectId), isUsable(this.clock.now())))
       .returning();
-    if (revoked.length === 0) throw new AppError('not_found', `There is no open invitation ${id}.`);
+    if (revoked.length === 0) throw new AppError('not_found', phrase`There is no open invitation ${id}.`);
     return { id };
   }
 
@@ -72,9 +74,10 @@ export class Invitations {
     return this.log.commit(async (tx) => {
       const { projectId, role } = await spendLink(tx, token, 'invitation');
       const userId = account ? await addUser(tx, account, passwordHash) : browser.userId;
-      if (!userId || !projectId) throw new AppError('unauthorized', 'Sign in first, or create an account.');
+      if (!userId || !projectId) throw new AppError('unauthorized', phrase`Sign in first, or create an account.`);
       const added = await tx.db.insert(members).values({ projectId, userId, role }).onConflictDoNothing().returning();
-      if (added.length === 0) throw new AppError('conflict', 'You are already in this project. Pass the link on.');
+      if (added.length === 0)
+        throw new AppError('conflict', phrase`You are already in this project. Pass the link on.`);
       await publishPeople(tx, projectId);
       return { projectId, cookie: account && (await addDevice(tx, userId, browser.userAgent)) };
     });

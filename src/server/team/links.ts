@@ -3,6 +3,7 @@ import { newId } from '@/common/id';
 import { digest, newSecret } from '@/common/secret';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import type { LinkKind, LinkOffer } from '@/domain/team';
 import type { Db } from '../db/database';
 import { links, projects, users } from '../db/schema/team';
@@ -13,9 +14,13 @@ const MINUTE_MS = 60_000;
 const REMEMBERED_MS = 30 * 24 * 60 * MINUTE_MS;
 
 const kinds = {
-  invitation: { minutes: limits.invitationDays * 24 * 60, noun: 'invitation', remedy: 'Ask an owner for a new one.' },
-  pairing: { minutes: limits.linkMinutes, noun: 'pairing code', remedy: 'Show a new one, and scan that.' },
-  recovery: { minutes: limits.linkMinutes, noun: 'link', remedy: 'Run "taskproof recover" again.' },
+  invitation: {
+    minutes: limits.invitationDays * 24 * 60,
+    noun: phrase`invitation`,
+    remedy: phrase`Ask an owner for a new one.`,
+  },
+  pairing: { minutes: limits.linkMinutes, noun: phrase`pairing code`, remedy: phrase`Show a new one, and scan that.` },
+  recovery: { minutes: limits.linkMinutes, noun: phrase`link`, remedy: phrase`Run "taskproof recover" again.` },
 };
 
 export const isUsable = (now: Date) => and(isNull(links.usedAt), gt(links.expiresAt, now));
@@ -44,11 +49,14 @@ async function lockUsable({ db, now }: Tx, token: string, kind?: LinkKind) {
     .where(and(eq(links.tokenHash, digest(token)), kind && eq(links.kind, kind)))
     .for('update');
   if (!link) {
-    throw new AppError('unauthorized', 'This link is not valid. It was withdrawn or replaced, or copied only in part.');
+    throw new AppError(
+      'unauthorized',
+      phrase`This link is not valid. It was withdrawn or replaced, or copied only in part.`,
+    );
   }
   const { noun, remedy } = kinds[link.kind];
-  if (link.usedAt) throw new AppError('unauthorized', `This ${noun} has already been used. ${remedy}`);
-  if (link.expiresAt <= now) throw new AppError('unauthorized', `This ${noun} has expired. ${remedy}`);
+  if (link.usedAt) throw new AppError('unauthorized', phrase`This ${noun} has already been used. ${remedy}`);
+  if (link.expiresAt <= now) throw new AppError('unauthorized', phrase`This ${noun} has expired. ${remedy}`);
   return link;
 }
 

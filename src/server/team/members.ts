@@ -1,6 +1,7 @@
 import { and, asc, eq, isNull, ne, or } from 'drizzle-orm';
 import { type Actor, type Person, type Role, refuseToken, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Teammate } from '@/domain/team';
 import type { Db } from '../db/database';
 import { links, members, tokens, users } from '../db/schema/team';
@@ -31,14 +32,14 @@ export async function lockMember({ db }: Tx, projectId: string, person: string) 
   const [found] = await selectPeople(db)
     .where(and(eq(members.projectId, projectId), or(eq(users.id, person), eq(users.email, person.toLowerCase()))))
     .for('share', { of: members });
-  if (!found) throw new AppError('not_found', `${person} is not in this project. See "taskproof team list".`);
+  if (!found) throw new AppError('not_found', phrase`${person} is not in this project. See "taskproof team list".`);
   return found;
 }
 
 /** Begins a change of who is in the project. The role is read again, since it may have gone while the call waited. */
 export async function beginMembershipChange(tx: Tx, person: Person, needed: Role) {
   const { projectId, userId, channel } = person;
-  refuseToken(person, 'change who is in a project');
+  refuseToken(person, phrase`change who is in a project`);
   await lockProject(tx, projectId);
   requireRole({ ...person, role: (await lockMember(tx, projectId, userId)).role }, needed);
   await requireTrustedChannel(tx.db, projectId, channel);
@@ -66,7 +67,7 @@ export class Members {
       const inProject = eq(members.projectId, projectId);
       if (role !== 'owner') {
         if ((await db.$count(members, and(inProject, eq(members.role, 'owner'), ne(members.userId, userId)))) === 0) {
-          throw new AppError('precondition', `${name} is the only owner. Make someone else an owner first.`);
+          throw new AppError('precondition', phrase`${name} is the only owner. Make someone else an owner first.`);
         }
         await db
           .delete(links)

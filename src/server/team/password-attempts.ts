@@ -1,6 +1,7 @@
 import type { Clock } from '@/common/clock';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 
 const MINUTE_MS = 60_000;
 
@@ -29,7 +30,7 @@ export class PasswordAttempts {
       const minutes = Math.ceil((window.endsAt - now) / MINUTE_MS);
       throw new AppError(
         'forbidden',
-        `Too many wrong passwords. Try again in ${minutes} min, or pair this device from one that is signed in.`,
+        phrase`Too many wrong passwords. Try again in ${minutes} min, or pair this device from one that is signed in.`,
       );
     }
     window.bySource.set(source, count + 1);

@@ -1,6 +1,7 @@
 import { and, asc, eq, ne, sql } from 'drizzle-orm';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { WhoAmIInput } from '@/domain/team-input';
 import { only } from '../db/database';
 import { tasks } from '../db/schema/tasks';
@@ -13,7 +14,7 @@ import { createProject, lockServer } from './projects';
 async function refuseTakenName(tx: Tx, name: string, ownId = '') {
   await lockServer(tx);
   if ((await tx.db.$count(projects, and(sql`lower(${projects.name}) = lower(${name})`, ne(projects.id, ownId)))) > 0) {
-    throw new AppError('conflict', `A project named ${name} exists. Choose another name.`);
+    throw new AppError('conflict', phrase`A project named ${name} exists. Choose another name.`);
   }
 }
 
@@ -60,7 +61,7 @@ export class ProjectCommands {
   /** A project's owner can run any command on this machine, so only an owner makes one. */
   async create(actor: Actor, { name, sandbox = false }: { name: string; sandbox?: boolean }) {
     requireRole(actor, 'owner');
-    refuseToken(actor, 'create a project');
+    refuseToken(actor, phrase`create a project`);
     if (sandbox) await this.requireSandbox();
     return this.log.commit(async (tx) => {
       await refuseTakenName(tx, name);

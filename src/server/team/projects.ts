@@ -3,6 +3,7 @@ import { newId } from '@/common/id';
 import { type Actor, type Channel, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import type { ProjectSettings } from '@/domain/live';
+import { phrase } from '@/domain/phrase';
 import type { SandboxSettings } from '@/domain/sandbox';
 import { type Db, only } from '../db/database';
 import { members, projects, users } from '../db/schema/team';
@@ -40,7 +41,7 @@ export async function readSettings(db: Db, projectId: string): Promise<ProjectSe
  */
 export async function requireTrustedChannel(db: Db, projectId: string, channel: Channel) {
   if (channel !== 'browser' && (await readSettings(db, projectId)).decidesInBrowserOnly) {
-    throw new AppError('forbidden', 'This project takes that decision from a browser only. Make it there.');
+    throw new AppError('forbidden', phrase`This project takes that decision from a browser only. Make it there.`);
   }
 }
 

@@ -4,6 +4,7 @@ import { newId } from '@/common/id';
 import { digest, newSecret } from '@/common/secret';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { tokens } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
 
@@ -23,7 +24,7 @@ export class Tokens {
   /** The token is in this reply alone; only its hash is stored. */
   async create(actor: Actor, name: string) {
     requireRole(actor, 'viewer');
-    refuseToken(actor, 'make another');
+    refuseToken(actor, phrase`make another`);
     const { projectId, userId } = this.heldBy(actor);
     const id = newId('token');
     const token = newSecret();
@@ -35,11 +36,11 @@ export class Tokens {
 
   async revoke(actor: Actor, id: string) {
     requireRole(actor, 'viewer');
-    refuseToken(actor, 'revoke one');
+    refuseToken(actor, phrase`revoke one`);
     const held = and(this.heldBy(actor).where, eq(tokens.id, id));
     return this.log.commit(async (tx) => {
       const [revoked] = await tx.db.delete(tokens).where(held).returning();
-      if (!revoked) throw new AppError('not_found', `There is no token ${id}.`);
+      if (!revoked) throw new AppError('not_found', phrase`There is no token ${id}.`);
       if (revoked.userId) tx.raise('access_changed', { userId: revoked.userId });
       return { id };
     });

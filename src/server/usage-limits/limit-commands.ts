@@ -1,5 +1,6 @@
 import type { Actor } from '@/domain/access';
-import { AppError } from '@/domain/error';
+import { AppError, agentIsDisabled } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { ChatCommand } from '@/domain/session-input';
 import { afterReset, type LimitWait } from '@/domain/usage-limit';
 import type { ContinueLaterInput, SwitchAgentInput } from '@/domain/usage-limit-input';
@@ -47,10 +48,13 @@ export class LimitCommands {
         await findAgent(tx.db, { projectId: task.projectId, id: input.agentId }),
       );
       if (input.agentId === session.agentId)
-        throw new AppError('validation', `${name} is the agent that reached its limit. Pick another, or try it now.`);
-      if (state === 'disabled') throw new AppError('precondition', `${name} is disabled. Enable it in Settings.`);
+        throw new AppError(
+          'validation',
+          phrase`${name} is the agent that reached its limit. Pick another, or try it now.`,
+        );
+      if (state === 'disabled') throw agentIsDisabled(name);
       if (state === 'missing' || state === 'installing')
-        throw new AppError('precondition', `${name} is not installed. Install it in Settings.`);
+        throw new AppError('precondition', phrase`${name} is not installed. Install it in Settings.`);
       const heir = await switchAgent(chat, input.agentId);
       // It is tried even on the same account: a person may know that another model has an allowance of its own.
       await goOn(heir, null);
@@ -70,7 +74,10 @@ export class LimitCommands {
       const isMeant = addressed.limitWait || input.sessionId;
       const session = isMeant ? addressed : (await listSessions(tx.db, task.id)).find(({ limitWait }) => limitWait);
       if (!session?.limitWait)
-        throw new AppError('conflict', 'This chat is not waiting for a usage limit. It may have gone on already.');
+        throw new AppError(
+          'conflict',
+          phrase`This chat is not waiting for a usage limit. It may have gone on already.`,
+        );
       const { id, state, limitWait } = (await work({ tx, task, session }, session.limitWait)).session;
       return { taskId: task.id, sessionId: id, state, limitWait };
     });
@@ -80,5 +87,8 @@ export class LimitCommands {
 function chosenTime({ resetsAt }: LimitWait, inMinutes: number | undefined, now: Date) {
   if (inMinutes !== undefined) return new Date(now.getTime() + inMinutes * 60_000);
   if (resetsAt) return afterReset(resetsAt);
-  throw new AppError('precondition', 'The agent did not say when its limit resets. Choose a delay, or try it now.');
+  throw new AppError(
+    'precondition',
+    phrase`The agent did not say when its limit resets. Choose a delay, or try it now.`,
+  );
 }

@@ -1,6 +1,7 @@
 import type { CheckStanding } from '@/domain/assessment';
 import { subjectOf } from '@/domain/check';
 import { describeFinding } from '@/domain/evidence';
+import { titleForAgent } from '@/domain/intake';
 import { limits } from '@/domain/limits';
 import { abridge } from '@/domain/plain-transcript';
 import { assessTask } from '../evidence/evidence';
@@ -23,7 +24,7 @@ const section = (tag: string, text: string | undefined) => (text ? `<${tag}>\n${
 export async function tellStory(before: Chat) {
   const { task, session } = before;
   const opening = [
-    `You take over the task "${task.title}" from another agent, which reached its usage limit.`,
+    `You take over the task "${titleForAgent(task)}" from another agent, which reached its usage limit.`,
     'The files in your working directory are as it left them: look at them first, and do not redo what is finished.',
     'What follows is background. The message after it says what to do now.',
   ].join(' ');

@@ -1,5 +1,6 @@
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import type { Workflow } from '@/domain/workflow';
 import type { ImportResult, SkipReason } from '@/domain/workflow-file';
 import { isSameName } from '../workflows/workflows';
@@ -47,7 +48,10 @@ export function planImport(offer: Offer, { existing, importedOrigins, replace }:
   const added = accepted.filter(({ replaces }) => !replaces);
   if (existing.length + added.length > limits.workflowsPerProject) {
     const limit = limits.workflowsPerProject;
-    throw new AppError('precondition', `This would pass the limit of ${limit} workflows in a project. Delete some.`);
+    throw new AppError(
+      'precondition',
+      phrase`This would pass the limit of ${limit} workflows in a project. Delete some.`,
+    );
   }
 
   const namesOf = (candidates: Candidate[]) => candidates.map(({ draft }) => draft.name);

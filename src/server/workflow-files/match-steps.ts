@@ -1,4 +1,5 @@
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { withStepIds } from '@/domain/step-ids';
 import type { Workflow, WorkflowDraft } from '@/domain/workflow';
 import type { Db } from '../db/database';
@@ -24,7 +25,7 @@ export async function matchSteps(db: Db, stored: Workflow, draft: WorkflowDraft)
   if (occupied) {
     throw new AppError(
       'precondition',
-      `The file drops the step ${quoted(occupied.name)} of ${quoted(stored.name)}, which holds tasks, archived or not. Move them, or put it back.`,
+      phrase`The file drops the step ${quoted(occupied.name)} of ${quoted(stored.name)}, which holds tasks, archived or not. Move them, or put it back.`,
     );
   }
   const matched: WorkflowDraft = { ...draft, steps: draft.steps.map((step) => withStepIds(step, ids)) };

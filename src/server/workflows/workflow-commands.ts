@@ -1,6 +1,7 @@
 import { type Actor, requireRole } from '@/domain/access';
 import type { StepUpdateInput } from '@/domain/board-tool-input';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { blankStep, type Step, type Workflow } from '@/domain/workflow';
 import type { CreateWorkflowInput, UpdateWorkflowInput, WorkflowCommand } from '@/domain/workflow-input';
 import type { EventLog, Tx } from '../live/event-log';
@@ -13,7 +14,10 @@ const withStoredFields = (given: CreateWorkflowInput['steps'], stored: Step[]) =
 
 function refuseSynced({ name, synced }: Workflow) {
   if (synced) {
-    throw new AppError('precondition', `"${name}" is synced from ${synced.file}. Edit that file, or duplicate it.`);
+    throw new AppError(
+      'precondition',
+      phrase`"${name}" is synced from ${synced.file}. Edit that file, or duplicate it.`,
+    );
   }
 }
 
@@ -59,7 +63,10 @@ export class WorkflowCommands {
     return this.change(actor, 'workflow.update', input, (tx, stored) => {
       refuseSynced(stored);
       if (stored.revision !== input.revision) {
-        throw new AppError('conflict', `Someone saved "${stored.name}" after you opened it. Load their version first.`);
+        throw new AppError(
+          'conflict',
+          phrase`Someone saved "${stored.name}" after you opened it. Load their version first.`,
+        );
       }
       const draft = { ...stored, ...input, steps: withStoredFields(input.steps ?? stored.steps, stored.steps) };
       return replaceWorkflow(tx, actor.projectId, stored, draft, { to: input.relocations, person: actor });

@@ -3,6 +3,7 @@ import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase, tablePhrase } from '@/domain/phrase';
 import { withStepIds } from '@/domain/step-ids';
 import { storable } from '@/domain/storable';
 import type { Step, Workflow, WorkflowDraft } from '@/domain/workflow';
@@ -35,7 +36,10 @@ export async function countTasks(db: Db, workflowId: string): Promise<Partial<Re
 export async function addWorkflow(tx: Tx, projectId: string, draft: WorkflowDraft, synced: Workflow['synced'] = null) {
   const others = await lockWorkflowList(tx, projectId);
   if (others.length >= limits.workflowsPerProject) {
-    throw new AppError('precondition', `A project has at most ${limits.workflowsPerProject} workflows. Delete one.`);
+    throw new AppError(
+      'precondition',
+      phrase`A project has at most ${limits.workflowsPerProject} workflows. Delete one.`,
+    );
   }
   refuseFaulty(draft, others);
   const workflowId = newId('workflow');
@@ -78,7 +82,7 @@ export async function replaceWorkflow(
     if (!relocations || !toStepId) {
       throw new AppError(
         'precondition',
-        `The step "${name}" holds tasks. Say which step they go to, or move them first.`,
+        phrase`The step "${name}" holds tasks. Say which step they go to, or move them first.`,
       );
     }
     tx.raise('step_dropped', { stepId, toStepId, person: relocations.person });
@@ -99,10 +103,10 @@ export async function replaceWorkflow(
 /** The caller has called `lockWorkflowList`, then `lockWorkflow`. */
 export async function removeWorkflow(tx: Tx, projectId: string, { id: workflowId, name, steps: own }: Workflow) {
   if (Object.keys(await countTasks(tx.db, workflowId)).length > 0) {
-    throw new AppError('precondition', `"${name}" holds tasks, which may be archived ones. Delete them first.`);
+    throw new AppError('precondition', phrase`"${name}" holds tasks, which may be archived ones. Delete them first.`);
   }
   if ((await tx.db.$count(workflows, eq(workflows.projectId, projectId))) === 1) {
-    throw new AppError('precondition', 'A project needs one workflow. Add another first.');
+    throw new AppError('precondition', phrase`A project needs one workflow. Add another first.`);
   }
   await moveObservedTasks(tx, own, only((await listWorkflows(tx.db, projectId)).filter(({ id }) => id !== workflowId)));
   await tx.db.delete(workflows).where(eq(workflows.id, workflowId));
@@ -145,11 +149,11 @@ function refuseFaulty(draft: WorkflowDraft, others: Workflow[]) {
   const [fault] = faultsOf(draft);
   if (fault) {
     const index = draft.steps.findIndex(({ id }) => id === fault.stepId);
-    const inStep = index < 0 ? '' : `, step "${draft.steps[index]?.name || index + 1}"`;
-    throw new AppError('validation', `Workflow "${draft.name}"${inStep}: ${faultText[fault.code]}`);
+    const inStep = index < 0 ? '' : phrase`, step "${draft.steps[index]?.name || index + 1}"`;
+    throw new AppError('validation', phrase`Workflow "${draft.name}"${inStep}: ${tablePhrase(faultText[fault.code])}`);
   }
   if (others.some(({ name }) => isSameName(name, draft.name))) {
-    throw new AppError('validation', `A workflow named "${draft.name}" already exists. Pick another name.`);
+    throw new AppError('validation', phrase`A workflow named "${draft.name}" already exists. Pick another name.`);
   }
 }
 

@@ -1,6 +1,7 @@
 import { and, asc, eq, getTableColumns, isNotNull, type SQL } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { type Phrase, phrase } from '@/domain/phrase';
 import { type Steps, startIndex, type Workflow } from '@/domain/workflow';
 import { type Db, only, readTogether } from '../db/database';
 import { lockOnce } from '../db/held-locks';
@@ -30,7 +31,7 @@ export const listWorkflows = (db: Db, projectId: string) => readWorkflows(db, eq
 /** By id or by name; with neither, the project's first. */
 export async function findWorkflow(db: Db, projectId: string, reference: string | undefined) {
   const all = await listWorkflows(db, projectId);
-  return pick(all, reference ?? all[0]?.id ?? '', 'workflow');
+  return pick(all, reference ?? all[0]?.id ?? '', phrase`workflow`);
 }
 
 /** Moves and edits both take this lock, so a move sees the committed order and a step's true number of tasks. */
@@ -40,11 +41,11 @@ export async function lockWorkflow(tx: Tx, { projectId, workflowId }: { projectI
     tx.db.select({ id: workflows.id }).from(workflows).where(where).for('no key update'),
   );
   const [workflow] = await readWorkflows(tx.db, where);
-  if (!workflow) throw new AppError('not_found', `There is no workflow ${workflowId}. It may have been deleted.`);
+  if (!workflow) throw new AppError('not_found', phrase`There is no workflow ${workflowId}. It may have been deleted.`);
   return workflow;
 }
 
-export const findStep = (workflow: Steps, reference: string) => pick(workflow.steps, reference, 'step');
+export const findStep = (workflow: Steps, reference: string) => pick(workflow.steps, reference, phrase`step`);
 
 export const startStep = (workflow: Steps) => only(workflow.steps.slice(startIndex(workflow)));
 
@@ -59,13 +60,13 @@ export function freeName(name: string, taken: string[], suffixOf: (number: numbe
   }
 }
 
-function pick<Item extends { id: string; name: string }>(items: Item[], reference: string, noun: string) {
+function pick<Item extends { id: string; name: string }>(items: Item[], reference: string, noun: Phrase) {
   const found =
     items.find(({ id, name }) => id === reference || name === reference) ??
     items.find(({ name }) => isSameName(name, reference));
   if (found) return found;
   throw new AppError(
     'not_found',
-    `There is no ${noun} named "${reference}". Choose from: ${items.map(({ name }) => name).join(', ')}.`,
+    phrase`There is no ${noun} named "${reference}". Choose from: ${items.map(({ name }) => name).join(', ')}.`,
   );
 }

@@ -55,7 +55,7 @@ export async function listChanges(deps: Deps, workspace: OpenWorkspace, { snapsh
   const ofCheckout = async (checkout: MadeCheckout): Promise<ChangeGroup> => ({
     repositoryId: checkout.repositoryId,
     name: checkout.name,
-    baseBranch: branchOfRef(checkout.baseRef),
+    baseBranch: branchOfRef(checkout.baseRef).replace(/^refs\/remotes\//, ''),
     ...(await (snapshotId
       ? changesOfTurn(deps, checkout, snapshotId, limit)
       : changesSinceBase(deps, checkout, limit))),

@@ -1,13 +1,12 @@
 import type { FailureCause } from '@/domain/workspace';
-import type { CheckoutStart, Host, Progress } from '@/host/host';
-import type { Db } from '../db/database';
+import type { CheckoutStart, Progress } from '@/host/host';
 import { lastingNotes, notesOf, withNotesOf } from './notes';
-import { startingCommit } from './starting-commit';
+import { type StartingDeps, startingPoint } from './starting-commit';
 import { type Checkout, updateCheckout, type WorkspaceRow } from './workspace-row';
 
 /** Has the host make one checkout and set it up, and stores the results. Each step can be repeated after a crash. */
 export class CheckoutBuilder {
-  constructor(private readonly deps: { db: Db; host: Host }) {}
+  constructor(private readonly deps: StartingDeps) {}
 
   /** For the first time, or again from its saved state. Returns why it cannot be made, or null once it is. */
   async make(
@@ -22,8 +21,11 @@ export class CheckoutBuilder {
       if (!mayStartOver) return 'snapshot_missing';
       if (!(await this.startOver(checkout, progress))) return 'base_missing';
     }
-    const baseCommit = checkout.baseCommit ?? (await startingCommit(this.deps, workspace, checkout, progress.log));
-    if (!baseCommit) return 'base_missing';
+    const start = checkout.baseCommit
+      ? { commit: checkout.baseCommit, notes: [] }
+      : await startingPoint(this.deps, workspace, checkout, progress);
+    if (!start) return 'base_missing';
+    const baseCommit = start.commit;
 
     const made = await host.checkouts.make(checkout, await this.startOf(checkout, baseCommit), progress);
     await updateCheckout(db, checkout, {
@@ -34,6 +36,7 @@ export class CheckoutBuilder {
       setup: made.needsSetup ? 'due' : 'done',
       notes: [
         ...(await lastingNotes(host, checkout)),
+        ...start.notes,
         ...notesOf('not_brought_back', checkout, made.notBroughtBack),
         ...notesOf('unconverted', checkout, made.unconverted),
       ],
@@ -96,8 +99,10 @@ export class CheckoutBuilder {
   /** Forgets a saved state that the repository no longer holds. Returns false if there is no commit to start from. */
   private async startOver(checkout: Checkout, { log }: Progress) {
     const { repository, branch, baseRef, name } = checkout;
-    const { commitOf } = this.deps.host.repositories;
-    const head = (await commitOf(repository, `refs/heads/${branch}`)) ?? (await commitOf(repository, baseRef));
+    const { repositories, remotes } = this.deps.host;
+    const head =
+      (await repositories.commitOf(repository, `refs/heads/${branch}`)) ??
+      (await remotes.baseTip(repository, baseRef))?.commit;
     if (!head) return false;
     log(`${name} no longer holds the last snapshot, so its checkout starts from ${head}.\n`);
     await this.setCopiesAside(checkout);

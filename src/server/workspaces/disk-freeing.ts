@@ -4,6 +4,7 @@ import type { Clock } from '@/common/clock';
 import { RepeatingWork } from '@/common/repeating-work';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Host } from '@/host/host';
 import { only } from '../db/database';
 import { sessions } from '../db/schema/sessions';
@@ -40,7 +41,7 @@ interface FreeingDeps {
 const inUse = () =>
   new AppError(
     'conflict',
-    'An agent, a check, a set-up or a terminal is using this workspace, so nothing was deleted. End it, or try again later.',
+    phrase`An agent, a check, a set-up or a terminal is using this workspace, so nothing was deleted. End it, or try again later.`,
   );
 
 /** Deletes the folders that a set-up or a build makes again: when a person asks, and from workspaces that stand unused. */
@@ -77,7 +78,7 @@ export class DiskFreeing {
     return open.queue.run(id, async () => {
       const admitted = await admit(log.db, request);
       if (admitted.workspace.status === 'error')
-        throw new AppError('precondition', 'This workspace could not be opened. Retry or recreate it first.');
+        throw new AppError('precondition', phrase`This workspace could not be opened. Retry or recreate it first.`);
       const found = await findRebuilt(host, admitted.checkouts, 'all');
       const freed = await measureRebuilt(host, found);
       if (found.length > 0 && !(await this.remove(admitted.workspace, found))) throw inUse();

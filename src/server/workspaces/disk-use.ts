@@ -86,6 +86,7 @@ export class DiskQueries {
       freeBytes: await host.capacity.freeBytes(),
       cleanCheckoutBytes: await host.clean.measure(projectId),
       packageCacheBytes: await host.capacity.measurePackageCache(projectId),
+      cloneBytes: await host.remotes.measureClones(projectId),
       workspaceBytes: measured.reduce((sum, { bytes }) => sum + bytes, 0),
       workspaceCount: measured.length,
       largest,

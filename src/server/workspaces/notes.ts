@@ -14,13 +14,14 @@ export function notesOf(
   return [{ kind, repository: checkout.name, paths: named, more: paths.length - named.length }];
 }
 
+/** They tell how the task began. */
+const PERMANENT: WorkspaceNote['kind'][] = ['folder_not_tracked', 'base_not_fetched', 'base_behind'];
+
 /** The notes that outlive a checkout's folder. Work that was moved aside is named for as long as it lies there. */
 export async function lastingNotes(host: Host, { notes }: Checkout) {
   const movedAside = notes.filter(({ kind }) => kind === 'moved_aside').flatMap(({ paths }) => paths);
   const stillThere = await host.repositories.existing(movedAside);
-  return notes.filter(
-    ({ kind, paths }) => kind === 'folder_not_tracked' || paths.some((path) => stillThere.includes(path)),
-  );
+  return notes.filter(({ kind, paths }) => PERMANENT.includes(kind) || paths.some((path) => stillThere.includes(path)));
 }
 
 /** A checkout's notes, with those of one kind replaced. */

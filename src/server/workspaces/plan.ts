@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
-import { AppError } from '@/domain/error';
+import { fieldError } from '@/domain/error';
 import type { Source } from '@/domain/git-state';
+import { phrase } from '@/domain/phrase';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { checkouts, workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
@@ -25,7 +26,7 @@ export async function planWorkspace(tx: Tx, root: string, plan: WorkspacePlan) {
   const parent = parentId ? await findWorkspace(tx.db, { projectId, taskId: parentId }) : null;
   if (plan.borrow) {
     if (!parent || !parentId || fromTaskId)
-      throw new AppError('validation', 'borrow: a task borrows its parent’s workspace, and no other. Name the parent.');
+      throw fieldError('borrow', phrase`a task borrows its parent’s workspace, and no other. Name the parent.`);
     await lockWorkspace(tx, parent.workspace.id);
     return (await admit(tx.db, { projectId, taskId: parentId, by: null })).workspace.id;
   }

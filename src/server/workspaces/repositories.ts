@@ -1,11 +1,11 @@
 import { basename, normalize } from 'node:path';
-import { asc, eq } from 'drizzle-orm';
+import { and, asc, eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
-import { type Actor, requireRole } from '@/domain/access';
+import { type Actor, type Person, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { branchOfRef, type Source } from '@/domain/git-state';
-import type { Repository } from '@/domain/live';
 import { isWithin } from '@/domain/paths';
+import { phrase } from '@/domain/phrase';
 import { changeVariables, withoutSecret } from '@/domain/repository-variables';
 import type { RepositorySettingsInput } from '@/domain/workspace-input';
 import type { Host } from '@/host/host';
@@ -20,11 +20,16 @@ const LISTED_BRANCHES = 100;
 interface Deps {
   db: Db;
   host: Host;
+  /** Without it, only the branches that are known already can be named. */
+  fetcher?: {
+    fetchBriefly(person: Person, repositoryId: string): Promise<unknown>;
+    fetchIfDue(repository: Pick<RepositoryRow, 'id' | 'lastFetch'>): void;
+  };
 }
 
-type RepositoryRow = typeof repositories.$inferSelect;
+export type RepositoryRow = typeof repositories.$inferSelect;
 
-const repositoryView = ({ projectId: _, variables, ...repository }: RepositoryRow): Repository => ({
+export const repositoryView = ({ projectId: _, fetchedDigest: _digest, variables, ...repository }: RepositoryRow) => ({
   ...repository,
   variables: variables.map(withoutSecret),
 });
@@ -38,10 +43,23 @@ export async function listRepositories(db: Db, projectId: string) {
   return rows.map(repositoryView);
 }
 
-export async function findRepository(db: Db, projectId: string, id: string) {
-  const repository = (await listRepositories(db, projectId)).find((candidate) => candidate.id === id);
-  if (!repository) throw new AppError('not_found', `There is no repository ${id}.`);
-  return repository;
+export async function findRepositoryRow(db: Db, projectId: string, id: string) {
+  const [row] = await db
+    .select()
+    .from(repositories)
+    .where(and(eq(repositories.projectId, projectId), eq(repositories.id, id)));
+  if (!row) throw new AppError('not_found', phrase`There is no repository ${id}.`);
+  return row;
+}
+
+export const findRepository = async (db: Db, projectId: string, id: string) =>
+  repositoryView(await findRepositoryRow(db, projectId, id));
+
+/** Writes and publishes. Returns undefined if the repository has been removed. */
+export async function updateRepository(tx: Tx, id: string, fields: Partial<RepositoryRow>) {
+  const [row] = await tx.db.update(repositories).set(fields).where(eq(repositories.id, id)).returning();
+  if (row) tx.emit(projectStream(row.projectId), { type: 'repository.put', repository: repositoryView(row) });
+  return row;
 }
 
 /** A member may use a registered repository, or a folder of one. Only an owner may point at any other folder of the server. */
@@ -55,22 +73,42 @@ export async function locateAdmitted(deps: Deps, actor: Actor, path: string) {
   return found;
 }
 
+/** A branch that was pushed since the last fetch is not known here yet. */
+async function resolveNamedBase({ db, host, fetcher }: Deps, person: Person, root: string, name?: string) {
+  return host.repositories.resolveBase(root, name).catch(async (error) => {
+    const known = (await listRepositories(db, person.projectId)).find(({ path }) => path === root);
+    if (!known?.remoteUrl || !fetcher) throw error;
+    await fetcher.fetchBriefly(person, known.id);
+    return host.repositories.resolveBase(root, name);
+  });
+}
+
+/** The commit that a task on that base would start from, as far as is known without a fetch. */
+export const knownStartOf = async (host: Host, { root, baseRef }: Source) =>
+  (await host.remotes.baseTip(root, baseRef))?.commit ?? baseRef;
+
 async function resolveSource(deps: Deps, actor: Actor, path: string, baseBranch?: string): Promise<Source> {
   const { root, subfolder } = await locateAdmitted(deps, actor, path);
-  const baseRef = await deps.host.repositories.resolveBase(root, baseBranch);
-  if (!subfolder) return { root, baseRef };
-  const isTracked = await deps.host.repositories.hasFolder(root, baseRef, subfolder);
-  return isTracked ? { root, baseRef, subfolder } : { root, baseRef, untrackedFolder: subfolder };
+  requireRole(actor, 'member');
+  const source = { root, baseRef: await resolveNamedBase(deps, actor, root, baseBranch) };
+  if (!subfolder) return source;
+  const isTracked = await deps.host.repositories.hasFolder(root, await knownStartOf(deps.host, source), subfolder);
+  return isTracked ? { ...source, subfolder } : { ...source, untrackedFolder: subfolder };
 }
 
 export async function inspectRepository(deps: Deps, actor: Actor, path: string) {
+  const { db, host, fetcher } = deps;
   const { root, baseRef, subfolder = null, untrackedFolder = null } = await resolveSource(deps, actor, path);
+  // Someone is about to start a task there. They hear of the fetch, and ask again.
+  const known = (await listRepositories(db, actor.projectId)).find((repository) => repository.path === root);
+  if (known?.remoteUrl) fetcher?.fetchIfDue(known);
   return {
     root,
     subfolder,
     untrackedFolder,
     currentBranch: branchOfRef(baseRef),
-    branches: await deps.host.repositories.recentBranches(root, LISTED_BRANCHES),
+    branches: await host.repositories.recentBranches(root, LISTED_BRANCHES),
+    remoteBranches: await host.remotes.recentBranches(root, LISTED_BRANCHES),
   };
 }
 
@@ -101,7 +139,10 @@ export async function registerRepository(
     .onConflictDoUpdate({ target: [repositories.projectId, repositories.path], set: { ...settings, path } })
     .returning()
     .then((rows) => repositoryView(only(rows)));
-  if (settings || repository.id === id) tx.emit(projectStream(projectId), { type: 'repository.put', repository });
+  if (settings || repository.id === id) {
+    tx.emit(projectStream(projectId), { type: 'repository.put', repository });
+    tx.raise('repository_saved', { repositoryId: repository.id });
+  }
   return repository;
 }
 

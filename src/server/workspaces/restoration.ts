@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { AppError, messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import { storableText } from '@/domain/storable';
 import {
   type CheckoutStage,
@@ -19,7 +20,8 @@ import type { CheckoutBuilder } from './checkout-builder';
 import type { WorkspaceActivity } from './workspace-activity';
 import { type Checkout, isMade, updateWorkspace, type WorkspaceRequest, type WorkspaceRow } from './workspace-row';
 
-export const superseded = () => new AppError('conflict', 'The workspace was archived or closed while it was opening.');
+export const superseded = () =>
+  new AppError('conflict', phrase`The workspace was archived or closed while it was opening.`);
 
 /** A set-up that was stopped or freed runs again for an agent or a check, but not for someone who only looks. */
 export const needsSetup = ({ setup }: Checkout, { signal }: Pick<WorkspaceRequest, 'signal'>) =>

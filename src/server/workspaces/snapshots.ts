@@ -6,6 +6,7 @@ import { firstLine } from '@/domain/first-line';
 import { type CheckoutState, commitsOf, isSameState, objectsOf } from '@/domain/git-state';
 import { limits } from '@/domain/limits';
 import { listPaths } from '@/domain/paths';
+import { phrase } from '@/domain/phrase';
 import { failureOf, type SnapshotSummary } from '@/domain/workspace';
 import type { RewindInput } from '@/domain/workspace-input';
 import type { Host } from '@/host/host';
@@ -47,7 +48,7 @@ export async function findSnapshot(db: Db, workspaceId: string, id: string) {
     .select()
     .from(snapshots)
     .where(and(eq(snapshots.workspaceId, workspaceId), eq(snapshots.id, id)));
-  if (!snapshot) throw new AppError('not_found', `This workspace has no snapshot ${id}.`);
+  if (!snapshot) throw new AppError('not_found', phrase`This workspace has no snapshot ${id}.`);
   return snapshot;
 }
 
@@ -212,19 +213,30 @@ export class Snapshots {
     };
   }
 
+  /** Keeps one checkout's files as a snapshot, before an update replaces them. The caller has the workspace's turn. */
+  async keepBeforeUpdate(checkout: MadeCheckout, current: CheckoutState, target: CheckoutState) {
+    const { workspaceId: id, projectId, repositoryId } = checkout;
+    const heading = { kind: 'before_restore', label: 'update' } as const;
+    await this.record({ id, projectId }, heading, { [repositoryId]: target }, { [repositoryId]: current });
+    await this.prune(id);
+  }
+
   private async refuseObstacles(moves: Move[]) {
     const inTheWay: string[] = [];
     for (const { checkout, from, to } of moves) {
       const { isRebasing, ignoredFiles } = await this.host.checkouts.findRestoreObstacles(checkout, from, to);
       if (isRebasing) {
-        throw new AppError('precondition', `${checkout.name} is in the middle of a rebase. Finish or abort it first.`);
+        throw new AppError(
+          'precondition',
+          phrase`${checkout.name} is in the middle of a rebase. Finish or abort it first.`,
+        );
       }
       inTheWay.push(...ignoredFiles);
     }
     if (inTheWay.length > 0) {
       throw new AppError(
         'conflict',
-        `This would overwrite ignored files, which no snapshot holds. Move them away first:\n${listPaths(inTheWay)}`,
+        phrase`This would overwrite ignored files, which no snapshot holds. Move them away first:\n${listPaths(inTheWay)}`,
       );
     }
   }
@@ -247,7 +259,10 @@ export class Snapshots {
       const { lastState: last } = checkout;
       const { state, isPartial, isBranchBehind } = await this.host.checkouts.snapshot(checkout, { last, thorough });
       if (thorough && isPartial) {
-        throw new AppError('precondition', `git could not save every file of ${checkout.name}, so none was replaced.`);
+        throw new AppError(
+          'precondition',
+          phrase`git could not save every file of ${checkout.name}, so none was replaced.`,
+        );
       }
       if (!last || !isSameState(last, state)) await updateCheckout(this.log.db, checkout, { lastState: state });
 

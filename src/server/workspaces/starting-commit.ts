@@ -1,13 +1,65 @@
-import type { Host } from '@/host/host';
+import { once } from 'node:events';
+import type { WorkspaceNote } from '@/domain/workspace';
+import type { Host, Progress } from '@/host/host';
 import type { Db } from '../db/database';
+import type { Fetcher } from './fetcher';
+import { notesOf } from './notes';
 import { type Checkout, isMade, listCheckouts, type WorkspaceRow } from './workspace-row';
 
-/** The base branch, or the work of the tasks before this one, merged or not. */
-export async function startingCommit(
-  { db, host }: { db: Db; host: Host },
+export interface StartingDeps {
+  db: Db;
+  host: Host;
+  fetcher: Fetcher;
+}
+
+interface StartingPoint {
+  commit: string;
+  notes: WorkspaceNote[];
+}
+
+/** The work of the tasks before this one, merged or not; or else the fetched base. Null if the base is gone. */
+export async function startingPoint(
+  deps: StartingDeps,
+  workspace: WorkspaceRow,
+  checkout: Checkout,
+  progress: Progress,
+): Promise<StartingPoint | null> {
+  const earlier = await earlierWork(deps, workspace, checkout, progress.log);
+  const base = earlier ? null : await deps.host.remotes.baseTip(checkout.repository, checkout.baseRef);
+  if (base?.upstream) return fetchedBase(deps, checkout, base.upstream, progress);
+
+  if (checkout.remoteUrl) deps.fetcher.fetchIfDue({ id: checkout.repositoryId, lastFetch: checkout.lastFetch });
+  const commit = earlier ?? base?.commit;
+  return commit ? { commit, notes: [] } : null;
+}
+
+async function fetchedBase(
+  { host, fetcher }: StartingDeps,
+  checkout: Checkout,
+  upstream: { remote: string; name: string },
+  { signal, log }: Progress,
+): Promise<StartingPoint | null> {
+  const { projectId, repositoryId, repository, baseRef } = checkout;
+  signal.throwIfAborted();
+  const fetching = fetcher.fetchBriefly({ projectId, userId: null }, repositoryId, upstream.remote);
+  const problem = await Promise.race([fetching, once(signal, 'abort')]);
+  signal.throwIfAborted();
+  if (problem) log(`${upstream.name} was not fetched. ${problem}\n`);
+
+  const base = await host.remotes.baseTip(repository, baseRef);
+  if (!base) return null;
+  const notes = [
+    ...notesOf('base_not_fetched', checkout, problem ? [upstream.name] : []),
+    ...notesOf('base_behind', checkout, base.hasDiverged ? [upstream.name] : []),
+  ];
+  return { commit: base.commit, notes };
+}
+
+async function earlierWork(
+  { db, host }: StartingDeps,
   { startsFromIds }: WorkspaceRow,
-  { repository, repositoryId, baseRef }: Checkout,
-  log: (text: string) => void,
+  { repository, repositoryId }: Checkout,
+  log: Progress['log'],
 ) {
   let start: string | null = null;
   for (const workspaceId of startsFromIds) {
@@ -20,7 +72,7 @@ export async function startingCommit(
     if (combined.conflictNote) log(`${combined.conflictNote}\n`);
     start = combined.commit;
   }
-  return start ?? host.repositories.commitOf(repository, baseRef);
+  return start;
 }
 
 async function workIn({ checkouts, repositories }: Host, checkout: Checkout) {

@@ -1,5 +1,6 @@
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { EventLog } from '../live/event-log';
 import type { Terminal } from './terminal';
 
@@ -21,7 +22,8 @@ export class TerminalUsers {
     const key = keyOf(person);
     const lossesBefore = this.losses.get(key);
     const start = await open();
-    if (this.losses.get(key) !== lossesBefore) throw new AppError('forbidden', 'You are no longer a member here.');
+    if (this.losses.get(key) !== lossesBefore)
+      throw new AppError('forbidden', phrase`You are no longer a member here.`);
     const terminal = start();
     for (const known of this.users.keys()) if (known.hasExited) this.users.delete(known);
     this.users.set(terminal, (this.users.get(terminal) ?? new Set<string>()).add(key));

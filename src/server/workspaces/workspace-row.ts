@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
 import { AppError, noSuchSession, noSuchTask, onlyObserved } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Workspace } from '@/domain/workspace';
 import type { WorkspaceAddress } from '@/domain/workspace-input';
 import type { WorkspaceRef } from '@/host/host';
@@ -10,6 +11,7 @@ import { tasks } from '../db/schema/tasks';
 import { checkouts, repositories, workspaces } from '../db/schema/workspaces';
 import type { Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
+import { refuseBeforeCommit, settingsForFork } from './pull-request-code';
 
 export type WorkspaceRow = typeof workspaces.$inferSelect;
 export type Checkout = Awaited<ReturnType<typeof listCheckouts>>[number];
@@ -20,6 +22,8 @@ export interface WorkspaceRequest extends WorkspaceAddress {
   projectId: string;
   /** A person's name; null for an agent's start. */
   by: string | null;
+  /** That person. Their token reaches the forge, and their name goes on the commits. */
+  userId?: string;
   /** Given by an agent or a check that needs the set-up. Aborting it ends the wait, and a set-up that no other needs. */
   signal?: AbortSignal;
 }
@@ -33,23 +37,37 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
       branch: workspaces.branch,
       sandboxed: workspaces.sandboxed,
       givenFolder: workspaces.folder,
+      fromPullRequest: workspaces.fromPullRequest,
     })
     .from(checkouts)
     .innerJoin(repositories, eq(repositories.id, checkouts.repositoryId))
     .innerJoin(workspaces, eq(workspaces.id, checkouts.workspaceId))
     .where(inArray(checkouts.workspaceId, workspaceIds))
     .orderBy(asc(checkouts.position));
+  const repositoriesOf = new Map<string, string[]>();
+  for (const { checkout, repository } of rows) {
+    repositoriesOf.set(checkout.workspaceId, [...(repositoriesOf.get(checkout.workspaceId) ?? []), repository.path]);
+  }
   return rows.map(
-    ({ checkout, repository: { id: _, projectId, path, ...settings }, branch, sandboxed, givenFolder }) => {
-      const siblings = rows.filter((row) => row.checkout.workspaceId === checkout.workspaceId);
+    ({
+      checkout,
+      repository: { id: _, projectId, path, ...settings },
+      branch,
+      sandboxed,
+      givenFolder,
+      fromPullRequest,
+    }) => {
+      const holdsForkCode = fromPullRequest === 'fork';
       const workspace: WorkspaceRef = {
         id: checkout.workspaceId,
         projectId,
         folder: givenFolder ?? dirname(checkout.path),
-        sandboxed,
-        repositories: siblings.map(({ repository }) => repository.path),
+        sandboxed: sandboxed || holdsForkCode,
+        holdsForkCode,
+        repositories: repositoriesOf.get(checkout.workspaceId) ?? [],
       };
-      return { ...checkout, ...settings, repository: path, branch, workspace };
+      const narrowed = holdsForkCode && settingsForFork(settings);
+      return { ...checkout, ...settings, ...narrowed, repository: path, branch, workspace, fromPullRequest };
     },
   );
 }
@@ -75,8 +93,11 @@ export const startFolderOf = (folder: string, all: Checkout[]) =>
   join(folder, (all.length === 1 && all[0]?.subfolder) || '');
 
 /** It has a folder, as far as we know. */
-export const isMade = (checkout: Checkout): checkout is MadeCheckout =>
-  checkout.gitDir !== null && checkout.baseCommit !== null && !checkout.stowed;
+/** Its folder may be gone since. */
+export const wasMade = (checkout: Checkout): checkout is MadeCheckout =>
+  checkout.gitDir !== null && checkout.baseCommit !== null;
+
+export const isMade = (checkout: Checkout): checkout is MadeCheckout => wasMade(checkout) && !checkout.stowed;
 
 /** Whether a checkout's folder was last found gone or replaced, or is being made anew. */
 export async function hasLostCheckout(db: Db, workspaceId: string) {
@@ -168,15 +189,18 @@ export async function admit(db: Db, request: WorkspaceRequest) {
     throw noSuchSession(taskId, sessionId);
   }
   if (task.observed) throw onlyObserved();
-  if (task.archived) throw new AppError('precondition', 'This task is archived. Unarchive it to open its workspace.');
+  if (task.archived)
+    throw new AppError('precondition', phrase`This task is archived. Unarchive it to open its workspace.`);
   if (workspace.cleaningUp)
-    throw new AppError('conflict', 'The workspace is still being archived. Try again in a moment.');
-  return { workspace, title: task.title, checkouts: await listCheckouts(db, workspace.id) };
+    throw new AppError('conflict', phrase`The workspace is still being archived. Try again in a moment.`);
+  const own = await listCheckouts(db, workspace.id);
+  refuseBeforeCommit(workspace, own);
+  return { workspace, title: task.title, checkouts: own };
 }
 
 export function checkoutOf<Found extends Checkout>(all: Found[], repositoryId: string) {
   const checkout = all.find((candidate) => candidate.repositoryId === repositoryId);
-  if (!checkout) throw new AppError('not_found', 'That repository is not part of this task.');
+  if (!checkout) throw new AppError('not_found', phrase`That repository is not part of this task.`);
   return checkout;
 }
 
@@ -189,8 +213,8 @@ export async function refuseWhileAgentWorks(db: Db, workspaceId: string) {
   if (working)
     throw new AppError(
       'conflict',
-      `${working.name} is working in this workspace. Wait for its turn to end, or stop it.`,
+      phrase`${working.name} is working in this workspace. Wait for its turn to end, or stop it.`,
     );
   if ((await db.$count(tasks, and(eq(tasks.workspaceId, workspaceId), eq(tasks.runsAttempt, true)))) > 0)
-    throw new AppError('conflict', 'An attempt is running on this workspace’s task. Wait for it, or cancel it.');
+    throw new AppError('conflict', phrase`An attempt is running on this workspace’s task. Wait for it, or cancel it.`);
 }

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { Alarm, type Clock } from '@/common/clock';
 import { childEnvironment, type Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { plainVariables } from '@/domain/repository-variables';
 import type { Host } from '@/host/host';
 import { Terminal } from './terminal';
@@ -66,7 +67,7 @@ export class WorkspaceRuntime {
   /** The checkout's shell. One that has exited stays, with its last output, until someone asks for a new one. */
   terminal(checkout: MadeCheckout, { restart = false } = {}) {
     const { repositoryId } = checkout;
-    if (this.isDisposed) throw new AppError('conflict', 'The workspace was just closed. Try again.');
+    if (this.isDisposed) throw new AppError('conflict', phrase`The workspace was just closed. Try again.`);
     const existing = this.terminals.get(repositoryId);
     if (existing && !(restart && existing.hasExited)) return existing;
     const terminal = new Terminal(

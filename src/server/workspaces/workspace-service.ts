@@ -23,9 +23,9 @@ import { admit, checkoutOf, type WorkspaceRequest, workspaceView } from './works
 import type { Workspaces } from './workspaces';
 
 /** A viewer sees a workspace's status with its task. Anything more takes a member. */
-function requestOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): WorkspaceRequest {
+export function requestOf(actor: Actor, { taskId, sessionId }: WorkspaceAddress): WorkspaceRequest {
   requireRole(actor, 'member');
-  return { projectId: actor.projectId, taskId, sessionId, by: actor.name };
+  return { projectId: actor.projectId, taskId, sessionId, by: actor.name, userId: actor.userId };
 }
 
 /** What a person can do with a task's workspace. */
@@ -100,10 +100,5 @@ export function createWorkspaceService(
     ),
     merge: recorded('merged', (request, { message }: DeliveryInput) => deliveries.merge(request, message), didAnything),
     push: recorded('pushed', (request) => deliveries.push(request), didAnything),
-    pullRequest: recorded(
-      'proposed',
-      (request, { message }: DeliveryInput) => deliveries.openPullRequest(request, message),
-      didAnything,
-    ),
   };
 }

@@ -1,6 +1,7 @@
 import { and, eq, inArray } from 'drizzle-orm';
 import { KeyedQueue } from '@/common/keyed-queue';
-import { AppError } from '@/domain/error';
+import { AppError, shuttingDown } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { sandboxUnavailable } from '@/domain/sandbox';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
 import type { WorkspaceRef } from '@/host/host';
@@ -72,7 +73,7 @@ function waitFor({ run, done }: Opening, { signal }: WorkspaceRequest, purpose: 
   if (signal) return run.waitFor(done, signal);
   if (purpose !== 'view') return done;
   const refusal = run.setupBegun.then(() => {
-    throw new AppError('conflict', 'The workspace’s set-up is still running. Wait for it, or skip it.');
+    throw new AppError('conflict', phrase`The workspace’s set-up is still running. Wait for it, or skip it.`);
   });
   return Promise.race([done, refusal]);
 }
@@ -129,9 +130,9 @@ export class Workspaces {
       return { id, projectId: request.projectId, ref, title: admitted.title, checkouts, folder, startFolder, runtime };
     }
     if (admitted.checkouts.length === 0)
-      throw new AppError('precondition', 'This task has no repository, and so no workspace.');
+      throw new AppError('precondition', phrase`This task has no repository, and so no workspace.`);
     if (status === 'none' && purpose !== 'create')
-      throw new AppError('precondition', 'This task has no workspace yet. One is made when an agent starts.');
+      throw new AppError('precondition', phrase`This task has no workspace yet. One is made when an agent starts.`);
     if (status === 'error' && (purpose === 'use' || purpose === 'view') && restoration?.failure)
       throw unavailable(restoration.failure);
     await this.requireSandbox(admitted.workspace, admitted.checkouts);
@@ -255,7 +256,7 @@ export class Workspaces {
 
   /** Requests that come together share one restoration. `seen` is the workspace as this one found it. */
   private async joinOrClaim(request: WorkspaceRequest, seen: WorkspaceRow, purpose: Purpose): Promise<Opening | null> {
-    if (this.closing.aborted) throw new AppError('unavailable', 'The server is shutting down.');
+    if (this.closing.aborted) throw shuttingDown();
     const running = this.openings.get(seen.id);
     if (running && running.run.workspace.generation >= seen.generation) return running;
 

@@ -2,8 +2,9 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button, buttonClass } from '../kit/button';
-import { ErrorNote } from '../kit/feedback';
+import { FormErrorNote } from '../kit/feedback';
 import { formText } from '../kit/field';
+import { FormProblems } from '../kit/form-problems';
 import { Logo } from '../kit/logo';
 import { useAction } from '../kit/use-action';
 
@@ -48,8 +49,10 @@ export function AccountForm({ submitLabel, onSubmit, children }: AccountFormProp
         void submit.run(formText(event.currentTarget));
       }}
     >
-      {children}
-      <ErrorNote error={submit.error} />
+      <FormProblems error={submit.error}>
+        {children}
+        <FormErrorNote />
+      </FormProblems>
       <Button type="submit" variant="primary" busy={submit.busy}>
         {submitLabel}
       </Button>

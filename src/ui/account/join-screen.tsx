@@ -9,6 +9,7 @@ import { callRoute } from '@/store/api';
 import { openProject } from '@/store/open-project';
 import { Button } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
+import { useErrorText } from '../kit/use-error-text';
 import { AccountCard, AccountForm, EnterLink } from './account-form';
 import { NewAccountFields, NewPasswordField, newAccountFrom, SignInFields } from './fields';
 
@@ -32,10 +33,11 @@ export function JoinScreen() {
     queryFn: () => callRoute<Offer>('/auth/link', { token }),
     staleTime: Infinity,
   });
+  const errorText = useErrorText();
   const refusal = serverErrorIn(offer.error);
   if (refusal) {
     return (
-      <AccountCard title={t('refusedTitle')} hint={refusal.message}>
+      <AccountCard title={t('refusedTitle')} hint={errorText(refusal)}>
         <EnterLink />
       </AccountCard>
     );

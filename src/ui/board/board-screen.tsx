@@ -6,13 +6,14 @@ import { Loading } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { useHasRole } from '../shell/me';
+import { withScreenMessages } from '../shell/screen-messages';
 import { isFiltered, useBoardFilter } from './board-filter';
 import { BoardList } from './board-list';
 import { BoardToolbar } from './board-toolbar';
 import { useBoardWorkflow } from './board-workflow';
-import { Welcome } from './welcome';
 
 // A phone never needs the drag library.
+const Welcome = onDemand(() => withScreenMessages(import('./welcome')));
 const BoardColumns = onDemand(() => import('./board-columns'));
 
 export function BoardScreen() {

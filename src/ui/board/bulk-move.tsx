@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { joinPhrases } from '@/domain/phrase';
 import { isAtGate, type Task } from '@/domain/task';
 import { offersMove, type Step, stepIndex, type Workflow } from '@/domain/workflow';
 import { api, keyed } from '@/store/api';
@@ -57,8 +58,8 @@ function BulkMoveDialog({ workflow, step, tasks, onClose }: BulkMoveProps & { on
       const held = moved.filter(isAtGate).length;
       if (moved.length > held) toast.success(t('done', { count: moved.length - held }));
       if (held > 0) toast.warning(gate('heldMany', { count: held }), { description: gate('heldManyHint') });
-      if (refused[0])
-        throw new AppError(refused[0].code, [...new Set(refused.map(({ message }) => message))].join('\n'));
+      const causes = new Map(refused.map(({ message, key, values }) => [message, { key, values }]));
+      if (refused[0]) throw new AppError(refused[0].code, joinPhrases([...causes.values()], '\n'));
       onClose();
     },
     { inline: true },

@@ -25,7 +25,7 @@ export function CheckFields({ checkLines, fixAttempts, repositoryIds, onChange }
   ];
   return (
     <>
-      <Field label={t('newTaskProof.checks')} hint={hints.join(' ')}>
+      <Field label={t('newTaskProof.checks')} path="checks" hint={hints.join(' ')}>
         <Textarea
           rows={2}
           autoCapitalize="off"
@@ -38,7 +38,7 @@ export function CheckFields({ checkLines, fixAttempts, repositoryIds, onChange }
         />
       </Field>
       {(checkLines.trim() !== '' || inherited.length > 0) && (
-        <Field label={t('checks.fixAttempts')}>
+        <Field label={t('checks.fixAttempts')} path="fixAttempts">
           <FixAttemptsSelect value={fixAttempts} onChoose={(count) => onChange({ fixAttempts: count })} />
         </Field>
       )}

@@ -1,8 +1,10 @@
+import clsx from 'clsx';
 import { useRouter } from 'next/navigation';
-import { useRef } from 'react';
+import { type ClipboardEvent, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
+import { findIssueAddress } from '@/domain/issue-link';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { startIndex } from '@/domain/workflow';
@@ -12,6 +14,10 @@ import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { OpeningComposer, openingFields, openingInput } from '../chat/opening-composer';
 import type { FileSource } from '../chat/suggestions';
 import { useUploads } from '../chat/use-uploads';
+import { ChosenIssue } from '../intake/chosen-issue';
+import { IssueBaseField, TypedLinkNote } from '../intake/issue-fields';
+import { IssuePicker } from '../intake/issue-picker';
+import { useIssuePreview } from '../intake/use-issue-preview';
 import { Field, Input, nonEmptyLines, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
@@ -33,6 +39,9 @@ const relations = {
 };
 type Relation = keyof typeof relations;
 
+/** `issueTitle` is null while it is the issue's own. */
+const noIssue = { issueUrl: '', issueTitle: null as string | null, issueBase: '' };
+
 const emptyForm = {
   title: '',
   prompt: '',
@@ -43,6 +52,7 @@ const emptyForm = {
   stepId: '',
   checkLines: '',
   fixAttempts: 0,
+  ...noIssue,
   ...openingFields,
 };
 
@@ -60,7 +70,7 @@ function TitleField({ draft }: { draft: string }) {
   const title = useDraftPart(draft, emptyForm, (fields) => fields.title);
   const suggested = useDraftPart(draft, emptyForm, ({ prompt }) => firstLine(prompt));
   return (
-    <Field label={t('name')}>
+    <Field label={t('name')} path="title">
       <Input
         maxLength={limits.titleCharacters}
         placeholder={suggested || t('namePlaceholder')}
@@ -81,6 +91,7 @@ export default function NewTaskDialog({
   onClose(): void;
 }) {
   const t = useTranslations('newTask');
+  const intake = useTranslations('intake');
   const checkForm = useTranslations('checkForm');
   const router = useRouter();
   const formName = newTaskForm(origin);
@@ -97,6 +108,14 @@ export default function NewTaskDialog({
   const usualAgentId = useUsualAgentId();
 
   const agentId = fields.agentId || origin?.agentId || usualAgentId;
+  const forges = useRuntime((state) => state.project.forges);
+  const { issueUrl } = fields;
+  const issue = useIssuePreview(issueUrl).data;
+  const issueRepository = repositories.find(({ id }) => id === issue?.repositoryId);
+  const isPull = (issue ?? findIssueAddress(issueUrl, forges))?.kind === 'pull';
+  const isTaken = Boolean(issue?.task);
+  const isFree = !origin && !issueUrl;
+  const hasAgent = !isPull && !isTaken;
   const onlyKnown = repositories.length === 1 ? repositories[0] : undefined;
   const choices = fields.repositories ?? [{ key: 0, path: onlyKnown?.path ?? '', baseBranch: '' }];
   const startStepId = workflow?.steps[startIndex(workflow)]?.id;
@@ -108,10 +127,23 @@ export default function NewTaskDialog({
 
   const repositoryIds = (
     origin?.repositories ??
+    (issueUrl ? repositories.filter((repository) => repository === issueRepository) : null) ??
     repositories.filter(({ path }) => choices.some((choice) => `${choice.path.trim()}/`.startsWith(`${path}/`)))
   ).map(({ id }) => id);
 
-  const inherited = repositories.filter(({ id }) => origin && repositoryIds.includes(id));
+  const chooseIssue = (url: string, change = {}) => edit({ ...noIssue, issueUrl: url, ...change });
+
+  /** Into an empty description, the address of an issue stands for that issue. */
+  function onPaste(event: ClipboardEvent) {
+    const pasted = event.clipboardData.getData('text/plain').trim();
+    const isEmpty = readDraft(draft, emptyForm).fields.prompt.trim() === '';
+    if (!isFree || !isEmpty || !findIssueAddress(pasted, forges)) return;
+    event.preventDefault();
+    chooseIssue(pasted);
+  }
+
+  /** The repositories that the form does not choose, since another task or an issue gives them. */
+  const given = repositories.filter(({ id }) => !isFree && repositoryIds.includes(id));
 
   function checkOf(line: string) {
     const argv = argvOf(line);
@@ -128,50 +160,95 @@ export default function NewTaskDialog({
       await Promise.allSettled(acceptances.current);
       if (!(await uploads.finish())) return;
       const { fields: written, requestKey } = readDraft(draft, emptyForm);
-      const input = {
-        title: written.title.trim() || firstLine(written.prompt),
-        prompt: written.prompt,
+      const shared = {
         ...openingInput(written, agentId),
-        ...(origin ? relations[relation](origin.id) : { repositories: chosenRepositories }),
-        checks: nonEmptyLines(fields.checkLines).map(checkOf),
+        checks: hasAgent ? nonEmptyLines(fields.checkLines).map(checkOf) : [],
         fixAttempts: fields.fixAttempts,
         agentId,
         workflow: workflow?.id,
         step: stepId,
       };
-      const task = await sendOnce((key) => api.tasks.create.mutate({ ...input, requestKey: key }));
+      const takeIssue = (key: string) =>
+        api.intake.take.mutate({
+          ...shared,
+          url: issueUrl,
+          title: written.issueTitle?.trim() || undefined,
+          instructions: written.prompt,
+          baseBranch: written.issueBase || undefined,
+          requestKey: key,
+        });
+      const createOwn = async (key: string) => {
+        const created = await api.tasks.create.mutate({
+          ...shared,
+          title: written.title.trim() || firstLine(written.prompt),
+          prompt: written.prompt,
+          ...(origin ? relations[relation](origin.id) : { repositories: chosenRepositories }),
+          requestKey: key,
+        });
+        return { ...created, isNew: true };
+      };
+      const { isNew, ...task } = await sendOnce(issueUrl ? takeIssue : createOwn);
       rememberTasks([task]);
       showOnBoard(task.workflowId);
-      clearDraft(draft, requestKey);
+      // What was written for an agent, and went to none, stays in the draft.
+      if (isNew && !isPull) clearDraft(draft, requestKey);
+      else edit(noIssue);
       onClose();
-      if (stepId === startStepId) router.push(`/tasks/${task.id}`);
+      if (!isNew && !isTaken) toast.success(intake('alreadyTaken'));
+      if (stepId === startStepId || !isNew || isPull) router.push(`/tasks/${task.id}`);
       else toast.success(t('added', { step: task.step }));
     },
     { inline: true },
   );
 
+  function submitLabel() {
+    if (isTaken) return intake('openTask');
+    if (isPull) return intake('prove');
+    return t(stepId === startStepId && relation !== 'after' ? 'start' : 'add');
+  }
+
+  const issueTitleField = (
+    <Field label={t('name')} path="title">
+      <Input
+        maxLength={limits.titleCharacters}
+        placeholder={issue?.title}
+        value={fields.issueTitle ?? issue?.title ?? ''}
+        onChange={(event) => edit({ issueTitle: event.target.value })}
+      />
+    </Field>
+  );
+
   return (
     <FormDialog
       title={t('title')}
-      submitLabel={t(stepId === startStepId && relation !== 'after' ? 'start' : 'add')}
+      submitLabel={submitLabel()}
       action={create}
       onSubmit={() => create.run()}
       onClose={onClose}
     >
-      <OpeningComposer
-        required
-        label={t('prompt')}
-        placeholder={t('promptPlaceholder')}
-        place={{ draft, field: 'prompt' }}
-        agentId={agentId}
-        files={filesOfRepositories(origin ? inherited.map(({ path }) => ({ path })) : chosenRepositories)}
-        uploads={uploads}
-      />
-      <div className="grid gap-4 md:grid-cols-2">
-        <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />
-        <TitleField draft={draft} />
-      </div>
-      {origin ? (
+      {issueUrl && <ChosenIssue url={issueUrl} onRemove={() => edit(noIssue)} />}
+      {hasAgent && (
+        <div onPaste={onPaste}>
+          <OpeningComposer
+            required={!issueUrl}
+            label={issueUrl ? intake('instructions') : t('prompt')}
+            placeholder={issueUrl ? intake('instructionsPlaceholder') : t('promptPlaceholder')}
+            place={{ draft, field: 'prompt' }}
+            agentId={agentId}
+            files={filesOfRepositories(origin || issueUrl ? given.map(({ path }) => ({ path })) : chosenRepositories)}
+            uploads={uploads}
+          />
+        </div>
+      )}
+      {isFree && <TypedLinkNote draft={draft} onPick={(url) => chooseIssue(url, { prompt: '' })} />}
+      {isFree && <IssuePicker repositoryId={repositoryIds[0]} onPick={chooseIssue} />}
+      {!isTaken && (
+        <div className={clsx('grid gap-4', hasAgent && 'md:grid-cols-2')}>
+          {hasAgent && <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />}
+          {issueUrl ? issueTitleField : <TitleField draft={draft} />}
+        </div>
+      )}
+      {origin && (
         <Field label={t('relation')} hint={t('origin', { title: origin.title })}>
           <Select value={relation} onChange={(event) => edit({ relation: event.target.value as Relation })}>
             {(Object.keys(relations) as Relation[]).map((choice) => (
@@ -181,24 +258,32 @@ export default function NewTaskDialog({
             ))}
           </Select>
         </Field>
-      ) : (
+      )}
+      {isFree && (
         <RepositoryFields
           choices={choices}
           onChange={(changed) => edit({ repositories: changed })}
           onAccept={noteAcceptance}
         />
       )}
-      {inherited.map(({ path }) => (
-        <RepositoryOffers key={path} root={path} onAccept={noteAcceptance} />
-      ))}
-      <CheckFields
-        checkLines={fields.checkLines}
-        fixAttempts={fields.fixAttempts}
-        repositoryIds={repositoryIds}
-        onChange={edit}
-      />
-      <div className="grid gap-4 md:grid-cols-2">
-        {workflows.length > 1 && (
+      {hasAgent && issueRepository && (
+        <IssueBaseField
+          path={issueRepository.path}
+          value={fields.issueBase}
+          onChange={(issueBase) => edit({ issueBase })}
+        />
+      )}
+      {!isTaken && given.map(({ path }) => <RepositoryOffers key={path} root={path} onAccept={noteAcceptance} />)}
+      {hasAgent && (
+        <CheckFields
+          checkLines={fields.checkLines}
+          fixAttempts={fields.fixAttempts}
+          repositoryIds={repositoryIds}
+          onChange={edit}
+        />
+      )}
+      <div className="grid gap-4 empty:hidden md:grid-cols-2">
+        {workflows.length > 1 && !isTaken && (
           <Field label={t('workflow')}>
             <Select value={workflow?.id} onChange={(event) => edit({ workflowId: event.target.value })}>
               {workflows.map(({ id, name }) => (
@@ -209,15 +294,17 @@ export default function NewTaskDialog({
             </Select>
           </Field>
         )}
-        <Field label={t('step')}>
-          <Select value={stepId} onChange={(event) => edit({ stepId: event.target.value })}>
-            {workflow?.steps.slice(0, startIndex(workflow) + 1).map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </Select>
-        </Field>
+        {hasAgent && (
+          <Field label={t('step')}>
+            <Select value={stepId} onChange={(event) => edit({ stepId: event.target.value })}>
+              {workflow?.steps.slice(0, startIndex(workflow) + 1).map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
       </div>
     </FormDialog>
   );

@@ -1,15 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
-import { Plus, X } from 'lucide-react';
-import { useId } from 'react';
+import { FolderSearch, Plus, X } from 'lucide-react';
+import { type ComponentProps, useEffect, useId, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
+import type { Repository } from '@/domain/live';
+import { keyOfRemote, looksLikeAddress } from '@/domain/remote-address';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Button, IconButton } from '../kit/button';
 import { Field, Input, Select } from '../kit/field';
-import { useErrorText } from '../kit/use-action';
 import { useDebounced } from '../kit/use-debounced';
+import { useErrorText } from '../kit/use-error-text';
 import { RepositoryOffers } from '../proposal/repository-offers';
+import { AddRepositoryDialog } from '../settings/add-repository-dialog';
+import { useHasRole } from '../shell/me';
 
 export interface RepositoryChoice {
   /** Tells the rows apart while they are edited. */
@@ -17,6 +21,9 @@ export interface RepositoryChoice {
   path: string;
   baseBranch: string;
 }
+
+/** A clone's folder means nothing to a person. */
+const shownNameOf = ({ isClone, remoteUrl, path }: Repository) => (isClone && remoteUrl) || path;
 
 export function RepositoryFields({
   choices,
@@ -71,16 +78,45 @@ function RepositoryRow({
 }) {
   const t = useTranslations('newTask');
   const errorText = useErrorText();
+  const adding = useTranslations('addRepository');
+  const remote = useTranslations('repositoryRemote');
   const listId = useId();
+  const isOwner = useHasRole('owner');
+  const [isAdding, setIsAdding] = useState(false);
   const known = useRuntime((state) => state.project.repositories);
+  const chosen = known.find((repository) => repository.path === choice.path.trim());
+  const isAddress = looksLikeAddress(choice.path);
   const path = useDebounced(choice.path.trim(), 400);
-  const { data, error } = useQuery({
+  const { data, error, refetch } = useQuery({
     queryKey: ['repository', path],
     queryFn: () => api.project.inspectRepository.query({ path }),
-    enabled: path !== '',
+    enabled: path !== '' && !looksLikeAddress(path),
   });
+  // Inspecting a repository has it fetched, which may bring new branches.
+  const fetchedAt = known.find((repository) => repository.path === data?.root)?.lastFetch?.succeededAt;
+  useEffect(() => {
+    if (fetchedAt) void refetch();
+  }, [fetchedAt, refetch]);
+
+  const shown = chosen?.isClone ? shownNameOf(chosen) : choice.path;
+
+  /** The address of a repository that the project has stands for its folder. Another spelling must be pasted whole. */
+  function choose(typed: string) {
+    const isPasted = Math.abs(typed.length - shown.length) > 1;
+    const key = isPasted && keyOfRemote(typed);
+    const same = known.find(
+      (repository) => shownNameOf(repository) === typed || (key && keyOfRemote(repository.remoteUrl ?? '') === key),
+    );
+    onChange({ ...choice, path: same?.path ?? typed, baseBranch: '' });
+  }
+
   function hint() {
+    if (isAddress) return <span className="text-warn">{adding(isOwner ? 'cloneFirst' : 'askOwner')}</span>;
     if (error) return <span className="text-bad">{errorText(error)}</span>;
+    if (chosen?.lastFetch?.problem) {
+      const { cause } = chosen.lastFetch.problem;
+      return <span className="text-warn">{remote('failedBecause', { cause: remote(`problem.${cause}`) })}</span>;
+    }
     if (data?.untrackedFolder)
       return (
         <span className="text-warn">{t('untrackedFolder', { folder: data.untrackedFolder, root: data.root })}</span>
@@ -94,15 +130,25 @@ function RepositoryRow({
   return (
     <div className="relative grid gap-4 md:grid-cols-[2fr_1fr]">
       <Field label={t('repository')} hint={hint()}>
-        <Input
+        <InputWithAction
           required
           list={listId}
           autoCapitalize="off"
           spellCheck={false}
           placeholder={t('repositoryPlaceholder')}
-          value={choice.path}
-          onChange={(event) => onChange({ ...choice, path: event.target.value, baseBranch: '' })}
-        />
+          value={shown}
+          onChange={(event) => choose(event.target.value)}
+        >
+          {isOwner && isAddress && <Button onClick={() => setIsAdding(true)}>{adding('cloneIt')}</Button>}
+          {isOwner && !isAddress && (
+            <IconButton
+              variant="secondary"
+              icon={FolderSearch}
+              label={adding('open')}
+              onClick={() => setIsAdding(true)}
+            />
+          )}
+        </InputWithAction>
       </Field>
       <Field label={t('base')}>
         <Select
@@ -116,6 +162,13 @@ function RepositoryRow({
             .map((name) => (
               <option key={name}>{name}</option>
             ))}
+          {data && data.remoteBranches.length > 0 && (
+            <optgroup label={adding('remoteBranches')}>
+              {data.remoteBranches.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </optgroup>
+          )}
         </Select>
       </Field>
       <div className="flex min-w-0 flex-col gap-2.5 empty:hidden md:col-span-2">
@@ -131,9 +184,25 @@ function RepositoryRow({
       )}
       <datalist id={listId}>
         {known.map((repository) => (
-          <option key={repository.id} value={repository.path} />
+          <option key={repository.id} value={shownNameOf(repository)} />
         ))}
       </datalist>
+      {isAdding && (
+        <AddRepositoryDialog
+          source={isAddress ? choice.path.trim() : ''}
+          onAdded={(repository) => choose(repository.path)}
+          onClose={() => setIsAdding(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+function InputWithAction({ children, ...input }: ComponentProps<'input'>) {
+  return (
+    <div className="flex gap-2">
+      <Input {...input} className="min-w-0" />
+      {children}
     </div>
   );
 }

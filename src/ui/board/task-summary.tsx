@@ -5,6 +5,7 @@ import { useRuntime } from '@/store/runtime-store';
 import { Badge } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 import { AxisBadges } from '../task/axes';
+import { DeliveryBadges } from '../task/delivery-badges';
 import { TaskStatusBadge, WorkspaceBadge } from '../task/task-status';
 import { Assignee } from '../team/assignee';
 import { Viewers } from '../team/presence';
@@ -15,21 +16,26 @@ export function TaskSummary({ task }: { task: Task }) {
   const ownAgentName = useRuntime(({ project }) => project.agents.find(({ id }) => id === task.agentId)?.name);
   // After a handoff, the primary chat's agent is not the task's own. Chats in a run (`seat`) belong to its nodes.
   const agentName = task.sessions.find(({ primary, seat }) => primary && !seat)?.agentName ?? ownAgentName;
-  const t = useTranslations('relations');
+  const t = useTranslations('task');
   const { completed, total } = task.subtasks;
+  const { issue, provesPull } = task;
+  const origin = [
+    ...task.repositories.map(({ name }) => name),
+    issue && t('issue', { number: issue.number }),
+    provesPull ? t('pullBy', { author: provesPull.author }) : (agentName ?? task.agentId),
+  ];
   return (
     <>
       <span className="wrap-anywhere line-clamp-2 pr-6 font-medium leading-snug">{task.title}</span>
       <span className="mt-1 flex justify-between gap-2 text-muted text-xs">
-        <span className="truncate">
-          {[...task.repositories.map(({ name }) => name), agentName ?? task.agentId].join(' · ')}
-        </span>
+        <span className="truncate">{origin.filter(Boolean).join(' · ')}</span>
         <TimeAgo at={task.updatedAt} className="shrink-0" />
       </span>
       <span className="mt-2.5 flex flex-wrap items-center gap-1.5">
         <TaskStatusBadge task={task} />
         {/* A repeating task is never checked itself: each of its runs is. */}
         {(!task.schedule || task.sessions.length > 0) && <AxisBadges task={task} />}
+        <DeliveryBadges task={task} />
         <WorkspaceBadge task={task} />
         {total > 0 && (
           <Badge icon={ListTree} tone={completed === total ? 'good' : 'neutral'}>

@@ -12,7 +12,7 @@ import { openNewTask } from '../shell/new-task';
 import { showPanel } from '../task/shown-panel';
 
 /** The board before its first task. */
-export function Welcome() {
+export default function Welcome() {
   const t = useTranslations('welcome');
   const router = useRouter();
   const agents = useRuntime((state) => state.project.agents);

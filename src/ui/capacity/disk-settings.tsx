@@ -35,6 +35,7 @@ export function DiskSettings() {
           hint={t('rest', {
             checks: size(use.cleanCheckoutBytes),
             cache: size(use.packageCacheBytes),
+            clones: size(use.cloneBytes),
             free: size(use.freeBytes),
           })}
         />

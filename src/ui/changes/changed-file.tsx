@@ -1,15 +1,16 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { ChangedFile } from '@/domain/diff';
+import type { ChangedFile, DiffRow } from '@/domain/diff';
 import { limits, megabytes } from '@/domain/limits';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
 import { filesKey } from '../workspace/use-workspace-access';
 import { DiffView } from './diff-view';
+import { fileKey, useFileThreads } from './file-threads';
 import { useLineComments } from './review';
 
 /** Which changes are on screen, and how. */
@@ -27,9 +28,29 @@ interface FileProps {
   file: ChangedFile;
 }
 
+export function fileChangeQuery(
+  { taskId, snapshotId, isReady }: DiffScope,
+  repositoryId: string,
+  { path, previousPath }: ChangedFile,
+  whole = false,
+) {
+  const input = { taskId, snapshotId, repositoryId, path, previousPath, whole };
+  return queryOptions({
+    queryKey: [...filesKey(taskId), 'change', input],
+    queryFn: () => api.workspace.fileChange.query(input),
+    enabled: isReady,
+  });
+}
+
+const useThreadsIn = ({ repository, file }: FileProps) =>
+  useFileThreads((byFile) => byFile[fileKey(repository.id, file.path)]);
+
 export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpen: boolean }) {
   const t = useTranslations('changes');
-  const [isOpen, setIsOpen] = useState(startsOpen);
+  const threads = useThreadsIn(props);
+  // Until a person opens or closes it, a file opens when it gets a review thread.
+  const [choice, setIsOpen] = useState<boolean | null>(startsOpen || null);
+  const isOpen = choice ?? threads !== undefined;
   const { path, previousPath, status, lines } = props.file;
   return (
     <div className="overflow-hidden rounded-lg border">
@@ -41,6 +62,7 @@ export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpe
       >
         <ChevronRight className={clsx('size-3.5 text-muted transition-transform', isOpen && 'rotate-90')} />
         <span className="wrap-anywhere flex-1 font-mono">{previousPath ? `${previousPath} → ${path}` : path}</span>
+        {threads?.count}
         {status !== 'modified' && <span className="text-muted">{t(`status.${status}`)}</span>}
         {lines && lines.added > 0 && <span className="text-good tabular-nums">+{lines.added}</span>}
         {lines && lines.removed > 0 && <span className="text-bad tabular-nums">−{lines.removed}</span>}
@@ -54,21 +76,27 @@ export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpe
   );
 }
 
-function FileBody({
-  scope: { taskId, snapshotId, isReady, split, picksLines },
-  repository,
-  file: { path, previousPath },
-}: FileProps) {
+function FileBody(props: FileProps) {
   const t = useTranslations('changes');
+  const { scope, repository, file } = props;
+  const { taskId, isReady, split, picksLines } = scope;
   const [whole, setWhole] = useState(false);
-  const { beneath, onPick } = useLineComments(taskId, repository.name, path);
-  const input = { taskId, snapshotId, repositoryId: repository.id, path, previousPath, whole };
-  const change = useQuery({
-    queryKey: [...filesKey(taskId), 'change', input],
-    queryFn: () => api.workspace.fileChange.query(input),
-    placeholderData: keepPreviousData,
-    enabled: isReady,
-  });
+  const threads = useThreadsIn(props);
+  const { beneath: commentsBeneath, onPick } = useLineComments(taskId, repository.name, file.path);
+  const change = useQuery({ ...fileChangeQuery(scope, repository.id, file, whole), placeholderData: keepPreviousData });
+
+  function beneath(rows: DiffRow[]) {
+    const fromReviewers = threads?.beneath(rows);
+    const own = commentsBeneath(rows);
+    if (!fromReviewers && !own) return null;
+    return (
+      <>
+        {fromReviewers}
+        {own}
+      </>
+    );
+  }
+
   const remark = (text: string) => <p className="px-3 py-2.5 text-muted text-xs">{text}</p>;
   if (!change.data) return isReady && <QueryFallback query={change} />;
   if (change.data.kind === 'binary') return remark(t('binary'));

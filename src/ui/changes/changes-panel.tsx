@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Columns2, FileDiff, MessageSquarePlus } from 'lucide-react';
-import { useState } from 'react';
+import { Suspense, useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { LOOSE_FILES } from '@/domain/diff';
 import { limits } from '@/domain/limits';
@@ -9,21 +9,29 @@ import { api } from '@/store/api';
 import { Button, IconButton } from '../kit/button';
 import { EmptyState, ErrorNote, QueryFallback } from '../kit/feedback';
 import { Select } from '../kit/field';
+import { onDemand } from '../kit/on-demand';
 import { useIsPhone, useIsTouch } from '../kit/use-media';
+import { withScreenMessages } from '../shell/screen-messages';
 import { filesKey } from '../workspace/use-workspace-access';
 import { WorkspaceGate } from '../workspace/workspace-gate';
 import { ChangedFileRow, type DiffScope } from './changed-file';
-import { DeliveryButtons } from './delivery';
+import { DeliveryButtons, DeliveryStanding, useRepositoriesOf } from './delivery';
+import { PullRequestThreads } from './pull-request-threads';
 import { ReviewBar } from './review';
-import { RewindBar } from './rewind';
 import { useChanges } from './use-changes';
+
+const RewindBar = onDemand(() => withScreenMessages(import('./rewind')));
 
 const OPEN_AT_FIRST = 5;
 const SPLIT_KEY = 'taskproof.split-diffs';
 const toggleClass = 'aria-pressed:bg-accent-wash aria-pressed:text-accent';
 
 export default function ChangesPanel({ task }: { task: Task }) {
-  return <WorkspaceGate task={task}>{(isReady) => <Changes task={task} isReady={isReady} />}</WorkspaceGate>;
+  return (
+    <WorkspaceGate task={task} whileClosed={<DeliveryStanding task={task} isReady={false} />}>
+      {(isReady) => <Changes task={task} isReady={isReady} />}
+    </WorkspaceGate>
+  );
 }
 
 function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
@@ -31,6 +39,8 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
   const format = useFormatter();
   const isPhone = useIsPhone();
   const isTouch = useIsTouch();
+  // The buttons for a forge have longer names, which leave a phone little room for the rest.
+  const isCramped = useRepositoriesOf(task).hasForge && isPhone;
   // On a touch screen, lines are too small to tap, so they can be picked only in this mode, which makes them taller.
   const [isCommenting, setIsCommenting] = useState(false);
   const taskId = task.id;
@@ -57,12 +67,14 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
           value={snapshotId}
           onChange={(event) => setSnapshotId(event.target.value)}
         >
-          <option value="">{t('all')}</option>
+          <option value="">{t(isCramped ? 'allShort' : 'all')}</option>
           {snapshots.data?.map(({ id, kind, label, changed, createdAt }) => {
             const time = format.dateTime(new Date(createdAt), { timeStyle: 'short' });
             return (
               <option key={id} value={id}>
-                {kind === 'turn' ? t('turn', { time, label, changed: String(changed) }) : t('beforeRestore', { time })}
+                {kind === 'turn'
+                  ? t('turn', { time, label, changed: String(changed) })
+                  : t(label === 'update' ? 'beforeUpdate' : 'beforeRestore', { time })}
               </option>
             );
           })}
@@ -89,47 +101,57 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
             className={toggleClass}
           />
         )}
-        <DeliveryButtons task={task} isReady={isReady} />
+        {!(isCramped && snapshot) && <DeliveryButtons task={task} isReady={isReady} />}
       </div>
       {isCommenting && (
         <p role="status" className="shrink-0 border-b bg-accent-wash px-4 py-1.5 text-accent text-xs">
           {t('commentHint')}
         </p>
       )}
-      <ChangeList
-        key={snapshotId}
-        scope={{
-          taskId,
-          snapshotId: snapshot?.id,
-          isReady,
-          split: split && !isPhone,
-          picksLines: isCommenting || !isTouch,
-        }}
-      />
-      {snapshot && isReady && <RewindBar taskId={taskId} snapshot={snapshot} onDone={() => setSnapshotId('')} />}
+      <div key={snapshotId} className="flex flex-1 flex-col overflow-y-auto">
+        {!snapshot && <DeliveryStanding task={task} isReady={isReady} />}
+        <ChangeList
+          task={task}
+          scope={{
+            taskId,
+            snapshotId: snapshot?.id,
+            isReady,
+            split: split && !isPhone,
+            picksLines: isCommenting || !isTouch,
+          }}
+        />
+      </div>
+      <Suspense>
+        {snapshot && isReady && <RewindBar taskId={taskId} snapshot={snapshot} onDone={() => setSnapshotId('')} />}
+      </Suspense>
       <ReviewBar task={task} />
     </>
   );
 }
 
-function ChangeList({ scope }: { scope: DiffScope }) {
+function ChangeList({ task, scope }: { task: Task; scope: DiffScope }) {
   const t = useTranslations('changes');
   const { taskId, snapshotId, isReady } = scope;
   const [limit, setLimit] = useState<number>(limits.changedFilesPage);
   const changes = useChanges({ taskId, isReady, snapshotId, limit });
   if (!changes.data) return isReady && <QueryFallback query={changes} />;
+  const threads = <PullRequestThreads task={task} scope={scope} changes={changes.data} />;
   if (changes.data.every(({ total }) => total === 0)) {
     return (
-      <EmptyState
-        icon={FileDiff}
-        title={t(snapshotId ? 'turnEmptyTitle' : 'emptyTitle')}
-        hint={t(snapshotId ? 'turnEmptyHint' : 'emptyHint')}
-      />
+      <>
+        {threads}
+        <EmptyState
+          icon={FileDiff}
+          title={t(snapshotId ? 'turnEmptyTitle' : 'emptyTitle')}
+          hint={t(snapshotId ? 'turnEmptyHint' : 'emptyHint')}
+        />
+      </>
     );
   }
   return (
-    <div className="flex-1 overflow-y-auto">
+    <div>
       {isReady && <ErrorNote error={changes.error} />}
+      {threads}
       {changes.data.map(({ repositoryId, name, baseBranch, total, files }) => (
         <section
           key={repositoryId}

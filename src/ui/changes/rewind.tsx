@@ -11,8 +11,16 @@ const icons = { after: History, before: Undo2 };
 type Side = keyof typeof icons;
 
 /** Puts the files back as they stood at a snapshot. */
-export function RewindBar({ taskId, snapshot, onDone }: { taskId: string; snapshot: SnapshotSummary; onDone(): void }) {
-  const t = useTranslations('changes.rewind');
+export default function RewindBar({
+  taskId,
+  snapshot,
+  onDone,
+}: {
+  taskId: string;
+  snapshot: SnapshotSummary;
+  onDone(): void;
+}) {
+  const t = useTranslations('rewind');
   const [side, setSide] = useState<Side | null>(null);
   async function rewind(to: Side) {
     await api.workspace.rewind.mutate(keyed({ taskId, snapshotId: snapshot.id, to }));

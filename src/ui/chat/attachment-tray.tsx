@@ -1,7 +1,7 @@
 import { TextCursorInput, X } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import { AppError } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
+import { errorOfResponse } from '@/store/api';
 import { editDraft } from '@/store/drafts';
 import { IconButton } from '../kit/button';
 import { useAction } from '../kit/use-action';
@@ -23,7 +23,7 @@ export default function AttachmentTray({ draft, attachments, onPutBack }: Attach
     }));
   const putBack = useAction(async (paste: DraftAttachment) => {
     const response = await fetch(addressOf(paste));
-    if (!response.ok) throw new AppError('not_found', (await response.json()).error.message);
+    if (!response.ok) throw await errorOfResponse(response);
     onPutBack(await response.text());
     remove(paste);
   });

@@ -12,6 +12,7 @@ import { EmptyState, Loading } from '../kit/feedback';
 import { dialogOnDemand, onDemand } from '../kit/on-demand';
 import { OutOfReach } from '../shell/connection-state';
 import { useHasRole } from '../shell/me';
+import { withScreenMessages } from '../shell/screen-messages';
 import { HoldBanner } from '../task/hold-banner';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
 import { WorkspaceStatus } from '../workspace/workspace-status';
@@ -21,7 +22,7 @@ import { SessionBar } from './session-bar';
 import { Transcript } from './transcript';
 import { useCarriedDraft } from './use-carried-draft';
 
-const NewAgentDialog = dialogOnDemand(() => import('./new-agent-dialog'));
+const NewAgentDialog = dialogOnDemand(() => withScreenMessages(import('./new-agent-dialog')));
 const FoundTranscript = onDemand(() => import('../search/found-transcript'));
 
 /** The chat on screen changes only when the person picks another or follows a link, or when the workflow starts a new primary one. */

@@ -6,7 +6,7 @@ import { limits } from '@/domain/limits';
 import { editDraft, readDraft, useDraftPart } from '@/store/drafts';
 import { Button, IconButton } from '../kit/button';
 import { onDemand, RetryButton } from '../kit/on-demand';
-import { useErrorText } from '../kit/use-action';
+import { useErrorText } from '../kit/use-error-text';
 import { composerFields, noText } from './composer-draft';
 import { ComposerText } from './composer-text';
 import { useFileDrop } from './use-file-drop';

@@ -58,7 +58,7 @@ export default function ForkDialog({ task, message, onClose }: { task: Task; mes
       onSubmit={() => fork.run()}
       onClose={onClose}
     >
-      <Field label={t('fork.title')}>
+      <Field label={t('fork.title')} path="title">
         <Input
           required
           maxLength={limits.titleCharacters}

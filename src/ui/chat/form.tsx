@@ -1,10 +1,11 @@
 import { Suspense } from 'react';
 import type { MessageOf } from '@/domain/message';
 import { onDemand } from '../kit/on-demand';
+import { withScreenMessages } from '../shell/screen-messages';
 
-const RequestView = onDemand(() => import('./form-request'));
+const RequestView = onDemand(() => withScreenMessages(import('./form-request')));
 const RecordView = onDemand(
-  () => import('./form-record'),
+  () => withScreenMessages(import('./form-record')),
   ({ form }) => <p className="py-1.5">{form.text}</p>,
 );
 

@@ -3,9 +3,10 @@ import { create } from 'zustand';
 import type { Message } from '@/domain/message';
 import type { Task } from '@/domain/task';
 import { dialogOnDemand } from '../kit/on-demand';
+import { withScreenMessages } from '../shell/screen-messages';
 
-const ResendDialog = dialogOnDemand(() => import('./resend-dialog'));
-const ForkDialog = dialogOnDemand(() => import('./fork-dialog'));
+const ResendDialog = dialogOnDemand(() => withScreenMessages(import('./resend-dialog')));
+const ForkDialog = dialogOnDemand(() => withScreenMessages(import('./fork-dialog')));
 
 export interface MessageDialog {
   action: 'resend' | 'fork';

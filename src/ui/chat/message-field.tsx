@@ -15,7 +15,7 @@ export function MessageField({ original: { body }, text, placeholder, onChange }
   const t = useTranslations('messageActions');
   const count = body.kind === 'user' ? body.attachments.length : 0;
   return (
-    <Field label={t('message')} hint={count > 0 ? t('attachments', { count }) : undefined}>
+    <Field label={t('message')} path="text" hint={count > 0 ? t('attachments', { count }) : undefined}>
       <Textarea
         autoFocus
         required

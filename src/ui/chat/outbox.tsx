@@ -1,15 +1,21 @@
 import { CircleAlert, CloudOff, Paperclip, RotateCcw, Undo2 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import { retryMessage, takeBack, useOutbox, useSendingKey } from '@/store/outbox';
+import { errorFromBody } from '@/domain/api-error';
+import { type Outgoing, retryMessage, takeBack, useOutbox, useSendingKey } from '@/store/outbox';
 import { busyLook, type Look, StatusIcon } from '../kit/badge';
 import { IconButton } from '../kit/button';
+import { useErrorText } from '../kit/use-error-text';
 
 /** The messages that have not reached the server: those of one chat, or all. */
 export function Outbox({ sessionId }: { sessionId?: string }) {
   const t = useTranslations('outbox');
   const messages = useOutbox((outbox) => outbox.messages).filter((each) => !sessionId || each.sessionId === sessionId);
   const sendingKey = useSendingKey();
+  const errorText = useErrorText();
   if (messages.length === 0) return null;
+
+  const refusalText = ({ refusal, refusalBody }: Outgoing) =>
+    refusalBody ? errorText(errorFromBody(refusalBody)) : refusal;
 
   function status(): { look: Look; text: string } {
     if (messages.some(({ refusal }) => refusal))
@@ -31,7 +37,7 @@ export function Outbox({ sessionId }: { sessionId?: string }) {
               <p className="truncate">{message.text || message.attachments[0]?.name}</p>
               {message.refusal && (
                 <p className="wrap-anywhere pb-1 text-bad text-xs">
-                  {message.arrivedBefore ? t('arrivedBefore') : message.refusal}
+                  {message.arrivedBefore ? t('arrivedBefore') : refusalText(message)}
                 </p>
               )}
             </div>

@@ -155,7 +155,7 @@ function EditQueuedDialog({ message, onSaved, onClose }: EditQueuedDialogProps) 
       onSubmit={() => save.run()}
       onClose={cancel}
     >
-      <Field label={t('queue.text')}>
+      <Field label={t('queue.text')} path="text">
         <Textarea required rows={5} value={fields.text} onChange={({ target }) => edit({ text: target.value })} />
       </Field>
     </FormDialog>

@@ -39,7 +39,7 @@ function SessionControls({ task, onShow, onNewAgent }: SessionBarProps) {
   const address = useChatAddress();
   const mayAct = useHasRole('member') && !task.archived;
   const shown = task.sessions.find(({ id }) => id === address.sessionId);
-  const nodes = useTranslations('node');
+  const nodes = useTranslations('runChat');
   const nameOf = ({ agentName: name, seat: runRole }: SessionSummary) =>
     runRole ? nodes('chatName', { node: runRole.nodeId ?? nodes('coordinator'), name }) : name;
   const replaced = useTranslations('replacedChat')('state');

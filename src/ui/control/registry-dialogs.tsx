@@ -55,13 +55,13 @@ export function CommandDialog({ command, ...dialog }: DialogProps & { command?: 
       title={command ? t('edit', { name: command.name }) : t('addCommand')}
       onSave={save}
     >
-      <Field label={t('name')}>
+      <Field label={t('name')} path="displayName">
         <Input name="name" maxLength={100} defaultValue={command?.name} />
       </Field>
-      <Field label={t('command')} hint={t('commandHint')}>
+      <Field label={t('command')} path="argv" hint={t('commandHint')}>
         <Input name="command" required defaultValue={command && lineOf(command.argv)} {...verbatim} />
       </Field>
-      <Field label={agentForm('variables')} hint={agentForm('variablesHint')}>
+      <Field label={agentForm('variables')} path="envNames" hint={agentForm('variablesHint')}>
         <Input name="variables" defaultValue={command?.envNames.join(' ')} {...verbatim} />
       </Field>
     </EntryDialog>

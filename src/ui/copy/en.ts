@@ -5,20 +5,18 @@ import { chat } from './en/chat';
 import { composer } from './en/composer';
 import { history } from './en/history';
 import { proof } from './en/proof';
-import { runs } from './en/runs';
+import { runChat } from './en/run-chat';
 import { search } from './en/search';
 import { settings } from './en/settings';
 import { shell } from './en/shell';
 import { tasks } from './en/tasks';
 import { team } from './en/team';
-import { usage } from './en/usage';
-import { usageLimits } from './en/usage-limits';
+import { usageFigures } from './en/usage-figures';
 import { workspace } from './en/workspace';
 
 /** What every page loads. The rest is in screens/. */
 export const en = {
   ...agentWork,
-  ...usageLimits,
   ...agentOffers,
   ...composer,
   ...history,
@@ -26,9 +24,9 @@ export const en = {
   ...capacity,
   ...chat,
   ...proof,
-  ...runs,
+  ...runChat,
   ...settings,
-  ...usage,
+  ...usageFigures,
   ...shell,
   ...tasks,
   ...team,

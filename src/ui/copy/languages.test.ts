@@ -70,10 +70,19 @@ function usersOf(part) {
 test('only the screens that load the second part of the catalogue use it', async () => {
   const loadsIt = [
     /^(accounts|settings|sandbox|workflows|workflow-editor|control|proposal)\//,
+    /^(forges|repositories|feedback|intake|delivery)\//,
     /^runs\/(?!run-chat-banner|use-slot-time)/,
     /^search\/(search-screen|result-row)/,
-    /^board\/(new-task-dialog|check-fields|repository-fields)/,
-    /^proof\/(check-dialog|hidden-files-field)/,
+    /^board\/(welcome|new-task-dialog|check-fields|repository-fields)/,
+    /^proof\/(check-|hidden-files-field|fix-attempts-select|run-details)/,
+    /^(observed|needs-you)\//,
+    /^usage\/(?!usage-figures)/,
+    /^workspace\/(failure-panel|workspace-notes|archive-dialog)/,
+    /^account\/join-screen/,
+    /^usage-limits\/(?!use-limit-status)/,
+    /^changes\/rewind/,
+    /^chat\/((resend|fork)-dialog|form-)/,
+    /^task\/(edit-task-dialog|details-panel|task-history|relations|dependency-dialog|task-picker|early-completion-dialog|agent-field)/,
     /^capacity\/(disk-settings|workspace-disk-row)/,
     /-section\.tsx$|(push-row|shared-link)\.tsx$/,
   ];

@@ -16,6 +16,7 @@ export const languages = {
     load: async () => (await import('./en')).en,
     loadScreens: async () => (await import('./screens/en')).en,
     loadReceipt: async () => (await import('./receipt/en')).en,
+    loadPhrases: async (): Promise<Record<string, string>> => ({}),
   },
   zh: {
     name: '简体中文',
@@ -23,6 +24,7 @@ export const languages = {
     load: async () => (await import('./zh')).zh,
     loadScreens: async () => (await import('./screens/zh')).zh,
     loadReceipt: async () => (await import('./receipt/zh')).zh,
+    loadPhrases: async () => (await import('./phrases/zh')).zh,
   },
 };
 

@@ -5,19 +5,17 @@ import { chat } from './zh/chat';
 import { composer } from './zh/composer';
 import { history } from './zh/history';
 import { proof } from './zh/proof';
-import { runs } from './zh/runs';
+import { runChat } from './zh/run-chat';
 import { search } from './zh/search';
 import { settings } from './zh/settings';
 import { shell } from './zh/shell';
 import { tasks } from './zh/tasks';
 import { team } from './zh/team';
-import { usage } from './zh/usage';
-import { usageLimits } from './zh/usage-limits';
+import { usageFigures } from './zh/usage-figures';
 import { workspace } from './zh/workspace';
 
 export const zh = {
   ...agentWork,
-  ...usageLimits,
   ...agentOffers,
   ...composer,
   ...history,
@@ -25,9 +23,9 @@ export const zh = {
   ...capacity,
   ...chat,
   ...proof,
-  ...runs,
+  ...runChat,
   ...settings,
-  ...usage,
+  ...usageFigures,
   ...shell,
   ...tasks,
   ...team,

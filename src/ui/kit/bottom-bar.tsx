@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 export const bottomItemClass = (isCurrent: boolean) =>
   clsx(
-    'flex min-h-13 min-w-11 flex-1 flex-col items-center justify-center gap-0.5 whitespace-nowrap font-medium text-[11px] -outline-offset-2 [&_svg]:size-5',
+    'relative flex min-h-13 min-w-11 flex-1 flex-col items-center justify-center gap-0.5 whitespace-nowrap font-medium text-[11px] -outline-offset-2 [&_svg]:size-5',
     isCurrent ? 'text-accent' : 'text-muted',
   );
 

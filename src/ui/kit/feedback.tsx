@@ -2,7 +2,8 @@ import { CircleAlert, LoaderCircle, type LucideIcon, Unplug } from 'lucide-react
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button } from './button';
-import { useErrorText } from './use-action';
+import { useRemainingError } from './form-problems';
+import { useErrorText } from './use-error-text';
 
 export function Loading() {
   const t = useTranslations('common');
@@ -42,6 +43,11 @@ export function ErrorNote({ error }: { error: unknown }) {
       <span className="wrap-anywhere max-h-56 flex-1 overflow-y-auto whitespace-pre-wrap">{errorText(error)}</span>
     </p>
   );
+}
+
+/** Inside `FormProblems`: whatever went wrong that no field shows. */
+export function FormErrorNote() {
+  return <ErrorNote error={useRemainingError()} />;
 }
 
 /** In place of what a query would have shown: a spinner, or why it failed and a way to try again. */

@@ -1,11 +1,13 @@
 import clsx from 'clsx';
 import { ChevronDown } from 'lucide-react';
-import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useId } from 'react';
+import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useEffect, useId } from 'react';
+import { useFieldProblem } from './form-problems';
+import { useProblemText } from './use-error-text';
 
 // 16 px on touch screens, where iOS zooms in on anything smaller.
 const control =
   'target min-h-8 w-full rounded-md pointer-coarse:text-base focus-visible:-outline-offset-1 disabled:opacity-55';
-const boxed = 'border border-edge bg-surface px-2.5';
+const boxed = 'border border-edge bg-surface px-2.5 aria-invalid:border-bad';
 
 export function Input({ className, ...props }: ComponentProps<'input'>) {
   return <input {...props} className={clsx(control, boxed, className)} />;
@@ -35,17 +37,32 @@ export function Select({ quiet, className, ...props }: ComponentProps<'select'> 
 interface FieldProps {
   label: string;
   hint?: ReactNode;
-  children: ReactElement<{ id?: string; 'aria-describedby'?: string }>;
+  /** What the server calls this field, if that is not its control's name. */
+  path?: string;
+  children: ReactElement<{ id?: string; name?: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }>;
 }
 
-export function Field({ label, hint, children }: FieldProps) {
+export function Field({ label, hint, path, children }: FieldProps) {
   const id = useId();
+  const problemText = useProblemText();
+  const found = useFieldProblem(path ?? children.props.name);
+  const problem = found && problemText(found, 'besideField');
+  useEffect(() => {
+    // The form may be scrolled to its button, far from the first field that was refused.
+    if (problem) document.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }, [problem]);
+  const describedBy = clsx(problem && `${id}-problem`, hint && `${id}-hint`) || undefined;
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
       <label htmlFor={id} className="font-medium">
         {label}
       </label>
-      {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {cloneElement(children, { id, 'aria-describedby': describedBy, ...(problem && { 'aria-invalid': true }) })}
+      {problem && (
+        <p id={`${id}-problem`} role="alert" className="wrap-anywhere text-bad">
+          {problem}
+        </p>
+      )}
       {hint && (
         <p id={`${id}-hint`} className="wrap-anywhere text-muted text-xs">
           {hint}

@@ -3,8 +3,9 @@ import { Dialog } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button, IconButton } from './button';
-import { ErrorNote } from './feedback';
+import { FormErrorNote } from './feedback';
 import { formText } from './field';
+import { FormProblems } from './form-problems';
 import { useCloseOnBack } from './use-close-on-back';
 import { useReturnFocus } from './use-return-focus';
 
@@ -66,17 +67,19 @@ export default function FormDialogView({
                   </Dialog.Description>
                 )}
               </header>
-              {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-4">{children}</div>}
-              <footer className="flex flex-col gap-3 border-t px-5 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))]">
-                <ErrorNote error={action.error} />
-                {remedy}
-                <div className="flex justify-end gap-2 max-md:*:flex-1 max-md:*:whitespace-nowrap max-md:*:min-w-fit!">
-                  <Button onClick={onClose}>{closeLabel ?? t('cancel')}</Button>
-                  <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>
-                    {submitLabel}
-                  </Button>
-                </div>
-              </footer>
+              <FormProblems error={action.error}>
+                {children && <div className="flex flex-col gap-4 overflow-y-auto px-5 pt-1 pb-4">{children}</div>}
+                <footer className="flex flex-col gap-3 border-t px-5 pt-3 pb-[max(0.75rem,env(safe-area-inset-bottom))]">
+                  <FormErrorNote />
+                  {remedy}
+                  <div className="flex justify-end gap-2 max-md:*:flex-1 max-md:*:whitespace-nowrap max-md:*:min-w-fit!">
+                    <Button onClick={onClose}>{closeLabel ?? t('cancel')}</Button>
+                    <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>
+                      {submitLabel}
+                    </Button>
+                  </div>
+                </footer>
+              </FormProblems>
             </form>
             <IconButton
               icon={X}

@@ -1,12 +1,5 @@
 import { useRef, useState } from 'react';
-import { useTranslations } from 'use-intl';
-import { serverErrorIn } from '@/domain/api-error';
-import { toast } from './toast';
-
-export function useErrorText() {
-  const t = useTranslations('common');
-  return (error: unknown) => serverErrorIn(error)?.message ?? t('unreachable');
-}
+import { useErrorToast } from './use-error-text';
 
 /**
  * Something a person sets off. While it runs it is busy and ignores a second tap, even one in the same frame.
@@ -15,7 +8,7 @@ export function useErrorText() {
 export function useAction<Args extends unknown[]>(work: (...args: Args) => Promise<unknown>, { inline = false } = {}) {
   const [state, setState] = useState<{ args: Args | null; error: unknown }>({ args: null, error: null });
   const isRunning = useRef(false);
-  const errorText = useErrorText();
+  const showError = useErrorToast();
 
   async function run(...args: Args) {
     if (isRunning.current) return;
@@ -26,7 +19,7 @@ export function useAction<Args extends unknown[]>(work: (...args: Args) => Promi
       setState({ args: null, error: null });
     } catch (error) {
       setState({ args: null, error });
-      if (!inline) toast.error(errorText(error));
+      if (!inline) void showError(error);
     } finally {
       isRunning.current = false;
     }

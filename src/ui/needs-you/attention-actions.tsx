@@ -4,10 +4,13 @@ import Link from 'next/link';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { AttentionKind } from '@/domain/attention';
+import { awaitsAllowance } from '@/domain/intake';
 import { pickSession } from '@/domain/session';
 import { isActive, type Task } from '@/domain/task';
 import { limitWaitOf } from '@/domain/usage-limit';
 import { api, keyed } from '@/store/api';
+import { AllowanceActions } from '../intake/allowance-actions';
+import { BringInButton } from '../intake/bring-in-button';
 import { Button, buttonClass } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
 import { toast } from '../kit/toast';
@@ -33,6 +36,9 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
   const command = useTaskCommand(taskId);
   const sendOnce = useSendOnce(`reply ${taskId}`);
 
+  const pull = isActive(task.state) ? task.provesPull : null;
+  if (pull && awaitsAllowance(pull)) return <AllowanceActions taskId={taskId} pull={pull} />;
+  if (pull?.problem) return <BringInButton taskId={taskId} label={t('common.retry')} />;
   const limited = limitWaitOf(task);
   if (limited?.wait.status === 'offered') return <LimitActions taskId={taskId} {...limited} />;
   const failedIn = kind === 'failed_step' && task.failure?.of;
@@ -55,7 +61,7 @@ export function AttentionActions({ task, kind }: { task: Task; kind: AttentionKi
   if (isAboutProof(task, kind)) {
     return (
       <>
-        {kind === 'blocker' && task.proof.findings > 0 && (
+        {(kind === 'blocker' || pull) && task.proof.findings > 0 && (
           <PanelLink taskId={taskId} panel="proof" label={t('needsYou.review')} />
         )}
         {task.pendingMove ? <PendingMoveActions task={task} /> : <SendFailureButton task={task} />}

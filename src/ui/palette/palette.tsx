@@ -96,7 +96,7 @@ function Choices({ moves }: { moves: Command[] }) {
   const settingsAndProjects = useSettingsAndProjects();
   const found = useFoundTasks(typed);
   const schedule = useHasRole('member')
-    ? [{ id: 'schedule', label: t('runs.new'), icon: CalendarPlus, run: () => go('/runs/new') }]
+    ? [{ id: 'schedule', label: t('palette.schedule'), icon: CalendarPlus, run: () => go('/runs/new') }]
     : [];
 
   const rows = (commands: Command[]) =>

@@ -95,13 +95,15 @@ export function CheckDialog({ check, hiddenTests = 'optional', onSave, onClose }
         <HiddenFilesField files={files} required={needsFiles} onChange={setFiles} />
       )}
       {kind === 'external' ? (
-        <Field label={t('externalName')} hint={t('externalHint')}>
+        <Field label={t('externalName')} path="name" hint={t('externalHint')}>
           {name}
         </Field>
       ) : (
         <div className="grid gap-4 md:grid-cols-[2fr_1fr]">
-          <Field label={t('name')}>{name}</Field>
-          <Field label={t('timeout')}>
+          <Field label={t('name')} path="name">
+            {name}
+          </Field>
+          <Field label={t('timeout')} path="timeoutSeconds">
             <Input
               required
               name="timeout"
@@ -126,7 +128,7 @@ function KindFields({ kind, check }: { kind: Kind; check: CheckSpec | undefined 
     const known = check?.kind === kind ? check : undefined;
     return (
       <>
-        <Field label={t('command')} hint={t('commandHint')}>
+        <Field label={t('command')} path="argv" hint={t('commandHint')}>
           <Input
             required
             name="command"

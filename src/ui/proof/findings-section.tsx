@@ -1,9 +1,9 @@
 import { PenLine } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Finding } from '@/domain/evidence';
+import type { EvidenceOf, Finding } from '@/domain/evidence';
 import type { AcceptedFinding, Receipt } from '@/domain/receipt';
-import { isActive, type Task } from '@/domain/task';
+import type { Task } from '@/domain/task';
 import { StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
@@ -12,23 +12,28 @@ import { toast } from '../kit/toast';
 import { verdictLooks } from '../task/axes';
 import { isRefused } from '../task/is-refused';
 import { AcceptedFindingText, OpenFinding, resolveFinding } from './finding-item';
-import { SendFailureButton } from './send-failure-button';
+import { RunDetails } from './run-details';
+import { SendFailureButton, takesFixes } from './send-failure-button';
+
+type CheckRun = EvidenceOf<'check'>;
 
 export function FindingsSection({ task, receipt, mayAct }: { task: Task; receipt: Receipt; mayAct: boolean }) {
   const t = useTranslations('findings');
   // The banner of a refused move has this button already.
-  const maySend = mayAct && isActive(task.state) && !isRefused(task);
+  const maySend = mayAct && takesFixes(task) && !isRefused(task);
   const runs = [...receipt.checks.map(({ result }) => result), ...receipt.evidence];
-  const couldNotRun = ({ id }: Finding) =>
-    runs.some((run) => run?.id === id && run.kind === 'check' && run.status === 'error');
+  const runOf = ({ id }: Finding) => runs.find((run): run is CheckRun => run?.id === id && run.kind === 'check');
   return (
     <Section title={t('title')} aside={maySend && <SendFailureButton task={task} />}>
       <ul className="flex flex-col gap-4">
         {receipt.findings.map((finding) => (
           <li key={finding.id} className="flex items-start gap-2.5">
-            <StatusIcon {...verdictLooks[couldNotRun(finding) ? 'could_not_run' : 'finding']} className="mt-0.5" />
+            <StatusIcon
+              {...verdictLooks[runOf(finding)?.status === 'error' ? 'could_not_run' : 'finding']}
+              className="mt-0.5"
+            />
             {finding.cause === 'failed_check' ? (
-              <UnpassedCheck taskId={task.id} finding={finding} couldNotRun={couldNotRun(finding)} mayAct={mayAct} />
+              <UnpassedCheck taskId={task.id} finding={finding} run={runOf(finding)} mayAct={mayAct} />
             ) : (
               <OpenFinding task={task} finding={finding} mayAct={mayAct} />
             )}
@@ -42,23 +47,33 @@ export function FindingsSection({ task, receipt, mayAct }: { task: Task; receipt
 interface UnpassedCheckProps {
   taskId: string;
   finding: Finding;
-  couldNotRun: boolean;
+  run: CheckRun | undefined;
   mayAct: boolean;
 }
 
-/** Nobody can accept this one: resolving it only takes it off the list. */
-function UnpassedCheck({ taskId, finding: { id, subject, detail }, couldNotRun, mayAct }: UnpassedCheckProps) {
+/**
+ * Nobody can accept this one: resolving it only takes it off the list. A CI job need have no row among the checks, so its
+ * log is here.
+ */
+function UnpassedCheck({ taskId, finding: { id, subject, detail }, run, mayAct }: UnpassedCheckProps) {
   const t = useTranslations('findings');
+  const ci = useTranslations('ciFinding');
   const [isResolving, setIsResolving] = useState(false);
+  const couldNotRun = run?.status === 'error';
+  const job = run?.forgeRunId === undefined ? null : run;
+  const ownTitle = t(couldNotRun ? 'couldNotRun' : 'cause.failed_check');
   return (
-    <>
-      <div className="wrap-anywhere flex-1">
-        <p className="font-medium">{t(couldNotRun ? 'couldNotRun' : 'cause.failed_check')}</p>
-        <p className="text-muted text-xs">
-          <code>{subject}</code> {detail && `· ${detail}`}
-        </p>
+    <div className="flex min-w-0 flex-1 flex-col gap-2">
+      <div className="flex items-start gap-2.5">
+        <div className="wrap-anywhere flex-1">
+          <p className="font-medium">{job ? ci(couldNotRun ? 'error' : 'failed') : ownTitle}</p>
+          <p className="text-muted text-xs">
+            <code>{subject}</code> {detail && `· ${detail}`}
+          </p>
+        </div>
+        {mayAct && <Button onClick={() => setIsResolving(true)}>{t('resolve')}</Button>}
       </div>
-      {mayAct && <Button onClick={() => setIsResolving(true)}>{t('resolve')}</Button>}
+      {job && <RunDetails taskId={taskId} run={job} />}
       {isResolving && (
         <NoteDialog
           title={t('resolveTitle')}
@@ -69,7 +84,7 @@ function UnpassedCheck({ taskId, finding: { id, subject, detail }, couldNotRun, 
           onClose={() => setIsResolving(false)}
         />
       )}
-    </>
+    </div>
   );
 }
 

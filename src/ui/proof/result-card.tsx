@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { useTranslations } from 'use-intl';
-import { isActive, type Task } from '@/domain/task';
+import type { Task } from '@/domain/task';
 import type { TurnResult } from '@/domain/turn-result';
 import { StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
@@ -10,7 +10,7 @@ import { verdictLooks } from '../task/axes';
 import { isRefused } from '../task/is-refused';
 import { showPanel } from '../task/shown-panel';
 import { AcceptedFindingText, FindingText, OpenFinding } from './finding-item';
-import { SendFailureButton } from './send-failure-button';
+import { SendFailureButton, takesFixes } from './send-failure-button';
 import { TestGroups } from './test-names';
 import { useVerdictText } from './use-verdict-text';
 
@@ -22,7 +22,7 @@ export default function ResultCard({ task, result }: { task: Task; result: TurnR
   const look = verdictLooks[verdict];
   const mayAct = useHasRole('member') && !task.archived;
   // The banner of a refused move has this button already.
-  const maySend = mayAct && isActive(task.state) && !isRefused(task) && result.proof.findings > 0;
+  const maySend = mayAct && takesFixes(task) && !isRefused(task) && result.proof.findings > 0;
   return (
     <div className="py-1.5">
       <section

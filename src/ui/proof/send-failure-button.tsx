@@ -1,10 +1,14 @@
 import { Undo2 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import type { Task } from '@/domain/task';
+import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+
+/** A completed task still has to get its open pull request through CI. */
+export const takesFixes = ({ state, delivery }: Task) =>
+  isActive(state) || (state === 'completed' && delivery.some((each) => each.state === 'open'));
 
 /**
  * Sends the agent every open finding, with its output. Disabled while the agent works: it may be fixing them already.

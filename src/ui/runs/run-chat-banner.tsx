@@ -12,8 +12,8 @@ export function RunChatBanner({ session, isCoordinator }: { session: Session; is
   return (
     <Banner
       look={{ icon: Network, tone: 'accent' }}
-      title={t('node.seatTitle')}
-      hint={t(isCoordinator ? 'node.coordinatorSeatHint' : 'node.seatHint')}
+      title={t('runChat.seatTitle')}
+      hint={t(isCoordinator ? 'runChat.coordinatorSeatHint' : 'runChat.seatHint')}
     >
       {(session.state === 'running' || session.state === 'starting') && (
         <Button key={session.turn} icon={CircleStop} busy={stop.busy || session.stopping} onClick={() => stop.run()}>

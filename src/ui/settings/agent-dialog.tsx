@@ -91,7 +91,7 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
       <Field label={t('name')}>
         <Input name="name" defaultValue={agent?.name} />
       </Field>
-      <Field label={t('command')} hint={t(kind === 'custom' ? 'commandHint' : 'commandHintBuiltIn')}>
+      <Field label={t('command')} path="argv" hint={t(kind === 'custom' ? 'commandHint' : 'commandHintBuiltIn')}>
         <Input
           name="command"
           required={kind === 'custom'}
@@ -111,7 +111,7 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
         <OptionFields key={kind} offered={controls?.options ?? []} values={options} onChange={setOptions} />
       </div>
       {!controls && <p className="-mt-2 text-muted text-xs">{choices('notLearnt')}</p>}
-      <Field label={t('variables')} hint={t('variablesHint')}>
+      <Field label={t('variables')} path="envNames" hint={t('variablesHint')}>
         <Input name="variables" defaultValue={agent?.envNames.join(' ')} {...verbatim} />
       </Field>
       <FallbackField agent={agent} />

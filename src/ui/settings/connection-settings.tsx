@@ -1,5 +1,6 @@
 'use client';
 
+import { ForgeSettings } from '../forges/forge-settings';
 import { McpSettings } from '../runs/mcp/mcp-settings';
 import { useHasRole } from '../shell/me';
 import { LogSettings } from '../usage/log-settings';
@@ -9,6 +10,7 @@ export function ConnectionSettings() {
   const isOwner = useHasRole('owner');
   return (
     <>
+      <ForgeSettings />
       <McpSettings />
       <LogSettings />
       {isOwner && <CiTokens />}

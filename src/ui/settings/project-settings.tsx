@@ -58,7 +58,9 @@ export function ProjectSettings() {
       <CapacitySettings />
       <DiskSettings />
       {isOwner && <RegistrySettings />}
-      {isAddingRepository && <AddRepositoryDialog onAdded={setAddedId} onClose={() => setIsAddingRepository(false)} />}
+      {isAddingRepository && (
+        <AddRepositoryDialog onAdded={({ id }) => setAddedId(id)} onClose={() => setIsAddingRepository(false)} />
+      )}
       {isAdding && <AgentDialog onClose={() => setIsAdding(false)} />}
     </>
   );

@@ -1,40 +1,55 @@
-import { Pencil } from 'lucide-react';
+import { Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type CheckPlace, checkPlaces } from '@/domain/check';
 import type { Repository } from '@/domain/live';
 import { api } from '@/store/api';
+import { LabelSetting } from '../intake/label-setting';
 import { IconButton } from '../kit/button';
 import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
 import { RepositoryOffers } from '../proposal/repository-offers';
+import { FetchButton, FetchProblem, RemoteLine } from '../repositories/remote-status';
+import { RemoveRepositoryDialog } from '../repositories/remove-repository-dialog';
 import { useHasRole } from '../shell/me';
 import { RepositoryChecks } from './repository-checks';
 import { RepositoryVariables } from './repository-variables';
 
 export function RepositoryRow({ repository }: { repository: Repository }) {
   const t = useTranslations('repositoryForm');
-  const { name, path, copyPatterns, setupCommand } = repository;
+  const removal = useTranslations('removeRepository');
+  const { name, path, isClone, remoteUrl, copyPatterns, setupCommand } = repository;
   const [isEditing, setIsEditing] = useState(false);
-  const facts = [path, copyPatterns.length > 0 && t('copies', { patterns: copyPatterns.join(', ') })];
+  const [isRemoving, setIsRemoving] = useState(false);
+  const isMember = useHasRole('member');
+  const isOwner = useHasRole('owner');
+  const copies = copyPatterns.length > 0 && t('copies', { patterns: copyPatterns.join(', ') });
   return (
     <li aria-label={name} className="flex flex-col gap-2.5 px-4 py-3">
-      <div className="-mr-2 flex items-center gap-2">
-        <div className="wrap-anywhere flex-1">
-          <h3 className="font-medium">{name}</h3>
-          <p className="mt-0.5 text-muted text-xs">{facts.filter(Boolean).join(' · ')}</p>
-          {setupCommand && <code className="mt-0.5 line-clamp-2 text-muted text-xs">{setupCommand}</code>}
+      <div className="wrap-anywhere">
+        <div className="-my-1 -mr-2 flex items-center">
+          <h3 className="flex-1 font-medium">{name}</h3>
+          {isMember && remoteUrl && <FetchButton repository={repository} />}
+          {isOwner && <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setIsEditing(true)} />}
+          {isOwner && (
+            <IconButton icon={Trash2} label={removal('open', { name })} onClick={() => setIsRemoving(true)} />
+          )}
         </div>
-        {useHasRole('owner') && (
-          <IconButton icon={Pencil} label={t('edit', { name })} onClick={() => setIsEditing(true)} />
-        )}
+        <p className="mt-0.5 text-muted text-xs">
+          <RemoteLine repository={repository} />
+        </p>
+        {!isClone && <p className="mt-0.5 text-muted text-xs">{[path, copies].filter(Boolean).join(' · ')}</p>}
+        {setupCommand && <code className="mt-0.5 line-clamp-2 text-muted text-xs">{setupCommand}</code>}
       </div>
+      <FetchProblem repository={repository} />
       <RepositoryOffers root={path} />
       <RepositoryChecks repository={repository} />
       <RepositoryVariables repository={repository} />
+      <LabelSetting repository={repository} />
       {isEditing && <RepositoryDialog repository={repository} onClose={() => setIsEditing(false)} />}
+      {isRemoving && <RemoveRepositoryDialog repository={repository} onClose={() => setIsRemoving(false)} />}
     </li>
   );
 }
@@ -68,7 +83,7 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
       onSubmit={save.run}
       onClose={onClose}
     >
-      <Field label={t('repositoryForm.setup')} hint={t('repositoryForm.setupHint')}>
+      <Field label={t('repositoryForm.setup')} path="setupCommand" hint={t('repositoryForm.setupHint')}>
         <Textarea name="setup" rows={setupCommand.includes('\n') ? 6 : 2} defaultValue={setupCommand} {...verbatim} />
       </Field>
       <Field label={t('repositoryForm.checksIn')} hint={t('repositoryForm.checksInHint')}>
@@ -80,7 +95,11 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
           ))}
         </Select>
       </Field>
-      <Field label={t('repositoryForm.copy')} hint={t('repositoryForm.copyHint')}>
+      <Field
+        label={t('repositoryForm.copy')}
+        path="copyPatterns"
+        hint={repository.isClone ? t('repositoryRemote.copyHint', { path }) : t('repositoryForm.copyHint')}
+      >
         <Input name="copy" defaultValue={copyPatterns.join(', ')} {...verbatim} />
       </Field>
       <Field label={t('repositoryForm.submodules')}>
@@ -89,10 +108,10 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
           <option value="false">{t('repositoryForm.withoutSubmodules')}</option>
         </Select>
       </Field>
-      <Field label={t('proofSettings.protectedPaths')} hint={t('proofSettings.protectedHint')}>
+      <Field label={t('proofSettings.protectedPaths')} path="protectedPaths" hint={t('proofSettings.protectedHint')}>
         <Textarea name="protected" rows={5} defaultValue={protectedPaths.join('\n')} {...verbatim} />
       </Field>
-      <Field label={t('repositoryForm.testPaths')} hint={t('repositoryForm.testPathsHint')}>
+      <Field label={t('repositoryForm.testPaths')} path="testPaths" hint={t('repositoryForm.testPathsHint')}>
         <Textarea name="tests" rows={5} defaultValue={testPaths.join('\n')} {...verbatim} />
       </Field>
     </FormDialog>

@@ -1,12 +1,13 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { LoaderCircle, Unplug, WifiOff } from 'lucide-react';
-import { useEffect, useState, useSyncExternalStore } from 'react';
+import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
 import { useTranslations } from 'use-intl';
 import { deliverOutbox } from '@/store/outbox';
 import { Outbox } from '../chat/outbox';
 import { StatusIcon } from '../kit/badge';
 import { EmptyState } from '../kit/feedback';
 import { toast } from '../kit/toast';
+import { useErrorToast } from '../kit/use-error-text';
 
 const RETRY_MS = 3000;
 const NOTICE_DELAY_MS = 1000;
@@ -73,11 +74,15 @@ export function OutOfReach() {
 
 /** Each time the connection is up, waiting messages go out and reads that failed are made again. */
 export function useCatchUp(connected: boolean, sender: string | undefined) {
-  const refused = useTranslations('outbox')('refused');
+  const t = useTranslations('outbox');
+  const showError = useErrorToast();
+  const tellRefusal = useEffectEvent((cause: unknown) =>
+    cause ? void showError(cause, { title: t('refused') }) : toast.error(t('refused')),
+  );
   const queries = useQueryClient();
   useEffect(() => {
     if (!connected || sender === undefined) return;
     void queries.refetchQueries({ type: 'active', predicate: ({ state }) => state.status === 'error' });
-    return deliverOutbox(sender, (description) => toast.error(refused, { description }));
-  }, [connected, sender, queries, refused]);
+    return deliverOutbox(sender, tellRefusal);
+  }, [connected, sender, queries]);
 }

@@ -1,6 +1,7 @@
 import type { AbstractIntlMessages } from 'use-intl';
 import { create } from 'zustand';
 import { isLanguage, type Language, languages, preferredLanguage } from '../copy/languages';
+import { setPhraseSource } from '../kit/phrases';
 
 export type LanguageChoice = Language | 'browser';
 
@@ -29,6 +30,7 @@ async function show(choice: LanguageChoice) {
   for (const part of neededParts) Object.assign(messages, await languages[code][part]());
   useLanguage.setState({ choice, code, tag, messages }, true);
   document.documentElement.lang = tag;
+  setPhraseSource(languages[code].loadPhrases);
 }
 
 /** Adds a part of the catalogue, to this language and to any that is chosen later. */

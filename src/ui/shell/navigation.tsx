@@ -36,13 +36,13 @@ const rowClass =
   'target flex min-h-8 shrink-0 items-center gap-2 rounded-md px-2 text-muted -outline-offset-2 hover:bg-wash aria-[current=page]:bg-wash aria-[current=page]:text-ink';
 
 function WaitingCount({ className }: { className: string }) {
-  const t = useTranslations('needsYou');
+  const t = useTranslations('shell');
   const count = useWaitingCount();
   if (count === 0) return null;
   return (
     <span
       role="img"
-      aria-label={t('count', { count })}
+      aria-label={t('waitingCount', { count })}
       className={clsx(
         'min-w-4.5 rounded-full bg-accent-fill px-1 text-center text-[11px]/4.5 text-white tabular-nums',
         className,

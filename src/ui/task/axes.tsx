@@ -24,6 +24,7 @@ import { useTranslations } from 'use-intl';
 import { type Control, type ShownExecution, shownExecution, type Task } from '@/domain/task';
 import type { Verdict } from '@/domain/verdict';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
+import { isInConflict } from './delivery-facts';
 
 const executionLooks: Record<ShownExecution, Look> = {
   none: { icon: CircleDashed, tone: 'neutral' },
@@ -77,6 +78,12 @@ const quietVerdicts: Verdict[] = ['checking', 'working', 'blocked', 'no_checks',
 
 export const isQuiet = (verdict: Verdict) => quietVerdicts.includes(verdict);
 
+/** Proven work that conflicts is not ready, so its verdict loses its green. */
+function verdictLookOf({ verdict, delivery }: Task): Look {
+  const look = verdictLooks[verdict];
+  return look.tone === 'good' && delivery.some(isInConflict) ? { ...look, tone: 'neutral' } : look;
+}
+
 export function VerdictBadge({ verdict }: { verdict: Verdict }) {
   return <Badge {...verdictLooks[verdict]}>{useTranslations('axes')(`verdicts.${verdict}`)}</Badge>;
 }
@@ -89,7 +96,7 @@ export function AxisBadges({ task }: { task: Task }) {
   const { verdict, control, proof } = task;
   return (
     <>
-      {!isQuiet(verdict) && <VerdictBadge verdict={verdict} />}
+      {!isQuiet(verdict) && <Badge {...verdictLookOf(task)}>{t(`verdicts.${verdict}`)}</Badge>}
       {isQuiet(verdict) && proof.checks > 0 && (
         <Badge icon={ListChecks} tone="neutral">
           <CheckCount task={task} />
@@ -116,17 +123,19 @@ export function AxesBar({ task, children }: { task: Task; children?: ReactNode }
   const t = useTranslations();
   const execution = shownExecution(task);
   const axes = [
-    { name: 'execution', look: executionLooks[execution], word: t(`details.executions.${execution}`) },
-    { name: 'outcome', look: verdictLooks[task.verdict], word: t(`axes.verdicts.${task.verdict}`) },
+    { name: 'execution', look: executionLooks[execution], word: t(`task.executions.${execution}`) },
+    { name: 'outcome', look: verdictLookOf(task), word: t(`axes.verdicts.${task.verdict}`) },
     { name: 'control', look: controlLooks[task.control], word: t(`axes.controls.${task.control}`) },
   ] as const;
+  // No agent runs for someone else's pull request.
+  const shownAxes = axes.filter(({ name }) => name !== 'execution' || !task.provesPull);
   return (
     <section
       aria-label={t('axes.title')}
-      className="flex shrink-0 items-center gap-4 border-b bg-canvas px-4 py-1.5 text-xs"
+      className="flex shrink-0 items-center gap-x-4 gap-y-1 border-b bg-canvas px-4 py-1.5 text-xs md:min-h-9 md:flex-wrap"
     >
-      <dl className="flex min-w-0 flex-1 gap-x-3 max-md:justify-between md:gap-x-7">
-        {axes.map(({ name, look, word }) => (
+      <dl className="flex min-w-0 flex-1 gap-x-3 max-md:justify-between md:flex-auto md:gap-x-7">
+        {shownAxes.map(({ name, look, word }) => (
           <div key={name} className="flex min-w-0 gap-x-2 max-md:flex-col">
             <dt className="text-muted max-md:text-[11px]">{t(`axes.${name}`)}</dt>
             <dd className="flex items-center gap-1 font-medium">

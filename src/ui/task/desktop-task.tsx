@@ -3,7 +3,7 @@ import { Suspense, useState } from 'react';
 import { Panel as Pane, PanelGroup, PanelResizeHandle } from 'react-resizable-panels';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import { ChatPanel } from '../chat/chat-panel';
+import { ThreadCount } from '../changes/thread-count';
 import { BackLink } from '../kit/back-link';
 import { Loading } from '../kit/feedback';
 import { hrefOfItsRun } from '../runs/links';
@@ -11,6 +11,9 @@ import { useSearchBackHref } from '../search/search-link';
 import { Assignee } from '../team/assignee';
 import { Viewers } from '../team/presence';
 import { AxesBar } from './axes';
+import { DeliveryLink } from './delivery-link';
+import { IssueLink } from './issue-link';
+import { MainPanel } from './main-panel';
 import { panels } from './panels';
 import { showPanel, useChosenPanel } from './shown-panel';
 import { StepBar } from './step-bar';
@@ -23,7 +26,7 @@ const panelNamed = (wanted: string | null | undefined) => panels.find(({ name })
 
 export default function DesktopTask({ task }: { task: Task }) {
   const t = useTranslations('task');
-  const backToRun = useTranslations('run')('backToRun');
+  const backToRun = useTranslations('runChat')('backToRun');
   const runHref = hrefOfItsRun(task);
   const searchHref = useSearchBackHref();
   const backToSearch = useTranslations('search')('back');
@@ -48,10 +51,13 @@ export default function DesktopTask({ task }: { task: Task }) {
         <StepBar task={task} />
         <TaskMenu task={task} />
       </header>
-      <AxesBar task={task} />
+      <AxesBar task={task}>
+        {task.issue && <IssueLink issue={task.issue} />}
+        <DeliveryLink task={task} className="rounded-xl" />
+      </AxesBar>
       <PanelGroup autoSaveId="taskproof.task" direction="horizontal" className="min-h-0 flex-1">
         <Pane id="chat" defaultSize={56} minSize={30} className="flex flex-col">
-          <ChatPanel task={task} />
+          <MainPanel task={task} />
         </Pane>
         <PanelResizeHandle aria-label={t('resize')} className="w-px bg-line transition-colors hover:bg-accent" />
         <Pane id="side" minSize={22}>
@@ -68,6 +74,7 @@ export default function DesktopTask({ task }: { task: Task }) {
                   className="target group relative flex min-h-7 items-center gap-1.5 whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-wash aria-selected:text-ink"
                 >
                   <Icon /> <span className="@max-md:group-aria-[selected=false]:sr-only">{t(`panel.${name}`)}</span>
+                  {name === 'changes' && <ThreadCount task={task} />}
                 </Tabs.Trigger>
               ))}
             </Tabs.List>

@@ -11,8 +11,9 @@ import { onDemand } from '../kit/on-demand';
 import { Section } from '../kit/section';
 import { AssigneeSelect } from '../team/assignee-select';
 import { SetupLog, useSetupLog } from '../workspace/setup-log';
-import { WorkspaceNotes } from '../workspace/workspace-notes';
+import WorkspaceNotes from '../workspace/workspace-notes';
 import { WorkspaceStatus } from '../workspace/workspace-status';
+import { IssueLink } from './issue-link';
 import { TaskHistory } from './task-history';
 import { useTaskDetails } from './use-task-details';
 
@@ -22,6 +23,7 @@ const Relations = onDemand(() => import('./relations'));
 
 export default function DetailsPanel({ task }: { task: Task }) {
   const t = useTranslations('details');
+  const taskText = useTranslations('task');
   const workspaceText = useTranslations('workspace');
   const details = useTaskDetails(task);
   const workspace = useWorkspaceOf(task);
@@ -32,9 +34,9 @@ export default function DetailsPanel({ task }: { task: Task }) {
   if (!details.data) return <QueryFallback query={details} />;
   const code = (text: string | null) => text && <code className="whitespace-pre-line text-xs">{text}</code>;
   const facts = {
-    state: t(`states.${task.state}`),
+    state: taskText(`states.${task.state}`),
     assignee: <AssigneeSelect task={task} />,
-    execution: t(`executions.${shownExecution(task)}`),
+    execution: taskText(`executions.${shownExecution(task)}`),
     parent: task.parentId && (
       <Link
         href={`/tasks/${task.parentId}`}
@@ -44,6 +46,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
         {t(task.borrowsWorkspace ? 'parentShared' : 'parentOwn')}
       </Link>
     ),
+    issue: task.issue && <IssueLink issue={task.issue} />,
     repository: task.repositories.map(({ name }) => name).join(', '),
     branch:
       workspace.detached.length > 0 ? (
@@ -86,6 +89,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
       <Section title={t('facts')}>
         <dl className="grid grid-cols-[6rem_1fr] items-baseline gap-x-3 gap-y-2">
           {(Object.keys(facts) as (keyof typeof facts)[])
+            .filter((name) => name !== 'issue' || task.issue)
             .filter((name) => name !== 'parent' || task.parentId)
             .filter((name) => name !== 'sandbox' || workspace.sandboxed || isUnconfined)
             .map((name) => (

@@ -4,8 +4,9 @@ import { isActive, type Task } from '@/domain/task';
 import { completingStep } from '@/domain/workflow';
 import { useRuntime } from '@/store/runtime-store';
 import { dialogOnDemand } from '../kit/on-demand';
+import { withScreenMessages } from '../shell/screen-messages';
 
-const EarlyCompletionDialog = dialogOnDemand(() => import('./early-completion-dialog'));
+const EarlyCompletionDialog = dialogOnDemand(() => withScreenMessages(import('./early-completion-dialog')));
 
 interface Question {
   tasks: Task[];

@@ -32,7 +32,7 @@ export default function EditTaskDialog({ task, onClose }: { task: Task; onClose(
       onSubmit={() => save.run()}
       onClose={onClose}
     >
-      <Field label={t('newTask.name')}>
+      <Field label={t('newTask.name')} path="title">
         <Input
           required
           maxLength={limits.titleCharacters}
@@ -41,7 +41,7 @@ export default function EditTaskDialog({ task, onClose }: { task: Task; onClose(
         />
       </Field>
       {details.data ? (
-        <Field label={t('newTask.prompt')} hint={t('task.editHint')}>
+        <Field label={t('newTask.prompt')} path="prompt" hint={t('task.editHint')}>
           <Textarea
             required
             rows={6}
@@ -52,7 +52,9 @@ export default function EditTaskDialog({ task, onClose }: { task: Task; onClose(
       ) : (
         <QueryFallback query={details} />
       )}
-      <AgentField value={changes.agentId ?? task.agentId} onChange={(agentId) => change({ agentId })} />
+      {!task.provesPull && (
+        <AgentField value={changes.agentId ?? task.agentId} onChange={(agentId) => change({ agentId })} />
+      )}
     </FormDialog>
   );
 }

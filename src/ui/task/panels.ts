@@ -13,5 +13,5 @@ export const panels = [
     icon: ShieldCheck,
     Panel: onDemand(() => withScreenMessages(withReceiptMessages(import('../proof/proof-panel')))),
   },
-  { name: 'details', icon: Info, Panel: onDemand(() => import('./details-panel')) },
+  { name: 'details', icon: Info, Panel: onDemand(() => withScreenMessages(import('./details-panel'))) },
 ] as const;

@@ -23,7 +23,7 @@ interface RelationsProps {
 
 export default function Relations({ task, dependencies, dependants }: RelationsProps) {
   const t = useTranslations('relations');
-  const mayEdit = useHasRole('member') && !task.archived;
+  const mayEdit = useHasRole('member') && !task.archived && !task.provesPull;
   return (
     <>
       <Subtasks task={task} mayEdit={mayEdit} />
@@ -43,6 +43,7 @@ export default function Relations({ task, dependencies, dependants }: RelationsP
 
 function Subtasks({ task, mayEdit }: { task: Task; mayEdit: boolean }) {
   const t = useTranslations('relations');
+  const taskText = useTranslations('task');
   const { total, completed } = task.subtasks;
   const pages = useInfiniteQuery({
     // A subtask's change of state makes a new revision of its parent.
@@ -56,7 +57,7 @@ function Subtasks({ task, mayEdit }: { task: Task; mayEdit: boolean }) {
   });
   if (total === 0 && !mayEdit) return null;
   return (
-    <Section title={t('subtasks')} aside={total > 0 && t('rollup', { completed, total })}>
+    <Section title={t('subtasks')} aside={total > 0 && taskText('rollup', { completed, total })}>
       {total > 0 && (
         <ul>
           {pages.data?.pages

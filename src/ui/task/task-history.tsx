@@ -24,10 +24,11 @@ export function TaskHistory({ history, activity }: { history: HistoryEntry[]; ac
 
 function MoveText({ step, state, by, channel, signOff }: HistoryEntry) {
   const t = useTranslations('details');
+  const taskText = useTranslations('task');
   return (
     <>
       <span className="font-medium">
-        {state === 'failed' || state === 'cancelled' || state === 'blocked' ? t(`states.${state}`) : step}
+        {state === 'failed' || state === 'cancelled' || state === 'blocked' ? taskText(`states.${state}`) : step}
       </span>
       <span className="text-muted">
         {by === null ? t('byWorkflow') : t('byPerson', { name: by, channel: channel ?? 'browser' })}

@@ -28,10 +28,11 @@ import { openOverlay } from '../palette/overlay';
 import { PaletteButton } from '../palette/palette-button';
 import { useHasRole } from '../shell/me';
 import { openNewTask } from '../shell/new-task';
+import { withScreenMessages } from '../shell/screen-messages';
 import { useMoveMenu } from './step-bar';
 
-const EditTaskDialog = dialogOnDemand(() => import('./edit-task-dialog'));
-const ArchiveDialog = dialogOnDemand(() => import('../workspace/archive-dialog'));
+const EditTaskDialog = dialogOnDemand(() => withScreenMessages(import('./edit-task-dialog')));
+const ArchiveDialog = dialogOnDemand(() => withScreenMessages(import('../workspace/archive-dialog')));
 
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
 type Command = keyof typeof icons;
@@ -79,7 +80,12 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
   const palette = { label: paletteText('title'), icon: Search, onSelect: () => openOverlay('palette') };
   const workItems = [
     { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
-    { label: t('branchOff'), icon: GitFork, disabled: task.archived, onSelect: () => openNewTask(task) },
+    {
+      label: t('branchOff'),
+      icon: GitFork,
+      disabled: task.archived || task.provesPull?.isFork,
+      onSelect: () => openNewTask(task),
+    },
   ];
   const items = [
     ...(task.observed ? [] : workItems),

@@ -18,7 +18,7 @@ import { useTask } from './use-task';
 
 const DesktopTask = onDemand(() => import('./desktop-task'));
 const ScheduledTask = onDemand(() => withScreenMessages(import('../runs/scheduled-task')));
-const ObservedTask = onDemand(() => withReceiptMessages(import('../observed/observed-task')));
+const ObservedTask = onDemand(() => withScreenMessages(withReceiptMessages(import('../observed/observed-task'))));
 const StrandedMessages = onDemand(() => import('../chat/stranded-messages'));
 
 export function TaskScreen() {

@@ -56,6 +56,7 @@ const looks = {
   expired: { icon: CalendarX, tone: 'neutral' },
   noSlot: { icon: CalendarCheck, tone: 'neutral' },
   runEnded: { icon: CircleCheck, tone: 'neutral' },
+  following: { icon: Eye, tone: 'neutral' },
   yourTurn: { icon: MessageCircle, tone: 'neutral' },
   todo: { icon: CircleDashed, tone: 'neutral' },
 } satisfies Record<string, Look>;
@@ -77,6 +78,7 @@ function statusOf(task: Task): keyof typeof looks {
   if (pendingMove) return pendingMove.reason === 'sign_off' ? 'signOff' : 'held';
   if (task.awaitsDependencies) return 'awaitsDependencies';
   if (task.awaitsSlot) return 'awaitsSlot';
+  if (task.provesPull) return 'following';
   const resting = restingStatusOf(task);
   if (resting) return resting;
   if (state === 'todo') return 'todo';
@@ -133,7 +135,7 @@ const stateLooks = { ...looks, in_progress: { icon: Contrast, tone: 'accent' } }
 
 /** For a task of which only the state is known. */
 export function StateIcon({ state }: { state: TaskState }) {
-  const label = useTranslations('details')(`states.${state}`);
+  const label = useTranslations('task')(`states.${state}`);
   return (
     <span role="img" aria-label={label} title={label}>
       <StatusIcon {...stateLooks[state]} />

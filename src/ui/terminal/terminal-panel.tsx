@@ -5,8 +5,8 @@ import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { followTerminal } from '@/store/feeds';
 import { Button } from '../kit/button';
-import { toast } from '../kit/toast';
-import { useAction, useErrorText } from '../kit/use-action';
+import { useAction } from '../kit/use-action';
+import { useErrorToast } from '../kit/use-error-text';
 import { useIsTouch } from '../kit/use-media';
 import { useRepositoryPicker } from '../workspace/repository-picker';
 import { WorkspaceGate } from '../workspace/workspace-gate';
@@ -32,7 +32,7 @@ export default function TerminalPanel({ task }: { task: Task }) {
 function Shell({ taskId, repositoryId, isReady }: { taskId: string; repositoryId: string; isReady: boolean }) {
   const t = useTranslations('terminal');
   const leaveHint = useTranslations('shortcuts')('leaveTerminal');
-  const errorText = useErrorText();
+  const showError = useErrorToast();
   const isTouch = useIsTouch();
   const box = useRef<HTMLDivElement>(null);
   const [screen, setScreen] = useState<Screen | null>(null);
@@ -45,7 +45,7 @@ function Shell({ taskId, repositoryId, isReady }: { taskId: string; repositoryId
   });
   // A `precondition` error means that the workspace is unavailable, which `WorkspaceGate` already shows.
   const onError = useEffectEvent((error: unknown) => {
-    if (serverErrorIn(error)?.code !== 'precondition') toast.error(errorText(error), { id: 'terminal' });
+    if (serverErrorIn(error)?.code !== 'precondition') void showError(error, { id: 'terminal' });
   });
 
   useEffect(() => {

@@ -1,9 +1,10 @@
 import { Suspense } from 'react';
 import type { Task } from '@/domain/task';
 import { onDemand, RetryButton } from '../kit/on-demand';
+import { withScreenMessages } from '../shell/screen-messages';
 
 const LimitBanner = onDemand(
-  () => import('./limit-banner'),
+  () => withScreenMessages(import('./limit-banner')),
   (_props, retry) => <RetryButton retry={retry} />,
 );
 

@@ -10,7 +10,7 @@ export const limitLook = ({ status }: LimitWait): Look =>
 
 /** For a task's card, if one of its chats waits for a usage limit. */
 export function useLimitStatus(task: Task) {
-  const t = useTranslations('usageLimit');
+  const t = useTranslations('limitStatus');
   const timeOf = useLimitTime();
   const wait = limitWaitOf(task)?.wait;
   if (!wait) return null;

@@ -4,7 +4,7 @@ import { useFigures } from './use-figures';
 
 /** For a card: the cost, or else the tokens. */
 export function UsageChip({ usage }: { usage: Usage }) {
-  const t = useTranslations('usage');
+  const t = useTranslations('usageFigures');
   const { count, money } = useFigures();
   const { tokens, cost, basis, costBasis, unpricedTokens } = usage;
   if (!cost && !tokens) return null;
@@ -22,7 +22,7 @@ export function UsageChip({ usage }: { usage: Usage }) {
 
 /** For a receipt: each figure with how it is known, and what it leaves out. */
 export function UsageFacts({ usage }: { usage: Usage }) {
-  const t = useTranslations('usage');
+  const t = useTranslations('usageFigures');
   const format = useFormatter();
   const { count, money } = useFigures();
   const { tokens, cost, basis, costBasis, unpricedTokens, unattributedTokens, isUncertain } = usage;

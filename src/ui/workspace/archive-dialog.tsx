@@ -11,7 +11,7 @@ interface ArchiveDialogProps {
 
 /** Names the ignored files that archiving would delete. */
 export default function ArchiveDialog({ losses, onConfirm, onClose }: ArchiveDialogProps) {
-  const t = useTranslations('workspace.archive');
+  const t = useTranslations('workspaceNotes.archive');
   return (
     <ConfirmDialog
       title={t('title')}

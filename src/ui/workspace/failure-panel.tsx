@@ -17,8 +17,9 @@ interface FailurePanelProps {
   restore: { run(): unknown; busy: boolean; error: unknown };
 }
 
-export function FailurePanel({ task, workspace, restoration, failure, restore }: FailurePanelProps) {
-  const t = useTranslations('workspace');
+export default function FailurePanel({ task, workspace, restoration, failure, restore }: FailurePanelProps) {
+  const t = useTranslations('workspaceFailure');
+  const words = useTranslations('workspace');
   const isMember = useHasRole('member');
   const [isConfirming, setIsConfirming] = useState(false);
   const isPending = restoration.status === 'pending' || restore.busy;
@@ -27,20 +28,20 @@ export function FailurePanel({ task, workspace, restoration, failure, restore }:
   const details = {
     operation: restoration.operation,
     repository,
-    stage: t(`stage.${stage}`),
+    stage: words(`stage.${stage}`),
     cause,
     started: restoration.startedBy ? t('startedBy', { time, name: restoration.startedBy }) : time,
     id: workspace.id,
   };
 
   return (
-    <section aria-label={t('unavailable')} className="flex gap-3 p-4 pb-2">
+    <section aria-label={words('unavailable')} className="flex gap-3 p-4 pb-2">
       <span className="grid size-9 shrink-0 place-items-center rounded-lg bg-wash text-muted">
         <Unplug />
       </span>
       <div className="flex min-w-0 flex-1 flex-col gap-2">
         <div role="status">
-          <h2 className="font-semibold">{t('unavailable')}</h2>
+          <h2 className="font-semibold">{words('unavailable')}</h2>
           <p className="wrap-anywhere text-muted">
             {t(`cause.${cause}`, { repository })} {!retryable && t(recreatable ? 'recreateOrRepair' : 'repairFirst')}
           </p>

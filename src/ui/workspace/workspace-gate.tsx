@@ -1,18 +1,28 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { Archive, FolderOpen, Lock, RefreshCw } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { Button } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
+import { onDemand } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
-import { FailurePanel } from './failure-panel';
+import { withScreenMessages } from '../shell/screen-messages';
 import { RestorationProgress } from './restoration-progress';
 import { filesKey, useWorkspaceAccess } from './use-workspace-access';
-import { WorkspaceNotes } from './workspace-notes';
+
+const WorkspaceNotes = onDemand(() => withScreenMessages(import('./workspace-notes')));
+const FailurePanel = onDemand(() => withScreenMessages(import('./failure-panel')));
+
+interface WorkspaceGateProps {
+  task: Task;
+  /** What needs no files, and so is shown to a viewer, for an archived task, and while the workspace cannot be opened. */
+  whileClosed?: ReactNode;
+  children(isReady: boolean): ReactNode;
+}
 
 /** What Changes, Files and Terminal share: the workspace is opened, and its progress or failure shows inside the panel. */
-export function WorkspaceGate({ task, children }: { task: Task; children(isReady: boolean): ReactNode }) {
+export function WorkspaceGate({ task, whileClosed, children }: WorkspaceGateProps) {
   const t = useTranslations('workspace');
   const queries = useQueryClient();
   const isMember = useHasRole('member');
@@ -21,25 +31,42 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
   const [hasContent, setHasContent] = useState(false);
   if (isReady && !hasContent) setHasContent(true);
 
+  const noted = <Suspense>{notes.length > 0 && <WorkspaceNotes notes={notes} />}</Suspense>;
+  const closed = (content: ReactNode) => (
+    <div className="flex flex-1 flex-col overflow-y-auto">
+      {whileClosed}
+      {content}
+    </div>
+  );
+
   if (task.archived)
-    return (
+    return closed(
       <>
-        <WorkspaceNotes notes={notes} />
+        {noted}
         <EmptyState icon={Archive} title={t('archivedTitle')} hint={[t('archivedHint'), keptBecause].join(' ')} />
-      </>
+      </>,
     );
   if (task.repositories.length === 0)
     return <EmptyState icon={FolderOpen} title={t('noRepositoryTitle')} hint={t('noRepositoryHint')} />;
-  if (status === 'none') return <EmptyState icon={FolderOpen} title={t('noneTitle')} hint={t('noneHint')} />;
+  if (status === 'none')
+    return closed(
+      <EmptyState
+        icon={FolderOpen}
+        title={t('noneTitle')}
+        hint={t(task.provesPull ? 'notCheckedOutHint' : 'noneHint')}
+      />,
+    );
 
   const failure = restoration?.failure && (
-    <FailurePanel
-      task={task}
-      workspace={workspace}
-      restoration={restoration}
-      failure={restoration.failure}
-      restore={restore}
-    />
+    <Suspense>
+      <FailurePanel
+        task={task}
+        workspace={workspace}
+        restoration={restoration}
+        failure={restoration.failure}
+        restore={restore}
+      />
+    </Suspense>
   );
   const progress = restoration?.status === 'pending' && (
     <div className="px-4 py-2">
@@ -48,18 +75,19 @@ export function WorkspaceGate({ task, children }: { task: Task; children(isReady
   );
   if (!hasContent || !isMember) {
     if (failure || progress)
-      return (
-        <div className="overflow-y-auto">
+      return closed(
+        <div>
           {failure}
           {progress}
-        </div>
+        </div>,
       );
-    if (!isMember) return <EmptyState icon={Lock} title={t('viewerTitle')} hint={t('viewerHint', { status })} />;
+    if (!isMember)
+      return closed(<EmptyState icon={Lock} title={t('viewerTitle')} hint={t('viewerHint', { status })} />);
     return <QueryFallback query={{ error: restore.error, isFetching: restore.busy, refetch: restore.run }} />;
   }
   return (
     <>
-      <WorkspaceNotes notes={notes} />
+      {noted}
       {!isReady && (
         <div className="max-h-[70%] shrink-0 overflow-y-auto border-b">
           {failure ||

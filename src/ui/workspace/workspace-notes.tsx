@@ -2,8 +2,8 @@ import { useTranslations } from 'use-intl';
 import type { WorkspaceNote } from '@/domain/workspace';
 
 /** Names the files that did not end up where a person would look for them. */
-export function WorkspaceNotes({ notes }: { notes: WorkspaceNote[] }) {
-  const t = useTranslations('workspace');
+export default function WorkspaceNotes({ notes }: { notes: WorkspaceNote[] }) {
+  const t = useTranslations('workspaceNotes');
   if (notes.length === 0) return null;
   return (
     <div className="max-h-60 shrink-0 overflow-y-auto border-b bg-wash px-4 text-xs">
@@ -20,7 +20,7 @@ export function WorkspaceNotes({ notes }: { notes: WorkspaceNote[] }) {
 }
 
 export function NotedPaths({ note: { paths, more } }: { note: WorkspaceNote }) {
-  const t = useTranslations('workspace');
+  const t = useTranslations('workspaceNotes');
   return (
     <ul className="wrap-anywhere pb-2 text-xs">
       {paths.map((path) => (

@@ -1,5 +1,6 @@
 // A script such as a user writes: it runs every command with --json, and notes the fields of each reply.
 import { delimiter } from 'node:path';
+import { TestForge } from '../../forges/support/forge.js';
 import { copySamples } from '../../support/agent-logs.js';
 import { addFakeAgent } from '../../support/fake-agent.js';
 import { Program } from '../../support/program.js';
@@ -34,13 +35,17 @@ function fieldsOf(value, path = 'reply', fields = {}) {
   return fields;
 }
 
-async function setUp({ run, program, repository, agent }) {
+async function setUp({ run, program, scratch, repository, agent }) {
   await run('agent add', 'mine', '--name', 'Mine', '--', ...agent.argv);
   await run('agent check', 'mine');
   await run('agent install', 'gemini');
   await run('agent list');
   await run('agent remove', 'mine');
   await run('repo', repository, '--setup', 'true');
+  await run('repo fetch', repository);
+  const added = await run('repo add', scratch.repository());
+  await run('repo list');
+  await run('repo remove', added.id);
 
   await claimOwner(program);
   await invite(program, 'Max', 'member');
@@ -214,6 +219,49 @@ async function sandbox({ run }) {
   await run('sandbox off');
 }
 
+async function forges({ run, note, program, scratch }) {
+  const forge = await TestForge.start(scratch, 'github');
+  const adding = program.run(['--json', 'forge', 'add', 'github', '--url', forge.url]);
+  adding.stdin.end(forge.bot.token);
+  note('forge add', JSON.parse((await adding).stdout));
+  await run('forge list');
+  await run('forge webhook');
+
+  const hosted = await forge.createRepository();
+  const { path } = await run('repo add', await hosted.clone(scratch));
+  const issue = await hosted.openIssue();
+  await run('issue list', path);
+  await run('issue label', path);
+  const agent = await addFakeAgent(program, scratch);
+  const { id } = await run('task create', '--issue', issue.url, '--agent', agent.id);
+  const settled = () => program.api.tasks.wait.query({ taskId: id });
+  const turn = await agent.nextTurn();
+  writeFiles(turn.peer.cwd, { 'README.md': 'hallo\n' });
+  turn.end();
+  await settled();
+  await run('task pull-request', id);
+  await hosted.comment((await hosted.pulls())[0].number, 'Why Dutch?');
+  await run('task refresh', id);
+  const { items: threads } = await run('review list', id);
+  await run('review reply', id, threads[0].id, 'Why not?');
+  await run('review send', id);
+  (await agent.nextTurn()).end();
+  await settled();
+  await run('task merge-when-ready', id);
+  await hosted.commit('main', { 'other.txt': 'moved\n' });
+  await run('task update', id);
+  const { branch } = (await hosted.pulls())[0];
+  const delivery = async () => (await program.api.pullRequests.refresh.mutate({ taskId: id })).delivery[0];
+  for (const command of ['task push-again', 'task take-remote']) {
+    await waitUntil(async () => (await delivery()).update === null);
+    await hosted.commit(branch, { 'README.md': `${command}\n` }, { from: 'main', force: true });
+    await waitUntil(async () => (await delivery()).remoteChange?.kind === 'rewritten');
+    await run(command, id);
+  }
+  await settled();
+  await run('forge remove', forge.url);
+}
+
 async function operations({ run, program, repository }) {
   await run('backup', 'copy');
   await program.kill('SIGTERM');
@@ -252,7 +300,7 @@ export async function runEveryCommand(scratch) {
   }
   note('serve', program.announced);
   note('an unknown command', await program.json('no-such-command'));
-  for (const part of [setUp, workflows, tasks, attempts, usage, conversations, sandbox, operations])
-    await part({ run, program, scratch, repository, agent });
+  for (const part of [setUp, workflows, tasks, attempts, usage, conversations, sandbox, forges, operations])
+    await part({ run, note, program, scratch, repository, agent });
   return replies;
 }

@@ -2,6 +2,7 @@ import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Services } from '../../services';
 import { credentialsOf } from '../credentials';
 import { errorBody, httpStatus, toAppError } from '../errors';
@@ -14,6 +15,7 @@ import { controlRoutes } from './control';
 import { fileRoutes } from './files';
 import { pageRoutes } from './pages';
 import { v1Routes } from './v1';
+import { webhookRoutes } from './webhooks';
 import { workspaceFileRoutes } from './workspace-files';
 
 const SELF = ["'self'"];
@@ -59,9 +61,10 @@ export function createApp(services: Services, guard: RequestGuard) {
     .route('/mcp', mcpRoutes(services))
     .route('/api/control', controlRoutes(services))
     .route('/v1', v1Routes(services))
+    .route('/webhooks', webhookRoutes(services))
     .route('/', pageRoutes())
     .notFound((c) => {
-      throw new AppError('not_found', `There is nothing at ${c.req.method} ${c.req.path}.`);
+      throw new AppError('not_found', phrase`There is nothing at ${c.req.method} ${c.req.path}.`);
     })
     .onError((thrown, c) => {
       const error = toAppError(thrown, services.logger);

@@ -5,6 +5,7 @@ import { createMiddleware } from 'hono/factory';
 import { z } from 'zod';
 import { claimInput, joinInput, linkInput, recoverInput, signInInput } from '@/domain/account-input';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import { switchOnForFirstProject } from '../../sandbox/sandbox-state';
 import type { Services } from '../../services';
 import { SIGN_IN_SECONDS } from '../../team/devices';
@@ -25,7 +26,7 @@ export function authRoutes(services: Services, guard: RequestGuard) {
   // Hashing a password is slow on purpose.
   const signIns = oneAtATime(
     limits.signInsAtOnce,
-    `Your address has reached the limit of ${limits.signInsAtOnce} sign-ins at once.`,
+    phrase`Your address has reached the limit of ${limits.signInsAtOnce} sign-ins at once.`,
   );
   const inTurn = createMiddleware((c, next) => signIns(addressOf(c), next));
 

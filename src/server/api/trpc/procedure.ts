@@ -1,6 +1,7 @@
 import { initTRPC, TRPCError, tracked } from '@trpc/server';
 import { ZodError, z } from 'zod';
 import { AppError, type ErrorCode } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { FollowOptions } from '../../live/follow';
 import type { Services } from '../../services';
 import type { Credentials } from '../../team/authenticator';
@@ -34,7 +35,8 @@ const t = initTRPC.context<Context>().create({
   errorFormatter({ shape, error }) {
     // Without a cause of ours, tRPC refused the request itself: an unknown path, or a body that does not parse.
     const refusal: ErrorCode = error.code === 'NOT_FOUND' ? 'not_found' : 'validation';
-    return { ...shape, data: { ...shape.data, appCode: error.cause instanceof AppError ? error.cause.code : refusal } };
+    const own = error.cause instanceof AppError ? error.cause : new AppError(refusal, shape.message);
+    return { ...shape, data: { ...shape.data, appCode: own.code, ...own.phrase, fields: own.fields } };
   },
 });
 
@@ -69,7 +71,8 @@ export const procedure = t.procedure
     let endRead = () => {};
     try {
       await awaitTurnAndRoom(call, ctx.writer);
-      if (type !== 'mutation' && ctx.writer?.isClosed) throw new AppError('unavailable', 'The socket has closed.');
+      if (type !== 'mutation' && ctx.writer?.isClosed)
+        throw new AppError('unavailable', phrase`The socket has closed.`);
       if (type === 'query') endRead = ctx.services.log.turns.beginRead();
       const result = await next({ ctx: { call, endRead } });
       // `relay` closes a subscription's call. If it is aborted before `relay` has started, the listener below does.

@@ -9,6 +9,7 @@ import { repositorySettingsInput } from '@/domain/workspace-input';
 import { readSlotQueue } from '../../capacity/queue-publisher';
 import { countOpenApprovals } from '../../control/attempt-row';
 import type { Db } from '../../db/database';
+import { listForges } from '../../forges/forge-rows';
 import { follow } from '../../live/follow';
 import { projectStream } from '../../live/stream';
 import { readTotals } from '../../proof/attention';
@@ -46,6 +47,7 @@ export const projectRouter = router({
         workflows,
         workflowSource: await readSource(db, actor.projectId),
         repositories,
+        forges: await listForges(db, actor.projectId),
         agents: await agents.list(actor, db),
         tasks: await readBoard(db, workflows),
       };

@@ -1,14 +1,20 @@
 import { agentsRouter } from './agents';
 import { backupRouter } from './backup';
+import { branchesRouter } from './branches';
 import { capacityRouter } from './capacity';
 import { chatRouter } from './chat';
 import { controlRouter } from './control';
+import { feedbackRouter } from './feedback';
+import { forgesRouter } from './forges';
 import { historyRouter } from './history';
+import { intakeRouter } from './intake';
 import { presenceRouter, pushRouter } from './notify';
 import { router } from './procedure';
 import { projectRouter } from './project';
 import { attentionRouter, proofRouter } from './proof';
 import { proposalsRouter } from './proposals';
+import { pullRequestsRouter } from './pull-requests';
+import { repositoriesRouter } from './repositories';
 import { runsRouter, schedulesRouter } from './runs';
 import { sandboxRouter } from './sandbox';
 import { searchRouter } from './search';
@@ -49,6 +55,12 @@ export const appRouter = router({
   personalTokens: tokensRouter('personalTokens'),
   workspace: workspaceRouter,
   terminal: terminalRouter,
+  forges: forgesRouter,
+  repositories: repositoriesRouter,
+  branches: branchesRouter,
+  pullRequests: pullRequestsRouter,
+  feedback: feedbackRouter,
+  intake: intakeRouter,
   usage: usageRouter,
   observed: observedRouter,
 });

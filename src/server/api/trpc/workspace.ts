@@ -24,7 +24,12 @@ export const workspaceRouter = router({
     .input(resumable)
     .subscription((call) => relay(call, ({ signal }) => call.ctx.workspace.watch(call.ctx.actor, call.input, signal))),
 
-  changes: procedure.input(changesInput).query(({ ctx, input }) => ctx.workspace.changes(ctx.actor, input)),
+  changes: procedure.input(changesInput).query(async ({ ctx, input }) => {
+    const changes = await ctx.workspace.changes(ctx.actor, input);
+    // Nothing announces a commit to a local base, and whoever reads this is about to merge.
+    ctx.branches.renewTask(input.taskId);
+    return changes;
+  }),
   fileChange: procedure.input(fileChangeInput).query(({ ctx, input }) => ctx.workspace.fileChange(ctx.actor, input)),
   folder: procedure.input(folderInput).query(({ ctx, input }) => ctx.workspace.folder(ctx.actor, input)),
   file: procedure.input(pathInput).query(({ ctx, input }) => ctx.workspace.file(ctx.actor, input)),
@@ -35,7 +40,7 @@ export const workspaceRouter = router({
   commit: delivery.mutation(({ ctx, input }) => ctx.workspace.commit(ctx.actor, input)),
   merge: delivery.mutation(({ ctx, input }) => ctx.workspace.merge(ctx.actor, input)),
   push: delivery.mutation(({ ctx, input }) => ctx.workspace.push(ctx.actor, input)),
-  pullRequest: delivery.mutation(({ ctx, input }) => ctx.workspace.pullRequest(ctx.actor, input)),
+  pullRequest: delivery.mutation(({ ctx, input }) => ctx.pullRequestCommands.open(ctx.actor, input)),
 });
 
 export const terminalRouter = router({

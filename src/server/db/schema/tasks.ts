@@ -1,5 +1,6 @@
 import { type AnyPgColumn, index, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Channel } from '@/domain/access';
+import type { ProvenPull, TaskIssue } from '@/domain/intake';
 import type { Opening } from '@/domain/opening';
 import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, ProofCounts, Rollup, TaskPosition, TaskState } from '@/domain/task';
@@ -79,6 +80,9 @@ export const tasks = pgTable(
     borrowsWorkspace: flag(),
     opening: jsonb().$type<Opening>(),
     primarySessionId: text(),
+    issue: jsonb().$type<TaskIssue>(),
+    /** Set for a task that has no agent, and so an empty `agentId`. */
+    provesPull: jsonb().$type<ProvenPull>(),
     /** Seen in a client's log, and not ours to move or run until a person adopts it. */
     observed: flag(),
     archived: flag(),

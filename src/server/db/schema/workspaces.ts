@@ -1,12 +1,14 @@
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } from 'drizzle-orm/pg-core';
+import type { BranchStanding } from '@/domain/branch-standing';
 import type { CheckPlace } from '@/domain/check';
 import type { CheckoutState, HeadPosition } from '@/domain/git-state';
+import type { LastFetch } from '@/domain/repository-remote';
 import type { Variable } from '@/domain/repository-variables';
 import type { Restoration, SnapshotSummary, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
 import { defaultProtectedPaths } from '../../../domain/protected-paths';
 import { defaultTestPaths } from '../../../domain/test-paths';
-
 import { cascade, counter, flag, id, ordinal, time } from './columns';
+import { forges } from './forges';
 import { projectId } from './team';
 
 export const repositories = pgTable(
@@ -24,6 +26,14 @@ export const repositories = pgTable(
     setupCommand: text().notNull().default(''),
     submodules: boolean().notNull().default(true),
     variables: jsonb().$type<Variable[]>().notNull().default([]),
+    /** Set if the remote that its branches are based on is on one of the project's forges. */
+    forgeId: text().references(() => forges.id, { onDelete: 'set null' }),
+    forgePath: text(),
+    remoteUrl: text(),
+    isClone: flag(),
+    lastFetch: jsonb().$type<LastFetch>(),
+    /** A digest of its remote branches as the last fetch left them, which tells whether any has moved since. */
+    fetchedDigest: text(),
   },
   (table) => [unique().on(table.projectId, table.path)],
 );
@@ -38,6 +48,8 @@ export const workspaces = pgTable('workspaces', {
   folder: text(),
   /** Once it is, it stays so, whatever the project's setting. */
   sandboxed: flag(),
+  /** Set if it holds a pull request that someone else wrote: where that comes from. It never changes. */
+  fromPullRequest: text().$type<'branch' | 'fork'>(),
   /** A checkout's folder was last found gone or replaced, so an agent that stands in it gets no further turn. */
   checkoutLost: flag(),
   revision: counter(),
@@ -85,6 +97,7 @@ export const checkouts = pgTable(
     /** Release 0.1.0 made it, and its copied links have not been looked at since. */
     mayLinkToOriginals: boolean().notNull().default(true),
     notes: jsonb().$type<WorkspaceNote[]>().notNull().default([]),
+    standing: jsonb().$type<BranchStanding>(),
   },
   (table) => [primaryKey({ columns: [table.workspaceId, table.repositoryId] })],
 );

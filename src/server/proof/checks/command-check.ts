@@ -3,6 +3,7 @@ import { maskText } from '@/common/mask-secrets';
 import type { CheckRun, CheckSpec } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
+import { inEnglish } from '@/domain/phrase';
 import type { TestResults } from '@/domain/test-results';
 import type { TestReports } from '@/host/host';
 import { collectJunit } from '../results/collect-junit';
@@ -36,7 +37,7 @@ export async function runCommand(
   const tap = new TapReader(fromTap);
   const flood = new AbortController();
   let printed = 0;
-  const { code, timedOut, ending, output, testReports } = await host.run({
+  const result = await host.run({
     projectId: folder.workspace.projectId,
     workspace: folder.workspace,
     purpose: 'check',
@@ -56,6 +57,8 @@ export async function runCommand(
       else onOutput(text);
     },
   });
+  const { code, timedOut, output, testReports } = result;
+  const ending = inEnglish(result.ending);
 
   try {
     if (flood.signal.aborted) {

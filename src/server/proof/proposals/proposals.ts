@@ -1,6 +1,7 @@
 import { type Actor, requireRole } from '@/domain/access';
 import { type Check, hasHiddenTests, runsTests, subjectOf } from '@/domain/check';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Proposal } from '@/domain/proposal';
 import type { AcceptProposalInput } from '@/domain/proposal-input';
 import type { Host } from '@/host/host';
@@ -65,7 +66,7 @@ export async function acceptProposal(
     // This write holds the row's lock, so a second acceptance waits here, and then sees the checks of the first.
     const stored = await registerRepository(tx, projectId, root);
     if (setupCommand !== null && ![previousSetupCommand, setupCommand].includes(stored.setupCommand)) {
-      throw new AppError('conflict', 'The set-up command was changed since this was proposed. Look at it again.');
+      throw new AppError('conflict', phrase`The set-up command was changed since this was proposed. Look at it again.`);
     }
     const repository = await registerRepository(tx, projectId, root, {
       setupCommand: setupCommand ?? stored.setupCommand,

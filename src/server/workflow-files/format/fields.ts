@@ -1,3 +1,4 @@
+import { type Phrase, type PhraseValue, phrase } from '@/domain/phrase';
 import type { Kept } from '@/domain/workflow';
 import { type FilePosition, messageAt, quoted, refusalAt } from './file-position';
 import { isMapping, type Located } from './located';
@@ -19,9 +20,9 @@ export class Fields {
   constructor(
     private readonly node: Located,
     readonly scope: Scope,
-    what: string,
+    what: PhraseValue,
   ) {
-    if (!isMapping(node.value)) throw this.refusal(`${what} must be a mapping of keys to values.`);
+    if (!isMapping(node.value)) throw this.refusal(phrase`${what} must be a mapping of keys to values.`);
   }
 
   get keys() {
@@ -37,10 +38,10 @@ export class Fields {
   text(key: string, most: number) {
     const node = this.given(key);
     if (!node) return '';
-    if (node.parts) throw this.refusal(`${key} must be text. Put it in quotes.`, key);
+    if (node.parts) throw this.refusal(phrase`${key} must be text. Put it in quotes.`, key);
     const text = node.written ?? String(node.value);
     if (text.length <= most) return text;
-    throw this.refusal(`${key} is longer than the limit of ${most.toLocaleString('en')} characters.`, key);
+    throw this.refusal(phrase`${key} is longer than the limit of ${most.toLocaleString('en')} characters.`, key);
   }
 
   flag(key: string) {
@@ -48,7 +49,7 @@ export class Fields {
     if (!node) return false;
     const word = node.parts ? '' : String(node.value);
     if (YES.test(word) || NO.test(word)) return YES.test(word);
-    throw this.refusal(`${key} must be true or false.`, key);
+    throw this.refusal(phrase`${key} must be true or false.`, key);
   }
 
   integer(key: string) {
@@ -56,21 +57,21 @@ export class Fields {
     if (value === undefined) return undefined;
     const number = typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value;
     if (typeof number === 'number' && Number.isSafeInteger(number)) return number;
-    throw this.refusal(`${key} must be a whole number.`, key);
+    throw this.refusal(phrase`${key} must be a whole number.`, key);
   }
 
   count(key: string) {
     const count = this.integer(key) || 0;
-    if (count < 0) throw this.refusal(`${key} must not be negative. 0 turns it off.`, key);
-    if (count > LARGEST_COUNT) throw this.refusal(`${key} is too large. 0 turns it off.`, key);
+    if (count < 0) throw this.refusal(phrase`${key} must not be negative. 0 turns it off.`, key);
+    if (count > LARGEST_COUNT) throw this.refusal(phrase`${key} is too large. 0 turns it off.`, key);
     return count;
   }
 
   list(key: string, most: number) {
     const node = this.given(key);
     if (!node) return [];
-    if (!Array.isArray(node.value)) throw this.refusal(`${key} must be a list.`, key);
-    if (node.value.length > most) throw this.refusal(`${key} has more entries than the limit of ${most}.`, key);
+    if (!Array.isArray(node.value)) throw this.refusal(phrase`${key} must be a list.`, key);
+    if (node.value.length > most) throw this.refusal(phrase`${key} has more entries than the limit of ${most}.`, key);
     return [...(node.parts?.values() ?? [])];
   }
 
@@ -89,7 +90,7 @@ export class Fields {
     this.scope.warnings.push(messageAt(this.positionOf(key), sentence));
   }
 
-  refusal(sentence: string, key?: string) {
+  refusal(sentence: Phrase, key?: string) {
     return refusalAt(this.positionOf(key), sentence);
   }
 

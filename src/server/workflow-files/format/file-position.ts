@@ -1,4 +1,5 @@
 import { AppError } from '@/domain/error';
+import { asWritten, inEnglish, joinPhrases, type Phrase, phrase } from '@/domain/phrase';
 
 export interface FilePosition {
   /** A name, or for one without a name its number in the list. */
@@ -12,16 +13,19 @@ const QUOTED_CHARACTERS = 200;
 export const quoted = (text: string) =>
   `"${text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS).toWellFormed()}…` : text}"`;
 
+const named = (which: string | number) => (typeof which === 'string' ? quoted(which) : which);
+
 /** As in: Workflow "Ship", step "Build", line 7: … */
-export function messageAt(position: FilePosition, sentence: string) {
-  const where = (['workflow', 'step', 'line'] as const)
-    .flatMap((noun) => {
-      const which = position[noun];
-      return which === undefined ? [] : `${noun} ${typeof which === 'string' ? quoted(which) : which}`;
-    })
-    .join(', ');
-  return where ? `${where.charAt(0).toUpperCase()}${where.slice(1)}: ${sentence}` : sentence;
+function phraseAt({ workflow, step, line }: FilePosition, sentence: Phrase) {
+  const places: Phrase[] = [];
+  if (workflow !== undefined) places.push(phrase`Workflow ${named(workflow)}`);
+  if (step !== undefined) places.push(places.length > 0 ? phrase`step ${named(step)}` : phrase`Step ${named(step)}`);
+  if (line !== undefined) places.push(places.length > 0 ? phrase`line ${line}` : phrase`Line ${line}`);
+  return places.length > 0 ? joinPhrases([joinPhrases(places, ', '), sentence], ': ') : sentence;
 }
 
-export const refusalAt = (position: FilePosition, sentence: string) =>
-  new AppError('validation', messageAt(position, sentence));
+export const messageAt = (position: FilePosition, sentence: string) =>
+  inEnglish(phraseAt(position, asWritten(sentence)));
+
+export const refusalAt = (position: FilePosition, sentence: Phrase) =>
+  new AppError('validation', phraseAt(position, sentence));

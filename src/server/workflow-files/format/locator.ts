@@ -1,5 +1,6 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from 'yaml';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import type { Json } from '@/domain/workflow';
 import { quoted, refusalAt } from './file-position';
 import { isMapping, type Located } from './located';
@@ -11,7 +12,7 @@ const LARGEST_EXPANSION = 4 * limits.workflowFileBytes;
 const SIZE_OF_A_VALUE = 8;
 
 export const tooDeep = (line: number) =>
-  refusalAt({ line }, `Values are nested deeper than the limit of ${DEEPEST} levels.`);
+  refusalAt({ line }, phrase`Values are nested deeper than the limit of ${DEEPEST} levels.`);
 
 interface Measured extends Located {
   line: number;
@@ -33,7 +34,8 @@ export class Locator {
     const line = this.lineAt(node.range[0]);
     if (isAlias(node)) {
       const anchored = this.anchors.get(node.source);
-      if (!anchored) throw refusalAt({ line }, `The alias ${quoted(node.source)} names no anchor that ends above it.`);
+      if (!anchored)
+        throw refusalAt({ line }, phrase`The alias ${quoted(node.source)} names no anchor that ends above it.`);
       return { ...anchored, line };
     }
     const located = this.locateValue(node, line);
@@ -60,13 +62,13 @@ export class Locator {
       const value = { ...(pair.value ? this.locate(pair.value) : scalar(null, '', key.line)), ...position };
       all.push(key, value);
       if (key.written === undefined)
-        throw refusalAt(position, 'A key must be text. Put text that has braces in quotes.');
+        throw refusalAt(position, phrase`A key must be text. Put text that has braces in quotes.`);
       if (isScalar(pair.key) && pair.key.type === 'PLAIN' && key.value === '<<') {
         this.merge(value, merged);
         continue;
       }
       if (own.has(key.written))
-        throw refusalAt(position, `The key ${quoted(key.written)} is written twice. Remove one.`);
+        throw refusalAt(position, phrase`The key ${quoted(key.written)} is written twice. Remove one.`);
       own.set(key.written, value);
     }
     const parts = new Map([...merged, ...own]);
@@ -79,14 +81,15 @@ export class Locator {
     this.mergedSize += from.size;
     if (this.mergedSize > LARGEST_EXPANSION) throw tooLarge(from.line);
     for (const source of Array.isArray(from.value) ? (from.parts?.values() ?? []) : [from]) {
-      if (!isMapping(source.value)) throw refusalAt({ line: from.line }, 'Only mappings can be merged with "<<".');
+      if (!isMapping(source.value))
+        throw refusalAt({ line: from.line }, phrase`Only mappings can be merged with "<<".`);
       for (const [key, part] of source.parts ?? []) if (!into.has(key)) into.set(key, part);
     }
   }
 }
 
 const tooLarge = (line: number) =>
-  refusalAt({ line }, 'With its aliases written out, the file is too large. Repeat fewer anchors.');
+  refusalAt({ line }, phrase`With its aliases written out, the file is too large. Repeat fewer anchors.`);
 
 const measure = (parts: Measured[]) => ({
   size: parts.reduce((sum, { size }) => sum + size, SIZE_OF_A_VALUE),
@@ -101,7 +104,8 @@ const list = (items: Measured[], line: number): Measured => ({
 });
 
 function scalar(parsed: unknown, source: string, line: number): Measured {
-  if (source.includes('\0')) throw refusalAt({ line }, 'The text contains a NUL character. Save the file as UTF-8.');
+  if (source.includes('\0'))
+    throw refusalAt({ line }, phrase`The text contains a NUL character. Save the file as UTF-8.`);
   const written = source.toWellFormed();
   const fitsJson = parsed === null || typeof parsed === 'boolean' || Number.isFinite(parsed);
   return {

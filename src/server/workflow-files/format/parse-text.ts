@@ -1,5 +1,6 @@
 import { Composer, isScalar, Lexer, LineCounter, Parser } from 'yaml';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import { refuseOversized } from '@/domain/workflow-file';
 import { quoted, refusalAt } from './file-position';
 import type { Located } from './located';
@@ -19,15 +20,18 @@ export function parseText(given: string): Located {
     const line = lineAt(error.pos[0]);
     const excerpt = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]).trim();
     const shown = excerpt && ` The line reads ${quoted(excerpt.replaceAll('\u00A0', '<no-break space>'))}.`;
-    throw refusalAt({ line }, `This is not valid YAML or JSON. ${error.message}.${shown}`);
+    throw refusalAt({ line }, phrase`This is not valid YAML or JSON. ${error.message}.${shown}`);
   }
 
   const [root, another] = documents.flatMap(({ contents }) =>
     !contents || (isScalar(contents) && contents.value === null) ? [] : contents,
   );
-  if (!root) throw refusalAt({}, 'The file is empty.');
+  if (!root) throw refusalAt({}, phrase`The file is empty.`);
   if (another) {
-    throw refusalAt({ line: lineAt(another.range[0]) }, 'A second document begins. List all workflows in the first.');
+    throw refusalAt(
+      { line: lineAt(another.range[0]) },
+      phrase`A second document begins. List all workflows in the first.`,
+    );
   }
   return new Locator(lineAt).locate(root);
 }
@@ -36,7 +40,7 @@ function tooManyTokens(line: number) {
   const limit = limits.workflowFileTokens.toLocaleString('en');
   return refusalAt(
     { line },
-    `The file has more than the limit of ${limit} tokens (keys, values and punctuation). Split it into several files.`,
+    phrase`The file has more than the limit of ${limit} tokens (keys, values and punctuation). Split it into several files.`,
   );
 }
 

@@ -1,4 +1,5 @@
 import { limits } from '@/domain/limits';
+import { phrase, tablePhrase } from '@/domain/phrase';
 import { takesEffect } from '@/domain/step-rules';
 import { type Action, type Json, type Kept, type Step, type Trigger, triggers } from '@/domain/workflow';
 import { faultText } from '@/domain/workflow-faults';
@@ -41,7 +42,7 @@ export function readEvents(step: Fields, findStep: FindStep): { events: Step['ev
 
 function readAction(node: Located, trigger: Trigger | null, scope: Scope, findStep: FindStep): Action {
   const actionScope = silenced(scope);
-  const fields = new Fields(node, actionScope, 'An action');
+  const fields = new Fields(node, actionScope, phrase`An action`);
   const config = fields.mapping('config');
   const core = readCore(fields, config, findStep);
   const consequence = core.type.startsWith('move_')
@@ -74,18 +75,18 @@ function readCore(fields: Fields, config: Fields, findStep: FindStep): Action {
   });
   switch (type) {
     case '':
-      throw fields.refusal('An action needs a type.');
+      throw fields.refusal(phrase`An action needs a type.`);
     case 'move_to_next':
     case 'move_to_previous':
       return { type, ...guards() };
     case 'move_to_step': {
       const stepId = findStep(config, 'step_position');
-      if (stepId === null) throw fields.refusal('move_to_step needs a step_position in its config.');
+      if (stepId === null) throw fields.refusal(phrase`move_to_step needs a step_position in its config.`);
       return { type, stepId, ...guards() };
     }
     case 'set_session_mode': {
       const mode = config.text('mode', SETTING_CHARACTERS);
-      if (!mode.trim()) throw fields.refusal(faultText.no_mode);
+      if (!mode.trim()) throw fields.refusal(tablePhrase(faultText.no_mode));
       return { type, mode };
     }
     case 'auto_start_agent':

@@ -1,5 +1,6 @@
 import { missingKandevTools } from '@/domain/kandev-tools';
 import { limits } from '@/domain/limits';
+import { phrase, tablePhrase } from '@/domain/phrase';
 import type { Step, WorkflowDraft } from '@/domain/workflow';
 import { faultsOf, faultText } from '@/domain/workflow-faults';
 import { Fields, nameIn, unlessEmpty } from './fields';
@@ -33,7 +34,7 @@ interface ListedStep {
 /** `number` stands in for a missing name. */
 export function readWorkflow(node: Located, number: number, context: Context): ReadWorkflow {
   const warnings: string[] = [];
-  const fields = new Fields(node, { workflow: nameIn(node) || number, warnings }, 'A workflow');
+  const fields = new Fields(node, { workflow: nameIn(node) || number, warnings }, phrase`A workflow`);
   const head = {
     name: fields.text('name', limits.nameCharacters).trim(),
     description: fields.text('description', limits.promptCharacters),
@@ -44,18 +45,22 @@ export function readWorkflow(node: Located, number: number, context: Context): R
   const draft = { ...head, kept: fields.rest(), steps: readSteps(listed, context) };
 
   const [fault] = faultsOf(draft);
-  if (fault) throw (listed.find(({ id }) => id === fault.stepId)?.fields ?? fields).refusal(faultText[fault.code]);
+  if (fault)
+    throw (listed.find(({ id }) => id === fault.stepId)?.fields ?? fields).refusal(tablePhrase(faultText[fault.code]));
   return { draft, warnings };
 }
 
 function listSteps(workflow: Fields): ListedStep[] {
   const taken = new Map<number, string>();
   return workflow.list('steps', limits.stepsPerWorkflow).map((node, index) => {
-    const fields = new Fields(node, { ...workflow.scope, step: nameIn(node) || index + 1 }, 'A step');
+    const fields = new Fields(node, { ...workflow.scope, step: nameIn(node) || index + 1 }, phrase`A step`);
     const position = fields.integer('position') ?? 0;
     const other = taken.get(position);
     if (other !== undefined) {
-      throw fields.refusal(`The step ${quoted(other)} has position ${position} too. Give each its own.`, 'position');
+      throw fields.refusal(
+        phrase`The step ${quoted(other)} has position ${position} too. Give each its own.`,
+        'position',
+      );
     }
     taken.set(position, nameIn(node));
     return { fields, position, id: `position${position}` };
@@ -70,7 +75,7 @@ function readSteps(listed: ListedStep[], { version, agents }: Context): Step[] {
     const position = fields.integer(key);
     if (position === undefined) return null;
     const step = listed.find((candidate) => candidate.position === position);
-    if (!step) throw fields.refusal(`${key} is ${position}, but no step has that position.`, key);
+    if (!step) throw fields.refusal(phrase`${key} is ${position}, but no step has that position.`, key);
     return step.id;
   };
 
@@ -113,8 +118,14 @@ function readCompletion(fields: Fields, implied: boolean | undefined) {
   const written = fields.raw(COMPLETION_FLAG);
   const flag = written ? written.value : implied;
   if (typeof flag === 'boolean') return flag;
-  const sentence = written
-    ? `must be true or false${typeof flag === 'string' ? ', without quotes' : ''}.`
-    : 'is missing. From version 2 on, every step says true or false.';
-  throw fields.refusal(`${COMPLETION_FLAG} ${sentence}`, COMPLETION_FLAG);
+  if (!written)
+    throw fields.refusal(
+      phrase`${COMPLETION_FLAG} is missing. From version 2 on, every step says true or false.`,
+      COMPLETION_FLAG,
+    );
+  const sentence =
+    typeof flag === 'string'
+      ? phrase`${COMPLETION_FLAG} must be true or false, without quotes.`
+      : phrase`${COMPLETION_FLAG} must be true or false.`;
+  throw fields.refusal(sentence, COMPLETION_FLAG);
 }

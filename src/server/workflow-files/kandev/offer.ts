@@ -1,3 +1,4 @@
+import { phrase } from '@/domain/phrase';
 import type { SkipReason } from '@/domain/workflow-file';
 import { freeName } from '../../workflows/workflows';
 import { messageAt, refusalAt } from '../format/file-position';
@@ -14,7 +15,7 @@ function templateSteps(template: Row) {
   const position = { workflow: nameOf(template) };
   const steps = parseCell(template.steps, 'steps', position) ?? [];
   if (Array.isArray(steps) && steps.every(isMapping)) return steps;
-  throw refusalAt(position, 'steps must be a list of mappings.');
+  throw refusalAt(position, phrase`steps must be a list of mappings.`);
 }
 
 /** Kandev's names are not unique: each of its workspaces, and its templates, may use the same one. */

@@ -1,4 +1,5 @@
 import { messageOf } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import type { Json } from '@/domain/workflow';
 import { type FilePosition, quoted, refusalAt } from '../format/file-position';
 import { isMapping } from '../format/located';
@@ -26,7 +27,7 @@ export function parseCell(cell: Json | undefined, column: string, filePosition: 
   try {
     return parseText(cell).value;
   } catch (error) {
-    throw refusalAt(filePosition, `Its ${column} cannot be read. ${messageOf(error)}`);
+    throw refusalAt(filePosition, phrase`Its ${column} cannot be read. ${messageOf(error)}`);
   }
 }
 
@@ -35,7 +36,7 @@ export function portableSteps(rows: Row[], workflow: FilePosition['workflow']): 
   const filePositionOf = (row: Row) => ({ workflow, step: String(row.name ?? '').trim() || rows.indexOf(row) + 1 });
   const positionOf = (row: Row) => {
     const position = row.position ?? 0;
-    if (typeof position !== 'number') throw refusalAt(filePositionOf(row), 'position must be a whole number.');
+    if (typeof position !== 'number') throw refusalAt(filePositionOf(row), phrase`position must be a whole number.`);
     return position;
   };
   const greatest = rows.reduce((most, row) => Math.max(most, positionOf(row)), -Infinity);
@@ -57,7 +58,7 @@ export function portableSteps(rows: Row[], workflow: FilePosition['workflow']): 
       if (index >= 0) return index;
       throw refusalAt(
         filePositionOf(row),
-        `It refers to the step ${quoted(String(value))}, which is not in the workflow.`,
+        phrase`It refers to the step ${quoted(String(value))}, which is not in the workflow.`,
       );
     };
     const feeder = renumbered(row.pull_from_step_id, row.pull_from_step_position, find);

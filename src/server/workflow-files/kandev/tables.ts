@@ -2,6 +2,7 @@ import { constants, copyFile, mkdtemp, realpath, rm, stat } from 'node:fs/promis
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { AppError, messageOf } from '@/domain/error';
+import { joinPhrases, type Phrase, phrase } from '@/domain/phrase';
 import { storableText } from '@/domain/storable';
 import type { Json } from '@/domain/workflow';
 
@@ -19,11 +20,12 @@ export interface KandevTables {
  */
 export async function readKandevTables(typed: string): Promise<KandevTables> {
   const path = typed.replace(/^~(?=$|\/)/, homedir());
-  const refuse = (why: string) => new AppError('validation', `${typed} ${why}`);
-  if (!isAbsolute(path)) throw refuse('is not an absolute path. Give the full path of the database on the server.');
+  const refuse = (why: Phrase) => new AppError('validation', joinPhrases([typed, why]));
+  if (!isAbsolute(path))
+    throw refuse(phrase`is not an absolute path. Give the full path of the database on the server.`);
   const found = await stat(path).catch(() => null);
-  if (!found) throw refuse('does not exist on the server. Give the path of Kandev’s SQLite file.');
-  if (!found.isFile()) throw refuse('is not a file. Give the path of Kandev’s SQLite file.');
+  if (!found) throw refuse(phrase`does not exist on the server. Give the path of Kandev’s SQLite file.`);
+  if (!found.isFile()) throw refuse(phrase`is not a file. Give the path of Kandev’s SQLite file.`);
 
   const { default: Database } = await import('libsql');
   const folder = await mkdtemp(join(tmpdir(), 'taskproof-kandev-'));
@@ -31,7 +33,10 @@ export async function readKandevTables(typed: string): Promise<KandevTables> {
     const copy = join(folder, 'copy.db');
     await copyDatabase(await realpath(path), copy);
     if ((await stat(path)).mtimeMs !== found.mtimeMs) {
-      throw new AppError('conflict', `${typed} changed while it was being read. Try again, or stop Kandev first.`);
+      throw new AppError(
+        'conflict',
+        phrase`${typed} changed while it was being read. Try again, or stop Kandev first.`,
+      );
     }
     const database = new Database(copy);
     try {
@@ -40,7 +45,7 @@ export async function readKandevTables(typed: string): Promise<KandevTables> {
       database.close();
     }
   } catch (error) {
-    throw error instanceof AppError ? error : refuse(`cannot be read as a Kandev database: ${messageOf(error)}.`);
+    throw error instanceof AppError ? error : refuse(phrase`cannot be read as a Kandev database: ${messageOf(error)}.`);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AppError } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
 import { storable } from '@/domain/storable';
 import type { Workflow, WorkflowDraft } from '@/domain/workflow';
 import type { SyncOutcome } from '@/domain/workflow-sync';
@@ -37,10 +38,10 @@ export async function applyWorkflow(
   const isUnchanged = isSame(stored, draft);
   const isBound = stored.synced?.file === synced.file;
   if (!stored.synced && !isUnchanged) {
-    throw new AppError('conflict', 'A different workflow here has this name. Rename one of them.');
+    throw new AppError('conflict', phrase`A different workflow here has this name. Rename one of them.`);
   }
   if (stored.synced && !isBound && holds(stored.synced.file, stored.name)) {
-    throw new AppError('conflict', `It is already synced from ${stored.synced.file}. Rename one of them.`);
+    throw new AppError('conflict', phrase`It is already synced from ${stored.synced.file}. Rename one of them.`);
   }
 
   if (!isUnchanged) await replaceWorkflow(tx, projectId, stored, (await matchSteps(tx.db, stored, draft)).matched);

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { phrase } from '@/domain/phrase';
 import { refuseOversized } from '@/domain/workflow-file';
 import { decodeWorkflowFile } from '@/domain/workflow-file-text';
 import type { WorkflowSource } from '@/domain/workflow-sync';
@@ -14,7 +15,7 @@ export async function listBranchFiles(repositories: Repositories, { repository, 
   const commit = await repositories.commitOf(repository, await repositories.resolveBase(repository, branch));
   const committed = commit && (await repositories.listCommitted(repository, commit, folder === '.' ? '' : folder));
   if (!committed) {
-    throw new AppError('precondition', `${branch} has no folder ${folder}. Commit a workflow file there.`);
+    throw new AppError('precondition', phrase`${branch} has no folder ${folder}. Commit a workflow file there.`);
   }
 
   const files = committed
@@ -22,13 +23,16 @@ export async function listBranchFiles(repositories: Repositories, { repository, 
     .map(({ name, blob, size, isLink }) => ({
       path: posix.join(folder, name),
       async read() {
-        if (isLink) throw new AppError('validation', 'It is a symbolic link. Commit the file itself.');
+        if (isLink) throw new AppError('validation', phrase`It is a symbolic link. Commit the file itself.`);
         refuseOversized(size);
         return decodeWorkflowFile(await repositories.readBlob(repository, blob));
       },
     }));
   if (files.length > limits.workflowsPerProject) {
-    throw new AppError('precondition', `${folder} has more files than the limit of ${limits.workflowsPerProject}.`);
+    throw new AppError(
+      'precondition',
+      phrase`${folder} has more files than the limit of ${limits.workflowsPerProject}.`,
+    );
   }
   return { commit, files };
 }

@@ -6,6 +6,7 @@ import { KeyedQueue } from '@/common/keyed-queue';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { branchOfRef } from '@/domain/git-state';
+import { phrase } from '@/domain/phrase';
 import { storable } from '@/domain/storable';
 import type { SetSourceInput } from '@/domain/workflow-file-input';
 import { SYNC_MINUTES, type WorkflowSource } from '@/domain/workflow-sync';
@@ -96,7 +97,7 @@ export class WorkflowSync {
     const { projectId } = actor;
     return this.queue.run(projectId, async () => {
       const source = await readSource(this.log.db, projectId);
-      if (!source) throw new AppError('precondition', 'This project syncs no workflows. Set up a source first.');
+      if (!source) throw new AppError('precondition', phrase`This project syncs no workflows. Set up a source first.`);
       return this.sync(projectId, source);
     });
   }

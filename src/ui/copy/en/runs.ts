@@ -62,7 +62,6 @@ export const runs = {
     reconcileAction: 'Reconcile',
     reconciled: 'Run reconciled',
     reconciledBy: 'Reconciled by {name}',
-    backToRun: 'Back to the run',
   },
   node: {
     graph: 'Graph',
@@ -101,10 +100,6 @@ export const runs = {
     accepted: 'Accepted',
     file: 'Delivery file',
     coordinator: 'Coordinator',
-    chatName: '{node} · {name}',
-    seatTitle: 'The run leads this chat',
-    seatHint: 'You can write here once this node has ended. Stopping it cancels the run.',
-    coordinatorSeatHint: 'You can write here once this coordinator has finished. Stopping it fails the run.',
   },
   runQuestion: {
     nodeTitle: 'The node {id} asks',

@@ -22,8 +22,6 @@ export const usageLimits = {
       'It works in the same workspace, and gets the goal, the recent transcript, the state of the checks and the queued messages. This chat ends.',
     switchAction: 'Continue now',
     switched: '{agent} took over',
-    reached: 'Limit reached',
-    continuesAt: 'Limited until {when}',
     fallbackField: 'Fallback agent',
     fallbackHint: 'Takes over without asking when this agent reaches its usage limit.',
     noFallback: 'None',

@@ -1,18 +1,50 @@
 import { accounts } from '../en/accounts';
+import { activity } from '../en/activity';
+import { agents } from '../en/agents';
+import { checks } from '../en/checks';
 import { control } from '../en/control';
+import { details } from '../en/details';
+import { feedback } from '../en/feedback';
+import { forges } from '../en/forges';
+import { intake } from '../en/intake';
+import { logs } from '../en/logs';
+import { messageDialogs } from '../en/message-dialogs';
+import { needsYou } from '../en/needs-you';
+import { newTask } from '../en/new-task';
+import { people } from '../en/people';
 import { proposals } from '../en/proposals';
+import { pullRequests } from '../en/pull-requests';
+import { repositories } from '../en/repositories';
+import { runs } from '../en/runs';
 import { sandbox } from '../en/sandbox';
 import { scheduleForm } from '../en/schedule-form';
 import { schedules } from '../en/schedules';
 import { searchScreen } from '../en/search-screen';
 import { settingsSections } from '../en/settings-sections';
+import { usage } from '../en/usage';
+import { usageLimits } from '../en/usage-limits';
+import { welcome } from '../en/welcome';
 import { workflowFiles } from '../en/workflow-files';
 import { workflows } from '../en/workflows';
+import { workspaceFailure } from '../en/workspace-failure';
+import { workspaceNotes } from '../en/workspace-notes';
 
 /** Only for what is inside `WithScreenMessages` or loaded by `withScreenMessages`, so that the board and a task's page do not load it. */
 export const en = {
   ...accounts,
   ...control,
+  ...people,
+  ...activity,
+  ...logs,
+  ...messageDialogs,
+  ...checks,
+  ...newTask,
+  ...runs,
+  ...pullRequests,
+  ...intake,
+  ...feedback,
+  ...repositories,
+  ...forges,
   ...proposals,
   ...sandbox,
   ...scheduleForm,
@@ -21,4 +53,12 @@ export const en = {
   ...settingsSections,
   ...workflowFiles,
   ...workflows,
+  ...needsYou,
+  ...usage,
+  ...usageLimits,
+  ...agents,
+  ...welcome,
+  ...details,
+  ...workspaceNotes,
+  ...workspaceFailure,
 };

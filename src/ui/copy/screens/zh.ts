@@ -1,17 +1,49 @@
 import { accounts } from '../zh/accounts';
+import { activity } from '../zh/activity';
+import { agents } from '../zh/agents';
+import { checks } from '../zh/checks';
 import { control } from '../zh/control';
+import { details } from '../zh/details';
+import { feedback } from '../zh/feedback';
+import { forges } from '../zh/forges';
+import { intake } from '../zh/intake';
+import { logs } from '../zh/logs';
+import { messageDialogs } from '../zh/message-dialogs';
+import { needsYou } from '../zh/needs-you';
+import { newTask } from '../zh/new-task';
+import { people } from '../zh/people';
 import { proposals } from '../zh/proposals';
+import { pullRequests } from '../zh/pull-requests';
+import { repositories } from '../zh/repositories';
+import { runs } from '../zh/runs';
 import { sandbox } from '../zh/sandbox';
 import { scheduleForm } from '../zh/schedule-form';
 import { schedules } from '../zh/schedules';
 import { searchScreen } from '../zh/search-screen';
 import { settingsSections } from '../zh/settings-sections';
+import { usage } from '../zh/usage';
+import { usageLimits } from '../zh/usage-limits';
+import { welcome } from '../zh/welcome';
 import { workflowFiles } from '../zh/workflow-files';
 import { workflows } from '../zh/workflows';
+import { workspaceFailure } from '../zh/workspace-failure';
+import { workspaceNotes } from '../zh/workspace-notes';
 
 export const zh = {
   ...accounts,
   ...control,
+  ...people,
+  ...activity,
+  ...logs,
+  ...messageDialogs,
+  ...checks,
+  ...newTask,
+  ...runs,
+  ...pullRequests,
+  ...intake,
+  ...feedback,
+  ...repositories,
+  ...forges,
   ...proposals,
   ...sandbox,
   ...scheduleForm,
@@ -20,4 +52,12 @@ export const zh = {
   ...settingsSections,
   ...workflowFiles,
   ...workflows,
+  ...needsYou,
+  ...usage,
+  ...usageLimits,
+  ...agents,
+  ...welcome,
+  ...details,
+  ...workspaceNotes,
+  ...workspaceFailure,
 };

@@ -59,7 +59,6 @@ export const runs = {
     reconcileAction: '核对',
     reconciled: '运行已核对',
     reconciledBy: '{name} 已核对',
-    backToRun: '返回此次运行',
   },
   node: {
     graph: '流程图',
@@ -98,10 +97,6 @@ export const runs = {
     accepted: '已接受',
     file: '交付文件',
     coordinator: '协调者',
-    chatName: '{node} · {name}',
-    seatTitle: '此对话由运行主导',
-    seatHint: '此节点结束后，你才能在这里发消息。停止它会取消此次运行。',
-    coordinatorSeatHint: '协调者结束后，你才能在这里发消息。停止它会使此次运行失败。',
   },
   runQuestion: {
     nodeTitle: '节点 {id} 提问',

@@ -21,8 +21,6 @@ export const usageLimits = {
     switchHint: '它在同一工作区中工作，并会收到目标、最近的对话记录、检查状态和排队的消息。当前对话将结束。',
     switchAction: '立即继续',
     switched: '{agent} 已接手',
-    reached: '已达用量上限',
-    continuesAt: '受限至 {when}',
     fallbackField: '备用智能体',
     fallbackHint: '此智能体达到用量上限时，无需询问即由它接手。',
     noFallback: '无',

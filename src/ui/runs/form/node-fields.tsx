@@ -21,6 +21,7 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
   let fault = '';
   if (/[^\w.-]/.test(node.id)) fault = t('idRule');
   else if (isTaken) fault = t('idTaken');
+  const path = `nodes.${nodes.indexOf(node)}`;
   return (
     <fieldset
       aria-label={t('node', { number })}
@@ -28,7 +29,7 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
     >
       <div className="flex items-start gap-2">
         <div className="min-w-0 flex-1">
-          <Field label={t('nodeId')} hint={fault && <span className="text-bad">{fault}</span>}>
+          <Field label={t('nodeId')} path={`${path}.id`} hint={fault && <span className="text-bad">{fault}</span>}>
             <Input
               required
               {...verbatim}
@@ -48,7 +49,7 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
           />
         )}
       </div>
-      <Field label={t('prompt')}>
+      <Field label={t('prompt')} path={`${path}.prompt`}>
         <Textarea
           required
           rows={3}
@@ -58,7 +59,7 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
       </Field>
       <div className="grid gap-3.5 sm:grid-cols-[1fr_10rem]">
         <AgentField value={node.executorId} onChange={(executorId) => onChange({ executorId })} />
-        <Field label={t('minutes')}>
+        <Field label={t('minutes')} path={`${path}.maxRunSeconds`}>
           <Input
             required
             type="number"

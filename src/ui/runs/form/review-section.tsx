@@ -65,7 +65,7 @@ export function ReviewSection({ draft, edit, hasChecks }: DraftProps & { hasChec
         </summary>
         <div className="mt-2 grid gap-4 sm:grid-cols-2">
           {budgets.map(({ name, most, isTime }) => (
-            <Field key={name} label={t(`budget.${name}`)}>
+            <Field key={name} label={t(`budget.${name}`)} path={name}>
               <Input
                 required
                 type="number"

@@ -7,8 +7,9 @@ import type { ScheduledTask } from '@/domain/run';
 import { api } from '@/store/api';
 import { BackLink } from '../../kit/back-link';
 import { Button } from '../../kit/button';
-import { EmptyState, ErrorNote } from '../../kit/feedback';
+import { EmptyState, FormErrorNote } from '../../kit/feedback';
 import { Field, Input, Textarea } from '../../kit/field';
+import { FormProblems } from '../../kit/form-problems';
 import { toast } from '../../kit/toast';
 import { useAction } from '../../kit/use-action';
 import { useSendOnce } from '../../kit/use-send-once';
@@ -59,67 +60,69 @@ export function ScheduleForm({ title, draftName, initial, edited, backHref }: Sc
   const saveLabel = t(edited ? 'save' : 'submit');
   if (!useHasRole('member')) return <EmptyState icon={Lock} title={t('forbiddenTitle')} hint={t('forbiddenHint')} />;
   return (
-    <form
-      className="flex min-h-0 flex-1 flex-col"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void save.run();
-      }}
-    >
-      <header className="flex min-h-13 shrink-0 items-center gap-1 border-b pr-2.5 pl-0.5 md:pl-2.5">
-        <BackLink href={backHref} label={back} />
-        <h1 className="mr-auto truncate font-semibold text-sm">{title}</h1>
-        <Button variant="ghost" icon={isBlank ? Sparkles : Eraser} onClick={isBlank ? fillInExample : startOver}>
-          {t(isBlank ? 'example' : 'clear')}
-        </Button>
-      </header>
-      <div className="flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-5xl items-start gap-8 p-4 md:p-8">
-          <div className="flex min-w-0 flex-1 flex-col gap-6">
-            {edited && !save.busy && draft.revision !== edited.revision ? (
-              <DraftNotice text={t('editedMeanwhile')} onDiscard={startOver}>
-                <Button onClick={() => edit({ revision: edited.revision })}>{t('keepMine')}</Button>
-              </DraftNotice>
-            ) : (
-              edited &&
-              requestKey &&
-              requestKey === firstKey && <DraftNotice text={t('earlierDraft')} onDiscard={startOver} />
-            )}
-            <div className="flex flex-col gap-4">
-              <Field label={t('name')}>
-                <Input
-                  required
-                  maxLength={limits.nameCharacters}
-                  value={draft.name}
-                  onChange={(event) => edit({ name: event.target.value })}
-                />
-              </Field>
-              <Field label={t('goal')} hint={t('goalHint')}>
-                <Textarea
-                  required
-                  rows={2}
-                  value={draft.prompt}
-                  onChange={(event) => edit({ prompt: event.target.value })}
-                />
-              </Field>
-              {edited ? <p className="text-muted">{t('editHint')}</p> : <WorkspaceFields draft={draft} edit={edit} />}
+    <FormProblems error={save.error}>
+      <form
+        className="flex min-h-0 flex-1 flex-col"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void save.run();
+        }}
+      >
+        <header className="flex min-h-13 shrink-0 items-center gap-1 border-b pr-2.5 pl-0.5 md:pl-2.5">
+          <BackLink href={backHref} label={back} />
+          <h1 className="mr-auto truncate font-semibold text-sm">{title}</h1>
+          <Button variant="ghost" icon={isBlank ? Sparkles : Eraser} onClick={isBlank ? fillInExample : startOver}>
+            {t(isBlank ? 'example' : 'clear')}
+          </Button>
+        </header>
+        <div className="flex-1 overflow-y-auto">
+          <div className="mx-auto flex max-w-5xl items-start gap-8 p-4 md:p-8">
+            <div className="flex min-w-0 flex-1 flex-col gap-6">
+              {edited && !save.busy && draft.revision !== edited.revision ? (
+                <DraftNotice text={t('editedMeanwhile')} onDiscard={startOver}>
+                  <Button onClick={() => edit({ revision: edited.revision })}>{t('keepMine')}</Button>
+                </DraftNotice>
+              ) : (
+                edited &&
+                requestKey &&
+                requestKey === firstKey && <DraftNotice text={t('earlierDraft')} onDiscard={startOver} />
+              )}
+              <div className="flex flex-col gap-4">
+                <Field label={t('name')} path="name">
+                  <Input
+                    required
+                    maxLength={limits.nameCharacters}
+                    value={draft.name}
+                    onChange={(event) => edit({ name: event.target.value })}
+                  />
+                </Field>
+                <Field path="prompt" label={t('goal')} hint={t('goalHint')}>
+                  <Textarea
+                    required
+                    rows={2}
+                    value={draft.prompt}
+                    onChange={(event) => edit({ prompt: event.target.value })}
+                  />
+                </Field>
+                {edited ? <p className="text-muted">{t('editHint')}</p> : <WorkspaceFields draft={draft} edit={edit} />}
+              </div>
+              <NodesSection draft={draft} edit={edit} />
+              <GraphPreview nodes={draft.nodes} className="xl:hidden" />
+              <WhenSection draft={draft} edit={edit} />
+              <ReviewSection draft={draft} edit={edit} hasChecks={!edited} />
+              <UnattendedWarning draft={draft} />
             </div>
-            <NodesSection draft={draft} edit={edit} />
-            <GraphPreview nodes={draft.nodes} className="xl:hidden" />
-            <WhenSection draft={draft} edit={edit} />
-            <ReviewSection draft={draft} edit={edit} hasChecks={!edited} />
-            <UnattendedWarning draft={draft} />
+            <GraphPreview nodes={draft.nodes} className="sticky top-8 w-96 shrink-0 max-xl:hidden" />
           </div>
-          <GraphPreview nodes={draft.nodes} className="sticky top-8 w-96 shrink-0 max-xl:hidden" />
         </div>
-      </div>
-      <footer className="flex shrink-0 justify-end gap-x-4 gap-y-2 border-t px-4 pt-2.5 pb-[max(0.625rem,env(safe-area-inset-bottom))] max-md:flex-col md:items-center">
-        <ErrorNote error={save.error} />
-        <Button type="submit" variant="primary" busy={save.busy} className="min-w-28">
-          {startsRun ? t('submitNow') : saveLabel}
-        </Button>
-      </footer>
-    </form>
+        <footer className="flex shrink-0 justify-end gap-x-4 gap-y-2 border-t px-4 pt-2.5 pb-[max(0.625rem,env(safe-area-inset-bottom))] max-md:flex-col md:items-center">
+          <FormErrorNote />
+          <Button type="submit" variant="primary" busy={save.busy} className="min-w-28">
+            {startsRun ? t('submitNow') : saveLabel}
+          </Button>
+        </footer>
+      </form>
+    </FormProblems>
   );
 }
 

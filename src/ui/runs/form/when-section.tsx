@@ -33,7 +33,11 @@ export function WhenSection({ draft, edit }: DraftProps) {
         </Field>
         {type === 'interval' && <IntervalFields draft={draft} edit={edit} />}
         {(type === 'once' || type === 'interval') && (
-          <Field label={t(type === 'once' ? 'at' : 'startAt')} hint={localHint}>
+          <Field
+            label={t(type === 'once' ? 'at' : 'startAt')}
+            path={type === 'once' ? 'schedule.at' : 'schedule.startAt'}
+            hint={localHint}
+          >
             <Input
               required
               type="datetime-local"
@@ -45,7 +49,7 @@ export function WhenSection({ draft, edit }: DraftProps) {
         )}
         {type === 'cron' && <CronFields draft={draft} edit={edit} />}
         {type !== 'now' && (
-          <Field label={t('expiresAt')} hint={`${t('expiresHint')} ${localHint}`}>
+          <Field label={t('expiresAt')} path="expiresAt" hint={`${t('expiresHint')} ${localHint}`}>
             <Input
               type="datetime-local"
               max={LATEST}
@@ -63,7 +67,7 @@ function IntervalFields({ draft: { every, unit }, edit }: DraftProps) {
   const t = useTranslations('scheduleForm');
   return (
     <div className="grid grid-cols-2 gap-2">
-      <Field label={t('every')}>
+      <Field label={t('every')} path="schedule.seconds">
         <Input
           required
           type="number"
@@ -110,7 +114,7 @@ function CronFields({ draft: { expression, timezone }, edit }: DraftProps) {
           </option>
         </Select>
       </Field>
-      <Field label={t('expression')} hint={t('expressionHint')}>
+      <Field label={t('expression')} path="schedule.expression" hint={t('expressionHint')}>
         <Input
           required
           {...verbatim}
@@ -118,7 +122,7 @@ function CronFields({ draft: { expression, timezone }, edit }: DraftProps) {
           onChange={(event) => edit({ expression: event.target.value })}
         />
       </Field>
-      <Field label={t('timezone')}>
+      <Field label={t('timezone')} path="schedule.timezone">
         <Select value={timezone} onChange={(event) => edit({ timezone: event.target.value })}>
           {zones.map((zone) => (
             <option key={zone}>{zone}</option>

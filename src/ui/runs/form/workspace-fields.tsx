@@ -33,7 +33,7 @@ export function WorkspaceFields({ draft: { workspace, inPlace }, edit }: DraftPr
         </Field>
       )}
       {!isKnown && (
-        <Field label={t(repositories.length > 0 ? 'folder' : 'workspace')} hint={t('folderHint')}>
+        <Field label={t(repositories.length > 0 ? 'folder' : 'workspace')} path="workspace" hint={t('folderHint')}>
           <Input
             required
             {...verbatim}

@@ -1,0 +1,21 @@
+export const activity = {
+  activity: {
+    assigned: '{name} assigned it to {subject}',
+    unassigned: '{name} left it unassigned',
+    edited: '{name} edited it',
+    archived: '{name} archived it',
+    unarchived: '{name} unarchived it',
+    wrote: '{name} wrote',
+    stopped: '{name} stopped the agent',
+    allowed: '{name} allowed',
+    refused: '{name} refused',
+    approved: '{name} approved an attempt',
+    rejected: '{name} rejected an attempt',
+    committed: '{name} committed its work',
+    merged: '{name} merged it',
+    pushed: '{name} pushed it',
+    proposed: '{name} opened a pull request',
+    updated: '{name} updated it from its base',
+    rewound: '{name} rewound its files',
+  },
+};

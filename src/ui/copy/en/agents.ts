@@ -1,0 +1,25 @@
+export const agents = {
+  agents: {
+    agent: 'Agent',
+    state: {
+      ready: 'Ready',
+      missing: 'Missing',
+      installing: 'Installing',
+      needs_sign_in: 'Needs sign-in',
+      disabled: 'Disabled',
+      error: 'Error',
+    },
+    withState: '{name} · {state}',
+    demoHint: 'A script, not a model. It can only fix the sample repository.',
+    install: 'Install',
+    check: 'Check',
+    checkPassed: '{name} started and opened a conversation',
+    actions: 'Actions for {name}',
+    edit: 'Edit…',
+    enable: 'Enable',
+    disable: 'Disable',
+    remove: 'Remove',
+    removeTitle: 'Remove {name}?',
+    removeHint: 'Its chats stay readable, and can be resumed once an agent has this id again.',
+  },
+};

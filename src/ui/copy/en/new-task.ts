@@ -1,0 +1,32 @@
+export const newTask = {
+  newTask: {
+    title: 'New task',
+    prompt: 'What should the agent do?',
+    promptPlaceholder: 'Describe the change, and how to tell that it works.',
+    name: 'Title',
+    namePlaceholder: 'The first line, unless you give one',
+    repository: 'Repository',
+    repositoryPlaceholder: '~/code/my-project',
+    repositoryHint: 'The path of a git repository on the server, or of a folder in one.',
+    subfolder: 'The agent and this task’s checks start in {folder}, in a checkout of {root}.',
+    subfolderOfSeveral: 'With several repositories, the agent starts above their checkouts, and not in {folder}.',
+    untrackedFolder:
+      '{folder} is not committed in {root}. The task would work on that repository, without this folder.',
+    base: 'Base branch',
+    addRepository: 'Add a repository',
+    removeRepository: 'Remove this repository',
+    relation: 'Relation',
+    origin: 'To “{title}”.',
+    relations: {
+      from: 'Starts now, from that task’s work',
+      after: 'Starts once that task is completed',
+      subtask: 'Its subtask, with a workspace of its own',
+      borrow: 'Its subtask, in the same workspace',
+    },
+    workflow: 'Workflow',
+    step: 'Step',
+    start: 'Start task',
+    add: 'Add task',
+    added: 'Added to {step}',
+  },
+};

@@ -1,0 +1,56 @@
+export const people = {
+  people: {
+    title: 'People',
+    hint: 'Owners can run commands on the server, and so can members outside a sandbox. Give those roles only to people you trust with it.',
+    roles: { viewer: 'Viewer', member: 'Member', owner: 'Owner' },
+    can: {
+      viewer: 'A viewer reads chats, boards and receipts.',
+      member: 'A member sends, moves and approves, and opens files and terminals.',
+      owner: 'An owner does all that a member does, and manages agents, repositories and people.',
+    },
+    you: 'You',
+    online: 'Here now',
+    roleOf: 'Role of {name}',
+    changeRole: {
+      title: 'Change the role of {name} to {role}?',
+      workEnds: 'Their terminals end, with all that runs in them, and their queued messages are dropped.',
+      action: 'Change role',
+    },
+    remove: {
+      label: 'Remove {name}',
+      title: 'Remove {name}?',
+      hint: 'Their pages, terminals and tokens stop working at once, and their queued messages are dropped. What they did stays on record.',
+      action: 'Remove',
+    },
+    leave: {
+      label: 'Leave the project',
+      title: 'Leave this project?',
+      hint: 'You will need a new invitation to come back.',
+      action: 'Leave',
+    },
+  },
+  join: {
+    title: 'Join {project}',
+    invitedBy: '{name} invited you as {role, select, owner {an owner} member {a member} other {a viewer}}.',
+    join: { new: 'Create account and join', known: 'Sign in and join', signedIn: 'Join as {name}' },
+    haveAccount: 'I already have an account here',
+    needAccount: 'Create a new account',
+    pairing: { title: 'Pair this device', hint: 'This signs it in as {name}.', action: 'Sign in here' },
+    recovery: {
+      title: 'Set a new password',
+      hint: 'For {name}. Every other device is signed out.',
+      action: 'Save and sign in',
+    },
+    refusedTitle: 'This link does not work',
+  },
+  profile: {
+    title: 'Account',
+    hint: 'The same in all your projects.',
+    rename: 'Change name',
+    changePassword: 'Change password',
+    changePasswordHint: 'Your other devices are signed out.',
+    currentPassword: 'Current password',
+    newPassword: 'New password',
+    passwordChanged: 'Password changed',
+  },
+};

@@ -1,0 +1,30 @@
+import { agents } from './zh/agents';
+import { api } from './zh/api';
+import { chats } from './zh/chats';
+import { forges } from './zh/forges';
+import { host } from './zh/host';
+import { input } from './zh/input';
+import { proof } from './zh/proof';
+import { runs } from './zh/runs';
+import { tables } from './zh/tables';
+import { tasks } from './zh/tasks';
+import { team } from './zh/team';
+import { workflows } from './zh/workflows';
+import { workspaces } from './zh/workspaces';
+
+/** The server's phrases, by their English text. */
+export const zh: Record<string, string> = {
+  ...agents,
+  ...api,
+  ...chats,
+  ...forges,
+  ...host,
+  ...input,
+  ...proof,
+  ...runs,
+  ...tables,
+  ...tasks,
+  ...team,
+  ...workflows,
+  ...workspaces,
+};

@@ -1,0 +1,21 @@
+export const activity = {
+  activity: {
+    assigned: '{name} 将任务分配给 {subject}',
+    unassigned: '{name} 取消了分配',
+    edited: '{name} 编辑了任务',
+    archived: '{name} 归档了任务',
+    unarchived: '{name} 取消了归档',
+    wrote: '{name} 写道',
+    stopped: '{name} 停止了智能体',
+    allowed: '{name} 允许了',
+    refused: '{name} 拒绝了',
+    approved: '{name} 批准了一次尝试',
+    rejected: '{name} 驳回了一次尝试',
+    committed: '{name} 提交了改动',
+    merged: '{name} 合并了改动',
+    pushed: '{name} 推送了改动',
+    proposed: '{name} 创建了拉取请求',
+    updated: '{name} 从基准分支更新了任务',
+    rewound: '{name} 回退了文件',
+  },
+};

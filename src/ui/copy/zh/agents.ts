@@ -1,0 +1,25 @@
+export const agents = {
+  agents: {
+    agent: '智能体',
+    state: {
+      ready: '就绪',
+      missing: '未安装',
+      installing: '安装中',
+      needs_sign_in: '需要登录',
+      disabled: '已停用',
+      error: '出错',
+    },
+    withState: '{name} · {state}',
+    demoHint: '这是脚本而非模型，只能修复示例仓库。',
+    install: '安装',
+    check: '检测',
+    checkPassed: '{name} 已启动并成功开启对话',
+    actions: '{name} 的操作',
+    edit: '编辑…',
+    enable: '启用',
+    disable: '停用',
+    remove: '移除',
+    removeTitle: '移除 {name}？',
+    removeHint: '它的对话仍可查看；再有智能体使用此 ID 时即可继续。',
+  },
+};

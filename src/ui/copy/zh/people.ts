@@ -1,0 +1,47 @@
+export const people = {
+  people: {
+    title: '人员',
+    hint: '所有者可以在服务器上运行命令，成员在沙箱之外也可以。请只把这两种角色授予你信任的人。',
+    roles: { viewer: '查看者', member: '成员', owner: '所有者' },
+    can: {
+      viewer: '查看者可以阅读对话、看板和回执。',
+      member: '成员可以发送消息、移动任务、批准，以及打开文件和终端。',
+      owner: '所有者拥有成员的全部权限，还可以管理智能体、仓库和人员。',
+    },
+    you: '你',
+    online: '在线',
+    roleOf: '{name} 的角色',
+    changeRole: {
+      title: '将 {name} 的角色改为{role}？',
+      workEnds: '对方的终端及其中运行的程序都会结束，排队中的消息会被丢弃。',
+      action: '更改角色',
+    },
+    remove: {
+      label: '移除 {name}',
+      title: '移除 {name}？',
+      hint: '对方的页面、终端和令牌会立即失效，排队中的消息会被丢弃，操作记录会保留。',
+      action: '移除',
+    },
+    leave: { label: '退出项目', title: '退出此项目？', hint: '再次加入需要新的邀请。', action: '退出' },
+  },
+  join: {
+    title: '加入 {project}',
+    invitedBy: '{name} 邀请你以{role, select, owner {所有者} member {成员} other {查看者}}身份加入。',
+    join: { new: '创建账户并加入', known: '登录并加入', signedIn: '以 {name} 的身份加入' },
+    haveAccount: '我已有账户',
+    needAccount: '创建新账户',
+    pairing: { title: '配对此设备', hint: '此设备将以 {name} 的身份登录。', action: '在此登录' },
+    recovery: { title: '设置新密码', hint: '账户：{name}。其他设备都将退出登录。', action: '保存并登录' },
+    refusedTitle: '此链接无法使用',
+  },
+  profile: {
+    title: '账户',
+    hint: '在你的所有项目中通用。',
+    rename: '修改姓名',
+    changePassword: '修改密码',
+    changePasswordHint: '你的其他设备将退出登录。',
+    currentPassword: '当前密码',
+    newPassword: '新密码',
+    passwordChanged: '密码已修改',
+  },
+};

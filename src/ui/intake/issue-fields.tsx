@@ -1,0 +1,62 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'use-intl';
+import { findIssueAddress, hostOfIssueLink } from '@/domain/issue-link';
+import { api } from '@/store/api';
+import { useDraftPart } from '@/store/drafts';
+import { useRuntime } from '@/store/runtime-store';
+import { Button } from '../kit/button';
+import { Field, Select } from '../kit/field';
+
+const emptyPrompt = { prompt: '' };
+
+interface TypedLinkNoteProps {
+  draft: string;
+  onPick(url: string): void;
+}
+
+/** For a description that is only an issue's address: typed by hand, or on a forge that the project lacks. */
+export function TypedLinkNote({ draft, onPick }: TypedLinkNoteProps) {
+  const t = useTranslations('intake');
+  const link = useDraftPart(draft, emptyPrompt, ({ prompt }) => (hostOfIssueLink(prompt) ? prompt.trim() : null));
+  const forges = useRuntime(({ project }) => project.forges);
+  const host = link && hostOfIssueLink(link);
+  if (!link || !host) return null;
+  if (!findIssueAddress(link, forges)) {
+    return (
+      <p role="status" className="wrap-anywhere -mt-2 text-warn text-xs">
+        {t('unknownForge', { host })}
+      </p>
+    );
+  }
+  return (
+    <Button onClick={() => onPick(link)} className="-mt-2 self-start">
+      {t('useLink')}
+    </Button>
+  );
+}
+
+export function IssueBaseField({
+  path,
+  value,
+  onChange,
+}: {
+  path: string;
+  value: string;
+  onChange(name: string): void;
+}) {
+  const t = useTranslations();
+  const { data } = useQuery({
+    queryKey: ['repository', path],
+    queryFn: () => api.project.inspectRepository.query({ path }),
+  });
+  return (
+    <Field label={t('newTask.base')}>
+      <Select value={value} onChange={(event) => onChange(event.target.value)}>
+        <option value="">{t('intake.defaultBranch')}</option>
+        {[...(data?.branches ?? []), ...(data?.remoteBranches ?? [])].map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </Select>
+    </Field>
+  );
+}

@@ -1,0 +1,40 @@
+import { expect } from 'vitest';
+import { Program } from '../support/program.js';
+import { quiz, runTests } from '../support/proof.js';
+import { register, testWithUnknownForge as test } from './support/fixtures.js';
+
+test.override({ hostedFiles: quiz });
+
+test('the CLI takes issues and pull requests, and a kill while a commit is fetched loses nothing', async ({
+  scratch,
+  forge,
+  hosted,
+}) => {
+  const program = await (await Program.create(scratch)).serve();
+  await forge.addTo(program.api);
+  const clone = await hosted.clone(scratch);
+  const repositoryId = await register(program.api, clone);
+  await program.api.proof.saveRepositoryCheck.mutate({ repositoryId, check: runTests });
+  const issue = await hosted.openIssue({ title: 'Wrong answer' });
+  await hosted.commit('fix', { 'answer.txt': '42\n' });
+  const pull = await hosted.openPull({ branch: 'fix' });
+
+  const takeIssue = ['task', 'create', '--issue', issue.url, '--agent', 'demo', '--step', 'Backlog'];
+  const fetching = forge.intercept(/./, 'hang', { git: true });
+  const [made, proving, list, label] = await Promise.all([
+    program.json(...takeIssue, '--prompt', 'Be brief'),
+    program.json('task', 'create', '--issue', pull.url),
+    program.run(['issue', 'list', clone]),
+    program.json('issue', 'label', clone, 'agent', '--agent', 'demo'),
+  ]);
+  expect(made).toMatchObject({ title: 'Wrong answer', isNew: true, issue });
+  expect(list.stdout).toContain(issue.url);
+  expect(label.rule).toMatchObject({ label: 'agent', agentId: 'demo' });
+
+  await fetching.reached;
+  await program.kill();
+  fetching.release();
+  await program.serve();
+  expect(await program.json(...takeIssue)).toMatchObject({ id: made.id, isNew: false });
+  await expect.poll(() => program.api.tasks.get.query({ taskId: proving.id })).toMatchObject({ verdict: 'verified' });
+});
