@@ -17,6 +17,7 @@ const NAMES = [
   'floods',
   'sandbox',
   'capacity',
+  'forges',
   'proof',
 ];
 
