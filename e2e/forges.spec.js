@@ -29,6 +29,7 @@ test('a forge is added, fails, gets a new token and a personal one, and is remov
   await expect(dialog).toContainText('tokens cross the network unencrypted');
   await dialog.getByLabel('Address').fill(`${forge.url}/`);
   await expect(dialog.getByRole('link', { name: `Make a token on ${host}` })).toHaveAttribute('href', /scopes=repo/);
+  await expect(dialog).toContainText('The sandbox is off, so an agent can read');
   await enterToken('wrong', 'Connect');
   await expect(dialog.getByRole('alert')).toContainText('does not accept the token');
   await enterToken(forge.bot.token, 'Connect');
@@ -44,6 +45,11 @@ test('a forge is added, fails, gets a new token and a personal one, and is remov
   await expect(row).toContainText('Connected');
 
   await choose('Use my own token');
+  await expect(dialog).toContainText('The sandbox is off');
+  if (process.platform === 'linux') {
+    await program.api.sandbox.save.mutate({ isOn: true });
+    await expect(dialog).not.toContainText('The sandbox is off');
+  }
   await enterToken(forge.reviewer.token, 'Save token');
   await expect(row).toContainText(`you as ${forge.reviewer.login}`);
 

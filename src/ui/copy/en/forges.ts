@@ -16,6 +16,8 @@ export const forges = {
     scopes: 'Scopes: <code>{scopes}</code>. Its account needs write access to your repositories.',
     makeToken: 'Make a token on {host}',
     unencrypted: 'This address is plain HTTP, so tokens cross the network unencrypted. Use HTTPS if you can.',
+    unsandboxed:
+      'The sandbox is off, so an agent can read the server’s files, and with them this token. It could then post “verified” itself. An owner can switch the sandbox on in Settings.',
     connect: 'Connect',
     connected: 'Connected to {host} as {login}',
     state: {

@@ -15,6 +15,8 @@ export const forges = {
     scopes: '权限范围：<code>{scopes}</code>。它的账号需要有仓库的写入权限。',
     makeToken: '在 {host} 上创建令牌',
     unencrypted: '这个地址使用明文 HTTP，令牌会未经加密地在网络上传输。请尽量改用 HTTPS。',
+    unsandboxed:
+      '沙箱未开启，智能体可以读取服务器上的文件，从而拿到这个令牌，并自行发布“已验证”状态。所有者可以在设置中开启沙箱。',
     connect: '连接',
     connected: '已以 {login} 的身份连接到 {host}',
     state: {
