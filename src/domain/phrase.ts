@@ -30,6 +30,17 @@ export function joinPhrases(all: (PhraseValue | false | null | undefined)[], sep
   return { key: values.map((_, index) => `{${index}}`).join(separator), values };
 }
 
+/** The same phrase with each text among its values changed, at any depth, so that it can still be translated. */
+export function mapTexts({ key, values }: Phrase, change: (text: string) => string): Phrase {
+  return {
+    key,
+    values: values.map((value) => {
+      if (typeof value === 'string') return change(value);
+      return typeof value === 'object' && 'key' in value ? mapTexts(value, change) : value;
+    }),
+  };
+}
+
 export interface Reader {
   translate(key: string): string;
   formatTime(time: string): string;

@@ -56,8 +56,11 @@ test('tokens from the CLI are kept nowhere in the clear, and are asked for again
   await task.proof('run');
   await task.settled();
   await program.api.workspace.commit.mutate(task.ref);
-  seen.denied = await failureOf(program.api.workspace.push.mutate(task.ref));
-  expect(seen.denied.message).toContain(`personal token of ${own.login}`);
+  const denied = await program.api.workspace.push.mutate(task.ref).catch((error) => error);
+  expect(denied.message).toContain(`personal token of ${own.login}`);
+  // Masked, it is still a phrase that a browser can translate.
+  expect(JSON.stringify(denied.data.values)).toContain('{0} was refused in {1}. {2}');
+  seen.denied = { message: denied.message, data: denied.data };
   await hosted.addWriter(own);
   seen.pushed = await program.api.workspace.push.mutate(task.ref);
   expect(await hosted.git('branch', '--remotes')).toMatch(/taskproof/);

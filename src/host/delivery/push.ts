@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { AppError } from '@/domain/error';
 import { BRANCHES } from '@/domain/git-state';
-import { joinPhrases, phrase } from '@/domain/phrase';
+import { joinPhrases, mapTexts, phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
 import type { GitCredential, MadeCheckoutRef, PushOptions, PushPlan } from '../host';
 import { refreshBorrowed } from '../private-repository/refresh';
@@ -69,14 +69,16 @@ export async function push(context: HostContext, checkout: MadeCheckoutRef, plan
   }
 }
 
-function explained({ code, message }: AppError, credentials: GitCredential[]) {
+function explained(error: AppError, credentials: GitCredential[]) {
+  const { code, message } = error;
+  const refusal = mapTexts(error.phrase, (text) => withoutSecrets(text, credentials));
   const login = credentials[0]?.personalLogin;
   const hints = [
     NO_CREDENTIALS.test(message) && (credentials.length > 0 ? TOKEN_HINT : CREDENTIALS_HINT),
     HAS_MOVED.test(message) && MOVED_HINT,
     IS_DENIED.test(message) && login && phrase`This was the personal token of ${login}, not the project’s.`,
   ];
-  return new AppError(code, joinPhrases([withoutSecrets(message, credentials), ...hints], '\n'));
+  return new AppError(code, joinPhrases([refusal, ...hints], '\n'));
 }
 
 /** Where the files are, which may be in a sandbox, and without any token. */
