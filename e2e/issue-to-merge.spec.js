@@ -8,7 +8,7 @@ const expect = baseExpect.configure({ timeout: 90_000 });
 
 test('on real Gitea, an issue becomes a merged pull request, and a cheat does not', {
   tag: ['@phone', '@gitea'],
-}, async ({ page, app, program: { api }, scratch, agent }) => {
+}, async ({ page, app, program: { api }, scratch, agent, isMobile }) => {
   test.setTimeout(600_000);
   const { forge, hosted } = await hostProtectedRepository(scratch);
   const issue = await hosted.openIssue(story.issue);
@@ -79,7 +79,7 @@ test('on real Gitea, an issue becomes a merged pull request, and a cheat does no
 
   await test.step('the honest one has its receipt', async () => {
     const before = await pull();
-    await showPanel(page, 'Chat');
+    if (isMobile) await showPanel(page, 'Chat');
     await send(page, story.objection);
     await agentWrites(story.honest);
     await expect(page.getByRole('region', { name: 'Result of this turn' })).toContainText('Verified');
