@@ -1,9 +1,10 @@
 import { expect } from 'vitest';
 import { Program } from '../support/program.js';
 import { quiz, runTests } from '../support/proof.js';
-import { register, testWithUnknownForge as test } from './support/fixtures.js';
+import { register, testWithUnknownForge } from './support/fixtures.js';
 
-test.override({ hostedFiles: quiz });
+// Outside a `describe`, `override` would change the fixture for every later file of this worker.
+const test = testWithUnknownForge.extend({ hostedFiles: quiz });
 
 test('the CLI takes issues and pull requests, and a kill while a commit is fetched loses nothing', async ({
   scratch,
