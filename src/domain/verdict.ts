@@ -1,3 +1,4 @@
+import { isSameVersion, type ProvenPull } from './intake';
 import type { Task } from './task';
 
 /** Each verdict's title in English, for the CLI, the Markdown receipt and as that part of the English catalogue. */
@@ -39,7 +40,12 @@ interface VerdictFacts extends Pick<Task, 'state' | 'outcome' | 'execution' | 'b
   /** The files as last seen, and as they were when the task was completed. */
   tree: string | null;
   provenTree: string | null;
+  provesPull?: ProvenPull | null;
 }
+
+/** The results are then about other files than the pull request's. If it is closed, that can stay so for good. */
+const lacksLastCommit = ({ provesPull }: VerdictFacts) =>
+  provesPull ? !isSameVersion(provesPull.latest, provesPull.broughtIn) : false;
 
 /** How well a task is proven. Every screen, the CLI and the export show this, so none is greener than another. */
 export function verdictOf(facts: VerdictFacts): Verdict {
@@ -50,17 +56,19 @@ export function verdictOf(facts: VerdictFacts): Verdict {
   if (proof.problem) return proof.problem;
   if (blocker !== null) return 'blocked';
   if (proof.stale > 0) return 'stale';
-  if (allPassed(proof)) return passingVerdict(proof);
+  if (allPassed(proof)) return lacksLastCommit(facts) ? 'stale' : passingVerdict(proof);
   if (outcome === 'reported') return 'reported';
   if (proof.checks === 0) return 'no_checks';
   return proof.passed > 0 ? 'partly_checked' : 'unchecked';
 }
 
 /** The outcome stays the one that the gate gave, while files can still change, and checks be added, removed and run. */
-function completedVerdict({ outcome, proof, tree, provenTree }: VerdictFacts): Verdict {
+function completedVerdict(facts: VerdictFacts): Verdict {
+  const { outcome, proof, tree, provenTree } = facts;
   if (proof.decision === 'override') return 'overridden';
   if (proof.problem) return proof.problem;
   if (tree !== null && provenTree !== null && tree !== provenTree) return 'earlier_files';
+  if (allPassed(proof) && lacksLastCommit(facts)) return 'earlier_files';
   if (allPassed(proof) && proof.flaky > 0) return 'flaky';
   if (outcome === 'verified') return allPassed(proof) ? passingVerdict(proof) : 'earlier_checks';
   if (allPassed(proof)) return 'passed_since';

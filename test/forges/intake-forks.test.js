@@ -156,6 +156,30 @@ test('nothing of a fork is fetched or checked out until a member allows that ver
   expect(files).not.toContain('unread.txt');
 });
 
+test.for([
+  ['in review', 'stale'],
+  ['completed', 'earlier_files'],
+])(
+  'a task that is %s is not verified once its pull request ends in a commit that never ran',
+  async ([standing, verdict], { hosted, member, take, proving, fromFork, poll, frozenClock: _frozen }) => {
+    const { url, number, commit, push } = await fromFork(honest);
+    const task = await take(url);
+    await member.api.intake.allow.mutate({ ...task.ref, commit });
+    await proving.settle(task, commit);
+    if (standing === 'completed') await task.move('Done');
+    expect(await task.settled().then(task.get)).toMatchObject({ verdict: 'verified' });
+
+    const unproven = await push({ 'answer.txt': '41\n' });
+    await expect.poll(() => hosted.pulls()).toMatchObject([{ commit: unproven }]);
+    await hosted.editPull(number, { state: 'closed' });
+    await expect
+      .poll(() => poll().then(task.get))
+      .toMatchObject({ provesPull: { isOpen: false, latest: { commit: unproven } } });
+    expect(await task.get()).toMatchObject({ verdict });
+    expect(await task.receipt()).toMatchObject({ verdict });
+  },
+);
+
 test('where no sandbox can start, a fork is refused with the reason', async ({ scratch, forge, hosted, fromFork }) => {
   const programs = scratch.folder();
   for (const name of ['git', 'sh']) symlinkSync(which.sync(name), join(programs, name));
