@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { AppError } from '@/domain/error';
 import { blockerOf } from '@/domain/intake';
@@ -53,7 +52,7 @@ async function setOrShowLabel(api: Api, path: string, label: string | undefined,
   if (off && label) throw new AppError('validation', 'Give a label, or --off, but not both.');
   if (!label && (agentId || workflow)) throw new AppError('validation', 'Give the label too.');
   if (label && !agentId) throw new AppError('validation', 'Name the agent that gets the tasks, with --agent.');
-  const { id: repositoryId } = await repositoryAt(api, resolve(path));
+  const { id: repositoryId } = await repositoryAt(api, path);
   if (!label && !off) return api.intake.label.query({ repositoryId });
   return api.intake.setLabel.mutate({ repositoryId, rule: label && agentId ? { label, agentId, workflow } : null });
 }
@@ -69,7 +68,7 @@ export function addIssueCommands(program: Command) {
       callServer(
         command,
         async (api) => {
-          const { id: repositoryId } = await repositoryAt(api, resolve(path));
+          const { id: repositoryId } = await repositoryAt(api, path);
           return { items: await api.intake.search.query({ repositoryId, search }) };
         },
         ({ items }) =>

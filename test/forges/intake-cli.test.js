@@ -30,6 +30,8 @@ test('the CLI takes issues and pull requests, and a kill while a commit is fetch
   ]);
   expect(made).toMatchObject({ title: 'Wrong answer', isNew: true, issue });
   expect(list.stdout).toContain(issue.url);
+  expect((await program.run(['issue', 'list', hosted.cloneUrl])).stdout).toContain(issue.url);
+  expect(await program.json('issue', 'label', hosted.cloneUrl)).toEqual(label);
   expect(label.rule).toMatchObject({ label: 'agent', agentId: 'demo' });
 
   await fetching.reached;
