@@ -70,6 +70,25 @@ test('what was typed opens one pull request, which is merged once the forge allo
   await expect(page.getByRole('article', { name: 'Mend the price' })).toContainText(`Merged #${pull.number}`);
 });
 
+test('the main button says Merged only while no work is left', async ({ page, app, shop, scratch }) => {
+  const repositories = [{ path: shop.path }, { path: scratch.repository(undefined, 'notes') }];
+  const change = { 'store/src/price.txt': '42\n' };
+  const { taskId, write } = await shop.workedTask('Mend the price', { repositories, checks: [] }, change);
+  await app.open(`/tasks/${taskId}`);
+  await showPanel(page, 'Changes');
+  await button(page, 'More ways to deliver').click();
+  await page.getByRole('menuitem', { name: 'Merge locally' }).click();
+  await button(page.getByRole('dialog'), 'Merge').click();
+  await expect(button(page, 'Merged')).toBeDisabled();
+
+  write({ 'notes/later.txt': 'In the repository that has no forge\n' });
+  await expect(page.getByText('later.txt')).toBeVisible();
+  await expect(button(page, 'Merged')).toBeHidden();
+
+  write({ 'store/later.txt': 'After the merge\n' });
+  await expect(button(page, 'Open pull request…')).toBeEnabled();
+});
+
 test('a conflict shows on the card, and Update is two taps from there', { tag: '@phone' }, async ({
   page,
   app,

@@ -37,7 +37,7 @@ export class Branches {
     this.rounds = new RepeatingWork(clock, ROUND_MS, async () => this.sweep('all', undefined));
 
     // A proof is asked for whenever an agent or a command stops working, however that came about.
-    for (const signal of ['proof_due', 'files_restored', 'pull_request_changed'] as const) {
+    for (const signal of ['proof_due', 'files_restored', 'outside_edit_found', 'pull_request_changed'] as const) {
       log.after(signal, ({ taskId }) => this.renewTask(taskId));
     }
     log.after('work_delivered', ({ projectId, taskId }) => {

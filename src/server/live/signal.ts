@@ -90,6 +90,8 @@ export interface Signals {
   workspace_replaced: { workspaceId: string };
   /** A person put the task's files back to a snapshot. */
   files_restored: { taskId: string };
+  /** A task's files were found changed between turns, as by a terminal or an editor. */
+  outside_edit_found: { taskId: string };
   /** Its state or generation changed, or it was deleted. */
   session_changed: { sessionId: string };
   /** `turnPosition` is that of the message that began it. The session may be in its next turn already. */

@@ -90,7 +90,9 @@ export class Prover {
     if (files && files.tree !== seen.tree) {
       await log.commit(async (tx) => {
         const task = await tryLockTask(tx, seen.id);
-        if (task?.tree === seen.tree && task.proofDue?.stage !== 'tree') await setTree(tx, task, files.tree);
+        if (task?.tree !== seen.tree || task.proofDue?.stage === 'tree') return;
+        await setTree(tx, task, files.tree);
+        tx.raise('outside_edit_found', { taskId: task.id });
       });
     }
     return files;

@@ -7,6 +7,7 @@ import type { TaskDelivery } from '@/domain/task-delivery';
 import { isVerifiedVerdict } from '@/domain/verdict';
 import { Button, IconButton } from '../kit/button';
 import { Menu, type MenuItem } from '../kit/menu';
+import { isAllMerged } from '../task/delivery-marks';
 import { ActionDialog, actionIcons } from './action-dialog';
 import type { ChosenAction } from './delivery-actions';
 import { useDeliveries } from './use-deliveries';
@@ -59,7 +60,7 @@ export default function ForgeButtons({ task, isReady, gitItems }: ForgeButtonsPr
       return { icon: ExternalLink, children, onClick: () => open(pull.url, '_blank', 'noreferrer') };
     }
     // Not `disabled`: the focus comes back here when a dialog closes.
-    return task.delivery.some(({ state }) => state === 'merged')
+    return isAllMerged(deliveries.map(({ delivery }) => delivery))
       ? { icon: Check, children: t('delivery.merged'), 'aria-disabled': true }
       : { icon: actionIcons.open, children: t('deliveryAction.open'), 'aria-disabled': true };
   }

@@ -31,6 +31,10 @@ export function hasUnmergedWork({ state, hasWork, pullRequest }: TaskDelivery) {
   return hasWork || state !== 'unpublished';
 }
 
+/** One merged repository must not speak for another that is not. */
+export const isAllMerged = (deliveries: TaskDelivery[]) =>
+  deliveries.some(({ state }) => state === 'merged') && !deliveries.some(hasUnmergedWork);
+
 /** The most pressing of what stands between the work and its base. */
 function obstacleOf({ conflicts, conflictCount, remoteChange, update, behind }: TaskDelivery): DeliveryMark | null {
   if (update?.problem || update?.stage === 'failed') return { name: 'updateFailed' };
@@ -66,9 +70,7 @@ export function deliveryMarksOf({ state, archived, borrowsWorkspace, delivery }:
     ];
   });
   const byKey = new Map(marks.filter((mark) => mark !== null).map((mark) => [keyOf(mark), mark]));
-  // One merged repository must not speak for another that is not.
-  const isAllMerged = !delivery.some(hasUnmergedWork);
-  return [...byKey.values()].filter(({ name }) => name !== 'merged' || isAllMerged);
+  return [...byKey.values()].filter(({ name }) => name !== 'merged' || isAllMerged(delivery));
 }
 
 export const keyOf = (mark: DeliveryMark) => Object.values(mark).join(' ');
