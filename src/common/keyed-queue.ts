@@ -1,6 +1,7 @@
 /** Runs work one piece at a time per key, in the order it was asked for. */
 export class KeyedQueue {
   private readonly tails = new Map<string, Promise<unknown>>();
+  private readonly waiting = new Map<string, Promise<unknown>>();
 
   run<T>(key: string, work: () => Promise<T>): Promise<T> {
     const result = (this.tails.get(key) ?? Promise.resolve()).then(work);
@@ -8,6 +9,18 @@ export class KeyedQueue {
       if (this.tails.get(key) === tail) this.tails.delete(key);
     });
     this.tails.set(key, tail);
+    return result;
+  }
+
+  /** Work of the same `name` that has not begun yet stands for this too, and gives its result. */
+  runOrJoin<T>(key: string, work: () => Promise<T>, name = key): Promise<T> {
+    const waiting = this.waiting.get(name);
+    if (waiting) return waiting as Promise<T>;
+    const result = this.run(key, () => {
+      this.waiting.delete(name);
+      return work();
+    });
+    this.waiting.set(name, result);
     return result;
   }
 

@@ -26,8 +26,6 @@ export class Branches {
   private readonly closer = new AbortController();
   private readonly rounds: RepeatingWork;
   private readonly background = new KeyedQueue();
-  /** The background work that has not begun. Asking for it again adds nothing. */
-  private readonly waiting = new Set<string>();
   /** By workspace: a second tap waits for the first, and then finds its result. */
   private readonly commands = new KeyedQueue();
 
@@ -155,12 +153,7 @@ export class Branches {
   }
 
   private inBackground(key: string, work: () => Promise<void>) {
-    if (this.waiting.has(key)) return;
-    this.waiting.add(key);
-    void this.background.run(key, () => {
-      this.waiting.delete(key);
-      return this.logFailure(work);
-    });
+    void this.background.runOrJoin(key, () => this.logFailure(work));
   }
 
   /** The next round tries again. A repository that is gone, or a database that is away, is no fault of ours. */

@@ -25,8 +25,6 @@ export class ForgePoller {
   private readonly alarm: Alarm;
   private readonly webhooks: KeyedThrottle;
   private readonly queue = new KeyedQueue();
-  /** By key, work that has not begun yet. Whoever asks for the same meanwhile shares it. */
-  private readonly waiting = new Map<string, Promise<void>>();
   /** When each forge that has a problem was last tried. */
   private readonly triedAt = new Map<string, number>();
   private isClosed = false;
@@ -83,16 +81,13 @@ export class ForgePoller {
   }
 
   private enqueue(key: string, work: () => Promise<void>) {
-    const waiting = this.waiting.get(key);
-    if (waiting) return waiting;
-    const done = this.queue
-      .run(key, async () => {
-        this.waiting.delete(key);
+    return this.queue.runOrJoin(key, async () => {
+      try {
         if (!this.isClosed) await work();
-      })
-      .catch((error) => this.report(error, key));
-    this.waiting.set(key, done);
-    return done;
+      } catch (error) {
+        this.report(error, key);
+      }
+    });
   }
 
   /** A forge's failure is on screen, and would fill the log every minute. */

@@ -38,8 +38,6 @@ export class Fetcher {
   private readonly fetches = new KeyedQueue();
   /** By repository. Apart from the fetches, so that no link waits for a remote that hangs. */
   private readonly links = new KeyedQueue();
-  /** Fetches that have not begun. Whoever asks for the same meanwhile joins them. */
-  private readonly waiting = new Map<string, Promise<Problems>>();
   private readonly running = new Map<string, AbortController>();
   private readonly background = new Set<Promise<unknown>>();
   private readonly rounds: RepeatingWork;
@@ -163,15 +161,8 @@ export class Fetcher {
 
   private async request(request: FetchRequest, repositoryId: string) {
     const { path } = await findRepositoryRow(this.deps.log.db, request.projectId, repositoryId);
-    const key = `${repositoryId} ${request.userId} ${request.isUnattended}`;
-    const fetch =
-      this.waiting.get(key) ??
-      this.fetches.run(path, () => {
-        this.waiting.delete(key);
-        return this.fetchNow(request, repositoryId);
-      });
-    this.waiting.set(key, fetch);
-    return fetch;
+    const name = `${repositoryId} ${request.userId} ${request.isUnattended}`;
+    return this.fetches.runOrJoin(path, () => this.fetchNow(request, repositoryId), name);
   }
 
   private async fetchNow(request: FetchRequest, repositoryId: string): Promise<Problems> {
