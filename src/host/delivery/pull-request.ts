@@ -3,8 +3,9 @@ import { childEnvironment } from '@/common/environment';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
-import type { MadeCheckoutRef, PullRequestText, RemoteBranches } from '../host';
+import type { MadeCheckoutRef } from '../host';
 import { withoutSecrets } from '../remotes/credentials';
+import type { PullRequestText, RemoteBranches } from './delivery';
 import { DeliveryCommands } from './delivery-commands';
 import { findPushTarget } from './push';
 

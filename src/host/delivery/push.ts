@@ -3,9 +3,10 @@ import { AppError } from '@/domain/error';
 import { BRANCHES } from '@/domain/git-state';
 import { joinPhrases, mapTexts, phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
-import type { GitCredential, MadeCheckoutRef, PushOptions, PushPlan } from '../host';
+import type { GitCredential, MadeCheckoutRef } from '../host';
 import { refreshBorrowed } from '../private-repository/refresh';
 import { credentialsFor, withoutSecrets } from '../remotes/credentials';
+import type { PushOptions, PushPlan } from './delivery';
 import { DeliveryCommands } from './delivery-commands';
 
 const NO_CREDENTIALS = /terminal prompts disabled|Authentication failed|Permission denied \(publickey/;
