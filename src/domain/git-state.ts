@@ -62,5 +62,6 @@ export const isSameState = (one: CheckoutState, other: CheckoutState) =>
   commitsOf(one).join() === commitsOf(other).join();
 
 export const BRANCHES = 'refs/heads/';
+export const REMOTES = 'refs/remotes/';
 
 export const branchOfRef = (ref: string) => (ref.startsWith(BRANCHES) ? ref.slice(BRANCHES.length) : ref);

@@ -1,15 +1,14 @@
 // Runs in a checkout, confined as its workspace is.
+
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CheckoutMove, MergeConflict } from '@/domain/checkout-move';
-import { git, gitIn, tryGit } from '../git/git';
+import { git, gitIn, tryGit, WITHOUT_HOOKS } from '../git/git';
 import { unmergedPaths } from '../git/merge';
 import { pathsChanged } from '../git/snapshot';
 import { nestedRepositories } from '../git/unsaved-work';
 import type { MadeWorktree } from '../git/worktree';
-
-const WITHOUT_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
 /** The reflog's word for a commit that was made in this checkout, which is how the task's own are known. */
 const MADE_HERE = 'commit: made by an update';

@@ -1,8 +1,6 @@
-import { BRANCHES, branchOfRef } from '@/domain/git-state';
+import { BRANCHES, branchOfRef, REMOTES } from '@/domain/git-state';
 import { git, lines } from '../git/git';
 import type { BaseCopies, BranchTips } from './branches';
-
-const REMOTES = 'refs/remotes/';
 
 export async function readBranchTips(
   repository: string,

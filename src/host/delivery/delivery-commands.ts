@@ -6,7 +6,7 @@ import type { HostContext } from '../context';
 import { gitEnvironment } from '../git/environment';
 import type { Command, GitCredential, MadeCheckoutRef } from '../host';
 import { historyOf } from '../private-repository/export';
-import { withCredentials } from '../remotes/credentials';
+import { maskedVariables, withCredentials } from '../remotes/credentials';
 
 const COMMAND_SECONDS = 10 * 60;
 
@@ -69,13 +69,7 @@ export class DeliveryCommands {
       { ...gitEnvironment(this.context.env), ...(credentials.length > 0 && { GIT_ASKPASS: '' }) },
       credentials,
     );
-    // So they are masked before the output is cut, which could leave half of one.
-    const variables = credentials.map(({ token }, index) => ({
-      name: `TASKPROOF_MASKED_${index}`,
-      value: token,
-      isSecret: true,
-    }));
-    return this.unconfined({ what, argv: ['git', ...args], env, variables });
+    return this.unconfined({ what, argv: ['git', ...args], env, variables: maskedVariables(credentials) });
   }
 
   private async run({ what, argv, env, input, variables }: DeliveryCommand, where: Pick<Command, 'workspace' | 'cwd'>) {

@@ -4,6 +4,7 @@ import { AppError } from '@/domain/error';
 import { isOwnCheckout } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
+import { WITHOUT_HOOKS } from '../git/git';
 import { worktreeOf } from '../git/worktree';
 import type { MadeCheckoutRef } from '../host';
 import { historyOf, readExportedState } from '../private-repository/export';
@@ -72,7 +73,7 @@ export function createDelivery(context: HostContext): Delivery {
       ? ['-C', home, 'merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', merged]
       : ['update-ref', baseRef, merged, tip];
     // Where hooks are tracked files, the post-merge hook would be the one that the agent has just written.
-    const options = workspace.sandboxed ? ['-c', 'core.hooksPath=/dev/null'] : [];
+    const options = workspace.sandboxed ? WITHOUT_HOOKS : [];
     await commands.unconfined({ what: phrase`The merge`, argv: ['git', ...options, ...move] });
     return true;
   }

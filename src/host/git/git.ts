@@ -62,3 +62,6 @@ export const succeeds = async (directory: string, ...args: string[]) => !(await 
 export const fields = (output: string) => output.split('\0').slice(0, -1);
 
 export const lines = (output: string) => output.split('\n').filter(Boolean);
+
+/** Goes before a git command that must run none of the repository's own programs. */
+export const WITHOUT_HOOKS = ['-c', 'core.hooksPath=/dev/null'];

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { BRANCHES } from '@/domain/git-state';
-import { gitIn, lines, tryGit } from './git';
+import { gitIn, lines, tryGit, WITHOUT_HOOKS } from './git';
 import { commitOf, isAncestor } from './repository';
 import { isBeingRebased } from './unsaved-work';
 import { worktreeOn } from './worktree';
 
 /** Where hooks are tracked files, a merge may have brought in a `reference-transaction` hook of an agent's. */
-const UPDATE_REF = ['-c', 'core.hooksPath=/dev/null', 'update-ref'];
+const UPDATE_REF = [...WITHOUT_HOOKS, 'update-ref'];
 
 /** Among a workspace's hidden refs: where its sandbox last put the task's branch. */
 const PUBLISHED = 'published';

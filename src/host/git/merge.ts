@@ -1,7 +1,7 @@
 import { AppError } from '@/domain/error';
 import { listPaths } from '@/domain/paths';
 import { phrase } from '@/domain/phrase';
-import { fields, git, gitIn, tryGit } from './git';
+import { fields, git, gitIn, tryGit, WITHOUT_HOOKS } from './git';
 import { SCRATCH_IDENTITY } from './identity';
 import { isAncestor } from './repository';
 
@@ -39,13 +39,7 @@ export async function combineBases(repository: string, first: string, others: st
     const commitTree = ['commit-tree', tree, '-p', combined, '-p', commit, '-m', 'Combine two copies of the base'];
     combined = await gitIn(repository, { env })(...commitTree);
     // It is stored as a checkout's fork, so `git gc` must spare it.
-    await tryGit(repository, [
-      '-c',
-      'core.hooksPath=/dev/null',
-      'update-ref',
-      `refs/taskproof/bases/${combined}`,
-      combined,
-    ]);
+    await tryGit(repository, [...WITHOUT_HOOKS, 'update-ref', `refs/taskproof/bases/${combined}`, combined]);
   }
   return combined;
 }

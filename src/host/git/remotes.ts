@@ -1,8 +1,6 @@
-import { BRANCHES, branchOfRef } from '@/domain/git-state';
-import { git, tryGit } from './git';
+import { BRANCHES, branchOfRef, REMOTES } from '@/domain/git-state';
+import { git, tryGit, WITHOUT_HOOKS } from './git';
 import { commitOf, isAncestor } from './repository';
-
-const REMOTES = 'refs/remotes/';
 
 const listRemotes = async (checkout: string) => (await git(checkout, 'remote')).split('\n').filter(Boolean);
 
@@ -84,5 +82,5 @@ export async function ensureRemoteBranch(checkout: string, remote: string, branc
   const ref = `${REMOTES}${remote}/${branch}`;
   const tip = await commitOf(checkout, ref);
   if (tip && (await isAncestor(checkout, commit, tip))) return;
-  await tryGit(checkout, ['-c', 'core.hooksPath=/dev/null', 'update-ref', '-m', 'update by push', ref, commit]);
+  await tryGit(checkout, [...WITHOUT_HOOKS, 'update-ref', '-m', 'update by push', ref, commit]);
 }

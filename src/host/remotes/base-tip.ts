@@ -1,10 +1,8 @@
-import { createHash } from 'node:crypto';
-import { BRANCHES } from '@/domain/git-state';
+import { digest } from '@/common/secret';
+import { BRANCHES, REMOTES } from '@/domain/git-state';
 import { git, lines, tryGit } from '../git/git';
 import { commitOf } from '../git/repository';
 import type { BaseTip } from './remotes';
-
-const REMOTES = 'refs/remotes/';
 
 /** A branch that its upstream once held whole has no commits of its own, even if that was rewritten since. */
 async function wasOnUpstream(repository: string, upstream: string, commit: string) {
@@ -43,5 +41,5 @@ export async function digestRemoteBranches(repository: string) {
   const listing = await git(repository, 'for-each-ref', '--format=%(objectname) %(refname)', REMOTES);
   // Newer versions of git add a remote's HEAD as they fetch.
   const branches = lines(listing).filter((line) => !line.endsWith('/HEAD'));
-  return createHash('sha256').update(branches.join('\n')).digest('hex');
+  return digest(branches.join('\n'));
 }

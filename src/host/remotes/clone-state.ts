@@ -1,10 +1,9 @@
 // What is done inside a clone of ours, which no person pulls in.
-import { fields, git, lines, tryGit } from '../git/git';
+import { fields, git, lines, tryGit, WITHOUT_HOOKS } from '../git/git';
 import { commitOf } from '../git/repository';
 import { baseTip } from './base-tip';
 
 /** Hooks may be tracked files, which whoever can push has written. */
-const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 
 /** Gives a new clone a branch if its remote's HEAD names none. Returns false if the remote has no branch at all. */
 export async function checkOutSomeBranch(clone: string) {
@@ -13,7 +12,7 @@ export async function checkOutSomeBranch(clone: string) {
   const branches = lines(await git(clone, 'for-each-ref', ...newestFirst));
   const branch = ['main', 'master', ...branches].find((name) => branches.includes(name));
   if (!branch) return false;
-  await git(clone, ...NO_HOOKS, 'checkout', '--quiet', '--track', `refs/remotes/origin/${branch}`);
+  await git(clone, ...WITHOUT_HOOKS, 'checkout', '--quiet', '--track', `refs/remotes/origin/${branch}`);
   return true;
 }
 
@@ -25,7 +24,7 @@ export async function findCloneUpdate(clone: string) {
 }
 
 export async function tidyClone(clone: string) {
-  await tryGit(clone, [...NO_HOOKS, 'maintenance', 'run', '--auto', '--quiet']);
+  await tryGit(clone, [...WITHOUT_HOOKS, 'maintenance', 'run', '--auto', '--quiet']);
 }
 
 export async function listUnpushedWork(clone: string) {

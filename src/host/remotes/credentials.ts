@@ -64,6 +64,10 @@ export function credentialsFor(remoteUrl: string, credentials: GitCredential[]) 
   });
 }
 
+/** For a command's `variables`, so that tokens are masked before its output is cut, which could leave half of one. */
+export const maskedVariables = (credentials: GitCredential[]) =>
+  credentials.map(({ token }, index) => ({ name: `TASKPROOF_MASKED_${index}`, value: token, isSecret: true }));
+
 /** For git's output, which repeats what a remote says, and may show an address with a password in it. */
 export function withoutSecrets(output: string, credentials: GitCredential[]) {
   const secrets = credentials.flatMap(({ username, token }) => [

@@ -3,7 +3,7 @@ import type { Environment } from '@/common/environment';
 import type { RemoteProblem } from '@/domain/repository-remote';
 import type { HostContext } from '../context';
 import { gitEnvironment } from '../git/environment';
-import { credentialsFor, withCredentials, withoutSecrets } from './credentials';
+import { credentialsFor, maskedVariables, withCredentials, withoutSecrets } from './credentials';
 import { problemIn } from './git-output';
 import type { RemoteAccess } from './remotes';
 
@@ -53,12 +53,7 @@ export async function runRemoteGit(
       argv: ['git', ...args],
       cwd,
       env: withCredentials(isUnattended ? withoutHardwareKeys(variables, sshCommand) : variables, credentials),
-      // So they are masked before the output is cut, which could leave half of one.
-      variables: credentials.map(({ token }, index) => ({
-        name: `TASKPROOF_MASKED_${index}`,
-        value: token,
-        isSecret: true,
-      })),
+      variables: maskedVariables(credentials),
       seconds: LONGEST_SECONDS,
       signal: AbortSignal.any([signal, silence.signal]),
       onOutput(text) {

@@ -1,8 +1,6 @@
 // Reads which remotes a repository has, and what may be fetched from them.
-import { branchOfRef } from '@/domain/git-state';
+import { branchOfRef, REMOTES } from '@/domain/git-state';
 import { fields, git, gitFailure, lines, tryGit } from '../git/git';
-
-const REMOTES = 'refs/remotes/';
 
 export interface FetchSource {
   remote: string;

@@ -92,11 +92,11 @@ export function topFolderOf(all: { path: string }[]) {
 export const startFolderOf = (folder: string, all: Checkout[]) =>
   join(folder, (all.length === 1 && all[0]?.subfolder) || '');
 
-/** It has a folder, as far as we know. */
 /** Its folder may be gone since. */
 export const wasMade = (checkout: Checkout): checkout is MadeCheckout =>
   checkout.gitDir !== null && checkout.baseCommit !== null;
 
+/** It has a folder, as far as we know. */
 export const isMade = (checkout: Checkout): checkout is MadeCheckout => wasMade(checkout) && !checkout.stowed;
 
 /** Whether a checkout's folder was last found gone or replaced, or is being made anew. */
