@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type MergeMethod, mergeMethods } from '@/domain/pull-request';
-import type { Delivery } from '@/domain/workspace';
-import { type Api, callServer } from './client';
+import { callServer } from './client';
+import { deliver } from './deliver';
 import { describeDeliveries, describeTask } from './task-output';
 
 interface OpenOptions {
@@ -9,18 +9,6 @@ interface OpenOptions {
   title?: string;
   body?: string;
   draft?: boolean;
-}
-
-/** Prints what was done in each repository. With `--json`, that comes as `results` beside the task. */
-export function deliver(command: Command, taskId: string, work: (api: Api) => Promise<Delivery[]>) {
-  return callServer(
-    command,
-    async (api) => {
-      const results = await work(api);
-      return { ...(await api.tasks.get.query({ taskId })), results };
-    },
-    ({ results }) => describeDeliveries(results),
-  );
 }
 
 export function addPullRequestCommands(task: Command) {
@@ -32,7 +20,7 @@ export function addPullRequestCommands(task: Command) {
     .option('--body <text>', 'its description (default: the repository’s template)')
     .option('--draft', 'open it as a draft')
     .action((taskId: string, { draft: isDraft, ...text }: OpenOptions, command) =>
-      deliver(command, taskId, (api) => api.pullRequests.open.mutate({ taskId, isDraft, ...text })),
+      deliver(command, taskId, (api) => api.pullRequests.open.mutate({ taskId, isDraft, ...text }), describeDeliveries),
     );
 
   task

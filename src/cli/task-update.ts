@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import type { UpdateResult } from '@/domain/branch-standing';
 import { AppError } from '@/domain/error';
+import { needsChoice } from '@/domain/task-delivery';
 import { type Api, callServer } from './client';
+import { deliver } from './deliver';
 import { columns } from './output';
 import { describeTask } from './task-output';
 
@@ -26,9 +28,7 @@ const describeUpdates = (results: UpdateResult[]) =>
 async function settleRemote(api: Api, taskId: string, keep: 'theirs' | 'ours') {
   const { delivery } = await api.tasks.get.query({ taskId });
   const undecided = delivery.flatMap(({ repositoryId, remoteChange }) =>
-    remoteChange && ['rewritten', 'deleted', 'diverged'].includes(remoteChange.kind)
-      ? { repositoryId, commit: remoteChange.commit }
-      : [],
+    remoteChange && needsChoice({ remoteChange }) ? { repositoryId, commit: remoteChange.commit } : [],
   );
   if (undecided.length === 0) {
     throw new AppError(
@@ -46,20 +46,11 @@ export function addUpdateCommands(task: Command) {
     .description('bring the base into the task’s branch, hand conflicts to its agent, and check the result')
     .option('--rebase', 'rebase on the base, where that has no conflicts')
     .option('--request-key <key>', 'a retry with the same key returns the same result')
-    .action((taskId: string, { rebase, requestKey }: { rebase?: boolean; requestKey?: string }, command) =>
-      callServer(
-        command,
-        async (api) => {
-          const { results } = await api.branches.update.mutate({
-            taskId,
-            how: rebase ? 'rebase' : 'merge',
-            requestKey,
-          });
-          return { ...(await api.tasks.get.query({ taskId })), results };
-        },
-        ({ results }) => describeUpdates(results),
-      ),
-    );
+    .action((taskId: string, { rebase, requestKey }: { rebase?: boolean; requestKey?: string }, command) => {
+      const how = rebase ? 'rebase' : 'merge';
+      const update = async (api: Api) => (await api.branches.update.mutate({ taskId, how, requestKey })).results;
+      return deliver(command, taskId, update, describeUpdates);
+    });
 
   const choices = [
     ['take-remote', 'theirs', 'after a force-push, make the workspace what the remote branch is; a snapshot keeps it'],

@@ -4,12 +4,13 @@ import type { Task } from '@/domain/task';
 import { archiveTask } from './archive';
 import { type Api, callServer } from './client';
 import { commonOptions } from './command';
+import { deliver } from './deliver';
 import { takeIssue } from './issue';
 import { repositoryPathOf } from './named-repository';
 import { number, repeated } from './option-values';
 import { columns } from './output';
-import { addPullRequestCommands, deliver } from './pull-request';
-import { describeTask, readTask, waitFor } from './task-output';
+import { addPullRequestCommands } from './pull-request';
+import { describeDeliveries, describeTask, readTask, waitFor } from './task-output';
 import { addUpdateCommands } from './task-update';
 import { uploadFiles } from './upload';
 
@@ -166,7 +167,7 @@ export function addTaskCommands(program: Command) {
     const command = task.command(`${name} <id>`).description(description);
     if (name !== 'push') command.option('--message <text>', 'for the commit (default: the task’s title)');
     command.action((taskId: string, { message }: { message?: string }) =>
-      deliver(command, taskId, (api) => api.workspace[call].mutate({ taskId, message })),
+      deliver(command, taskId, (api) => api.workspace[call].mutate({ taskId, message }), describeDeliveries),
     );
   }
   addPullRequestCommands(task);

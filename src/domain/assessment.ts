@@ -51,9 +51,8 @@ export function assess(checks: Check[], evidence: Evidence[], tree: string | nul
     isForgeResult(result) ? fromForges.has(result) : result.source !== 'claimed' && !result.changedDuring,
   );
   const posted = results.filter((result) => result.source === 'external' && !isForgeResult(result));
-  // CI tests one repository's commit, so its tree is one part of the task's.
   const isCurrent = (result: Result) =>
-    result.source === 'external' ? tree?.split('+').includes(result.tree ?? '') === true : result.tree === tree;
+    result.source === 'external' ? holdsTree(tree, result.tree) : result.tree === tree;
   /** The latest result for the current files. Failing that, the latest for any earlier state of the task's files. */
   const decisive = (group: Result[]) =>
     group.findLast(isCurrent) ?? group.findLast((result) => result.source === 'observed' || result.wasCurrent);
@@ -175,4 +174,9 @@ function trendOf(base: CheckResult | undefined, now: CheckStanding['status']): T
   if (base === 'passed' && now === 'passed') return 'still_green';
   if (base === 'passed' && now === 'failed') return 'newly_red';
   return null;
+}
+
+/** CI tests one repository's commit, so its tree is one part of the task's. */
+export function holdsTree(taskTree: string | null, tree: string | null) {
+  return taskTree?.split('+').includes(tree ?? '') ?? false;
 }

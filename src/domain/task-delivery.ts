@@ -14,6 +14,10 @@ export interface TaskDelivery extends Omit<BranchStanding, 'isPushed' | 'isMerge
   pullRequest: PullRequestSummary | null;
 }
 
+/** A person must choose between the remote branch's commits and the task's. */
+export const needsChoice = ({ remoteChange }: Pick<TaskDelivery, 'remoteChange'>) =>
+  remoteChange !== null && ['rewritten', 'deleted', 'diverged'].includes(remoteChange.kind);
+
 export function deliveryOf(
   { name, repositoryId }: { name: string; repositoryId: string },
   standing: BranchStanding,

@@ -1,11 +1,13 @@
 import { and, eq, gt } from 'drizzle-orm';
 import { KeyedQueue } from '@/common/keyed-queue';
+import { holdsTree } from '@/domain/assessment';
 import type { Evidence } from '@/domain/evidence';
 import { VERIFIED_STATUS } from '@/domain/forge';
 import { type ForgeResult, isForgeResult, standingForgeResults } from '@/domain/forge-results';
 import { limits } from '@/domain/limits';
 import type { CiState } from '@/domain/pull-request';
 import { onOneLine } from '@/domain/quoted-text';
+import { shortened } from '@/domain/storable';
 import { type PullRequestRow, pullRequests } from '../db/schema/pull-requests';
 import { tasks } from '../db/schema/tasks';
 import { addEvidence, listEvidence, observed } from '../evidence/evidence';
@@ -17,7 +19,7 @@ import { unsentCiFailures } from '../proof/ci-failures';
 import { sendCiFailureIfAllowed } from '../proof/fixes';
 import type { Prover } from '../proof/prover';
 import { type TaskRow, tryLockTask } from '../tasks/task-row';
-import { plainLog, shortened, webLink } from './forge-text';
+import { plainLog, webLink } from './forge-text';
 
 const DETAIL_CHARACTERS = 300;
 /**
@@ -174,7 +176,7 @@ async function store(tx: Tx, pull: PullRequestRow, results: CiResult[], outputs:
       repositoryId,
       commit,
       url: webLink(url) ?? undefined,
-      wasCurrent: task.tree?.split('+').includes(tree ?? '') ?? false,
+      wasCurrent: holdsTree(task.tree, tree),
       forgeRunId: id,
     } as const;
     await addEvidence(tx, task, origin, body, { tree, output: outputs.get(name) });

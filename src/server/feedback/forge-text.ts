@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { storableText } from '@/domain/storable';
 
 const LINK_CHARACTERS = 2000;
 
@@ -7,11 +6,6 @@ const LINK_CHARACTERS = 2000;
 export function webLink(address: string | null) {
   const url = address && address.length <= LINK_CHARACTERS ? URL.parse(address) : null;
   return url && /^https?:$/.test(url.protocol) ? url.href : null;
-}
-
-/** With `…` at its end if it was cut. */
-export function shortened(text: string, characters: number) {
-  return storableText(text.length > characters ? `${text.slice(0, characters)}…` : text);
 }
 
 // GitLab's runner follows the time with the number of the stream, and a `+` where a line goes on.

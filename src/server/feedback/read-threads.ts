@@ -1,10 +1,10 @@
 import { and, asc, desc, eq, gt, lt, sql } from 'drizzle-orm';
 import { limits } from '@/domain/limits';
 import type { ReviewThread, ThreadReply } from '@/domain/review-thread';
+import { shortened } from '@/domain/storable';
 import type { Db } from '../db/database';
 import type { ReplyRow } from '../db/schema/feedback';
 import { messages, sessions } from '../db/schema/sessions';
-import { shortened } from './forge-text';
 import { digestsOf, repliesIn, threadsOfTask } from './thread-rows';
 import { answerTo } from './threads-message';
 

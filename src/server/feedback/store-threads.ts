@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { eq, inArray } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { limits } from '@/domain/limits';
-import { storableText } from '@/domain/storable';
+import { shortened, storableText } from '@/domain/storable';
 import { type ReplyRow, reviewReplies, reviewThreads, type StoredComment, type ThreadRow } from '../db/schema/feedback';
 import { type PullRequestRow, pullRequests } from '../db/schema/pull-requests';
 import type { ForgeThread } from '../forges/forge-client';
 import type { Tx } from '../live/event-log';
 import { publishTask, tryLockTask } from '../tasks/task-row';
-import { shortened, webLink } from './forge-text';
+import { webLink } from './forge-text';
 import { markedReplyId, withoutMarker } from './reply-text';
 import { isOwed, repliesIn } from './thread-rows';
 

@@ -1,4 +1,5 @@
 import { and, eq } from 'drizzle-orm';
+import { holdsTree } from '@/domain/assessment';
 import { type Evidence, ofKind } from '@/domain/evidence';
 import { type ForgeResult, standingForgeResults } from '@/domain/forge-results';
 import { quoteUntrusted } from '@/domain/quoted-text';
@@ -44,7 +45,7 @@ export async function describeCiFailure(db: Db, task: TaskRow, failure: ForgeRes
   const { id, name, commit, tree, status } = failure;
   const room = Math.min(LOG_CHARACTERS, Math.ceil(ALL_LOGS_CHARACTERS / failuresInAll));
   const log = (await readOutput(db, task, id)).slice(-room);
-  const isCurrent = task.tree?.split('+').includes(tree ?? '');
+  const isCurrent = holdsTree(task.tree, tree);
   return [
     `A CI job ${status === 'failed' ? 'failed' : 'could not finish'} on commit ${commit.slice(0, 7)} of the pull request.`,
     ...(isCurrent ? [] : ['Your files differ from that commit, so first see whether the cause is still there.']),

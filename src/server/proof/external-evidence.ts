@@ -1,5 +1,6 @@
 import { and, eq, inArray, like, or } from 'drizzle-orm';
 import type { Actor } from '@/domain/access';
+import { holdsTree } from '@/domain/assessment';
 import { AppError } from '@/domain/error';
 import type { ExternalEvidenceInput } from '@/domain/proof-input';
 import type { Host } from '@/host/host';
@@ -35,7 +36,7 @@ export async function postEvidence(
     const items = [];
     for (const { task: found, commit, tree, repositoryId } of matches) {
       const task = await lockTask(tx, projectId, found.id);
-      const wasCurrent = task.tree?.split('+').includes(tree) ?? false;
+      const wasCurrent = holdsTree(task.tree, tree);
       const body = { kind: 'check', name, status, detail: summary, repositoryId, commit, url, wasCurrent } as const;
       items.push({
         task_id: task.id,

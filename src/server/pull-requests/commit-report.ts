@@ -5,6 +5,7 @@ import type { StatusHold } from '@/domain/pull-request';
 import { inert } from '@/domain/pull-request-body';
 import type { Receipt } from '@/domain/receipt';
 import { receiptMarkdown } from '@/domain/receipt-markdown';
+import { shortened } from '@/domain/storable';
 import { verdictText } from '@/domain/verdict';
 import type { PullRequestRow } from '../db/schema/pull-requests';
 import type { CommitStatus } from '../forges/forge-client';
@@ -41,7 +42,7 @@ export async function reportOn(deps: PullRequestDeps, subject: Subject): Promise
   const checkouts = await listCheckouts(db, task.workspaceId);
   const tree = treeOfCheckout(receipt.tree, checkouts, repositoryId);
   // The pull request names its issue, whose text needs no second copy.
-  const goal = issue ? receipt.title : shortened(receipt.goal);
+  const goal = issue ? receipt.title : shortened(receipt.goal, GOAL_CHARACTERS);
   // With another base, the same files are another change.
   const isAwaited = provesPull && !isSameVersion({ commit: headCommit, baseBranch }, provesPull.broughtIn);
   const ofFiles = isAwaited
@@ -77,9 +78,6 @@ async function isWhollyJudged(
   const { repository, baseRef } = checkout;
   return host.branches.coversPullRequest(repository, { baseRef, judgedFrom, head: headCommit, into: baseBranch });
 }
-
-const shortened = (text: string) =>
-  text.length > GOAL_CHARACTERS ? `${text.slice(0, GOAL_CHARACTERS).toWellFormed()}…` : text;
 
 function documentOf({ receipt, description }: CommitProof, folders: Map<string, string>) {
   if (!receipt) return `## Not verified yet\n\n${description}`;

@@ -1,4 +1,4 @@
-import type { TaskDelivery } from '@/domain/task-delivery';
+import { needsChoice, type TaskDelivery } from '@/domain/task-delivery';
 import { hasUnmergedWork } from '../task/delivery-marks';
 
 /** What a member can do about one repository's delivery. Each has a dialog. */
@@ -14,9 +14,6 @@ const isUpdating = ({ update }: TaskDelivery) => update !== null && update.stage
 
 const needsUpdate = (delivery: TaskDelivery) =>
   delivery.conflicts.length > 0 || delivery.remoteChange?.kind === 'conflicts' || delivery.update !== null;
-
-const needsChoice = ({ remoteChange }: TaskDelivery) =>
-  remoteChange !== null && ['rewritten', 'deleted', 'diverged'].includes(remoteChange.kind);
 
 /** In the order in which they bring the work nearer to its base. `next` is the one to do now, if any is. */
 export function actionsFor(delivery: TaskDelivery, { hasForge }: { hasForge: boolean }) {

@@ -4,12 +4,11 @@ import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Forge } from '@/domain/forge';
 import { api } from '@/store/api';
+import { withoutScheme } from '../forges/forge-problem';
 import { Select } from '../kit/field';
 import { useDebounced } from '../kit/use-debounced';
 import { useErrorText } from '../kit/use-error-text';
 import { Choice, ChoiceList, ListNote } from './choice-list';
-
-const hostOf = ({ url }: Forge) => url.replace(/^https?:\/\//, '');
 
 interface ForgeRepositoriesProps {
   forges: [Forge, ...Forge[]];
@@ -30,14 +29,14 @@ export function ForgeRepositories({ forges, search: typed, onChoose }: ForgeRepo
     placeholderData: (previous, query) => (query?.queryKey[1] === forge.id ? previous : undefined),
     staleTime: 0,
   });
-  const label = t('onForge', { host: hostOf(forge) });
+  const label = t('onForge', { host: withoutScheme(forge.url) });
   return (
     <div className="flex flex-col gap-1.5">
       {forges.length > 1 ? (
         <Select aria-label={t('forge')} value={forge.id} onChange={(event) => setChosenId(event.target.value)}>
           {forges.map((each) => (
             <option key={each.id} value={each.id}>
-              {t('onForge', { host: hostOf(each) })}
+              {t('onForge', { host: withoutScheme(each.url) })}
             </option>
           ))}
         </Select>

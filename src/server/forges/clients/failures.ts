@@ -119,6 +119,13 @@ function forgeErrorIn(error: unknown): ForgeError | null {
   return error instanceof Error ? forgeErrorIn(error.cause) : null;
 }
 
+export const failureIn = (error: unknown) => forgeErrorIn(error)?.failure ?? null;
+
+export function nullIfNotFound(error: unknown) {
+  if (failureIn(error) === 'not_found') return null;
+  throw error;
+}
+
 /**
  * Makes every method fail with a `ForgeError`. Octokit wraps ours in an error of its own, which holds the request, and
  * an answer of an unexpected shape makes a client stumble with a `TypeError`.

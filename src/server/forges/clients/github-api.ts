@@ -31,12 +31,3 @@ export function repositoryAt(path: string) {
     throw new ForgeError('not_found', phrase`A repository on GitHub is named as owner/name, and ${path} is not.`);
   return { owner, repo };
 }
-
-/** Octokit wraps what `fetch` throws. */
-export const failureIn = (error: unknown) =>
-  error instanceof Error && error.cause instanceof ForgeError ? error.cause.failure : null;
-
-export function nullIfNotFound(error: unknown) {
-  if (failureIn(error) === 'not_found') return null;
-  throw error;
-}

@@ -1,6 +1,7 @@
 import type { Octokit } from '@octokit/rest';
 import type { CiResult, ForgeClient } from '../forge-client';
-import { failureIn, nullIfNotFound, repositoryAt } from './github-api';
+import { failureIn, nullIfNotFound } from './failures';
+import { repositoryAt } from './github-api';
 import { listIn, readPages } from './read-pages';
 
 type Repository = ReturnType<typeof repositoryAt>;

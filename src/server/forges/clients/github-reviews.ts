@@ -1,6 +1,7 @@
 import type { Octokit } from '@octokit/rest';
 import type { ForgeClient, ForgeThread } from '../forge-client';
-import { nullIfNotFound, repositoryAt } from './github-api';
+import { nullIfNotFound } from './failures';
+import { repositoryAt } from './github-api';
 import type { GitHubGraphql } from './github-graphql';
 import { isoTime, loginOf } from './github-shapes';
 import { readPages } from './read-pages';

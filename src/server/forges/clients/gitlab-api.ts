@@ -42,10 +42,5 @@ export const onePage = ({ page, per_page }: { page: number; per_page: number }) 
 export const failedWith = (error: unknown, failure: ForgeFailure): error is ForgeError =>
   error instanceof ForgeError && error.failure === failure;
 
-export function nullIfNotFound(error: unknown) {
-  if (failedWith(error, 'not_found')) return null;
-  throw error;
-}
-
 /** GitLab's times have milliseconds. */
 export const toSeconds = (time: string) => new Date(time).toISOString().replace(/\d{3}Z$/, '000Z');

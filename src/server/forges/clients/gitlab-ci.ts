@@ -1,7 +1,8 @@
 import type { CommitStatusSchema } from '@gitbeaker/rest';
 import type { CiResult, ForgeClient } from '../forge-client';
 import type { ForgeConnection } from './connection';
-import { failedWith, type GitLabApi, nullIfNotFound } from './gitlab-api';
+import { nullIfNotFound } from './failures';
+import { failedWith, type GitLabApi } from './gitlab-api';
 
 const MAX_DESCRIPTION_LENGTH = 255;
 

@@ -1,7 +1,8 @@
 import type { ProjectSchema } from '@gitbeaker/rest';
 import type { MergeMethod } from '@/domain/pull-request';
 import type { ForgeClient, ForgeRepository } from '../forge-client';
-import { type GitLabApi, nullIfNotFound, onePage } from './gitlab-api';
+import { nullIfNotFound } from './failures';
+import { type GitLabApi, onePage } from './gitlab-api';
 import { readPages } from './read-pages';
 
 /** The lowest role that can push. */

@@ -1,6 +1,7 @@
 import type { DiscussionSchema, MergeRequestDiscussionNoteSchema, MergeRequestSchema } from '@gitbeaker/rest';
 import type { ForgeClient, ForgeThread } from '../forge-client';
-import { type GitLabApi, nullIfNotFound, onePage, toSeconds } from './gitlab-api';
+import { nullIfNotFound } from './failures';
+import { type GitLabApi, onePage, toSeconds } from './gitlab-api';
 import { escapeQuickActions, unescapeQuickActions } from './gitlab-text';
 import { readPages } from './read-pages';
 
