@@ -9,9 +9,6 @@ import type { Db } from '../db/database';
 import { forges } from '../db/schema/forges';
 import type { EventLog } from '../live/event-log';
 import type { ForgeConnection } from './clients/connection';
-import { createGiteaClient } from './clients/gitea';
-import { createGitHubClient } from './clients/github';
-import { createGitLabClient } from './clients/gitlab';
 import { type ForgeAccess, placeOf, readAccess } from './forge-access';
 import type { ForgeClient } from './forge-client';
 import { ForgeError } from './forge-error';
@@ -31,10 +28,13 @@ export interface ForgeAccount {
   isPersonal: boolean;
 }
 
-const clientMakers: Record<ForgeKind, (connection: ForgeConnection) => ForgeClient> = {
-  github: createGitHubClient,
-  gitlab: createGitLabClient,
-  gitea: createGiteaClient,
+type ClientMaker = (connection: ForgeConnection) => ForgeClient;
+
+/** Each brings a large library, which a server without that kind of forge need not load. */
+const loadClientMaker: Record<ForgeKind, () => Promise<ClientMaker>> = {
+  github: async () => (await import('./clients/github')).createGitHubClient,
+  gitlab: async () => (await import('./clients/gitlab')).createGitLabClient,
+  gitea: async () => (await import('./clients/gitea')).createGiteaClient,
 };
 
 /** The name that git sends with a token. Gitea takes the account's own. */
@@ -106,8 +106,9 @@ export class Forges {
   }
 
   /** Whose a token is that is not stored yet. */
-  accountOf(forge: { kind: ForgeKind; url: string }, token: string) {
-    return this.createClient(forge, token).account();
+  async accountOf(forge: { kind: ForgeKind; url: string }, token: string) {
+    const createClient = await loadClientMaker[forge.kind]();
+    return createClient(this.connectionTo(forge, token)).account();
   }
 
   /** Shows which tokens cannot be decrypted, before anyone needs them. It asks no forge. */
@@ -132,8 +133,8 @@ export class Forges {
     this.closing.abort();
   }
 
-  private createClient({ kind, url }: { kind: ForgeKind; url: string }, token: string) {
-    return clientMakers[kind]({ url, token, clock: this.deps.clock, signal: this.closing.signal });
+  private connectionTo({ url }: { url: string }, token: string): ForgeConnection {
+    return { url, token, clock: this.deps.clock, signal: this.closing.signal };
   }
 
   private async readToken(access: ForgeAccess) {
@@ -149,10 +150,12 @@ export class Forges {
     const token = await this.readToken(access);
     if (token === null) throw new ForgeError('token', UNREADABLE_TOKEN);
     const { forge, userId, encryptedToken } = access;
+    // Before the look-up, so that two first calls share one client.
+    const createClient = await loadClientMaker[forge.kind]();
     const key = `${forge.id} ${userId}`;
     const known = this.clients.get(key);
     if (known?.encryptedToken === encryptedToken) return known.client;
-    const client = this.createClient(forge, token);
+    const client = createClient(this.connectionTo(forge, token));
     this.clients.set(key, { encryptedToken, client });
     return client;
   }

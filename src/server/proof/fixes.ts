@@ -1,7 +1,7 @@
 import { type Assessment, fails } from '@/domain/assessment';
 import { subjectOf } from '@/domain/check';
 import { describeFinding, type FindingCause } from '@/domain/evidence';
-import { isForgeResult } from '@/domain/forge-results';
+import { type ForgeResult, isForgeResult } from '@/domain/forge-results';
 import { limits } from '@/domain/limits';
 import type { Assessed } from '@/domain/proof-summary';
 import { isActive, isWaiting } from '@/domain/task';
@@ -37,8 +37,12 @@ const openCiFailures = ({ findings, evidence }: Assessed) =>
 /** What an agent needs to put the open findings and CI's failures right, or null if there are none. */
 export async function gatherFailures(db: Db, task: TaskRow) {
   const assessed = await assessTask(db, task);
-  const { checks, findings, evidence } = assessed;
-  const inCi = [...new Set([...openCiFailures(assessed), ...(await unsentCiFailures(db, task, evidence))])];
+  return wordFailures(db, task, assessed, await unsentCiFailures(db, task, assessed.evidence));
+}
+
+async function wordFailures(db: Db, task: TaskRow, assessed: Assessed, unsent: ForgeResult[]) {
+  const { checks, findings } = assessed;
+  const inCi = [...new Set([...openCiFailures(assessed), ...unsent])];
   const parts: string[] = [];
   for (const finding of findings.filter(({ id }) => !inCi.some((failure) => failure.id === id))) {
     const standing = checks.find(({ result }) => result?.id === finding.id);
@@ -72,13 +76,14 @@ export async function sendBackIfAllowed(tx: Tx, task: TaskRow, { ranChecks }: { 
     !(await hasOpenQuestion(chat));
   if (!chat || !isIdle) return;
   const assessed = await assessTask(tx.db, task);
-  const isNewInCi = (await unsentCiFailures(tx.db, task, assessed.evidence)).length > 0;
+  const unsent = await unsentCiFailures(tx.db, task, assessed.evidence);
+  const isNewInCi = unsent.length > 0;
   const stillFails = hasFailedChecks(assessed) || openCiFailures(assessed).length > 0;
   if (stillFails && !isNewInCi && fixTree !== null && fixTree === task.tree) {
     return blockTask(tx, task, 'No progress: the agent was sent the failure, and changed nothing.');
   }
   const hasNews = isNewInCi || (ranChecks && hasFailedChecks(assessed));
-  const failures = hasNews && task.fixesSent < task.fixAttempts && (await gatherFailures(tx.db, task));
+  const failures = hasNews && task.fixesSent < task.fixAttempts && (await wordFailures(tx.db, task, assessed, unsent));
   if (!failures) return;
   await updateTask(tx, task, { fixesSent: task.fixesSent + 1, fixTree: task.tree });
   await markCiFailuresSent(tx, task, failures.inCi);

@@ -33,7 +33,8 @@ export function LabelSetting({ repository }: { repository: Repository }) {
   const [isEditing, setIsEditing] = useState(false);
   const { id: repositoryId, forgeId, name } = repository;
   const { data: current, error } = useQuery({ ...labelQuery(repositoryId), enabled: forgeId !== null });
-  const project = useRuntime((state) => state.project);
+  const agent = useRuntime(({ project }) => project.agents.find(({ id }) => id === current?.agentId)?.name);
+  const workflow = useRuntime(({ project }) => project.workflows.find(({ id }) => id === current?.workflowId)?.name);
   // The server sends the repository anew whenever its label, or what that refused, changes.
   useEffect(() => {
     void queries.invalidateQueries(labelQuery(repository.id));
@@ -48,8 +49,6 @@ export function LabelSetting({ repository }: { repository: Repository }) {
     toast.success(saved ? t('saved', { label: saved.label }) : t('stopped'));
   }
 
-  const agent = project.agents.find(({ id }) => id === current?.agentId)?.name;
-  const workflow = project.workflows.find(({ id }) => id === current?.workflowId)?.name;
   return (
     <section aria-label={t('of', { name })} className="flex flex-col">
       {current ? (
