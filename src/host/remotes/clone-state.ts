@@ -1,9 +1,8 @@
 // What is done inside a clone of ours, which no person pulls in.
+// No hook runs here: hooks may be tracked files, which whoever can push has written.
 import { fields, git, lines, tryGit, WITHOUT_HOOKS } from '../git/git';
 import { commitOf } from '../git/repository';
 import { baseTip } from './base-tip';
-
-/** Hooks may be tracked files, which whoever can push has written. */
 
 /** Gives a new clone a branch if its remote's HEAD names none. Returns false if the remote has no branch at all. */
 export async function checkOutSomeBranch(clone: string) {
