@@ -29,6 +29,8 @@ export interface DiffRow {
   newLine: number | null;
 }
 
+export type DiffSide = 'old' | 'new';
+
 export function numberLines({ oldStart, newStart, lines }: Hunk): DiffRow[] {
   let oldLine = oldStart;
   let newLine = newStart;

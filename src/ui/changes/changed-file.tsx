@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { ChangedFile, DiffRow } from '@/domain/diff';
+import { type ChangedFile, type DiffRow, numberLines } from '@/domain/diff';
 import { limits, megabytes } from '@/domain/limits';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
@@ -11,7 +11,7 @@ import { QueryFallback } from '../kit/feedback';
 import { filesKey } from '../workspace/use-workspace-access';
 import { DiffView } from './diff-view';
 import { fileKey, useFileThreads } from './file-threads';
-import { useLineComments } from './review';
+import { type LineComments, useLineComments } from './use-line-comments';
 
 /** Which changes are on screen, and how. */
 export interface DiffScope {
@@ -22,7 +22,7 @@ export interface DiffScope {
   picksLines: boolean;
 }
 
-interface FileProps {
+export interface FileProps {
   scope: DiffScope;
   repository: { id: string; name: string };
   file: ChangedFile;
@@ -48,9 +48,10 @@ const useThreadsIn = ({ repository, file }: FileProps) =>
 export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpen: boolean }) {
   const t = useTranslations('changes');
   const threads = useThreadsIn(props);
+  const comments = useLineComments(props);
   // Until a person opens or closes it, a file opens when it gets a review thread.
   const [choice, setIsOpen] = useState<boolean | null>(startsOpen || null);
-  const isOpen = choice ?? threads !== undefined;
+  const isOpen = choice ?? (threads !== undefined || comments.opensFile === true);
   const { path, previousPath, status, lines } = props.file;
   return (
     <div className="overflow-hidden rounded-lg border">
@@ -63,31 +64,31 @@ export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpe
         <ChevronRight className={clsx('size-3.5 text-muted transition-transform', isOpen && 'rotate-90')} />
         <span className="wrap-anywhere flex-1 font-mono">{previousPath ? `${previousPath} → ${path}` : path}</span>
         {threads?.count}
+        {comments.count}
         {status !== 'modified' && <span className="text-muted">{t(`status.${status}`)}</span>}
         {lines && lines.added > 0 && <span className="text-good tabular-nums">+{lines.added}</span>}
         {lines && lines.removed > 0 && <span className="text-bad tabular-nums">−{lines.removed}</span>}
       </button>
       {isOpen && (
         <div className="flex flex-col border-t">
-          <FileBody {...props} />
+          <FileBody {...props} comments={comments} />
         </div>
       )}
     </div>
   );
 }
 
-function FileBody(props: FileProps) {
+function FileBody({ comments, ...props }: FileProps & { comments: LineComments }) {
   const t = useTranslations('changes');
   const { scope, repository, file } = props;
-  const { taskId, isReady, split, picksLines } = scope;
+  const { isReady, split, picksLines } = scope;
   const [whole, setWhole] = useState(false);
   const threads = useThreadsIn(props);
-  const { beneath: commentsBeneath, onPick } = useLineComments(taskId, repository.name, file.path);
   const change = useQuery({ ...fileChangeQuery(scope, repository.id, file, whole), placeholderData: keepPreviousData });
 
   function beneath(rows: DiffRow[]) {
     const fromReviewers = threads?.beneath(rows);
-    const own = commentsBeneath(rows);
+    const own = comments.beneath(rows);
     if (!fromReviewers && !own) return null;
     return (
       <>
@@ -97,7 +98,12 @@ function FileBody(props: FileProps) {
     );
   }
 
-  const remark = (text: string) => <p className="px-3 py-2.5 text-muted text-xs">{text}</p>;
+  const remark = (text: string) => (
+    <>
+      {comments.above?.([])}
+      <p className="px-3 py-2.5 text-muted text-xs">{text}</p>
+    </>
+  );
   if (!change.data) return isReady && <QueryFallback query={change} />;
   if (change.data.kind === 'binary') return remark(t('binary'));
   if (change.data.kind === 'too_large') return remark(t('tooLarge', { limit: megabytes(limits.diffBytes) }));
@@ -105,7 +111,14 @@ function FileBody(props: FileProps) {
   if (diff.hunks.length === 0) return remark(t('noLines'));
   return (
     <>
-      <DiffView diff={diff} split={split} beneath={beneath} onPick={picksLines ? onPick : undefined} />
+      {comments.above?.(diff.hunks.flatMap(numberLines))}
+      <DiffView
+        diff={diff}
+        split={split}
+        beneath={beneath}
+        onPick={picksLines ? comments.onPick : undefined}
+        isMarked={comments.isMarked}
+      />
       {diff.omittedLines > 0 && (
         <Button variant="ghost" busy={change.isPlaceholderData} onClick={() => setWhole(true)}>
           {t('moreLines', { count: diff.omittedLines })}

@@ -17,7 +17,7 @@ import { WorkspaceGate } from '../workspace/workspace-gate';
 import { ChangedFileRow, type DiffScope } from './changed-file';
 import { DeliveryButtons, DeliveryStanding, useRepositoriesOf } from './delivery';
 import { PullRequestThreads } from './pull-request-threads';
-import { ReviewBar } from './review';
+import { ReviewFrame } from './review-frame';
 import { useChanges } from './use-changes';
 
 const RewindBar = onDemand(() => withScreenMessages(import('./rewind')));
@@ -29,7 +29,11 @@ const toggleClass = 'aria-pressed:bg-accent-wash aria-pressed:text-accent';
 export default function ChangesPanel({ task }: { task: Task }) {
   return (
     <WorkspaceGate task={task} whileClosed={<DeliveryStanding task={task} isReady={false} />}>
-      {(isReady) => <Changes task={task} isReady={isReady} />}
+      {(isReady) => (
+        <ReviewFrame task={task} isReady={isReady}>
+          <Changes task={task} isReady={isReady} />
+        </ReviewFrame>
+      )}
     </WorkspaceGate>
   );
 }
@@ -124,7 +128,6 @@ function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
       <Suspense>
         {snapshot && isReady && <RewindBar taskId={taskId} snapshot={snapshot} onDone={() => setSnapshotId('')} />}
       </Suspense>
-      <ReviewBar task={task} />
     </>
   );
 }

@@ -1,8 +1,7 @@
 import clsx from 'clsx';
 import { Fragment, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { type DiffRow, type FileDiff, numberLines, pairRows } from '@/domain/diff';
-import { lineOf } from '@/domain/review';
+import { type DiffRow, type DiffSide, type FileDiff, numberLines, pairRows } from '@/domain/diff';
 
 const washes = { context: '', added: 'bg-good-wash', removed: 'bg-bad-wash' };
 const marks = { context: ' ', added: '+', removed: '−' };
@@ -16,12 +15,13 @@ interface DiffViewProps {
   /**
    * With this, a line can be picked: by a button beside it, or on a touch screen by a tap on the line, drawn taller.
    */
-  onPick?(row: DiffRow): void;
+  onPick?(rows: DiffRow[], side: DiffSide): void;
+  isMarked?(row: DiffRow): boolean;
   beneath?(rows: DiffRow[]): ReactNode;
 }
 
 /** Long lines wrap, so that nothing scrolls sideways. */
-export function DiffView({ diff, split = false, onPick, beneath }: DiffViewProps) {
+export function DiffView({ diff, split = false, onPick, isMarked, beneath }: DiffViewProps) {
   const wide = (content: ReactNode, className?: string) => (
     <tr className={className}>
       <td colSpan={6}>{content}</td>
@@ -41,7 +41,12 @@ export function DiffView({ diff, split = false, onPick, beneath }: DiffViewProps
                 const extra = beneath?.(present);
                 return (
                   <Fragment key={present.map(rowKey).join()}>
-                    <tr className={clsx(onPick && 'pointer-coarse:h-11 pointer-coarse:border-t pointer-coarse:*:py-3')}>
+                    <tr
+                      className={clsx(
+                        isMarked && present.some(isMarked) && '*:bg-accent-wash',
+                        onPick && 'pointer-coarse:h-11 pointer-coarse:border-t pointer-coarse:*:py-3',
+                      )}
+                    >
                       {split && <Side row={sides[0]} line={sides[0]?.oldLine} half onPick={onPick} />}
                       {!split && (
                         <td className={clsx(gutter, sides[0] && washes[sides[0].kind])}>{sides[0]?.oldLine}</td>
@@ -79,8 +84,8 @@ function Side({
         {row && onPick && (
           <button
             type="button"
-            aria-label={t('comment', { line: lineOf(row) })}
-            onClick={() => onPick(row)}
+            aria-label={t('comment', { line: row.newLine ?? row.oldLine ?? 0 })}
+            onClick={() => onPick([row], row.kind === 'removed' ? 'old' : 'new')}
             className="absolute top-0 -left-5 size-5 select-none rounded bg-accent-fill text-white opacity-0 before:content-['+'] focus-visible:opacity-100 pointer-fine:group-hover/line:opacity-100 pointer-coarse:left-0 pointer-coarse:size-full pointer-coarse:min-h-11"
           />
         )}
