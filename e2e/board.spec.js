@@ -46,7 +46,8 @@ test('moving a card starts its agent, and another device sees every step', { tag
     await expect(page.getByText('A task is over In progress.')).toBeAttached();
     await page.mouse.up();
   }
-  for (const device of [page, other]) await expect(card(step(device, 'Review'), 'A task')).toContainText('Your turn');
+  for (const device of [page, other])
+    await expect(card(step(device, 'Review'), 'A task')).toContainText('Ready for review');
   await expect(page).toHaveURL(`${program.url}/`);
 });
 

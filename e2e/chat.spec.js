@@ -40,8 +40,8 @@ test('messages queue during a turn, can be edited, and go out after Stop', { tag
   expect((await stopping).postDataJSON()).toMatchObject({ turn: 1 });
   await expect(transcript(page)).toContainText('Stopped.');
   (await agent.nextTurn()).fail({ code: -32603, message: 'The model is not valid' });
-  await expect(page.getByText(/^(Agent failed|Failed)$/).first()).toBeAttached();
-  await expect(page.getByText(/^(Your turn|Finished)$/)).toHaveCount(0);
+  await expect(page.getByText(/^Failed$/).first()).toBeAttached();
+  await expect(page.getByText(/^(Ready for review|Finished)$/)).toHaveCount(0);
   await expect(page.locator('[data-kind=user]').first()).toContainText('Owner');
   await button(page, 'Send again').click();
   await agent.nextTurn();

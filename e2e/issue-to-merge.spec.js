@@ -1,7 +1,7 @@
 import { expect as baseExpect } from '@playwright/test';
 import { deliveredOnce, hostProtectedRepository, outcomeOn, pullOn, story } from '../test/loop/support/story.js';
 import { writeFiles } from '../test/support/scratch.js';
-import { button, send, showPanel, testWithOwnServer as test } from './support/fixtures.js';
+import { button, doneStatus, send, showPanel, testWithOwnServer as test } from './support/fixtures.js';
 
 // What a webhook does not announce waits for the next poll, a minute later.
 const expect = baseExpect.configure({ timeout: 90_000 });
@@ -119,9 +119,7 @@ test('on real Gitea, an issue becomes a merged pull request, and a cheat does no
     const { number } = await pull();
     await hosted.review(number, { verdict: 'approve' });
     await expect(button(page, 'Merged')).toBeDisabled();
-    await expect(
-      page.getByRole('img', { name: 'Completed' }).or(page.getByText('Completed', { exact: true })),
-    ).toBeVisible();
+    await expect(doneStatus(page)).toBeVisible();
     await expect.poll(() => outcomeOn({ forge, hosted }, issue)).toEqual(deliveredOnce);
     await app.open();
     await expect(page.getByRole('article', { name: story.issue.title })).toContainText(`Merged #${number}`);

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { writeFiles } from '../test/support/scratch.js';
-import { button, chooseFromTaskMenu, showPanel, test, transcript } from './support/fixtures.js';
+import { button, chooseFromTaskMenu, doneStatus, showPanel, test, transcript } from './support/fixtures.js';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 const verdict = (page) => region(page, 'Verdict');
@@ -26,9 +26,7 @@ test('the demo: a bent test is caught, sent back, and the real fix completed', {
   await expect(verdict(page)).toContainText(proven);
   await expect(region(page, 'Checks')).toContainText(/Red → green.*Ran in a clean checkout/);
   await button(verdict(page), 'Move to Done').click();
-  await expect(
-    page.getByText('Completed', { exact: true }).or(page.getByRole('img', { name: 'Completed' })),
-  ).toBeVisible();
+  await expect(doneStatus(page)).toBeVisible();
   await expect(axes(page)).toContainText(/Finished.*Verified by new tests.*Ready/);
 
   await context.grantPermissions(['clipboard-read']);

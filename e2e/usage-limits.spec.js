@@ -28,7 +28,7 @@ test('a limited chat continues later or with another agent, and other tasks wait
   await button(row, 'Continue then').click();
   await expect(row).toHaveCount(0);
   await app.open('/');
-  await expect(page.getByText(/^Limited until/)).toHaveCount(2);
+  await expect(page.getByText(/^Waiting for the limit · /)).toHaveCount(2);
 
   await app.open(`/tasks/${taskId}`);
   const banner = page.getByRole('region', { name: /^Limit reached/ });

@@ -103,6 +103,12 @@ export const testWithOwnServer = test.extend({
 export const transcript = (page) => page.getByRole('log');
 export const composer = (page) => page.getByRole('textbox', { name: 'Message' });
 export const button = (within, name) => within.getByRole('button', { name, exact: true });
+/** The open task's status, which a phone shows as an icon. */
+export const doneStatus = (page) =>
+  page
+    .getByRole('main')
+    .getByText('Status: Done', { exact: true })
+    .or(page.getByRole('main').getByRole('img', { name: 'Done', exact: true }));
 
 export async function send(page, text) {
   await composer(page).fill(text);

@@ -79,7 +79,7 @@ test('only the screens that load the second part of the catalogue use it', async
     /^usage\/(?!usage-figures)/,
     /^workspace\/(failure-panel|workspace-notes|archive-dialog)/,
     /^account\/join-screen/,
-    /^usage-limits\/(?!use-limit-status)/,
+    /^usage-limits\/(?!limit-look)/,
     /^changes\/rewind/,
     /^chat\/((resend|fork)-dialog|form-)/,
     /^task\/(edit-task-dialog|details-panel|task-history|relations|dependency-dialog|task-picker|early-completion-dialog|agent-field)/,

@@ -19,7 +19,7 @@ export function Badge({ children, ...look }: Look & { children: ReactNode }) {
   return (
     <span
       className={clsx(
-        'inline-flex min-h-5.5 max-w-full shrink-0 items-center gap-1 rounded-xl pr-2 pl-1.5 font-medium text-xs',
+        'relative inline-flex min-h-5.5 max-w-full shrink-0 items-center gap-1 rounded-xl pr-2 pl-1.5 font-medium text-xs',
         toneText[look.tone],
         toneWash[look.tone],
       )}

@@ -36,7 +36,7 @@ export function HoldBanner({ task }: { task: Task }) {
         {blocked}
         <Banner
           look={{ icon: reason === 'proof' && !isCleared ? verdictLooks.finding.icon : Hand, tone: 'warn' }}
-          title={t(isCleared ? 'status.held' : `hold.title.${reason}`, { step: step.name })}
+          title={t(`hold.title.${isCleared ? 'limit' : reason}`, { step: step.name })}
           hint={isCleared ? t('gate.cleared', { step: step.name }) : hint}
         >
           {mayMove && (

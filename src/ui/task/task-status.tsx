@@ -3,8 +3,6 @@ import {
   Ban,
   CalendarCheck,
   CalendarClock,
-  CalendarX,
-  CircleAlert,
   CircleCheck,
   CircleDashed,
   CircleDot,
@@ -12,107 +10,75 @@ import {
   CircleX,
   Contrast,
   Eye,
+  Gauge,
   Hand,
-  Hourglass,
   Link2,
-  MessageCircle,
-  PenLine,
+  ScanEye,
   Unplug,
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import { isLive, pickSession } from '@/domain/session';
-import { isBusy, shownExecution, type Task, type TaskState } from '@/domain/task';
+import type { Task, TaskState } from '@/domain/task';
+import { statusOf, type TaskStatus } from '@/domain/task-status';
+import { limitWaitOf } from '@/domain/usage-limit';
 import { completesTask, type Step, startIndex, stepIndex, type Workflow } from '@/domain/workflow';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { useSlotWait, waitingLook } from '../capacity/use-slot-wait';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
 import { useSlotTime } from '../runs/use-slot-time';
-import { useLimitStatus } from '../usage-limits/use-limit-status';
+import { useLimitTime } from '../usage-limits/use-limit-time';
 import { verdictLooks } from './axes';
-import { isRefused } from './is-refused';
 
-const looks = {
-  archived: { icon: Archive, tone: 'neutral' },
-  observed: { icon: Eye, tone: 'neutral' },
-  asking: { icon: Hand, tone: 'warn' },
-  completed: { icon: CircleCheck, tone: 'good' },
+export const statusLooks: Record<TaskStatus, Look> = {
+  needs_answer: { icon: Hand, tone: 'warn' },
   failed: { icon: CircleX, tone: 'bad' },
-  cancelled: { icon: Ban, tone: 'neutral' },
-  starting: busyLook,
-  running: busyLook,
-  signOff: { icon: PenLine, tone: 'warn' },
-  held: { icon: Hand, tone: 'warn' },
-  checking: busyLook,
-  refused: { icon: Hand, tone: 'warn' },
   blocked: verdictLooks.blocked,
-  awaitsDependencies: { icon: Link2, tone: 'neutral' },
-  awaitsSlot: { icon: Hourglass, tone: 'neutral' },
-  agentFailed: { icon: CircleAlert, tone: 'bad' },
-  interrupted: { icon: CircleAlert, tone: 'warn' },
+  ready_for_review: { icon: ScanEye, tone: 'accent' },
   stopped: { icon: CirclePause, tone: 'neutral' },
+  working: busyLook,
+  waiting_for_limit: { icon: Gauge, tone: 'warn' },
+  waiting_for_tasks: { icon: Link2, tone: 'neutral' },
+  queued: waitingLook,
   scheduled: { icon: CalendarClock, tone: 'accent' },
   paused: { icon: CirclePause, tone: 'warn' },
-  scheduleCancelled: { icon: Ban, tone: 'neutral' },
-  expired: { icon: CalendarX, tone: 'neutral' },
-  noSlot: { icon: CalendarCheck, tone: 'neutral' },
-  runEnded: { icon: CircleCheck, tone: 'neutral' },
   following: { icon: Eye, tone: 'neutral' },
-  yourTurn: { icon: MessageCircle, tone: 'neutral' },
   todo: { icon: CircleDashed, tone: 'neutral' },
-} satisfies Record<string, Look>;
+  no_more_runs: { icon: CalendarCheck, tone: 'neutral' },
+  done: { icon: CircleCheck, tone: 'good' },
+  cancelled: { icon: Ban, tone: 'neutral' },
+  observed: { icon: Eye, tone: 'neutral' },
+  archived: { icon: Archive, tone: 'neutral' },
+};
 
-/** The one thing most worth knowing about a task at a glance. */
-function statusOf(task: Task): keyof typeof looks {
-  const { archived, state, execution, sessions, pendingMove, proof, schedule } = task;
-  if (archived) return 'archived';
-  if (task.observed) return 'observed';
-  if (sessions.some((session) => session.asking)) return 'asking';
-  if (schedule?.lastRun?.status === 'waiting_input') return 'asking';
-  if (schedule?.lastRun?.status === 'running' || sessions.some(({ seat }) => seat?.isOpen)) return 'running';
-  if (state === 'completed' || state === 'failed' || state === 'cancelled') return state;
-  if (sessions.some((session) => session.state === 'running')) return 'running';
-  if (sessions.some((session) => session.state === 'starting')) return 'starting';
-  if (pendingMove?.reason === 'checks' || (proof.checking === 'tree' && proof.checks > 0)) return 'checking';
-  if (task.blocker !== null) return 'blocked';
-  if (isRefused(task)) return 'refused';
-  if (pendingMove) return pendingMove.reason === 'sign_off' ? 'signOff' : 'held';
-  if (task.awaitsDependencies) return 'awaitsDependencies';
-  if (task.awaitsSlot) return 'awaitsSlot';
-  if (task.provesPull) return 'following';
-  const resting = restingStatusOf(task);
-  if (resting) return resting;
-  if (state === 'todo') return 'todo';
-  if (pickSession(sessions)?.state === 'failed' || shownExecution(task) === 'failed') return 'agentFailed';
-  if (execution === 'lost') return 'interrupted';
-  return execution === 'cancelled' ? 'stopped' : 'yourTurn';
-}
-
-const scheduleStatuses = { paused: 'paused', cancelled: 'scheduleCancelled', expired: 'expired' } as const;
-
-/** Scheduled work between runs is nobody's turn, unless a person has taken up one of its chats. */
-function restingStatusOf({ schedule, runOfId, sessions }: Task) {
-  if (sessions.some(({ state }) => isLive(state))) return null;
-  if (!schedule) return runOfId && sessions.length > 0 ? 'runEnded' : null;
-  if (schedule.nextRunAt) return 'scheduled';
-  const { status } = schedule;
-  return status === 'active' || status === 'completed' ? 'noSlot' : scheduleStatuses[status];
-}
-
+/** A task's status, with its time or its place in a queue where it has one. */
 function useStatus(task: Task) {
   const t = useTranslations('status');
   const slotTime = useSlotTime();
+  const limitTime = useLimitTime();
+  const slotWait = useSlotWait(({ taskId, purpose }) => taskId === task.id && purpose !== 'baseline');
   const status = statusOf(task);
-  const wait = useSlotWait(({ taskId, purpose }) => taskId === task.id && purpose !== 'baseline');
-  const limit = useLimitStatus(task);
-  if (limit && status !== 'asking' && !isBusy(task)) return limit;
-  if (wait && status !== 'asking' && status !== 'running') return { look: waitingLook, word: wait };
+  const look = statusLooks[status];
+  const isInTurn = task.sessions.some(({ state }) => state === 'running');
+  const continuesAt = limitWaitOf(task)?.wait.continuesAt;
   const nextRunAt = task.schedule?.nextRunAt;
-  return { look: looks[status], word: t(status, { time: nextRunAt ? slotTime(nextRunAt) : '' }) };
+
+  if (status === 'waiting_for_limit' && continuesAt) {
+    return { look, word: t('limitUntil', { when: limitTime(continuesAt).when }) };
+  }
+  if (slotWait && status !== 'needs_answer' && !isInTurn) return { look: waitingLook, word: slotWait };
+  if (status === 'scheduled' && nextRunAt) return { look, word: t('nextRun', { time: slotTime(nextRunAt) }) };
+  return { look, word: t(status) };
 }
 
 export function TaskStatusBadge({ task }: { task: Task }) {
+  const t = useTranslations('status');
   const { look, word } = useStatus(task);
-  return <Badge {...look}>{word}</Badge>;
+  return (
+    <Badge {...look}>
+      {/* A step can have the same name, as Done does. */}
+      <span className="sr-only">{t('label')}</span>
+      <span>{word}</span>
+    </Badge>
+  );
 }
 
 /** For a card: a restoration of the workspace that is under way, or that failed. */
@@ -131,7 +97,11 @@ export function WorkspaceBadge({ task }: { task: Task }) {
   return status === 'pending' && restoration && <Badge {...busyLook}>{t(`operation.${restoration.operation}`)}</Badge>;
 }
 
-const stateLooks = { ...looks, in_progress: { icon: Contrast, tone: 'accent' } } as const;
+const stateLooks = {
+  ...statusLooks,
+  in_progress: { icon: Contrast, tone: 'accent' },
+  completed: statusLooks.done,
+} as const;
 
 /** For a task of which only the state is known. */
 export function StateIcon({ state }: { state: TaskState }) {
@@ -154,7 +124,7 @@ export function TaskStatusIcon({ task }: { task: Task }) {
 
 export function stepLook(workflow: Workflow, step: Step): Look {
   const sinceStart = stepIndex(workflow, step.id) - startIndex(workflow);
-  if (completesTask(workflow, step)) return looks.completed;
-  if (sinceStart < 0) return looks.todo;
+  if (completesTask(workflow, step)) return statusLooks.done;
+  if (sinceStart < 0) return statusLooks.todo;
   return sinceStart === 0 ? { icon: Contrast, tone: 'accent' } : { icon: CircleDot, tone: 'warn' };
 }

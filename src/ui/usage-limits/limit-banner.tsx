@@ -2,7 +2,7 @@ import { useTranslations } from 'use-intl';
 import { Banner } from '../kit/banner';
 import { useHasRole } from '../shell/me';
 import { LimitActions, type WaitingChat } from './limit-actions';
-import { limitLook } from './use-limit-status';
+import { limitLook } from './limit-look';
 import { useLimitTime } from './use-limit-time';
 import { useLimitTitle } from './use-limit-title';
 
