@@ -12,6 +12,8 @@ const textLabels = {
   resolution: 'Accepted a finding',
 };
 
+const reviewLabels = { approved: 'Approved', changes_requested: 'Asked for changes' };
+
 /** One piece of evidence, in English. */
 export function describeEvidence(entry: Evidence): string {
   switch (entry.kind) {
@@ -31,6 +33,8 @@ export function describeEvidence(entry: Evidence): string {
       return describeFinding({ ...entry, detail: '' });
     case 'check_removed':
       return `Removed the check ${entry.name}`;
+    case 'review':
+      return [reviewLabels[entry.decision], entry.text].filter(Boolean).join(': ');
     case 'sign_off':
       return 'Signed off';
     default:

@@ -1,6 +1,7 @@
 import type { Channel } from './access';
 import type { CheckPlace, CheckRun } from './check';
 import type { Comparison } from './comparison';
+import type { ReviewDecision } from './task-review';
 import type { NameList } from './test-results';
 
 /** Set by the channel that the evidence came through, never by its sender. A client's `hook` proves nothing. */
@@ -93,6 +94,7 @@ export type EvidenceBody =
   | (FindingFacts & { kind: 'finding'; cause: Exclude<FindingCause, 'failed_check'>; subject: string; version: string })
   | { kind: 'resolution'; findingId: string; text: string }
   | { kind: 'check_removed'; name: string }
+  | { kind: 'review'; decision: ReviewDecision; text: string }
   | { kind: 'sign_off' };
 
 /** A finding that Taskproof raises about the files themselves, and that only a person closes. */

@@ -1,9 +1,10 @@
 import { type Assessment, fails, isVerified } from './assessment';
+import type { GateReason } from './task';
 
 export type Verdict =
   | { passes: true; outcome: 'verified' | 'reported' | 'finding'; basis: 'checks' | 'sign_off' | 'override' | 'change' }
   /** The reason `checks` is not a refusal: the gate cannot answer until the checks have run on the final files. */
-  | { passes: false; reason: 'checks' | 'proof' | 'sign_off' };
+  | { passes: false; reason: GateReason };
 
 export interface GateFacts {
   assessment: Assessment;
@@ -18,10 +19,20 @@ export interface GateFacts {
   acceptedChange: boolean;
   /** The task changed nothing, so passing checks prove nothing about it. */
   isUntouched: boolean;
+  /** Set if the project requires an approval of the task's files by someone other than its author. */
+  approval?: 'given' | 'missing';
 }
 
 /** Whether a task may complete. An agent's word is never enough. */
 export function judge(facts: GateFacts): Verdict {
+  const verdict = judgeProof(facts);
+  if (!facts.approval || (!verdict.passes && verdict.reason !== 'sign_off')) return verdict;
+  // An approval is about certain files, so they must be read, and must have stopped changing.
+  if (!facts.isFresh || facts.agentWorks) return { passes: false, reason: 'checks' };
+  return facts.approval === 'given' ? verdict : { passes: false, reason: 'review' };
+}
+
+function judgeProof(facts: GateFacts): Verdict {
   const { assessment, byPerson, isFresh, agentWorks } = facts;
   const { checks, findings } = assessment;
   const overrides = byPerson && facts.overrides;

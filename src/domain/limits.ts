@@ -36,6 +36,8 @@ export const limits = {
   openPermissions: 50,
   rebuiltContextCharacters: 48_000,
   noteCharacters: 16_000,
+  commentedLines: 200,
+  threadsPerTask: 1000,
   checks: 20,
   hiddenFiles: 20,
   hiddenFileBytes: 256 * 1024,

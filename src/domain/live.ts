@@ -38,6 +38,8 @@ export interface ProjectSettings {
   acceptsObservedChange: boolean;
   /** Sign-offs, overrides and approvals are taken from a signed-in browser only, which no agent has. */
   decidesInBrowserOnly: boolean;
+  /** A task completes only once someone other than its author has approved its files. */
+  requiresApproval: boolean;
 }
 
 export interface ProjectSnapshot {

@@ -6,6 +6,7 @@ import { limits } from './limits';
 import type { ScheduleSummary } from './run';
 import type { RunRole, SessionState } from './session';
 import type { TaskDelivery } from './task-delivery';
+import type { TaskReview } from './task-review';
 import type { Usage } from './usage';
 import type { LimitWait } from './usage-limit';
 import type { Problem, Verdict } from './verdict';
@@ -28,15 +29,19 @@ export const holdText = {
   checks: 'It moves once its checks have passed on the files that the agent leaves.',
   proof: 'A check has not passed, or a finding is open.',
   sign_off: 'No check proves this work, so it needs your sign-off.',
+  review: 'Someone other than its author must approve the files as they are now.',
 } as const;
 export type HoldReason = keyof typeof holdText;
 
 /** In place of `holdText.sign_off`, when the checks did pass. */
 export const flakyHoldText = 'A check failed and then passed on the same files, so this work needs your sign-off.';
 
+const gateReasons = ['checks', 'proof', 'sign_off', 'review'] as const;
+export type GateReason = (typeof gateReasons)[number];
+
 /** The gate holds the move, not one of the workflow's rules. */
 export const isAtGate = ({ pendingMove }: Pick<TaskPosition, 'pendingMove'>) =>
-  pendingMove?.reason === 'checks' || pendingMove?.reason === 'proof' || pendingMove?.reason === 'sign_off';
+  gateReasons.some((reason) => reason === pendingMove?.reason);
 
 /** Where a task stands in its workflow. Only the transition changes it. */
 export interface TaskPosition {
@@ -132,6 +137,7 @@ export interface Task extends TaskPosition {
   /** An attempt under a contract is running. */
   runsAttempt: boolean;
   proof: ProofSummary;
+  review: TaskReview;
   failure: Failure | null;
   /** How often a failure goes back to the agent by itself. */
   fixAttempts: number;

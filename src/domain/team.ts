@@ -62,6 +62,7 @@ export type Action =
   | 'pushed'
   | 'proposed'
   | 'updated'
+  | 'asked_review'
   | 'rewound';
 
 /** Something that a person did to a task, other than moving it. */

@@ -1,10 +1,14 @@
 import { isBusy, type Task } from './task';
+import type { ReviewDecision } from './task-review';
 
 /** Why it has become a person's turn. */
 export type TurnReason = 'permission' | 'question' | 'approval' | 'failed_check' | 'failed' | 'blocked' | 'finished';
 
+/** What one person has to tell another. */
+export type AddressReason = 'mention' | 'review_request' | ReviewDecision;
+
 export interface PushMessage {
-  reason: TurnReason | 'test';
+  reason: TurnReason | AddressReason | 'test';
   title: string;
   /** What was asked, or what went wrong. */
   detail: string;

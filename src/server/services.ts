@@ -14,6 +14,7 @@ import { Branches } from './branches/branches';
 import { CapacityQueries } from './capacity/capacity-queries';
 import { QueuePublisher } from './capacity/queue-publisher';
 import { Slots } from './capacity/slots';
+import { CommentCommands } from './comments/comment-commands';
 import { attemptsOfTask } from './control/attempt-view';
 import { createControl } from './control/control';
 import type { DataFolder } from './data-folder';
@@ -46,6 +47,8 @@ import { Receipts } from './proof/receipts';
 import { PullRequestCommands } from './pull-requests/pull-request-commands';
 import { PullRequests } from './pull-requests/pull-requests';
 import { RepositoryCommands } from './repositories/repository-commands';
+import { forgetLeavers } from './reviews/leavers';
+import { ReviewCommands } from './reviews/review-commands';
 import { Coordinator } from './runs/coordinator';
 import { RunCommands } from './runs/run-commands';
 import type { RunLimits } from './runs/run-limits';
@@ -173,6 +176,7 @@ export function createServices(foundations: Foundations) {
   reactToLimits(log, agents);
   followOn(log);
   trackPeople(log);
+  forgetLeavers(log);
   deriveAxes(log);
   reactForLogs(log);
   log.during('project_created', async ({ projectId }, tx) => {
@@ -235,6 +239,8 @@ export function createServices(foundations: Foundations) {
     pullRequestCommands: new PullRequestCommands({ ...delivering, pullRequests }),
     feedback,
     intake,
+    comments: new CommentCommands({ ...basics, workspaces }),
+    reviews: new ReviewCommands(basics),
     attention: new AttentionQueries(log),
     agentTasks: new AgentTasks(basics),
     agentRecords: new AgentRecords(log, host, workspaces),

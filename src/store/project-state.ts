@@ -42,7 +42,7 @@ export const emptyProject: ProjectState = {
   cursor: null,
   epoch: 0,
   usageChanges: 0,
-  settings: { acceptsObservedChange: false, decidesInBrowserOnly: false },
+  settings: { acceptsObservedChange: false, decidesInBrowserOnly: false, requiresApproval: false },
   sandbox: { settings: sandboxOff, hostRequests: [] },
   slotQueue: [],
   people: [],

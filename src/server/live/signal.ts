@@ -2,6 +2,7 @@ import type { Person } from '@/domain/access';
 import type { FormReply } from '@/domain/agent-form';
 import type { Control, Task, TaskPosition } from '@/domain/task';
 import type { Action } from '@/domain/team';
+import type { AddressReason } from '@/domain/turn';
 import type { TurnEnding } from '@/domain/turn-ending';
 import type { RequestedProfile, SessionAction } from '@/domain/workflow';
 
@@ -37,6 +38,14 @@ export interface Signals {
   /** They were removed from the project, or made a viewer. */
   stopped_working: { projectId: string; userId: string };
   person_acted: { person: Person; taskId: string; action: Action; subject?: string };
+  people_addressed: {
+    projectId: string;
+    taskId: string;
+    userIds: string[];
+    reason: AddressReason;
+    detail: string;
+    threadId?: string;
+  };
   /** Raised as the change closes, so only `after` handlers hear it. */
   task_published: { projectId: string; task: Task };
   workflow_changed: { projectId: string; workflowId: string };

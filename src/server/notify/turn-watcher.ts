@@ -14,6 +14,7 @@ import { devices, members, pushSubscriptions } from '../db/schema/team';
 import type { EventLog } from '../live/event-log';
 import { hasSession, isAsking, isOpenRequest, isWorking } from '../tasks/session-conditions';
 import { readTasks } from '../tasks/task-view';
+import { tellAddressed } from './addressed-people';
 import { AskedHostPushes } from './asked-hosts';
 import type { Presence } from './presence';
 import type { Push } from './push';
@@ -50,6 +51,7 @@ export class TurnWatcher {
       if (action === 'assigned' || action === 'unassigned')
         this.inLane(taskId, () => this.tellOfHandover(person, taskId));
     });
+    deps.log.after('people_addressed', (news) => this.inLane(news.taskId, () => tellAddressed(deps, news)));
     const askedHosts = new AskedHostPushes(deps);
     deps.log.after('sandbox_changed', ({ projectId }) => this.inLane(projectId, () => askedHosts.tell(projectId)));
     deps.log.after('task_deleted', ({ id }) => this.followed.delete(id));

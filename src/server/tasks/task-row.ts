@@ -2,6 +2,7 @@ import { and, eq, sql } from 'drizzle-orm';
 import { AppError, noSuchTask, onlyObserved } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import type { Failure, TaskPosition } from '@/domain/task';
+import type { StoredReview } from '@/domain/task-review';
 import type { Db } from '../db/database';
 import { lockOnce } from '../db/held-locks';
 import { tasks } from '../db/schema/tasks';
@@ -96,6 +97,9 @@ export async function updateTask(tx: Tx, task: TaskRow, fields: Partial<TaskRow>
   await tx.db.update(tasks).set(fields).where(eq(tasks.id, task.id));
   publishTask(tx, task.id);
 }
+
+export const updateReview = (tx: Tx, task: TaskRow, changes: Partial<StoredReview>) =>
+  updateTask(tx, task, { review: { ...task.review, ...changes } });
 
 /** Has the task, as it stands at the end of this change, sent to everyone in its project. */
 export function publishTask(tx: Tx, taskId: string, { isChange = true } = {}) {

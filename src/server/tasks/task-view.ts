@@ -1,6 +1,7 @@
 import { asc, desc, eq, getTableColumns, inArray, type SQL, sql } from 'drizzle-orm';
 import { withFacts } from '@/domain/proof-summary';
 import type { Execution, Task } from '@/domain/task';
+import { reviewOn } from '@/domain/task-review';
 import { verdictOf } from '@/domain/verdict';
 import { type Db, readTogether } from '../db/database';
 import { pageOf } from '../db/page';
@@ -48,6 +49,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         outcome: tasks.outcome,
         control: tasks.control,
         runsAttempt: tasks.runsAttempt,
+        review: tasks.review,
         failure: tasks.failure,
         agentId: tasks.agentId,
         assigneeId: tasks.assigneeId,
@@ -93,6 +95,7 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
       execution,
       usage: usageOf(task.id),
       proof: summary,
+      review: reviewOn(task.review, completion.tree),
       verdict: verdictOf({ ...task, ...completion, execution, proof: summary }),
       repositories: ownCheckouts.map(({ repositoryId, name }) => ({ id: repositoryId, name })),
       delivery: deliveriesOf({ id: task.id, tree: completion.tree }, ownCheckouts),

@@ -223,7 +223,7 @@ async function addHistory(tx: Tx, task: TaskRow, step: Step, by: Mover, completi
 }
 
 /**
- * The cause to store for a move that waits for the checks or for a slot; the move is later made with it. A person is
+ * The cause to store for a move that waits for the checks, an approval or a slot; the move is later made with it. A person is
  * stored as the mover only if the step completes tasks now, so that a later edit of the workflow cannot turn their move
  * into a sign-off.
  */
@@ -234,6 +234,9 @@ function causeOfWaitingMove(
   { by, occasion, override, handoff }: Cause,
 ): Cause | null {
   if (position.pendingMove?.reason === 'checks') return { by, override };
+  // By the time of the approval, the project may take sign-offs from browsers only.
+  if (position.pendingMove?.reason === 'review')
+    return by.kind === 'person' && by.channel === 'browser' ? { by } : null;
   if (!position.awaitsSlot || !isActive(position.state)) return null;
   if (before.awaitsSlot && before.stepId === position.stepId) return before.queuedBy;
   if (occasion === 'message') return { ...byRule, occasion };

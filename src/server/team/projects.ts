@@ -29,9 +29,12 @@ export async function lockServer(tx: Tx) {
 }
 
 export async function readSettings(db: Db, projectId: string): Promise<ProjectSettings> {
-  const { acceptsObservedChange, decidesInBrowserOnly } = projects;
+  const { acceptsObservedChange, decidesInBrowserOnly, requiresApproval } = projects;
   return only(
-    await db.select({ acceptsObservedChange, decidesInBrowserOnly }).from(projects).where(eq(projects.id, projectId)),
+    await db
+      .select({ acceptsObservedChange, decidesInBrowserOnly, requiresApproval })
+      .from(projects)
+      .where(eq(projects.id, projectId)),
   );
 }
 

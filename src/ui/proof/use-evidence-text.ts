@@ -33,6 +33,8 @@ export function useEvidenceText(entry: Evidence): { headline: string; note?: str
       return { headline: findings(`cause.${entry.cause}`), note: entry.subject };
     case 'check_removed':
       return { headline: t('check_removed', { name: entry.name }) };
+    case 'review':
+      return { headline: t(`review.${entry.decision}`), note: entry.text };
     case 'sign_off':
       return { headline: t('sign_off') };
     default:

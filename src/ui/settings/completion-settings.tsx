@@ -25,6 +25,15 @@ export function CompletionSettings() {
       </li>
       <li className="px-4 py-3">
         <Checkbox
+          label={t('proofSettings.requiresApproval')}
+          hint={t('proofSettings.requiresApprovalHint')}
+          checked={shown.requiresApproval}
+          disabled={!isOwner || save.busy}
+          onChange={(requiresApproval) => save.run({ requiresApproval })}
+        />
+      </li>
+      <li className="px-4 py-3">
+        <Checkbox
           label={t('proofSettings.browserOnly')}
           hint={t('proofSettings.browserOnlyHint')}
           checked={shown.decidesInBrowserOnly}

@@ -17,7 +17,7 @@ export function useMoveTask() {
     const task = await api.tasks.move.mutate(keyed({ taskId, step: stepId }));
     rememberTasks([task]);
     const reason = task.pendingMove?.reason;
-    if (reason !== 'checks' && reason !== 'proof' && reason !== 'sign_off') return;
+    if (reason !== 'checks' && reason !== 'proof' && reason !== 'sign_off' && reason !== 'review') return;
     const steps = useRuntime.getState().project.workflows.flatMap((workflow) => workflow.steps);
     const step = steps.find(({ id }) => id === stepId)?.name ?? '';
     const path = `/tasks/${taskId}`;

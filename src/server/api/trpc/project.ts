@@ -68,7 +68,15 @@ export const projectRouter = router({
     .mutation(({ ctx, input }) => saveRepository(ctx, ctx.actor, input)),
 
   saveSettings: procedure
-    .input(z.object({ acceptsObservedChange: z.boolean(), decidesInBrowserOnly: z.boolean() }).partial())
+    .input(
+      z
+        .object({
+          acceptsObservedChange: z.boolean(),
+          decidesInBrowserOnly: z.boolean(),
+          requiresApproval: z.boolean(),
+        })
+        .partial(),
+    )
     .mutation(({ ctx, input }) => saveSettings(ctx.log, ctx.actor, input)),
 
   /** How a client on the server's machine starts the stdio MCP server. */

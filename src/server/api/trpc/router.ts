@@ -3,6 +3,7 @@ import { backupRouter } from './backup';
 import { branchesRouter } from './branches';
 import { capacityRouter } from './capacity';
 import { chatRouter } from './chat';
+import { commentsRouter, reviewsRouter } from './comments';
 import { controlRouter } from './control';
 import { feedbackRouter } from './feedback';
 import { forgesRouter } from './forges';
@@ -60,6 +61,8 @@ export const appRouter = router({
   branches: branchesRouter,
   pullRequests: pullRequestsRouter,
   feedback: feedbackRouter,
+  comments: commentsRouter,
+  reviews: reviewsRouter,
   intake: intakeRouter,
   usage: usageRouter,
   observed: observedRouter,

@@ -4,6 +4,7 @@ import type { ProvenPull, TaskIssue } from '@/domain/intake';
 import type { Opening } from '@/domain/opening';
 import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, ProofCounts, Rollup, TaskPosition, TaskState } from '@/domain/task';
+import { noReview, type StoredReview } from '@/domain/task-review';
 import type { Action } from '@/domain/team';
 import type { Cause, RequestedMove } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
@@ -35,7 +36,7 @@ export const tasks = pgTable(
     state: text().$type<TaskState>().notNull(),
     awaitsDependencies: flag(),
     awaitsSlot: flag(),
-    /** Whose move it is that waits for a slot, or for the checks. */
+    /** Whose move it is that waits for a slot, the checks or an approval. */
     queuedBy: jsonb().$type<Cause>(),
     pendingMove: jsonb().$type<TaskPosition['pendingMove']>(),
     requestedMove: jsonb().$type<RequestedMove>(),
@@ -65,6 +66,7 @@ export const tasks = pgTable(
     /** Work for the prover. Each request has a new ticket, and only the latest is answered. */
     proofDue: jsonb().$type<{ ticket: string; stage: 'tree' | 'base'; rerun: boolean }>(),
     runningCheckId: text(),
+    review: jsonb().$type<StoredReview>().notNull().default(noReview),
     fixAttempts: counter(),
     /** These two count since a person last wrote to it. */
     fixesSent: counter(),

@@ -18,6 +18,7 @@ export const projects = pgTable('projects', {
   name: text().notNull().unique(),
   acceptsObservedChange: flag(),
   decidesInBrowserOnly: flag(),
+  requiresApproval: flag(),
   /** Only what an owner has chosen. The rest is as in `sandboxOff`. */
   sandbox: jsonb().$type<Partial<SandboxSettings>>().notNull().default({}),
   /** How long a workspace stands unused before its dependency folders are deleted. Null for never. */

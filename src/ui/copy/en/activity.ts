@@ -16,6 +16,7 @@ export const activity = {
     pushed: '{name} pushed it',
     proposed: '{name} opened a pull request',
     updated: '{name} updated it from its base',
+    asked_review: '{name} asked {subject} for a review',
     rewound: '{name} rewound its files',
   },
 };

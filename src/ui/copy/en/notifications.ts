@@ -7,5 +7,9 @@ export const notifications = {
   failed: 'Stopped with an error',
   blocked: 'Is blocked',
   finished: 'Finished. It is your turn.',
+  mention: 'You were mentioned',
+  review_request: 'Your review was requested',
+  approved: 'Approved',
+  changes_requested: 'Changes were requested',
   test: 'Notifications work on this device.',
 };

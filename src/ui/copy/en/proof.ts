@@ -28,6 +28,7 @@ export const proof = {
     held: {
       checks: 'Checking before {step}',
       proof: 'Not moved to {step}: not proven',
+      review: 'Not moved to {step}: needs an approval',
       sign_off: 'Not moved to {step}: needs sign-off',
     },
     heldMany: '{count, plural, one {# task stays} other {# tasks stay}} until proven',

@@ -87,6 +87,9 @@ export const settingsSections = {
     protectedPaths: 'Protected paths',
     protectedHint:
       'Patterns, one on each line. A change to one is a finding that a person must resolve. !FILE exempts a file.',
+    requiresApproval: 'Require an approval before a task completes',
+    requiresApprovalHint:
+      'Someone other than the task’s author must approve its final files. It does not hold back a merge or a push.',
     browserOnly: 'Take decisions from a browser only',
     browserOnlyHint:
       'Sign-offs, overrides and approvals from the CLI are refused, since an agent on the server could run it.',

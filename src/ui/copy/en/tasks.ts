@@ -53,6 +53,7 @@ export const tasks = {
     title: {
       proof: 'Cannot move to {step} yet',
       sign_off: 'Needs sign-off',
+      review: 'Needs an approval',
       approval: 'Waiting for your approval',
       signal: 'Waiting for you',
       background: 'Waiting for a command',

@@ -1,6 +1,7 @@
 import { agents } from './zh/agents';
 import { api } from './zh/api';
 import { chats } from './zh/chats';
+import { comments } from './zh/comments';
 import { forges } from './zh/forges';
 import { host } from './zh/host';
 import { input } from './zh/input';
@@ -17,6 +18,7 @@ export const zh: Record<string, string> = {
   ...agents,
   ...api,
   ...chats,
+  ...comments,
   ...forges,
   ...host,
   ...input,

@@ -148,6 +148,7 @@ export const en = {
     override: 'Overrode the gate',
     resolution: 'Accepted a finding',
     check_removed: 'Removed the check {name}',
+    review: { approved: 'Approved the changes', changes_requested: 'Asked for changes' },
     sign_off: 'Completed the task',
   },
 };

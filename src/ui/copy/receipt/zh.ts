@@ -166,6 +166,7 @@ export const zh = {
     override: '跳过了完成条件',
     resolution: '接受了一个问题',
     check_removed: '移除了检查 {name}',
+    review: { approved: '批准了改动', changes_requested: '要求修改' },
     sign_off: '完成了任务',
   },
 };

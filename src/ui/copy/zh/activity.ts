@@ -16,6 +16,7 @@ export const activity = {
     pushed: '{name} 推送了改动',
     proposed: '{name} 创建了拉取请求',
     updated: '{name} 从基准分支更新了任务',
+    asked_review: '{name} 请 {subject} 评审',
     rewound: '{name} 回退了文件',
   },
 };

@@ -8,5 +8,9 @@ export const notifications: typeof english = {
   failed: '出错并已停止',
   blocked: '已受阻',
   finished: '已结束，轮到你了。',
+  mention: '有人提到了你',
+  review_request: '有人请你评审',
+  approved: '已批准',
+  changes_requested: '有人要求修改',
   test: '此设备可以接收通知。',
 };

@@ -40,7 +40,12 @@ export const proof = {
     flaky: '有检查在相同的文件上先失败后通过，因此这项工作需要你签核。',
     retry: '重新检查',
     seeProof: '查看证明',
-    held: { checks: '进入“{step}”前正在检查', proof: '未移至“{step}”：尚未证实', sign_off: '未移至“{step}”：需要签核' },
+    held: {
+      checks: '进入“{step}”前正在检查',
+      proof: '未移至“{step}”：尚未证实',
+      review: '未移至“{step}”：需要批准',
+      sign_off: '未移至“{step}”：需要签核',
+    },
     heldMany: '{count, number} 个任务将留在原处，直到得到证实',
     heldManyHint: '每张卡片都会显示其检查是正在运行还是已失败。',
     override: '强制完成…',

@@ -84,6 +84,8 @@ export const settingsSections = {
     suggestion: '添加检查 {command}',
     protectedPaths: '受保护的路径',
     protectedHint: '匹配模式，每行一个。改动这些路径会记为问题，必须由人工解决。用 !FILE 可豁免某个文件。',
+    requiresApproval: '任务完成前必须获得批准',
+    requiresApprovalHint: '必须由任务作者以外的人批准最终的文件。此设置不会阻止合并或推送。',
     browserOnly: '只接受在浏览器中做出的决定',
     browserOnlyHint: '来自命令行的签核、强制完成和批准都会被拒绝，因为服务器上的智能体也能运行命令行。',
   },

@@ -53,6 +53,7 @@ export const tasks = {
     title: {
       proof: '暂时无法移到“{step}”',
       sign_off: '需要签核',
+      review: '需要批准',
       approval: '等待你批准',
       signal: '等待你处理',
       background: '等待仍在运行的命令',
@@ -67,6 +68,7 @@ export const tasks = {
       limit: `规则已连续移动此任务 ${limits.automaticMoves} 次，因此已停止。`,
       checks: '智能体留下的文件通过检查后，任务就会移动。',
       proof: '有检查未通过，或有问题尚未解决。',
+      review: '必须由任务作者以外的人批准当前的文件。',
       sign_off: '没有检查能证明这项工作，因此需要你签核。',
     },
     signOff: '签核',
