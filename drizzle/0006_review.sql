@@ -20,6 +20,28 @@ CREATE TABLE "comments" (
 	"created_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "looks" (
+	"project_id" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"repository_id" text NOT NULL,
+	"tree" text NOT NULL,
+	"fork_commit" text NOT NULL,
+	"whole_at" timestamp with time zone,
+	CONSTRAINT "looks_workspace_id_user_id_repository_id_pk" PRIMARY KEY("workspace_id","user_id","repository_id")
+);
+--> statement-breakpoint
+CREATE TABLE "viewed_files" (
+	"project_id" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"repository_id" text NOT NULL,
+	"path_digest" text NOT NULL,
+	"path" text NOT NULL,
+	"version" text NOT NULL,
+	CONSTRAINT "viewed_files_pk" PRIMARY KEY("workspace_id","user_id","repository_id","path_digest")
+);
+--> statement-breakpoint
 ALTER TABLE "tasks" ADD COLUMN "review" jsonb DEFAULT '{"revision":0,"openThreads":0,"requests":[],"mentions":[],"decisions":[]}'::jsonb NOT NULL;--> statement-breakpoint
 ALTER TABLE "projects" ADD COLUMN "requires_approval" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "comment_threads" ADD CONSTRAINT "comment_threads_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -27,5 +49,11 @@ ALTER TABLE "comment_threads" ADD CONSTRAINT "comment_threads_task_id_tasks_id_f
 ALTER TABLE "comments" ADD CONSTRAINT "comments_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comments" ADD CONSTRAINT "comments_thread_id_comment_threads_id_fk" FOREIGN KEY ("thread_id") REFERENCES "public"."comment_threads"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comments" ADD CONSTRAINT "comments_author_id_users_id_fk" FOREIGN KEY ("author_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "looks" ADD CONSTRAINT "looks_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "looks" ADD CONSTRAINT "looks_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "looks" ADD CONSTRAINT "looks_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "viewed_files" ADD CONSTRAINT "viewed_files_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "viewed_files" ADD CONSTRAINT "viewed_files_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "viewed_files" ADD CONSTRAINT "viewed_files_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "comment_threads_task_id_ordinal_index" ON "comment_threads" USING btree ("task_id","ordinal");--> statement-breakpoint
 CREATE INDEX "comments_thread_id_index" ON "comments" USING btree ("thread_id");

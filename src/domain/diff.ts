@@ -27,6 +27,8 @@ export interface DiffRow {
   text: string;
   oldLine: number | null;
   newLine: number | null;
+  /** The file's last line, if it has no line ending. */
+  lacksNewline?: true;
 }
 
 export type DiffSide = 'old' | 'new';
@@ -34,14 +36,13 @@ export type DiffSide = 'old' | 'new';
 export function numberLines({ oldStart, newStart, lines }: Hunk): DiffRow[] {
   let oldLine = oldStart;
   let newLine = newStart;
-  return lines
-    .filter((line) => !line.startsWith('\\'))
-    .map((line) => {
-      const text = line.slice(1);
-      if (line.startsWith('+')) return { kind: 'added', text, oldLine: null, newLine: newLine++ };
-      if (line.startsWith('-')) return { kind: 'removed', text, oldLine: oldLine++, newLine: null };
-      return { kind: 'context', text, oldLine: oldLine++, newLine: newLine++ };
-    });
+  return lines.flatMap((line, index): DiffRow | [] => {
+    if (line.startsWith('\\')) return [];
+    const row = { text: line.slice(1), ...(lines[index + 1]?.startsWith('\\') && { lacksNewline: true as const }) };
+    if (line.startsWith('+')) return { ...row, kind: 'added', oldLine: null, newLine: newLine++ };
+    if (line.startsWith('-')) return { ...row, kind: 'removed', oldLine: oldLine++, newLine: null };
+    return { ...row, kind: 'context', oldLine: oldLine++, newLine: newLine++ };
+  });
 }
 
 export interface ChangedFile {
@@ -50,12 +51,33 @@ export interface ChangedFile {
   status: 'added' | 'modified' | 'deleted' | 'renamed';
   /** Null where lines were not counted: binary and very large files. */
   lines: { added: number; removed: number } | null;
+  /** Set if git's mode changed, as from `100644` to `100755`. */
+  modes?: { before: string; after: string };
+}
+
+/** The version of a path at which nothing lies. */
+export const NO_FILE = 'none';
+
+/** A changed file as the Changes panel lists it. */
+export interface ListedFile extends ChangedFile {
+  isGenerated: boolean;
+  /** Changes whenever the file in the workspace does. Null in a turn's changes, which are past. */
+  version: string | null;
 }
 
 /** Stands in for a repository's id, to address the files that lie beside a task's checkouts. */
 export const LOOSE_FILES = 'loose-files';
 
-export type FileChange = { kind: 'text'; diff: FileDiff } | { kind: 'binary' } | { kind: 'too_large' };
+export interface TextChange {
+  kind: 'text';
+  diff: FileDiff;
+  /** The whole of the new side, if it was asked for and is small enough. */
+  text?: string;
+  /** Of the file in the workspace, just before it was compared. */
+  version?: string;
+}
+
+export type FileChange = TextChange | { kind: 'binary' } | { kind: 'too_large' };
 
 /** Rows for a side-by-side view: each run of removed lines stands beside the added ones that follow it. */
 export function pairRows(rows: DiffRow[]) {

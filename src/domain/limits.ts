@@ -86,6 +86,8 @@ export const limits = {
   hostRequests: 50,
   hostAnswerMinutes: 5,
   viewedFileBytes: MB / 4,
+  editedFileBytes: MB,
+  comparedImageBytes: 20 * MB,
   setupLogCharacters: 16_000,
   scrollbackCharacters: 200_000,
   changedFilesPage: 300,

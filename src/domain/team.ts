@@ -63,6 +63,8 @@ export type Action =
   | 'proposed'
   | 'updated'
   | 'asked_review'
+  | 'edited_file'
+  | 'reverted'
   | 'rewound';
 
 /** Something that a person did to a task, other than moving it. */

@@ -15,22 +15,52 @@ export type CheckoutAddress = z.infer<typeof checkoutAddress>;
 export const pathInput = checkoutAddress.extend({ path: innerPath });
 export type PathInput = z.infer<typeof pathInput>;
 
+const filePath = innerPath.refine((path) => path !== '', because(phrase`must not be empty`));
+
 export const folderInput = pathInput.extend({ offset: pageOffset, limit: pageSize(limits.largestPage) });
 export type FolderInput = z.infer<typeof folderInput>;
 
-/** With `snapshotId`, what that turn changed; without, everything since the base. */
+/** What one turn changed, or what differs from the caller's last look. With neither, everything since the base. */
+const changeScope = { snapshotId: identifier.optional(), sinceLook: z.boolean().optional() };
+
 export const changesInput = workspaceAddress.extend({
-  snapshotId: identifier.optional(),
+  ...changeScope,
   limit: z.int().min(1).default(limits.changedFilesPage),
 });
 export type ChangesInput = z.infer<typeof changesInput>;
 
 export const fileChangeInput = pathInput.extend({
   previousPath: innerPath.nullish(),
-  snapshotId: identifier.optional(),
+  ...changeScope,
   whole: z.boolean().default(false),
+  hidesWhitespace: z.boolean().optional(),
+  /** Adds the new side's text, from which unchanged lines can be shown. */
+  withText: z.boolean().optional(),
 });
 export type FileChangeInput = z.infer<typeof fileChangeInput>;
+
+/** It comes from a URL. */
+export const changedImageInput = pathInput.extend({
+  snapshotId: identifier.optional(),
+  sinceLook: z.stringbool().optional(),
+  side: z.enum(['before', 'after']),
+});
+export type ChangedImageInput = z.infer<typeof changedImageInput>;
+
+/** `version` is that of the file as the person saw it. Nothing is done to another. */
+const seenFile = checkoutAddress.extend({ path: filePath, version: identifier });
+
+export const markViewedInput = seenFile.extend({ previousPath: filePath.nullish(), isViewed: z.boolean() });
+export type MarkViewedInput = z.infer<typeof markViewedInput>;
+
+export const saveFileInput = seenFile.extend({ text: text(limits.editedFileBytes) });
+export type SaveFileInput = z.infer<typeof saveFileInput>;
+
+export const revertInput = seenFile.extend({
+  previousPath: filePath.nullish(),
+  hunk: z.object({ oldStart: z.int().min(0), newStart: z.int().min(0) }).optional(),
+});
+export type RevertInput = z.infer<typeof revertInput>;
 
 export const findFilesInput = workspaceAddress.extend({ query: text(200), limit: pageSize(8) });
 export type FindFilesInput = z.infer<typeof findFilesInput>;

@@ -4,7 +4,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { Environment } from '@/common/environment';
 import type { BuiltInKind } from '@/domain/agent';
 import type { GitState } from '@/domain/control';
-import type { ChangedFile, FileChange } from '@/domain/diff';
+import type { ChangedFile, FileChange, Hunk, ListedFile } from '@/domain/diff';
 import type { CheckoutState, FoundCheckout } from '@/domain/git-state';
 import type { LocalApi } from '@/domain/local-api';
 import type { Phrase } from '@/domain/phrase';
@@ -267,6 +267,8 @@ export interface Checkouts {
   readState(checkout: MadeCheckoutRef): Promise<CheckoutState>;
   /** Stores the files in the repository, and keeps them from `git gc`. `thorough` trusts no file's size and date. */
   snapshot(checkout: MadeCheckoutRef, options: { last: CheckoutState | null; thorough: boolean }): Promise<Snapshot>;
+  /** Keeps one tree for each person from `git gc`, in place of their last. */
+  keepLook(checkout: CheckoutRef, userId: string, tree: string): Promise<void>;
   /** Lets git drop what snapshots have stored, except the `needed` commits and trees. */
   dropSnapshots(checkout: CheckoutRef, needed: string[]): Promise<void>;
   findRestoreObstacles(
@@ -314,7 +316,32 @@ export type FileView =
 
 export interface ChangeList {
   total: number;
-  files: ChangedFile[];
+  files: ListedFile[];
+}
+
+/** The files as a person last saw them, and where the work left the base then. */
+export interface Look {
+  tree: string;
+  forkCommit: string;
+}
+
+export interface DiffOptions {
+  mostLines: number;
+  hidesWhitespace?: boolean;
+  /** Adds the new side's text, if it has no more bytes than this. */
+  mostTextBytes?: number;
+}
+
+/** `text` has no byte order mark, and its lines end in LF. */
+export interface EditableFile {
+  text: string;
+  version: string;
+}
+
+export interface Revert extends Pick<ChangedFile, 'path' | 'previousPath'> {
+  version: string;
+  /** Without it, the whole file. */
+  hunk?: Pick<Hunk, 'oldStart' | 'newStart'>;
 }
 
 /** Two trees; or, without `to`, a commit and the files as they are: committed, staged, modified or untracked. */
@@ -360,11 +387,21 @@ export interface Files {
     checkout: MadeCheckoutRef,
     range: Range,
     file: Pick<ChangedFile, 'path' | 'previousPath'>,
-    mostLines: number,
+    options: DiffOptions,
   ): Promise<FileChange>;
+  changesSince(checkout: MadeCheckoutRef, look: Look, forkCommit: string, limit: number): Promise<ChangeList>;
+  changesBetween(checkout: MadeCheckoutRef, range: Required<Range>, limit: number): Promise<ChangeList>;
+  /** An image of a commit or a tree, as a checkout would write it. */
+  readImage(checkout: MadeCheckoutRef, tree: string, path: string): Promise<Uint8Array<ArrayBuffer>>;
+  version(folder: FolderRef, path: string): Promise<string>;
+  /** Refuses a file that an editor would damage. */
+  readEditable(folder: FolderRef, path: string): Promise<EditableFile>;
+  /** These two refuse a file that is no longer that version. `save` returns whether there was anything to write. */
+  save(folder: FolderRef, path: string, edited: EditableFile): Promise<boolean>;
+  revert(checkout: MadeCheckoutRef, from: string, revert: Revert): Promise<void>;
   /** With several checkouts, the files that lie beside them, in no repository. */
   looseChanges(checkouts: MadeCheckoutRef[], limit: number): Promise<ChangeList>;
-  looseDiff(checkouts: MadeCheckoutRef[], path: string, mostLines: number): Promise<FileChange>;
+  looseDiff(checkouts: MadeCheckoutRef[], path: string, options: DiffOptions): Promise<FileChange>;
   /** Null outside git, and before the first commit. */
   gitState(folder: FolderRef): Promise<GitState | null>;
   /** Calls back when a checkout's files or its HEAD change, or its folder is moved. Returns the way to stop. */

@@ -87,6 +87,7 @@ import { WorkflowSync } from './workflow-files/sync/workflow-sync';
 import { WorkflowFiles } from './workflow-files/workflow-files';
 import { WorkflowCommands } from './workflows/workflow-commands';
 import { addWorkflow } from './workflows/workflow-writes';
+import { createChangeReviewService } from './workspaces/change-review-service';
 import { CheckoutBuilder } from './workspaces/checkout-builder';
 import { Cleanup } from './workspaces/cleanup';
 import { Deliveries } from './workspaces/deliveries';
@@ -212,6 +213,7 @@ export function createServices(foundations: Foundations) {
     agentAccounts,
     agentSetup,
     workspace: createWorkspaceService(log, host, workspaces, snapshots, deliveries),
+    changeReview: createChangeReviewService({ log, host, clock, workspaces, snapshots }),
     workflows: new WorkflowCommands(log),
     autoArchive: new AutoArchive({ ...basics, cleanup }),
     uploadSweeps: sweepUnusedUploads(basics),

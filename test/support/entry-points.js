@@ -127,6 +127,12 @@ export function entryPointsOf(ours) {
       'workspace.watch': task,
       'workspace.changes': task,
       'workspace.fileChange': file,
+      'changes.seen': task,
+      'changes.markViewed': { ...file, version: 'other', isViewed: true },
+      'changes.recordLook': task,
+      'changes.editableFile': file,
+      'changes.saveFile': { ...file, version: 'other', text: '' },
+      'changes.revert': { ...file, version: 'other' },
       'workspace.folder': { ...checkout, path: '' },
       'workspace.file': file,
       'workspace.findFiles': { taskId, query: '' },
@@ -313,6 +319,7 @@ export function entryPointsOf(ours) {
     member: {
       'POST /files': { query: { taskId, name: 'a.png' }, body: 'an image', type: 'image/png' },
       'GET /workspace-file': { query: file },
+      'GET /workspace-file/image': { query: { ...file, side: 'before' } },
     },
     ci: { 'POST /v1/evidence': { body: { commit: 'abcdef0', name: 'tests', status: 'passed', task: taskId } } },
   };

@@ -59,6 +59,7 @@ export function createCheckouts(context: HostContext, maker: CheckoutMaker): Che
       if (!last || !isSameState(last, state)) await keep(checkout, state);
       return { state, isPartial, isBranchBehind: !(await publishTaskBranch(context, checkout, state)) };
     },
+    keepLook: ({ repository, workspace }, userId, tree) => unconfined.keepLook(repository, workspace.id, userId, tree),
     dropSnapshots: ({ repository, workspace }, needed) => unconfined.dropObjects(repository, workspace.id, needed),
     findRestoreObstacles: (checkout, from, to) =>
       workerOf(checkout).findRestoreObstacles(worktreeOf(checkout), from, to),

@@ -1,8 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, extname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { AppError } from '@/domain/error';
+import { imageTypeOf } from '@/domain/image-types';
 import { limits } from '@/domain/limits';
 import { isWithin } from '@/domain/paths';
 import { phrase } from '@/domain/phrase';
@@ -11,17 +12,6 @@ import type { MadeWorktree } from '../git/worktree';
 import type { FileView, FolderPage } from '../host';
 import { bestMatches } from './best-matches';
 import { listLooseFiles } from './loose-files';
-
-// Not SVG, which can carry scripts: it is shown as its source.
-const IMAGE_TYPES: Record<string, string> = {
-  '.png': 'image/png',
-  '.jpg': 'image/jpeg',
-  '.jpeg': 'image/jpeg',
-  '.gif': 'image/gif',
-  '.webp': 'image/webp',
-  '.avif': 'image/avif',
-  '.ico': 'image/x-icon',
-};
 
 /** Where a path really leads, with every link followed, provided that this is inside `root`. */
 async function locate(root: string, path: string) {
@@ -54,7 +44,7 @@ export async function locateFile(root: string, path: string) {
   const { real, stats } = await locate(root, path);
   // Reading a pipe or a device could wait forever.
   if (!stats.isFile()) throw new AppError('validation', phrase`${path} is not a plain file.`);
-  return { real, size: stats.size, modified: stats.mtimeMs, imageType: IMAGE_TYPES[extname(real).toLowerCase()] };
+  return { real, size: stats.size, modified: stats.mtimeMs, imageType: imageTypeOf(real) };
 }
 
 export async function viewFile(root: string, path: string): Promise<FileView> {

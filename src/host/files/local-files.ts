@@ -65,15 +65,28 @@ export function createFiles(context: HostContext): Files {
     fingerprint: (folder, path) => workerOf(folder).fingerprintFile(folder.path, path),
 
     changes,
-    diff: (checkout, range, file, mostLines) => workerOf(checkout).fileChange(checkout.path, range, file, mostLines),
+    diff: (checkout, range, file, options) => workerOf(checkout).fileChange(checkout.path, range, file, options),
+    changesSince: (checkout, look, forkCommit, limit) =>
+      workerOf(checkout).listChangesSince(worktreeOf(checkout), look, forkCommit, limit),
+    async changesBetween(checkout, range, limit) {
+      // A sandboxed agent can rewrite its own repository, so the real one is asked.
+      const store = checkout.workspace.sandboxed ? checkout.repository : checkout.path;
+      return workerOf(checkout).orderChanges(checkout.path, await workers.unconfined.changedFiles(store, range), limit);
+    },
+    readImage: async (checkout, tree, path) =>
+      Buffer.from(await workerOf(checkout).readImageAsBase64(checkout.path, tree, path), 'base64'),
+    version: (folder, path) => workerOf(folder).fileVersion(folder.path, path),
+    readEditable: (folder, path) => workerOf(folder).readEditable(folder.path, path),
+    save: (folder, path, edited) => workerOf(folder).saveEdited(folder.path, path, edited),
+    revert: (checkout, from, revert) => workerOf(checkout).revertChange(checkout.path, from, revert),
     async looseChanges(checkouts, limit) {
       if (checkouts.length < 2) return { total: 0, files: [] };
       const workspace = workspaceOf(checkouts);
       return workers.in(workspace).listLooseChanges(workspace.folder, checkouts.map(worktreeOf), limit);
     },
-    looseDiff(checkouts, path, mostLines) {
+    looseDiff(checkouts, path, options) {
       const workspace = workspaceOf(checkouts);
-      return workers.in(workspace).looseFileChange(workspace.folder, checkouts.map(worktreeOf), path, mostLines);
+      return workers.in(workspace).looseFileChange(workspace.folder, checkouts.map(worktreeOf), path, options);
     },
     gitState: async (folder) =>
       existsSync(folder.workspace.folder) ? workerOf(folder).readGitState(folder.path) : null,

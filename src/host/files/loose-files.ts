@@ -1,11 +1,12 @@
 import { basename, dirname, join } from 'node:path';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
+import { orderChanges, readListed } from '../git/change-list';
 import { newFileChange } from '../git/changes';
 import { fields, gitIn } from '../git/git';
-import { addedFile, withLineCounts } from '../git/working-changes';
+import { addedFile } from '../git/working-changes';
 import type { MadeWorktree } from '../git/worktree';
-import type { ChangeList } from '../host';
+import type { ChangeList, DiffOptions } from '../host';
 
 /**
  * With several checkouts an agent starts in the folder that holds them, and may leave files there that are in no
@@ -28,12 +29,12 @@ export async function listLooseFiles(checkouts: MadeWorktree[]) {
 
 export async function listLooseChanges(folder: string, checkouts: MadeWorktree[], limit: number): Promise<ChangeList> {
   const paths = await listLooseFiles(checkouts);
-  return { total: paths.length, files: await withLineCounts(folder, paths.slice(0, limit).map(addedFile)) };
+  return readListed(folder, await orderChanges(folder, paths.map(addedFile), limit));
 }
 
-export async function looseFileChange(folder: string, checkouts: MadeWorktree[], path: string, mostLines: number) {
+export async function looseFileChange(folder: string, checkouts: MadeWorktree[], path: string, options: DiffOptions) {
   if (!(await listLooseFiles(checkouts)).includes(path)) {
     throw new AppError('not_found', phrase`There is no file ${path} beside the repositories.`);
   }
-  return newFileChange(folder, path, mostLines);
+  return newFileChange(folder, path, options);
 }

@@ -11,6 +11,9 @@ const UPDATE_REF = [...WITHOUT_HOOKS, 'update-ref'];
 /** Among a workspace's hidden refs: where its sandbox last put the task's branch. */
 const PUBLISHED = 'published';
 
+/** Among them too, before a person's id: the files as that person last saw them. */
+const LOOK = 'look-';
+
 const refFolder = (workspaceId: string) => `refs/taskproof/${workspaceId}`;
 
 /** Hidden refs, named after what they point to, keep commits and trees safe from `git gc`. */
@@ -19,12 +22,17 @@ export async function keepObjects(repository: string, workspaceId: string, ids: 
   await gitIn(repository, { input })(...UPDATE_REF, '--stdin');
 }
 
-/** Deletes a workspace's hidden refs, except those that point to one of `needed`. */
+export async function keepLook(repository: string, workspaceId: string, userId: string, tree: string) {
+  await gitIn(repository)(...UPDATE_REF, `${refFolder(workspaceId)}/${LOOK}${userId}`, tree);
+}
+
+/** Deletes the refs of a workspace's objects that are not `needed`. If none is, it deletes all its hidden refs. */
 export async function dropObjects(repository: string, workspaceId: string, needed: string[]) {
-  const kept = new Set(needed.length > 0 ? [...needed, PUBLISHED] : []);
+  const kept = new Set([...needed, PUBLISHED]);
+  const isKept = (name: string) => needed.length > 0 && (kept.has(name) || name.startsWith(LOOK));
   const listed = await tryGit(repository, ['for-each-ref', '--format=%(refname)', refFolder(workspaceId)]);
   const input = lines(listed.stdout)
-    .filter((ref) => !kept.has(basename(ref)))
+    .filter((ref) => !isKept(basename(ref)))
     .map((ref) => `delete ${ref}\n`)
     .join('');
   if (input) await tryGit(repository, [...UPDATE_REF, '--stdin'], { input });

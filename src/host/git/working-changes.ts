@@ -1,65 +1,46 @@
-import { lstat, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { ChangedFile } from '@/domain/diff';
-import { limits } from '@/domain/limits';
-import type { ChangeList } from '../host';
-import { byPath, diffFiles, untrackedFiles } from './changes';
+import type { ChangeList, Look } from '../host';
+import { orderChanges, readListed } from './change-list';
+import { diffFiles, untrackedFiles } from './changes';
 import { tryGit } from './git';
-import { withIndexCopy } from './snapshot';
+import { pathsChanged, withIndexCopy } from './snapshot';
 import type { MadeWorktree } from './worktree';
-
-/** git calls a file binary if there is a NUL in this many bytes of its start. */
-const SNIFFED_BYTES = 8000;
-const NEWLINE = 0x0a;
 
 export const addedFile = (path: string): ChangedFile => ({ path, previousPath: null, status: 'added', lines: null });
 
 /** A commit against the files as they are: committed, staged, modified or untracked. */
 export async function listWorkingChanges(worktree: MadeWorktree, from: string, limit: number): Promise<ChangeList> {
-  const files = await workingChanges(worktree, from);
-  return { total: files.length, files: await withLineCounts(worktree.path, files.slice(0, limit)) };
+  return readListed(worktree.path, await orderChanges(worktree.path, await workingChanges(worktree, from), limit));
+}
+
+/** What differs from a look, leaving out the files that only an update from the base has changed. */
+export async function listChangesSince(worktree: MadeWorktree, look: Look, forkCommit: string, limit: number) {
+  const [changed, ownNow, ownThen] = await Promise.all([
+    diffWithUntracked(worktree, [look.tree]),
+    workingChanges(worktree, forkCommit),
+    pathsChanged(worktree.path, look.forkCommit, look.tree, 'ADMT'),
+  ]);
+  const own = new Set([...ownNow.flatMap(({ path, previousPath }) => [path, previousPath ?? path]), ...ownThen]);
+  const files = changed.filter(({ path, previousPath }) => own.has(path) || own.has(previousPath ?? path));
+  return readListed(worktree.path, await orderChanges(worktree.path, files, limit));
 }
 
 async function workingChanges(worktree: MadeWorktree, from: string) {
   const [tracked, untracked] = await Promise.all([diffFiles(worktree.path, [from]), untrackedFiles(worktree.path)]);
   const deleted = new Set(tracked.filter(({ status }) => status === 'deleted').map(({ path }) => path));
   const added = new Set(untracked);
-  const renames = deleted.size > 0 && added.size > 0 ? await renamesWithUntracked(worktree, from) : [];
-  const moves = renames.filter(({ path, previousPath }) => added.has(path) && deleted.has(previousPath ?? ''));
-  const moved = new Set(moves.flatMap(({ path, previousPath }) => [path, previousPath]));
-  const others = [...tracked, ...untracked.map(addedFile)].filter(({ path }) => !moved.has(path));
-  return [...others, ...moves].sort(byPath);
+  // A file that looks deleted may only have been moved, or taken out of the index.
+  if (deleted.size === 0 || added.size === 0) return [...tracked, ...untracked.map(addedFile)];
+  const paired = await diffWithUntracked(worktree, ['--diff-filter=RM', from]);
+  const pairs = paired.filter(({ path, previousPath }) => added.has(path) && deleted.has(previousPath ?? path));
+  const settled = new Set(pairs.flatMap(({ path, previousPath }) => [path, previousPath]));
+  const isSingle = ({ path }: ChangedFile) => !settled.has(path) && !(added.has(path) && deleted.has(path));
+  return [...[...tracked, ...untracked.map(addedFile)].filter(isSingle), ...pairs];
 }
 
-/** git pairs only files that its index names, so a copy of the index is told of the untracked ones. */
-const renamesWithUntracked = (worktree: MadeWorktree, from: string) =>
+/** git compares only files that its index names, so a copy of the index is told of the untracked ones. */
+const diffWithUntracked = (worktree: MadeWorktree, args: string[]) =>
   withIndexCopy(worktree, async (env) => {
     await tryGit(worktree.path, ['add', '--intent-to-add', '--sparse', '--ignore-errors', '.'], { env });
-    return diffFiles(worktree.path, ['--diff-filter=R', from], { env });
+    return diffFiles(worktree.path, args, { env });
   });
-
-/** Counts the lines of untracked files. It reads them, so it is for the page that is shown. */
-export async function withLineCounts(folder: string, files: ChangedFile[]) {
-  const counted: ChangedFile[] = [];
-  let bytesLeft: number = limits.countedBytes;
-  for (const file of files) {
-    const path = join(folder, file.path);
-    // The agent may remove a file at any moment.
-    const stats = file.status === 'added' && !file.lines ? await lstat(path).catch(() => null) : null;
-    let added: number | null = stats?.isSymbolicLink() ? 1 : null;
-    if (stats?.isFile() && stats.size <= Math.min(limits.diffBytes, bytesLeft)) {
-      bytesLeft -= stats.size;
-      added = await readFile(path).then(countLines, () => null);
-    }
-    counted.push(added === null ? file : { ...file, lines: { added, removed: 0 } });
-  }
-  return counted;
-}
-
-/** Null for a binary file. */
-function countLines(content: Buffer) {
-  if (content.subarray(0, SNIFFED_BYTES).includes(0)) return null;
-  let lines = content.length > 0 && content.at(-1) !== NEWLINE ? 1 : 0;
-  for (let index = 0; index < content.length; index++) if (content[index] === NEWLINE) lines++;
-  return lines;
-}

@@ -12,10 +12,13 @@ import { cleanOperations } from '../clean/operations';
 import * as commits from '../delivery/commits';
 import * as refusals from '../delivery/refusals';
 import * as browse from '../files/browse';
+import * as editFile from '../files/edit-file';
+import { fileVersion } from '../files/file-version';
 import * as looseFiles from '../files/loose-files';
 import * as plainFiles from '../files/plain-files';
 import { removeFolder } from '../files/remove-folder';
-import { changedFiles, fileChange, ignoredEntries } from '../git/changes';
+import { orderChanges } from '../git/change-list';
+import { changedFiles, fileChange, ignoredEntries, readImageAsBase64 } from '../git/changes';
 import * as committedFiles from '../git/committed-files';
 import { lenientFilterOptions, unconvertedFiles } from '../git/filters';
 import * as forkPoint from '../git/fork-point';
@@ -26,11 +29,12 @@ import { combineWork } from '../git/merge';
 import { branchTipBefore } from '../git/reflog';
 import * as remotes from '../git/remotes';
 import * as repository from '../git/repository';
+import { revertChange } from '../git/revert';
 import { commitState, overlooksFiles, readState } from '../git/snapshot';
 import * as status from '../git/status';
 import { statusDigest } from '../git/status-digest';
 import * as treeEntries from '../git/tree-entries';
-import { listWorkingChanges } from '../git/working-changes';
+import { listChangesSince, listWorkingChanges } from '../git/working-changes';
 import { addEmptyWorktree, removeWorktree, unregisterWorktreesIn } from '../git/worktree';
 import * as create from '../private-repository/create';
 import * as objects from '../private-repository/objects';
@@ -51,6 +55,7 @@ export const operations = {
   ...committedFiles,
   ...copyIgnored,
   ...create,
+  ...editFile,
   ...folders,
   ...forkPoint,
   ...hashFolder,
@@ -75,14 +80,19 @@ export const operations = {
   combineWork,
   commitState,
   fileChange,
+  fileVersion,
   identityFor,
   ignoredEntries,
   lenientFilterOptions,
+  listChangesSince,
   listWorkingChanges,
+  orderChanges,
   overlooksFiles,
+  readImageAsBase64,
   readState,
   removeFolder,
   removeWorktree,
+  revertChange,
   statusDigest,
   unconvertedFiles,
   unregisterWorktreesIn,

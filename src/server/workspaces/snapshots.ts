@@ -221,6 +221,26 @@ export class Snapshots {
     await this.prune(id);
   }
 
+  /** Keeps one checkout's files as a snapshot, before `revert` drops some change. The caller has the workspace's turn. */
+  async aroundRevert(checkout: MadeCheckout, revert: () => Promise<void>) {
+    const { db } = this.log;
+    const { workspaceId, projectId } = checkout;
+    const workspace = { id: workspaceId, projectId };
+    const current = await this.capture([checkout], { thorough: true });
+    const heading = { kind: 'before_restore', label: 'revert' } as const;
+    // What the revert leaves is not known yet, so this one stands in until it is, and stays after a crash.
+    const standIn = await this.record(workspace, heading, current, current);
+    try {
+      await revert();
+    } catch (error) {
+      await db.delete(snapshots).where(eq(snapshots.id, standIn.id));
+      throw error;
+    }
+    await this.record(workspace, heading, await this.capture(await this.madeCheckouts(workspace)), current);
+    await db.delete(snapshots).where(eq(snapshots.id, standIn.id));
+    await this.prune(workspaceId);
+  }
+
   private async refuseObstacles(moves: Move[]) {
     const inTheWay: string[] = [];
     for (const { checkout, from, to } of moves) {

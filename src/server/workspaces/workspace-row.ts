@@ -198,6 +198,9 @@ export async function admit(db: Db, request: WorkspaceRequest) {
   return { workspace, title: task.title, checkouts: own };
 }
 
+/** Where the work was last seen to leave the base. */
+export const knownFork = ({ forkCommit, baseCommit }: MadeCheckout) => forkCommit ?? baseCommit;
+
 export function checkoutOf<Found extends Checkout>(all: Found[], repositoryId: string) {
   const checkout = all.find((candidate) => candidate.repositoryId === repositoryId);
   if (!checkout) throw new AppError('not_found', phrase`That repository is not part of this task.`);

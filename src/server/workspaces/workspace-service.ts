@@ -76,9 +76,14 @@ export function createWorkspaceService(
     watch: (actor: Actor, address: WorkspaceAddress, signal: AbortSignal) =>
       workspaces.watch(requestOf(actor, address), signal),
 
-    changes: async (actor: Actor, input: ChangesInput) => listChanges({ db, host }, await open(actor, input), input),
-    fileChange: async (actor: Actor, input: FileChangeInput) =>
-      readChange({ db, host }, await open(actor, input), input),
+    async changes(person: Actor, input: ChangesInput) {
+      requireRole(person, 'member');
+      return listChanges({ db, host }, await open(person, input), input, person.userId);
+    },
+    async fileChange(person: Actor, input: FileChangeInput) {
+      requireRole(person, 'member');
+      return readChange({ db, host }, await open(person, input), input, person.userId);
+    },
     folder: async (actor: Actor, input: FolderInput) => host.files.list(await openFolder(actor, input), input),
     file: async (actor: Actor, input: PathInput) => host.files.view(await openFolder(actor, input), input.path),
     rawFile: async (actor: Actor, input: PathInput) => host.files.download(await openFolder(actor, input), input.path),

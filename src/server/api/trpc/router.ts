@@ -2,6 +2,7 @@ import { agentsRouter } from './agents';
 import { backupRouter } from './backup';
 import { branchesRouter } from './branches';
 import { capacityRouter } from './capacity';
+import { changesRouter } from './changes';
 import { chatRouter } from './chat';
 import { commentsRouter, reviewsRouter } from './comments';
 import { controlRouter } from './control';
@@ -42,6 +43,7 @@ export const appRouter = router({
   workflowFiles: workflowFilesRouter,
   workflowSync: workflowSyncRouter,
   tasks: tasksRouter,
+  changes: changesRouter,
   chat: chatRouter,
   usageLimits: usageLimitsRouter,
   history: historyRouter,

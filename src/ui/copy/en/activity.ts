@@ -17,6 +17,8 @@ export const activity = {
     proposed: '{name} opened a pull request',
     updated: '{name} updated it from its base',
     asked_review: '{name} asked {subject} for a review',
+    edited_file: '{name} edited the file',
+    reverted: '{name} reverted a change in',
     rewound: '{name} rewound its files',
   },
 };

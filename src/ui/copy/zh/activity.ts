@@ -17,6 +17,8 @@ export const activity = {
     proposed: '{name} 创建了拉取请求',
     updated: '{name} 从基准分支更新了任务',
     asked_review: '{name} 请 {subject} 评审',
+    edited_file: '{name} 编辑了文件',
+    reverted: '{name} 还原了文件中的变更',
     rewound: '{name} 回退了文件',
   },
 };

@@ -9,6 +9,13 @@ export const workspaces = {
     '{0} 在更新期间被修改了。请查看其更改，然后再次更新。',
   '{0} has changed since, so nothing was done. Look at it again.':
     '{0} 此后已有变化，因此没有执行任何操作。请重新查看。',
+  '{0} is not a plain folder.': '{0} 不是普通文件夹。',
+  '{0} cannot be written ({1}).': '无法写入 {0}（{1}）。',
+  '{0} is not UTF-8 text, so saving it here would damage it.': '{0} 不是 UTF-8 文本，在这里保存会损坏它。',
+  'git converts {0} when it stores it, so it can only be reverted whole.':
+    'git 存储 {0} 时会转换它，因此只能整个还原。',
+  'git does not track {0}, so it cannot be reverted.': 'git 没有跟踪 {0}，因此无法还原。',
+  'git holds no such image of {0}.': 'git 中没有 {0} 的这张图片。',
   '{0} is being updated. Finish that first.': '{0} 正在更新。请先完成更新。',
   '{0} was deleted, so there is nothing to take.': '{0} 已被删除，没有可取回的内容。',
   '{0} has no commits to push.': '{0} 没有可推送的提交。',
