@@ -15,7 +15,7 @@ import { failureOf } from '../support/clients.js';
 import { contentOf, test, workspaceOf } from '../support/kept-workspace.js';
 import { test as sandboxTest } from '../support/sandboxed.js';
 import { commitAll, git, writeFiles } from '../support/scratch.js';
-import { invite } from '../support/team.js';
+import { claimOwner, invite } from '../support/team.js';
 
 const numbered = (count, ending = '\n') =>
   Array.from({ length: count }, (_, index) => `line ${index + 1}${ending}`).join('');
@@ -102,6 +102,7 @@ reviewTest(
   async ({ workspaceWith, server }) => {
     const workspace = await workspaceWith({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
     const { path, repository, me } = workspace;
+    await claimOwner(server);
     const colleague = reviewerOf(workspace, (await invite(server, 'Colleague', 'member')).api);
     writeFiles(path, { 'a.txt': 'a\nfirst\n', 'b.txt': 'b\nfirst\n', 'new.txt': 'one\n' });
 

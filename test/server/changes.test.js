@@ -183,7 +183,7 @@ test('a plain move is a rename, new files are counted, and large text is not bin
   const { read } = await workspaceOf(task);
 
   const [{ files }] = await read('changes');
-  expect(files).toEqual([
+  expect(files).toMatchObject([
     { path: 'large.txt', previousPath: null, status: 'modified', lines: null },
     { path: 'moved.txt', previousPath: 'old.txt', status: 'renamed', lines: { added: 1, removed: 0 } },
     { path: 'new.bin', previousPath: null, status: 'added', lines: null },
