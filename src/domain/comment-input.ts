@@ -21,7 +21,11 @@ export type PickedLines = z.infer<typeof pickedLines>;
 export const startThreadInput = taskCommand.extend({
   subject: z.discriminatedUnion('kind', [
     pickedLines,
-    z.object({ kind: z.literal('plan'), quote: requiredText(limits.noteCharacters) }),
+    z.object({
+      kind: z.literal('plan'),
+      source: z.enum(['chat', 'saved']),
+      quote: requiredText(limits.noteCharacters),
+    }),
     z.object({ kind: z.literal('note') }),
   ]),
   text: commentText,

@@ -9,11 +9,18 @@ export interface LinesSubject extends LineAnchor {
   side: 'old' | 'new';
 }
 
+export interface PlanSubject {
+  kind: 'plan';
+  /** A plan that the agent proposed in a chat, or the one that it saved for the task. */
+  source: 'chat' | 'saved';
+  /** One paragraph, heading or list item of it, as Markdown. */
+  quote: string;
+}
+
 /** What a thread is about. */
 export type ThreadSubject =
   | LinesSubject
-  /** `quote` is one paragraph, heading or list item of the plan, as Markdown. */
-  | { kind: 'plan'; quote: string }
+  | PlanSubject
   | { kind: 'note' }
   /** What a reviewer said with a decision. Its first comment can be empty. */
   | { kind: 'review'; decision: ReviewDecision };

@@ -13,7 +13,7 @@ export interface UnreadMention {
   personId: string;
   threadId: string;
   /** Where the thread is shown. */
-  panel: 'chat' | 'changes';
+  panel: 'chat' | 'changes' | 'details';
   by: string;
   excerpt: string;
   at: string;

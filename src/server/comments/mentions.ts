@@ -7,7 +7,10 @@ import type { Tx } from '../live/event-log';
 import { type TaskRow, updateReview } from '../tasks/task-row';
 import { listTeammates } from '../team/members';
 
-const panels = { lines: 'changes', plan: 'chat', note: 'chat', review: 'chat' } as const;
+function panelOf(subject: ThreadSubject): UnreadMention['panel'] {
+  if (subject.kind === 'lines') return 'changes';
+  return subject.kind === 'plan' && subject.source === 'saved' ? 'details' : 'chat';
+}
 
 export async function dropMentions(tx: Tx, task: TaskRow, isDropped: (mention: UnreadMention) => boolean) {
   const { mentions } = task.review;
@@ -34,7 +37,7 @@ export async function noteMentions(
   if (named.length === 0) return;
   const mention = {
     threadId: thread.id,
-    panel: panels[thread.subject.kind],
+    panel: panelOf(thread.subject),
     by: writer.name,
     excerpt: firstLine(text),
     at: tx.now.toISOString(),

@@ -9,7 +9,7 @@ export function ThreadCount({ task, className }: { task: Task; className?: strin
   const isMember = useHasRole('member');
   const count = task.delivery.reduce(
     (sum, { pullRequest }) => sum + (pullRequest?.state === 'open' ? pullRequest.unresolvedThreads : 0),
-    0,
+    task.review.openThreads,
   );
   if (!isMember || count === 0) return null;
   return (

@@ -1,7 +1,19 @@
-import type { ReactNode } from 'react';
+import { MessageSquare } from 'lucide-react';
+import { type ReactNode, Suspense } from 'react';
+import { useTranslations } from 'use-intl';
 import type { DiffRow, DiffSide } from '@/domain/diff';
+import { useDraftPart } from '@/store/drafts';
+import { startWriting } from '../comments/comment-draft';
+import { endsAtRow, holdsRow, type LineRun, runOfRows, useLineThreads } from '../comments/line-threads';
+import { onDemand, RetryButton } from '../kit/on-demand';
+import { withScreenMessages } from '../shell/screen-messages';
 import type { FileProps } from './changed-file';
-import { useLineComments as useDraftComments } from './review';
+import { fileKey } from './file-threads';
+
+const LineCards = onDemand(
+  () => withScreenMessages(import('../comments/line-cards')),
+  (_props, retry) => <RetryButton retry={retry} />,
+);
 
 /** All that the diff of one file knows about comments. */
 export interface LineComments {
@@ -22,14 +34,43 @@ export interface LineComments {
   opensFile?: boolean;
 }
 
+const notWriting: { run?: LineRun } = {};
+
 /** Called once for each listed file, whether it is open or not. */
-export function useLineComments({ scope, repository, file }: FileProps): LineComments {
-  const { beneath, onPick } = useDraftComments(scope.taskId, repository.name, file.path);
+export function useLineComments({ scope: { taskId }, repository, file: { path } }: FileProps): LineComments {
+  const key = fileKey(repository.id, path);
+  const threads = useLineThreads((byFile) => byFile[key]) ?? [];
+  const open = threads.filter(({ thread }) => thread.resolvedBy === null);
+  const draft = `comment ${taskId} ${key}`;
+  const run = useDraftPart(draft, notWriting, (fields) => fields.run);
+
+  function cards(isHere: (lines: LineRun) => boolean, quotes: boolean) {
+    const here = threads.filter(isHere);
+    const writing = run && isHere(run) ? { draft, repositoryId: repository.id, path, run } : undefined;
+    if (here.length === 0 && !writing) return null;
+    return (
+      <Suspense>
+        <LineCards taskId={taskId} threads={here} writing={writing} quotes={quotes} />
+      </Suspense>
+    );
+  }
+
   return {
-    beneath,
-    onPick(rows) {
-      const last = rows.at(-1);
-      if (last) onPick(last);
-    },
+    beneath: (rows) => cards((lines) => rows.some((row) => endsAtRow(lines, row)), false),
+    above: (rows) => cards((lines) => !rows.some((row) => endsAtRow(lines, row)), true),
+    onPick: (rows) => startWriting(draft, { run: runOfRows(rows) }),
+    isMarked: (row) => run !== undefined && holdsRow(run, row),
+    count: open.length > 0 && <OpenThreads count={open.length} />,
+    opensFile: open.length > 0 || run !== undefined,
   };
+}
+
+function OpenThreads({ count }: { count: number }) {
+  const t = useTranslations('review');
+  return (
+    <span role="img" aria-label={t('open', { count })} className="flex items-center gap-1 text-accent tabular-nums">
+      <MessageSquare className="size-3.5" />
+      {count}
+    </span>
+  );
 }

@@ -4,6 +4,7 @@ import { useTranslations } from 'use-intl';
 import { isLive, type Session } from '@/domain/session';
 import { isWaiting, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
+import { NoteSlot, useIsNoting } from '../comments/note-mode';
 import type { Look } from '../kit/badge';
 import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
@@ -35,11 +36,14 @@ export function ChatFooter(props: ChatFooterProps) {
   const runRole = task.sessions.find(({ id }) => id === session.id)?.seat;
   const isLimited = task.sessions.some(({ id, limitWait }) => id === session.id && limitWait);
   const takesMessages = isLive(session.state) && !session.resuming;
+  const hasComposer = mayAct && takesMessages && !task.archived && !runRole?.isOpen;
+  const isNoting = useIsNoting(task.id);
 
   function composerOrBanner() {
     if (task.archived) return <ArchivedBanner task={task} />;
     if (runRole?.isOpen) return <RunChatBanner session={session} isCoordinator={runRole.nodeId === null} />;
-    return takesMessages ? <Composer session={session} /> : <ClosedBanner {...props} />;
+    if (!takesMessages) return <ClosedBanner {...props} />;
+    return !isNoting && <Composer session={session} />;
   }
 
   return (
@@ -51,6 +55,7 @@ export function ChatFooter(props: ChatFooterProps) {
       {isMember && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task) || isLimited || isReplaced} />}
       <Outbox sessionId={session.id} />
       {mayAct && composerOrBanner()}
+      {isMember && <NoteSlot taskId={task.id} composerDraft={hasComposer ? session.id : undefined} />}
     </div>
   );
 }

@@ -7,6 +7,8 @@ import { isActive, isWaiting, type Task } from '@/domain/task';
 import { startsAgent, stepIndex } from '@/domain/workflow';
 import { followChat } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
+import { NoteSlot } from '../comments/note-mode';
+import { useChatThreads } from '../comments/use-chat-threads';
 import { Button } from '../kit/button';
 import { EmptyState, Loading } from '../kit/feedback';
 import { dialogOnDemand, onDemand } from '../kit/on-demand';
@@ -114,7 +116,9 @@ function NotStarted({ task, onNewAgent }: { task: Task; onNewAgent(): void }) {
   const skipped = isWaiting(task) ? 0 : 1;
   const step = workflow?.steps.slice(stepIndex(workflow, task.stepId) + skipped).find(startsAgent);
   const move = useMoveTask();
-  const mayStart = useHasRole('member') && !task.archived && isActive(task.state) && !isWaiting(task);
+  const threadsBetween = useChatThreads(task);
+  const isMember = useHasRole('member');
+  const mayStart = isMember && !task.archived && isActive(task.state) && !isWaiting(task);
   return (
     <>
       <EmptyState
@@ -133,8 +137,10 @@ function NotStarted({ task, onNewAgent }: { task: Task; onNewAgent(): void }) {
           </Button>
         )}
       </EmptyState>
-      <div className="mx-auto w-full max-w-3xl p-2.5 empty:hidden md:p-4">
+      <div className="mx-auto max-h-1/2 w-full max-w-3xl overflow-y-auto px-2.5 md:px-4">{threadsBetween()}</div>
+      <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 p-2.5 empty:hidden md:p-4">
         <HoldBanner task={task} />
+        {isMember && <NoteSlot taskId={task.id} />}
       </div>
     </>
   );

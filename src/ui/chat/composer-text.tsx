@@ -14,18 +14,20 @@ interface ComposerTextProps extends ComponentProps<'textarea'> {
   sources: SuggestionSources;
   /** In a form, Enter is a new line, and Ctrl or Cmd with Enter submits. */
   isInForm: boolean;
+  /** Where the suggestions open. By default that is above, and in a form below. */
+  suggests?: 'above' | 'below';
   onSend?(): void;
   onType?(text: string): void;
 }
 
 /** The one part of a composer that reads its text, and so the only one that a key renders. */
-export function ComposerText({ place, sources, isInForm, onSend, onType, ...props }: ComposerTextProps) {
+export function ComposerText({ place, sources, isInForm, suggests, onSend, onType, ...props }: ComposerTextProps) {
   const t = useTranslations('composer');
   const isTouch = useIsTouch();
   const input = useRef<HTMLTextAreaElement>(null);
   const text = useDraftPart(place.draft, noText, (fields) => fields[place.field] ?? '');
   const setText = (next: string) => editDraft(place.draft, noText, { [place.field]: next });
-  const suggestions = useSuggestions(input, text, sources, setText, isInForm ? 'below' : 'above');
+  const suggestions = useSuggestions(input, text, sources, setText, suggests ?? (isInForm ? 'below' : 'above'));
   // A draft is taken up at its end.
   useEffect(() => input.current?.setSelectionRange(input.current.value.length, input.current.value.length), []);
 

@@ -4,6 +4,7 @@ import type { Session } from '@/domain/session';
 import { clearDraft, editDraft, readDraft, useDraftPart } from '@/store/drafts';
 import { sendMessage } from '@/store/outbox';
 import { forgetUnanswered } from '@/store/unanswered';
+import { NoteButton } from '../comments/note-mode';
 import { IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { useAction } from '../kit/use-action';
@@ -72,6 +73,7 @@ export function Composer({ session }: { session: Session }) {
           if (text === '') forgetUnanswered(draft);
         }}
       >
+        <NoteButton taskId={address.taskId} composerDraft={draft} />
         <SessionSettings session={session} />
         <span className="flex-1" />
         {isBusy && (

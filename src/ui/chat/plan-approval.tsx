@@ -1,17 +1,28 @@
-import { ClipboardList } from 'lucide-react';
+import { ClipboardList, MessageSquarePlus } from 'lucide-react';
+import { Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { threadsOn } from '@/domain/comment';
 import { isKind, type MessageOf } from '@/domain/message';
 import { PLAN_APPROVAL } from '@/domain/plan-first';
 import { api, keyed } from '@/store/api';
 import { useDraft } from '@/store/drafts';
+import { planDraft, useIsWriting } from '../comments/comment-draft';
+import { useThreads } from '../comments/use-threads';
 import { Button } from '../kit/button';
 import { Input } from '../kit/field';
+import { onDemand } from '../kit/on-demand';
 import { useAction } from '../kit/use-action';
 import { WaitingCard } from '../kit/waiting-card';
 import { useHasRole } from '../shell/me';
+import { withScreenMessages } from '../shell/screen-messages';
 import { useChat, useChatAddress } from './chat-context';
 import { PermissionOptions } from './permission-options';
 import { PlanText } from './plan-text';
+
+const CommentablePlan = onDemand(
+  () => withScreenMessages(import('../comments/commentable-plan')),
+  ({ plan }) => <PlanText plan={plan} />,
+);
 
 const noWish = { text: '' };
 
@@ -33,7 +44,12 @@ export default function PlanApproval({ request, onAnswered }: PlanApprovalProps)
     const reply = messages.findLast(({ body }) => body.kind !== 'permission' && body.kind !== 'question');
     return reply !== undefined && isKind(reply, 'agent') && reply.text.includes(plan);
   });
-  const isAbove = isLastReply && !onAnswered;
+  const [wantsToComment, setWantsToComment] = useState(false);
+  const hasThreads = threadsOn(useThreads(address.taskId).threads, 'plan').some(
+    ({ subject }) => subject.source === 'chat',
+  );
+  const isWriting = useIsWriting(planDraft(address.taskId, 'chat'));
+  const isAbove = isLastReply && !onAnswered && !wantsToComment && !hasThreads && !isWriting;
 
   const { fields, edit, clear, requestKey } = useDraft(`question ${id}`, noWish);
   const say = useAction(async (text: string) => {
@@ -51,7 +67,20 @@ export default function PlanApproval({ request, onAnswered }: PlanApprovalProps)
       note={body.kind === 'question' && body.plan?.changedFiles ? t('changedFiles') : undefined}
       className="my-2"
     >
-      {!isAbove && <PlanText plan={plan} />}
+      {!isAbove && (
+        <Suspense fallback={<PlanText plan={plan} />}>
+          <div className="px-3 py-2.5">
+            <CommentablePlan {...address} plan={plan} source="chat" />
+          </div>
+        </Suspense>
+      )}
+      {isAbove && mayAnswer && (
+        <div className="px-1.5 py-1">
+          <Button variant="ghost" icon={MessageSquarePlus} onClick={() => setWantsToComment(true)}>
+            {t('comment')}
+          </Button>
+        </div>
+      )}
       {mayAnswer && (
         <div>
           {isKind(request, 'permission') ? (

@@ -19,6 +19,8 @@ export interface FileSource {
 export interface SuggestionSources {
   commands: Controls['commands'] | undefined;
   files: FileSource | null;
+  /** In text for people, `@` names one of these. */
+  people?: { name: string }[];
 }
 
 export const filesOfTask = (taskId: string): FileSource => ({
@@ -33,11 +35,11 @@ function claimEscape() {
   return () => window.removeEventListener('keydown', claim, true);
 }
 
-/** Completes the agent's slash commands at the start of a message, and `@file` mentions anywhere in it. */
+/** Completes the agent's slash commands at the start of a message, and `@file` or `@name` anywhere in it. */
 export function useSuggestions(
   input: RefObject<HTMLTextAreaElement | null>,
   text: string,
-  { commands = [], files: source }: SuggestionSources,
+  { commands = [], files: source, people = [] }: SuggestionSources,
   setText: (text: string) => void,
   side: 'above' | 'below',
 ) {
@@ -52,14 +54,17 @@ export function useSuggestions(
   const files = useQuery({
     queryKey: ['files', source?.key, query],
     queryFn: () => source?.find(query ?? '') ?? [],
-    enabled: query !== null,
+    enabled: query !== null && source !== null,
     placeholderData: keepPreviousData,
   });
 
   const { index, dismissed } = choice.word === word ? choice : { index: 0, dismissed: false };
   const candidates = word.startsWith('/')
     ? commands.map(({ name, description }) => ({ value: `/${name}`, description }))
-    : (files.data ?? []).map(({ mention }) => ({ value: formatMention(mention), description: '' }));
+    : [
+        ...new Set(people.map(({ name }) => `@${name}`)),
+        ...(files.data ?? []).map(({ mention }) => formatMention(mention)),
+      ].map((value) => ({ value, description: '' }));
   const items =
     word && !dismissed ? candidates.filter(({ value }) => value.toLowerCase().includes(typed)).slice(0, SHOWN) : [];
 
@@ -119,7 +124,9 @@ export function useSuggestions(
             onClick={() => accept(value)}
             className="target flex min-h-8 w-full items-center gap-3 rounded-md px-2 text-left hover:bg-wash aria-selected:bg-accent-wash"
           >
-            <span className="max-w-full shrink-0 truncate font-mono text-xs">{value}</span>
+            <span className={clsx('max-w-full shrink-0 truncate', people.length === 0 && 'font-mono text-xs')}>
+              {value}
+            </span>
             <span className="truncate text-muted text-xs">{description}</span>
           </button>
         ))}

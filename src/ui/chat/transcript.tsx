@@ -6,6 +6,7 @@ import { isKind, type Message } from '@/domain/message';
 import type { Session } from '@/domain/session';
 import type { Task } from '@/domain/task';
 import { loadEarlierMessages } from '@/store/feeds';
+import { useChatThreads } from '../comments/use-chat-threads';
 import { Button } from '../kit/button';
 import { EmptyState } from '../kit/feedback';
 import { onDemand, RetryButton } from '../kit/on-demand';
@@ -50,6 +51,7 @@ export function Transcript({ session, task, found }: { session: Session; task: T
   const requests = useChat((chat) => chat.requests) ?? [];
   const isQueueEmpty = useChat((chat) => chat.queue.length === 0);
   const results = useTurnResults(task, sessionId);
+  const threadsBetween = useChatThreads(task, { isPlanOpen: requests.some(({ body }) => 'plan' in body && body.plan) });
   const { scroller, content, isFollowing, jumpToBottom } = useFollowBottom({
     isPaused: Boolean(found?.isHeld || found?.hasLater),
   });
@@ -97,13 +99,16 @@ export function Transcript({ session, task, found }: { session: Session; task: T
             keepMounted={found?.isHeld ? [found.position - firstPosition] : undefined}
             onScroll={loadIfNearEdge}
           >
-            {(message) => {
+            {(message, index) => {
+              const next = messages[index + 1];
               const result = results.find(({ position }) => position === message.position);
               const row = <MessageRow message={message} />;
               return (
                 <div key={message.id}>
+                  {message.position === 1 && threadsBetween(undefined, message.createdAt)}
                   {message.position === found?.position ? found.mark(row) : row}
                   <Suspense>{result && <ResultCard task={task} result={result} />}</Suspense>
+                  {next && threadsBetween(message.createdAt, next.createdAt)}
                 </div>
               );
             }}
@@ -113,6 +118,7 @@ export function Transcript({ session, task, found }: { session: Session; task: T
               {laterLabel}
             </Button>
           )}
+          {!found?.hasLater && threadsBetween(messages.at(-1)?.createdAt)}
           {!found?.hasLater &&
             requests.map((request) => (
               <Fragment key={request.id}>

@@ -81,7 +81,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
         <p className="wrap-anywhere whitespace-pre-wrap">{details.data.prompt}</p>
         <MessageAttachments attachments={details.data.attachments} className="mt-2" />
       </Section>
-      <Suspense>{details.data.plan && <TaskPlan {...details.data.plan} />}</Suspense>
+      <Suspense>{details.data.plan && <TaskPlan taskId={task.id} {...details.data.plan} />}</Suspense>
       <Suspense>
         <Relations task={task} {...details.data} />
         <LoggedSessions task={task} />

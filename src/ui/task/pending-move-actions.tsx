@@ -2,12 +2,14 @@ import { ArrowRight, PenLine, RotateCw } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
+import { isApprovedByAnother } from '@/domain/task-review';
 import { api, keyed } from '@/store/api';
-import { rememberTasks } from '@/store/runtime-store';
+import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
 import { toast } from '../kit/toast';
 import { SendFailureButton } from '../proof/send-failure-button';
+import { ReviewButton } from '../reviews/review-button';
 import { confirmEarlyCompletion } from './early-completion';
 import { isRefused } from './is-refused';
 import { useMoveTask, useWorkflowOf } from './use-move-task';
@@ -18,7 +20,10 @@ export default function PendingMoveActions({ task }: { task: Task }) {
   const move = useMoveTask();
   const [isOverriding, setIsOverriding] = useState(false);
   const step = useWorkflowOf(task)?.steps.find(({ id }) => id === task.pendingMove?.stepId);
+  const requiresApproval = useRuntime(({ project }) => project.settings.requiresApproval);
   if (!step) return null;
+  const lacksApproval = requiresApproval && !isApprovedByAnother(task.review);
+  if (task.pendingMove?.reason === 'review' && lacksApproval) return <ReviewButton task={task} />;
   const moving = { busy: move.busy, onClick: () => move.run(task.id, step.id) };
 
   if (!isRefused(task)) {

@@ -1,9 +1,10 @@
 import { useTranslations } from 'use-intl';
-import Markdown from '../chat/markdown';
+import CommentablePlan from '../comments/commentable-plan';
 import { Section } from '../kit/section';
 import { TimeAgo } from '../kit/time-ago';
 
 interface TaskPlanProps {
+  taskId: string;
   title: string;
   content: string;
   by: string;
@@ -11,13 +12,13 @@ interface TaskPlanProps {
 }
 
 /** The plan that an agent saved for the task. */
-export default function TaskPlan({ title, content, by, at }: TaskPlanProps) {
+export default function TaskPlan({ taskId, title, content, by, at }: TaskPlanProps) {
   const t = useTranslations('taskPlan');
   const saved = <span>{t.rich('saved', { by, time: () => <TimeAgo at={at} /> })}</span>;
   return (
     <Section title={t('title')} aside={saved}>
       {title && <h3 className="wrap-anywhere mb-2 font-medium">{title}</h3>}
-      <Markdown text={content} />
+      <CommentablePlan taskId={taskId} plan={content} source="saved" />
     </Section>
   );
 }

@@ -27,16 +27,11 @@ export const workspace = {
   },
   review: {
     comment: 'Comment on line {line}',
-    add: 'Add comment',
-    remove: 'Remove comment',
-    discard: 'Discard',
-    send: 'Send {count, plural, one {# comment} other {# comments}}',
-    pending: 'They go to the agent as one message.',
+    open: '{count, plural, one {# open thread} other {# open threads}}',
     sent: 'Sent to the agent',
-    discardTitle: 'Discard {count, plural, one {the comment} other {# comments}}?',
-    discardHint: 'Nothing has been sent to the agent. This cannot be undone.',
-    removed: 'Comment removed',
-    undo: 'Undo',
+    button: 'Review',
+    buttonHint:
+      '{decision, select, approved {Approved} changes_requested {Changes requested} other {Request a review, or give one}}',
   },
   delivery: {
     title: 'Delivery',

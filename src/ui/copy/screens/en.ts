@@ -2,6 +2,7 @@ import { accounts } from '../en/accounts';
 import { activity } from '../en/activity';
 import { agents } from '../en/agents';
 import { checks } from '../en/checks';
+import { comments } from '../en/comments';
 import { control } from '../en/control';
 import { details } from '../en/details';
 import { feedback } from '../en/feedback';
@@ -38,6 +39,7 @@ export const en = {
   ...logs,
   ...messageDialogs,
   ...checks,
+  ...comments,
   ...newTask,
   ...runs,
   ...pullRequests,

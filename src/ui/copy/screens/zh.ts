@@ -2,6 +2,7 @@ import { accounts } from '../zh/accounts';
 import { activity } from '../zh/activity';
 import { agents } from '../zh/agents';
 import { checks } from '../zh/checks';
+import { comments } from '../zh/comments';
 import { control } from '../zh/control';
 import { details } from '../zh/details';
 import { feedback } from '../zh/feedback';
@@ -37,6 +38,7 @@ export const zh = {
   ...logs,
   ...messageDialogs,
   ...checks,
+  ...comments,
   ...newTask,
   ...runs,
   ...pullRequests,
