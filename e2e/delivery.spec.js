@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { writeFiles } from '../test/support/scratch.js';
 import { button, showPanel, test } from './support/fixtures.js';
 
-test('comments are not lost to one tap, and merged work offers no Merge', async ({ page, app, program, isMobile }) => {
+test('a comment is not lost to one tap, and merged work offers no Merge', async ({ page, app, program, isMobile }) => {
   const { id: taskId, workspace } = await program.api.tasks.wait.query({ taskId: (await app.create()).id });
   const [path] = workspace.paths;
   writeFiles(path, { 'new.txt': 'a new line\n' });
@@ -10,22 +10,21 @@ test('comments are not lost to one tap, and merged work offers no Merge', async 
   await showPanel(page, 'Changes');
   if (isMobile) await button(page, 'Comment on lines').click();
   await button(page, 'Comment on line 1').click();
-  await page.getByRole('textbox', { name: 'Add comment' }).fill('Why this?');
-  await button(page, 'Add comment').click();
-  const comment = page.getByText('Why this?');
-
-  await button(page, 'Remove comment').click();
-  await expect(comment).toBeHidden();
+  await page.getByRole('textbox', { name: 'Comment' }).fill('Why this?');
+  await button(page, 'Discard').click();
+  await expect(page.getByRole('textbox', { name: 'Comment' })).toBeHidden();
   await button(page, 'Undo').click();
-  await expect(comment).toBeVisible();
+  await button(page, 'Add comment').click();
 
-  const question = page.getByRole('dialog', { name: 'Discard the comment?' });
-  await button(page, 'Discard').click();
-  await button(question, 'Cancel').click();
-  await expect(comment).toBeVisible();
-  await button(page, 'Discard').click();
-  await button(question, 'Discard').click();
-  await expect(comment).toBeHidden();
+  const thread = page.getByRole('article', { name: 'Thread: new.txt:1' });
+  const question = page.getByRole('dialog', { name: 'Delete this comment?' });
+  for (const answer of ['Cancel', 'Delete']) {
+    await expect(thread).toContainText('Why this?');
+    await button(thread, 'Comment actions').click();
+    await page.getByRole('menuitem', { name: 'Delete' }).click();
+    await button(question, answer).click();
+  }
+  await expect(thread).toBeHidden();
 
   await button(page, 'Merge…').click();
   await button(page, 'Merge').click();

@@ -165,13 +165,15 @@ test('live changes take line comments, and a conflict goes to the agent before t
     ['written just now', 'Rename it'],
   ]) {
     await page.getByRole('cell', { name: line }).getByRole('button').click();
-    await page.getByRole('textbox', { name: 'Add comment' }).fill(text);
+    await page.getByRole('textbox', { name: 'Comment' }).fill(text);
     await button(page, 'Add comment').click();
+    await expect(page.getByRole('article').filter({ hasText: text })).toBeVisible();
   }
-  await button(page, 'Send 2 comments').click();
+  await button(page, 'Send to agent').click();
+  await button(page, 'Send 2 threads').click();
   await expect
     .poll(lastSent)
-    .toContain('README.md:2\n> kept edit\nWhy this?\n\nnew.txt:1\n> written just now\nRename it');
+    .toMatch(/README.md:2\n> kept edit\n.+: Why this\?\n\nnew.txt:1\n> written just now\n.+: Rename it/);
 
   writeFiles(app.repository, { 'new.txt': 'mine\n' });
   commitAll(app.repository);

@@ -53,10 +53,11 @@ export async function workspace({ tour, page, pages, isPhone }) {
   await tour.stop('changes', page.getByRole('region', { name: 'shop' }).getByText('Math.round'));
   await button(page, isPhone ? 'Comment on lines' : 'Side by side').click();
   await button(page, 'Comment on line 1').first().click();
-  await page.getByRole('textbox', { name: 'Add comment' }).fill('Why a file?');
+  await page.getByRole('textbox', { name: 'Comment' }).fill('Why a `file`?');
   await button(page, 'Add comment').click();
+  await expect(page.getByRole('article', { name: /^Thread/ }).first()).toBeVisible();
   await button(page, 'Comment on line 2').last().click();
-  await tour.stop('line comments', 'Send 1 comment');
+  await tour.stop('line comments', 'Send to agent');
   await tour.dialog('Merge…');
   await tour.menu('Commit, push or open a pull request', 'Commit…', 'Push…', 'Pull request…');
 

@@ -84,3 +84,14 @@ test('a pass from CI does not hide a failure that Taskproof saw on the same file
   const posted = { ...seen, id: '2', source: 'external', status: 'passed', repositoryId: 'repo' };
   expect(assess([{ id: 'a', name: 'a' }], [seen, posted], 'one').checks[0].status).toBe('failed');
 });
+
+test('where an approval is required, nothing completes a task without one on files that were just read', () => {
+  fc.assert(
+    fc.property(cases, fc.constantFrom('given', 'missing'), ({ names, evidence, now, grounds, verdict }, approval) => {
+      const checks = names.map((id) => ({ id, name: id }));
+      const required = judge({ ...grounds, approval, assessment: assess(checks, evidence, now) });
+      const isSettled = grounds.isFresh && !grounds.agentWorks;
+      expect(required.passes).toBe(verdict.passes && isSettled && approval === 'given');
+    }),
+  );
+});

@@ -24,8 +24,9 @@ export const quoteLine = (line: string) => line.slice(0, LINE_CHARACTERS).replac
 export function isSameLine(quoted: string, line: string | undefined) {
   if (line === undefined) return false;
   const wanted = quoted.trim();
-  const found = line.replaceAll('\0', '').trim();
-  return quoted.length >= LINE_CHARACTERS - 1 ? found.startsWith(wanted.slice(0, -1)) : found === wanted;
+  if (quoteLine(line).trim() === wanted) return true;
+  // A quote that was cut short ends elsewhere once its line is indented otherwise.
+  return quoted.length >= LINE_CHARACTERS - 1 && line.replaceAll('\0', '').trim().startsWith(wanted.slice(0, -1));
 }
 
 /** The first line's number, for each copy of the lines. */

@@ -329,3 +329,29 @@ test('after a crash, the turn that was cut short is news, and an old question is
   await expect.poll(() => inbox.messages.at(-1).title).toBe('Working');
   expect(inbox.messages).toMatchObject([{ reason: 'question' }, { reason: 'failed', locale: 'zh' }]);
 });
+
+test('a mention, a request for a review and a review are pushed to the one person they are for', async ({
+  server,
+  reviewed: task,
+  inbox,
+  subscribe,
+}) => {
+  const rae = await invite(server, 'Rae', 'member');
+  const raes = await subscribe(rae);
+  await inbox.take();
+  const { threadId } = await server.api.comments.start.mutate({
+    ...task.ref,
+    subject: { kind: 'note' },
+    text: '@Rae look',
+  });
+  await server.api.reviews.request.mutate({ ...task.ref, person: rae.id });
+  expect(await raes.take()).toMatchObject([
+    { reason: 'mention', detail: 'Owner: @Rae look', path: `/tasks/${task.id}?thread=${threadId}` },
+    { reason: 'review_request', detail: 'Owner' },
+  ]);
+  expect(await inbox.take()).toEqual([]);
+
+  const { tree } = await rae.api.reviews.prepare.query(task.ref);
+  await rae.api.reviews.submit.mutate({ ...task.ref, decision: 'approved', text: 'Nice', tree });
+  expect([await inbox.take(), await raes.take()]).toMatchObject([[{ reason: 'approved', detail: 'Rae: Nice' }], []]);
+});

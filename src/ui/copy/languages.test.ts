@@ -71,6 +71,7 @@ test('only the screens that load the second part of the catalogue use it', async
   const loadsIt = [
     /^(accounts|settings|sandbox|workflows|workflow-editor|control|proposal)\//,
     /^(forges|repositories|feedback|intake|delivery)\//,
+    /^(comments\/(?!note-mode)|reviews\/(?!review-button))/,
     /^runs\/(?!run-chat-banner|use-slot-time)/,
     /^search\/(search-screen|result-row)/,
     /^board\/(welcome|new-task-dialog|check-fields|repository-fields)/,
