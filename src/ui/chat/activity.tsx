@@ -6,9 +6,13 @@ import { useWorkspaceOf } from '@/store/runtime-store';
 import { useSlotWait, waitingLook } from '../capacity/use-slot-wait';
 import { busyLook, type Look, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
+import { partOnDemand } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
-import { RestorationProgress } from '../workspace/restoration-progress';
 import { useStop } from './use-stop';
+
+const RestorationProgress = partOnDemand(
+  async () => (await import('../workspace/restoration-progress')).RestorationProgress,
+);
 
 const looks: Record<string, Look> = {
   silent: { icon: Hourglass, tone: 'warn' },

@@ -8,6 +8,7 @@ import { NoteSlot, useIsNoting } from '../comments/note-mode';
 import type { Look } from '../kit/badge';
 import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
+import { partOnDemand } from '../kit/on-demand';
 import { useAction } from '../kit/use-action';
 import { RunChatBanner } from '../runs/run-chat-banner';
 import { useHasRole } from '../shell/me';
@@ -15,11 +16,12 @@ import { HoldBanner } from '../task/hold-banner';
 import { useTaskCommand } from '../task/task-menu';
 import { Typists } from '../team/presence';
 import { LimitNotice } from '../usage-limits/limit-notice';
-import { useChatAddress } from './chat-context';
+import { useChat, useChatAddress } from './chat-context';
 import { Composer } from './composer';
 import { Outbox } from './outbox';
-import { Queue } from './queue';
 import { SignInOffer } from './sign-in-offer';
+
+const Queue = partOnDemand(async () => (await import('./queue')).Queue);
 
 interface ChatFooterProps {
   task: Task;
@@ -38,6 +40,10 @@ export function ChatFooter(props: ChatFooterProps) {
   const takesMessages = isLive(session.state) && !session.resuming;
   const hasComposer = mayAct && takesMessages && !task.archived && !runRole?.isOpen;
   const isNoting = useIsNoting(task.id);
+  // The queue stays mounted once it is empty again: it may hold an open edit, or a message to put back.
+  const hasQueue = useChat(({ queue }) => queue.length > 0);
+  const [hasHadQueue, setHasHadQueue] = useState(false);
+  if (hasQueue && !hasHadQueue) setHasHadQueue(true);
 
   function composerOrBanner() {
     if (task.archived) return <ArchivedBanner task={task} />;
@@ -52,7 +58,9 @@ export function ChatFooter(props: ChatFooterProps) {
       <HoldBanner task={task} />
       {mayAct && <SignInOffer task={task} session={session} />}
       <LimitNotice task={task} sessionId={session.id} />
-      {isMember && !runRole?.isOpen && <Queue session={session} isHeld={isWaiting(task) || isLimited || isReplaced} />}
+      {isMember && hasHadQueue && !runRole?.isOpen && (
+        <Queue session={session} isHeld={isWaiting(task) || isLimited || isReplaced} />
+      )}
       <Outbox sessionId={session.id} />
       {mayAct && composerOrBanner()}
       {isMember && <NoteSlot taskId={task.id} composerDraft={hasComposer ? session.id : undefined} />}

@@ -6,17 +6,18 @@ import { isKind, type Message, type MessageOf } from '@/domain/message';
 import { textSoFar } from '@/store/chat-state';
 import { StatusIcon } from '../kit/badge';
 import { FoldedText } from '../kit/folded-text';
-import { onDemand } from '../kit/on-demand';
+import { onDemand, partOnDemand } from '../kit/on-demand';
 import { TimeAgo } from '../kit/time-ago';
 import { useChat } from './chat-context';
 import { Disclosure } from './disclosure';
 import { FormRecord } from './form';
-import { MessageAttachments } from './message-attachments';
-import { NoticeRow } from './notice-row';
-import { PermissionRecord } from './permission';
-import { QuestionRecord } from './question';
 import { ToolCall } from './tool-call';
 import { WithActions } from './with-actions';
+
+const QuestionRecord = partOnDemand(async () => (await import('./question')).QuestionRecord);
+const PermissionRecord = partOnDemand(async () => (await import('./permission')).PermissionRecord);
+const NoticeRow = partOnDemand(async () => (await import('./notice-row')).NoticeRow);
+const MessageAttachments = partOnDemand(async () => (await import('./message-attachments')).MessageAttachments);
 
 const plain = ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>;
 const Markdown = onDemand(() => import('./markdown'), plain);
@@ -68,7 +69,7 @@ function UserMessage({ message: { text, body, createdAt } }: { message: MessageO
         {/* Nothing hovers on a touch screen, so this hints that a tap shows the actions. */}
         <Ellipsis className="pointer-coarse:block hidden" />
       </span>
-      <MessageAttachments attachments={body.attachments} />
+      {body.attachments.length > 0 && <MessageAttachments attachments={body.attachments} />}
       {text.trim() && (
         <div className="rounded-xl rounded-tr-sm bg-accent-wash px-3.5 py-2">
           <FoldedText text={text} maxLines={20} />

@@ -15,10 +15,12 @@ import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type MessageOf, type ToolDetail } from '@/domain/message';
 import { inProject } from '@/store/open-project';
-import { DiffView } from '../changes/diff-view';
 import { busyLook, StatusIcon } from '../kit/badge';
+import { partOnDemand } from '../kit/on-demand';
 import { useChat } from './chat-context';
 import { Disclosure } from './disclosure';
+
+const DiffView = partOnDemand(async () => (await import('../changes/diff-view')).DiffView);
 
 const LATEST_CALLS = 5;
 

@@ -9,17 +9,18 @@ import { loadEarlierMessages } from '@/store/feeds';
 import { useChatThreads } from '../comments/use-chat-threads';
 import { Button } from '../kit/button';
 import { EmptyState } from '../kit/feedback';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { onDemand, partOnDemand, RetryButton } from '../kit/on-demand';
 import { useAction } from '../kit/use-action';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { Activity } from './activity';
 import { useChat, useChatAddress } from './chat-context';
 import { FormRequest } from './form';
 import { MessageRow } from './message-row';
-import { PermissionRequest } from './permission';
-import { OpenQuestion } from './question';
 import { useFollowBottom } from './use-follow-bottom';
 import { useTurnResults } from './use-turn-results';
+
+const OpenQuestion = partOnDemand(async () => (await import('./question')).OpenQuestion);
+const PermissionRequest = partOnDemand(async () => (await import('./permission')).PermissionRequest);
 
 const LOAD_WITHIN_PX = 400;
 

@@ -1,5 +1,5 @@
 import { CircleAlert, Unplug, X } from 'lucide-react';
-import { type ComponentType, type ReactNode, use, useEffect, useState } from 'react';
+import { type ComponentType, type ReactNode, Suspense, use, useEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { useTranslations } from 'use-intl';
 import { Button, IconButton } from './button';
@@ -32,6 +32,22 @@ export function onDemand<Props extends object>(
 
 export const dialogOnDemand = <Props extends { onClose(): void }>(load: Load<Props>) =>
   onDemand(load, ({ onClose }, retry) => <FailedPopup retry={retry} onClose={onClose} />);
+
+/** For a part of a screen that is seldom there. Until it arrives it has a pixel of height, which a virtual list needs. */
+export function partOnDemand<Props extends object>(load: () => Promise<ComponentType<Props>>) {
+  const View = onDemand<Props>(
+    async () => ({ default: await load() }),
+    (_props, retry) => <RetryButton retry={retry} />,
+  );
+  // biome-ignore lint/correctness/noComponentHookFactories: as above
+  return function PartOnDemand(props: Props) {
+    return (
+      <Suspense fallback={<div className="h-px" />}>
+        <View {...props} />
+      </Suspense>
+    );
+  };
+}
 
 export function RetryButton({ retry }: { retry(): void }) {
   return <Button onClick={retry}>{useTranslations('common')('retry')}</Button>;

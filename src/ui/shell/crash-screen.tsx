@@ -1,18 +1,21 @@
 'use client';
 
-import { Unplug } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import { Button } from '../kit/button';
-import { EmptyState } from '../kit/feedback';
 
-/** The last resort, for an error that no screen expects. */
+/** The last resort, for an error that no screen expects. Next bundles it apart, so what it imported would load twice. */
 export function CrashScreen({ error }: { error: Error }) {
   const t = useTranslations('shell');
   return (
-    <main className="flex h-dvh">
-      <EmptyState icon={Unplug} title={t('crashTitle')} hint={t('crashHint', { cause: error.message })}>
-        <Button onClick={() => location.reload()}>{t('reload')}</Button>
-      </EmptyState>
+    <main className="flex h-dvh flex-col items-center justify-center p-6 text-center">
+      <h2 className="font-semibold">{t('crashTitle')}</h2>
+      <p className="wrap-anywhere mt-1 max-w-sm text-muted">{t('crashHint', { cause: error.message })}</p>
+      <button
+        type="button"
+        onClick={() => location.reload()}
+        className="target mt-4 min-h-8 rounded-md border border-edge bg-raised px-3 font-medium hover:bg-wash"
+      >
+        {t('reload')}
+      </button>
     </main>
   );
 }

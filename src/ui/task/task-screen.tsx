@@ -13,10 +13,10 @@ import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { withScreenMessages } from '../shell/screen-messages';
+import { DesktopTask } from './desktop-task';
 import { PhoneTask } from './phone-task';
 import { useTask } from './use-task';
 
-const DesktopTask = onDemand(() => import('./desktop-task'));
 const ScheduledTask = onDemand(() => withScreenMessages(import('../runs/scheduled-task')));
 const ObservedTask = onDemand(() => withScreenMessages(withReceiptMessages(import('../observed/observed-task'))));
 const StrandedMessages = onDemand(() => import('../chat/stranded-messages'));
