@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { button, showPanel, test } from './support/fixtures.js';
+import { button, chooseFromTaskMenu, showPanel, test } from './support/fixtures.js';
 
 test('a command is registered; its attempt is planned, approved on another device, launched, cancelled and retried', {
   tag: '@phone',
@@ -25,8 +25,11 @@ test('a command is registered; its attempt is planned, approved on another devic
   await other.goto(`${program.url}/needs-you`);
   await app.open(`/tasks/${id}`);
   await showPanel(page, 'Proof');
+  await expect(page.getByRole('region', { name: 'Checks' })).toBeVisible();
+  await expect(page.getByText(/contract|attempt/i)).toHaveCount(0);
+  await showPanel(page, 'Details');
 
-  await button(page, 'Plan attempt').click();
+  await chooseFromTaskMenu(page, 'Run under a contract…');
   await dialog.getByLabel('Objective').fill('Say <b>this</b>');
   await dialog.getByLabel('Agent').selectOption('echo');
   await dialog.getByLabel('Permissions').selectOption('workspace_write');

@@ -52,9 +52,7 @@ test('an issue is picked from the list, and its pasted address leads to the same
   await expect(dialog.getByText('It has a task already')).toBeVisible();
   await button(dialog, 'Open its task').click();
   await expect(page).toHaveURL(taskUrl);
-  await button(page, 'Details')
-    .or(page.getByRole('tab', { name: 'Details' }))
-    .click();
+  await showPanel(page, 'Details');
   await expect(page.getByRole('link', { name: `Issue #${number}` }).last()).toHaveAttribute('href', url);
 });
 

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { writeFiles } from '../test/support/scratch.js';
-import { button, chooseFromTaskMenu, doneStatus, showPanel, test, transcript } from './support/fixtures.js';
+import { button, chooseFromTaskMenu, doneStatus, showPanel, statusLine, test, transcript } from './support/fixtures.js';
 
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 const verdict = (page) => region(page, 'Verdict');
@@ -60,7 +60,7 @@ test('a finding about tests shows its edits in the chat, and is accepted in one 
   await expect(card).toContainText(/grep -qx 41.*grep -qx 42/);
   await button(card, 'Accept').click();
   await expect(card).toContainText(/Verified.*Accepted by Owner/);
-  await expect(axes(page)).toContainText('Verified');
+  await expect(statusLine(page)).toContainText('Verified');
   await button(card, 'See proof').click();
   await expect(region(page, 'Accepted findings')).toContainText('The tests as they were do not pass');
 });
@@ -84,7 +84,7 @@ test('a refused move says so, and its override is on the receipt', { tag: '@phon
   await expect(verdict(page)).toContainText(
     /Completed by override.*The linter is wrong here.*by Owner, in the browser/,
   );
-  await expect(axes(page)).toContainText('Completed by override');
+  await expect(statusLine(page)).toContainText('Completed by override');
 
   const download = page.waitForEvent('download');
   await button(page, 'Export as Markdown').click();
@@ -150,14 +150,14 @@ test('a new check shows its output live, and its result goes stale with an edit'
   await button(page, 'Run checks').click();
   await expect(region(page, 'Live output')).toHaveText('waiting');
   writeFileSync(release, '');
-  await expect(axes(page)).toContainText('Verified');
+  await expect(statusLine(page)).toContainText('Verified');
   await expect(region(page, 'Checks')).toContainText('Still green');
 
   const { workspace } = await program.api.tasks.get.query(task);
   writeFileSync(join(workspace.paths[0], 'README.md'), 'edited\n');
   await expect(verdict(page)).toContainText('Proof out of date');
   await expect(region(page, 'Checks')).toContainText('Out of date');
-  await expect(axes(page)).toContainText('Proof out of date');
+  await expect(statusLine(page)).toContainText('Proof out of date');
 });
 
 test('an HTTP probe and a file check are added from the form, and pass', async ({ page, app, program }) => {
@@ -174,7 +174,7 @@ test('an HTTP probe and a file check are added from the form, and pass', async (
     await expect(dialog(page)).toBeHidden();
   }
   await button(page, 'Run checks').click();
-  await expect(axes(page)).toContainText('Verified');
+  await expect(statusLine(page)).toContainText('Verified');
 });
 
 test('Needs you takes answers and sends a failure back, in place', { tag: '@phone' }, async ({ page, app, agent }) => {
@@ -279,7 +279,7 @@ test('a suggested check and a CI token are made in Settings, and a task needs no
   await dialog(page).getByLabel('Checks', { exact: true }).fill('test -s report.md');
   await dialog(page).getByLabel('Agent', { exact: true }).selectOption('demo');
   await button(page, 'Start task').click();
-  await expect(axes(page)).toContainText(/Not checked yet/);
+  await expect(statusLine(page)).toContainText('0/1 check');
   await showPanel(page, 'Files');
   await expect(page.getByText('This task has no repository')).toBeVisible();
 });

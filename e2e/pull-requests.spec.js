@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { button, showPanel } from './support/fixtures.js';
+import { button, showPanel, statusLine } from './support/fixtures.js';
 import { test } from './support/hosted-shop.js';
 
 const section = (page) => page.getByRole('region', { name: /^Delivery of/ });
@@ -114,7 +114,8 @@ test('a conflict shows on the card, and Update is two taps from there', { tag: '
   await expect(card.locator('.text-good', { hasText: 'Verified' })).toBeHidden();
 
   await card.getByRole('link').click();
-  await page.getByRole('button', { name: /^Delivery .*Conflicts in price\.txt/ }).click();
+  await expect(statusLine(page)).toContainText('Conflicts in price.txt');
+  await showPanel(page, 'Changes');
   await expect(section(page)).toContainText('src/price.txt');
   await submit(page, 'Update…', 'Update');
   const turn = await agent.nextTurn();

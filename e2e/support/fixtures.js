@@ -103,12 +103,9 @@ export const testWithOwnServer = test.extend({
 export const transcript = (page) => page.getByRole('log');
 export const composer = (page) => page.getByRole('textbox', { name: 'Message' });
 export const button = (within, name) => within.getByRole('button', { name, exact: true });
-/** The open task's status, which a phone shows as an icon. */
-export const doneStatus = (page) =>
-  page
-    .getByRole('main')
-    .getByText('Status: Done', { exact: true })
-    .or(page.getByRole('main').getByRole('img', { name: 'Done', exact: true }));
+/** The open task's status, proof and delivery. */
+export const statusLine = (page) => page.getByRole('region', { name: 'Where the task stands' });
+export const doneStatus = (page) => statusLine(page).getByText('Status: Done', { exact: true });
 
 export async function send(page, text) {
   await composer(page).fill(text);
@@ -126,12 +123,15 @@ export async function chooseFromTaskMenu(page, item, within = page) {
   await page.getByRole('menuitem', { name: item }).click();
 }
 
-/** On a phone, the count of review threads is part of the button's name. */
-export const showPanel = (page, name) =>
-  page
-    .getByRole('tab', { name })
-    .or(button(page, new RegExp(`^${name}( \\d+ unresolved .*)?$`)))
-    .click();
+/** A phone keeps some panels in its More menu, and has the count of threads in a button's name. */
+export async function showPanel(page, name) {
+  const bar = page.getByRole('navigation', { name: 'Panels' });
+  const isUnderMore = ['Files', 'Terminal', 'Details'].includes(name);
+  const entry = page.getByRole('tab', { name }).or(button(bar, isUnderMore ? 'More' : new RegExp(`^${name}`)));
+  const isMenu = (await entry.getAttribute('aria-haspopup')) === 'menu';
+  await entry.click();
+  if (isMenu) await page.getByRole('menuitem', { name }).click();
+}
 
 /** To a screen that a phone keeps in its More menu. */
 export async function goTo(page, name) {

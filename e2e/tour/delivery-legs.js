@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { expect } from '@playwright/test';
-import { button, showPanel } from '../support/fixtures.js';
+import { button, showPanel, statusLine } from '../support/fixtures.js';
 import { MARKUP, TITLE } from './furnish.js';
 
 const MORE = 'More ways to deliver';
@@ -39,7 +39,7 @@ export async function pullRequest({ tour, page, api, shop: { forge, hosted, work
   await tour.open('/');
   await tour.stop('a card in conflict', 'Conflicts in price.txt');
   await page.getByRole('article', { name: TITLE }).getByRole('link').click();
-  await tour.stop('a task in conflict', page.getByRole('button', { name: /^Delivery .*Conflicts/ }));
+  await tour.stop('a task in conflict', statusLine(page).getByText('Conflicts'));
   await showPanel(page, 'Changes');
   await tour.dialog('Update…');
   await hosted.commit('main', { 'src/price.txt': '41\n' });

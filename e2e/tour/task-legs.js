@@ -36,6 +36,7 @@ export async function chat({ tour, page, pages, isPhone }) {
   await tour.dialog('Edit queued message');
   await tour.dialog('New agent');
   if (isPhone) await tour.menu('Step: In progress');
+  if (isPhone) await tour.menu('More');
   await transcript(page).evaluate((box) => box.scrollTo(0, 0));
   await tour.stop('tool calls', 'Read src/cart.js');
 
@@ -103,7 +104,7 @@ export async function proof({ tour, page, pages }) {
   await showPanel(page, 'Proof');
   await page.getByText('What it froze').click();
   await tour.stop('contract', 'Launcher');
-  await tour.dialog('Plan attempt');
+  await tour.menu('Task actions', 'Run under a contract…');
 }
 
 export async function lostWorkspace({ tour, page, pages, tasks, api }) {
@@ -132,7 +133,7 @@ export async function offline({ tour, page, pages }) {
   // Over plain HTTP there is no service worker to have kept the scripts.
   await page.route('**/_next/static/**', (route) => route.abort());
   const failedMenu = page.getByRole('alert').filter({ hasText: 'This could not be loaded' });
-  await showPanel(page, 'Files');
+  await showPanel(page, 'Proof');
   await tour.stop('a panel that could not load', 'This could not be loaded');
   await button(page, 'Task actions').click();
   await tour.stop('a menu that could not load', failedMenu);
@@ -141,7 +142,7 @@ export async function offline({ tour, page, pages }) {
   await expect(page.getByRole('menuitem', { name: 'Archive' })).toBeVisible();
   await page.keyboard.press('Escape');
   await button(page, 'Retry').click();
-  await expect(button(page, 'README.md')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Verdict' })).toBeVisible();
 
   await page.route('**/trpc/project.me*', (route) => route.abort());
   await page.reload();

@@ -10,7 +10,7 @@ export const verdictText = {
   check_failed: 'A check failed',
   old_tests_fail: 'The old tests fail',
   tests_missing: 'Tests are missing',
-  finding: 'Needs review',
+  finding: 'Needs a closer look',
   could_not_run: 'A check could not run',
   checking: 'Checking',
   working: 'In progress',

@@ -4,9 +4,9 @@ import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { Badge } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
-import { AxisBadges } from '../task/axes';
 import { DeliveryBadges } from '../task/delivery-badges';
 import { TaskStatusBadge, WorkspaceBadge } from '../task/task-status';
+import { ProofBadge } from '../task/verdict-badge';
 import { Assignee } from '../team/assignee';
 import { Viewers } from '../team/presence';
 import { UsageChip } from '../usage/usage-figures';
@@ -34,7 +34,7 @@ export function TaskSummary({ task }: { task: Task }) {
       <span className="mt-2.5 flex flex-wrap items-center gap-1.5">
         <TaskStatusBadge task={task} />
         {/* A repeating task is never checked itself: each of its runs is. */}
-        {(!task.schedule || task.sessions.length > 0) && <AxisBadges task={task} />}
+        {(!task.schedule || task.sessions.length > 0) && <ProofBadge task={task} />}
         <DeliveryBadges task={task} />
         <WorkspaceBadge task={task} />
         {total > 0 && (

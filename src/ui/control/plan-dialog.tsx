@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type BudgetName, budgetNames } from '@/domain/budget';
@@ -6,16 +7,12 @@ import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
+import { ErrorNote } from '../kit/feedback';
 import { Field, Input, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
-
-interface PlanDialogProps {
-  task: Task;
-  commands: { id: string; name: string }[];
-  workspaces: { id: string }[];
-  onClose(): void;
-}
+import { useGo } from '../shell/use-go';
+import { showPanel } from '../task/shown-panel';
 
 const inputs: Record<BudgetName, { min: number; step?: number; max?: number; defaultValue?: number; required?: true }> =
   {
@@ -31,8 +28,15 @@ const inputs: Record<BudgetName, { min: number; step?: number; max?: number; def
     },
   };
 
-export function PlanDialog({ task, commands, workspaces, onClose }: PlanDialogProps) {
+export default function PlanDialog({ task, onClose }: { task: Task; onClose(): void }) {
   const t = useTranslations('contracts');
+  const go = useGo();
+  const registry = useQuery({
+    queryKey: ['control', 'registry', task.id],
+    queryFn: () => api.control.status.query({ taskId: task.id, limit: 1 }),
+    gcTime: 0,
+  });
+  const { agents: commands = [], workspaces = [] } = registry.data ?? {};
   const profiles = useRuntime(({ project }) => project.agents);
   const agents = [
     ...profiles.filter(
@@ -40,7 +44,8 @@ export function PlanDialog({ task, commands, workspaces, onClose }: PlanDialogPr
     ),
     ...commands.map(({ id, name }) => ({ id, name: t('planDialog.command', { name }) })),
   ];
-  const [agentId, setAgentId] = useState((agents.find(({ id }) => id === task.agentId) ?? agents[0])?.id ?? '');
+  const [wantedId, setWantedId] = useState(task.agentId);
+  const agentId = (agents.find(({ id }) => id === wantedId) ?? agents[0])?.id ?? '';
   const [mode, setMode] = useState<MutationMode>('read_only');
   const isCommand = commands.some(({ id }) => id === agentId);
   const plan = useAction(
@@ -51,7 +56,9 @@ export function PlanDialog({ task, commands, workspaces, onClose }: PlanDialogPr
       );
       const terms = { objective: text('objective'), agentId, workspaceId: text('workspaceId') || undefined, budget };
       await api.control.plan.mutate(keyed({ ...terms, taskId: task.id, envelope: { mutation_mode: mode } }));
+      showPanel(task.id, 'proof');
       onClose();
+      if (location.pathname !== `/tasks/${task.id}`) go(`/tasks/${task.id}`);
     },
     { inline: true },
   );
@@ -64,12 +71,13 @@ export function PlanDialog({ task, commands, workspaces, onClose }: PlanDialogPr
       onSubmit={plan.run}
       onClose={onClose}
     >
+      <ErrorNote error={registry.error} />
       <Field label={t('planDialog.objective')}>
         <Textarea required name="objective" rows={3} maxLength={limits.promptCharacters} />
       </Field>
       <div className="grid gap-4 md:grid-cols-2">
         <Field label={t('planDialog.agent')} hint={isCommand ? t('planDialog.commandBudgets') : undefined}>
-          <Select required value={agentId} onChange={(event) => setAgentId(event.target.value)}>
+          <Select required value={agentId} onChange={(event) => setWantedId(event.target.value)}>
             {agents.map(({ id, name }) => (
               <option key={id} value={id}>
                 {name}

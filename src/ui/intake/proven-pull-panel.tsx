@@ -6,9 +6,9 @@ import type { Task } from '@/domain/task';
 import { busyLook } from '../kit/badge';
 import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
-import { VerdictBadge } from '../task/axes';
 import { HoldBanner } from '../task/hold-banner';
 import { showPanel } from '../task/shown-panel';
+import { VerdictBadge } from '../task/verdict-badge';
 import { AllowanceActions } from './allowance-actions';
 import { BringInButton } from './bring-in-button';
 

@@ -20,11 +20,11 @@ export function Toaster() {
   const t = useTranslations('common');
   const toasts = useToasts();
   return (
-    // On a phone they lie over the header, whose buttons must stay within reach.
+    // Clear of a task's header and of the bars at the bottom, whose buttons must stay within reach.
     <section
       aria-label={t('notifications')}
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-4 top-[calc(env(safe-area-inset-top)+1rem)] z-50 mx-auto max-w-sm"
+      className="pointer-events-none fixed right-4 z-50 mx-auto max-w-sm max-md:top-[calc(env(safe-area-inset-top)+6.75rem)] max-md:left-4 md:bottom-18 md:w-full"
     >
       <ol className="flex flex-col gap-2">
         {toasts.map((toast) => (

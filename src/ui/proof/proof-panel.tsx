@@ -7,6 +7,7 @@ import { Section } from '../kit/section';
 import { useIsPhone } from '../kit/use-media';
 import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
+import { AxesSection } from './axes-section';
 import { Brief } from './brief';
 import { ChecksSection } from './checks-section';
 import { EvidenceSection } from './evidence-section';
@@ -47,6 +48,7 @@ export default function ProofPanel({ task }: { task: Task }) {
           </ul>
         </Section>
       )}
+      <AxesSection task={task} />
       <EvidenceSection receipt={receipt} />
     </div>
   );

@@ -6,7 +6,7 @@ import { api } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { StatusIcon } from '../kit/badge';
 import { toneWash } from '../kit/tone';
-import { verdictLooks } from '../task/axes';
+import { verdictLooks } from '../task/verdict-badge';
 import { useVerdictText } from './use-verdict-text';
 
 /** The verdict, for someone who is about to deliver the work. */

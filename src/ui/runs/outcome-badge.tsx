@@ -1,6 +1,6 @@
 import type { RunSummary } from '@/domain/run';
-import { isQuiet, VerdictBadge } from '../task/axes';
 import { useTask } from '../task/use-task';
+import { isQuiet, VerdictBadge } from '../task/verdict-badge';
 
 /** The gate decides after the run has ended, and says so on the run's work task. */
 export function OutcomeBadge({ run: { workTaskId, outcome } }: { run: RunSummary }) {

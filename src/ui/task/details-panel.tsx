@@ -2,7 +2,7 @@ import { ShieldCheck, ShieldOff } from 'lucide-react';
 import Link from 'next/link';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
-import { shownExecution, type Task } from '@/domain/task';
+import type { Task } from '@/domain/task';
 import { useRuntime, useWorkspaceOf } from '@/store/runtime-store';
 import { MessageAttachments } from '../chat/message-attachments';
 import { Badge } from '../kit/badge';
@@ -23,7 +23,6 @@ const Relations = onDemand(() => import('./relations'));
 
 export default function DetailsPanel({ task }: { task: Task }) {
   const t = useTranslations('details');
-  const taskText = useTranslations('task');
   const workspaceText = useTranslations('workspace');
   const details = useTaskDetails(task);
   const workspace = useWorkspaceOf(task);
@@ -34,9 +33,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
   if (!details.data) return <QueryFallback query={details} />;
   const code = (text: string | null) => text && <code className="whitespace-pre-line text-xs">{text}</code>;
   const facts = {
-    state: taskText(`states.${task.state}`),
     assignee: <AssigneeSelect task={task} />,
-    execution: taskText(`executions.${shownExecution(task)}`),
     parent: task.parentId && (
       <Link
         href={`/tasks/${task.parentId}`}

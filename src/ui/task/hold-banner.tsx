@@ -6,9 +6,9 @@ import { busyLook } from '../kit/badge';
 import { Banner } from '../kit/banner';
 import { onDemand, RetryButton } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
-import { verdictLooks } from './axes';
 import { isRefused } from './is-refused';
 import { useWorkflowOf } from './use-move-task';
+import { verdictLooks } from './verdict-badge';
 
 const PendingMoveActions = onDemand(
   () => import('./pending-move-actions'),

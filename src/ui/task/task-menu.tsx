@@ -7,6 +7,7 @@ import {
   GitFork,
   Pencil,
   RotateCcw,
+  ScrollText,
   Search,
   Trash2,
 } from 'lucide-react';
@@ -32,6 +33,7 @@ import { withScreenMessages } from '../shell/screen-messages';
 import { useMoveMenu } from './step-bar';
 
 const EditTaskDialog = dialogOnDemand(() => withScreenMessages(import('./edit-task-dialog')));
+const ContractDialog = dialogOnDemand(() => withScreenMessages(import('../control/plan-dialog')));
 const ArchiveDialog = dialogOnDemand(() => withScreenMessages(import('../workspace/archive-dialog')));
 
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
@@ -66,7 +68,7 @@ interface TaskMenuProps {
 export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
   const paletteText = useTranslations('palette');
   const t = useTranslations('task');
-  const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null);
+  const [dialog, setDialog] = useState<'edit' | 'contract' | 'delete' | null>(null);
   const move = useMoveMenu(task);
   const [losses, setLosses] = useState<WorkspaceNote[]>([]);
   const send = useSendCommand(task.id);
@@ -78,6 +80,7 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
   if (!useHasRole('member')) return offersPalette && <PaletteButton />;
   const close = () => setDialog(null);
   const palette = { label: paletteText('title'), icon: Search, onSelect: () => openOverlay('palette') };
+  const contract = { label: t('contract'), icon: ScrollText, onSelect: () => setDialog('contract') };
   const workItems = [
     { label: t('edit'), icon: Pencil, onSelect: () => setDialog('edit') },
     {
@@ -86,6 +89,7 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
       disabled: task.archived || task.provesPull?.isFork,
       onSelect: () => openNewTask(task),
     },
+    ...(isActive(task.state) && !task.archived ? [contract] : []),
   ];
   const items = [
     ...(task.observed ? [] : workItems),
@@ -105,6 +109,7 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
         groups={[...(offersPalette ? [{ items: [palette] }] : []), ...(task.observed ? [] : [move]), { items }]}
       />
       <Suspense>{dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}</Suspense>
+      <Suspense>{dialog === 'contract' && <ContractDialog task={task} onClose={close} />}</Suspense>
       <Suspense>
         {losses.length > 0 && (
           <ArchiveDialog losses={losses} onConfirm={() => send('archive')} onClose={() => setLosses([])} />

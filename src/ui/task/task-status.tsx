@@ -26,7 +26,7 @@ import { useSlotWait, waitingLook } from '../capacity/use-slot-wait';
 import { Badge, busyLook, type Look, StatusIcon } from '../kit/badge';
 import { useSlotTime } from '../runs/use-slot-time';
 import { useLimitTime } from '../usage-limits/use-limit-time';
-import { verdictLooks } from './axes';
+import { verdictLooks } from './verdict-badge';
 
 export const statusLooks: Record<TaskStatus, Look> = {
   needs_answer: { icon: Hand, tone: 'warn' },

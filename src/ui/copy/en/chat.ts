@@ -26,7 +26,7 @@ export const chat = {
     notStartedTitle: 'No agent has started',
     notStartedHint: 'One starts when the task enters {step}.',
     notStartedManual: 'No step ahead starts one by itself.',
-    emptyTitle: 'A new conversation',
+    emptyTitle: 'A new chat',
     emptyHint: 'This agent sees the task’s files, but not the other chats. Tell it what you need.',
     start: 'Start agent',
     end: 'End chat',
@@ -38,7 +38,7 @@ export const chat = {
     restart: 'Restart',
     resuming: 'Resuming…',
     newAgent: 'New agent',
-    newAgentHint: 'A new conversation in the same workspace. The agent sees the files, but not this chat.',
+    newAgentHint: 'A new chat in this task. Its agent sees the files, but not this chat.',
     firstMessage: 'First message (optional)',
     closed: {
       completed: { title: 'This chat is completed', hint: 'Resume it with its memory. The task stays where it is.' },

@@ -3,14 +3,12 @@ import { budgetText } from '@/domain/budget';
 
 export const control = {
   contracts: {
-    title: 'Attempts',
-    empty: 'Run an agent or a command under a contract: read-only or approved first, and within a budget.',
-    plan: 'Plan attempt',
+    title: 'Attempts under a contract',
     more: 'Show earlier attempts',
     planDialog: {
-      title: 'Plan an attempt',
+      title: 'Run under a contract',
       description:
-        'The agent, workspace, checks and budget are frozen as they are now. Nothing starts until you launch it.',
+        'A contract holds an agent or a command to a budget, and is read-only or approved first. Nothing starts until you launch it.',
       objective: 'Objective',
       agent: 'Agent',
       command: '{name} (command)',

@@ -6,8 +6,6 @@ export const details = {
     fact: {
       issue: 'From',
       assignee: 'Assignee',
-      state: 'State',
-      execution: 'Execution',
       parent: 'Parent',
       repository: 'Repository',
       branch: 'Branch',

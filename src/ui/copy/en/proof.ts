@@ -15,6 +15,7 @@ export const proof = {
       control_failure: 'Control failure',
     },
     checks: '{passed, number} of {checks, plural, one {# check} other {# checks}} passed',
+    checksShort: '{passed, number}/{checks, plural, one {# check} other {# checks}}',
   },
   gate: {
     checking: 'Checking before {step}',

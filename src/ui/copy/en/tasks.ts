@@ -71,6 +71,7 @@ export const tasks = {
   },
   status: {
     label: 'Status: ',
+    line: 'Where the task stands',
     needs_answer: 'Needs an answer',
     failed: 'Failed',
     blocked: 'Blocked',
@@ -132,6 +133,7 @@ export const tasks = {
     },
     edit: 'Edit…',
     branchOff: 'New task from this…',
+    contract: 'Run under a contract…',
     folderKept: 'Its folder was kept. {reason}',
     editTitle: 'Edit task',
     editHint: 'An agent gets this when the task enters a step that starts one.',

@@ -1,7 +1,8 @@
 export const welcome = {
   welcome: {
     title: 'Hand over your first task',
-    intro: 'An agent works on it in a git worktree of its own, while you follow along from here or from your phone.',
+    intro:
+      'An agent works on it in its own copy of your repository. You follow the chat and review the changes, here or on your phone.',
     demoTitle: 'See it work',
     demoHint:
       'A scripted agent bends a test and says that all is well. Taskproof catches it, and gets a real fix. It needs no account and takes seconds.',

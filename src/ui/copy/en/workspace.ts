@@ -73,7 +73,7 @@ export const workspace = {
     stale: 'Stale: this is what was last loaded.',
     unwatched: 'Files are not being watched here. Refresh',
     operation: {
-      create_workspace: 'Making the workspace',
+      create_workspace: 'Preparing the files',
       restore_workspace: 'Restoring the workspace',
       recreate_workspace: 'Recreating the workspace',
       unarchive_workspace: 'Bringing the workspace back',
@@ -92,8 +92,8 @@ export const workspace = {
     noRepositoryTitle: 'This task has no repository',
     noRepositoryHint:
       'Its agent works in a plain folder, which Changes, Files and Terminal do not open. Proof lists what it produced.',
-    noneTitle: 'No workspace yet',
-    noneHint: 'One is made when an agent starts on this task.',
+    noneTitle: 'No files yet',
+    noneHint: 'The task gets its own copy of the repository when an agent starts.',
     notCheckedOutHint: 'The pull request’s commit is not checked out yet.',
     archivedTitle: 'This task is archived',
     archivedHint: 'Unarchive it to bring its files back.',

@@ -35,7 +35,7 @@ export const chat = {
     restart: '重新启动',
     resuming: '正在恢复…',
     newAgent: '新建智能体',
-    newAgentHint: '在同一工作区中开始新对话。智能体能看到文件，但看不到当前对话。',
+    newAgentHint: '在此任务中开始新对话。智能体能看到文件，但看不到当前对话。',
     firstMessage: '第一条消息（可选）',
     closed: {
       completed: { title: '此对话已完成', hint: '可以带着原有记忆继续，任务仍留在当前步骤。' },

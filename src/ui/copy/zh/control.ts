@@ -1,12 +1,10 @@
 export const control = {
   contracts: {
-    title: '尝试',
-    empty: '按约定运行智能体或命令：只读或先经批准，且不超出预算。',
-    plan: '规划尝试',
+    title: '按约定的尝试',
     more: '显示更早的尝试',
     planDialog: {
-      title: '规划一次尝试',
-      description: '智能体、工作区、检查和预算将按当前状态冻结。在你启动之前，不会运行任何内容。',
+      title: '按约定运行',
+      description: '约定为智能体或命令设定预算，并要求只读或先经批准。在你启动之前，不会运行任何内容。',
       objective: '目标',
       agent: '智能体',
       command: '{name}（命令）',

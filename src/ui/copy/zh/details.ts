@@ -6,8 +6,6 @@ export const details = {
     fact: {
       issue: '来源',
       assignee: '负责人',
-      state: '状态',
-      execution: '执行',
       parent: '父任务',
       sandbox: '沙箱',
       repository: '仓库',

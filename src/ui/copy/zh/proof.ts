@@ -12,7 +12,7 @@ export const proof = {
       check_failed: '有检查失败',
       old_tests_fail: '原有测试失败',
       tests_missing: '有测试缺失',
-      finding: '需要审查',
+      finding: '有可疑之处',
       could_not_run: '有检查无法运行',
       checking: '检查中',
       working: '进行中',
@@ -30,6 +30,7 @@ export const proof = {
     },
     controls: { ready: '就绪', awaiting_approval: '等待批准', policy_hold: '策略拦截', control_failure: '管控失效' },
     checks: '{checks, number} 项检查中 {passed, number} 项通过',
+    checksShort: '{passed, number}/{checks, number} 项检查',
   },
   gate: {
     checking: '进入“{step}”前正在检查',

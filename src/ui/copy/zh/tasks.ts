@@ -80,6 +80,7 @@ export const tasks = {
   },
   status: {
     label: '状态：',
+    line: '任务现状',
     needs_answer: '等待回答',
     failed: '已失败',
     blocked: '受阻',
@@ -134,6 +135,7 @@ export const tasks = {
     panel: { chat: '对话', changes: '变更', files: '文件', terminal: '终端', proof: '证明', details: '详情' },
     edit: '编辑…',
     branchOff: '基于此任务新建…',
+    contract: '按约定运行…',
     folderKept: '其文件夹已保留。{reason}',
     editTitle: '编辑任务',
     editHint: '任务进入会启动智能体的步骤时，智能体将收到这些内容。',
