@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { button } from './support/fixtures.js';
+import { button, showPanel } from './support/fixtures.js';
 import { test } from './support/hosted-shop.js';
 
 async function openNewTask(page, app) {

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
+import { scriptsAmong } from './support/fetched-scripts.js';
 import { test } from './support/fixtures.js';
 
 const languages = [
@@ -24,11 +23,9 @@ for (const { locale, message, noChanges, foreign } of languages) {
       await expect(page.locator('.markdown')).toBeVisible();
       await expect(page.getByRole('textbox', { name: message })).toBeEditable();
       if (!isMobile) await expect(page.getByText(noChanges)).toBeVisible();
-      const paths = [...new Set(requested)].filter((path) => path.endsWith('.js'));
-      const scripts = paths.map((path) => readFileSync(`dist/pages${path}`));
-      const bytes = scripts.reduce((sum, script) => sum + gzipSync(script).length, 0);
-      console.log(`Task page scripts in ${locale}: ${Math.round(bytes / 1000)} kB gzipped`);
-      expect(bytes).toBeLessThan(300_000);
+      const { scripts, kilobytes } = scriptsAmong(requested);
+      console.log(`Task page scripts in ${locale}: ${Math.round(kilobytes)} kB gzipped`);
+      expect(kilobytes).toBeLessThanOrEqual(300);
       const holding = (text) => scripts.filter((script) => script.includes(text)).length;
       expect([holding(noChanges), holding(foreign)]).toEqual([1, 0]);
 

@@ -14,11 +14,11 @@ import { assessTask, readOutput } from '../evidence/evidence';
 import type { EventLog } from '../live/event-log';
 import { findTaskRow, readTask } from '../tasks/task-row';
 import { listCheckouts } from '../workspaces/workspace-row';
+import { renewSummary } from './axes';
 import { readChange } from './inspect';
 import type { Prover } from './prover';
 import { foldersToHide, readPermissions, readRepository } from './receipt-facts';
 import { readTurnResults } from './turn-results';
-import { renewSummary } from './verdict-badge';
 
 const LISTED_ATTEMPTS = 20;
 const LISTED_PERMISSIONS = 20;

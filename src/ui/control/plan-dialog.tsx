@@ -58,7 +58,7 @@ export default function PlanDialog({ task, onClose }: { task: Task; onClose(): v
       await api.control.plan.mutate(keyed({ ...terms, taskId: task.id, envelope: { mutation_mode: mode } }));
       showPanel(task.id, 'proof');
       onClose();
-      if (location.pathname !== `/tasks/${task.id}`) go(`/tasks/${task.id}`);
+      go(`/tasks/${task.id}`);
     },
     { inline: true },
   );
