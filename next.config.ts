@@ -17,6 +17,12 @@ export default {
     optimizePackageImports: ['radix-ui'],
     // A few large scripts compress better than many small ones, and repeat no module: 10 kB less on a task's page.
     turbopackMinifyBeforeChunking: false,
-    turbopackChunking: { minChunkSize: 400_000, maxMergeChunkSize: 1_200_000, maxChunkSize: 0, requestCost: 2_000_000, firstPageLoadPriority: 1 },
+    turbopackChunking: {
+      minChunkSize: 400_000,
+      maxMergeChunkSize: 1_200_000,
+      maxChunkSize: 0,
+      requestCost: 2_000_000,
+      firstPageLoadPriority: 1,
+    },
   },
 } satisfies NextConfig;
