@@ -91,6 +91,7 @@ export const limits = {
   setupLogCharacters: 16_000,
   scrollbackCharacters: 200_000,
   changedFilesPage: 300,
+  shownChangedFiles: 1000,
   transcriptPage: 60,
   transcriptPageBytes: MB,
   taskPage: 50,

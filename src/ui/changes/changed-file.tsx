@@ -1,129 +1,199 @@
-import { keepPreviousData, queryOptions, useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { ChevronRight } from 'lucide-react';
-import { useState } from 'react';
+import { ChevronRight, Ellipsis, FileText, Pencil, Undo2 } from 'lucide-react';
+import { memo, useRef, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { type ChangedFile, type DiffRow, numberLines } from '@/domain/diff';
-import { limits, megabytes } from '@/domain/limits';
+import { type ListedFile, LOOSE_FILES } from '@/domain/diff';
+import { imageTypeOf } from '@/domain/image-types';
+import { limits } from '@/domain/limits';
 import { api } from '@/store/api';
-import { Button } from '../kit/button';
-import { QueryFallback } from '../kit/feedback';
-import { filesKey } from '../workspace/use-workspace-access';
-import { DiffView } from './diff-view';
-import { fileKey, useFileThreads } from './file-threads';
-import { type LineComments, useLineComments } from './use-line-comments';
+import { FileEditor, useEditing } from '../files/editing';
+import { useShowFile } from '../files/opened-file';
+import { IconButton } from '../kit/button';
+import { Loading } from '../kit/feedback';
+import { Menu, type MenuItem } from '../kit/menu';
+import { useAction } from '../kit/use-action';
+import { FileDiff } from './file-diff';
+import { FileFacts } from './file-facts';
+import { fileKey } from './file-threads';
+import { ImageChange } from './image-change';
+import { useRefreshSeen } from './looks';
+import { RevertDialog, type RevertTarget } from './revert-dialog';
+import { useAllComments } from './use-all-comments';
+import { useIsNear } from './use-is-near';
+import { ViewedButton } from './viewed-button';
+
+const ROW_PX = 20;
+const USUAL_CONTEXT_ROWS = 6;
 
 /** Which changes are on screen, and how. */
 export interface DiffScope {
   taskId: string;
   snapshotId: string | undefined;
+  /** The old side is then the reader's last look, and not the base. */
+  sinceLook?: boolean;
   isReady: boolean;
   split: boolean;
+  hidesWhitespace?: boolean;
   picksLines: boolean;
 }
 
 export interface FileProps {
   scope: DiffScope;
-  repository: { id: string; name: string };
-  file: ChangedFile;
+  /** `from` is what its files are compared with. */
+  repository: { id: string; name: string; from: string };
+  file: ListedFile;
 }
 
-export function fileChangeQuery(
-  { taskId, snapshotId, isReady }: DiffScope,
-  repositoryId: string,
-  { path, previousPath }: ChangedFile,
-  whole = false,
-) {
-  const input = { taskId, snapshotId, repositoryId, path, previousPath, whole };
-  return queryOptions({
-    queryKey: [...filesKey(taskId), 'change', input],
-    queryFn: () => api.workspace.fileChange.query(input),
-    enabled: isReady,
+interface ChangedFileProps extends FileProps {
+  startsOpen: boolean;
+  /** Set in the Changes panel, where a file can be marked, edited and reverted. */
+  isReviewed?: boolean;
+  /** The version that the reader marked as viewed. */
+  viewedVersion?: string;
+  /** Its diff is read without waiting for it to come near the screen. */
+  loadsAtOnce?: boolean;
+  /** The latest Collapse all or Expand all. */
+  fold?: { isOpen: boolean };
+}
+
+/** A person's choice holds until the next fold. A file that they closed opens again when it changes. */
+function useIsOpen({ file: { version }, fold }: ChangedFileProps, byDefault: boolean) {
+  const [choice, setChoice] = useState<{ isOpen?: boolean; version: string | null; fold: typeof fold } | null>(null);
+  const holds = choice && choice.fold === fold && (choice.isOpen !== false || choice.version === version);
+  const isOpen = (holds ? choice.isOpen : fold?.isOpen) ?? byDefault;
+  return [isOpen, (chosen: boolean | undefined) => setChoice({ isOpen: chosen, version, fold })] as const;
+}
+
+export const ChangedFileRow = memo(function ChangedFileRow(props: ChangedFileProps) {
+  const t = useTranslations('diff');
+  const { scope, repository, file, startsOpen, isReviewed = false, viewedVersion } = props;
+  const { taskId } = scope;
+  const { path, previousPath, version } = file;
+  const address = { repositoryId: repository.id, path };
+  const card = useRef<HTMLDivElement>(null);
+  const comments = useAllComments({ scope, repository, file });
+  const editing = useEditing(taskId, address);
+  const [reverting, setReverting] = useState<RevertTarget | null>(null);
+  const showFile = useShowFile(taskId);
+  const refreshSeen = useRefreshSeen(taskId);
+
+  const mark = useAction(async (isViewed: boolean, shown: string) => {
+    await api.changes.markViewed.mutate({ taskId, ...address, previousPath, version: shown, isViewed });
+    await refreshSeen();
   });
-}
+  const isViewed = mark.args?.[0] ?? viewedVersion === version;
+  const isCurrent = isReviewed && version !== null;
+  const isEditing = isCurrent && editing.isEditing;
+  const [isOpen, setIsOpen] = useIsOpen(props, isEditing || (!isViewed && (startsOpen || comments.opensFile === true)));
+  const isNear = useIsNear(card, props.loadsAtOnce === true);
 
-const useThreadsIn = ({ repository, file }: FileProps) =>
-  useFileThreads((byFile) => byFile[fileKey(repository.id, file.path)]);
+  /** Closing a file from the middle of it would otherwise leave the screen somewhere among the later ones. */
+  function choose(chosen: boolean | undefined) {
+    const heading = card.current?.firstElementChild;
+    const isStuck =
+      heading && heading.getBoundingClientRect().top > (card.current?.getBoundingClientRect().top ?? 0) + 2;
+    if (isStuck) card.current?.scrollIntoView();
+    setIsOpen(chosen);
+  }
 
-export function ChangedFileRow({ startsOpen, ...props }: FileProps & { startsOpen: boolean }) {
-  const t = useTranslations('changes');
-  const threads = useThreadsIn(props);
-  const comments = useLineComments(props);
-  // Until a person opens or closes it, a file opens when it gets a review thread.
-  const [choice, setIsOpen] = useState<boolean | null>(startsOpen || null);
-  const isOpen = choice ?? (threads !== undefined || comments.opensFile === true);
-  const { path, previousPath, status, lines } = props.file;
-  return (
-    <div className="overflow-hidden rounded-lg border">
-      <button
-        type="button"
-        aria-expanded={isOpen}
-        onClick={() => setIsOpen(!isOpen)}
-        className="target flex min-h-9 w-full items-center gap-2 rounded-lg px-2.5 py-1 text-left text-xs -outline-offset-2 hover:bg-wash"
-      >
-        <ChevronRight className={clsx('size-3.5 text-muted transition-transform', isOpen && 'rotate-90')} />
-        <span className="wrap-anywhere flex-1 font-mono">{previousPath ? `${previousPath} → ${path}` : path}</span>
-        {threads?.count}
-        {comments.count}
-        {status !== 'modified' && <span className="text-muted">{t(`status.${status}`)}</span>}
-        {lines && lines.added > 0 && <span className="text-good tabular-nums">+{lines.added}</span>}
-        {lines && lines.removed > 0 && <span className="text-bad tabular-nums">−{lines.removed}</span>}
-      </button>
-      {isOpen && (
-        <div className="flex flex-col border-t">
-          <FileBody {...props} comments={comments} />
-        </div>
-      )}
-    </div>
-  );
-}
+  const mayRevert = isCurrent && scope.isReady && !scope.sinceLook && repository.id !== LOOSE_FILES;
+  const items: MenuItem[] = [];
+  if (isCurrent && file.status !== 'deleted') {
+    items.push({ label: t('showFile'), icon: FileText, onSelect: () => showFile({ address, line: null }) });
+    const edit = () => {
+      editing.start();
+      setIsOpen(true);
+    };
+    if (!imageTypeOf(path)) items.push({ label: t('edit'), icon: Pencil, onSelect: edit });
+  }
+  if (mayRevert) {
+    items.push({ label: t('revertFile'), icon: Undo2, danger: true, onSelect: () => setReverting({ version }) });
+  }
 
-function FileBody({ comments, ...props }: FileProps & { comments: LineComments }) {
-  const t = useTranslations('changes');
-  const { scope, repository, file } = props;
-  const { isReady, split, picksLines } = scope;
-  const [whole, setWhole] = useState(false);
-  const threads = useThreadsIn(props);
-  const change = useQuery({ ...fileChangeQuery(scope, repository.id, file, whole), placeholderData: keepPreviousData });
-
-  function beneath(rows: DiffRow[]) {
-    const fromReviewers = threads?.beneath(rows);
-    const own = comments.beneath(rows);
-    if (!fromReviewers && !own) return null;
+  function body() {
+    if (isEditing)
+      return <FileEditor taskId={taskId} address={address} isReady={scope.isReady} className="h-[min(32rem,60dvh)]" />;
+    if (!isNear && !comments.opensFile) return <Placeholder file={file} />;
+    if (imageTypeOf(path)) {
+      return (
+        <>
+          {comments.above?.([])}
+          <ImageChange scope={scope} repository={repository} file={file} />
+        </>
+      );
+    }
     return (
-      <>
-        {fromReviewers}
-        {own}
-      </>
+      <FileDiff
+        scope={scope}
+        repository={repository}
+        file={file}
+        comments={comments}
+        placeholder={<Placeholder file={file} isLoading={scope.isReady} />}
+        onRevert={mayRevert ? setReverting : undefined}
+      />
     );
   }
 
-  const remark = (text: string) => (
-    <>
-      {comments.above?.([])}
-      <p className="px-3 py-2.5 text-muted text-xs">{text}</p>
-    </>
-  );
-  if (!change.data) return isReady && <QueryFallback query={change} />;
-  if (change.data.kind === 'binary') return remark(t('binary'));
-  if (change.data.kind === 'too_large') return remark(t('tooLarge', { limit: megabytes(limits.diffBytes) }));
-  const { diff } = change.data;
-  if (diff.hunks.length === 0) return remark(t('noLines'));
   return (
-    <>
-      {comments.above?.(diff.hunks.flatMap(numberLines))}
-      <DiffView
-        diff={diff}
-        split={split}
-        beneath={beneath}
-        onPick={picksLines ? comments.onPick : undefined}
-        isMarked={comments.isMarked}
-      />
-      {diff.omittedLines > 0 && (
-        <Button variant="ghost" busy={change.isPlaceholderData} onClick={() => setWhole(true)}>
-          {t('moreLines', { count: diff.omittedLines })}
-        </Button>
+    // biome-ignore lint/a11y/useSemanticElements: it is no form, and a landmark for each file would bury the others
+    <div
+      ref={card}
+      role="group"
+      aria-label={path}
+      data-file={fileKey(repository.id, path)}
+      className="shrink-0 scroll-mt-(--pinned) overflow-clip rounded-lg border"
+    >
+      <div
+        className={clsx(
+          'flex items-center bg-canvas pr-0.5 text-xs',
+          isReviewed && 'sticky top-(--pinned) z-5',
+          isOpen && 'border-b',
+        )}
+      >
+        <button
+          type="button"
+          data-heading
+          aria-expanded={isOpen}
+          onClick={() => choose(!isOpen)}
+          className="target flex min-h-9 min-w-0 flex-1 items-center gap-2 rounded-lg py-1 pr-1 pl-2.5 text-left -outline-offset-2"
+        >
+          <ChevronRight className={clsx('size-3.5 text-muted transition-transform', isOpen && 'rotate-90')} />
+          <FileFacts file={file} hasChangedSinceViewed={viewedVersion !== undefined && viewedVersion !== version} />
+          {comments.count}
+        </button>
+        {isCurrent && (
+          <ViewedButton
+            isViewed={isViewed}
+            busy={mark.busy}
+            onToggle={() => {
+              choose(undefined);
+              void mark.run(!isViewed, version);
+            }}
+          />
+        )}
+        {items.length > 0 && (
+          <Menu
+            trigger={<IconButton icon={Ellipsis} label={t('fileActions')} className="-outline-offset-2" />}
+            groups={[{ items }]}
+          />
+        )}
+      </div>
+      {isOpen && <div className="flex flex-col">{body()}</div>}
+      {reverting && (
+        <RevertDialog
+          scope={scope}
+          repository={repository}
+          file={file}
+          target={reverting}
+          onClose={() => setReverting(null)}
+        />
       )}
-    </>
+    </div>
   );
+});
+
+/** About as tall as the diff will be, so that the scroll bar holds still. */
+function Placeholder({ file: { lines }, isLoading = false }: { file: ListedFile; isLoading?: boolean }) {
+  const rows = Math.min(limits.diffLines, lines ? lines.added + lines.removed + USUAL_CONTEXT_ROWS : 2);
+  return <div style={{ height: rows * ROW_PX }}>{isLoading && <Loading />}</div>;
 }

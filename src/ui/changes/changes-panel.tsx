@@ -1,199 +1,207 @@
 import { useQuery } from '@tanstack/react-query';
-import { Columns2, FileDiff, MessageSquarePlus } from 'lucide-react';
-import { Suspense, useState } from 'react';
+import clsx from 'clsx';
+import { CheckCheck, FileDiff } from 'lucide-react';
+import { Suspense, useMemo, useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { LOOSE_FILES } from '@/domain/diff';
 import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
+import type { SnapshotSummary } from '@/domain/workspace';
 import { api } from '@/store/api';
-import { Button, IconButton } from '../kit/button';
-import { EmptyState, ErrorNote, QueryFallback } from '../kit/feedback';
+import { createTabStore } from '@/store/tab-store';
+import { Button } from '../kit/button';
+import { EmptyState, ErrorNote, Loading, QueryFallback } from '../kit/feedback';
 import { Select } from '../kit/field';
 import { onDemand } from '../kit/on-demand';
+import { useCloseOnBack } from '../kit/use-close-on-back';
 import { useIsPhone, useIsTouch } from '../kit/use-media';
 import { withScreenMessages } from '../shell/screen-messages';
 import { filesKey } from '../workspace/use-workspace-access';
 import { WorkspaceGate } from '../workspace/workspace-gate';
-import { ChangedFileRow, type DiffScope } from './changed-file';
+import type { DiffScope } from './changed-file';
 import { DeliveryButtons, DeliveryStanding, useRepositoriesOf } from './delivery';
+import { fileKey } from './file-threads';
+import { useSeen } from './looks';
 import { PullRequestThreads } from './pull-request-threads';
 import { ReviewFrame } from './review-frame';
 import { useChanges } from './use-changes';
+import { type Toggle, useViewSetting } from './view-settings';
 
 const RewindBar = onDemand(() => withScreenMessages(import('./rewind')));
+const ChangeList = onDemand(() => withScreenMessages(import('./change-list')));
+// The list says so if the scripts do not arrive.
+const ChangeTools = onDemand(
+  () => withScreenMessages(import('./change-tools')),
+  () => null,
+);
 
-const OPEN_AT_FIRST = 5;
-const SPLIT_KEY = 'taskproof.split-diffs';
-const toggleClass = 'aria-pressed:bg-accent-wash aria-pressed:text-accent';
+const SINCE_LOOK = 'since-look';
+const restoreLabels = { update: 'beforeUpdate', revert: 'beforeRevert' } as const;
+
+/** By task: whether this tab shows only what changed since the reader's last look. */
+const useShowsSinceLook = createTabStore<boolean>('taskproof.since-look');
+
+function useToggle(): Toggle {
+  const [isOn, setIsOn] = useState(false);
+  return { isOn, toggle: () => setIsOn(!isOn) };
+}
 
 export default function ChangesPanel({ task }: { task: Task }) {
+  const maximized = useToggle();
+  useCloseOnBack(maximized.isOn, maximized.toggle);
   return (
     <WorkspaceGate task={task} whileClosed={<DeliveryStanding task={task} isReady={false} />}>
       {(isReady) => (
-        <ReviewFrame task={task} isReady={isReady}>
-          <Changes task={task} isReady={isReady} />
-        </ReviewFrame>
+        <div className={clsx('flex min-h-0 flex-1 flex-col', maximized.isOn && 'fixed inset-0 z-20 bg-surface')}>
+          <ReviewFrame task={task} isReady={isReady}>
+            <Changes task={task} isReady={isReady} maximized={maximized} />
+          </ReviewFrame>
+        </div>
       )}
     </WorkspaceGate>
   );
 }
 
-function Changes({ task, isReady }: { task: Task; isReady: boolean }) {
+function Changes({ task, isReady, maximized }: { task: Task; isReady: boolean; maximized: Toggle }) {
   const t = useTranslations('changes');
-  const format = useFormatter();
   const isPhone = useIsPhone();
   const isTouch = useIsTouch();
   // The buttons for a forge have longer names, which leave a phone little room for the rest.
   const isCramped = useRepositoriesOf(task).hasForge && isPhone;
   // On a touch screen, lines are too small to tap, so they can be picked only in this mode, which makes them taller.
-  const [isCommenting, setIsCommenting] = useState(false);
+  const commenting = useToggle();
+  const split = useViewSetting('split-diffs');
+  const whitespace = useViewSetting('hide-whitespace');
   const taskId = task.id;
-  const [snapshotId, setSnapshotId] = useState('');
-  const [split, setSplit] = useState(localStorage.getItem(SPLIT_KEY) === 'true');
+  const [chosenSnapshotId, setSnapshotId] = useState('');
+  const [limit, setLimit] = useState<number>(limits.shownChangedFiles);
+  const [fold, setFold] = useState<{ isOpen: boolean }>();
   const snapshots = useQuery({
     queryKey: [...filesKey(taskId), 'snapshots'],
     queryFn: () => api.workspace.snapshots.query({ taskId }),
     enabled: isReady,
   });
-  const snapshot = snapshots.data?.find(({ id }) => id === snapshotId);
+  const snapshot = snapshots.data?.find(({ id }) => id === chosenSnapshotId);
+  const snapshotId = snapshot?.id;
+  const sinceLook = useShowsSinceLook((byTask) => byTask[taskId]) === true && !snapshot;
+  const shown = snapshotId ?? (sinceLook ? SINCE_LOOK : '');
 
-  function toggleSplit() {
-    localStorage.setItem(SPLIT_KEY, String(!split));
-    setSplit(!split);
+  const changes = useChanges({ taskId, isReady, snapshotId, sinceLook, limit });
+  const seen = useSeen(taskId, isReady);
+  const marks = seen.data?.marks;
+  const viewedVersions = useMemo(
+    () => new Map(marks?.map(({ repositoryId, path, version }) => [fileKey(repositoryId, path), version])),
+    [marks],
+  );
+  const isSplit = split.isOn && !isPhone;
+  const picksLines = commenting.isOn || !isTouch;
+  const scope = useMemo(
+    (): DiffScope => ({
+      taskId,
+      snapshotId,
+      sinceLook,
+      isReady,
+      split: isSplit,
+      hidesWhitespace: whitespace.isOn,
+      picksLines,
+    }),
+    [taskId, snapshotId, sinceLook, isReady, isSplit, whitespace.isOn, picksLines],
+  );
+  // Without the marks, viewed files would open and then close.
+  const groups = seen.isLoading ? undefined : changes.data;
+  const hasFiles = groups?.some(({ total }) => total > 0) ?? false;
+
+  function show(choice: string) {
+    useShowsSinceLook.setState({ [taskId]: choice === SINCE_LOOK });
+    setSnapshotId(choice);
+    setFold(undefined);
+  }
+
+  function empty() {
+    if (!sinceLook) {
+      const hint = t(snapshot ? 'turnEmptyHint' : 'emptyHint');
+      return <EmptyState icon={FileDiff} title={t(snapshot ? 'turnEmptyTitle' : 'emptyTitle')} hint={hint} />;
+    }
+    return (
+      <EmptyState icon={CheckCheck} title={t('lookEmptyTitle')} hint={t('lookEmptyHint')}>
+        <Button onClick={() => show('')}>{t('showAll')}</Button>
+      </EmptyState>
+    );
   }
 
   return (
     <>
       <div className="flex min-h-11 shrink-0 items-center gap-1 border-b px-2 py-1">
-        <Select
-          quiet
-          aria-label={t('scope')}
-          value={snapshotId}
-          onChange={(event) => setSnapshotId(event.target.value)}
-        >
+        <Select quiet aria-label={t('scope')} value={shown} onChange={(event) => show(event.target.value)}>
           <option value="">{t(isCramped ? 'allShort' : 'all')}</option>
-          {snapshots.data?.map(({ id, kind, label, changed, createdAt }) => {
-            const time = format.dateTime(new Date(createdAt), { timeStyle: 'short' });
-            return (
-              <option key={id} value={id}>
-                {kind === 'turn'
-                  ? t('turn', { time, label, changed: String(changed) })
-                  : t(label === 'update' ? 'beforeUpdate' : 'beforeRestore', { time })}
-              </option>
-            );
-          })}
-          {snapshots.data?.length === limits.snapshots && (
-            <option disabled>{t('oldestDropped', { count: limits.snapshots })}</option>
-          )}
+          {(seen.data?.hasLooked || sinceLook) && <option value={SINCE_LOOK}>{t('sinceLook')}</option>}
+          <SnapshotOptions snapshots={snapshots.data ?? []} />
         </Select>
         <span className="flex-1" />
-        {isTouch && (
-          <IconButton
-            icon={MessageSquarePlus}
-            label={t('comment')}
-            aria-pressed={isCommenting}
-            onClick={() => setIsCommenting(!isCommenting)}
-            className={toggleClass}
-          />
-        )}
-        {!isPhone && (
-          <IconButton
-            icon={Columns2}
-            label={t('split')}
-            aria-pressed={split}
-            onClick={toggleSplit}
-            className={toggleClass}
-          />
-        )}
-        {!(isCramped && snapshot) && <DeliveryButtons task={task} isReady={isReady} />}
+        {!(isCramped && shown) && <DeliveryButtons task={task} isReady={isReady} />}
+        {maximized.isOn && !hasFiles && <Button onClick={maximized.toggle}>{t('restoreSize')}</Button>}
       </div>
-      {isCommenting && (
-        <p role="status" className="shrink-0 border-b bg-accent-wash px-4 py-1.5 text-accent text-xs">
-          {t('commentHint')}
-        </p>
-      )}
-      <div key={snapshotId} className="flex flex-1 flex-col overflow-y-auto">
-        {!snapshot && <DeliveryStanding task={task} isReady={isReady} />}
-        <ChangeList
-          task={task}
-          scope={{
-            taskId,
-            snapshotId: snapshot?.id,
-            isReady,
-            split: split && !isPhone,
-            picksLines: isCommenting || !isTouch,
-          }}
-        />
+      <div className="grid min-h-0 flex-1 grid-cols-[auto_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)]">
+        <Suspense>
+          {groups && hasFiles && (
+            <ChangeTools
+              task={task}
+              scope={scope}
+              groups={groups}
+              viewedVersions={viewedVersions}
+              toggles={{ split, whitespace, commenting, maximized }}
+              onFold={(isOpen) => setFold({ isOpen })}
+              onShowSinceLook={() => show(SINCE_LOOK)}
+            />
+          )}
+        </Suspense>
+        <div
+          key={shown}
+          data-changes
+          className="@container relative col-start-2 row-start-2 flex flex-col overflow-y-auto [--pinned:0px] has-[>[data-pinned]]:[--pinned:2.75rem]"
+        >
+          {!shown && <DeliveryStanding task={task} isReady={isReady} />}
+          {!groups && isReady && <QueryFallback query={changes} />}
+          {groups && isReady && <ErrorNote error={changes.error ?? seen.error} />}
+          {groups && <PullRequestThreads task={task} scope={scope} changes={groups} />}
+          {groups && !hasFiles && empty()}
+          <Suspense fallback={<Loading />}>
+            {groups && hasFiles && (
+              <ChangeList
+                scope={scope}
+                groups={groups}
+                viewedVersions={viewedVersions}
+                fold={fold}
+                isLoadingMore={changes.isLoadingMore}
+                onMore={() => setLimit(limit + limits.shownChangedFiles)}
+              />
+            )}
+          </Suspense>
+        </div>
       </div>
       <Suspense>
-        {snapshot && isReady && <RewindBar taskId={taskId} snapshot={snapshot} onDone={() => setSnapshotId('')} />}
+        {snapshot && isReady && <RewindBar taskId={taskId} snapshot={snapshot} onDone={() => show('')} />}
       </Suspense>
     </>
   );
 }
 
-function ChangeList({ task, scope }: { task: Task; scope: DiffScope }) {
+function SnapshotOptions({ snapshots }: { snapshots: SnapshotSummary[] }) {
   const t = useTranslations('changes');
-  const { taskId, snapshotId, isReady } = scope;
-  const [limit, setLimit] = useState<number>(limits.changedFilesPage);
-  const changes = useChanges({ taskId, isReady, snapshotId, limit });
-  if (!changes.data) return isReady && <QueryFallback query={changes} />;
-  const threads = <PullRequestThreads task={task} scope={scope} changes={changes.data} />;
-  if (changes.data.every(({ total }) => total === 0)) {
-    return (
-      <>
-        {threads}
-        <EmptyState
-          icon={FileDiff}
-          title={t(snapshotId ? 'turnEmptyTitle' : 'emptyTitle')}
-          hint={t(snapshotId ? 'turnEmptyHint' : 'emptyHint')}
-        />
-      </>
-    );
-  }
+  const format = useFormatter();
   return (
-    <div>
-      {isReady && <ErrorNote error={changes.error} />}
-      {threads}
-      {changes.data.map(({ repositoryId, name, baseBranch, total, files }) => (
-        <section
-          key={repositoryId}
-          aria-label={repositoryId === LOOSE_FILES ? t('looseTitle') : name}
-          className="flex flex-col gap-2 px-3 pb-3"
-        >
-          {repositoryId === LOOSE_FILES ? (
-            <header className="pt-3 pl-1">
-              <h2 className="font-medium">{t('looseTitle')}</h2>
-              <p className="text-muted text-xs">{t('looseHint')}</p>
-            </header>
-          ) : (
-            <header className="flex items-baseline gap-2 pt-3 pl-1">
-              <h2 className="truncate font-medium">{name}</h2>
-              <span className="flex-1 truncate text-muted text-xs">
-                {t(snapshotId ? 'turnSummary' : 'summary', { count: total, base: baseBranch })}
-              </span>
-            </header>
-          )}
-          {files.map((file) => (
-            <ChangedFileRow
-              key={file.path}
-              scope={scope}
-              repository={{ id: repositoryId, name }}
-              file={file}
-              startsOpen={total <= OPEN_AT_FIRST}
-            />
-          ))}
-          {total > files.length && (
-            <Button
-              disabled={!isReady}
-              busy={isReady && changes.isPlaceholderData}
-              onClick={() => setLimit(limit + limits.changedFilesPage)}
-            >
-              {t('moreFiles', { count: total - files.length })}
-            </Button>
-          )}
-        </section>
-      ))}
-    </div>
+    <>
+      {snapshots.map(({ id, kind, label, changed, createdAt }) => {
+        const time = format.dateTime(new Date(createdAt), { timeStyle: 'short' });
+        const before = label === 'update' || label === 'revert' ? restoreLabels[label] : 'beforeRestore';
+        return (
+          <option key={id} value={id}>
+            {kind === 'turn' ? t('turn', { time, label, changed: String(changed) }) : t(before, { time })}
+          </option>
+        );
+      })}
+      {snapshots.length === limits.snapshots && (
+        <option disabled>{t('oldestDropped', { count: limits.snapshots })}</option>
+      )}
+    </>
   );
 }

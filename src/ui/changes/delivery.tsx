@@ -11,7 +11,7 @@ import { dialogOnDemand, onDemand, RetryButton } from '../kit/on-demand';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { withScreenMessages } from '../shell/screen-messages';
 import { hasDeliveryNews } from '../task/delivery-facts';
-import { useChanges } from './use-changes';
+import { useFirstChanges } from './use-changes';
 
 const DeliveryDialog = dialogOnDemand(() =>
   withScreenMessages(withReceiptMessages(import('../delivery/delivery-dialog'))),
@@ -50,7 +50,7 @@ export function DeliveryButtons({ task, isReady }: DeliveryProps) {
   const t = useTranslations('delivery');
   const [kind, setKind] = useState<DeliveryKind | null>(null);
   const { repositories, hasForge } = useRepositoriesOf(task);
-  const groups = useChanges({ taskId: task.id, isReady }).data ?? [];
+  const groups = useFirstChanges({ taskId: task.id, isReady }).data ?? [];
   const changed = groups.filter(({ repositoryId, total }) => repositoryId !== LOOSE_FILES && total > 0);
   const isMerged = changed.length > 0 && changed.every((group) => group.isMerged);
   // Nobody would see a merge into a clone in the data folder.

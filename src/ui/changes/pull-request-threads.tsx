@@ -5,9 +5,10 @@ import { withScreenMessages } from '../shell/screen-messages';
 
 const ThreadsSection = onDemand(() => withScreenMessages(import('../feedback/threads-section')));
 
-/** Goes above the files, as their sibling, so that its bar stays in view beside them. One turn's changes show no threads. */
+/** Goes above the files, as their sibling, so that its bar stays in view beside them. Only the whole change shows threads. */
 export function PullRequestThreads(props: ThreadsProps) {
-  if (props.scope.snapshotId || !props.task.delivery.some(({ pullRequest }) => pullRequest)) return null;
+  const { snapshotId, sinceLook } = props.scope;
+  if (snapshotId || sinceLook || !props.task.delivery.some(({ pullRequest }) => pullRequest)) return null;
   return (
     <Suspense>
       <ThreadsSection {...props} />

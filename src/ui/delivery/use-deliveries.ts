@@ -1,12 +1,12 @@
 import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
-import { useChanges } from '../changes/use-changes';
+import { useFirstChanges } from '../changes/use-changes';
 import { actionsFor, type ChosenAction } from './delivery-actions';
 
 /** Each repository's delivery with what can be done about it, and the one action that the main button offers. */
 export function useDeliveries(task: Task, isReady: boolean) {
   const repositories = useRuntime(({ project }) => project.repositories);
-  const changes = useChanges({ taskId: task.id, isReady }).data;
+  const changes = useFirstChanges({ taskId: task.id, isReady }).data;
   const deliveries = task.delivery.map((stored) => {
     const { repositoryId } = stored;
     const forgeId = repositories.find(({ id }) => id === repositoryId)?.forgeId ?? null;

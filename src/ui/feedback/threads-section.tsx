@@ -57,7 +57,7 @@ function NextThreadButton() {
   const presses = useRef(0);
   function showNext() {
     const cards = document.querySelectorAll('article[data-resolved=false]');
-    cards[presses.current++ % cards.length]?.scrollIntoView();
+    cards[presses.current++ % cards.length]?.scrollIntoView({ block: 'center' });
   }
   return <IconButton icon={ArrowDown} label={t('next')} onClick={showNext} />;
 }
@@ -78,7 +78,8 @@ function ThreadsBar({ taskId, threads }: { taskId: string; threads: ReviewThread
   return (
     <section
       aria-label={t('title')}
-      className="sticky top-0 z-10 flex min-h-11 shrink-0 items-center gap-1 border-b bg-surface py-1 pr-2 pl-4"
+      data-pinned
+      className="sticky top-0 z-10 flex min-h-11 shrink-0 items-center gap-1 border-b bg-surface pr-2 pl-4"
     >
       <h2 className="truncate font-medium">{t('unresolved', { count: unresolved.length })}</h2>
       {unresolved.length > 0 && <NextThreadButton />}

@@ -2,15 +2,17 @@ import { useQueries } from '@tanstack/react-query';
 import { MessageSquare } from 'lucide-react';
 import { useLayoutEffect } from 'react';
 import { useTranslations } from 'use-intl';
-import { type ChangedFile, type DiffRow, numberLines } from '@/domain/diff';
+import { type DiffRow, numberLines } from '@/domain/diff';
 import { type ReviewThread, rowOfThread } from '@/domain/review-thread';
 import type { Task } from '@/domain/task';
-import { type DiffScope, fileChangeQuery } from '../changes/changed-file';
+import type { DiffScope } from '../changes/changed-file';
 import { rowKey } from '../changes/diff-view';
+import { fileChangeQuery } from '../changes/file-change-query';
 import { type FileThreads, fileKey, useFileThreads } from '../changes/file-threads';
+import type { ChangeGroup } from '../changes/use-changes';
 import { ThreadCard } from './thread-card';
 
-export type ShownChanges = { repositoryId: string; files: ChangedFile[] }[];
+export type ShownChanges = ChangeGroup[];
 
 interface Placed {
   thread: ReviewThread;
@@ -19,14 +21,14 @@ interface Placed {
 
 /** Puts each thread at its line, where the diff has that, and returns the others. Those of a diff that is loading wait. */
 export function usePlacedThreads(task: Task, scope: DiffScope, changes: ShownChanges, threads: ReviewThread[]) {
-  const files = changes.flatMap(({ repositoryId, files: changed }) => {
+  const files = changes.flatMap(({ repositoryId, name, from, files: changed }) => {
     const pull = task.delivery.find((delivery) => delivery.repositoryId === repositoryId)?.pullRequest;
     const atLines = threads.filter(
       (thread) => thread.repositoryId === repositoryId && thread.number === pull?.number && !thread.isOutdated,
     );
     return changed
       .map((file) => ({
-        repositoryId,
+        repository: { id: repositoryId, name, from },
         file,
         filesDiffer: pull?.lacksWork ?? true,
         own: atLines.filter((thread) => thread.file === file.path),
@@ -34,12 +36,12 @@ export function usePlacedThreads(task: Task, scope: DiffScope, changes: ShownCha
       .filter(({ own }) => own.length > 0);
   });
   const diffs = useQueries({
-    queries: files.map(({ repositoryId, file }) => fileChangeQuery(scope, repositoryId, file)),
+    queries: files.map(({ repository, file }) => fileChangeQuery({ scope, repository, file })),
   });
 
   const inDiffs = new Set<ReviewThread>();
   const byFile: Record<string, FileThreads> = {};
-  for (const [index, { repositoryId, file, filesDiffer, own }] of files.entries()) {
+  for (const [index, { repository, file, filesDiffer, own }] of files.entries()) {
     const { data: change, isLoading } = diffs[index] ?? {};
     const rows = change?.kind === 'text' ? change.diff.hunks.flatMap(numberLines) : [];
     const placed = own.flatMap((thread): Placed | [] => {
@@ -47,7 +49,7 @@ export function usePlacedThreads(task: Task, scope: DiffScope, changes: ShownCha
       return row ? { thread, row } : [];
     });
     for (const thread of isLoading ? own : placed.map((each) => each.thread)) inDiffs.add(thread);
-    if (placed.length > 0) byFile[fileKey(repositoryId, file.path)] = fileThreads(task, placed);
+    if (placed.length > 0) byFile[fileKey(repository.id, file.path)] = fileThreads(task, placed);
   }
 
   useLayoutEffect(() => useFileThreads.setState(byFile, true));

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { ArrowLeft, Binary, Download } from 'lucide-react';
+import { ArrowLeft, Binary, Download, Pencil } from 'lucide-react';
 import { useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
@@ -8,6 +8,7 @@ import { buttonClass, IconButton } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
 import { useReturnFocus } from '../kit/use-return-focus';
 import { filesKey } from '../workspace/use-workspace-access';
+import { FileEditor, useEditing } from './editing';
 import { FileText } from './file-text';
 import type { Browser } from './file-tree';
 import { type OpenedFile, rawFileUrl } from './opened-file';
@@ -31,7 +32,8 @@ export function FileViewer({
     queryFn: () => api.workspace.file.query({ taskId, ...address }),
     enabled: isReady,
   });
-  const file = isReady && query.error ? undefined : query.data;
+  const { isEditing, start: startEditing } = useEditing(taskId, address);
+  const file = isEditing || (isReady && query.error) ? undefined : query.data;
   const url = rawFileUrl(taskId, address);
   return (
     <section aria-label={path} className="absolute inset-0 flex flex-col">
@@ -40,6 +42,9 @@ export function FileViewer({
         <h2 className="wrap-anywhere line-clamp-2 flex-1 font-mono text-xs">
           {line === null ? path : `${path}:${line}`}
         </h2>
+        {file?.kind === 'text' && (
+          <IconButton icon={Pencil} label={t('edit')} disabled={!isReady} onClick={startEditing} />
+        )}
         {file && (
           <a
             href={url}
@@ -52,7 +57,8 @@ export function FileViewer({
           </a>
         )}
       </header>
-      {!file && isReady && <QueryFallback query={query} />}
+      {isEditing && <FileEditor taskId={taskId} address={address} isReady={isReady} line={line} className="flex-1" />}
+      {!file && !isEditing && isReady && <QueryFallback query={query} />}
       {file?.kind === 'binary' && (
         <EmptyState icon={Binary} title={t('binaryTitle')} hint={t('binaryHint', { size: file.size })} />
       )}

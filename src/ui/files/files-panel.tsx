@@ -1,9 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { File } from 'lucide-react';
+import { ExternalLink, File, FilePen } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
+import { IconButton } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
 import { Input } from '../kit/field';
 import { useCloseOnBack } from '../kit/use-close-on-back';
@@ -13,8 +14,10 @@ import { showPanel } from '../task/shown-panel';
 import { useRepositoryPicker } from '../workspace/repository-picker';
 import { filesKey } from '../workspace/use-workspace-access';
 import { WorkspaceGate } from '../workspace/workspace-gate';
+import { useUnsavedFiles } from './editing';
 import { type Browser, entryClass, Folder } from './file-tree';
 import { FileViewer } from './file-viewer';
+import { LocalEditorDialog } from './local-editor';
 import { type FileAddress, forgetRequestedFile, type OpenedFile, useRequestedFile } from './opened-file';
 
 const FOUND_FILES = 50;
@@ -47,6 +50,8 @@ function Files({ task, isReady }: { task: Task; isReady: boolean }) {
   const t = useTranslations('files');
   const { repositoryId, picker } = useRepositoryPicker(task);
   const [typed, setTyped] = useState('');
+  const isPhone = useIsPhone();
+  const [isChoosingEditor, setIsChoosingEditor] = useState(false);
   const { opened, open, close } = useOpenedFile(task.id);
   useCloseOnBack(opened !== null, close);
   const query = useDebounced(typed.trim());
@@ -66,8 +71,12 @@ function Files({ task, isReady }: { task: Task; isReady: boolean }) {
             onChange={(event) => setTyped(event.target.value)}
             className="flex-1"
           />
+          {!isPhone && (
+            <IconButton icon={ExternalLink} label={t('localEditor')} onClick={() => setIsChoosingEditor(true)} />
+          )}
         </div>
         <div className="flex flex-1 flex-col overflow-y-auto p-1.5">
+          <UnsavedFiles browser={browser} />
           {query ? (
             <FoundFiles browser={browser} query={query} />
           ) : (
@@ -76,7 +85,31 @@ function Files({ task, isReady }: { task: Task; isReady: boolean }) {
         </div>
       </div>
       {opened && <FileViewer browser={browser} opened={opened} onBack={close} />}
+      {isChoosingEditor && <LocalEditorDialog task={task} onClose={() => setIsChoosingEditor(false)} />}
     </div>
+  );
+}
+
+/** The way back to an edit, also one whose file has since been deleted. */
+function UnsavedFiles({ browser: { taskId, onOpen } }: { browser: Browser }) {
+  const t = useTranslations('files');
+  const unsaved = useUnsavedFiles(taskId);
+  if (unsaved.length === 0) return null;
+  return (
+    <section aria-label={t('unsaved')} className="mb-1.5 border-b pb-1.5">
+      <h2 className="px-2 py-1 text-muted text-xs">{t('unsaved')}</h2>
+      {unsaved.map((address) => (
+        <button
+          key={`${address.repositoryId} ${address.path}`}
+          type="button"
+          onClick={() => onOpen(address)}
+          className={entryClass}
+        >
+          <FilePen className="text-warn" />
+          <span className="wrap-anywhere">{address.path}</span>
+        </button>
+      ))}
+    </section>
   );
 }
 

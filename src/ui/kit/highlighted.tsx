@@ -18,7 +18,7 @@ import { createLowlight } from 'lowlight';
 import { memo } from 'react';
 import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 
-const lowlight = createLowlight({
+export const lowlight = createLowlight({
   bash,
   c,
   css,

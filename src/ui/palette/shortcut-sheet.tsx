@@ -8,12 +8,27 @@ import { paletteChord } from './keys';
 import { closeOverlay } from './overlay';
 import { OverlayFrame } from './overlay-frame';
 
+/** The Changes panel listens for these itself. */
+const changeKeys = [
+  ['nextFile', 'j'],
+  ['previousFile', 'k'],
+  ['nextChange', '.'],
+  ['previousChange', ','],
+  ['viewed', 'v'],
+  ['fold', 'x'],
+  ['find', 't'],
+] as const;
+
 export default function ShortcutSheet() {
   const t = useTranslations();
   const { general, goTo, onTask } = useKeyedCommands();
   const groups = [
     { title: t('palette.goTo'), rows: goTo },
     { title: t('shortcuts.onTask'), rows: onTask },
+    {
+      title: t('changeKeys.title'),
+      rows: changeKeys.map(([name, key]) => ({ label: t(`changeKeys.${name}`), keys: [key] })),
+    },
     { title: t('palette.general'), rows: [{ label: t('palette.title'), keys: [paletteChord()] }, ...general] },
   ];
   return (

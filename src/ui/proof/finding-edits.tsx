@@ -16,10 +16,10 @@ export default function FindingEdits({ task, paths, startsOpen }: FindingEditsPr
   const { isReady } = useWorkspaceAccess(task);
   const groups = useChanges({ taskId, isReady }).data ?? [];
   const scope = { taskId, isReady, snapshotId: undefined, split: false, picksLines: false };
-  const changed = groups.flatMap(({ repositoryId: id, name, files }) => {
+  const changed = groups.flatMap(({ repositoryId: id, name, from, files }) => {
     const prefix = task.repositories.length > 1 ? `${name}/` : '';
     return files.map((file) => ({
-      repository: { id, name },
+      repository: { id, name, from },
       file,
       names: [file.path, file.previousPath].map((path) => path && prefix + path),
     }));
@@ -33,6 +33,7 @@ export default function FindingEdits({ task, paths, startsOpen }: FindingEditsPr
         repository={found.repository}
         file={found.file}
         startsOpen={startsOpen}
+        loadsAtOnce
       />
     ) : (
       <code key={path} className="wrap-anywhere text-muted text-xs">

@@ -5,6 +5,7 @@ import { checks } from '../en/checks';
 import { comments } from '../en/comments';
 import { control } from '../en/control';
 import { details } from '../en/details';
+import { diff } from '../en/diff';
 import { feedback } from '../en/feedback';
 import { forges } from '../en/forges';
 import { intake } from '../en/intake';
@@ -61,6 +62,7 @@ export const en = {
   ...agents,
   ...welcome,
   ...details,
+  ...diff,
   ...workspaceNotes,
   ...workspaceFailure,
 };

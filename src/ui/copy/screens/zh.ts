@@ -5,6 +5,7 @@ import { checks } from '../zh/checks';
 import { comments } from '../zh/comments';
 import { control } from '../zh/control';
 import { details } from '../zh/details';
+import { diff } from '../zh/diff';
 import { feedback } from '../zh/feedback';
 import { forges } from '../zh/forges';
 import { intake } from '../zh/intake';
@@ -60,6 +61,7 @@ export const zh = {
   ...agents,
   ...welcome,
   ...details,
+  ...diff,
   ...workspaceNotes,
   ...workspaceFailure,
 };

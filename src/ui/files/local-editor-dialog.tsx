@@ -1,0 +1,79 @@
+import { useState } from 'react';
+import { useTranslations } from 'use-intl';
+import type { Task } from '@/domain/task';
+import { useWorkspaceOf } from '@/store/runtime-store';
+import { Copyable } from '../kit/copyable';
+import { Field, Input, Select } from '../kit/field';
+import { FormDialog } from '../kit/form-dialog';
+import { editorLink, type LocalEditor, localEditors, SSH_HOST } from './editor-links';
+
+const EDITOR_KEY = 'taskproof.local-editor';
+const HOST_KEY = 'taskproof.ssh-host';
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+
+const isEditor = (name: string | null): name is LocalEditor => name !== null && Object.hasOwn(localEditors, name);
+
+export interface LocalEditorProps {
+  task: Task;
+  onClose(): void;
+}
+
+export default function LocalEditorDialog({ task, onClose }: LocalEditorProps) {
+  const t = useTranslations('localEditor');
+  const { paths, sandboxed } = useWorkspaceOf(task);
+  const [folder, setFolder] = useState(paths[0] ?? '');
+  const usualHost = LOOPBACK.includes(location.hostname) ? '' : location.hostname;
+
+  function open(text: (name: string) => string) {
+    const editor = text('editor');
+    if (!isEditor(editor)) return;
+    localStorage.setItem(EDITOR_KEY, editor);
+    localStorage.setItem(HOST_KEY, text('host'));
+    // The dialog stays, since a browser does not tell whether the editor is installed.
+    location.assign(editorLink(editor, folder, text('host')));
+  }
+
+  return (
+    <FormDialog
+      title={t('title')}
+      description={t('hint')}
+      submitLabel={t('open')}
+      closeLabel={t('close')}
+      action={{ busy: false, error: null }}
+      onSubmit={open}
+      onClose={onClose}
+    >
+      {sandboxed && <p className="rounded-md bg-warn-wash px-3 py-2">{t('sandboxed')}</p>}
+      <Field label={t('editor')}>
+        <Select name="editor" defaultValue={localStorage.getItem(EDITOR_KEY) ?? undefined}>
+          {Object.entries(localEditors).map(([editor, name]) => (
+            <option key={editor} value={editor}>
+              {name}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Field label={t('host')} hint={t('hostHint')}>
+        <Input
+          name="host"
+          pattern={SSH_HOST}
+          title={t('hostHint')}
+          autoCapitalize="none"
+          defaultValue={localStorage.getItem(HOST_KEY) ?? usualHost}
+        />
+      </Field>
+      {paths.length > 1 && (
+        <Field label={t('repository')}>
+          <Select value={folder} onChange={(event) => setFolder(event.target.value)}>
+            {paths.map((path) => (
+              <option key={path} value={path}>
+                {path.slice(path.lastIndexOf('/') + 1)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
+      <Copyable label={t('folder')} text={folder} />
+    </FormDialog>
+  );
+}
