@@ -5,6 +5,7 @@ import { type CommentThread, threadsOn } from '@/domain/comment';
 import { AppError } from '@/domain/error';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
+import { useRecordLookInPassing } from '../changes/looks';
 import { Button } from '../kit/button';
 import { Checkbox } from '../kit/checkbox';
 import { FormDialog } from '../kit/form-dialog';
@@ -59,9 +60,11 @@ function SendThreadsDialog({ taskId, offered, planningSessionId, onClose }: Send
   const threadIds = offered.map(({ thread }) => thread.id).filter((id) => ticked.includes(id));
   const sendOnce = useSendOnce(`send threads ${taskId}`);
   const reread = useRereadThreads(taskId);
+  const recordLook = useRecordLookInPassing(taskId);
   const send = useAction(
     async () => {
       if (threadIds.length === 0) throw new AppError('validation', t('none'));
+      if (offered.some(({ thread }) => thread.subject.kind === 'lines')) await recordLook();
       const planning = planningSessionId ? { sessionId: planningSessionId, planFirst: true } : {};
       await sendOnce((requestKey) => api.comments.send.mutate({ taskId, threadIds, requestKey, ...planning }));
       await reread();
