@@ -6,8 +6,7 @@ import { button, showPanel, test } from './support/fixtures.js';
 
 const PRICES = Array.from({ length: 100 }, (_, index) => `const price${index + 1} = ${index + 1};\n`).join('');
 const REPRICED = PRICES.replace('= 10;', '= 999;').replace('= 70;', '= 777;');
-const square = (size) =>
-  `<svg xmlns="http://www.w3.org/2000/svg" width="${size}" height="${size}"><rect width="100%" height="100%"/></svg>`;
+const square = (page, size) => page.screenshot({ clip: { x: 0, y: 0, width: size, height: size } });
 
 const card = (page, path) => page.getByRole('group', { name: path, exact: true });
 const heading = (page, path) => card(page, path).locator('[data-heading]');
@@ -41,19 +40,25 @@ test('a diff marks syntax and words, unfolds its context, and names what is not 
 }) => {
   const { folder } = await openChange(
     { page, app, program, scratch },
-    { 'prices.ts': PRICES, 'run.sh': 'ls\n', 'old.md': 'Notes\n', 'logo.svg': square(8), 'spaced.py': 'a=1\n' },
-    { 'prices.ts': REPRICED, 'logo.svg': square(24), 'spaced.py': 'a = 1\n', 'Cargo.lock': 'pinned\n' },
+    {
+      'prices.ts': PRICES,
+      'run.sh': 'ls\n',
+      'old.md': 'Notes\n',
+      'logo.png': await square(page, 8),
+      'spaced.py': 'a=1\n',
+    },
+    { 'prices.ts': REPRICED, 'logo.png': await square(page, 24), 'spaced.py': 'a = 1\n', 'Cargo.lock': 'pinned\n' },
   );
   renameSync(join(folder, 'old.md'), join(folder, 'notes.md'));
   chmodSync(join(folder, 'run.sh'), 0o755);
   await expect
     .poll(listedPaths(page))
-    .toEqual(['logo.svg', 'notes.md', 'prices.ts', 'run.sh', 'spaced.py', 'Cargo.lock']);
+    .toEqual(['logo.png', 'notes.md', 'prices.ts', 'run.sh', 'spaced.py', 'Cargo.lock']);
   await expect(heading(page, 'notes.md')).toContainText('old.md → notes.md');
   await expect(heading(page, 'run.sh')).toContainText('Now executable');
   await expect(heading(page, 'Cargo.lock')).toHaveAttribute('aria-expanded', 'false');
-  await expect(page.getByAltText('logo.svg, before')).toHaveJSProperty('naturalWidth', 8);
-  await expect(page.getByAltText('logo.svg, after')).toHaveJSProperty('naturalWidth', 24);
+  await expect(page.getByAltText('logo.png, before')).toHaveJSProperty('naturalWidth', 8);
+  await expect(page.getByAltText('logo.png, after')).toHaveJSProperty('naturalWidth', 24);
 
   const prices = card(page, 'prices.ts');
   await expect(prices.locator('mark')).toHaveText(['10', '999', '70', '777']);
@@ -185,7 +190,7 @@ test('a hunk and a file are reverted, and what an editor would damage is refused
 
   await button(page, 'Revert this change…').first().click();
   await button(page, 'Revert').click();
-  await expect(line(page, '= 999;')).toBeHidden();
+  await expect(card(page, 'prices.ts').locator('mark')).toHaveText(['70', '777']);
   expect(read('prices.ts')).toBe(PRICES.replace('= 70;', '= 777;'));
   await chooseForFile(page, 'prices.ts', 'Revert file…');
   await button(page, 'Revert').click();

@@ -31,6 +31,8 @@ export interface DiffRow {
   lacksNewline?: true;
 }
 
+export const rowKey = ({ oldLine, newLine }: DiffRow) => `${oldLine} ${newLine}`;
+
 export type DiffSide = 'old' | 'new';
 
 export function numberLines({ oldStart, newStart, lines }: Hunk): DiffRow[] {

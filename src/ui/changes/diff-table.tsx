@@ -3,9 +3,8 @@ import { CircleOff } from 'lucide-react';
 import { Fragment, type ReactNode, useMemo } from 'react';
 import { useTranslations } from 'use-intl';
 import { changedWords, type Span } from '@/domain/changed-words';
-import { type DiffRow, type DiffSide, pairRows } from '@/domain/diff';
+import { type DiffRow, type DiffSide, pairRows, rowKey } from '@/domain/diff';
 import { type DiffSection, rowsOf, unbrokenRuns } from '@/domain/diff-layout';
-import { rowKey } from './diff-view';
 import { LineText } from './line-text';
 import type { LineComments } from './use-line-comments';
 import { useLinePicker } from './use-line-picker';
@@ -144,8 +143,8 @@ export function DiffTable({
   return (
     <table className="w-full font-mono text-xs/5 [tab-size:4]">
       {sections.map((section, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a hunk's line numbers change whenever the agent writes above it
         <tbody
+          // biome-ignore lint/suspicious/noArrayIndexKey: a hunk's line numbers change whenever the agent writes above it
           key={index}
           data-hunk={section.hunk ? '' : undefined}
           className="scroll-mt-[calc(var(--pinned,0px)+2.25rem)]"

@@ -1,12 +1,10 @@
 import { Suspense } from 'react';
-import type { DiffRow, FileDiff } from '@/domain/diff';
+import type { FileDiff } from '@/domain/diff';
 import { Loading } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { withScreenMessages } from '../shell/screen-messages';
 
 const PlainDiff = onDemand(() => withScreenMessages(import('./plain-diff')));
-
-export const rowKey = ({ oldLine, newLine }: DiffRow) => `${oldLine} ${newLine}`;
 
 /** A diff that is only read, such as an edit in the chat. */
 export function DiffView({ diff }: { diff: FileDiff }) {

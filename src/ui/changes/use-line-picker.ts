@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useRef, useState } from 'react';
 import type { DiffRow, DiffSide } from '@/domain/diff';
+import { rowKey } from '@/domain/diff';
 import { useIsTouch } from '../kit/use-media';
-import { rowKey } from './diff-view';
 import type { LineComments } from './use-line-comments';
 
 /** `column` is set side by side, where a range keeps to one side. */

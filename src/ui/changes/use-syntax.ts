@@ -1,9 +1,9 @@
 import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import type { DiffRow } from '@/domain/diff';
+import { rowKey } from '@/domain/diff';
 import { isWorthColouring } from '../kit/code';
 import type { highlightLines, Token } from '../kit/highlight-lines';
-import { rowKey } from './diff-view';
 
 /** Shown rows are worth more waiting than a whole file is. */
 const LONGEST_SHOWN_CHARACTERS = 200_000;

@@ -8,9 +8,10 @@ import { buttonClass, IconButton } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
 import { useReturnFocus } from '../kit/use-return-focus';
 import { filesKey } from '../workspace/use-workspace-access';
-import { FileEditor, useEditing } from './editing';
+import { useEditing } from './editing';
 import { FileText } from './file-text';
 import type { Browser } from './file-tree';
+import { FileEditor } from './lazy-file-editor';
 import { type OpenedFile, rawFileUrl } from './opened-file';
 
 export function FileViewer({

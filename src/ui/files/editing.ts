@@ -1,15 +1,8 @@
 // Which files a person is editing. An edit that differs from the file is a draft, which outlives the panel and a reload.
-import { Suspense } from 'react';
 import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { useDrafts } from '@/store/draft-storage';
-import { Loading } from '../kit/feedback';
-import { onDemand } from '../kit/on-demand';
-import { withScreenMessages } from '../shell/screen-messages';
-import type { FileEditorProps } from './file-editor';
 import type { FileAddress } from './opened-file';
-
-const Editor = onDemand(() => withScreenMessages(import('./file-editor')));
 
 /** By draft name: editors that are open, with or without a draft. */
 const useOpenEditors = create<Record<string, boolean | undefined>>(() => ({}));
@@ -39,12 +32,4 @@ export function useUnsavedFiles(taskId: string): FileAddress[] {
     const [repositoryId = '', ...words] = name.slice(prefix.length).split(' ');
     return { repositoryId, path: words.join(' ') };
   });
-}
-
-export function FileEditor(props: FileEditorProps) {
-  return (
-    <Suspense fallback={<Loading />}>
-      <Editor key={draftNameOf(props.taskId, props.address)} {...props} />
-    </Suspense>
-  );
 }
