@@ -36,7 +36,7 @@ export interface FileEditorProps {
 
 /** Until something is typed it follows the file. After that, a change to the file is a conflict for the person to settle. */
 export default function FileEditor({ taskId, address, isReady, line, className }: FileEditorProps) {
-  const t = useTranslations('editor');
+  const t = useTranslations('fileEditor');
   const queries = useQueryClient();
   const { path } = address;
   const name = draftNameOf(taskId, address);

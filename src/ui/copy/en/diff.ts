@@ -57,7 +57,7 @@ export const diff = {
       done: 'Reverted in {path}',
     },
   },
-  editor: {
+  fileEditor: {
     label: 'Text of {path}',
     save: 'Save',
     saved: 'Saved {path}',

@@ -57,7 +57,7 @@ export const diff = {
       done: '已还原 {path} 中的变更',
     },
   },
-  editor: {
+  fileEditor: {
     label: '{path} 的内容',
     save: '保存',
     saved: '已保存 {path}',
