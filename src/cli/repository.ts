@@ -18,6 +18,7 @@ interface RepositoryOptions {
   checksIn?: CheckPlace;
   accept?: boolean;
   setup?: string;
+  preview?: string;
   submodules?: boolean;
   var?: Variable[];
   secret?: Variable[];
@@ -31,6 +32,7 @@ const describeSettings = ({
   testPaths,
   checksIn,
   setupCommand,
+  previewCommand,
   submodules,
   variables,
 }: Repository) =>
@@ -41,6 +43,7 @@ const describeSettings = ({
     ['tests', testPaths.join(' ')],
     ['checks in', checksIn],
     ['set-up', setupCommand],
+    ['preview', previewCommand],
     ['submodules', submodules ? 'yes' : 'no'],
     ...variables.map(({ name, value }) => (value === null ? ['secret', name] : ['variable', `${name}=${value}`])),
   ]);
@@ -117,6 +120,7 @@ export function addRepositoryCommand(program: Command) {
     )
     .addOption(new Option('--checks-in <place>', 'where its checks run').choices(checkPlaces))
     .option('--setup <line>', 'a shell command to run in each; "" for none')
+    .option('--preview <line>', 'a shell command that serves its app on $PORT; "" for none')
     .option('--submodules', 'check out its submodules')
     .option('--no-submodules')
     .option(
@@ -133,6 +137,7 @@ export function addRepositoryCommand(program: Command) {
         testPaths: options.tests?.split(' ').filter(Boolean),
         checksIn: options.checksIn,
         setupCommand: options.setup,
+        previewCommand: options.preview,
         submodules: options.submodules,
         setVariables: [...(options.var ?? []), ...(options.secret ?? [])],
         unsetVariables: options.unset,

@@ -11,6 +11,7 @@ interface ServeOptions {
   port: number;
   host: string;
   publicUrl?: URL;
+  previewUrl?: URL;
   idleMinutes: number;
 }
 
@@ -35,12 +36,19 @@ function origin(value: string) {
   throw new InvalidArgumentError('Give an address without a path, such as https://tasks.example.com.');
 }
 
+function wildcardOrigin(value: string) {
+  const url = /^https?:\/\/\*\.[^*@]+$/i.test(value) && URL.canParse(value) ? new URL(value) : null;
+  if (url?.pathname === '/') return url;
+  throw new InvalidArgumentError('Give an address whose host begins with "*.", such as https://*.preview.example.com.');
+}
+
 export const withServeOptions = (command: Command) =>
   command
     .option('--port <n>', 'the port; 0 picks a free one', port, 8765)
     .option('--host <host>', 'the address to listen on', '127.0.0.1')
     .option('--public-url <url>', 'the address that browsers use, if it has a host name', origin)
-    .option('--idle-minutes <n>', 'how long an idle agent keeps running', minutes, 15)
+    .option('--preview-url <url>', 'a wildcard address for previews (default: a port for each)', wildcardOrigin)
+    .option('--idle-minutes <n>', 'how long an idle agent or preview keeps running', minutes, 15)
     .option('--max-agents <n>', 'agents at a time (default: 4 a core, and at most one a GB of memory)', count)
     .option('--max-jobs <n>', 'set-ups and checks at a time (default: one a core)', count)
     .option('--max-runs <n>', 'scheduled runs at a time (default: 4)', count)

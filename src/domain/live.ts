@@ -26,6 +26,8 @@ export interface Repository extends RepositoryRemote {
   testPaths: string[];
   checksIn: CheckPlace;
   setupCommand: string;
+  /** Serves its app on `PORT`. Empty if it has no preview. */
+  previewCommand: string;
   submodules: boolean;
   variables: ShownVariable[];
   /** The forge that it is on, and its name there. `forgePath` means nothing without `forgeId`. */

@@ -16,3 +16,7 @@ export const PROJECT_HEADER = 'x-taskproof-project';
 export const PROJECT_PARAMETER = 'project';
 /** Where the stdio MCP server was launched. Like the project, it is in base64url. */
 export const DIRECTORY_HEADER = 'x-taskproof-directory';
+
+/** A page names its own sign-in by a tag, which it gets in this header and sends as this parameter. */
+export const SIGN_IN_TAG_HEADER = 'x-taskproof-sign-in';
+export const SIGN_IN_TAG_PARAMETER = 'signIn';

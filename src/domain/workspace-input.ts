@@ -103,6 +103,9 @@ export const repositorySettingsInput = z.object({
   testPaths: z.array(requiredText(500)).max(100).optional(),
   checksIn: z.enum(checkPlaces).optional(),
   setupCommand: text(10_000).optional(),
+  previewCommand: text(10_000)
+    .transform((line) => line.trim().replaceAll('\r\n', '\n'))
+    .optional(),
   submodules: z.boolean().optional(),
   /** Variables that neither names stay as they are. */
   setVariables: z.array(variable).max(limits.repositoryVariables).optional(),

@@ -1,6 +1,6 @@
 // The seam between the server and the machine on which work happens. The server imports nothing else from this folder.
 
-import type { Readable, Writable } from 'node:stream';
+import type { Duplex, Readable, Writable } from 'node:stream';
 import type { Environment } from '@/common/environment';
 import type { BuiltInKind } from '@/domain/agent';
 import type { GitState } from '@/domain/control';
@@ -26,6 +26,8 @@ export interface Host {
   launch(launch: Launch): Promise<HostProcess>;
   /** Runs a program that may hang, prompt or fork, such as a check, to its end or its time limit. */
   run(command: Command): Promise<CommandResult>;
+  /** Starts a program that is to listen on the free port that its `PORT` names. */
+  serve(launch: Launch): Promise<HostServer>;
   terminal(launch: Launch, onOutput: (text: string) => void): Promise<HostTerminal>;
   /** One GET, with no redirect followed, to an address that the workspace's programs may reach. */
   fetch(workspace: WorkspaceRef, url: string, signal: AbortSignal): Promise<HttpAnswer>;
@@ -168,6 +170,13 @@ export interface HostProcess {
   /** Settles once the program and its children are gone, with its exit code, or null if nobody saw one. */
   exited: Promise<number | null>;
   end(): Promise<void>;
+}
+
+export interface HostServer extends HostProcess {
+  /** As the program knows it. It means nothing on the server's own machine. */
+  port: number;
+  /** A byte stream to that port, and to no other. Fails while nothing listens there. */
+  connect(): Promise<Duplex>;
 }
 
 export interface HostTerminal {

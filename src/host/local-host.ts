@@ -17,6 +17,7 @@ import { createFiles } from './files/local-files';
 import type { Host, ProcessRecords, SandboxPolicy } from './host';
 import { Layout } from './layout';
 import { GATEWAY_URL } from './network/address';
+import { dialLoopback, findFreePort } from './network/loopback';
 import { runCommand } from './process/run-command';
 import { Supervisor } from './process/supervisor';
 import { createRemotes } from './remotes/local-remotes';
@@ -58,6 +59,12 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
   return {
     launch,
     run,
+    async serve(given) {
+      const port = await findFreePort();
+      const program = { ...given, env: { ...given.env, PORT: String(port) } };
+      if (program.workspace?.sandboxed) return sandboxes.serve(program, program.workspace, port);
+      return { ...(await supervisor.launch(program)), port, connect: () => dialLoopback(port) };
+    },
     terminal: (program, onOutput) =>
       program.workspace?.sandboxed
         ? sandboxes.terminal(program, program.workspace, onOutput)

@@ -2,7 +2,7 @@ import { type Logger, pino, stdSerializers } from 'pino';
 import { type Clock, systemClock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
 import { createApp } from './api/http/app';
-import { Listener } from './api/listener';
+import { Listener, listenerOf } from './api/listener';
 import { RequestGuard } from './api/request-guard';
 import { createSockets } from './api/sockets';
 import { upgrade } from './backup/backup';
@@ -18,6 +18,7 @@ export interface ServerOptions {
   host: string;
   port: number;
   publicUrl?: URL;
+  previewUrl?: URL;
   idleMinutes: number;
   maxAgents?: number;
   maxJobs?: number;
@@ -75,6 +76,7 @@ export async function startServer(options: ServerOptions) {
       logger,
       env,
       address: { url, host, publicUrl },
+      previewUrl: options.previewUrl,
       maxAgents: options.maxAgents,
       maxJobs: options.maxJobs,
       runLimits: {
@@ -134,7 +136,8 @@ export async function startServer(options: ServerOptions) {
     closers.push(() => Promise.all([sockets.close(), listener.finish()]));
     // First of all, or a database that is away would keep the agents from being ended.
     closers.push(database.stopWaiting);
-    listener.serve(createApp(services, guard).fetch, sockets.upgrade);
+    const own = { respond: listenerOf(createApp(services, guard).fetch), upgrade: sockets.upgrade };
+    listener.serve((request) => services.previewOrigins.handlerFor(request) ?? own);
 
     const claimToken = await accounts.issueClaimToken();
     await folder.announce({ url, token: authenticator.localToken });

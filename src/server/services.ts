@@ -36,6 +36,8 @@ import { Importer } from './observed/importer';
 import { ObservedCommands } from './observed/observed-commands';
 import { OutsideRecords } from './observed/outside-records';
 import { reactForLogs } from './observed/reactions';
+import { PreviewOrigins } from './previews/preview-origins';
+import { PreviewService } from './previews/preview-service';
 import { AgentRecords } from './proof/agent-records';
 import { AgentTasks } from './proof/agent-tasks';
 import { AttentionQueries } from './proof/attention';
@@ -107,6 +109,7 @@ interface Foundations {
   logger: Logger;
   env: Environment;
   address: Address;
+  previewUrl?: URL;
   idleMs: number;
   runLimits: RunLimits;
   /** Left out, these follow from the host's cores and memory. */
@@ -133,6 +136,9 @@ export function createServices(foundations: Foundations) {
   const sandbox = new SandboxCommands(log, host);
   const accounts = new Accounts(log, clock);
   const devices = new Devices(log, clock);
+  const authenticator = new Authenticator(log, devices);
+  const { previewUrl } = foundations;
+  const previewOrigins = new PreviewOrigins({ log, clock, authenticator, boundHost: address.host, previewUrl });
   const presence = new Presence(db, clock);
   const push = new Push({ db, clock, logger, env, publicUrl });
   const programs = new Programs(folder, env);
@@ -204,7 +210,9 @@ export function createServices(foundations: Foundations) {
     push,
     // It paces requests and decides nothing, so it goes by real time.
     calls: new CallQueue(systemClock),
-    authenticator: new Authenticator(log, devices),
+    authenticator,
+    previewOrigins,
+    previews: new PreviewService({ ...basics, workspaces, origins: previewOrigins }),
     accountLinks: new AccountLinks(log, accounts, reach),
     invitations: new Invitations(log, clock, reach),
     members: new Members(log),

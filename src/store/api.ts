@@ -1,9 +1,11 @@
 import { createTRPCClient, httpLink, retryLink } from '@trpc/client';
 import { nanoid } from 'nanoid';
 import { errorFromBody, serverErrorIn } from '@/domain/api-error';
+import { SIGN_IN_TAG_HEADER } from '@/domain/local-api';
 import type { AppRouter } from '@/server/api/trpc/router';
 import { inProject } from './open-project';
 import { markAsPress, repeatAsRetryLink } from './repeat-as-retry';
+import { keepSignInTag } from './sign-in-tag';
 
 const MOST_TRIES = 3;
 
@@ -35,6 +37,8 @@ export async function callRoute<Reply>(path: string, body?: Blob | object): Prom
     body && { method: 'POST', body: body instanceof Blob ? body : JSON.stringify(body) },
   );
   if (!response.ok) throw await errorOfResponse(response);
+  const tag = response.headers.get(SIGN_IN_TAG_HEADER);
+  if (tag) keepSignInTag(tag);
   return response.json();
 }
 

@@ -60,7 +60,7 @@ export function addFeed(feed: Feed) {
 
 function openSocket() {
   const client = createWSClient({
-    url: inProject(`${location.origin.replace(/^http/, 'ws')}/trpc`),
+    url: () => inProject(`${location.origin.replace(/^http/, 'ws')}/trpc`),
     keepAlive: { enabled: true, intervalMs: 10_000, pongTimeoutMs: 5000 },
     retryDelayMs: (attempt) => Math.min(250 * 2 ** attempt, 4000),
   });

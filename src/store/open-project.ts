@@ -1,4 +1,5 @@
-import { PROJECT_PARAMETER } from '@/domain/local-api';
+import { PROJECT_PARAMETER, SIGN_IN_TAG_PARAMETER } from '@/domain/local-api';
+import { signInTag } from './sign-in-tag';
 
 const STORAGE_KEY = 'taskproof.project';
 
@@ -35,9 +36,12 @@ globalThis.addEventListener?.('pageshow', () => {
   if (current) remember(current);
 });
 
+const withParameter = (url: string, name: string, value: string | null | undefined) =>
+  value ? `${url}${url.includes('?') ? '&' : '?'}${name}=${value}` : url;
+
 /** Every URL of the server's that the page fetches or links to goes through this. */
 export const inProject = (url: string) =>
-  current === undefined ? url : `${url}${url.includes('?') ? '&' : '?'}${PROJECT_PARAMETER}=${current}`;
+  withParameter(withParameter(url, PROJECT_PARAMETER, current), SIGN_IN_TAG_PARAMETER, signInTag());
 
 /** Everything that the browser keeps about a project, and not under a task's or a chat's id, is named by this. */
 export const projectKey = (name: string) => `${current ?? lastProjectId()} ${name}`;

@@ -1,26 +1,11 @@
-import type { IncomingHttpHeaders, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders } from 'node:http';
 import { pipeline } from 'node:stream/promises';
+import { bodyFramingHeaders, endToEndHeaders, UPGRADE_HEADERS, withoutHeaders } from '@/common/http-headers';
 import { type Exchange, SocketExchange } from './exchange';
 import { sendUpstream, type UpstreamAnswer, type UpstreamRequest } from './upstream-request';
 
-const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect)$/;
-
-export const withoutHeaders = (headers: IncomingHttpHeaders, isDropped: (name: string) => boolean) =>
-  Object.fromEntries(Object.entries(headers).filter(([name]) => !isDropped(name)));
-
-/** The headers that are meant for the far end, and not for this one connection. */
-export function endToEndHeaders({ headers }: IncomingMessage): IncomingHttpHeaders {
-  const named = headers.connection?.toLowerCase().split(/\s*,\s*/) ?? [];
-  return withoutHeaders(headers, (name) => HOP_BY_HOP.test(name) || named.includes(name));
-}
-
-/** Taken from what was parsed. A body that went out unframed would be read as a second, unchecked request. */
-function framingHeaders(exchange: Exchange): OutgoingHttpHeaders {
-  if (exchange instanceof SocketExchange) return { connection: 'Upgrade', upgrade: 'websocket' };
-  const { 'transfer-encoding': encoding, 'content-length': length } = exchange.request.headers;
-  if (encoding) return { 'transfer-encoding': 'chunked' };
-  return length ? { 'content-length': length } : {};
-}
+const framingHeaders = (exchange: Exchange) =>
+  exchange instanceof SocketExchange ? UPGRADE_HEADERS : bodyFramingHeaders(exchange.request);
 
 type Target = Pick<UpstreamRequest, 'route' | 'url' | 'pool'> & { headers: IncomingHttpHeaders };
 
@@ -40,7 +25,7 @@ export async function relayAnswer(
   headers = endToEndHeaders(response),
 ) {
   if (upgraded && exchange instanceof SocketExchange) {
-    exchange.sendHead(101, 'Switching Protocols', { ...headers, connection: 'Upgrade', upgrade: 'websocket' });
+    exchange.sendHead(101, 'Switching Protocols', { ...headers, ...UPGRADE_HEADERS });
     return exchange.tunnel(upgraded);
   }
   const body = exchange.answer(response.statusCode ?? 502, response.statusMessage ?? '', headers);

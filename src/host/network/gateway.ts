@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import { withoutHeaders } from '@/common/http-headers';
 import { messageOf } from '@/domain/error';
 import type { LocalApi } from '@/domain/local-api';
 import { parseDestination } from '@/domain/network-address';
 import { endpointOf, type NetworkAccess } from './admit';
 import { type Exchange, formatHead, PlainExchange, SocketExchange } from './exchange';
-import { withoutHeaders } from './forward';
 import { GatewayError } from './gateway-error';
 import { type ProviderKey, ProviderRelay } from './provider-keys';
 import { proxyRequest, proxyTunnel } from './proxy';

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Environment } from '@/common/environment';
+import { endToEndHeaders } from '@/common/http-headers';
 import { endpointOf } from './admit';
 import type { Exchange } from './exchange';
-import { endToEndHeaders, forwardRequest, relayAnswer } from './forward';
+import { forwardRequest, relayAnswer } from './forward';
 import { GatewayError, upstreamError } from './gateway-error';
 import { serverProxyFor } from './server-proxy';
 import { ConnectionPool } from './upstream-request';

@@ -1,8 +1,9 @@
+import { endToEndHeaders } from '@/common/http-headers';
 import type { Endpoint } from '@/domain/network-address';
 import { admit, endpointOf, type NetworkAccess } from './admit';
 import { connect } from './connect';
 import type { Exchange, SocketExchange } from './exchange';
-import { endToEndHeaders, forwardRequest, relayAnswer } from './forward';
+import { forwardRequest, relayAnswer } from './forward';
 
 export async function proxyTunnel(access: NetworkAccess, exchange: SocketExchange, endpoint: Endpoint) {
   // A tunnel names no scheme, and some clients tunnel plain HTTP too.

@@ -1,8 +1,9 @@
+import { endToEndHeaders, withoutHeaders } from '@/common/http-headers';
 import { digest } from '@/common/secret';
 import type { LocalApi } from '@/domain/local-api';
 import { endpointOf } from './admit';
 import type { Exchange } from './exchange';
-import { endToEndHeaders, forwardRequest, relayAnswer, withoutHeaders } from './forward';
+import { forwardRequest, relayAnswer } from './forward';
 import { GatewayError } from './gateway-error';
 
 /** With these, a request could pass for a person's, or for one from elsewhere. */

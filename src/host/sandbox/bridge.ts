@@ -10,7 +10,8 @@ import { dirname } from 'node:path';
 import { linkSignIn, type SignInOrders } from '../accounts/link-sign-in';
 import { lowerSessionPriority } from '../capacity/priority';
 import { GATEWAY_URL } from '../network/address';
-import { CONTROL_SOCKET, GATEWAY_SOCKET } from './paths';
+import { dialLoopback } from '../network/loopback';
+import { CONNECTED, CONTROL_SOCKET, GATEWAY_SOCKET, INBOUND_SOCKET } from './paths';
 
 export interface BridgeOrders {
   argv: string[];
@@ -21,6 +22,8 @@ export interface BridgeOrders {
   tunnels: { host: string; port: number }[];
   links: { path: string; target: string }[];
   signIn?: SignInOrders;
+  /** The one port of the sandbox that the host may reach. */
+  servedPort?: number;
 }
 
 const RECHECK_MS = 25;
@@ -51,6 +54,19 @@ function tunnel(client: Socket, destination: string) {
     }
     client.write(head.subarray(end + 4));
     join(client, gateway);
+  });
+}
+
+/** Keeps a spare connection to the host, whose first byte asks for it to be joined to the port. */
+function offerInbound(port: number) {
+  const host = connect({ path: INBOUND_SOCKET, allowHalfOpen: true }).on('error', () => {});
+  host.once('data', async () => {
+    offerInbound(port);
+    const program = await dialLoopback(port).catch(() => null);
+    if (!program) return void host.destroy();
+    host.write(CONNECTED);
+    join(host, program);
+    host.on('close', () => program.destroy());
   });
 }
 
@@ -95,7 +111,7 @@ if (getPriority() > 0) lowerSessionPriority(process.pid, getPriority()).catch(()
 
 async function main() {
   const control = connect(CONTROL_SOCKET).setEncoding('utf8');
-  const { argv, cwd, env, tunnels, links, signIn } = await readOrders(control);
+  const { argv, cwd, env, tunnels, links, signIn, servedPort } = await readOrders(control);
   const { hostname, port: gatewayPort } = new URL(GATEWAY_URL);
   await listen(hostname, Number(gatewayPort), (client) => join(client, dialGateway()));
   // A port below 1024 cannot be opened here, and is reached through the proxy only.
@@ -105,6 +121,7 @@ async function main() {
       return listen(address, port, (client) => tunnel(client, `${host}:${port}`));
     }),
   );
+  if (servedPort) offerInbound(servedPort);
   for (const link of links) makeLink(link);
   if (signIn) process.on('exit', linkSignInOrExit(signIn));
 

@@ -8,3 +8,9 @@ export const CONTROL_SOCKET = '/taskproof/control.socket';
 export const ACCOUNT_FOLDER = '/taskproof/account';
 /** Only in the sandbox of a check. It holds the files to which test runners report. */
 export const REPORT_FOLDER = '/taskproof/reports';
+/** Only in the sandbox of a program that serves a port. */
+export const INBOUND_SOCKET = '/taskproof/inbound.socket';
+
+/** On that socket, the host sends the first. The bridge answers with the second, or hangs up. */
+export const DIAL = 'd';
+export const CONNECTED = 'c';

@@ -10,7 +10,7 @@ import { loopbackPorts } from '@/domain/network-address';
 import { isWithin } from '@/domain/paths';
 import { describeRefusal, type NetworkRefusal } from '@/domain/sandbox';
 import { planSignIn, type SignInPlan } from '../accounts/sign-in-files';
-import type { HostProcess, HostTerminal, Launch, SandboxPolicy, WorkspaceRef } from '../host';
+import type { HostProcess, HostServer, HostTerminal, Launch, SandboxPolicy, WorkspaceRef } from '../host';
 import type { Layout } from '../layout';
 import { fetchThrough } from '../network/fetch-through';
 import { createGateway } from '../network/gateway';
@@ -18,9 +18,18 @@ import type { NetworkRules } from '../network/rules';
 import type { Supervisor } from '../process/supervisor';
 import { Bubblewrap } from './bubblewrap';
 import { sandboxEnvironment } from './environment';
+import { Inbound } from './inbound';
 import { explainMissingPath } from './missing-path';
 import { read, readIfThere, write } from './mounts';
-import { ACCOUNT_FOLDER, CONTROL_SOCKET, GATEWAY_SOCKET, PACKAGE_CACHE, REPORT_FOLDER, SANDBOX_HOME } from './paths';
+import {
+  ACCOUNT_FOLDER,
+  CONTROL_SOCKET,
+  GATEWAY_SOCKET,
+  INBOUND_SOCKET,
+  PACKAGE_CACHE,
+  REPORT_FOLDER,
+  SANDBOX_HOME,
+} from './paths';
 import type { SandboxPlanner } from './sandbox-plan';
 import { SandboxSockets } from './sandbox-sockets';
 
@@ -38,6 +47,12 @@ interface SandboxDeps {
 }
 
 type Start = 'program' | 'terminal' | 'sign_in';
+
+/** A port of the sandbox, and the socket through which the host reaches it. */
+interface ServedPort {
+  port: number;
+  socket: string;
+}
 
 interface RunningProgram {
   workspaceId: string;
@@ -70,10 +85,10 @@ export class Sandboxes {
   }
 
   /** What the sandbox has to say, such as why it refused a host, is added to the program's standard error. */
-  async launch(launch: Launch, workspace: WorkspaceRef): Promise<HostProcess> {
+  async launch(launch: Launch, workspace: WorkspaceRef, served?: ServedPort): Promise<HostProcess> {
     const stderr = new PassThrough();
     const tell = (text: string) => stderr.writable && stderr.write(`${text}\n`);
-    const sandbox = await this.prepare(launch, workspace, 'program', tell);
+    const sandbox = await this.prepare(launch, workspace, 'program', tell, served);
     const child = await this.deps.supervisor.launch(sandbox.program).catch(sandbox.closeAndRethrow);
     const lastWords = keepTail(child.stderr);
     child.stderr.pipe(stderr, { end: false });
@@ -98,6 +113,18 @@ export class Sandboxes {
         await exited;
       },
     });
+  }
+
+  async serve(launch: Launch, workspace: WorkspaceRef, port: number): Promise<HostServer> {
+    const inbound = new Inbound();
+    const close = () => inbound.close();
+    const socket = await this.sockets.listen(inbound.server);
+    const program = await this.launch(launch, workspace, { port, socket }).catch((error) => {
+      close();
+      throw error;
+    });
+    program.exited.then(close, close);
+    return { ...program, port, connect: () => inbound.connect() };
   }
 
   terminal(launch: Launch, workspace: WorkspaceRef, onOutput: (text: string) => void) {
@@ -185,7 +212,13 @@ export class Sandboxes {
     };
   }
 
-  private async prepare(launch: Launch, workspace: WorkspaceRef, start: Start, tell: (text: string) => void) {
+  private async prepare(
+    launch: Launch,
+    workspace: WorkspaceRef,
+    start: Start,
+    tell: (text: string) => void,
+    served?: ServedPort,
+  ) {
     const { layout, planner, env: serverEnv } = this.deps;
     const { projectId, purpose, argv, cwd, tools, account, providerKeys, readable = [], reportFiles = [] } = launch;
     const signIn = signInPlanOf(launch, start);
@@ -218,6 +251,7 @@ export class Sandboxes {
       cwd,
       env: { ...this.environment(launch.env, hasPackageCache), ...signIn.env },
       signIn: signIn.orders,
+      servedPort: served?.port,
       tunnels: loopbackPorts(settings.allowedHosts),
       // So that a mounted ~/.npmrc is found under the sandbox's own HOME.
       links: settings.mounts
@@ -236,6 +270,7 @@ export class Sandboxes {
       const sockets = [
         read(await this.sockets.listen(gateway.server), GATEWAY_SOCKET),
         read(control.path, CONTROL_SOCKET),
+        ...(served ? [read(served.socket, INBOUND_SOCKET)] : []),
       ];
       const hasTerminal = start !== 'program';
       const command = await this.bubblewrap.command([...mounts, ...sockets], BRIDGE_ARGV, { hasTerminal });

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { systemClock, within } from '@/common/clock';
+import type { RequestHandler } from '@/common/request-handler';
 import { AppError } from '@/domain/error';
 
 /** `bindings` holds Node's own request, whose socket knows the peer's address. */
 type Respond = (request: Request, bindings: object) => Response | Promise<Response>;
-type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => unknown;
+type Route = (request: IncomingMessage) => RequestHandler;
 
 const FINISH_MS = 3000;
 const SWEEP_MS = 20;
@@ -22,16 +22,17 @@ function copyable(request: Request) {
   return new Request(url, streamed);
 }
 
-/** The one port. It is bound first and served later; what arrives in between waits. */
+export const listenerOf = (respond: Respond) =>
+  getRequestListener((request, bindings) => respond(copyable(request), bindings), { overrideGlobalObjects: false });
+
+/** The server's port. It is bound first and served later; what arrives in between waits. */
 export class Listener {
-  private start: (respond: Respond) => void = () => {};
-  private readonly ready = new Promise<Respond>((resolve) => {
+  private start: (route: Route) => void = () => {};
+  private readonly ready = new Promise<Route>((resolve) => {
     this.start = resolve;
   });
-  private readonly server: Server = createServer(
-    getRequestListener(async (request, bindings) => (await this.ready)(copyable(request), bindings), {
-      overrideGlobalObjects: false,
-    }),
+  private readonly server: Server = createServer(async (request, response) =>
+    (await this.ready)(request).respond(request, response),
   );
 
   static async bind(host: string, port: number) {
@@ -57,9 +58,9 @@ export class Listener {
     return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   }
 
-  serve(respond: Respond, upgrade: Upgrade) {
-    this.server.on('upgrade', upgrade);
-    this.start(respond);
+  serve(route: Route) {
+    this.server.on('upgrade', (request, socket, head) => route(request).upgrade(request, socket, head));
+    this.start(route);
   }
 
   /** Takes no new connection, and gives the requests that have begun a moment to be answered. */

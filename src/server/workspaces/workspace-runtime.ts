@@ -12,6 +12,8 @@ import type { MadeCheckout } from './workspace-row';
 
 const SETTLE_MS = 150;
 
+export const justClosed = () => new AppError('conflict', phrase`The workspace was just closed. Try again.`);
+
 export interface WorkspaceRuntimeDeps {
   clock: Clock;
   logger: Logger;
@@ -24,6 +26,7 @@ export interface WorkspaceRuntimeDeps {
 /** What runs for an open workspace: its file watcher and its shells. Each starts when someone first needs it. */
 export class WorkspaceRuntime {
   private readonly terminals = new Map<string, Terminal>();
+  private readonly closers: (() => Promise<void>)[] = [];
   private readonly idle: Alarm;
   private readonly nextNotice: Alarm;
   private watchers: Promise<PromiseSettledResult<() => Promise<void>>[]> | null = null;
@@ -67,7 +70,7 @@ export class WorkspaceRuntime {
   /** The checkout's shell. One that has exited stays, with its last output, until someone asks for a new one. */
   terminal(checkout: MadeCheckout, { restart = false } = {}) {
     const { repositoryId } = checkout;
-    if (this.isDisposed) throw new AppError('conflict', phrase`The workspace was just closed. Try again.`);
+    if (this.isDisposed) throw justClosed();
     const existing = this.terminals.get(repositoryId);
     if (existing && !(restart && existing.hasExited)) return existing;
     const terminal = new Terminal(
@@ -78,6 +81,12 @@ export class WorkspaceRuntime {
     return terminal;
   }
 
+  /** For whatever else runs in the workspace, and must end when that closes. */
+  onDispose(close: () => Promise<void>) {
+    if (this.isDisposed) throw justClosed();
+    this.closers.push(close);
+  }
+
   async dispose() {
     this.isDisposed = true;
     this.idle.clear();
@@ -85,6 +94,7 @@ export class WorkspaceRuntime {
     const watchers = (await this.watchers) ?? [];
     await Promise.all([
       ...watchers.map((watcher) => watcher.status === 'fulfilled' && watcher.value()),
+      ...this.closers.map((close) => close()),
       ...[...this.terminals.values()].map((terminal) => terminal.close()),
     ]);
   }

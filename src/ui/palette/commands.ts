@@ -54,15 +54,17 @@ export function useKeyedCommands() {
     // On a phone the chat is inert until it has been drawn again.
     requestAnimationFrame(() => document.querySelector<HTMLElement>('[data-composer]')?.focus());
   }
-  const onTask = panels.map(
-    ({ name, icon }, index): Command => ({
-      id: name,
-      label: t('palette.showPanel', { panel: t(`task.panel.${name}`) }),
-      icon,
-      keys: [`${index + 1}`],
-      run: () => task && showPanel(task.id, name),
-    }),
-  );
+  const onTask = [...panels]
+    .sort((a, b) => a.key.localeCompare(b.key))
+    .map(
+      ({ name, icon, key }): Command => ({
+        id: name,
+        label: t('palette.showPanel', { panel: t(`task.panel.${name}`) }),
+        icon,
+        keys: [key],
+        run: () => task && showPanel(task.id, name),
+      }),
+    );
   if (mayAct) onTask.push({ id: 'write', label: t('shortcuts.write'), icon: MessageSquare, keys: ['m'], run: write });
 
   const general: Command[] = [

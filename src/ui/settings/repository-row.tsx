@@ -10,6 +10,7 @@ import { Field, Input, nonEmptyLines, Select, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
+import { PreviewCommandField } from '../preview/command-field';
 import { RepositoryOffers } from '../proposal/repository-offers';
 import { FetchButton, FetchProblem, RemoteLine } from '../repositories/remote-status';
 import { RemoveRepositoryDialog } from '../repositories/remove-repository-dialog';
@@ -69,6 +70,7 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
         testPaths: nonEmptyLines(text('tests')),
         checksIn: text('checksIn') as CheckPlace,
         setupCommand: text('setup').trim(),
+        previewCommand: text('previewCommand'),
         submodules: text('submodules') === 'true',
       });
       onClose();
@@ -86,6 +88,7 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
       <Field label={t('repositoryForm.setup')} path="setupCommand" hint={t('repositoryForm.setupHint')}>
         <Textarea name="setup" rows={setupCommand.includes('\n') ? 6 : 2} defaultValue={setupCommand} {...verbatim} />
       </Field>
+      <PreviewCommandField repository={repository} />
       <Field label={t('repositoryForm.checksIn')} hint={t('repositoryForm.checksInHint')}>
         <Select name="checksIn" defaultValue={checksIn}>
           {checkPlaces.map((place) => (

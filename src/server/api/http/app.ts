@@ -40,6 +40,7 @@ export function createApp(services: Services, guard: RequestGuard) {
           scriptSrc: [...SELF, "'unsafe-inline'"],
           styleSrc: [...SELF, "'unsafe-inline'"],
           imgSrc: [...SELF, 'data:'],
+          frameSrc: [services.previewOrigins.frameSource],
           baseUri: ["'none'"],
           frameAncestors: ["'none'"],
         },

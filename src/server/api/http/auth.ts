@@ -1,27 +1,29 @@
 import { getConnInfo } from '@hono/node-server/conninfo';
 import { type Context, Hono } from 'hono';
-import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import { deleteCookie, setCookie } from 'hono/cookie';
 import { createMiddleware } from 'hono/factory';
 import { z } from 'zod';
 import { claimInput, joinInput, linkInput, recoverInput, signInInput } from '@/domain/account-input';
 import { limits } from '@/domain/limits';
+import { SIGN_IN_TAG_HEADER } from '@/domain/local-api';
 import { phrase } from '@/domain/phrase';
 import { switchOnForFirstProject } from '../../sandbox/sandbox-state';
 import type { Services } from '../../services';
 import { SIGN_IN_SECONDS } from '../../team/devices';
-import { SIGN_IN_COOKIE } from '../credentials';
+import { credentialsOf, SIGN_IN_COOKIE, signInTagOf } from '../credentials';
 import type { RequestGuard } from '../request-guard';
 import { jsonInput } from './input';
 import { oneAtATime } from './one-at-a-time';
 
 const setUpInput = claimInput.extend({ sandbox: z.boolean().optional() });
 
+const tokenOf = (c: Context) => credentialsOf(c.req).cookie ?? '';
 const userAgentOf = (c: Context) => c.req.header('user-agent') ?? '';
 
 /** The routes that sign a browser in. Each takes a password or a one-time token, and answers with a cookie. */
 export function authRoutes(services: Services, guard: RequestGuard) {
   const { accounts, accountLinks, devices, host, invitations, sandbox } = services;
-  const deviceOf = async (c: Context) => devices.find(getCookie(c, SIGN_IN_COOKIE) ?? '');
+  const deviceOf = async (c: Context) => devices.find(tokenOf(c));
   const addressOf = (c: Context) => guard.clientAddress(getConnInfo(c).remote.address, c.req.header('x-forwarded-for'));
   // Hashing a password is slow on purpose.
   const signIns = oneAtATime(
@@ -32,9 +34,10 @@ export function authRoutes(services: Services, guard: RequestGuard) {
 
   /** Sets the new cookie, and ends the browser's previous sign-in if it had one. */
   async function signedIn(c: Context, token: string, reply = {}) {
-    await devices.signOut(getCookie(c, SIGN_IN_COOKIE) ?? '');
+    await devices.signOut(tokenOf(c));
     const secure = guard.isSecure(c.req.header('origin'));
     setCookie(c, SIGN_IN_COOKIE, token, { httpOnly: true, sameSite: 'Lax', secure, maxAge: SIGN_IN_SECONDS });
+    c.header(SIGN_IN_TAG_HEADER, signInTagOf(token));
     return c.json(reply);
   }
 
@@ -55,7 +58,8 @@ export function authRoutes(services: Services, guard: RequestGuard) {
       signedIn(c, await accounts.signIn(c.var.input, userAgentOf(c), addressOf(c))),
     )
     .post('/sign-out', async (c) => {
-      await devices.signOut(deleteCookie(c, SIGN_IN_COOKIE) ?? '');
+      deleteCookie(c, SIGN_IN_COOKIE);
+      await devices.signOut(tokenOf(c));
       return c.json({});
     })
     .post('/link', jsonInput(linkInput), async (c) => {

@@ -11,6 +11,7 @@ import { forgesRouter } from './forges';
 import { historyRouter } from './history';
 import { intakeRouter } from './intake';
 import { presenceRouter, pushRouter } from './notify';
+import { previewRouter } from './previews';
 import { router } from './procedure';
 import { projectRouter } from './project';
 import { attentionRouter, proofRouter } from './proof';
@@ -58,6 +59,7 @@ export const appRouter = router({
   personalTokens: tokensRouter('personalTokens'),
   workspace: workspaceRouter,
   terminal: terminalRouter,
+  preview: previewRouter,
   forges: forgesRouter,
   repositories: repositoriesRouter,
   branches: branchesRouter,

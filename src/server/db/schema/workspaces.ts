@@ -24,6 +24,7 @@ export const repositories = pgTable(
     /** The default is for the rows of release 0.1.0. A repository that is added now gets `clean`. */
     checksIn: text().$type<CheckPlace>().notNull().default('workspace'),
     setupCommand: text().notNull().default(''),
+    previewCommand: text().notNull().default(''),
     submodules: boolean().notNull().default(true),
     variables: jsonb().$type<Variable[]>().notNull().default([]),
     /** Set if the remote that its branches are based on is on one of the project's forges. */

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Folder } from './folder';
 import { checkIn, type Project } from './project';
 
-type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';
+export type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 
 const LOCK_FILES: Record<Manager, string[]> = {
   pnpm: ['pnpm-lock.yaml'],
@@ -35,7 +35,7 @@ const manifestSchema = z.object({
   packageManager: z.string().catch(''),
   workspaces: z.union([globs, z.object({ packages: globs }).transform(({ packages }) => packages)]).catch([]),
 });
-type Manifest = z.infer<typeof manifestSchema>;
+export type Manifest = z.infer<typeof manifestSchema>;
 
 function parseManifest(text: string) {
   const parsed = manifestSchema.safeParse(JSON.parse(text));

@@ -127,6 +127,7 @@ export const tasks = {
       chat: 'Chat',
       changes: 'Changes',
       files: 'Files',
+      preview: 'Preview',
       terminal: 'Terminal',
       proof: 'Proof',
       details: 'Details',

@@ -5,6 +5,7 @@ import { comments } from './zh/comments';
 import { forges } from './zh/forges';
 import { host } from './zh/host';
 import { input } from './zh/input';
+import { previews } from './zh/previews';
 import { proof } from './zh/proof';
 import { runs } from './zh/runs';
 import { tables } from './zh/tables';
@@ -22,6 +23,7 @@ export const zh: Record<string, string> = {
   ...forges,
   ...host,
   ...input,
+  ...previews,
   ...proof,
   ...runs,
   ...tables,

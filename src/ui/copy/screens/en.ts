@@ -14,6 +14,7 @@ import { messageDialogs } from '../en/message-dialogs';
 import { needsYou } from '../en/needs-you';
 import { newTask } from '../en/new-task';
 import { people } from '../en/people';
+import { preview } from '../en/preview';
 import { proposals } from '../en/proposals';
 import { pullRequests } from '../en/pull-requests';
 import { repositories } from '../en/repositories';
@@ -48,6 +49,7 @@ export const en = {
   ...feedback,
   ...repositories,
   ...forges,
+  ...preview,
   ...proposals,
   ...sandbox,
   ...scheduleForm,

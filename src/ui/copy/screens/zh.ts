@@ -14,6 +14,7 @@ import { messageDialogs } from '../zh/message-dialogs';
 import { needsYou } from '../zh/needs-you';
 import { newTask } from '../zh/new-task';
 import { people } from '../zh/people';
+import { preview } from '../zh/preview';
 import { proposals } from '../zh/proposals';
 import { pullRequests } from '../zh/pull-requests';
 import { repositories } from '../zh/repositories';
@@ -47,6 +48,7 @@ export const zh = {
   ...feedback,
   ...repositories,
   ...forges,
+  ...preview,
   ...proposals,
   ...sandbox,
   ...scheduleForm,
