@@ -5,6 +5,7 @@ import { PROXY_HOST } from './support/proxy.js';
 import { forges, intake, pullRequest, repositories } from './tour/delivery-legs.js';
 import { asViewer, firstVisit, links } from './tour/entry-legs.js';
 import { furnish } from './tour/furnish.js';
+import { preview } from './tour/preview-leg.js';
 import { otherShapes, runs, settings, usage, workflows } from './tour/project-legs.js';
 import { sandbox } from './tour/sandbox-leg.js';
 import { board, chat, lostWorkspace, offline, proof, workspace } from './tour/task-legs.js';
@@ -12,6 +13,7 @@ import { Tour } from './tour/tour.js';
 
 const legs = [
   ...[board, chat, workspace, proof, lostWorkspace, offline],
+  preview,
   ...[runs, usage, workflows, settings, sandbox, otherShapes],
   ...[links, asViewer],
 ];
