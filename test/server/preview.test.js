@@ -3,12 +3,13 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { expect } from 'vitest';
+import { processTable } from '@/host/process/process-table';
 import { failureOf } from '../support/clients.js';
 import { test as base, IDLE_MS, TestServer } from '../support/harness.js';
 import { previewAt, Visitor } from '../support/previews.js';
 import { RawSocket } from '../support/raw-socket.js';
 import { addShellAgent, shellTask } from '../support/sandboxed.js';
-import { invite, outsider, post } from '../support/team.js';
+import { claimOwner, invite, outsider, post } from '../support/team.js';
 import { headingModule, viteRepository } from '../support/vite-app.js';
 
 /** Answers with what it was sent, under the headers that its query asks for. */
@@ -28,13 +29,7 @@ server.listen(process.env.PORT, 'localhost', () => console.log('\\x1b[32mListeni
 
 const echoOf = async (answer) => JSON.parse((await answer).text);
 const answering = (headers) => `/?${new URLSearchParams({ headers: JSON.stringify(headers) })}`;
-const isRunning = (pid) => {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-};
+const isRunning = async (pid) => (await processTable.inspect(pid)) !== null;
 
 async function previewOf(server, scratch, path) {
   await addShellAgent(server);
@@ -58,6 +53,10 @@ const test = base.extend({
     await preview.task.do('delete');
     expect(server.loggedErrors.splice(0)).toEqual([]);
   },
+});
+
+test.beforeAll(async ({ server }) => {
+  await claimOwner(server);
 });
 
 test.for(process.platform === 'linux' ? [false, true] : [false])(
@@ -103,10 +102,10 @@ test('two people share one preview, which restarts, stops, and ends with its wor
   await echo.reaches({ state: 'running' });
   await echo.do('restart', { requestKey: 'once' });
   const restarted = await echoOf(theirs.get('/'));
-  expect([isRunning(pid), isRunning(restarted.pid)]).toEqual([false, true]);
+  expect([await isRunning(pid), await isRunning(restarted.pid)]).toEqual([false, true]);
 
   await Promise.all([echo.do('stop'), echo.do('stop')]);
-  expect(isRunning(restarted.pid)).toBe(false);
+  expect(await isRunning(restarted.pid)).toBe(false);
   await expect(mine.get('/')).rejects.toThrow('ECONNREFUSED');
   expect((await failureOf(echo.ticket())).message).toContain('is not running');
 
@@ -115,7 +114,7 @@ test('two people share one preview, which restarts, stops, and ends with its wor
   await echo.reaches({ state: 'running' });
   const last = await echoOf((await echo.visit()).get('/'));
   await echo.task.do('archive');
-  expect(isRunning(last.pid)).toBe(false);
+  expect(await isRunning(last.pid)).toBe(false);
 });
 
 test('it stops once no panel shows it and no request has come for the idle time', async ({ server, scratch, echo }) => {
@@ -273,5 +272,5 @@ base('with --preview-url, each preview has a host name on the server’s own por
   await two.do('stop');
   const { pid } = await echoOf(visitor.get('/'));
   await server.close();
-  expect([isRunning(pid), server.loggedErrors]).toEqual([false, []]);
+  expect([await isRunning(pid), server.loggedErrors]).toEqual([false, []]);
 });
