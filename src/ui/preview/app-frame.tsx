@@ -62,8 +62,8 @@ export function AppFrame({ url, width, onMove }: AppFrameProps) {
           title={t('frame')}
           src={url}
           sandbox={PERMISSIONS}
-          style={{ width: width ?? '100%', height: `${100 / scale}%`, scale }}
-          className="scheme-light absolute top-0 left-1/2 max-w-none origin-top -translate-x-1/2 bg-white ring ring-line"
+          style={{ width: width ?? '100%', height: `${100 / scale}%`, transform: `translateX(-50%) scale(${scale})` }}
+          className="scheme-light absolute top-0 left-1/2 max-w-none origin-top bg-white ring ring-line"
         />
       </div>
     </>
