@@ -43,6 +43,8 @@ CREATE TABLE "viewed_files" (
 );
 --> statement-breakpoint
 ALTER TABLE "tasks" ADD COLUMN "review" jsonb DEFAULT '{"revision":0,"openThreads":0,"requests":[],"mentions":[],"decisions":[]}'::jsonb NOT NULL;--> statement-breakpoint
+ALTER TABLE "tasks" ADD COLUMN "status" text;--> statement-breakpoint
+ALTER TABLE "tasks" ADD COLUMN "needs" jsonb;--> statement-breakpoint
 ALTER TABLE "projects" ADD COLUMN "requires_approval" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "repositories" ADD COLUMN "preview_command" text DEFAULT '' NOT NULL;--> statement-breakpoint
 ALTER TABLE "comment_threads" ADD CONSTRAINT "comment_threads_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -57,4 +59,6 @@ ALTER TABLE "viewed_files" ADD CONSTRAINT "viewed_files_project_id_projects_id_f
 ALTER TABLE "viewed_files" ADD CONSTRAINT "viewed_files_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "viewed_files" ADD CONSTRAINT "viewed_files_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "comment_threads_task_id_ordinal_index" ON "comment_threads" USING btree ("task_id","ordinal");--> statement-breakpoint
-CREATE INDEX "comments_thread_id_index" ON "comments" USING btree ("thread_id");
+CREATE INDEX "comments_thread_id_index" ON "comments" USING btree ("thread_id");--> statement-breakpoint
+CREATE INDEX "tasks_project_id_status_entered_step_at_id_index" ON "tasks" USING btree ("project_id","status","entered_step_at","id");--> statement-breakpoint
+CREATE INDEX "tasks_with_needs_index" ON "tasks" USING btree ("project_id") WHERE "tasks"."needs" is not null;

@@ -98,7 +98,7 @@ test('a task is edited, cancelled, archived and deleted from its menu', async ({
   await expect(card(page, 'Renamed')).toBeHidden();
   await page.reload();
   if (isMobile) await button(page, 'Filters').click();
-  await page.getByLabel('Filter by state').selectOption('archived');
+  await page.getByLabel('Filter by status').selectOption('archived');
   await chooseFromTaskMenu(page, 'Delete…');
   await button(page, 'Delete task').click();
   await expect(other.getByText('There is no such task')).toBeVisible();

@@ -195,13 +195,15 @@ test('Needs you takes answers and sends a failure back, in place', { tag: '@phon
   const readme = join(agent.paramsOf('session/new')[0].cwd, 'README.md');
   writeFileSync(readme, 'hallo\n');
   second.end();
-  await expect(region(page, 'Needs attention')).toContainText('1 check did not pass');
+  await expect(region(page, 'Needs attention')).toContainText('A check failed');
   await button(page.getByRole('article', { name: task.title }), 'Send to agent').click();
 
   const third = await agent.nextTurn();
   expect(third.text).toContain('grep -q bonjour');
   writeFileSync(readme, 'bonjour\n');
   third.end();
+  await expect(region(page, 'To review')).toContainText(/Ready for review.*Verified/);
+  await button(page, 'Move to Done').click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
 });
 
@@ -228,7 +230,7 @@ test('a blocker gets a reply, a finding a note, and a check is edited and remove
   second.end();
 
   const row = page.getByRole('article').filter({ hasText: 'A test file was deleted' });
-  await row.getByRole('link', { name: 'Review' }).click();
+  await row.getByRole('link', { name: 'A task' }).click();
   await button(region(page, 'Open findings'), 'Accept with a note…').click();
   await page.getByLabel('Note', { exact: true }).fill('I allowed it');
   await button(dialog(page), 'Accept').click();

@@ -14,6 +14,7 @@ export async function firstVisit({ tour, page, program }) {
   await tour.stop('empty board', 'Hand over your first task');
   for (const [path, readyWhen] of [
     ['/needs-you', 'Nothing needs you'],
+    ['/tasks', 'No tasks yet'],
     ['/runs', 'Nothing is scheduled'],
     ['/search', 'Find anything that was said'],
     ['/usage', 'See what your agents cost'],
@@ -47,7 +48,7 @@ export async function asViewer({ tour, page, pages, api, program }) {
   await page.request.post(`${program.url}/auth/sign-in`, { data: { ...owner, email: 'vera@example.com' } });
   for (const [path, readyWhen] of [
     ['/', 'Answer support ticket 6'],
-    ['/needs-you', 'Delete the cache'],
+    ['/needs-you', 'waiting for others'],
     ['/search?q=discount', 'discount'],
     ['/runs/new', 'Viewers cannot schedule tasks'],
     ['/settings', 'No checks yet'],

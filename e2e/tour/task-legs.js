@@ -19,11 +19,21 @@ export async function board({ tour, page, isPhone }) {
   await page.getByRole('searchbox').fill('walrus');
   await tour.stop('board without a match', 'No task here matches');
 
+  await tour.open('/tasks');
+  await tour.stop('all tasks', 'Answer support ticket 6');
+  await tour.open('/tasks?status=paused');
+  await tour.stop('all tasks without a match', 'No task matches');
+
   await tour.open('/needs-you');
+  await page.getByRole('button', { name: /^Everyone/ }).click();
   await expect(page.getByText('Which branch is released?')).toBeVisible();
   await tour.stop('needs you', 'Delete the cache');
   await page.getByRole('region', { name: 'Needs attention' }).scrollIntoViewIfNeeded();
-  await tour.stop('needs you, further down', '1 check did not pass');
+  await tour.stop('needs you, further down', 'A check failed');
+  await button(page, '2 findings').click();
+  await tour.stop('needs you, findings', button(page, 'Accept'));
+  await page.getByRole('region', { name: 'To review' }).scrollIntoViewIfNeeded();
+  await tour.stop('needs you, to review', 'Ready for review');
   await tour.dialog('Reply…');
 }
 

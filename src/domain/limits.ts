@@ -56,6 +56,8 @@ export const limits = {
   nodeEvents: 2000,
   questionsPerRun: 20,
   largestAttentionPage: 50,
+  inboxPage: 25,
+  inboxReplyCharacters: 2000,
   usualAttemptSeconds: 3600,
   longestAttemptSeconds: 7 * 86_400,
   usualApprovalSeconds: 86_400,

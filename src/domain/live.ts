@@ -61,7 +61,8 @@ export interface ProjectSnapshot {
 }
 
 export type ProjectEvent =
-  | { type: 'task.put'; task: Task }
+  /** `changesInbox`: whoever shows Needs you, or its count, reads it again. */
+  | { type: 'task.put'; task: Task; changesInbox?: boolean }
   | { type: 'settings.put'; settings: ProjectSettings }
   | { type: 'sandbox.put'; sandbox: SandboxState }
   | { type: 'slot_queue.put'; slotQueue: WaitingWork[] }

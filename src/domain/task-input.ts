@@ -6,6 +6,7 @@ import { phrase } from './phrase';
 import { checkInput } from './proof-input';
 import { openingFields } from './session-input';
 import { taskStates } from './task';
+import { taskStatuses } from './task-status';
 
 const title = requiredText(limits.titleCharacters);
 const prompt = requiredText(limits.promptCharacters);
@@ -80,12 +81,15 @@ export type RemoveDependencyInput = z.infer<typeof removeDependencyInput>;
 
 export const listTasksInput = z.object({
   search: text(200).optional(),
+  workflowId: identifier.optional(),
   stepId: identifier.optional(),
   parentId: identifier.optional(),
   agentId: identifier.optional(),
   assigneeId: identifier.optional(),
   repositoryId: identifier.optional(),
   state: z.enum(taskStates).optional(),
+  /** Archived and observed tasks are asked for by their own fields. */
+  status: z.enum(taskStatuses).exclude(['archived', 'observed']).optional(),
   archived: z.boolean().default(false),
   /** Without it, both kinds are listed, except within a step. */
   observed: z.boolean().optional(),

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { needGroups } from './inbox';
 import { holdText, isActive, taskStates } from './task';
+import { type NeedFacts, needsOf } from './task-needs';
+import { reviewDecisions } from './task-review';
 import { type StatusFacts, statusOf, taskStatuses } from './task-status';
 
 /** Mostly `usual`, since one rare fact would otherwise hide all that rank below it. */
@@ -21,7 +24,20 @@ const schedule = fc.record({
   lastRun: rarely(null, { status: 'running' }, { status: 'waiting_input' }),
 });
 
+const person = fc.constantFrom('ada', 'bo');
+const someOf = <Item>(item: fc.Arbitrary<Item>) => fc.oneof(fc.constant([]), fc.array(item, { maxLength: 2 }));
+
+const review = fc.record({
+  requests: someOf(fc.record({ reviewerId: person })),
+  mentions: someOf(fc.record({ personId: person })),
+  decisions: someOf(
+    fc.record({ reviewerId: person, decision: fc.constantFrom(...reviewDecisions), isCurrent: fc.boolean() }),
+  ),
+});
+
 const tasks = fc.record({
+  review,
+  isStuck: fc.boolean(),
   state: fc.oneof(fc.constant('in_progress'), fc.constantFrom(...taskStates)),
   archived: rarely(false, true),
   observed: rarely(false, true),
@@ -36,9 +52,9 @@ const tasks = fc.record({
   schedule: fc.oneof(fc.constant(null), schedule),
   runOfId: rarely(null, 'repeating'),
   provesPull: rarely(null, {}),
-  proof: fc.record({ checking: rarely(null, 'tree', 'base'), checks: fc.nat(2) }),
+  proof: fc.record({ checking: rarely(null, 'tree', 'base'), checks: fc.nat(2), findings: rarely(0, 1) }),
   sessions: fc.array(session, { maxLength: 2 }),
-}) as fc.Arbitrary<StatusFacts>;
+}) as fc.Arbitrary<NeedFacts>;
 
 const sample = fc.sample(tasks, { seed: 1, numRuns: 5000 });
 const having = (status: string) => sample.filter((task) => statusOf(task) === status);
@@ -70,4 +86,24 @@ test('a task that is ready for review is open, has been worked on, and has nothi
 
 test('only a completed task is done', () => {
   expect(new Set(having('done').map(({ state }) => state))).toEqual(new Set(['completed']));
+});
+
+const kindsOf = (task: NeedFacts) => needsOf(task).map(({ kind }) => kind);
+
+test('every kind of need is that of some task', () => {
+  expect(new Set(sample.flatMap(kindsOf))).toEqual(new Set(Object.keys(needGroups)));
+});
+
+test('a task is listed for one problem at most, and once at most for review', () => {
+  for (const groups of sample.map((task) => kindsOf(task).map((kind) => needGroups[kind]))) {
+    expect(groups.filter((group) => group === 'problems').length).toBeLessThan(2);
+    expect(groups.filter((group) => group === 'reviews').length).toBeLessThan(2);
+  }
+});
+
+test('a task that waits for a person is listed, and one that goes on by itself only for those who were named', () => {
+  const waiting = ['needs_answer', 'blocked', 'ready_for_review', 'changes_requested'].flatMap(having);
+  expect(waiting.filter((task) => !task.runOfId && needsOf(task).length === 0)).toEqual([]);
+  const others = ['working', 'done', 'cancelled'].flatMap(having);
+  expect(new Set(others.flatMap(kindsOf))).toEqual(new Set(['mention', 'review_request']));
 });

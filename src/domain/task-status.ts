@@ -1,5 +1,6 @@
 import { isLive, pickSession } from './session';
 import type { SessionSummary, Task } from './task';
+import { currentDecision } from './task-review';
 
 /** In the order in which a list offers them: what needs a person, what goes on by itself, and what is over. */
 export const taskStatuses = [
@@ -7,6 +8,8 @@ export const taskStatuses = [
   'failed',
   'blocked',
   'ready_for_review',
+  'changes_requested',
+  'approved',
   'stopped',
   'working',
   'waiting_for_limit',
@@ -38,6 +41,7 @@ export interface StatusFacts
     | 'control'
     | 'runsAttempt'
     | 'failure'
+    | 'review'
     | 'schedule'
     | 'runOfId'
     | 'provesPull'
@@ -59,7 +63,7 @@ export function statusOf(task: StatusFacts): TaskStatus {
   if (sessions.some(({ limitWait }) => limitWait)) return 'waiting_for_limit';
   if (task.failure) return 'failed';
   if (task.blocker !== null) return 'blocked';
-  if (task.pendingMove) return 'ready_for_review';
+  if (task.pendingMove) return statusInReview(task);
   if (task.awaitsDependencies) return 'waiting_for_tasks';
   if (task.awaitsSlot) return 'queued';
   if (task.provesPull) return 'following';
@@ -88,11 +92,22 @@ function statusBetweenRuns({ schedule, runOfId, sessions }: StatusFacts): TaskSt
   return schedule.status === 'paused' ? 'paused' : 'no_more_runs';
 }
 
-function statusAfterTurn({ state, execution, sessions }: StatusFacts): TaskStatus {
+function statusAfterTurn(task: StatusFacts): TaskStatus {
+  const { state, execution, sessions } = task;
   if (pickSession(sessions)?.state === 'failed') return 'failed';
   // Moving a task back before its first working step puts it off, whatever has been done in it.
   if (state === 'todo' || execution === null) return 'todo';
   if (execution === 'queued') return 'queued';
   if (execution === 'lost') return 'failed';
-  return execution === 'cancelled' ? 'stopped' : 'ready_for_review';
+  return execution === 'cancelled' ? 'stopped' : statusInReview(task);
+}
+
+function statusInReview({ review, pendingMove }: StatusFacts): TaskStatus {
+  // What someone decided no longer stands once they are asked again.
+  const isAskedAgain = (id: string) => review.requests.some(({ reviewerId }) => reviewerId === id);
+  const decisions = review.decisions.filter(({ reviewerId }) => !isAskedAgain(reviewerId));
+  const decision = currentDecision({ ...review, decisions });
+  // The gate did not take the author's own approval.
+  if (decision === 'approved' && pendingMove?.reason === 'review') return 'ready_for_review';
+  return decision ?? 'ready_for_review';
 }

@@ -11,6 +11,7 @@ import { openDatabase } from './db/database';
 import { withoutQuery } from './db/failure';
 import { recoverHost } from './recovery';
 import { createServices } from './services';
+import { storeMissingStatuses } from './tasks/stored-status';
 import { ensureDefaultProject } from './team/projects';
 
 export interface ServerOptions {
@@ -97,6 +98,7 @@ export async function startServer(options: ServerOptions) {
     // Closed before the agents are, whose end is then no news.
     closers.push(() => services.turnWatcher.close());
     await log.commit(ensureDefaultProject);
+    await storeMissingStatuses(log);
     await services.turnWatcher.recover();
     await recoverHost(services);
     await services.queuePublisher.start();

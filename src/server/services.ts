@@ -27,6 +27,7 @@ import { ForgePoller } from './forges/forge-poller';
 import { Forges } from './forges/forges';
 import { createHistoryService } from './history/history-service';
 import { processRecordsIn } from './hosts/process-records';
+import { InboxQueries } from './inbox/inbox-queries';
 import { Intake } from './intake/intake';
 import { EventLog } from './live/event-log';
 import { Presence } from './notify/presence';
@@ -252,6 +253,7 @@ export function createServices(foundations: Foundations) {
     comments: new CommentCommands({ ...basics, workspaces }),
     reviews: new ReviewCommands(basics),
     attention: new AttentionQueries(log),
+    inbox: new InboxQueries(log.db),
     agentTasks: new AgentTasks(basics),
     agentRecords: new AgentRecords(log, host, workspaces),
     control: createControl({ ...basics, workspaces, runtimes, programs, url, dataFolder: folder.root }),

@@ -19,6 +19,8 @@ export interface ProjectState {
   epoch: number;
   /** Counts `usage.changed` events, for the queries that follow them. */
   usageChanges: number;
+  /** Counts the events that may have changed Needs you. */
+  inboxChanges: number;
   settings: ProjectSettings;
   sandbox: SandboxState;
   slotQueue: WaitingWork[];
@@ -42,6 +44,7 @@ export const emptyProject: ProjectState = {
   cursor: null,
   epoch: 0,
   usageChanges: 0,
+  inboxChanges: 0,
   settings: { acceptsObservedChange: false, decidesInBrowserOnly: false, requiresApproval: false },
   sandbox: { settings: sandboxOff, hostRequests: [] },
   slotQueue: [],
@@ -100,7 +103,7 @@ export function mergeWorkflow(state: ProjectState, incoming: Workflow): ProjectS
 function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
   switch (event.type) {
     case 'task.put':
-      return mergeTasks(state, [event.task]);
+      return mergeTasks(event.changesInbox ? withInboxChange(state) : state, [event.task]);
     case 'settings.put':
       return { ...state, settings: event.settings };
     case 'sandbox.put':
@@ -108,7 +111,7 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
     case 'slot_queue.put':
       return { ...state, slotQueue: event.slotQueue };
     case 'people.put':
-      return { ...state, people: event.people };
+      return { ...withInboxChange(state), people: event.people };
     case 'attention.put':
       return { ...state, attention: event.attention };
     case 'approvals.put':
@@ -116,7 +119,7 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
     case 'usage.changed':
       return { ...state, usageChanges: state.usageChanges + 1 };
     case 'task.deleted':
-      return { ...state, tasks: { ...state.tasks, [event.taskId]: null } };
+      return { ...withInboxChange(state), tasks: { ...state.tasks, [event.taskId]: null } };
     case 'workflow.put':
       return mergeWorkflow(state, event.workflow);
     case 'workflow.deleted':
@@ -137,6 +140,8 @@ function applyEvent(state: ProjectState, event: ProjectEvent): ProjectState {
       return { ...state, repositories: put(state.repositories, event.repository) };
   }
 }
+
+const withInboxChange = (state: ProjectState) => ({ ...state, inboxChanges: state.inboxChanges + 1 });
 
 const put = <Item extends { id: string }>(items: Item[], item: Item) =>
   items.some(({ id }) => id === item.id)

@@ -78,6 +78,8 @@ export function entryPointsOf(ours) {
       'intake.label': { repositoryId },
       'attention.page': {},
       'attention.requests': undefined,
+      'inbox.count': undefined,
+      'inbox.page': {},
       'control.status': task,
       'control.openApprovals': undefined,
       'control.attempt': attempt,

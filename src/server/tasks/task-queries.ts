@@ -87,6 +87,8 @@ export class TaskQueries {
     const where = and(
       eq(tasks.projectId, actor.projectId),
       ...patterns.map((pattern) => or(ilike(tasks.title, pattern), ilike(tasks.prompt, pattern))),
+      filter.workflowId ? eq(tasks.workflowId, filter.workflowId) : undefined,
+      filter.status ? eq(tasks.status, filter.status) : undefined,
       filter.stepId ? eq(tasks.stepId, filter.stepId) : undefined,
       filter.parentId ? eq(tasks.parentId, filter.parentId) : undefined,
       filter.agentId ? eq(tasks.agentId, filter.agentId) : undefined,

@@ -10,6 +10,7 @@ import { workflows } from '../db/schema/workflows';
 import type { Tx } from '../live/event-log';
 import type { TaskEnd } from '../live/signal';
 import { projectStream } from '../live/stream';
+import { storeStatus } from './stored-status';
 import { readTasks } from './task-view';
 
 export type TaskRow = typeof tasks.$inferSelect;
@@ -108,10 +109,12 @@ export function publishTask(tx: Tx, taskId: string, { isChange = true } = {}) {
       .update(tasks)
       .set({ revision: sql`${tasks.revision} + 1`, updatedAt: isChange ? tx.now : undefined })
       .where(eq(tasks.id, taskId))
-      .returning({ projectId: tasks.projectId });
+      .returning({ projectId: tasks.projectId, status: tasks.status, needs: tasks.needs });
     if (!row) return;
-    const task = await readTask(tx.db, row.projectId, taskId);
-    tx.emit(projectStream(row.projectId), { type: 'task.put', task });
-    tx.raise('task_published', { ...row, task });
+    const { projectId, ...stored } = row;
+    const task = await readTask(tx.db, projectId, taskId);
+    const changesInbox = await storeStatus(tx.db, task, stored, tx.now);
+    tx.emit(projectStream(projectId), { type: 'task.put', task, changesInbox });
+    tx.raise('task_published', { projectId, task });
   });
 }

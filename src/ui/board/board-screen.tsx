@@ -7,10 +7,11 @@ import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { useHasRole } from '../shell/me';
 import { withScreenMessages } from '../shell/screen-messages';
-import { isFiltered, useBoardFilter } from './board-filter';
+import { FilterBar } from '../task-list/filter-bar';
+import { isFiltered } from '../task-list/task-filter';
 import { BoardList } from './board-list';
-import { BoardToolbar } from './board-toolbar';
-import { useBoardWorkflow } from './board-workflow';
+import { useBoardWorkflow, WorkflowPicker } from './board-workflow';
+import { useBoardFilter } from './use-step-tasks';
 
 // A phone never needs the drag library.
 const Welcome = onDemand(() => withScreenMessages(import('./welcome')));
@@ -27,7 +28,7 @@ export function BoardScreen() {
   const isOwner = useHasRole('owner');
   return (
     <>
-      <BoardToolbar />
+      <FilterBar view="board" beside={<WorkflowPicker />} />
       <Suspense fallback={<Loading />}>
         {isEmpty && !filtered && isOwner ? <Welcome /> : workflow && <Board workflow={workflow} />}
       </Suspense>

@@ -26,7 +26,7 @@ import { useSendOnce } from '../kit/use-send-once';
 import { argvOf } from '../proof/command-line';
 import { RepositoryOffers } from '../proposal/repository-offers';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
-import { showOnBoard, useBoardWorkflow } from './board-workflow';
+import { showOnBoard, switchOpenBoard, useBoardWorkflow } from './board-workflow';
 import { CheckFields } from './check-fields';
 import { newTaskForm } from './new-task-form';
 import { type RepositoryChoice, RepositoryFields } from './repository-fields';
@@ -196,7 +196,10 @@ export default function NewTaskDialog({
       onClose();
       if (!isNew && !isTaken) toast.success(intake('alreadyTaken'));
       if (stepId === startStepId || !isNew || isPull) router.push(`/tasks/${task.id}`);
-      else toast.success(t('added', { step: task.step }));
+      else {
+        switchOpenBoard(task.workflowId);
+        toast.success(t('added', { step: task.step }));
+      }
     },
     { inline: true },
   );

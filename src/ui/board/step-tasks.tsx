@@ -9,9 +9,9 @@ import { ErrorNote } from '../kit/feedback';
 import { stepColour } from '../kit/step-colour';
 import { useHasRole } from '../shell/me';
 import { stepLook } from '../task/task-status';
-import { isFiltered, useBoardFilter } from './board-filter';
+import { isFiltered } from '../task-list/task-filter';
 import { BulkMove } from './bulk-move';
-import { useStepTasks } from './use-step-tasks';
+import { useBoardFilter, useStepTasks } from './use-step-tasks';
 
 interface StepTasksProps {
   workflow: Workflow;

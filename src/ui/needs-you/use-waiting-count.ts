@@ -1,16 +1,35 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { api } from '@/store/api';
 import type { ProjectState } from '@/store/project-state';
 import { useRuntime } from '@/store/runtime-store';
+import { useDebounced } from '../kit/use-debounced';
+import { useHasRole } from '../shell/me';
 
-export const countAskedHosts = ({ sandbox }: ProjectState) =>
+/** A task changes several times at the end of a turn, and a bulk move changes many. */
+const SETTLE_MS = 80;
+
+/** For the key of a query that reads Needs you. */
+export function useInboxVersion() {
+  const version = useRuntime(({ project }) => `${project.epoch} ${project.inboxChanges}`);
+  return useDebounced(version, SETTLE_MS);
+}
+
+const countAskedHosts = ({ sandbox }: ProjectState) =>
   sandbox.hostRequests.filter(({ status }) => status === 'asking').length;
 
-/** The chats, runs and hosts that wait for an answer, the open approvals, and the tasks in the attention queue. */
-export const useWaitingCount = () =>
-  useRuntime(
-    ({ project }) =>
-      project.attention.total +
-      project.openApprovals +
-      countAskedHosts(project) +
-      Object.values(project.tasks).filter((task) => task?.schedule?.lastRun?.status === 'waiting_input').length +
-      Object.values(project.tasks).flatMap((task) => task?.sessions.filter(({ asking }) => asking) ?? []).length,
-  );
+/** The hosts that sandboxes ask for. Only an owner can answer. */
+export function useHostCounts() {
+  const everyone = useRuntime(({ project }) => countAskedHosts(project));
+  return { everyone, mine: useHasRole('owner') ? everyone : 0 };
+}
+
+/** How many rows of Needs you are the reader's to act on. */
+export function useWaitingCount() {
+  const { data: count = 0 } = useQuery({
+    queryKey: ['inbox', 'count', useInboxVersion()],
+    queryFn: () => api.inbox.count.query(),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return count + useHostCounts().mine;
+}

@@ -17,30 +17,42 @@ import { SendFailureButton, takesFixes } from './send-failure-button';
 
 type CheckRun = EvidenceOf<'check'>;
 
-export function FindingsSection({ task, receipt, mayAct }: { task: Task; receipt: Receipt; mayAct: boolean }) {
+interface FindingsProps {
+  task: Task;
+  receipt: Receipt;
+  mayAct: boolean;
+}
+
+export function FindingsSection({ task, receipt, mayAct }: FindingsProps) {
   const t = useTranslations('findings');
   // The banner of a refused move has this button already.
   const maySend = mayAct && takesFixes(task) && !isRefused(task);
+  return (
+    <Section title={t('title')} aside={maySend && <SendFailureButton task={task} />}>
+      <FindingList task={task} receipt={receipt} mayAct={mayAct} />
+    </Section>
+  );
+}
+
+export function FindingList({ task, receipt, mayAct }: FindingsProps) {
   const runs = [...receipt.checks.map(({ result }) => result), ...receipt.evidence];
   const runOf = ({ id }: Finding) => runs.find((run): run is CheckRun => run?.id === id && run.kind === 'check');
   return (
-    <Section title={t('title')} aside={maySend && <SendFailureButton task={task} />}>
-      <ul className="flex flex-col gap-4">
-        {receipt.findings.map((finding) => (
-          <li key={finding.id} className="flex items-start gap-2.5">
-            <StatusIcon
-              {...verdictLooks[runOf(finding)?.status === 'error' ? 'could_not_run' : 'finding']}
-              className="mt-0.5"
-            />
-            {finding.cause === 'failed_check' ? (
-              <UnpassedCheck taskId={task.id} finding={finding} run={runOf(finding)} mayAct={mayAct} />
-            ) : (
-              <OpenFinding task={task} finding={finding} mayAct={mayAct} />
-            )}
-          </li>
-        ))}
-      </ul>
-    </Section>
+    <ul className="flex flex-col gap-4">
+      {receipt.findings.map((finding) => (
+        <li key={finding.id} className="flex items-start gap-2.5">
+          <StatusIcon
+            {...verdictLooks[runOf(finding)?.status === 'error' ? 'could_not_run' : 'finding']}
+            className="mt-0.5"
+          />
+          {finding.cause === 'failed_check' ? (
+            <UnpassedCheck taskId={task.id} finding={finding} run={runOf(finding)} mayAct={mayAct} />
+          ) : (
+            <OpenFinding task={task} finding={finding} mayAct={mayAct} />
+          )}
+        </li>
+      ))}
+    </ul>
   );
 }
 

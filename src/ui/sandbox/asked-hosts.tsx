@@ -1,7 +1,7 @@
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import { useRuntime } from '@/store/runtime-store';
-import { SettingsSection } from '../settings/settings-section';
+import { InboxSection } from '../needs-you/inbox-section';
 import { HostRequestRow } from './host-request-row';
 
 /** The part of Needs you for the hosts that sandboxes ask for. */
@@ -12,10 +12,13 @@ export function AskedHosts() {
   const asked = requests.filter(({ status }) => status === 'asking').reverse();
   if (asked.length === 0) return null;
   return (
-    <SettingsSection title={t('asked')} hint={t('askedHint', { minutes: limits.hostAnswerMinutes })}>
-      {asked.map((request) => (
-        <HostRequestRow key={request.destination} request={request} />
-      ))}
-    </SettingsSection>
+    <InboxSection title={t('asked')} count={asked.length}>
+      <p className="px-4 py-2.5 text-muted text-xs">{t('askedHint', { minutes: limits.hostAnswerMinutes })}</p>
+      <ul className="divide-y">
+        {asked.map((request) => (
+          <HostRequestRow key={request.destination} request={request} />
+        ))}
+      </ul>
+    </InboxSection>
   );
 }

@@ -1,9 +1,10 @@
-import { CalendarClock, ChartColumn, Inbox, Settings, SquareKanban, TextSearch, Workflow } from 'lucide-react';
+import { CalendarClock, ChartColumn, Inbox, List, Settings, SquareKanban, TextSearch, Workflow } from 'lucide-react';
 
 /** The screens. G and then a screen's key goes to it. */
 export const destinations = [
   { href: '/needs-you', name: 'needsYou', icon: Inbox, key: 'n' },
   { href: '/', name: 'board', icon: SquareKanban, key: 'b' },
+  { href: '/tasks', name: 'allTasks', icon: List, key: 't' },
   { href: '/runs', name: 'runs', icon: CalendarClock, key: 'r' },
   { href: '/search', name: 'search', icon: TextSearch, key: 'f' },
   { href: '/usage', name: 'usage', icon: ChartColumn, key: 'u' },

@@ -16,9 +16,9 @@ async function askWhoAmI() {
   const query = new URLSearchParams(search);
   // The schedule form names its task in the query.
   const taskId = taskIdIn(pathname) ?? taskIdIn(`/tasks/${query.get('edit') ?? query.get('copy') ?? ''}`);
-  const me = await api.project.me.query(
-    known ? {} : { taskId, workflowId: workflowIdIn(pathname), projectId: lastProjectId() },
-  );
+  // So do the board and the list their workflow.
+  const workflowId = workflowIdIn(pathname) ?? workflowIdIn(`/workflows/${query.get('workflow') ?? ''}`);
+  const me = await api.project.me.query(known ? {} : { taskId, workflowId, projectId: lastProjectId() });
   await forgetAllBut(me.id);
   if (!known) openProject(me.project.id);
   return me;

@@ -25,7 +25,9 @@ const LISTED_TASKS = 20;
 const isUnderWay = (task: Task | null): task is Task =>
   (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived && !task.runOfId && !task.observed;
 
-const isWithin = (pathname: string, href: string) => pathname === href || pathname.startsWith(`${href}/`);
+/** A task's page is no part of the list of all tasks. */
+const isWithin = (pathname: string, href: string) =>
+  pathname === href || (href !== '/tasks' && pathname.startsWith(`${href}/`));
 
 function useLink() {
   const pathname = usePathname();
@@ -109,7 +111,7 @@ export function Sidebar() {
 }
 
 /** The rest are in the More menu. */
-const BAR_DESTINATIONS = 3;
+const isInBar = ({ name }: { name: string }) => ['needsYou', 'board', 'runs'].includes(name);
 
 export function PhoneNavigation() {
   const t = useTranslations('shell');
@@ -118,7 +120,7 @@ export function PhoneNavigation() {
   const mayCreate = useHasRole('member');
   // A task has a bar of its own, for its panels, and the editors have one for Save.
   if (['/tasks/', '/workflows/', '/runs/'].some((start) => pathname.startsWith(start))) return null;
-  const [needsYou, board, runs] = destinations.slice(0, BAR_DESTINATIONS).map(({ href, name, icon: Icon }) => (
+  const [needsYou, board, runs] = destinations.filter(isInBar).map(({ href, name, icon: Icon }) => (
     <Link key={href} {...link(href)} className={clsx(bottomItemClass(isWithin(pathname, href)), 'relative')}>
       <Icon /> {t(name)}
       {name === 'needsYou' && <WaitingCount className="absolute top-1 left-1/2 ml-1" />}
@@ -144,7 +146,7 @@ function MoreMenu() {
   const go = useGo();
   const pathname = usePathname();
   const projects = useProjectItems();
-  const others = destinations.slice(BAR_DESTINATIONS);
+  const others = destinations.filter((destination) => !isInBar(destination));
   const items = others.map(({ href, name, icon }) => ({ label: t(`shell.${name}`), icon, onSelect: () => go(href) }));
   return (
     <Menu

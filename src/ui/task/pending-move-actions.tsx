@@ -1,24 +1,19 @@
 import { ArrowRight, PenLine, RotateCw } from 'lucide-react';
-import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { isApprovedByAnother } from '@/domain/task-review';
-import { api, keyed } from '@/store/api';
-import { rememberTasks, useRuntime } from '@/store/runtime-store';
+import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
-import { NoteDialog } from '../kit/note-dialog';
-import { toast } from '../kit/toast';
 import { SendFailureButton } from '../proof/send-failure-button';
 import { ReviewButton } from '../reviews/review-button';
-import { confirmEarlyCompletion } from './early-completion';
 import { isRefused } from './is-refused';
+import { OverrideButton } from './override-button';
 import { useMoveTask, useWorkflowOf } from './use-move-task';
 
 /** What a member can do about a move that waits. */
 export default function PendingMoveActions({ task }: { task: Task }) {
   const t = useTranslations();
   const move = useMoveTask();
-  const [isOverriding, setIsOverriding] = useState(false);
   const step = useWorkflowOf(task)?.steps.find(({ id }) => id === task.pendingMove?.stepId);
   const requiresApproval = useRuntime(({ project }) => project.settings.requiresApproval);
   if (!step) return null;
@@ -43,24 +38,7 @@ export default function PendingMoveActions({ task }: { task: Task }) {
           {t('gate.retry')}
         </Button>
       )}
-      <Button onClick={async () => setIsOverriding(await confirmEarlyCompletion([task.id], step.id))}>
-        {t('gate.override')}
-      </Button>
-      {isOverriding && (
-        <NoteDialog
-          danger
-          title={t('gate.overrideTitle')}
-          description={t('gate.overrideHint', { step: step.name })}
-          label={t('gate.reason')}
-          submitLabel={t('gate.overrideAction')}
-          onSave={async (override) => {
-            const moved = await api.tasks.move.mutate(keyed({ taskId: task.id, step: step.id, override }));
-            rememberTasks([moved]);
-            if (moved.state === 'completed') toast.success(t('gate.overridden'));
-          }}
-          onClose={() => setIsOverriding(false)}
-        />
-      )}
+      <OverrideButton task={task} step={step} />
     </>
   );
 }

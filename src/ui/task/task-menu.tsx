@@ -127,7 +127,7 @@ function DeleteTaskDialog({ task, onClose }: { task: Task; onClose(): void }) {
   async function remove() {
     await api.tasks.delete.mutate(keyed({ taskId: task.id }));
     toast.success(t('done.delete'));
-    if (pathname !== '/' && location.pathname === pathname) replacePage(() => router.replace('/'));
+    if (pathname.startsWith('/tasks/') && location.pathname === pathname) replacePage(() => router.replace('/'));
   }
   return (
     <ConfirmDialog

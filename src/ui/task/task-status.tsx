@@ -14,6 +14,8 @@ import {
   Hand,
   Link2,
   ScanEye,
+  ThumbsUp,
+  Undo2,
   Unplug,
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
@@ -33,6 +35,8 @@ export const statusLooks: Record<TaskStatus, Look> = {
   failed: { icon: CircleX, tone: 'bad' },
   blocked: verdictLooks.blocked,
   ready_for_review: { icon: ScanEye, tone: 'accent' },
+  changes_requested: { icon: Undo2, tone: 'warn' },
+  approved: { icon: ThumbsUp, tone: 'good' },
   stopped: { icon: CirclePause, tone: 'neutral' },
   working: busyLook,
   waiting_for_limit: { icon: Gauge, tone: 'warn' },

@@ -8,6 +8,7 @@ import { IconButton } from '../kit/button';
 import { Loading } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { PageRange } from '../kit/page-range';
+import { Segments } from '../kit/segments';
 import { useHasRole } from '../shell/me';
 import { Bars } from './bars';
 import { PriceDialog } from './price-dialog';
@@ -31,21 +32,8 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
   const [pricedModel, setPricedModel] = useState<string | null>(null);
   const isOwner = useHasRole('owner');
 
-  const measures = (
-    <fieldset aria-label={t('measure')} className="flex rounded-lg bg-wash p-0.5">
-      {(['tokens', 'cost'] as const).map((name) => (
-        <button
-          key={name}
-          type="button"
-          aria-pressed={measure === name}
-          onClick={() => setMeasure(name)}
-          className="target min-h-7 rounded-md px-3 font-medium text-muted aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-card"
-        >
-          {t(name)}
-        </button>
-      ))}
-    </fieldset>
-  );
+  const options = (['tokens', 'cost'] as const).map((name) => ({ value: name, label: t(name) }));
+  const measures = <Segments<Measure> label={t('measure')} options={options} value={measure} onChange={setMeasure} />;
   const pager = <PageRange offset={offset} size={TASKS_PER_PAGE} total={report.tasks} onTurn={onPage} />;
 
   return (

@@ -9,6 +9,7 @@ import { controlRouter } from './control';
 import { feedbackRouter } from './feedback';
 import { forgesRouter } from './forges';
 import { historyRouter } from './history';
+import { inboxRouter } from './inbox';
 import { intakeRouter } from './intake';
 import { presenceRouter, pushRouter } from './notify';
 import { previewRouter } from './previews';
@@ -52,6 +53,7 @@ export const appRouter = router({
   proof: proofRouter,
   proposals: proposalsRouter,
   attention: attentionRouter,
+  inbox: inboxRouter,
   control: controlRouter,
   schedules: schedulesRouter,
   runs: runsRouter,

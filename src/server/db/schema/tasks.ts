@@ -1,10 +1,13 @@
+import { isNotNull } from 'drizzle-orm';
 import { type AnyPgColumn, index, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import type { Channel } from '@/domain/access';
+import type { StoredNeed } from '@/domain/inbox';
 import type { ProvenPull, TaskIssue } from '@/domain/intake';
 import type { Opening } from '@/domain/opening';
 import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, ProofCounts, Rollup, TaskPosition, TaskState } from '@/domain/task';
 import { noReview, type StoredReview } from '@/domain/task-review';
+import type { TaskStatus } from '@/domain/task-status';
 import type { Action } from '@/domain/team';
 import type { Cause, RequestedMove } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
@@ -88,6 +91,9 @@ export const tasks = pgTable(
     /** Seen in a client's log, and not ours to move or run until a person adopts it. */
     observed: flag(),
     archived: flag(),
+    /** These two are derived whenever the task is published. `needs` is null if it has none. */
+    status: text().$type<TaskStatus>(),
+    needs: jsonb().$type<StoredNeed[]>(),
     createdAt: time(),
     updatedAt: time(),
     enteredStepAt: time(),
@@ -98,6 +104,8 @@ export const tasks = pgTable(
     index().on(table.workspaceId),
     index().on(table.parentId),
     index().on(table.runOfId, table.archived),
+    index().on(table.projectId, table.status, table.enteredStepAt, table.id),
+    index('tasks_with_needs_index').on(table.projectId).where(isNotNull(table.needs)),
   ],
 );
 

@@ -103,7 +103,6 @@ export const runs = {
   },
   runQuestion: {
     nodeTitle: 'The node {id} asks',
-    list: 'Questions from runs',
     title: 'The coordinator asks',
     answer: 'Your answer',
     send: 'Send answer',

@@ -27,6 +27,7 @@ export const shell = {
     needsYou: 'Needs you',
     search: 'Search chats',
     board: 'Board',
+    allTasks: 'All tasks',
     runs: 'Runs',
     usage: 'Usage',
     workflows: 'Workflows',

@@ -24,6 +24,7 @@ import { scheduleForm } from '../en/schedule-form';
 import { schedules } from '../en/schedules';
 import { searchScreen } from '../en/search-screen';
 import { settingsSections } from '../en/settings-sections';
+import { taskList } from '../en/task-list';
 import { usage } from '../en/usage';
 import { usageLimits } from '../en/usage-limits';
 import { welcome } from '../en/welcome';
@@ -59,6 +60,7 @@ export const en = {
   ...workflowFiles,
   ...workflows,
   ...needsYou,
+  ...taskList,
   ...usage,
   ...usageLimits,
   ...agents,

@@ -24,6 +24,7 @@ import { scheduleForm } from '../zh/schedule-form';
 import { schedules } from '../zh/schedules';
 import { searchScreen } from '../zh/search-screen';
 import { settingsSections } from '../zh/settings-sections';
+import { taskList } from '../zh/task-list';
 import { usage } from '../zh/usage';
 import { usageLimits } from '../zh/usage-limits';
 import { welcome } from '../zh/welcome';
@@ -58,6 +59,7 @@ export const zh = {
   ...workflowFiles,
   ...workflows,
   ...needsYou,
+  ...taskList,
   ...usage,
   ...usageLimits,
   ...agents,

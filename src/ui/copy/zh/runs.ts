@@ -100,7 +100,6 @@ export const runs = {
   },
   runQuestion: {
     nodeTitle: '节点 {id} 提问',
-    list: '来自运行的提问',
     title: '协调者提问',
     answer: '你的回答',
     send: '发送回答',

@@ -27,6 +27,7 @@ export const shell = {
     needsYou: '待你处理',
     search: '搜索对话',
     board: '看板',
+    allTasks: '全部任务',
     runs: '运行',
     usage: '用量',
     workflows: '工作流',

@@ -1,0 +1,1 @@
+export { TaskListScreen as default } from '@/ui/task-list/task-list-screen';

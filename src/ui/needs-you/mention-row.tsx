@@ -1,0 +1,41 @@
+import { AtSign, Check } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import { api } from '@/store/api';
+import { Button } from '../kit/button';
+import { useAction } from '../kit/use-action';
+import { useMe } from '../shell/me';
+import { RowFrame, type RowProps } from './row-frame';
+
+/** All of the reader's unread mentions in one task. */
+export function MentionRow(row: RowProps) {
+  const t = useTranslations('needsYou');
+  const myId = useMe().data?.id;
+  const { id: taskId, review } = row.task;
+  const mentions = review.mentions.filter(({ personId }) => personId === myId);
+  const dismiss = useAction(async () => {
+    // One by one, so that a mention which arrives meanwhile stays unread.
+    for (const { threadId } of mentions) await api.comments.readMentions.mutate({ taskId, threadId });
+  });
+  const latest = mentions.at(-1);
+  if (!latest) return null;
+  return (
+    <RowFrame
+      {...row}
+      look={{ icon: AtSign, tone: 'accent' }}
+      cause={t('cause.mention', { name: latest.by })}
+      panel={latest.panel}
+      summary={mentions.map(({ threadId, at, by, excerpt }) => (
+        <blockquote key={`${threadId} ${at}`} className="wrap-anywhere line-clamp-3 border-l-2 pl-2.5">
+          {mentions.length > 1 && <span className="mr-1.5 font-medium">{by}</span>}
+          {excerpt}
+        </blockquote>
+      ))}
+      isForViewers
+      actions={
+        <Button icon={Check} busy={dismiss.busy} onClick={() => dismiss.run()}>
+          {t('dismiss')}
+        </Button>
+      }
+    />
+  );
+}
