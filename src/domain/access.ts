@@ -1,3 +1,4 @@
+import { codeWord } from './code-words';
 import { AppError } from './error';
 import { type Phrase, phrase } from './phrase';
 import type { RunRole } from './session';
@@ -53,7 +54,10 @@ export function requireRole(actor: Actor, needed: Role): asserts actor is Person
   }
   if (actor.kind === 'ci') throw new AppError('forbidden', phrase`A CI token can only post to /v1/evidence.`);
   if (!hasRole(actor.role, needed)) {
-    throw new AppError('forbidden', phrase`This needs the ${needed} role, and yours is ${actor.role}. Ask an owner.`);
+    throw new AppError(
+      'forbidden',
+      phrase`This needs the ${codeWord(needed)} role, and yours is ${codeWord(actor.role)}. Ask an owner.`,
+    );
   }
 }
 

@@ -1,4 +1,6 @@
+import { codeWord } from './code-words';
 import { asWritten, inEnglish, joinPhrases, type Phrase, phrase } from './phrase';
+import type { TaskState } from './task';
 
 export type ErrorCode =
   'validation' | 'not_found' | 'conflict' | 'precondition' | 'unauthorized' | 'forbidden' | 'unavailable' | 'internal';
@@ -48,6 +50,10 @@ export function fieldsError(fields: FieldProblem[], code: ErrorCode = 'validatio
 export const fieldError = (field: string, problem: Phrase, code?: ErrorCode) =>
   fieldsError([{ field, ...problem }], code);
 
+/** The same refusal with the same message, which a form shows beside one field. `words` replace any that suit only the API. */
+export const atField = (field: string, error: AppError, words = error.phrase) =>
+  new AppError(error.code, error.phrase, { fields: [{ field, ...words }] });
+
 export const noSuchTask = (taskId: string) =>
   new AppError('not_found', phrase`There is no task ${taskId}. It may have been deleted.`);
 
@@ -60,8 +66,8 @@ export const onlyObserved = () =>
     phrase`That task was only seen in a log. Choose Continue here ("taskproof usage continue") to take it over.`,
   );
 
-export const taskHasEnded = (state: string) =>
-  new AppError('precondition', phrase`The task is ${state}. Reopen it first.`);
+export const taskHasEnded = (state: TaskState) =>
+  new AppError('precondition', phrase`The task is ${codeWord(state)}. Reopen it first.`);
 
 export const agentIsDisabled = (name: string) =>
   new AppError('precondition', phrase`${name} is disabled. Enable it in Settings.`);

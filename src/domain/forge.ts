@@ -1,3 +1,5 @@
+import type { Phrase } from './phrase';
+
 export const forgeKinds = ['github', 'gitlab', 'gitea'] as const;
 export type ForgeKind = (typeof forgeKinds)[number];
 
@@ -18,6 +20,8 @@ export type ForgeProblemCause = 'token' | 'scope' | 'rate_limit' | 'away';
 export interface ForgeProblem {
   cause: ForgeProblemCause;
   message: string;
+  /** The message, for translation. A problem that an earlier release stored has none. */
+  phrase?: Phrase;
   since: string;
   /** Set if the forge said when to come back. */
   retryAt: string | null;

@@ -1,4 +1,5 @@
 import type { Mover } from './access';
+import { codeWord } from './code-words';
 import { AppError } from './error';
 import type { Verdict } from './gate';
 import { phrase } from './phrase';
@@ -102,7 +103,7 @@ export function decideTransition(workflow: Steps, from: TaskPosition, intent: In
 function close(from: TaskPosition, state: 'cancelled' | 'failed') {
   if (from.state === state) return null;
   if (!isActive(from.state))
-    throw new AppError('precondition', phrase`The task is already ${from.state}. Reopen it first.`);
+    throw new AppError('precondition', phrase`The task is already ${codeWord(from.state)}. Reopen it first.`);
   return decision({ ...from, state, pendingMove: null, blocker: null });
 }
 

@@ -4,7 +4,7 @@ import { type Actor, requireRole } from '@/domain/access';
 import { type Agent, type AgentKind, type AgentProblem, builtInKinds } from '@/domain/agent';
 import type { SaveAgentInput } from '@/domain/agent-input';
 import { showChosen } from '@/domain/agent-options';
-import { AppError, agentIsDisabled, fieldError } from '@/domain/error';
+import { AppError, agentIsDisabled, atField, fieldError } from '@/domain/error';
 import { inEnglish, phrase } from '@/domain/phrase';
 import type { Controls } from '@/domain/session';
 import { storable } from '@/domain/storable';
@@ -73,7 +73,10 @@ export class Agents {
         .returning()
         .then(only);
       if (kind && saved.kind !== kind)
-        throw new AppError('conflict', phrase`An agent with the id "${id}" already exists. Pick another id.`);
+        throw atField(
+          'id',
+          new AppError('conflict', phrase`An agent with the id "${id}" already exists. Pick another id.`),
+        );
       if (saved.kind === 'custom' && !saved.argv)
         throw fieldError('argv', phrase`give the command that starts this agent.`);
       if (fields.fallbackAgentId) await refuseBadFallback(tx.db, saved);

@@ -2,7 +2,7 @@ import { and, eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { type Actor, requireRole } from '@/domain/access';
-import { AppError } from '@/domain/error';
+import { AppError, atField } from '@/domain/error';
 import { type Forge, type ForgeWebhook, forgeNames } from '@/domain/forge';
 import type { AddForgeInput, OwnTokenInput, RemoveForgeInput } from '@/domain/forge-input';
 import { phrase } from '@/domain/phrase';
@@ -54,7 +54,10 @@ export class ForgeCommands {
     return this.additions.run(`${projectId} ${url}`, async () => {
       const known = (await readForgeRows(db, projectId)).find((forge) => forge.url === url);
       if (known && known.kind !== kind) {
-        throw new AppError('conflict', phrase`${url} was added as ${forgeNames[known.kind]}. Remove it first.`);
+        throw atField(
+          'url',
+          new AppError('conflict', phrase`${url} was added as ${forgeNames[known.kind]}. Remove it first.`),
+        );
       }
       const { login } = await this.deps.forges.accountOf({ kind, url }, token);
       const id = known?.id ?? newId('forge');

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { type Clock, within } from '@/common/clock';
+import { atField } from '@/domain/error';
 import type { ForgeKind, ForgeLink } from '@/domain/forge';
 import { locateRemote } from '@/domain/forge-address';
 import { inEnglish, joinPhrases, phrase } from '@/domain/phrase';
@@ -72,7 +73,7 @@ export class Forges {
     try {
       for (const problem of [access.outage, access.tokenProblem]) {
         if (isWaiting(problem, clock.now())) {
-          throw new ForgeError(problem.cause, problem.message, new Date(problem.retryAt));
+          throw new ForgeError(problem.cause, problem.phrase ?? problem.message, new Date(problem.retryAt));
         }
       }
       const client = await this.clientFor(access);
@@ -108,7 +109,11 @@ export class Forges {
   /** Whose a token is that is not stored yet. */
   async accountOf(forge: { kind: ForgeKind; url: string }, token: string) {
     const createClient = await loadClientMaker[forge.kind]();
-    return createClient(this.connectionTo(forge, token)).account();
+    const client = createClient(this.connectionTo(forge, token));
+    return client.account().catch((error) => {
+      if (!(error instanceof ForgeError)) throw error;
+      throw atField(error.failure === 'token' || error.failure === 'scope' ? 'token' : 'url', error);
+    });
   }
 
   /** Shows which tokens cannot be decrypted, before anyone needs them. It asks no forge. */
@@ -141,7 +146,7 @@ export class Forges {
     const token = await this.cipher.decrypt(access.encryptedToken, placeOf(access));
     if (token === null) {
       const message = inEnglish(UNREADABLE_TOKEN);
-      await storeProblem(this.deps.log, access, { cause: 'token', message, retryAt: null });
+      await storeProblem(this.deps.log, access, { cause: 'token', message, phrase: UNREADABLE_TOKEN, retryAt: null });
     }
     return token;
   }
@@ -178,7 +183,12 @@ export class Forges {
     if (!general || this.closing.signal.aborted) return;
     const { failure, message, retryAt } = general;
     if (failure === 'not_found' || failure === 'refused') return;
-    await storeProblem(log, access, { cause: failure, message, retryAt: retryAt?.toISOString() ?? null });
+    await storeProblem(log, access, {
+      cause: failure,
+      message,
+      phrase: general.phrase,
+      retryAt: retryAt?.toISOString() ?? null,
+    });
   }
 
   /** A forge that is slow with this too is taken to be away, but no token is blamed for it. */

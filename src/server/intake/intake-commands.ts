@@ -1,4 +1,5 @@
 import { type Actor, type Person, requireRole } from '@/domain/access';
+import { codeWord } from '@/domain/code-words';
 import { AppError, fieldError } from '@/domain/error';
 import { type IssuePreview, type ListedIssue, shortCommit } from '@/domain/intake';
 import type { AllowCommitInput, SearchIssuesInput, TakeIssueInput } from '@/domain/intake-input';
@@ -190,7 +191,7 @@ export class IntakeCommands {
     if (pull.state !== 'open') {
       throw new AppError(
         'precondition',
-        phrase`Pull request #${pull.number} is ${pull.state}, so there is nothing to prove.`,
+        phrase`Pull request #${pull.number} is ${codeWord(pull.state)}, so there is nothing to prove.`,
       );
     }
     if (isFork) await requireSandbox(host);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
+import { codeWord } from '@/domain/code-words';
 import { AppError } from '@/domain/error';
 import { type Phrase, phrase } from '@/domain/phrase';
 import { canBeRetried, type NodeDefinition, repeats } from '@/domain/run';
@@ -26,7 +27,7 @@ export async function retryRun(locked: LockedRun, person: Person, from: From, ro
   const { tx, task, run, schedule } = locked;
   const earlierId = await findRetryId(tx.db, run.id);
   if (earlierId) return earlierId;
-  if (!canBeRetried(run)) throw refuse(phrase`The run is ${run.status}, so there is nothing to retry.`);
+  if (!canBeRetried(run)) throw refuse(phrase`The run is ${codeWord(run.status)}, so there is nothing to retry.`);
   refuseArchived(task);
   if (hasExpired(locked)) throw refuse(phrase`The task has expired. Edit its expiry, then retry.`);
   if (await findOpenRun(tx.db, task.id))
@@ -63,7 +64,8 @@ export async function retryRun(locked: LockedRun, person: Person, from: From, ro
 async function prepareWorkTask(locked: LockedRun, person: Person, from: From, root: string) {
   const { tx, task, run, schedule } = locked;
   const isRepeating = repeats(schedule.schedule);
-  if (isRepeating && !isActive(task.state)) throw refuse(phrase`The task is ${task.state}. Copy it to run it again.`);
+  if (isRepeating && !isActive(task.state))
+    throw refuse(phrase`The task is ${codeWord(task.state)}. Copy it to run it again.`);
   if (isRepeating && from === 'start') return addWorkTask(locked, root, run.scheduledAt);
 
   const workTask = from === 'start' ? task : locked.workTask;

@@ -1,5 +1,6 @@
 import { type Actor, type AgentActor, type Person, requireRole } from '@/domain/access';
 import type { AskUserInput } from '@/domain/agent-tool-input';
+import { codeWord } from '@/domain/code-words';
 import { AppError, fieldError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import type { AnswerRunInput, ReconcileInput, RetryRunInput } from '@/domain/run-input';
@@ -57,7 +58,10 @@ export class RunCommands {
       const { tx, run } = locked;
       if (run.reconciliation) return;
       if (!run.needsReconciling)
-        throw new AppError('precondition', phrase`The run is ${run.status}, and has no interrupted node to reconcile.`);
+        throw new AppError(
+          'precondition',
+          phrase`The run is ${codeWord(run.status)}, and has no interrupted node to reconcile.`,
+        );
       await updateRun(locked, {
         needsReconciling: false,
         reconciliation: { note, by: person.name, at: tx.now.toISOString() },

@@ -2,8 +2,9 @@ import { isAbsolute, relative } from 'node:path';
 import { and, eq } from 'drizzle-orm';
 import { digest } from '@/common/secret';
 import { type Actor, type Person, requireRole } from '@/domain/access';
-import { AppError, fieldError, phraseOf } from '@/domain/error';
-import { phrase } from '@/domain/phrase';
+import { codeWord } from '@/domain/code-words';
+import { AppError, atField, fieldError, phraseOf } from '@/domain/error';
+import { joinPhrases, type Phrase, phrase } from '@/domain/phrase';
 import { followsSchedule, type Plan } from '@/domain/run';
 import type { CreateScheduleInput, EditScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
 import { isActive } from '@/domain/task';
@@ -131,7 +132,10 @@ export class ScheduleCommands {
       const { nextAt, expiresAt } = schedule;
       if (action === 'cancel' && !hasSlotsLeft(schedule)) return viewOf(scheduled);
       if (action !== 'cancel' && (!hasSlotsLeft(schedule) || (nextAt && expiresAt && nextAt >= expiresAt))) {
-        throw new AppError('precondition', phrase`The task is ${schedule.status}, with no slot left to ${action}.`);
+        throw new AppError(
+          'precondition',
+          phrase`The task is ${codeWord(schedule.status)}, with no slot left to ${codeWord(action)}.`,
+        );
       }
       if (action === 'resume') await resume(scheduled);
       else await updateSchedule(scheduled, { status: action === 'pause' ? 'paused' : 'cancelled' });
@@ -178,26 +182,37 @@ async function admitWorkspace(db: Db, host: Host, person: Person, typed: string 
   return path;
 }
 
+/** The way out has one name in the API, and another in the form. */
+const refuseWorktree = (cause: Phrase) =>
+  atField(
+    'workspace',
+    fieldError('workspace', joinPhrases([cause, phrase`Or pass inPlace.`])),
+    joinPhrases([cause, phrase`Or choose “Work in the folder itself”.`]),
+  );
+
 /** A schedule registers its repository unasked. Where a sandboxed agent has worked in place, it may be that agent's. */
 async function refuseAgentsRepository(db: Db, projectId: string, root: string) {
   if ((await listRepositories(db, projectId)).some(({ path }) => path === root)) return;
   if ((await db.$count(workspaces, and(eq(workspaces.sandboxed, true), eq(workspaces.folder, root)))) === 0) return;
-  throw fieldError(
-    'workspace',
-    phrase`a sandboxed agent has worked in ${root}, and may have written its git settings, which the server would act on. If you trust them, add it with "taskproof repo" first. Or pass inPlace.`,
+  throw refuseWorktree(
+    phrase`a sandboxed agent has worked in ${root}, and may have written its git settings, which the server would act on. If you trust them, add it with "taskproof repo" first.`,
   );
 }
 
 async function sourceOf(repositories: Repositories, workspace: string) {
   if (!(await repositories.isInRepository(workspace))) return null;
   const { root } = await repositories.locate(workspace).catch((error) => {
-    throw fieldError('workspace', phrase`${phraseOf(error)} Or pass inPlace.`);
+    throw refuseWorktree(phraseOf(error));
   });
   const baseRef = await repositories.resolveBase(root);
   if (!(await repositories.hasFolder(root, baseRef, relative(root, workspace)))) {
-    throw fieldError(
+    throw atField(
       'workspace',
-      phrase`${workspace} is not committed, so no worktree would have it. Commit it, or pass inPlace.`,
+      fieldError(
+        'workspace',
+        phrase`${workspace} is not committed, so no worktree would have it. Commit it, or pass inPlace.`,
+      ),
+      phrase`${workspace} is not committed, so no worktree would have it. Commit it, or choose “Work in the folder itself”.`,
     );
   }
   return { root, baseRef };

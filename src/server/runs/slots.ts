@@ -1,5 +1,5 @@
 import { type CronExpression, CronExpressionParser } from 'cron-parser';
-import { fieldError, messageOf } from '@/domain/error';
+import { atField, fieldError, messageOf } from '@/domain/error';
 import { asWritten, type Phrase, phrase } from '@/domain/phrase';
 import type { Schedule } from '@/domain/run';
 
@@ -54,7 +54,8 @@ function firstCronSlot(cron: Cron, now: Date) {
   try {
     return nextSlot(cronFrom(cron, now), cron, now);
   } catch (error) {
-    throw refuse('expression', asWritten(messageOf(error)));
+    const inOurWords = phrase`must have each number in its range, and name a day that exists`;
+    throw atField('schedule.expression', refuse('expression', asWritten(messageOf(error))), inOurWords);
   }
 }
 

@@ -3,7 +3,7 @@ import type { Clock } from '@/common/clock';
 import { digest, newSecret } from '@/common/secret';
 import { type Actor, requireBrowser } from '@/domain/access';
 import type { ChangePasswordInput, ClaimInput, SignInInput } from '@/domain/account-input';
-import { AppError } from '@/domain/error';
+import { AppError, atField } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import { type Db, only } from '../db/database';
 import { devices, members, users } from '../db/schema/team';
@@ -106,7 +106,7 @@ export class Accounts {
     requireBrowser(actor);
     const { email } = only(await this.log.db.select().from(users).where(eq(users.id, actor.userId)));
     if (!(await this.authenticate(email ?? '', current, actor.deviceId ?? ''))) {
-      throw new AppError('validation', phrase`That is not your current password.`);
+      throw atField('current', new AppError('validation', phrase`That is not your current password.`));
     }
     const passwordHash = await hashPassword(password);
     await this.log.commit((tx) => replacePassword(tx, actor.userId, passwordHash, actor.deviceId));

@@ -3,7 +3,7 @@ import type { Clock } from '@/common/clock';
 import { newId } from '@/common/id';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import type { JoinInput, NewAccount } from '@/domain/account-input';
-import { AppError } from '@/domain/error';
+import { AppError, atField } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { phrase } from '@/domain/phrase';
 import type { ServerOrigins } from '@/domain/team';
@@ -23,7 +23,10 @@ async function addUser({ db, now }: Tx, { name, email }: NewAccount, passwordHas
     .onConflictDoNothing()
     .returning();
   if (!user)
-    throw new AppError('conflict', phrase`${email} already has an account. Sign in, then open this link again.`);
+    throw atField(
+      'email',
+      new AppError('conflict', phrase`${email} already has an account. Sign in, then open this link again.`),
+    );
   return user.id;
 }
 

@@ -1,6 +1,6 @@
 import { and, asc, eq, ne, sql } from 'drizzle-orm';
 import { type Actor, refuseToken, requireRole } from '@/domain/access';
-import { AppError } from '@/domain/error';
+import { AppError, atField } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import type { WhoAmIInput } from '@/domain/team-input';
 import { only } from '../db/database';
@@ -14,7 +14,7 @@ import { createProject, lockServer } from './projects';
 async function refuseTakenName(tx: Tx, name: string, ownId = '') {
   await lockServer(tx);
   if ((await tx.db.$count(projects, and(sql`lower(${projects.name}) = lower(${name})`, ne(projects.id, ownId)))) > 0) {
-    throw new AppError('conflict', phrase`A project named ${name} exists. Choose another name.`);
+    throw atField('name', new AppError('conflict', phrase`A project named ${name} exists. Choose another name.`));
   }
 }
 

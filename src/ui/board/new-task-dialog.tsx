@@ -2,7 +2,6 @@ import clsx from 'clsx';
 import { useRouter } from 'next/navigation';
 import { type ClipboardEvent, useRef } from 'react';
 import { useTranslations } from 'use-intl';
-import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { findIssueAddress } from '@/domain/issue-link';
 import { limits } from '@/domain/limits';
@@ -20,6 +19,7 @@ import { IssuePicker } from '../intake/issue-picker';
 import { useIssuePreview } from '../intake/use-issue-preview';
 import { Field, Input, nonEmptyLines, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { refuseField } from '../kit/form-problems';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
@@ -147,7 +147,7 @@ export default function NewTaskDialog({
 
   function checkOf(line: string) {
     const argv = argvOf(line);
-    if (!argv) throw new AppError('validation', checkForm('unclosedQuote'));
+    if (!argv) throw refuseField('checks', checkForm('unclosedQuote'));
     return { kind: 'command' as const, name: firstLine(line), argv };
   }
 

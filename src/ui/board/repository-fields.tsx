@@ -112,7 +112,6 @@ function RepositoryRow({
 
   function hint() {
     if (isAddress) return <span className="text-warn">{adding(isOwner ? 'cloneFirst' : 'askOwner')}</span>;
-    if (error) return <span className="text-bad">{errorText(error)}</span>;
     if (chosen?.lastFetch?.problem) {
       const { cause } = chosen.lastFetch.problem;
       return <span className="text-warn">{remote('failedBecause', { cause: remote(`problem.${cause}`) })}</span>;
@@ -129,7 +128,7 @@ function RepositoryRow({
   }
   return (
     <div className="relative grid gap-4 md:grid-cols-[2fr_1fr]">
-      <Field label={t('repository')} hint={hint()}>
+      <Field label={t('repository')} hint={hint()} fault={error && !isAddress && errorText(error)}>
         <InputWithAction
           required
           list={listId}

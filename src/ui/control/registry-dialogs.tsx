@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { AppError } from '@/domain/error';
 import { api, keyed } from '@/store/api';
 import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { refuseField } from '../kit/form-problems';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
@@ -41,7 +41,7 @@ export function CommandDialog({ command, ...dialog }: DialogProps & { command?: 
   const agentForm = useTranslations('agentForm');
   async function save(agentId: string, expectedRevision: number, text: (name: string) => string) {
     const argv = argvOf(text('command'));
-    if (!argv) throw new AppError('validation', agentForm('unclosedQuote'));
+    if (!argv) throw refuseField('argv', agentForm('unclosedQuote'));
     const displayName = text('name').trim() || agentId;
     const envNames = text('variables')
       .split(/[\s,]+/)
@@ -81,7 +81,7 @@ function EntryDialog({ title, entry, others, onSave, onClose, children }: EntryD
   const save = useAction(
     async (text: (name: string) => string) => {
       const id = entry?.id ?? text('id').trim();
-      if (!entry && others.some((other) => other.id === id)) throw new AppError('conflict', t('idTaken', { id }));
+      if (!entry && others.some((other) => other.id === id)) throw refuseField('id', t('idTaken', { id }));
       await onSave(id, entry?.revision ?? 0, text);
       toast.success(t('saved'));
       onClose();

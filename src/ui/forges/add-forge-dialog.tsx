@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { AppError } from '@/domain/error';
 import { defaultForgeUrls, type ForgeKind, forgeKinds } from '@/domain/forge';
 import { normalizeForgeUrl } from '@/domain/forge-address';
 import { api, keyed } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Field, Input, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { refuseField } from '../kit/form-problems';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
@@ -24,7 +24,7 @@ export function AddForgeDialog({ onClose }: { onClose(): void }) {
 
   const add = useAction(
     async (text: (name: string) => string) => {
-      if (!url) throw new AppError('validation', t('badAddress'));
+      if (!url) throw refuseField('url', t('badAddress'));
       const { login } = await api.forges.add.mutate(keyed({ kind, url, token: text('token') }));
       toast.success(t('connected', { host: withoutScheme(url), login }));
       onClose();

@@ -50,13 +50,12 @@ function ProblemOf({ forge, repositoryId }: { forge: Forge; repositoryId: string
 
   const whose = forge.problem ? 'project' : 'own';
   const mayReplace = whose === 'own' || isOwner;
-  const needsOwner = needsNewToken(problem) && !mayReplace;
   return (
     <>
       <Banner
         look={{ ...problemLooks[problem.cause], tone: 'warn' }}
         title={t(`banner.${problem.cause}`, { host: withoutScheme(forge.url), whose })}
-        hint={needsOwner ? t('askOwner', { message: problem.message }) : problemText(problem)}
+        hint={problemText(problem, { mayReplace })}
       >
         {needsNewToken(problem) && mayReplace ? (
           <Button onClick={() => setIsReplacing(true)}>{t(whose === 'own' ? 'replaceOwn' : 'replaceProject')}</Button>

@@ -2,6 +2,7 @@ import { CloudOff, Hourglass, KeyRound } from 'lucide-react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { ForgeProblem, ForgeProblemCause } from '@/domain/forge';
 import type { Look } from '../kit/badge';
+import { usePhraseText } from '../kit/use-error-text';
 
 export const problemLooks: Record<ForgeProblemCause, Look> = {
   token: { icon: KeyRound, tone: 'bad' },
@@ -15,12 +16,15 @@ export const needsNewToken = (problem: ForgeProblem | null) => problem?.cause ==
 
 export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, '');
 
-/** The cause, and what happens next. */
+/** The cause, and what happens next. `mayReplace` is whether the reader can replace the token. */
 export function useProblemText() {
   const t = useTranslations('forges');
   const format = useFormatter();
-  return (problem: ForgeProblem) => {
-    const { message, retryAt } = problem;
+  const phraseText = usePhraseText();
+  return (problem: ForgeProblem, { mayReplace = true } = {}) => {
+    const { phrase, retryAt } = problem;
+    const message = phrase ? phraseText(phrase) : problem.message;
+    if (needsNewToken(problem) && !mayReplace) return t('askOwner', { message });
     if (retryAt) return t('retryAt', { message, time: format.dateTime(new Date(retryAt), { timeStyle: 'short' }) });
     return needsNewToken(problem) ? message : t('retries', { message });
   };

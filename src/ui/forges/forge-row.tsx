@@ -97,7 +97,7 @@ export function ForgeRow({ forge }: { forge: Forge }) {
       <div className="mt-2 mr-2 flex flex-col gap-2 empty:hidden">
         {problem && (
           <Note action={isOwner && needsNewToken(problem) && replaceButton('project')}>
-            {!isOwner && needsNewToken(problem) ? t('askOwner', { message: problem.message }) : problemText(problem)}
+            {problemText(problem, { mayReplace: isOwner })}
             <TimeAgo at={problem.since} className="ml-2 whitespace-nowrap text-muted" />
           </Note>
         )}

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { ChevronDown } from 'lucide-react';
 import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useEffect, useId } from 'react';
 import { useFieldProblem } from './form-problems';
+import { useBrokenRule } from './use-broken-rule';
 import { useProblemText } from './use-error-text';
 
 // 16 px on touch screens, where iOS zooms in on anything smaller.
@@ -39,21 +40,25 @@ interface FieldProps {
   hint?: ReactNode;
   /** What the server calls this field, if that is not its control's name. */
   path?: string;
+  /** What is wrong with its value, if the form can tell before it is sent. */
+  fault?: string | false | null;
   children: ReactElement<{ id?: string; name?: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }>;
 }
 
-export function Field({ label, hint, path, children }: FieldProps) {
+export function Field({ label, hint, path, fault, children }: FieldProps) {
   const id = useId();
   const problemText = useProblemText();
   const found = useFieldProblem(path ?? children.props.name);
-  const problem = found && problemText(found, 'besideField');
+  const refusal = found && problemText(found, 'besideField');
+  const brokenRule = useBrokenRule();
+  const problem = fault || brokenRule.text || refusal;
   useEffect(() => {
     // The form may be scrolled to its button, far from the first field that was refused.
-    if (problem) document.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
-  }, [problem]);
+    if (refusal) document.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }, [refusal]);
   const describedBy = clsx(problem && `${id}-problem`, hint && `${id}-hint`) || undefined;
   return (
-    <div className="flex min-w-0 flex-col gap-1.5">
+    <div className="flex min-w-0 flex-col gap-1.5" {...brokenRule.handlers}>
       <label htmlFor={id} className="font-medium">
         {label}
       </label>

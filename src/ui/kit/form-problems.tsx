@@ -1,7 +1,9 @@
 // Brings each problem of a refused form to the field that it is about.
+
 import { createContext, type ReactNode, use, useEffect, useState } from 'react';
 import { serverErrorIn } from '@/domain/api-error';
-import { type FieldProblem, fieldsError } from '@/domain/error';
+import { type FieldProblem, fieldError, fieldsError } from '@/domain/error';
+import { asWritten } from '@/domain/phrase';
 
 interface Form {
   error: unknown;
@@ -12,8 +14,15 @@ interface Form {
 
 const FormContext = createContext<Form | null>(null);
 
+/** The path of a form's only field, whatever the server calls it. */
+export const ONLY_FIELD = '*';
+
+/** What a form finds wrong by itself, in words from the catalogue. Throw it as the server would. */
+export const refuseField = (path: string, sentence: string) => fieldError(path, asWritten(sentence));
+
 /** The most exact path that fits. `argv` fits `check.argv` and `argv.0` too. */
 function pathFor({ field }: FieldProblem, paths: string[]) {
+  if (paths.includes(ONLY_FIELD)) return ONLY_FIELD;
   return paths.filter((path) => `.${field}.`.includes(`.${path}.`)).sort((a, b) => b.length - a.length)[0];
 }
 

@@ -6,6 +6,7 @@ import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
 import { Field, Input, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { refuseField } from '../kit/form-problems';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { checkSubject } from './check-subject';
@@ -49,7 +50,7 @@ export function CheckDialog({ check, hiddenTests = 'optional', onSave, onClose }
     if (kind === 'file') return { ...common, kind, path: text('path').trim(), pattern: optional('pattern') };
     if (kind === 'http') return { ...common, kind, url: text('url').trim(), contains: optional('contains') };
     const argv = argvOf(text('command'));
-    if (!argv) throw new AppError('validation', t('unclosedQuote'));
+    if (!argv) throw refuseField('argv', t('unclosedQuote'));
     return { ...common, kind, argv, junit: optional('junit'), hidden: readFiles() };
   }
 

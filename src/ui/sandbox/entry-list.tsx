@@ -3,6 +3,7 @@ import { useTranslations } from 'use-intl';
 import { IconButton } from '../kit/button';
 import { Field, Input } from '../kit/field';
 import { FormButton } from '../kit/form-button';
+import { ONLY_FIELD } from '../kit/form-problems';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
 import { SettingsSection } from '../settings/settings-section';
@@ -22,7 +23,7 @@ export function EntryList({ kind, entries, placeholder, onAdd, onRemove }: Entry
   const isOwner = useHasRole('owner');
   const add = isOwner && (
     <FormButton icon={Plus} label={t('add')} submitLabel={t('submit')} onSubmit={(text) => onAdd(text('entry'))}>
-      <Field label={t('field')} hint={t('fieldHint')}>
+      <Field path={ONLY_FIELD} label={t('field')} hint={t('fieldHint')}>
         <Input {...verbatim} name="entry" required placeholder={placeholder} />
       </Field>
     </FormButton>

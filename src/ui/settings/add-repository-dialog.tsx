@@ -10,6 +10,7 @@ import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { ONLY_FIELD, refuseField } from '../kit/form-problems';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useErrorToast } from '../kit/use-error-text';
@@ -64,7 +65,7 @@ export function AddRepositoryDialog({ source = '', onAdded, onClose }: AddReposi
 
   const add = useAction(
     async (chosen: string) => {
-      if (kindOf(chosen) === 'name') throw new AppError('validation', t('addRepository.neither'));
+      if (kindOf(chosen) === 'name') throw refuseField('source', t('addRepository.neither'));
       const adding =
         kindOf(chosen) === 'folder' ? api.repositories.addFolder.mutate({ path: chosen }) : cloneToEnd(chosen);
       const repository = await adding
@@ -103,6 +104,7 @@ export function AddRepositoryDialog({ source = '', onAdded, onClose }: AddReposi
       onClose={onClose}
     >
       <Field
+        path={ONLY_FIELD}
         label={t(forge ? 'addRepository.sourceOrName' : 'addRepository.source')}
         hint={t(`addRepository.${hints[kind]}`)}
       >

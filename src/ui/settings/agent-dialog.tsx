@@ -2,12 +2,12 @@ import { useState } from 'react';
 import { join, split } from 'shlex';
 import { useTranslations } from 'use-intl';
 import { type Agent, type AgentKind, builtInKinds } from '@/domain/agent';
-import { AppError } from '@/domain/error';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Checkbox } from '../kit/checkbox';
 import { Field, Input, Select } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { refuseField } from '../kit/form-problems';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
 import { FallbackField } from '../usage-limits/fallback-field';
@@ -35,14 +35,14 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
     try {
       return line.trim() ? split(line) : null;
     } catch {
-      throw new AppError('validation', t('unclosedQuote'));
+      throw refuseField('argv', t('unclosedQuote'));
     }
   }
 
   const save = useAction(
     async (text: (name: string) => string) => {
       const id = agent?.id ?? text('id').trim();
-      if (!agent && agents.some((known) => known.id === id)) throw new AppError('conflict', t('idTaken', { id }));
+      if (!agent && agents.some((known) => known.id === id)) throw refuseField('id', t('idTaken', { id }));
       await api.agents.save.mutate({
         id,
         kind,

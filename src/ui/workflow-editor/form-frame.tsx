@@ -1,6 +1,7 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import type { Fault } from '@/domain/workflow-faults';
 import { useEditor } from './editor-context';
 
 interface FormFrameProps {
@@ -10,9 +11,18 @@ interface FormFrameProps {
   children: ReactNode;
 }
 
+const isAboutName = ({ code }: Fault) => code === 'no_name' || code === 'no_step_name';
+
+/** For the name field of a step, or without one, of the workflow. */
+export function useNameFault(stepId?: string) {
+  const t = useTranslations('editorFaults');
+  const fault = useEditor().faults.find((each) => each.stepId === stepId && isAboutName(each));
+  return fault && t(fault.code);
+}
+
 export function FormFrame({ stepId, header, children }: FormFrameProps) {
   const t = useTranslations('editorFaults');
-  const faults = useEditor().faults.filter((fault) => fault.stepId === stepId);
+  const faults = useEditor().faults.filter((fault) => fault.stepId === stepId && !isAboutName(fault));
   return (
     <div className="@container mx-auto max-w-2xl">
       <header className="flex min-h-8 items-center gap-2">{header}</header>

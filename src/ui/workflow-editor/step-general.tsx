@@ -6,12 +6,13 @@ import { Field, Input } from '../kit/field';
 import { InfoHelp } from '../kit/info-help';
 import { ColourPicker } from './colour-picker';
 import { type StepSectionProps, useEditor } from './editor-context';
-import { Section } from './form-frame';
+import { Section, useNameFault } from './form-frame';
 
 export function StepGeneral({ step, change }: StepSectionProps) {
   const t = useTranslations('editorStep');
   const editorText = useTranslations('editor');
   const { edit, isLocked } = useEditor();
+  const nameFault = useNameFault(step.id);
   const { steps } = edit.draft;
   const completion = steps.at(-1) === step && (
     <div className="relative mt-3 pointer-coarse:mt-0 flex items-start gap-1">
@@ -27,7 +28,7 @@ export function StepGeneral({ step, change }: StepSectionProps) {
   return (
     <Section title={editorText('general')} footer={completion}>
       <div className="grid @lg:grid-cols-[1fr_auto] gap-4">
-        <Field label={editorText('name')}>
+        <Field label={editorText('name')} fault={nameFault}>
           <Input
             value={step.name}
             maxLength={limits.nameCharacters}

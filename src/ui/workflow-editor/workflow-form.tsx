@@ -4,7 +4,7 @@ import type { WorkflowDraft } from '@/domain/workflow';
 import { Field, Input } from '../kit/field';
 import { changeWorkflow } from './draft';
 import { useEditor } from './editor-context';
-import { FormFrame, Section } from './form-frame';
+import { FormFrame, Section, useNameFault } from './form-frame';
 import { KeptSection } from './kept-section';
 import { ProfileFields } from './profile-fields';
 import { PromptInput } from './prompt-input';
@@ -13,11 +13,12 @@ export function WorkflowForm() {
   const t = useTranslations('editor');
   const { edit, apply } = useEditor();
   const { name, description, prompt, profile, kept } = edit.draft;
+  const nameFault = useNameFault();
   const change = (fields: Partial<WorkflowDraft>) => apply((now) => changeWorkflow(now, fields));
   return (
     <FormFrame header={<h2 className="font-semibold text-base">{t('settings')}</h2>}>
       <Section title={t('general')}>
-        <Field label={t('name')}>
+        <Field label={t('name')} fault={nameFault}>
           <Input
             value={name}
             maxLength={limits.nameCharacters}

@@ -29,7 +29,7 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
     >
       <div className="flex items-start gap-2">
         <div className="min-w-0 flex-1">
-          <Field label={t('nodeId')} path={`${path}.id`} hint={fault && <span className="text-bad">{fault}</span>}>
+          <Field label={t('nodeId')} path={`${path}.id`} fault={fault}>
             <Input
               required
               {...verbatim}

@@ -21,7 +21,7 @@ export function WorkspaceFields({ draft: { workspace, inPlace }, edit }: DraftPr
   return (
     <>
       {repositories.length > 0 && (
-        <Field label={t('workspace')} hint={isKnown && workspace}>
+        <Field label={t('workspace')} path={isKnown ? 'workspace' : undefined} hint={isKnown && workspace}>
           <Select value={isKnown ? workspace : ''} onChange={(event) => choose(event.target.value)}>
             {repositories.map(({ id, name, path }) => (
               <option key={id} value={path}>

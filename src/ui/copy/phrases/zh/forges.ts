@@ -78,7 +78,7 @@ export const forges = {
   'The pull request has a newer commit, {0}. Nothing was allowed: read that one first.':
     '该拉取请求有更新的提交 {0}。没有允许任何内容：请先阅读该提交。',
   'name the agent that is to work on the issue.': '请指定处理该议题的智能体。',
-  'Pull request #{0} is {1}, so there is nothing to prove.': '拉取请求 #{0} 的状态是 {1}，没有可验证的内容。',
+  'Pull request #{0} is {1}, so there is nothing to prove.': '拉取请求 #{0} 的状态是“{1}”，没有可验证的内容。',
   '{0} is not one of this project’s repositories. Ask an owner to add it in Settings, or with "taskproof repo add".':
     '{0} 不是此项目的仓库。请让所有者在“设置”中或用 "taskproof repo add" 添加。',
   '{0} is on none of this project’s forges. An owner can add its forge in Settings.':

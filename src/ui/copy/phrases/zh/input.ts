@@ -2,7 +2,7 @@ export const input = {
   'An agent can only read its own task here. Use your taskproof tools, or ask a person.':
     '智能体在这里只能读取自己的任务。请使用 taskproof 工具，或询问成员。',
   'A CI token can only post to /v1/evidence.': 'CI 令牌只能向 /v1/evidence 提交。',
-  'This needs the {0} role, and yours is {1}. Ask an owner.': '此操作需要 {0} 角色，而你的角色是 {1}。请联系所有者。',
+  'This needs the {0} role, and yours is {1}. Ask an owner.': '此操作需要{0}角色，而你的角色是{1}。请联系所有者。',
   'A token cannot {0}. Use Settings, or the CLI.': '令牌不能{0}。请使用“设置”或命令行。',
   'Only a signed-in browser can do this.': '只有已登录的浏览器才能执行此操作。',
   'is not an email address': '不是电子邮件地址',
@@ -73,7 +73,7 @@ export const input = {
   'has more than the limit of {0} files': '超过了 {0} 个文件的上限',
   'must be {0} bytes in base64url': '必须是 base64url 编码的 {0} 个字节',
   'A completed task reopens when you move it to another step.': '把已完成的任务移到另一个步骤，它就会重新打开。',
-  'The task is already {0}. Reopen it first.': '任务的状态已是 {0}。请先重新打开。',
+  'The task is already {0}. Reopen it first.': '任务的状态已是“{0}”。请先重新打开。',
   'must be inside the repository': '必须位于仓库之内',
   'The file is not UTF-8 or UTF-16 text. Save it as UTF-8, then try again.':
     '该文件不是 UTF-8 或 UTF-16 文本。请另存为 UTF-8 后重试。',

@@ -17,7 +17,7 @@ export const runs = {
     '没有工作区“{0}”。请用 "taskproof control register-workspace" 添加。',
   'The directory of workspace "{0}" is gone. Put it back, or register it anew.':
     '工作区“{0}”的目录不见了。请把它放回，或重新注册。',
-  'The task is {0}. Reopen it first.': '任务的状态是 {0}。请先重新打开。',
+  'The task is {0}. Reopen it first.': '任务的状态是“{0}”。请先重新打开。',
   'runs no attempt': '不运行尝试',
   'The attempt was already launched or ended. Retry makes a new one.': '该尝试已启动或已结束。重试会创建新的尝试。',
   'The task is waiting for another task, or for a free slot.': '任务正在等待另一个任务或空闲名额。',
@@ -43,10 +43,10 @@ export const runs = {
   'Its last run stopped with unknown effects. Retry or reconcile that run before you give the task a new time.':
     '它上次运行停止时影响未知。请先重试或核对那次运行，再为任务设定新时间。',
   'This work is already completed. Copy the schedule to run it again.': '这项工作已经完成。复制该计划即可再次运行。',
-  'The run is {0}, so there is nothing to retry.': '运行的状态是 {0}，没有可重试的内容。',
+  'The run is {0}, so there is nothing to retry.': '运行的状态是“{0}”，没有可重试的内容。',
   'The task has expired. Edit its expiry, then retry.': '任务已过期。请编辑其过期时间后重试。',
   'Another run of this task is under way. Retry once it has ended.': '此任务的另一次运行正在进行。请在结束后重试。',
-  'The task is {0}. Copy it to run it again.': '任务的状态是 {0}。复制它即可再次运行。',
+  'The task is {0}. Copy it to run it again.': '任务的状态是“{0}”。复制它即可再次运行。',
   'This run’s files were archived or deleted. Retry the whole run instead.':
     '这次运行的文件已被归档或删除。请改为重试整个运行。',
   'The task has been given a new time since this run. Its next run takes the place of a retry.':
@@ -56,20 +56,24 @@ export const runs = {
   'that is not the question that this run waits on. It may be answered already.':
     '这不是此运行正在等待的问题。它可能已被回答。',
   'that question has expired.': '该问题已过期。',
-  'The run is {0}, and has no interrupted node to reconcile.': '运行的状态是 {0}，没有需要核对的中断节点。',
+  'The run is {0}, and has no interrupted node to reconcile.': '运行的状态是“{0}”，没有需要核对的中断节点。',
   'There is no run {0}.': '没有运行 {0}。',
   'this run has no node "{0}".': '此运行没有节点“{0}”。',
   'The task that held this run’s workspace was deleted.': '持有此运行工作区的任务已被删除。',
   '{0} was already used in this workspace with different input. Use a new key.':
     '{0} 已在此工作区中用于不同的输入。请使用新的键。',
-  'The task is {0}, with no slot left to {1}.': '任务的状态是 {0}，没有剩余的时段可供 {1}。',
+  'The task is {0}, with no slot left to {1}.': '任务的状态是“{0}”，没有剩余的时段可供{1}。',
   'The run {0} left a node with unknown effects. Look at its work, reconcile it, then resume.':
     '运行 {0} 留下了影响未知的节点。请查看其工作并核对，然后恢复。',
   'must be an absolute directory.': '必须是绝对目录。',
   '{0} is not a directory on the server.': '{0} 不是服务器上的目录。',
-  'a sandboxed agent has worked in {0}, and may have written its git settings, which the server would act on. If you trust them, add it with "taskproof repo" first. Or pass inPlace.':
-    '沙箱中的智能体曾在 {0} 中工作，可能改写了服务器会采用的 git 设置。如果你信任这些设置，请先用 "taskproof repo" 添加它。或传入 inPlace。',
-  '{0} Or pass inPlace.': '{0}或传入 inPlace。',
+  'a sandboxed agent has worked in {0}, and may have written its git settings, which the server would act on. If you trust them, add it with "taskproof repo" first.':
+    '沙箱中的智能体曾在 {0} 中工作，可能改写了服务器会采用的 git 设置。如果你信任这些设置，请先用 "taskproof repo" 添加它。',
+  'must have each number in its range, and name a day that exists': '的每个数字都必须在其范围内，且日期必须存在',
+  'Or choose “Work in the folder itself”.': '也可以选择“直接在该文件夹中工作”。',
+  'Or pass inPlace.': '或传入 inPlace。',
+  '{0} is not committed, so no worktree would have it. Commit it, or choose “Work in the folder itself”.':
+    '{0} 尚未提交，因此任何工作树中都不会有它。请提交，或选择“直接在该文件夹中工作”。',
   '{0} is not committed, so no worktree would have it. Commit it, or pass inPlace.':
     '{0} 尚未提交，因此任何工作树中都不会有它。请提交，或传入 inPlace。',
   'must follow the first slot, which is {0}.': '必须晚于第一个时段，即 {0}。',

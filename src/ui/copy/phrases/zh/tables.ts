@@ -1,4 +1,5 @@
 // Texts that the screens show by their codes, and that errors quote too.
+
 import { endingText } from '@/domain/attempt-lifecycle';
 import { remoteProblemText } from '@/domain/repository-remote';
 import { sandboxProblemText } from '@/domain/sandbox';
@@ -9,6 +10,7 @@ import { repositories } from '../../zh/repositories';
 import { sandbox } from '../../zh/sandbox';
 import { workflows } from '../../zh/workflows';
 import { workspaceFailure } from '../../zh/workspace-failure';
+import { codeWords } from './code-words';
 
 const numbered = (text: string) => text.replace('{repository}', '{0}');
 
@@ -18,6 +20,7 @@ function byEnglishText<Code extends string>(english: Record<Code, string>, trans
 }
 
 export const tables = {
+  ...codeWords,
   ...byEnglishText(endingText, control.contracts.ending),
   ...byEnglishText(failureText, workspaceFailure.workspaceFailure.cause),
   ...byEnglishText(faultText, workflows.editorFaults),

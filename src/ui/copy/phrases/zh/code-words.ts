@@ -1,0 +1,27 @@
+import type { CodeWord } from '@/domain/code-words';
+
+export const codeWords: Record<CodeWord, string> = {
+  viewer: '查看者',
+  member: '成员',
+  owner: '所有者',
+  todo: '待办',
+  in_progress: '进行中',
+  blocked: '受阻',
+  completed: '已完成',
+  failed: '失败',
+  cancelled: '已取消',
+  running: '运行中',
+  waiting_input: '等待回答',
+  succeeded: '成功',
+  interrupted: '已中断',
+  skipped: '已跳过',
+  timed_out: '已超时',
+  active: '已启用',
+  paused: '已暂停',
+  expired: '已过期',
+  pause: '暂停',
+  resume: '恢复',
+  open: '未关闭',
+  closed: '已关闭',
+  merged: '已合并',
+};
