@@ -4,7 +4,7 @@ import { expect } from '@playwright/test';
 import { apiClient } from '../test/support/clients.js';
 import { inProject, invite } from '../test/support/team.js';
 import { addWorkflow, completes, on, starts } from '../test/support/workflow.js';
-import { button, goTo, test } from './support/fixtures.js';
+import { addCookie, button, goTo, test } from './support/fixtures.js';
 
 const row = (page, name) => page.getByRole('article', { name });
 const count = (page) => page.getByRole('navigation', { name: 'Main' }).getByRole('img', { name: /^\d+ waiting$/ });
@@ -43,6 +43,7 @@ test('each row of Needs you is settled in place, until nothing is left', { tag: 
   await api.tasks.cancel.mutate({ taskId: dropped.id });
   await mia.comments.start.mutate({ ...ready, subject: { kind: 'note' }, text: '@Owner is <b>this</b> right?' });
   await expect(count(page)).toHaveText('6');
+  await expect(page).toHaveTitle('(6) Taskproof');
 
   const mentions = page.getByRole('region', { name: 'Mentions' });
   await expect(mentions).toContainText('is <b>this</b> right?');
@@ -75,6 +76,46 @@ test('each row of Needs you is settled in place, until nothing is left', { tag: 
   await button(page, 'Sign off').click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
   expect(await api.tasks.get.query(ready)).toMatchObject({ state: 'completed', verdict: 'signed_off' });
+});
+
+test('two people discuss a task and one approves it, which empties both inboxes', async ({
+  page,
+  guest: miasPage,
+  app,
+  program,
+}) => {
+  const name = `Mia${Date.now()}`;
+  const { headers } = await invite(program, name, 'member');
+  await addCookie(miasPage.context(), program.url, headers);
+  const mia = apiClient(program.url, { ...headers, ...inProject(program.projectId) });
+  const { id: taskId } = await app.create({ title: 'Round the totals' });
+  await miasPage.goto(`${program.url}/needs-you`);
+  await app.open('/needs-you');
+
+  await button(row(page, 'Round the totals'), 'Review').click();
+  await expect(miasPage.getByText('Nothing needs you')).toBeVisible();
+  await page.getByRole('dialog').getByRole('combobox').selectOption(name);
+  await expect(page.getByText('Nothing needs you')).toBeVisible();
+  await expect(row(miasPage, 'Round the totals')).toContainText('Owner asked for your review');
+
+  await mia.comments.start.mutate({ taskId, subject: { kind: 'note' }, text: 'Half up, @Owner?' });
+  await page.getByRole('link', { name: 'Half up, @Owner?' }).click();
+  await expect(page).toHaveURL(new RegExp(`/tasks/${taskId}\\?thread=\\w+$`));
+  await expect(page.getByText('Half up')).toBeInViewport();
+  await expect(page).toHaveTitle('Round the totals · Taskproof');
+
+  await program.api.comments.start.mutate({ taskId, subject: { kind: 'note' }, text: `Yes, @${name}` });
+  await expect(miasPage).toHaveTitle('(2) Taskproof');
+  await goTo(miasPage, 'Board');
+  await expect(miasPage.getByRole('searchbox')).toBeVisible();
+  await expect(miasPage).toHaveTitle('(2) Taskproof');
+  await miasPage.goBack();
+  await button(miasPage, 'Review').click();
+  await button(miasPage.getByRole('dialog'), 'Approve').click();
+  await expect(miasPage.getByText('Nothing needs you')).toBeVisible();
+  await goTo(page, 'Needs you');
+  await expect(page.getByText('Nothing needs you')).toBeVisible();
+  await expect(count(page)).toBeHidden();
 });
 
 test('the list spans workflows, follows changes, and keeps its filter in the address', async ({

@@ -42,6 +42,38 @@ test('a refusal of the server is in Chinese', async ({ page, app, program }) => 
   await expect(page.getByRole('region', { name: '通知' })).toHaveText(`没有任务 ${task.id}。它可能已被删除。`);
 });
 
+test('each way to refuse a field puts a Chinese sentence beside it', async ({ page, app }) => {
+  const field = (label) => page.getByLabel(label, { exact: true });
+  const submit = () => page.locator('button[type=submit]').click();
+
+  await test.step('by a rule of the control', async () => {
+    await app.open('/runs/new');
+    await submit();
+    await expect(field('名称')).toBeFocused();
+    await expect(field('名称')).toHaveAccessibleDescription('此项不能为空。');
+    await button(page, '填入示例').click();
+    await expect(field('名称')).toHaveAccessibleDescription('');
+  });
+
+  await test.step('by the server, whose message is a library’s', async () => {
+    await field('工作区').fill(app.repository);
+    await page.getByRole('combobox', { name: '运行方式', exact: true }).selectOption('cron');
+    await field('Cron 表达式').fill('61 * * * *');
+    await submit();
+    await expect(field('Cron 表达式')).toHaveAccessibleDescription(/^此项的每个数字都必须在其范围内/);
+    await expect(page.getByRole('main').getByRole('alert')).toHaveCount(1);
+  });
+
+  await test.step('by the form itself', async () => {
+    await app.open('/settings/connections');
+    await button(page, '添加平台').click();
+    await field('地址').fill('ftp://git.example.com');
+    await page.locator('input[name=token]').fill('secret');
+    await submit();
+    await expect(field('地址')).toHaveAccessibleDescription(/https:\/\/git\.example\.com.*。$/);
+  });
+});
+
 test.describe('in Tokyo', () => {
   test.use({ locale: 'en-US', timezoneId: 'Asia/Tokyo' });
 

@@ -15,7 +15,7 @@ async function withOtherKindOfDevice(browser, isMobile, use) {
   await context.close();
 }
 
-function addCookie(context, url, { cookie }) {
+export function addCookie(context, url, { cookie }) {
   const [name, value] = cookie.split('=');
   return context.addCookies([{ name, value, url, httpOnly: true }]);
 }

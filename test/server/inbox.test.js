@@ -5,7 +5,7 @@ import { tasks } from '@/server/db/schema/tasks';
 import { storeMissingStatuses } from '@/server/tasks/stored-status';
 import { test } from '../support/harness.js';
 import { shell } from '../support/proof.js';
-import { invite, outsider } from '../support/team.js';
+import { claimOwner, invite, outsider } from '../support/team.js';
 import { addWorkflow, completes, on, starts } from '../support/workflow.js';
 
 const itemsOf = async ({ api }, scope) => (await api.inbox.page.query({ scope })).items;
@@ -99,6 +99,7 @@ test('each person has the rows that they can act on, and none once the work is a
   agent,
   reviewed: task,
 }) => {
+  await claimOwner(server);
   const [mia, vera] = [await invite(server, 'Mia', 'member'), await invite(server, 'Vera', 'viewer')];
   const everybody = () => Promise.all([server, mia, vera].map((person) => kindsOf(person)));
   const assign = (person) => server.api.tasks.assign.mutate({ ...task.ref, person });

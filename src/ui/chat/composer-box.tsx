@@ -62,7 +62,7 @@ export function ComposerBox({ uploads, isPlanning = false, children, ...text }: 
     <div
       ref={box}
       className={clsx(
-        'relative border has-[textarea:focus]:border-accent',
+        'relative border has-[textarea:focus]:border-accent has-[textarea[aria-invalid]]:border-bad',
         text.isInForm ? 'rounded-lg bg-surface' : 'rounded-xl bg-raised shadow-card',
         isDropping ? 'border-accent border-dashed' : 'border-edge',
       )}

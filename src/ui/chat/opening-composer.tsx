@@ -1,7 +1,7 @@
-import { useId } from 'react';
 import { type ChosenSettings, showChosen, withChoice } from '@/domain/agent-options';
 import { editDraft, useDraftPart } from '@/store/drafts';
 import { useRuntime } from '@/store/runtime-store';
+import { Field } from '../kit/field';
 import { AgentSettings } from './agent-settings';
 import { ComposerBox } from './composer-box';
 import { composerFields, type TextPlace } from './composer-draft';
@@ -30,17 +30,13 @@ interface OpeningComposerProps {
 
 /** The composer as a form's field, for a chat that has not begun. It shows what the agent last offered. */
 export function OpeningComposer({ label, agentId, files, ...props }: OpeningComposerProps) {
-  const id = useId();
   const { draft } = props.place;
   const agent = useRuntime(({ project }) => project.agents.find((each) => each.id === agentId));
   const chosen = useDraftPart(draft, openingFields, ({ settings }) => settings[agentId]) ?? {};
   const controls = agent?.controls ? showChosen(showChosen(agent.controls, agent), chosen) : null;
   return (
-    <div className="flex min-w-0 flex-col gap-1.5">
-      <label htmlFor={id} className="font-medium">
-        {label}
-      </label>
-      <ComposerBox {...props} id={id} isInForm sources={{ commands: controls?.commands, files }}>
+    <Field label={label} path={props.place.field}>
+      <ComposerBox {...props} isInForm sources={{ commands: controls?.commands, files }}>
         <AgentSettings
           controls={controls}
           onChoose={(choice) =>
@@ -50,6 +46,6 @@ export function OpeningComposer({ label, agentId, files, ...props }: OpeningComp
           }
         />
       </ComposerBox>
-    </div>
+    </Field>
   );
 }

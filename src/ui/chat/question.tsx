@@ -57,13 +57,17 @@ function QuestionCard({ question: { id, text, body }, onAnswered }: OpenQuestion
           ))}
           <div className="flex w-full gap-2">
             <Input
-              required
               aria-label={t('own')}
               placeholder={t('own')}
               value={fields.text}
               onChange={(event) => edit({ text: event.target.value })}
             />
-            <Button type="submit" variant="primary" disabled={reply.busy} busy={reply.args?.[0] === fields.text}>
+            <Button
+              type="submit"
+              variant="primary"
+              disabled={reply.busy || !fields.text.trim()}
+              busy={reply.args?.[0] === fields.text}
+            >
               {t('send')}
             </Button>
           </div>

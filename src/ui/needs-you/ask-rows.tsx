@@ -35,7 +35,7 @@ export function QuestionRow(row: RowProps) {
       {...row}
       look={isAboutPlan ? { ...look, icon: ClipboardList } : look}
       cause={t(isAboutPlan ? 'agentPlan' : 'question', { agent: first.agentName })}
-      sessionId={first.sessionId}
+      place={{ chat: first.sessionId }}
     >
       {requests.map(({ taskId, sessionId, message }) => (
         <ChatContext key={message.id} value={{ taskId, sessionId }}>

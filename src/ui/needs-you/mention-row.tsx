@@ -1,9 +1,11 @@
 import { AtSign, Check } from 'lucide-react';
+import Link from 'next/link';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
 import { useMe } from '../shell/me';
+import { showPanel } from '../task/shown-panel';
 import { RowFrame, type RowProps } from './row-frame';
 
 /** All of the reader's unread mentions in one task. */
@@ -24,11 +26,20 @@ export function MentionRow(row: RowProps) {
       look={{ icon: AtSign, tone: 'accent' }}
       cause={t('cause.mention', { name: latest.by })}
       panel={latest.panel}
-      summary={mentions.map(({ threadId, at, by, excerpt }) => (
-        <blockquote key={`${threadId} ${at}`} className="wrap-anywhere line-clamp-3 border-l-2 pl-2.5">
-          {mentions.length > 1 && <span className="mr-1.5 font-medium">{by}</span>}
-          {excerpt}
-        </blockquote>
+      place={{ thread: latest.threadId }}
+      summary={mentions.map(({ threadId, panel, at, by, excerpt }) => (
+        <Link
+          key={`${threadId} ${at}`}
+          href={`/tasks/${taskId}?thread=${threadId}`}
+          prefetch={false}
+          onClick={() => showPanel(taskId, panel)}
+          className="target flex items-center rounded-r-md border-l-2 px-2.5 py-0.5 hover:bg-wash"
+        >
+          <span className="wrap-anywhere line-clamp-3">
+            {mentions.length > 1 && <span className="mr-1.5 font-medium">{by}</span>}
+            {excerpt}
+          </span>
+        </Link>
       ))}
       isForViewers
       actions={

@@ -4,6 +4,7 @@ import type { Task } from '@/domain/task';
 import { completesTask, stepIndex } from '@/domain/workflow';
 import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
+import { ReviewButton } from '../reviews/review-button';
 import { useMe } from '../shell/me';
 import { isRefused } from '../task/is-refused';
 import PendingMoveActions from '../task/pending-move-actions';
@@ -13,6 +14,7 @@ import { PanelLink } from './panel-link';
 import { Plan } from './plan';
 import { ReplyButton } from './reply-button';
 import { RowFrame, type RowProps, Summary } from './row-frame';
+import { useIsTeam } from './use-inbox';
 import { WorkBadges, WorkSummary } from './work-summary';
 
 function SeeChanges({ task }: { task: Task }) {
@@ -22,6 +24,7 @@ function SeeChanges({ task }: { task: Task }) {
 export function ReviewRow(row: RowProps) {
   const t = useTranslations('status');
   const { task } = row;
+  const isTeam = useIsTeam();
   return (
     <RowFrame
       {...row}
@@ -32,6 +35,7 @@ export function ReviewRow(row: RowProps) {
       actions={
         <>
           <ReplyButton task={task} variant="secondary" />
+          {isTeam && <ReviewButton task={task} />}
           <MoveOnButton task={task} />
         </>
       }
@@ -113,7 +117,12 @@ export function ReviewRequestRow(row: RowProps) {
       cause={mine ? t('askedYou', { name: mine.by }) : t('askedOthers', { names: format.list(names) })}
       panel="changes"
       summary={<WorkSummary {...row} />}
-      actions={<SeeChanges task={task} />}
+      actions={
+        <>
+          <SeeChanges task={task} />
+          <ReviewButton task={task} />
+        </>
+      }
     >
       {item.plan && <Plan text={item.plan} />}
     </RowFrame>

@@ -11,7 +11,7 @@ import { useHasRole } from '../shell/me';
 import type { PanelName } from '../task/shown-panel';
 import { TaskMenu } from '../task/task-menu';
 import { Avatar } from '../team/avatar';
-import { TaskLink } from './task-link';
+import { TaskLink, type TaskLinkProps } from './task-link';
 
 export interface RowProps {
   item: InboxItem;
@@ -24,7 +24,7 @@ interface RowFrameProps extends RowProps {
   cause: string;
   /** Where its title leads. */
   panel?: PanelName;
-  sessionId?: string;
+  place?: TaskLinkProps['place'];
   summary?: ReactNode;
   actions?: ReactNode;
   /** A viewer may use its actions too. */
@@ -33,7 +33,7 @@ interface RowFrameProps extends RowProps {
   children?: ReactNode;
 }
 
-export function RowFrame({ item, task, look, cause, panel = 'chat', sessionId, ...parts }: RowFrameProps) {
+export function RowFrame({ item, task, look, cause, panel = 'chat', place, ...parts }: RowFrameProps) {
   const { summary, actions, isForViewers, children } = parts;
   const mayAct = useHasRole(isForViewers ? 'viewer' : 'member');
   return (
@@ -46,7 +46,7 @@ export function RowFrame({ item, task, look, cause, panel = 'chat', sessionId, .
       </span>
       <div>
         <div className="pointer-coarse:-my-2.5 flex">
-          <TaskLink taskId={task.id} sessionId={sessionId} panel={panel} title={task.title} />
+          <TaskLink taskId={task.id} place={place} panel={panel} title={task.title} />
         </div>
         <p className="flex flex-wrap items-center gap-x-1.5 text-muted text-xs [&>*+*]:before:mr-1.5 [&>*+*]:before:content-['·']">
           <span className={clsx('wrap-anywhere font-medium', toneText[look.tone])}>{cause}</span>

@@ -1,18 +1,18 @@
 import Link from 'next/link';
 import { type PanelName, showPanel } from '../task/shown-panel';
 
-interface TaskLinkProps {
+export interface TaskLinkProps {
   taskId: string;
-  /** The chat to open, of a task that may have several. */
-  sessionId?: string;
+  /** The chat to open, of a task that may have several, or the thread to show. */
+  place?: { chat: string } | { thread: string };
   panel: PanelName;
   title: string;
 }
 
-export function TaskLink({ taskId, sessionId, panel, title }: TaskLinkProps) {
+export function TaskLink({ taskId, place, panel, title }: TaskLinkProps) {
   return (
     <Link
-      href={sessionId ? `/tasks/${taskId}?chat=${sessionId}` : `/tasks/${taskId}`}
+      href={place ? `/tasks/${taskId}?${new URLSearchParams(place)}` : `/tasks/${taskId}`}
       prefetch={false}
       onClick={() => showPanel(taskId, panel)}
       className="target wrap-anywhere flex items-center font-medium underline-offset-2 hover:underline"

@@ -10,9 +10,11 @@ import { useInboxVersion } from './use-waiting-count';
 
 const useScopes = createBrowserStore<Record<string, InboxScope>>('taskproof.inbox', {});
 
+export const useIsTeam = () => useRuntime(({ project }) => project.people.length > 1);
+
 /** One page of Needs you, in the scope that this browser chose last. */
 export function useInbox() {
-  const isTeam = useRuntime(({ project }) => project.people.length > 1);
+  const isTeam = useIsTeam();
   const scope = useScopes((scopes) => (isTeam && scopes[projectKey('scope')]) || 'mine');
   const [offset, setOffset] = useState(0);
   const query = useQuery({

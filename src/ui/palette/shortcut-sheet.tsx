@@ -29,6 +29,13 @@ export default function ShortcutSheet() {
       title: t('changeKeys.title'),
       rows: changeKeys.map(([name, key]) => ({ label: t(`changeKeys.${name}`), keys: [key] })),
     },
+    {
+      title: t('shortcuts.inList'),
+      rows: [
+        { label: t('shortcuts.nextRow'), keys: ['j'] },
+        { label: t('shortcuts.previousRow'), keys: ['k'] },
+      ],
+    },
     { title: t('palette.general'), rows: [{ label: t('palette.title'), keys: [paletteChord()] }, ...general] },
   ];
   return (

@@ -50,7 +50,6 @@ export function OpenRunQuestion({ runId, question }: { runId: string; question: 
           }}
         >
           <Textarea
-            required
             rows={2}
             maxLength={limits.noteCharacters}
             aria-label={t('answer')}
@@ -59,7 +58,13 @@ export function OpenRunQuestion({ runId, question }: { runId: string; question: 
             onChange={(event) => edit({ answer: event.target.value })}
           />
           <ErrorNote error={reply.error} />
-          <Button type="submit" variant="primary" busy={reply.busy} className="md:self-end">
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={!fields.answer.trim()}
+            busy={reply.busy}
+            className="md:self-end"
+          >
             {t('send')}
           </Button>
         </form>

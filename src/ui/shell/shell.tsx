@@ -18,6 +18,7 @@ import { useMe, useSender } from './me';
 import { PhoneNavigation, Sidebar } from './navigation';
 import { NewTaskSocketWriter } from './new-task';
 import { useServiceWorker } from './use-service-worker';
+import { WindowTitle } from './window-title';
 
 const RemovedScreen = onDemand(() => import('../account/removed-screen'));
 
@@ -67,6 +68,7 @@ export function Shell({ children }: { children: ReactNode }) {
             <main className="flex min-w-0 flex-1 flex-col bg-surface">{hasProject ? children : <OutOfReach />}</main>
           </div>
           {isPhone && <PhoneNavigation />}
+          {hasProject && <WindowTitle />}
           <NewTaskSocketWriter />
           <EarlyCompletionSocketWriter />
           <OverlaySocketWriter />

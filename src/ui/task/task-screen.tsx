@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname, useSearchParams } from 'next/navigation';
-import { Suspense, useEffect } from 'react';
+import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
 import { buttonClass } from '../kit/button';
@@ -29,14 +29,6 @@ export function TaskScreen() {
   const WorkView = useIsPhone() ? PhoneTask : DesktopTask;
   const showsWork = useSearchParams().has('work');
   const View = task?.schedule && !showsWork ? ScheduledTask : WorkView;
-
-  const title = task?.title;
-  useEffect(() => {
-    if (title) document.title = `${title} · Taskproof`;
-    return () => {
-      document.title = 'Taskproof';
-    };
-  }, [title]);
 
   if (task) {
     return (

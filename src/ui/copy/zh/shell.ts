@@ -77,6 +77,9 @@ export const shell = {
     sequence: '<first></first> 然后 <second></second>',
     onTask: '任务页面',
     write: '撰写消息',
+    inList: '在任务列表中',
+    nextRow: '下一行',
+    previousRow: '上一行',
     leaveTerminal: '按 Shift+Tab 离开终端',
   },
   account: {
