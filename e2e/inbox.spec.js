@@ -72,7 +72,7 @@ test('each row of Needs you is settled in place, until nothing is left', { tag: 
   await expect(count(page)).toBeHidden();
   await button(page, 'See 1 waiting for others').click();
   await page.reload();
-  await expect(row(page, 'Round the totals')).toContainText('Assigned to Mia');
+  await expect(row(page, 'Round the totals').getByRole('img', { name: 'Assigned to Mia' })).toBeVisible();
   await button(page, 'Sign off').click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
   expect(await api.tasks.get.query(ready)).toMatchObject({ state: 'completed', verdict: 'signed_off' });
@@ -106,14 +106,14 @@ test('two people discuss a task and one approves it, which empties both inboxes'
 
   await program.api.comments.start.mutate({ taskId, subject: { kind: 'note' }, text: `Yes, @${name}` });
   await expect(miasPage).toHaveTitle('(2) Taskproof');
-  await goTo(miasPage, 'Board');
+  await miasPage.getByRole('link', { name: 'Board', exact: true }).click();
   await expect(miasPage.getByRole('searchbox')).toBeVisible();
   await expect(miasPage).toHaveTitle('(2) Taskproof');
   await miasPage.goBack();
   await button(miasPage, 'Review').click();
   await button(miasPage.getByRole('dialog'), 'Approve').click();
   await expect(miasPage.getByText('Nothing needs you')).toBeVisible();
-  await goTo(page, 'Needs you');
+  await page.getByRole('link', { name: 'Needs you' }).click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
   await expect(count(page)).toBeHidden();
 });

@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import { CheckCheck } from 'lucide-react';
 import Link from 'next/link';
+import { useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { inboxGroups, inboxScopes, needGroups } from '@/domain/inbox';
 import { limits } from '@/domain/limits';
@@ -13,6 +14,7 @@ import { ScreenHeader } from '../kit/screen-header';
 import { Segments } from '../kit/segments';
 import { useRowKeys } from '../kit/use-row-keys';
 import { AskedHosts } from '../sandbox/asked-hosts';
+import { rememberListAddress } from '../task-list/list-address';
 import { InboxRow } from './inbox-row';
 import { InboxSection } from './inbox-section';
 import { useInbox } from './use-inbox';
@@ -24,6 +26,7 @@ export function NeedsYouScreen() {
   const hosts = useHostCounts();
   const page = query.data;
   useRowKeys();
+  useEffect(rememberListAddress, []);
 
   const options = inboxScopes.map((name) => ({
     value: name,

@@ -12,12 +12,12 @@ import { Loading } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { SendFailureButton } from '../proof/send-failure-button';
-import { verdictLooks } from '../task/axes';
 import { isRefused } from '../task/is-refused';
 import { OverrideButton } from '../task/override-button';
 import PendingMoveActions from '../task/pending-move-actions';
 import { statusLooks } from '../task/task-status';
 import { useWorkflowOf } from '../task/use-move-task';
+import { verdictLooks } from '../task/verdict-badge';
 import { LimitActions } from '../usage-limits/limit-actions';
 import { useLimitTitle } from '../usage-limits/use-limit-title';
 import { PanelLink } from './panel-link';
@@ -140,8 +140,8 @@ function FindingActions({ task }: { task: Task }) {
   const mayOverride = step && offersMove(workflow, task.stepId, step) && isActive(task.state) && !task.provesPull;
   return (
     <>
-      <SendFailureButton task={task} />
       {mayOverride && <OverrideButton task={task} step={step} />}
+      <SendFailureButton task={task} />
     </>
   );
 }

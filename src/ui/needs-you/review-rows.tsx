@@ -79,7 +79,7 @@ export function HeldMoveRow(row: RowProps) {
     <RowFrame
       {...row}
       look={{ icon: item.plan ? ClipboardList : PenLine, tone: 'warn' }}
-      cause={t(`hold.title.${isCleared ? 'limit' : reason}`, { step })}
+      cause={item.plan ? t('needsYou.cause.plan') : t(`hold.title.${isCleared ? 'limit' : reason}`, { step })}
       panel={item.plan ? 'chat' : 'changes'}
       summary={
         !item.plan && (

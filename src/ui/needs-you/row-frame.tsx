@@ -12,6 +12,7 @@ import type { PanelName } from '../task/shown-panel';
 import { TaskMenu } from '../task/task-menu';
 import { Avatar } from '../team/avatar';
 import { TaskLink, type TaskLinkProps } from './task-link';
+import { useIsTeam } from './use-inbox';
 
 export interface RowProps {
   item: InboxItem;
@@ -48,7 +49,7 @@ export function RowFrame({ item, task, look, cause, panel = 'chat', place, ...pa
         <div className="pointer-coarse:-my-2.5 flex">
           <TaskLink taskId={task.id} place={place} panel={panel} title={task.title} />
         </div>
-        <p className="flex flex-wrap items-center gap-x-1.5 text-muted text-xs [&>*+*]:before:mr-1.5 [&>*+*]:before:content-['·']">
+        <p className="flex flex-wrap items-center gap-x-2.5 text-muted text-xs">
           <span className={clsx('wrap-anywhere font-medium', toneText[look.tone])}>{cause}</span>
           <TimeAgo at={item.since} />
           <AssigneeName assigneeId={item.assigneeId} />
@@ -69,14 +70,14 @@ export function RowFrame({ item, task, look, cause, panel = 'chat', place, ...pa
 /** Someone who works alone is not told that every task is theirs. */
 function AssigneeName({ assigneeId }: { assigneeId: string | null }) {
   const t = useTranslations('needsYou');
-  const people = useRuntime(({ project }) => project.people);
-  const person = people.find(({ id }) => id === assigneeId);
-  if (people.length < 2) return null;
+  const person = useRuntime(({ project }) => project.people.find(({ id }) => id === assigneeId));
+  if (!useIsTeam()) return null;
   if (!person) return <span>{t('unassigned')}</span>;
+  const label = t('assignedTo', { name: person.name });
   return (
-    <span className="flex min-w-0 items-center">
+    <span role="img" aria-label={label} title={label} className="flex min-w-0 items-center">
       <Avatar person={person} className="mr-1 size-4 text-[9px]" />
-      <span className="truncate">{t('assignedTo', { name: person.name })}</span>
+      <span className="truncate">{person.name}</span>
     </span>
   );
 }

@@ -1,6 +1,6 @@
 import type { Task } from '@/domain/task';
-import { AxisBadges } from '../task/axes';
 import { DeliveryBadges } from '../task/delivery-badges';
+import { ProofBadge } from '../task/verdict-badge';
 import type { RowProps } from './row-frame';
 
 /** A reply's Markdown as running text: without its code blocks, its marks and the addresses of its links. */
@@ -13,7 +13,7 @@ const asProse = (markdown: string) =>
 export function WorkBadges({ task }: { task: Task }) {
   return (
     <div className="flex flex-wrap gap-1.5 empty:hidden">
-      <AxisBadges task={task} />
+      <ProofBadge task={task} />
       <DeliveryBadges task={task} />
     </div>
   );

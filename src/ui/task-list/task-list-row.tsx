@@ -3,10 +3,10 @@ import { memo } from 'react';
 import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { TimeAgo } from '../kit/time-ago';
-import { AxisBadges } from '../task/axes';
 import { DeliveryBadges } from '../task/delivery-badges';
 import { TaskMenu } from '../task/task-menu';
 import { TaskStatusBadge } from '../task/task-status';
+import { ProofBadge } from '../task/verdict-badge';
 import { Assignee } from '../team/assignee';
 
 /** One line on a wide screen, and three on a narrow one. */
@@ -32,7 +32,7 @@ export const TaskListRow = memo(function TaskListRow({ task }: { task: Task }) {
             <TaskStatusBadge task={task} />
           </span>
           <span className="contents flex-wrap justify-end gap-1.5 lg:flex">
-            {(!task.schedule || task.sessions.length > 0) && <AxisBadges task={task} />}
+            {(!task.schedule || task.sessions.length > 0) && <ProofBadge task={task} />}
             <DeliveryBadges task={task} />
           </span>
         </span>

@@ -6,6 +6,7 @@ import { Loading } from '../kit/feedback';
 import { ReviewButton } from '../reviews/review-button';
 import { hrefOfItsRun } from '../runs/links';
 import { useSearchBackHref } from '../search/search-link';
+import { useListAddress } from '../task-list/list-address';
 import { ViewersButton } from '../team/presence';
 import { ProjectName } from '../team/project-name';
 import { MainPanel } from './main-panel';
@@ -20,6 +21,7 @@ export function PhoneTask({ task }: { task: Task }) {
   const t = useTranslations('task');
   const backToRun = useTranslations('runChat')('backToRun');
   const runHref = hrefOfItsRun(task);
+  const listHref = useListAddress();
   const searchHref = useSearchBackHref();
   const backToSearch = useTranslations('search')('back');
   const current = useChosenPanel(task.id) ?? 'chat';
@@ -31,7 +33,7 @@ export function PhoneTask({ task }: { task: Task }) {
           {searchHref ? (
             <BackLink href={searchHref} label={backToSearch} />
           ) : (
-            <BackLink href={runHref ?? '/'} label={runHref ? backToRun : t('back')} />
+            <BackLink href={runHref ?? listHref} label={runHref ? backToRun : t('back')} />
           )}
           <div className="mr-2 min-w-0 flex-1">
             <ProjectName />

@@ -10,6 +10,7 @@ export const needsYou = {
     cause: {
       question: '{agent} asks',
       agentPlan: '{agent} has a plan',
+      plan: 'A plan to approve',
       runQuestion: 'A run asks',
       attemptApproval: 'An attempt needs approval',
       mention: '{name} mentioned you',

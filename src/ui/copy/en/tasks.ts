@@ -112,7 +112,7 @@ export const tasks = {
     pullRequestTab: 'PR',
     issue: 'Issue #{number}',
     pullBy: 'by {author}',
-    back: 'Back to the board',
+    back: 'Back to the tasks',
     steps: 'Steps',
     currentStep: 'Step: {step}',
     moveTo: 'Move to',

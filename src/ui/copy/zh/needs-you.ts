@@ -10,6 +10,7 @@ export const needsYou = {
     cause: {
       question: '{agent} 在提问',
       agentPlan: '{agent} 提出了计划',
+      plan: '计划等待批准',
       runQuestion: '一次运行在提问',
       attemptApproval: '一次尝试等待批准',
       mention: '{name} 提到了你',

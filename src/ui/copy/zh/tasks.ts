@@ -121,7 +121,7 @@ export const tasks = {
     pullRequestTab: 'PR',
     issue: '议题 #{number}',
     pullBy: '作者 {author}',
-    back: '返回看板',
+    back: '返回任务列表',
     steps: '步骤',
     currentStep: '步骤：{step}',
     moveTo: '移至',
