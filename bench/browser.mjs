@@ -12,3 +12,13 @@ export async function openPage(scratch, program, screen) {
   await page.request.post(`${program.url}/auth/claim`, { data: { ...owner, token }, failOnStatusCode: true });
   return page;
 }
+
+/** Runs in the page: resolves with the time since the navigation began, once the element has been painted. */
+export const paintedAt = (selector) =>
+  new Promise((resolve) => {
+    const look = () =>
+      requestAnimationFrame(() =>
+        document.querySelector(selector) ? setTimeout(() => resolve(performance.now())) : look(),
+      );
+    look();
+  });

@@ -1,21 +1,11 @@
 // Opening a long chat and a full board in a browser, beside a short and a sparse one.
-import { openPage } from './browser.mjs';
+import { openPage, paintedAt } from './browser.mjs';
 import { inTurns, row } from './measure.mjs';
 import { copyTask, lengthenChat, withDatabase } from './seed.mjs';
 import { openChat, serveStreamer } from './streamer.mjs';
 
 const ROUNDS = 7;
 const STEPS = ['Backlog', 'In progress', 'Review', 'Done'];
-
-/** Runs in the page: resolves with the time since the navigation began, once the element has been painted. */
-const paintedAt = (selector) =>
-  new Promise((resolve) => {
-    const look = () =>
-      requestAnimationFrame(() =>
-        document.querySelector(selector) ? setTimeout(() => resolve(performance.now())) : look(),
-      );
-    look();
-  });
 
 /** A server with so many tasks, spread evenly over the steps. One has a chat of so many messages. */
 async function serverWith(scratch, tasks, messages) {

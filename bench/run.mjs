@@ -11,6 +11,7 @@ const NAMES = [
   'streaming',
   'resume',
   'opening',
+  'changes',
   'scripts',
   'search',
   'typing',
