@@ -96,6 +96,10 @@ test('the tree and the keys move among files, and a range takes a comment side b
   await page.keyboard.type('TAX\n');
   await expect(heading(page, 'src/tax.ts')).toBeFocused();
 
+  await button(page, 'Fill the window').click();
+  const inTree = page.getByRole('navigation', { name: 'Changed files' }).getByRole('button', { name: 'prices.ts' });
+  await inTree.click();
+  await expect(inTree).toHaveAttribute('aria-current', 'true');
   await button(page, 'Side by side').click();
   const prices = card(page, 'src/prices.ts');
   await expect(prices.getByRole('row').filter({ hasText: '= 999;' })).toContainText('= 10;');
@@ -104,6 +108,7 @@ test('the tree and the keys move among files, and a range takes a comment side b
   await page.getByRole('textbox', { name: 'Comment' }).fill('Too dear');
   await button(page, 'Add comment').click();
   await expect(prices.locator('[data-thread]')).toContainText('Too dear');
+  await expect(inTree.getByRole('img', { name: 'Has open comments' })).toBeVisible();
   await button(page, 'Side by side').click();
   await expect(prices.locator('tr:has-text("price11 ") + tr [data-thread]')).toContainText('src/prices.ts:9');
 });
@@ -187,6 +192,14 @@ test('a hunk and a file are reverted, and what an editor would damage is refused
   await chooseForFile(page, 'huge.lock', 'Edit');
   await expect(card(page, 'huge.lock')).toContainText('larger than the limit of 1 MB');
   for (const path of ['data.bin', 'huge.lock']) rmSync(join(folder, path));
+  await expect.poll(listedPaths(page)).toEqual(['prices.ts']);
+
+  await chooseForFile(page, 'prices.ts', 'Edit');
+  await expect(editor(page)).toBeFocused();
+  await page.keyboard.type('export ');
+  await expect(editor(page)).toContainText('export const price10 ');
+  await button(page, 'Discard').click();
+  await button(page.getByRole('dialog'), 'Discard').click();
 
   await button(page, 'Revert this change…').first().click();
   await button(page, 'Revert').click();

@@ -62,6 +62,12 @@ export async function workspace({ tour, page, pages, isPhone }) {
   await showPanel(page, 'Changes');
   await expect(page.getByText(`${MARKUP}.md`)).toBeVisible();
   await tour.stop('changes', page.getByRole('region', { name: 'shop' }).getByText('Math.round'));
+  await button(page, 'Fill the window').click();
+  if (isPhone) await button(page, /viewed$/).click();
+  await tour.stop('changed files', page.getByRole('navigation', { name: 'Changed files' }));
+  if (isPhone) await button(page, /viewed$/).click();
+  await button(page, 'Fill the window').click();
+  await tour.menu('File actions', 'Revert file…');
   await button(page, isPhone ? 'Comment on lines' : 'Side by side').click();
   await button(page, 'Comment on line 1').first().click();
   await page.getByRole('textbox', { name: 'Comment' }).fill('Why a `file`?');
@@ -77,6 +83,10 @@ export async function workspace({ tour, page, pages, isPhone }) {
   await button(page, 'src').click();
   await button(page, 'cart.js').click();
   await tour.stop('a file', page.getByRole('region', { name: 'cart.js' }).locator('.hljs-keyword'));
+  await button(page, 'Edit').click();
+  await tour.stop('editing a file', page.getByRole('textbox', { name: /^Text of/ }));
+  await button(page, 'Back to the files').click();
+  if (!isPhone) await tour.dialog('Open in a local editor…');
 
   await showPanel(page, 'Terminal');
   const terminal = page.getByRole('region', { name: 'Terminal' });

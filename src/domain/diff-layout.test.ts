@@ -25,10 +25,12 @@ test('whatever is revealed, each row has its line’s number, and shown and hidd
     fc.property(edit, reveals, ({ before, after }, revealed) => {
       const sections = layOutDiff(diffOf(before, after), after, (gap) => revealed[gap]);
       const rows = rowsOf(sections);
-      for (const { text, oldLine, newLine } of rows) {
-        if (oldLine !== null) expect(text).toBe(before[oldLine - 1]);
-        if (newLine !== null) expect(text).toBe(after[newLine - 1]);
-      }
+      const isLineOf = (lines: string[], line: number | null, text: string) =>
+        line === null || lines[line - 1] === text;
+      const misnumbered = rows.filter(
+        ({ text, oldLine, newLine }) => !isLineOf(before, oldLine, text) || !isLineOf(after, newLine, text),
+      );
+      expect(misnumbered).toEqual([]);
       const hidden = sections.reduce((sum, section) => sum + (section.hidden ?? 0), 0);
       expect(rows.filter(({ kind }) => kind !== 'removed').length + hidden).toBe(after.length);
 

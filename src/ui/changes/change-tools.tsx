@@ -116,15 +116,17 @@ export default function ChangeTools({
             title={t('tree')}
             aria-pressed={showsTree}
             onClick={toggleTree}
-            className={`${toggleClass} px-2!`}
+            className={`${toggleClass} min-w-0 shrink! px-2!`}
           >
-            {isWholeChange ? t('viewedCount', { viewed, total }) : t('fileCount', { total })}
+            <span className="truncate">
+              {isWholeChange ? t('viewedCount', { viewed, total }) : t('fileCount', { total })}
+            </span>
           </Button>
           <span className="flex-1" />
           {isTouch && toggle(toggles.commenting, MessageSquarePlus, t('comment'))}
           {toggle(toggles.whitespace, Pilcrow, t('hideWhitespace'))}
           {!isPhone && toggle(toggles.split, Columns2, t('split'))}
-          {!isPhone && toggle(toggles.maximized, toggles.maximized.isOn ? Minimize2 : Maximize2, t('maximize'))}
+          {toggle(toggles.maximized, toggles.maximized.isOn ? Minimize2 : Maximize2, t('maximize'))}
           <Menu trigger={<IconButton icon={Ellipsis} label={t('more')} busy={markSeen.busy} />} groups={[{ items }]} />
         </div>
         {toggles.commenting.isOn && (

@@ -1,10 +1,12 @@
 import clsx from 'clsx';
-import { Check, ChevronRight, FileDiff, FileMinus, FilePlus, FileSymlink, Folder } from 'lucide-react';
+import { Check, ChevronRight, FileDiff, FileMinus, FilePlus, FileSymlink, Folder, MessageSquare } from 'lucide-react';
 import { type Ref, useDeferredValue, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type ListedFile, LOOSE_FILES } from '@/domain/diff';
 import { buildTree, type TreeNode } from '@/domain/file-tree';
+import { useLineThreads } from '../comments/line-threads';
 import { Input } from '../kit/field';
+import { useCurrentFile, useFollowCurrentFile } from './file-navigation';
 import { fileKey } from './file-threads';
 import type { ChangeGroup } from './use-changes';
 
@@ -29,6 +31,7 @@ interface TreeProps {
 
 export function ChangedFileTree({ groups, viewedVersions, filter, className, onChoose }: TreeProps) {
   const t = useTranslations('diff');
+  useFollowCurrentFile();
   const [typed, setTyped] = useState('');
   const wanted = useDeferredValue(typed.trim().toLowerCase());
   const matches = (text: string) =>
@@ -82,26 +85,41 @@ interface NodesProps {
 }
 
 function Nodes({ nodes, onChoose }: NodesProps) {
-  const t = useTranslations('diff');
   return (
     <ul>
-      {nodes.map((node) => {
-        if (node.kind === 'folder')
-          return <FolderNode key={`${node.name}/`} name={node.name} nodes={node.children} onChoose={onChoose} />;
-        const { key, path, status, isViewed } = node.file;
-        const { icon: Icon, tone } = looks[status];
-        return (
-          <li key={key}>
-            <button type="button" title={path} onClick={() => onChoose(key)} className={entryClass}>
-              <Icon className={tone} />
-              <span className={clsx('flex-1 truncate', isViewed && 'text-muted')}>{node.name}</span>
-              {status !== 'modified' && <span className="sr-only">{t(`status.${status}`)}</span>}
-              {isViewed && <Check role="img" aria-label={t('viewed')} className="size-3.5 text-accent" />}
-            </button>
-          </li>
-        );
-      })}
+      {nodes.map((node) =>
+        node.kind === 'folder' ? (
+          <FolderNode key={`${node.name}/`} name={node.name} nodes={node.children} onChoose={onChoose} />
+        ) : (
+          <FileNode key={node.file.key} name={node.name} entry={node.file} onChoose={onChoose} />
+        ),
+      )}
     </ul>
+  );
+}
+
+function FileNode({ name, entry, onChoose }: Pick<NodesProps, 'onChoose'> & { name: string; entry: Entry }) {
+  const t = useTranslations('diff');
+  const { key, path, status, isViewed } = entry;
+  const { icon: Icon, tone } = looks[status];
+  const isCurrent = useCurrentFile((current) => current.key === key);
+  const hasOpenThread = useLineThreads((byFile) => byFile[key]?.some(({ thread }) => thread.resolvedBy === null));
+  return (
+    <li>
+      <button
+        type="button"
+        title={path}
+        aria-current={isCurrent}
+        onClick={() => onChoose(key)}
+        className={clsx(entryClass, isCurrent && 'bg-wash')}
+      >
+        <Icon className={tone} />
+        <span className={clsx('flex-1 truncate', isViewed && 'text-muted')}>{name}</span>
+        {status !== 'modified' && <span className="sr-only">{t(`status.${status}`)}</span>}
+        {hasOpenThread && <MessageSquare role="img" aria-label={t('hasComments')} className="size-3.5 text-accent" />}
+        {isViewed && <Check role="img" aria-label={t('viewed')} className="size-3.5 text-accent" />}
+      </button>
+    </li>
   );
 }
 

@@ -1,8 +1,9 @@
+import { useQueryClient } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { ChevronRight, Ellipsis, FileText, Pencil, Undo2 } from 'lucide-react';
 import { memo, useRef, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { type ListedFile, LOOSE_FILES } from '@/domain/diff';
+import { type ListedFile, LOOSE_FILES, numberLines } from '@/domain/diff';
 import { imageTypeOf } from '@/domain/image-types';
 import { limits } from '@/domain/limits';
 import { api } from '@/store/api';
@@ -13,6 +14,7 @@ import { IconButton } from '../kit/button';
 import { Loading } from '../kit/feedback';
 import { Menu, type MenuItem } from '../kit/menu';
 import { useAction } from '../kit/use-action';
+import { fileChangeQuery } from './file-change-query';
 import { FileDiff } from './file-diff';
 import { FileFacts } from './file-facts';
 import { fileKey } from './file-threads';
@@ -75,6 +77,7 @@ export const ChangedFileRow = memo(function ChangedFileRow(props: ChangedFilePro
   const comments = useAllComments({ scope, repository, file });
   const editing = useEditing(taskId, address);
   const [reverting, setReverting] = useState<RevertTarget | null>(null);
+  const queries = useQueryClient();
   const showFile = useShowFile(taskId);
   const refreshSeen = useRefreshSeen(taskId);
 
@@ -111,9 +114,25 @@ export const ChangedFileRow = memo(function ChangedFileRow(props: ChangedFilePro
     items.push({ label: t('revertFile'), icon: Undo2, danger: true, onSelect: () => setReverting({ version }) });
   }
 
+  /** Known once the diff has been read. */
+  function firstChangedLine() {
+    const change = queries.getQueryData(fileChangeQuery(props).queryKey);
+    const [hunk] = change?.kind === 'text' ? change.diff.hunks : [];
+    return hunk && hunk.newStart + numberLines(hunk).findIndex(({ kind }) => kind !== 'context');
+  }
+
   function body() {
-    if (isEditing)
-      return <FileEditor taskId={taskId} address={address} isReady={scope.isReady} className="h-[min(32rem,60dvh)]" />;
+    if (isEditing) {
+      return (
+        <FileEditor
+          taskId={taskId}
+          address={address}
+          isReady={scope.isReady}
+          line={firstChangedLine()}
+          className="h-[min(32rem,60dvh)] max-md:h-[50dvh]"
+        />
+      );
+    }
     if (!isNear && !comments.opensFile) return <Placeholder file={file} />;
     if (imageTypeOf(path)) {
       return (

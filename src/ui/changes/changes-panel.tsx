@@ -35,6 +35,8 @@ const ChangeTools = onDemand(
 );
 
 const SINCE_LOOK = 'since-look';
+const fillsWindow =
+  'fixed inset-0 z-20 bg-surface pt-[env(safe-area-inset-top)] pr-[env(safe-area-inset-right)] pb-[env(safe-area-inset-bottom)] pl-[env(safe-area-inset-left)]';
 const restoreLabels = { update: 'beforeUpdate', revert: 'beforeRevert' } as const;
 
 /** By task: whether this tab shows only what changed since the reader's last look. */
@@ -51,7 +53,7 @@ export default function ChangesPanel({ task }: { task: Task }) {
   return (
     <WorkspaceGate task={task} whileClosed={<DeliveryStanding task={task} isReady={false} />}>
       {(isReady) => (
-        <div className={clsx('flex min-h-0 flex-1 flex-col', maximized.isOn && 'fixed inset-0 z-20 bg-surface')}>
+        <div className={clsx('flex min-h-0 flex-1 flex-col', maximized.isOn && fillsWindow)}>
           <ReviewFrame task={task} isReady={isReady}>
             <Changes task={task} isReady={isReady} maximized={maximized} />
           </ReviewFrame>

@@ -60,6 +60,7 @@ export function FileDiff(props: FileDiffProps) {
 /** A large file's text comes only with `loadWhole`. */
 function TextDiff({
   scope,
+  file,
   comments,
   change,
   loadWhole,
@@ -70,6 +71,8 @@ function TextDiff({
   const lines = useMemo(() => (text === undefined ? null : linesOfNewSide(diff, text)), [diff, text]);
   const sections = useMemo(() => layOutDiff(diff, lines, (gap) => revealed[gap]), [diff, lines, revealed]);
   const allRows = useMemo(() => lines && rowsOf(layOutDiff(diff, lines, () => EVERYTHING)), [diff, lines]);
+
+  const hasTwoSides = file.status !== 'added' && file.status !== 'deleted';
 
   const revealIn = (gap: number) => (edge: keyof Revealed, count: number) => {
     if (!lines) loadWhole?.();
@@ -87,7 +90,7 @@ function TextDiff({
         path={diff.path}
         sections={sections}
         allRows={allRows}
-        split={scope.split}
+        split={scope.split && hasTwoSides}
         beneath={comments.beneath}
         isMarked={comments.isMarked}
         onPick={scope.picksLines ? comments.onPick : undefined}

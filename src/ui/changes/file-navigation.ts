@@ -1,5 +1,6 @@
 // Moving among the changed files. They are found in the page, since each keeps its own state.
 import { useEffect, useEffectEvent } from 'react';
+import { create } from 'zustand';
 
 /** An element this close to its resting place counts as being there. */
 const SLACK_PX = 4;
@@ -21,10 +22,24 @@ function currentFile() {
   const view = scroller()?.getBoundingClientRect();
   const isOnScreen = (card: HTMLElement) => {
     const { top, bottom } = card.getBoundingClientRect();
-    return view !== undefined && distanceOf(card) + bottom - top > SLACK_PX && top < view.bottom;
+    return view !== undefined && bottom > view.top && top < view.bottom && distanceOf(card) + bottom - top > SLACK_PX;
   };
   const focused = document.activeElement?.closest<HTMLElement>('[data-changes] [data-file]');
   return focused && isOnScreen(focused) ? focused : all('[data-file]').find(isOnScreen);
+}
+
+/** The `fileKey` of the file that is being read, while `useFollowCurrentFile` is in use. */
+export const useCurrentFile = create<{ key?: string }>(() => ({}));
+
+export function useFollowCurrentFile() {
+  useEffect(() => {
+    const listeners = new AbortController();
+    const follow = () => useCurrentFile.setState({ key: currentFile()?.dataset.file });
+    for (const type of ['scroll', 'focusin'])
+      addEventListener(type, follow, { capture: true, signal: listeners.signal });
+    follow();
+    return () => listeners.abort();
+  }, []);
 }
 
 function goTo(card: HTMLElement | undefined) {

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
-import { Code } from '../kit/code';
+import { Code, languageOf } from '../kit/code';
 import type { OpenedFile } from './opened-file';
 
 /** A file's text, with the line that it was opened at marked and in view. */
@@ -31,7 +31,7 @@ export function FileText({ opened, text }: { opened: OpenedFile; text: string })
               </mark>
             </code>
           )}
-          <Code language={/\.(\w+)$/.exec(address.path)?.[1]} code={text} />
+          <Code language={languageOf(address.path)} code={text} />
         </span>
       </pre>
     </>

@@ -8,6 +8,9 @@ const Highlighted = onDemand(
   ({ code }) => code,
 );
 
+/** A file's extension, or its whole name if it has none, as `Dockerfile`. */
+export const languageOf = (path: string) => path.split(/[./]/).at(-1)?.toLowerCase() ?? '';
+
 export const isWorthColouring = (code: string) => code.length <= LONGEST_COLOURED_CHARACTERS;
 
 /** Plain at once, and coloured when the highlighter has loaded. `language` is a name or a file extension. */

@@ -1,3 +1,4 @@
+import { languageOf } from './code';
 import { lowlight } from './highlighted';
 
 export interface Token {
@@ -6,8 +7,6 @@ export interface Token {
 }
 
 type Node = ReturnType<typeof lowlight.highlight>['children'][number];
-
-const languageOf = (path: string) => /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
 
 /** A file's text as coloured pieces, line by line. Null for a language that the highlighter does not know. */
 export function highlightLines(path: string, code: string) {

@@ -27,6 +27,7 @@ export const diff = {
     noNewline: 'No line ending at the end of the file',
     pickLine: 'Comment on line {line}',
     tree: 'Changed files',
+    hasComments: 'Has open comments',
     filter: 'Filter the changed files',
     noMatch: 'No changed file has that in its path.',
     viewedCount: '{viewed, number} of {total, number} viewed',

@@ -27,6 +27,7 @@ export const diff = {
     noNewline: '文件末尾没有换行符',
     pickLine: '评论第 {line} 行',
     tree: '变更的文件',
+    hasComments: '有未解决的评论',
     filter: '筛选变更的文件',
     noMatch: '没有路径包含该内容的变更文件。',
     viewedCount: '已看 {viewed, number} / {total, number}',
