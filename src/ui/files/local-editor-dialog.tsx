@@ -38,7 +38,7 @@ export default function LocalEditorDialog({ task, onClose }: LocalEditorProps) {
       title={t('title')}
       description={t('hint')}
       submitLabel={t('open')}
-      closeLabel={t('close')}
+      closeLabel={t('done')}
       action={{ busy: false, error: null }}
       onSubmit={open}
       onClose={onClose}

@@ -85,7 +85,7 @@ export const diff = {
     repository: 'Repository',
     folder: 'Folder, for any other editor',
     open: 'Open',
-    close: 'Close',
+    done: 'Done',
   },
   changeKeys: {
     title: 'In Changes',

@@ -85,7 +85,7 @@ export const diff = {
     repository: '仓库',
     folder: '文件夹（供其他编辑器使用）',
     open: '打开',
-    close: '关闭',
+    done: '完成',
   },
   changeKeys: {
     title: '在“变更”中',
