@@ -44,6 +44,7 @@ test('two devices watch one Vite app reload, and its scripts cannot displace a s
   const inApp = (run) => appIn(page).locator('body').evaluate(run);
   await button(page, 'Desktop width').click();
   await expect.poll(() => inApp(() => innerWidth)).toBe(1280);
+  await button(page, 'Desktop width').click();
   await appIn(page).getByRole('link', { name: 'Check out' }).click();
   await expect(address(page)).toHaveValue('/checkout');
   await address(page).fill('cart?step=2');

@@ -266,4 +266,21 @@ test('a task with two repositories is set up, browsed and shared with a subtask'
   await expect(button(page, 'New shell')).toBeHidden();
   await runInTerminal(page, 'echo again $((1 + 1))');
   await expect(terminal(page)).toContainText('again 2');
+
+  // A second terminal takes the keys at once, and the other device sees it under its name.
+  await button(page, 'New terminal').click();
+  await expect(button(page, 'Terminal 2')).toHaveAttribute('aria-current', 'true');
+  await expect(terminal(page).getByRole('textbox')).toBeFocused();
+  await page.keyboard.type('echo second $((1 + 1))\n');
+  await button(page, 'Terminal actions').click();
+  await page.getByRole('menuitem', { name: 'Rename…' }).click();
+  await page.getByRole('textbox', { name: 'Name' }).fill('Tests');
+  await button(page, 'Rename').click();
+  await button(other, 'Tests').click();
+  await expect(terminal(other)).toContainText('second 2');
+  await button(other, 'Terminal actions').click();
+  await other.getByRole('menuitem', { name: 'Close…' }).click();
+  await button(other, 'Close terminal').click();
+  await expect(button(page, 'Tests')).toBeHidden();
+  await expect(terminal(page)).toContainText('again 2');
 });

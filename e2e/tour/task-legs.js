@@ -94,6 +94,7 @@ export async function workspace({ tour, page, pages, isPhone }) {
   await terminal.click();
   await page.keyboard.type('ls -1\n');
   await tour.stop('terminal', terminal.getByText(MARKUP));
+  await tour.menu('Terminal actions', 'Rename…');
 
   await showPanel(page, 'Details');
   await tour.stop('details', 'assigned it to');

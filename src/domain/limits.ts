@@ -94,6 +94,8 @@ export const limits = {
   previewLogCharacters: 16_000,
   previewStartMinutes: 3,
   previewTicketSeconds: 60,
+  terminals: 10,
+  terminalNameCharacters: 40,
   scrollbackCharacters: 200_000,
   changedFilesPage: 300,
   shownChangedFiles: 1000,

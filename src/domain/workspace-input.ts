@@ -77,7 +77,16 @@ export const deliveryInput = workspaceAddress.extend({ message: requiredText(10_
 export type DeliveryInput = z.infer<typeof deliveryInput>;
 
 const cells = z.int().min(2).max(1000);
-export const terminalInput = checkoutAddress.extend({
+/** Without an id, it means the checkout's first terminal. */
+export const terminalAddress = checkoutAddress.extend({ terminalId: identifier.optional() });
+export type TerminalAddress = z.infer<typeof terminalAddress>;
+
+const terminalName = requiredText(limits.terminalNameCharacters);
+export const addTerminalInput = checkoutAddress.extend({ name: terminalName.optional(), requestKey });
+export const closeTerminalInput = checkoutAddress.extend({ terminalId: identifier });
+export const renameTerminalInput = closeTerminalInput.extend({ name: terminalName });
+
+export const terminalInput = terminalAddress.extend({
   data: z.string().max(limits.promptCharacters).default(''),
   size: z.object({ cols: cells, rows: cells }).optional(),
 });

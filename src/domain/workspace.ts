@@ -119,6 +119,18 @@ export type TerminalFrame =
   /** With `reset`, this is the scrollback, and replaces what is on screen. */
   { type: 'output'; cursor: number; text: string; reset: boolean } | { type: 'exit' };
 
+export interface TerminalTab {
+  id: string;
+  /** Stands for the name until someone gives one. */
+  number: number;
+  name: string | null;
+}
+
+export interface TerminalTabsFrame {
+  type: 'terminals';
+  terminals: TerminalTab[];
+}
+
 export interface SnapshotSummary {
   id: string;
   kind: 'turn' | 'before_restore';

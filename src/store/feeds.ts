@@ -66,7 +66,7 @@ export const followCapacity = (onStatus: (status: CapacityStatus) => void) =>
 
 /** A refusal is not retried: it shows as the workspace's state, and the panel follows again once that is ready. */
 export function followTerminal(
-  address: { taskId: string; repositoryId: string },
+  address: { taskId: string; repositoryId: string; terminalId: string },
   onFrame: (frame: TerminalFrame) => void,
 ) {
   let lastEventId: string | undefined;

@@ -1,17 +1,18 @@
 import { expect } from 'vitest';
 import { processTable } from '@/host/process/process-table';
+import { failureOf } from '../support/clients.js';
 import { test as base, releaseRuntimes } from '../support/kept-workspace.js';
 
 const test = base.extend({
   async attach({ cold, server, scratch }, use) {
-    await use(() => {
+    await use((terminalId) => {
       const { api, sockets, close } = server.socket(scratch);
       const viewer = { sockets, close, screen: '', hasExited: false };
       const onData = ({ data }) => {
         if (data.type === 'exit') viewer.hasExited = true;
         else viewer.screen = (data.reset ? '' : viewer.screen) + data.text;
       };
-      api.terminal.follow.subscribe(cold.address, { onData });
+      api.terminal.follow.subscribe({ ...cold.address, terminalId }, { onData });
       return viewer;
     });
   },
@@ -55,6 +56,44 @@ test('a shell that exits stays so until a new one is asked for', async ({ attach
   const next = attach();
   await type('echo back$((1 + 1))\n');
   await expect.poll(() => next.screen).toContain('back2');
+});
+
+test('terminals are added, named and closed for everyone, and each has its own shell', async ({
+  attach,
+  type,
+  cold,
+  server,
+  scratch,
+}) => {
+  const call = (command, fields) => server.api.terminal[command].mutate({ ...cold.address, ...fields });
+  let tabs = [];
+  const onData = ({ data }) => (tabs = data.terminals);
+  server.socket(scratch).api.terminal.followTabs.subscribe(cold.address, { onData });
+  const names = () => tabs.map(({ name, number }) => name ?? number);
+
+  const [{ id: terminalId }] = await Promise.all([1, 2].map(() => call('add', { requestKey: 'once' })));
+  await expect.poll(names).toEqual([1, 2]);
+  await call('rename', { terminalId, name: ' Tests ' });
+  await expect.poll(names).toEqual([1, 'Tests']);
+  expect((await failureOf(call('rename', { terminalId, name: ' ' }))).message).toContain('must not be empty');
+
+  const [first, second] = [attach(), attach(terminalId)];
+  await call('type', { terminalId, data: `export OWN=second; sh -c 'echo "job $$."; exec sleep 600'\n` });
+  await expect.poll(() => second.screen).toMatch(/job \d+\./);
+  await type('echo "own=$OWN."\n');
+  await expect.poll(() => first.screen).toContain('own=.');
+
+  await Promise.all([call('close', { terminalId }), call('close', { terminalId })]);
+  expect(await processTable.inspect(Number(second.screen.match(/job (\d+)\./)[1]))).toBe(null);
+  await expect.poll(() => [names(), first.hasExited, second.hasExited]).toEqual([[1], false, true]);
+  expect((await failureOf(call('type', { terminalId, data: 'ls\n' }))).message).toBe('That terminal was closed.');
+
+  // A new one takes the place of the last.
+  const [last] = tabs;
+  await call('close', { terminalId: last.id });
+  await expect.poll(() => tabs.map(({ id }) => id === last.id)).toEqual([false]);
+  await Promise.all(Array.from({ length: 9 }, () => call('add')));
+  expect((await failureOf(call('add'))).message).toContain('At most 10 terminals');
 });
 
 test.for([

@@ -7,7 +7,7 @@ import { limits } from '@/domain/limits';
 import { phrase } from '@/domain/phrase';
 import type { PreviewFrame, PreviewStatus } from '@/domain/preview';
 import type { HostServer } from '@/host/host';
-import { justClosed } from '../workspaces/workspace-runtime';
+import { justClosed } from '../workspaces/just-closed';
 import type { PreviewOrigin, PreviewOrigins } from './preview-origins';
 import { PreviewRun } from './preview-run';
 

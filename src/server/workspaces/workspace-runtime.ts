@@ -2,17 +2,15 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { Alarm, type Clock } from '@/common/clock';
 import { childEnvironment, type Environment } from '@/common/environment';
-import { AppError } from '@/domain/error';
-import { phrase } from '@/domain/phrase';
 import { plainVariables } from '@/domain/repository-variables';
 import type { Host } from '@/host/host';
+import { justClosed } from './just-closed';
 import { Terminal } from './terminal';
+import { TerminalTabs } from './terminal-tabs';
 import type { WorkspaceActivity } from './workspace-activity';
 import type { MadeCheckout } from './workspace-row';
 
 const SETTLE_MS = 150;
-
-export const justClosed = () => new AppError('conflict', phrase`The workspace was just closed. Try again.`);
 
 export interface WorkspaceRuntimeDeps {
   clock: Clock;
@@ -25,7 +23,7 @@ export interface WorkspaceRuntimeDeps {
 
 /** What runs for an open workspace: its file watcher and its shells. Each starts when someone first needs it. */
 export class WorkspaceRuntime {
-  private readonly terminals = new Map<string, Terminal>();
+  private readonly tabsByRepository = new Map<string, TerminalTabs>();
   private readonly closers: (() => Promise<void>)[] = [];
   private readonly idle: Alarm;
   private readonly nextNotice: Alarm;
@@ -44,7 +42,7 @@ export class WorkspaceRuntime {
   }
 
   get hasTerminal() {
-    return [...this.terminals.values()].some(({ hasExited }) => !hasExited);
+    return [...this.tabsByRepository.values()].some((tabs) => tabs.hasRunningShell);
   }
 
   touch() {
@@ -67,18 +65,16 @@ export class WorkspaceRuntime {
     this.noticeChange();
   }
 
-  /** The checkout's shell. One that has exited stays, with its last output, until someone asks for a new one. */
-  terminal(checkout: MadeCheckout, { restart = false } = {}) {
-    const { repositoryId } = checkout;
+  terminals(checkout: MadeCheckout) {
     if (this.isDisposed) throw justClosed();
-    const existing = this.terminals.get(repositoryId);
-    if (existing && !(restart && existing.hasExited)) return existing;
-    const terminal = new Terminal(
-      (onOutput) => this.startShell(checkout, onOutput),
-      () => this.touch(),
-    );
-    this.terminals.set(repositoryId, terminal);
-    return terminal;
+    const newShell = () =>
+      new Terminal(
+        (onOutput) => this.startShell(checkout, onOutput),
+        () => this.touch(),
+      );
+    const tabs = this.tabsByRepository.get(checkout.repositoryId) ?? new TerminalTabs(newShell);
+    this.tabsByRepository.set(checkout.repositoryId, tabs);
+    return tabs;
   }
 
   /** For whatever else runs in the workspace, and must end when that closes. */
@@ -95,7 +91,7 @@ export class WorkspaceRuntime {
     await Promise.all([
       ...watchers.map((watcher) => watcher.status === 'fulfilled' && watcher.value()),
       ...this.closers.map((close) => close()),
-      ...[...this.terminals.values()].map((terminal) => terminal.close()),
+      ...[...this.tabsByRepository.values()].map((tabs) => tabs.dispose()),
     ]);
   }
 

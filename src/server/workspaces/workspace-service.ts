@@ -9,6 +9,7 @@ import type {
   FolderInput,
   PathInput,
   RewindInput,
+  TerminalAddress,
   WorkspaceAddress,
 } from '@/domain/workspace-input';
 import type { Host } from '@/host/host';
@@ -88,12 +89,16 @@ export function createWorkspaceService(
     file: async (actor: Actor, input: PathInput) => host.files.view(await openFolder(actor, input), input.path),
     rawFile: async (actor: Actor, input: PathInput) => host.files.download(await openFolder(actor, input), input.path),
     findFiles: async (actor: Actor, input: FindFilesInput) => findFiles(host, await open(actor, input), input),
-    async terminal(actor: Actor, address: CheckoutAddress, options?: { restart: boolean }) {
+    async terminal(actor: Actor, address: TerminalAddress, options?: { restart: boolean }) {
       requireRole(actor, 'member');
       return terminalUsers.admit(actor, async () => {
         const { runtime, checkouts } = await open(actor, address);
-        return () => runtime.terminal(checkoutOf(checkouts, address.repositoryId), options);
+        return () => runtime.terminals(checkoutOf(checkouts, address.repositoryId)).shell(address.terminalId, options);
       });
+    },
+    async terminalTabs(actor: Actor, address: CheckoutAddress) {
+      const { runtime, checkouts } = await open(actor, address);
+      return runtime.terminals(checkoutOf(checkouts, address.repositoryId));
     },
 
     snapshots: (actor: Actor, address: WorkspaceAddress) => snapshots.list(requestOf(actor, address)),

@@ -70,7 +70,7 @@ function usersOf(part) {
 test('only the screens that load the second part of the catalogue use it', async () => {
   const loadsIt = [
     /^(accounts|settings|sandbox|workflows|workflow-editor|control|proposal)\//,
-    /^(forges|repositories|feedback|intake|delivery|preview)\//,
+    /^(forges|repositories|feedback|intake|delivery|preview|terminal)\//,
     /^(comments\/(?!note-mode)|reviews\/(?!review-button))/,
     /^runs\/(?!run-chat-banner|use-slot-time)/,
     /^search\/(search-screen|result-row)/,

@@ -13,7 +13,12 @@ export const panels = [
     Panel: onDemand(() => withScreenMessages(import('../preview/preview-panel'))),
   },
   { name: 'files', key: '2', icon: FolderTree, Panel: onDemand(() => import('../files/files-panel')) },
-  { name: 'terminal', key: '3', icon: SquareTerminal, Panel: onDemand(() => import('../terminal/terminal-panel')) },
+  {
+    name: 'terminal',
+    key: '3',
+    icon: SquareTerminal,
+    Panel: onDemand(() => withScreenMessages(import('../terminal/terminal-panel'))),
+  },
   {
     name: 'proof',
     key: '4',

@@ -53,7 +53,8 @@ export function SidePanels({ task }: { task: Task }) {
             onKeyDown={(event) => onKeyDown(event, index)}
             className="target group relative flex min-h-7 items-center gap-1.5 whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-wash aria-selected:text-ink"
           >
-            <Icon /> <span className="@max-md:group-aria-[selected=false]:sr-only">{t(`panel.${name}`)}</span>
+            <Icon className="@md:@max-xl:hidden" />{' '}
+            <span className="@max-md:group-aria-[selected=false]:sr-only">{t(`panel.${name}`)}</span>
             {name === 'changes' && <ThreadCount task={task} />}
           </button>
         ))}

@@ -24,12 +24,13 @@ import { sandboxRouter } from './sandbox';
 import { searchRouter } from './search';
 import { tasksRouter } from './tasks';
 import { accountRouter, teamRouter } from './team';
+import { terminalRouter } from './terminal';
 import { tokensRouter } from './tokens';
 import { observedRouter, usageRouter } from './usage';
 import { usageLimitsRouter } from './usage-limits';
 import { workflowFilesRouter, workflowSyncRouter } from './workflow-files';
 import { workflowsRouter } from './workflows';
-import { terminalRouter, workspaceRouter } from './workspace';
+import { workspaceRouter } from './workspace';
 
 export const appRouter = router({
   project: projectRouter,

@@ -1,13 +1,11 @@
 import {
   changesInput,
-  checkoutAddress,
   deliveryInput,
   fileChangeInput,
   findFilesInput,
   folderInput,
   pathInput,
   rewindInput,
-  terminalInput,
   workspaceAddress,
 } from '@/domain/workspace-input';
 import { procedure, relay, resumable, router } from './procedure';
@@ -41,19 +39,4 @@ export const workspaceRouter = router({
   merge: delivery.mutation(({ ctx, input }) => ctx.workspace.merge(ctx.actor, input)),
   push: delivery.mutation(({ ctx, input }) => ctx.workspace.push(ctx.actor, input)),
   pullRequest: delivery.mutation(({ ctx, input }) => ctx.pullRequestCommands.open(ctx.actor, input)),
-});
-
-export const terminalRouter = router({
-  follow: procedure
-    .input(checkoutAddress)
-    .input(resumable)
-    .subscription((call) =>
-      relay(call, async (options) => (await call.ctx.workspace.terminal(call.ctx.actor, call.input)).follow(options)),
-    ),
-  type: procedure
-    .input(terminalInput)
-    .mutation(async ({ ctx, input }) => (await ctx.workspace.terminal(ctx.actor, input)).type(input.data, input.size)),
-  restart: procedure.input(checkoutAddress).mutation(async ({ ctx, input }) => {
-    await ctx.workspace.terminal(ctx.actor, input, { restart: true });
-  }),
 });

@@ -25,6 +25,7 @@ import { schedules } from '../en/schedules';
 import { searchScreen } from '../en/search-screen';
 import { settingsSections } from '../en/settings-sections';
 import { taskList } from '../en/task-list';
+import { terminalTabs } from '../en/terminal-tabs';
 import { usage } from '../en/usage';
 import { usageLimits } from '../en/usage-limits';
 import { welcome } from '../en/welcome';
@@ -51,6 +52,7 @@ export const en = {
   ...repositories,
   ...forges,
   ...preview,
+  ...terminalTabs,
   ...proposals,
   ...sandbox,
   ...scheduleForm,

@@ -25,6 +25,7 @@ import { schedules } from '../zh/schedules';
 import { searchScreen } from '../zh/search-screen';
 import { settingsSections } from '../zh/settings-sections';
 import { taskList } from '../zh/task-list';
+import { terminalTabs } from '../zh/terminal-tabs';
 import { usage } from '../zh/usage';
 import { usageLimits } from '../zh/usage-limits';
 import { welcome } from '../zh/welcome';
@@ -50,6 +51,7 @@ export const zh = {
   ...repositories,
   ...forges,
   ...preview,
+  ...terminalTabs,
   ...proposals,
   ...sandbox,
   ...scheduleForm,

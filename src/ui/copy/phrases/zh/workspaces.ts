@@ -72,6 +72,8 @@ export const workspaces = {
     '{0} 正在此工作区中工作。请等它这一轮结束，或停止它。',
   'An attempt is running on this workspace’s task. Wait for it, or cancel it.':
     '此工作区的任务上有尝试正在运行。请等待，或取消它。',
+  'At most {0} terminals can be open. Close one first.': '最多只能打开 {0} 个终端。请先关闭一个。',
+  'That terminal was closed.': '该终端已关闭。',
   'The workspace was just closed. Try again.': '工作区刚刚关闭。请重试。',
   'The workspace’s set-up is still running. Wait for it, or skip it.': '工作区的初始化仍在运行。请等待，或跳过它。',
   'This task has no repository, and so no workspace.': '此任务没有仓库，因此没有工作区。',
