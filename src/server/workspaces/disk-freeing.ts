@@ -41,7 +41,7 @@ interface FreeingDeps {
 const inUse = () =>
   new AppError(
     'conflict',
-    phrase`An agent, a check, a set-up or a terminal is using this workspace, so nothing was deleted. End it, or try again later.`,
+    phrase`An agent, a check, a set-up, a preview or a terminal is using this workspace, so nothing was deleted. End it, or try again later.`,
   );
 
 /** Deletes the folders that a set-up or a build makes again: when a person asks, and from workspaces that stand unused. */

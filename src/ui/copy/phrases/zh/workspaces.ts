@@ -43,8 +43,8 @@ export const workspaces = {
   'The request for {0} was already answered.': '对 {0} 的请求已经答复过了。',
   'The files of {0} have changed since, so nothing was pushed.': '{0} 的文件此后已有变化，因此没有推送任何内容。',
   '{0}\nAlready done: {1}.': '{0}\n已完成：{1}。',
-  'An agent, a check, a set-up or a terminal is using this workspace, so nothing was deleted. End it, or try again later.':
-    '有智能体、检查、初始化或终端正在使用此工作区，因此没有删除任何内容。请结束它，或稍后重试。',
+  'An agent, a check, a set-up, a preview or a terminal is using this workspace, so nothing was deleted. End it, or try again later.':
+    '有智能体、检查、初始化、预览或终端正在使用此工作区，因此没有删除任何内容。请结束它，或稍后重试。',
   'This workspace could not be opened. Retry or recreate it first.': '无法打开此工作区。请先重试或重建。',
   '{0} of {1} could not be fetched. {2}': '无法获取 {1} 的 {0}。{2}',
   '{0} has no remote. Add one with "git remote add".': '{0} 没有远程仓库。请用 "git remote add" 添加。',
