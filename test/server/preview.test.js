@@ -244,6 +244,8 @@ test('the app and Taskproof are kept apart, although they share a host name', as
   const both = `${other.headers.cookie}; ${member.headers.cookie}`;
   expect(await whoIs(both, `&signIn=${signInTag}`)).toBe('Member');
   expect([await whoIs(other.headers.cookie, `&signIn=${signInTag}`), await whoIs(both, '')]).toEqual([401, 401]);
+  const sharedLink = `${server.url}/v1/usage.csv?signIn=${signInTag}`;
+  expect((await fetch(sharedLink, { headers: { ...other.headers, accept: 'text/html' } })).status).toBe(200);
 
   const decoy = createServer((_, response) => response.end('decoy')).listen(0, '127.0.0.1');
   scratch.cleanups.push(() => decoy.close());

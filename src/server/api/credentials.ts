@@ -16,9 +16,12 @@ export const signInTagOf = (token: string) => digest(`tag ${token}`).slice(0, 16
  * A preview's script can add a cookie of our name, so a page says which sign-in is its own. Without that tag, several
  * cookies count as none.
  */
-function ownSignIn(header: string | undefined, tag: string | undefined) {
-  const tokens = cookieValues(header, SIGN_IN_COOKIE);
-  if (tag) return tokens.find((token) => signInTagOf(token) === tag);
+function ownSignIn(header: Lookup, tag: string | undefined) {
+  const tokens = cookieValues(header('cookie'), SIGN_IN_COOKIE);
+  const tagged = tokens.find((token) => signInTagOf(token) === tag);
+  // A link to a file may have been copied from a teammate's page, with their tag. No call of a page asks for HTML.
+  const isOpenedLink = header('accept')?.startsWith('text/html');
+  if (tagged || (tag && !isOpenedLink)) return tagged;
   return tokens.length === 1 ? tokens[0] : undefined;
 }
 
@@ -27,7 +30,7 @@ function readCredentials(header: Lookup, parameter: Lookup): Credentials {
   const project = encoded ? Buffer.from(encoded, 'base64url').toString() : parameter(PROJECT_PARAMETER);
   return {
     bearer: header('authorization')?.match(/^Bearer +(.*)$/i)?.[1],
-    cookie: ownSignIn(header('cookie'), parameter(SIGN_IN_TAG_PARAMETER)),
+    cookie: ownSignIn(header, parameter(SIGN_IN_TAG_PARAMETER)),
     project: project?.replaceAll('\0', '') || undefined,
   };
 }
