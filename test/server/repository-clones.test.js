@@ -225,7 +225,8 @@ test('a clone that a kill cut off is gone, and the CLI adds, lists, fetches and 
     stdout: expect.stringContaining('shop was not fetched. The remote cannot be reached.'),
   });
   expect((await program.run(['repo', 'list'])).stdout).toMatch(/shop .* fetched .*cannot be reached/);
-  expect(await program.json('repo', remote.url, '--setup', 'true')).toMatchObject({ name: 'shop', isClone: true });
+  const changed = await program.json('repo', remote.url, '--setup', 'true', '--preview', 'npm start');
+  expect(changed).toMatchObject({ name: 'shop', isClone: true, previewCommand: 'npm start' });
   // Release 0.1.0 took any name for a folder.
   const path = scratch.repository(undefined, 'remove');
   expect(await program.json('repo', 'remove', '--setup', 'true')).toMatchObject({ path, setupCommand: 'true' });

@@ -354,6 +354,8 @@ test('the CLI invites, pairs, and lets an owner who forgot the password back in'
   expect((await signIn(program, 'Owner', 'a new password')).ok).toBe(true);
 
   await program.kill('SIGTERM');
+  const noWildcard = await program.run(['serve', '--preview-url', 'https://preview.example']);
+  expect(noWildcard.stderr).toContain('whose host begins with "*."');
   await program.serve('--public-url', 'https://tasks.example');
   const { stdout } = await program.run(['pair']);
   expect(stdout).toMatch(/[▀▄█ ]{30}\n[\s\S]*https:\/\/tasks\.example\/join#/);
