@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { test as base, expect } from '@playwright/test';
 import { addFakeAgent } from '../../test/support/fake-agent.js';
 import { Program } from '../../test/support/program.js';
 import { withScratch } from '../../test/support/scratch.js';
-import { claimOwner } from '../../test/support/team.js';
+import { accountOf, browserOf, claimOwner, post } from '../../test/support/team.js';
 import { screens } from './chromium.js';
 import { SharedServer } from './shared-server.js';
 
@@ -85,6 +86,18 @@ export const test = base.extend({
       await signIn(page.context());
       await use(page);
     }),
+
+  /** Ana, a member of the project, in a second browser of the other kind. */
+  async teammate({ browser, isMobile, program, signIn: _claimsOwner }, use) {
+    const { token } = await program.api.team.invite.mutate({ role: 'member' });
+    // The tests of a worker share one server, and so its accounts.
+    const account = { ...accountOf('Ana'), email: `${randomUUID()}@example.com` };
+    const { id, headers, api } = await browserOf(program, post(program, '/auth/join', { token, account }));
+    await withOtherKindOfDevice(browser, isMobile, async (page) => {
+      await addCookie(page.context(), program.url, headers);
+      await use({ id, api, page });
+    });
+  },
 
   /** A second browser, of the other kind, that is not signed in. */
   guest: ({ browser, isMobile }, use) => withOtherKindOfDevice(browser, isMobile, use),

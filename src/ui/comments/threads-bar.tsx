@@ -9,8 +9,8 @@ import { RetryButton } from '../kit/on-demand';
 import LineCards, { placeOfLines } from './line-cards';
 import { SendThreadsButton, useAskedChanges } from './send-threads';
 import { usePlacedThreads } from './use-placed-threads';
-import { useUnreadMention } from './use-read-mention';
 import { useThreads } from './use-threads';
+import { useUnreadMention } from './use-unread-mention';
 
 /** Counts the threads on lines, lists them all, those of files that are not on screen too, and sends them. */
 export default function ThreadsBar({ task }: { task: Task }) {

@@ -1,23 +1,16 @@
 import { useEffect, useRef } from 'react';
-import type { UnreadMention } from '@/domain/task-review';
 import { api } from '@/store/api';
-import { useRuntime } from '@/store/runtime-store';
-import { useMe } from '../shell/me';
-
-/** The first of the reader's unread mentions in a task that is in that thread, or in that panel. */
-export function useUnreadMention(taskId: string, where: { threadId: string } | Pick<UnreadMention, 'panel'>) {
-  const myId = useMe().data?.id;
-  const isThere = ({ threadId, panel }: UnreadMention) =>
-    'panel' in where ? panel === where.panel : threadId === where.threadId;
-  return useRuntime(({ project }) =>
-    project.tasks[taskId]?.review.mentions.find((mention) => mention.personId === myId && isThere(mention)),
-  );
-}
+import { useLinkedThreadId } from './use-linked-thread';
+import { useUnreadMention } from './use-unread-mention';
 
 /** A mention leaves the reader's inbox once its thread has been on their screen. Put the ref on that thread. */
 export function useReadMention(taskId: string, threadId: string) {
   const element = useRef<HTMLElement>(null);
   const mentionedAt = useUnreadMention(taskId, { threadId })?.at;
+  const isLinked = useLinkedThreadId() === threadId;
+  useEffect(() => {
+    if (isLinked && mentionedAt) element.current?.scrollIntoView({ block: 'nearest' });
+  }, [isLinked, mentionedAt]);
   useEffect(() => {
     if (!mentionedAt || !element.current) return;
     let isInView = false;

@@ -7,6 +7,7 @@ import { usePathname, useSearchParams } from 'next/navigation';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
+import { useShowLinkedThread } from '../comments/use-linked-thread';
 import { buttonClass } from '../kit/button';
 import { EmptyState, Loading, QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
@@ -26,6 +27,7 @@ export function TaskScreen() {
   // The page is one prerendered shell, so its params hold only a placeholder.
   const taskId = usePathname().split('/')[2] ?? '';
   const { task, fetched } = useTask(taskId);
+  useShowLinkedThread(taskId);
   const WorkView = useIsPhone() ? PhoneTask : DesktopTask;
   const showsWork = useSearchParams().has('work');
   const View = task?.schedule && !showsWork ? ScheduledTask : WorkView;
