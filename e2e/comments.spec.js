@@ -140,7 +140,7 @@ test('a required approval is asked for, refused once, and given for the files th
   const { taskId, cwd, url } = await writtenTask({ app, agent, program });
   await program.api.tasks.move.mutate({ taskId, step: 'Done' });
   await Promise.all([page.goto(url), ana.goto(url)]);
-  await button(page, 'Review').first().click();
+  await button(page, 'Review…').first().click();
   await expect(page.getByRole('dialog')).toContainText('You made this task');
   await page.getByLabel('Request a review').selectOption({ label: 'Ana' });
   await expect(page.getByRole('dialog')).toContainText('Requested');
@@ -149,7 +149,7 @@ test('a required approval is asked for, refused once, and given for the files th
   await shot(page, '12-held');
 
   const review = ana.getByRole('dialog');
-  await button(ana, 'Review').first().click();
+  await button(ana, 'Review…').first().click();
   await review.getByText('Ask for changes').click();
   await button(review, 'Ask for changes').click();
   await expect(review.getByRole('alert')).toContainText('Say what should change');
@@ -161,7 +161,7 @@ test('a required approval is asked for, refused once, and given for the files th
   await shot(page, '14-asked');
 
   const prepared = ana.waitForResponse(/reviews\.prepare/);
-  await button(ana, 'Review').first().click();
+  await button(ana, 'Review…').first().click();
   await prepared;
   writeFiles(cwd, { 'slipped-in.js': 'leak();\n' });
   await button(review, 'Approve').click();

@@ -22,7 +22,7 @@ export const workspace = {
     comment: 'Comment on line {line}',
     open: '{count, plural, one {# open thread} other {# open threads}}',
     sent: 'Sent to the agent',
-    button: 'Review',
+    button: 'Review…',
     buttonHint:
       '{decision, select, approved {Approved} changes_requested {Changes requested} other {Request a review, or give one}}',
   },

@@ -22,7 +22,7 @@ export const workspace = {
     comment: '评论第 {line} 行',
     open: '{count, number} 个未解决的讨论',
     sent: '已发给智能体',
-    button: '评审',
+    button: '评审…',
     buttonHint: '{decision, select, approved {已批准} changes_requested {要求修改} other {请求评审，或给出评审}}',
   },
   delivery: {
