@@ -1,4 +1,4 @@
-import { StickyNote } from 'lucide-react';
+import { Users } from 'lucide-react';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { editDraft, readDraft } from '@/store/drafts';
@@ -25,13 +25,7 @@ export function NoteButton({ taskId, composerDraft }: { taskId: string; composer
     if (composerDraft) editDraft(composerDraft, noText, noText);
   }
   return (
-    <Button
-      variant="ghost"
-      icon={StickyNote}
-      title={t('noteHint')}
-      onClick={start}
-      className="px-2! font-normal text-xs"
-    >
+    <Button variant="ghost" icon={Users} title={t('noteHint')} onClick={start} className="px-2! font-normal text-xs">
       <span className={composerDraft && 'max-md:sr-only'}>{t('note')}</span>
     </Button>
   );

@@ -1,11 +1,13 @@
 import clsx from 'clsx';
-import { ChevronUp } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { AtSign, ChevronUp } from 'lucide-react';
+import { useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { Button } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { RetryButton } from '../kit/on-demand';
+import { reveal } from '../kit/reveal';
 import LineCards, { placeOfLines } from './line-cards';
 import { SendThreadsButton, useAskedChanges } from './send-threads';
 import { usePlacedThreads } from './use-placed-threads';
@@ -21,14 +23,15 @@ export default function ThreadsBar({ task }: { task: Task }) {
   const open = placed.filter(({ thread }) => thread.resolvedBy === null);
   const resolved = placed.filter(({ thread }) => thread.resolvedBy !== null);
 
-  // Whoever arrives with an unread mention came for that thread.
-  const [wantedId] = useState(useUnreadMention(task.id, { panel: 'changes' })?.threadId);
-  const [isListed, setIsListed] = useState(wantedId !== undefined);
+  const mention = useUnreadMention(task.id, { panel: 'changes' });
+  const [isListed, setIsListed] = useState(false);
   const list = useRef<HTMLDivElement>(null);
-  const hasThreads = placed.length > 0;
-  useEffect(() => {
-    if (hasThreads) list.current?.querySelector(`[data-thread="${wantedId}"]`)?.scrollIntoView({ block: 'nearest' });
-  }, [hasThreads, wantedId]);
+
+  /** In the list, because its file may be closed or not among those on screen. */
+  function show(threadId: string) {
+    flushSync(() => setIsListed(true));
+    reveal(list.current?.querySelector(`[data-thread="${threadId}"]`) ?? null);
+  }
 
   if (error) {
     return (
@@ -38,10 +41,20 @@ export default function ThreadsBar({ task }: { task: Task }) {
       </div>
     );
   }
-  if (!hasThreads) return null;
+  if (placed.length === 0) return null;
   const offered = open.map((each) => ({ thread: each.thread, place: placeOfLines(each.path, each) }));
   return (
     <section aria-label={t('title')} className="flex max-h-[70%] shrink-0 flex-col border-t">
+      {mention && (
+        <button
+          type="button"
+          onClick={() => show(mention.threadId)}
+          className="target flex shrink-0 items-center gap-2 border-b bg-accent-wash px-4 py-1.5 text-left -outline-offset-2"
+        >
+          <AtSign className="size-3.5 text-accent" />
+          <span className="truncate">{t('mentioned', { name: mention.by, excerpt: mention.excerpt })}</span>
+        </button>
+      )}
       <div className="flex items-center justify-between gap-2 px-2 py-1.5">
         <Button variant="ghost" aria-expanded={isListed} onClick={() => setIsListed(!isListed)} className="px-2!">
           <ChevronUp className={clsx('transition-transform', isListed && 'rotate-180')} />

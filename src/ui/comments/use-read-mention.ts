@@ -9,7 +9,7 @@ export function useReadMention(taskId: string, threadId: string) {
   const mentionedAt = useUnreadMention(taskId, { threadId })?.at;
   const isLinked = useLinkedThreadId() === threadId;
   useEffect(() => {
-    if (isLinked && mentionedAt) element.current?.scrollIntoView({ block: 'nearest' });
+    if (isLinked && mentionedAt) element.current?.scrollIntoView({ block: 'center' });
   }, [isLinked, mentionedAt]);
   useEffect(() => {
     if (!mentionedAt || !element.current) return;

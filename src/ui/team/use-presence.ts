@@ -1,5 +1,5 @@
 import { usePathname } from 'next/navigation';
-import { useEffect, useRef, useSyncExternalStore } from 'react';
+import { useEffect, useEffectEvent, useRef, useSyncExternalStore } from 'react';
 import { TYPING_MS } from '@/domain/team';
 import { api } from '@/store/api';
 import { followPresence } from '@/store/feeds';
@@ -25,10 +25,13 @@ export function usePresence() {
 /** Returns a function to call on each change of the draft. A lost report is harmless: the last one simply expires. */
 export function useTypingReport(taskId: string) {
   const reportedAt = useRef(0);
-  return (isTyping: boolean) => {
+  function report(isTyping: boolean) {
     const isShown = Date.now() - reportedAt.current < (isTyping ? TYPING_MS / 2 : TYPING_MS);
     if (isShown === isTyping || useRuntime.getState().project.people.length < 2) return;
     reportedAt.current = isTyping ? Date.now() : 0;
     api.presence.type.mutate({ taskId, isTyping }).catch(() => {});
-  };
+  }
+  const stop = useEffectEvent(() => report(false));
+  useEffect(() => () => stop(), []);
+  return report;
 }
