@@ -2,7 +2,6 @@ import { expect } from '@playwright/test';
 import { writeFiles } from '../test/support/scratch.js';
 import { button, composer, doneStatus, showPanel, test, transcript } from './support/fixtures.js';
 
-const shot = async (page, name) => process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
 const cart = ['export function total(items) {', '  let sum = 0;', '  return sum;', '}', ''];
 const commentField = (within) => within.getByRole('textbox', { name: 'Comment', exact: true });
 const threadOn = (page, place) => page.getByRole('article', { name: `Thread: ${place}` }).first();
@@ -30,7 +29,6 @@ test('a thread is shared live, survives a reload while half typed, follows its l
   await button(page, 'Comment on line 2').click();
   await commentField(page).pressSequentially('<b>Cents</b>, @A');
   await expect(page.getByRole('option', { name: '@Ana' })).toBeVisible();
-  await shot(page, '1-suggest');
   await commentField(page).press('Tab');
   await showPanel(page, 'Files');
   await showPanel(page, 'Changes');
@@ -44,23 +42,18 @@ test('a thread is shared live, survives a reload while half typed, follows its l
   await ana.goto(`${url}?thread=${thread.id}`);
   await expect(threadOn(ana, 'cart.js:2')).toContainText('Owner');
   await expect.poll(async () => (await program.api.tasks.get.query({ taskId })).review.mentions).toEqual([]);
-  await shot(ana, '2-linked');
   await button(threadOn(ana, 'cart.js:2'), 'Reply').click();
   await threadOn(ana, 'cart.js:2').getByRole('textbox', { name: 'Reply' }).fill('Yes, as `BigInt`');
-  await shot(ana, '3-reply');
   await button(threadOn(ana, 'cart.js:2'), 'Add reply').click();
   await expect(threadOn(page, 'cart.js:2')).toContainText('Yes, as BigInt');
-  await shot(page, '4-thread');
 
   writeFiles(cwd, { 'cart.js': ['// Prices', '', ...cart].join('\n') });
   await expect(threadOn(page, 'cart.js:4')).not.toContainText('Outdated');
   writeFiles(cwd, { 'cart.js': cart.with(1, '  let sum = 0n;').join('\n') });
   await expect(threadOn(page, 'cart.js:2')).toContainText(/Outdated.*let sum = 0;/);
-  await shot(page, '5-outdated');
 
   await button(threadOn(ana, 'cart.js:2'), 'Resolve').click();
   await expect(button(page, 'All threads resolved')).toBeVisible();
-  await shot(page, '6-resolved');
   expect(agent.prompts).toHaveLength(1);
 });
 
@@ -77,7 +70,6 @@ test('a note takes what was typed for the agent, and reaches only people', { tag
   await button(page, 'Note').click();
   const field = page.getByRole('textbox', { name: 'Note' });
   await expect(field).toHaveValue('@Ana does this look right?');
-  await shot(page, '7-note');
   await button(page, 'Add note').click();
   await expect(transcript(ana).getByRole('article', { name: 'Note' })).toContainText('@Ana does this look right?');
 
@@ -88,7 +80,6 @@ test('a note takes what was typed for the agent, and reaches only people', { tag
   expect(turn.prompt).toEqual([{ type: 'text', text: 'Add a test' }]);
   turn.say('Added.').end();
   await expect(transcript(ana)).toContainText(/I wrote the cart.*does this look right.*Add a test.*Added/s);
-  await shot(ana, '8-notes');
 });
 
 test('comments on a plan go back to the agent, which keeps planning', async ({ page, app, agent, program }) => {
@@ -101,9 +92,7 @@ test('comments on a plan go back to the agent, which keeps planning', async ({ p
   await commentField(card).fill('Keep it for a release');
   await button(card, 'Add comment').click();
   await expect(threadOn(card, 'On the plan')).toBeVisible();
-  await shot(page, '9-plan');
   await button(card, 'Send to agent').click();
-  await shot(page, '10-send');
   await button(page, 'Send 1 thread').click();
 
   const second = await agent.nextTurn();
@@ -115,7 +104,6 @@ test('comments on a plan go back to the agent, which keeps planning', async ({ p
   await commentField(card).fill('In batches');
   await button(card, 'Add comment').click();
   await expect(card.getByRole('article')).toHaveCount(2);
-  await shot(page, '11-plan');
   await button(card, 'Send to agent').click();
   await button(page, 'Send 1 thread').click();
   expect(await answer).not.toMatchObject({ optionId: 'reject' });
@@ -144,9 +132,7 @@ test('a required approval is asked for, refused once, and given for the files th
   await expect(page.getByRole('dialog')).toContainText('You made this task');
   await page.getByLabel('Request a review').selectOption({ label: 'Ana' });
   await expect(page.getByRole('dialog')).toContainText('Requested');
-  await shot(page, '12-request');
   await button(page.getByRole('dialog'), 'Close').last().click();
-  await shot(page, '12-held');
 
   const review = ana.getByRole('dialog');
   await button(ana, 'Review…').first().click();
@@ -154,11 +140,9 @@ test('a required approval is asked for, refused once, and given for the files th
   await button(review, 'Ask for changes').click();
   await expect(review.getByRole('alert')).toContainText('Say what should change');
   await review.getByLabel('Summary').fill('It adds nothing up');
-  await shot(ana, '13-review');
   await button(review, 'Ask for changes').click();
   const asked = transcript(page).getByRole('article', { name: 'Changes requested' });
   await expect(asked).toContainText('It adds nothing up');
-  await shot(page, '14-asked');
 
   const prepared = ana.waitForResponse(/reviews\.prepare/);
   await button(ana, 'Review…').first().click();
@@ -170,6 +154,4 @@ test('a required approval is asked for, refused once, and given for the files th
   await expect(doneStatus(page)).toBeVisible();
   await showPanel(page, 'Proof');
   await expect(page.getByText(/Ana/).last()).toBeVisible();
-  await shot(page, '15-proof');
-  await shot(ana, '16-done');
 });

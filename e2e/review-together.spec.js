@@ -4,7 +4,6 @@ import { writeFiles } from '../test/support/scratch.js';
 import { headingModule, viteRepository } from '../test/support/vite-app.js';
 import { button, doneStatus, goTo, showPanel, testWithOwnServer as test } from './support/fixtures.js';
 
-const shot = async (page, name) => process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
 const headingOfApp = (page) => page.frameLocator('iframe[title="The app"]').getByRole('heading');
 const fileIn = (page, path) => page.getByRole('group', { name: path });
 
@@ -42,22 +41,18 @@ test('two people, one on a phone, review a change to a Vite app that runs in the
     await app.open('/needs-you');
     await ana.goto(`${program.url}/needs-you`);
     await expect(page.getByRole('main')).toContainText('Ready for review');
-    await shot(page, 'j1');
     await page.getByRole('main').getByRole('link', { name: 'Announce the sale' }).click();
     await button(page, 'Review…').click();
     await page.getByLabel('Request a review').selectOption({ label: 'Ana' });
     await expect(page.getByRole('dialog')).toContainText('Requested');
     await page.keyboard.press('Escape');
     await expect(ana.getByRole('main').getByRole('link', { name: 'Announce the sale' })).toBeVisible();
-    await shot(ana, 'j2');
     await ana.getByRole('main').getByRole('link', { name: 'Announce the sale' }).click();
   });
 
   await test.step('they see it running, and discuss it without prompting the agent', async () => {
     await both((device) => showPanel(device, 'Preview'));
     await both((device) => expect(headingOfApp(device)).toHaveText('SALE'));
-    await shot(page, 'j3');
-    await shot(ana, 'j4');
     await both((device) => showPanel(device, 'Changes'));
     await button(isMobile ? page : ana, 'Comment on lines').click();
     await comment(ana, 'src/heading.js', '@Owner must it shout?');
@@ -67,8 +62,6 @@ test('two people, one on a phone, review a change to a Vite app that runs in the
     await comment(page, 'src/sale.js', 'A fifth, not half');
     await comment(page, 'NOTES.md', 'I will ask about Sunday');
     await expect(button(ana, '3 open threads')).toBeVisible();
-    await shot(page, 'j5');
-    await shot(ana, 'j6');
     expect(agent.prompts).toHaveLength(1);
   });
 
@@ -77,7 +70,6 @@ test('two people, one on a phone, review a change to a Vite app that runs in the
     await button(page.frameLocator('iframe[title="The app"]'), 'In the cart: 0').click();
     await button(ana, 'Send to agent').click();
     await ana.getByRole('checkbox', { name: 'I will ask about Sunday' }).uncheck();
-    await shot(ana, 'j7');
     await button(ana, 'Send 2 threads').click();
     const second = await agent.nextTurn();
     expect(second.text).toMatch(/src\/heading.js:1.*Winter sale.*src\/sale.js:1.*A fifth/s);
@@ -95,13 +87,10 @@ test('two people, one on a phone, review a change to a Vite app that runs in the
     await ana.getByRole('combobox', { name: 'Changes to show' }).selectOption({ label: 'Since I last looked' });
     await expect(fileIn(ana, 'NOTES.md')).toBeHidden();
     await expect(fileIn(ana, 'src/sale.js').getByRole('table')).toContainText(/0\.5.*0\.2/);
-    await shot(ana, 'j8');
     await button(ana, 'Review…').click();
     await ana.getByRole('checkbox', { name: 'Also move the task to Done' }).check();
-    await shot(ana, 'j9');
     await button(ana, 'Approve').click();
     await both((device) => expect(doneStatus(device)).toBeVisible());
-    await shot(page, 'j10');
   });
 
   await goTo(page, 'Needs you');
