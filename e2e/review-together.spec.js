@@ -52,6 +52,7 @@ test('two people, one on a phone, review a change to a Vite app that runs in the
 
   await test.step('they see it running, and discuss it without prompting the agent', async () => {
     await both((device) => showPanel(device, 'Preview'));
+    await button(ana, 'Start preview').click();
     await both((device) => expect(headingOfApp(device)).toHaveText('SALE'));
     await both((device) => showPanel(device, 'Changes'));
     await button(isMobile ? page : ana, 'Comment on lines').click();
