@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { lstat, mkdir, open, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, normalize } from 'node:path';
 import { changedMeanwhile } from '@/domain/changed-meanwhile';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
@@ -14,7 +14,8 @@ export async function requireVersion(root: string, path: string, version: string
 
 /** Refuses a path that passes through a link or a file, since a write would land elsewhere or replace that. */
 export async function requirePlainFolders(root: string, path: string) {
-  for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
+  // The folder of `a//b` would be `a/`, for which even lstat follows a link.
+  for (let folder = dirname(normalize(path)); folder !== '.'; folder = dirname(folder)) {
     const stats = await lstat(join(root, folder)).catch(() => null);
     if (stats && !stats.isDirectory()) throw new AppError('precondition', phrase`${folder} is not a plain folder.`);
   }
