@@ -46,8 +46,7 @@ function reviewerOf({ address, task }, api = task.host.api) {
 
 const reviewTest = test.extend({
   workspaceWith: ({ newTask, agent, scratch }, use) =>
-    use(async (files) => {
-      const repository = scratch.repository(files);
+    use(async (files, repository = scratch.repository(files)) => {
       const task = await newTask({ repositories: [{ path: repository }] });
       (await agent.nextTurn()).end();
       await task.settled();
@@ -166,6 +165,7 @@ reviewTest(
       ['latin', 'not UTF-8 text'],
       ['out', 'not a plain file'],
       ['out/kept', 'not a plain folder'],
+      ['out//kept', 'not a plain folder'],
     ]) {
       const version = (await me.listed(name))?.version ?? 'none';
       expect((await failureOf(me.open(name))).message, name).toContain(cause);
@@ -207,6 +207,61 @@ reviewTest('a hunk or a file is reverted byte for byte, and a snapshot keeps wha
   expect(snapshots.filter(({ label }) => label === 'revert')).toHaveLength(6);
   await workspace.do('rewind', { snapshotId: snapshots[0].id });
   expect(statSync(join(path, 'huge.bin')).size).toBe(6e6);
+});
+
+reviewTest('a revert that cannot be made leaves the file alone, and says why', async ({ workspaceWith, scratch }) => {
+  const repository = scratch.repository({ 'old.txt': numbered(9), '.env': 'A=1\n' });
+  symlinkSync('elsewhere', join(repository, 'was-link'));
+  commitAll(repository);
+  const { path, me } = await workspaceWith(undefined, repository);
+  git(path, 'mv', 'old.txt', 'moved.txt');
+  git(path, 'rm', '--cached', '.env');
+  rmSync(join(path, 'was-link'));
+  const files = { '.gitignore': '.env\n', '.env': 'A=2\n', 'old.txt': 'another\n', 'was-link': 'text\n' };
+  writeFiles(path, files);
+
+  for (const name of ['.env', 'was-link']) {
+    const hunk = (await me.diff(name)).diff.hunks.at(-1);
+    expect((await failureOf(me.revert(await me.listed(name), hunk))).message).toContain('only be reverted whole');
+  }
+  expect((await failureOf(me.revert(await me.listed('moved.txt')))).message).toContain('Revert old.txt first');
+  for (const [name, content] of Object.entries(files)) expect(contentOf(path, name)).toBe(content);
+
+  for (const name of ['was-link', 'old.txt', 'moved.txt']) await me.revert(await me.listed(name));
+  expect((await me.list()).map((file) => file.path)).toEqual(['.env', '.gitignore']);
+});
+
+reviewTest('a filter that fails during a revert, as Git LFS does offline, loses nothing', async ({ workspaceWith }) => {
+  const workspace = await workspaceWith({ '.gitattributes': '*.psd filter=store\n', 'logo.psd': 'old\n' });
+  const { path, me } = workspace;
+  const smudgeWith = (command) => git(path, 'config', 'filter.store.smudge', command);
+  git(path, 'config', 'filter.store.clean', 'cat');
+  git(path, 'config', 'filter.store.required', 'true');
+  writeFiles(path, { 'logo.psd': 'new\n' });
+  const reverts = async () => (await workspace.read('snapshots')).filter(({ label }) => label === 'revert');
+
+  smudgeWith('false');
+  expect((await failureOf(me.revert(await me.listed('logo.psd')))).message).toContain('filter');
+  expect([contentOf(path, 'logo.psd'), await reverts()]).toEqual(['new\n', []]);
+
+  // git removes a file before it runs the filter, so this one fails only then.
+  smudgeWith('test -e logo.psd && cat');
+  await failureOf(me.revert(await me.listed('logo.psd')));
+  smudgeWith('cat');
+  await workspace.do('rewind', { snapshotId: (await reverts())[0].id });
+  expect(contentOf(path, 'logo.psd')).toBe('new\n');
+});
+
+reviewTest('a file of any name is shown, marked, edited and reverted', async ({ workspaceWith }) => {
+  const name = ':(top)[id]* "b"\t\\c\n日本';
+  const { path, me } = await workspaceWith({ [name]: '-- a\n\nb\n' });
+  await me.save(name, { ...(await me.open(name)), text: '++ a\n\nb\n' });
+  await me.mark(await me.listed(name));
+  expect([await me.viewed(), await me.sinceLook()]).toEqual([[name], []]);
+  await me.revert(await me.listed(name), (await me.diff(name)).diff.hunks[0]);
+  renameSync(join(path, name), join(path, '-'));
+  await me.revert(await me.listed('-'));
+  expect(await me.list()).toEqual([]);
 });
 
 sandboxTest('marks, looks, edits and reverts work in the sandbox', async ({ sandboxed, scratch }) => {

@@ -131,10 +131,10 @@ export async function newFileChange(folder: string, path: string, options: DiffO
 const runDiff = (folder: string, args: string[]) =>
   runGit(folder, [...DIFF, ...HUNKS, ...args], { maxBytes: limits.diffBytes });
 
-async function parseHunks(patch: string) {
+async function parseFiles(patch: string) {
   // Loaded late, so that a worker starts at once.
   const { parsePatch } = await import('diff');
-  return parsePatch(patch).flatMap((file) => file.hunks);
+  return parsePatch(patch);
 }
 
 async function readDiff(folder: string, args: string[], path: string, options: DiffOptions): Promise<FileChange> {
@@ -145,14 +145,21 @@ async function readDiff(folder: string, args: string[], path: string, options: D
   if (isTooLarge) return { kind: 'too_large' };
   const patch = stdout.toString();
   if (/^Binary files /m.test(patch)) return { kind: 'binary' };
-  return { kind: 'text', diff: capDiff(path, await parseHunks(patch), options.mostLines) };
+  const hunks = (await parseFiles(patch)).flatMap((file) => file.hunks);
+  return { kind: 'text', diff: capDiff(path, hunks, options.mostLines) };
 }
 
-/** A file's hunks with one character for each byte, so that text in any encoding can be written back. */
+/**
+ * A file's hunks with one character for each byte, so that text in any encoding can be written back. Null if git sees it
+ * as added or deleted, or as both, which is how it shows a link that became a file.
+ */
 export async function exactHunks(checkout: string, from: string, file: FilePaths) {
   const args = await diffArguments(checkout, { from }, file);
-  const result = args && (await runDiff(checkout, args));
-  return result && !result.failed ? parseHunks(result.stdout.toString('latin1')) : [];
+  if (!args) return null;
+  const { stdout, failed } = await runDiff(checkout, args);
+  const files = failed ? [] : await parseFiles(stdout.toString('latin1'));
+  const lacksOneSide = files.some(({ oldFileName, newFileName }) => [oldFileName, newFileName].includes('/dev/null'));
+  return lacksOneSide ? null : files.flatMap(({ hunks }) => hunks);
 }
 
 /** Through its filters, since Git LFS stores only a pointer. */

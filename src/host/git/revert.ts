@@ -5,10 +5,12 @@ import { NO_FILE } from '@/domain/diff';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import { undoHunk } from '@/domain/undo-hunk';
+import { fileVersion } from '../files/file-version';
 import { replaceFile, requirePlainFolders, requireVersion } from '../files/guarded-write';
 import type { Revert } from '../host';
 import { exactHunks, literal, untrackedFiles } from './changes';
-import { git, WITHOUT_HOOKS } from './git';
+import { filteredPaths } from './filters';
+import { git, gitFailure, succeeds, tryGit, WITHOUT_HOOKS } from './git';
 
 /** Makes a file, or one hunk of it, what it is in the commit `from`. */
 export async function revertChange(checkout: string, from: string, revert: Revert) {
@@ -24,9 +26,14 @@ export async function revertChange(checkout: string, from: string, revert: Rever
 
 async function revertHunk(checkout: string, from: string, revert: Revert, wanted: NonNullable<Revert['hunk']>) {
   const { path, version } = revert;
-  const hunk = (await exactHunks(checkout, from, revert)).find(
-    ({ oldStart, newStart }) => oldStart === wanted.oldStart && newStart === wanted.newStart,
-  );
+  const hunks = await exactHunks(checkout, from, revert);
+  if (!hunks) {
+    throw new AppError(
+      'precondition',
+      phrase`${path} was added, deleted or replaced, so it can only be reverted whole.`,
+    );
+  }
+  const hunk = hunks.find(({ oldStart, newStart }) => oldStart === wanted.oldStart && newStart === wanted.newStart);
   if (!hunk || version === NO_FILE) throw changedMeanwhile(path);
   const content = undoHunk(await readFile(join(checkout, path), 'latin1'), hunk);
   if (content === null) {
@@ -39,10 +46,7 @@ async function revertHunk(checkout: string, from: string, revert: Revert, wanted
 }
 
 async function revertFile(checkout: string, from: string, { path, previousPath, version }: Revert) {
-  if (previousPath !== null) {
-    await requirePlainFolders(checkout, previousPath);
-    await requireVersion(checkout, previousPath, NO_FILE);
-  }
+  if (previousPath !== null) await requireFreeName(checkout, previousPath);
   const isKnown = async (name: string) =>
     (await git(checkout, 'ls-files', `--with-tree=${from}`, '-z', '--', literal(name))).split('\0').includes(name);
   const isUntracked = (await untrackedFiles(checkout, path)).includes(path);
@@ -53,11 +57,31 @@ async function revertFile(checkout: string, from: string, { path, previousPath, 
     throw new AppError('precondition', phrase`git does not track ${path}, so it cannot be reverted.`);
   }
 
-  await requireVersion(checkout, path, version);
   const restored = [...(isPathKnown ? [path] : []), ...(previousPath === null ? [] : [previousPath])];
+  await requireWorkingFilters(checkout, from, restored);
+  await requireVersion(checkout, path, version);
   if (restored.length > 0) {
     const restore = ['restore', `--source=${from}`, '--staged', '--worktree'];
     await git(checkout, ...WITHOUT_HOOKS, ...restore, '--', ...restored.map(literal));
   }
   if (!isPathKnown) await rm(join(checkout, path), { force: true });
+}
+
+async function requireFreeName(checkout: string, oldName: string) {
+  await requirePlainFolders(checkout, oldName);
+  if ((await fileVersion(checkout, oldName)) === NO_FILE) return;
+  throw new AppError('precondition', phrase`Another file now has the old name. Revert ${oldName} first.`);
+}
+
+/** git removes a file before it runs the filter that writes the new one, and Git LFS fails without its server. */
+async function requireWorkingFilters(checkout: string, from: string, paths: string[]) {
+  for (const path of await filteredPaths(checkout, paths)) {
+    const blob = `${from}:${path}`;
+    if (!(await succeeds(checkout, 'cat-file', '-e', blob))) continue;
+    // git prints nothing until the filter has succeeded.
+    const { failed, isTooLarge, stderr } = await tryGit(checkout, ['cat-file', '--filters', blob], {
+      maxBytes: 65_536,
+    });
+    if (failed && !isTooLarge) throw gitFailure(stderr);
+  }
 }

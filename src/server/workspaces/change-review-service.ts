@@ -15,7 +15,7 @@ import { readChangedImage } from './changes';
 import { folderOf } from './file-browser';
 import { listSeen, markViewed, recordLook } from './looks';
 import { announceRestore, type Snapshots } from './snapshots';
-import { checkoutOf, findWorkspace, knownFork } from './workspace-row';
+import { checkoutOf, findWorkspace } from './workspace-row';
 import { requestOf } from './workspace-service';
 import type { OpenWorkspace, Workspaces } from './workspaces';
 
@@ -74,9 +74,7 @@ export function createChangeReviewService({ log, host, clock, workspaces, snapsh
     revert: exclusive(async (workspace, person, input: RevertInput) => {
       const { repositoryId, path, previousPath = null, version, hunk } = input;
       const checkout = checkoutOf(workspace.checkouts, repositoryId);
-      await snapshots.aroundRevert(checkout, () =>
-        host.files.revert(checkout, knownFork(checkout), { path, previousPath, version, hunk }),
-      );
+      await snapshots.revert(checkout, { path, previousPath, version, hunk });
       await announce(workspace, person, 'reverted', input);
     }),
   };

@@ -9,7 +9,7 @@ import { listPaths } from '@/domain/paths';
 import { phrase } from '@/domain/phrase';
 import { failureOf, type SnapshotSummary } from '@/domain/workspace';
 import type { RewindInput } from '@/domain/workspace-input';
-import type { Host } from '@/host/host';
+import type { Host, Revert } from '@/host/host';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { type SnapshotTrees, snapshots } from '../db/schema/workspaces';
@@ -20,6 +20,7 @@ import type { WorkspaceActivity } from './workspace-activity';
 import {
   findWorkspace,
   isMade,
+  knownFork,
   listCheckouts,
   type MadeCheckout,
   publishWorkspace,
@@ -221,19 +222,22 @@ export class Snapshots {
     await this.prune(id);
   }
 
-  /** Keeps one checkout's files as a snapshot, before `revert` drops some change. The caller has the workspace's turn. */
-  async aroundRevert(checkout: MadeCheckout, revert: () => Promise<void>) {
+  /** Keeps one checkout's files as a snapshot, and then reverts. The caller has the workspace's turn. */
+  async revert(checkout: MadeCheckout, revert: Revert) {
     const { db } = this.log;
     const { workspaceId, projectId } = checkout;
     const workspace = { id: workspaceId, projectId };
+    const readVersion = () => this.host.files.version(checkout, revert.path);
     const current = await this.capture([checkout], { thorough: true });
+    const versionBefore = await readVersion();
     const heading = { kind: 'before_restore', label: 'revert' } as const;
     // What the revert leaves is not known yet, so this one stands in until it is, and stays after a crash.
     const standIn = await this.record(workspace, heading, current, current);
     try {
-      await revert();
+      await this.host.files.revert(checkout, knownFork(checkout), revert);
     } catch (error) {
-      await db.delete(snapshots).where(eq(snapshots.id, standIn.id));
+      // git can fail after it has removed the file.
+      if ((await readVersion()) === versionBefore) await db.delete(snapshots).where(eq(snapshots.id, standIn.id));
       throw error;
     }
     await this.record(workspace, heading, await this.capture(await this.madeCheckouts(workspace)), current);

@@ -14,6 +14,9 @@ export const workspaces = {
   '{0} is not UTF-8 text, so saving it here would damage it.': '{0} 不是 UTF-8 文本，在这里保存会损坏它。',
   'git converts {0} when it stores it, so it can only be reverted whole.':
     'git 存储 {0} 时会转换它，因此只能整个还原。',
+  '{0} was added, deleted or replaced, so it can only be reverted whole.':
+    '{0} 是新增、删除或替换的文件，因此只能整体还原。',
+  'Another file now has the old name. Revert {0} first.': '原来的文件名已被另一个文件占用。请先还原 {0}。',
   'git does not track {0}, so it cannot be reverted.': 'git 没有跟踪 {0}，因此无法还原。',
   'git holds no such image of {0}.': 'git 中没有 {0} 的这张图片。',
   '{0} is being updated. Finish that first.': '{0} 正在更新。请先完成更新。',
