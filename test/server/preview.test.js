@@ -219,14 +219,20 @@ test('the app and Taskproof are kept apart, although they share a host name', as
       'x-frame-options': 'DENY',
       'content-security-policy': "frame-ancestors 'none'; img-src 'self'",
       location: `http://${own}/next`,
+      'referrer-policy': 'no-referrer',
+      'cache-control': 'public, max-age=60, s-maxage=600',
+      'cdn-cache-control': 'max-age=600',
     }),
   );
   expect(headers).toMatchObject({
     'set-cookie': ['cart=4; Path=/'],
     'content-security-policy': `img-src 'self', frame-ancestors 'self' ${server.url}`,
     location: `${visitor.origin}/next`,
+    'referrer-policy': 'same-origin',
+    'cache-control': 'private, max-age=60',
   });
-  expect([headers['clear-site-data'], headers['x-frame-options']]).toEqual([undefined, undefined]);
+  for (const name of ['clear-site-data', 'x-frame-options', 'cdn-cache-control'])
+    expect(headers).not.toHaveProperty(name);
 
   // The app's pages cannot call Taskproof, and no other origin's pages can call the app.
   const fromApp = { ...member.headers, origin: visitor.origin };
@@ -268,6 +274,14 @@ base('with --preview-url, each preview has a host name on the server’s own por
   expect((await echoOf(visitor.get('/trpc/project.me'))).url).toBe('/trpc/project.me');
   await visitor.socket('/trpc');
   expect(await visitor.status('/', { host: new URL(await two.ticket()).host })).toBe(401);
+
+  // Framed by another site, the app keeps only partitioned cookies.
+  const appCookie = async () =>
+    (await visitor.get(answering({ 'set-cookie': 'id=1; Secure; SameSite=Lax; Path=/' }))).headers['set-cookie'];
+  expect(await appCookie()).toEqual(['id=1; Secure; SameSite=Lax; Path=/']);
+  const framedElsewhere = new Visitor(await one.ticket(server.api, { pageOrigin: 'https://example.org' }), port);
+  await framedElsewhere.enter({ 'sec-fetch-site': 'cross-site' });
+  expect(await appCookie()).toEqual(['id=1; Path=/; SameSite=None; Secure; Partitioned']);
   const policy = (await fetch(`${server.url}/auth/status`)).headers.get('content-security-policy');
   expect(policy).toContain('frame-src https://*.preview.example.com');
 

@@ -11,8 +11,8 @@ export class Visitor {
     Object.assign(this, { origin, port, ticketPath: pathname, headers: { host } });
   }
 
-  async enter() {
-    const answer = await this.get(this.ticketPath);
+  async enter(headers) {
+    const answer = await this.get(this.ticketPath, headers);
     if (answer.status === 303) this.headers.cookie = answer.headers['set-cookie'][0].split(';')[0];
     return answer;
   }

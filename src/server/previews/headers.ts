@@ -12,14 +12,25 @@ const OUR_COOKIE = /^[\s=]*taskproof_/i;
 const NOT_FOR_THE_APP = /^(cookie|forwarded|x-forwarded-.*|x-real-ip)$/;
 /** All but the last would hold for Taskproof's pages too. The last would keep the app out of the panel. */
 const NOT_FOR_THE_BROWSER = /^(clear-site-data|strict-transport-security|alt-svc|x-frame-options)$/;
+/** A CDN obeys these in place of Cache-Control. */
+const FOR_SHARED_CACHES = /^(.*cdn-cache-control|surrogate-control|x-accel-expires)$/;
 
-export interface Origins {
+/** A frame of another site keeps only such a cookie, which browsers take over HTTPS and from localhost. */
+export const CROSS_SITE_COOKIE = 'SameSite=None; Secure; Partitioned';
+
+/** Where a browser shows the preview. */
+export interface Framing {
+  /** Taskproof's own, which alone may frame it. */
+  pageOrigins: string[];
+  /** Those pages are of another site than the preview. */
+  isCrossSite: boolean;
+}
+
+export interface Origins extends Framing {
   /** The preview's, as the browser knows it. */
   origin: string;
   /** The one that the app believes it has. */
   appOrigin: string;
-  /** Taskproof's own, which alone may frame it. */
-  pageOrigins: string[];
 }
 
 /** Dev servers refuse any Host and Origin but localhost. The browser's own were checked before. */
@@ -35,8 +46,12 @@ export function headersForApp(sent: IncomingHttpHeaders, { origin, appOrigin }: 
 }
 
 export function headersForBrowser(answered: IncomingHttpHeaders, origins: Origins): IncomingHttpHeaders {
-  const headers = withoutHeaders(endToEndHeaders({ headers: answered }), (name) => NOT_FOR_THE_BROWSER.test(name));
-  headers['set-cookie'] = (answered['set-cookie'] ?? []).filter((line) => !OUR_COOKIE.test(line)).map(withoutDomain);
+  const isDropped = (name: string) => NOT_FOR_THE_BROWSER.test(name) || FOR_SHARED_CACHES.test(name);
+  const headers = withoutHeaders(endToEndHeaders({ headers: answered }), isDropped);
+  headers['set-cookie'] = cookiesOf(answered, origins);
+  headers['cache-control'] = forBrowserCacheOnly(answered['cache-control']);
+  // With no-referrer, which Helmet sets, a browser posts the app's own forms with "Origin: null".
+  if (/no-referrer\s*$/i.test(String(answered['referrer-policy']))) headers['referrer-policy'] = 'same-origin';
   if (answered.location) headers.location = relocate(answered.location, origins);
   headers['content-security-policy'] = policiesOf(answered, origins);
   // Another preview's page is of the same site, so its scripts and images would be sent the cookie.
@@ -44,7 +59,23 @@ export function headersForBrowser(answered: IncomingHttpHeaders, origins: Origin
   return headers;
 }
 
+function cookiesOf(answered: IncomingHttpHeaders, { isCrossSite }: Framing) {
+  const own = (answered['set-cookie'] ?? []).filter((line) => !OUR_COOKIE.test(line)).map(withoutDomain);
+  return isCrossSite ? own.map(asCrossSite) : own;
+}
+
 const withoutDomain = (line: string) => line.replace(/;\s*domain\s*=[^;]*/gi, '');
+
+/** Otherwise nobody could sign in to the app inside the panel. */
+const asCrossSite = (line: string) =>
+  `${line.replace(/;\s*(samesite\s*=[^;]*|secure|partitioned)\s*(?=;|$)/gi, '')}; ${CROSS_SITE_COOKIE}`;
+
+/** A cache in front of the server would give a member's answer to anyone who has the address. */
+function forBrowserCacheOnly(cacheControl = '') {
+  const directives = cacheControl.split(',').map((directive) => directive.trim());
+  const kept = directives.filter((directive) => directive && !/^(public|private|s-maxage)\b/i.test(directive));
+  return ['private', ...kept].join(', ');
+}
 
 /** A redirect to the app's own port stays within the preview. */
 function relocate(location: string, { origin, appOrigin }: Origins) {

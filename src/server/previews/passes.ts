@@ -3,6 +3,7 @@ import { digest, newSecret } from '@/common/secret';
 import { hasRole } from '@/domain/access';
 import { limits } from '@/domain/limits';
 import type { Authenticator, Credentials } from '../team/authenticator';
+import type { Framing } from './headers';
 
 /** A sign-in also ends by age, which nothing announces. */
 const CHECK_EVERY_MS = 60_000;
@@ -23,6 +24,7 @@ interface Ticket {
 interface Pass {
   holder: Credentials;
   pageOrigins: Set<string>;
+  isCrossSite?: boolean;
   connections: Set<Connection>;
   userId?: string;
   lastCheck?: { at: number; isMember: Promise<boolean> };
@@ -52,20 +54,21 @@ export class Passes {
   }
 
   /** Uses the ticket up. Returns the cookie's secret and where to go, or null if the ticket is no good. */
-  async redeem(ticketSecret: string) {
+  async redeem(ticketSecret: string, { isCrossSite }: Pick<Framing, 'isCrossSite'>) {
     const ticket = this.tickets.get(ticketSecret);
     this.tickets.delete(ticketSecret);
     if (!ticket || ticket.expiresAt <= this.now()) return null;
     const { holder, pageOrigin, path } = ticket;
     const secret = digest(`${this.deps.key} ${holder.bearer ?? holder.cookie}`);
-    const pass = this.passes.get(secret) ?? { holder, pageOrigins: new Set(), connections: new Set() };
+    const pass: Pass = this.passes.get(secret) ?? { holder, pageOrigins: new Set(), connections: new Set() };
     this.passes.set(secret, pass);
     pass.pageOrigins.add(pageOrigin);
+    pass.isCrossSite ||= isCrossSite;
     return (await this.check(pass)) ? { secret, path } : null;
   }
 
-  /** Returns the pages that may frame the answer, or null to refuse. The connection ends when its pass does. */
-  async admit(secrets: string[], connection: Connection) {
+  /** Returns where the answer is shown, or null to refuse. The connection ends when its pass does. */
+  async admit(secrets: string[], connection: Connection): Promise<Framing | null> {
     for (const secret of secrets) {
       const pass = this.passes.get(secret);
       if (!pass) continue;
@@ -75,7 +78,7 @@ export class Passes {
       if (!isMember || this.passes.get(secret) !== pass) continue;
       pass.connections.add(connection);
       connection.once('close', () => pass.connections.delete(connection));
-      return [...pass.pageOrigins];
+      return { pageOrigins: [...pass.pageOrigins], isCrossSite: pass.isCrossSite === true };
     }
     return null;
   }

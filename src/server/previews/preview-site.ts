@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { cookieValues } from '@/common/cookies';
 import type { Credentials } from '../team/authenticator';
 import { type Connect, forwardRequest, forwardUpgrade } from './forward';
+import { CROSS_SITE_COOKIE } from './headers';
 import { LOCATION_SCRIPT_PATH, locationScript } from './location-script';
 import type { Passes } from './passes';
 import { refuse, refuseUpgrade } from './refusals';
@@ -28,13 +29,13 @@ export class PreviewSite {
     const origin = this.originOf(request);
     if (!origin) return refuse(request, response, 'foreign');
     if (request.url?.startsWith(ENTRY_PATH)) return this.enter(request, response, origin);
-    const pageOrigins = await this.admit(request, response);
-    if (!pageOrigins) return refuse(request, response, 'no_pass');
+    const framing = await this.admit(request, response);
+    if (!framing) return refuse(request, response, 'no_pass');
     if (request.url === LOCATION_SCRIPT_PATH) {
       const headers = { 'content-type': 'text/javascript', 'cache-control': 'no-store' };
-      return void response.writeHead(200, headers).end(locationScript(pageOrigins));
+      return void response.writeHead(200, headers).end(locationScript(framing.pageOrigins));
     }
-    await forwardRequest(request, response, { connect: this.connect, origin, pageOrigins }).catch(() =>
+    await forwardRequest(request, response, { ...framing, connect: this.connect, origin }).catch(() =>
       response.headersSent ? response.destroy() : refuse(request, response, 'not_running'),
     );
   }
@@ -43,10 +44,10 @@ export class PreviewSite {
     socket.on('error', () => {});
     const origin = this.originOf(request);
     if (!origin) return refuseUpgrade(socket, 'foreign');
-    const pageOrigins = await this.admit(request, socket);
-    if (!pageOrigins) return refuseUpgrade(socket, 'no_pass');
+    const framing = await this.admit(request, socket);
+    if (!framing) return refuseUpgrade(socket, 'no_pass');
     socket.unshift(head);
-    await forwardUpgrade(request, socket, { connect: this.connect, origin, pageOrigins }).catch(() =>
+    await forwardUpgrade(request, socket, { ...framing, connect: this.connect, origin }).catch(() =>
       refuseUpgrade(socket, 'not_running'),
     );
   }
@@ -63,7 +64,9 @@ export class PreviewSite {
   }
 
   private async enter(request: IncomingMessage, response: ServerResponse, origin: string) {
-    const entry = await this.passes.redeem(request.url?.slice(ENTRY_PATH.length) ?? '');
+    // Taskproof's page makes this request, so the browser says here whether the two are of one site.
+    const isCrossSite = request.headers['sec-fetch-site'] === 'cross-site';
+    const entry = await this.passes.redeem(request.url?.slice(ENTRY_PATH.length) ?? '', { isCrossSite });
     if (!entry) return refuse(request, response, 'no_pass');
     response.writeHead(303, {
       // Joined as text, so that a path such as //example.com stays a path.
@@ -74,9 +77,8 @@ export class PreviewSite {
     response.end();
   }
 
-  /** A frame of another site keeps only a partitioned cookie, which browsers take over HTTPS and from localhost. */
   private cookieReach() {
     const isSecure = this.named?.protocol === 'https:' || this.named?.hostname.endsWith('.localhost');
-    return isSecure ? 'SameSite=None; Secure; Partitioned' : 'SameSite=Lax';
+    return isSecure ? CROSS_SITE_COOKIE : 'SameSite=Lax';
   }
 }
