@@ -70,3 +70,12 @@ test('lines that moved between being seen and being commented on are anchored wh
     after: ['  return null;', '}'],
   });
 });
+
+test('in a block that stands twice, a line stays with its own block', () => {
+  const block = ['{', 'a();', 'b();', 'total();', 'c();', 'd();', '}'];
+  const file = [...block, ...block];
+  const anchor = pick(file, 11);
+  expect(locateLines(anchor, [...Array(6).fill('// Added'), ...file])).toBe(17);
+  expect(locateLines(anchor, file.with(3, 'sum();'))).toBe(11);
+  expect(locateLines(anchor, file.with(10, 'sum();'))).toBeNull();
+});

@@ -15,6 +15,8 @@ export interface LineAnchor {
   after: string[];
   /** How many of those stood around the most similar other copy of the lines. Null if the file had no other copy. */
   rivalContext: number | null;
+  /** Set if another copy had all the same lines around it: how many such copies there were, and which one is meant. */
+  twins?: { count: number; index: number };
 }
 
 /** A line as an anchor keeps it. */
@@ -39,6 +41,12 @@ function matchingContext({ lines, before, after }: LineAnchor, file: FileLines, 
   return above.length + below.length;
 }
 
+/** The copies that have all of the anchor's lines around them, from the top of the file. */
+const twinsOf = (anchor: LineAnchor, file: FileLines) =>
+  copiesOf(anchor.lines, file).filter(
+    (copy) => matchingContext(anchor, file, copy) === anchor.before.length + anchor.after.length,
+  );
+
 const nearestTo = (start: number) => (one: number, other: number) => Math.abs(one - start) - Math.abs(other - start);
 
 function contextFrom(file: FileLines, index: number, step: 1 | -1) {
@@ -62,8 +70,18 @@ export function anchorLines(picked: Pick<LineAnchor, 'start' | 'lines'>, file: F
     after: contextFrom(file, start - 1 + lines.length, 1),
     rivalContext: null,
   };
-  const contexts = rivals.map((rival) => matchingContext(anchor, file, rival));
-  return { ...anchor, rivalContext: rivals.length > 0 ? contexts.reduce((a, b) => Math.max(a, b)) : null };
+  if (rivals.length === 0) return anchor;
+  const rivalContext = rivals.reduce((most, rival) => Math.max(most, matchingContext(anchor, file, rival)), 0);
+  const twins = twinsOf(anchor, file);
+  if (twins.length === 1) return { ...anchor, rivalContext };
+  return { ...anchor, rivalContext, twins: { count: twins.length, index: twins.indexOf(start) } };
+}
+
+/** Only their order tells twins apart. Once one has come or gone, only a twin that has not moved is trusted. */
+function locateAmongTwins(anchor: LineAnchor, file: FileLines, twins: NonNullable<LineAnchor['twins']>) {
+  const found = twinsOf(anchor, file);
+  if (found.length === twins.count) return found[twins.index] ?? null;
+  return found.includes(anchor.start) ? anchor.start : null;
 }
 
 /**
@@ -71,8 +89,9 @@ export function anchorLines(picked: Pick<LineAnchor, 'start' | 'lines'>, file: F
  * was there all along is not taken for them: a comment on an edited line must not jump to its twin.
  */
 export function locateLines(anchor: LineAnchor, file: FileLines): number | null {
-  const { start, lines, before, after, rivalContext } = anchor;
-  const needed = rivalContext === null ? 0 : Math.min(rivalContext + 1, before.length + after.length);
+  const { start, lines, rivalContext, twins } = anchor;
+  if (twins) return locateAmongTwins(anchor, file, twins);
+  const needed = rivalContext === null ? 0 : rivalContext + 1;
   const [best] = copiesOf(lines, file)
     .sort(nearestTo(start))
     .map((copy) => ({ copy, context: matchingContext(anchor, file, copy) }))

@@ -43,12 +43,22 @@ export class LinePlaces {
   }
 
   private async locate(subject: LinesSubject): Promise<LinesPlace> {
-    const start = locateLines(subject, await this.linesOf(subject));
-    if (start !== null) return { path: subject.path, start };
-    const renamed = (await this.changedFiles(subject)).find(({ previousPath }) => previousPath === subject.path);
-    if (!renamed) return null;
-    const moved = locateLines(subject, await this.linesOf({ ...subject, path: renamed.path }));
-    return moved === null ? null : { path: renamed.path, start: moved };
+    // Under its old name, a renamed file would seem to have had all its lines removed.
+    if (subject.side === 'old') return this.locateIn((await this.newPathOf(subject)) ?? subject.path, subject);
+    const place = await this.locateIn(subject.path, subject);
+    if (place) return place;
+    const newPath = await this.newPathOf(subject);
+    return newPath ? this.locateIn(newPath, subject) : null;
+  }
+
+  private async locateIn(path: string, subject: LinesSubject): Promise<LinesPlace> {
+    const start = locateLines(subject, await this.linesOf({ ...subject, path }));
+    return start === null ? null : { path, start };
+  }
+
+  /** Undefined unless the file was renamed. */
+  private async newPathOf(file: FileSide) {
+    return (await this.changedFiles(file)).find(({ previousPath }) => previousPath === file.path)?.path;
   }
 
   private async readFile(file: FileSide): Promise<FileLines> {
