@@ -11,8 +11,10 @@ export interface NeedFacts extends StatusFacts {
 
 /** What a task needs of people now. Each need is one row of Needs you. */
 export function needsOf(task: NeedFacts): Need[] {
-  if (task.archived) return [];
   const mentioned = [...new Set(task.review.mentions.map(({ personId }) => personId))];
+  const mentions: Need[] = mentioned.length > 0 ? [{ kind: 'mention', personIds: mentioned }] : [];
+  // Archiving a task settles its work, but not what was said to someone who has not read it.
+  if (task.archived) return mentions;
   const reviewers = isActive(task.state) ? task.review.requests.map(({ reviewerId }) => reviewerId) : [];
   const leading = leadingNeedOf(task);
   // Whoever was asked for a review has it now, so the task is not listed for its assignee as well.
@@ -21,8 +23,7 @@ export function needsOf(task: NeedFacts): Need[] {
   const needs = questionsOf(task).map((kind): Need => ({ kind }));
   if (leading && !isHandedOver) needs.push({ kind: leading });
   if (reviewers.length > 0) needs.push({ kind: 'review_request', personIds: reviewers });
-  if (mentioned.length > 0) needs.push({ kind: 'mention', personIds: mentioned });
-  return needs;
+  return [...needs, ...mentions];
 }
 
 function questionsOf({ sessions, schedule, control }: NeedFacts) {

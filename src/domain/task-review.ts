@@ -12,9 +12,11 @@ export interface ReviewRequest {
 export interface UnreadMention {
   personId: string;
   threadId: string;
+  commentId: string;
   /** Where the thread is shown. */
   panel: 'chat' | 'changes' | 'details';
   by: string;
+  /** The start of the comment. Viewers see this too, so for a thread on lines it is only the file's name. */
   excerpt: string;
   at: string;
 }

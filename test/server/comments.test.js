@@ -1,59 +1,10 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { failureOf } from '../support/clients.js';
-import { test as base } from '../support/proof.js';
+import { apiClient, failureOf } from '../support/clients.js';
+import { cart, fileOf, review, start, test } from '../support/comments.js';
 import { writeFiles } from '../support/scratch.js';
-import { claimOwner, invite } from '../support/team.js';
-
-const cart = [
-  'export function total(items) {',
-  '  let sum = 0;',
-  '  for (const item of items) {',
-  '    sum += item.price;',
-  '  }',
-  '  return sum;',
-  '}',
-];
-const fileOf = (lines) => `${lines.join('\n')}\n`;
-
-const test = base.extend({
-  team: [
-    async ({ server }, use) => {
-      await claimOwner(server);
-      await use({
-        ana: await invite(server, 'Ana', 'member'),
-        ben: await invite(server, 'Ben', 'member'),
-        vic: await invite(server, 'Vic', 'viewer'),
-      });
-    },
-    { scope: 'file' },
-  ],
-  /** A task whose agent has rewritten the loop of cart.js. */
-  async changed({ scratch, newTask, agent }, use) {
-    const path = scratch.repository({ 'cart.js': fileOf(cart.with(3, '    sum += item.cost;')) });
-    const task = await newTask({ repositories: [{ path }] });
-    const turn = await agent.nextTurn();
-    writeFiles(turn.peer.cwd, { 'cart.js': fileOf(cart) });
-    turn.end();
-    const [{ id: repositoryId }] = (await task.settled()).repositories;
-    const on = (start, lines, side = 'new') => ({ kind: 'lines', repositoryId, path: 'cart.js', side, start, lines });
-    await use({ task, cwd: turn.peer.cwd, on });
-  },
-  async requiresApproval({ server }, use) {
-    await server.api.project.saveSettings.mutate({ requiresApproval: true });
-    await use();
-    await server.api.project.saveSettings.mutate({ requiresApproval: false });
-  },
-});
-
-const start = async ({ api }, task, subject, text, fields) =>
-  (await api.comments.start.mutate({ ...task.ref, subject, text, ...fields })).threadId;
-
-async function review({ api }, task, decision, text) {
-  const { tree } = await api.reviews.prepare.query(task.ref);
-  return api.reviews.submit.mutate({ ...task.ref, decision, text, tree });
-}
+import { invite } from '../support/team.js';
 
 test('threads follow their lines through edits and a rename, and are outdated once those are gone', async ({
   changed,
@@ -73,7 +24,11 @@ test('threads follow their lines through edits and a rename, and are outdated on
 
   writeFiles(cwd, { 'cart.js': fileOf(cart) });
   renameSync(join(cwd, 'cart.js'), join(cwd, 'basket.js'));
-  expect(await places()).toMatchObject({ [loop]: at(3, 'basket.js'), [result]: at(6, 'basket.js') });
+  expect(await places()).toEqual({
+    [loop]: at(3, 'basket.js'),
+    [result]: at(6, 'basket.js'),
+    [removed]: at(4, 'basket.js'),
+  });
 
   writeFiles(cwd, { 'basket.js': fileOf(cart.with(3, '    sum += item.cost;')) });
   renameSync(join(cwd, 'basket.js'), join(cwd, 'cart.js'));
@@ -172,79 +127,41 @@ test('a mention waits for the person it names, until they read, answer or leave'
   expect((await task.get()).review).toMatchObject({ mentions: [], requests: [], decisions: [] });
 });
 
-test('an approval is evidence about the files that the reviewer saw, and lapses when they change', async ({
-  changed,
-  agent,
-  team: { ana, ben, vic },
+test('a mention follows the comment that makes it, when that is edited or deleted', async ({
+  changed: { task },
+  team: { ana },
 }) => {
-  const { task, cwd } = changed;
-  const asking = (person) => ana.api.reviews.request.mutate({ ...task.ref, person: person.id });
-  expect((await failureOf(asking(vic))).message).toMatch(/Vic is a viewer/);
-  await asking(ben);
-  expect((await asking(ben)).review.requests).toMatchObject([{ reviewerId: ben.id, by: 'Ana' }]);
-  expect((await failureOf(review(ben, task, 'changes_requested', ' '))).message).toMatch(/Say what should change/);
-
-  const { tree: seen } = await ben.api.reviews.prepare.query(task.ref);
-  writeFiles(cwd, { 'slipped-in.js': 'leak();\n' });
-  const late = ben.api.reviews.submit.mutate({ ...task.ref, decision: 'approved', tree: seen });
-  expect((await failureOf(late)).message).toMatch(/files changed while you were reviewing/);
-
-  const approved = await review(ben, task, 'approved', 'Good');
-  expect(approved.review).toMatchObject({ requests: [], decisions: [{ name: 'Ben', isCurrent: true }] });
-  const { tree, evidence } = await task.receipt();
-  expect(evidence.find(({ kind }) => kind === 'review')).toMatchObject({
-    decision: 'approved',
-    text: 'Good',
-    source: 'signed_off',
-    by: { name: 'Ben' },
-    tree,
+  const waiting = async () => (await task.get()).review.mentions.map(({ excerpt }) => excerpt);
+  const { threadId, commentId } = await ana.api.comments.start.mutate({
+    ...task.ref,
+    subject: { kind: 'note' },
+    text: '@Ben @Vic the password is swordfish',
   });
-  const [{ comments }] = await ben.api.comments.list.query(task.ref);
-  const rewriting = ben.api.comments.edit.mutate({ ...task.ref, commentId: comments[0].id, text: 'Bad' });
-  expect((await failureOf(rewriting)).message).toMatch(/A review is evidence/);
+  await ana.api.comments.edit.mutate({ ...task.ref, commentId, text: '@Ben ask me for it' });
+  expect(await waiting()).toEqual(['@Ben ask me for it']);
 
-  await task.send('More');
-  const turn = await agent.nextTurn();
-  writeFiles(cwd, { 'more.js': 'more();\n' });
-  turn.end();
-  expect((await task.settled()).review.decisions).toMatchObject([{ isCurrent: false }]);
+  const reminder = await ana.api.comments.reply.mutate({ ...task.ref, threadId, text: '@Ben soon' });
+  await ana.api.comments.remove.mutate({ ...task.ref, commentId: reminder.commentId });
+  expect(await waiting()).toEqual(['@Ben ask me for it']);
+  await ana.api.comments.remove.mutate({ ...task.ref, commentId });
+  expect(await waiting()).toEqual([]);
 });
 
-test('a required approval holds a proven task until someone other than its author gives it', async ({
+test('a mention does not quote a comment to a viewer or an agent who cannot read it', async ({
   server,
-  quizTask,
-  requiresApproval: _,
-  team: { ana, ben },
+  changed: { task, on, turn },
+  team: { ana, vic },
 }) => {
-  const { task, turn, cwd } = await quizTask({ ships: true });
-  writeFiles(cwd, { 'answer.txt': '42\n' });
-  turn.end();
-  const held = { state: 'blocked', pendingMove: { reason: 'review' } };
-  expect(await task.settled()).toMatchObject({ ...held, proof: { passed: 1 } });
-  expect((await failureOf(task.move('Done', { override: 'Trust me' }))).message).toMatch(/requires an approval/);
-
-  await review(server, task, 'approved');
-  expect(await task.settled()).toMatchObject(held);
-  await review(ana, task, 'changes_requested', 'Explain it');
-  await review(ben, task, 'approved');
-  expect(await task.settled()).toMatchObject(held);
-
-  await review(ana, task, 'approved');
-  expect(await task.settled()).toMatchObject({ state: 'completed', outcome: 'verified' });
+  await start(ana, task, on(2, [cart[1]]), '@Ben for members');
+  await start(ana, task, { kind: 'note' }, '@Ben for people');
+  expect(JSON.stringify(await vic.api.tasks.get.query(task.ref))).not.toContain('for members');
+  const asAgent = apiClient(server.url, { authorization: turn.peer.toolServer.headers[0].value });
+  expect(JSON.stringify(await asAgent.tasks.get.query(task.ref))).not.toMatch(/for members|for people/);
 });
 
-test('files that change after an approval need another, even in a task without checks', async ({
-  changed,
-  requiresApproval: _,
-  team: { ana, ben },
-}) => {
-  const { task, cwd } = changed;
-  await review(ben, task, 'approved');
-  writeFiles(cwd, { 'slipped-in.js': 'leak();\n' });
-  await ana.api.tasks.move.mutate({ ...task.ref, step: 'Done' });
-  expect(await task.settled()).toMatchObject({ pendingMove: { reason: 'review' } });
-
-  await review(ben, task, 'approved');
-  expect(await task.settled()).toMatchObject({ state: 'completed' });
-  expect((await task.receipt()).decision).toMatchObject({ kind: 'sign_off', by: { name: 'Ana' } });
+test('a mention stays in the inbox when its task is archived', async ({ changed: { task }, team: { ana, vic } }) => {
+  await start(ana, task, { kind: 'note' }, '@Vic this is why we dropped it');
+  await task.do('archive');
+  const { items } = await vic.api.inbox.page.query({});
+  expect(items).toContainEqual(expect.objectContaining({ taskId: task.id, kind: 'mention' }));
 });

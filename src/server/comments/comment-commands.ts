@@ -80,7 +80,7 @@ export class CommentCommands {
       if (text === comment.text) return {};
       await tx.db.update(comments).set({ text, isEdited: true }).where(eq(comments.id, comment.id));
       await updateThread(tx, thread, { sentBy: null });
-      await noteMentions(tx, task, person, thread, { text, earlierText: comment.text });
+      await noteMentions(tx, task, person, thread, { commentId: comment.id, text, earlierText: comment.text });
       await publishComments(tx, task);
       return {};
     });
@@ -93,7 +93,7 @@ export class CommentCommands {
       await tx.db.delete(comments).where(eq(comments.id, comment.id));
       const isEmpty = (await tx.db.$count(comments, eq(comments.threadId, thread.id))) === 0;
       if (isEmpty) await tx.db.delete(commentThreads).where(eq(commentThreads.id, thread.id));
-      await dropMentions(tx, task, ({ threadId, by }) => threadId === thread.id && (isEmpty || by === person.name));
+      await dropMentions(tx, task, ({ commentId }) => commentId === comment.id);
       await publishComments(tx, task);
       return {};
     });

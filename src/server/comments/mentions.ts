@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Person } from '@/domain/access';
 import type { ThreadSubject } from '@/domain/comment';
 import { firstLine } from '@/domain/first-line';
@@ -17,37 +18,50 @@ export async function dropMentions(tx: Tx, task: TaskRow, isDropped: (mention: U
   if (mentions.some(isDropped)) await updateReview(tx, task, { mentions: mentions.filter((each) => !isDropped(each)) });
 }
 
-/** Tells the people whom a comment names. After an edit, those whom `earlierText` named have been told already. */
+interface WrittenComment {
+  commentId: string;
+  text: string;
+  /** Given after an edit. Those whom it named have been told already. */
+  earlierText?: string;
+}
+
+/** Makes a comment's unread mentions match its text, and tells the people whom it newly names. */
 export async function noteMentions(
   tx: Tx,
   task: TaskRow,
   writer: Person,
   thread: { id: string; subject: ThreadSubject },
-  { text, earlierText = '' }: { text: string; earlierText?: string },
+  { commentId, text, earlierText = '' }: WrittenComment,
 ) {
+  const { subject } = thread;
   const people = await listTeammates(tx.db, task.projectId);
-  // A viewer cannot open the changes, and so could not read the thread.
-  const cannotRead = people.filter(({ role }) => role === 'viewer' && thread.subject.kind === 'lines');
-  const skipped = [writer.userId, ...mentionedIn(earlierText, people), ...cannotRead.map(({ id }) => id)];
-  const named = mentionedIn(text, people).filter((id) => !skipped.includes(id));
+  // A viewer cannot open the changes, and so could not read a thread on lines.
+  const readers = people.filter(({ role }) => role !== 'viewer' || subject.kind !== 'lines').map(({ id }) => id);
+  const named = mentionedIn(text, people).filter((id) => id !== writer.userId && readers.includes(id));
+  const told = mentionedIn(earlierText, people);
+  const newlyNamed = named.filter((id) => !told.includes(id));
 
-  // Whoever writes in a thread has read it.
-  const replaced = [writer.userId, ...named];
-  await dropMentions(tx, task, ({ personId, threadId }) => threadId === thread.id && replaced.includes(personId));
-  if (named.length === 0) return;
-  const mention = {
+  const excerpt = firstLine(subject.kind === 'lines' ? posix.basename(subject.path) : text);
+  const kept = task.review.mentions
+    // Whoever writes in a thread has read it.
+    .filter((mention) => mention.threadId !== thread.id || mention.personId !== writer.userId)
+    .filter((mention) => mention.commentId !== commentId || named.includes(mention.personId))
+    .map((mention) => (mention.commentId === commentId ? { ...mention, excerpt } : mention));
+  const added = newlyNamed.map((personId) => ({
+    personId,
     threadId: thread.id,
-    panel: panelOf(thread.subject),
+    commentId,
+    panel: panelOf(subject),
     by: writer.name,
-    excerpt: firstLine(text),
+    excerpt,
     at: tx.now.toISOString(),
-  };
-  const added = named.map((personId) => ({ ...mention, personId }));
-  await updateReview(tx, task, { mentions: [...task.review.mentions, ...added] });
+  }));
+  await updateReview(tx, task, { mentions: [...kept, ...added] });
+  if (newlyNamed.length === 0) return;
   tx.raise('people_addressed', {
     projectId: task.projectId,
     taskId: task.id,
-    userIds: named,
+    userIds: newlyNamed,
     reason: 'mention',
     detail: `${writer.name}: ${text}`,
     threadId: thread.id,

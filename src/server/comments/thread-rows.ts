@@ -75,7 +75,7 @@ export async function addComment(tx: Tx, task: TaskRow, person: Person, thread: 
     text,
     createdAt: tx.now,
   });
-  await noteMentions(tx, task, person, thread, { text });
+  await noteMentions(tx, task, person, thread, { commentId, text });
   await publishComments(tx, task);
   return { threadId: thread.id, commentId };
 }

@@ -40,12 +40,14 @@ export class Receipts {
     this.db = deps.log.db;
   }
 
-  /** The task, which is called verified only if its files are still the ones that passed. */
+  /** The task, which is called verified or approved only if its files are still the ones that were. */
   async task(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
     const row = await findTaskRow(this.db, actor.projectId, taskId);
-    if (row.outcome === 'verified') await this.deps.prover.refresh(row);
-    return readTask(this.db, actor.projectId, taskId);
+    if (row.outcome === 'verified' || row.review.decisions.length > 0) await this.deps.prover.refresh(row);
+    const task = await readTask(this.db, actor.projectId, taskId);
+    // A mention quotes a note, which is for people.
+    return actor.kind === 'agent' ? { ...task, review: { ...task.review, mentions: [] } } : task;
   }
 
   async turnResults(actor: Actor, { taskId, sessionId }: { taskId: string; sessionId: string }) {
