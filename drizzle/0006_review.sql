@@ -42,6 +42,7 @@ CREATE TABLE "viewed_files" (
 	CONSTRAINT "viewed_files_pk" PRIMARY KEY("workspace_id","user_id","repository_id","path_digest")
 );
 --> statement-breakpoint
+ALTER TABLE "tasks" ADD COLUMN "author_id" text;--> statement-breakpoint
 ALTER TABLE "tasks" ADD COLUMN "review" jsonb DEFAULT '{"revision":0,"openThreads":0,"requests":[],"mentions":[],"decisions":[]}'::jsonb NOT NULL;--> statement-breakpoint
 ALTER TABLE "tasks" ADD COLUMN "status" text;--> statement-breakpoint
 ALTER TABLE "tasks" ADD COLUMN "needs" jsonb;--> statement-breakpoint
@@ -60,5 +61,6 @@ ALTER TABLE "viewed_files" ADD CONSTRAINT "viewed_files_workspace_id_workspaces_
 ALTER TABLE "viewed_files" ADD CONSTRAINT "viewed_files_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "comment_threads_task_id_ordinal_index" ON "comment_threads" USING btree ("task_id","ordinal");--> statement-breakpoint
 CREATE INDEX "comments_thread_id_index" ON "comments" USING btree ("thread_id");--> statement-breakpoint
+ALTER TABLE "tasks" ADD CONSTRAINT "tasks_author_id_users_id_fk" FOREIGN KEY ("author_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "tasks_project_id_status_entered_step_at_id_index" ON "tasks" USING btree ("project_id","status","entered_step_at","id");--> statement-breakpoint
 CREATE INDEX "tasks_with_needs_index" ON "tasks" USING btree ("project_id") WHERE "tasks"."needs" is not null;

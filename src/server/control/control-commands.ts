@@ -42,7 +42,7 @@ export class ControlCommands {
       const task = taskId
         ? await lockTask(tx, projectId, taskId)
         : await createContractTask(tx, actor, terms, { root, folder: frozen.root ?? undefined });
-      await adoptTask(tx, task, frozen.root);
+      await adoptTask(tx, task, actor, frozen.root);
       const plan = {
         contractId: newId('contract'),
         number: 1,

@@ -135,7 +135,7 @@ export class ObservedCommands {
         const repository = [checkout.path, checkout.mainCheckout].find((path) => registered.includes(path));
         await attachCheckout(tx, task, checkout, repository ?? checkout.path);
       }
-      await adoptTask(tx, task, checkout?.path ?? folder);
+      await adoptTask(tx, task, actor, checkout?.path ?? folder);
       const chat = await startChat(tx, task, profile);
       // The notice stands for the turns before it, which makes the agent resume and not begin anew.
       const turnPosition = await putNotice(chat, { code: 'continued_here' });

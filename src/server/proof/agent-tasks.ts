@@ -20,6 +20,7 @@ import { deliver } from '../sessions/deliver';
 import { awaitTask, TOOL_WAIT_MS } from '../tasks/await-task';
 import { createTask } from '../tasks/create-task';
 import { deletePlan, type PlanText, readPlan, savePlan } from '../tasks/plans';
+import { approvalOf } from '../tasks/required-approval';
 import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
 import { readTaskPage, readTasks } from '../tasks/task-view';
 import { blockTask, transition } from '../tasks/transition';
@@ -254,8 +255,10 @@ export class AgentTasks {
       TOOL_WAIT_MS,
       ({ proof }) => proof.checking !== 'tree',
     );
-    const failures = await describeFailures(this.deps.log.db, await findTaskRow(this.deps.log.db, projectId, taskId));
-    return { ...verdictOn(task, failures), task: brief(task) };
+    const { db } = this.deps.log;
+    const row = await findTaskRow(db, projectId, taskId);
+    const needsApproval = (await approvalOf(db, row)) === 'missing';
+    return { ...verdictOn(task, await describeFailures(db, row), needsApproval), task: brief(task) };
   }
 
   private async change(
@@ -292,12 +295,18 @@ export class AgentTasks {
   }
 }
 
-function verdictOn({ state, outcome, pendingMove, proof, awaitsSlot }: Task, failures: string | null) {
+function verdictOn(
+  { state, outcome, pendingMove, proof, awaitsSlot }: Task,
+  failures: string | null,
+  needsApproval: boolean,
+) {
   if (state === 'completed') return { verdict: 'completed', reason: `The task is completed, as ${outcome}.` };
   if (awaitsSlot)
     return { verdict: 'pending', reason: 'The last step is full. The task is checked again once it has room.' };
   if (pendingMove?.reason !== 'checks')
     return { verdict: 'refused', reason: failures ?? holdText[pendingMove?.reason ?? 'proof'] };
+  if (needsApproval && proof.checking !== 'tree')
+    return { verdict: 'pending', reason: `${holdText.review} End your turn.` };
   const now = proof.checking === 'tree' ? 'The checks are still running.' : 'The gate passes now.';
   return {
     verdict: 'pending',

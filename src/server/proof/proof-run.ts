@@ -9,7 +9,7 @@ import { listChecks } from '../evidence/checks';
 import { addEvidence, addFinding, assessTask, observed } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
 import { agentWorksOn } from '../tasks/gate';
-import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
+import { restsOnTree, type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import type { WorkspaceActivity } from '../workspaces/workspace-activity';
 import { hasFreedCheckout, listCheckouts } from '../workspaces/workspace-row';
 import type { Workspaces } from '../workspaces/workspaces';
@@ -21,6 +21,7 @@ import { CheckRuns } from './four-runs/check-runs';
 import { CleanRuns, type OwnedCheck } from './four-runs/clean-runs';
 import { recordResult } from './four-runs/record-runs';
 import { inspect } from './inspect';
+import { setTree } from './stored-tree';
 import { readTree, type TreeDeps, type TreeState } from './tree-state';
 
 /** Enough for a check that leaves a cache behind on its first run, and for one edit in the middle. */
@@ -116,7 +117,8 @@ export class ProofRun {
     const isAllClean = checks.every((check) => clean.placeOf(check) === 'clean');
     // Looked up while the files are read. A failure is met by the run that needs it.
     if (isAllClean && checks.length > 0) clean.recipe().catch(() => {});
-    const reading = checks.length > 0 ? this.readingFor(isAllClean ? 'clean' : 'workspace') : 'quick';
+    const isExact = checks.length > 0 || restsOnTree(this.task);
+    const reading = isExact ? this.readingFor(isAllClean ? 'clean' : 'workspace') : 'quick';
     const { files, change, violations, work } = await this.inspectFiles(checks, reading);
     const options = { files, signal, retriesBaselines: this.task.proofDue?.rerun };
     this.runs = new CheckRuns(deps, clean, work, options);
@@ -221,9 +223,4 @@ export class ProofRun {
       return task && work(tx, task);
     });
   }
-}
-
-export async function setTree(tx: Tx, task: TaskRow, tree: string | null) {
-  await updateTask(tx, task, { tree });
-  tx.raise('proof_changed', { taskId: task.id });
 }

@@ -8,7 +8,7 @@ import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { Reconciler } from '../reconciler';
 import { requestProof } from '../tasks/gate';
-import { type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
+import { restsOnTree, type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 import { byRule, transition } from '../tasks/transition';
 import { lockWorkflow } from '../workflows/workflows';
 import type { MergeResult } from '../workspaces/deliveries';
@@ -16,7 +16,8 @@ import type { WorkspaceRequest } from '../workspaces/workspace-row';
 import { runBaselines } from './base-runs';
 import { sendBackIfAllowed } from './fixes';
 import { guardMerge } from './merge-guard';
-import { type ProofDeps, ProofRun, setTree } from './proof-run';
+import { type ProofDeps, ProofRun } from './proof-run';
+import { noteOutsideEdit } from './stored-tree';
 import { readTree } from './tree-state';
 
 /** Does what a task's `proofDue` asks for. Like a session's runtime it follows the stored row, so a crash loses nothing. */
@@ -45,7 +46,7 @@ export class Prover {
     log.during('files_restored', async ({ taskId }, tx) => {
       const task = await tryLockTask(tx, taskId);
       // As if run by hand, so that no failure goes to the agent.
-      if (task && isActive(task.state) && task.proof.checks > 0) await requestProof(tx, task, { rerun: true });
+      if (task && isActive(task.state) && restsOnTree(task)) await requestProof(tx, task, { rerun: true });
     });
     log.during('proof_unwanted', async ({ taskId }, tx) => {
       const task = await tryLockTask(tx, taskId);
@@ -86,13 +87,11 @@ export class Prover {
   async refresh(seen: TaskRow) {
     const { log } = this.deps;
     if (seen.archived || seen.proofDue?.stage === 'tree') return null;
-    const files = await readTree(this.deps, seen, seen.proof.checks > 0 ? 'cached' : 'quick').catch(() => null);
+    const files = await readTree(this.deps, seen, restsOnTree(seen) ? 'cached' : 'quick').catch(() => null);
     if (files && files.tree !== seen.tree) {
       await log.commit(async (tx) => {
         const task = await tryLockTask(tx, seen.id);
-        if (task?.tree !== seen.tree || task.proofDue?.stage === 'tree') return;
-        await setTree(tx, task, files.tree);
-        tx.raise('outside_edit_found', { taskId: task.id });
+        if (task) await noteOutsideEdit(tx, task, { before: seen.tree, tree: files.tree });
       });
     }
     return files;

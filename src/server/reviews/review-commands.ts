@@ -1,35 +1,22 @@
-import { asc, eq } from 'drizzle-orm';
 import { type Actor, type Person, requireRole } from '@/domain/access';
 import type { ReviewRequestInput, SubmitReviewInput } from '@/domain/comment-input';
-import { AppError } from '@/domain/error';
+import { AppError, taskHasEnded } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
+import { isActive } from '@/domain/task';
 import { isApprovedByAnother, reviewOn } from '@/domain/task-review';
 import { dropMentions } from '../comments/mentions';
 import { addThread } from '../comments/thread-rows';
-import type { Db } from '../db/database';
-import { history } from '../db/schema/tasks';
 import { addEvidence } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
-import { setTree } from '../proof/proof-run';
+import { noteOutsideEdit } from '../proof/stored-tree';
 import { readTree, type TreeDeps } from '../proof/tree-state';
+import { authorOf } from '../tasks/author';
 import { changeTask } from '../tasks/change-task';
 import { findTaskRow, refuseArchived, refuseObserved, type TaskRow, updateReview } from '../tasks/task-row';
 import { byRule, transition } from '../tasks/transition';
 import { lockMember } from '../team/members';
 import { requireTrustedChannel } from '../team/projects';
 import { lockWorkflow } from '../workflows/workflows';
-
-/** Whoever made the task. An agent's subtask is by the author of its parent. */
-async function authorOf(db: Db, task: TaskRow): Promise<string | null> {
-  const [creation] = await db
-    .select({ userId: history.userId })
-    .from(history)
-    .where(eq(history.taskId, task.id))
-    .orderBy(asc(history.ordinal))
-    .limit(1);
-  if (creation?.userId) return creation.userId;
-  return task.parentId ? authorOf(db, await findTaskRow(db, task.projectId, task.parentId)) : null;
-}
 
 const requestsOfOthers = ({ review }: TaskRow, userId: string) =>
   review.requests.filter(({ reviewerId }) => reviewerId !== userId);
@@ -42,6 +29,7 @@ export class ReviewCommands {
     return changeTask(this.deps.log, actor, 'reviews.request', input, async (tx, task, person) => {
       refuseArchived(task);
       refuseObserved(task);
+      if (!isActive(task.state)) throw taskHasEnded(task.state);
       const reviewer = await lockMember(tx, task.projectId, input.person);
       if (reviewer.role === 'viewer') {
         throw new AppError(
@@ -66,20 +54,19 @@ export class ReviewCommands {
 
   /** Names the files as they are now. A review must quote that name, so that it is never about files nobody saw. */
   async prepare(actor: Actor, taskId: string) {
-    requireRole(actor, 'member');
-    const task = await findTaskRow(this.deps.db, actor.projectId, taskId);
-    const files = task.archived ? null : await readTree(this.deps, task);
-    return { tree: files?.tree ?? task.tree, isAuthor: (await authorOf(this.deps.db, task)) === actor.userId };
+    const { tree, isAuthor } = await this.read(actor, taskId);
+    return { tree, isAuthor };
   }
 
   async submit(actor: Actor, input: SubmitReviewInput) {
     const { decision, text } = input;
-    const { tree, isAuthor } = await this.prepare(actor, input.taskId);
+    const { before, tree, isAuthor } = await this.read(actor, input.taskId);
     return changeTask(this.deps.log, actor, 'reviews.submit', input, async (tx, task, person) => {
       refuseArchived(task);
       refuseObserved(task);
       await requireTrustedChannel(tx.db, task.projectId, person.channel);
-      if (tree !== input.tree) {
+      const isOvertaken = task.tree !== before && task.tree !== tree;
+      if (tree !== input.tree || isOvertaken) {
         throw new AppError(
           'conflict',
           phrase`The files changed while you were reviewing. Look at what changed, then review again.`,
@@ -88,11 +75,7 @@ export class ReviewCommands {
       if (decision === 'changes_requested' && text === '' && task.review.openThreads === 0) {
         throw new AppError('validation', phrase`Say what should change, here or in a comment on a line.`);
       }
-      // The checks that are running store the tree themselves.
-      if (task.tree !== tree && task.proofDue?.stage !== 'tree') {
-        await setTree(tx, task, tree);
-        tx.raise('outside_edit_found', { taskId: task.id });
-      }
+      await noteOutsideEdit(tx, task, { before, tree });
       const { userId: reviewerId, name } = person;
       const given = { reviewerId, name, decision, tree, isAuthor, at: tx.now.toISOString() };
       await addEvidence(tx, task, person, { kind: 'review', decision, text }, { tree });
@@ -105,6 +88,15 @@ export class ReviewCommands {
       if (task.assigneeId) tellOthers(tx, task, person, { userId: task.assigneeId, reason: decision, text });
       await releaseHeldMove(tx, task);
     });
+  }
+
+  /** `before` is the tree that was stored when the files were read. */
+  private async read(actor: Actor, taskId: string) {
+    requireRole(actor, 'member');
+    const task = await findTaskRow(this.deps.db, actor.projectId, taskId);
+    const files = task.archived ? null : await readTree(this.deps, task);
+    const isAuthor = (await authorOf(this.deps.db, task)) === actor.userId;
+    return { before: task.tree, tree: files?.tree ?? task.tree, isAuthor };
   }
 }
 

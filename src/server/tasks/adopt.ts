@@ -1,4 +1,5 @@
 import { eq } from 'drizzle-orm';
+import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import { workspaces } from '../db/schema/workspaces';
@@ -10,7 +11,7 @@ import { announceStatus, type TaskRow, updateTask } from './task-row';
 import { byRule, transition } from './transition';
 
 /** Makes an observed task one that Taskproof controls, in that folder. Its step's entry actions do not run. */
-export async function adoptTask(tx: Tx, task: TaskRow, folder: string | null) {
+export async function adoptTask(tx: Tx, task: TaskRow, person: Person, folder: string | null) {
   if (!task.observed) return;
   if (folder === null)
     throw new AppError('precondition', phrase`An observed task has no workspace of its own. Name one to work in.`);
@@ -18,7 +19,7 @@ export async function adoptTask(tx: Tx, task: TaskRow, folder: string | null) {
   // The folder is read before any agent starts, and a sandboxed agent of another task may have worked in it.
   await sandboxPlainWorkspace(tx, task.workspaceId);
   const before = { ...task };
-  await updateTask(tx, task, { observed: false, enteredStepAt: tx.now });
+  await updateTask(tx, task, { observed: false, authorId: person.userId, enteredStepAt: tx.now });
   announceStatus(tx, before, task);
   const workflow = await lockWorkflow(tx, task);
   if ((await freeSlots(tx.db, findStep(workflow, task.stepId), task.id)) <= 0)

@@ -13,6 +13,7 @@ import { addCheck } from '../evidence/checks';
 import type { Tx } from '../live/event-log';
 import { findStep, findWorkflow, lockWorkflow, startStep } from '../workflows/workflows';
 import { planWorkspace } from '../workspaces/plan';
+import { authorOf } from './author';
 import { addDependencies } from './dependencies';
 import { findTaskRow, lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
 import { transition } from './transition';
@@ -25,7 +26,7 @@ interface Placement {
   /** Something other than its workflow starts its work, so its first step's actions do not run. */
   idle?: boolean;
   runOfId?: string;
-  /** By default whoever makes it, else its parent's. */
+  /** The person for whom it is made, who is its author too. By default whoever makes it, else as its parent has it. */
   assigneeId?: string;
   issue?: TaskRow['issue'];
   provesPull?: TaskRow['provesPull'];
@@ -59,6 +60,7 @@ export async function createTask(
   const step = input.step ? findStep(workflow, input.step) : startStep(workflow);
   const branch = branchName(title, id);
   const workspaceId = await planWorkspace(tx, root, { ...input, projectId, branch, ...where });
+  const personId = assigneeId ?? (actor.kind === 'person' ? actor.userId : undefined);
 
   const task = only(
     await tx.db
@@ -79,7 +81,8 @@ export async function createTask(
         runOfId,
         issue,
         provesPull,
-        assigneeId: assigneeId ?? (actor.kind === 'person' ? actor.userId : parent?.assigneeId),
+        authorId: personId ?? (parent && (await authorOf(tx.db, parent))),
+        assigneeId: personId ?? parent?.assigneeId,
         createdAt: tx.now,
         updatedAt: tx.now,
         enteredStepAt: tx.now,

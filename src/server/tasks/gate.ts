@@ -1,11 +1,8 @@
 import { and, eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
-import { AppError } from '@/domain/error';
 import { ofKind } from '@/domain/evidence';
 import { judge } from '@/domain/gate';
-import { phrase } from '@/domain/phrase';
 import { latestChange } from '@/domain/receipt';
-import { isApprovedByAnother, reviewOn } from '@/domain/task-review';
 import type { Cause } from '@/domain/transition';
 import type { Db } from '../db/database';
 import { sessions } from '../db/schema/sessions';
@@ -13,18 +10,13 @@ import { tasks } from '../db/schema/tasks';
 import { assessTask } from '../evidence/evidence';
 import type { Tx } from '../live/event-log';
 import { readSettings, requireTrustedChannel } from '../team/projects';
+import { approvalOf } from './required-approval';
 import { isWorking } from './session-conditions';
 import { hasRuns, refuseObserved, type TaskRow, updateTask } from './task-row';
 
 export const agentWorksOn = async (db: Db, taskId: string) =>
   (await db.$count(sessions, and(eq(sessions.taskId, taskId), isWorking))) > 0 ||
   (await db.$count(tasks, and(eq(tasks.id, taskId), eq(tasks.runsAttempt, true)))) > 0;
-
-/** A run of a repeating task is on no board, a pull request is reviewed on its forge, and borrowed files with their owner. */
-function approvalOf(task: TaskRow) {
-  if (task.runOfId !== null || task.provesPull || task.borrowsWorkspace) return undefined;
-  return isApprovedByAnother(reviewOn(task.review, task.tree)) ? 'given' : 'missing';
-}
 
 /** Gathers what `judge` needs to know, and returns its verdict on a move to the completing step. */
 export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh = false }: Cause) {
@@ -37,17 +29,10 @@ export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh
   const madeArtifact = ofKind(evidence, 'artifact').some(({ isNew }) => isNew);
   const settings = await readSettings(db, task.projectId);
   const isRun = hasRuns(task);
-  const approval = settings.requiresApproval ? approvalOf(task) : undefined;
-  if (override && !isFresh && approval === 'missing') {
-    throw new AppError(
-      'precondition',
-      phrase`This project requires an approval, and an override does not replace it. Request a review first.`,
-    );
-  }
   const verdict = judge({
     assessment,
     isFresh,
-    approval,
+    approval: await approvalOf(db, task),
     byPerson: by.kind === 'person',
     overrides: override !== undefined,
     hasUnseenWork: task.proofDue?.stage === 'tree',

@@ -3,7 +3,7 @@ import { type Actor, type Mover, type Person, requireRole } from '@/domain/acces
 import { AppError, type ErrorBody } from '@/domain/error';
 import { refuseProvingTask } from '@/domain/intake';
 import { phrase } from '@/domain/phrase';
-import type { Task } from '@/domain/task';
+import { isActive, type Task } from '@/domain/task';
 import type {
   AddDependencyInput,
   AssignTaskInput,
@@ -14,6 +14,7 @@ import type {
   RemoveDependencyInput,
   TaskCommand,
 } from '@/domain/task-input';
+import { completesTask } from '@/domain/workflow';
 import type { Host } from '@/host/host';
 import { findAgent } from '../agents/agents';
 import type { EventLog } from '../live/event-log';
@@ -31,6 +32,7 @@ import { changeTask, commitOnTask } from './change-task';
 import { createTask } from './create-task';
 import { deleteTask } from './delete-task';
 import { addLaterDependency, removeDependency } from './dependencies';
+import { refuseUnapprovedOverride } from './required-approval';
 import { publishTask, readTask, updateTask } from './task-row';
 import { transition } from './transition';
 
@@ -200,6 +202,8 @@ export class TaskCommands {
     return changeTask(this.log, actor, 'task.move', input, async (tx, task, person) => {
       const workflow = await lockWorkflow(tx, task);
       const step = findStep(workflow, input.step);
+      if (input.override && isActive(task.state) && completesTask(workflow, step))
+        await refuseUnapprovedOverride(tx.db, task);
       await transition(tx, workflow, task, { type: 'move', step }, { by: moverOf(person), override: input.override });
     });
   }

@@ -74,6 +74,9 @@ export const currentEntry = ({ stepId, stepEntries }: TaskRow) => `${stepId} ${s
 /** It is a scheduled task, or holds one run of one. */
 export const hasRuns = ({ schedule, runOfId }: TaskRow) => schedule !== null || runOfId !== null;
 
+/** It has checks or reviews, which count only for the exact files that they were about. */
+export const restsOnTree = ({ proof, review }: TaskRow) => proof.checks > 0 || review.decisions.length > 0;
+
 /** Tells parents, dependants, slots and the attention queue of a change. `before` is null for a new task. */
 export function announceStatus(tx: Tx, before: TaskRow | null, after: TaskRow) {
   tx.raise('task_status_changed', { before, after: { ...after } });

@@ -29,6 +29,8 @@ export const tasks = pgTable(
     title: text().notNull(),
     prompt: text().notNull(),
     agentId: text().notNull(),
+    /** Null if a rule made the task, or an earlier release did. */
+    authorId: text().references(() => users.id),
     assigneeId: text().references(() => users.id),
     workflowId: text()
       .notNull()
