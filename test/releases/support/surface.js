@@ -44,7 +44,9 @@ function commandsUnder(command, path = []) {
 
 /** A route's input has a field for the query or the body. `ALL` marks a guard, which is no route. */
 function routes() {
-  const handlers = createApp({}).routes.filter(({ method }) => method !== 'ALL');
+  const handlers = createApp({ previewOrigins: { frameSource: 'http:' } }).routes.filter(
+    ({ method }) => method !== 'ALL',
+  );
   const nameOf = ({ method, path }) => `route ${method} ${path}`;
   return [...new Set(handlers.map(nameOf))].map((name) => {
     const readers = handlers.filter((one) => nameOf(one) === name && one.handler.schema).map(({ handler }) => handler);
