@@ -137,5 +137,5 @@ export async function furnish(program, scratch) {
   scratch.cleanups.push(socket.close);
   socket.api.presence.follow.subscribe({ taskId: tasks.working.id }, {});
   const pages = Object.fromEntries(Object.entries(tasks).map(([name, { id }]) => [name, `/tasks/${id}`]));
-  return { agent, repository, tasks, pages };
+  return { agent, repository, tasks, pages, teammate: max.api };
 }
