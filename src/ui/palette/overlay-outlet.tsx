@@ -1,17 +1,18 @@
 import { Suspense } from 'react';
 import { FailedPopup, onDemand } from '../kit/on-demand';
 import { useCloseOnBack } from '../kit/use-close-on-back';
+import { withScreenMessages } from '../shell/screen-messages';
 import { closeOverlay, useOverlay } from './overlay';
 import { useShortcutKeys } from './use-shortcut-keys';
 
 const failed = (_props: object, retry: () => void) => <FailedPopup retry={retry} onClose={closeOverlay} />;
 const views = {
   palette: onDemand(() => import('./palette'), failed),
-  shortcuts: onDemand(() => import('./shortcut-sheet'), failed),
+  shortcuts: onDemand(() => withScreenMessages(import('./shortcut-sheet')), failed),
 };
 
 /** Listens for the shortcuts, and shows the palette or their list. */
-export function OverlaySocketWriter() {
+export function OverlayOutlet() {
   useShortcutKeys();
   const overlay = useOverlay();
   useCloseOnBack(overlay !== null, closeOverlay);

@@ -14,10 +14,11 @@ import { onDemand, RetryButton } from '../kit/on-demand';
 import { TimeAgo } from '../kit/time-ago';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
+import { withScreenMessages } from '../shell/screen-messages';
 import { TestNames, testLooks } from './test-names';
 
 const FindingEdits = onDemand(
-  () => import('./finding-edits'),
+  () => withScreenMessages(import('./finding-edits')),
   (_props, retry) => <RetryButton retry={retry} />,
 );
 

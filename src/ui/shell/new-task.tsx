@@ -26,7 +26,7 @@ export function typeIntoNewTask(key: string) {
 }
 
 /** The one New task dialog, which any screen can open. */
-export function NewTaskSocketWriter() {
+export function NewTaskOutlet() {
   const { isOpen, ...request } = useRequest();
   return (
     <Suspense>

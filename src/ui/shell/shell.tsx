@@ -9,14 +9,14 @@ import { QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { useLayerHistory } from '../kit/use-close-on-back';
 import { useIsPhone } from '../kit/use-media';
-import { OverlaySocketWriter } from '../palette/overlay-outlet';
+import { OverlayOutlet } from '../palette/overlay-outlet';
 import { usePushRenewal } from '../push/use-push-renewal';
-import { EarlyCompletionSocketWriter } from '../task/early-completion';
+import { EarlyCompletionOutlet } from '../task/early-completion';
 import { usePresence } from '../team/use-presence';
 import { ConnectionNotice, OutOfReach, useCatchUp, useRetries } from './connection-state';
 import { useMe, useSender } from './me';
 import { PhoneNavigation, Sidebar } from './navigation';
-import { NewTaskSocketWriter } from './new-task';
+import { NewTaskOutlet } from './new-task';
 import { useServiceWorker } from './use-service-worker';
 import { WindowTitle } from './window-title';
 
@@ -69,9 +69,9 @@ export function Shell({ children }: { children: ReactNode }) {
           </div>
           {isPhone && <PhoneNavigation />}
           {hasProject && <WindowTitle />}
-          <NewTaskSocketWriter />
-          <EarlyCompletionSocketWriter />
-          <OverlaySocketWriter />
+          <NewTaskOutlet />
+          <EarlyCompletionOutlet />
+          <OverlayOutlet />
         </>
       ) : (
         <QueryFallback query={{ ...me, error: isSignedOut ? null : me.error }} />

@@ -34,7 +34,7 @@ export async function confirmEarlyCompletion(taskIds: string[], stepId: string) 
   });
 }
 
-export function EarlyCompletionSocketWriter() {
+export function EarlyCompletionOutlet() {
   const { question } = useQuestion();
   return (
     <Suspense>
