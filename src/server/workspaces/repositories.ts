@@ -2,7 +2,7 @@ import { basename, normalize } from 'node:path';
 import { and, asc, eq } from 'drizzle-orm';
 import { newId } from '@/common/id';
 import { type Actor, type Person, requireRole } from '@/domain/access';
-import { AppError } from '@/domain/error';
+import { AppError, atField } from '@/domain/error';
 import { branchOfRef, type Source } from '@/domain/git-state';
 import { isWithin } from '@/domain/paths';
 import { phrase } from '@/domain/phrase';
@@ -115,8 +115,11 @@ export async function inspectRepository(deps: Deps, actor: Actor, path: string) 
 /** Asks git about the repositories that a new task names. */
 export async function resolveSources(deps: Deps, actor: Actor, named: { path: string; baseBranch?: string }[]) {
   const sources = new Map<string, Source>();
-  for (const { path, baseBranch } of named) {
-    const source = await resolveSource(deps, actor, path, baseBranch);
+  for (const [index, { path, baseBranch }] of named.entries()) {
+    const source = await resolveSource(deps, actor, path, baseBranch).catch((error) => {
+      const isBadInput = error instanceof AppError && error.code === 'validation';
+      throw isBadInput ? atField(`repositories.${index}`, error) : error;
+    });
     const earlier = sources.get(source.root);
     // Work in two folders of one repository starts at its top.
     const isShared = earlier !== undefined && earlier.subfolder !== source.subfolder;

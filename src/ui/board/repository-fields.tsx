@@ -39,9 +39,10 @@ export function RepositoryFields({
   const added = { key: (choices.at(-1)?.key ?? 0) + 1, path: '', baseBranch: '' };
   return (
     <>
-      {choices.map((choice) => (
+      {choices.map((choice, index) => (
         <RepositoryRow
           key={choice.key}
+          index={index}
           choice={choice}
           onAccept={onAccept}
           onChange={(changed) => onChange(choices.map((other) => (other === choice ? changed : other)))}
@@ -66,11 +67,13 @@ export function RepositoryFields({
 }
 
 function RepositoryRow({
+  index,
   choice,
   onChange,
   onRemove,
   onAccept,
 }: {
+  index: number;
   choice: RepositoryChoice;
   onChange(choice: RepositoryChoice): void;
   onRemove?(): void;
@@ -128,7 +131,12 @@ function RepositoryRow({
   }
   return (
     <div className="relative grid gap-4 md:grid-cols-[2fr_1fr]">
-      <Field label={t('repository')} hint={hint()} fault={error && !isAddress && errorText(error)}>
+      <Field
+        label={t('repository')}
+        path={`repositories.${index}`}
+        hint={hint()}
+        fault={error && !isAddress && errorText(error)}
+      >
         <InputWithAction
           required
           list={listId}
