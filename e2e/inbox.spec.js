@@ -92,7 +92,7 @@ test('two people discuss a task and one approves it, which empties both inboxes'
   await miasPage.goto(`${program.url}/needs-you`);
   await app.open('/needs-you');
 
-  await button(row(page, 'Round the totals'), 'Review').click();
+  await button(row(page, 'Round the totals'), 'Review…').click();
   await expect(miasPage.getByText('Nothing needs you')).toBeVisible();
   await page.getByRole('dialog').getByRole('combobox').selectOption(name);
   await expect(page.getByText('Nothing needs you')).toBeVisible();
@@ -110,7 +110,7 @@ test('two people discuss a task and one approves it, which empties both inboxes'
   await expect(miasPage.getByRole('searchbox')).toBeVisible();
   await expect(miasPage).toHaveTitle('(2) Taskproof');
   await miasPage.goBack();
-  await button(miasPage, 'Review').click();
+  await button(miasPage, 'Review…').click();
   await button(miasPage.getByRole('dialog'), 'Approve').click();
   await expect(miasPage.getByText('Nothing needs you')).toBeVisible();
   await page.getByRole('link', { name: 'Needs you' }).click();

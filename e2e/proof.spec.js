@@ -107,11 +107,11 @@ test('a button that is pushed aside while it is pressed still gets the click', a
   const diffMayArrive = new Promise((resolve) => {
     releaseDiff = resolve;
   });
-  await page.route('**/workspace.fileChange*', (route) => diffMayArrive.then(() => route.continue()));
+  await page.route('**/*workspace.changes*', (route) => diffMayArrive.then(() => route.continue()));
   await app.open(`/tasks/${task.id}`);
   await showPanel(page, 'Proof');
   const findings = region(page, 'Open findings');
-  await expect(findings.getByRole('button', { name: /^cart.test.js/ })).toBeVisible();
+  await expect(findings.getByText('cart.test.js').first()).toBeVisible();
 
   const accept = button(findings, 'Accept with a note…');
   await accept.hover();

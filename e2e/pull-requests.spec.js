@@ -79,11 +79,12 @@ test('the main button says Merged only while no work is left', async ({ page, ap
   await button(page, 'More ways to deliver').click();
   await page.getByRole('menuitem', { name: 'Merge locally' }).click();
   await button(page.getByRole('dialog'), 'Merge').click();
-  await expect(button(page, 'Merged')).toBeDisabled();
+  const merged = button(page.getByRole('tabpanel'), 'Merged');
+  await expect(merged).toBeDisabled();
 
   write({ 'notes/later.txt': 'In the repository that has no forge\n' });
   await expect(page.getByText('later.txt')).toBeVisible();
-  await expect(button(page, 'Merged')).toBeHidden();
+  await expect(merged).toBeHidden();
 
   write({ 'store/later.txt': 'After the merge\n' });
   await expect(button(page, 'Open pull request…')).toBeEnabled();

@@ -137,8 +137,10 @@ test('one who is removed while offline hears of it, and leaves nothing to the ne
   await guest.context().setOffline(false);
   await expect(guest.getByText('You are no longer in this project')).toBeVisible();
 
-  await guest.context().addCookies(await page.context().cookies());
-  await guest.goto(address);
+  await guest.goto(`${program.url}/sign-in?next=/tasks/${taskId}`);
+  await guest.getByLabel('Email').fill(accountOf('Owner').email);
+  await guest.getByLabel('Password').fill(PASSWORD);
+  await button(guest, 'Sign in').click();
   await expect(composer(guest)).toHaveValue('');
   await expect(guest.getByText('Waiting', { exact: true })).toHaveCount(0);
 });

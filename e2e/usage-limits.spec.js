@@ -36,8 +36,9 @@ test('a limited chat continues later or with another agent, and other tasks wait
   await button(banner, 'Cancel continuing by itself').click();
   await expect(banner).toContainText('waits for you');
   await composer(page).fill('Half typed');
+  // The banner's buttons have just changed places, so a first click may be taken for a stray second tap.
   await expect(async () => {
-    await button(banner, 'Switch agent').click({ timeout: 1000 });
+    if (await page.getByRole('dialog').isHidden()) await button(banner, 'Switch agent').click({ timeout: 1000 });
     await expect(page.getByRole('dialog')).toBeVisible({ timeout: 1000 });
   }).toPass();
   await page.getByRole('dialog').getByLabel('Agent').selectOption(other.id);

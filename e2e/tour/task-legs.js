@@ -33,7 +33,7 @@ export async function board({ tour, page, isPhone }) {
   await button(page, '2 findings').click();
   await tour.stop('needs you, findings', button(page, 'Accept'));
   await page.getByRole('region', { name: 'To review' }).scrollIntoViewIfNeeded();
-  await tour.stop('needs you, to review', 'Ready for review');
+  await tour.stop('needs you, to review', 'Needs sign-off');
   await tour.dialog('Reply…');
 }
 

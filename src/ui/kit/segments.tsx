@@ -15,7 +15,7 @@ export function Segments<Value extends string>({ label, options, value, onChange
           type="button"
           aria-pressed={option.value === value}
           onClick={() => onChange(option.value)}
-          className="target min-h-7 rounded-md px-3 font-medium text-muted aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-card aria-pressed:ring aria-pressed:ring-edge"
+          className="target min-h-7 rounded-md px-2 md:px-3 font-medium text-muted aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-card aria-pressed:ring aria-pressed:ring-edge"
         >
           {option.label}
           {option.count ? <span className="font-normal text-muted tabular-nums"> {option.count}</span> : null}
