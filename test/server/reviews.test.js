@@ -213,17 +213,23 @@ test('a subtask in its parent’s workspace needs an approval once the parent ca
   expect(await late.settled()).toMatchObject(heldForReview);
 });
 
-test('an override that waited for a slot does not fail the change that frees it', async ({ server, newTask }) => {
-  const { id: workflow } = await addWorkflow(server, { Open: {}, Done: { ...completes, wipLimit: 1 } });
-  const [first, second] = [await newTask({ workflow }), await newTask({ workflow })];
-  await first.move('Done');
-  expect(await second.move('Done', { override: 'Urgent' })).toMatchObject({ awaitsSlot: true });
+test.for([
+  ['requiresApproval', 'review'],
+  ['decidesInBrowserOnly', 'sign_off'],
+])(
+  'an override that waited for a slot, and that %s now forbids, does not fail the change that frees it',
+  async ([setting, reason], { server, newTask, team: { owner } }) => {
+    const { id: workflow } = await addWorkflow(server, { Open: {}, Done: { ...completes, wipLimit: 1 } });
+    const [first, second] = [await newTask({ workflow }), await newTask({ workflow })];
+    await first.move('Done');
+    expect(await second.move('Done', { override: 'Urgent' })).toMatchObject({ awaitsSlot: true });
 
-  await server.api.project.saveSettings.mutate({ requiresApproval: true });
-  onTestFinished(() => server.api.project.saveSettings.mutate({ requiresApproval: false }));
-  await first.do('archive');
-  expect(await second.settled()).toMatchObject(heldForReview);
-});
+    await owner.api.project.saveSettings.mutate({ [setting]: true });
+    onTestFinished(() => owner.api.project.saveSettings.mutate({ [setting]: false }));
+    await first.do('archive');
+    expect(await second.settled()).toMatchObject({ pendingMove: { reason } });
+  },
+);
 
 test('an approval signs nothing off in the name of someone who has left', async ({
   server,

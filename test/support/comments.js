@@ -16,8 +16,8 @@ export const fileOf = (lines) => `${lines.join('\n')}\n`;
 export const test = base.extend({
   team: [
     async ({ server }, use) => {
-      await claimOwner(server);
       await use({
+        owner: await claimOwner(server),
         ana: await invite(server, 'Ana', 'member'),
         ben: await invite(server, 'Ben', 'member'),
         vic: await invite(server, 'Vic', 'viewer'),

@@ -3,17 +3,27 @@ import { activeStates } from '@/domain/task';
 import type { Step, Workflow } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
+import { readSettings } from '../team/projects';
 import { freeSlots } from './occupancy';
 import { hasMessageDue, hasSession, isAsking, isWorking } from './session-conditions';
 import { tasksStartingAgents } from './starting-agents';
+import type { TaskRow } from './task-row';
 import { byRule, moveByRule, transition } from './transition';
 
 /** Gives a step's free slots to the tasks that queue in it, longest waiting first. */
 export async function admitQueued(tx: Tx, workflow: Workflow, step: Step) {
   for (const task of await nextInLine(tx, step, and(eq(tasks.stepId, step.id), eq(tasks.awaitsSlot, true)))) {
-    // The move is credited to whoever queued the task, so a person's move still counts as a sign-off.
-    await transition(tx, workflow, task, { type: 'admit', step }, task.queuedBy ?? byRule);
+    await transition(tx, workflow, task, { type: 'admit', step }, await causeOfAdmission(tx, task));
   }
+}
+
+/**
+ * The move is credited to whoever queued the task, so a person's move still counts as a sign-off. If the project no
+ * longer takes decisions from their channel it is a rule's, since a refusal would fail the change that freed the slot.
+ */
+async function causeOfAdmission({ db }: Tx, { projectId, queuedBy }: TaskRow) {
+  if (queuedBy?.by.kind !== 'person' || queuedBy.by.channel === 'browser') return queuedBy ?? byRule;
+  return (await readSettings(db, projectId)).decidesInBrowserOnly ? byRule : queuedBy;
 }
 
 /**
