@@ -10,6 +10,10 @@ export default {
         loaders: ['./scripts/precompile-messages.cjs'],
         as: '*.js',
       },
+      '**/node_modules/virtua/lib/index.js': {
+        loaders: [{ loader: './scripts/trim-library.cjs', options: { exports: ['Virtualizer'] } }],
+      },
+      '**/node_modules/lucide-react/dist/esm/icons/*.mjs': { loaders: ['./scripts/trim-icon.cjs'] },
     },
     resolveAlias: { 'use-intl/format-message': 'use-intl/format-message/format-only' },
   },

@@ -135,6 +135,8 @@ if (!process.argv.includes('--server')) {
       'next.config.ts',
       'postcss.config.mjs',
       'scripts/precompile-messages.cjs',
+      'scripts/trim-icon.cjs',
+      'scripts/trim-library.cjs',
     ],
     buildPages,
   );
