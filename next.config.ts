@@ -6,7 +6,7 @@ export default {
   typescript: { ignoreBuildErrors: true },
   turbopack: {
     rules: {
-      '**/src/ui/copy/{en,zh,screens/en,screens/zh,receipt/en,receipt/zh}.ts': {
+      '**/src/ui/copy/{en,zh,screens/en,screens/zh,receipt/en,receipt/zh,notices/en,notices/zh}.ts': {
         loaders: ['./scripts/precompile-messages.cjs'],
         as: '*.js',
       },

@@ -1,7 +1,7 @@
 'use client';
 
 import { useTranslations } from 'use-intl';
-import { Select } from '../kit/field';
+import { Select } from '../kit/select';
 import { useAction } from '../kit/use-action';
 import { PushRow } from '../push/push-row';
 import { SettingsRow, SettingsSection } from '../settings/settings-section';

@@ -3,9 +3,10 @@ import { useTranslations } from 'use-intl';
 import type { Agent } from '@/domain/agent';
 import type { SignInMethod } from '@/domain/agent-account';
 import { api } from '@/store/api';
-import { Field, Select } from '../kit/field';
+import { Field } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { dialogOnDemand } from '../kit/on-demand';
+import { Select } from '../kit/select';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 

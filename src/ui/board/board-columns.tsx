@@ -11,11 +11,11 @@ import {
   useSensors,
 } from '@dnd-kit/core';
 import clsx from 'clsx';
-import Link from 'next/link';
 import { useState } from 'react';
 import type { Task } from '@/domain/task';
 import { offersMove, type Step, type Workflow } from '@/domain/workflow';
 import { useRuntime } from '@/store/runtime-store';
+import { Link } from '../kit/link';
 import { useHasRole } from '../shell/me';
 import { TaskMenu } from '../task/task-menu';
 import { useMoveTask } from '../task/use-move-task';
@@ -114,7 +114,6 @@ function Card({ task, isMoving }: { task: Task; isMoving: boolean }) {
         ref={setNodeRef}
         {...listeners}
         href={`/tasks/${task.id}`}
-        prefetch={false}
         draggable={false}
         className={clsx(cardClass, 'shadow-card transition-colors hover:border-edge')}
       >

@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { Task } from '@/domain/task';
 import type { Workflow } from '@/domain/workflow';
+import { Link } from '../kit/link';
 import { showPanel } from '../task/shown-panel';
 import { TaskMenu } from '../task/task-menu';
 import { StepTasks } from './step-tasks';
@@ -32,7 +32,6 @@ function Row({ task }: { task: Task }) {
     <article {...focus} aria-label={task.title} className="relative">
       <Link
         href={`/tasks/${task.id}`}
-        prefetch={false}
         onClick={() => {
           if (task.sessions.some(({ asking }) => asking)) showPanel(task.id, 'chat');
         }}

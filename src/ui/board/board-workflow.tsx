@@ -3,7 +3,7 @@ import { useTranslations } from 'use-intl';
 import { createBrowserStore } from '@/store/browser-store';
 import { projectKey } from '@/store/open-project';
 import { useRuntime } from '@/store/runtime-store';
-import { Select } from '../kit/field';
+import { Select } from '../kit/select';
 import { changeFilter, presentFilter, useTaskFilter } from '../task-list/task-filter';
 
 const useChoice = createBrowserStore<Record<string, string>>('taskproof.board', {});

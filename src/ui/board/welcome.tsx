@@ -1,11 +1,11 @@
 import { FolderGit2, type LucideIcon, Play, Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
+import { Link } from '../kit/link';
 import { useAction } from '../kit/use-action';
 import { useIsPhone } from '../kit/use-media';
 import { openNewTask } from '../shell/new-task';
@@ -27,7 +27,7 @@ export default function Welcome() {
     router.push(`/tasks/${task.id}`);
   });
   const linkTo = (href: string) => (text: ReactNode) => (
-    <Link href={href} prefetch={false} className="text-accent underline underline-offset-2">
+    <Link href={href} className="text-accent underline underline-offset-2">
       {text}
     </Link>
   );

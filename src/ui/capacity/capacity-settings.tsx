@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { CapacityStatus } from '@/domain/capacity';
 import { followCapacity } from '@/store/feeds';
 import { Badge } from '../kit/badge';
 import { Loading } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { SettingsSection } from '../settings/settings-section';
 import { waitingLook } from './use-slot-wait';
 
@@ -45,7 +45,7 @@ function SlotRows({ status }: { status: CapacityStatus }) {
       ))}
       {status.queue.map(({ purpose, position, taskId, title }) => (
         <li key={`${purpose} ${position}`} className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-2">
-          <Link href={`/tasks/${taskId}`} prefetch={false} className="target content-center truncate hover:underline">
+          <Link href={`/tasks/${taskId}`} className="target content-center truncate hover:underline">
             {title}
           </Link>
           <Badge {...waitingLook}>{t('waiting', { purpose, position })}</Badge>

@@ -1,27 +1,21 @@
-import { Archive, ArchiveRestore, Ban, CircleAlert, CircleCheck, Play, Plus, RotateCcw } from 'lucide-react';
 import { useState } from 'react';
-import { useTranslations } from 'use-intl';
 import { isLive, type Session } from '@/domain/session';
 import { isWaiting, type Task } from '@/domain/task';
-import { api, keyed } from '@/store/api';
 import { NoteSlot, useIsNoting } from '../comments/note-mode';
-import type { Look } from '../kit/badge';
-import { Banner } from '../kit/banner';
-import { Button } from '../kit/button';
 import { partOnDemand } from '../kit/on-demand';
-import { useAction } from '../kit/use-action';
-import { RunChatBanner } from '../runs/run-chat-banner';
 import { useHasRole } from '../shell/me';
-import { HoldBanner } from '../task/hold-banner';
-import { useTaskCommand } from '../task/task-menu';
 import { Typists } from '../team/presence';
 import { LimitNotice } from '../usage-limits/limit-notice';
-import { useChat, useChatAddress } from './chat-context';
+import { useChat } from './chat-context';
 import { Composer } from './composer';
+import { HoldNotice } from './hold-notice';
 import { Outbox } from './outbox';
 import { SignInOffer } from './sign-in-offer';
 
 const Queue = partOnDemand(async () => (await import('./queue')).Queue);
+const ArchivedBanner = partOnDemand(async () => (await import('./archived-banner')).ArchivedBanner);
+const ClosedBanner = partOnDemand(async () => (await import('./closed-banner')).ClosedBanner);
+const RunChatBanner = partOnDemand(async () => (await import('../runs/run-chat-banner')).RunChatBanner);
 
 interface ChatFooterProps {
   task: Task;
@@ -30,8 +24,7 @@ interface ChatFooterProps {
 }
 
 /** The composer, or in its place a banner with the ways to go on. */
-export function ChatFooter(props: ChatFooterProps) {
-  const { task, session } = props;
+export function ChatFooter({ task, session, onNewAgent }: ChatFooterProps) {
   const isReplaced = task.sessions.some(({ id, replacedBy }) => id === session.id && replacedBy);
   const isMember = useHasRole('member');
   const mayAct = isMember && !isReplaced;
@@ -48,14 +41,14 @@ export function ChatFooter(props: ChatFooterProps) {
   function composerOrBanner() {
     if (task.archived) return <ArchivedBanner task={task} />;
     if (runRole?.isOpen) return <RunChatBanner session={session} isCoordinator={runRole.nodeId === null} />;
-    if (!takesMessages) return <ClosedBanner {...props} />;
+    if (!takesMessages) return <ClosedBanner session={session} onNewAgent={onNewAgent} />;
     return !isNoting && <Composer session={session} />;
   }
 
   return (
     <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-2.5 pt-1 pb-2.5 md:px-4 md:pb-4">
       <Typists taskId={task.id} />
-      <HoldBanner task={task} />
+      <HoldNotice task={task} />
       {mayAct && <SignInOffer task={task} session={session} />}
       <LimitNotice task={task} sessionId={session.id} />
       {isMember && hasHadQueue && !runRole?.isOpen && (
@@ -65,48 +58,5 @@ export function ChatFooter(props: ChatFooterProps) {
       {mayAct && composerOrBanner()}
       {isMember && <NoteSlot taskId={task.id} composerDraft={hasComposer ? session.id : undefined} />}
     </div>
-  );
-}
-
-const closedLooks = {
-  completed: { icon: CircleCheck, tone: 'good' },
-  failed: { icon: CircleAlert, tone: 'bad' },
-  cancelled: { icon: Ban, tone: 'neutral' },
-} satisfies Record<string, Look>;
-
-function ClosedBanner({ session, onNewAgent }: ChatFooterProps) {
-  const t = useTranslations('chat');
-  const address = useChatAddress();
-  const kind = session.state === 'failed' || session.state === 'cancelled' ? session.state : 'completed';
-  const command = kind === 'completed' ? 'resume' : 'restart';
-  // The reply can arrive before the live update, so the button stays busy until the session on screen changes.
-  const [answered, setAnswered] = useState<Session | null>(null);
-  const wake = useAction(() => api.chat[command].mutate(keyed(address)).then(() => setAnswered(session)));
-  const busy = wake.busy || session.resuming || answered === session;
-  return (
-    <Banner look={closedLooks[kind]} title={t(`closed.${kind}.title`)} hint={t(`closed.${kind}.hint`)}>
-      <Button variant="primary" icon={command === 'resume' ? Play : RotateCcw} busy={busy} onClick={() => wake.run()}>
-        {t(busy ? 'resuming' : command)}
-      </Button>
-      <Button icon={Plus} disabled={busy} onClick={onNewAgent}>
-        {t('newAgent')}
-      </Button>
-    </Banner>
-  );
-}
-
-function ArchivedBanner({ task }: { task: Task }) {
-  const t = useTranslations();
-  const command = useTaskCommand(task.id);
-  return (
-    <Banner
-      look={{ icon: Archive, tone: 'neutral' }}
-      title={t('chat.closed.archived.title')}
-      hint={t('chat.closed.archived.hint')}
-    >
-      <Button icon={ArchiveRestore} busy={command.busy} onClick={() => command.run('unarchive')}>
-        {t('task.command.unarchive')}
-      </Button>
-    </Banner>
   );
 }

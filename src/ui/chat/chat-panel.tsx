@@ -15,11 +15,11 @@ import { dialogOnDemand, onDemand } from '../kit/on-demand';
 import { OutOfReach } from '../shell/connection-state';
 import { useHasRole } from '../shell/me';
 import { withScreenMessages } from '../shell/screen-messages';
-import { HoldBanner } from '../task/hold-banner';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
 import { WorkspaceStatus } from '../workspace/workspace-status';
 import { ChatContext } from './chat-context';
 import { ChatFooter } from './chat-footer';
+import { HoldNotice } from './hold-notice';
 import { SessionBar } from './session-bar';
 import { Transcript } from './transcript';
 import { useCarriedDraft } from './use-carried-draft';
@@ -139,7 +139,7 @@ function NotStarted({ task, onNewAgent }: { task: Task; onNewAgent(): void }) {
       </EmptyState>
       <div className="mx-auto max-h-1/2 w-full max-w-3xl overflow-y-auto px-2.5 md:px-4">{threadsBetween()}</div>
       <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 p-2.5 empty:hidden md:p-4">
-        <HoldBanner task={task} />
+        <HoldNotice task={task} />
         {isMember && <NoteSlot taskId={task.id} />}
       </div>
     </>

@@ -1,22 +1,22 @@
-import clsx from 'clsx';
-import { Brain, Circle, CircleCheck, CircleDot, Ellipsis, ListChecks } from 'lucide-react';
+import { Brain, Ellipsis } from 'lucide-react';
 import { memo, Suspense, useMemo } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type Message, type MessageOf } from '@/domain/message';
 import { textSoFar } from '@/store/chat-state';
-import { StatusIcon } from '../kit/badge';
 import { FoldedText } from '../kit/folded-text';
 import { onDemand, partOnDemand } from '../kit/on-demand';
 import { TimeAgo } from '../kit/time-ago';
 import { useChat } from './chat-context';
 import { Disclosure } from './disclosure';
 import { FormRecord } from './form';
+import { withNoticeMessages } from './notice-messages';
 import { ToolCall } from './tool-call';
 import { WithActions } from './with-actions';
 
 const QuestionRecord = partOnDemand(async () => (await import('./question')).QuestionRecord);
 const PermissionRecord = partOnDemand(async () => (await import('./permission')).PermissionRecord);
-const NoticeRow = partOnDemand(async () => (await import('./notice-row')).NoticeRow);
+const PlanChecklist = partOnDemand(async () => (await import('./plan-checklist')).PlanChecklist);
+const NoticeRow = partOnDemand(async () => (await withNoticeMessages(import('./notice-row'))).NoticeRow);
 const MessageAttachments = partOnDemand(async () => (await import('./message-attachments')).MessageAttachments);
 
 const plain = ({ text }: { text: string }) => <p className="whitespace-pre-wrap">{text}</p>;
@@ -42,7 +42,7 @@ export const MessageRow = memo(function MessageRow({ message }: { message: Messa
         </WithActions>
       )}
       {isKind(message, 'thought') && <Thought message={message} />}
-      {isKind(message, 'plan') && <Plan message={message} />}
+      {isKind(message, 'plan') && <PlanChecklist message={message} />}
       {isKind(message, 'tool') && <ToolCall message={message} />}
       {isKind(message, 'permission') && <PermissionRecord request={message} />}
       {isKind(message, 'question') && <QuestionRecord question={message} />}
@@ -107,34 +107,5 @@ function Thought({ message }: { message: Message }) {
     <Disclosure summary={summary}>
       <p className="wrap-anywhere whitespace-pre-wrap px-3 py-2 text-muted">{text}</p>
     </Disclosure>
-  );
-}
-
-const entryLooks = {
-  pending: { icon: Circle, tone: 'neutral' },
-  in_progress: { icon: CircleDot, tone: 'accent' },
-  completed: { icon: CircleCheck, tone: 'good' },
-} as const;
-
-function Plan({ message: { body } }: { message: MessageOf<'plan'> }) {
-  const t = useTranslations('chat');
-  const done = body.entries.filter(({ status }) => status === 'completed').length;
-  return (
-    <div className="py-1.5">
-      <section className="rounded-lg border px-3 py-2.5">
-        <h3 className="mb-1.5 flex items-center gap-2 font-medium text-muted text-xs">
-          <ListChecks /> {t('plan', { done, total: body.entries.length })}
-        </h3>
-        <ol className="flex flex-col gap-1">
-          {body.entries.map(({ text, status }, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a plan is replaced whole, and its entries have no ids
-            <li key={index} className={clsx('wrap-anywhere flex gap-2', status === 'completed' && 'text-muted')}>
-              <StatusIcon {...entryLooks[status]} className="mt-0.5 pointer-coarse:mt-1" />
-              {text}
-            </li>
-          ))}
-        </ol>
-      </section>
-    </div>
   );
 }

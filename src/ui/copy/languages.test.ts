@@ -23,8 +23,8 @@ function needs(nodes) {
 }
 
 const argumentsOf = (message) => [...new Set(needs(compile(message)))].sort();
-const catalogueOf = async ({ load, loadScreens, loadReceipt }) =>
-  new Map(flatten({ ...(await load()), ...(await loadScreens()), ...(await loadReceipt()) }));
+const catalogueOf = async ({ load, loadScreens, loadReceipt, loadNotices }) =>
+  new Map(flatten({ ...(await load()), ...(await loadScreens()), ...(await loadReceipt()), ...(await loadNotices()) }));
 const english = await catalogueOf(languages.en);
 
 test('arguments are found at any depth', () => {
@@ -99,6 +99,10 @@ test('only the proof’s own components use the receipt’s part of the catalogu
   const users = usersOf(await languages.en.loadReceipt());
   expect(users).toContain('proof/result-card.tsx');
   expect(users.filter((path) => !path.startsWith('proof/'))).toEqual([]);
+});
+
+test('only a notice’s row uses the notices’ part of the catalogue', async () => {
+  expect(usersOf(await languages.en.loadNotices())).toEqual(['chat/notice-row.tsx']);
 });
 
 test.each([

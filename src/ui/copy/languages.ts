@@ -1,10 +1,11 @@
 import type { en } from './en';
+import type { en as notices } from './notices/en';
 import type { en as receipt } from './receipt/en';
 import type { en as screens } from './screens/en';
 
 declare module 'use-intl' {
   interface AppConfig {
-    Messages: typeof en & typeof screens & typeof receipt;
+    Messages: typeof en & typeof screens & typeof receipt & typeof notices;
   }
 }
 
@@ -16,6 +17,7 @@ export const languages = {
     load: async () => (await import('./en')).en,
     loadScreens: async () => (await import('./screens/en')).en,
     loadReceipt: async () => (await import('./receipt/en')).en,
+    loadNotices: async () => (await import('./notices/en')).en,
     loadPhrases: async (): Promise<Record<string, string>> => ({}),
   },
   zh: {
@@ -24,6 +26,7 @@ export const languages = {
     load: async () => (await import('./zh')).zh,
     loadScreens: async () => (await import('./screens/zh')).zh,
     loadReceipt: async () => (await import('./receipt/zh')).zh,
+    loadNotices: async () => (await import('./notices/zh')).zh,
     loadPhrases: async () => (await import('./phrases/zh')).zh,
   },
 };

@@ -3,8 +3,9 @@ import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { Copyable } from '../kit/copyable';
-import { Field, Input, Select } from '../kit/field';
+import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { Select } from '../kit/select';
 import { editorLink, type LocalEditor, localEditors, SSH_HOST } from './editor-links';
 
 const EDITOR_KEY = 'taskproof.local-editor';

@@ -5,7 +5,8 @@ import { api } from '@/store/api';
 import { useDraftPart } from '@/store/drafts';
 import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
-import { Field, Select } from '../kit/field';
+import { Field } from '../kit/field';
+import { Select } from '../kit/select';
 
 const emptyPrompt = { prompt: '' };
 

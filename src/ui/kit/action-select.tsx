@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { type ComponentProps, type KeyboardEvent, useRef, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button } from './button';
-import { Select } from './field';
+import { Select } from './select';
 
 interface ActionSelectProps extends Omit<ComponentProps<typeof Select>, 'value' | 'onChange'> {
   value: string;

@@ -1,38 +1,16 @@
 import clsx from 'clsx';
-import { ChevronDown } from 'lucide-react';
 import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useEffect, useId } from 'react';
+import { boxedClass, controlClass } from './control-class';
 import { useFieldProblem } from './form-problems';
 import { useBrokenRule } from './use-broken-rule';
 import { useProblemText } from './use-error-text';
 
-// 16 px on touch screens, where iOS zooms in on anything smaller.
-const control =
-  'target min-h-8 w-full rounded-md pointer-coarse:text-base focus-visible:-outline-offset-1 disabled:opacity-55';
-const boxed = 'border border-edge bg-surface px-2.5 aria-invalid:border-bad';
-
 export function Input({ className, ...props }: ComponentProps<'input'>) {
-  return <input {...props} className={clsx(control, boxed, className)} />;
+  return <input {...props} className={clsx(controlClass, boxedClass, className)} />;
 }
 
 export function Textarea({ className, ...props }: ComponentProps<'textarea'>) {
-  return <textarea {...props} className={clsx(control, boxed, 'block resize-y py-2', className)} />;
-}
-
-/** The platform's own picker, which is the best one on a phone. `quiet` drops the box, for toolbars. */
-export function Select({ quiet, className, ...props }: ComponentProps<'select'> & { quiet?: boolean }) {
-  return (
-    <span className={clsx('relative flex min-w-0 items-center', className)}>
-      <select
-        {...props}
-        className={clsx(
-          control,
-          'appearance-none truncate pr-7',
-          quiet ? 'field-sizing-content pl-2 text-muted hover:bg-wash' : boxed,
-        )}
-      />
-      <ChevronDown className="pointer-events-none absolute right-2 size-3.5 text-muted" />
-    </span>
-  );
+  return <textarea {...props} className={clsx(controlClass, boxedClass, 'block resize-y py-2', className)} />;
 }
 
 interface FieldProps {

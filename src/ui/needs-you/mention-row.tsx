@@ -1,8 +1,8 @@
 import { AtSign, Check } from 'lucide-react';
-import Link from 'next/link';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
+import { Link } from '../kit/link';
 import { useAction } from '../kit/use-action';
 import { useMe } from '../shell/me';
 import { showPanel } from '../task/shown-panel';
@@ -31,7 +31,6 @@ export function MentionRow(row: RowProps) {
         <Link
           key={`${threadId} ${at}`}
           href={`/tasks/${taskId}?thread=${threadId}`}
-          prefetch={false}
           onClick={() => showPanel(taskId, panel)}
           className="target flex items-center rounded-r-md border-l-2 px-2.5 py-0.5 hover:bg-wash"
         >

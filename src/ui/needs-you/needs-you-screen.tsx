@@ -2,13 +2,13 @@
 
 import clsx from 'clsx';
 import { CheckCheck } from 'lucide-react';
-import Link from 'next/link';
 import { useEffect } from 'react';
 import { useTranslations } from 'use-intl';
 import { inboxGroups, inboxScopes, needGroups } from '@/domain/inbox';
 import { limits } from '@/domain/limits';
 import { Button, buttonClass } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { PageRange } from '../kit/page-range';
 import { ScreenHeader } from '../kit/screen-header';
 import { Segments } from '../kit/segments';
@@ -73,7 +73,7 @@ function NothingWaits({ others, onShowOthers }: { others: number; onShowOthers()
   return (
     <EmptyState icon={CheckCheck} title={t('emptyTitle')} hint={t('emptyHint')}>
       {others > 0 && <Button onClick={onShowOthers}>{t('showOthers', { count: others })}</Button>}
-      <Link href="/" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+      <Link href="/" className={clsx(buttonClass('secondary'), 'px-3')}>
         {t('toBoard')}
       </Link>
     </EmptyState>

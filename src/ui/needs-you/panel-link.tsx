@@ -1,6 +1,6 @@
 import clsx from 'clsx';
-import Link from 'next/link';
 import { buttonClass } from '../kit/button';
+import { Link } from '../kit/link';
 import { type PanelName, showPanel } from '../task/shown-panel';
 
 /** Looks like a button, and opens a task at one of its panels. */
@@ -8,7 +8,6 @@ export function PanelLink({ taskId, panel, label }: { taskId: string; panel: Pan
   return (
     <Link
       href={`/tasks/${taskId}`}
-      prefetch={false}
       onClick={() => showPanel(taskId, panel)}
       className={clsx(buttonClass('secondary'), 'px-3')}
     >

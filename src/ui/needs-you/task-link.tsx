@@ -1,4 +1,4 @@
-import Link from 'next/link';
+import { Link } from '../kit/link';
 import { type PanelName, showPanel } from '../task/shown-panel';
 
 export interface TaskLinkProps {
@@ -13,7 +13,6 @@ export function TaskLink({ taskId, place, panel, title }: TaskLinkProps) {
   return (
     <Link
       href={place ? `/tasks/${taskId}?${new URLSearchParams(place)}` : `/tasks/${taskId}`}
-      prefetch={false}
       onClick={() => showPanel(taskId, panel)}
       className="target wrap-anywhere flex items-center font-medium underline-offset-2 hover:underline"
     >

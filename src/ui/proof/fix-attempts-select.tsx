@@ -1,7 +1,7 @@
 import type { ComponentProps } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
-import { Select } from '../kit/field';
+import { Select } from '../kit/select';
 
 const counts = Array.from({ length: limits.fixAttempts + 1 }, (_, count) => count);
 

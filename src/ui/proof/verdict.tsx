@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import { ArrowRight, Play } from 'lucide-react';
-import Link from 'next/link';
 import { useTranslations } from 'use-intl';
 import type { Receipt } from '@/domain/receipt';
 import { isActive, type Task } from '@/domain/task';
@@ -10,6 +9,7 @@ import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { StatusIcon } from '../kit/badge';
 import { Button, buttonClass } from '../kit/button';
+import { Link } from '../kit/link';
 import { TimeAgo } from '../kit/time-ago';
 import { toneWash } from '../kit/tone';
 import { useAction } from '../kit/use-action';
@@ -69,7 +69,7 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
       <div className="flex flex-wrap gap-2 empty:hidden max-md:*:grow">
         {mayComplete && <Complete task={task} />}
         {mayAct && needsSetUp && (
-          <Link href="/settings" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+          <Link href="/settings" className={clsx(buttonClass('secondary'), 'px-3')}>
             {t('settings')}
           </Link>
         )}

@@ -5,7 +5,7 @@ import { useTranslations } from 'use-intl';
 import type { Forge } from '@/domain/forge';
 import { api } from '@/store/api';
 import { withoutScheme } from '../forges/forge-problem';
-import { Select } from '../kit/field';
+import { Select } from '../kit/select';
 import { useDebounced } from '../kit/use-debounced';
 import { useErrorText } from '../kit/use-error-text';
 import { Choice, ChoiceList, ListNote } from './choice-list';

@@ -1,6 +1,6 @@
 import { CalendarClock } from 'lucide-react';
-import Link from 'next/link';
 import { useTranslations } from 'use-intl';
+import { Link } from '../kit/link';
 
 /** The scheduled tasks that need an agent which is about to be disabled or removed. */
 export function AffectedTasks({ tasks }: { tasks: { id: string; title: string }[] }) {
@@ -11,11 +11,7 @@ export function AffectedTasks({ tasks }: { tasks: { id: string; title: string }[
       <ul>
         {tasks.map(({ id, title }) => (
           <li key={id}>
-            <Link
-              href={`/tasks/${id}`}
-              prefetch={false}
-              className="target wrap-anywhere mt-1 flex items-center gap-2 hover:underline"
-            >
+            <Link href={`/tasks/${id}`} className="target wrap-anywhere mt-1 flex items-center gap-2 hover:underline">
               <CalendarClock className="text-warn" /> {title}
             </Link>
           </li>

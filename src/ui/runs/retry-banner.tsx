@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import { RotateCcw } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { canBeRetried, type Run } from '@/domain/run';
@@ -9,6 +8,7 @@ import { api } from '@/store/api';
 import { Banner } from '../kit/banner';
 import { Button, buttonClass } from '../kit/button';
 import { ConfirmDialog } from '../kit/confirm-dialog';
+import { Link } from '../kit/link';
 import { toast } from '../kit/toast';
 import { useHasRole } from '../shell/me';
 import { runHref } from './links';
@@ -23,11 +23,7 @@ export function RetryBanner({ run }: { run: Run }) {
   if (run.retryId) {
     return (
       <Banner look={look} title={t('retriedTitle')} hint={t('retriedHint')}>
-        <Link
-          href={runHref(run.taskId, run.retryId)}
-          prefetch={false}
-          className={clsx(buttonClass('secondary'), 'px-3')}
-        >
+        <Link href={runHref(run.taskId, run.retryId)} className={clsx(buttonClass('secondary'), 'px-3')}>
           {t('show')}
         </Link>
       </Banner>

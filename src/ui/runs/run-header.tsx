@@ -1,12 +1,12 @@
 import clsx from 'clsx';
 import { CircleStop, FileDiff, MessageSquare, ShieldCheck } from 'lucide-react';
-import Link from 'next/link';
 import { useTranslations } from 'use-intl';
 import { isRunOpen, type Run } from '@/domain/run';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { buttonClass } from '../kit/button';
 import { ConfirmButton } from '../kit/confirm-button';
+import { Link } from '../kit/link';
 import { toast } from '../kit/toast';
 import { useHasRole } from '../shell/me';
 import { RunBadge } from './badges';
@@ -50,11 +50,7 @@ export function RunHeader({ run, isLatest }: { run: Run; isLatest: boolean }) {
         <p className="mt-0.5 flex flex-wrap items-center gap-x-3 text-muted text-xs">
           {notes.filter(Boolean).join(' · ')}
           {!isLatest && (
-            <Link
-              href={`/tasks/${run.taskId}`}
-              prefetch={false}
-              className="target flex items-center text-accent hover:underline"
-            >
+            <Link href={`/tasks/${run.taskId}`} className="target flex items-center text-accent hover:underline">
               {t('latest')}
             </Link>
           )}

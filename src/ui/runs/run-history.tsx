@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { RunSummary } from '@/domain/run';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { QueryFallback } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { Section } from '../kit/section';
 import { RunBadge } from './badges';
 import { runHref } from './links';
@@ -68,7 +68,6 @@ function HistoryRow({ run, isShown }: { run: RunSummary; isShown: boolean }) {
   return (
     <Link
       href={runHref(run.taskId, run.id)}
-      prefetch={false}
       aria-current={isShown}
       className={`${rowClass} hover:bg-wash aria-[current=true]:bg-wash`}
     >

@@ -2,13 +2,13 @@
 
 import clsx from 'clsx';
 import { CalendarClock, Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { Button, buttonClass } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { ScreenHeader } from '../kit/screen-header';
 import { useHasRole } from '../shell/me';
 import { useScheduleDraft } from './form/use-schedule-draft';
@@ -31,7 +31,7 @@ export function RunsScreen() {
     <>
       <ScreenHeader title={t('title')}>
         {mayCreate && (
-          <Link href="/runs/new" prefetch={false} className={clsx(buttonClass('primary'), 'px-3')}>
+          <Link href="/runs/new" className={clsx(buttonClass('primary'), 'px-3')}>
             <Plus /> {t('new')}
           </Link>
         )}
@@ -70,11 +70,7 @@ function WaysToStart() {
   return (
     <div className="flex flex-col items-center gap-2">
       <Button onClick={start}>{t('example')}</Button>
-      <Link
-        href="/settings/connections"
-        prefetch={false}
-        className="target flex items-center text-accent text-xs hover:underline"
-      >
+      <Link href="/settings/connections" className="target flex items-center text-accent text-xs hover:underline">
         {t('connect')}
       </Link>
     </div>

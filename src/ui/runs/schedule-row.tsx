@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import { useTranslations } from 'use-intl';
 import type { ScheduledTask, ScheduleSummary } from '@/domain/run';
+import { Link } from '../kit/link';
 import { RunBadge, ScheduleBadge } from './badges';
 import { useScheduleWords } from './use-schedule-words';
 import { useSlotTime } from './use-slot-time';
@@ -14,7 +14,6 @@ export function ScheduleRow({ scheduled }: { scheduled: ScheduledTask & Pick<Sch
     <li aria-label={name}>
       <Link
         href={`/tasks/${id}`}
-        prefetch={false}
         className="flex gap-x-4 gap-y-2 px-4 py-3 -outline-offset-2 hover:bg-wash max-md:flex-col md:items-center"
       >
         <span className="min-w-0 flex-1">

@@ -1,5 +1,5 @@
-import Link from 'next/link';
 import type { ComponentProps } from 'react';
+import { Link } from '../kit/link';
 import { type PanelName, showPanel } from '../task/shown-panel';
 import { chatHref, workHref } from './links';
 
@@ -14,7 +14,6 @@ export function WorkLink({ workTaskId, sessionId, panel = 'chat', ...props }: Wo
     <Link
       {...props}
       href={sessionId ? chatHref(workTaskId, sessionId) : workHref(workTaskId)}
-      prefetch={false}
       onClick={() => showPanel(workTaskId, panel)}
     />
   );

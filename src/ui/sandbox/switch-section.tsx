@@ -1,10 +1,10 @@
 import { ChevronRight, TriangleAlert } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button } from '../kit/button';
 import { Checkbox } from '../kit/checkbox';
 import { QueryFallback } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { SettingsSection } from '../settings/settings-section';
 import { useHasRole } from '../shell/me';
 import { useSandboxSettings } from './use-sandbox-settings';
@@ -52,7 +52,6 @@ export function SwitchSection() {
               <li key={id} className="max-w-full">
                 <Link
                   href={`/tasks/${id}`}
-                  prefetch={false}
                   className="target flex min-h-6 items-center text-accent underline underline-offset-2"
                 >
                   <span className="line-clamp-1">{title}</span>

@@ -1,9 +1,9 @@
 import { Archive } from 'lucide-react';
-import Link from 'next/link';
 import { Fragment, useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import { resultPath, type SearchResult } from '@/domain/search';
 import { Badge } from '../kit/badge';
+import { Link } from '../kit/link';
 import { TimeAgo } from '../kit/time-ago';
 import { useIsPhone } from '../kit/use-media';
 import { showPanel } from '../task/shown-panel';
@@ -36,7 +36,6 @@ export function ResultRow({ result, query }: { result: SearchResult; query: stri
       <Link
         ref={link}
         href={path}
-        prefetch={false}
         onClick={open}
         className="flex flex-col gap-1 px-4 py-3 -outline-offset-2 hover:bg-wash"
       >

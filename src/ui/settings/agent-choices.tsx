@@ -2,7 +2,8 @@ import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { AgentOption, OptionValue, OptionValues } from '@/domain/agent-options';
 import type { Choice, Controls, Setting } from '@/domain/session';
-import { Field, Input, Select } from '../kit/field';
+import { Field, Input } from '../kit/field';
+import { Select } from '../kit/select';
 import { verbatim } from '../kit/verbatim';
 
 /** No agent's id for a choice holds a line break. */

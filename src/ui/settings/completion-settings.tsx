@@ -16,8 +16,8 @@ export function CompletionSettings() {
     <>
       <li className="px-4 py-3">
         <Checkbox
-          label={t('settings.acceptsChange')}
-          hint={t('settings.acceptsChangeHint')}
+          label={t('projectSettings.acceptsChange')}
+          hint={t('projectSettings.acceptsChangeHint')}
           checked={shown.acceptsObservedChange}
           disabled={!isOwner || save.busy}
           onChange={(acceptsObservedChange) => save.run({ acceptsObservedChange })}

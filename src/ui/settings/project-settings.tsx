@@ -17,7 +17,7 @@ import { RepositoryRow } from './repository-row';
 import { SettingsSection } from './settings-section';
 
 export function ProjectSettings() {
-  const t = useTranslations('settings');
+  const t = useTranslations('projectSettings');
   const form = useTranslations('repositoryForm');
   const agents = useRuntime((state) => state.project.agents);
   const repositories = useRuntime((state) => state.project.repositories);

@@ -1,9 +1,9 @@
 'use client';
 
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { Link } from '../kit/link';
 import { ScreenHeader } from '../kit/screen-header';
 import { settingsTabs } from '../shell/destinations';
 import { WithScreenMessages } from '../shell/screen-messages';
@@ -19,7 +19,6 @@ export function SettingsScreen({ children }: { children: ReactNode }) {
           <Link
             key={href}
             href={href}
-            prefetch={false}
             aria-current={href === pathname && 'page'}
             className="target flex min-h-7 items-center justify-center border-transparent px-1 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current=page]:text-ink max-md:flex-auto max-md:border-y-2 max-md:text-sm max-md:aria-[current=page]:border-b-accent md:rounded-md md:px-2.5 md:aria-[current=page]:bg-wash"
           >

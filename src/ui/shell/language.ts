@@ -18,7 +18,7 @@ export const useLanguage = create<{
 } | null>(() => null);
 
 /** The parts of a catalogue that are loaded only where they are used. */
-export type CataloguePart = 'loadScreens' | 'loadReceipt';
+export type CataloguePart = 'loadScreens' | 'loadReceipt' | 'loadNotices';
 
 const neededParts = new Set<CataloguePart>();
 

@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import { Ellipsis, Search, SquarePen } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'use-intl';
 import { useShallow } from 'zustand/react/shallow';
@@ -8,6 +7,7 @@ import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { Button } from '../kit/button';
+import { Link } from '../kit/link';
 import { Logo } from '../kit/logo';
 import { Menu } from '../kit/menu';
 import { useWaitingCount } from '../needs-you/use-waiting-count';
@@ -31,7 +31,7 @@ const isWithin = (pathname: string, href: string) =>
 
 function useLink() {
   const pathname = usePathname();
-  return (href: string) => ({ href, prefetch: false, 'aria-current': isWithin(pathname, href) && ('page' as const) });
+  return (href: string) => ({ href, 'aria-current': isWithin(pathname, href) && ('page' as const) });
 }
 
 const rowClass =

@@ -1,13 +1,14 @@
 import clsx from 'clsx';
 import { List, ListFilter, Search, SquareKanban, X } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { taskStatuses } from '@/domain/task-status';
 import { useRuntime } from '@/store/runtime-store';
 import { Button, buttonClass, IconButton } from '../kit/button';
-import { Input, Select } from '../kit/field';
+import { Input } from '../kit/field';
+import { Link } from '../kit/link';
 import { ScreenHeader } from '../kit/screen-header';
+import { Select } from '../kit/select';
 import { useIsPhone, useIsWide } from '../kit/use-media';
 import { Viewers } from '../team/presence';
 import { rememberListAddress } from './list-address';
@@ -147,7 +148,6 @@ function OtherViewLink({ view, filter }: { view: View; filter: TaskFilter }) {
   return (
     <Link
       href={withFilter(view === 'board' ? '/tasks' : '/', filter)}
-      prefetch={false}
       title={label}
       className={clsx(buttonClass('ghost'), 'min-w-8 md:-mr-2')}
     >

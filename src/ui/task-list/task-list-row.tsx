@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import { memo } from 'react';
 import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
+import { Link } from '../kit/link';
 import { TimeAgo } from '../kit/time-ago';
 import { DeliveryBadges } from '../task/delivery-badges';
 import { TaskMenu } from '../task/task-menu';
@@ -21,7 +21,6 @@ export const TaskListRow = memo(function TaskListRow({ task }: { task: Task }) {
     >
       <Link
         href={`/tasks/${task.id}`}
-        prefetch={false}
         className="target flex min-h-11 min-w-0 flex-1 gap-x-3 gap-y-1.5 py-2.5 pr-1 pl-4 -outline-offset-2 max-lg:flex-col lg:items-center lg:py-1"
       >
         <span className="wrap-anywhere line-clamp-2 font-medium leading-snug lg:line-clamp-1 lg:min-w-40 lg:flex-1">

@@ -1,6 +1,7 @@
 import { useTranslations } from 'use-intl';
 import { useRuntime } from '@/store/runtime-store';
-import { Field, Select } from '../kit/field';
+import { Field } from '../kit/field';
+import { Select } from '../kit/select';
 
 /** The first real agent that is ready; failing that, the demo. */
 export const useUsualAgentId = () =>

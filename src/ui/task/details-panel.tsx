@@ -1,5 +1,4 @@
 import { ShieldCheck, ShieldOff } from 'lucide-react';
-import Link from 'next/link';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
@@ -7,6 +6,7 @@ import { useRuntime, useWorkspaceOf } from '@/store/runtime-store';
 import { MessageAttachments } from '../chat/message-attachments';
 import { Badge } from '../kit/badge';
 import { QueryFallback } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { onDemand } from '../kit/on-demand';
 import { Section } from '../kit/section';
 import { AssigneeSelect } from '../team/assignee-select';
@@ -37,7 +37,6 @@ export default function DetailsPanel({ task }: { task: Task }) {
     parent: task.parentId && (
       <Link
         href={`/tasks/${task.parentId}`}
-        prefetch={false}
         className="target inline-flex items-center text-accent underline underline-offset-2"
       >
         {t(task.borrowsWorkspace ? 'parentShared' : 'parentOwn')}

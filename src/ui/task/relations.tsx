@@ -1,6 +1,5 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { Plus, X } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type Dependency, isActive, type Task, type TaskLink } from '@/domain/task';
@@ -8,6 +7,7 @@ import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { Button, IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { Section } from '../kit/section';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
@@ -123,7 +123,7 @@ function Row({ task, children }: { task: TaskLink | null; children?: ReactNode }
   return (
     <li className="-mx-2 flex items-center">
       {task ? (
-        <Link href={`/tasks/${task.id}`} prefetch={false} className={`${rowClass} hover:bg-wash`}>
+        <Link href={`/tasks/${task.id}`} className={`${rowClass} hover:bg-wash`}>
           <StateIcon state={task.state} />
           <span className="truncate">{task.title}</span>
         </Link>

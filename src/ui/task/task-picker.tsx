@@ -3,7 +3,8 @@ import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { ErrorNote } from '../kit/feedback';
-import { Field, Input, Select } from '../kit/field';
+import { Field, Input } from '../kit/field';
+import { Select } from '../kit/select';
 import { useDebounced } from '../kit/use-debounced';
 
 /** The fields of a form that choose another task. Its id is the form's `task`. */

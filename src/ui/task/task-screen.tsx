@@ -2,7 +2,6 @@
 
 import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname, useSearchParams } from 'next/navigation';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
@@ -10,14 +9,15 @@ import { serverErrorIn } from '@/domain/api-error';
 import { useShowLinkedThread } from '../comments/use-linked-thread';
 import { buttonClass } from '../kit/button';
 import { EmptyState, Loading, QueryFallback } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { withScreenMessages } from '../shell/screen-messages';
 import { DesktopTask } from './desktop-task';
-import { PhoneTask } from './phone-task';
 import { useTask } from './use-task';
 
+const PhoneTask = onDemand(async () => ({ default: (await import('./phone-task')).PhoneTask }));
 const ScheduledTask = onDemand(() => withScreenMessages(import('../runs/scheduled-task')));
 const ObservedTask = onDemand(() => withScreenMessages(withReceiptMessages(import('../observed/observed-task'))));
 const StrandedMessages = onDemand(() => import('../chat/stranded-messages'));
@@ -44,7 +44,7 @@ export function TaskScreen() {
   return (
     <>
       <EmptyState icon={SearchX} title={t('goneTitle')} hint={t('goneHint')}>
-        <Link href="/" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+        <Link href="/" className={clsx(buttonClass('secondary'), 'px-3')}>
           {t('back')}
         </Link>
       </EmptyState>

@@ -1,6 +1,7 @@
 import { useTranslations } from 'use-intl';
 import { useRuntime } from '@/store/runtime-store';
-import { Field, Select } from '../kit/field';
+import { Field } from '../kit/field';
+import { Select } from '../kit/select';
 
 /** For a profile's form, in which it is named `fallback`. An empty value means none. */
 export function FallbackField({ agent }: { agent?: { id: string; fallbackAgentId?: string | null } }) {

@@ -1,11 +1,11 @@
 import clsx from 'clsx';
 import { Pencil } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { UsageReport } from '@/domain/usage';
 import { IconButton } from '../kit/button';
 import { Loading } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { onDemand } from '../kit/on-demand';
 import { PageRange } from '../kit/page-range';
 import { Segments } from '../kit/segments';
@@ -72,7 +72,7 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
             measure={measure}
             label={({ key, label }) =>
               key ? (
-                <Link href={`/tasks/${key}`} prefetch={false} className="after:absolute after:inset-0 hover:underline">
+                <Link href={`/tasks/${key}`} className="after:absolute after:inset-0 hover:underline">
                   {label}
                 </Link>
               ) : (

@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import { ChevronLeft, ChevronRight, Copy } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
@@ -8,6 +7,7 @@ import type { Workflow } from '@/domain/workflow';
 import { api, keyed } from '@/store/api';
 import { rememberWorkflow } from '@/store/runtime-store';
 import { buttonClass, IconButton } from '../kit/button';
+import { Link } from '../kit/link';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useIsPhone } from '../kit/use-media';
@@ -51,7 +51,7 @@ export function EditorHeader({ stored, isDirty, leadsToOverview, children }: Edi
 
 function ListLink() {
   const t = useTranslations('editor');
-  const link = { href: '/workflows', prefetch: false, 'aria-label': t('allWorkflows') };
+  const link = { href: '/workflows', 'aria-label': t('allWorkflows') };
   if (useIsPhone()) {
     return (
       <Link {...link} className={clsx(buttonClass('ghost'), 'min-w-8')}>

@@ -2,7 +2,6 @@
 
 import clsx from 'clsx';
 import { SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname, useSearchParams } from 'next/navigation';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
@@ -11,6 +10,7 @@ import { workflowTemplates } from '@/domain/workflow-templates';
 import { useRuntime } from '@/store/runtime-store';
 import { buttonClass } from '../kit/button';
 import { EmptyState } from '../kit/feedback';
+import { Link } from '../kit/link';
 import { newStep } from './draft';
 import { Editor } from './editor';
 import { freeName } from './free-name';
@@ -52,7 +52,7 @@ function StoredWorkflow({ workflowId }: { workflowId: string }) {
   if (source) return <Editor editKey={editKey} source={source} stored={stored} />;
   return (
     <EmptyState icon={SearchX} title={t('goneTitle')} hint={t('goneHint')}>
-      <Link href="/workflows" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+      <Link href="/workflows" className={clsx(buttonClass('secondary'), 'px-3')}>
         {t('allWorkflows')}
       </Link>
     </EmptyState>

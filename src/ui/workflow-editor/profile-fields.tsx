@@ -2,7 +2,8 @@ import { useTranslations } from 'use-intl';
 import { matchAgent, namesAnAgent, SECOND_AGENT, TASK_AGENT } from '@/domain/step-profile';
 import type { RequestedProfile } from '@/domain/workflow';
 import { useRuntime } from '@/store/runtime-store';
-import { Field, Input, Select } from '../kit/field';
+import { Field, Input } from '../kit/field';
+import { Select } from '../kit/select';
 
 interface ProfileFieldsProps {
   profile: RequestedProfile | null;

@@ -1,8 +1,9 @@
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Step } from '@/domain/workflow';
-import { Field, Select } from '../kit/field';
+import { Field } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
+import { Select } from '../kit/select';
 import { useEditor, useNameOf } from './editor-context';
 import { effectOfEntering, usualTarget } from './relocation-target';
 import { StepOptions } from './step-options';

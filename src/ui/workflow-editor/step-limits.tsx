@@ -1,6 +1,7 @@
 import type { ComponentProps } from 'react';
 import { useTranslations } from 'use-intl';
-import { Field, Input, Select } from '../kit/field';
+import { Field, Input } from '../kit/field';
+import { Select } from '../kit/select';
 import type { StepSectionProps } from './editor-context';
 import { Section } from './form-frame';
 import { StepOptions } from './step-options';

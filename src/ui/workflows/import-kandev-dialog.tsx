@@ -1,7 +1,8 @@
 import { useTranslations } from 'use-intl';
 import { KANDEV_DATABASE } from '@/domain/workflow-file';
 import { api, keyed } from '@/store/api';
-import { Field, Input, Select } from '../kit/field';
+import { Field, Input } from '../kit/field';
+import { Select } from '../kit/select';
 import { ImportDialog, type Proposal } from './import-dialog';
 
 async function propose(text: (name: string) => string): Promise<Proposal> {

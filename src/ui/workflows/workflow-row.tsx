@@ -1,5 +1,4 @@
 import { Copy, Download, Ellipsis, Eye, GitBranch, Pencil, Trash2 } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
@@ -9,6 +8,7 @@ import { api, keyed } from '@/store/api';
 import { rememberWorkflow } from '@/store/runtime-store';
 import { IconButton } from '../kit/button';
 import { ConfirmDialog } from '../kit/confirm-dialog';
+import { Link } from '../kit/link';
 import { Menu, type MenuItem } from '../kit/menu';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
@@ -23,7 +23,7 @@ export function WorkflowRow({ workflow }: { workflow: Workflow }) {
   return (
     <li aria-label={name} className="relative px-4 py-3.5 first:rounded-t-xl last:rounded-b-xl hover:bg-wash">
       <h2 className="wrap-anywhere pr-9 font-medium">
-        <Link href={`/workflows/${id}`} prefetch={false} className="after:absolute after:inset-0">
+        <Link href={`/workflows/${id}`} className="after:absolute after:inset-0">
           {name}
         </Link>
       </h2>

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import { Select } from '../kit/field';
+import { Select } from '../kit/select';
 
 /** For a panel that shows one checkout at a time. There is no picker when there is no choice. */
 export function useRepositoryPicker({ repositories }: Task) {

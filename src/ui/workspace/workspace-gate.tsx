@@ -5,13 +5,13 @@ import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { Button } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
-import { onDemand } from '../kit/on-demand';
+import { onDemand, partOnDemand } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
 import { withScreenMessages } from '../shell/screen-messages';
-import { RestorationProgress } from './restoration-progress';
 import { filesKey, useWorkspaceAccess } from './use-workspace-access';
 
 const WorkspaceNotes = onDemand(() => withScreenMessages(import('./workspace-notes')));
+const RestorationProgress = partOnDemand(async () => (await import('./restoration-progress')).RestorationProgress);
 const FailurePanel = onDemand(() => withScreenMessages(import('./failure-panel')));
 
 interface WorkspaceGateProps {

@@ -1,5 +1,3 @@
-import { noticeText } from '@/domain/notice';
-
 export const chat = {
   chat: {
     transcript: 'Transcript',
@@ -67,7 +65,6 @@ export const chat = {
     overflow: 'Cut short. Open all {count, number} characters',
     sendAgain: 'Send again',
   },
-  notice: noticeText,
   permission: {
     title: 'Permission needed',
     expired: 'Not answered: {title}',

@@ -1,4 +1,15 @@
 export const settingsSections = {
+  projectSettings: {
+    agents: 'Agents',
+    agentsHint: 'Agents run on the server. Outside a sandbox, they have its user’s rights and sign-ins.',
+    addAgent: 'Add agent',
+    repositories: 'Repositories',
+    repositoriesHint: 'The checks that each repository’s tasks must pass, and how a new checkout is made ready.',
+    completion: 'Completion',
+    completionHint: 'A task with checks completes when they pass. One without waits for a person’s sign-off.',
+    acceptsChange: 'Accept a change in place of a sign-off',
+    acceptsChangeHint: 'A task without checks completes, as reported, if Taskproof saw it change files.',
+  },
   repositoryForm: {
     add: 'Add repository',
     addHint: 'Taskproof reads its committed files, and proposes a set-up and checks.',

@@ -1,15 +1,6 @@
 export const settings = {
   settings: {
     title: '设置',
-    agents: '智能体',
-    agentsHint: '智能体在服务器上运行。不在沙箱中时，它们拥有服务器系统用户的权限和登录凭据。',
-    addAgent: '添加智能体',
-    repositories: '仓库',
-    repositoriesHint: '各仓库的任务必须通过的检查，以及新检出目录的初始化方式。',
-    completion: '任务完成',
-    completionHint: '有检查的任务在检查通过后完成；没有检查的任务需等待人工签核。',
-    acceptsChange: '有文件变更即可代替签核',
-    acceptsChangeHint: '没有检查的任务，只要 Taskproof 观测到文件变更，就以“已报告”状态完成。',
     device: '此设备',
     deviceHint: '仅保存在此浏览器中。',
     theme: '主题',

@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import { ShieldOff } from 'lucide-react';
-import Link from 'next/link';
 import { useFormatter, useTranslations } from 'use-intl';
 import { useRuntime } from '@/store/runtime-store';
 import { Banner } from '../../kit/banner';
 import { buttonClass } from '../../kit/button';
+import { Link } from '../../kit/link';
 import type { FilledDraft } from './schedule-draft';
 
 export function UnattendedWarning({ draft: { nodes, coordinator } }: { draft: FilledDraft }) {
@@ -21,7 +21,7 @@ export function UnattendedWarning({ draft: { nodes, coordinator } }: { draft: Fi
       title={t('unattendedTitle')}
       hint={t('unattendedHint', { names: format.list(names) })}
     >
-      <Link href="/settings" prefetch={false} className={clsx(buttonClass('secondary'), 'px-3')}>
+      <Link href="/settings" className={clsx(buttonClass('secondary'), 'px-3')}>
         {t('toSettings')}
       </Link>
     </Banner>

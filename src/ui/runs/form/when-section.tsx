@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { useTimeZone, useTranslations } from 'use-intl';
-import { Field, Input, Select } from '../../kit/field';
+import { Field, Input } from '../../kit/field';
+import { Select } from '../../kit/select';
 import { verbatim } from '../../kit/verbatim';
 import { cronPattern } from '../cron-pattern';
 import { unitSeconds, useCronWords } from '../use-schedule-words';
