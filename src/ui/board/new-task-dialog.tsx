@@ -1,3 +1,4 @@
+import { useQueries } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { useRouter } from 'next/navigation';
 import { type ClipboardEvent, useRef } from 'react';
@@ -31,6 +32,7 @@ import { showOnBoard, switchOpenBoard, useBoardWorkflow } from './board-workflow
 import { CheckFields } from './check-fields';
 import { newTaskForm } from './new-task-form';
 import { type RepositoryChoice, RepositoryFields } from './repository-fields';
+import { repositoryInspectionQuery } from './repository-inspection-query';
 
 const relations = {
   from: (id: string) => ({ fromTaskId: id }),
@@ -126,10 +128,15 @@ export default function NewTaskDialog({
     baseBranch: baseBranch || undefined,
   }));
 
+  // Only the server knows where `~` or a link leads. Each repository's row asks it, and this reads the answers.
+  const inspections = useQueries({
+    queries: chosenRepositories.map(({ path }) => ({ ...repositoryInspectionQuery(path), enabled: false })),
+  });
+  const chosenFolders = chosenRepositories.map(({ path }, index) => inspections[index]?.data?.root ?? path);
   const repositoryIds = (
     origin?.repositories ??
     (issueUrl ? repositories.filter((repository) => repository === issueRepository) : null) ??
-    repositories.filter(({ path }) => choices.some((choice) => `${choice.path.trim()}/`.startsWith(`${path}/`)))
+    repositories.filter(({ path }) => chosenFolders.some((folder) => `${folder}/`.startsWith(`${path}/`)))
   ).map(({ id }) => id);
 
   const chooseIssue = (url: string, change = {}) => edit({ ...noIssue, issueUrl: url, ...change });

@@ -5,7 +5,6 @@ import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import type { Repository } from '@/domain/live';
 import { keyOfRemote, looksLikeAddress } from '@/domain/remote-address';
-import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Button, IconButton } from '../kit/button';
 import { Field, Input } from '../kit/field';
@@ -15,6 +14,7 @@ import { useErrorText } from '../kit/use-error-text';
 import { RepositoryOffers } from '../proposal/repository-offers';
 import { AddRepositoryDialog } from '../settings/add-repository-dialog';
 import { useHasRole } from '../shell/me';
+import { repositoryInspectionQuery } from './repository-inspection-query';
 
 export interface RepositoryChoice {
   /** Tells the rows apart while they are edited. */
@@ -92,8 +92,7 @@ function RepositoryRow({
   const isAddress = looksLikeAddress(choice.path);
   const path = useDebounced(choice.path.trim(), 400);
   const { data, error, refetch } = useQuery({
-    queryKey: ['repository', path],
-    queryFn: () => api.project.inspectRepository.query({ path }),
+    ...repositoryInspectionQuery(path),
     enabled: path !== '' && !looksLikeAddress(path),
   });
   // Inspecting a repository has it fetched, which may bring new branches.
