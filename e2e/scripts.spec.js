@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { scriptsAmong } from './support/fetched-scripts.js';
+import { SCRIPT_BUDGET_KB, scriptsAmong } from './support/fetched-scripts.js';
 import { test } from './support/fixtures.js';
 
 const languages = [
@@ -11,7 +11,7 @@ for (const { locale, message, noChanges, foreign } of languages) {
   test.describe(locale, () => {
     test.use({ locale });
 
-    test('the task page stays within 300 kB of scripts, and then asks for nothing', { tag: '@both' }, async ({
+    test('the task page stays within its budget for scripts, and then asks for nothing', { tag: '@both' }, async ({
       page,
       app,
       isMobile,
@@ -25,7 +25,7 @@ for (const { locale, message, noChanges, foreign } of languages) {
       if (!isMobile) await expect(page.getByText(noChanges)).toBeVisible();
       const { scripts, kilobytes } = scriptsAmong(requested);
       console.log(`Task page scripts in ${locale}: ${Math.round(kilobytes)} kB gzipped`);
-      expect(kilobytes).toBeLessThanOrEqual(300);
+      expect(kilobytes).toBeLessThanOrEqual(SCRIPT_BUDGET_KB);
       const holding = (text) => scripts.filter((script) => script.includes(text)).length;
       expect([holding(noChanges), holding(foreign)]).toEqual([1, 0]);
 
