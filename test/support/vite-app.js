@@ -5,7 +5,7 @@ import { quote } from 'shlex';
 export const VITE_PREVIEW_COMMAND = 'npm run dev -- --host 127.0.0.1 --port $PORT --strictPort';
 
 /** In place of an install. Every sandbox can read this checkout's packages, as it must to run Taskproof's own scripts. */
-const LINK_VITE = `mkdir -p node_modules/.bin && ln -sf ${quote(resolve('node_modules/vite/bin/vite.js'))} node_modules/.bin/vite`;
+export const LINK_VITE = `mkdir -p node_modules/.bin && ln -sf ${quote(resolve('node_modules/vite/bin/vite.js'))} node_modules/.bin/vite`;
 
 /** The content of `src/heading.js`. A new one replaces the page's heading by hot reload, and the count stays. */
 export const headingModule = (text) => `export const heading = ${JSON.stringify(text)};\n`;
