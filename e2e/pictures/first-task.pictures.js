@@ -5,7 +5,16 @@ import { expect } from '@playwright/test';
 import { Program } from '../../test/support/program.js';
 import { git } from '../../test/support/scratch.js';
 import { screens } from '../support/chromium.js';
-import { button, doneStatus, goTo, showPanel, statusLine, testWithOwnServer, transcript } from '../support/fixtures.js';
+import {
+  button,
+  composer,
+  doneStatus,
+  goTo,
+  showPanel,
+  statusLine,
+  testWithOwnServer,
+  transcript,
+} from '../support/fixtures.js';
 import { playChange, startScriptedAgent } from './scripted-agent.js';
 import { changedFiles, request, shopFiles } from './shop.js';
 import { takePicture } from './take-picture.js';
@@ -99,7 +108,7 @@ async function merge(page) {
 
   await button(page, 'Done').click();
   await expect(doneStatus(page)).toBeVisible();
-  await expect(button(page, 'Resume')).toBeVisible();
+  await expect(composer(page)).toBeEditable();
 }
 
 test('from the first sign-in to a merged task', async ({ page, browser, program, scratch, agent }) => {
