@@ -4,6 +4,7 @@ import { isWaiting, type Task } from '@/domain/task';
 import { NoteSlot, useIsNoting } from '../comments/note-mode';
 import { partOnDemand } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
+import { withScreenMessages } from '../shell/screen-messages';
 import { Typists } from '../team/presence';
 import { LimitNotice } from '../usage-limits/limit-notice';
 import { useChat } from './chat-context';
@@ -12,7 +13,7 @@ import { HoldNotice } from './hold-notice';
 import { Outbox } from './outbox';
 import { SignInOffer } from './sign-in-offer';
 
-const Queue = partOnDemand(async () => (await import('./queue')).Queue);
+const Queue = partOnDemand(async () => (await withScreenMessages(import('./queue'))).Queue);
 const ArchivedBanner = partOnDemand(async () => (await import('./archived-banner')).ArchivedBanner);
 const ClosedBanner = partOnDemand(async () => (await import('./closed-banner')).ClosedBanner);
 const RunChatBanner = partOnDemand(async () => (await import('../runs/run-chat-banner')).RunChatBanner);

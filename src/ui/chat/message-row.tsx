@@ -1,20 +1,19 @@
-import { Brain, Ellipsis } from 'lucide-react';
+import { Ellipsis } from 'lucide-react';
 import { memo, Suspense, useMemo } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type Message, type MessageOf } from '@/domain/message';
-import { textSoFar } from '@/store/chat-state';
 import { FoldedText } from '../kit/folded-text';
 import { onDemand, partOnDemand } from '../kit/on-demand';
 import { TimeAgo } from '../kit/time-ago';
-import { useChat } from './chat-context';
-import { Disclosure } from './disclosure';
 import { FormRecord } from './form';
 import { withNoticeMessages } from './notice-messages';
 import { ToolCall } from './tool-call';
+import { useStreamedText } from './use-streamed-text';
 import { WithActions } from './with-actions';
 
 const QuestionRecord = partOnDemand(async () => (await import('./question')).QuestionRecord);
 const PermissionRecord = partOnDemand(async () => (await import('./permission')).PermissionRecord);
+const Thought = partOnDemand(async () => (await import('./thought')).Thought);
 const PlanChecklist = partOnDemand(async () => (await import('./plan-checklist')).PlanChecklist);
 const NoticeRow = partOnDemand(async () => (await withNoticeMessages(import('./notice-row'))).NoticeRow);
 const MessageAttachments = partOnDemand(async () => (await import('./message-attachments')).MessageAttachments);
@@ -52,12 +51,6 @@ export const MessageRow = memo(function MessageRow({ message }: { message: Messa
   );
 });
 
-const useStreamedText = (message: Message) =>
-  textSoFar(
-    message,
-    useChat(({ tails }) => tails[message.id]),
-  );
-
 function UserMessage({ message: { text, body, createdAt } }: { message: MessageOf<'user'> }) {
   const t = useTranslations('chat');
   return (
@@ -90,22 +83,5 @@ function AgentText({ message }: { message: Message }) {
       </Suspense>
       <Suspense>{namesImage && <MentionedImages text={message.text} />}</Suspense>
     </div>
-  );
-}
-
-function Thought({ message }: { message: Message }) {
-  const t = useTranslations('chat');
-  const text = useStreamedText(message);
-  const summary = (
-    <>
-      <Brain />
-      <span className="shrink-0">{t('thought')}</span>
-      <span className="truncate italic">{text.slice(0, 200)}</span>
-    </>
-  );
-  return (
-    <Disclosure summary={summary}>
-      <p className="wrap-anywhere whitespace-pre-wrap px-3 py-2 text-muted">{text}</p>
-    </Disclosure>
   );
 }

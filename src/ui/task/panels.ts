@@ -12,7 +12,12 @@ export const panels = [
     icon: AppWindow,
     Panel: onDemand(() => withScreenMessages(import('../preview/preview-panel'))),
   },
-  { name: 'files', key: '2', icon: FolderTree, Panel: onDemand(() => import('../files/files-panel')) },
+  {
+    name: 'files',
+    key: '2',
+    icon: FolderTree,
+    Panel: onDemand(() => withScreenMessages(import('../files/files-panel'))),
+  },
   {
     name: 'terminal',
     key: '3',

@@ -1,4 +1,8 @@
 export const details = {
+  taskPlan: {
+    title: 'Plan',
+    saved: '{by}, <time></time>',
+  },
   details: {
     description: 'Description',
     facts: 'About',

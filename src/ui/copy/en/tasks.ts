@@ -158,8 +158,4 @@ export const tasks = {
     goneTitle: 'There is no such task',
     goneHint: 'It may have been deleted, or the link may be wrong.',
   },
-  taskPlan: {
-    title: 'Plan',
-    saved: '{by}, <time></time>',
-  },
 };

@@ -1,4 +1,10 @@
 export const terminalTabs = {
+  terminal: {
+    label: 'Terminal',
+    exited: 'The shell has exited.',
+    restart: 'New shell',
+    keys: 'Keys',
+  },
   terminalTabs: {
     label: 'Open terminals',
     unnamed: 'Terminal {number}',

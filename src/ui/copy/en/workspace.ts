@@ -94,24 +94,4 @@ export const workspace = {
     viewerHint:
       '{status, select, ready {The workspace is ready.} other {The workspace is not open.}} Ask an owner for the member role to see changes, files and the terminal.',
   },
-  files: {
-    find: 'Find a file by name',
-    noMatch: 'No file has that in its name.',
-    emptyFolder: 'Empty',
-    more: 'Show more',
-    back: 'Back to the files',
-    download: 'Download',
-    edit: 'Edit',
-    unsaved: 'Unsaved edits',
-    localEditor: 'Open in a local editor…',
-    binaryTitle: 'A binary file',
-    binaryHint: 'It has {size, number} bytes. Download it to open it.',
-    cut: 'Only the start of its {size, number} bytes is shown. Download it for the rest.',
-  },
-  terminal: {
-    label: 'Terminal',
-    exited: 'The shell has exited.',
-    restart: 'New shell',
-    keys: 'Keys',
-  },
 };

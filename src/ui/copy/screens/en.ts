@@ -7,6 +7,7 @@ import { control } from '../en/control';
 import { details } from '../en/details';
 import { diff } from '../en/diff';
 import { feedback } from '../en/feedback';
+import { files } from '../en/files';
 import { forges } from '../en/forges';
 import { intake } from '../en/intake';
 import { logs } from '../en/logs';
@@ -17,6 +18,7 @@ import { people } from '../en/people';
 import { preview } from '../en/preview';
 import { proposals } from '../en/proposals';
 import { pullRequests } from '../en/pull-requests';
+import { queue } from '../en/queue';
 import { repositories } from '../en/repositories';
 import { runs } from '../en/runs';
 import { sandbox } from '../en/sandbox';
@@ -69,6 +71,8 @@ export const en = {
   ...welcome,
   ...details,
   ...diff,
+  ...files,
+  ...queue,
   ...workspaceNotes,
   ...workspaceFailure,
 };

@@ -7,6 +7,7 @@ import { control } from '../zh/control';
 import { details } from '../zh/details';
 import { diff } from '../zh/diff';
 import { feedback } from '../zh/feedback';
+import { files } from '../zh/files';
 import { forges } from '../zh/forges';
 import { intake } from '../zh/intake';
 import { logs } from '../zh/logs';
@@ -17,6 +18,7 @@ import { people } from '../zh/people';
 import { preview } from '../zh/preview';
 import { proposals } from '../zh/proposals';
 import { pullRequests } from '../zh/pull-requests';
+import { queue } from '../zh/queue';
 import { repositories } from '../zh/repositories';
 import { runs } from '../zh/runs';
 import { sandbox } from '../zh/sandbox';
@@ -68,6 +70,8 @@ export const zh = {
   ...welcome,
   ...details,
   ...diff,
+  ...files,
+  ...queue,
   ...workspaceNotes,
   ...workspaceFailure,
 };

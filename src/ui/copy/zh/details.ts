@@ -1,4 +1,8 @@
 export const details = {
+  taskPlan: {
+    title: '计划',
+    saved: '{by}，<time></time>',
+  },
   details: {
     description: '描述',
     facts: '概况',

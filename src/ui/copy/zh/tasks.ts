@@ -160,8 +160,4 @@ export const tasks = {
     goneTitle: '任务不存在',
     goneHint: '它可能已被删除，或链接有误。',
   },
-  taskPlan: {
-    title: '计划',
-    saved: '{by}，<time></time>',
-  },
 };

@@ -1,4 +1,5 @@
 export const terminalTabs = {
+  terminal: { label: '终端', exited: 'Shell 已退出。', restart: '新建 Shell', keys: '按键' },
   terminalTabs: {
     label: '已打开的终端',
     unnamed: '终端 {number}',
