@@ -66,7 +66,7 @@ export class Tour {
       await dialog.getByRole('heading').first().textContent(),
       readyWhen ? dialog.getByText(readyWhen) : dialog,
     );
-    await button(dialog, 'Close').click();
+    await button(dialog, 'Close').last().click();
     await expect(dialog).toBeHidden();
   }
 

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Providers } from '@/ui/shell/providers';
 import { applyStoredThemeScript } from '@/ui/shell/theme';
 
-export const metadata: Metadata = { title: 'Taskproof', appleWebApp: { title: 'Taskproof' } };
+export const metadata: Metadata = { appleWebApp: { title: 'Taskproof' } };
 export const viewport: Viewport = {
   viewportFit: 'cover',
   interactiveWidget: 'resizes-content',
@@ -19,6 +19,8 @@ export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en" suppressHydrationWarning>
       <head>
+        {/* Not in the metadata, which the router would write over WindowTitle's with each page. */}
+        <title>Taskproof</title>
         <script>{applyStoredThemeScript}</script>
       </head>
       <body>
