@@ -46,6 +46,8 @@ export type ResolveThreadInput = z.infer<typeof resolveThreadInput>;
 
 export const sendCommentsInput = taskCommand.extend({
   threadIds: z.array(identifier).min(1, because(phrase`must name a thread`)).max(limits.largestPage),
+  /** Those of them that the sender knows to have been sent before. */
+  resentIds: z.array(identifier).max(limits.largestPage).default([]),
   sessionId: identifier.optional(),
   /** The agent is to revise its plan, and change nothing yet. */
   planFirst: z.boolean().optional(),

@@ -44,6 +44,26 @@ test('a thread is found in a file that is larger than the viewer shows', async (
   expect((await ana.api.comments.places.query(task.ref))[id].start).toBe(6002);
 });
 
+test('of two people who send a thread at once, one is told so, and can send it again on purpose', async ({
+  changed: { task, on },
+  agent,
+  team: { ana, ben },
+}) => {
+  const threadIds = [await start(ana, task, on(2, [cart[1]]), 'Call it cents')];
+  const sendings = [ana, ben].map(({ api }) => api.comments.send.mutate({ ...task.ref, threadIds }));
+  const refusals = (await Promise.allSettled(sendings)).flatMap(({ reason }) => reason?.message ?? []);
+  expect(refusals).toEqual([expect.stringMatching(/^(Ana|Ben) has already sent one of these threads/)]);
+  (await agent.nextTurn()).end();
+  await task.settled();
+  expect(agent.prompts).toHaveLength(2);
+
+  await ben.api.comments.send.mutate({ ...task.ref, threadIds, resentIds: threadIds });
+  const again = await agent.nextTurn();
+  expect(again.text).toContain('Call it cents');
+  again.end();
+  await task.settled();
+});
+
 test('talk reaches the agent only when it is sent: the chosen threads, once, at the lines they have now', async ({
   changed,
   agent,

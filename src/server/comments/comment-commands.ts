@@ -111,7 +111,7 @@ export class CommentCommands {
 
   async send(actor: Actor, input: SendCommentsInput) {
     requireRole(actor, 'member');
-    const { taskId, threadIds, sessionId, planFirst } = input;
+    const { taskId, threadIds, resentIds, sessionId, planFirst } = input;
     await this.deps.workspaces.noticeLostCheckout({ projectId: actor.projectId, taskId });
     const onLines = threadsOn(await this.list(actor, taskId), 'lines').filter(({ id }) => threadIds.includes(id));
     // Without the files, the lines are named as they were when commented on.
@@ -122,6 +122,9 @@ export class CommentCommands {
       const chosen = (await listThreads(tx.db, task.id)).filter(({ id }) => threadIds.includes(id));
       const missing = threadIds.find((id) => !chosen.some((thread) => thread.id === id));
       if (missing) throw noSuchThread(missing);
+      const sender = chosen.find(({ id, sentBy }) => sentBy !== null && !resentIds.includes(id))?.sentBy;
+      if (sender)
+        throw new AppError('conflict', phrase`${sender} has already sent one of these threads, so nothing was sent.`);
       const checkouts = await listCheckouts(tx.db, task.workspaceId);
       const folderOf = (repositoryId: string) =>
         checkouts.length > 1 ? checkouts.find((each) => each.repositoryId === repositoryId)?.name : undefined;

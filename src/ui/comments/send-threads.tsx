@@ -55,9 +55,13 @@ export function SendThreadsButton(props: SendThreadsProps) {
 
 function SendThreadsDialog({ taskId, offered, planningSessionId, onClose }: SendThreadsProps & { onClose(): void }) {
   const t = useTranslations('comments.send');
-  // A thread that arrives while the dialog is open is not ticked: the sender has not read it.
-  const [ticked, setTicked] = useState(offered.flatMap(({ thread }) => (thread.sentBy === null ? thread.id : [])));
-  const threadIds = offered.map(({ thread }) => thread.id).filter((id) => ticked.includes(id));
+  // Each as it was when ticked. One that arrives later is unread, and one that a teammate sends meanwhile loses its tick.
+  const [ticked, setTicked] = useState(offered.map(({ thread }) => thread).filter(({ sentBy }) => sentBy === null));
+  const chosen = ticked.filter(({ id, sentBy }) =>
+    offered.some(({ thread }) => thread.id === id && (thread.sentBy === null || thread.sentBy === sentBy)),
+  );
+  const threadIds = chosen.map(({ id }) => id);
+  const resentIds = chosen.filter(({ sentBy }) => sentBy !== null).map(({ id }) => id);
   const sendOnce = useSendOnce(`send threads ${taskId}`);
   const reread = useRereadThreads(taskId);
   const recordLook = useRecordLookInPassing(taskId);
@@ -66,7 +70,9 @@ function SendThreadsDialog({ taskId, offered, planningSessionId, onClose }: Send
       if (threadIds.length === 0) throw new AppError('validation', t('none'));
       if (offered.some(({ thread }) => thread.subject.kind === 'lines')) await recordLook();
       const planning = planningSessionId ? { sessionId: planningSessionId, planFirst: true } : {};
-      await sendOnce((requestKey) => api.comments.send.mutate({ taskId, threadIds, requestKey, ...planning }));
+      await sendOnce((requestKey) =>
+        api.comments.send.mutate({ taskId, threadIds, resentIds, requestKey, ...planning }),
+      );
       await reread();
       toast.success(t('done'));
       onClose();
@@ -91,6 +97,7 @@ function SendThreadsDialog({ taskId, offered, planningSessionId, onClose }: Send
       <div className="wrap-anywhere flex flex-col gap-3 pointer-coarse:gap-0">
         {offered.map((each) => {
           const { id, comments } = each.thread;
+          const others = ticked.filter((other) => other.id !== id);
           const [...characters] = comments[0]?.text ?? '';
           const isCut = characters.length > EXCERPT_CHARACTERS;
           return (
@@ -98,8 +105,8 @@ function SendThreadsDialog({ taskId, offered, planningSessionId, onClose }: Send
               key={id}
               label={characters.slice(0, EXCERPT_CHARACTERS).join('') + (isCut ? '…' : '')}
               hint={describe(each)}
-              checked={ticked.includes(id)}
-              onChange={(isOn) => setTicked(isOn ? [...ticked, id] : ticked.filter((other) => other !== id))}
+              checked={threadIds.includes(id)}
+              onChange={(isOn) => setTicked(isOn ? [...others, each.thread] : others)}
             />
           );
         })}

@@ -9,4 +9,6 @@ export const comments = {
   'Say what should change, here or in a comment on a line.': '请说明需要修改什么：写在这里，或在代码行上评论。',
   'This project requires an approval, and an override does not replace it. Request a review first.':
     '此项目要求先获得批准，强制完成不能代替批准。请先请求评审。',
+  '{0} has already sent one of these threads, so nothing was sent.':
+    '{0} 已经发送过其中一个讨论，因此没有发送任何内容。',
 };
