@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { FakeAgent } from '../test/support/fake-agent.js';
-import { button, composer, send, test, transcript } from './support/fixtures.js';
+import { button, composer, send, test, transcript, withAgentSetting } from './support/fixtures.js';
 
 /** A task whose agent the test plays, open in the page, with its first turn running. */
 async function openFakeAgentTask({ scratch, program, app }, before = () => {}) {
@@ -150,14 +150,16 @@ test('a card names the agent that has the task, and opens the chat that asks, of
   await expect(transcript(page)).toContainText('rm -rf build');
 });
 
-test('modes, models, commands, mentions and images are offered', async ({ page, app }) => {
+test('modes, models, commands, mentions and images are offered', { tag: '@both' }, async ({ page, app }) => {
   await app.openTask();
   for (const [name, value] of [
     ['Mode', 'ask'],
     ['Model', 'instant'],
   ]) {
-    await page.getByLabel(name, { exact: true }).selectOption(value);
-    await expect(page.getByLabel(name, { exact: true })).toHaveAttribute('aria-busy', 'false');
+    await withAgentSetting(page, name, async (select) => {
+      await select.selectOption(value);
+      await expect(select).toHaveAttribute('aria-busy', 'false');
+    });
   }
   await composer(page).pressSequentially('/co');
   await page.getByRole('option', { name: '/count' }).click();
@@ -171,7 +173,7 @@ test('modes, models, commands, mentions and images are offered', async ({ page, 
   await expect(page.getByAltText('shot.png')).toBeVisible();
 
   await page.reload();
-  await expect(page.getByLabel('Mode', { exact: true })).toHaveValue('ask');
+  await withAgentSetting(page, 'Mode', (select) => expect(select).toHaveValue('ask'));
   await expect(composer(page)).toHaveValue('See @README.md ');
   await button(page, 'Send').click();
   await expect(transcript(page)).toContainText('I received your image');

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { PNG } from '../test/support/attachments.js';
-import { button, composer, test, transcript } from './support/fixtures.js';
+import { button, composer, test, transcript, withAgentSetting } from './support/fixtures.js';
 
 const LONG_PASTE = 'A line of a long log.\n'.repeat(300);
 const PLAN = `## Steps\n\n${'- Take one more step.\n'.repeat(500)}- The last step.`;
@@ -43,7 +43,7 @@ test('New task takes files, a model and Plan first, and its plan is approved in 
   await dialog.locator('input[type=file]').setInputFiles({ name: 'shot.png', mimeType: 'image/png', buffer: PNG });
   await transfer(dialog, 'drop', { files: { '<b>notes.txt': 'Use the blue one.', 'empty.txt': '' } });
   await expect(dialog.getByRole('alert')).toHaveText('empty.txt is empty.');
-  await dialog.getByLabel('Model').selectOption('large');
+  await withAgentSetting(page, 'Model', (select) => select.selectOption('large'));
   await button(dialog, 'Plan first').click();
 
   await page.reload();

@@ -154,3 +154,14 @@ export async function goTo(page, name) {
   await entry.click();
   if (isMenu) await page.getByRole('menuitem', { name }).click();
 }
+
+/** Uses the select of an agent's mode or model, which a phone keeps behind a button. */
+export async function withAgentSetting(page, name, use) {
+  const select = page.getByRole('combobox', { name, exact: true });
+  const opener = button(page, 'Agent settings');
+  await expect(select.or(opener).first()).toBeVisible();
+  const isFolded = await select.isHidden();
+  if (isFolded) await opener.click();
+  await use(select);
+  if (isFolded) await page.keyboard.press('Escape');
+}

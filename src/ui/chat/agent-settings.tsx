@@ -40,8 +40,8 @@ function highlights(options: AgentOption[]) {
 }
 
 /**
- * An agent's mode, model and options, as items of a toolbar. The options are behind one button, which on a phone holds
- * the mode and the model too.
+ * An agent's mode, model and options, as items of a toolbar. The options are behind one button. A phone has room for one
+ * item, so there the button holds the mode and the model too.
  */
 export function AgentSettings(props: AgentSettingsProps) {
   const { controls, disabled, busy, onChoose } = props;
@@ -51,6 +51,7 @@ export function AgentSettings(props: AgentSettingsProps) {
 
   const options = controls.options ?? [];
   const selectors = [controls.mode, controls.model].filter((selector) => selector !== null);
+  const foldsOnPhone = options.length > 0 || selectors.length > 1;
   const trigger = (
     <Button
       variant="ghost"
@@ -60,7 +61,7 @@ export function AgentSettings(props: AgentSettingsProps) {
       title={t('title')}
       disabled={disabled}
       onClick={() => setWasOpened(true)}
-      className="shrink! min-w-8 px-2! font-normal text-xs"
+      className={clsx('shrink! min-w-8 px-2! font-normal text-xs', options.length === 0 && 'md:hidden')}
     >
       <span className="truncate empty:hidden md:hidden">{selectors.map(nameOfCurrent).join(' · ')}</span>
       <span className="truncate empty:hidden max-md:hidden">{highlights(options).join(' · ')}</span>
@@ -80,12 +81,12 @@ export function AgentSettings(props: AgentSettingsProps) {
               disabled={disabled}
               busy={busy}
               onChoose={(value) => onChoose({ setting, value })}
-              className={clsx('max-w-48 text-xs', options.length > 0 && 'max-md:hidden')}
+              className={clsx('max-w-48 text-xs', foldsOnPhone && 'max-md:hidden')}
             />
           )
         );
       })}
-      {options.length > 0 && (
+      {foldsOnPhone && (
         <Suspense fallback={trigger}>
           {wasOpened ? <SettingsPopover {...props} trigger={trigger} onGiveUp={() => setWasOpened(false)} /> : trigger}
         </Suspense>

@@ -52,7 +52,7 @@ export default function ThreadsBar({ task }: { task: Task }) {
           className="target flex shrink-0 items-center gap-2 border-b bg-accent-wash px-4 py-1.5 text-left -outline-offset-2"
         >
           <AtSign className="size-3.5 text-accent" />
-          <span className="truncate">{t('mentioned', { name: mention.by, excerpt: mention.excerpt })}</span>
+          <span className="truncate">{t('mentioned', { name: mention.by, file: mention.excerpt })}</span>
         </button>
       )}
       <div className="flex items-center justify-between gap-2 px-2 py-1.5">

@@ -36,7 +36,7 @@ export function MentionRow(row: RowProps) {
         >
           <span className="wrap-anywhere line-clamp-3">
             {mentions.length > 1 && <span className="mr-1.5 font-medium">{by}</span>}
-            {excerpt}
+            {panel === 'changes' ? t('commentIn', { file: excerpt }) : excerpt}
           </span>
         </Link>
       ))}

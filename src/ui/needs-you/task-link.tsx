@@ -16,7 +16,7 @@ export function TaskLink({ taskId, place, panel, title }: TaskLinkProps) {
       onClick={() => showPanel(taskId, panel)}
       className="target wrap-anywhere flex items-center font-medium underline-offset-2 hover:underline"
     >
-      <span className="line-clamp-2 pointer-coarse:py-2.5">{title}</span>
+      <span className="line-clamp-2 pointer-coarse:my-2.5">{title}</span>
     </Link>
   );
 }

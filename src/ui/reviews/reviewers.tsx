@@ -1,6 +1,6 @@
 import { Clock, History, X } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import type { Task } from '@/domain/task';
+import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { ActionSelect } from '../kit/action-select';
@@ -26,7 +26,8 @@ export function Reviewers({ task }: { task: Task }) {
   const isAsked = (id: string) => requests.some(({ reviewerId }) => reviewerId === id);
   const asked = people.filter(({ id }) => isAsked(id));
   const given = decisions.filter(({ reviewerId }) => !isAsked(reviewerId));
-  const askable = people.filter(({ id, role }) => role !== 'viewer' && id !== myId && !isAsked(id));
+  const teammates = people.filter(({ id, role }) => role !== 'viewer' && id !== myId);
+  const askable = isActive(task.state) ? teammates.filter(({ id }) => !isAsked(id)) : [];
   if (asked.length + given.length + askable.length === 0) return null;
 
   return (

@@ -29,7 +29,7 @@ export function PhoneTask({ task }: { task: Task }) {
   return (
     <>
       <header className="shrink-0 border-b">
-        <div className="flex min-h-13 items-center px-0.5">
+        <div className="flex min-h-13 items-center px-0.5 py-1">
           {searchHref ? (
             <BackLink href={searchHref} label={backToSearch} />
           ) : (

@@ -12,6 +12,11 @@ export interface ScreenEvents {
   filter(data: string): string;
 }
 
+function themeOf(box: HTMLElement) {
+  const { color, backgroundColor: background } = getComputedStyle(box);
+  return { background, foreground: color, cursor: color, cursorAccent: background, selectionBackground: '#8688ff55' };
+}
+
 /** An xterm joined to a program on the server. */
 export class Screen {
   private readonly xterm: Terminal;
@@ -20,27 +25,23 @@ export class Screen {
   private isSizeDue = false;
   private isSending = false;
   private replays = 0;
+  private readonly darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
   constructor(
     box: HTMLElement,
     private readonly events: ScreenEvents,
   ) {
-    const { fontFamily, color, backgroundColor: background } = getComputedStyle(box);
-    const theme = {
-      background,
-      foreground: color,
-      cursor: color,
-      cursorAccent: background,
-      selectionBackground: '#8688ff55',
-    };
     this.xterm = new Terminal({
-      fontFamily,
+      fontFamily: getComputedStyle(box).fontFamily,
       fontSize: 12.5,
       lineHeight: 1.25,
       scrollback: 5000,
       minimumContrastRatio: 4.5,
-      theme,
+      theme: themeOf(box),
     });
+    this.darkScheme.onchange = () => {
+      this.xterm.options.theme = themeOf(box);
+    };
     const fit = new FitAddon();
     this.xterm.loadAddon(fit);
     this.xterm.open(box);
@@ -88,6 +89,7 @@ export class Screen {
 
   dispose() {
     this.resizes.disconnect();
+    this.darkScheme.onchange = null;
     this.xterm.dispose();
   }
 

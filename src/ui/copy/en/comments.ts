@@ -2,7 +2,7 @@ export const comments = {
   comments: {
     title: 'Comments',
     count: '{count, plural, =0 {All threads resolved} one {# open thread} other {# open threads}}',
-    mentioned: '{name} mentioned you: {excerpt}',
+    mentioned: '{name} mentioned you in {file}',
     label: 'Comment',
     placeholder: 'Write to your team. @name notifies.',
     add: 'Add comment',

@@ -23,6 +23,7 @@ export const needsYou = {
     unassigned: 'Unassigned',
     open: { attempt: 'Open the attempt', run: 'Open the run' },
     findings: '{count, plural, one {# finding} other {# findings}}',
+    commentIn: 'A comment in {file}',
     openThreads: '{count, plural, one {# comment is} other {# comments are}} not resolved.',
     seeChanges: 'See changes',
     dismiss: 'Dismiss',

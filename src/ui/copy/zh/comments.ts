@@ -4,7 +4,7 @@ export const comments: typeof english = {
   comments: {
     title: '评论',
     count: '{count, plural, =0 {所有讨论均已解决} other {# 个未解决的讨论}}',
-    mentioned: '{name} 提到了你：{excerpt}',
+    mentioned: '{name} 在 {file} 中提到了你',
     label: '评论',
     placeholder: '写给团队成员。用 @名字 通知对方。',
     add: '添加评论',

@@ -23,6 +23,7 @@ export const needsYou = {
     unassigned: '未分配',
     open: { attempt: '查看尝试', run: '查看运行' },
     findings: '{count, number} 个问题',
+    commentIn: '{file} 中的一条评论',
     openThreads: '{count, number} 条评论尚未解决。',
     seeChanges: '查看改动',
     dismiss: '知道了',
