@@ -153,5 +153,5 @@ test('a required approval is asked for, refused once, and given for the files th
   await button(review, 'Approve').click();
   await expect(doneStatus(page)).toBeVisible();
   await showPanel(page, 'Proof');
-  await expect(page.getByText(/Ana/).last()).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Evidence' })).toContainText(/Asked for changes.*?Review · Ana/);
 });

@@ -7,6 +7,9 @@ import type { NameList } from './test-results';
 /** Set by the channel that the evidence came through, never by its sender. A client's `hook` proves nothing. */
 export type Source = 'claimed' | 'hook' | 'observed' | 'external' | 'signed_off';
 
+/** `signed_off` stands for any word of a person's, but a review that asks for changes must not read as a sign-off. */
+export const shownSource = ({ kind, source }: Evidence) => (kind === 'review' ? 'review' : source);
+
 export const sectionStatuses = ['started', 'checkpoint', 'completed', 'blocked', 'handed_off'] as const;
 
 export interface NextStep {

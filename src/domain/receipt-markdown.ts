@@ -3,7 +3,7 @@ import { type BudgetStanding, budgetText } from './budget';
 import { hasHiddenTests } from './check';
 import type { MixedRun } from './comparison';
 import type { Approval, Attempt } from './control';
-import { type Evidence, type EvidenceAuthor, type Finding, findingText } from './evidence';
+import { type Evidence, type EvidenceAuthor, type Finding, findingText, shownSource } from './evidence';
 import { describeEvidence, resultText } from './evidence-sentence';
 import { markdownWriter, type TextWriter, terminalWriter } from './markdown-text';
 import type { PermissionKind } from './message';
@@ -208,7 +208,7 @@ function describeBudget({ name, limit, spent, status }: BudgetStanding) {
 }
 
 function evidenceLine(entry: Evidence) {
-  const source = [entry.source.replace('_', ' '), entry.by?.name].filter(Boolean).join(', ');
+  const source = [shownSource(entry).replace('_', ' '), entry.by?.name].filter(Boolean).join(', ');
   return `${entry.at} (${source}) ${describeEvidence(entry)}`;
 }
 

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ChevronRight, Eye, MessageSquareQuote, PenLine, Server, Webhook, X } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Evidence, Source } from '@/domain/evidence';
+import { type Evidence, type Source, shownSource } from '@/domain/evidence';
 import { Badge, StatusIcon } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 import { toneText } from '../kit/tone';
@@ -60,7 +60,7 @@ export function EvidenceRow({
           isLong && !isOpen ? 'line-clamp-2' : 'block',
         )}
       >
-        <span className="font-medium text-ink">{t(`source.${source}`)}</span>
+        <span className="font-medium text-ink">{t(`source.${shownSource(entry)}`)}</span>
         {` · ${by ? t('by', { name: by.name, channel: by.channel ?? 'browser' }) : t('taskproof')}`}
         {note && ` · ${note}`}
       </span>

@@ -122,6 +122,7 @@ export const en = {
       observed: 'Observed',
       external: 'External',
       signed_off: 'Signed off',
+      review: 'Review',
     },
     taskproof: 'Taskproof',
     by: '{name}{channel, select, cli {, from the CLI} other {}}',
