@@ -154,4 +154,10 @@ test('a required approval is asked for, refused once, and given for the files th
   await expect(doneStatus(page)).toBeVisible();
   await showPanel(page, 'Proof');
   await expect(page.getByRole('region', { name: 'Evidence' })).toContainText(/Asked for changes.*?Review · Ana/);
+
+  await program.api.chat.send.mutate({ taskId, text: 'One more thing' });
+  const later = await agent.nextTurn();
+  writeFiles(cwd, { 'later.js': 'more();\n' });
+  later.end();
+  await expect(transcript(page).getByRole('article', { name: 'Approved' })).toContainText('Approved earlier files');
 });

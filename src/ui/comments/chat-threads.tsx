@@ -3,7 +3,7 @@ import { useTranslations } from 'use-intl';
 import type { CommentThread } from '@/domain/comment';
 import type { Task } from '@/domain/task';
 import { Badge } from '../kit/badge';
-import { decisionLooks } from '../reviews/decision-looks';
+import { decisionLooks, pastDecisionLook } from '../reviews/decision-looks';
 import { useHasRole } from '../shell/me';
 import { CommentRow } from './comment-row';
 import { QuotedPlan } from './quote';
@@ -45,7 +45,16 @@ function Note({ task, thread }: { task: Task; thread: CommentThread }) {
   const maySend = useHasRole('member') && !task.archived && thread.sentBy === null;
   const decision = thread.subject.kind === 'review' ? thread.subject.decision : null;
   const label = decision ? t(`reviews.decision.${decision}`) : t('comments.note.badge');
-  const badge = <Badge {...(decision ? decisionLooks[decision] : { icon: Users, tone: 'warn' })}>{label}</Badge>;
+  const latest = task.review.decisions.find(({ at }) => at === thread.createdAt);
+  const badge = decision ? (
+    <Badge {...(latest?.isCurrent ? decisionLooks[decision] : pastDecisionLook)}>
+      {latest?.isCurrent === false ? t(`reviews.earlier.${decision}`) : label}
+    </Badge>
+  ) : (
+    <Badge icon={Users} tone="warn">
+      {label}
+    </Badge>
+  );
   return (
     <article
       ref={element}

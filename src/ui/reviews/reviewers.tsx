@@ -1,4 +1,4 @@
-import { Clock, History, X } from 'lucide-react';
+import { Clock, X } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
@@ -10,7 +10,7 @@ import { ErrorNote } from '../kit/feedback';
 import { useAction } from '../kit/use-action';
 import { useMe } from '../shell/me';
 import { Avatar } from '../team/avatar';
-import { decisionLooks } from './decision-looks';
+import { decisionLooks, pastDecisionLook } from './decision-looks';
 
 /** Who has reviewed a task and who was asked to, with the way to ask someone. */
 export function Reviewers({ task }: { task: Task }) {
@@ -37,7 +37,7 @@ export function Reviewers({ task }: { task: Task }) {
         <div key={reviewerId} className="flex min-h-8 items-center gap-2">
           <Avatar person={{ id: reviewerId, name }} />
           <span className="flex-1 truncate">{name}</span>
-          <Badge {...(isCurrent ? decisionLooks[decision] : { icon: History, tone: 'neutral' })}>
+          <Badge {...(isCurrent ? decisionLooks[decision] : pastDecisionLook)}>
             {t(isCurrent ? `decision.${decision}` : `earlier.${decision}`)}
           </Badge>
         </div>
