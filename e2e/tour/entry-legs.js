@@ -44,8 +44,12 @@ export async function links({ tour, page, api, program }) {
   await tour.stop('sign-in', 'do not match');
 }
 
-export async function asViewer({ tour, page, pages, api, program }) {
-  await page.request.post(`${program.url}/auth/sign-in`, { data: { ...owner, email: 'vera@example.com' } });
+export async function asViewer({ tour, page, pages, api }) {
+  await tour.open('/sign-in');
+  await page.getByLabel('Email').fill('vera@example.com');
+  await page.getByLabel('Password').fill(owner.password);
+  await button(page, 'Sign in').click();
+  await expect(page.getByRole('navigation', { name: 'Main' })).toBeVisible();
   for (const [path, readyWhen] of [
     ['/', 'Answer support ticket 6'],
     ['/needs-you', 'waiting for others'],

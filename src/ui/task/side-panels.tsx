@@ -51,10 +51,10 @@ export function SidePanels({ task }: { task: Task }) {
             title={t(`panel.${name}`)}
             onClick={() => choose(name)}
             onKeyDown={(event) => onKeyDown(event, index)}
-            className="target group relative flex min-h-7 items-center gap-1.5 whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-wash aria-selected:text-ink"
+            className="target group relative flex min-h-7 items-center gap-1.5 whitespace-nowrap rounded-md px-2 @md:px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-wash aria-selected:text-ink"
           >
-            <Icon className="@md:@max-xl:hidden" />{' '}
-            <span className="@max-md:group-aria-[selected=false]:sr-only">{t(`panel.${name}`)}</span>
+            <Icon className="@min-[26rem]:@max-xl:hidden" />{' '}
+            <span className="@max-[26rem]:group-aria-[selected=false]:sr-only">{t(`panel.${name}`)}</span>
             {name === 'changes' && <ThreadCount task={task} />}
           </button>
         ))}
