@@ -24,7 +24,7 @@ for (const { locale, message, noChanges, foreign } of languages) {
       await expect(page.getByRole('textbox', { name: message })).toBeEditable();
       if (!isMobile) await expect(page.getByText(noChanges)).toBeVisible();
       const { scripts, kilobytes } = scriptsAmong(requested);
-      console.log(`Task page scripts in ${locale}: ${Math.round(kilobytes)} kB gzipped`);
+      console.log(`Task page scripts in ${locale}: ${kilobytes.toFixed(1)} kB gzipped`);
       expect(kilobytes).toBeLessThanOrEqual(SCRIPT_BUDGET_KB);
       const holding = (text) => scripts.filter((script) => script.includes(text)).length;
       expect([holding(noChanges), holding(foreign)]).toEqual([1, 0]);

@@ -52,7 +52,7 @@ export async function asViewer({ tour, page, pages, api }) {
   await expect(page.getByRole('navigation', { name: 'Main' })).toBeVisible();
   for (const [path, readyWhen] of [
     ['/', 'Answer support ticket 6'],
-    ['/needs-you', 'waiting for others'],
+    ['/needs-you', 'Needs sign-off'],
     ['/search?q=discount', 'discount'],
     ['/runs/new', 'Viewers cannot schedule tasks'],
     ['/settings', 'No checks yet'],

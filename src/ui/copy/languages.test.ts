@@ -79,7 +79,7 @@ test('only the screens that load the second part of the catalogue use it', async
     /^(observed|needs-you)\//,
     /^usage\/(?!usage-figures)/,
     /^workspace\/(failure-panel|workspace-notes|archive-dialog)/,
-    /^account\/join-screen/,
+    /^account\/((join|setup|sign-in)-screen|account-form|fields)/,
     /^usage-limits\/(?!limit-look)/,
     /^changes\/(rewind|change-(list|tools)|changed-file|diff-table|file-(diff|facts)|gap-bar)/,
     /^changes\/(image-change|news-since-look|revert-dialog|viewed-button)/,

@@ -26,6 +26,7 @@ import { scheduleForm } from '../en/schedule-form';
 import { schedules } from '../en/schedules';
 import { searchScreen } from '../en/search-screen';
 import { settingsSections } from '../en/settings-sections';
+import { signIn } from '../en/sign-in';
 import { taskList } from '../en/task-list';
 import { terminalTabs } from '../en/terminal-tabs';
 import { usage } from '../en/usage';
@@ -39,6 +40,7 @@ import { workspaceNotes } from '../en/workspace-notes';
 /** Only for what is inside `WithScreenMessages` or loaded by `withScreenMessages`, so that the board and a task's page do not load it. */
 export const en = {
   ...accounts,
+  ...signIn,
   ...control,
   ...people,
   ...activity,

@@ -26,6 +26,7 @@ import { scheduleForm } from '../zh/schedule-form';
 import { schedules } from '../zh/schedules';
 import { searchScreen } from '../zh/search-screen';
 import { settingsSections } from '../zh/settings-sections';
+import { signIn } from '../zh/sign-in';
 import { taskList } from '../zh/task-list';
 import { terminalTabs } from '../zh/terminal-tabs';
 import { usage } from '../zh/usage';
@@ -38,6 +39,7 @@ import { workspaceNotes } from '../zh/workspace-notes';
 
 export const zh = {
   ...accounts,
+  ...signIn,
   ...control,
   ...people,
   ...activity,

@@ -1,0 +1,1 @@
+export { WithScreenMessages as default } from '@/ui/shell/screen-messages';
