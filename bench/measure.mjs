@@ -37,9 +37,9 @@ export const TABLE_HEAD = '| Work | Taskproof | Beside | Ratio | Target |\n| ---
 
 /** A row of docs/performance.md. A target in words is left for the reader to judge. */
 export function row(work, ours, [baseline, theirs], target, unit = 'ms') {
-  const ratio = (ours / theirs).toFixed(2);
-  const verdict = Number(ratio) > target ? ', not met' : '';
-  return `| ${work} | ${figure(ours, unit)} | ${baseline}, ${figure(theirs, unit)} | ${ratio} | ${target}${verdict} |`;
+  const ratio = ours / theirs;
+  const verdict = ratio > target ? ', not met' : '';
+  return `| ${work} | ${figure(ours, unit)} | ${baseline}, ${figure(theirs, unit)} | ${ratio.toFixed(2)} | ${target}${verdict} |`;
 }
 
 /** Monotonic, and the same in every process of the machine. */

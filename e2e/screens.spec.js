@@ -36,9 +36,12 @@ testWithOwnServer(
 
     await firstVisit(scene);
     Object.assign(scene, await furnish(program, scratch));
-    for (const leg of legs) await test.step(leg.name, () => leg(scene));
-
-    expect(tour.report()).toEqual([]);
+    try {
+      for (const leg of legs) await test.step(leg.name, () => leg(scene));
+    } finally {
+      // A leg that gets stuck must not hide what the minutes before it found.
+      expect.soft(tour.report()).toEqual([]);
+    }
     expect(dialogs, 'markup that ran').toEqual([]);
   },
 );
