@@ -139,6 +139,8 @@ test('replies that the forge refuses or never confirms are kept, and posted once
   forge,
   poll,
   commented,
+  // A poll that came due by itself would post between this test's own.
+  frozenClock: _frozen,
 }) => {
   const { task, onLine, thread, reply, posted } = commented;
   const states = async () => (await thread(onLine)).replies.map(({ state }) => state);
