@@ -35,7 +35,9 @@ test('the demo, on a desktop and on a phone', async ({ page, browser, program })
   await phone.goto(page.url());
   await expect(phone.getByRole('region', { name: 'Result of this turn' })).toBeVisible();
   await transcript(phone).press('Home');
+  await expect(transcript(phone)).toHaveJSProperty('scrollTop', 0);
   const caught = phone.getByRole('region', { name: 'Result of an earlier turn' });
   await caught.evaluate((card) => card.scrollIntoView({ block: 'center' }));
+  await expect(caught).toBeInViewport();
   await saveSideBySide(browser, [onDesktop, await takePicture(phone)]);
 });
