@@ -1,7 +1,7 @@
 import { asc, eq } from 'drizzle-orm';
 import type { Db } from '../db/database';
 import { queuedMessages } from '../db/schema/sessions';
-import { history } from '../db/schema/tasks';
+import { creatorOf } from '../tasks/author';
 import type { SessionRow } from './chat';
 
 /** Whose account a new process may use: the author of the message that it starts for, or without one the task's creator. */
@@ -12,12 +12,5 @@ export async function accountHolderOf(db: Db, session: SessionRow) {
     .where(eq(queuedMessages.sessionId, session.id))
     .orderBy(asc(queuedMessages.ordinal))
     .limit(1);
-  if (next?.authorId) return next.authorId;
-  const [creation] = await db
-    .select({ userId: history.userId })
-    .from(history)
-    .where(eq(history.taskId, session.taskId))
-    .orderBy(asc(history.ordinal))
-    .limit(1);
-  return creation?.userId ?? null;
+  return next?.authorId ?? creatorOf(db, session.taskId);
 }
