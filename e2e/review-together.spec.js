@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { addFakeAgent } from '../test/support/fake-agent.js';
 import { writeFiles } from '../test/support/scratch.js';
 import { headingModule, viteRepository } from '../test/support/vite-app.js';
-import { button, doneStatus, goTo, showPanel, testWithOwnServer as test } from './support/fixtures.js';
+import { button, doneStatus, goTo, showPanel, statusLine, testWithOwnServer as test } from './support/fixtures.js';
 
 const headingOfApp = (page) => page.frameLocator('iframe[title="The app"]').getByRole('heading');
 const fileIn = (page, path) => page.getByRole('group', { name: path });
@@ -42,6 +42,8 @@ test('two people, one on a phone, review a change to a Vite app that runs in the
     await ana.goto(`${program.url}/needs-you`);
     await expect(page.getByRole('main')).toContainText('Ready for review');
     await page.getByRole('main').getByRole('link', { name: 'Announce the sale' }).click();
+    // The inbox's row has this button too, until the task's page has taken its place.
+    await expect(statusLine(page)).toBeVisible();
     await button(page, 'Review…').click();
     await page.getByLabel('Request a review').selectOption({ label: 'Ana' });
     await expect(page.getByRole('dialog')).toContainText('Requested');
