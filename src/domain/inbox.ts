@@ -22,6 +22,8 @@ export const needGroups = {
   review_request: 'reviews',
   /** A move waits for a person: a sign-off, or the approval of a plan. */
   held_move: 'reviews',
+  /** A race has ended, and leaves the choice to a person. */
+  race: 'reviews',
   review: 'reviews',
 } as const satisfies Record<string, InboxGroup>;
 export type NeedKind = keyof typeof needGroups;
@@ -44,7 +46,7 @@ export interface InboxItem {
   taskId: string;
   kind: NeedKind;
   since: string;
-  /** For one run of a repeating task, that task's. */
+  /** For a run's task or an entrant, that of the task that it belongs to. */
   assigneeId: string | null;
   /** The rest is filled in only for the kinds that show it. */
   attention?: Attention;

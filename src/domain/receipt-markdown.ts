@@ -7,6 +7,7 @@ import { type Evidence, type EvidenceAuthor, type Finding, findingText, shownSou
 import { describeEvidence, resultText } from './evidence-sentence';
 import { markdownWriter, type TextWriter, terminalWriter } from './markdown-text';
 import type { PermissionKind } from './message';
+import { byRank, describeEntrant, describeRace } from './race-sentence';
 import { type AcceptedFinding, gapText, type Receipt, type ReceiptRepository, shownTrend } from './receipt';
 import type { NameList } from './test-results';
 import { describeUsage } from './usage';
@@ -82,6 +83,7 @@ export function receiptMarkdown(receipt: Receipt, { plain = false, folders = new
       receipt.attempts.map((attempt) => attemptLines(attempt, write)),
     ),
     section('Permission answers', withRest(permissions, receipt.permissions_total)),
+    section('Race', receipt.race ? raceLines(receipt.race, write) : []),
     section('Next step', next ? [write.text(`${next.text} (${next.owner})`)] : []),
     section('Cost', [describeUsage(receipt.usage)]),
     plain ? section('Evidence', evidence) : folded(`Evidence (${receipt.evidence_total})`, evidence),
@@ -188,6 +190,11 @@ function acceptedLines(finding: AcceptedFinding, write: TextWriter) {
   const { by, note } = finding.acceptance;
   const accepted = write.text(`Accepted by ${by?.name} (${by?.channel})${note ? `: ${note}` : ', without a note.'}`);
   return nested(findingLine(finding, write), [...findingFacts(finding, write), accepted]);
+}
+
+function raceLines(race: NonNullable<Receipt['race']>, write: TextWriter) {
+  const entrants = byRank(race.entrants).map((entrant) => write.text(describeEntrant(entrant)));
+  return [nested(write.text(describeRace(race)), entrants)];
 }
 
 function attemptLines({ agent, number, mode, execution, approval, budgets }: Attempt, write: TextWriter) {

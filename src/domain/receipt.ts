@@ -4,6 +4,7 @@ import type { Attempt } from './control';
 import { type Change, type Evidence, type EvidenceOf, type Finding, type NextStep, ofKind } from './evidence';
 import type { PermissionKind } from './message';
 import { type NamedTests, namedTests } from './named-tests';
+import type { Race } from './race';
 import type { SessionSummary, Task } from './task';
 import type { Usage } from './usage';
 
@@ -75,6 +76,8 @@ export interface Receipt {
   gaps: Gap[];
   next_step: NextStep | null;
   usage: Usage;
+  /** The race that its work won, or is to come from. `usage` is the winner's alone. */
+  race: Omit<Race, 'examinations'> | null;
   sessions: SessionSummary[];
   /** The newest few under a contract, with their approvals and budgets. */
   attempts: Attempt[];

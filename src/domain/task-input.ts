@@ -4,6 +4,7 @@ import { because } from './input-problems';
 import { limits } from './limits';
 import { phrase } from './phrase';
 import { checkInput } from './proof-input';
+import { racePlan } from './race-input';
 import { openingFields } from './session-input';
 import { taskStates } from './task';
 import { taskStatuses } from './task-status';
@@ -43,6 +44,8 @@ export const createTaskInput = z.object({
   fixAttempts: fixAttempts.default(0),
   workflow: reference.optional(),
   step: reference.optional(),
+  /** Give the task to several agents at once. */
+  race: racePlan.optional(),
   ...openingFields,
   requestKey,
 });

@@ -1,9 +1,10 @@
 import type { Need, NeedKind } from './inbox';
+import { awaitsPick } from './race-summary';
 import { isActive, type Task } from './task';
 import { type StatusFacts, statusOf } from './task-status';
 import { limitWaitOf } from './usage-limit';
 
-export interface NeedFacts extends StatusFacts {
+export interface NeedFacts extends StatusFacts, Pick<Task, 'entrantOfId'> {
   proof: Pick<Task['proof'], 'checking' | 'checks' | 'findings'>;
   /** One of the tasks that it waits for was deleted, archived, cancelled or failed. */
   isStuck: boolean;
@@ -16,7 +17,8 @@ export function needsOf(task: NeedFacts): Need[] {
   // Archiving a task settles its work, but not what was said to someone who has not read it.
   if (task.archived) return mentions;
   const reviewers = isActive(task.state) ? task.review.requests.map(({ reviewerId }) => reviewerId) : [];
-  const leading = leadingNeedOf(task);
+  // What becomes of an entrant is its race's to report.
+  const leading = task.entrantOfId ? null : leadingNeedOf(task);
   // Whoever was asked for a review has it now, so the task is not listed for its assignee as well.
   const isHandedOver = reviewers.length > 0 && (leading === 'review' || leading === 'held_move');
 
@@ -51,6 +53,7 @@ function leadingNeedOf(task: NeedFacts): NeedKind | null {
     case 'blocked':
       return 'blocker';
   }
+  if (awaitsPick(task)) return 'race';
   if (task.proof.findings > 0) return 'finding';
   if (status === 'changes_requested') return 'changes_requested';
   if (task.pendingMove) return 'held_move';

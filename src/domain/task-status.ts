@@ -1,3 +1,4 @@
+import { awaitsPick } from './race-summary';
 import { isLive, pickSession } from './session';
 import type { SessionSummary, Task } from './task';
 import { currentDecision } from './task-review';
@@ -44,6 +45,7 @@ export interface StatusFacts
     | 'review'
     | 'schedule'
     | 'runOfId'
+    | 'race'
     | 'provesPull'
   > {
   proof: Pick<Task['proof'], 'checking' | 'checks'>;
@@ -63,14 +65,15 @@ export function statusOf(task: StatusFacts): TaskStatus {
   if (sessions.some(({ limitWait }) => limitWait)) return 'waiting_for_limit';
   if (task.failure) return 'failed';
   if (task.blocker !== null) return 'blocked';
-  if (task.pendingMove) return statusInReview(task);
+  if (task.pendingMove || awaitsPick(task)) return statusInReview(task);
   if (task.awaitsDependencies) return 'waiting_for_tasks';
   if (task.awaitsSlot) return 'queued';
   if (task.provesPull) return 'following';
   return statusBetweenRuns(task) ?? statusAfterTurn(task);
 }
 
-const isAsking = ({ sessions, schedule, control }: StatusFacts) =>
+const isAsking = ({ sessions, schedule, control, race }: StatusFacts) =>
+  race?.isAsking ||
   sessions.some(({ asking }) => asking) ||
   schedule?.lastRun?.status === 'waiting_input' ||
   control === 'awaiting_approval';
@@ -78,7 +81,8 @@ const isAsking = ({ sessions, schedule, control }: StatusFacts) =>
 const hasOpenRun = ({ sessions, schedule }: StatusFacts) =>
   schedule?.lastRun?.status === 'running' || sessions.some(({ seat }) => seat?.isOpen);
 
-const isWorking = ({ sessions, runsAttempt, pendingMove, proof }: StatusFacts) =>
+const isWorking = ({ sessions, runsAttempt, pendingMove, proof, race }: StatusFacts) =>
+  race?.isBusy ||
   sessions.some(({ state }) => state === 'starting' || state === 'running') ||
   runsAttempt ||
   pendingMove?.reason === 'checks' ||

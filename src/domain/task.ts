@@ -3,6 +3,7 @@ import type { ErrorCause } from './check';
 import type { Replacement } from './history';
 import type { ProvenPull, TaskIssue } from './intake';
 import { limits } from './limits';
+import type { RaceSummary } from './race-summary';
 import type { ScheduleSummary } from './run';
 import type { RunRole, SessionState } from './session';
 import type { TaskDelivery } from './task-delivery';
@@ -158,6 +159,9 @@ export interface Task extends TaskPosition {
   schedule: ScheduleSummary | null;
   /** Set for a task that only carries one run of that repeating task. It is on no board and in no list. */
   runOfId: string | null;
+  race: RaceSummary | null;
+  /** Set for one entrant in that task's race. It is on no board and in no list, and never leaves its step. */
+  entrantOfId: string | null;
   subtasks: Rollup;
   borrowsWorkspace: boolean;
   workspace: Workspace;
@@ -189,8 +193,12 @@ export type ShownExecution = Execution | 'none' | 'failed';
 export const shownExecution = ({ execution, failure }: Pick<Task, 'execution' | 'failure'>): ShownExecution =>
   execution === 'finished' && failure?.of === 'chat' ? 'failed' : (execution ?? 'none');
 
+/** A run's task and an entrant belong to another task, which stands for them on boards and in lists. */
+export const hasOwnCard = ({ runOfId, entrantOfId }: Task) => runOfId === null && entrantOfId === null;
+
 export const isBusy = (task: Task) =>
   task.schedule?.lastRun?.status === 'running' ||
+  task.race?.isBusy === true ||
   task.proof.checking !== null ||
   task.runsAttempt ||
   task.sessions.some((session) => session.state === 'starting' || session.state === 'running');

@@ -65,7 +65,8 @@ export type Action =
   | 'asked_review'
   | 'edited_file'
   | 'reverted'
-  | 'rewound';
+  | 'rewound'
+  | 'kept';
 
 /** Something that a person did to a task, other than moving it. */
 export interface Activity {

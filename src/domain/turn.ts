@@ -1,3 +1,4 @@
+import { awaitsPick } from './race-summary';
 import { isBusy, type Task } from './task';
 import type { ReviewDecision } from './task-review';
 
@@ -36,8 +37,11 @@ const askersOf = ({ sessions, schedule, control }: Task) => [
 
 const reasonOfAsker = (asker: string): TurnReason => (asker === 'approval' ? 'approval' : 'question');
 
-const isWorking = ({ runsAttempt, schedule, sessions }: Task) =>
-  runsAttempt || schedule?.lastRun?.status === 'running' || sessions.some(({ state }) => state === 'running');
+const isWorking = ({ runsAttempt, schedule, sessions, race }: Task) =>
+  runsAttempt ||
+  race?.isBusy === true ||
+  schedule?.lastRun?.status === 'running' ||
+  sessions.some(({ state }) => state === 'running');
 
 const continuesByItself = ({ sessions }: Task) => sessions.some(({ limitWait }) => limitWait?.continuesAt);
 
@@ -47,6 +51,8 @@ const workerOf = ({ schedule, runOfId, sessions }: Task) =>
 function reasonAfterWork({ worked, checked, workerId, askers }: WorkProgress, task: Task): TurnReason | null {
   const wasStopped = task.schedule ? task.schedule.lastRun?.status === 'cancelled' : task.execution === 'cancelled';
   if (worked ? wasStopped : !checked) return null;
+  // A race reports once, at its end, for all its entrants.
+  if (task.entrantOfId || task.race?.isAsking) return null;
   if (task.proof.failed > 0) return 'failed_check';
   if (continuesByItself(task)) return null;
   // For one run of a repeating task, the repeating task itself reports how the run ended.
@@ -86,5 +92,5 @@ export function waitingReason(task: Task): TurnReason | null {
   if (task.proof.failed > 0) return 'failed_check';
   if (task.failure) return 'failed';
   if (task.blocker !== null) return 'blocked';
-  return task.sessions.length > 0 ? 'finished' : null;
+  return task.sessions.length > 0 || awaitsPick(task) ? 'finished' : null;
 }

@@ -467,6 +467,12 @@ export interface Trees {
   storeOf(checkout: CheckoutRef): TreeStore;
   changedFiles(store: TreeStore, range: Required<Range>): Promise<ChangedFile[]>;
   changedEntries(store: TreeStore, range: Required<Range>): Promise<EntryChange[]>;
+  diff(
+    store: TreeStore,
+    range: Required<Range>,
+    file: Pick<ChangedFile, 'path' | 'previousPath'>,
+    options: DiffOptions,
+  ): Promise<FileChange>;
   /** Stores the tree `into` with these paths as they are in `from`, and returns it. */
   mix(store: TreeStore, into: string, from: string, paths: string[]): Promise<string>;
   /** Those of the paths with a line, in any of the trees, that matches an extended regular expression. */

@@ -96,7 +96,7 @@ export async function startServer(options: ServerOptions) {
       () => Promise.all([runtimes.close(), services.prover.close(), services.control.close(), workspaces.close()]),
     );
     // Closed before the agents are, whose end is then no news.
-    closers.push(() => services.turnWatcher.close());
+    closers.push(() => Promise.all([services.turnWatcher.close(), services.referee.close()]));
     await log.commit(ensureDefaultProject);
     await storeMissingStatuses(log);
     await services.turnWatcher.recover();

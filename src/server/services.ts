@@ -44,11 +44,16 @@ import { AgentTasks } from './proof/agent-tasks';
 import { AttentionQueries } from './proof/attention';
 import { deriveAxes } from './proof/axes';
 import { Baselines } from './proof/four-runs/baselines';
+import { RaceRuns } from './proof/four-runs/race-runs';
 import { ProofCommands } from './proof/proof-commands';
 import { Prover } from './proof/prover';
 import { Receipts } from './proof/receipts';
 import { PullRequestCommands } from './pull-requests/pull-request-commands';
 import { PullRequests } from './pull-requests/pull-requests';
+import { RaceCommands } from './races/race-commands';
+import { readRace } from './races/race-view';
+import { reactToRaces } from './races/reactions';
+import { Referee } from './races/referee';
 import { RepositoryCommands } from './repositories/repository-commands';
 import { forgetLeavers } from './reviews/leavers';
 import { ReviewCommands } from './reviews/review-commands';
@@ -162,11 +167,18 @@ export function createServices(foundations: Foundations) {
 
   const searchIndexer = new SearchIndexer(basics);
   const chatCommands = new ChatCommands(log, runtimes, workspaces);
-  const proving = { ...basics, fetcher, workspaces, baselines: new Baselines(basics) };
+  const proving = { ...basics, fetcher, workspaces, baselines: new Baselines(basics), raceRuns: new RaceRuns(db) };
   const prover = new Prover(proving);
   const running = { ...proving, runLimits, deliveries: folder.deliveries };
   const deliveries = new Deliveries({ ...remote, workspaces, snapshots, guardMerge: prover.guardMerge.bind(prover) });
-  const receipts = new Receipts({ log, host, prover, dataFolder: folder.root, readAttempts: attemptsOfTask(clock) });
+  const receipts = new Receipts({
+    log,
+    host,
+    prover,
+    dataFolder: folder.root,
+    readAttempts: attemptsOfTask(clock),
+    readRace,
+  });
   const delivering = { ...remote, workspaces, snapshots, deliveries, prover, receipts };
   const branches = new Branches(delivering);
   const feedback = new Feedback(delivering);
@@ -180,6 +192,7 @@ export function createServices(foundations: Foundations) {
   ]);
 
   reactToRuns(log, running);
+  reactToRaces(log, folder.workspaces);
   reactToTasks(log);
   reactToLimits(log, agents);
   followOn(log);
@@ -240,6 +253,8 @@ export function createServices(foundations: Foundations) {
     prover,
     proofCommands: new ProofCommands(log, host, chatCommands),
     receipts,
+    referee: new Referee(proving),
+    races: new RaceCommands({ ...basics, workspaces, cleanup }),
     forges,
     forgeCommands: new ForgeCommands({ ...remote, forgePoller, url }),
     forgePoller,

@@ -9,6 +9,7 @@ export function entryPointsOf(ours) {
   const task = { taskId };
   const checkout = { taskId, repositoryId };
   const file = { ...checkout, path: 'README.md' };
+  const entrant = { taskId, entrantId: taskId };
   const queued = { taskId, messageId: 'message_1' };
   const attempt = { id: attemptId };
   const check = { kind: 'command', argv: ['true'] };
@@ -78,6 +79,7 @@ export function entryPointsOf(ours) {
       'intake.label': { repositoryId },
       'attention.page': {},
       'attention.requests': undefined,
+      'races.show': task,
       'inbox.count': undefined,
       'inbox.page': {},
       'control.status': task,
@@ -129,6 +131,9 @@ export function entryPointsOf(ours) {
       'workspace.watch': task,
       'workspace.changes': task,
       'workspace.fileChange': file,
+      'races.changes': entrant,
+      'races.diff': { ...entrant, ...file },
+      'races.pick': entrant,
       'changes.seen': task,
       'changes.markViewed': { ...file, version: 'other', isViewed: true },
       'changes.recordLook': task,

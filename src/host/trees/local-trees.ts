@@ -75,6 +75,7 @@ export function createTrees(context: HostContext): Trees {
     storeOf,
     changedFiles: ({ workspace, path }, range) => workers.in(workspace).changedFiles(path, range),
     changedEntries: ({ workspace, path }, { from, to }) => workers.in(workspace).changedEntries(path, from, to),
+    diff: ({ workspace, path }, range, file, options) => workers.in(workspace).fileChange(path, range, file, options),
     mix: ({ workspace, path }, into, from, paths) => workers.in(workspace).mixTrees(path, into, from, paths),
     search: ({ workspace, path }, trees, pattern, paths) =>
       workers.in(workspace).searchTrees(path, trees, pattern, paths),

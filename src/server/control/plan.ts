@@ -2,10 +2,12 @@ import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
 import { plannedState } from '@/domain/attempt-lifecycle';
 import type { Terms } from '@/domain/control';
-import { taskHasEnded } from '@/domain/error';
+import { refuseEntrant } from '@/domain/entrant';
+import { raceAwaitsWinner, taskHasEnded } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { refuseProvingTask } from '@/domain/intake';
 import { phrase } from '@/domain/phrase';
+import { awaitsWinner } from '@/domain/race-summary';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import { only } from '../db/database';
@@ -55,6 +57,8 @@ export async function planAttempt(
 ) {
   refuseClosedTask(task);
   refuseProvingTask(task, phrase`runs no attempt`);
+  refuseEntrant(task, phrase`runs no attempt`);
+  if (awaitsWinner(task)) throw raceAwaitsWinner();
   const row = {
     id: newId('attempt'),
     projectId: task.projectId,

@@ -20,13 +20,18 @@ export async function readChecks(db: Db, where: SQL | undefined): Promise<Check[
   return rows.map(({ spec: fields, ...owned }) => ({ ...fields, ...owned }));
 }
 
+/** An entrant has no checks of its own, so that all of a race are held to the same. */
+export const checkOwnerOf = (task: { id: string; entrantOfId: string | null }) => ({
+  taskId: task.entrantOfId ?? task.id,
+});
+
 /** A task's own checks, and those of its repositories. */
-export function listChecks(db: Db, task: { id: string; workspaceId: string }) {
+export function listChecks(db: Db, task: { id: string; entrantOfId: string | null; workspaceId: string }) {
   const repositoryIds = db
     .select({ id: checkouts.repositoryId })
     .from(checkouts)
     .where(eq(checkouts.workspaceId, task.workspaceId));
-  return readChecks(db, or(eq(checks.taskId, task.id), inArray(checks.repositoryId, repositoryIds)));
+  return readChecks(db, or(ownedBy(checkOwnerOf(task)), inArray(checks.repositoryId, repositoryIds)));
 }
 
 /** By path, in base64. Null for a check without hidden tests. */

@@ -24,6 +24,7 @@ interface Subject {
   id: string;
   projectId: string;
   workspaceId: string;
+  entrantOfId: string | null;
   tree: string | null;
 }
 

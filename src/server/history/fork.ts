@@ -7,7 +7,7 @@ import { createTaskInput } from '@/domain/task-input';
 import { completesTask } from '@/domain/workflow';
 import type { Host } from '@/host/host';
 import { workspaces } from '../db/schema/workspaces';
-import { addCheck, copyChecks } from '../evidence/checks';
+import { addCheck, checkOwnerOf, copyChecks } from '../evidence/checks';
 import type { Tx } from '../live/event-log';
 import { earlierResult } from '../live/request-key';
 import { requireSession } from '../sessions/chat';
@@ -121,7 +121,7 @@ async function createTaskLike(
   const sources = checkouts.map(({ repository, baseRef, subfolder }) => ({ root: repository, baseRef, subfolder }));
   const placement = { root, sources, idle: true, issue: original.issue };
   const task = await lockTask(tx, projectId, await createTask(tx, person, input, placement));
-  for (const check of await copyChecks(tx.db, { taskId: original.id })) {
+  for (const check of await copyChecks(tx.db, checkOwnerOf(original))) {
     await addCheck(tx.db, projectId, { taskId: task.id }, check);
   }
   if ((await freeSlots(tx.db, findStep(workflow, task.stepId), task.id)) <= 0) {

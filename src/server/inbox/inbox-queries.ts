@@ -9,12 +9,14 @@ import { tasks } from '../db/schema/tasks';
 import { readTasks } from '../tasks/task-view';
 import { readItemDetails } from './item-details';
 
-const repeating = alias(tasks, 'repeating');
+/** The task that a run's task or an entrant belongs to. */
+const owner = alias(tasks, 'owner');
+const isOwner = eq(owner.id, sql`coalesce(${tasks.runOfId}, ${tasks.entrantOfId})`);
 
 const eachNeed = sql`jsonb_to_recordset(${tasks.needs}) as need(kind text, "personIds" jsonb, since text)`;
 const kind = sql<NeedKind>`need.kind`;
 const since = sql<string>`need.since`;
-const assigneeId = sql<string | null>`coalesce(${repeating.assigneeId}, ${tasks.assigneeId})`;
+const assigneeId = sql<string | null>`coalesce(${owner.assigneeId}, ${tasks.assigneeId})`;
 
 const groupPlaces = Object.entries(needGroups).map(
   ([name, group]) => `when '${name}' then ${inboxGroups.indexOf(group)}`,
@@ -36,7 +38,7 @@ function countByKind(db: Db, person: Person) {
   return db
     .select({ kind, everyone: count(), mine: sql`count(*) filter (where ${mine})`.mapWith(Number) })
     .from(tasks)
-    .leftJoin(repeating, eq(repeating.id, tasks.runOfId))
+    .leftJoin(owner, isOwner)
     .crossJoinLateral(eachNeed)
     .where(everyone)
     .groupBy(kind);
@@ -49,7 +51,7 @@ function listNeeds(db: Db, person: Person, { scope, offset }: InboxPageInput) {
   return db
     .select({ taskId: tasks.id, kind, since, assigneeId })
     .from(tasks)
-    .leftJoin(repeating, eq(repeating.id, tasks.runOfId))
+    .leftJoin(owner, isOwner)
     .crossJoinLateral(eachNeed)
     .where(and(everyone, scope === 'mine' ? mine : undefined))
     .orderBy(groupPlace, askedAt, sql`${since} desc`, tasks.id, kind)

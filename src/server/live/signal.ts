@@ -1,5 +1,6 @@
-import type { Person } from '@/domain/access';
+import type { Mover, Person } from '@/domain/access';
 import type { FormReply } from '@/domain/agent-form';
+import type { RacePlan } from '@/domain/race-input';
 import type { Control, Task, TaskPosition } from '@/domain/task';
 import type { Action } from '@/domain/team';
 import type { AddressReason } from '@/domain/turn';
@@ -15,6 +16,7 @@ export interface TaskStatus extends TaskPosition {
   archived: boolean;
   control: Control;
   observed: boolean;
+  race: Task['race'];
 }
 
 export interface TaskEnd {
@@ -92,6 +94,12 @@ export interface Signals {
     how: 'ended' | 'stopped' | 'failed' | 'lost';
     problem: string | null;
   };
+  /** A new task is to be a race. Comes before the task's first move. */
+  race_requested: { taskId: string; by: Mover; plan: RacePlan };
+  /** An entrant spent more, or its agent went silent or spoke again. Neither publishes its task. */
+  entrant_changed: { raceId: string };
+  /** A person asked for the checks of a race that has no winner. */
+  race_checks_requested: { raceId: string };
   /** Comes just before `task_ended`, for whatever must close its own chats before the task's end closes them all. */
   task_ending: TaskEnd;
   task_ended: TaskEnd;

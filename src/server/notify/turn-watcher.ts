@@ -63,6 +63,7 @@ export class TurnWatcher {
     const isUnderWay = or(
       hasSession(db, or(isWorking, isAsking(db))),
       eq(tasks.runsAttempt, true),
+      sql`${tasks.race}->>'isBusy' = 'true'`,
       eq(tasks.control, 'awaiting_approval'),
       sql`${tasks.schedule}->'lastRun'->>'status' in ('running', 'waiting_input')`,
     );
@@ -137,15 +138,15 @@ export class TurnWatcher {
     await push.send(task.id, recipients, { ...cause, title: task.title, detail: firstLine(detail), path });
   }
 
-  /** Its assignee; without one, everyone who can act on it. A run's task goes by the task that it is a run of. */
-  private async subscribers(projectId: string, { id, runOfId }: Task) {
+  /** Its assignee; without one, everyone who can act on it. A run's task or an entrant goes by the task that it belongs to. */
+  private async subscribers(projectId: string, { id, runOfId, entrantOfId }: Task) {
     const { db } = this.deps.log;
     const canAct = and(eq(members.projectId, projectId), ne(members.role, 'viewer'));
     const [assignee] = await db
       .select({ userId: members.userId })
       .from(tasks)
       .innerJoin(members, and(eq(members.userId, tasks.assigneeId), canAct))
-      .where(eq(tasks.id, runOfId ?? id));
+      .where(eq(tasks.id, runOfId ?? entrantOfId ?? id));
     const rows = await db
       .selectDistinct({ userId: members.userId })
       .from(pushSubscriptions)

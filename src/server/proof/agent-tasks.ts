@@ -1,9 +1,9 @@
-import { and, eq, isNull } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
 import type { AgentActor } from '@/domain/access';
 import { type MessageTaskInput, noteInput, type TaskToolInput } from '@/domain/agent-tool-input';
 import { subjectOf } from '@/domain/check';
-import { AppError } from '@/domain/error';
+import { AppError, noSuchTask } from '@/domain/error';
 import { describeFinding, ofKind } from '@/domain/evidence';
 import type { KandevMoveInput } from '@/domain/kandev-tool-input';
 import { limits } from '@/domain/limits';
@@ -21,7 +21,15 @@ import { awaitTask, TOOL_WAIT_MS } from '../tasks/await-task';
 import { createTask } from '../tasks/create-task';
 import { deletePlan, type PlanText, readPlan, savePlan } from '../tasks/plans';
 import { approvalOf } from '../tasks/required-approval';
-import { findTaskRow, lockTask, readTask, refuseArchived, type TaskRow, updateTask } from '../tasks/task-row';
+import {
+  findTaskRow,
+  hasOwnCard,
+  lockTask,
+  readTask,
+  refuseArchived,
+  type TaskRow,
+  updateTask,
+} from '../tasks/task-row';
 import { readTaskPage, readTasks } from '../tasks/task-view';
 import { blockTask, transition } from '../tasks/transition';
 import { findStep, findWorkflow, lockWorkflow } from '../workflows/workflows';
@@ -47,8 +55,16 @@ function refuseWhilePlanning({ planFirst }: { planFirst: boolean }) {
 async function refuseDelegation({ db }: Tx, agent: AgentActor) {
   const session = await requireSession(db, agent.projectId, agent);
   refuseWhilePlanning(session);
+  if ((await findTaskRow(db, agent.projectId, agent.taskId)).entrantOfId)
+    throw new AppError('forbidden', 'This task is yours alone. Do the work, and end your turn.');
   if (!policyOf(session).mayDelegate)
     throw new AppError('forbidden', 'Under a contract you cannot hand work to another agent. Do it, or ask a person.');
+}
+
+/** No agent reads or writes to another's entrant, so that rivals cannot copy from each other. */
+function refuseOthersEntrant(agent: AgentActor, task: TaskRow) {
+  if (task.entrantOfId && task.id !== agent.taskId) throw noSuchTask(task.id);
+  return task;
 }
 
 /** What an agent's tools do to tasks. An agent reads its whole project, and changes only its own task and its subtasks. */
@@ -95,7 +111,7 @@ export class AgentTasks {
     if (taskId === agent.taskId) throw new AppError('validation', 'taskId: that is your own task.');
     return this.deps.log.commit(async (tx) => {
       await refuseDelegation(tx, agent);
-      const task = await lockTask(tx, projectId, taskId);
+      const task = refuseOthersEntrant(agent, await lockTask(tx, projectId, taskId));
       refuseArchived(task);
       if (task.agentMessages >= limits.agentMessages) {
         throw new AppError(
@@ -148,7 +164,7 @@ export class AgentTasks {
 
   async readPlan(agent: AgentActor, taskId = agent.taskId) {
     const { db } = this.deps.log;
-    const task = await findTaskRow(db, agent.projectId, taskId);
+    const task = refuseOthersEntrant(agent, await findTaskRow(db, agent.projectId, taskId));
     return { plan: await readPlan(db, task.id) };
   }
 
@@ -164,11 +180,15 @@ export class AgentTasks {
     return { next: plan ? 'Saved. People can read it under the task’s Details.' : 'The task has no plan now.' };
   }
 
-  private async read({ projectId }: AgentActor, taskId: string) {
+  private async read(agent: AgentActor, taskId: string) {
     const { db } = this.deps.log;
-    const row = await findTaskRow(db, projectId, taskId);
+    const { projectId } = agent;
+    const row = refuseOthersEntrant(agent, await findTaskRow(db, projectId, taskId));
     const { checks, findings, evidence } = await assessTask(db, row);
-    const subtasks = await readTasks(db, eq(tasks.parentId, taskId), { offset: 0, limit: limits.taskPage });
+    const subtasks = await readTasks(db, and(eq(tasks.parentId, taskId), hasOwnCard), {
+      offset: 0,
+      limit: limits.taskPage,
+    });
     return {
       ...brief(await readTask(db, projectId, taskId)),
       description: row.prompt,
@@ -194,7 +214,7 @@ export class AgentTasks {
   }
 
   private async list({ projectId }: AgentActor, offset: number) {
-    const isListed = and(eq(tasks.projectId, projectId), eq(tasks.archived, false), isNull(tasks.runOfId));
+    const isListed = and(eq(tasks.projectId, projectId), eq(tasks.archived, false), hasOwnCard);
     const { items, next } = await readTaskPage(this.deps.log.db, isListed, { offset, limit: limits.taskPage });
     return { items: items.map(brief), next };
   }
@@ -206,7 +226,10 @@ export class AgentTasks {
     const id = await log.commit(async (tx) => {
       await refuseDelegation(tx, agent);
       const parent = await lockTask(tx, projectId, parentId);
-      const siblings = await tx.db.select().from(tasks).where(eq(tasks.parentId, parentId));
+      const siblings = await tx.db
+        .select()
+        .from(tasks)
+        .where(and(eq(tasks.parentId, parentId), hasOwnCard));
       const same = siblings.find((task) => task.title === title && task.prompt === prompt);
       if (same) return same.id;
       const grandparent = parent.parentId ? await findTaskRow(tx.db, projectId, parent.parentId) : null;
@@ -233,6 +256,7 @@ export class AgentTasks {
     const { projectId } = agent;
     await this.change(agent, taskId, async (tx, task) => {
       refuseWhilePlanning(await requireSession(tx.db, projectId, agent));
+      if (task.entrantOfId) return addClaim(tx, task, agent, { kind: 'completion_claim', text: summary });
       const workflow = await lockWorkflow(tx, task);
       const step = completingStep(workflow);
       if (!step)
@@ -279,7 +303,7 @@ export class AgentTasks {
     { steers = true } = {},
   ) {
     return this.deps.log.commit(async (tx) => {
-      const task = await lockTask(tx, agent.projectId, taskId);
+      const task = refuseOthersEntrant(agent, await lockTask(tx, agent.projectId, taskId));
       const isOwn = task.id === agent.taskId;
       if (!isOwn && task.parentId !== agent.taskId)
         throw new AppError('forbidden', 'You can change only your own task and its subtasks.');
@@ -296,10 +320,12 @@ export class AgentTasks {
 }
 
 function verdictOn(
-  { state, outcome, pendingMove, proof, awaitsSlot }: Task,
+  { state, outcome, pendingMove, proof, awaitsSlot, entrantOfId }: Task,
   failures: string | null,
   needsApproval: boolean,
 ) {
+  if (entrantOfId)
+    return { verdict: 'pending', reason: 'End your turn. The checks then run on the files as you leave them.' };
   if (state === 'completed') return { verdict: 'completed', reason: `The task is completed, as ${outcome}.` };
   if (awaitsSlot)
     return { verdict: 'pending', reason: 'The last step is full. The task is checked again once it has room.' };

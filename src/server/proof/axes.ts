@@ -32,8 +32,9 @@ async function derive(tx: Tx, taskId: string) {
   };
   if (!isDeepStrictEqual(fields, { proof: task.proof, outcome: task.outcome })) await updateTask(tx, task, fields);
   const reason = attentionOf(task, assessment);
-  // A failed run is listed under the task that it is a run of.
-  await storeAttention(tx, task, task.runOfId !== null && reason?.kind === 'failed_step' ? null : reason);
+  // A failed run is listed under the task that it is a run of, and an entrant is its race's concern.
+  const isListedElsewhere = task.entrantOfId !== null || (task.runOfId !== null && reason?.kind === 'failed_step');
+  await storeAttention(tx, task, isListedElsewhere ? null : reason);
 }
 
 /**

@@ -9,13 +9,14 @@ import type {
   SaveRepositoryCheckInput,
   SaveTaskCheckInput,
 } from '@/domain/proof-input';
+import { awaitsWinner } from '@/domain/race-summary';
 import { activeStates } from '@/domain/task';
 import type { TaskCommand } from '@/domain/task-input';
 import type { Host } from '@/host/host';
 import { checks } from '../db/schema/proof';
 import { tasks } from '../db/schema/tasks';
 import { checkouts } from '../db/schema/workspaces';
-import { addCheck, type CheckOwner, listChecks, ownedBy, readChecks } from '../evidence/checks';
+import { addCheck, type CheckOwner, checkOwnerOf, listChecks, ownedBy, readChecks } from '../evidence/checks';
 import { addEvidence, assessTask } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
 import { commitOnce } from '../live/request-key';
@@ -54,7 +55,7 @@ export class ProofCommands {
 
   saveTaskCheck(actor: Actor, input: SaveTaskCheckInput) {
     return this.inTask(actor, 'check.save', input, async (tx, task, person) => {
-      const owner = { taskId: task.id };
+      const owner = checkOwnerOf(task);
       if (hasHiddenTests(input.check) && (await listCheckouts(tx.db, task.workspaceId)).length === 0) {
         throw new AppError(
           'precondition',
@@ -107,7 +108,8 @@ export class ProofCommands {
           'precondition',
           phrase`This task has no files until the tasks that it waits for are completed.`,
         );
-      await requestProof(tx, task, { rerun: true });
+      if (awaitsWinner(task)) tx.raise('race_checks_requested', { raceId: task.id });
+      else await requestProof(tx, task, { rerun: true });
     });
   }
 
@@ -165,13 +167,14 @@ export async function checksChanged(tx: Tx, projectId: string, owner: CheckOwner
     tx.emit(projectStream(projectId), { type: 'repository.put', repository });
   }
   const isShownAsVerified = and(eq(tasks.outcome, 'verified'), eq(tasks.archived, false));
+  const ofTask = (taskId: string) => or(eq(tasks.id, taskId), eq(tasks.entrantOfId, taskId));
   const ofRepository = (repositoryId: string) =>
     and(eq(checkouts.repositoryId, repositoryId), or(inArray(tasks.state, [...activeStates]), isShownAsVerified));
   const affected = await tx.db
     .select({ id: tasks.id })
     .from(tasks)
     .leftJoin(checkouts, eq(checkouts.workspaceId, tasks.workspaceId))
-    .where('taskId' in owner ? eq(tasks.id, owner.taskId) : ofRepository(owner.repositoryId));
+    .where('taskId' in owner ? ofTask(owner.taskId) : ofRepository(owner.repositoryId));
   for (const { id: taskId } of affected) {
     const task = await tryLockTask(tx, taskId);
     // A gate whose checks are running now began with the old list.

@@ -19,6 +19,7 @@ import { type ConfirmingDeps, confirmBases, rememberForks } from './confirm-base
 import type { Baselines } from './four-runs/baselines';
 import { CheckRuns } from './four-runs/check-runs';
 import { CleanRuns, type OwnedCheck } from './four-runs/clean-runs';
+import type { RaceRuns } from './four-runs/race-runs';
 import { recordResult } from './four-runs/record-runs';
 import { inspect } from './inspect';
 import { setTree } from './stored-tree';
@@ -33,6 +34,7 @@ export interface ProofDeps extends CheckDeps, TreeDeps, ConfirmingDeps {
   activity: WorkspaceActivity;
   slots: Slots;
   baselines: Baselines;
+  raceRuns: RaceRuns;
 }
 
 export const isRunnable = (check: Check): check is Check & RunnableCheck => check.kind !== 'external';
@@ -113,14 +115,16 @@ export class ProofRun {
   /** Stores the tree, the change and its findings. Returns whether there is any work to check. */
   private async readFiles(checks: Check[]) {
     const { deps, signal } = this;
-    const clean = new CleanRuns(deps, await listCheckouts(deps.db, this.task.workspaceId), signal);
+    const { projectId, workspaceId, entrantOfId: raceId, proofDue } = this.task;
+    const sharing = raceId ? deps.raceRuns.of({ projectId, raceId }, { isRerun: proofDue?.rerun }) : undefined;
+    const clean = new CleanRuns(deps, await listCheckouts(deps.db, workspaceId), signal, sharing);
     const isAllClean = checks.every((check) => clean.placeOf(check) === 'clean');
     // Looked up while the files are read. A failure is met by the run that needs it.
     if (isAllClean && checks.length > 0) clean.recipe().catch(() => {});
     const isExact = checks.length > 0 || restsOnTree(this.task);
     const reading = isExact ? this.readingFor(isAllClean ? 'clean' : 'workspace') : 'quick';
     const { files, change, violations, work } = await this.inspectFiles(checks, reading);
-    const options = { files, signal, retriesBaselines: this.task.proofDue?.rerun };
+    const options = { files, signal, retriesBaselines: proofDue?.rerun };
     this.runs = new CheckRuns(deps, clean, work, options);
     return this.commit(async (tx, task) => {
       if (task.tree !== files.tree) await setTree(tx, task, files.tree);

@@ -6,13 +6,14 @@ import { limits } from '@/domain/limits';
 import { namedTests } from '@/domain/named-tests';
 import type { ReceiptInput } from '@/domain/proof-input';
 import { decisionOf, summarise } from '@/domain/proof-summary';
+import type { Race } from '@/domain/race';
 import { acceptedFindings, gapsOf, latestChange, type Receipt } from '@/domain/receipt';
 import { receiptMarkdown } from '@/domain/receipt-markdown';
 import type { Host } from '@/host/host';
 import { type Db, readTogether } from '../db/database';
 import { assessTask, readOutput } from '../evidence/evidence';
 import type { EventLog } from '../live/event-log';
-import { findTaskRow, readTask } from '../tasks/task-row';
+import { findTaskRow, readTask, type TaskRow } from '../tasks/task-row';
 import { listCheckouts } from '../workspaces/workspace-row';
 import { renewSummary } from './axes';
 import { readChange } from './inspect';
@@ -28,9 +29,12 @@ interface ReceiptDeps {
   host: Host;
   prover: Prover;
   dataFolder: string;
-  /** Handed in, because attempts depend on proof. */
+  /** These two are handed in, because attempts and races depend on proof. */
   readAttempts(db: Db, taskId: string, limit: number): Promise<Attempt[]>;
+  readRace(db: Db, task: TaskRow): Promise<Race | null>;
 }
+
+const withoutExaminations = ({ examinations: _, ...race }: Race) => race;
 
 /** What is known about a task, read against its files as they are now. */
 export class Receipts {
@@ -121,6 +125,7 @@ export class Receipts {
       diff: onDisk.diff ?? latestChange(evidence),
       usage,
     };
+    const race = await this.deps.readRace(db, row);
     const receipt: Receipt = {
       task_id: taskId,
       title,
@@ -138,6 +143,7 @@ export class Receipts {
       decision: decisionOf(evidence, row.decisionId),
       gaps: gapsOf(assessment, outcome, facts),
       next_step: nextStep,
+      race: race && withoutExaminations(race),
       sessions,
       attempts: await this.deps.readAttempts(db, taskId, LISTED_ATTEMPTS),
       ...(await readPermissions(db, taskId, LISTED_PERMISSIONS)),

@@ -14,6 +14,7 @@ import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { requestProof } from '../tasks/gate';
+import { refuseChatBeforeRace } from '../tasks/race-guards';
 import { publishTask, refuseObserved, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
 import { joinPieces } from './message-pieces';
 
@@ -96,6 +97,7 @@ export type Profile = Pick<SessionRow, 'agentId' | 'agentName' | 'variant' | 'mo
 export async function createChat(tx: Tx, task: TaskRow, profile: Profile & { seat?: RunRole }): Promise<Chat> {
   refuseObserved(task);
   refuseProvingTask(task, phrase`has no agent`);
+  await refuseChatBeforeRace(tx.db, task);
   const { id: taskId, projectId } = task;
   const row = {
     ...newLifecycle,
@@ -115,6 +117,11 @@ export async function updateSession({ tx, session }: Chat, fields: Partial<Sessi
   tx.beforeCommit(`session ${session.id}`, async () => {
     tx.emit(chatStream(session), { type: 'session.put', session: sessionView(session) });
   });
+}
+
+/** For what a race follows although it does not publish the task. */
+export function tellRace({ tx, task }: Chat) {
+  if (task.entrantOfId) tx.raise('entrant_changed', { raceId: task.entrantOfId });
 }
 
 /** The only way that a session's state changes. Returns false if the event does not apply. */

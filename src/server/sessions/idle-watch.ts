@@ -1,9 +1,9 @@
 import { Alarm, type Clock } from '@/common/clock';
-import { updateSession } from './chat';
+import { tellRace, updateSession } from './chat';
 import type { TranscriptWriter } from './transcript-writer';
 import { releaseIfIdle } from './turns';
 
-const SILENCE_MS = 120_000;
+export const SILENCE_MS = 120_000;
 
 /** Tells the chat when a working agent has gone silent, and releases one that has been idle for long. */
 export class IdleWatch {
@@ -44,6 +44,9 @@ export class IdleWatch {
   private setSilent(silent: boolean) {
     if (this.isSilent === silent) return;
     this.isSilent = silent;
-    void this.writer.commit((chat) => updateSession(chat, { silent }));
+    void this.writer.commit(async (chat) => {
+      await updateSession(chat, { silent });
+      tellRace(chat);
+    });
   }
 }

@@ -23,10 +23,10 @@ export async function readLimit(db: Db, { projectId, account }: SessionRow): Pro
   return (await db.select().from(usageLimits).where(limitOfAccount(projectId, account.key)))[0];
 }
 
-/** A contract or a run has frozen its agent and has a deadline, so its session neither waits nor changes hands. */
-export function mayWaitForLimit(session: SessionRow) {
+/** A contract, a run or a race has frozen its agent and cannot wait, so its session neither waits nor changes hands. */
+export function mayWaitForLimit({ task, session }: Chat) {
   const { run, mayDelegate } = policyOf(session);
-  return run === null && mayDelegate;
+  return run === null && mayDelegate && task.entrantOfId === null;
 }
 
 export async function setLimitWait(chat: Chat, limitWait: LimitWait | null, limitRetry: LimitRetry | null = null) {
@@ -44,7 +44,7 @@ export async function holdForLimit(chat: Chat) {
     return false;
   }
   if (limitWait) return isLive(state);
-  if (limitRetry || state !== 'waiting_for_input' || !session.hasRuntime || !mayWaitForLimit(session)) return false;
+  if (limitRetry || state !== 'waiting_for_input' || !session.hasRuntime || !mayWaitForLimit(chat)) return false;
   const row = (await hasQueued(chat)) && (await readLimit(tx.db, session));
   if (!row || isPast(limitView(row).retryAt, tx.now)) return false;
   await setLimitWait(chat, heldBy(limitView(row)));

@@ -1,9 +1,11 @@
 import { policyOf } from '@/domain/session-policy';
 import { storable } from '@/domain/storable';
 import { addTokens, type SessionUsage, type Tokens } from '@/domain/usage';
-import { type Chat, updateSession } from './chat';
+import { type Chat, tellRace, updateSession } from './chat';
 
-export function noteSpending({ tx, session }: Chat) {
+export function noteSpending(chat: Chat) {
+  const { tx, session } = chat;
+  tellRace(chat);
   if (policyOf(session).hasBudget) tx.raise('session_spent', { sessionId: session.id });
 }
 

@@ -1,3 +1,4 @@
+import { awaitsWinner } from '@/domain/race-summary';
 import { followsSchedule } from '@/domain/run';
 import { isLive } from '@/domain/session';
 import { isActive } from '@/domain/task';
@@ -18,7 +19,7 @@ export async function runStepActions(
   tx: Tx,
 ) {
   const task = await tryLockTask(tx, taskId);
-  if (!task || followsSchedule(task) || task.provesPull) return;
+  if (!task || followsSchedule(task) || task.provesPull || awaitsWinner(task)) return;
   const has = (type: (typeof actions)[number]['type']) => actions.some((action) => action.type === type);
   const lead = await leadChat(tx, task);
   // A task that has no agent gets none from a profile alone, and completing one leaves its conversation as it is.

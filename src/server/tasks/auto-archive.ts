@@ -1,4 +1,4 @@
-import { and, eq, gt, not, sql } from 'drizzle-orm';
+import { and, eq, gt, isNull, not, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import type { Clock } from '@/common/clock';
 import { RepeatingWork } from '@/common/repeating-work';
@@ -51,6 +51,8 @@ export class AutoArchive {
           sql`extract(epoch from ${now}::timestamptz - ${tasks.updatedAt}) / 3600 >= ${steps.autoArchiveAfterHours}`,
           not(hasSession(db, isWorking)),
           not(tasks.runsAttempt),
+          isNull(tasks.entrantOfId),
+          sql`(${tasks.race}->>'isBusy') is distinct from 'true'`,
           onlyId ? eq(tasks.id, onlyId) : undefined,
         ),
       );

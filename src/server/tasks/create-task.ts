@@ -1,9 +1,11 @@
 import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { branchName } from '@/domain/branch-name';
+import { refuseEntrant } from '@/domain/entrant';
 import type { Source } from '@/domain/git-state';
 import { refuseForkCode, refuseProvingTask } from '@/domain/intake';
 import { phrase } from '@/domain/phrase';
+import { summaryOfNewRace } from '@/domain/race-summary';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
 import { claimUploads } from '../attachments/uploads';
@@ -26,6 +28,8 @@ interface Placement {
   /** Something other than its workflow starts its work, so its first step's actions do not run. */
   idle?: boolean;
   runOfId?: string;
+  /** The race's task, whose title names the branch. */
+  entrantOf?: Pick<TaskRow, 'id' | 'title'>;
   /** The person for whom it is made, who is its author too. By default whoever makes it, else as its parent has it. */
   assigneeId?: string;
   issue?: TaskRow['issue'];
@@ -44,7 +48,7 @@ export async function createTask(
   tx: Tx,
   actor: Mover & { projectId: string },
   input: CreateTaskInput,
-  { root, idle, runOfId, assigneeId, issue, provesPull, ...where }: Placement,
+  { root, idle, runOfId, entrantOf, assigneeId, issue, provesPull, ...where }: Placement,
 ) {
   const { projectId } = actor;
   const { title, prompt, agentId, parentId, fixAttempts, borrow: borrowsWorkspace } = input;
@@ -54,11 +58,12 @@ export async function createTask(
   const parent = parentId ? await lockTask(tx, projectId, parentId) : undefined;
   if (parent) refuseObserved(parent);
   if (parent) refuseProvingTask(parent, phrase`has no subtasks`);
+  if (parent) refuseEntrant(parent, phrase`has no subtasks`);
   if (input.fromTaskId) refuseForkCode(await findTaskRow(tx.db, projectId, input.fromTaskId));
   const { id: workflowId } = await findWorkflow(tx.db, projectId, input.workflow ?? parent?.workflowId);
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
   const step = input.step ? findStep(workflow, input.step) : startStep(workflow);
-  const branch = branchName(title, id);
+  const branch = branchName(entrantOf?.title ?? title, id);
   const workspaceId = await planWorkspace(tx, root, { ...input, projectId, branch, ...where });
   const personId = assigneeId ?? (actor.kind === 'person' ? actor.userId : undefined);
 
@@ -79,6 +84,8 @@ export async function createTask(
         state: 'todo',
         fixAttempts,
         runOfId,
+        race: input.race && summaryOfNewRace(input.race.rivals.length + 1),
+        entrantOfId: entrantOf?.id,
         issue,
         provesPull,
         authorId: personId ?? (parent && (await authorOf(tx.db, parent))),
@@ -92,6 +99,7 @@ export async function createTask(
   await storeOpening(tx, task, input);
   for (const spec of input.checks) await addCheck(tx.db, projectId, { taskId: id }, spec);
   if (input.after.length > 0) await addDependencies(tx, task, input.after);
+  if (input.race) tx.raise('race_requested', { taskId: id, by: actor, plan: input.race });
   await transition(tx, workflow, task, { type: 'admit', step }, { by: actor, occasion: 'creation', idle });
   return id;
 }

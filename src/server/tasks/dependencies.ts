@@ -1,5 +1,6 @@
 import { and, asc, eq, inArray } from 'drizzle-orm';
 import { newId } from '@/common/id';
+import { refuseEntrant } from '@/domain/entrant';
 import { AppError } from '@/domain/error';
 import { refuseForkCode, refuseProvingTask } from '@/domain/intake';
 import { limits } from '@/domain/limits';
@@ -47,6 +48,7 @@ export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]
     const other = await lockTask(tx, projectId, onTaskId);
     refuseObserved(other);
     refuseForkCode(other);
+    refuseEntrant(other, phrase`is never completed`);
     await tx.db
       .insert(dependencies)
       .values({ id: newId('dependency'), projectId, taskId, onTaskId })
@@ -62,7 +64,9 @@ export async function addDependencies(tx: Tx, task: TaskRow, onTaskIds: string[]
 export async function addLaterDependency(tx: Tx, task: TaskRow, onTaskId: string) {
   refuseObserved(task);
   refuseProvingTask(task, phrase`cannot wait for another`);
-  if (!isActive(task.state) || (await tx.db.$count(launches, eq(launches.taskId, task.id))) > 0) {
+  refuseEntrant(task, phrase`cannot wait for another`);
+  const hasRaced = task.race !== null && task.race.status !== 'waiting';
+  if (!isActive(task.state) || hasRaced || (await tx.db.$count(launches, eq(launches.taskId, task.id))) > 0) {
     throw new AppError('precondition', phrase`This task has already started, so it cannot wait for another.`);
   }
   if (followsSchedule(task))

@@ -9,7 +9,7 @@ import { findStep, lockWorkflow } from '../workflows/workflows';
 import { listDependants, releaseIfFree } from './dependencies';
 import { freeSlots, holdsSlot } from './occupancy';
 import { admitQueued, fillSlots } from './slots';
-import { hasRuns, publishTask, tryLockTask, updateTask } from './task-row';
+import { hasOwnCard, needsNoSlot, publishTask, tryLockTask, updateTask } from './task-row';
 import { byRule, fireSubtasksEnded, transition } from './transition';
 
 /** What other tasks do when a task or a workflow changes. It commits with the change, so it happens exactly once. */
@@ -82,7 +82,7 @@ async function rejoin(tx: Tx, status: TaskStatus, gaveUpSlot: boolean) {
   const workflow = await lockWorkflow(tx, task);
   const step = findStep(workflow, task.stepId);
   if (task.awaitsSlot) await admitQueued(tx, workflow, step);
-  else if (gaveUpSlot && !hasRuns(task) && (await freeSlots(tx.db, step, task.id)) <= 0)
+  else if (gaveUpSlot && !needsNoSlot(task) && (await freeSlots(tx.db, step, task.id)) <= 0)
     await transition(tx, workflow, task, { type: 'queue' }, byRule);
   else await fireSubtasksEnded(tx, task);
 }
@@ -93,7 +93,7 @@ async function rollUp(tx: Tx, parentId: string) {
   const children = await tx.db
     .select({ state: tasks.state })
     .from(tasks)
-    .where(and(eq(tasks.parentId, parentId), eq(tasks.archived, false)));
+    .where(and(eq(tasks.parentId, parentId), eq(tasks.archived, false), hasOwnCard));
   const subtasks = {
     total: children.length,
     completed: children.filter(({ state }) => state === 'completed').length,

@@ -12,7 +12,7 @@ import type { Tx } from '../live/event-log';
 import { readSettings, requireTrustedChannel } from '../team/projects';
 import { approvalOf } from './required-approval';
 import { isWorking } from './session-conditions';
-import { hasRuns, refuseObserved, type TaskRow, updateTask } from './task-row';
+import { followsRace, hasRuns, refuseObserved, type TaskRow, updateTask } from './task-row';
 
 export const agentWorksOn = async (db: Db, taskId: string) =>
   (await db.$count(sessions, and(eq(sessions.taskId, taskId), isWorking))) > 0 ||
@@ -20,6 +20,7 @@ export const agentWorksOn = async (db: Db, taskId: string) =>
 
 /** Gathers what `judge` needs to know, and returns its verdict on a move to the completing step. */
 export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh = false }: Cause) {
+  if (followsRace(task)) return { passes: false, reason: 'proof' } as const;
   const assessment = await assessTask(db, task);
   const { evidence, checks } = assessment;
   if (by.kind === 'person' && !isFresh && (override || checks.length === 0)) {

@@ -4,6 +4,7 @@ import type { Step } from '@/domain/workflow';
 import type { Db } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import type { TaskStatus } from '../live/signal';
+import { hasOwnCard } from './task-row';
 
 const GIVEN_UP = ['failed', 'cancelled'] as const;
 
@@ -22,7 +23,7 @@ export async function freeSlots(db: Db, step: Step, forTaskId = '') {
     eq(tasks.awaitsDependencies, false),
     notInArray(tasks.state, [...GIVEN_UP]),
     isNull(tasks.schedule),
-    isNull(tasks.runOfId),
+    hasOwnCard,
     ne(tasks.id, forTaskId),
   );
   return step.wipLimit - (await db.$count(tasks, holders));

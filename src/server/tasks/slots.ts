@@ -7,7 +7,7 @@ import { readSettings } from '../team/projects';
 import { freeSlots } from './occupancy';
 import { hasMessageDue, hasSession, isAsking, isWorking } from './session-conditions';
 import { tasksStartingAgents } from './starting-agents';
-import type { TaskRow } from './task-row';
+import { awaitsNoWinner, hasOwnCard, type TaskRow } from './task-row';
 import { byRule, moveByRule, transition } from './transition';
 
 /** Gives a step's free slots to the tasks that queue in it, longest waiting first. */
@@ -47,7 +47,8 @@ async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, excludedTa
     not(tasks.runsAttempt),
     ne(tasks.control, 'awaiting_approval'),
     isNull(tasks.schedule),
-    isNull(tasks.runOfId),
+    hasOwnCard,
+    awaitsNoWinner,
     not(hasSession(tx.db, or(isWorking, isAsking(tx.db), hasMessageDue(tx.db)))),
   );
   for (const task of await nextInLine(tx, step, isIdleInFeeder))

@@ -1,8 +1,10 @@
 import type { Clock } from '@/common/clock';
 import { type Actor, type Mover, type Person, requireRole } from '@/domain/access';
-import { AppError, type ErrorBody } from '@/domain/error';
+import { refuseEntrant } from '@/domain/entrant';
+import { AppError, type ErrorBody, raceAwaitsWinner } from '@/domain/error';
 import { refuseProvingTask } from '@/domain/intake';
 import { phrase } from '@/domain/phrase';
+import { awaitsWinner } from '@/domain/race-summary';
 import { isActive, type Task } from '@/domain/task';
 import type {
   AddDependencyInput,
@@ -32,6 +34,7 @@ import { changeTask, commitOnTask } from './change-task';
 import { createTask } from './create-task';
 import { deleteTask } from './delete-task';
 import { addLaterDependency, removeDependency } from './dependencies';
+import { refuseKeptEntrant } from './race-guards';
 import { refuseUnapprovedOverride } from './required-approval';
 import { publishTask, readTask, updateTask } from './task-row';
 import { transition } from './transition';
@@ -88,6 +91,8 @@ export class TaskCommands {
       } = input;
       if (agentId !== task.agentId) {
         refuseProvingTask(task, phrase`has no agent`);
+        refuseEntrant(task, phrase`keeps its agent`);
+        if (awaitsWinner(task)) throw raceAwaitsWinner();
         await findAgent(tx.db, { projectId: task.projectId, id: agentId });
       }
       await updateTask(tx, task, { title, prompt, agentId, fixAttempts });
@@ -178,6 +183,7 @@ export class TaskCommands {
     const { projectId, name: by } = actor;
     const { workspace } = await changeTask(this.log, actor, 'task.unarchive', input, async (tx, task, person) => {
       if (!task.archived) return;
+      await refuseKeptEntrant(tx.db, task);
       await setArchived(tx, task, false);
       // One with checkouts gets it as those are made anew.
       await sandboxPlainWorkspace(tx, task.workspaceId);
@@ -193,7 +199,10 @@ export class TaskCommands {
 
   /** Removes the task with its chats, and its folder unless another task uses that. The branch stays. */
   async delete(actor: Actor, input: TaskCommand) {
-    const deleted = await commitOnTask(this.log, actor, 'task.delete', input, deleteTask);
+    const deleted = await commitOnTask(this.log, actor, 'task.delete', input, (tx, task) => {
+      refuseEntrant(task, phrase`is deleted only with its race`);
+      return deleteTask(tx, task);
+    });
     await this.deps.cleanup.settle(deleted.workspace.id);
     return deleted;
   }
@@ -202,6 +211,9 @@ export class TaskCommands {
     return changeTask(this.log, actor, 'task.move', input, async (tx, task, person) => {
       const workflow = await lockWorkflow(tx, task);
       const step = findStep(workflow, input.step);
+      refuseEntrant(task, phrase`stays in its step`);
+      if (awaitsWinner(task) && completesTask(workflow, step))
+        throw new AppError('precondition', phrase`This race has no winner yet. Keep one of its entrants first.`);
       if (input.override && isActive(task.state) && completesTask(workflow, step))
         await refuseUnapprovedOverride(tx.db, task);
       await transition(tx, workflow, task, { type: 'move', step }, { by: moverOf(person), override: input.override });

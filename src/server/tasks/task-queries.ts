@@ -1,4 +1,4 @@
-import { and, desc, eq, exists, ilike, isNull, or, sql } from 'drizzle-orm';
+import { and, desc, eq, exists, ilike, or, sql } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
 import { type Actor, requireReader, requireRole } from '@/domain/access';
 import { noSuchTask } from '@/domain/error';
@@ -16,19 +16,14 @@ import { listActivity } from './activity';
 import { awaitTask, REQUEST_WAIT_MS } from './await-task';
 import { listDependants, listDependencies } from './dependencies';
 import { readPlan } from './plans';
-import { taskIn } from './task-row';
+import { hasOwnCard, taskIn } from './task-row';
 import { readTaskPage, readTasks } from './task-view';
 
 /** The first page of every step, for a board. */
 export async function readBoard(db: Db, workflows: Workflow[]) {
   const pages = [];
   for (const step of workflows.flatMap((workflow) => workflow.steps)) {
-    const isOnBoard = and(
-      eq(tasks.stepId, step.id),
-      eq(tasks.observed, false),
-      eq(tasks.archived, false),
-      isNull(tasks.runOfId),
-    );
+    const isOnBoard = and(eq(tasks.stepId, step.id), eq(tasks.observed, false), eq(tasks.archived, false), hasOwnCard);
     pages.push(await readTasks(db, isOnBoard, { offset: 0, limit: limits.taskPage }));
   }
   return pages.flat();
@@ -96,7 +91,7 @@ export class TaskQueries {
       filter.state ? eq(tasks.state, filter.state) : undefined,
       filter.repositoryId ? uses(filter.repositoryId) : undefined,
       eq(tasks.archived, filter.archived),
-      isNull(tasks.runOfId),
+      hasOwnCard,
       observed === undefined ? undefined : eq(tasks.observed, observed),
       filter.after &&
         sql`(${tasks.enteredStepAt}, ${tasks.id}) < (${filter.after.enteredStepAt}::timestamptz, ${filter.after.id})`,

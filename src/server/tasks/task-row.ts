@@ -1,6 +1,7 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq, isNull, sql } from 'drizzle-orm';
 import { AppError, noSuchTask, onlyObserved } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
+import { awaitsWinner } from '@/domain/race-summary';
 import type { Failure, TaskPosition } from '@/domain/task';
 import type { StoredReview } from '@/domain/task-review';
 import type { Db } from '../db/database';
@@ -73,6 +74,18 @@ export const currentEntry = ({ stepId, stepEntries }: TaskRow) => `${stepId} ${s
 
 /** It is a scheduled task, or holds one run of one. */
 export const hasRuns = ({ schedule, runOfId }: TaskRow) => schedule !== null || runOfId !== null;
+
+/** For a query over tasks: it is neither a run's task nor an entrant. */
+export const hasOwnCard = and(isNull(tasks.runOfId), isNull(tasks.entrantOfId));
+
+/** For a query over tasks: it is no race, or one that has a winner. */
+export const awaitsNoWinner = sql`(${tasks.race} is null or ${tasks.race}->>'winner' is not null)`;
+
+/** It does not count toward its step's WIP limit. */
+export const needsNoSlot = (task: TaskRow) => hasRuns(task) || task.entrantOfId !== null;
+
+/** The race, and not the workflow, says what it does next. */
+export const followsRace = (task: TaskRow) => task.entrantOfId !== null || awaitsWinner(task);
 
 /** It has checks or reviews, which count only for the exact files that they were about. */
 export const restsOnTree = ({ proof, review }: TaskRow) => proof.checks > 0 || review.decisions.length > 0;

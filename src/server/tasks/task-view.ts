@@ -46,6 +46,8 @@ async function queryTasks(db: Db, where: SQL | undefined, page: { offset: number
         fixAttempts: tasks.fixAttempts,
         schedule: tasks.schedule,
         runOfId: tasks.runOfId,
+        race: tasks.race,
+        entrantOfId: tasks.entrantOfId,
         outcome: tasks.outcome,
         control: tasks.control,
         runsAttempt: tasks.runsAttempt,

@@ -24,7 +24,8 @@ import { noteStartingAgent } from './starting-agents';
 import {
   announceEnd,
   announceStatus,
-  hasRuns,
+  followsRace,
+  needsNoSlot,
   positionOf,
   refuseArchived,
   refuseObserved,
@@ -38,6 +39,7 @@ export const byRule: Cause = { by: { kind: 'rule' } };
 export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, intent: Intent, cause: Cause) {
   if (cause.occasion !== 'step_dropped') refuseArchived(task);
   refuseObserved(task);
+  if (task.entrantOfId && intent.type === 'move' && cause.occasion !== 'step_dropped') return;
   const before = { ...task };
   const decision = await decide(tx, workflow, task, intent, cause);
   if (!decision) return;
@@ -65,7 +67,7 @@ export async function transition(tx: Tx, workflow: Workflow, task: TaskRow, inte
   if (position.pendingMove?.reason === 'checks' && !cause.isFresh) await requestProof(tx, task);
   announceStatus(tx, isNew ? null : before, task);
 
-  const entry = enters && !cause.idle ? fire(workflow, step, 'on_enter', task.subtasks) : null;
+  const entry = enters && !cause.idle && !followsRace(task) ? fire(workflow, step, 'on_enter', task.subtasks) : null;
   if (entry && startsAgent(step)) noteStartingAgent(tx, task.id);
   if (entry) raiseActions(tx, workflow, task, step, entry.sessionActions, cause);
   const { state } = position;
@@ -91,7 +93,8 @@ export async function fireSubtasksEnded(tx: Tx, parent: TaskRow) {
   await fireTrigger(tx, parent, 'on_children_completed');
 }
 
-const firesTriggers = (task: TaskRow) => !task.archived && isActive(task.state) && !isWaiting(task);
+const firesTriggers = (task: TaskRow) =>
+  !task.archived && isActive(task.state) && !isWaiting(task) && !followsRace(task);
 
 /**
  * Runs one of the current step's triggers, and returns whether it had anything to do. With `heldFor`, its move is only
@@ -186,7 +189,7 @@ async function decide(
   }
   const needsVerdict = step && isActive(task.state) && completesTask(workflow, step);
   return decideTransition(workflow, from, intent, {
-    hasRoom: !step || cause.idle || hasRuns(task) || (await freeSlots(tx.db, step, task.id)) > 0,
+    hasRoom: !step || cause.idle || needsNoSlot(task) || (await freeSlots(tx.db, step, task.id)) > 0,
     verdict: needsVerdict ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
   });
 }

@@ -52,7 +52,7 @@ async function meetLimit(chat: Chat, { cause, resetsAt }: { cause: string; reset
   const { tx, task, session } = chat;
   if (!session.account) return;
   const limit = await recordLimit(tx, { projectId: task.projectId, account: session.account.key }, resetsAt);
-  if (!mayWaitForLimit(session)) return;
+  if (!mayWaitForLimit(chat)) return;
   if (session.limitWait) {
     // Work that the agent began by itself met the limit for which its chat already waits.
     if (session.limitWait.continuesAt) await waitByItself(chat, session.limitWait);

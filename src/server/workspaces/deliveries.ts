@@ -1,4 +1,5 @@
 import type { CommitText } from '@/domain/commit-text';
+import { refuseEntrant } from '@/domain/entrant';
 import { AppError } from '@/domain/error';
 import { branchOfRef } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';
@@ -12,7 +13,13 @@ import { updateBranch } from './branch-row';
 import { refuseOthersPullRequest } from './pull-request-code';
 import { pushBranch, refuseOtherBranch, refuseUnfinishedUpdate } from './push-branch';
 import type { Snapshots } from './snapshots';
-import { checkoutOf, type MadeCheckout, refuseWhileAgentWorks, type WorkspaceRequest } from './workspace-row';
+import {
+  checkoutOf,
+  findWorkspace,
+  type MadeCheckout,
+  refuseWhileAgentWorks,
+  type WorkspaceRequest,
+} from './workspace-row';
 import type { OpenWorkspace, Workspaces } from './workspaces';
 
 /** What a merge would leave on one repository's base branch. */
@@ -69,7 +76,8 @@ export class Deliveries {
   }
 
   /** Conflicts and overlaps are looked for in every repository, and every hook is run, before any branch moves. */
-  merge(request: WorkspaceRequest, message?: string) {
+  async merge(request: WorkspaceRequest, message?: string) {
+    await this.refuseEntrant(request);
     const { db, host, guardMerge } = this.deps;
     const { delivery } = host;
     return this.withSettledFiles(request, message, async ({ checkouts, title }, text) => {
@@ -95,7 +103,8 @@ export class Deliveries {
     });
   }
 
-  push(request: WorkspaceRequest) {
+  async push(request: WorkspaceRequest) {
+    await this.refuseEntrant(request);
     return this.exclusively(request, ({ checkouts }) =>
       inTurn(checkouts, async (checkout) => {
         const plan = await this.deps.host.delivery.planPush(checkout);
@@ -109,7 +118,8 @@ export class Deliveries {
    * Commits what is pending in one repository, and pushes. Null if the task has no commits of its own there. With
    * `onlyTree`, any other files are refused, and any branch but the one that was pushed before.
    */
-  publish(request: WorkspaceRequest, options: { repositoryId: string; message?: string; onlyTree?: string }) {
+  async publish(request: WorkspaceRequest, options: { repositoryId: string; message?: string; onlyTree?: string }) {
+    await this.refuseEntrant(request);
     const { repositoryId, message, onlyTree } = options;
     const { signal } = this.closer;
     const { db, host } = this.deps;
@@ -170,6 +180,10 @@ export class Deliveries {
       }
       return work(workspace, await describeWork(db, request, { title: workspace.title, message }));
     });
+  }
+
+  private async refuseEntrant(request: WorkspaceRequest) {
+    refuseEntrant((await findWorkspace(this.deps.db, request)).task, phrase`is neither merged nor pushed`);
   }
 
   /** A delivery that fails may have done a part, such as the commit before a push, so that is announced too. */

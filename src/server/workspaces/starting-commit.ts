@@ -4,6 +4,7 @@ import type { Host, Progress } from '@/host/host';
 import type { Db } from '../db/database';
 import type { Fetcher } from './fetcher';
 import { notesOf } from './notes';
+import { findRaceBase, pinRaceBase } from './race-base';
 import { type Checkout, isMade, listCheckouts, type WorkspaceRow } from './workspace-row';
 
 export interface StartingDeps {
@@ -17,8 +18,22 @@ interface StartingPoint {
   notes: WorkspaceNote[];
 }
 
-/** The work of the tasks before this one, merged or not; or else the fetched base. Null if the base is gone. */
+/** Null if the base is gone. All the entrants of a race start where the first did. */
 export async function startingPoint(
+  deps: StartingDeps,
+  workspace: WorkspaceRow,
+  checkout: Checkout,
+  progress: Progress,
+): Promise<StartingPoint | null> {
+  const race = await findRaceBase(deps.db, checkout);
+  if (race?.commit) return { commit: race.commit, notes: [] };
+  const start = await ownStartingPoint(deps, workspace, checkout, progress);
+  if (!race || !start) return start;
+  return { ...start, commit: await pinRaceBase(deps.db, race.raceId, checkout, start.commit) };
+}
+
+/** The work of the tasks before this one, merged or not; or else the fetched base. */
+async function ownStartingPoint(
   deps: StartingDeps,
   workspace: WorkspaceRow,
   checkout: Checkout,

@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
-import { AppError, noSuchSession, noSuchTask, onlyObserved } from '@/domain/error';
+import { AppError, noSuchSession, noSuchTask, onlyObserved, raceAwaitsWinner } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
+import { awaitsWinner } from '@/domain/race-summary';
 import type { Workspace } from '@/domain/workspace';
 import type { WorkspaceAddress } from '@/domain/workspace-input';
 import type { WorkspaceRef } from '@/host/host';
@@ -172,8 +173,9 @@ export async function lockWorkspace(tx: Tx, id: string): Promise<WorkspaceRow | 
 }
 
 export async function findWorkspace(db: Db, { projectId, taskId }: Pick<WorkspaceRequest, 'projectId' | 'taskId'>) {
+  const { archived, observed, title, race, entrantOfId } = tasks;
   const [found] = await db
-    .select({ workspace: workspaces, task: { archived: tasks.archived, observed: tasks.observed, title: tasks.title } })
+    .select({ workspace: workspaces, task: { archived, observed, title, race, entrantOfId } })
     .from(tasks)
     .innerJoin(workspaces, eq(workspaces.id, tasks.workspaceId))
     .where(and(eq(tasks.id, taskId), eq(tasks.projectId, projectId)));
@@ -191,6 +193,7 @@ export async function admit(db: Db, request: WorkspaceRequest) {
   if (task.observed) throw onlyObserved();
   if (task.archived)
     throw new AppError('precondition', phrase`This task is archived. Unarchive it to open its workspace.`);
+  if (awaitsWinner(task)) throw raceAwaitsWinner();
   if (workspace.cleaningUp)
     throw new AppError('conflict', phrase`The workspace is still being archived. Try again in a moment.`);
   const own = await listCheckouts(db, workspace.id);

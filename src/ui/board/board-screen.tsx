@@ -1,6 +1,7 @@
 'use client';
 
 import { Suspense } from 'react';
+import { hasOwnCard } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { Loading } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
@@ -22,7 +23,7 @@ export function BoardScreen() {
   const workflow = useBoardWorkflow();
   const isEmpty = useRuntime(
     ({ project }) =>
-      !Object.values(project.tasks).some((task) => task && !task.archived && !task.runOfId && !task.observed),
+      !Object.values(project.tasks).some((task) => task && !task.archived && hasOwnCard(task) && !task.observed),
   );
   const filtered = isFiltered(useBoardFilter());
   const isOwner = useHasRole('owner');

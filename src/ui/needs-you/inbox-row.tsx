@@ -22,6 +22,7 @@ const rows: Record<NeedKind, ComponentType<RowProps>> = {
   changes_requested: ChangesRequestedRow,
   review_request: ReviewRequestRow,
   held_move: HeldMoveRow,
+  race: ReviewRow,
   review: ReviewRow,
 };
 

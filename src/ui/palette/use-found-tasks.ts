@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { Task } from '@/domain/task';
+import { hasOwnCard, type Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { useDebounced } from '../kit/use-debounced';
@@ -33,7 +33,7 @@ export function useFoundTasks(typed: string) {
     gcTime: 0,
   });
   const loaded = Object.values(tasks)
-    .filter((task): task is Task => task !== null && !task.archived && !task.runOfId)
+    .filter((task): task is Task => task !== null && !task.archived && hasOwnCard(task))
     .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
 
   if (typed === '') {

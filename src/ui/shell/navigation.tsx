@@ -3,7 +3,7 @@ import { Ellipsis, Search, SquarePen } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import { useTranslations } from 'use-intl';
 import { useShallow } from 'zustand/react/shallow';
-import type { Task } from '@/domain/task';
+import { hasOwnCard, type Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { BottomBar, bottomItemClass } from '../kit/bottom-bar';
 import { Button } from '../kit/button';
@@ -23,7 +23,7 @@ import { useGo } from './use-go';
 const LISTED_TASKS = 20;
 
 const isUnderWay = (task: Task | null): task is Task =>
-  (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived && !task.runOfId && !task.observed;
+  (task?.state === 'in_progress' || task?.state === 'blocked') && !task.archived && hasOwnCard(task) && !task.observed;
 
 /** A task's page is no part of the list of all tasks. */
 const isWithin = (pathname: string, href: string) =>

@@ -1,6 +1,6 @@
 import { useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
-import type { Task } from '@/domain/task';
+import { hasOwnCard, type Task } from '@/domain/task';
 import { statusOf, type TaskStatus, taskStatuses } from '@/domain/task-status';
 
 /** Each field has the name of its parameter in the address, and is empty if it is not set. */
@@ -64,7 +64,7 @@ export function matcherFor(filter: TaskFilter, hits: Set<string>) {
   const { search = '', status, workflowId, agentId, repositoryId, assigneeId, archived, observed } = toQuery(filter);
   const words = search.toLowerCase().split(/\s+/);
   return (task: Task) =>
-    task.runOfId === null &&
+    hasOwnCard(task) &&
     task.archived === archived &&
     task.observed === observed &&
     (!status || statusOf(task) === status) &&

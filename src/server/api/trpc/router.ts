@@ -18,6 +18,7 @@ import { projectRouter } from './project';
 import { attentionRouter, proofRouter } from './proof';
 import { proposalsRouter } from './proposals';
 import { pullRequestsRouter } from './pull-requests';
+import { racesRouter } from './races';
 import { repositoriesRouter } from './repositories';
 import { runsRouter, schedulesRouter } from './runs';
 import { sandboxRouter } from './sandbox';
@@ -46,6 +47,7 @@ export const appRouter = router({
   workflowFiles: workflowFilesRouter,
   workflowSync: workflowSyncRouter,
   tasks: tasksRouter,
+  races: racesRouter,
   changes: changesRouter,
   chat: chatRouter,
   usageLimits: usageLimitsRouter,

@@ -4,6 +4,7 @@ import type { Channel } from '@/domain/access';
 import type { StoredNeed } from '@/domain/inbox';
 import type { ProvenPull, TaskIssue } from '@/domain/intake';
 import type { Opening } from '@/domain/opening';
+import type { RaceSummary } from '@/domain/race-summary';
 import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, ProofCounts, Rollup, TaskPosition, TaskState } from '@/domain/task';
 import { noReview, type StoredReview } from '@/domain/task-review';
@@ -84,6 +85,8 @@ export const tasks = pgTable(
     parentId: text().references((): AnyPgColumn => tasks.id, { onDelete: 'set null' }),
     schedule: jsonb().$type<ScheduleSummary>(),
     runOfId: text(),
+    race: jsonb().$type<RaceSummary>(),
+    entrantOfId: text(),
     borrowsWorkspace: flag(),
     opening: jsonb().$type<Opening>(),
     primarySessionId: text(),
@@ -107,6 +110,7 @@ export const tasks = pgTable(
     index().on(table.parentId),
     index().on(table.runOfId, table.archived),
     index().on(table.projectId, table.status, table.enteredStepAt, table.id),
+    index('tasks_entrants_index').on(table.entrantOfId).where(isNotNull(table.entrantOfId)),
     index('tasks_with_needs_index').on(table.projectId).where(isNotNull(table.needs)),
   ],
 );

@@ -1,18 +1,13 @@
 import { eq, lt } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
 import { KeyedQueue } from '@/common/keyed-queue';
-import { digest } from '@/common/secret';
-import { type CheckRun, hasHiddenTests } from '@/domain/check';
 import { storable } from '@/domain/storable';
 import { type Db, only } from '../../db/database';
 import { baselines } from '../../db/schema/proof';
-import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
+import { type CleanRuns, isLasting, type OwnedCheck, type Run } from './clean-runs';
 import { withoutLoadFailures } from './load-failures';
 
 const KEPT_MS = 30 * 24 * 60 * 60_000;
-
-/** These can be put right on the machine, with no change to the commit or the settings. */
-const MAY_PASS: CheckRun['cause'][] = ['set_up', 'missing_program', 'other'];
 
 export interface BaselineRequest {
   clean: CleanRuns;
@@ -55,7 +50,7 @@ export class Baselines {
     );
     const run = withoutLoadFailures(made.run);
     const baseline = storable({ run, results: made.results, output: made.output });
-    if (MAY_PASS.includes(run.cause)) return baseline;
+    if (!isLasting(run)) return baseline;
     const createdAt = clock.now();
     await db.delete(baselines).where(lt(baselines.createdAt, new Date(createdAt.getTime() - KEPT_MS)));
     await db
@@ -66,10 +61,4 @@ export class Baselines {
   }
 }
 
-/** Tasks that each have the same command as a check of their own share its baseline too. */
-async function idOf({ clean, check, commits }: BaselineRequest) {
-  const { id, name: _, ...spec } = check;
-  const folders = clean.checkouts.map(({ subfolder }) => subfolder);
-  const recipe = await clean.recipe();
-  return digest(JSON.stringify([recipe.id, commits, spec, check.repositoryId ?? folders, hasHiddenTests(check) && id]));
-}
+const idOf = ({ clean, check, commits }: BaselineRequest) => clean.runId(check, commits);

@@ -1,3 +1,4 @@
+import { digest } from '@/common/secret';
 import { type Check, type CheckPlace, type CheckRun, hasHiddenTests } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
@@ -20,6 +21,14 @@ export interface Run {
   setUpId?: string;
 }
 
+/** Gives the run with that id, and makes it only if nobody has. */
+export type RunSharing = (runId: string, signal: AbortSignal, run: () => Promise<Run>) => Promise<Run>;
+
+/** These can be put right on the machine, with no change to the files or the settings. */
+const MAY_PASS: CheckRun['cause'][] = ['set_up', 'missing_program', 'other'];
+
+export const isLasting = ({ cause }: CheckRun) => !MAY_PASS.includes(cause);
+
 const SET_UP_FAILED = 'The set-up of the clean checkout failed, so nothing ran. Fix the repository’s set-up command.';
 
 /** Runs checks in clean checkouts of one workspace's repositories, at any files. */
@@ -32,6 +41,7 @@ export class CleanRuns {
     private readonly deps: CheckDeps & { db: Db },
     readonly checkouts: Checkout[],
     private readonly signal: AbortSignal,
+    private readonly sharing?: RunSharing,
   ) {}
 
   /** A task's own check may reach into any of its repositories, so each of those has a say. */
@@ -46,8 +56,23 @@ export class CleanRuns {
     return this.cachedRecipe;
   }
 
+  /** Tasks that each have the same command as a check of their own get the same id for it. */
+  async runId(check: OwnedCheck, trees: string[]) {
+    const { id, name: _, ...spec } = check;
+    const folders = this.checkouts.map(({ subfolder }) => subfolder);
+    const recipe = await this.recipe();
+    return digest(JSON.stringify([recipe.id, trees, spec, check.repositoryId ?? folders, hasHiddenTests(check) && id]));
+  }
+
   /** `files` has one entry for each checkout. `onOutput` gets the end of the output so far. */
   async run(check: OwnedCheck, files: TreeAtCommit[], onOutput: (output: string) => void = () => {}): Promise<Run> {
+    const run = () => this.runAnew(check, files, onOutput);
+    if (!this.sharing) return run();
+    const trees = files.map(({ tree }) => tree);
+    return this.sharing(await this.runId(check, trees), this.signal, run);
+  }
+
+  private async runAnew(check: OwnedCheck, files: TreeAtCommit[], onOutput: (output: string) => void): Promise<Run> {
     const key = files.map(({ tree }) => tree).join('+');
     const hidden = await readHiddenFiles(this.deps.db, check);
     const runIn = async (target: CheckTarget, setUpId: string) => {

@@ -38,6 +38,13 @@ export const filesOf = (work: PartWork[]) => work.map(({ head, base, tree }) => 
 
 const failedIn = ({ results }: Run) => namesOf(results?.tests.filter(({ status }) => status === 'failed') ?? []);
 
+/** The code of the task or of its base, with the tests of the other. */
+export async function mixOf(trees: Trees, part: PartWork, code: 'tree' | 'base', tests: 'tree' | 'base') {
+  const paths = testEntriesOf(part).map(({ path }) => path);
+  const head = (code === 'tree' && part.head) || part.base;
+  return { head, tree: await trees.mix(part.store, part[code], part[tests], paths) };
+}
+
 /** The other two of the four runs. Null if no test changed. */
 async function runMixed({ trees, clean, check, work, own, baseline }: Examined) {
   if (work.every((part) => testEntriesOf(part).length === 0)) return null;
@@ -45,12 +52,7 @@ async function runMixed({ trees, clean, check, work, own, baseline }: Examined) 
     return { oldTests: baseline, withoutChange: own };
   }
   const runWith = async (code: 'tree' | 'base', tests: 'tree' | 'base') => {
-    const mix = async (part: PartWork) => {
-      const paths = testEntriesOf(part).map(({ path }) => path);
-      const head = (code === 'tree' && part.head) || part.base;
-      return { head, tree: await trees.mix(part.store, part[code], part[tests], paths) };
-    };
-    const made = await clean.run(check, await Promise.all(work.map(mix)));
+    const made = await clean.run(check, await Promise.all(work.map((part) => mixOf(trees, part, code, tests))));
     return { ...made, run: withoutLoadFailures(made.run) };
   };
   return { oldTests: await runWith('tree', 'base'), withoutChange: await runWith('base', 'tree') };

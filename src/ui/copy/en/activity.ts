@@ -19,6 +19,7 @@ export const activity = {
     asked_review: '{name} asked {subject} for a review',
     edited_file: '{name} edited the file',
     reverted: '{name} reverted a change in',
+    kept: '{name} kept {subject}',
     rewound: '{name} rewound its files',
   },
 };

@@ -7,6 +7,7 @@ import { host } from './zh/host';
 import { input } from './zh/input';
 import { previews } from './zh/previews';
 import { proof } from './zh/proof';
+import { races } from './zh/races';
 import { runs } from './zh/runs';
 import { tables } from './zh/tables';
 import { tasks } from './zh/tasks';
@@ -25,6 +26,7 @@ export const zh: Record<string, string> = {
   ...input,
   ...previews,
   ...proof,
+  ...races,
   ...runs,
   ...tables,
   ...tasks,

@@ -19,6 +19,7 @@ export const activity = {
     asked_review: '{name} 请 {subject} 评审',
     edited_file: '{name} 编辑了文件',
     reverted: '{name} 还原了文件中的变更',
+    kept: '{name} 保留了 {subject}',
     rewound: '{name} 回退了文件',
   },
 };

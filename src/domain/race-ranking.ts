@@ -1,0 +1,47 @@
+import { type Entrant, type Examination, hasEnded, type RivalCounts } from './race';
+
+export type Contender = Pick<Entrant, 'id' | 'phase' | 'isVerified' | 'findings' | 'change' | 'cost' | 'beganAt'> &
+  Pick<Entrant, 'rivalTests'>;
+
+/** Costs closer than this are the same: a sum of prices is not exact. */
+const COST_STEPS_PER_DOLLAR = 1_000_000;
+
+export function rivalCountsOf(codeId: string, examinations: Examination[]): RivalCounts {
+  const own = examinations.flatMap((examination) => (examination.codeId === codeId && examination.counts) || []);
+  const total = (result: keyof RivalCounts) => own.reduce((sum, counts) => sum + counts[result], 0);
+  return { passed: total('passed'), failed: total('failed'), unloaded: total('unloaded') };
+}
+
+/** Without this order among the rest, an entrant that did nothing would lead them, as the cheapest. */
+function tierOf({ isVerified, phase, findings, change }: Contender) {
+  if (isVerified) return 0;
+  if (!change?.files) return 4;
+  if (phase === 'out') return 3;
+  return findings.length === 0 ? 1 : 2;
+}
+
+/** A share, because a count would favour whoever wrote the fewest tests: its rivals have the fewest to pass. */
+const failedShare = ({ passed, failed }: RivalCounts) => (failed === 0 ? 0 : failed / (passed + failed));
+
+/** Each criterion in turn; less is better. */
+const scoreOf = (contender: Contender) => [
+  tierOf(contender),
+  failedShare(contender.rivalTests),
+  contender.cost === null ? Infinity : Math.round(contender.cost * COST_STEPS_PER_DOLLAR),
+  (contender.change?.added ?? 0) + (contender.change?.removed ?? 0),
+];
+
+function beats(a: Contender, b: Contender) {
+  const [own, other] = [scoreOf(a), scoreOf(b)];
+  const decisive = own.findIndex((value, index) => value !== other[index]);
+  return (own[decisive] ?? 0) < (other[decisive] ?? 0);
+}
+
+export function withRanks<Given extends Contender>(contenders: Given[]) {
+  const ranked = contenders.filter(hasEnded);
+  return contenders.map((contender) => {
+    const isRanked = hasEnded(contender) && contender.beganAt !== null;
+    const ahead = ranked.filter((other) => other.beganAt !== null && beats(other, contender));
+    return { ...contender, rank: isRanked ? ahead.length + 1 : null };
+  });
+}

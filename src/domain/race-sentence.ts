@@ -1,0 +1,55 @@
+// A race in English, for the CLI and the receipt.
+import { type Entrant, type EntrantPhase, lossText, type Race, raceStatusText } from './race';
+import { describeCost } from './usage';
+import { verdictText } from './verdict';
+import { counted } from './verdict-sentence';
+
+const phaseText: Record<Exclude<EntrantPhase, 'finished' | 'out'>, string> = {
+  waiting: 'Waits for its turn',
+  queued: 'Starting',
+  working: 'Working',
+  asking: 'Needs an answer',
+  checking: 'Checking',
+};
+
+const dollars = (amount: number) => describeCost({ tokens: null, cost: { amount, currency: 'USD' } });
+
+/** Those without a rank come last, in the order in which they were entered. */
+export const byRank = (entrants: Entrant[]) =>
+  entrants.toSorted((a, b) => (a.rank ?? entrants.length + 1) - (b.rank ?? entrants.length + 1));
+
+function describeWinner({ pick, keptBy, entrants }: Omit<Race, 'examinations'>, { label }: Entrant) {
+  const race = `a race of ${entrants.length}`;
+  if (keptBy) return `${keptBy} kept ${label} from ${race}.`;
+  return pick === 'best' ? `${label} won ${race} on the evidence.` : `${label} was the first verified in ${race}.`;
+}
+
+export function describeRace(race: Omit<Race, 'examinations'>) {
+  const winner = race.entrants.find(({ id }) => id === race.winner);
+  const isCostWhole = race.entrants.every(({ beganAt, cost }) => beganAt === null || cost !== null);
+  return [
+    winner ? describeWinner(race, winner) : raceStatusText[race.status],
+    race.exhausted && `Its budget of ${race.exhausted === 'costUsd' ? 'cost' : 'time'} ran out.`,
+    race.knownCost > 0 && `All the entrants cost ${isCostWhole ? '' : 'at least '}${dollars(race.knownCost)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describeStanding({ phase, loss, verdict, change }: Entrant) {
+  if (phase !== 'finished' && phase !== 'out') return phaseText[phase];
+  if (loss) return lossText[loss];
+  return change?.files ? verdictText[verdict] : 'Changed nothing';
+}
+
+export function describeEntrant(entrant: Entrant) {
+  const { rank, label, rivalTests, change, cost, beganAt } = entrant;
+  const judged = rivalTests.passed + rivalTests.failed;
+  const facts = [
+    describeStanding(entrant),
+    judged > 0 && `passes ${rivalTests.passed} of its rivals’ ${counted(judged, 'test')}`,
+    change?.files && `${counted(change.files, 'file')}, +${change.added} −${change.removed}`,
+    beganAt && (cost === null ? 'cost unknown' : dollars(cost)),
+  ];
+  return `${label}${rank ? ` (rank ${rank})` : ''}: ${facts.filter(Boolean).join('; ')}`;
+}

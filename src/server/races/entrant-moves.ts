@@ -1,0 +1,64 @@
+// What a race does to its entrants.
+import type { Loss } from '@/domain/race';
+import { stepPrompt } from '@/domain/step-prompt';
+import { fire } from '@/domain/step-rules';
+import { listSessions } from '../sessions/chat';
+import { deliver } from '../sessions/deliver';
+import { deliverHeld, runStepActions } from '../sessions/step-actions';
+import { stop } from '../sessions/turns';
+import { archiveTask } from '../tasks/archive';
+import { updateTask } from '../tasks/task-row';
+import { findStep, lockWorkflow } from '../workflows/workflows';
+import { turnsOf } from './observe-entrants';
+import { type LockedEntrant, type LockedRace, updateEntrant } from './race-rows';
+
+const GO_ON =
+  'Your last turn was cut off when the server stopped. The files are as you left them. Go on with the task from there.';
+
+const markQueued = (race: LockedRace, entrant: LockedEntrant) =>
+  updateEntrant(race, entrant, { facts: { ...entrant.row.facts, phase: 'queued', loss: null, endedAt: null } });
+
+/** It gets its step's prompt and mode, but not the step's agent, since agents are what entrants differ in. */
+export async function startEntrant(race: LockedRace, entrant: LockedEntrant) {
+  const { tx, task } = race;
+  const { id, prompt: description, stepId } = entrant.task;
+  const workflow = await lockWorkflow(tx, task);
+  const step = findStep(workflow, stepId);
+  const modes = fire(workflow, step, 'on_enter').sessionActions.filter(({ type }) => type === 'set_session_mode');
+  const prompt = stepPrompt(workflow, step, { ...task, id, prompt: description }, 1);
+  await runStepActions(
+    { taskId: id, actions: [...modes, { type: 'auto_start_agent' }], profile: null, prompt, forMessage: false },
+    tx,
+  );
+  await deliverHeld(tx, entrant.task);
+  await markQueued(race, entrant);
+}
+
+export async function resumeEntrant(race: LockedRace, entrant: LockedEntrant) {
+  await deliver(race.tx, entrant.task, {}, { text: GO_ON, author: 'Taskproof' });
+  await updateEntrant(race, entrant, { resumes: entrant.row.resumes + 1 });
+  await markQueued(race, entrant);
+}
+
+/** No failure goes back to it any more. */
+export const endFixAttempts = ({ tx }: LockedRace, { task }: LockedEntrant) =>
+  updateTask(tx, task, { fixesSent: task.fixAttempts });
+
+/** What it has left is still checked, and a person can write to it, which brings it back into the race. */
+export async function stopEntrant(race: LockedRace, entrant: LockedEntrant, loss: Loss) {
+  const { tx } = race;
+  const { task, row } = entrant;
+  const chats = await listSessions(tx.db, task.id);
+  const turns = turnsOf(chats);
+  if (row.stopped?.turns === turns) return;
+  await updateEntrant(race, entrant, { stopped: { loss, turns } });
+  await endFixAttempts(race, entrant);
+  for (const session of chats) await stop({ tx, task, session });
+}
+
+export async function archiveEntrants({ tx, entrants }: LockedRace) {
+  for (const { task } of entrants.filter((entrant) => !entrant.task.archived)) {
+    await archiveTask(tx, task, { unattended: true });
+    tx.raise('cleanup_due', { workspaceId: task.workspaceId });
+  }
+}

@@ -1,0 +1,21 @@
+import { AppError, raceAwaitsWinner } from '@/domain/error';
+import { phrase } from '@/domain/phrase';
+import { awaitsWinner } from '@/domain/race-summary';
+import type { Db } from '../db/database';
+import { findTaskRow, type TaskRow } from './task-row';
+
+export async function refuseChatBeforeRace(db: Db, task: TaskRow) {
+  if (awaitsWinner(task)) throw raceAwaitsWinner();
+  if (task.entrantOfId && (await raceOf(db, task))?.status === 'waiting') {
+    throw new AppError('precondition', phrase`The race has not started. Move its task to a working step first.`);
+  }
+}
+
+/** Its chat and its files have gone to the race's task, so there is nothing to bring back. */
+export async function refuseKeptEntrant(db: Db, task: TaskRow) {
+  if ((await raceOf(db, task))?.winner !== task.id) return;
+  throw new AppError('precondition', phrase`This entrant was kept. Its work is in the task ${task.entrantOfId ?? ''}.`);
+}
+
+const raceOf = async (db: Db, { projectId, entrantOfId }: TaskRow) =>
+  entrantOfId ? (await findTaskRow(db, projectId, entrantOfId)).race : null;
