@@ -42,5 +42,11 @@ export function row(work, ours, [baseline, theirs], target, unit = 'ms') {
   return `| ${work} | ${figure(ours, unit)} | ${baseline}, ${figure(theirs, unit)} | ${ratio.toFixed(2)} | ${target}${verdict} |`;
 }
 
+/** A count that is not its target fails the benchmark. */
+export function countRow(work, count, target) {
+  if (count !== target) process.exitCode = 1;
+  return `| ${work} | ${count} | | | ${target}${count === target ? '' : ', not met'} |`;
+}
+
 /** Monotonic, and the same in every process of the machine. */
 export const clockMs = () => Number(process.hrtime.bigint() / 1000n) / 1000;

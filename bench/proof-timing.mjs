@@ -10,7 +10,7 @@ import { addFakeAgent } from '../test/support/fake-agent.js';
 import { Program } from '../test/support/program.js';
 import { settled } from '../test/support/proof-cases/play.js';
 import { git, writeFiles } from '../test/support/scratch.js';
-import { figure, median, range, row, time } from './measure.mjs';
+import { countRow, figure, median, range, row, time } from './measure.mjs';
 
 const FILES = 20_000;
 const PACKAGES = 1_000;
@@ -76,11 +76,6 @@ async function firstTurn(agent, waitsLeft = 10) {
     if (waitsLeft === 0) throw error;
     return firstTurn(agent, waitsLeft - 1);
   }
-}
-
-function countRow(work, count, target) {
-  if (count !== target) process.exitCode = 1;
-  return `| ${work} | ${count} | | | ${target}${count === target ? '' : ', not met'} |`;
 }
 
 /** `next` resolves at the first event that shows a task's checks to have ended. */

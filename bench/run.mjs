@@ -20,6 +20,7 @@ const NAMES = [
   'sandbox',
   'capacity',
   'forges',
+  'races',
   'proof',
 ];
 

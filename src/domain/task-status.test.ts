@@ -51,6 +51,8 @@ const tasks = fc.record({
   failure: rarely(null, { of: 'chat' }, { of: 'attempt' }, { of: 'run' }),
   schedule: fc.oneof(fc.constant(null), schedule),
   runOfId: rarely(null, 'repeating'),
+  entrantOfId: rarely(null, 'race'),
+  race: rarely(null, { status: 'running', isBusy: true }, { status: 'tie' }),
   provesPull: rarely(null, {}),
   proof: fc.record({ checking: rarely(null, 'tree', 'base'), checks: fc.nat(2), findings: rarely(0, 1) }),
   sessions: fc.array(session, { maxLength: 2 }),
@@ -79,7 +81,7 @@ test('a task that is ready for review is open, has been worked on, and has nothi
   for (const task of having('ready_for_review')) {
     expect(isActive(task.state) && !hasTurn(task) && !task.runsAttempt).toBe(true);
     expect([task.failure, task.blocker]).toEqual([null, null]);
-    expect(task.pendingMove ?? task.execution).not.toBeNull();
+    expect(task.pendingMove ?? task.execution ?? task.race).not.toBeNull();
     expect(task.pendingMove?.reason).not.toBe('checks');
   }
 });
@@ -103,7 +105,7 @@ test('a task is listed for one problem at most, and once at most for review', ()
 
 test('a task that waits for a person is listed, and one that goes on by itself only for those who were named', () => {
   const waiting = ['needs_answer', 'blocked', 'ready_for_review', 'changes_requested'].flatMap(having);
-  expect(waiting.filter((task) => !task.runOfId && needsOf(task).length === 0)).toEqual([]);
+  expect(waiting.filter((task) => !task.runOfId && !task.entrantOfId && needsOf(task).length === 0)).toEqual([]);
   const others = ['working', 'done', 'cancelled'].flatMap(having);
   expect(new Set(others.flatMap(kindsOf))).toEqual(new Set(['mention', 'review_request']));
 });

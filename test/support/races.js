@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { failureOf } from './clients.js';
 import { addFakeAgent } from './fake-agent.js';
 import { TaskHandle } from './harness.js';
 import { test as base, command } from './proof.js';
@@ -32,6 +33,8 @@ export const solutions = {
   cheat: { 'double.mjs': source('n * 3'), [TESTS]: suite({ ...OLD, two: [2, 6], one: [1, 3] }) },
   broken: { 'double.mjs': source('n') },
 };
+
+export const refusalOf = async (call) => (await failureOf(call))?.message;
 
 export const charge = (turn, amount) =>
   turn.update('usage_update', { used: 1, size: 10, cost: { amount, currency: 'USD' } });
