@@ -76,7 +76,7 @@ test('the server reaches files and processes only through the host', () => {
   const machine = /^(node:(fs|child_process)|execa|which|@lydell\/node-pty|@parcel\/watcher)/;
   const isAllowed = ({ file }) => MAY_USE_THE_MACHINE.some((allowed) => file.startsWith(allowed));
   // The demo agent is a program of its own, which the host starts.
-  const isServer = (file) => file.startsWith('server/') && !/^server\/demo\/demo-(agent|script)/.test(file);
+  const isServer = (file) => file.startsWith('server/') && !/^server\/demo\/demo-(agent|stage)/.test(file);
   const uses = imports.filter(({ file, name }) => isServer(file) && machine.test(name));
   expect(uses.filter((found) => !isAllowed(found)).map(describe)).toEqual([]);
   expect(uses.filter(({ name }) => !/^(node:fs|which)/.test(name)).map(describe)).toEqual([]);

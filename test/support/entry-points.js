@@ -277,6 +277,7 @@ export function entryPointsOf(ours) {
       'project.saveSettings': { acceptsObservedChange: true },
       'project.mcpCommand': undefined,
       'project.startDemo': {},
+      'project.startDemoRace': {},
       'team.setRole': { person: ours.teammateId, role: 'owner' },
       'team.remove': { person: ours.teammateId },
       'team.invitations': undefined,

@@ -7,9 +7,10 @@ import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as pause } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
-import { commands, playTurn, type Stage } from './demo-script';
+import { commands, playTurn } from './demo-script';
+import type { Stage } from './demo-stage';
 
-const WORD_MS: Record<string, number> = { steady: 22, instant: 0 };
+const WORD_MS: Record<string, number> = { steady: 22, instant: 0, hasty: 60, minimal: 110, thorough: 130 };
 const CONTEXT_SIZE = 8000;
 
 const folder = process.argv[2] ?? join(homedir(), '.taskproof-demo');
@@ -28,7 +29,7 @@ function select(id: string, names: Record<string, string>): acp.SessionConfigOpt
 const offer = () => ({
   configOptions: [
     select('mode', { ask: 'Ask first', auto: 'Edit freely' }),
-    select('model', { steady: 'Steady', instant: 'Instant' }),
+    select('model', { steady: 'Steady', instant: 'Instant', hasty: 'Hasty', minimal: 'Minimal', thorough: 'Thorough' }),
   ],
 });
 
@@ -54,6 +55,7 @@ function stageFor(client: acp.AgentContext, { sessionId, prompt }: acp.PromptReq
   };
   return {
     cwd,
+    model: settings.model ?? '',
     requests,
     images: prompt.filter((block) => block.type === 'image').length,
     send,

@@ -88,4 +88,8 @@ export const projectRouter = router({
   startDemo: procedure
     .input(z.object({ requestKey }))
     .mutation(({ ctx, input }) => ctx.demo.start(ctx.actor, input.requestKey)),
+
+  startDemoRace: procedure
+    .input(z.object({ requestKey }))
+    .mutation(({ ctx, input }) => ctx.demo.startRace(ctx.actor, input.requestKey)),
 });
