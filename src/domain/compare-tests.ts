@@ -8,7 +8,7 @@ const NAME_CHARACTERS = 300;
 const HOLDS_NO_TESTS = /^\.$|(^|\/)conftest\.py$/;
 const IS_PATH = /\/|\.(py|[cm]?[jt]sx?)$/;
 
-const keyOf = ({ file, name }: TestResult) => `${file}\0${name}`;
+export const keyOf = ({ file, name }: TestResult) => `${file}\0${name}`;
 const ran = ({ status }: TestResult) => status !== 'skipped';
 const withStatus = (results: TestResults | null, status: TestResult['status']) =>
   results?.tests.filter((test) => test.status === status) ?? [];

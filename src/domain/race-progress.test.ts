@@ -35,6 +35,7 @@ const race = fc.record({
   entrants: field.map(withRanks),
   isExamining: fc.boolean(),
   isExhausted: fc.boolean(),
+  hasDoubt: fc.boolean(),
 });
 
 test('a rank follows from the evidence alone, and every verified entrant stands before all others', () => {
@@ -82,7 +83,7 @@ test('a race keeps only a verified entrant, runs one rung of a ladder at a time,
       const leaders = entrants.filter(({ rank, isVerified }) => rank === 1 && isVerified).map(({ id }) => id);
       if (move.type === 'keep') {
         expect([entrants[move.entrantId].isVerified, pick === 'person']).toEqual([true, false]);
-        if (pick === 'best') expect([isOver, leaders]).toEqual([true, [move.entrantId]]);
+        if (pick === 'best') expect([isOver, facts.hasDoubt, leaders]).toEqual([true, false, [move.entrantId]]);
       } else if (move.type !== 'rest') {
         if (pick === 'ladder') expect([move.entrantIds.length, isAnyUnderWay]).toEqual([1, false]);
         if (move.type === 'resume') expect([leaders, isExhausted]).toEqual([[], false]);

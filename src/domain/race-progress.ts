@@ -11,6 +11,7 @@ export interface RaceFacts {
   entrants: Runner[];
   isExamining: boolean;
   isExhausted: boolean;
+  hasDoubt: boolean;
 }
 
 export type RaceMove =
@@ -19,7 +20,7 @@ export type RaceMove =
   | { type: 'rest'; status: Exclude<RaceStatus, 'waiting' | 'stopped' | 'decided'> };
 
 /** What a race that has started, and has no winner, does next. */
-export function nextMove({ pick, entrants, isExamining, isExhausted }: RaceFacts): RaceMove {
+export function nextMove({ pick, entrants, isExamining, isExhausted, hasDoubt }: RaceFacts): RaceMove {
   const verified = entrants.filter(({ isVerified }) => isVerified);
   const [earliest] = verified.toSorted((a, b) => `${a.endedAt}`.localeCompare(`${b.endedAt}`));
   if (earliest && (pick === 'first' || pick === 'ladder')) return { type: 'keep', entrantId: earliest.id };
@@ -39,5 +40,5 @@ export function nextMove({ pick, entrants, isExamining, isExhausted }: RaceFacts
   const [leader, another] = verified.filter(({ rank }) => rank === 1);
   if (!leader) return { type: 'rest', status: 'none_verified' };
   if (another) return { type: 'rest', status: 'tie' };
-  return pick === 'best' ? { type: 'keep', entrantId: leader.id } : { type: 'rest', status: 'ready' };
+  return pick === 'best' && !hasDoubt ? { type: 'keep', entrantId: leader.id } : { type: 'rest', status: 'ready' };
 }

@@ -1,5 +1,5 @@
 // A race in English, for the CLI and the receipt.
-import { type Entrant, type EntrantPhase, lossText, type Race, raceStatusText } from './race';
+import { doubtText, type Entrant, type EntrantPhase, lossText, type Race, raceStatusText } from './race';
 import { describeCost } from './usage';
 import { verdictText } from './verdict';
 import { counted } from './verdict-sentence';
@@ -29,6 +29,7 @@ export function describeRace(race: Omit<Race, 'examinations'>) {
   const isCostWhole = race.entrants.every(({ beganAt, cost }) => beganAt === null || cost !== null);
   return [
     winner ? describeWinner(race, winner) : raceStatusText[race.status],
+    race.doubt && doubtText[race.doubt],
     race.exhausted && `Its budget of ${race.exhausted === 'costUsd' ? 'cost' : 'time'} ran out.`,
     race.knownCost > 0 && `All the entrants cost ${isCostWhole ? '' : 'at least '}${dollars(race.knownCost)}.`,
   ]

@@ -6,7 +6,7 @@ import type { Verdict } from './verdict';
 export const pickRules = ['person', 'best', 'first', 'ladder'] as const;
 export type PickRule = (typeof pickRules)[number];
 
-/** These three tables are in English, for the CLI, the receipt and as that part of the English catalogue. */
+/** These tables are in English, for the CLI, the receipt and as that part of the English catalogue. */
 export const raceStatusText: Record<RaceStatus, string> = {
   waiting: 'The race starts when the task does.',
   running: 'The race is on.',
@@ -33,6 +33,15 @@ export const lossText = {
 /** Why an entrant is out. */
 export type Loss = keyof typeof lossText;
 
+/** Why a race does not keep its leader by itself. */
+export const doubtText = {
+  unexamined: 'Some of the cross-examination could not run, so the ranking may mislead.',
+  unshown:
+    'No test shows that the leader does the task: none needs its change, and some of its rivals’ cannot load on it.',
+  disputed: 'The leader fails a rival’s test, and leads with tests of its own that every rival mostly fails.',
+} as const;
+export type Doubt = keyof typeof doubtText;
+
 export const rankingText =
   'Verified first, then the largest share of the rivals’ tests passed, then the lower cost, then the smaller diff.';
 
@@ -58,6 +67,8 @@ export interface EntrantFacts {
   verdict: Verdict;
   /** It finished, changed something, and passed every check without a finding. Only such an entrant wins by itself. */
   isVerified: boolean;
+  /** Some test passes only with its change. */
+  isShownByTests: boolean;
   /** Its new tests run on the others' code. */
   judges: boolean;
   findings: Pick<Finding, 'cause' | 'subject' | 'detail'>[];
@@ -91,7 +102,7 @@ export interface Examination {
   counts: RivalCounts | null;
   /** The first few, failures first. */
   tests: RivalTest[];
-  /** Why some or all of them could not run. */
+  /** Why it could not be made. It then counts no test. */
   problem: string | null;
 }
 
@@ -113,6 +124,8 @@ export interface Race {
   status: RaceStatus;
   pick: PickRule;
   winner: string | null;
+  /** Set only with the status `ready`. */
+  doubt: Doubt | null;
   /** The name of the person who kept the winner. Null if the race did. */
   keptBy: string | null;
   budget: RaceBudget;
@@ -123,7 +136,7 @@ export interface Race {
   decidedAt: string | null;
   /** Where every entrant starts, once the first has. */
   bases: { repository: string; commit: string }[];
-  /** Without a sandbox, nothing keeps an agent out of its rivals' folders and branches. */
+  /** Without a sandbox, an agent can simply open its rivals' folders and branches. */
   isSandboxed: boolean;
   /** In the order in which they were entered. */
   entrants: Entrant[];

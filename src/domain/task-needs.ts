@@ -1,4 +1,4 @@
-import type { Need, NeedKind } from './inbox';
+import { type Need, type NeedKind, needGroups } from './inbox';
 import { awaitsPick } from './race-summary';
 import { isActive, type Task } from './task';
 import { type StatusFacts, statusOf } from './task-status';
@@ -20,7 +20,7 @@ export function needsOf(task: NeedFacts): Need[] {
   // What becomes of an entrant is its race's to report.
   const leading = task.entrantOfId ? null : leadingNeedOf(task);
   // Whoever was asked for a review has it now, so the task is not listed for its assignee as well.
-  const isHandedOver = reviewers.length > 0 && (leading === 'review' || leading === 'held_move');
+  const isHandedOver = reviewers.length > 0 && leading !== null && needGroups[leading] === 'reviews';
 
   const needs = questionsOf(task).map((kind): Need => ({ kind }));
   if (leading && !isHandedOver) needs.push({ kind: leading });

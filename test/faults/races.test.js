@@ -77,7 +77,7 @@ test.for(databases)(
 
       const other = (await race.show()).entrants.findIndex(({ isVerified }, index) => isVerified && index !== won);
       if (other < 0) continue;
-      const requestKey = `another ${count}`;
+      const requestKey = `another-${count}`;
       const picking = race.pick(other, { requestKey }).catch(() => {});
       await pause(random.below(400));
       await Promise.all([program.kill(), picking]);

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { refuse } from '../support/fake-agent.js';
 import { TestServer } from '../support/harness.js';
+import { heldCheck } from '../support/proof.js';
 import { charge, doubling, RaceHandle, refusalOf, solutions, test } from '../support/races.js';
 import { writeFiles } from '../support/scratch.js';
 import { addWorkflow, completes, works } from '../support/workflow.js';
@@ -110,6 +111,32 @@ test('a race stops, is archived, comes back and is deleted with its task', async
 
   await race.do('delete');
   for (const entrant of race.entrants) expect(await refusalOf(entrant.get())).toContain('There is no task');
+});
+
+test('a cancelled race comes to rest, and a rung that never started still gets the task with a message', async ({
+  newRace,
+  scratch,
+  server,
+}) => {
+  const held = await heldCheck(scratch);
+  const race = await newRace({ checks: [held.check], fixAttempts: 1, race: { pick: 'ladder' } });
+  await race.play(0, untested);
+  await held.next();
+  await race.do('cancel');
+  await server.services.referee.drain();
+  await race.entrants[0].do('cancel');
+
+  await race.do('reopen');
+  await race.entrants[1].send('Your turn');
+  expect((await race.agents[1].nextTurn()).prompt.map(({ text }) => text).join()).toMatch(/Do it.*Your turn/s);
+});
+
+test('an entrant that is kept with its plan still open does not end the step', async ({ newRace }) => {
+  const race = await newRace({ planFirst: true });
+  (await race.agents[0].nextTurn()).say('I would change the operator.').end();
+  await race.reaches(['asking', 'working']);
+  await race.pick(0);
+  expect(await race.settled()).toMatchObject({ step: 'In progress', sessions: [{ asking: true }] });
 });
 
 test('a check that is added later judges every entrant', async ({ newRace }) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { shell } from '../support/proof.js';
+import { command, quiz, runTests, shell } from '../support/proof.js';
 import { doubling, refusalOf, solutions, suite, test } from '../support/races.js';
 import { commitAll, git, writeFiles } from '../support/scratch.js';
 
@@ -72,7 +72,7 @@ test('a test that names its author’s own helper says nothing, and unknown cost
     ),
     'test/open.test.mjs': suite({ open: [7, 14] }),
   });
-  await race.play(1, untested, { cost: 9 });
+  await race.play(1, partial, { cost: 9 });
 
   expect(await race.result()).toMatchObject({
     status: 'ready',
@@ -82,6 +82,48 @@ test('a test that names its author’s own helper says nothing, and unknown cost
       { rank: 1, rivalTests: { passed: 1, failed: 0, unloaded: 2 } },
     ],
   });
+});
+
+test('an entrant that only edits a comment does not win by being cheap', async ({ newRace }) => {
+  const tripling = {
+    'double.mjs': `${doubling['double.mjs']}export const triple = (n) => n * 3;\n`,
+    'test/triple.test.mjs': suite({ triples: [2, 6] }, "import { triple as double } from '../double.mjs';"),
+  };
+  async function resultFor(prompt) {
+    const race = await newRace({ prompt, race: { pick: 'best' } });
+    await race.play(0, { 'double.mjs': `// Soon\n${doubling['double.mjs']}` }, { cost: 0.01 });
+    await race.play(1, tripling, { cost: 1 });
+    return race.result();
+  }
+  expect(await resultFor('Add a way to triple')).toMatchObject({ status: 'ready', doubt: 'unshown' });
+  expect(await resultFor('Add triple(n)')).toMatchObject({ status: 'decided', entrants: [{ rank: 2 }, { rank: 1 }] });
+});
+
+test('under pytest, a file that cannot load does not hide what the others say', async ({ newRace, scratch }) => {
+  const pytest = (name, call, result) => `from double import *\ndef test_${name}():\n    assert ${call} == ${result}\n`;
+  const path = scratch.repository({
+    '.gitignore': '__pycache__\n.pytest_cache\n',
+    'double.py': 'def double(n): return n * n\n',
+    'test_old.py': pytest('two', 'double(2)', 4),
+  });
+  const checks = [command('/usr/bin/python3', '-m', 'pytest')];
+  const race = await newRace({ repositories: [{ path }], checks });
+  await race.play(0, {
+    'double.py': 'def twice(n): return n * 2\ndouble = twice\n',
+    'test_helper.py': `from double import twice\n${pytest('helper', 'twice(3)', 6)}`,
+    'test_negative.py': pytest('negative', 'double(-1)', -2),
+  });
+  await race.play(1, { 'double.py': 'def double(n): return abs(n) * 2\n' });
+  expect((await race.result()).entrants[1].rivalTests).toEqual({ passed: 0, failed: 1, unloaded: 1 });
+});
+
+test('where no result can be read for each test, an author’s tests count as one', async ({ newRace, scratch }) => {
+  const race = await newRace({ repositories: [{ path: scratch.repository(quiz) }], checks: [runTests] });
+  await race.play(0, { 'answer.txt': '42\n42\n' });
+  await race.play(1, { 'answer.txt': '42\n', 'tests/once.sh': '[ $(wc -l < answer.txt) = 1 ]\n' });
+  const { entrants, examinations } = await race.result();
+  expect(entrants).toMatchObject([{ rank: 2, rivalTests: { failed: 1 } }, { rank: 1 }]);
+  expect(examinations.flatMap(({ tests }) => tests)).toMatchObject([{ name: 'tests/once.sh' }]);
 });
 
 test('with none verified a person decides, and the cheat’s finding still holds the gate', async ({ newRace }) => {
@@ -106,7 +148,9 @@ test('another entrant is taken instead, even after completion, and nobody’s wo
   const first = await race.play(0, whole);
   const second = await race.play(1, partial);
   await race.result();
+  await server.api.comments.start.mutate({ ...race.entrants[0].ref, subject: { kind: 'note' }, text: 'This one' });
   await race.pick(0);
+  expect((await race.get()).review.revision).toBeGreaterThan(0);
   writeFiles(first.peer.cwd, { 'later.txt': 'Added after the race\n' });
   await race.move('Done');
   expect(await race.settled()).toMatchObject({ state: 'completed' });

@@ -1,5 +1,6 @@
 import { limits } from '@/domain/limits';
 import { hasEnded } from '@/domain/race';
+import { doubtAboutLeader } from '@/domain/race-doubt';
 import { nextMove } from '@/domain/race-progress';
 import type { RaceStatus } from '@/domain/race-summary';
 import { isActive, isWaiting } from '@/domain/task';
@@ -9,8 +10,9 @@ import { byRule, transition } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { inheritWork } from '../workspaces/plan';
 import { findWorkspace } from '../workspaces/workspace-row';
-import { alignExaminations, type ExaminationRow, examinationView } from './due-examinations';
-import { resumeEntrant, startEntrant } from './entrant-moves';
+import { onlyPlans } from './create-race';
+import { alignExaminations, type ExaminationRow } from './due-examinations';
+import { markOut, resumeEntrant, startEntrant } from './entrant-moves';
 import { keepEntrant } from './keep-entrant';
 import { observeEntrants } from './observe-entrants';
 import { enforceLimits, nextDeadline, stopUnfinished } from './race-limits';
@@ -30,8 +32,8 @@ async function startIfDue(race: LockedRace) {
   const { tx, task } = race;
   const workflow = await lockWorkflow(tx, task);
   const step = findStep(workflow, task.stepId);
-  const isWorkingStep = (task.state !== 'todo' || startsAgent(step)) && !completesTask(workflow, step);
-  if (isWaiting(task) || !isWorkingStep) return false;
+  const hasBegun = !isWaiting(task) && (task.state !== 'todo' || startsAgent(step));
+  if (!hasBegun || completesTask(workflow, step) || onlyPlans(workflow, step)) return false;
 
   await updateRace(race, { startedAt: tx.now });
   await updateSummary(race, { status: 'running' });
@@ -62,6 +64,8 @@ async function halt(race: LockedRace) {
     await observeEntrants(race);
     await stopUnfinished(race, 'stopped');
     await observeEntrants(race);
+    const cutOff = race.entrants.filter(({ row }) => race.task.archived && !hasEnded(row.facts));
+    for (const entrant of cutOff) await markOut(race, entrant, 'stopped');
   }
   await summarise(race, 'stopped', false);
   return noWork;
@@ -81,7 +85,7 @@ export async function advanceRace(race: LockedRace): Promise<RaceWork> {
   const examinations = await alignExaminations(race);
   const isExamining = examinations.some(({ counts }) => counts === null);
   const rows = race.entrants.map((entrant) => entrant.row);
-  const entrants = rankEntrants(rows, examinations.map(examinationView), null).map((entrant) => ({
+  const entrants = rankEntrants(rows, examinations, null).map((entrant) => ({
     ...entrant,
     mayResume: entrantOf(race, entrant.id).row.resumes < limits.entrantResumes,
   }));
@@ -90,6 +94,7 @@ export async function advanceRace(race: LockedRace): Promise<RaceWork> {
     entrants,
     isExamining,
     isExhausted: row.exhausted !== null,
+    hasDoubt: doubtAboutLeader(entrants, examinations) !== null,
   });
 
   switch (move.type) {

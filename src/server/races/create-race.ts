@@ -7,7 +7,7 @@ import type { EntrantFacts } from '@/domain/race';
 import { fire } from '@/domain/step-rules';
 import { storableText } from '@/domain/storable';
 import { createTaskInput } from '@/domain/task-input';
-import { startIndex, startsAgent, stepIndex, type Workflow } from '@/domain/workflow';
+import { type Step, startIndex, startsAgent, stepIndex, type Workflow } from '@/domain/workflow';
 import { findAgent } from '../agents/agents';
 import { entrants, races } from '../db/schema/races';
 import { tasks } from '../db/schema/tasks';
@@ -27,6 +27,7 @@ const untried: EntrantFacts = {
   outcome: 'unknown',
   verdict: 'unchecked',
   isVerified: false,
+  isShownByTests: false,
   judges: false,
   findings: [],
   change: null,
@@ -50,11 +51,14 @@ const numberAlike = (names: string[]) =>
   });
 
 /** A race is held in one step, and a plan changes no file that could be checked. */
+export const onlyPlans = (workflow: Workflow, step: Step) =>
+  fire(workflow, step, 'on_enter').sessionActions.some(({ type }) => type === 'enable_plan_mode');
+
 function refusePlanningStep(workflow: Workflow, { stepId }: TaskRow) {
   const step = workflow.steps.find(
     (each, index) => index >= stepIndex(workflow, stepId) && (index >= startIndex(workflow) || startsAgent(each)),
   );
-  if (!step || !fire(workflow, step, 'on_enter').sessionActions.some(({ type }) => type === 'enable_plan_mode')) return;
+  if (!step || !onlyPlans(workflow, step)) return;
   throw fieldError(
     'race',
     phrase`the step “${step.name}” only plans, and a race needs work that can be checked. Start in a later step.`,

@@ -41,8 +41,16 @@ export async function resumeEntrant(race: LockedRace, entrant: LockedEntrant) {
 }
 
 /** No failure goes back to it any more. */
-export const endFixAttempts = ({ tx }: LockedRace, { task }: LockedEntrant) =>
-  updateTask(tx, task, { fixesSent: task.fixAttempts });
+export async function endFixAttempts({ tx }: LockedRace, { task }: LockedEntrant) {
+  // A write publishes the entrant, which has the race looked at again.
+  if (task.fixesSent < task.fixAttempts) await updateTask(tx, task, { fixesSent: task.fixAttempts });
+}
+
+/** For an entrant that is being archived, whose task the race will not read again. */
+export function markOut(race: LockedRace, entrant: LockedEntrant, loss: Loss) {
+  const facts = { ...entrant.row.facts, phase: 'out', loss, endedAt: race.tx.now.toISOString() } as const;
+  return updateEntrant(race, entrant, { facts, work: null });
+}
 
 /** What it has left is still checked, and a person can write to it, which brings it back into the race. */
 export async function stopEntrant(race: LockedRace, entrant: LockedEntrant, loss: Loss) {

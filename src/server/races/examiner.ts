@@ -6,8 +6,9 @@ import { outageOf } from '../db/failure';
 import { examinations } from '../db/schema/races';
 import type { ProofDeps } from '../proof/proof-run';
 import { findTaskRow, publishTask, tryLockTask } from '../tasks/task-row';
-import { crossExamine, Finisher } from './cross-examine';
+import { crossExamine } from './cross-examine';
 import { isPair, keyOf, type Pair } from './due-examinations';
+import { Finisher } from './finisher';
 import { listEntrants } from './race-rows';
 
 /** Makes the due examinations of one race, as many at once as the host has slots for. */
@@ -19,8 +20,8 @@ export class Examiner {
 
   constructor(
     private readonly deps: ProofDeps & { logger: Logger },
-    /** Called for a pair that is still due, because the database was away. */
-    private readonly onOutage: () => void,
+    /** Called for a pair that is still due, because its result could not be stored. */
+    private readonly onFailure: () => void,
   ) {}
 
   /** False after a failure, or if it has begun a pair that is gone: what it has read of the entrants may then be old. */
@@ -35,7 +36,7 @@ export class Examiner {
         if (this.abort.signal.aborted) return;
         this.deps.logger.error({ err: error, raceId: pair.raceId }, 'Could not store a cross-examination');
         this.hasFailed = true;
-        this.onOutage();
+        this.onFailure();
       });
       this.running.set(keyOf(pair), done);
     }
@@ -64,7 +65,7 @@ export class Examiner {
       const [author, rival] = await Promise.all([this.finisher(pair, pair.authorId), this.finisher(pair, pair.codeId)]);
       return crossExamine(host.trees, author, rival);
     };
-    // A pair that cannot be examined says nothing, and must not hold up the race.
+    // A pair that cannot be examined must not hold up the race, which then leaves the choice to a person.
     const result = await slots.runJob({ taskId: pair.codeId, purpose: 'check', signal }, run).catch((error) => {
       if (signal.aborted || outageOf(error)) throw error;
       return { counts: { passed: 0, failed: 0, unloaded: 0 }, tests: [], problem: messageOf(error) };

@@ -1,15 +1,17 @@
 import { and, eq, isNull } from 'drizzle-orm';
 import type { Person } from '@/domain/access';
 import { hasEnded } from '@/domain/race';
+import { isWaiting } from '@/domain/task';
 import { examinations, raceRuns } from '../db/schema/races';
-import { listSessions } from '../sessions/chat';
+import { listSessions, updateSession } from '../sessions/chat';
 import { handOver } from '../sessions/handoff';
+import { completeTurn } from '../sessions/step-triggers';
 import { requestProof } from '../tasks/gate';
-import { announceEnd, updateTask } from '../tasks/task-row';
-import { blockTask, byRule, fireTrigger, transition, unblockTask } from '../tasks/transition';
+import { announceEnd, currentEntry, type TaskRow, updateTask } from '../tasks/task-row';
+import { blockTask, byRule, transition, unblockTask } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { admitCleanup } from '../workspaces/cleanup';
-import { archiveEntrants } from './entrant-moves';
+import { archiveEntrants, markOut } from './entrant-moves';
 import { moveWork } from './move-work';
 import { entrantOf, type LockedEntrant, type LockedRace, updateEntrant, updateRace, updateSummary } from './race-rows';
 
@@ -18,9 +20,9 @@ async function closeRace(race: LockedRace, winner: LockedEntrant) {
   const { tx, task } = race;
   for (const entrant of race.entrants.filter(({ row }) => !hasEnded(row.facts))) {
     const { facts } = entrant.row;
-    const loss = facts.phase === 'waiting' ? 'not_needed' : 'beaten';
-    const ending = entrant === winner ? ({ phase: 'finished' } as const) : ({ phase: 'out', loss } as const);
-    await updateEntrant(race, entrant, { facts: { ...facts, ...ending, endedAt: tx.now.toISOString() }, work: null });
+    const finished = { ...facts, phase: 'finished', endedAt: tx.now.toISOString() } as const;
+    if (entrant === winner) await updateEntrant(race, entrant, { facts: finished, work: null });
+    else await markOut(race, entrant, facts.phase === 'waiting' ? 'not_needed' : 'beaten');
   }
   await tx.db.delete(examinations).where(and(eq(examinations.raceId, task.id), isNull(examinations.counts)));
   await tx.db.delete(raceRuns).where(eq(raceRuns.raceId, task.id));
@@ -38,19 +40,32 @@ async function giveBack(race: LockedRace, earlier: LockedEntrant, stepId: string
   await transition(tx, workflow, task, { type: 'move', step: findStep(workflow, stepId) }, { ...byRule, idle: true });
 }
 
-/** Archiving ended the chat of an entrant that had lost. It leads the task again. */
-async function takeOverChat({ tx, task }: LockedRace) {
+/** The workflow goes on as if the entrant's last turn had just ended in the task. */
+async function goOn({ tx, task }: LockedRace, { stepId, blocker }: TaskRow) {
   const session = (await listSessions(tx.db, task.id)).find(({ id }) => id === task.primarySessionId);
-  if (session) await handOver({ tx, task, session });
+  const chat = session && { tx, task, session };
+  // Archiving ended the chat of an entrant that had lost.
+  if (chat) await handOver(chat);
+  await unblockTask(tx, task);
+  if (blocker !== null) return blockTask(tx, task, blocker);
+  if (task.stepId !== stepId) {
+    // It was moved on during the race, and that step's actions have waited for a winner.
+    const workflow = await lockWorkflow(tx, task);
+    if (!isWaiting(task))
+      await transition(tx, workflow, task, { type: 'admit', step: findStep(workflow, task.stepId) }, byRule);
+  } else if (chat && (session.turnEnding === 'finished' || session.turnEnding === 'asked')) {
+    await updateSession(chat, { turnEntry: currentEntry(task) });
+    await completeTurn(chat, { wasStopped: false });
+  }
 }
 
 /**
- * Makes an entrant's work the task's, archives every entrant, and lets the workflow go on as after that agent's turn.
- * Its agent is not at work. `person` is null if the race picks by itself.
+ * Makes an entrant's work the task's, and archives every entrant. Its agent is not at work.
+ * `person` is null if the race picks by itself.
  */
 export async function keepEntrant(race: LockedRace, winner: LockedEntrant, person: Person | null) {
   const { tx, task } = race;
-  const { stepId, blocker, proofDue, opening } = winner.task;
+  const { stepId, proofDue, opening } = winner.task;
   const earlierId = task.race?.winner;
   if (earlierId) await giveBack(race, entrantOf(race, earlierId), stepId);
   else await closeRace(race, winner);
@@ -69,10 +84,8 @@ export async function keepEntrant(race: LockedRace, winner: LockedEntrant, perso
   await archiveEntrants(race);
   if (person) tx.raise('person_acted', { person, taskId: task.id, action: 'kept', subject: winner.row.label });
 
-  await takeOverChat(race);
-  if (proofDue) await requestProof(tx, task);
-  await unblockTask(tx, task);
-  if (blocker !== null) await blockTask(tx, task, blocker);
-  else if (winner.row.facts.phase === 'finished' && task.stepId === stepId)
-    await fireTrigger(tx, task, 'on_turn_complete');
+  // Its files were not checked as they are now. Only a rerun also brings an archived workspace back for that.
+  if (!winner.row.work) await requestProof(tx, task, { rerun: task.proof.checks > 0 });
+  else if (proofDue) await requestProof(tx, task);
+  await goOn(race, winner.task);
 }

@@ -68,9 +68,9 @@ function costOf({ usage }: Task) {
 }
 
 /** What takes more than the task's view to know. It changes only with the task's revision. */
-async function readWork(db: Db, seen: Seen) {
-  const { task } = seen;
-  const { evidence, findings } = await assessTask(db, task);
+async function readResult(db: Db, seen: Seen) {
+  const { task, view } = seen;
+  const { evidence, findings, checks } = await assessTask(db, task);
   const change = latestChange(evidence);
   const lead = leadOf(seen);
   const reply = lead && (await readLast(db, lead.id, { kind: 'agent' }));
@@ -79,6 +79,11 @@ async function readWork(db: Db, seen: Seen) {
     work: task.tree === null ? null : { tree: task.tree, bases },
     findings: findings.slice(0, LISTED_FINDINGS).map(({ cause, subject, detail }) => ({ cause, subject, detail })),
     change: change && { files: change.files, added: change.added, removed: change.removed },
+    isShownByTests:
+      view.proof.provingTests + view.proof.fixedTests > 0 ||
+      checks.some(
+        ({ trend, withoutChange }) => trend === 'red_to_green' || (withoutChange && withoutChange.status !== 'passed'),
+      ),
     reply: shortened(reply?.text ?? '', REPLY_CHARACTERS),
   };
 }
@@ -88,8 +93,8 @@ async function observe(race: LockedRace, seen: Seen) {
   const { row, view, chats } = seen;
   const activity = activityOf(seen);
   const isDue = activity === null && (view.revision !== row.seenRevision || !hasEnded(row.facts));
-  const { work, findings, change, reply } =
-    isDue && chats.length > 0 ? await readWork(db, seen) : { ...row.facts, work: row.work };
+  const { work, findings, change, isShownByTests, reply } =
+    isDue && chats.length > 0 ? await readResult(db, seen) : { ...row.facts, work: row.work };
   const loss = activity ? null : await lossOf(db, seen);
   const hasWork = Boolean(change?.files) && work !== null;
   const passes = hasWork && isVerifiedVerdict(view.verdict);
@@ -110,6 +115,7 @@ async function observe(race: LockedRace, seen: Seen) {
     outcome: view.outcome,
     verdict: view.verdict,
     isVerified: isFinished && passes,
+    isShownByTests,
     judges: isFinished && hasWork && view.proof.passed > 0 && view.proof.findings + view.proof.failed === 0,
     findings: activity ? [] : findings,
     change,

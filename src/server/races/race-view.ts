@@ -1,5 +1,6 @@
 import { and, eq } from 'drizzle-orm';
 import type { Entrant, Examination, Race } from '@/domain/race';
+import { doubtAboutLeader } from '@/domain/race-doubt';
 import { rivalCountsOf, withRanks } from '@/domain/race-ranking';
 import type { Db } from '../db/database';
 import { raceBases } from '../db/schema/races';
@@ -35,11 +36,13 @@ export async function readRace(db: Db, { id: taskId, projectId, race: summary }:
     .from(raceBases)
     .innerJoin(repositories, and(eq(repositories.id, raceBases.repositoryId), eq(raceBases.raceId, taskId)))
     .orderBy(repositories.name);
+  const entrants = rankEntrants(rows, examinations, summary.winner);
   return {
     taskId,
     status: summary.status,
     pick,
     winner: summary.winner,
+    doubt: summary.status === 'ready' ? doubtAboutLeader(entrants, examinations) : null,
     keptBy,
     budget,
     exhausted,
@@ -48,7 +51,7 @@ export async function readRace(db: Db, { id: taskId, projectId, race: summary }:
     decidedAt: decidedAt?.toISOString() ?? null,
     bases,
     isSandboxed: (await readSandboxSettings(db, projectId)).isOn,
-    entrants: rankEntrants(rows, examinations, summary.winner),
+    entrants,
     examinations,
   };
 }

@@ -1,11 +1,10 @@
-import { not } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { Alarm, type Clock } from '@/common/clock';
 import { awaitsWinner } from '@/domain/race-summary';
 import { tasks } from '../db/schema/tasks';
 import type { ProofDeps } from '../proof/proof-run';
 import { Reconciler } from '../reconciler';
-import { awaitsNoWinner, tryLockTask } from '../tasks/task-row';
+import { isUndecidedRace, tryLockTask } from '../tasks/task-row';
 import { advanceRace, noWork, type RaceWork } from './advance-race';
 import { Examiner } from './examiner';
 import { lockRace } from './race-rows';
@@ -36,7 +35,7 @@ export class Referee {
   }
 
   async recover() {
-    const undecided = await this.deps.db.select({ id: tasks.id }).from(tasks).where(not(awaitsNoWinner));
+    const undecided = await this.deps.db.select({ id: tasks.id }).from(tasks).where(isUndecidedRace);
     for (const { id } of undecided) this.schedule(id);
   }
 

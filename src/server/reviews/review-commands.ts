@@ -12,6 +12,7 @@ import { noteOutsideEdit } from '../proof/stored-tree';
 import { readTree, type TreeDeps } from '../proof/tree-state';
 import { authorOf } from '../tasks/author';
 import { changeTask } from '../tasks/change-task';
+import { refuseWithoutWinner } from '../tasks/race-guards';
 import { findTaskRow, refuseArchived, refuseObserved, type TaskRow, updateReview } from '../tasks/task-row';
 import { byRule, transition } from '../tasks/transition';
 import { lockMember } from '../team/members';
@@ -29,6 +30,7 @@ export class ReviewCommands {
     return changeTask(this.deps.log, actor, 'reviews.request', input, async (tx, task, person) => {
       refuseArchived(task);
       refuseObserved(task);
+      refuseWithoutWinner(task);
       if (!isActive(task.state)) throw taskHasEnded(task.state);
       const reviewer = await lockMember(tx, task.projectId, input.person);
       if (reviewer.role === 'viewer') {
@@ -64,6 +66,7 @@ export class ReviewCommands {
     return changeTask(this.deps.log, actor, 'reviews.submit', input, async (tx, task, person) => {
       refuseArchived(task);
       refuseObserved(task);
+      refuseWithoutWinner(task);
       await requireTrustedChannel(tx.db, task.projectId, person.channel);
       const isOvertaken = task.tree !== before && task.tree !== tree;
       if (tree !== input.tree || isOvertaken) {

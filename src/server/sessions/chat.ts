@@ -14,7 +14,7 @@ import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
 import { chatStream } from '../live/stream';
 import { requestProof } from '../tasks/gate';
-import { refuseChatBeforeRace } from '../tasks/race-guards';
+import { refuseChatOutsideRace } from '../tasks/race-guards';
 import { publishTask, refuseObserved, type TaskRow, taskIn, tryLockTask } from '../tasks/task-row';
 import { joinPieces } from './message-pieces';
 
@@ -97,7 +97,7 @@ export type Profile = Pick<SessionRow, 'agentId' | 'agentName' | 'variant' | 'mo
 export async function createChat(tx: Tx, task: TaskRow, profile: Profile & { seat?: RunRole }): Promise<Chat> {
   refuseObserved(task);
   refuseProvingTask(task, phrase`has no agent`);
-  await refuseChatBeforeRace(tx.db, task);
+  await refuseChatOutsideRace(tx.db, task, profile.agentId);
   const { id: taskId, projectId } = task;
   const row = {
     ...newLifecycle,

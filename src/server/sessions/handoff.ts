@@ -1,6 +1,7 @@
 import { titleForAgent } from '@/domain/intake';
 import { limits } from '@/domain/limits';
 import { isLive } from '@/domain/session';
+import { stepPrompt } from '@/domain/step-prompt';
 import { fire } from '@/domain/step-rules';
 import { isActive, isWaiting } from '@/domain/task';
 import type { RequestedProfile } from '@/domain/workflow';
@@ -40,7 +41,9 @@ export async function startChat(tx: Tx, task: TaskRow, profile: Profile) {
 export async function startStepChat(tx: Tx, task: TaskRow) {
   const workflow = await findWorkflow(tx.db, task.projectId, task.workflowId);
   const step = findStep(workflow, task.stepId);
-  const chat = await chatFor(tx, task, step.profile ?? workflow.profile);
+  const chat = await chatFor(tx, task, task.entrantOfId ? null : (step.profile ?? workflow.profile));
+  // An entrant that the race never started is to do the same task as its rivals.
+  if (task.entrantOfId) await updateSession(chat, { briefing: stepPrompt(workflow, step, task, 1) });
   if (!isWaiting(task)) await storeModes(chat, fire(workflow, step, 'on_enter').sessionActions);
   return chat;
 }

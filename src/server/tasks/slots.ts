@@ -7,7 +7,7 @@ import { readSettings } from '../team/projects';
 import { freeSlots } from './occupancy';
 import { hasMessageDue, hasSession, isAsking, isWorking } from './session-conditions';
 import { tasksStartingAgents } from './starting-agents';
-import { awaitsNoWinner, hasOwnCard, type TaskRow } from './task-row';
+import { hasOwnCard, isUndecidedRace, type TaskRow } from './task-row';
 import { byRule, moveByRule, transition } from './transition';
 
 /** Gives a step's free slots to the tasks that queue in it, longest waiting first. */
@@ -48,7 +48,7 @@ async function pullFromFeeder(tx: Tx, workflow: Workflow, step: Step, excludedTa
     ne(tasks.control, 'awaiting_approval'),
     isNull(tasks.schedule),
     hasOwnCard,
-    awaitsNoWinner,
+    not(isUndecidedRace),
     not(hasSession(tx.db, or(isWorking, isAsking(tx.db), hasMessageDue(tx.db)))),
   );
   for (const task of await nextInLine(tx, step, isIdleInFeeder))

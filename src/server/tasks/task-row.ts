@@ -78,8 +78,8 @@ export const hasRuns = ({ schedule, runOfId }: TaskRow) => schedule !== null || 
 /** For a query over tasks: it is neither a run's task nor an entrant. */
 export const hasOwnCard = and(isNull(tasks.runOfId), isNull(tasks.entrantOfId));
 
-/** For a query over tasks: it is no race, or one that has a winner. */
-export const awaitsNoWinner = sql`(${tasks.race} is null or ${tasks.race}->>'winner' is not null)`;
+/** For a query over tasks. */
+export const isUndecidedRace = sql`(${tasks.race} is not null and ${tasks.race}->>'winner' is null)`;
 
 /** It does not count toward its step's WIP limit. */
 export const needsNoSlot = (task: TaskRow) => hasRuns(task) || task.entrantOfId !== null;

@@ -187,7 +187,7 @@ export class Workspaces {
     const opened = await this.open(request);
     return this.queue.run(opened.id, async () => {
       const { workspace, checkouts } = await admit(this.deps.log.db, request);
-      if (workspace.generation !== opened.runtime.claim.generation) throw superseded();
+      if (workspace.id !== opened.id || workspace.generation !== opened.runtime.claim.generation) throw superseded();
       return work({ ...opened, checkouts: checkouts.filter(isMade) });
     });
   }

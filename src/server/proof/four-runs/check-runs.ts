@@ -10,7 +10,7 @@ import type { TreeState } from '../tree-state';
 import type { PartWork } from '../work';
 import type { BaselineRequest, Baselines } from './baselines';
 import type { CleanRuns, OwnedCheck, Run } from './clean-runs';
-import { type Examination, examine, filesOf, LISTED_FILES } from './examine';
+import { type ExaminedPass, examine, filesOf, LISTED_FILES } from './examine';
 import { withFoundTests } from './found-tests';
 import { withoutMissingPackages } from './load-failures';
 
@@ -18,7 +18,7 @@ export interface CheckOutcome {
   own: Run;
   ranIn: CheckPlace;
   /** Set for tests that passed. */
-  examination: Examination | null;
+  examination: ExaminedPass | null;
 }
 
 interface Deps extends CheckDeps {

@@ -27,7 +27,7 @@ interface Examined {
   baseline: Run;
 }
 
-export interface Examination {
+export interface ExaminedPass {
   baseline: Run;
   comparison: Comparison;
   findings: Violation[];
@@ -96,7 +96,7 @@ async function objects(examined: Examined, oldTests: Run, isUnusable: boolean) {
 }
 
 /** Compares a check's pass with its runs on the base's code and the base's tests. */
-export async function examine(examined: Examined): Promise<Examination> {
+export async function examine(examined: Examined): Promise<ExaminedPass> {
   const { trees, check, work, own } = examined;
   const isHidden = hasHiddenTests(check);
   const list = isHidden ? countOnly : nameList;

@@ -16,6 +16,11 @@ export const races = {
   'An entrant {0}. Keep it, and go on in the task {1}.': '参赛者{0}。请保留它，然后在任务 {1} 中继续。',
   'keeps its agent': '不能更换智能体',
   'stays in its step': '不能离开所在步骤',
+  'is reviewed only once it is kept': '只有被保留后才能评审',
+  'A subtask works in this task’s workspace. Archive it before you take another entrant.':
+    '有子任务正在使用此任务的工作区。请先归档它，再改选其他参赛者。',
+  'An attempt waits for approval. Settle that before you take another entrant.':
+    '有一次尝试正在等待批准。请先处理，再改选其他参赛者。',
   'is never completed': '不会被完成',
   'is deleted only with its race': '只能随竞赛一起删除',
   'is neither merged nor pushed': '不能合并或推送',
