@@ -5,10 +5,18 @@ import { clientNames, type ImportStatus, type LogVariables, logVariables } from 
 import { costBasisText, describeCost, describeUsage, type Price, tokenKinds, type UsageReport } from '@/domain/usage';
 import { type Api, callServer } from './client';
 import { columns } from './output';
+import { describeScoreboard, type ScoreboardGrouping, scoreboardGroupings } from './scoreboard';
 import { describeTask } from './task-output';
 
 const PROGRESS_MS = 500;
-const groupings = { day: 'byDay', model: 'byModel', agent: 'byAgent', task: 'byTask' } as const;
+const groupings = {
+  day: 'byDay',
+  model: 'byModel',
+  agent: 'byAgent',
+  task: 'byTask',
+  person: 'byPerson',
+  repository: 'byRepository',
+} as const;
 
 interface PeriodOptions {
   from?: string;
@@ -69,7 +77,7 @@ function describeReport(report: UsageReport, by: keyof typeof groupings) {
     columns([
       [by.toUpperCase(), 'INPUT', 'CACHE WRITE', 'CACHE READ', 'OUTPUT', 'COST', 'BASIS'],
       ...report[groupings[by]].map((group) => [
-        group.label || '(no task)',
+        group.label || `(no ${by})`,
         ...tokenKinds.map((kind) => (group.tokens ? count(group.tokens[kind]) : 'unknown')),
         describeCost(group),
         group.cost ? group.costBasis : '',
@@ -133,12 +141,24 @@ export function addUsageCommands(program: Command) {
       ),
     );
 
-  overPeriod('export')
-    .description('print usage as CSV')
-    .action(({ from, to }: PeriodOptions, command) =>
+  overPeriod('scoreboard')
+    .description('show how often each agent and model was verified at the first try, or contradicted, and at what cost')
+    .addOption(new Option('--by <grouping>').choices(scoreboardGroupings).default('agent'))
+    .action(({ from, to, by }: PeriodOptions & { by: ScoreboardGrouping }, command) =>
       callServer(
         command,
-        async (api) => ({ csv: await api.usage.csv.query({ from, to }) }),
+        (api) => api.usage.scoreboard.query({ from, to }),
+        (scoreboard) => describeScoreboard(scoreboard, by),
+      ),
+    );
+
+  overPeriod('export')
+    .description('print usage as CSV')
+    .option('--scoreboard', 'print the scoreboard instead')
+    .action(({ from, to, scoreboard }: PeriodOptions & { scoreboard?: boolean }, command) =>
+      callServer(
+        command,
+        async (api) => ({ csv: await api.usage[scoreboard ? 'scoreboardCsv' : 'csv'].query({ from, to }) }),
         ({ csv }) => csv.trimEnd(),
       ),
     );

@@ -39,7 +39,7 @@ export const fails = ({ status }: CheckStanding) => status === 'failed' || statu
 export const isVerified = ({ checks, findings }: Pick<Assessment, 'checks' | 'findings'>) =>
   checks.length > 0 && checks.every(({ status }) => status === 'passed') && findings.length === 0;
 
-const nameKey = (name: string) => name.trim().toLowerCase();
+export const nameKey = (name: string) => name.trim().toLowerCase();
 
 /** Taskproof itself, the CI tokens for one repository, or one job on a forge. */
 const reporterOf = (result: Result) => `${result.repositoryId} ${isForgeResult(result) ? result.name : ''}`;

@@ -46,7 +46,7 @@ export interface Price extends Tokens {
 }
 
 export interface UsageGroup extends Usage {
-  /** A day, a model, an agent's name or a task's id. It is empty for usage that belongs to no task. */
+  /** A day, a model, an agent's name, or the id of a task, a person or a repository. It is empty for usage without one. */
   key: string;
   label: string;
 }
@@ -56,6 +56,10 @@ export interface UsageReport extends Omit<Usage, 'tokens'> {
   byDay: UsageGroup[];
   byModel: UsageGroup[];
   byAgent: UsageGroup[];
+  /** By who made the task. */
+  byPerson: UsageGroup[];
+  /** A task with several repositories counts once, under their ids joined by `+`. */
+  byRepository: UsageGroup[];
   /** One page, the most tokens first. */
   byTask: UsageGroup[];
   tasks: number;

@@ -324,7 +324,7 @@ test('an unknown model is unpriced until the owner prices it, and the CSV keeps 
   await task.append({ customTitle: '@SUM(A1), "b"' });
   const reply = await fetch(`${server.url}/v1/usage.csv?from=2026-03-19&to=2026-03-21`, { headers: server.headers });
   expect((await reply.text()).split('\n')[1].slice(11)).toBe(
-    `${task.id},"'@SUM(A1), ""b""",Claude Code,"'=HYPERLINK(""x"")",2000000,0,0,10,6.000000,USD,estimate,logs,false,false`,
+    `${task.id},"'@SUM(A1), ""b""",Claude Code,"'=HYPERLINK(""x"")",2000000,0,0,10,6.000000,USD,estimate,logs,false,false,,`,
   );
   await server.api.usage.savePrice.mutate({ model, price: null });
   expect((await task.get()).usage.cost).toBeNull();

@@ -1,4 +1,3 @@
-import { stringify } from 'csv-stringify/sync';
 import { eq } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { groupBy } from '@/domain/group-by';
@@ -6,7 +5,12 @@ import { noTokens, totalTokens, type UsageGroup, type UsageReport } from '@/doma
 import type { Period, ReportInput } from '@/domain/usage-input';
 import { type Db, readTogether } from '../db/database';
 import { tasks } from '../db/schema/tasks';
+import { toCsv } from './csv';
+import { meanCost } from './mean-cost';
 import { PRICES_DATED } from './prices';
+import type { TaskGroup } from './task-group';
+import { readTaskPeople } from './task-people';
+import { readTaskRepositories } from './task-repositories';
 import { readLines, sumLines, type UsageLine } from './usage-lines';
 
 const CSV_COLUMNS = [
@@ -25,6 +29,8 @@ const CSV_COLUMNS = [
   'basis',
   'unattributed',
   'uncertain',
+  'person',
+  'repository',
 ];
 
 const sumDollars = (lines: UsageLine[]) => sumLines(lines, 'USD');
@@ -34,33 +40,42 @@ const groupsOf = (lines: UsageLine[], keyOf: (line: UsageLine) => string): Usage
     .map(([key, own]) => ({ key, label: key, ...sumDollars(own) }))
     .sort((a, b) => totalTokens(b.tokens ?? noTokens) - totalTokens(a.tokens ?? noTokens) || (a.key < b.key ? -1 : 1));
 
+function taskGroupsOf(lines: UsageLine[], groupOf: (taskId: string | null) => TaskGroup) {
+  const labels = new Map(lines.map(({ taskId }) => groupOf(taskId)).map(({ key, label }) => [key, label]));
+  const groups = groupsOf(lines, ({ taskId }) => groupOf(taskId).key);
+  return groups.map((group) => ({ ...group, label: labels.get(group.key) ?? '' }));
+}
+
 export class UsageReports {
   constructor(private readonly db: Db) {}
 
   async report(actor: Actor, { offset, limit, ...period }: ReportInput): Promise<UsageReport> {
-    const { all, lines, taskOf } = await this.read(actor, period);
+    const { all, lines, taskOf, personOf, repositoryOf } = await this.read(actor, period);
     const { tokens, ...whole } = sumDollars(lines);
     const known = lines.filter(({ basis }) => basis !== 'unknown');
     const byTask = groupsOf(known, ({ taskId }) => taskId ?? '');
     // A task that was worked on in the period counts with all that it cost.
     const verifiedIds = new Set(lines.map(({ taskId }) => taskId).filter((id) => taskOf(id)?.outcome === 'verified'));
+    const verifiedLines = all.filter(({ taskId }) => verifiedIds.has(taskId));
     return {
       totals: tokens ?? noTokens,
       ...whole,
       byDay: groupsOf(known, ({ day }) => day).sort((a, b) => (a.key < b.key ? -1 : 1)),
       byModel: groupsOf(known, ({ model }) => model),
       byAgent: groupsOf(known, ({ agent }) => agent),
+      byPerson: taskGroupsOf(known, personOf),
+      byRepository: taskGroupsOf(known, repositoryOf),
       byTask: byTask
         .slice(offset, offset + limit)
         .map((group) => ({ ...group, label: taskOf(group.key)?.title ?? '' })),
       tasks: byTask.length,
-      verified: meanCost(all.filter(({ taskId }) => verifiedIds.has(taskId))),
+      verified: meanCost([...groupBy(verifiedLines, ({ taskId }) => taskId).values()]),
       pricesDated: PRICES_DATED,
     };
   }
 
   async csv(actor: Actor, period: Period) {
-    const { lines, taskOf } = await this.read(actor, period);
+    const { lines, taskOf, personOf, repositoryOf } = await this.read(actor, period);
     const rows = lines
       .sort((a, b) => a.day.localeCompare(b.day))
       .map(({ day, taskId, agent, model, tokens, cost, costBasis, basis, isUnattributed, isUncertain }) => [
@@ -79,8 +94,10 @@ export class UsageReports {
         basis,
         `${isUnattributed}`,
         `${isUncertain}`,
+        personOf(taskId).label,
+        repositoryOf(taskId).label,
       ]);
-    return stringify([CSV_COLUMNS, ...rows], { escape_formulas: true, quoted_match: /[;\t\r]/ });
+    return toCsv([CSV_COLUMNS, ...rows]);
   }
 
   private read(actor: Actor, { from = '', to = '9999' }: Period) {
@@ -92,15 +109,13 @@ export class UsageReports {
       const rows = await db.select({ id, title, outcome }).from(tasks).where(eq(tasks.projectId, projectId));
       const byId = new Map(rows.map((task) => [task.id, task]));
       const lines = all.filter(({ day }) => day >= from && day <= to);
-      return { all, lines, taskOf: (taskId: string | null) => byId.get(taskId ?? '') };
+      return {
+        all,
+        lines,
+        taskOf: (taskId: string | null) => byId.get(taskId ?? ''),
+        personOf: await readTaskPeople(db, projectId),
+        repositoryOf: await readTaskRepositories(db, projectId),
+      };
     });
   }
-}
-
-/** A task whose cost is known only in part would pull the mean down, so it is left out. */
-function meanCost(lines: UsageLine[]): UsageReport['verified'] {
-  const byTask = [...groupBy(lines, ({ taskId }) => taskId).values()];
-  const priced = byTask.filter((own) => own.every(({ cost }) => cost?.currency === 'USD'));
-  const { cost, costBasis } = sumDollars(priced.flat());
-  return { tasks: byTask.length, priced: priced.length, costPerTask: cost && cost.amount / priced.length, costBasis };
 }

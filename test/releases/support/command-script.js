@@ -153,6 +153,7 @@ async function usage({ run, program, repository }) {
   copySamples(program.env.HOME, ['claude', 'gemini']);
   await run('usage import');
   await run('usage report');
+  await run('usage scoreboard');
   await run('usage export');
   await run('usage price', 'a-model', '--input', '1', '--output', '2');
 

@@ -5,6 +5,8 @@ import { listTasksInput } from '@/domain/task-input';
 import { periodInput, reportInput } from '@/domain/usage-input';
 import { postEvidence } from '../../proof/external-evidence';
 import type { Services } from '../../services';
+import { readScoreboard } from '../../usage/scoreboard/read-scoreboard';
+import { scoreboardCsv } from '../../usage/scoreboard/scoreboard-csv';
 import { authenticatedRoutes } from './authenticated';
 import { jsonInput, queryInput } from './input';
 
@@ -15,6 +17,11 @@ const receiptQuery = receiptInput.omit({ taskId: true }).extend({
 
 const NOT_JSON = 'The body must be JSON, such as {"commit": "…", "name": "tests", "status": "passed"}.';
 
+const csvHeaders = (filename: string) => ({
+  'content-type': 'text/csv; charset=utf-8',
+  'content-disposition': `attachment; filename="${filename}"`,
+});
+
 export const v1Routes = (services: Services) =>
   authenticatedRoutes(services)
     .get('/tasks', queryInput(listTasksInput), async (c) =>
@@ -24,11 +31,15 @@ export const v1Routes = (services: Services) =>
       c.json(await services.usageReports.report(c.var.actor, c.var.input)),
     )
     .get('/usage.csv', queryInput(periodInput), async (c) =>
-      c.body(await services.usageReports.csv(c.var.actor, c.var.input), 200, {
-        'content-type': 'text/csv; charset=utf-8',
-        'content-disposition': 'attachment; filename="usage.csv"',
-      }),
+      c.body(await services.usageReports.csv(c.var.actor, c.var.input), 200, csvHeaders('usage.csv')),
     )
+    .get('/scoreboard', queryInput(periodInput), async (c) =>
+      c.json(await readScoreboard(services.db, c.var.actor, c.var.input)),
+    )
+    .get('/scoreboard.csv', queryInput(periodInput), async (c) => {
+      const scoreboard = await readScoreboard(services.db, c.var.actor, c.var.input);
+      return c.body(scoreboardCsv(scoreboard), 200, csvHeaders('scoreboard.csv'));
+    })
     .get('/attention', queryInput(attentionInput), async (c) =>
       c.json(await services.attention.page(c.var.actor, c.var.input)),
     )

@@ -9,6 +9,8 @@ import {
   unlinkInput,
 } from '@/domain/usage-input';
 import { readPrice, savePrice } from '../../usage/price-overrides';
+import { readScoreboard } from '../../usage/scoreboard/read-scoreboard';
+import { scoreboardCsv } from '../../usage/scoreboard/scoreboard-csv';
 import { procedure, router } from './procedure';
 
 export const usageRouter = router({
@@ -17,6 +19,10 @@ export const usageRouter = router({
   turnOff: procedure.mutation(({ ctx }) => ctx.importer.turnOff(ctx.actor)),
   report: procedure.input(reportInput).query(({ ctx, input }) => ctx.usageReports.report(ctx.actor, input)),
   csv: procedure.input(periodInput).query(({ ctx, input }) => ctx.usageReports.csv(ctx.actor, input)),
+  scoreboard: procedure.input(periodInput).query(({ ctx, input }) => readScoreboard(ctx.db, ctx.actor, input)),
+  scoreboardCsv: procedure
+    .input(periodInput)
+    .query(async ({ ctx, input }) => scoreboardCsv(await readScoreboard(ctx.db, ctx.actor, input))),
   price: procedure
     .input(priceInput.pick({ model: true }))
     .query(({ ctx, input }) => readPrice(ctx.db, ctx.actor, input.model, ctx.clock.now())),
