@@ -44,6 +44,9 @@ export async function usage({ tour, page, program }) {
   await expect(button(page, 'Set the price of mock-model')).toBeVisible();
   await tour.stop('usage', page.locator('.recharts-bar-rectangle path'));
   await tour.dialog('Set the price of mock-model');
+  await button(page, 'Scoreboard').click();
+  await tour.stop('scoreboard', 'How it is counted');
+  await button(page, 'Spending').click();
   await page.getByRole('region', { name: 'By task' }).getByRole('link').first().click();
   await tour.stop('observed task', 'Sessions in logs');
   await tour.dialog('Rename');

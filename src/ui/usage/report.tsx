@@ -1,8 +1,7 @@
-import clsx from 'clsx';
 import { Pencil } from 'lucide-react';
-import { type ReactNode, Suspense, useState } from 'react';
+import { Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { UsageReport } from '@/domain/usage';
+import type { UsageGroup, UsageReport } from '@/domain/usage';
 import { IconButton } from '../kit/button';
 import { Loading } from '../kit/feedback';
 import { Link } from '../kit/link';
@@ -11,6 +10,7 @@ import { PageRange } from '../kit/page-range';
 import { Segments } from '../kit/segments';
 import { useHasRole } from '../shell/me';
 import { Bars } from './bars';
+import { Card } from './card';
 import { PriceDialog } from './price-dialog';
 import { Totals } from './totals';
 import type { Measure } from './use-figures';
@@ -25,6 +25,8 @@ interface ReportProps {
   offset: number;
   onPage(offset: number): void;
 }
+
+const labelOr = (none: string) => (group: UsageGroup) => group.label || <span className="text-muted">{none}</span>;
 
 export function Report({ report, from, offset, onPage }: ReportProps) {
   const t = useTranslations('usage');
@@ -66,6 +68,14 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
         <Card title={t('byAgent')}>
           <Bars groups={report.byAgent} measure={measure} />
         </Card>
+        <Card title={t('byPerson')}>
+          <Bars groups={report.byPerson} measure={measure} label={labelOr(t('noPerson'))} />
+          <p className="mt-3 text-muted text-xs">{t('byPersonNote')}</p>
+        </Card>
+        <Card title={t('byRepository')}>
+          <Bars groups={report.byRepository} measure={measure} label={labelOr(t('noRepository'))} />
+          <p className="mt-3 text-muted text-xs">{t('byRepositoryNote')}</p>
+        </Card>
         <Card title={t('byTask')} aside={pager} className="lg:col-span-2">
           <Bars
             groups={report.byTask}
@@ -85,30 +95,5 @@ export function Report({ report, from, offset, onPage }: ReportProps) {
       <p className="text-muted text-xs">{t('pricesDated', { date: report.pricesDated })}</p>
       {pricedModel !== null && <PriceDialog model={pricedModel} onClose={() => setPricedModel(null)} />}
     </>
-  );
-}
-
-function Card({
-  title,
-  aside,
-  className,
-  children,
-}: {
-  title: string;
-  aside?: ReactNode;
-  className?: string;
-  children: ReactNode;
-}) {
-  return (
-    <section
-      aria-label={title}
-      className={clsx('min-w-0 rounded-xl border bg-raised px-4 pt-2.5 pb-4 shadow-card', className)}
-    >
-      <header className="mb-2 flex min-h-8 items-center justify-between gap-3">
-        <h2 className="font-semibold">{title}</h2>
-        {aside}
-      </header>
-      {children}
-    </section>
   );
 }

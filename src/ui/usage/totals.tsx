@@ -1,6 +1,6 @@
-import clsx from 'clsx';
 import { useTranslations } from 'use-intl';
 import { totalTokens, type UsageReport } from '@/domain/usage';
+import { Tiles } from './tiles';
 import { useFigures } from './use-figures';
 
 export function Totals({ report }: { report: UsageReport }) {
@@ -22,12 +22,14 @@ export function Totals({ report }: { report: UsageReport }) {
     {
       name: t('cost'),
       figure: cost ? money(cost.amount) : t('unpriced'),
+      isMuted: !cost,
       basis: cost && t(`costBasis.${costBasis}`),
       notes: [cost && unpricedTokens > 0 && t('leavesOut', { count: count(unpricedTokens) })],
     },
     {
       name: t('perVerified'),
       figure: verified.costPerTask === null ? t('unknown') : money(verified.costPerTask),
+      isMuted: verified.costPerTask === null,
       basis: verified.costPerTask !== null && t(`costBasis.${verified.costBasis}`),
       notes: [
         verified.tasks === 0
@@ -36,22 +38,5 @@ export function Totals({ report }: { report: UsageReport }) {
       ],
     },
   ];
-  return (
-    <div className="grid grid-cols-2 gap-3 md:grid-cols-3 md:gap-4">
-      {tiles.map((tile) => (
-        <section
-          key={tile.name}
-          aria-label={tile.name}
-          className="rounded-xl border bg-raised p-4 shadow-card max-md:last:col-span-2"
-        >
-          <h2 className="font-medium text-muted text-xs">{tile.name}</h2>
-          <p className={clsx('my-1 font-semibold text-2xl tabular-nums tracking-tight', !tile.basis && 'text-muted')}>
-            {tile.figure}
-          </p>
-          <p className="text-xs first-letter:uppercase">{tile.basis}</p>
-          <p className="text-muted text-xs">{tile.notes.filter(Boolean).join(' ')}</p>
-        </section>
-      ))}
-    </div>
-  );
+  return <Tiles tiles={tiles} />;
 }

@@ -1,21 +1,21 @@
 'use client';
 
 import clsx from 'clsx';
-import { ChartColumn, Download } from 'lucide-react';
+import { Download } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import { api } from '@/store/api';
 import { inProject } from '@/store/open-project';
-import { Banner } from '../kit/banner';
-import { Button, buttonClass } from '../kit/button';
-import { EmptyState, QueryFallback } from '../kit/feedback';
+import { buttonClass } from '../kit/button';
 import { ScreenHeader } from '../kit/screen-header';
+import { Segments } from '../kit/segments';
 import { Select } from '../kit/select';
-import { useAction } from '../kit/use-action';
-import { useHasRole } from '../shell/me';
-import { ImportNotes } from './import-notes';
-import { Report, TASKS_PER_PAGE } from './report';
-import { useImportStatus, useReport } from './use-usage';
+import { ScoreboardView } from './scoreboard/scoreboard-view';
+import { SpendingView } from './spending-view';
+
+const views = ['spending', 'scoreboard'] as const;
+type View = (typeof views)[number];
+
+const csvPaths: Record<View, string> = { spending: '/v1/usage.csv', scoreboard: '/v1/scoreboard.csv' };
 
 const periods = { week: 7, month: 30, quarter: 90, all: null };
 type Period = keyof typeof periods;
@@ -31,18 +31,10 @@ function firstDayOf(period: Period) {
 
 export function UsageScreen() {
   const t = useTranslations('usage');
-  const [{ period, offset }, setView] = useState({ period: 'month' as Period, offset: 0 });
+  const [view, setView] = useState<View>('spending');
+  const [{ period, offset }, setPage] = useState({ period: 'month' as Period, offset: 0 });
   const from = firstDayOf(period);
-  const query = useReport({ from, offset, limit: TASKS_PER_PAGE });
-  const status = useImportStatus().data;
-  const turnOn = useAction(() => api.usage.import.mutate({}));
-  const mayTurnOn = useHasRole('owner') && (status?.isOn === false || turnOn.busy);
-  const turnOnButton = mayTurnOn && (
-    <Button variant="primary" busy={turnOn.busy} onClick={() => turnOn.run()}>
-      {t('turnOn')}
-    </Button>
-  );
-  const report = query.error ? undefined : query.data;
+  const viewOptions = views.map((value) => ({ value, label: t(`views.${value}`) }));
 
   return (
     <>
@@ -51,7 +43,7 @@ export function UsageScreen() {
           quiet
           aria-label={t('period')}
           value={period}
-          onChange={(event) => setView({ period: event.target.value as Period, offset: 0 })}
+          onChange={(event) => setPage({ period: event.target.value as Period, offset: 0 })}
         >
           {(Object.keys(periods) as Period[]).map((name) => (
             <option key={name} value={name}>
@@ -61,7 +53,7 @@ export function UsageScreen() {
         </Select>
         <a
           download
-          href={inProject(`/v1/usage.csv${from ? `?from=${from}` : ''}`)}
+          href={inProject(`${csvPaths[view]}${from ? `?from=${from}` : ''}`)}
           className={clsx(buttonClass('secondary'), 'px-3')}
         >
           <Download /> <span className="max-md:sr-only">{t('export')}</span>
@@ -69,31 +61,13 @@ export function UsageScreen() {
       </ScreenHeader>
       <div className="flex flex-1 flex-col overflow-y-auto">
         <div className="mx-auto flex w-full max-w-6xl flex-1 flex-col gap-4 p-4 md:p-6">
-          {status && <ImportNotes status={status} />}
-          {!report && <QueryFallback query={query} />}
-          {report?.basis === 'unknown' && (
-            <EmptyState
-              icon={ChartColumn}
-              title={t(mayTurnOn ? 'offTitle' : 'emptyTitle')}
-              hint={t(mayTurnOn ? 'offHint' : 'emptyHint')}
-            >
-              {turnOnButton}
-            </EmptyState>
-          )}
-          {report && report.basis !== 'unknown' && (
-            <>
-              {mayTurnOn && (
-                <Banner look={{ icon: ChartColumn, tone: 'accent' }} title={t('offTitle')} hint={t('offHint')}>
-                  {turnOnButton}
-                </Banner>
-              )}
-              <Report
-                report={report}
-                from={from}
-                offset={offset}
-                onPage={(next) => setView({ period, offset: next })}
-              />
-            </>
+          <div className="flex">
+            <Segments<View> label={t('view')} options={viewOptions} value={view} onChange={setView} />
+          </div>
+          {view === 'spending' ? (
+            <SpendingView from={from} offset={offset} onPage={(next) => setPage({ period, offset: next })} />
+          ) : (
+            <ScoreboardView from={from} />
           )}
         </div>
       </div>

@@ -24,6 +24,7 @@ import { runs } from '../en/runs';
 import { sandbox } from '../en/sandbox';
 import { scheduleForm } from '../en/schedule-form';
 import { schedules } from '../en/schedules';
+import { scoreboard } from '../en/scoreboard';
 import { searchScreen } from '../en/search-screen';
 import { settingsSections } from '../en/settings-sections';
 import { signIn } from '../en/sign-in';
@@ -68,6 +69,7 @@ export const en = {
   ...needsYou,
   ...taskList,
   ...usage,
+  ...scoreboard,
   ...usageLimits,
   ...agents,
   ...welcome,

@@ -24,6 +24,7 @@ import { runs } from '../zh/runs';
 import { sandbox } from '../zh/sandbox';
 import { scheduleForm } from '../zh/schedule-form';
 import { schedules } from '../zh/schedules';
+import { scoreboard } from '../zh/scoreboard';
 import { searchScreen } from '../zh/search-screen';
 import { settingsSections } from '../zh/settings-sections';
 import { signIn } from '../zh/sign-in';
@@ -67,6 +68,7 @@ export const zh = {
   ...needsYou,
   ...taskList,
   ...usage,
+  ...scoreboard,
   ...usageLimits,
   ...agents,
   ...welcome,

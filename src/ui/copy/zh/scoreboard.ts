@@ -1,0 +1,42 @@
+export const scoreboard = {
+  scoreboard: {
+    firstTry: '首次即通过验证',
+    contradicted: '“完成”被推翻',
+    cost: '每个已验证任务的费用',
+    byAgent: '按智能体和模型',
+    agent: '智能体',
+    repository: '仓库',
+    unknownModel: '未知模型',
+    counts: {
+      firstTry: '{count, number} / {of, number} 个任务',
+      contradicted: '{count, number} / {of, number} 次',
+    },
+    bareCounts: '{count, number} / {of, number}',
+    likely: '可能为 {low, number}–{high, number}%',
+    tooFew: '样本太少',
+    noFirstTry: '没有首次尝试',
+    noneVerified: '无已验证任务',
+    overAll: '基于 {tasks, number} 个任务',
+    overPriced: '{priced, number} / {tasks, number} 个已计价',
+    emptyTitle: '此时间范围内没有可计分的任务',
+    emptyHint: '对智能体的工作运行检查后才会计分。请选择更长的时间范围，或交给它一个带检查的任务。',
+    method: '统计方法',
+    terms: {
+      done: '“完成”',
+      firstTry: '首次即通过验证',
+      contradicted: '被推翻',
+      cost: '每个已验证任务的费用',
+      tasks: '统计哪些任务',
+      range: '可能范围',
+    },
+    meanings: {
+      done: '智能体修改了文件并正常结束一轮，或请求完成任务。被停止、失败或以提问结束的一轮不算。',
+      firstTry: '任务第一次“完成”时，所有检查都通过，没有重试，也没有发现问题。计入说“完成”的那个智能体。',
+      contradicted: '这些文件未通过某项检查、原有测试失败，或有测试缺失。一个任务可以多次“完成”；相同的文件只计一次。',
+      cost: '已验证任务全部费用（含修复）的平均值，计入最终完成它的智能体。费用不完全已知的任务不计入。',
+      tasks: '在此时间范围内有一轮被检查过的任务，包括已归档的。没有检查的任务和无法运行的检查不计入。',
+      range:
+        '每个条形上的色带是 95% 置信区间，智能体按首次通过率区间的下限排序。至少 {fewest, number} 个样本才显示百分比。各智能体的任务难度可能不同。',
+    },
+  },
+};
