@@ -35,6 +35,15 @@ test('a whole fix beats a cheaper, smaller one that passes its own tests, a chea
   expect(receipt).toContain(`${race.agents[1].id} won a race of 3 on the evidence.`);
   expect(receipt).toContain('passes 2 of its rivals’ 3 tests');
 
+  const { byAgent } = await server.api.usage.scoreboard.query({});
+  expect(race.agents.map(({ id }) => byAgent.find(({ agentId }) => agentId === id))).toMatchObject([
+    { firstTry: { count: 1, of: 1 }, verified: { tasks: 1, costPerTask: 0.1 } },
+    { firstTry: { count: 1, of: 1 }, verified: { tasks: 1, costPerTask: 0.5 } },
+    { firstTry: { count: 0, of: 1 }, contradicted: { count: 1, of: 1 }, verified: { tasks: 0 } },
+  ]);
+  const { byPerson, byRepository } = await server.api.usage.report.query({});
+  for (const groups of [byPerson, byRepository]) expect(groups.map(({ key }) => key)).not.toContain('');
+
   await race.send('One more thing');
   const next = await race.agents[1].nextTurn();
   expect([next.sessionId, next.peer.cwd]).toEqual([sessionId, peer.cwd]);
