@@ -6,10 +6,11 @@ export default {
   typescript: { ignoreBuildErrors: true },
   turbopack: {
     rules: {
-      '**/src/ui/copy/{en,zh,screens/en,screens/zh,receipt/en,receipt/zh,notices/en,notices/zh}.ts': {
-        loaders: ['./scripts/precompile-messages.cjs'],
-        as: '*.js',
-      },
+      '**/src/ui/copy/{en,zh,extras/en,extras/zh,screens/en,screens/zh,receipt/en,receipt/zh,notices/en,notices/zh}.ts':
+        {
+          loaders: ['./scripts/precompile-messages.cjs'],
+          as: '*.js',
+        },
       '**/node_modules/virtua/lib/index.js': {
         loaders: [{ loader: './scripts/trim-library.cjs', options: { exports: ['Virtualizer'] } }],
       },

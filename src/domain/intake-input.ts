@@ -19,6 +19,7 @@ export const takeIssueInput = createTaskInput
     fixAttempts: true,
     workflow: true,
     step: true,
+    race: true,
     attachmentIds: true,
     planFirst: true,
     settings: true,

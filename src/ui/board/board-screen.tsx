@@ -7,7 +7,7 @@ import { Loading } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { useHasRole } from '../shell/me';
-import { withScreenMessages } from '../shell/screen-messages';
+import { WithExtraMessages, withScreenMessages } from '../shell/screen-messages';
 import { FilterBar } from '../task-list/filter-bar';
 import { isFiltered } from '../task-list/task-filter';
 import { BoardList } from './board-list';
@@ -19,6 +19,14 @@ const Welcome = onDemand(() => withScreenMessages(import('./welcome')));
 const BoardColumns = onDemand(() => import('./board-columns'));
 
 export function BoardScreen() {
+  return (
+    <WithExtraMessages>
+      <FilteredBoard />
+    </WithExtraMessages>
+  );
+}
+
+function FilteredBoard() {
   const Board = useIsPhone() ? BoardList : BoardColumns;
   const workflow = useBoardWorkflow();
   const isEmpty = useRuntime(

@@ -10,15 +10,18 @@ interface CheckChoices {
 }
 
 interface CheckFieldsProps extends CheckChoices {
-  repositoryIds: string[];
+  /** The names of the repositories' own checks. */
+  inherited: string[];
   onChange(changed: Partial<CheckChoices>): void;
 }
 
-export function CheckFields({ checkLines, fixAttempts, repositoryIds, onChange }: CheckFieldsProps) {
-  const t = useTranslations();
-  const inherited = useQueries({ queries: repositoryIds.map(repositoryChecksQuery) }).flatMap(
+export const useInheritedChecks = (repositoryIds: string[]) =>
+  useQueries({ queries: repositoryIds.map(repositoryChecksQuery) }).flatMap(
     ({ data }) => data?.checks.map(({ name }) => name) ?? [],
   );
+
+export function CheckFields({ checkLines, fixAttempts, inherited, onChange }: CheckFieldsProps) {
+  const t = useTranslations();
   const hints = [
     t('newTaskProof.checksHint'),
     inherited.length > 0 ? t('newTaskProof.inherited', { names: inherited.join(', ') }) : '',

@@ -27,9 +27,11 @@ import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
 import { argvOf } from '../proof/command-line';
 import { RepositoryOffers } from '../proposal/repository-offers';
+import { raceFields, raceInput } from '../race/form/race-draft';
+import { RaceFields } from '../race/form/race-fields';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
 import { showOnBoard, switchOpenBoard, useBoardWorkflow } from './board-workflow';
-import { CheckFields } from './check-fields';
+import { CheckFields, useInheritedChecks } from './check-fields';
 import { newTaskForm } from './new-task-form';
 import { type RepositoryChoice, RepositoryFields } from './repository-fields';
 import { repositoryInspectionQuery } from './repository-inspection-query';
@@ -57,6 +59,7 @@ const emptyForm = {
   fixAttempts: 0,
   ...noIssue,
   ...openingFields,
+  ...raceFields,
 };
 
 /** The prompt is left to the fields that show it, so that typing it does not render the whole form. */
@@ -139,6 +142,11 @@ export default function NewTaskDialog({
     repositories.filter(({ path }) => chosenFolders.some((folder) => `${folder}/`.startsWith(`${path}/`)))
   ).map(({ id }) => id);
 
+  const inheritedChecks = useInheritedChecks(repositoryIds);
+  // Each entrant needs a workspace of its own.
+  const mayRace = hasAgent && relation !== 'borrow';
+  const isRace = mayRace && fields.rivals.length > 0;
+
   const chooseIssue = (url: string, change = {}) => edit({ ...noIssue, issueUrl: url, ...change });
 
   /** Into an empty description, the address of an issue stands for that issue. */
@@ -175,6 +183,7 @@ export default function NewTaskDialog({
         agentId,
         workflow: workflow?.id,
         step: stepId,
+        race: isRace ? raceInput(written) : undefined,
       };
       const takeIssue = (key: string) =>
         api.intake.take.mutate({
@@ -215,7 +224,8 @@ export default function NewTaskDialog({
   function submitLabel() {
     if (isTaken) return intake('openTask');
     if (isPull) return intake('prove');
-    return t(stepId === startStepId && relation !== 'after' ? 'start' : 'add');
+    if (stepId !== startStepId || relation === 'after') return t('add');
+    return t(isRace ? 'startRace' : 'start');
   }
 
   const issueTitleField = (
@@ -254,10 +264,21 @@ export default function NewTaskDialog({
       {isFree && <TypedLinkNote draft={draft} onPick={(url) => chooseIssue(url, { prompt: '' })} />}
       {isFree && <IssuePicker repositoryId={repositoryIds[0]} onPick={chooseIssue} />}
       {!isTaken && (
-        <div className={clsx('grid gap-4', hasAgent && 'md:grid-cols-2')}>
-          {hasAgent && <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />}
+        <div className={clsx('grid gap-4', hasAgent && !isRace && 'md:grid-cols-2')}>
+          {hasAgent && !isRace && <AgentField value={agentId} onChange={(id) => edit({ agentId: id })} />}
           {issueUrl ? issueTitleField : <TitleField draft={draft} />}
         </div>
+      )}
+      {mayRace && (
+        <RaceFields
+          draft={fields}
+          first={{ agentId, settings: fields.settings[agentId] ?? {} }}
+          hasChecks={fields.checkLines.trim() !== '' || inheritedChecks.length > 0}
+          onChange={edit}
+          onChangeFirst={(first) =>
+            edit({ agentId: first.agentId, settings: { ...fields.settings, [first.agentId]: first.settings } })
+          }
+        />
       )}
       {origin && (
         <Field label={t('relation')} hint={t('origin', { title: origin.title })}>
@@ -289,7 +310,7 @@ export default function NewTaskDialog({
         <CheckFields
           checkLines={fields.checkLines}
           fixAttempts={fields.fixAttempts}
-          repositoryIds={repositoryIds}
+          inherited={inheritedChecks}
           onChange={edit}
         />
       )}

@@ -1,9 +1,11 @@
 import { ListTree } from 'lucide-react';
 import { useTranslations } from 'use-intl';
+import { awaitsWinner } from '@/domain/race-summary';
 import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { Badge } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
+import { RaceBadge } from '../race/race-badge';
 import { DeliveryBadges } from '../task/delivery-badges';
 import { TaskStatusBadge, WorkspaceBadge } from '../task/task-status';
 import { ProofBadge } from '../task/verdict-badge';
@@ -22,7 +24,8 @@ export function TaskSummary({ task }: { task: Task }) {
   const origin = [
     ...task.repositories.map(({ name }) => name),
     issue && t('issue', { number: issue.number }),
-    provesPull ? t('pullBy', { author: provesPull.author }) : (agentName ?? task.agentId),
+    provesPull && t('pullBy', { author: provesPull.author }),
+    !provesPull && !awaitsWinner(task) && (agentName ?? task.agentId),
   ];
   return (
     <>
@@ -33,6 +36,7 @@ export function TaskSummary({ task }: { task: Task }) {
       </span>
       <span className="mt-2.5 flex flex-wrap items-center gap-1.5">
         <TaskStatusBadge task={task} />
+        {task.race && <RaceBadge race={task.race} />}
         {/* A repeating task is never checked itself: each of its runs is. */}
         {(!task.schedule || task.sessions.length > 0) && <ProofBadge task={task} />}
         <DeliveryBadges task={task} />

@@ -1,4 +1,4 @@
-import { FolderGit2, type LucideIcon, Play, Plus } from 'lucide-react';
+import { Flag, FolderGit2, type LucideIcon, Play, Plus } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
@@ -8,6 +8,7 @@ import { Button } from '../kit/button';
 import { Link } from '../kit/link';
 import { useAction } from '../kit/use-action';
 import { useIsPhone } from '../kit/use-media';
+import { useDemoRace } from '../race/use-demo-race';
 import { openNewTask } from '../shell/new-task';
 import { showPanel } from '../task/shown-panel';
 
@@ -26,6 +27,7 @@ export default function Welcome() {
     if (!isPhone) showPanel(task.id, 'proof');
     router.push(`/tasks/${task.id}`);
   });
+  const demoRace = useDemoRace();
   const linkTo = (href: string) => (text: ReactNode) => (
     <Link href={href} className="text-accent underline underline-offset-2">
       {text}
@@ -45,9 +47,14 @@ export default function Welcome() {
         <p className="mt-2 max-w-lg text-[15px] text-muted">{t('intro')}</p>
         <div className="mt-6 grid gap-3 md:grid-cols-2">
           <StartOption icon={Play} title={t('demoTitle')} hint={t('demoHint')}>
-            <Button variant="primary" icon={Play} busy={demo.busy} onClick={() => demo.run()}>
-              {t('demoAction')}
-            </Button>
+            <div className="flex flex-wrap gap-2 *:grow">
+              <Button variant="primary" icon={Play} busy={demo.busy} onClick={() => demo.run()}>
+                {t('demoAction')}
+              </Button>
+              <Button icon={Flag} busy={demoRace.busy} onClick={() => demoRace.run()}>
+                {t('raceAction')}
+              </Button>
+            </div>
           </StartOption>
           <StartOption icon={FolderGit2} title={t('ownTitle')} hint={ownHint()}>
             <Button icon={Plus} onClick={() => openNewTask()}>

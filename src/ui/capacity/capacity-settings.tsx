@@ -26,6 +26,7 @@ export function CapacitySettings() {
 }
 
 function SlotRows({ status }: { status: CapacityStatus }) {
+  const status = useTranslations('status');
   const t = useTranslations('capacity');
   return (
     <>
@@ -48,7 +49,7 @@ function SlotRows({ status }: { status: CapacityStatus }) {
           <Link href={`/tasks/${taskId}`} className="target content-center truncate hover:underline">
             {title}
           </Link>
-          <Badge {...waitingLook}>{t('waiting', { purpose, position })}</Badge>
+          <Badge {...waitingLook}>{status('waitingForSlot', { purpose, position })}</Badge>
         </li>
       ))}
     </>

@@ -139,7 +139,7 @@ function Changes({ task, isReady, maximized }: { task: Task; isReady: boolean; m
           <SnapshotOptions snapshots={snapshots.data ?? []} />
         </Select>
         <span className="flex-1" />
-        {!(isCramped && shown) && <DeliveryButtons task={task} isReady={isReady} />}
+        {!(isCramped && shown) && !task.entrantOfId && <DeliveryButtons task={task} isReady={isReady} />}
         {maximized.isOn && !hasFiles && <Button onClick={maximized.toggle}>{t('restoreSize')}</Button>}
       </div>
       <div className="grid min-h-0 flex-1 grid-cols-[auto_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)]">

@@ -42,7 +42,7 @@ export function DeliveryStanding({ task, isReady }: DeliveryProps) {
   const { hasForge } = useRepositoriesOf(task);
   const [isShown, setIsShown] = useState(false);
   const hasNews = !task.borrowsWorkspace && task.delivery.some(hasDeliveryNews);
-  if (!isShown && (hasForge || hasNews)) setIsShown(true);
+  if (!isShown && !task.entrantOfId && (hasForge || hasNews)) setIsShown(true);
   return <Suspense>{isShown && <Section task={task} isReady={isReady} />}</Suspense>;
 }
 

@@ -11,8 +11,8 @@ export function ArchivedBanner({ task }: { task: Task }) {
   return (
     <Banner
       look={{ icon: Archive, tone: 'neutral' }}
-      title={t('chat.closed.archived.title')}
-      hint={t('chat.closed.archived.hint')}
+      title={t('closedChat.archived.title')}
+      hint={t('closedChat.archived.hint')}
     >
       <Button icon={ArchiveRestore} busy={command.busy} onClick={() => command.run('unarchive')}>
         {t('task.command.unarchive')}

@@ -3,6 +3,7 @@ import { isLive, type Session } from '@/domain/session';
 import { isWaiting, type Task } from '@/domain/task';
 import { NoteSlot, useIsNoting } from '../comments/note-mode';
 import { partOnDemand } from '../kit/on-demand';
+import { withExtraMessages } from '../shell/extra-messages';
 import { useHasRole } from '../shell/me';
 import { withScreenMessages } from '../shell/screen-messages';
 import { Typists } from '../team/presence';
@@ -14,8 +15,8 @@ import { Outbox } from './outbox';
 import { SignInOffer } from './sign-in-offer';
 
 const Queue = partOnDemand(async () => (await withScreenMessages(import('./queue'))).Queue);
-const ArchivedBanner = partOnDemand(async () => (await import('./archived-banner')).ArchivedBanner);
-const ClosedBanner = partOnDemand(async () => (await import('./closed-banner')).ClosedBanner);
+const ArchivedBanner = partOnDemand(async () => (await withExtraMessages(import('./archived-banner'))).ArchivedBanner);
+const ClosedBanner = partOnDemand(async () => (await withExtraMessages(import('./closed-banner'))).ClosedBanner);
 const RunChatBanner = partOnDemand(async () => (await import('../runs/run-chat-banner')).RunChatBanner);
 
 interface ChatFooterProps {

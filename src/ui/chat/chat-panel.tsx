@@ -1,30 +1,23 @@
-import { MessageSquare, Play } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { Suspense, useEffect, useMemo, useState } from 'react';
-import { useTranslations } from 'use-intl';
 import { pickSession, type Session } from '@/domain/session';
-import { isActive, isWaiting, type Task } from '@/domain/task';
-import { startsAgent, stepIndex } from '@/domain/workflow';
+import type { Task } from '@/domain/task';
 import { followChat } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
-import { NoteSlot } from '../comments/note-mode';
-import { useChatThreads } from '../comments/use-chat-threads';
-import { Button } from '../kit/button';
-import { EmptyState, Loading } from '../kit/feedback';
+import { Loading } from '../kit/feedback';
 import { dialogOnDemand, onDemand } from '../kit/on-demand';
 import { OutOfReach } from '../shell/connection-state';
-import { useHasRole } from '../shell/me';
+import { withExtraMessages } from '../shell/extra-messages';
 import { withScreenMessages } from '../shell/screen-messages';
-import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
 import { WorkspaceStatus } from '../workspace/workspace-status';
 import { ChatContext } from './chat-context';
 import { ChatFooter } from './chat-footer';
-import { HoldNotice } from './hold-notice';
 import { SessionBar } from './session-bar';
 import { Transcript } from './transcript';
 import { useCarriedDraft } from './use-carried-draft';
 
 const NewAgentDialog = dialogOnDemand(() => withScreenMessages(import('./new-agent-dialog')));
+const NotStarted = onDemand(() => withExtraMessages(import('./not-started')));
 const FoundTranscript = onDemand(() => import('../search/found-transcript'));
 
 /** The chat on screen changes only when the person picks another or follows a link, or when the workflow starts a new primary one. */
@@ -53,7 +46,9 @@ export function ChatPanel({ task }: { task: Task }) {
       {sessionId ? (
         <SessionChat key={sessionId} task={task} sessionId={sessionId} onShow={showSession} onNewAgent={newAgent} />
       ) : (
-        <NotStarted task={task} onNewAgent={newAgent} />
+        <Suspense fallback={<Loading />}>
+          <NotStarted task={task} onNewAgent={newAgent} />
+        </Suspense>
       )}
       <Suspense>
         {isAdding && <NewAgentDialog task={task} onStarted={showSession} onClose={() => setIsAdding(false)} />}
@@ -106,42 +101,5 @@ function LinkedTranscript({ session, task }: { session: Session; task: Task }) {
         onLeave={() => setLeft(position)}
       />
     </Suspense>
-  );
-}
-
-function NotStarted({ task, onNewAgent }: { task: Task; onNewAgent(): void }) {
-  const t = useTranslations('chat');
-  const workflow = useWorkflowOf(task);
-  // A waiting task has not entered its step yet, so that step may still start the agent.
-  const skipped = isWaiting(task) ? 0 : 1;
-  const step = workflow?.steps.slice(stepIndex(workflow, task.stepId) + skipped).find(startsAgent);
-  const move = useMoveTask();
-  const threadsBetween = useChatThreads(task);
-  const isMember = useHasRole('member');
-  const mayStart = isMember && !task.archived && isActive(task.state) && !isWaiting(task);
-  return (
-    <>
-      <EmptyState
-        icon={MessageSquare}
-        title={t('notStartedTitle')}
-        hint={step ? t('notStartedHint', { step: step.name }) : t('notStartedManual')}
-      >
-        {mayStart && (
-          <Button
-            variant="primary"
-            icon={Play}
-            busy={move.busy}
-            onClick={() => (step ? move.run(task.id, step.id) : onNewAgent())}
-          >
-            {t('start')}
-          </Button>
-        )}
-      </EmptyState>
-      <div className="mx-auto max-h-1/2 w-full max-w-3xl overflow-y-auto px-2.5 md:px-4">{threadsBetween()}</div>
-      <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 p-2.5 empty:hidden md:p-4">
-        <HoldNotice task={task} />
-        {isMember && <NoteSlot taskId={task.id} />}
-      </div>
-    </>
   );
 }

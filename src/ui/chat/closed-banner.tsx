@@ -18,6 +18,7 @@ const closedLooks = {
 /** In place of the composer, once a chat has ended. */
 export function ClosedBanner({ session, onNewAgent }: { session: Session; onNewAgent(): void }) {
   const t = useTranslations('chat');
+  const closed = useTranslations('closedChat');
   const address = useChatAddress();
   const kind = session.state === 'failed' || session.state === 'cancelled' ? session.state : 'completed';
   const command = kind === 'completed' ? 'resume' : 'restart';
@@ -26,7 +27,7 @@ export function ClosedBanner({ session, onNewAgent }: { session: Session; onNewA
   const wake = useAction(() => api.chat[command].mutate(keyed(address)).then(() => setAnswered(session)));
   const busy = wake.busy || session.resuming || answered === session;
   return (
-    <Banner look={closedLooks[kind]} title={t(`closed.${kind}.title`)} hint={t(`closed.${kind}.hint`)}>
+    <Banner look={closedLooks[kind]} title={closed(`${kind}.title`)} hint={closed(`${kind}.hint`)}>
       <Button variant="primary" icon={command === 'resume' ? Play : RotateCcw} busy={busy} onClick={() => wake.run()}>
         {t(busy ? 'resuming' : command)}
       </Button>

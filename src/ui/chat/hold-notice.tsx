@@ -1,7 +1,8 @@
 import type { Task } from '@/domain/task';
 import { partOnDemand } from '../kit/on-demand';
+import { withExtraMessages } from '../shell/extra-messages';
 
-const HoldBanner = partOnDemand(async () => (await import('../task/hold-banner')).HoldBanner);
+const HoldBanner = partOnDemand(async () => (await withExtraMessages(import('../task/hold-banner'))).HoldBanner);
 
 /** Most of the time nothing holds a task, so the banner is loaded only when something does. */
 export function HoldNotice({ task }: { task: Task }) {

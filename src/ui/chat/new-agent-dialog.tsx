@@ -21,6 +21,7 @@ interface NewAgentDialogProps {
 
 export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDialogProps) {
   const t = useTranslations('chat');
+  const notStarted = useTranslations('notStarted');
   const draft = `new-agent ${task.id}`;
   const agentId = useDraftPart(draft, emptyForm, (fields) => fields.agentId) || task.agentId;
   const uploads = useUploads(draft);
@@ -53,7 +54,7 @@ export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDia
     <FormDialog
       title={t('newAgent')}
       description={t('newAgentHint')}
-      submitLabel={t('start')}
+      submitLabel={notStarted('start')}
       action={start}
       onSubmit={() => start.run()}
       onClose={onClose}

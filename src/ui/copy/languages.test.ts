@@ -23,8 +23,10 @@ function needs(nodes) {
 }
 
 const argumentsOf = (message) => [...new Set(needs(compile(message)))].sort();
-const catalogueOf = async ({ load, loadScreens, loadReceipt, loadNotices }) =>
-  new Map(flatten({ ...(await load()), ...(await loadScreens()), ...(await loadReceipt()), ...(await loadNotices()) }));
+async function catalogueOf({ load, loadExtras, loadScreens, loadReceipt, loadNotices }) {
+  const parts = await Promise.all([load(), loadExtras(), loadScreens(), loadReceipt(), loadNotices()]);
+  return new Map(parts.flatMap((part) => flatten(part)));
+}
 const english = await catalogueOf(languages.en);
 
 test('arguments are found at any depth', () => {
@@ -87,8 +89,9 @@ test('only the screens that load the second part of the catalogue use it', async
     /^(chat\/queue|task\/task-plan)/,
     /^(palette\/shortcut-sheet|task-list\/task-list-screen)/,
     /^chat\/((resend|fork)-dialog|form-)/,
-    /^task\/(edit-task-dialog|details-panel|task-history|relations|dependency-dialog|task-picker|early-completion-dialog|agent-field)/,
-    /^capacity\/(disk-settings|workspace-disk-row)/,
+    /^task\/((edit|delete)-task-dialog|details-panel|task-history|relations|dependency-dialog|task-picker|early-completion-dialog|agent-field)/,
+    /^capacity\/(capacity-settings|disk-settings|workspace-disk-row)/,
+    /^race\/(?!race-(badge|banner))/,
     /-section\.tsx$|(push-row|shared-link)\.tsx$/,
   ];
   const users = usersOf(await languages.en.loadScreens());

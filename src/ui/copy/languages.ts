@@ -1,11 +1,12 @@
 import type { en } from './en';
+import type { en as extras } from './extras/en';
 import type { en as notices } from './notices/en';
 import type { en as receipt } from './receipt/en';
 import type { en as screens } from './screens/en';
 
 declare module 'use-intl' {
   interface AppConfig {
-    Messages: typeof en & typeof screens & typeof receipt & typeof notices;
+    Messages: typeof en & typeof extras & typeof screens & typeof receipt & typeof notices;
   }
 }
 
@@ -15,6 +16,7 @@ export const languages = {
     name: 'English',
     tag: 'en',
     load: async () => (await import('./en')).en,
+    loadExtras: async () => (await import('./extras/en')).en,
     loadScreens: async () => (await import('./screens/en')).en,
     loadReceipt: async () => (await import('./receipt/en')).en,
     loadNotices: async () => (await import('./notices/en')).en,
@@ -24,6 +26,7 @@ export const languages = {
     name: '简体中文',
     tag: 'zh-CN',
     load: async () => (await import('./zh')).zh,
+    loadExtras: async () => (await import('./extras/zh')).zh,
     loadScreens: async () => (await import('./screens/zh')).zh,
     loadReceipt: async () => (await import('./receipt/zh')).zh,
     loadNotices: async () => (await import('./notices/zh')).zh,

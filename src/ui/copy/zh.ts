@@ -1,17 +1,14 @@
 import { agentOffers } from './zh/agent-offers';
 import { agentWork } from './zh/agent-work';
-import { capacity } from './zh/capacity';
 import { chat } from './zh/chat';
 import { composer } from './zh/composer';
 import { history } from './zh/history';
 import { proof } from './zh/proof';
 import { runChat } from './zh/run-chat';
 import { search } from './zh/search';
-import { settings } from './zh/settings';
 import { shell } from './zh/shell';
 import { tasks } from './zh/tasks';
 import { team } from './zh/team';
-import { usageFigures } from './zh/usage-figures';
 import { workspace } from './zh/workspace';
 
 export const zh = {
@@ -20,12 +17,9 @@ export const zh = {
   ...composer,
   ...history,
   ...search,
-  ...capacity,
   ...chat,
   ...proof,
   ...runChat,
-  ...settings,
-  ...usageFigures,
   ...shell,
   ...tasks,
   ...team,

@@ -5,6 +5,7 @@ import { useRuntime } from '@/store/runtime-store';
 import { AttemptApprovalRow, QuestionRow, RunQuestionRow } from './ask-rows';
 import { MentionRow } from './mention-row';
 import { BlockerRow, FailureRow, FindingRow, LimitRow } from './problem-rows';
+import { RaceRow } from './race-row';
 import { ChangesRequestedRow, HeldMoveRow, ReviewRequestRow, ReviewRow } from './review-rows';
 import type { RowProps } from './row-frame';
 import { StuckRow } from './stuck-row';
@@ -22,7 +23,7 @@ const rows: Record<NeedKind, ComponentType<RowProps>> = {
   changes_requested: ChangesRequestedRow,
   review_request: ReviewRequestRow,
   held_move: HeldMoveRow,
-  race: ReviewRow,
+  race: RaceRow,
   review: ReviewRow,
 };
 

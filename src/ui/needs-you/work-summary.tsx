@@ -1,14 +1,8 @@
 import type { Task } from '@/domain/task';
+import { asProse } from '../chat/as-prose';
 import { DeliveryBadges } from '../task/delivery-badges';
 import { ProofBadge } from '../task/verdict-badge';
 import type { RowProps } from './row-frame';
-
-/** A reply's Markdown as running text: without its code blocks, its marks and the addresses of its links. */
-const asProse = (markdown: string) =>
-  markdown
-    .replace(/^```[\s\S]*?(^```|$(?![\s\S]))/gm, ' ')
-    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
-    .replace(/^\s*(#+|>|[-*])\s+|\*\*|`/gm, '');
 
 export function WorkBadges({ task }: { task: Task }) {
   return (

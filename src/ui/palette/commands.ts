@@ -3,6 +3,7 @@ import { usePathname, useSearchParams } from 'next/navigation';
 import { useTranslations } from 'use-intl';
 import { useRuntime } from '@/store/runtime-store';
 import { useIsPhone } from '../kit/use-media';
+import { showsComparison } from '../race/links';
 import { destinations } from '../shell/destinations';
 import { useHasRole } from '../shell/me';
 import { openNewTask } from '../shell/new-task';
@@ -24,11 +25,12 @@ export interface Command {
 /** The task on screen, if it is shown with its steps and panels. */
 export function useOpenTask() {
   const [, screen, taskId = ''] = usePathname().split('/');
-  const showsWork = useSearchParams().has('work');
+  const address = useSearchParams();
   const task = useRuntime(({ project: { tasks } }) =>
     screen === 'tasks' && Object.hasOwn(tasks, taskId) ? tasks[taskId] : null,
   );
-  return task && !task.observed && (!task.schedule || showsWork) ? task : null;
+  if (!task || task.observed || showsComparison(task, address)) return null;
+  return !task.schedule || address.has('work') ? task : null;
 }
 
 /** The commands that have keys. The listener, the sheet and the palette all read this one list. */
@@ -59,16 +61,22 @@ export function useKeyedCommands() {
     .map(
       ({ name, icon, key }): Command => ({
         id: name,
-        label: t('palette.showPanel', { panel: t(`task.panel.${name}`) }),
+        label: t('commands.showPanel', { panel: t(`task.panel.${name}`) }),
         icon,
         keys: [key],
         run: () => task && showPanel(task.id, name),
       }),
     );
-  if (mayAct) onTask.push({ id: 'write', label: t('shortcuts.write'), icon: MessageSquare, keys: ['m'], run: write });
+  if (mayAct) onTask.push({ id: 'write', label: t('commands.write'), icon: MessageSquare, keys: ['m'], run: write });
 
   const general: Command[] = [
-    { id: 'shortcuts', label: t('shortcuts.title'), icon: Keyboard, keys: ['?'], run: () => openOverlay('shortcuts') },
+    {
+      id: 'shortcuts',
+      label: t('commands.shortcuts'),
+      icon: Keyboard,
+      keys: ['?'],
+      run: () => openOverlay('shortcuts'),
+    },
   ];
   if (mayAct)
     general.unshift({

@@ -1,5 +1,5 @@
 import { Command as Cmdk } from 'cmdk';
-import { CalendarPlus, Check, Folder, Languages, Search, Settings, SunMoon, TextSearch, X } from 'lucide-react';
+import { CalendarPlus, Check, Flag, Folder, Languages, Search, Settings, SunMoon, TextSearch, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
@@ -9,6 +9,7 @@ import { IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { useAction } from '../kit/use-action';
 import { useIsTouch } from '../kit/use-media';
+import { useDemoRace } from '../race/use-demo-race';
 import { searchPath } from '../search/search-link';
 import { settingsTabs } from '../shell/destinations';
 import { chooseLanguage, languageChoices, useLanguage } from '../shell/language';
@@ -98,6 +99,10 @@ function Choices({ moves }: { moves: Command[] }) {
   const schedule = useHasRole('member')
     ? [{ id: 'schedule', label: t('palette.schedule'), icon: CalendarPlus, run: () => go('/runs/new') }]
     : [];
+  const demoRace = useDemoRace();
+  const demos = useHasRole('owner')
+    ? [{ id: 'demo race', label: t('palette.demoRace'), icon: Flag, run: () => demoRace.run() }]
+    : [];
 
   const rows = (commands: Command[]) =>
     commands
@@ -115,7 +120,7 @@ function Choices({ moves }: { moves: Command[] }) {
   const tasks = { heading: t('palette.tasks'), rows: taskRows };
   const commands = [
     { heading: t('palette.goTo'), rows: rows([...goTo, ...schedule, ...settingsAndProjects]) },
-    { heading: t('palette.general'), rows: rows([...general, ...preferences]) },
+    { heading: t('palette.general'), rows: rows([...general, ...preferences, ...demos]) },
   ];
   const searchRow = (
     <Row key="messages" id="messages" onChoose={() => go(searchPath(typed))}>
@@ -141,8 +146,8 @@ function Choices({ moves }: { moves: Command[] }) {
   }, [wasEntered, isAnswered]);
 
   return (
-    <Cmdk label={t('palette.title')} shouldFilter={false} vimBindings={false} loop className="flex min-h-0 flex-col">
-      <Dialog.Title className="sr-only">{t('palette.title')}</Dialog.Title>
+    <Cmdk label={t('commands.title')} shouldFilter={false} vimBindings={false} loop className="flex min-h-0 flex-col">
+      <Dialog.Title className="sr-only">{t('commands.title')}</Dialog.Title>
       <div className="flex shrink-0 items-center gap-2.5 border-b pr-1.5 pl-4">
         <Search className="text-muted" />
         <Cmdk.Input

@@ -36,13 +36,13 @@ export default function ShortcutSheet() {
         { label: t('shortcuts.previousRow'), keys: ['k'] },
       ],
     },
-    { title: t('palette.general'), rows: [{ label: t('palette.title'), keys: [paletteChord()] }, ...general] },
+    { title: t('palette.general'), rows: [{ label: t('commands.title'), keys: [paletteChord()] }, ...general] },
   ];
   return (
     <OverlayFrame>
       <header className="flex items-start gap-2 border-b py-3 pr-3 pl-5">
         <div className="flex-1">
-          <Dialog.Title className="font-semibold text-base">{t('shortcuts.title')}</Dialog.Title>
+          <Dialog.Title className="font-semibold text-base">{t('commands.shortcuts')}</Dialog.Title>
           <p className="text-muted">{t('shortcuts.hint')}</p>
         </div>
         <IconButton icon={X} label={t('common.close')} onClick={closeOverlay} />

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import type { Change } from '@/domain/evidence';
 import type { Receipt } from '@/domain/receipt';
 import { FoldedText } from '../kit/folded-text';
 import { UsageFacts } from '../usage/usage-figures';
+import { LineCounts } from './line-counts';
 
 const LISTED_PATHS = 4;
 
@@ -36,16 +37,6 @@ function Fact({ name, children }: { name: string; children: ReactNode }) {
       <dt className="text-muted">{name}</dt>
       <dd className="wrap-anywhere">{children}</dd>
     </>
-  );
-}
-
-export function LineCounts({ change: { added, removed } }: { change: Change }) {
-  const format = useFormatter();
-  return (
-    <span className="whitespace-nowrap font-normal text-xs tabular-nums">
-      <span className="text-good">+{format.number(added)}</span>{' '}
-      <span className="text-bad">−{format.number(removed)}</span>
-    </span>
   );
 }
 

@@ -6,8 +6,8 @@ import { type Evidence, type Source, shownSource } from '@/domain/evidence';
 import { Badge, StatusIcon } from '../kit/badge';
 import { TimeAgo } from '../kit/time-ago';
 import { toneText } from '../kit/tone';
-import { LineCounts } from './brief';
 import { checkLooks } from './check-looks';
+import { LineCounts } from './line-counts';
 import { hasDetails, RunDetails } from './run-details';
 import { useEvidenceText } from './use-evidence-text';
 

@@ -5,6 +5,7 @@ import ControlSection from '../control/control-section';
 import { QueryFallback } from '../kit/feedback';
 import { Section } from '../kit/section';
 import { useIsPhone } from '../kit/use-media';
+import { ReceiptSection } from '../race/receipt-section';
 import { useHasRole } from '../shell/me';
 import { HoldBanner } from '../task/hold-banner';
 import { AxesSection } from './axes-section';
@@ -35,6 +36,7 @@ export default function ProofPanel({ task }: { task: Task }) {
       </div>
       {findings.length > 0 && <FindingsSection task={task} receipt={receipt} mayAct={mayAct} />}
       <ChecksSection task={task} checks={checks} mayAct={mayAct} />
+      {receipt.race && <ReceiptSection race={receipt.race} />}
       {accepted.length > 0 && <AcceptedSection accepted={accepted} />}
       <ControlSection task={task} />
       {gaps.length > 0 && (

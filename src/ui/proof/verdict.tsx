@@ -28,7 +28,8 @@ export function Verdict({ task, receipt, mayAct }: { task: Task; receipt: Receip
   const { title, hint } = useVerdictText(task);
   const run = useAction(async () => rememberTasks([await api.proof.run.mutate(keyed({ taskId: task.id }))]));
   const mayRun = mayAct && checks.some(({ check }) => check.kind !== 'external');
-  const mayComplete = mayAct && isVerifiedVerdict(verdict) && isActive(task.state) && !task.pendingMove;
+  const mayComplete =
+    mayAct && isVerifiedVerdict(verdict) && isActive(task.state) && !task.pendingMove && !task.entrantOfId;
   const needsSetUp =
     verdict === 'could_not_run' && (proof.errorCause === 'set_up' || proof.errorCause === 'missing_program');
   return (

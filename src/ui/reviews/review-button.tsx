@@ -25,7 +25,7 @@ export function ReviewButton({ task, isCompact = false }: ReviewButtonProps) {
   const myId = useMe().data?.id;
   const isAsked = task.review.requests.some(({ reviewerId }) => reviewerId === myId);
   const decision = isAsked ? null : currentDecision(task.review);
-  if (!useHasRole('member') || task.archived || task.observed || task.provesPull) return null;
+  if (!useHasRole('member') || task.archived || task.observed || task.provesPull || task.entrantOfId) return null;
   return (
     <>
       <Button

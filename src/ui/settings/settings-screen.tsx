@@ -6,9 +6,17 @@ import { useTranslations } from 'use-intl';
 import { Link } from '../kit/link';
 import { ScreenHeader } from '../kit/screen-header';
 import { settingsTabs } from '../shell/destinations';
-import { WithScreenMessages } from '../shell/screen-messages';
+import { WithExtraMessages, WithScreenMessages } from '../shell/screen-messages';
 
 export function SettingsScreen({ children }: { children: ReactNode }) {
+  return (
+    <WithExtraMessages>
+      <Tabs>{children}</Tabs>
+    </WithExtraMessages>
+  );
+}
+
+function Tabs({ children }: { children: ReactNode }) {
   const t = useTranslations('settings');
   const pathname = usePathname();
   return (

@@ -18,24 +18,25 @@ export const useLanguage = create<{
 } | null>(() => null);
 
 /** The parts of a catalogue that are loaded only where they are used. */
-export type CataloguePart = 'loadScreens' | 'loadReceipt' | 'loadNotices';
+export type CataloguePart = 'loadExtras' | 'loadScreens' | 'loadReceipt' | 'loadNotices';
 
 const neededParts = new Set<CataloguePart>();
 
 async function show(choice: LanguageChoice) {
   const code = choice === 'browser' ? preferredLanguage(navigator.languages) : choice;
   const { tag, load } = languages[code];
-  const messages = { ...(await load()) };
-  // One by one, so that a part which is asked for meanwhile is not dropped.
+  const [base] = await Promise.all([load(), ...[...neededParts].map((part) => languages[code][part]())]);
+  const messages = { ...base };
+  // Again, one by one, so that a part which is asked for meanwhile is not dropped.
   for (const part of neededParts) Object.assign(messages, await languages[code][part]());
   useLanguage.setState({ choice, code, tag, messages }, true);
   document.documentElement.lang = tag;
   setPhraseSource(languages[code].loadPhrases);
 }
 
-/** Adds a part of the catalogue, to this language and to any that is chosen later. */
-export function addMessages(part: CataloguePart) {
-  neededParts.add(part);
+/** Adds parts of the catalogue, to this language and to any that is chosen later. */
+export function addMessages(...parts: CataloguePart[]) {
+  for (const part of parts) neededParts.add(part);
   return show(useLanguage.getState()?.choice ?? 'browser');
 }
 

@@ -60,7 +60,7 @@ const sidebarDestinations = destinations.filter(({ name }) => name !== 'search')
 
 export function Sidebar() {
   const t = useTranslations('shell');
-  const palette = useTranslations('palette');
+  const palette = useTranslations('commands');
   const link = useLink();
   const mayCreate = useHasRole('member');
   const underWay = useRuntime(
@@ -150,7 +150,7 @@ function MoreMenu() {
   const items = others.map(({ href, name, icon }) => ({ label: t(`shell.${name}`), icon, onSelect: () => go(href) }));
   return (
     <Menu
-      groups={[...(projects.length > 1 ? [{ label: t('projects.title'), items: projects }] : []), { items }]}
+      groups={[...(projects.length > 1 ? [{ label: t('projectMenu.title'), items: projects }] : []), { items }]}
       trigger={
         <button type="button" className={bottomItemClass(others.some(({ href }) => isWithin(pathname, href)))}>
           <Ellipsis /> {t('shell.more')}

@@ -3,12 +3,13 @@
 import { type ReactNode, Suspense } from 'react';
 import { Loading } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
+import { withExtraMessages } from './extra-messages';
 import { addMessages } from './language';
 
 const Children = ({ children }: { children: ReactNode }) => children;
 
 const OnceLoaded = onDemand(async () => {
-  await addMessages('loadScreens');
+  await addMessages('loadExtras', 'loadScreens');
   return { default: Children };
 });
 
@@ -21,8 +22,19 @@ export function WithScreenMessages({ children }: { children: ReactNode }) {
   );
 }
 
-/** Waits for a script, and for that part of the catalogue. */
+const OnceExtrasLoaded = onDemand(() => withExtraMessages(Promise.resolve({ default: Children })));
+
+/** For the board, which needs only the small part of the catalogue that is in copy/extras. */
+export function WithExtraMessages({ children }: { children: ReactNode }) {
+  return (
+    <Suspense fallback={<Loading />}>
+      <OnceExtrasLoaded>{children}</OnceExtrasLoaded>
+    </Suspense>
+  );
+}
+
+/** Waits for a script, and for the screens' part of the catalogue. */
 export async function withScreenMessages<Script>(script: Promise<Script>) {
-  const [loaded] = await Promise.all([script, addMessages('loadScreens')]);
+  const [loaded] = await Promise.all([script, addMessages('loadExtras', 'loadScreens')]);
   return loaded;
 }

@@ -14,13 +14,14 @@ import { usePushRenewal } from '../push/use-push-renewal';
 import { EarlyCompletionOutlet } from '../task/early-completion';
 import { usePresence } from '../team/use-presence';
 import { ConnectionNotice, OutOfReach, useCatchUp, useRetries } from './connection-state';
+import { withExtraMessages } from './extra-messages';
 import { useMe, useSender } from './me';
 import { PhoneNavigation, Sidebar } from './navigation';
 import { NewTaskOutlet } from './new-task';
 import { useServiceWorker } from './use-service-worker';
 import { WindowTitle } from './window-title';
 
-const RemovedScreen = onDemand(() => import('../account/removed-screen'));
+const RemovedScreen = onDemand(() => withExtraMessages(import('../account/removed-screen')));
 
 /** Everything behind the sign-in: it holds the live connection, and shows a screen once the project has arrived. */
 export function Shell({ children }: { children: ReactNode }) {

@@ -3,6 +3,7 @@ import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { Link } from '../kit/link';
 import { TimeAgo } from '../kit/time-ago';
+import { RaceBadge } from '../race/race-badge';
 import { DeliveryBadges } from '../task/delivery-badges';
 import { TaskMenu } from '../task/task-menu';
 import { TaskStatusBadge } from '../task/task-status';
@@ -31,6 +32,7 @@ export const TaskListRow = memo(function TaskListRow({ task }: { task: Task }) {
             <TaskStatusBadge task={task} />
           </span>
           <span className="contents flex-wrap justify-end gap-1.5 lg:flex">
+            {task.race && <RaceBadge race={task.race} />}
             {(!task.schedule || task.sessions.length > 0) && <ProofBadge task={task} />}
             <DeliveryBadges task={task} />
           </span>

@@ -22,12 +22,10 @@ export function TaskListScreen() {
   const filter = useTaskFilter();
   useRowKeys();
   return (
-    <>
+    <WithScreenMessages>
       <FilterBar view="list" />
-      <WithScreenMessages>
-        <TaskList filter={filter} />
-      </WithScreenMessages>
-    </>
+      <TaskList filter={filter} />
+    </WithScreenMessages>
   );
 }
 

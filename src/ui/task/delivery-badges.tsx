@@ -37,7 +37,7 @@ export const markLooks: Record<DeliveryMark['name'], Look> = {
 };
 
 export function MarkBadge({ mark }: { mark: DeliveryMark }) {
-  const t = useTranslations('delivery.mark');
+  const t = useTranslations('deliveryMark');
   const { name, ...values } = mark;
   const number = 'number' in mark && mark.number ? ` #${mark.number}` : '';
   return (

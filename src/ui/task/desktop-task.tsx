@@ -9,6 +9,7 @@ import { Assignee } from '../team/assignee';
 import { Viewers } from '../team/presence';
 import { IssueLink } from './issue-link';
 import { MainPanel } from './main-panel';
+import { RaceNotice } from './race-notice';
 import { SidePanels } from './side-panels';
 import { StatusLine } from './status-line';
 import { StepBar } from './step-bar';
@@ -35,12 +36,13 @@ export function DesktopTask({ task }: { task: Task }) {
           <Viewers taskId={task.id} />
           <Assignee task={task} />
         </div>
-        <StepBar task={task} />
+        {!task.entrantOfId && <StepBar task={task} />}
         <div className="ml-auto flex items-center gap-1.5">
           <ReviewButton task={task} />
           <TaskMenu task={task} />
         </div>
       </header>
+      <RaceNotice task={task} />
       <SplitPanes
         storageKey="taskproof.chat-share"
         label={t('resize')}

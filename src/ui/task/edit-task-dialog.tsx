@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
+import { awaitsWinner } from '@/domain/race-summary';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
@@ -26,7 +27,7 @@ export default function EditTaskDialog({ task, onClose }: { task: Task; onClose(
   );
   return (
     <FormDialog
-      title={t('task.editTitle')}
+      title={t('taskDialogs.editTitle')}
       submitLabel={t('common.save')}
       action={save}
       onSubmit={() => save.run()}
@@ -41,7 +42,7 @@ export default function EditTaskDialog({ task, onClose }: { task: Task; onClose(
         />
       </Field>
       {details.data ? (
-        <Field label={t('newTask.prompt')} path="prompt" hint={t('task.editHint')}>
+        <Field label={t('newTask.prompt')} path="prompt" hint={t('taskDialogs.editHint')}>
           <Textarea
             required
             rows={6}
@@ -52,7 +53,7 @@ export default function EditTaskDialog({ task, onClose }: { task: Task; onClose(
       ) : (
         <QueryFallback query={details} />
       )}
-      {!task.provesPull && (
+      {!task.provesPull && !awaitsWinner(task) && (
         <AgentField value={changes.agentId ?? task.agentId} onChange={(agentId) => change({ agentId })} />
       )}
     </FormDialog>

@@ -12,6 +12,7 @@ import { ProjectName } from '../team/project-name';
 import { MainPanel } from './main-panel';
 import { PanelBar } from './panel-bar';
 import { panels } from './panels';
+import { RaceNotice } from './race-notice';
 import { useChosenPanel } from './shown-panel';
 import { StatusLine } from './status-line';
 import { StepPicker } from './step-bar';
@@ -39,7 +40,7 @@ export function PhoneTask({ task }: { task: Task }) {
             <ProjectName />
             <h1 className="wrap-anywhere line-clamp-2 font-semibold text-sm leading-tight">{task.title}</h1>
           </div>
-          <StepPicker task={task} />
+          {!task.entrantOfId && <StepPicker task={task} />}
           <TaskMenu task={task} offersPalette />
         </div>
         <div className="-mt-1 flex items-center gap-1.5 pr-1.5 pb-1.5 pl-3">
@@ -48,6 +49,7 @@ export function PhoneTask({ task }: { task: Task }) {
           <ReviewButton task={task} isCompact />
         </div>
       </header>
+      <RaceNotice task={task} />
       <div className="relative flex min-h-0 flex-1 flex-col">
         {/* The chat stays laid out beneath another panel, so that it keeps its place. */}
         <div inert={current !== 'chat'} className="flex min-h-0 flex-1 flex-col inert:invisible">

@@ -23,7 +23,7 @@ interface RelationsProps {
 
 export default function Relations({ task, dependencies, dependants }: RelationsProps) {
   const t = useTranslations('relations');
-  const mayEdit = useHasRole('member') && !task.archived && !task.provesPull;
+  const mayEdit = useHasRole('member') && !task.archived && !task.provesPull && !task.entrantOfId;
   return (
     <>
       <Subtasks task={task} mayEdit={mayEdit} />

@@ -4,17 +4,18 @@ import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { partOnDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
+import { withExtraMessages } from '../shell/extra-messages';
 import { hasDeliveryNews } from './delivery-facts';
 import { type PanelName, showPanel } from './shown-panel';
 import { TaskStatusBadge } from './task-status';
 import { hasProofBadge, ProofBadge } from './verdict-badge';
 
-const DeliveryBadges = partOnDemand(async () => (await import('./delivery-badges')).DeliveryBadges);
+const DeliveryBadges = partOnDemand(async () => (await withExtraMessages(import('./delivery-badges'))).DeliveryBadges);
 
 /** Where a task stands, for its header: its status, its proof and its delivery. */
 export function StatusLine({ task, children, className }: { task: Task; children?: ReactNode; className?: string }) {
   const t = useTranslations();
-  const mayHaveDelivery = task.state === 'completed' || task.delivery.some(hasDeliveryNews);
+  const mayHaveDelivery = !task.entrantOfId && (task.state === 'completed' || task.delivery.some(hasDeliveryNews));
   return (
     <section
       aria-label={t('status.line')}
@@ -22,7 +23,7 @@ export function StatusLine({ task, children, className }: { task: Task; children
     >
       <TaskStatusBadge task={task} />
       {hasProofBadge(task) && (
-        <ToPanel taskId={task.id} panel="proof" hint={t('gate.seeProof')}>
+        <ToPanel taskId={task.id} panel="proof" hint={t('heldMove.seeProof')}>
           <ProofBadge task={task} />
         </ToPanel>
       )}

@@ -2,9 +2,10 @@ import clsx from 'clsx';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { Fragment } from 'react';
 import { useTranslations } from 'use-intl';
+import { awaitsWinner } from '@/domain/race-summary';
 import type { Task } from '@/domain/task';
 import { movesTask } from '@/domain/transition';
-import { offersMove, type Step, type Workflow } from '@/domain/workflow';
+import { completesTask, offersMove, type Step, type Workflow } from '@/domain/workflow';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { Menu } from '../kit/menu';
@@ -12,8 +13,11 @@ import { useHasRole } from '../shell/me';
 import { stepLook } from './task-status';
 import { useMoveTask, useWorkflowOf } from './use-move-task';
 
-const changesTask = (workflow: Workflow, task: Task, step: Step) =>
-  movesTask(workflow, task, step) && offersMove(workflow, task.stepId, step);
+function changesTask(workflow: Workflow, task: Task, step: Step) {
+  // An entrant stays in its step, and a race has no work to complete until one is kept.
+  if (task.entrantOfId || (awaitsWinner(task) && completesTask(workflow, step))) return false;
+  return movesTask(workflow, task, step) && offersMove(workflow, task.stepId, step);
+}
 
 /** The part of a menu that moves a task. */
 export function useMoveMenu(task: Task) {

@@ -11,20 +11,18 @@ import {
   Search,
   Trash2,
 } from 'lucide-react';
-import { usePathname, useRouter } from 'next/navigation';
 import { Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { awaitsWinner } from '@/domain/race-summary';
 import { isActive, type Task } from '@/domain/task';
 import type { WorkspaceNote } from '@/domain/workspace';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
 import { IconButton } from '../kit/button';
-import { ConfirmDialog } from '../kit/confirm-dialog';
 import { Menu } from '../kit/menu';
 import { dialogOnDemand } from '../kit/on-demand';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
-import { replacePage } from '../kit/use-close-on-back';
 import { openOverlay } from '../palette/overlay';
 import { PaletteButton } from '../palette/palette-button';
 import { useHasRole } from '../shell/me';
@@ -33,15 +31,16 @@ import { withScreenMessages } from '../shell/screen-messages';
 import { useMoveMenu } from './step-bar';
 
 const EditTaskDialog = dialogOnDemand(() => withScreenMessages(import('./edit-task-dialog')));
+const DeleteTaskDialog = dialogOnDemand(() => withScreenMessages(import('./delete-task-dialog')));
 const ContractDialog = dialogOnDemand(() => withScreenMessages(import('../control/plan-dialog')));
 const ArchiveDialog = dialogOnDemand(() => withScreenMessages(import('../workspace/archive-dialog')));
 
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };
 type Command = keyof typeof icons;
 
-function commandsFor({ archived, observed, state }: Task): Command[] {
+function commandsFor({ archived, observed, entrantOfId, state }: Task): Command[] {
   if (archived) return ['unarchive'];
-  if (observed) return ['archive'];
+  if (observed || entrantOfId) return ['archive'];
   if (isActive(state)) return ['cancel', 'fail', 'archive'];
   return state === 'completed' ? ['archive'] : ['reopen', 'archive'];
 }
@@ -66,7 +65,7 @@ interface TaskMenuProps {
 }
 
 export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
-  const paletteText = useTranslations('palette');
+  const paletteText = useTranslations('commands');
   const t = useTranslations('task');
   const [dialog, setDialog] = useState<'edit' | 'contract' | 'delete' | null>(null);
   const move = useMoveMenu(task);
@@ -86,19 +85,22 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
     {
       label: t('branchOff'),
       icon: GitFork,
-      disabled: task.archived || task.provesPull?.isFork,
+      disabled: task.archived || task.provesPull?.isFork || awaitsWinner(task),
       onSelect: () => openNewTask(task),
     },
-    ...(isActive(task.state) && !task.archived ? [contract] : []),
+    ...(isActive(task.state) && !task.archived && !awaitsWinner(task) ? [contract] : []),
   ];
+  const remove = { label: t('delete'), icon: Trash2, danger: true, onSelect: () => setDialog('delete') };
+  // An observed task is only a record, and an entrant follows its race.
+  const isFixed = task.observed || task.entrantOfId;
   const items = [
-    ...(task.observed ? [] : workItems),
+    ...(isFixed ? [] : workItems),
     ...commandsFor(task).map((name) => ({
       label: t(`command.${name}`),
       icon: icons[name],
       onSelect: () => command.run(name),
     })),
-    { label: t('delete'), icon: Trash2, danger: true, onSelect: () => setDialog('delete') },
+    ...(task.entrantOfId ? [] : [remove]),
   ];
   return (
     <>
@@ -106,7 +108,7 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
         trigger={
           <IconButton icon={Ellipsis} label={t('actions')} busy={move.busy || command.busy} className={className} />
         }
-        groups={[...(offersPalette ? [{ items: [palette] }] : []), ...(task.observed ? [] : [move]), { items }]}
+        groups={[...(offersPalette ? [{ items: [palette] }] : []), ...(isFixed ? [] : [move]), { items }]}
       />
       <Suspense>{dialog === 'edit' && <EditTaskDialog task={task} onClose={close} />}</Suspense>
       <Suspense>{dialog === 'contract' && <ContractDialog task={task} onClose={close} />}</Suspense>
@@ -115,27 +117,7 @@ export function TaskMenu({ task, offersPalette, className }: TaskMenuProps) {
           <ArchiveDialog losses={losses} onConfirm={() => send('archive')} onClose={() => setLosses([])} />
         )}
       </Suspense>
-      {dialog === 'delete' && <DeleteTaskDialog task={task} onClose={close} />}
+      <Suspense>{dialog === 'delete' && <DeleteTaskDialog task={task} onClose={close} />}</Suspense>
     </>
-  );
-}
-
-function DeleteTaskDialog({ task, onClose }: { task: Task; onClose(): void }) {
-  const t = useTranslations('task');
-  const router = useRouter();
-  const pathname = usePathname();
-  async function remove() {
-    await api.tasks.delete.mutate(keyed({ taskId: task.id }));
-    toast.success(t('done.delete'));
-    if (pathname.startsWith('/tasks/') && location.pathname === pathname) replacePage(() => router.replace('/'));
-  }
-  return (
-    <ConfirmDialog
-      title={t('deleteTitle')}
-      description={t('deleteHint', { title: task.title })}
-      submitLabel={t('deleteAction')}
-      onConfirm={remove}
-      onClose={onClose}
-    />
   );
 }

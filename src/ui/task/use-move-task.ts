@@ -10,7 +10,7 @@ import { showPanel } from './shown-panel';
 
 /** A move that the gate holds is no error, and leaves the card where it was, so it is announced. */
 export function useMoveTask() {
-  const t = useTranslations('gate');
+  const t = useTranslations('heldMove');
   const router = useRouter();
   return useAction(async (taskId: string, stepId: string) => {
     if (!(await confirmEarlyCompletion([taskId], stepId))) return;

@@ -12,6 +12,7 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
+import { awaitsWinner } from '@/domain/race-summary';
 import type { Task } from '@/domain/task';
 import type { Verdict } from '@/domain/verdict';
 import { Badge, busyLook, type Look } from '../kit/badge';
@@ -78,4 +79,5 @@ export function ProofBadge({ task }: { task: Task }) {
   );
 }
 
-export const hasProofBadge = ({ verdict, proof }: Task) => !isQuiet(verdict) || proof.checks > 0;
+/** Until a race has a winner, its checks run on its entrants, and never on its own task. */
+export const hasProofBadge = (task: Task) => !awaitsWinner(task) && (!isQuiet(task.verdict) || task.proof.checks > 0);

@@ -16,7 +16,7 @@ export function useProjectItems() {
 }
 
 export function ProjectMenu() {
-  const t = useTranslations('projects');
+  const t = useTranslations('projectMenu');
   const go = useGo();
   const items = useProjectItems();
   const name = useMe().data?.project.name ?? '';

@@ -1,17 +1,19 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { Archive, FolderOpen, Lock, RefreshCw } from 'lucide-react';
+import { RefreshCw } from 'lucide-react';
 import { type ReactNode, Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { Button } from '../kit/button';
-import { EmptyState, QueryFallback } from '../kit/feedback';
+import { QueryFallback } from '../kit/feedback';
 import { onDemand, partOnDemand } from '../kit/on-demand';
+import { withExtraMessages } from '../shell/extra-messages';
 import { useHasRole } from '../shell/me';
 import { withScreenMessages } from '../shell/screen-messages';
 import { filesKey, useWorkspaceAccess } from './use-workspace-access';
 
 const WorkspaceNotes = onDemand(() => withScreenMessages(import('./workspace-notes')));
 const RestorationProgress = partOnDemand(async () => (await import('./restoration-progress')).RestorationProgress);
+const NoFiles = partOnDemand(async () => (await withExtraMessages(import('./no-files'))).NoFiles);
 const FailurePanel = onDemand(() => withScreenMessages(import('./failure-panel')));
 
 interface WorkspaceGateProps {
@@ -27,7 +29,7 @@ export function WorkspaceGate({ task, whileClosed, children }: WorkspaceGateProp
   const queries = useQueryClient();
   const isMember = useHasRole('member');
   const { workspace, isReady, isWatched, restore } = useWorkspaceAccess(task);
-  const { status, attempt: restoration, keptBecause, notes } = workspace;
+  const { status, attempt: restoration, notes } = workspace;
   const [hasContent, setHasContent] = useState(false);
   if (isReady && !hasContent) setHasContent(true);
 
@@ -43,19 +45,11 @@ export function WorkspaceGate({ task, whileClosed, children }: WorkspaceGateProp
     return closed(
       <>
         {noted}
-        <EmptyState icon={Archive} title={t('archivedTitle')} hint={[t('archivedHint'), keptBecause].join(' ')} />
+        <NoFiles task={task} because="archived" />
       </>,
     );
-  if (task.repositories.length === 0)
-    return <EmptyState icon={FolderOpen} title={t('noRepositoryTitle')} hint={t('noRepositoryHint')} />;
-  if (status === 'none')
-    return closed(
-      <EmptyState
-        icon={FolderOpen}
-        title={t('noneTitle')}
-        hint={t(task.provesPull ? 'notCheckedOutHint' : 'noneHint')}
-      />,
-    );
+  if (task.repositories.length === 0) return <NoFiles task={task} because="no_repository" />;
+  if (status === 'none') return closed(<NoFiles task={task} because="unmade" />);
 
   const failure = restoration?.failure && (
     <Suspense>
@@ -81,8 +75,7 @@ export function WorkspaceGate({ task, whileClosed, children }: WorkspaceGateProp
           {progress}
         </div>,
       );
-    if (!isMember)
-      return closed(<EmptyState icon={Lock} title={t('viewerTitle')} hint={t('viewerHint', { status })} />);
+    if (!isMember) return closed(<NoFiles task={task} because="viewer" />);
     return <QueryFallback query={{ error: restore.error, isFetching: restore.busy, refetch: restore.run }} />;
   }
   return (

@@ -21,12 +21,8 @@ export const chat = {
     takeOverAction: 'Hand over',
     contextShare: '{share, number, percent}',
     contextUse: 'Context: {used, number} of {size, number} used',
-    notStartedTitle: 'No agent has started',
-    notStartedHint: 'One starts when the task enters {step}.',
-    notStartedManual: 'No step ahead starts one by itself.',
     emptyTitle: 'A new chat',
     emptyHint: 'This agent sees the task’s files, but not the other chats. Tell it what you need.',
-    start: 'Start agent',
     end: 'End chat',
     endTitle: 'End this chat?',
     endHint: 'Its agent stops at once, even mid-turn. You can resume the chat later.',
@@ -38,15 +34,6 @@ export const chat = {
     newAgent: 'New agent',
     newAgentHint: 'A new chat in this task. Its agent sees the files, but not this chat.',
     firstMessage: 'First message (optional)',
-    closed: {
-      completed: { title: 'This chat is completed', hint: 'Resume it with its memory. The task stays where it is.' },
-      failed: {
-        title: 'This chat has failed',
-        hint: 'Fix the cause above, then restart. Queued messages are kept.',
-      },
-      cancelled: { title: 'This chat was cancelled', hint: 'Restart it to go on with the same conversation.' },
-      archived: { title: 'This task is archived', hint: 'Unarchive it to go on with the chat.' },
-    },
     activity: {
       starting: 'Starting {name}…',
       working: 'Working…',

@@ -52,4 +52,12 @@ export const details = {
     openSubtasks: '{count, plural, one {# subtask is} other {# subtasks are}} still open, and will stay so.',
     confirm: 'Move anyway',
   },
+  taskDialogs: {
+    editTitle: 'Edit task',
+    editHint: 'An agent gets this when the task enters a step that starts one.',
+    deleteTitle: 'Delete this task?',
+    deleteHint:
+      '“{title}” loses its chats and its folder, with any uncommitted changes. Its branch stays in the repository.',
+    deleteAction: 'Delete task',
+  },
 };

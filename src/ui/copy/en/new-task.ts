@@ -26,6 +26,7 @@ export const newTask = {
     workflow: 'Workflow',
     step: 'Step',
     start: 'Start task',
+    startRace: 'Start race',
     add: 'Add task',
     added: 'Added to {step}',
   },

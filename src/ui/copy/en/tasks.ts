@@ -1,70 +1,7 @@
-import { holdText } from '@/domain/task';
-
 export const tasks = {
-  board: {
-    searchShort: 'Search',
-    title: 'Board',
-    search: 'Search tasks',
-    filters: 'Filters',
-    clear: 'Clear',
-    count: '{count, number}{more, select, true {+} other {}}',
-    limit: ' · limit {limit, number}',
-    workflow: 'Workflow',
-    showMore: 'Show more',
-    drag: {
-      lifted: 'Picked up {title}.',
-      over: '{title} is over {step}.',
-      dropped: 'Dropped {title} on {step}.',
-      cancelled: '{title} stays where it was.',
-    },
-    filter: {
-      status: { label: 'Filter by status', any: 'Any status' },
-      workflow: { label: 'Filter by workflow', any: 'Any workflow' },
-      unknown: 'No longer exists',
-      agent: { label: 'Filter by agent', any: 'Any agent' },
-      assignee: { label: 'Filter by assignee', any: 'Anyone’s' },
-      repository: { label: 'Filter by repository', any: 'Any repository' },
-    },
-    listTitle: 'All tasks',
-    asList: 'Show as a list',
-    asBoard: 'Show as a board',
-    empty: {
-      filtered: 'No task here matches.',
-      holds: 'Nothing is waiting here.',
-      starts: 'Move a task here to start its agent.',
-      completes: 'Move a task here to complete it. Its checks must pass first.',
-    },
-  },
-  bulkMove: {
-    open: 'Move tasks from {step}',
-    hint: 'Each task moves as it would if you moved it alone.',
-    to: 'Move to',
-    all: 'All {count, number}',
-    submit: 'Move {count, plural, one {# task} other {# tasks}}',
-    none: 'Choose at least one task.',
-    done: '{count, plural, one {# task} other {# tasks}} moved',
-  },
-  hold: {
-    title: {
-      proof: 'Cannot move to {step} yet',
-      sign_off: 'Needs sign-off',
-      review: 'Needs an approval',
-      approval: 'Waiting for your approval',
-      signal: 'Waiting for you',
-      background: 'Waiting for a command',
-      unmerged: 'Some work was not merged',
-      limit: 'Waiting for you',
-    },
-    reason: holdText,
-    signOff: 'Sign off',
-    move: 'Move to {step}',
-    slotTitle: 'Queued in {step}',
-    slotHint: 'The step is at its limit of {limit, number}. This task goes on, with any messages, when a slot is free.',
-    dependenciesTitle: 'Waiting for other tasks',
-    dependenciesHint:
-      'It starts, with any messages, once all that it waits for is completed. They are listed in Details.',
-  },
   status: {
+    waitingForSlot:
+      'Waiting for a free {purpose, select, agent {agent} setup {set-up} other {check}} slot · {position, selectordinal, one {#st} two {#nd} few {#rd} other {#th}} in line',
     label: 'Status: ',
     line: 'Where the task stands',
     needs_answer: 'Needs an answer',
@@ -133,13 +70,7 @@ export const tasks = {
     branchOff: 'New task from this…',
     contract: 'Run under a contract…',
     folderKept: 'Its folder was kept. {reason}',
-    editTitle: 'Edit task',
-    editHint: 'An agent gets this when the task enters a step that starts one.',
     delete: 'Delete…',
-    deleteTitle: 'Delete this task?',
-    deleteHint:
-      '“{title}” loses its chats and its folder, with any uncommitted changes. Its branch stays in the repository.',
-    deleteAction: 'Delete task',
     command: {
       cancel: 'Cancel task',
       fail: 'Mark as failed',

@@ -5,8 +5,9 @@ export const welcome = {
       'An agent works on it in its own copy of your repository. You follow the chat and review the changes, here or on your phone.',
     demoTitle: 'See it work',
     demoHint:
-      'A scripted agent bends a test and says that all is well. Taskproof catches it, and gets a real fix. It needs no account and takes seconds.',
+      'A scripted agent bends a test and says that all is well. Taskproof catches it, and gets a real fix. Or watch three race on one task. Each needs no account and takes seconds.',
     demoAction: 'Run the demo',
+    raceAction: 'Watch a race',
     ownTitle: 'Use your repository',
     ownHint: 'Ready on this server: {agents}. Your own checkout stays as it is.',
     ownHintSandboxed:

@@ -29,24 +29,6 @@ export const workspace = {
   delivery: {
     title: 'Delivery',
     threads: '{count, plural, one {# unresolved review thread} other {# unresolved review threads}}',
-    mark: {
-      pushed: 'Pushed',
-      draft: 'Draft',
-      open: 'Open',
-      approved: 'Approved',
-      changesRequested: 'Changes requested',
-      merged: 'Merged',
-      closed: 'Closed',
-      notMerged: 'Not merged',
-      behind: '{count, number} behind',
-      conflicts: 'Conflicts in {file}{more, plural, =0 {} other { +#}}',
-      updating: 'Updating',
-      updateFailed: 'Update stopped',
-      remoteChanged: 'Differs from its remote',
-      ciFailed: 'CI failed',
-      unpushed: 'Unpushed work',
-      willMerge: 'Merges when ready',
-    },
     more: 'Commit, push or open a pull request',
     action: {
       commit: 'Commit…',
@@ -82,16 +64,5 @@ export const workspace = {
     },
     repository: 'Repository',
     setupLog: 'Set-up log',
-    noRepositoryTitle: 'This task has no repository',
-    noRepositoryHint:
-      'Its agent works in a plain folder, which Changes, Files and Terminal do not open. Proof lists what it produced.',
-    noneTitle: 'No files yet',
-    noneHint: 'The task gets its own copy of the repository when an agent starts.',
-    notCheckedOutHint: 'The pull request’s commit is not checked out yet.',
-    archivedTitle: 'This task is archived',
-    archivedHint: 'Unarchive it to bring its files back.',
-    viewerTitle: 'Files are for members',
-    viewerHint:
-      '{status, select, ready {The workspace is ready.} other {The workspace is not open.}} Ask an owner for the member role to see changes, files and the terminal.',
   },
 };

@@ -1,6 +1,7 @@
 import { accounts } from '../en/accounts';
 import { activity } from '../en/activity';
 import { agents } from '../en/agents';
+import { capacity } from '../en/capacity';
 import { checks } from '../en/checks';
 import { comments } from '../en/comments';
 import { control } from '../en/control';
@@ -19,6 +20,7 @@ import { preview } from '../en/preview';
 import { proposals } from '../en/proposals';
 import { pullRequests } from '../en/pull-requests';
 import { queue } from '../en/queue';
+import { races } from '../en/races';
 import { repositories } from '../en/repositories';
 import { runs } from '../en/runs';
 import { sandbox } from '../en/sandbox';
@@ -79,4 +81,6 @@ export const en = {
   ...queue,
   ...workspaceNotes,
   ...workspaceFailure,
+  ...capacity,
+  ...races,
 };

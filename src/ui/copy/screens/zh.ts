@@ -1,6 +1,7 @@
 import { accounts } from '../zh/accounts';
 import { activity } from '../zh/activity';
 import { agents } from '../zh/agents';
+import { capacity } from '../zh/capacity';
 import { checks } from '../zh/checks';
 import { comments } from '../zh/comments';
 import { control } from '../zh/control';
@@ -19,6 +20,7 @@ import { preview } from '../zh/preview';
 import { proposals } from '../zh/proposals';
 import { pullRequests } from '../zh/pull-requests';
 import { queue } from '../zh/queue';
+import { races } from '../zh/races';
 import { repositories } from '../zh/repositories';
 import { runs } from '../zh/runs';
 import { sandbox } from '../zh/sandbox';
@@ -78,4 +80,6 @@ export const zh = {
   ...queue,
   ...workspaceNotes,
   ...workspaceFailure,
+  ...capacity,
+  ...races,
 };

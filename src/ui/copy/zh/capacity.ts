@@ -1,7 +1,5 @@
 export const capacity = {
   capacity: {
-    waiting:
-      '正在等待空闲的{purpose, select, agent {智能体} setup {初始化} other {检查}}名额 · 排在第 {position, selectordinal, other {#}} 位',
     title: '容量',
     hint: '所有项目共用这些名额。超出的工作会排队，各人轮流使用。',
     agents: '智能体',

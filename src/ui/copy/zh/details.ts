@@ -52,4 +52,11 @@ export const details = {
     openSubtasks: '还有 {count, number} 个子任务未结束，它们将保持原状。',
     confirm: '仍然移动',
   },
+  taskDialogs: {
+    editTitle: '编辑任务',
+    editHint: '任务进入会启动智能体的步骤时，智能体将收到这些内容。',
+    deleteTitle: '删除此任务？',
+    deleteHint: '“{title}”的对话和文件夹（包括未提交的变更）都将被删除。其分支仍保留在仓库中。',
+    deleteAction: '删除任务',
+  },
 };

@@ -25,6 +25,7 @@ export const newTask = {
     workflow: '工作流',
     step: '步骤',
     start: '开始任务',
+    startRace: '开始竞赛',
     add: '添加任务',
     added: '已添加到“{step}”',
   },

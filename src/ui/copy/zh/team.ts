@@ -1,23 +1,13 @@
 export const team = {
-  projects: {
-    title: '项目',
-    hint: '每个项目都有各自的人员、看板、智能体、仓库和工作流。',
-    switch: '项目：{name}',
-    manage: '人员与项目',
-    current: '当前项目',
-    open: '打开',
-    new: '新建项目',
-    create: '创建项目',
-    rename: '重命名',
-    name: '名称',
-    goneTitle: '你已不在此项目中',
-    goneHint: '所有者可以重新邀请你。',
-    goOn: '打开你的其他项目',
-  },
   presence: {
     here: '{names}{count, plural, other { 在线}}',
     viewing: '{names}{count, plural, other { 正在查看}}',
     typing: '{names}{count, plural, other { 正在输入…}}',
   },
   assignee: { label: '负责人', nobody: '无人', assignedTo: '负责人：{name}' },
+  projectMenu: {
+    title: '项目',
+    switch: '项目：{name}',
+    manage: '人员与项目',
+  },
 };

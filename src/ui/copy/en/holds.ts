@@ -1,0 +1,45 @@
+import { flakyHoldText, holdText } from '@/domain/task';
+
+export const holds = {
+  hold: {
+    title: {
+      proof: 'Cannot move to {step} yet',
+      sign_off: 'Needs sign-off',
+      review: 'Needs an approval',
+      approval: 'Waiting for your approval',
+      signal: 'Waiting for you',
+      background: 'Waiting for a command',
+      unmerged: 'Some work was not merged',
+      limit: 'Waiting for you',
+    },
+    reason: holdText,
+    signOff: 'Sign off',
+    move: 'Move to {step}',
+    slotTitle: 'Queued in {step}',
+    slotHint: 'The step is at its limit of {limit, number}. This task goes on, with any messages, when a slot is free.',
+    dependenciesTitle: 'Waiting for other tasks',
+    dependenciesHint:
+      'It starts, with any messages, once all that it waits for is completed. They are listed in Details.',
+  },
+  gate: {
+    checking: 'Checking before {step}',
+    blocked: 'Blocked',
+    send: 'Send to agent',
+    sent: 'Sent to the agent',
+    cleared: 'What stopped the move to {step} is settled. Make it again to complete the task.',
+    flaky: flakyHoldText,
+    retry: 'Check again',
+    heldMany: '{count, plural, one {# task stays} other {# tasks stay}} until proven',
+    heldManyHint: 'Each card shows whether its checks are running or have failed.',
+    override: 'Override…',
+    overrideTitle: 'Complete without proof?',
+    overrideHint: 'The task moves to {step}, but is not verified. Its receipt shows your name and your reason.',
+    reason: 'Reason',
+    overrideAction: 'Override and complete',
+    overridden: 'Completed by override',
+    reply: 'Reply…',
+    replyTitle: 'Reply to the agent',
+    message: 'Your reply',
+    replyAction: 'Send reply',
+  },
+};

@@ -1,0 +1,26 @@
+export const palette = {
+  palette: {
+    switchProject: 'Switch project: {name}',
+    settingsTab: 'Settings: {name}',
+    placeholder: 'Find a task or a message, or type a command',
+    searching: 'Searching…',
+    thisTask: 'This task',
+    tasks: 'Tasks',
+    messages: 'Messages',
+    schedule: 'Schedule a task',
+    demoRace: 'Watch a race (demo)',
+    goTo: 'Go to',
+    general: 'General',
+    theme: 'Theme: {name}',
+    language: 'Language: {name}',
+  },
+  shortcuts: {
+    hint: 'In a field, only the search works. Escape leaves the message field, and Shift+Tab the terminal.',
+    sequence: '<first></first> then <second></second>',
+    onTask: 'On a task',
+    inList: 'In Needs you and All tasks',
+    nextRow: 'Next row',
+    previousRow: 'Previous row',
+    leaveTerminal: 'Shift+Tab leaves the terminal',
+  },
+};

@@ -1,0 +1,26 @@
+export const palette = {
+  palette: {
+    switchProject: '切换项目：{name}',
+    settingsTab: '设置：{name}',
+    placeholder: '查找任务或消息，或输入命令',
+    searching: '正在搜索…',
+    thisTask: '当前任务',
+    tasks: '任务',
+    messages: '消息',
+    schedule: '新建定时任务',
+    demoRace: '观看竞赛（演示）',
+    goTo: '前往',
+    general: '通用',
+    theme: '主题：{name}',
+    language: '语言：{name}',
+  },
+  shortcuts: {
+    hint: '在输入框中只有搜索快捷键生效。按 Esc 离开消息输入框，按 Shift+Tab 离开终端。',
+    sequence: '<first></first> 然后 <second></second>',
+    onTask: '任务页面',
+    inList: '在任务列表中',
+    nextRow: '下一行',
+    previousRow: '上一行',
+    leaveTerminal: '按 Shift+Tab 离开终端',
+  },
+};

@@ -1,0 +1,112 @@
+import clsx from 'clsx';
+import { Info, MessageSquare, Play, TriangleAlert } from 'lucide-react';
+import { useTranslations } from 'use-intl';
+import { limits } from '@/domain/limits';
+import type { Race } from '@/domain/race';
+import { isActive, isWaiting, type Task } from '@/domain/task';
+import { startIndex } from '@/domain/workflow';
+import { StatusIcon } from '../kit/badge';
+import { Button, buttonClass } from '../kit/button';
+import { Link } from '../kit/link';
+import { toneWash } from '../kit/tone';
+import { useHasRole } from '../shell/me';
+import { showPanel } from '../task/shown-panel';
+import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
+import { KeepButton } from './keep-button';
+import { raceLooks } from './looks';
+import { AddRaceCheck } from './race-checks';
+import { RaceTerms } from './race-terms';
+import { isOn, leadersOf } from './standings';
+import { useRaceHeadline } from './use-race-headline';
+
+interface OverviewProps {
+  task: Task;
+  race: Race;
+}
+
+/** Where the race stands, what to do next, and the terms on which it runs. */
+export function RaceOverview({ task, race }: OverviewProps) {
+  const t = useTranslations('race');
+  const headline = useRaceHeadline();
+  const look = raceLooks[race.status];
+  return (
+    <section aria-label={t('title')} className="overflow-hidden rounded-xl border bg-raised shadow-card">
+      <div className={clsx('flex flex-wrap items-center gap-3 p-3.5 transition-colors md:px-4', toneWash[look.tone])}>
+        <span className="grid size-10 shrink-0 place-items-center rounded-full bg-surface shadow-card max-md:self-start">
+          <StatusIcon {...look} className="size-5.5" />
+        </span>
+        <div className="wrap-anywhere min-w-0 flex-1 basis-56">
+          <h2 aria-live="polite" className="font-semibold text-[17px] leading-snug tracking-tight">
+            {headline(race)}
+          </h2>
+          <p className="text-muted">{t(`hint.${race.status}`)}</p>
+        </div>
+        <div className="flex flex-wrap gap-2 empty:hidden max-md:w-full max-md:*:grow">
+          <NextAction task={task} race={race} />
+        </div>
+      </div>
+      <RaceTerms race={race} />
+      <Cautions task={task} race={race} />
+    </section>
+  );
+}
+
+function NextAction({ task, race }: OverviewProps) {
+  const t = useTranslations('race');
+  const workflow = useWorkflowOf(task);
+  const move = useMoveTask();
+  const mayAct = useHasRole('member') && !task.archived && isActive(task.state);
+  if (race.status === 'decided') {
+    return (
+      <Link
+        href={`/tasks/${task.id}`}
+        onClick={() => showPanel(task.id, 'chat')}
+        className={clsx(buttonClass('primary'), 'px-3')}
+      >
+        <MessageSquare /> {t('openTask')}
+      </Link>
+    );
+  }
+  if (!mayAct) return null;
+  if (task.proof.checks === 0 && race.status === 'none_verified') return <AddRaceCheck task={task} />;
+  const [leader] = leadersOf(race);
+  if (race.status === 'ready' && leader) return <KeepButton task={task} race={race} entrant={leader} isNamed />;
+  const firstStep = workflow?.steps[startIndex(workflow)];
+  if (race.status !== 'waiting' || isWaiting(task) || !firstStep) return null;
+  return (
+    <Button variant="primary" icon={Play} busy={move.busy} onClick={() => move.run(task.id, firstStep.id)}>
+      {t('start')}
+    </Button>
+  );
+}
+
+/** What could mislead someone who reads the comparison. */
+function Cautions({ task, race }: OverviewProps) {
+  const t = useTranslations('race');
+  const warnings = [
+    race.exhausted && t(`exhausted.${race.exhausted}`),
+    race.winner === null && task.proof.checks === 0 && t('noChecks'),
+  ];
+  const notes = [
+    !race.isSandboxed && t('unconfined'),
+    isOn(race) && race.budget.costUsd !== undefined && t('overshoot'),
+    race.status === 'running' && t('silence', { minutes: limits.entrantSilenceMinutes }),
+  ].filter(Boolean);
+  return (
+    <div className="flex flex-col gap-1.5 border-t px-3.5 py-2.5 text-xs empty:hidden md:px-4">
+      {warnings.map(
+        (warning) =>
+          warning && (
+            <p key={warning} className="flex gap-2 font-medium text-warn">
+              <TriangleAlert className="mt-px size-3.5" /> {warning}
+            </p>
+          ),
+      )}
+      {notes.length > 0 && (
+        <p className="flex gap-2 text-muted">
+          <Info className="mt-px size-3.5" /> {notes.join(' ')}
+        </p>
+      )}
+    </div>
+  );
+}
