@@ -7,6 +7,7 @@ import { asViewer, firstVisit, links } from './tour/entry-legs.js';
 import { furnish } from './tour/furnish.js';
 import { preview } from './tour/preview-leg.js';
 import { otherShapes, runs, settings, usage, workflows } from './tour/project-legs.js';
+import { race } from './tour/race-leg.js';
 import { review } from './tour/review-leg.js';
 import { sandbox } from './tour/sandbox-leg.js';
 import { board, chat, lostWorkspace, offline, proof, workspace } from './tour/task-legs.js';
@@ -14,7 +15,7 @@ import { Tour } from './tour/tour.js';
 
 const legs = [
   ...[board, chat, workspace, proof, lostWorkspace, offline],
-  ...[preview, review],
+  ...[preview, review, race],
   ...[runs, usage, workflows, settings, sandbox, otherShapes],
   ...[links, asViewer],
 ];

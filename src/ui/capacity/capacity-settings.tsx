@@ -26,7 +26,7 @@ export function CapacitySettings() {
 }
 
 function SlotRows({ status }: { status: CapacityStatus }) {
-  const status = useTranslations('status');
+  const statusText = useTranslations('status');
   const t = useTranslations('capacity');
   return (
     <>
@@ -49,7 +49,7 @@ function SlotRows({ status }: { status: CapacityStatus }) {
           <Link href={`/tasks/${taskId}`} className="target content-center truncate hover:underline">
             {title}
           </Link>
-          <Badge {...waitingLook}>{status('waitingForSlot', { purpose, position })}</Badge>
+          <Badge {...waitingLook}>{statusText('waitingForSlot', { purpose, position })}</Badge>
         </li>
       ))}
     </>

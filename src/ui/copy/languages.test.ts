@@ -99,6 +99,19 @@ test('only the screens that load the second part of the catalogue use it', async
   expect(users.filter((path) => !loadsIt.some((pattern) => pattern.test(path)))).toEqual([]);
 });
 
+test('nothing that a task’s page always shows uses the extras’ part of the catalogue', async () => {
+  const loadsIt = [
+    /^(board|task-list|needs-you|settings|account|accounts|proof|race|usage|terminal)\//,
+    /^palette\/(palette|shortcut-sheet|key-sequence)\./,
+    /^task\/(hold-banner|pending-move-actions|override-button|delivery-badges)/,
+    /^chat\/(archived-banner|closed-banner|not-started|new-agent-dialog)/,
+    /^(workspace\/no-files|kit\/copyable|team\/projects-section|shell\/use-language-name)/,
+  ];
+  const users = usersOf(await languages.en.loadExtras());
+  expect(users).toContain('task/hold-banner.tsx');
+  expect(users.filter((path) => !loadsIt.some((pattern) => pattern.test(path)))).toEqual([]);
+});
+
 test('only the proof’s own components use the receipt’s part of the catalogue', async () => {
   const users = usersOf(await languages.en.loadReceipt());
   expect(users).toContain('proof/result-card.tsx');
