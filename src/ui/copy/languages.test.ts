@@ -101,7 +101,7 @@ test('only the screens that load the second part of the catalogue use it', async
 
 test('nothing that a task’s page always shows uses the extras’ part of the catalogue', async () => {
   const loadsIt = [
-    /^(board|task-list|needs-you|settings|account|accounts|proof|race|usage|terminal)\//,
+    /^(board|task-list|needs-you|settings|account|accounts|preview|proof|race|usage|terminal)\//,
     /^palette\/(palette|shortcut-sheet|key-sequence)\./,
     /^task\/(hold-banner|pending-move-actions|override-button|delivery-badges)/,
     /^chat\/(archived-banner|closed-banner|not-started|new-agent-dialog)/,
