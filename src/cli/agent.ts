@@ -2,9 +2,8 @@ import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Agent } from '@/domain/agent';
-import type { OptionValues } from '@/domain/agent-options';
 import { AppError } from '@/domain/error';
-import { splitAssignment } from './assignment';
+import { readOptions } from './agent-options';
 import { type Api, callServer } from './client';
 import { repeated } from './option-values';
 import { columns } from './output';
@@ -19,16 +18,6 @@ interface AddOptions {
   option?: string[] | false;
   fallback?: string | false;
   allowUnattended?: boolean;
-}
-
-/** `true` and `false` are a switch's values, unless the agent is known to offer that option as a list. */
-async function readOptions(api: Api, agentId: string, assignments: string[]): Promise<OptionValues> {
-  const offered = (await api.agents.list.query()).find(({ id }) => id === agentId)?.controls?.options ?? [];
-  const entries = assignments.map(splitAssignment).map(([id, text]) => {
-    const isList = offered.some((option) => option.id === id && option.type === 'select');
-    return [id, !isList && ['true', 'false'].includes(text) ? text === 'true' : text];
-  });
-  return Object.fromEntries(entries);
 }
 
 const describeAgent = ({ id, state, detail }: Agent) => [`${id}: ${state}`, detail].filter(Boolean).join('\n');

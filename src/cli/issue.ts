@@ -3,6 +3,7 @@ import { AppError } from '@/domain/error';
 import { blockerOf } from '@/domain/intake';
 import { type IssueLabel, type RefusedIssue, TASKS_PER_POLL } from '@/domain/issue-label';
 import { type Api, callServer } from './client';
+import type { EntrantOptions } from './entrant-options';
 import { columns } from './output';
 import { repositoryAt } from './repository';
 import { describeTask } from './task-output';
@@ -18,8 +19,9 @@ function describeTaken({ isNew, ...task }: Awaited<ReturnType<Api['intake']['tak
 }
 
 /** `task create --issue`. The issue names the repository, and its task starts from no other task. */
-export function takeIssue(command: Command, input: TakeInput) {
-  return callServer(command, (api) => api.intake.take.mutate(input), describeTaken);
+export function takeIssue(command: Command, input: TakeInput, entrants: EntrantOptions) {
+  const take = async (api: Api) => api.intake.take.mutate({ ...input, ...(await entrants.read(api)) });
+  return callServer(command, take, describeTaken);
 }
 
 function whyRefused({ labelledBy, problem }: RefusedIssue) {

@@ -7,11 +7,12 @@ export function print<Result>({ json }: { json?: boolean }, result: Result, desc
   console.log(json ? JSON.stringify(result) : printable(describe(result)));
 }
 
+export const oneLine = (text: string) => text.replace(/\s+/g, ' ');
+
 export function columns(rows: string[][]) {
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );
-  const line = (row: string[]) =>
-    row.map((cell, column) => cell.replace(/\s+/g, ' ').padEnd(widths[column] ?? 0)).join('  ');
+  const line = (row: string[]) => row.map((cell, column) => oneLine(cell).padEnd(widths[column] ?? 0)).join('  ');
   return rows.map((row) => line(row).trimEnd()).join('\n');
 }

@@ -13,6 +13,7 @@ import { addMcpCommand } from './mcp';
 import { addOnboardCommand } from './onboard/command';
 import { addHookCommand } from './onboard/hook';
 import { addProofCommands } from './proof';
+import { addRaceCommands } from './race';
 import { addRepositoryCommand } from './repository';
 import { addReviewCommands } from './review';
 import { addSandboxCommands } from './sandbox';
@@ -33,6 +34,7 @@ const commandGroups = [
   addAgentCommands,
   addTeamCommands,
   addTaskCommands,
+  addRaceCommands,
   addIssueCommands,
   addChatCommands,
   addSearchCommand,

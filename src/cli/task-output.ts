@@ -1,4 +1,5 @@
 import type { WaitingWork } from '@/domain/capacity';
+import { awaitsWinner } from '@/domain/race-summary';
 import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
 import { describeUsage } from '@/domain/usage';
 import { describeVerdict } from '@/domain/verdict-sentence';
@@ -6,6 +7,7 @@ import { type Delivery, describeNote, type WorkspaceNote } from '@/domain/worksp
 import type { Api } from './client';
 import { deliveryRows } from './delivery-output';
 import { columns } from './output';
+import { describeRaceBriefly, raceRows } from './race-output';
 import { describeLimitWait } from './usage-limits';
 
 export const listNotedPaths = ({ paths, more }: Pick<WorkspaceNote, 'paths' | 'more'>) =>
@@ -18,13 +20,41 @@ const slotNames = { agent: 'an agent slot', setup: 'a set-up slot', check: 'a ch
 
 export const describeWait = ({ purpose, position }: WaitingWork) => `${slotNames[purpose]}, number ${position} in line`;
 
+/** Only its race knows whether an entrant was kept. */
+export async function withKept(api: Api, task: Task) {
+  if (!task.entrantOfId) return task;
+  const { race } = await api.tasks.get.query({ taskId: task.entrantOfId });
+  return { ...task, isKept: race?.winner === task.id };
+}
+
 /** A task, with its places in the queue for slots. */
 export async function readTask(api: Api, taskId: string) {
-  const task = await api.tasks.get.query({ taskId });
+  const task = await withKept(api, await api.tasks.get.query({ taskId }));
   return { ...task, slotQueue: await api.capacity.waitingOfTask.query({ taskId }) };
 }
 
-export const describeTask = (task: Task & { slotQueue?: WaitingWork[] }) =>
+const blockerRows = ({ blocker }: Task) => (blocker ? [['blocker', blocker]] : []);
+
+const workRows = (task: Task) => [
+  ['verdict', describeVerdict(task)],
+  ['execution', task.execution ?? 'not started'],
+  ['outcome', task.outcome],
+  ['control', task.control],
+  ...(task.proof.checks > 0 ? [['checks', `${task.proof.passed} of ${task.proof.checks} passed`]] : []),
+  ...task.delivery.flatMap(deliveryRows),
+  ...blockerRows(task),
+  ...(task.usage.basis === 'unknown' ? [] : [['usage', describeUsage(task.usage)]]),
+  ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
+  ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
+  ...task.workspace.detached.map((repository) => ['detached HEAD', repository]),
+  ...describeNotes(task.workspace.notes).map((note) => ['note', note]),
+  ...task.sessions.map(({ id, state, agentId, asking }) => [
+    'session',
+    `${id} ${agentId} ${asking ? 'waits for an answer' : state}`,
+  ]),
+];
+
+export const describeTask = (task: Task & { slotQueue?: WaitingWork[]; isKept?: boolean }) =>
   columns([
     [task.id, task.title],
     ['state', `${task.observed ? 'observed' : `${task.state}, in ${task.step}`}${task.archived ? ', archived' : ''}`],
@@ -32,23 +62,23 @@ export const describeTask = (task: Task & { slotQueue?: WaitingWork[] }) =>
     ...(task.slotQueue ?? []).map((work) => ['waits for', describeWait(work)]),
     ...task.sessions.flatMap(({ limitWait }) => (limitWait ? [['usage limit', describeLimitWait(limitWait)]] : [])),
     ...(task.pendingMove ? [['pending move', holdText[task.pendingMove.reason]]] : []),
-    ['verdict', describeVerdict(task)],
-    ['execution', task.execution ?? 'not started'],
-    ['outcome', task.outcome],
-    ['control', task.control],
-    ...(task.proof.checks > 0 ? [['checks', `${task.proof.passed} of ${task.proof.checks} passed`]] : []),
-    ...task.delivery.flatMap(deliveryRows),
-    ...(task.blocker ? [['blocker', task.blocker]] : []),
-    ...(task.usage.basis === 'unknown' ? [] : [['usage', describeUsage(task.usage)]]),
-    ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
-    ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
-    ...task.workspace.detached.map((repository) => ['detached HEAD', repository]),
-    ...describeNotes(task.workspace.notes).map((note) => ['note', note]),
-    ...task.sessions.map(({ id, state, agentId, asking }) => [
-      'session',
-      `${id} ${agentId} ${asking ? 'waits for an answer' : state}`,
+    ...raceRows(task),
+    // A race's work is in its entrants until one is kept, and from then on that entrant has none.
+    ...(awaitsWinner(task) || task.isKept ? blockerRows(task) : workRows(task)),
+  ]);
+
+export function describeTasks({ items }: { items: Task[] }) {
+  const hasRaces = items.some(({ race }) => race);
+  return columns([
+    ['ID', 'STATE', 'STEP', 'TITLE', hasRaces ? 'RACE' : ''],
+    ...items.map(({ id, state, step, title, observed, race }) => [
+      id,
+      ...(observed ? ['observed', ''] : [state, step]),
+      title,
+      race ? describeRaceBriefly(race) : '',
     ]),
   ]);
+}
 
 export const describeDeliveries = (deliveries: Delivery[]) =>
   columns(deliveries.map(({ repository, outcome, detail }) => [repository, outcome.replaceAll('_', ' '), detail]));

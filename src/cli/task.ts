@@ -5,12 +5,12 @@ import { archiveTask } from './archive';
 import { type Api, callServer } from './client';
 import { commonOptions } from './command';
 import { deliver } from './deliver';
+import { EntrantOptions } from './entrant-options';
 import { takeIssue } from './issue';
 import { repositoryPathOf } from './named-repository';
 import { number, repeated } from './option-values';
-import { columns } from './output';
 import { addPullRequestCommands } from './pull-request';
-import { describeDeliveries, describeTask, readTask, waitFor } from './task-output';
+import { describeDeliveries, describeTask, describeTasks, readTask, waitFor, withKept } from './task-output';
 import { addUpdateCommands } from './task-update';
 import { uploadFiles } from './upload';
 
@@ -57,12 +57,12 @@ async function listAll(api: Api, filter: { search?: string; archived?: boolean }
   return { items: [...items.values()] };
 }
 
-async function createTask(options: CreateOptions, command: Command) {
+async function createTask(options: CreateOptions, command: Command, entrants: EntrantOptions) {
   const { issue, repo = [], base, agent, title, prompt, parent, from, check, attach, ...otherOptions } = options;
   const upload = async () => attach && (await uploadFiles(commonOptions(command), attach, otherOptions.requestKey));
   if (issue !== undefined) {
     const fields = { url: issue, title, instructions: prompt, agentId: agent, baseBranch: base, checks: check };
-    return takeIssue(command, { ...otherOptions, ...fields, attachmentIds: await upload() });
+    return takeIssue(command, { ...otherOptions, ...fields, attachmentIds: await upload() }, entrants);
   }
   const missing = (flags: string) => command.error(`error: required option '${flags}' not specified`);
   const input = {
@@ -77,7 +77,8 @@ async function createTask(options: CreateOptions, command: Command) {
   };
   async function create(api: Api) {
     const paths = await Promise.all(repo.map((typed) => repositoryPathOf(api, typed)));
-    return api.tasks.create.mutate({ ...input, repositories: paths.map((path) => ({ path, baseBranch: base })) });
+    const repositories = paths.map((path) => ({ path, baseBranch: base }));
+    return api.tasks.create.mutate({ ...input, ...(await entrants.read(api)), repositories });
   }
   return callServer(command, create, describeTask);
 }
@@ -85,7 +86,7 @@ async function createTask(options: CreateOptions, command: Command) {
 export function addTaskCommands(program: Command) {
   const task = program.command('task').description('create, inspect and move tasks');
 
-  task
+  const create = task
     .command('create')
     .description('create a task, and start its agent')
     .option(
@@ -119,8 +120,9 @@ export function addTaskCommands(program: Command) {
     .option('--plan-first', 'have the agent plan, and change nothing until its plan is approved')
     .option('--workflow <name>')
     .option('--step <name>', 'the step to create it in (default: the start step)')
-    .option('--request-key <key>', 'a retry with the same key returns the same task')
-    .action(createTask);
+    .option('--request-key <key>', 'a retry with the same key returns the same task');
+  const entrants = new EntrantOptions(create);
+  create.action((options: CreateOptions) => createTask(options, create, entrants));
 
   task
     .command('list')
@@ -128,19 +130,7 @@ export function addTaskCommands(program: Command) {
     .option('--search <words>')
     .option('--archived', 'list the archived ones')
     .action(({ search, archived }: { search?: string; archived?: boolean }, command) =>
-      callServer(
-        command,
-        (api) => listAll(api, { search, archived }),
-        ({ items }) =>
-          columns([
-            ['ID', 'STATE', 'STEP', 'TITLE'],
-            ...items.map(({ id, state, step, title, observed }) => [
-              id,
-              ...(observed ? ['observed', ''] : [state, step]),
-              title,
-            ]),
-          ]),
-      ),
+      callServer(command, (api) => listAll(api, { search, archived }), describeTasks),
     );
 
   task
@@ -181,7 +171,9 @@ export function addTaskCommands(program: Command) {
       .action((taskId: string, _options, command) => callServer(command, (api) => call(api, taskId), describeTask));
 
   byId('show', 'show a task', readTask);
-  byId('wait', 'wait until nothing of the task is running, then show it', waitFor);
+  byId('wait', 'wait until nothing of the task is running, then show it', async (api, taskId) =>
+    withKept(api, await waitFor(api, taskId)),
+  );
   const changes = {
     cancel: 'cancel a task and its sessions',
     fail: 'mark a task as failed',

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { identifier, pageOffset, requiredText, text } from './fields';
 import { limits } from './limits';
 import { checksInput } from './proof-input';
+import { toolRacePlan, toolSettings } from './race-tool-input';
 import { taskStates } from './task';
 import { stepInput } from './workflow-input';
 
@@ -15,6 +16,12 @@ export const boardCreateInput = z.strictObject({
   title: requiredText(limits.titleCharacters).describe('A short name.'),
   prompt: prompt.describe('What the agent is asked to do.'),
   agentId: identifier.describe('An id from executor_list.'),
+  settings: toolSettings,
+  race: toolRacePlan
+    .optional()
+    .describe(
+      'Give the task to other agents too, each in its own workspace, and compare their work. Each costs what the task alone would. It needs a repository, and checks to judge by.',
+    ),
   repositories: z
     .array(text(4096))
     .max(limits.repositoriesPerTask)
@@ -40,6 +47,12 @@ export const boardMoveInput = boardTaskReference.extend({
 });
 
 export const boardMessageInput = boardTaskReference.extend({ text: prompt.describe('The message.'), requestKey });
+
+export const boardPickInput = boardTaskReference.extend({
+  entrantId: identifier.describe('An entrant’s id from board_race_get.'),
+  replaces: identifier.optional().describe('To take it instead of an entrant that was kept before: that one’s id.'),
+  requestKey,
+});
 
 export const stepUpdateInput = z.strictObject({
   workflow: name.describe('The workflow’s name or id.'),

@@ -8,12 +8,15 @@ import { openingFields } from './session-input';
 
 const entrantCount = because(phrase`a race takes 2 to ${limits.entrants} entrants, the task’s own agent included`);
 
+export const rivalsOf = <Rival extends z.ZodType>(rival: Rival) =>
+  z
+    .array(rival)
+    .min(1, entrantCount)
+    .max(limits.entrants - 1, entrantCount);
+
 export const racePlan = z.object({
   /** The task's own agent and settings are the first entrant. */
-  rivals: z
-    .array(z.object({ agentId: identifier, settings: openingFields.settings }))
-    .min(1, entrantCount)
-    .max(limits.entrants - 1, entrantCount),
+  rivals: rivalsOf(z.object({ agentId: identifier, settings: openingFields.settings })),
   pick: z.enum(pickRules).default('person'),
   budget: z
     .object({

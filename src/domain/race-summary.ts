@@ -22,7 +22,7 @@ export interface RaceSummary {
 /** Until then the task has no chat and no files of its own. */
 export const awaitsWinner = ({ race }: { race: RaceSummary | null }) => race?.winner === null;
 
-export const awaitsPick = ({ race }: { race: RaceSummary | null }) =>
+export const awaitsPick = ({ race }: { race: Pick<RaceSummary, 'status'> | null }) =>
   race?.status === 'ready' || race?.status === 'tie' || race?.status === 'none_verified';
 
 export const summaryOfNewRace = (entrants: number): RaceSummary => ({

@@ -53,3 +53,9 @@ export class Program {
     return await this.server;
   }
 }
+
+/** The built program, as a client of a server in the test's own process. */
+export function cliOf(server, scratch) {
+  const program = Object.assign(new Program(), { dataDir: server.dataDir, cwd: scratch.root, env: {} });
+  return { json: (...args) => program.json(...args), text: async (...args) => (await program.run(args)).stdout };
+}

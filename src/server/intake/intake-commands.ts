@@ -185,6 +185,7 @@ export class IntakeCommands {
   private async preparePull(person: Person, asked: Source, input: TakeIssueInput): Promise<Making> {
     const { db, host, root, fetcher } = this.deps;
     const { projectId, userId } = person;
+    if (input.race) throw fieldError('race', phrase`a pull request’s task has no agent, so it cannot be a race.`);
     const { pull, isFork } = await this.readPull(person, asked);
     const ownTask = await findTaskOfBranch(db, asked, pull);
     if (ownTask) return async () => ({ taskId: ownTask.id, isNew: false });

@@ -209,6 +209,21 @@ async function conversations({ run, program, scratch, repository }) {
   await settled();
 }
 
+async function races({ run, program, scratch, repository }) {
+  const [agent, rival] = [await addFakeAgent(program, scratch), await addFakeAgent(program, scratch)];
+  const fields = ['--repo', repository, '--title', 'Compete', '--prompt', 'Say hello'];
+  const { id } = await run('task create', ...fields, '--agent', agent.id, '--race', rival.id);
+  for (const turn of [await agent.nextTurn(), await rival.nextTurn()]) {
+    writeFiles(turn.peer.cwd, { 'greeting.txt': 'hello\n' });
+    turn.end();
+  }
+  await program.api.tasks.wait.query({ taskId: id });
+  const { entrants } = await run('race show', id);
+  await run('race diff', id, entrants[0].id);
+  await run('race pick', id, entrants[0].id);
+  await program.api.tasks.wait.query({ taskId: id });
+}
+
 async function sandbox({ run }) {
   await run('sandbox status');
   await run('sandbox network', 'list');
@@ -301,7 +316,7 @@ export async function runEveryCommand(scratch) {
   }
   note('serve', program.announced);
   note('an unknown command', await program.json('no-such-command'));
-  for (const part of [setUp, workflows, tasks, attempts, usage, conversations, sandbox, forges, operations])
+  for (const part of [setUp, workflows, tasks, attempts, usage, conversations, races, sandbox, forges, operations])
     await part({ run, note, program, scratch, repository, agent });
   return replies;
 }

@@ -5,16 +5,19 @@ import {
   boardListInput,
   boardMessageInput,
   boardMoveInput,
+  boardPickInput,
   boardTaskReference,
   stepUpdateInput,
 } from '@/domain/board-tool-input';
 import { receiptInput } from '@/domain/proof-input';
+import { rankingText } from '@/domain/race';
 import { createTaskInput, listTasksInput } from '@/domain/task-input';
 import type { Services } from '../../services';
 import { tool } from './tool';
 
 /** The board, for a person's own agent. It acts with that person's role, but cannot give their sign-off. */
-export function boardTools({ taskCommands, taskQueries, chatCommands, receipts, workflows }: Services, person: Person) {
+export function boardTools(services: Services, person: Person) {
+  const { taskCommands, taskQueries, chatCommands, races, receipts, workflows } = services;
   return [
     tool(
       'board_task_create',
@@ -46,6 +49,19 @@ export function boardTools({ taskCommands, taskQueries, chatCommands, receipts, 
       'Send a message to a task’s agent, resuming its chat if need be.',
       boardMessageInput,
       ({ id, ...input }) => chatCommands.send(person, { ...input, taskId: id, attachmentIds: [] }),
+    ),
+    tool(
+      'board_race_get',
+      `A race’s status, its entrants, and how each did in its rivals’ new tests. An entrant’s taskId works with board_task_get, board_task_message and receipt_get. The ranking: ${rankingText}`,
+      boardTaskReference,
+      ({ id }) => races.show(person, id),
+    ),
+    tool(
+      'board_race_pick',
+      'Keep an entrant: its work and chat become the task’s, and the others are archived. That is no sign-off, and its findings stay open.',
+      boardPickInput,
+      // An agent does not see a person's pick happen, so it undoes one only by naming it.
+      ({ id, replaces = null, ...input }) => races.pick(person, { ...input, taskId: id, replaces }),
     ),
     tool(
       'receipt_get',

@@ -2,6 +2,7 @@ export const races = {
   'a race takes 2 to {0} entrants, the task’s own agent included':
     '一场竞赛需要 2 到 {0} 名参赛者（含任务自己的智能体）',
   'a race needs a repository, for its entrants to start from.': '竞赛需要一个仓库，作为参赛者的起点。',
+  'a pull request’s task has no agent, so it cannot be a race.': '拉取请求的任务没有智能体，因此不能作为竞赛。',
   'each entrant needs its own workspace, so none can borrow.': '每名参赛者都需要自己的工作区，因此不能借用。',
   'the step “{0}” only plans, and a race needs work that can be checked. Start in a later step.':
     '步骤“{0}”只做计划，而竞赛需要可以检查的成果。请从后面的步骤开始。',

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { callServer } from './client';
+import { describeEntrantDiff, readEntrantDiff } from './race-diff';
+import { describeComparison } from './race-output';
+
+export function addRaceCommands(program: Command) {
+  const race = program.command('race').description('compare the entrants of "task create --race", and keep one');
+
+  race
+    .command('show <task>')
+    .description('show the entrants by rank, and the rivals’ tests that each fails')
+    .action((taskId: string, _options, command) =>
+      callServer(command, (api) => api.races.show.query({ taskId }), describeComparison),
+    );
+
+  race
+    .command('diff <task> <entrant>')
+    .description('show what an entrant changed')
+    .action((taskId: string, entrantId: string, _options, command) =>
+      callServer(command, (api) => readEntrantDiff(api, { taskId, entrantId }), describeEntrantDiff),
+    );
+
+  race
+    .command('pick <task> <entrant>')
+    .description('make an entrant’s work and chat the task’s, also in place of one that was kept before')
+    .action((taskId: string, entrantId: string, _options, command) =>
+      callServer(command, (api) => api.races.pick.mutate({ taskId, entrantId }), describeComparison),
+    );
+}
