@@ -31,11 +31,16 @@ const scoreOf = (contender: Contender) => [
   (contender.change?.added ?? 0) + (contender.change?.removed ?? 0),
 ];
 
-function beats(a: Contender, b: Contender) {
+const criteria = ['standing', 'rivalTests', 'cost', 'diff'] as const;
+
+/** The first criterion that tells two contenders apart, if any does, and whether it puts `a` ahead. */
+export function compareContenders(a: Contender, b: Contender) {
   const [own, other] = [scoreOf(a), scoreOf(b)];
   const decisive = own.findIndex((value, index) => value !== other[index]);
-  return (own[decisive] ?? 0) < (other[decisive] ?? 0);
+  return { criterion: criteria[decisive], isAhead: (own[decisive] ?? 0) < (other[decisive] ?? 0) };
 }
+
+const beats = (a: Contender, b: Contender) => compareContenders(a, b).isAhead;
 
 export function withRanks<Given extends Contender>(contenders: Given[]) {
   const ranked = contenders.filter(hasEnded);

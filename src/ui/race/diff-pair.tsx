@@ -9,19 +9,23 @@ import { letterOf } from './entrant-letter';
 import { FilePair } from './file-pair';
 import { pairFiles } from './pair-files';
 import { NothingYet, RaceSection } from './race-section';
-import { hasWorked } from './standings';
+import { shortLabel } from './short-label';
+import { hasWorked, isOn } from './standings';
 import { useEntrantChanges } from './use-entrant-changes';
 
 const OPEN_AT_FIRST = 6;
+
+const endOf = ({ endedAt }: Entrant) => (endedAt ? Date.parse(endedAt) : Number.MAX_SAFE_INTEGER);
+const byEnd = (a: Entrant, b: Entrant) => endOf(a) - endOf(b);
 
 /** Any two entrants' changes, file against file. Until a person chooses, they are the two that rank highest. */
 export function DiffPair({ race }: { race: Race }) {
   const t = useTranslations('race.diffs');
   const [chosenIds, setChosenIds] = useState<string[]>([]);
+  // While the race is on, ranks change by the second, and a diff must not be swapped as it is read.
+  const ordered = isOn(race) ? race.entrants.toSorted(byEnd) : byRank(race.entrants);
   // An entrant's files are known from the end of its first turn.
-  const candidates = byRank(race.entrants).filter(
-    (entrant) => hasWorked(entrant) && (hasEnded(entrant) || entrant.change !== null),
-  );
+  const candidates = ordered.filter((entrant) => hasWorked(entrant) && (hasEnded(entrant) || entrant.change !== null));
   const chosen = chosenIds.flatMap((chosenId) => candidates.find(({ id }) => id === chosenId) ?? []);
   const [left, right] = new Set([...chosen, ...candidates]);
   const shown = [left, right].filter((entrant) => entrant !== undefined);
@@ -50,7 +54,7 @@ export function DiffPair({ race }: { race: Race }) {
               >
                 {candidates.map((entrant) => (
                   <option key={entrant.id} value={entrant.id}>
-                    {`${letterOf(race, entrant)} · ${entrant.label}`}
+                    {`${letterOf(race, entrant)} · ${shortLabel(race, entrant)}`}
                   </option>
                 ))}
               </Select>

@@ -6,12 +6,11 @@ import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { asProse } from '../chat/as-prose';
 import { Badge } from '../kit/badge';
-import { Button, buttonClass } from '../kit/button';
-import { Link } from '../kit/link';
+import { Button } from '../kit/button';
 import { useAction } from '../kit/use-action';
 import { useHasRole } from '../shell/me';
-import { showPanel } from '../task/shown-panel';
 import { useTask } from '../task/use-task';
+import { ChatLink } from './chat-link';
 import { EntrantFigures } from './entrant-figures';
 import { EntrantName } from './entrant-letter';
 import { EntrantStanding } from './entrant-standing';
@@ -82,7 +81,7 @@ export function EntrantCard({ task, race, entrant }: { task: Task; race: Race; e
         </blockquote>
       )}
       <footer className="mt-auto flex flex-wrap gap-2 empty:hidden max-md:*:grow">
-        <ChatLink entrant={entrant} />
+        <EntrantLink entrant={entrant} />
         {isMember && ['queued', 'working', 'asking'].includes(phase) && <StopButton entrant={entrant} />}
         <KeepButton task={task} race={race} entrant={entrant} />
       </footer>
@@ -90,18 +89,14 @@ export function EntrantCard({ task, race, entrant }: { task: Task; race: Race; e
   );
 }
 
-function ChatLink({ entrant: { taskId, phase, loss } }: { entrant: Entrant }) {
+function EntrantLink({ entrant: { taskId, phase, loss } }: { entrant: Entrant }) {
   const t = useTranslations('race');
   const isAsking = useHasRole('member') && phase === 'asking';
   if (phase === 'waiting' || loss === 'not_needed') return null;
   return (
-    <Link
-      href={`/tasks/${taskId}`}
-      onClick={() => showPanel(taskId, 'chat')}
-      className={clsx(buttonClass(isAsking ? 'primary' : 'secondary'), 'px-3')}
-    >
+    <ChatLink taskId={taskId} variant={isAsking ? 'primary' : 'secondary'}>
       {isAsking ? <Hand /> : <MessageSquare />} {t(isAsking ? 'answer' : 'chat')}
-    </Link>
+    </ChatLink>
   );
 }
 

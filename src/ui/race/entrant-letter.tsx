@@ -22,7 +22,7 @@ export function Letter({ children }: { children: string }) {
 
 export function EntrantName({ race, entrant }: { race: Entrants; entrant: Entrant }) {
   return (
-    <span className="flex min-w-0 items-center gap-2">
+    <span className="flex min-w-0 items-baseline gap-2">
       <Letter>{letterOf(race, entrant)}</Letter>
       <span className="wrap-anywhere">{entrant.label}</span>
     </span>

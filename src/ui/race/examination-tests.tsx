@@ -1,14 +1,24 @@
+import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Examination, Race } from '@/domain/race';
 import { StatusIcon } from '../kit/badge';
+import { Button } from '../kit/button';
 import { resultLooks } from './looks';
+import { shortLabel } from './short-label';
+
+const SHOWN_AT_FIRST = 8;
 
 /** One cell of the matrix, test by test. */
 export function ExaminationTests({ race, examination }: { race: Race; examination: Examination }) {
   const t = useTranslations('race.matrix');
+  const common = useTranslations('common');
   const { authorId, codeId, counts, tests, problem } = examination;
+  const [showsAll, setShowsAll] = useState(false);
   if (!counts) return null;
-  const labelOf = (id: string) => race.entrants.find((entrant) => entrant.id === id)?.label ?? '';
+  function labelOf(id: string) {
+    const entrant = race.entrants.find((each) => each.id === id);
+    return entrant ? shortLabel(race, entrant) : '';
+  }
   const title = t('pair', { author: labelOf(authorId), code: labelOf(codeId) });
   const total = counts.passed + counts.failed + counts.unloaded;
   return (
@@ -24,7 +34,7 @@ export function ExaminationTests({ race, examination }: { race: Race; examinatio
       >
         {problem && <p className="whitespace-pre-wrap text-warn text-xs">{problem}</p>}
         <ul className="flex flex-col gap-2 empty:hidden">
-          {tests.map(({ check, file, name, result, message }, index) => (
+          {(showsAll ? tests : tests.slice(0, SHOWN_AT_FIRST)).map(({ check, file, name, result, message }, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: two tests can have one name, and the list is never reordered
             <li key={index} className="flex gap-2">
               <span role="img" aria-label={t(`result.${result}`)} title={t(`result.${result}`)}>
@@ -41,6 +51,11 @@ export function ExaminationTests({ race, examination }: { race: Race; examinatio
             </li>
           ))}
         </ul>
+        {tests.length > SHOWN_AT_FIRST && (
+          <Button aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+            {common(showsAll ? 'showLess' : 'showAll')}
+          </Button>
+        )}
         {total > tests.length && <p className="text-muted text-xs">{t('cut', { listed: tests.length, total })}</p>}
         {counts.unloaded > 0 && <p className="text-muted text-xs">{t('unloadedHint')}</p>}
         {counts.failed > 0 && <p className="text-muted text-xs">{t('failedHint')}</p>}

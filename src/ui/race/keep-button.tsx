@@ -55,8 +55,8 @@ function useKeep({ task: { id: taskId }, entrant: { id: entrantId, label } }: Ke
   };
 }
 
-/** Makes an entrant's work the task's. `isNamed` is for a place other than that entrant's card. */
-export function KeepButton({ isNamed = false, ...props }: KeepProps & { isNamed?: boolean }) {
+/** Makes an entrant's work the task's. `isApart` is for the leader, in a place other than its card. */
+export function KeepButton({ isApart = false, ...props }: KeepProps & { isApart?: boolean }) {
   const t = useTranslations('race');
   const { task, race, entrant } = props;
   const { label } = entrant;
@@ -79,7 +79,7 @@ export function KeepButton({ isNamed = false, ...props }: KeepProps & { isNamed?
         busy={keepAtOnce.busy}
         onClick={() => (concerns.length > 0 ? setAsked({ replaces }) : keepAtOnce.run(replaces))}
       >
-        <span className="max-w-56 truncate">{isNamed ? t('keepNamed', { label }) : ownLabel}</span>
+        {isApart ? t('keepLeader') : ownLabel}
       </Button>
       {asked && (
         <ConfirmDialog

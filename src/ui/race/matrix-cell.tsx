@@ -71,9 +71,9 @@ export function MatrixCell({ author, code, examination, isShown, onShow }: Matri
         <StatusIcon {...look} className="size-3.5" />
         {judged > 0 && <span>{`${counts.passed}/${judged}`}</span>}
       </span>
-      {counts.unloaded > 0 && (
+      {counts.failed + counts.unloaded > 0 && (
         <span className="@max-xl:hidden max-w-full truncate px-1 font-normal text-[11px] text-muted">
-          {t('unloadedShort', counts)}
+          {t(counts.failed > 0 ? 'failedShort' : 'unloadedShort', counts)}
         </span>
       )}
     </button>

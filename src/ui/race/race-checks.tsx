@@ -43,7 +43,7 @@ export function RaceChecks({ task, race }: { task: Task; race: Race }) {
     <RaceSection title={t('checks.title')} hint={t(task.proof.checks > 0 ? 'race.checksHint' : 'race.noChecks')}>
       <ErrorNote error={receipt.error} />
       {checks.length > 0 && (
-        <ul className="max-w-3xl divide-y rounded-xl border bg-raised shadow-card">
+        <ul className="divide-y rounded-xl border bg-raised shadow-card">
           {checks.map((check) => (
             <li key={check.id} className="flex min-h-11 items-center gap-2 py-1 pr-1.5 pl-3.5">
               <p className="wrap-anywhere flex-1">

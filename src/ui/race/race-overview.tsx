@@ -1,21 +1,23 @@
 import clsx from 'clsx';
-import { Info, MessageSquare, Play, TriangleAlert } from 'lucide-react';
+import { Hand, Info, MessageSquare, Play, TriangleAlert } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import type { Race } from '@/domain/race';
+import { compareContenders } from '@/domain/race-ranking';
+import { byRank } from '@/domain/race-sentence';
 import { isActive, isWaiting, type Task } from '@/domain/task';
 import { startIndex } from '@/domain/workflow';
 import { StatusIcon } from '../kit/badge';
-import { Button, buttonClass } from '../kit/button';
-import { Link } from '../kit/link';
+import { Button } from '../kit/button';
 import { toneWash } from '../kit/tone';
 import { useHasRole } from '../shell/me';
-import { showPanel } from '../task/shown-panel';
 import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
+import { ChatLink } from './chat-link';
 import { KeepButton } from './keep-button';
 import { raceLooks } from './looks';
 import { AddRaceCheck } from './race-checks';
 import { RaceTerms } from './race-terms';
+import { shortLabel } from './short-label';
 import { isOn, leadersOf } from './standings';
 import { useRaceHeadline } from './use-race-headline';
 
@@ -39,7 +41,9 @@ export function RaceOverview({ task, race }: OverviewProps) {
           <h2 aria-live="polite" className="font-semibold text-[17px] leading-snug tracking-tight">
             {headline(race)}
           </h2>
-          <p className="text-muted">{t(`hint.${race.status}`)}</p>
+          <p className="text-muted">
+            <Explanation race={race} />
+          </p>
         </div>
         <div className="flex flex-wrap gap-2 empty:hidden max-md:w-full max-md:*:grow">
           <NextAction task={task} race={race} />
@@ -51,6 +55,16 @@ export function RaceOverview({ task, race }: OverviewProps) {
   );
 }
 
+/** A lead on cost or size alone says much less than one on tests, so it is said what the lead rests on. */
+function Explanation({ race }: { race: Race }) {
+  const t = useTranslations('race');
+  const [leader, second] = byRank(race.entrants);
+  if (race.status !== 'ready' || !leader || !second) return t(`hint.${race.status}`);
+  const { criterion = 'standing' } = compareContenders(leader, second);
+  const reason = criterion === 'cost' && second.cost === null ? 'knownCost' : criterion;
+  return `${t(`lead.${reason}`, { label: shortLabel(race, second) })} ${t('hint.ready')}`;
+}
+
 function NextAction({ task, race }: OverviewProps) {
   const t = useTranslations('race');
   const workflow = useWorkflowOf(task);
@@ -58,19 +72,24 @@ function NextAction({ task, race }: OverviewProps) {
   const mayAct = useHasRole('member') && !task.archived && isActive(task.state);
   if (race.status === 'decided') {
     return (
-      <Link
-        href={`/tasks/${task.id}`}
-        onClick={() => showPanel(task.id, 'chat')}
-        className={clsx(buttonClass('primary'), 'px-3')}
-      >
+      <ChatLink taskId={task.id} variant="primary">
         <MessageSquare /> {t('openTask')}
-      </Link>
+      </ChatLink>
     );
   }
   if (!mayAct) return null;
+  // Its card can be far down the page.
+  const asking = race.entrants.find(({ phase }) => phase === 'asking');
+  if (asking) {
+    return (
+      <ChatLink key={asking.id} taskId={asking.taskId} variant="primary">
+        <Hand /> <span className="max-w-56 truncate">{t('answerNamed', { label: shortLabel(race, asking) })}</span>
+      </ChatLink>
+    );
+  }
   if (task.proof.checks === 0 && race.status === 'none_verified') return <AddRaceCheck task={task} />;
   const [leader] = leadersOf(race);
-  if (race.status === 'ready' && leader) return <KeepButton task={task} race={race} entrant={leader} isNamed />;
+  if (race.status === 'ready' && leader) return <KeepButton task={task} race={race} entrant={leader} isApart />;
   const firstStep = workflow?.steps[startIndex(workflow)];
   if (race.status !== 'waiting' || isWaiting(task) || !firstStep) return null;
   return (

@@ -6,6 +6,7 @@ import { EntrantName, Letter, letterOf } from './entrant-letter';
 import { ExaminationTests } from './examination-tests';
 import { MatrixCell } from './matrix-cell';
 import { NothingYet, RaceSection } from './race-section';
+import { shortLabel } from './short-label';
 import { isOn } from './standings';
 
 /** With more entrants than this, their names fit above no column. */
@@ -60,7 +61,7 @@ export function TestMatrix({ race, entrants }: { race: Race; entrants: Entrant[]
                   <th key={author.id} scope="col" title={author.label} className="pb-1 align-top font-medium">
                     <Letter>{letterOf(race, author)}</Letter>
                     <span className={clsx(hasRoomForNames ? '@max-xl:sr-only mt-0.5 block truncate' : 'sr-only')}>
-                      {author.label}
+                      {shortLabel(race, author)}
                     </span>
                   </th>
                 ))}
@@ -72,7 +73,7 @@ export function TestMatrix({ race, entrants }: { race: Race; entrants: Entrant[]
                   <th scope="row" title={code.label} className="text-left font-medium">
                     <span className="flex items-center gap-2 px-1">
                       <Letter>{letterOf(race, code)}</Letter>
-                      <span className="@max-xl:sr-only truncate">{code.label}</span>
+                      <span className="@max-xl:sr-only truncate">{shortLabel(race, code)}</span>
                     </span>
                   </th>
                   {entrants.map((author) => {
