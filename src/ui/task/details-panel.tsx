@@ -1,6 +1,7 @@
 import { ShieldCheck, ShieldOff } from 'lucide-react';
 import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
+import { awaitsWinner } from '@/domain/race-summary';
 import type { Task } from '@/domain/task';
 import { useRuntime, useWorkspaceOf } from '@/store/runtime-store';
 import { MessageAttachments } from '../chat/message-attachments';
@@ -86,6 +87,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
         <dl className="grid grid-cols-[6rem_1fr] items-baseline gap-x-3 gap-y-2">
           {(Object.keys(facts) as (keyof typeof facts)[])
             .filter((name) => name !== 'issue' || task.issue)
+            .filter((name) => (name !== 'branch' && name !== 'folder') || !awaitsWinner(task))
             .filter((name) => name !== 'parent' || task.parentId)
             .filter((name) => name !== 'sandbox' || workspace.sandboxed || isUnconfined)
             .map((name) => (

@@ -2,6 +2,7 @@ import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { awaitsWinner } from '@/domain/race-summary';
 import { type Dependency, isActive, type Task, type TaskLink } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
@@ -26,7 +27,8 @@ export default function Relations({ task, dependencies, dependants }: RelationsP
   const mayEdit = useHasRole('member') && !task.archived && !task.provesPull && !task.entrantOfId;
   return (
     <>
-      <Subtasks task={task} mayEdit={mayEdit} />
+      {/* A subtask begins with its parent's work, and a race has none until an entrant is kept. */}
+      <Subtasks task={task} mayEdit={mayEdit && !awaitsWinner(task)} />
       <Dependencies task={task} dependencies={dependencies} mayEdit={mayEdit} />
       {dependants.length > 0 && (
         <Section title={t('dependants')}>
@@ -84,7 +86,8 @@ function Dependencies({ task, dependencies, mayEdit }: Omit<RelationsProps, 'dep
   const remove = useAction(async (dependencyId: string) =>
     rememberTasks([await api.tasks.removeDependency.mutate(keyed({ taskId: task.id, dependencyId }))]),
   );
-  const mayChange = mayEdit && isActive(task.state) && task.execution === null;
+  const hasBegun = task.execution !== null || (task.race !== null && task.race.status !== 'waiting');
+  const mayChange = mayEdit && isActive(task.state) && !hasBegun;
   if (dependencies.length === 0 && !mayChange) return null;
   return (
     <Section title={t('dependencies')}>
