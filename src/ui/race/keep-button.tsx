@@ -1,4 +1,4 @@
-import { Check, Replace, TriangleAlert } from 'lucide-react';
+import { ArrowLeftRight, Check, TriangleAlert } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
@@ -75,7 +75,7 @@ export function KeepButton({ isApart = false, ...props }: KeepProps & { isApart?
       <Button
         key={`${entrant.id} ${replaces}`}
         variant={leadersOf(race).includes(entrant) ? 'primary' : 'secondary'}
-        icon={replaces ? Replace : Check}
+        icon={replaces ? ArrowLeftRight : Check}
         busy={keepAtOnce.busy}
         onClick={() => (concerns.length > 0 ? setAsked({ replaces }) : keepAtOnce.run(replaces))}
       >

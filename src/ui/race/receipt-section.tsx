@@ -40,7 +40,7 @@ export function ReceiptSection({ race }: { race: Omit<Race, 'examinations'> }) {
                 <p className="w-full pl-7.5 text-muted text-xs">
                   {t('rank', { rank: entrant.rank })}
                   {passed + failed > 0 && ` · ${t('passesRivals', { passed, judged: passed + failed })}`}
-                  {` · ${t('cost')} `}
+                  {` · ${t('costIs')}`}
                   <EntrantCost entrant={entrant} />
                 </p>
               )}

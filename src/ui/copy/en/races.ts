@@ -56,6 +56,7 @@ export const races = {
     base: 'All start from',
     totalCost: 'Cost of the race',
     cost: 'Cost',
+    costIs: 'Cost: ',
     time: 'Time',
     unknown: 'Unknown',
     atLeast: 'At least {cost}',
@@ -114,7 +115,7 @@ export const races = {
         '{findings, plural, one {Its open finding comes} other {Its open findings come}} with it, and the task cannot complete until that is settled.',
       unverified: 'Its work is not verified.',
       behind: 'It ranks behind {names}.',
-      stops: 'This ends the race for {names}, before they finish.',
+      stops: 'This stops whoever has not finished: {names}.',
       examining: 'The cross-examination has not ended, so the ranking may still change.',
     },
     matrix: {
@@ -157,8 +158,8 @@ export const races = {
     form: {
       open: 'Race several agents',
       title: 'A race of {count, number}',
-      cost: 'Every entrant does the whole task, so this costs about {count, number} times as much.',
-      ladderCost: 'Every entrant that starts does the whole task, so this can cost {count, number} times as much.',
+      cost: 'Every entrant does the whole task, and you pay for all {count, number}.',
+      ladderCost: 'Every entrant that starts does the whole task, so you may pay for all {count, number}.',
       entrant: 'Entrant {letter}',
       add: 'Add an entrant',
       remove: 'Remove entrant {letter}',

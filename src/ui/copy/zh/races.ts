@@ -49,6 +49,7 @@ export const races = {
     base: '共同起点',
     totalCost: '竞赛总费用',
     cost: '费用',
+    costIs: '费用：',
     time: '用时',
     unknown: '未知',
     atLeast: '至少 {cost}',
@@ -154,8 +155,8 @@ export const races = {
     form: {
       open: '让多个智能体竞赛',
       title: '{count, number} 名参赛者的竞赛',
-      cost: '每名参赛者都会完整地做一遍任务，因此费用约为 {count, number} 倍。',
-      ladderCost: '每名上场的参赛者都会完整地做一遍任务，因此费用可能达到 {count, number} 倍。',
+      cost: '每名参赛者都会完整地做一遍任务，{count, number} 份费用都要支付。',
+      ladderCost: '每名上场的参赛者都会完整地做一遍任务，最多要支付 {count, number} 份费用。',
       entrant: '参赛者 {letter}',
       add: '添加参赛者',
       remove: '移除参赛者 {letter}',
