@@ -1,7 +1,7 @@
 // Builds dist/. Each half is built again only when what it is made from has changed.
 import { createHash } from 'node:crypto';
 import { chmod, copyFile, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { run } from './run.mjs';
@@ -26,6 +26,41 @@ async function whenChanged(name, inputs, make) {
   await writeFile(stamp, digest);
 }
 
+/**
+ * Node takes longer to find and open these packages' hundreds of files than to run them, so they go into the bundle,
+ * along with what they import. A package that loads a file of its own at run time cannot be listed.
+ */
+const BUNDLED_PACKAGES = [
+  '@agentclientprotocol/sdk',
+  '@exodus/bytes',
+  '@hono/node-server',
+  '@modelcontextprotocol/sdk',
+  '@trpc/client',
+  '@trpc/server',
+  'commander',
+  'drizzle-orm',
+  'execa',
+  'hono',
+  'yaml',
+  'zod',
+];
+
+const leaveOtherPackagesOut = {
+  name: 'leave-other-packages-out',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@?\w/ }, ({ path, kind, importer }) => {
+      // What a bundled package imports may be another version than the one that is installed for this program.
+      if (kind === 'entry-point' || relative('.', importer).includes('node_modules')) return undefined;
+      const isBundled = BUNDLED_PACKAGES.some((name) => path === name || path.startsWith(`${name}/`));
+      return isBundled ? undefined : { external: true };
+    });
+  },
+};
+
+/** The CommonJS among them calls `require`, which an ES module lacks. */
+const DEFINE_REQUIRE = `import { createRequire as createBundleRequire } from 'node:module';
+const require = createBundleRequire(import.meta.url);`;
+
 async function buildServer() {
   await rm('dist/chunks', { recursive: true, force: true });
   await build({
@@ -40,7 +75,8 @@ async function buildServer() {
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
-    packages: 'external',
+    plugins: [leaveOtherPackagesOut],
+    banner: { js: DEFINE_REQUIRE },
     platform: 'node',
     format: 'esm',
     target: 'node20',
