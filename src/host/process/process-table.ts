@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { readdir, readFile, readlink } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { execa } from 'execa';
 import { NONCE_VARIABLE, type ProcessTable } from './fingerprint';
 
@@ -6,8 +8,7 @@ const nonceIn = (entries: string[]) =>
   entries.findLast((entry) => entry.startsWith(`${NONCE_VARIABLE}=`))?.slice(NONCE_VARIABLE.length + 1) ?? null;
 
 /** Fields 3 to 6 and 22 of proc_pid_stat(5). The name before them may itself hold spaces and brackets. */
-async function readStat(pid: number) {
-  const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
+function parseStat(stat: string) {
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   return {
     zombie: fields[0] === 'Z',
@@ -18,13 +19,28 @@ async function readStat(pid: number) {
   };
 }
 
-const listPids = async () => (await readdir('/proc')).map(Number).filter(Number.isInteger);
+const STATS_PER_TURN = 50;
+
+/** Read without the thread pool, whose four trips for a file cost many times more than the reading. */
+async function readAllStats() {
+  const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger);
+  const stats = [];
+  for (const [index, pid] of pids.entries()) {
+    if (index % STATS_PER_TURN === 0) await nextTurn();
+    try {
+      stats.push({ pid, ...parseStat(readFileSync(`/proc/${pid}/stat`, 'utf8')) });
+    } catch {
+      // It has ended since it was listed.
+    }
+  }
+  return stats;
+}
 
 const linux: ProcessTable = {
   async inspect(pid) {
     try {
       const [stat, boot, directory, executable, environment] = await Promise.all([
-        readStat(pid),
+        readFile(`/proc/${pid}/stat`, 'utf8').then(parseStat),
         readFile('/proc/sys/kernel/random/boot_id', 'utf8'),
         readlink(`/proc/${pid}/cwd`),
         // An upgrade replaces the file of a program that still runs.
@@ -38,20 +54,15 @@ const linux: ProcessTable = {
       return null;
     }
   },
-  async groupMembers(group) {
-    const pids = await listPids();
-    const stats = await Promise.all(pids.map((pid) => readStat(pid).catch(() => null)));
-    return pids.filter((_pid, index) => stats[index]?.group === group);
-  },
+  groupMembers: async (group) => (await readAllStats()).filter((stat) => stat.group === group).map(({ pid }) => pid),
   async list() {
-    const describe = async (pid: number) => {
-      const stat = await readStat(pid).catch(() => null);
-      if (!stat || stat.zombie) return [];
-      const environment = await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
-      const { parent, session, startTicks } = stat;
-      return [{ pid, parent, session, startTime: `${startTicks}`, nonce: nonceIn(environment.split('\0')) }];
-    };
-    return (await Promise.all((await listPids()).map(describe))).flat();
+    const living = (await readAllStats()).filter(({ zombie }) => !zombie);
+    return Promise.all(
+      living.map(async ({ pid, parent, session, startTicks }) => {
+        const environment = await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
+        return { pid, parent, session, startTime: `${startTicks}`, nonce: nonceIn(environment.split('\0')) };
+      }),
+    );
   },
 };
 
