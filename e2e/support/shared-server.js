@@ -1,5 +1,6 @@
 import { apiClient, bearer } from '../../test/support/clients.js';
 import { Program } from '../../test/support/program.js';
+import { WORKER_FLAGS } from '../../test/support/quick-start.js';
 import { claimOwner, inProject } from '../../test/support/team.js';
 
 /** One running program for many tests, each of which works in a project of its own. */
@@ -7,7 +8,10 @@ export class SharedServer {
   projects = 0;
 
   static async start(scratch) {
-    const program = await (await Program.create(scratch)).serve();
+    const program = await Program.create(scratch);
+    // It serves dozens of tests, so optimising its code pays.
+    program.nodeFlags = WORKER_FLAGS;
+    await program.serve();
     const { headers: ownerHeaders } = await claimOwner(program);
     return Object.assign(new SharedServer(), { program, ownerHeaders });
   }

@@ -13,6 +13,7 @@ export class Program {
   /** Flags and variables that change only how fast the program runs. A benchmark goes without them. */
   static tuning = { flags: QUICK_START_FLAGS, env: QUICK_FORK_ENV };
   path = programPath;
+  nodeFlags = Program.tuning.flags;
 
   static async create(scratch, extraEnv = {}, storage = undefined) {
     const { dataDir, env } = await scratch.storage(storage);
@@ -29,7 +30,7 @@ export class Program {
       reject: false,
       forceKillAfterDelay: 30_000,
     };
-    return execa(process.execPath, [...Program.tuning.flags, this.path, ...args], options);
+    return execa(process.execPath, [...this.nodeFlags, this.path, ...args], options);
   }
 
   async json(...args) {
