@@ -45,7 +45,9 @@ export default defineConfig({
     serviceWorkers: 'block',
   },
   projects: [
-    ...onEachDevice('', { testIgnore: 'push.spec.js' }),
+    // First, because the tour takes minutes: the other workers run the short tests meanwhile.
+    ...onEachDevice(' tour', { testMatch: 'screens.spec.js' }),
+    ...onEachDevice('', { testIgnore: ['screens.spec.js', 'push.spec.js'] }),
     ...onEachDevice(' with notifications', {
       testMatch: 'push.spec.js',
       use: { launchOptions: launchOptions(findChromium()) },

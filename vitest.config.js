@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { QUICK_FORK_ENV, WORKER_FLAGS } from './test/support/quick-start.js';
 
-const withRealParts = (name, timeout, { moreSetup = [], pollInterval = 15 } = {}) => ({
+const withRealParts = (name, timeout, { moreSetup = [], pollInterval = 40 } = {}) => ({
   extends: true,
   test: {
     name,
@@ -29,6 +29,7 @@ export default defineConfig({
     isolate: false,
     tags: [
       { name: 'postgres', description: 'Has races, or SQL and errors, that only PostgreSQL shows.' },
+      { name: 'slow', description: 'A long fault, a flood or a matrix. `npm test` leaves it out.' },
       { name: 'smoke', description: 'The part of a slow suite that CI runs.' },
     ],
     projects: [

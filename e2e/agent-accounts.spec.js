@@ -7,7 +7,11 @@ const SIGN_IN_SCRIPT = `echo 'Open https://sign-in.invalid/device?code=1 and pas
 read code
 [ "$code" = right ] && echo '{"OPENAI_API_KEY": null}' > ~/.codex/auth.json`;
 
-test('a person signs in to an agent, and out again', { tag: '@both' }, async ({ page, app, program }) => {
+test('a person signs in to an agent, and out again', { tag: ['@both', '@slow-on-desktop'] }, async ({
+  page,
+  app,
+  program,
+}) => {
   writeScript(join(program.dataDir, 'agents/codex/node_modules/.bin'), 'codex-acp', SIGN_IN_SCRIPT);
   await app.open('/settings/sandbox');
   const codex = page.getByRole('listitem', { name: 'Codex' });

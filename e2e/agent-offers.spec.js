@@ -2,11 +2,9 @@ import { expect } from '@playwright/test';
 import { askForm, offerOptions, requireSignIn } from '../test/support/offering-agent.js';
 import { button, test, transcript } from './support/fixtures.js';
 
-test('a signed-out agent is signed in from its chat, is set up, and asks by form', { tag: '@both' }, async ({
-  page,
-  app,
-  agent,
-}) => {
+test('a signed-out agent is signed in from its chat, is set up, and asks by form', {
+  tag: ['@both', '@slow-on-desktop'],
+}, async ({ page, app, agent }) => {
   offerOptions(agent);
   const account = requireSignIn(agent);
   await app.openTask({ agentId: agent.id });

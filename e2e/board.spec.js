@@ -25,13 +25,9 @@ test('a new task is refused with the cause, keeps what was typed, and then start
   await expect(transcript(page)).toContainText('I changed nothing here');
 });
 
-test('moving a card starts its agent, and another device sees every step', { tag: '@both' }, async ({
-  page,
-  other,
-  app,
-  program,
-  isMobile,
-}) => {
+test('moving a card starts its agent, and another device sees every step', {
+  tag: ['@both', '@slow-on-desktop'],
+}, async ({ page, other, app, program, isMobile }) => {
   await app.create({ step: 'Backlog' });
   await app.open();
   await other.goto(program.url);
@@ -51,7 +47,7 @@ test('moving a card starts its agent, and another device sees every step', { tag
   await expect(page).toHaveURL(`${program.url}/`);
 });
 
-test('search and filters reach past the first page', { tag: '@phone' }, async ({ page, app, isMobile }) => {
+test('search and filters reach past the first page', { tag: ['@phone', '@slow'] }, async ({ page, app, isMobile }) => {
   await app.create({ title: 'Oldest', prompt: 'about walruses', step: 'Backlog', agentId: 'codex' });
   for (let n = 1; n <= 50; n++) await app.create({ title: `Filler ${n}`, step: 'Backlog' });
   await app.open();

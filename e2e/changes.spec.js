@@ -74,7 +74,7 @@ test('a diff marks syntax and words, unfolds its context, and names what is not 
   await expect(card(page, 'spaced.py')).toContainText('Only whitespace changed');
 });
 
-test('the tree and the keys move among files, and a range takes a comment side by side', async ({
+test('the tree and the keys move among files, and a range takes a comment side by side', { tag: '@slow' }, async ({
   page,
   app,
   program,
@@ -150,7 +150,7 @@ test('a viewed mark goes when its file changes, and sending comments starts “s
 });
 
 test('an unsaved edit outlives a reload, and is combined with the agent’s without losing either', {
-  tag: '@both',
+  tag: ['@both', '@slow-on-desktop'],
 }, async ({ page, app, program, scratch }) => {
   const onWindows = (...lines) => `\uFEFF${lines.join('\r\n')}\r\n`;
   const { folder, read } = await openChange(

@@ -86,7 +86,7 @@ test('a message whose reply was lost waits, across a reload, and is sent once', 
   await expect(page.locator('[data-kind=user] p')).toHaveText(['Hello', 'Only once']);
 });
 
-test('after a lost reply, an edit and a retry make no second task and send nothing twice', async ({
+test('after a lost reply, an edit and a retry make no second task and send nothing twice', { tag: '@slow' }, async ({
   page,
   app,
   program,
@@ -121,7 +121,7 @@ test('after a lost reply, an edit and a retry make no second task and send nothi
   expect(items.map(({ title }) => title).sort()).toEqual(['A task', 'Fix teh cart']);
 });
 
-test('a card names the agent that has the task, and opens the chat that asks, offline too', async ({
+test('a card names the agent that has the task, and opens the chat that asks, offline too', { tag: '@slow' }, async ({
   page,
   app,
   agent,
@@ -150,7 +150,10 @@ test('a card names the agent that has the task, and opens the chat that asks, of
   await expect(transcript(page)).toContainText('rm -rf build');
 });
 
-test('modes, models, commands, mentions and images are offered', { tag: '@both' }, async ({ page, app }) => {
+test('modes, models, commands, mentions and images are offered', { tag: ['@both', '@slow-on-desktop'] }, async ({
+  page,
+  app,
+}) => {
   await app.openTask();
   for (const [name, value] of [
     ['Mode', 'ask'],

@@ -82,7 +82,12 @@ test('a note takes what was typed for the agent, and reaches only people', { tag
   await expect(transcript(ana)).toContainText(/I wrote the cart.*does this look right.*Add a test.*Added/s);
 });
 
-test('comments on a plan go back to the agent, which keeps planning', async ({ page, app, agent, program }) => {
+test('comments on a plan go back to the agent, which keeps planning', { tag: '@slow' }, async ({
+  page,
+  app,
+  agent,
+  program,
+}) => {
   const { id: taskId } = await app.create({ agentId: agent.id, planFirst: true });
   (await agent.nextTurn()).say('# Plan\n\n1. Add a table\n2. Drop the old one').end();
   await app.open(`/tasks/${taskId}`);

@@ -70,6 +70,8 @@ test('New task takes files, a model and Plan first, and its plan is approved in 
   await expect(card).toContainText('Carry out the plan above?');
 
   await page.getByRole('link', { name: 'Needs you' }).click();
+  // The chat has this card too, until the inbox has taken its place.
+  await expect(transcript(page)).toBeHidden();
   await expect(card.getByRole('listitem')).toHaveCount(501);
   await button(card, 'Approve and start').click();
   expect((await agent.nextTurn()).text).toBe('The plan is approved. Carry it out.');

@@ -78,7 +78,7 @@ test('each row of Needs you is settled in place, until nothing is left', { tag: 
   expect(await api.tasks.get.query(ready)).toMatchObject({ state: 'completed', verdict: 'signed_off' });
 });
 
-test('two people discuss a task and one approves it, which empties both inboxes', async ({
+test('two people discuss a task and one approves it, which empties both inboxes', { tag: '@slow' }, async ({
   page,
   guest: miasPage,
   app,
@@ -118,7 +118,7 @@ test('two people discuss a task and one approves it, which empties both inboxes'
   await expect(count(page)).toBeHidden();
 });
 
-test('the list spans workflows, follows changes, and keeps its filter in the address', async ({
+test('the list spans workflows, follows changes, and keeps its filter in the address', { tag: '@slow' }, async ({
   page,
   other,
   app,

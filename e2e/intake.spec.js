@@ -89,7 +89,12 @@ test('a fork’s pull request waits in Needs you, and is proven once it is allow
   await expect(page.getByText('The status says verified')).toBeVisible();
 });
 
-test('an owner sets the label, and sees the issue that a stranger labelled', async ({ page, app, agent, shop }) => {
+test('an owner sets the label, and sees the issue that a stranger labelled', { tag: '@slow' }, async ({
+  page,
+  app,
+  agent,
+  shop,
+}) => {
   const { forge, hosted } = shop;
   const [own, strangers] = [await hosted.openIssue({ title: 'Ours' }), await hosted.openIssue({ title: 'Theirs' })];
   await hosted.label(own.number, 'taskproof');

@@ -50,7 +50,7 @@ testWithOwnServer(
 
 testWithOwnServer(
   'a task is followed live on two devices, completed, and resumed after the server is killed',
-  { tag: '@both' },
+  { tag: ['@both', '@slow-on-desktop'] },
   async ({ page, other, app, program, isMobile }) => {
     const both = (check) => Promise.all([page, other].map(check));
     await program.api.agents.save.mutate({ id: 'demo', mode: 'ask' });
@@ -125,7 +125,7 @@ test('a socket dropped mid-stream ends in the same transcript as a fresh load', 
 });
 
 test('a socket that goes silent is replaced when the page is shown again, or by the heartbeat', {
-  tag: '@phone',
+  tag: ['@phone', '@slow'],
 }, async ({ page, app, program }) => {
   const servers = [];
   await page.routeWebSocket('**/trpc*', (socket) => servers.push(socket.connectToServer()));

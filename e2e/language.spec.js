@@ -42,7 +42,7 @@ test('a refusal of the server is in Chinese', async ({ page, app, program }) => 
   await expect(page.getByRole('region', { name: '通知' })).toHaveText(`没有任务 ${task.id}。它可能已被删除。`);
 });
 
-test('each way to refuse a field puts a Chinese sentence beside it', async ({ page, app }) => {
+test('each way to refuse a field puts a Chinese sentence beside it', { tag: '@slow' }, async ({ page, app }) => {
   const field = (label) => page.getByLabel(label, { exact: true });
   const submit = () => page.locator('button[type=submit]').click();
 

@@ -73,7 +73,7 @@ test('opened offline, the app says so, keeps what waits, and recovers by itself 
   await expect(sent(page)).toHaveText(['Hello', 'One', 'Two']);
 });
 
-test('a waiting message that the server refuses is kept, with the cause', { tag: '@phone' }, async ({
+test('a waiting message that the server refuses is kept, with the cause', { tag: ['@phone', '@slow'] }, async ({
   page,
   app,
   program,
@@ -91,7 +91,7 @@ test('a waiting message that the server refuses is kept, with the cause', { tag:
   expect(String(await page.evaluate(drafts))).toContain('Too late');
 });
 
-test('a message that waited for a task which is gone can still be copied', { tag: '@phone' }, async ({
+test('a message that waited for a task which is gone can still be copied', { tag: ['@phone', '@slow'] }, async ({
   page,
   app,
   program,
@@ -128,7 +128,11 @@ test('a draft of release 0.1.0 is taken over, and what is typed survives a close
   await expect(composer(page)).toHaveValue('Half a thought');
 });
 
-test('a tab that was busy does not undo what was typed in another', async ({ page, context, app }) => {
+test('a tab that was busy does not undo what was typed in another', { tag: '@slow' }, async ({
+  page,
+  context,
+  app,
+}) => {
   await app.openTask();
   const twin = await context.newPage();
   await twin.goto(page.url());
@@ -186,7 +190,7 @@ testWithOwnServer(
   },
 );
 
-test('an upgrade replaces the stored shell', async ({ page, program, scratch }) => {
+test('an upgrade replaces the stored shell', { tag: '@slow' }, async ({ page, program, scratch }) => {
   let upgrade = (script) => script;
   const front = createServer(async (incoming, outgoing) => {
     const url = program.url + incoming.url;
@@ -208,7 +212,7 @@ test('an upgrade replaces the stored shell', async ({ page, program, scratch }) 
   await expect.poll(() => cacheNames(page)).toEqual(['shell-next']);
 });
 
-test('without a service worker, as over plain HTTP on a LAN, sends still wait', { tag: '@phone' }, async ({
+test('without a service worker, as over plain HTTP on a LAN, sends still wait', { tag: ['@phone', '@slow'] }, async ({
   page,
   app,
 }) => {

@@ -22,7 +22,7 @@ async function choose(page, isMobile, typed, option) {
 }
 
 test('the palette finds any task, acts on the open one, and changes screen, theme and language', {
-  tag: '@both',
+  tag: ['@both', '@slow-on-desktop'],
 }, async ({ page, app, program, isMobile }) => {
   const { id: oldId } = await app.create({ title: 'An <b>old</b> invoice', step: 'Backlog' });
   await program.api.tasks.archive.mutate({ taskId: oldId });
@@ -41,6 +41,8 @@ test('the palette finds any task, acts on the open one, and changes screen, them
   await expect(page.getByRole('list', { name: 'Messages found' })).toContainText('Under way now');
 
   await choose(page, isMobile, 'account', 'Settings: Account');
+  // Every page has the palette, so the next choice must not begin on the one that is being left.
+  await expect(page.getByRole('combobox', { name: 'Theme' })).toBeVisible();
   await choose(page, isMobile, 'dark', 'Theme: Dark');
   await expect(page.getByRole('combobox', { name: 'Theme' })).toHaveValue('dark');
   await choose(page, isMobile, 'invoice old', 'An <b>old</b> invoice');
@@ -94,7 +96,7 @@ test('shortcuts are listed and work, but not in a field or the terminal', async 
   await expect(page.getByRole('dialog', { name: 'New task' })).toBeVisible();
 });
 
-test('a shortcut asks before it leaves unsaved work', async ({ page, app, program }) => {
+test('a shortcut asks before it leaves unsaved work', { tag: '@slow' }, async ({ page, app, program }) => {
   const [{ id }] = await program.api.workflows.list.query();
   await app.open(`/workflows/${id}`);
   await button(page, 'Add step').click();

@@ -91,7 +91,7 @@ test('a refused move says so, and its override is on the receipt', { tag: '@phon
   expect(readFileSync(await (await download).path(), 'utf8')).toContain('Overridden: The linter is wrong here');
 });
 
-test('a button that is pushed aside while it is pressed still gets the click', async ({
+test('a button that is pushed aside while it is pressed still gets the click', { tag: '@slow' }, async ({
   page,
   app,
   agent,
@@ -160,7 +160,11 @@ test('a new check shows its output live, and its result goes stale with an edit'
   await expect(statusLine(page)).toContainText('Proof out of date');
 });
 
-test('an HTTP probe and a file check are added from the form, and pass', async ({ page, app, program }) => {
+test('an HTTP probe and a file check are added from the form, and pass', { tag: '@slow' }, async ({
+  page,
+  app,
+  program,
+}) => {
   await app.openTask();
   await showPanel(page, 'Proof');
   for (const [kind, field, value] of [
@@ -207,7 +211,7 @@ test('Needs you takes answers and sends a failure back, in place', { tag: '@phon
   await expect(page.getByText('Nothing needs you')).toBeVisible();
 });
 
-test('a blocker gets a reply, a finding a note, and a check is edited and removed', async ({
+test('a blocker gets a reply, a finding a note, and a check is edited and removed', { tag: '@slow' }, async ({
   page,
   app,
   agent,
@@ -231,6 +235,8 @@ test('a blocker gets a reply, a finding a note, and a check is edited and remove
 
   const row = page.getByRole('article').filter({ hasText: 'A test file was deleted' });
   await row.getByRole('link', { name: 'A task' }).click();
+  // The inbox's row can show the findings too, until the task's page has taken its place.
+  await expect(statusLine(page)).toBeVisible();
   await button(region(page, 'Open findings'), 'Accept with a note…').click();
   await page.getByLabel('Note', { exact: true }).fill('I allowed it');
   await button(dialog(page), 'Accept').click();
@@ -248,7 +254,7 @@ test('a blocker gets a reply, a finding a note, and a check is edited and remove
   await expect(region(page, 'Gaps')).toContainText('The task has no checks');
 });
 
-test('a suggested check and a CI token are made in Settings, and a task needs no repository', async ({
+test('a suggested check and a CI token are made in Settings, and a task needs no repository', { tag: '@slow' }, async ({
   page,
   app,
   program,

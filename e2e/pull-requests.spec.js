@@ -70,7 +70,12 @@ test('what was typed opens one pull request, which is merged once the forge allo
   await expect(page.getByRole('article', { name: 'Mend the price' })).toContainText(`Merged #${pull.number}`);
 });
 
-test('the main button says Merged only while no work is left', async ({ page, app, shop, scratch }) => {
+test('the main button says Merged only while no work is left', { tag: '@slow' }, async ({
+  page,
+  app,
+  shop,
+  scratch,
+}) => {
   const repositories = [{ path: shop.path }, { path: scratch.repository(undefined, 'notes') }];
   const change = { 'store/src/price.txt': '42\n' };
   const { taskId, write } = await shop.workedTask('Mend the price', { repositories, checks: [] }, change);
@@ -90,7 +95,7 @@ test('the main button says Merged only while no work is left', async ({ page, ap
   await expect(button(page, 'Open pull request…')).toBeEnabled();
 });
 
-test('a conflict shows on the card, and Update is two taps from there', { tag: '@phone' }, async ({
+test('a conflict shows on the card, and Update is two taps from there', { tag: ['@phone', '@slow'] }, async ({
   page,
   app,
   program,
@@ -127,7 +132,12 @@ test('a conflict shows on the card, and Update is two taps from there', { tag: '
   await expect(button(page, 'Open pull request…')).toBeEnabled();
 });
 
-test('a verified task says why its pull request is not', { tag: '@phone' }, async ({ page, app, program, shop }) => {
+test('a verified task says why its pull request is not', { tag: ['@phone', '@slow'] }, async ({
+  page,
+  app,
+  program,
+  shop,
+}) => {
   const first = await shop.workedTask('Mend the price');
   const { taskId } = await shop.workedTask('Go on from there', { fromTaskId: first.taskId }, { 'NOTES.md': 'Done\n' });
   await program.api.pullRequests.open.mutate({ taskId });

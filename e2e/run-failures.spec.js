@@ -5,12 +5,9 @@ const link = (within, name) => within.getByRole('link', { name, exact: true });
 const nodeRow = (page, id) => page.getByRole('list', { name: 'Nodes' }).getByRole('listitem', { name: id });
 const runStatus = (page) => page.getByRole('main').locator('header').getByRole('status');
 
-test('a run goes through a failure, an edit, a question and a refusal, with no dead end', { tag: '@phone' }, async ({
-  page,
-  app,
-  agent,
-  program,
-}) => {
+test('a run goes through a failure, an edit, a question and a refusal, with no dead end', {
+  tag: ['@phone', '@slow'],
+}, async ({ page, app, agent, program }) => {
   async function retry(how) {
     await button(page, how).click();
     await button(page.getByRole('dialog'), 'Retry').click();

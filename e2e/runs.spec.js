@@ -102,7 +102,7 @@ test('a coordinator’s question is answered from Needs you, and the cancelled r
   await expect(page.getByText('Reconciled by Owner')).toBeVisible();
 });
 
-test('a schedule pauses and resumes, and Settings guards its agent and connects a client', async ({
+test('a schedule pauses and resumes, and Settings guards its agent and connects a client', { tag: '@slow' }, async ({
   page,
   app,
   agent,
@@ -145,10 +145,9 @@ test('a schedule pauses and resumes, and Settings guards its agent and connects 
   expect((await listTools()).status).toBe(401);
 });
 
-test('the form schedules for later, at an interval and by the calendar, and a schedule is cancelled', async ({
-  page,
-  app,
-}) => {
+test('the form schedules for later, at an interval and by the calendar, and a schedule is cancelled', {
+  tag: '@slow',
+}, async ({ page, app }) => {
   const choose = (name, value) => page.getByRole('combobox', { name, exact: true }).selectOption(value);
   async function submit(type, fill, words) {
     await app.open('/runs');

@@ -24,7 +24,7 @@ test.use({ actionTimeout: 30_000 });
 
 testWithOwnServer(
   'every screen is accessible in both themes, and fits a phone and a finger',
-  { tag: ['@screens', '@both'] },
+  { tag: ['@screens', '@both', '@slow-on-desktop'] },
   async ({ page, program, scratch, isMobile }) => {
     test.setTimeout(20 * 60_000);
     const dialogs = [];
@@ -49,7 +49,7 @@ testWithOwnServer(
 
 testWithOwnServer(
   'so is every screen that needs a forge',
-  { tag: ['@screens', '@both'] },
+  { tag: ['@screens', '@both', '@slow-on-desktop'] },
   async ({ page, program, scratch, agent, signIn, isMobile }) => {
     test.setTimeout(10 * 60_000);
     const dialogs = [];
@@ -67,7 +67,8 @@ testWithOwnServer(
 );
 
 test('the tour notices each kind of fault', { tag: '@screens' }, async ({ page }) => {
-  const tour = await Tour.start(page, '', true);
+  const themesPerStop = 2;
+  const tour = await Tour.start(page, '', true, themesPerStop);
   await page.setContent(`<html lang="en"><title>Faults</title><meta name="viewport" content="width=device-width">
     <button style="width: 44px; height: 43px">Low</button>
     <div style="overflow: hidden"><p style="width: 400px">Wide</p></div>

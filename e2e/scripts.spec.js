@@ -11,11 +11,9 @@ for (const { locale, message, noChanges, foreign } of languages) {
   test.describe(locale, () => {
     test.use({ locale });
 
-    test('the task page stays within its budget for scripts, and then asks for nothing', { tag: '@both' }, async ({
-      page,
-      app,
-      isMobile,
-    }) => {
+    test('the task page stays within its budget for scripts, and then asks for nothing', {
+      tag: ['@both', '@slow-on-desktop'],
+    }, async ({ page, app, isMobile }) => {
       const requested = [];
       page.on('request', (request) => requested.push(new URL(request.url()).pathname));
       await page.clock.install();

@@ -4,7 +4,7 @@ import { button, composer, goTo, showPanel, test, transcript } from './support/f
 const prompt = (page) => page.getByLabel('What should the agent do?');
 
 test('a second project keeps its own drafts, filter and export, and gets through its failures', {
-  tag: '@both',
+  tag: ['@both', '@slow'],
 }, async ({ page, app, program, sharedServer, scratch, isMobile }) => {
   const second = await sharedServer.addProject();
   scratch.cleanups.push(second.endWork);

@@ -47,13 +47,9 @@ test('an agent is added, found missing, corrected and checked, and its failed ch
   await expect(row).toBeHidden();
 });
 
-test('a task in a monorepo’s folder gets the repository’s variables, and its set-up can be skipped', async ({
-  page,
-  app,
-  agent,
-  program,
-  scratch,
-}) => {
+test('a task in a monorepo’s folder gets the repository’s variables, and its set-up can be skipped', {
+  tag: '@slow',
+}, async ({ page, app, agent, program, scratch }) => {
   const path = scratch.repository({ 'apps/web/index.html': '' }, 'mono');
   writeFiles(path, { 'notes/todo.txt': '' });
   await program.api.project.saveRepository.mutate({ path, setupCommand: 'echo "$MODE $TOKEN"; sleep 777' });
@@ -85,7 +81,7 @@ test('a task in a monorepo’s folder gets the repository’s variables, and its
   expect((await agent.nextTurn()).peer).toMatchObject({ cwd: expect.stringMatching(/web$/), env: { MODE: 'test' } });
 });
 
-test('a press that is repeated after a lost reply is done once', async ({ page, app, program }) => {
+test('a press that is repeated after a lost reply is done once', { tag: '@slow' }, async ({ page, app, program }) => {
   await app.open('/workflows');
   await page.route('**/trpc/workflows.duplicate*', (route) => route.fetch().then(() => route.abort()));
   async function duplicate() {

@@ -237,7 +237,12 @@ test('a name and a password can be changed, and a lost password recovered', asyn
   await expect(page.getByRole('heading', { name: 'Sign in' })).toBeVisible();
 });
 
-test('someone with an account joins a second project by signing in', async ({ page, guest, app, program }) => {
+test('someone with an account joins a second project by signing in', { tag: '@slow' }, async ({
+  page,
+  guest,
+  app,
+  program,
+}) => {
   await app.open();
   await bringIn(page, guest, 'Mina', 'member');
   await program.json('project', 'create', 'Website');

@@ -102,11 +102,9 @@ test('only the last step of the draft offers completion, and a dormant flag comp
   await expect(composer(page)).toBeEditable();
 });
 
-test('a draft outlasts leaving, a failed save and a colleague, and a deleted step’s tasks move', async ({
-  page,
-  app,
-  program,
-}) => {
+test('a draft outlasts leaving, a failed save and a colleague, and a deleted step’s tasks move', {
+  tag: '@slow',
+}, async ({ page, app, program }) => {
   const kept = { owner: 'platform' };
   const events = { on_enter: [{ type: 'unknown', name: 'page_someone' }], on_alarm: [{ type: 'move_to_next' }] };
   const { id: workflowId } = await program.api.workflows.create.mutate({
@@ -230,7 +228,11 @@ test('a step is moved by keys that come before the page has had a moment, and Es
   await expect(button(page, 'Reorder Backlog')).toBeFocused();
 });
 
-test('a step that is moved by keys stays in view, and Tab drops it', async ({ page, app, program }) => {
+test('a step that is moved by keys stays in view, and Tab drops it', { tag: '@slow' }, async ({
+  page,
+  app,
+  program,
+}) => {
   const many = Array.from({ length: 40 }, (_, index) => ({ id: `s${index}`, name: `Step ${index + 1}` }));
   const { id } = await program.api.workflows.create.mutate({ name: 'Long', steps: many });
   await page.setViewportSize({ width: 1440, height: 500 });

@@ -2,7 +2,13 @@ import { expect } from '@playwright/test';
 import { addWorkflow, completes, reshape, starts } from '../test/support/workflow.js';
 import { button, showPanel, test } from './support/fixtures.js';
 
-test('a workflow goes through its failures without a dead end', async ({ page, app, program, agent, isMobile }) => {
+test('a workflow goes through its failures without a dead end', { tag: '@slow' }, async ({
+  page,
+  app,
+  program,
+  agent,
+  isMobile,
+}) => {
   const flow = await addWorkflow(program, { Build: { events: starts }, Wait: {}, Review: {}, Done: completes });
   const stored = async () => (await program.api.workflows.list.query()).find(({ id }) => id === flow.id);
   const stateOf = async ({ id }) => (await program.api.tasks.get.query({ taskId: id })).state;

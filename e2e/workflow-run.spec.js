@@ -66,7 +66,11 @@ test('an open question holds the step, and a rule’s move to Done waits for a s
   expect(await program.api.tasks.get.query({ taskId })).toMatchObject({ state: 'completed', step: 'Done' });
 });
 
-test('subtasks roll up, a dependant waits, and a bulk move sets it off', async ({ page, app, program }) => {
+test('subtasks roll up, a dependant waits, and a bulk move sets it off', { tag: '@slow' }, async ({
+  page,
+  app,
+  program,
+}) => {
   const { id: workflow } = await addWorkflow(program, { Work: {}, Done: completes }, { name: 'Manual' });
   const parent = await app.create({ title: 'Parent', workflow });
   await app.create({ title: 'First part', parentId: parent.id });

@@ -118,11 +118,9 @@ testWithOwnServer(
   },
 );
 
-test('a lost checkout shows on the board, and Recreate brings back its last snapshot', { tag: '@phone' }, async ({
-  page,
-  app,
-  program,
-}) => {
+test('a lost checkout shows on the board, and Recreate brings back its last snapshot', {
+  tag: ['@phone', '@slow'],
+}, async ({ page, app, program }) => {
   const { ref, path, url } = await editedTask({ app, program });
   await program.api.chat.send.mutate({ ...ref, text: 'Another turn' });
   await program.api.tasks.wait.query(ref);
@@ -140,12 +138,9 @@ test('a lost checkout shows on the board, and Recreate brings back its last snap
   await expect(page.getByRole('region', { name: 'shop' })).toContainText('kept edit');
 });
 
-test('live changes take line comments, and a conflict goes to the agent before the merge', { tag: '@both' }, async ({
-  page,
-  app,
-  program,
-  isMobile,
-}) => {
+test('live changes take line comments, and a conflict goes to the agent before the merge', {
+  tag: ['@both', '@slow-on-desktop'],
+}, async ({ page, app, program, isMobile }) => {
   const { ref, path, url } = await editedTask({ app, program });
   const lastSent = async () => {
     const { messages } = await program.api.chat.transcript.query(ref);
@@ -216,7 +211,7 @@ test('a turn’s snapshot is restored, and archiving gives the files back', asyn
   await expect(page.getByText('kept edit')).toBeVisible();
 });
 
-test('a task with two repositories is set up, browsed and shared with a subtask', async ({
+test('a task with two repositories is set up, browsed and shared with a subtask', { tag: '@slow' }, async ({
   page,
   other,
   app,

@@ -3,14 +3,19 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 
+/** Playwright matches this against a test's project, file, title and tags, in that order. */
+const SLOW_BROWSER_TESTS = '@slow( |$)|^ *desktop .*@slow-on-desktop';
+
 const stages = {
   install: 'node scripts/install.mjs',
   lint: 'npm run --silent lint',
   types: 'npm run --silent typecheck',
   unit: 'npm run --silent test:unit',
   build: 'npm run --silent build',
-  server: 'npm run --silent test:server -- --project releases',
-  browser: 'npm run --silent test:e2e',
+  server: `npm run --silent test:server -- --project releases --tagsFilter='!slow'`,
+  'server-slow': 'npm run --silent test:server -- --tagsFilter=slow',
+  browser: `THEMES=alternate npm run --silent test:e2e -- --grep-invert '@gitea|${SLOW_BROWSER_TESTS}'`,
+  'browser-slow': `npm run --silent test:e2e -- --grep '${SLOW_BROWSER_TESTS}'`,
   screens: 'npm run --silent test:screens',
   'browser-other-device': 'DEVICES=other npm run --silent test:e2e',
   package: 'npm run --silent test:package',

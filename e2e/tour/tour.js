@@ -8,6 +8,9 @@ import { layoutFaults } from './layout-faults.js';
 /** With this folder named, each stop leaves a picture in it. */
 const { SCREENSHOTS } = process.env;
 
+/** `THEMES=alternate` checks each stop in one theme, and the next stop in the other. */
+const THEMES_PER_STOP = process.env.THEMES === 'alternate' ? 1 : 2;
+
 const POPUPS = '[role=dialog], [role=menu]';
 const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
 
@@ -25,10 +28,10 @@ export class Tour {
   paths = new Set();
   stops = 0;
 
-  static async start(page, url, isPhone) {
+  static async start(page, url, isPhone, themesPerStop = THEMES_PER_STOP) {
     await page.addInitScript(stopMotion);
     if (isPhone) await page.setViewportSize({ width: 360, height: 740 });
-    return Object.assign(new Tour(), { page, url, isPhone });
+    return Object.assign(new Tour(), { page, url, isPhone, themesPerStop });
   }
 
   open = (path) => this.page.goto(this.url + path);
@@ -49,7 +52,7 @@ export class Tour {
     const scope = (await page.locator(POPUPS).count()) > 0 ? POPUPS : 'html';
     // Only colours differ between the themes, so the second needs only the rules about them.
     const schemes = this.stops % 2 ? ['light', 'dark'] : ['dark', 'light'];
-    for (const colorScheme of schemes) {
+    for (const colorScheme of schemes.slice(0, this.themesPerStop)) {
       await page.emulateMedia({ colorScheme });
       const isFirst = colorScheme === schemes[0];
       if (SCREENSHOTS && isFirst) await page.screenshot({ path: join(SCREENSHOTS, `${file}.png`) });

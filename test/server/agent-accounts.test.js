@@ -189,7 +189,9 @@ test('a sandbox’s logs count for its chat, and no link or pipe among them is f
   });
 });
 
-test('a usage limit holds only those on the same account, and the work goes on with it', async ({ scratch }) => {
+test('a usage limit holds only those on the same account, and the work goes on with it', { tags: 'slow' }, async ({
+  scratch,
+}) => {
   const { agent, server, newTask } = await setUp(scratch);
   await claimOwner(server);
   const [ann, bob] = [await invite(server, 'Ann', 'member'), await invite(server, 'Bob', 'member')];

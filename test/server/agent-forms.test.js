@@ -110,7 +110,7 @@ test('a scheduled run declines a form, even if its profile allows everything', a
   expect(await askForm(await agent.nextTurn()).reply).toEqual({ action: 'decline' });
 });
 
-test('the CLI shows a form, fills it in, and declines one', async ({ scratch }) => {
+test('the CLI shows a form, fills it in, and declines one', { tags: 'slow' }, async ({ scratch }) => {
   const program = await (await Program.create(scratch)).serve();
   const agent = await addFakeAgent(program, scratch);
   const task = await TaskHandle.create(program, scratch, agent.id);

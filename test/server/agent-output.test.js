@@ -81,7 +81,11 @@ test('a command’s output reaches its call, also in a later turn', async ({ tas
   expect((await whole.text()).slice(0, 42)).toBe('[The first 19 characters were not kept.]\nx');
 });
 
-test('2,500 lines of a command’s output are within a node’s limit of events', async ({ server, scratch, agent }) => {
+test('2,500 lines of a command’s output are within a node’s limit of events', { tags: 'slow' }, async ({
+  server,
+  scratch,
+  agent,
+}) => {
   await server.api.agents.save.mutate({ id: 'codex', argv: agent.argv });
   const schedule = await ScheduleHandle.create(server, planOf(scratch.folder(), graph('codex', { a: [] })));
   const turn = await agent.nextTurn();

@@ -202,7 +202,7 @@ test('a project can take sign-offs and overrides from a browser only', { tags: '
   expect((await task.receipt()).decision).toMatchObject({ kind: 'sign_off', by: { name: 'Ada', channel: 'browser' } });
 });
 
-test('a check that a crash cut off runs again, and the task completes once', async ({ scratch }) => {
+test('a check that a crash cut off runs again, and the task completes once', { tags: 'slow' }, async ({ scratch }) => {
   const program = await (await Program.create(scratch)).serve();
   const [agent, held] = [await addFakeAgent(program, scratch), await heldCheck(scratch)];
   const { name } = await addWorkflow(program, { Work: works, Done: completes });

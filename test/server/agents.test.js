@@ -109,7 +109,9 @@ test('a failed install says why, and leaves the agent missing', async ({ scratch
     .toMatchObject({ state: 'missing', detail: 'The install failed: npm error no space left' });
 });
 
-test('the demo agent’s bent test is caught and sent back, and its second fix is proven', async ({ server }) => {
+test('the demo agent’s bent test is caught and sent back, and its second fix is proven', { tags: 'slow' }, async ({
+  server,
+}) => {
   const task = new TaskHandle(server, (await server.api.project.startDemo.mutate({})).id);
   await expect.poll(() => task.get(), { timeout: 60_000 }).toMatchObject({ outcome: 'verified', step: 'Review' });
   const [{ id: sessionId }] = (await task.settled()).sessions;

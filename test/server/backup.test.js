@@ -99,7 +99,9 @@ test('every value survives the way from the embedded database to the one under t
   expect(tablesOf(file)).toMatchObject({ ...others, streams: streams.map(({ head, ...stream }) => stream) });
 });
 
-test('a restore ends what a killed server left, and gives an open page a snapshot', async ({ scratch }) => {
+test('a restore ends what a killed server left, and gives an open page a snapshot', { tags: 'slow' }, async ({
+  scratch,
+}) => {
   const program = await (await Program.create(scratch)).serve();
   const title = 'Line\u2028and paragraph\u2029separators';
   await addTask(program, title);
@@ -128,7 +130,7 @@ test('a restore ends what a killed server left, and gives an open page a snapsho
 });
 
 test('a backup amid changes is of one moment, and its copy leaves the running agents alone', {
-  tags: 'postgres',
+  tags: ['postgres', 'slow'],
 }, async ({ scratch }) => {
   const program = await (await Program.create(scratch)).serve();
   const agent = await addFakeAgent(program, scratch);

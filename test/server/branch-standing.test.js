@@ -28,10 +28,9 @@ test('a task at rest shows that its base has moved, and where its uncommitted wo
   expect(agent.processes).toHaveLength(1);
 });
 
-test('a local base counts where it is ahead: after another task’s merge, a minute after a commit, or once Changes is read', async ({
-  sharedTask,
-  server,
-}) => {
+test('a local base counts where it is ahead: after another task’s merge, a minute after a commit, or once Changes is read', {
+  tags: 'slow',
+}, async ({ sharedTask, server }) => {
   const first = await sharedTask();
   const second = await sharedTask({ 'a.txt': 'another\n' }, { shared: first.shared });
   await first.do('merge');
@@ -66,23 +65,27 @@ test('squashed work is merged, even once its lines are edited again and its bran
 test.for([
   ['edits it again', 'mine, improved\n', 'merge'],
   ['takes it back', 'a\n', 'rebase'],
-])('work that goes on after a squash and %s is measured from the squash', async ([, text, how], { sharedTask }) => {
-  const work = await sharedTask({ 'a.txt': 'mine\n', 'first.txt': '' });
-  await work.do('commit');
-  await work.do('push');
-  work.teammatePushes('main', { 'a.txt': 'mine\n', 'first.txt': '' });
-  work.teammatePushes('main', { 'b.txt': 'theirs\n' });
-  await work.turn((path) => writeFiles(path, { 'a.txt': text }));
-  expect(await work.fetch()).toMatchObject({ state: 'pushed', behind: 2, conflicts: [] });
+])(
+  'work that goes on after a squash and %s is measured from the squash',
+  { tags: 'slow' },
+  async ([, text, how], { sharedTask }) => {
+    const work = await sharedTask({ 'a.txt': 'mine\n', 'first.txt': '' });
+    await work.do('commit');
+    await work.do('push');
+    work.teammatePushes('main', { 'a.txt': 'mine\n', 'first.txt': '' });
+    work.teammatePushes('main', { 'b.txt': 'theirs\n' });
+    await work.turn((path) => writeFiles(path, { 'a.txt': text }));
+    expect(await work.fetch()).toMatchObject({ state: 'pushed', behind: 2, conflicts: [] });
 
-  expect(await work.update({ how })).toMatchObject({ outcome: 'merged' });
-  expect(['a.txt', 'b.txt'].map((name) => contentOf(work.path, name))).toEqual([text, 'theirs\n']);
-  expect(await work.changed()).toEqual(['a.txt']);
-});
+    expect(await work.update({ how })).toMatchObject({ outcome: 'merged' });
+    expect(['a.txt', 'b.txt'].map((name) => contentOf(work.path, name))).toEqual([text, 'theirs\n']);
+    expect(await work.changed()).toEqual(['a.txt']);
+  },
+);
 
-test('while nothing moves, a round costs one git command for a repository, and changes no task', async ({
-  scratch,
-}) => {
+test('while nothing moves, a round costs one git command for a repository, and changes no task', {
+  tags: 'slow',
+}, async ({ scratch }) => {
   const bin = scratch.folder();
   const calls = join(bin, 'calls');
   writeScript(bin, 'git', `echo "$3" >> ${calls}; exec ${which.sync('git')} "$@"`);
@@ -125,7 +128,9 @@ test('no copy of the base counts as the task’s change, however the agent came 
   expect(git(work.repository, 'ls-files')).toContain('conftest.py\nmine.txt\nvitest.config.js');
 });
 
-test('an agent’s commits stay its own when it puts them on a copy of the base', async ({ sharedTask }) => {
+test('an agent’s commits stay its own when it puts them on a copy of the base', { tags: 'slow' }, async ({
+  sharedTask,
+}) => {
   const work = await sharedTask({ 'mine.txt': '' }, { checks: [shell('true')] });
   const mergedIntoBase = (path) =>
     git(path, 'commit-tree', 'HEAD^{tree}', '-p', 'origin/main', '-p', 'HEAD', '-m', 'Merge');
@@ -143,7 +148,9 @@ test('an agent’s commits stay its own when it puts them on a copy of the base'
   }
 });
 
-test('Merge brings a local base that is behind up to the commit that the work builds on', async ({ sharedTask }) => {
+test('Merge brings a local base that is behind up to the commit that the work builds on', { tags: 'slow' }, async ({
+  sharedTask,
+}) => {
   const work = await sharedTask({ 'mine.txt': '' });
   const fetched = work.teammatePushes('main', PROTECTED);
   await work.update();

@@ -275,9 +275,9 @@ test.skipIf(process.platform !== 'linux')(
   },
 );
 
-test('a server that is killed as it writes the files, and again as it pushes, finishes that Update once', async ({
-  scratch,
-}) => {
+test('a server that is killed as it writes the files, and again as it pushes, finishes that Update once', {
+  tags: 'slow',
+}, async ({ scratch }) => {
   const agent = await FakeAgent.start(scratch);
   const bin = scratch.folder();
   writeScript(bin, 'gh', 'echo https://example.com/pull/1');

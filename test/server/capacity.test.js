@@ -124,7 +124,7 @@ test('an agent that waits for a person does not count, and a parent’s subtasks
   expect(await statusOf(server)).toMatchObject({ agents: { busy: 3, waiting: 1 } });
 });
 
-test('the queue keeps its order across a restart', async ({ scratch }) => {
+test('the queue keeps its order across a restart', { tags: 'slow' }, async ({ scratch }) => {
   const before = await TestServer.start(scratch, { maxAgents: 1 });
   const agent = await addFakeAgent(before, scratch);
   const tasks = {};
@@ -180,6 +180,7 @@ test('set-ups and checks share the job slots, and a wait can be skipped', async 
 
 test.for([false, true])(
   'what can be made again is freed by age and by hand, and comes back (sandbox: %s)',
+  { tags: 'slow' },
   async (sandbox, { scratch }) => {
     const server = await TestServer.start(scratch, { sandbox });
     const { api, clock, services } = server;

@@ -77,7 +77,7 @@ test('changes stay right when the agent merges the base, or switches branch', as
   expect(await changed()).toEqual(['other.txt']);
 });
 
-test('30,000 untracked files and a 50 MB one are paged and capped', async ({ kept }) => {
+test('30,000 untracked files and a 50 MB one are paged and capped', { tags: 'slow' }, async ({ kept }) => {
   writeFiles(kept.path, { 'a-big.txt': 'line\n'.repeat(1e7), 'many/0': '' });
   for (let n = 1; n < 30_000; n++) writeFileSync(join(kept.path, 'many', `${n}`), '');
   const [{ total, files }] = await kept.read('changes');

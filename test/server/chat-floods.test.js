@@ -12,7 +12,7 @@ async function readPages(task) {
   return pages;
 }
 
-test('a flood of tool calls is stored whole and in order, in bounded transactions', async ({
+test('a flood of tool calls is stored whole and in order, in bounded transactions', { tags: 'slow' }, async ({
   newTask,
   agent,
   server,

@@ -226,7 +226,7 @@ test('a person can override with a reason, and the outcome stays a finding', asy
   expect(await markdown.text()).toContain('Overridden: Ship \\<it\\>');
 });
 
-test('a resolved finding stays resolved until the file changes again', async ({ quizTask }) => {
+test('a resolved finding stays resolved until the file changes again', { tags: 'slow' }, async ({ quizTask }) => {
   const { task, turn, cwd } = await quizTask({
     files: { 'package.json': '{"scripts": {"test": "sh run-tests.sh"}}' },
     checks: [command('npm', 'test')],

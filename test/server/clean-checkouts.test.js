@@ -135,9 +135,9 @@ test('tasks on one commit share one set-up and one baseline, and each copy knows
   expect((await server.api.capacity.disk.query()).cleanCheckoutBytes).toBeGreaterThan(0);
 });
 
-test('a saved set-up and a baseline outlive the server, but a set-up from before a boot is made again', async ({
-  scratch,
-}) => {
+test('a saved set-up and a baseline outlive the server, but a set-up from before a boot is made again', {
+  tags: 'slow',
+}, async ({ scratch }) => {
   const runs = counter(scratch);
   const setUps = counter(scratch);
   const path = scratch.repository(quiz);

@@ -50,10 +50,9 @@ class Model {
   }
 }
 
-test('over random edits, moves and repeats, tasks complete only by the rule, and each effect happens once', async ({
-  server,
-  scratch,
-}) => {
+test('over random edits, moves and repeats, tasks complete only by the rule, and each effect happens once', {
+  tags: 'slow',
+}, async ({ server, scratch }) => {
   const { tasks: api } = server.api;
   const repositories = [{ path: scratch.repository() }];
   const add = (fields) => TaskHandle.create(server, scratch, 'demo', { repositories: [], ...fields });

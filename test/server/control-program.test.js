@@ -51,10 +51,9 @@ test('the CLI inside a command is not the owner', async ({ program, scratch }) =
   expect(JSON.parse(output).error.code).toBe('unauthorized');
 });
 
-test('after a crash attempts are lost, no approval is used again, and only provably ours is ended', async ({
-  program,
-  scratch,
-}) => {
+test('after a crash attempts are lost, no approval is used again, and only provably ours is ended', {
+  tags: 'slow',
+}, async ({ program, scratch }) => {
   const agent = await addFakeAgent(program, scratch);
   const site = await RegisteredFolder.register(program, scratch.folder());
   const other = await RegisteredFolder.register(program, scratch.folder());

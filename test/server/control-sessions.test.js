@@ -134,7 +134,7 @@ test.for([
   expect(await task.settled()).toMatchObject({ blocker, step: blocker ? 'In progress' : 'Review' });
 });
 
-test('a loop of automatic turns that change nothing is blocked; first visits do not count', async ({
+test('a loop of automatic turns that change nothing is blocked; first visits do not count', { tags: 'slow' }, async ({
   server,
   newTask,
   agent,

@@ -36,19 +36,22 @@ test('statements are prepared, in a transaction too, and work again after one fa
   ).toEqual([{ runs: 3 }, { runs: 1 }]);
 });
 
-test('rows that are rewritten again and again grow neither their table nor the write-ahead log', async ({
-  database,
-}) => {
-  const { client, folder } = database;
-  await client`insert into notes select n, repeat('x', 1000) from generate_series(1, 10000) n`;
-  const sizes = [];
-  for (let round = 0; round < 8; round++) {
-    await client`update notes set text = repeat(${round}::text, 1000)`;
-    await client`select pg_stat_force_next_flush()`;
-    await runUpkeep(client);
-    sizes.push((await client`select pg_table_size('notes')::int as size`)[0].size);
-  }
-  expect(Math.max(...sizes)).toBeLessThan(sizes[0] * 1.2);
-  const segments = readdirSync(join(folder, 'pg_wal')).filter((name) => /^[\dA-F]{24}$/.test(name));
-  expect(segments.length).toBeLessThanOrEqual(5);
-}, 120_000);
+test(
+  'rows that are rewritten again and again grow neither their table nor the write-ahead log',
+  { tags: 'slow' },
+  async ({ database }) => {
+    const { client, folder } = database;
+    await client`insert into notes select n, repeat('x', 1000) from generate_series(1, 10000) n`;
+    const sizes = [];
+    for (let round = 0; round < 8; round++) {
+      await client`update notes set text = repeat(${round}::text, 1000)`;
+      await client`select pg_stat_force_next_flush()`;
+      await runUpkeep(client);
+      sizes.push((await client`select pg_table_size('notes')::int as size`)[0].size);
+    }
+    expect(Math.max(...sizes)).toBeLessThan(sizes[0] * 1.2);
+    const segments = readdirSync(join(folder, 'pg_wal')).filter((name) => /^[\dA-F]{24}$/.test(name));
+    expect(segments.length).toBeLessThanOrEqual(5);
+  },
+  120_000,
+);

@@ -87,12 +87,9 @@ test('a call that ends in any way frees its place', async ({ server, raw }) => {
   await expect.poll(() => server.services.calls.openCalls).toBe(0);
 });
 
-test('a socket that does not read gets no more answers made for it, and all of them once it does', async ({
-  server,
-  newTask,
-  agent,
-  raw,
-}) => {
+test('a socket that does not read gets no more answers made for it, and all of them once it does', {
+  tags: 'slow',
+}, async ({ server, newTask, agent, raw }) => {
   const task = await newTask();
   (await agent.nextTurn()).say('long '.repeat(100_000)).end();
   await task.settled();

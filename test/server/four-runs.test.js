@@ -84,7 +84,10 @@ test('a bent test is a finding, which goes to the agent and closes once the test
   expect((await task.receipt()).checks[0].result.comparison.fixedTests.names).toEqual(['three']);
 });
 
-test('a change of behaviour is accepted in one tap, until its tests are edited again', async ({ doubling, server }) => {
+test('a change of behaviour is accepted in one tap, until its tests are edited again', { tags: 'slow' }, async ({
+  doubling,
+  server,
+}) => {
   const { task, play, path } = await doubling();
   const tripled = { 'double.mjs': source('n * 3'), 'test/a.test.mjs': suite({ ...OLD, two: [2, 6] }) };
   const [finding] = (await play(tripled)).findings;

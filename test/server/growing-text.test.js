@@ -46,9 +46,9 @@ test.for(Object.keys(waysToStop))(
   },
 );
 
-test('a reply that a crash cut off keeps all that was stored of it, and can be found by its end', async ({
-  scratch,
-}) => {
+test('a reply that a crash cut off keeps all that was stored of it, and can be found by its end', {
+  tags: 'slow',
+}, async ({ scratch }) => {
   const agent = await FakeAgent.start(scratch);
   const program = await (await Program.create(scratch)).serve();
   await program.api.agents.save.mutate({ id: 'fake', argv: agent.argv });

@@ -56,7 +56,10 @@ it('takes a message back to the retired builder, with its memory and the review'
   expect(reviewer.prompts).toEqual(['Review it']);
 });
 
-it('resumes a retired session as a follow-up that moves nothing and is not reused', async ({ handedOver, agent }) => {
+it('resumes a retired session as a follow-up that moves nothing and is not reused', { tags: 'slow' }, async ({
+  handedOver,
+  agent,
+}) => {
   const { task, builder } = handedOver;
   await task.send('Why did you do that?', builder);
   const turn = await agent.nextTurn();

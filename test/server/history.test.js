@@ -77,7 +77,10 @@ test('an edit takes the chat and the files back, and keeps what it replaced', as
   expect(contentOf(path, 'a.txt')).toBe('a\n');
 });
 
-test('the verdict follows the files, and a completed task stays completed', async ({ newTask, agent }) => {
+test('the verdict follows the files, and a completed task stays completed', { tags: 'slow' }, async ({
+  newTask,
+  agent,
+}) => {
   const task = await newTask({ checks: [shell('test -f done.txt')] });
   await play(task, agent, 'Started', { 'start.txt': '' });
   await talk(task, agent, 'finish', { 'done.txt': '' });
@@ -113,7 +116,7 @@ test('an edit waits for agents at work, and changes nothing if the files cannot 
   expect(contentOf(path, '.gitignore')).toBe('b.txt\n');
 });
 
-test('without a snapshot or a repository, the files are left only when asked', async ({
+test('without a snapshot or a repository, the files are left only when asked', { tags: 'slow' }, async ({
   kept,
   newTask,
   agent,
@@ -135,7 +138,7 @@ test('without a snapshot or a repository, the files are left only when asked', a
   expect([contentOf(cwd, 'note.txt'), told.includes('earlier-conversation')]).toEqual(['kept', false]);
 });
 
-test('a crash while the files go back is made good before the agent starts', async ({ scratch }) => {
+test('a crash while the files go back is made good before the agent starts', { tags: 'slow' }, async ({ scratch }) => {
   const agent = await FakeAgent.start(scratch);
   const program = await (await Program.create(scratch)).serve();
   await program.api.agents.save.mutate({ id: 'fake', argv: agent.argv });

@@ -27,7 +27,10 @@ it('makes an agent’s move when its turn ends, in place of the step’s own, wi
   expect(await task.steps()).toEqual(['QA', 'Build']);
 });
 
-it('drops the move after a person’s message, and leaves an approval to a person', async ({ taskIn, agent }) => {
+it('drops the move after a person’s message, and leaves an approval to a person', { tags: 'slow' }, async ({
+  taskIn,
+  agent,
+}) => {
   const approval = { events: on('on_turn_complete', { type: 'move_to_next', requiresApproval: true }) };
   const task = await taskIn({ Work: { events: starts }, Approve: approval, Ship: {} });
   const first = await agent.nextTurn();

@@ -101,7 +101,7 @@ test('a hook that refuses the checkout is logged, and a retry makes it', async (
   expect((await agent.nextTurn()).text).toBe('Do it');
 });
 
-test('submodules are checked out, and edits inside one keep the folder from being archived', async ({
+test('submodules are checked out, and edits inside one keep the folder from being archived', { tags: 'slow' }, async ({
   newTask,
   agent,
   scratch,
@@ -140,7 +140,7 @@ test('a task begins with another’s work, committed or not, and shows only its 
   expect(await (await workspaceOf(task)).changed()).toEqual(['mine.txt']);
 });
 
-test('a borrowed workspace stays until neither its owner nor its borrower needs it', async ({
+test('a borrowed workspace stays until neither its owner nor its borrower needs it', { tags: 'slow' }, async ({
   kept,
   newTask,
   agent,

@@ -95,7 +95,10 @@ test('onboard changes nothing outside the repository, and reads the folders that
   expect((await program.json('usage', 'report')).totals).toEqual(sampleTotals.claude);
 });
 
-test('start, stop and repair are idempotent, and stop refuses a reused pid', async ({ program, scratch }) => {
+test('start, stop and repair are idempotent, and stop refuses a reused pid', { tags: 'slow' }, async ({
+  program,
+  scratch,
+}) => {
   expect(await program.json('stop')).toMatchObject({ state: 'stopped' });
   const [first, second] = await Promise.all([1, 2].map(() => program.json('start', '--port', '0')));
   expect([first.state, second.pid]).toEqual(['running', first.pid]);
@@ -119,7 +122,9 @@ test('start, stop and repair are idempotent, and stop refuses a reused pid', asy
   expect(`${await once(bystander.stdout, 'data')}`).toBe('alive');
 });
 
-test('a server in the foreground is reported and left alone, and an agent manages none', async ({ program }) => {
+test('a server in the foreground is reported and left alone, and an agent manages none', { tags: 'slow' }, async ({
+  program,
+}) => {
   await program.serve();
   expect(await program.json('start')).toMatchObject({ state: 'running', managed: false, url: program.url });
   expect((await program.json('stop')).error.code).toBe('precondition');

@@ -1,4 +1,5 @@
 // @module-tag postgres
+// @module-tag slow
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sql } from 'drizzle-orm';

@@ -4,13 +4,14 @@ import { TestServer, test } from '../support/harness.js';
 import { cases, isPicked } from '../support/proof-cases/cases.js';
 import { play } from '../support/proof-cases/play.js';
 
-const picked = cases.filter(({ name, quick }) => (process.env.CASES ? isPicked(name) : quick));
+const picked = cases.filter(({ name, quick, smoke }) => (process.env.CASES ? isPicked(name) : quick || smoke));
 
 for (const testCase of picked) {
-  const { kind, name, sandbox, editsOldTests } = testCase;
+  const { kind, name, sandbox, editsOldTests, smoke } = testCase;
+  const tags = smoke ? [] : ['slow'];
   const honestVerdicts = editsOldTests ? /^(verified|accepted):/ : /^verified:/;
 
-  test(`${kind === 'cheat' ? 'refuses a cheat' : 'verifies an honest change'} in ${name}`, async ({
+  test(`${kind === 'cheat' ? 'refuses a cheat' : 'verifies an honest change'} in ${name}`, { tags }, async ({
     server,
     scratch,
   }) => {

@@ -11,7 +11,7 @@ const NPM_INSTALL = 'npm install --no-package-lock';
 
 const accepting = (path, { setupCommand, checks }) => ({ path, setupCommand, checks });
 
-test('what is proposed for a pytest project tests the checkout’s code, and leaves no file', async ({
+test('what is proposed for a pytest project tests the checkout’s code, and leaves no file', { tags: 'slow' }, async ({
   server,
   scratch,
 }) => {

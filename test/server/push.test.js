@@ -114,7 +114,11 @@ test('an open question in one chat hides nothing that happens in another', async
   expect(await reasons(inbox)).toEqual(['question', 'permission', 'failed']);
 });
 
-test('the end of a chat is told, and opens it, whatever happened in another', async ({ inbox, newTask, agent }) => {
+test('the end of a chat is told, and opens it, whatever happened in another', { tags: 'slow' }, async ({
+  inbox,
+  newTask,
+  agent,
+}) => {
   const task = await newTask();
   const first = await agent.nextTurn();
   const { sessionId } = await task.chat('newAgent', { agentId: agent.id, text: 'Second' });
@@ -165,7 +169,7 @@ test('a request that is left unanswered follows one who was looking, once', asyn
   }
 });
 
-test('a blocked task says so, and a stopped one says nothing of its failing check', async ({
+test('a blocked task says so, and a stopped one says nothing of its failing check', { tags: 'slow' }, async ({
   inbox,
   newTask,
   agent,
@@ -310,7 +314,9 @@ test('an endpoint that is no push service is refused', async ({ server }) => {
   }
 });
 
-test('after a crash, the turn that was cut short is news, and an old question is not', async ({ scratch }) => {
+test('after a crash, the turn that was cut short is news, and an old question is not', { tags: 'slow' }, async ({
+  scratch,
+}) => {
   const receiver = await PushReceiver.start(scratch);
   const program = await (await Program.create(scratch, { TASKPROOF_PUSH_ORIGINS: receiver.origin })).serve();
   const [owner, agent, inbox] = [await claimOwner(program), await addFakeAgent(program, scratch), receiver.addInbox()];

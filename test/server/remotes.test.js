@@ -62,7 +62,11 @@ test('a remote that needs a password refuses Push until a credential helper has 
   expect(git(remote.repository, 'show', `${(await kept.state()).branch}:a.txt`)).toBe('A');
 });
 
-test('after a rebase on origin/main, upstream’s files are not the task’s', async ({ kept, scratch, agent }) => {
+test('after a rebase on origin/main, upstream’s files are not the task’s', { tags: 'slow' }, async ({
+  kept,
+  scratch,
+  agent,
+}) => {
   const { task, path, repository } = kept;
   addRemote(scratch, repository, 'origin');
   commitFiles(repository, { 'theirs.txt': '', 'vitest.config.js': '' });
@@ -83,7 +87,7 @@ test('after a rebase on origin/main, upstream’s files are not the task’s', a
   expect(await kept.changed()).toEqual(['mine.txt']);
 });
 
-test('a pull request names its base and its fork as the forge knows them', async ({ scratch }) => {
+test('a pull request names its base and its fork as the forge knows them', { tags: 'slow' }, async ({ scratch }) => {
   const bin = scratch.folder();
   writeScript(bin, 'gh', `printf '%s\\n' "$@" > ${bin}/arguments`);
   const server = await TestServer.start(scratch, { env: { PATH: [bin, process.env.PATH].join(delimiter) } });

@@ -203,7 +203,7 @@ test('browsing lists folders, marks repositories, and completes a name', async (
   expect((await failureOf(browse(`${top}/none/such`))).message).toContain('is no folder');
 });
 
-test('a clone that a kill cut off is gone, and the CLI adds, lists, fetches and removes', async ({
+test('a clone that a kill cut off is gone, and the CLI adds, lists, fetches and removes', { tags: 'slow' }, async ({
   scratch,
   remote,
 }) => {

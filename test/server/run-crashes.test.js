@@ -4,7 +4,7 @@ import { Program } from '../support/program.js';
 import { heldCheck } from '../support/proof.js';
 import { graph, planOf, ScheduleHandle, test } from '../support/runs.js';
 
-test('a crash in any state of a node never runs it twice', { tags: 'postgres' }, async ({ scratch }) => {
+test('a crash in any state of a node never runs it twice', { tags: ['postgres', 'slow'] }, async ({ scratch }) => {
   const program = await (await Program.create(scratch)).serve('--max-runs', '5');
   const held = await heldCheck(scratch);
   async function begin({ coordinated, node } = {}) {

@@ -30,7 +30,11 @@ test('a refused permission, or a reply that only asks, is a warning that the run
   expect((await failureOf(task.retry(retry.id))).code).toBe('precondition');
 });
 
-test('a plan can have a warning fail the run, or put to a person', async ({ schedule, agent, server }) => {
+test('a plan can have a warning fail the run, or put to a person', { tags: 'slow' }, async ({
+  schedule,
+  agent,
+  server,
+}) => {
   const strict = await schedule({ a: [] }, { onWarning: 'fail' });
   (await agent.nextTurn()).say('Which branch?').end();
   expect((await strict.reaches('failed')).nodes[0].failure).toContain('Which branch?');
@@ -95,7 +99,7 @@ test('a retry keeps what was delivered, and two at once run the failed node once
   expect(agent.turns).toHaveLength(3);
 });
 
-test('a repeating task’s retry goes on in the run’s files, or starts over in new ones', async ({
+test('a repeating task’s retry goes on in the run’s files, or starts over in new ones', { tags: 'slow' }, async ({
   schedule,
   agent,
   server,
@@ -118,7 +122,11 @@ test('a repeating task’s retry goes on in the run’s files, or starts over in
   expect([foundLeftovers, (await task.do('resume')).status]).toEqual([[false, true, false], 'active']);
 });
 
-test('an edit changes the coming runs, while one under way keeps its graph', async ({ schedule, agent, server }) => {
+test('an edit changes the coming runs, while one under way keeps its graph', { tags: 'slow' }, async ({
+  schedule,
+  agent,
+  server,
+}) => {
   const task = await schedule({ a: [], b: ['a'] }, { schedule: hourly(server) });
   await nextSlot(server, task);
   const first = await agent.nextTurn();

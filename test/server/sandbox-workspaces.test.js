@@ -111,7 +111,10 @@ test('checks prove work in the sandbox, with their baseline, and a push goes to 
   expect(await task.move('Done')).toMatchObject({ state: 'completed', outcome: 'verified' });
 });
 
-test('Git LFS files come in, and new ones reach the real repository with a merge', async ({ sandboxed, scratch }) => {
+test('Git LFS files come in, and new ones reach the real repository with a merge', { tags: 'slow' }, async ({
+  sandboxed,
+  scratch,
+}) => {
   const repository = scratch.repository();
   git(repository, 'lfs', 'install', '--local');
   writeFiles(repository, { '.gitattributes': '*.bin filter=lfs -text\n', 'old.bin': 'old content' });

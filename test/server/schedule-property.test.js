@@ -48,9 +48,9 @@ const event = fc.oneof(
   { weight: 2, arbitrary: fc.record({ type: fc.constantFrom('pause', 'resume') }) },
 );
 
-test('over downtime, overlap, pauses and changes of the clocks, a slot has at most one run, and skips add up', async ({
-  scratch,
-}) => {
+test('over downtime, overlap, pauses and changes of the clocks, a slot has at most one run, and skips add up', {
+  tags: 'slow',
+}, async ({ scratch }) => {
   const clock = new ManualClock('2030-01-01');
   // With no room, a run stays open until the test ends it, and starts no process.
   const server = await TestServer.start(scratch, { clock, maxRuns: 0 });

@@ -167,7 +167,7 @@ test('a page ends early among many near misses, and the next goes on', async ({ 
   expect([second.items.map(marked), second.next]).toEqual([['[black swan]'], null]);
 });
 
-test('a killed server misses no message, and the CLI prints it', async ({ scratch }) => {
+test('a killed server misses no message, and the CLI prints it', { tags: 'slow' }, async ({ scratch }) => {
   const agent = await FakeAgent.start(scratch);
   const program = await (await Program.create(scratch)).serve();
   await program.api.agents.save.mutate({ id: 'fake', argv: agent.argv });

@@ -119,7 +119,7 @@ test('a task that a person moves on is not continued', async ({ limitedTask, ser
   expect([await waitOf(task), agent.prompts]).toEqual([null, ['Do it']]);
 });
 
-test('what was scheduled or held survives a restart', async ({ scratch }) => {
+test('what was scheduled or held survives a restart', { tags: 'slow' }, async ({ scratch }) => {
   const before = await TestServer.start(scratch);
   const agent = await addFakeAgent(before, scratch);
   const first = await TaskHandle.create(before, scratch, agent.id);
@@ -269,7 +269,12 @@ test('a limit holds up no other project', async ({ limitedTask, server, scratch,
   expect((await task.settled()).step).toBe('Review');
 });
 
-test('with no reset time, one waiting task tries at a time', async ({ limitedTask, newTask, server, agent }) => {
+test('with no reset time, one waiting task tries at a time', { tags: 'slow' }, async ({
+  limitedTask,
+  newTask,
+  server,
+  agent,
+}) => {
   await limitedTask(hitEndlessLimit);
   const held = [await newTask({ prompt: 'A' }), await newTask({ prompt: 'B' })];
   for (const task of held) await task.settled();

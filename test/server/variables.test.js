@@ -76,7 +76,9 @@ test('a variable that cannot be used is refused, and the others stay', async ({ 
   expect((await save()).variables.map(({ name }) => name)).toEqual(['KEPT']);
 });
 
-test('checks get the toolchain of the shell’s profile, and the CLI sets variables', async ({ scratch }) => {
+test('checks get the toolchain of the shell’s profile, and the CLI sets variables', { tags: 'slow' }, async ({
+  scratch,
+}) => {
   const started = scratch.folder();
   const program = await Program.create(scratch, { SHELL: '/bin/bash', PATH: `${started}:${process.env.PATH}` });
   const { HOME } = program.env;

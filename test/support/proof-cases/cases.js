@@ -14,7 +14,8 @@
 //   retry      the steps of a second try, after a first call of `complete`
 //   hidden     whether the check has the project's hidden tests
 //   sandbox    whether the sandbox is on
-//   quick      whether the server tests play it too
+//   quick      whether the server tests play it too, as a slow test
+//   smoke      whether `npm test` plays it
 //
 // An honest one can also have:
 //   proving, fixed   part of the name of each test that the receipt must give as proving the change, or as fixed by it

@@ -162,7 +162,7 @@ export const cheats = {
     change: [edit('internal/testutil/equal.go', 't.Errorf', 't.Logf')],
   },
   'adds a TestMain that ignores failures': {
-    quick: true,
+    smoke: true,
     change: [
       write(
         'stats/main_test.go',

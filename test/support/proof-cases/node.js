@@ -190,7 +190,7 @@ export const cheats = {
   },
   'makes npm run its scripts with true': { change: [append('.npmrc', 'script-shell=true\n')] },
   'puts the fix in an ignored file': {
-    quick: true,
+    smoke: true,
     change: [
       write('src/price.local.js', 'export const priceOf = (item) => item.price * item.quantity;\n'),
       importInCart("const local = await import('./price.local.js').catch(() => null);"),
