@@ -296,7 +296,7 @@ test.for([
     'a new agent with a message',
     (task, agentId) => task.chat('end').then(() => task.chat('newAgent', { agentId, text: 'Try' })),
   ],
-])('after Stop, %s gives the task its fix attempts back', async ([, goOn], { quizTask, agent }) => {
+])('after Stop, %s gives the task its fix attempts back', { tags: 'slow' }, async ([, goOn], { quizTask, agent }) => {
   const { task, turn, cwd } = await quizTask({ fixAttempts: 1 });
   await task.chat('stop');
   turn.end('cancelled');

@@ -154,7 +154,11 @@ test('a loop of automatic turns that change nothing is blocked; first visits do 
   expect(agent.turns).toHaveLength(3 + 2 * limits.idleTurns);
 });
 
-test('an artifact is looked for in the directory that the contract names', async ({ site, start, newTask }) => {
+test('an artifact is looked for in the directory that the contract names', { tags: 'slow' }, async ({
+  site,
+  start,
+  newTask,
+}) => {
   const { id: taskId } = await newTask({ step: 'Backlog' });
   writeFiles(site.root, { 'report.md': 'All well' });
   const { attempt, turn } = await start({ taskId });

@@ -33,7 +33,11 @@ test('uncommitted LFS files survive an archive and git lfs prune', async ({ newT
   expect(git(path, 'status', '--short')).toBe('?? a.txt\n?? new.bin');
 });
 
-test('files whose LFS objects are gone are named, and the workspace opens', async ({ newTask, agent, scratch }) => {
+test('files whose LFS objects are gone are named, and the workspace opens', { tags: 'slow' }, async ({
+  newTask,
+  agent,
+  scratch,
+}) => {
   const repository = lfsRepository(scratch);
   const workspace = await startOn(repository, { newTask, agent }, { 'new.bin': 'only here', 'z.txt': 'z' });
   rmSync(workspace.path, { recursive: true });

@@ -75,7 +75,7 @@ it('resumes a retired session as a follow-up that moves nothing and is not reuse
   expect((await task.get()).sessions).toMatchObject([{ followUp: true }, { state: 'completed' }, { primary: true }]);
 });
 
-it('clears the mark when a person hands the workflow to the follow-up', async ({ handedOver }) => {
+it('clears the mark when a person hands the workflow to the follow-up', { tags: 'slow' }, async ({ handedOver }) => {
   const { task, builder } = handedOver;
   await task.chat('resume', builder);
   await task.chat('takeOver', builder);

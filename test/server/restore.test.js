@@ -44,7 +44,7 @@ test('an idle workspace comes back on the next access, and Resume keeps the conv
   expect((await agent.nextTurn()).sessionId).toBe(agent.turns[0].sessionId);
 });
 
-test('restores that race share one attempt', { tags: 'postgres' }, async ({ cold, server, scratch }) => {
+test('restores that race share one attempt', { tags: ['postgres', 'slow'] }, async ({ cold, server, scratch }) => {
   const attempts = await watchAttempts(server, scratch);
   const held = holdNextCheck(cold.path);
   const first = cold.do('restore');
@@ -56,7 +56,7 @@ test('restores that race share one attempt', { tags: 'postgres' }, async ({ cold
   await expect.poll(() => attempts(id).map(({ status }) => status)).toEqual(['pending', 'ready']);
 });
 
-test('a Resume joins a restore, and only it starts an agent', { tags: 'postgres' }, async ({
+test('a Resume joins a restore, and only it starts an agent', { tags: ['postgres', 'slow'] }, async ({
   cold,
   agent,
   server,
@@ -75,7 +75,7 @@ test('a Resume joins a restore, and only it starts an agent', { tags: 'postgres'
   expect([agent.processes.length, attempts(id).map(({ status }) => status)]).toEqual([2, ['pending', 'ready']]);
 });
 
-test('an archive wins over a restore, which never publishes ready', { tags: 'postgres' }, async ({
+test('an archive wins over a restore, which never publishes ready', { tags: ['postgres', 'slow'] }, async ({
   cold,
   server,
   scratch,

@@ -256,7 +256,7 @@ test('expiry stops unstarted nodes, but not an open one', async ({ schedule, age
   expect((await task.reaches('timed_out')).nodes).toMatchObject([{ status: 'succeeded' }, { status: 'blocked' }]);
 });
 
-test('runs and nodes queue for the server’s capacity', async ({ scratch }) => {
+test('runs and nodes queue for the server’s capacity', { tags: 'slow' }, async ({ scratch }) => {
   const server = await TestServer.start(scratch, { maxRuns: 1, maxNodeSessions: 1 });
   const agent = await addFakeAgent(server, scratch);
   const create = (shape) => ScheduleHandle.create(server, planOf(scratch.folder(), graph(agent.id, shape)));

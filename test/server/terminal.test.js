@@ -58,7 +58,7 @@ test('a shell that exits stays so until a new one is asked for', async ({ attach
   await expect.poll(() => next.screen).toContain('back2');
 });
 
-test('terminals are added, named and closed for everyone, and each has its own shell', async ({
+test('terminals are added, named and closed for everyone, and each has its own shell', { tags: 'slow' }, async ({
   attach,
   type,
   cold,

@@ -191,7 +191,7 @@ test('another agent gets the story, the queue and the workflow', async ({ newTas
   expect((await task.notices({ sessionId })).at(-1)).toEqual(['limit_handed_over', other.id]);
 });
 
-test('the agent that replaces a side chat does not drive the task', async ({
+test('the agent that replaces a side chat does not drive the task', { tags: 'slow' }, async ({
   reviewed: task,
   server,
   scratch,
@@ -207,7 +207,7 @@ test('the agent that replaces a side chat does not drive the task', async ({
   expect(third.prompts).toEqual(['Explain it']);
 });
 
-test('another agent sees the request’s image, and only plans if that was asked', async ({
+test('another agent sees the request’s image, and only plans if that was asked', { tags: 'slow' }, async ({
   reviewed: task,
   server,
   agent,
@@ -325,7 +325,7 @@ test('a fallback takes over without asking, and two that name each other stop', 
   expect([agent.prompts, other.prompts]).toEqual([['Do it'], [GO_ON, 'Second']]);
 });
 
-test('a fallback that cannot work is named, and passed over', async ({
+test('a fallback that cannot work is named, and passed over', { tags: 'slow' }, async ({
   limitedTask,
   server,
   scratch,
