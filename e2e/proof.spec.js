@@ -18,7 +18,8 @@ test('the demo: a bent test is caught, sent back, and the real fix completed', {
   await app.open();
   await button(page, 'Run the demo').click();
   const proven = /1 new test fails without this change and passes with it.*rounds half a cent up/;
-  await expect(region(page, 'Result of this turn')).toContainText(proven);
+  // This one wait spans the whole demo: two turns, and the checks after each.
+  await expect(region(page, 'Result of this turn')).toContainText(proven, { timeout: 90_000 });
   await transcript(page).press('Home');
   await expect(region(page, 'Result of an earlier turn')).toContainText(/The old tests fail.*charges whole cents/);
 
