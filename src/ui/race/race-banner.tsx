@@ -31,7 +31,7 @@ export function RaceBanner({ task }: { task: Task }) {
       <p className="min-w-0 py-1 max-md:flex-1">
         {t(task.entrantOfId ? entrantState : 'winner', { entrants: race.entrants })}
       </p>
-      <Link href={comparisonHref(raceId)} className={clsx(buttonClass('ghost'), 'min-h-7! px-2 text-accent!')}>
+      <Link href={comparisonHref(raceId)} className={clsx(buttonClass('ghost'), 'px-2 text-accent!')}>
         {t(task.entrantOfId ? 'back' : 'compare')}
       </Link>
     </div>
