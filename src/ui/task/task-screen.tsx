@@ -15,6 +15,7 @@ import { onDemand } from '../kit/on-demand';
 import { useIsPhone } from '../kit/use-media';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { showsComparison } from '../race/links';
+import { withExtraMessages } from '../shell/extra-messages';
 import { withScreenMessages } from '../shell/screen-messages';
 import { DesktopTask } from './desktop-task';
 import { useTask } from './use-task';
@@ -23,7 +24,7 @@ const PhoneTask = onDemand(async () => ({ default: (await import('./phone-task')
 const ScheduledTask = onDemand(() => withScreenMessages(import('../runs/scheduled-task')));
 const ObservedTask = onDemand(() => withScreenMessages(withReceiptMessages(import('../observed/observed-task'))));
 const RaceScreen = onDemand(() => withScreenMessages(import('../race/race-screen')));
-const StrandedMessages = onDemand(() => import('../chat/stranded-messages'));
+const StrandedMessages = onDemand(() => withExtraMessages(import('../chat/stranded-messages')));
 
 export function TaskScreen() {
   const t = useTranslations('task');
