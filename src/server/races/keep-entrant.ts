@@ -15,6 +15,9 @@ import { archiveEntrants, markOut } from './entrant-moves';
 import { moveWork } from './move-work';
 import { entrantOf, type LockedEntrant, type LockedRace, updateEntrant, updateRace, updateSummary } from './race-rows';
 
+/** Over MCP it is the person's agent that picks, and a receipt must not pass that off as their own choice. */
+const nameOf = ({ name, throughAgent }: Person) => (throughAgent ? `${name} (agent)` : name);
+
 /** The comparison stays as it is at this moment. */
 async function closeRace(race: LockedRace, winner: LockedEntrant) {
   const { tx, task } = race;
@@ -72,7 +75,7 @@ export async function keepEntrant(race: LockedRace, winner: LockedEntrant, perso
 
   await moveWork(tx, winner.task, task);
   await updateTask(tx, task, { agentId: winner.row.agentId, opening, automaticMoves: 0 });
-  await updateRace(race, { decidedAt: tx.now, keptBy: person?.name ?? null });
+  await updateRace(race, { decidedAt: tx.now, keptBy: person && nameOf(person) });
   await updateSummary(race, {
     status: 'decided',
     winner: winner.task.id,
