@@ -145,9 +145,11 @@ test('a check that is added later judges every entrant', async ({ newRace }) => 
   await race.play(1, untested);
   expect(await race.result()).toMatchObject({ status: 'none_verified' });
 
+  const endedAt = await race.column('endedAt');
   await race.proof('saveTaskCheck', { check: { kind: 'command', argv: [process.execPath, '--test'] } });
   await race.proof('run');
   expect(await race.result()).toMatchObject({ winner: race.entrants[1].id });
+  expect(await race.column('endedAt')).toEqual(endedAt);
 });
 
 test('a race that cannot be held is refused with the cause, and leaves no task', async ({ server, scratch, agent }) => {

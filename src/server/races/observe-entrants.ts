@@ -108,6 +108,8 @@ async function observe(race: LockedRace, seen: Seen) {
   const phase = activity ?? phaseAtRest();
   const isFinished = phase === 'finished';
   const hasBegun = turnsOf(chats) > 0 || (chats.length > 0 && hasEnded({ phase }));
+  // Checks that a person runs again are no part of the entrant's time.
+  const earlierEnd = hasEnded({ phase }) || phase === 'checking' ? row.facts.endedAt : null;
   const facts: EntrantFacts = {
     phase,
     loss,
@@ -122,7 +124,7 @@ async function observe(race: LockedRace, seen: Seen) {
     ...costOf(view),
     reply,
     beganAt: row.facts.beganAt ?? (hasBegun ? now.toISOString() : null),
-    endedAt: hasEnded({ phase }) ? (row.facts.endedAt ?? now.toISOString()) : null,
+    endedAt: hasEnded({ phase }) ? (earlierEnd ?? now.toISOString()) : earlierEnd,
   };
   const isSilent = phase === 'working' && chats.some(({ silent }) => silent);
   await updateEntrant(race, seen, {
