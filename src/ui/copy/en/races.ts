@@ -121,7 +121,7 @@ export const races = {
     matrix: {
       title: 'Cross-examination',
       hint: 'Each entrant’s new tests, run on the others’ code. A row is one entrant’s code, and a cell says how many passed.',
-      notYet: 'It begins once two entrants have finished with a change.',
+      notYet: 'It begins once two entrants have finished with a change, and one has passed its checks.',
       none: 'No tests were exchanged. That takes two entrants with a change, one of which passes its checks.',
       authors: 'New tests by',
       codes: 'On the code of',
