@@ -96,8 +96,8 @@ export interface Signals {
   };
   /** A new task is to be a race. Comes before the task's first move. */
   race_requested: { taskId: string; by: Mover; plan: RacePlan };
-  /** An entrant spent more, or its agent went silent or spoke again. Neither publishes its task. */
-  entrant_changed: { raceId: string };
+  /** For what publishes no entrant: one spent more, went silent or spoke again, or the last examination ended. */
+  race_due: { raceId: string };
   /** A person asked for the checks of a race that has no winner. */
   race_checks_requested: { raceId: string };
   /** Comes just before `task_ended`, for whatever must close its own chats before the task's end closes them all. */

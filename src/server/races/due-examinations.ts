@@ -1,4 +1,4 @@
-import { and, eq } from 'drizzle-orm';
+import { and, eq, isNull } from 'drizzle-orm';
 import { digest } from '@/common/secret';
 import type { Examination } from '@/domain/race';
 import type { Db } from '../db/database';
@@ -17,6 +17,8 @@ export const isPair = ({ raceId, authorId, codeId, version }: Pair) =>
     eq(examinations.codeId, codeId),
     eq(examinations.version, version),
   );
+
+export const isDueIn = (raceId: string) => and(eq(examinations.raceId, raceId), isNull(examinations.counts));
 
 export const keyOf = ({ authorId, codeId, version }: Pair) => `${authorId} ${codeId} ${version}`;
 

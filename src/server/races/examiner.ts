@@ -7,7 +7,7 @@ import { examinations } from '../db/schema/races';
 import type { ProofDeps } from '../proof/proof-run';
 import { findTaskRow, publishTask, tryLockTask } from '../tasks/task-row';
 import { crossExamine } from './cross-examine';
-import { isPair, keyOf, type Pair } from './due-examinations';
+import { isDueIn, isPair, keyOf, type Pair } from './due-examinations';
 import { Finisher } from './finisher';
 import { listEntrants } from './race-rows';
 
@@ -75,7 +75,8 @@ export class Examiner {
       if (!(await tryLockTask(tx, pair.raceId, { mayMove: false }))) return;
       await tx.db.update(examinations).set(storable(result)).where(isPair(pair));
       publishTask(tx, pair.raceId);
-      tx.raise('entrant_changed', { raceId: pair.raceId });
+      // Until the last result is in, the race has no other move than before.
+      if ((await tx.db.$count(examinations, isDueIn(pair.raceId))) === 0) tx.raise('race_due', { raceId: pair.raceId });
     });
   }
 }

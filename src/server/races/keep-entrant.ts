@@ -1,4 +1,4 @@
-import { and, eq, isNull } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import type { Person } from '@/domain/access';
 import { hasEnded } from '@/domain/race';
 import { isWaiting } from '@/domain/task';
@@ -11,6 +11,7 @@ import { announceEnd, currentEntry, type TaskRow, updateTask } from '../tasks/ta
 import { blockTask, byRule, transition, unblockTask } from '../tasks/transition';
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { admitCleanup } from '../workspaces/cleanup';
+import { isDueIn } from './due-examinations';
 import { archiveEntrants, markOut } from './entrant-moves';
 import { moveWork } from './move-work';
 import { entrantOf, type LockedEntrant, type LockedRace, updateEntrant, updateRace, updateSummary } from './race-rows';
@@ -27,7 +28,7 @@ async function closeRace(race: LockedRace, winner: LockedEntrant) {
     if (entrant === winner) await updateEntrant(race, entrant, { facts: finished, work: null });
     else await markOut(race, entrant, facts.phase === 'waiting' ? 'not_needed' : 'beaten');
   }
-  await tx.db.delete(examinations).where(and(eq(examinations.raceId, task.id), isNull(examinations.counts)));
+  await tx.db.delete(examinations).where(isDueIn(task.id));
   await tx.db.delete(raceRuns).where(eq(raceRuns.raceId, task.id));
 }
 

@@ -22,7 +22,7 @@ export class Referee {
   constructor(private readonly deps: ProofDeps & { clock: Clock; logger: Logger }) {
     const { log } = deps;
     this.reconciler = new Reconciler(deps, 'Could not take a race on', (raceId) => this.reconcile(raceId));
-    log.after('entrant_changed', ({ raceId }) => this.schedule(raceId));
+    log.after('race_due', ({ raceId }) => this.schedule(raceId));
     log.after('task_published', ({ task }) => {
       if (task.entrantOfId) this.schedule(task.entrantOfId);
     });

@@ -121,7 +121,7 @@ export async function updateSession({ tx, session }: Chat, fields: Partial<Sessi
 
 /** For what a race follows although it does not publish the task. */
 export function tellRace({ tx, task }: Chat) {
-  if (task.entrantOfId) tx.raise('entrant_changed', { raceId: task.entrantOfId });
+  if (task.entrantOfId) tx.raise('race_due', { raceId: task.entrantOfId });
 }
 
 /** The only way that a session's state changes. Returns false if the event does not apply. */
