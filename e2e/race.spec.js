@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { addFakeAgent } from '../test/support/fake-agent.js';
-import { doubling, solutions } from '../test/support/race-solutions.js';
+import { doubling, solutions, suite } from '../test/support/race-solutions.js';
 import { writeFiles } from '../test/support/scratch.js';
 import { button, send, showPanel, test, transcript } from './support/fixtures.js';
 
@@ -88,4 +88,32 @@ test('a race goes from New task through the live comparison to a winner, and the
   await expect(transcript(page)).toContainText('It doubles now.');
   await showPanel(page, 'Changes');
   await expect(source).toContainText('Math.abs(n) * 2;');
+});
+
+test('a leader that no test speaks for is not kept without a warning', { tag: '@slow' }, async ({
+  page,
+  app,
+  program,
+  scratch,
+  agent,
+}) => {
+  const rival = await addFakeAgent(program, scratch);
+  const { id } = await app.create({
+    agentId: agent.id,
+    repositories: [{ path: scratch.repository(doubling) }],
+    checks: [{ kind: 'command', argv: [process.execPath, '--test'] }],
+    race: { rivals: [{ agentId: rival.id }], pick: 'best' },
+  });
+  finish(await agent.nextTurn(), { 'README.md': 'Soon\n' }, 'Done.');
+  const tripling = {
+    'triple.mjs': 'export const triple = (n) => n * 3;\n',
+    'test/triple.test.mjs': suite({ triples: [2, 6] }, "import { triple as double } from '../triple.mjs';"),
+  };
+  finish(await rival.nextTurn(), tripling, 'It triples.');
+
+  await app.open(`/tasks/${id}`);
+  const warning = 'No test shows that the leader does the task';
+  await expect(page.getByRole('region', { name: 'Race', exact: true })).toContainText(warning);
+  await button(page, 'Keep the leader').click();
+  await expect(page.getByRole('dialog')).toContainText(warning);
 });

@@ -23,6 +23,7 @@ interface KeepProps {
 /** What a person should know before they keep this entrant. With nothing to say, it is kept at once. */
 function useConcerns({ task, race, entrant }: KeepProps) {
   const t = useTranslations('race.concern');
+  const doubts = useTranslations('race.doubt');
   const format = useFormatter();
   const namesOf = (entrants: Entrant[]) => format.list(entrants.map(({ label }) => label));
   const earlier = winnerOf(race);
@@ -35,6 +36,7 @@ function useConcerns({ task, race, entrant }: KeepProps) {
     earlier && t('mergeStays'),
     findings > 0 && t('findings', { findings }),
     findings === 0 && !entrant.isVerified && t('unverified'),
+    race.doubt && entrant.rank === 1 && doubts(race.doubt),
     ahead.length > 0 && t('behind', { names: namesOf(ahead) }),
     unfinished.length > 0 && t('stops', { names: namesOf(unfinished) }),
     race.status === 'examining' && t('examining'),

@@ -103,6 +103,7 @@ function NextAction({ task, race }: OverviewProps) {
 function Cautions({ task, race }: OverviewProps) {
   const t = useTranslations('race');
   const warnings = [
+    race.doubt && t(`doubt.${race.doubt}`),
     race.exhausted && t(`exhausted.${race.exhausted}`),
     race.winner === null && task.proof.checks === 0 && t('noChecks'),
   ];

@@ -1,5 +1,5 @@
 import { findingText } from '@/domain/evidence';
-import { lossText, rankingText } from '@/domain/race';
+import { doubtText, lossText, rankingText } from '@/domain/race';
 
 export const races = {
   race: {
@@ -86,6 +86,7 @@ export const races = {
       checking: 'Checking',
     },
     loss: lossText,
+    doubt: doubtText,
     finding: findingText,
     changedNothing: 'Changed nothing',
     rivalTests: 'Rivals’ tests passed',

@@ -72,6 +72,11 @@ export const races = {
     leads: '领先',
     tied: '并列',
     phase: { waiting: '等待上场', queued: '正在启动', working: '工作中', asking: '需要回答', checking: '检查中' },
+    doubt: {
+      unexamined: '部分交叉检验未能运行，因此排名可能有误导性。',
+      unshown: '没有测试表明领先者完成了任务：没有测试依赖它的改动，而对手的部分测试在它的代码上无法加载。',
+      disputed: '领先者未通过对手的某个测试，而它的领先来自它自己编写、所有对手大多未通过的测试。',
+    },
     loss: {
       could_not_start: '无法启动',
       failed: '这一轮失败了',
