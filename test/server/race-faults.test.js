@@ -113,11 +113,9 @@ test('a race stops, is archived, comes back and is deleted with its task', async
   for (const entrant of race.entrants) expect(await refusalOf(entrant.get())).toContain('There is no task');
 });
 
-test('a cancelled race comes to rest, and a rung that never started still gets the task with a message', async ({
-  newRace,
-  scratch,
-  server,
-}) => {
+test('a cancelled race comes to rest, and a rung that never started still gets the task with a message', {
+  tags: 'slow',
+}, async ({ newRace, scratch, server }) => {
   const held = await heldCheck(scratch);
   const race = await newRace({ checks: [held.check], fixAttempts: 1, race: { pick: 'ladder' } });
   await race.play(0, untested);
@@ -131,7 +129,9 @@ test('a cancelled race comes to rest, and a rung that never started still gets t
   expect((await race.agents[1].nextTurn()).prompt.map(({ text }) => text).join()).toMatch(/Do it.*Your turn/s);
 });
 
-test('an entrant that is kept with its plan still open does not end the step', async ({ newRace }) => {
+test('an entrant that is kept with its plan still open does not end the step', { tags: 'slow' }, async ({
+  newRace,
+}) => {
   const race = await newRace({ planFirst: true });
   (await race.agents[0].nextTurn()).say('I would change the operator.').end();
   await race.reaches(['asking', 'working']);
@@ -139,7 +139,7 @@ test('an entrant that is kept with its plan still open does not end the step', a
   expect(await race.settled()).toMatchObject({ step: 'In progress', sessions: [{ asking: true }] });
 });
 
-test('a check that is added later judges every entrant', async ({ newRace }) => {
+test('a check that is added later judges every entrant', { tags: 'slow' }, async ({ newRace }) => {
   const race = await newRace({ checks: [], race: { pick: 'best' } });
   await race.play(0, solutions.broken);
   await race.play(1, untested);

@@ -93,7 +93,7 @@ test('a test that names its author’s own helper says nothing, and unknown cost
   });
 });
 
-test('an entrant that only edits a comment does not win by being cheap', async ({ newRace }) => {
+test('an entrant that only edits a comment does not win by being cheap', { tags: 'slow' }, async ({ newRace }) => {
   const tripling = {
     'double.mjs': `${doubling['double.mjs']}export const triple = (n) => n * 3;\n`,
     'test/triple.test.mjs': suite({ triples: [2, 6] }, "import { triple as double } from '../double.mjs';"),
@@ -108,7 +108,10 @@ test('an entrant that only edits a comment does not win by being cheap', async (
   expect(await resultFor('Add triple(n)')).toMatchObject({ status: 'decided', entrants: [{ rank: 2 }, { rank: 1 }] });
 });
 
-test('under pytest, a file that cannot load does not hide what the others say', async ({ newRace, scratch }) => {
+test('under pytest, a file that cannot load does not hide what the others say', { tags: 'slow' }, async ({
+  newRace,
+  scratch,
+}) => {
   const pytest = (name, call, result) => `from double import *\ndef test_${name}():\n    assert ${call} == ${result}\n`;
   const path = scratch.repository({
     '.gitignore': '__pycache__\n.pytest_cache\n',
@@ -126,7 +129,10 @@ test('under pytest, a file that cannot load does not hide what the others say', 
   expect((await race.result()).entrants[1].rivalTests).toEqual({ passed: 0, failed: 1, unloaded: 1 });
 });
 
-test('where no result can be read for each test, an author’s tests count as one', async ({ newRace, scratch }) => {
+test('where no result can be read for each test, an author’s tests count as one', { tags: 'slow' }, async ({
+  newRace,
+  scratch,
+}) => {
   const race = await newRace({ repositories: [{ path: scratch.repository(quiz) }], checks: [runTests] });
   await race.play(0, { 'answer.txt': '42\n42\n' });
   await race.play(1, { 'answer.txt': '42\n', 'tests/once.sh': '[ $(wc -l < answer.txt) = 1 ]\n' });
