@@ -34,8 +34,11 @@ test('the demo, on a desktop and on a phone', async ({ page, browser, program })
   const phone = await browser.newPage({ ...screens.phone, colorScheme: 'dark', storageState });
   await phone.goto(page.url());
   await expect(phone.getByRole('region', { name: 'Result of this turn' })).toBeVisible();
-  await transcript(phone).press('Home');
-  await expect(transcript(phone)).toHaveJSProperty('scrollTop', 0);
+  // Rows that are measured on the way up can end the scroll early.
+  await expect(async () => {
+    await transcript(phone).press('Home');
+    await expect(transcript(phone)).toHaveJSProperty('scrollTop', 0, { timeout: 3000 });
+  }).toPass();
   const caught = phone.getByRole('region', { name: 'Result of an earlier turn' });
   await caught.evaluate((card) => card.scrollIntoView({ block: 'center' }));
   await expect(caught).toBeInViewport();
