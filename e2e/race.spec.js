@@ -117,3 +117,39 @@ test('a leader that no test speaks for is not kept without a warning', { tag: '@
   await button(page, 'Keep the leader').click();
   await expect(page.getByRole('dialog')).toContainText(warning);
 });
+
+test('a comment and a message that were not sent yet follow an entrant that is kept', { tag: '@slow' }, async ({
+  page,
+  app,
+  program,
+  scratch,
+  agent,
+  isMobile,
+}) => {
+  const { id: taskId } = await app.create({
+    agentId: agent.id,
+    repositories: [{ path: scratch.repository(doubling) }],
+    race: { rivals: [{ agentId: (await addFakeAgent(program, scratch)).id }] },
+  });
+  const [{ id: entrantId }] = (await program.api.races.show.query({ taskId })).entrants;
+  finish(await agent.nextTurn(), solutions.untested, 'It doubles.');
+  await program.api.tasks.wait.query({ taskId: entrantId });
+
+  await app.open(`/tasks/${entrantId}`);
+  await showPanel(page, 'Changes');
+  if (isMobile) await button(page, 'Comment on lines').click();
+  await button(page, 'Comment on line 1').last().click();
+  const comment = page.getByRole('textbox', { name: 'Comment', exact: true });
+  await comment.fill('Why not times two?');
+  if (isMobile) await showPanel(page, 'Chat');
+  await page.context().setOffline(true);
+  await expect(page.getByText('Offline', { exact: true })).toBeVisible();
+  await send(page, 'Written in a tunnel');
+  await program.api.races.pick.mutate({ taskId, entrantId });
+  await page.context().setOffline(false);
+
+  expect((await agent.nextTurn()).text).toBe('Written in a tunnel');
+  await expect(page).toHaveURL(new RegExp(taskId));
+  await showPanel(page, 'Changes');
+  await expect(comment).toHaveValue('Why not times two?');
+});

@@ -1,7 +1,14 @@
 import type { Command } from 'commander';
-import { callServer } from './client';
+import type { EntrantReference } from '@/domain/race-input';
+import { type Api, callServer } from './client';
 import { describeEntrantDiff, readEntrantDiff } from './race-diff';
 import { describeComparison } from './race-output';
+
+/** Of two people who pick at once, the second is refused, and does not undo the first's pick unseen. */
+async function pick(api: Api, entrant: EntrantReference) {
+  const { winner } = await api.races.show.query({ taskId: entrant.taskId });
+  return api.races.pick.mutate({ ...entrant, replaces: winner });
+}
 
 export function addRaceCommands(program: Command) {
   const race = program.command('race').description('compare the entrants of "task create --race", and keep one');
@@ -24,6 +31,6 @@ export function addRaceCommands(program: Command) {
     .command('pick <task> <entrant>')
     .description('make an entrant’s work and chat the task’s, also in place of one that was kept before')
     .action((taskId: string, entrantId: string, _options, command) =>
-      callServer(command, (api) => api.races.pick.mutate({ taskId, entrantId }), describeComparison),
+      callServer(command, (api) => pick(api, { taskId, entrantId }), describeComparison),
     );
 }

@@ -1,16 +1,17 @@
 // A race in English, for the CLI and the receipt.
-import { doubtText, type Entrant, type EntrantPhase, lossText, type Race, raceStatusText } from './race';
+import {
+  doubtText,
+  type Entrant,
+  hasWorked,
+  isCostWhole,
+  lossText,
+  phaseText,
+  type Race,
+  raceStatusText,
+} from './race';
 import { describeCost } from './usage';
 import { verdictText } from './verdict';
 import { counted } from './verdict-sentence';
-
-const phaseText: Record<Exclude<EntrantPhase, 'finished' | 'out'>, string> = {
-  waiting: 'Waits for its turn',
-  queued: 'Starting',
-  working: 'Working',
-  asking: 'Needs an answer',
-  checking: 'Checking',
-};
 
 const dollars = (amount: number) => describeCost({ tokens: null, cost: { amount, currency: 'USD' } });
 
@@ -26,12 +27,11 @@ function describeWinner({ pick, keptBy, entrants }: Omit<Race, 'examinations'>, 
 
 export function describeRace(race: Omit<Race, 'examinations'>) {
   const winner = race.entrants.find(({ id }) => id === race.winner);
-  const isCostWhole = race.entrants.every(({ beganAt, cost }) => beganAt === null || cost !== null);
   return [
     winner ? describeWinner(race, winner) : raceStatusText[race.status],
     race.doubt && doubtText[race.doubt],
     race.exhausted && `Its budget of ${race.exhausted === 'costUsd' ? 'cost' : 'time'} ran out.`,
-    race.knownCost > 0 && `All the entrants cost ${isCostWhole ? '' : 'at least '}${dollars(race.knownCost)}.`,
+    race.knownCost > 0 && `All the entrants cost ${isCostWhole(race) ? '' : 'at least '}${dollars(race.knownCost)}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -44,13 +44,13 @@ function describeStanding({ phase, loss, verdict, change }: Entrant) {
 }
 
 export function describeEntrant(entrant: Entrant) {
-  const { rank, label, rivalTests, change, cost, beganAt } = entrant;
+  const { rank, label, rivalTests, change, cost } = entrant;
   const judged = rivalTests.passed + rivalTests.failed;
   const facts = [
     describeStanding(entrant),
     judged > 0 && `passes ${rivalTests.passed} of its rivals’ ${counted(judged, 'test')}`,
     change?.files && `${counted(change.files, 'file')}, +${change.added} −${change.removed}`,
-    beganAt && (cost === null ? 'cost unknown' : dollars(cost)),
+    hasWorked(entrant) && (cost === null ? 'cost unknown' : dollars(cost)),
   ];
   return `${label}${rank ? ` (rank ${rank})` : ''}: ${facts.filter(Boolean).join('; ')}`;
 }

@@ -48,6 +48,14 @@ export const rankingText =
 /** `waiting` is for its turn, and `queued` for a slot or its workspace. */
 export type EntrantPhase = 'waiting' | 'queued' | 'working' | 'asking' | 'checking' | 'finished' | 'out';
 
+export const phaseText: Record<Exclude<EntrantPhase, 'finished' | 'out'>, string> = {
+  waiting: 'Waits for its turn',
+  queued: 'Starting',
+  working: 'Working',
+  asking: 'Needs an answer',
+  checking: 'Checking',
+};
+
 export const hasEnded = ({ phase }: { phase: EntrantPhase }) => phase === 'finished' || phase === 'out';
 export const isUnderWay = (entrant: { phase: EntrantPhase }) => entrant.phase !== 'waiting' && !hasEnded(entrant);
 
@@ -142,3 +150,8 @@ export interface Race {
   entrants: Entrant[];
   examinations: Examination[];
 }
+
+export const hasWorked = ({ beganAt, loss }: Entrant) => beganAt !== null && loss !== 'could_not_start';
+
+export const isCostWhole = ({ entrants }: Pick<Race, 'entrants'>) =>
+  entrants.every((entrant) => !hasWorked(entrant) || entrant.cost !== null);

@@ -44,11 +44,25 @@ export const discardMessage = ({ requestKey }: Outgoing) =>
 const revise = ({ requestKey }: Outgoing, fields: Partial<Outgoing>) =>
   change((all) => all.map((each) => (each.requestKey === requestKey ? { ...each, ...fields } : each)));
 
-const post = ({ taskId, sessionId, text, attachments, planFirst, requestKey }: Outgoing) =>
+const postTo = (taskId: string, { sessionId, text, attachments, planFirst, requestKey }: Outgoing) =>
   api.chat.send.mutate(
     { taskId, sessionId, text, attachmentIds: attachments.map(({ id }) => id), planFirst, requestKey },
     { signal: AbortSignal.timeout(SEND_TIMEOUT_MS) },
   );
+
+/** A kept entrant's chat is its race's. The entrant is asked first all the same, since it may have the message already. */
+async function post(message: Outgoing) {
+  const { taskId, sessionId } = message;
+  try {
+    return await postTo(taskId, message);
+  } catch (error) {
+    const raceId = useRuntime.getState().project.tasks[taskId]?.entrantOfId;
+    if (!raceId || !serverErrorIn(error)) throw error;
+    const { sessions } = await api.tasks.get.query({ taskId: raceId });
+    if (!sessions.some(({ id }) => id === sessionId)) throw error;
+    return postTo(raceId, message);
+  }
+}
 
 /** Sends a message now if it can, and otherwise leaves it in the outbox. It throws only the server's refusal. */
 export async function sendMessage(message: Outgoing) {

@@ -41,7 +41,8 @@ test('a whole fix beats a cheaper, smaller one that passes its own tests, a chea
     { firstTry: { count: 1, of: 1 }, verified: { tasks: 1, costPerTask: 0.5 } },
     { firstTry: { count: 0, of: 1 }, contradicted: { count: 1, of: 1 }, verified: { tasks: 0 } },
   ]);
-  const { byPerson, byRepository } = await server.api.usage.report.query({});
+  const { byPerson, byRepository, verified } = await server.api.usage.report.query({});
+  expect(verified).toMatchObject({ tasks: 1, costPerTask: expect.closeTo(0.61) });
   for (const groups of [byPerson, byRepository]) expect(groups.map(({ key }) => key)).not.toContain('');
 
   await race.send('One more thing');

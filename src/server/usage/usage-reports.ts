@@ -54,9 +54,10 @@ export class UsageReports {
     const { tokens, ...whole } = sumDollars(lines);
     const known = lines.filter(({ basis }) => basis !== 'unknown');
     const byTask = groupsOf(known, ({ taskId }) => taskId ?? '');
-    // A task that was worked on in the period counts with all that it cost.
-    const verifiedIds = new Set(lines.map(({ taskId }) => taskId).filter((id) => taskOf(id)?.outcome === 'verified'));
-    const verifiedLines = all.filter(({ taskId }) => verifiedIds.has(taskId));
+    // A task that was worked on in the period counts with all that it cost, and a race with all its entrants.
+    const wholeTaskOf = ({ taskId }: UsageLine) => taskOf(taskId)?.entrantOfId ?? taskId;
+    const verifiedIds = new Set(lines.map(wholeTaskOf).filter((id) => taskOf(id)?.outcome === 'verified'));
+    const verifiedLines = all.filter((line) => verifiedIds.has(wholeTaskOf(line)));
     return {
       totals: tokens ?? noTokens,
       ...whole,
@@ -69,7 +70,7 @@ export class UsageReports {
         .slice(offset, offset + limit)
         .map((group) => ({ ...group, label: taskOf(group.key)?.title ?? '' })),
       tasks: byTask.length,
-      verified: meanCost([...groupBy(verifiedLines, ({ taskId }) => taskId).values()]),
+      verified: meanCost([...groupBy(verifiedLines, wholeTaskOf).values()]),
       pricesDated: PRICES_DATED,
     };
   }
@@ -105,8 +106,11 @@ export class UsageReports {
     const { projectId } = actor;
     return readTogether(this.db, async (db) => {
       const all = await readLines(db, { projectId });
-      const { id, title, outcome } = tasks;
-      const rows = await db.select({ id, title, outcome }).from(tasks).where(eq(tasks.projectId, projectId));
+      const { id, title, outcome, entrantOfId } = tasks;
+      const rows = await db
+        .select({ id, title, outcome, entrantOfId })
+        .from(tasks)
+        .where(eq(tasks.projectId, projectId));
       const byId = new Map(rows.map((task) => [task.id, task]));
       const lines = all.filter(({ day }) => day >= from && day <= to);
       return {

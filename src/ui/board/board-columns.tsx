@@ -13,10 +13,11 @@ import {
 import clsx from 'clsx';
 import { useState } from 'react';
 import type { Task } from '@/domain/task';
-import { offersMove, type Step, type Workflow } from '@/domain/workflow';
+import type { Step, Workflow } from '@/domain/workflow';
 import { useRuntime } from '@/store/runtime-store';
 import { Link } from '../kit/link';
 import { useHasRole } from '../shell/me';
+import { isOffered } from '../task/offered-steps';
 import { TaskMenu } from '../task/task-menu';
 import { useMoveTask } from '../task/use-move-task';
 import { StepTasks } from './step-tasks';
@@ -58,7 +59,7 @@ export default function BoardColumns({ workflow }: { workflow: Workflow }) {
             workflow={workflow}
             step={step}
             movingId={draggedId ?? move.args?.[0]}
-            isClosed={dragged ? !offersMove(workflow, dragged.stepId, step) : false}
+            isClosed={dragged ? !isOffered(workflow, dragged, step) : false}
           />
         ))}
       </div>

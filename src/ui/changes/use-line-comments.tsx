@@ -3,6 +3,7 @@ import { type ReactNode, Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import type { DiffRow, DiffSide } from '@/domain/diff';
 import { useDraftPart } from '@/store/drafts';
+import { workIdOf } from '@/store/work-id';
 import { startWriting } from '../comments/comment-draft';
 import { endsAtRow, holdsRow, type LineRun, runOfRows, useLineThreads } from '../comments/line-threads';
 import { onDemand, RetryButton } from '../kit/on-demand';
@@ -41,7 +42,7 @@ export function useLineComments({ scope: { taskId }, repository, file: { path } 
   const key = fileKey(repository.id, path);
   const threads = useLineThreads((byFile) => byFile[key]) ?? [];
   const open = threads.filter(({ thread }) => thread.resolvedBy === null);
-  const draft = `comment ${taskId} ${key}`;
+  const draft = `comment ${workIdOf(taskId)} ${key}`;
   const run = useDraftPart(draft, notWriting, (fields) => fields.run);
 
   function cards(isHere: (lines: LineRun) => boolean, quotes: boolean) {

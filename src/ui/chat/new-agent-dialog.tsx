@@ -59,7 +59,9 @@ export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDia
       onSubmit={() => start.run()}
       onClose={onClose}
     >
-      <AgentField value={agentId} onChange={(id) => editDraft(draft, emptyForm, { agentId: id })} />
+      {!task.entrantOfId && (
+        <AgentField value={agentId} onChange={(id) => editDraft(draft, emptyForm, { agentId: id })} />
+      )}
       <OpeningComposer
         label={t('firstMessage')}
         place={{ draft, field: 'text' }}

@@ -1,5 +1,6 @@
 import type { PlanSubject } from '@/domain/comment';
 import { editDraft, useDraftPart } from '@/store/drafts';
+import { workIdOf } from '@/store/work-id';
 
 export const noText = { text: '' };
 
@@ -19,4 +20,5 @@ export function takesFocus(draft: string) {
   return justOpened === draft;
 }
 
-export const planDraft = (taskId: string, source: PlanSubject['source']) => `comment ${taskId} ${source} plan`;
+export const planDraft = (taskId: string, source: PlanSubject['source']) =>
+  `comment ${workIdOf(taskId)} ${source} plan`;

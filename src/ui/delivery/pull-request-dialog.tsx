@@ -4,6 +4,7 @@ import { AppError } from '@/domain/error';
 import { api, keyed } from '@/store/api';
 import { readDraft, useDraft } from '@/store/drafts';
 import { rememberTasks } from '@/store/runtime-store';
+import { workIdOf } from '@/store/work-id';
 import { Button } from '../kit/button';
 import { Checkbox } from '../kit/checkbox';
 import { QueryFallback } from '../kit/feedback';
@@ -39,7 +40,7 @@ export default function PullRequestDialog({ task, delivery: { repositoryId }, ac
   const address = { taskId: task.id, repositoryId };
   const description = useDescription(task.id, repositoryId);
   const described = description.data;
-  const draftName = `pull request ${task.id} ${repositoryId}`;
+  const draftName = `pull request ${workIdOf(task.id)} ${repositoryId}`;
   const { fields, edit, clear } = useDraft(draftName, nothingTyped);
   const { firstSent, ...typed } = fields;
   const forget = () => clear(readDraft(draftName, nothingTyped).requestKey);

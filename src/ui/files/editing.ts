@@ -1,13 +1,15 @@
 // Which files a person is editing. An edit that differs from the file is a draft, which outlives the panel and a reload.
+
 import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { useDrafts } from '@/store/draft-storage';
+import { workIdOf } from '@/store/work-id';
 import type { FileAddress } from './opened-file';
 
 /** By draft name: editors that are open, with or without a draft. */
 const useOpenEditors = create<Record<string, boolean | undefined>>(() => ({}));
 
-const prefixOf = (taskId: string) => `edit ${taskId} `;
+const prefixOf = (taskId: string) => `edit ${workIdOf(taskId)} `;
 
 export const draftNameOf = (taskId: string, { repositoryId, path }: FileAddress) =>
   `${prefixOf(taskId)}${repositoryId} ${path}`;

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
-import { type Entrant, hasEnded, type Race } from '@/domain/race';
+import { type Entrant, hasEnded, hasWorked, type Race } from '@/domain/race';
 import { byRank } from '@/domain/race-sentence';
 import { ErrorNote, Loading } from '../kit/feedback';
 import { Select } from '../kit/select';
@@ -10,7 +10,7 @@ import { FilePair } from './file-pair';
 import { pairFiles } from './pair-files';
 import { NothingYet, RaceSection } from './race-section';
 import { shortLabel } from './short-label';
-import { hasWorked, isOn } from './standings';
+import { isOn } from './standings';
 import { useEntrantChanges } from './use-entrant-changes';
 
 const OPEN_AT_FIRST = 6;

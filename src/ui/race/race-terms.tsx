@@ -1,10 +1,10 @@
 import { useTranslations } from 'use-intl';
 import type { Race } from '@/domain/race';
+import { isCostWhole } from '@/domain/race';
 import { useDuration } from '../runs/use-duration';
 import { useFigures } from '../usage/use-figures';
 import { useElapsedSeconds } from './elapsed';
 import { Figure, NoValue, ShareBar } from './figure';
-import { isCostWhole } from './standings';
 
 const SHORT_COMMIT = 7;
 

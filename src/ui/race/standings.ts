@@ -1,4 +1,4 @@
-import { type Entrant, hasEnded, type Race } from '@/domain/race';
+import { type Entrant, hasEnded, hasWorked, type Race } from '@/domain/race';
 
 export const isOn = ({ status }: Pick<Race, 'status'>) => status === 'running' || status === 'examining';
 
@@ -11,9 +11,4 @@ export const leadersOf = (race: Pick<Race, 'entrants' | 'status'>) =>
     ? race.entrants.filter(({ rank, isVerified }) => rank === 1 && isVerified)
     : [];
 
-export const hasWorked = ({ beganAt, loss }: Entrant) => beganAt !== null && loss !== 'could_not_start';
-
 export const canBeKept = (entrant: Entrant) => hasEnded(entrant) && hasWorked(entrant);
-
-export const isCostWhole = ({ entrants }: Pick<Race, 'entrants'>) =>
-  entrants.every((entrant) => !hasWorked(entrant) || entrant.cost !== null);

@@ -2,21 +2,19 @@ import clsx from 'clsx';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { Fragment } from 'react';
 import { useTranslations } from 'use-intl';
-import { awaitsWinner } from '@/domain/race-summary';
 import type { Task } from '@/domain/task';
 import { movesTask } from '@/domain/transition';
-import { completesTask, offersMove, type Step, type Workflow } from '@/domain/workflow';
+import type { Step, Workflow } from '@/domain/workflow';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Button } from '../kit/button';
 import { Menu } from '../kit/menu';
 import { useHasRole } from '../shell/me';
+import { isOffered } from './offered-steps';
 import { stepLook } from './task-status';
 import { useMoveTask, useWorkflowOf } from './use-move-task';
 
 function changesTask(workflow: Workflow, task: Task, step: Step) {
-  // An entrant stays in its step, and a race has no work to complete until one is kept.
-  if (task.entrantOfId || (awaitsWinner(task) && completesTask(workflow, step))) return false;
-  return movesTask(workflow, task, step) && offersMove(workflow, task.stepId, step);
+  return movesTask(workflow, task, step) && isOffered(workflow, task, step);
 }
 
 /** The part of a menu that moves a task. */

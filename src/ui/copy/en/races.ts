@@ -1,5 +1,5 @@
 import { findingText } from '@/domain/evidence';
-import { doubtText, lossText, rankingText } from '@/domain/race';
+import { doubtText, lossText, phaseText, rankingText } from '@/domain/race';
 
 export const races = {
   race: {
@@ -78,13 +78,7 @@ export const races = {
     kept: 'Kept',
     leads: 'Leads',
     tied: 'Tied',
-    phase: {
-      waiting: 'Waits for its turn',
-      queued: 'Starting',
-      working: 'Working',
-      asking: 'Needs an answer',
-      checking: 'Checking',
-    },
+    phase: phaseText,
     loss: lossText,
     doubt: doubtText,
     finding: findingText,
