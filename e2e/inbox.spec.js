@@ -118,6 +118,27 @@ test('two people discuss a task and one approves it, which empties both inboxes'
   await expect(count(page)).toBeHidden();
 });
 
+test('a board that names its workflow in the address does not cancel a link that was just followed', async ({
+  page,
+  app,
+  program,
+}) => {
+  await app.create({ step: 'Backlog' });
+  await app.open();
+  await expect(page.getByRole('article')).toBeVisible();
+  const held = [];
+  await page.route(/\/tasks.*\.txt/, (route) => held.push(route), { times: 1 });
+  await goTo(page, 'All tasks');
+  await expect.poll(() => held.length).toBe(1);
+  await addWorkflow(program, { Open: {}, Done: completes });
+  await expect(page.getByRole('combobox', { name: 'Workflow', exact: true })).toBeVisible();
+  await held[0].continue();
+  await expect(page).toHaveURL(/\/tasks$/);
+
+  await goTo(page, 'Board');
+  await expect(page).toHaveURL(/\?workflow=/);
+});
+
 test('the list spans workflows, follows changes, and keeps its filter in the address', { tag: '@slow' }, async ({
   page,
   other,

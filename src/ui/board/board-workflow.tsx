@@ -3,6 +3,7 @@ import { useTranslations } from 'use-intl';
 import { createBrowserStore } from '@/store/browser-store';
 import { projectKey } from '@/store/open-project';
 import { useRuntime } from '@/store/runtime-store';
+import { isDeparting } from '../kit/departure';
 import { Select } from '../kit/select';
 import { changeFilter, presentFilter, useTaskFilter } from '../task-list/task-filter';
 
@@ -33,7 +34,7 @@ export function WorkflowPicker() {
   const unnamedId = workflows.length > 1 && shown?.id !== linkedId ? shown?.id : undefined;
   // The address names the board, so that it opens the same one for someone else.
   useEffect(() => {
-    if (unnamedId) changeFilter({ workflow: unnamedId });
+    if (unnamedId && !isDeparting()) changeFilter({ workflow: unnamedId });
   }, [unnamedId]);
 
   function choose(workflowId: string) {

@@ -1,5 +1,6 @@
 import { useRouter } from 'next/navigation';
 import type { ComponentProps, MouseEvent } from 'react';
+import { noteDeparture } from './departure';
 
 /** The browser opens such a click elsewhere, or saves its target. */
 const isModified = ({ metaKey, ctrlKey, shiftKey, altKey }: MouseEvent) => metaKey || ctrlKey || shiftKey || altKey;
@@ -11,6 +12,7 @@ export function Link({ href, onClick, ...props }: Omit<ComponentProps<'a'>, 'tar
     onClick?.(event);
     if (event.defaultPrevented || isModified(event)) return;
     event.preventDefault();
+    noteDeparture(href);
     router.push(href);
   }
   return <a {...props} href={href} onClick={follow} />;

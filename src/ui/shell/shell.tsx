@@ -5,6 +5,7 @@ import { serverErrorIn } from '@/domain/api-error';
 import { connect } from '@/store/connection';
 import { followProject } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';
+import { useArrivals } from '../kit/departure';
 import { QueryFallback } from '../kit/feedback';
 import { onDemand } from '../kit/on-demand';
 import { useLayerHistory } from '../kit/use-close-on-back';
@@ -40,6 +41,7 @@ export function Shell({ children }: { children: ReactNode }) {
   useEffect(followProject, []);
   useCatchUp(connected, useSender());
   useLayerHistory();
+  useArrivals();
   usePresence();
   usePushRenewal(isSignedIn);
   useServiceWorker(hasProject);

@@ -1,4 +1,5 @@
 import { useRouter } from 'next/navigation';
+import { noteDeparture } from '../kit/departure';
 
 /** Announces a move to the address in its `detail`. A screen with unsaved work cancels it. */
 export const LEAVE_EVENT = 'taskproof:leave';
@@ -8,6 +9,8 @@ export function useGo() {
   const router = useRouter();
   return (href: string) => {
     if (href === location.pathname) return;
-    if (dispatchEvent(new CustomEvent(LEAVE_EVENT, { detail: href, cancelable: true }))) router.push(href);
+    if (!dispatchEvent(new CustomEvent(LEAVE_EVENT, { detail: href, cancelable: true }))) return;
+    noteDeparture(href);
+    router.push(href);
   };
 }
