@@ -76,8 +76,6 @@ async function play({ path, program, agents, log }, round, entrants) {
   assert.deepEqual([task.verdict, task.agentId], ['proven', agents[entrants - 1].id]);
 
   // Deleting waits for the folders to go, which would otherwise slow the next round.
-  const losers = race ? (await api.races.show.query({ taskId: task.id })).entrants : [];
-  for (const { id } of losers) await api.tasks.archive.mutate({ taskId: id });
   await api.tasks.delete.mutate({ taskId: task.id });
 
   const lines = readFileSync(log, 'utf8').trim().split('\n');

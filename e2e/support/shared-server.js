@@ -24,7 +24,7 @@ export class SharedServer {
     /** Agents and runs take memory and the server's slots, which the next test needs. */
     async function endWork() {
       const { items } = await api.tasks.list.query({ limit: 200 });
-      const begun = items.filter(({ sessions, schedule }) => sessions.length > 0 || schedule);
+      const begun = items.filter(({ sessions, schedule, race }) => sessions.length > 0 || schedule || race);
       for (const { id: taskId } of begun) await api.tasks.delete.mutate({ taskId });
     }
     return { url, api, projectId, endWork };

@@ -16,6 +16,7 @@ test('the CLI starts a race, shows why one entrant leads, and keeps it', async (
     ...['--check', JSON.stringify(nodeTest.argv), '--budget-usd', '2.5', '--budget-minutes', '30'],
   );
   const race = Object.assign(new RaceHandle(server, id), { agents: [agent, rival] });
+  scratch.cleanups.push(() => race.do('archive'));
   await race.play(0, solutions.partial, { cost: 0.25 });
   const tests = suite({ zero: [0, 0], two: [2, 4], 'below \u001b[2Jzero': [-1, -2] });
   await race.play(1, { ...solutions.whole, 'test/double.test.mjs': tests });
@@ -89,6 +90,7 @@ test('a person’s agent starts and decides a race, which is no sign-off, and an
     turn.end();
   }
   const race = new RaceHandle(server, id);
+  scratch.cleanups.push(() => race.do('archive'));
   await race.settled();
   const { status, entrants } = (await call('board_race_get', { id })).data;
   expect([status, entrants[1].label]).toEqual(['none_verified', expect.stringMatching(/ · big$/)]);

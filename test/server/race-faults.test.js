@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { refuse } from '../support/fake-agent.js';
 import { TestServer } from '../support/harness.js';
@@ -100,7 +101,7 @@ test('a race stops, is archived, comes back and is deleted with its task', async
   const unfinished = await race.agents[1].nextTurn();
   await race.reaches(['finished', 'working']);
   await race.do('archive');
-  await unfinished.peer.closed;
+  expect(existsSync(unfinished.peer.cwd)).toBe(false);
   expect(await race.result()).toMatchObject({ status: 'stopped' });
 
   await race.do('unarchive');

@@ -1,3 +1,4 @@
+import { and, eq } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
 import { type Actor, type Mover, type Person, requireRole } from '@/domain/access';
 import { refuseEntrant } from '@/domain/entrant';
@@ -19,6 +20,7 @@ import type {
 import { completesTask } from '@/domain/workflow';
 import type { Host } from '@/host/host';
 import { findAgent } from '../agents/agents';
+import { tasks } from '../db/schema/tasks';
 import type { EventLog } from '../live/event-log';
 import { commitOnce, earlierResult } from '../live/request-key';
 import { lockMember } from '../team/members';
@@ -170,11 +172,12 @@ export class TaskCommands {
 
   /** Ends the task's agents, saves its files and frees its folder, unless another task still uses that. */
   async archive(actor: Actor, input: TaskCommand) {
+    const entrantWorkspaceIds = await this.listEntrantWorkspaces(actor, input);
     const { workspace } = await changeTask(this.log, actor, 'task.archive', input, (tx, task, person) => {
       if (!task.archived) tx.raise('person_acted', { person, taskId: task.id, action: 'archived' });
       return archiveTask(tx, task);
     });
-    await this.deps.cleanup.settle(workspace.id);
+    for (const id of [workspace.id, ...entrantWorkspaceIds]) await this.deps.cleanup.settle(id);
     return readTask(this.log.db, actor.projectId, input.taskId);
   }
 
@@ -199,12 +202,19 @@ export class TaskCommands {
 
   /** Removes the task with its chats, and its folder unless another task uses that. The branch stays. */
   async delete(actor: Actor, input: TaskCommand) {
+    const entrantWorkspaceIds = await this.listEntrantWorkspaces(actor, input);
     const deleted = await commitOnTask(this.log, actor, 'task.delete', input, (tx, task) => {
       refuseEntrant(task, phrase`is deleted only with its race`);
       return deleteTask(tx, task);
     });
-    await this.deps.cleanup.settle(deleted.workspace.id);
+    for (const id of [deleted.workspace.id, ...entrantWorkspaceIds]) await this.deps.cleanup.settle(id);
     return deleted;
+  }
+
+  /** A race's entrants are archived and deleted with it, so its reply waits for their folders too. */
+  private async listEntrantWorkspaces({ projectId }: Actor, { taskId }: TaskCommand) {
+    const isEntrant = and(eq(tasks.projectId, projectId), eq(tasks.entrantOfId, taskId));
+    return (await this.log.db.select({ id: tasks.workspaceId }).from(tasks).where(isEntrant)).map(({ id }) => id);
   }
 
   private askForMove(actor: Actor, input: MoveTaskInput) {
