@@ -6,7 +6,7 @@ import {
   type Scoreboard,
   shareOf,
 } from '@/domain/scoreboard';
-import { describeCost } from '@/domain/usage';
+import { describeDollars } from '@/domain/usage';
 import { columns } from './output';
 
 export const scoreboardGroupings = ['agent', 'repository'] as const;
@@ -32,8 +32,7 @@ function describeRate(rate: Rate) {
 
 function describeMeanCost({ tasks, priced, costPerTask }: Score['verified']) {
   if (tasks === 0) return 'none verified';
-  const cost =
-    costPerTask === null ? 'unknown' : describeCost({ tokens: null, cost: { amount: costPerTask, currency: 'USD' } });
+  const cost = costPerTask === null ? 'unknown' : describeDollars(costPerTask);
   return `${cost} (${priced} of ${tasks} priced)`;
 }
 

@@ -72,12 +72,6 @@ export const taskHasEnded = (state: TaskState) =>
 export const agentIsDisabled = (name: string) =>
   new AppError('precondition', phrase`${name} is disabled. Enable it in Settings.`);
 
-export const raceAwaitsWinner = () =>
-  new AppError(
-    'precondition',
-    phrase`This task is a race, and has no chat and no files until an entrant is kept. Go to an entrant, or keep one.`,
-  );
-
 export const shuttingDown = () => new AppError('unavailable', phrase`The server is shutting down.`);
 
 export const phraseOf = (error: unknown) => (error instanceof AppError ? error.phrase : asWritten(messageOf(error)));

@@ -9,11 +9,9 @@ import {
   type Race,
   raceStatusText,
 } from './race';
-import { describeCost } from './usage';
+import { describeDollars } from './usage';
 import { verdictText } from './verdict';
 import { counted } from './verdict-sentence';
-
-const dollars = (amount: number) => describeCost({ tokens: null, cost: { amount, currency: 'USD' } });
 
 /** Those without a rank come last, in the order in which they were entered. */
 export const byRank = (entrants: Entrant[]) =>
@@ -31,7 +29,8 @@ export function describeRace(race: Omit<Race, 'examinations'>) {
     winner ? describeWinner(race, winner) : raceStatusText[race.status],
     race.doubt && doubtText[race.doubt],
     race.exhausted && `Its budget of ${race.exhausted === 'costUsd' ? 'cost' : 'time'} ran out.`,
-    race.knownCost > 0 && `All the entrants cost ${isCostWhole(race) ? '' : 'at least '}${dollars(race.knownCost)}.`,
+    race.knownCost > 0 &&
+      `All the entrants cost ${isCostWhole(race) ? '' : 'at least '}${describeDollars(race.knownCost)}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -50,7 +49,7 @@ export function describeEntrant(entrant: Entrant) {
     describeStanding(entrant),
     judged > 0 && `passes ${rivalTests.passed} of its rivals’ ${counted(judged, 'test')}`,
     change?.files && `${counted(change.files, 'file')}, +${change.added} −${change.removed}`,
-    hasWorked(entrant) && (cost === null ? 'cost unknown' : dollars(cost)),
+    hasWorked(entrant) && (cost === null ? 'cost unknown' : describeDollars(cost)),
   ];
   return `${label}${rank ? ` (rank ${rank})` : ''}: ${facts.filter(Boolean).join('; ')}`;
 }

@@ -93,6 +93,8 @@ export const excessTokens = (a: Tokens, b: Tokens): Tokens => ({
 export const describeCost = ({ cost }: SessionUsage) =>
   cost ? `${cost.amount.toFixed(cost.amount > 0 && cost.amount < 0.01 ? 4 : 2)} ${cost.currency}` : 'unpriced';
 
+export const describeDollars = (amount: number) => describeCost({ tokens: null, cost: { amount, currency: 'USD' } });
+
 export function describeUsage(usage: Usage) {
   const { tokens, cost, basis, costBasis, unpricedTokens, isUncertain } = usage;
   if (basis === 'unknown') return 'Unknown: no agent gave figures.';

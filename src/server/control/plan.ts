@@ -2,12 +2,11 @@ import { newId } from '@/common/id';
 import type { Person } from '@/domain/access';
 import { plannedState } from '@/domain/attempt-lifecycle';
 import type { Terms } from '@/domain/control';
-import { refuseEntrant } from '@/domain/entrant';
-import { raceAwaitsWinner, taskHasEnded } from '@/domain/error';
+import { taskHasEnded } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { refuseProvingTask } from '@/domain/intake';
 import { phrase } from '@/domain/phrase';
-import { awaitsWinner } from '@/domain/race-summary';
+import { refuseEntrant, refuseUndecidedRace } from '@/domain/race-refusals';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import { only } from '../db/database';
@@ -58,7 +57,7 @@ export async function planAttempt(
   refuseClosedTask(task);
   refuseProvingTask(task, phrase`runs no attempt`);
   refuseEntrant(task, phrase`runs no attempt`);
-  if (awaitsWinner(task)) throw raceAwaitsWinner();
+  refuseUndecidedRace(task);
   const row = {
     id: newId('attempt'),
     projectId: task.projectId,

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { asc, eq } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
-import type { RaceSummary } from '@/domain/race-summary';
+import { awaitsWinner, type RaceSummary } from '@/domain/race-summary';
 import { type Db, only } from '../db/database';
 import { entrants, races } from '../db/schema/races';
 import { tasks } from '../db/schema/tasks';
 import type { Tx } from '../live/event-log';
-import { publishTask, type TaskRow, updateTask } from '../tasks/task-row';
+import { publishTask, type TaskRow, tryLockTask, updateTask } from '../tasks/task-row';
 
 export type RaceRow = typeof races.$inferSelect;
 export type EntrantRow = typeof entrants.$inferSelect;
@@ -51,6 +51,12 @@ export async function lockRace(tx: Tx, task: TaskRow): Promise<LockedRace> {
     task: only(entrantTasks.filter(({ id }) => id === row.taskId)),
   }));
   return { tx, task, row: await readRaceRow(tx.db, task.id), entrants: locked };
+}
+
+/** Null if the race has a winner, or was deleted. */
+export async function lockUndecided(tx: Tx, raceId: string) {
+  const task = await tryLockTask(tx, raceId);
+  return task && awaitsWinner(task) ? lockRace(tx, task) : null;
 }
 
 export function entrantOf(race: LockedRace, id: string) {

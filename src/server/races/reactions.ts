@@ -2,7 +2,7 @@ import { eq } from 'drizzle-orm';
 import { hasEnded } from '@/domain/race';
 import { awaitsWinner } from '@/domain/race-summary';
 import { examinations, raceRuns } from '../db/schema/races';
-import type { EventLog, Tx } from '../live/event-log';
+import type { EventLog } from '../live/event-log';
 import { setArchived } from '../tasks/archive';
 import { deleteTask } from '../tasks/delete-task';
 import { requestProof } from '../tasks/gate';
@@ -10,12 +10,7 @@ import { tryLockTask } from '../tasks/task-row';
 import { advanceRace } from './advance-race';
 import { createRace } from './create-race';
 import { archiveEntrants } from './entrant-moves';
-import { lockEntrantTasks, lockRace, updateSummary } from './race-rows';
-
-async function lockUndecided(tx: Tx, raceId: string) {
-  const task = await tryLockTask(tx, raceId);
-  return task && awaitsWinner(task) ? lockRace(tx, task) : null;
-}
+import { lockEntrantTasks, lockUndecided, updateSummary } from './race-rows';
 
 /** What a race does when its task changes. It commits with the change, so a crash cannot come between the two. */
 export function reactToRaces(log: EventLog, root: string) {

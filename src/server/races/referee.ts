@@ -1,13 +1,12 @@
 import type { Logger } from 'pino';
-import { Alarm, type Clock } from '@/common/clock';
-import { awaitsWinner } from '@/domain/race-summary';
+import type { CancelTimer, Clock } from '@/common/clock';
 import { tasks } from '../db/schema/tasks';
 import type { ProofDeps } from '../proof/proof-run';
 import { Reconciler } from '../reconciler';
-import { isUndecidedRace, tryLockTask } from '../tasks/task-row';
+import { isUndecidedRace } from '../tasks/task-row';
 import { advanceRace, noWork, type RaceWork } from './advance-race';
 import { Examiner } from './examiner';
-import { lockRace } from './race-rows';
+import { lockUndecided } from './race-rows';
 
 const RETRY_MS = 1000;
 
@@ -17,7 +16,7 @@ export class Referee {
   /** A burst of changes takes one look at the race. */
   private readonly due = new Set<string>();
   private readonly examiners = new Map<string, Examiner>();
-  private readonly alarms = new Map<string, Alarm>();
+  private readonly alarms = new Map<string, CancelTimer>();
 
   constructor(private readonly deps: ProofDeps & { clock: Clock; logger: Logger }) {
     const { log } = deps;
@@ -45,7 +44,7 @@ export class Referee {
 
   async close() {
     await this.reconciler.close();
-    for (const alarm of this.alarms.values()) alarm.clear();
+    for (const cancel of this.alarms.values()) cancel();
     await Promise.all([...this.examiners.keys()].map((raceId) => this.dismissExaminer(raceId)));
   }
 
@@ -58,8 +57,8 @@ export class Referee {
   private async reconcile(raceId: string) {
     this.due.delete(raceId);
     const work = await this.deps.log.commit(async (tx) => {
-      const task = await tryLockTask(tx, raceId);
-      return task && awaitsWinner(task) ? advanceRace(await lockRace(tx, task)) : noWork;
+      const race = await lockUndecided(tx, raceId);
+      return race ? advanceRace(race) : noWork;
     });
     this.setAlarm(raceId, work.deadline);
     await this.examine(raceId, work);
@@ -67,12 +66,11 @@ export class Referee {
 
   private setAlarm(raceId: string, deadline: number) {
     const { clock } = this.deps;
-    this.alarms.get(raceId)?.clear();
+    this.alarms.get(raceId)?.();
     this.alarms.delete(raceId);
     if (deadline === Infinity) return;
-    const alarm = new Alarm(clock);
-    alarm.set(deadline - clock.now().getTime(), () => this.schedule(raceId));
-    this.alarms.set(raceId, alarm);
+    const cancel = clock.after(deadline - clock.now().getTime(), () => this.schedule(raceId));
+    this.alarms.set(raceId, cancel);
   }
 
   private async examine(raceId: string, { pairs }: RaceWork) {

@@ -1,12 +1,11 @@
 import { newId } from '@/common/id';
 import type { Mover } from '@/domain/access';
 import { branchName } from '@/domain/branch-name';
-import { refuseEntrant } from '@/domain/entrant';
-import { raceAwaitsWinner } from '@/domain/error';
 import type { Source } from '@/domain/git-state';
 import { refuseForkCode, refuseProvingTask } from '@/domain/intake';
 import { phrase } from '@/domain/phrase';
-import { awaitsWinner, summaryOfNewRace } from '@/domain/race-summary';
+import { refuseEntrant, refuseUndecidedRace } from '@/domain/race-refusals';
+import { summaryOfNewRace } from '@/domain/race-summary';
 import type { CreateTaskInput } from '@/domain/task-input';
 import { findAgent } from '../agents/agents';
 import { claimUploads } from '../attachments/uploads';
@@ -62,7 +61,7 @@ export async function createTask(
   if (parent) refuseEntrant(parent, phrase`has no subtasks`);
   const earlier = input.fromTaskId ? await findTaskRow(tx.db, projectId, input.fromTaskId) : undefined;
   if (earlier) refuseForkCode(earlier);
-  if (earlier && awaitsWinner(earlier)) throw raceAwaitsWinner();
+  if (earlier) refuseUndecidedRace(earlier);
   const { id: workflowId } = await findWorkflow(tx.db, projectId, input.workflow ?? parent?.workflowId);
   const workflow = await lockWorkflow(tx, { projectId, workflowId });
   const step = input.step ? findStep(workflow, input.step) : startStep(workflow);

@@ -1,10 +1,10 @@
 import { and, asc, eq, inArray } from 'drizzle-orm';
 import { newId } from '@/common/id';
-import { refuseEntrant } from '@/domain/entrant';
 import { AppError } from '@/domain/error';
 import { refuseForkCode, refuseProvingTask } from '@/domain/intake';
 import { limits } from '@/domain/limits';
 import { phrase } from '@/domain/phrase';
+import { refuseEntrant } from '@/domain/race-refusals';
 import { followsSchedule } from '@/domain/run';
 import { type Dependency, isActive } from '@/domain/task';
 import type { Db } from '../db/database';

@@ -1,20 +1,19 @@
-import { refuseEntrant } from '@/domain/entrant';
-import { AppError, raceAwaitsWinner } from '@/domain/error';
+import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
-import { awaitsWinner } from '@/domain/race-summary';
+import { refuseEntrant, refuseUndecidedRace } from '@/domain/race-refusals';
 import type { Db } from '../db/database';
 import { findTaskRow, type TaskRow } from './task-row';
 
 /** A review is of the task's work, which a race has only once it has a winner. */
 export function refuseWithoutWinner(task: TaskRow) {
   refuseEntrant(task, phrase`is reviewed only once it is kept`);
-  if (awaitsWinner(task)) throw raceAwaitsWinner();
+  refuseUndecidedRace(task);
 }
 
 /** For a new chat of that agent. */
 export async function refuseChatOutsideRace(db: Db, task: TaskRow, agentId: string) {
   if (agentId !== task.agentId) refuseEntrant(task, phrase`keeps its agent`);
-  if (awaitsWinner(task)) throw raceAwaitsWinner();
+  refuseUndecidedRace(task);
   if (task.entrantOfId && (await raceOf(db, task))?.status === 'waiting') {
     throw new AppError('precondition', phrase`The race has not started. Move its task to a working step first.`);
   }

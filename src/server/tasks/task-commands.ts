@@ -1,10 +1,10 @@
 import { and, eq } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
 import { type Actor, type Mover, type Person, requireRole } from '@/domain/access';
-import { refuseEntrant } from '@/domain/entrant';
-import { AppError, type ErrorBody, raceAwaitsWinner } from '@/domain/error';
+import { AppError, type ErrorBody } from '@/domain/error';
 import { refuseProvingTask } from '@/domain/intake';
 import { phrase } from '@/domain/phrase';
+import { refuseEntrant, refuseUndecidedRace } from '@/domain/race-refusals';
 import { awaitsWinner } from '@/domain/race-summary';
 import { isActive, type Task } from '@/domain/task';
 import type {
@@ -94,7 +94,7 @@ export class TaskCommands {
       if (agentId !== task.agentId) {
         refuseProvingTask(task, phrase`has no agent`);
         refuseEntrant(task, phrase`keeps its agent`);
-        if (awaitsWinner(task)) throw raceAwaitsWinner();
+        refuseUndecidedRace(task);
         await findAgent(tx.db, { projectId: task.projectId, id: agentId });
       }
       await updateTask(tx, task, { title, prompt, agentId, fixAttempts });

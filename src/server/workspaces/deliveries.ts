@@ -1,8 +1,8 @@
 import type { CommitText } from '@/domain/commit-text';
-import { refuseEntrant } from '@/domain/entrant';
 import { AppError } from '@/domain/error';
 import { branchOfRef } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';
+import { refuseEntrant } from '@/domain/race-refusals';
 import type { Delivery } from '@/domain/workspace';
 import type { Host, MergePlan } from '@/host/host';
 import type { Db } from '../db/database';

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { and, asc, eq, inArray, sql } from 'drizzle-orm';
-import { AppError, noSuchSession, noSuchTask, onlyObserved, raceAwaitsWinner } from '@/domain/error';
+import { AppError, noSuchSession, noSuchTask, onlyObserved } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
-import { awaitsWinner } from '@/domain/race-summary';
+import { refuseUndecidedRace } from '@/domain/race-refusals';
 import type { Workspace } from '@/domain/workspace';
 import type { WorkspaceAddress } from '@/domain/workspace-input';
 import type { WorkspaceRef } from '@/host/host';
@@ -193,7 +193,7 @@ export async function admit(db: Db, request: WorkspaceRequest) {
   if (task.observed) throw onlyObserved();
   if (task.archived)
     throw new AppError('precondition', phrase`This task is archived. Unarchive it to open its workspace.`);
-  if (awaitsWinner(task)) throw raceAwaitsWinner();
+  refuseUndecidedRace(task);
   if (workspace.cleaningUp)
     throw new AppError('conflict', phrase`The workspace is still being archived. Try again in a moment.`);
   const own = await listCheckouts(db, workspace.id);
