@@ -5,6 +5,7 @@ import { limits } from './limits';
 import { phrase } from './phrase';
 import { checkInput } from './proof-input';
 import { racePlan } from './race-input';
+import { runnerLabel } from './runner-input';
 import { openingFields } from './session-input';
 import { taskStates } from './task';
 import { taskStatuses } from './task-status';
@@ -46,6 +47,8 @@ export const createTaskInput = z.object({
   step: reference.optional(),
   /** Give the task to several agents at once. */
   race: racePlan.optional(),
+  /** Work on a runner with this label, whatever the repositories say. */
+  runnerLabel: runnerLabel.optional(),
   ...openingFields,
   requestKey,
 });

@@ -4,6 +4,7 @@ import { identifier, innerPath, pageOffset, pageSize, requestKey, requiredText, 
 import { because } from './input-problems';
 import { limits } from './limits';
 import { phrase } from './phrase';
+import { runsOn } from './runner-input';
 
 /** A workspace is reached through a task. With `sessionId`, that session must be one of the task's. */
 export const workspaceAddress = z.object({ taskId: identifier, sessionId: identifier.optional() });
@@ -116,6 +117,7 @@ export const repositorySettingsInput = z.object({
     .transform((line) => line.trim().replaceAll('\r\n', '\n'))
     .optional(),
   submodules: z.boolean().optional(),
+  runsOn: runsOn.optional(),
   /** Variables that neither names stay as they are. */
   setVariables: z.array(variable).max(limits.repositoryVariables).optional(),
   unsetVariables: z.array(variableName).max(limits.repositoryVariables).optional(),

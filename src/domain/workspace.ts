@@ -1,4 +1,6 @@
 import { joinPhrases, phrase, tablePhrase } from './phrase';
+import type { Placement } from './runner';
+import { type RunnerFailure, runnerFailureText } from './runner-failure';
 
 export type WorkspaceStatus = 'none' | 'idle' | 'pending' | 'ready' | 'error' | 'archived';
 
@@ -18,9 +20,16 @@ export const failureText = {
   snapshot_missing: 'The repository {repository} no longer holds this task’s saved files.',
   base_missing: 'The base branch of {repository} no longer exists.',
   checkout_failed: 'git could not check out {repository}. The set-up log has its reason.',
+  ...runnerFailureText,
 } as const;
 
 export type FailureCause = keyof typeof failureText;
+
+export const isRunnerFailure = (cause: FailureCause): cause is RunnerFailure => cause in runnerFailureText;
+
+/** The files are out of reach with their runner, and Recreate makes them again on another. */
+export const isRunnerGone = (cause: FailureCause) =>
+  cause === 'runner_lost' || cause === 'runner_revoked' || cause === 'runner_version';
 
 /** Made of known fields only, so that no host path, secret or program output can reach a viewer through it. */
 export interface WorkspaceFailure {
@@ -83,6 +92,8 @@ export interface Workspace {
   attempt: Restoration | null;
   /** Its programs, and git, run confined. */
   sandboxed: boolean;
+  /** Null on the server, and before it is first made. */
+  placement: Placement | null;
   paths: string[];
   /** The branch that its checkouts were last seen on. Null before they are made, and if none is on a branch. */
   branch: string | null;
@@ -95,15 +106,21 @@ export interface Workspace {
 }
 
 export function failureOf(cause: FailureCause, repository: string, stage: CheckoutStage): WorkspaceFailure {
-  const recreatable = ['checkout_missing', 'checkout_linked', 'checkout_foreign', 'snapshot_missing'].includes(cause);
-  return { cause, repository, stage, recreatable, retryable: cause === 'checkout_failed' };
+  const isBroken = ['checkout_missing', 'checkout_linked', 'checkout_foreign', 'snapshot_missing'].includes(cause);
+  const retryable = cause === 'checkout_failed' || (isRunnerFailure(cause) && cause !== 'runner_revoked');
+  return { cause, repository, stage, recreatable: isBroken || isRunnerGone(cause), retryable };
 }
 
-export function describeFailure({ cause, repository, recreatable }: WorkspaceFailure) {
-  const wayOut = recreatable
-    ? phrase`Put the folder back and retry, or recreate the workspace.`
-    : phrase`Put that right, then retry.`;
-  return joinPhrases([tablePhrase(failureText[cause].replace('{repository}', '{0}'), repository), wayOut]);
+function wayOutOf({ cause, recreatable }: WorkspaceFailure) {
+  if (!recreatable) return phrase`Put that right, then retry.`;
+  return isRunnerGone(cause)
+    ? phrase`Recreate the workspace to go on elsewhere from its last snapshot. What a turn wrote after that stays behind.`
+    : phrase`Put the folder back and retry, or recreate the workspace.`;
+}
+
+export function describeFailure(failure: WorkspaceFailure) {
+  const cause = tablePhrase(failureText[failure.cause].replace('{repository}', '{0}'), failure.repository);
+  return joinPhrases([cause, wayOutOf(failure)]);
 }
 
 /** What someone with a panel open is told. */

@@ -123,7 +123,7 @@ export async function updateCheckout(db: Db, checkout: Checkout, fields: Partial
 }
 
 export function workspaceView(row: Omit<WorkspaceRow, 'setupLog'>, own: Checkout[]): Workspace {
-  const { id, revision, status, attempt, keptBecause, sandboxed } = row;
+  const { id, revision, status, attempt, keptBecause, sandboxed, placement } = row;
   const branches = own
     .filter(({ baseCommit }) => baseCommit)
     .map(({ name, lastState }) => ({ name, branch: lastState ? lastState.branch : row.branch }));
@@ -134,6 +134,7 @@ export function workspaceView(row: Omit<WorkspaceRow, 'setupLog'>, own: Checkout
     attempt,
     keptBecause,
     sandboxed,
+    placement,
     paths: own.filter(isMade).map(({ path }) => path),
     branch: branches.find(({ branch }) => branch)?.branch ?? null,
     detached: branches.filter(({ branch }) => !branch).map(({ name }) => name),

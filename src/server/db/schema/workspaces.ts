@@ -4,6 +4,7 @@ import type { CheckPlace } from '@/domain/check';
 import type { CheckoutState, HeadPosition } from '@/domain/git-state';
 import type { LastFetch } from '@/domain/repository-remote';
 import type { Variable } from '@/domain/repository-variables';
+import type { Placement, RunsOn } from '@/domain/runner';
 import type { Restoration, SnapshotSummary, WorkspaceNote, WorkspaceStatus } from '@/domain/workspace';
 import { defaultProtectedPaths } from '../../../domain/protected-paths';
 import { defaultTestPaths } from '../../../domain/test-paths';
@@ -27,6 +28,7 @@ export const repositories = pgTable(
     previewCommand: text().notNull().default(''),
     submodules: boolean().notNull().default(true),
     variables: jsonb().$type<Variable[]>().notNull().default([]),
+    runsOn: jsonb().$type<RunsOn>().notNull().default({ kind: 'server' }),
     /** Set if the remote that its branches are based on is on one of the project's forges. */
     forgeId: text().references(() => forges.id, { onDelete: 'set null' }),
     forgePath: text(),
@@ -49,6 +51,9 @@ export const workspaces = pgTable('workspaces', {
   folder: text(),
   /** Once it is, it stays so, whatever the project's setting. */
   sandboxed: flag(),
+  /** Its task asked for a runner with this label, whatever its repositories say. */
+  runnerLabel: text(),
+  placement: jsonb().$type<Placement>(),
   /** Set if it holds a pull request that someone else wrote: where that comes from. It never changes. */
   fromPullRequest: text().$type<'branch' | 'fork'>(),
   /** A checkout's folder was last found gone or replaced, so an agent that stands in it gets no further turn. */
