@@ -42,6 +42,7 @@ export default defineConfig({
       withRealParts('forges', 90_000, withForge),
       withRealParts('loop', 600_000, withForge),
       withRealParts('runners', 180_000),
+      withRealParts('hosts', 900_000, { pollInterval: 250 }),
       withRealParts('agents', 600_000),
       withRealParts('package', 1_200_000),
       withRealParts('faults', 3_600_000),
