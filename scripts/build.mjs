@@ -34,6 +34,8 @@ const BUNDLED_PACKAGES = [
   '@agentclientprotocol/sdk',
   '@exodus/bytes',
   '@hono/node-server',
+  // A dev dependency: it installs as 57 MB, of which the part that reads a kubeconfig is used.
+  '@kubernetes/client-node',
   '@modelcontextprotocol/sdk',
   '@trpc/client',
   '@trpc/server',
