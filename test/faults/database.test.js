@@ -4,13 +4,12 @@ import postgres from 'postgres';
 import { expect } from 'vitest';
 import { openExternal } from '@/server/db/external';
 import { outageOf } from '@/server/db/failure';
-import { startCluster } from '../support/cluster.js';
 import { addFakeAgent } from '../support/fake-agent.js';
-import { TaskHandle, test } from '../support/harness.js';
-import { Program } from '../support/program.js';
+import { TaskHandle } from '../support/harness.js';
 import { afterMoreWork, patiently, survives } from './support/invariants.js';
 import { FaultyProxy } from './support/proxy.js';
 import { randomFor } from './support/random.js';
+import { test } from './support/recording.js';
 import { rounds, World } from './support/world.js';
 
 test('PostgreSQL is restarted, crashes, and loses its answers to commits', async ({ scratch }) => {
@@ -39,9 +38,9 @@ test('PostgreSQL is restarted, crashes, and loses its answers to commits', async
 });
 
 async function behindAProxy(scratch) {
-  const cluster = await startCluster(scratch);
+  const cluster = await scratch.startCluster();
   const link = await FaultyProxy.start(scratch, cluster.port);
-  const program = await Program.create(scratch, {}, { postgresUrl: cluster.url.replace(cluster.port, link.port) });
+  const program = await scratch.createProgram({ postgresUrl: cluster.url.replace(cluster.port, link.port) });
   return { cluster, link, program, agent: await addFakeAgent(await program.serve(), scratch) };
 }
 
@@ -94,7 +93,7 @@ test('a server whose connection is cut on its side only takes its lock again', a
 test('a transaction that cannot connect is an outage, and a failure of its work is not', { tags: 'smoke' }, async ({
   scratch,
 }) => {
-  const cluster = await startCluster(scratch);
+  const cluster = await scratch.startCluster();
   const link = await FaultyProxy.start(scratch, cluster.port);
   const { client, close } = await openExternal(cluster.url.replace(cluster.port, link.port), () => {});
   scratch.cleanups.push(close);

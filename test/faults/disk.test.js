@@ -5,11 +5,11 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { addFakeAgent } from '../support/fake-agent.js';
-import { TaskHandle, test } from '../support/harness.js';
-import { Program } from '../support/program.js';
+import { TaskHandle } from '../support/harness.js';
 import { afterMoreWork, patiently, survives } from './support/invariants.js';
 import { acts } from './support/person.js';
 import { randomFor } from './support/random.js';
+import { test } from './support/recording.js';
 import { databases, rounds, World } from './support/world.js';
 
 /** Null without the right to mount. */
@@ -49,7 +49,7 @@ test.for(databases)('the disk fills up and is freed, on %s', async (database, { 
 });
 
 test('an embedded database that cannot write its log ends the server, which says why', async ({ scratch }) => {
-  const program = await (await Program.create(scratch, {}, { postgresUrl: null })).serve();
+  const program = await (await scratch.createProgram({ postgresUrl: null })).serve();
   const agent = await addFakeAgent(program, scratch);
   const task = await TaskHandle.create(program, scratch, agent.id);
   const { peer } = await agent.nextTurn();

@@ -1,36 +1,32 @@
-import { setTimeout as pause } from 'node:timers/promises';
-import { expect, vi } from 'vitest';
-import { test } from '../support/harness.js';
-import { afterMoreWork, patiently, survives } from './support/invariants.js';
-import { acts } from './support/person.js';
-import { randomFor } from './support/random.js';
-import { databases, rounds, World } from './support/world.js';
+import { afterAll } from 'vitest';
+import { planKills } from './support/kill-plan.js';
+import { killAtWork } from './support/kills.js';
+import { killRaces } from './support/races.js';
+import { randomFor, seed } from './support/random.js';
+import { test } from './support/recording.js';
+import { World } from './support/world.js';
 
-const kills = rounds({ short: 6, long: 200 });
+const SMOKE = ['sandbox on embedded', 'github on PostgreSQL'];
 
-test.for(databases)(`${kills} SIGKILLs at random points, on %s`, { tags: 'smoke' }, async (database, { scratch }) => {
-  const world = await World.start(scratch, database);
-  const random = randomFor('kills');
-  await survives(world, async () => {
-    for (let count = 0, bootMs = 1000; count < kills; count++) {
-      await afterMoreWork(world, 1 + random.below(5));
-      await world.cue(random.pick(acts));
-      // In the request itself, or in what follows from it.
-      await pause(random.below(random.pick([40, 300, 1500])));
-      expect((await world.program.kill()).signal).toBe('SIGKILL');
-      if (count % 25 === 24) console.log(`${count + 1} kills on ${database}`);
-      const orphans = world.processes();
-      // Some starts are killed too, in the middle of their recovery.
-      if (random.below(8) === 0) {
-        const starting = world.serve().catch(() => {});
-        await pause((bootMs * (50 + random.below(50))) / 100);
-        await Promise.all([world.program.kill(), starting]);
-      }
-      const began = performance.now();
-      await world.serve();
-      bootMs = performance.now() - began;
-      const left = () => world.processes().filter((found) => orphans.includes(found));
-      await vi.waitFor(() => expect(left()).toEqual([]), patiently);
-    }
+const survived = [];
+
+for (const run of planKills()) {
+  const { name, kind, features, database, kills } = run;
+  const tags = SMOKE.includes(`${kind} on ${database}`) ? ['smoke'] : [];
+  test(name, { tags }, async ({ scratch }) => {
+    const random = randomFor(name);
+    if (kind === 'races') await killRaces(scratch, database, kills, random);
+    else await killAtWork(await World.start(scratch, database, { name, features }), kills, random);
+    survived.push(run);
   });
+}
+
+afterAll(() => {
+  const totals = {};
+  for (const { kind, database, kills } of survived) {
+    totals[kind] ??= {};
+    totals[kind][database] = (totals[kind][database] ?? 0) + kills;
+  }
+  console.table(totals);
+  console.log(`SEED=${seed}: ${survived.reduce((sum, { kills }) => sum + kills, 0)} kills in runs that passed`);
 });

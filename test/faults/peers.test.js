@@ -1,8 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { test } from '../support/harness.js';
 import { mischief } from './support/agent.js';
 import { afterMoreWork, survives } from './support/invariants.js';
 import { randomFor } from './support/random.js';
+import { test } from './support/recording.js';
 import { databases, rounds, World } from './support/world.js';
 
 test.for(databases)(

@@ -42,8 +42,9 @@ export const mischief = {
 };
 
 /** A fake agent that plays by itself: it writes a file for each prompt, and says so word by word. */
-export async function startAgent(scratch) {
+export async function startAgent(scratch, writeMore) {
   const agent = await FakeAgent.start(scratch);
+  agent.script = agent.argv[1];
   // With a child that never ends by itself, so that only ending the whole group leaves nothing.
   agent.argv = ['sh', '-c', 'sleep 3600 >/dev/null 2>&1 & exec "$@"', 'agent', ...agent.argv];
   /** What it will do wrong, one in each of the next turns. */
@@ -51,17 +52,20 @@ export async function startAgent(scratch) {
   const queue = agent.handlers['session/prompt'];
   agent.handlers['session/prompt'] = (params, peer) => {
     const reply = queue(params, peer);
-    play(agent.turns.at(-1), agent.plots.shift());
+    const turn = agent.turns.at(-1);
+    scratch.note('the agent', 'turn', { mark: markIn(turn.text), folder: peer.cwd });
+    play(turn, agent.plots.shift(), writeMore);
     return reply;
   };
   return agent;
 }
 
-async function play(turn, plot) {
+async function play(turn, plot, writeMore) {
   const mark = markIn(turn.text) ?? 'unmarked';
   const random = randomFor(mark);
   try {
     writeFileSync(join(turn.peer.cwd, `${mark}.txt`), mark);
+    writeMore(turn.peer.cwd, mark);
   } catch (error) {
     return turn.fail({ code: -32603, message: error.message });
   }

@@ -4,28 +4,18 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { isBusy } from '@/domain/task';
 import { markIn, replyTo } from './agent.js';
-import { acts } from './person.js';
 import { seed } from './random.js';
+import { allTasks, chatsOf } from './tasks.js';
 import { Viewer } from './viewer.js';
-import { rounds } from './world.js';
 
 /** Far longer than anything takes: it only tells stuck from slow. */
 export const patiently = { timeout: 120_000, interval: 200 };
 
-const repeated = (items) => items.filter((item, index) => items.indexOf(item) !== index);
+export const repeated = (items) => items.filter((item, index) => items.indexOf(item) !== index);
 
-async function allTasks({ api }) {
-  const tasks = [];
-  for (;;) {
-    const { items } = await api.tasks.list.query({ offset: tasks.length, limit: 100 });
-    tasks.push(...items);
-    if (items.length < 100) return tasks;
-  }
-}
-
-async function chatsOf({ api }, { id: taskId, sessions }) {
-  const chats = await Promise.all(sessions.map(({ id }) => api.chat.transcript.query({ taskId, sessionId: id })));
-  return { messages: chats.flatMap(({ messages }) => messages), queue: chats.flatMap(({ queue }) => queue) };
+async function completionsOf({ api }, { ref }) {
+  const { history } = await api.tasks.details.query(ref);
+  return history.filter(({ state }) => state === 'completed').length;
 }
 
 async function comesToRest(world) {
@@ -43,7 +33,7 @@ async function nothingIsLostOrRepeated(world) {
   expect(repeated(tasks.map(({ title }) => title)), 'tasks made twice').toEqual([]);
   expect(repeated(agent.prompts.map(markIn).filter(Boolean)), 'prompts sent twice').toEqual([]);
 
-  for (const { ref, title, sent, moves, wasCompleted } of people.flatMap((person) => person.tasks)) {
+  for (const { ref, title, sent, moves, wasCompleted } of world.tasks) {
     const task = await api.tasks.get.query(ref);
     const { messages, queue } = await chatsOf(world, task);
     const stored = [...messages.filter(({ body }) => body.kind === 'user'), ...queue].map(({ text }) => markIn(text));
@@ -58,8 +48,7 @@ async function nothingIsLostOrRepeated(world) {
       byPerson.map(({ step }) => step),
       `the moves of ${title}`,
     ).toEqual(moves);
-    const completions = history.filter(({ state }) => state === 'completed').length;
-    expect(completions, `the completions of ${title}`).toBe(task.state === 'completed' ? 1 : 0);
+    expect(await completionsOf(world, { ref }), `the completions of ${title}`).toBe(task.state === 'completed' ? 1 : 0);
     if (wasCompleted)
       expect(task.state === 'completed' || task.pendingMove, `the move of ${title} to Done`).toBeTruthy();
   }
@@ -74,13 +63,15 @@ async function nothingIsLostOrRepeated(world) {
 }
 
 /** With only the buttons that its page shows, a task gets its files back, takes a message and completes. */
-async function hasAWayOut(world, { ref, title }) {
+async function hasAWayOut(world, task) {
+  const { ref, title } = task;
   const { api } = world;
   const before = await api.tasks.get.query(ref);
   const { messages } = await chatsOf(world, before);
   if (before.sessions.some(({ state }) => state === 'failed')) await api.chat.restart.mutate(ref);
   const mark = `last-${title}`;
   await api.chat.send.mutate({ ...ref, text: `<<${mark}>>` });
+  task.hasLastMessage = true;
   const texts = async () => (await chatsOf(world, await api.tasks.get.query(ref))).messages.map(({ text }) => text);
   await expect.poll(texts, patiently).toContain(replyTo(mark));
 
@@ -91,7 +82,7 @@ async function hasAWayOut(world, { ref, title }) {
     `files lost from ${title}`,
   ).toEqual([]);
   await api.tasks.wait.query(ref);
-  await api.tasks.move.mutate({ ...ref, step: 'Done' });
+  await world.finish(task);
   await expect.poll(() => api.tasks.get.query(ref), patiently).toMatchObject({ state: 'completed' });
   await api.chat.end.mutate(ref);
 }
@@ -112,37 +103,40 @@ async function viewerEqualsAFreshLoad({ viewer, program, headers }) {
 
 /** Lets the people work through the faults, and then holds the server to every promise, without restarting it. */
 export async function survives(world, faults) {
-  try {
-    const { finished } = await world.endure(faults);
-    const stuck = pause(patiently.timeout, 'Somebody’s request is never answered.', { ref: false });
-    expect(await Promise.race([finished.then(() => null), stuck])).toBeNull();
-    await comesToRest(world);
-    await nothingIsLostOrRepeated(world);
-    await viewerEqualsAFreshLoad(world);
-    await Promise.all(
-      world.people.map(async ({ tasks }) => {
-        for (const task of tasks) await hasAWayOut(world, task);
-      }),
-    );
-    expect(repeated(world.agent.prompts.map(markIn).filter(Boolean)), 'prompts sent twice').toEqual([]);
-    expect(world.unexplained, 'requests that were malformed, or failed without a cause').toEqual([]);
-    await world.api.chat.resume.mutate(world.people[0].tasks[0].ref);
-    await expect.poll(() => world.processes().join(), patiently).toContain('sleep');
-    expect((await world.program.kill('SIGTERM')).exitCode).toBe(0);
-    await expect.poll(() => world.processes(), patiently).toEqual([]);
-  } catch (error) {
-    const lines = world.log.split('\n').filter((line) => !line.startsWith('{"level":30'));
-    const distinct = new Set(lines.map((line) => line.replace(/"time".*?"hostname":".*?",|"stack":".*?[^\\]",/g, '')));
-    console.error(`SEED=${seed}. The server’s log:\n${[...distinct].slice(-40).join('\n')}`);
-    throw error;
-  }
-  const counts = {};
-  for (const [action, count] of world.people.flatMap(({ acknowledged }) => Object.entries(acknowledged)))
-    counts[action] = (counts[action] ?? 0) + count;
-  console.log(`SEED=${seed}`, { prompts: world.agent.turns.length, ...counts }, new Set(world.refusals));
-  expect(Object.keys(counts), 'what was tried').toEqual(
-    expect.arrayContaining(rounds({ short: ['create'], long: acts })),
+  const { finished } = await world.endure(faults);
+  for (const feature of world.features) await feature.calm();
+  const stuck = pause(patiently.timeout, 'Somebody’s request is never answered.', { ref: false });
+  expect(await Promise.race([finished.then(() => null), stuck])).toBeNull();
+  await comesToRest(world);
+  for (const feature of world.features) await feature.verify();
+  await nothingIsLostOrRepeated(world);
+  await viewerEqualsAFreshLoad(world);
+
+  world.scratch.note('the test', 'complete every task');
+  await Promise.all(
+    world.people.map(async ({ tasks }) => {
+      for (const task of tasks) await hasAWayOut(world, task);
+    }),
   );
+  await comesToRest(world);
+  for (const feature of world.features) await feature.verify();
+  for (const task of world.tasks) expect(await completionsOf(world, task), `the completions of ${task.title}`).toBe(1);
+  expect(repeated(world.agent.prompts.map(markIn).filter(Boolean)), 'prompts sent twice').toEqual([]);
+  expect(world.unexplained, 'requests that were malformed, or failed without a cause').toEqual([]);
+
+  await world.api.chat.resume.mutate(world.tasks[0].ref);
+  await expect.poll(() => world.processes().join(), patiently).toContain('sleep');
+  await world.stop();
+  await expect.poll(() => world.processes(), patiently).toEqual([]);
+  report(world);
+}
+
+function report({ name, people, agent, faults, refusals, expectedActs }) {
+  const counts = {};
+  for (const [action, count] of people.flatMap(({ acknowledged }) => Object.entries(acknowledged)))
+    counts[action] = (counts[action] ?? 0) + count;
+  console.log(`SEED=${seed} ${name}`, { prompts: agent.turns.length, ...counts, ...faults }, new Set(refusals));
+  expect(Object.keys(counts), 'what was tried').toEqual(expect.arrayContaining(expectedActs));
 }
 
 /** Resolves once the people have got some more done, so that a slow machine meets the same faults in as much work. */

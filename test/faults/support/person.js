@@ -3,7 +3,6 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { randomFor } from './random.js';
 
 const REFUSALS = ['validation', 'not_found', 'conflict', 'precondition'];
-const CHECK = { kind: 'command', name: 'work', argv: ['sh', '-c', 'sleep 0.2; ls *.txt'] };
 export const acts = ['send', 'send', 'send', 'move', 'move', 'restore', 'archive', 'check', 'run', 'attempt'];
 const ACTS_PER_TASK = 12;
 
@@ -17,7 +16,7 @@ export class Person {
   acknowledged = {};
 
   constructor(world, name) {
-    Object.assign(this, { world, name, random: randomFor(name), api: world.remote });
+    Object.assign(this, { world, name, random: randomFor(`${name} in ${world.name}`), api: world.remote });
   }
 
   async work(signal) {
@@ -25,25 +24,34 @@ export class Person {
       const task = await this.create();
       for (let count = 0; count < ACTS_PER_TASK && !signal.aborted; count++) {
         await pause(this.random.below(500));
-        const drawn = this.random.pick(acts);
+        const drawn = this.random.pick(this.world.acts);
         const cue = this.world.cues.shift();
         cue?.begun();
-        await this[cue?.act ?? drawn](task);
+        await this.act(cue?.act ?? drawn, task);
       }
-      if (!signal.aborted) await this.complete(task);
+      if (!signal.aborted) await this.world.deliver(this, task);
     }
+  }
+
+  act(name, task) {
+    const feature = this.world.features.find(({ acts }) => name in acts);
+    return feature ? feature.acts[name](this, task) : this[name](task);
   }
 
   mark = () => `${this.name}-${++this.marks}`;
 
   /** The result, or null for a refusal. */
   async ask(action, procedure, input, keyed = { requestKey: this.mark() }) {
+    const note = (did, details) => this.world.scratch.note(this.name, did, { action, ...keyed, ...details });
+    note('ask', { input });
     while (!this.world.isOver) {
       try {
         const result = await procedure.mutate({ ...input, ...keyed });
+        note('hear yes');
         this.acknowledged[action] = (this.acknowledged[action] ?? 0) + 1;
         return result;
       } catch (error) {
+        if (error.data) note('hear no', { error: error.message });
         if (['validation', 'internal'].includes(error.data?.appCode))
           this.world.unexplained.push(`${action}: ${error.message}`);
         if (REFUSALS.includes(error.data?.appCode))
@@ -57,10 +65,16 @@ export class Person {
   async create() {
     const { repository: path, workflow } = this.world;
     const mark = this.mark();
-    const input = { title: mark, prompt: `<<${mark}>>`, agentId: 'agent', repositories: [{ path }], checks: [CHECK] };
+    const input = {
+      title: mark,
+      prompt: `<<${mark}>>`,
+      agentId: 'agent',
+      repositories: [{ path }],
+      checks: [this.world.check],
+    };
     const created = await this.ask('create', this.api.tasks.create, { ...input, workflow });
     if (!created) return this.create();
-    this.tasks.push({ ref: { taskId: created.id }, title: mark, sent: [], moves: [] });
+    this.tasks.push({ ref: { taskId: created.id }, title: mark, sent: [], moves: [], commits: [] });
     return this.tasks.at(-1);
   }
 
@@ -78,9 +92,20 @@ export class Person {
   }
 
   restore = (task) => this.ask('restore', this.api.workspace.restore, task.ref, {});
-  check = (task) => this.ask('check', this.api.proof.run, task.ref);
+
+  async check(task) {
+    if (await this.ask('check', this.api.proof.run, task.ref)) task.isCheckOwed = true;
+  }
+
+  async commit(task) {
+    const message = this.mark();
+    const results = await this.ask('commit', this.api.workspace.commit, { ...task.ref, message });
+    if (results?.[0].outcome === 'committed') task.commits.push(message);
+  }
 
   async archive(task) {
+    // Archiving calls off the checks that are due.
+    task.isCheckOwed = false;
     await this.ask('archive', this.api.tasks.archive, task.ref);
     while (!(await this.ask('unarchive', this.api.tasks.unarchive, task.ref))) await pause(100);
   }
@@ -95,9 +120,9 @@ export class Person {
     const node = (id, dependsOn) => ({
       id,
       dependsOn,
-      prompt: `<<${this.mark()}>>`,
+      prompt: `<<node-${this.mark()}>>`,
       executorId: 'agent',
-      checks: [CHECK],
+      checks: [this.world.check],
     });
     const plan = { name: this.mark(), prompt: 'The goal', schedule: { type: 'now' }, workspace: this.world.repository };
     const made = await this.ask('run', this.api.schedules.create, {
@@ -117,6 +142,6 @@ export class Person {
       workspaceId: mark,
     });
     if (planned && (await this.ask('attempt', this.api.control.launch, { id: planned.id })))
-      this.attempts.push({ id: planned.id, counter: join(this.world.launches, mark) });
+      this.attempts.push({ id: planned.id, counter: join(root, 'launches') });
   }
 }

@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { expect } from 'vitest';
+import { gitAs } from '../../forges/support/hosted-git.js';
 import { apiClient, bearer } from '../../support/clients.js';
-import { startCluster } from '../../support/cluster.js';
 import { freePort } from '../../support/free-port.js';
-import { Program } from '../../support/program.js';
+import { writeFiles } from '../../support/scratch.js';
 import { addWorkflow, completes, works } from '../../support/workflow.js';
 import { startAgent } from './agent.js';
-import { Person } from './person.js';
+import { acts, Person } from './person.js';
 import { FaultyProxy } from './proxy.js';
 import { Viewer } from './viewer.js';
 
@@ -19,20 +20,43 @@ export class World {
   refusals = [];
   /** Requests that were malformed, or failed with no cause named. */
   unexplained = [];
-  log = '';
   cues = [];
+  /** Counts, by name, those that features brought about. */
+  faults = {};
 
-  /** `disk` is where the database and the data folder go. */
-  static async start(scratch, database, { disk } = {}) {
-    const world = Object.assign(new World(), { scratch, disk, launches: scratch.folder(), port: await freePort() });
-    world.agent = await startAgent(scratch);
+  // A feature may change any of the following as it furnishes the world.
+  files = { 'README.md': 'hello\n' };
+  repositorySettings = { setupCommand: 'sleep 0.1' };
+  check = { kind: 'command', name: 'work', argv: ['sh', '-c', 'sleep 0.2; ls *.txt'] };
+  /** Each resolves at a moment that is worth a kill. */
+  killMoments = [];
+  /** The last thing that a person does with a task while the faults last, and the last step of its way out afterwards. */
+  deliver = (person, task) => person.complete(task);
+  finish = ({ ref }) => this.api.tasks.move.mutate({ ...ref, step: 'Done' });
+  /** Whether a check's run that says nothing about the code had a good cause. */
+  explains = (_run) => false;
+  commitToBase = async (files) => {
+    writeFiles(this.repository, files);
+    await gitAs(null, this.repository, 'add', '--all');
+    await gitAs(null, this.repository, 'commit', '--message=Other work');
+  };
+
+  /** `name` tells its people's choices from another world's. `disk` is where the database and the data folder go. */
+  static async start(scratch, database, { name = database, features = () => [], disk } = {}) {
+    const world = Object.assign(new World(), { scratch, name, disk, port: await freePort() });
+    world.features = features(world);
+    world.acts = [...acts, ...world.features.flatMap((feature) => Object.keys(feature.acts))];
+    world.expectedActs = rounds({ short: ['create'], long: acts });
+    world.agent = await startAgent(scratch, (folder, mark) => {
+      for (const feature of world.features) feature.writeInTurn(folder, mark);
+    });
     const storage = { postgresUrl: null, ...(disk && { dataDir: `${disk}/data` }) };
     if (database === 'PostgreSQL') {
-      world.cluster = await startCluster(scratch, disk);
+      world.cluster = await scratch.startCluster(disk);
       world.databaseLink = await FaultyProxy.start(scratch, world.cluster.port);
       storage.postgresUrl = world.cluster.url.replace(world.cluster.port, world.databaseLink.port);
     }
-    world.program = await Program.create(scratch, {}, storage);
+    world.program = await scratch.createProgram(storage);
     world.program.url = `http://127.0.0.1:${world.port}`;
     await world.serve();
     await world.furnish();
@@ -40,11 +64,24 @@ export class World {
   }
 
   async serve() {
-    const serving = this.program.serve();
-    this.program.server.stderr.on('data', (data) => {
-      this.log += data;
-    });
-    await serving;
+    await this.program.serve();
+    this.scratch.note('the server', 'start');
+  }
+
+  async stop() {
+    expect((await this.program.kill('SIGTERM')).exitCode).toBe(0);
+  }
+
+  get tasks() {
+    return this.people.flatMap((person) => person.tasks);
+  }
+
+  /** The agent makes no mistake in a run's nodes, or in the last turn of a task. */
+  mayErr = (mark) => !/^(node|last)-/.test(mark);
+
+  noteFault(name, details) {
+    this.faults[name] = (this.faults[name] ?? 0) + 1;
+    this.scratch.note('the test', name, details);
   }
 
   get isServing() {
@@ -54,16 +91,18 @@ export class World {
   async furnish() {
     const { scratch, program } = this;
     const { api } = program;
-    this.repository = scratch.repository();
-    this.workflow = (await addWorkflow(program, { Work: works, Review: {}, Left: {}, Right: {}, Done: completes })).id;
-    await api.project.saveRepository.mutate({ path: this.repository, setupCommand: 'sleep 0.1' });
-    await api.agents.save.mutate({ id: 'agent', argv: this.agent.argv });
-    const count = 'read -r name; echo launched >> "$0/$name"; sleep 0.3';
-    await api.control.registerAgent.mutate({ agentId: 'counter', argv: ['sh', '-c', count, this.launches] });
-
     // The local token is new at each start.
     this.headers = bearer((await api.personalTokens.create.mutate({ name: 'people' })).token);
     this.api = apiClient(program.url, this.headers);
+
+    for (const feature of this.features) await feature.furnish();
+    this.repository ??= scratch.repository(this.files);
+    this.workflow = (await addWorkflow(program, { Work: works, Review: {}, Left: {}, Right: {}, Done: completes })).id;
+    await api.project.saveRepository.mutate({ path: this.repository, ...this.repositorySettings });
+    await api.agents.save.mutate({ id: 'agent', argv: this.agent.argv });
+    const count = 'read -r name; echo launched >> launches; sleep 0.3';
+    await api.control.registerAgent.mutate({ agentId: 'counter', argv: ['sh', '-c', count] });
+
     this.network = await FaultyProxy.start(scratch, this.port);
     const url = `http://127.0.0.1:${this.network.port}`;
     this.remote = apiClient(url, this.headers);
@@ -86,6 +125,10 @@ export class World {
     const working = Promise.all(this.people.map((person) => person.work(done.signal)));
     await Promise.race([faults().finally(() => done.abort()), working]);
     return { finished: working };
+  }
+
+  serverProcesses() {
+    return this.processes();
   }
 
   /** The server's descendants, living or orphaned: those that stand in its folders. Each as `pid start name`. */

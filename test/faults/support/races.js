@@ -1,15 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, vi } from 'vitest';
-import { startCluster } from '../support/cluster.js';
-import { test } from '../support/harness.js';
-import { Program } from '../support/program.js';
-import { RaceHandle, solutions } from '../support/races.js';
-import { writeFiles } from '../support/scratch.js';
-import { patiently } from './support/invariants.js';
-import { randomFor } from './support/random.js';
-import { databases, rounds } from './support/world.js';
+import { RaceHandle, solutions } from '../../support/races.js';
+import { writeFiles } from '../../support/scratch.js';
+import { patiently } from './invariants.js';
 
-const races = rounds({ short: 1, long: 12 });
 const KILLS_PER_RACE = 3;
 const WORK = [solutions.cheat, solutions.partial, solutions.whole];
 const CHEAT = 0;
@@ -29,15 +23,13 @@ function playByThemselves(race, random) {
 }
 
 /** Soon after the race's task has changed so many times, so that kills fall all over a race at any speed. */
-async function killAfterChanges(program, race, random) {
+async function afterChanges(race, random) {
   const wanted = (await race.get()).revision + random.below(9);
   await vi.waitFor(async () => {
     const task = await race.get();
     expect(task.revision >= wanted || !task.race.isBusy).toBe(true);
   }, patiently);
   await pause(random.below(150));
-  await program.kill();
-  await program.serve();
 }
 
 async function expectOneWinner(race, prompts) {
@@ -61,29 +53,38 @@ async function expectOneWinner(race, prompts) {
   return won;
 }
 
-test.for(databases)(
-  `${races} races, each killed ${KILLS_PER_RACE} times and once as another entrant is taken, on %s`,
-  async (database, { scratch }) => {
-    const postgresUrl = database === 'PostgreSQL' ? (await startCluster(scratch)).url : null;
-    const program = await (await Program.create(scratch, {}, { postgresUrl })).serve();
-    const random = randomFor(`races on ${database}`);
-    for (let count = 0; count < races; count++) {
-      const pick = ['best', 'first', 'ladder'][count % 3];
-      const race = await RaceHandle.start(program, scratch, { entrants: WORK.length, step: 'Backlog', race: { pick } });
-      const prompts = playByThemselves(race, random);
-      await race.move('In progress');
-      for (let kill = 0; kill < KILLS_PER_RACE; kill++) await killAfterChanges(program, race, random);
-      const won = await expectOneWinner(race, prompts);
+/** Kills the server in one race after another, and as a person takes another entrant's work. */
+export async function killRaces(scratch, database, kills, random) {
+  const postgresUrl = database === 'PostgreSQL' ? (await scratch.startCluster()).url : null;
+  const program = await (await scratch.createProgram({ postgresUrl })).serve();
+  let left = kills;
+  async function killAndStart(when) {
+    expect((await program.kill()).signal, 'what ended the server').toBe('SIGKILL');
+    scratch.note('the test', 'kill', { when });
+    left--;
+    await program.serve();
+  }
 
-      const other = (await race.show()).entrants.findIndex(({ isVerified }, index) => isVerified && index !== won);
-      if (other < 0) continue;
-      const requestKey = `another-${count}`;
-      const picking = race.pick(other, { requestKey }).catch(() => {});
-      await pause(random.below(400));
-      await Promise.all([program.kill(), picking]);
-      await program.serve();
-      await race.pick(other, { requestKey });
-      expect(await expectOneWinner(race, prompts)).toBe(other);
+  for (let count = 0; left > 0; count++) {
+    const pick = ['best', 'first', 'ladder'][count % 3];
+    const race = await RaceHandle.start(program, scratch, { entrants: WORK.length, step: 'Backlog', race: { pick } });
+    scratch.note('a person', 'start a race', { taskId: race.id, pick });
+    const prompts = playByThemselves(race, random);
+    await race.move('In progress');
+    for (let kill = 0; kill < KILLS_PER_RACE && left > 0; kill++) {
+      await afterChanges(race, random);
+      await killAndStart('in a race');
     }
-  },
-);
+    const won = await expectOneWinner(race, prompts);
+
+    const other = (await race.show()).entrants.findIndex(({ isVerified }, index) => isVerified && index !== won);
+    if (other < 0 || left === 0) continue;
+    const requestKey = `another-${count}`;
+    scratch.note('a person', 'take another entrant', { taskId: race.id, other });
+    const picking = race.pick(other, { requestKey }).catch(() => {});
+    await pause(random.below(400));
+    await Promise.all([killAndStart('in a pick'), picking]);
+    await race.pick(other, { requestKey });
+    expect(await expectOneWinner(race, prompts)).toBe(other);
+  }
+}

@@ -1,0 +1,24 @@
+/** A part of the product that a world can use: what people do with it, what can go wrong with it, and its promises. */
+export class Feature {
+  /** What people can do besides the usual, by name. Each gets the person and their task. */
+  acts = {};
+
+  constructor(world) {
+    this.world = world;
+  }
+
+  /** Before the repository is made and anyone works. */
+  async furnish() {}
+
+  /** What the agent writes in a turn, besides the file of that mark. */
+  writeInTurn(_folder, _mark) {}
+
+  /** A fault of its own, between two kills of the server. */
+  async disturb(_random) {}
+
+  /** Ends its faults, and does what a person would do about them afterwards. */
+  async calm() {}
+
+  /** Holds the server to its promises, once all tasks are at rest. */
+  async verify() {}
+}
