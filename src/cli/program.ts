@@ -16,6 +16,7 @@ import { addProofCommands } from './proof';
 import { addRaceCommands } from './race';
 import { addRepositoryCommand } from './repository';
 import { addReviewCommands } from './review';
+import { addRunnerCommand } from './runner';
 import { addSandboxCommands } from './sandbox';
 import { addSearchCommand } from './search';
 import { addServeCommand } from './serve';
@@ -31,6 +32,7 @@ const commandGroups = [
   addOnboardCommand,
   addManagedCommands,
   addServeCommand,
+  addRunnerCommand,
   addAgentCommands,
   addTeamCommands,
   addTaskCommands,

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { systemClock, within } from '@/common/clock';
-import { AppError, messageOf } from '@/domain/error';
+import { AppError } from '@/domain/error';
 import { commonOptions } from './command';
+import { adoptToolchain, count, origin, untilStopRequested } from './long-running';
 import { print } from './output';
 
 const SHUTDOWN_MS = 20_000;
@@ -25,17 +26,6 @@ function minutes(value: string) {
   throw new InvalidArgumentError('Give a number of minutes above 0, and at most 10080.');
 }
 
-function count(value: string) {
-  if (/^[1-9]\d{0,5}$/.test(value)) return Number(value);
-  throw new InvalidArgumentError('Give a whole number above 0.');
-}
-
-function origin(value: string) {
-  const url = /^https?:/i.test(value) && URL.canParse(value) ? new URL(value) : null;
-  if (url?.pathname === '/') return url;
-  throw new InvalidArgumentError('Give an address without a path, such as https://tasks.example.com.');
-}
-
 function wildcardOrigin(value: string) {
   const url = /^https?:\/\/\*\.[^*@]+$/i.test(value) && URL.canParse(value) ? new URL(value) : null;
   if (url?.pathname === '/') return url;
@@ -53,7 +43,16 @@ export const withServeOptions = (command: Command) =>
     .option('--max-jobs <n>', 'set-ups and checks at a time (default: one a core)', count)
     .option('--max-runs <n>', 'scheduled runs at a time (default: 4)', count)
     .option('--max-node-sessions <n>', 'their nodes’ sessions at a time (default: 8)', count)
-    .option('--max-schedules <n>', 'schedules with slots left (default: 1000)', count);
+    .option('--max-schedules <n>', 'schedules with slots left (default: 1000)', count)
+    .addOption(
+      new Option('--containers <engine>', 'where workspaces’ containers run').choices(['docker', 'kubernetes']),
+    )
+    .option('--runner-url <url>', 'the address at which containers reach the server (default: --public-url)', origin)
+    .option('--container-network <name>', 'Docker’s network for the containers')
+    .option('--kubernetes-namespace <name>', 'the namespace of the Pods (default: the server’s own)')
+    .option('--storage-class <name>', 'the storage class of the Pods’ volumes')
+    .option('--volume-gigabytes <n>', 'the size of each Pod’s volume', count);
+
 /** Those that were typed, by flag, to be passed on to `serve`. */
 export const givenServeOptions = (command: Command) =>
   Object.fromEntries(
@@ -61,20 +60,6 @@ export const givenServeOptions = (command: Command) =>
       .options.filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli')
       .map((option) => [`--${option.name()}`, `${command.getOptionValue(option.attributeName())}`]),
   );
-
-/** Into this process's own environment, so that git's hooks and filters get it too. */
-async function adoptToolchain() {
-  const { toolchainFromProfile } = await import('./shell-profile');
-  const shell = process.env.SHELL;
-  if (!shell) return;
-  try {
-    Object.assign(process.env, await toolchainFromProfile(process.env, shell));
-  } catch (error) {
-    process.stderr.write(
-      `The profile of ${shell} was not read: ${messageOf(error)}. Agents and checks get only this server’s own PATH.\n`,
-    );
-  }
-}
 
 export function addServeCommand(program: Command) {
   withServeOptions(program.command('serve'))
@@ -88,10 +73,7 @@ export function addServeCommand(program: Command) {
         dataDir: common.dataDir,
         env: process.env,
       });
-      // A write past a file-size limit then only fails. execa would take the signal as a reason to die.
-      process.on('SIGXFSZ', () => {});
-      // The handlers stay: under npm, one Ctrl-C arrives twice, and the second must not cut the shutdown short.
-      const stopRequested = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+      const stopRequested = untilStopRequested();
       print(common, { url, ownerLink }, () =>
         [
           `Taskproof is running at ${options.publicUrl?.origin ?? url}`,

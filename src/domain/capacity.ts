@@ -7,11 +7,11 @@ export interface WaitingWork {
   taskId: string;
   workspaceId: string;
   sessionId: string | null;
-  /** From 1, among all of the server's work that waits for the same kind of slot. */
+  /** From 1, among all work that waits for the same kind of slot on the same machine. */
   position: number;
 }
 
-/** Over the whole server. `busy` can exceed `slots`, because some work never waits. */
+/** Of one machine, over all projects. `busy` can exceed `slots`, because some work never waits. */
 export interface SlotUse {
   slots: number;
   busy: number;

@@ -1,3 +1,5 @@
+import type { Placement } from './runner';
+
 /** Where a checkout's HEAD stands. */
 export interface HeadPosition {
   head: string;
@@ -46,6 +48,13 @@ export interface FoundCheckout {
 /** A checkout that Taskproof makes lies inside its workspace's folder. A person's own is that folder. */
 export const isOwnCheckout = ({ path, workspace }: { path: string; workspace: { folder: string } }) =>
   path === workspace.folder;
+
+/**
+ * In a sandbox or on a runner, a checkout is a repository of its own, whose history its agent can rewrite. Its work is
+ * copied into the real repository, and judged there. Any other is a worktree of the real one.
+ */
+export const hasOwnRepository = ({ sandboxed, placement }: { sandboxed: boolean; placement?: Placement | null }) =>
+  sandboxed || Boolean(placement);
 
 export const commitsOf = ({ head, merging = [] }: HeadPosition) => [head, ...merging];
 

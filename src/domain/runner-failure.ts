@@ -26,3 +26,5 @@ export class RunnerUnavailable extends AppError {
     super('unavailable', joinPhrases([tablePhrase(runnerFailureText[reason]), detail]));
   }
 }
+
+export const serverStopping = () => new RunnerUnavailable('runner_lost', 'The server is shutting down.');

@@ -2,11 +2,13 @@ import type { SlotUse } from './capacity';
 import type { SandboxProblem } from './sandbox';
 
 export const RUNNER_PATH = '/runner';
+export const RUNNER_VERSION_HEADER = 'x-taskproof-version';
 export const RUNNER_SERVER_VARIABLE = 'TASKPROOF_SERVER';
 export const RUNNER_TOKEN_VARIABLE = 'TASKPROOF_RUNNER_TOKEN';
 
 /** Where a container's volume is mounted. It holds the runner's data folder and the agents' home. */
 export const CONTAINER_VOLUME = '/work';
+export const CONTAINER_DATA_FOLDER = `${CONTAINER_VOLUME}/data`;
 
 export interface ContainerSettings {
   image: string;
@@ -34,6 +36,9 @@ export interface RunnerMachine {
   version: string;
   hostname: string;
   platform: string;
+  /** Its data folder. */
+  folder: string;
+  slots: { agents: number; jobs: number };
   /** Why no sandbox can start there, or null if one can. */
   sandboxProblem: SandboxProblem | null;
 }
@@ -45,11 +50,12 @@ export interface Runner {
   status: RunnerStatus;
   /** It keeps its workspaces, and gets no new one. */
   isDraining: boolean;
+  /** Null while it is connected, and before it ever was. */
   lastContactAt: string | null;
   machine: RunnerMachine | null;
   /** The version with which it was last turned away, until it connects with the right one. */
   refusedVersion: string | null;
-  /** Null while it is not connected. */
+  /** Null while it is away. */
   load: { agents: SlotUse; jobs: SlotUse } | null;
   /** Those of tasks that are not archived. */
   workspaces: number;

@@ -9,7 +9,8 @@ export type WorkspaceOperation =
 
 export const isSetupStage = (stage: CheckoutStage) => stage === 'submodules' || stage === 'setting_up';
 
-export type CheckoutStage = 'waiting' | 'checking' | 'checking_out' | 'submodules' | 'setting_up' | 'ready' | 'failed';
+export type CheckoutStage =
+  'waiting' | 'starting_container' | 'checking' | 'checking_out' | 'submodules' | 'setting_up' | 'ready' | 'failed';
 
 /** Causes in English, for the CLI and as that part of the English catalogue. */
 export const failureText = {
@@ -62,6 +63,8 @@ export const noteText = {
   base_behind:
     'The base branch of {repository} has commits that are not pushed, so this task started from it, without the newest ones of its remote.',
   moved_aside: 'Files of {repository} were moved aside. They stay there until the task is deleted.',
+  left_behind:
+    'This workspace was made again from its last snapshot, because its runner was gone. What was written in {repository} after that stays there, and Taskproof does not delete it.',
   unconverted:
     'A git filter, such as Git LFS, failed on files of {repository}. They were written as git stores them: a pointer or ciphertext.',
   not_brought_back: 'Saved files of {repository} could not be put back. The set-up log has the reasons.',

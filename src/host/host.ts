@@ -9,6 +9,7 @@ import type { CheckoutState, FoundCheckout } from '@/domain/git-state';
 import type { LocalApi } from '@/domain/local-api';
 import type { Phrase } from '@/domain/phrase';
 import type { Variable } from '@/domain/repository-variables';
+import type { Placement } from '@/domain/runner';
 import type { NetworkRefusal, SandboxProblem, SandboxSettings } from '@/domain/sandbox';
 import type { CheckoutStage, FailureCause } from '@/domain/workspace';
 import type { AccountRef, Accounts } from './accounts/accounts';
@@ -17,7 +18,9 @@ import type { HostCapacity } from './capacity/capacity';
 import type { CleanCheckouts, SetUpRecipe, TreeAtCommit, WantedCheckout } from './clean/clean';
 import type { Delivery, MergePlan, PushOptions, PushPlan } from './delivery/delivery';
 import type { ProviderKey } from './network/provider-keys';
+import type { LentRepository } from './private-repository/source';
 import type { LaunchRecord } from './process/fingerprint';
+import type { HostRunners, RunnerEvent } from './remote/runners';
 import type { GitCredential, Remotes } from './remotes/remotes';
 
 /** Reaches every file, git command and process of a workspace. Its operations return facts, which the server stores. */
@@ -33,6 +36,8 @@ export interface Host {
   fetch(workspace: WorkspaceRef, url: string, signal: AbortSignal): Promise<HttpAnswer>;
   /** The address under which the workspace's programs reach the server that listens at `serverUrl`. */
   serverUrlIn(workspace: WorkspaceRef, serverUrl: string): string;
+  /** The command line that starts Taskproof's own CLI among the workspace's programs. */
+  cliIn(workspace: WorkspaceRef): string[];
   /** Why no sandbox can start here, or null if one can. */
   sandboxProblem(): Promise<SandboxProblem | null>;
   /** The full path of something that an owner wants sandboxes to read. Fails, with the reason, if they must not. */
@@ -51,6 +56,7 @@ export interface Host {
   remotes: Remotes;
   accounts: Accounts;
   capacity: HostCapacity;
+  runners: HostRunners;
 
   /** Ends the processes, and removes the temporary folders, that an earlier server left. */
   recover(): Promise<void>;
@@ -70,6 +76,7 @@ export type {
   ProviderKey,
   PushOptions,
   PushPlan,
+  RunnerEvent,
   SetUpRecipe,
   TreeAtCommit,
   WantedCheckout,
@@ -107,6 +114,8 @@ export interface WorkspaceRef {
   /** The folder that holds the checkouts; without checkouts, the one that is worked in. */
   folder: string;
   sandboxed: boolean;
+  /** Set if it is on a runner or in a container. Its paths are then that machine's. */
+  placement?: Placement;
   /** A stranger wrote its code, so its sandbox gets no key, no owner's mount, and nothing that other workspaces use. */
   holdsForkCode?: boolean;
   /** The repositories that its checkouts were made from. */
@@ -131,6 +140,8 @@ export interface CheckoutRef extends FolderRef {
   submodules: boolean;
   setupCommand: string;
   variables: Variable[];
+  /** Only on a runner, whose `repository` holds objects and little else. */
+  lent?: LentRepository;
 }
 
 export interface MadeCheckoutRef extends CheckoutRef {
@@ -149,6 +160,8 @@ export interface Launch {
   argv: string[];
   cwd: string;
   env: Environment;
+  /** On a runner, the program also gets the runner's variables of these names, unless `env` has them. */
+  variableNames?: string[];
   /** The server's own address, and the one token with which a sandboxed program may call it. */
   tools?: LocalApi;
   /** Files outside the workspace that a sandboxed program may read. */

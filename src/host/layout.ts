@@ -1,7 +1,11 @@
 import { basename, dirname, join } from 'node:path';
+import { digest } from '@/common/secret';
+import { hasOwnRepository } from '@/domain/git-state';
 import type { AccountRef, CheckoutRef, WorkspaceRef } from './host';
 
-/** Where the host keeps what, in the data folder. */
+type PlacedWorkspace = Pick<WorkspaceRef, 'id' | 'placement'>;
+
+/** Where a host keeps what, in its data folder. A runner's is laid out as the server's is. */
 export class Layout {
   readonly workspaces: string;
   readonly scratch: string;
@@ -27,6 +31,11 @@ export class Layout {
     return folder === join(this.workspaces, id) || folder === join(this.scratch, id);
   }
 
+  /** A runner's copy of the objects of a repository that the server has at that path. */
+  mirrorOf(repository: string) {
+    return join(this.root, 'mirrors', digest(repository).slice(0, 16), basename(repository));
+  }
+
   clonesOf(projectId: string) {
     return join(this.clones, projectId);
   }
@@ -41,8 +50,8 @@ export class Layout {
     return dirname(dirname(dirname(repository))) === this.clones;
   }
 
-  sandboxOf({ id }: Pick<WorkspaceRef, 'id'>) {
-    const top = join(this.sandboxes, id);
+  sandboxOf({ id, placement }: PlacedWorkspace) {
+    const top = join(placement?.folder ?? this.root, 'sandboxes', id);
     return {
       top,
       /** The home folder of the workspace's programs, where agents keep their conversations. */
@@ -62,8 +71,8 @@ export class Layout {
   }
 
   /** Copies of the files that people attached to the workspace's chats. They lie outside it, so they are no change. */
-  attachmentsOf({ id }: Pick<WorkspaceRef, 'id'>) {
-    return join(this.root, 'attachments', id);
+  attachmentsOf({ id, placement }: PlacedWorkspace) {
+    return join(placement?.folder ?? this.root, 'attachments', id);
   }
 
   packageCache(projectId: string) {
@@ -75,7 +84,7 @@ export class Layout {
    * filter stores only a pointer. They may be secret, so they stay out of the repository.
    */
   savedCopies(workspace: WorkspaceRef) {
-    if (workspace.sandboxed) return join(this.sandboxOf(workspace).store, 'saved');
+    if (hasOwnRepository(workspace)) return join(this.sandboxOf(workspace).store, 'saved');
     return join(this.workspaces, `${workspace.id}.saved`);
   }
 

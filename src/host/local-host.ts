@@ -2,6 +2,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { type Logger, pino } from 'pino';
 import type { Clock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
+import { installation } from '@/common/installation';
 import { createAccounts } from './accounts/local-accounts';
 import { createBranches } from './branches/local-branches';
 import { createCapacity } from './capacity/local-capacity';
@@ -10,7 +11,7 @@ import { createCheckouts } from './checkouts/local-checkouts';
 import { sparingOwnCheckouts } from './checkouts/own-checkout';
 import { recoverScratch } from './checkouts/scratch';
 import { LocalCleanCheckouts } from './clean/local-clean-checkouts';
-import type { HostContext } from './context';
+import type { HostContext, RemoteRepositories } from './context';
 import { createDelivery } from './delivery/local-delivery';
 import { createAttachments } from './files/attachments';
 import { createFiles } from './files/local-files';
@@ -25,9 +26,9 @@ import { createRepositories } from './repositories/local-repositories';
 import { SandboxPlanner } from './sandbox/sandbox-plan';
 import { Sandboxes } from './sandbox/sandboxes';
 import { createTrees } from './trees/local-trees';
-import { Workers } from './worker/workers';
+import { type CallElsewhere, Workers } from './worker/workers';
 
-interface LocalHostDeps {
+export interface LocalHostDeps {
   dataFolder: string;
   env: Environment;
   clock: Clock;
@@ -36,27 +37,38 @@ interface LocalHostDeps {
   policy: SandboxPolicy;
 }
 
+/** How the server's host reaches the workspaces that are not on its machine. */
+interface Elsewhere {
+  callWorker: CallElsewhere;
+  run: Host['run'];
+  repositories: RemoteRepositories;
+}
+
+export type LocalHost = ReturnType<typeof createLocalHost>;
+
 /** Ends what a killed server left running, without starting a host. */
 export const endLeftoverProcesses = (records: ProcessRecords) =>
   new Supervisor(records, '/', pino(process.stderr)).recover();
 
-/** The machine that the server runs on. Call `recover` before anything else. */
-export function createLocalHost({ dataFolder, env, clock, logger, records, policy }: LocalHostDeps): Host {
+/** The machine that this process runs on: the server's, or a runner's. Call `recover` before anything else. */
+export function createLocalHost(deps: LocalHostDeps, elsewhere?: Elsewhere) {
+  const { dataFolder, env, clock, logger, records, policy } = deps;
   const layout = new Layout(dataFolder);
   const supervisor = new Supervisor(records, dataFolder, logger);
-  const workers: Workers = new Workers(env, (...program) => sandboxes.confineWorker(...program));
+  const workers: Workers = new Workers(env, (...program) => sandboxes.confineWorker(...program), elsewhere?.callWorker);
   const planner = new SandboxPlanner(layout, policy, env, workers.unconfined.findBorrowedFolders);
   const sandboxes = new Sandboxes({ layout, policy, planner, supervisor, env });
 
   const launch: Host['launch'] = (program) =>
     program.workspace?.sandboxed ? sandboxes.launch(program, program.workspace) : supervisor.launch(program);
-  const run: Host['run'] = (command) => runCommand(launch, clock, command);
-  const context: HostContext = { layout, workers, sandboxes, run, env };
+  const run: Host['run'] = (command) =>
+    elsewhere && command.workspace?.placement ? elsewhere.run(command) : runCommand(launch, clock, command);
+  const context: HostContext = { layout, workers, sandboxes, run, env, remote: elsewhere?.repositories };
   const maker = new CheckoutMaker(context);
   const clean = new LocalCleanCheckouts(context, maker, clock);
   let removingLeftovers: Promise<void> | undefined;
 
-  return {
+  const host: Omit<Host, 'runners'> = {
     launch,
     run,
     async serve(given) {
@@ -75,6 +87,7 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
       return { status, body: body ?? [] };
     },
     serverUrlIn: (workspace, serverUrl) => (workspace.sandboxed ? GATEWAY_URL : serverUrl),
+    cliIn: () => [process.execPath, installation.program],
     sandboxProblem: () => sandboxes.problem(),
     checkSandboxMount: (typed) => planner.checkMount(typed),
     checkSandboxInPlace: (folder) => planner.requireInPlace(folder),
@@ -111,4 +124,5 @@ export function createLocalHost({ dataFolder, env, clock, logger, records, polic
       await sandboxes.close();
     },
   };
+  return { host, context, maker };
 }

@@ -1,6 +1,7 @@
 import { mkdir, open, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
+import { newId } from '@/common/id';
 import { AppError, messageOf } from '@/domain/error';
 import { LOCAL_API_FILE, type LocalApi } from '@/domain/local-api';
 
@@ -67,6 +68,13 @@ export async function lockDataFolder(path: string) {
     agents: join(root, 'agents'),
     forgeKey: secretFile(join(root, 'forge-tokens.key')),
     demo: join(root, 'demo'),
+    /** It labels this server's containers. It is in no backup, so a copy of the data does not take them for its own. */
+    async readServerId() {
+      const file = secretFile(join(root, 'server-id'));
+      const id = (await file.read()) ?? newId('server');
+      await file.write(id);
+      return id;
+    },
     async announce(api: LocalApi) {
       await writeFile(`${localApi}.new`, JSON.stringify(api), { mode: 0o600 });
       await rename(`${localApi}.new`, localApi);

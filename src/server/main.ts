@@ -1,12 +1,15 @@
 import { type Logger, pino, stdSerializers } from 'pino';
 import { type Clock, systemClock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
+import { AppError } from '@/domain/error';
+import type { ContainerEngineKind } from '@/domain/runner';
+import type { EngineOptions } from '@/host/containers/engine';
 import { createApp } from './api/http/app';
 import { Listener, listenerOf } from './api/listener';
 import { RequestGuard } from './api/request-guard';
 import { createSockets } from './api/sockets';
 import { upgrade } from './backup/backup';
-import { lockDataFolder } from './data-folder';
+import { type DataFolder, lockDataFolder } from './data-folder';
 import { openDatabase } from './db/database';
 import { withoutQuery } from './db/failure';
 import { recoverHost } from './recovery';
@@ -14,7 +17,7 @@ import { createServices } from './services';
 import { storeMissingStatuses } from './tasks/stored-status';
 import { ensureDefaultProject } from './team/projects';
 
-export interface ServerOptions {
+export interface ServerOptions extends Omit<EngineOptions, 'serverId' | 'env' | 'clock'> {
   dataDir: string;
   host: string;
   port: number;
@@ -26,6 +29,8 @@ export interface ServerOptions {
   maxRuns?: number;
   maxNodeSessions?: number;
   maxSchedules?: number;
+  containers?: ContainerEngineKind;
+  runnerUrl?: URL;
   env: Environment;
   clock?: Clock;
   logger?: Logger;
@@ -37,6 +42,20 @@ const createLogger = () =>
     { serializers: { err: (error) => stdSerializers.err(withoutQuery(error) as Error) } },
     process.stderr.on('error', () => {}),
   );
+
+async function containerSetupOf(options: ServerOptions, folder: DataFolder) {
+  const { containers: engine, runnerUrl = options.publicUrl, env } = options;
+  if (!engine) return undefined;
+  if (!runnerUrl) {
+    throw new AppError(
+      'validation',
+      'With --containers, give --runner-url: the address at which they reach this server.',
+    );
+  }
+  const { containerNetwork, kubernetesNamespace, storageClass, volumeGigabytes } = options;
+  const engineOptions = { containerNetwork, kubernetesNamespace, storageClass, volumeGigabytes, env };
+  return { ...engineOptions, engine, serverUrl: runnerUrl.origin, serverId: await folder.readServerId() };
+}
 
 export async function startServer(options: ServerOptions) {
   const { host, publicUrl, env, clock = systemClock, logger = createLogger() } = options;
@@ -57,6 +76,7 @@ export async function startServer(options: ServerOptions) {
   try {
     const folder = await lockDataFolder(options.dataDir);
     closers.push(folder.release);
+    const containers = await containerSetupOf(options, folder);
     // Before the database, so that a taken port is reported at once. Requests wait until all is ready.
     const listener = await Listener.bind(host, options.port);
     closers.push(() => listener.close());
@@ -80,6 +100,7 @@ export async function startServer(options: ServerOptions) {
       previewUrl: options.previewUrl,
       maxAgents: options.maxAgents,
       maxJobs: options.maxJobs,
+      containers,
       runLimits: {
         activeRuns: options.maxRuns ?? 4,
         nodeSessions: options.maxNodeSessions ?? 8,
@@ -91,6 +112,7 @@ export async function startServer(options: ServerOptions) {
     // Together: an agent that is starting may be waiting for its workspace's set-up.
     closers.push(
       () => services.host.close(),
+      () => Promise.all([services.runnerGate.drain(), services.lostRunners.drain()]),
       () => workspaces.queue.drain(),
       () => services.host.endProcesses(),
       () => Promise.all([runtimes.close(), services.prover.close(), services.control.close(), workspaces.close()]),
@@ -133,11 +155,11 @@ export async function startServer(options: ServerOptions) {
     services.searchIndexer.start();
     closers.push(() => services.searchIndexer.close());
 
-    const guard = new RequestGuard(host, publicUrl);
+    const guard = new RequestGuard(host, publicUrl, options.runnerUrl);
     const sockets = createSockets(services, guard);
     closers.push(() => Promise.all([sockets.close(), listener.finish()]));
-    // First of all, or a database that is away would keep the agents from being ended.
-    closers.push(database.stopWaiting);
+    // First of all, or a database or a runner that is away would keep the agents from being ended.
+    closers.push(database.stopWaiting, () => services.host.runners.stopWaiting());
     const own = { respond: listenerOf(createApp(services, guard).fetch), upgrade: sockets.upgrade };
     listener.serve((request) => services.previewOrigins.handlerFor(request) ?? own);
 

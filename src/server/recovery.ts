@@ -8,6 +8,7 @@ export async function recoverHost(services: Services) {
   const { host, workspaces, cleanup, prover, scheduler, runtimes, control, referee, slots } = services;
   // First, so that no process of the earlier server changes a folder under the steps below.
   await host.recover();
+  await services.runnerGate.recover();
   await workspaces.recover();
   await cleanup.recover();
   await prover.recover();

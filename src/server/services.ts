@@ -3,7 +3,8 @@ import { type Clock, systemClock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
 import type { AgentActor } from '@/domain/access';
 import { workflowTemplates } from '@/domain/workflow-templates';
-import { createLocalHost } from '@/host/local-host';
+import type { ContainerSetup } from '@/host/containers/containers';
+import { createServerHost } from '@/host/server-host';
 import { AgentAccounts } from './agents/agent-accounts';
 import { AgentSetup } from './agents/agent-setup';
 import { Agents, addShippedAgents } from './agents/agents';
@@ -57,6 +58,9 @@ import { Referee } from './races/referee';
 import { RepositoryCommands } from './repositories/repository-commands';
 import { forgetLeavers } from './reviews/leavers';
 import { ReviewCommands } from './reviews/review-commands';
+import { RunnerCommands } from './runners/runner-commands';
+import { RunnerGate } from './runners/runner-gate';
+import { RunnerQueries } from './runners/runner-queries';
 import { Coordinator } from './runs/coordinator';
 import { RunCommands } from './runs/run-commands';
 import type { RunLimits } from './runs/run-limits';
@@ -102,6 +106,7 @@ import { Deliveries } from './workspaces/deliveries';
 import { DiskFreeing } from './workspaces/disk-freeing';
 import { DiskQueries } from './workspaces/disk-use';
 import { Fetcher } from './workspaces/fetcher';
+import { LostRunners } from './workspaces/lost-runners';
 import { Snapshots } from './workspaces/snapshots';
 import { WorkspaceActivity } from './workspaces/workspace-activity';
 import { createWorkspaceService } from './workspaces/workspace-service';
@@ -121,6 +126,7 @@ interface Foundations {
   /** Left out, these follow from the host's cores and memory. */
   maxAgents?: number;
   maxJobs?: number;
+  containers?: ContainerSetup;
 }
 
 export type Services = ReturnType<typeof createServices>;
@@ -131,11 +137,13 @@ export function createServices(foundations: Foundations) {
   const { url, publicUrl } = address;
   const reach = () => ({ origins: reachableOrigins(address), isPublic: address.publicUrl !== undefined });
   const log = new EventLog(db, clock, new ConnectionTurns(isEmbedded));
-  const host = createLocalHost({
+  const host = createServerHost({
     dataFolder: folder.root,
     env,
     clock,
     logger,
+    idleMs,
+    containers: foundations.containers,
     records: processRecordsIn(db),
     policy: new StoredSandboxPolicy({ log, clock, logger }),
   });
@@ -151,7 +159,11 @@ export function createServices(foundations: Foundations) {
   const agents = new Agents(log, programs);
   const activity = new WorkspaceActivity();
   const defaultSlots = host.capacity.defaultSlots();
-  const slots = new Slots(db, { agents: maxAgents ?? defaultSlots.agents, jobs: maxJobs ?? defaultSlots.jobs });
+  const slots = new Slots(
+    db,
+    { agents: maxAgents ?? defaultSlots.agents, jobs: maxJobs ?? defaultSlots.jobs },
+    foundations.containers?.engine === 'kubernetes',
+  );
   const basics = { db, log, clock, logger, host, activity, slots, env, idleMs, root: folder.workspaces };
   const forges = new Forges({ ...basics, folder });
   const fetcher = new Fetcher({ ...basics, forges });
@@ -240,6 +252,10 @@ export function createServices(foundations: Foundations) {
     autoArchive: new AutoArchive({ ...basics, cleanup }),
     uploadSweeps: sweepUnusedUploads(basics),
     capacityQueries: new CapacityQueries(db, slots),
+    runners: new RunnerQueries(basics),
+    runnerCommands: new RunnerCommands(log, host),
+    runnerGate: new RunnerGate(basics),
+    lostRunners: new LostRunners({ ...basics, workspaces, cleanup }),
     queuePublisher: new QueuePublisher(basics),
     diskQueries: new DiskQueries(basics),
     diskFreeing: new DiskFreeing({ ...basics, workspaces }),

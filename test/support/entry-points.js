@@ -101,6 +101,8 @@ export function entryPointsOf(ours) {
       'observed.list': task,
     },
     member: {
+      'runners.list': undefined,
+      'runners.follow': {},
       'capacity.disk': undefined,
       'capacity.previewFree': task,
       'capacity.free': task,
@@ -256,6 +258,9 @@ export function entryPointsOf(ours) {
     },
     owner: {
       'intake.setLabel': { repositoryId, rule: null },
+      'runners.add': { name: 'Another runner' },
+      'runners.edit': { id: 'runner_1', isDraining: true },
+      'runners.revoke': { id: 'runner_1' },
       'capacity.saveDiskSettings': { freeAfterDays: 7 },
       'repositories.browse': { path },
       'repositories.searchForge': { forgeId: 'forge_1' },

@@ -5,12 +5,15 @@ import { startServer } from '@/server/main';
 import { apiClient, bearer, socketClient } from './clients.js';
 import { JumpingClock } from './clock.js';
 import { addFakeAgent } from './fake-agent.js';
+import { runEverythingOnRunner } from './runners.js';
 import { withScratch } from './scratch.js';
 
 export const IDLE_MS = 15 * 60_000;
 
 /** `SANDBOX=on` runs any test's tasks in the sandbox. */
 const SANDBOXED = process.env.SANDBOX === 'on';
+/** `WORK_ON=runner` runs them on a runner. */
+const ON_RUNNER = process.env.WORK_ON === 'runner';
 
 /** A whole server in this process, on a clock that the test can move. */
 export class TestServer {
@@ -18,7 +21,7 @@ export class TestServer {
 
   static async start(
     scratch,
-    { env, storage: where, clock = new JumpingClock(), sandbox = SANDBOXED, ...options } = {},
+    { env, storage: where, clock = new JumpingClock(), sandbox = SANDBOXED, onRunner = ON_RUNNER, ...options } = {},
   ) {
     const storage = await scratch.storage(where);
     const server = Object.assign(new TestServer(), storage, { clock });
@@ -37,6 +40,7 @@ export class TestServer {
     server.api = apiClient(server.url, server.headers);
     scratch.cleanups.push(server.close);
     if (sandbox) await server.api.sandbox.save.mutate({ isOn: true });
+    if (onRunner) server.runner = await runEverythingOnRunner(server, scratch, settings.env);
     return server;
   }
 

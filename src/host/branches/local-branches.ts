@@ -1,8 +1,8 @@
 import type { CheckoutMove, MergeConflict } from '@/domain/checkout-move';
 import { messageOf } from '@/domain/error';
-import { type CheckoutState, commitsOf } from '@/domain/git-state';
+import { type CheckoutState, commitsOf, objectsOf } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';
-import type { HostContext } from '../context';
+import { type HostContext, workerWith } from '../context';
 import { DeliveryCommands } from '../delivery/delivery-commands';
 import { worktreeOf } from '../git/worktree';
 import type { MadeCheckoutRef } from '../host';
@@ -35,7 +35,8 @@ export function createBranches(context: HostContext): HostBranches {
   /** The files go first. Cut short there, they are new files on an old HEAD, and undo nobody's work. */
   async function move(checkout: MadeCheckoutRef, current: CheckoutState, planned: CheckoutMove, signal: AbortSignal) {
     const { from, to, made, conflict } = planned;
-    const worker = workers.in(checkout.workspace);
+    const conflicting = conflict ? [conflict.tree, conflict.theirs.commit] : [];
+    const worker = await workerWith(context, checkout, [...objectsOf(from), ...objectsOf(to), ...made, ...conflicting]);
     const worktree = worktreeOf(checkout);
     const hasBegunHead = made.includes(current.head) || (standsAt(current, to) && !standsAt(from, to));
     if (current.branch !== from.branch || !(hasBegunHead || standsAt(current, from))) return null;
@@ -45,6 +46,7 @@ export function createBranches(context: HostContext): HostBranches {
       const tree = await unconfined.adaptMove(checkout.repository, planned, current.tree);
       if (!tree) return null;
       await refreshBorrowed(context, checkout);
+      await workerWith(context, checkout, [tree]);
       hasFilterFailed = await worker.replaceFiles(worktree, current.tree, tree);
     }
     if (!conflict) await worker.moveHead(worktree, current.head, planned);
@@ -69,7 +71,7 @@ export function createBranches(context: HostContext): HostBranches {
 
     findMarkers,
     async markResolved(checkout, { tree }, conflict) {
-      const worker = workers.in(checkout.workspace);
+      const worker = await workerWith(context, checkout, [tree, conflict.tree]);
       const [marked, untouched] = await Promise.all([
         findMarkers(checkout.repository, tree, conflict),
         worker.findUntouchedConflicts(worktreeOf(checkout), tree, conflict),

@@ -2,34 +2,37 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { KeyedQueue } from '@/common/keyed-queue';
-import { type CheckoutState, type HeadPosition, objectsOf } from '@/domain/git-state';
+import { hasOwnRepository, objectsOf } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import { writeDespiteFilters } from '../git/filters';
 import { WRITE_FILES } from '../git/worktree';
 import type { CheckoutRef, CheckoutStart, NewCheckout, Progress } from '../host';
+import { listCopiedFiles, readSeed } from '../private-repository/source';
+import { planStart, publishStart, type StartPlan } from './plan-start';
 import { listSetupSteps, runPostCheckoutHook, superviseGit } from './set-up';
 
 /** An add that was killed leaves its path registered and locked. */
 const OVER_LEFTOVERS = ['--force', '--force'];
 
-/** Makes one checkout: a worktree of the repository, or in a sandbox a repository of its own. */
+/** Makes one checkout: a worktree of the repository, or a repository of its own. */
 export class CheckoutMaker {
   /** By repository. git reads every worktree's files while it adds one, and fails on another's half-written ones. */
   private readonly additions = new KeyedQueue();
 
   constructor(private readonly context: HostContext) {}
 
-  async make(checkout: CheckoutRef, start: CheckoutStart, progress: Progress): Promise<NewCheckout> {
+  /** A runner is given the `plan`, which only the real repository can tell. */
+  async make(checkout: CheckoutRef, start: CheckoutStart, progress: Progress, plan?: StartPlan): Promise<NewCheckout> {
     const { context } = this;
     const { workspace, repository, path } = checkout;
     const { unconfined } = context.workers;
     const worker = context.workers.in(workspace);
     // Searched while the files are written. A failure is met below, unless another comes first.
-    const ignored = unconfined.findIgnoredToCopy(repository, checkout.copyPatterns);
+    const ignored = listCopiedFiles(context, checkout);
     ignored.catch(() => {});
 
-    const { gitDir, position, state } = await (workspace.sandboxed
-      ? this.addPrivateRepository(checkout, start)
+    const { gitDir, position, state } = await (hasOwnRepository(workspace)
+      ? this.addPrivateRepository(checkout, start, plan)
       : this.additions.run(repository, () => this.addWorktree(checkout, start)));
     let hasFilterFailed = await this.writeFiles(checkout, gitDir, progress);
     const hasHookRun = await runPostCheckoutHook(context, checkout, progress);
@@ -62,25 +65,11 @@ export class CheckoutMaker {
     const { workspace, path } = checkout;
     const worker = this.context.workers.in(workspace);
     // The worker is running already, and a supervised git would need a sandbox of its own.
-    if (workspace.sandboxed && (await worker.writeUnfilteredFiles({ path, gitDir }))) return false;
+    if (hasOwnRepository(workspace) && (await worker.writeUnfilteredFiles({ path, gitDir }))) return false;
     return writeDespiteFilters(
       (options) => superviseGit(this.context, checkout, [...options, ...WRITE_FILES], progress),
       () => worker.lenientFilterOptions(path),
     );
-  }
-
-  private async startingPoint({ workspace, repository, branch }: CheckoutRef, start: CheckoutStart) {
-    if (start.kind !== 'saved') {
-      const position: HeadPosition = { head: start.commit, branch: start.kind === 'branch' ? branch : null };
-      return { position, state: null };
-    }
-    const options = { isPrivate: workspace.sandboxed };
-    const state: CheckoutState = await this.context.workers.unconfined.stateToBringBack(
-      repository,
-      start.state,
-      options,
-    );
-    return { position: state, state };
   }
 
   private async addWorktree(checkout: CheckoutRef, start: CheckoutStart) {
@@ -88,29 +77,30 @@ export class CheckoutMaker {
     const worktree = { repository: checkout.repository, path: checkout.path };
     // Otherwise its own leftover would count as someone who has the branch checked out.
     if (start.kind === 'saved') await unconfined.removeWorktree(worktree);
-    const { position, state } = await this.startingPoint(checkout, start);
+    const { position, state } = await planStart(this.context, checkout, start);
     const target = position.branch ? ['-B', position.branch, position.head] : ['--detach', position.head];
     const force = start.kind === 'branch' ? OVER_LEFTOVERS : [];
     return { gitDir: await unconfined.addEmptyWorktree(worktree, [...force, ...target]), position, state };
   }
 
-  private async addPrivateRepository(checkout: CheckoutRef, start: CheckoutStart) {
+  private async addPrivateRepository(checkout: CheckoutRef, start: CheckoutStart, given?: StartPlan) {
     const { workers, sandboxes } = this.context;
-    const { workspace, repository, path, baseRef } = checkout;
+    const { workspace, repository, path } = checkout;
     // The repository may have been cloned anew since the workspace's worker was given its objects.
     sandboxes.forgetRepository(repository);
     await workers.end(workspace.id);
     await this.adoptSavedCopies(checkout);
 
     const worker = workers.in(workspace);
-    const { position, state } = await this.startingPoint(checkout, start);
+    const { position, state } = given ?? (await planStart(this.context, checkout, start));
     const { head, branch } = position;
     const [seed] = await Promise.all([
-      workers.unconfined.readRepositorySeed(repository, baseRef, head),
-      branch === checkout.branch && workers.unconfined.publishBranch(repository, workspace.id, branch, head),
+      readSeed(this.context, checkout, head),
+      !given && publishStart(this.context, checkout, position),
       // This also starts the worker, while git is asked outside.
       worker.removeFolder(path),
     ]);
+    await mkdir(workspace.folder, { recursive: true });
     await worker.createPrivateRepository(path, seed, head, branch);
     return { gitDir: join(path, '.git'), position, state };
   }

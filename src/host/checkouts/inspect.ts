@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { lstat, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isOwnCheckout } from '@/domain/git-state';
+import { hasOwnRepository, isOwnCheckout } from '@/domain/git-state';
 import type { FailureCause } from '@/domain/workspace';
 import { isLinkedWorktree } from '../git/worktree';
 import type { MadeCheckoutRef } from '../host';
@@ -15,7 +15,7 @@ export async function inspectCheckout(checkout: MadeCheckoutRef): Promise<Failur
     return existsSync(join(path, '.git')) && existsSync(gitDir) ? null : 'repository_missing';
   if (!(await lstat(path).catch(() => null))) return 'checkout_missing';
   if ((await realpath(path).catch(() => null)) !== path) return 'checkout_linked';
-  const isOurs = workspace.sandboxed ? await borrowsObjects(gitDir) : await isLinkedWorktree(checkout);
+  const isOurs = hasOwnRepository(workspace) ? await borrowsObjects(gitDir) : await isLinkedWorktree(checkout);
   return isOurs ? null : 'checkout_foreign';
 }
 

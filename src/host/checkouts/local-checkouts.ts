@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
 import { lstat, rename, rmdir } from 'node:fs/promises';
-import { type CheckoutState, isSameState, objectsOf } from '@/domain/git-state';
-import type { HostContext } from '../context';
+import { hasOwnRepository, isSameState, objectsOf } from '@/domain/git-state';
+import { type HostContext, workerWith } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { CheckoutRef, Checkouts, MadeCheckoutRef, WorkspaceRef } from '../host';
-import { exportState, publishTaskBranch, readExportedState } from '../private-repository/export';
+import { publishTaskBranch, readExportedState } from '../private-repository/export';
 import { refreshBorrowed } from '../private-repository/refresh';
 import type { CheckoutMaker } from './checkout-maker';
 import { inspectCheckout } from './inspect';
+import { notOurCheckout, saveToRepository } from './save-to-repository';
 import { lendCopy } from './scratch';
 import { runPostCheckoutHook, runSetupSteps } from './set-up';
 
-const isMade = (checkout: CheckoutRef): checkout is MadeCheckoutRef =>
+export const isMade = (checkout: CheckoutRef): checkout is MadeCheckoutRef =>
   'gitDir' in checkout && typeof checkout.gitDir === 'string';
 
 export function createCheckouts(context: HostContext, maker: CheckoutMaker): Checkouts {
@@ -19,12 +20,15 @@ export function createCheckouts(context: HostContext, maker: CheckoutMaker): Che
   const { unconfined } = workers;
   const workerOf = ({ workspace }: CheckoutRef) => workers.in(workspace);
 
-  const keep = ({ repository, workspace }: CheckoutRef, state: CheckoutState) =>
-    unconfined.keepObjects(repository, workspace.id, objectsOf(state));
-
   /** Commits of a run or a terminal are in no snapshot, and a task's branch outlives the task. */
   async function publishLastCommits(checkout: CheckoutRef) {
-    if (!checkout.workspace.sandboxed || !isMade(checkout) || (await inspectCheckout(checkout))) return;
+    if (
+      !checkout.workspace.sandboxed ||
+      checkout.workspace.placement ||
+      !isMade(checkout) ||
+      (await inspectCheckout(checkout))
+    )
+      return;
     // A checkout that git cannot read must still be deletable.
     await publishTaskBranch(context, checkout).catch(() => {});
   }
@@ -48,7 +52,7 @@ export function createCheckouts(context: HostContext, maker: CheckoutMaker): Che
       return (await runSetupSteps(context, checkout, progress)) && hasHookRun;
     },
     async mendLinks({ workspace, repository, path, copyPatterns }, log) {
-      if (workspace.sandboxed) return;
+      if (hasOwnRepository(workspace)) return;
       for (const line of await unconfined.mendCopiedLinks(repository, path, copyPatterns)) log(line);
     },
     refreshRefs: (checkout) => refreshBorrowed(context, checkout),
@@ -56,36 +60,27 @@ export function createCheckouts(context: HostContext, maker: CheckoutMaker): Che
     readState: async (checkout) => (await readExportedState(context, checkout)).state,
     async snapshot(checkout, { last, thorough }) {
       const { state, isPartial } = await readExportedState(context, checkout, { thorough });
-      if (!last || !isSameState(last, state)) await keep(checkout, state);
+      if (!last || !isSameState(last, state))
+        await unconfined.keepObjects(checkout.repository, checkout.workspace.id, objectsOf(state));
       return { state, isPartial, isBranchBehind: !(await publishTaskBranch(context, checkout, state)) };
     },
     keepLook: ({ repository, workspace }, userId, tree) => unconfined.keepLook(repository, workspace.id, userId, tree),
     dropSnapshots: ({ repository, workspace }, needed) => unconfined.dropObjects(repository, workspace.id, needed),
-    findRestoreObstacles: (checkout, from, to) =>
-      workerOf(checkout).findRestoreObstacles(worktreeOf(checkout), from, to),
-    restore: (checkout, from, to, options) => workerOf(checkout).restoreState(worktreeOf(checkout), from, to, options),
+    async findRestoreObstacles(checkout, from, to) {
+      const worker = await workerWith(context, checkout, objectsOf(to));
+      return worker.findRestoreObstacles(worktreeOf(checkout), from, to);
+    },
+    async restore(checkout, from, to, options) {
+      const worker = await workerWith(context, checkout, objectsOf(to));
+      return worker.restoreState(worktreeOf(checkout), from, to, options);
+    },
 
     listUnsavable: async (checkout) => (await workerOf(checkout).sortIgnored(checkout.path)).leftOut,
     async save(checkout, { isUnattended }) {
-      const { name, path, baseCommit, workspace } = checkout;
-      const found = await lstat(path).catch(() => null);
+      const found = await lstat(checkout.path).catch(() => null);
       if (!found || found.isSymbolicLink()) return null;
-      if (await inspectCheckout(checkout)) {
-        throw new Error(`The folder of ${name} is no longer the worktree that was made.`);
-      }
-      // A copied branch whose commits the real repository has dropped would fail git below.
-      await refreshBorrowed(context, checkout);
-      const saved = await workerOf(checkout).saveCheckout(worktreeOf(checkout), {
-        name,
-        baseCommit,
-        copiesFolder: layout.savedCopiesOf(checkout),
-        isPrivate: workspace.sandboxed,
-        isUnattended,
-      });
-      const state = await exportState(context, checkout, saved.state);
-      await keep(checkout, state);
-      await publishTaskBranch(context, checkout, state);
-      return { state, leftOut: saved.leftOut };
+      if (await inspectCheckout(checkout)) throw notOurCheckout(checkout);
+      return saveToRepository(context, checkout, isUnattended);
     },
     async dropSavedCopies(checkout) {
       const copies = layout.savedCopiesOf(checkout);
@@ -111,7 +106,7 @@ export function createCheckouts(context: HostContext, maker: CheckoutMaker): Che
       for (const checkout of checkouts) await publishLastCommits(checkout);
       await removeCheckouts(workspace, checkouts);
       for (const { repository } of checkouts) await unconfined.dropObjects(repository, workspace.id, []);
-      const withoutSandbox = { ...workspace, sandboxed: false };
+      const withoutSandbox = { ...workspace, sandboxed: false, placement: undefined };
       const folders = [
         ...(layout.owns(workspace) ? [workspace.folder] : []),
         layout.savedCopies(withoutSandbox),

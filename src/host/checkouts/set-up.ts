@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { childEnvironment } from '@/common/environment';
+import { hasOwnRepository } from '@/domain/git-state';
 import { inEnglish } from '@/domain/phrase';
 import { plainVariables } from '@/domain/repository-variables';
 import type { HostContext } from '../context';
@@ -34,7 +35,7 @@ export async function runPostCheckoutHook(context: HostContext, checkout: Checko
   const { workspace, path, repository } = checkout;
   const { signal, setupSignal, enter, log } = progress;
   const worker = context.workers.in(workspace);
-  const hook = await worker.findHook(workspace.sandboxed ? path : repository, 'post-checkout');
+  const hook = await worker.findHook(hasOwnRepository(workspace) ? path : repository, 'post-checkout');
   if (!hook) return true;
   await enter('setting_up');
   const head = (await worker.commitOf(path, 'HEAD')) ?? '';

@@ -1,5 +1,6 @@
 import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
+import { hasOwnRepository } from '@/domain/git-state';
 import { joinPhrases, type Phrase, phrase } from '@/domain/phrase';
 import { plainVariables } from '@/domain/repository-variables';
 import type { HostContext } from '../context';
@@ -30,7 +31,7 @@ export class DeliveryCommands {
   /** Where git knows the person's remotes, keys and branches: never in a sandboxed checkout. */
   get trustedDirectory() {
     const { workspace, repository, path } = this.checkout;
-    return workspace.sandboxed ? repository : path;
+    return hasOwnRepository(workspace) ? repository : path;
   }
 
   /** The commit that HEAD stands at, which the real repository has from then on. */
@@ -43,7 +44,7 @@ export class DeliveryCommands {
 
   misplacedHooks() {
     const { workspace, repository, path } = this.checkout;
-    return this.context.workers.in(workspace).findMisplacedHooks(path, workspace.sandboxed ? null : repository);
+    return this.context.workers.in(workspace).findMisplacedHooks(path, hasOwnRepository(workspace) ? null : repository);
   }
 
   /** Runs git in the checkout, with its hooks. */

@@ -1,7 +1,7 @@
 import { KeyedQueue } from '@/common/keyed-queue';
 import type { CommitText } from '@/domain/commit-text';
 import { AppError } from '@/domain/error';
-import { isOwnCheckout } from '@/domain/git-state';
+import { hasOwnRepository, isOwnCheckout } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
 import { WITHOUT_HOOKS } from '../git/git';
@@ -73,7 +73,7 @@ export function createDelivery(context: HostContext): Delivery {
       ? ['-C', home, 'merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', merged]
       : ['update-ref', baseRef, merged, tip];
     // Where hooks are tracked files, the post-merge hook would be the one that the agent has just written.
-    const options = workspace.sandboxed ? WITHOUT_HOOKS : [];
+    const options = hasOwnRepository(workspace) ? WITHOUT_HOOKS : [];
     await commands.unconfined({ what: phrase`The merge`, argv: ['git', ...options, ...move] });
     return true;
   }

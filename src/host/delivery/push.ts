@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { AppError } from '@/domain/error';
-import { BRANCHES } from '@/domain/git-state';
+import { BRANCHES, hasOwnRepository } from '@/domain/git-state';
 import { joinPhrases, mapTexts, phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
 import type { GitCredential, MadeCheckoutRef } from '../host';
@@ -23,7 +23,7 @@ export async function findPushTarget(context: HostContext, checkout: MadeCheckou
   const current = await context.workers.in(workspace).currentBranch(path);
   if (!current)
     throw new AppError('precondition', phrase`${name} is on no branch. Switch to one in the terminal first.`);
-  const branch = workspace.sandboxed ? checkout.branch : current;
+  const branch = hasOwnRepository(workspace) ? checkout.branch : current;
   const { trustedDirectory } = new DeliveryCommands(context, checkout);
   const remote = await context.workers.unconfined.pushRemote(trustedDirectory, branch, baseRef);
   if (!remote)
@@ -49,7 +49,7 @@ export async function push(context: HostContext, checkout: MadeCheckoutRef, plan
   const { remote, branch, commit } = plan;
   const url = await context.workers.unconfined.addressOfRemote(commands.trustedDirectory, remote, 'push');
   const credentials = credentialsFor(url, options.credentials);
-  const runsHookApart = checkout.workspace.sandboxed || credentials.length > 0;
+  const runsHookApart = hasOwnRepository(checkout.workspace) || credentials.length > 0;
 
   const ref = BRANCHES + branch;
   // Both sides are named. Otherwise push.default or the remote's own refspecs could send it to another branch.
@@ -61,7 +61,8 @@ export async function push(context: HostContext, checkout: MadeCheckoutRef, plan
     const output = runsHookApart
       ? await pushWithoutHooks(context, checkout, commands, { ...plan, args, credentials })
       : await commands.git(phrase`The push`, args);
-    if (!checkout.workspace.sandboxed) await context.workers.unconfined.setUpstream(checkout.path, branch, remote);
+    if (!hasOwnRepository(checkout.workspace))
+      await context.workers.unconfined.setUpstream(checkout.path, branch, remote);
     if (plan.isFetched)
       await context.workers.unconfined.ensureRemoteBranch(checkout.repository, remote, branch, commit);
     return !output.includes(`=\t${refspec}\t`);
@@ -98,7 +99,7 @@ async function runPushHook(
   const ref = BRANCHES + branch;
   await commands.inCheckout({
     what: phrase`The push`,
-    argv: [hook, remote, workspace.sandboxed ? remote : withoutSecrets(url, [])],
+    argv: [hook, remote, hasOwnRepository(workspace) ? remote : withoutSecrets(url, [])],
     input: `${ref} ${commit} ${ref} ${pushed ?? '0'.repeat(commit.length)}\n`,
     env: { GIT_LFS_SKIP_PUSH: '1' },
   });
@@ -112,7 +113,9 @@ async function pushWithoutHooks(
   { remote, commit, args, credentials }: PushPlan & { args: string[]; credentials: GitCredential[] },
 ) {
   const { workspace, repository, gitDir } = checkout;
-  const lfsHome = workspace.sandboxed ? gitDir : dirname(await context.workers.unconfined.findLfsFolder(repository));
+  const lfsHome = hasOwnRepository(workspace)
+    ? gitDir
+    : dirname(await context.workers.unconfined.findLfsFolder(repository));
   if ((await context.workers.in(workspace).listLfsObjects(lfsHome)).length > 0) {
     await commands.toRemote(phrase`The push`, ['lfs', 'push', '--', remote, commit], credentials);
   }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { AppError } from '@/domain/error';
+import { hasOwnRepository } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';
-import type { HostContext } from '../context';
+import { type HostContext, workerWith } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { Files, FolderRef, MadeCheckoutRef } from '../host';
 import { historyOf } from '../private-repository/export';
@@ -12,6 +13,8 @@ import { watchCheckout } from './watch';
 export function createFiles(context: HostContext): Files {
   const { workers, layout } = context;
   const workerOf = ({ workspace }: FolderRef) => workers.in(workspace);
+  /** Without its folder, a sandboxed workspace can have no worker. */
+  const mayExist = ({ workspace }: FolderRef) => Boolean(workspace.placement) || existsSync(workspace.folder);
 
   function workspaceOf([first]: MadeCheckoutRef[]) {
     if (!first) throw new AppError('precondition', phrase`The workspace has no checkout.`);
@@ -25,7 +28,8 @@ export function createFiles(context: HostContext): Files {
     const isMerged = async (fork: string) =>
       (await workers.unconfined.areCommitsMerged(await history, baseRef, fork)) && workerOf(checkout).isClean(path);
     const since = async (forkCommit: string) => {
-      const listed = workerOf(checkout).listWorkingChanges(worktreeOf(checkout), forkCommit, limit);
+      const worker = await workerWith(context, checkout, [forkCommit]);
+      const listed = worker.listWorkingChanges(worktreeOf(checkout), forkCommit, limit);
       const [list, merged] = await Promise.all([listed, isMerged(forkCommit)]);
       return { ...list, forkCommit, isMerged: merged };
     };
@@ -43,7 +47,7 @@ export function createFiles(context: HostContext): Files {
       }
     },
     makeFolder: (folder) => workerOf(folder).makeFolder(folder.path),
-    exists: async (folder) => existsSync(folder.workspace.folder) && workerOf(folder).pathExists(folder.path),
+    exists: async (folder) => mayExist(folder) && workerOf(folder).pathExists(folder.path),
     list: (folder, { path, offset, limit }) => workerOf(folder).listFolder(folder.path, path, offset, limit),
     view: (folder, path) => workerOf(folder).viewFile(folder.path, path),
     async download(folder, path) {
@@ -65,20 +69,30 @@ export function createFiles(context: HostContext): Files {
     fingerprint: (folder, path) => workerOf(folder).fingerprintFile(folder.path, path),
 
     changes,
-    diff: (checkout, range, file, options) => workerOf(checkout).fileChange(checkout.path, range, file, options),
-    changesSince: (checkout, look, forkCommit, limit) =>
-      workerOf(checkout).listChangesSince(worktreeOf(checkout), look, forkCommit, limit),
+    async diff(checkout, range, file, options) {
+      const worker = await workerWith(context, checkout, [range.from, range.to ?? range.from]);
+      return worker.fileChange(checkout.path, range, file, options);
+    },
+    async changesSince(checkout, look, forkCommit, limit) {
+      const worker = await workerWith(context, checkout, [look.tree, look.forkCommit, forkCommit]);
+      return worker.listChangesSince(worktreeOf(checkout), look, forkCommit, limit);
+    },
     async changesBetween(checkout, range, limit) {
-      // A sandboxed agent can rewrite its own repository, so the real one is asked.
-      const store = checkout.workspace.sandboxed ? checkout.repository : checkout.path;
+      // An agent can rewrite its own repository, so the real one is asked.
+      const store = hasOwnRepository(checkout.workspace) ? checkout.repository : checkout.path;
       return workerOf(checkout).orderChanges(checkout.path, await workers.unconfined.changedFiles(store, range), limit);
     },
-    readImage: async (checkout, tree, path) =>
-      Buffer.from(await workerOf(checkout).readImageAsBase64(checkout.path, tree, path), 'base64'),
+    async readImage(checkout, tree, path) {
+      const worker = await workerWith(context, checkout, [tree]);
+      return Buffer.from(await worker.readImageAsBase64(checkout.path, tree, path), 'base64');
+    },
     version: (folder, path) => workerOf(folder).fileVersion(folder.path, path),
     readEditable: (folder, path) => workerOf(folder).readEditable(folder.path, path),
     save: (folder, path, edited) => workerOf(folder).saveEdited(folder.path, path, edited),
-    revert: (checkout, from, revert) => workerOf(checkout).revertChange(checkout.path, from, revert),
+    async revert(checkout, from, revert) {
+      const worker = await workerWith(context, checkout, [from]);
+      await worker.revertChange(checkout.path, from, revert);
+    },
     async looseChanges(checkouts, limit) {
       if (checkouts.length < 2) return { total: 0, files: [] };
       const workspace = workspaceOf(checkouts);
@@ -88,8 +102,7 @@ export function createFiles(context: HostContext): Files {
       const workspace = workspaceOf(checkouts);
       return workers.in(workspace).looseFileChange(workspace.folder, checkouts.map(worktreeOf), path, options);
     },
-    gitState: async (folder) =>
-      existsSync(folder.workspace.folder) ? workerOf(folder).readGitState(folder.path) : null,
+    gitState: async (folder) => (mayExist(folder) ? workerOf(folder).readGitState(folder.path) : null),
     watch: async (checkout, onChange) =>
       watchCheckout(checkout, await workerOf(checkout).ignoredEntries(checkout.path), onChange),
   };

@@ -1,4 +1,4 @@
-// Brings a sandboxed checkout's work into the real repository. For any other checkout it is there already.
+// Brings the work of a checkout with a repository of its own into the real one. A worktree's is there already.
 import { createHash, randomUUID } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
@@ -6,15 +6,16 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { AppError } from '@/domain/error';
-import { BRANCHES, type CheckoutState, commitsOf, objectsOf } from '@/domain/git-state';
+import { BRANCHES, type CheckoutState, commitsOf, hasOwnRepository, objectsOf } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
 import { readThroughWorker } from '../files/read-through-worker';
 import type { History } from '../git/fork-point';
 import { worktreeOf } from '../git/worktree';
 import type { MadeCheckoutRef } from '../host';
+import { askWithPack } from './ask-with-pack';
 
-// What comes out of a sandbox goes on to git's command line outside it, so only these shapes pass.
+// What comes out of a sandbox or a runner goes on to git's command line here, so only these shapes pass.
 const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 const historySchema = z.object({ head: objectId, merging: z.array(objectId), madeHere: z.array(objectId) });
 const stateSchema = z.object({
@@ -42,22 +43,29 @@ export async function readExportedState(
   checkout: MadeCheckoutRef,
   options = { thorough: false },
 ) {
-  const { state, isPartial } = await context.workers.in(checkout.workspace).readState(worktreeOf(checkout), options);
+  const worker = context.workers.in(checkout.workspace);
+  const worktree = worktreeOf(checkout);
+  const { state, isPartial } = checkout.workspace.placement
+    ? await askWithPack(context, checkout, (known) => worker.readStateWithPack(worktree, options, known))
+    : await worker.readState(worktree, options);
   return { state: await exportState(context, checkout, state), isPartial };
 }
 
 export async function exportState(context: HostContext, checkout: MadeCheckoutRef, answer: CheckoutState) {
-  if (!checkout.workspace.sandboxed) return answer;
+  if (!hasOwnRepository(checkout.workspace)) return answer;
   const state: CheckoutState = parseAnswer(stateSchema, answer, checkout);
   await exportObjects(context, checkout, objectsOf(state));
   return state;
 }
 
-/** A sandboxed agent can move its copy of the base branch, so its commits are compared with the real one. */
+/** An agent can move its copy of the base branch, so its commits are compared with the real one. */
 export async function historyOf(context: HostContext, checkout: MadeCheckoutRef): Promise<History> {
   const { workspace, path, repository } = checkout;
-  if (!workspace.sandboxed) return { directory: path, head: 'HEAD', merging: ['MERGE_HEAD'] };
-  const answer = await context.workers.in(workspace).readOwnHistory(worktreeOf(checkout));
+  if (!hasOwnRepository(workspace)) return { directory: path, head: 'HEAD', merging: ['MERGE_HEAD'] };
+  const worker = context.workers.in(workspace);
+  const answer = workspace.placement
+    ? await askWithPack(context, checkout, (known) => worker.readHistoryWithPack(worktreeOf(checkout), known))
+    : await worker.readOwnHistory(worktreeOf(checkout));
   const history = parseAnswer(historySchema, answer, checkout);
   await exportObjects(context, checkout, commitsOf({ ...history, branch: null }));
   return { directory: repository, ...history };
@@ -69,7 +77,7 @@ export async function historyOf(context: HostContext, checkout: MadeCheckoutRef)
  */
 export async function publishTaskBranch(context: HostContext, checkout: MadeCheckoutRef, exported?: CheckoutState) {
   const { workspace, repository, path, branch } = checkout;
-  if (!workspace.sandboxed) return true;
+  if (!hasOwnRepository(workspace)) return true;
   let tip = exported?.branch === branch ? exported.head : null;
   if (!tip) {
     const answer = await context.workers.in(workspace).commitOf(path, BRANCHES + branch);
@@ -81,12 +89,16 @@ export async function publishTaskBranch(context: HostContext, checkout: MadeChec
 }
 
 async function exportObjects(context: HostContext, checkout: MadeCheckoutRef, ids: string[]) {
+  const candidates = ids.filter((id) => id !== checkout.baseCommit);
+  if (candidates.length === 0) return;
+  const missing = await context.workers.unconfined.findMissingObjects(checkout.repository, candidates);
+  if (missing.length > 0) await fetchObjects(context, checkout, missing);
+  if (checkout.workspace.placement) context.remote?.noteExported(checkout, candidates);
+}
+
+async function fetchObjects(context: HostContext, checkout: MadeCheckoutRef, missing: string[]) {
   const { workers, layout } = context;
   const { workspace, repository, baseCommit } = checkout;
-  const candidates = ids.filter((id) => id !== baseCommit);
-  const missing = candidates.length > 0 ? await workers.unconfined.findMissingObjects(repository, candidates) : [];
-  if (missing.length === 0) return;
-
   // These go first: once the commits are there, nothing says that their large files are not.
   await exportLfsObjects(context, checkout);
   const inside = workers.in(workspace);

@@ -18,14 +18,18 @@ export async function readOwnHistory(worktree: MadeWorktree) {
 
 export async function findMissingObjects(repository: string, ids: string[]) {
   const answers = await gitIn(repository, { input: `${ids.join('\n')}\n` })('cat-file', '--batch-check');
-  return lines(answers).flatMap((answer) => /^(\w+) missing$/.exec(answer)?.[1] ?? []);
+  return lines(answers).flatMap((answer) => /^(\S+) missing$/.exec(answer)?.[1] ?? []);
 }
+
+/** For `git pack-objects --revs`. A commit's files count as known only if its tree is named too. */
+export const packInput = (wanted: string[], known: string[]) =>
+  `${[...wanted, ...known.flatMap((id) => [`^${id}`, `^${id}^{tree}`])].join('\n')}\n`;
 
 /** Packs what `ids` need and the real repository lacks. Returns the pack, and the folder that the caller removes. */
 export async function packObjects({ path, gitDir }: MadeWorktree, ids: string[], baseCommit: string) {
   const folder = join(gitDir, `taskproof-pack-${randomUUID()}`);
   await mkdir(folder);
-  const input = `${[...ids, `^${baseCommit}`, `^${baseCommit}^{tree}`].join('\n')}\n`;
+  const input = packInput(ids, [baseCommit]);
   const pack = ['-c', 'pack.packSizeLimit=0', 'pack-objects', '--quiet', '--revs', '--local', join(folder, 'pack')];
   const name = await gitIn(path, { input })(...pack);
   return { folder, pack: join(folder, `pack-${name}.pack`) };

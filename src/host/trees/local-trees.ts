@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { hasOwnRepository } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import { worktreeOf } from '../git/worktree';
 import type { CheckoutRef, FolderRef, MadeCheckoutRef, TreeReading, TreeStore, Trees } from '../host';
@@ -14,7 +15,7 @@ export function createTrees(context: HostContext): Trees {
   /** A sandboxed agent can rewrite its own repository's history and settings, so the real one is asked. */
   const storeOf = ({ workspace, path, repository }: CheckoutRef): TreeStore => ({
     workspace: null,
-    path: workspace.sandboxed ? repository : path,
+    path: hasOwnRepository(workspace) ? repository : path,
   });
 
   async function readTree(checkout: MadeCheckoutRef, reading: TreeReading): Promise<{ tree: string; head: string }> {

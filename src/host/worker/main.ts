@@ -1,17 +1,15 @@
 // A worker: the small process that reads files and runs git for the host. One serves everything that is not sandboxed,
 // and each sandboxed workspace has its own, inside its sandbox.
-import { AppError, messageOf } from '@/domain/error';
 import { endRunningPrograms } from '../process/run-to-end';
 import { operations } from './operations';
-import { readLines, toLine, type WorkerReply, type WorkerRequest } from './protocol';
+import { readLines, toLine, toSentError, type WorkerReply, type WorkerRequest } from './protocol';
 
 async function answer({ id, operation, args }: WorkerRequest): Promise<WorkerReply> {
   try {
     const run = operations[operation as keyof typeof operations] as (...args: unknown[]) => unknown;
     return { id, result: await run(...args) };
   } catch (error) {
-    const own = error instanceof AppError ? { code: error.code, phrase: error.phrase } : {};
-    return { id, error: { ...own, message: messageOf(error) } };
+    return { id, error: toSentError(error) };
   }
 }
 

@@ -37,7 +37,9 @@ import * as treeEntries from '../git/tree-entries';
 import { listChangesSince, listWorkingChanges } from '../git/working-changes';
 import { addEmptyWorktree, removeWorktree, unregisterWorktreesIn } from '../git/worktree';
 import * as create from '../private-repository/create';
+import * as mirrorObjects from '../private-repository/mirror-objects';
 import * as objects from '../private-repository/objects';
+import * as packedAnswers from '../private-repository/packed-answers';
 import * as seed from '../private-repository/seed';
 import { remoteOperations } from '../remotes/operations';
 import * as folders from '../repositories/folders';
@@ -63,7 +65,9 @@ export const operations = {
   ...hooks,
   ...ignoredFiles,
   ...looseFiles,
+  ...mirrorObjects,
   ...objects,
+  ...packedAnswers,
   ...plainFiles,
   ...refusals,
   ...remotes,

@@ -1,6 +1,6 @@
 // A worker and the host exchange lines of JSON over the worker's standard input and output.
 import type { Readable } from 'node:stream';
-import type { ErrorCode } from '@/domain/error';
+import { AppError, type ErrorCode, messageOf } from '@/domain/error';
 import type { Phrase } from '@/domain/phrase';
 
 export interface WorkerRequest {
@@ -12,8 +12,20 @@ export interface WorkerRequest {
 export interface WorkerReply {
   id: number;
   result?: unknown;
-  /** `code` and `phrase` are set for an `AppError`. */
-  error?: { code?: ErrorCode; phrase?: Phrase; message: string };
+  error?: SentError;
+}
+
+/** `code` and `phrase` are set for an `AppError`. */
+interface SentError {
+  code?: Exclude<ErrorCode, 'unauthorized' | 'internal'>;
+  phrase?: Phrase;
+  message: string;
+}
+
+export function toSentError(error: unknown): SentError {
+  const message = messageOf(error);
+  if (!(error instanceof AppError) || error.code === 'unauthorized' || error.code === 'internal') return { message };
+  return { code: error.code, phrase: error.phrase, message };
 }
 
 const NEWLINE = 0x0a;

@@ -2,29 +2,11 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { z } from 'zod';
 import { keepTail } from '@/common/output-tail';
 import { AppError } from '@/domain/error';
-import { type PhraseValue, phrase } from '@/domain/phrase';
+import { phrase } from '@/domain/phrase';
 import { readLines, toLine } from './protocol';
+import { fromSentError, sentErrorSchema } from './received-error';
 
-/** Each value is used once, so that a worker that was taken over cannot make a short reply render as a huge one. */
-const phraseWith = (value: z.ZodType<PhraseValue>) =>
-  z
-    .object({ key: z.string(), values: z.array(value) })
-    .refine(({ key }) => (key.match(/\{\d+\}/g) ?? []).every((placeholder, index) => placeholder === `{${index}}`));
-
-const plainValue = z.union([z.string(), z.number()]);
-const phraseSchema = phraseWith(z.union([plainValue, phraseWith(plainValue)]));
-
-const replySchema = z.object({
-  id: z.number(),
-  result: z.unknown().optional(),
-  error: z
-    .object({
-      code: z.enum(['validation', 'not_found', 'conflict', 'precondition', 'forbidden', 'unavailable']).optional(),
-      phrase: phraseSchema.optional().catch(undefined),
-      message: z.string(),
-    })
-    .optional(),
-});
+const replySchema = z.object({ id: z.number(), result: z.unknown().optional(), error: sentErrorSchema.optional() });
 
 interface Caller {
   resolve(result: unknown): void;
@@ -55,9 +37,7 @@ export class WorkerClient {
       if (!this.isAlive) return reject(stopped('it was ended'));
       const id = this.nextId++;
       this.callers.set(id, { resolve, reject });
-      // JSON would turn an argument that was left out into null.
-      const given = args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1);
-      this.child.stdin.write(toLine({ id, operation, args: given }));
+      this.child.stdin.write(toLine({ id, operation, args }));
     });
   }
 
@@ -85,9 +65,8 @@ export class WorkerClient {
     const { id, result, error } = reply;
     const caller = this.callers.get(id);
     this.callers.delete(id);
-    if (!error) caller?.resolve(result);
-    else
-      caller?.reject(error.code ? new AppError(error.code, error.phrase ?? error.message) : new Error(error.message));
+    if (error) caller?.reject(fromSentError(error));
+    else caller?.resolve(result);
   }
 
   private fail(cause: string) {

@@ -24,6 +24,9 @@ export type Confine = (
   env: Environment,
 ) => Promise<{ argv: string[]; env: Environment }>;
 
+/** Reaches the worker of a workspace that is on another machine. */
+export type CallElsewhere = (workspace: WorkspaceRef, operation: string, args: unknown[]) => Promise<unknown>;
+
 interface SandboxedWorker {
   workspaceId: string;
   /** Of the workspace's folder. A sandbox goes on seeing a folder that was deleted and made anew as the old one. */
@@ -38,7 +41,8 @@ const asOperations = (call: (operation: string, args: unknown[]) => Promise<unkn
     get:
       (_, operation: string) =>
       (...args: unknown[]) =>
-        call(operation, args),
+        // On its way, an argument that was left out would turn into null.
+        call(operation, args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1)),
   });
 
 /**
@@ -56,10 +60,16 @@ export class Workers {
   constructor(
     private readonly env: Environment,
     private readonly confine: Confine,
+    /** A runner has none: its workspaces are its own. */
+    private readonly callElsewhere?: CallElsewhere,
   ) {}
 
-  /** What a sandboxed worker answers is no more trusted than the workspace's files. */
+  /** What a sandboxed worker or a runner answers is no more trusted than the workspace's files. */
   in(workspace: WorkspaceRef | null) {
+    const { callElsewhere } = this;
+    if (workspace?.placement && callElsewhere) {
+      return asOperations((operation, args) => callElsewhere(workspace, operation, args));
+    }
     if (!workspace?.sandboxed) return this.unconfined;
     return asOperations((operation, args) => this.callSandboxed(workspace, operation, args));
   }

@@ -6,7 +6,6 @@ import type { FormReply } from '@/domain/agent-form';
 import type { OptionValue } from '@/domain/agent-options';
 import type { ForkSource } from '@/domain/history';
 import { limits, megabytes } from '@/domain/limits';
-import type { LocalApi } from '@/domain/local-api';
 import type { Setting } from '@/domain/session';
 import { storableText } from '@/domain/storable';
 import type { HostProcess } from '@/host/host';
@@ -17,7 +16,7 @@ import type { AgentUpdate } from './agent-update';
 import { messageStream } from './message-stream';
 import { OfferedSettings } from './offered-settings';
 import { pacedOutput } from './paced-output';
-import { toolServer } from './tool-server';
+import { type SessionTools, toolServer } from './tool-server';
 import { readTurnTokens } from './turn-tokens';
 
 const REPLY_MS = 120_000;
@@ -111,7 +110,7 @@ export class AgentConnection {
   async open(
     cwd: string,
     earlierId: string | null,
-    tools: LocalApi | null,
+    tools: SessionTools | null,
     source?: ForkSource | null,
   ): Promise<Opened> {
     const { protocolVersion, agentCapabilities: can } = await this.ask<acp.InitializeResponse>('initialize', {

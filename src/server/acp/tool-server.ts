@@ -1,12 +1,16 @@
 import type { McpServer, RequestPermissionRequest, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
-import { installation } from '@/common/installation';
 import { type LocalApi, SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api';
 
 const name = 'taskproof';
 
+/** `cli` is the command line that starts Taskproof where the agent runs. */
+export interface SessionTools extends LocalApi {
+  cli: string[];
+}
+
 /** How an agent reaches its session's tools. ACP requires stdio of every agent, and HTTP only of one that offers it. */
-export function toolServer({ url, token }: LocalApi, speaksHttp: boolean): McpServer {
+export function toolServer({ url, token, cli: [command = '', ...args] }: SessionTools, speaksHttp: boolean): McpServer {
   if (speaksHttp) {
     return { type: 'http', name, url: `${url}/mcp`, headers: [{ name: 'Authorization', value: `Bearer ${token}` }] };
   }
@@ -14,7 +18,7 @@ export function toolServer({ url, token }: LocalApi, speaksHttp: boolean): McpSe
     { name: SESSION_URL_VARIABLE, value: url },
     { name: SESSION_TOKEN_VARIABLE, value: token },
   ];
-  return { name, command: process.execPath, args: [installation.program, 'mcp'], env };
+  return { name, command, args: [...args, 'mcp'], env };
 }
 
 /**

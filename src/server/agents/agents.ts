@@ -8,6 +8,7 @@ import { AppError, agentIsDisabled, atField, fieldError } from '@/domain/error';
 import { inEnglish, phrase } from '@/domain/phrase';
 import type { Controls } from '@/domain/session';
 import { storable } from '@/domain/storable';
+import type { WorkspaceRef } from '@/host/host';
 import { type Db, only } from '../db/database';
 import { agents } from '../db/schema/agents';
 import type { EventLog, Tx } from '../live/event-log';
@@ -97,7 +98,7 @@ export class Agents {
   }
 
   /** Everything needed to start the profile as it now stands, or the reason why it cannot start. */
-  async launchPlan(key: AgentKey, where = { sandboxed: false }) {
+  async launchPlan(key: AgentKey, where: Pick<WorkspaceRef, 'sandboxed' | 'placement'> = { sandboxed: false }) {
     const agent = await findAgent(this.log.db, key);
     const { program, args } = this.programs.locate(agent, where);
     if (!agent.enabled) throw agentIsDisabled(agent.name);
@@ -106,9 +107,11 @@ export class Agents {
       agent,
       argv: [program, ...args],
       env: this.programs.environment(agent),
+      variableNames: this.programs.variableNames(agent),
       mode: agent.mode ?? builtInOf(agent.kind)?.askingMode ?? null,
       signInCommand: this.programs.signInCommand(agent),
       isSandboxed: where.sandboxed,
+      isOnRunner: where.placement !== undefined,
     };
   }
 

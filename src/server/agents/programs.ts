@@ -4,6 +4,7 @@ import which from 'which';
 import { childEnvironment, type Environment } from '@/common/environment';
 import { installation } from '@/common/installation';
 import type { AgentKind, BuiltInKind } from '@/domain/agent';
+import type { WorkspaceRef } from '@/host/host';
 import type { DataFolder } from '../data-folder';
 import { builtInOf, catalogue } from './catalogue';
 
@@ -25,21 +26,27 @@ export class Programs {
   }
 
   /** The profile's command line, and where its program is, or null if nowhere. */
-  locate({ kind, argv }: Profile, { sandboxed } = { sandboxed: false }) {
+  locate({ kind, argv }: Profile, where: Pick<WorkspaceRef, 'sandboxed' | 'placement'> = { sandboxed: false }) {
     // Without that argument, the demo agent keeps its conversations under HOME.
     const demo = [
       process.execPath,
       installation.demoAgent,
-      ...(sandboxed ? [] : [join(this.folder.demo, 'conversations')]),
+      ...(where.sandboxed || where.placement ? [] : [join(this.folder.demo, 'conversations')]),
     ];
     const [name = '', ...args] = argv ?? builtInOf(kind)?.argv ?? demo;
+    // A runner looks for it on its own PATH.
+    if (where.placement) return { name, args, program: name };
     const path = [join(this.installFolder(kind), 'node_modules/.bin'), this.serverEnvironment.PATH].join(delimiter);
     return { name, args, program: which.sync(name, { path, nothrow: true }) };
   }
 
-  environment({ kind, envNames }: Omit<Profile, 'argv'>) {
-    const { variables = [], settings } = builtInOf(kind) ?? {};
-    return { ...settings, ...childEnvironment(this.serverEnvironment, [...variables, ...envNames]) };
+  variableNames({ kind, envNames }: Omit<Profile, 'argv'>) {
+    return [...(builtInOf(kind)?.variables ?? []), ...envNames];
+  }
+
+  environment(profile: Omit<Profile, 'argv'>) {
+    const { settings } = builtInOf(profile.kind) ?? {};
+    return { ...settings, ...childEnvironment(this.serverEnvironment, this.variableNames(profile)) };
   }
 
   /** Null if the agent is not installed. It gets none of its own variables, which could stand in for a sign-in. */

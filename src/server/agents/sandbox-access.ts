@@ -36,7 +36,8 @@ export async function sandboxAccess(
   const { kind } = plan.agent;
   const agentKind = isBuiltIn(kind) ? kind : undefined;
   const { env } = plan;
-  const account = await findAccount(deps, plan.agent, userId);
+  // A sign-in file is never copied, so it serves only on the server.
+  const account = plan.isOnRunner ? undefined : await findAccount(deps, plan.agent, userId);
   // Most agents would prefer a key to the account.
   if (account) return { agentKind, account, env: withoutKeys(env) };
   return { agentKind, ...withholdKeys(kind, env, deps.host.accounts.providerUrl) };

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { systemClock, within } from '@/common/clock';
 import type { RequestHandler } from '@/common/request-handler';
@@ -35,6 +36,16 @@ export class Listener {
     (await this.ready)(request).respond(request, response),
   );
 
+  /** Those that still speak HTTP. A runner's socket outlasts them, since the shutdown needs it. */
+  private readonly connections = new Set<Duplex>();
+
+  private constructor() {
+    this.server.on('connection', (socket) => {
+      this.connections.add(socket);
+      socket.once('close', () => this.connections.delete(socket));
+    });
+  }
+
   static async bind(host: string, port: number) {
     const listener = new Listener();
     await once(listener.server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
@@ -59,16 +70,20 @@ export class Listener {
   }
 
   serve(route: Route) {
-    this.server.on('upgrade', (request, socket, head) => route(request).upgrade(request, socket, head));
+    this.server.on('upgrade', (request, socket, head) => {
+      this.connections.delete(socket);
+      route(request).upgrade(request, socket, head);
+    });
     this.start(route);
   }
 
   /** Takes no new connection, and gives the requests that have begun a moment to be answered. */
   async finish() {
-    const closed = new Promise((resolve) => this.server.close(resolve));
+    const closed = Promise.all([...this.connections].map((socket) => new Promise((end) => socket.once('close', end))));
+    this.server.close();
     // A connection that is kept alive goes idle only once its answer is out.
     const sweep = setInterval(() => this.server.closeIdleConnections(), SWEEP_MS);
-    await within(systemClock, FINISH_MS, closed, () => this.close());
+    await within<unknown>(systemClock, FINISH_MS, closed, () => this.close());
     clearInterval(sweep);
   }
 

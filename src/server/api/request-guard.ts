@@ -7,6 +7,7 @@ export class RequestGuard {
   constructor(
     private readonly boundHost: string,
     private readonly publicUrl: URL | undefined,
+    private readonly runnerUrl?: URL,
   ) {}
 
   check(host = '', origin: string | undefined) {
@@ -37,7 +38,7 @@ export class RequestGuard {
 
   /** DNS rebinding needs a host name, so any IP address is accepted. */
   private answersTo(hostname: string) {
-    const names = ['localhost', this.boundHost.toLowerCase(), this.publicUrl?.hostname];
+    const names = ['localhost', this.boundHost.toLowerCase(), this.publicUrl?.hostname, this.runnerUrl?.hostname];
     return names.includes(hostname) || isIP(hostname.replace(/^\[|\]$/g, '')) !== 0;
   }
 }

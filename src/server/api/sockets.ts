@@ -4,6 +4,7 @@ import { applyWSSHandler } from '@trpc/server/adapters/ws';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { RUNNER_PATH, RUNNER_VERSION_HEADER } from '@/domain/runner';
 import type { Services } from '../services';
 import { credentialsOfUpgrade } from './credentials';
 import { errorBody, httpStatus, toAppError } from './errors';
@@ -12,7 +13,7 @@ import type { Context } from './trpc/procedure';
 import { appRouter } from './trpc/router';
 import { encoder, SocketWriter } from './trpc/socket-writer';
 
-/** tRPC over WebSocket, at /trpc. */
+/** tRPC over WebSocket, at /trpc, and the way in for runners. */
 export function createSockets(services: Services, guard: RequestGuard) {
   const server = new WebSocketServer({
     noServer: true,
@@ -46,7 +47,13 @@ export function createSockets(services: Services, guard: RequestGuard) {
       socket.on('error', () => {});
       try {
         guard.check(request.headers.host, request.headers.origin);
-        if (request.url?.split('?')[0] !== '/trpc') throw new AppError('not_found', 'The WebSocket is at /trpc.');
+        const path = request.url?.split('?')[0];
+        if (path === RUNNER_PATH) {
+          const version = request.headers[RUNNER_VERSION_HEADER]?.toString();
+          const id = await services.runnerGate.identify(credentialsOfUpgrade(request).bearer, version);
+          return services.host.runners.accept(id, { request, socket, head });
+        }
+        if (path !== '/trpc') throw new AppError('not_found', 'The WebSocket is at /trpc.');
         const actor = await services.authenticator.identify(credentialsOfUpgrade(request));
         server.handleUpgrade(request, socket, head, (client) => {
           if (actor.kind === 'person') users.set(client, actor.userId);

@@ -69,8 +69,9 @@ export class Standings {
 
   private async readState(followed: FollowedBranch): Promise<CheckoutState> {
     const { checkout } = followed;
-    const { checkouts, repositories } = this.deps.host;
-    const isReadable = isPastSnapshot(followed) && isMade(checkout) && !(await checkouts.inspect(checkout));
+    const { checkouts, repositories, runners } = this.deps.host;
+    const isWorthReading = isPastSnapshot(followed) && !runners.isAsleep(checkout.workspace);
+    const isReadable = isWorthReading && isMade(checkout) && !(await checkouts.inspect(checkout));
     // It may be archived or deleted meanwhile.
     const state = (isReadable && (await checkouts.readState(checkout).catch(() => null))) || checkout.lastState;
     if (state) return state;

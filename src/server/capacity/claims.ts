@@ -1,18 +1,29 @@
 import { and, eq, exists, gt, min, type SQL, sql } from 'drizzle-orm';
 import type { SlotPurpose } from '@/domain/capacity';
 import { noSuchTask } from '@/domain/error';
+import type { RunnerMachine } from '@/domain/runner';
 import { policyOf } from '@/domain/session-policy';
 import type { Db } from '../db/database';
+import { runners } from '../db/schema/runners';
 import { queuedMessages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
+import { workspaces } from '../db/schema/workspaces';
 import type { SlotClaim } from './slot-queue';
 
 type SessionRow = typeof sessions.$inferSelect;
 
 export type JobPurpose = Exclude<SlotPurpose, 'agent'>;
 
+export interface RunnerSlots {
+  id: string;
+  counts: RunnerMachine['slots'];
+}
+
 /** A claim, with what it takes to show it. */
 export interface WorkClaim extends SlotClaim {
+  /** Null if its workspace is on the server or in a container, or is not placed yet. */
+  runner: RunnerSlots | null;
+  isInContainer: boolean;
   purpose: SlotPurpose;
   projectId: string;
   workspaceId: string;
@@ -80,11 +91,17 @@ async function readTask(db: Db, taskId: string) {
       runsAttempt: tasks.runsAttempt,
       hasHadTurn: hasSession(gt(sessions.turns, 0)),
       isInRun: hasSession(sql`${sessions.seat}->>'isOpen' = 'true'`),
+      placement: workspaces.placement,
+      machine: runners.machine,
     })
     .from(tasks)
+    .innerJoin(workspaces, eq(workspaces.id, tasks.workspaceId))
+    .leftJoin(runners, eq(runners.id, sql`${workspaces.placement}->>'id'`))
     .where(eq(tasks.id, taskId));
   if (!row) return null;
-  const { projectId, workspaceId, title, assigneeId, ...facts } = row;
+  const { projectId, workspaceId, title, assigneeId, placement, machine, ...facts } = row;
   const person = `${projectId} ${assigneeId ?? ''}`;
-  return { ...facts, claim: { projectId, taskId, workspaceId, title, person } };
+  const runner = placement && machine && { id: placement.id, counts: machine.slots };
+  const isInContainer = placement?.kind === 'container';
+  return { ...facts, claim: { projectId, taskId, workspaceId, title, person, runner, isInContainer } };
 }

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { SlotUse, WaitingWork } from '@/domain/capacity';
 import type { Db } from '../db/database';
-import { type JobPurpose, readJobClaim, type WorkClaim } from './claims';
+import { type JobPurpose, type RunnerSlots, readJobClaim, type WorkClaim } from './claims';
 import { type HolderState, SlotQueue } from './slot-queue';
 
 export interface Slot {
@@ -26,28 +26,47 @@ interface Job {
   onWait?(): Promise<unknown>;
 }
 
-/** The host's slots: one kind for agents' processes, and one for set-ups and checks. */
+interface Pool {
+  counts: RunnerSlots['counts'];
+  agents: SlotQueue<Entry>;
+  jobs: SlotQueue<Entry>;
+}
+
+/** A cluster queues its Pods itself. */
+const CLUSTER: RunnerSlots = { id: 'cluster', counts: { agents: Infinity, jobs: Infinity } };
+
+const countOf = ({ slots, busy, waiting }: SlotQueue<Entry>): SlotUse => ({ slots, busy, waiting });
+
+/** Each machine's slots: one kind for agents' processes, and one for set-ups and checks. */
 export class Slots {
-  /** No agent is let in before `open`, so that those that a restart takes up again keep their order. */
-  private readonly agents = new SlotQueue<Entry>(0);
-  private readonly jobs: SlotQueue<Entry>;
+  private readonly server: RunnerSlots;
+  /** By machine. */
+  private readonly pools = new Map<string, Pool>();
   private readonly changes = new EventEmitter().setMaxListeners(0);
+  /** No agent is let in before `open`, so that those that a restart takes up again keep their order. */
+  private isOpen = false;
 
   constructor(
     private readonly db: Db,
-    private readonly counts: { agents: number; jobs: number },
+    counts: RunnerSlots['counts'],
+    /** Otherwise containers share the server's machine, and its slots. */
+    private readonly hasCluster = false,
   ) {
-    this.jobs = new SlotQueue(counts.jobs);
+    this.server = { id: 'server', counts };
   }
 
   open() {
-    this.agents.slots = this.counts.agents;
-    this.settle(this.agents);
+    this.isOpen = true;
+    for (const { agents, counts } of this.pools.values()) {
+      agents.slots = counts.agents;
+      this.settle(agents);
+    }
   }
 
   /** `dismiss` is called when the holder is idle and someone else needs its slot. */
   take(claim: WorkClaim, signal: AbortSignal, dismiss = () => {}): Slot {
-    const queue = claim.purpose === 'agent' ? this.agents : this.jobs;
+    const pool = this.poolOf(claim.runner ?? (claim.isInContainer && this.hasCluster ? CLUSTER : this.server));
+    const queue = claim.purpose === 'agent' ? pool.agents : pool.jobs;
     const entry: Entry = { ...claim, dismiss, grant() {} };
     const slot: Slot = {
       isWaiting: true,
@@ -92,17 +111,21 @@ export class Slots {
   }
 
   get isAnyWaiting() {
-    return this.agents.waiting + this.jobs.waiting > 0;
+    return this.queues().some(({ waiting }) => waiting > 0);
   }
 
   count() {
-    const countOf = ({ slots, busy, waiting }: SlotQueue<Entry>): SlotUse => ({ slots, busy, waiting });
-    return { agents: countOf(this.agents), jobs: countOf(this.jobs) };
+    return this.countOn(this.server);
+  }
+
+  countOn(machine: RunnerSlots) {
+    const { agents, jobs } = this.poolOf(machine);
+    return { agents: countOf(agents), jobs: countOf(jobs) };
   }
 
   /** Of every project. */
   listWaiting(): { projectId: string; title: string; work: WaitingWork }[] {
-    return [this.agents, this.jobs].flatMap((queue) =>
+    return this.queues().flatMap((queue) =>
       queue.line().map(({ projectId, title, purpose, taskId, workspaceId, sessionId }, index) => ({
         projectId,
         title,
@@ -117,6 +140,20 @@ export class Slots {
 
   nextChange(signal: AbortSignal) {
     return once(this.changes, 'change', { signal });
+  }
+
+  private queues() {
+    return [...this.pools.values()].flatMap(({ agents, jobs }) => [agents, jobs]);
+  }
+
+  /** A runner may have been started anew with other counts. */
+  private poolOf({ id, counts }: RunnerSlots) {
+    const pool = this.pools.get(id) ?? { counts, agents: new SlotQueue<Entry>(0), jobs: new SlotQueue<Entry>(0) };
+    this.pools.set(id, pool);
+    pool.counts = counts;
+    pool.agents.slots = this.isOpen ? counts.agents : 0;
+    pool.jobs.slots = counts.jobs;
+    return pool;
   }
 
   private settle(queue: SlotQueue<Entry>) {

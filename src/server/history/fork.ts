@@ -119,8 +119,8 @@ async function createTaskLike(
     step: completesTask(workflow, step) ? undefined : step.id,
   });
   const sources = checkouts.map(({ repository, baseRef, subfolder }) => ({ root: repository, baseRef, subfolder }));
-  const placement = { root, sources, idle: true, issue: original.issue };
-  const task = await lockTask(tx, projectId, await createTask(tx, person, input, placement));
+  const circumstances = { root, sources, idle: true, issue: original.issue, likeWorkspaceId: original.workspaceId };
+  const task = await lockTask(tx, projectId, await createTask(tx, person, input, circumstances));
   for (const check of await copyChecks(tx.db, checkOwnerOf(original))) {
     await addCheck(tx.db, projectId, { taskId: task.id }, check);
   }

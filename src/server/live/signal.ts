@@ -32,6 +32,8 @@ export interface Signals {
   /** A turn ended, and left the task in its step. */
   task_rested: Pick<TaskStatus, 'id' | 'projectId' | 'workflowId' | 'stepId'>;
   sandbox_changed: { projectId: string };
+  runners_changed: { projectId: string };
+  runner_revoked: { runnerId: string };
   project_created: { projectId: string };
   /** A name or a role changed, or someone came or went. */
   people_changed: Record<string, never>;

@@ -1,4 +1,5 @@
 import { type Clock, within } from '@/common/clock';
+import { hasOwnRepository } from '@/domain/git-state';
 import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { readBranch, updateBranch } from '../workspaces/branch-row';
@@ -21,7 +22,7 @@ async function listDoubtful({ host }: ConfirmingDeps, { checkout, base, head }: 
   if (!checkout?.remoteUrl) return [];
   const hasCommits = head !== base || checkout.lastState?.merging !== undefined;
   const unknown = hasCommits && (await host.branches.findUnknownCommit(checkout, base));
-  const newerBase = base !== checkout.baseCommit && !checkout.workspace.sandboxed && base;
+  const newerBase = base !== checkout.baseCommit && !hasOwnRepository(checkout.workspace) && base;
   return [unknown, newerBase].flatMap((commit) => commit || []);
 }
 

@@ -87,7 +87,14 @@ export async function createRace(tx: Tx, task: TaskRow, { by, plan }: Signals['r
 
   await tx.db.insert(races).values({ taskId: raceId, projectId, pick: plan.pick, budget: plan.budget });
   const sources = checkouts.map(({ repository, baseRef, subfolder }) => ({ root: repository, baseRef, subfolder }));
-  const placement = { root, sources, idle: true, entrantOf: task, assigneeId: task.authorId ?? undefined };
+  const circumstances = {
+    root,
+    sources,
+    idle: true,
+    entrantOf: task,
+    assigneeId: task.authorId ?? undefined,
+    likeWorkspaceId: task.workspaceId,
+  };
   for (const [position, { agentId, settings = {} }] of entered.entries()) {
     const label = labels[position] ?? agentId;
     const input = createTaskInput.parse({
@@ -99,7 +106,7 @@ export async function createRace(tx: Tx, task: TaskRow, { by, plan }: Signals['r
       workflow: task.workflowId,
       step: task.stepId,
     });
-    const taskId = await createTask(tx, { ...by, projectId }, input, placement);
+    const taskId = await createTask(tx, { ...by, projectId }, input, circumstances);
     const own = { agentId, settings, planFirst: opening?.planFirst ?? false, attachments: opening?.attachments ?? [] };
     await tx.db.update(tasks).set({ opening: own }).where(eq(tasks.id, taskId));
     await tx.db.insert(entrants).values({ taskId, projectId, raceId, position, agentId, label, facts: untried });

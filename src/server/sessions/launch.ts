@@ -52,7 +52,7 @@ export async function prepareLaunch(
   if (frozenRevision !== null && frozenRevision !== plan.agent.revision) {
     throw new AppError('precondition', tablePhrase(endingText.agent_changed));
   }
-  const tools = { url: host.serverUrlIn(workspace.ref, url), token };
+  const tools = { url: host.serverUrlIn(workspace.ref, url), token, cli: host.cliIn(workspace.ref) };
   const { db } = log;
   const personId = await accountHolderOf(db, session);
   const holderId = plan.isSandboxed ? personId : null;
@@ -73,6 +73,7 @@ export async function prepareLaunch(
       [SESSION_URL_VARIABLE]: tools.url,
       [SESSION_TOKEN_VARIABLE]: token,
     },
+    variableNames: plan.variableNames,
     tools: { url, token },
     readable: policy.readable,
   };

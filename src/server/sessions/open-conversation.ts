@@ -1,8 +1,8 @@
 import type { OptionValue } from '@/domain/agent-options';
 import type { ForkSource } from '@/domain/history';
-import type { LocalApi } from '@/domain/local-api';
 import type { AgentConnection } from '../acp/agent-connection';
 import { isRefusal } from '../acp/agent-failure';
+import type { SessionTools } from '../acp/tool-server';
 import type { LaunchPlan } from '../agents/agents';
 import { setModelAndReadOffer } from '../agents/offered-controls';
 import type { WorkspaceLocation } from '../workspaces/workspaces';
@@ -15,7 +15,7 @@ export async function openConversation(
   session: SessionRow,
   plan: LaunchPlan,
   workspace: WorkspaceLocation,
-  tools: LocalApi,
+  tools: SessionTools,
   forkSource: ForkSource | null = null,
 ) {
   // A conversation without a turn has nothing to remember, and most agents never stored it.

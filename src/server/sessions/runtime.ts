@@ -3,7 +3,6 @@ import { digest, newSecret } from '@/common/secret';
 import type { AgentProblem } from '@/domain/agent';
 import type { SettingChoice } from '@/domain/agent-options';
 import { messageOf } from '@/domain/error';
-import type { LocalApi } from '@/domain/local-api';
 import { describeRefusal, type NetworkRefusal } from '@/domain/sandbox';
 import type { Controls } from '@/domain/session';
 import { policyOf, type SessionPolicy } from '@/domain/session-policy';
@@ -11,6 +10,7 @@ import type { HostProcess } from '@/host/host';
 import { adapterFor } from '../acp/adapters/adapter-for';
 import { AgentConnection } from '../acp/agent-connection';
 import type { AgentUpdate } from '../acp/agent-update';
+import type { SessionTools } from '../acp/tool-server';
 import type { LaunchPlan } from '../agents/agents';
 import { problemOf } from '../agents/problem';
 import type { WorkClaim } from '../capacity/claims';
@@ -169,7 +169,7 @@ export class Runtime {
     return { ...running, turns };
   }
 
-  private async open({ agent, plan, workspace }: Running, session: SessionRow, tools: LocalApi) {
+  private async open({ agent, plan, workspace }: Running, session: SessionRow, tools: SessionTools) {
     try {
       const forkSource = forkSourceOf(this.deps.log.db, session);
       const opened = await openConversation(agent, session, plan, workspace, tools, forkSource);

@@ -4,6 +4,7 @@ import { hasDeadline, readAgentClaim } from '../capacity/claims';
 import type { Slots } from '../capacity/slots';
 import { sessions } from '../db/schema/sessions';
 import { Reconciler } from '../reconciler';
+import { placeEarly } from '../workspaces/placement';
 import type { AgentActivity } from './agent-slot';
 import { type Chat, type Claim, lockClaimed, type SessionRow } from './chat';
 import type { RuntimeDeps } from './launch';
@@ -17,7 +18,7 @@ export class Runtimes {
   private readonly reconciler: Reconciler;
   private isClosed = false;
 
-  constructor(private readonly deps: RuntimeDeps & { slots: Slots }) {
+  constructor(private readonly deps: RuntimeDeps & { slots: Slots; root: string }) {
     this.reconciler = new Reconciler(deps, 'Could not read a session', (id) => this.reconcile(id));
     deps.log.after('session_changed', ({ sessionId }) => this.reconciler.schedule(sessionId));
     deps.log.after('permission_closed', ({ sessionId, messageId, optionId }) => {
@@ -76,7 +77,10 @@ export class Runtimes {
       session = await read();
     }
     if (session?.state !== 'starting') return;
-    const slotClaim = await readAgentClaim(this.deps.log.db, session);
+    let slotClaim = await readAgentClaim(this.deps.log.db, session);
+    if (slotClaim && (await placeEarly(this.deps, slotClaim.workspaceId))) {
+      slotClaim = await readAgentClaim(this.deps.log.db, session);
+    }
     if (slotClaim && !this.isClosed) this.bySession.set(sessionId, new Runtime(this.deps, session, slotClaim));
   }
 

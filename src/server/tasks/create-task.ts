@@ -14,17 +14,19 @@ import { tasks } from '../db/schema/tasks';
 import { addCheck } from '../evidence/checks';
 import type { Tx } from '../live/event-log';
 import { findStep, findWorkflow, lockWorkflow, startStep } from '../workflows/workflows';
-import { planWorkspace } from '../workspaces/plan';
+import { planWorkspace, refuseUnusableLabel } from '../workspaces/plan';
 import { authorOf } from './author';
 import { addDependencies } from './dependencies';
 import { findTaskRow, lockTask, refuseObserved, type TaskRow, updateTask } from './task-row';
 import { transition } from './transition';
 
-interface Placement {
+interface Circumstances {
   root: string;
   sources: Source[];
   /** Work in place, in this folder. */
   folder?: string;
+  /** It works where this workspace does, if that asked for a runner's label. */
+  likeWorkspaceId?: string;
   /** Something other than its workflow starts its work, so its first step's actions do not run. */
   idle?: boolean;
   runOfId?: string;
@@ -48,7 +50,7 @@ export async function createTask(
   tx: Tx,
   actor: Mover & { projectId: string },
   input: CreateTaskInput,
-  { root, idle, runOfId, entrantOf, assigneeId, issue, provesPull, ...where }: Placement,
+  { root, idle, runOfId, entrantOf, assigneeId, issue, provesPull, ...where }: Circumstances,
 ) {
   const { projectId } = actor;
   const { title, prompt, agentId, parentId, fixAttempts, borrow: borrowsWorkspace } = input;
@@ -67,6 +69,7 @@ export async function createTask(
   const step = input.step ? findStep(workflow, input.step) : startStep(workflow);
   const branch = branchName(entrantOf?.title ?? title, id);
   const workspaceId = await planWorkspace(tx, root, { ...input, projectId, branch, ...where });
+  if (input.runnerLabel) await refuseUnusableLabel(tx, workspaceId, projectId, input.runnerLabel);
   const personId = assigneeId ?? (actor.kind === 'person' ? actor.userId : undefined);
 
   const task = only(

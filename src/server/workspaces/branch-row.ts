@@ -1,5 +1,5 @@
 import { and, eq } from 'drizzle-orm';
-import type { CheckoutState } from '@/domain/git-state';
+import { type CheckoutState, hasOwnRepository } from '@/domain/git-state';
 import type { Db } from '../db/database';
 import { type BranchRow, type RemoteCommit, taskBranches } from '../db/schema/branches';
 import type { Checkout } from './workspace-row';
@@ -39,5 +39,5 @@ export async function updateBranch(db: Db, checkout: CheckoutKey, fields: Partia
 
 /** A sandboxed checkout is pushed to the task's branch, whatever its own is called. */
 export function isOnPushedBranch({ workspace }: Checkout, state: CheckoutState | null, pushed: RemoteCommit) {
-  return workspace.sandboxed ? Boolean(state?.branch) : state?.branch === pushed.branch;
+  return hasOwnRepository(workspace) ? Boolean(state?.branch) : state?.branch === pushed.branch;
 }

@@ -1,4 +1,4 @@
-import { and, eq, ne, notExists, or } from 'drizzle-orm';
+import { and, eq, ne, notExists, or, type SQL } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { messageOf } from '@/domain/error';
 import { isOwnCheckout } from '@/domain/git-state';
@@ -10,6 +10,7 @@ import { tasks } from '../db/schema/tasks';
 import { workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { lastingNotes, notesOf } from './notes';
+import { placementId } from './placement';
 import type { WorkspaceActivity } from './workspace-activity';
 import {
   type Checkout,
@@ -71,11 +72,7 @@ export class Cleanup {
       root: string;
     },
   ) {
-    deps.log.after('cleanup_due', ({ workspaceId }) => {
-      this.settle(workspaceId).catch((error) =>
-        deps.logger.warn({ err: error, workspaceId }, 'A folder stays until the next start'),
-      );
-    });
+    deps.log.after('cleanup_due', ({ workspaceId }) => this.settleLater(workspaceId));
   }
 
   /** Carries out the cleanup that was admitted, if there is one. */
@@ -109,9 +106,27 @@ export class Cleanup {
   }
 
   async recover() {
-    for (const { id } of await this.deps.log.db.select({ id: workspaces.id }).from(workspaces).where(this.isDue())) {
-      await this.carryOut(id);
+    for (const { id, placement } of await this.listDue()) {
+      // A runner connects only once the server has started.
+      if (placement) this.settleLater(id);
+      else await this.carryOut(id);
     }
+  }
+
+  /** For a runner that is back, or will never be: the folders of the tasks that were deleted meanwhile. */
+  async settleOn(runnerId: string) {
+    for (const { id } of await this.listDue(eq(placementId, runnerId))) this.settleLater(id);
+  }
+
+  private settleLater(workspaceId: string) {
+    this.settle(workspaceId).catch((error) =>
+      this.deps.logger.warn({ err: error, workspaceId }, 'A folder stays until the next start'),
+    );
+  }
+
+  private listDue(condition?: SQL) {
+    const { id, placement } = workspaces;
+    return this.deps.log.db.select({ id, placement }).from(workspaces).where(and(this.isDue(), condition));
   }
 
   private isDue() {

@@ -20,11 +20,11 @@ export interface FoundFolders {
   folders: string[];
 }
 
-/** The checkouts that have folders which can be made again. A broken checkout has none. */
+/** The checkouts that have folders which can be made again. A broken checkout has none, and no container is started to look. */
 export async function findRebuilt(host: Host, checkouts: Checkout[], which: 'all' | 'installed') {
   const found: FoundFolders[] = [];
   for (const checkout of checkouts.filter(isMade)) {
-    if (await host.checkouts.inspect(checkout)) continue;
+    if (host.runners.isAsleep(checkout.workspace) || (await host.checkouts.inspect(checkout))) continue;
     const folders = await host.capacity.listRebuilt(checkout, which);
     if (folders.length > 0) found.push({ checkout, folders });
   }

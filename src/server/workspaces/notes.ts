@@ -14,13 +14,13 @@ export function notesOf(
   return [{ kind, repository: checkout.name, paths: named, more: paths.length - named.length }];
 }
 
-/** They tell how the task began. */
-const PERMANENT: WorkspaceNote['kind'][] = ['folder_not_tracked', 'base_not_fetched', 'base_behind'];
+/** They tell how the task began, or of files that the server cannot look for. */
+const PERMANENT: WorkspaceNote['kind'][] = ['folder_not_tracked', 'base_not_fetched', 'base_behind', 'left_behind'];
 
 /** The notes that outlive a checkout's folder. Work that was moved aside is named for as long as it lies there. */
-export async function lastingNotes(host: Host, { notes }: Checkout) {
+export async function lastingNotes(host: Host, { notes, workspace }: Checkout) {
   const movedAside = notes.filter(({ kind }) => kind === 'moved_aside').flatMap(({ paths }) => paths);
-  const stillThere = await host.repositories.existing(movedAside);
+  const stillThere = workspace.placement ? movedAside : await host.repositories.existing(movedAside);
   return notes.filter(({ kind, paths }) => PERMANENT.includes(kind) || paths.some((path) => stillThere.includes(path)));
 }
 

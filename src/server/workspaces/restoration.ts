@@ -2,11 +2,13 @@ import { stripVTControlCharacters } from 'node:util';
 import { AppError, messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import { phrase } from '@/domain/phrase';
+import { RunnerUnavailable } from '@/domain/runner-failure';
 import { storableText } from '@/domain/storable';
 import {
   type CheckoutStage,
   type FailureCause,
   failureOf,
+  isRunnerFailure,
   isSetupStage,
   type Restoration,
   type WorkspaceFailure,
@@ -113,8 +115,8 @@ export class RestorationRun {
     this.setupAbort.abort();
   }
 
-  /** Returns the first failure, or null when every checkout is present and safe. */
-  async prepareAll(checkouts: Checkout[]): Promise<WorkspaceFailure | null> {
+  /** Returns the first failure, or null when every checkout is present and safe. `refusal`: no runner would take it. */
+  async prepareAll(checkouts: Checkout[], refusal: RunnerUnavailable | null): Promise<WorkspaceFailure | null> {
     for (const [index, checkout] of checkouts.entries()) {
       const line = this.state.stages[index] as Restoration['stages'][number];
       const enter = async (stage: CheckoutStage) => {
@@ -124,13 +126,12 @@ export class RestorationRun {
         await this.publish({});
         if (isSetupStage(stage)) this.announceSetup();
       };
-      const cause = await retryDuringOutage(this.abort.signal, () => this.prepare(checkout, enter)).catch(
-        (error): FailureCause => {
-          this.abort.signal.throwIfAborted();
-          this.log(`${messageOf(error)}\n`);
-          return 'checkout_failed';
-        },
-      );
+      const prepare = () => (refusal ? Promise.reject(refusal) : this.prepare(checkout, enter));
+      const cause = await retryDuringOutage(this.abort.signal, prepare).catch((error): FailureCause => {
+        this.abort.signal.throwIfAborted();
+        this.log(`${messageOf(error)}\n`);
+        return error instanceof RunnerUnavailable ? error.reason : 'checkout_failed';
+      });
       const failure = cause && failureOf(cause, checkout.name, line.stage);
       line.stage = failure ? 'failed' : 'ready';
       if (failure) return failure;
@@ -154,9 +155,11 @@ export class RestorationRun {
       log: (text: string) => this.log(text),
     };
     const recreates = this.state.operation === 'recreate_workspace';
+    if (host.runners.isAsleep(checkout.workspace)) await enter('starting_container');
+    if (checkout.workspace.placement) await host.runners.reach(checkout.workspace, progress);
     await enter(firstStage(checkout));
     const fault = isMade(checkout) ? await host.checkouts.inspect(checkout) : null;
-    if (fault && (!recreates || fault === 'repository_missing')) return fault;
+    if (fault && (!recreates || fault === 'repository_missing' || isRunnerFailure(fault))) return fault;
     if (fault) await builder.giveUp(checkout);
     if (!isMade(checkout)) {
       await enter('checking_out');

@@ -38,6 +38,7 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
       branch: workspaces.branch,
       sandboxed: workspaces.sandboxed,
       givenFolder: workspaces.folder,
+      placement: workspaces.placement,
       fromPullRequest: workspaces.fromPullRequest,
     })
     .from(checkouts)
@@ -56,6 +57,7 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
       branch,
       sandboxed,
       givenFolder,
+      placement,
       fromPullRequest,
     }) => {
       const holdsForkCode = fromPullRequest === 'fork';
@@ -64,6 +66,7 @@ export async function listCheckouts(db: Db, ...workspaceIds: string[]) {
         projectId,
         folder: givenFolder ?? dirname(checkout.path),
         sandboxed: sandboxed || holdsForkCode,
+        placement: placement ?? undefined,
         holdsForkCode,
         repositories: repositoriesOf.get(checkout.workspaceId) ?? [],
       };

@@ -2,6 +2,7 @@ import { and, eq, inArray } from 'drizzle-orm';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { AppError, shuttingDown } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
+import { RunnerUnavailable } from '@/domain/runner-failure';
 import { sandboxUnavailable } from '@/domain/sandbox';
 import { describeFailure, type WorkspaceFailure, type WorkspaceFrame } from '@/domain/workspace';
 import type { WorkspaceRef } from '@/host/host';
@@ -12,6 +13,7 @@ import { workspaces } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
 import { readSandboxSettings } from '../sandbox/sandbox-state';
 import type { CheckoutBuilder } from './checkout-builder';
+import { isUnmade, orRefusal, place, wantedPlace } from './placement';
 import { beginRestoration, needsSetup, RestorationRun, superseded } from './restoration';
 import { isDueForSandbox, sandboxPlainWorkspace } from './sandbox-choice';
 import {
@@ -243,6 +245,8 @@ export class Workspaces {
 
   /** Asked before a restoration begins, whose failure could not say how to get the sandbox. */
   private async requireSandbox(workspace: WorkspaceRow, checkouts: Checkout[]) {
+    const isWantedElsewhere = isUnmade(workspace, checkouts) && wantedPlace(workspace, checkouts).kind !== 'server';
+    if (workspace.placement || isWantedElsewhere) return;
     if (!workspace.sandboxed && !(await isDueForSandbox(this.deps.log.db, workspace, checkouts))) return;
     const problem = await this.deps.host.sandboxProblem();
     if (problem) throw sandboxUnavailable(problem);
@@ -266,8 +270,12 @@ export class Workspaces {
       // A restoration has come and gone since this request looked; its result stands for both.
       if (workspace.revision !== seen.revision && (workspace.status === 'ready' || workspace.status === 'error'))
         return null;
-      const state = beginRestoration(workspace, checkouts, request, purpose === 'recreate', tx.now);
+      const recreates = purpose === 'recreate';
+      const placed = await place(tx, this.deps, workspace, checkouts, recreates).catch(orRefusal);
+      const refusal = placed instanceof RunnerUnavailable ? placed : null;
+      const state = beginRestoration(workspace, checkouts, request, recreates, tx.now);
       const fields = {
+        placement: placed instanceof RunnerUnavailable ? workspace.placement : placed,
         status: 'pending',
         generation: workspace.generation + 1,
         attempt: state,
@@ -281,15 +289,16 @@ export class Workspaces {
         row && {
           checkouts: await listCheckouts(tx.db, row.id),
           run: new RestorationRun(this.deps, row, state, request),
+          refusal,
         }
       );
     });
     if (!claimed) return null;
 
-    const { run, checkouts } = claimed;
+    const { run, checkouts, refusal } = claimed;
     const { id, generation } = run.workspace;
     const done = this.evict(id, generation)
-      .then(() => this.queue.run(id, () => run.prepareAll(checkouts)))
+      .then(() => this.queue.run(id, () => run.prepareAll(checkouts, refusal)))
       .then((failure) => this.conclude(request, run, checkouts.filter(isMade), failure))
       .finally(() => this.openings.get(id)?.run === run && this.openings.delete(id));
     this.openings.set(id, { run, done });

@@ -20,6 +20,7 @@ import { proposalsRouter } from './proposals';
 import { pullRequestsRouter } from './pull-requests';
 import { racesRouter } from './races';
 import { repositoriesRouter } from './repositories';
+import { runnersRouter } from './runners';
 import { runsRouter, schedulesRouter } from './runs';
 import { sandboxRouter } from './sandbox';
 import { searchRouter } from './search';
@@ -37,6 +38,7 @@ export const appRouter = router({
   project: projectRouter,
   sandbox: sandboxRouter,
   capacity: capacityRouter,
+  runners: runnersRouter,
   team: teamRouter,
   account: accountRouter,
   presence: presenceRouter,

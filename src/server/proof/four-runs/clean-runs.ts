@@ -2,6 +2,7 @@ import { digest } from '@/common/secret';
 import { type Check, type CheckPlace, type CheckRun, hasHiddenTests } from '@/domain/check';
 import { messageOf } from '@/domain/error';
 import { limits } from '@/domain/limits';
+import { RunnerUnavailable } from '@/domain/runner-failure';
 import type { TestResults } from '@/domain/test-results';
 import type { SetUpRecipe, TreeAtCommit } from '@/host/host';
 import { type Db, only } from '../../db/database';
@@ -112,7 +113,10 @@ export class CleanRuns {
     } catch (error) {
       signal.throwIfAborted();
       if (outageOf(error)) throw error;
-      const run: CheckRun = { status: 'error', cause: 'set_up', detail: SET_UP_FAILED };
+      const run: CheckRun =
+        error instanceof RunnerUnavailable
+          ? { status: 'error', cause: 'other', detail: error.message }
+          : { status: 'error', cause: 'set_up', detail: SET_UP_FAILED };
       return { run, results: null, output: `${output}${messageOf(error)}` };
     }
   }

@@ -57,6 +57,7 @@ export const workspace = {
       waiting: 'Waiting',
       checking: 'Checking the checkout',
       checking_out: 'Checking out',
+      starting_container: 'Starting its container',
       submodules: 'Fetching submodules',
       setting_up: 'Running the set-up command',
       ready: 'Ready',

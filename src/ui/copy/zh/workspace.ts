@@ -56,6 +56,7 @@ export const workspace = {
       waiting: '等待中',
       checking: '正在核查检出目录',
       checking_out: '正在检出',
+      starting_container: '正在启动容器',
       submodules: '正在获取子模块',
       setting_up: '正在运行初始化命令',
       ready: '就绪',

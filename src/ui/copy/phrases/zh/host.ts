@@ -1,4 +1,14 @@
 export const host = {
+  '"{0}" is not on the PATH of this task’s runner. Install the agent there, or in the container’s image.':
+    '此任务的运行器的 PATH 中没有“{0}”。请在运行器上或容器的镜像中安装该智能体。',
+  'There is no runner {0}.': '没有运行器 {0}。',
+  'add a runner': '添加运行器',
+  'is the name of another runner': '已是另一个运行器的名称',
+  'must be 1 to 40 letters, digits and ._-': '必须是 1 到 40 个字母、数字或 ._-',
+  'must name an image, such as taskproof:latest': '必须是镜像名称，例如 taskproof:latest',
+  'needs a task with a repository and a workspace of its own': '仅适用于有仓库且有独立工作区的任务',
+  'cannot be given, because a repository of this task runs in containers': '不能指定，因为此任务的某个仓库在容器中运行',
+  'is the label of no runner of this project': '不是此项目任何运行器的标签',
   'Moving the submodules': '移动子模块',
   'This task works in your own checkout of {0}, whose files Taskproof never replaces. Use git there, or fork the task.':
     '此任务在你自己的 {0} 检出中工作，Taskproof 从不替换其中的文件。请在那里使用 git，或分叉此任务。',
