@@ -23,8 +23,11 @@ RUN --mount=type=secret,id=npmrc --mount=type=secret,id=ca \
 FROM npm AS dependencies
 WORKDIR /opt/taskproof
 COPY package.json package-lock.json ./
+# tRPC names Next and TypeScript as peers, so npm installs them too. Only the build uses them, and they are 400 MB.
 RUN --mount=type=secret,id=npmrc --mount=type=secret,id=ca \
-    npm ci --omit=dev --ignore-scripts && rm -rf /root/.npm
+    npm ci --omit=dev --ignore-scripts \
+    && cd node_modules \
+    && rm -rf /root/.npm next @next @img react react-dom typescript @typescript playwright playwright-core @playwright
 
 FROM npm AS source
 WORKDIR /build

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { expect } from 'vitest';
+import { vi } from 'vitest';
 
 /** Holds the images between runs. Every test's podman reads them from here, and keeps all else to itself. */
 export const IMAGE_STORE = resolve('.cache/podman');
@@ -88,7 +88,9 @@ export class Podman {
 
   /** The `podman` command, with execa's options and result. It works while the API is stopped. */
   run(args, options = {}) {
-    return execa('podman', args, { ...options, env: { ...this.ownEnv, ...options.env }, extendEnv: false });
+    const env = { ...this.ownEnv, ...options.env };
+    // When a container runs out of memory, podman's monitor leaves a file in its working folder.
+    return execa('podman', args, { cwd: this.ownEnv.HOME, ...options, env, extendEnv: false });
   }
 
   async lines(...args) {
@@ -137,8 +139,8 @@ export class Podman {
       reject: false,
       stdio: 'ignore',
     });
-    const ping = () => this.run(['--url', this.env.DOCKER_HOST, 'version']).then(() => true);
-    await expect.poll(ping).toBe(true);
+    const ping = () => this.run(['--url', this.env.DOCKER_HOST, 'version']);
+    await vi.waitFor(ping, { timeout: 60_000, interval: 100 });
   }
 
   /** Its containers go on running. */
