@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { isBusy } from '@/domain/task';
 import { markIn, replyTo } from './agent.js';
 import { seed } from './random.js';
-import { allTasks, chatsOf } from './tasks.js';
+import { allTasks, chatsOf, finishedTurns } from './tasks.js';
 import { Viewer } from './viewer.js';
 
 /** Far longer than anything takes: it only tells stuck from slow. */
@@ -76,7 +76,9 @@ async function hasAWayOut(world, task) {
   await expect.poll(texts, patiently).toContain(replyTo(mark));
 
   const [folder] = (await api.workspace.restore.mutate(ref)).paths;
-  const written = messages.flatMap(({ text }) => text.match(/^Wrote ([\w-]+),/)?.[1] ?? []);
+  const announced = messages.flatMap(({ text }) => text.match(/^Wrote ([\w-]+),/)?.[1] ?? []);
+  // What no snapshot held stayed behind on the destroyed runner.
+  const written = task.wasRecreated ? finishedTurns(messages) : announced;
   expect(
     written.filter((name) => !existsSync(join(folder, `${name}.txt`))),
     `files lost from ${title}`,
@@ -101,12 +103,23 @@ async function viewerEqualsAFreshLoad({ viewer, program, headers }) {
   }
 }
 
+async function stopsWithoutLeftovers(world) {
+  await world.api.chat.resume.mutate(world.tasks[0].ref);
+  const commands = () => world.serverProcesses().map(({ command }) => command.trim());
+  await expect.poll(commands, patiently).toContain('sleep 3600');
+  expect((await world.program.kill('SIGTERM')).exitCode).toBe(0);
+  await expect.poll(commands, patiently).toEqual([]);
+  for (const feature of world.features) await feature.stop();
+  await expect.poll(() => world.processes(), patiently).toEqual([]);
+}
+
 /** Lets the people work through the faults, and then holds the server to every promise, without restarting it. */
 export async function survives(world, faults) {
   const { finished } = await world.endure(faults);
   for (const feature of world.features) await feature.calm();
   const stuck = pause(patiently.timeout, 'Somebody’s request is never answered.', { ref: false });
   expect(await Promise.race([finished.then(() => null), stuck])).toBeNull();
+  for (const feature of world.features) await feature.repair();
   await comesToRest(world);
   for (const feature of world.features) await feature.verify();
   await nothingIsLostOrRepeated(world);
@@ -124,10 +137,7 @@ export async function survives(world, faults) {
   expect(repeated(world.agent.prompts.map(markIn).filter(Boolean)), 'prompts sent twice').toEqual([]);
   expect(world.unexplained, 'requests that were malformed, or failed without a cause').toEqual([]);
 
-  await world.api.chat.resume.mutate(world.tasks[0].ref);
-  await expect.poll(() => world.processes().join(), patiently).toContain('sleep');
-  await world.stop();
-  await expect.poll(() => world.processes(), patiently).toEqual([]);
+  await stopsWithoutLeftovers(world);
   report(world);
 }
 

@@ -1,5 +1,6 @@
 import { CleanChecks } from './features/clean-checks.js';
 import { Forge } from './features/forge.js';
+import { Runners } from './features/runners.js';
 import { Sandbox } from './features/sandbox.js';
 import { databases, rounds } from './world.js';
 
@@ -13,6 +14,7 @@ const KINDS = {
   github: { share: 7, features: onForge('github') },
   gitlab: { share: 6, features: onForge('gitlab') },
   gitea: { share: 7, features: onForge('gitea') },
+  runners: { share: 30, features: (world) => [new Runners(world), new CleanChecks(world)] },
   races: { share: 10 },
 };
 

@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, vi } from 'vitest';
 import { afterMoreWork, patiently, survives } from './invariants.js';
+import { survivors } from './processes.js';
 
 /** Kills a server on which people work, so many times, and then holds it to every promise. */
 export async function killAtWork(world, kills, random) {
@@ -34,8 +35,8 @@ export async function killAtWork(world, kills, random) {
       const began = performance.now();
       await world.serve();
       bootMs = performance.now() - began;
-      const survivors = () => world.serverProcesses().filter((found) => orphans.includes(found));
-      await vi.waitFor(() => expect(survivors(), 'processes of a killed server').toEqual([]), patiently);
+      const stillThere = () => survivors(orphans, world.serverProcesses());
+      await vi.waitFor(() => expect(stillThere(), 'processes of a killed server').toEqual([]), patiently);
     }
   });
 }

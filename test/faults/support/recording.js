@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { findPostgres, startCluster } from '../../support/cluster.js';
@@ -55,7 +55,7 @@ class RecordingScratch extends Scratch {
     writeFileSync(join(folder, 'history.jsonl'), this.history.join('\n'));
     writeFileSync(join(folder, 'programs.log'), this.log);
     for (const [index, { dataDir }] of this.programs.entries())
-      copyFolder(dataDir, join(folder, index === 0 ? 'data' : `data-${index}`));
+      if (existsSync(dataDir)) copyFolder(dataDir, join(folder, index === 0 ? 'data' : `data-${index}`));
     const dataFolders = this.programs.map(({ dataDir }) => dataDir);
     cpSync(this.root, join(folder, 'other-files'), {
       recursive: true,

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { expect } from 'vitest';
 import { gitAs } from '../../forges/support/hosted-git.js';
 import { apiClient, bearer } from '../../support/clients.js';
 import { freePort } from '../../support/free-port.js';
@@ -7,6 +5,7 @@ import { writeFiles } from '../../support/scratch.js';
 import { addWorkflow, completes, works } from '../../support/workflow.js';
 import { startAgent } from './agent.js';
 import { acts, Person } from './person.js';
+import { processesIn } from './processes.js';
 import { FaultyProxy } from './proxy.js';
 import { Viewer } from './viewer.js';
 
@@ -35,6 +34,7 @@ export class World {
   finish = ({ ref }) => this.api.tasks.move.mutate({ ...ref, step: 'Done' });
   /** Whether a check's run that says nothing about the code had a good cause. */
   explains = (_run) => false;
+  outlivesServer = (_process) => false;
   commitToBase = async (files) => {
     writeFiles(this.repository, files);
     await gitAs(null, this.repository, 'add', '--all');
@@ -66,10 +66,6 @@ export class World {
   async serve() {
     await this.program.serve();
     this.scratch.note('the server', 'start');
-  }
-
-  async stop() {
-    expect((await this.program.kill('SIGTERM')).exitCode).toBe(0);
   }
 
   get tasks() {
@@ -127,22 +123,13 @@ export class World {
     return { finished: working };
   }
 
-  serverProcesses() {
-    return this.processes();
-  }
-
-  /** The server's descendants, living or orphaned: those that stand in its folders. Each as `pid start name`. */
+  /** All that stand in the world's folders, but the server itself. */
   processes() {
     const homes = [this.scratch.root, this.disk && this.program.dataDir].filter(Boolean);
-    return readdirSync('/proc').flatMap((pid) => {
-      try {
-        const folder = readlinkSync(`/proc/${pid}/cwd`);
-        if (!homes.some((home) => folder.startsWith(home)) || Number(pid) === this.program.server.pid) return [];
-        const [, name, fields] = readFileSync(`/proc/${pid}/stat`, 'utf8').match(/\((.*)\) (.*)/);
-        return `${pid} ${fields.split(' ')[19]} ${name}`;
-      } catch {
-        return [];
-      }
-    });
+    return processesIn(homes).filter(({ pid }) => pid !== this.program.server.pid);
+  }
+
+  serverProcesses() {
+    return this.processes().filter((found) => !this.outlivesServer(found));
   }
 }

@@ -111,12 +111,14 @@ export class CleanChecks extends Feature {
       `the findings of ${title}`,
     ).toEqual([]);
 
-    const [{ status, baseline }] = checks;
+    const [{ status, result, baseline }] = checks;
     const hasResult = status === 'passed' || status === 'failed';
     if (isVerifiedVerdict(verdict)) expect(status, name).toBe('passed');
+    if (result && this.world.explains(result)) return;
     if (isCheckOwed && axes.execution === 'finished') expect(hasResult, `${title} was checked: ${status}`).toBe(true);
     if (!hasResult) return;
     expect(status, name).toBe((await failuresIn(repository, tree)).length > 0 ? 'failed' : 'passed');
-    if (isCheckOwed) expect(baseline?.status, `the baseline of ${title}`).toBe('passed');
+    if (isCheckOwed && !(baseline && this.world.explains(baseline)))
+      expect(baseline?.status, `the baseline of ${title}`).toBe('passed');
   }
 }

@@ -16,9 +16,15 @@ export class Feature {
   /** A fault of its own, between two kills of the server. */
   async disturb(_random) {}
 
-  /** Ends its faults, and does what a person would do about them afterwards. */
+  /** Ends the faults that are still going on. */
   async calm() {}
+
+  /** Does what people would do about its faults, once they have stopped working. */
+  async repair() {}
 
   /** Holds the server to its promises, once all tasks are at rest. */
   async verify() {}
+
+  /** Ends the programs that it started, after the server has stopped. */
+  async stop() {}
 }
