@@ -435,6 +435,8 @@ export interface Attachments {
   folderOf(workspace: WorkspaceRef): string;
   /** Returns the copy's path, which is the same inside a sandbox. */
   put(workspace: WorkspaceRef, file: { id: string; name: string; content: Uint8Array }): Promise<string>;
+  /** The path under which the workspace's programs read one of their launch's `readable` files. A runner gets a copy. */
+  share(workspace: WorkspaceRef, file: string): Promise<string>;
 }
 
 /** Where git finds some trees: in a workspace, or with `workspace: null` in a person's repository. */

@@ -28,7 +28,7 @@ export function createServerHost(deps: LocalHostDeps & RunnerPoolDeps): Host {
   });
   const remoteCheckouts = createRemoteCheckouts(context, runners, repositories);
   const remoteClean = new RemoteCleanCheckouts(runners, repositories);
-  const remoteFiles = createRemoteFiles(runners);
+  const remoteFiles = createRemoteFiles(context, runners);
   const checkoutsOf = ({ placement }: WorkspaceRef) => (placement ? remoteCheckouts : local.checkouts);
 
   function factsOf({ placement }: WorkspaceRef) {
@@ -81,6 +81,15 @@ export function createServerHost(deps: LocalHostDeps & RunnerPoolDeps): Host {
     attachments: {
       ...local.attachments,
       put: (workspace, file) => (workspace.placement ? remoteFiles : local.attachments).put(workspace, file),
+      share: (workspace, file) => (workspace.placement ? remoteFiles : local.attachments).share(workspace, file),
+    },
+    accounts: {
+      ...local.accounts,
+      async collectLogs(workspaces) {
+        const unfetched = await remoteFiles.fetchLogsOf(workspaces);
+        const { homes, problems } = await local.accounts.collectLogs(workspaces);
+        return { homes, problems: [...unfetched, ...problems] };
+      },
     },
     capacity: {
       ...local.capacity,

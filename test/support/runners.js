@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'drizzle-orm';
 import { pino } from 'pino';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { startRunner } from '@/host/runner/runner';
 import { JumpingClock } from './clock.js';
 import { Line } from './line.js';
@@ -45,7 +45,8 @@ export class TestRunner {
       ...this.options,
     });
     this.running.stopped.catch(() => {});
-    await expect.poll(this.status).toBe('connected');
+    // A fixture that serves a whole file cannot use `expect.poll`.
+    await vi.waitFor(async () => expect(await this.status()).toBe('connected'), { timeout: 20_000, interval: 20 });
     return this;
   }
 

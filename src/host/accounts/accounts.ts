@@ -27,5 +27,7 @@ export interface Accounts {
   /** The base URL under which a sandboxed program reaches one of its launch's `providerKeys`. */
   providerUrl(name: string): string;
   /** Brings up to date a copy of each workspace's logs, laid out as a home folder, that no sandbox can write. */
-  collectLogs(workspaceIds: string[]): Promise<{ homes: string[]; problems: LogProblem[] }>;
+  collectLogs(
+    workspaces: Pick<WorkspaceRef, 'id' | 'placement'>[],
+  ): Promise<{ homes: string[]; problems: LogProblem[] }>;
 }

@@ -71,10 +71,10 @@ export function createAccounts({ layout, workers, sandboxes }: HostContext): Acc
 
     providerUrl: (name) => `${GATEWAY_URL}/provider/${name}`,
 
-    async collectLogs(workspaceIds) {
+    async collectLogs(workspaces) {
       const homes: string[] = [];
       const problems: LogProblem[] = [];
-      for (const id of workspaceIds) {
+      for (const { id } of workspaces) {
         const { home, logs } = layout.sandboxOf({ id });
         homes.push(logs);
         await workers.unconfined

@@ -15,4 +15,5 @@ export const createAttachments = (layout: Layout): Attachments => ({
     await writeFile(path, content, { mode: 0o444, flag: 'wx' });
     return path;
   },
+  share: async (_workspace, file) => file,
 });

@@ -1,22 +1,21 @@
 // What differs for a checkout on a runner. All else is the local host's own code, through the runner's worker.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { objectsOf } from '@/domain/git-state';
-import { RunnerUnavailable } from '@/domain/runner-failure';
 import { storableText } from '@/domain/storable';
 import { isMade } from '../checkouts/local-checkouts';
 import { planStart, publishStart } from '../checkouts/plan-start';
 import { notOurCheckout, saveToRepository } from '../checkouts/save-to-repository';
 import type { HostContext } from '../context';
-import type { CheckoutRef, Checkouts, MadeCheckoutRef, WorkspaceRef } from '../host';
+import type { CheckoutRef, Checkouts, WorkspaceRef } from '../host';
 import { publishTaskBranch } from '../private-repository/export';
-import { checkoutForRunner, madeCheckoutForRunner, workspaceForRunner } from './for-runner';
+import { fetchLogs } from './fetch-logs';
+import { checkoutForRunner, workspaceForRunner } from './for-runner';
+import { Inspections } from './inspections';
 import type { LentRepositories } from './lent-repositories';
 import { onText } from './remote-programs';
 import type { RunnerPool } from './runner-pool';
 
-const faultSchema = z.enum(['repository_missing', 'checkout_missing', 'checkout_linked', 'checkout_foreign']).nullish();
 const paths = z.array(z.string().transform(storableText));
 const madeSchema = z.object({ needsSetup: z.boolean(), unconverted: paths, notBroughtBack: paths });
 
@@ -29,14 +28,7 @@ export function createRemoteCheckouts(
 ): Pick<Checkouts, Differing> {
   const { workers, layout } = context;
   const { unconfined } = workers;
-
-  async function askRunner(checkout: MadeCheckoutRef) {
-    const connection = await runners.connectionTo(checkout.workspace);
-    const { result } = connection.start('inspect', { checkout: madeCheckoutForRunner(checkout) });
-    const fault = faultSchema.parse(await result) ?? null;
-    // It is the runner's mirror that has gone, which making the checkout anew brings back.
-    return fault === 'repository_missing' ? 'checkout_foreign' : fault;
-  }
+  const inspections = new Inspections(runners);
 
   async function removeFolders(operation: 'stow' | 'remove', workspace: WorkspaceRef, checkouts: CheckoutRef[]) {
     const connection = await runners.connectionTo(workspace);
@@ -47,20 +39,7 @@ export function createRemoteCheckouts(
   }
 
   return {
-    /** It never waits for a runner, or starts a container. Whatever goes on to use the checkout does. */
-    async inspect(checkout) {
-      const { placement } = checkout.workspace;
-      if (!placement) return null;
-      if (!existsSync(join(checkout.repository, '.git'))) return 'repository_missing';
-      const unusable = runners.whyUnusable(placement);
-      const connection = runners.presentConnection(placement);
-      if (unusable || !connection?.isAttached) return unusable;
-      const answer = askRunner(checkout).catch((error) => {
-        if (error instanceof RunnerUnavailable) return error.reason;
-        throw error;
-      });
-      return connection.unlessBroken(answer, null);
-    },
+    inspect: (checkout) => inspections.inspect(checkout),
 
     async make(checkout, start, progress) {
       const { workspace, repository, path } = checkout;
@@ -95,7 +74,7 @@ export function createRemoteCheckouts(
     },
 
     async save(checkout, { isUnattended }) {
-      const fault = await askRunner(checkout);
+      const fault = await inspections.ask(await runners.connectionTo(checkout.workspace), checkout);
       if (fault === 'checkout_missing') return null;
       if (fault) throw notOurCheckout(checkout);
       return saveToRepository(context, checkout, isUnattended);
@@ -119,7 +98,10 @@ export function createRemoteCheckouts(
 
     async stow(workspace, checkouts) {
       await removeFolders('stow', workspace, checkouts);
-      if (workspace.placement?.kind === 'container') runners.workspaceContainers.stop(workspace.placement);
+      if (workspace.placement?.kind !== 'container') return;
+      // They stay on its volume, where usage is not read until the task is unarchived.
+      await fetchLogs(layout, await runners.connectionTo(workspace), workspace.id).catch(() => {});
+      runners.workspaceContainers.stop(workspace.placement);
     },
 
     /** It fails while the runner is away, and is repeated once that is back. */

@@ -4,7 +4,7 @@ import { newId } from '@/common/id';
 import { messageOf } from '@/domain/error';
 import { RunnerUnavailable } from '@/domain/runner-failure';
 import type { SandboxPolicy } from '../host';
-import { Calls } from '../link/calls';
+import { type ArgsOf, Calls } from '../link/calls';
 import { CLOSED_FOR_GOOD, type RunnerFacts, SERVER_LEASE_MS, type Welcome } from '../link/handshake';
 import { Link } from '../link/link';
 import type { RunnerOperations } from '../runner/runner';
@@ -81,13 +81,19 @@ export class RunnerConnection {
     this.link.attach(socket, received);
   }
 
-  start: Calls<RunnerOperations>['start'] = (operation, args) => {
+  /** A container with no call that `isUse` is idle. */
+  start<Name extends keyof RunnerOperations>(
+    operation: Name,
+    args: ArgsOf<RunnerOperations, Name>,
+    { isUse } = { isUse: true },
+  ) {
     const started = this.calls.start(operation, args);
+    if (!isUse) return started;
     this.countCall(1);
     const count = () => this.countCall(-1);
     started.result.then(count, count);
     return started;
-  };
+  }
 
   /** Gives `fallback` if the socket breaks first, where the answer is not worth waiting for. */
   async unlessBroken<Result>(answer: Promise<Result>, fallback: Result) {

@@ -7,6 +7,7 @@ import { installation } from '@/common/installation';
 import { digest } from '@/common/secret';
 import type { RunnerFacts } from '../link/handshake';
 import { createLocalHost, type LocalHost } from '../local-host';
+import { createLogOperations } from './log-operations';
 import { Mirrors } from './mirrors';
 import { processRecordsIn } from './process-records';
 import { createProgramOperations } from './program-operations';
@@ -29,7 +30,8 @@ export interface RunnerOptions {
   logger: Logger;
 }
 
-const createOperations = (local: LocalHost, server: ServerCalls) => ({
+const createOperations = (local: LocalHost, server: ServerCalls, { isContainer, env }: RunnerOptions) => ({
+  ...createLogOperations(local.context, isContainer ? env.HOME : undefined),
   ...createProgramOperations(local, server),
   ...createWorkspaceOperations(local, new Mirrors(local.context)),
 });
@@ -61,7 +63,7 @@ export async function startRunner(options: RunnerOptions) {
   await local.host.recover();
 
   const facts = await readFacts(local, options);
-  const stopped = server.serve(facts, createOperations(local, server)).finally(async () => {
+  const stopped = server.serve(facts, createOperations(local, server, options)).finally(async () => {
     await local.host.endProcesses();
     await local.host.close();
   });

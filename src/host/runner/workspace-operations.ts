@@ -1,4 +1,5 @@
 // The runner's end of all that touches a workspace's folders.
+import { unlessAborted } from '@/common/unless-aborted';
 import type { CheckoutStage } from '@/domain/workspace';
 import type { StartPlan } from '../checkouts/plan-start';
 import type { CleanRequest } from '../clean/clean';
@@ -9,6 +10,7 @@ import type { LocalHost } from '../local-host';
 import type { CopiedEntry } from '../remote/copied-entries';
 import type { Operations } from '../worker/operations';
 import type { Mirrors } from './mirrors';
+import { watchSoundness } from './watch-soundness';
 
 type OfWorkspace = { workspace: WorkspaceRef };
 type OfCheckouts = OfWorkspace & { checkouts: CheckoutRef[] };
@@ -36,7 +38,18 @@ export function createWorkspaceOperations({ host, context, maker }: LocalHost, m
       return run(...args);
     },
 
-    inspect: ({ checkout }: { checkout: MadeCheckoutRef }) => host.checkouts.inspect(checkout),
+    /** If the checkout is sound, this returns only once that is in doubt. */
+    async inspect({ checkout }: { checkout: MadeCheckoutRef }, call: Call) {
+      const doubt = new AbortController();
+      const stop = watchSoundness(checkout, () => doubt.abort());
+      try {
+        const fault = await host.checkouts.inspect(checkout);
+        call.tell('found', fault);
+        if (!fault) await unlessAborted(call.cancelled(), doubt.signal).catch(() => {});
+      } finally {
+        stop();
+      }
+    },
 
     async make(
       { checkout, start, plan }: { checkout: CheckoutRef; start: CheckoutStart; plan: StartPlan },

@@ -41,7 +41,15 @@ export function createTrees(context: HostContext): Trees {
     return { tree, head };
   }
 
-  async function identify({ workspace, path }: FolderRef, gitDirectory: string, tree: string) {
+  async function identify(
+    { workspace, path, repository }: FolderRef & { repository?: string },
+    gitDirectory: string,
+    tree: string,
+  ) {
+    // Few trees name a nested repository, and asking here spares a round trip to the runner.
+    if (workspace.placement && repository) {
+      if ((await workers.unconfined.nestedRepositories(repository, tree)).length === 0) return tree;
+    }
     const edits = await workers.in(workspace).digestNestedEdits(path, gitDirectory, tree);
     return edits ? `${tree}~${edits}` : tree;
   }

@@ -34,6 +34,7 @@ import { commitState, overlooksFiles, readState } from '../git/snapshot';
 import * as status from '../git/status';
 import { statusDigest } from '../git/status-digest';
 import * as treeEntries from '../git/tree-entries';
+import { nestedRepositories } from '../git/unsaved-work';
 import { listChangesSince, listWorkingChanges } from '../git/working-changes';
 import { addEmptyWorktree, removeWorktree, unregisterWorktreesIn } from '../git/worktree';
 import * as create from '../private-repository/create';
@@ -90,6 +91,7 @@ export const operations = {
   lenientFilterOptions,
   listChangesSince,
   listWorkingChanges,
+  nestedRepositories,
   orderChanges,
   overlooksFiles,
   readImageAsBase64,

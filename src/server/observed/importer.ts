@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Worker } from 'node:worker_threads';
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq, or, sql } from 'drizzle-orm';
 import type { Logger } from 'pino';
 import { Alarm, type Clock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
@@ -140,12 +140,13 @@ export class Importer {
 
   private async collectSandboxLogs(projectId: string) {
     const { log, host } = this.deps;
-    const sandboxed = await log.db
-      .select({ id: workspaces.id })
+    const hasOwnHome = or(eq(workspaces.sandboxed, true), sql`${workspaces.placement}->>'kind' = 'container'`);
+    const rows = await log.db
+      .select({ id: workspaces.id, placement: workspaces.placement })
       .from(workspaces)
-      .where(and(eq(workspaces.projectId, projectId), eq(workspaces.sandboxed, true)))
+      .where(and(eq(workspaces.projectId, projectId), hasOwnHome))
       .orderBy(workspaces.id);
-    return host.accounts.collectLogs(sandboxed.map(({ id }) => id));
+    return host.accounts.collectLogs(rows.map(({ id, placement }) => ({ id, placement: placement ?? undefined })));
   }
 
   /** Returns how many logs it read. When nothing has changed, it writes nothing. */

@@ -36,7 +36,12 @@ export async function buildPrompt(
 ) {
   const message = await readTurnMessage(db, session);
   if (!message) throw new Error('The turn has no message.');
-  const { text, body } = message;
+  const { body } = message;
+  let { text } = message;
+  for (const file of policyOf(session).readable.filter((each) => message.text.includes(each))) {
+    const shared = await host.attachments.share(workspace.ref, file);
+    text = text.replaceAll(file, () => shared);
+  }
   const reader = { workspace: workspace.ref, takesImages: session.controls?.images === true };
   const attached = await describeAttachments(db, host, reader, body.attachments);
   const blocks: ContentBlock[] = [];
