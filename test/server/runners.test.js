@@ -41,7 +41,7 @@ test('a task is worked on, verified and merged with none of its files on the ser
   expect(cwd.startsWith(runner.folder)).toBe(true);
   expect(readFileSync(join(cwd, '.env'), 'utf8')).toBe('KEY=1\n');
   expect(env).toMatchObject({ HOME: runner.options.env.HOME, TASKPROOF_SESSION_URL: runner.line.url });
-  expect(await turn.tool('get_task', {})).toMatchObject({ id: task.id });
+  expect(await turn.tool('step_complete', { summary: 'Answered' })).toMatchObject({ ok: true });
   writeFiles(cwd, { 'answer.txt': '42\n' });
   turn.end();
 
