@@ -22,6 +22,8 @@ const NAMES = [
   'forges',
   'races',
   'proof',
+  'runners',
+  'many-runners',
 ];
 
 // Figures are of the server as people start it.
