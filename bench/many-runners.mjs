@@ -60,7 +60,10 @@ async function prepareSide(scratch, postgresUrl, runners) {
       const { id: taskId } = await api.tasks.create.mutate(task);
       const [{ id: sessionId, state }] = (await api.tasks.wait.query({ taskId })).sessions;
       assert.equal(state, 'waiting_for_input');
-      viewers[index % VIEWERS].api.chat.follow.subscribe({ taskId, sessionId }, { onData() {}, onError: assert.ifError });
+      viewers[index % VIEWERS].api.chat.follow.subscribe(
+        { taskId, sessionId },
+        { onData() {}, onError: assert.ifError },
+      );
       chats.push({ taskId, sessionId });
     }),
   );

@@ -91,7 +91,8 @@ async function prepareSide({ api }, agent, until, path, runnerLabel) {
         assert.equal((await api.workspace.restore.mutate({ taskId: archived })).status, 'ready');
       });
     },
-    'A verdict on changed code': () => verdict({ 'notes.txt': `${++edits}\n`, 'tests/other.sh': FILES['tests/other.sh'] }),
+    'A verdict on changed code': () =>
+      verdict({ 'notes.txt': `${++edits}\n`, 'tests/other.sh': FILES['tests/other.sh'] }),
     'A verdict on changed code and tests': () =>
       verdict({ 'notes.txt': `${++edits}\n`, 'tests/other.sh': `test -f notes.txt # ${edits}\n` }),
   };
@@ -116,7 +117,7 @@ export default async function measure(scratch) {
     await inTurns(1, afterRest(local[name], 0), afterRest(remote[name], 0));
     const [here, far] = await inTurns(ROUNDS, afterRest(local[name], 0), afterRest(remote[name], ROUND_TRIP_MS));
     const [slow] = await inTurns(COUNTING_ROUNDS, afterRest(remote[name], COUNTING_TRIP_MS));
-    const counted = Math.round((slow - far) / (COUNTING_TRIP_MS - ROUND_TRIP_MS) * 2) / 2;
+    const counted = Math.round(((slow - far) / (COUNTING_TRIP_MS - ROUND_TRIP_MS)) * 2) / 2;
     const added = (far - here) / ROUND_TRIP_MS;
     const target = `${MOST_ROUND_TRIPS}${added > MOST_ROUND_TRIPS ? ', not met' : ''}`;
     const adds = `${added.toFixed(1)} round trips (${counted} on the line)`;

@@ -17,7 +17,8 @@ export interface AgentProblem {
   isPersonal?: true;
 }
 
-export type AgentState = 'ready' | 'missing' | 'installing' | 'needs_sign_in' | 'disabled' | 'error';
+/** `elsewhere`: the server lacks its program, which a runner or a container's image may have. */
+export type AgentState = 'ready' | 'missing' | 'elsewhere' | 'installing' | 'needs_sign_in' | 'disabled' | 'error';
 
 /** A profile: an agent program with a model, a mode, options and the names of variables it may read. */
 export interface Agent {

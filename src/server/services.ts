@@ -147,7 +147,8 @@ export function createServices(foundations: Foundations) {
     records: processRecordsIn(db),
     policy: new StoredSandboxPolicy({ log, clock, logger }),
   });
-  const sandbox = new SandboxCommands(log, host);
+  const runnerGate = new RunnerGate({ log, logger, host });
+  const sandbox = new SandboxCommands(log, host, runnerGate.hasOtherMachines);
   const accounts = new Accounts(log, clock);
   const devices = new Devices(log, clock);
   const authenticator = new Authenticator(log, devices);
@@ -156,7 +157,7 @@ export function createServices(foundations: Foundations) {
   const presence = new Presence(db, clock);
   const push = new Push({ db, clock, logger, env, publicUrl });
   const programs = new Programs(folder, env);
-  const agents = new Agents(log, programs);
+  const agents = new Agents(log, programs, runnerGate.hasOtherMachines);
   const activity = new WorkspaceActivity();
   const defaultSlots = host.capacity.defaultSlots();
   const slots = new Slots(
@@ -253,8 +254,8 @@ export function createServices(foundations: Foundations) {
     uploadSweeps: sweepUnusedUploads(basics),
     capacityQueries: new CapacityQueries(db, slots),
     runners: new RunnerQueries(basics),
-    runnerCommands: new RunnerCommands(log, host),
-    runnerGate: new RunnerGate(basics),
+    runnerCommands: new RunnerCommands(log),
+    runnerGate,
     lostRunners: new LostRunners({ ...basics, workspaces, cleanup }),
     queuePublisher: new QueuePublisher(basics),
     diskQueries: new DiskQueries(basics),

@@ -40,6 +40,7 @@ test('a partition in the middle of a turn heals with nothing lost or repeated', 
   line.cut();
   await expect.poll(runner.status).toBe('reconnecting');
   await task.send('Queued meanwhile');
+  expect((await task.receipt()).task_id).toBe(task.id);
   turn.say('three').end();
   line.mend();
 

@@ -118,9 +118,14 @@ test('a label, a name or an image that cannot be used is refused with its cause'
   await expect.poll(async () => (await workspaceOf(task)).attempt?.failure?.cause).toBe('no_engine');
 });
 
-test('an agent that the runner lacks is named', async ({ server, addRunner, newTask }) => {
+test('an agent that the server lacks can be chosen, and one that the runner lacks is named', async ({
+  server,
+  addRunner,
+  newTask,
+}) => {
   const { label } = await addRunner();
-  await server.api.agents.save.mutate({ id: 'absent', argv: ['no-such-agent'] });
+  const saved = await server.api.agents.save.mutate({ id: 'absent', argv: ['no-such-agent'] });
+  expect(saved.state).toBe('elsewhere');
   const task = await newTask({ agentId: 'absent', runnerLabel: label });
   await expect
     .poll(task.notices)

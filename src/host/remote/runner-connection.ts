@@ -97,6 +97,7 @@ export class RunnerConnection {
 
   /** Gives `fallback` if the socket breaks first, where the answer is not worth waiting for. */
   async unlessBroken<Result>(answer: Promise<Result>, fallback: Result) {
+    answer.catch(() => {});
     if (!this.isAttached) return fallback;
     let giveUp = () => {};
     const broken = new Promise<Result>((resolve) => {

@@ -124,6 +124,12 @@ export class RunnerPool implements HostRunners {
     return placement?.kind === 'container' && !this.presentConnection(placement);
   }
 
+  async ifAtHand<Result>(placement: Placement | null, work: () => Promise<Result>) {
+    if (!placement) return work();
+    const connection = this.presentConnection(placement);
+    return connection?.isAttached ? connection.unlessBroken<Result | null>(work(), null) : null;
+  }
+
   reach: HostRunners['reach'] = async (workspace, { signal, log }) => {
     await unlessAborted(this.connectionTo(workspace, log), signal);
   };

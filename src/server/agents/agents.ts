@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { and, asc, eq, sql } from 'drizzle-orm';
+import { and, asc, eq, type SQL, sql } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { type Agent, type AgentKind, type AgentProblem, builtInKinds } from '@/domain/agent';
 import type { SaveAgentInput } from '@/domain/agent-input';
@@ -53,7 +53,14 @@ export class Agents {
   constructor(
     private readonly log: EventLog,
     private readonly programs: Programs,
-  ) {}
+    private readonly hasOtherMachines: (projectId: string) => boolean,
+  ) {
+    // A page that misses this is put right by its next snapshot.
+    const republish = ({ projectId }: { projectId: string }) =>
+      void this.republishWhere(eq(agents.projectId, projectId)).catch(() => {});
+    log.after('runner_added', republish);
+    log.after('runner_revoked', republish);
+  }
 
   async list(actor: Actor, db = this.log.db) {
     requireRole(actor, 'viewer');
@@ -144,10 +151,7 @@ export class Agents {
 
   /** Tells every project of a change outside the database, such as an install. */
   republish(kind: AgentKind) {
-    return this.log.commit(async (tx) => {
-      const rows = await tx.db.select().from(agents).where(eq(agents.kind, kind)).for('update');
-      for (const row of rows) this.publish(tx, row);
-    });
+    return this.republishWhere(eq(agents.kind, kind));
   }
 
   view(agent: AgentRow): Agent {
@@ -174,6 +178,12 @@ export class Agents {
     };
   }
 
+  private republishWhere(condition: SQL) {
+    return this.log.commit(async (tx) => {
+      for (const row of await tx.db.select().from(agents).where(condition).for('update')) this.publish(tx, row);
+    });
+  }
+
   private publish(tx: Tx, row: AgentRow) {
     const agent = this.view(row);
     tx.emit(projectStream(row.projectId), { type: 'agent.put', agent });
@@ -185,6 +195,7 @@ export class Agents {
     if (!agent.enabled) return { state: 'disabled', detail: null };
     if (progress !== undefined) return { state: 'installing', detail: progress };
     if (!this.programs.locate(agent).program) {
+      if (this.hasOtherMachines(agent.projectId)) return { state: 'elsewhere', detail: agent.problem?.message ?? null };
       return { state: 'missing', detail: agent.problem?.message ?? (agent.argv && inEnglish(this.whyMissing(agent))) };
     }
     return agent.problem

@@ -33,7 +33,8 @@ export interface Signals {
   task_rested: Pick<TaskStatus, 'id' | 'projectId' | 'workflowId' | 'stepId'>;
   sandbox_changed: { projectId: string };
   runners_changed: { projectId: string };
-  runner_revoked: { runnerId: string };
+  runner_added: { projectId: string; runnerId: string };
+  runner_revoked: { projectId: string; runnerId: string };
   project_created: { projectId: string };
   /** A name or a role changed, or someone came or went. */
   people_changed: Record<string, never>;

@@ -54,6 +54,7 @@ export async function foldersToHide(db: Db, dataFolder: string, task: { projectI
     [homedir(), '~'],
     [dataFolder, '…'],
   ]);
+  if (workspace.placement) folders.set(workspace.placement.folder, '…');
   if (workspace.folder) folders.set(workspace.folder, '.');
   const checkouts = await listCheckouts(db, workspace.id);
   for (const { path, repository, name } of checkouts) {

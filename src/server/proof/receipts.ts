@@ -14,7 +14,7 @@ import { type Db, readTogether } from '../db/database';
 import { assessTask, readOutput } from '../evidence/evidence';
 import type { EventLog } from '../live/event-log';
 import { findTaskRow, readTask, type TaskRow } from '../tasks/task-row';
-import { listCheckouts } from '../workspaces/workspace-row';
+import { findWorkspace, listCheckouts } from '../workspaces/workspace-row';
 import { renewSummary } from './axes';
 import { readChange } from './inspect';
 import type { Prover } from './prover';
@@ -48,7 +48,7 @@ export class Receipts {
   async task(actor: Actor, taskId: string) {
     requireReader(actor, taskId);
     const row = await findTaskRow(this.db, actor.projectId, taskId);
-    if (row.outcome === 'verified' || row.review.decisions.length > 0) await this.deps.prover.refresh(row);
+    if (row.outcome === 'verified' || row.review.decisions.length > 0) await this.refreshIfAtHand(row);
     const task = await readTask(this.db, actor.projectId, taskId);
     // A mention quotes a note, which is for people.
     return actor.kind === 'agent' ? { ...task, review: { ...task.review, mentions: [] } } : task;
@@ -76,23 +76,30 @@ export class Receipts {
 
   async receipt(actor: Actor, input: ReceiptInput): Promise<Receipt> {
     requireReader(actor, input.taskId);
-    return this.receiptIn(actor.projectId, input);
+    return this.receiptIn(actor.projectId, input, (row) => this.refreshIfAtHand(row));
   }
 
   /** For the server's own use, with the folders that must not be named outside it. */
   async forExport(projectId: string, input: ReceiptInput) {
-    const receipt = await this.receiptIn(projectId, input);
+    const receipt = await this.receiptIn(projectId, input, (row) => this.deps.prover.refresh(row));
     return {
       receipt,
       folders: await foldersToHide(this.db, this.deps.dataFolder, { projectId, taskId: input.taskId }),
     };
   }
 
-  private async receiptIn(projectId: string, input: ReceiptInput): Promise<Receipt> {
-    const { log, host, prover } = this.deps;
+  /** A page shows what was last read, rather than wait for a runner or start a container. The gate always reads. */
+  private async refreshIfAtHand(row: TaskRow) {
+    const { host, prover } = this.deps;
+    const { workspace } = await findWorkspace(this.db, { projectId: row.projectId, taskId: row.id });
+    return host.runners.ifAtHand(workspace.placement, () => prover.refresh(row));
+  }
+
+  private async receiptIn(projectId: string, input: ReceiptInput, refresh: Prover['refresh']): Promise<Receipt> {
+    const { log, host } = this.deps;
     const { taskId } = input;
     const seen = await findTaskRow(this.db, projectId, taskId);
-    const files = await prover.refresh(seen);
+    const files = await refresh(seen);
     const checkouts = await listCheckouts(this.db, seen.workspaceId);
     const [diff, repositories] = await Promise.all([
       files && readChange(host.trees, files),

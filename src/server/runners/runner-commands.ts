@@ -5,7 +5,6 @@ import { type Actor, refuseToken, requireRole } from '@/domain/access';
 import { AppError, fieldError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import type { AddRunnerInput, EditRunnerInput } from '@/domain/runner-input';
-import type { Host } from '@/host/host';
 import { runners } from '../db/schema/runners';
 import type { EventLog, Tx } from '../live/event-log';
 import { lockProject, requireTrustedChannel } from '../team/projects';
@@ -27,10 +26,7 @@ async function refuseTakenName(tx: Tx, projectId: string, id: string, name: stri
 
 /** Labels are given here, and never claimed by a runner: they decide whose code and secrets it is sent. */
 export class RunnerCommands {
-  constructor(
-    private readonly log: EventLog,
-    private readonly host: Host,
-  ) {}
+  constructor(private readonly log: EventLog) {}
 
   /** The token is in this reply alone; only its hash is stored. */
   async add(actor: Actor, { name, labels }: AddRunnerInput) {
@@ -44,9 +40,9 @@ export class RunnerCommands {
       await requireTrustedChannel(tx.db, projectId, actor.channel);
       await refuseTakenName(tx, projectId, id, name);
       await tx.db.insert(runners).values({ id, projectId, name, labels, tokenHash: digest(token), createdAt: tx.now });
+      tx.raise('runner_added', { projectId, runnerId: id });
       tx.raise('runners_changed', { projectId });
     });
-    this.host.runners.add(id, { isExpected: false });
     return { id, name, token };
   }
 
@@ -72,7 +68,7 @@ export class RunnerCommands {
     return this.log.commit(async (tx) => {
       const [row] = await tx.db.delete(runners).where(withKey(actor, id)).returning();
       if (!row) throw noSuchRunner(id);
-      tx.raise('runner_revoked', { runnerId: id });
+      tx.raise('runner_revoked', { projectId: actor.projectId, runnerId: id });
       tx.raise('runners_changed', { projectId: actor.projectId });
       return { id };
     });

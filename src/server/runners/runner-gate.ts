@@ -13,19 +13,33 @@ type RunnerRow = typeof runners.$inferSelect;
 
 /** Lets runners in, and keeps what is stored of each true. */
 export class RunnerGate {
+  /** By runner. */
+  private readonly projects = new Map<string, string>();
   private readonly writes = new KeyedQueue();
 
   constructor(private readonly deps: { log: EventLog; logger: Logger; host: Host }) {
-    deps.log.after('runner_revoked', ({ runnerId }) => deps.host.runners.revoke(runnerId));
+    deps.log.after('runner_added', ({ projectId, runnerId }) => {
+      this.projects.set(runnerId, projectId);
+      deps.host.runners.add(runnerId, { isExpected: false });
+    });
+    deps.log.after('runner_revoked', ({ runnerId }) => {
+      this.projects.delete(runnerId);
+      deps.host.runners.revoke(runnerId);
+    });
     deps.host.runners.onEvent((event) => this.storeEvent(event));
   }
 
   async recover() {
     const { log, host } = this.deps;
-    for (const { id, machine } of await log.db.select().from(runners)) {
+    for (const { id, projectId, machine } of await log.db.select().from(runners)) {
+      this.projects.set(id, projectId);
       host.runners.add(id, { isExpected: machine !== null });
     }
   }
+
+  /** Whether any of the project's work can run elsewhere than on the server, which then need not have all that it takes. */
+  hasOtherMachines = (projectId: string) =>
+    this.deps.host.runners.containers() !== null || [...this.projects.values()].includes(projectId);
 
   drain() {
     return this.writes.drain();

@@ -47,6 +47,7 @@ export class SandboxCommands {
   constructor(
     private readonly log: EventLog,
     private readonly host: Host,
+    private readonly hasOtherMachines: (projectId: string) => boolean,
   ) {}
 
   async status(actor: Actor) {
@@ -54,13 +55,15 @@ export class SandboxCommands {
     return {
       ...(await readSandboxState(this.log.db, actor.projectId)),
       problem: await this.host.sandboxProblem(),
+      // A runner or a container may give what the server cannot.
+      hasOtherMachines: this.hasOtherMachines(actor.projectId),
       unconfined: await this.listUnconfined(actor.projectId),
     };
   }
 
   async save(actor: Actor, changes: SandboxSettingsInput) {
     requireRole(actor, 'owner');
-    if (changes.isOn) await this.requireAvailable();
+    if (changes.isOn && !this.hasOtherMachines(actor.projectId)) await this.requireAvailable();
     return this.change(actor, async () => changes);
   }
 

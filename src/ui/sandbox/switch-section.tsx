@@ -17,7 +17,8 @@ export function SwitchSection() {
   const isOwner = useHasRole('owner');
   const status = useSandboxStatus();
   const { settings, save } = useSandboxSettings();
-  const { problem, unconfined } = status.data ?? {};
+  const { problem, unconfined, hasOtherMachines } = status.data ?? {};
+  const problemTitle = settings.isOn ? 'stopped' : 'unavailable';
   return (
     <SettingsSection title={t('title')} hint={t(isOwner ? 'hint' : 'hintReadOnly')}>
       <li className="px-4 py-3">
@@ -25,7 +26,7 @@ export function SwitchSection() {
           label={t('switch')}
           hint={t('switchHint')}
           checked={settings.isOn}
-          disabled={!isOwner || (Boolean(problem) && !settings.isOn)}
+          disabled={!isOwner || (Boolean(problem) && !hasOtherMachines && !settings.isOn)}
           onChange={(isOn) => save.run({ isOn })}
         />
       </li>
@@ -35,10 +36,10 @@ export function SwitchSection() {
         </li>
       )}
       {problem && (
-        <Warning title={t(settings.isOn ? 'stopped' : 'unavailable')}>
+        <Warning title={t(hasOtherMachines ? 'onlyElsewhere' : problemTitle)}>
           <p>{t(`problem.${problem.cause}`)}</p>
           {problem.detail && <code className="text-muted">{problem.detail}</code>}
-          {settings.isOn && <p>{t('stoppedHint')}</p>}
+          {hasOtherMachines ? <p>{t('onlyElsewhereHint')}</p> : settings.isOn && <p>{t('stoppedHint')}</p>}
           <Button busy={status.isFetching} onClick={() => status.refetch()} className="mt-1">
             {t('checkAgain')}
           </Button>

@@ -30,6 +30,7 @@ import { AgentDialog } from './agent-dialog';
 const looks: Record<AgentState, Look> = {
   ready: { icon: CircleCheck, tone: 'good' },
   missing: { icon: CircleDashed, tone: 'neutral' },
+  elsewhere: { icon: CircleDashed, tone: 'neutral' },
   installing: busyLook,
   needs_sign_in: { icon: KeyRound, tone: 'warn' },
   disabled: { icon: Ban, tone: 'neutral' },
@@ -109,7 +110,7 @@ function AgentActions({ agent }: { agent: Agent }) {
   ];
   return (
     <>
-      {agent.installable && (state === 'missing' || state === 'installing') && (
+      {agent.installable && ['missing', 'elsewhere', 'installing'].includes(state) && (
         <Button icon={Download} busy={install.busy || state === 'installing'} onClick={() => install.run()}>
           {t('install')}
         </Button>

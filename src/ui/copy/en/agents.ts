@@ -4,6 +4,7 @@ export const agents = {
     state: {
       ready: 'Ready',
       missing: 'Missing',
+      elsewhere: 'Not on the server',
       installing: 'Installing',
       needs_sign_in: 'Needs sign-in',
       disabled: 'Disabled',

@@ -14,6 +14,9 @@ export const sandbox = {
       unavailable: 'Tasks will run with the server’s rights. {reason}',
     },
     problem: sandboxProblemText,
+    onlyElsewhere: 'The server itself cannot start a sandbox',
+    onlyElsewhereHint:
+      'With the sandbox on, tasks run only in containers, and on runners that can start one. Choose that under Runs on, in each repository’s settings.',
     unavailable: 'No sandbox can start on this server',
     stopped: 'The sandbox has stopped working',
     stoppedHint:

@@ -4,6 +4,7 @@ export const agents = {
     state: {
       ready: '就绪',
       missing: '未安装',
+      elsewhere: '服务器上未安装',
       installing: '安装中',
       needs_sign_in: '需要登录',
       disabled: '已停用',

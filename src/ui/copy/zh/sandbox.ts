@@ -11,6 +11,8 @@ export const sandbox = {
       hint: '让智能体接触不到服务器的文件和密钥。之后它们需要在“设置 → 沙箱”中登录，或使用 API 密钥。{unconfined, plural, =0 {} other {现有的 # 个任务仍在沙箱之外。}}',
       unavailable: '任务将以服务器的权限运行。{reason}',
     },
+    onlyElsewhere: '服务器本身无法启动沙箱',
+    onlyElsewhereHint: '开启沙箱后，任务只会在容器中，或在能启动沙箱的运行器上运行。请在各仓库的设置中选择运行位置。',
     problem: {
       not_linux: '沙箱需要 Linux。请在 Linux 或 Linux 虚拟机中运行服务器。',
       not_installed:
