@@ -38,11 +38,13 @@ interface SandboxedWorker {
 
 const asOperations = (call: (operation: string, args: unknown[]) => Promise<unknown>) =>
   new Proxy({} as Operations, {
-    get:
-      (_, operation: string) =>
-      (...args: unknown[]) =>
-        // On its way, an argument that was left out would turn into null.
-        call(operation, args.slice(0, args.findLastIndex((argument) => argument !== undefined) + 1)),
+    get(_, operation: string) {
+      // Otherwise it would pass for a promise wherever an async function returns it.
+      if (operation === 'then') return undefined;
+      // On its way, an argument that was left out would turn into null.
+      return (...args: unknown[]) =>
+        call(operation, args.slice(0, args.findLastIndex((each) => each !== undefined) + 1));
+    },
   });
 
 /**
