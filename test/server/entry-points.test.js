@@ -16,7 +16,9 @@ const OURS = 'OURS';
 const RANKS = ['viewer', 'member', 'owner'];
 /** Guards, and the two routes beneath which each procedure and tool is a door of its own. */
 const CARRIERS = [
-  ...['', '/auth', '/files', '/workspace-file', '/mcp', '/api/control', '/v1'].map((group) => `ALL ${group}/*`),
+  ...['', '/auth', '/files', '/workspace-file', '/mcp', '/api/control', '/v1', '/metrics'].map(
+    (group) => `ALL ${group}/*`,
+  ),
   ...['ALL /trpc/*', 'POST /mcp', 'ALL /mcp'],
 ];
 

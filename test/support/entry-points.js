@@ -348,6 +348,7 @@ export function entryPointsOf(ours) {
       'GET /workspace-file': { query: file },
       'GET /workspace-file/image': { query: { ...file, side: 'before' } },
     },
+    owner: { 'GET /metrics': {} },
     ci: { 'POST /v1/evidence': { body: { commit: 'abcdef0', name: 'tests', status: 'passed', task: taskId } } },
   };
 

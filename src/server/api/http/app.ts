@@ -13,6 +13,7 @@ import { authRoutes } from './auth';
 import { bodyLimits } from './body-limits';
 import { controlRoutes } from './control';
 import { fileRoutes } from './files';
+import { metricsRoutes } from './metrics';
 import { pageRoutes } from './pages';
 import { v1Routes } from './v1';
 import { webhookRoutes } from './webhooks';
@@ -62,6 +63,7 @@ export function createApp(services: Services, guard: RequestGuard) {
     .route('/mcp', mcpRoutes(services))
     .route('/api/control', controlRoutes(services))
     .route('/v1', v1Routes(services))
+    .route('/metrics', metricsRoutes(services))
     .route('/webhooks', webhookRoutes(services))
     .route('/', pageRoutes())
     .notFound((c) => {
