@@ -127,10 +127,11 @@ export class Cluster {
   /** Returns the file's path. */
   writeKubeconfig({ token, url = this.url, namespace }) {
     const path = this.file(uniqueName('kubeconfig'));
+    const authority = this.certificate.cert.toString('base64');
     const config = {
       apiVersion: 'v1',
       kind: 'Config',
-      clusters: [{ name: 'test', cluster: { server: url, 'certificate-authority': this.file('apiserver.crt') } }],
+      clusters: [{ name: 'test', cluster: { server: url, 'certificate-authority-data': authority } }],
       users: [{ name: 'test', user: { token } }],
       contexts: [{ name: 'test', context: { cluster: 'test', user: 'test', namespace } }],
       'current-context': 'test',
