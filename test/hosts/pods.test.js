@@ -1,12 +1,13 @@
 // The chart's server and its workspaces, each in a Pod. No kubelet runs: support/node.js runs the Pods in podman.
 import { readFileSync } from 'node:fs';
 import { test as base, expect } from 'vitest';
+import { bearer, socketClient } from '../support/clients.js';
 import { TaskHandle } from '../support/harness.js';
 import { quiz, runTests } from '../support/proof.js';
 import { withScratch } from '../support/scratch.js';
 import { ServerInCluster } from './support/kubernetes-server.js';
 
-const eventually = (read) => expect.poll(read, { timeout: 180_000 });
+const eventually = (read) => expect.poll(read, { timeout: 90_000 });
 const namesOf = (objects) => objects.map(({ metadata }) => metadata.name);
 
 /** A task whose agent runs each message as a shell command. */
@@ -23,8 +24,15 @@ class ShellTask extends TaskHandle {
   }
 
   failure = async () => (await this.get()).workspace.attempt?.failure?.cause;
-  /** The chat's notices and the set-up log, which hold the engine's words. */
-  words = async () => (await this.notices()).flat().join('\n');
+
+  /** It holds the cluster's own words. */
+  setupLog() {
+    const socket = socketClient(this.host.url, bearer(this.host.token));
+    return new Promise((resolve, onError) => {
+      const onData = ({ data }) => data.type === 'setup_log' && resolve(data.text);
+      socket.api.workspace.watch.subscribe(this.ref, { onData, onError });
+    }).finally(socket.close);
+  }
 }
 
 const test = base.extend({
@@ -97,15 +105,14 @@ test('a task runs to a verified end in a Pod, and deleting it removes its Pod an
 
 test('a missing image is named, and the task runs once it is there', async ({ server, newTask }) => {
   const image = 'localhost/pushed-later:1';
-  const task = await newTask({ image });
+  const task = await newTask({ image, prompt: 'cat answer.txt' });
   await eventually(task.failure).toBe('image_missing');
+  expect(await task.setupLog()).toContain(`ErrImagePull: ${image}`);
   await eventually(server.workspacePods).toEqual([]);
 
   await server.podman.run(['tag', server.image, image]);
-  await server.api.workspace.restore.mutate(task.ref);
-  await eventually(task.get).toMatchObject({ workspace: { status: 'ready' } });
-  await task.settled();
-  expect(await task.sh('cat answer.txt')).toBe('41');
+  await task.chat('restart');
+  await eventually(task.replies).toEqual(['41\n']);
 });
 
 test('an eviction, a full quota and a cluster that is away are each named, and work goes on with its files', async ({
@@ -122,11 +129,13 @@ test('an eviction, a full quota and a cluster that is away are each named, and w
   const quota = await cluster.addQuota(release.workspaceNamespace, { pods: '0' });
   await retry();
   await eventually(task.failure).toBe('quota_full');
+  expect(await task.setupLog()).toContain('exceeded quota');
   await cluster.delete(quota);
 
   const mend = proxy.cut();
   await retry();
   await eventually(task.failure).toBe('engine_away');
+  expect(await task.setupLog()).toContain(proxy.url);
   mend();
 
   await retry();
@@ -146,6 +155,7 @@ test('after a killed server has started again no Pod is left, and work goes on w
   working: task,
 }) => {
   expect(await server.workspacePods()).toHaveLength(1);
+  expect(await server.metrics()).toContain('taskproof_containers{engine="kubernetes"} 1');
   await server.node.killContainer(await server.pod());
   await server.connect();
   await eventually(server.workspacePods).toEqual([]);

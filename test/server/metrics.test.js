@@ -46,6 +46,7 @@ test('an owner’s token gives the figures of its project and of the server, and
   await newTask({ repositories: [] });
   await newTask({ repositories: [] });
   await (await newTask({ repositories: [] })).do('archive');
+  await server.api.runners.add.mutate({ name: 'Not started yet' });
 
   await expect
     .poll(async () => nonZero(await scrape(owner)))
@@ -61,6 +62,7 @@ test('an owner’s token gives the figures of its project and of the server, and
       [`taskproof_sessions{${project},state="running"}`]: 1,
       [`taskproof_sessions{${project},state="starting"}`]: 2,
       [`taskproof_queue{${project},purpose="agent"}`]: 2,
+      [`taskproof_runners{${project},status="new"}`]: 1,
     });
 
   const theirs = await scrape(await tokenOf(await outsider(server, 'Other')));

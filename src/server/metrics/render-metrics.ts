@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import { Gauge, Registry } from 'prom-client';
 import type { Person } from '@/domain/access';
 import type { CapacityStatus, SlotPurpose } from '@/domain/capacity';
+import type { RunnerOverview, RunnerStatus } from '@/domain/runner';
 import type { SessionState } from '@/domain/session';
 import { taskStates } from '@/domain/task';
 import { taskStatuses } from '@/domain/task-status';
@@ -9,12 +10,14 @@ import { verdictText } from '@/domain/verdict';
 import type { CapacityQueries } from '../capacity/capacity-queries';
 import type { Db } from '../db/database';
 import { projects } from '../db/schema/team';
+import type { RunnerQueries } from '../runners/runner-queries';
 import { addProcessMetrics } from './process-metrics';
 import { countSessions, countTasks } from './project-counts';
 
 export interface MetricSources {
   db: Db;
   capacityQueries: CapacityQueries;
+  runners: RunnerQueries;
 }
 
 const SESSION_STATES: SessionState[] = [
@@ -27,6 +30,7 @@ const SESSION_STATES: SessionState[] = [
   'cancelled',
 ];
 const PURPOSES: SlotPurpose[] = ['agent', 'setup', 'check', 'baseline'];
+const RUNNER_STATUSES: RunnerStatus[] = ['new', 'connected', 'reconnecting', 'away'];
 const CARD_STATUSES = taskStatuses.filter((status) => status !== 'archived' && status !== 'observed');
 
 /** A gauge of a project's rows, by one of their fields. */
@@ -53,14 +57,26 @@ function addSlotMetrics(registry: Registry, { agents, jobs }: CapacityStatus) {
   }
 }
 
+function addContainerMetric(registry: Registry, { containers }: RunnerOverview) {
+  if (!containers) return;
+  const gauge = new Gauge({
+    name: 'taskproof_containers',
+    help: 'Containers of any project that are starting or running.',
+    labelNames: ['engine'],
+    registers: [registry],
+  });
+  gauge.set({ engine: containers.engine }, containers.running);
+}
+
 /** Each scrape has a registry of its own, so that nothing of one project can show in another's. */
-export async function renderMetrics({ db, capacityQueries }: MetricSources, owner: Person) {
+export async function renderMetrics({ db, capacityQueries, runners }: MetricSources, owner: Person) {
   const { projectId } = owner;
   const [found] = await db.select({ name: projects.name }).from(projects).where(eq(projects.id, projectId));
   const project = found?.name ?? projectId;
   const tasks = await countTasks(db, projectId);
   const sessions = await countSessions(db, projectId);
   const capacity = capacityQueries.status(owner);
+  const overview = await runners.overview(owner);
 
   const registry = new Registry();
   function addTally<Label extends string>({ name, help, label, values, rows }: Tally<Label>) {
@@ -106,7 +122,15 @@ export async function renderMetrics({ db, capacityQueries }: MetricSources, owne
     values: PURPOSES,
     rows: capacity.queue,
   });
+  addTally({
+    name: 'taskproof_runners',
+    help: 'The project’s runners, by status.',
+    label: 'status',
+    values: RUNNER_STATUSES,
+    rows: overview.runners,
+  });
   addSlotMetrics(registry, capacity);
+  addContainerMetric(registry, overview);
   addProcessMetrics(registry);
   return { text: await registry.metrics(), contentType: registry.contentType };
 }

@@ -74,6 +74,10 @@ export class ServerInCluster {
     this.api = apiClient(this.url, bearer(this.token));
   }
 
+  async metrics() {
+    return (await fetch(`${this.url}/metrics`, { headers: bearer(this.token) })).text();
+  }
+
   /** What `kubectl logs` would show. */
   async log() {
     return (await this.podman.run(['logs', (await this.pod()).metadata.name], { all: true })).all;
