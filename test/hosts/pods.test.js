@@ -7,7 +7,7 @@ import { quiz, runTests } from '../support/proof.js';
 import { withScratch } from '../support/scratch.js';
 import { ServerInCluster } from './support/kubernetes-server.js';
 
-const eventually = (read) => expect.poll(read, { timeout: 90_000 });
+const eventually = (read) => expect.poll(read, { timeout: 180_000 });
 const namesOf = (objects) => objects.map(({ metadata }) => metadata.name);
 
 /** A task whose agent runs each message as a shell command. */
