@@ -12,6 +12,7 @@ import type { ForgeClient, ForgeIssue } from '../forges/forge-client';
 import { ForgeError } from '../forges/forge-error';
 import type { LinkedRepository } from '../forges/forge-poller';
 import type { Forges } from '../forges/forges';
+import { isSameName } from '../forges/same-name';
 import type { EventLog } from '../live/event-log';
 import { findWorkflow } from '../workflows/workflows';
 import type { Fetcher } from '../workspaces/fetcher';
@@ -38,8 +39,7 @@ const isSameRule = ({ repositoryId, ticket }: IssueLabelRow) =>
   and(eq(issueLabels.repositoryId, repositoryId), eq(issueLabels.ticket, ticket));
 
 /** As the issue has it. Gitea lists every issue if it does not know the label. */
-const labelOn = (issue: ForgeIssue, { label }: IssueLabelRow) =>
-  issue.labels.find((name) => name.toLowerCase() === label.toLowerCase());
+const labelOn = (issue: ForgeIssue, { label }: IssueLabelRow) => issue.labels.find((name) => isSameName(name, label));
 
 /** Those that have ever had a task. A label does not bring back one that was deleted or cancelled. */
 async function findTaken(db: Db, repository: LinkedRepository, numbers: number[]) {

@@ -145,3 +145,7 @@ export function failingWithForgeErrors(connection: ForgeConnection, client: Forg
     },
   });
 }
+
+/** GitHub and Gitea number issues and pull requests together, and give either when asked for an issue. */
+export const notAnIssue = (path: string, number: number) =>
+  new ForgeError('not_found', phrase`${path}#${number} is a pull request, not an issue.`);

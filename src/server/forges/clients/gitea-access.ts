@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { phrase } from '@/domain/phrase';
 import type { ForgeClient } from '../forge-client';
 import { ForgeError } from '../forge-error';
-import { type GiteaApi, ifShown, isSameName, orElse, ownerAndName, read, readAll } from './gitea-api';
+import { isSameName } from '../same-name';
+import { type GiteaApi, ifShown, orElse, ownerAndName, read, readAll } from './gitea-api';
 import { listOf, login, repositoryShape } from './gitea-shapes';
 
 const WRITING = ['write', 'admin', 'owner'];

@@ -67,6 +67,3 @@ export async function orElse<Value, Fallback>(
 
 /** Null if the token may not see it. */
 export const ifShown = <Value>(request: Promise<Value>) => orElse(request, ['scope', 'not_found'], null);
-
-/** Gitea tells no names apart by their letter case. */
-export const isSameName = (one: string, other: string) => one.toLowerCase() === other.toLowerCase();

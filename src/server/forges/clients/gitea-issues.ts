@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Clock } from '@/common/clock';
-import { phrase } from '@/domain/phrase';
 import type { ForgeClient, ForgeIssue } from '../forge-client';
-import { ForgeError } from '../forge-error';
-import { type GiteaApi, isSameName, ownerAndName, pages, read } from './gitea-api';
+import { isSameName } from '../same-name';
+import { notAnIssue } from './failures';
+import { type GiteaApi, ownerAndName, pages, read } from './gitea-api';
 import { issueShape, listOf, login, text, toIssue } from './gitea-shapes';
 
 const DAY_MS = 24 * 3_600_000;
@@ -60,8 +60,7 @@ export function giteaIssues(api: GiteaApi, clock: Clock) {
   return {
     async issue(path, number) {
       const issue = await read(issueShape, api.repos.issueGetIssue(...ownerAndName(path), number));
-      if (issue.pull_request)
-        throw new ForgeError('not_found', phrase`${path}#${number} is a pull request, not an issue.`);
+      if (issue.pull_request) throw notAnIssue(path, number);
       return toIssue(issue);
     },
 

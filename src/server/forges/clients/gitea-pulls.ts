@@ -1,7 +1,8 @@
 import type { Clock } from '@/common/clock';
 import type { ForgeClient, ForgePull } from '../forge-client';
 import { ForgeError } from '../forge-error';
-import { type GiteaApi, isSameName, ownerAndName, pages, read, readAll } from './gitea-api';
+import { isSameName } from '../same-name';
+import { type GiteaApi, ownerAndName, pages, read, readAll } from './gitea-api';
 import { listOf, markedTitle, pullShape, toPull } from './gitea-shapes';
 
 /** Gitea runs git for each pull request in a list, and a poll mostly needs only the first. */

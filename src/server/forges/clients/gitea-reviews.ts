@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ForgeClient, ForgeThread } from '../forge-client';
 import { type GiteaApi, ownerAndName, read, readAll } from './gitea-api';
 import { listOf, login, text, time } from './gitea-shapes';
+import { generalThread, oldestThreadFirst } from './threads';
 
 const reviewShape = z.object({
   id: z.number(),
@@ -38,17 +39,6 @@ const toComment = (id: string, comment: Omit<Comment, 'id'>) => ({
   createdAt: comment.created_at,
 });
 
-const onTheWhole = (id: string, comment: Omit<Comment, 'id'>): ForgeThread => ({
-  id,
-  file: null,
-  line: null,
-  side: 'new',
-  hunk: null,
-  isResolved: false,
-  isOutdated: false,
-  comments: [toComment(id, comment)],
-});
-
 /** Gitea has no threads: it shows the comments on one line together, and marks the first when they are resolved. */
 function onLines(comments: LineComment[]) {
   const threads = new Map<string, ForgeThread>();
@@ -70,8 +60,6 @@ function onLines(comments: LineComment[]) {
   }
   return [...threads.values()];
 }
-
-const begunAt = (thread: ForgeThread) => thread.comments[0]?.createdAt ?? '';
 
 export function giteaReviews(api: GiteaApi) {
   const reviewsOf = (path: string, number: number) =>
@@ -102,10 +90,12 @@ export function giteaReviews(api: GiteaApi) {
       return [
         ...reviews
           .filter(({ body }) => body.trim())
-          .map((review) => onTheWhole(`review-${review.id}`, { ...review, created_at: review.submitted_at })),
+          .map((review) =>
+            generalThread(toComment(`review-${review.id}`, { ...review, created_at: review.submitted_at })),
+          ),
         ...onLines(lineComments),
-        ...comments.map((comment) => onTheWhole(`comment-${comment.id}`, comment)),
-      ].sort((a, b) => begunAt(a).localeCompare(begunAt(b)));
+        ...comments.map((comment) => generalThread(toComment(`comment-${comment.id}`, comment))),
+      ].sort(oldestThreadFirst);
     },
 
     async reply(path, number, { file, line, side }, body) {

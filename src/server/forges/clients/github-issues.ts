@@ -1,15 +1,13 @@
 import type { Octokit } from '@octokit/rest';
-import { phrase } from '@/domain/phrase';
 import type { ForgeClient } from '../forge-client';
-import { ForgeError } from '../forge-error';
+import { isSameName } from '../same-name';
+import { notAnIssue } from './failures';
 import { repositoryAt } from './github-api';
 import { type Issue, labelsOf, toIssue } from './github-shapes';
 import { listIn, readPages } from './read-pages';
 
 /** GitHub's search gives no more than this. */
 const MAX_FOUND = 1000;
-
-const isSameLabel = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 
 /** In quotation marks, a word such as `repo:other/one` is not taken for a qualifier. */
 const quotedWords = (search: string) => (search.match(/[^\s"\\]+/g) ?? []).map((word) => `"${word}"`);
@@ -18,15 +16,14 @@ export function gitHubIssues({ rest }: Octokit): Pick<ForgeClient, 'issue' | 'li
   return {
     async issue(path, number) {
       const { data } = await rest.issues.get({ ...repositoryAt(path), issue_number: number });
-      if (data.pull_request)
-        throw new ForgeError('not_found', phrase`${path}#${number} is a pull request, not an issue.`);
+      if (data.pull_request) throw notAnIssue(path, number);
       return toIssue(data);
     },
 
     async listIssues(path, { search = '', label, limit = Infinity }) {
       const repository = repositoryAt(path);
       const keeps = (issue: Issue) =>
-        !issue.pull_request && (!label || labelsOf(issue).some((name) => isSameLabel(name, label)));
+        !issue.pull_request && (!label || labelsOf(issue).some((name) => isSameName(name, label)));
       const words = quotedWords(search);
       if (words.length > 0) {
         const query = {
@@ -54,7 +51,7 @@ export function gitHubIssues({ rest }: Octokit): Pick<ForgeClient, 'issue' | 'li
       const issue = { ...repositoryAt(path), issue_number: number };
       const events = await readPages((paging) => rest.issues.listEvents({ ...issue, ...paging }));
       const last = events.findLast(
-        (event) => event.event === 'labeled' && 'label' in event && isSameLabel(event.label.name, label),
+        (event) => event.event === 'labeled' && 'label' in event && isSameName(event.label.name, label),
       );
       return last?.actor?.login ?? null;
     },

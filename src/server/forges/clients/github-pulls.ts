@@ -1,5 +1,6 @@
 import type { Octokit } from '@octokit/rest';
 import type { ForgeClient } from '../forge-client';
+import { isSameName } from '../same-name';
 import { repositoryAt } from './github-api';
 import type { GitHubGraphql } from './github-graphql';
 import { toPull } from './github-shapes';
@@ -45,7 +46,7 @@ export function gitHubPulls({ rest }: Octokit, graphql: GitHubGraphql): Pulls {
         head: `${repositoryAt(head.path).owner}:${head.branch}`,
       });
       // One owner can have both a repository and a fork of it.
-      const isFork = head.path.toLowerCase() !== path.toLowerCase();
+      const isFork = !isSameName(head.path, path);
       return data.map(toPull).find((pull) => pull.head.branch === head.branch && pull.head.isFork === isFork) ?? null;
     },
 

@@ -5,6 +5,7 @@ import { repositoryAt } from './github-api';
 import type { GitHubGraphql } from './github-graphql';
 import { isoTime, loginOf } from './github-shapes';
 import { readPages } from './read-pages';
+import { generalThread, oldestThreadFirst } from './threads';
 
 interface Written {
   id: number | bigint;
@@ -23,19 +24,6 @@ const toComment = (kind: 'line' | 'review' | 'comment', written: Written, time: 
   url: written.html_url,
   createdAt: isoTime(time),
 });
-
-const threadOnTheWhole = (comment: Comment): ForgeThread => ({
-  id: comment.id,
-  file: null,
-  line: null,
-  side: 'new',
-  hunk: null,
-  isResolved: false,
-  isOutdated: false,
-  comments: [comment],
-});
-
-const startOf = (thread: ForgeThread) => thread.comments[0]?.createdAt ?? '';
 
 export function gitHubReviews(
   { rest }: Octokit,
@@ -87,11 +75,11 @@ export function gitHubReviews(
         review.body && review.submitted_at ? toComment('review', review, review.submitted_at) : [],
       );
       const threads = [
-        ...summaries.map(threadOnTheWhole),
+        ...summaries.map(generalThread),
         ...(await threadsOnLines(path, number)),
-        ...comments.map((comment) => threadOnTheWhole(toComment('comment', comment, comment.created_at))),
+        ...comments.map((comment) => generalThread(toComment('comment', comment, comment.created_at))),
       ];
-      return threads.sort((a, b) => startOf(a).localeCompare(startOf(b)));
+      return threads.sort(oldestThreadFirst);
     },
 
     async reply(path, number, thread, body) {

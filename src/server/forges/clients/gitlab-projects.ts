@@ -1,6 +1,7 @@
 import type { ProjectSchema } from '@gitbeaker/rest';
 import type { MergeMethod } from '@/domain/pull-request';
 import type { ForgeClient, ForgeRepository } from '../forge-client';
+import { isSameName } from '../same-name';
 import { nullIfNotFound } from './failures';
 import { type GitLabApi, onePage } from './gitlab-api';
 import { readPages } from './read-pages';
@@ -43,7 +44,7 @@ export function gitLabProjects(api: GitLabApi): Pick<ForgeClient, 'listRepositor
 
     async canWrite(path, login) {
       const users = await api.Users.all({ username: login, page: 1 });
-      const user = users.find(({ username }) => username.toLowerCase() === login.toLowerCase());
+      const user = users.find(({ username }) => isSameName(username, login));
       const member =
         user && (await api.ProjectMembers.show(path, user.id, { includeInherited: true }).catch(nullIfNotFound));
       return member?.state === 'active' && member.access_level >= DEVELOPER;
