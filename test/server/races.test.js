@@ -241,3 +241,21 @@ test('a ladder climbs after the fix attempts, from one base although the branch 
   expect((await race.receipt()).repositories[0].base_commit).toBe(base);
   expect(race.agents[2].processes).toEqual([]);
 });
+
+test('a pass that CI posts for an entrant counts for its agent on the scoreboard', async ({ newRace, server }) => {
+  const race = await newRace({ checks: [{ kind: 'external', name: 'Build' }] });
+  const { peer } = await race.play(0, whole);
+  await race.reaches(['finished', 'working']);
+  commitAll(peer.cwd);
+  const { token } = await server.api.ciTokens.create.mutate({ name: 'Actions' });
+  const commit = git(peer.cwd, 'rev-parse', 'HEAD');
+  const posted = await fetch(`${server.url}/v1/evidence`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}` },
+    body: JSON.stringify({ task: race.entrants[0].id, commit, name: 'Build', status: 'passed' }),
+  });
+  expect(posted.status).toBe(201);
+
+  const { byAgent } = await server.api.usage.scoreboard.query({});
+  expect(byAgent.find(({ agentId }) => agentId === race.agents[0].id)?.firstTry).toEqual({ count: 1, of: 1 });
+});

@@ -52,7 +52,9 @@ async function readDecidingEvidence(db: Db, taskIds: string[]): Promise<(Evidenc
 async function readExternalChecks(db: Db, taskIds: string[]): Promise<(Check & { taskId: string })[]> {
   const columns = { taskId: tasks.id, id: checks.id, repositoryId: checks.repositoryId, spec: checks.spec };
   const isWanted = and(among(tasks.id, taskIds), sql`${checks.spec}->>'kind' = 'external'`);
-  const own = await db.select(columns).from(checks).innerJoin(tasks, eq(tasks.id, checks.taskId)).where(isWanted);
+  // An entrant is held to its race's checks.
+  const isOwner = eq(checks.taskId, sql`coalesce(${tasks.entrantOfId}, ${tasks.id})`);
+  const own = await db.select(columns).from(checks).innerJoin(tasks, isOwner).where(isWanted);
   const ofRepositories = await db
     .select(columns)
     .from(checks)
