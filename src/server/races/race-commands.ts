@@ -1,11 +1,11 @@
 import { type Actor, requireRole } from '@/domain/access';
-import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
 import type { EntrantFileInput, EntrantReference, PickInput } from '@/domain/race-input';
 import { awaitsWinner } from '@/domain/race-summary';
 import type { Host } from '@/host/host';
 import { type Db, readTogether } from '../db/database';
 import type { EventLog } from '../live/event-log';
+import { restoreUnarchived } from '../tasks/archive';
 import { commitOnTask } from '../tasks/change-task';
 import { findTaskRow } from '../tasks/task-row';
 import type { Cleanup } from '../workspaces/cleanup';
@@ -61,17 +61,11 @@ export class RaceCommands {
   async pick(actor: Actor, input: PickInput) {
     requireRole(actor, 'member');
     const { workspaces, cleanup } = this.deps;
-    const { projectId, name: by } = actor;
-    const { task, workspaceId } = await this.findEntrant(projectId, input);
+    const { task, workspaceId } = await this.findEntrant(actor.projectId, input);
     await cleanup.settle(workspaceId);
     // In the workspace's queue, so that a merge or a push that has begun is over first.
     const { wasArchived } = await workspaces.queue.run(task.workspaceId, () => this.commitPick(actor, input));
-    // It is kept either way. A workspace that cannot follow shows why, with Retry.
-    if (wasArchived) {
-      await workspaces.open({ projectId, taskId: input.taskId, by }, 'restore').catch((error) => {
-        if (!(error instanceof AppError)) throw error;
-      });
-    }
+    if (wasArchived) await restoreUnarchived(workspaces, actor, input.taskId);
     return this.show(actor, input.taskId);
   }
 

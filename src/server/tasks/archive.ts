@@ -1,5 +1,8 @@
+import type { Person } from '@/domain/access';
+import { AppError } from '@/domain/error';
 import type { Tx } from '../live/event-log';
 import { admitCleanup } from '../workspaces/cleanup';
+import type { Workspaces } from '../workspaces/workspaces';
 import { announceEnd, announceStatus, type TaskRow, updateTask } from './task-row';
 import { unblockTask } from './transition';
 
@@ -17,4 +20,11 @@ export async function setArchived(tx: Tx, task: TaskRow, archived: boolean) {
   const before = { ...task };
   await updateTask(tx, task, { archived });
   announceStatus(tx, before, task);
+}
+
+/** The change that unarchived it stands either way. A workspace that cannot be restored shows why, with Retry. */
+export async function restoreUnarchived(workspaces: Workspaces, { projectId, name: by }: Person, taskId: string) {
+  await workspaces.open({ projectId, taskId, by }, 'restore').catch((error) => {
+    if (!(error instanceof AppError)) throw error;
+  });
 }

@@ -30,7 +30,7 @@ import type { Fetcher } from '../workspaces/fetcher';
 import { resolveSources } from '../workspaces/repositories';
 import { sandboxPlainWorkspace } from '../workspaces/sandbox-choice';
 import type { Workspaces } from '../workspaces/workspaces';
-import { archiveTask, setArchived } from './archive';
+import { archiveTask, restoreUnarchived, setArchived } from './archive';
 import { awaitTask } from './await-task';
 import { changeTask, commitOnTask } from './change-task';
 import { createTask } from './create-task';
@@ -183,7 +183,6 @@ export class TaskCommands {
 
   async unarchive(actor: Actor, input: TaskCommand) {
     requireRole(actor, 'member');
-    const { projectId, name: by } = actor;
     const { workspace } = await changeTask(this.log, actor, 'task.unarchive', input, async (tx, task, person) => {
       if (!task.archived) return;
       await refuseKeptEntrant(tx.db, task);
@@ -193,11 +192,8 @@ export class TaskCommands {
       tx.raise('person_acted', { person, taskId: task.id, action: 'unarchived' });
     });
     await this.deps.cleanup.settle(workspace.id);
-    // The task is back either way. A workspace that cannot follow shows why, with Retry.
-    await this.deps.workspaces.open({ projectId, taskId: input.taskId, by }, 'restore').catch((error) => {
-      if (!(error instanceof AppError)) throw error;
-    });
-    return readTask(this.log.db, projectId, input.taskId);
+    await restoreUnarchived(this.deps.workspaces, actor, input.taskId);
+    return readTask(this.log.db, actor.projectId, input.taskId);
   }
 
   /** Removes the task with its chats, and its folder unless another task uses that. The branch stays. */
