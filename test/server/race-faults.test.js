@@ -178,3 +178,18 @@ test('a race that cannot be held is refused with the cause, and leaves no task',
   expect(await create({ workflow })).toContain('the step “Plan” only plans');
   expect((await server.api.tasks.list.query({ search: title })).items).toEqual([]);
 });
+
+test('an entrant that is kept while its checks run is shown with its change, as not checked yet', async ({
+  newRace,
+  scratch,
+}) => {
+  const held = await heldCheck(scratch);
+  const race = await newRace({ checks: [held.check] });
+  await race.play(0, untested);
+  const run = await held.next();
+  await race.reaches(['checking', 'working']);
+
+  const { entrants } = await race.pick(0);
+  expect(entrants[0]).toMatchObject({ phase: 'finished', verdict: 'unchecked', change: { files: 1 } });
+  run.release();
+});

@@ -2,6 +2,7 @@
 import type { Loss } from '@/domain/race';
 import { stepPrompt } from '@/domain/step-prompt';
 import { fire } from '@/domain/step-rules';
+import { assessTask } from '../evidence/evidence';
 import { listSessions } from '../sessions/chat';
 import { deliver } from '../sessions/deliver';
 import { deliverHeld, runStepActions } from '../sessions/step-actions';
@@ -9,7 +10,7 @@ import { stop } from '../sessions/turns';
 import { archiveTask } from '../tasks/archive';
 import { updateTask } from '../tasks/task-row';
 import { findStep, lockWorkflow } from '../workflows/workflows';
-import { turnsOf } from './observe-entrants';
+import { changeSizeOf, turnsOf } from './observe-entrants';
 import { type LockedEntrant, type LockedRace, updateEntrant } from './race-rows';
 
 const GO_ON =
@@ -50,6 +51,20 @@ export async function endFixAttempts({ tx }: LockedRace, { task }: LockedEntrant
 export function markOut(race: LockedRace, entrant: LockedEntrant, loss: Loss) {
   const facts = { ...entrant.row.facts, phase: 'out', loss, endedAt: race.tx.now.toISOString() } as const;
   return updateEntrant(race, entrant, { facts, work: null });
+}
+
+/** For a winner that is kept early. The race will not see its checks end, so it must not show them as running. */
+export async function markFinished(race: LockedRace, entrant: LockedEntrant) {
+  const { db, now } = race.tx;
+  const { facts } = entrant.row;
+  const finished = {
+    ...facts,
+    phase: 'finished',
+    verdict: facts.verdict === 'checking' ? 'unchecked' : facts.verdict,
+    change: changeSizeOf((await assessTask(db, entrant.task)).evidence),
+    endedAt: now.toISOString(),
+  } as const;
+  await updateEntrant(race, entrant, { facts: finished, work: null });
 }
 
 /** What it has left is still checked, and a person can write to it, which brings it back into the race. */

@@ -12,9 +12,9 @@ import { blockTask, byRule, transition, unblockTask } from '../tasks/transition'
 import { findStep, lockWorkflow } from '../workflows/workflows';
 import { admitCleanup } from '../workspaces/cleanup';
 import { isDueIn } from './due-examinations';
-import { archiveEntrants, markOut } from './entrant-moves';
+import { archiveEntrants, markFinished, markOut } from './entrant-moves';
 import { moveWork } from './move-work';
-import { entrantOf, type LockedEntrant, type LockedRace, updateEntrant, updateRace, updateSummary } from './race-rows';
+import { entrantOf, type LockedEntrant, type LockedRace, updateRace, updateSummary } from './race-rows';
 
 /** Over MCP it is the person's agent that picks, and a receipt must not pass that off as their own choice. */
 const nameOf = ({ name, throughAgent }: Person) => (throughAgent ? `${name} (agent)` : name);
@@ -23,10 +23,8 @@ const nameOf = ({ name, throughAgent }: Person) => (throughAgent ? `${name} (age
 async function closeRace(race: LockedRace, winner: LockedEntrant) {
   const { tx, task } = race;
   for (const entrant of race.entrants.filter(({ row }) => !hasEnded(row.facts))) {
-    const { facts } = entrant.row;
-    const finished = { ...facts, phase: 'finished', endedAt: tx.now.toISOString() } as const;
-    if (entrant === winner) await updateEntrant(race, entrant, { facts: finished, work: null });
-    else await markOut(race, entrant, facts.phase === 'waiting' ? 'not_needed' : 'beaten');
+    if (entrant === winner) await markFinished(race, entrant);
+    else await markOut(race, entrant, entrant.row.facts.phase === 'waiting' ? 'not_needed' : 'beaten');
   }
   await tx.db.delete(examinations).where(isDueIn(task.id));
   await tx.db.delete(raceRuns).where(eq(raceRuns.raceId, task.id));

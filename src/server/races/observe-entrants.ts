@@ -1,4 +1,5 @@
 import { inArray } from 'drizzle-orm';
+import type { Evidence } from '@/domain/evidence';
 import { limits } from '@/domain/limits';
 import type { NoticeCode } from '@/domain/notice';
 import { type EntrantFacts, type EntrantPhase, hasEnded, type Loss } from '@/domain/race';
@@ -36,6 +37,11 @@ interface Seen extends LockedEntrant {
 
 export const turnsOf = (chats: SessionRow[]) => chats.reduce((sum, { turns }) => sum + turns, 0);
 
+export function changeSizeOf(evidence: Evidence[]) {
+  const change = latestChange(evidence);
+  return change && { files: change.files, added: change.added, removed: change.removed };
+}
+
 function leadOf({ view, chats }: Seen) {
   const leadId = pickSession(view.sessions)?.id;
   return chats.find(({ id }) => id === leadId);
@@ -71,14 +77,13 @@ function costOf({ usage }: Task) {
 async function readResult(db: Db, seen: Seen) {
   const { task, view } = seen;
   const { evidence, findings, checks } = await assessTask(db, task);
-  const change = latestChange(evidence);
   const lead = leadOf(seen);
   const reply = lead && (await readLast(db, lead.id, { kind: 'agent' }));
   const bases = (await listCheckouts(db, task.workspaceId)).filter(wasMade).map(knownFork);
   return {
     work: task.tree === null ? null : { tree: task.tree, bases },
     findings: findings.slice(0, LISTED_FINDINGS).map(({ cause, subject, detail }) => ({ cause, subject, detail })),
-    change: change && { files: change.files, added: change.added, removed: change.removed },
+    change: changeSizeOf(evidence),
     isShownByTests:
       view.proof.provingTests + view.proof.fixedTests > 0 ||
       checks.some(
