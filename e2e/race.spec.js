@@ -36,7 +36,7 @@ test('a race goes from New task through the live comparison to a winner, and the
   await button(page, 'New task').click();
   await expect(entrantFields.last()).toHaveValue(cheat.id);
   await button(dialog, 'Start race').dblclick();
-  await expect(heading('The race is on: 0 of 3 finished')).toBeVisible();
+  await expect(heading('The race is on: 0 of 3 have ended')).toBeVisible();
   expect((await program.api.tasks.list.query({})).items).toHaveLength(1);
 
   const [partialTurn, wholeTurn, cheatTurn] = await Promise.all(agents.map((agent) => agent.nextTurn()));
@@ -152,4 +152,25 @@ test('a comment and a message that were not sent yet follow an entrant that is k
   await expect(page).toHaveURL(new RegExp(taskId));
   await showPanel(page, 'Changes');
   await expect(comment).toHaveValue('Why not times two?');
+});
+
+test('an entrant that is out has ended, and is not said to have finished', { tag: '@slow' }, async ({
+  page,
+  app,
+  program,
+  scratch,
+  agent,
+}) => {
+  const rival = await addFakeAgent(program, scratch);
+  const { id } = await app.create({
+    agentId: agent.id,
+    repositories: [{ path: scratch.repository(doubling) }],
+    race: { rivals: [{ agentId: rival.id }] },
+  });
+  (await rival.nextTurn()).peer.exit();
+
+  await app.open(`/tasks/${id}`);
+  await expect(page.getByRole('heading', { name: 'The race is on: 1 of 2 have ended' })).toBeVisible();
+  await app.open();
+  await expect(page.getByText('Race · 1 of 2 ended')).toBeVisible();
 });

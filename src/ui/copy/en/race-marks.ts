@@ -1,7 +1,7 @@
 export const raceMarks = {
   raceBadge: {
     waiting: 'Race of {entrants, number}',
-    running: 'Race · {ended, number} of {entrants, number} finished',
+    running: 'Race · {ended, number} of {entrants, number} ended',
     examining: 'Race · cross-examining',
     ready: 'Race · one leads',
     tie: 'Race · a tie',

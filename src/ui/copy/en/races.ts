@@ -11,7 +11,7 @@ export const races = {
     start: 'Start the race',
     headline: {
       waiting: 'A race of {count, number}, not started yet',
-      running: 'The race is on: {ended, number} of {count, number} finished',
+      running: 'The race is on: {ended, number} of {count, number} have ended',
       examining: 'Cross-examining the entrants',
       ready: '{names} leads',
       tie: 'A tie between {names}',
