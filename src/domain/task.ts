@@ -40,9 +40,11 @@ export const flakyHoldText = 'A check failed and then passed on the same files, 
 const gateReasons = ['checks', 'proof', 'sign_off', 'review'] as const;
 export type GateReason = (typeof gateReasons)[number];
 
+export const gateReasonOf = ({ pendingMove }: Pick<TaskPosition, 'pendingMove'>) =>
+  gateReasons.find((reason) => reason === pendingMove?.reason);
+
 /** The gate holds the move, not one of the workflow's rules. */
-export const isAtGate = ({ pendingMove }: Pick<TaskPosition, 'pendingMove'>) =>
-  gateReasons.some((reason) => reason === pendingMove?.reason);
+export const isAtGate = (position: Pick<TaskPosition, 'pendingMove'>) => gateReasonOf(position) !== undefined;
 
 /** Where a task stands in its workflow. Only the transition changes it. */
 export interface TaskPosition {

@@ -1,6 +1,6 @@
 import { useRouter } from 'next/navigation';
 import { useTranslations } from 'use-intl';
-import type { Task } from '@/domain/task';
+import { gateReasonOf, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { toast } from '../kit/toast';
@@ -16,8 +16,8 @@ export function useMoveTask() {
     if (!(await confirmEarlyCompletion([taskId], stepId))) return;
     const task = await api.tasks.move.mutate(keyed({ taskId, step: stepId }));
     rememberTasks([task]);
-    const reason = task.pendingMove?.reason;
-    if (reason !== 'checks' && reason !== 'proof' && reason !== 'sign_off' && reason !== 'review') return;
+    const reason = gateReasonOf(task);
+    if (!reason) return;
     const steps = useRuntime.getState().project.workflows.flatMap((workflow) => workflow.steps);
     const step = steps.find(({ id }) => id === stepId)?.name ?? '';
     const path = `/tasks/${taskId}`;
