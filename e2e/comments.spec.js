@@ -166,3 +166,26 @@ test('a required approval is asked for, refused once, and given for the files th
   later.end();
   await expect(transcript(page).getByRole('article', { name: 'Approved' })).toContainText('Approved earlier files');
 });
+
+test('an override is offered only once a required approval has been given', { tag: '@slow' }, async ({
+  page,
+  app,
+  agent,
+  program,
+  teammate: { page: ana },
+}) => {
+  await program.api.project.saveSettings.mutate({ requiresApproval: true });
+  const { taskId, url } = await writtenTask({ app, agent, program });
+  await program.api.proof.saveTaskCheck.mutate({ taskId, check: { kind: 'command', argv: ['false'] } });
+  await program.api.tasks.move.mutate({ taskId, step: 'Done' });
+  await Promise.all([page.goto(url), ana.goto(url)]);
+  const hold = (within) => within.getByRole('region', { name: 'Cannot move to Done yet' });
+  await expect(button(hold(page), 'Review…')).toBeVisible();
+  await expect(button(page, 'Override…')).toHaveCount(0);
+
+  const prepared = ana.waitForResponse(/reviews\.prepare/);
+  await button(hold(ana), 'Review…').click();
+  await prepared;
+  await button(ana.getByRole('dialog'), 'Approve').click();
+  await expect(button(hold(page), 'Override…')).toBeVisible();
+});

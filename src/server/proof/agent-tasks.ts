@@ -20,7 +20,7 @@ import { deliver } from '../sessions/deliver';
 import { awaitTask, TOOL_WAIT_MS } from '../tasks/await-task';
 import { createTask } from '../tasks/create-task';
 import { deletePlan, type PlanText, readPlan, savePlan } from '../tasks/plans';
-import { approvalOf } from '../tasks/required-approval';
+import { isApprovalMissing } from '../tasks/required-approval';
 import {
   findTaskRow,
   hasOwnCard,
@@ -281,7 +281,7 @@ export class AgentTasks {
     );
     const { db } = this.deps.log;
     const row = await findTaskRow(db, projectId, taskId);
-    const needsApproval = (await approvalOf(db, row)) === 'missing';
+    const needsApproval = await isApprovalMissing(db, row);
     return { ...verdictOn(task, await describeFailures(db, row), needsApproval), task: brief(task) };
   }
 

@@ -33,7 +33,7 @@ export async function askGate({ db }: Tx, task: TaskRow, { by, override, isFresh
   const verdict = judge({
     assessment,
     isFresh,
-    approval: await approvalOf(db, task),
+    approval: await approvalOf(db, task, settings),
     byPerson: by.kind === 'person',
     overrides: override !== undefined,
     hasUnseenWork: task.proofDue?.stage === 'tree',

@@ -1,7 +1,9 @@
 import { and, eq, inArray, isNull } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import type { GateFacts } from '@/domain/gate';
+import type { ProjectSettings } from '@/domain/live';
 import { phrase } from '@/domain/phrase';
+import { isExemptFromApproval } from '@/domain/required-approval';
 import { activeStates } from '@/domain/task';
 import { isApprovedByAnother, reviewOn } from '@/domain/task-review';
 import type { Db } from '../db/database';
@@ -23,17 +25,21 @@ async function isReviewedWithOwner(db: Db, { borrowsWorkspace, workspaceId }: Ta
 }
 
 /** Undefined if the task needs no approval. */
-export async function approvalOf(db: Db, task: TaskRow): Promise<GateFacts['approval']> {
-  // A run of a repeating task is on no board, and a pull request is reviewed on its forge.
-  if (task.runOfId !== null || task.provesPull) return undefined;
-  if (!(await readSettings(db, task.projectId)).requiresApproval || (await isReviewedWithOwner(db, task)))
-    return undefined;
+export async function approvalOf(
+  db: Db,
+  task: TaskRow,
+  { requiresApproval }: Pick<ProjectSettings, 'requiresApproval'>,
+): Promise<GateFacts['approval']> {
+  if (!requiresApproval || isExemptFromApproval(task) || (await isReviewedWithOwner(db, task))) return undefined;
   return isApprovedByAnother(reviewOn(task.review, task.tree)) ? 'given' : 'missing';
 }
 
+export const isApprovalMissing = async (db: Db, task: TaskRow) =>
+  (await approvalOf(db, task, await readSettings(db, task.projectId))) === 'missing';
+
 /** Only for a person who asks this moment. A move that waited is made within another's change, which must not fail. */
 export async function refuseUnapprovedOverride(db: Db, task: TaskRow) {
-  if ((await approvalOf(db, task)) !== 'missing') return;
+  if (!(await isApprovalMissing(db, task))) return;
   throw new AppError(
     'precondition',
     phrase`This project requires an approval, and an override does not replace it. Request a review first.`,

@@ -1,13 +1,12 @@
 import { ArrowRight, PenLine, RotateCw } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import { isApprovedByAnother } from '@/domain/task-review';
-import { useRuntime } from '@/store/runtime-store';
 import { Button } from '../kit/button';
 import { SendFailureButton } from '../proof/send-failure-button';
 import { ReviewButton } from '../reviews/review-button';
 import { isRefused } from './is-refused';
 import { OverrideButton } from './override-button';
+import { useLacksApproval } from './use-lacks-approval';
 import { useMoveTask, useWorkflowOf } from './use-move-task';
 
 /** What a member can do about a move that waits. */
@@ -15,9 +14,8 @@ export default function PendingMoveActions({ task }: { task: Task }) {
   const t = useTranslations();
   const move = useMoveTask();
   const step = useWorkflowOf(task)?.steps.find(({ id }) => id === task.pendingMove?.stepId);
-  const requiresApproval = useRuntime(({ project }) => project.settings.requiresApproval);
+  const lacksApproval = useLacksApproval(task);
   if (!step) return null;
-  const lacksApproval = requiresApproval && !isApprovedByAnother(task.review);
   if (task.pendingMove?.reason === 'review' && lacksApproval) return <ReviewButton task={task} />;
   const moving = { busy: move.busy, onClick: () => move.run(task.id, step.id) };
 
