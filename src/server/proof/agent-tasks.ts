@@ -2,24 +2,19 @@ import { and, eq } from 'drizzle-orm';
 import type { Clock } from '@/common/clock';
 import type { AgentActor } from '@/domain/access';
 import { type MessageTaskInput, noteInput, type TaskToolInput } from '@/domain/agent-tool-input';
-import { subjectOf } from '@/domain/check';
-import { AppError, noSuchTask } from '@/domain/error';
-import { describeFinding, ofKind } from '@/domain/evidence';
+import { AppError } from '@/domain/error';
 import type { KandevMoveInput } from '@/domain/kandev-tool-input';
 import { limits } from '@/domain/limits';
-import { policyOf } from '@/domain/session-policy';
 import { unskippableStep } from '@/domain/step-rules';
-import { holdText, isActive, type Task } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
 import { completesTask, completingStep } from '@/domain/workflow';
 import { tasks } from '../db/schema/tasks';
-import { assessTask } from '../evidence/evidence';
 import type { EventLog, Tx } from '../live/event-log';
-import { drivesTask, requireSession } from '../sessions/chat';
+import { requireSession } from '../sessions/chat';
 import { deliver } from '../sessions/deliver';
 import { awaitTask, TOOL_WAIT_MS } from '../tasks/await-task';
 import { createTask } from '../tasks/create-task';
-import { deletePlan, type PlanText, readPlan, savePlan } from '../tasks/plans';
+import { deletePlan, type PlanText, savePlan } from '../tasks/plans';
 import { isApprovalMissing } from '../tasks/required-approval';
 import {
   findTaskRow,
@@ -30,44 +25,21 @@ import {
   type TaskRow,
   updateTask,
 } from '../tasks/task-row';
-import { readTaskPage, readTasks } from '../tasks/task-view';
 import { blockTask, transition } from '../tasks/transition';
 import { findStep, findWorkflow, lockWorkflow } from '../workflows/workflows';
 import { askForMove } from './agent-move';
+import { lockToChange, refuseDelegation, refuseOthersEntrant, refuseWhilePlanning } from './agent-permissions';
 import { addClaim } from './agent-records';
+import { brief, listTasksForAgent, readTaskForAgent } from './agent-task-reads';
+import { completionAnswer } from './completion-answer';
 import { describeFailures } from './fixes';
-
-/** How many sections, and how many comments, `read` returns. */
-const RECALLED = 20;
-
-const brief = ({ id, title, state, step, outcome, parentId }: Task) => ({ id, title, state, step, outcome, parentId });
 
 function needed(value: string | undefined, field: string) {
   if (value === undefined) throw new AppError('validation', `${field}: this action needs it.`);
   return value;
 }
 
-function refuseWhilePlanning({ planFirst }: { planFirst: boolean }) {
-  if (planFirst)
-    throw new AppError('precondition', 'A person wants to approve a plan first. Give your plan, and end your turn.');
-}
-
-async function refuseDelegation({ db }: Tx, agent: AgentActor) {
-  const session = await requireSession(db, agent.projectId, agent);
-  refuseWhilePlanning(session);
-  if ((await findTaskRow(db, agent.projectId, agent.taskId)).entrantOfId)
-    throw new AppError('forbidden', 'This task is yours alone. Do the work, and end your turn.');
-  if (!policyOf(session).mayDelegate)
-    throw new AppError('forbidden', 'Under a contract you cannot hand work to another agent. Do it, or ask a person.');
-}
-
-/** No agent reads or writes to another's entrant, so that rivals cannot copy from each other. */
-function refuseOthersEntrant(agent: AgentActor, task: TaskRow) {
-  if (task.entrantOfId && task.id !== agent.taskId) throw noSuchTask(task.id);
-  return task;
-}
-
-/** What an agent's tools do to tasks. An agent reads its whole project, and changes only its own task and its subtasks. */
+/** What an agent's tools do to tasks. */
 export class AgentTasks {
   constructor(private readonly deps: { log: EventLog; clock: Clock; root: string }) {}
 
@@ -75,9 +47,9 @@ export class AgentTasks {
     const note = () => noteInput.parse({ text: needed(text, 'text') }).text;
     switch (action) {
       case 'read':
-        return this.read(agent, taskId);
+        return readTaskForAgent(this.deps.log.db, agent, taskId);
       case 'list':
-        return this.list(agent, offset);
+        return listTasksForAgent(this.deps.log.db, agent, offset);
       case 'create_subtask':
         return this.createSubtask(agent, needed(title, 'title'), needed(text, 'text'));
       case 'comment':
@@ -149,25 +121,6 @@ export class AgentTasks {
     return { ...answer, task: brief(await readTask(db, projectId, taskId)) };
   }
 
-  async listSteps({ projectId, taskId }: AgentActor, reference: string | undefined) {
-    const { db } = this.deps.log;
-    const { workflowId } = await findTaskRow(db, projectId, taskId);
-    const workflow = await findWorkflow(db, projectId, reference ?? workflowId);
-    const steps = workflow.steps.map((step, position) => ({
-      id: step.id,
-      name: step.name,
-      position,
-      completes_task: completesTask(workflow, step),
-    }));
-    return { workflow_id: workflow.id, steps };
-  }
-
-  async readPlan(agent: AgentActor, taskId = agent.taskId) {
-    const { db } = this.deps.log;
-    const task = refuseOthersEntrant(agent, await findTaskRow(db, agent.projectId, taskId));
-    return { plan: await readPlan(db, task.id) };
-  }
-
   /** Null deletes the plan. */
   async writePlan(agent: AgentActor, plan: PlanText | null, taskId = agent.taskId) {
     const write = async (tx: Tx, task: TaskRow) => {
@@ -178,45 +131,6 @@ export class AgentTasks {
     };
     await this.commitChange(agent, taskId, write, { steers: false });
     return { next: plan ? 'Saved. People can read it under the task’s Details.' : 'The task has no plan now.' };
-  }
-
-  private async read(agent: AgentActor, taskId: string) {
-    const { db } = this.deps.log;
-    const { projectId } = agent;
-    const row = refuseOthersEntrant(agent, await findTaskRow(db, projectId, taskId));
-    const { checks, findings, evidence } = await assessTask(db, row);
-    const subtasks = await readTasks(db, and(eq(tasks.parentId, taskId), hasOwnCard), {
-      offset: 0,
-      limit: limits.taskPage,
-    });
-    return {
-      ...brief(await readTask(db, projectId, taskId)),
-      description: row.prompt,
-      blocker: row.blocker,
-      checks: checks.map(({ check, status }) => ({ name: check.name, subject: subjectOf(check), status })),
-      findings: findings.map(describeFinding),
-      progress: ofKind(evidence, 'section')
-        .slice(-RECALLED)
-        .map(({ status, summary, files, blocker, nextStep, by, at }) => ({
-          status,
-          summary,
-          files,
-          blocker,
-          nextStep,
-          by: by?.name,
-          at,
-        })),
-      comments: ofKind(evidence, 'comment')
-        .slice(-RECALLED)
-        .map(({ text, by, at }) => ({ text, by: by?.name, at })),
-      subtasks: subtasks.map(brief),
-    };
-  }
-
-  private async list({ projectId }: AgentActor, offset: number) {
-    const isListed = and(eq(tasks.projectId, projectId), eq(tasks.archived, false), hasOwnCard);
-    const { items, next } = await readTaskPage(this.deps.log.db, isListed, { offset, limit: limits.taskPage });
-    return { items: items.map(brief), next };
   }
 
   /** Each subtask starts an agent, so their number and depth are bounded. A repeat returns the first. */
@@ -282,7 +196,7 @@ export class AgentTasks {
     const { db } = this.deps.log;
     const row = await findTaskRow(db, projectId, taskId);
     const needsApproval = await isApprovalMissing(db, row);
-    return { ...verdictOn(task, await describeFailures(db, row), needsApproval), task: brief(task) };
+    return { ...completionAnswer(task, await describeFailures(db, row), needsApproval), task: brief(task) };
   }
 
   private async change(
@@ -295,47 +209,12 @@ export class AgentTasks {
     return brief(await readTask(this.deps.log.db, agent.projectId, taskId));
   }
 
-  /** `steers`: the change affects the task's state, which only the chat that drives it, or its parent's agent, may do. */
   private commitChange<Result>(
     agent: AgentActor,
     taskId: string,
     work: (tx: Tx, task: TaskRow) => Promise<Result>,
     { steers = true } = {},
   ) {
-    return this.deps.log.commit(async (tx) => {
-      const task = refuseOthersEntrant(agent, await lockTask(tx, agent.projectId, taskId));
-      const isOwn = task.id === agent.taskId;
-      if (!isOwn && task.parentId !== agent.taskId)
-        throw new AppError('forbidden', 'You can change only your own task and its subtasks.');
-      if (steers && !isActive(task.state)) throw new AppError('precondition', `The task is already ${task.state}.`);
-      if (steers && isOwn && !(await drivesTask(tx.db, agent.sessionId, task))) {
-        throw new AppError(
-          'forbidden',
-          'This chat does not drive the task, so it cannot move, complete, block or close it.',
-        );
-      }
-      return work(tx, task);
-    });
+    return this.deps.log.commit(async (tx) => work(tx, await lockToChange(tx, agent, taskId, { steers })));
   }
-}
-
-function verdictOn(
-  { state, outcome, pendingMove, proof, awaitsSlot, entrantOfId }: Task,
-  failures: string | null,
-  needsApproval: boolean,
-) {
-  if (entrantOfId)
-    return { verdict: 'pending', reason: 'End your turn. The checks then run on the files as you leave them.' };
-  if (state === 'completed') return { verdict: 'completed', reason: `The task is completed, as ${outcome}.` };
-  if (awaitsSlot)
-    return { verdict: 'pending', reason: 'The last step is full. The task is checked again once it has room.' };
-  if (pendingMove?.reason !== 'checks')
-    return { verdict: 'refused', reason: failures ?? holdText[pendingMove?.reason ?? 'proof'] };
-  if (needsApproval && proof.checking !== 'tree')
-    return { verdict: 'pending', reason: `${holdText.review} End your turn.` };
-  const now = proof.checking === 'tree' ? 'The checks are still running.' : 'The gate passes now.';
-  return {
-    verdict: 'pending',
-    reason: `${now} The task completes when your turn ends, if it passes on the files as you leave them.`,
-  };
 }

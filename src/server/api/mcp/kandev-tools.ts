@@ -1,10 +1,11 @@
 import type { AgentActor } from '@/domain/access';
 import { kandevMoveInput, kandevPlanInput, kandevStepsInput, kandevTaskReference } from '@/domain/kandev-tool-input';
+import { listStepsForAgent, readPlanForAgent } from '../../proof/agent-task-reads';
 import type { Services } from '../../services';
 import { alias, tool } from './tool';
 
 /** The tools that the prompts of Kandev's workflows tell an agent to call, under Kandev's names. */
-export function kandevTools({ agentTasks }: Services, agent: AgentActor) {
+export function kandevTools({ agentTasks, db }: Services, agent: AgentActor) {
   const savePlan = tool(
     'create_task_plan_kandev',
     'Save the task’s plan, for people to read and for later steps to follow. It replaces an earlier plan.',
@@ -19,12 +20,12 @@ export function kandevTools({ agentTasks }: Services, agent: AgentActor) {
       (input) => agentTasks.move(agent, input),
     ),
     tool('list_workflow_steps_kandev', 'The steps of a workflow, in order.', kandevStepsInput, ({ workflow_id }) =>
-      agentTasks.listSteps(agent, workflow_id),
+      listStepsForAgent(db, agent, workflow_id),
     ),
     savePlan,
     alias('update_task_plan_kandev', 'Replace the task’s plan with a new version of all of it.', savePlan),
     tool('get_task_plan_kandev', 'The task’s saved plan, or null.', kandevTaskReference, ({ task_id }) =>
-      agentTasks.readPlan(agent, task_id),
+      readPlanForAgent(db, agent, task_id),
     ),
     tool('delete_task_plan_kandev', 'Delete the task’s plan.', kandevTaskReference, ({ task_id }) =>
       agentTasks.writePlan(agent, null, task_id),
