@@ -52,3 +52,9 @@ export async function findSource(db: Db, projectId: string, pasted: string): Pro
     phrase`${host} is not one of this project’s forges, so nothing was fetched. An owner can add the forge in Settings, or with "taskproof forge add".`,
   );
 }
+
+export const notOnForge = (name: string) =>
+  new AppError(
+    'precondition',
+    phrase`${name} is on none of this project’s forges. An owner can add its forge in Settings.`,
+  );

@@ -10,7 +10,7 @@ import { commitOnce } from '../live/request-key';
 import { projectStream } from '../live/stream';
 import { findWorkflow } from '../workflows/workflows';
 import { findRepository } from '../workspaces/repositories';
-import { notOnForge } from './intake-commands';
+import { notOnForge } from './find-source';
 
 /** The repository is sent out again, so that screens reread its label. */
 export async function announceLabel(tx: Tx, { projectId, repositoryId }: { projectId: string; repositoryId: string }) {

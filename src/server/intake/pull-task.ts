@@ -1,5 +1,5 @@
 import { and, eq, inArray } from 'drizzle-orm';
-import type { Mover } from '@/domain/access';
+import type { Mover, Person } from '@/domain/access';
 import { blockerOf, isSameVersion, type ProvenPull } from '@/domain/intake';
 import type { TakeIssueInput } from '@/domain/intake-input';
 import { diffUrlOf } from '@/domain/issue-link';
@@ -10,6 +10,7 @@ import { pullRequests } from '../db/schema/pull-requests';
 import { repositories } from '../db/schema/workspaces';
 import type { ForgeClient, ForgePull } from '../forges/forge-client';
 import { ForgeError } from '../forges/forge-error';
+import type { Forges } from '../forges/forges';
 import type { EventLog, Tx } from '../live/event-log';
 import { followPullRequest } from '../pull-requests/pull-request-row';
 import { createTask } from '../tasks/create-task';
@@ -145,3 +146,9 @@ export function trackProvenPulls(log: EventLog) {
     if (task) await showBlocker(tx, task);
   });
 }
+
+export const readPull = (forges: Forges, person: Person, { forgeId, path, number }: Source) =>
+  forges.call(person, forgeId, async (client) => {
+    const pull = await client.pull(path, number);
+    return { pull, isFork: await countsAsFork(client, path, pull) };
+  });
