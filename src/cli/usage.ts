@@ -1,95 +1,16 @@
-import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AppError } from '@/domain/error';
-import { clientNames, type ImportStatus, type LogVariables, logVariables } from '@/domain/observed';
-import { costBasisText, describeCost, describeUsage, type Price, tokenKinds, type UsageReport } from '@/domain/usage';
+import { type Price, tokenKinds } from '@/domain/usage';
 import { type Api, callServer } from './client';
+import { importLogs } from './import-logs';
 import { columns } from './output';
 import { describeScoreboard, type ScoreboardGrouping, scoreboardGroupings } from './scoreboard';
 import { describeTask } from './task-output';
-
-const PROGRESS_MS = 500;
-const groupings = {
-  day: 'byDay',
-  model: 'byModel',
-  agent: 'byAgent',
-  task: 'byTask',
-  person: 'byPerson',
-  repository: 'byRepository',
-} as const;
+import { describeImport, describeReport, groupings } from './usage-output';
 
 interface PeriodOptions {
   from?: string;
   to?: string;
-}
-
-const count = (amount: number) => amount.toLocaleString('en');
-
-/** This shell's log variables, as absolute paths: the server may have another environment and working directory. */
-function ownVariables(): LogVariables {
-  const absolute = (folder: string) => (folder.trim() ? resolve(folder.trim()) : []);
-  return Object.fromEntries(
-    logVariables.flatMap((name) => {
-      const value = process.env[name];
-      return value
-        ? [[name, (name === 'CLAUDE_CONFIG_DIR' ? value.split(',') : [value]).flatMap(absolute).join()]]
-        : [];
-    }),
-  );
-}
-
-export async function importLogs(api: Api, { isOnboarding = false } = {}) {
-  const showProgress = async () => {
-    const { progress } = await api.usage.status.query();
-    if (progress) process.stderr.write(`\rReading logs: ${progress.done} of ${progress.total}\r`);
-  };
-  const timer = process.stderr.isTTY ? setInterval(() => showProgress().catch(() => {}), PROGRESS_MS) : undefined;
-  const status = await api.usage.import
-    .mutate({ variables: ownVariables(), isOnboarding })
-    .finally(() => clearInterval(timer));
-  return { ...(await api.usage.report.query({})), ...status };
-}
-
-export function describeImport(imported: UsageReport & ImportStatus) {
-  const { sources, sessions, problems, malformedLines, unreadable, uncertain } = imported;
-  return [
-    columns(
-      sources.map(({ client, folders, logs }) => [
-        clientNames[client],
-        folders.length > 0 ? `${count(logs)} logged in ${folders.join(', ')}` : 'not found',
-      ]),
-    ),
-    `\nSessions: ${count(sessions)}. ${sessions > 0 ? describeUsage({ ...imported, tokens: imported.totals }) : ''}`,
-    uncertain > 0 && `Forks whose own usage is uncertain: ${count(uncertain)}.`,
-    malformedLines + unreadable > 0 &&
-      `Skipped: ${count(malformedLines)} malformed or overlong lines, ${count(unreadable)} unreadable logs.`,
-    ...problems.map(({ path, error, malformedLines: lines }) => `  ${path}: ${error ?? `${count(lines)} skipped`}`),
-  ]
-    .filter(Boolean)
-    .join('\n');
-}
-
-function describeReport(report: UsageReport, by: keyof typeof groupings) {
-  if (report.basis === 'unknown') return 'No usage yet. "taskproof usage import" reads your agents’ logs.';
-  const { costPerTask, costBasis, priced } = report.verified;
-  const unlisted = report.tasks - report.byTask.length;
-  return [
-    columns([
-      [by.toUpperCase(), 'INPUT', 'CACHE WRITE', 'CACHE READ', 'OUTPUT', 'COST', 'BASIS'],
-      ...report[groupings[by]].map((group) => [
-        group.label || `(no ${by})`,
-        ...tokenKinds.map((kind) => (group.tokens ? count(group.tokens[kind]) : 'unknown')),
-        describeCost(group),
-        group.cost ? group.costBasis : '',
-      ]),
-    ]),
-    by === 'task' && unlisted > 0 && `And ${count(unlisted)} more. "taskproof usage export" has them all.`,
-    `\n${describeUsage({ ...report, tokens: report.totals })}`,
-    costPerTask !== null &&
-      `A verified task costs ${costPerTask.toFixed(2)} USD, over ${priced} of them: ${costBasisText[costBasis]}.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
 }
 
 function dollars(value: string) {

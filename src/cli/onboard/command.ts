@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { connect } from '../client';
 import { commonOptions } from '../command';
+import { importLogs } from '../import-logs';
 import { describeServer, onboardingOf } from '../managed/commands';
 import { exclusively } from '../managed/record';
 import { print } from '../output';
 import { givenServeOptions, withServeOptions } from '../serve';
-import { describeImport, importLogs } from '../usage';
+import { describeImport } from '../usage-output';
 
 export function addOnboardCommand(program: Command) {
   withServeOptions(program.command('onboard'))

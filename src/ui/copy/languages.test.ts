@@ -102,7 +102,7 @@ test('only the screens that load the second part of the catalogue use it', async
 test('nothing that a task’s page always shows uses the extras’ part of the catalogue', async () => {
   const loadsIt = [
     /^(board|task-list|needs-you|settings|account|accounts|preview|proof|race|usage|terminal)\//,
-    /^palette\/(palette|shortcut-sheet|key-sequence)\./,
+    /^palette\/(palette|settings-commands|shortcut-sheet|key-sequence)\./,
     /^task\/(hold-banner|pending-move-actions|override-button|delivery-badges)/,
     /^chat\/(archived-banner|closed-banner|not-started|new-agent-dialog)/,
     /^(workspace\/no-files|kit\/copyable|team\/projects-section|shell\/use-language-name)/,

@@ -1,29 +1,23 @@
 import { Command as Cmdk } from 'cmdk';
-import { CalendarPlus, Check, Flag, Folder, Languages, Search, Settings, SunMoon, TextSearch, X } from 'lucide-react';
+import { CalendarPlus, Check, Flag, Search, TextSearch, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import { switchProject } from '@/store/open-project';
 import { IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
-import { useAction } from '../kit/use-action';
 import { useIsTouch } from '../kit/use-media';
 import { useDemoRace } from '../race/use-demo-race';
 import { searchPath } from '../search/search-link';
-import { settingsTabs } from '../shell/destinations';
-import { chooseLanguage, languageChoices, useLanguage } from '../shell/language';
-import { useHasRole, useMe } from '../shell/me';
-import { applyTheme, themes } from '../shell/theme';
+import { useHasRole } from '../shell/me';
 import { useGo } from '../shell/use-go';
-import { useLanguageName } from '../shell/use-language-name';
-import { useTheme } from '../shell/use-theme';
 import { useMoveMenu } from '../task/step-bar';
 import { TaskStatusIcon } from '../task/task-status';
 import { type Command, useKeyedCommands, useOpenTask } from './commands';
 import { KeySequence } from './key-sequence';
 import { closeOverlay, LONGEST_SEARCH, usePaletteInput } from './overlay';
 import { OverlayFrame } from './overlay-frame';
+import { usePreferences, useSettingsAndProjects } from './settings-commands';
 import { hasEveryWord, useFoundTasks } from './use-found-tasks';
 
 export default function Palette() {
@@ -38,52 +32,6 @@ function WithMoves({ task }: { task: Task }) {
     disabled ? [] : { id: `move ${index}`, label: t('moveToStep', { step: label }), icon, run: onSelect },
   );
   return <Choices moves={moves} />;
-}
-
-function usePreferences(): Command[] {
-  const t = useTranslations();
-  const theme = useTheme();
-  const language = useLanguage((current) => current?.choice);
-  const languageName = useLanguageName();
-  const choose = useAction(chooseLanguage);
-  return [
-    ...themes.map((name) => ({
-      id: `theme ${name}`,
-      label: t('palette.theme', { name: t(`settings.themes.${name}`) }),
-      icon: SunMoon,
-      isCurrent: name === theme,
-      run: () => applyTheme(name),
-    })),
-    ...languageChoices.map((choice) => ({
-      id: `language ${choice}`,
-      label: t('palette.language', { name: languageName(choice) }),
-      icon: Languages,
-      isCurrent: choice === language,
-      run: () => choose.run(choice),
-    })),
-  ];
-}
-
-function useSettingsAndProjects(): Command[] {
-  const t = useTranslations();
-  const go = useGo();
-  const me = useMe().data;
-  return [
-    ...settingsTabs.map(({ href, name }) => ({
-      id: href,
-      label: t('palette.settingsTab', { name: t(`settings.tabs.${name}`) }),
-      icon: Settings,
-      run: () => go(href),
-    })),
-    ...(me?.projects ?? [])
-      .filter(({ id }) => id !== me?.project.id)
-      .map(({ id, name }) => ({
-        id,
-        label: t('palette.switchProject', { name }),
-        icon: Folder,
-        run: () => switchProject(id),
-      })),
-  ];
 }
 
 function Choices({ moves }: { moves: Command[] }) {
