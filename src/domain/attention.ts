@@ -1,6 +1,6 @@
 import type { Message } from './message';
 
-export const attentionKinds = ['failed_check', 'failed_step', 'blocker'] as const;
+const attentionKinds = ['failed_check', 'failed_step', 'blocker'] as const;
 export type AttentionKind = (typeof attentionKinds)[number];
 
 export interface Attention {

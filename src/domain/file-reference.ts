@@ -25,7 +25,7 @@ const KNOWN_EXTENSIONS = new Set(
   ].flatMap((group) => group.split(' ')),
 );
 
-export const isImagePath = (path: string) => /[^/]\.(png|jpe?g|gif|webp|avif|svg)$/i.test(path);
+const isImagePath = (path: string) => /[^/]\.(png|jpe?g|gif|webp|avif|svg)$/i.test(path);
 
 function namesFile(path: string) {
   if (path.length > LONGEST_PATH || path.includes('//')) return false;

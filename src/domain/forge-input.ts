@@ -7,7 +7,7 @@ import { phrase } from './phrase';
 
 // No message here repeats what was typed, since that may be a token.
 
-export const forgeUrl = text(2000)
+const forgeUrl = text(2000)
   .transform(normalizeForgeUrl)
   .pipe(z.string('must be the forge’s web address, such as https://git.example.com, without a name or password'));
 

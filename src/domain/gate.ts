@@ -1,7 +1,7 @@
 import { type Assessment, fails, isVerified } from './assessment';
 import type { GateReason } from './task';
 
-export type Verdict =
+export type GateAnswer =
   | { passes: true; outcome: 'verified' | 'reported' | 'finding'; basis: 'checks' | 'sign_off' | 'override' | 'change' }
   /** The reason `checks` is not a refusal: the gate cannot answer until the checks have run on the final files. */
   | { passes: false; reason: GateReason };
@@ -24,7 +24,7 @@ export interface GateFacts {
 }
 
 /** Whether a task may complete. An agent's word is never enough. */
-export function judge(facts: GateFacts): Verdict {
+export function judge(facts: GateFacts): GateAnswer {
   const verdict = judgeProof(facts);
   if (!facts.approval || (!verdict.passes && verdict.reason !== 'sign_off')) return verdict;
   // An approval is about certain files, so they must be read, and must have stopped changing.
@@ -32,7 +32,7 @@ export function judge(facts: GateFacts): Verdict {
   return facts.approval === 'given' ? verdict : { passes: false, reason: 'review' };
 }
 
-function judgeProof(facts: GateFacts): Verdict {
+function judgeProof(facts: GateFacts): GateAnswer {
   const { assessment, byPerson, isFresh, agentWorks } = facts;
   const { checks, findings } = assessment;
   const overrides = byPerson && facts.overrides;

@@ -64,7 +64,7 @@ export const shortCommit = (commit: string) => commit.slice(0, 7);
 export const isSameVersion = (one: PullVersion, other: PullVersion | null) =>
   one.commit === other?.commit && one.baseBranch === other.baseBranch;
 
-export const mayRun = ({ isFork, latest, allowed }: ProvenPull) => !isFork || allowed?.commit === latest.commit;
+const mayRun = ({ isFork, latest, allowed }: ProvenPull) => !isFork || allowed?.commit === latest.commit;
 
 export const awaitsAllowance = (pull: ProvenPull) => pull.isOpen && !mayRun(pull);
 

@@ -1,14 +1,14 @@
 import { type Entrant, isUnderWay, type PickRule } from './race';
 import type { RaceStatus } from './race-summary';
 
-export interface Runner extends Pick<Entrant, 'id' | 'phase' | 'loss' | 'isVerified' | 'rank' | 'endedAt'> {
+export interface EntrantProgress extends Pick<Entrant, 'id' | 'phase' | 'loss' | 'isVerified' | 'rank' | 'endedAt'> {
   /** It has not been told too often to go on after a restart. */
   mayResume: boolean;
 }
 
 export interface RaceFacts {
   pick: PickRule;
-  entrants: Runner[];
+  entrants: EntrantProgress[];
   isExamining: boolean;
   isExhausted: boolean;
   hasDoubt: boolean;
@@ -26,7 +26,7 @@ export function nextMove({ pick, entrants, isExamining, isExhausted, hasDoubt }:
   if (earliest && (pick === 'first' || pick === 'ladder')) return { type: 'keep', entrantId: earliest.id };
 
   const isAnyUnderWay = entrants.some(isUnderWay);
-  const nextOf = (some: Runner[]) => (pick === 'ladder' ? some.slice(0, 1) : some).map(({ id }) => id);
+  const nextOf = (some: EntrantProgress[]) => (pick === 'ladder' ? some.slice(0, 1) : some).map(({ id }) => id);
   const waiting = entrants.filter(({ phase }) => phase === 'waiting');
   if (waiting.length > 0 && !(pick === 'ladder' && isAnyUnderWay))
     return { type: 'start', entrantIds: nextOf(waiting) };

@@ -1,7 +1,7 @@
 import type { Mover } from './access';
 import { codeWord } from './code-words';
 import { AppError } from './error';
-import type { Verdict } from './gate';
+import type { GateAnswer } from './gate';
 import { phrase } from './phrase';
 import { type HoldReason, isActive, isWaiting, type TaskPosition } from './task';
 import { completesTask, type Step, type Steps, startIndex, stepIndex } from './workflow';
@@ -43,7 +43,7 @@ export interface RequestedMove {
 export interface Facts {
   hasRoom: boolean;
   /** The gate's answer, should the step complete the task. */
-  verdict: Verdict;
+  verdict: GateAnswer;
 }
 
 export interface Decision {
@@ -51,7 +51,7 @@ export interface Decision {
   /** The step's entry actions are due. */
   enters: boolean;
   /** Set when this very change completes the task. */
-  completion: Extract<Verdict, { passes: true }> | null;
+  completion: Extract<GateAnswer, { passes: true }> | null;
 }
 
 const decision = (position: TaskPosition, enters = false): Decision => ({ position, enters, completion: null });

@@ -132,7 +132,7 @@ export class Branches {
     if ((await this.deps.standings.renew(workspaceId)).some(hasDueWork)) this.scheduleWork(workspaceId);
   }
 
-  /** Apart from the comparisons, which must not wait for a hook or a push. */
+  /** Queued apart from the comparisons, so that those never wait for a hook or a push. */
   private scheduleWork(workspaceId: string) {
     this.inBackground(`work ${workspaceId}`, () => doDueWork(this.deps, workspaceId));
   }

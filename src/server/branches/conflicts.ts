@@ -49,7 +49,7 @@ export async function concludeMerge(
       tx,
       checkout,
       async (_, users) => {
-        // Asking anew would keep the proof of the agent's turn from sending a failure back.
+        // A proof that is already due on these files stays: a new request would not send its failure to the agent.
         const isCovered = ({ proofDue }: TaskRow) => proofDue?.stage === 'tree' && tree === state.tree;
         await proveAgain(
           tx,

@@ -25,7 +25,7 @@ export interface BranchDeps {
   deliveries: Deliveries;
 }
 
-/** For whatever changes a checkout. All of that runs in the workspace's turn. */
+/** What is needed to change a checkout. Every such change runs in the workspace's queue. */
 export interface MovingDeps extends BranchDeps {
   standings: Standings;
   /** The server is closing. What is cut short stays stored, and is taken up at the next start. */

@@ -11,7 +11,7 @@ import type { MovingDeps } from './deps';
 import { type FollowedBranch, isAgentAtWork, listBranchesOf } from './followed-branches';
 import { mergeCommitIn } from './remote-commits';
 import { changeBranch, currentProblem, stateId } from './standing-row';
-import { lookAt, requestOfUpdate, UpdateRun } from './update-run';
+import { compareNow, requestOfUpdate, UpdateRun } from './update-run';
 
 const PROBLEM_CHARACTERS = 2000;
 
@@ -25,7 +25,7 @@ function needsFiles({ checkout: { lastState }, branch }: FollowedBranch) {
 export const hasDueWork = (followed: FollowedBranch) => needsFiles(followed) || followed.branch.notice !== null;
 
 /** Shows why it failed. An Update that has touched the files stays stored, so that it can be finished. */
-export async function storeFailure({ log, closing }: MovingDeps, checkout: MadeCheckout, error: unknown) {
+async function storeFailure({ log, closing }: MovingDeps, checkout: MadeCheckout, error: unknown) {
   if (!(error instanceof AppError) || closing.aborted) throw error;
   const problem = storableText(error.message.slice(0, PROBLEM_CHARACTERS));
   const failure = { problem, stateId: stateId(checkout.lastState) };
@@ -35,7 +35,7 @@ export async function storeFailure({ log, closing }: MovingDeps, checkout: MadeC
   return error;
 }
 
-/** Takes each checkout's stored Update on. One that fails does not hold up the others. */
+/** Continues each checkout's stored Update. One that fails does not hold up the others. */
 export async function runUpdates(deps: MovingDeps, { title }: OpenWorkspace, checkouts: MadeCheckout[]) {
   const results: UpdateResult[] = [];
   const errors: AppError[] = [];
@@ -48,7 +48,7 @@ export async function runUpdates(deps: MovingDeps, { title }: OpenWorkspace, che
       errors.push(await storeFailure(deps, checkout, error));
     }
   }
-  // Last of all: from here on an agent is at work.
+  // Conflicts go to the agent last, since no checkout may be changed once it works.
   for (const checkout of checkouts) {
     const { update } = await readBranch(deps.db, checkout);
     if (update) await handOverConflicts(deps, requestOfUpdate(update), checkouts);
@@ -57,7 +57,7 @@ export async function runUpdates(deps: MovingDeps, { title }: OpenWorkspace, che
 }
 
 async function takeNewCommitsIn(deps: MovingDeps, checkout: MadeCheckout) {
-  const { branch, comparison } = await lookAt(deps, checkout);
+  const { branch, comparison } = await compareNow(deps, checkout);
   const change = comparison.remoteChange;
   if (!branch.update && change?.kind === 'new_commits' && change.commit)
     await mergeCommitIn(deps, checkout, change.commit);

@@ -1,4 +1,4 @@
-// The one way in which a checkout's HEAD and files are changed: the move is stored, then made, then struck off.
+// The one way in which a checkout's HEAD and files are changed: the move is stored, made, and then marked as done.
 import { AppError } from '@/domain/error';
 import type { CheckoutState } from '@/domain/git-state';
 import { listPaths } from '@/domain/paths';
@@ -62,15 +62,19 @@ export async function finishMove(deps: MovingDeps, checkout: MadeCheckout, move:
     await updateCheckout(db, checkout, { notes: withNotesOf('unconverted', checkout, moved.unconverted) });
   }
   await log.commit(async (tx) => {
-    await strikeOff(tx, checkout, move);
+    await recordFinishedMove(tx, checkout, move);
     if (moved.unconverted.length > 0) await publishWorkspace(tx, checkout.workspaceId);
   });
   activity.tell(checkout.workspaceId, { type: 'files_changed' });
   if (moved.problem) throw new AppError('precondition', moved.problem);
 }
 
-/** All that follows from a move commits with its end. */
-function strikeOff(tx: Tx, checkout: MadeCheckout, { to, conflict, source, notice, rebasesPushed }: PendingMove) {
+/** Clears the stored move, in one commit with all that follows from it. */
+function recordFinishedMove(
+  tx: Tx,
+  checkout: MadeCheckout,
+  { to, conflict, source, notice, rebasesPushed }: PendingMove,
+) {
   return changeBranch(
     tx,
     checkout,

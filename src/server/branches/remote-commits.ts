@@ -9,7 +9,7 @@ import { notices } from './agent-messages';
 import type { MovingDeps } from './deps';
 import { captureState, makeMove } from './moves';
 import { changeBranch } from './standing-row';
-import { lookAt } from './update-run';
+import { compareNow } from './update-run';
 
 /** Edits that are not committed stay so. It changes nothing if the two conflict, or the commit rewrites what was pushed. */
 export async function mergeCommitIn(deps: MovingDeps, checkout: MadeCheckout, commit: string) {
@@ -56,7 +56,7 @@ export async function settleRemoteBranch(
   checkout: MadeCheckout,
   { keep, commit }: RemoteChoiceInput,
 ) {
-  const { branch, comparison } = await lookAt(deps, checkout);
+  const { branch, comparison } = await compareNow(deps, checkout);
   const change = comparison.remoteChange;
   if (!change) return false;
   const { kind } = change;

@@ -61,7 +61,7 @@ async function lockTasksOf(tx: Tx, workspaceId: string, options?: { mayMove: boo
 }
 
 /**
- * Changes a branch's row, and shows the standing that follows from it, if that is another. It does nothing once the
+ * Changes a branch's row, and publishes the standing that follows from it if that changed. It does nothing once the
  * workspace has been removed. A `change` that can move a task needs `mayMove`.
  */
 export async function changeBranch(

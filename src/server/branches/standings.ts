@@ -95,7 +95,7 @@ export class Standings {
       delivered: [...new Set([branch.pushed?.commit ?? [], followed.mergedCommits].flat())],
       earlier: last?.stateId === stateId(state) ? last.withBase : null,
     });
-    // Merging the base back in after the work was merged leaves nothing to tell that by.
+    // Once the base is merged back into merged work, git no longer shows that merge, so the earlier answer is kept.
     if (!withBase.hasWork && last?.withBase.mergedIn) withBase.mergedIn ??= last.withBase.mergedIn;
     const { change, pushes } = await this.compareWithRemote(followed, state, tips);
     const isOver = pull?.state === 'merged' || (withBase.mergedIn !== null && pull?.state !== 'open');
@@ -128,7 +128,7 @@ export class Standings {
     const { sending } = branch;
     const sentTip = sending && remoteBranches[nameOf(sending)];
     const hasArrived = sending && sentTip && (await branches.contains(repository, sentTip, sending.commit));
-    // A push that sets the branch back is held by the old tip too, whether or not it arrived.
+    // The old tip contains the commit of a push that sets the branch back, so that alone does not show it arrived.
     const isNews = hasArrived && (sentTip === sending.commit || sentTip !== branch.pushed?.commit);
     const pushes: Partial<Pushes> = isNews ? { pushed: sending, sending: null, rebasedTo: null } : {};
 

@@ -27,7 +27,7 @@ export const requestOfUpdate = ({ person, taskId }: PendingUpdate): WorkspaceReq
 });
 
 /** A checkout's branch, compared with its files as they are now. */
-export async function lookAt(deps: MovingDeps, checkout: MadeCheckout) {
+export async function compareNow(deps: MovingDeps, checkout: MadeCheckout) {
   await captureState(deps, checkout);
   const all = await deps.standings.renew(checkout.workspaceId);
   const followed = all.find((each) => each.checkout.repositoryId === checkout.repositoryId);
@@ -68,7 +68,7 @@ export class UpdateRun {
 
   /** Others' commits to the branch come first, since a push without them would be refused. */
   private async bringNextIn(update: PendingUpdate) {
-    const followed = await lookAt(this.deps, this.checkout);
+    const followed = await compareNow(this.deps, this.checkout);
     const { withBase, remoteChange } = followed.comparison;
     const { base, behind, fork, squashed } = withBase;
     this.result.base = base?.name ?? this.checkout.baseRef;

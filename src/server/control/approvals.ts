@@ -10,17 +10,17 @@ import { phrase } from '@/domain/phrase';
 import { approvalOutcomes, approvals, contractAttempts } from '../db/schema/control';
 import type { EventLog } from '../live/event-log';
 import { requireTrustedChannel } from '../team/projects';
-import { applyToAttempt, type Held, isUnfinished, tryHoldAttempt, updateAttempt } from './attempt-row';
+import { applyToAttempt, isUnfinished, type LockedAttempt, tryLockAttempt, updateAttempt } from './attempt-row';
 import type { Author } from './records';
 
 const RETRY_MS = 1000;
 
-export async function requestApproval(held: Held, seconds: number, author: Author) {
-  const { tx, attempt } = held;
-  await expireIfDue(held);
+export async function requestApproval(locked: LockedAttempt, seconds: number, author: Author) {
+  const { tx, attempt } = locked;
+  await expireIfDue(locked);
   if (attempt.approval === 'requested') return;
-  if (!(await applyToAttempt(held, { type: 'request' }, author)))
-    throw new AppError('conflict', phrase`${whyNotOpen(held)} It takes no new approval.`);
+  if (!(await applyToAttempt(locked, { type: 'request' }, author)))
+    throw new AppError('conflict', phrase`${whyNotOpen(locked)} It takes no new approval.`);
   const approvalId = newId('approval');
   await tx.db.insert(approvals).values({
     id: approvalId,
@@ -30,26 +30,30 @@ export async function requestApproval(held: Held, seconds: number, author: Autho
     createdAt: tx.now,
     expiresAt: new Date(tx.now.getTime() + seconds * 1000),
   });
-  await updateAttempt(held, { approvalId });
+  await updateAttempt(locked, { approvalId });
   tx.raise('approval_requested', {});
 }
 
 /** Approving, consuming the approval and releasing the attempt are this one change. */
-export async function decideApproval(held: Held, { id, decision, note }: DecideApprovalInput, author: Author) {
-  const { tx, attempt } = held;
+export async function decideApproval(
+  locked: LockedAttempt,
+  { id, decision, note }: DecideApprovalInput,
+  author: Author,
+) {
+  const { tx, attempt } = locked;
   await requireTrustedChannel(tx.db, attempt.projectId, author.person.channel);
   const isSuperseded = id.startsWith('approval_') && id !== attempt.approvalId;
-  if (isSuperseded || (await expireIfDue(held))) throw expired();
-  if (!(await applyToAttempt(held, { type: decision }, author))) throw new AppError('conflict', whyNotOpen(held));
-  await settleApproval(held, decision === 'approve' ? 'consumed' : 'rejected', author, note);
-  if (decision === 'approve') await applyToAttempt(held, { type: 'consume' }, author);
+  if (isSuperseded || (await expireIfDue(locked))) throw expired();
+  if (!(await applyToAttempt(locked, { type: decision }, author))) throw new AppError('conflict', whyNotOpen(locked));
+  await settleApproval(locked, decision === 'approve' ? 'consumed' : 'rejected', author, note);
+  if (decision === 'approve') await applyToAttempt(locked, { type: 'consume' }, author);
   const action = decision === 'approve' ? 'approved' : 'rejected';
   tx.raise('person_acted', { person: author.person, taskId: attempt.taskId, action, subject: note });
 }
 
 const expired = () => new AppError('conflict', phrase`That approval has expired. Request a new one.`);
 
-function whyNotOpen({ attempt: { stage, approval, approvalId } }: Held) {
+function whyNotOpen({ attempt: { stage, approval, approvalId } }: LockedAttempt) {
   if (stage !== 'planned')
     return stage === 'ended' ? phrase`The attempt has ended.` : phrase`The attempt is already running.`;
   if (approval === 'consumed') return phrase`The attempt is already approved.`;
@@ -57,19 +61,24 @@ function whyNotOpen({ attempt: { stage, approval, approvalId } }: Held) {
   return approvalId ? expired().phrase : phrase`No approval was requested for the attempt. Request one first.`;
 }
 
-export async function settleApproval({ tx, attempt }: Held, outcome: ApprovalOutcome, author?: Author, note = '') {
+export async function settleApproval(
+  { tx, attempt }: LockedAttempt,
+  outcome: ApprovalOutcome,
+  author?: Author,
+  note = '',
+) {
   const { approvalId, projectId } = attempt;
   const { name: by, channel } = author?.person ?? {};
   if (approvalId) await tx.db.insert(approvalOutcomes).values({ approvalId, projectId, outcome, by, channel, note });
 }
 
 /** An approval that was given lapses too, if the attempt has not been launched in time. */
-export async function expireIfDue(held: Held) {
-  const { tx, attempt } = held;
+export async function expireIfDue(locked: LockedAttempt) {
+  const { tx, attempt } = locked;
   const wasOpen = attempt.approval === 'requested';
   const isDue = and(eq(approvals.id, attempt.approvalId ?? ''), lte(approvals.expiresAt, tx.now));
-  if ((await tx.db.$count(approvals, isDue)) === 0 || !(await applyToAttempt(held, { type: 'expire' }))) return false;
-  if (wasOpen) await settleApproval(held, 'expired');
+  if ((await tx.db.$count(approvals, isDue)) === 0 || !(await applyToAttempt(locked, { type: 'expire' }))) return false;
+  if (wasOpen) await settleApproval(locked, 'expired');
   return true;
 }
 
@@ -111,8 +120,8 @@ export class ApprovalExpiry {
       .where(and(canExpire, lte(approvals.expiresAt, clock.now())));
     for (const attempt of due) {
       await log.commit(async (tx) => {
-        const held = await tryHoldAttempt(tx, attempt);
-        if (held) await expireIfDue(held);
+        const locked = await tryLockAttempt(tx, attempt);
+        if (locked) await expireIfDue(locked);
       });
     }
     const [next] = await log.db

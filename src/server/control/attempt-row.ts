@@ -14,7 +14,7 @@ import { type Author, appendRecord } from './records';
 export type AttemptRow = typeof contractAttempts.$inferSelect;
 
 /** An attempt and its task, locked within one change. Writes keep both rows up to date. */
-export interface Held {
+export interface LockedAttempt {
   tx: Tx;
   task: TaskRow;
   attempt: AttemptRow;
@@ -46,43 +46,46 @@ export async function findAttempt(db: Db, projectId: string, id: string) {
   return attempt;
 }
 
-export async function holdAttempt(tx: Tx, projectId: string, id: string): Promise<Held> {
+export async function lockAttempt(tx: Tx, projectId: string, id: string): Promise<LockedAttempt> {
   const task = await lockTask(tx, projectId, (await findAttempt(tx.db, projectId, id)).taskId);
   return { tx, task, attempt: await findAttempt(tx.db, projectId, id) };
 }
 
 /** Null once its task is deleted. */
-export async function tryHoldAttempt(tx: Tx, { id, taskId }: Pick<AttemptRow, 'id' | 'taskId'>): Promise<Held | null> {
+export async function tryLockAttempt(
+  tx: Tx,
+  { id, taskId }: Pick<AttemptRow, 'id' | 'taskId'>,
+): Promise<LockedAttempt | null> {
   const task = await tryLockTask(tx, taskId);
   const attempt = await readAttempt(tx.db, id);
   return task && attempt ? { tx, task, attempt } : null;
 }
 
-export async function updateAttempt({ tx, attempt }: Held, fields: Partial<AttemptRow>) {
+export async function updateAttempt({ tx, attempt }: LockedAttempt, fields: Partial<AttemptRow>) {
   Object.assign(attempt, fields);
   await tx.db.update(contractAttempts).set(fields).where(eq(contractAttempts.id, attempt.id));
   publishTask(tx, attempt.taskId);
 }
 
 /** The only way that an attempt's state changes. Returns false if the event does not apply. */
-export async function applyToAttempt(held: Held, event: AttemptEvent, author?: Author) {
-  const { tx, attempt } = held;
+export async function applyToAttempt(locked: LockedAttempt, event: AttemptEvent, author?: Author) {
+  const { tx, attempt } = locked;
   const next = advanceAttempt(attempt, event);
   if (!next) return false;
   if ((attempt.approval === 'requested') !== (next.approval === 'requested')) publishApprovals(tx, attempt.projectId);
-  await updateAttempt(held, {
+  await updateAttempt(locked, {
     ...next,
     revision: attempt.revision + 1,
     startedAt: event.type === 'launch' ? tx.now : attempt.startedAt,
     endedAt: next.ending ? (attempt.endedAt ?? tx.now) : null,
   });
   await appendRecord(tx, 'attempt', attempt, event.type, author);
-  await showOnTask(held);
+  await showOnTask(locked);
   return true;
 }
 
 /** Keeps the task's execution and control axes in step. An attempt counts as execution from its launch. */
-export async function showOnTask({ tx, task, attempt }: Held) {
+export async function showOnTask({ tx, task, attempt }: LockedAttempt) {
   if (attempt.startedAt) {
     const execution = executionOf(attempt);
     await tx.db

@@ -7,7 +7,7 @@ import type { Db } from '../db/database';
 import { approvalOutcomes, approvals, contractAttempts } from '../db/schema/control';
 import { tasks } from '../db/schema/tasks';
 
-/** Attempts as every door shows them, newest first. Each field is picked by name, so that nothing frozen leaks. */
+/** Attempts as every entry point shows them, newest first. Fields are picked by name, so nothing frozen leaks. */
 export async function readAttempts(db: Db, now: Date, where: SQL | undefined, page = { offset: 0, limit: 1 }) {
   const { output: _, ...columns } = getTableColumns(contractAttempts);
   const rows = await db

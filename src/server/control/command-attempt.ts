@@ -8,7 +8,7 @@ import { SESSION_TOKEN_VARIABLE, SESSION_URL_VARIABLE } from '@/domain/local-api
 import { storableText } from '@/domain/storable';
 import type { FolderRef, Host } from '@/host/host';
 import type { EventLog } from '../live/event-log';
-import { type AttemptRow, type Held, tryHoldAttempt, updateAttempt } from './attempt-row';
+import { type AttemptRow, type LockedAttempt, tryLockAttempt, updateAttempt } from './attempt-row';
 import { endAttempt, exhaust } from './endings';
 
 const STORE_OUTPUT_MS = 1000;
@@ -36,13 +36,13 @@ export async function runCommandAttempt(
   const nextStore = new Alarm(clock);
   let tail = '';
   let printed = 0;
-  const store = (then?: (held: Held) => Promise<unknown>) =>
+  const store = (then?: (locked: LockedAttempt) => Promise<unknown>) =>
     log.commit(async (tx) => {
-      const held = await tryHoldAttempt(tx, attempt);
-      if (!held) return;
+      const locked = await tryLockAttempt(tx, attempt);
+      if (!locked) return;
       const output = storableText((printed > tail.length ? CUT : '') + stripVTControlCharacters(tail));
-      await updateAttempt(held, { output });
-      await then?.(held);
+      await updateAttempt(locked, { output });
+      await then?.(locked);
     });
   const onOutput = (text: string) => {
     printed += text.length;
@@ -74,14 +74,14 @@ export async function runCommandAttempt(
     .catch((error) => onOutput(messageOf(error)));
   nextStore.clear();
 
-  await store(async (held) => {
+  await store(async (locked) => {
     // A shutdown is left to the next start, which treats it as a crash.
-    if (signals.closing.aborted || held.attempt.stage !== 'running') return;
-    if (!result) return endAttempt(held, 'could_not_start');
+    if (signals.closing.aborted || locked.attempt.stage !== 'running') return;
+    if (!result) return endAttempt(locked, 'could_not_start');
     const { code, timedOut } = result;
-    if (timedOut) return exhaust(held, 'wallClockSeconds');
-    if (code === null) return endAttempt(held, 'lost');
-    await updateAttempt(held, { exitCode: code });
-    return endAttempt(held, code === 0 ? 'succeeded' : NOT_RUNNABLE.includes(code) ? 'could_not_start' : 'failed');
+    if (timedOut) return exhaust(locked, 'wallClockSeconds');
+    if (code === null) return endAttempt(locked, 'lost');
+    await updateAttempt(locked, { exitCode: code });
+    return endAttempt(locked, code === 0 ? 'succeeded' : NOT_RUNNABLE.includes(code) ? 'could_not_start' : 'failed');
   });
 }

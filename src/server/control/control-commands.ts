@@ -11,7 +11,7 @@ import type { TreeDeps } from '../proof/tree-state';
 import { adoptTask } from '../tasks/adopt';
 import { findTaskRow, lockTask } from '../tasks/task-row';
 import { decideApproval, requestApproval } from './approvals';
-import { findAttempt, type Held, holdAttempt } from './attempt-row';
+import { findAttempt, type LockedAttempt, lockAttempt } from './attempt-row';
 import type { ControlQueries } from './control-queries';
 import { endAttempt } from './endings';
 import { freeze } from './freeze';
@@ -56,13 +56,13 @@ export class ControlCommands {
   }
 
   requestApproval(actor: Actor, input: RequestApprovalInput) {
-    return this.change(actor, 'control.request', input, (held, author) =>
-      requestApproval(held, input.expiresInSeconds, author),
+    return this.change(actor, 'control.request', input, (locked, author) =>
+      requestApproval(locked, input.expiresInSeconds, author),
     );
   }
 
   decideApproval(actor: Actor, input: DecideApprovalInput) {
-    return this.change(actor, 'control.decide', input, (held, author) => decideApproval(held, input, author));
+    return this.change(actor, 'control.decide', input, (locked, author) => decideApproval(locked, input, author));
   }
 
   async launch(actor: Actor, input: AttemptCommand) {
@@ -73,9 +73,9 @@ export class ControlCommands {
   }
 
   cancel(actor: Actor, input: AttemptCommand) {
-    return this.change(actor, 'control.cancel', input, async (held, author) => {
-      await endAttempt(held, 'cancelled', { author });
-      if (held.attempt.ending !== 'cancelled') throw new AppError('conflict', phrase`The attempt has already ended.`);
+    return this.change(actor, 'control.cancel', input, async (locked, author) => {
+      await endAttempt(locked, 'cancelled', { author });
+      if (locked.attempt.ending !== 'cancelled') throw new AppError('conflict', phrase`The attempt has already ended.`);
     });
   }
 
@@ -89,14 +89,14 @@ export class ControlCommands {
     const { id, terms, taskId, contractId, number } = await findAttempt(db, projectId, input.id);
     const frozen = await freeze(this.deps, projectId, terms, await findTaskRow(db, projectId, taskId));
 
-    return this.change(actor, 'control.retry', input, async (held, author) => {
-      const { tx, task, attempt } = held;
+    return this.change(actor, 'control.retry', input, async (locked, author) => {
+      const { tx, task, attempt } = locked;
       const newest = await findAttempt(tx.db, projectId, contractId);
       if (newest.id !== id || attempt.id !== id)
         throw new AppError('conflict', phrase`It was already retried, as ${newest.id}.`);
       if (!canRetry(attempt))
         throw new AppError('precondition', phrase`The attempt has not ended. Wait for it, or cancel it.`);
-      await endAttempt(held, 'cancelled', { author });
+      await endAttempt(locked, 'cancelled', { author });
       const needsApproval = attempt.approval !== 'unneeded';
       return {
         id: await planAttempt(tx, task, { contractId, number: number + 1, terms, frozen, needsApproval }, author),
@@ -113,14 +113,14 @@ export class ControlCommands {
     actor: Actor,
     operation: string,
     input: AttemptCommand,
-    work: (held: Held, author: Author) => Promise<{ id: string }> | Promise<void>,
+    work: (locked: LockedAttempt, author: Author) => Promise<{ id: string }> | Promise<void>,
   ) {
     requireRole(actor, 'member');
     const { projectId } = actor;
     const { id } = await commitOnce(this.log, { projectId, operation, input }, async (tx) => {
-      const held = await holdAttempt(tx, projectId, input.id);
-      requireRevision(held.attempt, input.expectedRevision);
-      return (await work(held, { person: actor, requestKey: input.requestKey })) ?? { id: held.attempt.id };
+      const locked = await lockAttempt(tx, projectId, input.id);
+      requireRevision(locked.attempt, input.expectedRevision);
+      return (await work(locked, { person: actor, requestKey: input.requestKey })) ?? { id: locked.attempt.id };
     });
     return this.deps.queries.attempt(actor, id);
   }

@@ -9,18 +9,18 @@ import { listChecks } from '../evidence/checks';
 import { agentWorksOn } from '../tasks/gate';
 import { lockServer } from '../team/projects';
 import { expireIfDue } from './approvals';
-import { type Held, isUnderWay } from './attempt-row';
+import { isUnderWay, type LockedAttempt } from './attempt-row';
 import { currentAgent } from './freeze';
 import { refuseClosedTask } from './plan';
 import { findRegisteredWorkspace } from './registry';
 
 /** Refusals that leave the attempt as it is: it may launch later. */
-export async function requireReady(held: Held) {
-  const { tx, task, attempt } = held;
-  await expireIfDue(held);
+export async function requireReady(locked: LockedAttempt) {
+  const { tx, task, attempt } = locked;
+  await expireIfDue(locked);
   if (attempt.stage !== 'planned')
     throw new AppError('conflict', phrase`The attempt was already launched or ended. Retry makes a new one.`);
-  if (!canLaunch(attempt)) throw new AppError('precondition', whyHeld(held));
+  if (!canLaunch(attempt)) throw new AppError('precondition', whyHeld(locked));
   refuseClosedTask(task);
   if (isWaiting(task))
     throw new AppError('precondition', phrase`The task is waiting for another task, or for a free slot.`);
@@ -28,7 +28,7 @@ export async function requireReady(held: Held) {
     throw new AppError('conflict', phrase`An agent is working on this task. Wait for it, or stop it.`);
 }
 
-function whyHeld({ attempt: { approval, approvalId } }: Held) {
+function whyHeld({ attempt: { approval, approvalId } }: LockedAttempt) {
   if (approval === 'rejected')
     return phrase`The attempt is on policy hold: its approval was rejected. Retry it to ask again.`;
   if (approval !== 'needed') return phrase`The attempt is awaiting approval. Decide that first.`;
@@ -38,7 +38,7 @@ function whyHeld({ attempt: { approval, approvalId } }: Held) {
 }
 
 /** Only readers share a directory, whatever their projects: a writer's changes would be blamed on them. */
-export async function requireFreeFolder({ tx, attempt }: Held, folder: string) {
+export async function requireFreeFolder({ tx, attempt }: LockedAttempt, folder: string) {
   await lockServer(tx);
   const others = await tx.db
     .select({ id: contractAttempts.id, projectId: contractAttempts.projectId, terms: contractAttempts.terms })
@@ -52,7 +52,7 @@ export async function requireFreeFolder({ tx, attempt }: Held, folder: string) {
 }
 
 /** What is no longer as the attempt froze it. Such an attempt can never launch. */
-export async function findDrift({ tx: { db }, task, attempt }: Held): Promise<Ending | null> {
+export async function findDrift({ tx: { db }, task, attempt }: LockedAttempt): Promise<Ending | null> {
   const { projectId, terms, frozen } = attempt;
   if (!isDeepStrictEqual((await currentAgent(db, projectId, terms.agentId))?.agent, frozen.agent))
     return 'agent_changed';

@@ -1,7 +1,7 @@
 import { and, eq, isNull } from 'drizzle-orm';
 import { contractAttempts } from '../db/schema/control';
 import type { EventLog } from '../live/event-log';
-import { isUnfinished, publishApprovals, tryHoldAttempt } from './attempt-row';
+import { isUnfinished, publishApprovals, tryLockAttempt } from './attempt-row';
 import { endAttempt } from './endings';
 import { followSession } from './session-attempt';
 
@@ -14,12 +14,12 @@ export function governAttempts(log: EventLog) {
     const open = await tx.db
       .select({ id: contractAttempts.id, taskId: contractAttempts.taskId, stage: contractAttempts.stage })
       .from(contractAttempts)
-      // One that has a session ends when that does.
+      // An attempt that has a session ends when the session does.
       .where(and(eq(contractAttempts.taskId, taskId), isUnfinished, isNull(contractAttempts.sessionId)));
     // Completing a task lets its agent finish, here as in a chat.
     for (const attempt of open.filter(({ stage }) => how !== 'completed' || stage === 'planned')) {
-      const held = await tryHoldAttempt(tx, attempt);
-      if (held) await endAttempt(held, 'cancelled');
+      const locked = await tryLockAttempt(tx, attempt);
+      if (locked) await endAttempt(locked, 'cancelled');
     }
   });
 

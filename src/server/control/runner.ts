@@ -19,11 +19,11 @@ import { describeChange, forgetFiles, readAttemptTrees, treeOf } from './attempt
 import {
   type AttemptRow,
   applyToAttempt,
-  type Held,
-  holdAttempt,
   isUnderWay,
+  type LockedAttempt,
+  lockAttempt,
   readAttempt,
-  tryHoldAttempt,
+  tryLockAttempt,
   updateAttempt,
 } from './attempt-row';
 import { type CommandDeps, runCommandAttempt } from './command-attempt';
@@ -45,12 +45,12 @@ interface Watch {
   attempt: AttemptRow;
   stop: AbortController;
   deadline: Alarm;
-  /** Settles once a command is gone and its ending stored. A session sees to its own process. */
+  /** Settles once a plain command is gone and its ending stored. A session's runtime ends its own process. */
   done?: Promise<void>;
   leave(): void;
 }
 
-/** Launches attempts, and sees each to its end. One that is running with no watch here is lost. */
+/** Launches attempts, and follows each to its end. One that is stored as running, but not followed here, is lost. */
 export class AttemptRunner {
   private readonly watches = new Map<string, Watch>();
   /** By attempt: its launch, finish and reconciliation never overlap. */
@@ -78,27 +78,27 @@ export class AttemptRunner {
     const { refusal } = await this.reconciler.exclusively(id, async () => {
       const earlier = await earlierResult<{ refusal: Ending | null }>(log.db, request);
       if (earlier) return earlier;
-      const vet = async (held: Held) => {
-        requireRevision(held.attempt, input.expectedRevision);
-        await requireReady(held);
-        return { ...held, drift: await findDrift(held) };
+      const vet = async (locked: LockedAttempt) => {
+        requireRevision(locked.attempt, input.expectedRevision);
+        await requireReady(locked);
+        return { ...locked, drift: await findDrift(locked) };
       };
       // Vetted once before any workspace is made, and again in the change that launches.
       const { first, start } = await this.untilEnded(id, async (signal) => {
-        const held = await log.commit(async (tx) => vet(await holdAttempt(tx, projectId, id)));
-        return { first: held, start: held.drift ? null : await this.prepare(held.task, held.attempt, signal) };
+        const locked = await log.commit(async (tx) => vet(await lockAttempt(tx, projectId, id)));
+        return { first: locked, start: locked.drift ? null : await this.prepare(locked.task, locked.attempt, signal) };
       });
 
       let hasBegun = false;
       const result = await commitOnce(log, request, async (tx) => {
-        const held = await vet(await holdAttempt(tx, projectId, id));
-        const drift = first.drift ?? held.drift;
+        const locked = await vet(await lockAttempt(tx, projectId, id));
+        const drift = first.drift ?? locked.drift;
         if (drift || !start) {
-          await endAttempt(held, drift ?? 'workspace_changed', { author });
-          return { refusal: held.attempt.ending };
+          await endAttempt(locked, drift ?? 'workspace_changed', { author });
+          return { refusal: locked.attempt.ending };
         }
-        await requireFreeFolder(held, start.folder.path);
-        await begin(held, start, author);
+        await requireFreeFolder(locked, start.folder.path);
+        await begin(locked, start, author);
         hasBegun = true;
         return { refusal: null };
       });
@@ -124,7 +124,7 @@ export class AttemptRunner {
       .where(and(isUnderWay, inProject))) {
       await this.reconciler.exclusively(attempt.id, async () => {
         if (this.watches.has(attempt.id)) return;
-        if (await this.change(attempt, (held) => endAttempt(held, 'lost'))) lost.push(attempt.id);
+        if (await this.change(attempt, (locked) => endAttempt(locked, 'lost'))) lost.push(attempt.id);
         await this.finish(attempt.id);
       });
     }
@@ -174,19 +174,19 @@ export class AttemptRunner {
       leave: activity.markInUse(task.workspaceId),
     };
     this.watches.set(attempt.id, watch);
-    const settleAs = (end: (held: Held) => Promise<unknown>) =>
+    const settleAs = (end: (locked: LockedAttempt) => Promise<unknown>) =>
       this.change(attempt, end).catch((error) => {
         logger.error({ err: error, attemptId: attempt.id }, 'Could not end an attempt');
         watch.deadline.set(RETRY_MS, () => settleAs(end));
       });
     watch.deadline.set(attempt.terms.budget.wallClockSeconds * 1000, () =>
-      settleAs((held) => exhaust(held, 'wallClockSeconds')),
+      settleAs((locked) => exhaust(locked, 'wallClockSeconds')),
     );
     if (attempt.frozen.agent.kind !== 'command') return;
     const signals = { stop: watch.stop.signal, closing: this.closing.signal };
     watch.done = runCommandAttempt(this.deps, attempt, folder, signals).catch(async (error) => {
       logger.error({ err: error, attemptId: attempt.id }, 'Could not store how an attempt ended');
-      await settleAs((held) => endAttempt(held, 'lost'));
+      await settleAs((locked) => endAttempt(locked, 'lost'));
     });
   }
 
@@ -208,26 +208,26 @@ export class AttemptRunner {
     if (attempt?.stage === 'ending') {
       if (attempt.sessionId) await runtimes.settled(attempt.sessionId);
       const change = attempt.treeBefore === null ? null : await describeChange(this.deps, attempt);
-      await this.change(attempt, (held) => finishAttempt(held, change));
+      await this.change(attempt, (locked) => finishAttempt(locked, change));
     }
     // Its row is gone if its task was deleted.
     const ended = attempt ?? watched;
     if (ended) await forgetFiles(this.deps, ended);
   }
 
-  private change<Result>(attempt: Pick<AttemptRow, 'id' | 'taskId'>, work: (held: Held) => Promise<Result>) {
+  private change<Result>(attempt: Pick<AttemptRow, 'id' | 'taskId'>, work: (locked: LockedAttempt) => Promise<Result>) {
     return this.deps.log.commit(async (tx) => {
-      const held = await tryHoldAttempt(tx, attempt);
-      return held && work(held);
+      const locked = await tryLockAttempt(tx, attempt);
+      return locked && work(locked);
     });
   }
 }
 
-async function begin(held: Held, start: { folder: FolderRef; tree: string | null }, author: Author) {
-  const { tx, task, attempt } = held;
-  await applyToAttempt(held, { type: 'launch' }, author);
-  await updateAttempt(held, { place: start.folder.path, treeBefore: start.tree });
+async function begin(locked: LockedAttempt, start: { folder: FolderRef; tree: string | null }, author: Author) {
+  const { tx, task, attempt } = locked;
+  await applyToAttempt(locked, { type: 'launch' }, author);
+  await updateAttempt(locked, { place: start.folder.path, treeBefore: start.tree });
   // Like a person's message, new work lifts a blocker and withdraws a pending move.
   await unblockTask(tx, task);
-  if (attempt.frozen.agent.kind === 'acp') await startSession(held, author.person.name);
+  if (attempt.frozen.agent.kind === 'acp') await startSession(locked, author.person.name);
 }

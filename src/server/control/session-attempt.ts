@@ -15,14 +15,14 @@ import { enqueue, isNextBeingEdited } from '../sessions/queue';
 import { hasOpenQuestion } from '../sessions/step-triggers';
 import { noticeSinceTurnBegan } from '../sessions/transcript';
 import { wake } from '../sessions/turns';
-import { type Held, tryHoldAttempt, updateAttempt } from './attempt-row';
+import { type LockedAttempt, tryLockAttempt, updateAttempt } from './attempt-row';
 import { chatOf, endAttempt, exhaust } from './endings';
 
 const READ_ONLY_BRIEFING = 'This work is read-only. Change no file: requests to write are refused.';
 
 /** An ACP attempt is an ordinary session. It is not the task's primary one, so its turns move nothing. */
-export async function startSession(held: Held, launcher: string) {
-  const { tx, task, attempt } = held;
+export async function startSession(locked: LockedAttempt, launcher: string) {
+  const { tx, task, attempt } = locked;
   const { terms, frozen } = attempt;
   const readOnly = terms.mode === 'read_only';
   const { kind } = await findAgent(tx.db, { projectId: task.projectId, id: terms.agentId });
@@ -34,7 +34,7 @@ export async function startSession(held: Held, launcher: string) {
   });
   await enqueue(chat, { text: terms.objective, author: launcher, attachments: [] });
   await wake(chat);
-  await updateAttempt(held, { sessionId: chat.session.id, generation: chat.session.generation });
+  await updateAttempt(locked, { sessionId: chat.session.id, generation: chat.session.generation });
 }
 
 /** Runs in each change of a session, so a turn past the budget is stopped before the agent is prompted. */
@@ -44,19 +44,19 @@ export async function followSession({ sessionId }: { sessionId: string }, tx: Tx
     .select({ id, taskId })
     .from(contractAttempts)
     .where(and(eq(contractAttempts.sessionId, sessionId), eq(stage, 'running')));
-  const held = running && (await tryHoldAttempt(tx, running));
-  const chat = held && (await chatOf(held));
-  if (!held || !chat) return;
+  const locked = running && (await tryLockAttempt(tx, running));
+  const chat = locked && (await chatOf(locked));
+  if (!locked || !chat) return;
 
-  const { budget } = held.attempt.terms;
+  const { budget } = locked.attempt.terms;
   const spent = await measure(chat, budget);
   const exhausted = overspent(budget, spent);
   // The turn that is one too many never happens.
   if (exhausted === 'turns') spent.turns = budget.turns;
-  if (!isDeepStrictEqual(spent, held.attempt.spent)) await updateAttempt(held, { spent });
-  if (exhausted) return void (await exhaust(held, exhausted));
-  const ending = await endingOf(chat, held.attempt.generation ?? 0);
-  if (ending) await endAttempt(held, ending);
+  if (!isDeepStrictEqual(spent, locked.attempt.spent)) await updateAttempt(locked, { spent });
+  if (exhausted) return void (await exhaust(locked, exhausted));
+  const ending = await endingOf(chat, locked.attempt.generation ?? 0);
+  if (ending) await endAttempt(locked, ending);
 }
 
 async function measure({ tx, session }: Chat, budget: Budget): Promise<Spent> {
@@ -64,12 +64,12 @@ async function measure({ tx, session }: Chat, budget: Budget): Promise<Spent> {
     tx.db.$count(messages, and(eq(messages.sessionId, session.id), sql`${messages.body}->>'kind' = ${kind}`));
   const { tokens, cost } = session.usage ?? {};
   // Tokens are reported when a turn ends. Before that, what the context holds is the least that it has used.
-  const held = session.context?.used ?? 0;
-  const isKnown = tokens || held > (budget.tokens ?? Infinity);
+  const locked = session.context?.used ?? 0;
+  const isKnown = tokens || locked > (budget.tokens ?? Infinity);
   return {
     turns: await count('user'),
     toolCalls: await count('tool'),
-    ...(isKnown && { tokens: Math.max(held, tokens ? totalTokens(tokens) : 0) }),
+    ...(isKnown && { tokens: Math.max(locked, tokens ? totalTokens(tokens) : 0) }),
     ...(cost?.currency.toUpperCase() === 'USD' && { costUsd: cost.amount }),
   };
 }

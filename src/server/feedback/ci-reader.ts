@@ -62,7 +62,7 @@ const resultsOnTree = (evidence: Evidence[], pull: PullRequestRow) =>
     ({ repositoryId, tree }) => repositoryId === pull.repositoryId && tree === pull.headTree,
   );
 
-/** What the forge says that the task's evidence does not. */
+/** The forge's CI results that the task's evidence lacks. */
 function newsIn(results: CiResult[], evidence: Evidence[], pull: PullRequestRow) {
   const stored = resultsOnTree(evidence, pull);
   function isStored({ id, name, state }: Finished) {

@@ -11,8 +11,7 @@ import { projectStream } from '../live/stream';
 
 export type ForgeRow = typeof forges.$inferSelect;
 
-export const noSuchForge = () =>
-  new AppError('not_found', phrase`This project has no such forge. It may have been removed.`);
+const noSuchForge = () => new AppError('not_found', phrase`This project has no such forge. It may have been removed.`);
 
 export const readForgeRows = (db: Db, projectId: string) =>
   db.select().from(forges).where(eq(forges.projectId, projectId)).orderBy(asc(forges.createdAt), asc(forges.url));

@@ -24,7 +24,7 @@ const MESSAGES_IN_A_BATCH = 100;
  */
 const FORKS_INTO_NEW_FOLDER: AgentKind[] = ['claude', 'codex'];
 
-interface Sequel {
+interface CopyEnding {
   /** Says what happened at the end of the copy. */
   notice: Notice;
   /** What the agent must know that the copy does not say. */
@@ -36,7 +36,7 @@ interface Sequel {
 }
 
 /** A new chat with the same agent and settings, the original's messages up to that point, and the next one queued. */
-export async function copyChat(tx: Tx, task: TaskRow, original: SessionRow, point: BranchPoint, sequel: Sequel) {
+export async function copyChat(tx: Tx, task: TaskRow, original: SessionRow, point: BranchPoint, sequel: CopyEnding) {
   const { agentId, agentName, variant, model, mode, options, planMode, planFirst } = original;
   const { lastPosition } = point;
   const chat = await createChat(tx, task, { agentId, agentName, variant, model, mode });

@@ -68,7 +68,7 @@ export async function bringIn(deps: BringInDeps, task: TaskRow, { latest, isFork
   if (!isFirst) {
     if ((await branches.takeIn({ projectId, taskId, repositoryId }, commit, 'replace')) !== 'done')
       throw new AppError('conflict', phrase`Commit ${shortCommit(commit)} could not be put into the task’s checkout.`);
-    // That began a proof, which would only be repeated: results on the same files count for nothing under a new base.
+    // Cancel the proof that this began. The base may change below, and results under the old one would not count.
     await log.commit(async (tx) => tx.raise('proof_unwanted', { taskId }));
   }
   await whileDue(log, taskId, latest, async (tx, current) => {

@@ -10,7 +10,7 @@ import type { Push } from './push';
 export class AskedHostPushes {
   /** By project, the destinations that were waiting when it was last looked at. */
   private readonly known = new Map<string, string[]>();
-  /** What was asked before this has been told by an earlier server. */
+  /** Hosts that were asked for before this time were announced before the restart. */
   private readonly startedAt: Date;
 
   constructor(private readonly deps: { log: EventLog; clock: Clock; push: Push }) {

@@ -19,15 +19,15 @@ import { AskedHostPushes } from './asked-hosts';
 import type { Presence } from './presence';
 import type { Push } from './push';
 
-/** Longer than a page that has lost its network goes on counting as open. */
-const SECOND_LOOK_MS = 75_000;
+/** Longer than the time for which a page that has lost its network still counts as open. */
+const NOTIFY_AGAIN_MS = 75_000;
 
 interface News {
   projectId: string;
   task: Task;
   reason: TurnReason;
   workerId: string | null;
-  /** Those who were passed over the first time, because they were looking. */
+  /** Limits a second notification to those who had the task on screen at the first. */
   only?: string[];
   /** Whoever handed the task over, and so knows already. */
   except?: string;
@@ -37,9 +37,9 @@ interface News {
 export class TurnWatcher {
   readonly byTask = new KeyedQueue();
   private isClosed = false;
-  /** Only of tasks that are not at rest. */
+  /** By task, for those that are working or waiting for a person. */
   private readonly followed = new Map<string, { revision: number; progress: WorkProgress }>();
-  private readonly secondLooks = new Map<string, CancelTimer>();
+  private readonly laterNotifications = new Map<string, CancelTimer>();
 
   constructor(private readonly deps: { log: EventLog; clock: Clock; logger: Logger; presence: Presence; push: Push }) {
     deps.log.after('task_published', ({ projectId, task }) => {
@@ -49,15 +49,15 @@ export class TurnWatcher {
     });
     deps.log.after('person_acted', ({ person, taskId, action }) => {
       if (action === 'assigned' || action === 'unassigned')
-        this.inLane(taskId, () => this.tellOfHandover(person, taskId));
+        this.runInOrder(taskId, () => this.tellOfHandover(person, taskId));
     });
-    deps.log.after('people_addressed', (news) => this.inLane(news.taskId, () => tellAddressed(deps, news)));
+    deps.log.after('people_addressed', (news) => this.runInOrder(news.taskId, () => tellAddressed(deps, news)));
     const askedHosts = new AskedHostPushes(deps);
-    deps.log.after('sandbox_changed', ({ projectId }) => this.inLane(projectId, () => askedHosts.tell(projectId)));
+    deps.log.after('sandbox_changed', ({ projectId }) => this.runInOrder(projectId, () => askedHosts.tell(projectId)));
     deps.log.after('task_deleted', ({ id }) => this.followed.delete(id));
   }
 
-  /** Before anything else recovers: work that the restart cut short is then news, and an old question is not. */
+  /** Call it before other recovery, so that work which the restart cut short is pushed, and an old question is not. */
   async recover() {
     const { db } = this.deps.log;
     const isUnderWay = or(
@@ -72,7 +72,7 @@ export class TurnWatcher {
 
   close() {
     this.isClosed = true;
-    for (const cancel of this.secondLooks.values()) cancel();
+    for (const cancel of this.laterNotifications.values()) cancel();
     this.deps.push.close();
     return this.byTask.drain();
   }
@@ -87,11 +87,11 @@ export class TurnWatcher {
   }
 
   private queue(news: News) {
-    this.inLane(news.task.id, () => this.tell(news));
+    this.runInOrder(news.task.id, () => this.tell(news));
   }
 
   /** `id` is a task's, or a project's for what concerns its owners. */
-  private inLane(id: string, work: () => Promise<void>) {
+  private runInOrder(id: string, work: () => Promise<void>) {
     if (this.isClosed) return;
     this.byTask
       .run(id, work)
@@ -105,34 +105,34 @@ export class TurnWatcher {
     if (reason) await this.tell({ projectId, task, reason, workerId: null, except: userId });
   }
 
-  /** Someone who seemed to be looking may have been out of reach already, and the agent would wait for ever. */
-  private lookAgainLater(news: News, lookers: string[]) {
+  /** A page that seemed open may have been offline already. Without a second try the agent would wait for ever. */
+  private notifyAgainLater(news: News, watcherIds: string[]) {
     const { id } = news.task;
-    const cancel = this.deps.clock.after(SECOND_LOOK_MS, () => {
-      this.secondLooks.delete(id);
-      if (this.followed.get(id)?.progress.askers.length) this.queue({ ...news, only: lookers });
+    const cancel = this.deps.clock.after(NOTIFY_AGAIN_MS, () => {
+      this.laterNotifications.delete(id);
+      if (this.followed.get(id)?.progress.askers.length) this.queue({ ...news, only: watcherIds });
     });
-    this.secondLooks.set(id, cancel);
+    this.laterNotifications.set(id, cancel);
   }
 
   private async tell(news: News) {
     const { projectId, task, reason, workerId, only, except } = news;
     const { presence, push } = this.deps;
-    this.secondLooks.get(task.id)?.();
-    this.secondLooks.delete(task.id);
+    this.laterNotifications.get(task.id)?.();
+    this.laterNotifications.delete(task.id);
     const concerned = async () =>
       (await this.subscribers(projectId, task)).filter(
         (userId) => userId !== except && (only?.includes(userId) ?? true),
       );
     const isLooking = (userId: string) => presence.isLookingAt(userId, task.id);
     const people = await concerned();
-    const lookers = people.filter(isLooking);
-    if (lookers.length > 0 && !only && ['question', 'approval'].includes(reason) && !this.isClosed)
-      this.lookAgainLater(news, lookers);
-    if (lookers.length === people.length) return;
+    const watcherIds = people.filter(isLooking);
+    if (watcherIds.length > 0 && !only && ['question', 'approval'].includes(reason) && !this.isClosed)
+      this.notifyAgainLater(news, watcherIds);
+    if (watcherIds.length === people.length) return;
 
     const recipients = async () =>
-      (await concerned()).filter((userId) => !lookers.includes(userId) && !isLooking(userId));
+      (await concerned()).filter((userId) => !watcherIds.includes(userId) && !isLooking(userId));
     const { sessionId = workerId, detail = '', ...cause } = await this.explain(task, reason);
     const path = `/tasks/${task.id}${sessionId ? `?chat=${sessionId}` : ''}`;
     await push.send(task.id, recipients, { ...cause, title: task.title, detail: firstLine(detail), path });

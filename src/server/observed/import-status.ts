@@ -5,12 +5,12 @@ import type { ImportStatus } from '@/domain/observed';
 import { type Db, only } from '../db/database';
 import { tasks } from '../db/schema/tasks';
 import { logs, observedSessions, usageSettings } from '../db/schema/usage';
-import type { Survey } from '../usage/logs/scan';
+import type { LogsFound } from '../usage/logs/scan';
 
 export async function readStatus(
   db: Db,
   { projectId, role }: Person,
-  survey: Survey,
+  survey: LogsFound,
   progress: ImportStatus['progress'],
 ): Promise<ImportStatus> {
   const [settings] = await db.select().from(usageSettings).where(eq(usageSettings.projectId, projectId));

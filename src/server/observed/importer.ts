@@ -21,7 +21,7 @@ import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import type { ImportJob, ImportMessage } from '../usage/import-worker';
 import { type KnownLog, readKnownLogs } from '../usage/log-store';
-import type { Survey } from '../usage/logs/scan';
+import type { LogsFound } from '../usage/logs/scan';
 import { readStatus } from './import-status';
 import { storeBatch } from './store-batch';
 
@@ -30,7 +30,7 @@ const REFRESH_MS = 15_000;
 interface ProjectImport {
   /** A cache of the stored logs. Only the importer writes those rows, so they are read once. */
   known?: Map<string, KnownLog>;
-  survey: Survey;
+  survey: LogsFound;
   progress: ImportStatus['progress'];
 }
 
@@ -167,7 +167,7 @@ export class Importer {
       lastRead: new Map([...known].map(([key, { stamp, isUncertain }]) => [key, { stamp, isUncertain }])),
     };
     const worker = new Worker(installation.importWorker, { workerData });
-    const survey: Survey = { sources: [], problems: [] };
+    const survey: LogsFound = { sources: [], problems: [] };
     const progress = { done: 0, total: 0 };
     let read = 0;
     try {

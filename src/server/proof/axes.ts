@@ -22,7 +22,7 @@ async function derive(tx: Tx, taskId: string) {
   const assessment = await assessTask(tx.db, task);
   const { checks, findings } = assessment;
   const passed = checks.filter(({ status }) => status === 'passed').length;
-  // The block is lifted, but the move that was refused stays over.
+  // The block is lifted, but the refused move is not made again.
   if (task.pendingMove?.reason === 'proof' && !task.archived && findings.length === 0 && passed === checks.length) {
     await unblockTask(tx, task);
   }

@@ -87,7 +87,7 @@ export class ProofRun {
       }
     } catch (error) {
       this.signal.throwIfAborted();
-      // The prover tries again. It is no result of a check.
+      // This error is no result of a check, so it goes to the prover, which tries again.
       if (outageOf(error)) throw error;
       await this.recordUnreadable(isAsked ? checks.filter(isRunnable) : [], messageOf(error));
     }
@@ -119,7 +119,7 @@ export class ProofRun {
     const sharing = raceId ? deps.raceRuns.of({ projectId, raceId }, { isRerun: proofDue?.rerun }) : undefined;
     const clean = new CleanRuns(deps, await listCheckouts(deps.db, workspaceId), signal, sharing);
     const isAllClean = checks.every((check) => clean.placeOf(check) === 'clean');
-    // Looked up while the files are read. A failure is met by the run that needs it.
+    // Start the look-up while the files are read. If it fails, the run that needs it gets the error.
     if (isAllClean && checks.length > 0) clean.recipe().catch(() => {});
     const isExact = checks.length > 0 || restsOnTree(this.task);
     const reading = isExact ? this.readingFor(isAllClean ? 'clean' : 'workspace') : 'quick';

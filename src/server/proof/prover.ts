@@ -34,7 +34,7 @@ export class Prover {
     const { log } = deps;
     this.reconciler = new Reconciler(deps, 'Could not check a task', (taskId) => this.reconcile(taskId));
     log.after('proof_due', ({ taskId }) => {
-      // The base commit can wait; a person or an agent may be waiting for this.
+      // Baselines on the base commit can wait, while a person or an agent may be waiting for this run.
       if (this.running.get(taskId)?.stage === 'base') this.abort(taskId);
       this.reconciler.schedule(taskId);
     });
@@ -114,7 +114,7 @@ export class Prover {
     const signal = AbortSignal.any([state.abort.signal, this.closing.signal]);
     this.running.set(task.id, state);
     const leave = this.deps.activity.markInUse(task.workspaceId);
-    /** A newer request makes this run's view of the files an old one. */
+    /** After a newer request, the files that this run read are out of date. */
     const ifStillDue = (work: (tx: Tx, current: TaskRow) => Promise<unknown>) =>
       this.deps.log.commit(async (tx) => {
         const current = await tryLockTask(tx, task.id);
@@ -141,7 +141,7 @@ export class Prover {
   }
 }
 
-/** Gives the gate its answer, and the agent its failure. */
+/** Makes or refuses the move that waits for the checks, and sends a failure back to the agent. */
 async function conclude(tx: Tx, task: TaskRow, run: ProofRun) {
   const { proofDue, pendingMove, queuedBy } = task;
   await updateTask(tx, task, {

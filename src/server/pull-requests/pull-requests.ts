@@ -29,7 +29,7 @@ const isFollowed = or(
   isNotNull(pullRequests.completion),
 );
 
-/** Nothing else would get through to the forge either. */
+/** After these failures no other request would reach the forge either, so the poll ends. */
 const stopsPoll = (error: AppError | null) =>
   error instanceof ForgeError && ['away', 'rate_limit', 'token'].includes(error.failure);
 

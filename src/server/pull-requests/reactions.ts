@@ -27,7 +27,7 @@ export function reactForPullRequests(log: EventLog) {
   log.during('person_acted', async ({ taskId, action }, tx) => {
     if (action === 'wrote') await tx.db.update(pullRequests).set({ pushesWhenProven: false }).where(openOf(taskId));
   });
-  // Half of a change can pass the checks.
+  // An unfinished turn can leave half of a change that passes the checks, and that must not be merged.
   log.during('turn_ended', async ({ taskId, ending }, tx) => {
     if (ending.kind !== 'finished') await callOff(tx, openOf(taskId));
   });

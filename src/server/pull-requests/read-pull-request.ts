@@ -21,7 +21,7 @@ export async function readPullRequest(deps: FollowingDeps, pull: PullRequestRow)
 }
 
 export async function readCi(deps: FollowingDeps, pull: PullRequestRow) {
-  // Its turn counts even if the read fails, or it would keep the others from theirs.
+  // Polls read the CI that was read longest ago. Note the time first, so one that keeps failing starves no other.
   await savePullRequest(deps.log, pull, { ciReadAt: deps.clock.now() });
   await findHeadTree(deps, pull);
   const ci = await deps.feedback.readCi(pull);

@@ -28,7 +28,7 @@ export const dependingOnOthers = (pulls: PullRequestRow[]) =>
       pulls.some((other) => other.headCommit === headCommit && other.id !== id),
   );
 
-/** A success gives way to the status of any of the others that has none. */
+/** Pull requests on one commit share its status, so it is a success only if each of them has earned that. */
 export async function leastProven(deps: PullRequestDeps, own: CommitReport, others: PullRequestRow[]) {
   if (own.status.state !== 'success') return own;
   for (const other of others) {

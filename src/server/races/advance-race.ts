@@ -71,7 +71,7 @@ async function halt(race: LockedRace) {
   return noWork;
 }
 
-/** Takes a race without a winner as far as it can go now. It decides from the stored rows alone, so it can be repeated. */
+/** Advances a race without a winner as far as it can. It decides from the stored rows alone, so it can be repeated. */
 export async function advanceRace(race: LockedRace): Promise<RaceWork> {
   const { task, row } = race;
   if (task.archived || !isActive(task.state)) return halt(race);

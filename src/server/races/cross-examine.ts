@@ -7,7 +7,7 @@ import { shortened } from '@/domain/storable';
 import type { Trees } from '@/host/host';
 import { isLasting, type Run } from '../proof/four-runs/clean-runs';
 import type { PartWork } from '../proof/work';
-import { type Finisher, isFileAt, type NewTests } from './finisher';
+import { type FinishedEntrant, isFileAt, type NewTests } from './finished-entrant';
 
 const TEXT_CHARACTERS = 300;
 const ORDER: RivalResult[] = ['failed', 'passed', 'unloaded'];
@@ -43,7 +43,7 @@ async function findAuthorNames(trees: Trees, author: PartWork[], rival: PartWork
   return names;
 }
 
-async function runOn(trees: Trees, rival: Finisher, { check, work, files, tests }: NewTests) {
+async function runOn(trees: Trees, rival: FinishedEntrant, { check, work, files, tests }: NewTests) {
   async function run(leftOut: string[]) {
     const made = await rival.clean.run(check, await crossTrees(trees, work, rival.work, leftOut));
     if (!isLasting(made.run)) throw new Error(`${check.name}: ${made.run.detail}`);
@@ -70,8 +70,8 @@ const listed = ({ name, message, ...test }: RivalTest): RivalTest => ({
 /** Fails if a run could not be made. The caller holds a job slot. */
 export async function crossExamine(
   trees: Trees,
-  author: Finisher,
-  rival: Finisher,
+  author: FinishedEntrant,
+  rival: FinishedEntrant,
 ): Promise<Pick<Examination, 'counts' | 'tests'>> {
   const tests: RivalTest[] = [];
   for (const newTests of await author.listNewTests()) {

@@ -53,7 +53,7 @@ async function listWantedPairs({ tx, task, entrants }: LockedRace): Promise<Pair
   );
 }
 
-/** Leaves one row for each judge and each other finisher, as their files now are. One without counts is due. */
+/** Stores a row for each pair of entrants to examine, as their files now are. A row without counts is due. */
 export async function alignExaminations(race: LockedRace): Promise<ExaminationRow[]> {
   const { tx, task } = race;
   const [wanted, stored] = [await listWantedPairs(race), await listExaminations(tx.db, task.id)];

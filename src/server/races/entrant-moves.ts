@@ -41,9 +41,9 @@ export async function resumeEntrant(race: LockedRace, entrant: LockedEntrant) {
   await markQueued(race, entrant);
 }
 
-/** No failure goes back to it any more. */
+/** Uses up the entrant's fix attempts, so that no failed check starts another turn. */
 export async function endFixAttempts({ tx }: LockedRace, { task }: LockedEntrant) {
-  // A write publishes the entrant, which has the race looked at again.
+  // Write only if needed: each write publishes the entrant, which advances the race again.
   if (task.fixesSent < task.fixAttempts) await updateTask(tx, task, { fixesSent: task.fixAttempts });
 }
 
@@ -67,7 +67,7 @@ export async function markFinished(race: LockedRace, entrant: LockedEntrant) {
   await updateEntrant(race, entrant, { facts: finished, work: null });
 }
 
-/** What it has left is still checked, and a person can write to it, which brings it back into the race. */
+/** Its files are still checked, and a person's message brings it back into the race. */
 export async function stopEntrant(race: LockedRace, entrant: LockedEntrant, loss: Loss) {
   const { tx } = race;
   const { task, row } = entrant;

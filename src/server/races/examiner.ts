@@ -8,13 +8,13 @@ import type { ProofDeps } from '../proof/proof-run';
 import { findTaskRow, publishTask, tryLockTask } from '../tasks/task-row';
 import { crossExamine } from './cross-examine';
 import { isDueIn, isPair, keyOf, type Pair } from './due-examinations';
-import { Finisher } from './finisher';
+import { FinishedEntrant } from './finished-entrant';
 import { listEntrants } from './race-rows';
 
 /** Makes the due examinations of one race, as many at once as the host has slots for. */
 export class Examiner {
   private readonly running = new Map<string, Promise<void>>();
-  private readonly finishers = new Map<string, Promise<Finisher>>();
+  private readonly finishers = new Map<string, Promise<FinishedEntrant>>();
   private readonly abort = new AbortController();
   private hasFailed = false;
 
@@ -51,7 +51,7 @@ export class Examiner {
     const { db } = this.deps;
     const read = async () => {
       const row = only((await listEntrants(db, raceId)).filter(({ taskId }) => taskId === id));
-      return Finisher.read(this.deps, row, await findTaskRow(db, projectId, id), this.abort.signal);
+      return FinishedEntrant.read(this.deps, row, await findTaskRow(db, projectId, id), this.abort.signal);
     };
     const finisher = this.finishers.get(id) ?? read();
     this.finishers.set(id, finisher);
@@ -75,7 +75,7 @@ export class Examiner {
       if (!(await tryLockTask(tx, pair.raceId, { mayMove: false }))) return;
       await tx.db.update(examinations).set(storable(result)).where(isPair(pair));
       publishTask(tx, pair.raceId);
-      // Until the last result is in, the race has no other move than before.
+      // The race's next move changes only with the last result.
       if ((await tx.db.$count(examinations, isDueIn(pair.raceId))) === 0) tx.raise('race_due', { raceId: pair.raceId });
     });
   }

@@ -31,7 +31,7 @@ async function closeRace(race: LockedRace, winner: LockedEntrant) {
 }
 
 /** The task goes back to the race's step, so that the steps after it see the new work too. */
-async function giveBack(race: LockedRace, earlier: LockedEntrant, stepId: string) {
+async function returnWorkToEntrant(race: LockedRace, earlier: LockedEntrant, stepId: string) {
   const { tx, task } = race;
   await moveWork(tx, task, earlier.task);
   await updateTask(tx, task, { proofDue: null, runningCheckId: null });
@@ -43,7 +43,7 @@ async function giveBack(race: LockedRace, earlier: LockedEntrant, stepId: string
 }
 
 /** The workflow goes on as if the entrant's last turn had just ended in the task. */
-async function goOn({ tx, task }: LockedRace, { stepId, blocker }: TaskRow) {
+async function continueWorkflow({ tx, task }: LockedRace, { stepId, blocker }: TaskRow) {
   const session = (await listSessions(tx.db, task.id)).find(({ id }) => id === task.primarySessionId);
   const chat = session && { tx, task, session };
   // Archiving ended the chat of an entrant that had lost.
@@ -69,7 +69,7 @@ export async function keepEntrant(race: LockedRace, winner: LockedEntrant, perso
   const { tx, task } = race;
   const { stepId, proofDue, opening } = winner.task;
   const earlierId = task.race?.winner;
-  if (earlierId) await giveBack(race, entrantOf(race, earlierId), stepId);
+  if (earlierId) await returnWorkToEntrant(race, entrantOf(race, earlierId), stepId);
   else await closeRace(race, winner);
 
   await moveWork(tx, winner.task, task);
@@ -89,5 +89,5 @@ export async function keepEntrant(race: LockedRace, winner: LockedEntrant, perso
   // Its files were not checked as they are now. Only a rerun also brings an archived workspace back for that.
   if (!winner.row.work) await requestProof(tx, task, { rerun: task.proof.checks > 0 });
   else if (proofDue) await requestProof(tx, task);
-  await goOn(race, winner.task);
+  await continueWorkflow(race, winner.task);
 }

@@ -30,7 +30,7 @@ const lossOfEnding: Partial<Record<EndingKind, Loss>> = {
 };
 const RESTART_NOTICES: (NoticeCode | null)[] = ['interrupted', 'work_interrupted'];
 
-interface Seen extends LockedEntrant {
+interface ObservedEntrant extends LockedEntrant {
   view: Task;
   chats: SessionRow[];
 }
@@ -42,20 +42,20 @@ export function changeSizeOf(evidence: Evidence[]) {
   return change && { files: change.files, added: change.added, removed: change.removed };
 }
 
-function leadOf({ view, chats }: Seen) {
+function leadOf({ view, chats }: ObservedEntrant) {
   const leadId = pickSession(view.sessions)?.id;
   return chats.find(({ id }) => id === leadId);
 }
 
 /** Null for an entrant at rest. */
-function activityOf({ view, chats }: Seen): EntrantPhase | null {
+function activityOf({ view, chats }: ObservedEntrant): EntrantPhase | null {
   const running = view.sessions.filter(({ state }) => state === 'running');
   if (running.length > 0) return running.some(({ asking }) => asking) ? 'asking' : 'working';
   if (chats.some(({ state }) => state === 'starting')) return 'queued';
   return view.proof.checking === 'tree' ? 'checking' : null;
 }
 
-async function lossOf(db: Db, seen: Seen): Promise<Loss | null> {
+async function lossOf(db: Db, seen: ObservedEntrant): Promise<Loss | null> {
   const { row, view, chats } = seen;
   if (row.stopped?.turns === turnsOf(chats)) return row.stopped.loss;
   if (view.archived || !isActive(view.state)) return 'stopped';
@@ -73,8 +73,8 @@ function costOf({ usage }: Task) {
   return { knownCost, cost: isWhole ? knownCost : null };
 }
 
-/** What takes more than the task's view to know. It changes only with the task's revision. */
-async function readResult(db: Db, seen: Seen) {
+/** Reads the facts that the task's view lacks. They change only with the task's revision. */
+async function readResult(db: Db, seen: ObservedEntrant) {
   const { task, view } = seen;
   const { evidence, findings, checks } = await assessTask(db, task);
   const lead = leadOf(seen);
@@ -93,7 +93,7 @@ async function readResult(db: Db, seen: Seen) {
   };
 }
 
-async function observe(race: LockedRace, seen: Seen) {
+async function observe(race: LockedRace, seen: ObservedEntrant) {
   const { db, now } = race.tx;
   const { row, view, chats } = seen;
   const activity = activityOf(seen);
@@ -107,7 +107,7 @@ async function observe(race: LockedRace, seen: Seen) {
   function phaseAtRest(): EntrantPhase {
     if (loss) return 'out';
     if (chats.length === 0) return 'waiting';
-    // An offer of more work, after a verified result, holds nobody up.
+    // A verified entrant has finished even if it ends with a question, which is mostly an offer of more work.
     return view.sessions.some(({ asking }) => asking) && !passes ? 'asking' : 'finished';
   }
   const phase = activity ?? phaseAtRest();

@@ -30,7 +30,7 @@ export async function refuseUnready({ tx, task }: LockedRace, entrant: LockedEnt
     throw new AppError('conflict', phrase`The workspace is still being archived. Try again in a moment.`);
 }
 
-/** What rests on the work that the task holds now. */
+/** Refuses to swap the winner while something depends on the work that the task holds now. */
 export async function refuseWhileWorkIsInUse({ tx: { db }, task }: LockedRace) {
   const isBorrower = and(eq(tasks.workspaceId, task.workspaceId), ne(tasks.id, task.id), eq(tasks.archived, false));
   if ((await db.$count(tasks, isBorrower)) > 0)

@@ -5,7 +5,7 @@ import { endFixAttempts, stopEntrant } from './entrant-moves';
 import { type LockedEntrant, type LockedRace, updateRace } from './race-rows';
 import { knownCostOf } from './race-view';
 
-/** A chat counts as silent only after a while, which is part of the limit. */
+/** A chat is marked as silent only after `SILENCE_MS`, so that time has already passed at `silentSince`. */
 const hangsAt = ({ row }: LockedEntrant) =>
   (row.silentSince?.getTime() ?? Infinity) + limits.entrantSilenceMinutes * 60_000 - SILENCE_MS;
 

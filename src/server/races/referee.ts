@@ -10,10 +10,10 @@ import { lockUndecided } from './race-rows';
 
 const RETRY_MS = 1000;
 
-/** Takes each race on whenever one of its entrants has changed. It follows the stored rows, so a crash loses nothing. */
+/** Advances a race whenever one of its entrants has changed. It follows the stored rows, so a crash loses nothing. */
 export class Referee {
   private readonly reconciler: Reconciler;
-  /** A burst of changes takes one look at the race. */
+  /** The races that are about to be advanced. A burst of changes advances each only once. */
   private readonly due = new Set<string>();
   private readonly examiners = new Map<string, Examiner>();
   private readonly alarms = new Map<string, CancelTimer>();

@@ -4,7 +4,7 @@ import { hasEnded, isCallUpdate } from '../acp/agent-update';
 
 /** The protocol marks no end of work outside a turn, so it has ended once nothing is open and the agent is this quiet. */
 export const AFTER_TURN_QUIET_MS = 5000;
-/** For when there is reason to think that it is over. */
+/** The shorter wait, for work that was told to stop or has had no output. */
 export const SHORT_QUIET_MS = 1000;
 
 interface WatchDeps {
@@ -18,7 +18,7 @@ interface WatchDeps {
 
 interface Work {
   hasOutput: boolean;
-  /** The agent said that it began, and so will say when it ends. */
+  /** The agent announced this work, and so will announce its end too. */
   isAnnounced: boolean;
   isStopping: boolean;
   openCalls: Set<string>;
@@ -76,7 +76,7 @@ export class AfterTurnWatch {
     else this.begin().isAnnounced = true;
   }
 
-  /** The files may have changed without a word, and the agent may be about to go on. */
+  /** A background command ended. It may have changed files without any update, and the agent may now go on. */
   seeBackgroundWorkEnd() {
     this.begin();
     this.waitForQuiet();
@@ -87,7 +87,7 @@ export class AfterTurnWatch {
     this.waitForQuiet();
   }
 
-  /** Counts the quiet from now. */
+  /** Restarts the timer that ends the work once the agent has been quiet. */
   waitForQuiet() {
     const { work } = this;
     if (!work) return;

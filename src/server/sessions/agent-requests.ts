@@ -8,7 +8,7 @@ import { isOwnTool } from '../acp/tool-server';
 import type { Recorder } from './recorder';
 import { putMessage, putNotice, readOpenRequests } from './transcript';
 import type { TranscriptWriter } from './transcript-writer';
-import { answerFormUnattended, answerUnattended, type Circumstances } from './unattended';
+import { answerFormUnattended, answerUnattended, type PermissionContext } from './unattended';
 
 const FORM_CHARACTERS = 100_000;
 
@@ -16,7 +16,7 @@ interface RequestsDeps {
   recorder: Recorder;
   writer: TranscriptWriter;
   /** As they are when a request arrives. */
-  circumstances(): Circumstances;
+  circumstances(): PermissionContext;
   /** A request was put to a person, or was settled. */
   onChange(): void;
 }
@@ -44,7 +44,7 @@ export class AgentRequests {
     const { recorder, circumstances } = this.deps;
     if (request.options.length === 0) return null;
     const once = request.options.find(({ kind }) => kind === 'allow_once');
-    const call = recorder.callBehind(request);
+    const call = recorder.requestedCall(request);
     if (once && isOwnTool(request, call)) return once.optionId;
     const answer = answerUnattended(request, call, circumstances());
     if (answer) {
@@ -82,7 +82,7 @@ export class AgentRequests {
   private recordForm(text: string, fields: FormField[], usual: FormAnswer) {
     const id = this.deps.recorder.newMessageId();
     void this.deps.writer.commit((chat) => {
-      // A form that crosses with Stop is history at once.
+      // A form that arrives after Stop was pressed is stored as expired.
       const answer: FormAnswer = chat.session.stopping && usual.status === 'open' ? { status: 'expired' } : usual;
       return putMessage(chat, storable({ id, text, body: { kind: 'form', fields, answer } }));
     });
@@ -105,7 +105,7 @@ export class AgentRequests {
     });
   }
 
-  /** Through the database, like an answer, so that only one of the two counts. */
+  /** A withdrawal goes through the database, as an answer does, so that only the first of the two counts. */
   private withdraw(messageId: string) {
     void this.deps.writer.commit(async (chat) => {
       const request = (await readOpenRequests(chat.tx.db, chat.session.id)).find(({ id }) => id === messageId);

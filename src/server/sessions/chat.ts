@@ -119,8 +119,8 @@ export async function updateSession({ tx, session }: Chat, fields: Partial<Sessi
   });
 }
 
-/** For what a race follows although it does not publish the task. */
-export function tellRace({ tx, task }: Chat) {
+/** Has an entrant's race advanced after a change that does not publish the task, such as spending or silence. */
+export function markRaceDue({ tx, task }: Chat) {
   if (task.entrantOfId) tx.raise('race_due', { raceId: task.entrantOfId });
 }
 
@@ -131,7 +131,7 @@ export async function applyEvent(chat: Chat, event: LifecycleEvent) {
   const stateBefore = session.state;
   if (!next) return false;
   const { state, generation, hasRuntime, claimedFrom, stopping, followUp } = next;
-  // The runtime's writer can no longer do this: its claim ends here, or it ended with a crash.
+  // The runtime's writer can no longer join the pieces of text: its claim ends here, or ended with a crash.
   if (generation !== session.generation) await joinPieces(tx.db, session.id);
   const policy = policyOf(session);
   // An agent's token ends with its generation. A coordinator's only loses its power, so that it is told why.

@@ -9,7 +9,7 @@ import { countIdleTurn } from './progress';
 import { recordProseQuestion, recordUnansweredForm } from './prose-question';
 import { completeTurn, hasOpenQuestion } from './step-triggers';
 import { closeOpenMessages, putNotice, readTurnMessage } from './transcript';
-import { startNextTurn, tellRun } from './turns';
+import { reportTurnToRun, startNextTurn } from './turns';
 
 /** A run may send a node another turn after any other ending. Without quota, that one would fail too. */
 const endingsOfRun: Partial<Record<EndingKind, 'stopped' | 'failed'>> = { stopped: 'stopped', out_of_quota: 'failed' };
@@ -53,7 +53,7 @@ export async function endTurn(chat: Chat, reported: ReportedEnding, facts: TurnF
   if (hasFailed && notice) await noteFailure(tx, task, 'chat', summaryOf(notice));
   if (kind === 'finished' || kind === 'asked') await noteSuccess(chat);
   tx.raise('turn_ended', { taskId: task.id, sessionId: session.id, turnPosition: session.turnPosition, ending });
-  tellRun(chat, endingsOfRun[kind] ?? 'ended', notice);
+  reportTurnToRun(chat, endingsOfRun[kind] ?? 'ended', notice);
   if (kind === 'finished' || kind === 'stopped') await completeTurn(chat, { wasStopped: kind === 'stopped' });
   await startNextTurn(chat);
 }

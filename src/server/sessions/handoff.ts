@@ -79,7 +79,7 @@ export async function handOver(chat: Chat) {
   if (!before) return;
   // What waited for an agent that never got to its first turn goes to the one that takes its place, too.
   if (leads(before) || before.session.turnPosition === 0) await inheritQueue(chat, before);
-  // So does what that agent was to be told.
+  // An agent that never had a turn also passes on the briefing that it was to get.
   if (before.session.turnPosition === 0 && before.session.briefing)
     await updateSession(chat, { briefing: before.session.briefing });
   if (!leads(before)) return;

@@ -1,5 +1,5 @@
 import { Alarm, type Clock } from '@/common/clock';
-import { tellRace, updateSession } from './chat';
+import { markRaceDue, updateSession } from './chat';
 import type { TranscriptWriter } from './transcript-writer';
 import { releaseIfIdle } from './turns';
 
@@ -20,7 +20,7 @@ export class IdleWatch {
     this.silence = new Alarm(deps.clock);
   }
 
-  /** Something happened, so the time counts from now. It does not count while a person is asked. */
+  /** Restarts the timer after any activity. It does not run while the agent waits for a person's answer. */
   restart(activity: 'working' | 'asking' | 'idle') {
     this.stop();
     this.setSilent(false);
@@ -46,7 +46,7 @@ export class IdleWatch {
     this.isSilent = silent;
     void this.writer.commit(async (chat) => {
       await updateSession(chat, { silent });
-      tellRace(chat);
+      markRaceDue(chat);
     });
   }
 }

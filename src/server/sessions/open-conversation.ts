@@ -22,7 +22,7 @@ export async function openConversation(
   const earlierId = session.turnPosition > session.contextStart ? session.providerSessionId : null;
   const { providerSessionId, lostBecause } = await agent.open(workspace.startFolder, earlierId, tools, forkSource);
   const code = forkSource ? 'history_rebuilt' : 'context_rebuilt';
-  // While the transcript is still owed, the chat has already said so.
+  // If the agent is still owed the transcript from an earlier start, the chat has this notice already.
   const notices: Notice[] = lostBecause && !session.owesContext ? [{ code, cause: lostBecause }] : [];
   if (!session.controls && workspace.checkouts.some(({ setup }) => setup !== 'done'))
     notices.push({ code: 'setup_failed' });

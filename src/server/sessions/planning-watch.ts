@@ -9,7 +9,7 @@ import type { TranscriptWriter } from './transcript-writer';
 export class PlanningWatch {
   /** A person asked for a plan first. */
   isPlanFirst = false;
-  /** The same, or the step asks for plan mode. */
+  /** A person asked for a plan first, or the step asks for plan mode. */
   isPlanning = false;
   /** The latest request was for an edit, and so was refused without asking anyone. */
   refusedEdit = false;
@@ -23,7 +23,7 @@ export class PlanningWatch {
   }
 
   seeAnswer(request: RequestPermissionRequest, optionId: string | null) {
-    const call = this.running.recorder.callBehind(request);
+    const call = this.running.recorder.requestedCall(request);
     const isAllowed = request.options.some((option) => option.optionId === optionId && option.kind.startsWith('allow'));
     this.refusedEdit = this.isPlanFirst && changesFiles(call);
     const leavesPlanMode = this.isPlanning ? call.kind === 'switch_mode' : planIn(call) !== undefined;

@@ -15,7 +15,7 @@ export async function changeQueue(chat: Chat, change: () => Promise<unknown>) {
   // An edit can outlast the agent's process.
   if (await hasQueued(chat)) return drivesWorkflow(session, task) ? deliverQueued(chat) : startNextTurn(chat);
   await startNextTurn(chat);
-  // Only that message kept the last turn from ending its step.
+  // The queued message may have been all that kept the last turn from ending its step.
   if (session.turnEnding === 'finished') await completeTurn(chat, { wasStopped: false });
 }
 

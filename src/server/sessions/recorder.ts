@@ -31,7 +31,7 @@ interface RecordedCall {
   isParent?: true;
 }
 
-/** One that is nested too deeply to measure cannot be stored either. Its write then gives way to a notice. */
+/** A call that is nested too deeply to measure cannot be stored either, and a notice is stored in its place. */
 function sizeOf({ printed, ...call }: KnownCall) {
   try {
     return JSON.stringify(call).length + (printed?.text.length ?? 0);
@@ -104,18 +104,18 @@ export class Recorder {
     }
   }
 
-  /** A request names only what the agent has not said about the call before. */
-  callBehind({ toolCall }: RequestPermissionRequest) {
+  /** The whole call that a permission request is about. The request holds only the fields that are new. */
+  requestedCall({ toolCall }: RequestPermissionRequest) {
     return mergeToolCall(this.toolCalls.get(toolCall.toolCallId)?.call, toolCall);
   }
 
   /** Returns the id of the message that asks. */
   recordPermission(request: RequestPermissionRequest, settled?: PermissionAnswer) {
-    const call = this.callBehind(request);
+    const call = this.requestedCall(request);
     const id = this.newMessageId();
     const offered = request.options.map(({ optionId, name, kind }) => ({ optionId, name, kind }));
     void this.writer.commit((chat) => {
-      // A request that crosses with Stop is history at once; the protocol wants it answered as cancelled.
+      // A request that arrives after Stop is stored as expired; the protocol wants it answered as cancelled.
       const usual: PermissionAnswer = settled ?? { status: chat.session.stopping ? 'expired' : 'open' };
       const answer = policyOf(chat.session).isReadOnly && mayWrite(call) ? refusal(offered) : usual;
       return this.putCall(chat, id, call, (detail) => ({

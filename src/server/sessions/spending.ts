@@ -1,11 +1,11 @@
 import { policyOf } from '@/domain/session-policy';
 import { storable } from '@/domain/storable';
 import { addTokens, type SessionUsage, type Tokens } from '@/domain/usage';
-import { type Chat, tellRace, updateSession } from './chat';
+import { type Chat, markRaceDue, updateSession } from './chat';
 
 export function noteSpending(chat: Chat) {
   const { tx, session } = chat;
-  tellRace(chat);
+  markRaceDue(chat);
   if (policyOf(session).hasBudget) tx.raise('session_spent', { sessionId: session.id });
 }
 

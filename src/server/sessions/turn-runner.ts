@@ -53,7 +53,7 @@ export class TurnRunner {
   done: Promise<unknown> = Promise.resolve();
   readonly planning: PlanningWatch;
   private readonly afterTurn: AfterTurnWatch;
-  /** These two are values of the session's `turns`. */
+  /** The numbers of the latest turn and of the last one that was stopped, as the session's `turns` counts them. */
   private latestTurn: number;
   private stoppedTurn = 0;
   private isPromptOpen = false;
@@ -199,7 +199,7 @@ export class TurnRunner {
     const begin = () => this.deps.snapshots.sinceLastCapture(this.running.workspace, AFTER_TURN_LABEL, session);
     const snapshot = await this.snapshotBefore(session, begin).catch((error) => () => Promise.reject(error));
     await this.afterTurn.ended();
-    // The work is cut off, and whoever ends the process says so.
+    // The process is being ended, and the code that ends it records that the work was cut off.
     if (this.running.disposal.aborted) return snapshot().catch(() => {});
     this.running.onActivity();
     await this.finish(session, snapshot, endWorkAfterTurn);

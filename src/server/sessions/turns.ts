@@ -28,7 +28,7 @@ export async function wake(chat: Chat) {
   if (await hasQueued(chat)) await openLaunch(chat, 'queued');
 }
 
-/** For whatever goes on by itself, without anyone's new word: after a failed turn, it leaves the queue waiting. */
+/** Sends what is queued, for callers that no person prompted. So after a failed turn, the queue keeps waiting. */
 export async function deliverQueued(chat: Chat) {
   if (!chat.session.queueWaits && (await hasQueued(chat))) await wake(chat);
 }
@@ -89,7 +89,7 @@ const endingsOfRun: Partial<Record<NoticeCode, Signals['run_turn_over']['how']>>
   stop_forced: 'stopped',
 };
 
-export function tellRun({ tx, session }: Chat, how: Signals['run_turn_over']['how'], notice: Notice | null) {
+export function reportTurnToRun({ tx, session }: Chat, how: Signals['run_turn_over']['how'], notice: Notice | null) {
   const { run } = policyOf(session);
   if (run)
     tx.raise('run_turn_over', { runId: run.runId, sessionId: session.id, how, problem: notice && summaryOf(notice) });
@@ -113,7 +113,7 @@ export async function releaseRuntime(
   }
   await closeOpenMessages(chat, 'tool', 'permission', 'form');
   const hasFailed = (await closeLaunch(chat, execution)) && (execution === 'lost' || notice?.code === 'turn_failed');
-  if (notice) tellRun(chat, endingsOfRun[notice.code] ?? 'failed', notice);
+  if (notice) reportTurnToRun(chat, endingsOfRun[notice.code] ?? 'failed', notice);
   if (hasFailed) await noteFailure(chat.tx, chat.task, 'chat', summaryOf(notice ?? { code: 'start_failed' }));
   if (notice) await putNotice(chat, notice);
 }

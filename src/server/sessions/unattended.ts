@@ -5,7 +5,7 @@ import type { SessionPolicy } from '@/domain/session-policy';
 import { changesFiles } from '../acp/plan-request';
 import { readsOnlyAttachments } from './attachment-reads';
 
-export interface Circumstances {
+export interface PermissionContext {
   policy: SessionPolicy;
   /** The agent's profile grants everything in a scheduled run. */
   profileAllows: boolean;
@@ -20,7 +20,7 @@ export interface Circumstances {
 export function answerUnattended(
   { options }: RequestPermissionRequest,
   call: ToolCallUpdate,
-  { policy, profileAllows, sandboxAllows, isPlanFirst, attachmentsFolder }: Circumstances,
+  { policy, profileAllows, sandboxAllows, isPlanFirst, attachmentsFolder }: PermissionContext,
 ): PermissionAnswer | null {
   const answer = (kind: 'allow_once' | 'reject_once', by: string) => {
     const option = options.find((candidate) => candidate.kind === kind);
@@ -44,5 +44,5 @@ export function answerUnattended(
 }
 
 /** Nobody watches a run, and no setting can answer a question. */
-export const answerFormUnattended = ({ policy }: Circumstances): FormAnswer | null =>
+export const answerFormUnattended = ({ policy }: PermissionContext): FormAnswer | null =>
   policy.run && { status: 'declined', by: 'The run' };

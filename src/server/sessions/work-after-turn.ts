@@ -34,6 +34,6 @@ export async function endWorkAfterTurn(chat: Chat, { goesOn }: TurnFacts) {
 
 export async function storeBackgroundWork(chat: Chat, hasBackgroundWork: boolean) {
   await updateSession(chat, { hasBackgroundWork });
-  // Such an agent is not ended to make room, so its slot must hear of this.
+  // An agent with background work is not ended to free a slot, so its runtime must hear of the change.
   chat.tx.raise('session_changed', { sessionId: chat.session.id });
 }

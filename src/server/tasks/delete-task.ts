@@ -22,7 +22,7 @@ export async function deleteTask(tx: Tx, row: TaskRow) {
     .where(eq(tasks.parentId, taskId))
     .returning({ id: tasks.id });
   for (const { id } of [...children, ...(await listDependants(tx.db, taskId))]) publishTask(tx, id);
-  // Whoever waited for it has had what it waited for.
+  // A dependency on a completed task is met, and must not start to block once that task is gone.
   if (task.state === 'completed') await tx.db.delete(dependencies).where(eq(dependencies.onTaskId, taskId));
   await tx.db.delete(tasks).where(eq(tasks.id, taskId));
   await admitCleanup(tx, task.workspace.id);

@@ -37,7 +37,7 @@ export async function approvalOf(
 export const isApprovalMissing = async (db: Db, task: TaskRow) =>
   (await approvalOf(db, task, await readSettings(db, task.projectId))) === 'missing';
 
-/** Only for a person who asks this moment. A move that waited is made within another's change, which must not fail. */
+/** Call it only as a person asks. A queued move is made inside another task's change, which must not fail. */
 export async function refuseUnapprovedOverride(db: Db, task: TaskRow) {
   if (!(await isApprovalMissing(db, task))) return;
   throw new AppError(

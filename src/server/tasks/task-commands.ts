@@ -187,7 +187,7 @@ export class TaskCommands {
       if (!task.archived) return;
       await refuseKeptEntrant(tx.db, task);
       await setArchived(tx, task, false);
-      // One with checkouts gets it as those are made anew.
+      // A workspace with checkouts gets its sandbox later, when those are made anew.
       await sandboxPlainWorkspace(tx, task.workspaceId);
       tx.raise('person_acted', { person, taskId: task.id, action: 'unarchived' });
     });

@@ -32,7 +32,7 @@ function summarise(pull: PullRequestRow, tree: string | null): PullRequestSummar
   };
 }
 
-/** Reads the pull requests of these tasks at once, and returns the way to each task's `delivery`. */
+/** Reads the pull requests of these tasks at once, and returns a function that gives a task's `delivery`. */
 export async function readDeliveries(db: Db, taskIds: string[]) {
   const pulls = await db
     .select()

@@ -15,7 +15,7 @@ import { PLAN_OPTION } from '../sessions/step-mode';
 import { putNotice } from '../sessions/transcript';
 import { wake } from '../sessions/turns';
 import { isAnyLimited } from './account-limits';
-import { tellStory } from './story';
+import { takeoverBriefing } from './takeover-briefing';
 import { attachRequestFiles } from './unfinished-turn';
 import { clearChatFailure } from './waits';
 
@@ -24,7 +24,7 @@ export async function switchAgent(before: Chat, agentId: string) {
   const { tx, task, session } = before;
   const heir = await createChat(tx, task, await plainProfile(tx.db, task.projectId, agentId));
   await updateSession(heir, {
-    briefing: await tellStory(before),
+    briefing: await takeoverBriefing(before),
     // Modes are each agent's own, but an agent that was only to plan must not be followed by one that writes.
     planMode: isPlanning(session),
     planFirst: session.planFirst,

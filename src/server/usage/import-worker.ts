@@ -9,9 +9,9 @@ import {
   type LastRead,
   type LogLocations,
   type LogSummary,
+  type LogsFound,
   logsToRead,
   readLogs,
-  type Survey,
   tidyCheckpoints,
 } from './logs/scan';
 
@@ -29,7 +29,7 @@ export interface ImportJob {
  * are large. The results then follow in batches.
  */
 export type ImportMessage =
-  ({ type: 'survey'; changed: number } & Survey) | { type: 'batch'; results: (LogSummary | LogProblem)[] };
+  ({ type: 'survey'; changed: number } & LogsFound) | { type: 'batch'; results: (LogSummary | LogProblem)[] };
 
 async function readChangedLogs({ locations, lastRead }: ImportJob, port: MessagePort) {
   const send = (message: ImportMessage) => port.postMessage(message);

@@ -12,7 +12,7 @@ const NoteComposer = onDemand(
   (_props, retry) => <RetryButton retry={retry} />,
 );
 
-export const noteDraft = (taskId: string) => `note ${taskId}`;
+const noteDraft = (taskId: string) => `note ${taskId}`;
 
 export const useIsNoting = (taskId: string) => useIsWriting(noteDraft(taskId));
 

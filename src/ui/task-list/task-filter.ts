@@ -17,7 +17,7 @@ export const noFilter: TaskFilter = { search: '', status: '', workflow: '', agen
 
 export const SEARCH_CHARACTERS = 200;
 
-export function filterIn(address: Pick<URLSearchParams, 'get'>): TaskFilter {
+function filterIn(address: Pick<URLSearchParams, 'get'>): TaskFilter {
   const read = (name: keyof TaskFilter) => address.get(name) ?? '';
   return {
     search: read('search').slice(0, SEARCH_CHARACTERS),

@@ -16,7 +16,7 @@ export interface StateMark {
 
 type MarkedTask = Pick<Task, 'state' | 'archived' | 'borrowsWorkspace' | 'delivery'>;
 
-export function stateMarkOf({ state, pullRequest }: TaskDelivery): StateMark | null {
+function stateMarkOf({ state, pullRequest }: TaskDelivery): StateMark | null {
   if (state === 'unpublished') return null;
   if (pullRequest?.state !== state) return { name: state };
   const { number, isDraft, review } = pullRequest;

@@ -80,7 +80,7 @@ export async function runCommand(
       if (run.status !== 'passed') return run;
       return withoutResults(errorRun('report', place.mask(`The report ${junit} cannot be read. ${messageOf(error)}`)));
     }
-    // The probes know more than a report does, but a failure counts wherever it is told.
+    // The probes know more than a JUnit report does, but a failure in either counts.
     const usesReport = probed.isEmpty || (reported.hasFailure && !probed.hasFailure && !probed.isCutShort);
     return conclude(exit, usesReport ? reported : probed);
   } finally {

@@ -22,7 +22,7 @@ export interface Run {
   setUpId?: string;
 }
 
-/** Gives the run with that id, and makes it only if nobody has. */
+/** Returns the stored run with that id, and runs the check only if there is none. */
 export type RunSharing = (runId: string, signal: AbortSignal, run: () => Promise<Run>) => Promise<Run>;
 
 /** These can be put right on the machine, with no change to the files or the settings. */
@@ -86,7 +86,7 @@ export class CleanRuns {
     return outcome;
   }
 
-  /** Gives what `work` does, or a run that says why there was no checkout to do it in. */
+  /** Returns the result of `work`, or a run that says why there was no checkout to do it in. */
   async lend<Result>(
     files: TreeAtCommit[],
     work: (target: CheckTarget, setUpId: string) => Promise<Result>,

@@ -14,7 +14,7 @@ export function holdsTests(results: TestResults | null) {
   return (path: string) => path.split('/').some((_, index, names) => files.has(names.slice(index).join('/')));
 }
 
-/** Counts the changed files in which the runner found tests as test files. For an old file, only the base has a say. */
+/** Counts the changed files in which the runner found tests as test files. For an old file, the base's run decides. */
 export function withFoundTests(trees: Trees, work: PartWork[], baseline: TestResults | null, own: TestResults | null) {
   const [heldTests, holdsNewTests] = [holdsTests(baseline), holdsTests(own)];
   const extend = async (part: PartWork): Promise<PartWork> => {

@@ -14,7 +14,7 @@ export interface RunPlace {
   mask(text: string): string;
 }
 
-/** Gathers what one source says about a run, in a form that is the same in any folder. Nothing added is taken back. */
+/** Gathers what one source says about a run, in a form that is the same in any folder. It never drops a result. */
 export class Collector {
   /** The first runner that is known to have been there. */
   runner: string | null = null;

@@ -17,7 +17,7 @@ export interface FoundLog extends Log {
   client: Client;
 }
 
-export interface Survey {
+export interface LogsFound {
   sources: ImportStatus['sources'];
   problems: LogProblem[];
 }
@@ -39,7 +39,7 @@ export interface LogSummary extends Pick<Reading, 'isChild' | 'subagents' | 'isU
   } | null;
 }
 
-export const failureAt = (path: string, error: unknown): LogProblem => ({
+const failureAt = (path: string, error: unknown): LogProblem => ({
   path,
   malformedLines: 0,
   error: messageOf(error),
@@ -55,7 +55,7 @@ export interface LogLocations {
 
 export type LastRead = Pick<LogSummary, 'stamp' | 'isUncertain'>;
 
-export function findLogs(locations: LogLocations): Survey & { logs: FoundLog[] } {
+export function findLogs(locations: LogLocations): LogsFound & { logs: FoundLog[] } {
   const { environments, sandboxHomes = [], checkpointFolder } = locations;
   const sandboxes = sandboxHomes.map((HOME) => ({ HOME }));
   const checkpoints = new Checkpoints(checkpointFolder);

@@ -16,7 +16,7 @@ export interface Definition {
 }
 
 /** Whether a file defines a workflow of that name, or may do so because it cannot be read. */
-export type Holds = (file: string, name: string) => boolean;
+export type DefinesWorkflow = (file: string, name: string) => boolean;
 
 const isSame = (a: WorkflowDraft, b: WorkflowDraft) =>
   isDeepStrictEqual(storable(portableWorkflow(a)), storable(portableWorkflow(b)));
@@ -26,7 +26,7 @@ export async function applyWorkflow(
   tx: Tx,
   projectId: string,
   { draft, synced }: Definition,
-  holds: Holds,
+  holds: DefinesWorkflow,
 ): Promise<SyncOutcome> {
   const namesake = (await lockWorkflowList(tx, projectId)).find(({ name }) => isSameName(name, draft.name));
   if (!namesake) {

@@ -9,7 +9,7 @@ import { messageAt } from '../format/file-position';
 import { readWorkflowFile } from '../format/read-file';
 import type { KnownAgents } from '../format/read-profile';
 import { capped } from '../warnings';
-import { applyWorkflow, type Definition, type Holds } from './apply-workflow';
+import { applyWorkflow, type DefinesWorkflow, type Definition } from './apply-workflow';
 import { listBranchFiles, listUncommittedFiles } from './branch-files';
 
 type Findings = Omit<SyncReport, 'at'>;
@@ -60,7 +60,7 @@ export async function runSync(
 
   const firstIn = (file: string, name: string) =>
     definitions.find(({ draft, synced }) => synced.file === file && isSameName(draft.name, name));
-  const holds: Holds = (file, name) => frozen.has(file) || firstIn(file, name) !== undefined;
+  const holds: DefinesWorkflow = (file, name) => frozen.has(file) || firstIn(file, name) !== undefined;
   for (const definition of definitions) {
     const { name } = definition.draft;
     const { file } = definition.synced;

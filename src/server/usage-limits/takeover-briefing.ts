@@ -21,7 +21,7 @@ const statusText: Record<CheckStanding['status'], string> = {
 const section = (tag: string, text: string | undefined) => (text ? `<${tag}>\n${text}\n</${tag}>` : '');
 
 /** What an agent is told when it takes the place of one that reached its usage limit. */
-export async function tellStory(before: Chat) {
+export async function takeoverBriefing(before: Chat) {
   const { task, session } = before;
   const opening = [
     `You take over the task "${titleForAgent(task)}" from another agent, which reached its usage limit.`,

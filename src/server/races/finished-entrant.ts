@@ -14,7 +14,7 @@ import type { EntrantRow } from './race-rows';
 /** The new tests that one check finds in an entrant's work. */
 export interface NewTests {
   check: OwnedCheck;
-  /** It counts their files as tests. */
+  /** The entrant's work, with the files of these tests counted as test files. */
   work: PartWork[];
   files: string[];
   /** Null if the check gives no result for each test. */
@@ -25,7 +25,7 @@ export interface NewTests {
 export const isFileAt = (path: string, file: string) => `/${path}`.endsWith(`/${file}`);
 
 /** One entrant's finished work. Every examination that it is part of shares what is read of it. */
-export class Finisher {
+export class FinishedEntrant {
   private newTests: Promise<NewTests[]> | undefined;
 
   private constructor(
@@ -41,7 +41,7 @@ export class Finisher {
     const parts = await readEntrantTrees(deps.db, row, task.workspaceId);
     const work = await readWork(trees, await withTrustedBases(trees, parts, { isSubtask: task.parentId !== null }));
     const checkouts = parts.map(({ checkout }) => checkout);
-    return new Finisher(deps, task, work, new CleanRuns(deps, checkouts, signal, deps.raceRuns.of(row)), signal);
+    return new FinishedEntrant(deps, task, work, new CleanRuns(deps, checkouts, signal, deps.raceRuns.of(row)), signal);
   }
 
   /** Its own checks have made these runs already, unless they ran in its workspace or with hidden tests. */
