@@ -67,7 +67,7 @@ export async function openEmbedded(folder: string, onFailure: (error: AppError) 
     onnotice: () => {},
   });
   prepareAll(client);
-  // A round that fails is made up for by the next.
+  // A failed round of upkeep is ignored, since the next one does its work.
   const upkeep = setInterval(() => runUpkeep(client).catch(() => {}), UPKEEP_MS).unref();
   return {
     client,

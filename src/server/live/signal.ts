@@ -38,7 +38,7 @@ export interface Signals {
   project_created: { projectId: string };
   /** A name or a role changed, or someone came or went. */
   people_changed: Record<string, never>;
-  /** A role, a device or a token of theirs changed or went, so what they have open must be let in anew. */
+  /** A person's role, device or token changed or went, so their open connections must be authorized again. */
   access_changed: { userId: string };
   /** They were removed from the project, or made a viewer. */
   stopped_working: { projectId: string; userId: string };
@@ -99,7 +99,7 @@ export interface Signals {
   };
   /** A new task is to be a race. Comes before the task's first move. */
   race_requested: { taskId: string; by: Mover; plan: RacePlan };
-  /** For what publishes no entrant: one spent more, went silent or spoke again, or the last examination ended. */
+  /** Advances a race without publishing an entrant: one spent, went silent or spoke, or the examinations ended. */
   race_due: { raceId: string };
   /** A person asked for the checks of a race that has no winner. */
   race_checks_requested: { raceId: string };

@@ -40,7 +40,7 @@ export class StreamCoalescer {
   private deliver(frame: Broadcast) {
     if (frame.type === 'text') {
       const now = performance.now();
-      // Text that another frame pushed out early is not held against what follows.
+      // Text that another frame pushed out early does not delay the text that follows.
       this.pacedUntil = Math.min(Math.max(this.pacedUntil, now) + TEXT_GAP_MS, now + TEXT_BURST * TEXT_GAP_MS);
     }
     for (const listener of this.listeners) listener(frame);

@@ -49,7 +49,7 @@ export async function endIfOverdue(locked: LockedRun) {
   return !isRunOpen(run.status);
 }
 
-/** A coordinator keeps nothing in its head that the run needs, so after a question or a restart a new one takes over. */
+/** All that the run needs is stored, so after a question or a restart a new coordinator takes over. */
 async function startCoordinator(locked: LockedRun, agentId: string) {
   const { task, run, plan } = locked;
   const answers = run.questions.map(

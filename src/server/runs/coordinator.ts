@@ -114,7 +114,7 @@ export class Coordinator {
         const locked = await lockRun(tx, this.runId);
         if (locked) await closeRunChat(await runChat(locked, this.agent.sessionId));
       });
-      // The next start closes it otherwise.
+      // If this fails, the server's next start closes it.
       close.catch(() => {});
     });
     return result;

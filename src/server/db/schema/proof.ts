@@ -78,7 +78,7 @@ export const attention = pgTable(
     taskId: id(),
     projectId: projectId(),
     title: text().notNull(),
-    /** Failed checks and steps share the first. */
+    /** Failed checks and failed steps share the first rank. */
     rank: integer().notNull(),
     reason: jsonb().$type<Attention>().notNull(),
     digest: text().notNull(),

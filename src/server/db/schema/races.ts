@@ -40,7 +40,7 @@ export const entrants = pgTable(
     seenRevision: counter(),
     /** The files that `facts` are about, and for each checkout the commit that they are compared with. */
     work: jsonb().$type<{ tree: string; bases: string[] }>(),
-    /** The race stopped it after so many turns. Another turn lifts that. */
+    /** Set if the race stopped it, with its count of turns then. It no longer holds once it has had another turn. */
     stopped: jsonb().$type<{ loss: Loss; turns: number }>(),
     silentSince: moment(),
     /** How often it was told to go on after a restart. */

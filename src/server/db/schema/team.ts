@@ -63,7 +63,7 @@ export const links = pgTable('links', {
   tokenHash: text().notNull().unique(),
   kind: text().$type<LinkKind>().notNull(),
   userId: userId(),
-  /** These three are an invitation's. */
+  /** These three are set only for an invitation. */
   projectId: text().references(() => projects.id, cascade),
   role: text().$type<Role>().notNull().default('viewer'),
   note: text().notNull().default(''),

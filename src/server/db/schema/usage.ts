@@ -64,7 +64,7 @@ export const observedSessions = pgTable(
     /** The task that it counts for, and the one that was made for it. They differ while it is linked. */
     taskId: text().references(() => tasks.id, setNull),
     homeTaskId: text().references(() => tasks.id, setNull),
-    /** The chat of ours that it is. */
+    /** Set if it is the log of a chat that Taskproof started. */
     chatId: text().references(() => sessions.id, setNull),
   },
   (table) => [
