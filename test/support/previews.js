@@ -1,14 +1,16 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { isIPv4 } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { WebSocket } from 'ws';
 
-/** A browser at a preview's origin. Whatever its host name, it dials loopback, as DNS or a proxy would lead it. */
+/** A browser at a preview's origin. Whatever its host name, it dials the test's server, as DNS or a proxy would lead it. */
 export class Visitor {
   constructor(ticketUrl, port = new URL(ticketUrl).port) {
-    const { origin, host, pathname } = new URL(ticketUrl);
-    Object.assign(this, { origin, port, ticketPath: pathname, headers: { host } });
+    const { origin, host, hostname, pathname } = new URL(ticketUrl);
+    const address = isIPv4(hostname) ? hostname : '127.0.0.1';
+    Object.assign(this, { origin, address, port, ticketPath: pathname, headers: { host } });
   }
 
   async enter(headers) {
@@ -18,7 +20,7 @@ export class Visitor {
   }
 
   async get(path, headers, { method, body } = {}) {
-    const options = { host: '127.0.0.1', port: this.port, agent: false, method, path };
+    const options = { host: this.address, port: this.port, agent: false, method, path };
     const [answer] = await once(
       request({ ...options, headers: { ...this.headers, ...headers } }).end(body),
       'response',
@@ -30,7 +32,7 @@ export class Visitor {
 
   /** Resolves once it is open, with the `messages` that it gets. */
   async socket(path, { protocol, origin = this.origin } = {}) {
-    const socket = new WebSocket(`ws://127.0.0.1:${this.port}${path}`, protocol, { headers: this.headers, origin });
+    const socket = new WebSocket(`ws://${this.address}:${this.port}${path}`, protocol, { headers: this.headers, origin });
     const messages = [];
     await once(
       socket.on('message', (message) => messages.push(String(message))),
