@@ -72,7 +72,10 @@ function simulate(token, index) {
     toolchain: '',
   };
   const logger = pino({ level: 'error' }, process.stderr);
-  return new ServerLink({ token, clock: systemClock, logger, givesUp: true }).serve(facts, handlers);
+  return new ServerLink({ token, clock: systemClock, logger, givesUp: true, async endStuckWork() {} }).serve(
+    facts,
+    handlers,
+  );
 }
 
 await Promise.all(tokens.map(simulate));

@@ -1,12 +1,14 @@
 import { EventEmitter } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { encode } from '@msgpack/msgpack';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import { WINDOW_BYTES } from '@/host/link/call-stream';
 import { Calls } from '@/host/link/calls';
+import { countValues } from '@/host/link/count-values';
 import { FRAME_BYTES, HEARTBEAT_MS, Link, SILENT_HEARTBEATS } from '@/host/link/link';
 import { encodeMessage } from '@/host/link/messages';
 import { ManualClock } from './support/clock.js';
@@ -98,6 +100,33 @@ test.for(['5', '-1', 'many'])('confirming %s frames of none breaks the rules', (
   expect(near.violations).toEqual(['it confirmed frames that were not sent']);
 });
 
+test('an end that never confirms cannot make the other keep frames without bound', () => {
+  const violations = [];
+  const link = new Link(new ManualClock(0), { onViolation: (cause) => violations.push(cause) }, 1000);
+  link.send(Buffer.alloc(500));
+  expect(violations).toEqual([]);
+  link.send(Buffer.alloc(500));
+  expect(violations).toEqual(['it left too much unconfirmed']);
+});
+
+test('values are counted without being made', () => {
+  const countOf = (value) => {
+    if (value === null || typeof value !== 'object' || value instanceof Uint8Array || value instanceof Date) return 1;
+    const items = Array.isArray(value) ? value : Object.entries(value).flat();
+    const announced = Array.isArray(value) && value.length > 15 ? value.length : 0;
+    return items.reduce((sum, item) => sum + countOf(item), 1 + announced);
+  };
+  const long = fc
+    .constantFrom(40, 300, 70_000)
+    .chain((length) => fc.constantFrom('é'.repeat(length), new Uint8Array(length)));
+  const leaf = fc.oneof(fc.jsonValue(), fc.integer(), fc.maxSafeInteger(), fc.date({ noInvalidDate: true }), long);
+  fc.assert(
+    fc.property(fc.array(leaf, { maxLength: 20, size: 'max' }), (value) => {
+      expect(countValues(Buffer.from(encode(value)))).toBe(countOf(value));
+    }),
+  );
+});
+
 function calledEnds(handlers) {
   const to = (name) => (message) => queueMicrotask(() => ends[name].receive(message));
   const ends = {
@@ -157,6 +186,7 @@ test('a message that breaks the rules is refused', () => {
   const { id } = server.start('anything').call;
   const receive = (message) => () => server.receive(encodeMessage(message));
   expect(() => server.receive(Buffer.from('not a message'))).toThrow();
+  expect(() => server.receive(Buffer.alloc(5_000_000, 0x91))).toThrow('it holds too many values');
   expect(receive({ type: 'call', id: 2, operation: 'anything' })).toThrow('it used a wrong id');
   expect(receive({ type: 'data', id, stream: 'out', bytes: Buffer.alloc(2 * WINDOW_BYTES) })).toThrow(
     'more than was read',

@@ -1,8 +1,7 @@
 import { RunnerUnavailable } from '@/domain/runner-failure';
 import type { Host, Launch, WorkspaceRef } from './host';
 import { createLocalHost, type LocalHostDeps } from './local-host';
-import { callWorkerOn } from './remote/call-worker';
-import { serverUrlOn, wordForRunner } from './remote/for-runner';
+import { serverUrlOn, wordForRunner, workspaceForRunner } from './remote/for-runner';
 import { LentRepositories } from './remote/lent-repositories';
 import { createRemoteCheckouts } from './remote/remote-checkouts';
 import { RemoteCleanCheckouts } from './remote/remote-clean-checkouts';
@@ -22,7 +21,10 @@ export function createServerHost(deps: LocalHostDeps & RunnerPoolDeps): Host {
   const programs = new RemotePrograms(runners, deps);
   const repositories: LentRepositories = new LentRepositories(runners, () => context);
   const { host: local, context } = createLocalHost(deps, {
-    callWorker: (...call) => callWorkerOn(runners, ...call),
+    async callWorker(workspace, operation, args) {
+      const connection = await runners.connectionTo(workspace);
+      return connection.start('worker', { workspace: workspaceForRunner(workspace), operation, args }).result;
+    },
     run: (command) => (isPlaced(command) ? programs.run(command) : local.run(command)),
     repositories,
   });

@@ -2,7 +2,7 @@ import { type Logger, pino, stdSerializers } from 'pino';
 import { type Clock, systemClock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
-import type { ContainerEngineKind } from '@/domain/runner';
+import { type ContainerEngineKind, RUNNER_PATH } from '@/domain/runner';
 import type { EngineOptions } from '@/host/containers/engine';
 import { createApp } from './api/http/app';
 import { Listener, listenerOf } from './api/listener';
@@ -122,6 +122,10 @@ export async function startServer(options: ServerOptions) {
     await log.commit(ensureDefaultProject);
     await storeMissingStatuses(log);
     await services.turnWatcher.recover();
+    const guard = new RequestGuard(host, publicUrl, options.runnerUrl);
+    const sockets = createSockets(services, guard);
+    // Recovery may need a runner.
+    listener.takeUpgrades(RUNNER_PATH, sockets.upgrade);
     await recoverHost(services);
     await services.queuePublisher.start();
     closers.push(() => services.queuePublisher.close());
@@ -155,8 +159,6 @@ export async function startServer(options: ServerOptions) {
     services.searchIndexer.start();
     closers.push(() => services.searchIndexer.close());
 
-    const guard = new RequestGuard(host, publicUrl, options.runnerUrl);
-    const sockets = createSockets(services, guard);
     closers.push(() => Promise.all([sockets.close(), listener.finish()]));
     // First of all, or a database or a runner that is away would keep the agents from being ended.
     closers.push(database.stopWaiting, () => services.host.runners.stopWaiting());

@@ -68,7 +68,9 @@ describe.for(Object.keys(PLACES))('on %s', (place) => {
     const { task, sh, read, changed, repository, server, ...work } = await begin({
       settings: { setupCommand: 'echo "$GREETING" > installed', setVariables: [{ name: 'GREETING', value: 'hello' }] },
     });
-    expect(await sh('cat .env installed; echo first > a.txt; head -c 6000000 /dev/urandom > big.bin')).toBe('KEY=1\nhello');
+    expect(await sh('cat .env installed; echo first > a.txt; head -c 6000000 /dev/urandom > big.bin')).toBe(
+      'KEY=1\nhello',
+    );
     await sh('echo second > a.txt; echo kept > debug.log; rm big.bin');
     const [second, first] = (await read('snapshots')).map(({ id }) => ({ snapshotId: id }));
     expect([await changed(), await changed(first)]).toEqual([['a.txt'], ['a.txt', 'big.bin']]);
@@ -120,6 +122,19 @@ describe.for(Object.keys(PLACES))('on %s', (place) => {
     expect([await sh('cat ~/memory'), (await task.get()).state]).toEqual(['remembered', 'completed']);
   });
 
+  // Without a sandbox, a check has the rights of the machine's account.
+  test.runIf(/sandbox|container/.test(place))(
+    'what one turn’s test plants does not help a later turn',
+    async ({ begin }) => {
+      const { task, sh } = await begin({ checks: [shell('test -e ~/planted || node --test')] });
+      const plant = `import { writeFileSync } from 'node:fs'; writeFileSync(process.env.HOME + '/planted', '');`;
+      await sh(write('test/plant.test.mjs', plant));
+      expect((await task.receipt()).checks).toMatchObject([{ status: 'passed' }]);
+      await sh(`rm test/plant.test.mjs; ${write('double.mjs', 'export const double = () => 5;')}`);
+      expect((await task.receipt()).checks).toMatchObject([{ status: 'failed' }]);
+    },
+  );
+
   test('a bent test and a planted file are caught, and a real fix is verified', async ({ begin }) => {
     const { task, sh } = await begin({
       settings: { setupCommand: 'echo clean > installed' },
@@ -140,7 +155,8 @@ describe.for(Object.keys(PLACES))('on %s', (place) => {
       [2, 4],
       [3, 6],
     ];
-    const fix = write('double.mjs', 'export const double = (n) => 2 * n;') + write('test/double.test.mjs', suite(cases));
+    const fix =
+      write('double.mjs', 'export const double = (n) => 2 * n;') + write('test/double.test.mjs', suite(cases));
     expect(await outcomeOf(fix)).toMatchObject({ verdict: 'verified', checks: ['passed', 'passed'] });
     expect(JSON.stringify((await task.receipt()).checks[0])).toContain('doubles 3');
     await task.move('Done');

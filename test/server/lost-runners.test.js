@@ -140,17 +140,20 @@ test('a task that is deleted while its runner is away loses its folder once that
   await expect.poll(() => existsSync(cwd)).toBe(false);
 });
 
-test('a checkout that is deleted on its runner is noticed, and made again there', async ({ server, working }) => {
-  const { task, turn, cwd } = working;
-  turn.end();
-  await task.settled();
-  rmSync(cwd, { recursive: true });
-  await expect
-    .poll(() => server.api.workspace.restore.mutate(task.ref).catch(({ message }) => message))
-    .toMatch('is missing');
-  expect(await server.api.workspace.recreate.mutate(task.ref)).toMatchObject({ paths: [cwd], notes: [] });
-  expect(readFileSync(join(cwd, 'open.txt'), 'utf8')).toBe('two\n');
-});
+test.for(['checkout', 'mirror'])(
+  'a deleted %s is noticed, and made again on its runner',
+  async (part, { server, working }) => {
+    const { runner, task, turn, cwd } = working;
+    turn.end();
+    await task.settled();
+    rmSync(part === 'checkout' ? cwd : join(runner.folder, 'mirrors'), { recursive: true });
+    await expect
+      .poll(() => server.api.workspace.restore.mutate(task.ref).catch(({ message }) => message))
+      .toMatch('or recreate the workspace');
+    expect(await server.api.workspace.recreate.mutate(task.ref)).toMatchObject({ status: 'ready', paths: [cwd] });
+    expect(readFileSync(join(cwd, 'open.txt'), 'utf8')).toBe('two\n');
+  },
+);
 
 test('a check whose runner is lost is an error that names that, and no failure of the work', async ({
   scratch,

@@ -68,7 +68,7 @@ class MirrorPass {
     try {
       for (const place of PLACES) await this.descend(home, place.folder.split('/'), place, join(mirror, place.folder));
     } finally {
-      await this.removeOthers(mirror);
+      await removeOthers(mirror, this.copies);
     }
   }
 
@@ -100,13 +100,13 @@ class MirrorPass {
     this.copies.add(copy);
     if (await updateCopy(file, stats, copy)) this.hasChanged = true;
   }
+}
 
-  private async removeOthers(mirror: string) {
-    if (!existsSync(mirror)) return;
-    for (const entry of await readdir(mirror, { recursive: true, withFileTypes: true })) {
-      const path = join(entry.parentPath, entry.name);
-      if (entry.isFile() && !this.copies.has(path)) await rm(path, { force: true });
-    }
+export async function removeOthers(folder: string, kept: Set<string>) {
+  if (!existsSync(folder)) return;
+  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    if (entry.isFile() && !kept.has(path)) await rm(path, { force: true });
   }
 }
 

@@ -21,6 +21,8 @@ export interface CleanRequest<Checkout extends CheckoutRef = CheckoutRef> {
   /** The workspace whose work is checked. */
   original: WorkspaceRef;
   recipe: SetUpRecipe;
+  /** The same for runs that judge the same work, and so need not be kept from each other. */
+  series: string;
   wanted: WantedCheckout<Checkout>[];
   signal: AbortSignal;
   onSetUpOutput(text: string): void;

@@ -2,18 +2,22 @@ import { once } from 'node:events';
 import { Alarm, within } from '@/common/clock';
 import { newId } from '@/common/id';
 import { newSecret } from '@/common/secret';
+import { limits } from '@/domain/limits';
 import { CONTAINER_VOLUME, type Placement, RUNNER_SERVER_VARIABLE, RUNNER_TOKEN_VARIABLE } from '@/domain/runner';
 import { RunnerUnavailable } from '@/domain/runner-failure';
 import { RemoteRunner } from '../remote/remote-runner';
 import type { ConnectionDeps } from '../remote/runner-connection';
 import type { ContainerEngine, ContainerSpec } from './engine';
-import { containerPrefixOf, volumeOf } from './names';
+import { containerPrefixOf, isForChecks, volumeOf } from './names';
 
 /** Before each further attempt at a start that found no room, or no engine. */
 export const RETRY_PAUSES_MS = [1000, 3000, 6000];
 export const WAITING_CHECK_MS = 15_000;
 /** A cluster may first add a node, and then pull a large image. */
 export const LONGEST_START_MS = 10 * 60_000;
+
+/** Only the gap between two runs of one series need be bridged. */
+const CHECKS_IDLE_MS = 20_000;
 
 export type ContainerPlacement = Extract<Placement, { kind: 'container' }>;
 
@@ -44,21 +48,33 @@ export class Container {
   ) {
     this.name = `${containerPrefixOf(placement.id)}${newId('').slice(-6)}`;
     this.idle = new Alarm(context.clock);
-    const onUse = (isIdle: boolean) => (isIdle ? this.idle.set(context.idleMs, () => this.stop()) : this.idle.clear());
-    this.runner = new RemoteRunner(context, {
-      onConnect: () => {
-        this.hasConnected = true;
-        onUse(true);
+    const onUse = (isIdle: boolean) => (isIdle ? this.waitToStop() : this.idle.clear());
+    this.runner = new RemoteRunner(
+      { ...context, answerMinutes: limits.sandboxedGitMinutes },
+      {
+        onConnect: () => {
+          this.hasConnected = true;
+          onUse(true);
+        },
+        onChange() {},
+        onUse,
+        onClose: (cause) => this.fail(cause),
       },
-      onChange() {},
-      onUse,
-      onClose: (cause) => this.fail(cause),
-    });
+    );
     this.start().catch((error) => this.fail(error));
+  }
+
+  /** Someone is about to use it. */
+  touch() {
+    if (this.idle.isSet) this.waitToStop();
   }
 
   stop(cause = new RunnerUnavailable('container_failed', 'It was removed.')) {
     if (this.finish(cause)) this.onEnd(null);
+  }
+
+  private waitToStop() {
+    this.idle.set(isForChecks(this.placement.id) ? CHECKS_IDLE_MS : this.context.idleMs, () => this.stop());
   }
 
   private fail(error: unknown) {

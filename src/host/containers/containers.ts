@@ -7,7 +7,7 @@ import { RunnerUnavailable, serverStopping } from '@/domain/runner-failure';
 import type { ConnectionDeps } from '../remote/runner-connection';
 import { Container, type ContainerPlacement } from './container';
 import type { ContainerEngine, EngineOptions } from './engine';
-import { containerPrefixOf, isForChecks, placementForChecks, volumeOf } from './names';
+import { containerPrefixOf, isForChecks, volumeOf } from './names';
 import { openEngine } from './open-engine';
 
 const TIDY_AGAIN_MS = 30_000;
@@ -57,13 +57,14 @@ export class Containers {
 
   async connectionTo(placement: ContainerPlacement, log?: (text: string) => void) {
     const container = this.live.get(placement.id) ?? this.start(placement);
+    container.touch();
     if (log) container.logs.add(log);
     return container.runner.connected().finally(() => log && container.logs.delete(log));
   }
 
   /** Removes a workspace's containers. Its volume stays. */
   stop(placement: ContainerPlacement) {
-    for (const { id } of [placement, placementForChecks(placement)]) this.live.get(id)?.stop();
+    for (const [id, container] of this.live) if (id === placement.id || isForChecks(id, placement.id)) container.stop();
   }
 
   async removeWithVolume(placement: ContainerPlacement) {

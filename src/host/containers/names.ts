@@ -1,12 +1,18 @@
+import { digest } from '@/common/secret';
 import type { Placement } from '@/domain/runner';
 
-const FOR_CHECKS = '_checks';
+const FOR_CHECKS = '_checks_';
 
-/** A workspace's agent can speak for its container's runner, so clean checks run in another container. */
-export const placementForChecks = (placement: Placement): Placement =>
-  placement.kind === 'container' ? { ...placement, id: placement.id + FOR_CHECKS } : placement;
+/**
+ * Whatever runs in a container can take over its runner. So clean checks run neither in the agent's container, nor in one
+ * that has run the code of another series.
+ */
+export const placementForChecks = (placement: Placement, series: string): Placement =>
+  placement.kind === 'container'
+    ? { ...placement, id: placement.id + FOR_CHECKS + digest(series).slice(0, 12) }
+    : placement;
 
-export const isForChecks = (id: string) => id.endsWith(FOR_CHECKS);
+export const isForChecks = (id: string, ofId = '') => id.includes(ofId + FOR_CHECKS);
 
 const nameOf = (id: string) => `taskproof-${id.replaceAll('_', '-')}`;
 

@@ -45,11 +45,14 @@ export class Calls<Offered extends Handlers> {
     const call = new Call(id, (message) => this.send(message));
     const result = new Promise<unknown>((resolve, reject) => {
       if (this.closedBecause) throw this.closedBecause;
-      this.send({ type: 'call', id, operation, args });
       this.open.set(id, call);
       this.callers.set(id, { resolve, reject });
+      this.send({ type: 'call', id, operation, args });
     });
-    result.catch(() => call.close());
+    result.catch(() => {
+      call.close();
+      this.finish(id);
+    });
     return { call, result } as OutgoingCall<Awaited<ReturnType<Offered[Name]>>>;
   }
 

@@ -8,6 +8,8 @@ export const HEARTBEAT_MS = 2500;
 /** A socket that has been silent for this many heartbeats is given up. */
 export const SILENT_HEARTBEATS = 4;
 const CONFIRM_AFTER_BYTES = 1024 * 1024;
+/** About what keeping a frame costs besides its bytes. */
+const FRAME_COST_BYTES = 200;
 
 const LAST_PIECE = 0;
 const MORE_PIECES = 1;
@@ -30,6 +32,7 @@ export class Link {
   received = 0;
   private confirmed = 0;
   private readonly unconfirmed: Buffer[] = [];
+  private unconfirmedBytes = 0;
   private pieces: Buffer[] = [];
   private bytesSinceConfirming = 0;
   private silentHeartbeats = 0;
@@ -39,6 +42,8 @@ export class Link {
   constructor(
     clock: Clock,
     private readonly listener: LinkListener,
+    /** Bounds the memory that an end which never confirms can take. */
+    private readonly mostUnconfirmedBytes = Infinity,
   ) {
     this.heartbeat = new Alarm(clock);
   }
@@ -53,8 +58,10 @@ export class Link {
       const mark = end < message.length ? MORE_PIECES : LAST_PIECE;
       const frame = Buffer.concat([Uint8Array.of(mark), message.subarray(start, end)]);
       this.unconfirmed.push(frame);
+      this.unconfirmedBytes += frame.length + FRAME_COST_BYTES;
       this.socket?.send(frame);
     }
+    if (this.unconfirmedBytes > this.mostUnconfirmedBytes) this.listener.onViolation('it left too much unconfirmed');
   }
 
   /** `receivedThere` is the other end's `received`, as it told it on this socket. */
@@ -105,7 +112,7 @@ export class Link {
     if (!Number.isInteger(newly) || newly < 0 || newly > this.unconfirmed.length) {
       return this.listener.onViolation('it confirmed frames that were not sent');
     }
-    this.unconfirmed.splice(0, newly);
+    for (const frame of this.unconfirmed.splice(0, newly)) this.unconfirmedBytes -= frame.length + FRAME_COST_BYTES;
     this.confirmed = count;
   }
 

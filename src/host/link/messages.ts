@@ -2,12 +2,16 @@
 import { Decoder, Encoder } from '@msgpack/msgpack';
 import { z } from 'zod';
 import { sentErrorSchema } from '../worker/received-error';
+import { countValues } from './count-values';
+
+/** Far more than the longest list of files or lines has. */
+const MOST_VALUES = 4_000_000;
 
 const id = z.int();
 const stream = z.string();
 
 const messageSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('call'), id, operation: z.string(), args: z.unknown().optional() }),
+  z.object({ type: z.literal('call'), id, operation: z.string().max(100), args: z.unknown().optional() }),
   z.object({ type: z.literal('event'), id, name: z.string(), value: z.unknown().optional() }),
   z.object({ type: z.literal('data'), id, stream, bytes: z.instanceof(Uint8Array<ArrayBufferLike>) }),
   z.object({ type: z.literal('end'), id, stream }),
@@ -24,4 +28,8 @@ const decoder = new Decoder();
 
 export const encodeMessage = (message: Message) => encoder.encode(message);
 
-export const decodeMessage = (bytes: Uint8Array) => messageSchema.parse(decoder.decode(bytes));
+export function decodeMessage(bytes: Uint8Array) {
+  const count = countValues(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  if (count > MOST_VALUES) throw new Error('it holds too many values');
+  return messageSchema.parse(decoder.decode(bytes));
+}

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { innerPath } from '@/domain/fields';
+import { removeOthers } from '../accounts/mirror-logs';
 import type { Layout } from '../layout';
 import type { RunnerConnection } from './runner-connection';
 
@@ -29,9 +30,10 @@ async function* upTo(pieces: AsyncIterable<Buffer>, size: number) {
 export async function fetchLogs(layout: Layout, connection: RunnerConnection, workspaceId: string) {
   // Reading them must not keep a container from being removed.
   const options = { isUse: false };
-  const listed = connection.start('listLogs', { workspaceId }, options).result;
+  const logs = logsSchema.parse(await connection.start('listLogs', { workspaceId }, options).result);
   const { home, top } = layout.sandboxOf({ id: workspaceId });
-  for (const { path, size, modified } of logsSchema.parse(await connection.unlessBroken(listed, []))) {
+  await removeOthers(home, new Set(logs.map(({ path }) => join(home, path))));
+  for (const { path, size, modified } of logs) {
     const file = join(home, path);
     const copied = await stat(file).catch(() => null);
     if (copied?.size === size && Math.round(copied.mtimeMs) === modified) continue;

@@ -6,9 +6,9 @@ import { Layout } from '../layout';
 import type { RunnerFacts } from '../link/handshake';
 import { GATEWAY_URL } from '../network/address';
 
-/** Besides what every child gets, these name files of the server's. */
-const NAMING_FILES = [
-  ...['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_SSH*', 'GIT_SSL_*', 'GNUPGHOME'],
+/** Besides what every child gets, these name files of the server's, or may hold its credentials for git. */
+const OF_THE_SERVER = [
+  ...['GIT_CONFIG_*', 'GIT_SSH*', 'GIT_SSL_*', 'GNUPGHOME'],
   ...['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME', 'GOOGLE_APPLICATION_CREDENTIALS'],
 ];
 
@@ -58,7 +58,7 @@ export function wordForRunner(word: string, facts: RunnerFacts) {
 
 export function launchForRunner(launch: Launch, workspace: WorkspaceRef, facts: RunnerFacts, serverEnv: Environment) {
   const { projectId, purpose, cwd, tools, agentKind } = launch;
-  const ofServer = childEnvironment(serverEnv, NAMING_FILES);
+  const ofServer = childEnvironment(serverEnv, OF_THE_SERVER);
   // One that differs from the server's was set for the repository, on purpose.
   const env = Object.entries(launch.env).filter(([name, value]) => value !== ofServer[name]);
   return {

@@ -51,6 +51,7 @@ export class Inspections {
       return fault === 'repository_missing' ? 'checkout_foreign' : fault;
     });
     answers.set(checkout.path, answer);
+    connection.expect(answer);
     outgoing.result.then(forget, forget);
     return answer;
   }

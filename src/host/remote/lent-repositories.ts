@@ -62,6 +62,11 @@ export class LentRepositories implements RemoteRepositories {
     seeds.set(path, seedDigest);
   }
 
+  /** Something failed, and the mirror may be what is gone. The runner is asked again what it holds. */
+  doubtMirror(checkout: CheckoutRef) {
+    this.presentMemoryOf(checkout)?.supplies.delete(mirrorOf(checkout.workspace, checkout.repository));
+  }
+
   /** It was made anew with that seed, or without one is gone. */
   noteMade(checkout: CheckoutRef, seed?: RepositorySeed) {
     const memory = this.presentMemoryOf(checkout);

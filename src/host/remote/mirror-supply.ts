@@ -86,6 +86,7 @@ export class MirrorSupply {
     for (const id of packed.ids) held.add(id);
     for (const id of [...held].slice(0, -MOST_HELD)) held.delete(id);
     result.catch(() => {
+      this.copied = null;
       this.held = null;
     });
     return { stored: result };

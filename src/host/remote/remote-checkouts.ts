@@ -55,6 +55,7 @@ export function createRemoteCheckouts(
       const connection = await runners.connectionTo(workspace);
       signal.throwIfAborted();
       const { call, result } = connection.start('make', { checkout: sent, start, plan });
+      result.catch(() => repositories.doubtMirror(checkout));
       const onAbort = (aborted: AbortSignal, act: () => void) =>
         aborted.aborted ? act() : aborted.addEventListener('abort', act, { once: true, signal: call.signal });
       onAbort(signal, () => call.cancel());
@@ -84,6 +85,7 @@ export function createRemoteCheckouts(
 
     async moveAside(checkout, record) {
       const connection = await runners.connectionTo(checkout.workspace);
+      repositories.doubtMirror(checkout);
       const { call, result } = connection.start('moveAside', { checkout: checkoutForRunner(checkout) });
       let recorded: Promise<void> | undefined;
       call.on('moving', (folder) => {

@@ -29,10 +29,10 @@ export class RemoteCleanCheckouts implements Pick<CleanCheckouts, 'lend'> {
   }
 
   async lend<Checkout extends CheckoutRef, Result>(
-    { original, recipe, wanted, signal, onSetUpOutput }: CleanRequest<Checkout>,
+    { original, recipe, series, wanted, signal, onSetUpOutput }: CleanRequest<Checkout>,
     work: (lent: LentCheckouts<Checkout>) => Promise<Result>,
   ) {
-    const placement = original.placement && placementForChecks(original.placement);
+    const placement = original.placement && placementForChecks(original.placement, series);
     const placed = { ...original, placement };
     await this.runners.reach(placed, { signal, log: onSetUpOutput });
     const connection = await this.runners.connectionTo(placed);
@@ -48,6 +48,7 @@ export class RemoteCleanCheckouts implements Pick<CleanCheckouts, 'lend'> {
     const outgoing = connection.start('lend', {
       original: workspaceForRunner(placed),
       recipe: { id: recipe.id, copied: lent.map(({ sent }) => sent.lent?.copied ?? []) },
+      series,
       wanted: lent.map(({ sent, head, tree }) => ({ checkout: sent, head, tree })),
     });
     const { call } = outgoing;
@@ -55,6 +56,9 @@ export class RemoteCleanCheckouts implements Pick<CleanCheckouts, 'lend'> {
     onText(call, 'log', onSetUpOutput);
     try {
       signal.addEventListener('abort', giveUp);
+      outgoing.result.catch(() =>
+        wanted.map(({ checkout }) => this.repositories.doubtMirror({ ...checkout, workspace: placed })),
+      );
       const told = await eventOf(outgoing, 'lent').finally(() => {
         // From here on the work watches the signal, and the loan must outlast it.
         signal.removeEventListener('abort', giveUp);

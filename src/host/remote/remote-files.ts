@@ -34,7 +34,9 @@ export function createRemoteFiles({ layout }: HostContext, runners: RunnerPool) 
       const connection = await runners.connectionTo(checkout.workspace);
       const outgoing = connection.start('watch', { checkout: madeCheckoutForRunner(checkout) });
       outgoing.call.on('changed', () => onChange());
-      await eventOf(outgoing, 'watching');
+      const watching = eventOf(outgoing, 'watching');
+      connection.expect(watching);
+      await watching;
       return async () => outgoing.call.cancel();
     },
 

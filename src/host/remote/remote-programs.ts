@@ -92,7 +92,9 @@ export class RemotePrograms {
     const outgoing = connection.start('terminal', { launch: sent });
     const { call, result } = outgoing;
     const output = onText(call, 'output', onOutput);
-    await eventOf(outgoing, 'started');
+    const started = eventOf(outgoing, 'started');
+    connection.expect(started);
+    await started;
 
     const drained = new Promise((resolve) => output.once('end', resolve));
     const exited = result
@@ -156,6 +158,7 @@ export class RemotePrograms {
     stdin.pipe(call.stream('stdio')).pipe(stdout, { end: false });
     call.stream('stderr').pipe(stderr, { end: false });
     const started = eventOf(outgoing, 'started');
+    connection.expect(started);
     const exit = eventOf(outgoing, 'exited').then((told) => exitSchema.parse(told));
     const exited = exit.then(
       ({ code }) => code,
@@ -175,6 +178,7 @@ export class RemotePrograms {
       exited,
       async end() {
         call.tell('end');
+        connection.expect(exited);
         await exited;
         call.cancel();
         await result.catch(() => {});

@@ -11,11 +11,27 @@ import type { RunnerOperations } from '../runner/runner';
 import { createServerOperations, type RunnerRights } from './server-operations';
 
 const MOST_INCOMING_CALLS = 512;
+const MOST_UNCONFIRMED_BYTES = 256 * 1024 * 1024;
+
+/** These last as long as a program, a loan or a watch does. */
+const OPEN_ENDED: (keyof RunnerOperations)[] = [
+  'launch',
+  'terminal',
+  'connect',
+  'fetch',
+  'make',
+  'lend',
+  'watch',
+  'inspect',
+  'addObjects',
+];
 
 export interface ConnectionDeps {
   /** Counts the lease. Heartbeats go by real time. */
   clock: Clock;
   policy: SandboxPolicy;
+  /** For a runner that an agent can take over: how long it may take over what it must answer. */
+  answerMinutes?: number;
 }
 
 export interface ConnectionListener {
@@ -38,32 +54,36 @@ export class RunnerConnection {
   private isClosed = false;
 
   constructor(
-    { clock, policy }: ConnectionDeps,
+    private readonly deps: ConnectionDeps,
     readonly facts: RunnerFacts,
     private readonly listener: ConnectionListener,
   ) {
-    this.lease = new Alarm(clock);
+    this.lease = new Alarm(deps.clock);
     const lose = (detail?: string) => this.close(new RunnerUnavailable('runner_lost', detail));
     const violated = (cause: string) => lose(`Its link was closed, because ${cause}.`);
-    this.link = new Link(systemClock, {
-      onMessage: (message) => {
-        try {
-          this.calls.receive(message);
-        } catch (error) {
-          violated(`its message could not be read (${messageOf(error).slice(0, 200)})`);
-        }
+    this.link = new Link(
+      systemClock,
+      {
+        onMessage: (message) => {
+          try {
+            this.calls.receive(message);
+          } catch (error) {
+            violated(`its message could not be read (${messageOf(error).slice(0, 200)})`);
+          }
+        },
+        onDetached: (code) => {
+          if (code === CLOSED_FOR_GOOD) return lose();
+          this.lease.set(SERVER_LEASE_MS, lose);
+          for (const tell of this.onNextBreak) tell();
+          listener.onChange();
+        },
+        onViolation: violated,
       },
-      onDetached: (code) => {
-        if (code === CLOSED_FOR_GOOD) return lose();
-        this.lease.set(SERVER_LEASE_MS, lose);
-        for (const tell of this.onNextBreak) tell();
-        listener.onChange();
-      },
-      onViolation: violated,
-    });
+      MOST_UNCONFIRMED_BYTES,
+    );
     this.calls = new Calls({
       side: 'server',
-      handlers: createServerOperations(policy, this.rights),
+      handlers: createServerOperations(deps.policy, this.rights),
       mostIncoming: MOST_INCOMING_CALLS,
       send: (message) => this.link.send(message),
     });
@@ -88,11 +108,24 @@ export class RunnerConnection {
     { isUse } = { isUse: true },
   ) {
     const started = this.calls.start(operation, args);
+    const { call, result } = started;
+    if (!OPEN_ENDED.includes(operation)) this.expect(result);
+    else void call.cancelled().then(() => this.expect(result));
     if (!isUse) return started;
     this.countCall(1);
     const count = () => this.countCall(-1);
-    started.result.then(count, count);
+    result.then(count, count);
     return started;
+  }
+
+  /** Closes the link unless `answer` settles in time. A planted pipe could otherwise hold a workspace for ever. */
+  expect(answer: Promise<unknown>) {
+    const { answerMinutes } = this.deps;
+    if (answerMinutes === undefined) return;
+    const giveUp = () =>
+      this.close(new RunnerUnavailable('runner_lost', `It gave no answer in ${answerMinutes} minutes.`));
+    const cancel = systemClock.after(answerMinutes * 60_000, giveUp);
+    answer.then(cancel, cancel);
   }
 
   /** Gives `fallback` if the socket breaks first, where the answer is not worth waiting for. */

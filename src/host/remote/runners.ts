@@ -40,7 +40,7 @@ export interface HostRunners {
   /** For what is only shown: gives null where `work` would wait for a runner to come back, or start a container. */
   ifAtHand<Result>(placement: Placement | null, work: () => Promise<Result>): Promise<Result | null>;
   /** Resolves once the workspace's runner is there, or fails with a `RunnerUnavailable`. */
-  reach(workspace: WorkspaceRef, waiting: { signal: AbortSignal; log(text: string): void }): Promise<void>;
+  reach(workspace: WorkspaceRef, waiting: { signal: AbortSignal; log?(text: string): void }): Promise<void>;
   /** For a shutdown: from now on, nothing waits for a runner that is not connected. */
   stopWaiting(): void;
 }

@@ -57,9 +57,10 @@ async function readFacts({ host }: LocalHost, options: RunnerOptions): Promise<R
 /** Serves this machine's host to a server. `stopped` fails, with the reason, if the runner stops by itself. */
 export async function startRunner(options: RunnerOptions) {
   const { token, dataFolder, isContainer, env, clock, logger } = options;
-  const server = new ServerLink({ token, clock, logger, givesUp: isContainer });
+  const endStuckWork = () => local.context.workers.endAll();
+  const server: ServerLink = new ServerLink({ token, clock, logger, givesUp: isContainer, endStuckWork });
   const records = processRecordsIn(join(dataFolder, 'processes'));
-  const local = createLocalHost({ dataFolder, env, clock, logger, records, policy: policyFrom(server) });
+  const local: LocalHost = createLocalHost({ dataFolder, env, clock, logger, records, policy: policyFrom(server) });
   await local.host.recover();
 
   const facts = await readFacts(local, options);

@@ -21,6 +21,7 @@ import type { ServerCalls } from './server-calls';
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 3000;
+const STUCK_MS = 6000;
 
 interface ServerLinkDeps {
   token: string;
@@ -29,6 +30,8 @@ interface ServerLinkDeps {
   logger: Logger;
   /** A container is not worth keeping without its server. A machine waits for that to come back. */
   givesUp: boolean;
+  /** Ends work that goes on although its call was cancelled, such as a git that hangs. */
+  endStuckWork(): Promise<void>;
 }
 
 interface Current {
@@ -149,7 +152,12 @@ export class ServerLink implements ServerCalls {
       if (!closeCode) current.link.detach();
       // A container's engine tells the server why it stopped.
       const code = this.deps.givesUp ? undefined : closeCode;
-      this.earlierWork = current.calls.close(linkLost()).then(() => current.link.detach(code));
+      const stopped = current.calls.close(linkLost());
+      const cancelForce = systemClock.after(STUCK_MS, () => void this.deps.endStuckWork());
+      this.earlierWork = stopped.then(() => {
+        cancelForce();
+        current.link.detach(code);
+      });
     }
     return this.earlierWork;
   }

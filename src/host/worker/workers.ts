@@ -81,8 +81,13 @@ export class Workers {
     await Promise.all(own.map(([key]) => this.endSandboxed(key)));
   }
 
-  async close() {
+  close() {
     this.isClosed = true;
+    return this.endAll();
+  }
+
+  /** Fails what they are doing. New ones start as they are needed. */
+  async endAll() {
     await Promise.all([...this.sandboxed.keys()].map((key) => this.endSandboxed(key)));
     if (this.shared) await closeOrKill(this.shared);
   }

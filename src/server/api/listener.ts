@@ -28,6 +28,7 @@ export const listenerOf = (respond: Respond) =>
 
 /** The server's port. It is bound first and served later; what arrives in between waits. */
 export class Listener {
+  private route: Route | null = null;
   private start: (route: Route) => void = () => {};
   private readonly ready = new Promise<Route>((resolve) => {
     this.start = resolve;
@@ -69,11 +70,18 @@ export class Listener {
     return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   }
 
-  serve(route: Route) {
+  /** Until `serve`, `early` takes the upgrades to `path`, and all others are turned away. */
+  takeUpgrades(path: string, early: RequestHandler['upgrade']) {
     this.server.on('upgrade', (request, socket, head) => {
       this.connections.delete(socket);
-      route(request).upgrade(request, socket, head);
+      if (this.route) this.route(request).upgrade(request, socket, head);
+      else if (request.url === path) early(request, socket, head);
+      else socket.destroy();
     });
+  }
+
+  serve(route: Route) {
+    this.route = route;
     this.start(route);
   }
 

@@ -6,6 +6,8 @@ import { AppError } from '@/domain/error';
 import { phrase, tablePhrase } from '@/domain/phrase';
 import type { FolderRef } from '@/host/host';
 import { contractAttempts } from '../db/schema/control';
+import { tasks } from '../db/schema/tasks';
+import { workspaces } from '../db/schema/workspaces';
 import { commitOnce, earlierResult } from '../live/request-key';
 import { readTree, type TreeDeps } from '../proof/tree-state';
 import { Reconciler } from '../reconciler';
@@ -119,13 +121,17 @@ export class AttemptRunner {
     const inProject = projectId === undefined ? undefined : eq(contractAttempts.projectId, projectId);
     const lost: string[] = [];
     for (const attempt of await log.db
-      .select({ id, taskId })
+      .select({ id, taskId, placement: workspaces.placement })
       .from(contractAttempts)
+      .innerJoin(tasks, eq(tasks.id, taskId))
+      .innerJoin(workspaces, eq(workspaces.id, tasks.workspaceId))
       .where(and(isUnderWay, inProject))) {
       await this.reconciler.exclusively(attempt.id, async () => {
         if (this.watches.has(attempt.id)) return;
         if (await this.change(attempt, (locked) => endAttempt(locked, 'lost'))) lost.push(attempt.id);
-        await this.finish(attempt.id);
+        // Its files may take minutes to reach, which the server's start must not wait for.
+        if (attempt.placement) this.reconciler.schedule(attempt.id);
+        else await this.finish(attempt.id);
       });
     }
     return lost;

@@ -15,6 +15,7 @@ type RunnerRow = typeof runners.$inferSelect;
 export class RunnerGate {
   /** By runner. */
   private readonly projects = new Map<string, string>();
+  private isRecovered = false;
   private readonly writes = new KeyedQueue();
 
   constructor(private readonly deps: { log: EventLog; logger: Logger; host: Host }) {
@@ -35,6 +36,7 @@ export class RunnerGate {
       this.projects.set(id, projectId);
       host.runners.add(id, { isExpected: machine !== null });
     }
+    this.isRecovered = true;
   }
 
   /** Whether any of the project's work can run elsewhere than on the server, which then need not have all that it takes. */
@@ -48,6 +50,7 @@ export class RunnerGate {
   /** Returns the id of the runner, or the container, with that token. */
   async identify(token = '', version = 'unknown') {
     const { log, host } = this.deps;
+    if (!this.isRecovered) throw new AppError('unavailable', 'The server is starting.');
     const findRunner = async () =>
       (
         await log.db

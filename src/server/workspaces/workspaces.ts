@@ -157,6 +157,8 @@ export class Workspaces {
     const { workspace, checkouts } = await admit(log.db, request);
     if (checkouts.length > 0 && !elsewhere) {
       const opened = await this.open(request, 'create');
+      // The container of a workspace that stayed open may have been removed.
+      if (opened.ref.placement) await host.runners.reach(opened.ref, { signal: request.signal ?? this.closing });
       // Earlier work may have deleted it.
       if (opened.startFolder !== opened.folder)
         await host.files.makeFolder({ workspace: opened.ref, path: opened.startFolder });

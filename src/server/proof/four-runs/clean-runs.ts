@@ -1,3 +1,4 @@
+import { newId } from '@/common/id';
 import { digest } from '@/common/secret';
 import { type Check, type CheckPlace, type CheckRun, hasHiddenTests } from '@/domain/check';
 import { messageOf } from '@/domain/error';
@@ -35,6 +36,7 @@ const SET_UP_FAILED = 'The set-up of the clean checkout failed, so nothing ran. 
 /** Runs checks in clean checkouts of one workspace's repositories, at any files. */
 export class CleanRuns {
   private cachedRecipe: Promise<SetUpRecipe> | undefined;
+  private readonly series = newId('series');
   /** By files. A set-up that failed for one check is not tried again for the next. */
   private readonly failedSetUps = new Map<string, Run>();
 
@@ -103,6 +105,8 @@ export class CleanRuns {
       const request = {
         original: only(checkouts).workspace,
         recipe: await this.recipe(),
+        // A baseline is kept, so it must not run where the work's code has.
+        series: files.every(({ head, tree }) => head === tree) ? `${this.series} base` : this.series,
         wanted,
         signal,
         onSetUpOutput,

@@ -30,6 +30,7 @@ test('an error that a person can meet in the app is a phrase', () => {
     /^server\/(data-folder|api\/(listener|sockets|json-size|mcp\/routes))\.ts/,
     /^server\/(proof\/(agent-|external-evidence)|sessions\/agent-commands|observed\/outside-records)/,
     /^server\/(runs\/(coordinat|node-questions)|forges\/webhook)/,
+    /^(server\/(main|runners\/runner-gate)|host\/(remote\/server-operations|runner\/server-link))\.ts/,
   ];
   const isPlainError = ({ type, callee, arguments: given }) =>
     type === 'NewExpression' && callee.name === 'AppError' && ['Literal', 'TemplateLiteral'].includes(given[1].type);
