@@ -32,7 +32,10 @@ export class Visitor {
 
   /** Resolves once it is open, with the `messages` that it gets. */
   async socket(path, { protocol, origin = this.origin } = {}) {
-    const socket = new WebSocket(`ws://${this.address}:${this.port}${path}`, protocol, { headers: this.headers, origin });
+    const socket = new WebSocket(`ws://${this.address}:${this.port}${path}`, protocol, {
+      headers: this.headers,
+      origin,
+    });
     const messages = [];
     await once(
       socket.on('message', (message) => messages.push(String(message))),
