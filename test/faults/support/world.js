@@ -20,8 +20,8 @@ export class World {
   /** Requests that were malformed, or failed with no cause named. */
   unexplained = [];
   cues = [];
-  /** Counts, by name, those that features brought about. */
-  faults = {};
+  /** How often each of the features' faults and events came about. */
+  tallies = {};
 
   // A feature may change any of the following as it furnishes the world.
   files = { 'README.md': 'hello\n' };
@@ -45,8 +45,8 @@ export class World {
   static async start(scratch, database, { name = database, features = () => [], disk } = {}) {
     const world = Object.assign(new World(), { scratch, name, disk, port: await freePort() });
     world.features = features(world);
-    world.acts = [...acts, ...world.features.flatMap((feature) => Object.keys(feature.acts))];
-    world.expectedActs = rounds({ short: ['create'], long: acts });
+    world.acts = [...acts, ...world.features.flatMap((feature) => feature.drawnActs)];
+    world.expectedActs = rounds({ short: ['create'], long: world.acts });
     world.agent = await startAgent(scratch, (folder, mark) => {
       for (const feature of world.features) feature.writeInTurn(folder, mark);
     });
@@ -75,8 +75,8 @@ export class World {
   /** The agent makes no mistake in a run's nodes, or in the last turn of a task. */
   mayErr = (mark) => !/^(node|last)-/.test(mark);
 
-  noteFault(name, details) {
-    this.faults[name] = (this.faults[name] ?? 0) + 1;
+  tally(name, details) {
+    this.tallies[name] = (this.tallies[name] ?? 0) + 1;
     this.scratch.note('the test', name, details);
   }
 

@@ -70,6 +70,7 @@ export class CleanChecks extends Feature {
 
   /** Later tasks then need a baseline of their own. */
   moveBase(mark) {
+    this.world.tally('move the base');
     this.moving = this.moving.then(() => this.world.commitToBase({ [`${mark}.md`]: mark }));
     return this.moving;
   }

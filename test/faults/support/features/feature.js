@@ -7,6 +7,11 @@ export class Feature {
     this.world = world;
   }
 
+  /** An act is drawn as often as it is listed. */
+  get drawnActs() {
+    return Object.keys(this.acts);
+  }
+
   /** Before the repository is made and anyone works. */
   async furnish() {}
 

@@ -33,6 +33,10 @@ export class Forge extends Feature {
     this.kind = kind;
   }
 
+  get drawnActs() {
+    return ['propose', 'propose', 'propose', 'reply', 'reply', 'reply'];
+  }
+
   async furnish() {
     const { world } = this;
     // Apart from the world's folder, in which every process counts as the server's.
@@ -66,7 +70,7 @@ export class Forge extends Feature {
     await this.outage;
     const [matches, action] = random.pick(OUTAGES);
     const interceptions = this.intercept(matches, action);
-    this.world.noteFault('outages of the forge', { action });
+    this.world.tally('outages of the forge', { action });
     this.outage = pause(500 + random.below(4000)).then(() => {
       for (const interception of interceptions) interception.release();
     });
@@ -91,14 +95,14 @@ export class Forge extends Feature {
 
   /** A reviewer comments, and the person answers. */
   async reply(person, task) {
-    await this.propose(person, task);
+    if (!task.isProposed) await this.propose(person, task);
     const [pull] = await this.pullsOf(task);
     if (!pull) return;
     const remark = person.mark();
     await this.hosted.comment(pull.number, `<<${remark}>>`);
     await person.ask('refresh', person.api.pullRequests.refresh, task.ref);
     const threads = await person.api.feedback.threads.query(task.ref).catch(() => []);
-    const thread = threads.find(({ comments }) => markIn(comments[0]?.body) === remark);
+    const thread = threads.find(({ comments }) => markIn(comments[0]?.text) === remark);
     if (!thread) return;
     const mark = person.mark();
     const input = { ...task.ref, threadId: thread.id, text: `<<${mark}>>` };
@@ -113,8 +117,7 @@ export class Forge extends Feature {
     if (person.random.below(2) === 0) {
       await person.ask('merge when ready', person.api.pullRequests.mergeWhenReady, { ...task.ref, isOn: true });
     } else if ((await failuresIn(this.world.repository, pull.commit)).length === 0) {
-      const isMerged = await this.hosted.merge(pull.number);
-      this.world.scratch.note('a reviewer', 'merge', { task: task.title, isMerged });
+      if (await this.hosted.merge(pull.number)) this.world.tally('merges by a reviewer', { task: task.title });
     }
   }
 

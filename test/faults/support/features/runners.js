@@ -48,13 +48,13 @@ export class Runners extends Feature {
   }
 
   cutLink(machine, random) {
-    this.world.noteFault('cut links', { runner: machine.name });
+    this.world.tally('cut links', { runner: machine.name });
     return this.heals(machine, () => machine.line.cut(), random.below(2000));
   }
 
   stallLink(machine, random) {
     const directions = random.pick([['up'], ['down'], ['up', 'down']]);
-    this.world.noteFault('stalled links', { runner: machine.name, directions });
+    this.world.tally('stalled links', { runner: machine.name, directions });
     return this.heals(machine, () => machine.line.silence(...directions), random.below(8000));
   }
 
@@ -73,7 +73,7 @@ export class Runners extends Feature {
 
   async killRunner(machine) {
     this.firstLossAt = Math.min(this.firstLossAt, Date.now());
-    this.world.noteFault('killed runners', { runner: machine.name });
+    this.world.tally('killed runners', { runner: machine.name });
     await machine.killAndStart();
   }
 
@@ -81,7 +81,7 @@ export class Runners extends Feature {
   async destroyRunner(machine, random) {
     const isRevoked = random.below(3) > 0;
     this.firstLossAt = Math.min(this.firstLossAt, Date.now());
-    this.world.noteFault('destroyed runners', { runner: machine.name, isRevoked });
+    this.world.tally('destroyed runners', { runner: machine.name, isRevoked });
     await machine.destroy();
     this.machines = this.machines.filter((other) => other !== machine);
     this.destroyed.push(machine);
@@ -103,7 +103,7 @@ export class Runners extends Feature {
     Object.assign(task, { wasRecreated: true, isCheckOwed: false });
     scratch.note('a person', 'recreate', { task: task.title });
     await api.workspace.recreate.mutate(task.ref);
-    this.world.noteFault('recreated workspaces', { task: task.title });
+    this.world.tally('recreated workspaces', { task: task.title });
   }
 
   /** Only the tasks that people are working on. The others wait until the faults are over. */
