@@ -176,6 +176,27 @@ test('a check whose runner is lost is an error that names that, and no failure o
   expect(JSON.stringify(evidence)).toContain('The runner that holds this workspace does not answer.');
 });
 
+test('a check that a person asked for names its revoked runner too', async ({
+  server,
+  scratch,
+  addRunner,
+  newTask,
+  agent,
+}) => {
+  const runner = await addRunner();
+  const held = await heldCheck(scratch);
+  const task = await newTask({ runnerLabel: runner.label, checks: [held.check] });
+  (await agent.nextTurn()).end();
+  await task.settled();
+  await task.proof('run');
+  await held.next();
+  await server.api.runners.revoke.mutate({ id: runner.id });
+  await task.settled();
+  expect((await task.receipt()).checks).toMatchObject([
+    { status: 'error', result: { detail: expect.stringContaining('was revoked') } },
+  ]);
+});
+
 base(
   'killing the server or the runner leaves no agent, and the chat goes on',
   { tags: 'slow' },

@@ -23,7 +23,7 @@ import type { RaceRuns } from './four-runs/race-runs';
 import { recordResult } from './four-runs/record-runs';
 import { inspect } from './inspect';
 import { setTree } from './stored-tree';
-import { readTree, type TreeDeps, type TreeState } from './tree-state';
+import { readTree, requireTree, type TreeDeps, type TreeState } from './tree-state';
 
 /** Enough for a check that leaves a cache behind on its first run, and for one edit in the middle. */
 const ROUNDS = 3;
@@ -99,9 +99,8 @@ export class ProofRun {
     const { deps } = this;
     const isSubtask = this.task.parentId !== null;
     for (let mayFetch = true; ; mayFetch = false) {
-      const files = await readTree(deps, this.task, reading);
+      const files = await requireTree(deps, this.task, reading);
       this.files = files;
-      if (!files) throw new Error('The task’s files cannot be read.');
       const [found, hasFetched] = await Promise.all([
         inspect(deps.host.trees, files, checks, { isSubtask }),
         mayFetch && confirmBases(deps, files.parts),
