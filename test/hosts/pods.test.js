@@ -143,6 +143,25 @@ test('an eviction, a full quota and a cluster that is away are each named, and w
   expect(await task.sh('cat kept.txt')).toBe('kept');
 });
 
+test('a turn that its node evicts keeps what it wrote, and the next message gets a new Pod', async ({
+  server,
+  working: task,
+}) => {
+  await task.send('echo begun > begun.txt; sleep 600');
+  const [{ id: repositoryId }] = (await task.get()).repositories;
+  await eventually(() =>
+    server.api.workspace.file.query({ ...task.ref, repositoryId, path: 'begun.txt' }),
+  ).toBeDefined();
+  const [pod] = await server.workspacePods();
+  await server.node.evictUnderPressure(pod);
+  await eventually(task.failure).toBe('container_evicted');
+  await task.settled();
+  console.log(await task.notices(), await task.states());
+
+  expect(await task.sh('cat begun.txt kept.txt')).toBe('begun\nkept');
+  expect(namesOf(await server.workspacePods())).not.toContain(pod.metadata.name);
+});
+
 test('a Pod that runs is not disturbed while the cluster is away', async ({ server, working: task }) => {
   const before = namesOf(await server.workspacePods());
   const mend = server.proxy.cut();

@@ -1,7 +1,7 @@
 import { chmodSync, chownSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { addNode, confirmDeletion, reportContainer } from './node-object.js';
+import { addNode, confirmDeletion, podPath, reportContainer } from './node-object.js';
 
 const NAME = 'played';
 const POLL_MS = 200;
@@ -54,6 +54,13 @@ export class PlayedNode {
   /** As a crash would. */
   async killContainer(pod) {
     await this.podman.run(['kill', '--signal=KILL', pod.metadata.name]);
+  }
+
+  /** As a kubelet does when its node is short of memory: it stops the container, and only then says why. */
+  async evictUnderPressure(pod) {
+    const record = this.pods.get(pod.metadata.uid);
+    record.eviction = { phase: 'Failed', reason: 'Evicted', message: 'The node was low on resource: memory.' };
+    await this.stopContainer(pod);
   }
 
   async close() {
@@ -127,6 +134,8 @@ export class PlayedNode {
       const { exitCode, all } = await this.podman.run(['start', '--attach', name], { reject: false, all: true });
       const { OOMKilled } = (await this.podman.inspect(name)).State;
       await this.podman.run(['rm', name]);
+      const { eviction: status } = this.pods.get(uid);
+      if (status) return this.cluster.patch(`${podPath(pod)}/status`, { status });
       const message = exitCode === 0 ? undefined : all.slice(-TERMINATION_MESSAGE_CHARACTERS);
       const terminated = { exitCode, message, reason: OOMKilled ? 'OOMKilled' : undefined };
       if (pod.spec.restartPolicy === 'Never') return report({ terminated });
@@ -134,13 +143,17 @@ export class PlayedNode {
   }
 
   async stop(pod) {
+    await this.stopContainer(pod);
+    await this.unlessGone(confirmDeletion(this.cluster, pod));
+  }
+
+  async stopContainer(pod) {
     const { name, uid } = pod.metadata;
     const hasEnded = this.pods.get(uid).run.then(() => true);
     const seconds = pod.spec.terminationGracePeriodSeconds;
     // Its container may not have been started yet.
     do await this.podman.run(['stop', `--time=${seconds}`, name], { reject: false });
     while (!(await Promise.race([hasEnded, pause(POLL_MS, false)])));
-    await this.unlessGone(confirmDeletion(this.cluster, pod));
   }
 
   argumentsOf(pod) {
