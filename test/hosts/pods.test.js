@@ -156,7 +156,7 @@ test('a turn that its node evicts keeps what it wrote, and the next message gets
   await server.node.evictUnderPressure(pod);
   await eventually(task.failure).toBe('container_evicted');
   await task.settled();
-  console.log(await task.notices(), await task.states());
+  expect(await task.notices()).toEqual([['agent_exited', expect.stringContaining('low on resource: memory')]]);
 
   expect(await task.sh('cat begun.txt kept.txt')).toBe('begun\nkept');
   expect(namesOf(await server.workspacePods())).not.toContain(pod.metadata.name);
