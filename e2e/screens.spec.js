@@ -9,6 +9,7 @@ import { preview } from './tour/preview-leg.js';
 import { otherShapes, runs, settings, usage, workflows } from './tour/project-legs.js';
 import { race } from './tour/race-leg.js';
 import { review } from './tour/review-leg.js';
+import { runners } from './tour/runners-leg.js';
 import { sandbox } from './tour/sandbox-leg.js';
 import { board, chat, lostWorkspace, offline, proof, workspace } from './tour/task-legs.js';
 import { Tour } from './tour/tour.js';
@@ -16,7 +17,7 @@ import { Tour } from './tour/tour.js';
 const legs = [
   ...[board, chat, workspace, proof, lostWorkspace, offline],
   ...[preview, review, race],
-  ...[runs, usage, workflows, settings, sandbox, otherShapes],
+  ...[runs, usage, workflows, settings, runners, sandbox, otherShapes],
   ...[links, asViewer],
 ];
 

@@ -57,6 +57,7 @@ export async function asViewer({ tour, page, pages, api }) {
     ['/runs/new', 'Viewers cannot schedule tasks'],
     ['/settings', 'No checks yet'],
     ['/settings/sandbox', 'Only an owner can change these settings'],
+    ['/settings/runners', 'Viewers cannot see runners'],
     ['/settings/connections', 'No tokens yet'],
     [pages.working, 'Permission needed'],
   ]) {

@@ -146,6 +146,7 @@ export async function otherShapes({ tour, page, pages, isPhone }) {
     [pages.finished]: 'Both are fixed',
     '/settings/team': 'vera@example.com',
     '/settings/sandbox': '只读挂载',
+    '/settings/runners': '最近联系',
   };
   const usual = page.viewportSize();
   const chooseLanguage = (code) => page.evaluate((value) => localStorage.setItem('taskproof.language', value), code);

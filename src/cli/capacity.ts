@@ -69,7 +69,7 @@ export function addCapacityCommands(program: Command) {
   const capacity = program.command('capacity').description('see the slots for agents and checks, and free disk space');
   capacity
     .command('status', { isDefault: true })
-    .description('show the slots in use, and this project’s work that waits for one')
+    .description('show the server’s own slots, and this project’s work that waits for one on any machine')
     .action((_options, command) => callServer(command, (api) => api.capacity.status.query(), describeStatus));
   capacity
     .command('disk')

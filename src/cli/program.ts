@@ -17,6 +17,7 @@ import { addRaceCommands } from './race';
 import { addRepositoryCommand } from './repository';
 import { addReviewCommands } from './review';
 import { addRunnerCommand } from './runner';
+import { addRunnersCommands } from './runners';
 import { addSandboxCommands } from './sandbox';
 import { addSearchCommand } from './search';
 import { addServeCommand } from './serve';
@@ -33,6 +34,7 @@ const commandGroups = [
   addManagedCommands,
   addServeCommand,
   addRunnerCommand,
+  addRunnersCommands,
   addAgentCommands,
   addTeamCommands,
   addTaskCommands,

@@ -10,8 +10,10 @@ import { columns, printable } from './output';
 import { PathOrSubcommand } from './path-or-subcommand';
 import { describeCommands, describeOffers } from './proposal-output';
 import { addRepositoryListCommands } from './repository-list';
+import { describeRunsOn } from './runners-output';
+import { addRunsOnOptions, type RunsOnOptions, readRunsOn } from './runs-on-options';
 
-interface RepositoryOptions {
+interface RepositoryOptions extends RunsOnOptions {
   copy?: string;
   protect?: string;
   tests?: string;
@@ -34,6 +36,7 @@ const describeSettings = ({
   setupCommand,
   previewCommand,
   submodules,
+  runsOn,
   variables,
 }: Repository) =>
   columns([
@@ -41,6 +44,7 @@ const describeSettings = ({
     ['copies', copyPatterns.join(' ')],
     ['protects', protectedPaths.join(' ')],
     ['tests', testPaths.join(' ')],
+    ['runs on', describeRunsOn(runsOn)],
     ['checks in', checksIn],
     ['set-up', setupCommand],
     ['preview', previewCommand],
@@ -129,23 +133,27 @@ export function addRepositoryCommand(program: Command) {
       collectVariable,
     )
     .option('--secret <name>', 'one for set-up and checks only, with the value that it has here', collectSecret)
-    .option('--unset <name...>', 'remove these variables')
-    .action((path: string, options: RepositoryOptions, command) => {
-      const input = {
-        copyPatterns: options.copy?.split(',').filter(Boolean),
-        protectedPaths: options.protect?.split(' ').filter(Boolean),
-        testPaths: options.tests?.split(' ').filter(Boolean),
-        checksIn: options.checksIn,
-        setupCommand: options.setup,
-        previewCommand: options.preview,
-        submodules: options.submodules,
-        setVariables: [...(options.var ?? []), ...(options.secret ?? [])],
-        unsetVariables: options.unset,
-      };
-      const save = async (api: Api) =>
-        saveRepository(api, { ...input, path: await repositoryPathOf(api, path) }, options.accept ?? false);
-      return callServer(command, save, describeRepository);
-    });
+    .option('--unset <name...>', 'remove these variables');
+  addRunsOnOptions(group);
+  group.action((typed: string, options: RepositoryOptions, command) => {
+    const input = {
+      copyPatterns: options.copy?.split(',').filter(Boolean),
+      protectedPaths: options.protect?.split(' ').filter(Boolean),
+      testPaths: options.tests?.split(' ').filter(Boolean),
+      checksIn: options.checksIn,
+      setupCommand: options.setup,
+      previewCommand: options.preview,
+      submodules: options.submodules,
+      setVariables: [...(options.var ?? []), ...(options.secret ?? [])],
+      unsetVariables: options.unset,
+    };
+    async function save(api: Api) {
+      const path = await repositoryPathOf(api, typed);
+      const runsOn = await readRunsOn(api, path, options);
+      return saveRepository(api, { ...input, path, runsOn }, options.accept ?? false);
+    }
+    return callServer(command, save, describeRepository);
+  });
   addRepositoryListCommands(group, async (api, repository) =>
     describeOffers(repository, await readProposal(api, repository.path)),
   );

@@ -8,6 +8,7 @@ import type { Api } from './client';
 import { deliveryRows } from './delivery-output';
 import { columns } from './output';
 import { describeRaceBriefly, raceRows } from './race-output';
+import { describePlacement } from './runners-output';
 import { describeLimitWait } from './usage-limits';
 
 export const listNotedPaths = ({ paths, more }: Pick<WorkspaceNote, 'paths' | 'more'>) =>
@@ -45,6 +46,7 @@ const workRows = (task: Task) => [
   ...blockerRows(task),
   ...(task.usage.basis === 'unknown' ? [] : [['usage', describeUsage(task.usage)]]),
   ['workspace', [task.workspace.status, ...task.workspace.paths].join(' ')],
+  ...(task.workspace.placement ? [['runs on', describePlacement(task.workspace.placement)]] : []),
   ...(task.workspace.keptBecause ? [['folder kept', task.workspace.keptBecause]] : []),
   ...task.workspace.detached.map((repository) => ['detached HEAD', repository]),
   ...describeNotes(task.workspace.notes).map((note) => ['note', note]),

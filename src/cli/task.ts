@@ -29,6 +29,7 @@ interface CreateOptions {
   title?: string;
   prompt?: string;
   base?: string;
+  runnerLabel?: string;
   workflow?: string;
   step?: string;
   requestKey?: string;
@@ -100,12 +101,14 @@ export function addTaskCommands(program: Command) {
         'borrow',
         'from',
         'after',
+        'runnerLabel',
       ]),
     )
     .option('--agent <id>', 'the agent to hand it to; required, but for a pull request')
     .option('--title <title>', 'required, unless --issue gives it')
     .option('--prompt <text>', 'what the agent is asked to do; required, unless it adds to --issue')
     .option('--base <branch>', 'the local or remote branch to start from (default: the one checked out)')
+    .option('--runner-label <label>', 'work on a runner that has this label')
     .option('--parent <id>', 'the task that this is a subtask of')
     .option('--borrow', 'work in the parent’s workspace')
     .option('--from <id>', 'begin with that task’s work, merged or not')

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { Workspace } from '@/domain/workspace';
 import { callServer } from './client';
+import { describePlacement } from './runners-output';
 import { describeNotes } from './task-output';
 
-const describeWorkspace = ({ status, paths, notes }: Workspace) =>
-  [status, ...paths, ...describeNotes(notes)].join('\n');
+const describeWorkspace = ({ status, placement, paths, notes }: Workspace) =>
+  [placement ? `${status}, on ${describePlacement(placement)}` : status, ...paths, ...describeNotes(notes)].join('\n');
 
 export function addWorkspaceCommands(program: Command) {
   const workspace = program.command('workspace').description('open a task’s files without waking its agent');

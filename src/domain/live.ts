@@ -6,6 +6,7 @@ import type { Forge } from './forge';
 import type { Message, QueuedMessage } from './message';
 import type { RepositoryRemote } from './repository-remote';
 import type { ShownVariable } from './repository-variables';
+import type { RunsOn } from './runner';
 import type { SandboxState } from './sandbox';
 import type { Session } from './session';
 import type { Task } from './task';
@@ -29,6 +30,7 @@ export interface Repository extends RepositoryRemote {
   /** Serves its app on `PORT`. Empty if it has no preview. */
   previewCommand: string;
   submodules: boolean;
+  runsOn: RunsOn;
   variables: ShownVariable[];
   /** The forge that it is on, and its name there. `forgePath` means nothing without `forgeId`. */
   forgeId: string | null;

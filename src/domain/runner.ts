@@ -6,6 +6,10 @@ export const RUNNER_VERSION_HEADER = 'x-taskproof-version';
 export const RUNNER_SERVER_VARIABLE = 'TASKPROOF_SERVER';
 export const RUNNER_TOKEN_VARIABLE = 'TASKPROOF_RUNNER_TOKEN';
 
+/** What a person runs on the runner's machine. */
+export const runnerCommandLine = (serverUrl: string, token: string) =>
+  `${RUNNER_TOKEN_VARIABLE}=${token} taskproof runner --server ${serverUrl}`;
+
 /** Where a container's volume is mounted. It holds the runner's data folder and the agents' home. */
 export const CONTAINER_VOLUME = '/work';
 export const CONTAINER_DATA_FOLDER = `${CONTAINER_VOLUME}/data`;

@@ -64,7 +64,7 @@ export const noteText = {
     'The base branch of {repository} has commits that are not pushed, so this task started from it, without the newest ones of its remote.',
   moved_aside: 'Files of {repository} were moved aside. They stay there until the task is deleted.',
   left_behind:
-    'This workspace was made again from its last snapshot, because its runner was gone. What was written in {repository} after that stays there, and Taskproof does not delete it.',
+    '{repository} was recreated from its last snapshot, because its runner was gone. Any later edits were left in the old folder on that runner, which Taskproof does not delete.',
   unconverted:
     'A git filter, such as Git LFS, failed on files of {repository}. They were written as git stores them: a pointer or ciphertext.',
   not_brought_back: 'Saved files of {repository} could not be put back. The set-up log has the reasons.',

@@ -1,4 +1,5 @@
 import type { CapacityStatus } from '@/domain/capacity';
+import type { RunnerOverview } from '@/domain/runner';
 import type { TerminalFrame, WorkspaceFrame } from '@/domain/workspace';
 import { api } from './api';
 import { prependPage, reduceChat } from './chat-state';
@@ -62,6 +63,11 @@ export const watchWorkspace = (taskId: string, onFrame: (frame: WorkspaceFrame) 
 export const followCapacity = (onStatus: (status: CapacityStatus) => void) =>
   addFeed((socket, { onError }) =>
     socket.capacity.follow.subscribe({}, { onError, onData: ({ data }) => onStatus(data.status) }),
+  );
+
+export const followRunners = (onOverview: (overview: RunnerOverview) => void) =>
+  addFeed((socket, { onError }) =>
+    socket.runners.follow.subscribe({}, { onError, onData: ({ data }) => onOverview(data.overview) }),
   );
 
 /** A refusal is not retried: it shows as the workspace's state, and the panel follows again once that is ready. */

@@ -29,6 +29,7 @@ import { argvOf } from '../proof/command-line';
 import { RepositoryOffers } from '../proposal/repository-offers';
 import { raceFields, raceInput } from '../race/form/race-draft';
 import { RaceFields } from '../race/form/race-fields';
+import { RunnerLabelField } from '../runners/runner-label-field';
 import { AgentField, useUsualAgentId } from '../task/agent-field';
 import { showOnBoard, switchOpenBoard, useBoardWorkflow } from './board-workflow';
 import { CheckFields, useInheritedChecks } from './check-fields';
@@ -57,6 +58,7 @@ const emptyForm = {
   stepId: '',
   checkLines: '',
   fixAttempts: 0,
+  runnerLabel: '',
   ...noIssue,
   ...openingFields,
   ...raceFields,
@@ -146,6 +148,11 @@ export default function NewTaskDialog({
   // Each entrant needs a workspace of its own.
   const mayRace = hasAgent && relation !== 'borrow';
   const isRace = mayRace && fields.rivals.length > 0;
+  const hasRepository = origin ? repositoryIds.length > 0 : isFree && chosenRepositories.some(({ path }) => path);
+  const isInContainer = repositories.some(
+    ({ id, runsOn }) => repositoryIds.includes(id) && runsOn.kind === 'container',
+  );
+  const mayChooseRunner = hasRepository && !isInContainer && relation !== 'borrow';
 
   const chooseIssue = (url: string, change = {}) => edit({ ...noIssue, issueUrl: url, ...change });
 
@@ -199,6 +206,7 @@ export default function NewTaskDialog({
           ...shared,
           title: written.title.trim() || firstLine(written.prompt),
           prompt: written.prompt,
+          runnerLabel: (mayChooseRunner && written.runnerLabel) || undefined,
           ...(origin ? relations[relation](origin.id) : { repositories: chosenRepositories }),
           requestKey: key,
         });
@@ -313,6 +321,9 @@ export default function NewTaskDialog({
           inherited={inheritedChecks}
           onChange={edit}
         />
+      )}
+      {mayChooseRunner && (
+        <RunnerLabelField value={fields.runnerLabel} onChange={(runnerLabel) => edit({ runnerLabel })} />
       )}
       <div className="grid gap-4 empty:hidden md:grid-cols-2">
         {workflows.length > 1 && !isTaken && (

@@ -44,8 +44,12 @@ function SlotRows({ status }: { status: CapacityStatus }) {
           </p>
         </li>
       ))}
+      {status.queue.length > 0 && <li className="px-4 py-2 text-muted text-xs">{t('queue')}</li>}
       {status.queue.map(({ purpose, position, taskId, title }) => (
-        <li key={`${purpose} ${position}`} className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-2">
+        <li
+          key={`${taskId} ${purpose} ${position}`}
+          className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-2"
+        >
           <Link href={`/tasks/${taskId}`} className="target content-center truncate hover:underline">
             {title}
           </Link>

@@ -71,7 +71,7 @@ function usersOf(part) {
 
 test('only the screens that load the second part of the catalogue use it', async () => {
   const loadsIt = [
-    /^(accounts|settings|sandbox|workflows|workflow-editor|control|proposal)\//,
+    /^(accounts|settings|sandbox|runners|workflows|workflow-editor|control|proposal)\//,
     /^(forges|repositories|feedback|intake|delivery|preview|terminal)\//,
     /^(comments\/(?!note-mode)|reviews\/(?!review-button))/,
     /^runs\/(?!run-chat-banner|use-slot-time)/,
@@ -80,7 +80,7 @@ test('only the screens that load the second part of the catalogue use it', async
     /^proof\/(check-|hidden-files-field|fix-attempts-select|run-details)/,
     /^(observed|needs-you)\//,
     /^usage\/(?!usage-figures)/,
-    /^workspace\/(failure-panel|workspace-notes|archive-dialog)/,
+    /^workspace\/(failure-panel|failure-detail|workspace-notes|archive-dialog)/,
     /^account\/((join|setup|sign-in)-screen|account-form|fields)/,
     /^usage-limits\/(?!limit-look)/,
     /^changes\/(rewind|change-(list|tools)|changed-file|diff-table|file-(diff|facts)|gap-bar)/,

@@ -6,6 +6,7 @@ import { Copyable } from '../kit/copyable';
 import { Field, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { Select } from '../kit/select';
+import { useRunners } from '../runners/use-runners';
 import { editorLink, type LocalEditor, localEditors, SSH_HOST } from './editor-links';
 
 const EDITOR_KEY = 'taskproof.local-editor';
@@ -21,19 +22,37 @@ export interface LocalEditorProps {
 
 export default function LocalEditorDialog({ task, onClose }: LocalEditorProps) {
   const t = useTranslations('localEditor');
-  const { paths, sandboxed } = useWorkspaceOf(task);
+  const { paths, sandboxed, placement } = useWorkspaceOf(task);
   const [folder, setFolder] = useState(paths[0] ?? '');
-  const usualHost = LOOPBACK.includes(location.hostname) ? '' : location.hostname;
+  const runner = useRunners()?.runners.find(({ id }) => id === placement?.id);
+  const serverHost = LOOPBACK.includes(location.hostname) ? '' : location.hostname;
+  const usualHost = placement ? (runner?.machine?.hostname ?? '') : serverHost;
+  const hostKey = placement ? `${HOST_KEY}.${placement.id}` : HOST_KEY;
+  const [typedHost, setTypedHost] = useState(() => localStorage.getItem(hostKey));
+  const hostHint =
+    placement?.kind === 'runner' ? t('runnerHostHint', { name: runner?.name ?? placement.name }) : t('hostHint');
 
   function open(text: (name: string) => string) {
     const editor = text('editor');
     if (!isEditor(editor)) return;
     localStorage.setItem(EDITOR_KEY, editor);
-    localStorage.setItem(HOST_KEY, text('host'));
+    localStorage.setItem(hostKey, text('host'));
     // The dialog stays, since a browser does not tell whether the editor is installed.
     location.assign(editorLink(editor, folder, text('host')));
   }
 
+  if (placement?.kind === 'container')
+    return (
+      <FormDialog
+        onlyTells
+        title={t('title')}
+        description={t('inContainer')}
+        submitLabel={t('done')}
+        action={{ busy: false, error: null }}
+        onSubmit={onClose}
+        onClose={onClose}
+      />
+    );
   return (
     <FormDialog
       title={t('title')}
@@ -54,13 +73,14 @@ export default function LocalEditorDialog({ task, onClose }: LocalEditorProps) {
           ))}
         </Select>
       </Field>
-      <Field label={t('host')} hint={t('hostHint')}>
+      <Field label={t('host')} hint={hostHint}>
         <Input
           name="host"
           pattern={SSH_HOST}
-          title={t('hostHint')}
+          title={hostHint}
           autoCapitalize="none"
-          defaultValue={localStorage.getItem(HOST_KEY) ?? usualHost}
+          value={typedHost ?? usualHost}
+          onChange={(event) => setTypedHost(event.target.value)}
         />
       </Field>
       {paths.length > 1 && (
@@ -74,7 +94,7 @@ export default function LocalEditorDialog({ task, onClose }: LocalEditorProps) {
           </Select>
         </Field>
       )}
-      <Copyable label={t('folder')} text={folder} />
+      <Copyable label={t(placement ? 'runnerFolder' : 'folder')} text={folder} />
     </FormDialog>
   );
 }

@@ -16,6 +16,8 @@ export interface FormDialogProps {
   /** For an action that is itself called Cancel. */
   closeLabel?: string;
   danger?: boolean;
+  /** There is nothing to cancel, so it has only its submit button. */
+  onlyTells?: boolean;
   /** For a dialog that asks about Back or Forward itself, and so must leave the history as it is. */
   ignoresBack?: boolean;
   action: { busy: boolean; error: unknown };
@@ -32,6 +34,7 @@ export default function FormDialogView({
   submitLabel,
   closeLabel,
   danger,
+  onlyTells,
   ignoresBack,
   action,
   remedy,
@@ -73,7 +76,7 @@ export default function FormDialogView({
                   <FormErrorNote />
                   {remedy}
                   <div className="flex justify-end gap-2 max-md:*:flex-1 max-md:*:whitespace-nowrap max-md:*:min-w-fit!">
-                    <Button onClick={onClose}>{closeLabel ?? t('cancel')}</Button>
+                    {!onlyTells && <Button onClick={onClose}>{closeLabel ?? t('cancel')}</Button>}
                     <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={action.busy}>
                       {submitLabel}
                     </Button>

@@ -8,6 +8,7 @@ import { CapacitySettings } from '../capacity/capacity-settings';
 import { DiskSettings } from '../capacity/disk-settings';
 import { RegistrySettings } from '../control/registry-settings';
 import { Button } from '../kit/button';
+import { useRunners } from '../runners/use-runners';
 import { useHasRole } from '../shell/me';
 import { AddRepositoryDialog } from './add-repository-dialog';
 import { AgentDialog } from './agent-dialog';
@@ -21,6 +22,7 @@ export function ProjectSettings() {
   const form = useTranslations('repositoryForm');
   const agents = useRuntime((state) => state.project.agents);
   const repositories = useRuntime((state) => state.project.repositories);
+  const runners = useRunners();
   const [isAdding, setIsAdding] = useState(false);
   const [isAddingRepository, setIsAddingRepository] = useState(false);
   const [addedId, setAddedId] = useState<string | null>(null);
@@ -48,7 +50,7 @@ export function ProjectSettings() {
         <SettingsSection title={t('repositories')} hint={t('repositoriesHint')} action={addRepository}>
           {repositories.length === 0 && <li className="px-4 py-3 text-muted">{form('none')}</li>}
           {listed.map((repository) => (
-            <RepositoryRow key={repository.id} repository={repository} />
+            <RepositoryRow key={repository.id} repository={repository} runners={runners} />
           ))}
         </SettingsSection>
       )}

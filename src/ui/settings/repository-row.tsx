@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type CheckPlace, checkPlaces } from '@/domain/check';
 import type { Repository } from '@/domain/live';
+import type { RunnerOverview } from '@/domain/runner';
 import { api } from '@/store/api';
 import { LabelSetting } from '../intake/label-setting';
 import { IconButton } from '../kit/button';
@@ -15,11 +16,18 @@ import { PreviewCommandField } from '../preview/command-field';
 import { RepositoryOffers } from '../proposal/repository-offers';
 import { FetchButton, FetchProblem, RemoteLine } from '../repositories/remote-status';
 import { RemoveRepositoryDialog } from '../repositories/remove-repository-dialog';
+import { RunsOnFields, readRunsOn } from '../runners/runs-on-fields';
+import { RunsOnSummary } from '../runners/runs-on-summary';
 import { useHasRole } from '../shell/me';
 import { RepositoryChecks } from './repository-checks';
 import { RepositoryVariables } from './repository-variables';
 
-export function RepositoryRow({ repository }: { repository: Repository }) {
+interface RepositoryProps {
+  repository: Repository;
+  runners: RunnerOverview | null;
+}
+
+export function RepositoryRow({ repository, runners }: RepositoryProps) {
   const t = useTranslations('repositoryForm');
   const removal = useTranslations('removeRepository');
   const { name, path, isClone, remoteUrl, copyPatterns, setupCommand } = repository;
@@ -45,18 +53,19 @@ export function RepositoryRow({ repository }: { repository: Repository }) {
         {!isClone && <p className="mt-0.5 text-muted text-xs">{[path, copies].filter(Boolean).join(' · ')}</p>}
         {setupCommand && <code className="mt-0.5 line-clamp-2 text-muted text-xs">{setupCommand}</code>}
       </div>
+      <RunsOnSummary runsOn={repository.runsOn} overview={runners} />
       <FetchProblem repository={repository} />
       <RepositoryOffers root={path} />
       <RepositoryChecks repository={repository} />
       <RepositoryVariables repository={repository} />
       <LabelSetting repository={repository} />
-      {isEditing && <RepositoryDialog repository={repository} onClose={() => setIsEditing(false)} />}
+      {isEditing && <RepositoryDialog repository={repository} runners={runners} onClose={() => setIsEditing(false)} />}
       {isRemoving && <RemoveRepositoryDialog repository={repository} onClose={() => setIsRemoving(false)} />}
     </li>
   );
 }
 
-function RepositoryDialog({ repository, onClose }: { repository: Repository; onClose(): void }) {
+function RepositoryDialog({ repository, runners, onClose }: RepositoryProps & { onClose(): void }) {
   const t = useTranslations();
   const { name, path, copyPatterns, protectedPaths, testPaths, checksIn, setupCommand, submodules } = repository;
   const save = useAction(
@@ -72,6 +81,7 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
         checksIn: text('checksIn') as CheckPlace,
         setupCommand: text('setup').trim(),
         previewCommand: text('previewCommand'),
+        runsOn: readRunsOn(text),
         submodules: text('submodules') === 'true',
       });
       onClose();
@@ -90,6 +100,7 @@ function RepositoryDialog({ repository, onClose }: { repository: Repository; onC
         <Textarea name="setup" rows={setupCommand.includes('\n') ? 6 : 2} defaultValue={setupCommand} {...verbatim} />
       </Field>
       <PreviewCommandField repository={repository} />
+      <RunsOnFields runsOn={repository.runsOn} overview={runners} />
       <Field label={t('repositoryForm.checksIn')} hint={t('repositoryForm.checksInHint')}>
         <Select name="checksIn" defaultValue={checksIn}>
           {checkPlaces.map((place) => (

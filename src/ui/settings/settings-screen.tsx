@@ -28,7 +28,7 @@ function Tabs({ children }: { children: ReactNode }) {
             key={href}
             href={href}
             aria-current={href === pathname && 'page'}
-            className="target flex min-h-7 items-center justify-center border-transparent px-1 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current=page]:text-ink max-md:flex-auto max-md:border-y-2 max-md:text-sm max-md:aria-[current=page]:border-b-accent md:rounded-md md:px-2.5 md:aria-[current=page]:bg-wash"
+            className="target flex min-h-7 items-center justify-center border-transparent px-0.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current=page]:text-ink max-md:flex-auto max-md:border-y-2 max-md:text-[13px] max-md:aria-[current=page]:border-b-accent md:rounded-md md:px-2.5 md:aria-[current=page]:bg-wash"
           >
             {t(`tabs.${name}`)}
           </Link>

@@ -16,6 +16,7 @@ export const settingsTabs = [
   { href: '/settings', name: 'project' },
   { href: '/settings/team', name: 'team' },
   { href: '/settings/sandbox', name: 'sandbox' },
+  { href: '/settings/runners', name: 'runners' },
   { href: '/settings/connections', name: 'connections' },
   { href: '/settings/account', name: 'account' },
 ] as const;

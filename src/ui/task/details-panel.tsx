@@ -10,6 +10,7 @@ import { QueryFallback } from '../kit/feedback';
 import { Link } from '../kit/link';
 import { onDemand } from '../kit/on-demand';
 import { Section } from '../kit/section';
+import { WorkspacePlace } from '../runners/workspace-place';
 import { AssigneeSelect } from '../team/assignee-select';
 import { SetupLog, useSetupLog } from '../workspace/setup-log';
 import WorkspaceNotes from '../workspace/workspace-notes';
@@ -27,6 +28,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
   const workspaceText = useTranslations('workspace');
   const details = useTaskDetails(task);
   const workspace = useWorkspaceOf(task);
+  const { placement } = workspace;
   const setupLog = useSetupLog(task.id);
   const isSandboxOn = useRuntime(({ project }) => project.sandbox.settings.isOn);
   const isMade = workspace.status !== 'none' || task.sessions.length > 0;
@@ -53,18 +55,25 @@ export default function DetailsPanel({ task }: { task: Task }) {
       ) : (
         code(workspace.branch)
       ),
+    place: placement && <WorkspacePlace placement={placement} />,
     folder: code(workspace.paths.join('\n')) || (workspace.status === 'archived' && t('freed')),
     sandbox: workspace.sandboxed ? (
-      <Badge icon={ShieldCheck} tone="good">
-        {t('sandboxed')}
-      </Badge>
+      <>
+        <Badge icon={ShieldCheck} tone="good">
+          {t('sandboxed')}
+        </Badge>
+        {placement?.kind === 'container' && <p className="mt-1 text-muted text-xs">{t('containerHint')}</p>}
+      </>
     ) : (
       <>
         <Badge icon={ShieldOff} tone="warn">
           {t('unconfined')}
         </Badge>
         <p className="mt-1 text-muted text-xs">
-          {t('unconfinedHint', { hasRepository: String(task.repositories.length > 0) })}
+          {t('unconfinedHint', {
+            place: placement?.kind ?? 'server',
+            hasRepository: String(task.repositories.length > 0),
+          })}
         </p>
       </>
     ),
@@ -88,6 +97,7 @@ export default function DetailsPanel({ task }: { task: Task }) {
           {(Object.keys(facts) as (keyof typeof facts)[])
             .filter((name) => name !== 'issue' || task.issue)
             .filter((name) => (name !== 'branch' && name !== 'folder') || !awaitsWinner(task))
+            .filter((name) => name !== 'place' || placement)
             .filter((name) => name !== 'parent' || task.parentId)
             .filter((name) => name !== 'sandbox' || workspace.sandboxed || isUnconfined)
             .map((name) => (

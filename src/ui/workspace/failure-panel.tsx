@@ -2,12 +2,19 @@ import { RotateCcw, Unplug } from 'lucide-react';
 import { useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import type { Restoration, Workspace, WorkspaceFailure } from '@/domain/workspace';
+import {
+  isRunnerFailure,
+  isRunnerGone,
+  type Restoration,
+  type Workspace,
+  type WorkspaceFailure,
+} from '@/domain/workspace';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { ConfirmDialog } from '../kit/confirm-dialog';
 import { ErrorNote } from '../kit/feedback';
 import { useHasRole } from '../shell/me';
+import { FailureDetail } from './failure-detail';
 
 interface FailurePanelProps {
   task: Task;
@@ -17,13 +24,22 @@ interface FailurePanelProps {
   restore: { run(): unknown; busy: boolean; error: unknown };
 }
 
+/** The runner that the files are left on, if the way on is to recreate them elsewhere. */
+function goneRunnerOf({ placement }: Workspace, { operation }: Restoration, { cause }: WorkspaceFailure) {
+  const foundNoOther = cause === 'no_runner' && operation === 'recreate_workspace';
+  return placement?.kind === 'runner' && (isRunnerGone(cause) || foundNoOther) ? placement : null;
+}
+
 export default function FailurePanel({ task, workspace, restoration, failure, restore }: FailurePanelProps) {
   const t = useTranslations('workspaceFailure');
   const words = useTranslations('workspace');
   const isMember = useHasRole('member');
   const [isConfirming, setIsConfirming] = useState(false);
   const isPending = restoration.status === 'pending' || restore.busy;
-  const { cause, repository, stage, retryable, recreatable } = failure;
+  const { cause, repository, stage, retryable } = failure;
+  const goneRunner = goneRunnerOf(workspace, restoration, failure);
+  // A container's files are on its volume, so recreating it would only do what Retry does.
+  const recreatable = isRunnerFailure(cause) ? goneRunner !== null : failure.recreatable;
   const time = useFormatter().dateTime(new Date(restoration.startedAt), { dateStyle: 'medium', timeStyle: 'medium' });
   const details = {
     operation: restoration.operation,
@@ -34,6 +50,13 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
     id: workspace.id,
   };
 
+  function advice() {
+    if (cause === 'runner_version' && !goneRunner) return t('advice.image_version');
+    if (cause === 'no_runner' && goneRunner) return t('advice.no_other_runner');
+    if (isRunnerFailure(cause)) return t(`advice.${cause}`);
+    return !retryable && t(recreatable ? 'recreateOrRepair' : 'repairFirst');
+  }
+
   return (
     <section aria-label={words('unavailable')} className="flex gap-3 p-4 pb-2">
       <span className="grid size-9 shrink-0 place-items-center rounded-lg bg-wash text-muted">
@@ -43,9 +66,16 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
         <div role="status">
           <h2 className="font-semibold">{words('unavailable')}</h2>
           <p className="wrap-anywhere text-muted">
-            {t(`cause.${cause}`, { repository })} {!retryable && t(recreatable ? 'recreateOrRepair' : 'repairFirst')}
+            {t(`cause.${cause}`, { repository })} {advice()}
           </p>
         </div>
+        {goneRunner && (
+          <ul className="wrap-anywhere flex list-disc flex-col gap-1 pl-4 text-muted">
+            <li>{t('gone.leftBehind', { name: goneRunner.name })}</li>
+            <li>{t('gone.recreate')}</li>
+          </ul>
+        )}
+        {isRunnerFailure(cause) && <FailureDetail taskId={task.id} cause={cause} />}
         <ErrorNote error={restore.error} />
         {isMember && (
           <div className="flex flex-wrap gap-2">
@@ -54,14 +84,16 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
                 {t('recreate')}
               </Button>
             )}
-            <Button
-              variant={recreatable ? 'ghost' : 'secondary'}
-              icon={RotateCcw}
-              busy={isPending}
-              onClick={() => restore.run()}
-            >
-              {t('retry')}
-            </Button>
+            {cause !== 'runner_revoked' && (
+              <Button
+                variant={recreatable ? 'ghost' : 'secondary'}
+                icon={RotateCcw}
+                busy={isPending}
+                onClick={() => restore.run()}
+              >
+                {t('retry')}
+              </Button>
+            )}
           </div>
         )}
         <details className="text-muted text-xs">
@@ -79,8 +111,8 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
       {isConfirming && (
         <ConfirmDialog
           danger={false}
-          title={t('recreateTitle')}
-          description={t('recreateHint')}
+          title={t(goneRunner ? 'gone.title' : 'recreateTitle')}
+          description={goneRunner ? t('gone.hint', { name: goneRunner.name }) : t('recreateHint')}
           submitLabel={t('recreateAction')}
           onConfirm={() => api.workspace.recreate.mutate({ taskId: task.id })}
           onClose={() => setIsConfirming(false)}

@@ -8,8 +8,8 @@ import { waitUntil } from '../../support/sample-data.js';
 import { commitAll, git, writeFiles, writeScript } from '../../support/scratch.js';
 import { claimOwner, invite } from '../../support/team.js';
 
-/** These print no JSON value. `mcp` speaks for the tools, and `hook` in the format of the agent that calls it. */
-export const WITHOUT_REPLY = ['mcp', 'hook'];
+/** These print no JSON value. `mcp` speaks for the tools, and `hook` in the format of the agent that calls it. `runner` only logs. */
+export const WITHOUT_REPLY = ['mcp', 'hook', 'runner'];
 
 const WORKFLOW = `version: 2
 type: kandev_workflow
@@ -235,6 +235,15 @@ async function sandbox({ run }) {
   await run('sandbox off');
 }
 
+async function runners({ run }) {
+  const { id } = await run('runners add', 'builder', '--label', 'linux');
+  await run('runners edit', 'builder', '--name', 'big builder', '--label', 'gpu');
+  await run('runners drain', id);
+  await run('runners resume', id);
+  await run('runners list');
+  await run('runners revoke', id);
+}
+
 async function forges({ run, note, program, scratch }) {
   const forge = await TestForge.start(scratch, 'github');
   const adding = program.run(['--json', 'forge', 'add', 'github', '--url', forge.url]);
@@ -316,7 +325,19 @@ export async function runEveryCommand(scratch) {
   }
   note('serve', program.announced);
   note('an unknown command', await program.json('no-such-command'));
-  for (const part of [setUp, workflows, tasks, attempts, usage, conversations, races, sandbox, forges, operations])
+  for (const part of [
+    setUp,
+    workflows,
+    tasks,
+    attempts,
+    usage,
+    conversations,
+    races,
+    sandbox,
+    runners,
+    forges,
+    operations,
+  ])
     await part({ run, note, program, scratch, repository, agent });
   return replies;
 }

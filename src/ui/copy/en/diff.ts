@@ -84,6 +84,11 @@ export const diff = {
     hostHint: 'The server, as host or user@host. Leave it empty if the server runs on this computer.',
     repository: 'Repository',
     folder: 'Folder, for any other editor',
+    runnerHostHint:
+      'The files are on the runner {name}. Give its machine as host or user@host, or leave it empty if that is this computer.',
+    runnerFolder: 'Folder on the runner, for any other editor',
+    inContainer:
+      'This task’s files are inside its container, where a local editor cannot open them. Edit them in Files, or in the Terminal.',
     open: 'Open',
     done: 'Done',
   },

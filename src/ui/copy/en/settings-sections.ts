@@ -1,7 +1,8 @@
 export const settingsSections = {
   projectSettings: {
     agents: 'Agents',
-    agentsHint: 'Agents run on the server. Outside a sandbox, they have its user’s rights and sign-ins.',
+    agentsHint:
+      'Agents run on the server, unless a task is on a runner or in a container. Outside a sandbox, they have the rights and sign-ins of that machine’s user.',
     addAgent: 'Add agent',
     repositories: 'Repositories',
     repositoriesHint: 'The checks that each repository’s tasks must pass, and how a new checkout is made ready.',
@@ -208,7 +209,7 @@ export const settingsSections = {
     afterDays: 'After {days, plural, one {# day} other {# days}}',
     saved: 'Saved',
     total: '{count, plural, one {# workspace} other {# workspaces}}: {size}',
-    rest: 'Clean checkouts: {checks} · Package cache: {cache} · Cloned repositories: {clones} · Free on the disk: {free}',
+    rest: 'Clean checkouts: {checks} · Package cache: {cache} · Cloned repositories: {clones} · Free on the server’s disk: {free}',
     largest: 'The {count, number} largest are listed.',
     use: '{size}, of which {rebuilt} can be made again',
     free: 'Free',

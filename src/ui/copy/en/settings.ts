@@ -7,7 +7,14 @@ export const settings = {
     themes: { system: 'Match the system', light: 'Light', dark: 'Dark' },
     language: 'Language',
     browserLanguage: 'Match the browser',
-    tabs: { project: 'Project', team: 'Team', sandbox: 'Sandbox', connections: 'Connections', account: 'Account' },
+    tabs: {
+      project: 'Project',
+      team: 'Team',
+      sandbox: 'Sandbox',
+      runners: 'Runners',
+      connections: 'Connections',
+      account: 'Account',
+    },
     signOut: 'Sign out',
   },
 };

@@ -22,6 +22,7 @@ import { pullRequests } from '../en/pull-requests';
 import { queue } from '../en/queue';
 import { races } from '../en/races';
 import { repositories } from '../en/repositories';
+import { runners } from '../en/runners';
 import { runs } from '../en/runs';
 import { sandbox } from '../en/sandbox';
 import { scheduleForm } from '../en/schedule-form';
@@ -83,4 +84,5 @@ export const en = {
   ...workspaceFailure,
   ...capacity,
   ...races,
+  ...runners,
 };

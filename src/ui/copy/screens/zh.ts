@@ -22,6 +22,7 @@ import { pullRequests } from '../zh/pull-requests';
 import { queue } from '../zh/queue';
 import { races } from '../zh/races';
 import { repositories } from '../zh/repositories';
+import { runners } from '../zh/runners';
 import { runs } from '../zh/runs';
 import { sandbox } from '../zh/sandbox';
 import { scheduleForm } from '../zh/schedule-form';
@@ -82,4 +83,5 @@ export const zh = {
   ...workspaceFailure,
   ...capacity,
   ...races,
+  ...runners,
 };

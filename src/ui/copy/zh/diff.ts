@@ -84,6 +84,10 @@ export const diff = {
     hostHint: '服务器地址，格式为 host 或 user@host。若服务器就在这台电脑上，请留空。',
     repository: '仓库',
     folder: '文件夹（供其他编辑器使用）',
+    runnerHostHint:
+      '文件位于运行器 {name} 上。请填写那台机器的地址，格式为 host 或 user@host。若它就是这台电脑，请留空。',
+    runnerFolder: '运行器上的文件夹（供其他编辑器使用）',
+    inContainer: '此任务的文件位于其容器内，本地编辑器无法打开。请在“文件”或“终端”中编辑。',
     open: '打开',
     done: '完成',
   },

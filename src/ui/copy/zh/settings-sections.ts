@@ -1,7 +1,8 @@
 export const settingsSections = {
   projectSettings: {
     agents: '智能体',
-    agentsHint: '智能体在服务器上运行。不在沙箱中时，它们拥有服务器系统用户的权限和登录凭据。',
+    agentsHint:
+      '除非任务在运行器上或容器中，智能体都在服务器上运行。不在沙箱中时，它们拥有所在机器系统用户的权限和登录凭据。',
     addAgent: '添加智能体',
     repositories: '仓库',
     repositoriesHint: '各仓库的任务必须通过的检查，以及新检出目录的初始化方式。',
@@ -203,7 +204,7 @@ export const settingsSections = {
     afterDays: '{days, number} 天后',
     saved: '已保存',
     total: '{count, number} 个工作区：{size}',
-    rest: '干净检出：{checks} · 软件包缓存：{cache} · 克隆的仓库：{clones} · 磁盘可用空间：{free}',
+    rest: '干净检出：{checks} · 软件包缓存：{cache} · 克隆的仓库：{clones} · 服务器磁盘可用空间：{free}',
     largest: '仅列出最大的 {count, number} 个。',
     use: '{size}，其中 {rebuilt} 可以重新生成',
     free: '清理',

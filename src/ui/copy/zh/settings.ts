@@ -7,7 +7,7 @@ export const settings = {
     themes: { system: '跟随系统', light: '浅色', dark: '深色' },
     language: '语言',
     browserLanguage: '跟随浏览器',
-    tabs: { project: '项目', team: '团队', sandbox: '沙箱', connections: '连接', account: '账户' },
+    tabs: { project: '项目', team: '团队', sandbox: '沙箱', runners: '运行器', connections: '连接', account: '账户' },
     signOut: '退出登录',
   },
 };

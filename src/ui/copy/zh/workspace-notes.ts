@@ -7,7 +7,7 @@ export const workspaceNotes = {
       base_behind: '{repository} 的基础分支有未推送的提交，因此任务从该分支开始，不含远程最新的提交。',
       moved_aside: '{repository} 的部分文件已被移到一旁，会保留到任务被删除为止。',
       left_behind:
-        '由于运行器已不可用，此工作区已根据最近的快照重建。此后在 {repository} 中写入的内容仍留在原处，Taskproof 不会删除它们。',
+        '由于运行器已不可用，{repository} 已根据最近的快照重建。快照之后的改动（如有）留在那个运行器上的旧文件夹中，Taskproof 不会删除该文件夹。',
       unconverted:
         'git 过滤器（如 Git LFS）未能处理 {repository} 的部分文件，它们按 git 中存储的形式写出：指针或密文。',
       not_brought_back: '{repository} 中部分已保存的文件未能放回，原因见初始化日志。',

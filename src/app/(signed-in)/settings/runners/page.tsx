@@ -1,0 +1,1 @@
+export { RunnerSettings as default } from '@/ui/runners/runner-settings';
