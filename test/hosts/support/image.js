@@ -71,6 +71,17 @@ function contentsOf(path) {
   return readdirSync(path).flatMap((name) => contentsOf(join(path, name)));
 }
 
+// Only the `docker` format has a health check.
+const BUILD = ['build', '--pull=never', '--layers', '--format=docker', '--network=host'];
+
+/** Each build of the program would otherwise stay for good. A recent one may still be in use. */
+async function removeOldBuilds(repository) {
+  const filters = [`--filter=reference=${repository}`, '--filter=until=12h'];
+  const { stdout: ids } = await podman(['images', '--quiet', ...filters], { lines: true });
+  // One that another image was built on is refused.
+  if (ids.length > 0) await podman(['rmi', ...ids], { reject: false });
+}
+
 /**
  * Builds our Dockerfile with the present dist/, unless that was done before, and returns the image's name. `agents` are
  * npm packages. With `program: 'source'`, the image builds the program itself, as it does for a fresh clone.
@@ -80,18 +91,32 @@ export async function taskproofImage({ agents = [], program = 'prebuilt' } = {})
   const inputs = ['Dockerfile', 'deploy/taskproof.sh', 'package.json', 'package-lock.json', 'drizzle', 'dist'];
   const repository = `localhost/taskproof-${digestOf(JSON.stringify(buildArguments))}`;
   const image = `${repository}:${digestOf(...inputs.flatMap(contentsOf))}`;
-  return makeOnce(image, () =>
-    podman([
-      'build',
-      '--pull=never',
-      '--layers',
-      // The other format has no health check.
-      '--format=docker',
-      '--network=host',
-      ...buildSecrets(),
-      ...Object.entries(buildArguments).map(([name, value]) => `--build-arg=${name}=${value}`),
-      `--tag=${image}`,
-      '.',
-    ]),
-  );
+  return makeOnce(image, async () => {
+    const flags = Object.entries(buildArguments).map(([name, value]) => `--build-arg=${name}=${value}`);
+    await podman([...BUILD, ...buildSecrets(), ...flags, `--tag=${image}`, '.']);
+    await removeOldBuilds(repository);
+  });
+}
+
+/** Builds `FROM parent`, as a team would. `steps` are a Dockerfile's other lines, and `folder` has what they copy. */
+export function imageFrom(parent, name, steps, folder) {
+  const dockerfile = [`FROM ${parent}`, ...steps].join('\n');
+  const repository = `localhost/${name}`;
+  const image = `${repository}:${digestOf(dockerfile, ...contentsOf(folder))}`;
+  return makeOnce(image, async () => {
+    await podman([...BUILD, '--file=-', `--tag=${image}`, folder], { input: dockerfile });
+    await removeOldBuilds(repository);
+  });
+}
+
+/** Stands in for the official PostgreSQL image: Debian's server, with the same variables and data folder. */
+export async function postgresImage() {
+  const steps = [
+    'RUN apt-get update && apt-get install --yes --no-install-recommends postgresql',
+    'RUN install --directory --owner=postgres --mode=700 /var/lib/postgresql/data',
+    'COPY start-postgres.sh /',
+    'USER postgres',
+    'CMD ["bash", "/start-postgres.sh"]',
+  ];
+  return imageFrom(await baseImage(), 'postgres-stand-in', steps, 'test/hosts/support/postgres-image');
 }

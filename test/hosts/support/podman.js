@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { randomInt, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
@@ -68,12 +68,29 @@ async function makeBridge() {
 export class Podman {
   /** A network that leads to this machine, at `hostAddress`, and no further. */
   network = 'taskproof-test';
+  launcher = [];
 
   /** Call it after the images were built: a running podman may not see later ones. */
   static async start(scratch) {
     const podman = new Podman(scratch.folder());
     scratch.cleanups.push(() => podman.remove());
     await podman.makeNetwork();
+    await podman.startApi();
+    return podman;
+  }
+
+  /**
+   * The same, in a network namespace of its own, where it can make networks and publish ports without touching the
+   * machine's. Only `runBeside` reaches those ports, and `network` is not there.
+   */
+  static async startApart(scratch) {
+    const podman = new Podman(scratch.folder());
+    const namespace = `taskproof-${randomUUID().slice(0, 8)}`;
+    await ip('netns', 'add', namespace);
+    scratch.cleanups.push(() => ip('netns', 'delete', namespace));
+    await ip('-netns', namespace, 'link', 'set', 'lo', 'up');
+    podman.launcher = ['nsenter', `--net=/run/netns/${namespace}`];
+    scratch.cleanups.push(() => podman.remove());
     await podman.startApi();
     return podman;
   }
@@ -87,10 +104,16 @@ export class Podman {
   }
 
   /** The `podman` command, with execa's options and result. It works while the API is stopped. */
-  run(args, options = {}) {
+  run(args, options) {
+    return this.runBeside(['podman', ...args], options);
+  }
+
+  /** Any command, in this podman's network namespace. */
+  runBeside(argv, options = {}) {
+    const [program, ...args] = [...this.launcher, ...argv];
     const env = { ...this.ownEnv, ...options.env };
     // When a container runs out of memory, podman's monitor leaves a file in its working folder.
-    return execa('podman', args, { cwd: this.ownEnv.HOME, ...options, env, extendEnv: false });
+    return execa(program, args, { cwd: this.ownEnv.HOME, ...options, env, extendEnv: false });
   }
 
   async lines(...args) {
