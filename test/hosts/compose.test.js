@@ -1,8 +1,11 @@
-import { cpSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { apiClient, bearer } from '../support/clients.js';
 import { test } from '../support/harness.js';
+import { shellTask } from '../support/sandboxed.js';
 import { findOrInstallCompose } from './support/compose.js';
+import { runInContainer, shellAgentArgv } from './support/containers.js';
 import { postgresImage, taskproofImage } from './support/image.js';
 import { Podman } from './support/podman.js';
 
@@ -60,14 +63,8 @@ test('Compose serves on PostgreSQL, and keeps the data when its containers are r
   const taskproof = taskproofIn(podman);
   await up(compose, podman);
 
-  const { stdout: health } = await podman.runBeside([
-    'curl',
-    '--silent',
-    '--max-time',
-    '20',
-    'http://127.0.0.1:8765/healthz',
-  ]);
-  expect(JSON.parse(health)).toEqual({ status: 'ok' });
+  const health = await fetch(`${await podman.forward(scratch, 8765)}/healthz`);
+  expect(await health.json()).toEqual({ status: 'ok' });
   expect((await compose('logs', 'server')).stdout).toMatch(/owner’s account.*http:\/\/localhost:8765\//s);
   await taskproof('repo', 'add', await makeRepository(podman));
   const query = [
@@ -84,4 +81,33 @@ test('Compose serves on PostgreSQL, and keeps the data when its containers are r
   await up(compose, podman);
   expect(JSON.stringify(await taskproof('repo', 'list'))).toContain('/work/shop');
   await podman.run(['exec', SERVER, 'git', '-C', '/work/shop', 'rev-parse', 'main']);
+});
+
+test('with containers switched on, a task runs in one beside the server, apart from the database', async ({
+  scratch,
+}) => {
+  const image = await taskproofImage();
+  const settings = await settingsWith(image);
+  const podman = await Podman.startApart(scratch);
+  // As Docker's socket is: root's, and open to one group.
+  const group = 2345;
+  chownSync(podman.socket, 0, group);
+  chmodSync(podman.socket, 0o660);
+  const variables = { ...settings, DOCKER_SOCKET: podman.socket, DOCKER_GROUP_ID: group };
+  await up(await composeWith(scratch, podman, variables, ['compose.yaml', 'compose.containers.yaml']), podman);
+
+  const { token } = JSON.parse((await podman.run(['exec', SERVER, 'cat', '/data/local-api.json'])).stdout);
+  const server = { api: apiClient(await podman.forward(scratch, 8765), bearer(token)) };
+  const path = await makeRepository(podman);
+  await server.api.agents.save.mutate({ id: 'shell', argv: shellAgentArgv() });
+  await runInContainer(server, path, image);
+  const { sh } = await shellTask(server, scratch, { repositories: [{ path }] });
+  expect(await sh('ls /var/run/docker.sock /data/*')).toMatch(/docker\.sock': No such file.*\*': No such file/s);
+
+  const [workspace] = (await podman.containers()).filter((name) => name.includes('-work-'));
+  const networksOf = async (name) => Object.keys((await podman.inspect(name)).NetworkSettings.Networks);
+  expect([await networksOf(workspace), await networksOf(DATABASE)]).toEqual([
+    ['taskproof_default'],
+    ['taskproof_database'],
+  ]);
 });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -18,11 +18,12 @@ const podman = (args, options) => execa('podman', args, { env: configurePodman(I
 
 /** Test files run side by side, and the second should find the first one's image. */
 async function makeOnce(image, make) {
-  mkdirSync(IMAGE_STORE, { recursive: true });
+  const exists = async () => !(await podman(['image', 'exists', image], { reject: false })).failed;
+  if (await exists()) return image;
   const lock = await open(join(IMAGE_STORE, 'build.lock'), 'w');
   try {
     await waitForLock(lock.fd);
-    if ((await podman(['image', 'exists', image], { reject: false })).failed) await make();
+    if (!(await exists())) await make();
     return image;
   } finally {
     await lock.close();
@@ -78,8 +79,7 @@ const BUILD = ['build', '--pull=never', '--layers', '--format=docker', '--networ
 async function removeOldBuilds(repository) {
   const filters = [`--filter=reference=${repository}`, '--filter=until=12h'];
   const { stdout: ids } = await podman(['images', '--quiet', ...filters], { lines: true });
-  // One that another image was built on is refused.
-  if (ids.length > 0) await podman(['rmi', ...ids], { reject: false });
+  if (ids.length > 0) await podman(['rmi', ...ids]);
 }
 
 /**
@@ -98,25 +98,9 @@ export async function taskproofImage({ agents = [], program = 'prebuilt' } = {})
   });
 }
 
-/** Builds `FROM parent`, as a team would. `steps` are a Dockerfile's other lines, and `folder` has what they copy. */
-export function imageFrom(parent, name, steps, folder) {
-  const dockerfile = [`FROM ${parent}`, ...steps].join('\n');
-  const repository = `localhost/${name}`;
-  const image = `${repository}:${digestOf(dockerfile, ...contentsOf(folder))}`;
-  return makeOnce(image, async () => {
-    await podman([...BUILD, '--file=-', `--tag=${image}`, folder], { input: dockerfile });
-    await removeOldBuilds(repository);
-  });
-}
-
-/** Stands in for the official PostgreSQL image: Debian's server, with the same variables and data folder. */
 export async function postgresImage() {
-  const steps = [
-    'RUN apt-get update && apt-get install --yes --no-install-recommends postgresql',
-    'RUN install --directory --owner=postgres --mode=700 /var/lib/postgresql/data',
-    'COPY start-postgres.sh /',
-    'USER postgres',
-    'CMD ["bash", "/start-postgres.sh"]',
-  ];
-  return imageFrom(await baseImage(), 'postgres-stand-in', steps, 'test/hosts/support/postgres-image');
+  const base = await baseImage();
+  const folder = 'test/hosts/support/postgres-image';
+  const image = `localhost/postgres-stand-in:${digestOf(base, ...contentsOf(folder))}`;
+  return makeOnce(image, () => podman([...BUILD, `--build-arg=BASE_IMAGE=${base}`, `--tag=${image}`, folder]));
 }

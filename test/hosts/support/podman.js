@@ -1,7 +1,10 @@
 import { randomInt, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
+import { pipeline } from 'node:stream';
 import { execa } from 'execa';
 import { vi } from 'vitest';
 
@@ -35,12 +38,15 @@ export function configurePodman(folder, { storage = join(folder, 'storage'), ima
       additionalimagestores = ${JSON.stringify(imageStores)}
       [storage.options.overlay]
       skip_mount_home = "true"`,
-    // A name without a registry is looked up nowhere. A test's own registry speaks plain HTTP.
+    // A name without a registry, or a local image's, is looked up nowhere. A test's own registry speaks plain HTTP.
     CONTAINERS_REGISTRIES_CONF: `
       unqualified-search-registries = []
       [[registry]]
       location = "127.0.0.1"
-      insecure = true`,
+      insecure = true
+      [[registry]]
+      location = "localhost"
+      blocked = true`,
   };
   const env = { PATH: process.env.PATH, HOME: folder };
   mkdirSync(folder, { recursive: true });
@@ -81,7 +87,7 @@ export class Podman {
 
   /**
    * The same, in a network namespace of its own, where it can make networks and publish ports without touching the
-   * machine's. Only `runBeside` reaches those ports, and `network` is not there.
+   * machine's. `forward` reaches those ports, and `network` is not there.
    */
   static async startApart(scratch) {
     const podman = new Podman(scratch.folder());
@@ -114,6 +120,24 @@ export class Podman {
     const env = { ...this.ownEnv, ...options.env };
     // When a container runs out of memory, podman's monitor leaves a file in its working folder.
     return execa(program, args, { cwd: this.ownEnv.HOME, ...options, env, extendEnv: false });
+  }
+
+  /** Returns an address on this machine's loopback that leads to a port which this podman has published. */
+  async forward(scratch, port) {
+    const relay = `process.stdin.pipe(net.connect(${port}, '127.0.0.1')).pipe(process.stdout)`;
+    const sockets = [];
+    const server = createServer((socket) => {
+      sockets.push(socket);
+      const child = this.runBeside([process.execPath, '--eval', relay], { buffer: false, reject: false });
+      pipeline(socket, child.stdin, () => {});
+      pipeline(child.stdout, socket, () => child.kill());
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    scratch.cleanups.push(() => {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    });
+    return `http://127.0.0.1:${server.address().port}`;
   }
 
   async lines(...args) {
