@@ -3,6 +3,7 @@ import { beforeAll, expect } from 'vitest';
 import { catalogue } from '@/server/agents/catalogue';
 import { onlyTheModel, sandboxSettings } from '../agents/sandbox-settings.js';
 import { callOf, MODEL_KEY, startModel } from '../agents/scripted-model.js';
+import { bearer, socketClient } from '../support/clients.js';
 import { test as base, TaskHandle } from '../support/harness.js';
 import { quiz, runTests, shell } from '../support/proof.js';
 import { shellTask } from '../support/sandboxed.js';
@@ -10,9 +11,30 @@ import { git } from '../support/scratch.js';
 import { runInContainer, serveWithContainers, shellAgentArgv } from './support/containers.js';
 import { baseImage, taskproofImage } from './support/image.js';
 
-const eventually = (read) => expect.poll(read, { timeout: 120_000 });
+const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 const failureOf = (task) => async () => (await task.get()).workspace.attempt?.failure?.cause;
-const retry = (task) => task.host.api.workspace.restore.mutate(task.ref);
+
+/** The workspace's Retry, which wakes no agent. */
+async function retry(task) {
+  await task.host.api.workspace.restore.mutate(task.ref);
+  await eventually(task.get).toMatchObject({ workspace: { status: 'ready', attempt: { failure: null } } });
+}
+
+/** After a repair, the first message is still answered. */
+async function expectToRecover(task) {
+  await retry(task);
+  await task.chat('restart');
+  await eventually(task.log).toContainEqual(expect.stringContaining('>41'));
+}
+
+/** It holds the engine's own words. */
+function setupLogOf({ host, ref }) {
+  const socket = socketClient(host.url, bearer(host.token));
+  return new Promise((resolve, onError) => {
+    const onData = ({ data }) => data.type === 'setup_log' && resolve(data.text);
+    socket.api.workspace.watch.subscribe(ref, { onData, onError });
+  }).finally(socket.close);
+}
 
 /** Git ignores `kept.txt`, so it is in no snapshot, and only the volume can keep it. */
 const LEAVE_FILES = 'echo kept > kept.txt; echo remembered > ~/memory';
@@ -86,11 +108,10 @@ test('a missing image is named on the task, and Retry works once it is there', a
   const task = await create({ prompt: 'cat answer.txt' });
   await eventually(failureOf(task)).toBe('image_missing');
   await task.settled();
-  expect((await task.notices()).join()).toContain('team-image:1');
+  expect(await setupLogOf(task)).toContain('team-image:1');
 
   await podman.run(['tag', image, 'team-image:1']);
-  await retry(task);
-  await eventually(task.log).toContainEqual(expect.stringContaining('>41'));
+  await expectToRecover(task);
 });
 
 test('an image without taskproof is named, and Retry takes the repository’s new image', async ({ setUp }) => {
@@ -98,11 +119,10 @@ test('an image without taskproof is named, and Retry takes the repository’s ne
   const task = await create({ prompt: 'cat answer.txt' });
   await eventually(failureOf(task)).toBe('container_failed');
   await task.settled();
-  expect((await task.notices()).join()).toContain('has no "taskproof" on its PATH');
+  expect(await setupLogOf(task)).toContain('has no "taskproof" on its PATH');
 
   await runInContainer(program, path, image);
-  await retry(task);
-  await eventually(task.log).toContainEqual(expect.stringContaining('>41'));
+  await expectToRecover(task);
 });
 
 test('an engine that is away is named on a new task, spares a running one, and Retry works when it is back', async ({
@@ -117,8 +137,7 @@ test('an engine that is away is named on a new task, spares a running one, and R
   expect(await running.sh(READ_FILES)).toBe('kept\nremembered');
 
   await podman.startApi();
-  await retry(task);
-  await eventually(task.log).toContainEqual(expect.stringContaining('>41'));
+  await expectToRecover(task);
 });
 
 test('a container that is killed in mid-turn is named, and work goes on with what the turn wrote', async ({
@@ -136,7 +155,8 @@ test('a container that is killed in mid-turn is named, and work goes on with wha
   await eventually(() => podman.containers()).toEqual([]);
 
   await retry(task);
-  await eventually(task.get).toMatchObject({ workspace: { status: 'ready' } });
+  if ((await task.states()).includes('failed')) await task.chat('restart');
+  await task.settled();
   expect(await sh(READ_FILES)).toBe('kept\nremembered');
 });
 
