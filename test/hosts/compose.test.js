@@ -5,7 +5,7 @@ import { apiClient, bearer } from '../support/clients.js';
 import { test } from '../support/harness.js';
 import { shellTask } from '../support/sandboxed.js';
 import { findOrInstallCompose } from './support/compose.js';
-import { runInContainer, shellAgentArgv } from './support/containers.js';
+import { runInContainer, setupLogOf, shellAgentArgv } from './support/containers.js';
 import { postgresImage, taskproofImage } from './support/image.js';
 import { Podman } from './support/podman.js';
 
@@ -97,11 +97,14 @@ test('with containers switched on, a task runs in one beside the server, apart f
   await up(await composeWith(scratch, podman, variables, ['compose.yaml', 'compose.containers.yaml']), podman);
 
   const { token } = JSON.parse((await podman.run(['exec', SERVER, 'cat', '/data/local-api.json'])).stdout);
-  const server = { api: apiClient(await podman.forward(scratch, 8765), bearer(token)) };
+  const url = await podman.forward(scratch, 8765);
+  const server = { url, token, api: apiClient(url, bearer(token)) };
   const path = await makeRepository(podman);
   await server.api.agents.save.mutate({ id: 'shell', argv: shellAgentArgv() });
   await runInContainer(server, path, image);
-  const { sh } = await shellTask(server, scratch, { repositories: [{ path }] });
+  const { task, sh } = await shellTask(server, scratch, { repositories: [{ path }] });
+  console.log('DBG', await task.notices(), await setupLogOf(task), (await podman.run(['logs', SERVER], {all:true})).all);
+  expect(await task.notices()).toEqual([]);
   expect(await sh('ls /var/run/docker.sock /data/*')).toMatch(/docker\.sock': No such file.*\*': No such file/s);
 
   const [workspace] = (await podman.containers()).filter((name) => name.includes('-work-'));

@@ -3,12 +3,11 @@ import { beforeAll, expect } from 'vitest';
 import { catalogue } from '@/server/agents/catalogue';
 import { onlyTheModel, sandboxSettings } from '../agents/sandbox-settings.js';
 import { callOf, MODEL_KEY, startModel } from '../agents/scripted-model.js';
-import { bearer, socketClient } from '../support/clients.js';
 import { test as base, TaskHandle } from '../support/harness.js';
 import { quiz, runTests, shell } from '../support/proof.js';
 import { shellTask } from '../support/sandboxed.js';
 import { git } from '../support/scratch.js';
-import { runInContainer, serveWithContainers, shellAgentArgv } from './support/containers.js';
+import { runInContainer, serveWithContainers, setupLogOf, shellAgentArgv } from './support/containers.js';
 import { baseImage, taskproofImage } from './support/image.js';
 
 const eventually = (read) => expect.poll(read, { timeout: 60_000 });
@@ -27,14 +26,6 @@ async function expectToRecover(task) {
   await eventually(task.log).toContainEqual(expect.stringContaining('>41'));
 }
 
-/** It holds the engine's own words. */
-function setupLogOf({ host, ref }) {
-  const socket = socketClient(host.url, bearer(host.token));
-  return new Promise((resolve, onError) => {
-    const onData = ({ data }) => data.type === 'setup_log' && resolve(data.text);
-    socket.api.workspace.watch.subscribe(ref, { onData, onError });
-  }).finally(socket.close);
-}
 
 /** Git ignores `kept.txt`, so it is in no snapshot, and only the volume can keep it. */
 const LEAVE_FILES = 'echo kept > kept.txt; echo remembered > ~/memory';
@@ -152,11 +143,10 @@ test('a container that is killed in mid-turn is named, and work goes on with wha
   await podman.run(['kill', name]);
   await eventually(failureOf(task)).toBe('container_evicted');
   await task.settled();
-  await eventually(() => podman.containers()).toEqual([]);
+  // Another is started at once, for the snapshot of that turn.
+  await eventually(() => podman.containers()).not.toContain(name);
 
   await retry(task);
-  if ((await task.states()).includes('failed')) await task.chat('restart');
-  await task.settled();
   expect(await sh(READ_FILES)).toBe('kept\nremembered');
 });
 

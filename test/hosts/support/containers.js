@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { bearer, socketClient } from '../../support/clients.js';
 import { freePort } from '../../support/free-port.js';
 import { Program } from '../../support/program.js';
 import { Podman } from './podman.js';
@@ -40,3 +41,12 @@ export const shellAgentArgv = () => [
   '--eval',
   readFileSync('test/support/shell-agent.js', 'utf8'),
 ];
+
+/** A task's set-up log, which holds the engine's own words. */
+export function setupLogOf({ host, ref }) {
+  const socket = socketClient(host.url, bearer(host.token));
+  return new Promise((resolve, onError) => {
+    const onData = ({ data }) => data.type === 'setup_log' && resolve(data.text);
+    socket.api.workspace.watch.subscribe(ref, { onData, onError });
+  }).finally(socket.close);
+}
