@@ -1,13 +1,24 @@
 // The two ends of carrying objects to a runner: packing runs in the real repository, and adding in the runner's mirror.
-import { mkdir, readdir } from 'node:fs/promises';
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gitIn } from '../git/git';
+import { git, gitIn } from '../git/git';
 import { findMissingObjects } from './objects';
 
 /** As `git fetch` does, few objects are stored one by one, so that packs do not pile up. */
 const MOST_LOOSE_OBJECTS = 100;
 /** Those whose files are known to be there too. Each costs a walk of its tree. */
 const COMPARED_TREES = 4;
+
+/**
+ * git writes a pack among the repository's objects and then renames it, which fails from one file system to another.
+ * With these variables, `folder` takes the place of those objects.
+ */
+async function borrowObjects(repository: string, folder: string) {
+  const objects = await git(repository, 'rev-parse', '--path-format=absolute', '--git-path', 'objects');
+  await mkdir(join(folder, 'info'), { recursive: true });
+  await writeFile(join(folder, 'info/alternates'), `${objects}\n`);
+  return { GIT_OBJECT_DIRECTORY: folder };
+}
 
 /**
  * Packs what `wanted` need, and a mirror that holds `held`, newest last, lacks. Returns the pack, which lies in
@@ -19,10 +30,10 @@ export async function packForMirror(repository: string, wanted: string[], held: 
   const ids = wanted.filter((id) => !missing.has(id));
   if (ids.length === 0) return null;
   const excluded = [...held, ...trees].filter((id) => !missing.has(id)).map((id) => `^${id}`);
-  await mkdir(folder);
+  const env = await borrowObjects(repository, folder);
   const input = `${[...ids, ...excluded].join('\n')}\n`;
   const pack = ['pack-objects', '--quiet', '--revs', '--delta-base-offset', '--missing=allow-promisor'];
-  const name = await gitIn(repository, { input })('-c', 'pack.packSizeLimit=0', ...pack, join(folder, 'pack'));
+  const name = await gitIn(repository, { input, env })('-c', 'pack.packSizeLimit=0', ...pack, join(folder, 'pack'));
   return { ids, pack: join(folder, `pack-${name}.pack`) };
 }
 
