@@ -5,7 +5,7 @@ import { apiClient, bearer } from '../support/clients.js';
 import { test } from '../support/harness.js';
 import { shellTask } from '../support/sandboxed.js';
 import { findOrInstallCompose } from './support/compose.js';
-import { runInContainer, setupLogOf, shellAgentArgv } from './support/containers.js';
+import { runInContainer, shellAgentArgv } from './support/containers.js';
 import { postgresImage, taskproofImage } from './support/image.js';
 import { Podman } from './support/podman.js';
 
@@ -103,7 +103,6 @@ test('with containers switched on, a task runs in one beside the server, apart f
   await server.api.agents.save.mutate({ id: 'shell', argv: shellAgentArgv() });
   await runInContainer(server, path, image);
   const { task, sh } = await shellTask(server, scratch, { repositories: [{ path }] });
-  console.log('DBG', await task.notices(), await setupLogOf(task), (await podman.run(['logs', SERVER], {all:true})).all);
   expect(await task.notices()).toEqual([]);
   expect(await sh('ls /var/run/docker.sock /data/*')).toMatch(/docker\.sock': No such file.*\*': No such file/s);
 

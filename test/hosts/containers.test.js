@@ -26,7 +26,6 @@ async function expectToRecover(task) {
   await eventually(task.log).toContainEqual(expect.stringContaining('>41'));
 }
 
-
 /** Git ignores `kept.txt`, so it is in no snapshot, and only the volume can keep it. */
 const LEAVE_FILES = 'echo kept > kept.txt; echo remembered > ~/memory';
 const READ_FILES = 'cat kept.txt ~/memory';
