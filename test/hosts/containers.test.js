@@ -70,10 +70,10 @@ test('a task is verified by checks in a container of their own, merged, and dele
   const [volume, ...otherVolumes] = await podman.volumes();
   expect(otherVolumes).toEqual([]);
   const containers = await Promise.all((await podman.containers()).sort().map((name) => podman.inspect(name)));
-  expect(containers.map(({ Mounts, HostConfig }) => [Mounts.map(({ Name }) => Name), HostConfig.Memory])).toEqual([
-    [[], 2 ** 31],
-    [[volume], 2 ** 31],
-  ]);
+  // The workspace's own sorts last, after those of the checks.
+  const mounts = containers.map(({ Mounts }) => Mounts.map(({ Name }) => Name));
+  expect([mounts[0], mounts.at(-1), mounts.flat()]).toEqual([[], [volume], [volume]]);
+  for (const { HostConfig } of containers) expect(HostConfig.Memory).toBe(2 ** 31);
 
   await workspace.do('merge', { ...workspace.address, message: 'Answer' });
   expect(git(path, 'show', 'main:answer.txt')).toBe('42');
