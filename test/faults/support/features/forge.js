@@ -88,16 +88,24 @@ export class Forge extends Feature {
 
   pullsOf = async ({ title }) => (await this.hosted.pulls()).filter((pull) => pull.title === title);
 
+  /** It is refused while an agent or a set-up is at work, so the person tries a few times. */
   async propose(person, task) {
-    const results = await person.ask('propose', person.api.pullRequests.open, { ...task.ref, title: task.title });
-    task.isProposed ||= results?.some(({ outcome }) => outcome === 'opened');
+    for (let tries = 0; tries < 8; tries++) {
+      const results = await person.ask('propose', person.api.pullRequests.open, { ...task.ref, title: task.title });
+      task.isProposed ||= results?.some(({ outcome }) => outcome === 'opened');
+      if (results) return;
+      await pause(400);
+    }
   }
 
-  /** A reviewer comments, and the person answers. */
-  async reply(person, task) {
-    if (!task.isProposed) await this.propose(person, task);
-    const [pull] = await this.pullsOf(task);
+  /** A reviewer comments on the person's newest open pull request, and the person answers. */
+  async reply(person, present) {
+    const listOpen = async () =>
+      (await this.hosted.pulls()).filter(({ title, state }) => state === 'open' && title.startsWith(person.name));
+    if ((await listOpen()).length === 0) await this.propose(person, present);
+    const pull = (await listOpen()).at(-1);
     if (!pull) return;
+    const task = person.tasks.find(({ title }) => title === pull.title);
     const remark = person.mark();
     await this.hosted.comment(pull.number, `<<${remark}>>`);
     await person.ask('refresh', person.api.pullRequests.refresh, task.ref);
