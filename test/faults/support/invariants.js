@@ -141,10 +141,7 @@ export async function survives(world, faults) {
   report(world);
 }
 
-function report({ name, people, agent, tallies, refusals, expectedActs }) {
-  const counts = { ...tallies };
-  for (const [action, count] of people.flatMap(({ acknowledged }) => Object.entries(acknowledged)))
-    counts[action] = (counts[action] ?? 0) + count;
+function report({ name, agent, counts, refusals, expectedActs }) {
   console.log(`SEED=${seed} ${name}`, { prompts: agent.turns.length, ...counts }, new Set(refusals));
   expect(Object.keys(counts), 'what was tried').toEqual(expect.arrayContaining(expectedActs));
 }

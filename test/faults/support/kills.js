@@ -22,7 +22,9 @@ export async function killAtWork(world, kills, random) {
     while (left > 0) {
       for (const feature of world.features) await feature.disturb(random);
       await afterMoreWork(world, 1 + random.below(5));
-      await world.cue(random.pick(world.acts));
+      // Chance alone can leave an act out.
+      const untried = world.acts.filter((act) => !(act in world.counts));
+      await world.cue(random.pick(untried.length > 0 ? untried : world.acts));
       await random.pick([soon, ...world.killMoments])();
       await kill('at work');
       const orphans = world.serverProcesses();

@@ -72,6 +72,14 @@ export class World {
     return this.people.flatMap((person) => person.tasks);
   }
 
+  /** By name: what was acknowledged to the people, and the features' tallies. */
+  get counts() {
+    const counts = { ...this.tallies };
+    for (const [action, count] of this.people.flatMap(({ acknowledged }) => Object.entries(acknowledged)))
+      counts[action] = (counts[action] ?? 0) + count;
+    return counts;
+  }
+
   /** The agent makes no mistake in a run's nodes, or in the last turn of a task. */
   mayErr = (mark) => !/^(node|last)-/.test(mark);
 
