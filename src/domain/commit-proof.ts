@@ -1,3 +1,4 @@
+import { fails } from './assessment';
 import type { StatusState } from './pull-request';
 import type { Receipt } from './receipt';
 import { isVerifiedVerdict, type Verdict, verdictOf, verdictText } from './verdict';
@@ -31,6 +32,14 @@ export const pending = (description: string): CommitProof => ({ state: 'pending'
 export const passesOwnChecks = ({ checks }: Pick<Receipt, 'checks'>) =>
   checks.every(({ check, status, ranIn }) => check.kind === 'external' || (status === 'passed' && ranIn !== null));
 
+/** A failure stays open until its check passes, also once the files have changed. It says nothing about the new ones. */
+const failedOnlyOnEarlierFiles = ({ checks, findings }: Receipt) =>
+  findings.length > 0 &&
+  !checks.some(fails) &&
+  findings.every(({ id }) =>
+    checks.some(({ check, status, result }) => check.kind !== 'external' && status === 'stale' && result?.id === id),
+  );
+
 /** `holdsTaskFiles`: the commit's tree is the one that the receipt is about. */
 export function proofOfCommit(receipt: Receipt, holdsTaskFiles: boolean): CommitProof {
   const { axes, proof, tree } = receipt;
@@ -47,6 +56,7 @@ export function proofOfCommit(receipt: Receipt, holdsTaskFiles: boolean): Commit
   if (verdict === 'working') return pending('An agent is working on this change.');
   if (verdict === 'checking') return pending('The checks are running.');
   if (!holdsTaskFiles) return pending('Not verified: this commit and the task have different files.');
+  if (failedOnlyOnEarlierFiles(receipt)) return pending('Not checked yet.');
   // Whoever can push can name a job in CI, and such a pass comes with no run of the old tests.
   if (isVerifiedVerdict(verdict) && !passesOwnChecks(receipt)) {
     return pending('Not verified: only CI has run a check on these files.');

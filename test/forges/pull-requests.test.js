@@ -102,6 +102,15 @@ test('a commit that someone else pushes is judged by itself, as is a person’s 
   await eventually(status).toBe('success');
 });
 
+test('a commit that mends a failure does not get that failure before it is checked', async ({ server, opened }) => {
+  const { task, status, statuses, eventually } = await opened({ 'answer.txt': '43\n' });
+  expect(await status()).toBe('failure');
+  writeFiles(task.cwd, honest);
+  await server.api.pullRequests.open.mutate(task.ref);
+  await eventually(status).toBe('success');
+  expect((await statuses()).map(({ state }) => state)).not.toContain('failure');
+});
+
 test('writes whose answers are lost are not made again', { tags: 'smoke' }, async ({
   server,
   forge,
