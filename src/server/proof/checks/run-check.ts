@@ -39,8 +39,13 @@ export async function runCheck(deps: CheckDeps, check: RunnableCheck, context: C
   };
   const runByKind = async (): Promise<RunWithResults> => {
     if (check.kind === 'http') return probe(deps, check, context);
-    if (!(await host.files.exists(folder))) throw new Error(`its folder, ${basename(folder.path)}, is gone.`);
-    return check.kind === 'file' ? checkFile(host, check, folder) : runCommand(deps, check, { ...context, onOutput });
+    // Asked alongside, which spares a round trip to a runner. Without its folder, nothing of the check runs.
+    const isThere = host.files.exists(folder).catch(() => true);
+    const run =
+      check.kind === 'file' ? checkFile(host, check, folder) : runCommand(deps, check, { ...context, onOutput });
+    return run.finally(async () => {
+      if (!(await isThere)) throw new Error(`its folder, ${basename(folder.path)}, is gone.`);
+    });
   };
   const start = clock.now().getTime();
   const { results = null, ...run } = await runByKind().catch((error): RunWithResults => {
