@@ -14,7 +14,7 @@ const commitOnTop = (repository: string, parent: string, tree: string) =>
   commitState(repository, { head: parent, branch: null, tree });
 
 /** Merges two trees that were both made from the files of `origin`, a commit. */
-export async function mergeSince(repository: string, origin: string, ours: string, theirs: string) {
+async function mergeSince(repository: string, origin: string, ours: string, theirs: string) {
   const [one, other] = await Promise.all([
     commitOnTop(repository, origin, ours),
     commitOnTop(repository, origin, theirs),

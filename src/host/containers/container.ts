@@ -11,10 +11,10 @@ import type { ContainerEngine, ContainerSpec } from './engine';
 import { containerPrefixOf, isForChecks, volumeOf } from './names';
 
 /** Before each further attempt at a start that found no room, or no engine. */
-export const RETRY_PAUSES_MS = [1000, 3000, 6000];
-export const WAITING_CHECK_MS = 15_000;
+const RETRY_PAUSES_MS = [1000, 3000, 6000];
+const WAITING_CHECK_MS = 15_000;
 /** A cluster may first add a node, and then pull a large image. */
-export const LONGEST_START_MS = 10 * 60_000;
+const LONGEST_START_MS = 10 * 60_000;
 
 /** Only the gap between two runs of one series need be bridged. */
 const CHECKS_IDLE_MS = 20_000;

@@ -16,7 +16,7 @@ export const mirrorOf = ({ placement }: WorkspaceRef, repository: string) =>
   new Layout(placement?.folder ?? '').mirrorOf(repository);
 
 /** A container is its workspace's sandbox, and could start no other inside. */
-export const usesBubblewrap = ({ sandboxed, placement }: WorkspaceRef) => sandboxed && placement?.kind !== 'container';
+const usesBubblewrap = ({ sandboxed, placement }: WorkspaceRef) => sandboxed && placement?.kind !== 'container';
 
 export const workspaceForRunner = (workspace: WorkspaceRef): WorkspaceRef => ({
   ...workspace,

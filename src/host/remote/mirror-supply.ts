@@ -15,7 +15,7 @@ const heldSchema = z.array(z.string()).max(10_000);
 const MOST_HELD = 20_000;
 
 /** Resolves once the runner has stored what was sent. It need not be awaited. */
-export type Arrival = { stored: Promise<unknown> };
+type Arrival = { stored: Promise<unknown> };
 
 /** Sends one repository's objects and ignored files to its mirror on one runner, each once. */
 export class MirrorSupply {

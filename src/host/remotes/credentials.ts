@@ -28,7 +28,7 @@ function helperSettings({ url }: GitCredential, index: number): Setting[] {
 }
 
 /** `env`, with git settings added after those that it has. */
-export function withGitSettings(env: Environment, settings: Setting[]): Environment {
+function withGitSettings(env: Environment, settings: Setting[]): Environment {
   const earlier = Number.parseInt(env.GIT_CONFIG_COUNT ?? '', 10) || 0;
   const added = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${earlier + index}`, key],

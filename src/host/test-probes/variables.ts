@@ -1,7 +1,7 @@
 // How the host and the probes speak through a command's environment. shim.sh and the pytest plugin use these names too.
 
 /** All of the probes' own variables begin with this. */
-export const PROBE_PREFIX = 'TASKPROOF_TEST_';
+const PROBE_PREFIX = 'TASKPROOF_TEST_';
 
 /** A part that the host added to a variable which the command may have of its own. */
 export interface Addition {

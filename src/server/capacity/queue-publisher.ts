@@ -11,7 +11,7 @@ import { Reconciler } from '../reconciler';
 import type { Slots } from './slots';
 
 /** Changes within this time go out as one, and a shorter wait is never told. */
-export const COALESCE_MS = 200;
+const COALESCE_MS = 200;
 
 export async function readSlotQueue(db: Db, projectId: string) {
   const [row] = await db.select().from(slotQueues).where(eq(slotQueues.projectId, projectId));

@@ -4,7 +4,7 @@ import type { HolderState } from '../capacity/slot-queue';
 import type { Slot, Slots } from '../capacity/slots';
 
 /** A person who resumed a chat without a message gets this long to write one. */
-export const FIRST_MESSAGE_MS = 120_000;
+const FIRST_MESSAGE_MS = 120_000;
 
 /** What the stored session says of its agent. `asking` has ended its turn on a question. */
 export type AgentActivity = Exclude<HolderState, 'leaving'>;
