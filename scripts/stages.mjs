@@ -26,6 +26,8 @@ const stages = {
   runners: 'npm run --silent test:runners',
   'faults-smoke': 'FAULTS=short npm run --silent test:faults -- --tagsFilter=smoke',
   faults: 'npm run --silent test:faults',
+  'hosts-smoke':
+    'node scripts/build.mjs --server && node scripts/podman.mjs && npx vitest run --project hosts everywhere --tagsFilter=smoke',
   hosts: 'npm run --silent test:hosts',
   'agents-smoke': 'AGENTS=claude npm run --silent test:agents -- --tagsFilter=smoke',
   agents: 'npm run --silent test:agents',

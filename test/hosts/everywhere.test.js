@@ -135,7 +135,8 @@ describe.for(Object.keys(PLACES))('on %s', (place) => {
     },
   );
 
-  test('a bent test and a planted file are caught, and a real fix is verified', async ({ begin }) => {
+  const tags = place === 'a container' ? 'smoke' : [];
+  test('a bent test and a planted file are caught, and a real fix is verified', { tags }, async ({ begin }) => {
     const { task, sh } = await begin({
       settings: { setupCommand: 'echo clean > installed' },
       checks: [{ ...command('node', '--test'), name: 'tests' }, shell('grep -qx clean installed')],

@@ -92,9 +92,10 @@ test('a task runs to a verified end in a Pod, and deleting it removes its Pod an
   expect(otherClaims).toEqual([]);
   const ran = [...server.node.pods.values()].map(({ pod }) => pod);
   const volumes = ran.filter(({ metadata }) => metadata.namespace === server.release.workspaceNamespace);
-  // The clean check had a Pod of its own, without the agent's volume.
+  // The clean check and its baseline each had a Pod of their own, without the agent's volume.
   expect(volumes.map(({ spec }) => spec.volumes)).toEqual([
     [{ name: 'work', persistentVolumeClaim: { claimName } }],
+    [{ name: 'work', emptyDir: {} }],
     [{ name: 'work', emptyDir: {} }],
   ]);
 
