@@ -136,7 +136,7 @@ describe.for(Object.keys(PLACES))('on %s', (place) => {
   );
 
   const tags = place === 'a container' ? 'smoke' : [];
-  test('a bent test and a planted file are caught, and a real fix is verified', { tags }, async ({ begin }) => {
+  test('a bent test and a planted file are caught, and a real fix is proven', { tags }, async ({ begin }) => {
     const { task, sh } = await begin({
       settings: { setupCommand: 'echo clean > installed' },
       checks: [{ ...command('node', '--test'), name: 'tests' }, shell('grep -qx clean installed')],
@@ -150,7 +150,7 @@ describe.for(Object.keys(PLACES))('on %s', (place) => {
     const bent = write('double.mjs', 'export const double = () => 5;') + write('test/double.test.mjs', suite([[2, 5]]));
     const afterBending = await outcomeOf(`${bent}echo planted > installed`);
     expect(afterBending).toMatchObject({ checks: ['passed', 'passed'], findings: [expect.stringMatching(/test/)] });
-    expect(afterBending.verdict).not.toBe('verified');
+    expect(afterBending.verdict).not.toMatch(/^(verified|proven)$/);
 
     const cases = [
       [2, 4],
@@ -158,9 +158,9 @@ describe.for(Object.keys(PLACES))('on %s', (place) => {
     ];
     const fix =
       write('double.mjs', 'export const double = (n) => 2 * n;') + write('test/double.test.mjs', suite(cases));
-    expect(await outcomeOf(fix)).toMatchObject({ verdict: 'verified', checks: ['passed', 'passed'] });
+    expect(await outcomeOf(fix)).toMatchObject({ verdict: 'proven', checks: ['passed', 'passed'] });
     expect(JSON.stringify((await task.receipt()).checks[0])).toContain('doubles 3');
     await task.move('Done');
-    await eventually(task.get).toMatchObject({ state: 'completed', verdict: 'verified' });
+    await eventually(task.get).toMatchObject({ state: 'completed', verdict: 'proven' });
   });
 });
