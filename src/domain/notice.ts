@@ -18,6 +18,7 @@ export const noticeText = {
   work_interrupted: 'This work was interrupted when the server stopped.',
   interrupted: 'This turn was interrupted when the server stopped. It was not run again.',
   agent_exited: 'The agent’s process ended. Your next message starts it again.',
+  runner_lost: 'The agent ended with its runner. The chat goes on once that is back, or the workspace is recreated.',
   budget_exhausted: 'The attempt’s budget ran out, so its agent was stopped.',
   stopped: 'Stopped.',
   stop_forced: 'The agent ignored Stop, so its process was ended.',

@@ -116,6 +116,7 @@ export function failureOf(cause: FailureCause, repository: string, stage: Checko
 
 function wayOutOf({ cause, recreatable }: WorkspaceFailure) {
   if (!recreatable) return phrase`Put that right, then retry.`;
+  if (cause === 'no_runner') return phrase`Connect one, then recreate the workspace.`;
   return isRunnerGone(cause)
     ? phrase`Recreate the workspace to go on elsewhere from its last snapshot. What a turn wrote after that stays behind.`
     : phrase`Put the folder back and retry, or recreate the workspace.`;

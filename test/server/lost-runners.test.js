@@ -81,7 +81,7 @@ test('a destroyed runner’s task goes on elsewhere from its last snapshot, whil
 
   await expect.poll(() => failureOn(task)).toMatchObject({ cause: 'runner_lost', recreatable: true });
   await expect.poll(task.states).toEqual(['waiting_for_input']);
-  expect(await task.notices()).toContainEqual(['agent_exited', expect.stringContaining('does not answer')]);
+  expect(await task.notices()).toContainEqual(['runner_lost', '']);
 
   agent.handlers['session/resume'] = agent.handlers['session/load'] = () =>
     Promise.reject({ code: -32002, message: 'No such conversation' });
@@ -126,7 +126,7 @@ test('revoking a runner ends its work, and its tasks say so and can be deleted',
   await expect(runner.running.stopped).rejects.toThrow('was revoked');
   await expect.poll(() => failureOn(task)).toMatchObject({ cause: 'runner_revoked', retryable: false });
 
-  await expect(server.api.workspace.recreate.mutate(task.ref)).rejects.toThrow('No runner that this task may use');
+  await expect(server.api.workspace.recreate.mutate(task.ref)).rejects.toThrow(/^No runner .* then recreate/);
   await task.do('delete');
   expect(await server.services.db.$client`select id from workspaces where placement->>'id' = ${runner.id}`).toEqual([]);
 });

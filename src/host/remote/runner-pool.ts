@@ -34,7 +34,7 @@ export class RunnerPool implements HostRunners {
   private isStopping = false;
 
   constructor(private readonly deps: RunnerPoolDeps) {
-    this.workspaceContainers = new Containers(deps, (id, { reason }) => this.emit({ type: 'lost', id, reason }));
+    this.workspaceContainers = new Containers(deps, (id, cause) => this.emit({ type: 'lost', id, cause }));
   }
 
   add(id: string, { isExpected }: { isExpected: boolean }) {
@@ -52,10 +52,10 @@ export class RunnerPool implements HostRunners {
         machine.lastContactAt = runner.connection?.isAttached ? null : this.deps.clock.now();
         tell({ type: 'changed', id });
       },
-      onClose: ({ reason, detail }) => {
+      onClose: (cause) => {
         machine.lastContactAt ??= this.deps.clock.now();
-        this.deps.logger.info({ runnerId: id, reason, detail }, 'A runner’s link ended');
-        this.emit({ type: 'lost', id, reason });
+        this.deps.logger.info({ runnerId: id, cause: cause.message }, 'A runner’s link ended');
+        this.emit({ type: 'lost', id, cause });
       },
     });
     const machine: Machine = { runner, awaited: new Alarm(this.deps.clock), lastContactAt: null };
@@ -82,7 +82,7 @@ export class RunnerPool implements HostRunners {
     if (machine.runner.connection?.isAttached) return;
     machine.awaited.clear();
     machine.runner.drop(cause);
-    this.emit({ type: 'lost', id, reason: cause.reason });
+    this.emit({ type: 'lost', id, cause });
   }
 
   findContainer(token: string) {

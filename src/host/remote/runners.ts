@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { ContainerEngineKind, Placement, RunnerMachine } from '@/domain/runner';
-import type { RunnerFailure } from '@/domain/runner-failure';
+import type { RunnerFailure, RunnerUnavailable } from '@/domain/runner-failure';
 import type { WorkspaceRef } from '../host';
 
 /** `id` is that of a placement. A container is only ever `lost`, and not by being removed when idle. */
@@ -10,7 +10,7 @@ export type RunnerEvent =
   /** Its link broke, or was taken up again. */
   | { type: 'changed'; id: string }
   /** All that ran there has ended. */
-  | { type: 'lost'; id: string; reason: RunnerFailure };
+  | { type: 'lost'; id: string; cause: RunnerUnavailable };
 
 export interface RunnerState {
   status: 'connected' | 'reconnecting' | 'away';

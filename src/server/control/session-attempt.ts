@@ -89,7 +89,7 @@ async function endingOf(chat: Chat, generation: number): Promise<Ending | null> 
   if (code === 'start_failed') return 'could_not_start';
   if (isShortfall(session.turnEnding)) return 'failed';
   if (isSameProcess) return 'succeeded';
-  const wasEndedByPerson =
-    launch?.execution === 'finished' && code !== 'agent_exited' && session.state !== 'waiting_for_input';
+  const hasDied = code === 'agent_exited' || code === 'runner_lost';
+  const wasEndedByPerson = launch?.execution === 'finished' && !hasDied && session.state !== 'waiting_for_input';
   return wasEndedByPerson ? 'cancelled' : 'lost';
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { and, eq, exists, isNotNull, ne, or } from 'drizzle-orm';
+import { and, eq, exists, isNotNull, ne, or, sql } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
@@ -149,6 +149,7 @@ export class SandboxCommands {
           // An archive that kept its folder comes back as it was.
           or(eq(tasks.archived, false), isNotNull(workspaces.keptBecause)),
           eq(workspaces.sandboxed, false),
+          sql`${workspaces.placement}->>'kind' is distinct from 'container'`,
           or(ne(workspaces.status, 'none'), hasChats),
         ),
       )

@@ -185,12 +185,17 @@ export class Runtime {
         await startNextTurn(chat);
       });
       this.noteActivity();
-      void agent.gone.then(({ message }) => this.lose('lost', { code: 'agent_exited', cause: message }));
+      void agent.gone.then(({ message }) => this.lose('lost', this.noticeOfExit(workspace, message)));
     } catch (error) {
       const problem = problemOf(error, plan);
       await this.report(plan, problem);
       await this.failStart(problem.message);
     }
+  }
+
+  private noticeOfExit({ ref: { placement } }: WorkspaceLocation, cause: string): Notice {
+    const isRunnerGone = placement?.kind === 'runner' && this.deps.host.runners.whyUnusable(placement) !== null;
+    return isRunnerGone ? { code: 'runner_lost' } : { code: 'agent_exited', cause };
   }
 
   /** The queue is kept, and nothing tries again until a person does. */

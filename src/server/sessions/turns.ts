@@ -84,6 +84,7 @@ export async function startNextTurn(chat: Chat): Promise<void> {
 
 const endingsOfRun: Partial<Record<NoticeCode, Signals['run_turn_over']['how']>> = {
   agent_exited: 'lost',
+  runner_lost: 'lost',
   workspace_replaced: 'lost',
   stopped: 'stopped',
   stop_forced: 'stopped',

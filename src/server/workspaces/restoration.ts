@@ -133,6 +133,8 @@ export class RestorationRun {
         return error instanceof RunnerUnavailable ? error.reason : 'checkout_failed';
       });
       const failure = cause && failureOf(cause, checkout.name, line.stage);
+      // Its files are still with the runner that is gone.
+      if (failure && refusal && isMade(checkout)) failure.recreatable = true;
       line.stage = failure ? 'failed' : 'ready';
       if (failure) return failure;
     }

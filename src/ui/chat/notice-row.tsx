@@ -17,6 +17,7 @@ const tones: Record<NoticeCode, Tone> = {
   turn_failed: 'bad',
   budget_exhausted: 'bad',
   agent_exited: 'warn',
+  runner_lost: 'warn',
   interrupted: 'warn',
   context_rebuilt: 'warn',
   setting_refused: 'warn',

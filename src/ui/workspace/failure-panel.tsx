@@ -2,13 +2,7 @@ import { RotateCcw, Unplug } from 'lucide-react';
 import { useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
-import {
-  isRunnerFailure,
-  isRunnerGone,
-  type Restoration,
-  type Workspace,
-  type WorkspaceFailure,
-} from '@/domain/workspace';
+import { isRunnerFailure, type Restoration, type Workspace, type WorkspaceFailure } from '@/domain/workspace';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { ConfirmDialog } from '../kit/confirm-dialog';
@@ -25,9 +19,8 @@ interface FailurePanelProps {
 }
 
 /** The runner that the files are left on, if the way on is to recreate them elsewhere. */
-function goneRunnerOf({ placement }: Workspace, { operation }: Restoration, { cause }: WorkspaceFailure) {
-  const foundNoOther = cause === 'no_runner' && operation === 'recreate_workspace';
-  return placement?.kind === 'runner' && (isRunnerGone(cause) || foundNoOther) ? placement : null;
+function goneRunnerOf({ placement }: Workspace, { cause, recreatable }: WorkspaceFailure) {
+  return placement?.kind === 'runner' && isRunnerFailure(cause) && recreatable ? placement : null;
 }
 
 export default function FailurePanel({ task, workspace, restoration, failure, restore }: FailurePanelProps) {
@@ -37,7 +30,7 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
   const [isConfirming, setIsConfirming] = useState(false);
   const isPending = restoration.status === 'pending' || restore.busy;
   const { cause, repository, stage, retryable } = failure;
-  const goneRunner = goneRunnerOf(workspace, restoration, failure);
+  const goneRunner = goneRunnerOf(workspace, failure);
   // A container's files are on its volume, so recreating it would only do what Retry does.
   const recreatable = isRunnerFailure(cause) ? goneRunner !== null : failure.recreatable;
   const time = useFormatter().dateTime(new Date(restoration.startedAt), { dateStyle: 'medium', timeStyle: 'medium' });

@@ -20,6 +20,7 @@ const UNFINISHED_NOTICES: NoticeCode[] = [
   'interrupted',
   'work_interrupted',
   'agent_exited',
+  'runner_lost',
   'budget_exhausted',
   'output_limit',
   'workspace_replaced',

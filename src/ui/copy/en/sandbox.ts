@@ -23,7 +23,8 @@ export const sandbox = {
       'Until that is put right, nothing runs in a sandboxed workspace. Switch it off to run new tasks with the server’s rights.',
     checkAgain: 'Check again',
     unconfined: {
-      title: '{count, plural, one {# task still runs} other {# tasks still run}} with the server’s rights',
+      title:
+        '{count, plural, one {# task still runs} other {# tasks still run}} with the server’s rights, or a runner’s',
       hint: 'Archive and unarchive a task to move it into the sandbox. Its agents then start afresh from the transcript.',
       more: 'and {count, number} more',
     },

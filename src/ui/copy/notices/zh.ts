@@ -18,6 +18,7 @@ export const zh = {
     turn_cut_short: '智能体提前结束了本轮。',
     interrupted: '服务器停止时本轮被中断，之后没有重新执行。',
     agent_exited: '智能体的进程已结束。你的下一条消息会再次启动它。',
+    runner_lost: '智能体已随其运行器一起结束。运行器恢复或工作区重建后，对话即可继续。',
     budget_exhausted: '本次尝试的预算已用完，智能体已被停止。',
     stopped: '已停止。',
     stop_forced: '智能体未响应停止请求，其进程已被终止。',

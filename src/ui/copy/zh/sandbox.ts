@@ -26,7 +26,7 @@ export const sandbox = {
     stoppedHint: '修复之前，沙箱工作区中不会运行任何程序。关闭沙箱后，新任务将以服务器的权限运行。',
     checkAgain: '重新检查',
     unconfined: {
-      title: '仍有 {count, number} 个任务以服务器的权限运行',
+      title: '仍有 {count, number} 个任务以服务器或运行器的权限运行',
       hint: '将任务归档再取消归档，即可把它移入沙箱。之后其智能体会根据对话记录重新开始。',
       more: '还有 {count, number} 个',
     },

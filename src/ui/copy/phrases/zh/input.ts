@@ -83,6 +83,7 @@ export const input = {
   'two steps have the same id': '两个步骤的 ID 相同',
   'must be letters, digits and _, and not start with a digit': '必须由字母、数字和 _ 组成，且不能以数字开头',
   'names that start with TASKPROOF_ belong to the server': '以 TASKPROOF_ 开头的名称属于服务器',
+  'Connect one, then recreate the workspace.': '请先连接一个运行器，再重建工作区。',
   'Put the folder back and retry, or recreate the workspace.': '请把文件夹放回后重试，或重建工作区。',
   'Recreate the workspace to go on elsewhere from its last snapshot. What a turn wrote after that stays behind.':
     '重建工作区，即可在别处从最近的快照继续。此后某一轮写入的内容会留在原处。',
