@@ -153,6 +153,7 @@ describe.skipIf(!isLinux)('on Linux', () => {
       settings: { ...sandboxOff, isOn: true, network: 'list', allowedHosts: ['localhost:5432'], mounts: [tools] },
       hostRequests: [],
       problem: null,
+      hasOtherMachines: false,
       unconfined: { total: 1, tasks: [{ id: earlier.id, title: 'Made before' }] },
     });
 
