@@ -23,7 +23,7 @@ export const test = base.extend({
         // The real home folder has Go's build cache and Rust's toolchains.
         const env = { PATH: process.env.PATH, HOME: process.env.HOME };
         const logger = pino({ level: 'silent' });
-        const host = createLocalHost({
+        const { host } = createLocalHost({
           dataFolder: scratch.folder(),
           env,
           clock: systemClock,
