@@ -50,20 +50,23 @@ async function prepareSide(scratch, postgresUrl, runners) {
   await api.agents.save.mutate({ id: 'simulated', argv: ['simulated'] });
   await connectRunners(program, scratch, runners, path);
 
-  const viewers = range(VIEWERS).map(() => socketClient(program.url, bearer(program.token)));
+  // Each has a token of its own, since the server limits and paces every caller.
+  const viewers = [];
+  for (const index of range(VIEWERS)) {
+    const { token } = await api.personalTokens.create.mutate({ name: `Viewer ${index}` });
+    viewers.push(socketClient(program.url, bearer(token)));
+  }
+  const clientFor = (index) => viewers[index % VIEWERS].api;
   scratch.cleanups.push(() => Promise.all(viewers.map((viewer) => viewer.close())));
   const chats = [];
   const opening = await time(() =>
     eachAtOnce(range(runners * CHATS_PER_RUNNER), async (index) => {
       const prompt = JSON.stringify({ chunks: 1, perSecond: 1 });
       const task = { title: `Chat ${index}`, prompt, agentId: 'simulated', repositories: [{ path }] };
-      const { id: taskId } = await api.tasks.create.mutate(task);
+      const { id: taskId } = await clientFor(index).tasks.create.mutate(task);
       const [{ id: sessionId, state }] = (await api.tasks.wait.query({ taskId })).sessions;
       assert.equal(state, 'waiting_for_input');
-      viewers[index % VIEWERS].api.chat.follow.subscribe(
-        { taskId, sessionId },
-        { onData() {}, onError: assert.ifError },
-      );
+      clientFor(index).chat.follow.subscribe({ taskId, sessionId }, { onData() {}, onError: assert.ifError });
       chats.push({ taskId, sessionId });
     }),
   );
@@ -83,7 +86,10 @@ async function prepareSide(scratch, postgresUrl, runners) {
     await Promise.all(
       chosen.map(async (address, index) => {
         await pause(index * 40);
-        await api.chat.send.mutate({ ...address, text: JSON.stringify({ ...TURN, startAt: clockMs() + 500 }) });
+        await clientFor(index).chat.send.mutate({
+          ...address,
+          text: JSON.stringify({ ...TURN, startAt: clockMs() + 500 }),
+        });
         // Waiting is left until the turn is nearly over, since each wait is read anew whenever a task changes.
         await pause((1000 * TURN.chunks) / TURN.perSecond + 500);
         await api.tasks.wait.query({ taskId: address.taskId });
