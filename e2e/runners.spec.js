@@ -96,8 +96,15 @@ test('two pages see a runner stop, and Recreate on one goes on with the files on
   await button(other.getByRole('dialog'), 'Cancel').click();
 
   const second = await connectRunner(program, scratch, { name: 'Second' });
+  const gate = scratch.folder();
+  const setupCommand = `until [ -e ${gate}/open ]; do sleep 0.1; done`;
+  await program.api.project.saveRepository.mutate({ path: app.repository, setupCommand });
   await button(other, 'Recreate…').click();
   await button(other, 'Recreate').click();
+  await expect(page.getByText('Running the set-up command')).toBeVisible();
+  await expect(failure(page)).not.toContainText('on Second');
+  await expect(other.getByRole('dialog')).toContainText('stays on First');
+  writeFiles(gate, { open: '' });
   for (const each of [page, other]) {
     await expect(each.getByText('shop was recreated from its last snapshot')).toBeVisible();
     await expect(failure(each)).toBeHidden();

@@ -27,8 +27,10 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
   const t = useTranslations('workspaceFailure');
   const words = useTranslations('workspace');
   const isMember = useHasRole('member');
-  const [isConfirming, setIsConfirming] = useState(false);
+  // With the name of the runner that is gone, since the placement moves on as soon as Recreate begins.
+  const [confirming, setConfirming] = useState<{ name?: string } | null>(null);
   const isPending = restoration.status === 'pending' || restore.busy;
+  const isRecreating = restoration.status === 'pending' && restoration.operation === 'recreate_workspace';
   const { cause, repository, stage, retryable } = failure;
   const goneRunner = goneRunnerOf(workspace, failure);
   // A container's files are on its volume, so recreating it would only do what Retry does.
@@ -62,7 +64,7 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
             {t(`cause.${cause}`, { repository })} {advice()}
           </p>
         </div>
-        {goneRunner && (
+        {goneRunner && !isRecreating && (
           <ul className="wrap-anywhere flex list-disc flex-col gap-1 pl-4 text-muted">
             <li>{t('gone.leftBehind', { name: goneRunner.name })}</li>
             <li>{t('gone.recreate')}</li>
@@ -73,7 +75,7 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
         {isMember && (
           <div className="flex flex-wrap gap-2">
             {recreatable && (
-              <Button variant="primary" disabled={isPending} onClick={() => setIsConfirming(true)}>
+              <Button variant="primary" disabled={isPending} onClick={() => setConfirming({ name: goneRunner?.name })}>
                 {t('recreate')}
               </Button>
             )}
@@ -101,14 +103,14 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
           </dl>
         </details>
       </div>
-      {isConfirming && (
+      {confirming && (
         <ConfirmDialog
           danger={false}
-          title={t(goneRunner ? 'gone.title' : 'recreateTitle')}
-          description={goneRunner ? t('gone.hint', { name: goneRunner.name }) : t('recreateHint')}
+          title={t(confirming.name ? 'gone.title' : 'recreateTitle')}
+          description={confirming.name ? t('gone.hint', { name: confirming.name }) : t('recreateHint')}
           submitLabel={t('recreateAction')}
           onConfirm={() => api.workspace.recreate.mutate({ taskId: task.id })}
-          onClose={() => setIsConfirming(false)}
+          onClose={() => setConfirming(null)}
         />
       )}
     </section>
