@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { identifier, requestKey } from './fields';
+import { OBJECT_ID } from './git-state';
 
 /** What has happened to a pushed branch on its remote, and is not in the workspace. */
 export interface RemoteChange {
@@ -81,10 +82,7 @@ export const remoteChoiceInput = z.object({
   taskId: identifier,
   repositoryId: identifier,
   keep: z.enum(['theirs', 'ours']),
-  commit: z
-    .string()
-    .regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'must be a full commit id')
-    .nullable(),
+  commit: z.string().regex(OBJECT_ID, 'must be a full commit id').nullable(),
   requestKey,
 });
 export type RemoteChoiceInput = z.infer<typeof remoteChoiceInput>;

@@ -70,6 +70,9 @@ export const isSameState = (one: CheckoutState, other: CheckoutState) =>
   one.branch === other.branch &&
   commitsOf(one).join() === commitsOf(other).join();
 
+/** The full id of a commit or a tree, in a repository of SHA-1 or of SHA-256. */
+export const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+
 export const BRANCHES = 'refs/heads/';
 export const REMOTES = 'refs/remotes/';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { identifier, requestKey, requiredText, text } from './fields';
+import { OBJECT_ID } from './git-state';
 import { because } from './input-problems';
 import { limits } from './limits';
 import { phrase } from './phrase';
@@ -38,7 +39,7 @@ export type TakeIssueInput = z.infer<typeof takeIssueInput>;
 
 /** `commit` is the one that the person has read. If the pull request has another by now, nothing is allowed. */
 export const allowCommitInput = taskCommand.extend({
-  commit: z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, because(phrase`must be a full commit id`)),
+  commit: z.string().regex(OBJECT_ID, because(phrase`must be a full commit id`)),
 });
 export type AllowCommitInput = z.infer<typeof allowCommitInput>;
 

@@ -30,6 +30,11 @@ interface ContainerContext extends ConnectionDeps {
 /** `cause` is null if it was only idle, or no longer wanted. */
 type OnEnd = (cause: RunnerUnavailable | null) => void;
 
+export async function removeContainersOf(engine: ContainerEngine, { id }: ContainerPlacement) {
+  const prefix = containerPrefixOf(id);
+  for (const name of await engine.list()) if (name.startsWith(prefix)) await engine.remove(name);
+}
+
 /** One container, from its start to its end. A workspace's next one gets the same volume, and a new name and token. */
 export class Container {
   readonly name: string;
@@ -115,8 +120,7 @@ export class Container {
     for (let attempt = 0; ; attempt++) {
       try {
         // Two must never share the volume.
-        const prefix = containerPrefixOf(this.placement.id);
-        for (const name of await engine.list()) if (name.startsWith(prefix)) await engine.remove(name);
+        await removeContainersOf(engine, this.placement);
         signal.throwIfAborted();
         return await engine.start(this.spec(), signal);
       } catch (error) {

@@ -5,9 +5,9 @@ import { digest } from '@/common/secret';
 import type { ContainerEngineKind } from '@/domain/runner';
 import { RunnerUnavailable, serverStopping } from '@/domain/runner-failure';
 import type { ConnectionDeps } from '../remote/runner-connection';
-import { Container, type ContainerPlacement } from './container';
+import { Container, type ContainerPlacement, removeContainersOf } from './container';
 import type { ContainerEngine, EngineOptions } from './engine';
-import { containerPrefixOf, isForChecks, volumeOf } from './names';
+import { isForChecks, volumeOf } from './names';
 import { openEngine } from './open-engine';
 
 const TIDY_AGAIN_MS = 30_000;
@@ -71,8 +71,7 @@ export class Containers {
     this.stop(placement);
     const engine = await this.engine();
     // A volume that is in use cannot be removed.
-    const prefix = containerPrefixOf(placement.id);
-    for (const name of await engine.list()) if (name.startsWith(prefix)) await engine.remove(name);
+    await removeContainersOf(engine, placement);
     const volume = volumeOf(placement.id);
     if (volume) await engine.removeVolume(volume);
   }

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { AppError } from '@/domain/error';
-import { BRANCHES, type CheckoutState, commitsOf, hasOwnRepository, objectsOf } from '@/domain/git-state';
+import { BRANCHES, type CheckoutState, commitsOf, hasOwnRepository, OBJECT_ID, objectsOf } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';
 import type { HostContext } from '../context';
 import { readThroughWorker } from '../files/read-through-worker';
@@ -16,7 +16,7 @@ import type { MadeCheckoutRef } from '../host';
 import { askWithPack } from './ask-with-pack';
 
 // What comes out of a sandbox or a runner goes on to git's command line here, so only these shapes pass.
-const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
+const objectId = z.string().regex(OBJECT_ID);
 const historySchema = z.object({ head: objectId, merging: z.array(objectId), madeHere: z.array(objectId) });
 const stateSchema = z.object({
   head: objectId,

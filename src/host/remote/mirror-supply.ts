@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { KeyedQueue } from '@/common/keyed-queue';
+import { OBJECT_ID } from '@/domain/git-state';
 import type { HostContext } from '../context';
 import type { CheckoutRef } from '../host';
 import { collectCopiedEntries } from './copied-entries';
 import type { RunnerConnection } from './runner-connection';
 
-const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 const heldSchema = z.array(z.string()).max(10_000);
 /** Forgetting one only sends its objects again. */
 const MOST_HELD = 20_000;

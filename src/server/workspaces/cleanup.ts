@@ -107,7 +107,7 @@ export class Cleanup {
 
   async recover() {
     for (const { id, placement } of await this.listDue()) {
-      // A runner connects only once the server has started.
+      // The server's start must not wait for a runner or a container.
       if (placement) this.settleLater(id);
       else await this.carryOut(id);
     }

@@ -41,6 +41,9 @@ export function wantedPlace({ runnerLabel }: Pick<WorkspaceRow, 'runnerLabel'>, 
 export const isUnmade = ({ folder }: WorkspaceRow, checkouts: Checkout[]) =>
   folder === null && checkouts.length > 0 && checkouts.every(({ gitDir }) => gitDir === null);
 
+export const willBeMadeElsewhere = (workspace: WorkspaceRow, checkouts: Checkout[]) =>
+  isUnmade(workspace, checkouts) && wantedPlace(workspace, checkouts).kind !== 'server';
+
 async function countAgentsByRunner(db: Db, projectId: string) {
   const hasAgent = or(eq(sessions.hasRuntime, true), eq(sessions.state, 'starting'));
   const rows = await db
@@ -131,9 +134,7 @@ export async function place(
 /** An agent waits for a slot of the machine on which it will run, so that is chosen before its workspace is opened. */
 export async function placeEarly(deps: PlacementDeps & { log: EventLog }, workspaceId: string) {
   const isDue = (workspace: WorkspaceRow | undefined, checkouts: Checkout[]): workspace is WorkspaceRow =>
-    workspace?.status === 'none' &&
-    isUnmade(workspace, checkouts) &&
-    wantedPlace(workspace, checkouts).kind !== 'server';
+    workspace?.status === 'none' && willBeMadeElsewhere(workspace, checkouts);
   const [seen] = await deps.log.db.select().from(workspaces).where(eq(workspaces.id, workspaceId));
   if (seen?.status !== 'none' || !isDue(seen, await listCheckouts(deps.log.db, workspaceId))) return false;
 

@@ -13,7 +13,7 @@ import { workspaces } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
 import { readSandboxSettings } from '../sandbox/sandbox-state';
 import type { CheckoutBuilder } from './checkout-builder';
-import { isUnmade, orRefusal, place, wantedPlace } from './placement';
+import { orRefusal, place, willBeMadeElsewhere } from './placement';
 import { beginRestoration, needsSetup, RestorationRun, superseded } from './restoration';
 import { isDueForSandbox, sandboxPlainWorkspace } from './sandbox-choice';
 import {
@@ -247,8 +247,7 @@ export class Workspaces {
 
   /** Asked before a restoration begins, whose failure could not say how to get the sandbox. */
   private async requireSandbox(workspace: WorkspaceRow, checkouts: Checkout[]) {
-    const isWantedElsewhere = isUnmade(workspace, checkouts) && wantedPlace(workspace, checkouts).kind !== 'server';
-    if (workspace.placement || isWantedElsewhere) return;
+    if (workspace.placement || willBeMadeElsewhere(workspace, checkouts)) return;
     if (!workspace.sandboxed && !(await isDueForSandbox(this.deps.log.db, workspace, checkouts))) return;
     const problem = await this.deps.host.sandboxProblem();
     if (problem) throw sandboxUnavailable(problem);
