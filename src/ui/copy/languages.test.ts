@@ -76,7 +76,7 @@ test('only the screens that load the second part of the catalogue use it', async
     /^(comments\/(?!note-mode)|reviews\/(?!review-button))/,
     /^runs\/(?!run-chat-banner|use-slot-time)/,
     /^search\/(search-screen|result-row)/,
-    /^board\/(welcome|new-task-dialog|check-fields|repository-fields)/,
+    /^board\/(welcome|new-task-dialog|use-create-task|check-fields|repository-fields)/,
     /^proof\/(check-|hidden-files-field|fix-attempts-select|run-details)/,
     /^(observed|needs-you)\//,
     /^usage\/(?!usage-figures)/,
