@@ -1,7 +1,7 @@
 import { quote } from 'shlex';
 import { subjectOf } from '@/domain/check';
-import type { Repository } from '@/domain/live';
 import { hasSomethingToAccept, missingTestsText, type Proposal } from '@/domain/proposal';
+import type { Repository } from '@/domain/repository';
 
 const LABEL_WIDTH = 10;
 

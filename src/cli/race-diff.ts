@@ -1,6 +1,6 @@
+import { counted } from '@/domain/counted';
 import type { FileChange, Hunk } from '@/domain/diff';
 import type { EntrantReference } from '@/domain/race-input';
-import { counted } from '@/domain/verdict-sentence';
 import type { Api } from './client';
 import { oneLine } from './output';
 

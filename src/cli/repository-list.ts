@@ -2,8 +2,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { AppError } from '@/domain/error';
-import type { Repository } from '@/domain/live';
 import { looksLikeAddress } from '@/domain/remote-address';
+import type { Repository } from '@/domain/repository';
 import { type Clone, type CloneProgress, describeRemoteProblem, remoteProblemText } from '@/domain/repository-remote';
 import { type Api, callServer } from './client';
 import { findNamed } from './named-repository';

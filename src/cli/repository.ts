@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type CheckPlace, checkPlaces } from '@/domain/check';
-import type { Repository } from '@/domain/live';
 import { hasSomethingToAccept } from '@/domain/proposal';
+import type { Repository } from '@/domain/repository';
 import type { Variable } from '@/domain/repository-variables';
 import { type Api, callServer } from './client';
 import { repositoryPathOf } from './named-repository';

@@ -3,7 +3,7 @@ import { renderUnicodeCompact } from 'uqr';
 import { type Role, roles } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
-import { type IssuedLink, linkUrl } from '@/domain/team';
+import { type IssuedLink, linkUrl } from '@/domain/one-time-link';
 import { type Api, callServer, findServer } from './client';
 import { commonOptions } from './command';
 import { columns } from './output';

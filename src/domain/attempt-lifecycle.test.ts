@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
+  type AttemptEnding,
   type AttemptEvent,
   advanceAttempt,
   controlOf,
-  type Ending,
   endingText,
   executionOf,
   plannedState,
@@ -15,7 +15,7 @@ const event = fc.oneof(
     weight: 12,
     arbitrary: fc.record({ type: fc.constantFrom('request', 'approve', 'consume', 'reject', 'expire', 'launch') }),
   },
-  fc.record({ type: fc.constant('end'), ending: fc.constantFrom(...(Object.keys(endingText) as Ending[])) }),
+  fc.record({ type: fc.constant('end'), ending: fc.constantFrom(...(Object.keys(endingText) as AttemptEnding[])) }),
   fc.record({ type: fc.constant('finish'), brokeReadOnly: fc.boolean() }),
 ) satisfies fc.Arbitrary<AttemptEvent>;
 

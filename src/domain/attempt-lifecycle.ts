@@ -13,18 +13,18 @@ export const endingText = {
   workspace_changed: 'The workspace was moved, or went to another commit, after it was planned.',
   checks_changed: 'One of its checks was changed or removed after it was planned.',
 } as const;
-export type Ending = keyof typeof endingText;
+export type AttemptEnding = keyof typeof endingText;
 
 export interface AttemptState {
   /** `ending`: the outcome is decided, but its processes are still being stopped and its files read. */
   stage: 'planned' | 'running' | 'ending' | 'ended';
   approval: 'unneeded' | 'needed' | 'requested' | 'approved' | 'consumed' | 'rejected';
-  ending: Ending | null;
+  ending: AttemptEnding | null;
 }
 
 export type AttemptEvent =
   | { type: 'request' | 'approve' | 'consume' | 'reject' | 'expire' | 'launch' }
-  | { type: 'end'; ending: Ending }
+  | { type: 'end'; ending: AttemptEnding }
   | { type: 'finish'; brokeReadOnly: boolean };
 
 export const plannedState = (needsApproval: boolean): AttemptState => ({
@@ -67,7 +67,13 @@ export const canLaunch = ({ stage, approval }: AttemptState) =>
 
 export const canRetry = ({ stage, approval }: AttemptState) => stage === 'ended' || approval === 'rejected';
 
-const controlFailures: Ending[] = ['lost', 'could_not_start', 'agent_changed', 'workspace_changed', 'checks_changed'];
+const controlFailures: AttemptEnding[] = [
+  'lost',
+  'could_not_start',
+  'agent_changed',
+  'workspace_changed',
+  'checks_changed',
+];
 
 export function controlOf({ stage, approval, ending }: AttemptState): Control {
   if (ending) return controlFailures.includes(ending) ? 'control_failure' : 'ready';

@@ -1,7 +1,3 @@
-import { z } from 'zod';
-import { identifier, requestKey } from './fields';
-import { OBJECT_ID } from './git-state';
-
 /** What has happened to a pushed branch on its remote, and is not in the workspace. */
 export interface RemoteChange {
   /**
@@ -63,9 +59,6 @@ export const unknownStanding: BranchStanding = {
 export const updateMethods = ['merge', 'rebase'] as const;
 export type UpdateMethod = (typeof updateMethods)[number];
 
-export const updateInput = z.object({ taskId: identifier, how: z.enum(updateMethods).default('merge'), requestKey });
-export type UpdateInput = z.infer<typeof updateInput>;
-
 /** What an Update did in one repository. */
 export interface UpdateResult {
   repository: string;
@@ -76,13 +69,3 @@ export interface UpdateResult {
   /** Why something other than what was asked for happened, such as that the base could not be fetched. */
   notes: string[];
 }
-
-/** `commit` is the `RemoteChange` that the person saw. If the branch has moved since, the choice is refused. */
-export const remoteChoiceInput = z.object({
-  taskId: identifier,
-  repositoryId: identifier,
-  keep: z.enum(['theirs', 'ours']),
-  commit: z.string().regex(OBJECT_ID, 'must be a full commit id').nullable(),
-  requestKey,
-});
-export type RemoteChoiceInput = z.infer<typeof remoteChoiceInput>;

@@ -1,5 +1,5 @@
 import type { Channel } from './access';
-import { type AttemptEvent, type AttemptState, type Ending, endingText } from './attempt-lifecycle';
+import { type AttemptEnding, type AttemptEvent, type AttemptState, endingText } from './attempt-lifecycle';
 import { type Budget, type BudgetName, type BudgetStanding, budgetText } from './budget';
 import type { Control, Execution } from './task';
 
@@ -73,7 +73,7 @@ export interface Attempt extends Omit<Terms, 'agentId' | 'budget'> {
   approvalState: AttemptState['approval'];
   execution: Execution;
   control: Control;
-  ending: Ending | null;
+  ending: AttemptEnding | null;
   exhausted: BudgetName | null;
   exitCode: number | null;
   sessionId: string | null;
@@ -89,5 +89,5 @@ export interface Attempt extends Omit<Terms, 'agentId' | 'budget'> {
   endedAt: string | null;
 }
 
-export const describeEnding = (ending: Ending, exhausted: BudgetName | null) =>
+export const describeEnding = (ending: AttemptEnding, exhausted: BudgetName | null) =>
   exhausted ? `Its budget ran out: ${budgetText[exhausted].toLowerCase()}.` : endingText[ending];

@@ -1,6 +1,6 @@
 import type { CheckResult } from './check';
+import { counted } from './counted';
 import { describeFinding, type Evidence } from './evidence';
-import { counted } from './verdict-sentence';
 
 export const resultText: Record<CheckResult, string> = { passed: 'passed', failed: 'failed', error: 'could not run' };
 

@@ -10,8 +10,8 @@ export const sendThreadsInput = taskCommand.extend({
 });
 export type SendThreadsInput = z.infer<typeof sendThreadsInput>;
 
-export const replyInput = taskCommand.extend({ threadId: identifier, text: requiredText(limits.noteCharacters) });
-export type ThreadReplyInput = z.infer<typeof replyInput>;
+export const threadReplyInput = taskCommand.extend({ threadId: identifier, text: requiredText(limits.noteCharacters) });
+export type ThreadReplyInput = z.infer<typeof threadReplyInput>;
 
 export const replyCommand = taskCommand.extend({ replyId: identifier });
 export type ReplyCommand = z.infer<typeof replyCommand>;

@@ -1,5 +1,5 @@
 import { defaultForgeUrls, type Forge, type ForgeLink } from './forge';
-import { isLoopback } from './team';
+import { isLoopback } from './loopback';
 
 /** Other names under which the public forges answer. */
 const HOST_ALIASES: Partial<Record<string, string>> = {

@@ -25,11 +25,11 @@ export interface GateFacts {
 
 /** Whether a task may complete. An agent's word is never enough. */
 export function judge(facts: GateFacts): GateAnswer {
-  const verdict = judgeProof(facts);
-  if (!facts.approval || (!verdict.passes && verdict.reason !== 'sign_off')) return verdict;
+  const answer = judgeProof(facts);
+  if (!facts.approval || (!answer.passes && answer.reason !== 'sign_off')) return answer;
   // An approval is about certain files, so they must be read, and must have stopped changing.
   if (!facts.isFresh || facts.agentWorks) return { passes: false, reason: 'checks' };
-  return facts.approval === 'given' ? verdict : { passes: false, reason: 'review' };
+  return facts.approval === 'given' ? answer : { passes: false, reason: 'review' };
 }
 
 function judgeProof(facts: GateFacts): GateAnswer {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mentionedPaths } from './file-mention';
 import { ISSUE_CHARACTERS, promptOfIssue, readIssueBody, titleOfIssue } from './issue-text';
 import { limits } from './limits';
-import { mentionedPaths } from './mention';
 import { SLASH_COMMAND } from './slash-command';
 
 const issue = { number: 7, url: 'https://forge.example/acme/shop/issues/7', title: 'Totals are wrong' };

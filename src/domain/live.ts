@@ -1,12 +1,10 @@
 import type { Agent } from './agent';
 import type { AttentionTotals } from './attention';
 import type { WaitingWork } from './capacity';
-import type { CheckPlace } from './check';
 import type { Forge } from './forge';
 import type { Message, QueuedMessage } from './message';
-import type { RepositoryRemote } from './repository-remote';
-import type { ShownVariable } from './repository-variables';
-import type { RunsOn } from './runner';
+import type { ProjectSettings } from './project-settings';
+import type { Repository } from './repository';
 import type { SandboxState } from './sandbox';
 import type { Session } from './session';
 import type { Task } from './task';
@@ -14,37 +12,6 @@ import type { Teammate } from './team';
 import type { Workflow } from './workflow';
 import type { WorkflowSource } from './workflow-sync';
 import type { Workspace } from './workspace';
-
-export interface Repository extends RepositoryRemote {
-  id: string;
-  name: string;
-  path: string;
-  /** Ignored files that a new checkout gets from the main one. */
-  copyPatterns: string[];
-  /** A change to one of these is a finding. */
-  protectedPaths: string[];
-  /** Which files are tests, or their data. */
-  testPaths: string[];
-  checksIn: CheckPlace;
-  setupCommand: string;
-  /** Serves its app on `PORT`. Empty if it has no preview. */
-  previewCommand: string;
-  submodules: boolean;
-  runsOn: RunsOn;
-  variables: ShownVariable[];
-  /** The forge that it is on, and its name there. `forgePath` means nothing without `forgeId`. */
-  forgeId: string | null;
-  forgePath: string | null;
-}
-
-export interface ProjectSettings {
-  /** A task without checks may complete on a change that Taskproof observed, in place of a sign-off. */
-  acceptsObservedChange: boolean;
-  /** Sign-offs, overrides and approvals are taken from a signed-in browser only, which no agent has. */
-  decidesInBrowserOnly: boolean;
-  /** A task completes only once someone other than its author has approved its files. */
-  requiresApproval: boolean;
-}
 
 export interface ProjectSnapshot {
   settings: ProjectSettings;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mentionedPaths } from './mention';
+import { mentionedPaths } from './file-mention';
 import { quoteUntrusted } from './quoted-text';
 
 test('a quotation names its source, and keeps the text’s indentation and inner blank lines', () => {

@@ -1,4 +1,5 @@
 // A race in English, for the CLI and the receipt.
+import { counted } from './counted';
 import {
   doubtText,
   type Entrant,
@@ -11,7 +12,6 @@ import {
 } from './race';
 import { describeDollars } from './usage';
 import { verdictText } from './verdict';
-import { counted } from './verdict-sentence';
 
 /** Those without a rank come last, in the order in which they were entered. */
 export const byRank = (entrants: Entrant[]) =>

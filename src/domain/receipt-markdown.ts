@@ -3,6 +3,7 @@ import { type BudgetStanding, budgetText } from './budget';
 import { hasHiddenTests } from './check';
 import type { MixedRun } from './comparison';
 import type { Approval, Attempt } from './control';
+import { counted } from './counted';
 import { type Evidence, type EvidenceAuthor, type Finding, findingText, shownSource } from './evidence';
 import { describeEvidence, resultText } from './evidence-sentence';
 import { markdownWriter, type TextWriter, terminalWriter } from './markdown-text';
@@ -12,7 +13,7 @@ import { type AcceptedFinding, gapText, type Receipt, type ReceiptRepository, sh
 import type { NameList } from './test-results';
 import { describeUsage } from './usage';
 import { verdictText } from './verdict';
-import { counted, explainVerdict } from './verdict-sentence';
+import { explainVerdict } from './verdict-sentence';
 
 const trendText: Record<Trend, string> = {
   red_to_green: 'red → green',

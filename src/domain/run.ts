@@ -23,7 +23,7 @@ export interface NodeDefinition {
   checks: CheckSpec[];
 }
 
-export interface Budgets {
+export interface RunBudgets {
   /** Waits for a person do not count. */
   maxRunSeconds: number;
   /** A coordinating agent's tool calls. */
@@ -36,7 +36,7 @@ export const warningPolicies = ['accept', 'ask', 'fail'] as const;
 export type WarningPolicy = (typeof warningPolicies)[number];
 
 /** A run keeps the plan that it started with. Nothing can change that, the coordinator included. */
-export interface Plan extends Budgets {
+export interface RunPlan extends RunBudgets {
   nodes: NodeDefinition[];
   /** An agent's id; null for the built-in rules. */
   coordinator: string | null;
@@ -46,7 +46,7 @@ export interface Plan extends Budgets {
   onWarning?: WarningPolicy;
 }
 
-export interface ScheduledTask extends Plan {
+export interface ScheduledTask extends RunPlan {
   id: string;
   name: string;
   prompt: string;

@@ -7,7 +7,7 @@ export const SHORTEST_PREFIX = 3;
 const MOST_PLACES = 100;
 
 /** Words that must follow each other: those of `src/a/b.ts`, of 数据库, or of "a quotation". */
-export type Phrase = Word[];
+export type SearchPhrase = Word[];
 
 export interface TextRange {
   start: number;
@@ -17,7 +17,7 @@ export interface TextRange {
 const PHRASE = /["“”][^"“”]*["“”]|[^\s"“”，、；]+/g;
 
 /** A query has no operators. All its phrases must be in one message. */
-export const phrasesOf = (query: string): Phrase[] =>
+export const phrasesOf = (query: string): SearchPhrase[] =>
   Array.from(query.matchAll(PHRASE), ([phrase]) => wordsOf(phrase)).filter((words) => words.length > 0);
 
 /** Where a phrase's word stands in a text's word. Only its first may begin, and only its last may end, inside of one. */
@@ -38,7 +38,7 @@ function findInWord(word: Word, wanted: Word, { isFirst, isLast }: { isFirst: bo
   return null;
 }
 
-function findPhraseAt(words: Word[], first: number, phrase: Phrase): TextRange | null {
+function findPhraseAt(words: Word[], first: number, phrase: SearchPhrase): TextRange | null {
   const range = { start: 0, end: 0 };
   for (const [index, wanted] of phrase.entries()) {
     const word = words[first + index];
@@ -51,7 +51,7 @@ function findPhraseAt(words: Word[], first: number, phrase: Phrase): TextRange |
   return range;
 }
 
-function findPhrase(words: Word[], phrase: Phrase) {
+function findPhrase(words: Word[], phrase: SearchPhrase) {
   const opening = phrase[0]?.folded ?? '';
   const places: TextRange[] = [];
   for (let index = 0; index < words.length && places.length < MOST_PLACES; index++) {
@@ -62,7 +62,7 @@ function findPhrase(words: Word[], phrase: Phrase) {
 }
 
 /** For each phrase, the first places where the text has it. */
-export function findPhrases(text: string, phrases: Phrase[]): TextRange[][] {
+export function findPhrases(text: string, phrases: SearchPhrase[]): TextRange[][] {
   const words = wordsOf(text);
   return phrases.map((phrase) => findPhrase(words, phrase));
 }

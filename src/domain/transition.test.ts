@@ -32,8 +32,8 @@ const moves = fc
       blocker: null,
     };
     const target = workflow.steps[(type === 'admit' ? from : to) % steps.length];
-    const verdict = judge({ byPerson, assessment: { checks: [], findings: [] } });
-    const decision = decideTransition(workflow, position, { type, step: target }, { hasRoom, verdict });
+    const gateAnswer = judge({ byPerson, assessment: { checks: [], findings: [] } });
+    const decision = decideTransition(workflow, position, { type, step: target }, { hasRoom, gateAnswer });
     const isCompleting = target === workflow.steps.at(-1) && target.completeTaskOnEnter;
     return { position, target, byPerson, hasRoom, decision, isCompleting };
   });

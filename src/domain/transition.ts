@@ -42,8 +42,8 @@ export interface RequestedMove {
 /** What only the database knows about a move. */
 export interface Facts {
   hasRoom: boolean;
-  /** The gate's answer, should the step complete the task. */
-  verdict: GateAnswer;
+  /** It counts only if the step completes the task. */
+  gateAnswer: GateAnswer;
 }
 
 export interface Decision {
@@ -107,7 +107,7 @@ function close(from: TaskPosition, state: 'cancelled' | 'failed') {
   return decision({ ...from, state, pendingMove: null, blocker: null });
 }
 
-function arrive(workflow: Steps, from: TaskPosition, step: Step, { hasRoom, verdict }: Facts): Decision {
+function arrive(workflow: Steps, from: TaskPosition, step: Step, { hasRoom, gateAnswer }: Facts): Decision {
   const moved: TaskPosition = { ...from, stepId: step.id, awaitsSlot: false, pendingMove: null, blocker: null };
   if (from.state === 'failed' || from.state === 'cancelled') return decision(moved);
   if (!completesTask(workflow, step)) {
@@ -115,8 +115,8 @@ function arrive(workflow: Steps, from: TaskPosition, step: Step, { hasRoom, verd
     return decision(position, !isWaiting(position));
   }
   if (from.state === 'completed') return decision(moved);
-  if (!verdict.passes) {
-    const { reason } = verdict;
+  if (!gateAnswer.passes) {
+    const { reason } = gateAnswer;
     // A task whose own step is being deleted cannot stay there, so it waits for the gate in the completing step.
     const waitsThere = from.stepId === step.id || stepIndex(workflow, from.stepId) < 0;
     const stay = active(workflow, waitsThere ? moved : from);
@@ -127,5 +127,5 @@ function arrive(workflow: Steps, from: TaskPosition, step: Step, { hasRoom, verd
     });
   }
   if (!hasRoom) return decision(active(workflow, { ...moved, awaitsSlot: !from.awaitsDependencies }));
-  return { position: { ...moved, state: 'completed' }, enters: !from.awaitsDependencies, completion: verdict };
+  return { position: { ...moved, state: 'completed' }, enters: !from.awaitsDependencies, completion: gateAnswer };
 }

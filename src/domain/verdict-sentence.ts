@@ -1,9 +1,7 @@
+import { counted } from './counted';
 import type { Task } from './task';
 import { verdictText } from './verdict';
 import { adviceText } from './verdict-advice';
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** What a verdict rests on, or what it lacks, in English. Empty where its title says it all. */
 export function explainVerdict({ verdict, proof }: Pick<Task, 'verdict' | 'proof'>) {

@@ -118,7 +118,7 @@ export async function startServer(options: ServerOptions) {
       () => Promise.all([runtimes.close(), services.prover.close(), services.control.close(), workspaces.close()]),
     );
     // Closed before the agents are, whose end is then no news.
-    closers.push(() => Promise.all([services.turnWatcher.close(), services.referee.close()]));
+    closers.push(() => Promise.all([services.turnWatcher.close(), services.raceAdvancer.close()]));
     await log.commit(ensureDefaultProject);
     await storeMissingStatuses(log);
     await services.turnWatcher.recover();

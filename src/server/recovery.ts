@@ -5,7 +5,7 @@ import type { Services } from './services';
  * and the order matters.
  */
 export async function recoverHost(services: Services) {
-  const { host, workspaces, cleanup, prover, scheduler, runtimes, control, referee, slots } = services;
+  const { host, workspaces, cleanup, prover, scheduler, runtimes, control, raceAdvancer, slots } = services;
   // First, so that no process of the earlier server changes a folder under the steps below.
   await host.recover();
   await services.runnerGate.recover();
@@ -18,7 +18,7 @@ export async function recoverHost(services: Services) {
   // After them, since an attempt ends as its session did.
   await control.recover();
   // After them too, since a race goes by what became of its entrants' turns.
-  await referee.recover();
+  await raceAdvancer.recover();
   // Once every session that starts again is in the queue, so that the first to be read has no advantage.
   await runtimes.drain();
   slots.open();

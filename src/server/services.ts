@@ -51,10 +51,10 @@ import { Prover } from './proof/prover';
 import { Receipts } from './proof/receipts';
 import { PullRequestCommands } from './pull-requests/pull-request-commands';
 import { PullRequests } from './pull-requests/pull-requests';
+import { RaceAdvancer } from './races/race-advancer';
 import { RaceCommands } from './races/race-commands';
 import { readRace } from './races/race-view';
 import { reactToRaces } from './races/reactions';
-import { Referee } from './races/referee';
 import { RepositoryCommands } from './repositories/repository-commands';
 import { forgetLeavers } from './reviews/leavers';
 import { ReviewCommands } from './reviews/review-commands';
@@ -112,7 +112,7 @@ import { WorkspaceActivity } from './workspaces/workspace-activity';
 import { createWorkspaceService } from './workspaces/workspace-service';
 import { Workspaces } from './workspaces/workspaces';
 
-interface Foundations {
+interface ServicesOptions {
   db: Db;
   isEmbedded: boolean;
   folder: DataFolder;
@@ -132,8 +132,8 @@ interface Foundations {
 export type Services = ReturnType<typeof createServices>;
 
 /** The concepts, wired together. Every entry point calls these. */
-export function createServices(foundations: Foundations) {
-  const { db, isEmbedded, folder, clock, logger, env, address, idleMs, runLimits, maxAgents, maxJobs } = foundations;
+export function createServices(options: ServicesOptions) {
+  const { db, isEmbedded, folder, clock, logger, env, address, idleMs, runLimits, maxAgents, maxJobs } = options;
   const { url, publicUrl } = address;
   const reach = () => ({ origins: reachableOrigins(address), isPublic: address.publicUrl !== undefined });
   const log = new EventLog(db, clock, new ConnectionTurns(isEmbedded));
@@ -143,7 +143,7 @@ export function createServices(foundations: Foundations) {
     clock,
     logger,
     idleMs,
-    containers: foundations.containers,
+    containers: options.containers,
     records: processRecordsIn(db),
     policy: new StoredSandboxPolicy({ log, clock, logger }),
   });
@@ -152,7 +152,7 @@ export function createServices(foundations: Foundations) {
   const accounts = new Accounts(log, clock);
   const devices = new Devices(log, clock);
   const authenticator = new Authenticator(log, devices);
-  const { previewUrl } = foundations;
+  const { previewUrl } = options;
   const previewOrigins = new PreviewOrigins({ log, clock, authenticator, boundHost: address.host, previewUrl });
   const presence = new Presence(db, clock);
   const push = new Push({ db, clock, logger, env, publicUrl });
@@ -163,7 +163,7 @@ export function createServices(foundations: Foundations) {
   const slots = new Slots(
     db,
     { agents: maxAgents ?? defaultSlots.agents, jobs: maxJobs ?? defaultSlots.jobs },
-    foundations.containers?.engine === 'kubernetes',
+    options.containers?.engine === 'kubernetes',
   );
   const basics = { db, log, clock, logger, host, activity, slots, env, idleMs, root: folder.workspaces };
   const forges = new Forges({ ...basics, folder });
@@ -270,7 +270,7 @@ export function createServices(foundations: Foundations) {
     prover,
     proofCommands: new ProofCommands(log, host, chatCommands),
     receipts,
-    referee: new Referee(proving),
+    raceAdvancer: new RaceAdvancer(proving),
     races: new RaceCommands({ ...basics, workspaces, cleanup }),
     forges,
     forgeCommands: new ForgeCommands({ ...remote, forgePoller, url }),

@@ -1,4 +1,4 @@
-import type { PushMessage } from '@/domain/turn';
+import type { PushMessage } from '@/domain/push-reason';
 import { notifications as en } from '@/ui/copy/en/notifications';
 import { notifications as zh } from '@/ui/copy/zh/notifications';
 

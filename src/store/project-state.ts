@@ -1,16 +1,11 @@
-import type { Agent } from '@/domain/agent';
-import { type AttentionTotals, noAttention } from '@/domain/attention';
-import type { WaitingWork } from '@/domain/capacity';
-import type { Forge } from '@/domain/forge';
-import type { ProjectEvent, ProjectFrame, ProjectSettings, Repository } from '@/domain/live';
-import { type SandboxState, sandboxOff } from '@/domain/sandbox';
+import { noAttention } from '@/domain/attention';
+import type { ProjectEvent, ProjectFrame, ProjectSnapshot } from '@/domain/live';
+import { sandboxOff } from '@/domain/sandbox';
 import type { Task } from '@/domain/task';
-import type { Teammate } from '@/domain/team';
 import type { Workflow } from '@/domain/workflow';
-import type { WorkflowSource } from '@/domain/workflow-sync';
 import type { Workspace } from '@/domain/workspace';
 
-export interface ProjectState {
+export interface ProjectState extends Omit<ProjectSnapshot, 'tasks'> {
   /** Null until the first snapshot. */
   cursor: number | null;
   /**
@@ -21,17 +16,6 @@ export interface ProjectState {
   usageChanges: number;
   /** Counts the events that may have changed Needs you. */
   inboxChanges: number;
-  settings: ProjectSettings;
-  sandbox: SandboxState;
-  slotQueue: WaitingWork[];
-  people: Teammate[];
-  attention: AttentionTotals;
-  openApprovals: number;
-  workflows: Workflow[];
-  workflowSource: WorkflowSource | null;
-  agents: Agent[];
-  repositories: Repository[];
-  forges: Forge[];
   /** The tasks that this browser knows of. Null marks a deleted one, so that a late reply cannot bring it back. */
   tasks: Record<string, Task | null>;
   /**

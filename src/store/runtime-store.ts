@@ -1,6 +1,6 @@
 import { create } from 'zustand';
+import type { Visit } from '@/domain/presence';
 import type { Task } from '@/domain/task';
-import type { Visit } from '@/domain/team';
 import type { Workflow } from '@/domain/workflow';
 import type { ChatState } from './chat-state';
 import { emptyProject, mergeTasks, mergeWorkflow, type ProjectState } from './project-state';

@@ -122,7 +122,7 @@ test('a cancelled race comes to rest, and a rung that never started still gets t
   await race.play(0, untested);
   await held.next();
   await race.do('cancel');
-  await server.services.referee.drain();
+  await server.services.raceAdvancer.drain();
   await race.entrants[0].do('cancel');
 
   await race.do('reopen');

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { expect } from 'vitest';
 import { limits } from '@/domain/limits';
-import { TYPING_MS } from '@/domain/team';
+import { TYPING_MS } from '@/domain/presence';
 import { processTable } from '@/host/process/process-table';
 import { links } from '@/server/db/schema/team';
 import { replacePassword } from '@/server/team/accounts';

@@ -3,15 +3,8 @@ import { Alarm, type Clock } from '@/common/clock';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { type Actor, type Person, refuseToken, requireRole } from '@/domain/access';
 import { type Agent, builtInKinds, isBuiltIn } from '@/domain/agent';
-import type {
-  AccessSource,
-  AccountAddress,
-  AgentAccess,
-  SignInAddress,
-  SignInFrame,
-  SignInMethod,
-  StartSignInInput,
-} from '@/domain/agent-account';
+import type { AccessSource, AgentAccess, SignInFrame, SignInMethod } from '@/domain/agent-account';
+import type { AccountAddress, SignInAddress, StartSignInInput } from '@/domain/agent-account-input';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import type { AccountRef, Host } from '@/host/host';

@@ -1,5 +1,6 @@
 import type { Person } from '@/domain/access';
-import type { RemoteChoiceInput, UpdateInput, UpdateResult } from '@/domain/branch-standing';
+import type { RemoteChoiceInput, UpdateInput } from '@/domain/branch-input';
+import type { UpdateResult } from '@/domain/branch-standing';
 import { AppError } from '@/domain/error';
 import { isOwnCheckout } from '@/domain/git-state';
 import { phrase } from '@/domain/phrase';

@@ -2,7 +2,7 @@ import { and, eq, inArray, type SQL } from 'drizzle-orm';
 import { KeyedQueue } from '@/common/keyed-queue';
 import { RepeatingWork } from '@/common/repeating-work';
 import { type Actor, requireRole } from '@/domain/access';
-import type { RemoteChoiceInput, UpdateInput } from '@/domain/branch-standing';
+import type { RemoteChoiceInput, UpdateInput } from '@/domain/branch-input';
 import { AppError, shuttingDown } from '@/domain/error';
 import { outageOf } from '../db/failure';
 import { tasks } from '../db/schema/tasks';

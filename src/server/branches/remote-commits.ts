@@ -1,5 +1,5 @@
 // What others have done to a task's remote branch: taking their commits in, and a person's choice after a force-push.
-import type { RemoteChoiceInput } from '@/domain/branch-standing';
+import type { RemoteChoiceInput } from '@/domain/branch-input';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import { readBranch } from '../workspaces/branch-row';

@@ -1,4 +1,4 @@
-import type { Ending } from '@/domain/attempt-lifecycle';
+import type { AttemptEnding } from '@/domain/attempt-lifecycle';
 import { type BudgetName, budgetText } from '@/domain/budget';
 import { describeEnding } from '@/domain/control';
 import { isActive } from '@/domain/task';
@@ -21,7 +21,7 @@ export async function chatOf({ tx, task, attempt: { sessionId } }: LockedAttempt
 /** Settles how the attempt ends; the first ending stands. The runner then ends its processes and finishes it. */
 export async function endAttempt(
   locked: LockedAttempt,
-  ending: Ending,
+  ending: AttemptEnding,
   { exhausted, author }: { exhausted?: BudgetName; author?: Author } = {},
 ) {
   const { tx, attempt } = locked;

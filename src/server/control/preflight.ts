@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { and, eq } from 'drizzle-orm';
-import { canLaunch, type Ending } from '@/domain/attempt-lifecycle';
+import { type AttemptEnding, canLaunch } from '@/domain/attempt-lifecycle';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import { isWaiting } from '@/domain/task';
@@ -52,7 +52,7 @@ export async function requireFreeFolder({ tx, attempt }: LockedAttempt, folder: 
 }
 
 /** What is no longer as the attempt froze it. Such an attempt can never launch. */
-export async function findDrift({ tx: { db }, task, attempt }: LockedAttempt): Promise<Ending | null> {
+export async function findDrift({ tx: { db }, task, attempt }: LockedAttempt): Promise<AttemptEnding | null> {
   const { projectId, terms, frozen } = attempt;
   if (!isDeepStrictEqual((await currentAgent(db, projectId, terms.agentId))?.agent, frozen.agent))
     return 'agent_changed';

@@ -1,6 +1,6 @@
 import { and, eq } from 'drizzle-orm';
 import { Alarm } from '@/common/clock';
-import { type Ending, endingText } from '@/domain/attempt-lifecycle';
+import { type AttemptEnding, endingText } from '@/domain/attempt-lifecycle';
 import type { AttemptCommand } from '@/domain/control-input';
 import { AppError } from '@/domain/error';
 import { phrase, tablePhrase } from '@/domain/phrase';
@@ -78,7 +78,7 @@ export class AttemptRunner {
     const { log } = this.deps;
     const request = { projectId, operation: 'control.launch', input };
     const { refusal } = await this.reconciler.exclusively(id, async () => {
-      const earlier = await earlierResult<{ refusal: Ending | null }>(log.db, request);
+      const earlier = await earlierResult<{ refusal: AttemptEnding | null }>(log.db, request);
       if (earlier) return earlier;
       const vet = async (locked: LockedAttempt) => {
         requireRevision(locked.attempt, input.expectedRevision);

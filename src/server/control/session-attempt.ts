@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { and, eq, sql } from 'drizzle-orm';
-import type { Ending } from '@/domain/attempt-lifecycle';
+import type { AttemptEnding } from '@/domain/attempt-lifecycle';
 import { type Budget, overspent, type Spent } from '@/domain/budget';
 import { isShortfall } from '@/domain/turn-ending';
 import { totalTokens } from '@/domain/usage';
@@ -75,7 +75,7 @@ async function measure({ tx, session }: Chat, budget: Budget): Promise<Spent> {
 }
 
 /** Null while the agent works, or waits for an answer or an edit. */
-async function endingOf(chat: Chat, generation: number): Promise<Ending | null> {
+async function endingOf(chat: Chat, generation: number): Promise<AttemptEnding | null> {
   const { tx, session } = chat;
   const isSameProcess = session.generation === generation;
   const isWaiting = async () => (await hasOpenQuestion(chat)) || (await isNextBeingEdited(chat));

@@ -1,9 +1,9 @@
 import type { Mover, Person } from '@/domain/access';
 import type { FormReply } from '@/domain/agent-form';
+import type { PersonReason } from '@/domain/push-reason';
 import type { RacePlan } from '@/domain/race-input';
 import type { Control, Task, TaskPosition } from '@/domain/task';
 import type { Action } from '@/domain/team';
-import type { AddressReason } from '@/domain/turn';
 import type { TurnEnding } from '@/domain/turn-ending';
 import type { RequestedProfile, SessionAction } from '@/domain/workflow';
 
@@ -47,7 +47,7 @@ export interface Signals {
     projectId: string;
     taskId: string;
     userIds: string[];
-    reason: AddressReason;
+    reason: PersonReason;
     detail: string;
     threadId?: string;
   };

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { Alarm, type Clock } from '@/common/clock';
 import { type Actor, requireRole } from '@/domain/access';
-import { type PresenceFrame, TYPING_MS, type Visit } from '@/domain/team';
+import { type PresenceFrame, TYPING_MS, type Visit } from '@/domain/presence';
 import type { Db } from '../db/database';
 import { findTaskRow } from '../tasks/task-row';
 

@@ -2,7 +2,7 @@ import { generateRequestDetails, type PushSubscription, type RequestOptions } fr
 import type { Environment } from '@/common/environment';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
-import type { PushMessage } from '@/domain/turn';
+import type { PushMessage } from '@/domain/push-reason';
 
 const TIMEOUT_MS = 15_000;
 const KEPT_SECONDS = 24 * 60 * 60;

@@ -5,8 +5,8 @@ import type { CancelTimer, Clock } from '@/common/clock';
 import { KeyedQueue } from '@/common/keyed-queue';
 import type { Person } from '@/domain/access';
 import { firstLine } from '@/domain/first-line';
+import { followWork, noProgress, type TaskReason, type WorkProgress, waitingReason } from '@/domain/push-reason';
 import type { Task } from '@/domain/task';
-import { followTurn, noProgress, type TurnReason, type WorkProgress, waitingReason } from '@/domain/turn';
 import { attention } from '../db/schema/proof';
 import { messages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
@@ -25,7 +25,7 @@ const NOTIFY_AGAIN_MS = 75_000;
 interface News {
   projectId: string;
   task: Task;
-  reason: TurnReason;
+  reason: TaskReason;
   workerId: string | null;
   /** Limits a second notification to those who had the task on screen at the first. */
   only?: string[];
@@ -80,7 +80,7 @@ export class TurnWatcher {
   private follow(task: Task) {
     const known = this.followed.get(task.id);
     if (known && known.revision >= task.revision) return null;
-    const { progress, reason } = followTurn(known?.progress ?? noProgress, task);
+    const { progress, reason } = followWork(known?.progress ?? noProgress, task);
     if (isDeepStrictEqual(progress, noProgress)) this.followed.delete(task.id);
     else this.followed.set(task.id, { revision: task.revision, progress });
     return reason;
@@ -158,8 +158,8 @@ export class TurnWatcher {
 
   private async explain(
     task: Task,
-    reason: TurnReason,
-  ): Promise<{ reason: TurnReason; detail?: string; sessionId?: string }> {
+    reason: TaskReason,
+  ): Promise<{ reason: TaskReason; detail?: string; sessionId?: string }> {
     const { db } = this.deps.log;
     if (reason === 'failed_check' || reason === 'failed') {
       const [row] = await db.select().from(attention).where(eq(attention.taskId, task.id));

@@ -3,7 +3,7 @@ import { and, eq, isNull } from 'drizzle-orm';
 import type { Person } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
-import type { Plan, Schedule } from '@/domain/run';
+import type { RunPlan, Schedule } from '@/domain/run';
 import type { EditScheduleInput } from '@/domain/run-input';
 import { runs } from '../db/schema/runs';
 import { refuseArchived, updateTask } from '../tasks/task-row';
@@ -31,7 +31,7 @@ export async function editSchedule(
       phrase`The schedule was edited after you opened it. Start over from its present state, and make your change again.`,
     );
   }
-  const plan: Plan = {
+  const plan: RunPlan = {
     nodes: input.nodes,
     coordinator: input.coordinator ?? null,
     onWarning: input.onWarning,

@@ -1,7 +1,14 @@
 import { and, asc, eq, isNull } from 'drizzle-orm';
 import { AppError, fieldError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
-import { isNodeOpen, isRunOpen, type NodeDefinition, type NodeTurn, type Plan, type RunQuestion } from '@/domain/run';
+import {
+  isNodeOpen,
+  isRunOpen,
+  type NodeDefinition,
+  type NodeTurn,
+  type RunPlan,
+  type RunQuestion,
+} from '@/domain/run';
 import { storable } from '@/domain/storable';
 import type { Db } from '../db/database';
 import { nodes, runs } from '../db/schema/runs';
@@ -16,7 +23,7 @@ export type NodeRow = typeof nodes.$inferSelect & { definition: NodeDefinition }
 export interface LockedRun extends Scheduled {
   run: RunRow;
   /** The run's own. The schedule's may have been edited since. */
-  plan: Plan;
+  plan: RunPlan;
   nodes: NodeRow[];
   /** The task whose workspace and chats the run uses; undefined once that is deleted. */
   workTask: TaskRow | undefined;
@@ -24,7 +31,7 @@ export interface LockedRun extends Scheduled {
 
 export const noSuchRun = (id: string) => new AppError('not_found', phrase`There is no run ${id}.`);
 
-export async function readNodes(db: Db, runId: string, plan: Plan): Promise<NodeRow[]> {
+export async function readNodes(db: Db, runId: string, plan: RunPlan): Promise<NodeRow[]> {
   const rows = await db.select().from(nodes).where(eq(nodes.runId, runId)).orderBy(asc(nodes.position));
   return rows.flatMap((row) =>
     plan.nodes.slice(row.position, row.position + 1).map((definition) => ({ ...row, definition })),

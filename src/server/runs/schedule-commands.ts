@@ -5,7 +5,7 @@ import { type Actor, type Person, requireRole } from '@/domain/access';
 import { codeWord } from '@/domain/code-words';
 import { AppError, atField, fieldError, phraseOf } from '@/domain/error';
 import { joinPhrases, type Phrase, phrase } from '@/domain/phrase';
-import { followsSchedule, type Plan } from '@/domain/run';
+import { followsSchedule, type RunPlan } from '@/domain/run';
 import type { CreateScheduleInput, EditScheduleInput, UpdateScheduleInput } from '@/domain/run-input';
 import { isActive } from '@/domain/task';
 import { createTaskInput } from '@/domain/task-input';
@@ -55,7 +55,7 @@ export class ScheduleCommands {
       ...rest
     } = input;
     const workspace = await admitWorkspace(log.db, host, actor, input.workspace);
-    const plan: Plan = { ...rest, coordinator };
+    const plan: RunPlan = { ...rest, coordinator };
     const sorted = plan.nodes.map((node) => ({ ...node, dependsOn: node.dependsOn.toSorted() }));
     const inputHash = digest(JSON.stringify([title, prompt, schedule, expiry, { ...plan, nodes: sorted }]));
     const source = plan.inPlace ? null : await sourceOf(host.repositories, workspace);

@@ -1,7 +1,7 @@
 import { inArray } from 'drizzle-orm';
 import { AppError, fieldError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
-import type { Plan } from '@/domain/run';
+import type { RunPlan } from '@/domain/run';
 import type { Db } from '../db/database';
 import { schedules } from '../db/schema/runs';
 import type { RunLimits } from './run-limits';
@@ -19,7 +19,7 @@ export async function refuseTooManySchedules(db: Db, { liveSchedules }: RunLimit
     throw new AppError('unavailable', phrase`The server has its limit of ${liveSchedules} live schedules. Cancel one.`);
 }
 
-export async function refuseUnknownExecutors(db: Db, projectId: string, { nodes, coordinator }: Plan) {
+export async function refuseUnknownExecutors(db: Db, projectId: string, { nodes, coordinator }: RunPlan) {
   const named = [
     ...nodes.map(({ executorId }, index) => ({ field: `nodes.${index}.executorId`, id: executorId })),
     { field: 'coordinator', id: coordinator },

@@ -1,6 +1,6 @@
 // The keys of the GIN index. They are integers, which are small and compare alike in every locale. A word's is a hash,
 // so the index only names candidates, and their text decides. To change a key, add a migration that empties the index.
-import { type Phrase, SHORTEST_PREFIX } from '@/domain/search-match';
+import { type SearchPhrase, SHORTEST_PREFIX } from '@/domain/search-match';
 import { areJoined, partBoundariesOf, wordsOf } from '@/domain/search-words';
 
 const LONGEST_PREFIX = 20;
@@ -42,7 +42,7 @@ export function textKeys(projectId: string, text: string) {
 }
 
 /** Keys that every text with these phrases has. */
-export function queryKeys(projectId: string, phrases: Phrase[]) {
+export function queryKeys(projectId: string, phrases: SearchPhrase[]) {
   const terms = phrases.flatMap((phrase) =>
     phrase.flatMap((word, index) => {
       const next = phrase[index + 1];

@@ -4,7 +4,7 @@ import { fieldError } from '@/domain/error';
 import { phrase } from '@/domain/phrase';
 import type { SearchPage, SearchResult } from '@/domain/search';
 import type { SearchInput } from '@/domain/search-input';
-import { findPhrases, phrasesOf, type Phrase as SearchPhrase } from '@/domain/search-match';
+import { findPhrases, phrasesOf, type SearchPhrase } from '@/domain/search-match';
 import { among } from '../db/among';
 import { type Db, readTogether } from '../db/database';
 import { messages, sessions } from '../db/schema/sessions';

@@ -1,8 +1,8 @@
 import { and, eq, inArray, isNull } from 'drizzle-orm';
 import { AppError } from '@/domain/error';
 import type { GateFacts } from '@/domain/gate';
-import type { ProjectSettings } from '@/domain/live';
 import { phrase } from '@/domain/phrase';
+import type { ProjectSettings } from '@/domain/project-settings';
 import { isExemptFromApproval } from '@/domain/required-approval';
 import { activeStates } from '@/domain/task';
 import { isApprovedByAnother, reviewOn } from '@/domain/task-review';

@@ -187,10 +187,10 @@ async function decide(
   if (step && task.archived) {
     return { position: { ...from, stepId: step.id, pendingMove: null }, enters: false, completion: null };
   }
-  const needsVerdict = step && isActive(task.state) && completesTask(workflow, step);
+  const needsGate = step && isActive(task.state) && completesTask(workflow, step);
   return decideTransition(workflow, from, intent, {
     hasRoom: !step || cause.idle || needsNoSlot(task) || (await freeSlots(tx.db, step, task.id)) > 0,
-    verdict: needsVerdict ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
+    gateAnswer: needsGate ? await askGate(tx, task, cause) : { passes: false, reason: 'sign_off' },
   });
 }
 

@@ -1,5 +1,5 @@
 import { networkInterfaces } from 'node:os';
-import { isLoopback } from '@/domain/team';
+import { isLoopback } from '@/domain/loopback';
 
 export interface Address {
   /** Where a program on this machine reaches the server. */

@@ -3,7 +3,7 @@ import { LogOut, QrCode } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
-import type { IssuedLink } from '@/domain/team';
+import type { IssuedLink } from '@/domain/one-time-link';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { ConfirmButton } from '../kit/confirm-button';

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, useSyncExternalStore } from 'react';
 import { useTranslations } from 'use-intl';
 import { serverErrorIn } from '@/domain/api-error';
-import type { LinkOffer } from '@/domain/team';
+import type { LinkOffer } from '@/domain/one-time-link';
 import { callRoute } from '@/store/api';
 import { openProject } from '@/store/open-project';
 import { Button } from '../kit/button';

@@ -1,7 +1,7 @@
 import { LogIn, LogOut } from 'lucide-react';
 import { Suspense, useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { AccountAddress } from '@/domain/agent-account';
+import type { AccountAddress } from '@/domain/agent-account-input';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { ConfirmButton } from '../kit/confirm-button';

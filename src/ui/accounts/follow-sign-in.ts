@@ -1,4 +1,5 @@
-import type { SignInAddress, SignInFrame } from '@/domain/agent-account';
+import type { SignInFrame } from '@/domain/agent-account';
+import type { SignInAddress } from '@/domain/agent-account-input';
 import { addFeed } from '@/store/connection';
 
 export interface SignInViewProps {

@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type AgentKind, isBuiltIn } from '@/domain/agent';
-import type { SignInAddress, SignInMethod } from '@/domain/agent-account';
+import type { SignInMethod } from '@/domain/agent-account';
+import type { SignInAddress } from '@/domain/agent-account-input';
 import FormDialogView from '../kit/form-dialog-view';
 import { SignInByLink } from './sign-in-by-link';
 import { SignInTerminal } from './sign-in-terminal';

@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { type KeyboardEvent, type RefObject, useEffect, useId, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useTranslations } from 'use-intl';
-import { formatMention } from '@/domain/mention';
+import { formatMention } from '@/domain/file-mention';
 import type { Controls } from '@/domain/session';
 import { api } from '@/store/api';
 import { useDebounced } from '../kit/use-debounced';

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type IssueLabel, TASKS_PER_POLL } from '@/domain/issue-label';
 import { limits } from '@/domain/limits';
-import type { Repository } from '@/domain/live';
+import type { Repository } from '@/domain/repository';
 import { api, keyed } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Button, IconButton } from '../kit/button';

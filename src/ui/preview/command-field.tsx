@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Sparkles } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Repository } from '@/domain/live';
+import type { Repository } from '@/domain/repository';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { Field, Textarea } from '../kit/field';

@@ -1,6 +1,6 @@
 import { AppWindow, Play } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import type { Repository } from '@/domain/live';
+import type { Repository } from '@/domain/repository';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
 import { EmptyState, FormErrorNote } from '../kit/feedback';

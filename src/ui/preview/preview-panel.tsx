@@ -2,8 +2,8 @@ import { AppWindow, CircleAlert, Pencil, Play, RotateCcw, Square } from 'lucide-
 import { type ReactNode, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
-import type { Repository } from '@/domain/live';
 import type { PreviewFailure } from '@/domain/preview';
+import type { Repository } from '@/domain/repository';
 import type { Task } from '@/domain/task';
 import { useRuntime } from '@/store/runtime-store';
 import { busyLook } from '../kit/badge';

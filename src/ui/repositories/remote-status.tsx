@@ -1,7 +1,7 @@
 import { CircleAlert, RefreshCw } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Repository } from '@/domain/live';
+import type { Repository } from '@/domain/repository';
 import { api } from '@/store/api';
 import { Button, IconButton } from '../kit/button';
 import { TimeAgo } from '../kit/time-ago';

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'use-intl';
-import type { Repository } from '@/domain/live';
+import type { Repository } from '@/domain/repository';
 import { isInUse, type RepositoryRemoval } from '@/domain/repository-remote';
 import { api, keyed } from '@/store/api';
 import { Loading } from '../kit/feedback';

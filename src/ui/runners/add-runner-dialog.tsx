@@ -1,8 +1,8 @@
 import { CircleCheck } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { isLoopback } from '@/domain/loopback';
 import { type RunnerOverview, runnerCommandLine } from '@/domain/runner';
-import { isLoopback } from '@/domain/team';
 import { api } from '@/store/api';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Copyable } from '../kit/copyable';

@@ -1,5 +1,5 @@
 import { useTranslations } from 'use-intl';
-import type { ProjectSettings } from '@/domain/live';
+import type { ProjectSettings } from '@/domain/project-settings';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Checkbox } from '../kit/checkbox';

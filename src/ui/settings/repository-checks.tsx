@@ -3,7 +3,7 @@ import { Plus } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { hasHiddenTests } from '@/domain/check';
-import type { Repository } from '@/domain/live';
+import type { Repository } from '@/domain/repository';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';

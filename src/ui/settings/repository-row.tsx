@@ -2,7 +2,7 @@ import { Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { type CheckPlace, checkPlaces } from '@/domain/check';
-import type { Repository } from '@/domain/live';
+import type { Repository } from '@/domain/repository';
 import type { RunnerOverview } from '@/domain/runner';
 import { api } from '@/store/api';
 import { LabelSetting } from '../intake/label-setting';

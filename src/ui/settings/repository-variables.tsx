@@ -1,7 +1,7 @@
 import { Lock, Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Repository } from '@/domain/live';
+import type { Repository } from '@/domain/repository';
 import type { ShownVariable } from '@/domain/repository-variables';
 import { api } from '@/store/api';
 import { Button, IconButton } from '../kit/button';

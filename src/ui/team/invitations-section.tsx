@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Role } from '@/domain/access';
 import { limits } from '@/domain/limits';
-import type { IssuedLink } from '@/domain/team';
+import type { IssuedLink } from '@/domain/one-time-link';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { ConfirmButton } from '../kit/confirm-button';

@@ -1,5 +1,6 @@
 import { useTranslations } from 'use-intl';
-import { type IssuedLink, isLoopback, linkUrl } from '@/domain/team';
+import { isLoopback } from '@/domain/loopback';
+import { type IssuedLink, linkUrl } from '@/domain/one-time-link';
 import { Button } from '../kit/button';
 import { Copyable } from '../kit/copyable';
 import { reveal } from '../kit/reveal';

@@ -1,6 +1,6 @@
 import { usePathname } from 'next/navigation';
 import { useEffect, useEffectEvent, useRef, useSyncExternalStore } from 'react';
-import { TYPING_MS } from '@/domain/team';
+import { TYPING_MS } from '@/domain/presence';
 import { api } from '@/store/api';
 import { followPresence } from '@/store/feeds';
 import { useRuntime } from '@/store/runtime-store';

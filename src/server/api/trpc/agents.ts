@@ -1,4 +1,4 @@
-import { accountAddress, signInAddress, signInKeysInput, startSignInInput } from '@/domain/agent-account';
+import { accountAddress, signInAddress, signInKeysInput, startSignInInput } from '@/domain/agent-account-input';
 import { agentReference, saveAgentInput } from '@/domain/agent-input';
 import { procedure, relay, resumable, router } from './procedure';
 

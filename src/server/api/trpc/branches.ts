@@ -1,4 +1,4 @@
-import { remoteChoiceInput, updateInput } from '@/domain/branch-standing';
+import { remoteChoiceInput, updateInput } from '@/domain/branch-input';
 import { longPoll, router } from './procedure';
 
 // Both wait for a remote.

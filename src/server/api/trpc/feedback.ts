@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { replyCommand, replyInput, sendThreadsInput } from '@/domain/feedback-input';
+import { replyCommand, sendThreadsInput, threadReplyInput } from '@/domain/feedback-input';
 import { identifier } from '@/domain/fields';
 import { longPoll, procedure, router } from './procedure';
 
@@ -8,7 +8,7 @@ export const feedbackRouter = router({
     .input(z.object({ taskId: identifier }))
     .query(({ ctx, input }) => ctx.feedback.threads.list(ctx.actor, input.taskId)),
   send: procedure.input(sendThreadsInput).mutation(({ ctx, input }) => ctx.feedback.threads.send(ctx.actor, input)),
-  reply: procedure.input(replyInput).mutation(({ ctx, input }) => ctx.feedback.threads.reply(ctx.actor, input)),
+  reply: procedure.input(threadReplyInput).mutation(({ ctx, input }) => ctx.feedback.threads.reply(ctx.actor, input)),
   // These two can wait for a forge that hangs, which must not hold up the caller's other calls.
   postReply: longPoll
     .input(replyCommand)

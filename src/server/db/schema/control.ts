@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } from 'drizzle-orm/pg-core';
 import type { Channel } from '@/domain/access';
-import type { AttemptState, Ending } from '@/domain/attempt-lifecycle';
+import type { AttemptEnding, AttemptState } from '@/domain/attempt-lifecycle';
 import type { BudgetName, Spent } from '@/domain/budget';
 import type { ApprovalOutcome, ControlAction, PlannedConditions, Terms } from '@/domain/control';
 import { cascade, counter, id, ordinal, time } from './columns';
@@ -47,7 +47,7 @@ export const contractAttempts = pgTable(
     revision: counter(),
     stage: text().$type<AttemptState['stage']>().notNull(),
     approval: text().$type<AttemptState['approval']>().notNull(),
-    ending: text().$type<Ending>(),
+    ending: text().$type<AttemptEnding>(),
     approvalId: text(),
     /** The directory or workspace that it holds while it runs, and the files there just before. */
     place: text(),

@@ -5,7 +5,7 @@ import type {
   NodeStatus,
   NodeTurn,
   NodeWarning,
-  Plan,
+  RunPlan,
   RunQuestion,
   RunStatus,
   RunSummary,
@@ -30,7 +30,7 @@ export const schedules = pgTable(
     source: jsonb().$type<Source>(),
     requestKey: text().notNull(),
     inputHash: text().notNull(),
-    plan: jsonb().$type<Plan>().notNull(),
+    plan: jsonb().$type<RunPlan>().notNull(),
     schedule: jsonb().$type<Schedule>().notNull(),
     status: text().$type<ScheduleStatus>().notNull(),
     /** The cursor: the first slot that has not been dealt with. */
@@ -70,7 +70,7 @@ export const runs = pgTable(
     needsReconciling: flag(),
     reconciliation: jsonb().$type<RunSummary['reconciliation']>(),
     /** The plan that it ran, stored when its schedule is edited. Until then the schedule has it. */
-    plan: jsonb().$type<Plan>(),
+    plan: jsonb().$type<RunPlan>(),
     hasWarnings: flag(),
     retryOfId: text(),
   },

@@ -1,7 +1,7 @@
 import { index, integer, jsonb, pgTable, primaryKey, text, timestamp } from 'drizzle-orm/pg-core';
 import type { Role } from '@/domain/access';
+import type { LinkKind } from '@/domain/one-time-link';
 import type { SandboxSettings } from '@/domain/sandbox';
-import type { LinkKind } from '@/domain/team';
 import { cascade, flag, id, time } from './columns';
 
 export const projectId = () =>

@@ -11,7 +11,7 @@ import { lockUndecided } from './race-rows';
 const RETRY_MS = 1000;
 
 /** Advances a race whenever one of its entrants has changed. It follows the stored rows, so a crash loses nothing. */
-export class Referee {
+export class RaceAdvancer {
   private readonly reconciler: Reconciler;
   /** The races that are about to be advanced. A burst of changes advances each only once. */
   private readonly due = new Set<string>();

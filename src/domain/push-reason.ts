@@ -2,14 +2,14 @@ import { awaitsPick } from './race-summary';
 import { isBusy, type Task } from './task';
 import type { ReviewDecision } from './task-review';
 
-/** Why it has become a person's turn. */
-export type TurnReason = 'permission' | 'question' | 'approval' | 'failed_check' | 'failed' | 'blocked' | 'finished';
+/** Why a task now waits for a person. */
+export type TaskReason = 'permission' | 'question' | 'approval' | 'failed_check' | 'failed' | 'blocked' | 'finished';
 
 /** What one person has to tell another. */
-export type AddressReason = 'mention' | 'review_request' | ReviewDecision;
+export type PersonReason = 'mention' | 'review_request' | ReviewDecision;
 
 export interface PushMessage {
-  reason: TurnReason | AddressReason | 'test';
+  reason: TaskReason | PersonReason | 'test';
   title: string;
   /** What was asked, or what went wrong. */
   detail: string;
@@ -35,7 +35,7 @@ const askersOf = ({ sessions, schedule, control }: Task) => [
   ...(control === 'awaiting_approval' ? ['approval'] : []),
 ];
 
-const reasonOfAsker = (asker: string): TurnReason => (asker === 'approval' ? 'approval' : 'question');
+const reasonOfAsker = (asker: string): TaskReason => (asker === 'approval' ? 'approval' : 'question');
 
 const isWorking = ({ runsAttempt, schedule, sessions, race }: Task) =>
   runsAttempt ||
@@ -48,7 +48,7 @@ const continuesByItself = ({ sessions }: Task) => sessions.some(({ limitWait }) 
 const workerOf = ({ schedule, runOfId, sessions }: Task) =>
   schedule || runOfId ? undefined : sessions.findLast(({ state }) => state === 'running');
 
-function reasonAfterWork({ worked, checked, workerId, askers }: WorkProgress, task: Task): TurnReason | null {
+function reasonAfterWork({ worked, checked, workerId, askers }: WorkProgress, task: Task): TaskReason | null {
   const wasStopped = task.schedule ? task.schedule.lastRun?.status === 'cancelled' : task.execution === 'cancelled';
   if (worked ? wasStopped : !checked) return null;
   // A race reports once, at its end, for all its entrants.
@@ -68,7 +68,7 @@ function reasonAfterWork({ worked, checked, workerId, askers }: WorkProgress, ta
  * Call this with each new state of a task. It gives a reason to notify a person only once: when a request opens, or
  * when the work stops.
  */
-export function followTurn(before: WorkProgress, task: Task): { progress: WorkProgress; reason: TurnReason | null } {
+export function followWork(before: WorkProgress, task: Task): { progress: WorkProgress; reason: TaskReason | null } {
   if (task.archived || task.state === 'cancelled') return { progress: noProgress, reason: null };
   const askers = askersOf(task);
   const progress = {
@@ -84,7 +84,7 @@ export function followTurn(before: WorkProgress, task: Task): { progress: WorkPr
 }
 
 /** What a task waits for a person to do, judged from its current state alone. It is for telling a new assignee. */
-export function waitingReason(task: Task): TurnReason | null {
+export function waitingReason(task: Task): TaskReason | null {
   if (task.archived || task.state === 'cancelled') return null;
   const [asker] = askersOf(task);
   if (asker !== undefined) return reasonOfAsker(asker);

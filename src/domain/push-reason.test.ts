@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { followWork, noProgress } from './push-reason';
 import { isBusy } from './task';
-import { followTurn, noProgress } from './turn';
 
 const anyTask = fc.record({
   state: fc.constantFrom('in_progress', 'completed', 'cancelled'),
@@ -34,9 +34,9 @@ test('a state that is published again is no news, and each ending follows work o
       let progress = noProgress;
       let hasWorked = false;
       for (const task of states) {
-        const step = followTurn(progress, task);
+        const step = followWork(progress, task);
         progress = step.progress;
-        expect(followTurn(progress, task)).toEqual({ progress, reason: null });
+        expect(followWork(progress, task)).toEqual({ progress, reason: null });
         hasWorked ||= task.sessions.some(({ state }) => state === 'running') || task.proof.runningCheckId !== null;
         if (!['finished', 'failed', 'blocked', 'failed_check'].includes(step.reason)) continue;
         expect([hasWorked, isBusy(task)]).toEqual([true, false]);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatMention, mentionedPaths } from './mention';
+import { formatMention, mentionedPaths } from './file-mention';
 
 test('a mention is read back as the path that it was made from', () => {
   fc.assert(
