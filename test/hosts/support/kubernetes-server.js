@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { apiClient, bearer } from '../../support/clients.js';
 import { freePort } from '../../support/free-port.js';
@@ -15,8 +15,8 @@ const DATA = '/data';
 const giveToPodUser = (path) => execFileSync('chown', ['--recursive', '1000:1000', path]);
 
 /**
- * The chart, installed, with its server running in the Pod that its Deployment made. The server reaches the API through
- * `proxy`, with a token of its service account.
+ * The chart, installed, with its server running in the Pod that its Deployment made. It finds the API as any Pod
+ * does, and `proxy` stands in for the `kubernetes` Service.
  */
 export class ServerInCluster {
   static async start(scratch) {
@@ -39,21 +39,22 @@ export class ServerInCluster {
     this.release = await Release.install(cluster, () => ({
       image: { repository, tag },
       service: { port },
-      extraEnv: [{ name: 'KUBECONFIG', value: `${DATA}/kubeconfig` }],
       // It has this machine's network, to reach the API on loopback, and so must not listen on all addresses.
       extraArgs: [`--host=${podman.hostAddress}`],
     }));
     const { name, namespace } = this.release;
+    const api = new URL(this.proxy.url);
     const networkOf = ({ metadata }) =>
       metadata.namespace === namespace
-        ? ['--network=host']
+        ? [
+            '--network=host',
+            `--env=KUBERNETES_SERVICE_HOST=${api.hostname}`,
+            `--env=KUBERNETES_SERVICE_PORT=${api.port}`,
+          ]
         : [`--network=${podman.network}`, `--add-host=${name}.${namespace}.svc:${podman.hostAddress}`];
 
     this.node = new PlayedNode(cluster, podman, this.scratch, networkOf);
     this.volume = this.node.folderOf(namespace, name);
-    const kubeconfig = join(this.volume, 'kubeconfig');
-    copyFileSync(cluster.writeKubeconfig({ token: await this.release.token(), url: this.proxy.url }), kubeconfig);
-    giveToPodUser(kubeconfig);
     await this.node.start();
   }
 

@@ -20,6 +20,7 @@ const CONTROLLERS = [
   'persistentvolumeclaim-protection-controller',
   'replicaset-controller',
   'resourcequota-controller',
+  'root-ca-certificate-publisher-controller',
   'serviceaccount-controller',
 ];
 
@@ -67,7 +68,12 @@ export class Cluster {
 
     this.adminConfig = this.writeKubeconfig({ token: this.adminToken });
     const shared = [`--kubeconfig=${this.adminConfig}`, '--leader-elect=false', '--secure-port=0'];
-    this.run('kube-controller-manager', [...shared, `--controllers=${CONTROLLERS}`, '--pvclaimbinder-sync-period=1s']);
+    this.run('kube-controller-manager', [
+      ...shared,
+      `--controllers=${CONTROLLERS}`,
+      `--root-ca-file=${this.file('apiserver.crt')}`,
+      '--pvclaimbinder-sync-period=1s',
+    ]);
     this.run('kube-scheduler', shared);
     await this.waitForNamespace('default');
   }

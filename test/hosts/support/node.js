@@ -1,7 +1,9 @@
 import { chmodSync, chownSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { waitFor } from './kubernetes.js';
 import { addNode, confirmDeletion, podPath, reportContainer } from './node-object.js';
+import { projectVolume } from './projected-volume.js';
 
 const NAME = 'played';
 const POLL_MS = 200;
@@ -27,7 +29,7 @@ export class PlayedNode {
   work = [];
   isClosed = false;
 
-  /** `networkOf` gives podman's flags for a Pod's network, in place of a network plugin and the cluster's DNS. */
+  /** `networkOf` gives podman's flags for what a Pod reaches, in place of a network plugin, Services and DNS. */
   constructor(cluster, podman, scratch, networkOf) {
     this.cluster = cluster;
     this.podman = podman;
@@ -128,6 +130,10 @@ export class PlayedNode {
     if ((await this.podman.run(['image', 'exists', image], { reject: false })).failed)
       return report({ waiting: { reason: 'ErrImagePull', message: `${image}: not found` } });
 
+    // The CA is published a moment after its namespace is made.
+    for (const volume of pod.spec.volumes.filter(({ projected }) => projected))
+      await waitFor(() => projectVolume(this.cluster, pod, volume.projected, this.folderOfVolume(pod, volume)));
+
     do {
       await this.podman.run(['create', `--name=${name}`, ...this.argumentsOf(pod)]);
       await report({ running: {} });
@@ -170,7 +176,7 @@ export class PlayedNode {
       cpu && `--cpus=${cores(cpu)}`,
       memory && `--memory=${bytes(memory)}`,
       ...this.networkOf(pod),
-      ...volumeMounts.flatMap((mount) => this.mountFlags(pod, mount)),
+      ...volumeMounts.map((mount) => this.mountFlag(pod, mount)),
       ...env.map(({ name, value }) => `--env=${name}=${expand(value)}`),
       command && `--entrypoint=${JSON.stringify(command.map(expand))}`,
       image,
@@ -178,11 +184,13 @@ export class PlayedNode {
     ].filter(Boolean);
   }
 
-  /** A service account's token is not mounted. */
-  mountFlags({ metadata, spec }, { name, mountPath }) {
-    const { persistentVolumeClaim, projected } = spec.volumes.find((volume) => volume.name === name);
-    if (projected) return [];
+  mountFlag(pod, { name, mountPath, readOnly }) {
+    const volume = pod.spec.volumes.find((candidate) => candidate.name === name);
+    return `--volume=${this.folderOfVolume(pod, volume)}:${mountPath}:${readOnly ? 'ro' : 'rw'}`;
+  }
+
+  folderOfVolume({ metadata, spec }, { name, persistentVolumeClaim }) {
     const key = persistentVolumeClaim?.claimName ?? `${metadata.uid}-${name}`;
-    return [`--volume=${this.folderOf(metadata.namespace, key, spec.securityContext.fsGroup)}:${mountPath}`];
+    return this.folderOf(metadata.namespace, key, spec.securityContext.fsGroup);
   }
 }
