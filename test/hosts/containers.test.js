@@ -13,7 +13,6 @@ import { baseImage, taskproofImage } from './support/image.js';
 const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 const failureOf = (task) => async () => (await task.get()).workspace.attempt?.failure?.cause;
 
-/** The workspace's Retry, which wakes no agent. */
 async function retry(task) {
   await task.host.api.workspace.restore.mutate(task.ref);
   await eventually(task.get).toMatchObject({ workspace: { status: 'ready', attempt: { failure: null } } });
@@ -22,7 +21,6 @@ async function retry(task) {
 /** After a repair, the first message is still answered. */
 async function expectToRecover(task) {
   await retry(task);
-  await task.chat('restart');
   await eventually(task.log).toContainEqual(expect.stringContaining('>41'));
 }
 

@@ -112,7 +112,7 @@ test('a missing image is named, and the task runs once it is there', async ({ se
   await eventually(server.workspacePods).toEqual([]);
 
   await server.podman.run(['tag', server.image, image]);
-  await task.chat('restart');
+  await server.api.workspace.restore.mutate(task.ref);
   await eventually(task.replies).toEqual(['41\n']);
 });
 

@@ -101,6 +101,49 @@ test('a hook that refuses the checkout is logged, and a retry makes it', async (
   expect((await agent.nextTurn()).text).toBe('Do it');
 });
 
+test('Retry sends the first prompt of a task whose workspace could not be made, once', { tags: 'slow' }, async ({
+  newTask,
+  agent,
+  scratch,
+  server,
+}) => {
+  const path = scratch.repository();
+  writeScript(join(path, '.git/hooks'), 'post-checkout', 'exit 1');
+  const task = await newTask({ repositories: [{ path }] });
+  const cancelled = await newTask({ repositories: [{ path }] });
+  const retry = ({ ref }) => server.api.workspace.restore.mutate(ref);
+  await expect.poll(task.states).toEqual(['failed']);
+  await expect.poll(cancelled.states).toEqual(['failed']);
+  await cancelled.do('cancel');
+  expect(await failureOf(retry(task))).toMatchObject({ code: 'precondition' });
+  expect(await task.states()).toEqual(['failed']);
+
+  rmSync(join(path, '.git/hooks/post-checkout'));
+  expect(await retry(cancelled)).toMatchObject({ status: 'ready' });
+  expect(await cancelled.states()).toEqual(['failed']);
+
+  await Promise.all([retry(task), retry(task)]);
+  const turn = await agent.nextTurn();
+  turn.end();
+  expect(await task.settled()).toMatchObject({ failure: null });
+  const { messages, queue } = await task.transcript();
+  const prompts = messages.filter(({ body }) => body.kind === 'user').map(({ text }) => text);
+  expect([turn.text, prompts, queue, agent.processes.length]).toEqual(['Do it', ['Do it'], [], 1]);
+});
+
+test('opening a workspace that has not failed leaves a chat that could not start as it is', { tags: 'slow' }, async ({
+  newTask,
+  scratch,
+  server,
+}) => {
+  await server.api.agents.save.mutate({ id: 'absent', argv: ['no-such-agent'] });
+  const task = await newTask({ agentId: 'absent', repositories: [{ path: scratch.repository() }] });
+  await expect.poll(task.states).toEqual(['failed']);
+  await server.api.workspace.restore.mutate(task.ref);
+  await task.settled();
+  expect(await task.notices()).toHaveLength(1);
+});
+
 test('submodules are checked out, and edits inside one keep the folder from being archived', { tags: 'slow' }, async ({
   newTask,
   agent,

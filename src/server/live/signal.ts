@@ -108,6 +108,8 @@ export interface Signals {
   task_ended: TaskEnd;
   /** Its folder was made anew, so a process that stands in the old one is of no use. */
   workspace_replaced: { workspaceId: string };
+  /** It had failed, and a person's Retry or Recreate has opened it. */
+  workspace_repaired: { workspaceId: string };
   /** A person put the task's files back to a snapshot. */
   files_restored: { taskId: string };
   /** A task's files were found changed between turns, as by a terminal or an editor. */

@@ -44,7 +44,9 @@ export function createWorkspaceService(
 
   /** A task that never had a workspace has none to bring back. */
   async function reopen(request: WorkspaceRequest, purpose: 'restore' | 'recreate') {
-    if ((await admit(db, request)).workspace.status !== 'none') await workspaces.open(request, purpose);
+    const { id: workspaceId, status } = (await admit(db, request)).workspace;
+    if (status !== 'none') await workspaces.open(request, purpose);
+    if (status === 'error') await log.commit(async (tx) => tx.raise('workspace_repaired', { workspaceId }));
     const { workspace, checkouts } = await admit(db, request);
     return workspaceView(workspace, checkouts);
   }
