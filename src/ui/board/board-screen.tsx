@@ -14,8 +14,8 @@ import { BoardList } from './board-list';
 import { useBoardWorkflow, WorkflowPicker } from './board-workflow';
 import { useBoardFilter } from './use-step-tasks';
 
-// A phone never needs the drag library.
 const Welcome = onDemand(() => withScreenMessages(import('./welcome')));
+// A phone never needs the drag library.
 const BoardColumns = onDemand(() => import('./board-columns'));
 
 export function BoardScreen() {

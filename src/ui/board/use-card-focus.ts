@@ -30,6 +30,7 @@ export function useCardFocus({ id, stepId }: Task) {
       hasFocus.current = true;
     },
     onBlur({ target }: FocusEvent) {
+      // A control that is disabled loses the focus, though the person has not left the card.
       hasFocus.current = target.matches(':disabled');
     },
   };

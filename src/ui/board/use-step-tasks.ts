@@ -16,5 +16,6 @@ export function useStepTasks(stepId: string) {
   const countKnown = () =>
     Object.values(useRuntime.getState().project.tasks).filter((task) => task?.stepId === stepId).length;
   const [startedFull] = useState(() => countKnown() >= limits.taskPage);
+  // A later snapshot has dropped the tasks that were fetched, so the store may no longer hold them all.
   return useFilteredTasks(useBoardFilter(), { stepId, isKnown: !startedFull && epoch <= 1 });
 }

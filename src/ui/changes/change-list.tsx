@@ -6,8 +6,9 @@ import { ChangedFileRow, type DiffScope } from './changed-file';
 import { fileKey } from './file-threads';
 import type { ChangeGroup } from './use-changes';
 
-/** These are drawn first, and the others once they are on screen. */
+/** This many files are rendered at once, and the rest in a deferred render. */
 const DRAWN_FIRST = 10;
+/** This many diffs are read without waiting for them to come near the screen. */
 const READ_AT_ONCE = 2;
 
 interface ChangeListProps {

@@ -28,7 +28,7 @@ import { type Toggle, useViewSetting } from './view-settings';
 
 const RewindBar = onDemand(() => withScreenMessages(import('./rewind')));
 const ChangeList = onDemand(() => withScreenMessages(import('./change-list')));
-// The list says so if the scripts do not arrive.
+// If its script does not arrive it shows nothing, since the list beneath it reports such a failure.
 const ChangeTools = onDemand(
   () => withScreenMessages(import('./change-tools')),
   () => null,

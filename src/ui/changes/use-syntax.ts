@@ -5,7 +5,7 @@ import { rowKey } from '@/domain/diff';
 import { isWorthColouring } from '../kit/code';
 import type { highlightLines, Token } from '../kit/highlight-lines';
 
-/** Shown rows are worth more waiting than a whole file is. */
+/** Higher than the limit for a whole file, since the rows on screen are worth a longer wait. */
 const LONGEST_SHOWN_CHARACTERS = 200_000;
 
 const useHighlighter = create<{ highlightLines?: typeof highlightLines }>(() => ({}));

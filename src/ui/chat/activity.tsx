@@ -34,7 +34,7 @@ export function Activity({ session, task }: { session: Session; task: Task }) {
   const { attempt: restoration } = useWorkspaceOf(task);
   const activity = activityOf(session);
   const place = useSlotWait(({ sessionId }) => sessionId === session.id);
-  // The queue is told a moment later than the session.
+  // The queue for slots is updated a moment after the session, so it can still list a chat that has started.
   const wait = activity === 'starting' && place;
   if (
     !wait &&

@@ -69,7 +69,7 @@ function usersOf(part) {
     .filter((path) => use.test(readFileSync(`src/ui/${path}`, 'utf8')));
 }
 
-test('only the screens that load the second part of the catalogue use it', async () => {
+test('only what loads the screens’ part of the catalogue uses it', async () => {
   const loadsIt = [
     /^(accounts|settings|sandbox|runners|workflows|workflow-editor|control|proposal)\//,
     /^(forges|repositories|feedback|intake|delivery|preview|terminal)\//,

@@ -17,7 +17,7 @@ interface ForgeProblemBannerProps {
   repositoryId?: string;
 }
 
-/** Nothing while the forge is well. It needs the second part of the catalogue (`withScreenMessages`). */
+/** Shows nothing while the forge works. Load it with `withScreenMessages`. */
 export function ForgeProblemBanner({ forgeId, repositoryId }: ForgeProblemBannerProps) {
   const forge = useRuntime(({ project }) => project.forges.find(({ id }) => id === forgeId));
   return forge ? <ProblemOf forge={forge} repositoryId={repositoryId} /> : null;

@@ -54,7 +54,7 @@ function IssueSearch({ repositoryId: preferredId, onPick, onClose }: IssuePicker
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
-    // It would send the form around it.
+    // Enter would otherwise submit the form around the picker.
     event.preventDefault();
     const first = search === typed.trim() ? found.data?.[0]?.url : undefined;
     const url = isLink ? typed.trim() : first;

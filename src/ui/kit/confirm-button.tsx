@@ -10,7 +10,7 @@ interface ConfirmButtonProps extends Omit<ConfirmDialogProps, 'onClose'> {
   showsLabel?: boolean;
 }
 
-/** For what cannot be undone. */
+/** A button that asks before it acts. */
 export function ConfirmButton({ icon, label, showsLabel, ...dialog }: ConfirmButtonProps) {
   const [isAsking, setIsAsking] = useState(false);
   const button = { icon, onClick: () => setIsAsking(true) };

@@ -20,7 +20,7 @@ export function useShortcutKeys() {
     if (!(target instanceof Element) || target.closest('.xterm')) return;
     const key = event.key.toLowerCase();
     const overlay = useOverlay.getState();
-    // It searches the whole page, which is too slow to do for each key that is typed into a field.
+    // A function, since it searches the whole page, which is too slow for each key that is typed into a field.
     const isCovered = () => overlay !== null || document.querySelector('[role=dialog], [role=menu]') !== null;
 
     if (key === 'k' && (isApple() ? metaKey : ctrlKey) && !altKey && !shiftKey) {

@@ -22,7 +22,7 @@ function useSaveAndStart({ taskId, repository }: CommandFormProps, onSaved?: () 
     async (text: (name: string) => string) => {
       await api.project.saveRepository.mutate({ path: repository.path, previewCommand: text('previewCommand') });
       onSaved?.();
-      // The form is gone by now.
+      // The form is gone by now, so a failure goes to a toast.
       await api.preview.restart.mutate(keyed({ taskId, repositoryId: repository.id })).catch(showError);
     },
     { inline: true },

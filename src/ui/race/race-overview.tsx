@@ -78,7 +78,7 @@ function NextAction({ task, race }: OverviewProps) {
     );
   }
   if (!mayAct) return null;
-  // Its card can be far down the page.
+  // The card of an entrant that asks can be far down the page.
   const asking = race.entrants.find(({ phase }) => phase === 'asking');
   if (asking) {
     return (

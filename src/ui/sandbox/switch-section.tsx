@@ -65,7 +65,7 @@ export function SwitchSection() {
           )}
         </Warning>
       )}
-      {/* It goes on holding for sandboxed workspaces after the sandbox is switched off. */}
+      {/* This setting still applies to sandboxed workspaces after the sandbox is switched off. */}
       {(settings.isOn || settings.worksWithoutAsking) && (
         <li className="px-4 py-3">
           <Checkbox

@@ -37,7 +37,7 @@ export function RepositoryChecks({ repository }: { repository: Repository }) {
     toast.success(t('checks.saved'));
   });
   if (!data) return <ErrorNote error={error} />;
-  // While checks are proposed, they and their set-up are the one thing to take.
+  // A proposal offers checks together with their set-up, so single suggestions are left out while there is one.
   const suggestions = proposal.isPending || proposal.data?.checks.length ? [] : data.suggestions;
   return (
     <section aria-label={t('proofSettings.checks', { name })} className="flex flex-col gap-2.5">

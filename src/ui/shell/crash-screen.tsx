@@ -2,7 +2,10 @@
 
 import { useTranslations } from 'use-intl';
 
-/** The last resort, for an error that no screen expects. Next bundles it apart, so what it imported would load twice. */
+/**
+ * The last resort, for an error that no screen expects. It uses nothing from the kit: Next bundles it apart, so that
+ * code would be loaded twice.
+ */
 export function CrashScreen({ error }: { error: Error }) {
   const t = useTranslations('shell');
   return (

@@ -16,7 +16,7 @@ async function askWhoAmI() {
   const query = new URLSearchParams(search);
   // The schedule form names its task in the query.
   const taskId = taskIdIn(pathname) ?? taskIdIn(`/tasks/${query.get('edit') ?? query.get('copy') ?? ''}`);
-  // So do the board and the list their workflow.
+  // The board and the list name their workflow there too.
   const workflowId = workflowIdIn(pathname) ?? workflowIdIn(`/workflows/${query.get('workflow') ?? ''}`);
   const me = await api.project.me.query(known ? {} : { taskId, workflowId, projectId: lastProjectId() });
   await forgetAllBut(me.id);

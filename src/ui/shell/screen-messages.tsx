@@ -13,7 +13,7 @@ const OnceLoaded = onDemand(async () => {
   return { default: Children };
 });
 
-/** Shows a screen once the second part of the catalogue (copy/screens) has arrived. */
+/** Shows a screen once the screens' part of the catalogue (copy/screens) has arrived. */
 export function WithScreenMessages({ children }: { children: ReactNode }) {
   return (
     <Suspense fallback={<Loading />}>
@@ -24,7 +24,7 @@ export function WithScreenMessages({ children }: { children: ReactNode }) {
 
 const OnceExtrasLoaded = onDemand(() => withExtraMessages(Promise.resolve({ default: Children })));
 
-/** For the board, which needs only the small part of the catalogue that is in copy/extras. */
+/** For what needs only the small part of the catalogue that is in copy/extras, as the board does. */
 export function WithExtraMessages({ children }: { children: ReactNode }) {
   return (
     <Suspense fallback={<Loading />}>

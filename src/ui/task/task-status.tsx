@@ -90,7 +90,7 @@ export function WorkspaceBadge({ task }: { task: Task }) {
   const t = useTranslations('workspace');
   const { status, attempt: restoration } = useWorkspaceOf(task);
   const wait = useSlotWait(({ taskId, purpose }) => taskId === task.id && purpose === 'setup');
-  // The task's status says so.
+  // The task's status already says that it waits for a slot.
   if (wait) return null;
   if (status === 'error')
     return (

@@ -5,7 +5,7 @@ import { useLimitTime } from './use-limit-time';
 const TICK_MS = 15_000;
 
 export function useHasReset({ resetsAt }: LimitWait) {
-  // The hook's own time can be older than a reset that the server has just reported.
+  // Only to render again: the time that it returns can be older than a reset that the server has just reported.
   useNow({ updateInterval: TICK_MS });
   return isPast(resetsAt, new Date());
 }

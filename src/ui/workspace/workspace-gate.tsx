@@ -23,7 +23,7 @@ interface WorkspaceGateProps {
   children(isReady: boolean): ReactNode;
 }
 
-/** What Changes, Files and Terminal share: the workspace is opened, and its progress or failure shows inside the panel. */
+/** Around each panel that needs the files: it opens the workspace, and shows its progress or failure inside the panel. */
 export function WorkspaceGate({ task, whileClosed, children }: WorkspaceGateProps) {
   const t = useTranslations('workspace');
   const queries = useQueryClient();
