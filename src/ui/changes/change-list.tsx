@@ -62,7 +62,7 @@ function Group({
           scope={scope}
           repository={repository}
           file={file}
-          isReviewed
+          isInReview
           // A file that was undone since the last look can be back at a version that was marked before it.
           viewedVersion={
             scope.snapshotId || (scope.sinceLook && id !== LOOSE_FILES)

@@ -50,7 +50,7 @@ export interface FileProps {
 interface ChangedFileProps extends FileProps {
   startsOpen: boolean;
   /** Set in the Changes panel, where a file can be marked, edited and reverted. */
-  isReviewed?: boolean;
+  isInReview?: boolean;
   /** The version that the reader marked as viewed. */
   viewedVersion?: string;
   /** Its diff is read without waiting for it to come near the screen. */
@@ -69,7 +69,7 @@ function useIsOpen({ file: { version }, fold }: ChangedFileProps, byDefault: boo
 
 export const ChangedFileRow = memo(function ChangedFileRow(props: ChangedFileProps) {
   const t = useTranslations('diff');
-  const { scope, repository, file, startsOpen, isReviewed = false, viewedVersion } = props;
+  const { scope, repository, file, startsOpen, isInReview = false, viewedVersion } = props;
   const { taskId } = scope;
   const { path, previousPath, version } = file;
   const address = { repositoryId: repository.id, path };
@@ -86,8 +86,8 @@ export const ChangedFileRow = memo(function ChangedFileRow(props: ChangedFilePro
     await refreshSeen();
   });
   const isViewed = mark.args?.[0] ?? viewedVersion === version;
-  const isCurrent = isReviewed && version !== null;
-  const isEditing = isCurrent && editing.isEditing;
+  const hasActions = isInReview && version !== null;
+  const isEditing = hasActions && editing.isEditing;
   const [isOpen, setIsOpen] = useIsOpen(props, isEditing || (!isViewed && (startsOpen || comments.opensFile === true)));
   const isNear = useIsNear(card, props.loadsAtOnce === true);
 
@@ -100,9 +100,9 @@ export const ChangedFileRow = memo(function ChangedFileRow(props: ChangedFilePro
     setIsOpen(chosen);
   }
 
-  const mayRevert = isCurrent && scope.isReady && !scope.sinceLook && repository.id !== LOOSE_FILES;
+  const mayRevert = hasActions && scope.isReady && !scope.sinceLook && repository.id !== LOOSE_FILES;
   const items: MenuItem[] = [];
-  if (isCurrent && file.status !== 'deleted') {
+  if (hasActions && file.status !== 'deleted') {
     items.push({ label: t('showFile'), icon: FileText, onSelect: () => showFile({ address, line: null }) });
     const edit = () => {
       editing.start();
@@ -166,7 +166,7 @@ export const ChangedFileRow = memo(function ChangedFileRow(props: ChangedFilePro
       <div
         className={clsx(
           'flex items-center bg-canvas pr-0.5 text-xs',
-          isReviewed && 'sticky top-(--pinned) z-5',
+          isInReview && 'sticky top-(--pinned) z-5',
           isOpen && 'border-b',
         )}
       >
@@ -181,7 +181,7 @@ export const ChangedFileRow = memo(function ChangedFileRow(props: ChangedFilePro
           <FileFacts file={file} hasChangedSinceViewed={viewedVersion !== undefined && viewedVersion !== version} />
           {comments.count}
         </button>
-        {isCurrent && (
+        {hasActions && (
           <ViewedButton
             isViewed={isViewed}
             busy={mark.busy}

@@ -22,7 +22,7 @@ import { DeliveryButtons, DeliveryStanding, useRepositoriesOf } from './delivery
 import { fileKey } from './file-threads';
 import { useSeen } from './looks';
 import { PullRequestThreads } from './pull-request-threads';
-import { ReviewFrame } from './review-frame';
+import { ReviewBar } from './review-bar';
 import { useChanges } from './use-changes';
 import { type Toggle, useViewSetting } from './view-settings';
 
@@ -54,9 +54,8 @@ export default function ChangesPanel({ task }: { task: Task }) {
     <WorkspaceGate task={task} whileClosed={<DeliveryStanding task={task} isReady={false} />}>
       {(isReady) => (
         <div className={clsx('flex min-h-0 flex-1 flex-col', maximized.isOn && fillsWindow)}>
-          <ReviewFrame task={task} isReady={isReady}>
-            <Changes task={task} isReady={isReady} maximized={maximized} />
-          </ReviewFrame>
+          <Changes task={task} isReady={isReady} maximized={maximized} />
+          <ReviewBar task={task} />
         </div>
       )}
     </WorkspaceGate>

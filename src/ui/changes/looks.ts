@@ -33,7 +33,7 @@ export function useRecordLook(taskId: string) {
  * The same for sending comments or a review, which must go ahead even if the files cannot be read. The earlier look
  * then stands, so nothing is hidden from the reader.
  */
-export function useRecordLookInPassing(taskId: string) {
+export function useTryRecordLook(taskId: string) {
   const recordLook = useRecordLook(taskId);
   return () => recordLook().catch(() => {});
 }

@@ -24,7 +24,7 @@ const CommentablePlan = onDemand(
   ({ plan }) => <PlanText plan={plan} />,
 );
 
-const noWish = { text: '' };
+const noReply = { text: '' };
 
 export interface PlanApprovalProps {
   /** The agent's own request to leave plan mode, or the question that follows a turn that ended with a plan. */
@@ -51,7 +51,7 @@ export default function PlanApproval({ request, onAnswered }: PlanApprovalProps)
   const isWriting = useIsWriting(planDraft(address.taskId, 'chat'));
   const isAbove = isLastReply && !onAnswered && !wantsToComment && !hasThreads && !isWriting;
 
-  const { fields, edit, clear, requestKey } = useDraft(`question ${id}`, noWish);
+  const { fields, edit, clear, requestKey } = useDraft(`question ${id}`, noReply);
   const say = useAction(async (text: string) => {
     if (body.kind === 'question') await api.chat.reply.mutate(keyed({ ...address, messageId: id, text }));
     else await api.chat.send.mutate(keyed({ ...address, text, planFirst: true }));

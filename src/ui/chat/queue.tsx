@@ -106,7 +106,7 @@ function useRemoveQueued({ state }: Session) {
   const putBack = useAction(async (message: QueuedMessage) => {
     if (!isBusy.current) return returnToComposer(address.sessionId, message);
     const { id: requestKey, text, attachments } = message;
-    const attachmentIds = attachments.map((image) => image.id);
+    const attachmentIds = attachments.map((file) => file.id);
     await api.chat.send
       .mutate({ ...address, text, attachmentIds, planFirst: message.planFirst ?? undefined, requestKey })
       .catch((error) => {

@@ -6,7 +6,7 @@ import { onDemand } from '../kit/on-demand';
 
 // Without its script, the chat's notice still says how to sign in.
 const SignedOutBanner = onDemand(
-  () => import('../accounts/signed-out-banner'),
+  () => import('../agent-accounts/signed-out-banner'),
   () => null,
 );
 

@@ -5,7 +5,7 @@ import { type CommentThread, threadsOn } from '@/domain/comment';
 import { AppError } from '@/domain/error';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
-import { useRecordLookInPassing } from '../changes/looks';
+import { useTryRecordLook } from '../changes/looks';
 import { Button } from '../kit/button';
 import { Checkbox } from '../kit/checkbox';
 import { FormDialog } from '../kit/form-dialog';
@@ -64,7 +64,7 @@ function SendThreadsDialog({ taskId, offered, planningSessionId, onClose }: Send
   const resentIds = chosen.filter(({ sentBy }) => sentBy !== null).map(({ id }) => id);
   const sendOnce = useSendOnce(`send threads ${taskId}`);
   const reread = useRereadThreads(taskId);
-  const recordLook = useRecordLookInPassing(taskId);
+  const recordLook = useTryRecordLook(taskId);
   const send = useAction(
     async () => {
       if (threadIds.length === 0) throw new AppError('validation', t('none'));

@@ -71,7 +71,7 @@ function usersOf(part) {
 
 test('only what loads the screens’ part of the catalogue uses it', async () => {
   const loadsIt = [
-    /^(accounts|settings|sandbox|runners|workflows|workflow-editor|control|proposal)\//,
+    /^(agent-accounts|settings|sandbox|runners|workflows|workflow-editor|control|proposal)\//,
     /^(forges|repositories|feedback|intake|delivery|preview|terminal)\//,
     /^(comments\/(?!note-mode)|reviews\/(?!review-button))/,
     /^runs\/(?!run-chat-banner|use-slot-time)/,
@@ -101,7 +101,7 @@ test('only what loads the screens’ part of the catalogue uses it', async () =>
 
 test('nothing that a task’s page always shows uses the extras’ part of the catalogue', async () => {
   const loadsIt = [
-    /^(board|task-list|needs-you|settings|account|accounts|preview|proof|race|usage|terminal)\//,
+    /^(board|task-list|needs-you|settings|account|agent-accounts|preview|proof|race|usage|terminal)\//,
     /^palette\/(palette|settings-commands|shortcut-sheet|key-sequence)\./,
     /^task\/(hold-banner|pending-move-actions|override-button|delivery-badges)/,
     /^chat\/(archived-banner|closed-banner|not-started|new-agent-dialog)/,

@@ -23,7 +23,7 @@ const isObjectedTo = ({ pullRequest }: TaskDelivery) =>
   pullRequest?.state === 'open' && (pullRequest.ci === 'failed' || pullRequest.review === 'changes_requested');
 
 /** The button stands out only when pressing it is the thing to do: work that is not proven gets no encouragement. */
-function isUrged(task: Task, { action }: ChosenAction) {
+function isRecommended(task: Task, { action }: ChosenAction) {
   if (isBusy(task)) return false;
   if (action === 'update' || action === 'settleRemote') return true;
   return isVerifiedVerdict(task.verdict) && (action === 'pushChanges' || !task.delivery.some(isObjectedTo));
@@ -65,7 +65,7 @@ export default function ForgeButtons({ task, isReady, gitItems }: ForgeButtonsPr
       : { icon: actionIcons.open, children: t('deliveryAction.open'), 'aria-disabled': true };
   }
 
-  const variant = main && isReady && isUrged(task, main) ? 'primary' : 'secondary';
+  const variant = main && isReady && isRecommended(task, main) ? 'primary' : 'secondary';
   return (
     <div className="flex shrink-0">
       <Button

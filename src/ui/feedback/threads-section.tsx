@@ -5,6 +5,7 @@ import type { ReviewThread } from '@/domain/review-thread';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import type { DiffScope } from '../changes/changed-file';
+import type { ChangeGroup } from '../changes/use-changes';
 import { Button, IconButton } from '../kit/button';
 import { ErrorNote } from '../kit/feedback';
 import { RetryButton } from '../kit/on-demand';
@@ -12,13 +13,13 @@ import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
 import { ThreadCard } from './thread-card';
-import { type ShownChanges, usePlacedThreads } from './use-placed-threads';
+import { usePlacedThreads } from './use-placed-threads';
 import { useChosenThreads, useThreads } from './use-threads';
 
 export interface ThreadsProps {
   task: Task;
   scope: DiffScope;
-  changes: ShownChanges;
+  changes: ChangeGroup[];
 }
 
 /** The bar that counts and sends threads, which stays in view, and the threads that have no line in the diff. */

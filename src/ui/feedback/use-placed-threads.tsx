@@ -11,15 +11,13 @@ import { type FileThreads, fileKey, useFileThreads } from '../changes/file-threa
 import type { ChangeGroup } from '../changes/use-changes';
 import { ThreadCard } from './thread-card';
 
-export type ShownChanges = ChangeGroup[];
-
 interface Placed {
   thread: ReviewThread;
   row: DiffRow;
 }
 
 /** Puts each thread at its line, where the diff has that, and returns the others. Those of a diff that is loading wait. */
-export function usePlacedThreads(task: Task, scope: DiffScope, changes: ShownChanges, threads: ReviewThread[]) {
+export function usePlacedThreads(task: Task, scope: DiffScope, changes: ChangeGroup[], threads: ReviewThread[]) {
   const files = changes.flatMap(({ repositoryId, name, from, files: changed }) => {
     const pull = task.delivery.find((delivery) => delivery.repositoryId === repositoryId)?.pullRequest;
     const atLines = threads.filter(

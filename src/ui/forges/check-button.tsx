@@ -5,11 +5,11 @@ import { Button } from '../kit/button';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useMe } from '../shell/me';
-import { useProblemText, withoutScheme } from './forge-problem';
+import { useForgeProblemText, withoutScheme } from './forge-problem';
 
 export function CheckButton({ forge }: { forge: Forge }) {
   const t = useTranslations('forges');
-  const problemText = useProblemText();
+  const problemText = useForgeProblemText();
   const myId = useMe().data?.id;
   const check = useAction(async () => {
     const { problem, personalTokens, pollFailures } = await api.forges.check.mutate({ forgeId: forge.id });

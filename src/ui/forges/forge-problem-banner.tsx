@@ -7,7 +7,7 @@ import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
 import { useHasRole } from '../shell/me';
 import { CheckButton } from './check-button';
-import { needsNewToken, problemLooks, useProblemText, withoutScheme } from './forge-problem';
+import { needsNewToken, problemLooks, useForgeProblemText, withoutScheme } from './forge-problem';
 import { TokenDialog } from './token-dialog';
 import { useOwnToken } from './use-own-token';
 
@@ -25,7 +25,7 @@ export function ForgeProblemBanner({ forgeId, repositoryId }: ForgeProblemBanner
 
 function ProblemOf({ forge, repositoryId }: { forge: Forge; repositoryId: string | undefined }) {
   const t = useTranslations('forges');
-  const problemText = useProblemText();
+  const problemText = useForgeProblemText();
   const isOwner = useHasRole('owner');
   const isMember = useHasRole('member');
   const own = useOwnToken(forge);

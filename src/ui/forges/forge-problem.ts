@@ -17,7 +17,7 @@ export const needsNewToken = (problem: ForgeProblem | null) => problem?.cause ==
 export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, '');
 
 /** The cause, and what happens next. `mayReplace` is whether the reader can replace the token. */
-export function useProblemText() {
+export function useForgeProblemText() {
   const t = useTranslations('forges');
   const format = useFormatter();
   const phraseText = usePhraseText();

@@ -12,7 +12,7 @@ import { TimeAgo } from '../kit/time-ago';
 import { toast } from '../kit/toast';
 import { useHasRole } from '../shell/me';
 import { CheckButton } from './check-button';
-import { needsNewToken, problemLooks, useProblemText, withoutScheme } from './forge-problem';
+import { needsNewToken, problemLooks, useForgeProblemText, withoutScheme } from './forge-problem';
 import { TokenDialog } from './token-dialog';
 import { UnencryptedWarning } from './token-field';
 import { useOwnToken } from './use-own-token';
@@ -40,7 +40,7 @@ export function ForgeRow({ forge }: { forge: Forge }) {
   const isOwner = useHasRole('owner');
   const isMember = useHasRole('member');
   const own = useOwnToken(forge);
-  const problemText = useProblemText();
+  const problemText = useForgeProblemText();
   const linked = useRuntime(({ project }) => project.repositories).filter((each) => each.forgeId === forgeId);
   const pollFailures = forge.pollFailures.filter(({ repositoryId }) => linked.some(({ id }) => id === repositoryId));
   const [opened, setOpened] = useState<Opened | null>(null);

@@ -37,7 +37,7 @@ export function RaceRow(row: RowProps) {
           <Link href={comparisonHref(task.id)} className={clsx(buttonClass('secondary'), 'px-3')}>
             {t('compare')}
           </Link>
-          {race && leader && <KeepButton task={task} race={race} entrant={leader} isApart />}
+          {race && leader && <KeepButton task={task} race={race} entrant={leader} isOutsideCard />}
         </>
       }
     />

@@ -12,7 +12,7 @@ import { EntrantCard } from './entrant-card';
 import { RaceChecks } from './race-checks';
 import { RaceOverview } from './race-overview';
 import { RaceSection } from './race-section';
-import { isOn } from './standings';
+import { isUnderWay } from './standings';
 import { TestMatrix } from './test-matrix';
 import { useRace } from './use-race';
 
@@ -31,7 +31,7 @@ export function Comparison({ task }: { task: Task }) {
   const race = query.data;
   if (!race) return <QueryFallback query={query} />;
   // While the race is on, ranks change by the second, and a card must not move as it is read.
-  const entrants = isOn(race) ? race.entrants : byRank(race.entrants);
+  const entrants = isUnderWay(race) ? race.entrants : byRank(race.entrants);
   return (
     <div
       data-changes

@@ -10,7 +10,7 @@ import { FilePair } from './file-pair';
 import { pairFiles } from './pair-files';
 import { NothingYet, RaceSection } from './race-section';
 import { shortLabel } from './short-label';
-import { isOn } from './standings';
+import { isUnderWay } from './standings';
 import { useEntrantChanges } from './use-entrant-changes';
 
 const OPEN_AT_FIRST = 6;
@@ -23,7 +23,7 @@ export function DiffPair({ race }: { race: Race }) {
   const t = useTranslations('race.diffs');
   const [chosenIds, setChosenIds] = useState<string[]>([]);
   // While the race is on, ranks change by the second, and a diff must not be swapped as it is read.
-  const ordered = isOn(race) ? race.entrants.toSorted(byEnd) : byRank(race.entrants);
+  const ordered = isUnderWay(race) ? race.entrants.toSorted(byEnd) : byRank(race.entrants);
   // An entrant's files are known from the end of its first turn.
   const candidates = ordered.filter((entrant) => hasWorked(entrant) && (hasEnded(entrant) || entrant.change !== null));
   const chosen = chosenIds.flatMap((chosenId) => candidates.find(({ id }) => id === chosenId) ?? []);

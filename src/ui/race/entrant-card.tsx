@@ -15,7 +15,7 @@ import { EntrantFigures } from './entrant-figures';
 import { EntrantName } from './entrant-letter';
 import { EntrantStanding } from './entrant-standing';
 import { KeepButton } from './keep-button';
-import { isOn, leadersOf } from './standings';
+import { isUnderWay, leadersOf } from './standings';
 
 export function EntrantCard({ task, race, entrant }: { task: Task; race: Race; entrant: Entrant }) {
   const t = useTranslations();
@@ -39,8 +39,10 @@ export function EntrantCard({ task, race, entrant }: { task: Task; race: Race; e
             <EntrantName race={race} entrant={entrant} />
           </h3>
           {rank !== null && (
-            <span className={clsx('shrink-0 tabular-nums', isOn(race) ? 'text-muted' : 'font-semibold text-[15px]')}>
-              {t(isOn(race) ? 'race.rankSoFar' : 'race.rank', { rank })}
+            <span
+              className={clsx('shrink-0 tabular-nums', isUnderWay(race) ? 'text-muted' : 'font-semibold text-[15px]')}
+            >
+              {t(isUnderWay(race) ? 'race.rankSoFar' : 'race.rank', { rank })}
             </span>
           )}
         </div>

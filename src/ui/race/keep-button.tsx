@@ -57,8 +57,8 @@ function useKeep({ task: { id: taskId }, entrant: { id: entrantId, label } }: Ke
   };
 }
 
-/** Makes an entrant's work the task's. `isApart` is for the leader, in a place other than its card. */
-export function KeepButton({ isApart = false, ...props }: KeepProps & { isApart?: boolean }) {
+/** Makes an entrant's work the task's. `isOutsideCard` is for the leader, which the label then names as such. */
+export function KeepButton({ isOutsideCard = false, ...props }: KeepProps & { isOutsideCard?: boolean }) {
   const t = useTranslations('race');
   const { task, race, entrant } = props;
   const { label } = entrant;
@@ -81,7 +81,7 @@ export function KeepButton({ isApart = false, ...props }: KeepProps & { isApart?
         busy={keepAtOnce.busy}
         onClick={() => (concerns.length > 0 ? setAsked({ replaces }) : keepAtOnce.run(replaces))}
       >
-        {isApart ? t('keepLeader') : ownLabel}
+        {isOutsideCard ? t('keepLeader') : ownLabel}
       </Button>
       {asked && (
         <ConfirmDialog

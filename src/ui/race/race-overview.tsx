@@ -18,7 +18,7 @@ import { raceLooks } from './looks';
 import { AddRaceCheck } from './race-checks';
 import { RaceTerms } from './race-terms';
 import { shortLabel } from './short-label';
-import { isOn, leadersOf } from './standings';
+import { isUnderWay, leadersOf } from './standings';
 import { useRaceHeadline } from './use-race-headline';
 
 interface OverviewProps {
@@ -89,7 +89,7 @@ function NextAction({ task, race }: OverviewProps) {
   }
   if (task.proof.checks === 0 && race.status === 'none_verified') return <AddRaceCheck task={task} />;
   const [leader] = leadersOf(race);
-  if (race.status === 'ready' && leader) return <KeepButton task={task} race={race} entrant={leader} isApart />;
+  if (race.status === 'ready' && leader) return <KeepButton task={task} race={race} entrant={leader} isOutsideCard />;
   const firstStep = workflow?.steps[startIndex(workflow)];
   if (race.status !== 'waiting' || isWaiting(task) || !firstStep) return null;
   return (
@@ -109,7 +109,7 @@ function Cautions({ task, race }: OverviewProps) {
   ];
   const notes = [
     !race.isSandboxed && t('unconfined'),
-    isOn(race) && race.budget.costUsd !== undefined && t('overshoot'),
+    isUnderWay(race) && race.budget.costUsd !== undefined && t('overshoot'),
     race.status === 'running' && t('silence', { minutes: limits.entrantSilenceMinutes }),
   ].filter(Boolean);
   return (

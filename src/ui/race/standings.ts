@@ -1,6 +1,6 @@
 import { type Entrant, hasEnded, hasWorked, type Race } from '@/domain/race';
 
-export const isOn = ({ status }: Pick<Race, 'status'>) => status === 'running' || status === 'examining';
+export const isUnderWay = ({ status }: Pick<Race, 'status'>) => status === 'running' || status === 'examining';
 
 export const winnerOf = ({ entrants, winner }: Pick<Race, 'entrants' | 'winner'>) =>
   entrants.find(({ id }) => id === winner);

@@ -7,7 +7,7 @@ import { ExaminationTests } from './examination-tests';
 import { MatrixCell } from './matrix-cell';
 import { NothingYet, RaceSection } from './race-section';
 import { shortLabel } from './short-label';
-import { isOn } from './standings';
+import { isUnderWay } from './standings';
 
 /** With more entrants than this, their names fit above no column. */
 const NAMED_COLUMNS = 4;
@@ -34,7 +34,7 @@ export function TestMatrix({ race, entrants }: { race: Race; entrants: Entrant[]
   if (race.examinations.length === 0) {
     return (
       <RaceSection title={t('title')} hint={t('hint')}>
-        <NothingYet>{t(isOn(race) || race.status === 'waiting' ? 'notYet' : 'none')}</NothingYet>
+        <NothingYet>{t(isUnderWay(race) || race.status === 'waiting' ? 'notYet' : 'none')}</NothingYet>
       </RaceSection>
     );
   }

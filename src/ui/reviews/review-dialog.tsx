@@ -8,7 +8,7 @@ import { completingStep } from '@/domain/workflow';
 import { api } from '@/store/api';
 import { clearDraft, editDraft, readDraft, useDraftPart } from '@/store/drafts';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
-import { useRecordLookInPassing } from '../changes/looks';
+import { useTryRecordLook } from '../changes/looks';
 import { CommentField } from '../comments/comment-field';
 import { Checkbox } from '../kit/checkbox';
 import { Choice, Choices } from '../kit/choice';
@@ -44,7 +44,7 @@ export default function ReviewDialog({ task, onClose }: { task: Task; onClose():
   const move = useMoveTask();
 
   const sendOnce = useSendOnce(draft);
-  const recordLook = useRecordLookInPassing(taskId);
+  const recordLook = useTryRecordLook(taskId);
   const submit = useAction(
     async () => {
       const { tree } = files.data ?? (await api.reviews.prepare.query({ taskId }));

@@ -3,7 +3,7 @@
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
-import { AgentAccounts } from '../accounts/agent-accounts';
+import { AgentAccounts } from '../agent-accounts/agent-accounts';
 import { SettingsSection } from '../settings/settings-section';
 import { EntryList } from './entry-list';
 import { NetworkPolicyRow } from './network-policy';

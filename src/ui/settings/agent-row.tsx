@@ -16,7 +16,7 @@ import { join } from 'shlex';
 import { useTranslations } from 'use-intl';
 import type { Agent, AgentState } from '@/domain/agent';
 import { api } from '@/store/api';
-import { useServerSignIn } from '../accounts/use-server-sign-in';
+import { useServerSignIn } from '../agent-accounts/use-server-sign-in';
 import { Badge, busyLook, type Look } from '../kit/badge';
 import { Button, IconButton } from '../kit/button';
 import { ConfirmDialog } from '../kit/confirm-dialog';

@@ -42,7 +42,7 @@ export function StepBar({ task }: { task: Task }) {
       {workflow?.steps.map((step, index) => {
         const isCurrent = step.id === task.stepId;
         const look = stepLook(workflow, step);
-        const isOffered = !move.busy && changesTask(workflow, task, step);
+        const isAvailable = !move.busy && changesTask(workflow, task, step);
         return (
           <Fragment key={step.id}>
             {index > 0 && <ChevronRight className="size-3.5 text-edge" />}
@@ -52,9 +52,9 @@ export function StepBar({ task }: { task: Task }) {
               title={isCurrent ? undefined : t('moveToStep', { step: step.name })}
               disabled={!mayMove}
               // Not `disabled`, which would drop the focus from the step that was just chosen.
-              aria-disabled={!mayMove || !isOffered}
+              aria-disabled={!mayMove || !isAvailable}
               onClick={() => {
-                if (isOffered) void move.run(task.id, step.id);
+                if (isAvailable) void move.run(task.id, step.id);
               }}
               className={clsx(
                 'target flex min-h-7 items-center gap-1.5 rounded-full border px-2.5 font-medium',

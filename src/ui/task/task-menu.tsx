@@ -32,7 +32,7 @@ import { useMoveMenu } from './step-bar';
 
 const EditTaskDialog = dialogOnDemand(() => withScreenMessages(import('./edit-task-dialog')));
 const DeleteTaskDialog = dialogOnDemand(() => withScreenMessages(import('./delete-task-dialog')));
-const ContractDialog = dialogOnDemand(() => withScreenMessages(import('../control/plan-dialog')));
+const ContractDialog = dialogOnDemand(() => withScreenMessages(import('../control/contract-dialog')));
 const ArchiveDialog = dialogOnDemand(() => withScreenMessages(import('../workspace/archive-dialog')));
 
 const icons = { cancel: Ban, fail: CircleX, reopen: RotateCcw, archive: Archive, unarchive: ArchiveRestore };

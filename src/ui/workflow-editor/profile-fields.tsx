@@ -18,12 +18,12 @@ export function ProfileFields({ profile, inherits, onChange }: ProfileFieldsProp
   const names = new Set(agents.map(({ name }) => name));
   if (profile && namesAnAgent(profile)) names.add(profile.agentName);
 
-  function hintFor(wish: RequestedProfile) {
-    if (wish.agentName === SECOND_AGENT) return t('secondAgentHint');
-    if (!namesAnAgent(wish)) return t('handover');
-    const match = matchAgent(agents, wish);
-    if (!match) return <span className="text-warn">{t('unmatched', { name: wish.agentName })}</span>;
-    return match.name === wish.agentName ? t('handover') : t('matched', { name: match.name });
+  function hintFor(requested: RequestedProfile) {
+    if (requested.agentName === SECOND_AGENT) return t('secondAgentHint');
+    if (!namesAnAgent(requested)) return t('handover');
+    const match = matchAgent(agents, requested);
+    if (!match) return <span className="text-warn">{t('unmatched', { name: requested.agentName })}</span>;
+    return match.name === requested.agentName ? t('handover') : t('matched', { name: match.name });
   }
 
   return (

@@ -29,7 +29,7 @@ const inputs: Record<BudgetName, { min: number; step?: number; max?: number; def
     },
   };
 
-export default function PlanDialog({ task, onClose }: { task: Task; onClose(): void }) {
+export default function ContractDialog({ task, onClose }: { task: Task; onClose(): void }) {
   const t = useTranslations('contracts');
   const go = useGo();
   const registry = useQuery({
