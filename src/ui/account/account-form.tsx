@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button, buttonClass } from '../kit/button';
 import { FormErrorNote } from '../kit/feedback';
-import { formText } from '../kit/field';
+import { type FormText, formText } from '../kit/field';
 import { FormProblems } from '../kit/form-problems';
 import { Logo } from '../kit/logo';
 import { useAction } from '../kit/use-action';
@@ -33,7 +33,7 @@ export function EnterLink() {
 
 interface AccountFormProps {
   submitLabel: string;
-  onSubmit(text: (name: string) => string): Promise<void>;
+  onSubmit(text: FormText): Promise<void>;
   children: ReactNode;
 }
 

@@ -1,5 +1,5 @@
 import { useTranslations } from 'use-intl';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 
 export function NameField({ name }: { name?: string }) {
   const t = useTranslations('account');
@@ -32,7 +32,7 @@ export function NewAccountFields() {
   );
 }
 
-export const newAccountFrom = (text: (name: string) => string) => ({
+export const newAccountFrom = (text: FormText) => ({
   name: text('name'),
   email: text('email'),
   password: text('password'),

@@ -9,6 +9,7 @@ import { callRoute } from '@/store/api';
 import { openProject } from '@/store/open-project';
 import { Button } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
+import type { FormText } from '../kit/field';
 import { useErrorText } from '../kit/use-error-text';
 import { AccountCard, AccountForm, EnterLink } from './account-form';
 import { NewAccountFields, NewPasswordField, newAccountFrom, SignInFields } from './fields';
@@ -45,7 +46,7 @@ export function JoinScreen() {
   if (!offer.data) return <QueryFallback query={offer} />;
   if (offer.data.kind === 'invitation') return <Invitation token={token} {...offer.data} />;
   const { kind, name } = offer.data;
-  async function enter(text: (name: string) => string) {
+  async function enter(text: FormText) {
     await callRoute(kind === 'pairing' ? '/auth/pair' : '/auth/recover', { token, password: text('password') });
     location.replace('/');
   }
@@ -68,7 +69,7 @@ function Invitation({
   const t = useTranslations('join');
   const people = useTranslations('people');
   const [way, setWay] = useState<'new' | 'known' | 'signedIn'>(signedInAs ? 'signedIn' : 'new');
-  async function join(text: (name: string) => string) {
+  async function join(text: FormText) {
     if (way === 'known') await callRoute('/auth/sign-in', { email: text('email'), password: text('password') });
     const account = way === 'new' ? newAccountFrom(text) : undefined;
     openProject((await callRoute<{ projectId: string }>('/auth/join', { token, account })).projectId);

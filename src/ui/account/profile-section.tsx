@@ -1,7 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormButton } from '../kit/form-button';
 import { toast } from '../kit/toast';
 import { SettingsRow, SettingsSection } from '../settings/settings-section';
@@ -16,7 +16,7 @@ export function ProfileSection() {
   const queries = useQueryClient();
   const { data: me, refetch } = useMe();
   if (!me) return null;
-  async function changePassword(text: (name: string) => string) {
+  async function changePassword(text: FormText) {
     await api.account.changePassword.mutate({ current: text('current'), password: text('password') });
     toast.success(t('passwordChanged'));
     await queries.invalidateQueries({ queryKey: ['devices'] });

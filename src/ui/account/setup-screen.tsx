@@ -3,12 +3,13 @@
 import { useTranslations } from 'use-intl';
 import { callRoute } from '@/store/api';
 import { QueryFallback } from '../kit/feedback';
+import type { FormText } from '../kit/field';
 import { isOfferTaken, SandboxOffer } from '../sandbox/sandbox-offer';
 import { AccountCard, AccountForm, EnterLink } from './account-form';
 import { NewAccountFields, newAccountFrom } from './fields';
 import { useServerStatus } from './use-server-status';
 
-async function claim(text: (name: string) => string) {
+async function claim(text: FormText) {
   await callRoute('/auth/claim', {
     token: location.hash.slice(1),
     ...newAccountFrom(text),

@@ -3,11 +3,12 @@
 import { useTranslations } from 'use-intl';
 import { callRoute } from '@/store/api';
 import { QueryFallback } from '../kit/feedback';
+import type { FormText } from '../kit/field';
 import { AccountCard, AccountForm } from './account-form';
 import { SignInFields } from './fields';
 import { useServerStatus } from './use-server-status';
 
-async function signIn(text: (name: string) => string) {
+async function signIn(text: FormText) {
   await callRoute('/auth/sign-in', { email: text('email'), password: text('password') });
   const next = new URLSearchParams(location.search).get('next') ?? '';
   location.replace(/^(\/[\w-]+)+(\?[\w=&.-]*)?$/.test(next) ? next : '/');

@@ -7,7 +7,7 @@ import { useRuntime } from '@/store/runtime-store';
 import type { DeliveryKind } from '../delivery/delivery-dialog';
 import { Button, IconButton } from '../kit/button';
 import { Menu } from '../kit/menu';
-import { dialogOnDemand, onDemand, RetryButton } from '../kit/on-demand';
+import { dialogOnDemand, onDemand, smallOnDemand } from '../kit/on-demand';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { withScreenMessages } from '../shell/screen-messages';
 import { hasDeliveryNews } from '../task/delivery-facts';
@@ -16,10 +16,7 @@ import { useFirstChanges } from './use-changes';
 const DeliveryDialog = dialogOnDemand(() =>
   withScreenMessages(withReceiptMessages(import('../delivery/delivery-dialog'))),
 );
-const ForgeButtons = onDemand(
-  () => withScreenMessages(import('../delivery/forge-buttons')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const ForgeButtons = smallOnDemand(() => withScreenMessages(import('../delivery/forge-buttons')));
 const Section = onDemand(() => withScreenMessages(import('../delivery/delivery-section')));
 
 const icons = { commit: GitCommitHorizontal, push: Upload, pullRequest: GitPullRequest, merge: GitMerge };

@@ -1,17 +1,11 @@
 import { Suspense } from 'react';
 import type { Task } from '@/domain/task';
 import { useDrafts } from '@/store/draft-storage';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { smallOnDemand } from '../kit/on-demand';
 import { withScreenMessages } from '../shell/screen-messages';
 
-const ThreadsBar = onDemand(
-  () => withScreenMessages(import('../comments/threads-bar')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
-const UnsharedComments = onDemand(
-  () => withScreenMessages(import('../comments/unshared-comments')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const ThreadsBar = smallOnDemand(() => withScreenMessages(import('../comments/threads-bar')));
+const UnsharedComments = smallOnDemand(() => withScreenMessages(import('../comments/unshared-comments')));
 
 /** What stands beneath a task's changes once people have commented on them. */
 export function ReviewBar({ task }: { task: Task }) {

@@ -6,15 +6,12 @@ import { useDraftPart } from '@/store/drafts';
 import { workIdOf } from '@/store/work-id';
 import { startWriting } from '../comments/comment-draft';
 import { endsAtRow, holdsRow, type LineRun, runOfRows, useLineThreads } from '../comments/line-threads';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { smallOnDemand } from '../kit/on-demand';
 import { withScreenMessages } from '../shell/screen-messages';
 import type { FileProps } from './changed-file';
 import { fileKey } from './file-threads';
 
-const LineCards = onDemand(
-  () => withScreenMessages(import('../comments/line-cards')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const LineCards = smallOnDemand(() => withScreenMessages(import('../comments/line-cards')));
 
 /** All that the diff of one file knows about comments. */
 export interface LineComments {

@@ -5,17 +5,14 @@ import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import { editDraft, readDraft, useDraftPart } from '@/store/drafts';
 import { Button, IconButton } from '../kit/button';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { smallOnDemand } from '../kit/on-demand';
 import { useErrorText } from '../kit/use-error-text';
 import { composerFields, noText } from './composer-draft';
 import { ComposerText } from './composer-text';
 import { useFileDrop } from './use-file-drop';
 import type { Uploads } from './use-uploads';
 
-const AttachmentTray = onDemand(
-  () => import('./attachment-tray'),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const AttachmentTray = smallOnDemand(() => import('./attachment-tray'));
 
 interface ComposerBoxProps extends ComponentProps<typeof ComposerText> {
   uploads: Uploads;

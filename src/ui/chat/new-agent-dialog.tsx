@@ -1,10 +1,10 @@
-import { useEffect, useRef } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { api } from '@/store/api';
 import { clearDraft, editDraft, readDraft, useDraftPart } from '@/store/drafts';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
+import { useIsMounted } from '../kit/use-is-mounted';
 import { useSendOnce } from '../kit/use-send-once';
 import { AgentField } from '../task/agent-field';
 import { OpeningComposer, openingFields, openingInput } from './opening-composer';
@@ -25,13 +25,7 @@ export default function NewAgentDialog({ task, onStarted, onClose }: NewAgentDia
   const draft = `new-agent ${task.id}`;
   const agentId = useDraftPart(draft, emptyForm, (fields) => fields.agentId) || task.agentId;
   const uploads = useUploads(draft);
-  const isOpen = useRef(true);
-  useEffect(() => {
-    isOpen.current = true;
-    return () => {
-      isOpen.current = false;
-    };
-  }, []);
+  const isOpen = useIsMounted();
 
   const sendOnce = useSendOnce(draft);
   const start = useAction(

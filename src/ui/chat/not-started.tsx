@@ -7,7 +7,8 @@ import { useChatThreads } from '../comments/use-chat-threads';
 import { Button } from '../kit/button';
 import { EmptyState } from '../kit/feedback';
 import { useHasRole } from '../shell/me';
-import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
+import { useMoveTask } from '../task/use-move-task';
+import { useWorkflowOf } from '../task/use-workflow-of';
 import { HoldNotice } from './hold-notice';
 
 /** In place of the chat, for a task that has none yet. */

@@ -9,7 +9,7 @@ import { loadEarlierMessages } from '@/store/feeds';
 import { useChatThreads } from '../comments/use-chat-threads';
 import { Button } from '../kit/button';
 import { EmptyState } from '../kit/feedback';
-import { onDemand, partOnDemand, RetryButton } from '../kit/on-demand';
+import { partOnDemand, smallOnDemand } from '../kit/on-demand';
 import { useAction } from '../kit/use-action';
 import { withReceiptMessages } from '../proof/receipt-messages';
 import { Activity } from './activity';
@@ -24,10 +24,7 @@ const PermissionRequest = partOnDemand(async () => (await import('./permission')
 
 const LOAD_WITHIN_PX = 400;
 
-const ResultCard = onDemand(
-  () => withReceiptMessages(import('../proof/result-card')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const ResultCard = smallOnDemand(() => withReceiptMessages(import('../proof/result-card')));
 
 /** The part of a chat around a message that a search led to. */
 interface FoundPart {

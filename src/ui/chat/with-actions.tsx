@@ -1,12 +1,9 @@
 import clsx from 'clsx';
 import { type ReactNode, Suspense, useRef, useState } from 'react';
 import type { Message } from '@/domain/message';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { smallOnDemand } from '../kit/on-demand';
 
-const MessageToolbar = onDemand(
-  () => import('./message-toolbar'),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const MessageToolbar = smallOnDemand(() => import('./message-toolbar'));
 
 /** A message whose actions show while the mouse is over it or it has the focus, which on a phone a tap gives it. */
 export function WithActions({ message, children }: { message: Message; children: ReactNode }) {

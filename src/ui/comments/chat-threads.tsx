@@ -11,7 +11,7 @@ import { SendThreadsButton, useAskedChanges } from './send-threads';
 import { ThreadCard } from './thread-card';
 import { useReadMention } from './use-read-mention';
 
-export interface ChatThreadsProps {
+interface ChatThreadsProps {
   task: Task;
   threads: CommentThread[];
 }

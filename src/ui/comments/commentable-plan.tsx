@@ -36,7 +36,7 @@ const splitPlan = (plan: string) =>
 
 const notWriting: { quote?: string } = {};
 
-export interface CommentablePlanProps {
+interface CommentablePlanProps {
   taskId: string;
   plan: string;
   source: PlanSubject['source'];

@@ -8,7 +8,7 @@ import { ThreadCard } from './thread-card';
 
 export const placeOfLines = (path: string, { start, lines }: LineRun) => `${path}:${lineRange(start, lines.length)}`;
 
-export interface LineCardsProps {
+interface LineCardsProps {
   taskId: string;
   threads: LineThread[];
   /** A comment that is being written. */

@@ -3,14 +3,11 @@ import { Suspense } from 'react';
 import { useTranslations } from 'use-intl';
 import { editDraft, readDraft } from '@/store/drafts';
 import { Button } from '../kit/button';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { smallOnDemand } from '../kit/on-demand';
 import { withScreenMessages } from '../shell/screen-messages';
 import { noText, startWriting, useIsWriting } from './comment-draft';
 
-const NoteComposer = onDemand(
-  () => withScreenMessages(import('./note-composer')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const NoteComposer = smallOnDemand(() => withScreenMessages(import('./note-composer')));
 
 const noteDraft = (taskId: string) => `note ${taskId}`;
 

@@ -1,14 +1,11 @@
 import { Suspense } from 'react';
 import type { CommentThread } from '@/domain/comment';
 import type { Task } from '@/domain/task';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { RetryButton, smallOnDemand } from '../kit/on-demand';
 import { withScreenMessages } from '../shell/screen-messages';
 import { useThreads } from './use-threads';
 
-const ChatThreads = onDemand(
-  () => withScreenMessages(import('./chat-threads')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const ChatThreads = smallOnDemand(() => withScreenMessages(import('./chat-threads')));
 
 /**
  * Gives a function that renders what people said from one time up to another, either of which can be left out. Notes

@@ -8,7 +8,7 @@ import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { ErrorNote } from '../kit/feedback';
-import { Field, Input, Textarea } from '../kit/field';
+import { Field, type FormText, Input, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { Select } from '../kit/select';
 import { useAction } from '../kit/use-action';
@@ -50,7 +50,7 @@ export default function ContractDialog({ task, onClose }: { task: Task; onClose(
   const [mode, setMode] = useState<MutationMode>('read_only');
   const isCommand = commands.some(({ id }) => id === agentId);
   const plan = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       const given = budgetNames.filter((name) => text(name) !== '');
       const budget = Object.fromEntries(
         given.map((name) => [name, Number(text(name)) * (name === 'wallClockSeconds' ? 60 : 1)]),

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { api, keyed } from '@/store/api';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { refuseField } from '../kit/form-problems';
 import { toast } from '../kit/toast';
@@ -39,7 +39,7 @@ export function WorkspaceDialog({ workspace, ...dialog }: DialogProps & { worksp
 export function CommandDialog({ command, ...dialog }: DialogProps & { command?: RegisteredCommand }) {
   const t = useTranslations('controlRegistry');
   const agentForm = useTranslations('agentForm');
-  async function save(agentId: string, expectedRevision: number, text: (name: string) => string) {
+  async function save(agentId: string, expectedRevision: number, text: FormText) {
     const argv = argvOf(text('command'));
     if (!argv) throw refuseField('argv', agentForm('unclosedQuote'));
     const displayName = text('name').trim() || agentId;
@@ -72,14 +72,14 @@ interface EntryDialogProps extends DialogProps {
   title: string;
   /** Without it, a new one is registered. */
   entry?: { id: string; revision: number };
-  onSave(id: string, expectedRevision: number, text: (name: string) => string): Promise<unknown>;
+  onSave(id: string, expectedRevision: number, text: FormText): Promise<unknown>;
   children: ReactNode;
 }
 
 function EntryDialog({ title, entry, others, onSave, onClose, children }: EntryDialogProps) {
   const t = useTranslations('controlRegistry');
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       const id = entry?.id ?? text('id').trim();
       if (!entry && others.some((other) => other.id === id)) throw refuseField('id', t('idTaken', { id }));
       await onSave(id, entry?.revision ?? 0, text);

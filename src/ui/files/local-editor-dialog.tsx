@@ -3,7 +3,7 @@ import { useTranslations } from 'use-intl';
 import type { Task } from '@/domain/task';
 import { useWorkspaceOf } from '@/store/runtime-store';
 import { Copyable } from '../kit/copyable';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { Select } from '../kit/select';
 import { useRunners } from '../runners/use-runners';
@@ -32,7 +32,7 @@ export default function LocalEditorDialog({ task, onClose }: LocalEditorProps) {
   const hostHint =
     placement?.kind === 'runner' ? t('runnerHostHint', { name: runner?.name ?? placement.name }) : t('hostHint');
 
-  function open(text: (name: string) => string) {
+  function open(text: FormText) {
     const editor = text('editor');
     if (!isEditor(editor)) return;
     localStorage.setItem(EDITOR_KEY, editor);

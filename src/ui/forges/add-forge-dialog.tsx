@@ -4,7 +4,7 @@ import { defaultForgeUrls, type ForgeKind, forgeKinds } from '@/domain/forge';
 import { normalizeForgeUrl } from '@/domain/forge-address';
 import { api, keyed } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { refuseField } from '../kit/form-problems';
 import { Select } from '../kit/select';
@@ -24,7 +24,7 @@ export function AddForgeDialog({ onClose }: { onClose(): void }) {
   const isKnown = useRuntime(({ project }) => project.forges.some((forge) => forge.url === url));
 
   const add = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       if (!url) throw refuseField('url', t('badAddress'));
       const { login } = await api.forges.add.mutate(keyed({ kind, url, token: text('token') }));
       toast.success(t('connected', { host: withoutScheme(url), login }));

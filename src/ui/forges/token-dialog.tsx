@@ -1,6 +1,7 @@
 import { useTranslations } from 'use-intl';
 import type { Forge } from '@/domain/forge';
 import { api, keyed } from '@/store/api';
+import type { FormText } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
@@ -17,7 +18,7 @@ export function TokenDialog({ forge, whose, onClose }: TokenDialogProps) {
   const t = useTranslations('forges');
   const { id: forgeId, kind, url } = forge;
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       const token = text('token');
       if (whose === 'own') await api.forges.setOwnToken.mutate(keyed({ forgeId, token }));
       else await api.forges.add.mutate(keyed({ kind, url, token }));

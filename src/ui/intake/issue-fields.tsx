@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslations } from 'use-intl';
 import { findIssueAddress, hostOfIssueLink } from '@/domain/issue-link';
-import { api } from '@/store/api';
 import { useDraftPart } from '@/store/drafts';
 import { useRuntime } from '@/store/runtime-store';
+import { repositoryInspectionQuery } from '../board/repository-inspection-query';
 import { Button } from '../kit/button';
 import { Field } from '../kit/field';
 import { Select } from '../kit/select';
@@ -46,10 +46,7 @@ export function IssueBaseField({
   onChange(name: string): void;
 }) {
   const t = useTranslations();
-  const { data } = useQuery({
-    queryKey: ['repository', path],
-    queryFn: () => api.project.inspectRepository.query({ path }),
-  });
+  const { data } = useQuery(repositoryInspectionQuery(path));
   return (
     <Field label={t('newTask.base')}>
       <Select value={value} onChange={(event) => onChange(event.target.value)}>

@@ -10,7 +10,7 @@ import { useRuntime } from '@/store/runtime-store';
 import { Button, IconButton } from '../kit/button';
 import { ConfirmButton } from '../kit/confirm-button';
 import { ErrorNote } from '../kit/feedback';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { Select } from '../kit/select';
 import { toast } from '../kit/toast';
@@ -128,7 +128,7 @@ function LabelDialog({ current, onSave, onClose }: LabelDialogProps) {
   const usualAgentId = useUsualAgentId();
   const [agentId, setAgentId] = useState(current?.agentId ?? usualAgentId);
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       await onSave({ label: text('label'), agentId, workflow: text('workflow') });
       onClose();
     },

@@ -55,10 +55,12 @@ export function Field({ label, hint, path, fault, children }: FieldProps) {
   );
 }
 
-/** A form's named controls, as text. */
-export function formText(form: HTMLFormElement) {
+/** Reads a form's control of that name, as text. It is empty if there is none. */
+export type FormText = (name: string) => string;
+
+export function formText(form: HTMLFormElement): FormText {
   const data = new FormData(form);
-  return (name: string) => String(data.get(name) ?? '');
+  return (name) => String(data.get(name) ?? '');
 }
 
 export const nonEmptyLines = (text: string) =>

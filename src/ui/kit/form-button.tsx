@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from './button';
+import type { FormText } from './field';
 import { FormDialog } from './form-dialog';
 import { useAction } from './use-action';
 
@@ -9,7 +10,7 @@ interface FormButtonProps {
   label: string;
   description?: string;
   submitLabel: string;
-  onSubmit(text: (name: string) => string): Promise<unknown>;
+  onSubmit(text: FormText): Promise<unknown>;
   children: ReactNode;
 }
 
@@ -17,7 +18,7 @@ interface FormButtonProps {
 export function FormButton({ icon, label, onSubmit, ...dialog }: FormButtonProps) {
   const [isOpen, setIsOpen] = useState(false);
   const close = () => setIsOpen(false);
-  const action = useAction((text: (name: string) => string) => onSubmit(text).then(close), { inline: true });
+  const action = useAction((text: FormText) => onSubmit(text).then(close), { inline: true });
   return (
     <>
       <Button icon={icon} onClick={() => setIsOpen(true)}>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button, IconButton } from './button';
 import { FormErrorNote } from './feedback';
-import { formText } from './field';
+import { type FormText, formText } from './field';
 import { FormProblems } from './form-problems';
 import { useCloseOnBack } from './use-close-on-back';
 import { useReturnFocus } from './use-return-focus';
@@ -23,7 +23,7 @@ export interface FormDialogProps {
   action: { busy: boolean; error: unknown };
   /** A way out of the action's error, shown beneath it. */
   remedy?: ReactNode;
-  onSubmit(text: (name: string) => string): void;
+  onSubmit(text: FormText): void;
   onClose(): void;
   children?: ReactNode;
 }

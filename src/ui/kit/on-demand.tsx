@@ -33,12 +33,13 @@ export function onDemand<Props extends object>(
 export const dialogOnDemand = <Props extends { onClose(): void }>(load: Load<Props>) =>
   onDemand(load, ({ onClose }, retry) => <FailedPopup retry={retry} onClose={onClose} />);
 
+/** For something that has room only for a Retry button if its script does not arrive. */
+export const smallOnDemand = <Props extends object>(load: Load<Props>) =>
+  onDemand(load, (_props, retry) => <RetryButton retry={retry} />);
+
 /** For a part of a screen that is seldom there. Until it arrives it has a pixel of height, which a virtual list needs. */
 export function partOnDemand<Props extends object>(load: () => Promise<ComponentType<Props>>) {
-  const View = onDemand<Props>(
-    async () => ({ default: await load() }),
-    (_props, retry) => <RetryButton retry={retry} />,
-  );
+  const View = smallOnDemand<Props>(async () => ({ default: await load() }));
   // biome-ignore lint/correctness/noComponentHookFactories: as above
   return function PartOnDemand(props: Props) {
     return (

@@ -16,7 +16,7 @@ import { isRefused } from '../task/is-refused';
 import { OverrideButton } from '../task/override-button';
 import PendingMoveActions from '../task/pending-move-actions';
 import { statusLooks } from '../task/task-status';
-import { useWorkflowOf } from '../task/use-move-task';
+import { useWorkflowOf } from '../task/use-workflow-of';
 import { verdictLooks } from '../task/verdict-badge';
 import { LimitActions } from '../usage-limits/limit-actions';
 import { useLimitTitle } from '../usage-limits/use-limit-title';

@@ -5,7 +5,7 @@ import { limits } from '@/domain/limits';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks } from '@/store/runtime-store';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormButton } from '../kit/form-button';
 import { TaskPicker } from '../task/task-picker';
 
@@ -13,10 +13,10 @@ export function ObservedActions({ task: { id: taskId, title } }: { task: Task })
   const t = useTranslations('observed');
   const save = useTranslations('common')('save');
   const router = useRouter();
-  async function rename(text: (name: string) => string) {
+  async function rename(text: FormText) {
     rememberTasks([await api.tasks.edit.mutate(keyed({ taskId, title: text('title') }))]);
   }
-  async function link(text: (name: string) => string) {
+  async function link(text: FormText) {
     const toTaskId = text('task');
     rememberTasks([await api.observed.link.mutate(keyed({ taskId, toTaskId }))]);
     router.push(`/tasks/${toTaskId}`);

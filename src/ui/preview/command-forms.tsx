@@ -4,7 +4,7 @@ import type { Repository } from '@/domain/repository';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
 import { EmptyState, FormErrorNote } from '../kit/feedback';
-import { formText } from '../kit/field';
+import { type FormText, formText } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { FormProblems } from '../kit/form-problems';
 import { useAction } from '../kit/use-action';
@@ -19,7 +19,7 @@ interface CommandFormProps {
 function useSaveAndStart({ taskId, repository }: CommandFormProps, onSaved?: () => void) {
   const showError = useErrorToast();
   return useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       await api.project.saveRepository.mutate({ path: repository.path, previewCommand: text('previewCommand') });
       onSaved?.();
       // The form is gone by now, so a failure goes to a toast.

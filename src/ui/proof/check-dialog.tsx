@@ -4,7 +4,7 @@ import type { CheckSpec } from '@/domain/check';
 import { AppError } from '@/domain/error';
 import { firstLine } from '@/domain/first-line';
 import { limits } from '@/domain/limits';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { refuseField } from '../kit/form-problems';
 import { Select } from '../kit/select';
@@ -44,7 +44,7 @@ export function CheckDialog({ check, hiddenTests = 'optional', onSave, onClose }
     return chosen.length > 0 ? chosen : undefined;
   }
 
-  function read(text: (name: string) => string): CheckSpec {
+  function read(text: FormText): CheckSpec {
     const optional = (name: string) => text(name).trim() || null;
     const common = { name: text('name').trim(), timeoutSeconds: Number(text('timeout')) || limits.usualCheckSeconds };
     if (kind === 'external') return { ...common, kind };
@@ -56,7 +56,7 @@ export function CheckDialog({ check, hiddenTests = 'optional', onSave, onClose }
   }
 
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       const spec = read(text);
       await onSave({ ...spec, name: spec.name || usualName(spec) });
       toast.success(checks('saved'));

@@ -3,7 +3,7 @@ import { ChangedFileRow } from '../changes/changed-file';
 import { useChanges } from '../changes/use-changes';
 import { useWorkspaceAccess } from '../workspace/use-workspace-access';
 
-export interface FindingEditsProps {
+interface FindingEditsProps {
   task: Task;
   /** With several repositories, each begins with its repository's name. */
   paths: string[];

@@ -10,17 +10,14 @@ import { rememberTasks } from '@/store/runtime-store';
 import type { Look } from '../kit/badge';
 import { Button } from '../kit/button';
 import { NoteDialog } from '../kit/note-dialog';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { smallOnDemand } from '../kit/on-demand';
 import { TimeAgo } from '../kit/time-ago';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { withScreenMessages } from '../shell/screen-messages';
 import { TestNames, testLooks } from './test-names';
 
-const FindingEdits = onDemand(
-  () => withScreenMessages(import('./finding-edits')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const FindingEdits = smallOnDemand(() => withScreenMessages(import('./finding-edits')));
 
 const OPEN_AT_FIRST = 3;
 

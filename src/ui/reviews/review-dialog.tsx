@@ -16,7 +16,8 @@ import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useSendOnce } from '../kit/use-send-once';
-import { useMoveTask, useWorkflowOf } from '../task/use-move-task';
+import { useMoveTask } from '../task/use-move-task';
+import { useWorkflowOf } from '../task/use-workflow-of';
 import { Reviewers } from './reviewers';
 
 const noReview = { text: '', decision: 'approved' as ReviewDecision };

@@ -6,6 +6,7 @@ import { type RunnerOverview, runnerCommandLine } from '@/domain/runner';
 import { api } from '@/store/api';
 import { busyLook, StatusIcon } from '../kit/badge';
 import { Copyable } from '../kit/copyable';
+import type { FormText } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { WarningNote } from '../kit/warning-note';
@@ -17,10 +18,9 @@ type AddedRunner = Awaited<ReturnType<typeof api.runners.add.mutate>>;
 export function AddRunnerDialog({ overview, onClose }: { overview: RunnerOverview; onClose(): void }) {
   const t = useTranslations('runners');
   const [added, setAdded] = useState<AddedRunner | null>(null);
-  const add = useAction(
-    async (text: (name: string) => string) => setAdded(await api.runners.add.mutate(readRunnerFields(text))),
-    { inline: true },
-  );
+  const add = useAction(async (text: FormText) => setAdded(await api.runners.add.mutate(readRunnerFields(text))), {
+    inline: true,
+  });
   if (added)
     return (
       <FormDialog

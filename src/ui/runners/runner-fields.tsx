@@ -1,13 +1,13 @@
 import { useTranslations } from 'use-intl';
 import { limits } from '@/domain/limits';
 import type { Runner } from '@/domain/runner';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { verbatim } from '../kit/verbatim';
 
 /** A Chinese keyboard types other commas. */
 const LABEL_SEPARATORS = /[\s,，、]+/;
 
-export const readRunnerFields = (text: (name: string) => string) => ({
+export const readRunnerFields = (text: FormText) => ({
   name: text('name'),
   labels: text('labels').split(LABEL_SEPARATORS).filter(Boolean),
 });

@@ -5,6 +5,7 @@ import type { Runner } from '@/domain/runner';
 import { api } from '@/store/api';
 import { IconButton } from '../kit/button';
 import { ConfirmDialog } from '../kit/confirm-dialog';
+import type { FormText } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { Menu, type MenuItem } from '../kit/menu';
 import { toast } from '../kit/toast';
@@ -53,7 +54,7 @@ export function RunnerMenu({ runner }: { runner: Runner }) {
 function EditRunnerDialog({ runner, onClose }: { runner: Runner; onClose(): void }) {
   const t = useTranslations();
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       await api.runners.edit.mutate({ id: runner.id, ...readRunnerFields(text) });
       onClose();
     },

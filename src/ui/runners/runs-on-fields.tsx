@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { ContainerSettings, RunnerOverview, RunsOn } from '@/domain/runner';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { Select } from '../kit/select';
 import { verbatim } from '../kit/verbatim';
 import { PlacementWarning } from './placement-warning';
@@ -9,7 +9,7 @@ import { labelChoices } from './runner-label-field';
 
 const KINDS = ['server', 'runner', 'container'] as const;
 
-export function readRunsOn(text: (name: string) => string): RunsOn {
+export function readRunsOn(text: FormText): RunsOn {
   const kind = text('runsOn.kind');
   const limit = (name: string) => (text(name) === '' ? null : Number(text(name)));
   if (kind === 'runner') return { kind, label: text('runsOn.label') };

@@ -6,6 +6,7 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { api } from '@/store/api';
+import { useRuntime } from '@/store/runtime-store';
 import { Button, buttonClass } from '../kit/button';
 import { EmptyState, QueryFallback } from '../kit/feedback';
 import { Link } from '../kit/link';
@@ -14,15 +15,26 @@ import { useHasRole } from '../shell/me';
 import { useScheduleDraft } from './form/use-schedule-draft';
 import { Pager } from './pager';
 import { ScheduleRow } from './schedule-row';
-import { useLiveQuery, useSchedulesVersion } from './use-live-query';
+import { useLiveQuery } from './use-live-query';
 
 const PAGE_SIZE = 30;
+
+/** A key that changes with any scheduled task's title or schedule, and when a task is deleted. */
+const useSchedulesVersion = () =>
+  useRuntime(({ project }) =>
+    JSON.stringify(
+      Object.entries(project.tasks).flatMap(([id, task]) => {
+        if (!task) return [id];
+        return task.schedule ? [id, task.title, task.schedule] : [];
+      }),
+    ),
+  );
 
 export function RunsScreen() {
   const t = useTranslations('runs');
   const mayCreate = useHasRole('member');
   const [after, setAfter] = useState(0);
-  const version = useSchedulesVersion(({ title, schedule }) => [title, schedule]);
+  const version = useSchedulesVersion();
   const page = useLiveQuery(['schedules', after, version], () =>
     api.schedules.list.query({ after, limit: PAGE_SIZE, newestFirst: true }),
   );

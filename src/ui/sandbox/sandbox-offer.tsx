@@ -3,8 +3,9 @@ import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import type { SandboxProblem } from '@/domain/sandbox';
 import { Checkbox } from '../kit/checkbox';
+import type { FormText } from '../kit/field';
 
-export const isOfferTaken = (text: (name: string) => string) => text('sandbox') === 'on';
+export const isOfferTaken = (text: FormText) => text('sandbox') === 'on';
 
 interface SandboxOfferProps {
   problem: SandboxProblem['cause'] | undefined;

@@ -1,5 +1,5 @@
 import { FolderOpen } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { AppError } from '@/domain/error';
 import { looksLikeAddress } from '@/domain/remote-address';
@@ -14,6 +14,7 @@ import { ONLY_FIELD, refuseField } from '../kit/form-problems';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
 import { useErrorToast } from '../kit/use-error-text';
+import { useIsMounted } from '../kit/use-is-mounted';
 import { verbatim } from '../kit/verbatim';
 import { CloneProgressCard } from '../repositories/clone-progress';
 import { FolderBrowser } from '../repositories/folder-browser';
@@ -39,13 +40,7 @@ export function AddRepositoryDialog({ source = '', onAdded, onClose }: AddReposi
   const [forge, ...otherForges] = useRuntime((state) => state.project.forges);
   const [typed, setTyped] = useState(source);
   const [clone, setClone] = useState<Clone | null>(null);
-  const isOpen = useRef(true);
-  useEffect(() => {
-    isOpen.current = true;
-    return () => {
-      isOpen.current = false;
-    };
-  }, []);
+  const isOpen = useIsMounted();
 
   /** Undefined if it was stopped. */
   async function cloneToEnd(url: string) {

@@ -5,7 +5,7 @@ import { type Agent, type AgentKind, builtInKinds } from '@/domain/agent';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
 import { Checkbox } from '../kit/checkbox';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { refuseField } from '../kit/form-problems';
 import { Select } from '../kit/select';
@@ -41,7 +41,7 @@ export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void
   }
 
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       const id = agent?.id ?? text('id').trim();
       if (!agent && agents.some((known) => known.id === id)) throw refuseField('id', t('idTaken', { id }));
       await api.agents.save.mutate({

@@ -7,7 +7,7 @@ import type { RunnerOverview } from '@/domain/runner';
 import { api } from '@/store/api';
 import { LabelSetting } from '../intake/label-setting';
 import { IconButton } from '../kit/button';
-import { Field, Input, nonEmptyLines, Textarea } from '../kit/field';
+import { Field, type FormText, Input, nonEmptyLines, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { Select } from '../kit/select';
 import { useAction } from '../kit/use-action';
@@ -69,7 +69,7 @@ function RepositoryDialog({ repository, runners, onClose }: RepositoryProps & { 
   const t = useTranslations();
   const { name, path, copyPatterns, protectedPaths, testPaths, checksIn, setupCommand, submodules } = repository;
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       const patterns = text('copy')
         .split(',')
         .filter((pattern) => pattern.trim());

@@ -7,7 +7,7 @@ import { api } from '@/store/api';
 import { Button, IconButton } from '../kit/button';
 import { Checkbox } from '../kit/checkbox';
 import { ConfirmButton } from '../kit/confirm-button';
-import { Field, Input, Textarea } from '../kit/field';
+import { Field, type FormText, Input, Textarea } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
@@ -77,7 +77,7 @@ function VariableDialog({ path, variable, onClose }: { path: string; variable: S
   const t = useTranslations();
   const [isSecret, setIsSecret] = useState(variable.isSecret);
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       await api.project.saveRepository.mutate({
         path,
         // A new name replaces the old one.

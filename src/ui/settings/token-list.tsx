@@ -7,7 +7,7 @@ import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { ConfirmButton } from '../kit/confirm-button';
 import { Copyable } from '../kit/copyable';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormButton } from '../kit/form-button';
 import { reveal } from '../kit/reveal';
 import { TimeAgo } from '../kit/time-ago';
@@ -22,7 +22,7 @@ export function TokenList({ service, example }: { service: Service; example(toke
   const kind = useTranslations(service);
   const tokens = useQuery({ queryKey: [service], queryFn: () => api[service].list.query() });
   const [created, setCreated] = useState<{ id: string; name: string; token: string } | null>(null);
-  async function create(text: (name: string) => string) {
+  async function create(text: FormText) {
     setCreated(await api[service].create.mutate({ name: text('name') }));
     await tokens.refetch();
   }

@@ -4,16 +4,13 @@ import { useTranslations } from 'use-intl';
 import { isActive, type Task } from '@/domain/task';
 import { busyLook } from '../kit/badge';
 import { Banner } from '../kit/banner';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { smallOnDemand } from '../kit/on-demand';
 import { useHasRole } from '../shell/me';
 import { isRefused } from './is-refused';
-import { useWorkflowOf } from './use-move-task';
+import { useWorkflowOf } from './use-workflow-of';
 import { verdictLooks } from './verdict-badge';
 
-const PendingMoveActions = onDemand(
-  () => import('./pending-move-actions'),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const PendingMoveActions = smallOnDemand(() => import('./pending-move-actions'));
 
 /** Why the task does not go on by itself, if it does not. */
 export function HoldBanner({ task }: { task: Task }) {

@@ -7,7 +7,8 @@ import { ReviewButton } from '../reviews/review-button';
 import { isRefused } from './is-refused';
 import { OverrideButton } from './override-button';
 import { useLacksApproval } from './use-lacks-approval';
-import { useMoveTask, useWorkflowOf } from './use-move-task';
+import { useMoveTask } from './use-move-task';
+import { useWorkflowOf } from './use-workflow-of';
 
 /** What a member can do about a move that waits. */
 export default function PendingMoveActions({ task }: { task: Task }) {

@@ -11,7 +11,8 @@ import { Menu } from '../kit/menu';
 import { useHasRole } from '../shell/me';
 import { isOffered } from './offered-steps';
 import { stepLook } from './task-status';
-import { useMoveTask, useWorkflowOf } from './use-move-task';
+import { useMoveTask } from './use-move-task';
+import { useWorkflowOf } from './use-workflow-of';
 
 function changesTask(workflow: Workflow, task: Task, step: Step) {
   return movesTask(workflow, task, step) && isOffered(workflow, task, step);

@@ -1,6 +1,6 @@
 import { useRouter } from 'next/navigation';
 import { useTranslations } from 'use-intl';
-import { gateReasonOf, type Task } from '@/domain/task';
+import { gateReasonOf } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { rememberTasks, useRuntime } from '@/store/runtime-store';
 import { toast } from '../kit/toast';
@@ -32,6 +32,3 @@ export function useMoveTask() {
     });
   });
 }
-
-export const useWorkflowOf = (task: Task) =>
-  useRuntime(({ project }) => project.workflows.find(({ id }) => id === task.workflowId));

@@ -1,12 +1,9 @@
 import { Suspense } from 'react';
 import type { Task } from '@/domain/task';
-import { onDemand, RetryButton } from '../kit/on-demand';
+import { smallOnDemand } from '../kit/on-demand';
 import { withScreenMessages } from '../shell/screen-messages';
 
-const LimitBanner = onDemand(
-  () => withScreenMessages(import('./limit-banner')),
-  (_props, retry) => <RetryButton retry={retry} />,
-);
+const LimitBanner = smallOnDemand(() => withScreenMessages(import('./limit-banner')));
 
 /** Above the composer of a chat that waits for a usage limit. Most never do, so the banner is loaded only then. */
 export function LimitNotice({ task, sessionId }: { task: Task; sessionId: string }) {

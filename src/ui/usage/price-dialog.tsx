@@ -4,7 +4,7 @@ import { type Price, tokenKinds } from '@/domain/usage';
 import { api } from '@/store/api';
 import { Button } from '../kit/button';
 import { QueryFallback } from '../kit/feedback';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
@@ -20,7 +20,7 @@ export function PriceDialog({ model, onClose }: { model: string; onClose(): void
     },
     { inline: true },
   );
-  const submit = (text: (name: string) => string) => {
+  const submit = (text: FormText) => {
     const [input = 0, cacheWrite = 0, cacheRead = 0, output = 0] = tokenKinds.map((kind) => Number(text(kind)));
     if (current.data) save.run({ input, cacheWrite, cacheRead, output });
   };

@@ -4,6 +4,7 @@ import { useTranslations } from 'use-intl';
 import type { ImportPreview, ImportResult } from '@/domain/workflow-file';
 import { Button } from '../kit/button';
 import { Checkbox } from '../kit/checkbox';
+import type { FormText } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { toast } from '../kit/toast';
 import { useAction } from '../kit/use-action';
@@ -23,7 +24,7 @@ interface ImportDialogProps {
   title: string;
   hint: string;
   /** From the form's fields. */
-  propose(text: (name: string) => string): Promise<Proposal>;
+  propose(text: FormText): Promise<Proposal>;
   onClose(): void;
   /** The fields. One of them may ask for a preview by itself. */
   children(preview: (propose: Propose) => void): ReactNode;
@@ -49,7 +50,7 @@ export function ImportDialog({ title, hint, propose, onClose, children }: Import
 
   function submitProps() {
     if (!proposal) {
-      return { submitLabel: t('preview'), onSubmit: (text: (name: string) => string) => preview(() => propose(text)) };
+      return { submitLabel: t('preview'), onSubmit: (text: FormText) => preview(() => propose(text)) };
     }
     if (count > 0) return { submitLabel: t('confirm', { count }), onSubmit: () => confirm(proposal) };
     return { submitLabel: t('back'), onSubmit: back };

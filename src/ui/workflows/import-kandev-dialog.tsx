@@ -1,11 +1,11 @@
 import { useTranslations } from 'use-intl';
 import { KANDEV_DATABASE } from '@/domain/workflow-file';
 import { api, keyed } from '@/store/api';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { Select } from '../kit/select';
 import { ImportDialog, type Proposal } from './import-dialog';
 
-async function propose(text: (name: string) => string): Promise<Proposal> {
+async function propose(text: FormText): Promise<Proposal> {
   const input = keyed({ path: text('path'), all: text('scope') === 'all' });
   return {
     preview: await api.workflowFiles.previewKandev.query(input),

@@ -3,7 +3,7 @@ import { useTranslations } from 'use-intl';
 import { SYNC_FOLDER, SYNC_MINUTES, type WorkflowSource } from '@/domain/workflow-sync';
 import { api } from '@/store/api';
 import { useRuntime } from '@/store/runtime-store';
-import { Field, Input } from '../kit/field';
+import { Field, type FormText, Input } from '../kit/field';
 import { FormDialog } from '../kit/form-dialog';
 import { useAction } from '../kit/use-action';
 import { verbatim } from '../kit/verbatim';
@@ -13,7 +13,7 @@ export function SyncDialog({ source, onClose }: { source: WorkflowSource | null;
   const listId = useId();
   const known = useRuntime((state) => state.project.repositories);
   const save = useAction(
-    async (text: (name: string) => string) => {
+    async (text: FormText) => {
       await api.workflowSync.set.mutate({
         repository: text('repository').trim(),
         branch: text('branch').trim() || undefined,

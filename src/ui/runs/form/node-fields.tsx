@@ -21,7 +21,7 @@ export function NodeFields({ node, nodes, onChange, onRemove }: NodeProps & { on
   let fault = '';
   if (/[^\w.-]/.test(node.id)) fault = t('idRule');
   else if (isTaken) fault = t('idTaken');
-  const path = `nodes.${nodes.indexOf(node)}`;
+  const path = `nodes.${index}`;
   return (
     <fieldset
       aria-label={t('node', { number })}
