@@ -99,7 +99,6 @@ export const runs = {
     report: 'Checks of turn {turn}',
     accepted: 'Accepted',
     file: 'Delivery file',
-    coordinator: 'Coordinator',
   },
   runQuestion: {
     nodeTitle: 'The node {id} asks',

@@ -19,7 +19,6 @@ export const workspace = {
     restoreSize: 'Back to the task',
   },
   review: {
-    comment: 'Comment on line {line}',
     open: '{count, plural, one {# open thread} other {# open threads}}',
     sent: 'Sent to the agent',
     button: 'Review…',

@@ -96,7 +96,6 @@ export const runs = {
     report: '第 {turn} 轮的检查',
     accepted: '已接受',
     file: '交付文件',
-    coordinator: '协调者',
   },
   runQuestion: {
     nodeTitle: '节点 {id} 提问',

@@ -19,7 +19,6 @@ export const workspace = {
     restoreSize: '返回任务',
   },
   review: {
-    comment: '评论第 {line} 行',
     open: '{count, number} 个未解决的讨论',
     sent: '已发给智能体',
     button: '评审…',
