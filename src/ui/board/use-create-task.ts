@@ -6,7 +6,7 @@ import { api } from '@/store/api';
 import { clearDraft, readDraft } from '@/store/drafts';
 import { rememberTasks } from '@/store/runtime-store';
 import { openingInput } from '../chat/opening-composer';
-import type { useUploads } from '../chat/use-uploads';
+import type { Uploads } from '../chat/use-uploads';
 import { nonEmptyLines } from '../kit/field';
 import { refuseField } from '../kit/form-problems';
 import { toast } from '../kit/toast';
@@ -20,7 +20,7 @@ import { newTaskForm } from './new-task-form';
 import type { NewTask } from './use-new-task';
 
 /** Sends the New task form, and then shows the task: its page if it has started, or else its board. */
-export function useCreateTask(form: NewTask, uploads: ReturnType<typeof useUploads>, onClose: () => void) {
+export function useCreateTask(form: NewTask, uploads: Uploads, onClose: () => void) {
   const { origin, draft, fields, edit, workflow, stepId, startStepId, relation, agentId, chosenRepositories } = form;
   const { issueUrl, isPull, isTaken, hasAgent, isRace, mayChooseRunner } = form;
   const t = useTranslations('newTask');
