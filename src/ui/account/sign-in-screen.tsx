@@ -6,12 +6,12 @@ import { QueryFallback } from '../kit/feedback';
 import type { FormText } from '../kit/field';
 import { AccountCard, AccountForm } from './account-form';
 import { SignInFields } from './fields';
+import { returnPath } from './return-path';
 import { useServerStatus } from './use-server-status';
 
 async function signIn(text: FormText) {
   await callRoute('/auth/sign-in', { email: text('email'), password: text('password') });
-  const next = new URLSearchParams(location.search).get('next') ?? '';
-  location.replace(/^(\/[\w-]+)+(\?[\w=&.-]*)?$/.test(next) ? next : '/');
+  location.replace(returnPath(new URLSearchParams(location.search).get('next')));
 }
 
 export function SignInScreen() {
