@@ -3,7 +3,7 @@ import { AppError } from '@/domain/error';
 import type { Api } from './client';
 import { listNotedPaths } from './task-output';
 
-/** Names the ignored files that will be deleted. Only a person at a terminal is asked, so scripts go on as before. */
+/** Names the ignored files that will be deleted. Only a person at a terminal is asked, so that no script hangs. */
 export async function archiveTask(api: Api, taskId: string, { yes = false }: { yes?: boolean }) {
   const losses = await api.workspace.archivePreview.query({ taskId });
   for (const note of losses)

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { connect } from './client';
 import { commonOptions } from './command';
-import { refuseInsideAgent } from './managed/record';
+import { refuseInsideAgent } from './managed/lock';
 import { print } from './output';
 
 const describeRows = (rows: number) => `${rows.toLocaleString('en')} rows`;

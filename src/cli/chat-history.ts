@@ -11,7 +11,7 @@ interface HistoryOptions {
   requestKey?: string;
 }
 
-/** Counts the messages that were sent to the agent: from 1 at the start, or from -1 at the end. */
+/** Finds a message by its number among those sent to the agent: 1 is the first, and -1 the last. */
 async function findSent(api: Api, taskId: string, pinnedSessionId: string | undefined, typed: string) {
   let sessionId = pinnedSessionId;
   let page: Message[] = [];

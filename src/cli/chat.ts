@@ -3,6 +3,7 @@ import { limits } from '@/domain/limits';
 import { type Message, type PermissionKind, permissionKinds } from '@/domain/message';
 import { toPlain } from '@/domain/plain-transcript';
 import { addHistoryCommands } from './chat-history';
+import { describeChat } from './chat-output';
 import { type Api, callServer } from './client';
 import { fillForm } from './fill-form';
 
@@ -10,9 +11,6 @@ interface ChatOptions {
   session?: string;
   requestKey?: string;
 }
-
-const describeChat = ({ sessionId, state }: { sessionId: string; state: string }) =>
-  `${sessionId} is ${state.replaceAll('_', ' ')}.`;
 
 async function readLog(api: Api, taskId: string, pinnedSessionId: string | undefined) {
   const limit = limits.largestPage;

@@ -4,8 +4,9 @@ import { type Api, callServer } from './client';
 import { NOT_SECRET, readHiddenFiles } from './hidden-files';
 import { number, repeated } from './option-values';
 import { columns } from './output';
+import { waitForTask } from './read-task';
 import { repositoryAt } from './repository';
-import { describeTask, waitFor } from './task-output';
+import { describeTask } from './task-output';
 
 interface CheckOptions {
   task?: string;
@@ -60,7 +61,7 @@ async function findOwner(api: Api, named: ReturnType<typeof ownerFrom>): Promise
     : { repositoryId: (await repositoryAt(api, named.path)).id };
 }
 
-/** A workspace that is made already stays as it is, whatever the project's setting is now. */
+/** A workspace keeps the sandbox setting that it was made with, whatever the project's is now. */
 async function isSandboxed(api: Api, owner: Owner) {
   const workspace = 'taskId' in owner ? (await api.tasks.get.query(owner)).workspace : null;
   if (workspace && workspace.status !== 'none') return workspace.sandboxed;
@@ -135,7 +136,7 @@ export function addCheckCommands(program: Command) {
     .command('run <task>')
     .description('run a task’s checks now, and wait for them')
     .action((taskId: string, _options, command) =>
-      callServer(command, (api) => api.proof.run.mutate({ taskId }).then(() => waitFor(api, taskId)), describeTask),
+      callServer(command, (api) => api.proof.run.mutate({ taskId }).then(() => waitForTask(api, taskId)), describeTask),
     );
 
   check

@@ -24,7 +24,7 @@ function kindOf(typed: string) {
   return kind;
 }
 
-/** By id, address or kind. With nothing, the only one. */
+/** By its id, address or kind. If none was typed, the project must have exactly one forge. */
 async function findForge(api: Api, typed?: string) {
   const forges = await api.forges.list.query();
   const isMeant = ({ id, kind, url }: Forge) =>

@@ -8,7 +8,7 @@ import { limits } from '@/domain/limits';
 export const NOT_SECRET =
   'Without the sandbox these files are not secret: an agent can read them on the server. "taskproof sandbox on" switches it on for new tasks.';
 
-/** The last colon divides the two, so FILE may hold one and PATH may not. */
+/** `option` is FILE:PATH. It is split at the last colon, so FILE may hold one and PATH may not. */
 async function readHiddenFile(option: string): Promise<HiddenFile> {
   const refusal = (reason: string) => new AppError('validation', `--hidden ${option}: ${reason}`);
   const [, file, typedPath] = /^(.+):([^:]+)$/s.exec(option) ?? [];

@@ -1,19 +1,19 @@
 // What `serve` and `runner` share.
-import { InvalidArgumentError } from 'commander';
+import { Option } from 'commander';
 import { messageOf } from '@/domain/error';
+import { count } from './option-values';
 
-export function count(value: string) {
-  if (/^[1-9]\d{0,5}$/.test(value)) return Number(value);
-  throw new InvalidArgumentError('Give a whole number above 0.');
-}
+export const SHUTDOWN_MS = 20_000;
 
-export function origin(value: string) {
-  const url = /^https?:/i.test(value) && URL.canParse(value) ? new URL(value) : null;
-  if (url?.pathname === '/') return url;
-  throw new InvalidArgumentError('Give an address without a path, such as https://tasks.example.com.');
-}
+export const maxAgentsOption = () =>
+  new Option('--max-agents <n>', 'agents at a time (default: 4 a core, and at most one a GB of memory)').argParser(
+    count,
+  );
 
-/** Into this process's own environment, so that git's hooks and filters get it too. */
+export const maxJobsOption = () =>
+  new Option('--max-jobs <n>', 'set-ups and checks at a time (default: one a core)').argParser(count);
+
+/** Puts the shell profile's toolchain into this process's environment, so that git's hooks and filters get it too. */
 export async function adoptToolchain() {
   const { toolchainFromProfile } = await import('./shell-profile');
   const shell = process.env.SHELL;

@@ -8,11 +8,11 @@ export function addMcpCommand(program: Command) {
   program
     .command('mcp')
     .description('serve the operator’s MCP tools on stdio; inside an agent, that session’s')
-    .action(async (_options, command) => bridge(commonOptions(command)));
+    .action(async (_options, command) => relayMessages(commonOptions(command)));
 }
 
 /** Passes messages between stdio and the running server, which is the one place where tools are defined. */
-async function bridge(options: CommonOptions) {
+async function relayMessages(options: CommonOptions) {
   const [{ StdioServerTransport }, { StreamableHTTPClientTransport }, { ErrorCode, isJSONRPCRequest }] =
     await Promise.all([
       import('@modelcontextprotocol/sdk/server/stdio.js'),

@@ -15,3 +15,14 @@ export function number(text: string) {
 
 /** For an option that can be given several times. */
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function count(value: string) {
+  if (/^[1-9]\d{0,5}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number above 0.');
+}
+
+export function origin(value: string) {
+  const url = /^https?:/i.test(value) && URL.canParse(value) ? new URL(value) : null;
+  if (url?.pathname === '/') return url;
+  throw new InvalidArgumentError('Give an address without a path, such as https://tasks.example.com.');
+}

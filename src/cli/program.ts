@@ -1,4 +1,5 @@
 import { installation } from '@/common/installation';
+import { addAccountCommands } from './account';
 import { addAgentCommands } from './agent';
 import { addBackupCommands } from './backup';
 import { addCapacityCommands } from './capacity';
@@ -7,11 +8,11 @@ import { TaskproofCommand } from './command';
 import { addControlCommands } from './control';
 import { addForgeCommands } from './forge';
 import { addIssueCommands } from './issue';
-
 import { addManagedCommands } from './managed/commands';
 import { addMcpCommand } from './mcp';
 import { addOnboardCommand } from './onboard/command';
 import { addHookCommand } from './onboard/hook';
+import { addProjectCommands } from './project';
 import { addProofCommands } from './proof';
 import { addRaceCommands } from './race';
 import { addRepositoryCommand } from './repository';
@@ -37,6 +38,8 @@ const commandGroups = [
   addRunnersCommands,
   addAgentCommands,
   addTeamCommands,
+  addProjectCommands,
+  addAccountCommands,
   addTaskCommands,
   addRaceCommands,
   addIssueCommands,

@@ -72,7 +72,7 @@ async function warnIfInside(path: string, repository: Repository) {
   process.stderr.write(`${printable(warning)}\n`);
 }
 
-/** Registers it only if it is new, since that takes the owner's role. */
+/** Finds the repository, and registers it only if it is new, since registering takes the owner's role. */
 export async function repositoryAt(api: Api, typed: string) {
   const path = await repositoryPathOf(api, typed);
   const known = (await api.proposals.get.query({ path })).repository;

@@ -6,9 +6,8 @@ import { systemClock, within } from '@/common/clock';
 import { AppError } from '@/domain/error';
 import { CONTAINER_DATA_FOLDER, RUNNER_SERVER_VARIABLE, RUNNER_TOKEN_VARIABLE } from '@/domain/runner';
 import { commonOptions } from './command';
-import { adoptToolchain, count, origin, untilStopRequested } from './long-running';
-
-const SHUTDOWN_MS = 20_000;
+import { adoptToolchain, maxAgentsOption, maxJobsOption, SHUTDOWN_MS, untilStopRequested } from './long-running';
+import { origin } from './option-values';
 
 interface RunnerFlags {
   server: URL;
@@ -44,8 +43,8 @@ export function addRunnerCommand(program: Command) {
         .argParser(origin)
         .makeOptionMandatory(),
     )
-    .option('--max-agents <n>', 'agents at a time (default: 4 a core, and at most one a GB of memory)', count)
-    .option('--max-jobs <n>', 'set-ups and checks at a time (default: one a core)', count)
+    .addOption(maxAgentsOption())
+    .addOption(maxJobsOption())
     .addOption(new Option('--container', 'it was started by the server, for one workspace').hideHelp())
     .addHelpText('after', `\nIts token is read from ${RUNNER_TOKEN_VARIABLE}.`)
     .action(async ({ server, container: isContainer = false, ...slots }: RunnerFlags, command: Command) => {
@@ -72,7 +71,7 @@ export function addRunnerCommand(program: Command) {
         await Promise.race([runner.stopped, untilStopRequested()]);
         await within(systemClock, SHUTDOWN_MS, runner.close(), () => {});
       } finally {
-        // What is stuck would keep the process alive. By then a failure has been printed, and the goodbye sent.
+        // Anything stuck would keep the process alive. The delay lets a failure print, and the last message go out.
         setTimeout(() => process.exit(), 100);
       }
     });

@@ -3,10 +3,9 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { systemClock, within } from '@/common/clock';
 import { AppError } from '@/domain/error';
 import { commonOptions } from './command';
-import { adoptToolchain, count, origin, untilStopRequested } from './long-running';
+import { adoptToolchain, maxAgentsOption, maxJobsOption, SHUTDOWN_MS, untilStopRequested } from './long-running';
+import { count, origin } from './option-values';
 import { print } from './output';
-
-const SHUTDOWN_MS = 20_000;
 
 interface ServeOptions {
   port: number;
@@ -39,8 +38,8 @@ export const withServeOptions = (command: Command) =>
     .option('--public-url <url>', 'the address that browsers use, if it has a host name', origin)
     .option('--preview-url <url>', 'a wildcard address for previews (default: a port for each)', wildcardOrigin)
     .option('--idle-minutes <n>', 'how long an idle agent or preview keeps running', minutes, 15)
-    .option('--max-agents <n>', 'agents at a time (default: 4 a core, and at most one a GB of memory)', count)
-    .option('--max-jobs <n>', 'set-ups and checks at a time (default: one a core)', count)
+    .addOption(maxAgentsOption())
+    .addOption(maxJobsOption())
     .option('--max-runs <n>', 'scheduled runs at a time (default: 4)', count)
     .option('--max-node-sessions <n>', 'their nodes’ sessions at a time (default: 8)', count)
     .option('--max-schedules <n>', 'schedules with slots left (default: 1000)', count)
@@ -53,13 +52,16 @@ export const withServeOptions = (command: Command) =>
     .option('--storage-class <name>', 'the storage class of the Pods’ volumes')
     .option('--volume-gigabytes <n>', 'the size of each Pod’s volume', count);
 
-/** Those that were typed, by flag, to be passed on to `serve`. */
+/** The options that were typed, by flag, to be passed on to `serve`. */
 export const givenServeOptions = (command: Command) =>
   Object.fromEntries(
     withServeOptions(new Command())
       .options.filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli')
       .map((option) => [`--${option.name()}`, `${command.getOptionValue(option.attributeName())}`]),
   );
+
+export const describeOwnerLink = (ownerLink: string) =>
+  `\nOpen this link to create the owner’s account. It works once:\n\n  ${ownerLink}\n`;
 
 export function addServeCommand(program: Command) {
   withServeOptions(program.command('serve'))
@@ -75,10 +77,7 @@ export function addServeCommand(program: Command) {
       });
       const stopRequested = untilStopRequested();
       print(common, { url, ownerLink }, () =>
-        [
-          `Taskproof is running at ${options.publicUrl?.origin ?? url}`,
-          ownerLink && `\nOpen this link to create the owner’s account. It works once:\n\n  ${ownerLink}\n`,
-        ]
+        [`Taskproof is running at ${options.publicUrl?.origin ?? url}`, ownerLink && describeOwnerLink(ownerLink)]
           .filter(Boolean)
           .join('\n'),
       );
@@ -89,7 +88,7 @@ export function addServeCommand(program: Command) {
         close().then(() => true),
         () => false,
       );
-      // What is stuck would keep the process alive. By the next turn of the loop, the failure has been printed.
+      // Anything stuck would keep the process alive. An error thrown below is printed before this exit runs.
       setImmediate(() => process.exit());
       fatal.throwIfAborted();
       if (!isClosed)

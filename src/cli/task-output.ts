@@ -1,15 +1,14 @@
 import type { WaitingWork } from '@/domain/capacity';
 import { awaitsWinner } from '@/domain/race-summary';
-import { holdText, isBusy, isWaiting, type Task } from '@/domain/task';
+import { holdText, isWaiting, type Task } from '@/domain/task';
 import { describeUsage } from '@/domain/usage';
 import { describeVerdict } from '@/domain/verdict-sentence';
 import { type Delivery, describeNote, type WorkspaceNote } from '@/domain/workspace';
-import type { Api } from './client';
+import { describeLimitWait } from './chat-output';
 import { deliveryRows } from './delivery-output';
 import { columns } from './output';
 import { describeRaceBriefly, raceRows } from './race-output';
 import { describePlacement } from './runners-output';
-import { describeLimitWait } from './usage-limits';
 
 export const listNotedPaths = ({ paths, more }: Pick<WorkspaceNote, 'paths' | 'more'>) =>
   [...paths, ...(more > 0 ? [`and ${more} more`] : [])].join(', ');
@@ -20,19 +19,6 @@ export const describeNotes = (notes: WorkspaceNote[]) =>
 const slotNames = { agent: 'an agent slot', setup: 'a set-up slot', check: 'a check slot', baseline: 'a check slot' };
 
 export const describeWait = ({ purpose, position }: WaitingWork) => `${slotNames[purpose]}, number ${position} in line`;
-
-/** Only its race knows whether an entrant was kept. */
-export async function withKept(api: Api, task: Task) {
-  if (!task.entrantOfId) return task;
-  const { race } = await api.tasks.get.query({ taskId: task.entrantOfId });
-  return { ...task, isKept: race?.winner === task.id };
-}
-
-/** A task, with its places in the queue for slots. */
-export async function readTask(api: Api, taskId: string) {
-  const task = await withKept(api, await api.tasks.get.query({ taskId }));
-  return { ...task, slotQueue: await api.capacity.waitingOfTask.query({ taskId }) };
-}
 
 const blockerRows = ({ blocker }: Task) => (blocker ? [['blocker', blocker]] : []);
 
@@ -84,11 +70,3 @@ export function describeTasks({ items }: { items: Task[] }) {
 
 export const describeDeliveries = (deliveries: Delivery[]) =>
   columns(deliveries.map(({ repository, outcome, detail }) => [repository, outcome.replaceAll('_', ' '), detail]));
-
-/** The server answers within a minute, busy or not, so it is asked until the task is at rest. */
-export async function waitFor(api: Api, taskId: string) {
-  for (;;) {
-    const task = await api.tasks.wait.query({ taskId });
-    if (!isBusy(task)) return task;
-  }
-}

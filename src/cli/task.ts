@@ -10,7 +10,8 @@ import { takeIssue } from './issue';
 import { repositoryPathOf } from './named-repository';
 import { number, repeated } from './option-values';
 import { addPullRequestCommands } from './pull-request';
-import { describeDeliveries, describeTask, describeTasks, readTask, waitFor, withKept } from './task-output';
+import { readTask, waitForTask, withIsKept } from './read-task';
+import { describeDeliveries, describeTask, describeTasks } from './task-output';
 import { addUpdateCommands } from './task-update';
 import { uploadFiles } from './upload';
 
@@ -35,7 +36,6 @@ interface CreateOptions {
   requestKey?: string;
 }
 
-/** For `--check`, which can be repeated. */
 function collectCheck(json: string, earlier: { kind: 'command'; argv: string[] }[] = []) {
   try {
     return [...earlier, { kind: 'command', argv: JSON.parse(json) as string[] } as const];
@@ -152,15 +152,15 @@ export function addTaskCommands(program: Command) {
     );
 
   const deliveries = [
-    ['commit', 'commit', 'commit the task’s pending work'],
-    ['merge', 'merge', 'commit pending work, then merge it into the base branch'],
-    ['push', 'push', 'push the task’s commits'],
+    ['commit', 'commit the task’s pending work'],
+    ['merge', 'commit pending work, then merge it into the base branch'],
+    ['push', 'push the task’s commits'],
   ] as const;
-  for (const [name, call, description] of deliveries) {
+  for (const [name, description] of deliveries) {
     const command = task.command(`${name} <id>`).description(description);
     if (name !== 'push') command.option('--message <text>', 'for the commit (default: the task’s title)');
     command.action((taskId: string, { message }: { message?: string }) =>
-      deliver(command, taskId, (api) => api.workspace[call].mutate({ taskId, message }), describeDeliveries),
+      deliver(command, taskId, (api) => api.workspace[name].mutate({ taskId, message }), describeDeliveries),
     );
   }
   addPullRequestCommands(task);
@@ -175,7 +175,7 @@ export function addTaskCommands(program: Command) {
 
   byId('show', 'show a task', readTask);
   byId('wait', 'wait until nothing of the task is running, then show it', async (api, taskId) =>
-    withKept(api, await waitFor(api, taskId)),
+    withIsKept(api, await waitForTask(api, taskId)),
   );
   const changes = {
     cancel: 'cancel a task and its sessions',

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import { fallbackProblemText, isPast, type LimitWait } from '@/domain/usage-limit';
+import type { LimitWait } from '@/domain/usage-limit';
+import { describeChat, describeLimitWait } from './chat-output';
 import { callServer } from './client';
 import { number } from './option-values';
 
@@ -8,31 +9,8 @@ interface LimitOptions {
   requestKey?: string;
 }
 
-const localTime = (time: string) =>
-  new Date(time).toLocaleString('en-GB', {
-    month: 'short',
-    day: 'numeric',
-    hour: '2-digit',
-    minute: '2-digit',
-    timeZoneName: 'short',
-  });
-
-function describeReset(resetsAt: string | null) {
-  if (!resetsAt) return 'Limit reached, with no known reset time.';
-  return isPast(resetsAt, new Date()) ? 'The limit has reset.' : `Limit reached, resets at ${localTime(resetsAt)}.`;
-}
-
-export const describeLimitWait = ({ resetsAt, continuesAt, fallback }: LimitWait) =>
-  [
-    describeReset(resetsAt),
-    fallback && `The fallback, ${fallback.name}, ${fallbackProblemText[fallback.problem]}.`,
-    continuesAt ? `It goes on by itself at ${localTime(continuesAt)}.` : 'It waits for you: see "taskproof limit".',
-  ]
-    .filter(Boolean)
-    .join(' ');
-
-const describeChat = (chat: { sessionId: string; state: string; limitWait: LimitWait | null }) =>
-  chat.limitWait ? describeLimitWait(chat.limitWait) : `${chat.sessionId} is ${chat.state.replaceAll('_', ' ')}.`;
+const describeWaitOrChat = (chat: { sessionId: string; state: string; limitWait: LimitWait | null }) =>
+  chat.limitWait ? describeLimitWait(chat.limitWait) : describeChat(chat);
 
 const addressOf = (taskId: string, { session, requestKey }: LimitOptions) => ({
   taskId,
@@ -60,7 +38,7 @@ export function addLimitCommands(program: Command) {
           options.now
             ? usageLimits.tryNow.mutate(address)
             : usageLimits.continueLater.mutate({ ...address, inMinutes: options.in }),
-        describeChat,
+        describeWaitOrChat,
       );
     });
 
@@ -69,11 +47,11 @@ export function addLimitCommands(program: Command) {
       callServer(
         command,
         (api) => api.usageLimits.switchAgent.mutate({ ...addressOf(taskId, options), agentId }),
-        describeChat,
+        describeWaitOrChat,
       ),
   );
 
   limitCommand('cancel <task>', 'do not continue by itself').action((taskId: string, options: LimitOptions, command) =>
-    callServer(command, (api) => api.usageLimits.cancelContinue.mutate(addressOf(taskId, options)), describeChat),
+    callServer(command, (api) => api.usageLimits.cancelContinue.mutate(addressOf(taskId, options)), describeWaitOrChat),
   );
 }

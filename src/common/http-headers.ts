@@ -13,7 +13,7 @@ export function endToEndHeaders({ headers }: Pick<IncomingMessage, 'headers'>): 
   return withoutHeaders(headers, (name) => HOP_BY_HOP.test(name) || named.includes(name));
 }
 
-/** Taken from what was parsed. A body that went out unframed would be read as a second, unchecked request. */
+/** The headers that delimit a forwarded body. An unframed body would be read as a second, unchecked request. */
 export function bodyFramingHeaders({ headers }: IncomingMessage): OutgoingHttpHeaders {
   const { 'transfer-encoding': encoding, 'content-length': length } = headers;
   if (encoding) return { 'transfer-encoding': 'chunked' };

@@ -12,7 +12,7 @@ export class KeyedQueue {
     return result;
   }
 
-  /** Work of the same `name` that has not begun yet stands for this too, and gives its result. */
+  /** If work of the same `name` is still waiting for its turn, this shares its result and queues nothing. */
   runOrJoin<T>(key: string, work: () => Promise<T>, name = key): Promise<T> {
     const waiting = this.waiting.get(name);
     if (waiting) return waiting as Promise<T>;

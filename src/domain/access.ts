@@ -31,7 +31,7 @@ export interface AgentActor {
 }
 
 /** Whoever holds a CI token. */
-export interface CiActor {
+interface CiActor {
   kind: 'ci';
   projectId: string;
   name: string;

@@ -1,7 +1,7 @@
 import type { Message } from './message';
 
 const attentionKinds = ['failed_check', 'failed_step', 'blocker'] as const;
-export type AttentionKind = (typeof attentionKinds)[number];
+type AttentionKind = (typeof attentionKinds)[number];
 
 export interface Attention {
   kind: AttentionKind;

@@ -26,7 +26,7 @@ export function attentionOf(
     next_step: nextStep?.text ?? null,
     owner: nextStep?.owner ?? null,
   });
-  // Its results are those of an earlier commit than the one that waits.
+  // A blocked pull request's results are about an earlier commit, so its blocker comes before them.
   if (task.provesPull && blocker !== null) return attention('blocker', blocker);
   const failedCheck = findings.find(({ cause }) => cause === 'failed_check');
   if (failedCheck) return attention('failed_check', describeFinding(failedCheck));

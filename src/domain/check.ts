@@ -1,4 +1,4 @@
-/** A file that only the clean checkout gets. No door ever gives its `content` out again. */
+/** A file that only the clean checkout gets. No entry point ever returns its `content`. */
 export interface HiddenFile {
   path: string;
   /** In base64. Left out when a check is edited, it stays what it was. */
@@ -6,8 +6,8 @@ export interface HiddenFile {
 }
 
 /**
- * `junit` names the reports that the command writes, by a path or a glob. `pattern` is a regular expression; without one, the file need only
- * exist. `contains` is text that the reply must hold, besides a 2xx status.
+ * `junit` names the reports that the command writes, by a path or a glob. `pattern` is a regular expression; without
+ * one, the file need only exist. `contains` is text that the reply must hold, besides a 2xx status.
  */
 export type CheckSpec = { name: string; timeoutSeconds: number } & (
   | { kind: 'command'; argv: string[]; junit: string | null; hidden?: HiddenFile[] }

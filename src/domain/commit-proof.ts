@@ -14,7 +14,7 @@ export interface CommitProof {
   receipt: Receipt | null;
 }
 
-/** Waiting does not change these. */
+/** The verdicts that waiting does not change. Any other that is not verified leaves the status pending. */
 const FAILURES: Verdict[] = [
   'tests_failed',
   'check_failed',

@@ -1,4 +1,4 @@
-// What the four runs of a check say, test by test.
+// Compares, test by test, the four runs of a check: the base's tests and the task's, each on the code of both.
 import { groupBy } from './group-by';
 import type { NameList, TestResult, TestResults } from './test-results';
 
@@ -83,7 +83,7 @@ export function failedThenPassed(before: TestResults | null, after: TestResults 
   return withStatus(before, 'failed').filter((test) => keys.has(keyOf(test)));
 }
 
-export interface FourResults {
+interface FourResults {
   baseline: TestResults | null;
   own: TestResults | null;
   /** If no test changed, these are the task's own and the baseline. */

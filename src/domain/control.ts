@@ -23,7 +23,7 @@ export interface GitState {
   dirty: boolean;
 }
 
-export interface ContractAgent {
+interface ContractAgent {
   id: string;
   name: string;
   kind: 'command' | 'acp';

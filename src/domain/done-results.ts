@@ -100,7 +100,7 @@ function reportedChecks({ externalChecks, evidence }: TaskRecord) {
 function classify(result: TurnResult | null): DoneResult {
   if (!result) return 'undecided';
   const { verdict, proof, accepted } = result;
-  // The problem is then that of earlier files.
+  // With stale checks and no failed one, the verdict's problem is about earlier files.
   if (proof.stale > 0 && proof.failed === 0) return 'undecided';
   if (CONTRADICTING.includes(verdict)) return 'contradicted';
   if (isVerifiedVerdict(verdict)) return accepted.length > 0 ? 'doubted' : 'verified';

@@ -45,7 +45,7 @@ export const findingText = {
 export type FindingCause = keyof typeof findingText;
 
 /** What a person needs to judge a finding about tests. */
-export interface FindingFacts {
+interface FindingFacts {
   /** Set if a run of that check raised it. Its subject is then the check's name. */
   checkId?: string;
   tests?: NameList;

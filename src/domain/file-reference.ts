@@ -64,7 +64,7 @@ function decode(path: string) {
   }
 }
 
-export interface ProsePart {
+interface ProsePart {
   text: string;
   reference: FileReference | null;
 }

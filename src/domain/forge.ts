@@ -41,15 +41,15 @@ export interface Forge {
   pollFailures: PollFailure[];
 }
 
-/** That a member has a token of their own. The token itself never leaves the server. */
-export interface PersonalForgeToken {
+/** Tells that a member has a token of their own. The token itself never leaves the server. */
+interface PersonalForgeToken {
   userId: string;
   login: string;
   problem: ForgeProblem | null;
 }
 
 /** Why the last poll of one repository failed, although the forge itself is well. */
-export interface PollFailure {
+interface PollFailure {
   repositoryId: string;
   path: string;
   message: string;

@@ -2,7 +2,7 @@ import type { Attention, OpenRequest } from './attention';
 import type { Dependency, Task } from './task';
 
 export const inboxGroups = ['asks', 'mentions', 'problems', 'reviews'] as const;
-export type InboxGroup = (typeof inboxGroups)[number];
+type InboxGroup = (typeof inboxGroups)[number];
 
 /** Each reason for a task to need a person, with the part of Needs you that lists it. */
 export const needGroups = {
@@ -58,7 +58,7 @@ export interface InboxItem {
   plan?: string;
 }
 
-export type InboxCounts = Record<InboxScope, number>;
+type InboxCounts = Record<InboxScope, number>;
 
 export interface InboxPage {
   items: InboxItem[];

@@ -71,7 +71,7 @@ export const awaitsAllowance = (pull: ProvenPull) => pull.isOpen && !mayRun(pull
 /** Its last commit may be checked out, and has not been yet. */
 export const isDueToBringIn = (pull: ProvenPull) => mayRun(pull) && !isSameVersion(pull.latest, pull.broughtIn);
 
-/** What the task waits for a person with, if it does. */
+/** Why the pull request's task is blocked until a person acts, or null if it is not. */
 export function blockerOf(pull: ProvenPull) {
   if (!awaitsAllowance(pull)) return pull.problem;
   return `Commit ${shortCommit(pull.latest.commit)} comes from a fork. Read its changes, then allow it to run in the sandbox.`;

@@ -45,7 +45,7 @@ export function isInRange(range: string, address: string) {
 }
 
 /** `own` is an address of one of this machine's interfaces. */
-export type AddressClass =
+type AddressClass =
   | 'public'
   | 'private'
   | 'reserved'

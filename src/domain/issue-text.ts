@@ -16,7 +16,7 @@ const EMPTY_LINK = /^ {0,3}\[[^\]\n]*\]:[ \t]*(?:#|<>)(?:[ \t].*)?$/gm;
 const withoutInvisible = (text: string) => text.replace(INVISIBLE, (_all, kept = '') => kept);
 
 /** Taskproof, and some agents themselves, would attach the file that `@.env` names. */
-const withoutMentions = (text: string) => text.replace(/(?<![\p{L}\p{N}\\])@/gu, '\\@');
+const escapeMentions = (text: string) => text.replace(/(?<![\p{L}\p{N}\\])@/gu, '\\@');
 
 export const titleOfIssue = ({ title, number }: { title: string; number: number }) =>
   onOneLine(withoutInvisible(title)).slice(0, limits.titleCharacters).toWellFormed().trim() || `#${number}`;
@@ -41,7 +41,7 @@ export function promptOfIssue(issue: { number: number; url: string; title: strin
   const { text, isCut } = readIssueBody(issue.body);
   const quotation = quoteUntrusted(
     `issue #${issue.number} (${issue.url})`,
-    withoutMentions(`${titleOfIssue(issue)}\n\n${text}`),
+    escapeMentions(`${titleOfIssue(issue)}\n\n${text}`),
   );
   return [
     instructions.trim(),

@@ -1,4 +1,4 @@
-/** The tools of Kandev's that an agent has here too. */
+/** Workflows that are imported from Kandev name its MCP tools in their prompts. An agent has these ones here too. */
 export const kandevToolNames = [
   'step_complete_kandev',
   'move_task_kandev',

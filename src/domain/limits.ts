@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** Every size limit of the product. docs/limits-and-security.md states the same figures. */
+/** Most of the product's limits on sizes, counts and times. Keep docs/limits-and-security.md in step with them. */
 export const limits = {
   titleCharacters: 300,
   nameCharacters: 200,

@@ -5,6 +5,7 @@ import type { NoticeCode } from './notice';
 export const permissionKinds = ['allow_once', 'allow_always', 'reject_once', 'reject_always'] as const;
 export type PermissionKind = (typeof permissionKinds)[number];
 
+/** The media types of the attachments that count as images. */
 export const imageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 
 export interface Attachment {
@@ -31,7 +32,7 @@ export interface ToolDetail {
 
 export type ToolStatus = 'pending' | 'in_progress' | 'completed' | 'failed' | 'unfinished';
 
-export interface PlanEntry {
+interface PlanEntry {
   text: string;
   status: 'pending' | 'in_progress' | 'completed';
 }
@@ -39,7 +40,7 @@ export interface PlanEntry {
 export type PermissionAnswer =
   { status: 'open' } | { status: 'expired' } | { status: 'answered'; option: PermissionOption; by: string };
 
-export type QuestionAnswer = { status: 'open' } | { status: 'expired' } | { status: 'answered'; by: string };
+type QuestionAnswer = { status: 'open' } | { status: 'expired' } | { status: 'answered'; by: string };
 
 export type MessageBody =
   /**
@@ -117,6 +118,7 @@ export function isOpen(body: MessageBody) {
   return body.kind === 'tool' && (body.status === 'pending' || body.status === 'in_progress');
 }
 
+/** The body once nothing can answer or finish it any more. */
 export function closed(body: MessageBody): MessageBody {
   if (!isOpen(body)) return body;
   if (isRequest(body)) return { ...body, answer: { status: 'expired' } };

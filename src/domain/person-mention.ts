@@ -3,7 +3,7 @@ interface Named {
   name: string;
 }
 
-export interface TextPart {
+interface TextPart {
   text: string;
   /** Who it names, if it is a mention. Two people can share a name. */
   personIds: string[];

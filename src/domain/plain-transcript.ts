@@ -2,7 +2,7 @@ import { describeForm } from './form-answers';
 import { type Attachment, imageTypes, type Message } from './message';
 import { noticeText } from './notice';
 
-export interface PlainMessage {
+interface PlainMessage {
   role: 'user' | 'agent' | 'tool' | 'notice';
   text: string;
 }

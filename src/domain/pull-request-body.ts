@@ -14,8 +14,8 @@ const ACTIVE_SPOT =
   /(?<=[@#!])(?=\w)|(?<=\bGH-)(?=\d)|(?<=:)(?=\/\/)|(?<=<)(?=!--)|(?<=\b(?:clos|fix|resolv|implement)\w{0,3}:? (?:issues? )?\w{1,30}-)(?=\d)/gi;
 
 /**
- * Markdown's escapes are not enough: GitLab looks for "closes #1" in the raw text, and a squash can turn a description
- * into a commit message.
+ * Keeps a forge from acting on the text. Markdown's escapes are not enough: GitLab looks for "closes #1" in the raw
+ * text, and a squash can turn a description into a commit message.
  */
 export const inert = (text: string) => text.replace(ACTIVE_SPOT, WORD_JOINER);
 

@@ -1,12 +1,12 @@
 import { type Entrant, isUnderWay, type PickRule } from './race';
 import type { RaceStatus } from './race-summary';
 
-export interface EntrantProgress extends Pick<Entrant, 'id' | 'phase' | 'loss' | 'isVerified' | 'rank' | 'endedAt'> {
+interface EntrantProgress extends Pick<Entrant, 'id' | 'phase' | 'loss' | 'isVerified' | 'rank' | 'endedAt'> {
   /** It has not been told too often to go on after a restart. */
   mayResume: boolean;
 }
 
-export interface RaceFacts {
+interface RaceFacts {
   pick: PickRule;
   entrants: EntrantProgress[];
   isExamining: boolean;
@@ -14,7 +14,7 @@ export interface RaceFacts {
   hasDoubt: boolean;
 }
 
-export type RaceMove =
+type RaceMove =
   | { type: 'start' | 'resume'; entrantIds: string[] }
   | { type: 'keep'; entrantId: string }
   | { type: 'rest'; status: Exclude<RaceStatus, 'waiting' | 'stopped' | 'decided'> };

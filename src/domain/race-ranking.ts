@@ -1,7 +1,9 @@
 import { type Entrant, type Examination, hasEnded, type RivalCounts } from './race';
 
-export type Contender = Pick<Entrant, 'id' | 'phase' | 'isVerified' | 'findings' | 'change' | 'cost' | 'beganAt'> &
-  Pick<Entrant, 'rivalTests'>;
+type Contender = Pick<
+  Entrant,
+  'id' | 'phase' | 'isVerified' | 'findings' | 'change' | 'cost' | 'beganAt' | 'rivalTests'
+>;
 
 /** Costs closer than this are the same: a sum of prices is not exact. */
 const COST_STEPS_PER_DOLLAR = 1_000_000;
@@ -12,7 +14,7 @@ export function rivalCountsOf(codeId: string, examinations: Examination[]): Riva
   return { passed: total('passed'), failed: total('failed'), unloaded: total('unloaded') };
 }
 
-/** Without this order among the rest, an entrant that did nothing would lead them, as the cheapest. */
+/** Lower is better. Unverified entrants have tiers too, or one that did nothing would lead them as the cheapest. */
 function tierOf({ isVerified, phase, findings, change }: Contender) {
   if (isVerified) return 0;
   if (!change?.files) return 4;
@@ -43,10 +45,10 @@ export function compareContenders(a: Contender, b: Contender) {
 const beats = (a: Contender, b: Contender) => compareContenders(a, b).isAhead;
 
 export function withRanks<Given extends Contender>(contenders: Given[]) {
-  const ranked = contenders.filter(hasEnded);
+  const isRanked = (contender: Contender) => hasEnded(contender) && contender.beganAt !== null;
+  const ranked = contenders.filter(isRanked);
   return contenders.map((contender) => {
-    const isRanked = hasEnded(contender) && contender.beganAt !== null;
-    const ahead = ranked.filter((other) => other.beganAt !== null && beats(other, contender));
-    return { ...contender, rank: isRanked ? ahead.length + 1 : null };
+    const ahead = ranked.filter((other) => beats(other, contender));
+    return { ...contender, rank: isRanked(contender) ? ahead.length + 1 : null };
   });
 }

@@ -27,7 +27,7 @@ export const gapText = {
     'Checks ran in the workspace, where files that git ignores count too. The repository’s settings offer a clean checkout.',
   usage_unknown: 'An agent gave no figures for its usage.',
 } as const;
-export type Gap = keyof typeof gapText;
+type Gap = keyof typeof gapText;
 
 export type AcceptedFinding = Finding & { acceptance: Pick<Evidence, 'by' | 'at'> & { note: string } };
 

@@ -31,7 +31,7 @@ export function findNewTests({ baseline, own, withoutChange, isEdited }: AuthorR
   return own.tests.filter((test) => test.status === 'passed' && isNew(test));
 }
 
-export interface RivalRun {
+interface RivalRun {
   run: CheckRun;
   results: TestResults | null;
   output: string;

@@ -23,7 +23,7 @@ export interface NodeDefinition {
   checks: CheckSpec[];
 }
 
-export interface RunBudgets {
+interface RunBudgets {
   /** Waits for a person do not count. */
   maxRunSeconds: number;
   /** A coordinating agent's tool calls. */
@@ -79,7 +79,7 @@ export type NodeStatus =
   'pending' | 'running' | 'awaiting_review' | 'waiting_input' | 'succeeded' | 'blocked' | 'interrupted';
 
 export const openNodeStatuses = ['running', 'awaiting_review'] as const;
-export const isNodeOpen = ({ status }: { status: NodeStatus }) => status === 'running' || status === 'awaiting_review';
+export const isNodeOpen = ({ status }: { status: NodeStatus }) => openNodeStatuses.some((open) => open === status);
 
 export interface NodeTurn {
   /** Counts from 1. */

@@ -22,7 +22,7 @@ export interface AgentScore extends Score {
 }
 
 /** `key` and `label` are as in `UsageReport.byRepository`. */
-export interface RepositoryScore extends Score {
+interface RepositoryScore extends Score {
   key: string;
   label: string;
   byAgent: AgentScore[];

@@ -1,7 +1,7 @@
 import { isLive, refusesSends, type SessionState } from './session';
 import { isActive, type TaskState } from './task';
 
-export interface Lifecycle {
+interface Lifecycle {
   state: SessionState;
   /** Grows whenever a launch begins or a runtime is released. Events from an older generation are dropped. */
   generation: number;

@@ -24,7 +24,7 @@ export interface SessionPolicy {
   recallsProgress: boolean;
 }
 
-/** From the two columns in which a session stores that. */
+/** `seat` and `bounds` are the session's columns for its role in a run, and for its contract's terms. */
 export function policyOf({
   seat,
   bounds = null,

@@ -43,7 +43,7 @@ export interface RunRole {
   runId: string;
   /** Null for the coordinator. */
   nodeId: string | null;
-  /** While it is, only the run sends to the session. Afterwards it is an ordinary chat. */
+  /** While this is true, only the run sends to the session. Afterwards it is an ordinary chat. */
   isOpen: boolean;
   /** Where it starts, within the run's worktree. */
   subfolder: string;
@@ -63,6 +63,7 @@ export interface Session {
   /** The number of the turn that the agent is starting for, is in, or last had. */
   turn: number;
   stopping: boolean;
+  /** Its agent is working, but has sent nothing for a while. */
   silent: boolean;
   /** The latest turn failed, so queued messages wait for Continue or a new message. */
   queueWaits: boolean;
@@ -71,6 +72,7 @@ export interface Session {
   /** A command or a subagent that the agent started is still running. */
   hasBackgroundWork: boolean;
   planFirst: boolean;
+  /** It was completed, and then resumed while its task was active. Its turns no longer move the task. */
   followUp: boolean;
   /** Null until the agent has started once. */
   controls: Controls | null;

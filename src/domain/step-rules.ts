@@ -32,7 +32,7 @@ export function targetOf(workflow: Steps, from: Step, move: MoveAction) {
   return target?.id === from.id ? undefined : target;
 }
 
-export interface Firing {
+interface Firing {
   /** The first move that leads somewhere. */
   move: { step: Step; waitsForPerson: boolean } | undefined;
   sessionActions: SessionAction[];

@@ -1,7 +1,7 @@
 import type { BranchStanding } from './branch-standing';
 import type { PullRequestSummary } from './pull-request';
 
-export type DeliveryState = 'unpublished' | 'pushed' | 'open' | 'merged' | 'closed';
+type DeliveryState = 'unpublished' | 'pushed' | 'open' | 'merged' | 'closed';
 
 /** How far a task's work in one repository is on its way to the base branch. */
 export interface TaskDelivery extends Omit<BranchStanding, 'isPushed' | 'isMerged' | 'ghUrl'> {

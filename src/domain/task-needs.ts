@@ -49,7 +49,7 @@ function leadingNeedOf(task: NeedFacts): NeedKind | null {
     case 'waiting_for_limit':
       return limitWaitOf(task)?.wait.status === 'offered' ? 'limit' : null;
     case 'failed':
-      return isFailureNews(task) ? 'failure' : null;
+      return isFailureListed(task) ? 'failure' : null;
     case 'blocked':
       return 'blocker';
   }
@@ -62,6 +62,6 @@ function leadingNeedOf(task: NeedFacts): NeedKind | null {
   return status === 'ready_for_review' && task.runOfId === null ? 'review' : null;
 }
 
-/** A failed run is listed under the task that it is a run of. Otherwise only a person marks a task as failed. */
-const isFailureNews = ({ state, failure, runOfId }: NeedFacts) =>
+/** A run's failure is listed under its repeating task. A task that a person marked as failed needs nothing more. */
+const isFailureListed = ({ state, failure, runOfId }: NeedFacts) =>
   runOfId === null && (isActive(state) || failure?.of === 'run');

@@ -1,7 +1,7 @@
 export const reviewDecisions = ['approved', 'changes_requested'] as const;
 export type ReviewDecision = (typeof reviewDecisions)[number];
 
-export interface ReviewRequest {
+interface ReviewRequest {
   reviewerId: string;
   /** The name of whoever asked. */
   by: string;
@@ -22,7 +22,7 @@ export interface UnreadMention {
 }
 
 /** A person's latest review. */
-export interface StoredDecision {
+interface StoredDecision {
   reviewerId: string;
   name: string;
   decision: ReviewDecision;
@@ -65,6 +65,6 @@ export function currentDecision(review: TaskReview): ReviewDecision | null {
   return currentOf(review, 'approved').length > 0 ? 'approved' : null;
 }
 
-/** What a project that requires an approval asks for. */
+/** The present files are approved, and not only by the task's author. `requiresApproval` asks for this. */
 export const isApprovedByAnother = (review: TaskReview) =>
   currentDecision(review) === 'approved' && currentOf(review, 'approved').some(({ isAuthor }) => !isAuthor);

@@ -99,7 +99,7 @@ function statusBetweenRuns({ schedule, runOfId, sessions }: StatusFacts): TaskSt
 function statusAfterTurn(task: StatusFacts): TaskStatus {
   const { state, execution, sessions } = task;
   if (pickSession(sessions)?.state === 'failed') return 'failed';
-  // Moving a task back before its first working step puts it off, whatever has been done in it.
+  // A task that was moved back before its start step is to do again, whatever has been done in it.
   if (state === 'todo' || execution === null) return 'todo';
   if (execution === 'queued') return 'queued';
   if (execution === 'lost') return 'failed';

@@ -36,7 +36,7 @@ function traceLines(original: string[], edited: string[]) {
   return origins;
 }
 
-/** `edited` as `original` was written: each kept line ends as it did, and a new one as most do. */
+/** Gives `edited` the byte order mark and line endings of `original`. A new line gets the commonest ending. */
 export function inFormOf(original: string, edited: string) {
   const { lines: originalLines, endings } = splitLines(withoutBom(original));
   const { lines } = splitLines(edited);

@@ -1,3 +1,5 @@
+import { counted } from './counted';
+
 /** `input` excludes cache, and `output` includes reasoning. */
 export interface Tokens {
   input: number;
@@ -98,11 +100,10 @@ export const describeDollars = (amount: number) => describeCost({ tokens: null, 
 export function describeUsage(usage: Usage) {
   const { tokens, cost, basis, costBasis, unpricedTokens, isUncertain } = usage;
   if (basis === 'unknown') return 'Unknown: no agent gave figures.';
-  const count = (amount: number) => `${amount.toLocaleString('en')} token${amount === 1 ? '' : 's'}`;
   return [
-    tokens && `${count(totalTokens(tokens))}, ${basisText[basis]}.`,
+    tokens && `${counted(totalTokens(tokens), 'token')}, ${basisText[basis]}.`,
     cost ? `${describeCost(usage)}, ${costBasisText[costBasis]}.` : 'Unpriced.',
-    cost && unpricedTokens > 0 && `That leaves out ${count(unpricedTokens)} without a price.`,
+    cost && unpricedTokens > 0 && `That leaves out ${counted(unpricedTokens, 'token')} without a price.`,
     isUncertain && 'Some of it may be history that a fork replayed.',
   ]
     .filter(Boolean)

@@ -10,7 +10,7 @@ const REOPEN_MS = 2000;
 type Update = (state: RuntimeState) => RuntimeState;
 
 /** Subscribes to one stream, from the cursor that the store holds for it. */
-export type Feed = (
+type Feed = (
   socket: TRPCClient<AppRouter>,
   sink: { apply(update: Update): void; onError(error: unknown): void },
 ) => { unsubscribe(): void };
@@ -65,6 +65,7 @@ function openSocket() {
     retryDelayMs: (attempt) => Math.min(250 * 2 ** attempt, 4000),
   });
   const watcher = client.connectionState.subscribe({
+    // tRPC calls an open socket `pending`.
     next: ({ state }) => useRuntime.setState({ connected: state === 'pending' }),
   });
   socket = createTRPCClient<AppRouter>({ links: [wsLink({ client })] });
@@ -91,7 +92,7 @@ export function connect() {
   const listeners = new AbortController();
   document.addEventListener('visibilitychange', reopenSocket, listeners);
   window.addEventListener('online', reopenSocket, listeners);
-  document.addEventListener('input', () => pacer.noteKey(), listeners);
+  document.addEventListener('input', () => pacer.noteKeystroke(), listeners);
   window.addEventListener('offline', reopenSocket, listeners);
   return () => {
     listeners.abort();

@@ -6,10 +6,10 @@ export interface Draft {
   requestKey: string;
 }
 
-/** Each draft is an item of its own in the browser's storage, so that a key stores only the one that it changes. */
+/** Each draft is an item of its own in the browser's storage, so that a keystroke rewrites only that draft. */
 const PREFIX = 'taskproof.draft ';
 /** Release 0.1.0 kept all drafts in this one item. */
-const RELEASED_ITEM = 'taskproof.drafts';
+const OLD_DRAFTS_ITEM = 'taskproof.drafts';
 
 /** The drafts by name. They survive a reload, and are the same in every tab. Only `storeDraft` changes them. */
 export const useDrafts = create<Record<string, Draft | undefined>>(() => ({}));
@@ -32,16 +32,16 @@ function load(item: string) {
   if (item.startsWith(PREFIX)) useDrafts.setState({ [item.slice(PREFIX.length)]: readItem<Draft>(item) });
 }
 
-function adoptReleasedDrafts() {
-  const drafts = readItem<{ state?: Record<string, Draft> }>(RELEASED_ITEM)?.state ?? {};
-  // First, so that the copies have room.
-  localStorage.removeItem(RELEASED_ITEM);
+function migrateOldDrafts() {
+  const drafts = readItem<{ state?: Record<string, Draft> }>(OLD_DRAFTS_ITEM)?.state ?? {};
+  // Removed first, so that the copies fit in the storage's quota.
+  localStorage.removeItem(OLD_DRAFTS_ITEM);
   for (const [name, draft] of Object.entries(drafts)) storeDraft(name, draft);
 }
 
 if (typeof window !== 'undefined') {
   for (const item of Object.keys(localStorage)) load(item);
-  adoptReleasedDrafts();
+  migrateOldDrafts();
   // From storage, because the event's own value may be older than what is there by now.
   window.addEventListener('storage', ({ key }) => key && load(key));
 }

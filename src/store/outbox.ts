@@ -32,7 +32,7 @@ export interface Outgoing {
 /** Chat messages that wait for the network, oldest first. Every tab sends them; request keys prevent duplicates. */
 export const useOutbox = createBrowserStore<{ messages: Outgoing[] }>('taskproof.outbox', { messages: [] });
 
-/** The request key of the one that is on its way. */
+/** The request key of the message that is on its way. */
 export const useSendingKey = create<string | null>(() => null);
 
 const change = (update: (messages: Outgoing[]) => Outgoing[]) =>
@@ -50,7 +50,7 @@ const postTo = (taskId: string, { sessionId, text, attachments, planFirst, reque
     { signal: AbortSignal.timeout(SEND_TIMEOUT_MS) },
   );
 
-/** A kept entrant's chat is its race's. The entrant is asked first all the same, since it may have the message already. */
+/** Keeping an entrant moves its chat to the race's task. The entrant is tried first, since it may have the message. */
 async function post(message: Outgoing) {
   const { taskId, sessionId } = message;
   try {

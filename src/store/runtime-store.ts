@@ -9,7 +9,7 @@ export interface RuntimeState {
   connected: boolean;
   project: ProjectState;
   visits: Visit[];
-  /** The chats on screen, by session. */
+  /** By session: the chats on screen, and the last few that were left. */
   chats: Record<string, ChatState | undefined>;
 }
 

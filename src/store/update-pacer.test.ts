@@ -65,11 +65,11 @@ test.each([
 });
 
 test('while a person types, an update waits until a key has been painted, or until they pause', async () => {
-  pacer.noteKey();
+  pacer.noteKeystroke();
   await paint();
   await arrive();
   await pass(200);
-  pacer.noteKey();
+  pacer.noteKeystroke();
   await pass(100);
   expect(update).toHaveBeenCalledTimes(0);
   await paint();

@@ -13,14 +13,14 @@ function afterPaint(then: (frameMs: number) => void) {
 
 /**
  * Decides when the page shows what has arrived: once per painted frame, and less often on a device that is slow to
- * paint it. While a person types, it is shown just after a key has been painted, when the next key is furthest away.
+ * paint it. While a person types, it is shown just after a keystroke is painted, when the next is furthest away.
  */
 export class UpdatePacer {
   private isWanted = false;
   private isPainting = false;
   private typingUntil = 0;
   private restingUntil = 0;
-  private keys = 0;
+  private keystrokes = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly update: () => void) {}
@@ -31,12 +31,12 @@ export class UpdatePacer {
     this.schedule();
   }
 
-  noteKey() {
-    const key = ++this.keys;
+  noteKeystroke() {
+    const keystroke = ++this.keystrokes;
     this.typingUntil = performance.now() + TYPING_PAUSE_MS;
     this.schedule();
     afterPaint(() => {
-      if (key === this.keys && !this.isPainting && performance.now() >= this.restingUntil) this.updateNow();
+      if (keystroke === this.keystrokes && !this.isPainting && performance.now() >= this.restingUntil) this.updateNow();
     });
   }
 

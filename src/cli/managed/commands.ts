@@ -3,8 +3,8 @@ import type { ImportStatus } from '@/domain/observed';
 import { connect } from '../client';
 import { type CommonOptions, commonOptions } from '../command';
 import { print } from '../output';
-import { givenServeOptions, withServeOptions } from '../serve';
-import { exclusively, refuseInsideAgent } from './record';
+import { describeOwnerLink, givenServeOptions, withServeOptions } from '../serve';
+import { refuseInsideAgent, withManageLock } from './lock';
 import type { ServerStatus } from './server';
 
 const stateText: Record<ServerStatus['state'], string> = {
@@ -18,7 +18,7 @@ export const describeServer = ({ state, url, pid, dataDir, ownerLink }: ServerSt
   [
     url ? `${stateText[state]} at ${url} (${pid ? `pid ${pid}` : 'in the foreground'}).` : stateText[state],
     `Data folder: ${dataDir}`,
-    ownerLink && `\nOpen this link to create the owner’s account. It works once:\n\n  ${ownerLink}\n`,
+    ownerLink && describeOwnerLink(ownerLink),
   ]
     .filter(Boolean)
     .join('\n');
@@ -56,7 +56,7 @@ export function addManagedCommands(program: Command) {
     .action(async (_options, command: Command) => {
       const options = commonOptions(command);
       const { startManaged } = await import('./server');
-      const status = await exclusively(options.dataDir, () =>
+      const status = await withManageLock(options.dataDir, () =>
         startManaged(options.dataDir, givenServeOptions(command)),
       );
       print(options, status, describeServer);
@@ -80,7 +80,7 @@ export function addManagedCommands(program: Command) {
       const { stopManaged } = await import('./server');
       print(
         options,
-        await exclusively(options.dataDir, () => stopManaged(options.dataDir)),
+        await withManageLock(options.dataDir, () => stopManaged(options.dataDir)),
         () => 'Taskproof is stopped.',
       );
     });
@@ -93,7 +93,7 @@ export function addManagedCommands(program: Command) {
         import('./server'),
         import('../onboard/configure'),
       ]);
-      const repaired = await exclusively(options.dataDir, async () => ({
+      const repaired = await withManageLock(options.dataDir, async () => ({
         ...(await repairManaged(options.dataDir, givenServeOptions(command))),
         changes: await renewAll(options),
       }));

@@ -10,7 +10,8 @@ import { AppError } from '@/domain/error';
 import { LOCAL_API_FILE, type LocalApi } from '@/domain/local-api';
 import { type Fingerprint, isSameProcess, NONCE_VARIABLE } from '@/host/process/fingerprint';
 import { processTable } from '@/host/process/process-table';
-import { readJson, readRecord, type ServerRecord, writeRecord } from './record';
+import { readJson } from './json-file';
+import { readRecord, type ServerRecord, writeRecord } from './record';
 
 const ANSWER_MS = 5000;
 const STOP_MS = 30_000;

@@ -13,7 +13,7 @@ export interface ClientFile {
 }
 
 /** How a client runs one of our commands. */
-export type Invocation = (...words: string[]) => [string, ...string[]];
+type Invocation = (...words: string[]) => [string, ...string[]];
 
 const OURS = /taskproof\.js.*--data-dir/;
 const isOurs = (value: unknown) => OURS.test(JSON.stringify(value));

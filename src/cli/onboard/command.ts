@@ -3,7 +3,7 @@ import { connect } from '../client';
 import { commonOptions } from '../command';
 import { importLogs } from '../import-logs';
 import { describeServer, onboardingOf } from '../managed/commands';
-import { exclusively } from '../managed/record';
+import { withManageLock } from '../managed/lock';
 import { print } from '../output';
 import { givenServeOptions, withServeOptions } from '../serve';
 import { describeImport } from '../usage-output';
@@ -15,15 +15,13 @@ export function addOnboardCommand(program: Command) {
     .action(async ({ undo }: { undo?: boolean }, command: Command) => {
       const options = commonOptions(command);
       const { dataDir } = options;
-      const [{ locateRepository }, { startManaged }, { configure, describeChanges, restore }] = await Promise.all([
-        import('@/host/repositories/folders'),
-        import('../managed/server'),
-        import('./configure'),
-      ]);
+      const [{ locateRepository }, { startManaged }, { configure, describeChanges, undoConfigure }] = await Promise.all(
+        [import('@/host/repositories/folders'), import('../managed/server'), import('./configure')],
+      );
       const { root: repository } = await locateRepository(process.cwd());
 
       if (undo) {
-        const changes = await exclusively(dataDir, () => restore(repository, options));
+        const changes = await withManageLock(dataDir, () => undoConfigure(repository, options));
         const outcome =
           changes.length > 0
             ? 'What was imported stays. "taskproof usage off" stops reading logs.'
@@ -32,12 +30,12 @@ export function addOnboardCommand(program: Command) {
       }
 
       // The server first: if it cannot start, nothing in the repository has changed.
-      const server = await exclusively(dataDir, () => startManaged(dataDir, givenServeOptions(command)));
+      const server = await withManageLock(dataDir, () => startManaged(dataDir, givenServeOptions(command)));
       const usage = await connect(options, async (api) => {
         await api.project.saveRepository.mutate({ path: repository });
         return importLogs(api, { isOnboarding: true });
       });
-      const changes = await exclusively(dataDir, () => configure(repository, options));
+      const changes = await withManageLock(dataDir, () => configure(repository, options));
       const onboarding = onboardingOf(usage);
       print(options, { ...server, repository, changes, usage, onboarding }, () =>
         [

@@ -9,7 +9,7 @@ import { messageOf } from '@/domain/error';
 import { type Client, clients } from '@/domain/observed';
 import { findHomes, readers } from '@/server/usage/logs/readers';
 import type { CommonOptions } from '../command';
-import { readJson, writeJson } from '../managed/record';
+import { readJson, writeJson } from '../managed/json-file';
 import { type ClientFile, clientFiles } from './client-files';
 
 const JOURNAL = 'onboarding.json';
@@ -67,7 +67,7 @@ export async function configure(repository: string, options: CommonOptions, foun
   return changes;
 }
 
-export async function restore(repository: string, options: CommonOptions) {
+export async function undoConfigure(repository: string, options: CommonOptions) {
   const { [repository]: entry, ...others } = await readJson<Journal>(options.dataDir, JOURNAL);
   const changes = await editFiles(repository, filesOf(clients, repository, options), (file, text) => {
     const written = entry?.files[file.name];
