@@ -7,7 +7,7 @@ import type { Db } from '../db/database';
 import { runners } from '../db/schema/runners';
 import { queuedMessages, sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
-import { workspaces } from '../db/schema/workspaces';
+import { placementId, workspaces } from '../db/schema/workspaces';
 import type { SlotClaim } from './slot-queue';
 
 type SessionRow = typeof sessions.$inferSelect;
@@ -96,7 +96,7 @@ async function readTask(db: Db, taskId: string) {
     })
     .from(tasks)
     .innerJoin(workspaces, eq(workspaces.id, tasks.workspaceId))
-    .leftJoin(runners, eq(runners.id, sql`${workspaces.placement}->>'id'`))
+    .leftJoin(runners, eq(runners.id, placementId))
     .where(eq(tasks.id, taskId));
   if (!row) return null;
   const { projectId, workspaceId, title, assigneeId, placement, machine, ...facts } = row;

@@ -16,7 +16,7 @@ import { phrase } from '@/domain/phrase';
 import type { ImportInput } from '@/domain/usage-input';
 import type { Host } from '@/host/host';
 import { usageSettings } from '../db/schema/usage';
-import { workspaces } from '../db/schema/workspaces';
+import { isInContainer, workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { projectStream } from '../live/stream';
 import type { ImportJob, ImportMessage } from '../usage/import-worker';
@@ -140,7 +140,7 @@ export class Importer {
 
   private async collectSandboxLogs(projectId: string) {
     const { log, host } = this.deps;
-    const hasOwnHome = or(eq(workspaces.sandboxed, true), sql`${workspaces.placement}->>'kind' = 'container'`);
+    const hasOwnHome = or(eq(workspaces.sandboxed, true), isInContainer);
     const rows = await log.db
       .select({ id: workspaces.id, placement: workspaces.placement })
       .from(workspaces)

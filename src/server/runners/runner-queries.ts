@@ -9,9 +9,8 @@ import type { Host } from '@/host/host';
 import type { Slots } from '../capacity/slots';
 import { runners } from '../db/schema/runners';
 import { tasks } from '../db/schema/tasks';
-import { workspaces } from '../db/schema/workspaces';
+import { placementId, workspaces } from '../db/schema/workspaces';
 import type { EventLog } from '../live/event-log';
-import { placementId } from '../workspaces/placement';
 
 /** Slots change with every agent and check, and each overview costs two queries. */
 const LEAST_PAUSE_MS = 250;

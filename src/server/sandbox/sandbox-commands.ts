@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { and, eq, exists, isNotNull, ne, or, sql } from 'drizzle-orm';
+import { and, eq, exists, isNotNull, ne, not, or } from 'drizzle-orm';
 import { type Actor, requireRole } from '@/domain/access';
 import { AppError } from '@/domain/error';
 import { limits } from '@/domain/limits';
@@ -12,7 +12,7 @@ import { hostRequests } from '../db/schema/sandbox';
 import { sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
 import { projects } from '../db/schema/team';
-import { workspaces } from '../db/schema/workspaces';
+import { isInContainer, workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { lockProject, requireTrustedChannel } from '../team/projects';
 import { hostRequestIs } from './host-requests';
@@ -149,7 +149,7 @@ export class SandboxCommands {
           // An archive that kept its folder comes back as it was.
           or(eq(tasks.archived, false), isNotNull(workspaces.keptBecause)),
           eq(workspaces.sandboxed, false),
-          sql`${workspaces.placement}->>'kind' is distinct from 'container'`,
+          not(isInContainer),
           or(ne(workspaces.status, 'none'), hasChats),
         ),
       )

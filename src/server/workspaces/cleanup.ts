@@ -7,10 +7,9 @@ import type { Host } from '@/host/host';
 import type { Db } from '../db/database';
 import { outageOf, retryDuringOutage } from '../db/failure';
 import { tasks } from '../db/schema/tasks';
-import { workspaces } from '../db/schema/workspaces';
+import { placementId, workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { lastingNotes, notesOf } from './notes';
-import { placementId } from './placement';
 import type { WorkspaceActivity } from './workspace-activity';
 import {
   type Checkout,

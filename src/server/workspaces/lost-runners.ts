@@ -7,10 +7,9 @@ import { storableText } from '@/domain/storable';
 import { failureOf, isRunnerGone, type Restoration } from '@/domain/workspace';
 import type { Host } from '@/host/host';
 import { retryDuringOutage } from '../db/failure';
-import { workspaces } from '../db/schema/workspaces';
+import { placementId, workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import type { Cleanup } from './cleanup';
-import { placementId } from './placement';
 import { listCheckouts, lockWorkspace, updateWorkspace, type WorkspaceRow } from './workspace-row';
 import type { Workspaces } from './workspaces';
 

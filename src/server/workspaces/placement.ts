@@ -1,6 +1,6 @@
 // Decides on which machine a workspace is made. It then stays there until its runner is gone and a person recreates it.
 import { basename, join } from 'node:path';
-import { and, asc, count, eq, isNotNull, or, sql } from 'drizzle-orm';
+import { and, asc, count, eq, isNotNull, or } from 'drizzle-orm';
 import { CONTAINER_DATA_FOLDER, type Placement, type RunsOn } from '@/domain/runner';
 import { RunnerUnavailable } from '@/domain/runner-failure';
 import type { Host } from '@/host/host';
@@ -8,7 +8,7 @@ import type { Db } from '../db/database';
 import { runners } from '../db/schema/runners';
 import { sessions } from '../db/schema/sessions';
 import { tasks } from '../db/schema/tasks';
-import { workspaces } from '../db/schema/workspaces';
+import { placementId, workspaces } from '../db/schema/workspaces';
 import type { EventLog, Tx } from '../live/event-log';
 import { notesOf } from './notes';
 import { isDueForSandbox } from './sandbox-choice';
@@ -27,8 +27,6 @@ export interface PlacementDeps {
   /** The server's folder of workspaces. */
   root: string;
 }
-
-export const placementId = sql<string>`${workspaces.placement}->>'id'`;
 
 /** A container is a boundary that an owner set, so nothing that a task asks for overrules it. */
 export function wantedPlace({ runnerLabel }: Pick<WorkspaceRow, 'runnerLabel'>, all: { runsOn: RunsOn }[]): RunsOn {

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text, timestamp, unique } from 'drizzle-orm/pg-core';
 import type { BranchStanding } from '@/domain/branch-standing';
 import type { CheckPlace } from '@/domain/check';
@@ -73,6 +74,10 @@ export const workspaces = pgTable('workspaces', {
   /** When it was last opened or closed. Null once it has been freed by age, until it is used again. */
   unusedSince: timestamp({ withTimezone: true }).defaultNow(),
 });
+
+/** Null for a workspace on the server. */
+export const placementId = sql<string>`${workspaces.placement}->>'id'`;
+export const isInContainer = sql<boolean>`(${workspaces.placement}->>'kind' is not distinct from 'container')`;
 
 export const checkouts = pgTable(
   'checkouts',
