@@ -86,7 +86,7 @@ test('two pages see a runner stop, and Recreate on one goes on with the files on
   await first.kill('SIGTERM');
   for (const each of [page, other]) {
     await expect(failure(each)).toContainText('does not answer. Retry helps if it is back.');
-    await expect(failure(each)).toContainText('left behind on First: at most the open turn');
+    await expect(failure(each)).toContainText('Left behind on First: the open turn');
   }
 
   await button(other, 'Recreate…').click();

@@ -60,7 +60,7 @@ export async function runners({ tour, page, api, program, scratch, isPhone }) {
   await showPanel(page, 'Files');
   if (!isPhone) await tour.dialog('Open in a local editor…');
   await builder.kill('SIGTERM');
-  await tour.stop('a lost runner', 'is left behind on Builder');
+  await tour.stop('a lost runner', 'Left behind on Builder');
   await tour.dialog('Recreate…');
   await button(page, 'Recreate…').click();
   await button(dialog, 'Recreate').click();

@@ -8,6 +8,7 @@ import { Program } from '../support/program.js';
 import { heldCheck } from '../support/proof.js';
 import { RunnerProgram } from '../support/runner-program.js';
 import { test as base, listedRunner, workspaceOf } from '../support/runner-tasks.js';
+import { graph, planOf, ScheduleHandle } from '../support/runs.js';
 import { writeFiles } from '../support/scratch.js';
 
 const test = base.extend({
@@ -96,6 +97,24 @@ test('a destroyed runner’s task goes on elsewhere from its last snapshot, whil
   expect([peer.cwd, readdirSync(peer.cwd).sort()]).toEqual([recreated.paths[0], ['.git', 'README.md', 'first.txt']]);
   expect(prompt[0].text).toContain('Wrote the first');
   expect(agent.prompts).toEqual(['Do it', 'Go on', 'Again']);
+});
+
+test('what a scheduled run’s nodes wrote outlasts their runner too', async ({ server, scratch, agent, addRunner }) => {
+  const runner = await addRunner();
+  const path = scratch.repository();
+  await server.api.project.saveRepository.mutate({ path, runsOn: { kind: 'runner', label: runner.label } });
+  const schedule = await ScheduleHandle.create(server, planOf(path, graph(agent.id, { write: [] })));
+  const turn = await agent.nextTurn();
+  writeFiles(turn.peer.cwd, { 'report.txt': 'written\n' });
+  turn.say('Done').end();
+  const { workTaskId: taskId } = await schedule.reaches('succeeded');
+
+  await addRunner();
+  await server.api.runners.revoke.mutate({ id: runner.id });
+  await expect(server.api.workspace.restore.mutate({ taskId })).rejects.toThrow('was revoked');
+  const { paths } = await server.api.workspace.recreate.mutate({ taskId });
+  expect(paths[0].startsWith(runner.folder)).toBe(false);
+  expect(readFileSync(join(paths[0], 'report.txt'), 'utf8')).toBe('written\n');
 });
 
 test('what a runner sends after the server gave it up is dropped, and its files serve again', async ({

@@ -208,8 +208,9 @@ export class TurnRunner {
   /** A turn goes ahead without a snapshot; the chat is told afterwards. */
   private async snapshotBefore(session: SessionRow, begin: () => Promise<TakeSnapshot>): Promise<TakeSnapshot> {
     const { run, folder } = policyOf(session);
-    // A run's nodes share their worktree, so what one turn changed cannot be told.
-    if (run) return noSnapshot;
+    const { workspace } = this.running;
+    // A run's nodes share their worktree, so what one turn changed cannot be told. A runner can be lost all the same.
+    if (run) return workspace.ref.placement ? () => this.deps.snapshots.keepFiles(workspace) : noSnapshot;
     try {
       return await this.retryDuringOutage(begin);
     } catch (error) {

@@ -129,6 +129,11 @@ export class Snapshots {
     return this.openTurn(workspace, before, { label, sessionId: chat?.id, turnPosition: chat?.lastPosition });
   }
 
+  /** Keeps the files for Recreate, and lists no snapshot. */
+  async keepFiles(workspace: WorkspaceIds): Promise<undefined> {
+    await this.workspaces.queue.run(workspace.id, async () => this.capture(await this.madeCheckouts(workspace)));
+  }
+
   private async madeCheckouts({ id }: WorkspaceIds) {
     return (await listCheckouts(this.log.db, id)).filter(isMade);
   }

@@ -23,8 +23,9 @@ export const workspaceFailure = {
     fromLog: 'From the set-up log',
     gone: {
       leftBehind:
-        'Only what was written after the last snapshot is left behind on {name}: at most the open turn, and edits by hand since.',
-      recreate: 'Recreate goes on elsewhere from that snapshot. The agent there gets the conversation as a transcript.',
+        'Left behind on {name}: the open turn, edits by hand since the last one, ignored files, stashes and other branches.',
+      recreate:
+        'Recreate goes on elsewhere from the last snapshot. The agent there gets the conversation as a transcript.',
       title: 'Recreate the workspace elsewhere?',
       hint: 'It is made again from its last snapshot, and set up anew. What was written after that snapshot stays on {name}, and does not follow even if that runner comes back. The agent gets the conversation as a transcript. Messages that waited for the workspace are then sent.',
     },
