@@ -124,5 +124,5 @@ export function createLocalHost(deps: LocalHostDeps, elsewhere?: Elsewhere) {
       await sandboxes.close();
     },
   };
-  return { host, context, maker };
+  return { host, context, maker, clean };
 }

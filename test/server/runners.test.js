@@ -10,7 +10,7 @@ import { Link } from '@/host/link/link';
 import { runners as runnerRows } from '@/server/db/schema/runners';
 import { bearer, failureOf } from '../support/clients.js';
 import { ManualClock } from '../support/clock.js';
-import { quiz, runTests } from '../support/proof.js';
+import { quiz, runTests, shell } from '../support/proof.js';
 import { RunnerProgram } from '../support/runner-program.js';
 import { listedRunner, test, workspaceOf } from '../support/runner-tasks.js';
 import { git, writeFiles } from '../support/scratch.js';
@@ -54,6 +54,32 @@ test('a task is worked on, verified and merged with none of its files on the ser
   await task.do('delete');
   await expect.poll(() => readdirSync(join(runner.folder, 'workspaces'))).toEqual([]);
   expect(git(path, 'for-each-ref', 'refs/taskproof')).toBe('');
+});
+
+test('a check that is sent ahead of its checkout runs once, on the set-up that its files need', async ({
+  server,
+  scratch,
+  agent,
+  addRunner,
+  newTask,
+}) => {
+  const { label } = await addRunner();
+  const runs = join(scratch.folder(), 'runs');
+  const path = scratch.repository({ '.gitignore': 'deps\n', 'yarn.lock': 'one', 'note.txt': 'base' });
+  await server.api.project.saveRepository.mutate({ path, setupCommand: 'cp yarn.lock deps' });
+  const check = shell(`echo "$(cat note.txt) $(cat deps)" >> ${runs}; echo spoilt > deps`);
+  const task = await newTask({ repositories: [{ path }], runnerLabel: label, checks: [check] });
+
+  // The third needs another set-up, so the runner refuses the folder that the server counted on.
+  for (const files of [{ 'note.txt': 'a' }, { 'note.txt': 'b' }, { 'note.txt': 'c', 'yarn.lock': 'two' }]) {
+    const turn = await agent.nextTurn();
+    writeFiles(turn.peer.cwd, files);
+    turn.end();
+    await task.settled();
+    expect((await task.receipt()).checks).toMatchObject([{ status: 'passed' }]);
+    await task.send('Go on');
+  }
+  expect(readFileSync(runs, 'utf8').trim().split('\n').sort()).toEqual(['a one', 'b one', 'base one', 'c two']);
 });
 
 test('work goes to the least busy runner with the label, waits for its slots, and spares one that drains', {

@@ -24,6 +24,8 @@ export interface CleanRequest<Checkout extends CheckoutRef = CheckoutRef> {
   /** The same for runs that judge the same work, and so need not be kept from each other. */
   series: string;
   wanted: WantedCheckout<Checkout>[];
+  /** The work stores nothing. So it may be begun before a runner has granted the loan, and begun again if that is refused. */
+  isRepeatable?: boolean;
   signal: AbortSignal;
   onSetUpOutput(text: string): void;
 }

@@ -1,7 +1,7 @@
 import { Alarm, type Clock } from '@/common/clock';
 import type { CleanFolder } from './clean-folder';
 
-const MOST_IDLE = 8;
+export const MOST_IDLE_FOLDERS = 8;
 /** A reset reads every entry, which would slow the verdict that is being stored just then. */
 const RESET_DELAY_MS = 300;
 const IDLE_MS = 60 * 60_000;
@@ -22,14 +22,17 @@ export class FolderPool {
 
   constructor(private readonly clock: Clock) {}
 
-  async take(setUpId: string): Promise<CleanFolder | null> {
-    const entry = [...this.idle].find((each) => each.setUpId === setUpId);
+  /** Any folder of that set-up, unless one is named. */
+  async take(setUpId: string, folderId?: string): Promise<CleanFolder | null> {
+    const entry = [...this.idle].find(
+      (each) => each.setUpId === setUpId && (folderId === undefined || each.folder.id === folderId),
+    );
     if (!entry) return null;
     this.idle.delete(entry);
     entry.alarm.clear();
     if (await entry.reset()) return entry.folder;
     this.discard(entry);
-    return this.take(setUpId);
+    return this.take(setUpId, folderId);
   }
 
   put(folder: CleanFolder, setUpId: string, reset: () => Promise<void>) {
@@ -44,7 +47,7 @@ export class FolderPool {
       entry.alarm.set(IDLE_MS, () => this.discard(entry));
     });
     this.idle.add(entry);
-    for (const oldest of [...this.idle].slice(0, -MOST_IDLE)) this.discard(oldest);
+    for (const oldest of [...this.idle].slice(0, -MOST_IDLE_FOLDERS)) this.discard(oldest);
   }
 
   list(setUpId: string) {

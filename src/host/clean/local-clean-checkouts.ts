@@ -18,6 +18,11 @@ interface FailedSetUp {
   output: string;
 }
 
+type WantedFiles<Checkout extends CheckoutRef = CheckoutRef> = Pick<
+  CleanRequest<Checkout>,
+  'original' | 'recipe' | 'wanted'
+>;
+
 const setUpFailed = () => new Error('The set-up failed.');
 
 /** Runs each set-up once, saves its result, and lends copies of that which are reset after every use. */
@@ -65,25 +70,21 @@ export class LocalCleanCheckouts implements CleanCheckouts {
     request: CleanRequest<Checkout>,
     work: (lent: LentCheckouts<Checkout>) => Promise<Result>,
   ) {
-    const { original, recipe, wanted } = request;
-    const setUp = (await this.store.find(recipe.id, wanted)) ?? (await this.setUpOnce(request));
-    const loan = { setUpId: setUp.id };
-    this.lent.add(loan);
-    try {
+    const setUp = (await this.store.find(request.recipe.id, request.wanted)) ?? (await this.setUpOnce(request));
+    return this.whileKept(setUp, async () => {
       const folder = (await this.pool.take(setUp.id)) ?? (await this.copyOf(setUp, request));
-      const workspace = folder.workspaceFor(original);
-      const placed = wanted.map(({ checkout, head, tree }) => ({ checkout: folder.place(checkout), head, tree }));
-      const checkouts = placed.map(({ checkout }) => checkout);
-      try {
-        const worker = this.context.workers.in(workspace);
-        for (const { checkout, ...state } of placed) await worker.switchFiles(checkout.path, state);
-        return await work({ workspace, checkouts, setUpId: setUp.id });
-      } finally {
-        this.pool.put(folder, setUp.id, () => folder.resetTo(setUp).then(() => this.refreshRefs(checkouts)));
-      }
-    } finally {
-      this.lent.delete(loan);
-    }
+      return this.workIn(folder, setUp, request, work);
+    });
+  }
+
+  /** Lends that folder alone. It does nothing if the folder is in use or gone, or the files need another set-up. */
+  async lendIfIdle(folderId: string, request: WantedFiles, work: (lent: LentCheckouts<CheckoutRef>) => Promise<void>) {
+    const setUp = await this.store.find(request.recipe.id, request.wanted);
+    if (!setUp) return;
+    await this.whileKept(setUp, async () => {
+      const folder = await this.pool.take(setUp.id, folderId);
+      if (folder) await this.workIn(folder, setUp, request, work);
+    });
   }
 
   overlay({ workspace, path }: FolderRef, files: Record<string, string>) {
@@ -110,6 +111,31 @@ export class LocalCleanCheckouts implements CleanCheckouts {
   async close() {
     await this.settingUp.drain();
     await this.pool.close();
+  }
+
+  /** Keeps the set-up from being removed as surplus meanwhile. */
+  private whileKept<Result>(setUp: SavedSetUp, work: () => Promise<Result>) {
+    const loan = { setUpId: setUp.id };
+    this.lent.add(loan);
+    return work().finally(() => this.lent.delete(loan));
+  }
+
+  private async workIn<Checkout extends CheckoutRef, Result>(
+    folder: CleanFolder,
+    setUp: SavedSetUp,
+    { original, wanted }: WantedFiles<Checkout>,
+    work: (lent: LentCheckouts<Checkout>) => Promise<Result>,
+  ) {
+    const workspace = folder.workspaceFor(original);
+    const placed = wanted.map(({ checkout, head, tree }) => ({ checkout: folder.place(checkout), head, tree }));
+    const checkouts = placed.map(({ checkout }) => checkout);
+    try {
+      const worker = this.context.workers.in(workspace);
+      for (const { checkout, ...state } of placed) await worker.switchFiles(checkout.path, state);
+      return await work({ workspace, checkouts, setUpId: setUp.id });
+    } finally {
+      this.pool.put(folder, setUp.id, () => folder.resetTo(setUp).then(() => this.refreshRefs(checkouts)));
+    }
   }
 
   /** A check may compare with the base branch, or read the tags. */

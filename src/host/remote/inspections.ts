@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { RunnerUnavailable } from '@/domain/runner-failure';
 import type { FailureCause } from '@/domain/workspace';
 import type { MadeCheckoutRef } from '../host';
+import { eventOf } from '../link/call-events';
 import { madeCheckoutForRunner } from './for-runner';
-import { eventOf } from './remote-programs';
 import type { RunnerConnection } from './runner-connection';
 import type { RunnerPool } from './runner-pool';
 

@@ -8,12 +8,12 @@ import { planStart, publishStart } from '../checkouts/plan-start';
 import { notOurCheckout, saveToRepository } from '../checkouts/save-to-repository';
 import type { HostContext } from '../context';
 import type { CheckoutRef, Checkouts, WorkspaceRef } from '../host';
+import { onText } from '../link/call-events';
 import { publishTaskBranch } from '../private-repository/export';
 import { fetchLogs } from './fetch-logs';
 import { checkoutForRunner, workspaceForRunner } from './for-runner';
 import { Inspections } from './inspections';
 import type { LentRepositories } from './lent-repositories';
-import { onText } from './remote-programs';
 import type { RunnerPool } from './runner-pool';
 
 const paths = z.array(z.string().transform(storableText));

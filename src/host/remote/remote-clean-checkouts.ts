@@ -1,20 +1,36 @@
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import { newId } from '@/common/id';
 import { digest } from '@/common/secret';
 import type { CleanCheckouts, CleanRequest, LentCheckouts, SetUpRecipe } from '../clean/clean';
 import { placementForChecks } from '../containers/names';
 import type { CheckoutRef, WorkspaceRef } from '../host';
 import { Layout } from '../layout';
+import { eventOf, onText } from '../link/call-events';
+import type { LoanRequest } from '../runner/loans';
 import { workspaceForRunner } from './for-runner';
 import type { LentRepositories } from './lent-repositories';
-import { eventOf, onText } from './remote-programs';
+import { type LentFolder, ReturnedFolders } from './returned-folders';
+import type { RunnerConnection } from './runner-connection';
 import type { RunnerPool } from './runner-pool';
 
 const scratchId = z.string().regex(/^[a-z]+_[a-z0-9]{16}$/);
-const lentSchema = z.object({ id: scratchId, setUpId: scratchId });
+const folderSchema = z.object({ id: scratchId, setUpId: scratchId });
+
+/** A request whose objects are on their way to its runner. */
+interface SentRequest<Result> {
+  connection: RunnerConnection;
+  asked: LoanRequest;
+  /** Fails, with the cause, if the objects did not arrive. */
+  stored(): Promise<unknown>;
+  doubtMirrors(): void;
+  workIn(folder: LentFolder, loanId?: string): Promise<Result>;
+}
 
 /** The runner sets up, saves and resets clean checkouts itself, from objects that the real repository has checked. */
 export class RemoteCleanCheckouts implements Pick<CleanCheckouts, 'lend'> {
+  private readonly returned = new ReturnedFolders();
+
   constructor(
     private readonly runners: RunnerPool,
     private readonly repositories: LentRepositories,
@@ -29,11 +45,21 @@ export class RemoteCleanCheckouts implements Pick<CleanCheckouts, 'lend'> {
   }
 
   async lend<Checkout extends CheckoutRef, Result>(
-    { original, recipe, series, wanted, signal, onSetUpOutput }: CleanRequest<Checkout>,
+    request: CleanRequest<Checkout>,
     work: (lent: LentCheckouts<Checkout>) => Promise<Result>,
   ) {
-    const placement = original.placement && placementForChecks(original.placement, series);
-    const placed = { ...original, placement };
+    const sent = await this.send(request, work);
+    request.signal.throwIfAborted();
+    const known = request.isRepeatable && this.returned.take(sent.connection, request.recipe.id);
+    const done = known && (await this.borrowAgain(sent, known));
+    return done ? done.result : this.borrowAny(sent, request);
+  }
+
+  private async send<Checkout extends CheckoutRef, Result>(
+    { original, recipe, series, wanted, signal, onSetUpOutput }: CleanRequest<Checkout>,
+    work: (lent: LentCheckouts<Checkout>) => Promise<Result>,
+  ): Promise<SentRequest<Result>> {
+    const placed = { ...original, placement: original.placement && placementForChecks(original.placement, series) };
     await this.runners.reach(placed, { signal, log: onSetUpOutput });
     const connection = await this.runners.connectionTo(placed);
     const lent = await Promise.all(
@@ -43,32 +69,59 @@ export class RemoteCleanCheckouts implements Pick<CleanCheckouts, 'lend'> {
         ...(await this.repositories.lendAll({ ...checkout, workspace: placed }, head, [tree], onSetUpOutput)),
       })),
     );
+    return {
+      connection,
+      asked: {
+        original: workspaceForRunner(placed),
+        recipe: { id: recipe.id, copied: lent.map(({ sent }) => sent.lent?.copied ?? []) },
+        series,
+        wanted: lent.map(({ sent, head, tree }) => ({ checkout: sent, head, tree })),
+      },
+      stored: () => Promise.all(lent.map(({ stored }) => stored)),
+      doubtMirrors: () => {
+        for (const { checkout } of wanted) this.repositories.doubtMirror({ ...checkout, workspace: placed });
+      },
+      workIn({ id, setUpId }, loanId) {
+        const folder = join(new Layout(connection.facts.folder).scratch, id);
+        const workspace = { ...placed, id, folder, loanId, scratchOf: { id: original.id, folder: original.folder } };
+        const place = (checkout: Checkout) => ({ ...checkout, workspace, path: join(folder, basename(checkout.path)) });
+        return work({ workspace, checkouts: wanted.map(({ checkout }) => place(checkout)), setUpId });
+      },
+    };
+  }
 
+  /** Begins the work without waiting for the loan, which saves a round trip. Null if that was refused: then none of it ran. */
+  private async borrowAgain<Result>(sent: SentRequest<Result>, folder: LentFolder) {
+    const { connection, asked } = sent;
+    const loanId = newId('loan');
+    const outgoing = connection.start('lendAgain', { ...asked, loanId, folderId: folder.id });
+    const [granted, done] = await Promise.allSettled([eventOf(outgoing, 'lent'), sent.workIn(folder, loanId)]);
+    outgoing.call.cancel();
+    if (granted.status === 'rejected') return null;
+    this.returned.put(connection, asked.recipe.id, folder);
+    if (done.status === 'rejected') throw done.reason;
+    return { result: done.value };
+  }
+
+  private async borrowAny<Result>(
+    sent: SentRequest<Result>,
+    { signal, onSetUpOutput }: Pick<CleanRequest, 'signal' | 'onSetUpOutput'>,
+  ) {
+    const { connection, asked } = sent;
     signal.throwIfAborted();
-    const outgoing = connection.start('lend', {
-      original: workspaceForRunner(placed),
-      recipe: { id: recipe.id, copied: lent.map(({ sent }) => sent.lent?.copied ?? []) },
-      series,
-      wanted: lent.map(({ sent, head, tree }) => ({ checkout: sent, head, tree })),
-    });
-    const { call } = outgoing;
-    const giveUp = () => call.cancel();
-    onText(call, 'log', onSetUpOutput);
+    const outgoing = connection.start('lend', asked);
+    outgoing.result.catch(sent.doubtMirrors);
+    const giveUp = () => outgoing.call.cancel();
+    onText(outgoing.call, 'log', onSetUpOutput);
     try {
       signal.addEventListener('abort', giveUp);
-      outgoing.result.catch(() =>
-        wanted.map(({ checkout }) => this.repositories.doubtMirror({ ...checkout, workspace: placed })),
-      );
       const told = await eventOf(outgoing, 'lent').finally(() => {
         // From here on the work watches the signal, and the loan must outlast it.
         signal.removeEventListener('abort', giveUp);
-        return Promise.all(lent.map(({ stored }) => stored));
+        return sent.stored();
       });
-      const { id, setUpId } = lentSchema.parse(told);
-      const folder = join(new Layout(connection.facts.folder).scratch, id);
-      const workspace = { ...placed, id, folder, scratchOf: { id: original.id, folder: original.folder } };
-      const place = (checkout: Checkout) => ({ ...checkout, workspace, path: join(folder, basename(checkout.path)) });
-      return await work({ workspace, checkouts: wanted.map(({ checkout }) => place(checkout)), setUpId });
+      const folder = folderSchema.parse(told);
+      return await sent.workIn(folder).finally(() => this.returned.put(connection, asked.recipe.id, folder));
     } finally {
       giveUp();
     }

@@ -7,9 +7,9 @@ import { messageOf } from '@/domain/error';
 import type { LogProblem } from '@/domain/observed';
 import type { HostContext } from '../context';
 import type { Attachments, MadeCheckoutRef, WorkspaceRef } from '../host';
+import { eventOf } from '../link/call-events';
 import { fetchLogs } from './fetch-logs';
 import { madeCheckoutForRunner, workspaceForRunner } from './for-runner';
-import { eventOf } from './remote-programs';
 import type { RunnerPool } from './runner-pool';
 
 export function createRemoteFiles({ layout }: HostContext, runners: RunnerPool) {

@@ -6,8 +6,7 @@ import type { Clock } from '@/common/clock';
 import type { Environment } from '@/common/environment';
 import { messageOf } from '@/domain/error';
 import type { Command, HostProcess, HostServer, HostTerminal, HttpAnswer, Launch, WorkspaceRef } from '../host';
-import type { Call } from '../link/call';
-import type { OutgoingCall } from '../link/calls';
+import { eventOf, onText } from '../link/call-events';
 import { streamOf } from '../link/join-streams';
 import { createGateway } from '../network/gateway';
 import type { NetworkRules } from '../network/rules';
@@ -29,20 +28,6 @@ const NO_OTHER_HOST: NetworkRules = {
   refused() {},
 };
 
-/** An event that the runner sends before it returns. If it returns first, this fails as the call did. */
-export function eventOf({ call, result }: OutgoingCall<unknown>, name: string) {
-  const event = new Promise<unknown>((resolve, reject) => {
-    call.on(name, resolve);
-    result.then(() => reject(new Error('The runner ended the work early.')), reject);
-  });
-  event.catch(() => {});
-  return event;
-}
-
-/** Each piece of text that a runner's program prints. */
-export const onText = (call: Call, stream: string, listener: (text: string) => void) =>
-  call.stream(stream).setEncoding('utf8').on('data', listener);
-
 type Placed<Program> = Program & { workspace: WorkspaceRef };
 
 export class RemotePrograms {
@@ -59,17 +44,20 @@ export class RemotePrograms {
 
   /** The server counts its time, and reads its output. It fails if its runner is lost, since nobody saw it end. */
   async run(command: Placed<Command>) {
-    const { readsTests } = command;
+    const { input, readsTests } = command;
     let exit: Promise<z.infer<typeof exitSchema>> | undefined;
     let cancel = () => {};
-    // Its input goes out right behind the request, without a wait to hear that it has started.
     const start = async (launch: Launch) => {
       const program = await this.start({ ...launch, workspace: command.workspace }, { readsTests });
       exit = program.exit;
       cancel = () => program.call.cancel();
+      // Its input goes out right behind the request, but its time counts only once it has started.
+      program.child.stdin.end(input);
+      await program.started;
       return program.child;
     };
-    const result = await runCommand(start, this.deps.clock, { ...command, readsTests: false }).finally(() => cancel());
+    const watched = { ...command, input: undefined, readsTests: false };
+    const result = await runCommand(start, this.deps.clock, watched).finally(() => cancel());
     return { ...result, testReports: (await exit)?.testReports };
   }
 

@@ -21,6 +21,7 @@ const OPEN_ENDED: (keyof RunnerOperations)[] = [
   'fetch',
   'make',
   'lend',
+  'lendAgain',
   'watch',
   'inspect',
   'addObjects',

@@ -9,6 +9,7 @@ import type { Call } from '../link/call';
 import { joinStreams } from '../link/join-streams';
 import type { LocalHost } from '../local-host';
 import { withTestProbes } from '../test-probes/attach-probes';
+import type { Loans } from './loans';
 import { withProviderTunnel } from './provider-tunnel';
 import type { ServerCalls } from './server-calls';
 
@@ -25,7 +26,7 @@ export interface ProgramExit {
   testReports?: TestReports;
 }
 
-export function createProgramOperations({ host, context }: LocalHost, server: ServerCalls) {
+export function createProgramOperations({ host, context }: LocalHost, server: ServerCalls, loans: Loans) {
   /** By the id of the call that started each. */
   const servers = new Map<number, HostServer>();
 
@@ -65,6 +66,7 @@ export function createProgramOperations({ host, context }: LocalHost, server: Se
   return {
     async launch({ launch: sent, serves, readsTests, tunnelsProviders }: RemoteLaunch, call: Call) {
       const endWanted = call.next('end').catch(() => {});
+      await loans.requireGranted(sent.workspace);
       const launch = await onThisMachine({ ...sent, onNetworkRefusal: (refusal) => call.tell('refused', refusal) });
       const run = (prepared: Launch) => runUntilExit(prepared, serves, call, endWanted);
 

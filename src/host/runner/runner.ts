@@ -7,6 +7,7 @@ import { installation } from '@/common/installation';
 import { digest } from '@/common/secret';
 import type { RunnerFacts } from '../link/handshake';
 import { createLocalHost, type LocalHost } from '../local-host';
+import { Loans } from './loans';
 import { createLogOperations } from './log-operations';
 import { Mirrors } from './mirrors';
 import { processRecordsIn } from './process-records';
@@ -30,11 +31,15 @@ export interface RunnerOptions {
   logger: Logger;
 }
 
-const createOperations = (local: LocalHost, server: ServerCalls, { isContainer, env }: RunnerOptions) => ({
-  ...createLogOperations(local.context, isContainer ? env.HOME : undefined),
-  ...createProgramOperations(local, server),
-  ...createWorkspaceOperations(local, new Mirrors(local.context)),
-});
+function createOperations(local: LocalHost, server: ServerCalls, { isContainer, env }: RunnerOptions) {
+  const mirrors = new Mirrors(local.context);
+  const loans = new Loans(local.clean, mirrors);
+  return {
+    ...createLogOperations(local.context, isContainer ? env.HOME : undefined),
+    ...createProgramOperations(local, server, loans),
+    ...createWorkspaceOperations(local, mirrors, loans),
+  };
+}
 
 /** All that a server can ask of a runner. */
 export type RunnerOperations = ReturnType<typeof createOperations>;

@@ -2,26 +2,20 @@
 import { unlessAborted } from '@/common/unless-aborted';
 import type { CheckoutStage } from '@/domain/workspace';
 import type { StartPlan } from '../checkouts/plan-start';
-import type { CleanRequest } from '../clean/clean';
 import type { Attachments, CheckoutRef, CheckoutStart, MadeCheckoutRef, WorkspaceRef } from '../host';
 import type { Call } from '../link/call';
-import { WINDOW_BYTES } from '../link/call-stream';
 import type { LocalHost } from '../local-host';
 import type { CopiedEntry } from '../remote/copied-entries';
 import type { Operations } from '../worker/operations';
+import type { Loans } from './loans';
+import { logTo } from './log-to';
 import type { Mirrors } from './mirrors';
 import { watchSoundness } from './watch-soundness';
 
 type OfWorkspace = { workspace: WorkspaceRef };
 type OfCheckouts = OfWorkspace & { checkouts: CheckoutRef[] };
 
-/** Only the end of such a log is kept, so what a slow line cannot carry is left out. */
-function logTo(call: Call) {
-  const log = call.stream('log');
-  return (text: string) => void (log.writableLength < WINDOW_BYTES && log.write(text));
-}
-
-export function createWorkspaceOperations({ host, context, maker }: LocalHost, mirrors: Mirrors) {
+export function createWorkspaceOperations({ host, context, maker }: LocalHost, mirrors: Mirrors, loans: Loans) {
   const { workers } = context;
 
   return {
@@ -34,6 +28,7 @@ export function createWorkspaceOperations({ host, context, maker }: LocalHost, m
 
     async worker({ workspace, operation, args }: OfWorkspace & { operation: string; args: unknown[] }) {
       await mirrors.updated(workspace.repositories);
+      await loans.requireGranted(workspace);
       const run = workers.in(workspace)[operation as keyof Operations] as (...args: unknown[]) => Promise<unknown>;
       return run(...args);
     },
@@ -86,13 +81,7 @@ export function createWorkspaceOperations({ host, context, maker }: LocalHost, m
       host.attachments.put(workspace, file),
     measure: ({ workspace }: OfWorkspace) => host.capacity.measureWorkspace(workspace),
 
-    /** The loan lasts until the server cancels the call. */
-    async lend(request: Omit<CleanRequest, 'signal' | 'onSetUpOutput'>, call: Call) {
-      await mirrors.updated(request.original.repositories);
-      await host.clean.lend({ ...request, signal: call.signal, onSetUpOutput: logTo(call) }, (lent) => {
-        call.tell('lent', { id: lent.workspace.id, setUpId: lent.setUpId });
-        return call.cancelled();
-      });
-    },
+    lend: loans.lend.bind(loans),
+    lendAgain: loans.lendAgain.bind(loans),
   };
 }

@@ -83,7 +83,7 @@ export class CleanRuns {
       if (hidden) await this.deps.host.clean.overlay(context.folder, hidden);
       return { ...(await runCheck(this.deps, check, context)), setUpId };
     };
-    const outcome = this.failedSetUps.get(key) ?? (await this.lend(files, runIn, onOutput));
+    const outcome = this.failedSetUps.get(key) ?? (await this.lend(files, runIn, { onOutput, isRepeatable: true }));
     if (outcome.run.cause === 'set_up') this.failedSetUps.set(key, outcome);
     return outcome;
   }
@@ -92,13 +92,13 @@ export class CleanRuns {
   async lend<Result>(
     files: TreeAtCommit[],
     work: (target: CheckTarget, setUpId: string) => Promise<Result>,
-    onOutput: (output: string) => void = () => {},
+    { onOutput, isRepeatable }: { onOutput?(output: string): void; isRepeatable?: boolean } = {},
   ): Promise<Result | Run> {
     const { checkouts, signal } = this;
     let output = '';
     const onSetUpOutput = (text: string) => {
       output = (output + text).slice(-limits.setupLogCharacters);
-      onOutput(output);
+      onOutput?.(output);
     };
     try {
       const wanted = checkouts.map((checkout, index) => ({ checkout, ...only(files.slice(index)) }));
@@ -108,6 +108,7 @@ export class CleanRuns {
         // A baseline is kept, so it must not run where the work's code has.
         series: files.every(({ head, tree }) => head === tree) ? `${this.series} base` : this.series,
         wanted,
+        isRepeatable,
         signal,
         onSetUpOutput,
       };
