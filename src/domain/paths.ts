@@ -2,7 +2,7 @@
 export const isWithin = (folder: string, path: string) => `${path}/`.startsWith(`${folder}/`);
 
 /** As in .gitignore: a pattern without a slash matches at any depth, and one with a slash from the top. */
-export const anywhere = (pattern: string) =>
+export const ignorePatternAsGlob = (pattern: string) =>
   pattern.includes('/') ? pattern.replace(/^\.?\/|\/$/g, '') : `**/${pattern}`;
 
 const NAMED_PATHS = 20;

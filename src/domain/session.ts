@@ -81,6 +81,8 @@ export interface Session {
 
 export const isLive = (state: SessionState) => state !== 'completed' && !refusesSends(state);
 
+export const isAgentBusy = (state: SessionState) => state === 'starting' || state === 'running';
+
 export const refusesSends = (state: SessionState) => state === 'failed' || state === 'cancelled';
 
 /** The session that a send addressed to a task reaches. `sessions` is oldest first. */

@@ -1,5 +1,5 @@
 import { awaitsPick } from './race-summary';
-import { isLive, pickSession } from './session';
+import { isAgentBusy, isLive, pickSession } from './session';
 import type { SessionSummary, Task } from './task';
 import { currentDecision } from './task-review';
 
@@ -83,7 +83,7 @@ const hasOpenRun = ({ sessions, schedule }: StatusFacts) =>
 
 const isWorking = ({ sessions, runsAttempt, pendingMove, proof, race }: StatusFacts) =>
   race?.isBusy ||
-  sessions.some(({ state }) => state === 'starting' || state === 'running') ||
+  sessions.some(({ state }) => isAgentBusy(state)) ||
   runsAttempt ||
   pendingMove?.reason === 'checks' ||
   (proof.checking === 'tree' && proof.checks > 0);

@@ -5,7 +5,7 @@ import type { ProvenPull, TaskIssue } from './intake';
 import { limits } from './limits';
 import type { RaceSummary } from './race-summary';
 import type { ScheduleSummary } from './run';
-import type { RunRole, SessionState } from './session';
+import { isAgentBusy, type RunRole, type SessionState } from './session';
 import type { TaskDelivery } from './task-delivery';
 import type { TaskReview } from './task-review';
 import type { Usage } from './usage';
@@ -203,4 +203,4 @@ export const isBusy = (task: Task) =>
   task.race?.isBusy === true ||
   task.proof.checking !== null ||
   task.runsAttempt ||
-  task.sessions.some((session) => session.state === 'starting' || session.state === 'running');
+  task.sessions.some(({ state }) => isAgentBusy(state));

@@ -6,7 +6,7 @@ export interface Teammate {
   role: Role;
 }
 
-export type Action =
+export type ActivityAction =
   | 'assigned'
   | 'unassigned'
   | 'edited'
@@ -32,7 +32,7 @@ export type Action =
 /** Something that a person did to a task, other than moving it. */
 export interface Activity {
   id: string;
-  action: Action;
+  action: ActivityAction;
   subject: string;
   by: string;
   at: string;

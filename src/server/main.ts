@@ -118,10 +118,10 @@ export async function startServer(options: ServerOptions) {
       () => Promise.all([runtimes.close(), services.prover.close(), services.control.close(), workspaces.close()]),
     );
     // Closed before the agents are, whose end is then no news.
-    closers.push(() => Promise.all([services.turnWatcher.close(), services.raceAdvancer.close()]));
+    closers.push(() => Promise.all([services.taskNotifier.close(), services.raceAdvancer.close()]));
     await log.commit(ensureDefaultProject);
     await storeMissingStatuses(log);
-    await services.turnWatcher.recover();
+    await services.taskNotifier.recover();
     const guard = new RequestGuard(host, publicUrl, options.runnerUrl);
     const sockets = createSockets(services, guard);
     // Recovery may need a runner.

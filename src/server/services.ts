@@ -33,7 +33,7 @@ import { Intake } from './intake/intake';
 import { EventLog } from './live/event-log';
 import { Presence } from './notify/presence';
 import { Push } from './notify/push';
-import { TurnWatcher } from './notify/turn-watcher';
+import { TaskNotifier } from './notify/task-notifier';
 import { Importer } from './observed/importer';
 import { ObservedCommands } from './observed/observed-commands';
 import { OutsideRecords } from './observed/outside-records';
@@ -244,7 +244,7 @@ export function createServices(options: ServicesOptions) {
     invitations: new Invitations(log, clock, reach),
     members: new Members(log),
     projects: new ProjectCommands(log, () => sandbox.requireAvailable()),
-    turnWatcher: new TurnWatcher({ log, clock, logger, presence, push }),
+    taskNotifier: new TaskNotifier({ log, clock, logger, presence, push }),
     agentAccounts,
     agentSetup,
     workspace: createWorkspaceService(log, host, workspaces, snapshots, deliveries),

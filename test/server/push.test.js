@@ -26,7 +26,7 @@ const test = base.extend({
     use(async (browser) => {
       const inbox = server.receiver.addInbox();
       await browser.api.push.subscribe.mutate({ ...inbox.subscription, locale: 'en' });
-      inbox.take = () => server.services.turnWatcher.byTask.drain().then(() => inbox.messages.splice(0));
+      inbox.take = () => server.services.taskNotifier.byTask.drain().then(() => inbox.messages.splice(0));
       return inbox;
     }),
   inbox: async ({ server, subscribe }, use) => use(await subscribe(server.owner)),

@@ -245,11 +245,11 @@ describe.skipIf(!isLinux)('on Linux', () => {
     await check.answer('dismiss');
     await check.start();
     await check.isListedAs('asking');
-    await server.services.turnWatcher.byTask.drain();
+    await server.services.taskNotifier.byTask.drain();
     await Promise.all([check.answer('allow'), check.answer('allow')]);
     expect([await check.hasPassed(), check.site.visits, await check.requests()]).toEqual([true, 1, []]);
 
-    await server.services.turnWatcher.byTask.drain();
+    await server.services.taskNotifier.byTask.drain();
     const aboutHosts = ({ messages }) => messages.filter(({ path }) => path === '/needs-you');
     const push = { reason: 'permission', title: 'Fetch it', detail: check.destination };
     expect(aboutHosts(owners)).toMatchObject([push, push, push]);

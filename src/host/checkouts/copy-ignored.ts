@@ -4,7 +4,7 @@ import { cp, lstat, mkdir, realpath, rm, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { messageOf } from '@/domain/error';
 import { limits, megabytes } from '@/domain/limits';
-import { anywhere, isWithin } from '@/domain/paths';
+import { ignorePatternAsGlob, isWithin } from '@/domain/paths';
 import { isTrackedFile } from '../files/plain-files';
 import { ignoredEntries } from '../git/changes';
 import { fields, tryGit } from '../git/git';
@@ -23,7 +23,7 @@ const notCopied = (name: string, error: unknown) => `${name} was not copied: ${m
 export async function findIgnoredToCopy(repository: string, patterns: string[]) {
   if (patterns.length === 0) return [];
   const [ignored, { default: picomatch }] = await Promise.all([ignoredEntries(repository), import('picomatch')]);
-  const matches = picomatch(patterns.map(anywhere), { dot: true });
+  const matches = picomatch(patterns.map(ignorePatternAsGlob), { dot: true });
   const folders = ignored.filter((entry) => entry.endsWith('/'));
   const inside = patterns.filter((name) => !name.includes('..') && folders.some((folder) => name.startsWith(folder)));
   return [...ignored.filter((entry) => matches(entry.replace(/\/$/, ''))), ...inside].filter((name) =>

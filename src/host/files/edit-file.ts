@@ -11,7 +11,7 @@ import { readVersioned } from './file-version';
 import { replaceFile, requirePlainFolders } from './guarded-write';
 
 // Loaded late, so that a worker starts at once.
-const loadTextForm = () => import('@/domain/text-form');
+const loadTextForm = () => import('@/domain/line-endings');
 
 const tooLarge = (path: string) =>
   new AppError('validation', phrase`${path} is larger than the limit of ${megabytes(limits.editedFileBytes)}.`);
@@ -41,7 +41,7 @@ export async function readEditable(root: string, path: string): Promise<Editable
 /** Returns whether it wrote. A file that holds this text already is left alone, so a retry succeeds. */
 export async function saveEdited(root: string, path: string, { text, version }: EditableFile) {
   const current = await readWhole(root, path);
-  const edited = (await loadTextForm()).inFormOf(current.content, text);
+  const edited = (await loadTextForm()).withEndingsOf(current.content, text);
   if (edited === current.content && current.version !== NO_FILE) return false;
   if (current.version !== version) throw changedMeanwhile(path);
   const content = Buffer.from(edited);

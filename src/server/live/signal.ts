@@ -3,7 +3,7 @@ import type { FormReply } from '@/domain/agent-form';
 import type { PersonReason } from '@/domain/push-reason';
 import type { RacePlan } from '@/domain/race-input';
 import type { Control, Task, TaskPosition } from '@/domain/task';
-import type { Action } from '@/domain/team';
+import type { ActivityAction } from '@/domain/team';
 import type { TurnEnding } from '@/domain/turn-ending';
 import type { RequestedProfile, SessionAction } from '@/domain/workflow';
 
@@ -42,7 +42,7 @@ export interface Signals {
   access_changed: { userId: string };
   /** They were removed from the project, or made a viewer. */
   stopped_working: { projectId: string; userId: string };
-  person_acted: { person: Person; taskId: string; action: Action; subject?: string };
+  person_acted: { person: Person; taskId: string; action: ActivityAction; subject?: string };
   people_addressed: {
     projectId: string;
     taskId: string;

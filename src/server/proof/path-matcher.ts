@@ -1,8 +1,8 @@
 import picomatch from 'picomatch';
-import { anywhere } from '@/domain/paths';
+import { ignorePatternAsGlob } from '@/domain/paths';
 
 function anyOf(patterns: string[], nocase: boolean) {
-  const globs = patterns.map(anywhere).filter(Boolean);
+  const globs = patterns.map(ignorePatternAsGlob).filter(Boolean);
   return picomatch(
     globs.flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true, nocase },

@@ -1,4 +1,5 @@
 import type { NoticeCode } from '@/domain/notice';
+import { isAgentBusy } from '@/domain/session';
 import { drivesWorkflow, type LifecycleEvent } from '@/domain/session-lifecycle';
 import { policyOf } from '@/domain/session-policy';
 import { isHousekeeping } from '@/domain/slash-command';
@@ -136,7 +137,7 @@ export async function interrupt(chat: Chat, event: 'end' | 'cancel') {
 
 export async function stop(chat: Chat) {
   const { tx, task, session } = chat;
-  if (drivesWorkflow(session, task) && (session.state === 'running' || session.state === 'starting')) {
+  if (drivesWorkflow(session, task) && isAgentBusy(session.state)) {
     // Nothing may start the agent again, or complete the task on its say, after a person has stopped it.
     await updateTask(tx, task, { fixesSent: task.fixAttempts, fixTree: null, requestedMove: null });
     if (task.pendingMove?.reason === 'checks' && task.queuedBy?.by.kind === 'agent') await unblockTask(tx, task);
@@ -148,7 +149,7 @@ export async function stop(chat: Chat) {
 /** A new process, which opens a new conversation, is the one reset that every agent supports. */
 async function resetIfDue(chat: Chat) {
   const { session } = chat;
-  if (!session.resetDue || session.state === 'running' || session.state === 'starting') return;
+  if (!session.resetDue || isAgentBusy(session.state)) return;
   const hasMemory = session.turnPosition > session.contextStart;
   if (hasMemory) await releaseRuntime(chat, 'runtime_gone', 'finished');
   const contextStart = hasMemory ? await putNotice(chat, { code: 'context_reset' }) : session.contextStart;

@@ -1,6 +1,6 @@
 import type { Clock } from '@/common/clock';
 import { type Actor, type Person, requireRole } from '@/domain/access';
-import type { Action } from '@/domain/team';
+import type { ActivityAction } from '@/domain/team';
 import type {
   ChangedImageInput,
   MarkViewedInput,
@@ -40,7 +40,7 @@ export function createChangeReviewService({ log, host, clock, workspaces, snapsh
     };
 
   /** The checks run again, and the task's history names the person. */
-  const announce = (workspace: OpenWorkspace, person: Person, action: Action, { taskId, path }: PathInput) =>
+  const announce = (workspace: OpenWorkspace, person: Person, action: ActivityAction, { taskId, path }: PathInput) =>
     log.commit(async (tx) => {
       await announceRestore(tx, taskId, workspace.id);
       tx.raise('person_acted', { person, taskId, action, subject: path });

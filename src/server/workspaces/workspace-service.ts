@@ -1,5 +1,5 @@
 import { type Actor, requireRole } from '@/domain/access';
-import type { Action } from '@/domain/team';
+import type { ActivityAction } from '@/domain/team';
 import type {
   ChangesInput,
   CheckoutAddress,
@@ -54,7 +54,7 @@ export function createWorkspaceService(
   /** Once it has been done, it goes into the task's history. */
   const recorded =
     <Input extends WorkspaceAddress, Result>(
-      action: Action,
+      action: ActivityAction,
       run: (request: WorkspaceRequest, input: Input) => Promise<Result>,
       isNews: (result: Result) => boolean = () => true,
     ) =>

@@ -1,6 +1,6 @@
 import { ArrowUp, Square } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import type { Session } from '@/domain/session';
+import { isAgentBusy, type Session } from '@/domain/session';
 import { clearDraft, editDraft, readDraft, useDraftPart } from '@/store/drafts';
 import { sendMessage } from '@/store/outbox';
 import { forgetUnanswered } from '@/store/unanswered';
@@ -52,7 +52,7 @@ export function Composer({ session }: { session: Session }) {
     },
     { inline: true },
   );
-  const isBusy = session.state === 'running' || session.state === 'starting';
+  const isBusy = isAgentBusy(session.state);
 
   return (
     <>

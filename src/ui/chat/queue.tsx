@@ -4,7 +4,7 @@ import { useEffect, useMemo, useRef, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { firstLine } from '@/domain/first-line';
 import type { QueuedMessage } from '@/domain/message';
-import type { Session } from '@/domain/session';
+import { isAgentBusy, type Session } from '@/domain/session';
 import { api, keyed } from '@/store/api';
 import { returnToComposer, useDraft } from '@/store/drafts';
 import { Button, IconButton } from '../kit/button';
@@ -101,7 +101,7 @@ function useRemoveQueued({ state }: Session) {
   // A ref, because the toast's Put back button can be pressed after the session's state has changed.
   const isBusy = useRef(false);
   useEffect(() => {
-    isBusy.current = state === 'running' || state === 'starting';
+    isBusy.current = isAgentBusy(state);
   }, [state]);
   const putBack = useAction(async (message: QueuedMessage) => {
     if (!isBusy.current) return returnToComposer(address.sessionId, message);

@@ -1,5 +1,6 @@
 import { Undo2 } from 'lucide-react';
 import { useTranslations } from 'use-intl';
+import { isAgentBusy } from '@/domain/session';
 import { isActive, type Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { Button } from '../kit/button';
@@ -20,7 +21,7 @@ export function SendFailureButton({ task: { id: taskId, sessions } }: { task: Ta
     toast.success(t('sent'));
   });
   if (sessions.length === 0) return null;
-  const agentWorks = sessions.some(({ state }) => state === 'starting' || state === 'running');
+  const agentWorks = sessions.some(({ state }) => isAgentBusy(state));
   return (
     <Button variant="primary" icon={Undo2} busy={send.busy} disabled={agentWorks} onClick={() => send.run()}>
       {t('send')}

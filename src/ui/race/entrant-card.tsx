@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { Flag, Hand, MessageSquare, ShieldAlert, Square, Trophy } from 'lucide-react';
 import { useTranslations } from 'use-intl';
 import type { Entrant, Race } from '@/domain/race';
+import { isAgentBusy } from '@/domain/session';
 import type { Task } from '@/domain/task';
 import { api, keyed } from '@/store/api';
 import { asProse } from '../chat/as-prose';
@@ -105,7 +106,7 @@ function EntrantLink({ entrant: { taskId, phase, loss } }: { entrant: Entrant })
 function StopButton({ entrant: { taskId } }: { entrant: Entrant }) {
   const t = useTranslations('composer');
   const sessions = useTask(taskId).task?.sessions ?? [];
-  const atWork = sessions.filter(({ state }) => state === 'starting' || state === 'running');
+  const atWork = sessions.filter(({ state }) => isAgentBusy(state));
   const stop = useAction(() =>
     Promise.all(atWork.map(({ id: sessionId }) => api.chat.stop.mutate(keyed({ taskId, sessionId })))),
   );

@@ -1,6 +1,6 @@
 import { CircleStop, Network } from 'lucide-react';
 import { useTranslations } from 'use-intl';
-import type { Session } from '@/domain/session';
+import { isAgentBusy, type Session } from '@/domain/session';
 import { useStop } from '../chat/use-stop';
 import { Banner } from '../kit/banner';
 import { Button } from '../kit/button';
@@ -15,7 +15,7 @@ export function RunChatBanner({ session, isCoordinator }: { session: Session; is
       title={t('runChat.seatTitle')}
       hint={t(isCoordinator ? 'runChat.coordinatorSeatHint' : 'runChat.seatHint')}
     >
-      {(session.state === 'running' || session.state === 'starting') && (
+      {isAgentBusy(session.state) && (
         <Button key={session.turn} icon={CircleStop} busy={stop.busy || session.stopping} onClick={() => stop.run()}>
           {t('composer.stop')}
         </Button>

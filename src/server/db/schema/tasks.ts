@@ -9,7 +9,7 @@ import type { ScheduleSummary } from '@/domain/run';
 import type { Control, Failure, Outcome, ProofCounts, Rollup, TaskPosition, TaskState } from '@/domain/task';
 import { noReview, type StoredReview } from '@/domain/task-review';
 import type { TaskStatus } from '@/domain/task-status';
-import type { Action } from '@/domain/team';
+import type { ActivityAction } from '@/domain/team';
 import type { Cause, RequestedMove } from '@/domain/transition';
 import { cascade, counter, flag, id, ordinal, time } from './columns';
 import { projectId, users } from './team';
@@ -166,7 +166,7 @@ export const activity = pgTable(
     userId: text()
       .notNull()
       .references(() => users.id),
-    action: text().$type<Action>().notNull(),
+    action: text().$type<ActivityAction>().notNull(),
     subject: text().notNull(),
     createdAt: time(),
   },

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inFormOf, plainText } from './text-form';
+import { plainText, withEndingsOf } from './line-endings';
 
 const content = fc
   .tuple(
@@ -12,12 +12,12 @@ const content = fc
 test('text that was not edited comes back as it was, and edited text reads as it was typed', () => {
   fc.assert(
     fc.property(content, content.map(plainText), (original, typed) => {
-      expect(inFormOf(original, plainText(original))).toBe(original);
-      expect(plainText(inFormOf(original, typed))).toBe(typed);
+      expect(withEndingsOf(original, plainText(original))).toBe(original);
+      expect(plainText(withEndingsOf(original, typed))).toBe(typed);
     }),
   );
 });
 
 test('in a file with mixed endings, each kept line keeps its own and a new one gets the commonest', () => {
-  expect(inFormOf('a\r\nb\nc\r\n', 'new\na\nb\nc\n')).toBe('new\r\na\r\nb\nc\r\n');
+  expect(withEndingsOf('a\r\nb\nc\r\n', 'new\na\nb\nc\n')).toBe('new\r\na\r\nb\nc\r\n');
 });

@@ -34,7 +34,7 @@ interface News {
 }
 
 /** Tells a task's people when it becomes their turn. A crash can lose a push, but never repeat one. */
-export class TurnWatcher {
+export class TaskNotifier {
   readonly byTask = new KeyedQueue();
   private isClosed = false;
   /** By task, for those that are working or waiting for a person. */

@@ -37,7 +37,7 @@ function traceLines(original: string[], edited: string[]) {
 }
 
 /** Gives `edited` the byte order mark and line endings of `original`. A new line gets the commonest ending. */
-export function inFormOf(original: string, edited: string) {
+export function withEndingsOf(original: string, edited: string) {
   const { lines: originalLines, endings } = splitLines(withoutBom(original));
   const { lines } = splitLines(edited);
   const usual = endings.filter((ending) => ending !== '\n').length * 2 > endings.length ? '\r\n' : '\n';
