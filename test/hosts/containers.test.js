@@ -1,8 +1,11 @@
 // Tasks in containers of our Dockerfile's image, from end to end: the built server, real podman, and its runners.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect } from 'vitest';
 import { catalogue } from '@/server/agents/catalogue';
 import { onlyTheModel, sandboxSettings } from '../agents/sandbox-settings.js';
 import { callOf, MODEL_KEY, startModel } from '../agents/scripted-model.js';
+import { claude, tokens } from '../support/agent-logs.js';
 import { test as base, TaskHandle } from '../support/harness.js';
 import { quiz, runTests, shell } from '../support/proof.js';
 import { shellTask } from '../support/sandboxed.js';
@@ -89,6 +92,40 @@ test('an idle container is removed, and the chat resumes in another with its fil
   expect((await task.get()).workspace.status).toBe('idle');
 
   expect(await sh(`test "$(hostname)" != ${first} && ${READ_FILES}`)).toBe('kept\nremembered');
+});
+
+test('Usage counts the logs in a container, also those that were written just before it was archived', async ({
+  setUp,
+}) => {
+  const { podman, program, afterFirstTurn } = await setUp();
+  const { task, sh } = await afterFirstTurn({ prompt: `mkdir -p $(dirname ~/${claude.path('shell')})` });
+  const logReply = (session, id, input) => `echo '${JSON.stringify(claude.reply(session, id, input, 1))}'`;
+  const append = (id, input) => sh(`${logReply('shell', id, input)} >> ~/${claude.path('shell')}`);
+  async function counted() {
+    expect((await program.api.usage.import.mutate({})).problems).toEqual([]);
+    return (await program.api.usage.report.query({})).totals;
+  }
+
+  await append('first', 10);
+  await sh(`touch ~/${claude.path('empty')}`);
+  await sh(`${logReply('linked', 'linked', 5000)} > ~/elsewhere; ln -s ~/elsewhere ~/${claude.path('linked')}`);
+  expect(await counted()).toEqual(tokens(10, 1));
+  await append('second', 20);
+  expect(await counted()).toEqual(tokens(30, 2));
+  expect((await program.api.usage.report.query({})).byTask).toMatchObject([{ key: task.id }]);
+
+  // No reading in the background may fetch the last one.
+  await program.api.usage.turnOff.mutate();
+  await append('third', 40);
+  await task.do('archive');
+  await eventually(() => podman.containers()).toEqual([]);
+  expect(await counted()).toEqual(tokens(70, 3));
+  expect(await podman.containers()).toEqual([]);
+
+  const copies = () => readdirSync(join(program.dataDir, 'sandboxes'));
+  expect(copies()).toHaveLength(1);
+  await task.do('delete');
+  await eventually(copies).toEqual([]);
 });
 
 test('a missing image is named on the task, and Retry works once it is there', async ({ setUp }) => {
