@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { button, showPanel } from './support/fixtures.js';
 import { test } from './support/hosted-shop.js';
+import { connectRunner } from './support/runners.js';
 
 async function openNewTask(page, app) {
   await app.open();
@@ -54,6 +55,25 @@ test('an issue is picked from the list, and its pasted address leads to the same
   await expect(page).toHaveURL(taskUrl);
   await showPanel(page, 'Details');
   await expect(page.getByRole('link', { name: `Issue #${number}` }).last()).toHaveAttribute('href', url);
+});
+
+test('an issue’s task asks for a runner’s label', { tag: '@slow' }, async ({
+  page,
+  app,
+  agent,
+  shop,
+  program,
+  scratch,
+}) => {
+  const runner = await connectRunner(program, scratch, { name: 'Builder', labels: ['gpu'] });
+  const { url } = await shop.hosted.openIssue({ title: 'Train the model' });
+  const dialog = await openNewTask(page, app);
+  await paste(dialog.getByLabel('What should the agent do?'), url);
+  await expect(dialog.getByLabel('Title')).toHaveValue('Train the model');
+  await dialog.getByLabel('Agent', { exact: true }).selectOption(agent.id);
+  await dialog.getByLabel('Runs on').selectOption('A runner labelled gpu');
+  await button(dialog, 'Start task').click();
+  expect((await agent.nextTurn()).peer.cwd).toContain(runner.folder);
 });
 
 test('a fork’s pull request waits in Needs you, and is proven once it is allowed', async ({

@@ -101,7 +101,6 @@ export function addTaskCommands(program: Command) {
         'borrow',
         'from',
         'after',
-        'runnerLabel',
       ]),
     )
     .option('--agent <id>', 'the agent to hand it to; required, but for a pull request')

@@ -24,6 +24,7 @@ export const takeIssueInput = createTaskInput
     attachmentIds: true,
     planFirst: true,
     settings: true,
+    runnerLabel: true,
     requestKey: true,
   })
   .extend({

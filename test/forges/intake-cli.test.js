@@ -21,6 +21,13 @@ test('the CLI takes issues and pull requests, and a kill while a commit is fetch
   const pull = await hosted.openPull({ branch: 'fix' });
 
   const takeIssue = ['task', 'create', '--issue', issue.url, '--agent', 'demo', '--step', 'Backlog'];
+  for (const [url, cause] of [
+    [issue.url, 'is the label of no runner'],
+    [pull.url, 'cannot be given for a pull request'],
+  ]) {
+    const refused = await program.json('task', 'create', '--issue', url, '--agent', 'demo', '--runner-label', 'gpu');
+    expect(refused.error.message).toContain(cause);
+  }
   const fetching = forge.intercept(/./, 'hang', { git: true });
   const [made, proving, list, label] = await Promise.all([
     program.json(...takeIssue, '--prompt', 'Be brief'),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { TASKS_PER_POLL } from '@/domain/issue-label';
 import { failureOf } from '../support/clients.js';
+import { TestRunner } from '../support/runners.js';
 import { git, writeFiles } from '../support/scratch.js';
 import { addWorkflow, works } from '../support/workflow.js';
 import { test } from './support/intake.js';
@@ -40,6 +41,21 @@ test('an issue reaches the agent as a quotation, on the default branch, and its 
   expect(turn.prompt.filter(({ type }) => type === 'resource_link').map(({ name }) => name)).toEqual(['answer.txt']);
   expect(readFileSync(join(turn.peer.cwd, 'new.txt'), 'utf8')).toBe('fetched\n');
   expect(await task.get()).toMatchObject({ title, issue: { number, url } });
+});
+
+test('an issue’s task runs on a runner with the label that it asks for', async ({
+  server,
+  scratch,
+  hosted,
+  agent,
+  take,
+}) => {
+  const runner = await TestRunner.add(server, scratch, { labels: ['gpu'] });
+  const { url } = await hosted.openIssue({ title: 'Train the model' });
+  expect((await failureOf(take(url, { runnerLabel: 'arm' }))).message).toContain('is the label of no runner');
+
+  await take(url, { runnerLabel: 'gpu' });
+  expect((await agent.nextTurn()).peer.cwd).toContain(runner.folder);
 });
 
 test('an issue has one task, until that is cancelled, archived or deleted', async ({

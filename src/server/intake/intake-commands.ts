@@ -87,6 +87,7 @@ export class IntakeCommands {
     const { db, host, root, fetcher } = this.deps;
     const { projectId, userId } = person;
     if (input.race) throw fieldError('race', phrase`a pull request’s task has no agent, so it cannot be a race.`);
+    if (input.runnerLabel) throw fieldError('runnerLabel', phrase`cannot be given for a pull request`);
     const { pull, isFork } = await readPull(this.deps.forges, person, asked);
     const ownTask = await findTaskOfBranch(db, asked, pull);
     if (ownTask) return async () => ({ taskId: ownTask.id, isNew: false });

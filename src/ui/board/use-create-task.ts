@@ -52,6 +52,7 @@ export function useCreateTask(form: NewTask, uploads: Uploads, onClose: () => vo
         workflow: workflow?.id,
         step: stepId,
         race: isRace ? raceInput(written) : undefined,
+        runnerLabel: (mayChooseRunner && written.runnerLabel) || undefined,
       };
       const takeIssue = (key: string) =>
         api.intake.take.mutate({
@@ -67,7 +68,6 @@ export function useCreateTask(form: NewTask, uploads: Uploads, onClose: () => vo
           ...shared,
           title: written.title.trim() || firstLine(written.prompt),
           prompt: written.prompt,
-          runnerLabel: (mayChooseRunner && written.runnerLabel) || undefined,
           ...(origin ? relations[relation](origin.id) : { repositories: chosenRepositories }),
           requestKey: key,
         });

@@ -66,11 +66,11 @@ export function useNewTask(origin: Task | undefined, asSubtask = false) {
   const isRace = mayRace && fields.rivals.length > 0;
   const hasRepository = origin
     ? repositoryIds.length > 0
-    : choosesRepositories && chosenRepositories.some(({ path }) => path);
+    : Boolean(issueUrl) || chosenRepositories.some(({ path }) => path);
   const isInContainer = repositories.some(
     ({ id, runsOn }) => repositoryIds.includes(id) && runsOn.kind === 'container',
   );
-  const mayChooseRunner = hasRepository && !isInContainer && relation !== 'borrow';
+  const mayChooseRunner = hasAgent && hasRepository && !isInContainer && relation !== 'borrow';
 
   /** The repositories that the form does not choose, since another task or an issue gives them. */
   const givenRepositories = repositories.filter(({ id }) => !choosesRepositories && repositoryIds.includes(id));

@@ -8,6 +8,7 @@ export const host = {
   'must name an image, such as taskproof:latest': '必须是镜像名称，例如 taskproof:latest',
   'needs a task with a repository and a workspace of its own': '仅适用于有仓库且有独立工作区的任务',
   'cannot be given, because a repository of this task runs in containers': '不能指定，因为此任务的某个仓库在容器中运行',
+  'cannot be given for a pull request': '不能用于拉取请求',
   'is the label of no runner of this project': '不是此项目任何运行器的标签',
   'Moving the submodules': '移动子模块',
   'This task works in your own checkout of {0}, whose files Taskproof never replaces. Use git there, or fork the task.':
