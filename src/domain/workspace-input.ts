@@ -10,6 +10,10 @@ import { runsOn } from './runner-input';
 export const workspaceAddress = z.object({ taskId: identifier, sessionId: identifier.optional() });
 export type WorkspaceAddress = z.infer<typeof workspaceAddress>;
 
+/** `sendsFirstPrompt` also starts a chat that never began because the workspace had failed. */
+export const reopenInput = workspaceAddress.extend({ sendsFirstPrompt: z.boolean().optional() });
+export type ReopenInput = z.infer<typeof reopenInput>;
+
 export const checkoutAddress = workspaceAddress.extend({ repositoryId: identifier });
 export type CheckoutAddress = z.infer<typeof checkoutAddress>;
 

@@ -17,7 +17,7 @@ const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 const failureOf = (task) => async () => (await task.get()).workspace.attempt?.failure?.cause;
 
 async function retry(task) {
-  await task.host.api.workspace.restore.mutate(task.ref);
+  await task.host.api.workspace.restore.mutate({ ...task.ref, sendsFirstPrompt: true });
   await eventually(task.get).toMatchObject({ workspace: { status: 'ready', attempt: { failure: null } } });
 }
 

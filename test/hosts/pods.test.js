@@ -112,7 +112,7 @@ test('a missing image is named, and the task runs once it is there', async ({ se
   await eventually(server.workspacePods).toEqual([]);
 
   await server.podman.run(['tag', server.image, image]);
-  await server.api.workspace.restore.mutate(task.ref);
+  await server.api.workspace.restore.mutate({ ...task.ref, sendsFirstPrompt: true });
   await eventually(task.replies).toEqual(['41\n']);
 });
 

@@ -111,16 +111,19 @@ test('Retry sends the first prompt of a task whose workspace could not be made, 
   writeScript(join(path, '.git/hooks'), 'post-checkout', 'exit 1');
   const task = await newTask({ repositories: [{ path }] });
   const cancelled = await newTask({ repositories: [{ path }] });
-  const retry = ({ ref }) => server.api.workspace.restore.mutate(ref);
+  const onlyOpened = await newTask({ repositories: [{ path }] });
+  const retry = ({ ref }) => server.api.workspace.restore.mutate({ ...ref, sendsFirstPrompt: true });
   await expect.poll(task.states).toEqual(['failed']);
   await expect.poll(cancelled.states).toEqual(['failed']);
+  await expect.poll(onlyOpened.states).toEqual(['failed']);
   await cancelled.do('cancel');
   expect(await failureOf(retry(task))).toMatchObject({ code: 'precondition' });
   expect(await task.states()).toEqual(['failed']);
 
   rmSync(join(path, '.git/hooks/post-checkout'));
   expect(await retry(cancelled)).toMatchObject({ status: 'ready' });
-  expect(await cancelled.states()).toEqual(['failed']);
+  expect(await server.api.workspace.restore.mutate(onlyOpened.ref)).toMatchObject({ status: 'ready' });
+  expect([await cancelled.states(), await onlyOpened.states()]).toEqual([['failed'], ['failed']]);
 
   await Promise.all([retry(task), retry(task)]);
   const turn = await agent.nextTurn();
@@ -139,7 +142,7 @@ test('opening a workspace that has not failed leaves a chat that could not start
   await server.api.agents.save.mutate({ id: 'absent', argv: ['no-such-agent'] });
   const task = await newTask({ agentId: 'absent', repositories: [{ path: scratch.repository() }] });
   await expect.poll(task.states).toEqual(['failed']);
-  await server.api.workspace.restore.mutate(task.ref);
+  await server.api.workspace.restore.mutate({ ...task.ref, sendsFirstPrompt: true });
   await task.settled();
   expect(await task.notices()).toHaveLength(1);
 });

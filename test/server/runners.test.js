@@ -114,7 +114,7 @@ test('a task for which no runner is there says so, and starts once one is', asyn
   expect((await workspaceOf(task)).attempt.failure).toMatchObject({ cause: 'no_runner', retryable: true });
 
   await runner.start();
-  await task.host.api.workspace.restore.mutate(task.ref);
+  await task.host.api.workspace.restore.mutate({ ...task.ref, sendsFirstPrompt: true });
   expect((await agent.nextTurn()).text).toBe('Do it');
 });
 

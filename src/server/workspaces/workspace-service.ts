@@ -8,6 +8,7 @@ import type {
   FindFilesInput,
   FolderInput,
   PathInput,
+  ReopenInput,
   RewindInput,
   TerminalAddress,
   WorkspaceAddress,
@@ -43,10 +44,13 @@ export function createWorkspaceService(
   const openFolder = async (actor: Actor, input: PathInput) => folderOf(await open(actor, input), input.repositoryId);
 
   /** A task that never had a workspace has none to bring back. */
-  async function reopen(request: WorkspaceRequest, purpose: 'restore' | 'recreate') {
+  async function reopen(actor: Actor, input: ReopenInput, purpose: 'restore' | 'recreate') {
+    const request = requestOf(actor, input);
     const { id: workspaceId, status } = (await admit(db, request)).workspace;
     if (status !== 'none') await workspaces.open(request, purpose);
-    if (status === 'error') await log.commit(async (tx) => tx.raise('workspace_repaired', { workspaceId }));
+    if (status === 'error' && input.sendsFirstPrompt) {
+      await log.commit(async (tx) => tx.raise('workspace_repaired', { workspaceId }));
+    }
     const { workspace, checkouts } = await admit(db, request);
     return workspaceView(workspace, checkouts);
   }
@@ -67,8 +71,8 @@ export function createWorkspaceService(
     };
 
   return {
-    restore: (actor: Actor, address: WorkspaceAddress) => reopen(requestOf(actor, address), 'restore'),
-    recreate: (actor: Actor, address: WorkspaceAddress) => reopen(requestOf(actor, address), 'recreate'),
+    restore: (actor: Actor, input: ReopenInput) => reopen(actor, input, 'restore'),
+    recreate: (actor: Actor, input: ReopenInput) => reopen(actor, input, 'recreate'),
     async skipSetup(actor: Actor, address: WorkspaceAddress) {
       const request = requestOf(actor, address);
       await workspaces.skipSetup(request);

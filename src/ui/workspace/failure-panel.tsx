@@ -15,7 +15,7 @@ interface FailurePanelProps {
   workspace: Workspace;
   restoration: Restoration;
   failure: WorkspaceFailure;
-  restore: { run(): unknown; busy: boolean; error: unknown };
+  restore: { run(options: { sendsFirstPrompt: boolean }): unknown; busy: boolean; error: unknown };
 }
 
 /** The runner that the files are left on, if the way on is to recreate them elsewhere. */
@@ -84,7 +84,7 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
                 variant={recreatable ? 'ghost' : 'secondary'}
                 icon={RotateCcw}
                 busy={isPending}
-                onClick={() => restore.run()}
+                onClick={() => restore.run({ sendsFirstPrompt: true })}
               >
                 {t('retry')}
               </Button>
@@ -109,7 +109,7 @@ export default function FailurePanel({ task, workspace, restoration, failure, re
           title={t(confirming.name ? 'gone.title' : 'recreateTitle')}
           description={confirming.name ? t('gone.hint', { name: confirming.name }) : t('recreateHint')}
           submitLabel={t('recreateAction')}
-          onConfirm={() => api.workspace.recreate.mutate({ taskId: task.id })}
+          onConfirm={() => api.workspace.recreate.mutate({ taskId: task.id, sendsFirstPrompt: true })}
           onClose={() => setConfirming(null)}
         />
       )}

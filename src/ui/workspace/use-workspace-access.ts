@@ -24,8 +24,8 @@ export function useWorkspaceAccess(task: Task) {
   const [isWatched, setIsWatched] = useState(true);
 
   const restore = useAction(
-    () =>
-      api.workspace.restore.mutate({ taskId }).catch((error) => {
+    (options?: { sendsFirstPrompt: boolean }) =>
+      api.workspace.restore.mutate({ taskId, ...options }).catch((error) => {
         // A failed restoration shows as the workspace's state for everyone, so it needs no error here.
         if (serverErrorIn(error)?.code !== 'precondition') throw error;
       }),

@@ -5,17 +5,19 @@ import {
   findFilesInput,
   folderInput,
   pathInput,
+  reopenInput,
   rewindInput,
   workspaceAddress,
 } from '@/domain/workspace-input';
 import { procedure, relay, resumable, router } from './procedure';
 
 const addressed = procedure.input(workspaceAddress);
+const reopening = procedure.input(reopenInput);
 const delivery = procedure.input(deliveryInput);
 
 export const workspaceRouter = router({
-  restore: addressed.mutation(({ ctx, input }) => ctx.workspace.restore(ctx.actor, input)),
-  recreate: addressed.mutation(({ ctx, input }) => ctx.workspace.recreate(ctx.actor, input)),
+  restore: reopening.mutation(({ ctx, input }) => ctx.workspace.restore(ctx.actor, input)),
+  recreate: reopening.mutation(({ ctx, input }) => ctx.workspace.recreate(ctx.actor, input)),
   skipSetup: addressed.mutation(({ ctx, input }) => ctx.workspace.skipSetup(ctx.actor, input)),
   archivePreview: addressed.query(({ ctx, input }) => ctx.workspace.archivePreview(ctx.actor, input)),
   watch: addressed
