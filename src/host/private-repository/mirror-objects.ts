@@ -26,11 +26,13 @@ async function borrowObjects(repository: string, folder: string) {
  */
 export async function packForMirror(repository: string, wanted: string[], held: string[], folder: string) {
   const trees = held.slice(-COMPARED_TREES).map((id) => `${id}^{tree}`);
-  const missing = new Set(await findMissingObjects(repository, [...wanted, ...held, ...trees]));
+  const [missing, env] = await Promise.all([
+    findMissingObjects(repository, [...wanted, ...held, ...trees]).then((ids) => new Set(ids)),
+    borrowObjects(repository, folder),
+  ]);
   const ids = wanted.filter((id) => !missing.has(id));
   if (ids.length === 0) return null;
   const excluded = [...held, ...trees].filter((id) => !missing.has(id)).map((id) => `^${id}`);
-  const env = await borrowObjects(repository, folder);
   const input = `${[...ids, ...excluded].join('\n')}\n`;
   const pack = ['pack-objects', '--quiet', '--revs', '--delta-base-offset', '--missing=allow-promisor'];
   const name = await gitIn(repository, { input, env })('-c', 'pack.packSizeLimit=0', ...pack, join(folder, 'pack'));

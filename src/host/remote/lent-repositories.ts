@@ -41,9 +41,11 @@ export class LentRepositories implements RemoteRepositories {
   async lendAll(checkout: CheckoutRef, commit: string, ids: string[], log: (text: string) => void) {
     const connection = await this.runners.connectionTo(checkout.workspace);
     const supply = this.supplyOf(connection, checkout);
-    const seed = await this.readSeed(checkout, commit);
-    const { stored } = await supply.sendObjects([...Object.values(seed.refs), commit, ...ids]);
-    const copied = await supply.sendCopiedFiles(checkout, log);
+    const sendHistory = async () => {
+      const seed = await this.readSeed(checkout, commit);
+      return { seed, ...(await supply.sendObjects([...Object.values(seed.refs), commit, ...ids])) };
+    };
+    const [{ seed, stored }, copied] = await Promise.all([sendHistory(), supply.sendCopiedFiles(checkout, log)]);
     const sent: CheckoutRef = { ...checkoutForRunner(checkout), lent: { seed, copied } };
     return { sent, stored };
   }

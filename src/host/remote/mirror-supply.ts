@@ -43,7 +43,7 @@ export class MirrorSupply {
     });
   }
 
-  /** Returns the names of the ignored files that the checkout gets. Call it after `sendObjects`, which makes the mirror. */
+  /** Returns the names of the ignored files that the checkout gets. */
   sendCopiedFiles({ copyPatterns }: CheckoutRef, log: (text: string) => void) {
     const { context, connection, repository, mirror } = this;
     return this.sending.run('files', async () => {
@@ -76,7 +76,7 @@ export class MirrorSupply {
         await removePack();
         throw error;
       });
-    if (!packed) return { stored: Promise.resolve() };
+    if (!packed) return { stored: removePack() };
 
     const { call, result } = this.connection.start('addObjects', { mirror: this.mirror, ids: packed.ids });
     void pipeline(createReadStream(packed.pack), call.stream('pack'))
