@@ -101,6 +101,29 @@ test('a change during a check voids it, and the task shows the pending move mean
   ]);
 });
 
+test('checks that a person runs in mid-turn do not blame the agent’s edits on a program', { tags: 'slow' }, async ({
+  quizTask,
+  scratch,
+}) => {
+  const held = await heldCheck(scratch);
+  // A failure waits for no baseline, so each run here is one on the task's files.
+  const failing = { ...held.check, argv: ['sh', '-c', '"$@"; exit 1', 'sh', ...held.check.argv] };
+  const { task, turn, cwd } = await quizTask({ checks: [failing] });
+  await task.proof('run');
+  for (const edit of ['first', 'second', 'third']) {
+    const running = await held.next();
+    writeFiles(cwd, { 'note.txt': edit });
+    running.release();
+  }
+  await expect.poll(async () => (await task.get()).proof.checking).not.toBe('tree');
+  const { evidence } = await task.receipt();
+  expect(evidence.filter(({ kind }) => kind === 'check')).toMatchObject(Array(3).fill({ changedDuring: true }));
+
+  turn.end();
+  (await held.next()).release();
+  await expect.poll(async () => (await task.receipt()).checks).toMatchObject([{ status: 'failed' }]);
+});
+
 test('in the workspace, a check that writes a cache passes, and one that never settles does not', async ({
   quizTask,
 }) => {

@@ -58,6 +58,10 @@ export class ProofRun {
     return this.task.pendingMove?.reason === 'checks';
   }
 
+  private get isAskedByAgent() {
+    return this.isForGate && this.task.queuedBy?.by.kind === 'agent';
+  }
+
   /**
    * The gate and a person's request trust no file's size and date. After a turn, a clean checkout holds exactly the tree
    * that was read, so an edit that git overlooks cannot help a check there.
@@ -69,12 +73,11 @@ export class ProofRun {
 
   async run() {
     const { log, workspaces } = this.deps;
-    const { id: taskId, projectId, workspaceId, proofDue, queuedBy } = this.task;
+    const { id: taskId, projectId, workspaceId, proofDue } = this.task;
     const checks = await listChecks(log.db, this.task);
     const isAsked = proofDue?.rerun || this.isForGate || this.task.fixTree !== null;
     // The files are read again when the turn ends. Only the agent itself, or a person by hand, has checks run before that.
-    const waitsForTurn =
-      !proofDue?.rerun && !(this.isForGate && queuedBy?.by.kind === 'agent') && (await agentWorksOn(log.db, taskId));
+    const waitsForTurn = !proofDue?.rerun && !this.isAskedByAgent && (await agentWorksOn(log.db, taskId));
     if (checks.length > 0 && waitsForTurn) return 'deferred';
 
     try {
@@ -160,6 +163,7 @@ export class ProofRun {
         await recordResult(tx, task, check, outcome, { tree: files.tree, base: runs.base, sandboxed, heldStill });
         if (heldStill || !isLastRound) return;
         await setTree(tx, task, after?.tree ?? null);
+        if (await this.isCheckedAgainSoon(tx, task)) return;
         await addEvidence(tx, task, observed, {
           kind: 'check',
           checkId: check.id,
@@ -174,6 +178,12 @@ export class ProofRun {
       if (!heldStill) return isLastRound;
     }
     return true;
+  }
+
+  /** An agent at work changes the files by right, and the end of its turn asks for the checks again. */
+  private async isCheckedAgainSoon(tx: Tx, current: TaskRow) {
+    if (current.proofDue?.ticket !== this.task.proofDue?.ticket) return true;
+    return !this.isAskedByAgent && agentWorksOn(tx.db, current.id);
   }
 
   private runOne(check: OwnedCheck, runs: CheckRuns) {
