@@ -49,8 +49,11 @@ async function nothingIsLostOrRepeated(world) {
       `the moves of ${title}`,
     ).toEqual(moves);
     expect(await completionsOf(world, { ref }), `the completions of ${title}`).toBe(task.state === 'completed' ? 1 : 0);
-    if (wasCompleted)
-      expect(task.state === 'completed' || task.pendingMove, `the move of ${title} to Done`).toBeTruthy();
+    // A refusal is an answer too. It is lifted when other files are read, as after a lost runner.
+    const wasRefused = history.some(({ by, state }) => by && state === 'blocked');
+    if (wasCompleted) {
+      expect(task.state === 'completed' || task.pendingMove || wasRefused, `the move of ${title} to Done`).toBeTruthy();
+    }
   }
   for (const taskId of people.flatMap((person) => person.runs))
     expect((await api.runs.list.query({ taskId })).items).toMatchObject([{ endedAt: expect.any(String) }]);
