@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
+import { isBusy } from '@/domain/task';
 import { test as base, TaskHandle, TestServer } from './harness.js';
 import { workspaceOf } from './kept-workspace.js';
 import { withScratch } from './scratch.js';
@@ -10,10 +11,12 @@ export const addShellAgent = ({ api }) =>
 /** A task whose agent runs shell commands, with its workspace. `sh` is one turn, and returns what it printed. */
 export async function shellTask(host, scratch, fields) {
   const task = await TaskHandle.create(host, scratch, 'shell', { prompt: 'true', ...fields });
-  await task.settled();
+  // One wait ends after a minute, and a verdict's containers can take longer to start on a busy machine.
+  const settled = async () => isBusy(await task.settled()) && settled();
+  await settled();
   const sh = async (command) => {
     await task.send(command);
-    await task.settled();
+    await settled();
     const { messages } = await task.transcript();
     const turn = messages.slice(messages.findLastIndex(({ body }) => body.kind === 'user'));
     return turn
